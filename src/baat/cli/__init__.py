@@ -1,0 +1,12 @@
+"""The command line: parse, call the library, print.
+
+Command modules import the library inside their functions, so that ``--help`` never loads NumPy.
+"""
+
+from baat.cli.group import Commands
+
+main = Commands(
+    "baat",
+    help="From a Bible translation to a part-of-speech tagger, offline.",
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)

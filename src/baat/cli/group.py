@@ -1,0 +1,81 @@
+"""What holds for every command: how it is found, how it fails, and what it may overwrite."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from baat.cli.options import INPUT, OUTPUT
+
+# Each command is the function of its name in the module of its name.
+JOBS = {
+    "Get a tagger": ["demo", "bootstrap", "train"],
+    "Use it": ["tag", "evaluate"],
+    "Work with files": ["convert", "align", "sources"],
+}
+
+
+class Commands(click.Group):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        click.version_option(package_name="baat")(self)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in JOBS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        return getattr(import_module(f"baat.cli.{cmd_name}"), cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for job, names in JOBS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            with formatter.section(job):
+                formatter.write_dl([(f"{c.name:<11}", c.get_short_help_str(64)) for c in commands])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from baat.cli.terminal import terminal
+        from baat.errors import InputError
+
+        # baat runs its own threads; BLAS's would only spin beside them.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # Windows would otherwise write a code page, and CR LF, into redirected output.
+        for stream in sys.stdout, sys.stderr:
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+        try:
+            with terminal():
+                return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # Click ends quietly when the reader of a pipe has had enough.
+        except (InputError, OSError) as error:
+            raise click.ClickException(str(error)) from None
+        except MemoryError:
+            raise click.ClickException("out of memory. Try a smaller input.") from None
+
+
+class Command(click.Command):
+    """Checks its outputs before the work starts: ``@click.command(cls=Command)``."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        taken = [path.resolve() for path in _paths(ctx, INPUT)]
+        for path in _paths(ctx, OUTPUT):
+            if path.resolve() in taken:
+                raise click.ClickException(f"{path}: this command also uses that file. Rename one.")
+            if not path.parent.is_dir():
+                raise click.ClickException(f"{path}: there is no folder {path.parent}.")
+            taken.append(path.resolve())
+        return super().invoke(ctx)
+
+
+def _paths(ctx: click.Context, kind: click.Path) -> Iterator[Path]:
+    for param in ctx.command.params:
+        if param.type is kind and (given := ctx.params.get(param.name or "")):
+            for value in given if isinstance(given, tuple) else [given]:
+                yield from map(Path, value if isinstance(value, tuple) else [value])

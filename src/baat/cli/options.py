@@ -1,0 +1,23 @@
+"""Arguments and options that several commands share, so that each has one name and one meaning."""
+
+import click
+
+INPUT = click.Path(allow_dash=True)
+"""Opened by the library, whose messages name the cause on one line."""
+
+OUTPUT = click.Path(dir_okay=False)
+"""The command group refuses an output that is also one of the command's inputs."""
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+encoding = click.option(
+    "--encoding", metavar="NAME", help="The input's encoding, if it is not found by itself."
+)
+pretokenized = click.option(
+    "--pretokenized", is_flag=True, help="One sentence a line, with words separated by spaces."
+)
+seed = click.option(
+    "--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="Seed for random choices."
+)
+threads = click.option(
+    "--threads", type=click.IntRange(1), metavar="N", help="Cores to use. The result is the same."
+)

@@ -1,0 +1,65 @@
+"""Notes and progress bars, on stderr."""
+
+import logging
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from baat.errors import notes
+from baat.progress import reporter
+
+PATIENCE = 0.5  # Seconds before a bar appears, so that quick work neither flickers nor loads rich.
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(record.getMessage(), file=sys.stderr)
+
+
+class _Bars:
+    def __init__(self) -> None:
+        self.started: dict[str, float] = {}
+        self.tasks: dict[str, Any] = {}
+        self.display: Any = None
+
+    def __call__(self, label: str, done: int, total: int | None) -> None:
+        started = self.started.setdefault(label, time.monotonic())
+        if done == total:
+            self.finish(label)
+        elif time.monotonic() - started > PATIENCE:
+            if self.display is None:
+                from rich.console import Console
+                from rich.progress import Progress
+
+                console = Console(stderr=True)
+                self.display = Progress(console=console, transient=True, redirect_stdout=False)
+            if label not in self.tasks:
+                self.display.start()
+                self.tasks[label] = self.display.add_task(label, total=total)
+            self.display.update(self.tasks[label], completed=done)
+
+    def finish(self, label: str) -> None:
+        del self.started[label]
+        if label in self.tasks:
+            self.display.remove_task(self.tasks.pop(label))
+            if not self.tasks:
+                self.display.stop()
+
+
+@contextmanager
+def terminal() -> Iterator[None]:
+    handler, bars = _Notes(), _Bars()
+    notes.addHandler(handler)
+    notes.setLevel(logging.INFO)
+    token = reporter.set(bars if sys.stderr.isatty() else reporter.get())
+    try:
+        yield
+    finally:
+        for label in list(bars.started):
+            bars.finish(label)
+        reporter.reset(token)
+        notes.removeHandler(handler)

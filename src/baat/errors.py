@@ -1,0 +1,14 @@
+"""The one error that users are meant to see, and the channel for notes that are not errors."""
+
+import logging
+
+notes = logging.getLogger("baat")
+"""Things a user should know that do not stop the work. The command line prints them to stderr."""
+
+
+class InputError(Exception):
+    """A problem the user can fix; shown on one line, without a traceback."""
+
+    def __init__(self, message: str, file: str = "", line: int | None = None) -> None:
+        place = f"{file}, line {line}" if file and line else file
+        super().__init__(f"{place}: {message}" if place else message)

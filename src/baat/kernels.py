@@ -1,0 +1,37 @@
+"""What all Numba kernels share: one way to compile them, and one way to run them on every core."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar, cast
+
+import numba
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+R = TypeVar("R")
+
+MAX_THREADS = 8  # Each thread holds its own tables, so memory sets the limit before cores do.
+
+
+def kernel(function: F) -> F:
+    """Compile on first use, cache on disk and release the GIL.
+
+    Sums may be reordered, so that loops vectorise, but infinities keep their meaning.
+    """
+    fastmath = {"reassoc", "contract", "arcp", "nsz"}
+    compiler = numba.njit(cache=True, nogil=True, fastmath=fastmath, error_model="numpy")
+    return cast(F, compiler(function))
+
+
+def in_threads(
+    work: Callable[[T], R], items: Iterable[T], threads: int | None = None
+) -> Iterator[R]:
+    """``map`` over threads, in order, so that results do not depend on how many there are."""
+    pool = ThreadPoolExecutor(threads or min(os.cpu_count() or 1, MAX_THREADS))
+    try:
+        yield from pool.map(work, items)
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,62 @@
+"""The model container: a zip of one JSON file and NumPy arrays. Nothing in it can run code."""
+
+import io
+import json
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from baat.storage.inputs import InputFile, PathLike
+from baat.storage.outputs import atomic_write
+
+FORMAT = 1
+MANIFEST = "baat.json"
+
+State = dict[str, Any]
+"""JSON values and arrays, nested to any depth."""
+
+
+def save(path: PathLike, kind: str, state: State, *, tight: bool = False) -> None:
+    """Write ``state``. The same state gives the same bytes. ``tight`` trades time for size."""
+    arrays: list[bytes] = []
+
+    def stow(array: Any) -> dict[str, str]:
+        buffer = io.BytesIO()
+        np.save(buffer, array, allow_pickle=False)
+        arrays.append(buffer.getvalue())
+        return {"$array": f"{len(arrays) - 1}.npy"}
+
+    manifest = {"kind": kind, "format": FORMAT, "state": state}
+    text = json.dumps(manifest, default=stow, ensure_ascii=False)
+    members = {MANIFEST: text.encode()} | {f"{n}.npy": data for n, data in enumerate(arrays)}
+    with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        for name, data in members.items():
+            # Weights hardly compress, and stored ones load several times faster.
+            plain = zipfile.ZIP_DEFLATED if name == MANIFEST else zipfile.ZIP_STORED
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_LZMA if tight else plain)
+
+
+@contextmanager
+def opened(path: PathLike, kind: str) -> Iterator[State]:
+    """The state saved at ``path``. Whatever the block finds missing or amiss counts as damage."""
+    file = InputFile.at(path)
+    if not file.is_collection or MANIFEST not in file.members:
+        raise file.error(f"this is not a baat {kind}." if file.head else "this file is empty.")
+
+    def fetch(entry: State) -> Any:
+        if entry.keys() != {"$array"} or not isinstance(entry["$array"], str):
+            return entry
+        return np.load(io.BytesIO(file.members[entry["$array"]].read_bytes()), allow_pickle=False)
+
+    try:
+        manifest = json.loads(file.members[MANIFEST].read_bytes(), object_hook=fetch)
+        if manifest["kind"] != kind:
+            raise file.error(f"this is a baat {manifest['kind']}, not a {kind}.")
+        if manifest["format"] > FORMAT:
+            raise file.error("this was made by a newer baat. Upgrade baat to open it.")
+        yield manifest["state"]
+    except (ValueError, LookupError, TypeError, AttributeError, EOFError, RecursionError):
+        raise file.error(f"this {kind} is damaged. Copy it again, or make it again.") from None

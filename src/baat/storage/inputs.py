@@ -1,0 +1,195 @@
+"""A user's file, wherever it lies: on disk, gzipped, inside a zip or on standard input."""
+
+import codecs
+import gzip
+import io
+import itertools
+import os
+import sys
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from baat.errors import InputError, notes
+
+PathLike = str | os.PathLike[str]
+
+MB = 1 << 20
+HEAD_BYTES = 4 * MB
+MAX_BYTES = 1024 * MB
+MAX_LINE = 64 * MB
+MAX_MEMBERS = 10_000
+# Text shrinks about tenfold at best. Small archives are harmless whatever their ratio.
+MAX_RATIO, HARMLESS_BYTES = 100, 32 * MB
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
+DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile)
+
+
+class InputFile:
+    """Bytes or text under a name. Every failure to read becomes an ``InputError`` naming it."""
+
+    def __init__(
+        self,
+        name: str,
+        opener: Callable[[], AbstractContextManager[Any]],
+        encoding: str | None = None,
+        folder: Path | None = None,
+    ) -> None:
+        self.name = name
+        self.folder = folder
+        self._opener = opener
+        self._encoding = encoding
+        self._begun: Iterator[bytes] | None = None
+
+    @classmethod
+    def at(cls, path: PathLike, encoding: str | None = None) -> "InputFile":
+        """The file or folder at ``path``; ``-`` is standard input."""
+        if path == "-":
+            return cls("standard input", lambda: nullcontext(sys.stdin.buffer), encoding)
+        path = Path(path)
+        return cls(str(path), partial(path.open, "rb"), encoding, path if path.is_dir() else None)
+
+    @property
+    def suffix(self) -> str:
+        """The extension in lower case, looking through ``.gz``."""
+        return PurePosixPath(self.name.lower().removesuffix(".gz")).suffix
+
+    def error(self, message: str, line: int | None = None) -> InputError:
+        return InputError(message, self.name, line)
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first bytes, enough to tell the format. A pipe can still be read whole afterwards."""
+        chunks = self._read()
+        head = next(chunks, b"")
+        self._begun = itertools.chain([head], chunks)
+        return head
+
+    @cached_property
+    def encoding(self) -> str:
+        if self._encoding:
+            try:
+                "".encode(self._encoding)
+            except LookupError:
+                raise self.error(f"there is no encoding called {self._encoding!r}.") from None
+            return self._encoding
+        from charset_normalizer import from_bytes
+
+        sample = self.head
+        if len(sample) == HEAD_BYTES:
+            # An even offset beside a space splits no character in UTF-8 or UTF-16.
+            sample = sample[: (max(sample.rfind(b" "), sample.rfind(b"\n")) + 1) & ~1]
+        match = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0).best()
+        if match is None or "\0" in str(match):
+            raise self.error("this is not a text file. If it is, name its encoding: --encoding.")
+        if not match.encoding.startswith("utf"):
+            notes.warning(
+                "%s is not Unicode and was read as %s. If letters look wrong, use --encoding.",
+                *(self.name, match.encoding),
+            )
+        return match.encoding
+
+    def preview(self) -> str:
+        """The start of the text, for telling formats apart. Its last line may be cut short."""
+        text = self.head[: MB // 4].decode(self.encoding, errors="ignore")
+        return io.StringIO(text.replace("\ufeff", ""), newline=None).read()
+
+    def read_bytes(self) -> bytes:
+        return b"".join(self._chunks(MAX_BYTES))
+
+    def read_text(self) -> str:
+        return "".join(self.blocks(MAX_BYTES))
+
+    def blocks(self, limit: int | None = None) -> Iterator[str]:
+        """The text in blocks of whole lines, with ``\\n`` line ends and no byte-order marks."""
+        decoder = io.IncrementalNewlineDecoder(
+            codecs.getincrementaldecoder(self.encoding)(), translate=True
+        )
+        line, rest = 1, ""
+        for chunk in itertools.chain(self._chunks(limit), [b""]):
+            try:
+                text = rest + decoder.decode(chunk, final=not chunk).replace("\ufeff", "")
+            except UnicodeError as error:
+                line += chunk.count(b"\n", 0, getattr(error, "start", 0))
+                advice = "Name the right encoding with --encoding."
+                raise self.error(f"this is not valid {self.encoding}. {advice}", line) from None
+            end = text.rfind("\n") + 1 if chunk else len(text)
+            block, rest = text[:end], text[end:]
+            line += block.count("\n")
+            if len(rest) > MAX_LINE:
+                raise self.error(f"a line may hold at most {MAX_LINE // MB} MB.", line)
+            if block:
+                yield block
+
+    @property
+    def is_collection(self) -> bool:
+        """Whether this is a folder or a zip. Spreadsheets and models are zips too."""
+        return self.folder is not None or self.head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+    @cached_property
+    def members(self) -> dict[str, "InputFile"]:
+        """The files of a folder or zip by their paths inside it, without hidden ones."""
+        if self.folder is not None:
+            paths = [path for path in self.folder.rglob("*") if path.is_file()]
+            found = {
+                path.relative_to(self.folder).as_posix(): InputFile.at(path, self._encoding)
+                for path in paths
+            }
+        else:
+            archive = self._archive()
+            found = {
+                entry.filename: InputFile(
+                    f"{self.name}/{entry.filename}", partial(archive.open, entry), self._encoding
+                )
+                for entry in archive.infolist()
+                if not entry.is_dir()
+            }
+        if len(found) > MAX_MEMBERS:
+            raise self.error(f"this holds more than {MAX_MEMBERS:,} files.")
+        return {
+            name: found[name]
+            for name in sorted(found)
+            if not any(part.startswith((".", "__MACOSX")) for part in PurePosixPath(name).parts)
+        }
+
+    def _archive(self) -> zipfile.ZipFile:
+        data = self.read_bytes()
+        # Kept because a pipe cannot be read twice, and spreadsheets are opened again by others.
+        self._opener = lambda: io.BufferedReader(io.BytesIO(data))
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(data))
+        except (*DAMAGE, NotImplementedError, ValueError):
+            raise self.error("this zip is damaged or cut short. Copy it again.") from None
+        size = sum(entry.file_size for entry in archive.infolist())
+        if size > min(MAX_BYTES, max(HARMLESS_BYTES, MAX_RATIO * len(data))):
+            raise self.error(f"this zip would unpack to {size // MB:,} MB, which is too much.")
+        if any(entry.flag_bits & 1 for entry in archive.infolist()):
+            raise self.error("this zip has a password. Unpack it and give the folder.")
+        return archive
+
+    def _chunks(self, limit: int | None) -> Iterator[bytes]:
+        chunks, self._begun = self._begun or self._read(), None
+        size = 0
+        for chunk in chunks:
+            size += len(chunk)
+            if limit and size > limit:
+                raise self.error(f"this is larger than {limit // MB:,} MB. Split it.")
+            if chunk:
+                yield chunk
+
+    def _read(self) -> Iterator[bytes]:
+        try:
+            with self._opener() as raw:
+                raw = raw if hasattr(raw, "peek") else io.BufferedReader(raw)
+                stream = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
+                yield stream.read(HEAD_BYTES)
+                yield from iter(partial(stream.read, MB), b"")
+        except (*DAMAGE, NotImplementedError, ValueError):
+            raise self.error("this file is damaged or cut short. Copy it again.") from None
+        except OSError as error:
+            cause = "this is a folder" if self.folder else error.strerror or error
+            raise self.error(f"cannot be read: {cause}.") from None
