@@ -1,0 +1,140 @@
+"""How strongly the two words of each cell attract each other.
+
+A score is the ratio p(e, f) / p(e) p(f), so it serves both directions. No table of word pairs is
+ever built: the rows of one source class are visited together, and their links are summed in one
+dense vector over target classes that stays in the processor's cache.
+"""
+
+import numpy as np
+from numpy import float32, uint64
+from numpy.typing import NDArray
+
+from baat.alignment.grid import Grid
+from baat.alignment.shares import in_shares
+from baat.alignment.side import Side, View
+from baat.kernels import Array, kernel
+
+
+def refine(
+    scores: Array,
+    links: Array,
+    grid: Grid,
+    source: View,
+    target: View,
+    trust: float,
+    doubt: float,
+    threads: int | None,
+) -> None:
+    """Move ``scores`` toward the ratio that the expected ``links`` give for a pair of views.
+
+    With c the links between two classes in all *other* cells, and m and n their other tokens:
+    ``score += trust * (c * tokens - m * n * score) / ((m + doubt) * (n + doubt))``.
+    Leaving a cell's own link out keeps rare words from confirming their first guess for ever.
+    """
+    tokens = (len(source.classes) * len(target.classes)) ** 0.5
+    others = np.maximum(target.sizes - 1, 0)
+    shares = (
+        np.stack([np.full(len(others), tokens), others], 1) / (others + doubt)[:, None]
+    ).astype(float32)
+
+    def work(first: int, last: int) -> None:
+        _refine(
+            *(source.offsets[first : last + 1], source.members, grid.origins, grid.starts),
+            *(grid.columns, target.classes, shares, float32(trust), float32(doubt), links),
+            *(np.zeros(len(shares), float32), scores),
+        )
+
+    in_shares(work, source.offsets, threads)
+
+
+def likeness(grid: Grid, source: Side, target: Side) -> NDArray[np.uint8]:
+    """For each cell, the percentage of the longer word that the two spell in the same order."""
+    percent = np.zeros(len(grid), np.uint8)
+    if source.spellings is not None and target.spellings is not None:
+        words = source.views["word"]
+        alphabet = int(max(source.letters.max(), target.letters.max())) + 1
+        _compare(
+            *(words.offsets, words.members, grid.origins, grid.starts, grid.columns),
+            *(target.views["word"].classes, source.letters, target.letters),
+            *(np.zeros(alphabet, np.int64), percent),
+        )
+    return percent
+
+
+# Indices are unsigned in the inner loops, which spares Numba's test for negative ones.
+@kernel
+def _refine(
+    offsets: Array,
+    members: Array,
+    origins: Array,
+    starts: Array,
+    columns: Array,
+    classes: Array,
+    shares: Array,
+    trust: float,
+    doubt: float,
+    links: Array,
+    counts: Array,
+    scores: Array,
+) -> None:
+    for group in range(len(offsets) - 1):
+        rows = members[offsets[group] : offsets[group + 1]]
+        if len(rows) < 2:
+            continue
+        others = float32(len(rows) - 1)
+        step = trust / (others + doubt)
+        for row in rows:
+            origin = origins[row]
+            for cell in range(uint64(starts[row]), uint64(starts[row + 1])):
+                counts[classes[origin + columns[cell]]] += links[cell]
+        for row in rows:
+            origin = origins[row]
+            for cell in range(uint64(starts[row]), uint64(starts[row + 1])):
+                other = classes[origin + columns[cell]]
+                seen = (counts[other] - links[cell]) * shares[other, 0]
+                scores[cell] += step * (seen - others * shares[other, 1] * scores[cell])
+        if len(rows) * 100 > len(counts):  # Then wiping it all is quicker than retracing.
+            for other in range(len(counts)):
+                counts[other] = 0
+            continue
+        for row in rows:
+            origin = origins[row]
+            for cell in range(uint64(starts[row]), uint64(starts[row + 1])):
+                counts[classes[origin + columns[cell]]] = 0
+
+
+@kernel
+def _compare(
+    offsets: Array,
+    members: Array,
+    origins: Array,
+    starts: Array,
+    columns: Array,
+    words: Array,
+    letters: Array,
+    other_letters: Array,
+    places: Array,
+    percent: Array,
+) -> None:
+    """The longest common subsequence, a bit for each letter (Crochemore et al. 2001)."""
+    for word in range(len(offsets) - 1):
+        length = 0
+        for letter in letters[word]:
+            if letter:
+                places[letter] |= 1 << length
+                length += 1
+        for row in members[offsets[word] : offsets[word + 1]]:
+            for cell in range(starts[row], starts[row + 1]):
+                other = words[origins[row] + columns[cell]]
+                unmatched, other_length = -1, 0
+                while other_length < letters.shape[1] and other_letters[other, other_length]:
+                    matches = unmatched & places[other_letters[other, other_length]]
+                    unmatched = (unmatched + matches) | (unmatched - matches)
+                    other_length += 1
+                matched, common = ~unmatched, 0
+                while matched:
+                    matched &= matched - 1
+                    common += 1
+                percent[cell] = 100 * common // max(length, other_length, 1)
+        for letter in letters[word]:
+            places[letter] = 0
