@@ -21,3 +21,20 @@ seed = click.option(
 threads = click.option(
     "--threads", type=click.IntRange(1), metavar="N", help="Cores to use. The result is the same."
 )
+
+
+def _word_list(ctx: click.Context, param: click.Parameter, path: str | None) -> tuple[str, ...]:
+    if path is None:
+        return ()
+    from baat.storage import InputFile
+
+    lines = InputFile.at(path).read_text().splitlines()
+    return tuple(word for line in lines if not line.startswith("#") for word in line.split())
+
+
+abbreviations = click.option(
+    "--abbreviations",
+    metavar="FILE",
+    callback=_word_list,
+    help="Abbreviations and other words to keep whole, one a line.",
+)

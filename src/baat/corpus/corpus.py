@@ -1,5 +1,6 @@
 """A corpus is arrays. Sentences and words are views of them."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -9,6 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from baat.corpus.layer import Layer
+from baat.text import Tokeniser
+from baat.text.scripts import check_word_separators
+from baat.text.sentences import Sentences, split_lines, split_text
 
 UPOS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
@@ -17,6 +21,8 @@ UPOS = (
 
 CONTINUED = "\t"
 """In the ``token`` layer: this word belongs to the multiword token that began before it."""
+
+_BREAK = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,6 +63,25 @@ class Corpus:
         if list(map(len, tags)) != lengths:
             raise ValueError("each sentence needs as many tags as words")
         return corpus.with_tags(Layer.of(chain.from_iterable(tags)))
+
+    @classmethod
+    def from_text(cls, text: str, tokeniser: Tokeniser | None = None) -> "Corpus":
+        """From running text, which is split into sentences and words."""
+        batches = split_text([text], tokeniser or Tokeniser())
+        return cls.concatenate(list(map(cls.from_tokens, batches)))
+
+    @classmethod
+    def from_lines(cls, lines: Iterable[str], tokeniser: Tokeniser | None = None) -> "Corpus":
+        """From strings that are each exactly one sentence, even if empty."""
+        return cls.from_tokens(split_lines(list(lines), tokeniser or Tokeniser()))
+
+    @classmethod
+    def from_tokens(cls, sentences: Sentences) -> "Corpus":
+        tokens, offsets = sentences
+        spaces = Layer(tokens.spaces.values, tokens.space_ids).compact()
+        return cls(
+            Layer(tokens.forms.values, tokens.form_ids).compact(), offsets, {"space": spaces}
+        )
 
     @classmethod
     def concatenate(cls, corpora: Sequence["Corpus"]) -> "Corpus":
@@ -120,6 +145,10 @@ class Corpus:
         """Whether any word has a value in that layer."""
         return name in self.layers and bool(self.layers[name].where(bool).any())
 
+    def check_word_separators(self) -> None:
+        """Raise an ``InputError`` if the text is written without spaces between its words."""
+        check_word_separators(self.forms.values, self.forms.counts().tolist(), self.name)
+
     def layer(self, name: str) -> Layer:
         if name in self.layers:
             return self.layers[name]
@@ -167,10 +196,12 @@ class Corpus:
         return Layer([*forms.values, *spellings], ids), Layer([*spaces.values, ""], gaps)
 
     def texts(self) -> list[str]:
-        """Each sentence as it was written."""
+        """Each sentence as it was written, but on one line: breaks and tabs become a space."""
+        forms, spaces = self.surface()
+        gaps = [" " if _BREAK.search(gap) else gap for gap in spaces.values]
         pieces = np.empty((self.size, 2), object)
-        for column, layer in enumerate(self.surface()):
-            pieces[:, column] = np.array(layer.values, object)[layer.ids]
+        pieces[:, 0] = np.array(forms.values, object)[forms.ids]
+        pieces[:, 1] = np.array(gaps, object)[spaces.ids]
         flat, bounds = pieces.ravel().tolist(), (2 * self.offsets).tolist()
         ends = zip(bounds, bounds[1:], strict=False)
         return ["".join(flat[start : max(start, stop - 1)]) for start, stop in ends]

@@ -1,0 +1,46 @@
+import sys
+
+import click
+
+from baat.cli import options
+from baat.cli.group import Command
+
+
+@click.command(cls=Command)
+@click.argument("file", type=options.INPUT)
+@click.option(
+    "--to",
+    "target",
+    metavar="FORMAT",
+    required=True,
+    help="conllu, columns, vertical, slash, underscore, tokens, text, or tsv for verses.",
+)
+@click.option("--from", "source", metavar="FORMAT", help="If it is not found by itself.")
+@click.option("-o", "--output", type=options.OUTPUT, help="Write this file, not standard output.")
+@options.encoding
+@options.pretokenized
+@options.abbreviations
+def convert(
+    file: str,
+    target: str,
+    source: str | None,
+    output: str | None,
+    encoding: str | None,
+    pretokenized: bool,
+    abbreviations: tuple[str, ...],
+) -> None:
+    """Convert text, tagged text or a Bible to another format.
+
+    \b
+    baat convert gold.txt --to conllu -o gold.conllu
+    baat convert my-bible.zip --to tsv
+    """
+    from baat.formats import render, stream, write
+    from baat.text import Tokeniser
+
+    tokeniser = Tokeniser(pretokenized, abbreviations)
+    batches = stream(file, format=source, encoding=encoding, tokeniser=tokeniser)
+    if output and output != "-":
+        write(batches, output, target)
+    else:
+        sys.stdout.writelines(render(batches, target))

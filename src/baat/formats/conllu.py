@@ -1,0 +1,289 @@
+"""CoNLL-U, read into layers and written back byte for byte.
+
+Three private layers keep the rows that are not words: ``_range`` has the last eight columns of
+a multiword token, and ``_before`` and ``_after`` the empty nodes around a word.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import compress, repeat
+from operator import itemgetter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baat.corpus import CONTINUED, Corpus, Layer
+from baat.storage import InputFile
+
+COLUMNS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+
+_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+_SIGNS = re.compile(r"^(?:# ?(?:sent_id|text) ?=|[0-9]+(?:\t[^\t\n]*){9}$)", re.MULTILINE)
+_PREAMBLE = re.compile(r"#|[ \t]*\n|1-|0\.")
+_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": r"\\"}
+_UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
+_WORD, _RANGE, _EMPTY_NODE, _INVALID = range(4)
+
+
+def matches(preview: str) -> bool:
+    rows = [line for line in preview.split("\n", 200)[:200] if line.strip() and line[0] != "#"]
+    numbered = sum(bool(_ID.match(row)) and len(row.split()) >= 8 for row in rows)
+    return 2 * numbered > len(rows) and bool(_SIGNS.search(preview))
+
+
+def read(file: InputFile) -> Iterator[Corpus]:
+    text, line = "", 1
+    for block in file.blocks():
+        text += block
+        if cut := _last_sentence(text):
+            yield _parse(text[:cut], file, line)
+            line += text.count("\n", 0, cut)
+            text = text[cut:]
+    yield _parse(text, file, line)
+
+
+def _last_sentence(text: str) -> int:
+    """Where the last sentence begins, with its comments."""
+    cut = text.rfind("\n1\t") + 1
+    while cut and _PREAMBLE.match(text, previous := text.rfind("\n", 0, cut - 1) + 1):
+        cut = previous
+    return cut
+
+
+def _parse(text: str, file: InputFile, first_line: int) -> Corpus:
+    lines = text.split("\n")
+    initials = Layer.of(map(itemgetter(slice(1)), lines))
+    is_comment = initials.where("#".__eq__)
+    is_row = initials.where(bool) & ~is_comment
+    for line in np.flatnonzero(initials.where(str.isspace)).tolist():
+        is_row[line] = not lines[line].isspace()
+    rows, places = list(compress(lines, is_row.tolist())), np.flatnonzero(is_row)
+
+    def check(faulty: NDArray[np.intp], message: Callable[[int], str]) -> None:
+        if len(faulty):
+            raise file.error(message(faulty[0]), first_line + int(places[faulty[0]]))
+
+    widths = np.fromiter(map(str.count, rows, repeat("\t")), np.int32, len(rows)) + 1
+    for row in np.flatnonzero(widths > 10).tolist():
+        rows[row] = rows[row].rstrip()
+        widths[row] = rows[row].count("\t") + 1
+    check(
+        np.flatnonzero(widths != 10),
+        lambda row: f"CoNLL-U has 10 columns separated by tabs, but this line has {widths[row]}.",
+    )
+    cells = "\t".join(rows).split("\t") if rows else []
+    ids, forms, *columns = (Layer.of(cells[column::10]) for column in range(10))
+    kinds, numbers, lasts = np.array([*map(_id, ids.values)], np.int64).reshape(-1, 3)[ids.ids].T
+    check(np.flatnonzero(kinds == _INVALID), lambda row: f"{ids[row]!r} is not a word number.")
+    check(np.flatnonzero(~forms.where(str.strip)), lambda row: "the word is missing.")
+
+    words = np.flatnonzero(kinds == _WORD)
+    if not len(words):
+        raise file.error("there are no words in this file.")
+    # A word numbered 1 begins a sentence even where the blank line before it was lost.
+    blanks = np.cumsum(~is_row & ~is_comment)[places[words]]
+    begins = (np.diff(blanks, prepend=-1) > 0) | (numbers[words] == 1)
+    due = np.where(begins, 1, np.roll(numbers[words], 1) + 1)
+    check(
+        words[numbers[words] != due],
+        lambda row: f"word {due[np.searchsorted(words, row)]} should come here, not {ids[row]}.",
+    )
+    offsets = np.append(np.flatnonzero(begins), len(words))
+    layers = {name: _column(column, words) for name, column in zip(COLUMNS, columns, strict=True)}
+    spaces = columns[-1].recode(map(_space, columns[-1].values))
+    layers["space"] = spaces.take(words)
+
+    extras: dict[str, dict[int, str]] = {"token": {}, "_range": {}, "_before": {}, "_after": {}}
+    others = np.flatnonzero(kinds != _WORD)
+    number_of = [*numbers[words].tolist(), 0] if len(others) else []
+    for row, word in zip(others.tolist(), np.searchsorted(words, others).tolist(), strict=True):
+        first, last = int(numbers[row]), int(lasts[row])
+        if kinds[row] == _RANGE:
+            end = word + last - first
+            fits = word <= end < len(words) and (number_of[word], number_of[end]) == (first, last)
+            fits = fits and word not in extras["token"]
+        else:
+            name, word = ("_after", word - 1) if first else ("_before", word)
+            fits = number_of[word] == max(first, 1)
+        if not fits:
+            check(np.array([row]), lambda row: f"{ids[row]} does not fit the words around it.")
+        if kinds[row] == _RANGE:
+            extras["token"] |= dict.fromkeys(range(word, end + 1), CONTINUED) | {word: forms[row]}
+            extras["_range"][word] = rows[row].split("\t", 2)[2]
+            layers["space"].ids[end] = spaces.ids[row]
+        else:
+            extras[name][word] = f"{extras[name].get(word, '')}{rows[row]}\n"
+    layers |= {name: _sparse(values, len(words)) for name, values in extras.items() if values}
+
+    comments = [""] * (len(offsets) - 1)
+    comment_lines = np.flatnonzero(is_comment)
+    owners = np.searchsorted(places[words[offsets[1:-1] - 1]], comment_lines)
+    for line, sentence in zip(comment_lines.tolist(), owners.tolist(), strict=True):
+        comments[sentence] += f"{lines[line]}\n"
+    word_lines = (places[words] + first_line).astype(np.int32)
+    return Corpus(forms.take(words).compact(), offsets, layers, comments, lines=word_lines)
+
+
+def _id(text: str) -> tuple[int, int, int]:
+    if not (match := _ID.fullmatch(text.strip())):
+        return _INVALID, 0, 0
+    return {None: _WORD, "-": _RANGE, ".": _EMPTY_NODE}[match[2]], int(match[1]), int(match[3] or 0)
+
+
+def _column(cells: Layer, words: NDArray[np.intp]) -> Layer:
+    values = ("" if value.strip() == "_" else value.strip(" ") for value in cells.values)
+    return cells.take(words).recode(values).compact()
+
+
+def _sparse(values: dict[int, str], size: int) -> Layer:
+    given = Layer.of(["", *values.values()])
+    ids = np.zeros(size, np.int32)
+    ids[list(values)] = given.ids[1:]
+    return Layer(given.values, ids)
+
+
+def _space(misc: str) -> str:
+    """The spacing that a MISC column describes."""
+    space = " "
+    for item in misc.split("|"):
+        if item.startswith("SpacesAfter="):
+            return re.sub(r"\\u[0-9A-Fa-f]{4}|\\.", _unescape, item.partition("=")[2])
+        if item.strip() == "SpaceAfter=No":
+            space = ""
+    return space
+
+
+def _unescape(match: re.Match[str]) -> str:
+    escape = match[0]
+    return chr(int(escape[2:], 16)) if len(escape) == 6 else _UNESCAPES.get(escape, escape)
+
+
+def write(batches: Iterable[Corpus]) -> Iterator[str]:
+    done = 0
+    for corpus in batches:
+        if corpus.size:
+            yield _render(corpus, done)
+        done += len(corpus)
+
+
+def _render(corpus: Corpus, done: int) -> str:
+    # Only CoNLL-U has a MISC column, and what came from CoNLL-U goes back as it was.
+    if "misc" not in corpus.layers:
+        corpus = _composed(corpus)
+        corpus = replace(corpus, comments=_headers(corpus, done))
+    filled = np.flatnonzero(corpus.lengths)
+    firsts = corpus.offsets[filled]
+    positions = np.arange(corpus.size) - np.repeat(corpus.offsets[:-1], corpus.lengths)
+    numbers = [f"{position}\t" for position in range(1, corpus.lengths.max() + 1)]
+
+    pieces = np.empty((corpus.size, 3), object)  # (what precedes the form, form, what follows)
+    pieces[:, 0] = np.array(numbers, object)[positions]
+    pieces[:, 1] = _strings(corpus.forms)
+    pieces[:, 2] = _strings(_tails(corpus))
+    for word, row in _ranges(corpus, positions):
+        pieces[word, 0] = row + pieces[word, 0]
+    if "_before" in corpus.layers:
+        pieces[firsts, 0] = _strings(corpus.layers["_before"].take(firsts)) + pieces[firsts, 0]
+    if corpus.comments:
+        pieces[firsts, 0] = np.array(corpus.comments, object)[filled] + pieces[firsts, 0]
+    pieces[corpus.offsets[filled + 1] - 1, 2] += "\n"
+    return "".join(pieces.ravel().tolist())
+
+
+def _strings(layer: Layer) -> NDArray[np.object_]:
+    return np.array(layer.values, object)[layer.ids]
+
+
+def _composed(corpus: Corpus) -> Corpus:
+    def composed(layer: Layer) -> Layer:
+        return Layer(list(map(unicodedata.normalize, repeat("NFC"), layer.values)), layer.ids)
+
+    layers = {name: composed(layer) for name, layer in corpus.layers.items()}
+    return replace(corpus, forms=composed(corpus.forms), layers=layers)
+
+
+def _headers(corpus: Corpus, done: int) -> list[str]:
+    """Each sentence's comments, with an id and its text unless it has them."""
+    names: Iterable[object] = range(done + 1, done + len(corpus) + 1)
+    if corpus.verses is not None:
+        from baat.corpus.verses import label
+
+        names = [label(first, last).replace(" ", "_") for first, last in corpus.verses.tolist()]
+    ids = [f"# sent_id = {name}\n" for name in names]
+    texts = corpus.texts()
+    if corpus.comments is None:
+        return [f"{id_}# text = {text}\n" for id_, text in zip(ids, texts, strict=True)]
+    return [
+        (given if "# sent_id" in given else given + id_)
+        + f"# text = {text}\n" * ("# text =" not in given)
+        for given, id_, text in zip(corpus.comments, ids, texts, strict=True)
+    ]
+
+
+def _tails(corpus: Corpus) -> Layer:
+    """All that follows each word's form, spelt out once for each distinct combination."""
+    spaces, confidence = corpus.layer("space"), Layer.filled("", corpus.size)
+    if "token" in corpus.layers:  # A multiword token's spacing is on its own row.
+        inside = corpus.layers["token"].where(bool)
+        ids = np.where(inside, np.int32(len(spaces.values)), spaces.ids)
+        spaces = Layer([*spaces.values, "\0"], ids)
+    if corpus.confidence is not None:
+        percent = np.rint(np.nan_to_num(corpus.confidence).clip(0, 1) * 100).astype(np.int32)
+        confidence = Layer([f"Confidence={n / 100:.2f}" for n in range(101)], percent)
+
+    def tail(*values: str) -> str:
+        *columns, misc, space, confidence, after = values
+        items = (misc if space == "\0" else _with_space(misc, space)).split("|")
+        if confidence:
+            items = [confidence, *(item for item in items if not item.startswith("Confidence="))]
+        columns.append("|".join(filter(None, items)))
+        return "".join(f"\t{column or '_'}" for column in columns) + f"\n{after}"
+
+    return _combine([*map(corpus.layer, COLUMNS), spaces, confidence, corpus.layer("_after")], tail)
+
+
+def _combine(layers: list[Layer], spell: Callable[..., str]) -> Layer:
+    size = len(layers[0])
+    keys, count = np.zeros(size, np.int64), 1
+    for layer in layers:
+        if len(layer.values) > 1:
+            keys, count = keys * len(layer.values) + layer.ids, count * len(layer.values)
+            if count > max(size, 1 << 16):
+                distinct, keys = np.unique(keys, return_inverse=True)
+                count = len(distinct)
+    examples = np.full(count, -1)
+    examples[keys] = np.arange(size)
+    used = examples >= 0
+    values = list(map(spell, *(layer.take(examples[used]).tolist() for layer in layers)))
+    return Layer(values, (np.cumsum(used, dtype=np.int32) - np.int32(1))[keys])
+
+
+def _with_space(misc: str, space: str) -> str:
+    if _space(misc) == space:
+        return misc
+    items = [item for item in misc.split("|") if not re.match("_?$|Spaces?After=", item)]
+    if space != " ":
+        escaped = "".join(
+            _ESCAPES.get(character, f"\\u{ord(character):04X}") for character in space
+        )
+        items.append(f"SpacesAfter={escaped}" if space else "SpaceAfter=No")
+    return "|".join(items)
+
+
+def _ranges(corpus: Corpus, positions: NDArray[np.int64]) -> Iterator[tuple[int, str]]:
+    """The first word of each multiword token, and the token's row."""
+    if "token" not in corpus.layers:
+        return
+    tokens, rests, spaces = map(corpus.layer, ("token", "_range", "space"))
+    continued = tokens.where(CONTINUED.__eq__)
+    firsts = np.flatnonzero(tokens.where(bool) & ~continued)
+    lasts = np.flatnonzero(tokens.where(bool) & ~np.append(continued[1:], False))
+    for first, last in zip(firsts.tolist(), lasts.tolist(), strict=True):
+        columns, _, misc = (rests[first] or "\t".join("_" * 8)).rpartition("\t")
+        span = f"{positions[first] + 1}-{positions[last] + 1}"
+        yield (
+            first,
+            f"{span}\t{tokens[first]}\t{columns}\t{_with_space(misc, spaces[last]) or '_'}\n",
+        )

@@ -1,0 +1,100 @@
+"""What the simple tagged formats share: telling tags from words, and gathering a corpus."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from baat.corpus import UPOS, Corpus, Layer
+from baat.errors import InputError
+from baat.storage import InputFile
+from baat.text.sentences import MAX_WORDS
+from baat.text.shapes import is_stop
+
+NO_TAG = "_"
+
+_CODE = re.compile(r"\W?[A-Z](?:[A-Z0-9\W_]\S*)?|[A-Z][a-z-]{3,}[0-9-]\S*")
+_MARK = re.compile(r"[\W_]+")
+
+
+def look_like_tags(words: Sequence[str], tags: Sequence[str], *, marked: bool) -> bool:
+    """Whether these are tags rather than more words.
+
+    ``marked`` says that something rarer in prose than a space stood between word and tag.
+    """
+    size, distinct = len(tags), len(set(tags))
+    if not size or 2 * sum(tag in UPOS or tag == NO_TAG for tag in tags) > size:
+        return size > 0
+    repeated = size >= 20 and 2 * distinct <= len(set(words))
+    if repeated and 2 * sum(tag.upper() in UPOS for tag in tags) > size:
+        return True
+    codes = sum(bool(_CODE.fullmatch(tag)) for tag in tags)
+    marks = sum(bool(_MARK.fullmatch(tag)) for tag in tags)
+    if 2 * codes >= size > 1 and codes + marks >= 0.7 * size:
+        shouted = all(word.isupper() for word in words if word.isalpha() and len(word) > 1)
+        if (repeated or any(map(is_stop, words))) or (marked and not shouted):
+            return marked or repeated or not shouted
+    # Tags in small letters give themselves away only by being few and short.
+    few = size >= 50 and 3 <= distinct <= len(set(words)) / 4
+    return (
+        marked
+        and few
+        and all(len(tag) <= 16 and " " not in tag for tag in tags)
+        and marks < size / 2
+        and not any(map(str.isdigit, tags))
+    )
+
+
+def missing_tag(file: InputFile, word: str, line: int, known: Sequence[str]) -> InputError:
+    glued = [tag for tag in {*known, *UPOS} if len(tag) > 1 and word.endswith(tag)]
+    tag = max(glued, key=len, default="")
+    if tag == word:
+        return file.error(f"the tag {tag} has no word.", line)
+    advice = f"Is it joined to the tag {tag}?" if tag else "Give every word a tag."
+    return file.error(f"{word[:60]!r} has no tag. {advice}", line)
+
+
+@dataclass
+class Builder:
+    """Words gathered one at a time."""
+
+    words: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    ends: set[int] = field(default_factory=set)
+    comments: dict[int, str] = field(default_factory=dict)
+
+    def add(self, word: str, tag: str, line: int) -> None:
+        self.words.append(word)
+        self.tags.append("" if tag == NO_TAG else tag)
+        self.lines.append(line)
+
+    def comment(self, text: str) -> None:
+        """A comment on the sentence that comes next."""
+        place = len(self.words)
+        self.comments[place] = f"{self.comments.get(place, '')}{text}\n"
+
+    def end_sentence(self) -> None:
+        if self.words:
+            self.ends.add(len(self.words))
+
+    def end_at_stops(self) -> None:
+        self.ends.update(place for place, word in enumerate(self.words, 1) if is_stop(word))
+
+    def corpus(self) -> Corpus:
+        size = len(self.words)
+        if not self.ends or (self.ends == {size} and size > MAX_WORDS):
+            self.end_at_stops()
+        offsets = sorted({0, *self.ends, size})
+        corpus = Corpus(Layer.of(self.words), np.array(offsets, np.int64))
+        comments = [self.comments.get(start, "") for start in offsets[:-1]]
+        lines = np.array(self.lines, np.int32)
+        corpus = replace(corpus, comments=comments if any(comments) else None, lines=lines)
+        return corpus.with_tags(Layer.of(self.tags)) if any(self.tags) else corpus
+
+
+def sentences(corpus: Corpus, *layers: Layer) -> list[list[tuple[str, ...]]]:
+    """Each sentence that has words, as their values in these layers."""
+    rows = list(zip(*(layer.tolist() for layer in layers), strict=True))
+    return [rows[sentence.span] for sentence in corpus if len(sentence)]

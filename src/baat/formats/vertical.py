@@ -1,0 +1,69 @@
+"""Vertical files, as TreeTagger and the Corpus Workbench use: a word a line, between XML tags."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+
+from baat.corpus import Corpus, Layer
+from baat.formats.columns import Columns, Row, gather, guess
+from baat.formats.tagged import NO_TAG, sentences
+from baat.storage import InputFile
+from baat.text.shapes import is_stop
+
+_ELEMENT = re.compile(r"<[/?!]?([^\W\d][\w.:-]*|--)(?:\s[^<]*)?/?>")
+_ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|#[0-9]{1,7}|#x[0-9A-Fa-f]{1,6});")
+_SENTENCES = {"s", "sent", "sentence", "seg", "u"}
+_DIVISIONS = {"p", "text", "doc", "document", "head", "div"}
+
+
+def matches(preview: str) -> bool:
+    lines = [line for line in map(str.strip, preview.split("\n", 2000)[:2000]) if line]
+    rows = [line for line in lines if not _ELEMENT.fullmatch(line)]
+    if not rows or any("</" in row and row.endswith(">") for row in rows):
+        return False
+    if len(rows) < len(lines):
+        return sum("\t" in row or " " not in row for row in rows) >= 0.9 * len(rows)
+    # Without any markup, only punctuation on lines of its own tells it from a list of words.
+    return len(rows) > 2 and all(len(row.split()) == 1 for row in rows) and any(map(is_stop, rows))
+
+
+def read(file: InputFile) -> Iterator[Corpus]:
+    rows: list[Row] = []
+    glued, delimited = set(), False
+    for number, line in enumerate(file.read_text().rstrip().split("\n"), 1):
+        if not (element := _ELEMENT.fullmatch(line.strip())):
+            cells = line.rstrip().split("\t") if line.strip() else []
+            rows.append((number, [_ENTITY.sub(_unescape, cell.strip()) for cell in cells]))
+        elif (name := element[1].lower()) in _SENTENCES | _DIVISIONS:
+            delimited |= name in _SENTENCES
+            rows.append((number, []))
+        elif name == "g" and rows:
+            glued.add(rows[-1][0])
+    if delimited and not (element and element[0].startswith("</")):
+        raise file.error("this file stops in the middle of a sentence. Copy it again.", number)
+    tagged = 2 * sum(len(cells) > 1 for _, cells in rows) > sum(bool(cells) for _, cells in rows)
+    columns = guess(rows, marked=True) or Columns(tag=1 if tagged else None)
+    corpus = gather(file, rows, columns, at_stops=not delimited)
+    if glued and corpus.lines is not None:
+        spaces = Layer.of("" if line in glued else " " for line in corpus.lines.tolist())
+        corpus = corpus.with_layers(space=spaces)
+    yield corpus
+
+
+def _unescape(entity: re.Match[str]) -> str:
+    return re.sub(r"[\t\n\r]", " ", html.unescape(entity[0]))
+
+
+def write(batches: Iterable[Corpus]) -> Iterator[str]:
+    for corpus in batches:
+        layers = [corpus.forms]
+        if corpus.has(corpus.tag_layer):
+            layers += [corpus.tags, *[corpus.layer("lemma")] * corpus.has("lemma")]
+        cells = [
+            layer.recode(html.escape(value or NO_TAG, quote=False) for value in layer.values)
+            for layer in layers
+        ]
+        yield "".join(
+            "<s>\n" + "".join("\t".join(row) + "\n" for row in sentence) + "</s>\n"
+            for sentence in sentences(corpus, *cells)
+        )
