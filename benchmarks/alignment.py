@@ -101,6 +101,7 @@ def run(data: Path) -> str:
     aligners["baat"](["compile first"], ["compile first"])
     if find_spec("eflomal"):
         aligners["eflomal, grow-diag-final-and"] = with_eflomal
+        aligners["the same, on 4-letter stems"] = partial(with_eflomal, prefix=4)
     folders = sorted(path.parent for path in data.glob("wordalign/*/gold.tsv"))
     results = {name: [measure(a, folder) for folder in folders] for name, a in aligners.items()}
     tables = []

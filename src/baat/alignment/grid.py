@@ -9,7 +9,7 @@ from baat.corpus import offsets_of
 from baat.kernels import Array, kernel
 
 LONGEST = 512
-"""A longer pair of sentences is cut into pieces, as its cells grow with the square of its length."""
+"""A pair with a longer sentence is cut into pieces, as cells grow with the square of length."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Grid:
 
     @classmethod
     def full(cls, row_offsets: Array, column_offsets: Array) -> "Grid":
-        rows, columns = _cut(np.diff(row_offsets), np.diff(column_offsets))
+        rows, columns = _cut(*np.diff(np.array([row_offsets, column_offsets], np.int64)))
         starts = offsets_of(np.repeat(np.diff(columns), np.diff(rows)))
         grid = cls(rows, columns, _origins(rows, columns), starts, np.empty(starts[-1], np.uint16))
         _number(starts, grid.columns)
@@ -42,6 +42,11 @@ class Grid:
         """The two tokens of each cell."""
         rows = np.repeat(np.arange(len(self.origins)), np.diff(self.starts))
         return rows, self.origins[rows].astype(np.int64) + self.columns
+
+    def row_sums(self, values: Array) -> NDArray[np.float32]:
+        sums = np.zeros(len(self.origins), np.float32)
+        _add_rows(self.starts, values, sums)
+        return sums
 
     def keep(self, kept: NDArray[np.bool_], *values: Array) -> tuple["Grid", list[Array]]:
         """Only the marked cells, and their part of each array of values."""
@@ -78,6 +83,13 @@ def _number(starts: Array, columns: Array) -> None:
         cells = columns[starts[row] : starts[row + 1]]
         for column in range(len(cells)):
             cells[column] = column
+
+
+@kernel
+def _add_rows(starts: Array, values: Array, sums: Array) -> None:
+    for row in range(len(sums)):
+        for cell in range(starts[row], starts[row + 1]):
+            sums[row] += values[cell]
 
 
 @kernel

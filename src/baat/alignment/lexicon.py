@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from baat.alignment.grid import Grid
 from baat.alignment.shares import in_shares
 from baat.alignment.side import Side, View
+from baat.corpus import offsets_of
 from baat.kernels import Array, kernel
 
 
@@ -31,33 +32,31 @@ def refine(
     ``score += trust * (c * tokens - m * n * score) / ((m + doubt) * (n + doubt))``.
     Leaving a cell's own link out keeps rare words from confirming their first guess for ever.
     """
-    tokens = (len(source.classes) * len(target.classes)) ** 0.5
+    tokens = (len(source.members) * len(target.members)) ** 0.5
     others = np.maximum(target.sizes - 1, 0)
-    shares = (
-        np.stack([np.full(len(others), tokens), others], 1) / (others + doubt)[:, None]
-    ).astype(float32)
+    factors = np.empty((len(others), 2), float32)  # The parts that depend on the target class.
+    factors[:, 0], factors[:, 1] = tokens / (others + doubt), others / (others + doubt)
+    offsets = offsets_of(source.sizes)
 
     def work(first: int, last: int) -> None:
         _refine(
-            *(source.offsets[first : last + 1], source.members, grid.origins, grid.starts),
-            *(grid.columns, target.classes, shares, float32(trust), float32(doubt), links),
-            *(np.zeros(len(shares), float32), scores),
+            *(offsets[first : last + 1], source.members, grid.origins, grid.starts, grid.columns),
+            *(target.classes, factors, float32(trust), float32(doubt), links),
+            *(np.zeros(len(factors), float32), scores),
         )
 
-    in_shares(work, source.offsets, threads)
+    in_shares(work, offsets, threads)
 
 
 def likeness(grid: Grid, source: Side, target: Side) -> NDArray[np.uint8]:
     """For each cell, the percentage of the longer word that the two spell in the same order."""
-    percent = np.zeros(len(grid), np.uint8)
-    if source.spellings is not None and target.spellings is not None:
-        words = source.views["word"]
-        alphabet = int(max(source.letters.max(), target.letters.max())) + 1
-        _compare(
-            *(words.offsets, words.members, grid.origins, grid.starts, grid.columns),
-            *(target.views["word"].classes, source.letters, target.letters),
-            *(np.zeros(alphabet, np.int64), percent),
-        )
+    percent, words = np.zeros(len(grid), np.uint8), source.views["word"]
+    alphabet = int(max(source.letters.max(), target.letters.max())) + 1
+    _compare(
+        *(offsets_of(words.sizes), words.members, grid.origins, grid.starts, grid.columns),
+        *(target.views["word"].classes, source.letters, target.letters),
+        *(np.zeros(alphabet, np.int64), percent),
+    )
     return percent
 
 
@@ -70,9 +69,9 @@ def _refine(
     starts: Array,
     columns: Array,
     classes: Array,
-    shares: Array,
-    trust: float,
-    doubt: float,
+    factors: Array,
+    trust: float32,
+    doubt: float32,
     links: Array,
     counts: Array,
     scores: Array,
@@ -91,8 +90,8 @@ def _refine(
             origin = origins[row]
             for cell in range(uint64(starts[row]), uint64(starts[row + 1])):
                 other = classes[origin + columns[cell]]
-                seen = (counts[other] - links[cell]) * shares[other, 0]
-                scores[cell] += step * (seen - others * shares[other, 1] * scores[cell])
+                seen = (counts[other] - links[cell]) * factors[other, 0]
+                scores[cell] += step * (seen - others * factors[other, 1] * scores[cell])
         if len(rows) * 100 > len(counts):  # Then wiping it all is quicker than retracing.
             for other in range(len(counts)):
                 counts[other] = 0
@@ -116,7 +115,7 @@ def _compare(
     places: Array,
     percent: Array,
 ) -> None:
-    """The longest common subsequence, a bit for each letter (Crochemore et al. 2001)."""
+    """The longest common subsequence, a bit for each letter."""
     for word in range(len(offsets) - 1):
         length = 0
         for letter in letters[word]:

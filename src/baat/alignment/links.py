@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-THRESHOLD = 0.4
+THRESHOLD = 0.35
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,17 +8,20 @@ from baat.alignment.grid import LONGEST, Grid
 from baat.alignment.shares import in_shares
 from baat.kernels import Array, kernel
 
+TENSION = 5  # A cell that is 1 / TENSION of a sentence off the diagonal counts half.
+UNLINKED = 0.02  # In Model 1, the weight of taking no link, for each token of the pair.
+NEGLIGIBLE = 1e-3  # The backward pass skips the paths through a cell less probable than this.
 LANES = 16  # Loops over positions are padded to a multiple of this, so that they vectorise whole.
 REACH = LONGEST + LANES
 """A table of jumps has the weight of moving ``d`` positions forward at index ``REACH - d``."""
 
 
 def near_diagonal(
-    scores: Array, grid: Grid, tension: float, floor: float, links: Array, threads: int | None
+    scores: Array, grid: Grid, floor: float, links: Array, threads: int | None
 ) -> NDArray[np.bool_]:
     """Model 1 in both directions, favouring cells near the diagonal.
 
-    Writes the product of the two posteriors to ``links``, and marks the cells where either
+    Writes the product of the two posteriors to ``links``, and marks the cells where their sum
     reaches ``floor``.
     """
     kept = np.empty(len(grid), np.bool_)
@@ -26,8 +29,8 @@ def near_diagonal(
     def work(first: int, last: int) -> None:
         _near_diagonal(
             *(grid.row_offsets[first : last + 1], grid.column_offsets[first : last + 1]),
-            *(grid.starts, grid.columns, scores, float32(tension), float32(floor)),
-            *(np.empty((2, LONGEST), float32), links, kept),
+            *(grid.starts, grid.columns, scores, np.empty((2, LONGEST), float32), links, kept),
+            float32(floor),
         )
 
     in_shares(work, grid.row_offsets, threads)
@@ -36,7 +39,7 @@ def near_diagonal(
 
 def along_chain(
     scores: Array, grid: Grid, nulls: Array, kinds: Array, jumps: Array, threads: int | None
-) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+) -> tuple[NDArray[np.float32], Array]:
     """An HMM in which each row picks a column, or with the weight ``nulls[row]`` none.
 
     ``jumps[kinds[row]]`` weighs the move from the last column picked. Returns each cell's
@@ -65,25 +68,26 @@ def _near_diagonal(
     starts: Array,
     columns: Array,
     scores: Array,
-    tension: float,
-    floor: float,
     totals: Array,
     links: Array,
     kept: Array,
+    floor: float32,
 ) -> None:
     one, half = float32(1), float32(0.5)
     for sentence in range(len(row_offsets) - 1):
         first = row_offsets[sentence]
         height = row_offsets[sentence + 1] - first
         width = column_offsets[sentence + 1] - column_offsets[sentence]
-        null = float32(0.02 * (height + width))
+        null = float32(UNLINKED * (height + width))
         for column in range(width):
             totals[1, column] = null
         for row in range(height):
             cells = range(uint64(starts[first + row]), uint64(starts[first + row + 1]))
             place, total = (float32(row) + half) / float32(height), null
             for cell in cells:
-                distance = tension * ((float32(columns[cell]) + half) / float32(width) - place)
+                distance = float32(TENSION) * (
+                    (float32(columns[cell]) + half) / float32(width) - place
+                )
                 links[cell] = scores[cell] / (one + distance * distance)
                 totals[1, columns[cell]] += links[cell]
                 total += links[cell]
@@ -155,7 +159,7 @@ def _forward_backward(
             for cell in range(uint64(starts[row]), uint64(starts[row + 1])):
                 onward = state[columns[cell] + 1]
                 posteriors[cell] *= onward
-                if posteriors[cell] < 1e-3:
+                if posteriors[cell] < NEGLIGIBLE:
                     continue
                 shift, weight = uint64(REACH - 1 - columns[cell]), onward * scores[cell]
                 weight *= scales[step]

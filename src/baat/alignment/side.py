@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from baat.corpus import Corpus, Layer, offsets_of
+from baat.corpus import Corpus, Layer
 from baat.kernels import Array
 from baat.text import fold, plain
 
-HEAD_LETTERS, TAIL_LETTERS = 4, 4
+ONSET_LETTERS, HEAD_LETTERS, TAIL_LETTERS = 3, 4, 4
 SPELLING_LETTERS = 24  # Spellings are compared up to here, so that one fits the bits of an integer.
 
 
@@ -20,24 +20,24 @@ class View:
     """Tokens sorted into classes that share their statistics: by word, by first letters, ..."""
 
     classes: NDArray[np.uint32]
+    """The class of each token."""
+    members: NDArray[np.uint32]
+    """The tokens that count, class by class."""
     sizes: NDArray[np.int64]
-    """The number of tokens in each class."""
+    """The number of members of each class."""
 
     @classmethod
     def of(cls, classes: Array) -> "View":
-        return cls(classes.astype(np.uint32), np.bincount(classes))
-
-    @cached_property
-    def members(self) -> NDArray[np.uint32]:
-        """All tokens, class by class."""
         # Sorting class and token as one number is several times faster than a stable argsort.
-        keys = self.classes.astype(np.int64) << 32 | np.arange(len(self.classes))
-        return np.sort(keys).astype(np.uint32)
+        members = np.sort(classes.astype(np.int64) << 32 | np.arange(len(classes)))
+        return cls(classes.astype(np.uint32), members.astype(np.uint32), np.bincount(classes))
 
-    @cached_property
-    def offsets(self) -> NDArray[np.int64]:
-        """Where each class starts in ``members``."""
-        return offsets_of(self.sizes)
+    def among(self, counted: NDArray[np.bool_]) -> "View":
+        """With only the marked tokens as members."""
+        if counted.all():
+            return self
+        sizes = np.bincount(self.classes[counted], minlength=len(self.sizes))
+        return View(self.classes, self.members[counted[self.members]], sizes)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,12 +83,13 @@ class Side:
 
     @cached_property
     def views(self) -> dict[str, View]:
-        """By ``word``, ``head``, ``frequency`` and, if known, ``tail``."""
+        """By ``word``, ``head``, ``frequency`` and, if known, ``tail`` and ``onset``."""
         counts = np.bincount(self.words, minlength=len(self.heads))
-        classes = {
+        classes: dict[str, Array | None] = {
             "word": np.arange(len(counts)),
             "head": self.heads,
             "tail": self.tails,
+            "onset": None if self.spellings is None else _onsets(self.spellings),
             "frequency": np.frexp(counts)[1],
         }
         return {name: View.of(ids[self.words]) for name, ids in classes.items() if ids is not None}
@@ -98,3 +99,7 @@ class Side:
         """The spellings as code points, a row for each type, padded with zeros."""
         padded = np.array(self.spellings, f"U{SPELLING_LETTERS}")
         return padded.view(np.uint32).reshape(-1, SPELLING_LETTERS)
+
+
+def _onsets(spellings: Sequence[str]) -> NDArray[np.int32]:
+    return Layer.of(word[:ONSET_LETTERS] for word in spellings).ids

@@ -1,168 +1,137 @@
-"""The word aligner: two HMMs, one for each direction, trained to agree (Liang et al. 2006)."""
+"""The word aligner: two HMMs, one for each direction, trained to agree."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy import float32
+from numpy.typing import NDArray
 
+from baat.alignment.chain import Chain
 from baat.alignment.grid import Grid
 from baat.alignment.lexicon import likeness, refine
 from baat.alignment.links import Links
-from baat.alignment.order import REACH, along_chain, near_diagonal
+from baat.alignment.order import near_diagonal
 from baat.alignment.side import Side, View
-from baat.kernels import Array
+from baat.progress import track
 
 FLOOR = 0.03
-P = dict(
-    tension=5,
-    t_freq=0.9,
-    t_ht=0.3,
-    t_th=0.3,
-    t_tt=0.2,
-    t_hh=0.7,
-    t_ww=0.5,
-    d_ht=3,
-    d_th=3,
-    d_tt=3,
-    d_hh=2,
-    d_ww=2,
-    d_freq=3,
-    null=0.3,
-    nulld=3,
-    like=100,
-    likep=4,
-    like0=0.4,
-    flat=0.1,
-    kinds=30,
-    kd=30,
-    couple=0.01,
-    couplef=0.05,
-    power=1,
-    fnull=0.3,
-    floor2=0.0005,
-    pw=1,
-    geo=0.5,
-    prev=0,
+"""The lowest confidence that ``align`` reports."""
+PRUNED = 0.005  # After an HMM round, a cell whose two posteriors sum to less is dropped.
+
+
+class Level(NamedTuple):
+    """A pair of views, and how far their counts may overrule those of coarser levels."""
+
+    source: str
+    target: str
+    trust: float
+    doubt: float
+
+
+HEADS = Level("head", "head", 0.9, 4)
+LEVELS = (  # From coarse to fine.
+    Level("frequency", "frequency", 0.9, 3),
+    Level("tail", "head", 0.3, 3),
+    Level("head", "tail", 0.3, 1),
+    Level("onset", "onset", 0.7, 3),
+    HEADS,
+    Level("word", "word", 0.4, 2),
 )
+# By percent of letters in common. Up to a half is chance.
+LOOK_ALIKE = np.interp(np.arange(101), [50, 100], [1, 21]).astype(float32)
 
 
 @dataclass(frozen=True)
 class Effort:
-    opening: tuple[int, ...]
-    chains: int
-    floor: float
+    opening: tuple[Sequence[Level], ...]
+    """The levels in each round of Model 1."""
+    pruned: float
+    """After such a round, a cell whose two posteriors sum to less is dropped."""
+    rounds: int
+    """Of the HMMs, which use all levels."""
 
 
-EFFORTS = {"quick": Effort((1, 1), 3, 0.04), "full": Effort((1, 6, 6), 6, 0.005)}
-VIEWS = [("head", "head", "hh"), ("word", "word", "ww")]
-
-
-class _Direction:
-    def __init__(self, side: Side) -> None:
-        self.words = words = side.views["word"]
-        rank = np.argsort(np.argsort(-words.sizes, kind="stable"))
-        k = int(P["kinds"])
-        self.kinds = np.minimum(rank, k)[words.classes]
-        if P["prev"]:
-            self.kinds = np.roll(self.kinds, 1)
-        self.distance = np.abs(REACH - np.arange(2 * REACH) - 1)
-        self.learn(np.tile(1 / (1 + self.distance) ** 2, (k + 1, 1)))
-        self.unlinked = np.full(len(self.kinds), 0.5, float32)
-
-    def learn(self, counts):
-        shared = counts.sum(0) + 1 / (1 + self.distance) ** 2
-        counts = counts + P["kd"] * shared / shared.sum()
-        self.jumps = (counts / counts.sum(1, keepdims=True) + P["flat"] / 30).astype(float32)
-
-    def run(self, grid, scores, null, threads):
-        posteriors, counts = along_chain(
-            scores, grid, self.unlinked * float32(null), self.kinds, self.jumps, threads
-        )
-        self.learn(counts)
-        return posteriors
-
-    def observe(self, grid, links):
-        linked = np.add.reduceat(np.append(links, float32(0)), grid.starts[:-1]) * (
-            np.diff(grid.starts) > 0
-        )
-        unlinked = np.maximum(1 - linked, 0)
-        w = self.words
-        self.unlinked = (
-            (np.bincount(w.classes, unlinked) + P["nulld"] * 0.3) / (w.sizes + P["nulld"])
-        ).astype(float32)[w.classes]
+EFFORTS = {
+    "full": Effort(([HEADS], [HEADS], LEVELS), 0.005, 6),
+    "quick": Effort(([HEADS], [HEADS]), 0.04, 3),
+}
 
 
 def align(source: Side, target: Side, *, effort: str = "full", threads: int | None = None) -> Links:
-    """Link the words of each sentence of ``source`` to those of the same sentence of ``target``."""
+    """Link the words of each sentence of ``source`` to those of the same sentence of ``target``.
+
+    Returns every link with a confidence of at least ``FLOOR``; ``Links.final`` keeps the likely
+    ones. Nothing is random, and the result is the same on any number of threads.
+    """
     if len(source) != len(target):
         raise ValueError(f"the sides have {len(source)} and {len(target)} sentences")
-    plan = EFFORTS[effort]
+    if effort not in EFFORTS:
+        raise ValueError(f"effort must be one of {', '.join(EFFORTS)}, not {effort!r}")
     grid = Grid.full(source.offsets, target.offsets)
-    if not len(grid):
-        return Links(*grid.tokens(), np.zeros(0, float32), source.offsets, target.offsets)
-    alike = likeness(grid, source, target)
-    bonus = (
-        1
-        + P["like"]
-        * np.maximum(0, (np.arange(101) / 100 - P["like0"]) / (1 - P["like0"])) ** (P["likep"] / 2)
-    ).astype(float32)
-    spelled = source.spellings is not None and target.spellings is not None
+    confidence = np.zeros(0, float32)
+    if len(grid):
+        plan, training = EFFORTS[effort], _Training(source, target, grid, threads)
+        del grid  # The training soon swaps it for a far smaller one.
+        for turn in track(range(len(plan.opening) + plan.rounds), "Aligning words"):
+            if turn < len(plan.opening):
+                training.model_1_round(plan.opening[turn], plan.pruned)
+            else:
+                confidence = training.hmm_round()
+        grid, (confidence,) = training.grid.keep(confidence >= FLOOR, confidence)
+    return Links(*grid.tokens(), confidence, source.offsets, target.offsets)
 
-    def score(depth: int) -> Array:
-        scores = np.ones(len(grid), float32)
-        views = [
-            ("frequency", "frequency", "freq"),
-            ("tail", "tail", "tt"),
-            ("tail", "head", "th"),
-            ("head", "tail", "ht"),
-            *VIEWS,
-        ]
-        for a, b, n in views if depth > 1 else VIEWS[:1]:
-            if a in source.views and b in target.views:
-                refine(
-                    scores,
-                    links,
-                    grid,
-                    source.views[a],
-                    target.views[b],
-                    min(0.99, P["t_" + n]),
-                    P["d_" + n],
-                    threads,
-                )
-        if P["pw"] != 1:
-            scores **= float32(P["pw"])
-        if spelled:
-            scores *= bonus[alike]
+
+class _Training:
+    """The cells still in play, each with its expected number of ``links``."""
+
+    def __init__(self, source: Side, target: Side, grid: Grid, threads: int | None) -> None:
+        self.grid, self.threads = grid, threads
+        self.source, self.target = _paired_views(source, target), _paired_views(target, source)
+        self.forward = Chain(self.source["word"], threads)
+        self.backward = Chain(self.target["word"], threads)
+        self.spelled = source.spellings is not None and target.spellings is not None
+        self.alike = (
+            likeness(grid, source, target) if self.spelled else np.zeros(len(grid), np.uint8)
+        )
+        self.links = self.scores(())
+        near_diagonal(self.links, grid, 0, self.links, threads)
+        # Two guesses seldom agree, so scale their product up: to a link for every other token.
+        self.links *= float32(len(self.source["word"].members) / 2 / self.links.sum())
+
+    def scores(self, levels: Sequence[Level]) -> NDArray[np.float32]:
+        scores = np.ones(len(self.grid), float32)
+        for source, target, trust, doubt in levels:
+            if source in self.source and target in self.target:
+                views = self.source[source], self.target[target]
+                refine(scores, self.links, self.grid, *views, trust, doubt, self.threads)
+        if self.spelled:
+            scores *= LOOK_ALIKE[self.alike]
         return scores
 
-    links = bonus[alike] if spelled else np.ones(len(grid), float32)
-    near_diagonal(links, grid, P["tension"], 0, links, threads)
-    links *= float32(len(source.words) * 0.5 / links.sum())
-    for depth in plan.opening:
-        kept = near_diagonal(score(depth), grid, P["tension"], plan.floor, links, threads)
-        grid, (links, alike) = grid.keep(kept, links, alike)
-    forward, backward = _Direction(source), _Direction(target)
-    down = None
-    for turn in range(plan.chains):
-        last = turn == plan.chains - 1
-        scores = score(6)
-        null = P["fnull" if last else "null"]
-        c = float32(P["couplef" if last else "couple"])
-        flipped, cells = grid.transposed()
-        across = forward.run(
-            grid, scores if down is None else scores * (1 + c * down), null, threads
+    def model_1_round(self, levels: Sequence[Level], pruned: float) -> None:
+        kept = near_diagonal(self.scores(levels), self.grid, pruned, self.links, self.threads)
+        self.grid, (self.links, self.alike) = self.grid.keep(kept, self.links, self.alike)
+
+    def hmm_round(self) -> NDArray[np.float32]:
+        """Returns the confidence of each cell that is left."""
+        scores = self.scores(LEVELS)
+        flipped, cells = self.grid.transposed()
+        across, down = self.forward.link(scores, self.grid), np.empty_like(scores)
+        down[cells] = self.backward.link(scores[cells], flipped)
+        links, either = across * down, across + down
+        self.forward.learn_nulls(links, self.grid)
+        self.backward.learn_nulls(links[cells], flipped)
+        self.grid, (self.links, self.alike, either) = self.grid.keep(
+            either >= PRUNED, links, self.alike, either
         )
-        d = backward.run(flipped, (scores * (1 + c * across))[cells], null, threads)
-        down = np.empty_like(d)
-        down[cells] = d
-        links = across * down
-        if last:
-            break
-        if P["power"] != 1:
-            links **= float32(P["power"])
-        forward.observe(grid, links)
-        backward.observe(flipped, links[cells])
-        grid, (links, alike, down) = grid.keep(across + down >= P["floor2"], links, alike, down)
-    confidence = np.minimum(P["geo"] * np.sqrt(links) + (1 - P["geo"]) * (across + down) / 2, 1)
-    grid, (confidence,) = grid.keep(confidence >= FLOOR, confidence)
-    return Links(*grid.tokens(), confidence, source.offsets, target.offsets)
+        # Halfway between the posteriors' geometric mean, which asks for a one-to-one link, and
+        # their arithmetic mean, which lets several words share one.
+        return np.minimum(np.sqrt(self.links) / 2 + either / 4, 1)
+
+
+def _paired_views(side: Side, opposite: Side) -> dict[str, View]:
+    """Words that face an empty sentence say nothing about what they would be linked to."""
+    paired = np.repeat(np.diff(opposite.offsets) > 0, np.diff(side.offsets))
+    return {name: view.among(paired) for name, view in side.views.items()}

@@ -1,0 +1,73 @@
+"""``baat align``."""
+
+import sys
+
+import click
+
+from baat.cli import options
+from baat.cli.group import Command
+
+
+@click.group()
+def align() -> None:
+    """Find what translates what in a parallel text."""
+
+
+@align.command(cls=Command)
+@click.argument("source", type=options.INPUT)
+@click.argument("target", type=options.INPUT, required=False)
+@options.pretokenized
+@click.option("--confidence", is_flag=True, help="Add each link's confidence: 0-1:0.93.")
+@click.option("--tokens", is_flag=True, help="Put both sides' words before the links, with tabs.")
+@click.option(
+    "--threshold",
+    type=click.FloatRange(0, 1),
+    metavar="P",
+    help="The confidence that a link needs. Higher gives fewer, surer links.",
+)
+@click.option(
+    "--effort",
+    type=click.Choice(["full", "quick"]),
+    default="full",
+    help="Quick is about twice as fast and a little less accurate.",
+)
+@options.abbreviations
+@options.encoding
+@options.threads
+def words(
+    source: str,
+    target: str | None,
+    pretokenized: bool,
+    confidence: bool,
+    tokens: bool,
+    threshold: float | None,
+    effort: str,
+    abbreviations: tuple[str, ...],
+    encoding: str | None,
+    threads: int | None,
+) -> None:
+    """Link the words of each line of SOURCE to those of the same line of TARGET.
+
+    Prints a line of links for each line of input: 0-2 joins the first word of the source to the
+    third of the target. Without TARGET, each line of SOURCE holds a sentence, then a tab or |||,
+    then its translation. The same input always gives the same links.
+
+    \b
+    Example:
+      baat align words french.txt wolof.txt --tokens > links.tsv
+    """
+    from baat import alignment
+    from baat.formats.plain import write_tokens
+    from baat.storage import InputFile
+    from baat.text import Tokeniser
+
+    corpora = alignment.read_bitext(
+        InputFile.at(source, encoding),
+        None if target is None else InputFile.at(target, encoding),
+        Tokeniser(pretokenized=pretokenized, abbreviations=abbreviations),
+    )
+    links = alignment.align(*map(alignment.Side.of, corpora), effort=effort, threads=threads)
+    links = links.final() if threshold is None else links.final(threshold)
+    texts = ["".join(write_tokens([corpus])).split("\n")[:-1] for corpus in corpora if tokens]
+    rows = zip(*texts, links.pharaoh(confidence=confidence), strict=True)
+    sys.stdout.writelines("\t".join(row) + "\n" for row in rows)
