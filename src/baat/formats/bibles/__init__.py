@@ -1,0 +1,11 @@
+"""Bibles as people hold them, read into a corpus with one sentence for each verse."""
+
+from collections.abc import Callable, Iterator
+
+from baat.corpus import Corpus
+from baat.formats.bibles import table, usfm
+from baat.formats.bibles.reading import FORMATS, detect, read_bible
+
+WRITERS: dict[str, Callable[[Corpus], Iterator[str]]] = {"tsv": table.write, "usfm": usfm.write}
+
+__all__ = ["FORMATS", "WRITERS", "detect", "read_bible"]

@@ -1,0 +1,91 @@
+"""From verses as a file has them to a Bible: one entry per reference, in canonical order."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from baat.corpus import Corpus
+from baat.corpus.verses import label
+from baat.errors import InputError, notes
+
+MAX_REPEATED = 0.25
+"""With a larger share of verses in two wordings, the input is not one translation."""
+
+_SPACE = re.compile("[\0-\x20\x85\u2028\u2029¶]{2,}|[\0-\x1f\x85\u2028\u2029¶]")
+_WORDS = re.compile(r"\w")
+
+
+class Verse(NamedTuple):
+    first: int
+    last: int
+    text: str
+    file: str
+    line: int
+    part: bool = False
+    """Whether its number has a letter, as in ``5a``, so that more of the verse is expected."""
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, line {self.line}, {label(self.first, self.last)}"
+
+
+def warn(places: Sequence[str], problem: str) -> None:
+    """One note for a kind of problem, however often it occurs."""
+    if places:
+        more = f" (and {len(places) - 1:,} more)" if len(places) > 1 else ""
+        notes.warning("%s%s: %s", places[0], more, problem)
+
+
+def collect(found: Iterable[Verse]) -> list[Verse]:
+    """Drop empty verses and repeats, sort the rest, and join those whose references overlap."""
+    kept: list[Verse] = []
+    seen: dict[tuple[int, int], Verse] = {}
+    joined: list[Verse] = []
+    dropped: list[Verse] = []
+    for verse in found:
+        # Editions mark an omitted verse with a dash or empty brackets.
+        if not _WORDS.search(verse.text):
+            continue
+        text = _SPACE.sub(" ", verse.text.replace("\ufeff", "")).strip()
+        verse = Verse(verse.first, verse.last, text, *verse[3:])
+        earlier = seen.setdefault((verse.first, verse.last), verse)
+        if earlier is not verse:
+            if earlier.text == verse.text:
+                continue
+            if not (verse.part or earlier.part):
+                adjacent = (kept[-1].first, kept[-1].file) == (verse.first, verse.file)
+                (joined if adjacent else dropped).append(verse)
+                if not adjacent:
+                    continue
+        kept.append(verse)
+    repeats = dropped + joined
+    if len(repeats) > max(5, MAX_REPEATED * len(seen)):
+        verse = repeats[0]
+        earlier = seen[verse.first, verse.last]
+        raise InputError(
+            f"{len(repeats):,} verses occur again with other words, this one after "
+            f"{earlier.place}. Give one translation at a time, with all its chapter numbers.",
+            *(verse.file, verse.line),
+        )
+    warn([verse.place for verse in joined], "the verse number is repeated; the texts were joined.")
+    warn([verse.place for verse in dropped], "the verse occurs twice; the first was kept.")
+    return _join_overlaps(sorted(kept, key=lambda verse: verse.first))
+
+
+def _join_overlaps(verses: Iterable[Verse]) -> list[Verse]:
+    merged: list[Verse] = []
+    for verse in verses:
+        if merged and verse.first <= merged[-1].last:
+            start = merged.pop()
+            text = f"{start.text} {verse.text}"
+            verse = start._replace(last=max(start.last, verse.last), text=text)
+        merged.append(verse)
+    return merged
+
+
+def labelled(bible: Corpus) -> Iterator[tuple[int, int, str]]:
+    """For writing: each verse's first and last reference, and its text on one line."""
+    if bible.verses is None:
+        raise InputError("this is not a Bible, so it has no verses to write.", bible.name)
+    for (first, last), text in zip(bible.verses.tolist(), bible.texts(), strict=True):
+        yield first, last, _SPACE.sub(" ", text)

@@ -1,0 +1,42 @@
+"""OSIS, with verses as containers or between milestones (https://crosswire.org/osis)."""
+
+import re
+
+from baat.corpus.verses import BOOK, parse
+from baat.formats.bibles.markup import Cutter, Role
+from baat.formats.xml import Element
+
+_ROLES = (
+    dict.fromkeys(["header", "note", "figure", "index", "rdg"], Role.NOTE)
+    | dict.fromkeys(["title", "head", "speaker"], Role.HEADING)
+    | dict.fromkeys(["div", "p", "l", "lg", "lb", "item", "cell", "closer", "salute"], Role.BLOCK)
+)
+
+
+def visit(element: Element, cutter: Cutter) -> Role:
+    if element.tag == "chapter" or (element.tag == "div" and element.get("type") == "book"):
+        cutter.end()
+    elif element.tag == "verse":
+        cutter.end()
+        if element.get("eID") is None:
+            _start(element.get("osisID") or element.get("sID", ""), cutter)
+            return Role.INLINE if element.get("sID") or not _has_content(element) else Role.VERSE
+    elif element.tag == "q" and not _has_content(element):
+        cutter.add(element.get("marker", ""))
+    elif element.get("type") in ("colophon", "introduction"):
+        return Role.HEADING
+    return _ROLES.get(element.tag, Role.INLINE)
+
+
+def _has_content(element: Element) -> bool:
+    return bool(element.text or len(element))
+
+
+def _start(names: str, cutter: Cutter) -> None:
+    """A bridge lists its verses. Each may have a work before it and a part after: KJV:Gen.1.1!a."""
+    spans = [parse(re.sub(r"^.*:|!.*", "", name)) for name in re.split(r"[\s-]+", names.strip())]
+    verses = [span[0] for span in spans if span]
+    if len(verses) < len(spans) or min(verses) // BOOK != max(verses) // BOOK:
+        cutter.problem("this osisID is no verse of the Bible; its text was left out.")
+    else:
+        cutter.start(min(verses), max(verses), "!" in names)

@@ -1,0 +1,118 @@
+"""Telling Bible formats apart, and reading a file, folder or zip in any of them."""
+
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from baat.corpus import Corpus
+from baat.errors import InputError
+from baat.formats import tables, xml
+from baat.formats.bibles import ces, ebible, osis, paratext, table, usfm, usfx, usx, zefania
+from baat.formats.bibles.collect import Verse, collect, warn
+from baat.formats.bibles.markup import read_xml
+from baat.formats.bibles.versification import to_english
+from baat.storage import InputFile
+from baat.text import Tokeniser
+
+# By the name of the outermost element.
+_XML = {"usx": "usx", "usfx": "usfx", "osis": "osis", "xmlbible": "zefania", "cesdoc": "ces"}
+_VISITORS = {"usx": usx, "usfx": usfx, "osis": osis, "zefania": zefania, "ces": ces}
+
+FORMATS = ("usfm", *_VISITORS, "ebible", "verses")
+"""In order of preference, for a folder that holds a Bible in more than one."""
+
+_ACCEPTED = (
+    "Give USFM (a file, folder, zip or Paratext project), USX, USFX, OSIS, Zefania or bible-corpus "
+    "XML, an eBible verse-per-line file, or a table with references such as MAT 1:1."
+)
+_NOT_BOOKS = (".bak", ".vrs", ".sty", ".css", ".htm", ".html", ".pdf", ".zip", ".jpg", ".png")
+
+
+def detect(file: InputFile) -> str | None:
+    """The name of the Bible format that this is in, going by its content, or None."""
+    if not _is_folder(file):
+        return _format_of(file)
+    if paratext.find_settings(file.members):
+        return "usfm"
+    if _listing(file):
+        return "ebible"
+    return next(filter(None, map(_format_of, _candidates(file))), None)
+
+
+def read_bible(
+    file: InputFile, format: str | None = None, tokeniser: Tokeniser | None = None
+) -> Corpus:
+    """A corpus with one sentence for each verse or bridge, in canonical order."""
+    if format is not None and format not in FORMATS:
+        raise InputError(f"{format!r} is not a Bible format. Use one of: {', '.join(FORMATS)}.")
+    if not file.folder and not file.head:
+        raise file.error("this file is empty.")
+    found = _read_folder(file, format) if _is_folder(file) else _read_file(file, format)
+    verses = collect(to_english(found))
+    if not verses:
+        raise file.error("this holds no verse with any text.")
+    corpus = Corpus.from_lines([verse.text for verse in verses], tokeniser)
+    references = np.array([(verse.first, verse.last) for verse in verses], np.int32)
+    return replace(corpus, verses=references, name=file.name, lines=None)
+
+
+def _is_folder(file: InputFile) -> bool:
+    return file.is_collection and not tables.is_workbook(file)
+
+
+def _format_of(file: InputFile) -> str | None:
+    if root := xml.root_name(file):
+        return _XML.get(root.lower())
+    tests = {"usfm": usfm.detect, "verses": table.detect, "ebible": ebible.detect}
+    return next((name for name, test in tests.items() if test(file)), None)
+
+
+def _read_file(file: InputFile, format: str | None) -> list[Verse]:
+    match format or _format_of(file):
+        case None:
+            raise file.error(f"this is not a Bible in a known format. {_ACCEPTED}")
+        case "usfm":
+            return usfm.read(file)
+        case "ebible":
+            return ebible.read(file)
+        case "verses":
+            return table.read(file)
+        case name:
+            return read_xml(file, _VISITORS[name].visit)
+
+
+def _listing(folder: InputFile) -> InputFile | None:
+    lists = (file for name, file in folder.members.items() if name.endswith(ebible.REFERENCES))
+    return next(lists, None)
+
+
+def _candidates(folder: InputFile) -> list[InputFile]:
+    """The files that may be books. Office programs keep a lock file beside an open document."""
+    return [
+        file
+        for name, file in folder.members.items()
+        if not name.lower().endswith((*_NOT_BOOKS, "~", ebible.REFERENCES))
+        and not PurePosixPath(name).name.startswith("~$")
+    ]
+
+
+def _read_folder(folder: InputFile, format: str | None) -> list[Verse]:
+    if projects := paratext.find_settings(folder.members):
+        top = min(projects, key=lambda name: name.count("/"))
+        if sum(name.count("/") == top.count("/") for name in projects) > 1:
+            raise folder.error("this holds several Paratext projects. Give the folder of one.")
+        return paratext.read(folder.members, top)
+    kinds = {file: _format_of(file) for file in _candidates(folder)}
+    format = format or next((name for name in FORMATS if name in kinds.values()), None)
+    texts = [file for file in kinds if file.suffix == ".txt"]
+    if (listing := _listing(folder)) and texts and format in (None, "ebible"):
+        books = [file for file in texts if kinds[file] == "ebible"]
+        books = books or [max(texts, key=lambda file: len(file.head))]
+        return [verse for book in books for verse in ebible.read(book, listing)]
+    books = [file for file, kind in kinds.items() if kind and kind == format]
+    if not books:
+        raise folder.error(f"there is no Bible in here. {_ACCEPTED}")
+    others = [file.name for file, kind in kinds.items() if kind and kind != format]
+    warn(others, f"left out, as the {format} files were read.")
+    return [verse for book in books for verse in _read_file(book, format)]

@@ -1,0 +1,197 @@
+"""Bibles as tables, with a reference column or book, chapter and verse columns, and as lines
+that start with a reference."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from baat.corpus import Corpus
+from baat.corpus.books import CHAPTERS, CODES, NEW_TESTAMENT
+from baat.corpus.verses import BOOK, REFERENCE, label, parse, split
+from baat.errors import InputError, notes
+from baat.formats import tables
+from baat.formats.bibles.collect import Verse, labelled, warn
+from baat.formats.tables import SAMPLE_ROWS, Row
+from baat.storage import InputFile
+
+_NAMES = {
+    "book": ["livre", "book name", "book code", "book id", "book number", "book no", "bk", "b"],
+    "chapter": ["chapitre", "chapter number", "chapter no", "chap", "ch", "c"],
+    "verse": ["verset", "verse number", "verse no", "vs", "v"],
+    "text": ["texte", "verse text", "texte du verset", "scripture", "content", "contenu", "t"],
+}
+_LINE = re.compile(rf"\s*({REFERENCE.pattern}|\d{{7,8}})(?:[.:]?\s+(?P<text>.*))?")
+_MAX_COLUMNS = 12
+
+
+class _Layout(NamedTuple):
+    reference: Sequence[int]
+    """The columns that spell a reference between them."""
+    start: int
+    """The first row of verses."""
+
+
+def detect(file: InputFile) -> bool:
+    if tables.is_workbook(file):
+        return any(map(_layout, tables.sheets(file)))
+    sample: list[Row] = []
+    with suppress(InputError):  # Binary files and prose fail as tables, and are simply not ours.
+        text = "\n".join(file.preview().lstrip("\n").split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS])
+        if _is_lines(text):
+            return True
+        sample.extend(tables.split(text, file))
+    return _layout(sample) is not None
+
+
+def read(file: InputFile) -> list[Verse]:
+    if not tables.is_workbook(file) and _is_lines(file.preview()):
+        sheets = [list(_lines(file.read_text()))]
+    else:
+        sheets = tables.sheets(file)
+    found = [(sheet, layout) for sheet in sheets if (layout := _layout(sheet))]
+    if sheets and not found:
+        raise file.error(
+            "no column holds references such as MAT 1:1, and none are named book, chapter, verse."
+        )
+    if len(found) < len(sheets):
+        notes.warning("%s: sheets without verses were left out.", file.name)
+    verses = [verse for sheet, layout in found for verse in _verses(sheet, layout, file)]
+    if not any(_has_book_names(sheet[layout.start], layout) for sheet, layout in found):
+        return _renumber_books(verses, file)
+    return verses
+
+
+def write(bible: Corpus) -> Iterator[str]:
+    for first, last, text in labelled(bible):
+        yield f"{label(first, last)}\t{text}\n"
+
+
+def _lines(text: str) -> Iterator[Row]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if match := _LINE.fullmatch(line):
+            yield Row(number, [match[1], match["text"] or ""])
+        elif line.strip():
+            yield Row(number, [line.strip()])
+
+
+def _is_lines(text: str) -> bool:
+    """Whether only a space parts reference from text. One or two such lines may well be prose."""
+    sample = list(islice(_lines(text), SAMPLE_ROWS))
+    verses = [row for row in sample if len(row.cells) == 2 and parse(row.cells[0])]
+    tabs = "\t" in text[:65536].strip()
+    return not tabs and len(verses) > 2 and _layout(sample) is not None
+
+
+def _reference(row: Row, columns: Sequence[int]) -> str:
+    # Data frames write whole numbers as 3.0.
+    return " ".join([re.sub(r"^(\d+)[.,]0+$", r"\1", row.cell(column)) for column in columns])
+
+
+def _layout(rows: Sequence[Row]) -> _Layout | None:
+    """Where the references are: as a header says, or in the columns that count verses best."""
+    rows = rows[:SAMPLE_ROWS]
+    if header := tables.find_header(rows, _NAMES, ["book", "chapter", "verse"]):
+        columns = [header.columns[name] for name in ("book", "chapter", "verse")]
+        if any(row.cell(columns[2])[:1].isdecimal() for row in rows):
+            return _Layout(columns, header.place + 1)
+    width = min(_MAX_COLUMNS, max((len(row.cells) for row in rows), default=0))
+    best, best_score = None, 0
+    for run in (range(at, at + size) for size in (1, 2, 3) for at in range(width - size + 1)):
+        references = [parse(_reference(row, run)) for row in rows]
+        verses = [span for span in references if span]
+        start = references.index(verses[0]) if verses else 0
+        steps = sum(before[1] + 1 == after[0] for before, after in pairwise(verses))
+        layout = _Layout(run, start)
+        body = [row for row in rows[start:] if any(row.cell(column) for column in run)]
+        if len(verses) + steps <= best_score or len(verses) < max(0.6 * len(body), start / 10):
+            continue
+        # Bare numbers also count documents, sentences and words, but those rows hold one word.
+        phrases = sum(any(" " in cell for cell in row.cells) for row in body)
+        if _has_book_names(rows[start], layout) or 2 * min(steps + 1, phrases) > len(body):
+            best, best_score = layout, len(verses) + steps
+    return best
+
+
+def _has_book_names(row: Row, layout: _Layout) -> bool:
+    return any(map(str.isalpha, row.cell(layout.reference[0])))
+
+
+def _text_column(rows: Sequence[Row], layout: _Layout, file: InputFile) -> int:
+    header = tables.find_header(rows[: layout.start][-1:], _NAMES, ["text"])
+    if header and header.columns["text"] not in layout.reference:
+        return header.columns["text"]
+    sizes: Counter[int] = Counter()
+    for column in range(max(len(row.cells) for row in rows)):
+        # Distinct cells only: a column that repeats the edition's name is no text.
+        cells = {row.cell(column) for row in rows[layout.start :]}
+        if column not in layout.reference:
+            sizes[column] = sum(len(cell) for cell in cells if not cell.isdecimal())
+    (column, size), (other, other_size), *_ = [*sizes.most_common(), (0, 0), (0, 0)]
+    if not size:
+        raise file.error("this lists references but has no verse text. Give the file of text.")
+    if other_size > 0.3 * size:
+        raise file.error(
+            f"columns {min(column, other) + 1} and {max(column, other) + 1} both hold text. "
+            "Put the header 'text' over the one to read, or quote cells that hold the separator."
+        )
+    return column
+
+
+def _verses(rows: Sequence[Row], layout: _Layout, file: InputFile) -> Iterator[Verse]:
+    column = _text_column(rows, layout, file)
+    above, body = rows[: layout.start], rows[layout.start :]
+    header = above[-1].cells if above else []
+    width = max(len(header), Counter(len(row.cells) for row in body).most_common(1)[0][0])
+    skipped = [row for row in above if _looks_like_verse(row, layout) and row.cell(column)]
+    for row in body:
+        written = _reference(row, layout.reference)
+        span = parse(written)
+        if span and any(row.cells[max(width, column + 1) :]):
+            cause = "this row has more cells than the others. Quote text that holds the separator."
+            raise file.error(cause, row.line)
+        if span:
+            yield Verse(*span, row.cell(column), file.name, row.line, written[-1].isalpha())
+        elif _looks_like_verse(row, layout) and row.cell(column):
+            skipped.append(row)
+        elif row.cells != header:
+            skipped.append(Row(row.line, []))
+    for row in skipped:
+        if row.cells:
+            raise file.error(
+                f"{_reference(row, layout.reference)[:40]!r} is not a reference. Write it like "
+                "MAT 1:1 or MAT 1:1-2, with the book's USFM code or English or French name.",
+                row.line,
+            )
+    places = [f"{file.name}, line {row.line}" for row in skipped]
+    warn(places, "this row has no reference and was left out.")
+
+
+def _looks_like_verse(row: Row, layout: _Layout) -> bool:
+    written = _reference(row, layout.reference)
+    return not written.startswith("#") and bool(re.search(r"\d\D+\d", written))
+
+
+def _renumber_books(verses: list[Verse], file: InputFile) -> list[Verse]:
+    """Matthew is usually book 40, but 41 in Paratext and 1 in some New Testaments."""
+    ends = {book: chapter for book, chapter, _ in sorted(split(verse.first) for verse in verses)}
+    matthew = NEW_TESTAMENT.start
+
+    def fit(first: int) -> int:
+        moves = {book: book + matthew - first if book >= first else book for book in ends}
+        chapters = [(end, CHAPTERS.get(moves[book], 0)) for book, end in ends.items()]
+        return sum((end == count > 1) - (end > count) for end, count in chapters)
+
+    first = max([matthew, matthew + 1, *([1] if max(ends, default=0) <= 27 else [])], key=fit)
+    if first == matthew:
+        return verses
+    notes.warning("%s: book %d was read as %s, going by its chapters.", file.name, first, CODES[40])
+    shift = (matthew - first) * BOOK
+    return [
+        verse._replace(first=verse.first + shift, last=verse.last + shift)
+        if verse.first >= first * BOOK
+        else verse
+        for verse in verses
+    ]

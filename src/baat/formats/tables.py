@@ -1,0 +1,191 @@
+"""Rows of text from TSV, CSV and spreadsheets, however they were saved."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from baat.errors import notes
+from baat.storage import InputFile
+from baat.text.normalise import fold, plain
+
+SAMPLE_ROWS = 100
+"""How far down a header is looked for, and how many rows decide the separator."""
+MAX_CELLS = 20_000_000
+
+_XLS = b"\xd0\xcf\x11\xe0"
+_ODS = b"application/vnd.oasis.opendocument.spreadsheet"
+_QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+)"(?![^\t\n])')
+
+
+class Row(NamedTuple):
+    line: int
+    """The line of the file on which the row starts, or its number in the spreadsheet."""
+    cells: list[str]
+
+    def cell(self, column: int | None) -> str:
+        """The text in that column; empty if the row is shorter or there is no such column."""
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+class Header(NamedTuple):
+    place: int
+    """Where the header is among the rows: the data is ``rows[place + 1:]``."""
+    columns: dict[str, int]
+
+
+def rows(file: InputFile) -> list[Row]:
+    """The rows that are not empty, with trimmed cells. Of a workbook, its first sheet in use."""
+    first, *others = sheets(file) or [[]]
+    if others:
+        notes.warning("%s has %d sheets; only the first was read.", file.name, len(others) + 1)
+    return first
+
+
+def sheets(file: InputFile) -> list[list[Row]]:
+    """The rows of each visible sheet that has any. A text file is one sheet."""
+    found = _workbook(file) if is_workbook(file) else [list(split(file.read_text(), file))]
+    return [sheet for sheet in found if sheet]
+
+
+def is_workbook(file: InputFile) -> bool:
+    if file.folder:
+        return False
+    if file.head.startswith(_XLS):
+        return file.suffix != ".doc"  # Word's old format has the same container.
+    if not file.is_collection:
+        return False
+    names = file.members
+    return "xl/workbook.xml" in names or ("mimetype" in names and names["mimetype"].head == _ODS)
+
+
+def find_header(
+    rows: Sequence[Row], names: Mapping[str, Iterable[str]], required: Collection[str] | None = None
+) -> Header | None:
+    """The first row that names every ``required`` column (by default, all of ``names``).
+
+    ``names`` gives each column's synonyms. Its own name counts first, then these in order. Case,
+    accents, spaces and punctuation do not matter.
+    """
+    wanted = {name: _keys([name, *synonyms]) for name, synonyms in names.items()}
+    for place, row in enumerate(rows[:SAMPLE_ROWS]):
+        keys = _keys(row.cells)
+        columns = {
+            name: keys.index(key)
+            for name, synonyms in wanted.items()
+            for key in reversed(synonyms)
+            if key in keys
+        }
+        if columns and all(name in columns for name in (names if required is None else required)):
+            return Header(place, columns)
+    return None
+
+
+def split(text: str, file: InputFile) -> Iterator[Row]:
+    """The rows in some text of ``file``."""
+    declared = re.match(r'"?sep=(.)"?[^\w\n]*\n', text, re.IGNORECASE)
+    if declared:
+        text = text[declared.end() - 1 :]
+    separator = declared[1] if declared else _separator(text)
+    if separator == "\t" and not _tabs_are_quoted(text):
+        lines = (line.split("\t") for line in text.split("\n"))
+        yield from _filled(enumerate(lines, 1))
+    else:
+        yield from _filled(_unquoted(text, separator, file))
+
+
+def _keys(names: Sequence[str]) -> list[str]:
+    return [re.sub(r"[\W_]", "", name) for name in plain(fold(names))]
+
+
+def _filled(numbered: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
+    for line, cells in numbered:
+        trimmed = [cell.strip() for cell in cells]
+        if any(trimmed):
+            yield Row(line, trimmed)
+
+
+def _separator(text: str) -> str:
+    """The separator that gives the most rows the same number of columns."""
+    sample = list(islice(filter(str.strip, io.StringIO(text[: 1 << 18])), SAMPLE_ROWS))
+
+    def regular_rows(separator: str) -> int:
+        widths: Counter[int] = Counter()
+        with suppress(csv.Error):
+            widths.update(map(len, csv.reader(sample, delimiter=separator, skipinitialspace=True)))
+        return max((count for width, count in widths.items() if width > 1), default=0)
+
+    # Tabs are never punctuation, so they need not be regular to count.
+    if 2 * sum("\t" in line for line in sample) >= len(sample):
+        return "\t"
+    return max("\t;|,", key=regular_rows)
+
+
+def _tabs_are_quoted(text: str) -> bool:
+    """Whether the quotation marks of a TSV file were put there by a spreadsheet."""
+    if '"' not in text:
+        return False
+    quoted, rest = _QUOTED_CELL.findall(text), _QUOTED_CELL.sub("", text)
+    if '"' in rest:
+        return False
+    return (
+        any('""' in cell or "\n" in cell for cell in quoted)
+        or not any(map(str.isalpha, rest))  # R quotes all text.
+        or ("," not in rest and all("," in cell for cell in quoted))  # Excel quotes for a comma.
+    )
+
+
+def _unquoted(text: str, separator: str, file: InputFile) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        cause = "a cell's quotation marks do not match, the cell is huge, or the file is cut short"
+        raise file.error(f"{cause}. Save the table as XLSX or TSV.", line) from None
+
+
+def _workbook(file: InputFile) -> list[list[Row]]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    if file.is_collection:
+        _check_extent(file)
+    try:
+        data = io.BytesIO(file.read_bytes())
+        workbook = CalamineWorkbook.from_filelike(data, load_merged_cells=False)
+        grids = [
+            workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            for sheet in workbook.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible
+        ]
+    except CalamineError:
+        raise file.error("this spreadsheet is damaged or has a password. Save it again.") from None
+    return [list(_filled(enumerate((map(_text, row) for row in grid), 1))) for grid in grids]
+
+
+def _check_extent(file: InputFile) -> None:
+    """A sheet is loaded as a full grid, so one far-off cell in a tiny file could fill memory."""
+    for name, member in file.members.items():
+        if name.startswith("xl/") and name.endswith(".xml"):
+            cells = re.findall(rb"""\sr=["']([A-Z]{0,7})(\d{1,12})["']""", member.read_bytes())
+            height = max((int(row) for _, row in cells), default=0)
+            columns = {column for column, _ in cells}
+            width = max((_column_number(column) for column in columns), default=0)
+            if height * width > MAX_CELLS:
+                raise file.error(
+                    f"a sheet spans more than {MAX_CELLS:,} cells. Copy the table to a new file."
+                )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _text(value: object) -> str:
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)

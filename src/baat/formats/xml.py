@@ -1,0 +1,50 @@
+"""XML from anywhere, read safely: no entities, no network, and libxml2's limits on depth."""
+
+import re
+from typing import TYPE_CHECKING, TypeAlias
+
+from baat.storage import InputFile
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+Element: TypeAlias = "_Element"
+
+_ROOT = re.compile(
+    rb"(?:[\s\xef\xbb\xbf\xfe\xff]|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([\w.-]+)",
+    re.DOTALL,
+)
+_NO_ENTITIES = "XML that defines entities is not read, as it can be unsafe. Export it without them."
+
+
+def root_name(file: InputFile) -> str | None:
+    """The name of the outermost element, or None if this is not XML. Nothing is parsed."""
+    match = _ROOT.match(file.head[:65536].replace(b"\0", b""))
+    return match[1].decode() if match else None
+
+
+def parse(file: InputFile) -> Element:
+    """The outermost element. Tags lose their namespaces, and comments are gone."""
+    from lxml import etree
+
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+    )
+    data = file.read_bytes().lstrip()
+    if b"<!ENTITY" in data.replace(b"\0", b""):
+        raise file.error(_NO_ENTITIES)
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        cause = " ".join(re.split(r", line \d|,? use XML_PARSE", error.msg)[0].split()).rstrip(".")
+        raise file.error(f"this XML is damaged or cut short: {cause}.", error.lineno) from None
+    for element in root.iter():
+        if not isinstance(element.tag, str):  # An entity that an outside DTD would define.
+            raise file.error(_NO_ENTITIES, line(element))
+        if element.tag[0] == "{":
+            element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def line(element: Element) -> int:
+    return element.sourceline or 0  # type: ignore[return-value]
