@@ -13,7 +13,7 @@ from baat.cli.group import Command
     "target",
     metavar="FORMAT",
     required=True,
-    help="conllu, columns, vertical, slash, underscore, tokens, text, or tsv for verses.",
+    help="conllu, columns, csv, vertical, slash, underscore, tokens, text; tsv or usfm (verses).",
 )
 @click.option("--from", "source", metavar="FORMAT", help="If it is not found by itself.")
 @click.option("-o", "--output", type=options.OUTPUT, help="Write this file, not standard output.")

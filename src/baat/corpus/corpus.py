@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -203,8 +203,7 @@ class Corpus:
         pieces[:, 0] = np.array(forms.values, object)[forms.ids]
         pieces[:, 1] = np.array(gaps, object)[spaces.ids]
         flat, bounds = pieces.ravel().tolist(), (2 * self.offsets).tolist()
-        ends = zip(bounds, bounds[1:], strict=False)
-        return ["".join(flat[start : max(start, stop - 1)]) for start, stop in ends]
+        return ["".join(flat[start : max(start, stop - 1)]) for start, stop in pairwise(bounds)]
 
 
 @dataclass(frozen=True, repr=False)

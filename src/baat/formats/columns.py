@@ -1,4 +1,4 @@
-"""A word and its tag on each row, and a blank row after each sentence: as text or as a table."""
+"""A word and its tag on each row, and a blank row after each sentence."""
 
 import re
 from collections import Counter
@@ -6,20 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from baat.corpus import UPOS, Corpus, Layer
+from baat.formats.tables import Row, find_header
 from baat.formats.tagged import NO_TAG, Builder, look_like_tags, missing_tag, sentences
 from baat.storage import InputFile
-from baat.text import fold, plain
-
-Row = tuple[int, Sequence[str]]
-"""A line number and the cells on that line. No cells end a sentence."""
+from baat.text.sentences import MAX_WORDS
 
 _HEADERS = {
-    "word": "words?|tokens?|forms?|wordform|mots?|formes?",
-    "tag": "[ux]?pos(tags?)?|tags?|labels?|partofspeech|etiquettes?|categorie|category|nature",
-    "lemma": "lemma|lemme",
-    "sentence": "(sentence|sent|phrase)(id|no|number)?",
+    "word": ["token", "form", "word form", "words", "tokens", "mot", "mots", "forme"],
+    "tag": ["upos", "pos", "pos tag", "part of speech", "xpos", "tags", "label", "étiquette"],
+    "lemma": ["lemme"],
+    "sentence": ["sentence id", "sent id", "sentence no", "sentence number", "sent", "phrase"],
 }
-_COMMENT = re.compile(r"# ?(?:[\w.]+ ?)+= [^\t]*|# new(?:doc|par)")
+_COMMENT = re.compile(r"# ?\w[\w. ]*= [^\t]*|# new(?:doc|par)")
 _SAMPLE = 2000
 _TITLE_ROWS = 10
 
@@ -36,25 +34,16 @@ class Columns:
 
 
 def header(rows: Sequence[Row]) -> Columns | None:
-    for place, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
-        names = [re.sub(r"[\W_]", "", name) for name in plain(fold(cells))]
-        found = {
-            role: column
-            for role, pattern in _HEADERS.items()
-            for column, name in reversed(list(enumerate(names)))
-            if re.fullmatch(pattern, name)
-        }
-        if "word" in found and "tag" in found:
-            return Columns(**found, skip=place + 1)
-    return None
+    found = find_header(rows[:_TITLE_ROWS], _HEADERS, ["word", "tag"])
+    return Columns(**found.columns, skip=found.place + 1) if found else None
 
 
 def guess(rows: Sequence[Row], *, marked: bool) -> Columns | None:
     """The columns of rows without a header, if one of them holds tags."""
-    filled = [cells for _, cells in rows[:_SAMPLE] if cells]
-    width = Counter(map(len, filled)).most_common(1)[0][0] if filled else 0
-    regular = [cells for cells in filled if len(cells) == width]
-    if width < 2 or len(regular) < 0.6 * len(filled):
+    sample = [row.cells for row in rows[:_SAMPLE] if not _is_comment(row)]
+    width = Counter(map(len, sample)).most_common(1)[0][0] if sample else 0
+    regular = [cells for cells in sample if len(cells) == width]
+    if width < 2 or len(regular) < 0.6 * len(sample):
         return None
     columns = list(zip(*regular, strict=True))
     word = int(width > 2 and all(map(str.isdigit, columns[0])))
@@ -70,34 +59,37 @@ def guess(rows: Sequence[Row], *, marked: bool) -> Columns | None:
         pairs = zip(columns[word], columns[column], strict=True)
         return 3 * sum(a[:2].lower() == b[:2].lower() for a, b in pairs) > len(regular)
 
-    return Columns(word, tag, next((n for n in others if n != tag and is_lemma(n)), None))
+    lemma = next((n for n in others if n != tag and is_lemma(n)), None)
+    # A number that stays the same from word to word counts sentences.
+    counts_sentences = word and columns[0][:1] == columns[0][1:2]
+    return Columns(word, tag, lemma, 0 if counts_sentences else None)
 
 
-def gather(
-    file: InputFile, rows: Sequence[Row], columns: Columns, *, at_stops: bool = False
-) -> Corpus:
-    def cell(cells: Sequence[str], column: int | None) -> str:
-        return cells[column] if column is not None and column < len(cells) else ""
-
+def gather(file: InputFile, rows: Sequence[Row], columns: Columns, ends: Iterable[int]) -> Corpus:
+    """The words in these rows, with sentences that end at the lines ``ends``, or else at stops."""
     built, lemmas, current = Builder(), [], ""
-    for line, cells in rows[columns.skip :]:
-        word, tag = cell(cells, columns.word), cell(cells, columns.tag)
-        if not word and not tag:
+    breaks = sorted(ends, reverse=True) if columns.sentence is None else []
+    titles = rows[columns.skip - 1].cells if columns.skip else None
+    for row in rows[columns.skip :]:
+        while breaks and breaks[-1] < row.line:
+            breaks.pop()
             built.end_sentence()
-            continue
-        if len(cells) == 1 and _COMMENT.fullmatch(cells[0]):
-            built.comment(cells[0])
-            continue
-        if not word:
-            raise file.error(f"the tag {tag} has no word.", line)
-        if not tag and columns.tag is not None:
-            raise missing_tag(file, word, line, built.tags)
-        if (sentence := cell(cells, columns.sentence)) and sentence != current:
-            current = sentence
-            built.end_sentence()
-        built.add(word, tag, line)
-        lemmas.append(cell(cells, columns.lemma))
-    if at_stops:
+        word, tag = row.cell(columns.word), row.cell(columns.tag)
+        if _is_comment(row):
+            built.comment(row.cells[0])
+        elif row.cells != titles:
+            if not word:
+                raise file.error("this row has no word.", row.line)
+            if not tag and columns.tag is not None:
+                raise missing_tag(file, word, row.line, built.tags)
+            if len(word.split()) > 1:
+                _check_spaced(file, word, row.line)
+            if (sentence := row.cell(columns.sentence)) and sentence != current:
+                current = sentence
+                built.end_sentence()
+            built.add(word, tag, row.line)
+            lemmas.append(row.cell(columns.lemma))
+    if not built.ends and (len(lemmas) > MAX_WORDS or not (breaks or current)):
         built.end_at_stops()
     corpus = built.corpus()
     if columns.lemma is None:
@@ -105,40 +97,44 @@ def gather(
     return corpus.with_layers(lemma=Layer.of("" if it == NO_TAG else it for it in lemmas))
 
 
-def _rows(text: str) -> tuple[list[Row], bool]:
-    """The rows of a text, and whether tabs separate their cells."""
-    lines = [line.strip(" ") for line in text.split("\n")]
-    if not lines[-1]:
-        lines.pop()
-    filled = [line.strip() for line in lines[:_SAMPLE] if line.strip()]
-    tabbed = 2 * sum("\t" in line for line in filled) > len(filled)
-    widths = Counter(len(line.split()) for line in filled).most_common(1)
-    pairs = not widths or widths[0][0] <= 2
+def _check_spaced(file: InputFile, word: str, line: int) -> None:
+    if re.search("[\t\n]", word) or any(part in UPOS and part != "X" for part in word.split()[1:]):
+        raise file.error(f"{word[:60]!r} looks like two words. Give each its own row.", line)
+
+
+def _is_comment(row: Row) -> bool:
+    return len(row.cells) == 1 and bool(_COMMENT.fullmatch(row.cells[0]))
+
+
+def _rows(lines: Sequence[str]) -> tuple[list[Row], bool]:
+    """The rows that are not blank, and whether tabs separate their cells."""
+    sample = [line for line in map(str.strip, lines[:_SAMPLE]) if line]
+    tabbed = 2 * sum("\t" in line for line in sample) > len(sample)
+    widths = (len(re.split("\t+" if tabbed else r"\s+", line)) for line in sample)
+    pairs = not sample or Counter(widths).most_common(1)[0][0] <= 2
 
     def cells(line: str) -> list[str]:
-        if not line.strip() or _COMMENT.fullmatch(line):
-            return [line] if line.strip() else []
+        if _COMMENT.fullmatch(line):
+            return [line]
         if tabbed and "\t" in line:
             return [cell.strip() for cell in re.split("\t+" if pairs else "\t", line.rstrip())]
         return line.strip().rsplit(None, 1) if pairs else line.split()
 
-    return list(enumerate(map(cells, lines), 1)), tabbed
+    return [Row(n, cells(line)) for n, line in enumerate(lines, 1) if line.strip()], tabbed
 
 
 def matches(preview: str, *, expected: bool = False) -> bool:
-    rows, tabbed = _rows("\n".join(preview.split("\n", _SAMPLE)[:_SAMPLE]))
-    rows = [row for row in rows if len(row[1]) != 1 or not _COMMENT.fullmatch(row[1][0])]
-    if tabbed and header(rows):
-        return True
+    rows, tabbed = _rows(preview[: 1 << 15].split("\n")[:_SAMPLE])
     if expected and tabbed:
-        return all(" " not in cell for _, cells in rows for cell in cells[1:2])
+        return all(" " not in row.cell(1) for row in rows)
     return guess(rows, marked=tabbed) is not None
 
 
 def read(file: InputFile) -> Iterator[Corpus]:
-    rows, tabbed = _rows(file.read_text())
-    named = header(rows if tabbed else rows[:1])
-    yield gather(file, rows, named or guess(rows, marked=True) or Columns())
+    lines = file.read_text().removesuffix("\n").split("\n")
+    rows, _ = _rows(lines)
+    blanks = [number for number, line in enumerate(lines, 1) if not line.strip()]
+    yield gather(file, rows, header(rows[:1]) or guess(rows, marked=True) or Columns(), blanks)
 
 
 def write(batches: Iterable[Corpus]) -> Iterator[str]:

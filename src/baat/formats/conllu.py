@@ -15,13 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baat.corpus import CONTINUED, Corpus, Layer
+from baat.corpus.verses import label, parse
 from baat.storage import InputFile
 
 COLUMNS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _SIGNS = re.compile(r"^(?:# ?(?:sent_id|text) ?=|[0-9]+(?:\t[^\t\n]*){9}$)", re.MULTILINE)
-_PREAMBLE = re.compile(r"#|[ \t]*\n|1-|0\.")
+_PREAMBLE = re.compile(r"#|[ \t]*\n|1-|0\.|1\t.*\n1\t")
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": r"\\"}
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
 _WORD, _RANGE, _EMPTY_NODE, _INVALID = range(4)
@@ -30,7 +31,7 @@ _WORD, _RANGE, _EMPTY_NODE, _INVALID = range(4)
 def matches(preview: str) -> bool:
     rows = [line for line in preview.split("\n", 200)[:200] if line.strip() and line[0] != "#"]
     numbered = sum(bool(_ID.match(row)) and len(row.split()) >= 8 for row in rows)
-    return 2 * numbered > len(rows) and bool(_SIGNS.search(preview))
+    return 2 * numbered >= max(len(rows), 1) and bool(_SIGNS.search(preview))
 
 
 def read(file: InputFile) -> Iterator[Corpus]:
@@ -84,8 +85,10 @@ def _parse(text: str, file: InputFile, first_line: int) -> Corpus:
         raise file.error("there are no words in this file.")
     # A word numbered 1 begins a sentence even where the blank line before it was lost.
     blanks = np.cumsum(~is_row & ~is_comment)[places[words]]
-    begins = (np.diff(blanks, prepend=-1) > 0) | (numbers[words] == 1)
-    due = np.where(begins, 1, np.roll(numbers[words], 1) + 1)
+    previous = np.roll(numbers[words], 1)
+    repeated = (previous == 1) & (np.diff(places[words], prepend=0) == 1)
+    begins = (np.diff(blanks, prepend=-1) > 0) | ((numbers[words] == 1) & ~repeated)
+    due = np.where(begins, 1, previous + 1)
     check(
         words[numbers[words] != due],
         lambda row: f"word {due[np.searchsorted(words, row)]} should come here, not {ids[row]}.",
@@ -160,6 +163,13 @@ def _unescape(match: re.Match[str]) -> str:
     return chr(int(escape[2:], 16)) if len(escape) == 6 else _UNESCAPES.get(escape, escape)
 
 
+def with_verses(corpus: Corpus) -> Corpus:
+    """The corpus as a Bible, if the id of every sentence is a verse reference."""
+    ids = [re.search(r"sent_id ?= ?(.*)", comment) for comment in corpus.comments or []]
+    spans = [match and parse(match[1].replace("_", " ")) for match in ids]
+    return replace(corpus, verses=np.array(spans, np.int32)) if spans and all(spans) else corpus
+
+
 def write(batches: Iterable[Corpus]) -> Iterator[str]:
     done = 0
     for corpus in batches:
@@ -198,7 +208,7 @@ def _strings(layer: Layer) -> NDArray[np.object_]:
 
 def _composed(corpus: Corpus) -> Corpus:
     def composed(layer: Layer) -> Layer:
-        return Layer(list(map(unicodedata.normalize, repeat("NFC"), layer.values)), layer.ids)
+        return Layer([unicodedata.normalize("NFC", value) for value in layer.values], layer.ids)
 
     layers = {name: composed(layer) for name, layer in corpus.layers.items()}
     return replace(corpus, forms=composed(corpus.forms), layers=layers)
@@ -208,18 +218,14 @@ def _headers(corpus: Corpus, done: int) -> list[str]:
     """Each sentence's comments, with an id and its text unless it has them."""
     names: Iterable[object] = range(done + 1, done + len(corpus) + 1)
     if corpus.verses is not None:
-        from baat.corpus.verses import label
-
         names = [label(first, last).replace(" ", "_") for first, last in corpus.verses.tolist()]
-    ids = [f"# sent_id = {name}\n" for name in names]
-    texts = corpus.texts()
-    if corpus.comments is None:
-        return [f"{id_}# text = {text}\n" for id_, text in zip(ids, texts, strict=True)]
-    return [
-        (given if "# sent_id" in given else given + id_)
-        + f"# text = {text}\n" * ("# text =" not in given)
-        for given, id_, text in zip(corpus.comments, ids, texts, strict=True)
-    ]
+    named = zip(names, corpus.texts(), strict=True)
+    headers = [f"# sent_id = {name}\n# text = {text}\n" for name, text in named]
+    for sentence, given in enumerate(corpus.comments or []):
+        lines = headers[sentence].split("\n", 1)
+        lacking = [line.rstrip("\n") for line in lines if line.partition("=")[0] not in given]
+        headers[sentence] = given + "".join(f"{line}\n" for line in lacking)
+    return headers
 
 
 def _tails(corpus: Corpus) -> Layer:

@@ -73,6 +73,8 @@ class Inline:
     def _split(self, item: str) -> tuple[str, str]:
         # Escapes are masked, so that the search for the separator passes over them.
         place = (_ESCAPE.sub("..", item) if "\\" in item else item).rfind(self.separator)
+        if place < 0:  # The word is a bare backslash, in a file that knows no escapes.
+            place = item.rfind(self.separator)
         return (item, "") if place < 0 else (_unescape(item[:place]), _unescape(item[place + 1 :]))
 
 

@@ -1,16 +1,17 @@
 """Finding a file's format, and reading it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import groupby
 from pathlib import PurePosixPath
 
 import numpy as np
 
 from baat.corpus import UPOS, Corpus
 from baat.errors import InputError, notes
-from baat.formats import columns, conllu, plain, vertical
+from baat.formats import bibles, columns, conllu, plain, sheet, tables, vertical
 from baat.formats.inline import SLASH, UNDERSCORE
 from baat.storage import InputFile, PathLike
 from baat.text import Tokeniser
@@ -18,16 +19,16 @@ from baat.text import Tokeniser
 _TAGGED: dict[str, Callable[[InputFile], Iterator[Corpus]]] = {
     "conllu": conllu.read,
     "columns": columns.read,
+    "table": sheet.read,
     "vertical": vertical.read,
     "slash": SLASH.read,
     "underscore": UNDERSCORE.read,
 }
-_DOCUMENTS = {
-    "a PDF": re.compile(rb"%PDF-"),
-    "an RTF document": re.compile(rb"\{\\rtf"),
-    "an old Word or Excel file": re.compile(rb"\xd0\xcf\x11\xe0"),
-    "XML or HTML": re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|html)"),
-}
+_SHAPES = {"columns": columns.matches, "slash": SLASH.matches, "underscore": UNDERSCORE.matches}
+FORMATS = (*_TAGGED, "text", "tokens", *bibles.FORMATS)
+
+_DOCUMENTS = {"a PDF": b"%PDF-", "an RTF document": b"{\\rtf", "a Word file": b"\xd0\xcf\x11\xe0"}
+_MARKUP = re.compile(r"(?i)\s*<(?:\?xml|!doctype|html)")
 _PACKAGES = {"[Content_Types].xml": "a document", "mimetype": "a document", "baat.json": "a model"}
 _ASIDES = re.compile(r"(?i)readme|licen[cs]e|copying|contributing|changelog")
 
@@ -59,89 +60,87 @@ def read_gold(path: PathLike, *, format: str | None = None, encoding: str | None
     """As ``read``, for a file in which every word must have a tag."""
     batches = list(_stream(InputFile.at(path, encoding), format, Tokeniser(), gold=True))
     corpus = _whole(batches, path)
-    for batch in batches:
-        _check_tags(batch, corpus.tag_layer)
+    for _, parts in groupby(batches, lambda batch: batch.name):
+        _check_tags(Corpus.concatenate(list(parts)), corpus.tag_layer)
     return corpus
 
 
 def _whole(batches: list[Corpus], path: PathLike) -> Corpus:
     corpus = Corpus.concatenate(batches)
-    one_file = all(batch.name == corpus.name for batch in batches)
+    one_file = batches[0].name == batches[-1].name
     return corpus if one_file else replace(corpus, name=InputFile.at(path).name)
 
 
 def _stream(
     file: InputFile, format: str | None, tokeniser: Tokeniser, *, gold: bool
 ) -> Iterator[Corpus]:
-    if format is None and tokeniser.pretokenized:
-        format = "tokens"
-    empty = True
-    for batch in _batches(file, format, tokeniser, gold=gold):
-        if batch.size:
-            empty = False
-            yield batch
-    if empty:
-        raise file.error(
-            "there are no words in this file."
-            if file.folder is None
-            else "there are no words in this folder."
-        )
-
-
-def _batches(
-    file: InputFile, format: str | None, tokeniser: Tokeniser, *, gold: bool, nested: bool = False
-) -> Iterator[Corpus]:
+    format = {"tsv": "verses", "csv": "table", "xlsx": "table"}.get(format or "", format)
+    if format not in (None, *FORMATS):
+        raise InputError(f"cannot read {format!r}. Choose from: {', '.join(FORMATS)}.")
     if file.folder is None and not file.head:
-        if nested:
-            return
         raise file.error("this file is empty.")
-    if format is None and not nested:
-        pass  # BIBLES
-    if file.is_collection:
-        for member in _members(file, nested=nested):
-            yield from _batches(member, format, tokeniser, gold=gold, nested=True)
-        return
-    format = format or _text_format(file, gold=gold)
+    format = format or ("tokens" if tokeniser.pretokenized else None)
+    parts: Iterable[InputFile] = [file]
+    if _is_folder(file):
+        for name in _PACKAGES.keys() & file.members.keys():
+            raise _not_text(file, _PACKAGES[name])
+        format = format or bibles.detect(file)
+        parts = parts if format in bibles.FORMATS else _members(file)
+    empty = True
+    for part in parts:
+        for batch in _batches(part, format or _detect(part, gold=gold), tokeniser):
+            if batch.size:
+                empty = False
+                yield replace(batch, name=part.name)
+    if empty:
+        raise file.error("there are no words in here.")
+
+
+def _batches(file: InputFile, format: str, tokeniser: Tokeniser) -> Iterable[Corpus]:
+    if format in bibles.FORMATS:
+        return [bibles.read_bible(file, format, tokeniser)]
     if format in _TAGGED:
-        batches = _TAGGED[format](file)
-    else:
-        batches = plain.read(file, replace(tokeniser, pretokenized=format == "tokens"))
-    for batch in batches:
-        if gold and batch.size and not batch.has(batch.tag_layer):
-            forms = "CoNLL-U, a word and its tag on each line, word/TAG or word_TAG"
-            raise file.error(f"no tags were found here. Tagged text may be {forms}.")
-        yield replace(batch, name=file.name)
+        return _TAGGED[format](file)
+    return plain.read(file, replace(tokeniser, pretokenized=format == "tokens"))
 
 
-def _members(file: InputFile, *, nested: bool) -> list[InputFile]:
-    if nested:
-        raise file.error("this is a zip inside a folder or a zip. Unpack it first.")
-    for name, kind in _PACKAGES.items():
-        if name in file.members:
-            raise _not_text(file, kind)
-    members = file.members.items()
-    return [member for name, member in members if not _ASIDES.fullmatch(PurePosixPath(name).stem)]
+def _is_folder(file: InputFile) -> bool:
+    return file.is_collection and not tables.is_workbook(file)
+
+
+def _members(folder: InputFile) -> Iterator[InputFile]:
+    for name, member in folder.members.items():
+        if not _ASIDES.fullmatch(PurePosixPath(name).stem) and member.head:
+            if _is_folder(member):
+                raise _not_text(member, "a document or a zip")
+            yield member
 
 
 def _not_text(file: InputFile, kind: str) -> InputError:
     return file.error(f"this is {kind}. Give plain text, tagged text or a Bible.")
 
 
-def _text_format(file: InputFile, *, gold: bool) -> str:
-    document = next((kind for kind, start in _DOCUMENTS.items() if start.match(file.head)), None)
-    if document and "XML" not in document:
-        raise _not_text(file, document)
+def _detect(file: InputFile, *, gold: bool) -> str:
+    if tables.is_workbook(file):
+        return bibles.detect(file) or "table"
+    for kind, start in _DOCUMENTS.items():
+        if file.head.startswith(start):
+            raise _not_text(file, kind)
     preview = file.preview()
     if conllu.matches(preview):
         return "conllu"
+    if bible := bibles.detect(file):
+        return bible
     if vertical.matches(preview):
         return "vertical"
-    if document:
-        raise _not_text(file, document)
+    if _MARKUP.match(preview):
+        raise _not_text(file, "XML or HTML")
+    if sheet.matches(file):
+        return "table"
     # Where tags are known to be there, a second look accepts those that look like words.
     for expected in [False, True] if gold else [False]:
-        for name, kind in ("columns", columns), ("slash", SLASH), ("underscore", UNDERSCORE):
-            if kind.matches(preview, expected=expected):
+        for name, matches in _SHAPES.items():
+            if matches(preview, expected=expected):
                 return name
     return "conllu" if file.suffix == ".conllu" else "text"
 
@@ -150,6 +149,9 @@ def _check_tags(corpus: Corpus, layer: str) -> None:
     def place(word: int) -> tuple[str, int | None]:
         return corpus.name, None if corpus.lines is None else int(corpus.lines[word])
 
+    if not corpus.has(corpus.tag_layer):
+        forms = "CoNLL-U, a word and its tag on each line, word/TAG or word_TAG"
+        raise InputError(f"no tags were found. Tagged text may be {forms}.", corpus.name)
     if not corpus.has(layer):
         raise InputError("this file's tags are not of the same kind as the others'.", corpus.name)
     tags = corpus.layer(layer)

@@ -9,12 +9,12 @@ import numpy as np
 from baat.corpus import UPOS, Corpus, Layer
 from baat.errors import InputError
 from baat.storage import InputFile
-from baat.text.sentences import MAX_WORDS
 from baat.text.shapes import is_stop
 
 NO_TAG = "_"
 
 _CODE = re.compile(r"\W?[A-Z](?:[A-Z0-9\W_]\S*)?|[A-Z][a-z-]{3,}[0-9-]\S*")
+_NAME = re.compile(r"[^\W\d]\S{0,15}")
 _MARK = re.compile(r"[\W_]+")
 
 
@@ -32,18 +32,12 @@ def look_like_tags(words: Sequence[str], tags: Sequence[str], *, marked: bool) -
     codes = sum(bool(_CODE.fullmatch(tag)) for tag in tags)
     marks = sum(bool(_MARK.fullmatch(tag)) for tag in tags)
     if 2 * codes >= size > 1 and codes + marks >= 0.7 * size:
-        shouted = all(word.isupper() for word in words if word.isalpha() and len(word) > 1)
-        if (repeated or any(map(is_stop, words))) or (marked and not shouted):
-            return marked or repeated or not shouted
+        # Capitals alone prove little: there are surnames, acronyms and headlines.
+        shouted = "".join(words).isupper()
+        return repeated or (not shouted and (marked or any(map(is_stop, words))))
     # Tags in small letters give themselves away only by being few and short.
     few = size >= 50 and 3 <= distinct <= len(set(words)) / 4
-    return (
-        marked
-        and few
-        and all(len(tag) <= 16 and " " not in tag for tag in tags)
-        and marks < size / 2
-        and not any(map(str.isdigit, tags))
-    )
+    return marked and few and sum(bool(_NAME.fullmatch(tag)) for tag in tags) >= 0.7 * size
 
 
 def missing_tag(file: InputFile, word: str, line: int, known: Sequence[str]) -> InputError:
@@ -84,8 +78,6 @@ class Builder:
 
     def corpus(self) -> Corpus:
         size = len(self.words)
-        if not self.ends or (self.ends == {size} and size > MAX_WORDS):
-            self.end_at_stops()
         offsets = sorted({0, *self.ends, size})
         corpus = Corpus(Layer.of(self.words), np.array(offsets, np.int64))
         comments = [self.comments.get(start, "") for start in offsets[:-1]]

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from baat.corpus import Corpus, Layer
-from baat.formats.columns import Columns, Row, gather, guess
+from baat.formats.columns import Columns, gather, guess
+from baat.formats.tables import Row
 from baat.formats.tagged import NO_TAG, sentences
 from baat.storage import InputFile
 from baat.text.shapes import is_stop
@@ -28,22 +29,27 @@ def matches(preview: str) -> bool:
 
 
 def read(file: InputFile) -> Iterator[Corpus]:
-    rows: list[Row] = []
-    glued, delimited = set(), False
+    rows, glued = [], set()
+    ends: list[int] = []
+    paragraphs: list[int] = []
     for number, line in enumerate(file.read_text().rstrip().split("\n"), 1):
-        if not (element := _ELEMENT.fullmatch(line.strip())):
-            cells = line.rstrip().split("\t") if line.strip() else []
-            rows.append((number, [_ENTITY.sub(_unescape, cell.strip()) for cell in cells]))
-        elif (name := element[1].lower()) in _SENTENCES | _DIVISIONS:
-            delimited |= name in _SENTENCES
-            rows.append((number, []))
+        element = _ELEMENT.fullmatch(line.strip())
+        name = element[1].lower() if element else ""
+        if name in _SENTENCES:
+            ends.append(number)
+        elif name in _DIVISIONS or not line.strip():
+            paragraphs.append(number)
+        elif not element:
+            cells = [_ENTITY.sub(_unescape, cell.strip()) for cell in line.rstrip().split("\t")]
+            rows.append(Row(number, cells))
         elif name == "g" and rows:
-            glued.add(rows[-1][0])
-    if delimited and not (element and element[0].startswith("</")):
+            glued.add(rows[-1].line)
+    if ends and not line.lstrip().startswith("</"):
         raise file.error("this file stops in the middle of a sentence. Copy it again.", number)
-    tagged = 2 * sum(len(cells) > 1 for _, cells in rows) > sum(bool(cells) for _, cells in rows)
+    tagged = 2 * sum(len(row.cells) > 1 for row in rows) > len(rows)
     columns = guess(rows, marked=True) or Columns(tag=1 if tagged else None)
-    corpus = gather(file, rows, columns, at_stops=not delimited)
+    ends = ends or [row.line for row in rows if is_stop(row.cell(columns.word))]
+    corpus = gather(file, rows, columns, ends + paragraphs)
     if glued and corpus.lines is not None:
         spaces = Layer.of("" if line in glued else " " for line in corpus.lines.tolist())
         corpus = corpus.with_layers(space=spaces)

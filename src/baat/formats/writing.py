@@ -5,34 +5,57 @@ from pathlib import Path
 
 from baat.corpus import Corpus
 from baat.errors import InputError
-from baat.formats import columns, conllu, plain, vertical
+from baat.formats import bibles, columns, conllu, plain, sheet, vertical
 from baat.formats.inline import SLASH, UNDERSCORE
 from baat.storage import PathLike, atomic_write
 
 _WRITERS: dict[str, Callable[[Iterable[Corpus]], Iterator[str]]] = {
     "conllu": conllu.write,
     "columns": columns.write,
+    "csv": sheet.write,
     "vertical": vertical.write,
     "slash": SLASH.write,
     "underscore": UNDERSCORE.write,
     "tokens": plain.write_tokens,
     "text": plain.write_text,
 }
-_EXTENSIONS = {".vrt": "vertical", ".vert": "vertical", ".pos": "slash", ".tok": "tokens"}
+FORMATS = (*_WRITERS, *bibles.WRITERS)
+
+# Nothing is listed that would drop a corpus's tags for the sake of a file name.
+_EXTENSIONS = {".csv": "csv", ".pos": "slash", ".tsv": "columns", ".vrt": "vertical"}
+_BIBLE_EXTENSIONS = {".tsv": "tsv", ".usfm": "usfm", ".sfm": "usfm"}
 
 
 def render(corpus: Corpus | Iterable[Corpus], format: str = "conllu") -> Iterator[str]:
     """The text of a file in that format, in pieces."""
     batches = [corpus] if isinstance(corpus, Corpus) else corpus
+    if format in bibles.WRITERS:
+        bible = Corpus.concatenate(list(batches))
+        return bibles.WRITERS[format](conllu.with_verses(bible) if bible.verses is None else bible)
     if format not in _WRITERS:
-        raise InputError(f"cannot write {format!r}. Choose from: {', '.join(_WRITERS)}.")
-    return _WRITERS[format](batches)
+        raise InputError(f"cannot write {format!r}. Choose from: {', '.join(FORMATS)}.")
+    return _WRITERS[format](batches if format == "text" else map(_in_words, batches))
 
 
 def write(corpus: Corpus | Iterable[Corpus], path: PathLike, format: str | None = None) -> None:
     """Write a file whole or not at all, in the format of its extension unless one is given."""
     suffix = Path(str(path).lower().removesuffix(".gz")).suffix
+    if suffix in (".xlsx", ".xls", ".ods"):
+        raise InputError("for a spreadsheet, write a .csv file.", str(path))
+    if (
+        isinstance(corpus, Corpus)
+        and corpus.verses is not None
+        and not corpus.has(corpus.tag_layer)
+    ):
+        format = format or _BIBLE_EXTENSIONS.get(suffix)
     pieces = render(corpus, format or _EXTENSIONS.get(suffix, "conllu"))
     with atomic_write(path) as stream:
         for piece in pieces:
             stream.write(piece.encode())
+
+
+def _in_words(corpus: Corpus) -> Corpus:
+    """A Bible can be read without word separators, but not written word by word."""
+    if corpus.verses is not None:
+        corpus.check_word_separators()
+    return corpus

@@ -29,6 +29,18 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
 DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile)
 
 
+class _Counted(io.RawIOBase):
+    """Counts the bytes read from a stream, which a pipe cannot tell."""
+
+    def __init__(self, stream: Any) -> None:
+        self.stream, self.size = stream, 0
+
+    def read(self, size: int = -1) -> bytes:
+        data = self.stream.read(size)
+        self.size += len(data)
+        return data
+
+
 class InputFile:
     """Bytes or text under a name. Every failure to read becomes an ``InputError`` naming it."""
 
@@ -117,6 +129,9 @@ class InputFile:
                 line += chunk.count(b"\n", 0, getattr(error, "start", 0))
                 advice = "Name the right encoding with --encoding."
                 raise self.error(f"this is not valid {self.encoding}. {advice}", line) from None
+            if "\0" in text:
+                line += text.count("\n", 0, text.index("\0"))
+                raise self.error("this is not text. The file may be damaged.", line)
             end = text.rfind("\n") + 1 if chunk else len(text)
             block, rest = text[:end], text[end:]
             line += block.count("\n")
@@ -185,9 +200,16 @@ class InputFile:
         try:
             with self._opener() as raw:
                 raw = raw if hasattr(raw, "peek") else io.BufferedReader(raw)
-                stream = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
+                stream, packed = raw, None
+                if raw.peek(2)[:2] == b"\x1f\x8b":
+                    packed = _Counted(raw)
+                    stream = gzip.GzipFile(fileobj=packed)
                 yield stream.read(HEAD_BYTES)
-                yield from iter(partial(stream.read, MB), b"")
+                for chunk in iter(partial(stream.read, MB), b""):
+                    if packed and stream.tell() > max(HARMLESS_BYTES, MAX_RATIO * packed.size):
+                        ratio = f"more than {MAX_RATIO} times its size"
+                        raise self.error(f"this unpacks to {ratio}, which no real text does.")
+                    yield chunk
         except (*DAMAGE, NotImplementedError, ValueError):
             raise self.error("this file is damaged or cut short. Copy it again.") from None
         except OSError as error:

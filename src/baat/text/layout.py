@@ -41,5 +41,11 @@ def _width(sample: str, capitals: bool) -> int:
     # A fifth is allowed for proportional type.
     full = sum(len(line) + len(after.split()[0]) >= 0.8 * width for line, after in unended)
     continued = sum(after[0].islower() for _, after in unended) if capitals else 0
-    wrapped = continued >= 0.5 * len(unended) or (width >= 30 and full >= 0.7 * len(unended))
+    # Lines that all begin with a capital, where few other words do, are sentences of equal length.
+    words = sample.split()
+    headed = all(after[0].isupper() for _, after in unended) and len(unended) > 2
+    filled = width >= 20 and not (
+        headed and 2 * sum(word[0].islower() for word in words) > len(words)
+    )
+    wrapped = continued >= 0.5 * len(unended) or (filled and full >= 0.7 * len(unended))
     return width if wrapped and width <= MAX_WIDTH else 0

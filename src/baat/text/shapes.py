@@ -40,4 +40,4 @@ def _shape_of_mark(start: str) -> int:
 
 def is_stop(form: str) -> bool:
     """Whether this token is punctuation that ends a sentence."""
-    return bool(shape_of(form) & STOP)
+    return bool(shape_of(form) & STOP) and not any(map(str.isalnum, form))

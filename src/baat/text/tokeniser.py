@@ -33,7 +33,8 @@ _WHOLE = [
     r"\w[\w.+-]{0,63}+@\w[\w-]*+(?:\.\w[\w-]*+)+",
     rf"[@#]\p{{L}}[{_LETTERS}_]*",
     rf"(?:(?:\p{{Lu}}\p{{Ll}}\.(?=\p{{Lu}}\.)|{_INITIAL}\.)){{1,9}}{_INITIAL}(?!{_LETTER})\.?",
-    r"\p{Lu}\p{M}*\.(?!\.)",
+    # An initial, or a capitalised word with no vowel.
+    r"(?:\p{Lu}\p{M}*|[B-DF-HJ-NP-TV-Z][b-df-hj-np-tvxz]{1,3})\.(?!\.)",
 ]
 _MARKS = ["[.!?…]+", "-+", "``", "''", "::", "፡፡", r"(?=\p{So})\X", rf"[^{_BLANKS}]\p{{M}}*"]
 # Between letters, the Ethiopic word space is a space. Elsewhere it is a colon.

@@ -44,9 +44,8 @@ class Tokens:
         return len(self.form_ids)
 
     def take(self, chosen: NDArray[Any] | slice) -> "Tokens":
-        columns = self.form_ids, self.space_ids, self.shapes, self.starts
-        forms, spaces, shapes, starts = (column[chosen] for column in columns)
-        return Tokens(self.forms, self.spaces, forms, spaces, shapes, starts)  # type: ignore[arg-type]
+        ids = self.form_ids[chosen], self.space_ids[chosen]
+        return Tokens(self.forms, self.spaces, *ids, self.shapes[chosen], self.starts[chosen])
 
     def are(self, shape: int) -> NDArray[np.bool_]:
         return (self.shapes & np.uint16(shape)) != 0
