@@ -67,13 +67,17 @@ def with_eflomal(source: list[str], target: list[str], prefix: int = 0) -> list[
     return list(map(grow_diag_final_and, *both))
 
 
-def with_baat(source: list[str], target: list[str], effort: str) -> list[Pairs]:
+def with_baat(
+    source: list[str], target: list[str], effort: str, anonymous: bool = False
+) -> list[Pairs]:
     from baat.alignment import Side, align
     from baat.corpus import Corpus
     from baat.text import Tokeniser
 
     spaces = Tokeniser(pretokenized=True)
     sides = [Side.of(Corpus.from_lines(lines, spaces)) for lines in (source, target)]
+    if anonymous:  # As in the source pack.
+        sides[0] = Side(sides[0].words, sides[0].offsets, sides[0].heads)
     return list(map(parse, align(*sides, effort=effort).final().pharaoh()))
 
 
@@ -97,6 +101,7 @@ def run(data: Path) -> str:
     aligners: dict[str, Aligner] = {
         "baat": partial(with_baat, effort="full"),
         "baat, quick": partial(with_baat, effort="quick"),
+        "baat, quick, no source spellings": partial(with_baat, effort="quick", anonymous=True),
     }
     aligners["baat"](["compile first"], ["compile first"])
     if find_spec("eflomal"):

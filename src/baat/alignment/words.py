@@ -18,7 +18,7 @@ from baat.progress import track
 
 FLOOR = 0.03
 """The lowest confidence that ``align`` reports."""
-PRUNED = 0.005  # After an HMM round, a cell whose two posteriors sum to less is dropped.
+PRUNED = 0.01  # After an HMM round, a cell whose two posteriors sum to less is dropped.
 
 
 class Level(NamedTuple):
@@ -55,7 +55,7 @@ class Effort:
 
 EFFORTS = {
     "full": Effort(([HEADS], [HEADS], LEVELS), 0.005, 6),
-    "quick": Effort(([HEADS], [HEADS]), 0.04, 3),
+    "quick": Effort(([HEADS], [HEADS]), 0.04, 2),
 }
 
 
