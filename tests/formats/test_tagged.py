@@ -32,6 +32,8 @@ def shown(corpus):
         "# sent_id = 1\n" + COLUMNS,
         "Mot\tÉtiquette\n" + COLUMNS.replace(" ", "\t"),
         "word tag\n" + COLUMNS,
+        "# Exported:\ttoday\nPROPN\tAwa\nVERB\tdem\nPUNCT\t.\n\nINTJ\tWaaw\n",
+        '"Awa"\t"PROPN"\n"dem"\t"VERB"\n"."\t"PUNCT"\n\n"Waaw"\t"INTJ"\n',
         COLUMNS.replace(" ", ","),
         'Gold\n\nPOS;Word\nPROPN;"Awa"\nVERB;dem\nPUNCT;.\n;\nINTJ;Waaw\n',
         "sentence,word,tag\n1,Awa,PROPN\n,dem,VERB\n\n1,.,PUNCT\n2,Waaw,INTJ\n",

@@ -17,7 +17,7 @@ _HEADERS = {
     "lemma": ["lemme"],
     "sentence": ["sentence id", "sent id", "sentence no", "sentence number", "sent", "phrase"],
 }
-_COMMENT = re.compile(r"# ?\w[\w. ]*= [^\t]*|# new(?:doc|par)")
+_COMMENT = re.compile(r"# ?\w[\w. ]*= [^\t]*|# \w[\w ]*:\s.*|# new(?:doc|par)")
 _SAMPLE = 2000
 _TITLE_ROWS = 10
 
@@ -52,7 +52,8 @@ def guess(rows: Sequence[Row], *, marked: bool) -> Columns | None:
     others = range(word + 1, width)
     tags = [n for n in others if look_like_tags(columns[word], columns[n], marked=marked)]
     if not tags:
-        return None
+        tag_first = 10 * sum(cell in UPOS for cell in columns[0]) > 9 * len(regular)
+        return Columns(word=1, tag=0) if tag_first and width == 2 and len(regular) > 1 else None
     tag = next((n for n in tags if set(columns[n]) <= set(UPOS)), tags[0])
 
     def is_lemma(column: int) -> bool:

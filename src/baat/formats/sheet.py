@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import pairwise
@@ -13,13 +14,20 @@ from baat.formats.columns import gather, guess, header
 from baat.formats.tagged import NO_TAG, sentences
 from baat.storage import InputFile
 
+# What a spreadsheet or R does to a TSV file. A word """" alone is no sign: gold corpora have it.
+_QUOTED = re.compile(r'^","\t|"\t"\w', re.MULTILINE)
+
 
 def matches(file: InputFile) -> bool:
-    sample = "\n".join(file.preview().split("\n", tables.SAMPLE_ROWS)[: tables.SAMPLE_ROWS])
+    preview = file.preview()
+    sample = "\n".join(preview.split("\n", tables.SAMPLE_ROWS)[: tables.SAMPLE_ROWS])
     rows: list[tables.Row] = []
     with suppress(InputError):  # Prose is no table, and the sample may end inside a cell.
         rows.extend(tables.split(sample, file))
-    return bool(header(rows) or ("\t" not in sample and guess(rows, marked=False)))
+    tabbed = "\t" in sample
+    if tabbed and not _QUOTED.search(preview):  # Without a header, these are plain columns.
+        return header(rows) is not None
+    return (header(rows) or guess(rows, marked=tabbed)) is not None
 
 
 def read(file: InputFile) -> Iterator[Corpus]:

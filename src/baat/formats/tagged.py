@@ -67,7 +67,7 @@ class Builder:
     def comment(self, text: str) -> None:
         """A comment on the sentence that comes next."""
         place = len(self.words)
-        self.comments[place] = f"{self.comments.get(place, '')}{text}\n"
+        self.comments[place] = f"{self.comments.get(place, '')}{' '.join(text.split())}\n"
 
     def end_sentence(self) -> None:
         if self.words:
