@@ -5,7 +5,12 @@ ever built: the rows of one source class are visited together, and their links a
 dense vector over target classes that stays in the processor's cache.
 """
 
+from typing import Any
+
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
 from numpy import float32, uint64
 from numpy.typing import NDArray
 
@@ -60,6 +65,21 @@ def likeness(grid: Grid, source: Side, target: Side) -> NDArray[np.uint8]:
     return percent
 
 
+@intrinsic
+def _prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Ask for ``array[index]`` to be brought into the cache. Any index is harmless."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        byte, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+        form = ir.FunctionType(ir.VoidType(), [byte, flag, flag, flag])
+        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [byte], form)
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), byte)
+        builder.call(prefetch, [address, flag(0), flag(3), flag(1)])
+
+    return types.void(array, types.int64), generate
+
+
 # Indices are unsigned in the inner loops, which spares Numba's test for negative ones.
 @kernel
 def _refine(
@@ -76,22 +96,35 @@ def _refine(
     counts: Array,
     scores: Array,
 ) -> None:
+    last = len(members) - 1
     for group in range(len(offsets) - 1):
         rows = members[offsets[group] : offsets[group + 1]]
         if len(rows) < 2:
             continue
         others = float32(len(rows) - 1)
         step = trust / (others + doubt)
-        for row in rows:
-            origin = origins[row]
-            for cell in range(uint64(starts[row]), uint64(starts[row + 1])):
-                counts[classes[origin + columns[cell]]] += links[cell]
-        for row in rows:
-            origin = origins[row]
-            for cell in range(uint64(starts[row]), uint64(starts[row + 1])):
-                other = classes[origin + columns[cell]]
-                seen = (counts[other] - links[cell]) * factors[other, 0]
-                scores[cell] += step * (seen - others * factors[other, 1] * scores[cell])
+        for counting in (True, False):
+            for member in range(offsets[group], offsets[group + 1]):
+                # A class's rows lie all over the corpus. Unless they are fetched ahead, waiting
+                # for memory takes most of the time, and a greater share the larger the corpus.
+                far, near = members[min(member + 16, last)], members[min(member + 8, last)]
+                _prefetch(starts, far)
+                _prefetch(origins, far)
+                for line in (0, 16):  # Two cache lines hold a typical row.
+                    _prefetch(classes, origins[near] + line)
+                    _prefetch(columns, starts[near] + line)
+                    _prefetch(links, starts[near] + line)
+                    _prefetch(scores, starts[near] + line)
+                row = members[member]
+                origin, cells = origins[row], range(uint64(starts[row]), uint64(starts[row + 1]))
+                if counting:
+                    for cell in cells:
+                        counts[classes[origin + columns[cell]]] += links[cell]
+                    continue
+                for cell in cells:
+                    other = classes[origin + columns[cell]]
+                    seen = (counts[other] - links[cell]) * factors[other, 0]
+                    scores[cell] += step * (seen - others * factors[other, 1] * scores[cell])
         if len(rows) * 100 > len(counts):  # Then wiping it all is quicker than retracing.
             for other in range(len(counts)):
                 counts[other] = 0
