@@ -65,8 +65,7 @@ def likeness(grid: Grid, source: Side, target: Side) -> NDArray[np.uint8]:
     return percent
 
 
-@intrinsic
-def _prefetch(typing: Any, array: Any, index: Any) -> Any:
+def _emit_prefetch(typing: Any, array: Any, index: Any) -> Any:
     """Ask for ``array[index]`` to be brought into the cache. Any index is harmless."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -78,6 +77,9 @@ def _prefetch(typing: Any, array: Any, index: Any) -> Any:
         builder.call(prefetch, [address, flag(0), flag(3), flag(1)])
 
     return types.void(array, types.int64), generate
+
+
+_prefetch: Any = intrinsic(_emit_prefetch)
 
 
 # Indices are unsigned in the inner loops, which spares Numba's test for negative ones.
