@@ -31,13 +31,14 @@ _DISPUTED = (
 _OFTEN_JOINED = "ACT 19:41,2CO 13:13,3JN 1:15,REV 12:18"
 
 # Costs are in nats, as are the likelihoods of lengths that they are weighed against.
-_RENUMBER = 9.0  # Verses were joined, divided, added or dropped, and the rest counted on.
+_RENUMBER = 10.0  # Verses were joined, divided, added or dropped, and the rest counted on.
 _EXPECTED = 1.0  # The same, where editions are known to differ.
 _CLOSE_GAP = 4.0  # A number is absent, but no text is.
-_OMISSION = 3.0  # An absent verse is more often bridged than omitted, unless it is disputed.
 _BOUNDARY = 4.0  # A chapter starts at another verse.
 _JUMP, _JUMP_BETWEEN_CHAPTERS = 18.0, 9.0  # Several verses at once.
-_MISFIT = -8.0  # A chapter that is this much likelier by chance does not match.
+# A chapter does not match if it is this much likelier by chance and its lengths are unrelated to
+# the sources'. A genealogy may be all too short or too long, but it still rises and falls alike.
+_MISFIT, _RELATED = -9.0, 0.5
 _MAX_BRIDGE = 8
 _DEGREES = 5  # Of Student's t: now and then a clause moves to the next verse.
 _KEEP, _SKIP, _JOIN, _DIVIDE, _DROP = range(5)
@@ -119,9 +120,7 @@ def repair(
     left_out[checked] = True
     placed = checked[sources.has_chapter(fixed[checked, 0])]
     placed = placed[np.argsort(fixed[placed, 0], kind="stable")]
-    chapters = fixed[placed, 0] // CHAPTER
-    fixed[placed], unmatched, fit = _align(model, fixed[placed], lengths[placed])
-    left_out[placed] = unmatched | (_sum_by(chapters, fit) < _MISFIT)
+    fixed[placed], left_out[placed] = _align(model, fixed[placed], lengths[placed])
     fixed[left_out] = verses[left_out]
 
     grown = (fixed[:, 0] == verses[:, 0]) & (fixed[:, 1] > verses[:, 1])
@@ -154,8 +153,9 @@ class _Sources:
 
     def size(self, start: Array, count: Array | int) -> Array:
         """The square root of the length of ``count`` verses."""
-        ends = self.totals.take(start + count, mode="clip") - self.totals.take(start, mode="clip")
-        return np.sqrt(ends, dtype=np.float32)
+        stop: Array = start + count
+        words = self.totals.take(stop, mode="clip") - self.totals.take(start, mode="clip")
+        return np.sqrt(words, dtype=np.float32)
 
     def among(self, places: Array, labels: str) -> Array:
         listed = [span[0] for span in map(parse, labels.split(",")) if span]
@@ -178,6 +178,11 @@ class _LengthModel:
         counts = np.diff(starts, append=len(sizes))
         self.scale = max(1.1 * float(np.median(np.repeat(errors / counts, counts))), 0.2)
         self.mean, self.spread = float(sizes.mean()), max(0.85 * float(sizes.std()), self.scale)
+
+    def expected(self, verses: Array) -> Array:
+        """The square roots of the lengths that verses with these references should have."""
+        start, last = self.sources.places(verses).T
+        return self.ratio * self.sources.size(start, last - start + 1)
 
     def fit(self, lengths: Array, start: Array, count: Array | int) -> Array:
         """The log likelihood of lengths as translations of ``count`` verses from ``start``."""
@@ -219,8 +224,8 @@ def _relabel_chapters(model: _LengthModel, verses: Array, lengths: Array) -> Arr
     return relabelled
 
 
-def _align(model: _LengthModel, verses: Array, lengths: Array) -> tuple[Array, Array, Array]:
-    """Each verse's likeliest references, whether it has none, and how much it beats chance by.
+def _align(model: _LengthModel, verses: Array, lengths: Array) -> tuple[Array, Array]:
+    """Each verse's likeliest references, and whether to leave it out.
 
     A verse's state is its shift from the place that its number gives it. Its move says how many
     of the sources' verses it covers and skips, and so what the next verse's shift is.
@@ -234,10 +239,12 @@ def _align(model: _LengthModel, verses: Array, lengths: Array) -> tuple[Array, A
     run_starts = opens & (chapter_start != np.roll(chapter_stop, 1))
     run_starts |= np.diff(first // BOOK, prepend=0) != 0
     run_ends = np.roll(run_starts, -1)
+    closes = np.roll(opens, -1)
     gap = np.where(run_ends, chapter_stop, np.roll(place, -1)) - place - width
 
     start = place[:, None] + _SHIFTS  # (verse, shift)
-    covers, changes, gains = _moves(model, lengths, start, width, gap, run_ends)
+    covers, changes, gains = _moves(model, lengths, start, width, gap, closes)
+    gains[_DIVIDE, run_ends] = -np.inf
     book_start, book_stop = sources.bounds(first, BOOK)
     inside = (start >= book_start[:, None]) & (start + width[:, None] <= book_stop[:, None])
     gains[:_DROP, ~inside] = -np.inf
@@ -250,11 +257,14 @@ def _align(model: _LengthModel, verses: Array, lengths: Array) -> tuple[Array, A
     begin = start[verse, state]
     ends = np.stack([begin, begin + covers[move, verse] - 1], axis=1)
     found = sources.references.take(ends, mode="clip")
-    return found, (move == _DROP) | _contested(ends, move), gain
+    related = _correlation_by(first // CHAPTER, np.sqrt(lengths), model.expected(verses))
+    misfit = (_sum_by(first // CHAPTER, gain) < _MISFIT) & (related < _RELATED)
+    move[misfit] = _DROP
+    return found, (move == _DROP) | _contested(ends, move)
 
 
 def _moves(
-    model: _LengthModel, lengths: Array, start: Array, width: Array, gap: Array, run_ends: Array
+    model: _LengthModel, lengths: Array, start: Array, width: Array, gap: Array, closes: Array
 ) -> tuple[Array, Array, Array]:
     """By move and verse: the verses covered, the change of shift, and the gain at each shift."""
     sources, length = model.sources, lengths[:, None]
@@ -263,23 +273,29 @@ def _moves(
     disputed, joined = sources.among(after, _DISPUTED), sources.among(after, _OFTEN_JOINED)
     chance = model.chance(length)
     alone = model.fit(length, start, width[:, None]) - chance
-    # Translations in progress have long gaps, and many of them.
-    omission = np.where(gap > _MAX_BRIDGE, 0, _OMISSION)[:, None]
-    bridge = np.where(gap > _MAX_BRIDGE, np.inf, 0)[:, None] + _RENUMBER * disputed
+    together = model.fit(length, start, (width + extra)[:, None]) - chance
+    together[gap > _MAX_BRIDGE] = -np.inf
+    # A gap is usually a bridge, but an unfinished or damaged text shows that it has real gaps.
+    gaps = (absent & ~disputed)[:, MAX_SHIFT]
+    omitted = ((alone > together)[gaps, MAX_SHIFT].sum() + 1) / (gaps.sum() + 10)
+    omission = np.where(gap > _MAX_BRIDGE, 0, -np.log(omitted))[:, None]
+    # A chapter that ends early has been renumbered as often as it has been bridged or cut.
+    early = (_CLOSE_GAP * (closes & (gap <= MAX_SHIFT)))[:, None] * ~(joined | disputed)
+    bridge = _RENUMBER * disputed - np.log1p(-omitted)
 
     gains = np.empty((5, *start.shape), np.float32)
-    gains[_KEEP] = alone - _CLOSE_GAP * absent
+    gains[_KEEP] = alone - _CLOSE_GAP * (absent & ~closes[:, None])
     gains[_SKIP] = alone - np.where(
-        absent, omission * ~disputed, np.where(disputed, _CLOSE_GAP, _RENUMBER + _EXPECTED)
+        absent, omission * ~disputed + early, np.where(disputed, _CLOSE_GAP, _RENUMBER + _EXPECTED)
     )
-    gains[_JOIN] = model.fit(length, start, (width + extra)[:, None]) - chance
-    gains[_JOIN] -= np.where(absent, bridge, np.where(joined, _EXPECTED, _RENUMBER))
+    gains[_JOIN] = together - np.where(
+        absent, bridge + early, np.where(joined, _EXPECTED, _RENUMBER)
+    )
     # The next verse will be scored against the same place, so this move swaps that score for
     # their joint one, less a nat for the choice of where to divide.
     following, next_width = np.roll(length, -1), np.roll(width, -1)[:, None]
     gains[_DIVIDE] = model.fit(length + following, start, next_width) - 1 - chance
     gains[_DIVIDE] -= model.fit(following, start, next_width) + _RENUMBER
-    gains[_DIVIDE, run_ends] = -np.inf
     gains[_DROP] = -_RENUMBER - _EXPECTED
 
     none = np.zeros_like(width)
@@ -373,3 +389,10 @@ def _sum_by(groups: Array, values: Array) -> Array:
     """For each value, the sum over its group."""
     index = np.unique(groups, return_inverse=True)[1]
     return np.bincount(index, values)[index]
+
+
+def _correlation_by(groups: Array, a: Array, b: Array) -> Array:
+    """For each pair of values, the correlation within its group."""
+    sizes = _sum_by(groups, np.ones(len(groups)))
+    a, b = a - _sum_by(groups, a) / sizes, b - _sum_by(groups, b) / sizes
+    return _sum_by(groups, a * b) / np.sqrt(_sum_by(groups, a * a) * _sum_by(groups, b * b) + 1e-9)

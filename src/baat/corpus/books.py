@@ -102,6 +102,7 @@ _ROWS = [row.split(",") for row in _TABLE.splitlines()]
 
 CODES = {number: row[0] for number, row in enumerate(_ROWS, 1)}
 """Each book's USFM code by its number: Genesis is 1, Matthew 40 and Revelation 66."""
+OSIS_CODES = {number: row[2] for number, row in enumerate(_ROWS, 1)}
 NUMBERS = {code: number for number, code in CODES.items()}
 CHAPTERS = {number: int(row[1]) for number, row in enumerate(_ROWS, 1)}
 NEW_TESTAMENT = range(NUMBERS["MAT"], NUMBERS["REV"] + 1)

@@ -16,7 +16,7 @@ VERSE_NUMBERS = rf"{_NUMBER}(?:{_JOIN}{_NUMBER})*"
 """A pattern for ``5``, ``5a``, ``5-6`` and ``5,6``, in the digits of any script."""
 
 REFERENCE = re.compile(
-    r"(?P<book>(?:\d[ .]?)?[^\W\d_](?:[^\d\t:,;|]{0,30}?|3Y|S2(?= ))|\d\d?(?=[ .:_]))[ .:_]*"
+    r"(?P<book>(?:\d[ .]?)?[^\W\d_](?:3Y|S2(?= \d+:)|[^\d\t:,;|]{0,30}?)|\d\d?(?=[ .:_]))[ .:_]*"
     rf"(?P<chapter>\d{{1,3}}) ?[:.,_ ] ?(?P<verses>{VERSE_NUMBERS})"
     rf"(?::(?P<end>{_NUMBER}))?"
 )

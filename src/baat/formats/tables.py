@@ -10,6 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from baat.errors import notes
+from baat.formats import xml
 from baat.storage import InputFile
 from baat.text.normalise import fold, plain
 
@@ -154,13 +155,16 @@ def _unquoted(text: str, separator: str, file: InputFile) -> Iterator[tuple[int,
 def _workbook(file: InputFile) -> list[list[Row]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-    if file.is_collection:
-        _check_extent(file)
+    # A sheet is loaded as a full grid, so one far-off cell in a tiny file could fill memory.
+    if file.is_collection and sum(_extents(file)) > MAX_CELLS:
+        raise file.error(f"this spans more than {MAX_CELLS:,} cells. Copy the table to a new file.")
     try:
         data = io.BytesIO(file.read_bytes())
-        workbook = CalamineWorkbook.from_filelike(data, load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(data)
         grids = [
-            workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for sheet in workbook.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         ]
@@ -169,18 +173,30 @@ def _workbook(file: InputFile) -> list[list[Row]]:
     return [list(_filled(enumerate((map(_text, row) for row in grid), 1))) for grid in grids]
 
 
-def _check_extent(file: InputFile) -> None:
-    """A sheet is loaded as a full grid, so one far-off cell in a tiny file could fill memory."""
+def _extents(file: InputFile) -> Iterator[int]:
+    """How many cells each sheet of a zipped workbook spans."""
     for name, member in file.members.items():
-        if name.startswith("xl/") and name.endswith(".xml"):
+        if name == "content.xml":
+            yield from map(_ods_extent, xml.parse(member).iter("table"))
+        elif name.startswith("xl/") and name.endswith(".xml"):
             cells = re.findall(rb"""\sr=["']([A-Z]{0,7})(\d{1,12})["']""", member.read_bytes())
             height = max((int(row) for _, row in cells), default=0)
-            columns = {column for column, _ in cells}
-            width = max((_column_number(column) for column in columns), default=0)
-            if height * width > MAX_CELLS:
-                raise file.error(
-                    f"a sheet spans more than {MAX_CELLS:,} cells. Copy the table to a new file."
-                )
+            yield height * max(map(_column_number, {column for column, _ in cells}), default=0)
+
+
+def _ods_extent(table: xml.Element) -> int:
+    def repeats(element: xml.Element) -> int:
+        counts = (str(value) for key, value in element.items() if str(key).endswith("-repeated"))
+        return next((int(count[:12]) for count in counts if count.isdecimal()), 1)
+
+    height = width = row_number = 0
+    for row in table.iter("table-row"):
+        row_number, column = row_number + repeats(row), 0
+        for cell in row:
+            column += repeats(cell)
+            if len(cell) or any("value" in str(key) for key in cell.attrib):
+                height, width = row_number, max(width, column)
+    return height * width
 
 
 def _column_number(letters: bytes) -> int:

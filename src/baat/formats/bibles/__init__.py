@@ -3,9 +3,14 @@
 from collections.abc import Callable, Iterator
 
 from baat.corpus import Corpus
-from baat.formats.bibles import table, usfm
+from baat.formats.bibles import osis, table, usfm, usfx
 from baat.formats.bibles.reading import FORMATS, detect, read_bible
 
-WRITERS: dict[str, Callable[[Corpus], Iterator[str]]] = {"tsv": table.write, "usfm": usfm.write}
+WRITERS: dict[str, Callable[[Corpus], Iterator[str]]] = {
+    "tsv": table.write,
+    "usfm": usfm.write,
+    "usfx": usfx.write,
+    "osis": osis.write,
+}
 
 __all__ = ["FORMATS", "WRITERS", "detect", "read_bible"]

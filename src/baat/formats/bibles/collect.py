@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from baat.corpus import Corpus
-from baat.corpus.verses import label
+from baat.corpus.verses import label, split
 from baat.errors import InputError, notes
 
 MAX_REPEATED = 0.25
@@ -89,3 +90,24 @@ def labelled(bible: Corpus) -> Iterator[tuple[int, int, str]]:
         raise InputError("this is not a Bible, so it has no verses to write.", bible.name)
     for (first, last), text in zip(bible.verses.tolist(), bible.texts(), strict=True):
         yield first, last, _SPACE.sub(" ", text)
+
+
+Chapter = list[tuple[range, str]]
+
+
+def by_book(bible: Corpus) -> Iterator[tuple[int, dict[int, Chapter]]]:
+    """For writing: each book's chapters, and their verses as numbers and text.
+
+    A bridge into a later chapter stands under its first number, as markup cannot express it.
+    """
+    for book, verses in groupby(labelled(bible), lambda verse: split(verse[0])[0]):
+        chapters: dict[int, Chapter] = {}
+        for first, last, text in verses:
+            (_, chapter, start), (_, last_chapter, end) = split(first), split(last)
+            numbers = range(start, (end if last_chapter == chapter else start) + 1)
+            chapters.setdefault(chapter, []).append((numbers, text))
+        yield book, chapters
+
+
+def bridge(numbers: range) -> str:
+    return f"{numbers[0]}-{numbers[-1]}" if len(numbers) > 1 else str(numbers[0])

@@ -1,8 +1,13 @@
 """OSIS, with verses as containers or between milestones (https://crosswire.org/osis)."""
 
 import re
+from collections.abc import Iterator
+from html import escape
 
+from baat.corpus import Corpus
+from baat.corpus.books import OSIS_CODES
 from baat.corpus.verses import BOOK, parse
+from baat.formats.bibles.collect import by_book
 from baat.formats.bibles.markup import Cutter, Role
 from baat.formats.xml import Element
 
@@ -26,6 +31,22 @@ def visit(element: Element, cutter: Cutter) -> Role:
     elif element.get("type") in ("colophon", "introduction"):
         return Role.HEADING
     return _ROLES.get(element.tag, Role.INLINE)
+
+
+def write(bible: Corpus) -> Iterator[str]:
+    yield '<osis xmlns="http://www.bibletechnologies.net/2003/OSIS/namespace">\n'
+    yield '<osisText osisIDWork="Bible" xml:lang="und"><header><work osisWork="Bible"/></header>\n'
+    for book, chapters in by_book(bible):
+        yield f'<div type="book" osisID="{OSIS_CODES[book]}">\n'
+        for chapter, verses in chapters.items():
+            name = f"{OSIS_CODES[book]}.{chapter}"
+            yield f'<chapter osisID="{name}">\n'
+            for numbers, text in verses:
+                names = " ".join(f"{name}.{number}" for number in numbers)
+                yield f'<verse osisID="{names}">{escape(text, quote=False)}</verse>\n'
+            yield "</chapter>\n"
+        yield "</div>\n"
+    yield "</osisText></osis>\n"
 
 
 def _has_content(element: Element) -> bool:

@@ -35,9 +35,7 @@ def detect(file: InputFile) -> str | None:
         return _format_of(file)
     if paratext.find_settings(file.members):
         return "usfm"
-    if _listing(file):
-        return "ebible"
-    return next(filter(None, map(_format_of, _candidates(file))), None)
+    return next(iter(_books(file)), None)
 
 
 def read_bible(
@@ -87,14 +85,19 @@ def _listing(folder: InputFile) -> InputFile | None:
     return next(lists, None)
 
 
-def _candidates(folder: InputFile) -> list[InputFile]:
-    """The files that may be books. Office programs keep a lock file beside an open document."""
-    return [
-        file
+def _books(folder: InputFile) -> dict[str, list[InputFile]]:
+    """A folder's Bible files by format, the preferred one first."""
+    kinds = {
+        file: _format_of(file)
         for name, file in folder.members.items()
         if not name.lower().endswith((*_NOT_BOOKS, "~", ebible.REFERENCES))
-        and not PurePosixPath(name).name.startswith("~$")
-    ]
+        and not PurePosixPath(name).name.startswith("~$")  # An open document's lock file.
+    }
+    texts = [file for file, kind in kinds.items() if file.suffix == ".txt" and not kind]
+    if texts and _listing(folder) and "ebible" not in kinds.values():
+        kinds[max(texts, key=lambda file: len(file.head))] = "ebible"
+    books = {format: [file for file in kinds if kinds[file] == format] for format in FORMATS}
+    return {format: files for format, files in books.items() if files}
 
 
 def _read_folder(folder: InputFile, format: str | None) -> list[Verse]:
@@ -103,16 +106,13 @@ def _read_folder(folder: InputFile, format: str | None) -> list[Verse]:
         if sum(name.count("/") == top.count("/") for name in projects) > 1:
             raise folder.error("this holds several Paratext projects. Give the folder of one.")
         return paratext.read(folder.members, top)
-    kinds = {file: _format_of(file) for file in _candidates(folder)}
-    format = format or next((name for name in FORMATS if name in kinds.values()), None)
-    texts = [file for file in kinds if file.suffix == ".txt"]
-    if (listing := _listing(folder)) and texts and format in (None, "ebible"):
-        books = [file for file in texts if kinds[file] == "ebible"]
-        books = books or [max(texts, key=lambda file: len(file.head))]
-        return [verse for book in books for verse in ebible.read(book, listing)]
-    books = [file for file, kind in kinds.items() if kind and kind == format]
-    if not books:
-        raise folder.error(f"there is no Bible in here. {_ACCEPTED}")
-    others = [file.name for file, kind in kinds.items() if kind and kind != format]
+    by_format = _books(folder)
+    format = format or next(iter(by_format), "")
+    if format not in by_format:
+        raise folder.error(f"there is no {format or 'Bible'} file in here. {_ACCEPTED}")
+    books = by_format.pop(format)
+    others = [file.name for files in by_format.values() for file in files]
     warn(others, f"left out, as the {format} files were read.")
+    if format == "ebible":
+        return [verse for book in books for verse in ebible.read(book, _listing(folder))]
     return [verse for book in books for verse in _read_file(book, format)]

@@ -125,9 +125,9 @@ def _text_column(rows: Sequence[Row], layout: _Layout, file: InputFile) -> int:
         return header.columns["text"]
     sizes: Counter[int] = Counter()
     for column in range(max(len(row.cells) for row in rows)):
-        # Distinct cells only: a column that repeats the edition's name is no text.
         cells = {row.cell(column) for row in rows[layout.start :]}
-        if column not in layout.reference:
+        constant = len(cells) == 1 and len(rows) - layout.start > 2  # Such as the edition's name.
+        if column not in layout.reference and not constant:
             sizes[column] = sum(len(cell) for cell in cells if not cell.isdecimal())
     (column, size), (other, other_size), *_ = [*sizes.most_common(), (0, 0), (0, 0)]
     if not size:

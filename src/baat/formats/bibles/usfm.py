@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from baat.corpus import Corpus
 from baat.corpus.books import CODES, NUMBERS
-from baat.corpus.verses import VERSE_NUMBERS, split
-from baat.formats.bibles.collect import Verse, labelled
+from baat.corpus.verses import VERSE_NUMBERS
+from baat.formats.bibles.collect import Verse, bridge, by_book
 from baat.formats.bibles.markers import role_of
 from baat.formats.bibles.markup import Cutter, Role
 from baat.storage import InputFile
@@ -60,6 +60,8 @@ def read(file: InputFile) -> list[Verse]:
             heading, text = False, text[number.end() if number else 0 :]
         elif closing:
             pass
+        elif marker == "rem":
+            text = "\n" + text.partition("\n")[2]
         elif role is Role.NOTE:
             note = marker
             cutter.skip_note()
@@ -83,18 +85,13 @@ def read(file: InputFile) -> list[Verse]:
 
 
 def write(bible: Corpus) -> Iterator[str]:
-    place = (0, 0)
-    for first, last, text in labelled(bible):
-        book, chapter, verse = split(first)
-        if book != place[0]:
-            yield f"\\id {CODES[book]}\n\\ide UTF-8\n"
-        if (book, chapter) != place:
+    for book, chapters in by_book(bible):
+        yield f"\\id {CODES[book]}\n\\ide UTF-8\n"
+        for chapter, verses in chapters.items():
             yield f"\\c {chapter}\n\\p\n"
-        place = (book, chapter)
-        # USFM has no bridge across chapters.
-        bridge = f"-{split(last)[2]}" if first < last and split(last)[1] == chapter else ""
-        escaped = re.sub(r"[\\~]|(?<!:)/(?=/)", r"\\\g<0>", text)
-        yield f"\\v {verse}{bridge} {escaped}\n"
+            for numbers, text in verses:
+                escaped = re.sub(r"[\\~]|(?<!:)/(?=/)", r"\\\g<0>", text)
+                yield f"\\v {bridge(numbers)} {escaped}\n"
 
 
 def _start(cutter: Cutter, marker: str, word: str) -> None:
