@@ -1,0 +1,40 @@
+"""From a Bible translation and a few hours of a speaker's time to a part-of-speech tagger."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from baat.corpus import Corpus as Corpus
+    from baat.errors import InputError as InputError
+    from baat.evaluation import Score as Score
+    from baat.evaluation import evaluate as evaluate
+    from baat.formats import read as read
+    from baat.formats import write as write
+    from baat.projection import bootstrap as bootstrap
+    from baat.tagging import Tagger as Tagger
+    from baat.tagging import load as load
+    from baat.tagging import train as train
+    from baat.text import Tokeniser as Tokeniser
+
+# Names are imported when first used, so that `baat --help` never loads NumPy or Numba.
+_HOMES = {
+    "corpus": ["Corpus"],
+    "errors": ["InputError"],
+    "evaluation": ["Score", "evaluate"],
+    "formats": ["read", "write"],
+    "projection": ["bootstrap"],
+    "tagging": ["Tagger", "load", "train"],
+    "text": ["Tokeniser"],
+}
+__all__ = sorted(name for names in _HOMES.values() for name in names)
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"baat.{home}"), name)
+    raise AttributeError(f"module 'baat' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

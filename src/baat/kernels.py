@@ -1,7 +1,7 @@
 """What all Numba kernels share: one way to compile them, and one way to run them on every core."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
@@ -30,6 +30,9 @@ def in_threads(
     work: Callable[[T], R], items: Iterable[T], threads: int | None = None
 ) -> Iterator[R]:
     """``map`` over threads, in order, so that results do not depend on how many there are."""
+    if threads == 1 or (isinstance(items, Sized) and len(items) < 2):
+        yield from map(work, items)
+        return
     pool = ThreadPoolExecutor(threads or min(os.cpu_count() or 1, MAX_THREADS))
     try:
         yield from pool.map(work, items)

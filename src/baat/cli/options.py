@@ -38,3 +38,14 @@ abbreviations = click.option(
     callback=_word_list,
     help="Abbreviations and other words to keep whole, one a line.",
 )
+model_output = click.option(
+    "-o", "--output", type=OUTPUT, required=True, metavar="MODEL", help="Where to save the tagger."
+)
+text = click.option(
+    "--text",
+    "texts",
+    type=INPUT,
+    multiple=True,
+    metavar="FILE",
+    help="Raw text of the kind you will tag. Repeats.",
+)

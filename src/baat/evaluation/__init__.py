@@ -1,0 +1,5 @@
+"""Scores, experiments and reports."""
+
+from baat.evaluation.score import Score, evaluate
+
+__all__ = ["Score", "evaluate"]

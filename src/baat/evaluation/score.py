@@ -1,0 +1,132 @@
+"""Scoring a tagger against gold tags."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+
+import numpy as np
+
+from baat.corpus import Corpus, Layer
+from baat.errors import InputError
+from baat.evaluation.statistics import interval
+from baat.formats import read_gold
+from baat.formats.given import Given, corpus_of
+from baat.kernels import Array
+from baat.tagging import Tagger
+
+
+@dataclass(frozen=True)
+class Share:
+    words: int
+    accuracy: float | None
+
+    @classmethod
+    def of(cls, correct: Array) -> "Share":
+        return cls(len(correct), float(correct.mean()) if len(correct) else None)
+
+
+@dataclass(frozen=True)
+class TagScore:
+    words: int
+    precision: float
+    recall: float
+    f1: float
+
+
+@dataclass(frozen=True)
+class Confusion:
+    gold: str
+    predicted: str
+    words: int
+    error_ratio: float
+    """The share of that gold tag's words."""
+    affected: float
+    """The share of all words."""
+
+
+@dataclass(frozen=True)
+class Score:
+    """Shares run from 0 to 1. ``signature`` says what was scored, for comparing with others."""
+
+    accuracy: float
+    interval: tuple[float, float]
+    words: int
+    known: Share
+    unknown: Share
+    layers: dict[str, float]
+    """Accuracy in each layer that both the tagger and the gold have."""
+    tags: dict[str, TagScore]
+    confusions: list[Confusion]
+    signature: str
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), ensure_ascii=False, indent=2)
+
+    def __repr__(self) -> str:
+        low, high = self.interval
+        return f"<Score {self.accuracy:.2%} ({low:.2%} to {high:.2%}) {self.signature}>"
+
+
+def evaluate(tagger: Tagger, gold: Given) -> Score:
+    """Tag the words of ``gold`` and compare."""
+    corpus = corpus_of(gold, read_gold)
+    main = tagger.layers[0]
+    if not corpus.has(main):  # Most formats do not say which kind their tags are.
+        corpus = corpus.with_layers(**{main: corpus.tags})
+    tags = corpus.layer(main).compact().values
+    if not set(tags) & set(tagger.tags):
+        theirs, ours = ", ".join(filter(None, tags[:5])) or "none", ", ".join(tagger.tags[:5])
+        message = f"the tags here ({theirs}) are not the tagger's ({ours}, ...)."
+        raise InputError(message, corpus.name)
+    return score(corpus, tagger.tag(corpus), tagger.layers, tagger.knows(corpus))
+
+
+def score(gold: Corpus, tagged: Corpus, layers: tuple[str, ...], known: Array) -> Score:
+    """Compare two taggings of the same words. Words without a gold tag are not counted."""
+    counted = gold.layer(layers[0]).where(bool)
+    pairs = {
+        name: Layer.concatenate([gold.layer(name).take(counted), tagged.layer(name).take(counted)])
+        for name in layers
+        if gold.has(name)
+    }
+    main = pairs[layers[0]]
+    truth, guess = main.ids.reshape(2, -1)
+    correct, known, sentences = truth == guess, known[counted], gold.sentence_ids[counted]
+    digest = hashlib.sha256(
+        "\0".join(gold.forms.tolist() + gold.layer(layers[0]).tolist()).encode()
+    )
+    return Score(
+        float(correct.mean()),
+        interval(np.bincount(sentences, correct), np.bincount(sentences)),
+        len(correct),
+        Share.of(correct[known]),
+        Share.of(correct[~known]),
+        {name: float(np.equal(*pair.ids.reshape(2, -1)).mean()) for name, pair in pairs.items()},
+        _by_tag(main, truth, guess),
+        _confusions(main, truth, guess),
+        f"{layers[0]}|gold:{digest.hexdigest()[:6]}|words:{len(correct)}|v:{version('baat')}",
+    )
+
+
+def _by_tag(tags: Layer, truth: Array, guess: Array) -> dict[str, TagScore]:
+    wanted, given, right = (
+        np.bincount(ids, minlength=len(tags.values)).tolist()
+        for ids in (truth, guess, truth[truth == guess])
+    )
+    rows = sorted(zip(tags.values, wanted, given, right, strict=True), key=lambda r: (-r[1], r[0]))
+    return {
+        tag: TagScore(gold, hits / max(made, 1), hits / max(gold, 1), 2 * hits / (gold + made))
+        for tag, gold, made, hits in rows
+        if gold + made
+    }
+
+
+def _confusions(tags: Layer, truth: Array, guess: Array) -> list[Confusion]:
+    pairs, counts = np.unique(np.c_[truth, guess][truth != guess], axis=0, return_counts=True)
+    totals = np.bincount(truth).tolist()
+    found = [
+        Confusion(tags.values[gold], tags.values[made], n, n / totals[gold], n / len(truth))
+        for (gold, made), n in zip(pairs.tolist(), counts.tolist(), strict=True)
+    ]
+    return sorted(found, key=lambda it: (-it.words, it.gold, it.predicted))

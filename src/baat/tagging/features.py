@@ -1,0 +1,230 @@
+"""The features of a word in its sentence, shared by all the discriminative taggers.
+
+Most belong to one word of the window, so they are found once per word type. Only conjunctions
+across words are found per word.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from baat.corpus import Corpus
+from baat.kernels import Array, kernel
+from baat.tagging import spelling
+from baat.tagging.evidence import Evidence
+from baat.tagging.profiles import PROFILE, Profiles
+from baat.text import fold
+
+WINDOW = (0, -1, 1, -2, 2)
+COLUMNS = (*spelling.PROPERTIES, *PROFILE)
+
+# A template lists the properties that it joins, each with the position of its word.
+_NEIGHBOUR = ("word", "shape", "prefix2", "suffix2", "ambiguity")
+_TYPE_TEMPLATES = [
+    *([(name, 0)] for name in spelling.PROPERTIES),
+    [("casing", 0)],
+    [("ambiguity", 0)],
+    *([(name, -1)] for name in _NEIGHBOUR),
+    *([(name, 1)] for name in (*_NEIGHBOUR, "usual")),
+    [("word", -2)],
+    *([(name, 2)] for name in ("word", "usual")),
+]
+_WORD_TEMPLATES = [
+    *([("word", a), ("word", b)] for a, b in [(-1, 0), (0, 1), (-1, 1), (1, 2), (-2, -1)]),
+    *([("word", 0), ("usual", at)] for at in (-1, 1)),
+    [("initial", at) for at in (-1, 0, 1)],
+]
+TEMPLATES = _TYPE_TEMPLATES + _WORD_TEMPLATES
+
+LEXICAL = np.array(
+    [
+        any(at == 0 and name in ("word", "plain", "exact", "ambiguity") for name, at in template)
+        for template in TEMPLATES
+    ]
+)
+"""The templates that say nothing about a word never seen before."""
+
+
+def _encode(templates: Sequence[Sequence[tuple[str, int]]]) -> Array:
+    """Rows of a salt and up to three (column, window slot) pairs. Inner trigrams share a salt."""
+    table = np.full((len(templates), 7), -1, np.int64)
+    for row, template in zip(table, templates, strict=True):
+        pairs = [(COLUMNS.index(name), WINDOW.index(at)) for name, at in template]
+        row[1 : 1 + 2 * len(pairs)] = np.ravel(pairs)
+        trigram = template[0][0].startswith("trigram")
+        row[0] = 1 if trigram else 2 + (row[1:] + 1) @ 64 ** np.arange(6)
+    return table
+
+
+_TYPE_TABLE, _WORD_TABLE = _encode(_TYPE_TEMPLATES), _encode(_WORD_TEMPLATES)
+SLOTS = np.ascontiguousarray(_TYPE_TABLE[:, 2])
+"""The window slot of each type template."""
+
+
+@dataclass(frozen=True, eq=False)
+class Observed:
+    """The features of a corpus, as ids from 1; 0 is no feature. The last type is the boundary."""
+
+    window: Array  # int32 (words, WINDOW): the type at each position around a word
+    type_ids: Array  # int32 (types, type templates)
+    word_ids: Array  # int32 (words, word templates)
+    vectors: Array  # float32 (types, dimensions)
+    kinds: Array  # (types,): letters, digits, symbols or punctuation
+
+    def ids(self, words: Array) -> Array:
+        """A row of ids for each of these words, with a column for each of ``TEMPLATES``."""
+        ids = np.empty((len(words), len(TEMPLATES)), np.int32)
+        _expand(self.window, self.type_ids, self.word_ids, SLOTS, words.astype(np.int64), ids)
+        return ids
+
+    def contexts(self, words: Array | slice) -> Array:
+        """The context vectors of these words and their two neighbours, side by side."""
+        types = self.window[words, :3]
+        return self.vectors.take(types, axis=0).reshape(len(types), 3 * self.vectors.shape[1])
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """The features met in training. Feature ``i`` has the hash ``keys[i - 1]``."""
+
+    keys: Array  # uint64, sorted
+    profiles: Profiles
+
+    def __len__(self) -> int:
+        return len(self.keys) + 1
+
+    @classmethod
+    def learn(cls, evidence: Evidence, text: Corpus | None = None) -> tuple["Features", Observed]:
+        """Collect the features of the words that have evidence, and observe that corpus."""
+        corpus = evidence.corpus
+        profiles, held_out = Profiles.learn(evidence, text)
+        # A spelling is as many types as it has jackknifed profiles.
+        signs = held_out.sum(axis=1) * np.uint64(len(corpus.forms.values))
+        signs += corpus.forms.ids.astype(np.uint64)
+        _, first, types = np.unique(signs, return_index=True, return_inverse=True)
+        folded, forms = fold(corpus.forms.values), corpus.forms.ids[first]
+        values = _values(spelling.properties(corpus.forms.values, folded)[forms], held_out[first])
+        window = _window(types, corpus.offsets, len(first))
+
+        taught = window[np.unique(evidence.words)]
+        type_keys = _type_keys(values)
+        met = [type_keys[np.unique(taught[:, s])][:, s == SLOTS] for s in range(len(WINDOW))]
+        word_keys, counts = np.unique(_keys(values, taught, _WORD_TABLE), return_counts=True)
+        # In a large corpus, conjunctions met once cost much room and teach little.
+        met.append(word_keys[counts > int(len(taught) > 100_000)])
+        keys = np.unique(np.concatenate([part.ravel() for part in met]))
+        features = cls(keys[keys > 0], profiles)
+        return features, features._observed(values, window, profiles.rows(folded)[forms])
+
+    def observe(self, corpus: Corpus) -> Observed:
+        forms = corpus.forms
+        folded = fold(forms.values)
+        rows = self.profiles.rows(folded)
+        values = _values(spelling.properties(forms.values, folded), self.profiles.values[rows])
+        return self._observed(values, _window(forms.ids, corpus.offsets, len(folded)), rows)
+
+    def _observed(self, values: Array, window: Array, rows: Array) -> Observed:
+        return Observed(
+            window,
+            self._find(_type_keys(values)),
+            self._find(_keys(values, window, _WORD_TABLE)),
+            self._vectors[np.append(rows, -1)],
+            spelling.column(values, "kind"),
+        )
+
+    @cached_property
+    def _vectors(self) -> Array:
+        return self.profiles.vectors.astype(np.float32)
+
+    @cached_property
+    def _buckets(self) -> tuple[Array, np.uint64]:
+        """Where the keys with each run of leading bits start. Hashes spread evenly over them."""
+        bits = len(self).bit_length() + 1
+        shift = np.uint64(64 - bits)
+        sizes = np.bincount((self.keys >> shift).astype(np.int64) + 1, minlength=2**bits + 1)
+        return np.cumsum(sizes, dtype=np.int32), shift
+
+    def _find(self, keys: Array) -> Array:
+        ids = np.zeros(keys.shape, np.int32)
+        _look_up(self.keys, *self._buckets, keys.reshape(-1), ids.reshape(-1))
+        return ids
+
+
+def _values(spellings: Array, profiles: Array) -> Array:
+    values = np.full((len(spellings) + 1, len(COLUMNS)), 2**63, np.uint64)
+    values[:-1, : len(spelling.PROPERTIES)] = spellings
+    values[:-1, len(spelling.PROPERTIES) :] = profiles
+    values[:, COLUMNS.index("casing")] *= spelling.column(values, "initial") == spelling.CAPITAL
+    return values
+
+
+def _window(types: Array, offsets: Array, boundary: int) -> Array:
+    window = np.full((len(types), len(WINDOW)), boundary, np.int32)
+    _fill_window(np.asarray(types, np.int32), offsets, window)
+    return window
+
+
+def _type_keys(values: Array) -> Array:
+    itself = np.arange(len(values), dtype=np.int32).repeat(len(WINDOW)).reshape(len(values), -1)
+    return _keys(values, itself, _TYPE_TABLE)
+
+
+def _keys(values: Array, window: Array, templates: Array) -> Array:
+    keys = np.empty((len(window), len(templates)), np.uint64)
+    _hash_templates(values, window, templates, keys)
+    return keys
+
+
+@kernel
+def _fill_window(types: Array, offsets: Array, window: Array) -> None:
+    for sentence in range(len(offsets) - 1):
+        start, stop = offsets[sentence], offsets[sentence + 1]
+        for word in range(start, stop):
+            for slot, at in enumerate(WINDOW):
+                if start <= word + at < stop:
+                    window[word, slot] = types[word + at]
+
+
+@kernel
+def _hash_templates(values: Array, window: Array, templates: Array, keys: Array) -> None:
+    odd = np.uint64(0x9E3779B97F4A7C15)
+    for word in range(len(window)):
+        for template in range(len(templates)):
+            key = np.uint64(templates[template, 0]) * odd
+            for part in (1, 3, 5):
+                if templates[template, part] < 0:
+                    break
+                value = values[
+                    window[word, templates[template, part + 1]], templates[template, part]
+                ]
+                if not value:
+                    key = value
+                    break
+                key = ((key ^ (key >> np.uint64(32))) + value) * odd
+            keys[word, template] = key
+
+
+@kernel
+def _look_up(known: Array, buckets: Array, shift: np.uint64, keys: Array, ids: Array) -> None:
+    last = np.uint32(len(known) - 1)
+    for place in range(len(keys)):
+        key = keys[place]
+        # Few buckets hold more than two keys; trying two without a branch lets lookups overlap.
+        first = min(np.uint32(buckets[key >> shift]), last)
+        first = min(np.uint32(first + (known[first] < key)), last)
+        while known[first] < key and first < last:
+            first = np.uint32(first + 1)
+        ids[place] = (first + 1) * (known[first] == key)
+
+
+@kernel
+def _expand(
+    window: Array, type_ids: Array, word_ids: Array, slots: Array, words: Array, ids: Array
+) -> None:
+    for row, word in enumerate(words):
+        for template in range(len(slots)):
+            ids[row, template] = type_ids[window[word, slots[template]], template]
+        for template in range(word_ids.shape[1]):
+            ids[row, len(slots) + template] = word_ids[word, template]
