@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from baat.corpus.layer import Layer
 from baat.text import Tokeniser
 from baat.text.scripts import check_word_separators
-from baat.text.sentences import Sentences, split_lines, split_text
+from baat.text.sentences import split_lines, split_text
+from baat.text.tokens import Sentences
 
 UPOS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
@@ -78,10 +79,10 @@ class Corpus:
     @classmethod
     def from_tokens(cls, sentences: Sentences) -> "Corpus":
         tokens, offsets = sentences
-        spaces = Layer(tokens.spaces.values, tokens.space_ids).compact()
-        return cls(
-            Layer(tokens.forms.values, tokens.form_ids).compact(), offsets, {"space": spaces}
-        )
+        layers = {"space": Layer(tokens.spaces.values, tokens.space_ids).compact()}
+        if tokens.wholes is not None:
+            layers["token"] = Layer([CONTINUED, *tokens.forms.values], tokens.wholes + 1).compact()
+        return cls(Layer(tokens.forms.values, tokens.form_ids).compact(), offsets, layers)
 
     @classmethod
     def concatenate(cls, corpora: Sequence["Corpus"]) -> "Corpus":
@@ -194,6 +195,10 @@ class Corpus:
         inner = np.roll(tokens.where(CONTINUED.__eq__), -1)
         gaps = np.where(inner, np.int32(len(spaces.values)), spaces.ids)
         return Layer([*forms.values, *spellings], ids), Layer([*spaces.values, ""], gaps)
+
+    def token_offsets(self) -> NDArray[np.int64]:
+        """The word at which each token of the running text begins, and where the last ends."""
+        return np.append(np.flatnonzero(self.layer("token").where(CONTINUED.__ne__)), self.size)
 
     def texts(self) -> list[str]:
         """Each sentence as it was written, but on one line: breaks and tabs become a space."""

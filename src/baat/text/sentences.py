@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from baat.text.apostrophes import attach_apostrophes
 from baat.text.layout import SAMPLE, Layout
 from baat.text.shapes import CLOSING, DOT, LOWER, NUMBER, OPENING, PAUSE, QUOTE, STOP
+from baat.text.splitter import Splitter
 from baat.text.tokeniser import Tokeniser
-from baat.text.tokens import Scanner, Tokens
+from baat.text.tokens import Scanner, Sentences, Tokens
 
 BATCH = 1 << 20
 """Characters handled at a time."""
@@ -18,21 +18,18 @@ MAX_CHUNKS = 300_000
 MAX_WORDS = 1000
 """Running text with no punctuation is cut after this many words."""
 
-Sentences = tuple[Tokens, NDArray[np.int64]]
-"""Tokens, and the offsets at which their sentences begin and end."""
-
 
 def split_lines(lines: Sequence[str], tokeniser: Tokeniser) -> Sentences:
     """Exactly one sentence for each string."""
     tokens = Scanner(tokeniser).scan(" ".join(lines))
     offsets = np.searchsorted(tokens.starts, np.cumsum([0, *(len(line) + 1 for line in lines)]))
     tokens.space_ids[offsets[offsets > 0] - 1] = tokens.spaces.number([" "])
-    return _finished(tokens, offsets, tokeniser)
+    return Splitter(tokeniser).split(tokens, offsets)
 
 
 def split_text(blocks: Iterable[str], tokeniser: Tokeniser) -> Iterator[Sentences]:
     """The sentences of a text in batches. They do not depend on how it is cut into blocks."""
-    scanner, layout = Scanner(tokeniser), None
+    scanner, splitter, layout = Scanner(tokeniser), Splitter(tokeniser), None
     text, column = "", 0
     for piece, final in _pieces(blocks):
         text += piece
@@ -40,7 +37,7 @@ def split_text(blocks: Iterable[str], tokeniser: Tokeniser) -> Iterator[Sentence
             continue
         layout = layout or Layout.of(text)
         if len(scanner.chunks.values) > MAX_CHUNKS:
-            scanner = Scanner(tokeniser)
+            scanner, splitter = Scanner(tokeniser), Splitter(tokeniser)
         tokens = scanner.scan(text)
         offsets = _offsets(tokens, None if tokeniser.pretokenized else layout, text, column)
         if not final and len(tokens):
@@ -50,7 +47,7 @@ def split_text(blocks: Iterable[str], tokeniser: Tokeniser) -> Iterator[Sentence
             column = _column(text, cut, column)
             text, tokens = text[cut:], tokens.take(slice(offsets[-1]))
         if len(tokens):
-            yield _finished(tokens, offsets, tokeniser)
+            yield splitter.split(tokens, offsets)
 
 
 def _pieces(blocks: Iterable[str]) -> Iterator[tuple[str, bool]]:
@@ -69,12 +66,6 @@ def _pieces(blocks: Iterable[str]) -> Iterator[tuple[str, bool]]:
             start = stop
         rest = rest[start:]
     yield rest, True
-
-
-def _finished(tokens: Tokens, offsets: NDArray[np.int64], tokeniser: Tokeniser) -> Sentences:
-    if tokeniser.pretokenized:
-        return tokens, offsets
-    return attach_apostrophes(tokens, offsets, tokeniser.apostrophe)
 
 
 def _column(text: str, place: int, first: int) -> int:

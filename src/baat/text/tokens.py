@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baat.text.shapes import shape_of
+from baat.text.shapes import PAUSE, STOP, shape_of
 from baat.text.tokeniser import Tokeniser
 
 
@@ -39,6 +39,9 @@ class Tokens:
     shapes: NDArray[np.uint16]
     starts: NDArray[np.int64]
     """Where each token begins in the text."""
+    wholes: NDArray[np.int32] | None = None
+    """Once tokens are split into words: a multiword token's form at its first word, -1 at its
+    others, and elsewhere 0, the empty form."""
 
     def __len__(self) -> int:
         return len(self.form_ids)
@@ -51,11 +54,15 @@ class Tokens:
         return (self.shapes & np.uint16(shape)) != 0
 
 
+Sentences = tuple[Tokens, NDArray[np.int64]]
+"""Tokens, and the offsets at which their sentences begin and end."""
+
+
 class Scanner:
     """Cuts texts into tokens, remembering the chunks that it has seen."""
 
     def __init__(self, tokeniser: Tokeniser) -> None:
-        self.pattern = tokeniser.pattern
+        self.pattern, self.stops = tokeniser.pattern, tokeniser.stops
         self.chunks, self.forms, self.spaces = Strings(), Strings(), Strings()
         self.forms.number([""])
         # Chunk c is entries bounds[c] to bounds[c + 1]. Form 0 marks an entry of spacing alone.
@@ -92,7 +99,11 @@ class Scanner:
         entries = np.stack([self.forms.number(forms), self.spaces.number(spaces)[gap_ids], widths])
         self.bounds = np.append(self.bounds, self.bounds[-1] + np.flatnonzero(last) + 1)
         self.entries = np.hstack([self.entries, entries])
-        shapes = np.fromiter(map(shape_of, self.forms.values[len(self.shapes) :]), np.uint16)
+        new = self.forms.values[len(self.shapes) :]
+        shapes = np.fromiter(map(shape_of, new), np.uint16)
+        for mark in self.stops.keys() & new if self.stops else ():
+            shape = shape_of(mark)
+            shapes[new.index(mark)] = shape & ~PAUSE | STOP if self.stops[mark] else shape & ~STOP
         self.shapes = np.append(self.shapes, shapes)
 
 

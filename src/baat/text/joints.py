@@ -1,0 +1,67 @@
+"""Cutting a word at its apostrophes and hyphens, as a tokeniser's conventions say."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import regex
+
+from baat.text.tokeniser import (
+    APOSTROPHES,
+    HYPHENS,
+    INITIAL,
+    LETTER,
+    MARK,
+    WORD,
+    Tokeniser,
+    keys_of,
+)
+
+MARKED = re.compile(f"[{HYPHENS}{APOSTROPHES}]")
+JOINT = regex.compile(rf"({LETTER}++)(\t?)({MARK})(?=(\t?)({LETTER}+))")
+"""Letters, a mark and letters. A tab on either side of the mark stands for a cut."""
+DOTTED_INITIAL = regex.compile(rf"{INITIAL}\.")
+
+_WORD = regex.compile(f"(?!www\\.)[{APOSTROPHES}]?{WORD}[{APOSTROPHES}]?")
+_NUMBER = re.compile(r"\d+")
+
+
+def joint_keys(left: str, mark: str, right: str) -> list[str]:
+    """What a joint is known by, the most general first: ``-``, ``il-``, ``-ktieb``, ``il-ktieb``."""
+    left, mark, right = keys_of([_NUMBER.sub("0", left), mark[-1], _NUMBER.sub("0", right)])
+    return [mark, left + mark, mark + right, left + mark + right]
+
+
+class Joints:
+    def __init__(self, tokeniser: Tokeniser) -> None:
+        self.tokeniser = tokeniser
+        self.rules = {"'": tokeniser.apostrophe, "-": tokeniser.hyphen, **tokeniser.joints}
+        self.cuts = bool(tokeniser.clitics) or set(self.rules.values()) != {"whole"}
+        self.listed = set(keys_of(list(tokeniser.listed)))
+
+    def __call__(self, forms: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+        """The place and the pieces of each form that is several tokens."""
+        for place, form in enumerate(forms if self.cuts or not self.tokeniser.initials else ()):
+            if not form.isalpha() and (cuts := sorted(set(self._cuts(form)))):
+                yield place, [form[start:stop] for start, stop in pairwise([0, *cuts, len(form)])]
+
+    def _cuts(self, form: str) -> Iterator[int]:
+        key = keys_of([form])[0]
+        if key in self.listed:
+            return
+        if not self.tokeniser.initials and DOTTED_INITIAL.fullmatch(form):
+            yield len(form) - 1
+        if not (MARKED.search(form) and _WORD.fullmatch(form)):
+            return
+        for clitic in self.tokeniser.clitics:
+            if key.endswith(clitic) and len(key) > len(clitic):
+                form = form[: -len(clitic)]
+                yield len(form)
+                break
+        for match in JOINT.finditer(form):
+            keys = joint_keys(*match.group(1, 3, 5))
+            joint = next(filter(None, map(self.rules.get, reversed(keys))))
+            if joint in ("right", "apart"):
+                yield match.start(3)
+            if joint in ("left", "apart"):
+                yield match.end(3)
