@@ -49,3 +49,14 @@ text = click.option(
     metavar="FILE",
     help="Raw text of the kind you will tag. Repeats.",
 )
+tagset = click.option(
+    "--tagset",
+    type=INPUT,
+    metavar="NAME|FILE",
+    help="Allow only these tags: a file, or a name from `baat tagset show`.",
+)
+level = click.option(
+    "--level",
+    metavar="NAME",
+    help="Which tags: upos, xpos, feats, universal, or a coarser level of the tagset.",
+)

@@ -3,6 +3,8 @@
 from baat.corpus.conventions import learn_tokeniser
 from baat.corpus.corpus import CONTINUED, UPOS, Corpus, Sentence, Word, offsets_of, spans
 from baat.corpus.layer import Layer
+from baat.corpus.levels import at_level
+from baat.corpus.tagset import Tag, Tagset
 
 __all__ = [
     "CONTINUED",
@@ -10,7 +12,10 @@ __all__ = [
     "Corpus",
     "Layer",
     "Sentence",
+    "Tag",
+    "Tagset",
     "Word",
+    "at_level",
     "learn_tokeniser",
     "offsets_of",
     "spans",

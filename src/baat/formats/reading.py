@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from difflib import get_close_matches
 from itertools import groupby
 from pathlib import PurePosixPath
 
 import numpy as np
 
-from baat.corpus import UPOS, Corpus
+from baat.corpus import Corpus, Tagset
+from baat.corpus.tagset import place_of
 from baat.errors import InputError, notes
 from baat.formats import bibles, columns, conllu, plain, sheet, tables, vertical
 from baat.formats.inline import SLASH, UNDERSCORE
@@ -56,13 +56,33 @@ def stream(
     return _stream(InputFile.at(path, encoding), format, tokeniser or Tokeniser(), gold=False)
 
 
-def read_gold(path: PathLike, *, format: str | None = None, encoding: str | None = None) -> Corpus:
-    """As ``read``, for a file in which every word must have a tag."""
+def read_gold(
+    path: PathLike,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    tagset: Tagset | None = None,
+) -> Corpus:
+    """As ``read``, for a file in which every word must have a tag, from ``tagset`` if given."""
     batches = list(_stream(InputFile.at(path, encoding), format, Tokeniser(), gold=True))
     corpus = _whole(batches, path)
-    for _, parts in groupby(batches, lambda batch: batch.name):
-        _check_tags(Corpus.concatenate(list(parts)), corpus.tag_layer)
+    layer = tagset.layer_in(corpus) if tagset else corpus.tag_layer
+    for part in _by_file(batches):
+        _check_tags(part, layer, tagset)
     return corpus
+
+
+def read_tagged(path: PathLike, *, encoding: str | None = None) -> list[Corpus]:
+    """Each file of tagged text apart, so that every word keeps its line. Some may lack a tag."""
+    parts = list(_by_file(_stream(InputFile.at(path, encoding), None, Tokeniser(), gold=True)))
+    for part in parts:
+        _check_tagged(part)
+    return parts
+
+
+def _by_file(batches: Iterable[Corpus]) -> Iterator[Corpus]:
+    for _, parts in groupby(batches, lambda batch: batch.name):
+        yield Corpus.concatenate(list(parts))
 
 
 def _whole(batches: list[Corpus], path: PathLike) -> Corpus:
@@ -145,24 +165,24 @@ def _detect(file: InputFile, *, gold: bool) -> str:
     return "conllu" if file.suffix == ".conllu" else "text"
 
 
-def _check_tags(corpus: Corpus, layer: str) -> None:
-    def place(word: int) -> tuple[str, int | None]:
-        return corpus.name, None if corpus.lines is None else int(corpus.lines[word])
-
+def _check_tagged(corpus: Corpus) -> None:
     if not corpus.has(corpus.tag_layer):
         forms = "CoNLL-U, a word and its tag on each line, word/TAG or word_TAG"
         raise InputError(f"no tags were found. Tagged text may be {forms}.", corpus.name)
+
+
+def _check_tags(corpus: Corpus, layer: str, tagset: Tagset | None) -> None:
+    _check_tagged(corpus)
     if not corpus.has(layer):
         raise InputError("this file's tags are not of the same kind as the others'.", corpus.name)
     tags = corpus.layer(layer)
     if len(missing := np.flatnonzero(~tags.where(bool))):
         others = f" Nor have {len(missing) - 1:,} more words." if len(missing) > 1 else ""
-        raise InputError(f"{corpus.forms[missing[0]]!r} has no tag.{others}", *place(missing[0]))
-    if layer == "upos" and len(slips := np.flatnonzero(~tags.where(UPOS.__contains__))):
-        tag = tags[slips[0]]
-        advice = "".join(
-            f" Did you mean {it}?" for it in get_close_matches(tag.upper(), UPOS, 1, 0.5)
-        )
-        notes.warning(
-            "%s", InputError(f"{tag!r} is not a universal tag.{advice}", *place(slips[0]))
-        )
+        place = place_of(corpus, missing[0])
+        raise InputError(f"{corpus.forms[missing[0]]!r} has no tag.{others}", *place)
+    if tagset:
+        tagset.check(corpus, layer)
+    elif layer == "upos" and (slips := Tagset.built_in(layer).strays(corpus, layer)):
+        tag, _, first = slips[0]
+        message = f"{tag!r} is not a universal tag. {Tagset.built_in(layer).advice(tag)}"
+        notes.warning("%s", InputError(message, *place_of(corpus, first)))

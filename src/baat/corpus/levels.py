@@ -1,0 +1,96 @@
+"""What ``--level`` means, wherever tags are read."""
+
+from dataclasses import replace
+
+from baat.corpus.corpus import Corpus
+from baat.corpus.tagset import Tagset, place_of
+from baat.errors import InputError
+
+COLUMNS = ("upos", "xpos", "feats")
+
+
+def at_level(
+    corpus: Corpus, level: str | None, tagset: Tagset | None = None
+) -> tuple[Corpus, tuple[str, ...]]:
+    """The corpus with its tags at that level, and the layers that hold them, the main one first.
+
+    Mapped tags go into ``upos`` if they are UPOS, and otherwise into ``xpos``.
+    """
+    if level is None:
+        main = tagset.layer_in(corpus) if tagset else corpus.tag_layer
+        return corpus, (main, *(name for name in COLUMNS if name != main and corpus.has(name)))
+    own = tagset.levels if tagset else ()
+    if level not in (choices := dict.fromkeys([*COLUMNS, *own, "universal"])):
+        others = "" if tagset else " Other levels need --tagset."
+        raise InputError(f"there is no level {level!r}. Choose from: {', '.join(choices)}.{others}")
+    if level == "feats":
+        return _having(at_level(corpus, "upos", tagset)[0], "feats"), ("upos", "feats")
+    if level == "xpos":
+        return _having(corpus, level), (level,)
+    if level == "upos":
+        # A column of UPOS is better than a mapping, unless the tagset's own tags are in it.
+        if tagset and level in own and not _has_upos(corpus, tagset):
+            corpus = _mapped(corpus, level, tagset)
+        return _having(corpus, level), (level,)
+    if level == "universal":
+        if _all_in(corpus, "xpos", Tagset.built_in(level)):
+            return corpus, ("xpos",)
+        if not tagset or level not in own or _has_upos(corpus, tagset):
+            corpus, tagset = _having(corpus, "upos"), Tagset.built_in("upos")
+    assert tagset
+    return _mapped(corpus, level, tagset), ("xpos",)
+
+
+def keeping(corpus: Corpus, layers: tuple[str, ...]) -> Corpus:
+    """The corpus without its other tags, so that a format with room for one writes these."""
+    dropped = set(COLUMNS) - set(layers)
+    return replace(corpus, layers={k: v for k, v in corpus.layers.items() if k not in dropped})
+
+
+def _having(corpus: Corpus, layer: str) -> Corpus:
+    # A tagger may well give no features to any word of a short text.
+    if corpus.has(layer) or not corpus.size or (layer == "feats" and layer in corpus.layers):
+        return corpus
+    found = [name for name in COLUMNS if corpus.has(name)]
+    advice = f" It has the levels: {', '.join(found)}." if found else ""
+    if layer == "upos" and found:
+        advice += " A --tagset can map its tags to UPOS."
+    raise InputError(f"this has no {layer.upper()}.{advice}", corpus.name)
+
+
+def _all_in(corpus: Corpus, layer: str, tagset: Tagset) -> bool:
+    return corpus.has(layer) and not tagset.strays(corpus, layer)
+
+
+def _has_upos(corpus: Corpus, tagset: Tagset) -> bool:
+    if tagset.layer_in(corpus) == "upos":
+        return _all_in(corpus, "upos", Tagset.built_in("upos"))
+    return corpus.has("upos")
+
+
+def _mapped(corpus: Corpus, level: str, tagset: Tagset) -> Corpus:
+    target = "upos" if level == "upos" else "xpos"
+    source = tagset.layer_in(corpus)
+    if not corpus.has(source):
+        return _having(corpus, source)
+    if not _all_in(corpus, source, tagset):
+        # The tags may be at this level already, or at one on the way to it.
+        for name in dict.fromkeys([level, *tagset.levels]):
+            coarser = tagset.at_level(name)
+            layer = coarser.layer_in(corpus)
+            if _all_in(corpus, layer, coarser):
+                if name == level:
+                    return corpus.with_layers(**{target: corpus.layer(layer)})
+                if level in coarser.levels and name != "upos":
+                    return _mapped(corpus, level, coarser)
+        tagset.check(corpus, source)
+    tags = corpus.layer(source).compact()
+    mapped = []
+    for value, tag in enumerate(tags.values):
+        try:
+            mapped.append(tag and tagset.to_level(tag, level))
+        except InputError as error:
+            raise InputError(
+                str(error), *place_of(corpus, int((tags.ids == value).argmax()))
+            ) from None
+    return corpus.with_layers(**{target: tags.recode(mapped)})

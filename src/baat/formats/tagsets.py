@@ -1,0 +1,155 @@
+"""Tagsets in files: TOML, or a table with a tag on each row."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path, PurePath
+from typing import Any
+
+from baat.corpus import UPOS, Tagset
+from baat.corpus.schema import Flaw
+from baat.corpus.tagset import BUILT_IN
+from baat.errors import InputError, notes
+from baat.formats import tables
+from baat.storage import InputFile, PathLike, atomic_write
+
+_COLUMNS = {
+    "tag": ["tags", "code", "étiquette", "étiquettes", "label", "xpos", "pos", "pos tag"],
+    "description": ["meaning", "definition", "name", "sens", "signification", "nom"],
+    "examples": ["example", "exemples", "exemple"],
+    "upos": ["ud", "universal pos", "upos tag"],
+    "open": ["class", "classe", "open class", "open/closed", "open or closed", "ouverte"],
+}
+_OPEN = dict.fromkeys(["open", "ouvert", "ouverte", "yes", "oui", "true", "vrai", "1"], True)
+_OPEN |= dict.fromkeys(["closed", "fermé", "fermée", "no", "non", "false", "faux", "0"], False)
+_EXAMPLE = re.compile(r"(?:\([^()]*\)|[^,;\n])+")
+_TOML = re.compile(r"(?m)^\s*(?:\[tags[.\]]|name\s*=)")
+
+
+def read_tagset(given: Tagset | PathLike, encoding: str | None = None) -> Tagset:
+    """A built-in tagset by its name, or the one in a file."""
+    if isinstance(given, Tagset):
+        return given
+    if isinstance(given, str) and given.lower() in BUILT_IN:
+        return Tagset.built_in(given.lower())
+    if given != "-" and not Path(given).exists():
+        advice = f"Give a file, or one of: {', '.join(BUILT_IN)}."
+        raise InputError(f"there is no such tagset. {advice}", str(given))
+    file = InputFile.at(given, encoding)
+    name = PurePath(file.name).name.partition(".")[0]
+    if file.suffix == ".toml" or (not tables.is_workbook(file) and _TOML.search(file.preview())):
+        return _from_toml(file, name)
+    return _from_table(file, name)
+
+
+def write_tagset(tagset: Tagset, path: PathLike) -> None:
+    with atomic_write(path) as stream:
+        stream.write(to_toml(tagset).encode())
+
+
+def to_toml(tagset: Tagset) -> str:
+    return "\n".join(_sections(tagset.state(), ()))
+
+
+def _sections(table: Mapping[str, Any], path: tuple[str, ...]) -> Iterator[str]:
+    inner = {key: value for key, value in table.items() if isinstance(value, dict)}
+    lines = [f"{_key(key)} = {_value(it)}\n" for key, it in table.items() if key not in inner]
+    if lines or not inner:
+        yield "".join([f"[{'.'.join(map(_key, path))}]\n" if path else "", *lines])
+    for key, value in inner.items():
+        yield from _sections(value, (*path, key))
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[\w-]+", key, re.ASCII) else _value(key)
+
+
+def _value(value: object) -> str:
+    # JSON's strings, lists and booleans are TOML's, but for the character DEL.
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _from_toml(file: InputFile, name: str) -> Tagset:
+    text = file.read_text()
+    try:
+        return Tagset.from_state({"name": name} | tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).partition(" (at ")
+        line = int(found[0]) if (found := re.search(r"\d+", place)) else text.count("\n") or 1
+        raise file.error(f"this is not valid TOML: {cause}.", line) from None
+    except RecursionError:
+        raise file.error("this is nested too deeply to be a tagset.") from None
+    except Flaw as flaw:
+        raise file.error(str(flaw), _line_of(flaw.keys, text)) from None
+
+
+def _line_of(keys: Sequence[str], text: str) -> int | None:
+    """Where each key has been met in turn, since ``tomllib`` keeps no places."""
+    at = 0
+    for key in keys:
+        pattern = rf"""(?m)^[^#\n]*?(?<![\w-])["']?{re.escape(key)}["']?[ \t]*[=.\]]"""
+        if found := re.compile(pattern).search(text, text.rfind("\n", 0, at) + 1):
+            at = found.end()
+    return text.count("\n", 0, at) + 1 if at else None
+
+
+def _from_table(file: InputFile, name: str) -> Tagset:
+    columns, rows = _layout(file, tables.rows(file))
+    tags: dict[str, dict[str, Any]] = {}
+    lines: dict[str, int] = {}
+    for row in rows:
+        entry: dict[str, Any] = {key: row.cell(at) for key, at in columns.items() if row.cell(at)}
+        code = entry.pop("tag", "")
+        if not code:
+            raise file.error("this row has no tag.", row.line)
+        if len(code.split()) > 1:
+            raise file.error(f"{code[:40]!r} is not a tag: it has a space in it.", row.line)
+        if code in tags:
+            raise file.error(f"{code} is already on line {lines[code]}.", row.line)
+        if "examples" in entry:
+            examples = [it.strip() for it in _EXAMPLE.findall(entry["examples"]) if it.strip()]
+            entry["examples"] = examples or [entry["examples"]]
+        if "upos" in entry:
+            entry["upos"] = Tagset.built_in("upos").resolve(entry["upos"]) or entry["upos"]
+        if "open" in entry:
+            if entry["open"].lower() not in _OPEN:
+                raise file.error(f"write open or closed, not {entry['open']!r}.", row.line)
+            entry["open"] = _OPEN[entry["open"].lower()]
+        tags[code], lines[code] = entry, row.line
+    levels: dict[str, Any] = {key: {} for key in columns if key not in _COLUMNS}
+    try:
+        return Tagset.from_state({"name": name, "tags": tags, "levels": levels})
+    except Flaw as flaw:
+        raise file.error(str(flaw), lines.get(flaw.keys[1]) if flaw.keys else None) from None
+
+
+def _layout(file: InputFile, rows: list[tables.Row]) -> tuple[dict[str, int], list[tables.Row]]:
+    """What each column holds, and the rows of tags."""
+    # POS is a heading in some tables and a tag in others, so a second heading must confirm it.
+    headers = [tables.find_header(rows, _COLUMNS, ["tag", key]) for key in list(_COLUMNS)[1:]]
+    headers.append(tables.find_header(rows, {"tag": ["tags", "étiquette", "étiquettes"]}))
+    if header := next(filter(None, headers), None):
+        columns, titles = dict(header.columns), rows[header.place].cells
+        rows = [row for row in rows[header.place + 1 :] if row.cells != titles]
+        for at, title in enumerate(titles):
+            if title and at not in columns.values():
+                level = re.fullmatch(r"(?:level|niveau)[\s:_]+(.+)", title.lower())
+                if level:
+                    columns[level[1]] = at
+                else:
+                    advice = f"If it maps the tags to a level, call it 'level {title}'."
+                    notes.warning("%s: the column %r was not read. %s", file.name, title, advice)
+        return columns, rows
+    used = sorted({at for row in rows for at, cell in enumerate(row.cells) if cell})
+    if len(used) > 3:
+        advice = f"Add a first row that names them: {', '.join(_COLUMNS)}."
+        raise file.error(f"a tagset with more than three columns needs a header. {advice}")
+    columns, unnamed = {"tag": used[0] if used else 0}, ["description", "examples"]
+    for at in used[1:]:
+        cells = [row.cell(at) for row in rows if row.cell(at)]
+        if 2 * sum(cell in UPOS for cell in cells) > len(cells):
+            columns["upos"] = at
+        else:
+            columns["open" if set(cells) <= _OPEN.keys() else unnamed.pop(0)] = at
+    return columns, rows
