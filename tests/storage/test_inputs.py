@@ -85,3 +85,8 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
     with pytest.raises(InputError):
         fail()
     assert [item.read_bytes() for item in tmp_path.iterdir()] == [b"old"]
+
+
+@pytest.mark.parametrize("text", ["ខ្ញុំ ទៅ ផ្សារ", "ខ្ញុំទៅផ្សារ។", "ŋ", "ọ̀rọ̀ ɛ", "ᠮᠣᠩᠭᠣᠯ ᠤᠨ"])
+def test_short_utf8_is_not_taken_for_another_encoding(tmp_path, text):
+    assert file(tmp_path, text.encode()).read_text() == text

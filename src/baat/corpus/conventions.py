@@ -17,6 +17,8 @@ from baat.text.tokeniser import Joint, Tokeniser, keys_of
 
 MIN_CASES = 5
 """Fewer cases than this change no default."""
+RARELY = 4
+"""One usage is rare beside another that is this many times as common."""
 
 _JOINTS: dict[tuple[str, str], Joint] = {
     ("", ""): "whole",
@@ -24,6 +26,8 @@ _JOINTS: dict[tuple[str, str], Joint] = {
     ("\t", ""): "right",
     ("\t", "\t"): "apart",
 }
+_ENDS_IN_LETTER = regex.compile(r"(?r)[\p{L}\p{M}]")
+_ELISION = regex.compile(r"['-][\p{L}\p{M}]+|[\p{L}\p{M}]+['-]")
 _ABBREVIATION = regex.compile(r"\p{L}[\p{L}\p{M}.'-]{0,11}(?<!\.)\.")
 
 
@@ -40,19 +44,45 @@ class _Text:
     tight: NDArray[np.bool_]
     """Whether the next token may follow without a space. If spacing is not given, any may."""
     spaced: bool
+    bounds: NDArray[np.int64]
+    """The word at which each token begins, and where the last ends."""
 
     @classmethod
     def of(cls, gold: Corpus) -> "_Text":
         bounds = gold.token_offsets()
         forms, spaces = gold.surface()
-        forms, tight = forms.take(bounds[:-1]), ~spaces.take(bounds[1:] - 1).where(bool)
+        tight = ~spaces.where(bool)
+        spaced = bool(tight.any())
+        tight[gold.offsets - 1] = False
+        if not gold.has("token"):
+            forms, bounds = _rejoined(forms, tight)
+        forms = forms.take(bounds[:-1])
         known = Layer.of(["", *keys_of(forms.values)])
         ids = known.ids[1:][forms.ids]
-        before, after = neighbours(ids, np.searchsorted(bounds, gold.offsets))
+        around = neighbours(ids, np.searchsorted(bounds, gold.offsets))
+        keys, before, after = (Layer(known.values, it) for it in (ids, *around))
         shapes = np.fromiter(map(shape_of, forms.values), np.int64)[forms.ids]
-        spaced = bool(tight.any())
-        keys = (Layer(known.values, it) for it in (ids, before, after))
-        return cls(forms, *keys, shapes, (tight | (not spaced)) & (after > 0), spaced)  # type: ignore
+        tight = tight[bounds[1:] - 1] if spaced else after.ids > 0
+        return cls(forms, keys, before, after, shapes, tight, spaced, bounds)
+
+
+def _rejoined(forms: Layer, tight: NDArray[np.bool_]) -> tuple[Layer, NDArray[np.int64]]:
+    """Tokens cut between two letters, as in ``do n't``, spelt as one at the first of them."""
+    leaning = np.roll(tight & forms.where(_ENDS_IN_LETTER.match), 1)
+    leaning &= forms.where(lambda form: form[:1].isalpha())
+    bounds = np.append(np.flatnonzero(~leaning), len(forms))
+    firsts, spellings = _several(forms, bounds, "")
+    ids = forms.ids.copy()
+    ids[bounds[firsts]] = len(forms.values) + np.arange(len(firsts))
+    return Layer([*forms.values, *spellings], ids), bounds
+
+
+def _several(forms: Layer, bounds: NDArray[np.int64], gap: str) -> tuple[list[int], list[str]]:
+    """The tokens that have several words, and those words with a gap between them."""
+    tokens = np.flatnonzero(np.diff(bounds) > 1)
+    words = forms.tolist() if len(tokens) else []
+    spans = zip(bounds[tokens].tolist(), bounds[tokens + 1].tolist(), strict=True)
+    return tokens.tolist(), [gap.join(words[start:stop]) for start, stop in spans]
 
 
 def learn_tokeniser(gold: Corpus) -> Tokeniser:
@@ -62,15 +92,16 @@ def learn_tokeniser(gold: Corpus) -> Tokeniser:
     text = _Text.of(gold)
     joints = _joints(text)
     apostrophe, hyphen = joints.pop("'", "whole"), joints.pop("-", "whole")
+    multiwords = _multiwords(text, gold)
     return Tokeniser(
-        abbreviations=(*_abbreviations(text), *_elisions(text, apostrophe)),
+        abbreviations=(*_abbreviations(text), *_elisions(text)),
         apostrophe=apostrophe,
         hyphen=hyphen,
         joints=joints,
-        clitics=_clitics(text),
         initials=_initials(text),
         stops=_stops(text),
-        multiwords=_multiwords(text, gold),
+        multiwords=multiwords,
+        ranges=gold.has("token") or not multiwords,
     )
 
 
@@ -87,17 +118,17 @@ def _joints(text: _Text) -> dict[str, Joint]:
     for (left, before, mark, after, right), count in Counter(JOINT.findall(written)).items():
         seen[tuple(joint_keys(left, mark, right)), _JOINTS[before, after]] += count
 
-    # Without spacing, a mark at the edge of a token may be a letter, a dash or a quotation mark.
-    # It shows a cut only if the same spelling is hardly ever found inside a token.
-    def sure(keys: tuple[str, ...], joint: Joint, level: int) -> bool:
-        side = {"whole": level, "left": 1, "right": 2, "apart": 0}[joint]
-        return text.spaced or joint == "whole" or (level in (0, side) and rarely_whole[keys[level]])
-
     balance: Counter[str] = Counter()
     for keys, joint in seen:
         for key in keys:
             balance[key] += -RARELY if joint == "whole" else 1
-    rarely_whole = {key: count > 0 for key, count in balance.items()}
+
+    def sure(keys: tuple[str, ...], joint: Joint, level: int) -> bool:
+        # Without spacing, a mark at the edge of a token may be a letter, a dash or a quotation
+        # mark. It shows a cut only if the same spelling is rarely found inside a token.
+        if text.spaced or joint == "whole":
+            return True
+        return level in (0, {"left": 1, "right": 2}.get(joint)) and balance[keys[level]] > 0
 
     rules: dict[str, Joint] = {}
     guesses: dict[tuple[str, ...], Joint] = {keys: "whole" for keys, _ in seen}
@@ -107,18 +138,6 @@ def _joints(text: _Text) -> dict[str, Joint]:
         rules |= exceptions(judged, gain)
         guesses = {keys: rules.get(keys[level], guess) for keys, guess in guesses.items()}
     return rules
-
-
-RARELY = 4
-
-
-def _clitics(text: _Text) -> tuple[str, ...]:
-    words = text.shapes & WORD > 0
-    chosen = text.keys.where(lambda key: MARKED.search(key) and JOINT.match(key))
-    leaning = chosen & np.roll(text.tight & words & text.keys.where(str.isalpha), 1) & text.spaced
-    counts = _counts(text.keys, leaning)
-    counts.subtract(_counts(text.keys, chosen & ~leaning))
-    return tuple(sorted(key for key, count in counts.items() if count >= 2))
 
 
 def _abbreviations(text: _Text) -> list[str]:
@@ -134,16 +153,13 @@ def _abbreviations(text: _Text) -> list[str]:
     ]
 
 
-def _elisions(text: _Text, apostrophe: Joint) -> list[str]:
-    """Words with an apostrophe on the side where, by default, it would be cut off."""
-    leading, trailing = apostrophe in ("left", "apart"), apostrophe in ("right", "apart")
-
-    def elided(key: str) -> bool:
-        start, end = leading and key.startswith("'"), trailing and key.endswith("'")
-        return (start or end) and key.strip("'").isalpha()
-
-    counts = _counts(text.keys, text.keys.where(elided))
-    return [key for key, count in counts.items() if count >= 2]
+def _elisions(text: _Text) -> list[str]:
+    """Words that keep an apostrophe or hyphen at their edge even beside a space."""
+    edged = text.keys.where(lambda key: not key.isalpha() and _ELISION.fullmatch(key))
+    if text.spaced:
+        leads = text.keys.where(MARKED.match)
+        edged &= ~np.where(leads, np.roll(text.tight, 1), text.tight)
+    return [key for key, count in _counts(text.keys, edged).items() if count >= 2]
 
 
 def _initials(text: _Text) -> bool:
@@ -168,20 +184,16 @@ def _stops(text: _Text) -> dict[str, bool]:
         usual = bool(shape_of(mark) & STOP)
         against = count - ends[mark] if usual else ends[mark]
         # Verses and paragraphs hold several sentences, which is no reason to stop splitting them.
-        if against >= MIN_CASES and against > (0.9 if usual else 0.6) * count:
+        if against >= MIN_CASES and against > (0.9 if usual else 0.7) * count:
             stops[mark] = not usual
     return stops
 
 
 def _multiwords(text: _Text, gold: Corpus) -> dict[str, str]:
-    bounds = gold.token_offsets()
-    several = np.flatnonzero(np.diff(bounds) > 1)
-    if not len(several):
+    several, spellings = _several(gold.forms, text.bounds, " ")
+    if not several:
         return {}
-    tokens, forms = text.keys.tolist(), gold.forms.tolist()
-    words = tokens.copy()
-    spans = zip(bounds[several].tolist(), bounds[several + 1].tolist(), strict=True)
-    spelt = keys_of([" ".join(forms[start:stop]) for start, stop in spans])
-    for token, truth in zip(several.tolist(), spelt, strict=True):
+    tokens, words = text.keys.tolist(), text.keys.tolist()
+    for token, truth in zip(several, keys_of(spellings), strict=True):
         words[token] = truth
     return multiword_rules(tokens, words, text.before.tolist(), text.after.tolist())

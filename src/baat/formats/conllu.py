@@ -192,8 +192,9 @@ def _render(corpus: Corpus, done: int) -> str:
     pieces[:, 0] = np.array(numbers, object)[positions]
     pieces[:, 1] = _strings(corpus.forms)
     pieces[:, 2] = _strings(_tails(corpus))
-    for word, row in _ranges(corpus, positions):
-        pieces[word, 0] = row + pieces[word, 0]
+    if corpus.has("token"):
+        words, rows = _ranges(corpus, positions)
+        pieces[words, 0] = rows + pieces[words, 0]
     if "_before" in corpus.layers:
         pieces[firsts, 0] = _strings(corpus.layers["_before"].take(firsts)) + pieces[firsts, 0]
     if corpus.comments:
@@ -278,18 +279,20 @@ def _with_space(misc: str, space: str) -> str:
     return "|".join(items)
 
 
-def _ranges(corpus: Corpus, positions: NDArray[np.int64]) -> Iterator[tuple[int, str]]:
+def _ranges(
+    corpus: Corpus, positions: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[np.object_]]:
     """The first word of each multiword token, and the token's row."""
-    if "token" not in corpus.layers:
-        return
     tokens, rests, spaces = map(corpus.layer, ("token", "_range", "space"))
-    continued = tokens.where(CONTINUED.__eq__)
-    firsts = np.flatnonzero(tokens.where(bool) & ~continued)
-    lasts = np.flatnonzero(tokens.where(bool) & ~np.append(continued[1:], False))
-    for first, last in zip(firsts.tolist(), lasts.tolist(), strict=True):
-        columns, _, misc = (rests[first] or "\t".join("_" * 8)).rpartition("\t")
-        span = f"{positions[first] + 1}-{positions[last] + 1}"
-        yield (
-            first,
-            f"{span}\t{tokens[first]}\t{columns}\t{_with_space(misc, spaces[last]) or '_'}\n",
-        )
+    bounds = corpus.token_offsets()
+    chosen = tokens.take(bounds[:-1]).where(bool)
+    firsts, lasts = bounds[:-1][chosen], bounds[1:][chosen] - 1
+
+    def tail(token: str, rest: str, space: str) -> str:
+        columns, _, misc = (rest or "\t".join("_" * 8)).rpartition("\t")
+        return f"\t{token}\t{columns}\t{_with_space(misc, space) or '_'}\n"
+
+    numbers = [str(position + 1) for position in range(positions.max() + 1)]
+    ends = [Layer(numbers, positions[words].astype(np.int32)) for words in (firsts, lasts)]
+    tails = _combine([tokens.take(firsts), rests.take(firsts), spaces.take(lasts)], tail)
+    return firsts, _strings(_combine(ends, "{}-{}".format)) + _strings(tails)

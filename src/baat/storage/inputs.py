@@ -78,7 +78,8 @@ class InputFile:
         """The first bytes, enough to tell the format. A pipe can still be read whole afterwards."""
         chunks = self._read()
         head = next(chunks, b"")
-        self._begun = itertools.chain([head], chunks)
+        # A small file is closed at once, as a folder may hold more files than can be open.
+        self._begun = itertools.chain([head], chunks if len(head) == HEAD_BYTES else list(chunks))
         return head
 
     @cached_property
@@ -95,7 +96,10 @@ class InputFile:
         if len(sample) == HEAD_BYTES:
             # An even offset beside a space splits no character in UTF-8 or UTF-16.
             sample = sample[: (max(sample.rfind(b" "), sample.rfind(b"\n")) + 1) & ~1]
-        match = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0).best()
+        matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0)
+        # Other encodings are hardly ever valid UTF-8, though on a short text they may score better.
+        unicode = (it for it in matches if "utf_8" in it.could_be_from_charset)
+        match = next(unicode, None) or matches.best()
         if match is None or "\0" in str(match):
             raise self.error("this is not a text file. If it is, name its encoding: --encoding.")
         if not match.encoding.startswith("utf"):

@@ -27,7 +27,7 @@ _NUMBER = re.compile(r"\d+")
 
 
 def joint_keys(left: str, mark: str, right: str) -> list[str]:
-    """What a joint is known by, the most general first: ``-``, ``il-``, ``-ktieb``, ``il-ktieb``."""
+    """A joint's rules, the most general first: ``-``, ``il-``, ``-ktieb``, ``il-ktieb``."""
     left, mark, right = keys_of([_NUMBER.sub("0", left), mark[-1], _NUMBER.sub("0", right)])
     return [mark, left + mark, mark + right, left + mark + right]
 
@@ -36,7 +36,7 @@ class Joints:
     def __init__(self, tokeniser: Tokeniser) -> None:
         self.tokeniser = tokeniser
         self.rules = {"'": tokeniser.apostrophe, "-": tokeniser.hyphen, **tokeniser.joints}
-        self.cuts = bool(tokeniser.clitics) or set(self.rules.values()) != {"whole"}
+        self.cuts = set(self.rules.values()) != {"whole"}
         self.listed = set(keys_of(list(tokeniser.listed)))
 
     def __call__(self, forms: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
@@ -53,11 +53,6 @@ class Joints:
             yield len(form) - 1
         if not (MARKED.search(form) and _WORD.fullmatch(form)):
             return
-        for clitic in self.tokeniser.clitics:
-            if key.endswith(clitic) and len(key) > len(clitic):
-                form = form[: -len(clitic)]
-                yield len(form)
-                break
         for match in JOINT.finditer(form):
             keys = joint_keys(*match.group(1, 3, 5))
             joint = next(filter(None, map(self.rules.get, reversed(keys))))

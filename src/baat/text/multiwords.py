@@ -6,22 +6,22 @@ Rule           Words       Applies to
 ``mën [naa]``  ``na a``    the token after that token
 ``[des] de``   ``des``     the token before that token
 ``moo``        ``mu a``    the token
-``*ee``        ``*i a``    other tokens with this ending, the longest first
+``*iy``        ``*i di``   other tokens with this ending
 ``wa*``        ``wa *``    other tokens with this beginning
 =============  ==========  ================================================
 
-A rule that gives one word keeps the token whole.
+The longest affix is tried first. A rule that gives one word keeps the token whole.
 """
 
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
-from os.path import commonprefix
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise, takewhile
+from operator import eq
 
 from baat.text.tokeniser import keys_of
 
 STEM = "*"
-MIN_STEM = 1
-"""Letters that a token must have besides an affix."""
 
 
 def clue_keys(before: str, key: str, after: str) -> list[str]:
@@ -34,19 +34,21 @@ class Multiwords:
         self.rules = rules
         clues = [rule.split(" ") for rule in rules if " " in rule]
         self.ambiguous = {part[1:-1] for clue in clues for part in clue if part.startswith("[")}
-        self.endings = {rule[1:]: words for rule, words in rules.items() if rule.startswith(STEM)}
-        self.starts = {rule[:-1]: words for rule, words in rules.items() if rule.endswith(STEM)}
-        self.sizes = sorted(set(map(len, [*self.endings, *self.starts])), reverse=True)
-        # Most words are ruled out by their first and last letters.
-        self.lasts = {ending[-1:] for ending, words in self.endings.items() if " " in words}
-        self.firsts = {start[:1] for start, words in self.starts.items() if " " in words}
+        self.sizes = sorted({len(rule) - 1 for rule in rules if STEM in rule}, reverse=True)
+        self.endings = {rule[1:][-2:] for rule in rules if rule.startswith(STEM)}
+        self.starts = {rule[:-1][:2] for rule in rules if rule.endswith(STEM)}
 
     def __call__(self, forms: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
         """The place and the words of each form that, out of context, is several."""
         for place, key in enumerate(keys_of(forms) if self.rules else ()):
-            if key in self.rules or key[-1:] in self.lasts or key[:1] in self.firsts:
-                if " " in (words := self.words(key)):
-                    yield place, spell(words, forms[place])
+            if self.may_split(key) and " " in (words := self.words(key)):
+                yield place, spell(words, forms[place])
+
+    def may_split(self, key: str) -> bool:
+        """A quick test that rules out most tokens by their first and last two letters."""
+        endings, starts = self.endings, self.starts
+        ends = key[-2:] in endings or key[-1:] in endings
+        return ends or key[:2] in starts or key[:1] in starts or key in self.rules
 
     def words(self, key: str) -> str:
         """The words of a token, with spaces between them."""
@@ -54,12 +56,11 @@ class Multiwords:
             return key
         if key in self.rules:
             return self.rules[key]
-        for size in self.sizes:
-            if size + MIN_STEM <= len(key):
-                if words := self.endings.get(key[-size:]):
-                    return words.replace(STEM, key[:-size])
-                if words := self.starts.get(key[:size]):
-                    return words.replace(STEM, key[size:])
+        for size in filter(len(key).__gt__, self.sizes):
+            if words := self.rules.get(STEM + key[-size:]):
+                return words.replace(STEM, key[:-size])
+            if words := self.rules.get(key[:size] + STEM):
+                return words.replace(STEM, key[size:])
         return key
 
     def in_context(self, before: str, key: str, after: str) -> str | None:
@@ -67,24 +68,34 @@ class Multiwords:
         return next(filter(None, map(self.rules.get, clue_keys(before, key, after)[::-1])), None)
 
 
-def shared_ends(token: str, words: str) -> tuple[int, int]:
-    """How many letters two spellings have in common at the start, and at the end."""
-    return len(commonprefix([token, words])), len(commonprefix([token[::-1], words[::-1]]))
-
-
 def spell(words: str, token: str) -> list[str]:
     """A token's words in its own case, and with its own apostrophes."""
-    token = unicodedata.normalize("NFC", token)
     key = keys_of([token])[0]
     if key == token:
         return words.split(" ")
-    letters = words.replace(" ", "")
-    start, end = shared_ends(key, letters)
-    end = min(end, len(letters) - start, len(token) - start)
+    composed, letters = unicodedata.normalize("NFC", token), words.replace(" ", "")
+    start = _shared(key, letters)
+    end = _shared(key[start:][::-1], letters[start:][::-1])
     changed = letters[start : len(letters) - end]
     if token.isupper() and sum(map(str.isupper, token)) > 1:
         changed = "".join(letter.upper()[0] for letter in changed)
     elif token[0].isupper() and not start:
         changed = changed[:1].title()[:1] + changed[1:]
-    spelt = iter(token[:start] + changed + token[len(token) - end :])
-    return "".join(letter if letter == " " else next(spelt) for letter in words).split(" ")
+    spelt = iter(composed[:start] + changed + composed[len(key) - end :])
+    parts = "".join(letter if letter == " " else next(spelt) for letter in words).split(" ")
+    return _cut_like(token, parts) if letters == key and composed != token else parts
+
+
+def _shared(one: str, other: str) -> int:
+    """How many letters are the same at the start of both."""
+    return sum(takewhile(bool, map(eq, one, other)))
+
+
+def _cut_like(token: str, parts: list[str]) -> list[str]:
+    """The token cut into these parts, which spell it in another Unicode form."""
+
+    def ends(pieces: Iterable[str]) -> list[int]:
+        return [0, *accumulate(len(unicodedata.normalize("NFD", piece)) for piece in pieces)]
+
+    cuts = [bisect_left(ends(token), end) for end in ends(parts)]
+    return [token[start:stop] for start, stop in pairwise(cuts) if start < stop]

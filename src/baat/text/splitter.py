@@ -83,7 +83,9 @@ class Splitter:
             self._follow_clues(tokens, offsets, ways)
         if not ways.any():
             return tokens, offsets
-        words, bounds = self.words.split(tokens, ways, " ")
+        words, bounds = self.words.split(tokens, ways, " " if self.tokeniser.ranges else "")
+        if not self.tokeniser.ranges:
+            return words, bounds[offsets]
         wholes = np.full(len(words), -1, np.int32)
         wholes[bounds[:-1]] = np.where(ways, tokens.form_ids, 0)
         return replace(words, wholes=wholes), bounds[offsets]

@@ -61,27 +61,23 @@ class Tokeniser:
     hyphen: Joint = "whole"
     joints: Mapping[str, Joint] = field(default_factory=dict, hash=False)
     """Exceptions to those two, for a word (``aujourd'hui``) or an affix (``il-``, ``-ci``)."""
-    clitics: tuple[str, ...] = ()
-    """Endings with a mark inside that are tokens of their own, such as ``n't``."""
     initials: bool = True
     """Whether an initial keeps its dot."""
     stops: Mapping[str, bool] = field(default_factory=dict, hash=False)
     """Whether a mark ends a sentence, where that differs from what Unicode says."""
     multiwords: Mapping[str, str] = field(default_factory=dict, hash=False)
     """Tokens and their words, in the notation of ``baat.text.multiwords``."""
+    ranges: bool = True
+    """Whether those words stay one multiword token, or become tokens of their own."""
 
     def __post_init__(self) -> None:
         if not {self.apostrophe, self.hyphen, *self.joints.values()} <= set(get_args(Joint)):
             raise ValueError(f"apostrophe, hyphen and joints must be one of {get_args(Joint)}")
         words = {word for entry in self.abbreviations for word in entry.split()}
         object.__setattr__(self, "abbreviations", tuple(sorted(words)))
-        object.__setattr__(self, "clitics", tuple(self.clitics))
 
     def state(self) -> dict[str, Any]:
-        return asdict(self) | {
-            "abbreviations": list(self.abbreviations),
-            "clitics": list(self.clitics),
-        }
+        return asdict(self) | {"abbreviations": list(self.abbreviations)}
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> "Tokeniser":
@@ -102,8 +98,8 @@ class Tokeniser:
         if self.pretokenized:
             return regex.compile(rf"(?s)(?=.)({_GIVEN_WORD}|)((?:(?! )[\s\p{{Cc}}])* ?)")
         longest_first = sorted(map(regex.escape, self.listed), key=len, reverse=True)
-        # "U.S." must not cut "U.S.A." short.
-        ending = rf"(?:(?<!{LETTER})(?!{_INITIAL}\.)|(?!{LETTER}))"
+        # "U.S." must not cut "U.S.A." short, nor "ng'" "ng'ombe".
+        ending = rf"(?:(?<=\.)(?!{_INITIAL}\.)|(?!(?:{MARK})?{LETTER}))"
         known = [f"(?i:{'|'.join(longest_first)}){ending}"] * bool(self.listed)
         # Most chunks are bare words, which need not be tried against every other shape.
         token = "|".join([rf"{_RUN}(?=[,;]?\s? )", *known, *_WHOLE, WORD, *_MARKS])
