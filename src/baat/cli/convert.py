@@ -17,6 +17,8 @@ from baat.cli.group import Command
 )
 @click.option("--from", "source", metavar="FORMAT", help="If it is not found by itself.")
 @click.option("-o", "--output", type=options.OUTPUT, help="Write this file, not standard output.")
+@options.tagset
+@options.level
 @options.encoding
 @options.pretokenized
 @options.abbreviations
@@ -25,6 +27,8 @@ def convert(
     target: str,
     source: str | None,
     output: str | None,
+    tagset: str | None,
+    level: str | None,
     encoding: str | None,
     pretokenized: bool,
     abbreviations: tuple[str, ...],
@@ -34,12 +38,20 @@ def convert(
     \b
     baat convert gold.txt --to conllu -o gold.conllu
     baat convert my-bible.zip --to tsv
+    baat convert gold.txt --tagset mongolian --level upos --to conllu
     """
+    from baat.corpus.levels import reduced
     from baat.formats import render, stream, write
+    from baat.formats.reading import by_file
+    from baat.formats.tagsets import read_tagset
     from baat.text import Tokeniser
 
     tokeniser = Tokeniser(pretokenized, abbreviations)
     batches = stream(file, format=source, encoding=encoding, tokeniser=tokeniser)
+    if tagset or level:
+        allowed = read_tagset(tagset) if tagset else None
+        # Every tag is checked before anything is written.
+        batches = iter([reduced(part, level, allowed) for part in by_file(batches)])
     if output and output != "-":
         write(batches, output, target)
     else:

@@ -16,7 +16,7 @@ from baat.cli.options import INPUT, OUTPUT
 JOBS = {
     "Get a tagger": ["demo", "bootstrap", "train"],
     "Use it": ["tag", "evaluate"],
-    "Work with files": ["convert", "align", "sources"],
+    "Work with files": ["convert", "tagset", "align", "sources"],
 }
 
 

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
 from functools import cache
 
 MAX_LENGTH = 100
@@ -71,6 +72,15 @@ def neighbours(text: str, pieces: Iterable[str]) -> Iterator[str]:
         yield from (before, before + after[1:], before + after[1::-1] + after[2:])
         for piece in pieces:
             yield from (before + piece + after, before + piece + after[len(piece) :])
+
+
+def remoteness(typed: str, tag: str) -> tuple[float, bool, float]:
+    """Sorts tags by how likely each was meant. The first figure counts slips."""
+    one, other = loose(typed[:MAX_LENGTH]), loose(tag)
+    short, long = sorted([one, other], key=len)
+    abbreviated = len(short) > 2 and long.startswith(short) and long.isalpha()
+    slips = min(distance(one, other), 0.5 if abbreviated else MAX_LENGTH)
+    return slips, one[:1] != other[:1], -SequenceMatcher(None, one, other).ratio()
 
 
 def distance(one: str, other: str) -> int:

@@ -47,8 +47,8 @@ def infer(corpus: Corpus, layer: str) -> Tagset:
     for tag, (main, *others) in pieces.items():
         entries[tag] = replace(own[tag], main=main, open=None)
         for place, code in enumerate(others):
-            subtags[takes[main][min(place, len(takes[main]) - 1)].rstrip("*")][code] = ""
-    name = PurePath(corpus.name).name.partition(".")[0] or "inferred"
+            subtags[takes[main][min(place, len(takes[main]) - 1)].removesuffix("*")][code] = ""
+    name = PurePath(corpus.name.partition(", ")[0]).name.partition(".")[0] or "inferred"
     groups = {group: dict(sorted(subtags[group].items())) for group in sorted(subtags)}
     return Tagset(name, dict(sorted(entries.items())), subtags=groups, separator=separator)
 

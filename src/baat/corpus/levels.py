@@ -41,8 +41,11 @@ def at_level(
     return _mapped(corpus, level, tagset), ("xpos",)
 
 
-def keeping(corpus: Corpus, layers: tuple[str, ...]) -> Corpus:
-    """The corpus without its other tags, so that a format with room for one writes these."""
+def reduced(corpus: Corpus, level: str | None, tagset: Tagset | None = None) -> Corpus:
+    """The corpus, checked, with only a level's tags, so that every format writes those."""
+    if tagset:
+        tagset.check(_having(corpus, tagset.layer_in(corpus)))
+    corpus, layers = at_level(corpus, level, tagset)
     dropped = set(COLUMNS) - set(layers)
     return replace(corpus, layers={k: v for k, v in corpus.layers.items() if k not in dropped})
 

@@ -79,7 +79,9 @@ def _tag(code: str, entry: Any, declared: Mapping[str, Any]) -> Tag:
         if name in ("upos", "universal") and target not in (known := Tagset.built_in(name)):
             message = f"{target!r} is not in the tagset {name}. {known.advice(target)}"
             raise Flaw(message, "tags", code, name)
-    own = {key: tuple(it) if isinstance(it, list) else it for key, it in entry.items()}
+    own: dict[str, Any] = {
+        key: tuple(it) if isinstance(it, list) else it for key, it in entry.items()
+    }
     return Tag(levels=levels, **{key: it for key, it in own.items() if key not in levels})
 
 

@@ -4,8 +4,7 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from difflib import SequenceMatcher
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib.resources import files
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
@@ -162,35 +161,18 @@ class Tagset:
         raise InputError(f"the tagset {self.name} does not say what {tag} is at the level {level}.")
 
     def at_level(self, level: str) -> "Tagset":
-        """The tagset of a coarser level, with the mappings that its members agree on."""
+        """The tagset of a coarser level."""
         members: dict[str, list[str]] = defaultdict(list)
         for tag in self:
             if mapped := self._mapped(tag, level):
                 members[mapped].append(tag)
         if level in ("upos", "universal"):
             return Tagset.built_in(level)
-        described = self.coarser.get(level, {})
-        others = [name for name in self.levels if name not in (level, "main", "universal")]
-
-        def merged(code: str, tags: list[str]) -> Tag:
-            own = self.tags.get(code, Tag()) if level == "main" or tags == [code] else Tag()
-            entries = [self[tag] for tag in tags]
-            examples = filter(None, chain(*zip_longest(*(it.examples for it in entries))))
-            is_open = max((it.open for it in entries if it.open is not None), default=None)
-            targets = {name: {it.levels.get(name, "") for it in entries} for name in others}
-            agreed = {name: min(found) for name, found in targets.items() if len(found) == 1}
-            return Tag(
-                described.get(code, own.description),
-                tuple(dict.fromkeys(examples))[:EXAMPLES],
-                is_open,
-                {name: target for name, target in agreed.items() if target} | dict(own.levels),
-            )
-
-        tags = {code: merged(code, tags) for code, tags in members.items()}
-        tags = {
-            code: replace(tag, levels={k: v for k, v in tag.levels.items() if k != level})
-            for code, tag in tags.items()
-        }
+        if level == "main":
+            mains = {code: tag for code, tag in self.tags.items() if not tag.main}
+            tags = {code: replace(tag, takes=()) for code, tag in mains.items()}
+        else:
+            tags = {code: self._merged(code, level, it) for code, it in members.items()}
         kept = {name for tag in tags.values() for name in tag.levels}
         return Tagset(
             f"{self.name} ({level})",
@@ -216,23 +198,17 @@ class Tagset:
         tag = tag[: codes.MAX_LENGTH]
         if meant := self.resolve(tag):
             return meant
-        key = codes.loose(tag)
         pieces = {self.separator, *self._mains(), *chain(*self.subtags.values())}
         edits = {*codes.neighbours(codes.latin(tag), pieces)} if self.subtags else set()
-
-        def remoteness(other: str) -> tuple[int, float]:
-            spelling = codes.loose(other)
-            return codes.distance(key, spelling), -SequenceMatcher(None, key, spelling).ratio()
-
-        return min([*self, *sorted(filter(self.__contains__, edits))], key=remoteness)
+        candidates = [*self, *sorted(filter(self.__contains__, edits))]
+        return min(candidates, key=partial(codes.remoteness, tag))
 
     def advice(self, tag: str) -> str:
         """What to tell someone who wrote this tag."""
-        nearest = self.nearest(tag)
+        tag, nearest = tag[: codes.MAX_LENGTH], self.nearest(tag)
         if codes.latin(tag) == nearest and not tag.isascii():
             return f"Did you mean {nearest}? Retype it: some character only looks the same."
-        key = codes.loose(tag[: codes.MAX_LENGTH])
-        if 2 * codes.distance(key, codes.loose(nearest)) <= max(len(key), len(nearest)):
+        if 2 * codes.remoteness(tag, nearest)[0] <= max(len(tag), len(nearest)):
             return f"Did you mean {nearest}?"
         return f"The nearest valid tag is {nearest}, but none is close."
 
@@ -245,29 +221,32 @@ class Tagset:
 
         return max("upos", "xpos", key=fit)
 
-    def strays(self, corpus: Corpus, layer: str | None = None) -> list[Stray]:
-        """The tags outside the tagset, in the order in which they first occur."""
-        tags = corpus.layer(layer or self.layer_in(corpus))
-        words = np.flatnonzero(tags.where(lambda tag: tag and tag not in self))
+    def strays(self, corpus: Corpus, layer: str, *, empty: bool = False) -> list[Stray]:
+        """The tags outside the tagset, in the order in which they first occur.
+
+        With ``empty``, having no tag counts as one of them.
+        """
+        tags = corpus.layer(layer)
+        words = np.flatnonzero(tags.where(lambda tag: (tag or empty) and tag not in self))
         _, starts, counts = np.unique(tags.ids[words], return_index=True, return_counts=True)
         found = sorted(zip(words[starts].tolist(), counts.tolist(), strict=True))
         return [Stray(tags[first], count, first) for first, count in found]
 
     def check(self, corpus: Corpus, layer: str | None = None) -> None:
         """Raise an ``InputError`` at the first tag outside the tagset."""
-        if strays := self.strays(corpus, layer):
-            message = self._refusal(strays[0].tag)
+        if strays := self.strays(corpus, layer or self.layer_in(corpus)):
+            message = self.refusal(strays[0].tag)
             if (words := sum(stray.words for stray in strays)) > 1:
                 message += f" {words:,} words have such tags; `baat tagset check` lists them."
             raise InputError(message, *place_of(corpus, strays[0].first))
 
-    def _refusal(self, tag: str) -> str:
+    def refusal(self, tag: str) -> str:
         return f"{tag[: codes.MAX_LENGTH]!r} is not in the tagset {self.name}. {self.advice(tag)}"
 
     def _parsed(self, tag: str) -> tuple[str, codes.Subtags]:
         if parsed := self.parse(tag):
             return parsed
-        raise InputError(self._refusal(tag))
+        raise InputError(self.refusal(tag))
 
     def _mapped(self, tag: str, level: str) -> str | None:
         if level not in self.levels:
@@ -280,6 +259,21 @@ class Tagset:
         if level == "universal" and level not in known and "upos" in known:
             return Tagset.built_in("upos").tags[known["upos"]].levels[level]
         return known.get(level)
+
+    def _merged(self, code: str, level: str, members: list[str]) -> Tag:
+        """A tag of a coarser level. It keeps the mappings on which its members agree."""
+        entries = [self[tag] for tag in members]
+        examples = filter(None, chain(*zip_longest(*(it.examples for it in entries))))
+        return Tag(
+            self.coarser.get(level, {}).get(code, ""),
+            tuple(dict.fromkeys(examples))[:EXAMPLES],
+            max((it.open for it in entries if it.open is not None), default=None),
+            {
+                name: target
+                for name, target in entries[0].levels.items()
+                if name != level and all(it.levels.get(name) == target for it in entries)
+            },
+        )
 
     def _mains(self) -> list[str]:
         return [code for code, tag in self.tags.items() if tag.takes]

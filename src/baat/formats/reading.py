@@ -67,20 +67,21 @@ def read_gold(
     batches = list(_stream(InputFile.at(path, encoding), format, Tokeniser(), gold=True))
     corpus = _whole(batches, path)
     layer = tagset.layer_in(corpus) if tagset else corpus.tag_layer
-    for part in _by_file(batches):
+    for part in by_file(batches):
         _check_tags(part, layer, tagset)
     return corpus
 
 
 def read_tagged(path: PathLike, *, encoding: str | None = None) -> list[Corpus]:
     """Each file of tagged text apart, so that every word keeps its line. Some may lack a tag."""
-    parts = list(_by_file(_stream(InputFile.at(path, encoding), None, Tokeniser(), gold=True)))
+    parts = list(by_file(_stream(InputFile.at(path, encoding), None, Tokeniser(), gold=True)))
     for part in parts:
         _check_tagged(part)
     return parts
 
 
-def _by_file(batches: Iterable[Corpus]) -> Iterator[Corpus]:
+def by_file(batches: Iterable[Corpus]) -> Iterator[Corpus]:
+    """The batches of each file joined."""
     for _, parts in groupby(batches, lambda batch: batch.name):
         yield Corpus.concatenate(list(parts))
 

@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -96,6 +96,8 @@ def _line_of(keys: Sequence[str], text: str) -> int | None:
 
 def _from_table(file: InputFile, name: str) -> Tagset:
     columns, rows = _layout(file, tables.rows(file))
+    if len(columns) > 1:
+        rows = [row for row in rows if not _is_heading(file, row)]
     tags: dict[str, dict[str, Any]] = {}
     lines: dict[str, int] = {}
     for row in rows:
@@ -124,6 +126,13 @@ def _from_table(file: InputFile, name: str) -> Tagset:
         raise file.error(str(flaw), lines.get(flaw.keys[1]) if flaw.keys else None) from None
 
 
+def _is_heading(file: InputFile, row: tables.Row) -> bool:
+    first, *others = filter(None, row.cells)
+    if heading := not others and (" " in first or first.startswith("```")):
+        notes.warning("%s, line %d: %r was skipped as a heading.", file.name, row.line, first[:40])
+    return heading
+
+
 def _layout(file: InputFile, rows: list[tables.Row]) -> tuple[dict[str, int], list[tables.Row]]:
     """What each column holds, and the rows of tags."""
     # POS is a heading in some tables and a tag in others, so a second heading must confirm it.
@@ -145,11 +154,22 @@ def _layout(file: InputFile, rows: list[tables.Row]) -> tuple[dict[str, int], li
     if len(used) > 3:
         advice = f"Add a first row that names them: {', '.join(_COLUMNS)}."
         raise file.error(f"a tagset with more than three columns needs a header. {advice}")
-    columns, unnamed = {"tag": used[0] if used else 0}, ["description", "examples"]
-    for at in used[1:]:
+    return _guess_columns(rows, used or [0]), rows
+
+
+def _guess_columns(rows: list[tables.Row], used: list[int]) -> dict[str, int]:
+    def mostly(at: int, test: Callable[[str], bool]) -> bool:
         cells = [row.cell(at) for row in rows if row.cell(at)]
-        if 2 * sum(cell in UPOS for cell in cells) > len(cells):
+        return 2 * sum(map(test, cells)) > len(cells)
+
+    # Tags come first, unless a column of capitals that are not UPOS follows one of words.
+    coded = (at for at in used if mostly(at, str.isupper) and not mostly(at, UPOS.__contains__))
+    worded = mostly(used[0], lambda cell: not cell.isupper())
+    columns = {"tag": next(coded, used[0]) if worded else used[0]}
+    unnamed = ["description", "examples"]
+    for at in (at for at in used if at != columns["tag"]):
+        if mostly(at, UPOS.__contains__):
             columns["upos"] = at
         else:
-            columns["open" if set(cells) <= _OPEN.keys() else unnamed.pop(0)] = at
-    return columns, rows
+            columns["open" if mostly(at, _OPEN.__contains__) else unnamed.pop(0)] = at
+    return columns
