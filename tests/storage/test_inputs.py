@@ -87,6 +87,6 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
     assert [item.read_bytes() for item in tmp_path.iterdir()] == [b"old"]
 
 
-@pytest.mark.parametrize("text", ["ខ្ញុំ ទៅ ផ្សារ", "ខ្ញុំទៅផ្សារ។", "ŋ", "ọ̀rọ̀ ɛ", "ᠮᠣᠩᠭᠣᠯ ᠤᠨ"])
+@pytest.mark.parametrize("text", ["ខ្ញុំ\u200bទៅ\u200bផ្សារ។\n", "«a»", "€5", "ma˥˩", "می\u200cروم"])
 def test_short_utf8_is_not_taken_for_another_encoding(tmp_path, text):
     assert file(tmp_path, text.encode()).read_text() == text

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import itertools
+import math
 import os
 import sys
 import zipfile
@@ -26,6 +27,7 @@ MAX_MEMBERS = 10_000
 # Text shrinks about tenfold at best. Small archives are harmless whatever their ratio.
 MAX_RATIO, HARMLESS_BYTES = 100, 32 * MB
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
+MAX_CHAOS = 1.0  # On charset-normalizer's scale; beyond it, bytes are taken for binary data.
 DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile)
 
 
@@ -96,10 +98,11 @@ class InputFile:
         if len(sample) == HEAD_BYTES:
             # An even offset beside a space splits no character in UTF-8 or UTF-16.
             sample = sample[: (max(sample.rfind(b" "), sample.rfind(b"\n")) + 1) & ~1]
-        matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0)
+        matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=math.inf)
         # Other encodings are hardly ever valid UTF-8, though on a short text they may score better.
         unicode = (it for it in matches if "utf_8" in it.could_be_from_charset)
-        match = next(unicode, None) or matches.best()
+        legible = (it for it in matches if it.chaos < MAX_CHAOS)
+        match = next(itertools.chain(unicode, legible), None)
         if match is None or "\0" in str(match):
             raise self.error("this is not a text file. If it is, name its encoding: --encoding.")
         if not match.encoding.startswith("utf"):
