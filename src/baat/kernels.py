@@ -6,7 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numpy.typing import NDArray
+
+from baat.errors import notes
 
 Array = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
@@ -14,6 +17,23 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 MAX_THREADS = 8  # Each thread holds its own tables, so memory sets the limit before cores do.
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Says once why this run is slow. Numba sends no event for what it finds in its cache."""
+
+    announced = False
+
+    def on_start(self, compiling: Any) -> None:
+        if not self.announced and compiling.data["dispatcher"].__module__.startswith("baat."):
+            self.announced = True
+            notes.info("Compiling for this computer. This takes some seconds, the first time only.")
+
+    def on_end(self, compiling: Any) -> None:
+        """Nothing needs saying."""
+
+
+event.register("numba:compile", _Announcer())
 
 
 def kernel(function: F) -> F:

@@ -8,6 +8,8 @@ INPUT = click.Path(allow_dash=True)
 OUTPUT = click.Path(dir_okay=False)
 """The command group refuses an output that is also one of the command's inputs."""
 
+METHODS = "crf, baseline, hmm, tnt, tree, svm, maxent"
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 encoding = click.option(
     "--encoding", metavar="NAME", help="The input's encoding, if it is not found by itself."
@@ -59,4 +61,13 @@ level = click.option(
     "--level",
     metavar="NAME",
     help="Which tags: upos, xpos, feats, universal, or a coarser level of the tagset.",
+)
+pack = click.option(
+    "--pack", type=INPUT, metavar="FILE", help="A source pack to use in place of baat's own."
+)
+output = click.option(
+    "-o", "--output", type=OUTPUT, metavar="FILE", help="Write this file, not standard output."
+)
+source_format = click.option(
+    "--from", "source", metavar="FORMAT", help="The input's format, if it is not found by itself."
 )

@@ -1,16 +1,22 @@
-"""Notes and progress bars, on stderr."""
+"""What commands print: results on stdout, and notes and progress bars on stderr."""
 
 import logging
+import os
+import shlex
+import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from baat.errors import notes
 from baat.progress import reporter
+
+if TYPE_CHECKING:
+    from baat.corpus import Corpus
 
 PATIENCE = 0.5  # Seconds before a bar appears, so that quick work neither flickers nor loads rich.
 
@@ -63,3 +69,19 @@ def terminal() -> Iterator[None]:
             bars.finish(label)
         reporter.reset(token)
         notes.removeHandler(handler)
+
+
+def emit(batches: Iterable["Corpus"], output: str | None, format: str | None) -> None:
+    """Write to a file, or else to standard output."""
+    from baat.formats import render, write
+
+    if output and output != "-":
+        write(batches, output, format)
+    else:
+        sys.stdout.writelines(render(batches, format or "conllu"))
+
+
+def command_line(*arguments: str) -> str:
+    """A command to suggest, quoted so that it can be pasted into this system's shell."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return join(["baat", *arguments])

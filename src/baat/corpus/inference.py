@@ -34,7 +34,7 @@ class Structure(NamedTuple):
 def infer(corpus: Corpus, layer: str) -> Tagset:
     tags = corpus.layer(layer).compact()
     used = sorted(filter(None, tags.values))
-    _check_plausible(corpus, tags, used)
+    check_plausible(corpus, tags)
     pieces, takes, separator = (
         _by_position(used) or _by_separator(used) or _by_letters(used) or Structure({}, {})
     )
@@ -53,7 +53,9 @@ def infer(corpus: Corpus, layer: str) -> Tagset:
     return Tagset(name, dict(sorted(entries.items())), subtags=groups, separator=separator)
 
 
-def _check_plausible(corpus: Corpus, tags: Layer, used: Sequence[str]) -> None:
+def check_plausible(corpus: Corpus, tags: Layer) -> None:
+    """Refuse a column that holds something other than tags."""
+    used = [tag for tag in tags.compact().values if tag]
     if not used:
         raise InputError("there are no tagged words here.", corpus.name)
     advice = "Are the tags in another column?"

@@ -16,7 +16,7 @@ import regex
 
 from baat.corpus import Corpus, Layer
 from baat.errors import InputError
-from baat.evaluation.score import evaluate
+from baat.evaluation.score import comparable, score
 from baat.evaluation.tables import Table, percent
 from baat.formats import read_gold
 from baat.formats.given import Given, corpus_of
@@ -73,10 +73,8 @@ class RawScore:
 
 def evaluate_raw(tagger: Tagger, gold: Given) -> RawScore:
     """Cut and tag the running text of ``gold``, its sentences one space apart, and compare."""
-    corpus, main = corpus_of(gold, read_gold), tagger.layers[0]
-    given = evaluate(tagger, corpus)
-    if not corpus.has(main):
-        corpus = corpus.with_layers(**{main: corpus.tags})
+    corpus, main = comparable(corpus_of(gold, read_gold), tagger), tagger.layers[0]
+    given = score(corpus, tagger.tag(corpus), tagger.layers, tagger.knows(corpus))
     tokeniser = replace(tagger.tokeniser, pretokenized=False)
     tagged = tagger.tag(Corpus.from_text(" ".join(corpus.texts()), tokeniser))
     found = overlaps(corpus, tagged, tagger.layers)

@@ -2,18 +2,20 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 from importlib.metadata import version
 
 import numpy as np
 
-from baat.corpus import Corpus, Layer
-from baat.errors import InputError
+from baat.corpus import Corpus, Layer, Tagset, at_level
+from baat.errors import InputError, notes
 from baat.evaluation.statistics import interval
 from baat.formats import read_gold
-from baat.formats.given import Given, corpus_of
+from baat.formats.given import Given, GivenTagset, corpus_of, tagset_of
 from baat.kernels import Array
 from baat.tagging import Tagger
+from baat.tagging.evidence import clue_layers
 
 
 @dataclass(frozen=True)
@@ -68,10 +70,28 @@ class Score:
         return f"<Score {self.accuracy:.2%} ({low:.2%} to {high:.2%}) {self.signature}>"
 
 
-def evaluate(tagger: Tagger, gold: Given) -> Score:
-    """Tag the words of ``gold`` and compare."""
-    corpus = corpus_of(gold, read_gold)
-    main = tagger.layers[0]
+def evaluate(
+    tagger: Tagger, gold: Given, *, tagset: GivenTagset = None, level: str | None = None
+) -> Score:
+    """Tag the words of ``gold`` and compare, at a coarser ``level`` if one is named."""
+    scheme = tagset_of(tagset)
+    corpus = comparable(corpus_of(gold, partial(read_gold, tagset=scheme)), tagger)
+    tagged, layers = tagger.tag(replace(corpus, layers=_clues(corpus))), tagger.layers
+    if level:
+        corpus, layers = at_level(corpus, level, scheme or tagger.tagset)
+        tagged = at_level(tagged, level, scheme or tagger.tagset)[0]
+    return score(corpus, tagged, layers, tagger.knows(corpus))
+
+
+def _clues(corpus: Corpus) -> dict[str, Layer]:
+    return {name: corpus.layers[name] for name in clue_layers(corpus)}
+
+
+def comparable(corpus: Corpus, tagger: Tagger) -> Corpus:
+    """The gold in the tagger's terms: mapped as its training data was, and in its main layer."""
+    main, made = tagger.layers[0], tagger.provenance
+    if mapping := made.get("mapped from"):
+        corpus = at_level(corpus, made["level"], Tagset.from_state(mapping))[0]
     if not corpus.has(main):  # Most formats do not say which kind their tags are.
         corpus = corpus.with_layers(**{main: corpus.tags})
     tags = corpus.layer(main).compact().values
@@ -79,7 +99,12 @@ def evaluate(tagger: Tagger, gold: Given) -> Score:
         theirs, ours = ", ".join(filter(None, tags[:5])) or "none", ", ".join(tagger.tags[:5])
         message = f"the tags here ({theirs}) are not the tagger's ({ours}, ...)."
         raise InputError(message, corpus.name)
-    return score(corpus, tagger.tag(corpus), tagger.layers, tagger.knows(corpus))
+    foreign = corpus.layer(main).where(lambda tag: tag and tag not in tagger.tags)
+    if foreign.mean() > 0.05:
+        example = corpus.layer(main)[int(foreign.argmax())]
+        message = "%.0f%% of the words have tags that the tagger lacks, such as %s."
+        notes.warning(message, 100 * foreign.mean(), example)
+    return corpus
 
 
 def score(gold: Corpus, tagged: Corpus, layers: tuple[str, ...], known: Array) -> Score:

@@ -3,11 +3,15 @@
 import os
 from collections.abc import Callable, Sequence
 
-from baat.corpus import Corpus
+from baat.corpus import Corpus, Tagset
+from baat.formats.bibles import read_bible
 from baat.formats.reading import read
-from baat.storage import PathLike
+from baat.formats.tagsets import read_tagset
+from baat.storage import InputFile, PathLike
+from baat.text import Tokeniser
 
 Given = Corpus | PathLike | Sequence[Corpus | PathLike]
+GivenTagset = Tagset | PathLike | None
 
 
 def corpora_of(given: Given, reader: Callable[[PathLike], Corpus] = read) -> list[Corpus]:
@@ -17,3 +21,14 @@ def corpora_of(given: Given, reader: Callable[[PathLike], Corpus] = read) -> lis
 
 def corpus_of(given: Given, reader: Callable[[PathLike], Corpus] = read) -> Corpus:
     return Corpus.concatenate(corpora_of(given, reader))
+
+
+def bible_of(
+    given: Given, tokeniser: Tokeniser | None = None, encoding: str | None = None
+) -> Corpus:
+    return corpus_of(given, lambda path: read_bible(InputFile.at(path, encoding), None, tokeniser))
+
+
+def tagset_of(given: GivenTagset) -> Tagset | None:
+    """A tagset from its built-in name or its file."""
+    return given if given is None or isinstance(given, Tagset) else read_tagset(given)

@@ -1,7 +1,5 @@
 """Tagged text in a table: CSV or a spreadsheet, with a word on each row."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -11,6 +9,7 @@ from baat.corpus import Corpus
 from baat.errors import InputError
 from baat.formats import tables
 from baat.formats.columns import gather, guess, header
+from baat.formats.spreadsheets import MARK, delimited, unguarded
 from baat.formats.tagged import NO_TAG, sentences
 from baat.storage import InputFile
 
@@ -31,7 +30,7 @@ def matches(file: InputFile) -> bool:
 
 
 def read(file: InputFile) -> Iterator[Corpus]:
-    rows = tables.rows(file)
+    rows = [tables.Row(line, list(map(unguarded, cells))) for line, cells in tables.rows(file)]
     if not (columns := header(rows) or guess(rows, marked=True)):
         raise file.error("no tags or verses were found. Put 'word' and 'tag' above their columns.")
     blanks = [after.line - 1 for row, after in pairwise(rows) if after.line > row.line + 1]
@@ -39,12 +38,11 @@ def read(file: InputFile) -> Iterator[Corpus]:
 
 
 def write(batches: Iterable[Corpus]) -> Iterator[str]:
-    done, start = 0, "\ufeffsentence,word,tag\n"  # Excel needs the mark to see UTF-8.
+    done, start = 0, MARK + "sentence,word,tag\n"
     for corpus in batches:
-        buffer = io.StringIO()
-        writer = csv.writer(buffer, lineterminator="\n")
+        rows: list[tuple[int, str, str]] = []
         for sentence in sentences(corpus, corpus.forms, corpus.tags):
             done += 1
-            writer.writerows((done, word, tag or NO_TAG) for word, tag in sentence)
-        yield start + buffer.getvalue()
+            rows += [(done, word, tag or NO_TAG) for word, tag in sentence]
+        yield start + delimited(rows)
         start = ""

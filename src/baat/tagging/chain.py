@@ -35,7 +35,7 @@ class Schedule:
         """Hide features in place, and return which words are now unknown."""
         ids *= rng.random(ids.shape, np.float32) >= self.dropout
         unknown = rng.random(len(ids)) < self.word_dropout
-        ids[unknown] *= ~LEXICAL
+        ids[unknown, : len(LEXICAL)] *= ~LEXICAL
         return unknown
 
 
@@ -49,6 +49,10 @@ class Chain:
     weights: Array  # float32 (features, tags)
     dense: Array  # float32 (inputs, tags)
     transitions: Transitions
+
+    def __post_init__(self) -> None:
+        if self.weights.shape[1] != self.dense.shape[1] or self.weights[0].any():
+            raise ValueError("the weights do not fit together")
 
     def scores(self, seen: Observed, hints: Array) -> Array:
         scores = word_scores(self.weights, seen)

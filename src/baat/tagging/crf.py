@@ -1,75 +1,136 @@
 """The default tagger."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from baat.corpus import Corpus
+from baat.corpus import Corpus, Tagset
 from baat.kernels import Array
 from baat.storage.container import State
 from baat.tagging.chain import Chain, Schedule
 from baat.tagging.decoder import Beam, Lattice, Transitions
+from baat.tagging.details import Details, classes_of
 from baat.tagging.evidence import Evidence
-from baat.tagging.features import Features
-from baat.tagging.profiles import Profiles
+from baat.tagging.features import Features, Observed
+from baat.tagging.prior import Prior
 from baat.tagging.tagger import Tagger
 
 NEGLIGIBLE_WEIGHT = 0.01
 CERTAIN = 50.0
+PATH_BEAM, MARGINAL_BEAM = Beam(8, 5.0), Beam(20, 9.0)
 
 
 class Crf(Tagger):
-    """A conditional random field. ``settled`` fixes the tag of some kinds of word, as digits."""
+    """A conditional random field.
+
+    It builds on the opinion of ``start``, a tagger in any tagset. ``settled`` fixes the tag of
+    some kinds of word, such as numbers.
+    """
 
     method = "crf"
 
     def __init__(
         self,
         *,
+        seed: int = 0,
+        start: Tagger | None = None,
         schedule: Schedule | None = None,
         settled: Mapping[int, str] | None = None,
-        seed: int = 0,
     ) -> None:
-        self.schedule, self.settled, self.seed = schedule or Schedule(), dict(settled or {}), seed
+        self.seed, self.start, self.schedule = seed, start, schedule or Schedule()
+        self.settled = dict(settled or {})
 
     def _fit(self, evidence: Evidence, text: Corpus | None) -> None:
-        features, seen = Features.learn(evidence, text)
-        size = len(evidence.tags)
-        hints = np.empty((evidence.corpus.size, 0), np.float32)
-        chain = Chain(
-            np.zeros((len(features), size), np.float32),
-            np.zeros((3 * seen.vectors.shape[1], size), np.float32),
-            Transitions.first_order(np.zeros((size + 1, size + 1))),
-        )
-        rng = np.random.default_rng(self.seed)
-        chain.train(evidence.corpus, seen, hints, evidence.matrix(), self.schedule, rng)
+        mains, parts = self._values[0], self._parts(evidence.corpus)
+        counts = np.bincount(mains.ids[evidence.labels], evidence.weights, len(mains.values))
+        stems = dict(zip(mains.ids.tolist(), (label[0] for label in parts), strict=True))
+        groups = classes_of(mains.values, counts, list(stems.values()))
+        classes, size = groups[mains.ids], int(groups.max()) + 1
+        coarse = replace(evidence, tags=[""] * size, labels=classes[evidence.labels])
+
+        features, seen = Features.learn(coarse, text)
+        dense = np.zeros((3 * seen.vectors.shape[1], size), np.float32)
+        if self.start:
+            opening = Prior(self.start).weights(self.tags, self.tagset) @ np.eye(size)[groups]
+            dense = np.vstack([dense, opening / np.bincount(groups)], dtype=np.float32)
+        transitions = Transitions.first_order(np.zeros((size + 1, size + 1)))
+        chain = Chain(np.zeros((len(features), size), np.float32), dense, transitions)
+        rng, corpus = np.random.default_rng(self.seed), evidence.corpus
+        chain.train(corpus, seen, self._hints(corpus), coarse.matrix(), self.schedule, rng)
+
         useful = np.einsum("ft,ft->f", chain.weights, chain.weights) > NEGLIGIBLE_WEIGHT**2
         useful[0] = True
+        self._details = None
+        if size < len(classes):
+            profiles = len(features.profiles.values)
+            schedule = replace(self.schedule, epochs=6)
+            details = Details.learn(evidence, seen, classes, parts, profiles, schedule, rng)
+            for chooser in details.choosers:
+                useful[chooser.features[chooser.weights.any(axis=1)]] = True
+            self._details = details.renumbered(useful)
         self._features = replace(features, keys=features.keys[useful[1:]])
+        # Rounded as they will be saved, so that a loaded tagger is the same tagger.
         self._chain = replace(chain, weights=chain.weights[useful].astype("f2").astype("f4"))
 
-    def _lattice(self, corpus: Corpus) -> Lattice:
+    def _parts(self, corpus: Corpus) -> list[list[str]]:
+        """What each label is made of, its main class first."""
+        labels: list[list[str]] = [[] for _ in self.labels]
+        for name, layer in zip(self.layers, self._values, strict=True):
+            parts: list[Sequence[str]] = [value.split("|") for value in layer.values]
+            if name == "xpos" and (self.tagset or corpus.has(name)):
+                parts = list(map((self.tagset or Tagset.infer(corpus, name)).parts, layer.values))
+            for label, value in zip(labels, layer.ids, strict=True):
+                label += [f"{name} {part}" for part in parts[value]]
+        return labels
+
+    def _hints(self, corpus: Corpus) -> Array:
+        return Prior(self.start).hints(corpus) if self.start else np.empty((corpus.size, 0), "f4")
+
+    def _decode(self, corpus: Corpus, beam: Beam) -> tuple[Observed, Lattice]:
         seen = self._features.observe(corpus)
-        scores = self._chain.scores(seen, np.empty((corpus.size, 0), np.float32))
+        scores = self._chain.scores(seen, self._hints(corpus))
         for kind, tag in self.settled.items():
             scores[(seen.kinds == kind)[corpus.forms.ids], self.labels.index(tag)] += CERTAIN
-        return Lattice(scores, corpus.offsets, self._chain.transitions, Beam(8, 5))
+        return seen, Lattice(scores, corpus.offsets, self._chain.transitions, beam)
+
+    def _lattice(self, corpus: Corpus) -> Lattice:
+        return self._decode(corpus, MARGINAL_BEAM)[1]
+
+    def _best(self, corpus: Corpus) -> Array:
+        seen, lattice = self._decode(corpus, PATH_BEAM)
+        path = lattice.best_path()
+        return self._details.best(seen, path) if self._details else path
+
+    def _probabilities(self, corpus: Corpus) -> Array:
+        seen, lattice = self._decode(corpus, MARGINAL_BEAM)
+        marginals = lattice.marginals()
+        if self._details and marginals.shape[1] < len(self.tags):
+            return self._by_main_tag(self._details.probabilities(seen, marginals))
+        return marginals
+
+    @property
+    def _width(self) -> int:
+        classes = self._chain.weights.shape[1]
+        return classes if classes == len(self.tags) else len(self.labels) // 4
 
     def _state(self) -> State:
         return {
-            "keys": self._features.keys,
-            "profiles": {
-                n: getattr(self._features.profiles, n) for n in ("words", "values", "vectors")
-            },
+            "features": self._features.state(),
             "weights": self._chain.weights.astype(np.float16),
             "dense": self._chain.dense,
             "transitions": self._chain.transitions.weights,
+            "details": self._details and self._details.state(),
             "settled": list(self.settled.items()),
+            "start": self.start and self.start.state(),
         }
 
     def _restore(self, state: State) -> None:
         self.settled = dict(state["settled"])
-        self._features = Features(state["keys"], Profiles(**state["profiles"]))
+        self.start = state["start"] and Tagger.from_state(state["start"])
+        self._features = Features.from_state(state["features"])
+        self._details = state["details"] and Details.from_state(state["details"])
         transitions = Transitions.first_order(state["transitions"])
         self._chain = Chain(state["weights"].astype(np.float32), state["dense"], transitions)
+        if len(self._chain.weights) != len(self._features):
+            raise ValueError("each feature needs a row of weights")

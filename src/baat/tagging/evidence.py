@@ -1,15 +1,15 @@
 """What a tagger learns from. Gold tags, votes, answers and lexicon entries all take this shape."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from baat.corpus import Corpus, Layer, offsets_of
-from baat.errors import InputError
+from baat.corpus.inference import check_plausible
 from baat.kernels import Array
 
-MAX_TAGS = 2_000
+CLUE = "parallel:"
 SEPARATOR = "\t"
 """Joins the values of several layers into one tag."""
 
@@ -33,16 +33,9 @@ class Evidence:
     def gold(cls, corpus: Corpus, layers: Sequence[str] | None = None) -> "Evidence":
         """The tags in ``layers``, or the main ones, at full trust."""
         layers = tuple(layers or [corpus.tag_layer])
+        check_plausible(corpus, corpus.layer(layers[0]))
         words = np.flatnonzero(corpus.layer(layers[0]).where(bool))
-        if not len(words):
-            raise InputError("there are no tagged words here.", corpus.name)
         joint = joined(corpus, layers).take(words).compact()
-        if len(corpus.layer(layers[0]).compact().values) > MAX_TAGS:
-            raise InputError(
-                f"there are {len(joint.values):,} different tags, such as {joint.values[-1]!r}, "
-                f"and a tagset may have {MAX_TAGS:,}. Are the tags in another column?",
-                corpus.name,
-            )
         tags = sorted(joint.values)
         return cls(corpus, tags, layers, words, joint.index_in(tags), np.ones(len(words), "f4"))
 
@@ -65,6 +58,12 @@ class Evidence:
             np.concatenate([part.weights for part in parts]),
         )
 
+    def including(self, mains: Iterable[str]) -> "Evidence":
+        """With these main tags among those to choose from, though no word has them."""
+        missing = sorted(set(mains) - {tag.partition(SEPARATOR)[0] for tag in self.tags})
+        blanks = SEPARATOR * (len(self.layers) - 1)
+        return replace(self, tags=[*self.tags, *(tag + blanks for tag in missing)])
+
     def totals(self, groups: Array, size: int) -> Array:
         """The weight of each tag in each group; word ``w`` is in group ``groups[w]``."""
         cells = groups[self.words].astype(np.int64) * len(self.tags) + self.labels
@@ -76,6 +75,11 @@ class Evidence:
         matrix = np.zeros((self.corpus.size, len(self.tags)), np.float32)
         np.add.at(matrix.reshape(-1), self.words * len(self.tags) + self.labels, self.weights)
         return matrix
+
+
+def clue_layers(corpus: Corpus) -> tuple[str, ...]:
+    """The layers that hold the tags of aligned words in other languages."""
+    return tuple(sorted(name for name in corpus.layers if name.startswith(CLUE)))
 
 
 def joined(corpus: Corpus, layers: Sequence[str]) -> Layer:

@@ -7,13 +7,15 @@ across words are found per word.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import blake2b
 
 import numpy as np
 
 from baat.corpus import Corpus
 from baat.kernels import Array, kernel
+from baat.storage.container import State
 from baat.tagging import spelling
-from baat.tagging.evidence import Evidence
+from baat.tagging.evidence import Evidence, clue_layers
 from baat.tagging.profiles import PROFILE, Profiles
 from baat.text import fold
 
@@ -72,10 +74,14 @@ class Observed:
     word_ids: Array  # int32 (words, word templates)
     vectors: Array  # float32 (types, dimensions)
     kinds: Array  # (types,): letters, digits, symbols or punctuation
+    rows: Array  # (types,): each one's row among the profiles
+
+    def profiles(self, words: Array | slice) -> Array:
+        return self.rows[self.window[words, 0]].astype(np.int64)
 
     def ids(self, words: Array) -> Array:
-        """A row of ids for each of these words, with a column for each of ``TEMPLATES``."""
-        ids = np.empty((len(words), len(TEMPLATES)), np.int32)
+        """A row of ids for each of these words, with a column for each template and clue."""
+        ids = np.empty((len(words), len(SLOTS) + self.word_ids.shape[1]), np.int32)
         _expand(self.window, self.type_ids, self.word_ids, SLOTS, words.astype(np.int64), ids)
         return ids
 
@@ -91,6 +97,7 @@ class Features:
 
     keys: Array  # uint64, sorted
     profiles: Profiles
+    clues: Sequence[str] = ()
 
     def __len__(self) -> int:
         return len(self.keys) + 1
@@ -108,31 +115,42 @@ class Features:
         values = _values(spelling.properties(corpus.forms.values, folded)[forms], held_out[first])
         window = _window(types, corpus.offsets, len(first))
 
-        taught = window[np.unique(evidence.words)]
+        words, clues = np.unique(evidence.words), clue_layers(corpus)
+        taught, word_keys = window[words], _word_keys(values, window, corpus, clues)
         type_keys = _type_keys(values)
         met = [type_keys[np.unique(taught[:, s])][:, s == SLOTS] for s in range(len(WINDOW))]
-        word_keys, counts = np.unique(_keys(values, taught, _WORD_TABLE), return_counts=True)
+        word_keys, counts = np.unique(word_keys[words], return_counts=True)
         # In a large corpus, conjunctions met once cost much room and teach little.
         met.append(word_keys[counts > int(len(taught) > 100_000)])
         keys = np.unique(np.concatenate([part.ravel() for part in met]))
-        features = cls(keys[keys > 0], profiles)
-        return features, features._observed(values, window, profiles.rows(folded)[forms])
+        features = cls(keys[keys > 0], profiles, clues)
+        return features, features._observed(corpus, values, window, profiles.rows(folded)[forms])
 
     def observe(self, corpus: Corpus) -> Observed:
         forms = corpus.forms
         folded = fold(forms.values)
         rows = self.profiles.rows(folded)
         values = _values(spelling.properties(forms.values, folded), self.profiles.values[rows])
-        return self._observed(values, _window(forms.ids, corpus.offsets, len(folded)), rows)
+        return self._observed(corpus, values, _window(forms.ids, corpus.offsets, len(folded)), rows)
 
-    def _observed(self, values: Array, window: Array, rows: Array) -> Observed:
+    def _observed(self, corpus: Corpus, values: Array, window: Array, rows: Array) -> Observed:
         return Observed(
             window,
             self._find(_type_keys(values)),
-            self._find(_keys(values, window, _WORD_TABLE)),
+            self._find(_word_keys(values, window, corpus, self.clues)),
             self._vectors[np.append(rows, -1)],
             spelling.column(values, "kind"),
+            rows,
         )
+
+    def state(self) -> State:
+        profiles = {name: getattr(self.profiles, name) for name in ("words", "values", "vectors")}
+        return {"keys": self.keys, "profiles": profiles, "clues": self.clues}
+
+    @classmethod
+    def from_state(cls, state: State) -> "Features":
+        keys = state["keys"].astype(np.uint64, casting="no")
+        return cls(keys, Profiles(**state["profiles"]), state["clues"])
 
     @cached_property
     def _vectors(self) -> Array:
@@ -148,7 +166,8 @@ class Features:
 
     def _find(self, keys: Array) -> Array:
         ids = np.zeros(keys.shape, np.int32)
-        _look_up(self.keys, *self._buckets, keys.reshape(-1), ids.reshape(-1))
+        if len(self.keys):
+            _look_up(self.keys, *self._buckets, keys.reshape(-1), ids.reshape(-1))
         return ids
 
 
@@ -169,6 +188,18 @@ def _window(types: Array, offsets: Array, boundary: int) -> Array:
 def _type_keys(values: Array) -> Array:
     itself = np.arange(len(values), dtype=np.int32).repeat(len(WINDOW)).reshape(len(values), -1)
     return _keys(values, itself, _TYPE_TABLE)
+
+
+def _word_keys(values: Array, window: Array, corpus: Corpus, clues: Sequence[str]) -> Array:
+    """The conjunctions, then each clue alone and with the word's usual tag."""
+    keys = [_keys(values, window, _WORD_TABLE)]
+    for name in clues:
+        clue = corpus.layer(name)
+        digests = (blake2b(f"{name} {tags}".encode(), digest_size=8) for tags in clue.values)
+        alone = np.frombuffer(b"".join(it.digest() for it in digests), "<u8")[clue.ids]
+        usual = values[window[:, 0], COLUMNS.index("usual")]
+        keys.append(np.c_[alone, alone * (2 * usual + 1)] * (name in corpus.layers))
+    return np.hstack(keys) if clues else keys[0]
 
 
 def _keys(values: Array, window: Array, templates: Array) -> Array:

@@ -8,10 +8,10 @@ from itertools import repeat
 import numpy as np
 
 from baat.corpus import Corpus, Layer
+from baat.corpus.types import word_types
 from baat.distribution import context_vectors
 from baat.kernels import Array
 from baat.tagging.evidence import Evidence
-from baat.text import fold
 
 PROFILE = ("casing", "ambiguity", "usual")
 """Whether it is written in lower case, the set of its tags, and its commonest tag."""
@@ -50,7 +50,7 @@ class Profiles:
         """
         corpus = evidence.corpus
         whole = corpus if text is None else Corpus.concatenate([corpus, text])
-        folded = whole.forms.recode(fold(whole.forms.values))
+        folded = word_types(whole)
         size, ids = len(folded.values) + 1, folded.ids[: corpus.size]
         folds = np.arange(corpus.size) * FOLDS // corpus.size
         counts = evidence.totals(folds * size + ids, FOLDS * size).reshape(FOLDS, size, -1)

@@ -1,7 +1,7 @@
 """The protocol that every tagging method follows: ``fit``, ``tag``, ``probabilities``, ``save``."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -9,16 +9,20 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from baat.corpus import Corpus, Layer
+from baat.corpus import Corpus, Layer, Tagset
+from baat.corpus.types import word_types
 from baat.kernels import Array, in_threads
 from baat.storage import PathLike, container
 from baat.storage.container import State
 from baat.tagging.decoder import Lattice
-from baat.tagging.evidence import SEPARATOR, Evidence
+from baat.tagging.evidence import SEPARATOR, Evidence, clue_layers
 from baat.text import Tokeniser, fold
 
 Text = Corpus | str | Sequence[str] | Sequence[Sequence[str]]
 """A corpus, raw text, the words of one sentence, or the words of several."""
+
+METHODS: dict[str, type["Tagger"]] = {}
+"""Every subclass that names its ``method``."""
 
 
 class Tagger(ABC):
@@ -33,18 +37,30 @@ class Tagger(ABC):
     """The combinations of values for those layers that the tagger can choose from."""
     vocabulary: Sequence[str]
     """The folded words that it had evidence for."""
+    clues: tuple[str, ...]
+    """The layers of parallel text that it was trained to consult."""
+    tagset: Tagset | None
     tokeniser: Tokeniser
+    glosses: Mapping[str, Mapping[str, str]]
+    """For each of some languages, the likely translations of folded words."""
     provenance: dict[str, Any]
 
-    def fit(self, evidence: Evidence | Corpus, text: Corpus | None = None) -> Self:
+    def __init_subclass__(cls) -> None:
+        if "method" in vars(cls):
+            METHODS[cls.method] = cls
+
+    def fit(
+        self, evidence: Evidence | Corpus, text: Corpus | None = None, tagset: Tagset | None = None
+    ) -> Self:
         """Learn from evidence or a gold corpus, and from raw ``text`` if the method can."""
         if isinstance(evidence, Corpus):
             evidence = Evidence.gold(evidence)
         self.__dict__.pop("_values", None)
         self.layers, self.labels = evidence.layers, list(evidence.tags)
+        self.clues, self.tagset = clue_layers(evidence.corpus), tagset
         taught = evidence.corpus.forms.take(evidence.words).compact()
         self.vocabulary = sorted(set(fold(taught.values)))
-        self.tokeniser, self.provenance = Tokeniser(), {}
+        self.tokeniser, self.glosses, self.provenance = Tokeniser(), {}, {}
         self._fit(evidence, text)
         return self
 
@@ -76,7 +92,7 @@ class Tagger(ABC):
 
     def knows(self, corpus: Corpus) -> Array:
         """Which words of the corpus the tagger had evidence for."""
-        folded = corpus.forms.recode(fold(corpus.forms.values))
+        folded = word_types(corpus)
         return folded.where(set(self.vocabulary).__contains__)
 
     def save(self, path: PathLike) -> None:
@@ -90,15 +106,21 @@ class Tagger(ABC):
             "labels": self.labels,
             "vocabulary": self.vocabulary,
             "tokeniser": self.tokeniser.state(),
+            "clues": self.clues,
+            "tagset": self.tagset and self.tagset.state(),
+            "glosses": self.glosses,
             "model": self._state(),
         }
 
-    @classmethod
-    def from_state(cls, state: State) -> Self:
-        tagger = cls()
+    @staticmethod
+    def from_state(state: State) -> "Tagger":
+        tagger = METHODS[state["method"]]()
+        tagger.clues = tuple(state["clues"])
+        tagger.tagset = state["tagset"] and Tagset.from_state(state["tagset"])
         tagger.layers, tagger.labels = tuple(state["layers"]), state["labels"]
         tagger.vocabulary, tagger.provenance = state["vocabulary"], state["provenance"]
         tagger.tokeniser = Tokeniser.from_state(state["tokeniser"])
+        tagger.glosses = state["glosses"]
         tagger._restore(state["model"])
         return tagger
 
@@ -154,4 +176,5 @@ class Tagger(ABC):
         for start, stop in pairwise(np.unique([0, *cuts, len(corpus)])):
             words = slice(corpus.offsets[start], corpus.offsets[stop])
             offsets = corpus.offsets[start : stop + 1] - words.start
-            yield Corpus(corpus.forms.take(words).compact(), offsets)
+            clues = {name: corpus.layers[name].take(words) for name in clue_layers(corpus)}
+            yield Corpus(corpus.forms.take(words).compact(), offsets, clues)

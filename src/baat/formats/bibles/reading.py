@@ -1,5 +1,6 @@
 """Telling Bible formats apart, and reading a file, folder or zip in any of them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -47,12 +48,16 @@ def read_bible(
     if not file.folder and not file.head:
         raise file.error("this file is empty.")
     found = _read_folder(file, format) if _is_folder(file) else _read_file(file, format)
-    verses = collect(to_english(found))
+    return from_verses(to_english(found), file.name, tokeniser)
+
+
+def from_verses(found: Iterable[Verse], name: str, tokeniser: Tokeniser | None = None) -> Corpus:
+    verses = collect(found)
     if not verses:
-        raise file.error("this holds no verse with any text.")
+        raise InputError("this holds no verse with any text.", name)
     corpus = Corpus.from_lines([verse.text for verse in verses], tokeniser)
     references = np.array([(verse.first, verse.last) for verse in verses], np.int32)
-    return replace(corpus, verses=references, name=file.name, lines=None)
+    return replace(corpus, verses=references, name=name, lines=None)
 
 
 def _is_folder(file: InputFile) -> bool:

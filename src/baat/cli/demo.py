@@ -1,0 +1,32 @@
+import click
+
+from baat.cli import options
+from baat.cli.group import Command
+
+SHOWN = ("GEN 1:1", "GEN 1:3", "RUT 2:2", "JON 1:4")
+
+
+@click.command(cls=Command)
+@click.option("-o", "--output", type=options.OUTPUT, metavar="MODEL", help="Keep the tagger.")
+def demo(output: str | None) -> None:
+    """Watch a Chichewa tagger being made from a New Testament."""
+    from baat.cli.terminal import command_line
+    from baat.corpus.verses import in_new_testament, label
+    from baat.formats.bibles.chichewa import read_chichewa
+    from baat.projection import bootstrap
+
+    bible = read_chichewa()
+    assert bible.verses is not None
+    testament = bible.select(in_new_testament(bible.verses[:, 0]))
+    click.echo(f"Learning Chichewa from {len(testament):,} verses, with no labels.", err=True)
+    tagger = bootstrap(testament)
+    labels = [label(verse) for verse in bible.verses[:, 0]]
+    click.echo("Verses that it has never seen:")
+    for name, verse in zip(
+        SHOWN, tagger.tag(bible.select([*map(labels.index, SHOWN)])), strict=True
+    ):
+        words = (word.form + click.style(f"/{word.tag}", fg="cyan") for word in verse)
+        click.echo(f"\n{name}  {' '.join(words)}")
+    if output:
+        tagger.save(output)
+    click.echo(f"\nFor your own language:\n  {command_line('bootstrap', 'BIBLE', '-o', 'my.baat')}")

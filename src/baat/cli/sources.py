@@ -1,0 +1,62 @@
+import click
+
+from baat.cli import options
+from baat.cli.group import Command
+
+
+@click.group()
+def sources() -> None:
+    """List the source languages, or build a pack of them."""
+
+
+@sources.command("list", cls=Command)
+@options.pack
+@click.option("--credits", is_flag=True, help="Show the origin and licence of each source.")
+@options.as_json
+def list_sources(pack: str | None, credits: bool, as_json: bool) -> None:
+    """Show the languages that vote in a bootstrap."""
+    import json
+
+    from baat.evaluation.tables import Table
+    from baat.projection.pack import LICENCE, SHIPPED, SourcePack
+
+    loaded = SourcePack.load(pack or SHIPPED)
+    rows = [
+        {"source": s.name, "verses": len(s.verses), "words": len(s.readings), "weight": s.weight}
+        for s in loaded.sources
+    ]
+    if as_json:
+        click.echo(json.dumps({"licence": LICENCE, "sources": rows, "credits": loaded.credits}))
+    elif credits:
+        for credit in loaded.credits:
+            click.echo("{file}: {repository}. {licence}. {credit}".format(**credit))
+    else:
+        cells = [[str(value) for value in row.values()] for row in rows]
+        click.echo(Table(f"Source pack, {LICENCE}", list(rows[0]), cells).text())
+
+
+@sources.command(cls=Command)
+@click.argument("folder", type=options.INPUT)
+@click.option("-o", "--output", type=options.OUTPUT, default="sources.baat", metavar="PACK")
+@click.option(
+    "--credits",
+    type=options.INPUT,
+    metavar="TABLE",
+    help="Each file's repository, licence and credit.  [default: SOURCES.tsv beside FOLDER]",
+)
+def build(folder: str, output: str, credits: str | None) -> None:
+    """Build a source pack from FOLDER/bibles and FOLDER/treebanks.
+
+    Each language needs a Bible and a treebank whose names agree up to the first dot.
+
+    \b
+    baat sources build data/sources -o sources.baat
+    """
+    from pathlib import Path
+
+    from baat.projection.building import build_pack
+
+    beside = Path(folder).resolve().parent / "SOURCES.tsv"
+    pack = build_pack(folder, credits or (beside if beside.exists() else None))
+    pack.save(output)
+    click.echo(f"Saved {len(pack.sources)} sources in {output}.", err=True)

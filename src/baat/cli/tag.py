@@ -1,0 +1,47 @@
+import click
+
+from baat.cli import options
+from baat.cli.group import Command
+
+
+@click.command(cls=Command)
+@click.argument("model", type=options.INPUT)
+@click.argument("file", type=options.INPUT, default="-")
+@options.output
+@click.option("--to", "target", metavar="FORMAT", help="As for convert.  [default: conllu]")
+@options.source_format
+@click.option("--confidence", is_flag=True, help="Add each tag's probability to the last column.")
+@options.pretokenized
+@options.abbreviations
+@options.encoding
+@options.threads
+def tag(
+    model: str,
+    file: str,
+    output: str | None,
+    target: str | None,
+    source: str | None,
+    confidence: bool,
+    pretokenized: bool,
+    abbreviations: tuple[str, ...],
+    encoding: str | None,
+    threads: int | None,
+) -> None:
+    """Tag a text, or standard input.
+
+    \b
+    baat tag my.baat story.txt -o story.conllu
+    """
+    from dataclasses import replace
+
+    import baat
+    from baat.cli.terminal import emit
+    from baat.formats import stream
+    from baat.progress import track
+
+    tagger = baat.load(model)
+    abbreviations += tagger.tokeniser.abbreviations
+    tokeniser = replace(tagger.tokeniser, pretokenized=pretokenized, abbreviations=abbreviations)
+    batches = stream(file, format=source, encoding=encoding, tokeniser=tokeniser)
+    tagged = (tagger.tag(batch, confidence=confidence, threads=threads) for batch in batches)
+    emit(track(tagged, "Tagging") if output else tagged, output, target)

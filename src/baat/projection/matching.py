@@ -1,0 +1,60 @@
+"""Getting a Bible's verses to stand beside the same verses of the sources."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from baat.alignment import Side
+from baat.alignment.verses import mean_lengths, pair, repair
+from baat.corpus import Corpus, offsets_of, spans
+from baat.corpus.verses import label
+from baat.errors import InputError
+from baat.kernels import Array
+
+MAX_PASSAGE_WORDS = 500  # Beyond this, a bridge says too little about which words correspond.
+
+
+@dataclass(frozen=True, eq=False)
+class Matched:
+    verses: Corpus
+    """Those that the sources have, in order, under the sources' references."""
+    rest: Corpus
+    changes: Sequence[str]
+
+
+def match(bible: Corpus, others: Sequence[tuple[Array, Array]]) -> Matched:
+    """Repair or leave out shifted chapters, judging by the others' references and verse lengths."""
+    if bible.verses is None:
+        raise InputError("this is not a Bible: it has no verse references.", bible.name)
+    bible.check_word_separators()
+    references, lengths = mean_lengths(others)
+    repaired = repair(bible.verses, bible.lengths, references, lengths)
+    usable = ~repaired.left_out & (pair(repaired.verses, references)[0] >= 0)
+    long = usable & (bible.lengths > MAX_PASSAGE_WORDS)
+    changes = [*map(str, repaired.report)]
+    changes += [f"{label(*verse)}: left out, as it is too long" for verse in bible.verses[long]]
+    kept = np.flatnonzero(usable & ~long)
+    kept = kept[np.argsort(repaired.verses[kept, 0], kind="stable")]
+    verses = replace(bible, verses=repaired.verses).select(kept)
+    return Matched(verses, bible.select(~usable | long), changes)
+
+
+def side_by_side(
+    source: Side, source_verses: Array, target: Side, target_verses: Array
+) -> tuple[Side, Side, Array]:
+    """Both sides in passages, with bridges merged, and the source's words that were taken.
+
+    The target keeps all its words in their order; what the source lacks faces an empty passage.
+    """
+    theirs, ours = pair(source_verses, target_verses)
+    starts = np.flatnonzero((np.diff(ours, prepend=-2) != 0) | (ours < 0))
+    order = np.argsort(theirs, kind="stable")[np.count_nonzero(theirs < 0) :]
+    words = spans(source.offsets[order], source.offsets[order + 1])
+    sizes = np.bincount(theirs[order], np.diff(source.offsets)[order])
+    offsets = offsets_of(np.append(sizes, 0)[ours[starts]])
+    return (
+        Side(source.words[words], offsets, source.heads),
+        replace(target, offsets=np.append(target.offsets[starts], len(target.words))),
+        words,
+    )

@@ -1,0 +1,62 @@
+"""Each source votes on the tags of the words that its own words are linked to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from baat.alignment import Side, align
+from baat.corpus import Corpus
+from baat.kernels import Array, in_threads
+from baat.progress import track
+from baat.projection.matching import side_by_side
+from baat.projection.source import Source
+
+CONTENT = ("ADJ", "ADV", "NOUN", "PROPN", "VERB")
+SATELLITES = {"AUX": 1.5, "DET": 1, "PART": 1, "SCONJ": 0.5, "ADP": 0.3, "PRON": 0.3, "CCONJ": 0.1}
+"""Function words, by how often two languages put one beside the same word and yet share no link."""
+
+
+@dataclass(frozen=True, eq=False)
+class Votes:
+    """Two matrices with a row for each word and a column for each tag, as means over sources."""
+
+    direct: Array
+    """Link confidence times the source word's tag probability. A row sums to about 1 at most."""
+    stray: Array
+    """The same for unlinked function words beside the content word that this one is linked to."""
+
+
+def collect(bible: Corpus, sources: Sequence[Source], threads: int | None) -> Votes:
+    assert bible.verses is not None
+    target, verses, tags = Side.of(bible), bible.verses, sources[0].tags
+    content = np.isin(tags, CONTENT).astype(np.float32)
+    satellites = np.array([SATELLITES.get(tag, 0) for tag in tags], np.float32)
+
+    def vote(source: Source) -> tuple[Array, Array, Array]:
+        theirs, ours, words = side_by_side(source.side, source.verses, target, verses)
+        links = align(theirs, ours, effort="quick", threads=1)
+        readings, table = source.readings[words], source.probabilities
+
+        def carry(weights: Array, words: Array) -> sparse.csr_array:
+            cells = source.weight * weights, (links.target, readings.take(words, mode="clip"))
+            return sparse.csr_array(cells, shape=(bible.size, len(table)))
+
+        unlinked = (1 - np.bincount(links.source, links.confidence, len(words))).clip(0)
+        anchors = links.confidence**2 * (table @ content)[readings[links.source]]
+        before, after = (
+            carry(anchors * unlinked.astype(np.float32).take(beside, mode="clip"), beside)
+            for beside in (links.source - 1, links.source + 1)
+        )
+        present = np.repeat(np.diff(theirs.offsets) > 0, np.diff(ours.offsets))
+        direct = carry(links.confidence, links.source) @ table
+        return direct, (before + after) @ (table * satellites), source.weight * present
+
+    direct, stray = np.zeros((2, bible.size, len(tags)), np.float32)
+    voters = np.full((bible.size, 1), 1e-9, np.float32)
+    for votes in track(in_threads(vote, sources, threads), "Aligning with sources", len(sources)):
+        direct += votes[0]
+        stray += votes[1]
+        voters[:, 0] += votes[2]
+    return Votes(direct / voters, stray / voters)

@@ -1,0 +1,200 @@
+"""Choosing among the labels of one class, such as the feature bundles of nouns.
+
+The CRF decodes only a few dozen classes, which keeps it fast with any number of labels. Within a
+class a label scores the sum of its parts, so that rare labels learn from common ones.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from baat.corpus import Layer
+from baat.kernels import Array
+from baat.storage.container import State
+from baat.tagging.chain import Schedule
+from baat.tagging.evidence import Evidence
+from baat.tagging.features import Observed
+from baat.tagging.linear import DenseAdaGrad, SparseAdaGrad, add_rows
+
+MAX_CLASSES = 40
+SURE_COUNT, SURE_SHARE = 3, 0.95
+"""A word seen this often in a class, with one label this share of the time, just gets that label."""
+BATCH_WORDS = 64
+
+
+def classes_of(mains: Sequence[str], counts: Array, stems: Sequence[str]) -> Array:
+    """The class of each of the main tags, which occur ``counts`` times and have these main parts.
+
+    Common tags are classes of their own. A rare one joins the one most like it.
+    """
+    if len(mains) <= MAX_CLASSES:
+        return np.arange(len(mains), dtype=np.int32)
+    order = np.argsort(-counts, kind="stable").tolist()
+    heads, sizes = order[:MAX_CLASSES], [0] * MAX_CLASSES
+    classes = np.empty(len(mains), np.int32)
+    for tag in order:
+        fits = [
+            (head == tag, stems[head] == stems[tag], _shared(mains[head], mains[tag]), -size)
+            for head, size in zip(heads, sizes, strict=True)
+        ]
+        classes[tag] = fits.index(max(fits))
+        sizes[classes[tag]] += 1
+    return classes
+
+
+def _shared(one: str, other: str) -> int:
+    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), len(one))
+
+
+@dataclass(frozen=True, eq=False)
+class Chooser:
+    """A softmax over some labels. Feature ``features[i]`` has row ``i`` of ``weights``."""
+
+    labels: Array  # (labels,)
+    features: Array  # int32 (rows,), starting with 0
+    weights: Array  # float32 (rows, parts)
+    parts: Array  # float32 (parts, labels): which label has which
+    bias: Array  # float32 (labels,)
+
+    def __post_init__(self) -> None:
+        if len(self.weights) != len(self.features) or self.features.min() < 0:
+            raise ValueError("each feature needs a row of weights")
+
+    @cached_property
+    def _rows(self) -> Array:
+        rows = np.zeros(self.features.max() + 2, np.int32)
+        rows[self.features] = np.arange(len(self.features))
+        return rows
+
+    def rows(self, ids: Array) -> Array:
+        return self._rows.take(ids, mode="clip")
+
+    def scores(self, rows: Array) -> Array:
+        return add_rows(self.weights, rows) @ self.parts + self.bias
+
+    def train(
+        self, ids: Array, answers: Array, trust: Array, schedule: Schedule, rng: np.random.Generator
+    ) -> None:
+        rows, features, bias = self.rows(ids), SparseAdaGrad(self.weights), DenseAdaGrad(self.bias)
+        for epoch in range(schedule.epochs):
+            order = rng.permutation(len(rows))
+            thinned = rows[order]
+            schedule.thin(thinned, rng)
+            for start in range(0, len(rows), BATCH_WORDS):
+                batch, seen = order[start:][:BATCH_WORDS], thinned[start:][:BATCH_WORDS]
+                errors = softmax(self.scores(seen))
+                errors[np.arange(len(batch)), answers[batch]] -= 1
+                errors *= trust[batch, None]
+                features.step(seen, errors @ self.parts.T, schedule.rate * schedule.decay(epoch))
+                bias.step(errors.sum(axis=0), schedule.dense_rate)
+        self.weights[:] = (self.weights * (1 - schedule.dropout)).astype(np.float16)
+
+
+@dataclass(frozen=True, eq=False)
+class Details:
+    classes: Array  # int32 (labels,): the class of each
+    choosers: Sequence[Chooser]  # one for each class with several labels
+    sure: Array  # int32 (profiles, classes): the label of that word in that class, or -1
+
+    @classmethod
+    def learn(
+        cls,
+        evidence: Evidence,
+        seen: Observed,
+        classes: Array,
+        parts: Sequence[Sequence[str]],
+        profiles: int,
+        schedule: Schedule,
+        rng: np.random.Generator,
+    ) -> "Details":
+        size, words = int(classes.max()) + 1, evidence.words
+        cells = seen.profiles(words) * size + classes[evidence.labels]
+        pairs, first, pair_ids = np.unique(cells * len(classes) + evidence.labels, True, True)
+        counts, totals = (
+            np.bincount(pair_ids, evidence.weights),
+            np.bincount(cells, evidence.weights),
+        )
+        settled = (counts >= SURE_COUNT) & (counts >= SURE_SHARE * totals[pairs // len(classes)])
+        sure = np.full((profiles, size), -1, np.int32)
+        sure.flat[pairs[settled] // len(classes)] = pairs[settled] % len(classes)
+        needed = sure.flat[cells] < 0
+        needed[first] = True  # One occurrence of a sure word still teaches what its affixes mean.
+        choosers = []
+        for group in range(size):
+            labels = np.flatnonzero(classes == group)
+            if len(labels) == 1:
+                sure[:, group] = labels[0]
+                continue
+            examples = np.flatnonzero(needed & (classes[evidence.labels] == group))
+            ids = seen.ids(words[examples])
+            features = np.union1d(ids, 0).astype(np.int32)
+            matrix = _part_matrix([parts[label] for label in labels])
+            weights = np.zeros((len(features), len(matrix)), np.float32)
+            choosers.append(Chooser(labels, features, weights, matrix, np.zeros(len(labels), "f4")))
+            answers = np.searchsorted(labels, evidence.labels[examples])
+            choosers[-1].train(ids, answers, evidence.weights[examples], schedule, rng)
+        return cls(classes, choosers, sure)
+
+    def best(self, seen: Observed, path: Array) -> Array:
+        """The best label for each word, given its class."""
+        labels = self.sure[seen.profiles(slice(None)), path]
+        unsure = np.flatnonzero(labels < 0)
+        classes = path[unsure]
+        for chooser, group in self._with_classes():
+            if len(words := unsure[classes == group]):
+                scores = chooser.scores(chooser.rows(seen.ids(words)))
+                labels[words] = chooser.labels[scores.argmax(axis=1)]
+        return labels
+
+    def probabilities(self, seen: Observed, marginals: Array) -> Array:
+        """The probability of each label, from that of each class."""
+        result = marginals[:, self.classes]
+        for chooser, group in self._with_classes():
+            words = np.flatnonzero(marginals[:, group])
+            shares = softmax(chooser.scores(chooser.rows(seen.ids(words))))
+            sure = self.sure[seen.profiles(words), group, None]
+            shares += (sure >= 0) * SURE_SHARE * ((sure == chooser.labels) - shares)
+            result[np.ix_(words, chooser.labels)] *= shares
+        return result
+
+    def renumbered(self, useful: Array) -> "Details":
+        """For a feature set that keeps only the ``useful`` ones."""
+        ids = np.cumsum(useful, dtype=np.int32) - 1
+        choosers = [
+            Chooser(it.labels, ids[it.features[kept]], it.weights[kept], it.parts, it.bias)
+            for it in self.choosers
+            for kept in [useful[it.features] & (it.weights.any(axis=1) | (it.features == 0))]
+        ]
+        return Details(self.classes, choosers, self.sure)
+
+    def _with_classes(self) -> Iterator[tuple[Chooser, int]]:
+        return ((chooser, self.classes[chooser.labels[0]]) for chooser in self.choosers)
+
+    def state(self) -> State:
+        choosers = [
+            [it.labels, it.features, it.weights.astype(np.float16), it.parts, it.bias]
+            for it in self.choosers
+        ]
+        return {"classes": self.classes, "choosers": choosers, "sure": self.sure}
+
+    @classmethod
+    def from_state(cls, state: State) -> "Details":
+        choosers = [
+            Chooser(labels, features, weights.astype(np.float32), parts, bias)
+            for labels, features, weights, parts, bias in state["choosers"]
+        ]
+        return cls(state["classes"], choosers, state["sure"])
+
+
+def softmax(scores: Array) -> Array:
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def _part_matrix(labels: Sequence[Sequence[str]]) -> Array:
+    parts = Layer.of(part for label in labels for part in label)
+    matrix = np.zeros((len(parts.values), len(labels)), np.float32)
+    matrix[parts.ids, np.repeat(np.arange(len(labels)), list(map(len, labels)))] = 1
+    return matrix[matrix.min(axis=1) == 0]  # A part that all have decides nothing.

@@ -1,0 +1,31 @@
+"""Another tagger's opinion, as inputs that a new one starts by trusting and learns to correct."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from baat.corpus import Corpus, Tagset
+from baat.kernels import Array
+from baat.tagging.tagger import Tagger
+
+FLOOR = 0.02  # No tag is ruled out: the other tagger may follow other conventions.
+TRUST = 1.0
+SCALE = 0.25  # Keeps the inputs near 1, as the step sizes expect.
+
+
+@dataclass(frozen=True)
+class Prior:
+    tagger: Tagger
+
+    def hints(self, corpus: Corpus) -> Array:
+        """For each word and each of the other tagger's tags, a log-probability raised to be >= 0."""
+        return SCALE * np.log1p(self.tagger.probabilities(corpus, threads=1) / np.float32(FLOOR))
+
+    def weights(self, tags: Sequence[str], tagset: Tagset | None) -> Array:
+        """From hints to the scores of ``tags``: the same tag, or one that it maps to in UPOS."""
+        upos = [tagset[tag].upos if tagset and tag in tagset else None for tag in tags]
+        mapped = self.tagger.layers[0] == "upos" and any(upos)
+        theirs = np.array(self.tagger.tags, object)[:, None]
+        same = theirs == np.array(upos if mapped else tags, object)
+        return same.astype(np.float32) * (TRUST / SCALE)
