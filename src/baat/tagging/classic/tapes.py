@@ -1,0 +1,44 @@
+"""The further output tapes of a multi-tape HMM (Dione, Kuhn and Zarrieß 2010, section 6.2)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from baat.corpus import Layer
+from baat.corpus.corpus import offsets_of, spans
+from baat.kernels import Array
+from baat.tagging.classic.counts import TagCounts, shares
+from baat.tagging.evidence import Evidence
+
+DOUBT = 10.0  # A foreign tag must be met about this often to say much.
+
+
+@dataclass(frozen=True, eq=False)
+class Tape:
+    """A state emits the tags of the words aligned to its word one by one, or "" for none."""
+
+    counts: TagCounts
+
+    @classmethod
+    def learn(cls, evidence: Evidence, clue: str) -> "Tape":
+        layer = evidence.corpus.layer(clue)
+        symbols, offsets = _symbols(layer)
+        values = layer.ids[evidence.words]
+        emitted = symbols.take(spans(offsets[values], offsets[values + 1]))
+        times = np.diff(offsets)[values]
+        labels, weights = evidence.labels.repeat(times), evidence.weights.repeat(times)
+        return cls(TagCounts.of(emitted, labels, weights, len(evidence.tags)))
+
+    def scores(self, layer: Layer) -> Array:
+        """Log P(foreign tags | tag) for each word, less a term that is the same for every tag."""
+        counts = self.counts
+        prior = shares(np.bincount(counts.cells % counts.size, counts.counts, counts.size))
+        symbols, offsets = _symbols(layer)
+        ratios = np.log(counts.refine(prior, symbols.values, DOUBT) / prior)
+        return np.add.reduceat(ratios[symbols.ids], offsets[:-1])[layer.ids]
+
+
+def _symbols(layer: Layer) -> tuple[Layer, Array]:
+    """The foreign tags of all the layer's values in a row, and where each value's tags start."""
+    parts = [value.split("+") for value in layer.values]
+    return Layer.of(tag for part in parts for tag in part), offsets_of(list(map(len, parts)))
