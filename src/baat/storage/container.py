@@ -34,9 +34,8 @@ def save(path: PathLike, kind: str, state: State, *, tight: bool = False) -> Non
     members = {MANIFEST: text.encode()} | {f"{n}.npy": data for n, data in enumerate(arrays)}
     with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         for name, data in members.items():
-            # Weights hardly compress, and stored ones load several times faster.
-            plain = zipfile.ZIP_DEFLATED if name == MANIFEST else zipfile.ZIP_STORED
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_LZMA if tight else plain)
+            method = zipfile.ZIP_LZMA if tight else zipfile.ZIP_DEFLATED
+            archive.writestr(zipfile.ZipInfo(name), data, method, compresslevel=1)
 
 
 @contextmanager

@@ -19,10 +19,10 @@ TRAINING_BEAM = Beam(8, 7.0)
 
 @dataclass(frozen=True)
 class Schedule:
-    epochs: int = 9
-    rate: float = 0.4
+    epochs: int = 14
+    rate: float = 0.25
     dense_rate: float = 0.1
-    dropout: float = 0.3
+    dropout: float = 0.35
     """The chance that a feature is hidden."""
     word_dropout: float = 0.05
     """The chance that a word is treated as unknown."""

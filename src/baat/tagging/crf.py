@@ -13,10 +13,10 @@ from baat.tagging.decoder import Beam, Lattice, Transitions
 from baat.tagging.details import Details, classes_of
 from baat.tagging.evidence import Evidence
 from baat.tagging.features import Features, Observed
+from baat.tagging.linear import packed, unpacked, worth_keeping
 from baat.tagging.prior import Prior
 from baat.tagging.tagger import Tagger
 
-NEGLIGIBLE_WEIGHT = 0.01
 CERTAIN = 50.0
 PATH_BEAM, MARGINAL_BEAM = Beam(8, 5.0), Beam(20, 9.0)
 
@@ -59,19 +59,16 @@ class Crf(Tagger):
         rng, corpus = np.random.default_rng(self.seed), evidence.corpus
         chain.train(corpus, seen, self._hints(corpus), coarse.matrix(), self.schedule, rng)
 
-        useful = np.einsum("ft,ft->f", chain.weights, chain.weights) > NEGLIGIBLE_WEIGHT**2
-        useful[0] = True
+        useful = worth_keeping(chain.weights)
         self._details = None
         if size < len(classes):
             profiles = len(features.profiles.values)
-            schedule = replace(self.schedule, epochs=6)
-            details = Details.learn(evidence, seen, classes, parts, profiles, schedule, rng)
+            details = Details.learn(evidence, seen, classes, parts, profiles, rng)
             for chooser in details.choosers:
-                useful[chooser.features[chooser.weights.any(axis=1)]] = True
+                useful[chooser.features] = True
             self._details = details.renumbered(useful)
         self._features = replace(features, keys=features.keys[useful[1:]])
-        # Rounded as they will be saved, so that a loaded tagger is the same tagger.
-        self._chain = replace(chain, weights=chain.weights[useful].astype("f2").astype("f4"))
+        self._chain = replace(chain, weights=unpacked(packed(chain.weights[useful])))
 
     def _parts(self, corpus: Corpus) -> list[list[str]]:
         """What each label is made of, its main class first."""
@@ -117,7 +114,7 @@ class Crf(Tagger):
     def _state(self) -> State:
         return {
             "features": self._features.state(),
-            "weights": self._chain.weights.astype(np.float16),
+            "weights": packed(self._chain.weights),
             "dense": self._chain.dense,
             "transitions": self._chain.transitions.weights,
             "details": self._details and self._details.state(),
@@ -131,6 +128,6 @@ class Crf(Tagger):
         self._features = Features.from_state(state["features"])
         self._details = state["details"] and Details.from_state(state["details"])
         transitions = Transitions.first_order(state["transitions"])
-        self._chain = Chain(state["weights"].astype(np.float32), state["dense"], transitions)
+        self._chain = Chain(unpacked(state["weights"]), state["dense"], transitions)
         if len(self._chain.weights) != len(self._features):
             raise ValueError("each feature needs a row of weights")

@@ -5,7 +5,7 @@ class a label scores the sum of its parts, so that rare labels learn from common
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,12 +16,20 @@ from baat.storage.container import State
 from baat.tagging.chain import Schedule
 from baat.tagging.evidence import Evidence
 from baat.tagging.features import Observed
-from baat.tagging.linear import DenseAdaGrad, SparseAdaGrad, add_rows
+from baat.tagging.linear import (
+    DenseAdaGrad,
+    SparseAdaGrad,
+    add_rows,
+    packed,
+    unpacked,
+    worth_keeping,
+)
 
 MAX_CLASSES = 40
 SURE_COUNT, SURE_SHARE = 3, 0.95
 """A word seen this often in a class, with one label this share of the time, just gets that label."""
 BATCH_WORDS = 64
+SCHEDULE = Schedule(epochs=6, rate=0.4, dropout=0.3)
 
 
 def classes_of(mains: Sequence[str], counts: Array, stems: Sequence[str]) -> Array:
@@ -75,21 +83,23 @@ class Chooser:
         return add_rows(self.weights, rows) @ self.parts + self.bias
 
     def train(
-        self, ids: Array, answers: Array, trust: Array, schedule: Schedule, rng: np.random.Generator
-    ) -> None:
+        self, ids: Array, answers: Array, trust: Array, rng: np.random.Generator
+    ) -> "Chooser":
         rows, features, bias = self.rows(ids), SparseAdaGrad(self.weights), DenseAdaGrad(self.bias)
-        for epoch in range(schedule.epochs):
+        for epoch in range(SCHEDULE.epochs):
             order = rng.permutation(len(rows))
             thinned = rows[order]
-            schedule.thin(thinned, rng)
+            SCHEDULE.thin(thinned, rng)
             for start in range(0, len(rows), BATCH_WORDS):
                 batch, seen = order[start:][:BATCH_WORDS], thinned[start:][:BATCH_WORDS]
                 errors = softmax(self.scores(seen))
                 errors[np.arange(len(batch)), answers[batch]] -= 1
                 errors *= trust[batch, None]
-                features.step(seen, errors @ self.parts.T, schedule.rate * schedule.decay(epoch))
-                bias.step(errors.sum(axis=0), schedule.dense_rate)
-        self.weights[:] = (self.weights * (1 - schedule.dropout)).astype(np.float16)
+                features.step(seen, errors @ self.parts.T, SCHEDULE.rate * SCHEDULE.decay(epoch))
+                bias.step(errors.sum(axis=0), SCHEDULE.dense_rate)
+        kept = worth_keeping(self.weights)
+        weights = unpacked(packed(self.weights[kept] * (1 - SCHEDULE.dropout)))
+        return replace(self, features=self.features[kept], weights=weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +116,6 @@ class Details:
         classes: Array,
         parts: Sequence[Sequence[str]],
         profiles: int,
-        schedule: Schedule,
         rng: np.random.Generator,
     ) -> "Details":
         size, words = int(classes.max()) + 1, evidence.words
@@ -132,9 +141,9 @@ class Details:
             features = np.union1d(ids, 0).astype(np.int32)
             matrix = _part_matrix([parts[label] for label in labels])
             weights = np.zeros((len(features), len(matrix)), np.float32)
-            choosers.append(Chooser(labels, features, weights, matrix, np.zeros(len(labels), "f4")))
+            blank = Chooser(labels, features, weights, matrix, np.zeros(len(labels), np.float32))
             answers = np.searchsorted(labels, evidence.labels[examples])
-            choosers[-1].train(ids, answers, evidence.weights[examples], schedule, rng)
+            choosers.append(blank.train(ids, answers, evidence.weights[examples], rng))
         return cls(classes, choosers, sure)
 
     def best(self, seen: Observed, path: Array) -> Array:
@@ -162,11 +171,7 @@ class Details:
     def renumbered(self, useful: Array) -> "Details":
         """For a feature set that keeps only the ``useful`` ones."""
         ids = np.cumsum(useful, dtype=np.int32) - 1
-        choosers = [
-            Chooser(it.labels, ids[it.features[kept]], it.weights[kept], it.parts, it.bias)
-            for it in self.choosers
-            for kept in [useful[it.features] & (it.weights.any(axis=1) | (it.features == 0))]
-        ]
+        choosers = [replace(it, features=ids[it.features]) for it in self.choosers]
         return Details(self.classes, choosers, self.sure)
 
     def _with_classes(self) -> Iterator[tuple[Chooser, int]]:
@@ -174,15 +179,14 @@ class Details:
 
     def state(self) -> State:
         choosers = [
-            [it.labels, it.features, it.weights.astype(np.float16), it.parts, it.bias]
-            for it in self.choosers
+            [it.labels, it.features, packed(it.weights), it.parts, it.bias] for it in self.choosers
         ]
         return {"classes": self.classes, "choosers": choosers, "sure": self.sure}
 
     @classmethod
     def from_state(cls, state: State) -> "Details":
         choosers = [
-            Chooser(labels, features, weights.astype(np.float32), parts, bias)
+            Chooser(labels, features, unpacked(weights), parts, bias)
             for labels, features, weights, parts, bias in state["choosers"]
         ]
         return cls(state["classes"], choosers, state["sure"])

@@ -6,6 +6,7 @@ from baat.kernels import Array, kernel
 from baat.tagging.features import SLOTS, WINDOW, Observed
 
 FIRST_STEP = 1.0  # AdaGrad's starting sum of squares, which damps each weight's first steps.
+FAINT, STEPS = 0.03, 128
 NEGLIGIBLE = 1e-4  # A squared gradient below this is not worth a pass over the features.
 
 
@@ -26,6 +27,22 @@ def add_rows(weights: Array, ids: Array, scores: Array | None = None) -> Array:
         scores = np.zeros((len(ids), weights.shape[1]), np.float32)
     _add_rows(weights, ids, 0, ids.shape[1], scores)
     return scores
+
+
+def worth_keeping(weights: Array) -> Array:
+    """Which rows can sway a decision. Row 0 stays, as it stands for no feature."""
+    kept = np.einsum("ft,ft->f", weights, weights) > FAINT**2
+    kept[0] = True
+    return kept
+
+
+def packed(weights: Array) -> Array:
+    """Weights as they are saved: in whole steps, so that the many small ones compress away."""
+    return np.rint(weights * STEPS).clip(-(2**15), 2**15 - 1).astype(np.int16)
+
+
+def unpacked(steps: Array) -> Array:
+    return np.multiply(steps, 1 / STEPS, dtype=np.float32, order="C")
 
 
 class SparseAdaGrad:
