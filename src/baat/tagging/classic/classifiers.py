@@ -29,7 +29,7 @@ class Classifiers(Classic):
     """``cost`` is the price of a training error: the higher, the closer the fit."""
 
     default_cost: ClassVar[float]
-    sharpness: ClassVar[float] = 1.0
+    sharpness: ClassVar[float]
     """Turns the classifiers' outputs into log probabilities."""
 
     def __init__(self, *, cost: float | None = None, seed: int = 0) -> None:
@@ -117,6 +117,7 @@ class MaxEnt(Classifiers):
 
     method = "maxent"
     default_cost = 1.0
+    sharpness = 0.6
 
     def _learner(self) -> Any:
         from sklearn.linear_model import LogisticRegression

@@ -23,7 +23,7 @@ class BackOff:
 
     longest_suffix: int | None = 10
     """With ``None``, spelling says nothing about an unknown word."""
-    suffix_doubt: float = 8.0
+    suffix_doubt: float = 12.0
     word_doubt: float = 1.0
     case_doubt: float = 1.0
 

@@ -32,7 +32,10 @@ class Hmm(Classic):
     def _fit(self, evidence: Evidence, text: Corpus | None) -> None:
         self._emissions = Emissions.learn(evidence, self.back_off)
         self._tapes = [Tape.learn(evidence, clue) for clue in self.clues]
-        self._trigrams = Trigrams.count(evidence)
+        self._learn(Trigrams.count(evidence))
+
+    def _learn(self, trigrams: Trigrams) -> None:
+        self._trigrams = trigrams
         self._transitions = self._estimate()
 
     def _estimate(self) -> Transitions:
@@ -40,16 +43,15 @@ class Hmm(Classic):
 
     def _scores(self, corpus: Corpus) -> Array:
         scores = self._emissions.scores(corpus)
-        for clue, tape in zip(self.clues, self._tapes, strict=True):
-            if corpus.has(clue):
-                scores += self.clue_weight * tape.scores(corpus.layer(clue))
+        for tape in self._tapes:
+            scores += self.clue_weight * tape.scores(corpus)
         return scores
 
     def _state(self) -> State:
-        # With a large tagset the counts are a hundredth of the size of the transitions.
+        # With a large tagset the counts take far less room than the transitions.
         return {
             "emissions": self._emissions.state(),
-            "tapes": dict(zip(self.clues, (t.counts.state() for t in self._tapes), strict=True)),
+            "tapes": {tape.clue: tape.counts.state() for tape in self._tapes},
             "clue_weight": self.clue_weight,
             "trigrams": {"tags": self._trigrams.tags, "counts": self._trigrams.counts},
         }
@@ -58,7 +60,7 @@ class Hmm(Classic):
         size = len(self.labels)
         self._emissions = Emissions.from_state(state["emissions"], size)
         self.back_off, self.clue_weight = self._emissions.back_off, float(state["clue_weight"])
-        self._tapes = [Tape(TagCounts(size=size, **state["tapes"][clue])) for clue in self.clues]
+        self._tapes = [Tape(c, TagCounts(size=size, **state["tapes"][c])) for c in self.clues]
         self._trigrams = Trigrams(size, **state["trigrams"])
         self._transitions = self._estimate()
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baat.corpus import Layer
+from baat.corpus import Corpus, Layer
 from baat.corpus.corpus import offsets_of, spans
 from baat.kernels import Array
 from baat.tagging.classic.counts import TagCounts, shares
@@ -15,27 +15,39 @@ DOUBT = 10.0  # A foreign tag must be met about this often to say much.
 
 @dataclass(frozen=True, eq=False)
 class Tape:
-    """A state emits the tags of the words aligned to its word one by one, or "" for none."""
+    """A state emits the tags of the words aligned to its word one by one, or "" for none.
 
+    A sentence without a single link counts as untranslated, and emits nothing.
+    """
+
+    clue: str
     counts: TagCounts
 
     @classmethod
     def learn(cls, evidence: Evidence, clue: str) -> "Tape":
         layer = evidence.corpus.layer(clue)
         symbols, offsets = _symbols(layer)
-        values = layer.ids[evidence.words]
+        used = _translated(evidence.corpus, clue)[evidence.words]
+        values = layer.ids[evidence.words[used]]
         emitted = symbols.take(spans(offsets[values], offsets[values + 1]))
         times = np.diff(offsets)[values]
-        labels, weights = evidence.labels.repeat(times), evidence.weights.repeat(times)
-        return cls(TagCounts.of(emitted, labels, weights, len(evidence.tags)))
+        labels, weights = evidence.labels[used].repeat(times), evidence.weights[used].repeat(times)
+        return cls(clue, TagCounts.of(emitted, labels, weights, len(evidence.tags)))
 
-    def scores(self, layer: Layer) -> Array:
+    def scores(self, corpus: Corpus) -> Array:
         """Log P(foreign tags | tag) for each word, less a term that is the same for every tag."""
-        counts = self.counts
+        counts, layer = self.counts, corpus.layer(self.clue)
         prior = shares(np.bincount(counts.cells % counts.size, counts.counts, counts.size))
         symbols, offsets = _symbols(layer)
         ratios = np.log(counts.refine(prior, symbols.values, DOUBT) / prior)
-        return np.add.reduceat(ratios[symbols.ids], offsets[:-1])[layer.ids]
+        scores = np.add.reduceat(ratios[symbols.ids], offsets[:-1])[layer.ids]
+        return scores * _translated(corpus, self.clue)[:, None]
+
+
+def _translated(corpus: Corpus, clue: str) -> Array:
+    """Which words are in a sentence that has a link."""
+    sentences = corpus.sentence_ids
+    return np.bincount(sentences, corpus.layer(clue).where(bool))[sentences] > 0
 
 
 def _symbols(layer: Layer) -> tuple[Layer, Array]:

@@ -4,7 +4,6 @@ import warnings
 
 import numpy as np
 
-from baat.corpus import Corpus
 from baat.kernels import Array
 from baat.storage.container import State
 from baat.tagging.classic.base import require, within
@@ -12,10 +11,9 @@ from baat.tagging.classic.emissions import BackOff
 from baat.tagging.classic.markov import Hmm
 from baat.tagging.classic.trigrams import Trigrams, transitions
 from baat.tagging.decoder import Transitions
-from baat.tagging.evidence import Evidence
 
 QUESTIONS = 150  # Only the commonest tags are asked about; the others are too rare to gain much.
-LEAF_DOUBT = 20.0  # How many observations the tags' prior is worth in a leaf.
+LEAF_DOUBT = 100.0  # How many observations the tags' prior is worth in a leaf.
 
 
 class Tree(Hmm):
@@ -35,9 +33,9 @@ class Tree(Hmm):
         super().__init__(back_off=back_off, clue_weight=clue_weight, seed=seed)
         self.min_gain = min_gain
 
-    def _fit(self, evidence: Evidence, text: Corpus | None) -> None:
-        self._leaves = self._grow(Trigrams.count(evidence))
-        super()._fit(evidence, text)
+    def _learn(self, trigrams: Trigrams) -> None:
+        self._leaves = self._grow(trigrams)
+        super()._learn(trigrams)
 
     def _grow(self, trigrams: Trigrams) -> Array:
         """The leaf that each pair of tags falls in. That is all that tagging needs of the tree."""
