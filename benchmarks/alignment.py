@@ -1,15 +1,14 @@
 """Word alignment: error rate and CPU time beside eflomal's."""
 
-import os
 import re
-import sys
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import mean
+
+from benchmarks.common import cpu_seconds, table
 
 Pairs = set[tuple[int, int]]
 Aligner = Callable[[list[str], list[str]], list[Pairs]]
@@ -81,12 +80,6 @@ def with_baat(
     return list(map(parse, align(*sides, effort=effort).final().pharaoh()))
 
 
-def cpu_seconds() -> float:
-    """Of this process and its finished children, as eflomal is a separate program."""
-    times = os.times()
-    return time.process_time() + times.children_user + times.children_system
-
-
 def measure(aligner: Aligner, folder: Path) -> tuple[float, float]:
     """AER on a set's gold file and CPU seconds, aligning all the set's text together."""
     gold = read_rows(folder / "gold.tsv")
@@ -113,14 +106,9 @@ def run(data: Path) -> str:
     for column, (title, summary, summarise, digits) in enumerate(
         [("Alignment error rate, %", "mean", mean, 1), ("CPU seconds", "total", sum, 2)]
     ):
-        rows = [[title, *(folder.name for folder in folders), summary]]
-        rows.append(["---"] * len(rows[0]))
+        rows = []
         for name, measures in results.items():
             figures = [pair[column] for pair in measures]
-            rows.append([name, *(f"{x:.{digits}f}" for x in [*figures, summarise(figures)])])
-        tables.append("".join(f"| {' | '.join(row)} |\n" for row in rows))
+            rows.append([name, *figures, summarise(figures)])
+        tables.append(table([title, *(folder.name for folder in folders), summary], rows, digits))
     return "\n".join(tables)
-
-
-if __name__ == "__main__":
-    print(run(Path(sys.argv[1])))

@@ -1,4 +1,40 @@
+from dataclasses import replace
+
+import pytest
+import toy
+from click.testing import CliRunner
 from hypothesis import settings
+
+import baat
+from baat.cli import main
 
 settings.register_profile("baat", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("baat")
+
+
+@pytest.fixture
+def baat_command(tmp_path, monkeypatch):
+    """Run a command in a scratch folder. It must end with ``status``, and never in a traceback."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0, input=None):
+        result = CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def toy_tagger():
+    return baat.train(toy.corpus(400))
+
+
+@pytest.fixture(scope="session")
+def gospel():
+    return toy.gospel()
+
+
+@pytest.fixture(scope="session")
+def bootstrapped(gospel):
+    return baat.bootstrap(replace(gospel, layers={}), exclude=["eng"])

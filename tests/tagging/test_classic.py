@@ -8,11 +8,12 @@ import pytest
 
 from baat.corpus import Corpus, Layer
 from baat.tagging import Evidence, load
-from baat.tagging.classic import METHODS, Baseline, Hmm, Svm, Tnt, Tree, classifiers, examples
+from baat.tagging.classic import Baseline, Hmm, MaxEnt, Svm, Tnt, Tree, classifiers, examples
 from baat.tagging.classic.emissions import BackOff, Emissions
 from baat.tagging.classic.trigrams import Trigrams
 
 CLUE = "parallel:fra"
+METHODS = {it.method: it for it in (Baseline, Hmm, Tnt, Tree, Svm, MaxEnt)}
 every_method = pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 in_context = pytest.mark.parametrize("name", sorted(METHODS.keys() - {"baseline"}))
 

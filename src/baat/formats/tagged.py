@@ -24,7 +24,7 @@ def look_like_tags(words: Sequence[str], tags: Sequence[str], *, marked: bool) -
     ``marked`` says that something rarer in prose than a space stood between word and tag.
     """
     size, distinct = len(tags), len(set(tags))
-    if not size or 2 * sum(tag in UPOS or tag == NO_TAG for tag in tags) > size:
+    if not size or 2 * sum(tag in UPOS or tag == NO_TAG for tag in tags) >= size:
         return size > 0
     repeated = size >= 20 and 2 * distinct <= len(set(words))
     if repeated and 2 * sum(tag.upper() in UPOS for tag in tags) > size:

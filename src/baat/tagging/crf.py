@@ -45,7 +45,7 @@ class Crf(Tagger):
         mains, parts = self._values[0], self._parts(evidence.corpus)
         counts = np.bincount(mains.ids[evidence.labels], evidence.weights, len(mains.values))
         stems = dict(zip(mains.ids.tolist(), (label[0] for label in parts), strict=True))
-        groups = classes_of(mains.values, counts, list(stems.values()))
+        groups = classes_of(counts, list(stems.values()))
         classes, size = groups[mains.ids], int(groups.max()) + 1
         coarse = replace(evidence, tags=[""] * size, labels=classes[evidence.labels])
 

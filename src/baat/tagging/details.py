@@ -25,35 +25,27 @@ from baat.tagging.linear import (
     worth_keeping,
 )
 
-MAX_CLASSES = 40
+MAX_CLASSES, RARE_CLASSES = 40, 16
+COMMON_SHARE = 0.02
 SURE_COUNT, SURE_SHARE = 3, 0.95
 """A word seen this often in a class, with one label this share of the time, just gets that label."""
 BATCH_WORDS = 64
 SCHEDULE = Schedule(epochs=6, rate=0.4, dropout=0.3)
 
 
-def classes_of(mains: Sequence[str], counts: Array, stems: Sequence[str]) -> Array:
-    """The class of each of the main tags, which occur ``counts`` times and have these main parts.
+def classes_of(counts: Array, stems: Sequence[str]) -> Array:
+    """The class of each main tag, given how often it occurs and its main part.
 
-    Common tags are classes of their own. A rare one joins the one most like it.
+    In a large tagset only the common tags are classes. The others are grouped by main part.
     """
-    if len(mains) <= MAX_CLASSES:
-        return np.arange(len(mains), dtype=np.int32)
-    order = np.argsort(-counts, kind="stable").tolist()
-    heads, sizes = order[:MAX_CLASSES], [0] * MAX_CLASSES
-    classes = np.empty(len(mains), np.int32)
-    for tag in order:
-        fits = [
-            (head == tag, stems[head] == stems[tag], _shared(mains[head], mains[tag]), -size)
-            for head, size in zip(heads, sizes, strict=True)
-        ]
-        classes[tag] = fits.index(max(fits))
-        sizes[classes[tag]] += 1
-    return classes
-
-
-def _shared(one: str, other: str) -> int:
-    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), len(one))
+    if len(counts) <= MAX_CLASSES:
+        return np.arange(len(counts), dtype=np.int32)
+    rank = np.argsort(np.argsort(-counts, kind="stable"))
+    common = (counts >= COMMON_SHARE * counts.sum()) & (rank < MAX_CLASSES - RARE_CLASSES)
+    groups = Layer.of(stems).ids
+    order = np.argsort(-np.bincount(groups, counts * ~common), kind="stable")
+    classes = np.where(common, RARE_CLASSES + rank, np.argsort(order)[groups] % RARE_CLASSES)
+    return np.unique(classes, return_inverse=True)[1].astype(np.int32)
 
 
 @dataclass(frozen=True, eq=False)

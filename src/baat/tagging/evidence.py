@@ -9,7 +9,6 @@ from baat.corpus import Corpus, Layer, offsets_of
 from baat.corpus.inference import check_plausible
 from baat.kernels import Array
 
-CLUE = "parallel:"
 SEPARATOR = "\t"
 """Joins the values of several layers into one tag."""
 
@@ -75,11 +74,6 @@ class Evidence:
         matrix = np.zeros((self.corpus.size, len(self.tags)), np.float32)
         np.add.at(matrix.reshape(-1), self.words * len(self.tags) + self.labels, self.weights)
         return matrix
-
-
-def clue_layers(corpus: Corpus) -> tuple[str, ...]:
-    """The layers that hold the tags of aligned words in other languages."""
-    return tuple(sorted(name for name in corpus.layers if name.startswith(CLUE)))
 
 
 def joined(corpus: Corpus, layers: Sequence[str]) -> Layer:

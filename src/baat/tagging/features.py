@@ -12,10 +12,11 @@ from hashlib import blake2b
 import numpy as np
 
 from baat.corpus import Corpus
+from baat.corpus.clues import clue_layers, translated
 from baat.kernels import Array, kernel
 from baat.storage.container import State
 from baat.tagging import spelling
-from baat.tagging.evidence import Evidence, clue_layers
+from baat.tagging.evidence import Evidence
 from baat.tagging.profiles import PROFILE, Profiles
 from baat.text import fold
 
@@ -198,7 +199,7 @@ def _word_keys(values: Array, window: Array, corpus: Corpus, clues: Sequence[str
         digests = (blake2b(f"{name} {tags}".encode(), digest_size=8) for tags in clue.values)
         alone = np.frombuffer(b"".join(it.digest() for it in digests), "<u8")[clue.ids]
         usual = values[window[:, 0], COLUMNS.index("usual")]
-        keys.append(np.c_[alone, alone * (2 * usual + 1)] * (name in corpus.layers))
+        keys.append(np.c_[alone, alone * (2 * usual + 1)] * translated(corpus, name)[:, None])
     return np.hstack(keys) if clues else keys[0]
 
 

@@ -10,6 +10,7 @@ from baat.errors import InputError, notes
 from baat.formats import read, read_gold
 from baat.formats.given import Given, GivenTagset, corpora_of, corpus_of, tagset_of
 from baat.storage import PathLike, container
+from baat.tagging import classic  # noqa: F401 - importing a method registers it.
 from baat.tagging.crf import Crf
 from baat.tagging.evidence import Evidence
 from baat.tagging.tagger import METHODS, Tagger

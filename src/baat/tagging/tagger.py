@@ -10,12 +10,14 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from baat.corpus import Corpus, Layer, Tagset
+from baat.corpus.clues import CLUE, clue_layers
 from baat.corpus.types import word_types
+from baat.errors import notes
 from baat.kernels import Array, in_threads
 from baat.storage import PathLike, container
 from baat.storage.container import State
 from baat.tagging.decoder import Lattice
-from baat.tagging.evidence import SEPARATOR, Evidence, clue_layers
+from baat.tagging.evidence import SEPARATOR, Evidence
 from baat.text import Tokeniser, fold
 
 Text = Corpus | str | Sequence[str] | Sequence[Sequence[str]]
@@ -39,6 +41,7 @@ class Tagger(ABC):
     """The folded words that it had evidence for."""
     clues: tuple[str, ...]
     """The layers of parallel text that it was trained to consult."""
+    _missed: frozenset[str] = frozenset()
     tagset: Tagset | None
     tokeniser: Tokeniser
     glosses: Mapping[str, Mapping[str, str]]
@@ -72,6 +75,8 @@ class Tagger(ABC):
     def tag(self, text: Text, *, confidence: bool = False, threads: int | None = None) -> Corpus:
         """``text`` as a corpus with tags, and if asked the probability of each main tag."""
         corpus = self._corpus(text)
+        if isinstance(text, Corpus | str):
+            self._note_missing_clues(corpus)
 
         def work(batch: Corpus) -> tuple[Array, Array]:
             labels = self._best(batch)
@@ -166,6 +171,16 @@ class Tagger(ABC):
             return Corpus.from_text(text, self.tokeniser)
         items: list[Any] = list(text)
         return Corpus.from_sentences([items] if items and isinstance(items[0], str) else items)
+
+    def _note_missing_clues(self, corpus: Corpus) -> None:
+        """Once only, since a long text comes in many parts."""
+        for clue in sorted(set(self.clues) - set(corpus.layers) - self._missed):
+            self._missed |= {clue}
+            notes.warning(
+                "The tagger learned with clues from a translation (%s), which this text lacks. "
+                "`baat align tags` adds them.",
+                clue.removeprefix(CLUE),
+            )
 
     def _batches(self, corpus: Corpus) -> Iterator[Corpus]:
         size = self.batch_cells // max(self._width, 16)

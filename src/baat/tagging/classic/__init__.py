@@ -4,10 +4,5 @@ from baat.tagging.classic.baseline import Baseline
 from baat.tagging.classic.classifiers import MaxEnt, Svm
 from baat.tagging.classic.markov import Hmm, Tnt
 from baat.tagging.classic.tree import Tree
-from baat.tagging.tagger import Tagger
 
-METHODS: dict[str, type[Tagger]] = {
-    tagger.method: tagger for tagger in (Baseline, Hmm, Tnt, Tree, Svm, MaxEnt)
-}
-
-__all__ = ["METHODS", "Baseline", "Hmm", "MaxEnt", "Svm", "Tnt", "Tree"]
+__all__ = ["Baseline", "Hmm", "MaxEnt", "Svm", "Tnt", "Tree"]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from baat.corpus import Corpus, Layer
+from baat.corpus.clues import translated
 from baat.corpus.corpus import offsets_of, spans
 from baat.kernels import Array
 from baat.tagging.classic.counts import TagCounts, shares
@@ -27,7 +28,7 @@ class Tape:
     def learn(cls, evidence: Evidence, clue: str) -> "Tape":
         layer = evidence.corpus.layer(clue)
         symbols, offsets = _symbols(layer)
-        used = _translated(evidence.corpus, clue)[evidence.words]
+        used = translated(evidence.corpus, clue)[evidence.words]
         values = layer.ids[evidence.words[used]]
         emitted = symbols.take(spans(offsets[values], offsets[values + 1]))
         times = np.diff(offsets)[values]
@@ -41,13 +42,7 @@ class Tape:
         symbols, offsets = _symbols(layer)
         ratios = np.log(counts.refine(prior, symbols.values, DOUBT) / prior)
         scores = np.add.reduceat(ratios[symbols.ids], offsets[:-1])[layer.ids]
-        return scores * _translated(corpus, self.clue)[:, None]
-
-
-def _translated(corpus: Corpus, clue: str) -> Array:
-    """Which words are in a sentence that has a link."""
-    sentences = corpus.sentence_ids
-    return np.bincount(sentences, corpus.layer(clue).where(bool))[sentences] > 0
+        return scores * translated(corpus, self.clue)[:, None]
 
 
 def _symbols(layer: Layer) -> tuple[Layer, Array]:

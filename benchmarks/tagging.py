@@ -1,0 +1,121 @@
+"""Trained taggers: accuracy and speed, beside CRFsuite, UDPipe 1 and NLTK."""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+import baat
+from baat.evaluation.raw import evaluate_raw
+from benchmarks import peers
+from benchmarks.common import BAAT, TWELVE, command, masakhapos, table, timed, treebank, with_mean
+
+
+def words(corpus: baat.Corpus) -> peers.Sentences:
+    return [sentence.words for sentence in corpus]
+
+
+def trained_peer(peer, gold: baat.Corpus, folder: Path) -> tuple[peers.Tag, float]:
+    tags = [gold.tags.take(sentence.span).tolist() for sentence in gold]
+    return timed(partial(peer, words(gold), tags, folder / peer.__name__))
+
+
+def percent_right(found: peers.Sentences, gold: baat.Corpus) -> float:
+    return 100 * float(np.mean(np.concatenate(found) == np.array(gold.tags.tolist())))
+
+
+def calibration_error(tagger: baat.Tagger, gold: baat.Corpus) -> float:
+    """The mean gap between confidence and accuracy over ten bins, in points."""
+    tagged = tagger.tag(gold, confidence=True)
+    gaps = tagged.confidence - (np.array(tagged.tags.tolist()) == np.array(gold.tags.tolist()))
+    sums = np.bincount((tagged.confidence * 9.999).astype(int), gaps)
+    return 100 * float(np.abs(sums).sum() / gold.size)
+
+
+def twelve(data: Path, folder: Path) -> str:
+    columns = []
+    for language in TWELVE:
+        train, test = (baat.read(masakhapos(data, language, part)) for part in ("train", "test"))
+        ours = [baat.train(train, method=method) for method in ("crf", "tnt")]
+        theirs = [trained_peer(peer, train, folder)[0] for peer in (peers.crfsuite, peers.nltk_tnt)]
+        scores = [100 * baat.evaluate(tagger, test).accuracy for tagger in ours]
+        scores += [percent_right(tag(words(test)), test) for tag in theirs]
+        columns.append([*scores, calibration_error(ours[0], test)])
+    names = ["baat", "baat, tnt", "CRFsuite", "NLTK TnT", "baat's calibration error"]
+    return table(["MasakhaPOS", *TWELVE, "mean"], map(with_mean, names, zip(*columns, strict=True)))
+
+
+def treebanks(data: Path, folder: Path) -> Iterator[list]:
+    mongolian = baat.read(data / "gold" / "mongolian" / "dataset.txt")
+    cut = len(mongolian) * 9 // 10
+    sets = {
+        title: [baat.read(treebank(data, name, part)) for part in ("train", "test")]
+        for title, name in [("Wolof-WTB", "wo_wtb"), ("Turkish-IMST", "tr_imst")]
+    }
+    sets["Mongolian"] = [mongolian.select(range(*ends)) for ends in [(cut,), (cut, len(mongolian))]]
+    for title, (train, test) in sets.items():
+        given = words(test)
+        for level in [None, "upos"] if train.has("upos") else [None]:
+            tagger, seconds = timed(partial(baat.train, train, level=level), 2)
+            speed = test.size / timed(partial(tagger.tag, given), 7)[1]
+            raw = evaluate_raw(tagger, test)
+            name = f"baat, {len(tagger.labels):,} labels"
+            yield [
+                title,
+                name,
+                100 * raw.given_words,
+                100 * raw.accuracy,
+                seconds,
+                int(round(speed, -3)),
+            ]
+        for name, peer in [("CRFsuite", peers.crfsuite), ("UDPipe 1", peers.udpipe)]:
+            if title == "Wolof-WTB" or (title, name) == ("Turkish-IMST", "CRFsuite"):
+                tag, seconds = trained_peer(peer, train, folder)
+                found, spent = timed(partial(tag, given), 7)
+                speed = int(round(test.size / spent, -3))
+                yield [title, name, percent_right(found, test), "", seconds, speed]
+
+
+def commands(data: Path, folder: Path) -> Iterator[list]:
+    gold, model = treebank(data, "wo_wtb", "train"), folder / "wolof.baat"
+    trained_peer(peers.crfsuite, baat.read(gold), folder)
+    bible = baat.read(data / "bibles" / "wol.tsv.gz")
+    text = "".join(f"{verse}\n" for verse in bible.texts())
+    for name, content in {"one": "Xale bi dem na.\n", "2M": text * 10, "20M": text * 100}.items():
+        (folder / name).write_text(content, encoding="utf-8")
+    jobs = {
+        "`baat --help`": [*BAAT, "--help"],
+        "`baat train`, Wolof-WTB": [*BAAT, "train", gold, "-o", model],
+        "`baat tag`, one sentence": [*BAAT, "tag", model, folder / "one"],
+        "`baat tag`, 2 million words": [*BAAT, "tag", model, folder / "2M"],
+        "`baat tag`, 20 million words": [*BAAT, "tag", model, folder / "20M"],
+        "CRFsuite, 2 million words": [
+            *(sys.executable, "-m", "benchmarks.peers", folder / "crfsuite", folder / "2M")
+        ],
+    }
+    for name, arguments in jobs.items():
+        cost = command(*arguments, repeats=1 if "20" in name else 2)
+        yield [name, cost.wall, cost.cpu, round(cost.megabytes)]
+
+
+def run(data: Path) -> str:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        header = [
+            "Test set",
+            "Tagger",
+            "Given words",
+            "Raw text",
+            "Training, CPU s",
+            "Words a CPU s",
+        ]
+        return "\n".join(
+            [
+                twelve(data, folder),
+                table(header, treebanks(data, folder), 2),
+                table(["Command", "Seconds", "CPU s", "Peak MB"], commands(data, folder), 2),
+            ]
+        )

@@ -1,0 +1,49 @@
+"""Set up baat in .venv and run it, on a computer that has only Python and pip.
+
+python run.py demo     any baat command works here
+python run.py test     the tests; further arguments go to pytest
+python run.py check    ruff, mypy and import-linter
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+PROGRAMS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+CHECKS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
+
+
+def run(program, *arguments, folder=None):
+    environment = os.environ | {"UV_PROJECT_ENVIRONMENT": str(PROGRAMS.parent)}
+    status = subprocess.call([PROGRAMS / program, *arguments], cwd=folder, env=environment)
+    if status:
+        sys.exit(status)
+
+
+def install(*options):
+    if not any(PROGRAMS.glob("uv*")):
+        venv.create(PROGRAMS.parent, with_pip=True, symlinks=os.name != "nt")
+        run("python", "-m", "pip", "install", "--quiet", "uv")
+    run("uv", "sync", "--quiet", "--frozen", "--inexact", "--extra=demo", *options, folder=ROOT)
+
+
+def main(command="--help", *arguments):
+    if sys.version_info < (3, 11):  # noqa: UP036 - this script may meet any Python.
+        sys.exit("baat needs Python 3.11 or newer.")
+    if command == "test":
+        install()
+        run("python", "-m", "pytest", *arguments, folder=ROOT)
+    elif command == "check":
+        install()
+        for check in CHECKS:
+            run(*check, folder=ROOT)
+    else:
+        install("--no-dev")
+        run("baat", command, *arguments)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,47 @@
+import json
+
+import numpy as np
+import pytest
+import toy
+
+import baat
+from baat.corpus import Corpus
+from baat.evaluation.score import score
+from baat.evaluation.statistics import interval
+
+
+def test_figures_of_a_known_case():
+    words = [["a", "b", "c"], ["d"]]
+    gold = Corpus.from_sentences(words, [["NOUN", "NOUN", "VERB"], ["NOUN"]])
+    tagged = Corpus.from_sentences(words, [["NOUN", "VERB", "VERB"], ["NOUN"]])
+    found = json.loads(score(gold, tagged, ("upos",), np.array([1, 0, 0, 1], bool)).to_json())
+    assert (found["accuracy"], found["words"]) == (0.75, 4)
+    assert (found["known"]["accuracy"], found["unknown"]["accuracy"]) == (1, 0.5)
+    assert found["tags"]["VERB"] == {"words": 1, "precision": 0.5, "recall": 1, "f1": 2 / 3}
+    assert found["confusions"] == [
+        {"gold": "NOUN", "predicted": "VERB", "words": 1, "error_ratio": 1 / 3, "affected": 0.25}
+    ]
+
+
+def test_the_interval_covers_the_truth_when_errors_cluster():
+    rng, lengths = np.random.default_rng(0), np.full(100, 20)
+    ranges = [interval(rng.binomial(20, rng.beta(4, 1, 100)), lengths) for _ in range(400)]
+    assert 0.91 < np.mean([low < 0.8 < high for low, high in ranges]) < 0.99
+
+
+def test_gold_in_another_tagset_is_refused(toy_tagger):
+    with pytest.raises(baat.InputError, match="not the tagger's"):
+        baat.evaluate(toy_tagger, Corpus.from_sentences([["a"]], [["ZZ"]]))
+
+
+def test_gold_is_mapped_as_the_training_data_was():
+    tagger = baat.train(toy.corpus(200), level="universal")
+    found = baat.evaluate(tagger, toy.corpus(50, seed=1))
+    assert "PROPN" not in found.tags
+    assert found.accuracy > 0.97
+
+
+def test_both_sides_are_mapped_to_a_coarser_level(toy_tagger):
+    gold = Corpus.from_sentences([["muka", "guoon"]], [["PROPN", "AUX"]])
+    assert baat.evaluate(toy_tagger, gold).accuracy == 0
+    assert baat.evaluate(toy_tagger, gold, level="universal").accuracy == 1

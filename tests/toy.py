@@ -1,0 +1,60 @@
+"""Invented languages whose right tags are known."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+
+from baat.corpus import UPOS, Corpus, Layer
+from baat.corpus.verses import BOOK, parse
+
+SYLLABLES = [c + v for c in "bɓdgklmnŋrstw" for v in "aeɛioɔu"]
+
+
+def corpus(sentences, seed=0, stems=600):
+    """Nouns end in -ka or -kay and verbs in -oon. ``la`` is a pronoun only after a verb."""
+    rng, spell = random.Random(seed), random.Random(0)
+    roots = ["".join(spell.choices(SYLLABLES, k=2)) for _ in range(stems)]
+
+    def root():
+        return roots[int(stems * rng.random() ** 3)]
+
+    def phrase():
+        if rng.random() < 0.15:
+            return [(root().title(), "PROPN", "NAME", "")]
+        ending, number = rng.choice([("ka", "Sing"), ("kay", "Plur")])
+        noun = [(root() + ending, "NOUN", "N" + number[0], f"Number={number}")]
+        return noun + [(rng.choice(["la", "bi"]), "DET", "D", "")] * (rng.random() < 0.7)
+
+    def sentence():
+        verb = [(root() + "oon", "VERB", "V", "Tense=Past")]
+        end = [("la", "PRON", "P", "")] if rng.random() < 0.3 else phrase()
+        place = [("ci", "ADP", "A", ""), *phrase()] if rng.random() < 0.4 else []
+        return [*phrase(), *verb, *end, *place, (".", "PUNCT", "$", "")]
+
+    rows = [sentence() for _ in range(sentences)]
+    text = Corpus.from_sentences([[word[0] for word in row] for row in rows])
+    columns = [Layer.of(word[n] for row in rows for word in row) for n in (1, 2, 3)]
+    return text.with_layers(**dict(zip(("upos", "xpos", "feats"), columns, strict=True)))
+
+
+def gospel(source="eng", start="MRK 1:1"):
+    """One book of a source in the pack, respelled as a new language, with that source's tags."""
+    from baat.projection import SourcePack
+
+    found = next(it for it in SourcePack.load().sources if it.name == source)
+    tags = Layer(UPOS, found.probabilities.argmax(axis=1)[found.readings].astype(np.int32))
+    size = len(found.side.heads)
+    marks = np.bincount(found.side.words, tags.where("PUNCT".__eq__), size)
+    rng = random.Random(source)
+    spellings = [
+        "," if 2 * mark > count else "".join(rng.choices(SYLLABLES, k=3))
+        for mark, count in zip(marks, np.bincount(found.side.words, minlength=size), strict=True)
+    ]
+    forms = Layer(spellings, found.side.words).recode(spellings)
+    bible = Corpus(forms, found.side.offsets, {"upos": tags}, verses=found.verses)
+    return replace(bible.select(found.verses[:, 0] // BOOK == parse(start)[0] // BOOK), name="toy")
+
+
+def accuracy(tagged, gold, layer="upos"):
+    return np.mean(np.array(tagged.layer(layer).tolist()) == np.array(gold.layer(layer).tolist()))
