@@ -71,3 +71,64 @@ def words(
     texts = ["".join(write_tokens([corpus])).split("\n")[:-1] for corpus in corpora if tokens]
     rows = zip(*texts, links.pharaoh(confidence=confidence), strict=True)
     sys.stdout.writelines("\t".join(row) + "\n" for row in rows)
+
+
+@align.command(cls=Command)
+@click.argument("text", type=options.INPUT)
+@click.argument("translation", type=options.INPUT)
+@click.option("--tagger", type=options.INPUT, metavar="MODEL", help="Tags the translation.")
+@click.option("--name", default="translation", metavar="NAME", help="Its language, such as fra.")
+@click.option(
+    "--bitext",
+    "bitexts",
+    type=options.INPUT,
+    multiple=True,
+    metavar="FILE",
+    help="More sentence pairs for the aligner, TEXT's language first. Repeats.",
+)
+@click.option(
+    "--for", "reader", type=options.INPUT, metavar="MODEL", help="Split TEXT as this tagger does."
+)
+@options.output
+@options.pretokenized
+@options.encoding
+@options.threads
+def tags(
+    text: str,
+    translation: str,
+    tagger: str | None,
+    name: str,
+    bitexts: tuple[str, ...],
+    reader: str | None,
+    output: str | None,
+    pretokenized: bool,
+    encoding: str | None,
+    threads: int | None,
+) -> None:
+    """Give each word of TEXT the tags of its counterparts in TRANSLATION, as a clue.
+
+    Writes CoNLL-U, whose clues train, tag, evaluate and compare use by themselves. Bibles are
+    paired by verse, and other texts by sentence, which in plain text is a line. For a second
+    language, run it again on the output with another --name.
+
+    \b
+    Example:
+      baat align tags gold.conllu french.txt --tagger fra.baat --name fra -o clued.conllu
+    """
+    from dataclasses import replace
+
+    import baat
+    from baat.alignment import read_bitext
+    from baat.cli.terminal import emit
+    from baat.storage import InputFile
+    from baat.tagging.parallel import add_clues, read_side
+
+    ours, theirs = (baat.load(model) if model else None for model in (reader, tagger))
+    first, second = (
+        replace(model.tokeniser if model else baat.Tokeniser(), pretokenized=pretokenized)
+        for model in (ours, theirs)
+    )
+    sides = read_side(text, first, encoding), read_side(translation, second, encoding)
+    tokeniser = baat.Tokeniser(pretokenized=pretokenized)
+    more = [read_bitext(InputFile.at(path, encoding), None, tokeniser) for path in bitexts]
+    emit([add_clues(*sides, name, tagger=theirs, bitexts=more, threads=threads)], output, "conllu")

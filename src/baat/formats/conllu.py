@@ -1,13 +1,15 @@
 """CoNLL-U, read into layers and written back byte for byte.
 
 Three private layers keep the rows that are not words: ``_range`` has the last eight columns of
-a multiword token, and ``_before`` and ``_after`` the empty nodes around a word.
+a multiword token, and ``_before`` and ``_after`` the empty nodes around a word. Clues from
+a translation stand in MISC, as ``Parallel[fra]=ADP+DET``.
 """
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import compress, repeat
 from operator import itemgetter
 
@@ -15,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baat.corpus import CONTINUED, Corpus, Layer
+from baat.corpus.clues import CLUE, clue_layers
 from baat.corpus.verses import label, parse
 from baat.storage import InputFile
 
@@ -23,6 +26,7 @@ COLUMNS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _SIGNS = re.compile(r"^(?:# ?(?:sent_id|text) ?=|[0-9]+(?:\t[^\t\n]*){9}$)", re.MULTILINE)
 _PREAMBLE = re.compile(r"#|[ \t]*\n|1-|0\.|1\t.*\n1\t")
+_CLUE = re.compile(r"(?<![^|])Parallel\[([\w-]+)\]=([^|]*)")
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": r"\\"}
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
 _WORD, _RANGE, _EMPTY_NODE, _INVALID = range(4)
@@ -97,6 +101,7 @@ def _parse(text: str, file: InputFile, first_line: int) -> Corpus:
     layers = {name: _column(column, words) for name, column in zip(COLUMNS, columns, strict=True)}
     spaces = columns[-1].recode(map(_space, columns[-1].values))
     layers["space"] = spaces.take(words)
+    layers |= _clues(layers["misc"])
 
     extras: dict[str, dict[int, str]] = {"token": {}, "_range": {}, "_before": {}, "_after": {}}
     others = np.flatnonzero(kinds != _WORD)
@@ -152,15 +157,26 @@ def _space(misc: str) -> str:
     space = " "
     for item in misc.split("|"):
         if item.startswith("SpacesAfter="):
-            return re.sub(r"\\u[0-9A-Fa-f]{4}|\\.", _unescape, item.partition("=")[2])
+            return _unescaped(item.partition("=")[2])
         if item.strip() == "SpaceAfter=No":
             space = ""
     return space
 
 
-def _unescape(match: re.Match[str]) -> str:
-    escape = match[0]
-    return chr(int(escape[2:], 16)) if len(escape) == 6 else _UNESCAPES.get(escape, escape)
+def _clues(misc: Layer) -> dict[str, Layer]:
+    found = [dict(_CLUE.findall(value)) if "Parallel[" in value else {} for value in misc.values]
+    return {
+        CLUE + name: misc.recode(_unescaped(clues.get(name, "")) for clues in found)
+        for name in sorted(set().union(*found))
+    }
+
+
+def _unescaped(text: str) -> str:
+    def character(match: re.Match[str]) -> str:
+        escape = match[0]
+        return chr(int(escape[2:], 16)) if len(escape) == 6 else _UNESCAPES.get(escape, escape)
+
+    return re.sub(r"\\u[0-9A-Fa-f]{4}|\\.", character, text)
 
 
 def with_verses(corpus: Corpus) -> Corpus:
@@ -248,7 +264,18 @@ def _tails(corpus: Corpus) -> Layer:
         columns.append("|".join(filter(None, items)))
         return "".join(f"\t{column or '_'}" for column in columns) + f"\n{after}"
 
-    return _combine([*map(corpus.layer, COLUMNS), spaces, confidence, corpus.layer("_after")], tail)
+    *columns, misc = map(corpus.layer, COLUMNS)
+    for name in clue_layers(corpus):
+        misc = _combine([misc, corpus.layers[name]], partial(_with_clue, name.removeprefix(CLUE)))
+    return _combine([*columns, misc, spaces, confidence, corpus.layer("_after")], tail)
+
+
+def _with_clue(name: str, misc: str, tags: str) -> str:
+    key = f"Parallel[{name}]="
+    item, items = tags and key + tags.translate(str.maketrans(_ESCAPES)), misc.split("|")
+    if item and item in items:
+        return misc
+    return "|".join(filter(None, [*(it for it in items if not it.startswith(key)), item]))
 
 
 def _combine(layers: list[Layer], spell: Callable[..., str]) -> Layer:
