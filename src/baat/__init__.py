@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from baat.corpus import Corpus as Corpus
     from baat.errors import InputError as InputError
+    from baat.evaluation import Comparison as Comparison
     from baat.evaluation import Score as Score
+    from baat.evaluation import compare as compare
     from baat.evaluation import evaluate as evaluate
     from baat.formats import read as read
     from baat.formats import write as write
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "corpus": ["Corpus"],
     "errors": ["InputError"],
-    "evaluation": ["Score", "evaluate"],
+    "evaluation": ["Comparison", "Score", "compare", "evaluate"],
     "formats": ["read", "write"],
     "projection": ["bootstrap"],
     "tagging": ["Tagger", "load", "train"],

@@ -9,13 +9,13 @@ from importlib.metadata import version
 import numpy as np
 
 from baat.corpus import Corpus, Layer, Tagset, at_level
+from baat.corpus.clues import clue_layers
 from baat.errors import InputError, notes
 from baat.evaluation.statistics import interval
 from baat.formats import read_gold
 from baat.formats.given import Given, GivenTagset, corpus_of, tagset_of
 from baat.kernels import Array
 from baat.tagging import Tagger
-from baat.tagging.evidence import clue_layers
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Score:
     known: Share
     unknown: Share
     layers: dict[str, float]
-    """Accuracy in each layer that both the tagger and the gold have."""
+    """Accuracy in each layer that both the tagger and the gold have, and in ``all`` at once."""
     tags: dict[str, TagScore]
     confusions: list[Confusion]
     signature: str
@@ -118,6 +118,9 @@ def score(gold: Corpus, tagged: Corpus, layers: tuple[str, ...], known: Array) -
     main = pairs[layers[0]]
     truth, guess = main.ids.reshape(2, -1)
     correct, known, sentences = truth == guess, known[counted], gold.sentence_ids[counted]
+    right = {name: np.equal(*pair.ids.reshape(2, -1)) for name, pair in pairs.items()}
+    if len(right) > 1:
+        right["all"] = np.logical_and.reduce(list(right.values()))
     digest = hashlib.sha256(
         "\0".join(gold.forms.tolist() + gold.layer(layers[0]).tolist()).encode()
     )
@@ -127,7 +130,7 @@ def score(gold: Corpus, tagged: Corpus, layers: tuple[str, ...], known: Array) -
         len(correct),
         Share.of(correct[known]),
         Share.of(correct[~known]),
-        {name: float(np.equal(*pair.ids.reshape(2, -1)).mean()) for name, pair in pairs.items()},
+        {name: float(words.mean()) for name, words in right.items()},
         _by_tag(main, truth, guess),
         _confusions(main, truth, guess),
         f"{layers[0]}|gold:{digest.hexdigest()[:6]}|words:{len(correct)}|v:{version('baat')}",

@@ -1,0 +1,67 @@
+"""A comparison as one HTML file that loads nothing and runs nothing."""
+
+from collections.abc import Iterator
+from html import escape
+
+from baat.evaluation.comparison import Comparison, Level
+from baat.evaluation.findings import curve_plot, level_tables, overview, setting
+from baat.evaluation.plots import interval_plot
+from baat.evaluation.tables import percent
+
+_STYLE = """
+:root { color-scheme: light dark; --ink: #1f2328; --soft: #59636e; --rule: #d8dee4;
+  --page: #fff; --card: #f4f7fa; --accent: #1f66b3; }
+@media (prefers-color-scheme: dark) { :root { --ink: #e6edf3; --soft: #9aa4af; --rule: #30363d;
+  --page: #0d1117; --card: #161b22; --accent: #6cb0f5; } }
+body { margin: 0 auto; padding: 2.5rem 1.25rem; max-width: 54rem; color: var(--ink);
+  background: var(--page); font: 16px/1.5 Andika, "Charis SIL", system-ui, sans-serif; }
+h1 { margin: 0; font-size: 2rem; }
+h2 { margin: 3rem 0 1rem; padding-bottom: .3rem; border-bottom: 2px solid var(--accent); }
+p, footer { color: var(--soft); overflow-wrap: anywhere; }
+ul { display: flex; flex-wrap: wrap; gap: .75rem; margin: 1.5rem 0; padding: 0; list-style: none; }
+li { flex: 1 1 10rem; padding: .8rem 1rem; border-radius: .5rem; background: var(--card); }
+li b { display: block; color: var(--accent); font-size: 1.9rem; line-height: 1.2; }
+a { color: inherit; }
+figure { margin: 2rem 0; overflow-x: auto; break-inside: avoid; }
+figure p { margin: .5rem 0 0; font-size: .85rem; }
+table { width: 100%; border-collapse: collapse; font-size: .92rem; white-space: nowrap;
+  font-variant-numeric: tabular-nums; }
+caption { padding-bottom: .4rem; font-weight: 600; text-align: left; }
+th, td { padding: .3rem .6rem; border-bottom: 1px solid var(--rule); text-align: left; }
+th { color: var(--soft); font-size: .85rem; }
+.figure { text-align: right; }
+tbody tr:hover { background: var(--card); }
+svg { max-width: 100%; height: auto; fill: var(--soft); }
+footer { margin-top: 3rem; font: .8rem/1.6 ui-monospace, monospace; }
+"""
+
+
+def page(found: Comparison) -> str:
+    cards = (
+        f'<li><a href="#level-{number}">{escape(level.name)}</a> '
+        f"<b>{percent(level.best.score.accuracy)}</b> {escape(str(level.best.system))}</li>"
+        for number, level in enumerate(found.levels)
+    )
+    signatures = [*(level.best.score.signature for level in found.levels), found.signature]
+    parts = [
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"<title>Taggers compared on {escape(found.gold)}</title>",
+        f"<style>{_STYLE}</style>\n</head>\n<body>",
+        f"<h1>Taggers compared</h1>\n<p>{escape(setting(found))}</p>",
+        f'<ul aria-label="The best at each level">{"".join(cards)}</ul>',
+        overview(found).html(),
+        *(part for number, level in enumerate(found.levels) for part in _section(number, level)),
+        f"<footer>{'<br>'.join(map(escape, signatures))}</footer>\n</body>\n</html>",
+    ]
+    return "\n".join(parts)
+
+
+def _section(number: int, level: Level) -> Iterator[str]:
+    yield f'<h2 id="level-{number}">{escape(level.name)}</h2>'
+    scores = {str(result.system): result.score for result in level.results}
+    rows = {name: [100 * x for x in (it.accuracy, *it.interval)] for name, it in scores.items()}
+    yield f"<figure>{interval_plot(rows, title='Accuracy in %, with 95% intervals')}</figure>"
+    yield from (table.html() for table in level_tables(level))
+    if level.curve:
+        yield f"<figure>{curve_plot(level)}</figure>"
