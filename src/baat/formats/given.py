@@ -14,9 +14,12 @@ Given = Corpus | PathLike | Sequence[Corpus | PathLike]
 GivenTagset = Tagset | PathLike | None
 
 
+def items_of(given: Given) -> Sequence[Corpus | PathLike]:
+    return [given] if isinstance(given, Corpus | str | os.PathLike) else given
+
+
 def corpora_of(given: Given, reader: Callable[[PathLike], Corpus] = read) -> list[Corpus]:
-    items = [given] if isinstance(given, Corpus | str | os.PathLike) else given
-    return [item if isinstance(item, Corpus) else reader(item) for item in items]
+    return [item if isinstance(item, Corpus) else reader(item) for item in items_of(given)]
 
 
 def corpus_of(given: Given, reader: Callable[[PathLike], Corpus] = read) -> Corpus:

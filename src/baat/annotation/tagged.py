@@ -1,0 +1,109 @@
+"""Tagged text under scrutiny: one column of tags, and the way back to each word's file and line."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from baat.corpus import UPOS, Corpus, Layer, at_level, offsets_of
+from baat.corpus.tagset import place_of
+from baat.errors import InputError
+from baat.formats.given import Given, GivenTagset, items_of, tagset_of
+from baat.formats.reading import read_tagged
+from baat.kernels import Array
+from baat.storage import PathLike
+from baat.tagging.evidence import SEPARATOR, joined
+
+CONTEXT = 6  # Words shown on each side.
+
+
+class Report:
+    """A dataclass of results."""
+
+    def to_json(self: Any) -> str:
+        return json.dumps(asdict(self), ensure_ascii=False, indent=2)
+
+
+@dataclass(frozen=True)
+class Place:
+    """A word in its file. ``sentence`` and ``position`` count from 1."""
+
+    file: str
+    line: int | None
+    sentence: int
+    position: int
+    before: str
+    word: str
+    after: str
+
+    @property
+    def where(self) -> str:
+        within = f"line {self.line}" if self.line else f"sentence {self.sentence}"
+        return f"{self.file}, {within}" if self.file else within
+
+    @property
+    def context(self) -> str:
+        return f"{self.before} [{self.word}] {self.after}".strip()
+
+
+@dataclass(frozen=True, eq=False)
+class Tagged:
+    """Files of tagged text, each with its tags at one level as its layer ``tag``."""
+
+    parts: list[Corpus]
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return Corpus.concatenate(self.parts)
+
+    @property
+    def tags(self) -> Layer:
+        return self.corpus.layer("tag")
+
+    def place(self, word: int) -> Place:
+        number = int(np.searchsorted(self._starts, word, "right")) - 1
+        part, word = self.parts[number], int(word - self._starts[number])
+        sentence = int(np.searchsorted(part.offsets, word, "right")) - 1
+        start, stop = part.offsets[sentence : sentence + 2].tolist()
+        before = part.forms.take(slice(max(start, word - CONTEXT), word)).tolist()
+        after = part.forms.take(slice(word + 1, min(stop, word + 1 + CONTEXT))).tolist()
+        words = " ".join(before), part.forms[word], " ".join(after)
+        return Place(*place_of(part, word), sentence + 1, word - start + 1, *words)
+
+    @cached_property
+    def _starts(self) -> Array:
+        return offsets_of([part.size for part in self.parts])
+
+
+def read_groups(
+    groups: Sequence[Given], tagset: GivenTagset, level: str | None, encoding: str | None
+) -> list[Tagged]:
+    """Each group of files or corpora, with tags of one kind throughout. Words may lack a tag."""
+    scheme = tagset_of(tagset)
+    firsts: dict[str, Corpus] = {}  # By the column that the tags came from.
+
+    def levelled(part: Corpus) -> Corpus:
+        if not (part.has("upos") or part.has("xpos")):
+            return part
+        if scheme:
+            scheme.check(part)
+        mapped, layers = at_level(part, level, scheme)
+        tags = joined(mapped, layers if level else layers[:1])
+        tags = tags.recode(tag.replace(SEPARATOR, "|").strip("|") for tag in tags.values)
+        part = part.with_layers(tag=tags.compact())
+        firsts.setdefault(layers[0], part)
+        return part
+
+    def parts(item: Corpus | PathLike) -> list[Corpus]:
+        return [item] if isinstance(item, Corpus) else read_tagged(item, encoding=encoding)
+
+    found = [Tagged([levelled(p) for it in items_of(group) for p in parts(it)]) for group in groups]
+    # A few slips make UPOS look like a tagset of the user's own, so the column alone is no proof.
+    if len(firsts) > 1 and firsts["xpos"].layer("tag").where(UPOS.__contains__).mean() < 0.5:
+        other = firsts["upos"].name or "the others"
+        message = f"these tags are not of the same kind as those of {other}. Choose with --level."
+        raise InputError(message, firsts["xpos"].name)
+    return found
