@@ -71,3 +71,11 @@ output = click.option(
 source_format = click.option(
     "--from", "source", metavar="FORMAT", help="The input's format, if it is not found by itself."
 )
+lexicon = click.option(
+    "--lexicon",
+    "lexicons",
+    type=INPUT,
+    multiple=True,
+    metavar="FILE",
+    help="Words with their tags: a table, a word list, LIFT or Toolbox. Repeats.",
+)

@@ -4,6 +4,7 @@ from baat.corpus.conventions import learn_tokeniser
 from baat.corpus.corpus import CONTINUED, UPOS, Corpus, Sentence, Word, offsets_of, spans
 from baat.corpus.layer import Layer
 from baat.corpus.levels import at_level
+from baat.corpus.lexicon import Lexicon
 from baat.corpus.tagset import Tag, Tagset
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "UPOS",
     "Corpus",
     "Layer",
+    "Lexicon",
     "Sentence",
     "Tag",
     "Tagset",

@@ -72,18 +72,25 @@ def find_header(
     ``names`` gives each column's synonyms. Its own name counts first, then these in order. Case,
     accents, spaces and punctuation do not matter.
     """
-    wanted = {name: _keys([name, *synonyms]) for name, synonyms in names.items()}
+    wanted = {name: keys([name, *synonyms]) for name, synonyms in names.items()}
     for place, row in enumerate(rows[:SAMPLE_ROWS]):
-        keys = _keys(row.cells)
+        found = keys(row.cells)
         columns = {
-            name: keys.index(key)
+            name: found.index(key)
             for name, synonyms in wanted.items()
             for key in reversed(synonyms)
-            if key in keys
+            if key in found
         }
         if columns and all(name in columns for name in (names if required is None else required)):
             return Header(place, columns)
     return None
+
+
+def is_heading(file: InputFile, row: Row) -> bool:
+    first, *others = filter(None, row.cells)
+    if heading := not others and (" " in first or first.startswith("```")):
+        notes.warning("%s, line %d: %r was skipped as a heading.", file.name, row.line, first[:40])
+    return heading
 
 
 def split(text: str, file: InputFile) -> Iterator[Row]:
@@ -99,7 +106,8 @@ def split(text: str, file: InputFile) -> Iterator[Row]:
         yield from _filled(_unquoted(text, separator, file))
 
 
-def _keys(names: Sequence[str]) -> list[str]:
+def keys(names: Sequence[str]) -> list[str]:
+    """Names without their case, accents, spaces and punctuation."""
     return [re.sub(r"[\W_]", "", name) for name in plain(fold(names))]
 
 

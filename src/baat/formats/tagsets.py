@@ -70,18 +70,23 @@ def _value(value: object) -> str:
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
-def _from_toml(file: InputFile, name: str) -> Tagset:
+def parse_toml(file: InputFile) -> dict[str, Any]:
     text = file.read_text()
     try:
-        return Tagset.from_state({"name": name} | tomllib.loads(text))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).partition(" (at ")
         line = int(found[0]) if (found := re.search(r"\d+", place)) else text.count("\n") or 1
         raise file.error(f"this is not valid TOML: {cause}.", line) from None
     except RecursionError:
-        raise file.error("this is nested too deeply to be a tagset.") from None
+        raise file.error("this is nested too deeply to be read.") from None
+
+
+def _from_toml(file: InputFile, name: str) -> Tagset:
+    try:
+        return Tagset.from_state({"name": name} | parse_toml(file))
     except Flaw as flaw:
-        raise file.error(str(flaw), _line_of(flaw.keys, text)) from None
+        raise file.error(str(flaw), _line_of(flaw.keys, file.read_text())) from None
 
 
 def _line_of(keys: Sequence[str], text: str) -> int | None:
@@ -97,7 +102,7 @@ def _line_of(keys: Sequence[str], text: str) -> int | None:
 def _from_table(file: InputFile, name: str) -> Tagset:
     columns, rows = _layout(file, tables.rows(file))
     if len(columns) > 1:
-        rows = [row for row in rows if not _is_heading(file, row)]
+        rows = [row for row in rows if not tables.is_heading(file, row)]
     tags: dict[str, dict[str, Any]] = {}
     lines: dict[str, int] = {}
     for row in rows:
@@ -124,13 +129,6 @@ def _from_table(file: InputFile, name: str) -> Tagset:
         return Tagset.from_state({"name": name, "tags": tags, "levels": levels})
     except Flaw as flaw:
         raise file.error(str(flaw), lines.get(flaw.keys[1]) if flaw.keys else None) from None
-
-
-def _is_heading(file: InputFile, row: tables.Row) -> bool:
-    first, *others = filter(None, row.cells)
-    if heading := not others and (" " in first or first.startswith("```")):
-        notes.warning("%s, line %d: %r was skipped as a heading.", file.name, row.line, first[:40])
-    return heading
 
 
 def _layout(file: InputFile, rows: list[tables.Row]) -> tuple[dict[str, int], list[tables.Row]]:

@@ -1,0 +1,132 @@
+"""Declared affixes in files: TOML, or a table with an affix on each row."""
+
+import re
+from collections.abc import Mapping
+from importlib.resources import as_file, files
+from pathlib import Path
+from typing import Any
+
+from baat.annotation.morphology_rules import Affix, Morphology
+from baat.corpus import Tagset
+from baat.formats import tables
+from baat.formats.categories import categories_in, tag_of
+from baat.formats.given import GivenTagset, tagset_of
+from baat.formats.lexicons import TAG_HEADINGS
+from baat.formats.spreadsheets import unguarded
+from baat.formats.tagsets import parse_toml
+from baat.storage import InputFile, PathLike
+from baat.text import fold
+
+EXAMPLES = files("baat.annotation") / "morphologies"
+_COLUMNS = {
+    "affix": ["affixes", "affixe", "form", "forme"],
+    "tag": TAG_HEADINGS,
+    "stem": ["stem tag", "radical", "base"],
+    "harmony": ["harmonie", "vowels", "voyelles"],
+    "vowel": ["deciding vowel", "voyelle"],
+    "beside": ["after", "before", "après", "avant"],
+    "not_beside": ["not after", "not before", "pas après", "pas avant"],
+    "meaning": ["gloss", "description", "sens"],
+}
+_DECIDING = {"": "nearest", "nearest": "nearest", "first": "first", "last": "last"}
+_DECIDING |= {"proche": "nearest", "première": "first", "dernière": "last"}
+
+
+def read_morphology(
+    path: PathLike, tagset: GivenTagset = None, encoding: str | None = None
+) -> Morphology:
+    """The affixes in a file, or in an example that comes with baat, such as ``wolof``."""
+    example = EXAMPLES / f"{str(path).lower()}.toml"
+    if str(path).isalpha() and example.is_file() and not Path(path).is_file():
+        with as_file(example) as real:
+            return read_morphology(real, tagset)
+    file, scheme = InputFile.at(path, encoding), tagset_of(tagset)
+    if file.suffix == ".toml" or (not tables.is_workbook(file) and "[[affix" in file.preview()):
+        morphology = _from_toml(file, scheme)
+    else:
+        morphology = _from_table(file, scheme)
+    if not morphology.affixes:
+        raise file.error("this declares no affixes.")
+    return morphology
+
+
+def _from_toml(file: InputFile, tagset: Tagset | None) -> Morphology:
+    def texts(table: Any, what: str) -> dict[str, str]:
+        if not isinstance(table, dict):
+            raise file.error(f"{what} must be a table. `baat morphology example` shows one.")
+        lists = {key: it if isinstance(it, list) else [it] for key, it in table.items()}
+        for key, values in lists.items():
+            if not all(isinstance(value, str) for value in values):
+                raise file.error(f"in {what}, {key} must be text in quotation marks.")
+        return {key: " ".join(values) for key, values in lists.items()}
+
+    state = parse_toml(file)
+    harmony = texts(state.pop("harmony", {}), "harmony")
+    classes = harmony | texts(state.pop("letters", {}), "letters")
+    listed = state.pop("affixes", [])
+    rows = [texts(it, "each affix") for it in (listed if isinstance(listed, list) else [listed])]
+    shared = texts(state, "the file")
+    strays = [key for row in rows for key in row if key not in _COLUMNS]
+    if strays := strays + sorted(shared.keys() - {"vowel", "description"}):
+        raise file.error(f"{strays[0]!r} is not a setting. An affix has: {', '.join(_COLUMNS)}.")
+    affixes = []
+    for row in rows:
+        if set(row.get("harmony", "").split()) - set(harmony) and harmony:
+            cause = f"{row['harmony']!r} is not among the harmony classes: {', '.join(harmony)}."
+            raise file.error(cause)
+        affixes += _affixes(file, None, shared | row, classes, tagset)
+    return Morphology(tuple(affixes), _letters(" ".join(harmony.values()), {}))
+
+
+def _from_table(file: InputFile, tagset: Tagset | None) -> Morphology:
+    rows = tables.rows(file)
+    header = tables.find_header(rows, _COLUMNS, ["affix", "tag"])
+    if not header:
+        raise file.error("a table of affixes needs a first row with the columns affix and tag.")
+    affixes = []
+    for row in rows[header.place + 1 :]:
+        cells = {name: unguarded(row.cell(at)) for name, at in header.columns.items()}
+        # Rows with no tag are suggestions that nobody took up.
+        if cells["tag"] and row.cells != rows[header.place].cells:
+            affixes += _affixes(file, row.line, cells, {}, tagset)
+    return Morphology(tuple(affixes))
+
+
+def _affixes(
+    file: InputFile,
+    line: int | None,
+    cells: Mapping[str, str],
+    classes: Mapping[str, str],
+    tagset: Tagset | None,
+) -> list[Affix]:
+    def tags(column: str) -> tuple[str, ...]:
+        scheme = tagset or Tagset.built_in("upos")
+        names = categories_in(cells.get(column, ""), scheme)
+        if not tagset:
+            return tuple(name if name.isupper() else tag_of(name, scheme) or name for name in names)
+        for name in names:
+            if not tag_of(name, tagset):
+                raise file.error(tagset.refusal(name), line)
+        return tuple(tag_of(name, tagset) or "" for name in names)
+
+    forms = _letters(cells.get("affix", "").replace("–", "-"), {})
+    for form in forms or [""]:
+        if form.startswith("-") == form.endswith("-"):
+            advice = "Write a suffix as -oon and a prefix as ma-. In a spreadsheet, type '-oon."
+            raise file.error(f"{form[:40]!r} is not an affix. {advice}", line)
+    if not tags("tag"):
+        raise file.error(f"the affix {forms[0]} has no tag.", line)
+    if not (vowel := _DECIDING.get(cells.get("vowel", "").lower())):
+        raise file.error("the vowel that decides is the first, the last or the nearest.", line)
+    harmony, beside, not_beside = (
+        _letters(cells.get(column, ""), classes) for column in ("harmony", "beside", "not_beside")
+    )
+    stem, meaning = tags("stem") or tags("tag"), cells.get("meaning", "")
+    return [
+        Affix(it, tags("tag"), stem, harmony, vowel, beside, not_beside, meaning) for it in forms
+    ]
+
+
+def _letters(cell: str, classes: Mapping[str, str]) -> tuple[str, ...]:
+    named = " ".join(classes.get(item, item) for item in cell.split())
+    return tuple(fold(re.findall(r"[^\s,;/]+", named)))

@@ -1,0 +1,115 @@
+"""What is known of words apart from any sentence: the tags that they can have."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baat.corpus.layer import Layer
+from baat.text import fold
+
+Kind = Literal["complete", "example", "name"]
+KINDS: tuple[Kind, ...] = ("complete", "example", "name")
+Words = Mapping[str, Mapping[str, float]]
+
+
+class Entry(NamedTuple):
+    word: str
+    tag: str
+    weight: float = 1.0
+    kind: Kind = "complete"
+
+
+@dataclass(frozen=True, repr=False)
+class Lexicon:
+    """Folded words with their tags. A word's likeliest tag has the weight 1, and comes first."""
+
+    complete: Words = field(default_factory=dict)
+    """Words with all the tags they can have, as in a tag dictionary or a closed-class list."""
+    examples: Words = field(default_factory=dict)
+    """Words that can have these tags, and perhaps others."""
+    names: Words = field(default_factory=dict)
+    """Examples that hold only where the word is capitalised."""
+
+    @classmethod
+    def of(cls, entries: Iterable[Entry | tuple[str, str]]) -> "Lexicon":
+        """From entries, or pairs of a word and a tag. Of repeated ones the heaviest counts."""
+        listed = [entry for it in entries if (entry := Entry(*it)).weight > 0]
+        parts: dict[Kind, dict[str, dict[str, float]]] = {kind: {} for kind in KINDS}
+        for word, entry in zip(fold([it.word for it in listed]), listed, strict=True):
+            tags = parts[entry.kind].setdefault(word, {})
+            tags[entry.tag] = max(entry.weight, tags.get(entry.tag, 0))
+        return cls(*({w: _ranked(tags) for w, tags in part.items()} for part in parts.values()))
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> "Lexicon":
+        return cls.of(cls(*(state[kind] for kind in KINDS)))
+
+    def state(self) -> dict[str, Any]:
+        return dict(zip(KINDS, self._parts, strict=True))
+
+    def __or__(self, other: "Lexicon") -> "Lexicon":
+        """Each word with the tags that it has in either."""
+        return Lexicon.of([*self, *other])
+
+    def __iter__(self) -> Iterator[Entry]:
+        for kind, part in zip(KINDS, self._parts, strict=True):
+            for word, tags in part.items():
+                yield from (Entry(word, tag, weight, kind) for tag, weight in tags.items())
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __repr__(self) -> str:
+        return f"<Lexicon of {len(self):,} words>"
+
+    @cached_property
+    def words(self) -> Sequence[str]:
+        return sorted({word for part in self._parts for word in part})
+
+    @cached_property
+    def tags(self) -> Sequence[str]:
+        return sorted({tag for part in self._parts for tags in part.values() for tag in tags})
+
+    def readings(self, word: str) -> tuple[str, ...]:
+        """The tags of a word as it is written in a text, the likeliest first."""
+        return tuple(_ranked(self._weights(word, fold([word])[0])))
+
+    def is_complete(self, word: str) -> bool:
+        """Whether the word has no tags but its ``readings``."""
+        return fold([word])[0] in self.complete
+
+    def arrays(
+        self, forms: Layer, tags: Sequence[str]
+    ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        """For each of ``forms.values``, the share of each tag, and whether there is no other.
+
+        A row sums to 1, or to 0 if the word has none of ``tags``. Index both with ``forms.ids``.
+        """
+        columns = {tag: column for column, tag in enumerate(tags)}
+        shares = np.zeros((len(forms.values), len(tags)), np.float32)
+        folded = fold(forms.values)
+        for row, (form, word) in enumerate(zip(forms.values, folded, strict=True)):
+            for tag, weight in self._weights(form, word).items():
+                if tag in columns:
+                    shares[row, columns[tag]] = weight
+        totals = shares.sum(axis=1)
+        complete = np.array([word in self.complete for word in folded], np.bool_)
+        return shares / np.where(totals, totals, 1)[:, None], complete & (totals > 0)
+
+    @property
+    def _parts(self) -> tuple[Words, Words, Words]:
+        return self.complete, self.examples, self.names
+
+    def _weights(self, form: str, word: str) -> dict[str, float]:
+        # A script without capitals has no form in lower case, so names hold everywhere in it.
+        names = {} if form[:1].islower() else self.names.get(word, {})
+        return {**self.examples.get(word, {}), **names, **self.complete.get(word, {})}
+
+
+def _ranked(tags: Mapping[str, float]) -> dict[str, float]:
+    top = max(tags.values(), default=1)
+    return {tag: tags[tag] / top for tag in sorted(tags, key=lambda tag: (-tags[tag], tag))}

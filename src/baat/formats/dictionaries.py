@@ -1,0 +1,52 @@
+"""The headwords and categories of LIFT and Toolbox dictionaries."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from baat.corpus.lexicon import Kind
+from baat.formats import toolbox, xml
+from baat.storage import InputFile
+
+_BOUND = ("fix", "bound")
+
+
+class Listed(NamedTuple):
+    """An entry as its file has it."""
+
+    line: int
+    word: str
+    category: str
+    weight: float = 1.0
+    kind: Kind | None = None
+    """If the file says."""
+
+
+def lift_entries(file: InputFile) -> Iterator[Listed]:
+    for entry in xml.parse(file).iterfind("entry"):
+        types = [it.get("value", "") for it in entry.iterfind("trait[@name='morph-type']")]
+        if entry.get("dateDeleted") or any(part in it for it in types for part in _BOUND):
+            continue
+        places = ("lexical-unit", "citation", "variant")
+        texts = (text for place in places for text in entry.iterfind(f"{place}/form/text"))
+        words = ["".join(map(str, text.itertext())).strip() for text in texts]
+        for sense in entry.iter("sense", "subsense"):
+            info = sense.find("grammatical-info")
+            category = "" if info is None else info.get("value", "").strip()
+            yield from (Listed(xml.line(sense), it, category) for it in words if _is_free(it))
+
+
+def toolbox_entries(file: InputFile) -> Iterator[Listed]:
+    """With the markers of the Multi-Dictionary Formatter. A subentry has its own categories."""
+    found = toolbox.records(toolbox.fields(file), "lx", "se")
+    if not found:
+        raise file.error("this Toolbox file is not a dictionary: it has no \\lx fields.")
+    for record in found:
+        words = [it.value.strip() for it in record if it.marker in ("lx", "se", "lc", "va")]
+        # \pn repeats \ps in the national language.
+        senses = [it for it in record if it.marker == "ps"]
+        for sense in senses or [it for it in record if it.marker == "pn"]:
+            yield from (Listed(sense.line, it, sense.value.strip()) for it in words if _is_free(it))
+
+
+def _is_free(form: str) -> bool:
+    return bool(form) and form[0] not in "-*" and form[-1] != "-"

@@ -1,0 +1,213 @@
+"""Lexicons in files: tables, word lists, and LIFT and Toolbox dictionaries."""
+
+import math
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from pathlib import PurePath
+
+from baat.corpus import Lexicon, Tagset
+from baat.corpus.lexicon import KINDS, Entry, Kind
+from baat.errors import notes
+from baat.formats import tables, toolbox, xml
+from baat.formats.categories import categories_in, is_name, tag_of
+from baat.formats.dictionaries import Listed, lift_entries, toolbox_entries
+from baat.formats.given import GivenTagset, tagset_of
+from baat.formats.spreadsheets import unguarded, write_table
+from baat.storage import InputFile, PathLike
+
+GivenLexicon = Lexicon | PathLike | Sequence[Lexicon | PathLike]
+
+TAG_HEADINGS = ["tags", "pos", "upos", "xpos", "part of speech", "category", "étiquette"]
+TAG_HEADINGS += ["étiquettes", "catégorie", "nature"]
+COLUMNS = {
+    "word": ["words", "form", "headword", "lexeme", "lemma", "mot", "mots", "forme", "lemme"],
+    "tag": TAG_HEADINGS,
+    "examples": ["example", "exemples", "exemple"],
+    "weight": ["share", "probability", "poids", "count", "frequency", "fréquence"],
+    "kind": [],
+    "accept": ["accepted", "accepter", "accepté"],
+}
+_VERDICTS = dict.fromkeys(["yes", "y", "oui", "o", "x", "ok", "true", "vrai", "1"], True)
+_VERDICTS |= dict.fromkeys(["no", "n", "non", "false", "faux", "0"], False)
+_NUMBER = re.compile(r"(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?\s*%?", re.IGNORECASE)
+
+
+def read_lexicon(
+    paths: GivenLexicon, tagset: GivenTagset = None, encoding: str | None = None
+) -> Lexicon:
+    """All the entries of some files. Without a tagset, a table may have tags of its own."""
+    given = [paths] if isinstance(paths, Lexicon | str | os.PathLike) else paths
+    scheme = tagset_of(tagset)
+    parts = [
+        it if isinstance(it, Lexicon) else _read(InputFile.at(it, encoding), scheme) for it in given
+    ]
+    return parts[0] if len(parts) == 1 else Lexicon.of(entry for it in parts for entry in it)
+
+
+def lexicon_rows(lexicon: Lexicon) -> list[tuple[str, str, float | str, str]]:
+    rows = ((word, tag, float(f"{weight:.3g}"), kind) for word, tag, weight, kind in lexicon)
+    return [("word", "tag", "weight", "kind"), *sorted(rows)]
+
+
+def write_lexicon(lexicon: Lexicon, path: PathLike) -> None:
+    """As a TSV, CSV or XLSX table."""
+    write_table(path, lexicon_rows(lexicon))
+
+
+def verdict(file: InputFile, row: tables.Row, column: int) -> bool | None:
+    """Whether a proposed entry was accepted, or ``None`` if nobody has said."""
+    cell = row.cell(column).lower()
+    if cell and cell not in _VERDICTS:
+        raise file.error(f"write yes or no under 'accept', not {cell[:40]!r}.", row.line)
+    return _VERDICTS.get(cell)
+
+
+def _read(file: InputFile, tagset: Tagset | None) -> Lexicon:
+    scheme, workbook = tagset or Tagset.built_in("upos"), tables.is_workbook(file)
+    if not workbook and (root := xml.root_name(file)) and file.suffix not in (".tsv", ".csv"):
+        if root != "lift":
+            raise file.error(f"this is XML of the kind {root[:40]!r}, not a LIFT dictionary.")
+        return _from_dictionary(file, list(lift_entries(file)), scheme)
+    if not workbook and toolbox.is_toolbox(file):
+        return _from_dictionary(file, list(toolbox_entries(file)), scheme)
+    listed = list(_table_entries(file, scheme))
+    parts = cache(partial(categories_in, tagset=scheme))
+    lines = {part: it.line for it in reversed(listed) for part in parts(it.category)}
+    tags = {part: tag_of(part, scheme) or "" for part in lines}
+    if strays := sorted((lines[part], part) for part, tag in tags.items() if not tag):
+        # A few slips must not turn a UPOS lexicon into one with a tagset of its own.
+        universal = sum(it.category.upper() in scheme for it in listed) >= 0.9 * len(listed)
+        if tagset or universal:
+            raise file.error(scheme.refusal(strays[0][1]), strays[0][0])
+        if len(tags) > max(50, len(listed) // 2):
+            raise file.error("these do not look like tags. Add a first row: word, tag.")
+        tags = {part: part for part in tags}
+    return Lexicon.of(
+        _entry(it, tags[part], scheme) for it in listed for part in parts(it.category)
+    )
+
+
+def _entry(listed: Listed, tag: str, tagset: Tagset) -> Entry:
+    named = listed.word[:1].isupper() and is_name(tag, tagset)
+    return Entry(listed.word, tag, listed.weight, "name" if named else listed.kind or "complete")
+
+
+def _from_dictionary(file: InputFile, listed: list[Listed], tagset: Tagset) -> Lexicon:
+    listed = [it for it in listed if len(it.word.split()) == 1]
+    counts = Counter(it.category for it in listed)
+    tags = {category: category and tag_of(category, tagset) for category in counts}
+    strays = ", ".join(f"{it[:40]} ({n})" for it, n in counts.most_common() if it and not tags[it])
+    cause = f"no single tag of the tagset {tagset.name} stands for: {strays}."
+    advice = "Give a tag that name as its description, or rename the category."
+    if not any(tags.values()):
+        raise file.error(f"{cause} {advice}" if strays else "no word here has a part of speech.")
+    if strays:
+        notes.warning("%s: %s Those senses were left out. %s", file.name, cause, advice)
+    partly = {it.word for it in listed if it.category and not tags[it.category]}
+    return Lexicon.of(
+        _entry(it._replace(kind="example") if it.word in partly else it, tag, tagset)
+        for it in listed
+        if (tag := tags[it.category])
+    )
+
+
+def _table_entries(file: InputFile, tagset: Tagset) -> Iterator[Listed]:
+    rows = [row for row in tables.rows(file) if not re.match(r"#\s*\w|```", row.cells[0])]
+    if not rows:
+        raise file.error("this lexicon is empty.")
+    header = tables.find_header(rows, COLUMNS, ["word", "tag"])
+    if header := header or tables.find_header(rows, COLUMNS, ["tag", "examples"]):
+        titles = rows[header.place].cells
+        body = [row for row in rows[header.place + 1 :] if row.cells != titles]
+        return _under_header(file, header.columns, _without_titles(file, body))
+    cells = [tables.Row(row.line, [cell for cell in row.cells if cell]) for row in rows]
+    if 2 * sum(len(row.cells) > 1 for row in cells) <= len(cells):
+        cells = [tables.Row(row.line, " ".join(row.cells).split()) for row in cells]
+    if 2 * sum(len(row.cells) > 1 for row in cells) <= len(cells):
+        return _word_list(file, cells, tagset)
+    return _without_header(file, _without_titles(file, cells), tagset)
+
+
+def _without_titles(file: InputFile, rows: list[tables.Row]) -> list[tables.Row]:
+    return [row for row in rows if not tables.is_heading(file, row)]
+
+
+def _under_header(
+    file: InputFile, columns: dict[str, int], rows: list[tables.Row]
+) -> Iterator[Listed]:
+    untagged = []
+    for row in rows:
+        if "accept" in columns and not verdict(file, row, columns["accept"]):
+            continue
+        tag, kind = unguarded(row.cell(columns["tag"])), row.cell(columns.get("kind")).lower()
+        if not tag:
+            untagged.append(row.line)
+        elif "word" not in columns:
+            yield from _examples(row.line, tag, [row.cell(columns["examples"])])
+        elif word := unguarded(row.cell(columns["word"])):
+            if kind and kind not in KINDS:
+                raise file.error(f"the kind is one of {', '.join(KINDS)}, not {kind!r}.", row.line)
+            usual: Kind | None = "example" if "accept" in columns else None
+            weight = _weight(file, row.line, row.cell(columns.get("weight")))
+            yield Listed(row.line, word, tag, weight, next((k for k in KINDS if k == kind), usual))
+    if untagged:
+        message = "%s, line %d: rows with no tag were left out (%d in all)."
+        notes.warning(message, file.name, untagged[0], len(untagged))
+
+
+def _without_header(file: InputFile, rows: list[tables.Row], tagset: Tagset) -> Iterator[Listed]:
+    def tags_in(column: int) -> int:
+        cells = [row.cell(column).rstrip(":") for row in rows[: tables.SAMPLE_ROWS]]
+        return sum(bool(cell) and (cell.isupper() or bool(tag_of(cell, tagset))) for cell in cells)
+
+    tag_first = tags_in(0) > 2 * tags_in(1)
+    for line, (first, *others) in rows:
+        if tag_first:
+            yield from _examples(line, first.rstrip(":"), others)
+            continue
+        if not others:
+            raise file.error(f"{first[:40]!r} has no tag.", line)
+        for tag, after in zip(others, [*others[1:], ""], strict=True):
+            if not _NUMBER.fullmatch(tag):
+                weight = _weight(file, line, after) if _NUMBER.fullmatch(after) else 1.0
+                yield Listed(line, unguarded(first), tag, weight)
+
+
+def _examples(line: int, tag: str, cells: list[str]) -> Iterator[Listed]:
+    text = re.sub(r"\([^()]*\w[^()]*\)", " ", " ".join(cells))  # Glosses stand in brackets.
+    words = (word.strip(",;") or word[0] for word in re.sub(r"(?<=\w)[,;]", " ", text).split())
+    return (Listed(line, unguarded(word), tag, kind="example") for word in words)
+
+
+def _word_list(file: InputFile, rows: list[tables.Row], tagset: Tagset) -> Iterator[Listed]:
+    """Its tag is in the file's name, or on its first line."""
+    name = PurePath(file.name).name.partition(".")[0]
+    tags = {tag_of(name, tagset)} - {None}
+    tags = tags or {tag_of(it, tagset) for it in re.split(r"[-_ ]", name) if it[1:]} - {None}
+    title = " ".join(rows[0].cells).rstrip(":")
+    if (title.isupper() or title[2:]) and (stated := tag_of(title, tagset)):
+        tags, rows = {stated}, rows[1:]
+    elif tables.find_header(rows[:1], {"word": COLUMNS["word"]}):
+        rows = rows[1:]
+    tag = tags.pop() if len(tags) == 1 else name if name.isupper() else None
+    if not tag:
+        advice = "Put it on the first line, or name the file after it, as in PRON.txt."
+        raise file.error(f"this list of words does not say what their tag is. {advice}")
+    # That a word can be a noun does not rule out that it is also a verb.
+    is_open = tag in tagset and tagset[tag].open
+    kind: Kind = "name" if is_name(tag, tagset) else "example" if is_open else "complete"
+    words = ((row.line, row.cells) for row in rows if len(row.cells) == 1 or kind == "name")
+    return (Listed(line, unguarded(it), tag, kind=kind) for line, cells in words for it in cells)
+
+
+def _weight(file: InputFile, line: int, cell: str) -> float:
+    if not cell:
+        return 1.0
+    match = _NUMBER.fullmatch(cell)
+    weight = float(match[1].replace(",", ".") + (match[2] or "")) if match else math.inf
+    if math.isinf(weight):
+        raise file.error(f"a weight is a number, 0 or more, not {cell[:40]!r}.", line)
+    return weight
