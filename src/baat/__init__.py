@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from baat.corpus import Corpus as Corpus
+    from baat.corpus.search import search as search
     from baat.errors import InputError as InputError
     from baat.evaluation import Comparison as Comparison
     from baat.evaluation import Score as Score
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 # Names are imported when first used, so that `baat --help` never loads NumPy or Numba.
 _HOMES = {
     "corpus": ["Corpus"],
+    "corpus.search": ["search"],
     "errors": ["InputError"],
     "evaluation": ["Comparison", "Score", "compare", "evaluate"],
     "formats": ["read", "write"],

@@ -1,0 +1,152 @@
+"""What the names in a pattern mean in a corpus, and which words fit each of its slots."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from difflib import get_close_matches
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from baat.corpus.corpus import Corpus
+from baat.corpus.layer import Layer
+from baat.corpus.levels import at_level
+from baat.corpus.search.syntax import Condition, PatternError, Slot, Test, quote
+from baat.corpus.search.values import Values
+from baat.corpus.tagset import Tagset
+from baat.errors import InputError
+from baat.kernels import Array
+
+_WILDCARD = re.compile(r"(\.[*+])")
+_SYNONYMS = {"form": "word", "pos": "tag"}
+
+
+class _Truth(NamedTuple):
+    """A condition's truth for each value of a layer or, without one, for each word."""
+
+    layer: Layer | None
+    table: Array
+
+    def by_word(self) -> Array:
+        return self.table if self.layer is None else self.table.take(self.layer.ids)
+
+
+class Attributes:
+    def __init__(self, corpus: Corpus, tagset: Tagset | None = None, level: str | None = None):
+        self.corpus, self.tagset, self.level = corpus, tagset, level
+        self.hints: dict[str, None] = {}
+        """Why a pattern may have found nothing: the values in it that no word has."""
+        self._layers = {"word": corpus.forms}
+        if level:
+            self._layers["tag"] = self._at_level(level)
+
+    def __getitem__(self, name: str) -> Layer:
+        if name not in self._layers:
+            self._layers[name] = self._find(name)
+        return self._layers[name]
+
+    def fits(self, slots: Sequence[Slot]) -> Array:
+        """For each word, a bit for each slot that accepts it."""
+        bits: dict[Condition, int] = {}
+        for place, slot in enumerate(slots):
+            if not isinstance(slot.condition, str):
+                bits[slot.condition] = bits.get(slot.condition, 0) | 1 << place
+        values = Values()
+        tables: dict[Layer | None, Array] = {None: np.zeros(self.corpus.size, np.uint64)}
+        for condition, those in bits.items():
+            layer, table = self._truth(condition, values)
+            if layer not in tables:
+                tables[layer] = np.zeros(len(table), np.uint64)
+            tables[layer] |= table * np.uint64(those)
+        fits = tables.pop(None)
+        for layer, table in tables.items():
+            fits |= _Truth(layer, table).by_word()
+        return fits
+
+    def _truth(self, condition: Condition, values: Values) -> _Truth:
+        if isinstance(condition, Test):
+            return self._tested(condition, values)
+        if not condition.parts:
+            return _Truth(self["word"], np.ones(len(self["word"].values), np.bool_))
+        truth = self._truth(condition.parts[0], values)
+        if condition.operator == "!":
+            return _Truth(truth.layer, ~truth.table)
+        join = np.logical_and if condition.operator == "&" else np.logical_or
+        for part in condition.parts[1:]:
+            other = self._truth(part, values)
+            if other.layer is truth.layer:
+                truth = _Truth(truth.layer, join(truth.table, other.table))
+            else:
+                truth = _Truth(None, join(truth.by_word(), other.by_word()))
+        return truth
+
+    def _tested(self, test: Test, values: Values) -> _Truth:
+        if not test.attribute:
+            return self._bare(test, values)
+        try:
+            layer = self[test.attribute]
+        except LookupError as error:
+            raise PatternError(error.args[0], test.column) from None
+        table = values.passing(layer.values, test)
+        if not table.any():
+            self._hint(f"No word has {test.attribute}={test.value!r}.", test.value, layer.values)
+        return _Truth(layer, table)
+
+    def _bare(self, test: Test, values: Values) -> _Truth:
+        """A tag of any level if there is such a tag, and otherwise a word in any case."""
+        pieces = _WILDCARD.split(test.value)
+        pieces[::2] = [quote(piece)[1:-1] for piece in pieces[::2]]
+        exact = replace(test, value="".join(pieces)) if pieces[1:] else replace(test, flags="l")
+        if any(map(str.isalnum, test.value)):  # Some tagsets have the tags "." and ",".
+            for name in ("tag", "upos", "xpos", *(self.tagset.levels if self.tagset else ())):
+                with suppress(LookupError, InputError):  # This corpus has no such tags.
+                    layer = self[name]
+                    table = values.passing(layer.values, exact)
+                    if table.any():
+                        return _Truth(layer, table)
+        if self.tagset and test.value in self.tagset and test.value.isalnum():
+            return self._tested(replace(exact, attribute="tag"), values)
+        table = values.passing(self["word"].values, replace(exact, flags=exact.flags + "c"))
+        if not table.any():
+            tags = self._layers["tag"].values if "tag" in self._layers else []
+            self._hint(f"There is no tag or word {test.value!r}.", test.value, tags)
+        return _Truth(self["word"], table)
+
+    def _hint(self, hint: str, value: str, known: Sequence[str]) -> None:
+        by_capitals = {it.upper(): it for it in known} if len(known) <= 2000 else {}
+        close = get_close_matches(value.upper(), by_capitals, 1, 0.7)
+        self.hints[hint + (f" Did you mean {by_capitals[close[0]]}?" if close else "")] = None
+
+    def _find(self, name: str) -> Layer:
+        corpus, levels = self.corpus, self.tagset.levels if self.tagset else ()
+        if name == "tag":
+            layer = self.tagset.layer_in(corpus) if self.tagset else corpus.tag_layer
+            if layer not in corpus.layers:
+                raise LookupError("this text has no tags. `baat tag` adds them.")
+            return corpus.layers[layer]
+        if name in levels or (name == "universal" and "upos" in corpus.layers):
+            return self._at_level(name)
+        if name in corpus.layers:
+            return corpus.layers[name]
+        if name in self._feature_names:
+            return corpus.layers["feats"].recode(it.get(name, "") for it in self._features)
+        columns = [it for it in corpus.layers if it not in ("space", "token")]
+        names = dict.fromkeys(["word", "tag", *columns, *levels, *self._feature_names])
+        if meant := (_SYNONYMS | {it.lower(): it for it in names}).get(name.lower()):
+            return self[meant]
+        raise LookupError(f"this text has no {name!r}. Choose from: {', '.join(names)}.")
+
+    def _at_level(self, level: str) -> Layer:
+        corpus, layers = at_level(self.corpus, level, self.tagset)
+        return corpus.layer("feats" if level == "feats" else layers[0])
+
+    @cached_property
+    def _features(self) -> list[dict[str, str]]:
+        bundles = self.corpus.layer("feats").values
+        return [dict(it.split("=", 1) for it in b.split("|") if "=" in it) for b in bundles]
+
+    @cached_property
+    def _feature_names(self) -> list[str]:
+        return sorted({name for bundle in self._features for name in bundle})

@@ -1,0 +1,113 @@
+"""Searching a corpus, and showing what was found."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baat.corpus.corpus import Corpus, spans
+from baat.corpus.search.attributes import Attributes
+from baat.corpus.search.automaton import Automaton
+from baat.corpus.search.syntax import parse
+from baat.corpus.tagset import Tagset
+from baat.errors import InputError
+
+
+class Line(NamedTuple):
+    """A line of a concordance. ``sentence`` and ``position`` count from 1."""
+
+    sentence: int
+    position: int
+    before: str
+    match: str
+    after: str
+    tags: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Matches:
+    """Match ``m`` is the words ``starts[m]`` to ``stops[m]``, in the order of the corpus."""
+
+    attributes: Attributes
+    starts: NDArray[np.int64]
+    stops: NDArray[np.int64]
+    marked: NDArray[np.int64] | None = None
+    """The words that the pattern's ``@`` stands for, if it has one."""
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} matches>"
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.attributes.corpus
+
+    @property
+    def hints(self) -> list[str]:
+        """Sentences about the values in the pattern that no word has."""
+        return list(self.attributes.hints)
+
+    @property
+    def sentences(self) -> NDArray[np.int64]:
+        """The sentence of each match."""
+        return np.searchsorted(self.corpus.offsets, self.starts, "right") - 1
+
+    @property
+    def words(self) -> NDArray[np.int64]:
+        """What a bulk edit changes: the marked words or, without ``@``, every matched word."""
+        if self.marked is not None:
+            return self.marked
+        return spans(np.maximum(self.starts, np.append(0, self.stops)[:-1]), self.stops)
+
+    def concordance(self, context: int = 5, page: slice = slice(None)) -> list[Line]:
+        """A page of the matches, each with up to ``context`` words of its sentence either side."""
+        starts, stops, offsets = self.starts[page], self.stops[page], self.corpus.offsets
+        sentences = np.searchsorted(offsets, starts, "right") - 1
+        context = min(context, self.corpus.size)
+        lefts = np.maximum(starts - context, offsets[sentences])
+        rights = np.minimum(stops + context, offsets[sentences + 1])
+        tagged = self.corpus.layers.keys() & {"upos", "xpos"}
+        columns = (
+            (sentences + 1).tolist(),
+            (starts - offsets[sentences] + 1).tolist(),
+            self._texts("word", lefts, starts),
+            self._texts("word", starts, stops),
+            self._texts("word", stops, rights),
+            self._texts("tag", starts, stops) if tagged else [""] * len(starts),
+        )
+        return list(map(Line._make, zip(*columns, strict=True)))
+
+    def frequencies(self, attribute: str = "word") -> list[tuple[str, int]]:
+        """Each value of the marked words, or else of whole matches, the commonest first."""
+        marked = self.marked
+        starts, stops = (self.starts, self.stops) if marked is None else (marked, marked + 1)
+        counts = Counter(self._texts(attribute, starts, stops))
+        return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+
+    def _texts(self, name: str, starts: NDArray[np.int64], stops: NDArray[np.int64]) -> list[str]:
+        try:
+            layer = self.attributes[name]
+        except LookupError as error:
+            raise InputError(error.args[0], self.corpus.name) from None
+        values = [value or "_" for value in layer.values]
+        flat = np.array(values, object)[layer.ids[spans(starts, stops)]].tolist()
+        ends = np.cumsum(stops - starts).tolist()
+        return [" ".join(flat[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def search(
+    corpus: Corpus, pattern: str, tagset: Tagset | None = None, level: str | None = None
+) -> Matches:
+    """Find a CQL pattern within sentences. ``level`` says which tags ``tag`` stands for.
+
+    Each word begins its longest match only, and a match inside another is left out.
+    """
+    automaton = Automaton(parse(pattern))
+    attributes = Attributes(corpus, tagset, level)
+    fits = attributes.fits(automaton.slots)
+    marked = automaton.marked_words(fits, corpus.offsets) if automaton.marked else None
+    return Matches(attributes, *automaton.spans(fits, corpus.offsets), marked)
