@@ -15,7 +15,7 @@ from baat.cli.options import INPUT, OUTPUT
 # Each command is the function of its name in the module of its name.
 JOBS = {
     "Get a tagger": ["demo", "bootstrap", "train"],
-    "Use it": ["tag", "evaluate", "compare"],
+    "Use it": ["tag", "evaluate", "compare", "search"],
     "Work with files": ["convert", "tagset", "align", "sources"],
 }
 

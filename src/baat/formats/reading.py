@@ -11,7 +11,7 @@ import numpy as np
 from baat.corpus import Corpus, Tagset
 from baat.corpus.tagset import place_of
 from baat.errors import InputError, notes
-from baat.formats import bibles, columns, conllu, plain, sheet, tables, vertical
+from baat.formats import bibles, columns, conllu, plain, preannotated, sheet, tables, vertical
 from baat.formats.inline import SLASH, UNDERSCORE
 from baat.storage import InputFile, PathLike
 from baat.text import Tokeniser
@@ -23,6 +23,7 @@ _TAGGED: dict[str, Callable[[InputFile], Iterator[Corpus]]] = {
     "vertical": vertical.read,
     "slash": SLASH.read,
     "underscore": UNDERSCORE.read,
+    "preannotated": preannotated.read,
 }
 _SHAPES = {"columns": columns.matches, "slash": SLASH.matches, "underscore": UNDERSCORE.matches}
 FORMATS = (*_TAGGED, "text", "tokens", *bibles.FORMATS)
@@ -120,6 +121,8 @@ def _stream(
 def _batches(file: InputFile, format: str, tokeniser: Tokeniser) -> Iterable[Corpus]:
     if format in bibles.FORMATS:
         return [bibles.read_bible(file, format, tokeniser)]
+    if format == "underscore" and preannotated.has_readings(file.read_text()):
+        format = "preannotated"  # Its start was corrected, and readings are left further down.
     if format in _TAGGED:
         return _TAGGED[format](file)
     return plain.read(file, replace(tokeniser, pretokenized=format == "tokens"))
@@ -150,6 +153,8 @@ def _detect(file: InputFile, *, gold: bool) -> str:
     preview = file.preview()
     if conllu.matches(preview):
         return "conllu"
+    if preannotated.matches(preview):
+        return "preannotated"
     if bible := bibles.detect(file):
         return bible
     if vertical.matches(preview):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from baat.corpus import Corpus
 from baat.errors import InputError
-from baat.formats import bibles, columns, conllu, plain, sheet, vertical
+from baat.formats import bibles, columns, conllu, plain, preannotated, sheet, vertical
 from baat.formats.inline import SLASH, UNDERSCORE
 from baat.storage import PathLike, atomic_write
 
@@ -16,6 +16,7 @@ _WRITERS: dict[str, Callable[[Iterable[Corpus]], Iterator[str]]] = {
     "vertical": vertical.write,
     "slash": SLASH.write,
     "underscore": UNDERSCORE.write,
+    "preannotated": preannotated.write,
     "tokens": plain.write_tokens,
     "text": plain.write_text,
 }

@@ -1,0 +1,76 @@
+"""A sentence a line, each word with the tags it may have: ``la_<PRO|ICF|ARTD> fi_<AV>``.
+
+A person deletes the wrong ones, and only then can the file be read. A backslash escapes itself
+and the signs of the format, and ``\\s`` is a space.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from baat.corpus import Corpus
+from baat.formats.tagged import Builder, missing_tag, sentences
+from baat.storage import InputFile
+
+LAYER = "readings"
+"""The layer of a corpus that holds each word's possible tags, with ``BETWEEN`` between them."""
+BETWEEN = "\t"
+
+_ITEM = re.compile(r"((?:\\[^ \t]|(?!_<)[^ \t])++)_<((?:\\.|[^<>\\])*+)>|[^ \t]+")
+_BRACKETED = re.compile(r"\S_<[^<>\n]*+>")
+_TAG = re.compile(r"(?:\\.|[^\s|])+")
+_ESCAPE = re.compile(r"\\([\\<>|s])")
+
+
+def matches(preview: str) -> bool:
+    items = preview.split(None, 300)[:300]
+    return 2 * sum("_" in item for item in items) > len(items) and has_readings(preview)
+
+
+def has_readings(text: str) -> bool:
+    return bool(_BRACKETED.search(text))
+
+
+def read(file: InputFile) -> Iterator[Corpus]:
+    built = Builder()
+    undecided: list[tuple[str, list[str], int]] = []
+    for number, line in enumerate(file.read_text().split("\n"), 1):
+        for item in _ITEM.finditer(line.strip()):
+            word, listed = item.groups()
+            if word is None:  # People also delete the brackets around the tag that they keep.
+                word, _, listed = item[0].rpartition("_")
+                if not word:
+                    raise missing_tag(file, item[0], number, built.tags)
+                if "<" in listed or ">" in listed:
+                    raise file.error(f"{item[0][:60]!r} lacks a bracket. Write word_<TAG>.", number)
+            tags = list(dict.fromkeys(map(_unescape, _TAG.findall(listed))))
+            if len(tags) == 1:
+                built.add(_unescape(word), tags[0], number)
+            else:
+                undecided.append((_unescape(word), tags, number))
+        built.end_sentence()
+    if undecided:
+        word, tags, number = undecided[0]
+        problem = f"still has {len(tags)} readings ({', '.join(tags)[:80]}). Keep one."
+        problem = problem if tags else "has no tag. Type one between < and >."
+        others = f" {len(undecided):,} words are left to decide." if len(undecided) > 1 else ""
+        raise file.error(f"{word[:60]!r} {problem}{others}", number)
+    yield built.corpus()
+
+
+def write(batches: Iterable[Corpus]) -> Iterator[str]:
+    for corpus in batches:
+        words = corpus.forms.recode(_escape(word, "(?<=_)<") for word in corpus.forms.values)
+        readings = corpus.layers.get(LAYER, corpus.tags)
+        lists = readings.recode(
+            _escape(it, "[<>|]").replace(BETWEEN, "|") for it in readings.values
+        )
+        lines = sentences(corpus, words, lists)
+        yield "".join(" ".join(f"{w}_<{tags}>" for w, tags in line) + "\n" for line in lines)
+
+
+def _escape(text: str, signs: str) -> str:
+    return re.sub(rf"\\|{signs}", r"\\\g<0>", text).replace(" ", "\\s")
+
+
+def _unescape(text: str) -> str:
+    return _ESCAPE.sub(lambda match: match[1].replace("s", " "), text) if "\\" in text else text
