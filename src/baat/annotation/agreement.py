@@ -3,18 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import numpy as np
 
-from baat.annotation.tagged import Place, Report, Tagged, read_groups
+from baat.annotation.tagged import Place, Report, Tagged, letters, read_groups, sentence_keys
 from baat.corpus import Corpus, offsets_of, spans
-from baat.corpus.types import word_types
 from baat.errors import InputError
-from baat.formats.given import Given, GivenTagset
+from baat.formats.given import Given, GivenTagset, items_of
 from baat.formats.spreadsheets import Cell
 from baat.kernels import Array
-from baat.text import fold
 
 MISSING = -1
 
@@ -109,11 +107,7 @@ def agree(
     if len(annotations) < 2:
         raise InputError("agreement needs the work of two annotators or more.")
     works = read_groups(annotations, tagset, level, encoding)
-    names = names or [
-        (it.name if isinstance(it, Corpus) else "" if isinstance(it, list | tuple) else str(it))
-        or f"annotator {number}"
-        for number, it in enumerate(annotations, 1)
-    ]
+    names = names or _names(annotations)
     if len(names) != len(works):
         raise ValueError("each annotator needs one name")
     sentences = _matched(works)
@@ -125,7 +119,7 @@ def agree(
     twice = np.flatnonzero((labels != MISSING).sum(axis=1) > 1)
     retokenised, unshared = _leftovers(works, names, sentences)
     if not len(twice):
-        divided = f" {len(retokenised):,} sentences are divided into different words."
+        divided = f" Sentences divided into different words: {len(retokenised):,}."
         message = "no word was tagged by two annotators. Sentences are matched by their words."
         raise InputError(message + divided * bool(retokenised))
     words, labels = words[twice], labels[twice]
@@ -161,7 +155,7 @@ def fleiss_kappa(labels: Array) -> tuple[float, float | None]:
     same = sum((one == other) & (one != MISSING) for one, other in combinations(labels.T, 2))
     observed = float(np.mean(2 * same / (raters * (raters - 1))))
     shares = np.bincount(labels[given], np.repeat(1 / raters, raters))
-    return observed, _above_chance(observed, shares @ shares / shares.sum() ** 2)
+    return observed, _above_chance(observed, float(shares @ shares / shares.sum() ** 2))
 
 
 def coincidences(labels: Array, tags: int) -> Array:
@@ -184,6 +178,17 @@ def _above_chance(observed: float, chance: float) -> float | None:
     return float((observed - chance) / (1 - chance)) if chance < 1 - 1e-12 else None
 
 
+def _names(annotations: Sequence[Given]) -> list[str]:
+    """Those of the files, if they tell the annotators apart."""
+    names = [
+        ", ".join(it.name if isinstance(it, Corpus) else str(it) for it in items_of(work))
+        for work in annotations
+    ]
+    if len(set(names) - {""}) == len(names):
+        return names
+    return [f"annotator {number}" for number in range(1, len(names) + 1)]
+
+
 def _pairs(names: Sequence[str], labels: Array) -> list[Pair]:
     pairs = []
     for a, b in combinations(range(len(names)), 2):
@@ -200,7 +205,7 @@ def _by_tag(tags: Sequence[str], matrix: Array) -> dict[str, TagAgreement]:
         same, others = matrix[tag, tag], np.where(np.arange(len(tags)) == tag, 0, matrix[tag])
         split = others.sum()
         alpha = krippendorff_alpha(np.array([[same, split], [split, total - same - 2 * split]]))
-        rival = tags[others.argmax()] if split else ""
+        rival = tags[int(others.argmax())] if split else ""
         found[tags[tag]] = TagAgreement(int(uses[tag]), float(same / uses[tag]), alpha, rival)
     return found
 
@@ -211,22 +216,6 @@ def _disagreement(works: Sequence[Tagged], words: list[int]) -> Disagreement:
     (tag, most), (_, next_most) = Counter(filter(None, tags)).most_common(2)
     places = [None if word == MISSING else work.place(word) for work, word in pairs]
     return Disagreement(tags, places, tag if most > next_most else "")
-
-
-def sentence_keys(corpus: Corpus) -> list[tuple[str, ...]]:
-    """What a sentence is matched by: its words, however they were typed."""
-    words = word_types(corpus).tolist()
-    return [tuple(words[start:stop]) for start, stop in pairwise(corpus.offsets.tolist())]
-
-
-def letters(corpus: Corpus) -> list[set[str]]:
-    """Each sentence without its spaces, as written and as its words spell it.
-
-    These stay the same when a sentence is divided into other words.
-    """
-    spelled = map("".join, sentence_keys(corpus))
-    pairs = zip(fold(corpus.texts()), spelled, strict=True)
-    return [{"".join(text.split()) for text in pair} for pair in pairs]
 
 
 def _matched(works: Sequence[Tagged]) -> Array:

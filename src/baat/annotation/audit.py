@@ -166,7 +166,7 @@ def _neighbours(corpus: Corpus) -> tuple[Array, Array, Array]:
 def _held_out(
     corpus: Corpus, words: Array, tags: Layer, usual: Array, seed: int, threads: int | None
 ) -> tuple[Array, Array, Array, Array]:
-    """Each word's likeliest other tag, then the probabilities of its own, that one and ``usual``."""
+    """Each word's likeliest other tag, and the probabilities of its own, that one and ``usual``."""
     sentences = np.unique(corpus.sentence_ids[words])
     if len(sentences) < 2:
         raise InputError("an audit needs two tagged sentences or more, and does best on hundreds.")

@@ -1,30 +1,33 @@
 """Tagged text under scrutiny: one column of tags, and the way back to each word's file and line."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, fields
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from baat.corpus import UPOS, Corpus, Layer, at_level, offsets_of
 from baat.corpus.tagset import place_of
+from baat.corpus.types import word_types
 from baat.errors import InputError
 from baat.formats.given import Given, GivenTagset, items_of, tagset_of
 from baat.formats.reading import read_tagged
 from baat.kernels import Array
-from baat.storage import PathLike
 from baat.tagging.evidence import SEPARATOR, joined
+from baat.text import fold
 
 CONTEXT = 6  # Words shown on each side.
 
 
 class Report:
-    """A dataclass of results."""
+    """A dataclass of results. Fields left out of its ``repr`` are left out of its JSON too."""
 
     def to_json(self: Any) -> str:
-        return json.dumps(asdict(self), ensure_ascii=False, indent=2)
+        kept = {it.name: getattr(self, it.name) for it in fields(self) if it.repr}
+        return json.dumps(kept, default=asdict, ensure_ascii=False, indent=2)
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,12 @@ class Tagged:
         return offsets_of([part.size for part in self.parts])
 
 
+def tagged_parts(given: Given, encoding: str | None) -> Iterator[Corpus]:
+    """Each corpus, and each file apart."""
+    for item in items_of(given):
+        yield from [item] if isinstance(item, Corpus) else read_tagged(item, encoding=encoding)
+
+
 def read_groups(
     groups: Sequence[Given], tagset: GivenTagset, level: str | None, encoding: str | None
 ) -> list[Tagged]:
@@ -97,13 +106,26 @@ def read_groups(
         firsts.setdefault(layers[0], part)
         return part
 
-    def parts(item: Corpus | PathLike) -> list[Corpus]:
-        return [item] if isinstance(item, Corpus) else read_tagged(item, encoding=encoding)
-
-    found = [Tagged([levelled(p) for it in items_of(group) for p in parts(it)]) for group in groups]
+    found = [Tagged(list(map(levelled, tagged_parts(group, encoding)))) for group in groups]
     # A few slips make UPOS look like a tagset of the user's own, so the column alone is no proof.
     if len(firsts) > 1 and firsts["xpos"].layer("tag").where(UPOS.__contains__).mean() < 0.5:
         other = firsts["upos"].name or "the others"
         message = f"these tags are not of the same kind as those of {other}. Choose with --level."
         raise InputError(message, firsts["xpos"].name)
     return found
+
+
+def sentence_keys(corpus: Corpus) -> list[tuple[str, ...]]:
+    """What a sentence is matched by: its words, however they were typed."""
+    words = word_types(corpus).tolist()
+    return [tuple(words[start:stop]) for start, stop in pairwise(corpus.offsets.tolist())]
+
+
+def letters(corpus: Corpus) -> list[set[str]]:
+    """Each sentence without its spaces, as written and as its words spell it.
+
+    These stay the same when a sentence is divided into other words.
+    """
+    spelled = map("".join, sentence_keys(corpus))
+    pairs = zip(fold(corpus.texts()), spelled, strict=True)
+    return [{"".join(text.split()) for text in pair} for pair in pairs]

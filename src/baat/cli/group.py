@@ -16,6 +16,7 @@ from baat.cli.options import INPUT, OUTPUT
 JOBS = {
     "Get a tagger": ["demo", "bootstrap", "train"],
     "Use it": ["tag", "evaluate", "compare", "search"],
+    "Build gold data": ["select", "agree", "audit", "preannotate"],
     "Work with files": ["convert", "tagset", "align", "sources"],
 }
 

@@ -79,3 +79,6 @@ lexicon = click.option(
     metavar="FILE",
     help="Words with their tags: a table, a word list, LIFT or Toolbox. Repeats.",
 )
+sheet = click.option(
+    "-o", "--output", type=OUTPUT, metavar="SHEET", help="Write the list as .xlsx, .csv or .tsv."
+)
