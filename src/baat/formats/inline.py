@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from baat.corpus import Corpus
 from baat.errors import InputError
+from baat.formats import preannotated
 from baat.formats.tagged import NO_TAG, Builder, look_like_tags, missing_tag, sentences
 from baat.storage import InputFile
 
@@ -39,6 +40,9 @@ class Inline:
 
     def read(self, file: InputFile) -> Iterator[Corpus]:
         text, built = file.read_text(), Builder()
+        if self.separator == "_" and preannotated.has_readings(text):
+            yield preannotated.parse(text, file)  # Only its start has lost its brackets.
+            return
         penn = bool(re.search(r"^ *(?:\[ .* \]|={4,}) *$", text, re.MULTILINE))
         for number, line in enumerate(text.split("\n"), 1):
             items = _ITEM.findall(line.strip())

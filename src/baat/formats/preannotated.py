@@ -6,6 +6,7 @@ and the signs of the format, and ``\\s`` is a space.
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from baat.corpus import Corpus
 from baat.formats.tagged import Builder, missing_tag, sentences
@@ -22,7 +23,7 @@ _ESCAPE = re.compile(r"\\([\\<>|s])")
 
 
 def matches(preview: str) -> bool:
-    items = preview.split(None, 300)[:300]
+    items = [item[0] for item in islice(_ITEM.finditer(preview.replace("\n", " ")), 300)]
     return 2 * sum("_" in item for item in items) > len(items) and has_readings(preview)
 
 
@@ -31,9 +32,13 @@ def has_readings(text: str) -> bool:
 
 
 def read(file: InputFile) -> Iterator[Corpus]:
+    yield parse(file.read_text(), file)
+
+
+def parse(text: str, file: InputFile) -> Corpus:
     built = Builder()
     undecided: list[tuple[str, list[str], int]] = []
-    for number, line in enumerate(file.read_text().split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         for item in _ITEM.finditer(line.strip()):
             word, listed = item.groups()
             if word is None:  # People also delete the brackets around the tag that they keep.
@@ -54,7 +59,7 @@ def read(file: InputFile) -> Iterator[Corpus]:
         problem = problem if tags else "has no tag. Type one between < and >."
         others = f" {len(undecided):,} words are left to decide." if len(undecided) > 1 else ""
         raise file.error(f"{word[:60]!r} {problem}{others}", number)
-    yield built.corpus()
+    return built.corpus()
 
 
 def write(batches: Iterable[Corpus]) -> Iterator[str]:

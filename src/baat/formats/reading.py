@@ -121,8 +121,6 @@ def _stream(
 def _batches(file: InputFile, format: str, tokeniser: Tokeniser) -> Iterable[Corpus]:
     if format in bibles.FORMATS:
         return [bibles.read_bible(file, format, tokeniser)]
-    if format == "underscore" and preannotated.has_readings(file.read_text()):
-        format = "preannotated"  # Its start was corrected, and readings are left further down.
     if format in _TAGGED:
         return _TAGGED[format](file)
     return plain.read(file, replace(tokeniser, pretokenized=format == "tokens"))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -16,7 +15,6 @@ from baat.corpus.levels import at_level
 from baat.corpus.search.syntax import Condition, PatternError, Slot, Test, quote
 from baat.corpus.search.values import Values
 from baat.corpus.tagset import Tagset
-from baat.errors import InputError
 from baat.kernels import Array
 
 _WILDCARD = re.compile(r"(\.[*+])")
@@ -36,6 +34,7 @@ class _Truth(NamedTuple):
 class Attributes:
     def __init__(self, corpus: Corpus, tagset: Tagset | None = None, level: str | None = None):
         self.corpus, self.tagset, self.level = corpus, tagset, level
+        self.tagged = bool(corpus.layers.keys() & {"upos", "xpos"})
         self.hints: dict[str, None] = {}
         """Why a pattern may have found nothing: the values in it that no word has."""
         self._layers = {"word": corpus.forms}
@@ -95,24 +94,37 @@ class Attributes:
         return _Truth(layer, table)
 
     def _bare(self, test: Test, values: Values) -> _Truth:
-        """A tag of any level if there is such a tag, and otherwise a word in any case."""
+        """A tag of any level, or else the start of some tags, or else a word in any case."""
         pieces = _WILDCARD.split(test.value)
         pieces[::2] = [quote(piece)[1:-1] for piece in pieces[::2]]
-        exact = replace(test, value="".join(pieces)) if pieces[1:] else replace(test, flags="l")
+        expression = replace(test, value="".join(pieces))
+        exact = expression if pieces[1:] else replace(test, flags="l")
         if any(map(str.isalnum, test.value)):  # Some tagsets have the tags "." and ",".
-            for name in ("tag", "upos", "xpos", *(self.tagset.levels if self.tagset else ())):
-                with suppress(LookupError, InputError):  # This corpus has no such tags.
-                    layer = self[name]
-                    table = values.passing(layer.values, exact)
-                    if table.any():
-                        return _Truth(layer, table)
-        if self.tagset and test.value in self.tagset and test.value.isalnum():
-            return self._tested(replace(exact, attribute="tag"), values)
+            if truth := self._among_tags(exact, values):
+                return truth
+            if self.tagset and test.value in self.tagset:
+                return self._tested(replace(exact, attribute="tag"), values)
+        if test.value.isupper() and not values.passing(self["word"].values, exact).any():
+            start = replace(expression, value=expression.value + ".*")
+            if truth := self._among_tags(start, values):
+                return truth
         table = values.passing(self["word"].values, replace(exact, flags=exact.flags + "c"))
         if not table.any():
-            tags = self._layers["tag"].values if "tag" in self._layers else []
+            tags = self["tag"].values if self.tagged else []
             self._hint(f"There is no tag or word {test.value!r}.", test.value, tags)
         return _Truth(self["word"], table)
+
+    def _among_tags(self, test: Test, values: Values) -> _Truth | None:
+        if not self.tagged:
+            return None
+        for layer in self["tag"], *map(self.corpus.layers.get, ["upos", "xpos"]):
+            if layer and (table := values.passing(layer.values, test)).any():
+                return _Truth(layer, table)
+        for level, tags in self._levels.items():
+            # Mapping a whole corpus to a level is slow, so the tagset is asked first.
+            if values.passing(tags, test).any():
+                return self._tested(replace(test, attribute=level), values)
+        return None
 
     def _hint(self, hint: str, value: str, known: Sequence[str]) -> None:
         by_capitals = {it.upper(): it for it in known} if len(known) <= 2000 else {}
@@ -141,6 +153,11 @@ class Attributes:
     def _at_level(self, level: str) -> Layer:
         corpus, layers = at_level(self.corpus, level, self.tagset)
         return corpus.layer("feats" if level == "feats" else layers[0])
+
+    @cached_property
+    def _levels(self) -> dict[str, list[str]]:
+        tagset = self.tagset
+        return {level: list(tagset.at_level(level)) for level in tagset.levels} if tagset else {}
 
     @cached_property
     def _features(self) -> list[dict[str, str]]:

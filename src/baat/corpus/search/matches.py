@@ -70,14 +70,13 @@ class Matches:
         context = min(context, self.corpus.size)
         lefts = np.maximum(starts - context, offsets[sentences])
         rights = np.minimum(stops + context, offsets[sentences + 1])
-        tagged = self.corpus.layers.keys() & {"upos", "xpos"}
         columns = (
             (sentences + 1).tolist(),
             (starts - offsets[sentences] + 1).tolist(),
             self._texts("word", lefts, starts),
             self._texts("word", starts, stops),
             self._texts("word", stops, rights),
-            self._texts("tag", starts, stops) if tagged else [""] * len(starts),
+            self._texts("tag", starts, stops) if self.attributes.tagged else [""] * len(starts),
         )
         return list(map(Line._make, zip(*columns, strict=True)))
 

@@ -228,4 +228,6 @@ class _Parser:
         if self.tests > MAX_TESTS:
             problem = f'a pattern may have {MAX_TESTS} tests. List values in one: word="a|b|c".'
             raise PatternError(problem, column)
-        return Test(attribute, string[string.lastindex or 0], flags[1:], column)
+        return Test(
+            attribute, string[string.lastindex or 0], "".join(sorted(set(flags[1:]))), column
+        )

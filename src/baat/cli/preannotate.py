@@ -1,0 +1,84 @@
+import click
+
+from baat.cli import options
+from baat.cli.group import Command
+
+
+@click.command(cls=Command)
+@click.argument("text", type=options.INPUT)
+@click.option("--model", type=options.INPUT, metavar="MODEL", help="A tagger, to propose and rank.")
+@options.lexicon
+@click.option(
+    "--morphology", type=options.INPUT, metavar="FILE", help="Affixes, to guess at unknown words."
+)
+@click.option("--rules", type=options.INPUT, metavar="FILE", help="Context rules, one a line.")
+@click.option(
+    "--threshold",
+    type=click.FloatRange(0, 1),
+    metavar="P",
+    help="Offer the tagger's tags from this probability up.  [default: 0.02]",
+)
+@options.tagset
+@options.output
+@options.source_format
+@options.pretokenized
+@options.abbreviations
+@options.encoding
+def preannotate(
+    text: str,
+    model: str | None,
+    lexicons: tuple[str, ...],
+    morphology: str | None,
+    rules: str | None,
+    threshold: float | None,
+    tagset: str | None,
+    output: str | None,
+    source: str | None,
+    pretokenized: bool,
+    abbreviations: tuple[str, ...],
+    encoding: str | None,
+) -> None:
+    """List each word's possible tags, for a person to choose from.
+
+    Delete the wrong tags in la_<PRO|ICF|ARTD>, and the file is gold for train and evaluate.
+
+    \b
+    baat preannotate story.txt --model my.baat --lexicon words.tsv -o story.pre.txt
+    """
+    from dataclasses import replace
+    from pathlib import Path
+
+    import baat
+    from baat.annotation import preannotation
+    from baat.annotation.morphology import read_morphology
+    from baat.annotation.rules import read_rules
+    from baat.cli.terminal import emit
+    from baat.errors import notes
+    from baat.formats.given import tagset_of
+    from baat.formats.lexicons import read_lexicon
+
+    if not (model or lexicons or morphology):
+        raise click.UsageError("Give a --model, a --lexicon or a --morphology.")
+    if output and Path(output).is_file() and Path(output).stat().st_size:
+        raise baat.InputError(
+            "this may hold corrections. Delete it or choose another name.", output
+        )
+    tagger = baat.load(model) if model else None
+    scheme = tagset_of(tagset) or (tagger.tagset if tagger else None)
+    tokeniser = tagger.tokeniser if tagger else baat.Tokeniser()
+    abbreviations += tokeniser.abbreviations
+    tokeniser = replace(tokeniser, pretokenized=pretokenized, abbreviations=abbreviations)
+    corpus = preannotation.preannotate(
+        baat.read(text, format=source, encoding=encoding, tokeniser=tokeniser),
+        tagger,
+        read_lexicon(lexicons, scheme),
+        read_morphology(morphology, scheme) if morphology else None,
+        read_rules(rules) if rules else (),
+        tagset=scheme,
+        threshold=preannotation.THRESHOLD if threshold is None else threshold,
+    )
+    emit([corpus], output, "preannotated")
+    sizes = list(map(len, preannotation.readings(corpus)))
+    one, none = sizes.count(1), sizes.count(0)
+    several = len(sizes) - one - none
+    notes.info("%s", f"Words with one reading: {one:,}; several: {several:,}; none: {none:,}.")
