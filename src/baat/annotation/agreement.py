@@ -145,7 +145,7 @@ def agree(
 def cohen_kappa(first: Array, second: Array) -> float | None:
     size = max(first.max(), second.max()) + 1
     chance = np.bincount(first, minlength=size) @ np.bincount(second, minlength=size)
-    return _above_chance(np.mean(first == second), chance / len(first) ** 2)
+    return _above_chance(np.mean(first == second), float(chance) / len(first) ** 2)
 
 
 def fleiss_kappa(labels: Array) -> tuple[float, float | None]:

@@ -85,7 +85,7 @@ def _count(number: int, noun: str) -> str:
 
 
 def _figure(coefficient: float | None) -> str:
-    return "undefined" if coefficient is None else f"{coefficient:.3f}"
+    return "undefined" if coefficient is None else f"{coefficient:z.3f}"
 
 
 def _disagreement(found: Disagreement) -> str:
