@@ -1,6 +1,6 @@
 """Morphology for pre-annotation: declare affixes, review the stems found, generate their forms."""
 
-from baat.annotation.morphology_files import read_morphology
+from baat.annotation.morphology_files import example, read_morphology
 from baat.annotation.morphology_proposals import (
     Proposal,
     accept,
@@ -9,14 +9,18 @@ from baat.annotation.morphology_proposals import (
     write_proposals,
 )
 from baat.annotation.morphology_rules import Affix, Morphology
+from baat.annotation.morphology_suggestions import Suggestion, suggest_affixes
 
 __all__ = [
     "Affix",
     "Morphology",
     "Proposal",
+    "Suggestion",
     "accept",
+    "example",
     "propose",
     "read_morphology",
     "read_refusals",
+    "suggest_affixes",
     "write_proposals",
 ]

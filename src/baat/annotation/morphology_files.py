@@ -36,9 +36,9 @@ def read_morphology(
     path: PathLike, tagset: GivenTagset = None, encoding: str | None = None
 ) -> Morphology:
     """The affixes in a file, or in an example that comes with baat, such as ``wolof``."""
-    example = EXAMPLES / f"{str(path).lower()}.toml"
-    if str(path).isalpha() and example.is_file() and not Path(path).is_file():
-        with as_file(example) as real:
+    shipped = EXAMPLES / f"{str(path).lower()}.toml"
+    if str(path).isalpha() and shipped.is_file() and not Path(path).is_file():
+        with as_file(shipped) as real:
             return read_morphology(real, tagset)
     file, scheme = InputFile.at(path, encoding), tagset_of(tagset)
     if file.suffix == ".toml" or (not tables.is_workbook(file) and "[[affix" in file.preview()):
@@ -48,6 +48,11 @@ def read_morphology(
     if not morphology.affixes:
         raise file.error("this declares no affixes.")
     return morphology
+
+
+def example() -> str:
+    """A file to copy and change."""
+    return (EXAMPLES / "wolof.toml").read_text(encoding="utf-8")
 
 
 def _from_toml(file: InputFile, tagset: Tagset | None) -> Morphology:

@@ -10,7 +10,7 @@ from baat.corpus.lexicon import Entry
 from baat.corpus.types import word_types
 from baat.formats import tables
 from baat.formats.lexicons import COLUMNS, verdict
-from baat.formats.spreadsheets import unguarded, write_table
+from baat.formats.spreadsheets import Cell, unguarded, write_table
 from baat.storage import InputFile, PathLike
 from baat.text import fold
 
@@ -41,13 +41,15 @@ def propose(
     Accepting stems brings their forms into the next cycle, and those forms are stems in turn.
     ``refused`` has pairs of a folded word and a tag that are not to be proposed again.
     """
-    known, counts, refusals = lexicon or Lexicon(), common_words(corpus), set(refused)
+    known, counts = lexicon or Lexicon(), common_words(corpus)
+    refusals = {(word, tag.upper()) for word, tag in refused}
     families: defaultdict[str, list[tuple[str, Affix]]] = defaultdict(list)
     for word in counts:
         for stem, affix in morphology.analyses(word):
             families[stem].append((word, affix))
 
-    stems, forms = [], {}
+    stems: list[Proposal] = []
+    forms: dict[tuple[str, str], Proposal] = {}
     for stem, family in families.items():
         readings = known.readings(stem)
         by_tag: defaultdict[str, dict[str, int]] = defaultdict(dict)
@@ -66,7 +68,7 @@ def propose(
                 stems.append(Proposal(stem, tag, "stem", alone + sum(found.values()), seen))
 
     def is_new(it: Proposal) -> bool:
-        settled = it.word in known.complete or (it.word, it.tag) in refusals
+        settled = it.word in known.complete or (it.word, it.tag.upper()) in refusals
         return not settled and it.tag not in known.readings(it.word)
 
     proposals = [*(it for it in stems if (it.word, it.tag) not in forms), *forms.values()]
@@ -78,11 +80,15 @@ def accept(lexicon: Lexicon, proposals: Iterable[Proposal]) -> Lexicon:
     return lexicon | Lexicon.of(Entry(it.word, it.tag, kind="example") for it in proposals)
 
 
+def proposal_rows(proposals: Sequence[Proposal]) -> list[tuple[Cell, ...]]:
+    rows = [(it.word, it.tag, "", it.role, it.occurrences, it.grounds) for it in proposals]
+    return [("word", "tag", "accept", "role", "occurrences", "grounds"), *rows]
+
+
 def write_proposals(proposals: Sequence[Proposal], path: PathLike) -> None:
     """A sheet which, once reviewed, reads back as a lexicon of the rows marked yes."""
-    rows = [(it.word, it.tag, "", it.role, it.occurrences, it.grounds) for it in proposals]
-    header = ("word", "tag", "accept", "role", "occurrences", "grounds")
-    write_table(path, [header, *rows], {"accept": {"yes": "can have this tag", "no": "cannot"}})
+    choices = {"accept": {"yes": "the word can have this tag", "no": "it cannot"}}
+    write_table(path, proposal_rows(proposals), choices)
 
 
 def read_refusals(paths: Iterable[PathLike], encoding: str | None = None) -> set[tuple[str, str]]:

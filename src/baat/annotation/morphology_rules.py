@@ -1,7 +1,7 @@
 """Declared affixes: the tags that they mark, and the stems that they join (Dione et al. 2010)."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -74,7 +74,7 @@ class Morphology:
         last = affix.vowel == "last" or (affix.vowel == "nearest" and affix.is_suffix)
         return vowels[-1 if last else 0] in affix.harmony
 
-    def generate(self, lexicon: Lexicon) -> Lexicon:
+    def generate(self, lexicon: Lexicon, refused: Collection[tuple[str, str]] = ()) -> Lexicon:
         """The lexicon, with each word that one affix makes from one of its words as an example."""
         forms = (
             Entry(affix.joined(entry.word), tag, kind="example")
@@ -84,7 +84,13 @@ class Morphology:
             for tag in affix.tags
         )
         # A made-up form must not add readings to a word whose readings are all known.
-        return Lexicon.of([*lexicon, *(it for it in forms if it.word not in lexicon.complete)])
+        wrong = {(word, tag.upper()) for word, tag in refused}
+        new = (
+            it
+            for it in forms
+            if it.word not in lexicon.complete and (it.word, it.tag.upper()) not in wrong
+        )
+        return Lexicon.of([*lexicon, *new])
 
     def state(self) -> dict[str, Any]:
         return {"affixes": [dict(vars(affix)) for affix in self.affixes], "vowels": self.vowels}

@@ -17,6 +17,7 @@ JOBS = {
     "Get a tagger": ["demo", "bootstrap", "train"],
     "Use it": ["tag", "evaluate", "compare", "search"],
     "Build gold data": ["select", "agree", "audit", "preannotate"],
+    "Build a lexicon": ["lexicon", "morphology"],
     "Work with files": ["convert", "tagset", "align", "sources"],
 }
 

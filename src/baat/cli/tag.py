@@ -11,6 +11,10 @@ from baat.cli.group import Command
 @click.option("--to", "target", metavar="FORMAT", help="As for convert.  [default: conllu]")
 @options.source_format
 @click.option("--confidence", is_flag=True, help="Add each tag's probability to the last column.")
+@options.lexicon
+@click.option(
+    "--strict", is_flag=True, help="Allow no exception to the lexicon's complete entries."
+)
 @options.pretokenized
 @options.abbreviations
 @options.encoding
@@ -22,6 +26,8 @@ def tag(
     target: str | None,
     source: str | None,
     confidence: bool,
+    lexicons: tuple[str, ...],
+    strict: bool,
     pretokenized: bool,
     abbreviations: tuple[str, ...],
     encoding: str | None,
@@ -31,15 +37,19 @@ def tag(
 
     \b
     baat tag my.baat story.txt -o story.conllu
+    baat tag my.baat story.txt --lexicon words.tsv
     """
     from dataclasses import replace
 
     import baat
     from baat.cli.terminal import emit
     from baat.formats import stream
+    from baat.formats.lexicons import read_lexicon
     from baat.progress import track
 
     tagger = baat.load(model)
+    if lexicons or strict:
+        tagger = tagger.with_lexicon(read_lexicon(lexicons, tagger.known_tags), strict=strict)
     abbreviations += tagger.tokeniser.abbreviations
     tokeniser = replace(tagger.tokeniser, pretokenized=pretokenized, abbreviations=abbreviations)
     batches = stream(file, format=source, encoding=encoding, tokeniser=tokeniser)

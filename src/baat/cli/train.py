@@ -5,11 +5,16 @@ from baat.cli.group import Command
 
 
 @click.command(cls=Command)
-@click.argument("gold", type=options.INPUT, nargs=-1, required=True)
+@click.argument("gold", type=options.INPUT, nargs=-1)
 @options.model_output
-@click.option("--method", default="crf", metavar="NAME", help=f"One of: {options.METHODS}.")
+@click.option(
+    "--method",
+    metavar="NAME",
+    help=f"One of: {options.METHODS}. Without gold: graph, hmm2. The first is the default.",
+)
 @click.option("--from", "start", type=options.INPUT, metavar="MODEL", help="A tagger to build on.")
 @options.text
+@options.lexicon
 @options.tagset
 @options.level
 @options.abbreviations
@@ -18,20 +23,22 @@ from baat.cli.group import Command
 def train(
     gold: tuple[str, ...],
     output: str,
-    method: str,
+    method: str | None,
     start: str | None,
     texts: tuple[str, ...],
+    lexicons: tuple[str, ...],
     tagset: str | None,
     level: str | None,
     abbreviations: tuple[str, ...],
     encoding: str | None,
     seed: int,
 ) -> None:
-    """Train a tagger on tagged text.
+    """Train a tagger on tagged text, or on a lexicon and raw text.
 
     \b
     baat train gold.conllu -o my.baat
     baat train gold.txt --from bible.baat --text news.txt -o my.baat
+    baat train --lexicon words.tsv --text news.txt -o my.baat
     """
     import baat
 
@@ -40,6 +47,7 @@ def train(
         method=method,
         start=baat.load(start) if start else None,
         text=texts,
+        lexicon=lexicons,
         tagset=tagset,
         level=level,
         abbreviations=abbreviations,
@@ -47,5 +55,7 @@ def train(
         seed=seed,
     )
     tagger.save(output)
-    layers, words = ", ".join(tagger.layers).upper(), tagger.provenance["words"]
-    click.echo(f"Learned {layers} from {words:,} words. Saved {output}.", err=True)
+    sources = [f"{tagger.provenance['words']:,} words"] if gold or texts else [str(start)]
+    sources += [f"a lexicon of {len(tagger.lexicon):,}"] if tagger.lexicon else []
+    layers = ", ".join(tagger.layers).upper()
+    click.echo(f"Learned {layers} from {' and '.join(sources)}. Saved {output}.", err=True)

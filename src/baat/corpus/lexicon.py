@@ -1,5 +1,6 @@
 """What is known of words apart from any sentence: the tags that they can have."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,7 +9,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
+from baat.corpus.types import word_types
 from baat.text import fold
 
 Kind = Literal["complete", "example", "name"]
@@ -45,6 +48,12 @@ class Lexicon:
         return cls(*({w: _ranked(tags) for w, tags in part.items()} for part in parts.values()))
 
     @classmethod
+    def from_corpus(cls, gold: Corpus) -> "Lexicon":
+        """The tag dictionary of a tagged corpus, weighted by frequency."""
+        counts = Counter(zip(word_types(gold).tolist(), gold.tags.tolist(), strict=True))
+        return cls.of(Entry(word, tag, count) for (word, tag), count in counts.items() if tag)
+
+    @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> "Lexicon":
         return cls.of(cls(*(state[kind] for kind in KINDS)))
 
@@ -54,6 +63,10 @@ class Lexicon:
     def __or__(self, other: "Lexicon") -> "Lexicon":
         """Each word with the tags that it has in either."""
         return Lexicon.of([*self, *other])
+
+    def overruled_by(self, newer: "Lexicon") -> "Lexicon":
+        """Both, but where the newer one has a complete entry, only that."""
+        return Lexicon.of([*(it for it in self if it.word not in newer.complete), *newer])
 
     def __iter__(self) -> Iterator[Entry]:
         for kind, part in zip(KINDS, self._parts, strict=True):
@@ -82,6 +95,11 @@ class Lexicon:
         """Whether the word has no tags but its ``readings``."""
         return fold([word])[0] in self.complete
 
+    def spelling(self, folded: str) -> str:
+        """With a capital if the word is only a name."""
+        common = folded in self.complete or folded in self.examples
+        return folded if common else folded.capitalize()
+
     def arrays(
         self, forms: Layer, tags: Sequence[str]
     ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
@@ -98,7 +116,8 @@ class Lexicon:
                     shares[row, columns[tag]] = weight
         totals = shares.sum(axis=1)
         complete = np.array([word in self.complete for word in folded], np.bool_)
-        return shares / np.where(totals, totals, 1)[:, None], complete & (totals > 0)
+        shares /= np.where(totals, totals, 1)[:, None]
+        return shares, complete & (totals > 0)
 
     @property
     def _parts(self) -> tuple[Words, Words, Words]:

@@ -1,8 +1,10 @@
 """From the names that dictionaries give to parts of speech, in English or French, to tags."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 
-from baat.corpus import Tagset
+from baat.corpus import UPOS, Tag, Tagset
 from baat.formats.tables import keys
 
 # Names such as "conjunction" and "pro-form" cover several tags, so they are not here.
@@ -54,6 +56,21 @@ def categories_in(cell: str, tagset: Tagset) -> list[str]:
         return [cell] * bool(cell)
     parts = [part.strip() for part in re.split(r"[|,;/](?=.)", cell) if part.strip()]
     return [it for part in parts for it in ([part] if tag_of(part, tagset) else part.split())]
+
+
+def admitting(tags: Iterable[str], tagset: Tagset | None = None) -> Tagset:
+    """The tagset with these tags too, and with all of UPOS if they are or map to UPOS."""
+    tags = [tag for tag in tags if tag]
+    scheme = tagset or Tagset("of this tagger", {})
+    universal = (
+        "upos" in tagset.levels
+        if tagset
+        else {"NOUN", "VERB"} <= set(tags) or set(tags) <= set(UPOS)
+    )
+    others = {tag: Tag() for tag in tags} | dict(Tagset.built_in("upos").tags if universal else {})
+    return replace(
+        scheme, tags={**scheme.tags, **{k: v for k, v in others.items() if k not in scheme}}
+    )
 
 
 def is_name(tag: str, tagset: Tagset) -> bool:

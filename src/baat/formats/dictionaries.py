@@ -1,12 +1,15 @@
-"""The headwords and categories of LIFT and Toolbox dictionaries."""
+"""The headwords and categories of LIFT and Toolbox dictionaries, and lexicons as LIFT."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
-from baat.corpus.lexicon import Kind
+from baat.corpus.lexicon import KINDS, Kind, Lexicon
+from baat.errors import InputError
 from baat.formats import toolbox, xml
 from baat.storage import InputFile
 
+_KIND = "baat-kind"
 _BOUND = ("fix", "bound")
 
 
@@ -32,7 +35,29 @@ def lift_entries(file: InputFile) -> Iterator[Listed]:
         for sense in entry.iter("sense", "subsense"):
             info = sense.find("grammatical-info")
             category = "" if info is None else info.get("value", "").strip()
-            yield from (Listed(xml.line(sense), it, category) for it in words if _is_free(it))
+            stated = {it.get("value") for it in sense.iterfind(f"trait[@name='{_KIND}']")}
+            kind = next((kind for kind in KINDS if kind in stated), None)
+            free = (it for it in words if _is_free(it) or kind)
+            yield from (Listed(xml.line(sense), it, category, kind=kind) for it in free)
+
+
+def to_lift(lexicon: Lexicon, language: str = "und") -> bytes:
+    """LIFT 0.13, with a sense for each tag. It has no place for weights."""
+    from lxml.etree import Element, SubElement, tostring
+
+    root = Element("lift", version="0.13", producer="baat")
+    for word, senses in groupby(sorted(lexicon), lambda it: it.word):
+        entry = SubElement(root, "entry")
+        try:
+            form = SubElement(SubElement(entry, "lexical-unit"), "form", lang=language)
+            SubElement(form, "text").text = lexicon.spelling(word)
+            for listed in senses:
+                sense = SubElement(entry, "sense")
+                SubElement(sense, "grammatical-info", value=listed.tag)
+                SubElement(sense, "trait", name=_KIND, value=listed.kind)
+        except ValueError:
+            raise InputError(f"the entry {word!r} has a character that XML cannot hold.") from None
+    return tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
 def toolbox_entries(file: InputFile) -> Iterator[Listed]:

@@ -13,10 +13,10 @@ from baat.corpus.lexicon import KINDS, Entry, Kind
 from baat.errors import notes
 from baat.formats import tables, toolbox, xml
 from baat.formats.categories import categories_in, is_name, tag_of
-from baat.formats.dictionaries import Listed, lift_entries, toolbox_entries
+from baat.formats.dictionaries import Listed, lift_entries, to_lift, toolbox_entries
 from baat.formats.given import GivenTagset, tagset_of
 from baat.formats.spreadsheets import unguarded, write_table
-from baat.storage import InputFile, PathLike
+from baat.storage import InputFile, PathLike, atomic_write
 
 GivenLexicon = Lexicon | PathLike | Sequence[Lexicon | PathLike]
 
@@ -52,9 +52,13 @@ def lexicon_rows(lexicon: Lexicon) -> list[tuple[str, str, float | str, str]]:
     return [("word", "tag", "weight", "kind"), *sorted(rows)]
 
 
-def write_lexicon(lexicon: Lexicon, path: PathLike) -> None:
-    """As a TSV, CSV or XLSX table."""
-    write_table(path, lexicon_rows(lexicon))
+def write_lexicon(lexicon: Lexicon, path: PathLike, language: str = "und") -> None:
+    """As LIFT if the name says so, or else as a TSV, CSV or XLSX table."""
+    if str(path).lower().removesuffix(".gz").endswith(".lift"):
+        with atomic_write(path) as stream:
+            stream.write(to_lift(lexicon, language))
+    else:
+        write_table(path, lexicon_rows(lexicon))
 
 
 def verdict(file: InputFile, row: tables.Row, column: int) -> bool | None:
@@ -91,7 +95,7 @@ def _read(file: InputFile, tagset: Tagset | None) -> Lexicon:
 
 
 def _entry(listed: Listed, tag: str, tagset: Tagset) -> Entry:
-    named = listed.word[:1].isupper() and is_name(tag, tagset)
+    named = not listed.kind and listed.word[:1].isupper() and is_name(tag, tagset)
     return Entry(listed.word, tag, listed.weight, "name" if named else listed.kind or "complete")
 
 
@@ -123,12 +127,17 @@ def _table_entries(file: InputFile, tagset: Tagset) -> Iterator[Listed]:
         titles = rows[header.place].cells
         body = [row for row in rows[header.place + 1 :] if row.cells != titles]
         return _under_header(file, header.columns, _without_titles(file, body))
-    cells = [tables.Row(row.line, [cell for cell in row.cells if cell]) for row in rows]
-    if 2 * sum(len(row.cells) > 1 for row in cells) <= len(cells):
-        cells = [tables.Row(row.line, " ".join(row.cells).split()) for row in cells]
-    if 2 * sum(len(row.cells) > 1 for row in cells) <= len(cells):
-        return _word_list(file, cells, tagset)
-    return _without_header(file, _without_titles(file, cells), tagset)
+    rows = [tables.Row(row.line, [cell for cell in row.cells if cell]) for row in rows]
+    if not _has_columns(rows):
+        rows = [tables.Row(row.line, " ".join(row.cells).split()) for row in rows]
+        tag, words = _stated_tag(file, rows, tagset)
+        if not _has_columns(words) or (tag and is_name(tag, tagset)):
+            return _word_list(file, words, tag, tagset)
+    return _without_header(file, _without_titles(file, rows), tagset)
+
+
+def _has_columns(rows: list[tables.Row]) -> bool:
+    return 2 * sum(len(row.cells) > 1 for row in rows) > len(rows)
 
 
 def _without_titles(file: InputFile, rows: list[tables.Row]) -> list[tables.Row]:
@@ -177,22 +186,30 @@ def _without_header(file: InputFile, rows: list[tables.Row], tagset: Tagset) -> 
 
 
 def _examples(line: int, tag: str, cells: list[str]) -> Iterator[Listed]:
-    text = re.sub(r"\([^()]*\w[^()]*\)", " ", " ".join(cells))  # Glosses stand in brackets.
+    text = re.sub(r"\s?\(\w[^()]*\)", "", " ".join(cells))  # Glosses stand in brackets.
     words = (word.strip(",;") or word[0] for word in re.sub(r"(?<=\w)[,;]", " ", text).split())
     return (Listed(line, unguarded(word), tag, kind="example") for word in words)
 
 
-def _word_list(file: InputFile, rows: list[tables.Row], tagset: Tagset) -> Iterator[Listed]:
-    """Its tag is in the file's name, or on its first line."""
+def _stated_tag(
+    file: InputFile, rows: list[tables.Row], tagset: Tagset
+) -> tuple[str | None, list[tables.Row]]:
+    """The tag in a list's first line or file name, and the rows of its words."""
     name = PurePath(file.name).name.partition(".")[0]
     tags = {tag_of(name, tagset)} - {None}
     tags = tags or {tag_of(it, tagset) for it in re.split(r"[-_ ]", name) if it[1:]} - {None}
+    named = tags.pop() if len(tags) == 1 else name if name.isupper() else None
     title = " ".join(rows[0].cells).rstrip(":")
-    if (title.isupper() or title[2:]) and (stated := tag_of(title, tagset)):
-        tags, rows = {stated}, rows[1:]
-    elif tables.find_header(rows[:1], {"word": COLUMNS["word"]}):
-        rows = rows[1:]
-    tag = tags.pop() if len(tags) == 1 else name if name.isupper() else None
+    stated = tag_of(title, tagset)
+    # The first word of a list of nouns may well be "art".
+    if stated and (title.isupper() or (title[2:] and named in (None, stated))):
+        return stated, rows[1:]
+    return named, rows[bool(tables.find_header(rows[:1], {"word": COLUMNS["word"]})) :]
+
+
+def _word_list(
+    file: InputFile, rows: list[tables.Row], tag: str | None, tagset: Tagset
+) -> Iterator[Listed]:
     if not tag:
         advice = "Put it on the first line, or name the file after it, as in PRON.txt."
         raise file.error(f"this list of words does not say what their tag is. {advice}")

@@ -9,6 +9,7 @@ from baat.corpus import Corpus, Tagset
 from baat.kernels import Array
 from baat.storage.container import State
 from baat.tagging.chain import Chain, Schedule
+from baat.tagging.constraints import Penalties
 from baat.tagging.decoder import Beam, Lattice, Transitions
 from baat.tagging.details import Details, classes_of
 from baat.tagging.evidence import Evidence
@@ -84,26 +85,30 @@ class Crf(Tagger):
     def _hints(self, corpus: Corpus) -> Array:
         return Prior(self.start).hints(corpus) if self.start else np.empty((corpus.size, 0), "f4")
 
-    def _decode(self, corpus: Corpus, beam: Beam) -> tuple[Observed, Lattice]:
+    def _decode(self, corpus: Corpus, beam: Beam) -> tuple[Observed, Lattice, Penalties | None]:
         seen = self._features.observe(corpus)
         scores = self._chain.scores(seen, self._hints(corpus))
         for kind, tag in self.settled.items():
             scores[(seen.kinds == kind)[corpus.forms.ids], self.labels.index(tag)] += CERTAIN
-        return seen, Lattice(scores, corpus.offsets, self._chain.transitions, beam)
+        if penalties := self._penalties(corpus):
+            scores -= (
+                penalties.by_class(self._details.classes) if self._details else penalties
+            ).of()
+        return seen, Lattice(scores, corpus.offsets, self._chain.transitions, beam), penalties
 
     def _lattice(self, corpus: Corpus) -> Lattice:
         return self._decode(corpus, MARGINAL_BEAM)[1]
 
     def _best(self, corpus: Corpus) -> Array:
-        seen, lattice = self._decode(corpus, PATH_BEAM)
+        seen, lattice, penalties = self._decode(corpus, PATH_BEAM)
         path = lattice.best_path()
-        return self._details.best(seen, path) if self._details else path
+        return self._details.best(seen, path, penalties) if self._details else path
 
     def _probabilities(self, corpus: Corpus) -> Array:
-        seen, lattice = self._decode(corpus, MARGINAL_BEAM)
+        seen, lattice, penalties = self._decode(corpus, MARGINAL_BEAM)
         marginals = lattice.marginals()
         if self._details and marginals.shape[1] < len(self.tags):
-            return self._by_main_tag(self._details.probabilities(seen, marginals))
+            return self._by_main_tag(self._details.probabilities(seen, marginals, penalties))
         return marginals
 
     @property

@@ -14,6 +14,7 @@ from baat.corpus import Layer
 from baat.kernels import Array
 from baat.storage.container import State
 from baat.tagging.chain import Schedule
+from baat.tagging.constraints import Penalties
 from baat.tagging.evidence import Evidence
 from baat.tagging.features import Observed
 from baat.tagging.linear import (
@@ -28,7 +29,7 @@ from baat.tagging.linear import (
 MAX_CLASSES, RARE_CLASSES = 40, 16
 COMMON_SHARE = 0.02
 SURE_COUNT, SURE_SHARE = 3, 0.95
-"""A word seen this often in a class, with one label this share of the time, just gets that label."""
+"""A word seen this often in a class, with one label this share of the time, gets that label."""
 BATCH_WORDS = 64
 SCHEDULE = Schedule(epochs=6, rate=0.4, dropout=0.3)
 
@@ -131,25 +132,34 @@ class Details:
             examples = np.flatnonzero(needed & (classes[evidence.labels] == group))
             ids = seen.ids(words[examples])
             features = np.union1d(ids, 0).astype(np.int32)
-            matrix = _part_matrix([parts[label] for label in labels])
+            matrix = _part_matrix([parts[label] for label in labels.tolist()])
             weights = np.zeros((len(features), len(matrix)), np.float32)
             blank = Chooser(labels, features, weights, matrix, np.zeros(len(labels), np.float32))
             answers = np.searchsorted(labels, evidence.labels[examples])
             choosers.append(blank.train(ids, answers, evidence.weights[examples], rng))
         return cls(classes, choosers, sure)
 
-    def best(self, seen: Observed, path: Array) -> Array:
+    def best(self, seen: Observed, path: Array, penalties: Penalties | None = None) -> Array:
         """The best label for each word, given its class."""
         labels = self.sure[seen.profiles(slice(None)), path]
+        if penalties:
+            labels[penalties.table[penalties.rows, labels] > 0] = -1
         unsure = np.flatnonzero(labels < 0)
         classes = path[unsure]
+        labels[unsure] = np.unique(self.classes, return_index=True)[1][
+            classes
+        ]  # If it has but one.
         for chooser, group in self._with_classes():
             if len(words := unsure[classes == group]):
                 scores = chooser.scores(chooser.rows(seen.ids(words)))
+                if penalties:
+                    scores -= penalties.of(words, chooser.labels)
                 labels[words] = chooser.labels[scores.argmax(axis=1)]
         return labels
 
-    def probabilities(self, seen: Observed, marginals: Array) -> Array:
+    def probabilities(
+        self, seen: Observed, marginals: Array, penalties: Penalties | None = None
+    ) -> Array:
         """The probability of each label, from that of each class."""
         result = marginals[:, self.classes]
         for chooser, group in self._with_classes():
@@ -157,6 +167,8 @@ class Details:
             shares = softmax(chooser.scores(chooser.rows(seen.ids(words))))
             sure = self.sure[seen.profiles(words), group, None]
             shares += (sure >= 0) * SURE_SHARE * ((sure == chooser.labels) - shares)
+            if penalties:
+                shares = softmax(np.log(shares + 1e-30) - penalties.of(words, chooser.labels))
             result[np.ix_(words, chooser.labels)] *= shares
         return result
 

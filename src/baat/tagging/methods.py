@@ -5,25 +5,30 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any
 
-from baat.corpus import Corpus, Tagset, at_level, learn_tokeniser
+from baat.corpus import Corpus, Lexicon, Tagset, at_level, learn_tokeniser
 from baat.errors import InputError, notes
 from baat.formats import read, read_gold
+from baat.formats.categories import admitting
 from baat.formats.given import Given, GivenTagset, corpora_of, corpus_of, tagset_of
+from baat.formats.lexicons import GivenLexicon, read_lexicon
 from baat.storage import PathLike, container
 from baat.tagging import classic  # noqa: F401 - importing a method registers it.
 from baat.tagging.crf import Crf
 from baat.tagging.evidence import Evidence
+from baat.tagging.lexical import WITHOUT_GOLD, from_lexicon, with_entries
 from baat.tagging.tagger import METHODS, Tagger
+from baat.text import Tokeniser
 
 MANY_TAGS, FEW_WORDS_A_TAG = 200, 3
 
 
 def train(
-    gold: Given,
+    gold: Given = (),
     *,
-    method: str = Crf.method,
+    method: str | None = None,
     start: Tagger | None = None,
     text: Given = (),
+    lexicon: GivenLexicon = (),
     tagset: GivenTagset = None,
     level: str | None = None,
     abbreviations: tuple[str, ...] = (),
@@ -34,13 +39,27 @@ def train(
 
     The default method also learns from raw ``text`` and builds on another tagger, ``start``.
     ``tagset`` limits and explains the tags; ``level`` picks columns or maps to coarser tags.
+    A ``lexicon`` adds evidence and stays in the tagger. With ``text`` it can stand in for gold.
     """
     scheme = tagset_of(tagset)
     parts = corpora_of(gold, partial(read_gold, tagset=scheme, encoding=encoding))
+    method = method and method.lower()
+    if not parts and lexicon:
+        if level:
+            raise InputError("--level applies to tagged text, and none was given.")
+        tokeniser = start.tokeniser if start else Tokeniser()
+        tokeniser = replace(tokeniser, abbreviations=tokeniser.abbreviations + abbreviations)
+        raw = (
+            corpus_of(text, partial(read, tokeniser=tokeniser, encoding=encoding)) if text else None
+        )
+        words = read_lexicon(lexicon, start.known_tags if start else scheme, encoding)
+        tagger = _without_gold(words, raw, method, scheme, start, seed)
+        tagger.tokeniser = tokeniser
+        return tagger
     levelled = [at_level(part, level, scheme) for part in parts]
     layers = _common_layers(levelled)
     corpus = Corpus.concatenate([part for part, _ in levelled])
-    tagger = untrained(method, seed=seed, start=start)
+    tagger = untrained(method or Crf.method, seed=seed, start=start)
     evidence = Evidence.gold(corpus, layers if level or isinstance(tagger, Crf) else layers[:1])
     _check_tagset_size(evidence)
     if (
@@ -58,7 +77,13 @@ def train(
         notes.warning("Only the method crf learns from raw text, so it was not used.")
 
     mapped = scheme is not None and level in scheme.levels
-    tagger.fit(evidence, raw, scheme.at_level(level) if scheme and level and mapped else scheme)
+    own = scheme.at_level(level) if scheme and level and mapped else scheme
+    if lexicon:
+        tags = [tag for name in layers if name != "feats" for tag in corpus.layer(name).values]
+        words = read_lexicon(lexicon, admitting(tags, own), encoding)
+        tagger = tagger.fit(with_entries(evidence, words, own), raw, own).with_lexicon(words)
+    else:
+        tagger.fit(evidence, raw, own)
     tagger.tokeniser, tagger.glosses = tokeniser, start.glosses if start else {}
     tagger.provenance = provenance("train", corpus, seed=seed, level=level)
     if mapped or level == "universal":
@@ -66,7 +91,33 @@ def train(
     return tagger
 
 
+def _without_gold(
+    lexicon: Lexicon,
+    text: Corpus | None,
+    method: str | None,
+    tagset: Tagset | None,
+    start: Tagger | None,
+    seed: int,
+) -> Tagger:
+    if start:
+        if text or method:
+            raise InputError(
+                "without gold, --from only adds the lexicon. Leave out --text and --method."
+            )
+        return start.with_lexicon(lexicon)
+    if method and method not in WITHOUT_GOLD:
+        raise InputError(f"without gold, the method is one of: {', '.join(WITHOUT_GOLD)}.")
+    if not text:
+        raise InputError("to learn from a lexicon without gold, give some raw text with --text.")
+    method = method or WITHOUT_GOLD[0]
+    tagger = from_lexicon(lexicon, text, method, tagset, seed=seed)
+    tagger.provenance = provenance("train", text, seed=seed, method=method)
+    return tagger
+
+
 def untrained(method: str, *, seed: int = 0, start: Tagger | None = None) -> Tagger:
+    if method.lower() in WITHOUT_GOLD:
+        raise InputError(f"the method {method} learns from --lexicon and --text, without gold.")
     if method.lower() not in METHODS:
         raise InputError(f"there is no method {method!r}. Choose from: {', '.join(METHODS)}.")
     chosen: Any = METHODS[method.lower()]
@@ -93,7 +144,7 @@ def provenance(command: str, corpus: Corpus, **settings: Any) -> dict[str, Any]:
 def _common_layers(parts: list[tuple[Corpus, tuple[str, ...]]]) -> tuple[str, ...]:
     """A layer that one file lacks would teach that its words have no value there."""
     if not parts:
-        raise InputError("give at least one file of tagged text.")
+        raise InputError("give at least one file of tagged text, or a lexicon and raw text.")
     first = parts[0][1]
     shared = tuple(name for name in first if all(name in layers for _, layers in parts))
     if not set(shared) - {"feats"}:

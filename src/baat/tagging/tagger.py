@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -9,13 +10,15 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from baat.corpus import Corpus, Layer, Tagset
+from baat.corpus import Corpus, Layer, Lexicon, Tagset
 from baat.corpus.clues import CLUE, clue_layers
 from baat.corpus.types import word_types
-from baat.errors import notes
+from baat.errors import InputError, notes
+from baat.formats.categories import admitting
 from baat.kernels import Array, in_threads
 from baat.storage import PathLike, container
 from baat.storage.container import State
+from baat.tagging.constraints import Constraints, Penalties
 from baat.tagging.decoder import Lattice
 from baat.tagging.evidence import SEPARATOR, Evidence
 from baat.text import Tokeniser, fold
@@ -39,6 +42,11 @@ class Tagger(ABC):
     """The combinations of values for those layers that the tagger can choose from."""
     vocabulary: Sequence[str]
     """The folded words that it had evidence for."""
+    attested: Array = np.empty((0, 2), np.int32)
+    """Rows of a place in ``vocabulary`` and one in ``labels``, for evidence at full trust."""
+    lexicon: Lexicon | None = None
+    strict = False
+    """Whether the lexicon's complete entries allow no exception."""
     clues: tuple[str, ...]
     """The layers of parallel text that it was trained to consult."""
     _missed: frozenset[str] = frozenset()
@@ -58,11 +66,16 @@ class Tagger(ABC):
         """Learn from evidence or a gold corpus, and from raw ``text`` if the method can."""
         if isinstance(evidence, Corpus):
             evidence = Evidence.gold(evidence)
-        self.__dict__.pop("_values", None)
+        for cached in "_values", "_constraints":
+            self.__dict__.pop(cached, None)
         self.layers, self.labels = evidence.layers, list(evidence.tags)
         self.clues, self.tagset = clue_layers(evidence.corpus), tagset
         taught = evidence.corpus.forms.take(evidence.words).compact()
-        self.vocabulary = sorted(set(fold(taught.values)))
+        taught = taught.recode(fold(taught.values))
+        self.vocabulary, self.lexicon, self.strict = sorted(taught.values), None, False
+        cells = taught.index_in(self.vocabulary) * np.int64(len(self.labels)) + evidence.labels
+        sure = np.unique(cells[evidence.weights >= 1])
+        self.attested = np.stack(np.divmod(sure, len(self.labels)), axis=1).astype(np.int32)
         self.tokeniser, self.glosses, self.provenance = Tokeniser(), {}, {}
         self._fit(evidence, text)
         return self
@@ -71,6 +84,31 @@ class Tagger(ABC):
     def tags(self) -> Sequence[str]:
         """The main layer's tags, in the order of the columns of ``probabilities``."""
         return self._values[0].values
+
+    @property
+    def known_tags(self) -> Tagset:
+        """The tags in which a lexicon for this tagger may be written."""
+        layers = zip(self.layers, self._values, strict=True)
+        return admitting(
+            [tag for name, layer in layers if name != "feats" for tag in layer.values], self.tagset
+        )
+
+    def with_lexicon(self, lexicon: Lexicon, *, strict: bool = False) -> Self:
+        """A copy that keeps to the lexicon, and for other words to any that this one has.
+
+        Unless ``strict``, a word may also have a tag that it had in gold, or one that its context
+        strongly calls for.
+        """
+        tagger = copy(self)
+        tagger.lexicon = self.lexicon.overruled_by(lexicon) if self.lexicon else lexicon
+        tagger.strict = strict or self.strict
+        tagger.__dict__.pop("_constraints", None)
+        if strays := [tag for tag in lexicon.tags if tag not in tagger._constraints.tags]:
+            cause = f"never learned these tags of the lexicon: {', '.join(strays[:10])}."
+            if len(strays) == len(lexicon.tags):
+                raise InputError(f"the tagger {cause} It has: {', '.join(self.tags[:20])}.")
+            notes.warning("The tagger %s `baat train --lexicon` can teach them.", cause)
+        return tagger
 
     def tag(self, text: Text, *, confidence: bool = False, threads: int | None = None) -> Corpus:
         """``text`` as a corpus with tags, and if asked the probability of each main tag."""
@@ -110,6 +148,9 @@ class Tagger(ABC):
             "layers": self.layers,
             "labels": self.labels,
             "vocabulary": self.vocabulary,
+            "attested": self.attested,
+            "lexicon": self.lexicon.state() if self.lexicon else None,
+            "strict": self.strict,
             "tokeniser": self.tokeniser.state(),
             "clues": self.clues,
             "tagset": self.tagset and self.tagset.state(),
@@ -126,6 +167,11 @@ class Tagger(ABC):
         tagger.vocabulary, tagger.provenance = state["vocabulary"], state["provenance"]
         tagger.tokeniser = Tokeniser.from_state(state["tokeniser"])
         tagger.glosses = state["glosses"]
+        tagger.attested, tagger.strict = (
+            state.get("attested", tagger.attested),
+            bool(state.get("strict")),
+        )
+        tagger.lexicon = state.get("lexicon") and Lexicon.from_state(state["lexicon"])
         tagger._restore(state["model"])
         return tagger
 
@@ -147,6 +193,15 @@ class Tagger(ABC):
 
     def _probabilities(self, corpus: Corpus) -> Array:
         return self._by_main_tag(self._lattice(corpus).marginals())
+
+    def _penalties(self, corpus: Corpus) -> Penalties | None:
+        """What every method takes off its scores."""
+        return self._constraints.penalties(corpus) if self.lexicon else None
+
+    @cached_property
+    def _constraints(self) -> Constraints:
+        lexicon, gold = self.lexicon or Lexicon(), (self.vocabulary, self.attested)
+        return Constraints(lexicon, self.strict, self.labels, self.tagset, *gold)
 
     def _by_main_tag(self, probabilities: Array) -> Array:
         if len(self.layers) == 1:

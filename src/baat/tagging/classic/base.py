@@ -22,7 +22,11 @@ class Classic(Tagger):
         """A new array of log scores, with a row for each word and a column for each label."""
 
     def _lattice(self, corpus: Corpus) -> Lattice:
-        return Lattice(self._scores(corpus), corpus.offsets, self._transitions, self.beam)
+        return Lattice(self._constrained(corpus), corpus.offsets, self._transitions, self.beam)
+
+    def _constrained(self, corpus: Corpus) -> Array:
+        scores, penalties = self._scores(corpus), self._penalties(corpus)
+        return scores - penalties.of() if penalties else scores
 
 
 def require(condition: object, what: str) -> None:
