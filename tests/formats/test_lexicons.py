@@ -60,6 +60,7 @@ def test_what_is_written_reads_back(tmp_path, suffix):
     "text",
     [
         "la\tDET\nla\tPRON\nxar\tNOUN\n",
+        "la\tthe\tDET\nla\tit\tPRON\nxar\tsheep\tNOUN\n",
         "la DET PRON\nxar NOUN\n",
         "la,DET|PRON\nxar,noun\n",
         'Mon lexique\n\nCatégorie;Mot\n"déterminant, pronom";La\nNom;xar\n',

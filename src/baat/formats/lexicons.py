@@ -30,6 +30,7 @@ COLUMNS = {
     "kind": [],
     "accept": ["accepted", "accepter", "accepté"],
 }
+MAX_COLUMNS = 200
 _VERDICTS = dict.fromkeys(["yes", "y", "oui", "o", "x", "ok", "true", "vrai", "1"], True)
 _VERDICTS |= dict.fromkeys(["no", "n", "non", "false", "faux", "0"], False)
 _NUMBER = re.compile(r"(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?\s*%?", re.IGNORECASE)
@@ -78,6 +79,8 @@ def _read(file: InputFile, tagset: Tagset | None) -> Lexicon:
     if not workbook and toolbox.is_toolbox(file):
         return _from_dictionary(file, list(toolbox_entries(file)), scheme)
     listed = list(_table_entries(file, scheme))
+    if not listed:
+        notes.warning("%s has no entries, or none that is accepted.", file.name)
     parts = cache(partial(categories_in, tagset=scheme))
     lines = {part: it.line for it in reversed(listed) for part in parts(it.category)}
     tags = {part: tag_of(part, scheme) or "" for part in lines}
@@ -168,21 +171,35 @@ def _under_header(
 
 
 def _without_header(file: InputFile, rows: list[tables.Row], tagset: Tagset) -> Iterator[Listed]:
-    def tags_in(column: int) -> int:
-        cells = [row.cell(column).rstrip(":") for row in rows[: tables.SAMPLE_ROWS]]
-        return sum(bool(cell) and (cell.isupper() or bool(tag_of(cell, tagset))) for cell in cells)
+    @cache
+    def holds_tags(column: int) -> bool:
+        cells = [row.cell(column).rstrip(":") for row in rows if row.cell(column)]
+        firsts = [re.split(r"[\s|,;/]", it)[0] or it for it in cells[: tables.SAMPLE_ROWS]]
+        found = (
+            it.isupper() or tag_of(it, tagset) or tag_of(cell, tagset)
+            for it, cell in zip(firsts, cells, strict=False)
+        )
+        return 2 * sum(map(bool, found)) > len(firsts)
 
-    tag_first = tags_in(0) > 2 * tags_in(1)
-    for line, (first, *others) in rows:
-        if tag_first:
-            yield from _examples(line, first.rstrip(":"), others)
-            continue
-        if not others:
-            raise file.error(f"{first[:40]!r} has no tag.", line)
-        for tag, after in zip(others, [*others[1:], ""], strict=True):
-            if not _NUMBER.fullmatch(tag):
-                weight = _weight(file, line, after) if _NUMBER.fullmatch(after) else 1.0
-                yield Listed(line, unguarded(first), tag, weight)
+    if holds_tags(0) and not holds_tags(1):
+        examples = [
+            it for line, (tag, *words) in rows for it in _examples(line, tag.rstrip(":"), words)
+        ]
+        # With one word a row and tags that repeat, this is a dictionary with its columns swapped.
+        swapped = len(examples) == len(rows) > len({it.category for it in examples})
+        yield from (it._replace(kind=None) if swapped else it for it in examples)
+        return
+    # Other columns, such as glosses, are passed over. Tags in lower case cannot be told from them.
+    width = min(MAX_COLUMNS, max(len(row.cells) for row in rows))
+    columns = [column for column in range(1, width) if holds_tags(column)] or [1]
+    for row in rows:
+        if len(row.cells) <= columns[0]:
+            raise file.error(f"{row.cells[0][:40]!r} has no tag.", row.line)
+        for column in columns:
+            tag, after = row.cell(column), row.cell(column + 1)
+            if tag and not _NUMBER.fullmatch(tag):
+                weight = _weight(file, row.line, after) if _NUMBER.fullmatch(after) else 1.0
+                yield Listed(row.line, unguarded(row.cells[0]), tag, weight)
 
 
 def _examples(line: int, tag: str, cells: list[str]) -> Iterator[Listed]:

@@ -5,7 +5,7 @@ import numpy as np
 from baat.corpus import Corpus, Lexicon, Tagset
 from baat.corpus.lexicon import Entry
 from baat.corpus.types import word_types
-from baat.errors import InputError
+from baat.errors import InputError, notes
 from baat.formats.categories import tag_of
 from baat.tagging.chain import Schedule
 from baat.tagging.classic.em import reestimated
@@ -18,6 +18,7 @@ from baat.tagging.tagger import Tagger
 
 WITHOUT_GOLD = ("graph", "hmm2")
 """The methods that learn from a lexicon and raw text, the default first."""
+MAX_WORDS = 400_000  # Bounds memory: there is a row of tags for each word.
 ENTRY_TRUST = 0.3
 HMM_ROUNDS, GRAPH_ROUNDS = 4, 4
 SCHEDULE = Schedule(epochs=6)
@@ -51,6 +52,9 @@ def from_lexicon(
 ) -> Tagger:
     """A tagger learned from a lexicon and raw text alone."""
     text = Corpus(text.forms.compact(), text.offsets, name=text.name)
+    if text.size > MAX_WORDS:
+        notes.info("Learning from about %s words, spread evenly over the text.", f"{MAX_WORDS:,}")
+        text = text.select(np.arange(0, len(text) - 0.5, text.size / MAX_WORDS).astype(np.int64))
     if not lexicon.arrays(text.forms, lexicon.tags)[0].any():
         raise InputError(
             "no word of this text is in the lexicon. Is it the same language?", text.name
