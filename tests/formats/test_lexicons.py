@@ -75,7 +75,11 @@ def test_ways_to_write_a_tag_dictionary(saved, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["tag\texamples\nNOUN\txar (sheep), kër\nVERB\tdem\n", "NOUN: xar, kër\nVERB: dem\n"],
+    [
+        "tag\texamples\nNOUN\txar (sheep), kër\nVERB\tdem\n",
+        "NOUN: xar, kër\nVERB: dem\n",
+        "Nom : xar, kër\nVerbe : dem,\n",
+    ],
 )
 def test_exemplars_are_not_complete(saved, text):
     found = read_lexicon(saved(text))

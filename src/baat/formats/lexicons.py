@@ -131,8 +131,11 @@ def _table_entries(file: InputFile, tagset: Tagset) -> Iterator[Listed]:
         body = [row for row in rows[header.place + 1 :] if row.cells != titles]
         return _under_header(file, header.columns, _without_titles(file, body))
     rows = [tables.Row(row.line, [cell for cell in row.cells if cell]) for row in rows]
-    if not _has_columns(rows):
-        rows = [tables.Row(row.line, " ".join(row.cells).split()) for row in rows]
+    labelled = 2 * sum(bool(re.match(r"[^:]+:\s", row.cells[0])) for row in rows) > len(rows)
+    if labelled or not _has_columns(rows):  # In "NOUN: xar, kër" commas part no columns.
+        rows = [
+            tables.Row(row.line, " ".join(row.cells).replace(" : ", ": ").split()) for row in rows
+        ]
         tag, words = _stated_tag(file, rows, tagset)
         if not _has_columns(words) or (tag and is_name(tag, tagset)):
             return _word_list(file, words, tag, tagset)
