@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from baat.annotation.interview import Interview as Interview
     from baat.corpus import Corpus as Corpus
     from baat.corpus.search import search as search
     from baat.errors import InputError as InputError
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 # Names are imported when first used, so that `baat --help` never loads NumPy or Numba.
 _HOMES = {
+    "annotation.interview": ["Interview"],
     "corpus": ["Corpus"],
     "corpus.search": ["search"],
     "errors": ["InputError"],

@@ -19,7 +19,7 @@ R = TypeVar("R")
 MAX_THREADS = 8  # Each thread holds its own tables, so memory sets the limit before cores do.
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
+class _Announcer(event.Listener):
     """Says once why this run is slow. Numba sends no event for what it finds in its cache."""
 
     announced = False
@@ -33,7 +33,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
         """Nothing needs saying."""
 
 
-event.register("numba:compile", _Announcer())
+event.register("numba:compile", _Announcer())  # type: ignore[no-untyped-call]
 
 
 def kernel(function: F) -> F:

@@ -15,6 +15,7 @@ from baat.cli.options import INPUT, OUTPUT
 # Each command is the function of its name in the module of its name.
 JOBS = {
     "Get a tagger": ["demo", "bootstrap", "train"],
+    "Ask a speaker": ["ask", "teach", "interview"],
     "Use it": ["tag", "evaluate", "compare", "search"],
     "Build gold data": ["select", "agree", "audit", "preannotate"],
     "Build a lexicon": ["lexicon", "morphology"],

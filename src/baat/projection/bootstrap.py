@@ -101,8 +101,7 @@ class Projection:
         types = word_types(self.bible)
         spellings = usual_spellings(forms, types)
         counts = types.counts()
-        shares = np.stack([np.bincount(types.ids, p) for p in self.probabilities.T], 1)
-        shares /= counts[:, None]
+        shares = np.stack([np.bincount(types.ids, p) / counts for p in self.probabilities.T], 1)
         rows = [
             (spellings[word], self.tags[tag], shares[word, tag], counts[word])
             for word, tag in np.argwhere(shares >= least).tolist()

@@ -34,7 +34,8 @@ class Transitions:
         # Numba checks no bounds, and these arrays may come from a file.
         histories, size = self.weights.shape
         if (
-            (self.weights.dtype, self.rows.dtype) != (np.float32, np.int32)
+            self.weights.dtype != np.float32
+            or self.rows.dtype != np.int32
             or self.rows.shape not in {(1, size), (size, size)}
             or not 0 <= self.rows.min() <= self.rows.max() < histories
         ):
@@ -95,7 +96,7 @@ class Lattice:
 def _prune(
     scores: Array,
     offsets: Array,
-    margin: float,
+    margin: np.float32,
     second_order: bool,
     tags: Array,
     kept: Array,

@@ -77,6 +77,14 @@ class Observed:
     kinds: Array  # (types,): letters, digits, symbols or punctuation
     rows: Array  # (types,): each one's row among the profiles
 
+    def take(self, words: Array) -> "Observed":
+        """For some of the words, which keep their contexts. Unused types are dropped."""
+        window, used = self.window[words], np.zeros(len(self.type_ids), np.bool_)
+        used[window] = True
+        window = (np.cumsum(used, dtype=np.int32) - np.int32(1))[window]
+        types = self.type_ids[used], self.word_ids[words], self.vectors[used], self.kinds[used]
+        return Observed(window, *types, self.rows[used[:-1]])
+
     def profiles(self, words: Array | slice) -> Array:
         return self.rows[self.window[words, 0]].astype(np.int64)
 

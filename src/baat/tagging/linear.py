@@ -84,7 +84,9 @@ def _add_rows(weights: Array, ids: Array, start: int, stop: int, scores: Array) 
 
 
 @kernel
-def _step_rows(weights: Array, squares: Array, ids: Array, gradients: Array, rate: float) -> None:
+def _step_rows(
+    weights: Array, squares: Array, ids: Array, gradients: Array, rate: np.float32
+) -> None:
     for word in range(len(ids)):
         square = np.float32(0)
         for tag in range(gradients.shape[1]):

@@ -19,8 +19,12 @@ class Prior:
     tagger: Tagger
 
     def hints(self, corpus: Corpus) -> Array:
-        """For each word and each of the other tagger's tags, a log-probability raised to be >= 0."""
-        return SCALE * np.log1p(self.tagger.probabilities(corpus, threads=1) / np.float32(FLOOR))
+        return self.encoded(self.tagger.probabilities(corpus, threads=1))
+
+    @staticmethod
+    def encoded(probabilities: Array) -> Array:
+        """Log-probabilities, raised so that the least is 0."""
+        return SCALE * np.log1p(probabilities / np.float32(FLOOR))
 
     def weights(self, tags: Sequence[str], tagset: Tagset | None) -> Array:
         """From hints to the scores of ``tags``: the same tag, or one that it maps to in UPOS."""

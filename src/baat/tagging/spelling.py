@@ -72,7 +72,7 @@ def _end(points: Array, place: int) -> int:
 
 @kernel
 def _read(exact: Array, classes: Array, folded: Array, bare: Array, values: Array) -> None:
-    exact_end = folded_end = bare_end = np.int64(-1)
+    exact_end = folded_end = bare_end = -1
     for word in range(len(values)):
         row = values[word]
         start, exact_end = exact_end + 1, _end(exact, exact_end + 1)
@@ -80,7 +80,7 @@ def _read(exact: Array, classes: Array, folded: Array, bare: Array, values: Arra
         for place in range(start, exact_end):
             group = classes[exact[place]]
             if group != MARK:
-                sign = np.int64(group) if group <= DIGIT else np.int64(exact[place])
+                sign = int(group) if group <= DIGIT else int(exact[place])
                 last, run = sign, (run + 1 if sign == last else 1)
                 if run <= 2:
                     shape = (shape ^ np.uint64(sign)) * _PRIME

@@ -1,0 +1,200 @@
+"""An interview about one text: its questions, its answers, and the tagger that they make."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from baat.annotation.interview import glossing
+from baat.annotation.interview.learner import Learner, Model
+from baat.annotation.interview.ranking import Ranking
+from baat.corpus import Corpus, Tag, Tagset
+from baat.errors import InputError
+from baat.formats.given import Given, GivenTagset, corpus_of, tagset_of
+from baat.formats.reading import read
+from baat.tagging import Crf, Evidence, Tagger
+from baat.tagging.methods import provenance
+from baat.text import Tokeniser
+
+CONTEXT_WORDS = 12
+LIKELY_TAGS = 5
+GUESS_WEIGHT = 0.1  # What the interview's own guesses count for when the tagger is trained.
+TRAINING_WORDS = 60_000  # Of a longer text, the sentences with answers and a sample of the rest.
+
+
+@dataclass(frozen=True)
+class Question:
+    index: int
+    """The word's place in the whole text, from 0. Answers refer to it."""
+    sentence: int
+    position: int
+    """Both from 1."""
+    before: str
+    word: str
+    after: str
+    gloss: str
+    likely: tuple[tuple[str, float], ...]
+    """Tags with their probabilities, the likeliest first. Empty if nothing is known yet."""
+
+    @property
+    def guess(self) -> str:
+        return self.likely[0][0] if self.likely else ""
+
+
+class Interview:
+    """Asks about the words of ``text``, starting from ``tagger`` if there is one.
+
+    Answers are in ``tagset``: by default the tagger's, or else UPOS. A tagger that came from an
+    interview about this same text brings its answers with it. Glosses come from ``translation``,
+    which has a sentence for each of the text's, or else from the tagger's Bible.
+    """
+
+    def __init__(
+        self,
+        text: Given,
+        tagger: Tagger | None = None,
+        *,
+        tagset: GivenTagset = None,
+        translation: Corpus | None = None,
+        gloss_language: str | None = None,
+    ) -> None:
+        self.tokeniser = tagger.tokeniser if tagger else Tokeniser()
+        corpus = corpus_of(text, lambda path: read(path, tokeniser=self.tokeniser))
+        if not corpus.size:
+            raise InputError("there are no words to ask about.", corpus.name)
+        # Tags that the text came with are not the speaker's answers, and are never looked at.
+        spacing = {
+            name: corpus.layers[name] for name in ("space", "token") if name in corpus.layers
+        }
+        self.text = replace(corpus, layers=spacing, confidence=None)
+        self.tagset = tagset_of(tagset) or _tagset(tagger)
+        self._glosses = tagger.glosses if tagger else {}
+        self._gloss = glossing.from_bible(self.text, self._glosses, gloss_language)
+        if translation:
+            self._gloss = glossing.from_translation(self.text, translation)
+
+        earlier = tagger.provenance.get("interview", {}) if tagger else {}
+        resumed = isinstance(tagger, Crf) and earlier.get("text") == self._digest
+        resumed = resumed and tagger is not None and tagger.tagset == self.tagset
+        start = tagger.start if resumed and isinstance(tagger, Crf) else tagger
+        self._learner = Learner(self.text, start, self.tagset)
+        self.skipped: set[int] = set()
+        self._trained: tuple[list[str], Model] | None = None
+        for word, tag in earlier["answers"] if resumed else ():
+            self.answer(word, tag)
+
+    @property
+    def answers(self) -> Mapping[int, str]:
+        """Each answered word's tag, the latest last."""
+        return self._learner.answers
+
+    def next(self) -> Question | None:
+        """The best question now, or None when there is none left."""
+        return next(iter(self.questions(1)), None)
+
+    def questions(self, count: int) -> list[Question]:
+        """The best questions to put together, before any of them is answered."""
+        probabilities = self._model()[1](self._learner.pool)
+        words = self._ranking.best(1 - probabilities.max(axis=1), count, self.skipped)
+        if len(words) < count:
+            taken = np.fromiter([*words, *self.answers, *self.skipped], np.int64)
+            words += np.setdiff1d(np.arange(self.text.size), taken)[: count - len(words)].tolist()
+        return self.about(words)
+
+    def about(self, words: list[int]) -> list[Question]:
+        """The questions about these words."""
+        if not words:
+            return []
+        tags, model = self._model()
+        informed = bool(self.answers or self._learner.start)
+        questions = []
+        for word, row in zip(words, model(np.array(words, np.int64)), strict=True):
+            order = np.argsort(-row, kind="stable")[: LIKELY_TAGS * informed]
+            likely = tuple((tags[tag], float(row[tag])) for tag in order) if np.ptp(row) else ()
+            questions.append(Question(word, *self.context(word), self._gloss(word), likely))
+        return questions
+
+    def context(self, word: int) -> tuple[int, int, str, str, str]:
+        """A word's sentence and position, the words before it, itself, and those after it."""
+        forms, sentence = self.text.forms, int(np.searchsorted(self.text.offsets, word, "right"))
+        start, stop = self.text.offsets[sentence - 1 : sentence + 1].tolist()
+        before = forms.take(slice(max(start, word - CONTEXT_WORDS), word)).tolist()
+        after = forms.take(slice(word + 1, min(stop, word + 1 + CONTEXT_WORDS))).tolist()
+        return sentence, word - start + 1, " ".join(before), forms[word], " ".join(after)
+
+    def occurrences(self, word: int, most: int = 5) -> list[int]:
+        """Other places where the same word stands, from all over the text."""
+        found = self._learner.occurrences.of(self._learner.occurrences.types.ids[word])
+        others = found[found != word]
+        return others[:: max(1, len(others) // most)][:most].tolist()
+
+    def answer(self, word: int | Question, tag: str) -> None:
+        """Give a word its tag, or correct the one it was given."""
+        if not (meant := self.tagset.resolve(tag)):
+            raise InputError(self.tagset.refusal(tag))
+        self._set(word, meant)
+
+    def skip(self, word: int | Question) -> None:
+        """The speaker cannot say. That occurrence is never asked again, and the word seldom."""
+        self.skipped.add(self._set(word, None))
+
+    def forget(self, word: int | Question) -> None:
+        """Undo an answer or a skip."""
+        self._set(word, None)
+
+    def tagger(self, *, seed: int = 0) -> Tagger:
+        """A CRF trained on the answers, on what they imply, and on the starting tagger."""
+        if not self.answers:
+            raise InputError("there are no answers yet. Fill in the column `tag`.")
+        (tags, model), learner, text = self._model(), self._learner, self.text
+        order = np.random.default_rng(seed).permutation(len(text))
+        chosen = np.zeros(len(text), np.bool_)
+        chosen[order[np.cumsum(text.lengths[order]) <= TRAINING_WORDS]] = True
+        chosen[text.sentence_ids[list(self.answers)]] = True
+        words = text.words_of(np.flatnonzero(chosen))
+
+        weights, counts = model(words), learner.occurrences.counts[learner.occurrences.types.ids]
+        weights *= (weights > 0.05) * GUESS_WEIGHT / np.sqrt(counts[words, None])
+        taught, targets = learner.spread(tags)
+        inside = np.isin(taught, words)
+        weights[np.searchsorted(words, taught[inside])] = targets[inside]
+        evidence = Evidence.soft(text.select(chosen), tags, self.tagset.layer, weights)
+        tagger = Crf(start=learner.start, seed=seed).fit(
+            evidence, text.select(~chosen), self.tagset
+        )
+        tagger.tokeniser, tagger.glosses = self.tokeniser, self._glosses
+        record = {"text": self._digest, "answers": sorted(self.answers.items())}
+        tagger.provenance = provenance("teach", text, seed=seed, interview=record)
+        return tagger
+
+    def _set(self, word: int | Question, tag: str | None) -> int:
+        index = word.index if isinstance(word, Question) else range(self.text.size)[word]
+        self.skipped.discard(index)
+        if self.answers.get(index) != tag:
+            self._learner.set(index, tag)
+            self._trained = None
+        return index
+
+    def _model(self) -> tuple[list[str], Model]:
+        if self._trained is None:
+            tags = self._learner.tags()
+            self._trained = tags, self._learner.train(tags)
+        return self._trained
+
+    @cached_property
+    def _ranking(self) -> Ranking:
+        return Ranking(self._learner)
+
+    @cached_property
+    def _digest(self) -> str:
+        return hashlib.sha256("\0".join(self.text.forms.tolist()).encode()).hexdigest()[:16]
+
+
+def _tagset(tagger: Tagger | None) -> Tagset:
+    if tagger and tagger.tagset:
+        return tagger.tagset
+    if tagger is None or tagger.layers[0] == "upos":
+        return Tagset.built_in("upos")
+    return Tagset("of the tagger", {tag: Tag() for tag in sorted(tagger.tags)})

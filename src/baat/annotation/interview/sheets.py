@@ -1,0 +1,135 @@
+"""Questions as a sheet for a speaker to fill in, and the answers read back from one."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from baat.annotation.interview.session import Interview, Question
+from baat.errors import InputError, notes
+from baat.formats import tables
+from baat.formats.spreadsheets import write_table
+from baat.storage import InputFile, PathLike
+from baat.text import fold, plain
+
+HEADER = ("sentence", "position", "before", "word", "after", "gloss", "guess", "tag")
+SKIP = "?"
+
+_SKIPS = {"", SKIP, "??", "skip", "passer"}
+_COLUMNS = {
+    "sentence": ["phrase"],
+    "position": [],
+    "before": ["avant"],
+    "word": ["mot"],
+    "after": ["après"],
+    "tag": ["étiquette", "answer", "réponse"],
+}
+_NUMBER = re.compile(r"(\d{1,3}(?:[ ,.'’\u00a0\u202f]\d{3})+|\d{1,9})(?:[.,]00?)?")
+
+
+def write_questions(path: PathLike, interview: Interview, questions: Iterable[Question]) -> None:
+    """Write a sheet with an empty ``tag`` column, though never over one that has answers."""
+    filled = False
+    if Path(path).is_file():
+        with suppress(InputError):
+            filled = any(row["tag"] for _, row in _rows(InputFile.at(path)))
+    if filled:
+        raise InputError("this sheet already has answers. Choose another name.", str(path))
+    _write(path, interview, [(question, "") for question in questions])
+
+
+def write_answers(path: PathLike, interview: Interview, asked: Iterable[Question]) -> None:
+    """Write these questions with the answers that they got."""
+    _write(path, interview, [(it, interview.answers.get(it.index, SKIP)) for it in asked])
+
+
+def read_answers(interview: Interview, path: PathLike) -> list[int]:
+    """Give the interview a sheet's answers: all of them, or none if any row is wrong.
+
+    A row with no tag, or with ``?``, is a skip. It does not undo an answer from another sheet.
+    Returns the words that the sheet is about.
+    """
+    file = InputFile.at(path)
+    found: dict[int, tuple[str, int]] = {}
+    words, skips = [], []
+    for line, row in _rows(file):
+        words.append(word := _word(interview, row, file, line))
+        tag = interview.tagset.resolve(row["tag"]) if row["tag"] else None
+        if not tag and row["tag"].lower() in _SKIPS:
+            skips.append(word)
+        elif not tag:
+            raise file.error(interview.tagset.refusal(row["tag"]), line)
+        elif found.setdefault(word, (tag, line))[0] != tag:
+            other, at = found[word]
+            raise file.error(f"this word is {tag} here and {other} on line {at}. Keep one.", line)
+    if corrected := sum(interview.answers.get(w, tag) != tag for w, (tag, _) in found.items()):
+        notes.info("%s corrects %d earlier answers.", file.name, corrected)
+    for word, (tag, _) in sorted(found.items()):
+        interview.answer(word, tag)
+    for word in skips:
+        if word not in interview.answers:
+            interview.skip(word)
+    return list(dict.fromkeys(words))
+
+
+def _write(path: PathLike, interview: Interview, filled: list[tuple[Question, str]]) -> None:
+    rows = [[*(getattr(it, name) for name in HEADER[:-1]), tag] for it, tag in filled]
+    entries = {tag: interview.tagset[tag] for tag in interview.tagset}
+    choices = {
+        tag: f"{it.description} ({', '.join(it.examples)})".removesuffix(" ()")
+        for tag, it in entries.items()
+    }
+    write_table(path, [HEADER, *rows], {"tag": choices | {SKIP: "I cannot say"}})
+
+
+def _rows(file: InputFile) -> Iterator[tuple[int, dict[str, str]]]:
+    found = False
+    for sheet in tables.sheets(file):
+        if header := tables.find_header(sheet, _COLUMNS, ["sentence", "position", "word", "tag"]):
+            found = True
+            for row in sheet:
+                cells = {name: row.cell(header.columns.get(name)) for name in _COLUMNS}
+                numbered = _NUMBER.fullmatch(cells["sentence"]) and cells["position"]
+                # Sorting can move the header down, so numbered rows above it count too.
+                below = (
+                    row.line > sheet[header.place].line and row.cells != sheet[header.place].cells
+                )
+                if numbered or (below and (cells["word"] or cells["tag"])):
+                    yield row.line, cells
+    if not found:
+        raise file.error("no row names the columns sentence, position, word and tag. Put it back.")
+
+
+def _word(interview: Interview, row: dict[str, str], file: InputFile, line: int) -> int:
+    """The word of the text that a row is about."""
+    numbers = [_NUMBER.fullmatch(row[name]) for name in ("sentence", "position")]
+    if not all(numbers):
+        raise file.error("the sentence and position must be whole numbers, as they were.", line)
+    sentence, position = (int(re.sub(r"\D", "", number[1])) for number in numbers if number)
+    text, there = interview.text, "no such word"
+    if 0 < sentence <= len(text) and 0 < position <= len(text[sentence - 1]):
+        word = int(text.offsets[sentence - 1]) + position - 1
+        written = interview.context(word)[2:]
+        before, same, after = map(_same, (row["before"], row["word"], row["after"]), written)
+        # Spreadsheets turn some words into dates and numbers. Then the neighbours vouch for it.
+        if same or (before and after and (row["before"] or row["after"])):
+            return word
+        there = repr(written[1])
+    raise file.error(
+        f"this sheet was made for another text: it has {row['word']!r} at sentence {sentence}, "
+        f"position {position}, where {text.name or 'the text'} has {there}. "
+        "Give the same text, model and --pretokenized as when it was made.",
+        line,
+    )
+
+
+def _same(cell: str, text: str) -> bool:
+    """Whether a cell holds that text, after any change of case and any guarding apostrophe.
+
+    Saving in an old encoding leaves a question mark for each letter that it lacks.
+    """
+    ours, theirs = (it.lstrip("'").casefold() for it in plain(fold([cell, text])))
+    if "?" not in ours:
+        return ours == theirs
+    lost = re.sub(r"[^\x00-\x7f]|\?", "", cell.lstrip("'")).lower()
+    return lost == re.sub(r"[^\x00-\x7f]|\?", "", text.lstrip("'")).lower()

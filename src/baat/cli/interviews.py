@@ -1,0 +1,83 @@
+"""What `ask`, `teach` and `interview` share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from baat.cli import options
+
+NO_MODEL = "none"
+
+_OPTIONS = [
+    click.argument("model", type=options.INPUT),
+    click.argument("text", type=options.INPUT),
+    click.option(
+        "--answers",
+        type=options.INPUT,
+        multiple=True,
+        metavar="SHEET",
+        help="A filled-in sheet. Repeats; a later sheet corrects an earlier one.",
+    ),
+    options.tagset,
+    options.pretokenized,
+    options.encoding,
+]
+_GLOSSES = [
+    click.option("--gloss", metavar="eng|fra", help="Show glosses in this language only."),
+    click.option(
+        "--translation",
+        type=options.INPUT,
+        metavar="FILE",
+        help="Take glosses from your own translation, with a line for each sentence of TEXT.",
+    ),
+]
+
+
+def with_interview(*, glosses: bool) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Add the arguments that describe an interview, and pass the command the interview itself."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            names = "model", "text", "answers", "tagset", "pretokenized", "encoding"
+            shared = [given.pop(name, None) for name in (*names, "gloss", "translation")]
+            command(_opened(*shared), **given)
+
+        for option in reversed(_OPTIONS + _GLOSSES * glosses):
+            option(run)
+        return run
+
+    return decorate
+
+
+def _opened(
+    model: str,
+    text: str,
+    answers: tuple[str, ...],
+    tagset: str | None,
+    pretokenized: bool,
+    encoding: str | None,
+    gloss: str | None,
+    translation: str | None,
+) -> Any:
+    from dataclasses import replace
+
+    import baat
+    from baat.annotation.interview.sheets import read_answers
+    from baat.storage import InputFile
+
+    tagger = None if model.lower() == NO_MODEL else baat.load(model)
+    tokeniser = replace(tagger.tokeniser if tagger else baat.Tokeniser(), pretokenized=pretokenized)
+    translated = None
+    if translation:
+        lines = filter(str.strip, InputFile.at(translation, encoding).read_text().split("\n"))
+        translated = replace(baat.Corpus.from_lines(lines), name=translation)
+    corpus = baat.read(text, encoding=encoding, tokeniser=tokeniser)
+    interview = baat.Interview(
+        corpus, tagger, tagset=tagset, translation=translated, gloss_language=gloss
+    )
+    for sheet in answers:
+        read_answers(interview, sheet)
+    return interview

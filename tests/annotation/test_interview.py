@@ -1,0 +1,198 @@
+import csv
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import openpyxl
+import pytest
+import toy
+
+import baat
+from baat.annotation.interview.sheets import read_answers, write_questions
+from baat.corpus import Corpus, Layer, Tag, Tagset
+
+GOLD, TEST = toy.corpus(300, seed=3), toy.corpus(100, seed=4)
+TEXT = replace(GOLD, layers={})
+
+
+@pytest.fixture(scope="module")
+def rough():
+    """A tagger that is sure of two wrong conventions."""
+    corpus = toy.corpus(200)
+    swaps = {"DET": "ADJ", "ADP": "PART"}
+    tags = corpus.tags.recode(swaps.get(tag, tag) for tag in corpus.tags.values)
+    return baat.train(replace(corpus, layers={"upos": tags}))
+
+
+def answer(interview, count, gold=GOLD.tags):
+    for _ in range(count):
+        question = interview.next()
+        interview.answer(question, gold[question.index])
+
+
+def test_a_few_answers_put_conventions_right(rough):
+    interview = baat.Interview(TEXT, rough)
+    answer(interview, 15)
+    assert toy.accuracy(rough.tag(TEST), TEST) < 0.8
+    assert toy.accuracy(interview.tagger().tag(TEST), TEST) > 0.97
+
+
+def test_it_works_with_no_tagger():
+    interview = baat.Interview(TEXT)
+    assert interview.next().guess == ""
+    answer(interview, 40)
+    assert toy.accuracy(interview.tagger().tag(TEST), TEST) > 0.9
+
+
+def test_the_tags_that_a_text_came_with_are_not_looked_at(rough):
+    assert baat.Interview(GOLD, rough).questions(9) == baat.Interview(TEXT, rough).questions(9)
+
+
+def test_guesses_carry_over_into_an_own_tagset(rough):
+    upos = {"n": "NOUN", "v": "VERB", "name": "PROPN", "stop": "PUNCT", "det": "DET"}
+    tagset = Tagset("own", {tag: Tag(levels={"upos": it}) for tag, it in upos.items()})
+    interview = baat.Interview(TEXT, rough, tagset=tagset)
+    verb, article = (GOLD.tags.tolist().index(tag) for tag in ("VERB", "DET"))
+    assert interview.about([verb])[0].guess == "v"
+    interview.answer(article, "DET ")
+    tagged = interview.tagger().tag(["muka", GOLD.forms[article], "guoon", "."])
+    assert tagged.layer("xpos").tolist() == ["n", "det", "v", "stop"]
+
+
+def test_corrections_skips_and_undo(rough):
+    interview = baat.Interview(TEXT, rough)
+    first = interview.next()
+    interview.answer(first, "X")
+    interview.answer(first, "intj")
+    assert interview.answers == {first.index: "INTJ"}
+    interview.skip(first)
+    assert not interview.answers
+    assert interview.next().word != first.word
+    interview.forget(first)
+    assert interview.next() == first
+
+
+def test_a_sheet_has_different_words_and_a_text_can_be_exhausted(rough):
+    assert len({it.word.lower() for it in baat.Interview(TEXT, rough).questions(50)}) == 50
+    interview = baat.Interview(TEXT.select(range(3)), rough)
+    questions = interview.questions(1000)
+    assert sorted(it.index for it in questions) == list(range(interview.text.size))
+    for question in questions:
+        interview.answer(question, GOLD.tags[question.index])
+    assert interview.next() is None
+
+
+def test_a_taught_tagger_carries_its_answers_on(rough, tmp_path):
+    first = baat.Interview(TEXT, rough)
+    answer(first, 8)
+    first.tagger().save(tmp_path / "taught")
+    second = baat.Interview(TEXT, baat.load(tmp_path / "taught"))
+    assert second.answers == first.answers
+    assert second.questions(5) == first.questions(5)
+    assert not baat.Interview(TEST, baat.load(tmp_path / "taught")).answers
+
+
+def test_glosses_come_from_the_bible_or_a_translation(bootstrapped, gospel):
+    questions = baat.Interview(gospel, bootstrapped, gloss_language="eng").questions(60)
+    known = bootstrapped.glosses["eng"]
+    assert [it.gloss for it in questions] == [known.get(it.word, "") for it in questions]
+    assert any(it.gloss for it in questions)
+    respelled = Layer([f"<{word[::-1]}>" for word in TEXT.forms.values], TEXT.forms.ids)
+    interview = baat.Interview(TEXT, translation=replace(TEXT, forms=respelled))
+    assert all(it.gloss == f"<{it.word[::-1]}>" for it in interview.questions(3))
+
+
+def read_tsv(path):
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def fill(path, target=None, encoding="utf-8", change=lambda rows: rows, **dialect):
+    rows = read_tsv(path)
+    for row in rows:
+        row["tag"] = GOLD[int(row["sentence"]) - 1][int(row["position"]) - 1].tag
+    lines = change([list(rows[0]), *(list(row.values()) for row in rows)])
+    with Path(target or path).open("w", encoding=encoding, errors="replace", newline="") as file:
+        csv.writer(file, **({"delimiter": "\t"} | dialect)).writerows(lines)
+
+
+@pytest.mark.parametrize(
+    "saving",
+    [
+        {"delimiter": ";", "encoding": "cp1252"},
+        {"encoding": "utf-16", "change": lambda rows: [["Round 1"], [], *rows]},
+        {"change": lambda rows: random.Random(0).sample(rows, len(rows))},
+        {"change": lambda rows: [[cell.upper() for cell in row[::-1]] for row in rows]},
+        {"delimiter": ",", "change": lambda rows: [[it.lower() for it in row] for row in rows]},
+    ],
+)
+def test_sheets_read_back_however_they_were_saved(rough, tmp_path, saving):
+    interview = baat.Interview(TEXT, rough)
+    questions = interview.questions(20)
+    write_questions(tmp_path / "q.tsv", interview, questions)
+    fill(tmp_path / "q.tsv", tmp_path / "a.csv", **saving)
+    read_answers(interview, tmp_path / "a.csv")
+    assert interview.answers == {it.index: GOLD.tags[it.index] for it in questions}
+
+
+def test_formulas_stay_text_and_xlsx_offers_the_tags(tmp_path):
+    interview = baat.Interview(Corpus.from_sentences([["=SUM(A1)", "-1", "007"]]))
+    write_questions(tmp_path / "q.tsv", interview, interview.about([0, 1, 2]))
+    assert not any(
+        it[:1] in {"=", "-"} for row in read_tsv(tmp_path / "q.tsv") for it in row.values()
+    )
+    write_questions(tmp_path / "q.xlsx", interview, interview.about([0, 1, 2]))
+    book = openpyxl.load_workbook(tmp_path / "q.xlsx")
+    sheet = book.active
+    assert [(it.value, it.data_type) for it in sheet["D"][1:3]] == [("=SUM(A1)", "s"), ("-1", "s")]
+    assert str(sheet.data_validations.dataValidation[0].sqref) == "H2:H4"
+    sheet["H2"], sheet["H3"], sheet["H4"], sheet["D4"] = "sym", "?", "NUM", 7
+    book.save(tmp_path / "q.xlsx")
+    read_answers(interview, tmp_path / "q.xlsx")
+    assert (interview.answers, interview.skipped) == ({0: "SYM", 2: "NUM"}, {1})
+
+
+@pytest.fixture
+def run(baat_command, rough):
+    rough.save("rough.baat")
+    baat.write(TEXT, "text.txt", "tokens")
+    return baat_command
+
+
+def test_two_rounds_of_ask_and_teach(run):
+    given = ["rough.baat", "text.txt", "--pretokenized"]
+    run("ask", *given, "-n", 10, "-o", "1.tsv")
+    fill("1.tsv")
+    run("ask", *given, "-n", 10, "-o", "2.tsv", "--answers", "1.tsv")
+    fill("2.tsv")
+    rows = read_tsv("1.tsv") + read_tsv("2.tsv")
+    assert len({(row["sentence"], row["position"]) for row in rows}) == 20
+    run("teach", *given, "--answers", "1.tsv", "--answers", "2.tsv", "-o", "new.baat")
+    assert toy.accuracy(baat.load("new.baat").tag(TEST), TEST) > 0.97
+    assert "already has answers" in run("ask", *given, "-o", "1.tsv", status=1).stderr
+
+
+def test_wrong_sheets_are_refused_with_their_line(run):
+    run("ask", "none", "text.txt", "--pretokenized", "-o", "q.tsv")
+    baat.write(TEST, "other.txt", "tokens")
+
+    def teach(text, sheet):
+        return run("teach", "none", text, "--answers", sheet, "-o", "out", status=1).stderr
+
+    assert "no answers yet" in teach("text.txt", "q.tsv")
+    fill("q.tsv", "a.tsv")
+    assert "made for another text" in teach("other.txt", "a.tsv")
+    fill("q.tsv", "a.tsv", change=lambda rows: [*rows[:2], [*rows[2][:-1], "NUON"]])
+    assert "a.tsv, line 3: 'NUON'" in teach("text.txt", "a.tsv")
+    fill("q.tsv", "a.tsv", change=lambda rows: [*rows, [*rows[1][:-1], "X"]])
+    assert "on line 2" in teach("text.txt", "a.tsv")
+    assert not Path("out").exists()
+
+
+def test_the_terminal_saves_every_answer_and_resumes(run):
+    command = ["interview", "rough.baat", "text.txt", "--pretokenized"]
+    assert "Did you mean VERB" in run(*command, input="noun\nvreb\nX\n<\nverb\n?\n").stdout
+    assert [row["tag"] for row in read_tsv("answers.tsv")] == ["NOUN", "VERB", "?"]
+    run(*command, "-o", "new.baat", input="1\n!\n")
+    assert len(read_tsv("answers.tsv")) == 4
+    assert len(baat.load("new.baat").provenance["interview"]["answers"]) == 3
