@@ -1,8 +1,9 @@
 """What all Numba kernels share: one way to compile them, and one way to run them on every core."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
 import numba
@@ -49,12 +50,21 @@ def kernel(function: F) -> F:
 def in_threads(
     work: Callable[[T], R], items: Iterable[T], threads: int | None = None
 ) -> Iterator[R]:
-    """``map`` over threads, in order, so that results do not depend on how many there are."""
+    """``map`` over threads, in order, so that results do not depend on how many there are.
+
+    It reads only a little ahead, so a stream of any length fits in memory.
+    """
     if threads == 1 or (isinstance(items, Sized) and len(items) < 2):
         yield from map(work, items)
         return
-    pool = ThreadPoolExecutor(threads or min(os.cpu_count() or 1, MAX_THREADS))
+    threads = threads or min(os.cpu_count() or 1, MAX_THREADS)
+    pool, running = ThreadPoolExecutor(threads), deque[Future[R]]()
     try:
-        yield from pool.map(work, items)
+        for item in items:
+            running.append(pool.submit(work, item))
+            if len(running) > threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)

@@ -1,5 +1,6 @@
 """What holds for every command: how it is found, how it fails, and what it may overwrite."""
 
+import gc
 import io
 import os
 import sys
@@ -10,7 +11,9 @@ from typing import Any
 
 import click
 
-from baat.cli.options import INPUT, OUTPUT
+from baat.cli.options import INPUT, OUTPUT, READ_EARLY
+
+DOCUMENTS = {".xlsx", ".xls", ".ods", ".csv", ".tsv", ".txt", ".conllu", ".usfm", ".sfm", ".xml"}
 
 # Each command is the function of its name in the module of its name.
 JOBS = {
@@ -48,6 +51,8 @@ class Commands(click.Group):
 
         # baat runs its own threads; BLAS's would only spin beside them.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # Importing Numba makes many objects and no garbage; collecting less saves a tenth of it.
+        gc.set_threshold(50_000)
         # Windows would otherwise write a code page, and CR LF, into redirected output.
         for stream in sys.stdout, sys.stderr:
             if isinstance(stream, io.TextIOWrapper):
@@ -67,18 +72,36 @@ class Command(click.Command):
     """Checks its outputs before the work starts: ``@click.command(cls=Command)``."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        taken = [path.resolve() for path in _paths(ctx, INPUT)]
-        for path in _paths(ctx, OUTPUT):
-            if path.resolve() in taken:
-                raise click.ClickException(f"{path}: this command also uses that file. Rename one.")
-            if not path.parent.is_dir():
-                raise click.ClickException(f"{path}: there is no folder {path.parent}.")
-            taken.append(path.resolve())
+        taken = [path for _, path in _paths(ctx, INPUT)] + ctx.meta.get(READ_EARLY, [])
+        for param, path in _paths(ctx, OUTPUT):
+            if objection := _objection(path, taken, is_model=param.metavar == "MODEL"):
+                raise click.ClickException(f"{path}: {objection}")
+            taken.append(path)
         return super().invoke(ctx)
 
 
-def _paths(ctx: click.Context, kind: click.Path) -> Iterator[Path]:
+def _objection(output: Path, taken: list[Path], *, is_model: bool) -> str | None:
+    from baat.storage import extension
+
+    exists = output.is_file()
+    for path in taken:
+        # Some file systems have several spellings for one name.
+        if path.resolve() == output.resolve() or (
+            exists and path.is_file() and path.samefile(output)
+        ):
+            return "this command also uses that file. Choose another name."
+        if exists and extension(output) != ".baat" and path.resolve() in output.resolve().parents:
+            return f"this command reads that file, as it is in {path}. Write outside that folder."
+    if exists and is_model and extension(output) in DOCUMENTS and output.stat().st_size:
+        return "a model would replace this file. Choose a name that ends in .baat."
+    return None if output.parent.is_dir() else f"there is no folder {output.parent}."
+
+
+def _paths(ctx: click.Context, kind: click.Path) -> Iterator[tuple[click.Parameter, Path]]:
     for param in ctx.command.params:
-        if param.type is kind and (given := ctx.params.get(param.name or "")):
+        types = param.type.types if isinstance(param.type, click.Tuple) else [param.type]
+        if all(it is kind for it in types) and (given := ctx.params.get(param.name or "")):
             for value in given if isinstance(given, tuple) else [given]:
-                yield from map(Path, value if isinstance(value, tuple) else [value])
+                for path in value if isinstance(value, tuple) else [value]:
+                    if path != "-":
+                        yield param, Path(path)

@@ -40,18 +40,27 @@ def tag(
     baat tag my.baat story.txt --lexicon words.tsv
     """
     from dataclasses import replace
+    from functools import partial
 
     import baat
     from baat.cli.terminal import emit
     from baat.formats import stream
     from baat.formats.lexicons import read_lexicon
+    from baat.formats.writing import format_of
+    from baat.kernels import in_threads
     from baat.progress import track
 
+    target = format_of(output, target)
+    if confidence and target != "conllu":
+        raise click.UsageError(f"only CoNLL-U has room for --confidence; {target} has not.")
     tagger = baat.load(model)
     if lexicons or strict:
         tagger = tagger.with_lexicon(read_lexicon(lexicons, tagger.known_tags), strict=strict)
     abbreviations += tagger.tokeniser.abbreviations
     tokeniser = replace(tagger.tokeniser, pretokenized=pretokenized, abbreviations=abbreviations)
     batches = stream(file, format=source, encoding=encoding, tokeniser=tokeniser)
-    tagged = (tagger.tag(batch, confidence=confidence, threads=threads) for batch in batches)
+    if target != "conllu":  # With room for one tag, the input's own must not take the place.
+        batches = (batch.untagged() for batch in batches)
+    # Tagging releases the GIL, so it overlaps with reading the next batch and writing the last.
+    tagged = in_threads(partial(tagger.tag, confidence=confidence, threads=1), batches, threads)
     emit(track(tagged, "Tagging") if output else tagged, output, target)
