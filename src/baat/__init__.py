@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from baat.annotation.interview import Interview as Interview
     from baat.corpus import Corpus as Corpus
+    from baat.corpus import Tagset as Tagset
     from baat.corpus.search import search as search
     from baat.errors import InputError as InputError
     from baat.evaluation import Comparison as Comparison
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 # Names are imported when first used, so that `baat --help` never loads NumPy or Numba.
 _HOMES = {
     "annotation.interview": ["Interview"],
-    "corpus": ["Corpus"],
+    "corpus": ["Corpus", "Tagset"],
     "corpus.search": ["search"],
     "errors": ["InputError"],
     "evaluation": ["Comparison", "Score", "compare", "evaluate"],

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from baat.alignment import Side
-from baat.alignment.grid import LONGEST, Grid
+from baat.alignment.grid import LONGEST, Grid, _add_rows
 from baat.alignment.lexicon import likeness, refine
 from baat.alignment.order import REACH, TENSION, UNLINKED, along_chain, near_diagonal
 from baat.alignment.side import View
@@ -128,3 +128,14 @@ def test_the_chain_sums_over_every_path(grid, rng):
     found = along_chain(scores, grid, nulls, kinds, jumps, 1)
     np.testing.assert_allclose(found[0], posteriors, atol=1e-3)
     np.testing.assert_allclose(found[1], counts, atol=1e-3)
+
+
+def test_row_sums_round_alike_wherever_the_arrays_lie_in_memory():
+    values, starts = np.random.default_rng(0).random(4000, np.float32), np.arange(0, 4001, 100)
+    results = set()
+    for place in 0, 3960, 8000:  # Well before the values, just before them, and after them.
+        memory = np.zeros(8040, np.float32)
+        memory[4000:8000] = values
+        _add_rows(starts, memory[4000:8000], memory[place : place + 40])
+        results.add(memory[place : place + 40].tobytes())
+    assert len(results) == 1

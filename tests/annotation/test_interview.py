@@ -85,9 +85,10 @@ def test_a_sheet_has_different_words_and_a_text_can_be_exhausted(rough):
 def test_a_taught_tagger_carries_its_answers_on(rough, tmp_path):
     first = baat.Interview(TEXT, rough)
     answer(first, 8)
+    first.skip(first.next())
     first.tagger().save(tmp_path / "taught")
     second = baat.Interview(TEXT, baat.load(tmp_path / "taught"))
-    assert second.answers == first.answers
+    assert (second.answers, second.skipped) == (first.answers, first.skipped)
     assert second.questions(5) == first.questions(5)
     assert not baat.Interview(TEST, baat.load(tmp_path / "taught")).answers
 
@@ -100,6 +101,14 @@ def test_glosses_come_from_the_bible_or_a_translation(bootstrapped, gospel):
     respelled = Layer([f"<{word[::-1]}>" for word in TEXT.forms.values], TEXT.forms.ids)
     interview = baat.Interview(TEXT, translation=replace(TEXT, forms=respelled))
     assert all(it.gloss == f"<{it.word[::-1]}>" for it in interview.questions(3))
+
+
+def test_a_translation_may_match_lines_that_hold_several_sentences():
+    lines = [" ".join(TEXT.select([n, n + 1]).texts()).title() for n in range(0, len(TEXT), 2)]
+    translation = Corpus.from_lines(line.lower() for line in lines)
+    interview = baat.Interview(Corpus.from_text("\n".join(lines)), translation=translation)
+    assert len(interview.text) > len(translation)
+    assert all(it.gloss == it.word.lower() for it in interview.questions(3))
 
 
 def read_tsv(path):
@@ -186,6 +195,8 @@ def test_wrong_sheets_are_refused_with_their_line(run):
     assert "a.tsv, line 3: 'NUON'" in teach("text.txt", "a.tsv")
     fill("q.tsv", "a.tsv", change=lambda rows: [*rows, [*rows[1][:-1], "X"]])
     assert "on line 2" in teach("text.txt", "a.tsv")
+    fill("q.tsv", "a.tsv", change=lambda r: [r[0], [*r[1][:-1], "NC"], [*r[2][:-1], "AP"]])
+    assert "made with --tagset" in teach("text.txt", "a.tsv")
     assert not Path("out").exists()
 
 

@@ -46,6 +46,32 @@ def test_tag_reads_given_words_from_standard_input(run):
     assert [len(line.split()) for line in found.stdout.splitlines()] == [3, 1]
 
 
+def test_a_format_with_one_tag_gets_the_taggers_and_not_the_inputs(run):
+    run("train", "gold.conllu", "--level", "xpos", "-o", "x.baat")
+    written = run("tag", "x.baat", "gold.conllu", "--to", "columns").stdout
+    assert "\tV\n" in written
+    assert "VERB" not in written
+
+
+def test_confidence_is_neither_stale_nor_silently_dropped(run):
+    run("tag", "toy.baat", "story.txt", "--confidence", "-o", "first.conllu")
+    again = run("tag", "toy.baat", "first.conllu").stdout
+    assert again == run("tag", "toy.baat", "story.txt").stdout
+    assert "CoNLL-U" in run("tag", "toy.baat", "--confidence", "--to", "slash", status=2).stderr
+
+
+def test_train_says_which_file_lacks_the_main_column(run):
+    gold = toy.corpus(20)
+    baat.write(replace(gold, layers={"xpos": gold.layer("xpos")}), "x.conllu")
+    assert "x.conllu has no UPOS" in run("train", "gold.conllu", "x.conllu", "-o", "out").stderr
+
+
+def test_gold_in_columns_may_have_tags_that_seldom_repeat(run):
+    Path("flat.txt").write_text("".join(f"w{n} T{n % 300}\n" for n in range(400)), "utf-8")
+    run("train", "flat.txt", "--method", "baseline", "-o", "flat.baat")
+    assert len(baat.load("flat.baat").tags) == 300
+
+
 def test_train_then_evaluate_given_words_and_raw_text(run):
     run("train", "gold.conllu", "gold.conllu", "-o", "new.baat", "--from", "toy.baat")
     assert "Accuracy 100.00%" in run("evaluate", "new.baat", "gold.conllu").stdout
@@ -75,10 +101,20 @@ def test_a_tag_outside_the_tagset_names_file_line_and_nearest_tag(run):
         ("tag toy.baat toy.baat -o out", "a model"),
         ("tag toy.baat thai.txt -o out", "spaces"),
         ("evaluate toy.baat story.txt", "no tags"),
+        ("tag toy.baat . -o story.txt", "reads that file"),
+        ("tag toy.baat gold.conllu --abbreviations story.txt -o story.txt", "also uses that file"),
+        ("bootstrap empty --source empty toy.baat -o toy.baat", "also uses that file"),
+        ("bootstrap empty -o out --tagged out.xlsx", "write a .csv"),
+        ("train gold.conllu -o story.txt", "a model would replace"),
+        ("train gold.conllu -o -", "standard output"),
+        ("ask none story.txt -o toy.baat", "not a sheet"),
+        ("ask none story.txt --translation empty -o out", "0 lines"),
+        ("tag toy.baat story.pdf --pretokenized -o out", "a PDF"),
     ],
 )
 def test_bad_input_gets_one_line_and_leaves_no_output(run, command, cause):
     Path("empty").touch()
+    Path("story.pdf").write_bytes(b"%PDF-1.4\n")
     Path("cut.baat").write_bytes(Path("toy.baat").read_bytes()[:5000])
     Path("thai.txt").write_text("วันนี้อากาศดีมากและฉันอยากออกไปเดินเล่นที่สวนใกล้บ้าน\n" * 9, "utf-8")
     before = {path: path.read_bytes() for path in Path().iterdir()}

@@ -5,7 +5,7 @@ import pytest
 import toy
 
 import baat
-from baat.corpus import Corpus
+from baat.corpus import Corpus, Tag
 from baat.evaluation.score import score
 from baat.evaluation.statistics import interval
 
@@ -45,3 +45,16 @@ def test_both_sides_are_mapped_to_a_coarser_level(toy_tagger):
     gold = Corpus.from_sentences([["muka", "guoon"]], [["PROPN", "AUX"]])
     assert baat.evaluate(toy_tagger, gold).accuracy == 0
     assert baat.evaluate(toy_tagger, gold, level="universal").accuracy == 1
+
+
+def test_a_universal_tagger_is_scored_through_the_golds_own_tagset(toy_tagger):
+    tagset = baat.Tagset("own", {it[0]: Tag(levels={"upos": it}) for it in ("NOUN", "VERB")})
+    gold = Corpus.from_sentences([["muka", "guoon"]], [["N", "V"]])
+    for level in None, "upos":
+        assert baat.evaluate(toy_tagger, gold, tagset=tagset, level=level).accuracy == 1
+
+
+def test_a_level_that_the_tagger_lacks_is_not_blamed_on_the_gold():
+    gold = toy.corpus(20)
+    with pytest.raises(baat.InputError, match="tagger's output: this has no XPOS"):
+        baat.evaluate(baat.train(gold, level="upos"), gold, level="xpos")

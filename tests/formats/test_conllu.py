@@ -108,3 +108,12 @@ def test_new_multiword_tokens():
 def test_retagging_changes_only_the_tags(saved):
     corpus = read(saved(row(1, tag="NOUN") + "\n"))
     assert "".join(render(corpus.with_layers(upos=Layer.of(["X"])))) == row(1) + "\n"
+
+
+@pytest.mark.parametrize(
+    "end", ["# sent_id = 2\n# text = Xale b", "1\tXale\t_\t_\t_\t_\t3\t_\t_\t_\n"]
+)
+def test_a_file_cut_inside_a_sentence_is_refused(tmp_path, end):
+    (tmp_path / "cut.conllu").write_text("1\tdem" + "\t_" * 8 + "\n\n" + end, encoding="utf-8")
+    with pytest.raises(InputError, match="cut short"):
+        read(tmp_path / "cut.conllu")

@@ -31,6 +31,17 @@ def test_words_without_letters_are_settled_by_rule(bootstrapped):
     ]
 
 
+def test_a_bible_all_in_capitals_is_not_all_names(bible, gospel):
+    capitals = replace(bible, forms=bible.forms.recode(map(str.upper, bible.forms.values)))
+    assert toy.accuracy(project(capitals, exclude=FEW).tagged(), gospel) > 0.5
+
+
+def test_sources_with_different_tagsets_cannot_vote_together(bible, toy_tagger):
+    own = baat.train(Corpus.from_sentences([["a", "b"]], [["NOUN", "COP"]]))
+    with pytest.raises(baat.InputError, match="different tagsets"):
+        project(bible, sources=[(bible, toy_tagger), (bible, own)])
+
+
 def test_glosses_name_the_word_that_was_respelled(bootstrapped, gospel):
     glosses = bootstrapped.glosses
     disciples = [word for word, gloss in glosses["eng"].items() if gloss == "disciples"]

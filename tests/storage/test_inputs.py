@@ -90,3 +90,18 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
 @pytest.mark.parametrize("text", ["ខ្ញុំ\u200bទៅ\u200bផ្សារ។\n", "«a»", "€5", "ma˥˩", "می\u200cروم"])
 def test_short_utf8_is_not_taken_for_another_encoding(tmp_path, text):
     assert file(tmp_path, text.encode()).read_text() == text
+
+
+def test_the_end_of_typed_input_is_awaited_only_once():
+    class Keyboard(io.RawIOBase):
+        typed = iter([b"xale bi\n", b"", b"after Ctrl-D"])
+
+        def readable(self):
+            return True
+
+        def readinto(self, buffer):
+            data = next(self.typed, b"")
+            buffer[: len(data)] = data
+            return len(data)
+
+    assert InputFile("typed", Keyboard).read_text() == "xale bi\n"

@@ -88,8 +88,12 @@ def _number(starts: Array, columns: Array) -> None:
 @kernel
 def _add_rows(starts: Array, values: Array, sums: Array) -> None:
     for row in range(len(sums)):
+        # Summing straight into `sums` compiles to two loops that round differently, and which of
+        # them runs depends on where the arrays happen to lie in memory.
+        total = np.float32(0)
         for cell in range(starts[row], starts[row + 1]):
-            sums[row] += values[cell]
+            total += values[cell]
+        sums[row] = total
 
 
 @kernel

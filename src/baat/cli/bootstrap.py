@@ -61,9 +61,11 @@ def bootstrap(
     from baat.cli.terminal import command_line
     from baat.formats.given import bible_of
     from baat.formats.spreadsheets import write_table
+    from baat.formats.writing import format_of
     from baat.projection import project
     from baat.projection.pack import SHIPPED
 
+    layout = format_of(tagged)
     tokeniser = baat.Tokeniser(abbreviations=abbreviations)
     raw = [baat.read(path, encoding=encoding, tokeniser=tokeniser) for path in texts]
     projection = project(
@@ -74,20 +76,21 @@ def bootstrap(
         tokeniser=tokeniser,
         threads=threads,
     )
-    projection.train(raw, seed=seed).save(output)
-    if tagged:
-        baat.write(projection.tagged(), tagged)
     if dictionary:
         write_table(dictionary, [("word", "tag", "share", "count"), *projection.dictionary()])
+    if tagged:
+        baat.write(projection.tagged(), tagged, layout)
+    projection.train(raw, seed=seed).save(output)
 
     summary = projection.summary()
     if as_json:
         click.echo(json.dumps(summary, ensure_ascii=False, indent=2))
         return
+    count = len(projection.sources)
     click.echo(
-        "Learned from {verses:,} verses ({words:,} words) and {count} source languages; "
+        "Learned from {verses:,} verses ({words:,} words) and {count} source language{s}; "
         "on average {confidence:.0%} of a word's votes agree.".format(
-            count=len(projection.sources), **summary
+            count=count, s="s" * (count > 1), **summary
         )
     )
     if changes := projection.changes:

@@ -1,5 +1,3 @@
-import sys
-
 import click
 
 from baat.cli import options
@@ -40,8 +38,9 @@ def convert(
     baat convert my-bible.zip --to tsv
     baat convert gold.txt --tagset mongolian --level upos --to conllu
     """
+    from baat.cli.terminal import emit
     from baat.corpus.levels import reduced
-    from baat.formats import render, stream, write
+    from baat.formats import stream
     from baat.formats.reading import by_file
     from baat.formats.tagsets import read_tagset
     from baat.text import Tokeniser
@@ -52,7 +51,4 @@ def convert(
         allowed = read_tagset(tagset) if tagset else None
         # Every tag is checked before anything is written.
         batches = iter([reduced(part, level, allowed) for part in by_file(batches)])
-    if output and output != "-":
-        write(batches, output, target)
-    else:
-        sys.stdout.writelines(render(batches, target))
+    emit(batches, output, target)

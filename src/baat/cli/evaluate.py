@@ -37,7 +37,7 @@ def evaluate(
     tagger, scheme = baat.load(model), tagset_of(tagset)
     corpus = read_gold(gold, encoding=encoding, tagset=scheme)
     if raw:
-        found = evaluate_raw(tagger, corpus)
+        found = evaluate_raw(tagger, corpus, tagset=scheme)
         click.echo(found.to_json() if as_json else raw_score_text(found))
     else:
         score = baat.evaluate(tagger, corpus, tagset=scheme, level=level)

@@ -1,5 +1,7 @@
 """Arguments and options that several commands share, so that each has one name and one meaning."""
 
+from pathlib import Path
+
 import click
 
 INPUT = click.Path(allow_dash=True)
@@ -7,6 +9,9 @@ INPUT = click.Path(allow_dash=True)
 
 OUTPUT = click.Path(dir_okay=False)
 """The command group refuses an output that is also one of the command's inputs."""
+
+READ_EARLY = "baat.read_early"
+"""Where the context keeps inputs that were read while the options were parsed."""
 
 METHODS = "crf, baseline, hmm, tnt, tree, svm, maxent"
 
@@ -30,6 +35,7 @@ def _word_list(ctx: click.Context, param: click.Parameter, path: str | None) -> 
         return ()
     from baat.storage import InputFile
 
+    ctx.meta.setdefault(READ_EARLY, []).append(Path(path))
     lines = InputFile.at(path).read_text().splitlines()
     return tuple(word for line in lines if not line.startswith("#") for word in line.split())
 

@@ -158,6 +158,10 @@ class Corpus:
     def with_layers(self, **layers: Layer) -> "Corpus":
         return replace(self, layers={**self.layers, **layers})
 
+    def untagged(self) -> "Corpus":
+        kept = {name: it for name, it in self.layers.items() if name not in ("upos", "xpos")}
+        return replace(self, layers=kept)
+
     def with_tags(self, tags: Layer) -> "Corpus":
         """Add tags from a format that does not say whether they are UPOS or another tagset."""
         # A few slips must not turn a UPOS corpus into one with a tagset of its own.

@@ -19,7 +19,7 @@ from baat.errors import InputError
 from baat.evaluation.score import comparable, score
 from baat.evaluation.tables import Table, percent
 from baat.formats import read_gold
-from baat.formats.given import Given, corpus_of
+from baat.formats.given import Given, GivenTagset, corpus_of, tagset_of
 from baat.kernels import Array
 from baat.tagging import Tagger
 
@@ -71,9 +71,10 @@ class RawScore:
         return f"<RawScore {self.accuracy:.2%} {self.signature}>"
 
 
-def evaluate_raw(tagger: Tagger, gold: Given) -> RawScore:
+def evaluate_raw(tagger: Tagger, gold: Given, *, tagset: GivenTagset = None) -> RawScore:
     """Cut and tag the running text of ``gold``, its sentences one space apart, and compare."""
-    corpus, main = comparable(corpus_of(gold, read_gold), tagger), tagger.layers[0]
+    corpus = comparable(corpus_of(gold, read_gold), tagger, tagset_of(tagset))
+    main = tagger.layers[0]
     given = score(corpus, tagger.tag(corpus), tagger.layers, tagger.knows(corpus))
     tokeniser = replace(tagger.tokeniser, pretokenized=False)
     tagged = tagger.tag(Corpus.from_text(" ".join(corpus.texts()), tokeniser))

@@ -75,11 +75,12 @@ def evaluate(
 ) -> Score:
     """Tag the words of ``gold`` and compare, at a coarser ``level`` if one is named."""
     scheme = tagset_of(tagset)
-    corpus = comparable(corpus_of(gold, partial(read_gold, tagset=scheme)), tagger)
+    corpus = comparable(corpus_of(gold, partial(read_gold, tagset=scheme)), tagger, scheme)
     tagged, layers = tagger.tag(replace(corpus, layers=_clues(corpus))), tagger.layers
     if level:
-        corpus, layers = at_level(corpus, level, scheme or tagger.tagset)
+        tagged = replace(tagged, name="the tagger's output", lines=None)
         tagged = at_level(tagged, level, scheme or tagger.tagset)[0]
+        corpus, layers = at_level(corpus, level, scheme or tagger.tagset)
     return score(corpus, tagged, layers, tagger.knows(corpus))
 
 
@@ -87,11 +88,13 @@ def _clues(corpus: Corpus) -> dict[str, Layer]:
     return {name: corpus.layers[name] for name in clue_layers(corpus)}
 
 
-def comparable(corpus: Corpus, tagger: Tagger) -> Corpus:
+def comparable(corpus: Corpus, tagger: Tagger, tagset: Tagset | None = None) -> Corpus:
     """The gold in the tagger's terms: mapped as its training data was, and in its main layer."""
     main, made = tagger.layers[0], tagger.provenance
     if mapping := made.get("mapped from"):
         corpus = at_level(corpus, made["level"], Tagset.from_state(mapping))[0]
+    if main == "upos" and tagset and main in tagset.levels:
+        corpus = at_level(corpus, main, tagset)[0]
     if not corpus.has(main):  # Most formats do not say which kind their tags are.
         corpus = corpus.with_layers(**{main: corpus.tags})
     tags = corpus.layer(main).compact().values

@@ -128,7 +128,9 @@ def matches(preview: str, *, expected: bool = False) -> bool:
     rows, tabbed = _rows(preview[: 1 << 15].split("\n")[:_SAMPLE])
     if expected and tabbed:
         return all(" " not in row.cell(1) for row in rows)
-    return guess(rows, marked=tabbed) is not None
+    # A large tagset may not repeat itself in the sample, but no prose has two words to every line.
+    pairs = (len(row.cells) == 2 and " " not in row.cell(0) for row in rows[:-1])
+    return (expected and len(rows) > 100 and all(pairs)) or guess(rows, marked=tabbed) is not None
 
 
 def read(file: InputFile) -> Iterator[Corpus]:

@@ -46,7 +46,19 @@ def read(file: InputFile) -> Iterator[Corpus]:
             yield _parse(text[:cut], file, line)
             line += text.count("\n", 0, cut)
             text = text[cut:]
-    yield _parse(text, file, line)
+    last = _parse(text, file, line)
+    _check_end(last, text, file, line + text.rstrip().count("\n"))
+    yield last
+
+
+def _check_end(last: Corpus, text: str, file: InputFile, line: int) -> None:
+    """A missing blank line at the end is harmless, unless the last sentence is unfinished."""
+    if text.endswith("\n\n"):
+        return
+    heads = last.layer("head").take(last[len(last) - 1].span).tolist()
+    beyond = any(head.isdecimal() and int(head[:9]) > len(heads) for head in heads)
+    if beyond or re.search(r"^# ?(?:sent_id|text) ?=.*\s*\Z", text, re.MULTILINE):
+        raise file.error("the last sentence is cut short. Copy the file again.", line)
 
 
 def _last_sentence(text: str) -> int:
@@ -245,6 +257,18 @@ def _headers(corpus: Corpus, done: int) -> list[str]:
     return headers
 
 
+def without_confidence(corpus: Corpus) -> Corpus:
+    """For text that is tagged anew, whose earlier probabilities were those of other tags."""
+    if "misc" not in corpus.layers:
+        return corpus
+    misc = corpus.layers["misc"]
+    return corpus.with_layers(misc=misc.recode("|".join(_unrated(it)) for it in misc.values))
+
+
+def _unrated(misc: str) -> list[str]:
+    return [item for item in misc.split("|") if not item.startswith("Confidence=")]
+
+
 def _tails(corpus: Corpus) -> Layer:
     """All that follows each word's form, spelt out once for each distinct combination."""
     spaces, confidence = corpus.layer("space"), Layer.filled("", corpus.size)
@@ -258,9 +282,8 @@ def _tails(corpus: Corpus) -> Layer:
 
     def tail(*values: str) -> str:
         *columns, misc, space, confidence, after = values
-        items = (misc if space == "\0" else _with_space(misc, space)).split("|")
-        if confidence:
-            items = [confidence, *(item for item in items if not item.startswith("Confidence="))]
+        misc = misc if space == "\0" else _with_space(misc, space)
+        items = [confidence, *_unrated(misc)] if confidence else misc.split("|")
         columns.append("|".join(filter(None, items)))
         return "".join(f"\t{column or '_'}" for column in columns) + f"\n{after}"
 

@@ -16,7 +16,7 @@ from baat.formats.categories import categories_in, is_name, tag_of
 from baat.formats.dictionaries import Listed, lift_entries, to_lift, toolbox_entries
 from baat.formats.given import GivenTagset, tagset_of
 from baat.formats.spreadsheets import unguarded, write_table
-from baat.storage import InputFile, PathLike, atomic_write
+from baat.storage import InputFile, PathLike, atomic_write, extension
 
 GivenLexicon = Lexicon | PathLike | Sequence[Lexicon | PathLike]
 
@@ -55,7 +55,7 @@ def lexicon_rows(lexicon: Lexicon) -> list[tuple[str, str, float | str, str]]:
 
 def write_lexicon(lexicon: Lexicon, path: PathLike, language: str = "und") -> None:
     """As LIFT if the name says so, or else as a TSV, CSV or XLSX table."""
-    if str(path).lower().removesuffix(".gz").endswith(".lift"):
+    if extension(path) == ".lift":
         with atomic_write(path) as stream:
             stream.write(to_lift(lexicon, language))
     else:

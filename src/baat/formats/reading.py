@@ -110,6 +110,9 @@ def _stream(
         parts = parts if format in bibles.FORMATS else _members(file)
     empty = True
     for part in parts:
+        for kind, start in _DOCUMENTS.items():
+            if part.folder is None and part.head.startswith(start):
+                raise _not_text(part, kind)
         for batch in _batches(part, format or _detect(part, gold=gold), tokeniser):
             if batch.size:
                 empty = False
@@ -145,9 +148,6 @@ def _not_text(file: InputFile, kind: str) -> InputError:
 def _detect(file: InputFile, *, gold: bool) -> str:
     if tables.is_workbook(file):
         return bibles.detect(file) or "table"
-    for kind, start in _DOCUMENTS.items():
-        if file.head.startswith(start):
-            raise _not_text(file, kind)
     preview = file.preview()
     if conllu.matches(preview):
         return "conllu"

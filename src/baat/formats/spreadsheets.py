@@ -4,10 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 
 from baat.errors import InputError
-from baat.storage import PathLike, atomic_write
+from baat.storage import PathLike, atomic_write, extension
 
 Cell = str | int | float
 
@@ -42,7 +41,7 @@ def write_table(
     In XLSX a column named in ``choices`` gets a drop-down of those values, which a second sheet
     lists with their descriptions.
     """
-    suffix = Path(str(path).lower().removesuffix(".gz")).suffix
+    suffix = extension(path)
     if suffix in (".xls", ".ods"):
         raise InputError("write a .xlsx, .csv or .tsv file: every spreadsheet opens it.", str(path))
     if suffix == ".xlsx":

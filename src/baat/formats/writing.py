@@ -1,13 +1,12 @@
 """Writing a corpus, or batches of one, in any format."""
 
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 
 from baat.corpus import Corpus
 from baat.errors import InputError
 from baat.formats import bibles, columns, conllu, plain, preannotated, sheet, vertical
 from baat.formats.inline import SLASH, UNDERSCORE
-from baat.storage import PathLike, atomic_write
+from baat.storage import PathLike, atomic_write, extension
 
 _WRITERS: dict[str, Callable[[Iterable[Corpus]], Iterator[str]]] = {
     "conllu": conllu.write,
@@ -38,18 +37,23 @@ def render(corpus: Corpus | Iterable[Corpus], format: str = "conllu") -> Iterato
     return _WRITERS[format](batches if format == "text" else map(_in_words, batches))
 
 
-def write(corpus: Corpus | Iterable[Corpus], path: PathLike, format: str | None = None) -> None:
-    """Write a file whole or not at all, in the format of its extension unless one is given."""
-    suffix = Path(str(path).lower().removesuffix(".gz")).suffix
+def format_of(path: PathLike | None, format: str | None = None) -> str:
+    """The format in which tagged text goes to ``path``, or to standard output."""
+    suffix = extension(path or "")
     if suffix in (".xlsx", ".xls", ".ods"):
         raise InputError("for a spreadsheet, write a .csv file.", str(path))
+    return format or _EXTENSIONS.get(suffix, "conllu")
+
+
+def write(corpus: Corpus | Iterable[Corpus], path: PathLike, format: str | None = None) -> None:
+    """Write a file whole or not at all, in the format of its extension unless one is given."""
     if (
         isinstance(corpus, Corpus)
         and corpus.verses is not None
         and not corpus.has(corpus.tag_layer)
     ):
-        format = format or _BIBLE_EXTENSIONS.get(suffix)
-    pieces = render(corpus, format or _EXTENSIONS.get(suffix, "conllu"))
+        format = format or _BIBLE_EXTENSIONS.get(extension(path))
+    pieces = render(corpus, format_of(path, format))
     with atomic_write(path) as stream:
         for piece in pieces:
             stream.write(piece.encode())

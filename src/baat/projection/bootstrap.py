@@ -180,8 +180,10 @@ def _check_size(usable: Corpus, bible: Corpus) -> None:
     if len(usable) < MIN_VERSES:
         found = int(in_new_testament(bible.verses[:, 0]).sum())
         cause = f"only {len(usable)} of its {found:,} New Testament verses could be used"
+        if found == len(usable):
+            cause = f"it has only {found} New Testament verses"
         cause = cause if found else "it has no New Testament book"
-        raise InputError(f"{cause}. One Gospel is enough.", bible.name)
+        raise InputError(f"{cause}. Give at least one Gospel.", bible.name)
     if len(usable) < ENOUGH_VERSES:
         notes.warning("Only %d verses can be used. A whole Gospel gives far more.", len(usable))
 
@@ -189,7 +191,8 @@ def _check_size(usable: Corpus, bible: Corpus) -> None:
 def _tagset(taggers: Sequence[Tagger]) -> Sequence[str]:
     if all(tagger.layers[0] == "upos" for tagger in taggers):
         return UPOS
-    if not set.intersection(*(set(tagger.tags) for tagger in taggers)):
+    shared = set.intersection(*(set(tagger.tags) for tagger in taggers))
+    if not shared or len({tagger.layers[0] for tagger in taggers}) > 1:
         raise InputError("your sources' taggers have different tagsets, so they cannot vote.")
     return sorted({tag for tagger in taggers for tag in tagger.tags})
 

@@ -38,7 +38,8 @@ def distributions(bible: Corpus, votes: Votes, tags: Sequence[str]) -> Array:
     result = _normalised((tally + TYPE_VOTE * usual[types.ids]) ** SHARPNESS)
     if is_universal(tags):
         lower, capitalised = case_counts(bible, types)
-        result[((lower == 0) & (capitalised > 0))[types.ids]] = np.equal(UPOS, "PROPN")
+        if 3 * capitalised.sum() < bible.size:  # In some scripts every letter counts as a capital.
+            result[((lower == 0) & (capitalised > 0))[types.ids]] = np.equal(UPOS, "PROPN")
         kinds = spelling.column(spelling.properties(types.values, types.values), "kind")[types.ids]
         for kind, tag in SETTLED.items():
             result[kinds == kind] = np.equal(UPOS, tag)

@@ -31,6 +31,11 @@ MAX_CHAOS = 1.0  # On charset-normalizer's scale; beyond it, bytes are taken for
 DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile)
 
 
+def extension(path: PathLike) -> str:
+    """In lower case, looking through ``.gz``."""
+    return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
+
+
 class _Counted(io.RawIOBase):
     """Counts the bytes read from a stream, which a pipe cannot tell."""
 
@@ -69,8 +74,7 @@ class InputFile:
 
     @property
     def suffix(self) -> str:
-        """The extension in lower case, looking through ``.gz``."""
-        return PurePosixPath(self.name.lower().removesuffix(".gz")).suffix
+        return extension(self.name)
 
     def error(self, message: str, line: int | None = None) -> InputError:
         return InputError(message, self.name, line)
@@ -211,7 +215,9 @@ class InputFile:
                 if raw.peek(2)[:2] == b"\x1f\x8b":
                     packed = _Counted(raw)
                     stream = gzip.GzipFile(fileobj=packed)
-                yield stream.read(HEAD_BYTES)
+                yield (head := stream.read(HEAD_BYTES))
+                if len(head) < HEAD_BYTES:
+                    return  # A terminal would wait for a second Ctrl-D.
                 for chunk in iter(partial(stream.read, MB), b""):
                     if packed and stream.tell() > max(HARMLESS_BYTES, MAX_RATIO * packed.size):
                         ratio = f"more than {MAX_RATIO} times its size"

@@ -16,6 +16,8 @@ from baat.storage.inputs import PathLike
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     """A stream that replaces ``path`` only if the block ends well. A ``.gz`` name compresses."""
+    if path == "-":
+        raise InputError("this cannot go to standard output. Name a file in place of `-`.")
     try:
         with _replacing(Path(path)) as stream:
             if Path(path).suffix.lower() == ".gz":

@@ -150,6 +150,9 @@ def _common_layers(parts: list[tuple[Corpus, tuple[str, ...]]]) -> tuple[str, ..
     if not set(shared) - {"feats"}:
         odd = next(corpus for corpus, layers in parts if first[0] not in layers)
         raise InputError("this file's tags are not of the same kind as the others'.", odd.name)
+    for name in dict.fromkeys(layers[0] for _, layers in parts if layers[0] not in shared):
+        odd = next(corpus for corpus, layers in parts if name not in layers)
+        notes.warning("%s has no %s, so that is not learned.", odd.name or "One file", name.upper())
     return shared
 
 

@@ -15,6 +15,7 @@ from baat.corpus.clues import CLUE, clue_layers
 from baat.corpus.types import word_types
 from baat.errors import InputError, notes
 from baat.formats.categories import admitting
+from baat.formats.conllu import without_confidence
 from baat.kernels import Array, in_threads
 from baat.storage import PathLike, container
 from baat.storage.container import State
@@ -126,7 +127,8 @@ class Tagger(ABC):
         results = in_threads(work, list(self._batches(corpus)), threads)
         labels, certainty = map(np.concatenate, zip(*results, strict=True))
         layers = {n: layer.take(labels) for n, layer in zip(self.layers, self._values, strict=True)}
-        return replace(corpus.with_layers(**layers), confidence=certainty if confidence else None)
+        tagged = without_confidence(corpus).with_layers(**layers)
+        return replace(tagged, confidence=certainty if confidence else None)
 
     def probabilities(self, text: Text, *, threads: int | None = None) -> Array:
         """A row for each word and a column for each of ``tags``. Rows sum to 1."""

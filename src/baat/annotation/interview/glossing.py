@@ -29,9 +29,13 @@ def from_bible(
 
 def from_translation(text: Corpus, translation: Corpus) -> Glosser:
     """The words that this occurrence is aligned with in the user's own translation."""
-    if len(translation) != len(text):
-        cause = f"this has {len(translation):,} sentences, and the text has {len(text):,}"
-        raise InputError(f"{cause}. Put each on a line of its own, in both.", translation.name)
+    if len(translation) != len(text):  # A line may hold two sentences, or end without a stop.
+        breaks = np.flatnonzero(text.layer("space").where(lambda space: "\n" in space)) + 1
+        lines = Corpus(text.forms, np.unique([0, *breaks, text.size]))
+        if len(translation) != len(lines):
+            cause = f"this has {len(translation):,} lines, and the text has {len(text):,} sentences"
+            raise InputError(f"{cause}. Give both a line for each sentence.", translation.name)
+        text = lines
     links = align(Side.of(text), Side.of(translation)).final()
 
     def gloss(word: int) -> str:

@@ -72,7 +72,7 @@ class Interview:
         self.tagset = tagset_of(tagset) or _tagset(tagger)
         self._glosses = tagger.glosses if tagger else {}
         self._gloss = glossing.from_bible(self.text, self._glosses, gloss_language)
-        if translation:
+        if translation is not None:
             self._gloss = glossing.from_translation(self.text, translation)
 
         earlier = tagger.provenance.get("interview", {}) if tagger else {}
@@ -84,6 +84,8 @@ class Interview:
         self._trained: tuple[list[str], Model] | None = None
         for word, tag in earlier["answers"] if resumed else ():
             self.answer(word, tag)
+        for word in earlier.get("skipped", ()) if resumed else ():
+            self.skip(word)
 
     @property
     def answers(self) -> Mapping[int, str]:
@@ -165,7 +167,11 @@ class Interview:
             evidence, text.select(~chosen), self.tagset
         )
         tagger.tokeniser, tagger.glosses = self.tokeniser, self._glosses
-        record = {"text": self._digest, "answers": sorted(self.answers.items())}
+        record = {
+            "text": self._digest,
+            "answers": sorted(self.answers.items()),
+            "skipped": sorted(self.skipped),
+        }
         tagger.provenance = provenance("teach", text, seed=seed, interview=record)
         return tagger
 

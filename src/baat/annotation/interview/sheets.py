@@ -28,13 +28,14 @@ _NUMBER = re.compile(r"(\d{1,3}(?:[ ,.'’\u00a0\u202f]\d{3})+|\d{1,9})(?:[.,]00
 
 
 def write_questions(path: PathLike, interview: Interview, questions: Iterable[Question]) -> None:
-    """Write a sheet with an empty ``tag`` column, though never over one that has answers."""
-    filled = False
-    if Path(path).is_file():
+    """Write a sheet with an empty ``tag`` column, over no file but an unfilled sheet."""
+    if Path(path).is_file() and Path(path).stat().st_size:
+        cause = "this file exists, and is not a sheet of questions."
         with suppress(InputError):
             filled = any(row["tag"] for _, row in _rows(InputFile.at(path)))
-    if filled:
-        raise InputError("this sheet already has answers. Choose another name.", str(path))
+            cause = "this sheet already has answers." * filled
+        if cause:
+            raise InputError(f"{cause} Choose another name.", str(path))
     _write(path, interview, [(question, "") for question in questions])
 
 
@@ -52,13 +53,17 @@ def read_answers(interview: Interview, path: PathLike) -> list[int]:
     file = InputFile.at(path)
     found: dict[int, tuple[str, int]] = {}
     words, skips = [], []
-    for line, row in _rows(file):
+    rows = list(_rows(file))
+    for line, row in rows:
         words.append(word := _word(interview, row, file, line))
         tag = interview.tagset.resolve(row["tag"]) if row["tag"] else None
         if not tag and row["tag"].lower() in _SKIPS:
             skips.append(word)
         elif not tag:
-            raise file.error(interview.tagset.refusal(row["tag"]), line)
+            typed = {cells["tag"] for _, cells in rows if cells["tag"].lower() not in _SKIPS}
+            foreign = 2 * sum(not interview.tagset.resolve(it) for it in typed) > len(typed) > 1
+            advice = " If the sheet was made with --tagset, give that here too." * foreign
+            raise file.error(interview.tagset.refusal(row["tag"]) + advice, line)
         elif found.setdefault(word, (tag, line))[0] != tag:
             other, at = found[word]
             raise file.error(f"this word is {tag} here and {other} on line {at}. Keep one.", line)
