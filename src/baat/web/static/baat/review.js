@@ -1,0 +1,325 @@
+// The Review screen: where the cursor is, and what each command does there.
+
+import { announce, flushed, get, notify, Refusal } from "./api.js";
+import { fill, isolated } from "./dom.js";
+import { conflictCards } from "./review-conflicts.js";
+import { askLike, askSplit } from "./review-dialogs.js";
+import { rebased, sameWords } from "./review-edits.js";
+import { commandFor } from "./review-keys.js";
+import { Panel } from "./review-panel.js";
+import { needsLook, SentenceView } from "./review-sentence.js";
+import { Store } from "./review-store.js";
+
+const PREFETCH = 5;
+const PATIENCE = 4000;
+
+const $ = (selector) => document.querySelector(selector);
+const { urls, tags, compositional, letters, direction, readonly } = JSON.parse($("#review-data").textContent);
+const address = new URLSearchParams(location.search);
+const store = new Store(urls, { onchange: draw, onrefusal: (refusal) => announce(refusal.message) });
+const panel = new Panel($("#panel"), {
+  tags,
+  complete: compositional ? (q) => get(urls.tags, { q }) : null,
+  onpick: (tag) => {
+    focus();
+    run("tag", tag);
+  },
+  oncancel: focus,
+});
+const views = new Map();
+let cursor = { id: null, word: 0 };
+let lastTagged = null;
+let drawnRefusals = [];
+
+const current = () => store.sentence(cursor.id);
+const currentWord = () => current().words[cursor.word];
+
+function draw() {
+  const sheet = $("#sentences");
+  const focused = sheet.contains(document.activeElement);
+  if (!store.ids.includes(cursor.id)) cursor = { id: store.ids[0] ?? null, word: 0 };
+  if (current()) cursor.word = Math.min(cursor.word, current().words.length - 1);
+  for (const [id, view] of views) {
+    if (store.ids.includes(id)) continue;
+    view.element.remove();
+    views.delete(id);
+  }
+  store.ids.forEach((id, place) => {
+    if (!views.has(id)) views.set(id, new SentenceView(id, direction));
+    const view = views.get(id);
+    view.draw(store.sentence(id), id === cursor.id ? cursor.word : null);
+    if (sheet.children[place] !== view.element) sheet.insertBefore(view.element, sheet.children[place] ?? null);
+  });
+  if (current()) panel.draw(current(), cursor.word);
+  if (focused && !sheet.contains(document.activeElement)) focus();
+  drawFrame();
+}
+
+function drawFrame() {
+  $("#panel").hidden = !current();
+  $("#earlier").hidden = !store.more.before;
+  $("#later").hidden = !store.more.after;
+  $("#empty").hidden = !store.query || store.total > 0;
+  $("#finished").hidden = !store.total || store.more.after || store.ids.some((id) => !store.sentence(id).reviewed);
+  Object.assign($("#progress"), { max: store.total || 1, value: store.done });
+  const [done, total] = [store.done, store.total].map((count) => count.toLocaleString(document.documentElement.lang));
+  $("#done").textContent = store.total ? fill(gettext("%(done)s of %(total)s sentences reviewed"), { done, total }) : "";
+  if (store.refused.length === drawnRefusals.length && store.refused.at(-1) === drawnRefusals.at(-1)) return;
+  drawnRefusals = [...store.refused];
+  const onredo = (edits, again) => queue(() => redo(edits, again));
+  const ondismiss = (edits) => {
+    store.dismiss(edits);
+    focus();
+  };
+  $("#conflicts").replaceChildren(...conflictCards(store.refused, { direction, onredo, ondismiss }));
+}
+
+function focus() {
+  views.get(cursor.id)?.words.children[cursor.word].focus({ preventScroll: true });
+}
+
+function say(text) {
+  $("#said").textContent = text;
+  announce(text);
+}
+
+function go(id, word) {
+  const arriving = id !== cursor.id;
+  cursor = { id, word };
+  draw();
+  if (!current()) return;
+  focus();
+  // The whole sentence if there is room for it, and in any case the word.
+  if (arriving) views.get(cursor.id).element.scrollIntoView({ block: "nearest" });
+  document.activeElement.scrollIntoView({ block: "nearest" });
+  if (arriving || address.get("at") !== String(cursor.id)) {
+    address.set("at", cursor.id);
+    address.delete("word");
+    history.replaceState(null, "", `?${address}`);
+  }
+  // The banner tells of a lost connection, and the next move tries again.
+  if (store.ids.length - store.ids.indexOf(cursor.id) <= PREFETCH) store.extend("after").catch(() => {});
+}
+
+/** The sentence `step` away, or nothing at either end. */
+async function neighbour(step) {
+  const id = () => store.ids[store.ids.indexOf(cursor.id) + step];
+  if (!id()) await store.extend(step < 0 ? "before" : "after");
+  return store.sentence(id());
+}
+
+function enter(sentence) {
+  if (sentence) go(sentence.id, Math.max(sentence.words.findIndex(needsLook), 0));
+}
+
+/** The nearest word of this sentence that needs a look, going round from the cursor; or -1. */
+function doubt(step) {
+  const { words } = current();
+  const places = words.map((_, away) => (cursor.word + step * (away + 1) + words.length) % words.length);
+  return places.find((place) => needsLook(words[place])) ?? -1;
+}
+
+function jump(step) {
+  if (doubt(step) < 0) say(gettext("No doubtful word is left in this sentence."));
+  else go(cursor.id, doubt(step));
+}
+
+/** For what must be answered before the next command means anything. Without an answer, work goes on. */
+function patiently(promise) {
+  const error = gettext("The workbench has not answered yet. You can go on tagging other sentences.");
+  const late = new Promise((_, reject) => setTimeout(reject, PATIENCE, new Refusal(0, { error })));
+  return Promise.race([promise, late]);
+}
+
+async function redo(edits, again) {
+  const { id } = edits[0].sentence;
+  await patiently(flushed());
+  const made = [];
+  if (await store.fetch(id)) {
+    for (const edit of again) {
+      const { words, waiting } = store.sentence(id);
+      if (waiting || !sameWords(edit.sentence.words, words)) continue;
+      store.edit(id, rebased(edit.op, words));
+      made.push(edit);
+    }
+  }
+  store.dismiss(edits.filter((edit) => made.includes(edit) || !again.includes(edit)));
+  if (made.length < again.length) say(gettext("The words are no longer the same, so make your changes again."));
+  focus();
+}
+
+const moves = {
+  async step(step) {
+    if (current().words[cursor.word + step]) return go(cursor.id, cursor.word + step);
+    const next = await neighbour(step);
+    if (next) go(next.id, step < 0 ? next.words.length - 1 : 0);
+  },
+  firstWord: () => go(cursor.id, 0),
+  lastWord: () => go(cursor.id, current().words.length - 1),
+  previousSentence: async () => enter(await neighbour(-1)),
+  nextSentence: async () => enter(await neighbour(1)),
+  previousDoubt: () => jump(-1),
+  nextDoubt: () => jump(1),
+  help: () => $("#help").showModal(),
+};
+
+const edits = {
+  likely(rank) {
+    const [tag] = currentWord().likely[rank] ?? [];
+    if (tag) edits.tag(tag);
+  },
+  tag(tag) {
+    const word = currentWord();
+    if (word.tag !== tag || word.source !== "chosen") store.edit(cursor.id, { kind: "tag", word: cursor.word, tag });
+    const from = cursor;
+    // Someone who corrects a word that was not marked is reading along, and would not want to jump.
+    const next = needsLook(word) ? doubt(1) : cursor.word + 1;
+    go(cursor.id, next < 0 ? cursor.word : next);
+    lastTagged = { from, to: cursor };
+    say(`${isolated(word.form)} ${tag}`);
+  },
+  async accept() {
+    const { id, words, reviewed } = current();
+    const untagged = words.findIndex(({ tag }) => !tag);
+    if (untagged >= 0) {
+      go(id, untagged);
+      return say(gettext("Every word needs a tag before the sentence can be accepted."));
+    }
+    if (!reviewed) store.edit(id, { kind: "accept", tags: words.map(({ tag }) => tag) });
+    say(fill(gettext("Sentence %(number)s accepted."), current()));
+    enter(await neighbour(1));
+  },
+  async like() {
+    // Tagging a word moves on, so straight afterwards it is still that word which is meant.
+    const place = lastTagged?.to === cursor ? lastTagged.from : cursor;
+    const { form, tag } = current().words[place.word];
+    if (!tag) return say(gettext("Give this word a tag first."));
+    await patiently(flushed());
+    const found = await get(urls.like, { sentence: place.id, word: place.word });
+    const occurrences = found.occurrences.filter((it) => !it.source || it.tag !== tag);
+    if (!occurrences.length) return say(fill(gettext("There is no other %(word)s to tag."), { word: isolated(form) }));
+    const total = found.total - found.occurrences.length + occurrences.length;
+    const ticked = await askLike(form, tag, { total, occurrences });
+    focus();
+    if (!ticked.length) return;
+    const count = ticked.length;
+    const done = fill(ngettext("%(count)s word tagged %(tag)s.", "%(count)s words tagged %(tag)s.", count), { count, tag });
+    await patiently(store.tagAll(tag, ticked).then(() => say(done), complain));
+  },
+  async splitWord() {
+    const { id, word } = cursor;
+    const split = await askSplit(currentWord().form, letters);
+    if (split) store.edit(id, { kind: "split_word", word, ...split });
+    go(id, word);
+  },
+  mergeWords() {
+    if (!current().words[cursor.word + 1]) return say(gettext("This is the last word of its sentence."));
+    store.edit(cursor.id, { kind: "merge_words", word: cursor.word });
+    go(cursor.id, cursor.word);
+  },
+  async splitSentence() {
+    if (!cursor.word) return say(gettext("A sentence already starts here."));
+    if (!(await patiently(store.edit(cursor.id, { kind: "split_sentence", word: cursor.word })))) return;
+    say(gettext("The sentence was split."));
+    enter(current());
+  },
+  async mergeSentences() {
+    const seam = current().words.length;
+    if (!(await patiently(store.edit(cursor.id, { kind: "merge_sentences" })))) return;
+    say(gettext("The sentences were joined."));
+    go(cursor.id, seam);
+  },
+  async undo() {
+    const refused = store.refused.length;
+    await patiently(flushed());
+    // The last edit was never made, and undoing would take back the one before it.
+    if (store.refused.length > refused) return;
+    const { id, word } = await store.undo();
+    go(id, word);
+    say(gettext("Undone."));
+  },
+};
+
+function complain(error) {
+  if (error instanceof Refusal) say(error.message);
+  else reportError(error);
+}
+
+let running = null;
+
+/** Keys pressed while a command waits for the server act after it, in their order. */
+function queue(task) {
+  const turn = (running ? running.then(task) : (async () => task())()).catch(complain).then(() => {
+    if (running === turn) running = null;
+  });
+  running = turn;
+}
+
+function run(name, argument) {
+  queue(() => {
+    if (!current() && name !== "help") return;
+    $("#said").textContent = "";
+    if (name in moves) return moves[name](argument);
+    if (readonly) return say(gettext("You may read this project, but not change it."));
+    if (current().waiting) return say(gettext("This sentence can be changed again once it is saved."));
+    return edits[name](argument);
+  });
+}
+
+async function open(at, word) {
+  const query = { filter: $("#filter").value, batch: address.get("batch") };
+  try {
+    await store.open(query, at);
+  } catch (refusal) {
+    if (refusal.status === 404 && at != null) return open();
+    if (refusal.status) return notify(refusal.message, "error");
+    return setTimeout(open, PATIENCE, at, word);
+  }
+  if (word == null) enter(store.sentence(store.ids[0]));
+  else go(store.ids[0], word);
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.target.closest("dialog, input, select")) return;
+  const [name, argument] = commandFor(event, direction) ?? [];
+  const onControl = event.target.closest("button, a, summary");
+  if (!name || (onControl && name !== "undo")) return;
+  if (name === "type") {
+    // The field takes the focus before the key acts, and so receives the letter.
+    panel.picker.reset();
+    return panel.picker.input.focus({ preventScroll: true });
+  }
+  event.preventDefault();
+  // A key that is held down must not tag or accept what nobody has read.
+  if (!event.repeat || name in moves) run(name, argument);
+});
+
+$("#sentences").addEventListener("click", ({ target }) => {
+  const word = target.closest("[data-word]");
+  if (!word) return;
+  panel.picker.reset();
+  go(Number(word.closest("[data-sentence]").dataset.sentence), Number(word.dataset.word));
+});
+for (const button of document.querySelectorAll("[data-command]")) {
+  button.addEventListener("click", () => {
+    $("#more").open = false;
+    focus();
+    run(button.dataset.command);
+  });
+}
+for (const button of document.querySelectorAll("[data-close]")) {
+  button.addEventListener("click", () => button.closest("dialog").close());
+}
+$("#earlier").addEventListener("click", () => store.extend("before").catch(complain));
+$("#later").addEventListener("click", () => store.extend("after").catch(complain));
+$("#filter").addEventListener("change", ({ target }) => {
+  address.set("filter", target.value);
+  open(target.value === "all" ? cursor.id : null);
+});
+// On a phone the panel covers the bottom of the page, and the current word must stay above it.
+new ResizeObserver(([{ target }]) => $("#review").style.setProperty("--panel", `${target.offsetHeight}px`)).observe($("#panel"));
+
+const natural = (name) => (/^\d{1,15}$/.test(address.get(name)) ? Number(address.get(name)) : null);
+$("#filter").value = address.get("filter") === "all" ? "all" : "todo";
+store.resume();
+open(natural("at"), natural("word"));
