@@ -17,6 +17,7 @@ DOCUMENTS = {".xlsx", ".xls", ".ods", ".csv", ".tsv", ".txt", ".conllu", ".usfm"
 
 # Each command is the function of its name in the module of its name.
 JOBS = {
+    "Work in a browser": ["serve"],
     "Get a tagger": ["demo", "bootstrap", "train"],
     "Ask a speaker": ["ask", "teach", "interview"],
     "Use it": ["tag", "evaluate", "compare", "search"],

@@ -1,0 +1,114 @@
+"""What a reviewer is offered: likely tags, ways to finish a tag, and letters hard to type."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from baat.corpus import Corpus, Tagset, codes
+from baat.kernels import Array
+from baat.tagging import Tagger
+from baat.tagging.prior import Prior
+
+DOUBTFUL = 0.8
+"""A guess that is less likely than this deserves a look."""
+LIKELY_TAGS, COMPLETIONS, LETTERS = 5, 40, 40
+
+Likely = list[tuple[str, float]]
+
+
+class Completion(NamedTuple):
+    tag: str
+    description: str
+    complete: bool
+    """Whether it is a valid tag as it stands."""
+
+
+def likely_tags(tagger: Tagger, tagset: Tagset, corpus: Corpus) -> list[Likely]:
+    """For each word, tags of ``tagset`` with their probabilities, the likeliest first."""
+    tags, links = stand_ins(tagger, tagset)
+    probabilities = tagger.probabilities(corpus, threads=1)
+    if links is not None:
+        probabilities = probabilities @ links
+    best = np.argsort(-probabilities, axis=1, kind="stable")[:, :LIKELY_TAGS]
+    chances = np.take_along_axis(probabilities, best, axis=1).tolist()
+    return [
+        [(tags[tag], round(p, 3)) for tag, p in zip(row, ps, strict=True) if p >= 0.005]
+        for row, ps in zip(best.tolist(), chances, strict=True)
+    ]
+
+
+@lru_cache(maxsize=4)
+def stand_ins(tagger: Tagger, tagset: Tagset) -> tuple[Sequence[str], Array | None]:
+    """The tags that stand for a tagger's, and their shares of each unless they are the same."""
+    if all(tag in tagset for tag in tagger.tags):
+        return tagger.tags, None
+    tags = list(dict.fromkeys([*tagset, *(tag for tag in tagger.tags if tag in tagset)]))
+    links = Prior(tagger).weights(tags, tagset)
+    return tags, links / np.maximum(links.sum(axis=1, keepdims=True), 1e-9)
+
+
+def completions(tagset: Tagset, typed: str) -> list[Completion]:
+    """Tags that begin as typed, a sub-tag at a time, and then those described with that word."""
+    key = codes.loose(typed[: codes.MAX_LENGTH])
+    found = {tag: "" for tag in tagset.tags if codes.loose(tag).startswith(key)}
+    for main, entry in tagset.tags.items():
+        if entry.takes and key.startswith(codes.loose(main)):
+            found |= _extended(tagset, key, main, entry.description or main, entry.takes)
+    ranked = sorted(found, key=lambda tag: (tag != typed, codes.loose(tag) != key))
+    wanted = typed.strip().casefold()
+    ranked += [
+        tag
+        for tag, entry in tagset.tags.items()
+        if tag not in found and wanted in entry.description.casefold()
+    ]
+    return [
+        Completion(tag, tagset.explain(tag), True)
+        if tag in tagset
+        else Completion(tag, found.get(tag) or tagset.tags[tag].description, False)
+        for tag in ranked[:COMPLETIONS]
+    ]
+
+
+def _extended(
+    tagset: Tagset, key: str, main: str, meaning: str, slots: Sequence[str]
+) -> Iterator[tuple[str, str]]:
+    """Each way of reading ``key`` as the beginning of a tag, and one sub-tag further."""
+    queue, seen = [(main, meaning, 0)], set()
+    for tag, words, place in queue:
+        if (tag, place) in seen:
+            continue
+        seen.add((tag, place))
+        if codes.loose(tag).startswith(key):
+            yield tag, words
+        if place < len(slots) and key.startswith(codes.loose(tag)):
+            slot, group = slots[place], codes.group_of(slots[place])
+            for code, about in tagset.subtags[group].items():
+                longer = tag + tagset.separator + code
+                queue.append((longer, f"{words} + {about or code}", place + (slot[-1] != "*")))
+            if slot != group:
+                queue.append((tag, words, place + 1))
+
+
+def special_letters(corpus: Corpus) -> list[str]:
+    """The letters beyond ASCII that a text uses most, in alphabetical order."""
+    counts = _letter_counts(corpus)
+    return sorted([it for it, _ in counts.most_common() if not it.isascii()][:LETTERS])
+
+
+def direction(corpus: Corpus) -> str:
+    """``rtl`` if most letters are written from right to left, or else ``ltr``."""
+    kinds: Counter[str] = Counter()
+    for letter, count in _letter_counts(corpus).items():
+        kinds[unicodedata.bidirectional(letter[0])] += count
+    return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
+
+
+def _letter_counts(corpus: Corpus) -> Counter[str]:
+    """In word types. A mark that has no composed form stays with its letter."""
+    text = unicodedata.normalize("NFC", " ".join(corpus.forms.values).lower())
+    return Counter(regex.findall(r"\p{Latin}\p{M}*|[\p{L}\p{M}]", text))

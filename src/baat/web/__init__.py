@@ -1,0 +1,1 @@
+"""The workbench: a Django application that keeps projects and calls the library."""

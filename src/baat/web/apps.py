@@ -1,0 +1,13 @@
+import pkgutil
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class Workbench(AppConfig):
+    name = "baat.web"
+
+    def ready(self) -> None:
+        tasks = import_module("baat.web.tasks")
+        for module in pkgutil.iter_modules(tasks.__path__, "baat.web.tasks."):
+            import_module(module.name)

@@ -1,0 +1,21 @@
+"""The project that ``baat demo --serve`` opens."""
+
+from django.core.files.base import ContentFile
+from django.urls import reverse
+
+from baat.corpus import Corpus, Tagset
+from baat.formats import render
+from baat.web import documents, jobs
+from baat.web.models import Document, Project
+
+
+def prepare(name: str, bible: Corpus) -> str:
+    """The path of the project of that name, which is made from ``bible`` if it is not there."""
+    if not (project := Project.objects.filter(name=name, deleted=None).first()):
+        project = Project(name=name)
+        project.tagset = Tagset.built_in("upos")
+        project.save()
+        file = ContentFile("".join(render(bible, "tsv")).encode(), f"{name}.tsv")
+        documents.add(project, Document.Kind.BIBLE, [file])
+        jobs.enqueue(project, "bootstrap")
+    return reverse("home", args=[project.pk])

@@ -1,0 +1,154 @@
+"""Long work, which is queued in the database and done by the worker process, one job at a time."""
+
+import logging
+import os
+import re
+import time
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from baat.errors import InputError, notes
+from baat.progress import reporter
+from baat.web.models import Job, Project
+
+MAX_ATTEMPTS, MAX_NOTES = 3, 50
+RETRAIN_DELAY = 15
+"""Seconds from a change to the training that takes it in, with all that follow meanwhile."""
+REPORT_INTERVAL = 0.4
+ACTIVE = (Job.State.QUEUED, Job.State.RUNNING)
+
+Work = Callable[..., Any]
+
+
+class Task(NamedTuple):
+    work: Work
+    label: Any
+    quiet: bool
+
+
+TASKS: dict[str, Task] = {}
+
+
+def task(label: Any, *, quiet: bool = False) -> Callable[[Work], Work]:
+    """Register a function of a project and JSON arguments, under its name.
+
+    It is run again if it was interrupted, so it must be safe to repeat. What it returns becomes
+    the job's ``result``. A ``quiet`` task is shown only if it fails.
+    """
+
+    def register(work: Work) -> Work:
+        TASKS[work.__name__] = Task(work, label, quiet)
+        return work
+
+    return register
+
+
+def enqueue(
+    project: Project, name: str, subject: str = "", delay: int = 0, **arguments: Any
+) -> Job:
+    """Queue a task, unless the same is already waiting."""
+    due = timezone.now() + timedelta(seconds=delay)
+    for job in project.jobs.filter(state=Job.State.QUEUED, task=name):
+        if job.arguments == arguments:
+            if job.due > due:
+                Job.objects.filter(pk=job.pk).update(due=due)
+            return job
+    language = translation.get_language()
+    return project.jobs.create(
+        task=name, arguments=arguments, subject=subject, due=due, language=language
+    )
+
+
+def retrain_soon(project: Project) -> None:
+    enqueue(project, "retrain", delay=RETRAIN_DELAY)
+
+
+def shown(project: Project) -> QuerySet[Job]:
+    """Those that are under way, that failed, or that left notes which nobody has dismissed."""
+    quiet = [name for name, task in TASKS.items() if task.quiet]
+    busy_or_noted = (Q(state__in=ACTIVE) | ~Q(notes=[])) & ~Q(task__in=quiet)
+    found = project.jobs.filter(busy_or_noted | Q(state=Job.State.FAILED), dismissed=False)
+    return found.order_by("pk")
+
+
+def recover() -> None:
+    """Queue again what a worker was doing when it died, unless that keeps happening."""
+    running = Job.objects.filter(state=Job.State.RUNNING)
+    for job in running.filter(attempts__gte=MAX_ATTEMPTS):
+        with translation.override(job.language):
+            error = _("This was interrupted each time it ran. The computer may lack memory for it.")
+        _finish(job, state=Job.State.FAILED, error=error)
+    running.update(state=Job.State.QUEUED)
+
+
+def run_next() -> bool:
+    """Do the job that has been due longest. False if none is due."""
+    due = Job.objects.filter(state=Job.State.QUEUED, due__lte=timezone.now(), project__deleted=None)
+    if not (job := due.order_by("due", "pk").first()):
+        return False
+    _update(job, state=Job.State.RUNNING, attempts=F("attempts") + 1, notes=[], error="")
+    watcher = _Watcher(job)
+    notes.addHandler(watcher)
+    notes.setLevel(logging.INFO)
+    token = reporter.set(watcher.report)
+    try:
+        with translation.override(job.language):
+            _finish(job, **_attempt(job), notes=watcher.notes)
+    finally:
+        reporter.reset(token)
+        notes.removeHandler(watcher)
+    return True
+
+
+def _attempt(job: Job) -> dict[str, Any]:
+    try:
+        result = TASKS[job.task].work(job.project, **job.arguments)
+    except InputError as error:
+        message = _without_folders(str(error))
+    except MemoryError:
+        message = _("The computer ran out of memory. Try a smaller input.")
+    except Exception as error:
+        logging.getLogger("django").exception("The job %s failed", job.task)
+        message = _("Something went wrong in baat (%s).") % type(error).__name__
+    else:
+        return {"state": Job.State.DONE, "result": result}
+    return {"state": Job.State.FAILED, "error": message}
+
+
+def _finish(job: Job, **values: Any) -> None:
+    _update(job, finished=timezone.now(), step="", **values)
+    earlier = job.project.jobs.filter(task=job.task, arguments=job.arguments, pk__lt=job.pk)
+    earlier.exclude(state__in=ACTIVE).delete()
+
+
+def _update(job: Job, **values: Any) -> None:
+    Job.objects.filter(pk=job.pk).update(**values)
+
+
+def _without_folders(message: str) -> str:
+    """People know their files by name, not by where the server keeps them."""
+    folder = re.escape(f"{settings.WORKSPACE.uploads}{os.sep}")
+    return re.sub(rf"{folder}\w+(?:[/\\]|: )?", "", message).replace("\0", "")
+
+
+class _Watcher(logging.Handler):
+    def __init__(self, job: Job) -> None:
+        super().__init__()
+        self.job, self.reported = job, 0.0
+        self.notes: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        note = _without_folders(record.getMessage())
+        if note not in self.notes and len(self.notes) < MAX_NOTES:
+            self.notes.append(note)
+
+    def report(self, label: str, done: int, total: int | None) -> None:
+        if time.monotonic() - self.reported > REPORT_INTERVAL:
+            _update(self.job, step=label[:200], done=done, total=total, notes=self.notes)
+            self.reported = time.monotonic()

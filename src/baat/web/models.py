@@ -1,0 +1,336 @@
+"""What the workbench keeps. Rows that are ``Tracked`` change only through ``history``."""
+
+import json
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, ClassVar
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from baat.annotation.editing import Draft
+from baat.corpus import Tagset
+from baat.text import fold
+from baat.web.workspace import Workspace
+
+
+class Compact(json.JSONEncoder):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings | {"ensure_ascii": False, "separators": (",", ":")})
+
+
+class User(AbstractUser):
+    """A superuser administers the workbench: makes projects, and manages all of them.
+
+    Accounts are deactivated, never deleted, as the history names them.
+    """
+
+
+class LoginAttempt(models.Model):
+    """One that has not succeeded."""
+
+    username = models.CharField(max_length=150)
+    address = models.CharField(max_length=64)
+    created = models.DateTimeField(default=timezone.now, db_index=True)
+
+
+class Role(models.IntegerChoices):
+    """Each may do all that the lower ones may."""
+
+    VIEWER = 10, _("Viewer")
+    ANNOTATOR = 20, _("Annotator")
+    MANAGER = 30, _("Manager")
+
+
+class Project(models.Model):
+    """The work on one language."""
+
+    name = models.CharField(max_length=100)
+    tagset_json = models.TextField(blank=True)
+    """Text, because PostgreSQL's JSON would reorder the tags. Empty until gold brings a tagset."""
+    direction = models.CharField(max_length=3, default="ltr")
+    letters = models.JSONField(default=list)
+    held_out_percent = models.PositiveSmallIntegerField(default=10)
+    created = models.DateTimeField(default=timezone.now)
+    deleted = models.DateTimeField(null=True)
+
+    @property
+    def tagset(self) -> Tagset:
+        return _tagset(self.tagset_json) if self.tagset_json else Tagset.built_in("upos")
+
+    @tagset.setter
+    def tagset(self, tagset: Tagset) -> None:
+        self.tagset_json = json.dumps(tagset.state(), cls=Compact)
+
+    @property
+    def sentences(self) -> "models.QuerySet[Sentence]":
+        """In reading order."""
+        return Sentence.objects.filter(project=self, removed=False).order_by("position")
+
+    def role_of(self, user: User) -> Role | None:
+        if user.is_superuser:
+            return Role.MANAGER
+        membership = self.memberships.filter(user=user).first()
+        return Role(membership.role) if membership else None
+
+
+@lru_cache(maxsize=32)
+def _tagset(text: str) -> Tagset:
+    return Tagset.from_state(json.loads(text))
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
+    role = models.PositiveSmallIntegerField(choices=Role.choices)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["project", "user"], name="one_role"),)
+
+
+class Document(models.Model):
+    """An upload. Its files are kept as they came."""
+
+    class Kind(models.TextChoices):
+        BIBLE = "bible", _("Bible")
+        TEXT = "text", _("Text")
+        GOLD = "gold", _("Tagged text")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
+    name = models.CharField(max_length=255)
+    kind = models.CharField(max_length=10, choices=Kind.choices)
+    file = models.CharField(max_length=300)
+    """A file or a folder, from the workspace's ``uploads``."""
+    digest = models.CharField(max_length=64, blank=True)
+    conllu = models.BooleanField(default=False)
+    """Whether it came as CoNLL-U, which goes back out as it was."""
+    sentence_count = models.PositiveIntegerField(default=0)
+    """How many were read in so far. An interrupted import goes on from there."""
+    word_count = models.PositiveIntegerField(default=0)
+    ready = models.BooleanField(default=False)
+    removed = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+
+    @property
+    def path(self) -> Path:
+        return Workspace.current().uploads / self.file
+
+
+class Tracked(models.Model):
+    """A row whose changes are recorded and can be undone. It is marked removed, never deleted."""
+
+    TRACKED: ClassVar[tuple[str, ...]]
+
+    version = models.PositiveIntegerField(default=1)
+    """Rises by one with each change, so that a save from a stale page can be refused."""
+    removed = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+    def state(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("removed", *self.TRACKED)}
+
+    def derive(self) -> dict[str, Any]:
+        """The columns that follow from the state, and exist to be searched."""
+        return {}
+
+
+class Sentence(Tracked):
+    TRACKED = ("words", "comments", "held_out")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="sentences")
+    position = models.BigIntegerField()
+    """Orders the project's sentences, with room between them for splits."""
+    held_out = models.BooleanField(default=False)
+    """In the random sample that measures accuracy: shown without suggestions, never trained on."""
+    size = models.PositiveIntegerField(default=0)
+    tagged = models.PositiveIntegerField(default=0)
+    reviewed = models.BooleanField(default=False)
+    """Whether every word has a person's tag. Only then is the sentence gold."""
+    asked = models.BooleanField(default=False)
+    """Whether an interview asked about any of its words."""
+    folded = models.TextField(default="")
+    """The folded words, with a tab on both sides of each."""
+    comments = models.TextField(blank=True)
+    words = models.JSONField(encoder=Compact)
+    """As ``baat.annotation.editing`` describes them."""
+
+    class Meta:
+        indexes = (
+            # These answer counts and sums without reading a row.
+            models.Index(
+                fields=["project", "position", "reviewed", "size", "tagged", "removed"],
+                condition=Q(removed=False),
+                name="sentence_order",
+            ),
+            models.Index(
+                fields=["project", "position", "removed", "reviewed"],
+                condition=Q(removed=False, reviewed=False),
+                name="sentence_todo",
+            ),
+            models.Index(
+                fields=["project", "position"], condition=Q(asked=True), name="sentence_asked"
+            ),
+        )
+
+    @property
+    def draft(self) -> Draft:
+        return Draft(self.words, self.comments)
+
+    def derive(self) -> dict[str, Any]:
+        return _counts(self.words) | {
+            "size": len(self.words),
+            "asked": any("asked" in word for word in self.words),
+            "folded": delimited(word["form"] for word in self.words),
+        }
+
+
+def delimited(forms: Iterable[str]) -> str:
+    """Words as ``Sentence.folded`` holds them."""
+    return "\t".join(["", *fold(list(forms)), ""])
+
+
+def _counts(words: list[dict[str, Any]]) -> dict[str, Any]:
+    tagged = sum("tag" in word for word in words)
+    return {"tagged": tagged, "reviewed": tagged == len(words)}
+
+
+class Batch(models.Model):
+    """Sentences that are assigned to people. While it is open, only they and managers edit them."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
+    name = models.CharField(max_length=100)
+    annotators = models.ManyToManyField(User, related_name="batches")
+    sentences = models.ManyToManyField(Sentence, related_name="batches")
+    double = models.BooleanField(default=False)
+    """Whether each annotator works on an ``Annotation`` of their own, for adjudication later."""
+    suggestions = models.BooleanField(default=True)
+    due = models.DateField(null=True)
+    created = models.DateTimeField(default=timezone.now)
+    closed = models.DateTimeField(null=True)
+
+
+class Annotation(Tracked):
+    """One person's copy of a sentence in a double batch. It is neither gold nor trained on."""
+
+    TRACKED = ("words",)
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="annotations")
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="annotations")
+    annotator = models.ForeignKey(User, models.PROTECT, related_name="annotations")
+    tagged = models.PositiveIntegerField(default=0)
+    reviewed = models.BooleanField(default=False)
+    words = models.JSONField(encoder=Compact)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["batch", "sentence", "annotator"], name="one_copy"),
+        )
+
+    def derive(self) -> dict[str, Any]:
+        return _counts(self.words)
+
+
+class LexiconEntry(Tracked):
+    """A ``baat.corpus.lexicon.Entry``. The tagger keeps to those that are accepted."""
+
+    class Status(models.TextChoices):
+        PROPOSED = "proposed", _("Proposed")
+        ACCEPTED = "accepted", _("Accepted")
+        REJECTED = "rejected", _("Rejected")
+
+    TRACKED = ("word", "tag", "weight", "kind", "status")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="lexicon")
+    word = models.TextField()
+    tag = models.CharField(max_length=100)
+    weight = models.FloatField(default=1.0)
+    kind = models.CharField(max_length=10, default="example")
+    status = models.CharField(max_length=10, choices=Status.choices, default=Status.ACCEPTED)
+    details = models.JSONField(default=dict)
+    """Why it was proposed, such as its stem."""
+
+
+class TaggerVersion(models.Model):
+    """The latest is the project's tagger. Older ones lose their file, and keep their figures."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="taggers")
+    bootstrapped = models.BooleanField(default=False)
+    file = models.CharField(max_length=100)
+    gold_words = models.PositiveIntegerField(default=0)
+    answers = models.PositiveIntegerField(default=0)
+    sample_words = models.PositiveIntegerField(default=0)
+    sample_correct = models.PositiveIntegerField(default=0)
+    """Of the words of the held-out sample that had been reviewed by then."""
+    created = models.DateTimeField(default=timezone.now)
+
+    @property
+    def path(self) -> Path:
+        return Workspace.current().taggers / self.file
+
+
+class Change(models.Model):
+    """One thing that a person did. Changes are only ever added: an undo is another change."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="changes")
+    user = models.ForeignKey(User, models.PROTECT, related_name="changes")
+    key = models.CharField(max_length=64)
+    """Made by the browser, so that a save which is sent twice is applied once."""
+    screen = models.CharField(max_length=20)
+    kind = models.CharField(max_length=30)
+    details = models.JSONField(default=dict)
+    tagged = models.IntegerField(default=0)
+    """How many more words had a person's tag afterwards."""
+    undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["project", "user", "key"], name="once"),)
+        indexes = (models.Index(fields=["project", "user", "screen", "id"], name="change_last"),)
+
+
+class Revision(models.Model):
+    """What a change did to one ``Tracked`` row. A new row was ``removed`` before."""
+
+    change = models.ForeignKey(Change, models.CASCADE, related_name="revisions")
+    model = models.CharField(max_length=30)
+    row = models.BigIntegerField()
+    before = models.JSONField(encoder=Compact)
+    after = models.JSONField(encoder=Compact)
+
+    class Meta:
+        indexes = (models.Index(fields=["model", "row", "id"], name="revision_row"),)
+
+
+class Job(models.Model):
+    class State(models.TextChoices):
+        QUEUED = "queued", _("Waiting")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    task = models.CharField(max_length=50)
+    arguments = models.JSONField(default=dict)
+    subject = models.CharField(max_length=255, blank=True)
+    language = models.CharField(max_length=10, default="en")
+    state = models.CharField(max_length=10, choices=State.choices, default=State.QUEUED)
+    step = models.CharField(max_length=200, blank=True)
+    done = models.BigIntegerField(default=0)
+    total = models.BigIntegerField(null=True)
+    notes = models.JSONField(default=list)
+    error = models.TextField(blank=True)
+    result = models.JSONField(null=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    dismissed = models.BooleanField(default=False)
+    due = models.DateTimeField(default=timezone.now)
+    finished = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = (models.Index(fields=["state", "due"], name="job_next"),)

@@ -1,0 +1,89 @@
+"""Django's settings. All that varies comes from the workspace."""
+
+import hashlib
+from pathlib import Path
+
+from baat.web.workspace import Workspace
+
+WORKSPACE = Workspace.current()
+MAX_UPLOAD = 200 << 20
+
+SECRET_KEY = WORKSPACE.secret
+DEBUG = False
+ALLOWED_HOSTS = ["*"]  # `access.Guard` checks hosts, as this cannot say "any IP address".
+ROOT_URLCONF = "baat.web.urls"
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.humanize",
+    "baat.web",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "baat.web.access.Guard",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "baat.web.navigation.context",
+            ]
+        },
+    }
+]
+
+FORM_RENDERER = "baat.web.forms.Renderer"
+
+DATABASES = {
+    "default": WORKSPACE.database_settings() | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "web.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "login", "projects", "login"
+
+# Browsers share cookies between the ports of one host, so each workspace names its own.
+_NAME = hashlib.sha256(f"cookie {SECRET_KEY}".encode()).hexdigest()[:8]
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = f"baat-session-{_NAME}", f"baat-csrf-{_NAME}"
+SESSION_COOKIE_AGE = 30 * 24 * 3600
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = WORKSPACE.url.startswith("https:")
+CSRF_TRUSTED_ORIGINS = [WORKSPACE.url] if WORKSPACE.url else []
+CSRF_FAILURE_VIEW = "baat.web.views.errors.stale"
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 * SESSION_COOKIE_SECURE
+DATA_UPLOAD_MAX_NUMBER_FILES = 300
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+FILE_UPLOAD_PERMISSIONS = 0o600
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]
+TIME_ZONE = "UTC"
+
+STATIC_URL, STATIC_ROOT = "/static/", Path(__file__).parent / "static"
+WHITENOISE_MAX_AGE = 0
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"terminal": {"class": "logging.StreamHandler", "level": "ERROR"}},
+    "loggers": {
+        name: {"handlers": ["terminal"], "propagate": False} for name in ("django", "waitress")
+    },
+}

@@ -1,0 +1,68 @@
+// Shows background work as it goes, and reloads the page when it has ended.
+
+import { announce, element, get, post } from "./api.js";
+
+const POLL = 700;
+const region = document.getElementById("jobs");
+const cards = new Map();
+let busy = "busy" in region.dataset;
+let touched = false;
+let timer;
+
+const isActive = (job) => job.state === "queued" || job.state === "running";
+
+function card(job, manager) {
+  const title = element("strong", {}, job.label, " ", element("bdi", {}, job.subject));
+  const head = element("div", { className: "row spread" }, title);
+  const node = element("div", { className: "card job" }, head);
+  if (isActive(job)) {
+    const bar = element("progress", job.total ? { max: job.total, value: job.done } : {});
+    bar.setAttribute("aria-label", job.label);
+    head.append(element("span", { className: "muted" }, job.step || job.status));
+    node.append(bar);
+  } else if (manager) {
+    const button = (label, retry) =>
+      element("button", { className: "quiet", onclick: () => update({ job: job.id, retry }) }, label);
+    const retry = job.error ? [button(gettext("Try again"), true)] : [];
+    head.append(element("span", {}, ...retry, button(gettext("Dismiss"), false)));
+  }
+  if (job.error) node.append(element("p", { className: "notice error", role: "alert" }, job.error));
+  if (job.notes.length) node.append(element("ul", {}, ...job.notes.map((it) => element("li", {}, it))));
+  return node;
+}
+
+function render({ jobs, manager }) {
+  // A card that has not changed stays, and so does the focus in it.
+  for (const job of jobs) {
+    const [state, old] = [JSON.stringify(job), cards.get(job.id)];
+    if (old?.state === state) continue;
+    const node = card(job, manager);
+    if (old) old.node.replaceWith(node);
+    else region.append(node);
+    cards.set(job.id, { state, node });
+  }
+  for (const [id, { node }] of cards) {
+    if (!jobs.some((job) => job.id === id)) node.remove();
+  }
+  const wasBusy = busy;
+  busy = jobs.some(isActive);
+  if (wasBusy && !busy) {
+    announce(gettext("The work in the background has ended."));
+    if (!touched) location.replace(location.pathname + location.search);
+  }
+}
+
+async function update(action) {
+  clearTimeout(timer);
+  try {
+    render(await (action ? post(region.dataset.url, action) : get(region.dataset.url)));
+    if (!busy) return;
+  } catch (refusal) {
+    if (refusal.status === 404 && !action) return;
+  }
+  timer = setTimeout(update, POLL);
+}
+
+// A reload must not empty a form that someone has begun to fill.
+document.addEventListener("input", () => (touched = true));
+update();

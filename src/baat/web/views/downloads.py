@@ -1,0 +1,92 @@
+"""Taking the corpus and the tagger away."""
+
+from itertools import chain
+
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_GET
+
+from baat import formats
+from baat.errors import InputError
+from baat.web import documents
+from baat.web.access import Request, malformed, requires
+from baat.web.models import Role
+
+FORMATS = {
+    "conllu": (".conllu", _("CoNLL-U, which keeps everything")),
+    "csv": (".csv", _("Spreadsheet (CSV)")),
+    "columns": (".tsv", _("A word and its tag on each line")),
+    "slash": (".pos", _("word/TAG")),
+    "underscore": (".txt", _("word_TAG")),
+    "vertical": (".vrt", _("Vertical, for corpus query tools")),
+    "preannotated": (".txt", _("Pre-annotated text")),
+    "tokens": (".txt", _("Words without tags")),
+    "text": (".txt", _("Plain text")),
+    "tsv": (".tsv", _("Verses without tags: a table")),
+    "usfm": (".usfm", _("Verses without tags: USFM")),
+    "usfx": (".xml", _("Verses without tags: USFX")),
+    "osis": (".xml", _("Verses without tags: OSIS")),
+}
+"""A format that the library writes and that is not described here is offered by its name."""
+
+
+def _formats() -> dict[str, tuple[str, object]]:
+    return {**FORMATS} | {it: (".txt", it) for it in formats.writing.FORMATS if it not in FORMATS}
+
+
+@requires(Role.VIEWER)
+@require_GET
+def downloads(request: Request) -> HttpResponse:
+    context = {
+        "formats": [(name, label) for name, (_suffix, label) in _formats().items()],
+        "totals": documents.totals(request.project.sentences),
+        "tagger": request.project.taggers.last(),
+    }
+    return render(request, "baat/downloads/downloads.html", context)
+
+
+@requires(Role.VIEWER)
+@require_GET
+def corpus(request: Request) -> HttpResponseBase:
+    project, format = request.project, request.GET.get("format", "conllu")
+    if format not in _formats():
+        raise malformed()
+    guesses = request.GET.get("scope") == "all"
+    try:
+        if not (project.sentences if guesses else project.sentences.filter(reviewed=True)).exists():
+            raise InputError(str(_("No sentence has been reviewed yet.")))
+        if guesses and format != "conllu":
+            raise InputError(str(_("Only CoNLL-U can mark which tags are unreviewed.")))
+        pieces = iter(formats.render(documents.export(project, guesses=guesses), format))
+        first = next(pieces, "")  # While a refusal can still be shown.
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("downloads", project.pk)
+    name = f"{project.name}-{'unreviewed' if guesses else 'gold'}{_formats()[format][0]}"
+    disposition = content_disposition_header(True, documents.safe_name(name))
+    return StreamingHttpResponse(
+        chain([first], pieces),
+        "text/plain; charset=utf-8",
+        headers={"Content-Disposition": disposition},
+    )
+
+
+@requires(Role.VIEWER)
+@require_GET
+def tagger(request: Request) -> HttpResponseBase:
+    version = request.project.taggers.last()
+    if not version or not version.path.is_file():
+        raise Http404
+    name = documents.safe_name(f"{request.project.name}.baat")
+    return FileResponse(version.path.open("rb"), as_attachment=True, filename=name)
+
+
+urlpatterns = [
+    path("download/", downloads, name="downloads"),
+    path("download/corpus/", corpus, name="download-corpus"),
+    path("download/tagger/", tagger, name="download-tagger"),
+]

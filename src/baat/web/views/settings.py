@@ -1,0 +1,74 @@
+"""A project's name and script, and deleting it."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from baat.web.access import Request, requires
+from baat.web.models import Project, Role
+
+
+class SettingsForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=100, widget=forms.TextInput({"dir": "auto"}))
+    direction = forms.ChoiceField(
+        label=_("Direction of writing"),
+        choices=[("ltr", _("Left to right")), ("rtl", _("Right to left"))],
+    )
+    letters = forms.CharField(
+        label=_("Special letters"),
+        help_text=_("Offered wherever you type the language. Put spaces between them."),
+        max_length=500,
+        required=False,
+        widget=forms.TextInput({"class": "language"}),
+    )
+    held_out_percent = forms.IntegerField(
+        label=_("Sample for measuring accuracy (%)"),
+        help_text=_(
+            "This share of the sentences that you add from now on is shown without suggestions, "
+            "and never trained on."
+        ),
+        min_value=0,
+        max_value=50,
+    )
+
+
+@requires(Role.MANAGER)
+def settings(request: Request) -> HttpResponse:
+    project = request.project
+    initial = {name: getattr(project, name) for name in SettingsForm.base_fields}
+    form = SettingsForm(
+        request.POST or None, initial=initial | {"letters": " ".join(project.letters)}
+    )
+    if not form.is_valid():
+        return render(request, "baat/settings/settings.html", {"form": form})
+    values = form.cleaned_data | {"letters": form.cleaned_data["letters"].split()}
+    Project.objects.filter(pk=project.pk).update(**values)
+    messages.success(request, _("The settings were saved."))
+    return redirect("settings", project.pk)
+
+
+@requires(Role.MANAGER)
+@require_POST
+def delete(request: Request) -> HttpResponse:
+    Project.objects.filter(pk=request.project.pk).update(deleted=timezone.now())
+    messages.success(request, _("%s was deleted. You can restore it below.") % request.project.name)
+    return redirect("projects")
+
+
+@requires(Role.MANAGER, deleted=True)
+@require_POST
+def restore(request: Request) -> HttpResponse:
+    Project.objects.filter(pk=request.project.pk).update(deleted=None)
+    return redirect("home", request.project.pk)
+
+
+urlpatterns = [
+    path("settings/", settings, name="settings"),
+    path("delete/", delete, name="delete-project"),
+    path("restore/", restore, name="restore-project"),
+]

@@ -1,0 +1,152 @@
+"""Choosing, uploading and editing a project's tagset."""
+
+import hashlib
+import tempfile
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_GET
+
+from baat.annotation.editing import Word
+from baat.corpus import UPOS, Tagset
+from baat.corpus.schema import Flaw
+from baat.corpus.tagset import BUILT_IN
+from baat.errors import InputError
+from baat.formats.tagsets import read_tagset, to_toml
+from baat.web import documents, history, jobs
+from baat.web.access import Request, checked, malformed, requires
+from baat.web.models import Annotation, LexiconEntry, Project, Role
+
+MAX_FILE, MAX_TAGS = 2 << 20, 1500
+COLUMNS = ("was", "tag", "description", "examples", "upos")
+
+
+@requires(Role.VIEWER, write=Role.MANAGER)
+def tagset(request: Request) -> HttpResponse:
+    project, status = request.project, 200
+    rows = [
+        dict(
+            zip(COLUMNS, (code, code, it.description, "; ".join(it.examples), it.upos), strict=True)
+        )
+        for code, it in project.tagset.tags.items()
+    ]
+    if request.method == "POST":
+        typed = zip(*(request.POST.getlist(name) for name in COLUMNS), strict=False)
+        edited = [dict(zip(COLUMNS, row, strict=True)) for row in typed]
+        try:
+            _adopt(request, _edited(project.tagset, edited) if edited else _chosen(request))
+        except InputError as error:
+            messages.error(request, str(error))
+            rows, status = edited or rows, 400
+        else:
+            messages.success(request, _("The tagset was saved."))
+            return redirect("tagset", project.pk)
+    context = {
+        "tagset": project.tagset,
+        "rows": rows,
+        "stamp": _stamp(project),
+        "built_in": [Tagset.built_in(name) for name in BUILT_IN],
+        "upos": UPOS,
+    }
+    return render(request, "baat/tagset/tagset.html", context, status=status)
+
+
+@requires(Role.VIEWER)
+@require_GET
+def download(request: Request) -> HttpResponse:
+    headers = {"Content-Disposition": 'attachment; filename="tagset.toml"'}
+    return HttpResponse(to_toml(request.project.tagset), "application/toml", headers=headers)
+
+
+def _chosen(request: Request) -> Tagset:
+    if (name := request.POST.get("built_in", "")) in BUILT_IN:
+        return Tagset.built_in(name)
+    if not (file := request.FILES.get("file")):
+        raise malformed()
+    if (file.size or 0) > MAX_FILE:
+        raise InputError(_("Upload at most %s MB at a time.") % (MAX_FILE >> 20))
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, documents.safe_name(file.name or ""))
+        copy.write_bytes(file.read())
+        try:
+            return read_tagset(copy)
+        except InputError as error:
+            raise InputError(str(error).replace(str(copy), copy.name)) from None
+
+
+def _edited(old: Tagset, rows: list[dict[str, Any]]) -> Tagset:
+    """What the table does not show, such as sub-tags and levels, is kept."""
+    state, tags = old.state(), {}
+    for row in rows:
+        was, code, description, examples, upos = (checked(row[it], str).strip() for it in COLUMNS)
+        if code in tags or len(code.split()) > 1:
+            raise InputError(_("“%s” is there twice, or has a space in it.") % code)
+        if code:
+            entry = state["tags"].get(was, {}) | {"description": description, "upos": upos}
+            if examples != "; ".join(entry.get("examples", ())):
+                entry["examples"] = [it.strip() for it in examples.split(";") if it.strip()]
+            tags[code] = {key: value for key, value in entry.items() if value != ""}
+    if old.layer == "upos" and not tags.keys() <= set(UPOS):  # So that suggestions carry over.
+        tags = {code: {"upos": code} | it if code in UPOS else it for code, it in tags.items()}
+    try:
+        return Tagset.from_state(state | {"tags": tags})
+    except Flaw as flaw:
+        raise InputError(str(flaw)) from None
+
+
+def _adopt(request: Request, new: Tagset) -> None:
+    project = request.project
+    if len(new.tags) > MAX_TAGS:
+        raise InputError(_("A project's tagset may list at most %d tags.") % MAX_TAGS)
+
+    def edit(recorder: history.Recorder) -> None:
+        if request.POST.get("stamp") != _stamp(project):
+            raise InputError(_("Someone else changed the tagset. Save again to replace theirs."))
+        _check_fit(project, new)
+        recorder.change.details = {"before": project.tagset_json, "name": new.name}
+        project.tagset = new
+        project.save(update_fields=["tagset_json"])
+        jobs.retrain_soon(project)
+
+    history.apply(project, request.user, edit, screen="tagset", kind="tagset")
+
+
+def _check_fit(project: Project, new: Tagset) -> None:
+    """No work may be left with a tag that the project no longer has."""
+    old = project.tagset
+    grammar = [(it.separator, it.subtags, it.layer) for it in (old, new)]
+    if grammar[0] == grammar[1] and all(
+        code in new.tags and new.tags[code].takes == it.takes for code, it in old.tags.items()
+    ):
+        return
+    entries = project.lexicon.filter(status=LexiconEntry.Status.ACCEPTED, removed=False)
+    used = set(entries.values_list("tag", flat=True))
+    copies = Annotation.objects.filter(batch__project=project, batch__closed=None)
+    sentences = project.sentences.filter(tagged__gt=0)
+    words: list[Word]
+    for words in chain(
+        *(it.values_list("words", flat=True).iterator() for it in (sentences, copies))
+    ):
+        used.update(word["tag"] for word in words if "tag" in word)
+        if new.layer != old.layer and any(new.layer in word for word in words):
+            message = _("These tags would replace the %s column that your files came with.")
+            raise InputError(message % new.layer.upper())
+    if lost := sorted(tag for tag in used if tag not in new):
+        message = _("Words still have these tags: %s. Keep the tags, or retag those words first.")
+        raise InputError(message % ", ".join(lost[:20]))
+
+
+def _stamp(project: Project) -> str:
+    return hashlib.sha256(project.tagset_json.encode()).hexdigest()[:16]
+
+
+urlpatterns = [
+    path("tagset/", tagset, name="tagset"),
+    path("tagset/file/", download, name="tagset-file"),
+]

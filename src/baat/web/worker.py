@@ -1,0 +1,61 @@
+"""The process that does jobs, so that training never slows a page or brings the server down."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock
+
+from baat.web.workspace import Workspace
+
+PAUSE = 0.3
+
+
+@contextmanager
+def supervised() -> Iterator[None]:
+    """Keep a worker running, and start another whenever it dies."""
+    stop = threading.Event()
+
+    def supervise() -> None:
+        while not stop.is_set():
+            process = multiprocessing.get_context("spawn").Process(target=work, name="baat jobs")
+            process.start()
+            while not stop.wait(1) and process.is_alive():
+                pass
+            process.kill()
+            process.join()
+
+    thread = threading.Thread(target=supervise, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+def work() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_server, daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(10)
+    workspace = Workspace.current()
+    workspace.open()
+    from baat.web import jobs
+
+    # The worker of a server that was killed may not have ended yet.
+    with FileLock(workspace.path / "worker.lock"):
+        jobs.recover()
+        while True:
+            if not jobs.run_next():
+                time.sleep(PAUSE)
+
+
+def _end_with_server() -> None:
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(0)

@@ -1,0 +1,118 @@
+"""The folder that holds a workbench's work, and how that workbench is served."""
+
+import ipaddress
+import json
+import os
+import secrets
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from baat.errors import InputError
+from baat.storage import atomic_write
+
+VARIABLE = "BAAT_WORKBENCH"
+
+
+@dataclass(frozen=True)
+class Workspace:
+    folder: str = "."
+    database: str = ""
+    """A PostgreSQL URL. Without one, the database is a file in the folder."""
+    host: str = "127.0.0.1"
+    url: str = ""
+    """The address at which a proxy serves the workbench."""
+    accounts: bool = False
+
+    @staticmethod
+    def current() -> "Workspace":
+        """The one that this process, or the one that started it, has opened."""
+        return Workspace(**json.loads(os.environ.get(VARIABLE, "{}")))
+
+    def open(self) -> None:
+        """Make the folder if it is new, and set Django up to use it."""
+        import django
+
+        self.database_settings()
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for folder in self.uploads, self.taggers, self.backups:
+            folder.mkdir(mode=0o700, exist_ok=True)
+        if not self.secret:
+            (self.path / "secret.key").touch(mode=0o600)
+            with atomic_write(self.path / "secret.key") as stream:
+                stream.write(secrets.token_urlsafe(50).encode())
+        os.environ[VARIABLE] = json.dumps(asdict(self) | {"folder": str(self.path)})
+        os.environ["DJANGO_SETTINGS_MODULE"] = "baat.web.settings"
+        django.setup()
+
+    @property
+    def path(self) -> Path:
+        return Path(self.folder).resolve()
+
+    @property
+    def uploads(self) -> Path:
+        return self.path / "uploads"
+
+    @property
+    def taggers(self) -> Path:
+        return self.path / "taggers"
+
+    @property
+    def backups(self) -> Path:
+        return self.path / "backups"
+
+    @property
+    def secret(self) -> str:
+        file = self.path / "secret.key"
+        return file.read_text(encoding="ascii").strip() if file.is_file() else ""
+
+    @property
+    def alone(self) -> bool:
+        """Whether only this computer can reach it, so that a secret link will do for an account."""
+        return is_loopback(self.host) and not self.url and not self.accounts
+
+    def database_settings(self) -> dict[str, Any]:
+        if not self.database:
+            return {
+                "ENGINE": "django.db.backends.sqlite3",
+                "NAME": self.path / "baat.sqlite3",
+                "OPTIONS": {
+                    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+                    "transaction_mode": "IMMEDIATE",
+                    "timeout": 60,
+                },
+            }
+        try:
+            url = urlsplit(self.database)
+            port = url.port
+            if url.scheme not in ("postgres", "postgresql") or not url.path.strip("/"):
+                raise ValueError
+        except ValueError:
+            raise InputError("--database takes postgresql://USER:PASSWORD@HOST/NAME.") from None
+        try:
+            import psycopg  # noqa: F401
+        except ImportError:
+            raise InputError('PostgreSQL needs a driver: pip install "psycopg[binary]"') from None
+        return {
+            "ENGINE": "django.db.backends.postgresql",
+            "NAME": unquote(url.path.strip("/")),
+            "USER": unquote(url.username or ""),
+            "PASSWORD": unquote(url.password or ""),
+            "HOST": unquote(url.hostname or ""),
+            "PORT": port or "",
+            "OPTIONS": {"connect_timeout": 10} | dict[str, Any](parse_qsl(url.query)),
+        }
+
+
+def address_of(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    """The IP address that ``host`` spells, or ``None`` if it is a name."""
+    try:
+        return ipaddress.ip_address(host.strip("[]"))
+    except ValueError:
+        return None
+
+
+def is_loopback(host: str) -> bool:
+    address = address_of(host)
+    return address.is_loopback if address else host == "localhost"

@@ -1,0 +1,225 @@
+"""A workbench in this process for Django's test client, and real servers for a browser.
+
+With BAAT_TEST_DATABASE set to a PostgreSQL URL, the first uses that database and empties it.
+"""
+
+import atexit
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+import pytest
+
+from baat.formats import render
+from baat.web.workspace import Workspace
+
+# Playwright keeps an event loop running in this thread, which Django would take for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+FOLDER = tempfile.mkdtemp(prefix="baat-tests-")
+atexit.register(shutil.rmtree, FOLDER, ignore_errors=True)
+Workspace(FOLDER, os.environ.get("BAAT_TEST_DATABASE", ""), accounts=True).open()
+
+from django.conf import settings  # noqa: E402
+from django.core.files.base import ContentFile  # noqa: E402
+from django.core.management import call_command  # noqa: E402
+from django.test import Client  # noqa: E402
+from django.utils import timezone  # noqa: E402
+
+from baat.corpus import Tagset  # noqa: E402
+from baat.web import documents, jobs, taggers  # noqa: E402
+from baat.web.models import Job, Project, Role, User  # noqa: E402
+
+settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+
+@pytest.fixture(scope="session")
+def _migrated():
+    call_command("migrate", verbosity=0)
+
+
+@pytest.fixture
+def db(_migrated):
+    """An empty database. Changes are really committed, so threads see them."""
+    call_command("flush", interactive=False, verbosity=0)
+    taggers._ready.clear()
+
+
+@pytest.fixture
+def project(db):
+    """With UPOS, no sentences and no held-out sample."""
+    made = Project(name="Toy", held_out_percent=0)
+    made.tagset = Tagset.built_in("upos")
+    made.save()
+    return made
+
+
+class Person(Client):
+    """A test client. Paths without a leading slash are within its project."""
+
+    def url(self, path):
+        return path if path.startswith("/") else f"/p/{self.project.pk}/{path}"
+
+    def generic(self, method, path, *arguments, **options):
+        return super().generic(method, self.url(path), *arguments, **options)
+
+    def api(self, path, body=None, status=200):
+        """GET, or with a body POST, expecting ``status``. Gives the JSON that came back."""
+        if body is None:
+            response = self.get(path)
+        else:
+            response = self.post(path, json.dumps(body), "application/json")
+        assert response.status_code == status, response.content
+        return response.json()
+
+
+@pytest.fixture
+def person(project):
+    """``person("annotator")`` is signed in with that role; ``name`` makes a second such person.
+
+    The other roles are viewer, manager, administrator, outsider and anonymous.
+    """
+
+    def sign_in(role, name=None, **options):
+        client = Person(SERVER_NAME="localhost", **options)
+        client.project = project
+        if role != "anonymous":
+            client.user, _ = User.objects.get_or_create(
+                username=name or role, is_superuser=role == "administrator"
+            )
+            if role.upper() in Role.names:
+                project.memberships.get_or_create(user=client.user, role=Role[role.upper()])
+            client.force_login(client.user)
+        return client
+
+    return sign_in
+
+
+@pytest.fixture
+def run_jobs(db):
+    """Do all queued jobs here and now. Gives the errors of those that have failed."""
+
+    def run():
+        while Job.objects.filter(state="queued").update(due=timezone.now()) and jobs.run_next():
+            pass
+        for project in Project.objects.all():
+            taggers.current(project, wait=True)
+        return list(Job.objects.filter(state="failed").values_list("error", flat=True))
+
+    return run
+
+
+@pytest.fixture
+def add(project, run_jobs):
+    """Read a string or a corpus into the project, as ``text``, ``gold`` or ``bible``."""
+
+    def read_in(content, kind="text", name="file.txt"):
+        if not isinstance(content, str):
+            content = "".join(render(content, "tsv" if kind == "bible" else "conllu"))
+        document = documents.add(project, kind, [ContentFile(content.encode(), name)])
+        assert run_jobs() == []
+        project.refresh_from_db()
+        return list(document.sentences.order_by("position"))
+
+    return read_in
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Start ``baat serve`` with these options. Gives its ``process``, ``link``, ``url``, ``port``.
+
+    Within one test it is always the same ``workspace``, so a second call is a restart.
+    """
+    started = []
+
+    def start(*options, port=0):
+        workspace, log = tmp_path / "workspace", tmp_path / "server.log"
+        command = [sys.executable, "-m", "baat", "serve", workspace, "--no-browser"]
+        with log.open("ab") as errors:
+            process = subprocess.Popen(
+                [*command, "--port", str(port), *options], stdout=subprocess.PIPE, stderr=errors
+            )
+        started.append(process)
+        link = process.stdout.readline().decode().strip()
+        assert link, log.read_text(encoding="utf-8")
+        parts = urlsplit(link)
+        url = f"{parts.scheme}://{parts.netloc}"
+        return SimpleNamespace(
+            process=process, link=link, url=url, port=parts.port, workspace=workspace, log=log
+        )
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
+        process.stdout.close()
+
+
+@pytest.fixture(scope="package")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=program)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Each call gives a page with cookies of its own. A script error in one fails the test."""
+    contexts, errors = [], []
+
+    def open_(**options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda it: "Security Policy" in it.text and errors.append(it.text))
+        return page
+
+    yield open_
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def server(serve):
+    return serve()
+
+
+@pytest.fixture
+def page(server, new_page):
+    """A browser page that has followed the server's secret link."""
+    opened = new_page(base_url=server.url)
+    opened.goto(server.link)
+    return opened
+
+
+@pytest.fixture
+def start_project(page):
+    """In the browser: make a project, add ``kind=content`` files, and wait until they are read."""
+
+    def start(name="Toy", **files):
+        page.goto("/new/")
+        page.get_by_label("Language").fill(name)
+        page.get_by_role("button", name="Create the project").click()
+        page.wait_for_url("**/p/*/")
+        home = page.url
+        for kind, content in files.items():
+            page.goto(f"{home}texts/")
+            upload = {"name": f"{kind}.txt", "mimeType": "text/plain", "buffer": content.encode()}
+            page.set_input_files(f"#{kind}-uploads", upload)
+            page.locator(f"form:has(#{kind}-uploads) button").click()
+            page.wait_for_url(home)
+            page.locator("[aria-current=step]").wait_for()
+        return home
+
+    return start
