@@ -207,3 +207,11 @@ def test_the_terminal_saves_every_answer_and_resumes(run):
     run(*command, "-o", "new.baat", input="1\n!\n")
     assert len(read_tsv("answers.tsv")) == 4
     assert len(baat.load("new.baat").provenance["interview"]["answers"]) == 3
+
+
+def test_the_terminal_does_not_rewrite_a_sheet_with_notes_or_open_questions(run):
+    run("ask", "none", "text.txt", "--pretokenized", "-o", "q.tsv")
+    fill("q.tsv", "noted.tsv", change=lambda rows: [[*row, "note"] for row in rows])
+    for sheet in "q.tsv", "noted.tsv":
+        command = "interview", "none", "text.txt", "--pretokenized", "--sheet", sheet
+        assert "would lose" in run(*command, status=1, input="noun\n").stderr

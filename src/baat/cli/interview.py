@@ -33,9 +33,9 @@ def interview(session: "Interview", sheet: str, output: str | None) -> None:
     \b
     baat interview my.baat news.txt -o better.baat
     """
-    from baat.annotation.interview.sheets import read_answers, write_answers
+    from baat.annotation.interview.sheets import resume, write_answers
 
-    asked = session.about(read_answers(session, sheet)) if Path(sheet).exists() else []
+    asked = resume(session, sheet) if Path(sheet).exists() else []
     click.echo(KEYS)
     question = session.next()
     with suppress(click.Abort):  # Ctrl-C and the end of input end it like `!`.

@@ -77,6 +77,17 @@ def read_answers(interview: Interview, path: PathLike) -> list[int]:
     return list(dict.fromkeys(words))
 
 
+def resume(interview: Interview, path: PathLike) -> list[Question]:
+    """Read a sheet that ``write_answers`` is to go on with, if nothing in it would be lost."""
+    file = InputFile.at(path)
+    if any(not row["tag"] for _, row in _rows(file)) or any(
+        any(row.cells[len(HEADER) :]) for sheet in tables.sheets(file) for row in sheet
+    ):
+        cause = "this sheet has open questions or columns of your own, which saving would lose."
+        raise file.error(f"{cause} Give it with --answers, and name a new --sheet.")
+    return interview.about(read_answers(interview, path))
+
+
 def _write(path: PathLike, interview: Interview, filled: list[tuple[Question, str]]) -> None:
     rows = [[*(getattr(it, name) for name in HEADER[:-1]), tag] for it, tag in filled]
     entries = {tag: interview.tagset[tag] for tag in interview.tagset}
