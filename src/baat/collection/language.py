@@ -1,0 +1,120 @@
+"""Telling one language from all others, given text in that language alone."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from statistics import fmean
+
+import regex
+
+from baat.distribution.letters import LetterModel
+from baat.errors import InputError
+from baat.text import fold, plain
+
+ORDER = 4
+FEWEST_WORDS = 100
+SAMPLE = 200_000
+"""Words learned from, spread over the text. More change nothing."""
+PASSAGE = 20  # Words. The text is cut into passages, so that it needs no line breaks.
+THRESHOLD = 0.25
+"""Text from another domain scores about 0.8, and another language below 0."""
+SURE_WORDS, SURE_SCORE = 6, 0.0
+
+_WORD = regex.compile(r"[\p{L}\p{M}]{1,40}")
+_ADDRESS = regex.compile(r"(?:://|www\.|[@#])\S+")
+
+
+def words_of(text: str) -> list[str]:
+    """The words that tell a language: without diacritics, which many omit, and without names."""
+    words = _WORD.findall(_ADDRESS.sub(" ", text))
+    common = [word for word in words if not word[0].isupper()]
+    return common if 3 * len(common) >= len(words) else words
+
+
+def _counts(passages: Iterable[Sequence[str]]) -> Counter[str]:
+    written, counts = Counter(word for words in passages for word in words), Counter[str]()
+    for spelling, count in zip(plain(fold(list(written))), written.values(), strict=True):
+        counts[spelling] += count
+    return counts
+
+
+class LanguageModel:
+    """Asks how much better a word is foreseen from its letters' order than from their frequency.
+
+    That gain is positive in the language and negative outside it, so no other language is needed.
+    """
+
+    def __init__(self, passages: Iterable[Sequence[str]], usual: float = 1.0) -> None:
+        self._letters = LetterModel(_counts(passages), ORDER)
+        self._usual = usual
+        self._gain = lru_cache(1 << 18)(self._word_gain)
+
+    @classmethod
+    def learn(cls, texts: Iterable[str]) -> "LanguageModel":
+        """From sentences, paragraphs or whole texts."""
+        return cls._calibrated(_passages(texts))
+
+    @classmethod
+    def of_most(cls, texts: Iterable[str]) -> "LanguageModel":
+        """For the main language of texts that may have others among them."""
+        passages = kept = _passages(texts)
+        for _ in range(3):
+            # Each half is judged by the other, or rare words would vouch for themselves.
+            halves = cls(kept[::2]), cls(kept[1::2])
+            second = set(map(id, kept[1::2]))
+            scores = [halves[id(it) not in second]._score(it) for it in passages]
+            bar = sorted(scores)[len(scores) * 3 // 10]
+            kept = [it for it, score in zip(passages, scores, strict=True) if score >= bar]
+        return cls._calibrated(kept)
+
+    @classmethod
+    def _calibrated(cls, passages: list[list[str]]) -> "LanguageModel":
+        # The held-out part is one stretch, so that its subject is new to the model.
+        cut = len(passages) * 4 // 5
+        usual = fmean(map(cls(passages[:cut])._score, passages[cut:]))
+        return cls(passages, max(usual, 0.1))
+
+    def score(self, text: str) -> float:
+        """About 1 for text like that learned from, and 0 or less for other languages."""
+        return self._score(words_of(text))
+
+    def accepts(self, text: str) -> bool:
+        return self.score(text) >= THRESHOLD
+
+    def rules_out(self, text: str) -> bool:
+        """Whether the text is surely foreign. A short or doubtful one is not."""
+        words = words_of(text)
+        return len(words) >= SURE_WORDS and self._score(words) < SURE_SCORE
+
+    def _score(self, words: Sequence[str]) -> float:
+        return sum(map(self._gain, words)) / max(len(words), 1) / self._usual
+
+    def _word_gain(self, word: str) -> float:
+        """For each letter, and at least -1, so that a loan word does not outweigh its sentence."""
+        word = plain(fold([word]))[0]
+        if self._letters.counts.keys().isdisjoint(word):
+            return -1.0
+        gain = self._letters.log_probability(word) - self._letters.log_probability(word, 1)
+        return max(gain / (len(word) + 1), -1.0)
+
+
+def _passages(texts: Iterable[str]) -> list[list[str]]:
+    passages: list[list[str]] = []
+    step = size = 0
+    lines = (line for text in texts for line in text.split("\n"))
+    cuts = (
+        words[start : start + PASSAGE]
+        for words in map(words_of, lines)
+        for start in range(0, len(words), PASSAGE)
+    )
+    for number, passage in enumerate(cuts):
+        if number % (1 << step) == 0:
+            passages.append(passage)
+            size += len(passage)
+            if size > SAMPLE:
+                passages, step = passages[::2], step + 1
+                size = sum(map(len, passages))
+    if size < FEWEST_WORDS:
+        need = f"It takes at least {FEWEST_WORDS}, and a few thousand are better"
+        raise InputError(f"{size} words are too few to learn a language from. {need}.")
+    return passages
