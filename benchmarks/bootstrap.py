@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import baat
-from baat.alignment.verses import pair
-from baat.corpus.verses import BOOK, parse
+from baat.corpus.verses import BOOK, pair, parse
 from baat.projection import SourcePack, project
 from benchmarks.alignment import with_eflomal
 from benchmarks.common import BAAT, EIGHT, command, masakhapos, table, timed, treebank, with_mean

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from baat.alignment.verses import mean_lengths, pair, repair
-from baat.corpus.verses import CHAPTER, label, parse, reference
+from baat.alignment.verses import mean_lengths, repair
+from baat.corpus.verses import CHAPTER, label, pair, parse, reference
 
 VERSES = np.array([reference(40, c, v) for c in range(1, 21) for v in range(1, 31)])
 MEANS = np.random.default_rng(0).gamma(5, 4.5, len(VERSES)) + 3

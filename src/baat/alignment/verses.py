@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from baat.corpus import spans
-from baat.corpus.verses import BOOK, CHAPTER, chapter_label, label, parse
+from baat.corpus.verses import BOOK, CHAPTER, as_ranges, chapter_label, label, parse
 
 Array = NDArray[Any]
 
@@ -66,30 +66,12 @@ class Repair:
     """Verses found to include the absent ones after them. That is no fault, so not reported."""
 
 
-def pair(verses_a: ArrayLike, verses_b: ArrayLike) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """For each sentence of two Bibles, the passage that it is in, or -1 if the other lacks it.
-
-    Sentences whose references overlap form one passage. Passages count from 0 in canonical order.
-    """
-    a, b = _ranges(verses_a), _ranges(verses_b)
-    both = np.concatenate([a, b])
-    order = np.argsort(both[:, 0], kind="stable")
-    first, last = both[order, 0], both[order, 1]
-    reach = np.maximum.accumulate(np.minimum(last, first // BOOK * BOOK + BOOK - 1))
-    group = np.zeros(len(both), np.intp)
-    group[order[1:]] = np.cumsum(first[1:] > reach[:-1])
-    sides = group[: len(a)], group[len(a) :]
-    shared = np.logical_and(*(np.bincount(side, minlength=len(both)) for side in sides))
-    passage = np.where(shared, np.cumsum(shared) - 1, -1).astype(np.int32)
-    return passage[sides[0]], passage[sides[1]]
-
-
 def mean_lengths(bibles: Sequence[tuple[ArrayLike, ArrayLike]]) -> tuple[Array, Array]:
     """A yardstick for ``repair`` from the verses and verse lengths of several Bibles.
 
     Bridges do not count, nor do verses that few of the Bibles have.
     """
-    verses = np.concatenate([_ranges(verses) for verses, _ in bibles])
+    verses = np.concatenate([as_ranges(verses) for verses, _ in bibles])
     lengths = np.concatenate([np.asarray(lengths) for _, lengths in bibles])
     single = verses[:, 0] == verses[:, 1]
     references, index, counts = np.unique(verses[single, 0], False, True, True)
@@ -104,8 +86,8 @@ def repair(
 
     Books that the sources lack are left as they are.
     """
-    verses, lengths = _ranges(verses), np.asarray(lengths)
-    references = _ranges(reference_verses)[:, 0]
+    verses, lengths = as_ranges(verses), np.asarray(lengths)
+    references = as_ranges(reference_verses)[:, 0]
     if len(lengths) != len(verses) or np.shape(reference_lengths) != references.shape:
         raise ValueError("each verse needs one length")
     fixed, left_out = verses.copy(), np.zeros(len(verses), np.bool_)
@@ -377,12 +359,6 @@ def _describe(old: Array, new: Array, left_out: Array) -> Iterator[str]:
             yield f"{numbers} left out"
         elif fates[run[0]].any():
             yield f"{numbers} read as {label(new[run[0], 0], new[run[-1], 1])}"
-
-
-def _ranges(verses: ArrayLike) -> NDArray[np.int32]:
-    """First and last references, given either those or single references."""
-    array = np.asarray(verses, np.int32)
-    return np.column_stack([array, array]) if array.ndim == 1 else array
 
 
 def _sum_by(groups: Array, values: Array) -> Array:

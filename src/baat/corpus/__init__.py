@@ -1,5 +1,6 @@
 """Corpora as arrays, and what describes them."""
 
+from baat.corpus.bitext import Bitext
 from baat.corpus.conventions import learn_tokeniser
 from baat.corpus.corpus import CONTINUED, UPOS, Corpus, Sentence, Word, offsets_of, spans
 from baat.corpus.layer import Layer
@@ -10,6 +11,7 @@ from baat.corpus.tagset import Tag, Tagset
 __all__ = [
     "CONTINUED",
     "UPOS",
+    "Bitext",
     "Corpus",
     "Layer",
     "Lexicon",

@@ -80,3 +80,27 @@ def parse(text: str) -> tuple[int, int] | None:
 def in_new_testament(verses: ArrayLike) -> NDArray[np.bool_]:
     books = np.asarray(verses) // BOOK
     return (books >= NEW_TESTAMENT.start) & (books < NEW_TESTAMENT.stop)
+
+
+def as_ranges(verses: ArrayLike) -> NDArray[np.int32]:
+    """First and last references, given either those or single references."""
+    array = np.asarray(verses, np.int32)
+    return np.column_stack([array, array]) if array.ndim == 1 else array
+
+
+def pair(verses_a: ArrayLike, verses_b: ArrayLike) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """For each sentence of two Bibles, the passage that it is in, or -1 if the other lacks it.
+
+    Sentences whose references overlap form one passage. Passages count from 0 in canonical order.
+    """
+    a, b = as_ranges(verses_a), as_ranges(verses_b)
+    both = np.concatenate([a, b])
+    order = np.argsort(both[:, 0], kind="stable")
+    first, last = both[order, 0], both[order, 1]
+    reach = np.maximum.accumulate(np.minimum(last, first // BOOK * BOOK + BOOK - 1))
+    group = np.zeros(len(both), np.intp)
+    group[order[1:]] = np.cumsum(first[1:] > reach[:-1])
+    sides = group[: len(a)], group[len(a) :]
+    shared = np.logical_and(*(np.bincount(side, minlength=len(both)) for side in sides))
+    passage = np.where(shared, np.cumsum(shared) - 1, -1).astype(np.int32)
+    return passage[sides[0]], passage[sides[1]]

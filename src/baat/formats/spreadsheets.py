@@ -24,9 +24,12 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def delimited(rows: Iterable[Iterable[Cell]], separator: str = ",") -> str:
+def delimited(
+    rows: Iterable[Iterable[Cell]], separator: str = ",", *, quote_all: bool = False
+) -> str:
     buffer = io.StringIO()
-    writer = csv.writer(buffer, delimiter=separator, lineterminator="\n")
+    quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    writer = csv.writer(buffer, delimiter=separator, lineterminator="\n", quoting=quoting)
     writer.writerows(map(guarded, row) for row in rows)
     return buffer.getvalue()
 

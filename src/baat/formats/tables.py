@@ -39,17 +39,20 @@ class Header(NamedTuple):
     columns: dict[str, int]
 
 
-def rows(file: InputFile) -> list[Row]:
+def rows(file: InputFile, *, trim: bool = True) -> list[Row]:
     """The rows that are not empty, with trimmed cells. Of a workbook, its first sheet in use."""
-    first, *others = sheets(file) or [[]]
+    first, *others = sheets(file, trim=trim) or [[]]
     if others:
         notes.warning("%s has %d sheets; only the first was read.", file.name, len(others) + 1)
     return first
 
 
-def sheets(file: InputFile) -> list[list[Row]]:
+def sheets(file: InputFile, *, trim: bool = True) -> list[list[Row]]:
     """The rows of each visible sheet that has any. A text file is one sheet."""
-    found = _workbook(file) if is_workbook(file) else [list(split(file.read_text(), file))]
+    if is_workbook(file):
+        found = _workbook(file, trim)
+    else:
+        found = [list(split(file.read_text(), file, trim=trim))]
     return [sheet for sheet in found if sheet]
 
 
@@ -93,7 +96,7 @@ def is_heading(file: InputFile, row: Row) -> bool:
     return heading
 
 
-def split(text: str, file: InputFile) -> Iterator[Row]:
+def split(text: str, file: InputFile, *, trim: bool = True) -> Iterator[Row]:
     """The rows in some text of ``file``."""
     declared = re.match(r'"?sep=(.)"?[^\w\n]*\n', text, re.IGNORECASE)
     if declared:
@@ -101,9 +104,9 @@ def split(text: str, file: InputFile) -> Iterator[Row]:
     separator = declared[1] if declared else _separator(text)
     if separator == "\t" and not _tabs_are_quoted(text):
         lines = (line.split("\t") for line in text.split("\n"))
-        yield from _filled(enumerate(lines, 1))
+        yield from _filled(enumerate(lines, 1), trim)
     else:
-        yield from _filled(_unquoted(text, separator, file))
+        yield from _filled(_unquoted(text, separator, file), trim)
 
 
 def keys(names: Sequence[str]) -> list[str]:
@@ -111,11 +114,11 @@ def keys(names: Sequence[str]) -> list[str]:
     return [re.sub(r"[\W_]", "", name) for name in plain(fold(names))]
 
 
-def _filled(numbered: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
+def _filled(numbered: Iterable[tuple[int, Iterable[str]]], trim: bool) -> Iterator[Row]:
     for line, cells in numbered:
-        trimmed = [cell.strip() for cell in cells]
-        if any(trimmed):
-            yield Row(line, trimmed)
+        kept = [cell.strip() for cell in cells] if trim else list(cells)
+        if any(map(str.strip, kept)):
+            yield Row(line, kept)
 
 
 def _separator(text: str) -> str:
@@ -160,7 +163,7 @@ def _unquoted(text: str, separator: str, file: InputFile) -> Iterator[tuple[int,
         raise file.error(f"{cause}. Save the table as XLSX or TSV.", line) from None
 
 
-def _workbook(file: InputFile) -> list[list[Row]]:
+def _workbook(file: InputFile, trim: bool) -> list[list[Row]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     # A sheet is loaded as a full grid, so one far-off cell in a tiny file could fill memory.
@@ -178,7 +181,7 @@ def _workbook(file: InputFile) -> list[list[Row]]:
         ]
     except CalamineError:
         raise file.error("this spreadsheet is damaged or has a password. Save it again.") from None
-    return [list(_filled(enumerate((map(_text, row) for row in grid), 1))) for grid in grids]
+    return [list(_filled(enumerate((map(_text, row) for row in grid), 1), trim)) for grid in grids]
 
 
 def _extents(file: InputFile) -> Iterator[int]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from baat.alignment.verses import pair
 from baat.corpus import Corpus, offsets_of
 from baat.corpus.types import word_types
+from baat.corpus.verses import pair
 from baat.kernels import Array
 from baat.projection.source import narrowed
 from baat.storage.container import State

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from baat.alignment import Side
-from baat.alignment.verses import mean_lengths, pair, repair
+from baat.alignment.verses import mean_lengths, repair
 from baat.corpus import Corpus, offsets_of, spans
-from baat.corpus.verses import label
+from baat.corpus.verses import label, pair
 from baat.errors import InputError
 from baat.kernels import Array
 

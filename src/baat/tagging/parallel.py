@@ -9,9 +9,9 @@ import numpy as np
 
 from baat.alignment import Side, align
 from baat.alignment.bitext import FEW_PAIRS
-from baat.alignment.verses import pair
 from baat.corpus import Corpus, Layer, offsets_of
 from baat.corpus.clues import CLUE
+from baat.corpus.verses import pair
 from baat.errors import InputError, notes
 from baat.formats import read
 from baat.formats.conllu import with_verses

@@ -1,0 +1,58 @@
+"""JSON Lines: ``{"translation": {"fr": ..., "wo": ...}}``, or the same without the outer object."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from baat.corpus.bitext import Languages, Pair
+from baat.formats.bitexts.headers import Columns, find_columns
+from baat.formats.bitexts.units import Unit
+from baat.storage import InputFile
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def matches(preview: str) -> bool:
+    return bool(re.match(r'\s*\{\s*"[^"\n]*"\s*:', preview))
+
+
+def read(file: InputFile) -> Iterator[Unit]:
+    layouts: dict[tuple[str, ...], Columns] = {}
+    for number, line in enumerate(file.read_text().split("\n"), 1):
+        if not line.strip():
+            continue
+        record = _record(line, file, number)
+        names = tuple(record)
+        if names not in layouts:
+            texts = [at for at, it in enumerate(record.values()) if isinstance(it, str | None)]
+            layouts[names] = find_columns(names, texts)
+        cells = ["" if value is None else str(value) for value in record.values()]
+        if any(map(_SURROGATE.search, cells)):
+            raise file.error("a \\u escape on this line is only half of a character.", number)
+        yield layouts[names].unit(number, cells)
+
+
+def _record(line: str, file: InputFile, number: int) -> dict[str, Any]:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        record = None
+    if not isinstance(record, dict):
+        raise file.error('each line must be one whole object: {"fr": "...", "wo": "..."}.', number)
+    if isinstance(texts := record.get("translation"), dict):
+        return texts | {
+            name: record[name] for name in ("confidence", "reference") if name in record
+        }
+    return record
+
+
+def write(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:
+    source, target = languages[0] or "source", languages[1] or "target"
+    for pair in pairs:
+        record: dict[str, object] = {"translation": {source: pair.source, target: pair.target}}
+        if pair.confidence is not None:
+            record["confidence"] = round(float(pair.confidence), 4)
+        if pair.reference:
+            record["reference"] = pair.reference
+        yield json.dumps(record, ensure_ascii=False) + "\n"

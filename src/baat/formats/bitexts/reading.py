@@ -1,0 +1,105 @@
+"""Telling the formats of sentence pairs apart, and reading them."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from baat.corpus.bitext import Bitext, Languages
+from baat.errors import InputError
+from baat.formats import tables, xml
+from baat.formats.bitexts import jsonl, table, tmx, verses, xliff
+from baat.formats.bitexts.units import Unit, to_bitext
+from baat.storage import InputFile, PathLike
+
+_READERS: dict[str, Callable[[InputFile], Iterable[Unit]]] = {
+    "tmx": tmx.read,
+    "xliff": xliff.read,
+    "jsonl": jsonl.read,
+}
+_ACCEPTED = "Give two files of a sentence a line, TSV, CSV, XLSX, TMX, XLIFF or JSON Lines."
+_CODE = re.compile(r"\.(?!txt|tsv|csv|src|tgt|trg|tok|raw|out|ref|md)([a-z]{2,3})")
+
+
+def read_bitext(
+    path: PathLike | InputFile,
+    other: PathLike | InputFile | None = None,
+    *,
+    languages: Languages | None = None,
+    encoding: str | None = None,
+    blanks: bool = False,
+) -> Bitext:
+    """The pairs in one file, or in two that match line by line or verse by verse.
+
+    ``languages`` chooses two of a file's languages, or names them if the file does not. With
+    ``blanks``, a blank line gives an empty pair, so that pair ``i`` is on line ``i + 1``.
+    """
+    file = _opened(path, encoding)
+    if other is not None:
+        if path == other == "-":
+            raise InputError("only one of the two texts can come from standard input.")
+        bitext = _two_files(file, _opened(other, encoding), languages, blanks=blanks)
+    elif format := detect(file):
+        bitext = to_bitext(_READERS[format](file), file, languages)
+    elif _is_text(file) or tables.is_workbook(file):
+        bitext = to_bitext(table.read(file, languages, blanks=blanks), file, languages)
+    else:
+        raise file.error(f"there are no sentence pairs in here. {_ACCEPTED}")
+    if blanks:
+        return bitext
+    return bitext.select(at for at, it in enumerate(bitext) if (it.source + it.target).strip())
+
+
+def detect(file: InputFile) -> str | None:
+    """The format, if this is not a mere table."""
+    if file.is_collection or tables.is_workbook(file):
+        return None
+    if root := xml.root_name(file):
+        return root if root in ("tmx", "xliff") else None
+    return "jsonl" if jsonl.matches(file.preview()) else None
+
+
+def _opened(path: PathLike | InputFile, encoding: str | None) -> InputFile:
+    file = path if isinstance(path, InputFile) else InputFile.at(path, encoding)
+    if not file.folder and not file.head:
+        raise file.error("this file is empty.")
+    return file
+
+
+def _is_text(file: InputFile) -> bool:
+    """A sentence may begin with a tag, so only a declaration marks XML."""
+    return not file.is_collection and not re.match(
+        r"(?i)\s*<(\?xml|!doctype)|%PDF-", file.preview()
+    )
+
+
+def _two_files(
+    source: InputFile, target: InputFile, languages: Languages | None, *, blanks: bool
+) -> Bitext:
+    files = source, target
+    kinds = [kind for file in files if (kind := verses.kind_of(file))]
+    if len(kinds) == 2 and not (blanks and kinds == ["ebible", "ebible"]):
+        bitext = verses.read(source, target, kinds)
+    else:
+        first, second = map(_lines, files)
+        if len(first) != len(second):  # Editors leave blank lines at the end.
+            first, second = ("\n".join(side).rstrip("\n").split("\n") for side in (first, second))
+        if len(first) != len(second):
+            raise InputError(
+                f"{source.name} has {len(first):,} lines but {target.name} has {len(second):,}. "
+                "Each line must be the translation of the same line in the other file; "
+                "`baat align sentences` pairs whole documents."
+            )
+        bitext = Bitext(first, second, lines=range(1, len(first) + 1))
+    # As in train.fr and train.wo.
+    ours, theirs = (it[1] if (it := _CODE.fullmatch(file.suffix)) else "" for file in files)
+    named = (ours, theirs) if ours and theirs and ours != theirs and not kinds else ("", "")
+    return replace(bitext, languages=languages or named, name=f"{source.name}, {target.name}")
+
+
+def _lines(file: InputFile) -> list[str]:
+    if not _is_text(file):
+        raise file.error("of two files, both must be in verses, or plain text, a sentence a line.")
+    text = file.read_text()
+    if not text.strip():
+        raise file.error("this file is empty.")
+    return text.removesuffix("\n").split("\n")

@@ -1,0 +1,31 @@
+"""The text of a TMX or XLIFF segment, without its inline codes."""
+
+import re
+from collections.abc import Iterator
+
+from baat.formats import xml
+
+# These hold the original document's markup, or nothing. Other elements enclose real text.
+_CODES = {"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec"}
+_BREAK = re.compile(r"(?i)<br\b|\\(?:line|par|tab)\b")
+_HEX = re.compile(r"[0-9A-Fa-f]{1,5}")
+
+
+def text_of(segment: xml.Element) -> str:
+    text = ""
+    for piece in _pieces(segment):
+        # A code between two spaces leaves one.
+        text += piece.removeprefix(" ") if text.endswith(" ") else piece
+    return text.strip(" ") if len(segment) else text
+
+
+def _pieces(element: xml.Element) -> Iterator[str]:
+    yield element.text or ""
+    for child in element:
+        if child.tag == "cp" and _HEX.fullmatch(code := child.get("hex", "")):
+            yield chr(int(code, 16)).encode(errors="replace").decode()
+        elif child.tag not in _CODES:
+            yield from _pieces(child)
+        elif {"lb", "xlf:lb"} & set(child.values()) or _BREAK.match(child.text or ""):
+            yield " "
+        yield child.tail or ""

@@ -1,0 +1,164 @@
+"""Sentence pairs as TSV, CSV, a spreadsheet, or lines with ``|||`` between the two sides."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from baat.corpus.bitext import Languages, Pair
+from baat.corpus.verses import parse
+from baat.errors import InputError, notes
+from baat.formats import tables
+from baat.formats.bitexts.controls import IN_CELL, IN_LINE, pictured
+from baat.formats.bitexts.headers import Columns, find_columns, is_header, with_header
+from baat.formats.bitexts.units import SOURCE, TARGET, Unit
+from baat.formats.spreadsheets import MARK, delimited, unguarded
+from baat.formats.tables import SAMPLE_ROWS, Row
+from baat.storage import InputFile
+
+_TITLE_ROWS = 5
+_KEY = re.compile(r"[\W\d]*|\S*\d\S*")
+_ADVICE = "Put one tab or ||| between a sentence and its translation, or give two files."
+
+
+def matches(file: InputFile, *, phrases: bool = False) -> bool:
+    """Whether two columns hold text or, if ``phrases`` is set, more than single words."""
+    try:
+        text = None if tables.is_workbook(file) else file.preview().rpartition("\n")[0]
+        rows = _rows(file, text or None, None, sample=True)
+    except InputError:
+        return False
+    wide = [row for row in rows if len(row.cells) > 1]
+    columns = _phrase_columns(rows) if phrases else _text_columns(rows)
+    return 2 * len(wide) >= len(rows) and len(columns) > 1
+
+
+def read(file: InputFile, wanted: Languages | None, *, blanks: bool = False) -> Iterator[Unit]:
+    """With ``blanks``, a blank line gives an empty pair."""
+    text = None if tables.is_workbook(file) else file.read_text()
+    if text is not None and not text.strip():
+        raise file.error("this file is empty.")
+    rows = _rows(file, text, wanted)
+    header, body = _header(rows, wanted)
+    texts = _text_columns(body)
+    if header:
+        notes.info("%s, line %d was read as the header.", file.name, header.line)
+        columns = find_columns(header.cells, texts)
+    else:
+        while len(body) > 2 and len(body[0].cells) == 1 and tables.is_heading(file, body[0]):
+            if len(body[1].cells) == len(body[2].cells) == 1:
+                break
+            body = body[1:]
+        columns = _unnamed(body, texts, file)
+    if text is not None:
+        _check_widths([header, *body] if header else body, file, padded=bool(header))
+    cells = {row.line: row.cells for row in body}
+    lines: Iterable[int] = cells
+    if blanks and text is not None and not header:
+        count = text.removesuffix("\n").count("\n") + 1
+        lines = (
+            range(1, count + 1) if not any("\n" in "".join(it) for it in cells.values()) else cells
+        )
+    return (columns.unit(line, cells.get(line, [])) for line in lines)
+
+
+def _rows(
+    file: InputFile, text: str | None, wanted: Languages | None, *, sample: bool = False
+) -> list[Row]:
+    if text is None and tables.is_workbook(file):
+        return tables.rows(file, trim=False)
+    text = file.preview() if text is None else text
+    lines = text.split("\n")
+    top = list(islice(filter(str.strip, lines), SAMPLE_ROWS))
+    bars, tabs = (2 * sum(mark in line for line in top) >= len(top) for mark in ("|||", "\t"))
+    if bars:
+        cells = ([cell.strip() for cell in line.split("|||")] for line in lines)
+        return [Row(number, row) for number, row in enumerate(cells, 1) if any(row)]
+    # Prose has commas too, so they separate only in a file that says it is a table.
+    named = any(
+        is_header(re.split("[,;|]", it.replace('"', "")), wanted) for it in top[:_TITLE_ROWS]
+    )
+    if not tabs and not named and file.suffix != ".csv":
+        return [Row(number, it.split("\t")) for number, it in enumerate(lines, 1) if it.strip()]
+    rows = list(islice(tables.split(text, file, trim=False), SAMPLE_ROWS if sample else None))
+    return rows if tabs else [Row(line, list(map(unguarded, cells))) for line, cells in rows]
+
+
+def _header(rows: list[Row], wanted: Languages | None) -> tuple[Row | None, list[Row]]:
+    """The header, which only titles may precede, and the rows below it."""
+    for place, row in enumerate(rows[:_TITLE_ROWS]):
+        if is_header(row.cells, wanted):
+            return Row(row.line, [cell.strip() for cell in row.cells]), rows[place + 1 :]
+        if sum(map(bool, row.cells)) > 1:
+            break
+    return None, rows
+
+
+def _columns(rows: Sequence[Row]) -> list[list[str]]:
+    """The filled cells of each column, in rows from all over the table."""
+    sample = rows[:: 1 + len(rows) // (10 * SAMPLE_ROWS)]
+    width = max((len(row.cells) for row in sample), default=0)
+    return [[cell for row in sample if (cell := row.cell(at).strip())] for at in range(width)]
+
+
+def _is_key(cell: str) -> bool:
+    return bool(_KEY.fullmatch(cell) or (len(cell) < 40 and parse(cell)))
+
+
+def _text_columns(rows: Sequence[Row]) -> list[int]:
+    """Not numbers, ids or references, nor labels such as a domain if two columns hold phrases."""
+    if len(phrases := _phrase_columns(rows)) > 1:
+        return phrases
+    return [at for at, it in enumerate(_columns(rows)) if 2 * sum(map(_is_key, it)) < len(it)]
+
+
+def _phrase_columns(rows: Sequence[Row]) -> list[int]:
+    return [
+        column
+        for column, cells in enumerate(_columns(rows))
+        if 4 * len({it for it in cells if " " in it and not _is_key(it)}) > len(set(cells))
+        and 20 * len(set(cells)) > len(cells)
+    ]
+
+
+def _unnamed(rows: Sequence[Row], texts: Sequence[int], file: InputFile) -> Columns:
+    cells = _columns(rows)
+    references = (at for at, it in enumerate(cells) if it and all(map(parse, it)))
+    reference = next(references, None)
+    if len(texts) < 2 and reference is not None:
+        raise file.error("these verses are in one language. Give their translation after them.")
+    if len(texts) < 2 and len(cells) == 1 and tables.is_workbook(file):
+        raise file.error("this has one column. Put each translation beside its sentence.")
+    source, target, *others = texts if len(texts) > 1 else (0, 1)
+    if others:
+        advice = "To choose others, put a language code over each and use --languages."
+        notes.warning(
+            "%s: columns %d and %d were read. %s", file.name, source + 1, target + 1, advice
+        )
+    return Columns({SOURCE: source, TARGET: target}, reference=reference)
+
+
+def _check_widths(rows: Sequence[Row], file: InputFile, *, padded: bool) -> None:
+    """A stray separator would shift a sentence into the wrong column."""
+    widths = Counter(len(row.cells) for row in rows)
+    width = max(2, len(rows[0].cells) if padded else widths.most_common(1)[0][0])
+    for row in rows:
+        if len(row.cells) < (1 if padded else 2) or any(map(str.strip, row.cells[width:])):
+            found = f"expected {width} columns but found {len(row.cells)}"
+            raise file.error(f"{found}. {_ADVICE}", row.line)
+
+
+def write_tsv(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:
+    """A line for each pair and nothing else: no header, no quoting."""
+    for pair in pairs:
+        yield f"{pictured(pair.source, IN_LINE)}\t{pictured(pair.target, IN_LINE)}\n"
+
+
+def write_csv(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:
+    yield MARK
+    rows = with_header(iter(pairs), languages)
+    while batch := list(islice(rows, 5)):
+        yield delimited(
+            ([pictured(it, IN_CELL) if isinstance(it, str) else it for it in row] for row in batch),
+            quote_all=True,
+        )

@@ -1,0 +1,84 @@
+"""From a file's units, which may be in any number of languages, to pairs in two of them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from baat.corpus.bitext import Bitext, Languages
+from baat.formats.bibles.collect import warn
+from baat.formats.bitexts.controls import restored
+from baat.storage import InputFile
+
+UNNAMED = SOURCE, TARGET = "x-source", "x-target"
+"""Private-use language tags, for formats that must name a language when none is known."""
+
+
+class Unit(NamedTuple):
+    line: int
+    texts: Mapping[str, str]
+    """By language, the source first."""
+    confidence: float | None = None
+    reference: str = ""
+
+
+def language_tag(code: str) -> str:
+    """In one spelling, as case does not matter: ``FR_ca`` is ``fr-CA``."""
+    language, *rest = code.strip().lower().replace("_", "-").split("-")
+    cases = {2: str.upper, 4: str.title}
+    return "-".join([language, *(cases.get(len(part), str)(part) for part in rest)])
+
+
+def to_bitext(found: Iterable[Unit], file: InputFile, wanted: Languages | None) -> Bitext:
+    units = list(found)
+    if not any(text.strip() for unit in units for text in unit.texts.values()):
+        raise file.error("there are no sentences in here.")
+    present = list(dict.fromkeys(language for unit in units for language in unit.texts))
+    source, target = chosen = _choose(present, wanted, file)
+    halves = [unit for unit in units if (source in unit.texts) != (target in unit.texts)]
+    units = [unit for unit in units if source in unit.texts and target in unit.texts]
+    if not units:
+        raise file.error(f"no sentence is in both {source} and {target}.")
+    warn([f"{file.name}, line {unit.line}" for unit in halves], "left out, as it lacks one side.")
+    names = [
+        given if language in UNNAMED else language
+        for language, given in zip(chosen, wanted or ("", ""), strict=True)
+    ]
+    confidence, references = [it.confidence for it in units], [it.reference for it in units]
+    return Bitext(
+        [restored(unit.texts[source]) for unit in units],
+        [restored(unit.texts[target]) for unit in units],
+        (names[0], names[1]),
+        confidence if any(value is not None for value in confidence) else None,
+        file.name,
+        [unit.line for unit in units],
+        references if any(references) else None,
+    )
+
+
+def _choose(present: Sequence[str], wanted: Languages | None, file: InputFile) -> Languages:
+    listed = ", ".join(present)
+    if len(present) == 1:
+        raise file.error("this has text in one language, and no translation.")
+    if not wanted:
+        if len(present) > 2:
+            example = f"--languages {present[0]} {present[1]}"
+            raise file.error(f"this has {len(present)} languages: {listed}. Choose two: {example}.")
+        return present[0], present[1]
+    source, target = (_matches(language, present) for language in wanted)
+    source, target = (
+        found or [name for name in present if name == unnamed]
+        for found, unnamed in zip((source, target), UNNAMED, strict=True)
+    )
+    for language, found in zip(wanted, (source, target), strict=True):
+        if len(found) != 1:
+            cause = "matches several languages" if found else "is not in here"
+            raise file.error(f"{language!r} {cause}. Choose from: {', '.join(found) or listed}.")
+    if source == target:
+        raise file.error(f"choose two different languages from: {listed}.")
+    return source[0], target[0]
+
+
+def _matches(language: str, present: Sequence[str]) -> list[str]:
+    """The language itself, or else its varieties: ``fr`` finds ``fr-CA``."""
+    tag = language_tag(language)
+    same = [name for name in present if language_tag(name) == tag]
+    return same or [name for name in present if language_tag(name).startswith(f"{tag}-")]

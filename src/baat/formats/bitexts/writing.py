@@ -1,0 +1,60 @@
+"""Writing sentence pairs in any format, without holding them in memory."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice, starmap
+from tempfile import TemporaryFile
+from typing import Any
+
+from baat.corpus.bitext import Bitext, Languages, Pair
+from baat.errors import InputError, notes
+from baat.formats.bitexts import jsonl, office, table, tmx, xliff
+from baat.storage import PathLike, atomic_write, extension
+
+_XML = {"tmx": tmx.write, "xliff": xliff.write, "xliff2": xliff.write_version_2}
+_TEXT = {"tsv": table.write_tsv, "csv": table.write_csv, "jsonl": jsonl.write, **_XML}
+PACKAGES = {"xlsx": office.write_xlsx, "docx": office.write_docx}
+FORMATS = (*_TEXT, *PACKAGES)
+
+_EXTENSIONS = {f".{name}": name for name in FORMATS} | {".xlf": "xliff"}
+
+Pairs = Bitext | Iterable[Sequence[Any]]
+"""Each is a source and a target, which a confidence and a reference may follow."""
+
+
+def render_bitext(
+    pairs: Pairs, format: str = "tsv", *, languages: Languages | None = None
+) -> Iterator[bytes]:
+    """The bytes of a file in that format, in pieces."""
+    if format not in FORMATS:
+        raise InputError(f"cannot write pairs as {format!r}. Choose from: {', '.join(FORMATS)}.")
+    languages = languages or (pairs.languages if isinstance(pairs, Bitext) else ("", ""))
+    if languages[0] and languages[0].lower() == languages[1].lower():
+        raise InputError(f"both sides are called {languages[0]!r}. Give them different names.")
+    if format in _XML and not all(languages):
+        notes.warning("Translation tools need language codes. Give them: --languages fr wo.")
+    rows = starmap(Pair, pairs)
+    if format in PACKAGES:
+        return _package(rows, format, languages)
+    pieces = _TEXT[format](rows, languages)
+    return iter(lambda: "".join(islice(pieces, 200)).encode(), b"")
+
+
+def write_bitext(
+    pairs: Pairs, path: PathLike, format: str | None = None, *, languages: Languages | None = None
+) -> None:
+    """Write a file whole or not at all: in the format given, or of its extension, or as TSV."""
+    if not format and extension(path) in (".xls", ".ods", ".doc", ".odt"):
+        raise InputError("write a .xlsx or .docx file: every office suite opens it.", str(path))
+    format = format or _EXTENSIONS.get(extension(path), "tsv")
+    pieces = render_bitext(pairs, format, languages=languages)
+    with atomic_write(path) as stream:
+        for piece in pieces:
+            stream.write(piece)
+
+
+def _package(pairs: Iterable[Pair], format: str, languages: Languages) -> Iterator[bytes]:
+    with TemporaryFile() as draft:
+        PACKAGES[format](pairs, languages, draft)
+        draft.seek(0)
+        yield from iter(partial(draft.read, 1 << 16), b"")

@@ -1,0 +1,85 @@
+"""XLIFF: versions 1.0 to 2.x are read, and 1.2 and 2.0 are written."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from baat.corpus.bitext import Languages, Pair
+from baat.formats import xml
+from baat.formats.bibles.collect import warn
+from baat.formats.bitexts.controls import xml_text, xml_value
+from baat.formats.bitexts.segments import text_of
+from baat.formats.bitexts.units import SOURCE, TARGET, Unit, language_tag
+from baat.storage import InputFile
+
+_XML = "{http://www.w3.org/XML/1998/namespace}"
+_INDENT = re.compile(r"(?<![ \t])[ \t]*+\n[ \t\n]*")
+_START = '<?xml version="1.0" encoding="UTF-8"?>\n<xliff xmlns="urn:oasis:names:tc:xliff:document:'
+
+
+def read(file: InputFile) -> Iterator[Unit]:
+    """A sentence that is not translated yet has an empty target."""
+    root = xml.parse(file)
+    barred = []
+    for part in root.iter("file"):
+        source = language_tag(root.get("srcLang") or part.get("source-language") or SOURCE)
+        target = language_tag(root.get("trgLang") or part.get("target-language") or TARGET)
+        target = TARGET if target == source else target
+        for unit in part.iter("trans-unit", "segment"):
+            if _inherited(unit, "translate") == "no":
+                barred.append(f"{file.name}, line {xml.line(unit)}")
+                continue
+            for ours, theirs in _segments(unit):
+                texts = {source: _text(ours), target: _text(theirs)}
+                yield Unit(xml.line(unit), texts)
+    warn(barred, "left out, as it is marked as not to be translated.")
+
+
+def _segments(unit: xml.Element) -> list[tuple["xml.Element | None", "xml.Element | None"]]:
+    """Version 1.2 may mark the sentences inside a unit."""
+    ours, theirs = (
+        {mark.get("mid"): mark for mark in side.iter("mrk") if mark.get("mtype") == "seg"}
+        if (side := unit.find(name)) is not None
+        else {}
+        for name in ("seg-source", "target")
+    )
+    if ours and theirs and theirs.keys() <= ours.keys():
+        return [(mark, theirs.get(name)) for name, mark in ours.items()]
+    return [(unit.find("source"), unit.find("target"))]
+
+
+def _inherited(element: xml.Element, name: str) -> str:
+    values = (holder.get(name) for holder in (element, *element.iterancestors()))
+    return next(filter(None, values), "")
+
+
+def _text(element: "xml.Element | None") -> str:
+    if element is None:
+        return ""
+    text = text_of(element)
+    if "\n" not in text or _inherited(element, f"{_XML}space") == "preserve":
+        return text
+    return _INDENT.sub(" ", text).strip(" ")
+
+
+def _sides(pair: Pair) -> str:
+    target = pair.target and f"\n  <target>{xml_text(pair.target)}</target>"
+    return f"\n  <source>{xml_text(pair.source)}</source>{target}\n"
+
+
+def write(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:
+    source, target = xml_value(languages[0] or SOURCE), xml_value(languages[1] or TARGET)
+    yield (
+        f'{_START}1.2" version="1.2">\n<file original="baat" datatype="plaintext" '
+        f"source-language={source} target-language={target}>\n<body>\n"
+    )
+    for number, pair in enumerate(pairs, 1):
+        yield f'<trans-unit id="{number}" xml:space="preserve">{_sides(pair)}</trans-unit>\n'
+    yield "</body>\n</file>\n</xliff>\n"
+
+
+def write_version_2(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:
+    source, target = xml_value(languages[0] or SOURCE), xml_value(languages[1] or TARGET)
+    yield f'{_START}2.0" version="2.0" srcLang={source} trgLang={target}>\n<file id="1">\n'
+    for number, pair in enumerate(pairs, 1):
+        yield f'<unit id="{number}" xml:space="preserve"><segment>{_sides(pair)}</segment></unit>\n'
+    yield "</file>\n</xliff>\n"
