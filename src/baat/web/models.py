@@ -20,7 +20,8 @@ from baat.web.workspace import Workspace
 
 class Compact(json.JSONEncoder):
     def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings | {"ensure_ascii": False, "separators": (",", ":")})
+        settings.update(ensure_ascii=False, separators=(",", ":"))
+        super().__init__(**settings)
 
 
 class User(AbstractUser):

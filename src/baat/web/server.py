@@ -9,10 +9,10 @@ from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urlsplit
 
-import waitress
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 from filelock import FileLock, Timeout
+from waitress.server import create_server
 
 from baat.errors import InputError, notes
 from baat.web import worker
@@ -78,7 +78,7 @@ def serve(
 
         from baat.web.accounts import entrance
 
-        server = waitress.create_server(
+        server = create_server(
             get_wsgi_application(),
             sockets=[listener],
             threads=THREADS,

@@ -14,6 +14,7 @@ from baat.corpus.lexicon import Entry
 from baat.errors import InputError
 from baat.tagging import Tagger
 from baat.web import documents, jobs
+from baat.web.history import locked
 from baat.web.models import Document, LexiconEntry, Project, TaggerVersion
 
 FILES_KEPT = 3
@@ -32,8 +33,9 @@ def bootstrap(project: Project) -> None:
 
 @jobs.task(_("Retraining the tagger"), quiet=True)
 def retrain(project: Project) -> None:
-    tagset, first = project.tagset, project.taggers.filter(bootstrapped=True).last()
-    start = first and baat.load(first.path)
+    with locked(project):  # A change that counts on this job may not be committed yet.
+        tagset, first = project.tagset, project.taggers.filter(bootstrapped=True).last()
+    start = baat.load(first.path) if first else None
     gold = documents.corpus_of(
         project.sentences.filter(reviewed=True, held_out=False), tagset.layer
     )

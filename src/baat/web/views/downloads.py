@@ -17,7 +17,7 @@ from baat.web.access import Request, malformed, requires
 from baat.web.models import Role
 
 FORMATS = {
-    "conllu": (".conllu", _("CoNLL-U, which keeps everything")),
+    "conllu": (".conllu", _("CoNLL-U (keeps it all)")),
     "csv": (".csv", _("Spreadsheet (CSV)")),
     "columns": (".tsv", _("A word and its tag on each line")),
     "slash": (".pos", _("word/TAG")),

@@ -48,10 +48,11 @@ def tagset(request: Request) -> HttpResponse:
             messages.success(request, _("The tagset was saved."))
             return redirect("tagset", project.pk)
     context = {
-        "tagset": project.tagset,
+        "tagset": project.tagset.state(),  # A template would look its fields up as tags.
+        "subtags": [(name, group.items()) for name, group in project.tagset.subtags.items()],
         "rows": rows,
         "stamp": _stamp(project),
-        "built_in": [Tagset.built_in(name) for name in BUILT_IN],
+        "built_in": [Tagset.built_in(name).state() for name in BUILT_IN],
         "upos": UPOS,
     }
     return render(request, "baat/tagset/tagset.html", context, status=status)

@@ -1,5 +1,7 @@
 // What every screen shares: requests, saves that outlast a lost connection, and announcements.
 
+import { element } from "./dom.js";
+
 const meta = document.querySelector('meta[name="csrf"]');
 // The cookie's name is the workspace's own, and one browser may serve several people.
 const PREFIX = `outbox ${meta.dataset.cookie} ${meta.dataset.user} `;
@@ -23,16 +25,9 @@ export function announce(text) {
 
 /** Show a message at the top of the page. `level` is "", "warning" or "error". */
 export function notify(text, level = "") {
-  const notice = element("p", { className: `notice ${level}` }, text);
+  const notice = element("p", { class: `notice ${level}` }, text);
   document.getElementById("notices").append(notice);
   return notice;
-}
-
-/** A new element. Children that are strings stay text. */
-export function element(name, properties = {}, ...children) {
-  const node = Object.assign(document.createElement(name), properties);
-  node.append(...children);
-  return node;
 }
 
 /** Names a change, so that the server applies it once however often it is sent. */

@@ -1,6 +1,7 @@
 // Shows background work as it goes, and reloads the page when it has ended.
 
-import { announce, element, get, post } from "./api.js";
+import { announce, get, post } from "./api.js";
+import { element } from "./dom.js";
 
 const POLL = 700;
 const region = document.getElementById("jobs");
@@ -13,20 +14,20 @@ const isActive = (job) => job.state === "queued" || job.state === "running";
 
 function card(job, manager) {
   const title = element("strong", {}, job.label, " ", element("bdi", {}, job.subject));
-  const head = element("div", { className: "row spread" }, title);
-  const node = element("div", { className: "card job" }, head);
+  const head = element("div", { class: "row spread" }, title);
+  const node = element("div", { class: "card job" }, head);
   if (isActive(job)) {
     const bar = element("progress", job.total ? { max: job.total, value: job.done } : {});
     bar.setAttribute("aria-label", job.label);
-    head.append(element("span", { className: "muted" }, job.step || job.status));
+    head.append(element("span", { class: "muted" }, job.step || job.status));
     node.append(bar);
   } else if (manager) {
     const button = (label, retry) =>
-      element("button", { className: "quiet", onclick: () => update({ job: job.id, retry }) }, label);
+      element("button", { class: "quiet", onclick: () => update({ job: job.id, retry }) }, label);
     const retry = job.error ? [button(gettext("Try again"), true)] : [];
     head.append(element("span", {}, ...retry, button(gettext("Dismiss"), false)));
   }
-  if (job.error) node.append(element("p", { className: "notice error", role: "alert" }, job.error));
+  if (job.error) node.append(element("p", { class: "notice error", role: "alert" }, job.error));
   if (job.notes.length) node.append(element("ul", {}, ...job.notes.map((it) => element("li", {}, it))));
   return node;
 }
