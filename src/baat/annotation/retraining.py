@@ -28,7 +28,7 @@ def retrain(
         for word, tag in answers.items():
             interview.answer(word, tag)
         tagger = interview.tagger()
-    if gold.size >= (ENOUGH_GOLD if tagger else 1):
+    if gold.size >= (ENOUGH_GOLD if start else 1):
         evidence = Evidence.gold(gold, [tagset.layer])
         if tagger:  # Tags that the first few sentences happen to lack must stay possible.
             tags, links = stand_ins(tagger, tagset)
