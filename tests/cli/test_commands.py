@@ -109,7 +109,7 @@ def test_a_tag_outside_the_tagset_names_file_line_and_nearest_tag(run):
         ("train gold.conllu -o -", "standard output"),
         ("ask none story.txt -o toy.baat", "not a sheet"),
         ("ask none story.txt --translation empty -o out", "0 lines"),
-        ("tag toy.baat story.pdf --pretokenized -o out", "a PDF"),
+        ("tag toy.baat story.pdf --pretokenized -o out", "cut short"),
     ],
 )
 def test_bad_input_gets_one_line_and_leaves_no_output(run, command, cause):

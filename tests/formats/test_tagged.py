@@ -144,8 +144,8 @@ def test_awkward_words_round_trip(tmp_path_factory, format, sentences):
         (COLUMNS.replace("VERB\n", "VERB "), "line 2: .* two words"),
         ("a/DET b/NOUN\nc/VERB d e/X", "line 2: 'd' has no tag"),
         ("<s>\na\tDET\nb\tNO", "line 3: this file stops"),
-        (b"%PDF-1.7\n\xff\0", "is a PDF"),
-        ("<!DOCTYPE html><p>Hello there</p>", "XML or HTML"),
+        (b"%PDF-1.7\n\xff\0", "cut short"),
+        ("<?xml version='1.0'?><p>Hello there</p>", "is XML"),
         ("我们今天去北京，明天回到上海看朋友。", "no spaces between its words"),
     ],
 )

@@ -23,6 +23,7 @@ JOBS = {
     "Use it": ["tag", "evaluate", "compare", "search"],
     "Build gold data": ["select", "agree", "audit", "preannotate"],
     "Build a lexicon": ["lexicon", "morphology"],
+    "Collect text": ["extract", "crawl"],
     "Work with files": ["convert", "tagset", "align", "sources"],
 }
 
@@ -75,10 +76,14 @@ class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         taken = [path for _, path in _paths(ctx, INPUT)] + ctx.meta.get(READ_EARLY, [])
         for param, path in _paths(ctx, OUTPUT):
-            if objection := _objection(path, taken, is_model=param.metavar == "MODEL"):
-                raise click.ClickException(f"{path}: {objection}")
+            check_output(path, taken, is_model=param.metavar == "MODEL")
             taken.append(path)
         return super().invoke(ctx)
+
+
+def check_output(output: Path, taken: list[Path], *, is_model: bool = False) -> None:
+    if objection := _objection(output, taken, is_model=is_model):
+        raise click.ClickException(f"{output}: {objection}")
 
 
 def _objection(output: Path, taken: list[Path], *, is_model: bool) -> str | None:

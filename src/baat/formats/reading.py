@@ -12,6 +12,7 @@ from baat.corpus import Corpus, Tagset
 from baat.corpus.tagset import place_of
 from baat.errors import InputError, notes
 from baat.formats import bibles, columns, conllu, plain, preannotated, sheet, tables, vertical
+from baat.formats.documents import SUFFIXES, as_text, format_of
 from baat.formats.inline import SLASH, UNDERSCORE
 from baat.storage import InputFile, PathLike
 from baat.text import Tokeniser
@@ -28,9 +29,8 @@ _TAGGED: dict[str, Callable[[InputFile], Iterator[Corpus]]] = {
 _SHAPES = {"columns": columns.matches, "slash": SLASH.matches, "underscore": UNDERSCORE.matches}
 FORMATS = (*_TAGGED, "text", "tokens", *bibles.FORMATS)
 
-_DOCUMENTS = {"a PDF": b"%PDF-", "an RTF document": b"{\\rtf", "a Word file": b"\xd0\xcf\x11\xe0"}
 _MARKUP = re.compile(r"(?i)\s*<(?:\?xml|!doctype|html)")
-_PACKAGES = {"[Content_Types].xml": "a document", "mimetype": "a document", "baat.json": "a model"}
+_PACKAGES = {"[Content_Types].xml": "not a text", "mimetype": "not a text", "baat.json": "a model"}
 _ASIDES = re.compile(r"(?i)readme|licen[cs]e|copying|contributing|changelog")
 
 
@@ -110,10 +110,16 @@ def _stream(
         parts = parts if format in bibles.FORMATS else _members(file)
     empty = True
     for part in parts:
-        for kind, start in _DOCUMENTS.items():
-            if part.folder is None and part.head.startswith(start):
-                raise _not_text(part, kind)
-        for batch in _batches(part, format or _detect(part, gold=gold), tokeniser):
+        try:
+            text = as_text(part, "\n\n" if format in (None, "text") and not gold else "\n")
+        except InputError as error:
+            if part is file or gold:
+                raise
+            notes.warning("Left out %s", error)
+            continue
+        is_prose = text is not part and not gold
+        found = format or ("text" if is_prose else _detect(text, gold=gold))
+        for batch in _batches(text, found, tokeniser):
             if batch.size:
                 empty = False
                 yield replace(batch, name=part.name)
@@ -130,19 +136,19 @@ def _batches(file: InputFile, format: str, tokeniser: Tokeniser) -> Iterable[Cor
 
 
 def _is_folder(file: InputFile) -> bool:
-    return file.is_collection and not tables.is_workbook(file)
+    return file.is_collection and not tables.is_workbook(file) and not format_of(file)
 
 
 def _members(folder: InputFile) -> Iterator[InputFile]:
     for name, member in folder.members.items():
         if not _ASIDES.fullmatch(PurePosixPath(name).stem) and member.head:
-            if _is_folder(member):
-                raise _not_text(member, "a document or a zip")
+            if member.suffix not in SUFFIXES and _is_folder(member):
+                raise _not_text(member, "a zip")
             yield member
 
 
 def _not_text(file: InputFile, kind: str) -> InputError:
-    return file.error(f"this is {kind}. Give plain text, tagged text or a Bible.")
+    return file.error(f"this is {kind}. Give a text, tagged text or a Bible.")
 
 
 def _detect(file: InputFile, *, gold: bool) -> str:
@@ -158,7 +164,7 @@ def _detect(file: InputFile, *, gold: bool) -> str:
     if vertical.matches(preview):
         return "vertical"
     if _MARKUP.match(preview):
-        raise _not_text(file, "XML or HTML")
+        raise _not_text(file, "XML")
     if sheet.matches(file):
         return "table"
     # Where tags are known to be there, a second look accepts those that look like words.

@@ -72,6 +72,14 @@ class InputFile:
         path = Path(path)
         return cls(str(path), partial(path.open, "rb"), encoding, path if path.is_dir() else None)
 
+    @classmethod
+    def of(cls, name: str, data: bytes, encoding: str | None = None) -> "InputFile":
+        return cls(name, partial(io.BytesIO, data), encoding)
+
+    def assume(self, encoding: str) -> None:
+        """Take the encoding that the file declares, unless the user has named one."""
+        self._encoding = self._encoding or encoding
+
     @property
     def suffix(self) -> str:
         return extension(self.name)
@@ -121,8 +129,8 @@ class InputFile:
         text = self.head[: MB // 4].decode(self.encoding, errors="ignore")
         return io.StringIO(text.replace("\ufeff", ""), newline=None).read()
 
-    def read_bytes(self) -> bytes:
-        return b"".join(self._chunks(MAX_BYTES))
+    def read_bytes(self, limit: int = MAX_BYTES) -> bytes:
+        return b"".join(self._chunks(limit))
 
     def read_text(self) -> str:
         return "".join(self.blocks(MAX_BYTES))

@@ -1,0 +1,73 @@
+from pathlib import Path
+
+import click
+
+from baat.cli import options
+from baat.cli.group import Command
+
+POSITIVE = click.FloatRange(0, 1e6, min_open=True)
+
+
+@click.command(cls=Command, context_settings={"show_default": True})
+@click.argument("urls", nargs=-1, required=True, metavar="URL...")
+@click.option(
+    "--sample",
+    "samples",
+    type=options.INPUT,
+    multiple=True,
+    required=True,
+    metavar="TEXT",
+    help="Text in your language, to know it by. Repeats.",
+)
+@click.option(
+    "-o", "--output", type=options.OUTPUT, required=True, metavar="FILE", help="The text file."
+)
+@click.option("--pages", type=click.IntRange(1), default=500, help="Pages to ask for in this run.")
+@click.option("--depth", type=click.IntRange(0), default=5, help="Links to follow from a URL.")
+@click.option("--minutes", type=POSITIVE, default=30, help="Time for this run.")
+@click.option("--megabytes", type=POSITIVE, default=200, help="To download in this run, unpacked.")
+@click.option("--page-megabytes", type=POSITIVE, default=20, help="For one page or document.")
+@click.option("--delay", type=POSITIVE, default=2, help="Seconds between requests to a site.")
+@click.option("--contact", metavar="ADDRESS", help="Tell the sites' owners how to reach you.")
+@options.encoding
+@options.as_json
+def crawl(
+    urls: tuple[str, ...],
+    samples: tuple[str, ...],
+    output: str,
+    pages: int,
+    depth: int,
+    minutes: float,
+    megabytes: float,
+    page_megabytes: float,
+    delay: float,
+    contact: str | None,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Gather text in your language from web sites.
+
+    Only the sites given are visited, as far as their robots.txt allows. Run the same command
+    again to go on from where it stopped.
+
+    \b
+    baat crawl https://site.example/ --sample bible.usfm -o web.txt
+    """
+    import json
+    from dataclasses import asdict
+
+    from baat.cli.group import check_output
+    from baat.collection import crawling
+    from baat.collection.crawl_journal import companions
+    from baat.collection.crawl_requests import Limits
+    from baat.collection.language import LanguageModel
+    from baat.formats import read
+
+    for path in companions(Path(output)):
+        check_output(path, [Path(sample) for sample in samples])
+    limits = Limits(pages, depth, 60 * minutes, megabytes, page_megabytes, delay)
+    texts = [text for sample in samples for text in read(sample, encoding=encoding).texts()]
+    summary = crawling.crawl(urls, LanguageModel.learn(texts), output, limits, contact)
+    click.echo(json.dumps(asdict(summary)) if as_json else summary)
+    if not summary.pages:
+        raise click.exceptions.Exit(1)

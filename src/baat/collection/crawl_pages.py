@@ -1,0 +1,56 @@
+"""The text and the links of what a site has sent."""
+
+import re
+from collections.abc import Iterator
+from email.message import Message
+
+from baat.collection.crawl_requests import NAME, Reply, Skipped, address
+from baat.formats.documents import Document, Ocr, extract, format_of, html
+from baat.formats.xml import Element
+from baat.storage import InputFile
+
+MAX_LINKS = 5000
+OCR = Ocr(max_pages=50)  # A longer scan would overrun the time for the crawl by too much.
+
+_NOT_DOCUMENTS = re.compile(
+    r"(?i)\.(?:jpe?g|png|gif|webp|svg|ico|mp[34]|m4a|wav|ogg|webm|zip|gz|apk|exe|css|js)(?:$|\?)"
+)
+
+
+def read(url: str, reply: Reply) -> tuple[Document, list[str]]:
+    """Without what the page asks robots to leave: its text (noindex) or its links (nofollow)."""
+    header = Message()
+    header["content-type"] = reply.headers.get("content-type", "application/octet-stream")
+    kind, charset = header.get_content_type(), header.get_content_charset()
+    if reply.body.startswith(b"\x1f\x8b"):  # It would be unpacked beyond the limit on size.
+        raise Skipped("it is an archive")
+    file = InputFile.of(url, reply.body)
+    format = format_of(file) or ("html" if "html" in kind else None)
+    wishes, links = reply.headers.get("x-robots-tag", ""), []
+    if format == "html":
+        root = html.parse(file, charset)
+        for meta in root.iter("meta"):
+            if meta.get("name", "").lower() in ("robots", NAME):
+                wishes += f",{meta.get('content')}"
+        document, links = html.document_of(root), list(dict.fromkeys(_links(root, url)))
+    elif format or kind == "text/plain":
+        html.expect(file, charset)
+        document = extract(file, OCR)
+    else:
+        raise Skipped("it is not a document")
+    asked = set(re.split(r"[\s,]+", wishes.lower()))
+    return (
+        Document([], []) if asked & {"noindex", "none"} else document,
+        [] if asked & {"nofollow", "none"} else links,
+    )
+
+
+def _links(root: Element, url: str) -> Iterator[str]:
+    base = root.find(".//base[@href]")
+    url = url if base is None else address(base.get("href", ""), url) or url
+    for element, _ in zip(
+        root.iter("a", "area", "frame", "iframe"), range(MAX_LINKS), strict=False
+    ):
+        link = address(element.get("href") or element.get("src") or "", url)
+        if link and "nofollow" not in element.get("rel", "").lower():
+            yield from [] if _NOT_DOCUMENTS.search(link) else [link]

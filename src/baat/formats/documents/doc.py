@@ -1,0 +1,66 @@
+"""Word 97-2003, through LibreOffice or antiword."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from baat.formats import xml
+from baat.formats.documents import docx, programs
+from baat.formats.documents.document import LOCKED, MAX_BYTES, Document
+from baat.storage import InputFile
+
+_LOCKED_DOCX = "EncryptedPackage".encode("utf-16-le")
+# For a profile of our own: a document may link to pictures on the web, and hold macros.
+_SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+<item oor:path="/org.openoffice.Office.Common/Security/Scripting">
+<prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop>
+<prop oor:name="DisableMacrosExecution"><value>true</value></prop>
+</item></oor:items>"""
+
+
+def read(file: InputFile) -> Document:
+    data = file.read_bytes(MAX_BYTES)
+    if _LOCKED_DOCX in data:
+        raise file.error(LOCKED)
+    converters = {"antiword": _antiword, "soffice": _libreoffice}
+    found = {path: it for name, it in converters.items() if (path := programs.find(name))}
+    if not found:
+        advice = "Save it as DOCX, or install LibreOffice or antiword."
+        raise file.error(f"this is an old Word file, which needs a converter. {advice}")
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        copy = Path(folder, "document.doc")
+        copy.write_bytes(data)
+        for program, convert in found.items():
+            if document := convert(program, copy, file.name):
+                return document
+    causes = "It may be damaged or have a password"
+    raise file.error(f"this old Word file could not be converted. {causes}. Save it as DOCX.")
+
+
+def _antiword(program: str, path: Path, name: str) -> Document | None:
+    # As plain text it would draw tables and wrap their cells; DocBook keeps them whole.
+    output = programs.run([program, "-m", "UTF-8.txt", "-x", "db", path])
+    if not output:
+        return None
+    root = xml.parse(InputFile.of(name, output))
+    footnotes = []
+    for note in list(root.iter("footnote")):
+        footnotes.append(_text(note))
+        note.clear(keep_tail=True)  # type: ignore[call-arg]
+    blocks = root.xpath(
+        "chapter//*[self::title or self::entry or self::para[not(.//entry|.//para)]]"
+    )
+    return Document.of(map(_text, blocks), footnotes, root.findtext("bookinfo/title") or "")  # type: ignore[arg-type]
+
+
+def _text(element: xml.Element) -> str:
+    return "".join(map(str, element.itertext()))
+
+
+def _libreoffice(program: str, path: Path, name: str) -> Document | None:
+    profile = path.with_name("profile")
+    (profile / "user").mkdir(parents=True)
+    (profile / "user" / "registrymodifications.xcu").write_text(_SETTINGS, encoding="utf-8")
+    options = [f"-env:UserInstallation={profile.as_uri()}", "--headless", "--infilter=MS Word 97"]
+    programs.run([program, *options, "--convert-to", "docx", "--outdir", path.parent, path])
+    converted = path.with_suffix(".docx")
+    return docx.read(InputFile.of(name, converted.read_bytes())) if converted.exists() else None

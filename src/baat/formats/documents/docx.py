@@ -1,0 +1,65 @@
+"""Word's DOCX, as it reads with all tracked changes accepted."""
+
+import re
+from collections.abc import Iterator
+
+from baat.formats.documents import packages
+from baat.formats.documents.document import Document
+from baat.formats.xml import Element
+from baat.storage import InputFile
+
+# A Fallback repeats a text box for older programs; rt is the reading aid above a word.
+_LEFT_OUT = {"del", "moveFrom", "Fallback", "rt", "pPr", "rPr"}
+_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SYMBOL = re.compile("(?i)[0-9a-ce-f][0-9a-f]{3}")
+
+
+def read(file: InputFile) -> Document:
+    def paragraphs(pattern: str) -> Iterator[str]:
+        for name in filter(re.compile(pattern).fullmatch, file.members):
+            yield from _paragraphs(packages.part(file, name))
+
+    return Document.of(
+        paragraphs(r"word/document\d*\.xml"),
+        paragraphs(r"word/(foot|end)notes\.xml"),
+        packages.title(file, "docProps/core.xml"),
+    )
+
+
+def _paragraphs(parent: Element) -> Iterator[str]:
+    """In the order of the file, so a table is read row by row, and a text box after its anchor."""
+    text = ""
+    for child in parent:
+        if child.tag == "p":
+            boxes: list[Element] = []
+            text += _text(child, boxes)
+            # A paragraph whose own mark is deleted runs on into the next.
+            if child.find("pPr/rPr/del") is None:
+                yield text
+                text = ""
+            for box in boxes:
+                yield from _paragraphs(box)
+        elif child.tag not in _LEFT_OUT:
+            yield from _paragraphs(child)
+    if text:
+        yield text
+
+
+def _text(element: Element, boxes: list[Element]) -> str:
+    tag = element.tag
+    if tag == "t":
+        return (element.text or "").replace("\n", " ")
+    if tag in _LEFT_OUT or (tag == "r" and _is_hidden(element)):
+        return ""
+    if tag == "txbxContent":
+        boxes.append(element)
+        return ""
+    if tag == "sym":  # Insert > Symbol, which is how many people type ŋ.
+        code = packages.attribute(element, "char")
+        return chr(int(code, 16)) if _SYMBOL.fullmatch(code) else ""
+    return _CHARACTERS.get(tag) or "".join(_text(child, boxes) for child in element)
+
+
+def _is_hidden(run: Element) -> bool:
+    mark = run.find("rPr/vanish")
+    return mark is not None and packages.attribute(mark, "val") not in ("0", "false", "off")

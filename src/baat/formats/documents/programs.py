@@ -1,0 +1,41 @@
+"""Other programs that the user may have installed."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+MAX_SECONDS = 120
+
+# Their installers for Windows and macOS do not add them to the PATH.
+_HOMES = [
+    *(
+        Path(os.environ[variable], folder)
+        for variable in ("ProgramFiles", "ProgramFiles(x86)")
+        if variable in os.environ
+        for folder in ("Tesseract-OCR", "LibreOffice/program")
+    ),
+    Path("/Applications/LibreOffice.app/Contents/MacOS"),
+]
+
+
+def find(name: str) -> str | None:
+    return shutil.which(name) or shutil.which(name, path=os.pathsep.join(map(str, _HOMES)))
+
+
+def run(command: Sequence[str | Path], data: bytes = b"") -> bytes | None:
+    """What the program prints, or None if it fails or takes too long."""
+    # Tesseract's threads make it slower on a laptop, not faster.
+    environment = {"OMP_THREAD_LIMIT": "1", **os.environ}
+    try:
+        return subprocess.run(
+            command,
+            input=data,
+            capture_output=True,
+            check=True,
+            timeout=MAX_SECONDS,
+            env=environment,
+        ).stdout
+    except (subprocess.SubprocessError, OSError):
+        return None
