@@ -2,7 +2,7 @@
 
 import { element, fill } from "./dom.js";
 import { describe, edited, sameWords } from "./review-edits.js";
-import { stillWords } from "./review-sentence.js";
+import { excerpt } from "./review-sentence.js";
 
 /** One card for each sentence among the `refused` edits. */
 export function conflictCards(refused, options) {
@@ -17,7 +17,7 @@ function card(edits, { direction, onredo, ondismiss }) {
       const other = sameWords(words, others) ? others[at] : others.find(({ form }) => form === words[at].form);
       return other?.tag !== words[at].tag;
     };
-    return element("div", {}, element("h3", {}, element("bdi", {}, name)), stillWords(words, direction, differs));
+    return element("div", { class: "version" }, element("h3", {}, element("bdi", {}, name)), excerpt(words, direction, differs));
   };
   const mine = edited(sentence, op).words;
   // Without a conflict the first edit was itself at fault, and the others only came after it.
@@ -36,7 +36,7 @@ function card(edits, { direction, onredo, ondismiss }) {
     theirs && !possible && element("p", {}, gettext("The words are no longer the same, so make your changes again.")),
     element(
       "div",
-      { class: "row" },
+      { class: "row decision" },
       possible && button(theirs ? gettext("Apply my changes") : gettext("Apply the others"), () => onredo(edits, again), "primary"),
       button(theirs ? gettext("Keep theirs") : gettext("Dismiss"), () => ondismiss(edits)),
     ),

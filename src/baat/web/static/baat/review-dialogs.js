@@ -28,7 +28,7 @@ export async function askSplit(form, letters) {
     field.setCustomValidity(parts().length > 1 ? "" : gettext("Put a space between the parts."));
     dialog.querySelector("output").replaceChildren(...parts().map((part) => element("bdi", {}, part)));
   };
-  dialog.querySelector("h2").textContent = fill(gettext("Split %(word)s"), { word: isolated(form) });
+  dialog.querySelector("h2").textContent = fill(gettext("Split “%(word)s”"), { word: isolated(form) });
   dialog.querySelector(".palette").replaceWith(palette(letters, field));
   field.value = form;
   field.oninput();
@@ -58,7 +58,7 @@ export async function askLike(form, tag, { total, occurrences }) {
     submit.textContent = fill(ngettext("Tag %(count)s word", "Tag %(count)s words", count), { count });
   };
   dialog.onchange();
-  dialog.querySelector("h2").textContent = fill(gettext("Tag every %(word)s as %(tag)s"), { word: isolated(form), tag });
+  dialog.querySelector("h2").textContent = fill(gettext("Tag every “%(word)s” as %(tag)s"), { word: isolated(form), tag });
   const some = fill(gettext("These are the first %(shown)s of %(total)s."), { shown: rows.length, total });
   dialog.querySelector(".some").textContent = total > rows.length ? some : "";
   dialog.querySelector(".occurrences").replaceChildren(...rows);

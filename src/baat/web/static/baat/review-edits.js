@@ -37,11 +37,11 @@ export function rebased(op, words) {
 /** What `op` does, in words; `words` are those of the sentence it was made on. */
 export function describe(op, words) {
   const messages = {
-    tag: gettext("Tag %(word)s as %(tag)s"),
+    tag: gettext("Tag “%(word)s” as %(tag)s"),
     accept: gettext("Accept the sentence"),
-    split_word: gettext("Split %(word)s into %(parts)s"),
-    merge_words: gettext("Join %(word)s to the next word"),
-    split_sentence: gettext("Start a new sentence at %(word)s"),
+    split_word: gettext("Split “%(word)s” into %(parts)s"),
+    merge_words: gettext("Join “%(word)s” to the next word"),
+    split_sentence: gettext("Start a new sentence at “%(word)s”"),
     merge_sentences: gettext("Join the next sentence to this one"),
   };
   const parts = isolated(op.parts?.join(" + "));

@@ -13,7 +13,7 @@ export class Panel {
     Object.assign(this, { root, tags, onpick });
     this.descriptions = new Map(tags.map(({ tag, description }) => [tag, description]));
     this.picker = new TagPicker({ tags, complete, onpick, oncancel, label: gettext("Type a tag") });
-    root.querySelector("#choices").after(this.picker.element);
+    root.querySelector("#choices").before(this.picker.element);
   }
 
   draw(sentence, index) {

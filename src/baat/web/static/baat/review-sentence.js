@@ -2,6 +2,8 @@
 
 import { assign, element, fill } from "./dom.js";
 
+const CONTEXT = 3;
+
 /** One of `chosen`, `accepted`, `doubtful`, `unseen` and `untagged`. */
 export function stateOf({ tag, source, doubtful }) {
   if (!tag) return "untagged";
@@ -29,18 +31,26 @@ function drawWord(node, word, index) {
     "data-token": word.token ? spelling : null,
     "aria-label": [word.form, token, word.tag, stateName(word)].filter(Boolean).join(", "),
   });
-  node.replaceChildren(element("bdi", { class: "form" }, word.form), element("span", { class: "tag", dir: "ltr" }, word.tag));
+  // A word has the direction of its letters. A bracket has the sentence's, or it would face the wrong way.
+  const form = element("span", { class: "form", dir: /[\p{L}\p{N}]/u.test(word.form) && "auto" }, word.form);
+  node.replaceChildren(form, element("span", { class: "tag", dir: "ltr" }, word.tag));
   return node;
 }
 
-/** The words of a sentence as a picture, for a dialog; those at `marked` stand out. */
-export function stillWords(words, direction, marked = () => false) {
-  const draw = (word, index) => assign(drawWord(element("span", { role: "img" }), word, index), { "data-marked": marked(index) });
+/** The words whose places are `marked`, framed, with a few on either side. */
+export function excerpt(words, direction, marked) {
+  const places = [...words.keys()].filter(marked);
+  const shown = (index) => !places.length || places.some((place) => Math.abs(place - index) <= CONTEXT);
+  const draw = (word, index) => {
+    if (!shown(index)) return (!index || shown(index - 1)) && element("span", { class: "gap" }, "…");
+    return assign(drawWord(element("span", { role: "img" }), word, index), { "data-marked": marked(index) });
+  };
   return element("div", { class: "words", dir: direction }, ...words.map(draw));
 }
 
 export class SentenceView {
   #sentence = null;
+  #current = null;
 
   constructor(id, direction) {
     this.heading = element("header");
@@ -51,8 +61,9 @@ export class SentenceView {
 
   /** Show `sentence`, with the word at `current` (or `null`) selected. */
   draw(sentence, current) {
+    if (sentence === this.#sentence && current === this.#current) return;
     if (sentence !== this.#sentence) this.#redraw(sentence);
-    this.#sentence = sentence;
+    [this.#sentence, this.#current] = [sentence, current];
     this.element.classList.toggle("current", current !== null);
     [...this.words.children].forEach((node, index) =>
       assign(node, { tabindex: index === current ? 0 : -1, "aria-selected": String(index === current) }),

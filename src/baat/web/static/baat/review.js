@@ -16,7 +16,7 @@ const PATIENCE = 4000;
 const $ = (selector) => document.querySelector(selector);
 const { urls, tags, compositional, letters, direction, readonly } = JSON.parse($("#review-data").textContent);
 const address = new URLSearchParams(location.search);
-const store = new Store(urls, { onchange: draw, onrefusal: (refusal) => announce(refusal.message) });
+const store = new Store(urls, { onchange: draw, onrefusal: ({ message }) => say(message, "danger") });
 const panel = new Panel($("#panel"), {
   tags,
   complete: compositional ? (q) => get(urls.tags, { q }) : null,
@@ -29,6 +29,7 @@ const panel = new Panel($("#panel"), {
 const views = new Map();
 let cursor = { id: null, word: 0 };
 let lastTagged = null;
+let previews = 0;
 let drawnRefusals = [];
 
 const current = () => store.sentence(cursor.id);
@@ -63,7 +64,7 @@ function drawFrame() {
   $("#finished").hidden = !store.total || store.more.after || store.ids.some((id) => !store.sentence(id).reviewed);
   Object.assign($("#progress"), { max: store.total || 1, value: store.done });
   const [done, total] = [store.done, store.total].map((count) => count.toLocaleString(document.documentElement.lang));
-  $("#done").textContent = store.total ? fill(gettext("%(done)s of %(total)s sentences reviewed"), { done, total }) : "";
+  $("#done").textContent = store.total ? fill(gettext("%(done)s of %(total)s reviewed"), { done, total }) : "";
   if (store.refused.length === drawnRefusals.length && store.refused.at(-1) === drawnRefusals.at(-1)) return;
   drawnRefusals = [...store.refused];
   const onredo = (edits, again) => queue(() => redo(edits, again));
@@ -78,8 +79,8 @@ function focus() {
   views.get(cursor.id)?.words.children[cursor.word].focus({ preventScroll: true });
 }
 
-function say(text) {
-  $("#said").textContent = text;
+function say(text, level = "") {
+  Object.assign($("#said"), { textContent: text, className: level });
   announce(text);
 }
 
@@ -104,7 +105,7 @@ function go(id, word) {
 /** The sentence `step` away, or nothing at either end. */
 async function neighbour(step) {
   const id = () => store.ids[store.ids.indexOf(cursor.id) + step];
-  if (!id()) await store.extend(step < 0 ? "before" : "after");
+  if (!id()) await patiently(store.extend(step < 0 ? "before" : "after"));
   return store.sentence(id());
 }
 
@@ -126,7 +127,7 @@ function jump(step) {
 
 /** For what must be answered before the next command means anything. Without an answer, work goes on. */
 function patiently(promise) {
-  const error = gettext("The workbench has not answered yet. You can go on tagging other sentences.");
+  const error = gettext("The workbench has not answered yet.");
   const late = new Promise((_, reject) => setTimeout(reject, PATIENCE, new Refusal(0, { error })));
   return Promise.race([promise, late]);
 }
@@ -197,8 +198,9 @@ const edits = {
     await patiently(flushed());
     const found = await get(urls.like, { sentence: place.id, word: place.word });
     const occurrences = found.occurrences.filter((it) => !it.source || it.tag !== tag);
-    if (!occurrences.length) return say(fill(gettext("There is no other %(word)s to tag."), { word: isolated(form) }));
+    if (!occurrences.length) return say(fill(gettext("There is no other “%(word)s” to tag."), { word: isolated(form) }));
     const total = found.total - found.occurrences.length + occurrences.length;
+    previews += 1;
     const ticked = await askLike(form, tag, { total, occurrences });
     focus();
     if (!ticked.length) return;
@@ -241,7 +243,7 @@ const edits = {
 };
 
 function complain(error) {
-  if (error instanceof Refusal) say(error.message);
+  if (error instanceof Refusal) say(error.message, "danger");
   else reportError(error);
 }
 
@@ -256,8 +258,11 @@ function queue(task) {
 }
 
 function run(name, argument) {
+  const seen = { id: cursor.id, previews };
   queue(() => {
     if (!current() && name !== "help") return;
+    // A key that had to wait must not accept a sentence that came later, nor act if it was meant for a dialog.
+    if ((name === "accept" && seen.id !== cursor.id) || seen.previews !== previews) return;
     $("#said").textContent = "";
     if (name in moves) return moves[name](argument);
     if (readonly) return say(gettext("You may read this project, but not change it."));
@@ -294,12 +299,16 @@ document.addEventListener("keydown", (event) => {
   if (!event.repeat || name in moves) run(name, argument);
 });
 
-$("#sentences").addEventListener("click", ({ target }) => {
+function select({ type, target }) {
   const word = target.closest("[data-word]");
-  if (!word) return;
+  if (!word || (type === "focusin" && word.getAttribute("aria-selected") === "true")) return;
   panel.picker.reset();
   go(Number(word.closest("[data-sentence]").dataset.sentence), Number(word.dataset.word));
-});
+}
+
+$("#sentences").addEventListener("click", select);
+// A screen reader can move the focus to any word.
+$("#sentences").addEventListener("focusin", select);
 for (const button of document.querySelectorAll("[data-command]")) {
   button.addEventListener("click", () => {
     $("#more").open = false;
@@ -316,8 +325,13 @@ $("#filter").addEventListener("change", ({ target }) => {
   address.set("filter", target.value);
   open(target.value === "all" ? cursor.id : null);
 });
-// On a phone the panel covers the bottom of the page, and the current word must stay above it.
-new ResizeObserver(([{ target }]) => $("#review").style.setProperty("--panel", `${target.offsetHeight}px`)).observe($("#panel"));
+// These lie over the text, and the current word has to stay clear of them.
+for (const name of ["panel", "conflicts"]) {
+  new ResizeObserver(([{ target }]) => {
+    $("#review").style.setProperty(`--${name}`, `${target.offsetHeight}px`);
+    $(".word:focus")?.scrollIntoView({ block: "nearest" });
+  }).observe($(`#${name}`));
+}
 
 const natural = (name) => (/^\d{1,15}$/.test(address.get(name)) ? Number(address.get(name)) : null);
 $("#filter").value = address.get("filter") === "all" ? "all" : "todo";

@@ -133,11 +133,12 @@ export class TagPicker {
   }
 
   async #enter() {
-    const spelled = this.#options[0]?.tag.toLowerCase() === this.input.value.trim().toLowerCase();
+    const typed = this.input.value;
+    const spelled = this.#options[0]?.tag.toLowerCase() === typed.trim().toLowerCase();
     // Only a tag spelled in full is sure to stay first once the server has answered.
     if (!spelled && this.#active <= 0 && this.#completing) await this.#completing;
     const option = this.#options[this.#active];
-    if (option) this.#take(option);
+    if (option && this.input.value === typed) this.#take(option);
   }
 
   #press(event) {

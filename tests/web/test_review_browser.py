@@ -1,0 +1,330 @@
+"""The Review screen, worked in Chromium against a server in this process."""
+
+import re
+import threading
+
+import pytest
+from django.conf import settings
+from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler
+from django.core.wsgi import get_wsgi_application
+from playwright.sync_api import expect
+
+from baat.corpus import Tagset
+from baat.web import taggers
+
+TEXT = "Xale bi dem na.\n\nJigéen ji dem na.\n\nGóor gi ñëw na."
+SURE = [("NOUN", 0.99), ("PROPN", 0.01)]
+LIKELY = {
+    "bi": [("PRON", 0.5), ("DET", 0.4)],
+    "na": [("AUX", 0.5), ("PART", 0.4)],
+    ".": [("PUNCT", 0.99)],
+}
+API = "**/api/**"
+
+
+@pytest.fixture(autouse=True)
+def _known_suggestions(monkeypatch):
+    def suggest(project, drafts):
+        return [LIKELY.get(word["form"], SURE) for draft in drafts for word in draft.words]
+
+    monkeypatch.setattr(taggers, "suggest", suggest)
+
+
+@pytest.fixture(scope="module")
+def site():
+    with ThreadedWSGIServer(("127.0.0.1", 0), WSGIRequestHandler) as server:
+        server.set_app(get_wsgi_application())
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.fixture
+def review(site, project, person, new_page):
+    """Open the screen as someone, and wait until a word has the focus."""
+
+    def open_(name="awa", role="annotator", query="", **options):
+        page, cookie = new_page(**options), settings.SESSION_COOKIE_NAME
+        session = person(role, name).cookies[cookie].value
+        page.context.add_cookies([{"name": cookie, "value": session, "url": site}])
+        page.goto(f"{site}/p/{project.pk}/review/{query}")
+        page.wait_for_selector(".word:focus")
+        return page
+
+    return open_
+
+
+@pytest.fixture
+def saved(project):
+    """Each sentence in the database once a page has nothing left to send, as ``form/TAG``."""
+
+    def read(page):
+        expect(page.locator("#saving")).to_have_text("Saved", timeout=60_000)
+        return [
+            " ".join("/".join(filter(None, [it["form"], it.get("tag")])) for it in sentence.words)
+            for sentence in project.sentences
+        ]
+
+    return read
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def is_at(page, label):
+    expect(page.locator(".word:focus")).to_have_attribute("aria-label", label, timeout=60_000)
+
+
+def says(page, text):
+    expect(page.locator("#announcer")).to_contain_text(text, timeout=60_000)
+
+
+def test_a_sentence_is_corrected_and_accepted_by_keyboard(add, review, saved, project):
+    add(TEXT)
+    page = review()
+    is_at(page, "bi, PRON, doubtful")
+    press(page, "Space")
+    is_at(page, "na, AUX, doubtful")
+    press(page, "Shift+Space", "2")
+    is_at(page, "na, AUX, doubtful")
+    press(page, "ArrowLeft")
+    page.keyboard.type("ver\n")
+    press(page, "Enter")
+    assert saved(page)[:2] == ["Xale/NOUN bi/DET dem/VERB na/AUX ./PUNCT", "Jigéen ji dem na ."]
+    sources = [word["source"] for word in project.sentences[0].words]
+    assert sources == ["accepted", "chosen", "chosen", "accepted", "accepted"]
+    expect(page.locator("#done")).to_have_text("1 of 3 reviewed")
+    expect(page.locator(".current h2")).to_have_text("Sentence 2")
+
+    press(page, "Control+z", "Control+z")
+    is_at(page, "dem, NOUN, suggested")
+    assert saved(page)[0] == "Xale bi/DET dem na ."
+    expect(page.locator("#done")).to_have_text("0 of 3 reviewed")
+
+
+def test_the_top_row_of_azerty_counts_as_digits_and_a_held_key_tags_once(add, review, saved):
+    add(TEXT)
+    page = review()
+    for repeat in False, True:
+        event = {"key": "é", "code": "Digit2", "repeat": repeat, "bubbles": True}
+        page.dispatch_event(".word:focus", "keydown", event)
+    assert saved(page)[0] == "Xale bi/DET dem na ."
+
+
+def test_sentences_keep_coming_and_the_page_stays_small(add, review, saved):
+    add("\n\n".join(f"Xale {number}." for number in range(80)))
+    page = review()
+    for number in range(80):
+        page.wait_for_selector(f".current h2:text-is('Sentence {number + 1}')")
+        press(page, "Enter")
+    expect(page.locator("#finished")).to_be_visible(timeout=60_000)
+    assert saved(page) == [f"Xale/NOUN {number}/NOUN ./PUNCT" for number in range(80)]
+    assert page.locator(".sentence").count() <= 60
+
+
+def test_a_sentence_is_not_accepted_before_it_is_shown(add, review, saved):
+    add("\n\n".join(f"Xale {number}." for number in range(12)))
+    page, held = review(), []
+    page.route("**/sentences?*after=*", lambda route: held.append(route))
+    press(page, *["Enter"] * 12)
+    held[0].continue_()
+    expect(page.locator(".current h2")).to_have_text("Sentence 11")
+    assert saved(page)[9:] == ["Xale/NOUN 9/NOUN ./PUNCT", "Xale 10 .", "Xale 11 ."]
+
+
+def test_like_words_are_tagged_after_a_preview(add, review, saved):
+    add(TEXT)
+    page = review()
+    press(page, "Space", "2", "=")
+    dialog = page.get_by_role("dialog", name=re.compile("na.* as PART"))
+    dialog.get_by_role("checkbox", name="Góor").uncheck()
+    dialog.get_by_role("button", name="Tag 1 word").click()
+    says(page, "1 word tagged PART")
+    assert saved(page) == ["Xale bi dem na/PART .", "Jigéen ji dem na/PART .", "Góor gi ñëw na ."]
+    expect(page.get_by_role("option", name="na, PART, chosen")).to_have_count(2)
+
+
+def test_a_compositional_tag_is_completed(add, review, saved, project):
+    project.tagset = Tagset.built_in("mongolian")
+    project.save()
+    add("Номын сан.")
+    page = review()
+    page.keyboard.type("n")
+    expect(page.get_by_role("option", name="noun + genitive")).to_be_visible()
+    page.keyboard.type("g\n")
+    assert saved(page) == ["Номын/NG сан ."]
+
+
+def test_words_are_split_and_joined_without_losing_tags(add, review, saved, project):
+    add(TEXT)
+    page = review()
+    press(page, "Home", "1", "Home", "/")
+    page.get_by_label("Put a space").fill("Xa le")
+    press(page, "Enter", "ArrowRight")
+    is_at(page, "le, NOUN, suggested")
+    assert saved(page)[0] == "Xa/NOUN le bi dem na ."
+    press(page, "Home", "+")
+    assert saved(page)[0] == "Xale/NOUN bi dem na ."
+
+    press(page, "/")
+    page.get_by_label("Put a space").fill("xa la ")
+    page.get_by_role("toolbar").get_by_role("button", name="ñ").click()
+    expect(page.get_by_label("Multiword token")).to_be_checked()
+    press(page, "Enter")
+    is_at(page, "xa, first part of Xale, NOUN, chosen")
+    assert saved(page)[0] == "xa/NOUN la ñ bi dem na ."
+    assert project.sentences[0].draft.text == "Xale bi dem na."
+
+
+def test_sentences_are_split_and_joined_while_keys_wait_their_turn(add, review, saved):
+    add(TEXT)
+    page = review()
+    press(page, "2", "ArrowLeft", "Shift+Enter", "ArrowDown", "1")
+    expect(page.get_by_role("option", name="na, AUX, chosen")).to_be_visible()
+    assert saved(page)[:2] == ["Xale bi/DET", "dem na/AUX ."]
+    expect(page.locator(".sentence h2")).to_have_text([f"Sentence {n}" for n in (1, 2, 3, 4)])
+    press(page, "ArrowUp", "Shift+Backspace")
+    says(page, "joined")
+    assert saved(page)[0] == "Xale bi/DET dem na/AUX ."
+    expect(page.locator(".sentence h2")).to_have_text([f"Sentence {n}" for n in (1, 2, 3)])
+    press(page, "Control+z")
+    expect(page.locator(".sentence")).to_have_count(4)
+
+
+def test_a_conflict_shows_both_versions_and_loses_neither(add, review, saved):
+    add(TEXT)
+    awa, moussa = review(), review("moussa")
+    press(moussa, "Space", "2")
+    saved(moussa)
+    awa.route(API, lambda route: route.abort())
+    press(awa, "2", "Enter")
+    awa.unroute(API)
+    card = awa.get_by_role("region", name="Sentence 1: not saved")
+    expect(card).to_contain_text("moussa", timeout=60_000)
+    assert saved(awa)[0] == "Xale bi dem na/PART ."
+
+    awa.reload()
+    expect(card.get_by_role("img", name="na, PART, chosen")).to_be_visible()
+    expect(card.get_by_role("img", name="bi, DET, chosen")).to_be_visible()
+    card.get_by_role("button", name="Apply my changes").click()
+    expect(card).to_have_count(0)
+    assert saved(awa)[0] == "Xale/NOUN bi/DET dem/NOUN na/PART ./PUNCT"
+
+
+def test_changes_are_not_applied_to_words_that_someone_has_joined(add, review, saved):
+    add(TEXT)
+    awa, moussa = review(), review("moussa")
+    press(moussa, "Home", "+")
+    saved(moussa)
+    press(awa, "2")
+    expect(awa.locator(".conflict li")).to_have_text(re.compile("bi.* as DET"))
+    expect(awa.get_by_role("button", name="Apply my changes")).to_have_count(0)
+    awa.get_by_role("button", name="Keep theirs").click()
+    assert saved(awa)[0] == "Xale bi dem na ."
+
+
+@pytest.mark.parametrize("conflict", [False, True])
+def test_work_done_offline_outlasts_a_reload(add, review, saved, conflict):
+    add(TEXT)
+    page = review()
+    page.route(API, lambda route: route.abort())
+    press(page, "2", "Enter", "2")
+    expect(page.locator("#connection")).to_contain_text("3 changes are kept")
+    expect(page.get_by_role("option", name="bi, DET, chosen")).to_be_visible()
+    page.reload()
+    expect(page.locator("#connection")).to_be_visible()
+    if conflict:
+        other = review("moussa")
+        press(other, "1")
+        saved(other)
+    page.unroute(API)
+    page.wait_for_selector(".word:focus")
+    if conflict:
+        page.get_by_role("button", name="Apply my changes").click()
+        expect(page.locator(".conflict")).to_have_count(0)
+    assert saved(page)[:2] == [
+        "Xale/NOUN bi/DET dem/NOUN na/AUX ./PUNCT",
+        "Jigéen ji dem na/PART .",
+    ]
+    expect(page.locator("#connection")).to_be_hidden()
+
+
+def test_a_blind_sentence_shows_no_suggestion_and_needs_every_tag(add, review, saved, project):
+    add("Xale bi.")
+    project.sentences.update(held_out=True)
+    page = review()
+    expect(page.locator(".word .tag")).to_have_text(["", "", ""])
+    press(page, "1", "Enter")
+    says(page, "Every word needs a tag")
+    page.keyboard.type("noun\ndet\npu\n")
+    assert saved(page) == ["Xale/NOUN bi/DET ./PUNCT"]
+
+
+def test_a_link_opens_a_word_and_a_viewer_changes_nothing(add, review, project):
+    sentences = add(TEXT)
+    page = review(role="viewer", query=f"?at={sentences[2].pk}&word=2")
+    is_at(page, "ñëw, NOUN, suggested")
+    press(page, "1")
+    says(page, "not change it")
+    press(page, "ArrowUp")
+    expect(page.locator(".current h2")).to_have_text("Sentence 2")
+    assert not project.changes.exists()
+
+
+def test_right_to_left_text_keeps_its_order_around_latin_words(add, review):
+    add("كتب الولد alpha beta في البيت الكبير")
+    page = review()
+    lefts = [word.bounding_box()["x"] for word in page.locator(".word").all()]
+    assert len(lefts) == 7
+    assert lefts == sorted(lefts, reverse=True)
+    press(page, "ArrowLeft")
+    is_at(page, "الولد, NOUN, suggested")
+
+
+def test_a_phone_needs_only_taps(add, review, saved):
+    add(TEXT)
+    page = review(viewport={"width": 360, "height": 640}, has_touch=True, is_mobile=True)
+    page.get_by_role("button", name="DET").tap()
+    page.get_by_role("option", name="dem").first.tap()
+    page.get_by_role("button", name="All tags").tap()
+    page.get_by_role("listbox", name="Tags").get_by_text("VERB", exact=True).tap()
+    page.get_by_role("button", name="Accept sentence").tap()
+    assert saved(page)[0] == "Xale/NOUN bi/DET dem/VERB na/AUX ./PUNCT"
+    word, panel = page.locator(".word:focus").bounding_box(), page.locator("#panel").bounding_box()
+    assert word["y"] + word["height"] <= panel["y"]
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_tab_leaves_the_words_and_dialogs_give_the_focus_back(add, review):
+    add(TEXT)
+    page = review()
+    press(page, "?")
+    expect(page.get_by_role("dialog", name="How to review")).to_be_visible()
+    press(page, "Escape")
+    is_at(page, "bi, PRON, doubtful")
+    press(page, "Tab")
+    expect(page.get_by_role("combobox", name="Type a tag")).to_be_focused()
+    press(page, "Escape")
+    is_at(page, "bi, PRON, doubtful")
+
+
+def test_markup_stays_text(add, review, project):
+    markup = "<img/src=x/onerror=alert(1)>"
+    for sentence in add(TEXT, name="<b>news.txt"):
+        sentence.words[0]["form"] = markup
+        sentence.comments += f"# text_en = {markup}\n"
+        project.sentences.filter(pk=sentence.pk).update(
+            words=sentence.words, comments=sentence.comments, **sentence.derive()
+        )
+    page = review()
+    press(page, "Home", "=")
+    expect(page.locator("#like h2")).to_contain_text(markup)
+    press(page, "Escape")
+    is_at(page, f"{markup}, NOUN, suggested")
+    press(page, "/")
+    expect(page.locator("#split output")).to_have_text(markup)
+    for shown in ".current .form", ".current .translation", "#word-form", ".occurrences b":
+        expect(page.locator(shown).first).to_have_text(markup)
+    expect(page.locator("main img, .sentence b")).to_have_count(0)
