@@ -88,10 +88,15 @@ def test_rare_tags_are_grouped_by_their_main_part():
 
 
 def test_starting_from_a_tagger_keeps_what_little_gold_cannot_show(toy_tagger, tmp_path):
-    little = Corpus.from_sentences([["ci", "muka"]] * 3, [["PART", "NOUN"]] * 3)
+    little = Corpus.from_sentences([["ci", "muka"]] * 30, [["PART", "NOUN"]] * 30)
     baat.train(little, start=toy_tagger).save(tmp_path / "m.baat")
     tagged = baat.load(tmp_path / "m.baat").tag("sɔka bi guoon ci muka .")
     assert tagged[0].tags == ["NOUN", "DET", "VERB", "PART", "NOUN", "PUNCT"]
+
+
+def test_one_lopsided_sentence_does_not_spoil_the_starting_tagger(toy_tagger):
+    names = Corpus.from_sentences([["muka", "ɓaoon", "la", "ci"] * 3], [["PROPN"] * 12])
+    assert toy.accuracy(baat.train(names, start=toy_tagger).tag(TEST), TEST) > 0.9
 
 
 def test_raw_text_places_words_that_the_gold_lacks():

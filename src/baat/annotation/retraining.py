@@ -8,9 +8,6 @@ from baat.corpus import Corpus, Lexicon, Tagset, learn_tokeniser
 from baat.tagging import Crf, Evidence, Tagger
 from baat.tagging.methods import provenance
 
-ENOUGH_GOLD = 100
-"""Fewer words than this make a tagger worse: it takes their few tags for the usual ones."""
-
 
 def retrain(
     start: Tagger | None,
@@ -28,7 +25,7 @@ def retrain(
         for word, tag in answers.items():
             interview.answer(word, tag)
         tagger = interview.tagger()
-    if gold.size >= (ENOUGH_GOLD if start else 1):
+    if gold.size:
         evidence = Evidence.gold(gold, [tagset.layer])
         if tagger:  # Tags that the first few sentences happen to lack must stay possible.
             tags, links = stand_ins(tagger, tagset)

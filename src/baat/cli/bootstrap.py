@@ -16,7 +16,7 @@ SHOWN_CHANGES = 8
     type=(options.INPUT, options.INPUT),
     multiple=True,
     metavar="BIBLE TAGGER",
-    help="Another language's Bible and tagger; a related language helps most. Repeats.",
+    help="Another language's Bible and its tagger, to vote too. Repeats.",
 )
 @click.option(
     "--exclude-source", multiple=True, metavar="NAME", help="See `baat sources list`. Repeats."

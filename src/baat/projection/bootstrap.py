@@ -22,6 +22,7 @@ from baat.storage import PathLike
 from baat.tagging import Crf, Evidence, Tagger
 from baat.tagging.chain import Schedule
 from baat.tagging.methods import provenance
+from baat.tagging.spelling import DIGIT
 from baat.text import Tokeniser, mixed_script_words
 
 MIN_VERSES, ENOUGH_VERSES = 20, 600  # The shortest Gospel has 678.
@@ -48,6 +49,8 @@ class Projection:
     """A line for each chapter that was renumbered or left out."""
     glosses: Mapping[str, Mapping[str, str]]
     tokeniser: Tokeniser
+    teacher: Tagger | None = None
+    """The source's tagger, if its own tagset is used."""
 
     @property
     def layer(self) -> str:
@@ -61,15 +64,21 @@ class Projection:
     def train(self, text: Given = (), *, seed: int = 0) -> Tagger:
         """A CRF trained on the votes. ``text`` is raw text of the kind that it will tag."""
         epochs = int(np.clip(round(TRAINING_WORDS / self.bible.size), 2, 6))
+        # In another tagset only numbers are settled: it may have several tags for punctuation.
+        settled = (
+            {DIGIT: self.teacher.tags[self.teacher.probabilities(["12"]).argmax()]}
+            if self.teacher
+            else labels.SETTLED
+        )
         tagger = Crf(
             schedule=Schedule(epochs, rate=0.12, dropout=0.2, word_dropout=0.1),
-            settled=labels.SETTLED if self.layer == "upos" else {},
+            settled=settled,
             seed=seed,
         )
         raw = Corpus.concatenate([self.rest, *corpora_of(text)])
         # A few chapters left out are not worth the time and room that context vectors take.
         useful = raw.size > self.rest.size or raw.size > self.bible.size / 4
-        tagger.fit(self.evidence(), raw if useful else None)
+        tagger.fit(self.evidence(), raw if useful else None, self.teacher and self.teacher.tagset)
         tagger.tokeniser, tagger.glosses = self.tokeniser, self.glosses
         details = {"verses": len(self.bible), "sources": self.sources, "source licence": LICENCE}
         tagger.provenance = provenance("bootstrap", self.bible, seed=seed, **details)
@@ -172,6 +181,7 @@ def project(
         matched.changes,
         _glosses(matched.verses, shipped),
         tokeniser,
+        None if labels.is_universal(tags) else sources[0][1],
     )
 
 

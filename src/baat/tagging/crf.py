@@ -19,6 +19,7 @@ from baat.tagging.prior import Prior
 from baat.tagging.tagger import Tagger
 
 CERTAIN = 50.0
+ENOUGH_WORDS = 200
 PATH_BEAM, MARGINAL_BEAM = Beam(8, 5.0), Beam(20, 9.0)
 
 
@@ -52,13 +53,18 @@ class Crf(Tagger):
 
         features, seen = Features.learn(coarse, text)
         dense = np.zeros((3 * seen.vectors.shape[1], size), np.float32)
+        schedule = self.schedule
         if self.start:
+            # At the full rate, a sentence or two would pass their few tags off as the usual ones.
+            pace = min(1, float(evidence.weights.sum()) / ENOUGH_WORDS)
+            rates = {"rate": schedule.rate * pace, "dense_rate": schedule.dense_rate * pace}
+            schedule = Schedule(**vars(schedule) | rates)
             opening = Prior(self.start).weights(self.tags, self.tagset) @ np.eye(size)[groups]
             dense = np.vstack([dense, opening / np.bincount(groups)], dtype=np.float32)
         transitions = Transitions.first_order(np.zeros((size + 1, size + 1)))
         chain = Chain(np.zeros((len(features), size), np.float32), dense, transitions)
         rng, corpus = np.random.default_rng(self.seed), evidence.corpus
-        chain.train(corpus, seen, self._hints(corpus), coarse.matrix(), self.schedule, rng)
+        chain.train(corpus, seen, self._hints(corpus), coarse.matrix(), schedule, rng)
 
         useful = worth_keeping(chain.weights)
         self._details = None

@@ -169,11 +169,8 @@ class Tagger(ABC):
         tagger.vocabulary, tagger.provenance = state["vocabulary"], state["provenance"]
         tagger.tokeniser = Tokeniser.from_state(state["tokeniser"])
         tagger.glosses = state["glosses"]
-        tagger.attested, tagger.strict = (
-            state.get("attested", tagger.attested),
-            bool(state.get("strict")),
-        )
-        tagger.lexicon = state.get("lexicon") and Lexicon.from_state(state["lexicon"])
+        tagger.attested, tagger.strict = state["attested"], state["strict"]
+        tagger.lexicon = state["lexicon"] and Lexicon.from_state(state["lexicon"])
         tagger._restore(state["model"])
         return tagger
 
