@@ -5,6 +5,7 @@ import sys
 import click
 
 from baat.cli import options
+from baat.cli.align_sentences import sentences
 from baat.cli.group import Command
 
 
@@ -13,9 +14,13 @@ def align() -> None:
     """Find what translates what in a parallel text."""
 
 
+align.add_command(sentences)
+
+
 @align.command(cls=Command)
 @click.argument("source", type=options.INPUT)
 @click.argument("target", type=options.INPUT, required=False)
+@options.languages
 @options.pretokenized
 @click.option("--confidence", is_flag=True, help="Add each link's confidence: 0-1:0.93.")
 @click.option("--tokens", is_flag=True, help="Put both sides' words before the links, with tabs.")
@@ -37,6 +42,7 @@ def align() -> None:
 def words(
     source: str,
     target: str | None,
+    languages: tuple[str, str] | None,
     pretokenized: bool,
     confidence: bool,
     tokens: bool,
@@ -49,23 +55,20 @@ def words(
     """Link the words of each line of SOURCE to those of the same line of TARGET.
 
     Prints a line of links for each line of input: 0-2 joins the first word of the source to the
-    third of the target. Without TARGET, each line of SOURCE holds a sentence, then a tab or |||,
-    then its translation. The same input always gives the same links.
+    third of the target. Without TARGET, SOURCE holds sentence pairs: lines with a tab or |||, a
+    table, TMX, XLIFF or JSON Lines. The same input always gives the same links.
 
     \b
     Example:
       baat align words french.txt wolof.txt --tokens > links.tsv
     """
     from baat import alignment
+    from baat.formats.bitexts import read_bitext
     from baat.formats.plain import write_tokens
-    from baat.storage import InputFile
     from baat.text import Tokeniser
 
-    corpora = alignment.read_bitext(
-        InputFile.at(source, encoding),
-        None if target is None else InputFile.at(target, encoding),
-        Tokeniser(pretokenized=pretokenized, abbreviations=abbreviations),
-    )
+    pairs = read_bitext(source, target, languages=languages, encoding=encoding, blanks=True)
+    corpora = alignment.tokenised(pairs, Tokeniser(pretokenized, abbreviations))
     links = alignment.align(*map(alignment.Side.of, corpora), effort=effort, threads=threads)
     links = links.final() if threshold is None else links.final(threshold)
     texts = ["".join(write_tokens([corpus])).split("\n")[:-1] for corpus in corpora if tokens]
@@ -118,9 +121,9 @@ def tags(
     from dataclasses import replace
 
     import baat
-    from baat.alignment import read_bitext
+    from baat.alignment import tokenised
     from baat.cli.terminal import emit
-    from baat.storage import InputFile
+    from baat.formats.bitexts import read_bitext
     from baat.tagging.parallel import add_clues, read_side
 
     ours, theirs = (baat.load(model) if model else None for model in (reader, tagger))
@@ -130,5 +133,5 @@ def tags(
     )
     sides = read_side(text, first, encoding), read_side(translation, second, encoding)
     tokeniser = baat.Tokeniser(pretokenized=pretokenized)
-    more = [read_bitext(InputFile.at(path, encoding), None, tokeniser) for path in bitexts]
+    more = [tokenised(read_bitext(path, encoding=encoding), tokeniser) for path in bitexts]
     emit([add_clues(*sides, name, tagger=theirs, bitexts=more, threads=threads)], output, "conllu")
