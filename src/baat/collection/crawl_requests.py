@@ -152,7 +152,7 @@ class Client:
                 url = address(reply.location, url) or ""
                 if not url or not self.covers(url):
                     raise Closed(elsewhere(url))
-            elif reply.status >= 500 or reply.status in (401, 403, 429):
+            elif reply.status // 100 not in (2, 4) or reply.status in (401, 403, 429):
                 raise Closed(f"the site answered {reply.status} for robots.txt")
             else:
                 return reply.body.decode("utf-8-sig", "replace")
@@ -163,10 +163,10 @@ class Client:
         if not self.covers(url):
             raise Skipped(elsewhere(url))
         site, now = site_of(url), time.monotonic()
-        if now >= self.deadline:
+        if max(now, self.ready_at(site)) >= self.deadline:
+            if self.delays[site] > 60:  # Other sites may be quicker.
+                raise Closed(f"a wait of {self.delays[site]:g} seconds would outlast --minutes")
             raise Spent("minutes")
-        if self.ready_at(site) >= self.deadline:
-            raise Closed(f"a wait of {self.delays[site]:g} seconds would outlast --minutes")
         time.sleep(max(self.ready_at(site) - now, 0))
         try:
             with self._response(url) as response:

@@ -28,6 +28,7 @@ _ACCEPTED = (
     "XML, an eBible verse-per-line file, or a table with references such as MAT 1:1."
 )
 _NOT_BOOKS = (".bak", ".vrs", ".sty", ".css", ".htm", ".html", ".pdf", ".zip", ".jpg", ".png")
+_DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".jpeg", ".tif", ".tiff")
 
 
 def detect(file: InputFile) -> str | None:
@@ -95,7 +96,7 @@ def _books(folder: InputFile) -> dict[str, list[InputFile]]:
     kinds = {
         file: _format_of(file)
         for name, file in folder.members.items()
-        if not name.lower().endswith((*_NOT_BOOKS, "~", ebible.REFERENCES))
+        if not name.lower().endswith((*_NOT_BOOKS, *_DOCUMENTS, "~", ebible.REFERENCES))
         and not PurePosixPath(name).name.startswith("~$")  # An open document's lock file.
     }
     texts = [file for file, kind in kinds.items() if file.suffix == ".txt" and not kind]

@@ -3,9 +3,10 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from baat.errors import InputError
 from baat.formats import xml
 from baat.formats.documents import docx, programs
-from baat.formats.documents.document import LOCKED, MAX_BYTES, Document
+from baat.formats.documents.document import LOCKED, MAX_BYTES, Document, from_utf16
 from baat.storage import InputFile
 
 _LOCKED_DOCX = "EncryptedPackage".encode("utf-16-le")
@@ -21,7 +22,8 @@ def read(file: InputFile) -> Document:
     data = file.read_bytes(MAX_BYTES)
     if _LOCKED_DOCX in data:
         raise file.error(LOCKED)
-    converters = {"antiword": _antiword, "soffice": _libreoffice}
+    # antiword is quicker, but loses the footnotes of some files.
+    converters = {"soffice": _libreoffice, "antiword": _antiword}
     found = {path: it for name, it in converters.items() if (path := programs.find(name))}
     if not found:
         advice = "Save it as DOCX, or install LibreOffice or antiword."
@@ -41,7 +43,11 @@ def _antiword(program: str, path: Path, name: str) -> Document | None:
     output = programs.run([program, "-m", "UTF-8.txt", "-x", "db", path])
     if not output:
         return None
-    root = xml.parse(InputFile.of(name, output))
+    try:
+        docbook = from_utf16(output.decode("utf-8", "surrogatepass"))
+        root = xml.parse(InputFile.of(name, docbook.encode()))
+    except (UnicodeError, InputError):
+        return None
     footnotes = []
     for note in list(root.iter("footnote")):
         footnotes.append(_text(note))

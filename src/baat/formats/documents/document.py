@@ -52,7 +52,7 @@ class Ocr:
 
 
 def from_utf16(units: str) -> str:
-    """RTF and PDFium give a letter of Adlam, say, as two surrogates."""
+    """RTF, PDFium and antiword give a letter of Adlam, say, as two surrogates."""
     return units.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 

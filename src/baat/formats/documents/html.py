@@ -41,7 +41,7 @@ def parse(file: InputFile, charset: str | None = None) -> Element:
         encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True
     )
     root = etree.fromstring("".join(file.blocks(MAX_BYTES)).encode(), parser)
-    if any("depth" in error.message for error in parser.error_log):  # type: ignore[attr-defined]
+    if any("depth" in error.message for error in parser.error_log):
         raise file.error("this page is nested too deeply to be read.")
     if root is None:
         raise file.error("there is no text in here.")
@@ -49,7 +49,7 @@ def parse(file: InputFile, charset: str | None = None) -> Element:
 
 
 def expect(file: InputFile, charset: str | None) -> None:
-    """Believe a label that names a code page. Unicode and Latin-1 are found, and often mislabelled."""
+    """Believe the label of a code page. Unicode and Latin-1 are found, and often mislabelled."""
     with suppress(LookupError, ValueError):
         name = codecs.lookup(charset or "utf-8").name
         if re.match(r"(?!utf|ascii|iso8859-1$|cp1252)", name) and not file.head.startswith(_MARKS):

@@ -25,8 +25,10 @@ class Hyphens:
             self.compounds.update(dict.fromkeys(pairwise(parts), count))
         broken = [halves for halves in breaks if halves]
         self.words.subtract(half for halves in broken for half in halves)
-        self.firsts = {head for head, _ in self.compounds}
-        self.seconds = {tail for _, tail in self.compounds}
+        # For each ending: the words that have it after a hyphen, less those that have it without.
+        self.endings = Counter(tail for _, tail in self.compounds)
+        whole = (word for word, count in self.words.items() if count > 0)
+        self.endings.subtract(word[-n:] for word in whole for n in range(2, min(len(word), 20)))
         # Most word processors break a line only at a hyphen that is already there. Then a
         # word's own hyphens end lines as often as its spaces do; typesetters add many more.
         words_a_line = spellings.total() / max(len(lines), 1)
@@ -50,8 +52,7 @@ class Hyphens:
             return hyphenated >= solid
         if not self.typeset or (head == tail and len(head) > 2) or min(len(head), len(tail)) < 2:
             return True
-        are_words = self.words[head] > 0 and self.words[tail] > 0
-        return are_words and head in self.firsts and tail in self.seconds
+        return self.endings[tail] > 0
 
 
 def _halves(line: str, after: str) -> tuple[str, str] | None:

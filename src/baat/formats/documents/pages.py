@@ -61,6 +61,11 @@ def reflow(pages: Sequence[Page]) -> tuple[list[str], list[str]]:
     )
 
 
+def is_right_to_left(text: str) -> bool:
+    letters = len(_RIGHT_TO_LEFT.findall(text))
+    return letters > 0 and 2 * letters > sum(map(str.isalpha, text))
+
+
 def _whole_lines(page: Page) -> Iterator[Line]:
     """Lines that came in pieces, as they do around a raised or lowered sign, put together."""
     held = None
@@ -120,16 +125,15 @@ def _marks(line: Line, side: int, page: int, size: float) -> set[tuple[object, .
     numbers = [int(number) - page for number in _NUMBER.findall(line.text)]
     words = _NUMBER.sub("", line.text)
     marks: set[tuple[object, ...]] = {(side, line.text), *((side, words, n) for n in numbers)}
-    # Heads that change with the chapter. At the foot, footnotes may be numbered in step too.
-    ends = line.text.split()
-    if side == 1 and len(ends) <= 8 and not _ENDED.search(words):
-        marks |= {(int(end) - page,) for end in (ends[0], ends[-1]) if _NUMBER.fullmatch(end)}
+    # Heads change with the chapter, and with OCR. Footnotes too may be numbered in step.
+    if len(line.text.split()) <= 8 and not _ENDED.search(words):
+        ends = re.findall(r"^\d{1,5}\b|\d{1,5}$" if side == 1 else r"\d{1,5}$", line.text)
+        marks |= {(int(end) - page,) for end in ends}
     return marks
 
 
 def _measured(page: Page) -> Page:
-    text = "".join(line.text for line in page)
-    if 2 * len(_RIGHT_TO_LEFT.findall(text)) > len(text):
+    if is_right_to_left("".join(line.text for line in page)):
         page = [line._replace(left=-line.right, right=-line.left) for line in page]
     measured = []
     for number, line in enumerate(page):

@@ -6,13 +6,14 @@ import re
 import threading
 import unicodedata
 import zlib
+from collections.abc import Iterator
 from contextlib import closing, suppress
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from baat.errors import notes
-from baat.formats.documents import programs
+from baat.formats.documents import programs, right_to_left
 from baat.formats.documents.document import (
     DAMAGED,
     LOCKED,
@@ -22,7 +23,7 @@ from baat.formats.documents.document import (
     Ocr,
     from_utf16,
 )
-from baat.formats.documents.pages import Line, reflow
+from baat.formats.documents.pages import Line, is_right_to_left, reflow
 from baat.progress import track
 from baat.storage import InputFile
 from baat.storage.inputs import HARMLESS_BYTES, MAX_RATIO, MB
@@ -62,6 +63,9 @@ def read(file: InputFile, ocr: Ocr) -> Document:
     if lost := sum(len(_NO_LETTER.findall(line.text)) for page in pages for line in page):
         advice = "If words look wrong, try `baat extract --ocr`."
         notes.warning("%s: its fonts give no letter for %d signs. %s", file.name, lost, advice)
+    if not recognised and any(is_right_to_left(line.text) for page in pages for line in page):
+        advice = "Check its vowel marks and brackets, or use the file it was made from."
+        notes.warning("%s: a PDF does not keep right-to-left text in order. %s", file.name, advice)
     return Document.of(*reflow(pages), title, recognised)
 
 
@@ -121,6 +125,8 @@ def _lines(text: pdfium.PdfTextPage) -> list[Line]:
     # One by one, as the text of a whole page leaves some out, and the places would slip.
     handle, code_at = text.raw, raw.FPDFText_GetUnicode
     units = "".join([chr(min(code_at(handle, at), 0x10FFFF)) for at in range(text.count_chars())])
+    if is_right_to_left(from_utf16(units)):
+        return list(right_to_left.lines(list(_signs(text, units))))
     lines = []
     for match in _LINE.finditer(units):
         last = match.start() + len(match[0].rstrip()) - 1
@@ -128,11 +134,24 @@ def _lines(text: pdfium.PdfTextPage) -> list[Line]:
         places = {match.start() + (last - match.start()) * part // 4 for part in range(5)}
         signs = [_place(text, at) for at in sorted(places) if not units[at].isspace()]
         lefts, rights, heights, sizes = map(sorted, zip(*signs, strict=True))
-        words = from_utf16(match[0]).replace("\x02", "-").strip()
-        words = _LIGATURE.sub(lambda it: unicodedata.normalize("NFKC", it[0]), words)
+        words = _letters(match[0]).strip()
         middle = len(signs) // 2
         lines.append(Line(words, lefts[0], rights[-1], heights[middle], sizes[middle]))
     return lines
+
+
+def _letters(units: str) -> str:
+    text = from_utf16(units).replace("\x02", "-")
+    return _LIGATURE.sub(lambda it: unicodedata.normalize("NFKC", it[0]), text)
+
+
+def _signs(text: pdfium.PdfTextPage, units: str) -> Iterator[right_to_left.Sign]:
+    for match in re.finditer("[\ud800-\udbff]?[^\r\n]", units):
+        at, sign = match.start(), _letters(match[0])
+        # A letter is as wide as its step along the line; a mark has only its ink.
+        left, _, right, _ = text.get_charbox(at, loose=not unicodedata.combining(sign[0]))
+        if right > left or not sign.isspace():  # The spaces that PDFium makes up have no width.
+            yield right_to_left.Sign(sign, left, right, *_place(text, at)[2:])
 
 
 def _place(text: pdfium.PdfTextPage, at: int) -> tuple[float, float, float, float]:

@@ -22,7 +22,8 @@ _NOTES_FOLLOW = "\uffff"
 def read(file: InputFile) -> Document:
     try:
         # Latin-1 only carries the bytes over; the file's fonts say what they stand for.
-        source = remove_pict_groups(file.read_bytes(MAX_MARKUP).decode("latin-1"))
+        source = file.read_bytes(MAX_MARKUP).decode("latin-1")
+        source = remove_pict_groups(source)  # type: ignore[no-untyped-call]
         source = _PICTURE_DATA.sub("", source[source.index("{") :])
         source = _notes_last(_REWRITTEN.sub(_rewrite, source))
         text = from_utf16(rtf_to_text(source, errors="replace"))  # type: ignore[no-untyped-call]
