@@ -293,7 +293,11 @@ class Change(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["project", "user", "key"], name="once"),)
-        indexes = (models.Index(fields=["project", "user", "screen", "id"], name="change_last"),)
+        indexes = (
+            models.Index(fields=["project", "user", "screen", "id"], name="change_last"),
+            models.Index(fields=["project", "id"], name="change_order"),
+            models.Index(fields=["project", "user", "id"], name="change_by_person"),
+        )
 
 
 class Revision(models.Model):

@@ -514,6 +514,14 @@ class Migration(migrations.Migration):
             model_name="change",
             index=models.Index(fields=["project", "user", "screen", "id"], name="change_last"),
         ),
+        migrations.AddIndex(
+            model_name="change",
+            index=models.Index(fields=["project", "id"], name="change_order"),
+        ),
+        migrations.AddIndex(
+            model_name="change",
+            index=models.Index(fields=["project", "user", "id"], name="change_by_person"),
+        ),
         migrations.AddConstraint(
             model_name="change",
             constraint=models.UniqueConstraint(fields=("project", "user", "key"), name="once"),
