@@ -1,8 +1,8 @@
 """Aligning the words of parallel texts."""
 
-from baat.alignment.bitext import read_bitext
+from baat.alignment.bitext import tokenised
 from baat.alignment.links import Links
 from baat.alignment.side import Side
 from baat.alignment.words import align
 
-__all__ = ["Links", "Side", "align", "read_bitext"]
+__all__ = ["Links", "Side", "align", "tokenised"]

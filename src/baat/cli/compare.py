@@ -44,22 +44,8 @@ def _sizes(ctx: click.Context, param: click.Parameter, given: str | None) -> lis
     metavar="N",
     help="Samples of each size.  [default: 1 a fold, or 5 with --test]",
 )
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    type=options.OUTPUT,
-    multiple=True,
-    metavar="FILE",
-    help="Also write a .html, .tex, .csv, .xlsx, .json or .md report. Repeats.",
-)
-@click.option(
-    "--to",
-    "target",
-    type=click.Choice(["text", "json", "csv", "latex", "markdown", "html"]),
-    default="text",
-    help="What to print.",
-)
+@options.reports
+@options.report_format
 @options.as_json
 @options.encoding
 @options.seed

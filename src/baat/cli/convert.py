@@ -6,15 +6,25 @@ from baat.cli.group import Command
 
 @click.command(cls=Command)
 @click.argument("file", type=options.INPUT)
+@click.argument("other", type=options.INPUT, required=False)
 @click.option(
     "--to",
     "target",
     metavar="FORMAT",
     required=True,
-    help="conllu, columns, csv, vertical, slash, underscore, tokens, text; tsv or usfm (verses).",
+    help="Text: conllu, columns, csv, vertical, slash, underscore, tokens, text. Verses: tsv, "
+    "usfm. Pairs: tsv, csv, xlsx, tmx, xliff, xliff2, jsonl, docx. With --tags: eaf, flextext.",
 )
-@click.option("--from", "source", metavar="FORMAT", help="If it is not found by itself.")
-@click.option("-o", "--output", type=options.OUTPUT, help="Write this file, not standard output.")
+@options.source_format
+@options.output
+@options.languages
+@click.option(
+    "--tags",
+    type=options.INPUT,
+    metavar="FILE",
+    help="Corrected tags to put into a copy of an ELAN or FLEx FILE.",
+)
+@click.option("--overwrite", is_flag=True, help="Let --tags replace tags that a person gave.")
 @options.tagset
 @options.level
 @options.encoding
@@ -22,33 +32,63 @@ from baat.cli.group import Command
 @options.abbreviations
 def convert(
     file: str,
+    other: str | None,
     target: str,
     source: str | None,
     output: str | None,
+    languages: tuple[str, str] | None,
+    tags: str | None,
+    overwrite: bool,
     tagset: str | None,
     level: str | None,
     encoding: str | None,
     pretokenized: bool,
     abbreviations: tuple[str, ...],
 ) -> None:
-    """Convert text, tagged text or a Bible to another format.
+    """Convert text, tagged text, a Bible or sentence pairs.
+
+    OTHER is a translation of FILE, line for line or verse for verse.
 
     \b
     baat convert gold.txt --to conllu -o gold.conllu
     baat convert my-bible.zip --to tsv
     baat convert gold.txt --tagset mongolian --level upos --to conllu
+    baat convert french.txt wolof.txt --languages fr wo --to tmx -o pairs.tmx
+    baat convert story.eaf --tags corrected.conllu --to eaf -o tagged.eaf
     """
-    from baat.cli.terminal import emit
+    from baat.cli.terminal import emit, emit_bytes, emit_pairs
     from baat.corpus.levels import reduced
-    from baat.formats import stream
-    from baat.formats.reading import by_file
+    from baat.formats import bitexts, stream
+    from baat.formats.bitexts.translated import as_corpus
+    from baat.formats.interlinear import TaggedCopy
+    from baat.formats.reading import by_file, read_tagged
     from baat.formats.tagsets import read_tagset
+    from baat.storage import InputFile
     from baat.text import Tokeniser
 
-    tokeniser = Tokeniser(pretokenized, abbreviations)
-    batches = stream(file, format=source, encoding=encoding, tokeniser=tokeniser)
+    tokeniser, given = Tokeniser(pretokenized, abbreviations), InputFile.at(file, encoding)
+    allowed = read_tagset(tagset) if tagset else None
+    if bool(tags) != bool(TaggedCopy.format_of(None, target)) or (overwrite and not tags):
+        raise click.UsageError("--tags FILE and --to eaf or --to flextext need each other.")
+    if tags:
+        copy, (tagged, *_) = TaggedCopy(given, target, tokeniser), read_tagged(tags)
+        tagged = reduced(tagged, level, allowed) if tagset or level else tagged
+        copy.fill(tagged, corrected=True, overwrite=overwrite)
+        emit_bytes([copy.render()], output)
+        return
+    paired = bool(other or languages)
+    if not paired and target == "tsv" and (verses := bitexts.quran_verses(given)):
+        emit_pairs(verses, output, target)
+        return
+    if paired or (not source and bitexts.wants_pairs(given, target)):
+        pairs = bitexts.read_bitext(given, other, languages=languages, encoding=encoding)
+        if target in bitexts.FORMATS:
+            emit_pairs(pairs, output, target)
+        else:
+            emit([as_corpus(pairs, tokeniser)], output, target)
+        return
+    batches = stream(given, format=source, tokeniser=tokeniser)
     if tagset or level:
-        allowed = read_tagset(tagset) if tagset else None
         # Every tag is checked before anything is written.
         batches = iter([reduced(part, level, allowed) for part in by_file(batches)])
     emit(batches, output, target)

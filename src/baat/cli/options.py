@@ -88,3 +88,25 @@ lexicon = click.option(
 sheet = click.option(
     "-o", "--output", type=OUTPUT, metavar="SHEET", help="Write the list as .xlsx, .csv or .tsv."
 )
+languages = click.option(
+    "--languages",
+    nargs=2,
+    metavar="SOURCE TARGET",
+    help="Choose two of a file's languages, or name them if it does not: fr wo.",
+)
+reports = click.option(
+    "-o",
+    "--output",
+    "outputs",
+    type=OUTPUT,
+    multiple=True,
+    metavar="FILE",
+    help="Also write a .html, .tex, .csv, .xlsx, .json or .md report. Repeats.",
+)
+report_format = click.option(
+    "--to",
+    "target",
+    type=click.Choice(["text", "json", "csv", "latex", "markdown", "html"]),
+    default="text",
+    help="What to print.",
+)

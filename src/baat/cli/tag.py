@@ -38,19 +38,22 @@ def tag(
     \b
     baat tag my.baat story.txt -o story.conllu
     baat tag my.baat story.txt --lexicon words.tsv
+    baat tag my.baat story.eaf -o tagged.eaf
     """
     from dataclasses import replace
     from functools import partial
 
     import baat
-    from baat.cli.terminal import emit
+    from baat.cli.terminal import emit, emit_bytes
     from baat.formats import stream
+    from baat.formats.interlinear import TaggedCopy
     from baat.formats.lexicons import read_lexicon
     from baat.formats.writing import format_of
     from baat.kernels import in_threads
     from baat.progress import track
+    from baat.storage import InputFile
 
-    target = format_of(output, target)
+    target = TaggedCopy.format_of(output, target) or format_of(output, target)
     if confidence and target != "conllu":
         raise click.UsageError(f"only CoNLL-U has room for --confidence; {target} has not.")
     tagger = baat.load(model)
@@ -58,6 +61,11 @@ def tag(
         tagger = tagger.with_lexicon(read_lexicon(lexicons, tagger.known_tags), strict=strict)
     abbreviations += tagger.tokeniser.abbreviations
     tokeniser = replace(tagger.tokeniser, pretokenized=pretokenized, abbreviations=abbreviations)
+    if TaggedCopy.format_of(None, target):
+        copy = TaggedCopy(InputFile.at(file, encoding), target, tokeniser)
+        copy.fill(tagger.tag(copy.corpus, threads=threads))
+        emit_bytes([copy.render()], output)
+        return
     batches = stream(file, format=source, encoding=encoding, tokeniser=tokeniser)
     if target != "conllu":  # With room for one tag, the input's own must not take the place.
         batches = (batch.untagged() for batch in batches)

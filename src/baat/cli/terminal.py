@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -17,6 +17,7 @@ from baat.progress import reporter
 
 if TYPE_CHECKING:
     from baat.corpus import Corpus
+    from baat.formats.bitexts.writing import Pairs
 
 PATIENCE = 0.5  # Seconds before a bar appears, so that quick work neither flickers nor loads rich.
 
@@ -79,6 +80,23 @@ def emit(batches: Iterable["Corpus"], output: str | None, format: str | None) ->
         write(batches, output, format)
     else:
         sys.stdout.writelines(render(batches, format or "conllu"))
+
+
+def emit_bytes(pieces: Iterable[bytes], output: str | None) -> None:
+    from baat.storage import atomic_write
+
+    to_file = output and output != "-"
+    with atomic_write(output or "") if to_file else nullcontext(sys.stdout.buffer) as stream:
+        for piece in pieces:
+            stream.write(piece)
+
+
+def emit_pairs(pairs: "Pairs", output: str | None, format: str) -> None:
+    from baat.formats.bitexts.writing import PACKAGES, render_bitext
+
+    if format in PACKAGES and output in (None, "-") and sys.stdout.isatty():
+        raise click.UsageError(f"name the file to write: -o pairs.{format}")
+    emit_bytes(render_bitext(pairs, format), output)
 
 
 def command_line(*arguments: str) -> str:

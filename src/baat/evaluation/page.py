@@ -1,6 +1,6 @@
 """A comparison as one HTML file that loads nothing and runs nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import escape
 
 from baat.evaluation.comparison import Comparison, Level
@@ -44,17 +44,23 @@ def page(found: Comparison) -> str:
     )
     signatures = [*(level.best.score.signature for level in found.levels), found.signature]
     parts = [
-        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>Taggers compared on {escape(found.gold)}</title>",
-        f"<style>{_STYLE}</style>\n</head>\n<body>",
         f"<h1>Taggers compared</h1>\n<p>{escape(setting(found))}</p>",
         f'<ul aria-label="The best at each level">{"".join(cards)}</ul>',
         overview(found).html(),
         *(part for number, level in enumerate(found.levels) for part in _section(number, level)),
-        f"<footer>{'<br>'.join(map(escape, signatures))}</footer>\n</body>\n</html>",
+        f"<footer>{'<br>'.join(map(escape, signatures))}</footer>",
     ]
-    return "\n".join(parts)
+    return document(f"Taggers compared on {found.gold}", parts)
+
+
+def document(title: str, body: Iterable[str]) -> str:
+    head = [
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"<title>{escape(title)}</title>",
+        f"<style>{_STYLE}</style>\n</head>\n<body>",
+    ]
+    return "\n".join([*head, *body, "</body>\n</html>"])
 
 
 def _section(number: int, level: Level) -> Iterator[str]:

@@ -104,6 +104,30 @@ def interval_plot(rows: Mapping[str, Sequence[float]], *, title: str) -> str:
     return _svg(title, parts, left + RIGHT + 24, bottom + 26)
 
 
+def bar_chart(groups: Mapping[str, Mapping[str, float]], *, title: str) -> str:
+    """For each group, such as a domain, a bar from zero for each series, such as a language.
+
+    Every bar has its series and value beside it, so that colour is never the only cue.
+    """
+    series = dict.fromkeys(name for bars in groups.values() for name in bars)
+    colours = dict(zip(series, cycle(COLOURS), strict=False))
+    largest = max((value for bars in groups.values() for value in bars.values()), default=0) or 1
+    left, y, parts = 16 + 8 * max(map(len, groups), default=0), TOP, []
+    for group, bars in groups.items():
+        parts.append(_text(group, left - 10, y + ROW * len(bars) / 2 + 3, 'text-anchor="end"'))
+        for name, value in bars.items():
+            width = max(0, value) / largest * (RIGHT - LEFT)
+            figure = f"{value:,.0f}" if value == int(value) else f"{value:,.1f}"
+            parts += [
+                f'<path d="M{left} {y}h{width:.1f}v{ROW - 3}H{left}z" fill="{colours[name]}"/>',
+                _text(f"{figure} {name}".strip(), left + width + 6, y + ROW - 6, ""),
+            ]
+            y += ROW
+        y += ROW // 2
+    parts.append(f'<path d="M{left} {TOP - 4}V{y - 8}" stroke="{INK}"/>')
+    return _svg(title, parts, left + RIGHT + 32 + 8 * max(map(len, series), default=0), y)
+
+
 def _svg(title: str, parts: list[str], width: int, height: int) -> str:
     heading = _text(title, 0, 20, 'font-size="15" font-weight="600"')
     opening = (

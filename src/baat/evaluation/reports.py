@@ -1,6 +1,6 @@
 """Writing a comparison in any of its formats."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from baat.errors import InputError
@@ -8,7 +8,7 @@ from baat.evaluation.comparison import Comparison
 from baat.evaluation.findings import level_tables, overview, records, setting
 from baat.evaluation.page import page
 from baat.evaluation.tables import Table
-from baat.formats.spreadsheets import delimited, write_table
+from baat.formats.spreadsheets import Cell, delimited, write_table
 from baat.storage import PathLike, atomic_write
 
 _SHEETS = (".csv", ".tsv", ".xlsx")
@@ -44,9 +44,15 @@ def format_of(path: PathLike) -> str:
 
 
 def write_report(found: Comparison, path: PathLike) -> None:
+    save_report(path, lambda format: report(found, format), lambda: records(found))
+
+
+def save_report(
+    path: PathLike, render: Callable[[str], str], rows: Callable[[], Sequence[Sequence[Cell]]]
+) -> None:
     """In the format of the file's extension."""
     if (format := format_of(path)) == "csv":
-        write_table(path, records(found))
+        write_table(path, rows())
         return
     with atomic_write(path) as stream:
-        stream.write(report(found, format).encode())
+        stream.write(render(format).encode())

@@ -11,7 +11,17 @@ import numpy as np
 from baat.corpus import Corpus, Tagset
 from baat.corpus.tagset import place_of
 from baat.errors import InputError, notes
-from baat.formats import bibles, columns, conllu, plain, preannotated, sheet, tables, vertical
+from baat.formats import (
+    bibles,
+    columns,
+    conllu,
+    interlinear,
+    plain,
+    preannotated,
+    sheet,
+    tables,
+    vertical,
+)
 from baat.formats.documents import SUFFIXES, as_text, format_of
 from baat.formats.inline import SLASH, UNDERSCORE
 from baat.storage import InputFile, PathLike
@@ -27,7 +37,7 @@ _TAGGED: dict[str, Callable[[InputFile], Iterator[Corpus]]] = {
     "preannotated": preannotated.read,
 }
 _SHAPES = {"columns": columns.matches, "slash": SLASH.matches, "underscore": UNDERSCORE.matches}
-FORMATS = (*_TAGGED, "text", "tokens", *bibles.FORMATS)
+FORMATS = (*_TAGGED, "text", "tokens", *bibles.FORMATS, *interlinear.FORMATS)
 
 _MARKUP = re.compile(r"(?i)\s*<(?:\?xml|!doctype|html)")
 _PACKAGES = {"[Content_Types].xml": "not a text", "mimetype": "not a text", "baat.json": "a model"}
@@ -47,14 +57,15 @@ def read(
 
 
 def stream(
-    path: PathLike,
+    path: PathLike | InputFile,
     *,
     format: str | None = None,
     encoding: str | None = None,
     tokeniser: Tokeniser | None = None,
 ) -> Iterator[Corpus]:
     """What ``read`` gives, in batches of sentences. Text and CoNLL-U are never held whole."""
-    return _stream(InputFile.at(path, encoding), format, tokeniser or Tokeniser(), gold=False)
+    file = path if isinstance(path, InputFile) else InputFile.at(path, encoding)
+    return _stream(file, format, tokeniser or Tokeniser(), gold=False)
 
 
 def read_gold(
@@ -65,7 +76,8 @@ def read_gold(
     tagset: Tagset | None = None,
 ) -> Corpus:
     """As ``read``, for a file in which every word must have a tag, from ``tagset`` if given."""
-    batches = list(_stream(InputFile.at(path, encoding), format, Tokeniser(), gold=True))
+    file = InputFile.at(path, encoding)
+    batches = list(_stream(file, format, Tokeniser(), gold=True, complete=True))
     corpus = _whole(batches, path)
     layer = tagset.layer_in(corpus) if tagset else corpus.tag_layer
     for part in by_file(batches):
@@ -94,7 +106,7 @@ def _whole(batches: list[Corpus], path: PathLike) -> Corpus:
 
 
 def _stream(
-    file: InputFile, format: str | None, tokeniser: Tokeniser, *, gold: bool
+    file: InputFile, format: str | None, tokeniser: Tokeniser, *, gold: bool, complete: bool = False
 ) -> Iterator[Corpus]:
     format = {"tsv": "verses", "csv": "table", "xlsx": "table"}.get(format or "", format)
     if format not in (None, *FORMATS):
@@ -118,8 +130,8 @@ def _stream(
             notes.warning("Left out %s", error)
             continue
         is_prose = text is not part and not gold
-        found = format or ("text" if is_prose else _detect(text, gold=gold))
-        for batch in _batches(text, found, tokeniser):
+        found = format or ("text" if is_prose else detect(text, gold=gold))
+        for batch in _batches(text, found, tokeniser, complete):
             if batch.size:
                 empty = False
                 yield replace(batch, name=part.name)
@@ -127,7 +139,11 @@ def _stream(
         raise file.error("there are no words in here.")
 
 
-def _batches(file: InputFile, format: str, tokeniser: Tokeniser) -> Iterable[Corpus]:
+def _batches(
+    file: InputFile, format: str, tokeniser: Tokeniser, complete: bool
+) -> Iterable[Corpus]:
+    if format in interlinear.FORMATS:
+        return [interlinear.read(file, format, tokeniser, complete=complete)]
     if format in bibles.FORMATS:
         return [bibles.read_bible(file, format, tokeniser)]
     if format in _TAGGED:
@@ -139,9 +155,14 @@ def _is_folder(file: InputFile) -> bool:
     return file.is_collection and not tables.is_workbook(file) and not format_of(file)
 
 
+def is_aside(name: str) -> bool:
+    """Whether a file in a folder is about the texts, and not one of them."""
+    return bool(_ASIDES.fullmatch(PurePosixPath(name).stem))
+
+
 def _members(folder: InputFile) -> Iterator[InputFile]:
     for name, member in folder.members.items():
-        if not _ASIDES.fullmatch(PurePosixPath(name).stem) and member.head:
+        if not is_aside(name) and member.head:
             if member.suffix not in SUFFIXES and _is_folder(member):
                 raise _not_text(member, "a zip")
             yield member
@@ -151,9 +172,11 @@ def _not_text(file: InputFile, kind: str) -> InputError:
     return file.error(f"this is {kind}. Give a text, tagged text or a Bible.")
 
 
-def _detect(file: InputFile, *, gold: bool) -> str:
+def detect(file: InputFile, *, gold: bool = False) -> str:
     if tables.is_workbook(file):
         return bibles.detect(file) or "table"
+    if found := interlinear.detect(file):
+        return found
     preview = file.preview()
     if conllu.matches(preview):
         return "conllu"

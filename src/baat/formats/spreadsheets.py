@@ -28,8 +28,12 @@ def delimited(
     rows: Iterable[Iterable[Cell]], separator: str = ",", *, quote_all: bool = False
 ) -> str:
     buffer = io.StringIO()
-    quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
-    writer = csv.writer(buffer, delimiter=separator, lineterminator="\n", quoting=quoting)
+    writer = csv.writer(
+        buffer,
+        delimiter=separator,
+        lineterminator="\n",
+        quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL,
+    )
     writer.writerows(map(guarded, row) for row in rows)
     return buffer.getvalue()
 

@@ -23,12 +23,15 @@ def root_name(file: InputFile) -> str | None:
     return match[1].decode() if match else None
 
 
-def parse(file: InputFile) -> Element:
-    """The outermost element. Tags lose their namespaces, and comments are gone."""
+def parse(file: InputFile, *, intact: bool = False) -> Element:
+    """The outermost element. Tags lose their namespaces, and comments are gone.
+
+    A file that is to be written again is parsed ``intact``, and keeps both.
+    """
     from lxml import etree
 
     parser = etree.XMLParser(
-        resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+        resolve_entities=False, no_network=True, remove_comments=not intact, remove_pis=not intact
     )
     data = file.read_bytes().lstrip()
     if b"<!ENTITY" in data.replace(b"\0", b""):
@@ -38,10 +41,10 @@ def parse(file: InputFile) -> Element:
     except etree.XMLSyntaxError as error:
         cause = " ".join(re.split(r", line \d|,? use XML_PARSE", error.msg)[0].split()).rstrip(".")
         raise file.error(f"this XML is damaged or cut short: {cause}.", error.lineno) from None
-    for element in root.iter():
+    for element in root.iter(etree.Element, etree.Entity):
         if not isinstance(element.tag, str):  # An entity that an outside DTD would define.
             raise file.error(_NO_ENTITIES, line(element))
-        if element.tag[0] == "{":
+        if element.tag[0] == "{" and not intact:
             element.tag = element.tag.rpartition("}")[2]
     return root
 

@@ -61,7 +61,7 @@ class InputFile:
         self.name = name
         self.folder = folder
         self._opener = opener
-        self._encoding = encoding
+        self.stated_encoding = encoding
         self._begun: Iterator[bytes] | None = None
 
     @classmethod
@@ -78,7 +78,7 @@ class InputFile:
 
     def assume(self, encoding: str) -> None:
         """Take the encoding that the file declares, unless the user has named one."""
-        self._encoding = self._encoding or encoding
+        self.stated_encoding = self.stated_encoding or encoding
 
     @property
     def suffix(self) -> str:
@@ -98,12 +98,12 @@ class InputFile:
 
     @cached_property
     def encoding(self) -> str:
-        if self._encoding:
+        if self.stated_encoding:
             try:
-                "".encode(self._encoding)
+                "".encode(self.stated_encoding)
             except LookupError:
-                raise self.error(f"there is no encoding called {self._encoding!r}.") from None
-            return self._encoding
+                raise self.error(f"there is no encoding called {self.stated_encoding!r}.") from None
+            return self.stated_encoding
         from charset_normalizer import from_bytes
 
         sample = self.head
@@ -135,15 +135,19 @@ class InputFile:
     def read_text(self) -> str:
         return "".join(self.blocks(MAX_BYTES))
 
-    def blocks(self, limit: int | None = None) -> Iterator[str]:
-        """The text in blocks of whole lines, with ``\\n`` line ends and no byte-order marks."""
+    def blocks(self, limit: int | None = None, *, verbatim: bool = False) -> Iterator[str]:
+        """The text in blocks of whole lines, with ``\\n`` line ends and no byte-order marks.
+
+        ``verbatim`` leaves both as they are, for making a copy.
+        """
         decoder = io.IncrementalNewlineDecoder(
-            codecs.getincrementaldecoder(self.encoding)(), translate=True
+            codecs.getincrementaldecoder(self.encoding)(), translate=not verbatim
         )
         line, rest = 1, ""
         for chunk in itertools.chain(self._chunks(limit), [b""]):
             try:
-                text = rest + decoder.decode(chunk, final=not chunk).replace("\ufeff", "")
+                text = decoder.decode(chunk, final=not chunk)
+                text = rest + (text if verbatim else text.replace("\ufeff", ""))
             except UnicodeError as error:
                 line += chunk.count(b"\n", 0, getattr(error, "start", 0))
                 advice = "Name the right encoding with --encoding."
@@ -151,7 +155,7 @@ class InputFile:
             if "\0" in text:
                 line += text.count("\n", 0, text.index("\0"))
                 raise self.error("this is not text. The file may be damaged.", line)
-            end = text.rfind("\n") + 1 if chunk else len(text)
+            end = max(map(text.rfind, "\r\n")) + 1 if chunk else len(text)
             block, rest = text[:end], text[end:]
             line += block.count("\n")
             if len(rest) > MAX_LINE:
@@ -170,14 +174,16 @@ class InputFile:
         if self.folder is not None:
             paths = [path for path in self.folder.rglob("*") if path.is_file()]
             found = {
-                path.relative_to(self.folder).as_posix(): InputFile.at(path, self._encoding)
+                path.relative_to(self.folder).as_posix(): InputFile.at(path, self.stated_encoding)
                 for path in paths
             }
         else:
             archive = self._archive()
             found = {
                 entry.filename: InputFile(
-                    f"{self.name}/{entry.filename}", partial(archive.open, entry), self._encoding
+                    f"{self.name}/{entry.filename}",
+                    partial(archive.open, entry),
+                    self.stated_encoding,
                 )
                 for entry in archive.infolist()
                 if not entry.is_dir()

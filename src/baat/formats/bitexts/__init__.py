@@ -1,6 +1,14 @@
 """Sentence pairs, in and out."""
 
-from baat.formats.bitexts.reading import read_bitext
+from baat.formats.bitexts.reading import holds_pairs, quran_verses, read_bitext, wants_pairs
 from baat.formats.bitexts.writing import FORMATS, render_bitext, write_bitext
 
-__all__ = ["FORMATS", "read_bitext", "render_bitext", "write_bitext"]
+__all__ = [
+    "FORMATS",
+    "holds_pairs",
+    "quran_verses",
+    "read_bitext",
+    "render_bitext",
+    "wants_pairs",
+    "write_bitext",
+]

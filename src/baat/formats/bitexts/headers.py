@@ -53,6 +53,10 @@ def _parse(names: Sequence[str]) -> tuple[list[str | None], list[str]]:
     return roles, [language for _, language in parts]
 
 
+def is_pivot(name: str) -> bool:
+    return bool(_PIVOTS.fullmatch(keys([name])[0]))
+
+
 def is_header(cells: Sequence[str], wanted: Languages | None) -> bool:
     names = [cell.strip() for cell in cells if cell.strip()]
     if len(names) < 2 or any(len(name) > 60 or name[-1] in ".!?" for name in names):
@@ -61,9 +65,8 @@ def is_header(cells: Sequence[str], wanted: Languages | None) -> bool:
     if {SOURCE, TARGET} <= set(roles) or (wanted and set(keys(wanted)) <= set(keys(names))):
         return True
     labels = [re.split(r"[-_]| ?\(", name)[0] for name in names]
-    pivots = [key for key in keys(labels) if _PIVOTS.fullmatch(key)]
     words = all(role or " " not in label for role, label in zip(roles, labels, strict=True))
-    return words and bool(pivots or TARGET in roles)
+    return words and (TARGET in roles or any(map(is_pivot, labels)))
 
 
 def find_columns(names: Sequence[str], texts: Sequence[int]) -> Columns:

@@ -6,9 +6,11 @@ from dataclasses import replace
 
 from baat.corpus.bitext import Bitext, Languages
 from baat.errors import InputError
-from baat.formats import tables, xml
-from baat.formats.bitexts import jsonl, table, tmx, verses, xliff
+from baat.formats import columns, conllu, interlinear, reading, tables, xml
+from baat.formats.bitexts import jsonl, quran, table, tmx, translated, verses, xliff
 from baat.formats.bitexts.units import Unit, to_bitext
+from baat.formats.bitexts.writing import FORMATS
+from baat.formats.documents import format_of
 from baat.storage import InputFile, PathLike
 
 _READERS: dict[str, Callable[[InputFile], Iterable[Unit]]] = {
@@ -38,7 +40,9 @@ def read_bitext(
         if path == other == "-":
             raise InputError("only one of the two texts can come from standard input.")
         bitext = _two_files(file, _opened(other, encoding), languages, blanks=blanks)
-    elif format := detect(file):
+    elif format := _translated_text(file):
+        bitext = to_bitext(translated.read(file, format), file, languages)
+    elif format := _format(file):
         bitext = to_bitext(_READERS[format](file), file, languages)
     elif _is_text(file) or tables.is_workbook(file):
         bitext = to_bitext(table.read(file, languages, blanks=blanks), file, languages)
@@ -49,13 +53,51 @@ def read_bitext(
     return bitext.select(at for at, it in enumerate(bitext) if (it.source + it.target).strip())
 
 
-def detect(file: InputFile) -> str | None:
+def holds_pairs(file: InputFile) -> bool:
+    """Whether this is sentence pairs, rather than text, tagged text or a Bible."""
+    if file.folder or not file.head or interlinear.detect(file):
+        return False
+    if _format(file):
+        return True
+    if not (tables.is_workbook(file) or _is_text(file)):
+        return False
+    kind = reading.detect(file)
+    if kind == "verses":
+        return table.matches(file, phrases=True)
+    if tables.is_workbook(file):
+        rows = next(iter(tables.sheets(file)), [])[: tables.SAMPLE_ROWS]
+        kind = "table" if columns.header(rows) or columns.guess(rows, marked=False) else "text"
+    return kind == "text" and table.matches(file)
+
+
+def wants_pairs(file: InputFile, format: str) -> bool:
+    """Whether converting to ``format`` means pairs. TSV also holds verses, and CSV tagged words."""
+    if format == "tsv" and _translated_text(file):
+        return interlinear.detect(file) is not None or translated.has_translations(file.preview())
+    if format in ("tsv", "csv"):
+        return holds_pairs(file)
+    return format in FORMATS or (not interlinear.detect(file) and _format(file) is not None)
+
+
+def quran_verses(file: InputFile) -> list[tuple[str, str]]:
+    """Each reference and its text, if this is keyed by sura and verse."""
+    if interlinear.detect(file) or (not file.folder and format_of(file)) or not quran.matches(file):
+        return []
+    return [(quran.label(it.first, it.last), it.text) for it in quran.read(file)]
+
+
+def _translated_text(file: InputFile) -> str | None:
+    found = interlinear.detect(file)
+    return found or ("conllu" if _is_text(file) and conllu.matches(file.preview()) else None)
+
+
+def _format(file: InputFile) -> str | None:
     """The format, if this is not a mere table."""
-    if file.is_collection or tables.is_workbook(file):
+    if file.folder:
         return None
     if root := xml.root_name(file):
         return root if root in ("tmx", "xliff") else None
-    return "jsonl" if jsonl.matches(file.preview()) else None
+    return "jsonl" if _is_text(file) and jsonl.matches(file.preview()) else None
 
 
 def _opened(path: PathLike | InputFile, encoding: str | None) -> InputFile:
@@ -67,9 +109,9 @@ def _opened(path: PathLike | InputFile, encoding: str | None) -> InputFile:
 
 def _is_text(file: InputFile) -> bool:
     """A sentence may begin with a tag, so only a declaration marks XML."""
-    return not file.is_collection and not re.match(
-        r"(?i)\s*<(\?xml|!doctype)|%PDF-", file.preview()
-    )
+    if file.is_collection or tables.is_workbook(file) or format_of(file):
+        return False
+    return not re.match(rb"\W*<(?:\?xml|!DOCTYPE)", file.head[:200].replace(b"\0", b""))
 
 
 def _two_files(

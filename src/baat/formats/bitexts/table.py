@@ -40,18 +40,19 @@ def read(file: InputFile, wanted: Languages | None, *, blanks: bool = False) -> 
         raise file.error("this file is empty.")
     rows = _rows(file, text, wanted)
     header, body = _header(rows, wanted)
-    texts = _text_columns(body)
+    if not body:
+        raise file.error("there are no sentences in here.")
     if header:
         notes.info("%s, line %d was read as the header.", file.name, header.line)
-        columns = find_columns(header.cells, texts)
     else:
         while len(body) > 2 and len(body[0].cells) == 1 and tables.is_heading(file, body[0]):
             if len(body[1].cells) == len(body[2].cells) == 1:
                 break
             body = body[1:]
-        columns = _unnamed(body, texts, file)
     if text is not None:
         _check_widths([header, *body] if header else body, file, padded=bool(header))
+    texts = _text_columns(body)
+    columns = find_columns(header.cells, texts) if header else _unnamed(body, texts, file)
     cells = {row.line: row.cells for row in body}
     lines: Iterable[int] = cells
     if blanks and text is not None and not header:

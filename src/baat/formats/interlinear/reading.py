@@ -1,0 +1,54 @@
+"""Telling the interlinear formats apart, and reading them."""
+
+from dataclasses import replace
+
+from baat.corpus import Corpus
+from baat.errors import notes
+from baat.formats import xml
+from baat.formats.interlinear import elan, flex, gate, toolbox
+from baat.formats.interlinear.phrases import Phrase, divide, to_corpus
+from baat.storage import InputFile
+from baat.text import Tokeniser
+
+FORMATS = ("flextext", "eaf", "gate", "toolbox")
+EDITABLE = {"flextext": flex, "eaf": elan}
+
+_ROOTS = {"ANNOTATION_DOCUMENT": "eaf", "GateDocument": "gate"}
+
+
+def detect(file: InputFile) -> str | None:
+    if file.folder:
+        return None
+    if root := xml.root_name(file):
+        flextext = b"<interlinear-text" in file.head[:65536].replace(b"\0", b"")
+        return "flextext" if flextext else _ROOTS.get(root)
+    return "toolbox" if toolbox.matches(file) else None
+
+
+def read_phrases(file: InputFile, format: str) -> list[Phrase]:
+    if format in EDITABLE:
+        return list(EDITABLE[format].phrases(xml.parse(file)))
+    return list(gate.phrases(file) if format == "gate" else toolbox.phrases(file))
+
+
+def read(file: InputFile, format: str, tokeniser: Tokeniser, *, complete: bool = False) -> Corpus:
+    """With ``complete``, only the phrases that a person has tagged throughout, if there are any.
+
+    A field text is seldom finished.
+    """
+    phrases = divide(read_phrases(file, format), tokeniser)
+    if complete and any(word.tag for phrase in phrases for word in phrase.words):
+        finished = [phrase for phrase in phrases if _is_finished(phrase)]
+        if not finished:
+            raise file.error(
+                "every sentence has a word with no tag, or with only a program's guess."
+            )
+        if left := len(phrases) - len(finished):
+            message = "%s: %d of %d sentences were left out, as a word has no tag or only a guess."
+            notes.warning(message, file.name, left, len(phrases))
+        phrases = finished
+    return replace(to_corpus(phrases), name=file.name)
+
+
+def _is_finished(phrase: Phrase) -> bool:
+    return all(word.is_punctuation or (word.tag and not word.guessed) for word in phrase.words)

@@ -1,0 +1,174 @@
+from pathlib import Path
+
+import pytest
+from lxml import etree
+
+import baat
+from baat.errors import InputError
+from baat.formats import read_gold
+from baat.formats.bitexts import read_bitext
+
+
+def item(kind, text, lang="wo", more=""):
+    return f'<item type="{kind}" lang="{lang}"{more}>{text}</item>'
+
+
+def morph(form, category):
+    return f"<morph>{item('txt', form)}{item('msa', category)}</morph>"
+
+
+FLEX = f"""<?xml version="1.0" encoding="utf-8"?>
+<document version="2"><interlinear-text><!-- mine --><paragraphs><paragraph><phrases>
+<phrase begin-time-offset="120"><words>
+<word>{item("txt", "Jàngkat")}
+<morphemes>{morph("jàng", "v")}{morph("-kat", "v>n")}</morphemes></word>
+<word>{item("txt", "bi")}{item("gls", "the", "en")}{item("pos", "det", "en")}</word>
+<word>{item("punct", ".")}</word></words>{item("gls", "L'élève.", "fr")}</phrase>
+<phrase><words><word>{item("txt", "Dem")}</word></words></phrase>
+<phrase>{item("txt", "Kaay fii!")}</phrase>
+</phrases></paragraph></paragraphs></interlinear-text></document>"""
+
+
+def timed(name, first, last, value):
+    slots = f'TIME_SLOT_REF1="t{first}" TIME_SLOT_REF2="t{last}"'
+    return annotation("ALIGNABLE", name, slots, value)
+
+
+def under(name, parent, value, previous=""):
+    link = f'ANNOTATION_REF="{parent}"' + (previous and f' PREVIOUS_ANNOTATION="{previous}"')
+    return annotation("REF", name, link, value)
+
+
+def annotation(kind, name, links, value):
+    return (
+        f'<ANNOTATION><{kind}_ANNOTATION ANNOTATION_ID="{name}" {links}><ANNOTATION_VALUE>{value}'
+        f"</ANNOTATION_VALUE></{kind}_ANNOTATION></ANNOTATION>"
+    )
+
+
+def tier(name, kind, parent, *annotations):
+    parent = parent and f' PARENT_REF="{parent}"'
+    body = "".join(annotations)
+    return f'<TIER TIER_ID="{name}" LINGUISTIC_TYPE_REF="{kind}"{parent}>{body}</TIER>'
+
+
+ELAN = f"""<ANNOTATION_DOCUMENT><HEADER><PROPERTY NAME="lastUsedAnnotationId">9</PROPERTY></HEADER>
+<TIME_ORDER>{"".join(f'<TIME_SLOT TIME_SLOT_ID="t{n}" TIME_VALUE="{n}00"/>' for n in range(6))}
+</TIME_ORDER><!-- mine -->
+{tier("Awa", "main", "", timed("a1", 0, 1, "Jàngkat bi"), timed("a2", 4, 5, "Kaay fii!"))}
+{tier("Modu", "main", "", timed("a3", 2, 3, "Dem"))}
+{tier("Notes", "main", "", timed("a9", 2, 3, "a dog barks"))}
+{tier("x", "parts", "Awa", under("a5", "a1", "bi", "a4"), under("a4", "a1", "Jàngkat"))}
+{tier("POS", "one", "x", under("a6", "a4", "n"), under("a7", "a5", "det"))}
+{tier("Traduction-fr", "one", "Awa", under("a8", "a1", "L'élève."))}
+<LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="main"/>
+<LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="parts" CONSTRAINTS="Symbolic_Subdivision"/>
+<LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="one" CONSTRAINTS="Symbolic_Association"/>
+<LOCALE LANGUAGE_CODE="en"/><CONTROLLED_VOCABULARY CV_ID="v"/></ANNOTATION_DOCUMENT>"""
+
+FILES = pytest.mark.parametrize(("format", "text"), [("flextext", FLEX), ("eaf", ELAN)], ids="fe")
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def saved(name, text):
+    Path(name).write_bytes(text.encode())
+    return name
+
+
+def shown(corpus):
+    return " | ".join(map(repr, corpus))
+
+
+@FILES
+def test_words_tags_and_translations(format, text):
+    corpus = baat.read(path := saved("story", text))
+    assert shown(corpus).replace(" ./PUNCT", "") == "Jàngkat/n bi/det | Dem | Kaay fii !/PUNCT"
+    assert corpus.texts()[2] == "Kaay fii!"
+    assert corpus.comments[0] == "# text_fr = L'élève.\n"
+    assert read_bitext(path).target == ["L'élève.", "", ""]
+    assert len(read_gold(path)) == 1
+
+
+@FILES
+def test_tags_go_into_a_copy(baat_command, toy_tagger, format, text):
+    toy_tagger.save("toy.baat")
+    baat_command("tag", "toy.baat", saved("story", text), "-o", copy := f"copy.{format}")
+    corpus = baat.read(copy)
+    assert corpus[0].tags[:2] == ["n", "det"]
+    assert corpus.tags.where(bool).all()
+    assert len(read_gold(copy)) == 1  # Guesses are not gold.
+
+    def elements(root):
+        return iter([(it.tag, it.items(), it.text) for it in root.iter() if it.tag != "PROPERTY"])
+
+    after = elements(root := etree.parse(copy))
+    assert all(element in after for element in elements(etree.fromstring(text.encode())))
+    if format == "eaf":
+        ids = root.xpath("//@ANNOTATION_ID")
+        assert len(set(ids)) == len(ids) == int(root.findtext(".//PROPERTY"))
+        order = list(dict.fromkeys(it.tag for it in root.getroot().iterchildren("*")))
+        assert order[2:] == ["TIER", "LINGUISTIC_TYPE", "LOCALE", "CONSTRAINT", order[-1]]
+    baat_command("tag", "toy.baat", copy, "-o", f"again.{format}")
+    assert Path(f"again.{format}").read_bytes() == Path(copy).read_bytes()
+
+
+@FILES
+def test_corrections_go_back(baat_command, toy_tagger, format, text):
+    toy_tagger.save("toy.baat")
+    baat_command("tag", "toy.baat", saved("story", text), "-o", copy := f"copy.{format}")
+    words = baat.read(copy).forms.tolist()
+    baat.write(baat.Corpus.from_sentences([words], [["SYM"] * len(words)]), "new.conllu")
+    command = "convert", copy, "--tags", "new.conllu", "--to", format, "-o", "out"
+    assert "different tag that they had: 2" in baat_command(*command).stderr
+    assert shown(baat.read("out")).startswith("Jàngkat/n bi/det")
+    assert "Dem/SYM | Kaay/SYM fii/SYM" in shown(baat.read("out"))
+    baat_command(*command, "--overwrite")
+    assert shown(baat.read("out")).startswith("Jàngkat/SYM bi/SYM")
+    saved("new.conllu", Path("new.conllu").read_text("utf-8").replace("\tKaay", "\tToog"))
+    assert "at 'Toog', this stops being the text" in baat_command(*command, status=1).stderr
+
+
+@pytest.mark.parametrize("width", [len, lambda text: len(text.encode())])
+def test_toolbox_aligns_morphemes_by_column(width):
+    def line(marker, *cells):
+        return f"\\{marker} " + "".join(cell + " " * (16 - width(cell)) for cell in cells) + "\r\n"
+
+    text = (
+        "\\_sh v3.0 400 Text\r\n\\ref s1\r\n"
+        + line("tx", "Ñëwoon", "xx", "ŋaaye")
+        + line("mb", "ñëw -oon", "", "ŋ- aaye")
+        + line("ps", "v -sfx", "", "pfx- n")
+        + line("tx", "fii.")
+        + line("ps", "adv")
+        + "\\ft He came\r\nhere.\r\n\\ref s2\r\n\\tx Waaw,\r\nkaay.\r\n"
+    )
+    corpus = baat.read(saved("story.txt", text))
+    assert shown(corpus) == "Ñëwoon/v xx ŋaaye/n fii/adv ./PUNCT | Waaw ,/PUNCT kaay ./PUNCT"
+    assert next(iter(read_bitext("story.txt")))[:2] == ("Ñëwoon xx ŋaaye fii.", "He came here.")
+
+
+def test_toolbox_with_a_legacy_byte_in_a_note(caplog):
+    Path("story.txt").write_bytes("\\ref\n\\tx ŋaay\n".encode() * 30 + b"\\nt f\xfcr\n")
+    assert baat.read("story.txt").forms.values == ["ŋaay"]
+    assert "line 61: bytes that are not UTF-8" in caplog.text
+
+
+def test_gate():
+    def token(start, end, tag):
+        feature = f"<Feature><Name>category</Name><Value>{tag}</Value></Feature>"
+        return (
+            f'<Annotation Type="Token" StartNode="{start}" EndNode="{end}">{feature}</Annotation>'
+        )
+
+    text = (
+        '<GateDocument><TextWithNodes><Node id="0"/>𞤀𞤢<Node id="4"/>.<Node id="5"/> <Node id="6"/>'
+        'Dem<Node id="9"/></TextWithNodes><AnnotationSet/><AnnotationSet Name="mine">'
+        f"{token(6, 9, 'V')}{token(0, 4, 'N')}{token(4, 5, 'P')}</AnnotationSet></GateDocument>"
+    )
+    assert shown(read_gold(saved("a.xml", text))) == "𞤀𞤢/N ./P | Dem/V"
+    with pytest.raises(InputError, match="nodes are not in the text"):
+        baat.read(saved("a.xml", text.replace('id="9"', 'id="8"')))
