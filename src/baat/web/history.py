@@ -87,7 +87,7 @@ def apply(
         for revision in recorder.revisions:
             revision.change = recorder.change
         Revision.objects.bulk_create(recorder.revisions)
-        if any(revision.model != "annotation" for revision in recorder.revisions):
+        if any(_teaches(revision.model) for revision in recorder.revisions):
             jobs.retrain_soon(project)
         return recorder.change
 
@@ -136,12 +136,21 @@ def rows_of(change: Change) -> list[Tracked]:
     return [
         row
         for model, keys in ids.items()
-        for row in apps.get_model("web", model).objects.in_bulk(keys).values()
+        for row in _model(model).objects.in_bulk(keys).values()
     ]
 
 
 def _name(row: Tracked) -> str:
-    return type(row).__name__.lower()
+    return row._meta.label_lower.removeprefix("web.")
+
+
+def _model(name: str) -> Any:
+    return apps.get_model(name if "." in name else f"web.{name}")
+
+
+def _teaches(model: str) -> bool:
+    """Whether the tagger learns from such rows. Those of other apps have a dot in their name."""
+    return model != "annotation" and "." not in model
 
 
 def _assign(row: Tracked, values: dict[str, Any]) -> None:

@@ -19,6 +19,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.humanize",
     "baat.web",
+    "baat.web.parallel",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -78,6 +79,7 @@ TIME_ZONE = "UTC"
 
 STATIC_URL, STATIC_ROOT = "/static/", Path(__file__).parent / "static"
 WHITENOISE_MAX_AGE = 0
+WHITENOISE_USE_FINDERS = True  # Each app has its own static files.
 
 LOGGING = {
     "version": 1,

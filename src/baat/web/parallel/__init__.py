@@ -1,0 +1,1 @@
+"""The parallel corpus: a catalogue of documents, sentences tied to pivots, and translating."""

@@ -1,0 +1,188 @@
+"""A parallel corpus. Segments that say the same thing, in any languages, share a pivot."""
+
+from pathlib import Path
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from baat.collection import duplicates
+from baat.web.models import Project, Tracked, User
+from baat.web.workspace import Workspace
+
+
+class Language(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="languages")
+    code = models.CharField(max_length=35)
+    """As files and translation tools know it, such as ``wo``."""
+    name = models.CharField(max_length=100, blank=True)
+
+    class Meta:
+        ordering = ("code",)
+        constraints = (models.UniqueConstraint(fields=["project", "code"], name="one_language"),)
+
+    def __str__(self) -> str:
+        return self.name or self.code
+
+
+class Source(Tracked):
+    """A document in the catalogue, or a file of sentence pairs. Its files are kept as they came."""
+
+    class Status(models.TextChoices):
+        UNTRANSLATED = "untranslated", _("Not translated")
+        TO_REVISE = "revise", _("To revise")
+        DONE = "done", _("Done")
+
+    TRACKED = ("title", "domain", "genre", "origin", "licence", "translator", "status")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="sources")
+    title = models.CharField(max_length=255)
+    domain = models.CharField(max_length=100, blank=True)
+    genre = models.CharField(max_length=100, blank=True)
+    language = models.ForeignKey(Language, models.CASCADE, related_name="+")
+    target = models.ForeignKey(Language, models.CASCADE, null=True, related_name="+")
+    """The second language, if this came as sentence pairs."""
+    origin = models.CharField(max_length=500, blank=True)
+    licence = models.CharField(max_length=100, blank=True)
+    """Empty if it is unknown, and then the text is not to be shared."""
+    translator = models.CharField(max_length=200, blank=True)
+    status = models.CharField(max_length=12, choices=Status.choices, default=Status.UNTRANSLATED)
+    file = models.CharField(max_length=300, blank=True)
+    """From the workspace's ``uploads``. A folder holds the two sides of sentence pairs."""
+    digest = models.CharField(max_length=64, blank=True)
+    ocr = models.BooleanField(default=False)
+    sentence_count = models.PositiveIntegerField(default=0)
+    """How many were read in so far. An interrupted import goes on from there."""
+    ready = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def path(self) -> Path:
+        return Workspace.current().uploads / self.file
+
+    @property
+    def sentences(self) -> "models.QuerySet[Segment]":
+        """Its own text in its first language, in reading order."""
+        own = self.segments.filter(removed=False, position__isnull=False)
+        return own.filter(language=self.language_id).order_by("position")
+
+
+class Pivot(models.Model):
+    """What a sentence says, whatever the language."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="pivots")
+
+
+class Segment(Tracked):
+    """A sentence in one language. Every sentence of a document starts on a pivot of its own."""
+
+    TRACKED = ("text", "pivot_id")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    pivot = models.ForeignKey(Pivot, models.CASCADE, related_name="segments")
+    language = models.ForeignKey(Language, models.CASCADE, related_name="+", db_index=False)
+    source = models.ForeignKey(Source, models.CASCADE, related_name="segments", db_index=False)
+    """Whose domain, status and licence it has. A translator's sentence has its original's."""
+    position = models.BigIntegerField(null=True)
+    """Orders a document's sentences, with room between them. Others have none."""
+    paragraph = models.PositiveIntegerField(default=0)
+    parts = models.ManyToManyField("self", symmetrical=False, related_name="wholes")
+    """The sentences of a document that this one joins, where they are translated together."""
+    joined = models.BooleanField(default=False)
+    """Whether it has ``parts``, whose words are not to be counted twice."""
+    words = models.PositiveIntegerField(default=0)
+    key = models.CharField(max_length=24, default="")
+    """Shared by duplicates."""
+    text = models.TextField()
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["language", "pivot"], condition=Q(removed=False), name="one_per_pivot"
+            ),
+        )
+        indexes = (
+            # This also answers counts and sums without reading a row.
+            models.Index(
+                fields=["source", "language", "position", "removed", "joined", "words"],
+                name="segment_order",
+            ),
+        )
+
+    def derive(self) -> dict[str, Any]:
+        return {"words": len(self.text.split()), "key": duplicates.key(self.text)}
+
+
+class Guidelines(Tracked):
+    """What all of a project's translators are asked to do."""
+
+    TRACKED = ("text",)
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="guidelines")
+    text = models.TextField(blank=True)
+
+
+class Task(models.Model):
+    """Sentences that one person is to translate."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="translation_tasks")
+    name = models.CharField(max_length=255)
+    translator = models.ForeignKey(User, models.PROTECT, related_name="translation_tasks")
+    language = models.ForeignKey(Language, models.CASCADE, related_name="+")
+    target = models.ForeignKey(Language, models.CASCADE, related_name="+")
+    guidelines = models.TextField(blank=True)
+    """Besides the project's."""
+    deadline = models.DateField(null=True)
+    created = models.DateTimeField(default=timezone.now)
+    completed = models.DateTimeField(null=True)
+
+
+class TaskItem(Tracked):
+    """One sentence of a task. Its text joins the original's pivot when it is accepted."""
+
+    class Status(models.TextChoices):
+        OPEN = "open", _("To translate")
+        TRANSLATED = "translated", _("Translated")
+        RETURNED = "returned", _("Returned")
+        ACCEPTED = "accepted", _("Accepted")
+
+    TRACKED = ("text", "status", "comment")
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="items")
+    original = models.ForeignKey(Segment, models.CASCADE, related_name="items")
+    position = models.PositiveIntegerField(default=0)
+    status = models.CharField(max_length=10, choices=Status.choices, default=Status.OPEN)
+    text = models.TextField(blank=True)
+    comment = models.TextField(blank=True)
+    """The reviewer's."""
+
+
+class Alignment(models.Model):
+    """Of a document with its translation."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="alignments")
+    source = models.ForeignKey(Source, models.CASCADE, related_name="alignments")
+    target = models.ForeignKey(Source, models.CASCADE, related_name="alignments_to")
+    ready = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+
+
+class Bead(Tracked):
+    """Sentences that translate each other, by the ids of their segments. One side may be empty."""
+
+    TRACKED = ("source", "target", "position", "confidence", "confirmed")
+
+    alignment = models.ForeignKey(Alignment, models.CASCADE, related_name="beads", db_index=False)
+    position = models.BigIntegerField()
+    source = models.JSONField(default=list)
+    target = models.JSONField(default=list)
+    confidence = models.FloatField(default=1.0)
+    confirmed = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = (models.Index(fields=["alignment", "position"], name="bead_order"),)

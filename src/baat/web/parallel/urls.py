@@ -1,0 +1,6 @@
+from django.urls import include, path
+
+# Modules of `baat.web.parallel.views`.
+SCREENS: list[str] = []
+
+urlpatterns = [path("", include(f"baat.web.parallel.views.{name}")) for name in SCREENS]
