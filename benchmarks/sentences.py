@@ -6,7 +6,7 @@ import tempfile
 from itertools import groupby
 from pathlib import Path
 
-from common import BAAT, command, table
+from benchmarks.common import BAAT, command, table
 
 from baat.alignment.sentences import Bead, align_documents, align_sentences
 from baat.evaluation.beads import score_beads

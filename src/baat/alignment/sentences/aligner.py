@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from baat.alignment.sentences.habits import LONGEST, Habits, guess_ratio
+from baat.alignment.sentences.habits import Habits, guess_ratio
 from baat.alignment.sentences.lexicon import Partners, expect, link_words
 from baat.alignment.sentences.search import Search
 from baat.alignment.sentences.stretches import Plan
@@ -63,15 +63,13 @@ def align_documents(
             link_words(texts, lessons, partners, threads)
         expected = expect(*texts, partners[0]), expect(*texts[::-1], partners[1])
         habits = Habits.of(texts, beads, confidence, ratio)
-        search = Search(
-            texts, expected, habits, barred, _settled(beads, confidence), LONGEST if turn else 3
-        )
+        search = Search(texts, expected, habits, barred, _settled(beads, confidence), not turn)
         found = list(in_threads(search.beads, list(chain.from_iterable(stretches)), threads))
         beads, confidence = map(np.concatenate, zip(*found, strict=True))
-        taught = len(lessons)
-        lessons = beads[(beads[:, 1::2] > beads[:, ::2]).all(1) & (confidence > SURE)]
-        if turn >= (1 if taught > MANY else 2) and len(lessons) <= GROWTH * taught:
+        paired = _paired(beads)
+        if turn >= (1 if len(lessons) > MANY else 2) and paired.sum() <= GROWTH * before:
             break
+        lessons, before = beads[paired & (confidence > SURE)], paired.sum()
 
     bounds = offsets_of([len(rows) for rows, _ in found])[offsets_of(list(map(len, stretches)))]
     return [
@@ -82,5 +80,9 @@ def align_documents(
 
 def _settled(beads: Array, confidence: Array) -> Array:
     """The nodes between two confident pairs."""
-    sure = (beads[:, 1::2] > beads[:, ::2]).all(1) & (confidence > CONFIDENT)
+    sure = _paired(beads) & (confidence > CONFIDENT)
     return beads[1:, ::2][sure[1:] & sure[:-1]]
+
+
+def _paired(beads: Array) -> Array:
+    return (beads[:, 1] > beads[:, 0]) & (beads[:, 3] > beads[:, 2])

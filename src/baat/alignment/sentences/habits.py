@@ -83,9 +83,10 @@ class Habits:
         starts = np.maximum(stops - np.arange(1, LONGEST + 1), 0)
         lengths = letters[stops] - letters[starts] + PADDING
         logs = np.log(lengths)
-        # The lengths of strangers: log-normal, and never too narrow when there are few.
+        # The lengths of strangers: log-normal, and never tighter than those of translations.
         centre = logs[1:].mean(0)
         variance = (((logs[1:] - centre) ** 2).sum(0) + 1) / (len(logs) + 1)
+        variance = np.maximum(variance, 2 * self.looseness * _variance(np.exp(centre)))
         chance = -0.5 * (np.log(variance) + np.minimum((logs - centre) ** 2 / variance, 9))
         inside, blocked = (np.append(0, np.cumsum(each)) for each in (joins, barred))
         odds = inside[np.maximum(stops - 1, 0)] - inside[starts] - LENGTHS * chance / 2

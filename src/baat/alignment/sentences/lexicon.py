@@ -106,7 +106,7 @@ def _learned(
 ) -> sparse.csr_array:
     """From the links of the token's class in *other* sentences, so no error can prove itself."""
     size, classes = len(own.frequency), own.classes[:, view]
-    if (partners.strength < 0).all():
+    if not (partners.strength > 0).any():
         return sparse.csr_array((own.size, size), dtype=np.float32)
     # A class counts once in a sentence, so that there is a single link to leave out.
     sentences = np.repeat(np.arange(len(own.side)), np.diff(own.side.offsets))

@@ -7,7 +7,7 @@ import numpy as np
 
 from baat.alignment.sentences import evidence, lattice
 from baat.alignment.sentences.band import Band
-from baat.alignment.sentences.habits import SHAPES, Habits
+from baat.alignment.sentences.habits import LONGEST, SHAPES, Habits
 from baat.alignment.sentences.lexicon import Expectations
 from baat.alignment.sentences.stretches import Stretch
 from baat.alignment.sentences.texts import Text
@@ -15,6 +15,9 @@ from baat.kernels import Array
 
 BLOCK = 6  # Sentences in a block, and blocks in a block of the level above.
 WHOLE = 100  # If the shorter side has no more sentences or blocks, the whole lattice is searched.
+GOODWILL = 1.0
+"""Added to the log odds of a pair in the first round, and of a pair of blocks. The evidence is weak
+there, and without this a whole text could pass for a missing section."""
 LONG = 2_000  # Beyond so many sentences, a round starts from what the last one settled.
 NARROW, MARGIN, WIDER = 3, 6, (16, 48)
 """Margins: around a path, around a path through blocks, and where a path strained its band."""
@@ -28,8 +31,8 @@ class Search:
     barred: list[Array]
     settled: Array
     """Nodes that the last round was sure of."""
-    longest: int
-    """The most sentences on one side of a bead."""
+    first: bool
+    """Whether this is the first round, in which nothing is yet learned from the documents."""
 
     @cached_property
     def _runs(self) -> list[Array]:
@@ -82,7 +85,7 @@ class Search:
     def _within(self, band: Band, stretch: Stretch, block: int) -> lattice.Path:
         # What is known of a single sentence does not hold for a block.
         habits, single = self.habits, block == 1
-        longest = self.longest if single else 2
+        longest = (3 if self.first else LONGEST) if single else 2
         cuts = [
             np.append(np.arange(start, stop, block), stop)
             for start, stop in zip(stretch.start, stretch.stop, strict=True)
@@ -103,7 +106,9 @@ class Search:
             skips.append(np.where(self.barred[n][last], 0, habits.skips[n][last]))
         shapes = SHAPES[SHAPES.max(1) <= longest]
         scores = np.full((band.size, len(shapes)), lattice.NEVER, np.float32)
-        arrays = *band, shapes, habits.shapes, *words, *runs, *endings, habits.endings * single
+        goodwill = GOODWILL * (self.first + (not single))
+        priors = habits.shapes + goodwill * SHAPES.min(1)
+        arrays = *band, shapes, priors, *words, *runs, *endings, habits.endings * single
         evidence.weigh(*[*arrays, scores])
         del words, arrays
         return lattice.search(band, shapes, scores, (skips[0], skips[1]))
