@@ -17,14 +17,15 @@ DOCUMENTS = {".xlsx", ".xls", ".ods", ".csv", ".tsv", ".txt", ".conllu", ".usfm"
 
 # Each command is the function of its name in the module of its name.
 JOBS = {
-    "Work in a browser": ["serve"],
+    "Work in a browser": ["serve", "backup", "restore"],
     "Get a tagger": ["demo", "bootstrap", "train"],
     "Ask a speaker": ["ask", "teach", "interview"],
     "Use it": ["tag", "evaluate", "compare", "search"],
     "Build gold data": ["select", "agree", "audit", "preannotate"],
     "Build a lexicon": ["lexicon", "morphology"],
     "Collect text": ["extract", "crawl"],
-    "Work with files": ["convert", "tagset", "align", "sources"],
+    "Clean text": ["check", "diacritics", "filter"],
+    "Work with files": ["convert", "stats", "tagset", "align", "sources"],
 }
 
 

@@ -12,7 +12,8 @@ from baat.errors import InputError
 from baat.text import fold, plain
 
 ORDER = 4
-FEWEST_WORDS = 100
+FEWEST_WORDS, FEWEST_UNSORTED = 100, 500
+ROUNDS = 4
 SAMPLE = 200_000
 """Words learned from, spread over the text. More change nothing."""
 PASSAGE = 20  # Words. The text is cut into passages, so that it needs no line breaks.
@@ -52,20 +53,11 @@ class LanguageModel:
     @classmethod
     def learn(cls, texts: Iterable[str]) -> "LanguageModel":
         """From sentences, paragraphs or whole texts."""
-        return cls._calibrated(_passages(texts))
-
-    @classmethod
-    def of_most(cls, texts: Iterable[str]) -> "LanguageModel":
-        """For the main language of texts that may have others among them."""
-        passages = kept = _passages(texts)
-        for _ in range(3):
-            # Each half is judged by the other, or rare words would vouch for themselves.
-            halves = cls(kept[::2]), cls(kept[1::2])
-            second = set(map(id, kept[1::2]))
-            scores = [halves[id(it) not in second]._score(it) for it in passages]
-            bar = sorted(scores)[len(scores) * 3 // 10]
-            kept = [it for it, score in zip(passages, scores, strict=True) if score >= bar]
-        return cls._calibrated(kept)
+        passages = _passages(texts)
+        if (size := sum(map(len, passages))) < FEWEST_WORDS:
+            need = f"It takes at least {FEWEST_WORDS}, and a few thousand are better"
+            raise InputError(f"{size} words are too few to learn a language from. {need}.")
+        return cls._calibrated(passages)
 
     @classmethod
     def _calibrated(cls, passages: list[list[str]]) -> "LanguageModel":
@@ -98,6 +90,23 @@ class LanguageModel:
         return max(gain / (len(word) + 1), -1.0)
 
 
+def main_language(texts: Iterable[str]) -> LanguageModel | None:
+    """That of texts with a few in other languages among them, if there is enough to tell."""
+    passages = _passages(texts)
+    if sum(map(len, passages)) < FEWEST_UNSORTED:
+        return None
+    kept = list(range(len(passages)))
+    for _ in range(ROUNDS):
+        # Each half is judged by the other, or rare words would vouch for themselves.
+        judges = [LanguageModel(passages[it] for it in kept if it % 2 != half) for half in (0, 1)]
+        scores = [judges[place % 2]._score(words) for place, words in enumerate(passages)]
+        kept = sorted(sorted(range(len(scores)), key=scores.__getitem__)[len(scores) * 4 // 10 :])
+    # All that the surest part accepts is learned too, for the sake of its rarer words.
+    bar = THRESHOLD * fmean(scores[it] for it in kept)
+    accepted = [words for words, score in zip(passages, scores, strict=True) if score >= bar]
+    return LanguageModel._calibrated(accepted) if len(accepted) > 1 else None
+
+
 def _passages(texts: Iterable[str]) -> list[list[str]]:
     passages: list[list[str]] = []
     step = size = 0
@@ -114,7 +123,4 @@ def _passages(texts: Iterable[str]) -> list[list[str]]:
             if size > SAMPLE:
                 passages, step = passages[::2], step + 1
                 size = sum(map(len, passages))
-    if size < FEWEST_WORDS:
-        need = f"It takes at least {FEWEST_WORDS}, and a few thousand are better"
-        raise InputError(f"{size} words are too few to learn a language from. {need}.")
     return passages

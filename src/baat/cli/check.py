@@ -1,0 +1,86 @@
+import click
+
+from baat.cli import options
+from baat.cli.group import Command
+
+
+@click.command(cls=Command)
+@click.argument("texts", type=options.INPUT, nargs=-1, required=True, metavar="TEXT...")
+@click.option(
+    "--sample",
+    "samples",
+    type=options.INPUT,
+    multiple=True,
+    metavar="TEXT",
+    help="Correct text in your language, to judge language and diacritics by. Repeats.",
+)
+@click.option("--fix", is_flag=True, help="Write a copy with the safe repairs.")
+@click.option("-o", "--output", type=options.OUTPUT, metavar="COPY", help="Where --fix writes.")
+@click.option("--apostrophes", is_flag=True, help="With --fix, use one apostrophe inside words.")
+@click.option(
+    "--map", "legend", type=options.INPUT, metavar="FILE", help="A legacy font's characters."
+)
+@click.option(
+    "--examples", type=click.IntRange(0), default=3, metavar="N", help="Of each kind of fault."
+)
+@options.encoding
+@options.as_json
+def check(
+    texts: tuple[str, ...],
+    samples: tuple[str, ...],
+    fix: bool,
+    output: str | None,
+    apostrophes: bool,
+    legend: str | None,
+    examples: int,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Find what is wrong with a text, and repair a copy.
+
+    \b
+    baat check stories/ --sample bible.usfm
+    baat check old.txt --map font.tsv --fix -o new.txt
+    """
+    import json
+    import re
+
+    from baat.cli.terminal import emit_bytes
+    from baat.collection import checks
+    from baat.collection.repairs import KINDS, SAFE, Repairer, read_character_map
+    from baat.collection.texts import check_copy, prose_of, texts_in
+    from baat.storage import InputFile
+    from baat.storage.inputs import MAX_BYTES
+
+    if fix != bool(output) or output == "-" or (apostrophes and not fix):
+        raise click.UsageError("to repair, give both --fix and -o COPY.")
+    check_copy(output)
+    characters = read_character_map(InputFile.at(legend)) if legend else None
+    files = (file for path in texts for file in texts_in(path, encoding))
+    written = {file.name: "".join(file.blocks(MAX_BYTES // 4, verbatim=True)) for file in files}
+    if fix and len(written) > 1:
+        raise click.UsageError("--fix writes one copy, so give it one file.")
+    repairer = Repairer.of(written.values(), characters)
+    sample = "\n".join(prose_of(path, encoding) for path in samples)
+    lined = {name: re.sub("\r\n?", "\n", it).lstrip("\ufeff") for name, it in written.items()}
+    findings = checks.check(lined, repairer, sample=sample, examples=examples)
+    if fix:
+        kinds = KINDS if apostrophes else SAFE
+        emit_bytes((repairer.repair(text, kinds).encode() for text in written.values()), output)
+    if as_json:
+        report = {
+            kind: {"count": it.count, "examples": [each._asdict() for each in it.examples]}
+            for kind, it in (dict.fromkeys(checks.TITLES, checks.Finding()) | findings).items()
+        }
+        click.echo(json.dumps(report, ensure_ascii=False))
+        return
+    for kind, finding in findings.items():
+        click.echo(f"{checks.TITLES[kind]}: {finding.count:,}")
+        for file, line, text, note in finding.examples:
+            shown = text if len(text) <= 70 else f"{text[:69]}…"
+            click.echo(f"  {file}, line {line}: {shown}" + f"  ({note})" * bool(note))
+    if not findings:
+        click.echo("Nothing wrong was found.")
+    if fix:
+        left = [kind for kind in findings if kind not in kinds]
+        click.echo(f"Wrote {output}." + f" Left as they were: {', '.join(left)}." * bool(left))

@@ -1,0 +1,65 @@
+import click
+
+from baat.cli import options
+from baat.cli.group import Command
+
+REASONS = "empty", "copied", "duplicate", "language", "length", "numbers", "alignment"
+
+
+@click.command(cls=Command)
+@click.argument("bitext", type=options.INPUT)
+@click.argument("other", type=options.INPUT, required=False)
+@click.option(
+    "-o", "--output", type=options.OUTPUT, required=True, metavar="FILE", help="The pairs kept."
+)
+@click.option(
+    "--rejected",
+    type=options.OUTPUT,
+    metavar="SHEET",
+    help="List the dropped pairs and why, as .xlsx, .csv or .tsv.",
+)
+@click.option(
+    "--keep", type=click.Choice(REASONS), multiple=True, help="Do not drop for this. Repeats."
+)
+@options.languages
+@options.encoding
+@options.as_json
+def filter(
+    bitext: str,
+    other: str | None,
+    output: str,
+    rejected: str | None,
+    keep: tuple[str, ...],
+    languages: tuple[str, str] | None,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Drop faulty sentence pairs, and say why.
+
+    \b
+    baat filter pairs.tsv -o clean.tsv --rejected dropped.xlsx
+    baat filter news.fr news.wo -o clean.tmx --languages fr wo
+    """
+    import json
+
+    from baat.collection import filtering
+    from baat.formats.bitexts import read_bitext, write_bitext
+    from baat.formats.spreadsheets import Cell, write_table
+
+    pairs = read_bitext(bitext, other, languages=languages, encoding=encoding)
+    reasons = filtering.faults(pairs, keep)
+    kept = pairs.select(place for place, reason in enumerate(reasons) if not reason)
+    if rejected:
+        rows: list[list[Cell]] = [["line", "reason", "source", "target"]]
+        lines = pairs.lines or range(1, len(pairs) + 1)
+        every = zip(lines, reasons, pairs.source, pairs.target, strict=True)
+        write_table(rejected, rows + [list(row) for row in every if row[1]])
+    write_bitext(kept, output)
+    counts = {reason: reasons.count(reason) for reason in filtering.REASONS}
+    if as_json:
+        click.echo(json.dumps({"pairs": len(pairs), "kept": len(kept), "dropped": counts}))
+        return
+    click.echo(f"Kept {len(kept):,} of {len(pairs):,} pairs.")
+    for reason, count in counts.items():
+        if count:
+            click.echo(f"{count:>8,}  {reason}: {filtering.REASONS[reason]}")

@@ -1,0 +1,137 @@
+"""What is wrong with a text."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import regex
+
+from baat.collection.changes import Change
+from baat.collection.duplicates import key
+from baat.collection.language import LanguageModel, main_language
+from baat.collection.repairs import Repairer
+from baat.text import fold, plain
+
+TITLES = {
+    "map": "Words with characters of the legacy font",
+    "look-alikes": "Words with look-alike letters from another alphabet",
+    "normalisation": "Words in another Unicode form than the rest",
+    "apostrophes": "Words with another apostrophe than the rest",
+    "diacritics": "Lines that seem to lack their diacritics",
+    "language": "Lines that seem to be in another language",
+    "duplicates": "Lines that repeat an earlier one",
+}
+SHORTEST_DUPLICATE = 5  # Words. Headings and short answers recur honestly.
+MARKED_SHARE, FEWEST_MISSING = 0.8, 2
+
+_WORD = regex.compile(r"[\p{L}\p{M}]+")
+
+
+class Example(NamedTuple):
+    file: str
+    line: int
+    text: str
+    note: str
+    """The repair, or whatever else explains the fault."""
+
+
+@dataclass
+class Finding:
+    count: int = 0
+    examples: list[Example] = field(default_factory=list)
+
+
+def check(
+    texts: Mapping[str, str],
+    repairer: Repairer | None = None,
+    *,
+    sample: str = "",
+    examples: int = 3,
+) -> dict[str, Finding]:
+    """The faults of each kind in ``TITLES`` that these texts, given by name, have.
+
+    They are judged by what most of them is like, or by a correctly written ``sample``.
+    """
+    findings = defaultdict[str, Finding](Finding)
+    for kind, example in _faults(texts, repairer or Repairer.of(texts.values()), sample):
+        found = findings[kind]
+        found.count += 1
+        if len(found.examples) < examples and all(it[2] != example[2] for it in found.examples):
+            found.examples.append(example)
+    return {kind: findings[kind] for kind in TITLES if kind in findings}
+
+
+def _faults(
+    texts: Mapping[str, str], repairer: Repairer, sample: str
+) -> Iterator[tuple[str, Example]]:
+    lines = []
+    for name, text in texts.items():
+        number, done = 1, 0
+        for change, kinds in repairer.review(text):
+            number, done = number + text.count("\n", done, change.start), change.start
+            for kind in kinds:
+                yield kind, Example(name, number, change.old, _explained(change))
+        mended = enumerate(repairer.repair(text).split("\n"), 1)
+        lines += [
+            Example(name, number, line.strip(), "") for number, line in mended if line.strip()
+        ]
+
+    language = LanguageModel.learn([sample]) if sample else main_language(it.text for it in lines)
+    marks = _Marks(sample.split("\n") if sample else [line.text for line in lines])
+    seen: dict[str, Example] = {}
+    for line in lines:
+        if language and language.rules_out(line.text):
+            yield "language", line
+        elif missing := marks.missing(line.text):
+            yield "diacritics", line._replace(note=", ".join(missing[:3]))
+        is_long = len(line.text.split()) >= SHORTEST_DUPLICATE
+        if is_long and (first := seen.setdefault(key(line.text), line)) is not line:
+            where = "" if first.file == line.file else f"{first.file}, "
+            yield "duplicates", line._replace(note=f"as {where}line {first.line}")
+
+
+def _explained(change: Change) -> str:
+    """The repair, with the code points that differ, since the two often look the same."""
+
+    def codes(characters: Iterable[str]) -> str:
+        return " ".join(f"U+{ord(character):04X}" for character in characters)
+
+    if change.new == change.old:
+        return "no sure repair"
+    old, new = Counter(change.old), Counter(change.new)
+    gone, added = codes(list(old - new)[:4]), codes(list(new - old)[:4])
+    return f"{change.new}: {gone} → {added}" if gone and added else change.new
+
+
+class _Marks:
+    """The words that nearly always have a diacritic, in lines that have any."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self.bare: dict[str, str] = {}
+        counts = Counter[str]()
+        for words in map(self._words, lines):
+            if any(self.bare[word] != word for word in words):
+                counts.update(words)
+        totals, marked = Counter[str](), Counter[str]()
+        usual = {}
+        for word, count in reversed(counts.most_common()):
+            totals[bare := self.bare[word]] += count
+            marked[bare] += count * (bare != word)
+            usual[bare] = word
+        self.usual = {
+            it: usual[it] for it in totals if marked[it] > MARKED_SHARE * (totals[it] + 0.5)
+        }
+
+    def _words(self, line: str) -> list[str]:
+        words = _WORD.findall(fold([line.replace("\0", " ")])[0])
+        new = [word for word in words if word not in self.bare]
+        self.bare.update(zip(new, plain(new), strict=True))
+        return words
+
+    def missing(self, line: str) -> list[str]:
+        """Their usual spellings, if the line has several and hardly any mark of its own."""
+        words = self._words(line) if self.usual else []
+        lacking = [self.usual[word] for word in words if word in self.usual]
+        marked = sum(self.bare[word] != word for word in words)
+        return list(dict.fromkeys(lacking)) if len(lacking) >= FEWEST_MISSING + 2 * marked else []

@@ -1,0 +1,229 @@
+"""Choosing each letter's spelling, left to right, by logistic regression on hashed features.
+
+The weight of a letter's choice ``c`` for a feature is ``weights[hash(feature) + c]``. Each style of
+text adds weights of its own, which lie ``STYLE_SHIFT`` further on for each style.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from baat.collection.diacritics.letters import JOINT, LINE, PAUSE
+from baat.kernels import Array, kernel
+
+MAX_CHOICES = 64
+STYLE_SHIFT = 100_003
+
+# Letters to the left and to the right. They reach across spaces.
+WINDOWS = np.array(
+    [(left, right) for left in range(4) for right in range(4)]
+    + [(4, 1), (1, 4), (4, 4), (5, 2), (2, 5), (6, 0), (0, 6)]
+)
+_LEXICAL = 16  # The first features, which name the word.
+_MAX_FEATURES = 96
+
+
+class Settings(NamedTuple):
+    rate: float = 0.05
+    style_rate: float = 0.1
+    dropout: float = 0.2
+    word_dropout: float = 0.2
+
+
+class Context(NamedTuple):
+    """What the features see of a text."""
+
+    symbols: Array
+    sizes: Array
+    """How many choices each letter has."""
+    word_ids: Array
+    words: Array
+    """A row for each word, with two blank ones at each end: hash, start, stop and capitals."""
+    rare: Array
+    """For each word, whether training had no other like it."""
+
+
+@kernel
+def _mix(one: int, other: int) -> int:
+    mixed = np.uint64(one) ^ np.uint64(other) * np.uint64(0x9E3779B97F4A7C15)
+    mixed *= np.uint64(0xBF58476D1CE4E5B9)
+    return np.int64(mixed ^ mixed >> np.uint64(29))  # type: ignore[return-value]
+
+
+@kernel
+def find_words(symbols: Array, capitals: Array) -> tuple[Array, Array]:
+    """The ``word_ids`` and ``words`` of a context. A gap has the id of the word after it."""
+    word_ids = np.zeros(len(symbols), np.int32)
+    words = np.zeros((np.sum(symbols <= LINE) + 3, 4), np.int64)
+    word = 1
+    for place, symbol in enumerate(symbols):
+        if symbol <= LINE:
+            words[word, 2] = place
+            word += 1
+            words[word, 1] = place + 1
+        else:
+            words[word, 0] = _mix(words[word, 0], symbol)
+            words[word, 3] = min(words[word, 3] + capitals[place], 2)
+        word_ids[place] = word
+    return word_ids, words
+
+
+@kernel
+def _advance(past: Array, symbol: int, size: int, choice: int) -> None:
+    """The past is the spelling of this word so far, of the last word and of three last choices."""
+    if symbol > LINE:
+        letter = symbol * MAX_CHOICES + choice
+        past[0] = _mix(past[0], letter)
+        if size > 1:
+            past[2], past[3], past[4] = 2 * letter, past[2], past[3]
+    elif symbol < PAUSE:
+        past[0], past[1], past[2] = 0, past[0], past[2] | 1
+    else:
+        past[:] = 0
+
+
+@kernel
+def pasts_of(context: Context, choices: Array) -> Array:
+    pasts, past = np.zeros((len(choices), 5), np.int32), np.zeros(5, np.int32)
+    for place, choice in enumerate(choices):
+        pasts[place] = past
+        _advance(past, context.symbols[place], context.sizes[place], choice)
+    return pasts
+
+
+@kernel
+def _features(context: Context, place: int, past: Array, found: Array) -> int:
+    """Fill ``found``, and return how many there are."""
+    symbols, sizes, word_ids, words, rare = context
+    word, letter, last = word_ids[place], symbols[place], len(symbols) - 1
+    start, stop = words[word, 1], words[word, 2]
+    opening, closing = symbols[start - 1], symbols[stop]
+    before = words[word - 1, 0] if opening < PAUSE else opening
+    after = words[word + 1, 0] if closing < PAUSE else closing
+    earlier = words[word - 2, 0] if opening < LINE else 0
+    later = words[word + 2, 0] if closing < LINE else 0
+    case = 2 * words[word, 3] + (opening >= PAUSE) if words[word, 3] else 0
+    spelt, spelt_before, chosen = np.int64(past[0]), np.int64(past[1]), np.int64(past[2])
+    chosen_two = _mix(chosen, past[3])
+
+    own = _mix(words[word, 0], place - start)
+    lexical = (
+        *(0, before, after, _mix(before, after), _mix(before, earlier), _mix(after, later)),
+        *(earlier, later, case, min(words[word + 1, 2] - words[word + 1, 1], 5)),
+        *(_mix(symbols[min(stop + 1, last)], closing), _mix(symbols[max(start - 2, 0)], opening)),
+        *(spelt, _mix(spelt, spelt_before), _mix(spelt, chosen), _mix(spelt, after)),
+    )
+    count = 0
+    for value in lexical:
+        found[count] = _mix(own + count, value)
+        count += 1
+
+    for window in range(len(WINDOWS)):
+        gram = window + 1
+        for other in range(place - WINDOWS[window, 0], place + WINDOWS[window, 1] + 1):
+            symbol = symbols[min(max(other, 0), last)]
+            gram = gram * 1_000_003 + (symbol if symbol > LINE or symbol == JOINT else 0)
+        found[count] = _mix(gram, 1)
+        count += 1
+    # A window of ``left`` and ``right`` letters is at ``_LEXICAL + 4 * left + right``.
+    left, right = found[_LEXICAL + 8], found[_LEXICAL + 2]
+    near, wide = found[_LEXICAL + 5], found[_LEXICAL + 10]
+    for basis, value in (
+        *((near, case), (near, chosen), (wide, chosen), (left, chosen), (right, chosen)),
+        *((right, spelt), (right, _mix(spelt, spelt_before)), (found[_LEXICAL + 1], spelt)),
+        *((found[_LEXICAL + 7], chosen_two), (right + min(place - start, 3), before)),
+        (left + min(stop - place, 3), after),
+    ):
+        found[count] = _mix(basis + count, value)
+        count += 1
+    shape = 8 * min(place - start, 6) + min(stop - place, 6)
+    for value in 2 * case + rare[word], shape, spelt, chosen, chosen_two, _mix(chosen_two, past[4]):
+        found[count] = _mix(_mix(letter, count), value)
+        count += 1
+
+    prefix, suffix, ahead = _mix(letter, -1), _mix(letter, -2), _mix(letter, -3)
+    for step in range(min(stop - start, 4)):
+        prefix, suffix = _mix(prefix, symbols[start + step]), _mix(suffix, symbols[stop - 1 - step])
+        found[count] = _mix(prefix, min(place - start, 5))
+        found[count + 1] = _mix(suffix, min(stop - place, 5))
+        count += 2
+    # The next letters that may be marked, for vowel harmony.
+    enough = count + 2
+    for other in range(place + 1, min(stop, place + 12)):
+        if sizes[other] > 1 and count < enough:
+            found[count] = ahead = _mix(ahead, symbols[other])
+            count += 1
+    # Unseen words are spelt like rare ones, which frequent ones would drown.
+    for window in range(11 if rare[word] else 0):
+        found[count] = _mix(found[_LEXICAL + window], 2)
+        count += 1
+    return count
+
+
+@kernel
+def learn(
+    context: Context,
+    choices: Array,
+    pasts: Array,
+    styles: Array,
+    places: Array,
+    weights: Array,
+    squares: Array,
+    random: np.random.Generator,
+    settings: Settings,
+) -> None:
+    """A pass of AdaGrad over ``places``. ``styles`` has each word's, from 1, or 0 for none."""
+    found, scores = np.zeros(_MAX_FEATURES, np.int64), np.zeros(MAX_CHOICES, np.float32)
+    rows, mask = np.zeros(2 * _MAX_FEATURES, np.int64), len(weights) - MAX_CHOICES - 1
+    for place in places:
+        count, size = _features(context, place, pasts[place], found), context.sizes[place]
+        shift, shared = STYLE_SHIFT * styles[context.word_ids[place]], 0
+        for feature in range(_LEXICAL if random.random() < settings.word_dropout else 0, count):
+            if random.random() >= settings.dropout:
+                rows[shared] = found[feature] & mask
+                shared += 1
+        count = 2 * shared if shift else shared
+        for row in range(shared, count):
+            rows[row] = (rows[row - shared] + shift) & mask
+        errors = scores[:size]
+        errors[:] = 0
+        for row in range(count):
+            for choice in range(size):
+                errors[choice] += weights[rows[row] + choice]
+        errors -= errors.max()
+        np.exp(errors, errors)
+        errors /= errors.sum()
+        errors[choices[place]] -= 1
+        for row in range(count if errors[choices[place]] < -0.002 else 0):
+            rate = settings.rate if row < shared else settings.style_rate
+            for choice in range(size):
+                cell = rows[row] + choice
+                squares[cell] += errors[choice] ** 2
+                weights[cell] -= rate * errors[choice] / np.sqrt(squares[cell])
+
+
+def in_style(weights: Array, style: int) -> Array:
+    """The shared weights and one style's in a single table, which halves the work of choosing."""
+    weights, size = weights.astype(np.float32), len(weights) - MAX_CHOICES
+    if style:
+        weights += np.resize(np.roll(weights[:size], -STYLE_SHIFT * style), len(weights))
+    return weights
+
+
+@kernel
+def choose(context: Context, weights: Array, cases: Array, costs: Array) -> Array:
+    """Each letter's choice. ``costs[cases[place]]`` is taken from the scores of its choices."""
+    found, scores = np.zeros(_MAX_FEATURES, np.int64), np.zeros(MAX_CHOICES, np.float32)
+    choices, past = np.zeros(len(cases), np.int8), np.zeros(5, np.int32)
+    mask = len(weights) - MAX_CHOICES - 1
+    for place, size in enumerate(context.sizes):
+        if size > 1:
+            for choice in range(size):
+                scores[choice] = -costs[cases[place], choice]
+            for feature in range(_features(context, place, past, found)):
+                row = found[feature] & mask
+                for choice in range(size):
+                    scores[choice] += weights[row + choice]
+            choices[place] = scores[:size].argmax()
+        _advance(past, context.symbols[place], size, choices[place])
+    return choices

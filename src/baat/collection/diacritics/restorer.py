@@ -1,0 +1,219 @@
+"""The model that restores diacritics: training it, using it and keeping it."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from baat.collection.changes import Change, pieces_of
+from baat.collection.diacritics import classifier, sample
+from baat.collection.diacritics.classifier import MAX_CHOICES, Context
+from baat.collection.diacritics.letters import LINE, Letters, parts_of
+from baat.errors import InputError, notes
+from baat.kernels import Array
+from baat.progress import track
+from baat.storage import PathLike, container
+
+KIND = "diacritics model"
+MAX_CHARACTERS = 12_000_000
+"""Learned from. Beyond this, lines are sampled evenly."""
+SETTINGS = classifier.Settings()
+EPOCHS, MAX_STEPS = 5, 8_000_000
+RAREST = 2e-5  # A spelling with a smaller share of its plain letter is a slip or a foreign name.
+BARRED = 1e6
+CAUTION = 3.0  # Weight of the writer's habits against the classifier, which is too sure of itself.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Restorer:
+    spellings: dict[str, list[str]]
+    """The choices for each plain letter, itself first."""
+    vocabulary: Array
+    """The hashes of the plain words learned from, in order."""
+    counts: Array
+    """Of those words: (word, style)."""
+    weights: Array
+    _tables: dict[int, Array] = field(default_factory=dict)
+
+    @classmethod
+    def train(cls, texts: Sequence[str], *, seed: int = 0) -> "Restorer":
+        """From whole texts that are written with their diacritics."""
+        if (step := sum(map(len, texts)) // MAX_CHARACTERS + 1) > 1:
+            notes.info("There is more text than needed, so one line in %d is used.", step)
+            texts = ["\n".join(text.split("\n")[::step]) for text in texts]
+        letters = Letters.of("\n".join(texts))
+        if not (spellings := _spellings_in(letters)):
+            raise InputError("this text has no diacritics or special letters to learn from.")
+        known = {it: n for choices in spellings.values() for n, it in enumerate(choices)}
+        choices = np.array([known.get(it, -1) for it in letters.spellings])[letters.written]
+        word_ids, words = classifier.find_words(letters.symbols, letters.capitals)
+        starts, real = words[2:-2, 1], slice(2, -2)
+        vocabulary, types = np.unique(words[real, 0], return_inverse=True)
+        rare = np.pad(np.bincount(types)[types] == 1, 2)
+        context = Context(letters.symbols, _sizes(letters, spellings), word_ids, words, rare)
+
+        ends = np.cumsum([len(text) + 1 for text in texts])
+        stretches = sample.stretches_of(np.searchsorted(ends, letters.starts[starts], "right"))
+        marks = np.bincount(word_ids, (choices > 0) & (context.sizes > 1), len(words))[real]
+        left_out = sample.neglected(types, marks, stretches)
+        left_out |= sample.neglected(types, marks, letters.lines[starts])
+        if left_out.mean() > 0.01:
+            share = 100 * left_out.mean()
+            notes.warning("%.0f%% of the text seems to lack diacritics, and was left out.", share)
+        styles = sample.styles_of(types, stretches, len(texts))
+        counts = np.zeros((len(vocabulary), styles.max() + 1), np.int32)
+        np.add.at(counts, (types, styles), ~left_out)
+
+        places = np.flatnonzero(
+            (context.sizes > 1) & (choices >= 0) & np.pad(~left_out, 2)[word_ids]
+        )
+        size = 1 << int(np.clip(np.log2(40 * len(places) + 1), 18, 22))
+        weights = np.zeros(size + MAX_CHOICES, np.float32)
+        squares, average, random = weights + 0.1, weights.copy(), np.random.default_rng(seed)
+        gold = context, choices, classifier.pasts_of(context, choices), np.pad(styles, 2)
+        for _ in track(range(EPOCHS), "Learning diacritics"):
+            order = random.permutation(places)[: MAX_STEPS // EPOCHS]
+            classifier.learn(*gold, order, weights, squares, random, SETTINGS)
+            average += weights / EPOCHS
+        return cls(spellings, vocabulary, counts, average.astype(np.float16))
+
+    def save(self, path: PathLike) -> None:
+        names = "spellings", "vocabulary", "counts", "weights"
+        container.save(path, KIND, {name: getattr(self, name) for name in names})
+
+    @classmethod
+    def load(cls, path: PathLike) -> "Restorer":
+        with container.opened(path, KIND) as state:
+            model = cls(**state)
+            # The kernels check no bounds.
+            (cells,), (words, _) = model.weights.shape, model.counts.shape
+            sizes = [len(choices) for key, choices in model.spellings.items() if ord(key) > LINE]
+            if (
+                cells <= MAX_CHOICES
+                or max(sizes) > MAX_CHOICES
+                or model.vocabulary.shape != (words,)
+            ):
+                raise ValueError("the parts do not fit")
+            return model
+
+    def restore(self, text: str) -> str:
+        """The text with marks added. No mark is removed, and nothing else changes."""
+        return "".join(self.stream([text]))
+
+    def stream(self, blocks: Iterable[str]) -> Iterator[str]:
+        """Restore a text that comes in blocks of whole lines."""
+        for text in (piece for block in blocks for piece in pieces_of(block)):
+            starts, stops, letters, _ = self._edits(text)
+            yield _spliced(text, 0, len(text), zip(starts, stops, letters, strict=True))
+
+    def changes(self, text: str) -> list[Change]:
+        """What ``restore`` would do, word by word."""
+        changes, offset = [], 0
+        for piece in pieces_of(text):
+            *edits, spans = self._edits(piece)
+            by_word = defaultdict(list)
+            for span, edit in zip(spans.tolist(), zip(*edits, strict=True), strict=True):
+                by_word[tuple(span)].append(edit)
+            for (start, stop), own in by_word.items():
+                old, new = piece[start:stop], _spliced(piece, start, stop, own)
+                changes.append(Change(offset + start, offset + stop, old, new, "diacritics"))
+            offset += len(piece)
+        return changes
+
+    def _edits(self, text: str) -> tuple[list[int], list[int], list[str], Array]:
+        """For each letter to change: its start, its stop, its new spelling and its word's span."""
+        letters = Letters.of(text)
+        word_ids, words = classifier.find_words(letters.symbols, letters.capitals)
+        types = np.searchsorted(self.vocabulary, words[:, 0]) % len(self.vocabulary)
+        seen = self.vocabulary[types] == words[:, 0]
+        context = Context(letters.symbols, _sizes(letters, self.spellings), word_ids, words, ~seen)
+        options = [self.spellings.get(parts_of(it)[0], []) for it in letters.spellings]
+        choices, changed = _choose(letters, options, context, self._table(types[seen]))
+
+        places = np.flatnonzero(changed)
+        keys = (letters.written[places] * MAX_CHOICES + choices[places]) * 2
+        keys, which = np.unique(keys + letters.capitals[places], return_inverse=True)
+        decomposed = unicodedata.is_normalized("NFD", text)
+        form = "NFD" if decomposed and not unicodedata.is_normalized("NFC", text) else "NFC"
+        new = []
+        for key, capital in (divmod(key, 2) for key in keys.tolist()):
+            letter = options[key // MAX_CHOICES][key % MAX_CHOICES]
+            letter = letter.upper() if capital else letter.replace("i\u0307", "i")
+            new.append(unicodedata.normalize(form, letter))  # type: ignore[arg-type]
+        bounds = words[word_ids[places], 1:3]
+        spans = np.stack([letters.starts[bounds[:, 0]], letters.stops[bounds[:, 1] - 1]], 1)
+        starts, stops = letters.starts[places].tolist(), letters.stops[places].tolist()
+        return starts, stops, np.array(new, object)[which].tolist(), spans
+
+    def _table(self, types: Array) -> Array:
+        """The weights for the style in which these words are likeliest."""
+        totals = self.counts.sum(0)
+        overall = (self.counts[types].sum(1, keepdims=True) + 1) / (totals.sum() + 1)
+        fit = np.log(self.counts[types] / np.maximum(totals, 1) + overall).sum(0)
+        # A style that was left out for lack of marks has learned nothing.
+        style = int(np.where(totals > 0, fit, -np.inf).argmax())
+        if style not in self._tables:
+            self._tables[style] = classifier.in_style(self.weights, style)
+        return self._tables[style]
+
+
+def _choose(
+    letters: Letters, options: list[list[str]], context: Context, weights: Array
+) -> tuple[Array, Array]:
+    """Each letter's choice among those that keep its marks, and whether that changes it."""
+    marks = sorted({mark for choices in options for it in choices for mark in parts_of(it)[1]})
+    width = max(1, *map(len, options))
+    present = np.zeros((len(options), len(marks)), np.float32)  # (written, mark)
+    added = np.zeros((len(options), width, len(marks)), np.float32)  # (written, choice, mark)
+    costs = np.full((len(options), width), BARRED, np.float32)
+    for written, choices in enumerate(options):
+        has = parts_of(letters.spellings[written])[1]
+        present[written] = [mark in has for mark in marks]
+        for choice, spelling in enumerate(choices):
+            if has <= (needs := parts_of(spelling)[1]):
+                costs[written, choice] = 0
+                added[written, choice] = [mark in needs - has for mark in marks]
+    written, open_ = letters.written, context.sizes > 1
+    choices = classifier.choose(context, weights, written, costs)
+
+    # Where the writer does type a mark, its absence means something: choose again, knowing that.
+    if present.any():
+        pairs = letters.lines[open_] * len(options) + written[open_]
+        pairs, which = np.unique(pairs, return_inverse=True)
+        lines, kinds = np.divmod(pairs, len(options))
+        typed, omitted = np.zeros((2, letters.lines[-1] + 1, len(marks)), np.float32)
+        np.add.at(typed, lines, present[kinds] * np.bincount(which)[:, None])
+        np.add.at(omitted, lines[which], added[written[open_], choices[open_]])
+        habit = typed.sum(0) / ((typed + omitted).sum(0) + 1)
+        rate = (typed + 2 * habit) / (typed + omitted + 2)
+        surprise = -CAUTION * np.log1p(-(np.minimum(rate, 0.999) ** 3))
+        cases = np.zeros_like(written)
+        cases[open_] = which
+        costs = costs[kinds] + np.einsum("pcm,pm->pc", added[kinds], surprise[lines])
+        choices = classifier.choose(context, weights, cases, costs.astype(np.float32))
+    return choices, open_ & added.any(2)[written, choices]
+
+
+def _spellings_in(letters: Letters) -> dict[str, list[str]]:
+    counts = np.bincount(letters.written[letters.symbols > LINE], minlength=len(letters.spellings))
+    totals, spellings = np.bincount(letters.symbols), dict[str, list[str]]()
+    for written in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
+        base, marks = parts_of(letter := letters.spellings[written])
+        if marks and counts[written] > RAREST * totals[ord(base)]:
+            spellings.setdefault(base, [base]).append(letter)
+    return {base: choices[:MAX_CHOICES] for base, choices in spellings.items()}
+
+
+def _sizes(letters: Letters, spellings: dict[str, list[str]]) -> Array:
+    sizes = np.array([len(spellings.get(parts_of(it)[0], "-")) for it in letters.spellings])
+    return np.where(letters.symbols > LINE, sizes[letters.written], 1).astype(np.int32)
+
+
+def _spliced(text: str, start: int, stop: int, edits: Iterable[tuple[int, int, str]]) -> str:
+    pieces = []
+    for begin, end, new in edits:
+        pieces += text[start:begin], new
+        start = end
+    return "".join([*pieces, text[start:stop]])

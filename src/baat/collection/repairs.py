@@ -1,0 +1,147 @@
+"""Faults in how characters were typed, each with its repair."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import regex
+
+from baat.collection.changes import Change, apply, verbatim_spans
+from baat.formats import tables
+from baat.storage import InputFile
+from baat.text import mixed_script_words
+
+Form = Literal["NFC", "NFD"]
+
+SAFE = ("map", "look-alikes", "normalisation")
+KINDS = (*SAFE, "apostrophes")
+"""Apostrophes are not safe to merge, as a spelling may use two, or one may be a quotation mark."""
+
+# Greek, Cyrillic and Hebrew letters, and the Latin ones that they are typed for.
+LOOK_ALIKES = dict(
+    zip(
+        "εєԑηכͻәοΑΒΕΖΗΙΚΜΝΟΡΤΥΧЄԐϽӘаеорсухіјѕАВЕКМНОРСТХІЈЅёӧїӓ",
+        "ɛɛɛŋɔɔəoABEZHIKMNOPTYXƐƐƆƏaeopcyxijsABEKMHOPCTXIJSëöïä",
+        strict=True,
+    )
+)
+_WORD = regex.compile(r"[\p{L}\p{M}]+")
+_LATIN = regex.compile(r"\p{Latin}")
+_FOREIGN = regex.compile(r"[\p{Greek}\p{Cyrillic}\p{Hebrew}]")
+_COMPOSABLE = regex.compile(r"(?:[\p{Latin}\p{Greek}\p{Cyrillic}\p{Hangul}]\p{M}*)+")
+_APOSTROPHE = regex.compile(r"(?<=[\p{L}\p{M}])['’‘ʼʻ`´′ꞌ](?=\p{L})")
+_CODE = re.compile(r"(?i)U\+(10[0-9A-F]{4}|[0-9A-F]{4,5}) ?")
+
+
+@dataclass(frozen=True)
+class Repairer:
+    form: Form = "NFC"
+    apostrophe: str = ""
+    """The one that the text mostly uses."""
+    latin: bool = True
+    """Whether the text is mostly in the Latin alphabet."""
+    characters: Mapping[str, str] = field(default_factory=dict)
+    """What each character, or run of them, stood for in a legacy font."""
+
+    @classmethod
+    def of(cls, texts: Iterable[str], characters: Mapping[str, str] | None = None) -> "Repairer":
+        """One that keeps to the main habits of these texts, which may come in pieces."""
+        forms, apostrophes, latin = Counter[str](), Counter[str](), 0
+        for text in texts:
+            apostrophes.update(_APOSTROPHE.findall(text))
+            for word, count in Counter(text.split()).items():
+                latin += count * (bool(_LATIN.search(word)) - bool(_FOREIGN.search(word)))
+                for form in "NFC", "NFD":
+                    forms[form] += count * unicodedata.is_normalized(form, word)
+        usual = max(apostrophes, key=apostrophes.__getitem__, default="")
+        decomposed = forms["NFD"] > forms["NFC"]
+        return cls("NFD" if decomposed else "NFC", usual, latin >= 0, characters or {})
+
+    def changes(self, text: str, kinds: Sequence[str] = KINDS) -> list[Change]:
+        """A change for each word that needs any of these repairs, named after the first."""
+        kinds = sorted(kinds, key=KINDS.index)
+        return [change for change, _ in self.review(text, kinds) if change.new != change.old]
+
+    def repair(self, text: str, kinds: Sequence[str] = SAFE) -> str:
+        return apply(text, self.changes(text, kinds))
+
+    def review(self, text: str, kinds: Sequence[str] = KINDS) -> Iterator[tuple[Change, list[str]]]:
+        """Each faulty word's change, and all its faults. Some look-alikes have no sure repair."""
+        faulty = {it: found for it in set(text.split()) if (found := self._mend(it, kinds))[1]}
+        for match in re.finditer(r"\S+", text) if faulty else ():
+            if match[0] in faulty:
+                new, faults = faulty[match[0]]
+                yield Change(*match.span(), match[0], new, faults[0]), faults
+
+    def _mend(self, word: str, kinds: Sequence[str]) -> tuple[str, list[str]]:
+        faults = []
+        if (word.isascii() and word.isalpha() and not self.characters) or any(verbatim_spans(word)):
+            return word, []
+        for kind in kinds:
+            new = word
+            if kind == "map" and self.characters:
+                new = self._mapped.sub(lambda match: self.characters[match[0]], word)
+            elif kind == "look-alikes" and self.latin and not word.isascii():
+                new = _WORD.sub(lambda match: _in_latin(match[0]), word)
+            elif kind == "normalisation":
+                new = _normalised(word, self.form)
+            elif kind == "apostrophes" and self.apostrophe:
+                new = _APOSTROPHE.sub(self.apostrophe, word)
+            if new != word or (kind == "look-alikes" and _is_confused(word)):
+                faults.append(kind)
+            word = new
+        return word, faults
+
+    @cached_property
+    def _mapped(self) -> "re.Pattern[str]":
+        return re.compile("|".join(map(re.escape, sorted(self.characters, key=len, reverse=True))))
+
+
+def _in_latin(word: str) -> str:
+    """A word with Latin letters and look-alikes of them, and nothing else, in Latin alone."""
+    mended = "".join(LOOK_ALIKES.get(letter, letter) for letter in word)
+    return mended if _LATIN.search(word) and not _FOREIGN.search(mended) else word
+
+
+def _is_confused(word: str) -> bool:
+    """Whether one of a word's two alphabets could be all look-alikes, unlike that of μg."""
+    return any(
+        set(_FOREIGN.findall(part)) <= LOOK_ALIKES.keys()
+        or set(_LATIN.findall(part)) <= set(LOOK_ALIKES.values())
+        for part in mixed_script_words(_WORD.findall(word))
+    )
+
+
+def _normalised(word: str, form: Form) -> str:
+    """Only in scripts that have both forms.
+
+    Arabic and Hebrew points are typed in an order that Unicode does not keep, and Indic keyboards
+    give letters that it never composes. Neither is a fault.
+    """
+    if unicodedata.is_normalized(form, word):
+        return word
+    return _COMPOSABLE.sub(lambda match: unicodedata.normalize(form, match[0]), word)
+
+
+def read_character_map(file: InputFile) -> dict[str, str]:
+    """Two columns: what was typed and what it stands for, as characters or as ``U+025B``."""
+    found: dict[str, str] = {}
+    rows = tables.rows(file)
+    if header := tables.find_header(rows, {"from": ["de", "old"], "to": ["vers", "new"]}):
+        rows = rows[header.place + 1 :]
+    for row in rows:
+        cells = row.cells if len(row.cells) > 1 else row.cells[0].split()
+        if len(cells) < 2 or not cells[0] or any(cells[2:]):
+            raise file.error("expected a character, a tab, and what it stands for.", row.line)
+        old, new = (_CODE.sub(lambda code: chr(int(code[1], 16)), it) for it in cells[:2])
+        if regex.search(r"[\p{Cs}\s]", old) or regex.search(r"\p{Cs}", new):
+            raise file.error(f"{cells[0]!r} to {cells[1]!r} is not a map of letters.", row.line)
+        if found.setdefault(old, new) != new:
+            raise file.error(f"{old!r} already stands for {found[old]!r}.", row.line)
+    if not found:
+        raise file.error("there are no characters in this map.")
+    return found

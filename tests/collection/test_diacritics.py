@@ -1,0 +1,97 @@
+import unicodedata
+from pathlib import Path
+
+import numpy as np
+import pytest
+import toy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from baat.collection.changes import apply, pieces_of
+from baat.collection.diacritics import Restorer
+from baat.storage import container
+from baat.text import plain
+
+TEXT = "Ọ̀rẹ́ mi ní ŋaaɓ.\nMo ni ɛkɔ ọ̀rẹ́.\nŊaaɓ ní ɛkɔ.\nMo ni ŋaaɓ.\n" * 20
+
+
+@pytest.fixture(scope="module")
+def model():
+    return Restorer.train([TEXT])
+
+
+def test_neighbours_decide_and_case_is_kept(model):
+    assert model.restore("Ore mi ni naab.\nMo ni EKO ore.") == "Ọ̀rẹ́ mi ní ŋaaɓ.\nMo ni ƐKƆ ọ̀rẹ́."
+
+
+def test_unseen_words_follow_their_letters():
+    def marked(corpus):
+        text = "\n".join(corpus.texts()).replace("ɛ", "e").replace("ɔ", "o")
+        return plain([text.lower()])[0].replace("ki", "kĩ").replace("us", "ũs")
+
+    known, gold = marked(toy.corpus(400)), marked(toy.corpus(200, seed=1, stems=5000))
+    unseen = {word for word in gold.split() if plain([word]) != [word]} - set(known.split())
+    restored = set(Restorer.train([known]).restore(plain([gold])[0]).split())
+    assert len(unseen & restored) > 0.9 * len(unseen) > 10
+
+
+def test_marks_that_are_there_stay_and_are_completed(model):
+    assert model.restore("Ọre mi") == "Ọ̀rẹ́ mi"
+    assert model.restore("Mo ní ŋaâɓ") == "Mo ní ŋaâɓ"
+    assert model.restore(TEXT) == TEXT
+    assert model.restore("Mo ni\u0301\nOre") == unicodedata.normalize("NFD", "Mo ní\nỌ̀rẹ́")
+
+
+def test_addresses_and_markup_are_left(model):
+    text = "https://ore.example/eko www.eko.ng ore@eko.org eko.com #ore <ore> \\eko ORE 1:2"
+    assert model.restore(text) == text
+
+
+@given(st.text(st.sampled_from("orenabkOREN .\r\n\t-'1ẹ́ŋİß\u0323\ufeff😀\0한क़")))
+def test_only_marks_are_added(model, text):
+    restored = model.restore(text)
+    assert apply(text, model.changes(text)) == restored
+    bare = [plain([it.replace("\0", "").lower()]) for it in (text, restored)]
+    assert bare[0] == bare[1]
+
+
+def test_changes_are_whole_words(model):
+    assert model.changes("Mo ni eko.") == [(6, 9, "eko", "ɛkɔ", "diacritics")]
+
+
+def test_unmarked_training_text_is_left_out():
+    bare = plain([TEXT.lower()])[0]
+    assert Restorer.train([TEXT, bare * 5]).restore("Mo ni eko ore.") == "Mo ni ɛkɔ ọ̀rẹ́."
+
+
+def test_the_spelling_of_the_most_similar_text_is_followed():
+    model = Restorer.train(
+        ["yàlla mooy boroom . a b c nu\n" * 90, "futbal ak xaalis . a b c ñu\n" * 30]
+    )
+    assert model.restore("futbal xaalis\na b c nu").endswith("ñu")
+    assert model.restore("mooy boroom\na b c nu").endswith("nu")
+
+
+def test_long_lines_are_cut_between_words():
+    pieces = list(pieces_of("word " * 200_000))
+    assert [piece[-1] for piece in pieces] == [" ", " "]
+    assert sum(map(len, pieces)) == 1_000_000
+
+
+def test_commands_keep_every_other_byte(baat_command):
+    Path("good.txt").write_text(TEXT, "utf-8")
+    Path("typed.txt").write_bytes("\ufeffMo  ni\teko.\r\n\r\nMo ni naab.\rOre".encode())
+    assert "ŋ" in baat_command("diacritics", "train", "good.txt", "-o", "m.baat").stdout
+    restored = baat_command("diacritics", "restore", "m.baat", "typed.txt").stdout_bytes.decode()
+    assert restored.replace("ní", "ni") == "\ufeffMo  ni\tɛkɔ.\r\n\r\nMo ni ŋaaɓ.\rỌ̀rẹ́"
+    baat_command("diacritics", "restore", "m.baat", "typed.txt", "-o", "typed.txt", status=1)
+    assert (
+        "no diacritics"
+        in baat_command("diacritics", "train", "typed.txt", "-o", "x", status=1).stderr
+    )
+
+
+def test_a_damaged_model_is_refused(baat_command, model):
+    state = {"spellings": model.spellings, "vocabulary": model.vocabulary, "counts": model.counts}
+    container.save("m.baat", "diacritics model", state | {"weights": np.zeros(3)})
+    assert "damaged" in baat_command("diacritics", "restore", "m.baat", input="a", status=1).stderr
