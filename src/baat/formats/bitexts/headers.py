@@ -17,7 +17,7 @@ _WORDS = {
     "confidence": "confidence confiance score",
     "reference": "reference ref verse verset",
     "other": "id no n number numero line ligne domain domaine genre note notes comment comments "
-    "commentaire status statut translator traducteur date url title titre licence license split "
+    "remarks remarque commentaire status statut translator traducteur date url title titre licence license split "
     "srclang tgtlang book livre chapter chapitre",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
@@ -26,7 +26,7 @@ _PIVOTS = re.compile(
     "en|eng|english|anglais|fr|fra|fre|french|francais|spa|spanish|espagnol|pt|portuguese|portugais"
     "|ara|arabic|arabe|deu|german|allemand|rus|russian|russe|zh|chinese|chinois"
 )
-_NAMED = re.compile(r"(.+?) ?\((.+)\)")
+_NAMED = re.compile(r"(.+?) ?[(（](.+)[)）]")
 _NUMBER = re.compile(r"[01](?:[.,]\d+)?")
 
 

@@ -14,7 +14,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def matches(preview: str) -> bool:
-    return bool(re.match(r'\s*\{\s*"[^"\n]*"\s*:', preview))
+    return bool(re.match(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', preview))
 
 
 def read(file: InputFile) -> Iterator[Unit]:

@@ -74,6 +74,8 @@ def wants_pairs(file: InputFile, format: str) -> bool:
     """Whether converting to ``format`` means pairs. TSV also holds verses, and CSV tagged words."""
     if format == "tsv" and _translated_text(file):
         return interlinear.detect(file) is not None or translated.has_translations(file.preview())
+    if format == "tsv" and file.head and _is_text(file) and not _format(file):
+        return reading.detect(file) == "text" or holds_pairs(file)
     if format in ("tsv", "csv"):
         return holds_pairs(file)
     return format in FORMATS or (not interlinear.detect(file) and _format(file) is not None)

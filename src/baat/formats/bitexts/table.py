@@ -144,7 +144,7 @@ def _check_widths(rows: Sequence[Row], file: InputFile, *, padded: bool) -> None
     widths = Counter(len(row.cells) for row in rows)
     width = max(2, len(rows[0].cells) if padded else widths.most_common(1)[0][0])
     for row in rows:
-        if len(row.cells) < (1 if padded else 2) or any(map(str.strip, row.cells[width:])):
+        if len(row.cells) < 2 or any(map(str.strip, row.cells[width:])):
             found = f"expected {width} columns but found {len(row.cells)}"
             raise file.error(f"{found}. {_ADVICE}", row.line)
 
