@@ -1,11 +1,13 @@
 """A workbench in this process for Django's test client, and real servers for a browser.
 
 With BAAT_TEST_DATABASE set to a PostgreSQL URL, the first uses that database and empties it.
+With BAAT_TEST_NO_SKIPS set, a test here that would be skipped fails.
 """
 
 import atexit
 import json
 import os
+import secrets
 import shutil
 import subprocess
 import sys
@@ -14,6 +16,7 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from baat.formats import render
 from baat.web.workspace import Workspace
@@ -27,7 +30,9 @@ Workspace(FOLDER, os.environ.get("BAAT_TEST_DATABASE", ""), accounts=True).open(
 from django.conf import settings  # noqa: E402
 from django.core.files.base import ContentFile  # noqa: E402
 from django.core.management import call_command  # noqa: E402
+from django.template import Template  # noqa: E402
 from django.test import Client  # noqa: E402
+from django.test.utils import instrumented_test_render  # noqa: E402
 from django.utils import timezone  # noqa: E402
 
 from baat.corpus import Tagset  # noqa: E402
@@ -35,6 +40,47 @@ from baat.web import documents, jobs, taggers  # noqa: E402
 from baat.web.models import Job, Project, Role, User  # noqa: E402
 
 settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# The default of five seconds is no longer than the outbox may pause, and would time the tests.
+expect.set_options(timeout=60_000)
+
+
+def pytest_itemcollected(item):
+    if "db" in item.fixturenames and "browser" not in item.fixturenames:
+        item.add_marker("database")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("BAAT_TEST_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", report.longrepr[2]
+    return report
+
+
+@pytest.fixture
+def new_database():
+    """Each call gives the options that name an empty PostgreSQL database."""
+    if not (url := os.environ.get("BAAT_TEST_DATABASE")):
+        pytest.skip("BAAT_TEST_DATABASE names no PostgreSQL")
+    import psycopg
+
+    names = []
+    with psycopg.connect(url, autocommit=True) as connection:
+
+        def create():
+            names.append(f"baat_test_{secrets.token_hex(4)}")
+            connection.execute(f"CREATE DATABASE {names[-1]}")
+            return "--database", urlsplit(url)._replace(path=f"/{names[-1]}").geturl()
+
+        yield create
+        for name in names:
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.postgresql)])
+def database(request):
+    """The options for a real server, once for each kind of database."""
+    return () if request.param == "sqlite" else request.getfixturevalue("new_database")()
 
 
 @pytest.fixture(scope="session")
@@ -56,6 +102,12 @@ def project(db):
     made.tagset = Tagset.built_in("upos")
     made.save()
     return made
+
+
+@pytest.fixture
+def contexts(monkeypatch):
+    """Gives each response the ``context`` that its template was rendered with."""
+    monkeypatch.setattr(Template, "_render", instrumented_test_render)
 
 
 class Person(Client):
@@ -136,8 +188,8 @@ def serve(tmp_path):
     """
     started = []
 
-    def start(*options, port=0):
-        workspace, log = tmp_path / "workspace", tmp_path / "server.log"
+    def start(*options, port=0, folder="workspace"):
+        workspace, log = tmp_path / folder, tmp_path / "server.log"
         command = [sys.executable, "-m", "baat", "serve", workspace, "--no-browser"]
         with log.open("ab") as errors:
             process = subprocess.Popen(
@@ -161,8 +213,6 @@ def serve(tmp_path):
 
 @pytest.fixture(scope="package")
 def browser():
-    from playwright.sync_api import sync_playwright
-
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:

@@ -64,5 +64,9 @@ def forgive(username: str, address: str) -> None:
     LoginAttempt.objects.filter(username=_name(username), address=address[:64]).delete()
 
 
+def unblock(username: str) -> None:
+    LoginAttempt.objects.filter(username=_name(username)).delete()
+
+
 def _name(username: str) -> str:
     return User.normalize_username(username.strip()).replace("\0", "").casefold()[:150]

@@ -81,10 +81,15 @@ class Editor:
         return sentences.filter(Q(~Exists(taken), reviewed=False) | Q(pk__in=unfinished))
 
     def may_edit(self, sheet: Sheet) -> bool:
-        if self.role != Role.ANNOTATOR or sheet.row is not sheet.sentence:
-            return self.role >= Role.ANNOTATOR
-        return all(
-            not batch.double and batch.annotators.contains(self.user) for batch in sheet.batches
+        if self.role < Role.ANNOTATOR:
+            return False
+        if sheet.row is not sheet.sentence:
+            return not sheet.sentence.reviewed  # Once adjudicated, a copy is only a record.
+        if any(batch.double for batch in sheet.batches):
+            # Everyone can read the sentence itself, so only adjudication may tag it first.
+            return self.role == Role.MANAGER and sheet.sentence.reviewed
+        return self.role == Role.MANAGER or all(
+            batch.annotators.contains(self.user) for batch in sheet.batches
         )
 
     def show(self, sentences: Iterable[Sentence]) -> list[dict[str, Any]]:
@@ -93,18 +98,15 @@ class Editor:
         names = dict(self.project.documents.values_list("pk", "name"))
         open_ = [Draft(sheet.row.words) for sheet in sheets if not sheet.blind]
         likely = iter(taggers.suggest(self.project, open_))
-        shown, number, since = [], 0, -1
+        shown, numbers = [], numbered(self.project, (sheet.sentence for sheet in sheets))
         for sheet in sheets:
             sentence, row = sheet.sentence, sheet.row
-            between = Q(position__gt=since, position__lte=sentence.position)
-            number += self.project.sentences.filter(between).count()
-            since = sentence.position
             guesses = [[] for _ in row.words] if sheet.blind else islice(likely, len(row.words))
             shown.append(
                 {
                     "id": sentence.pk,
                     "version": row.version,
-                    "number": number,
+                    "number": numbers[sentence.pk],
                     "document": names[sentence.document_id],
                     "blind": sheet.blind,
                     "reviewed": row.reviewed,
@@ -211,6 +213,10 @@ class Editor:
                     self.valid(word["tag"])
             if isinstance(row, Annotation) and row.batch.closed:
                 raise InputError(_("That batch is closed."))
+            if isinstance(row, Annotation):
+                if not row.batch.annotators.contains(row.annotator):
+                    raise InputError(_("This sentence is assigned to someone else."))
+                self._permit(Sheet(row.sentence, row, [row.batch]))
             if isinstance(row, Sentence):
                 sheet = self.sheets([row])[0]._replace(row=row)
                 if row.document.removed:
@@ -237,13 +243,15 @@ class Editor:
         )
 
     def _copies(self) -> QuerySet[Annotation]:
-        return self.user.annotations.filter(
-            batch__project=self.project, batch__closed=None, removed=False
-        )
+        own = self.user.batches.filter(project=self.project, closed=None)
+        return self.user.annotations.filter(batch__in=own, removed=False)
 
     def _permit(self, sheet: Sheet) -> None:
-        if not self.may_edit(sheet):
-            raise InputError(_("This sentence is assigned to someone else."))
+        if self.may_edit(sheet):
+            return
+        if sheet.row is not sheet.sentence:
+            raise InputError(_("This sentence was adjudicated, so your tags stay as they are."))
+        raise InputError(_("This sentence is assigned to someone else."))
 
     def _permit_reshaping(self, sheet: Sheet) -> None:
         if any(batch.double for batch in sheet.batches):
@@ -257,8 +265,8 @@ class Editor:
         return sheet
 
     def _reshapable(self, sheet: Sheet, version: int) -> Sentence:
-        self._permit_reshaping(self._check(sheet, version))
-        return sheet.sentence
+        self._permit_reshaping(sheet)
+        return self._check(sheet, version).sentence
 
     def _next(self, sentence: Sentence) -> Sentence | None:
         return self.project.sentences.filter(position__gt=sentence.position).first()
@@ -272,6 +280,16 @@ class Editor:
             later.update(position=F("position") + GAP)
             room = GAP
         return sentence.position + max(1, int(room * share))
+
+
+def numbered(project: Project, sentences: Iterable[Sentence]) -> dict[int, int]:
+    """By its id, each one's number in the project's reading order."""
+    numbers, number, since = {}, 0, -1
+    for sentence in sorted(sentences, key=lambda it: it.position):
+        between = Q(position__gt=since, position__lte=sentence.position)
+        number += project.sentences.filter(between).count()
+        numbers[sentence.pk], since = number, sentence.position
+    return numbers
 
 
 def sentences_of(rows: Iterable[Tracked]) -> list[Sentence]:

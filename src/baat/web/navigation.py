@@ -7,31 +7,63 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from baat.web.models import Role
+from baat.web.models import Role, User
 
 SCREENS = [
     ("home", _("Overview"), Role.VIEWER),
     ("documents", _("Texts"), Role.VIEWER),
     ("tagset", _("Tagset"), Role.VIEWER),
+    ("interview", _("Interview"), Role.ANNOTATOR),
     ("review", _("Review"), Role.VIEWER),
+    ("search", _("Search"), Role.VIEWER),
+    ("lexicon", _("Lexicon"), Role.VIEWER),
+    ("audit", _("Audit"), Role.VIEWER),
+    ("progress", _("Progress"), Role.VIEWER),
     ("downloads", _("Download"), Role.VIEWER),
+    ("batches", _("Batches"), Role.VIEWER),
+    ("members", _("Members"), Role.VIEWER),
+    ("history", _("History"), Role.VIEWER),
     ("settings", _("Settings"), Role.MANAGER),
 ]
 """Each one's URL name, its label, and the least role that sees it."""
 
+TEAM = ("batches", "members")
+GROUPS = [
+    (_("Overview"), ("home",)),
+    (_("Prepare"), ("documents", "tagset")),
+    (_("Annotate"), ("review", "interview")),
+    (_("Explore"), ("search", "lexicon", "audit")),
+    (_("Team"), TEAM),
+    (_("Results"), ("progress", "downloads")),
+    (_("Project"), ("history", "settings")),
+]
+"""Each opens on its first screen. A screen that is in none comes after them, under its own name."""
+
 
 def context(request: HttpRequest) -> dict[str, Any]:
-    shared = {"alone": settings.WORKSPACE.alone, "csrf_cookie": settings.CSRF_COOKIE_NAME}
+    alone = settings.WORKSPACE.alone
+    team = not alone or User.objects.count() > 1
+    shared = {"alone": alone, "team": team, "csrf_cookie": settings.CSRF_COOKIE_NAME}
     project, role = getattr(request, "project", None), getattr(request, "role", 0)
     if not project or project.deleted:
         return shared
-    links = [
-        (reverse(it, args=[project.pk]), label) for it, label, least in SCREENS if role >= least
+    links: dict[str, dict[str, Any]] = {
+        name: {"url": reverse(name, args=[project.pk]), "label": label}
+        for name, label, least in SCREENS
+        if role >= least and (team or name not in TEAM)
+    }
+    within = [link for link in links.values() if request.path.startswith(link["url"])]
+    max(within, key=lambda link: len(link["url"]))["current"] = True
+    grouped = [(label, [links.pop(it) for it in names if it in links]) for label, names in GROUPS]
+    grouped += [(link["label"], [link]) for link in links.values()]
+    groups = [
+        {"label": label, "screens": screens, "current": any("current" in it for it in screens)}
+        for label, screens in grouped
+        if screens
     ]
-    here = max((url for url, _label in links if request.path.startswith(url)), key=len, default="")
     return shared | {
         "project": project,
         "is_manager": role >= Role.MANAGER,
         "is_annotator": role >= Role.ANNOTATOR,
-        "screens": [{"url": url, "label": label, "current": url == here} for url, label in links],
+        "groups": groups,
     }

@@ -6,14 +6,24 @@ from baat.web.access import public
 # Modules of `baat.web.views`.
 SITE = [
     "entry",
+    "people",
     "projects",
 ]
 PROJECT = [
+    "adjudication",
+    "batches",
+    "audit",
     "documents",
     "downloads",
+    "history",
     "home",
+    "interview",
     "jobs",
+    "lexicon",
+    "progress",
+    "members",
     "review",
+    "search",
     "settings",
     "tagset",
 ]
@@ -22,6 +32,7 @@ urlpatterns = [
     path("words.js", public(JavaScriptCatalog.as_view()), name="javascript-catalog"),
     *(path("", include(f"baat.web.views.{name}")) for name in SITE),
     *(path("p/<int:project>/", include(f"baat.web.views.{name}")) for name in PROJECT),
+    path("p/<int:project>/", include("baat.web.parallel.urls")),
 ]
 
 handler400 = "baat.web.views.errors.bad"

@@ -1,0 +1,83 @@
+"""Assigning sentences to people, how far they are, and who may see whose tags."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from baat.errors import InputError
+from baat.web.editing import Editor
+from baat.web.models import Annotation, Batch, Project, Role, Sentence
+
+MAX_WORDS = 20_000
+
+
+def free(project: Project) -> QuerySet[Sentence]:
+    """The sentences that are neither gold nor in an open batch."""
+    open_ = project.batches.filter(closed=None)
+    taken = Batch.sentences.through.objects.filter(sentence=OuterRef("pk"), batch__in=open_)
+    return project.sentences.filter(~Exists(taken), reviewed=False)
+
+
+def first(sentences: QuerySet[Sentence], words: int) -> list[int]:
+    """The ids of the first sentences that have so many words between them."""
+    ids = []
+    for pk, size in sentences.values_list("pk", "size")[:words]:
+        ids.append(pk)
+        if (words := words - size) <= 0:
+            break
+    return ids
+
+
+def fill(batch: Batch, ids: Iterable[int]) -> None:
+    """Give it those of the sentences that are still free. The project must be locked."""
+    if not (sentences := list(free(batch.project).filter(pk__in=ids))):
+        raise InputError(_("No sentence is left to assign: all are reviewed or in open batches."))
+    batch.sentences.add(*sentences)
+    if batch.double:
+        annotators = list(batch.annotators.all())
+        Annotation.objects.bulk_create(
+            Annotation(batch=batch, sentence=it, annotator=annotator, words=_untagged(it))
+            for it in sentences
+            for annotator in annotators
+        )
+
+
+def _untagged(sentence: Sentence) -> list[dict[str, Any]]:
+    """Tags that all began with would count as agreement."""
+    given = ("tag", "source", "asked")
+    return [{key: it for key, it in word.items() if key not in given} for word in sentence.words]
+
+
+def awaited(batch: Batch) -> QuerySet[Annotation]:
+    """The unfinished copies of those who are still on a double batch."""
+    return batch.annotations.filter(reviewed=False, annotator__in=batch.annotators.all())
+
+
+def may_compare(editor: Editor, batch: Batch) -> bool:
+    """Whether this person may see other people's tags in a double batch."""
+    if batch.closed:
+        return True
+    return editor.role == Role.MANAGER and not awaited(batch).filter(annotator=editor.user).exists()
+
+
+def progress(batch: Batch) -> dict[str, Any]:
+    """In sentences: the ``total``, how many are ``gold``, and what each of its ``people`` did."""
+    counts = batch.sentences.filter(removed=False).aggregate(
+        total=Count("pk"), gold=Count("pk", filter=Q(reviewed=True))
+    )
+    finished = batch.annotations.filter(reviewed=True)
+    done = dict(finished.values_list("annotator").annotate(Count("pk")))
+    members = batch.project.memberships.filter(user=OuterRef("pk"), role__gte=Role.ANNOTATOR)
+    annotators = batch.annotators.annotate(member=Exists(members))
+    people: list[dict[str, Any]] = [
+        {
+            "user": user,
+            "done": done.get(user.pk, 0) if batch.double else counts["gold"],
+            "absent": not (user.is_active and (user.member or user.is_superuser)),
+        }
+        for user in annotators.order_by("username")
+    ]
+    complete = counts["total"] > 0 and all(it["done"] >= counts["total"] for it in people)
+    return counts | {"people": people, "annotated": complete}

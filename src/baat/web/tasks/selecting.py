@@ -1,0 +1,34 @@
+"""Filling a batch with the sentences that would teach the tagger most."""
+
+from django.utils.translation import gettext_lazy as _
+
+from baat.annotation import editing, selection
+from baat.web import batches, documents, jobs, taggers
+from baat.web.history import locked
+from baat.web.models import Project
+
+POOL_WORDS = 200_000
+
+
+@jobs.task(_("Choosing the most useful sentences for"))
+def select_batch(project: Project, batch: int, words: int, document: int | None) -> None:
+    # The held-out sample stays random, and would teach the tagger nothing.
+    pool = batches.free(project).filter(held_out=False)
+    if document:
+        pool = pool.filter(document=document)
+    offered = batches.first(pool, POOL_WORDS)
+    wanted = set(offered)
+    rows = [it for it in pool[: len(offered)] if it.pk in wanted]
+    chosen = []
+    if rows:
+        known = project.sentences.filter(reviewed=True, held_out=False)
+        gold = documents.corpus_of(known, project.tagset.layer)
+        chosen = selection.select(
+            editing.to_corpus([editing.Draft(it.words) for it in rows]),
+            words,
+            model=taggers.current(project, wait=True),
+            gold=[gold] * bool(gold.size),
+        ).indices
+    with locked(project):
+        if empty := project.batches.filter(pk=batch, closed=None, sentences=None).first():
+            batches.fill(empty, [rows[at].pk for at in chosen])

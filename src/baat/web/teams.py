@@ -1,0 +1,77 @@
+"""People's accounts and roles. A workbench keeps an administrator, and each project a manager."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from baat.errors import InputError
+from baat.web import accounts, history
+from baat.web.models import Project, Role, User
+
+LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+"""None is mistaken for another on paper."""
+
+
+def new_password(user: User) -> str:
+    """Save the account with a password to hand over. That signs them out everywhere."""
+    password = "-".join("".join(secrets.choice(LETTERS) for _ in range(4)) for _ in range(3))
+    user.set_password(password)
+    user.save(update_fields=["password"] if user.pk else None)
+    accounts.unblock(user.username)
+    return password
+
+
+@contextmanager
+def administering(administrator: User) -> Iterator[None]:
+    """One at a time, so that two administrators cannot remove each other."""
+    with transaction.atomic():
+        current = User.objects.filter(is_superuser=True, is_active=True).order_by("pk")
+        if administrator not in current.select_for_update(no_key=True):
+            raise PermissionDenied
+        yield
+
+
+def deactivate(user: User, administrator: User) -> list[Project]:
+    """Gives the projects that only they managed, which the administrator takes over."""
+    user.is_active = False
+    user.set_unusable_password()  # Or their sessions would come back with the account.
+    user.save(update_fields=["is_active", "password"])
+    managed = Project.objects.filter(memberships__user=user, memberships__role=Role.MANAGER)
+    orphans = []
+    for project in managed.select_for_update(no_key=True, of=["self"]):
+        if not having(project, Role.MANAGER).exists():
+            _give(project, administrator, Role.MANAGER)
+            orphans.append(project)
+    return orphans
+
+
+def having(project: Project, least: Role) -> QuerySet[User]:
+    """The members who can sign in and have at least that role."""
+    members = project.memberships.filter(role__gte=least).values("user")
+    return User.objects.filter(pk__in=members, is_active=True).order_by("username")
+
+
+def set_role(project: Project, manager: User, user: User, role: Role | None) -> None:
+    """Add a member, change their role, or with none remove them. Their work stays."""
+
+    def edit(recorder: history.Recorder) -> None:
+        if role != Role.MANAGER and list(having(project, Role.MANAGER)) == [user]:
+            raise InputError(_("A project needs a manager. Make someone else a manager first."))
+        if role:
+            _give(project, user, role)
+        else:
+            project.memberships.filter(user=user).delete()
+
+    kind = "set_role" if role else "remove_member"
+    history.apply(
+        project, manager, edit, screen="members", kind=kind, name=user.username, role=role
+    )
+
+
+def _give(project: Project, user: User, role: Role) -> None:
+    project.memberships.update_or_create(user=user, defaults={"role": role})

@@ -1,0 +1,158 @@
+"""Who changed what. Pages go by id, so the oldest is as quick as the newest."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_GET, require_POST
+
+from baat.errors import InputError
+from baat.web import batches, differences
+from baat.web.access import Request, number, requires
+from baat.web.editing import Editor, numbered
+from baat.web.history import Conflict
+from baat.web.models import Annotation, Change, LexiconEntry, Revision, Role, Sentence, User
+
+PAGE, REVISIONS = 25, 3
+KINDS = {
+    "tag": _("Chose a tag"),
+    "tag_like": _("Tagged like words"),
+    "accept": _("Accepted a sentence"),
+    "split_word": _("Split a word"),
+    "merge_words": _("Merged words"),
+    "split_sentence": _("Split a sentence"),
+    "merge_sentences": _("Merged sentences"),
+    "undo": _("Undid a change"),
+    "remove_document": _("Removed a file"),
+    "set_role": _("Gave a role to"),
+    "remove_member": _("Removed a member"),
+    "assign": _("Assigned a batch"),
+    "edit_batch": _("Changed a batch"),
+    "close_batch": _("Closed a batch"),
+    "adjudicate": _("Adjudicated a sentence"),
+    "accept_unanimous": _("Accepted what everyone agreed on"),
+}
+SCREENS = {
+    "interview": _("Answered in the interview"),
+    "lexicon": _("Changed the lexicon"),
+    "search": _("Tagged words from a search"),
+    "audit": _("Corrected from the audit"),
+}
+"""For the kinds that are not named above."""
+
+
+def _editor(request: Request) -> Editor:
+    return Editor(request.project, request.user, request.role, "history")
+
+
+def _veiled(editor: Editor) -> QuerySet[Annotation]:
+    """The copies that this person may not see yet."""
+    open_ = editor.project.batches.filter(double=True, closed=None)
+    blind = [batch for batch in open_ if not batches.may_compare(editor, batch)]
+    return Annotation.objects.filter(batch__in=blind).exclude(annotator=editor.user)
+
+
+@requires(Role.VIEWER)
+@require_GET
+def listing(request: Request) -> HttpResponse:
+    project, about = request.project, Q()
+    changes = project.changes.order_by("-pk")
+    if (person := number(request, "person")) is not None:
+        changes = changes.filter(user=person)
+    if (wanted := number(request, "sentence")) is not None:
+        ids = list(project.sentences.values_list("pk", flat=True)[max(wanted - 1, 0) : wanted])
+        copies = list(Annotation.objects.filter(sentence__in=ids).values_list("pk", flat=True))
+        about = Q(model="sentence", row__in=ids) | Q(model="annotation", row__in=copies)
+        changes = changes.filter(pk__in=Revision.objects.filter(about).values("change"))
+    if (before := number(request, "before")) is not None:
+        changes = changes.filter(pk__lt=before)
+    ids = list(changes.values_list("pk", flat=True)[: PAGE + 1])
+    page = Change.objects.filter(pk__in=ids[:PAGE]).select_related("user", "undone_by__user")
+    active = Exists(project.changes.filter(user=OuterRef("pk")))
+    context = {
+        "entries": _entries(_editor(request), list(page.order_by("-pk")), about),
+        "people": User.objects.filter(active).order_by("username"),
+        "person": person,
+        "sentence": wanted,
+        "before": before,
+        "older": ids[PAGE - 1] if len(ids) > PAGE else None,
+    }
+    return render(request, "baat/history/history.html", context)
+
+
+def _entries(editor: Editor, changes: Sequence[Change], about: Q) -> list[dict[str, Any]]:
+    shown = {it.pk: list(it.revisions.filter(about).order_by("pk")[:REVISIONS]) for it in changes}
+
+    def rows(model: str) -> list[int]:
+        return [it.row for some in shown.values() for it in some if it.model == model]
+
+    copies = Annotation.objects.filter(pk__in=rows("annotation"))
+    copied = dict(copies.values_list("pk", "sentence"))
+    veiled = _veiled(editor)
+    sentences = Sentence.objects.filter(pk__in=[*rows("sentence"), *copied.values()], removed=False)
+    numbers = numbered(editor.project, sentences.only("position"))
+
+    def describe(revision: Revision) -> dict[str, Any]:
+        if revision.model == "lexiconentry":
+            sides = revision.before, revision.after
+            return {"lexicon": [None if it["removed"] else _lexicon_entry(it) for it in sides]}
+        copy = revision.model == "annotation"
+        pk = copied[revision.row] if copy else revision.row
+        words = differences.words(revision)
+        return {"sentence": pk, "number": numbers.get(pk), "copy": copy, "words": words}
+
+    def entry(change: Change) -> dict[str, Any]:
+        revisions = shown[change.pk]
+        total = change.revisions.count() if about or len(revisions) == REVISIONS else len(revisions)
+        # One tag may have gone to a copy and to other sentences, so all of the change is hidden.
+        hidden = _touches(change, veiled)
+        role = change.details.get("role")
+        return {
+            "change": change,
+            "label": KINDS.get(change.kind) or SCREENS.get(change.screen) or _("Made a change"),
+            "role": role and Role(role).label,
+            "hidden": hidden,
+            "revisions": [] if hidden else [describe(it) for it in revisions],
+            "more": total - len(revisions),
+        }
+
+    return [entry(change) for change in changes]
+
+
+def _lexicon_entry(state: dict[str, Any]) -> dict[str, Any]:
+    return state | {"status": LexiconEntry.Status(state["status"]).label}
+
+
+def _touches(change: Change, copies: QuerySet[Annotation]) -> bool:
+    # Asking the database for the model too would make it read every revision of a copy.
+    rows = change.revisions.values_list("model", "row")
+    return copies.filter(pk__in=[row for model, row in rows if model == "annotation"]).exists()
+
+
+@requires(Role.MANAGER)
+@require_POST
+def undo(request: Request, change: int) -> HttpResponse:
+    editor, found = _editor(request), get_object_or_404(request.project.changes, pk=change)
+    if _touches(found, _veiled(editor)):
+        raise PermissionDenied
+    try:
+        editor.undo("", found)
+        messages.success(request, _("The change was undone."))
+    except Conflict as conflict:
+        message = _("%s changed this afterwards. Undo the later changes first.")
+        messages.error(request, message % conflict.by)
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect(f"{reverse('history', args=[request.project.pk])}?{request.GET.urlencode()}")
+
+
+urlpatterns = [
+    path("history/", listing, name="history"),
+    path("history/<int:change>/undo/", undo, name="undo-change"),
+]
