@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from baat.corpus import Corpus, Tagset, codes
+from baat.corpus import Corpus, Layer, Tagset, codes
 from baat.kernels import Array
 from baat.tagging import Tagger
 from baat.tagging.prior import Prior
@@ -17,6 +17,7 @@ from baat.tagging.prior import Prior
 DOUBTFUL = 0.8
 """A guess that is less likely than this deserves a look."""
 LIKELY_TAGS, COMPLETIONS, LETTERS = 5, 40, 40
+UNLIKELY, SENTENCES_AT_ONCE = 0.005, 4000
 
 Likely = list[tuple[str, float]]
 
@@ -37,9 +38,19 @@ def likely_tags(tagger: Tagger, tagset: Tagset, corpus: Corpus) -> list[Likely]:
     best = np.argsort(-probabilities, axis=1, kind="stable")[:, :LIKELY_TAGS]
     chances = np.take_along_axis(probabilities, best, axis=1).tolist()
     return [
-        [(tags[tag], round(p, 3)) for tag, p in zip(row, ps, strict=True) if p >= 0.005]
+        [(tags[tag], round(p, 3)) for tag, p in zip(row, ps, strict=True) if p >= UNLIKELY]
         for row, ps in zip(best.tolist(), chances, strict=True)
     ]
+
+
+def best_tags(tagger: Tagger, tagset: Tagset, corpus: Corpus) -> Layer:
+    """The first of each word's ``likely_tags``, in bounded memory. Empty where there is none."""
+    (tags, links), best = stand_ins(tagger, tagset), []
+    for sentences in np.array_split(np.arange(len(corpus)), 1 + len(corpus) // SENTENCES_AT_ONCE):
+        chances = tagger.probabilities(corpus.select(sentences), threads=1)
+        chances = chances if links is None else chances @ links
+        best.append(np.where(chances.max(axis=1) >= UNLIKELY, chances.argmax(axis=1), len(tags)))
+    return Layer([*tags, ""], np.concatenate(best).astype(np.int32))
 
 
 @lru_cache(maxsize=4)

@@ -156,7 +156,7 @@ class Attributes:
 
     @cached_property
     def _levels(self) -> dict[str, list[str]]:
-        tagset = self.tagset
+        tagset = self.tagset if self.corpus.has("upos") or self.corpus.has("xpos") else None
         return {level: list(tagset.at_level(level)) for level in tagset.levels} if tagset else {}
 
     @cached_property

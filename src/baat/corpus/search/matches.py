@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baat.corpus.corpus import Corpus, spans
+from baat.corpus.layer import Layer
 from baat.corpus.search.attributes import Attributes
 from baat.corpus.search.automaton import Automaton
 from baat.corpus.search.syntax import parse
@@ -84,14 +85,22 @@ class Matches:
         """Each value of the marked words, or else of whole matches, the commonest first."""
         marked = self.marked
         starts, stops = (self.starts, self.stops) if marked is None else (marked, marked + 1)
-        counts = Counter(self._texts(attribute, starts, stops))
+        counts: Counter[str] = Counter()
+        single = stops - starts == 1  # These are counted without making a string of each.
+        layer = self._layer(attribute).take(starts[single]).compact()
+        for value, count in zip(layer.values, layer.counts().tolist(), strict=True):
+            counts[value or "_"] += count
+        counts.update(self._texts(attribute, starts[~single], stops[~single]))
         return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
-    def _texts(self, name: str, starts: NDArray[np.int64], stops: NDArray[np.int64]) -> list[str]:
+    def _layer(self, name: str) -> Layer:
         try:
-            layer = self.attributes[name]
+            return self.attributes[name]
         except LookupError as error:
             raise InputError(error.args[0], self.corpus.name) from None
+
+    def _texts(self, name: str, starts: NDArray[np.int64], stops: NDArray[np.int64]) -> list[str]:
+        layer = self._layer(name)
         values = [value or "_" for value in layer.values]
         flat = np.array(values, object)[layer.ids[spans(starts, stops)]].tolist()
         ends = np.cumsum(stops - starts).tolist()

@@ -9,13 +9,11 @@ from django.utils.translation import gettext_lazy as _
 import baat
 from baat.annotation import editing, retraining
 from baat.annotation.suggestions import likely_tags
-from baat.corpus import Lexicon
-from baat.corpus.lexicon import Entry
 from baat.errors import InputError
 from baat.tagging import Tagger
-from baat.web import documents, jobs
+from baat.web import documents, jobs, lexicons
 from baat.web.history import locked
-from baat.web.models import Document, LexiconEntry, Project, TaggerVersion
+from baat.web.models import Document, Project, TaggerVersion
 
 FILES_KEPT = 3
 
@@ -41,14 +39,13 @@ def retrain(project: Project) -> None:
     )
     text = documents.interview_text(project)
     answers = {at: tag for at, tag in documents.answers_in(text).items() if tag}
-    entries = project.lexicon.filter(status=LexiconEntry.Status.ACCEPTED, removed=False)
     tagger = retraining.retrain(
         start,
         tagset,
         text=editing.to_corpus([sentence.draft for sentence in text]),
         answers=answers,
         gold=gold,
-        lexicon=Lexicon.of(map(Entry._make, entries.values_list(*Entry._fields))),
+        lexicon=lexicons.lexicon(project),
     )
     if tagger and (tagger is not start or project.taggers.last() != first):
         _publish(project, tagger, gold_words=gold.size, answers=len(answers))

@@ -13,6 +13,9 @@ from baat.web import documents, jobs
 from baat.web.access import Request, requires
 from baat.web.models import Document, Project, Role
 
+ENOUGH_ANSWERS = 200
+"""With that many words tagged, reviewing becomes the next step. The interview stays open."""
+
 
 class Step(NamedTuple):
     title: str
@@ -48,6 +51,15 @@ def steps(project: Project, totals: dict[str, int]) -> list[Step]:
             done=project.taggers.filter(bootstrapped=True).exists() if bible else tagger,
             possible=bible,
             post=True,
+        ),
+        Step(
+            _("Answer questions about words"),
+            _("baat asks about the words that teach it most. A few minutes make a difference."),
+            _("Start the interview"),
+            "interview",
+            Role.ANNOTATOR,
+            done=totals["tagged_words"] >= ENOUGH_ANSWERS or 0 < totals["done"] == totals["total"],
+            possible=tagger and totals["total"] > 0,
         ),
         Step(
             _("Review sentences"),

@@ -1,0 +1,230 @@
+"""A project's interview, shared by its speakers. The answers live in the sentences.
+
+Questions are ranked in the background while people think, so an answer never waits for training.
+"""
+
+import threading
+import time
+from collections.abc import Hashable
+from concurrent.futures import Future, wait
+from typing import Any, NamedTuple
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+import baat
+from baat.annotation import editing
+from baat.annotation.editing import Word
+from baat.annotation.interview import Interview, Question
+from baat.annotation.interview.session import LIKELY_TAGS
+from baat.corpus.types import word_types
+from baat.errors import InputError
+from baat.web import documents, history, memory
+from baat.web.editing import Editor
+from baat.web.models import Change, Project, Sentence, TaggerVersion
+from baat.web.words import Spot, change_word
+
+PATIENCE, LEASE = 8.0, 600.0
+"""Seconds that a request waits for questions, and that a word stays with a silent speaker."""
+SPARE, MOST_SPEAKERS, OTHERS, EXAMPLES = 8, 100, 4, 3
+
+
+class Seat(NamedTuple):
+    question: Question
+    since: float
+
+
+class Ranked(NamedTuple):
+    questions: list[Question]
+    examples: dict[str, list[str]]
+    """For each tag, words that people last gave it."""
+    began: float
+
+
+class Session:
+    def __init__(self, project: Project, start: TaggerVersion | None) -> None:
+        self.project, self._seen = project, memory.last_change(project)
+        open_ = project.sentences.filter(Q(reviewed=False) | Q(asked=True))
+        text = documents.interview_text(project, open_.exclude(pk__in=memory.assigned(project)))
+        self._ids = [sentence.pk for sentence in text]
+        self._numbers = {pk: number for number, pk in enumerate(self._ids)}
+        self._learning, self._seating = threading.Lock(), threading.Lock()
+        self._seats: dict[Hashable, Seat] = {}
+        self._spent: dict[int, float] = {}
+        """When each type was last dealt with. A ranking from before then does not know of it."""
+        self._ranking: Future[None] | None = None
+        self._ranked = Ranked([], {}, 0)
+        self.empty, tagset = not text, project.tagset
+        self._usual = sorted(tagset, key=lambda tag: not tagset[tag].open)[:LIKELY_TAGS]
+        if text:
+            corpus = editing.to_corpus([sentence.draft for sentence in text])
+            tagger = baat.load(start.path) if start else None
+            self._interview = Interview(corpus, tagger, tagset=tagset)
+            self._types = word_types(corpus).ids
+            self._follow(text)
+            self._rank()
+
+    def ask(self, speaker: Hashable) -> dict[str, Any] | None:
+        """The word that this speaker has, or else the best that nobody has."""
+        if self.empty:
+            return None
+        question = self._take(speaker)
+        for _attempt in range(2):  # The first ranking may have begun before the last answers.
+            if not question and wait([self._rank_soon()], PATIENCE).done:
+                question = self._take(speaker)
+        self._rank_soon()
+        return question and self._shown(question)
+
+    def ask_again(self, speaker: Hashable, spot: Spot) -> dict[str, Any] | None:
+        if (number := self._numbers.get(spot.sentence)) is not None:
+            start, stop = self._interview.text.offsets[number : number + 2].tolist()
+            if start + spot.word < stop:
+                with self._learning:
+                    self._catch_up()
+                    [question] = self._interview.about([start + spot.word])
+                with self._seating:
+                    self._seats[speaker] = Seat(question, time.monotonic())
+        return self.ask(speaker)
+
+    def _take(self, speaker: Hashable) -> Question | None:
+        with self._seating:
+            now, ranked = time.monotonic(), self._ranked
+            own = self._seats.pop(speaker, None)
+            recent = [it for it in self._seats.items() if now - it[1].since < LEASE]
+            self._seats = dict(recent[-MOST_SPEAKERS:])
+            self._spent = {it: when for it, when in self._spent.items() if when >= ranked.began}
+            taken = {self._types[seat.question.index] for seat in self._seats.values()}
+            for question in [own.question, *ranked.questions] if own else ranked.questions:
+                word_type = self._types[question.index]
+                kept = own and question is own.question
+                if word_type in taken or (word_type in self._spent and not kept):
+                    continue
+                if self._is_open(question):
+                    self._seats[speaker] = Seat(question, now)
+                    return question
+                self._spent[word_type] = now
+        return None
+
+    def _spot(self, question: Question) -> Spot:
+        return Spot(self._ids[question.sentence - 1], question.position - 1, question.word)
+
+    def _is_open(self, question: Question) -> bool:
+        spot = self._spot(question)
+        row = Sentence.objects.filter(pk=spot.sentence, removed=False, held_out=False)
+        word = spot.within(row.values_list("words", flat=True).first() or [])
+        return word is not None and not word.keys() & {"tag", "asked"}
+
+    def _shown(self, question: Question) -> dict[str, Any]:
+        interview, tagset = self._interview, self._interview.tagset
+        others = map(interview.context, interview.occurrences(question.index, OTHERS))
+        # Until the learner knows enough tags, those in use and the open classes fill the list.
+        offered = [tag for tag, _chance in question.likely] + [*self._ranked.examples]
+        offered += self._usual
+        return self._spot(question)._asdict() | {
+            "before": question.before,
+            "after": question.after,
+            "gloss": question.gloss,
+            "others": [context[2:] for context in others],
+            "likely": [
+                {
+                    "tag": tag,
+                    "description": tagset.explain(tag),
+                    "examples": tagset[tag].examples[:EXAMPLES],
+                    "answered": self._ranked.examples.get(tag, []),
+                }
+                for tag in list(dict.fromkeys(offered))[:LIKELY_TAGS]
+            ],
+        }
+
+    def _rank_soon(self) -> Future[None]:
+        with self._seating:
+            last = self._ranking
+            if not last or last.done():
+                self._ranking = None
+                if last:
+                    last.result()
+                last = self._ranking = memory.in_background(self._rank)
+            return last
+
+    def _rank(self) -> None:
+        with self._learning:
+            began, interview = time.monotonic(), self._interview
+            self._catch_up()
+            questions = interview.questions(SPARE + 2 * len(self._seats))
+            examples: dict[str, list[str]] = {}
+            for word, tag in reversed(list(interview.answers.items())[-1000:]):
+                known, form = examples.setdefault(tag, []), interview.text.forms[word]
+                if len(known) < EXAMPLES and form not in known:
+                    known.append(form)
+            self._ranked = Ranked(questions, examples, began)
+
+    def _catch_up(self) -> None:
+        changed, self._seen = memory.changed_since(self.project, self._seen)
+        self._follow([sentence for sentence in changed if sentence.pk in self._numbers])
+
+    def _follow(self, sentences: list[Sentence]) -> None:
+        """A tag from any screen counts as an answer, so that nobody is asked what is known."""
+        interview = self._interview
+        for sentence in sentences:
+            number, words = self._numbers[sentence.pk], sentence.words
+            start, stop = interview.text.offsets[number : number + 2].tolist()
+            forms = interview.text.forms.take(slice(start, stop)).tolist()
+            if sentence.removed or forms != [word["form"] for word in words]:
+                words = [{"asked": True}] * len(forms)  # Split or merged: passed over.
+            for index, word in enumerate(words, start):
+                if "tag" in word and word["tag"] in interview.tagset:
+                    interview.answer(index, word["tag"])
+                elif "asked" in word:
+                    interview.skip(index)
+                elif index in interview.answers or index in interview.skipped:
+                    interview.forget(index)
+
+
+_sessions: memory.Kept[Session] = memory.Kept()
+
+
+def session(project: Project, patience: float = PATIENCE) -> Session | None:
+    """None while it is being prepared."""
+    start = project.taggers.last()
+    gold = start.gold_words if start else 0
+    first = project.taggers.filter(bootstrapped=True).last()
+    batches = tuple(project.batches.filter(closed=None).order_by("pk").values_list("pk", flat=True))
+    key = memory.contents(project), project.tagset_json, batches, first and first.file
+    # It learns from the answers itself, so a later tagger is needed only as the gold doubles.
+    return _sessions.get(
+        key, gold.bit_length(), lambda: Session(project, start if gold else first), patience
+    )
+
+
+def answer(editor: Editor, key: str, spot: Spot, tag: str) -> Change:
+    """Without a tag, the word is skipped."""
+
+    def answered(word: Word) -> Word | None:
+        if "tag" in word:
+            return None
+        chosen = {"tag": editor.valid(tag), "source": editing.CHOSEN} if tag else {}
+        return word | chosen | {"asked": True}
+
+    return change_word(editor, key, "answer" if tag else "skip", spot, answered, tag=tag[:100])
+
+
+def retract(editor: Editor, key: str) -> Spot:
+    """Undo this speaker's last answer, even if others have answered in its sentence since."""
+    own = editor.project.changes.filter(user=editor.user, screen=editor.screen)
+    with history.locked(editor.project):
+        last = own.filter(key=key).first() or own.filter(undone_by=None, undoes=None).last()
+        if not last:
+            raise InputError(_("There is nothing to undo."))
+        spot, given = Spot.of(last.details), editor.project.tagset.resolve(last.details["tag"])
+
+        def unanswered(word: Word) -> Word | None:
+            bare = {name: it for name, it in word.items() if name not in ("tag", "source", "asked")}
+            return bare if word.get("tag") == given else None
+
+        change_word(editor, key, "undo", spot, unanswered, undoes=last, tag="")
+    return spot
+
+
+def tally(project: Project) -> int:
+    """How many answers stand."""
+    return project.changes.filter(screen="interview", kind="answer", undone_by=None).count()

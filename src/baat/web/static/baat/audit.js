@@ -1,0 +1,52 @@
+// Fixing or dismissing a suspect where it stands.
+
+import { announce, save } from "./api.js";
+import { fill } from "./dom.js";
+
+const list = document.getElementById("suspects");
+
+function settle(item, message, { done, change = "" }) {
+  item.dataset.change = change;
+  item.querySelector(".outcome").textContent = message;
+  item.querySelector("form").hidden = done;
+  item.querySelector("[data-undo]").hidden = !done;
+  announce(message);
+}
+
+async function attempt(item, work) {
+  if (item.ariaBusy === "true") return;
+  item.ariaBusy = "true";
+  try {
+    await work();
+  } catch ({ message }) {
+    item.querySelector(".outcome").textContent = message;
+    announce(message);
+  }
+  item.ariaBusy = "false";
+}
+
+function decide(item, tag) {
+  const { sentence, word, form, was } = item.dataset;
+  attempt(item, async () => {
+    const saved = await save(list.dataset.url, { sentence: Number(sentence), word: Number(word), form, was, tag });
+    const message = saved.tag === was ? gettext("Kept as %(tag)s.") : gettext("Changed to %(tag)s.");
+    settle(item, fill(message, saved), { done: true, change: saved.id });
+    (item.nextElementSibling?.querySelector("form:not([hidden]) button") ?? item.querySelector("[data-undo]")).focus();
+  });
+}
+
+list.addEventListener("submit", (event) => {
+  event.preventDefault();
+  decide(event.target.closest("li"), event.target.elements.tag.value);
+});
+list.addEventListener("click", ({ target }) => {
+  const [button, item] = [target.closest("button"), target.closest("li")];
+  if (button?.dataset.tag) decide(item, button.dataset.tag);
+  else if (button?.matches("[data-undo]")) {
+    attempt(item, async () => {
+      await save(list.dataset.undoUrl, { id: Number(item.dataset.change) });
+      settle(item, gettext("Undone"), { done: false });
+      item.querySelector("form button").focus();
+    });
+  }
+});

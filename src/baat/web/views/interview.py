@@ -1,0 +1,72 @@
+"""Asking a speaker about one word at a time."""
+
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.urls import path, reverse
+from django.views.decorators.http import require_GET, require_POST
+
+from baat.web import interviews
+from baat.web.access import Request, body, checked, requires
+from baat.web.editing import Editor
+from baat.web.models import Role
+from baat.web.words import Spot, described
+
+
+def _editor(request: Request) -> Editor:
+    return Editor(request.project, request.user, request.role, "interview")
+
+
+@requires(Role.ANNOTATOR)
+@require_GET
+def interview(request: Request) -> HttpResponse:
+    project = request.project
+    names = ("question", "answer", "retract", "tags")
+    data = {
+        "urls": {name: reverse(f"api-{name}", args=[project.pk]) for name in names},
+        "tags": described(project.tagset),
+        "compositional": bool(project.tagset.subtags),
+    }
+    return render(request, "baat/interview/interview.html", {"data": data})
+
+
+@requires(Role.ANNOTATOR)
+@require_GET
+def question(request: Request) -> HttpResponse:
+    """``seat`` tells apart the speakers who share an account."""
+    return _next(request, request.GET.get("seat", ""), interviews.PATIENCE)
+
+
+@requires(Role.ANNOTATOR)
+@require_POST
+def answer(request: Request) -> HttpResponse:
+    posted = body(request)
+    key, seat, tag = (checked(posted.get(name), str) for name in ("change", "seat", "tag"))
+    interviews.answer(_editor(request), key, Spot.of(posted), tag)
+    return _next(request, seat)
+
+
+@requires(Role.ANNOTATOR)
+@require_POST
+def retract(request: Request) -> HttpResponse:
+    posted = body(request)
+    key, seat = (checked(posted.get(name), str) for name in ("change", "seat"))
+    return _next(request, seat, again=interviews.retract(_editor(request), key))
+
+
+def _next(
+    request: Request, seat: str, patience: float = 0, again: Spot | None = None
+) -> HttpResponse:
+    state = {"answers": interviews.tally(request.project)}
+    if not (session := interviews.session(request.project, patience)):
+        return JsonResponse(state | {"preparing": True})
+    speaker = request.user.pk, seat[:64]
+    asked = session.ask_again(speaker, again) if again else session.ask(speaker)
+    return JsonResponse({**state, "question": asked})
+
+
+urlpatterns = [
+    path("interview/", interview, name="interview"),
+    path("api/interview", question, name="api-question"),
+    path("api/interview/answer", answer, name="api-answer"),
+    path("api/interview/undo", retract, name="api-retract"),
+]

@@ -1,0 +1,232 @@
+"""The words whose tags are known, the language's affixes, and what those propose."""
+
+import uuid
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_GET, require_POST
+
+from baat.annotation import morphology
+from baat.annotation.editing import MAX_FORM
+from baat.corpus.lexicon import Entry
+from baat.errors import InputError
+from baat.formats import lexicons as files
+from baat.formats.spreadsheets import MARK, delimited
+from baat.text import fold
+from baat.web import documents, history, jobs, lexicons
+from baat.web.access import Request, checked, malformed, requires
+from baat.web.editing import Editor
+from baat.web.forms import FilesField
+from baat.web.lexicons import Status
+from baat.web.models import Job, LexiconEntry, Project, Role, Tracked
+from baat.web.words import described
+from baat.web.workspace import Workspace
+
+PAGE = 50
+KINDS = {
+    "example": _("May have other tags too"),
+    "complete": _("Has only the tags listed"),
+    "name": _("Only with a capital"),
+}
+DECISIONS: dict[str, dict[str, Any]] = {
+    "accept": {"status": Status.ACCEPTED},
+    "reject": {"status": Status.REJECTED},
+    "remove": {"removed": True},
+}
+UPLOADS = {"lexicon": "import_lexicon", "affixes": "read_affixes"}
+
+
+class UploadForm(forms.Form):
+    kind = forms.ChoiceField(choices=[(kind, kind) for kind in UPLOADS], widget=forms.HiddenInput)
+    uploads = FilesField()
+
+
+def _page(request: Request, tab: str, **context: Any) -> HttpResponse:
+    project = request.project
+    own = project.changes.filter(user=request.user, screen="lexicon", undoes=None, undone_by=None)
+    rows = project.lexicon.filter(removed=False)
+    context |= {
+        "tab": tab,
+        "counts": dict(rows.values_list("status").annotate(Count("pk"))),
+        "key": uuid.uuid4().hex,
+        "undoable": own.exists(),
+        "busy": jobs.shown(project).filter(state__in=jobs.ACTIVE).exists(),
+    }
+    return render(request, f"baat/lexicon/{tab}.html", context)
+
+
+@requires(Role.VIEWER)
+@require_GET
+def entries(request: Request) -> HttpResponse:
+    project, typed = request.project, checked(request.GET.get("q", ""), str).strip()
+    rows = lexicons.accepted(project).filter(word__contains=fold([typed])[0])
+    page = Paginator(rows.order_by("word", "tag"), PAGE).get_page(request.GET.get("page"))
+    imported = lexicons.accepted(project).filter(details__has_key="file")
+    sources = imported.values_list("details__file").annotate(Count("pk")).order_by("details__file")
+    return _page(
+        request,
+        "entries",
+        typed=typed,
+        page=page,
+        rows=[(row, KINDS[row.kind]) for row in page],
+        kinds=KINDS.items(),
+        tags=described(project.tagset),
+        upload=UploadForm(initial={"kind": "lexicon"}),
+        sources=[(file, PurePosixPath(file).name, count) for file, count in sources],
+    )
+
+
+@requires(Role.VIEWER)
+@require_GET
+def proposals(request: Request) -> HttpResponse:
+    rows = request.project.lexicon.filter(status=Status.PROPOSED, removed=False).order_by("pk")
+    page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
+    return _page(
+        request, "proposals", page=page, declared=bool(lexicons.declaration(request.project))
+    )
+
+
+@requires(Role.VIEWER)
+@require_GET
+def affixes(request: Request) -> HttpResponse:
+    return _page(
+        request,
+        "affixes",
+        affixes=lexicons.affixes(request.project).affixes,
+        suggested=_suggested(request.project),
+        upload=UploadForm(initial={"kind": "affixes"}),
+    )
+
+
+def _suggested(project: Project) -> list[list[Any]] | None:
+    done = project.jobs.filter(task="propose_entries", state=Job.State.DONE)
+    return done.values_list("result", flat=True).last()
+
+
+@requires(Role.ANNOTATOR)
+@require_POST
+def edit(request: Request) -> HttpResponse:
+    project, posted = request.project, request.POST
+    action, key = posted.get("action", ""), checked(posted.get("key", ""), str)
+
+    def add(recorder: history.Recorder) -> None:
+        word, kind = checked(posted.get("word", ""), str).strip(), posted.get("kind")
+        if not 0 < len(word) <= MAX_FORM or len(word.split()) > 1 or kind not in KINDS:
+            raise InputError(gettext("An entry is one word."))
+        tag = Editor(project, request.user, request.role).valid(posted.get("tag", ""))
+        lexicons.add(project, recorder, [Entry._make([fold([word])[0], tag, 1.0, kind])])
+        messages.success(request, gettext("%s was added.") % word)
+
+    def decide(recorder: history.Recorder) -> None:
+        ticked = [_entry(text) for text in posted.getlist("entry")]
+        rows = project.lexicon.in_bulk(pk for pk, _version in ticked[:PAGE])
+        if not rows:
+            raise InputError(gettext("Tick some entries first."))
+        for pk, version in dict(ticked).items():
+            if pk not in rows:
+                raise malformed()
+            history.expect(rows[pk], version)
+            if action == "accept":
+                lexicons.check(project, rows[pk].tag)
+            recorder.save(rows[pk], **DECISIONS[action])
+        messages.success(request, gettext("Entries changed: %d.") % len(rows))
+
+    def restorable(row: Tracked, state: dict[str, Any]) -> None:
+        if isinstance(row, LexiconEntry) and not state["removed"]:
+            lexicons.check(project, state["tag"])
+
+    try:
+        if action == "undo":
+            history.undo(project, request.user, screen="lexicon", key=key, check=restorable)
+            messages.success(request, gettext("The edit was undone."))
+        elif action == "propose":
+            jobs.enqueue(project, "propose_entries")
+        elif action == "add" or action in DECISIONS:
+            work: Callable[[history.Recorder], None] = add if action == "add" else decide
+            history.apply(
+                project, request.user, work, screen="lexicon", kind=f"{action}_entries", key=key
+            )
+        else:
+            raise malformed()
+    except (InputError, history.Conflict) as error:
+        messages.error(request, str(error))
+    tab = {"proposals": "lexicon-proposals", "affixes": "lexicon-affixes"}.get(
+        posted.get("tab", "")
+    )
+    return redirect(f"{reverse(tab or 'lexicon', args=[project.pk])}?{request.GET.urlencode()}")
+
+
+def _entry(text: str) -> tuple[int, int]:
+    try:
+        pk, version = (checked(int(part), int) for part in text.split())
+    except ValueError:
+        raise malformed() from None
+    return pk, version
+
+
+@requires(Role.MANAGER)
+@require_POST
+def upload(request: Request) -> HttpResponse:
+    """Add files, or with ``forget`` remove the entries that one of them brought."""
+    project, user = request.project, request.user.pk
+    form = UploadForm(request.POST, request.FILES)
+    if file := request.POST.get("forget"):
+        jobs.enqueue(project, "forget_lexicon", user=user, file=checked(file, str))
+    elif not form.is_valid():
+        messages.error(request, str(next(iter(form.errors.values()))[0]))
+    elif (kind := form.cleaned_data["kind"]) == "affixes" and len(form.cleaned_data["uploads"]) > 1:
+        messages.error(request, gettext("Put all the affixes in one file."))
+    else:
+        for given in form.cleaned_data["uploads"]:
+            kept, _digest = documents.keep([given])
+            jobs.enqueue(project, UPLOADS[kind], given.name, user=user, file=kept)
+    affix = request.POST.get("kind") == "affixes"
+    return redirect("lexicon-affixes" if affix else "lexicon", project.pk)
+
+
+@requires(Role.VIEWER)
+@require_GET
+def download(request: Request) -> HttpResponseBase:
+    project, what = request.project, request.GET.get("what", "csv")
+    text: str | bytes
+    if what == "affixes":
+        if not (file := lexicons.declaration(project).get("file")):
+            raise Http404
+        return FileResponse((Workspace.current().uploads / file).open("rb"), as_attachment=True)
+    if what == "example":
+        name, text = "affixes-example.toml", morphology.example()
+    elif what == "suggested":
+        rows = [(affix, "", "", "", *rest) for affix, *rest in _suggested(project) or ()]
+        header = ("affix", "tag", "stem", "harmony", "words", "examples")
+        name, text = "affixes.csv", MARK + delimited([header, *rows])
+    elif what == "lift":
+        name, text = "lexicon.lift", files.to_lift(lexicons.lexicon(project), "und")
+    elif what == "csv":
+        name, text = "lexicon.csv", MARK + delimited(files.lexicon_rows(lexicons.lexicon(project)))
+    else:
+        raise malformed()
+    disposition = content_disposition_header(True, documents.safe_name(f"{project.name}-{name}"))
+    return HttpResponse(
+        text, "text/plain; charset=utf-8", headers={"Content-Disposition": disposition}
+    )
+
+
+urlpatterns = [
+    path("lexicon/", entries, name="lexicon"),
+    path("lexicon/proposals/", proposals, name="lexicon-proposals"),
+    path("lexicon/affixes/", affixes, name="lexicon-affixes"),
+    path("lexicon/edit/", edit, name="lexicon-edit"),
+    path("lexicon/upload/", upload, name="lexicon-upload"),
+    path("lexicon/download/", download, name="lexicon-download"),
+]

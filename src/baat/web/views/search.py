@@ -1,0 +1,129 @@
+"""Finding patterns, counting them, and tagging what was found."""
+
+import uuid
+from typing import Any
+
+import numpy as np
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_GET, require_POST
+
+from baat.errors import InputError
+from baat.web import concordance, history
+from baat.web.access import Request, checked, malformed, requires
+from baat.web.concordance import Found
+from baat.web.editing import Editor, Place
+from baat.web.models import Role
+from baat.web.words import CONTEXT, Spot, described, in_context
+
+PAGE, PREVIEWED = 50, 300
+
+
+def _editor(request: Request) -> Editor:
+    return Editor(request.project, request.user, request.role, "search")
+
+
+@requires(Role.VIEWER)
+@require_GET
+def search(request: Request) -> HttpResponse:
+    project, asked = request.project, request.GET
+    pattern, has_tagger = checked(asked.get("q", ""), str).strip(), project.taggers.exists()
+    own = project.changes.filter(user=request.user, screen="search", undoes=None, undone_by=None)
+    context: dict[str, Any] = {
+        "pattern": pattern,
+        "has_tagger": has_tagger,
+        "suggested": has_tagger and asked.get("tags") != "reviewed",
+        "by": asked.get("by", ""),
+        "tags": described(project.tagset),
+        "key": uuid.uuid4().hex,
+        "last": own.last(),
+    }
+    try:
+        if not pattern:
+            concordance.prepare(project)
+        elif found := concordance.find(project, pattern, suggested=context["suggested"]):
+            context |= {"count": len(found.matches), "hints": found.matches.hints}
+            context |= _results(request, found)
+        else:
+            context["preparing"] = True
+    except InputError as error:
+        context["error"] = str(error)
+    response = render(request, "baat/search/search.html", context)
+    if "preparing" in context:
+        response["Refresh"] = "1"
+    return response
+
+
+def _results(request: Request, found: Found) -> dict[str, Any]:
+    asked, matches = request.GET, found.matches
+    if asked.get("tag") and request.role >= Role.ANNOTATOR:
+        return _preview(_editor(request), found, asked["tag"])
+    if by := asked.get("by"):
+        counts = matches.frequencies(by)
+        page = Paginator(counts, PAGE).get_page(asked.get("page"))
+        return {"page": page, "counts": list(page), "most": counts[0][1] if counts else 0}
+    numbers = Paginator(range(len(matches)), PAGE).get_page(asked.get("page"))
+    shown = slice((numbers.number - 1) * PAGE, numbers.number * PAGE)
+    tags, lines = matches.corpus.layer(request.project.tagset.layer), []
+    spans = zip(matches.starts[shown].tolist(), matches.stops[shown].tolist(), strict=True)
+    for line, span in zip(matches.concordance(CONTEXT, shown), spans, strict=True):
+        marks = [(tags[word], not found.given[word]) for word in range(*span) if tags[word]]
+        lines.append(line._asdict() | {"id": found.ids[line.sentence - 1].item(), "tags": marks})
+    return {"page": numbers, "lines": lines}
+
+
+def _preview(editor: Editor, found: Found, typed: str) -> dict[str, Any]:
+    """The first words that would change. Once they have, the same search brings the next."""
+    tag, corpus, words = editor.valid(typed), found.matches.corpus, found.matches.words
+    words = words[~found.blind[words] & found.given.take(words).where(tag.__ne__)]
+    first = words[:PREVIEWED]
+    numbers = np.searchsorted(corpus.offsets, first, "right") - 1
+    places = found.ids[numbers].tolist(), (first - corpus.offsets[numbers]).tolist()
+    spots = list(map(Spot, *places, corpus.forms.take(first).tolist()))
+    rows = editor.project.sentences.in_bulk({spot.sentence for spot in spots})
+    allowed = {it.sentence.pk for it in editor.sheets(rows.values()) if editor.may_edit(it)}
+    lines = [
+        in_context(row.words, spot.word)
+        | {"id": row.pk, "place": f"{row.pk} {row.version} {spot.word}", "given": word.get("tag")}
+        for spot in spots
+        if spot.sentence in allowed and (word := spot.within((row := rows[spot.sentence]).words))
+    ]
+    return {"new_tag": tag, "lines": lines, "left": len(words) - len(lines)}
+
+
+@requires(Role.ANNOTATOR)
+@require_POST
+def edit(request: Request) -> HttpResponse:
+    """Tag the words that were ticked in a preview, or undo the last such edit."""
+    editor, posted = _editor(request), request.POST
+    key = checked(posted.get("key", ""), str)
+    try:
+        if "undo" in posted:
+            editor.undo(key)
+            messages.success(request, _("The edit was undone."))
+        else:
+            places = list(map(_place, posted.getlist("place")))
+            editor.tag(key, places, checked(posted.get("tag", ""), str), "bulk_edit")
+            done = ngettext("%d word was tagged.", "%d words were tagged.", len(places))
+            messages.success(request, done % len(places))
+    except (InputError, history.Conflict) as error:
+        messages.error(request, str(error))
+    return redirect(f"{reverse('search', args=[editor.project.pk])}?{request.GET.urlencode()}")
+
+
+def _place(text: str) -> Place:
+    try:
+        return Place(*(checked(int(part), int) for part in text.split()))
+    except (TypeError, ValueError):
+        raise malformed() from None
+
+
+urlpatterns = [
+    path("search/", search, name="search"),
+    path("search/edit/", edit, name="search-edit"),
+]
