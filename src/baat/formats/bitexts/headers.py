@@ -17,8 +17,8 @@ _WORDS = {
     "confidence": "confidence confiance score",
     "reference": "reference ref verse verset",
     "other": "id no n number numero line ligne domain domaine genre note notes comment comments "
-    "remarks remarque commentaire status statut translator traducteur date url title titre licence license split "
-    "srclang tgtlang book livre chapter chapitre",
+    "remarks remarque commentaire status statut translator traducteur date url title titre "
+    "licence license split srclang tgtlang book livre chapter chapitre",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
 # Nearly every parallel text has one of these on a side, which tells its header from a first pair.
