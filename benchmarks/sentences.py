@@ -6,11 +6,10 @@ import tempfile
 from itertools import groupby
 from pathlib import Path
 
-from benchmarks.common import BAAT, command, table
-
 from baat.alignment.sentences import Bead, align_documents, align_sentences
 from baat.evaluation.beads import score_beads
 from baat.formats.beads import read_beads
+from benchmarks.common import BAAT, command, table
 
 Document = tuple[list[str], list[str], list[Bead]]
 

@@ -16,8 +16,8 @@ from baat.kernels import Array, in_threads
 from baat.progress import silence, track
 
 SURE = 0.5  # The confidence that a bead needs for its words to be learned.
-# The rounds end when the beads learned from have stopped growing in number: after the second if
-# there are many, or else after the third.
+# The rounds end when the pairs have stopped growing in number: after the second if many beads
+# were learned from, or else after the third.
 ROUNDS, MANY, GROWTH = 6, 3_000, 1.1
 
 
@@ -58,13 +58,16 @@ def align_documents(
     partners = Partners.none(texts[0]), Partners.none(texts[1])
     lessons = ends.repeat(2) + np.arange(len(known))[:, None] + [0, 1, 0, 1]
     beads, confidence, ratio = lessons[:0], np.zeros(0), guess_ratio(texts, ends)
+    before = 0
     for turn in track(range(ROUNDS), "Aligning sentences"):
         with silence():
             link_words(texts, lessons, partners, threads)
-        expected = expect(*texts, partners[0]), expect(*texts[::-1], partners[1])
+        directions = zip(texts, texts[::-1], partners, strict=True)
+        expected = list(in_threads(lambda it: expect(*it), directions, threads))
         habits = Habits.of(texts, beads, confidence, ratio)
-        search = Search(texts, expected, habits, barred, _settled(beads, confidence), not turn)
-        found = list(in_threads(search.beads, list(chain.from_iterable(stretches)), threads))
+        settled = _settled(beads, confidence)
+        search = Search(texts, expected, habits, barred, settled, not turn, threads)
+        found = list(map(search.beads, chain.from_iterable(stretches)))
         beads, confidence = map(np.concatenate, zip(*found, strict=True))
         paired = _paired(beads)
         if turn >= (1 if len(lessons) > MANY else 2) and paired.sum() <= GROWTH * before:

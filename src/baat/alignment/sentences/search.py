@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from baat.alignment.sentences.habits import LONGEST, SHAPES, Habits
 from baat.alignment.sentences.lexicon import Expectations
 from baat.alignment.sentences.stretches import Stretch
 from baat.alignment.sentences.texts import Text
-from baat.kernels import Array
+from baat.kernels import Array, in_threads
 
 BLOCK = 6  # Sentences in a block, and blocks in a block of the level above.
 WHOLE = 100  # If the shorter side has no more sentences or blocks, the whole lattice is searched.
@@ -26,13 +27,14 @@ NARROW, MARGIN, WIDER = 3, 6, (16, 48)
 @dataclass(frozen=True)
 class Search:
     texts: tuple[Text, Text]
-    expected: tuple[Expectations, Expectations]
+    expected: list[Expectations]
     habits: Habits
     barred: list[Array]
     settled: Array
     """Nodes that the last round was sure of."""
     first: bool
     """Whether this is the first round, in which nothing is yet learned from the documents."""
+    threads: int | None
 
     @cached_property
     def _runs(self) -> list[Array]:
@@ -91,17 +93,21 @@ class Search:
             for start, stop in zip(stretch.start, stretch.stop, strict=True)
         ]
         tokens = [text.side.offsets[cut] for text, cut in zip(self.texts, cuts, strict=True)]
-        words: list[Array] = []
-        runs, endings, skips = [], [], []
-        for n, rows in enumerate([band, band.transposed()]):
-            text, other, last = self.texts[n], self.texts[1 - n], cuts[n][1:] - 1
-            expected, own = self.expected[n], tokens[n]
-            if single:
-                runs.append(self._runs[n][cuts[n]])
-            else:
-                runs.append(habits.runs(n, text.letters[own], 0 * last, 0 * last))
+        rows = band, band.transposed()
+
+        def explain(n: int) -> tuple[Array, Array]:
+            expected, own, other = self.expected[n], tokens[n], self.texts[1 - n]
+            if not single:
                 expected, own = evidence.telling(expected, own, other, block), own - own[0]
-            words += evidence.explain(expected, own, tokens[1 - n], other, rows, longest)
+            return evidence.explain(expected, own, tokens[1 - n], other, rows[n], longest)
+
+        threads = self.threads if band.size > WHOLE * MARGIN else 1
+        words = list(chain.from_iterable(in_threads(explain, (0, 1), threads)))
+        runs, endings, skips = [], [], []
+        for n, (text, cut) in enumerate(zip(self.texts, cuts, strict=True)):
+            last = cut[1:] - 1
+            letters, nothing = text.letters[tokens[n]], np.zeros(len(last))
+            runs.append(self._runs[n][cut] if single else habits.runs(n, letters, nothing, nothing))
             endings.append(text.endings[last])
             skips.append(np.where(self.barred[n][last], 0, habits.skips[n][last]))
         shapes = SHAPES[SHAPES.max(1) <= longest]
