@@ -4,15 +4,19 @@ import sys
 import zipfile
 from contextlib import closing
 from dataclasses import replace
+from urllib.parse import quote
 
 import pytest
+import toy
 from playwright.sync_api import expect
 
+import baat
 from baat.formats import render
+from benchmarks.visitor import Visitor, until
 
 SAVE = """async ([url, version, word]) => {
   const { save } = await import("/static/baat/api.js");
-  save(url, { version, op: { kind: "tag", word, tag: "VERB" } });
+  save(url, { version, op: { kind: "tag", word, tag: "VERB" } }).catch(() => {});
 }"""
 
 
@@ -44,18 +48,84 @@ def test_an_upgrade_is_preceded_by_a_backup(serve):
     assert serve().link.partition("key=")[2] == first.link.partition("key=")[2]
     (backup,) = (first.workspace / "backups").iterdir()
     with zipfile.ZipFile(backup) as archive:
-        assert archive.namelist() == ["baat.sqlite3"]
+        assert "tables/web_sentence.jsonl" in archive.namelist()
 
 
-def test_from_a_bible_to_a_tagger_in_a_browser(page, start_project, gospel):
-    start_project("<b>Toy</b>", bible="".join(render(replace(gospel, layers={}), "tsv")))
-    expect(page.get_by_role("heading", level=1)).to_have_text("<b>Toy</b>")
+def download(page, control):
+    with page.expect_download() as started:
+        control.click()
+    return started.value.path()
+
+
+def test_from_a_bible_and_a_text_to_gold_in_a_browser(page, start_project, gospel):
+    verses = list(dict.fromkeys(gospel.texts()))[:4]
+    bible = "".join(render(replace(gospel, layers={}), "tsv"))
+    home = start_project(bible=bible, text="\n\n".join(verses))
     page.get_by_role("button", name="Make a tagger").click()
-    page.get_by_text("Next step: Review sentences").wait_for(timeout=300_000)
-    page.get_by_role("navigation").get_by_role("link", name="Download").click()
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download the tagger").click()
-    assert zipfile.is_zipfile(download.value.path())
+    page.get_by_text("Next step:").wait_for(timeout=300_000)
+    shown = page.request.get(f"{home}api/sentences").json()["sentences"]
+    first, second = [it for it in shown if not it["blind"]][:2]
+
+    page.goto(f"{home}review/?at={first['id']}&word=0")
+    page.wait_for_selector(".word:focus")
+    page.keyboard.type("intj\n")
+    page.keyboard.press("Enter")
+    expect(page.locator("#done")).to_contain_text("1 of")
+    expect(page.locator("#saving")).to_have_text("Saved")
+    page.goto(f"{home}review/?at={second['id']}&word=0")
+    page.wait_for_selector(".word:focus")
+    page.keyboard.type("sym\n")  # One tag does not make the others gold.
+    expect(page.locator("#saving")).to_have_text("Saved")
+
+    page.goto(f"{home}download/")
+    gold = baat.read(download(page, page.get_by_role("button", name="Download the corpus")))
+    assert gold.forms.tolist() == [word["form"] for word in first["words"]]
+    assert gold.layer("upos").tolist() == ["INTJ", *(word["tag"] for word in first["words"][1:])]
+    tagger = baat.load(download(page, page.get_by_role("link", name="Download the tagger")))
+    assert toy.accuracy(tagger.tag(gospel), gospel) > 0.6
+
+
+def test_markup_stays_text_on_every_screen(page, server):
+    markup = "'><marquee>"
+    visitor = Visitor(server.link)
+    home = visitor.submit("/new/", name=f"{markup}name", tagset="gold")
+    line = "{}\t{}word\t_\t_\t{}\t_\t_\t_\t_\t_\n".format
+    tagged = line(1, markup, f"{markup}tag") + line(2, "a", "N")
+    gold = "".join(f"# text_en = {markup}\n{tagged}{line(3, it, 'N')}\n" for it in range(30))
+    visitor.upload(home, "gold", gold, f"{markup}file.conllu")
+    visitor.upload(home, "text", line(1, markup, "_") + line(2, "b", "_"), "text.conllu")
+    visitor.upload(home, "gold", line(1, "a", f"{markup}unknown"), f"{markup}bad.conllu")
+    assert len(visitor.finish_jobs(home)) == 1
+    until(lambda: b"download/tagger/" in visitor.send(f"{home}download/"))
+    seen = ""
+    for path in "/", *visitor.screens(home):
+        response = page.goto(f"{path}?q={quote(markup)}word", wait_until="networkidle")
+        assert response.ok, path
+        assert page.locator("marquee").count() == 0, path
+        seen += page.locator("body").text_content()
+    for kind in "name", "word", "tag", "file", "unknown":
+        assert markup + kind in seen
+
+
+def test_a_save_that_always_fails_is_kept_and_holds_up_no_other(page, start_project):
+    home = start_project(text="Dem na ci.\n\nÑëw na.")
+
+    def first_tags():
+        sentences = page.request.get(f"{home}api/sentences").json()["sentences"]
+        return [[word["tag"] for word in it["words"][:2]] for it in sentences]
+
+    page.route("**/sentences/1", lambda route: route.fulfill(status=500))
+    for sentence, version, word in (1, 1, 0), (1, 2, 1), (2, 1, 0):
+        page.evaluate(SAVE, [f"{home}api/sentences/{sentence}", version, word])
+    expect(page.locator("#saving")).to_have_text("Not all saved")
+    assert first_tags() == [["", ""], ["VERB", ""]]
+    page.unroute("**/sentences/1")
+    page.reload()
+    expect(page.locator("#failed")).to_contain_text("failed to save 2 changes")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#saving")).to_have_text("Saved")
+    assert first_tags() == [["VERB", "VERB"], ["VERB", ""]]
+    assert page.evaluate("localStorage.length") == 0
 
 
 def test_saves_outlast_a_dead_server_and_a_closed_page(page, server, serve, start_project):

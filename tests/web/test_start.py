@@ -1,4 +1,3 @@
-import zipfile
 from dataclasses import replace
 
 import pytest
@@ -9,7 +8,6 @@ from django.test import override_settings
 import baat
 from baat.formats import render, writing
 from baat.web import documents, jobs
-from baat.web.backups import write_backup
 from baat.web.models import Job, Project
 
 CONLLU = """\
@@ -55,7 +53,7 @@ def test_a_bible_gives_a_tagger_and_every_format(project, add, manager, run_jobs
     assert "Next step: Make a first tagger" in manager.get("").text
     manager.post("bootstrap/")
     assert run_jobs() == []
-    assert "Next step: Review" in manager.get("").text
+    assert "Next step: Answer questions" in manager.get("").text
     first, *_ = page = manager.api("api/sentences")["sentences"]
     for it in page:
         op = {"kind": "accept", "tags": [word["tag"] for word in it["words"]]}
@@ -169,12 +167,30 @@ def test_a_deleted_project_is_restored_whole(add, manager):
     assert fetch(manager, "download/corpus/").decode() == CONLLU
 
 
-def test_a_backup_has_the_database_and_the_files_but_no_key(add, tmp_path):
+def test_a_removed_document_is_put_back_if_its_tags_still_fit(project, add, manager):
+    (row,) = add(CONLLU, "gold")
+    manager.post(f"texts/{row.document_id}/remove/")
+    assert "Put back" in manager.get("texts/").text
+    change_tagset(manager, file=SimpleUploadedFile("few.csv", b"tag,description\nVERB,verb\n"))
+    assert "ADV, PRON" in manager.post(f"texts/{row.document_id}/put-back/").text
+    change_tagset(manager, previous="")
+    manager.post(f"texts/{row.document_id}/put-back/")
+    assert fetch(manager, "download/corpus/").decode() == CONLLU
+
+
+def test_a_document_that_was_added_again_is_not_put_back(project, add, manager):
     (row,) = add("Dem na.")
-    write_backup(tmp_path / "all.zip")
-    with zipfile.ZipFile(tmp_path / "all.zip") as archive:
-        names = archive.namelist()
-        (data,) = {"baat.sqlite3", "tables/web_sentence.csv"}.intersection(names)
-        assert b'"Dem"' in archive.read(data)
-    assert f"uploads/{row.document.file}" in names
-    assert "secret.key" not in names
+    manager.post(f"texts/{row.document_id}/remove/")
+    add("Dem na.")
+    assert "already has this" in manager.post(f"texts/{row.document_id}/put-back/").text
+    assert project.sentences.count() == 1
+
+
+def test_the_tagset_stays_while_a_file_is_read(manager):
+    upload(manager, "gold", CONLLU.encode())
+    assert "still being read" in change_tagset(manager, built_in="mongolian").text
+
+
+def test_a_tagset_never_takes_a_column_that_has_other_tags(add, manager):
+    add(CONLLU)
+    assert "XPOS column" in change_tagset(manager, built_in="mongolian").text

@@ -13,14 +13,7 @@ PORT = 8765
 port_option = click.option(
     "--port", type=click.IntRange(0, 65535), default=PORT, help="0 takes any that is free."
 )
-no_browser_option = click.option("--no-browser", is_flag=True, help="Only print the link.")
-
-
-@click.command(cls=Command)
-@click.argument("workspace", type=click.Path(file_okay=False), default="baat-workspace")
-@click.option("--host", default="127.0.0.1", help="Any but this computer's own needs accounts.")
-@port_option
-@click.option(
+database_option = click.option(
     "--database",
     metavar="URL",
     default="",
@@ -28,6 +21,14 @@ no_browser_option = click.option("--no-browser", is_flag=True, help="Only print 
     show_envvar=True,
     help="Use PostgreSQL: postgresql://USER:PASSWORD@HOST/NAME.",
 )
+no_browser_option = click.option("--no-browser", is_flag=True, help="Only print the link.")
+
+
+@click.command(cls=Command)
+@click.argument("workspace", type=click.Path(file_okay=False), default="baat-workspace")
+@click.option("--host", default="127.0.0.1", help="Any but this computer's own needs accounts.")
+@port_option
+@database_option
 @click.option("--url", default="", metavar="URL", help="The address of a TLS proxy in front.")
 @click.option("--accounts", is_flag=True, help="Ask for accounts even on this computer.")
 @no_browser_option

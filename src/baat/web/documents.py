@@ -46,11 +46,11 @@ def safe_name(name: str) -> str:
     return _UNSAFE.sub("_", name.encode()[-150:].decode(errors="ignore")) or "_"
 
 
-def add(project: Project, kind: str, files: Sequence["File[bytes]"]) -> Document:
-    """Keep uploaded files as one document, and queue the job that reads it."""
+def keep(files: Sequence["File[bytes]"]) -> tuple[str, str]:
+    """Put uploads on disk. Gives the file, or the folder of several, and their digest."""
     folder = Workspace.current().uploads / secrets.token_hex(8)
     folder.mkdir()
-    names, digest = [file.name or "" for file in files], hashlib.sha256()
+    digest = hashlib.sha256()
     for file in files:
         path = folder / safe_name(file.name or "")
         while path.exists():
@@ -61,12 +61,18 @@ def add(project: Project, kind: str, files: Sequence["File[bytes]"]) -> Document
                 digest.update(chunk)
             stream.flush()
             os.fsync(stream.fileno())
+    return f"{folder.name}/{path.name}" if len(files) == 1 else folder.name, digest.hexdigest()
+
+
+def add(project: Project, kind: str, files: Sequence["File[bytes]"]) -> Document:
+    """Keep uploaded files as one document, and queue the job that reads it."""
+    names, (kept, digest) = [file.name or "" for file in files], keep(files)
     with locked(project):
         document = project.documents.create(
             kind=kind,
             name=(names[0] if len(names) == 1 else f"{names[0][:200]} +{len(names) - 1}"),
-            file=f"{folder.name}/{path.name}" if len(names) == 1 else folder.name,
-            digest=digest.hexdigest(),
+            file=kept,
+            digest=digest,
         )
         jobs.enqueue(project, "read_document", document.name, document=document.pk)
     return document
@@ -75,10 +81,7 @@ def add(project: Project, kind: str, files: Sequence["File[bytes]"]) -> Document
 def read_in(document: Document) -> None:
     """Add a document's sentences. Nothing is added unless the whole of it can be read."""
     project = document.project
-    if twin := project.documents.filter(
-        kind=document.kind, digest=document.digest, ready=True, removed=False
-    ).first():
-        raise InputError(_("The project already has this, as %s.") % twin.name)
+    refuse_twin(document)
     corpus = _read(document)
     if not project.sentences.exists():
         Project.objects.filter(pk=project.pk).update(
@@ -102,6 +105,25 @@ def read_in(document: Document) -> None:
             document.save(update_fields=["conllu", "sentence_count", "word_count"])
     document.ready = True
     document.save(update_fields=["ready"])
+
+
+def refuse_twin(document: Document) -> None:
+    alike = document.project.documents.filter(kind=document.kind, digest=document.digest)
+    if twin := alike.filter(ready=True, removed=False).exclude(pk=document.pk).first():
+        raise InputError(_("The project already has this, as %s.") % twin.name)
+
+
+def check_fit(tagset: Tagset, sentences: Iterable[list[Word]], tags: Iterable[str] = ()) -> None:
+    """Refuse a tagset that lacks a tag in use, or whose column holds other tags already."""
+    used = set(tags)
+    for words in sentences:
+        used.update(word["tag"] for word in words if "tag" in word)
+        if any(tagset.layer in word for word in words):
+            message = _("These tags would replace the %s column that your files came with.")
+            raise InputError(message % tagset.layer.upper())
+    if lost := sorted(tag for tag in used if tag not in tagset):
+        message = _("Words still have these tags: %s. The tagset must have them all.")
+        raise InputError(message % ", ".join(lost[:20]))
 
 
 def _read(document: Document) -> Corpus:
@@ -184,12 +206,12 @@ def corpus_of(sentences: QuerySet[Sentence], layer: str = "") -> Corpus:
     return Corpus.concatenate(parts or [editing.to_corpus([], layer)])
 
 
-def interview_text(project: Project) -> list[Sentence]:
+def interview_text(project: Project, among: QuerySet[Sentence] | None = None) -> list[Sentence]:
     """What is asked about and learned from: the project's beginning, and all that has an answer.
 
     It never has a sentence of the held-out sample.
     """
-    open_ = project.sentences.filter(held_out=False)
+    open_ = (project.sentences if among is None else among).filter(held_out=False)
     words, last = 0, -1
     for position, size in open_.values_list("position", "size")[: TEXT_WORDS // 4]:
         if words >= TEXT_WORDS or (position >= BIBLES > last and 10 * words >= TEXT_WORDS):

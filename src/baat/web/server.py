@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.core.management import call_command
-from django.db import DatabaseError, connection
+from django.db import connection
 from filelock import FileLock, Timeout
 from waitress.server import create_server
 
@@ -31,11 +31,9 @@ def opened(workspace: Workspace) -> Iterator[None]:
     except Timeout:
         raise InputError("a workbench is already running here.", workspace.folder) from None
     try:
-        try:
+        with workspace.database_errors():
             migrate(workspace)
-        except DatabaseError as error:
-            cause = str(error).strip().splitlines()[0]
-            raise InputError(f"the database cannot be used: {cause}", workspace.folder) from None
+        workspace.remember_database()
         yield
     finally:
         lock.release()

@@ -1,8 +1,10 @@
 """The process that does jobs, so that training never slows a page or brings the server down."""
 
+import ctypes
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -13,6 +15,8 @@ from filelock import FileLock
 from baat.web.workspace import Workspace
 
 PAUSE = 0.3
+BELOW_NORMAL = 0x4000
+"""Windows' priority class."""
 
 
 @contextmanager
@@ -41,8 +45,11 @@ def supervised() -> Iterator[None]:
 def work() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_server, daemon=True).start()
-    if hasattr(os, "nice"):
+    if sys.platform != "win32":
         os.nice(10)
+    else:
+        kernel = ctypes.windll.kernel32
+        kernel.SetPriorityClass(ctypes.c_void_p(kernel.GetCurrentProcess()), BELOW_NORMAL)
     workspace = Workspace.current()
     workspace.open()
     from baat.web import jobs

@@ -4,6 +4,8 @@ import ipaddress
 import json
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +15,8 @@ from baat.errors import InputError
 from baat.storage import atomic_write
 
 VARIABLE = "BAAT_WORKBENCH"
+SQLITE, POSTGRESQL = "baat.sqlite3", "uses-postgresql"
+"""A workspace has one of these files."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,7 @@ class Workspace:
         import django
 
         self.database_settings()
+        self._check_database()
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         for folder in self.uploads, self.taggers, self.backups:
             folder.mkdir(mode=0o700, exist_ok=True)
@@ -45,6 +50,29 @@ class Workspace:
         os.environ[VARIABLE] = json.dumps(asdict(self) | {"folder": str(self.path)})
         os.environ["DJANGO_SETTINGS_MODULE"] = "baat.web.settings"
         django.setup()
+
+    def remember_database(self) -> None:
+        if self.database:
+            (self.path / POSTGRESQL).touch()
+
+    def _check_database(self) -> None:
+        """With the other kind, the work would seem lost, and a backup would miss it."""
+        if not self.database and (self.path / POSTGRESQL).exists():
+            raise InputError("this workspace uses PostgreSQL. Give its --database.", self.folder)
+        if self.database and (self.path / SQLITE).exists():
+            message = "this workspace does not use PostgreSQL. Move it there by backup and restore."
+            raise InputError(message, self.folder)
+
+    @contextmanager
+    def database_errors(self) -> Iterator[None]:
+        """Turn them into one line."""
+        from django.db import DatabaseError
+
+        try:
+            yield
+        except DatabaseError as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise InputError(f"the database cannot be used: {cause}", self.folder) from None
 
     @property
     def path(self) -> Path:
@@ -76,7 +104,7 @@ class Workspace:
         if not self.database:
             return {
                 "ENGINE": "django.db.backends.sqlite3",
-                "NAME": self.path / "baat.sqlite3",
+                "NAME": self.path / SQLITE,
                 "OPTIONS": {
                     "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
                     "transaction_mode": "IMMEDIATE",

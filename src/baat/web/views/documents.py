@@ -43,7 +43,8 @@ def listing(request: Request) -> HttpResponse:
         (kind.label, advice, UploadForm(initial={"kind": kind}, auto_id=f"{kind}-%s"))
         for kind, advice in ADVICE.items()
     ]
-    context = {"documents": project.documents.filter(removed=False).order_by("pk")}
+    every = project.documents.order_by("pk")
+    context = {"documents": every.filter(removed=False), "removed": every.filter(removed=True)}
     return render(request, "baat/documents/list.html", context | {"uploads": uploads})
 
 
@@ -72,7 +73,30 @@ def remove(request: Request, document: int) -> HttpResponse:
     return redirect("documents", project.pk)
 
 
+@requires(Role.MANAGER)
+@require_POST
+def put_back(request: Request, document: int) -> HttpResponse:
+    project = request.project
+    found = get_object_or_404(project.documents, pk=document, removed=True)
+
+    def edit(recorder: history.Recorder) -> None:
+        documents.refuse_twin(found)
+        sentences = found.sentences.filter(removed=True)
+        words = sentences.values_list("words", flat=True).iterator()
+        documents.check_fit(project.tagset, words)
+        if project.documents.filter(pk=found.pk, removed=True).update(removed=False):
+            sentences.update(removed=False)
+            jobs.retrain_soon(project)
+
+    history.apply(
+        project, request.user, edit, screen="documents", kind="restore_document", name=found.name
+    )
+    messages.success(request, _("%s was put back.") % found.name)
+    return redirect("documents", project.pk)
+
+
 urlpatterns = [
     path("texts/", listing, name="documents"),
     path("texts/<int:document>/remove/", remove, name="remove-document"),
+    path("texts/<int:document>/put-back/", put_back, name="put-back-document"),
 ]

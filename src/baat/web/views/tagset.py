@@ -13,7 +13,6 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
-from baat.annotation.editing import Word
 from baat.corpus import UPOS, Tagset
 from baat.corpus.schema import Flaw
 from baat.corpus.tagset import BUILT_IN
@@ -54,6 +53,7 @@ def tagset(request: Request) -> HttpResponse:
         "stamp": _stamp(project),
         "built_in": [Tagset.built_in(name).state() for name in BUILT_IN],
         "upos": UPOS,
+        "previous": bool(_previous(project)),
     }
     return render(request, "baat/tagset/tagset.html", context, status=status)
 
@@ -65,7 +65,14 @@ def download(request: Request) -> HttpResponse:
     return HttpResponse(to_toml(request.project.tagset), "application/toml", headers=headers)
 
 
+def _previous(project: Project) -> str:
+    change = project.changes.filter(kind="tagset").last()
+    return change.details["before"] if change else ""
+
+
 def _chosen(request: Request) -> Tagset:
+    if "previous" in request.POST and (before := _previous(request.project)):
+        return Project(tagset_json=before).tagset
     if (name := request.POST.get("built_in", "")) in BUILT_IN:
         return Tagset.built_in(name)
     if not (file := request.FILES.get("file")):
@@ -126,21 +133,14 @@ def _check_fit(project: Project, new: Tagset) -> None:
         code in new.tags and new.tags[code].takes == it.takes for code, it in old.tags.items()
     ):
         return
+    if project.jobs.filter(task="read_document", state__in=jobs.ACTIVE).exists():
+        raise InputError(_("A file is still being read. Change the tagset afterwards."))
     entries = project.lexicon.filter(status=LexiconEntry.Status.ACCEPTED, removed=False)
-    used = set(entries.values_list("tag", flat=True))
     copies = Annotation.objects.filter(batch__project=project, batch__closed=None)
-    sentences = project.sentences.filter(tagged__gt=0)
-    words: list[Word]
-    for words in chain(
-        *(it.values_list("words", flat=True).iterator() for it in (sentences, copies))
-    ):
-        used.update(word["tag"] for word in words if "tag" in word)
-        if new.layer != old.layer and any(new.layer in word for word in words):
-            message = _("These tags would replace the %s column that your files came with.")
-            raise InputError(message % new.layer.upper())
-    if lost := sorted(tag for tag in used if tag not in new):
-        message = _("Words still have these tags: %s. Keep the tags, or retag those words first.")
-        raise InputError(message % ", ".join(lost[:20]))
+    # A sentence with no tag of the project's may have come with others, in the new one's column.
+    sentences = project.sentences.filter(tagged__gte=int(new.layer == old.layer))
+    words = chain(*(it.values_list("words", flat=True).iterator() for it in (sentences, copies)))
+    documents.check_fit(new, words, entries.values_list("tag", flat=True))
 
 
 def _stamp(project: Project) -> str:

@@ -7,6 +7,7 @@ const meta = document.querySelector('meta[name="csrf"]');
 const PREFIX = `outbox ${meta.dataset.cookie} ${meta.dataset.user} `;
 const TIMEOUT = 20000;
 const LONGEST_PAUSE = 5000;
+const TRIES = 3;
 
 /** The server said no. `data` is its answer, such as the current sentence with a 409. */
 export class Refusal extends Error {
@@ -67,7 +68,7 @@ async function request(url, options = {}) {
     show("lost");
     throw new Refusal(0, { error: gettext("The workbench cannot be reached.") });
   }
-  show(response.status === 401 ? "signed out" : response.status >= 500 ? "lost" : "");
+  show(response.status === 401 ? "signed out" : response.status > 500 ? "lost" : "");
   if (!response.ok) throw new Refusal(response.status, data);
   return data;
 }
@@ -75,6 +76,8 @@ async function request(url, options = {}) {
 // The outbox. Each save has a key of its own in localStorage, so tabs cannot undo each other's.
 
 const queue = [];
+const failed = new Map();
+let failure = null;
 let trouble = "";
 let sending = null;
 let wake = () => {};
@@ -84,18 +87,27 @@ let lastStamp = 0;
  * Post `body`, with a `change` id unless it has one, after all earlier saves. It is kept in the
  * browser and sent again until the server answers, even by a later page. Resolves with the answer,
  * or rejects with a Refusal. Waiting saves to the same URL were built on a refused one, so they are
- * refused with it.
+ * refused with it. One that keeps making the server fail is rejected too, but stays in the browser
+ * until it is tried again or discarded.
  */
 export function save(url, body = {}) {
   body = { change: changeId(), ...body };
   lastStamp = Math.max(Date.now(), lastStamp + 1);
-  const entry = { key: `${PREFIX}${lastStamp} ${body.change}`, url, body };
+  return new Promise((resolve, reject) => {
+    // A screen that takes up its work after a reload saves again what the outbox has already.
+    const waiting = queue.find((it) => it.body.change === body.change);
+    if (waiting) Object.assign(waiting, { resolve, reject });
+    else enqueue(keep({ key: `${PREFIX}${lastStamp} ${body.change}`, url, body, resolve, reject }));
+  });
+}
+
+function keep(entry, failed = false) {
   try {
-    localStorage.setItem(entry.key, JSON.stringify({ url, body }));
+    localStorage.setItem(entry.key, JSON.stringify({ url: entry.url, body: entry.body, failed }));
   } catch {
     entry.unstored = true;
   }
-  return new Promise((resolve, reject) => enqueue({ ...entry, resolve, reject }));
+  return entry;
 }
 
 /** How many saves the server has yet to acknowledge. */
@@ -122,7 +134,11 @@ async function drain() {
       settle(entry).resolve(answer);
       pause = 500;
     } catch (refusal) {
-      if ([0, 401, 408, 429].includes(refusal.status) || refusal.status >= 500) {
+      if (refusal.status === 500 && (entry.failures = (entry.failures ?? 0) + 1) >= TRIES) {
+        const builtOnIt = ({ url, body }) => url === entry.url && body.sentence === entry.body.sentence;
+        for (const it of queue.filter(builtOnIt)) setAside(keep(settle(it), true)).reject(refusal);
+        pause = 500;
+      } else if ([0, 401, 408, 429].includes(refusal.status) || refusal.status >= 500) {
         await new Promise((resolve) => setTimeout((wake = resolve), pause));
         pause = Math.min(2 * pause, LONGEST_PAUSE);
       } else {
@@ -135,7 +151,48 @@ async function drain() {
 
 function settle(entry) {
   queue.splice(queue.indexOf(entry), 1);
+  forget(entry);
+  show(trouble);
+  return entry;
+}
+
+function forget(entry) {
   if (!entry.unstored) localStorage.removeItem(entry.key);
+}
+
+/** Show a save that the server fails on, until its author has decided what becomes of it. */
+function setAside(entry) {
+  failed.set(entry.key, entry);
+  const decide = (action) => {
+    const entries = [...failed.values()];
+    failed.clear();
+    failure.remove();
+    entries.forEach(action);
+    show(trouble);
+  };
+  const saved = () => notify(gettext("The change was saved. Reload the page to see it."));
+  const again = () => decide((it) => enqueue(keep({ ...it, failures: 0, resolve: saved, reject: report })));
+  const discard = () => confirm(gettext("Discard these changes for good?")) && decide(forget);
+  const message = ngettext(
+    "baat failed to save %s change. It is kept in this browser, and your other work is saved as usual.",
+    "baat failed to save %s changes. They are kept in this browser, and your other work is saved as usual.",
+    failed.size,
+  );
+  const listed = [...failed.values()].map(({ url, body }) => element("p", {}, `${url} ${JSON.stringify(body, null, 1)}`));
+  failure?.remove();
+  failure = element(
+    "div",
+    { id: "failed", class: "notice error stack" },
+    element("p", {}, interpolate(message, [failed.size])),
+    element("details", {}, element("summary", {}, gettext("Details")), ...listed),
+    element(
+      "div",
+      { class: "row" },
+      element("button", { type: "button", onclick: again }, gettext("Try again")),
+      element("button", { type: "button", onclick: discard }, gettext("Discard")),
+    ),
+  );
+  document.getElementById("notices").append(failure);
   show(trouble);
   return entry;
 }
@@ -158,22 +215,25 @@ function show(state) {
   if (banner.textContent !== parts.join(" ")) banner.textContent = parts.join(" ");
   const status = document.getElementById("saving");
   if (queue.length) status.textContent = gettext("Saving…");
+  else if (failed.size) status.textContent = gettext("Not all saved");
   else if (status.textContent) status.textContent = gettext("Saved");
 }
 
+function report(refusal) {
+  const message = gettext("A change that you made earlier could not be saved. %s");
+  if (refusal.status !== 500) notify(interpolate(message, [refusal.message]), "error");
+}
+
 function resume() {
-  const reject = (refusal) => {
-    const message = gettext("A change that you made earlier could not be saved. %s");
-    notify(interpolate(message, [refusal.message]), "error");
-  };
   for (const key of Object.keys(localStorage).filter((it) => it.startsWith(PREFIX)).sort()) {
-    enqueue({ ...JSON.parse(localStorage.getItem(key)), key, resolve() {}, reject });
+    const entry = { ...JSON.parse(localStorage.getItem(key)), key, resolve() {}, reject: report };
+    (entry.failed ? setAside : enqueue)(entry);
   }
 }
 
 addEventListener("online", () => wake());
 addEventListener("beforeunload", (event) => {
-  if (queue.some((entry) => entry.unstored)) event.preventDefault();
+  if ([...queue, ...failed.values()].some((entry) => entry.unstored)) event.preventDefault();
 });
 try {
   resume();

@@ -1,0 +1,198 @@
+"""How long people wait for the workbench in a million-word project, alone and twenty at once."""
+
+import random
+import subprocess
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from http.client import HTTPException
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks.common import BAAT, masakhapos, table
+from benchmarks.visitor import Refused, Visitor, until
+
+WORDS, ANNOTATORS, VIEWS = 1_000_000, 20, 20
+SECONDS_ALONE, SECONDS_TOGETHER, MOST_ACTIONS = 10, 35, 200
+HOME = "/p/1/"
+TEXTS = ["swa", "hau", "ewe", "twi", "zul", "yor", "nya"]
+"""No one language has a million words here, so other Bibles fill the Wolof project."""
+
+Times = dict[str, list[float]]
+
+
+def build(data: Path, folder: str) -> list[dict[str, str]]:
+    """Make the project and its people, and give each one's cookies. The first is the manager."""
+    from baat.web import server
+    from baat.web.workspace import Workspace
+
+    with server.opened(Workspace(folder, accounts=True)):
+        from django.core.files.base import ContentFile
+        from django.test import Client
+
+        import baat
+        from baat.web import documents, jobs
+        from baat.web.models import Project, Role, User
+
+        project = Project.objects.create(name="Wolof")
+
+        def add(kind: str, name: str, content: bytes) -> None:
+            documents.add(project, kind, [ContentFile(content, name)])
+            while jobs.run_next():
+                pass
+
+        add("bible", "wol.tsv.gz", (data / "bibles" / "wol.tsv.gz").read_bytes())
+        jobs.enqueue(project, "bootstrap")
+        add("gold", "gold.txt", masakhapos(data, "wol", "train").read_bytes())
+        add(
+            "text",
+            "news.txt",
+            "\n\n".join(baat.read(masakhapos(data, "wol", "dev")).texts()).encode(),
+        )
+        for language in TEXTS:
+            if documents.totals(project.sentences)["words"] < WORDS:
+                add(
+                    "text",
+                    f"{language}.tsv.gz",
+                    (data / "bibles" / f"{language}.tsv.gz").read_bytes(),
+                )
+        if failed := project.jobs.filter(state="failed").first():
+            raise RuntimeError(failed.error)
+        cookies = []
+        for number in range(1 + ANNOTATORS):
+            user, client = User.objects.create(username=f"person{number}"), Client()
+            project.memberships.create(user=user, role=Role.ANNOTATOR if number else Role.MANAGER)
+            client.force_login(user)
+            cookies.append({name: it.value for name, it in client.cookies.items()})
+        return cookies
+
+
+@contextmanager
+def served(folder: str) -> Iterator[tuple[str, int]]:
+    command = [*BAAT, "serve", folder, "--accounts", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().strip().partition("/setup/")[0] + "/", process.pid
+        finally:
+            process.kill()
+
+
+class Annotator(Visitor):
+    def __init__(self, link: str, number: int, cookies: dict[str, str], times: Times) -> None:
+        super().__init__(link, **cookies)
+        self.times, self.random = times, random.Random(number)
+        self.written: dict[tuple[int, int], str] = {}
+        self.errors = self.conflicts = 0
+
+    def timed(self, name: str, request: Callable[..., Any], path: str, **body: Any) -> Any:
+        start = time.perf_counter()
+        answer = request(path, **body)
+        self.times[name].append(1000 * (time.perf_counter() - start))
+        return answer
+
+    def interview(self) -> Iterator[None]:
+        question = until(lambda: self.get(f"{HOME}api/interview").get("question"))
+        while question:
+            yield
+            spot = {name: question[name] for name in ("sentence", "word", "form")}
+            tag, url = question["likely"][0]["tag"], f"{HOME}api/interview/answer"
+            state = self.timed("Interview answer", self.save, url, seat="", tag=tag, **spot)
+            self.written[spot["sentence"], spot["word"]] = tag
+            question = state.get("question")
+
+    def review(self) -> Iterator[None]:
+        """From anywhere in the project: two corrections in each sentence, and it is accepted."""
+        last = self.random.randrange(1, self.get(f"{HOME}api/sentences")["total"] - 1000)
+        while True:
+            url = f"{HOME}api/sentences?filter=todo&after={last}"
+            for sentence in self.timed("Next sentences", self.get, url)["sentences"]:
+                last, size = sentence["id"], len(sentence["words"])
+                for word in [*self.random.sample(range(size), min(2, size)), None]:
+                    yield
+                    tags = [it["tag"] or "X" for it in sentence["words"]]
+                    op = {"kind": "tag", "word": word, "tag": "NOUN"}
+                    op = {"kind": "accept", "tags": tags} if word is None else op
+                    url, version = f"{HOME}api/sentences/{last}", sentence["version"]
+                    saved = self.timed("Review save", self.save, url, version=version, op=op)
+                    (sentence,) = saved["sentences"]
+                    made = enumerate(tags) if word is None else [(word, "NOUN")]
+                    self.written |= {(last, at): tag for at, tag in made}
+
+    def work(self, screen: str, seconds: float, pauses: tuple[float, float]) -> None:
+        end, actions = time.monotonic() + seconds, getattr(self, screen)()
+        for _ in range(MOST_ACTIONS):
+            try:
+                next(actions)
+            except (Refused, HTTPException, OSError, StopIteration) as error:
+                # Two people may meet in one sentence, and then one is rightly told so.
+                met = error.args[:1] == (409,)
+                self.conflicts, self.errors = self.conflicts + met, self.errors + (not met)
+                self.connection.close()
+                actions = getattr(self, screen)()
+            time.sleep(self.random.uniform(*pauses))
+            if time.monotonic() > end:
+                return
+
+    def lost(self) -> int:
+        words = {
+            pk: self.get(f"{HOME}api/sentences?at={pk}&limit=1")["sentences"][0]["words"]
+            for pk in {pk for pk, _ in self.written}
+        }
+        kept = ((words[pk][at], tag) for (pk, at), tag in self.written.items())
+        return sum(not word["source"] or word["tag"] != tag for word, tag in kept)
+
+
+def row(name: str, times: list[float]) -> list[Any]:
+    return [name, len(times), *np.percentile(times, [50, 95, 100]).tolist()]
+
+
+def run(data: Path) -> str:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        with get_context("spawn").Pool(1) as pool:  # Django can be set up once in a process.
+            cookies = pool.apply(build, (data, folder))
+        with served(folder) as (link, pid):
+            return measure(link, pid, cookies)
+
+
+def measure(link: str, pid: int, cookies: list[dict[str, str]]) -> str:
+    import psutil
+
+    def cpu() -> float:
+        return 1000 * sum(psutil.Process(pid).cpu_times()[:2])
+
+    alone, together, rows = defaultdict(list), defaultdict(list), []
+    manager = Annotator(link, 0, cookies[0], alone)
+    for screen, name in ("interview", "Interview answer"), ("review", "Review save"):
+        next(getattr(manager, screen)())
+        before = cpu()
+        manager.work(screen, SECONDS_ALONE, (0.1, 0.2))
+        rows.append([*row(name, alone[name]), (cpu() - before) / len(alone[name])])
+    for path in [*manager.screens(HOME), f"{HOME}api/sentences", f"{HOME}search/?q=ci"]:
+        before = cpu()
+        for _ in range(VIEWS):
+            manager.timed(path, manager.send, path)
+        name = f"`/{path.removeprefix(HOME)}`"
+        rows.append([*row(name, alone[path]), (cpu() - before) / VIEWS])
+
+    team = [Annotator(link, at, it, together) for at, it in enumerate(cookies) if at]
+    screens = ["review", "review", "review", "interview"] * ANNOTATORS
+    with ThreadPoolExecutor(ANNOTATORS) as pool:
+        before = cpu()
+        list(pool.map(lambda it, on: it.work(on, SECONDS_TOGETHER, (0.5, 2.5)), team, screens))
+        each = (cpu() - before) / sum(map(len, together.values()))
+    rows += [[*row(f"{name}, {ANNOTATORS} people", it), each] for name, it in together.items()]
+    team.append(manager)
+    errors = sum(it.errors for it in team) + sum(bool(it["error"]) for it in manager.jobs(HOME))
+    header = ["Milliseconds", "Requests", "Median", "95%", "Worst", "Server's CPU for each"]
+    return (
+        f"{table(header, rows)}\n"
+        f"Of {sum(len(it.written) for it in team):,} tags acknowledged, "
+        f"{sum(it.lost() for it in team)} were lost. There were {errors} errors, and "
+        f"{sum(it.conflicts for it in team)} saves were refused as conflicts.\n"
+    )
