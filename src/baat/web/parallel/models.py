@@ -151,7 +151,7 @@ class TaskItem(Tracked):
         RETURNED = "returned", _("Returned")
         ACCEPTED = "accepted", _("Accepted")
 
-    TRACKED = ("text", "status", "comment")
+    TRACKED = ("text", "status", "comment", "rivals")
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="items")
     original = models.ForeignKey(Segment, models.CASCADE, related_name="items")
@@ -160,6 +160,8 @@ class TaskItem(Tracked):
     text = models.TextField(blank=True)
     comment = models.TextField(blank=True)
     """The reviewer's."""
+    rivals = models.JSONField(default=dict)
+    """Texts that would have overwritten newer work, by who or which file sent them."""
 
 
 class Alignment(models.Model):

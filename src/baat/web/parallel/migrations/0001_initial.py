@@ -313,6 +313,7 @@ class Migration(migrations.Migration):
                 ),
                 ("text", models.TextField(blank=True)),
                 ("comment", models.TextField(blank=True)),
+                ("rivals", models.JSONField(default=dict)),
                 (
                     "original",
                     models.ForeignKey(
