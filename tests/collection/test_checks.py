@@ -48,7 +48,7 @@ def test_clean_text_is_quiet(text):
 def test_each_fault_is_found_at_its_line():
     lines = [
         *LINES,
-        "mεn l'a'o’a e\u0301",
+        "mεn’a'o'é e\u0301",
         FRENCH,
         max(LINES, key=len).upper(),
         *["bɛ kɔ ɓa ŋu"] * 9,

@@ -29,7 +29,7 @@ def test_unseen_words_follow_their_letters():
         text = "\n".join(corpus.texts()).replace("ɛ", "e").replace("ɔ", "o")
         return plain([text.lower()])[0].replace("ki", "kĩ").replace("us", "ũs")
 
-    known, gold = marked(toy.corpus(400)), marked(toy.corpus(200, seed=1, stems=5000))
+    known, gold = marked(toy.corpus(1500, stems=2000)), marked(toy.corpus(900, seed=1, stems=5000))
     unseen = {word for word in gold.split() if plain([word]) != [word]} - set(known.split())
     restored = set(Restorer.train([known]).restore(plain([gold])[0]).split())
     assert len(unseen & restored) > 0.9 * len(unseen) > 10

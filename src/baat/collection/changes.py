@@ -29,7 +29,7 @@ class Change(NamedTuple):
 
 def apply(text: str, changes: Iterable[Change]) -> str:
     """The text with these changes, which must be in order and must not overlap."""
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for change in changes:
         if change.start < done or text[change.start : change.stop] != change.old:
             raise ValueError(f"{change} does not fit this text")

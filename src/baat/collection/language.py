@@ -74,9 +74,10 @@ class LanguageModel:
         return self.score(text) >= THRESHOLD
 
     def rules_out(self, text: str) -> bool:
-        """Whether the text is surely foreign. A short or doubtful one is not."""
+        """Whether the text is surely foreign. A short one is not, nor a list of names."""
         words = words_of(text)
-        return len(words) >= SURE_WORDS and self._score(words) < SURE_SCORE
+        names = sum(map(str.istitle, words))
+        return len(words) - names >= SURE_WORDS and self._score(words) < SURE_SCORE
 
     def _score(self, words: Sequence[str]) -> float:
         return sum(map(self._gain, words)) / max(len(words), 1) / self._usual

@@ -21,7 +21,7 @@ UNEXPLAINED = 0.3  # The share of words that are expected to translate nothing.
 
 
 def mismatched(sources: Sequence[str], targets: Sequence[str]) -> Array:
-    """Whether each pair is more likely a mismatch than a translation."""
+    """Whether each pair is likely enough to be a mismatch."""
     scores, decoys = _scores(sources, targets)
     if np.median(scores) < np.quantile(decoys, 0.9):
         cause = "there are too few, or most are mismatched"
@@ -31,7 +31,8 @@ def mismatched(sources: Sequence[str], targets: Sequence[str]) -> Array:
     mismatches = np.sum(scores < np.quantile(decoys, MOST)) / MOST
     ranked = np.sort(scores)
     caught = mismatches * np.searchsorted(np.sort(decoys), ranked) / len(decoys)
-    gains = 2 * caught - np.arange(len(ranked))  # Mismatches dropped, less translations dropped.
+    # To be rid of a mismatch is worth two translations.
+    gains = 2 * caught - (np.arange(len(ranked)) - caught)
     return scores < ranked[gains.argmax()]
 
 

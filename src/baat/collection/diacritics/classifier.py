@@ -4,7 +4,7 @@ The weight of a letter's choice ``c`` for a feature is ``weights[hash(feature) +
 text adds weights of its own, which lie ``STYLE_SHIFT`` further on for each style.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,10 +24,11 @@ _MAX_FEATURES = 96
 
 
 class Settings(NamedTuple):
-    rate: float = 0.05
+    rate: float = 0.1
     style_rate: float = 0.1
-    dropout: float = 0.2
-    word_dropout: float = 0.2
+    dropout: float = 0.1
+    word_dropout: float = 0.1
+    narrow: float = 0.2
 
 
 class Context(NamedTuple):
@@ -44,10 +45,10 @@ class Context(NamedTuple):
 
 
 @kernel
-def _mix(one: int, other: int) -> int:
+def _mix(one: Any, other: Any) -> Any:
     mixed = np.uint64(one) ^ np.uint64(other) * np.uint64(0x9E3779B97F4A7C15)
     mixed *= np.uint64(0xBF58476D1CE4E5B9)
-    return np.int64(mixed ^ mixed >> np.uint64(29))  # type: ignore[return-value]
+    return np.int64(mixed ^ mixed >> np.uint64(29))
 
 
 @kernel
@@ -178,8 +179,16 @@ def learn(
     for place in places:
         count, size = _features(context, place, pasts[place], found), context.sizes[place]
         shift, shared = STYLE_SHIFT * styles[context.word_ids[place]], 0
-        for feature in range(_LEXICAL if random.random() < settings.word_dropout else 0, count):
-            if random.random() >= settings.dropout:
+        # Now and then the word is hidden, or all but the nearest letters, for unseen words.
+        draw, reach = random.random(), random.integers(1, 4)
+        is_narrow = draw < settings.narrow
+        first = _LEXICAL if draw < settings.narrow + settings.word_dropout else 0
+        for feature in range(first, _LEXICAL + len(WINDOWS) if is_narrow else count):
+            if (
+                WINDOWS[feature - first, 0] + WINDOWS[feature - first, 1] <= reach
+                if is_narrow
+                else random.random() >= settings.dropout
+            ):
                 rows[shared] = found[feature] & mask
                 shared += 1
         count = 2 * shared if shift else shared

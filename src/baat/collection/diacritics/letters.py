@@ -25,7 +25,7 @@ def parts_of(letter: str) -> tuple[str, frozenset[str]]:
     """The key typed for a small letter, and what that loses: marks, or a shape such as ``ɛ``."""
     if letter.startswith("\0"):
         return letter[0], frozenset()
-    first, *marks = unicodedata.normalize("NFD", letter)
+    first, *marks = list(unicodedata.normalize("NFD", letter))
     if named := _WITH.match(unicodedata.name(first, "")):
         base = named[1].lower()
     elif _LATIN.match(first):
@@ -94,11 +94,9 @@ class Letters:
         small = [unicodedata.normalize("NFC", name.lower()) for name in names.values()]
         spellings = {letter: number for number, letter in enumerate(dict.fromkeys(small))}
         table = np.zeros((3, top), np.int32)
-        table[:, list(names)] = [
-            list(map(_symbol, small)),
-            [spellings[letter] for letter in small],
-            [name != name.lower() for name in names.values()],
-        ]
+        table[0, list(names)] = list(map(_symbol, small))
+        table[1, list(names)] = [spellings[letter] for letter in small]
+        table[2, list(names)] = [name != name.lower() for name in names.values()]
 
         gaps = table[0, keys] <= LINE
         kept = np.flatnonzero(~(gaps & np.append(False, gaps[:-1])))

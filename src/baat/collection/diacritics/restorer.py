@@ -20,7 +20,7 @@ KIND = "diacritics model"
 MAX_CHARACTERS = 12_000_000
 """Learned from. Beyond this, lines are sampled evenly."""
 SETTINGS = classifier.Settings()
-EPOCHS, MAX_STEPS = 5, 8_000_000
+EPOCHS, MAX_STEPS = 6, 8_000_000
 RAREST = 2e-5  # A spelling with a smaller share of its plain letter is a slip or a foreign name.
 BARRED = 1e6
 CAUTION = 3.0  # Weight of the writer's habits against the classifier, which is too sure of itself.
@@ -168,13 +168,13 @@ def _choose(
     present = np.zeros((len(options), len(marks)), np.float32)  # (written, mark)
     added = np.zeros((len(options), width, len(marks)), np.float32)  # (written, choice, mark)
     costs = np.full((len(options), width), BARRED, np.float32)
-    for written, choices in enumerate(options):
-        has = parts_of(letters.spellings[written])[1]
-        present[written] = [mark in has for mark in marks]
-        for choice, spelling in enumerate(choices):
+    for kind, spellings in enumerate(options):
+        has = parts_of(letters.spellings[kind])[1]
+        present[kind] = [mark in has for mark in marks]
+        for choice, spelling in enumerate(spellings):
             if has <= (needs := parts_of(spelling)[1]):
-                costs[written, choice] = 0
-                added[written, choice] = [mark in needs - has for mark in marks]
+                costs[kind, choice] = 0
+                added[kind, choice] = [mark in needs - has for mark in marks]
     written, open_ = letters.written, context.sizes > 1
     choices = classifier.choose(context, weights, written, costs)
 
@@ -212,7 +212,7 @@ def _sizes(letters: Letters, spellings: dict[str, list[str]]) -> Array:
 
 
 def _spliced(text: str, start: int, stop: int, edits: Iterable[tuple[int, int, str]]) -> str:
-    pieces = []
+    pieces: list[str] = []
     for begin, end, new in edits:
         pieces += text[start:begin], new
         start = end
