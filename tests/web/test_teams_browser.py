@@ -7,8 +7,8 @@ PASSWORD = "seven tall baobabs"
 
 
 @pytest.fixture
-def server(serve):
-    return serve("--accounts")
+def server(serve, database):
+    return serve("--accounts", *database)
 
 
 @pytest.fixture

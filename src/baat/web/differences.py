@@ -26,7 +26,7 @@ def words(revision: Revision) -> list[Shown]:
     steps = [("equal", 0, len(old), 0, len(new))]
     if forms[0] != forms[1]:
         steps = list(SequenceMatcher(None, forms[0], forms[1]).get_opcodes())
-    found = []
+    found: list[Shown] = []
     for step, start, stop, new_start, new_stop in steps:
         was, now = old[start:stop], new[new_start:new_stop]
         if step == "equal":

@@ -211,9 +211,11 @@ class Editor:
             for word in state.get("words", ()):
                 if "tag" in word:
                     self.valid(word["tag"])
-            if isinstance(row, Annotation) and row.batch.closed:
-                raise InputError(_("That batch is closed."))
+            if "tag" in state and not state["removed"]:  # An entry of the lexicon.
+                self.valid(state["tag"])
             if isinstance(row, Annotation):
+                if row.batch.closed:
+                    raise InputError(_("That batch is closed."))
                 if not row.batch.annotators.contains(row.annotator):
                     raise InputError(_("This sentence is assigned to someone else."))
                 self._permit(Sheet(row.sentence, row, [row.batch]))

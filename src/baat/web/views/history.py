@@ -29,7 +29,23 @@ KINDS = {
     "split_sentence": _("Split a sentence"),
     "merge_sentences": _("Merged sentences"),
     "undo": _("Undid a change"),
+    "bulk_edit": _("Tagged words from a search"),
+    "answer": _("Answered in the interview"),
+    "skip": _("Skipped a word in the interview"),
+    "affixes": _("Declared the affixes"),
     "remove_document": _("Removed a file"),
+    "restore_document": _("Put a file back"),
+    "add_source": _("Added to the catalogue"),
+    "describe_source": _("Described a document"),
+    "remove_source": _("Removed from the catalogue"),
+    "assign_task": _("Assigned a translation task"),
+    "edit_task": _("Changed a translation task"),
+    "edit_guidelines": _("Changed the guidelines"),
+    "translate": _("Translated"),
+    "accept_translation": _("Accepted a translation"),
+    "return_translation": _("Returned a translation"),
+    "confirm_beads": _("Confirmed aligned sentences"),
+    "edit_beads": _("Corrected an alignment"),
     "set_role": _("Gave a role to"),
     "remove_member": _("Removed a member"),
     "assign": _("Assigned a batch"),
@@ -39,10 +55,9 @@ KINDS = {
     "accept_unanimous": _("Accepted what everyone agreed on"),
 }
 SCREENS = {
-    "interview": _("Answered in the interview"),
+    "proofreading": _("Proofread a sentence"),
     "lexicon": _("Changed the lexicon"),
-    "search": _("Tagged words from a search"),
-    "audit": _("Corrected from the audit"),
+    "audit": _("Settled a word in the audit"),
 }
 """For the kinds that are not named above."""
 
@@ -99,6 +114,10 @@ def _entries(editor: Editor, changes: Sequence[Change], about: Q) -> list[dict[s
     numbers = numbered(editor.project, sentences.only("position"))
 
     def describe(revision: Revision) -> dict[str, Any]:
+        if revision.model.startswith("parallel."):
+            states = revision.before, revision.after
+            old, new = ("" if it["removed"] else it.get("text", "") for it in states)
+            return {"texts": (old, new) if old != new else ("", new)}
         if revision.model == "lexiconentry":
             sides = revision.before, revision.after
             return {"lexicon": [None if it["removed"] else _lexicon_entry(it) for it in sides]}
