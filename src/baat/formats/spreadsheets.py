@@ -82,6 +82,8 @@ def _workbook(rows: Sequence[Sequence[Cell]], choices: Mapping[str, Mapping[str,
                     cell.data_type, cell.number_format = "s", "@"
                 if line == 1 or column[0] == "word":
                     cell.font = Font(bold=True)
+                if column[0] in ("source", "translation", "comment"):
+                    cell.alignment = Alignment(wrap_text=True, vertical="top")
                 if column[0] == "before":
                     cell.alignment = Alignment(horizontal="right")
     for name, values in choices.items():

@@ -7,4 +7,5 @@ class Parallel(AppConfig):
     name = "baat.web.parallel"
 
     def ready(self) -> None:
-        import_module(f"{self.name}.tasks")  # Registers them.
+        for module in "tasks", "aligning":
+            import_module(f"{self.name}.{module}")  # Registers its jobs.

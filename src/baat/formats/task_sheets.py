@@ -1,0 +1,96 @@
+"""A translation task as a sheet to fill in, and the translations read back from one."""
+
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from baat.formats import tables
+from baat.formats.spreadsheets import unguarded, write_table
+from baat.storage import InputFile, PathLike
+
+HEADER = ("id", "source", "translation", "comment")
+
+_COLUMNS = {"id": ["identifiant"], "source": [], "translation": ["traduction", "target", "cible"]}
+# The letters keep a spreadsheet from taking it for a number or a date.
+_ID = re.compile(r"s(\d{1,15})x([0-9a-f]{8})", re.IGNORECASE)
+_LOST = re.compile(r"\?[a-z]")
+_ERROR = re.compile(r"#[A-Z/0]+[?!]|#N/A|Err:\d+")
+
+
+class Line(NamedTuple):
+    item: int
+    base: str
+    """The ``stamp`` of the translation when the sheet was made."""
+    source: str
+    translation: str
+    comment: str = ""
+    line: int = 0
+
+
+def stamp(translation: str) -> str:
+    """Tells whether a translation has changed, in more than its spacing."""
+    return f"{zlib.crc32(' '.join(translation.split()).encode()):08x}"
+
+
+def write_sheet(path: PathLike, lines: Iterable[Line]) -> None:
+    rows = [(f"s{it.item}x{it.base}", it.source, it.translation, it.comment) for it in lines]
+    write_table(path, [HEADER, *rows])
+
+
+def read_sheet(file: InputFile) -> list[Line]:
+    """The rows that have a translation, in any order of rows and columns."""
+    found: dict[int, Line] = {}
+    for row in _lines(file):
+        first = found.setdefault(row.item, row)
+        if first.translation != row.translation:
+            cause = f"this sentence has another translation on line {first.line}. Keep one."
+            raise file.error(cause, row.line)
+    return list(found.values())
+
+
+def _lines(file: InputFile) -> Iterator[Line]:
+    headed = [(rows, it) for rows in tables.sheets(file) if (it := _header(rows))]
+    if not headed:
+        raise file.error("no row names the columns id, source and translation. Put it back.")
+    lossy = not tables.is_workbook(file) and (
+        not file.encoding.startswith("utf") or file.read_text().isascii()
+    )
+    for rows, header in headed:
+        named = rows[header.place]
+        for row in rows:
+            cells = (unguarded(row.cell(header.columns[name])) for name in _COLUMNS)
+            key, source, translation = cells
+            if not translation or row.cells == named.cells:
+                continue
+            if _ERROR.fullmatch(translation):
+                cause = "the spreadsheet took this translation for a formula. Type ' before it."
+                raise file.error(cause, row.line)
+            if lossy and _LOST.search(translation):
+                cause = "saving turned some letters into question marks. Save the sheet as XLSX."
+                raise file.error(cause, row.line)
+            if numbers := _ID.fullmatch(key):
+                translation = " ".join(translation.splitlines()).replace("\0", "")
+                yield Line(int(numbers[1]), numbers[2].lower(), source, translation, line=row.line)
+            elif row.line > named.line:
+                raise file.error("this translation has lost its id. Put it back.", row.line)
+
+
+def _header(rows: list[tables.Row]) -> tables.Header | None:
+    """Sorting can move it anywhere."""
+    for start in range(0, len(rows), tables.SAMPLE_ROWS):
+        if header := tables.find_header(rows[start : start + tables.SAMPLE_ROWS], _COLUMNS):
+            return header._replace(place=start + header.place)
+    return None
+
+
+def same_source(cell: str, source: str) -> bool:
+    """Whether a row still shows that sentence, whatever an old encoding did to its letters."""
+    if not any(map(str.isalpha, source)):  # A spreadsheet rewrites numbers and dates.
+        return not any(map(str.isalpha, cell))
+    ours, theirs = tables.keys([cell.replace("\0", ""), source])
+    return ours == theirs or ("?" in cell and _ascii(cell) == _ascii(source))
+
+
+def _ascii(text: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", text.lower())

@@ -1,0 +1,146 @@
+"""Translation tasks: what is left to assign, what translators write, and what reviewers decide."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from baat.errors import InputError
+from baat.formats.task_sheets import Line, same_source, stamp
+from baat.web import teams
+from baat.web.history import Recorder
+from baat.web.models import Project, Role
+from baat.web.parallel import pivots
+from baat.web.parallel.models import Language, Segment, Source, Task, TaskItem
+
+MAX_SENTENCES, MAX_CHARACTERS = 2_000, 20_000
+Status = TaskItem.Status
+TO_DO = (Status.OPEN, Status.RETURNED)
+
+
+def items_of(task: Task) -> QuerySet[TaskItem]:
+    found = task.items.filter(removed=False, original__removed=False)
+    return found.select_related("original").order_by("position")
+
+
+def free(source: Source, target: Language) -> QuerySet[Segment]:
+    """The sentences that have no translation into that language, and are in nobody's task."""
+    translated = pivots.live().filter(language=target, pivot=OuterRef("pivot"))
+    in_a_join = pivots.live().filter(parts=OuterRef("pk")).filter(Exists(translated))
+    assigned = TaskItem.objects.filter(original=OuterRef("pk"), task__target=target, removed=False)
+    return source.sentences.filter(~Exists(translated), ~Exists(in_a_join), ~Exists(assigned))
+
+
+def assign(task: Task, source: Source, count: int) -> None:
+    """Save the task with the next free sentences of a document."""
+    if not (ids := list(free(source, task.target).values_list("pk", flat=True)[:count])):
+        raise InputError(_("Every sentence of this document is already translated or assigned."))
+    task.save()
+    TaskItem.objects.bulk_create(
+        TaskItem(task=task, original_id=pk, position=number) for number, pk in enumerate(ids, 1)
+    )
+
+
+def progress(project: Project, tasks: Sequence[Task]) -> list[dict[str, Any]]:
+    counts: dict[int, Counter[str]] = {task.pk: Counter() for task in tasks}
+    items = TaskItem.objects.filter(task__in=tasks, removed=False, original__removed=False)
+    for task, status, count in items.values_list("task", "status").annotate(Count("pk")):
+        counts[task][status] = count
+    able = set(teams.having(project, Role.ANNOTATOR).values_list("pk", flat=True))
+
+    def describe(task: Task) -> dict[str, Any]:
+        count, translator = counts[task.pk], task.translator
+        left = sum(count[status] for status in TO_DO)
+        present = translator.pk in able or (translator.is_superuser and translator.is_active)
+        return {status: count[status] for status in Status.values} | {
+            "task": task,
+            "total": count.total(),
+            "left": left,
+            "done": count.total() - left,
+            "overdue": bool(left and task.deadline and task.deadline < timezone.localdate()),
+            "stranded": bool(left) and not present,
+        }
+
+    return [describe(task) for task in tasks]
+
+
+def settle(task: Task) -> None:
+    """A task is complete while nothing is left for its translator to do."""
+    row = Task.objects.filter(pk=task.pk)
+    if items_of(task).filter(status__in=TO_DO).exists():
+        row.exclude(completed=None).update(completed=None)
+    else:
+        row.filter(completed=None).update(completed=timezone.now())
+
+
+def write(
+    recorder: Recorder, item: TaskItem, text: str, *, base: str, by: str, done: bool = True
+) -> bool:
+    """Replace the translation whose stamp is ``base``. Until it is ``done`` it is a draft.
+
+    If the translation has changed since, or was accepted, the text is kept beside it as a rival
+    for a person to choose, and the answer is False.
+    """
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(_("A translation has at most %d characters.") % MAX_CHARACTERS)
+    text, current = " ".join(text.splitlines()), stamp(item.text)
+    accepted = item.status == Status.ACCEPTED
+    if current != stamp(text) and (accepted or current != base):
+        recorder.save(item, rivals=item.rivals | {by: text})
+        return False
+    if not accepted:
+        draft = Status.RETURNED if item.status == Status.RETURNED else Status.OPEN
+        status = Status.TRANSLATED if done and text.strip() else draft
+        rivals = {name: other for name, other in item.rivals.items() if other != text}
+        recorder.save(item, text=text, status=status, rivals=rivals)
+    return True
+
+
+def dismiss(recorder: Recorder, item: TaskItem, by: str) -> None:
+    recorder.save(item, rivals={name: text for name, text in item.rivals.items() if name != by})
+
+
+def fill(recorder: Recorder, task: Task, lines: Iterable[Line], file: str) -> Counter[str]:
+    """Take a sheet's translations. Counts those ``saved`` and those kept as ``rivals``."""
+    items, counts = task.items.select_related("original").in_bulk(), Counter[str]()
+    for line in lines:
+        if not (item := items.get(line.item)):
+            raise InputError(_("This sheet was made for another task."), file, line.line)
+        if item.removed or item.original.removed:
+            counts["withdrawn"] += 1
+        elif stamp(line.translation) in (line.base, stamp(item.text)):
+            continue
+        else:
+            # Either the sentence was proofread since, or one column was sorted without the rest.
+            base = line.base if same_source(line.source, item.original.text) else ""
+            saved = write(recorder, item, line.translation, base=base, by=file)
+            counts["saved" if saved else "rivals"] += 1
+    return counts
+
+
+def accept(recorder: Recorder, item: TaskItem) -> None:
+    if not item.text.strip():
+        raise InputError(_("There is no translation to accept."))
+    recorder.save(item, status=Status.ACCEPTED, comment="")
+    pivots.translate(recorder, item.original, item.task.target, item.text.strip())
+
+
+def send_back(recorder: Recorder, item: TaskItem, comment: str) -> None:
+    """A translation that had been accepted leaves the corpus."""
+    if not 0 < len(comment.strip()) <= MAX_CHARACTERS:
+        raise InputError(_("Say what the translator should change."))
+    if item.status == Status.ACCEPTED:
+        made = pivots.live().filter(pivot=item.original.pivot_id, language=item.task.target_id)
+        for segment in made.filter(position=None, joined=False):
+            recorder.save(segment, removed=True)
+    recorder.save(item, status=Status.RETURNED, comment=comment.strip())
+
+
+def in_corpus(task: Task, items: Iterable[TaskItem]) -> dict[int, str]:
+    """By pivot, the translations that these sentences already have."""
+    ids = [item.original.pivot_id for item in items]
+    found = pivots.live().filter(language=task.target_id, pivot__in=ids)
+    return dict(found.values_list("pivot", "text"))

@@ -1,0 +1,88 @@
+"""Help for a translator, from the project's own pairs."""
+
+from typing import Any
+
+from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.utils.translation import gettext_lazy as _
+
+from baat.collection.pairs import pair_warnings
+from baat.collection.translation_memory import (
+    MIN_LIKENESS,
+    TranslationMemory,
+    differences,
+    likeness,
+)
+from baat.web.memory import Kept
+from baat.web.parallel import assignments, pivots
+from baat.web.parallel.models import Segment, Task, TaskItem
+
+SHOWN, PATIENCE = 3, 0.1
+RECENT = 200
+"""So many new sentences are searched one by one, and then the index is made again."""
+WARNINGS = {
+    "empty": _("There is no translation"),
+    "copied": _("It is the same as the original"),
+    "numbers": _("The numbers differ"),
+    "length": _("Its length is unusual"),
+}
+
+_indexes: Kept[tuple[list[int], TranslationMemory]] = Kept()
+
+
+def _pairs(task: Task) -> QuerySet[Segment, tuple[int, str, str]]:
+    originals = pivots.live().filter(language=task.language_id, pivot=OuterRef("pivot"))
+    found = pivots.live().filter(language=task.target_id)
+    paired = found.annotate(original=Subquery(originals.values("text"))).exclude(original=None)
+    return paired.values_list("pivot", "original", "text")
+
+
+def _index(task: Task, patience: float) -> tuple[list[int], TranslationMemory] | None:
+    def make() -> tuple[list[int], TranslationMemory]:
+        rows = list(_pairs(task))
+        ids = [row[0] for row in rows]
+        return ids, TranslationMemory([row[1] for row in rows], [row[2] for row in rows])
+
+    # Whatever is not typed in a task may bring any number of pairs: a file, or an alignment.
+    changes = task.project.changes.order_by("-pk").values_list("pk", "screen")[:RECENT]
+    other = next((pk for pk, screen in changes if screen != "translating"), 0)
+    newest = Segment.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
+    key = task.project.created, task.language_id, task.target_id
+    return _indexes.get(key, (other, newest // RECENT), make, patience)
+
+
+def usual_ratio(task: Task) -> float:
+    return index[1].ratio if (index := _index(task, 0)) else 1.0
+
+
+def warnings(item: TaskItem, ratio: float) -> list[str]:
+    return [str(WARNINGS[it]) for it in pair_warnings(item.original.text, item.text, ratio)]
+
+
+def about(item: TaskItem, patience: float = PATIENCE) -> dict[str, Any]:
+    """Similar translations and glosses. They are not ``complete`` until the index is made."""
+    task, text = item.task, item.original.text
+    index = _index(task, patience)
+    ids = [index[0][pair] for pair in index[1].candidates(text)] if index else []
+    latest = Segment.objects.order_by("-pk").values_list("pivot", flat=True)[:RECENT]
+    # The texts are read afresh, so a translation that was corrected is never shown as it was.
+    others = {*ids, *latest} - {item.original.pivot_id}
+    pairs = {row[1:]: True for row in _pairs(task).filter(pivot__in=others)}
+    own = assignments.items_of(task).filter(status=TaskItem.Status.TRANSLATED).exclude(pk=item.pk)
+    near = own.order_by((F("position") - item.position) ** 2)[:RECENT]
+    for pair in near.values_list("original__text", "text"):
+        pairs.setdefault(pair, False)
+    listed = list(pairs)
+    short = TranslationMemory([source for source, _target in listed], [""] * len(listed))
+    scored = [(likeness(text, listed[it][0]), listed[it]) for it in short.candidates(text)]
+    similar = [
+        {
+            "percent": int(100 * score),
+            "source": differences(text, pair[0]),
+            "target": pair[1],
+            "accepted": pairs[pair],
+        }
+        for score, pair in sorted(scored, key=lambda it: -it[0])[:SHOWN]
+        if score >= MIN_LIKENESS
+    ]
+    glosses = list(index[1].glosses(text).items()) if index else []
+    return {"similar": similar, "glosses": glosses, "complete": bool(index)}

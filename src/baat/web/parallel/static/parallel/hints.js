@@ -1,0 +1,57 @@
+// What the project's earlier translations say about the sentence in hand.
+
+import { get } from "../baat/api.js";
+import { element, fill } from "../baat/dom.js";
+
+const WAIT = 150;
+const RETRY = 1500;
+
+/** A panel, and `show(url)` to fill it. `insert` types a text, and `languages` are the two codes. */
+export function hints(languages, insert) {
+  const node = element("div", { class: "hints" });
+  const said = (side, ...text) => element("p", { class: "language", dir: "auto", lang: languages[side] }, ...text);
+  let timer;
+
+  const gloss = ([word, meaning]) =>
+    element(
+      "button",
+      { type: "button", tabindex: -1, class: "language", onclick: () => insert(`${meaning.split(", ")[0]} `) },
+      element("bdi", { class: "muted", lang: languages[0] }, word),
+      element("bdi", { lang: languages[1] }, meaning),
+    );
+
+  function similar({ percent, source, target, accepted }) {
+    const pieces = source.map(([text, differs]) => (differs ? element("mark", {}, text) : text));
+    const facts = element(
+      "div",
+      { class: "row" },
+      element("span", { class: "badge" }, fill(gettext("Alike: %(percent)s%"), { percent })),
+      !accepted && element("span", { class: "badge" }, gettext("Not reviewed")),
+      element("button", { type: "button", class: "quiet", onclick: () => insert(target) }, gettext("Insert")),
+    );
+    return element("div", { class: "similar" }, said(0, ...pieces), element("div", {}, said(1, target), facts));
+  }
+
+  function load(url, delay) {
+    const mine = (timer = setTimeout(async () => {
+      // Hints are no reason to interrupt, and the banner tells of a lost connection.
+      const found = await get(url).catch(() => null);
+      if (!found || timer !== mine) return;
+      node.replaceChildren();
+      if (found.glosses.length) {
+        const words = element("div", { class: "glosses" }, ...found.glosses.map(gloss));
+        node.append(element("h2", {}, gettext("Words, as guessed from earlier translations")), words);
+      }
+      if (found.similar.length) node.append(element("h2", {}, gettext("Similar sentences")), ...found.similar.map(similar));
+      if (!found.complete) load(url, RETRY);
+    }, delay));
+  }
+
+  function show(url) {
+    clearTimeout(timer);
+    node.replaceChildren();
+    load(url, WAIT);
+  }
+
+  return { node, show };
+}

@@ -1,0 +1,179 @@
+"""The alignment editor."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_http_methods
+
+from baat.corpus.beads import CONFIDENT
+from baat.errors import InputError
+from baat.web import history, jobs
+from baat.web.access import Request, body, checked, malformed, number, requires
+from baat.web.models import Project, Role
+from baat.web.parallel import aligning, pivots
+from baat.web.parallel.models import Alignment, Bead, Source
+
+PAGE, AROUND = 20, 12
+
+
+class SourceField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def __init__(self, project: Project, label: Any, **filters: Any) -> None:
+        found = project.sources.filter(ready=True, removed=False, **filters)
+        super().__init__(found.select_related("language").order_by("title"), label=label)
+
+    def label_from_instance(self, obj: Source) -> str:
+        return f"{obj.title} ({obj.language})"
+
+
+class AlignmentForm(forms.Form):
+    LABELS = (("source", gettext_lazy("Original")), ("target", gettext_lazy("Translation")))
+
+    def __init__(self, request: Request) -> None:
+        super().__init__(request.POST or None, initial=request.GET.dict())
+        for name, label in self.LABELS:
+            self.fields[name] = SourceField(request.project, label, target=None)
+
+    def clean(self) -> None:
+        source, target = (self.cleaned_data.get(name) for name, _label in self.LABELS)
+        if source and target and source.language == target.language:
+            raise forms.ValidationError(_("Choose documents in two different languages."))
+
+
+def _alignments(request: Request) -> QuerySet[Alignment]:
+    found = request.project.alignments.filter(source__removed=False, target__removed=False)
+    return found.select_related("project", "source__language", "target__language")
+
+
+def _start(request: Request, alignment: Alignment, job: str) -> None:
+    who = {"alignment": alignment.pk, "user": request.user.pk}
+    jobs.enqueue(request.project, job, alignment.source.title, **who)
+
+
+@requires(Role.VIEWER, write=Role.MANAGER)
+def listing(request: Request) -> HttpResponse:
+    project, form = request.project, AlignmentForm(request)
+    if form.is_valid():
+        both = list(form.cleaned_data.values())
+        with history.locked(project):
+            found = project.alignments.filter(source__in=both, target__in=both).first()
+            found = found or project.alignments.create(**form.cleaned_data)
+            if not found.ready:
+                _start(request, found, "align_sources")
+        return redirect("alignment", project.pk, found.pk)
+    page = Paginator(_alignments(request).order_by("-pk"), PAGE).get_page(request.GET.get("page"))
+    rows = [aligning.counts(it) | {"alignment": it} for it in page]
+    return render(request, "parallel/alignments.html", {"form": form, "page": page, "rows": rows})
+
+
+@requires(Role.VIEWER)
+def editor(request: Request, alignment: int) -> HttpResponse:
+    project, found = request.project, get_object_or_404(_alignments(request), pk=alignment)
+    if request.method == "POST":
+        if "sure" in request.POST and request.role < Role.MANAGER:
+            raise PermissionDenied
+        _start(request, found, "confirm_sure" if "sure" in request.POST else "align_sources")
+        return redirect("alignment", project.pk, alignment)
+    data = {
+        "url": reverse("api-beads", args=[project.pk, alignment]),
+        "languages": [found.source.language.code, found.target.language.code],
+        "readonly": request.role < Role.ANNOTATOR,
+    }
+    context = {"alignment": found, "data": data, "busy": aligning.is_busy(found)}
+    return render(request, "parallel/alignment.html", context)
+
+
+@requires(Role.VIEWER)
+@require_http_methods(["GET", "POST"])
+def beads(request: Request, alignment: int) -> HttpResponse:
+    """The beads around one: that ``at`` a position, the next to check ``after`` it, or an edit."""
+    found = get_object_or_404(_alignments(request), pk=alignment)
+    at, after = number(request, "at"), number(request, "after")
+    if request.method == "POST":
+        given = body(request)
+        at = _edit(request, found, given)
+        if given.get("op") == "confirm":
+            after = at
+    if at is None or after is not None:
+        following = aligning.next_to_check(found, -1 if after is None else after)
+        at = following.position if following else after or 0
+    rows = aligning.beads_of(found)
+    before = list(rows.filter(position__lte=at).reverse()[: AROUND + 1])[::-1]
+    shown = [*before, *rows.filter(position__gt=at)[:AROUND]]
+    ids = [pk for bead in shown for pk in (*bead.source, *bead.target)]
+    texts = dict(pivots.live().filter(pk__in=ids).values_list("pk", "text"))
+    described = [
+        {
+            "id": it.pk,
+            "version": it.version,
+            "position": it.position,
+            "sides": [[texts[pk] for pk in side if pk in texts] for side in (it.source, it.target)],
+            "percent": int(100 * it.confidence),
+            "state": "confirmed"
+            if it.confirmed
+            else ("sure" if it.confidence > CONFIDENT else "doubtful"),
+        }
+        for it in shown
+    ]
+    answer = {"beads": described, "current": max(len(before) - 1, 0)}
+    return JsonResponse(answer | {"counts": aligning.counts(found)})
+
+
+def _edit(request: Request, alignment: Alignment, given: dict[str, Any]) -> int:
+    """Gives the position to go on from."""
+    project, op = request.project, given.get("op")
+    how = {"screen": aligning.screen_of(alignment), "key": checked(given.get("change"), str)}
+    if aligning.is_busy(alignment):
+        raise InputError(_("Wait until the work in the background has ended."))
+    if op == "undo":
+        rows = history.rows_of(history.undo(project, request.user, **how))
+        return min(it.position for it in rows if isinstance(it, Bead))
+
+    def seen(name: str) -> Bead:
+        place = checked(given.get(name), dict)
+        row = get_object_or_404(alignment.beads, pk=checked(place.get("id"), int))
+        history.expect(row, checked(place.get("version"), int))
+        return row
+
+    def neighbour(bead: Bead, down: bool) -> Bead | None:
+        rows = aligning.beads_of(alignment)
+        after, before = (
+            rows.filter(position__gt=bead.position),
+            rows.filter(position__lt=bead.position),
+        )
+        row = after.first() if down else before.last()
+        if row and row != seen("other"):
+            raise history.Conflict(row)
+        return row
+
+    def edit(recorder: history.Recorder) -> None:
+        bead, side = seen("bead"), int(checked(given.get("side", 0), int) > 0)
+        if op in ("confirm", "reopen") and bead.confirmed != (op == "confirm"):
+            aligning.confirm(recorder, bead, op == "confirm")
+        elif op == "split":
+            bead = aligning.split(recorder, bead)
+        elif op == "merge":
+            bead = aligning.merge(recorder, bead, neighbour(bead, True))
+        elif op in ("down", "up"):
+            down = op == "down"
+            bead = aligning.shift(recorder, bead, neighbour(bead, down), side, down=down)
+        else:
+            raise malformed()
+        recorder.change.details = {"position": bead.position}
+
+    kind = "confirm_beads" if op == "confirm" else "edit_beads"
+    return int(history.apply(project, request.user, edit, kind=kind, **how).details["position"])
+
+
+urlpatterns = [
+    path("alignments/", listing, name="alignments"),
+    path("alignments/<int:alignment>/", editor, name="alignment"),
+    path("api/alignments/<int:alignment>", beads, name="api-beads"),
+]

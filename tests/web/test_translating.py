@@ -1,0 +1,254 @@
+"""Translation tasks and alignments."""
+
+import io
+import random
+import uuid
+
+import openpyxl
+import pytest
+from django.core.files.base import ContentFile
+
+from baat.web.models import Project, Role, User
+from baat.web.parallel import aligning, catalogue, hints, pivots
+from baat.web.parallel.models import Alignment, Task
+
+FRENCH = ["L'enfant a 3 chèvres.", "L'enfant a 3 moutons.", "=1+1 <i>font deux.", "Il est parti."]
+WOLOF = ["Xale bi am na 3 bëy.", "Xale bi am na 3 xar.", "=1+1 <i>ñaar la.", "Dem na."]
+
+
+@pytest.fixture
+def manager(person):
+    return person("manager")
+
+
+@pytest.fixture
+def document(project, manager, run_jobs):
+    def add(sentences, code):
+        file = ContentFile("\n\n".join(sentences).encode(), f"{code}.txt")
+        made = catalogue.add(
+            project, manager.user, [file], language=catalogue.language(project, code)
+        )
+        assert run_jobs() == []
+        return made
+
+    return add
+
+
+@pytest.fixture
+def awa(person):
+    return person("annotator", "awa")
+
+
+@pytest.fixture
+def french(document):
+    return document(FRENCH, "fr")
+
+
+@pytest.fixture
+def assign(manager, awa, french):
+    def new(count=4, target="wo", **fields):
+        form = {"source": french.pk, "target": target, "count": count, "translator": awa.user.pk}
+        response = manager.post("tasks/new/", form | fields)
+        return Task.objects.last() if response.status_code == 302 else response.text
+
+    return new
+
+
+def send(who, task, number, op, text="", base="", status=200, change=None):
+    item = task.items.get(position=number)
+    body = {"change": change or uuid.uuid4().hex, "op": op, "text": text, "base": base}
+    return who.api(f"api/tasks/{task.pk}/{item.pk}", body, status).get("item")
+
+
+def pairs(source="fr", target="wo"):
+    ours, theirs = (
+        dict(pivots.live().filter(language__code=it).values_list("pivot", "text"))
+        for it in (source, target)
+    )
+    return {text: theirs[pivot] for pivot, text in ours.items() if pivot in theirs}
+
+
+def test_only_what_is_accepted_enters_the_corpus(assign, awa, manager):
+    task = assign(1)
+    assert send(awa, task, 1, "draft", "Xale")["status"] == "open"
+    assert send(awa, task, 1, "finish", "Xale bi am na 4.", "Xale")["warnings"] == [
+        "The numbers differ"
+    ]
+    assert Task.objects.get().completed
+    send(manager, task, 1, "return", "", "Xale bi am na 4.", 400)
+    send(manager, task, 1, "return", "Three", "Xale bi am na 4.")
+    assert not Task.objects.get().completed
+    assert send(awa, task, 1, "finish", WOLOF[0], "Xale bi am na 4.")["comment"] == "Three"
+    send(manager, task, 1, "accept", base="Xale bi am na 4.", status=409)
+    assert pairs() == {}
+    send(manager, task, 1, "accept", base=WOLOF[0])
+    assert send(awa, task, 1, "finish", "Late", WOLOF[0])["rivals"] == {"awa": "Late"}
+    assert pairs() == {FRENCH[0]: WOLOF[0]}
+    send(manager, task, 1, "return", "After all", WOLOF[0])
+    assert pairs() == {}
+
+
+def test_a_sentence_is_assigned_once_for_each_language(assign, manager, awa):
+    first = assign(3)
+    assert [assign().items.count(), assign(target="ff").items.count()] == [1, 4]
+    assert "already translated or assigned" in assign()
+    assert "in that language already" in assign(target="fr")
+    send(awa, first, 1, "draft", "Xale")
+    manager.post(f"tasks/{first.pk}/withdraw/")
+    assert assign().items.count() == 2
+
+
+def test_a_stale_save_is_kept_aside_and_a_repeated_one_is_applied_once(assign, awa, manager):
+    task = assign()
+    for _ in range(2):
+        assert send(manager, task, 1, "finish", "Newer", change="once")["version"] == 2
+    item = send(awa, task, 1, "finish", "Offline")
+    assert (item["text"], item["rivals"]) == ("Newer", {"awa": "Offline"})
+    assert "more than one translation" in awa.get(f"tasks/{task.pk}/").text
+    item = send(awa, task, 1, "finish", "Offline", "Newer")
+    assert (item["text"], item["rivals"]) == ("Offline", {})
+
+
+def test_a_translator_has_only_their_own_tasks(assign, awa, person):
+    task, omar, outsider = assign(), person("annotator", "omar"), person("outsider")
+    elsewhere = person("outsider")
+    elsewhere.project = Project.objects.create(name="Other")
+    elsewhere.project.memberships.create(user=outsider.user, role=Role.MANAGER)
+    for who in omar, outsider, elsewhere:
+        assert "fr.txt" not in who.get("tasks/").text
+        for page in "", "sheet/":
+            assert who.get(f"tasks/{task.pk}/{page}").status_code == 404
+        assert who.post(f"tasks/{task.pk}/filled/").status_code == 404
+        who.api(f"api/tasks/{task.pk}/{task.items.first().pk}", status=404)
+        send(who, task, 1, "finish", "Mine", status=404)
+    theirs = assign(target="ff", translator=omar.user.pk)
+    body = {"change": "c", "op": "finish", "text": "Mine"}
+    awa.api(f"api/tasks/{task.pk}/{theirs.items.first().pk}", body, 404)
+    send(awa, task, 1, "accept", status=403)
+    assert not task.items.exclude(text="").exists()
+
+
+def test_overdue_and_stranded_tasks_are_flagged_and_reassigned(assign, awa, manager, person):
+    task, omar = assign(deadline="2020-01-01"), person("annotator", "omar")
+    send(awa, task, 1, "finish", WOLOF[0])
+    assert "Overdue since" in awa.get("tasks/").text
+    User.objects.filter(username="awa").update(is_active=False)
+    assert "reassign" in manager.get("tasks/").text
+    assert manager.post(f"tasks/{task.pk}/change/", {"translator": omar.user.pk}).url
+    assert "reassign" not in manager.get("tasks/").text
+    assert manager.post("tasks/guidelines/", {"text": "<i>Be faithful", "version": 0}).url
+    page = omar.get(f"tasks/{task.pk}/").text
+    assert ("Xale bi am na 3" in page, "Be faithful" in page, "<i>" in page) == (True, True, False)
+
+
+def test_a_sorted_sheet_comes_back_without_overwriting_newer_work(assign, awa):
+    task, other = assign(), assign(target="ff")
+    book = openpyxl.load_workbook(io.BytesIO(awa.get(f"tasks/{task.pk}/sheet/").content))
+    header, *rows = ([it or "" for it in row] for row in book.active.values)
+    for row, text in zip(rows, WOLOF, strict=True):
+        row[2] = text
+    rows[3][1] = FRENCH[0]
+    content = "\r\n".join(";".join(row[::-1]) for row in [*rows[::-1], header]).encode("utf-16")
+    send(awa, task, 1, "finish", "Newer")
+
+    def upload(to):
+        form = {"sheet": ContentFile(content, "t.csv")}
+        return awa.post(f"tasks/{to.pk}/filled/", form, follow=True).text
+
+    assert "made for another task" in upload(other)
+    assert "2 translations were saved" in upload(task)
+    assert "0 translations were saved" in upload(task)
+    assert list(task.items.order_by("position").values_list("text", "rivals")) == [
+        ("Newer", {"t.csv": WOLOF[0]}),
+        (WOLOF[1], {}),
+        (WOLOF[2], {}),
+        ("", {"t.csv": WOLOF[3]}),
+    ]
+
+
+def test_earlier_translations_are_offered_at_once(assign, awa, manager):
+    task = assign()
+    send(awa, task, 1, "finish", WOLOF[0])
+    for accepted in False, True:
+        (found,) = hints.about(task.items.get(position=2), patience=60)["similar"]
+        assert (found["target"], found["accepted"]) == (WOLOF[0], accepted)
+        assert ("chèvres", True) in found["source"]
+        send(manager, task, 1, "accept", base=WOLOF[0])
+
+
+@pytest.fixture
+def alignment(manager, french, document, run_jobs):
+    assert manager.post(
+        "alignments/", {"source": french.pk, "target": document(WOLOF, "wo").pk}
+    ).url
+    assert run_jobs() == []
+    return Alignment.objects.get()
+
+
+def edit(who, alignment, op, index=0, side=1):
+    beads = [{"id": it.pk, "version": it.version} for it in aligning.beads_of(alignment)]
+    other = dict(enumerate(beads)).get(index + (-1 if op == "up" else 1))
+    body = {
+        "change": uuid.uuid4().hex,
+        "op": op,
+        "side": side,
+        "bead": beads[index],
+        "other": other,
+    }
+    return who.post(f"api/alignments/{alignment.pk}", body, "application/json").status_code
+
+
+def shapes(alignment):
+    return [(len(it.source), len(it.target)) for it in aligning.beads_of(alignment)]
+
+
+def test_confirmed_beads_join_the_pivots_that_sentences_have(alignment, assign, awa, manager):
+    task = assign(1, "ff")
+    send(awa, task, 1, "finish", "Cukalel")
+    send(manager, task, 1, "accept", base="Cukalel")
+    assert edit(awa, alignment, "confirm") == 200
+    assert pairs("wo", "ff") == {WOLOF[0]: "Cukalel"}
+    assert assign().items.count() == 3
+    edit(awa, alignment, "merge")
+    assert (pairs(), pairs("fr", "ff")) == ({}, {FRENCH[0]: "Cukalel"})
+    edit(awa, alignment, "undo")
+    assert pairs("wo", "ff") == {WOLOF[0]: "Cukalel"}
+
+
+def test_realigning_keeps_what_is_confirmed(alignment, awa, manager, run_jobs):
+    edit(awa, alignment, "merge")
+    edit(awa, alignment, "confirm")
+    edit(awa, alignment, "down", 1)
+    assert shapes(alignment) == [(2, 2), (1, 0), (1, 2)]
+    awa.post(f"alignments/{alignment.pk}/")
+    assert edit(awa, alignment, "split") == 400
+    assert run_jobs() == []
+    assert shapes(alignment) == [(2, 2), (1, 1), (1, 1)]
+    assert pairs() == {" ".join(FRENCH[:2]): " ".join(WOLOF[:2])}
+    assert awa.post(f"alignments/{alignment.pk}/", {"sure": ""}).status_code == 403
+    alignment.beads.update(confidence=0.99)
+    manager.post(f"alignments/{alignment.pk}/", {"sure": ""})
+    assert (run_jobs(), len(pairs())) == ([], 3)
+
+
+def test_any_edits_keep_every_sentence_in_order_and_can_all_be_undone(alignment, awa):
+    def sentences():
+        beads = list(aligning.beads_of(alignment))
+        return [pk for it in beads for pk in it.source], [pk for it in beads for pk in it.target]
+
+    rng, before, start = random.Random(1), sentences(), shapes(alignment)
+    for op in rng.choices(["merge", "split", "up", "down", "confirm", "reopen"], k=50):
+        index = rng.randrange(len(shapes(alignment)))
+        assert edit(awa, alignment, op, index, rng.randrange(2)) in (200, 400)
+        assert sentences() == before
+        paired = [it for it in aligning.beads_of(alignment) if it.source and it.target]
+        assert len(pairs()) == sum(it.confirmed for it in paired)
+    while edit(awa, alignment, "undo") == 200:
+        pass
+    assert (shapes(alignment), pairs()) == (start, {})
+
+
+def test_a_bead_that_someone_changed_is_a_conflict(alignment, awa, manager):
+    (seen, *_) = awa.api(f"api/alignments/{alignment.pk}?at=0")["beads"]
+    edit(manager, alignment, "split")
+    awa.api(f"api/alignments/{alignment.pk}", {"change": "c", "op": "confirm", "bead": seen}, 409)
