@@ -12,7 +12,7 @@ GAP = 1 << 20
 
 
 def live() -> QuerySet[Segment]:
-    return Segment.objects.filter(removed=False)
+    return Segment.objects.filter(removed=False, source__removed=False)
 
 
 def translate(recorder: Recorder, original: Segment, language: Language, text: str) -> Segment:

@@ -1,1 +1,21 @@
 """What the jobs of the parallel corpus do."""
+
+from django.utils.translation import gettext_lazy as _
+
+from baat.web import jobs
+from baat.web.models import Project
+from baat.web.parallel import catalogue, proofreading
+
+
+@jobs.task(_("Reading"))
+def read_source(project: Project, source: int, tie: bool) -> None:
+    found = project.sources.get(pk=source)
+    if not found.removed and not found.ready:
+        catalogue.read_in(found, tie=tie)
+
+
+@jobs.task(_("Learning diacritics"))
+def learn_diacritics(project: Project, source: int, language: int, tagged: bool) -> None:
+    proofreading.learn_diacritics(
+        project.sources.get(pk=source), project.languages.get(pk=language), tagged=tagged
+    )

@@ -1,0 +1,173 @@
+"""The parallel corpus's pages, saves and exports with 100,000 pivots in three languages."""
+
+import json
+import random
+import secrets
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from benchmarks.common import table
+
+PIVOTS, DOCUMENTS, REPEATS = 100_000, 10, 5
+CODES = "fr", "wo", "en"
+DOMAINS = "news", "law", "religion", "tales"
+
+
+def run(data: Path) -> str:
+    """In a process of its own, as Django is set up once for one workspace."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "benchmarks.parallel", str(data), folder]
+        return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+
+def _triples(data: Path) -> list[tuple[str, ...]]:
+    """NTREX's news sentences, each cut and joined to the end of another so that all differ."""
+    from baat.formats.bitexts import read_bitext
+
+    folder = data / "parallel" / "ntrex"
+    english = {it.target: it.source for it in read_bitext(folder / "eng-wol.tsv")}
+    french = read_bitext(folder / "fra-wol.tsv")
+    real = [(*it[:2], english[it.target]) for it in french if it.target in english]
+    choose = random.Random(0).choice
+
+    def spliced(first: str, second: str) -> str:
+        return (
+            first[: first.find(" ", len(first) // 2)] + second[second.find(" ", len(second) // 2) :]
+        )
+
+    return [tuple(map(spliced, choose(real), choose(real))) for _ in range(PIVOTS)]
+
+
+def _fill(project: Any, triples: list[tuple[str, ...]]) -> None:
+    """Straight into the tables, as an upload of this size would take up the benchmark's time."""
+    from django.db import connection, transaction
+
+    from baat.collection.duplicates import key
+    from baat.web.parallel.pivots import GAP
+
+    languages = [project.languages.create(code=code) for code in CODES]
+    size, ready = PIVOTS // DOCUMENTS, {"ready": True, "licence": "CC0", "status": "done"}
+    sources = [
+        project.sources.create(
+            title=f"Part {it}", domain=DOMAINS[it % 4], language=languages[0], **ready
+        )
+        for it in range(DOCUMENTS)
+    ]
+    rows = (
+        (at + 1, language.pk, sources[at // size].pk, at * GAP, len(text.split()), key(text), text)
+        for at, triple in enumerate(triples)
+        for language, text in zip(languages, triple, strict=True)
+    )
+    with transaction.atomic(), connection.cursor() as cursor:
+        pivots = ((it + 1, project.pk) for it in range(PIVOTS))
+        cursor.executemany("INSERT INTO parallel_pivot (id, project_id) VALUES (%s, %s)", pivots)
+        cursor.executemany(
+            "INSERT INTO parallel_segment (pivot_id, language_id, source_id, position, words, key,"
+            " text, project_id, paragraph, joined, removed, version)"
+            f" VALUES (%s, %s, %s, %s, %s, %s, %s, {project.pk}, 0, 0, 0, 1)",
+            rows,
+        )
+
+
+def _cost(work: Callable[[], Any], repeats: int = REPEATS) -> tuple[float, float]:
+    """The median wall and CPU time, in milliseconds."""
+    costs = []
+    for _ in range(repeats):
+        wall, cpu = time.perf_counter(), time.process_time()
+        work()
+        costs.append((time.perf_counter() - wall, time.process_time() - cpu))
+    return 1000 * median(it[0] for it in costs), 1000 * median(it[1] for it in costs)
+
+
+def _measure(data: Path) -> str:
+    from django.core.files.base import ContentFile
+    from django.core.management import call_command
+    from django.test import Client
+
+    from baat.web.models import Project, User
+    from baat.web.parallel import assignments, catalogue, hints
+    from baat.web.parallel.models import Task
+
+    call_command("migrate", verbosity=0)
+    project, user = Project.objects.create(name="News"), User.objects.create_superuser("awa")
+    _fill(project, _triples(data))
+    french, wolof, _english = project.languages.order_by("pk")
+    client, home, source = (
+        Client(SERVER_NAME="localhost"),
+        f"/p/{project.pk}/",
+        project.sources.last(),
+    )
+    client.force_login(user)
+
+    def get(path: str) -> int:
+        response = client.get(home + path)
+        assert response.status_code == 200, path
+        return sum(map(len, response))
+
+    def save(path: str, **body: Any) -> None:
+        posted = json.dumps(body | {"change": secrets.token_hex(8)})
+        assert client.post(home + path, posted, "application/json").status_code == 200, path
+
+    unseen = (data / "parallel" / "udhr" / "fra.txt").read_bytes()
+    fresh = catalogue.add(project, user, [ContentFile(unseen, "udhr.txt")], language=french)
+    catalogue.read_in(fresh, tie=False)
+    task = Task(project=project, translator=user, language=french, target=wolof)
+    assignments.assign(task, fresh, 100)
+    items = list(task.items.select_related("original"))
+    indexing = _cost(lambda: hints.about(items[0], patience=100), 1)
+    segments = list(source.sentences[:REPEATS])
+
+    everything = "source=fr&target=wo&licence=CC0&status=done&domain=" + "&domain=".join(DOMAINS)
+    pages = {
+        "Catalogue": "catalogue/",
+        "Proofreading, last page": f"catalogue/{source.pk}/?page=9999",
+        "Sentences, last page": f"sentences/?after={PIVOTS - 30}",
+        "Sentences of one document": f"sentences/?source={source.pk}",
+        "Sentences with a common word": "sentences/?q=le",
+        "Sentences with an absent word": "sentences/?q=zzz",
+        "Sentences with an absent word that has an accent": "sentences/?q=zzé",
+        "Sentences missing a language": f"sentences/?lacking={wolof.pk}",
+        "Statistics": "statistics/",
+        "Export form": "export/",
+        "Count of the selected pairs, after the page": f"api/parallel/selected?{everything}&format=tsv",
+        "Translator's page": f"tasks/{task.pk}/",
+        "History": "history/",
+    }
+    rows = [(name, *_cost(lambda path=path: get(path))) for name, path in pages.items()]
+    steps = {
+        "Similar sentences and glosses": lambda: get(f"api/tasks/{task.pk}/{items.pop().pk}"),
+        "Translator's save": lambda: save(
+            f"api/tasks/{task.pk}/{items.pop().pk}", op="finish", text="Dem na."
+        ),
+        "Proofreader's save": lambda: save(
+            f"api/segments/{segments.pop().pk}", kind="correct", version=1, text="Il est parti."
+        ),
+    }
+    rows += [(name, *_cost(step)) for name, step in steps.items()]
+    rows.append(("Indexing similar sentences, in the background", *indexing))
+    for format in "tsv", "tmx", "xliff", "jsonl", "docx", "xlsx", "tsv&split=5":
+        path = f"export/?{everything}&format={format}"
+        rows.append(
+            (f"Export, {format.replace('&split=5', ' split')}", *_cost(lambda p=path: get(p), 1))
+        )
+    tracemalloc.start()
+    size = get(f"export/?{everything}&format=tmx") / 1e6
+    peak = tracemalloc.get_traced_memory()[1] / 1e6
+    return (
+        table([f"{PIVOTS:,} pivots in three languages", "Wall ms", "CPU ms"], rows, 0)
+        + f"\nPython held at most {peak:.1f} MB while exporting {size:.0f} MB of TMX.\n"
+    )
+
+
+if __name__ == "__main__":
+    from baat.web.workspace import Workspace
+
+    Workspace(sys.argv[2], accounts=True).open()
+    sys.stdout.buffer.write(_measure(Path(sys.argv[1])).encode())

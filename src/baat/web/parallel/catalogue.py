@@ -1,0 +1,205 @@
+"""From uploaded files to segments on pivots, and from those on to tagging."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from baat.corpus import Corpus
+from baat.errors import InputError, notes
+from baat.formats.bitexts import read_bitext
+from baat.formats.bitexts.units import language_tag
+from baat.formats.documents import extract
+from baat.progress import track
+from baat.storage import InputFile
+from baat.web import documents, history, jobs
+from baat.web.models import Document, Project, Revision, User
+from baat.web.parallel import pivots
+from baat.web.parallel.models import Language, Pivot, Segment, Source, TaskItem
+
+MAX_SENTENCES, MAX_TEXT = 500_000, 20_000
+"""In one document, and characters in one sentence."""
+
+Row = tuple[int, Sequence[str]]
+"""A paragraph's number, and a sentence in each of the document's languages."""
+
+
+def sources(project: Project) -> QuerySet[Source]:
+    return project.sources.filter(removed=False)
+
+
+def language(project: Project, code: str) -> Language:
+    return project.languages.get_or_create(code=language_tag(code))[0]
+
+
+def add(
+    project: Project,
+    user: User,
+    files: Sequence["File[bytes]"],
+    *,
+    tie: bool = True,
+    **description: Any,
+) -> Source:
+    """Keep a document, or sentence pairs if there is a ``target``, and queue the reading.
+
+    Two files are the two sides of the pairs. With ``tie``, a pair of which the corpus has one
+    sentence already joins that sentence's pivot.
+    """
+    title = description.pop("title", "") or (files[0].name or "")[:255]
+    for side, file in enumerate(files if len(files) > 1 else (), 1):
+        file.name = f"{side}-{(file.name or '')[-30:]}"
+    kept, digest = documents.keep(files)
+    source = Source(project=project, title=title, file=kept, digest=digest, **description)
+
+    def edit(recorder: history.Recorder) -> None:
+        source.save()
+        jobs.enqueue(project, "read_source", title, source=source.pk, tie=tie)
+
+    history.apply(project, user, edit, screen="catalogue", kind="add_source", name=title)
+    return source
+
+
+def read_in(source: Source, *, tie: bool) -> None:
+    """Nothing is added unless the whole of it can be read."""
+    refuse_twin(source)
+    languages = [source.language_id, *filter(None, [source.target_id])]
+    rows = _pairs(source) if source.target else _sentences(source)
+    if len(rows) > MAX_SENTENCES or any(len(it) > MAX_TEXT for row in rows for it in row[1]):
+        message = _("A document may have %(all)d sentences, and a sentence %(one)d characters.")
+        raise InputError(message % {"all": MAX_SENTENCES, "one": MAX_TEXT}, source.title)
+    known = _untranslated(source, languages) if tie and source.target else {}
+    step, tied = documents.SENTENCES_AT_ONCE, 0
+    for first in track(range(source.sentence_count, len(rows), step), _("Saving")):
+        batch = [
+            _segments(source, languages, number, row)
+            for number, row in enumerate(rows[first : first + step], first)
+        ]
+        source.sentence_count = first + len(batch)
+        with history.locked(source.project):
+            tied += _save(source, batch, known)
+            source.save(update_fields=["sentence_count"])
+    source.ready = True
+    source.save(update_fields=["ready", "ocr"])
+    if tied:
+        notes.info(_("Translations added to sentences that the corpus already had: %d."), tied)
+
+
+def refuse_twin(source: Source) -> None:
+    same = {name: getattr(source, name) for name in ("digest", "language", "target")}
+    if twin := sources(source.project).filter(ready=True, **same).exclude(pk=source.pk).first():
+        raise InputError(_("The project already has this, as %s.") % twin.title)
+
+
+def _sentences(source: Source) -> list[Row]:
+    document = extract(InputFile.at(source.path))
+    source.ocr = document.ocr
+    return [
+        (number, [sentence])
+        for number, paragraph in enumerate(document.paragraphs + document.footnotes)
+        for sentence in Corpus.from_text(paragraph).texts()
+        if sentence.strip()
+    ]
+
+
+def _pairs(source: Source) -> list[Row]:
+    paths = sorted(source.path.iterdir()) if source.path.is_dir() else [source.path]
+    codes = source.language.code, source.target.code if source.target else ""
+    bitext = read_bitext(*paths, languages=codes)
+    return [(number, pair[:2]) for number, pair in enumerate(bitext)]
+
+
+def _segments(source: Source, languages: Sequence[int], number: int, row: Row) -> list[Segment]:
+    place = {"project_id": source.project_id, "source_id": source.pk, "paragraph": row[0]}
+    found = [
+        Segment(**place, position=number * pivots.GAP, language_id=language, text=text)
+        for language, written in zip(languages, row[1], strict=True)
+        if (text := written.replace("\0", "").strip())
+    ]
+    for segment in found:
+        for column, value in segment.derive().items():
+            setattr(segment, column, value)
+    return found
+
+
+Known = dict[tuple[int, int], list[int]]
+"""By a language and the hash of a text, the segments that say exactly that, the first last."""
+
+
+def _untranslated(source: Source, languages: Sequence[int]) -> Known:
+    known: Known = defaultdict(list)
+    for own, other in languages, languages[::-1]:
+        done = pivots.live().filter(language=other).values("pivot")
+        open_ = pivots.live().filter(language=own).exclude(pivot__in=done).exclude(source=source)
+        for pk, text in open_.order_by("-pivot").values_list("pk", "text").iterator():
+            known[own, hash(text)].append(pk)
+    return known
+
+
+def _save(source: Source, batch: list[list[Segment]], known: Known) -> int:
+    """Gives how many of the rows joined an existing pivot."""
+    offers = {}
+    for number, row in enumerate(batch):
+        for own, other in (row, row[::-1]) if len(row) == 2 else ():
+            if number not in offers and (same := known.get((own.language_id, hash(own.text)))):
+                offers[number] = same.pop(), own, other
+    # People have gone on working since `known` was made.
+    current = pivots.live().in_bulk([offer[0] for offer in offers.values()])
+    around = Segment.objects.filter(pivot__in=[it.pivot_id for it in current.values()])
+    taken = set(around.filter(removed=False).values_list("pivot", "language"))
+    added, tied = [], set()
+    for number, (pk, own, other) in offers.items():
+        old = current.get(pk)
+        if old and old.text == own.text and (old.pivot_id, other.language_id) not in taken:
+            other.pivot_id = old.pivot_id
+            added.append(other)
+            tied.add(number)
+    rows = [row for number, row in enumerate(batch) if row and number not in tied]
+    made = Pivot.objects.bulk_create(Pivot(project_id=source.project_id) for _row in rows)
+    for pivot, row in zip(made, rows, strict=True):
+        for segment in row:
+            segment.pivot_id = pivot.pk
+        added += row
+    Segment.objects.bulk_create(added)
+    return len(tied)
+
+
+def remove(recorder: history.Recorder, source: Source) -> None:
+    """For a wrong upload. One that other work rests on stays."""
+    if source.project.jobs.filter(state__in=jobs.ACTIVE, arguments__source=source.pk).exists():
+        raise InputError(_("This is still being read. Remove it afterwards."))
+    own = source.segments.all()
+    shared = pivots.live().filter(pivot__in=own.values("pivot")).exclude(source=source)
+    later = shared.filter(source__gt=source.pk)
+    if (
+        is_aligned(source)
+        or TaskItem.objects.filter(original__source=source).exists()
+        or Revision.objects.filter(model="parallel.segment", row__in=own.values("pk")).exists()
+        or later.exists()
+    ):
+        raise InputError(_("Other work rests on this, so it cannot be removed."))
+    # Their places on other documents' pivots must be free again.
+    for segment in own.filter(pivot__in=shared.values("pivot")).iterator():
+        recorder.save(segment, removed=True)
+    recorder.save(source, removed=True)
+
+
+def is_aligned(source: Source) -> bool:
+    return source.alignments.exists() or source.alignments_to.exists()
+
+
+def text_in(source: Source, language: Language) -> QuerySet[Segment]:
+    """A document's sentences, or their translations, in reading order."""
+    found = source.segments.filter(language=language, removed=False, joined=False)
+    return found.order_by("position", "pivot")
+
+
+def send_to_tagging(source: Source, language: Language) -> Document:
+    """As it reads now: later corrections on either side do not reach the other."""
+    if not (text := "\n\n".join(text_in(source, language).values_list("text", flat=True))):
+        raise InputError(_("This document has no sentence in that language."))
+    file = ContentFile(text.encode(), documents.safe_name(f"{source.title} ({language.code}).txt"))
+    return documents.add(source.project, Document.Kind.TEXT, [file])

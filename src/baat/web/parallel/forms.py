@@ -1,0 +1,153 @@
+"""Describing documents, and choosing among them."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+
+from baat.collection.licences import is_shareable
+from baat.formats.bitexts import FORMATS
+from baat.formats.bitexts.units import language_tag
+from baat.web.forms import FilesField
+from baat.web.models import Project
+from baat.web.parallel import catalogue
+from baat.web.parallel.exporting import Selection
+from baat.web.parallel.models import Source
+
+FORMAT_NAMES = {
+    "tsv": _("Tab-separated text (TSV)"),
+    "csv": _("Spreadsheet (CSV)"),
+    "xlsx": _("Excel (XLSX)"),
+    "docx": _("Word (DOCX)"),
+    "tmx": _("Translation memory (TMX)"),
+    "xliff": "XLIFF 1.2",
+    "xliff2": "XLIFF 2",
+    "jsonl": "JSON Lines",
+}
+NONE = "-"
+"""In a query string, a value that was left empty."""
+
+
+def _text(label: Any, length: int, choices: str = "", **options: Any) -> forms.CharField:
+    widget = forms.TextInput({"dir": "auto"} | ({"list": choices} if choices else {}))
+    return forms.CharField(label=label, max_length=length, required=False, widget=widget, **options)
+
+
+class CodeField(forms.RegexField):
+    def __init__(self, label: Any) -> None:
+        super().__init__(
+            r"^[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{1,8}){0,3}$",
+            label=label,
+            strip=True,
+            error_messages={"invalid": _("Give a language code, such as fr, wo or ff-Adlm.")},
+            widget=forms.TextInput({"list": "codes", "placeholder": _("A code, such as wo")}),
+        )
+
+    def clean(self, value: Any) -> str:
+        return language_tag(super().clean(value))
+
+
+class LanguageForm(forms.Form):
+    code = CodeField(_("Code"))
+    name = _text(_("Name"), 100)
+
+
+class DescriptionForm(forms.Form):
+    title = _text(_("Title"), 255)
+    domain = _text(_("Domain"), 100, "domain-values")
+    genre = _text(_("Genre"), 100, "genre-values")
+    origin = _text(_("Origin"), 500)
+    licence = _text(_("Licence"), 100, "licence-values")
+    translator = _text(_("Translator"), 200)
+    status = forms.ChoiceField(label=_("Translation status"), choices=Source.Status.choices)
+
+
+class DocumentsForm(DescriptionForm):
+    uploads = FilesField(label=_("Files"))
+    language = CodeField(_("Language"))
+
+    field_order = ("uploads", "language")
+
+
+class PairsForm(DocumentsForm):
+    target = CodeField(_("Second language"))
+    second = FilesField(label=_("Second file, if each language has its own"), required=False)
+    tie = forms.BooleanField(
+        label=_("Add translations to identical sentences in the corpus"),
+        initial=True,
+        required=False,
+    )
+
+    field_order = ("uploads", "second", "language", "target")  # type: ignore[assignment]
+
+    def clean(self) -> None:
+        values = self.cleaned_data
+        values["second"] = list(filter(None, values.get("second", ())))
+        if values.get("target", "") == values.get("language"):
+            raise ValidationError(_("Choose two different languages."))
+        if values["second"] and len(values["second"] + values.get("uploads", [])) != 2:
+            raise ValidationError(_("Give one file for each language."))
+
+
+def values_of(project: Project, column: str) -> list[str]:
+    found = catalogue.sources(project).order_by(column)
+    return list(found.values_list(column, flat=True).distinct())
+
+
+def _ticks(label: Any, **options: Any) -> forms.MultipleChoiceField:
+    widget = forms.CheckboxSelectMultiple
+    return forms.MultipleChoiceField(label=label, required=False, widget=widget, **options)
+
+
+class ExportForm(forms.Form):
+    source = forms.ChoiceField(label=_("From"))
+    target = forms.ChoiceField(label=_("To"))
+    format = forms.ChoiceField(
+        label=_("Format"), choices=[(it, FORMAT_NAMES.get(it, it)) for it in FORMATS]
+    )
+    split = forms.TypedChoiceField(
+        label=_("Train, dev and test"),
+        choices=[
+            ("", _("One file, not split")),
+            *((it, f"{100 - 2 * it} / {it} / {it} %") for it in (10, 5, 1)),
+        ],
+        coerce=int,
+        required=False,
+    )
+    domain = _ticks(_("Domain"))
+    status = _ticks(_("Translation status"), choices=Source.Status.choices)
+    licence = _ticks(_("Licence"))
+
+    def __init__(self, project: Project, data: Any = None) -> None:
+        self.project = project
+        self.languages = {it.code: it for it in project.languages.order_by("pk")}
+        domains, licences = values_of(project, "domain"), values_of(project, "licence")
+        initial: dict[str, Any] = {
+            "domain": [it or NONE for it in domains],
+            "status": Source.Status.values,
+            "licence": list(filter(is_shareable, licences)),
+        }
+        super().__init__(data, initial=initial | dict(zip(("source", "target"), self.languages)))  # noqa: B905
+        named = [(code, str(it)) for code, it in self.languages.items()]
+        choices = {
+            "source": named,
+            "target": named,
+            "domain": [(it or NONE, it or _("No domain")) for it in domains],
+            "licence": [(it or NONE, it or _("Unknown: not to be shared")) for it in licences],
+        }
+        for name, listed in choices.items():
+            self.fields[name].choices = listed  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("source", "") == self.cleaned_data.get("target"):
+            raise ValidationError(_("Choose two different languages."))
+
+    def selection(self) -> Selection:
+        values = self.cleaned_data
+        ticked = (
+            [*values[name], *[""] * (NONE in values[name])]
+            for name in ("domain", "status", "licence")
+        )
+        sides = self.languages[values["source"]], self.languages[values["target"]]
+        return Selection(self.project, *sides, *ticked)

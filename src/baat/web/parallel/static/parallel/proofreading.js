@@ -1,0 +1,117 @@
+// The changes that are offered for a document's sentences, and splitting, joining and dropping them.
+
+import { announce, changeId, flushed, get, notify, post } from "../baat/api.js";
+import { element, fill, isolated } from "../baat/dom.js";
+import { palette } from "../baat/palette.js";
+import { commit, fields, replace, send } from "./segments.js";
+
+const REASONS = {
+  "look-alikes": gettext("look-alike letter"),
+  normalisation: gettext("Unicode form"),
+  apostrophes: gettext("apostrophe"),
+  diacritics: gettext("diacritics"),
+};
+const root = document.getElementById("proofreading");
+const acceptAll = document.getElementById("accept-all");
+const summary = document.getElementById("offer-count");
+const advice = summary.textContent;
+const letters = JSON.parse(document.getElementById("letters").textContent);
+const offers = new Map(fields.map((it) => [it, { changes: [], node: element("div", { class: "offers" }) }]));
+let tools;
+
+async function fetchOffers(some) {
+  const ids = some.map((it) => it.dataset.id).join();
+  // Without them the text can still be corrected, and a lost connection is shown anyway.
+  const { sentences } = await get(root.dataset.offered, { ids }).catch(() => ({ sentences: [] }));
+  for (const { id, text, changes } of sentences) {
+    const field = document.getElementById(`segment-${id}`);
+    if (field.value === text) show(field, changes);
+  }
+}
+
+function show(field, changes) {
+  const offer = offers.get(field);
+  if (JSON.stringify(changes) === JSON.stringify(offer.changes)) return;
+  const focused = offer.node.contains(document.activeElement);
+  offer.changes = changes;
+  offer.node.replaceChildren(...changes.map((change) => button(field, change)));
+  if (focused) (offer.node.firstChild ?? field).focus();
+  const count = [...offers.values()].reduce((sum, it) => sum + it.changes.length, 0);
+  const message = ngettext("%s change is offered on this page.", "%s changes are offered on this page.", count);
+  summary.textContent = count ? interpolate(message, [count]) : advice;
+  acceptAll.hidden = !count;
+}
+
+function button(field, change) {
+  const reason = REASONS[change.kind] ?? "";
+  const values = { old: isolated(change.old), new: isolated(change.new), reason };
+  const label = fill(gettext("Change %(old)s to %(new)s (%(reason)s)"), values);
+  return element(
+    "button",
+    { type: "button", "aria-label": label, onclick: () => accept(field, [change]) },
+    element("del", { class: "language" }, change.old),
+    element("ins", { class: "language" }, change.new),
+    element("small", {}, reason),
+  );
+}
+
+function accept(field, accepted) {
+  const text = [...field.value]; // The server counts code points.
+  const left = [];
+  let shift = 0;
+  for (const change of offers.get(field).changes) {
+    const [start, stop] = [change.start + shift, change.stop + shift];
+    if (accepted.includes(change)) {
+      const removed = text.splice(start, stop - start, ...change.new);
+      shift += [...change.new].length - removed.length;
+    } else left.push({ ...change, start, stop });
+  }
+  replace(field, text.join(""));
+  show(field, left);
+}
+
+async function reload(field) {
+  await flushed();
+  history.replaceState(null, "", field ? `#${field.id}` : location.href);
+  location.reload();
+}
+
+function showTools(field) {
+  const tool = (label, body) => {
+    const onclick = async () => {
+      const change = body();
+      if (change.kind !== "drop" && !(await commit(field))) return;
+      if (await send(field, change)) reload(field);
+    };
+    return element("button", { type: "button", class: "quiet", onclick, onmousedown: (it) => it.preventDefault() }, label);
+  };
+  const halves = () => ({ text: field.value.slice(0, field.selectionStart), rest: field.value.slice(field.selectionStart) });
+  const reshaping = [
+    tool(gettext("Split at the cursor"), () => ({ kind: "split", ...halves() })),
+    tool(gettext("Join with the next"), () => ({ kind: "merge" })),
+    tool(gettext("Remove"), () => ({ kind: "drop" })),
+  ];
+  tools?.remove();
+  tools = element("div", { class: "tools" }, letters.length > 0 && palette(letters, field), ...("reshapable" in root.dataset ? reshaping : []));
+  if (tools.hasChildNodes()) field.parentNode.append(tools);
+}
+
+for (const field of fields) {
+  field.after(offers.get(field).node);
+  field.addEventListener("input", () => show(field, []));
+  field.addEventListener("saved", () => fetchOffers([field]));
+  // Moving the tools shifts the text, which must not happen under a pressed button.
+  for (const event of ["click", "keyup"]) {
+    field.addEventListener(event, () => field.parentNode.contains(tools ?? null) || showTools(field));
+  }
+}
+acceptAll.addEventListener("click", () => {
+  for (const [field, { changes }] of offers) if (changes.length) accept(field, changes);
+  announce(gettext("The changes were accepted."));
+  fields[0].focus({ preventScroll: true });
+});
+document.getElementById("undo").addEventListener("click", async () => {
+  await flushed();
+  post(root.dataset.undo, { change: changeId() }).then(() => reload(), (refusal) => notify(refusal.message, "error"));
+});
+if (fields.length) fetchOffers(fields);

@@ -1,0 +1,66 @@
+"""Taking the pairs of two languages away."""
+
+from itertools import chain
+
+from django.http import HttpResponse, HttpResponseBase, JsonResponse, StreamingHttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_GET
+
+from baat.collection.licences import is_shareable
+from baat.errors import InputError
+from baat.web.access import Request, requires
+from baat.web.documents import safe_name
+from baat.web.models import Role
+from baat.web.parallel import exporting
+from baat.web.parallel.forms import ExportForm
+
+
+@requires(Role.VIEWER)
+@require_GET
+def export(request: Request) -> HttpResponseBase:
+    form = ExportForm(request.project, request.GET or None)
+    if form.is_valid():
+        try:
+            return _download(form)
+        except InputError as error:
+            form.add_error(None, str(error))
+    return render(request, "parallel/export.html", {"form": form})
+
+
+def _download(form: ExportForm) -> HttpResponseBase:
+    selection = form.selection()
+    format, percent = form.cleaned_data["format"], form.cleaned_data["split"]
+    if not selection.segments().exists():
+        raise InputError(_("No pair matches. Check the languages and the licences."))
+    if percent:
+        pieces, suffix = exporting.in_parts(selection, format, percent), "zip"
+    else:
+        pieces, suffix = exporting.whole(selection, format), exporting.suffix(format)
+    first = next(pieces, b"")  # While a refusal can still be shown.
+    words = [selection.project.name, *selection.codes]
+    if not all(map(is_shareable, selection.licences or ())):
+        words.append(_("not-to-share"))
+    disposition = content_disposition_header(True, safe_name(f"{'-'.join(words)}.{suffix}"))
+    return StreamingHttpResponse(
+        chain([first], pieces),
+        "application/octet-stream",
+        headers={"Content-Disposition": disposition},
+    )
+
+
+@requires(Role.VIEWER)
+@require_GET
+def count(request: Request) -> HttpResponse:
+    form = ExportForm(request.project, request.GET)
+    if not form.is_valid():
+        raise InputError(str(next(iter(form.errors.values()))[0]))
+    return JsonResponse({"pairs": form.selection().segments().count()})
+
+
+urlpatterns = [
+    path("export/", export, name="export-pairs"),
+    path("api/parallel/selected", count, name="api-selected"),
+]

@@ -1,0 +1,331 @@
+import io
+import sqlite3
+import subprocess
+import sys
+import zipfile
+from contextlib import closing
+
+import docx
+import pytest
+from django.core.files.base import ContentFile
+from playwright.sync_api import expect
+
+from baat.formats.bitexts import FORMATS, read_bitext
+from baat.web import history
+from baat.web.models import Job, Project, Role
+from baat.web.parallel import pivots
+from baat.web.parallel.models import Segment, Source
+
+PAIRS = [
+    ("Il est parti.", "Dem na."),
+    ("=1+1 <b>&", "Ñaar."),
+    ("Elle mange du riz.", "Ceeb lay lekk."),
+]
+FULA = [("Elle mange du riz.", "O ñaama maaro."), ("Il est parti.", "O yahii.")]
+EVERY = {"status": Source.Status.values, "licence": "CC0", "domain": ["news", "-"], "format": "tsv"}
+
+
+def lines(pairs):
+    return "".join(f"{source}\t{target}\n" for source, target in pairs)
+
+
+@pytest.fixture
+def manager(person):
+    return person("manager")
+
+
+@pytest.fixture
+def upload(manager, run_jobs):
+    def send(content, language="fr", name="file.txt", errors=(), **fields):
+        file = ContentFile(content.encode() if isinstance(content, str) else content, name)
+        form = {"language": language, "status": "done", "licence": "CC0", "tie": "on"}
+        query = "?pairs=1" * ("target" in fields)
+        assert manager.post(f"catalogue/add/{query}", form | fields | {"uploads": file}).url
+        assert run_jobs() == list(errors)
+        return Source.objects.last()
+
+    return send
+
+
+@pytest.fixture
+def export(manager, tmp_path):
+    def pairs(source="fr", target="wo", **options):
+        domains = {it or "-" for it in Source.objects.values_list("domain", flat=True)}
+        query = EVERY | {"source": source, "target": target, "domain": list(domains)} | options
+        response = manager.get("export/", query)
+        if not response.streaming:
+            assert "No pair matches" in response.text
+            return []
+        file = tmp_path / f"pairs.{query['format']}"
+        file.write_bytes(response.getvalue())
+        if query["format"] == "docx":
+            return [
+                tuple(it.text for it in row.cells) for row in docx.Document(file).tables[0].rows[1:]
+            ]
+        return [pair[:2] for pair in read_bitext(file)]
+
+    return pairs
+
+
+def change(who, segment, kind="correct", status=200, **body):
+    sent = {"change": f"{segment.pk} {segment.version} {kind}", "version": segment.version}
+    return who.api(f"api/segments/{segment.pk}", sent | {"kind": kind} | body, status)
+
+
+def texts(source):
+    return [it.text for it in source.sentences]
+
+
+def test_a_word_file_is_read_as_sentences_and_only_once(upload, manager):
+    word, file = docx.Document(), io.BytesIO()
+    word.add_paragraph("Dem na. Ñëw na!")
+    word.add_paragraph("Jërëjëf")
+    word.save(file)
+    source = upload(file.getvalue(), "WO", "léeb.docx", domain="tales")
+    found = [(it.paragraph, it.text) for it in source.sentences]
+    assert found == [(0, "Dem na."), (0, "Ñëw na!"), (1, "Jërëjëf")]
+    assert (source.title, source.language.code, source.ocr) == ("léeb.docx", "wo", False)
+    assert manager.get(f"catalogue/{source.pk}/original/").getvalue() == file.getvalue()
+    twin = upload(file.getvalue(), "wo", errors=["The project already has this, as léeb.docx."])
+    assert not twin.segments.exists()
+
+
+def test_a_damaged_file_adds_nothing(upload):
+    message = "a.pdf: this is not what its name says, and may be damaged. Copy it again."
+    assert not upload("Dem na.", name="a.pdf", errors=[message]).ready
+    assert not Segment.objects.exists()
+
+
+def test_filters(upload, manager):
+    upload("Dem na.", "wo", title="<i>Léeb", domain="tales", licence="")
+    upload(lines(PAIRS), target="wo", title="Xibaar", domain="news", status="revise")
+    Source.objects.filter(title="Xibaar").update(ocr=True)
+    for query, expected in [
+        ("language=wo", ["Léeb", "Xibaar"]),
+        ("language=fr", ["Xibaar"]),
+        ("licence=-", ["Léeb"]),
+        ("q=LÉEB", ["Léeb"]),
+        ("ocr=on&status=revise", ["Xibaar"]),
+        ("domain=tales&status=revise", []),
+    ]:
+        page = manager.get(f"catalogue/?{query}").text
+        assert [it for it in ("Léeb", "Xibaar") if it in page] == expected, query
+        assert "<i>" not in page
+
+
+def test_french_into_wolof_and_fula_gives_wolof_fula(upload, export, manager):
+    upload(lines(PAIRS), target="wo")
+    fula = upload(lines(FULA), target="ff")
+    expected = [("Dem na.", "O yahii."), ("Ceeb lay lekk.", "O ñaama maaro.")]
+    assert export("wo", "ff") == expected
+    page = manager.get(f"sentences/?lacking={fula.target_id}").text
+    assert "Ñaar." in page
+    assert "Dem na." not in page
+    assert "Elle mange" in manager.get("sentences/?q=ÑAAMA").text
+
+    manager.post(f"catalogue/{Source.objects.first().pk}/remove/")
+    assert export("wo", "ff") == expected
+    manager.post(f"catalogue/{fula.pk}/remove/")
+    assert export("wo", "ff") == []
+    manager.post(f"history/{manager.project.changes.last().pk}/undo/")
+    assert export("wo", "ff") == expected
+
+
+def test_two_files_keep_their_sides(upload, export):
+    second = ContentFile(b"Dem na.\n\n", "a.txt")
+    upload("Il est parti.\nSeul.\n", name="z.txt", target="wo", second=second)
+    assert export() == PAIRS[:1]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_reads_back(upload, export, format):
+    upload(lines(PAIRS), target="wo")
+    assert export(format=format) == PAIRS
+
+
+def test_export_filters_and_an_unknown_licence_on_either_side(upload, export, manager, contexts):
+    upload(lines(PAIRS), target="wo", domain="news")
+    upload(lines(FULA), target="ff", licence="", status="revise")
+    assert manager.get("export/").context["form"].initial["licence"] == ["CC0"]
+    assert export("wo", "ff") == export("ff", "wo") == []
+    assert len(export("ff", "wo", licence=["CC0", "-"], domain="news")) == 2
+    assert export("ff", "wo", licence=["CC0", "-"], status="done") == []
+    assert export(domain="-") == []
+    query = EVERY | {"source": "wo", "target": "ff", "licence": ["CC0", "-"]}
+    assert "not-to-share" in manager.get("export/", query)["Content-Disposition"]
+    assert manager.get("api/parallel/selected", query).json() == {"pairs": 2}
+
+
+def test_splits_share_no_sentence(upload, manager):
+    pairs = [(f"Phrase {n // 2}{'.!'[n % 2]}", f"Kàddu {n}.") for n in range(200)]
+    upload(lines(pairs), target="wo", domain="news")
+    query = EVERY | {
+        "source": "fr",
+        "target": "wo",
+        "split": 10,
+        "format": "jsonl",
+        "domain": "news",
+    }
+    package = zipfile.ZipFile(io.BytesIO(manager.get("export/", query).getvalue()))
+    assert package.namelist() == ["train.jsonl", "dev.jsonl", "test.jsonl"]
+    parts = [package.read(name).decode().splitlines() for name in package.namelist()]
+    assert all(parts)
+    assert sum(map(len, parts)) == 200
+    assert sum(len({line.split('"')[5][:-1] for line in part}) for part in parts) == 100
+
+
+def test_links_keep_pairs_whole_and_follow_corrections(upload, export, manager, project):
+    french, wolof = upload("Il part. Il revient."), upload("Dem na te ñëw na.", "wo")
+    sides = list(french.sentences), list(wolof.sentences)
+    fula = project.languages.create(code="ff")
+
+    def do(work, *arguments):
+        history.apply(project, manager.user, lambda it: work(it, *arguments), screen="", kind="")
+
+    do(pivots.translate, sides[0][0], fula, "O yahii.")
+    do(pivots.link, *sides)
+    change(manager, french.sentences[1], text="Il rentre.")
+    assert export() == [("Il part. Il rentre.", "Dem na te ñëw na.")]
+    assert export("wo", "ff") == []  # The Fula translates only half of it.
+    assert export("fr", "ff") == [("Il part.", "O yahii.")]
+    change(manager, french.sentences[0], "merge", 400)
+    do(pivots.unlink, *sides)
+    assert export() == []
+
+
+def test_proofreading_is_versioned_recorded_and_undone(upload, person, manager):
+    source, who = upload("Dem na. Ñëw na. Toog na.", "wo"), person("annotator")
+    first = source.sentences[0]
+    for _ in range(2):
+        assert change(who, first, text="Dem  na\nfoofu.") == {
+            "text": "Dem  na foofu.",
+            "version": 2,
+        }
+    assert "annotator" in change(manager, first, status=409, text="Mine.")["error"].lower()
+    change(who, source.sentences[0], "split", text="Dem na ", rest="foofu.")
+    change(who, source.sentences[1], "merge")
+    change(who, source.sentences[1], status=400, text=" ")
+    change(who, source.sentences[2], "drop")
+    assert texts(source) == ["Dem na", "foofu. Ñëw na."]
+    assert "foofu. Ñëw na." in manager.get("history/").text
+    for number in range(4):
+        who.api("api/segments/undo", {"change": f"undo {number}"})
+    assert texts(source) == ["Dem na.", "Ñëw na.", "Toog na."]
+    assert not Job.objects.filter(task="retrain").exists()
+
+
+def test_repairs_and_diacritics_are_offered_not_made(upload, manager, run_jobs):
+    source = upload("Xale bi new na cі ker gi.", "wo")  # With a Cyrillic letter.
+    url = f"api/sources/{source.pk}/changes?ids={source.sentences[0].pk}"
+
+    def offered():
+        return [it["new"] for it in manager.api(url)["sentences"][0]["changes"]]
+
+    assert offered() == ["ci"]
+    upload("Xale bi ñëw na ci kër gi. Góor gi ñëw na.\n" * 40, "wo")
+    manager.post(f"catalogue/{source.pk}/diacritics/")
+    assert run_jobs() == []
+    assert offered() == ["ñëw", "ci", "kër"]
+    assert texts(source) == ["Xale bi new na cі ker gi."]
+
+
+def test_a_stale_description_is_refused_and_kept(upload, manager):
+    source = upload("Dem na.")
+    url, form = f"catalogue/{source.pk}/describe/", {"version": 1, "status": "revise"}
+    assert manager.post(url, form | {"domain": "news"}).status_code == 302
+    assert "tales" in manager.post(url, form | {"domain": "tales"}).text
+    assert Source.objects.get().domain == "news"
+
+
+def test_statistics(upload, manager, contexts):
+    source = upload(lines(PAIRS), target="wo", domain="<i>news")
+    upload("Dem na.", "wo")
+    page = manager.get("statistics/")
+    assert page.context["rows"] == [("<i>news", [(3, 9), (3, 6)]), ("No domain", [(0, 0), (1, 2)])]
+    assert "<i>" not in page.text
+    query = f"source={source.language_id}&target={source.target_id}"
+    assert manager.api(f"api/parallel/pairs?{query}") == {"pairs": 3}
+
+
+def test_either_language_goes_on_to_tagging(upload, manager, project, run_jobs):
+    source = upload(lines(PAIRS), target="wo")
+    manager.post(f"catalogue/{source.pk}/tag/?language={source.target_id}")
+    assert run_jobs() == []
+    assert [it.words[0]["form"] for it in project.sentences] == ["Dem", "Ñaar", "Ceeb"]
+
+
+def test_another_project_is_out_of_reach(upload, person):
+    source, who = upload("Dem na."), person("outsider")
+    who.project = Project.objects.create(name="Other")
+    who.project.memberships.create(user=who.user, role=Role.MANAGER)
+    for page in "", "original/", "describe/":
+        assert who.get(f"catalogue/{source.pk}/{page}").status_code == 404
+    for query in "", f"source={source.pk}", "q=Dem":
+        assert "Dem na" not in who.get(f"sentences/?{query}").text
+    change(who, source.sentences[0], status=404, text="Mine.")
+
+
+OLDER = """
+import sys
+from baat.web.workspace import Workspace
+workspace = Workspace(sys.argv[1])
+workspace.open()
+from django.core.files.base import ContentFile
+from django.core.management import call_command
+from baat.web import documents, history, server
+from baat.web.models import Project, User
+if sys.argv[2] == "upgrade":
+    server.migrate(workspace)
+    sys.exit(Project.objects.get().sources.count())
+for app in "web", "sessions":
+    call_command("migrate", app, verbosity=0)
+project, user = Project.objects.create(name="Wolof"), User.objects.create(username="awa")
+documents.read_in(documents.add(project, "text", [ContentFile(b"Dem na.", "a.txt")]))
+row = project.sentences.get()
+words = [word | {"tag": "X"} for word in row.words]
+history.apply(project, user, lambda it: it.save(row, words=words), screen="review", kind="tag")
+"""
+
+
+def test_a_workspace_from_before_the_parallel_corpus_loses_nothing(tmp_path):
+    def tables(step):
+        subprocess.run([sys.executable, "-c", OLDER, tmp_path, step], check=True)
+        with closing(sqlite3.connect(tmp_path / "baat.sqlite3")) as database:
+            names = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+            return {it: set(database.execute(f"SELECT * FROM {it}")) for (it,) in list(names)}
+
+    before, after = tables("make"), tables("upgrade")
+    assert before["web_revision"]
+    assert "parallel_segment" in after.keys() - before.keys()
+    assert all(rows == after[name] for name, rows in before.items() if name.startswith("web_"))
+    assert list((tmp_path / "backups").iterdir())
+
+
+def test_in_a_browser_from_an_upload_to_accepted_changes(page, start_project):
+    home = start_project()
+    page.goto(f"{home}catalogue/add/")
+    text = "𞤀 Dem nа cі dëkk. Ñëw nа."  # With Cyrillic letters, after one of two UTF-16 units.
+    page.get_by_label("Files").set_input_files(
+        {"name": "léeb.txt", "mimeType": "text/plain", "buffer": text.encode()}
+    )
+    page.get_by_label("Language").fill("wo")
+    page.get_by_role("button", name="Add to the catalogue").click()
+    expect(page.get_by_role("cell", name="2", exact=True)).to_be_visible()
+    page.get_by_role("link", name="léeb.txt").click()
+    page.locator(".offers button").first.click()
+    page.get_by_role("button", name="Accept all").click()
+    expect(page.locator("#saving")).to_have_text("Saved")
+
+    stale = page.context.new_page()
+    stale.goto(page.url)
+    expect(stale.get_by_label("Sentence 1")).to_have_value("𞤀 Dem na ci dëkk.")
+    page.get_by_label("Sentence 2").fill("Ñëw na tey.")
+    with page.expect_response("**/api/segments/*"):
+        page.get_by_label("Sentence 2").blur()
+    stale.get_by_label("Sentence 2").fill("Ñëw na démb.")
+    with stale.expect_response(lambda it: "api/segments" in it.url and it.ok):
+        stale.get_by_role("button", name="Keep mine").click()
+    page.reload()
+    page.get_by_label("Sentence 1").click()
+    page.get_by_role("button", name="Join with the next").click()
+    expect(page.get_by_label("Sentence 1")).to_have_value("𞤀 Dem na ci dëkk. Ñëw na démb.")
