@@ -9,7 +9,7 @@ import toy
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from baat.corpus import Layer
+from baat.corpus import Layer, Tagset
 from baat.web import concordance, lexicons
 from baat.web.editing import Editor, Place
 from baat.web.models import Project, Role
@@ -220,3 +220,13 @@ def test_speed_leaves_out_breaks(person, project, add):
         change = editor.tag(str(word), [Place(first.pk, word + 1, word)], "X")
         project.changes.filter(pk=change.pk).update(created=start + timedelta(seconds=second))
     assert "120 words an hour" in words_of(who.get("progress/"))
+
+
+def test_search_in_a_tagset_of_ones_own_that_is_partly_applied(person, project, add):
+    project.tagset = Tagset.built_in("wolof")
+    project.save()
+    first, *_ = add(TEXT)
+    who, tag = person("annotator"), next(filter(str.isalpha, project.tagset))
+    Editor(project, who.user, Role.ANNOTATOR).tag("k", [Place(first.pk, 1, 0)], tag)
+    for pattern in tag, project.tagset.to_level(tag, "upos"):
+        assert "1 match " in words_of(search(who, pattern))

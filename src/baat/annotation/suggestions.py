@@ -53,6 +53,15 @@ def best_tags(tagger: Tagger, tagset: Tagset, corpus: Corpus) -> Layer:
     return Layer([*tags, ""], np.concatenate(best).astype(np.int32))
 
 
+def usual_tags(tagset: Tagset) -> list[str]:
+    """What to offer when nothing is known of a word: nouns and verbs, then other open classes."""
+
+    def rank(tag: str) -> tuple[bool, bool]:
+        return (tagset[tag].upos or tag) not in ("NOUN", "VERB"), not tagset[tag].open
+
+    return sorted(tagset, key=rank)[:LIKELY_TAGS]
+
+
 @lru_cache(maxsize=4)
 def stand_ins(tagger: Tagger, tagset: Tagset) -> tuple[Sequence[str], Array | None]:
     """The tags that stand for a tagger's, and their shares of each unless they are the same."""

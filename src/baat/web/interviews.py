@@ -16,7 +16,7 @@ import baat
 from baat.annotation import editing
 from baat.annotation.editing import Word
 from baat.annotation.interview import Interview, Question
-from baat.annotation.interview.session import LIKELY_TAGS
+from baat.annotation.suggestions import LIKELY_TAGS, usual_tags
 from baat.corpus.types import word_types
 from baat.errors import InputError
 from baat.web import documents, history, memory
@@ -26,6 +26,8 @@ from baat.web.words import Spot, change_word
 
 PATIENCE, LEASE = 8.0, 600.0
 """Seconds that a request waits for questions, and that a word stays with a silent speaker."""
+REST = 4
+"""The pause between rankings, as a multiple of one, which leaves the processor to requests."""
 SPARE, MOST_SPEAKERS, OTHERS, EXAMPLES = 8, 100, 4, 3
 
 
@@ -39,6 +41,7 @@ class Ranked(NamedTuple):
     examples: dict[str, list[str]]
     """For each tag, words that people last gave it."""
     began: float
+    ended: float
 
 
 class Session:
@@ -53,15 +56,16 @@ class Session:
         self._spent: dict[int, float] = {}
         """When each type was last dealt with. A ranking from before then does not know of it."""
         self._ranking: Future[None] | None = None
-        self._ranked = Ranked([], {}, 0)
+        self._ranked = Ranked([], {}, 0, 0)
         self.empty, tagset = not text, project.tagset
-        self._usual = sorted(tagset, key=lambda tag: not tagset[tag].open)[:LIKELY_TAGS]
+        self._usual = usual_tags(tagset)
         if text:
             corpus = editing.to_corpus([sentence.draft for sentence in text])
             tagger = baat.load(start.path) if start else None
             self._interview = Interview(corpus, tagger, tagset=tagset)
             self._types = word_types(corpus).ids
             self._follow(text)
+            self._interview.next()  # Prepares the ranking, so that the next is timed alone.
             self._rank()
 
     def ask(self, speaker: Hashable) -> dict[str, Any] | None:
@@ -72,8 +76,10 @@ class Session:
         for _attempt in range(2):  # The first ranking may have begun before the last answers.
             if not question and wait([self._rank_soon()], PATIENCE).done:
                 question = self._take(speaker)
-        self._rank_soon()
-        return question and self._shown(question)
+        shown, ranked = self._shown(question) if question else None, self._ranked
+        if time.monotonic() > ranked.ended + REST * (ranked.ended - ranked.began):
+            self._rank_soon()
+        return shown
 
     def ask_again(self, speaker: Hashable, spot: Spot) -> dict[str, Any] | None:
         if (number := self._numbers.get(spot.sentence)) is not None:
@@ -111,6 +117,7 @@ class Session:
     def _is_open(self, question: Question) -> bool:
         spot = self._spot(question)
         row = Sentence.objects.filter(pk=spot.sentence, removed=False, held_out=False)
+        row = row.exclude(pk__in=memory.assigned(self.project))
         word = spot.within(row.values_list("words", flat=True).first() or [])
         return word is not None and not word.keys() & {"tag", "asked"}
 
@@ -150,13 +157,13 @@ class Session:
         with self._learning:
             began, interview = time.monotonic(), self._interview
             self._catch_up()
-            questions = interview.questions(SPARE + 2 * len(self._seats))
+            questions = interview.questions(SPARE + len(self._seats))
             examples: dict[str, list[str]] = {}
             for word, tag in reversed(list(interview.answers.items())[-1000:]):
                 known, form = examples.setdefault(tag, []), interview.text.forms[word]
                 if len(known) < EXAMPLES and form not in known:
                     known.append(form)
-            self._ranked = Ranked(questions, examples, began)
+            self._ranked = Ranked(questions, examples, began, time.monotonic())
 
     def _catch_up(self) -> None:
         changed, self._seen = memory.changed_since(self.project, self._seen)

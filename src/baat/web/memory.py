@@ -57,9 +57,9 @@ class Kept(Generic[T]):
 
 
 def contents(project: Project) -> Hashable:
-    """Differs once a file was added or removed, which leaves no revisions to follow."""
-    files = project.documents.filter(removed=False).order_by("pk")
-    return project.pk, project.created, tuple(files.values_list("pk", "sentence_count"))
+    """Differs once a file was read in or removed, which leaves no revisions to follow."""
+    files = project.documents.filter(Q(ready=True) | Q(removed=True)).order_by("pk")
+    return project.pk, project.created, tuple(files.values_list("pk", "removed"))
 
 
 def last_change(project: Project) -> int:

@@ -21,7 +21,8 @@ from baat.annotation import morphology
 from baat.annotation.editing import MAX_FORM
 from baat.corpus.lexicon import Entry
 from baat.errors import InputError
-from baat.formats import lexicons as files
+from baat.formats.dictionaries import to_lift
+from baat.formats.lexicons import lexicon_rows
 from baat.formats.spreadsheets import MARK, delimited
 from baat.text import fold
 from baat.web import documents, history, jobs, lexicons
@@ -211,9 +212,9 @@ def download(request: Request) -> HttpResponseBase:
         header = ("affix", "tag", "stem", "harmony", "words", "examples")
         name, text = "affixes.csv", MARK + delimited([header, *rows])
     elif what == "lift":
-        name, text = "lexicon.lift", files.to_lift(lexicons.lexicon(project), "und")
+        name, text = "lexicon.lift", to_lift(lexicons.lexicon(project), "und")
     elif what == "csv":
-        name, text = "lexicon.csv", MARK + delimited(files.lexicon_rows(lexicons.lexicon(project)))
+        name, text = "lexicon.csv", MARK + delimited(lexicon_rows(lexicons.lexicon(project)))
     else:
         raise malformed()
     disposition = content_disposition_header(True, documents.safe_name(f"{project.name}-{name}"))

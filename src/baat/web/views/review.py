@@ -16,6 +16,7 @@ from baat.web import history
 from baat.web.access import Request, body, checked, malformed, number, requires
 from baat.web.editing import MAX_BULK, Editor, Place, sentences_of, source_of
 from baat.web.models import Change, Role, Sentence, delimited
+from baat.web.words import described
 
 PAGE, MAX_PAGE, CONTEXT_WORDS, PREVIEWED = 10, 50, 6, 500
 
@@ -32,10 +33,7 @@ def review(request: Request) -> HttpResponse:
     data = {
         "urls": {name: reverse(f"api-{name}", args=[project.pk]) for name in names}
         | {"home": reverse("home", args=[project.pk])},
-        "tags": [
-            {"tag": tag, "description": tagset.explain(tag), "examples": tagset[tag].examples}
-            for tag in tagset
-        ],
+        "tags": described(tagset),
         "compositional": bool(tagset.subtags),
         "letters": project.letters,
         "direction": project.direction,
@@ -51,6 +49,8 @@ def sentences(request: Request) -> HttpResponse:
     editor, everything = editor_of(request), request.project.sentences
     if (batch := number(request, "batch")) is not None:
         everything = everything.filter(batches=get_object_or_404(editor.project.batches, pk=batch))
+    if request.GET.get("sample"):
+        everything = everything.filter(held_out=True)
     todo = editor.todo(everything)
     wanted = todo if request.GET.get("filter") == "todo" else everything
     limit = min(number(request, "limit") or PAGE, MAX_PAGE)

@@ -272,7 +272,7 @@ function run(name, argument) {
 }
 
 async function open(at, word) {
-  const query = { filter: $("#filter").value, batch: address.get("batch") };
+  const query = { filter: $("#filter").value, batch: address.get("batch"), sample: address.get("sample") };
   try {
     await store.open(query, at);
   } catch (refusal) {
