@@ -17,7 +17,7 @@ from benchmarks.common import masakhapos, table, timed
 
 
 def words(text: str) -> list[str]:
-    return regex.findall(r"[\p{L}\p{M}]+", unicodedata.normalize("NFC", text.lower()))
+    return regex.findall(r"\p{L}[\p{L}\p{M}]*", unicodedata.normalize("NFC", text.lower()))
 
 
 def right(guessed: list[str], gold: list[str]) -> float:

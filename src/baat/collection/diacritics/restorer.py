@@ -193,7 +193,7 @@ def _choose(
         cases[open_] = which
         costs = costs[kinds] + np.einsum("pcm,pm->pc", added[kinds], surprise[lines])
         choices = classifier.choose(context, weights, cases, costs.astype(np.float32))
-    return choices, open_ & added.any(2)[written, choices]
+    return choices, open_ & (added.sum(2)[written, choices] > 0)
 
 
 def _spellings_in(letters: Letters) -> dict[str, list[str]]:
