@@ -19,7 +19,7 @@ class Visitor:
     def __init__(self, link: str, **cookies: str) -> None:
         parts = urlsplit(link)
         self.connection = HTTPConnection(parts.netloc, timeout=120)
-        self.cookies, self.location = cookies, ""
+        self.cookies = cookies
         self.send(f"{parts.path}?{parts.query}")
         self.send("/")
 
@@ -29,7 +29,7 @@ class Visitor:
         headers = {"Cookie": jar, "X-CSRFToken": token, "Content-Type": kind}
         self.connection.request("GET" if body is None else "POST", path, body, headers)
         response = self.connection.getresponse()
-        content, self.location = response.read(), response.getheader("Location", "")
+        content, self.headers = response.read(), response.headers
         for header in response.headers.get_all("Set-Cookie", []):
             self.cookies |= {name: it.value for name, it in SimpleCookie(header).items()}
         if response.status >= 400:
@@ -46,7 +46,7 @@ class Visitor:
     def submit(self, path: str, **fields: str) -> str:
         """Gives the path that the form leads to."""
         self.send(path, urlencode(fields).encode(), "application/x-www-form-urlencoded")
-        return self.location
+        return self.headers["Location"]
 
     def upload(self, home: str, kind: str, content: str, name: str = "file.txt") -> None:
         edge = secrets.token_hex(16)

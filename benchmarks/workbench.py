@@ -19,7 +19,7 @@ from benchmarks.common import BAAT, masakhapos, table
 from benchmarks.visitor import Refused, Visitor, until
 
 WORDS, ANNOTATORS, VIEWS = 1_000_000, 20, 20
-SECONDS_ALONE, SECONDS_TOGETHER, MOST_ACTIONS = 10, 35, 200
+SECONDS_ALONE, SECONDS_TOGETHER, MOST_ACTIONS = 18, 30, 200
 HOME = "/p/1/"
 TEXTS = ["swa", "hau", "ewe", "twi", "zul", "yor", "nya"]
 """No one language has a million words here, so other Bibles fill the Wolof project."""
@@ -88,7 +88,8 @@ class Annotator(Visitor):
         super().__init__(link, **cookies)
         self.times, self.random = times, random.Random(number)
         self.written: dict[tuple[int, int], str] = {}
-        self.errors = self.conflicts = 0
+        self.errors: list[str] = []
+        self.conflicts = 0
 
     def timed(self, name: str, request: Callable[..., Any], path: str, **body: Any) -> Any:
         start = time.perf_counter()
@@ -115,7 +116,7 @@ class Annotator(Visitor):
                 last, size = sentence["id"], len(sentence["words"])
                 for word in [*self.random.sample(range(size), min(2, size)), None]:
                     yield
-                    tags = [it["tag"] or "X" for it in sentence["words"]]
+                    tags = [it["tag"] or "NOUN" for it in sentence["words"]]
                     op = {"kind": "tag", "word": word, "tag": "NOUN"}
                     op = {"kind": "accept", "tags": tags} if word is None else op
                     url, version = f"{HOME}api/sentences/{last}", sentence["version"]
@@ -127,15 +128,17 @@ class Annotator(Visitor):
     def work(self, screen: str, seconds: float, pauses: tuple[float, float]) -> None:
         end, actions = time.monotonic() + seconds, getattr(self, screen)()
         for _ in range(MOST_ACTIONS):
+            time.sleep(self.random.uniform(*pauses))
             try:
                 next(actions)
             except (Refused, HTTPException, OSError, StopIteration) as error:
                 # Two people may meet in one sentence, and then one is rightly told so.
-                met = error.args[:1] == (409,)
-                self.conflicts, self.errors = self.conflicts + met, self.errors + (not met)
+                if error.args[:1] == (409,):
+                    self.conflicts += 1
+                else:
+                    self.errors.append(f"{screen}: {error!r}")
                 self.connection.close()
                 actions = getattr(self, screen)()
-            time.sleep(self.random.uniform(*pauses))
             if time.monotonic() > end:
                 return
 
@@ -168,12 +171,15 @@ def measure(link: str, pid: int, cookies: list[dict[str, str]]) -> str:
 
     alone, together, rows = defaultdict(list), defaultdict(list), []
     manager = Annotator(link, 0, cookies[0], alone)
-    for screen, name in ("interview", "Interview answer"), ("review", "Review save"):
+    for screen, name in ("review", "Review save"), ("interview", "Interview answer"):
         next(getattr(manager, screen)())
         before = cpu()
         manager.work(screen, SECONDS_ALONE, (0.1, 0.2))
         rows.append([*row(name, alone[name]), (cpu() - before) / len(alone[name])])
-    for path in [*manager.screens(HOME), f"{HOME}api/sentences", f"{HOME}search/?q=ci"]:
+    search, start = f"{HOME}search/?q=ci", time.perf_counter()
+    until(lambda: manager.send(search) and "Refresh" not in manager.headers)
+    indexing = time.perf_counter() - start
+    for path in [*manager.screens(HOME), f"{HOME}api/sentences", search]:
         before = cpu()
         for _ in range(VIEWS):
             manager.timed(path, manager.send, path)
@@ -188,11 +194,13 @@ def measure(link: str, pid: int, cookies: list[dict[str, str]]) -> str:
         each = (cpu() - before) / sum(map(len, together.values()))
     rows += [[*row(f"{name}, {ANNOTATORS} people", it), each] for name, it in together.items()]
     team.append(manager)
-    errors = sum(it.errors for it in team) + sum(bool(it["error"]) for it in manager.jobs(HOME))
+    errors = [error for it in team for error in it.errors]
+    errors += [job["error"] for job in manager.jobs(HOME) if job["error"]]
     header = ["Milliseconds", "Requests", "Median", "95%", "Worst", "Server's CPU for each"]
     return (
         f"{table(header, rows)}\n"
+        f"The first search waits {indexing:.1f} s for the project to be read and tagged. "
         f"Of {sum(len(it.written) for it in team):,} tags acknowledged, "
-        f"{sum(it.lost() for it in team)} were lost. There were {errors} errors, and "
+        f"{sum(it.lost() for it in team)} were lost. There were {len(errors)} errors, and "
         f"{sum(it.conflicts for it in team)} saves were refused as conflicts.\n"
-    )
+    ) + "".join(f"- {error}\n" for error in dict.fromkeys(errors))

@@ -14,8 +14,10 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 from itertools import islice
 from pathlib import Path
+from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
+from django.apps import apps
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import Error, OperationalError, connection, transaction
@@ -93,8 +95,8 @@ def _one_moment() -> Iterator[None]:
 
 def _tables() -> list[str]:
     """Those of baat, as a database may have others."""
-    names = connection.introspection.table_names()
-    return [name for name in names if name.startswith(("web_", "auth_", "django_content_"))]
+    prefixes = ("django_content_type", *(f"{it.label}_" for it in apps.get_app_configs()))
+    return [name for name in connection.introspection.table_names() if name.startswith(prefixes)]
 
 
 def _columns(table: str) -> list[str]:
@@ -170,11 +172,10 @@ def _migrate_as(archive: ZipFile) -> None:
     """Make the tables as they were when the backup was taken."""
     manifest, executor = json.loads(archive.read(MANIFEST)), MigrationExecutor(connection)
     graph, applied = executor.loader.graph, [(app, name) for app, name in manifest["migrations"]]
-    ours = [it for it in applied if it[0] == "web"]
-    if manifest["format"] != FORMAT or any(it not in graph.nodes for it in ours):
+    if manifest["format"] != FORMAT or any(it not in graph.nodes for it in applied):
         message = "this was made by a newer baat. Upgrade baat to restore it."
-        raise InputError(message, archive.filename)
-    if not ours:
+        raise InputError(message, str(archive.filename))
+    if "web" not in dict(applied):
         raise ValueError
     order = dict.fromkeys(it for leaf in graph.leaf_nodes() for it in graph.forwards_plan(leaf))
     executor.migrate(None, [(graph.nodes[it], False) for it in order if it in applied])
@@ -183,7 +184,7 @@ def _migrate_as(archive: ZipFile) -> None:
 def _read_files(archive: ZipFile) -> None:
     home = Workspace.current().path
     if sum(member.file_size for member in archive.infolist()) > shutil.disk_usage(home).free:
-        raise InputError("the disk has too little room for this.", archive.filename)
+        raise InputError("the disk has too little room for this.", str(archive.filename))
     for name in archive.namelist():
         _check_path(name, archive)
         if name.partition("/")[0] in FOLDERS and not name.endswith("/"):
@@ -195,7 +196,9 @@ def _read_files(archive: ZipFile) -> None:
 def _check_path(name: str, archive: ZipFile) -> None:
     """By the rules of every system, wherever it is restored."""
     if name.startswith("/") or ".." in name.split("/") or set(name) & set("\\:\0"):
-        raise InputError(f"the path {name[:80]!r} leads out of the workspace.", archive.filename)
+        raise InputError(
+            f"the path {name[:80]!r} leads out of the workspace.", str(archive.filename)
+        )
 
 
 def _read_tables(archive: ZipFile) -> None:
@@ -213,8 +216,8 @@ def _read_tables(archive: ZipFile) -> None:
                         cursor.executemany(insert, batch)
             connection.check_constraints()
             loader = MigrationExecutor(connection).loader
-            apps = loader.project_state(list(loader.applied_migrations)).apps
-            models = apps.get_models(include_auto_created=True)
+            state = loader.project_state(list(loader.applied_migrations))
+            models = state.apps.get_models(include_auto_created=True)
             for statement in connection.ops.sequence_reset_sql(no_style(), models):
                 cursor.execute(statement)
     except OperationalError:
@@ -224,12 +227,13 @@ def _read_tables(archive: ZipFile) -> None:
 
 
 def _check_files(archive: ZipFile) -> None:
-    from baat.web.models import Document, TaggerVersion
-
+    """A row that names a file has its name as ``file``, and its place as ``path``."""
+    models: list[Any] = [it for it in apps.get_models() if hasattr(it, "path")]
     lacking = 0
-    for row in [*Document.objects.all(), *TaggerVersion.objects.exclude(file="")]:
-        _check_path(row.file, archive)
-        lacking += not row.path.exists()
+    for model in models:
+        for row in model.objects.exclude(file=""):
+            _check_path(row.file, archive)
+            lacking += not row.path.exists()
     if lacking:
         notes.warning(
             "The backup lacks %d uploads or taggers. All sentences and tags are there. Copy the "

@@ -46,7 +46,7 @@ def migrate(workspace: Workspace) -> None:
 
     executor = MigrationExecutor(connection)
     applied, known = executor.loader.applied_migrations, executor.loader.graph
-    if any(name not in known.nodes for name in applied if name[0] == "web"):
+    if any(name not in known.nodes for name in applied if name[0] in executor.loader.migrated_apps):
         raise InputError(
             "this was made by a newer baat. Upgrade baat to open it.", workspace.folder
         )
