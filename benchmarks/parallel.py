@@ -136,7 +136,7 @@ def _measure(data: Path) -> str:
         "Sentences missing a language": f"sentences/?lacking={wolof.pk}",
         "Statistics": "statistics/",
         "Export form": "export/",
-        "Count of the selected pairs, after the page": f"api/parallel/selected?{everything}&format=tsv",
+        "Pairs selected, after the page": f"api/parallel/selected?{everything}&format=tsv",
         "Translator's page": f"tasks/{task.pk}/",
         "History": "history/",
     }

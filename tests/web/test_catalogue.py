@@ -214,6 +214,18 @@ def test_proofreading_is_versioned_recorded_and_undone(upload, person, manager):
     assert not Job.objects.filter(task="retrain").exists()
 
 
+def test_a_split_stays_once_a_half_is_translated(upload, manager, project):
+    source, wolof = upload("Il part, il revient."), project.languages.create(code="wo")
+    change(manager, source.sentences[0], "split", text="Il part,", rest="il revient.")
+
+    def edit(recorder):
+        pivots.translate(recorder, source.sentences[0], wolof, "Dem na,")
+
+    history.apply(project, manager.user, edit, screen="", kind="")
+    manager.api("api/segments/undo", {"change": "undo"}, 400)
+    assert texts(source) == ["Il part,", "il revient."]
+
+
 def test_repairs_and_diacritics_are_offered_not_made(upload, manager, run_jobs):
     source = upload("Xale bi new na cі ker gi.", "wo")  # With a Cyrillic letter.
     url = f"api/sources/{source.pk}/changes?ids={source.sentences[0].pk}"

@@ -8,7 +8,7 @@ from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from django.apps import apps
-from django.db import connection, transaction
+from django.db import IntegrityError, connection, transaction
 from django.utils.translation import gettext as _
 
 from baat.errors import InputError
@@ -125,7 +125,10 @@ def undo(
             check(row, revision.before)
             recorder.save(row, **revision.before)
 
-    return apply(project, user, edit, screen=screen, kind="undo", key=key)
+    try:
+        return apply(project, user, edit, screen=screen, kind="undo", key=key)
+    except IntegrityError:
+        raise InputError(_("Later work has taken its place. Undo that first.")) from None
 
 
 def rows_of(change: Change) -> list[Tracked]:

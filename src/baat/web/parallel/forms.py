@@ -72,7 +72,7 @@ class DocumentsForm(DescriptionForm):
 
 class PairsForm(DocumentsForm):
     target = CodeField(_("Second language"))
-    second = FilesField(label=_("Second file, if each language has its own"), required=False)
+    second = FilesField(label=_("Second language's file, if it has one"), required=False)
     tie = forms.BooleanField(
         label=_("Add translations to identical sentences in the corpus"),
         initial=True,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -12,6 +13,7 @@ from baat.collection.repairs import Repairer
 from baat.errors import InputError
 from baat.web import documents
 from baat.web.history import Recorder
+from baat.web.models import Tracked
 from baat.web.parallel import catalogue, pivots
 from baat.web.parallel.models import Language, Pivot, Segment, Source
 from baat.web.workspace import Workspace
@@ -99,6 +101,14 @@ def merge(recorder: Recorder, segment: Segment) -> None:
 def drop(recorder: Recorder, segment: Segment) -> None:
     _refuse_tied(segment)
     recorder.save(segment, removed=True)
+
+
+def check_undo(row: Tracked, state: dict[str, Any]) -> None:
+    """Taking back a split or a join reshapes that sentence and the one before it."""
+    if isinstance(row, Segment) and row.removed != state["removed"]:
+        before = row.source.sentences.filter(position__lt=row.position).last()
+        for segment in filter(None, (row, before)):
+            _refuse_tied(segment)
 
 
 def _following(segment: Segment) -> Segment | None:

@@ -14,7 +14,7 @@ def read_source(project: Project, source: int, tie: bool) -> None:
         catalogue.read_in(found, tie=tie)
 
 
-@jobs.task(_("Learning diacritics"))
+@jobs.task(_("Learning the diacritics of"))
 def learn_diacritics(project: Project, source: int, language: int, tagged: bool) -> None:
     proofreading.learn_diacritics(
         project.sources.get(pk=source), project.languages.get(pk=language), tagged=tagged

@@ -123,15 +123,18 @@ def change(request: Request, segment: int) -> HttpResponse:
         history.apply(request.project, request.user, edit, screen=SCREEN, kind=kind, key=key)
     except history.Conflict as conflict:
         refusal = {"error": str(conflict)}
-    now = get_object_or_404(own.values("text", "version"), pk=segment)
-    return JsonResponse({**now, **refusal}, status=409 if refusal else 200)
+    now = get_object_or_404(own, pk=segment)
+    state = {"text": now.text, "version": now.version}
+    return JsonResponse(state | refusal, status=409 if refusal else 200)
 
 
 @requires(Role.ANNOTATOR)
 @require_POST
 def undo(request: Request) -> HttpResponse:
     key = checked(body(request).get("change"), str)
-    history.undo(request.project, request.user, screen=SCREEN, key=key)
+    history.undo(
+        request.project, request.user, screen=SCREEN, key=key, check=proofreading.check_undo
+    )
     return JsonResponse({})
 
 
