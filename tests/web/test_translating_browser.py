@@ -54,7 +54,7 @@ def test_from_two_documents_and_a_task_to_tmx_and_xlsx(page, start_project, tmp_
     fields = page.locator("#items textarea")
     expect(fields.first).to_be_focused()
     page.keyboard.type("Il est parti.\n")
-    expect(page.get_by_text("It is the same as the original")).to_be_visible()
+    expect(page.locator(".warned")).to_have_text("It is the same as the original")
 
     # What is typed without a connection outlasts the page.
     page.route("**/api/tasks/**", lambda route: route.abort())

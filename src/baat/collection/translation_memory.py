@@ -14,7 +14,8 @@ from baat.text import fold
 
 CANDIDATES, MIN_LIKENESS = 20, 0.45
 MAX_WORDS = 120  # Of a sentence. Comparing two costs the product of their lengths.
-FEW_PAIRS = 20  # Too few to tell the usual ratio of lengths.
+FEW_PAIRS = 20  # Too few to tell the usual ratio of lengths, or which words are common.
+COMMON = 0.1  # A word in this share of the pairs meets every other common word by chance.
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
@@ -45,7 +46,8 @@ class TranslationMemory:
         self.source, self.target = _index(sources), _index(targets)
         self.ids = {word: number for number, word in enumerate(self.source.words)}
         self.pairs_with = self.source.members.T.tocsr()  # (words, pairs)
-        self.weights = np.log1p(len(sources) / np.diff(self.pairs_with.indptr)) ** 2
+        self.counts = np.diff(self.pairs_with.indptr)
+        self.weights = np.log1p(len(sources) / self.counts) ** 2
         self.norms = np.sqrt(self.source.members @ self.weights).clip(1e-9)
         self.ratio = 1.0
         """The usual length of a translation over that of its source."""
@@ -63,7 +65,9 @@ class TranslationMemory:
 
     def glosses(self, text: str) -> dict[str, str]:
         """Likely translations of the words of ``text``, in their order."""
-        if not (ids := self._known(filter(lambda word: not word.isdecimal(), words_of(text)))):
+        known = self._known(word for word in words_of(text) if not word.isdecimal())
+        most = max(FEW_PAIRS, COMMON * len(self.norms))
+        if not (ids := [it for it in known if self.counts[it] <= most]):
             return {}
         words = GlossIndex([self.source.words[it] for it in ids], self.pairs_with[ids].T.tocsr())
         found = words.glosses(self.target)

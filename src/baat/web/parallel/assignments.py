@@ -36,11 +36,13 @@ def free(source: Source, target: Language) -> QuerySet[Segment]:
 
 def assign(task: Task, source: Source, count: int) -> None:
     """Save the task with the next free sentences of a document."""
-    if not (ids := list(free(source, task.target).values_list("pk", flat=True)[:count])):
+    if not (chosen := list(free(source, task.target).only("position")[:count])):
         raise InputError(_("Every sentence of this document is already translated or assigned."))
+    first, last = (source.sentences.filter(position__lte=chosen[it].position) for it in (0, -1))
+    task.name = f"{source.title[:230]}, {first.count()}\N{EN DASH}{last.count()}"
     task.save()
     TaskItem.objects.bulk_create(
-        TaskItem(task=task, original_id=pk, position=number) for number, pk in enumerate(ids, 1)
+        TaskItem(task=task, original=it, position=number) for number, it in enumerate(chosen, 1)
     )
 
 

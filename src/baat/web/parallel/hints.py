@@ -1,5 +1,6 @@
 """Help for a translator, from the project's own pairs."""
 
+import time
 from typing import Any
 
 from django.db.models import F, OuterRef, QuerySet, Subquery
@@ -19,6 +20,7 @@ from baat.web.parallel.models import Segment, Task, TaskItem
 SHOWN, PATIENCE = 3, 0.1
 RECENT = 200
 """So many new sentences are searched one by one, and then the index is made again."""
+SHORTEST_LIFE, SENTENCES_A_SECOND = 20, 500
 WARNINGS = {
     "empty": _("There is no translation"),
     "copied": _("It is the same as the original"),
@@ -29,25 +31,25 @@ WARNINGS = {
 _indexes: Kept[tuple[list[int], TranslationMemory]] = Kept()
 
 
-def _pairs(task: Task) -> QuerySet[Segment, tuple[int, str, str]]:
-    originals = pivots.live().filter(language=task.language_id, pivot=OuterRef("pivot"))
-    found = pivots.live().filter(language=task.target_id)
+def pairs_of(language: int, target: int) -> QuerySet[Segment, tuple[int, str, str]]:
+    """Each one's pivot, and its text in both languages."""
+    originals = pivots.live().filter(language=language, pivot=OuterRef("pivot"))
+    found = pivots.live().filter(language=target)
     paired = found.annotate(original=Subquery(originals.values("text"))).exclude(original=None)
     return paired.values_list("pivot", "original", "text")
 
 
 def _index(task: Task, patience: float) -> tuple[list[int], TranslationMemory] | None:
     def make() -> tuple[list[int], TranslationMemory]:
-        rows = list(_pairs(task))
+        rows = list(pairs_of(task.language_id, task.target_id))
         ids = [row[0] for row in rows]
         return ids, TranslationMemory([row[1] for row in rows], [row[2] for row in rows])
 
-    # Whatever is not typed in a task may bring any number of pairs: a file, or an alignment.
-    changes = task.project.changes.order_by("-pk").values_list("pk", "screen")[:RECENT]
-    other = next((pk for pk, screen in changes if screen != "translating"), 0)
     newest = Segment.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
+    # Aligning makes pairs out of old sentences, so age counts too; a large index is kept longer.
+    age = time.monotonic() // max(SHORTEST_LIFE, newest // SENTENCES_A_SECOND)
     key = task.project.created, task.language_id, task.target_id
-    return _indexes.get(key, (other, newest // RECENT), make, patience)
+    return _indexes.get(key, (newest // RECENT, age), make, patience)
 
 
 def usual_ratio(task: Task) -> float:
@@ -66,7 +68,8 @@ def about(item: TaskItem, patience: float = PATIENCE) -> dict[str, Any]:
     latest = Segment.objects.order_by("-pk").values_list("pivot", flat=True)[:RECENT]
     # The texts are read afresh, so a translation that was corrected is never shown as it was.
     others = {*ids, *latest} - {item.original.pivot_id}
-    pairs = {row[1:]: True for row in _pairs(task).filter(pivot__in=others)}
+    rows = pairs_of(task.language_id, task.target_id).filter(pivot__in=others)
+    pairs = {row[1:]: True for row in rows}
     own = assignments.items_of(task).filter(status=TaskItem.Status.TRANSLATED).exclude(pk=item.pk)
     near = own.order_by((F("position") - item.position) ** 2)[:RECENT]
     for pair in near.values_list("original__text", "text"):

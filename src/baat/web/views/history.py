@@ -77,7 +77,7 @@ def _veiled(editor: Editor) -> QuerySet[Annotation]:
 @require_GET
 def listing(request: Request) -> HttpResponse:
     project, about = request.project, Q()
-    changes = project.changes.order_by("-pk")
+    changes = project.changes.exclude(kind="draft_translation").order_by("-pk")  # Autosaves.
     if (person := number(request, "person")) is not None:
         changes = changes.filter(user=person)
     if (wanted := number(request, "sentence")) is not None:

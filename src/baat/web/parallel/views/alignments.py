@@ -129,7 +129,10 @@ def beads(request: Request, alignment: int) -> HttpResponse:
 def _edit(request: Request, alignment: Alignment, given: dict[str, Any]) -> int:
     """Gives the position to go on from."""
     project, op = request.project, given.get("op")
-    how = {"screen": aligning.screen_of(alignment), "key": checked(given.get("change"), str)}
+    how: dict[str, Any] = {
+        "screen": aligning.screen_of(alignment),
+        "key": checked(given.get("change"), str),
+    }
     if aligning.is_busy(alignment):
         raise InputError(_("Wait until the work in the background has ended."))
     if op == "undo":

@@ -122,7 +122,7 @@ def new(request: Request) -> HttpResponse:
     if form.is_valid():
         given = dict(form.cleaned_data)
         source, count, code = (given.pop(name) for name in ("source", "count", "target"))
-        task = Task(project=project, name=source.title, language=source.language, **given)
+        task = Task(project=project, language=source.language, **given)
 
         def edit(recorder: history.Recorder) -> None:
             task.target = catalogue.language(project, code)
@@ -131,7 +131,7 @@ def new(request: Request) -> HttpResponse:
             assignments.assign(task, source, count)
 
         try:
-            how = {"screen": "tasks", "kind": "assign_task", "name": task.name}
+            how = {"screen": "tasks", "kind": "assign_task", "name": source.title}
             history.apply(project, request.user, edit, **how)
             return redirect("task", project.pk, task.pk)
         except InputError as error:
@@ -248,7 +248,7 @@ def item(request: Request, task: int, item: int) -> HttpResponse:
         else:
             assignments.send_back(recorder, row, text)
 
-    kind = f"{op}_translation" if op in ("accept", "return") else "translate"
+    kind = f"{op}_translation" if op in ("accept", "return", "draft") else "translate"
     _change(request, task, kind, edit, checked(given.get("change"), str))
     progress = assignments.progress(request.project, [found])[0]
     counts = {name: progress[name] for name in ("done", "accepted", "total")}

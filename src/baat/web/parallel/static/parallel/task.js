@@ -147,8 +147,11 @@ class Row {
       if (refused) announce(this.notes.textContent);
       else if (op !== "draft") announce([item.position, item.label, ...item.warnings].join(". "));
     } catch (refusal) {
-      const advice = refusal.status === 404 ? gettext("This sentence is no longer in your task, so this was not saved.") : refusal.message;
-      this.notes.prepend(element("p", { class: "notice error", role: "alert" }, advice));
+      const advice = {
+        404: gettext("This sentence is no longer in your task, so this was not saved."),
+        409: `${refusal.message} ${gettext("Reload the page to see it.")}`,
+      }[refusal.status];
+      this.notes.prepend(element("p", { class: "notice error", role: "alert" }, advice ?? refusal.message));
     } finally {
       this.waiting--;
     }
