@@ -20,11 +20,10 @@ from baat.progress import track
 from baat.web import history, jobs
 from baat.web.history import Recorder
 from baat.web.models import Project, User
-from baat.web.parallel import hints, pivots
+from baat.web.parallel import pivots
 from baat.web.parallel.models import Alignment, Bead
 
 AT_ONCE = 50  # Beads confirmed in one transaction, during which nobody else can save.
-KNOWN = 3_000  # Of the project's pairs, from which the aligner learns words.
 DOUBTFUL = Q(confirmed=False, confidence__lte=plain.CONFIDENT)
 SURE = Q(confirmed=False, confidence__gt=plain.CONFIDENT)
 
@@ -123,15 +122,13 @@ def align_sources(project: Project, alignment: int, user: int) -> None:
     anchors = _anchors(found, ids, User.objects.get(pk=user))
     confirmed = beads_of(found).filter(confirmed=True)
     source, target = (list(text.values()) for text in texts)
-    earlier = hints.pairs_of(found.source.language_id, found.target.language_id)
-    known = [row[1:] for row in earlier.order_by("-pivot")[:KNOWN]]
     beads = [
         plain.Bead(
             tuple(ids[0][it] for it in bead.source),
             tuple(ids[1][it] for it in bead.target),
             bead.confidence,
         )
-        for bead in aligner.align_sentences(source, target, anchors=anchors.values(), known=known)
+        for bead in aligner.align_sentences(source, target, anchors=anchors.values())
     ]
     rows = _rows(found, beads)
     with history.locked(project):

@@ -31,7 +31,7 @@ WARNINGS = {
 _indexes: Kept[tuple[list[int], TranslationMemory]] = Kept()
 
 
-def pairs_of(language: int, target: int) -> QuerySet[Segment, tuple[int, str, str]]:
+def _pairs(language: int, target: int) -> QuerySet[Segment, tuple[int, str, str]]:
     """Each one's pivot, and its text in both languages."""
     originals = pivots.live().filter(language=language, pivot=OuterRef("pivot"))
     found = pivots.live().filter(language=target)
@@ -41,7 +41,7 @@ def pairs_of(language: int, target: int) -> QuerySet[Segment, tuple[int, str, st
 
 def _index(task: Task, patience: float) -> tuple[list[int], TranslationMemory] | None:
     def make() -> tuple[list[int], TranslationMemory]:
-        rows = list(pairs_of(task.language_id, task.target_id))
+        rows = list(_pairs(task.language_id, task.target_id))
         ids = [row[0] for row in rows]
         return ids, TranslationMemory([row[1] for row in rows], [row[2] for row in rows])
 
@@ -68,7 +68,7 @@ def about(item: TaskItem, patience: float = PATIENCE) -> dict[str, Any]:
     latest = Segment.objects.order_by("-pk").values_list("pivot", flat=True)[:RECENT]
     # The texts are read afresh, so a translation that was corrected is never shown as it was.
     others = {*ids, *latest} - {item.original.pivot_id}
-    rows = pairs_of(task.language_id, task.target_id).filter(pivot__in=others)
+    rows = _pairs(task.language_id, task.target_id).filter(pivot__in=others)
     pairs = {row[1:]: True for row in rows}
     own = assignments.items_of(task).filter(status=TaskItem.Status.TRANSLATED).exclude(pk=item.pk)
     near = own.order_by((F("position") - item.position) ** 2)[:RECENT]
