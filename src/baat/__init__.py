@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from baat.evaluation import evaluate as evaluate
     from baat.formats import read as read
     from baat.formats import write as write
+    from baat.induction import induce as induce
     from baat.projection import bootstrap as bootstrap
     from baat.tagging import Tagger as Tagger
     from baat.tagging import load as load
@@ -29,6 +30,7 @@ _HOMES = {
     "errors": ["InputError"],
     "evaluation": ["Comparison", "Score", "compare", "evaluate"],
     "formats": ["read", "write"],
+    "induction": ["induce"],
     "projection": ["bootstrap"],
     "tagging": ["Tagger", "load", "train"],
     "text": ["Tokeniser"],

@@ -18,7 +18,7 @@ DOCUMENTS = {".xlsx", ".xls", ".ods", ".csv", ".tsv", ".txt", ".conllu", ".usfm"
 # Each command is the function of its name in the module of its name.
 JOBS = {
     "Work in a browser": ["serve", "backup", "restore"],
-    "Get a tagger": ["demo", "bootstrap", "train"],
+    "Get a tagger": ["demo", "bootstrap", "train", "induce"],
     "Ask a speaker": ["ask", "teach", "interview"],
     "Use it": ["tag", "evaluate", "compare", "search"],
     "Build gold data": ["select", "agree", "audit", "preannotate"],

@@ -87,6 +87,11 @@ class Tagger(ABC):
         return self._values[0].values
 
     @property
+    def induced(self) -> bool:
+        """Whether its tags are classes found in raw text, which nobody has named."""
+        return self.provenance.get("made by") == "induce"
+
+    @property
     def known_tags(self) -> Tagset:
         """The tags in which a lexicon for this tagger may be written."""
         layers = zip(self.layers, self._values, strict=True)

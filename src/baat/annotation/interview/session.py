@@ -201,6 +201,6 @@ class Interview:
 def _tagset(tagger: Tagger | None) -> Tagset:
     if tagger and tagger.tagset:
         return tagger.tagset
-    if tagger is None or tagger.layers[0] == "upos":
+    if tagger is None or tagger.induced or tagger.layers[0] == "upos":
         return Tagset.built_in("upos")
     return Tagset("of the tagger", {tag: Tag() for tag in sorted(tagger.tags)})
