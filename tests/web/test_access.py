@@ -12,7 +12,7 @@ from baat.web.access import Guard
 from baat.web.models import Project, Role, User
 from baat.web.navigation import SCREENS
 
-PUBLIC = {"words.js", "enter/", "setup/", "login/", "logout/"}
+PUBLIC = {"words.js", "language/", "enter/", "setup/", "login/", "logout/"}
 PASSWORD = "seven tall baobabs"
 
 

@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 
 from baat.errors import InputError
 from baat.web.history import Conflict
+from baat.web.languages import translated_error
 from baat.web.models import Project, Role, User
 from baat.web.workspace import address_of, is_loopback
 
@@ -91,7 +92,7 @@ def signed_in(view: View) -> View:
         try:
             return view(request, **arguments)
         except InputError as error:
-            return refusal(request, str(error), 400)
+            return refusal(request, translated_error(str(error)), 400)
         except Conflict as conflict:
             return refusal(request, str(conflict), 409)
 

@@ -17,6 +17,7 @@ from baat.errors import InputError
 from baat.web import history, taggers
 from baat.web.documents import GAP
 from baat.web.history import Recorder
+from baat.web.languages import translated_error
 from baat.web.models import Annotation, Batch, Change, Project, Role, Sentence, Tracked, User
 
 MAX_BULK = 2000
@@ -234,7 +235,7 @@ class Editor:
     def valid(self, typed: str) -> str:
         tagset = self.project.tagset
         if not (tag := tagset.resolve(typed[:200])):
-            raise InputError(tagset.refusal(typed))
+            raise InputError(translated_error(tagset.refusal(typed)))
         return tag
 
     def _apply(

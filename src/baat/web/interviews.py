@@ -21,6 +21,7 @@ from baat.corpus.types import word_types
 from baat.errors import InputError
 from baat.web import documents, history, memory
 from baat.web.editing import Editor
+from baat.web.languages import explained
 from baat.web.models import Change, Project, Sentence, TaggerVersion
 from baat.web.words import Spot, change_word
 
@@ -127,19 +128,19 @@ class Session:
         # Until the learner knows enough tags, those in use and the open classes fill the list.
         offered = [tag for tag, _chance in question.likely] + [*self._ranked.examples]
         offered += self._usual
+        likely = [explained(tagset, tag) for tag in list(dict.fromkeys(offered))[:LIKELY_TAGS]]
         return self._spot(question)._asdict() | {
             "before": question.before,
             "after": question.after,
             "gloss": question.gloss,
             "others": [context[2:] for context in others],
             "likely": [
-                {
-                    "tag": tag,
-                    "description": tagset.explain(tag),
-                    "examples": tagset[tag].examples[:EXAMPLES],
-                    "answered": self._ranked.examples.get(tag, []),
+                it
+                | {
+                    "examples": it["examples"][:EXAMPLES],
+                    "answered": self._ranked.examples.get(it["tag"], []),
                 }
-                for tag in list(dict.fromkeys(offered))[:LIKELY_TAGS]
+                for it in likely
             ],
         }
 

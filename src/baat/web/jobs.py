@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from baat.errors import InputError, notes
 from baat.progress import reporter
+from baat.web.languages import translated_step
 from baat.web.models import Job, Project
 
 MAX_ATTEMPTS, MAX_NOTES = 3, 50
@@ -150,5 +151,6 @@ class _Watcher(logging.Handler):
 
     def report(self, label: str, done: int, total: int | None) -> None:
         if time.monotonic() - self.reported > REPORT_INTERVAL:
-            _update(self.job, step=label[:200], done=done, total=total, notes=self.notes)
+            step = translated_step(label)[:200]
+            _update(self.job, step=step, done=done, total=total, notes=self.notes)
             self.reported = time.monotonic()

@@ -1,5 +1,5 @@
 from django.urls import include, path
-from django.views.i18n import JavaScriptCatalog
+from django.views.i18n import JavaScriptCatalog, set_language
 
 from baat.web.access import public
 
@@ -30,6 +30,7 @@ PROJECT = [
 
 urlpatterns = [
     path("words.js", public(JavaScriptCatalog.as_view()), name="javascript-catalog"),
+    path("language/", public(set_language), name="language"),
     *(path("", include(f"baat.web.views.{name}")) for name in SITE),
     *(path("p/<int:project>/", include(f"baat.web.views.{name}")) for name in PROJECT),
     path("p/<int:project>/", include("baat.web.parallel.urls")),

@@ -11,6 +11,7 @@ from baat.errors import InputError
 from baat.web import history
 from baat.web.access import checked
 from baat.web.editing import Editor
+from baat.web.languages import explained
 from baat.web.models import Change
 
 CONTEXT = 8
@@ -69,7 +70,4 @@ def in_context(words: Sequence[Word], at: int) -> dict[str, str]:
 
 def described(tagset: Tagset) -> list[dict[str, Any]]:
     """The listed tags, as pickers show them."""
-    return [
-        {"tag": tag, "description": tagset.explain(tag), "examples": tagset[tag].examples}
-        for tag in tagset
-    ]
+    return [explained(tagset, tag) for tag in tagset]

@@ -13,6 +13,7 @@ from baat.web import adjudication, history
 from baat.web.access import Request, body, checked, malformed, number, requires
 from baat.web.editing import Editor, numbered, sentences_of
 from baat.web.models import Batch, Role, Sentence
+from baat.web.words import described
 
 
 def _ready(request: Request, batch: int) -> Batch:
@@ -28,7 +29,7 @@ def page(request: Request, batch: int) -> HttpResponse:
     data = {
         "url": reverse("api-adjudication", args=[project.pk, batch]),
         "completions": reverse("api-tags", args=[project.pk]) if tagset.subtags else None,
-        "tags": [{"tag": tag, "description": tagset.explain(tag)} for tag in tagset],
+        "tags": described(tagset),
         "direction": project.direction,
         "unanimous": len(adjudication.unanimous(found)),
     }

@@ -15,11 +15,12 @@ from django.views.decorators.http import require_GET
 
 from baat.corpus import UPOS, Tagset
 from baat.corpus.schema import Flaw
-from baat.corpus.tagset import BUILT_IN
+from baat.corpus.tagset import BUILT_IN, Tag
 from baat.errors import InputError
 from baat.formats.tagsets import read_tagset, to_toml
 from baat.web import documents, history, jobs
 from baat.web.access import Request, checked, malformed, requires
+from baat.web.languages import BETWEEN_EXAMPLES, translated_wording
 from baat.web.models import Annotation, LexiconEntry, Project, Role
 
 MAX_FILE, MAX_TAGS = 2 << 20, 1500
@@ -30,9 +31,7 @@ COLUMNS = ("was", "tag", "description", "examples", "upos")
 def tagset(request: Request) -> HttpResponse:
     project, status = request.project, 200
     rows = [
-        dict(
-            zip(COLUMNS, (code, code, it.description, "; ".join(it.examples), it.upos), strict=True)
-        )
+        dict(zip(COLUMNS, (code, code, *_shown(it), it.upos), strict=True))
         for code, it in project.tagset.tags.items()
     ]
     if request.method == "POST":
@@ -51,7 +50,10 @@ def tagset(request: Request) -> HttpResponse:
         "subtags": [(name, group.items()) for name, group in project.tagset.subtags.items()],
         "rows": rows,
         "stamp": _stamp(project),
-        "built_in": [Tagset.built_in(name).state() for name in BUILT_IN],
+        "built_in": [
+            {"name": name, "description": translated_wording(Tagset.built_in(name).description)}
+            for name in BUILT_IN
+        ],
         "upos": UPOS,
         "previous": bool(_previous(project)),
     }
@@ -63,6 +65,11 @@ def tagset(request: Request) -> HttpResponse:
 def download(request: Request) -> HttpResponse:
     headers = {"Content-Disposition": 'attachment; filename="tagset.toml"'}
     return HttpResponse(to_toml(request.project.tagset), "application/toml", headers=headers)
+
+
+def _shown(tag: Tag) -> tuple[str, str]:
+    examples = BETWEEN_EXAMPLES.join(tag.examples)
+    return translated_wording(tag.description), translated_wording(examples)
 
 
 def _previous(project: Project) -> str:
@@ -96,8 +103,12 @@ def _edited(old: Tagset, rows: list[dict[str, Any]]) -> Tagset:
         if code in tags or len(code.split()) > 1:
             raise InputError(_("“%s” is there twice, or has a space in it.") % code)
         if code:
-            entry = state["tags"].get(was, {}) | {"description": description, "upos": upos}
-            if examples != "; ".join(entry.get("examples", ())):
+            entry = state["tags"].get(was, {}) | {"upos": upos}
+            # What is left as it was shown stays built in, so that each reads it in their language.
+            shown_description, shown_examples = _shown(old.tags.get(was, Tag()))
+            if description != shown_description:
+                entry["description"] = description
+            if examples != shown_examples:
                 entry["examples"] = [it.strip() for it in examples.split(";") if it.strip()]
             tags[code] = {key: value for key, value in entry.items() if value != ""}
     if old.layer == "upos" and not tags.keys() <= set(UPOS):  # So that suggestions carry over.
