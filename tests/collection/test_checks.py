@@ -83,3 +83,29 @@ def test_fix_writes_a_copy_and_keeps_the_rest(baat_command):
     baat_command("check", "old.txt", "--fix", status=2)
     Path("font.tsv").write_text("$\tɛ\n$\tɔ\n", "utf-8")
     assert "line 2" in baat_command(*fix, "new.txt", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "uZoq wa u-Exqy, u-Exqy wa uJhyfx, uJhyfx wa uQvoz, uQvoz wa uXhych",
+        "zoq exqy, exqy jhyfx, jhyfx qvoz, qvoz xhych.",
+    ],
+)
+def test_a_list_of_names_is_not_foreign(names):
+    model = LanguageModel.learn(LINES)
+    assert not model.rules_out(names)
+    assert model.rules_out(FRENCH)
+    assert model.rules_out("хлеб, соль, вода, молоко, мясо, рыба")
+
+
+def test_one_bare_word_may_be_a_word_of_its_own():
+    good = "ñu dem kër ga\n" * 20
+    assert "diacritics" not in check({"a": good + "nu dem, nu dem"})
+    assert check({"a": good + "nu dem ker ga"})["diacritics"].count == 1
+
+
+def test_rows_of_tagged_text_are_not_duplicate_lines(baat_command):
+    Path("a.conllu").write_text("1\tmεn\t_\tVERB\t_\t_\t_\t_\t_\t_\n\n" * 3, "utf-8")
+    report = json.loads(baat_command("check", "a.conllu", "--json").stdout)
+    assert (report["duplicates"]["count"], report["look-alikes"]["count"]) == (0, 3)

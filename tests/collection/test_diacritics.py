@@ -95,3 +95,10 @@ def test_a_damaged_model_is_refused(baat_command, model):
     state = {"spellings": model.spellings, "vocabulary": model.vocabulary, "counts": model.counts}
     container.save("m.baat", "diacritics model", state | {"weights": np.zeros(3)})
     assert "damaged" in baat_command("diacritics", "restore", "m.baat", input="a", status=1).stderr
+
+
+def test_tags_get_no_marks(baat_command, model):
+    model.save("m.baat")
+    tagged = "1\tore\t_\tNOUN\t_\t_\t_\t_\t_\t_\n\n"
+    result = baat_command("diacritics", "restore", "m.baat", input=tagged, status=1)
+    assert "its tags would get marks" in result.stderr

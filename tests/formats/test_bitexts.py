@@ -179,3 +179,20 @@ def test_convert_through_every_format(baat_command, tmp_path):
 def test_bad_input_names_its_cause(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read_bitext(saved(tmp_path, "bad", text))
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "kept"),
+    [("Contes du Saloum\t", "", 2), ("Il pleut.\t", "", 3), ("Au village\t", "Le soir\t\n", 4)],
+)
+def test_a_padded_title_is_told_from_an_untranslated_sentence(tmp_path, first, last, kept):
+    path = tmp_path / "pairs.tsv"
+    path.write_text(f"{first}\nIl part.\tMu dem.\nElle mange.\tMu lekk.\n{last}", "utf-8")
+    assert len(read_bitext(path)) == kept
+
+
+@pytest.mark.parametrize("name", ["pairs.xlsx", "pairs.docx", "pairs.pdf"])
+def test_pairs_are_not_written_under_a_false_name(baat_command, tmp_path, name):
+    write_bitext([("Il part.", "Mu dem."), ("Elle mange.", "Mu lekk.")], "pairs.tsv")
+    baat_command("convert", "pairs.tsv", "--to", "tmx", "-o", name, status=1)
+    assert not (tmp_path / name).exists()

@@ -131,3 +131,15 @@ def test_toolbox_fields_keep_their_spacing_and_lines(saved):
         [(2, "ref", "1"), (3, "tx", " xar   bi\ndem")],
         [(6, "ref", "2"), (7, "nt", "")],
     ]
+
+
+def test_texts_and_dictionaries_are_not_taken_for_each_other(baat_command):
+    tagged = "1\txale\t_\tNOUN\t_\t_\t_\t_\t_\t_\n\n"
+    assert "--gold" in baat_command("lexicon", "-", input=tagged, status=1).stderr
+    lift = '<?xml version="1.0"?><lift version="0.13"></lift>'
+    assert "LIFT" in baat_command("convert", "-", "--to", "text", input=lift, status=1).stderr
+
+
+def test_a_table_is_not_written_under_a_document_name(baat_command):
+    result = baat_command("lexicon", "-", "-o", "a.docx", input="word\ttag\na\tX\n", status=1)
+    assert ".xlsx" in result.stderr

@@ -49,6 +49,8 @@ def check(
     from baat.collection import checks
     from baat.collection.repairs import KINDS, SAFE, Repairer, read_character_map
     from baat.collection.texts import check_copy, prose_of, texts_in
+    from baat.errors import notes
+    from baat.formats.reading import is_annotated
     from baat.storage import InputFile
     from baat.storage.inputs import MAX_BYTES
 
@@ -56,14 +58,18 @@ def check(
         raise click.UsageError("to repair, give both --fix and -o COPY.")
     check_copy(output)
     characters = read_character_map(InputFile.at(legend)) if legend else None
-    files = (file for path in texts for file in texts_in(path, encoding))
-    written = {file.name: "".join(file.blocks(MAX_BYTES // 4, verbatim=True)) for file in files}
+    written, annotated = {}, []
+    for file in (file for path in texts for file in texts_in(path, encoding)):
+        if is_annotated(file):
+            annotated.append(file.name)
+            notes.warning("%s is annotated, so only its characters were checked.", file.name)
+        written[file.name] = "".join(file.blocks(MAX_BYTES // 4, verbatim=True))
     if fix and len(written) > 1:
         raise click.UsageError("--fix writes one copy, so give it one file.")
     repairer = Repairer.of(written.values(), characters)
     sample = "\n".join(prose_of(path, encoding) for path in samples)
     lined = {name: re.sub("\r\n?", "\n", it).lstrip("\ufeff") for name, it in written.items()}
-    findings = checks.check(lined, repairer, sample=sample, examples=examples)
+    findings = checks.check(lined, repairer, sample=sample, examples=examples, annotated=annotated)
     if fix:
         kinds = KINDS if apostrophes else SAFE
         emit_bytes((repairer.repair(text, kinds).encode() for text in written.values()), output)

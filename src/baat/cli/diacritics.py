@@ -49,11 +49,15 @@ def restore(model: str, file: str, output: str | None, encoding: str | None) -> 
     \b
     baat diacritics restore marks.baat typed.txt -o restored.txt
     """
-    from baat.cli.terminal import emit_bytes
+    from baat.cli.terminal import command_line, emit_bytes
     from baat.collection.diacritics import Restorer
     from baat.collection.texts import check_copy, text_of
+    from baat.formats.reading import is_annotated
     from baat.storage import InputFile
 
     check_copy(output)
     restorer, text = Restorer.load(model), text_of(InputFile.at(file, encoding))
+    if is_annotated(text):
+        advice = f"Restore its text before tagging: {command_line('convert', file, '--to', 'text')}"
+        raise text.error(f"this is annotated, and its tags would get marks too. {advice}")
     emit_bytes(map(str.encode, restorer.stream(text.blocks(verbatim=True))), output)

@@ -92,11 +92,14 @@ def emit_bytes(pieces: Iterable[bytes], output: str | None) -> None:
 
 
 def emit_pairs(pairs: "Pairs", output: str | None, format: str) -> None:
-    from baat.formats.bitexts.writing import PACKAGES, render_bitext
+    from baat.formats.bitexts.writing import PACKAGES, render_bitext, write_bitext
 
-    if format in PACKAGES and output in (None, "-") and sys.stdout.isatty():
+    if output and output != "-":
+        write_bitext(pairs, output, format)
+    elif format in PACKAGES and sys.stdout.isatty():
         raise click.UsageError(f"name the file to write: -o pairs.{format}")
-    emit_bytes(render_bitext(pairs, format), output)
+    else:
+        emit_bytes(render_bitext(pairs, format), None)
 
 
 def command_line(*arguments: str) -> str:

@@ -1,7 +1,7 @@
 """What is wrong with a text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -48,13 +48,16 @@ def check(
     *,
     sample: str = "",
     examples: int = 3,
+    annotated: Collection[str] = (),
 ) -> dict[str, Finding]:
     """The faults of each kind in ``TITLES`` that these texts, given by name, have.
 
     They are judged by what most of them is like, or by a correctly written ``sample``.
+    Those named in ``annotated`` hold tags or markup, so only their characters are checked.
     """
     findings = defaultdict[str, Finding](Finding)
-    for kind, example in _faults(texts, repairer or Repairer.of(texts.values()), sample):
+    repairer = repairer or Repairer.of(texts.values())
+    for kind, example in _faults(texts, repairer, sample, annotated):
         found = findings[kind]
         found.count += 1
         if len(found.examples) < examples and all(it[2] != example[2] for it in found.examples):
@@ -63,7 +66,7 @@ def check(
 
 
 def _faults(
-    texts: Mapping[str, str], repairer: Repairer, sample: str
+    texts: Mapping[str, str], repairer: Repairer, sample: str, annotated: Collection[str]
 ) -> Iterator[tuple[str, Example]]:
     lines = []
     for name, text in texts.items():
@@ -72,6 +75,8 @@ def _faults(
             number, done = number + text.count("\n", done, change.start), change.start
             for kind in kinds:
                 yield kind, Example(name, number, change.old, _explained(change))
+        if name in annotated:
+            continue
         mended = enumerate(repairer.repair(text).split("\n"), 1)
         lines += [
             Example(name, number, line.strip(), "") for number, line in mended if line.strip()
@@ -132,6 +137,7 @@ class _Marks:
     def missing(self, line: str) -> list[str]:
         """Their usual spellings, if the line has several and hardly any mark of its own."""
         words = self._words(line) if self.usual else []
-        lacking = [self.usual[word] for word in words if word in self.usual]
+        # One word, however often repeated, may be the rarer of two that are spelt alike.
+        lacking = [self.usual[word] for word in dict.fromkeys(words) if word in self.usual]
         marked = sum(self.bare[word] != word for word in words)
-        return list(dict.fromkeys(lacking)) if len(lacking) >= FEWEST_MISSING + 2 * marked else []
+        return lacking if len(lacking) >= FEWEST_MISSING + 2 * marked else []

@@ -20,15 +20,17 @@ PASSAGE = 20  # Words. The text is cut into passages, so that it needs no line b
 THRESHOLD = 0.25
 """Text from another domain scores about 0.8, and another language below 0."""
 SURE_WORDS, SURE_SCORE = 6, 0.0
+LIST_ITEM = 4  # Words between commas or stops, on average. Prose has this many or more.
 
 _WORD = regex.compile(r"[\p{L}\p{M}]{1,40}")
+_COMMA = regex.compile(r"\p{Terminal_Punctuation}\s")
 _ADDRESS = regex.compile(r"(?:://|www\.|[@#])\S+")
 
 
 def words_of(text: str) -> list[str]:
     """The words that tell a language: without diacritics, which many omit, and without names."""
     words = _WORD.findall(_ADDRESS.sub(" ", text))
-    common = [word for word in words if not word[0].isupper()]
+    common = [word for word in words if word == word.lower()]
     return common if 3 * len(common) >= len(words) else words
 
 
@@ -76,17 +78,25 @@ class LanguageModel:
     def rules_out(self, text: str) -> bool:
         """Whether the text is surely foreign. A short one is not, nor a list of names."""
         words = words_of(text)
-        names = sum(map(str.istitle, words))
-        return len(words) - names >= SURE_WORDS and self._score(words) < SURE_SCORE
+        names = sum(word not in (word.lower(), word.upper()) for word in words)
+        if len(words) - names < SURE_WORDS or self._score(words) >= SURE_SCORE:
+            return False
+        # Without capitals, names show only by standing in a list. They are in the usual alphabet.
+        items = [item.split() for item in _COMMA.split(text) if _WORD.search(item)]
+        is_list = sum(map(len, items)) < LIST_ITEM * len(items)
+        return not is_list or self._is_other_script("".join(words))
+
+    def _is_other_script(self, word: str) -> bool:
+        return self._letters.counts.keys().isdisjoint(plain(fold([word]))[0])
 
     def _score(self, words: Sequence[str]) -> float:
         return sum(map(self._gain, words)) / max(len(words), 1) / self._usual
 
     def _word_gain(self, word: str) -> float:
         """For each letter, and at least -1, so that a loan word does not outweigh its sentence."""
-        word = plain(fold([word]))[0]
-        if self._letters.counts.keys().isdisjoint(word):
+        if self._is_other_script(word):
             return -1.0
+        word = plain(fold([word]))[0]
         gain = self._letters.log_probability(word) - self._letters.log_probability(word, 1)
         return max(gain / (len(word) + 1), -1.0)
 

@@ -11,7 +11,7 @@ from pathlib import PurePath
 from baat.corpus import Lexicon, Tagset
 from baat.corpus.lexicon import KINDS, Entry, Kind
 from baat.errors import notes
-from baat.formats import tables, toolbox, xml
+from baat.formats import conllu, tables, toolbox, xml
 from baat.formats.categories import categories_in, is_name, tag_of
 from baat.formats.dictionaries import Listed, lift_entries, to_lift, toolbox_entries
 from baat.formats.given import GivenTagset, tagset_of
@@ -78,6 +78,9 @@ def _read(file: InputFile, tagset: Tagset | None) -> Lexicon:
         return _from_dictionary(file, list(lift_entries(file)), scheme)
     if not workbook and toolbox.is_toolbox(file):
         return _from_dictionary(file, list(toolbox_entries(file)), scheme)
+    if not workbook and conllu.matches(file.preview()):
+        advice = "To make one of its words: baat lexicon --gold FILE -o words.tsv"
+        raise file.error(f"this is tagged text, not a lexicon. {advice}")
     listed = list(_table_entries(file, scheme))
     if not listed:
         notes.warning("%s has no entries, or none that is accepted.", file.name)

@@ -21,6 +21,7 @@ from baat.formats import (
     sheet,
     tables,
     vertical,
+    xml,
 )
 from baat.formats.documents import SUFFIXES, as_text, format_of
 from baat.formats.inline import SLASH, UNDERSCORE
@@ -187,6 +188,8 @@ def detect(file: InputFile, *, gold: bool = False) -> str:
     if vertical.matches(preview):
         return "vertical"
     if _MARKUP.match(preview):
+        if xml.root_name(file) == "lift":
+            raise file.error("this is a LIFT dictionary, not a text. `baat lexicon` converts it.")
         raise _not_text(file, "XML")
     if sheet.matches(file):
         return "table"
@@ -196,6 +199,14 @@ def detect(file: InputFile, *, gold: bool = False) -> str:
             if matches(preview, expected=expected):
                 return name
     return "conllu" if file.suffix == ".conllu" else "text"
+
+
+def is_annotated(file: InputFile) -> bool:
+    """Whether the format holds tags or glosses, so that the file's lines are not running text."""
+    try:
+        return detect(file) in (*_TAGGED, *interlinear.FORMATS)
+    except InputError:
+        return False
 
 
 def _check_tagged(corpus: Corpus) -> None:

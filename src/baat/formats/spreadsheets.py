@@ -49,7 +49,7 @@ def write_table(
     lists with their descriptions.
     """
     suffix = extension(path)
-    if suffix in (".xls", ".ods"):
+    if suffix in (".xls", ".ods", ".doc", ".docx", ".odt", ".rtf", ".pdf"):
         raise InputError("write a .xlsx, .csv or .tsv file: every spreadsheet opens it.", str(path))
     if suffix == ".xlsx":
         data = _workbook(rows, choices or {})

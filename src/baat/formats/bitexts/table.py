@@ -15,6 +15,7 @@ from baat.formats.bitexts.units import SOURCE, TARGET, Unit
 from baat.formats.spreadsheets import MARK, delimited, unguarded
 from baat.formats.tables import SAMPLE_ROWS, Row
 from baat.storage import InputFile
+from baat.text.shapes import is_stop
 
 _TITLE_ROWS = 5
 _KEY = re.compile(r"[\W\d]*|\S*\d\S*")
@@ -45,10 +46,7 @@ def read(file: InputFile, wanted: Languages | None, *, blanks: bool = False) -> 
     if header:
         notes.info("%s, line %d was read as the header.", file.name, header.line)
     else:
-        while len(body) > 2 and len(body[0].cells) == 1 and tables.is_heading(file, body[0]):
-            if len(body[1].cells) == len(body[2].cells) == 1:
-                break
-            body = body[1:]
+        body = _below_titles(body, file)
     if text is not None:
         _check_widths([header, *body] if header else body, file, padded=bool(header))
     texts = _text_columns(body)
@@ -93,6 +91,22 @@ def _header(rows: list[Row], wanted: Languages | None) -> tuple[Row | None, list
         if sum(map(bool, row.cells)) > 1:
             break
     return None, rows
+
+
+def _below_titles(rows: list[Row], file: InputFile) -> list[Row]:
+    """A spreadsheet pads a title with empty cells, so that it looks like an untranslated sentence.
+
+    It is taken for one if it ends like a sentence, or if any row further down is untranslated.
+    """
+    alone = [not any(map(str.strip, row.cells[1:])) for row in rows]
+    titles = alone.index(False) if not all(alone) else 0
+    if titles > _TITLE_ROWS or len(rows) - titles < 2:
+        return rows
+    for place, row in enumerate(rows[:titles]):
+        is_pair = len(row.cells) > 1 and (any(alone[titles:]) or is_stop(row.cells[0].strip()[-1:]))
+        if is_pair or not tables.is_heading(file, row):
+            return rows[place:]
+    return rows[titles:]
 
 
 def _columns(rows: Sequence[Row]) -> list[list[str]]:

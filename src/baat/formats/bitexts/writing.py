@@ -44,9 +44,13 @@ def write_bitext(
     pairs: Pairs, path: PathLike, format: str | None = None, *, languages: Languages | None = None
 ) -> None:
     """Write a file whole or not at all: in the format given, or of its extension, or as TSV."""
-    if not format and extension(path) in (".xls", ".ods", ".doc", ".odt"):
+    suffix = extension(path)
+    if suffix in (".xls", ".ods", ".doc", ".odt", ".rtf", ".pdf"):
         raise InputError("write a .xlsx or .docx file: every office suite opens it.", str(path))
-    format = format or _EXTENSIONS.get(extension(path), "tsv")
+    format = format or _EXTENSIONS.get(suffix, "tsv")
+    if suffix[1:] in PACKAGES and suffix[1:] != format:
+        problem = f"no program would open {format} under this name. Change the name or the format."
+        raise InputError(problem, str(path))
     pieces = render_bitext(pairs, format, languages=languages)
     with atomic_write(path) as stream:
         for piece in pieces:
