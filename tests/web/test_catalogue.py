@@ -223,7 +223,17 @@ def test_a_split_stays_once_a_half_is_translated(upload, manager, project):
 
     history.apply(project, manager.user, edit, screen="", kind="")
     manager.api("api/segments/undo", {"change": "undo"}, 400)
+    manager.post(f"history/{project.changes.get(kind='split').pk}/undo/")
     assert texts(source) == ["Il part,", "il revient."]
+
+
+def test_a_joined_text_follows_an_undone_correction(upload, export, manager, project):
+    french, wolof = upload("Il part. Il revient."), upload("Dem na te ñëw na.", "wo")
+    change(manager, french.sentences[1], text="Il rentre.")
+    sides = list(french.sentences), list(wolof.sentences)
+    history.apply(project, manager.user, lambda it: pivots.link(it, *sides), screen="", kind="")
+    manager.post(f"history/{project.changes.get(kind='correct').pk}/undo/")
+    assert export() == [("Il part. Il revient.", "Dem na te ñëw na.")]
 
 
 def test_repairs_and_diacritics_are_offered_not_made(upload, manager, run_jobs):

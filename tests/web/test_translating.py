@@ -98,6 +98,18 @@ def test_a_sentence_is_assigned_once_for_each_language(assign, manager, awa):
     assert assign().items.count() == 2
 
 
+def test_an_undo_reopens_a_task_and_assigns_no_sentence_twice(assign, awa, manager, project):
+    task = assign(1)
+    send(awa, task, 1, "finish", WOLOF[0])
+    manager.post(f"history/{project.changes.last().pk}/undo/")
+    assert not Task.objects.get().completed
+    manager.post(f"tasks/{task.pk}/withdraw/")
+    undo = f"history/{project.changes.last().pk}/undo/"
+    assign(1)
+    assert "Later work has taken its place" in manager.post(undo, follow=True).text
+    assert task.items.get().removed
+
+
 def test_a_stale_save_is_kept_aside_and_a_repeated_one_is_applied_once(assign, awa, manager):
     task = assign()
     for _ in range(2):

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.apps import apps
 from django.db import IntegrityError, connection, transaction
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from baat.errors import InputError
@@ -17,6 +18,11 @@ from baat.web.models import Change, Project, Revision, Tracked, User
 
 # SQLite's own waiting is by ever longer sleeps, which would starve some of many writers.
 _turn = threading.RLock()
+
+restoring = Signal()
+"""An undo of ``change`` is about to give ``row`` its old ``state``. An InputError refuses it."""
+restored = Signal()
+"""An undo has restored ``rows``, and can still save more with its ``recorder``."""
 
 
 class Conflict(Exception):
@@ -123,7 +129,9 @@ def undo(
             if row.state() != revision.after:
                 raise Conflict(row)
             check(row, revision.before)
+            restoring.send(None, change=target, row=row, state=revision.before)
             recorder.save(row, **revision.before)
+        restored.send(None, recorder=recorder, rows=list(rows.values()))
 
     try:
         return apply(project, user, edit, screen=screen, kind="undo", key=key)
@@ -137,9 +145,7 @@ def rows_of(change: Change) -> list[Tracked]:
     for model, row in dict.fromkeys(change.revisions.order_by("pk").values_list("model", "row")):
         ids[model].append(row)
     return [
-        row
-        for model, keys in ids.items()
-        for row in _model(model).objects.in_bulk(keys).values()
+        row for model, keys in ids.items() for row in _model(model).objects.in_bulk(keys).values()
     ]
 
 

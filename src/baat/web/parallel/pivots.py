@@ -31,8 +31,13 @@ def translate(recorder: Recorder, original: Segment, language: Language, text: s
 def rewrite(recorder: Recorder, segment: Segment, text: str) -> None:
     """Change a sentence, and whatever joins it to others."""
     recorder.save(segment, text=text)
+    rejoin(recorder, segment)
+
+
+def rejoin(recorder: Recorder, segment: Segment) -> None:
     for whole in segment.wholes.filter(removed=False):
-        recorder.save(whole, text=_joined(whole.parts.filter(removed=False).order_by("position")))
+        if (text := _joined(whole.parts.filter(removed=False).order_by("position"))) != whole.text:
+            recorder.save(whole, text=text)
 
 
 def link(recorder: Recorder, source: Sequence[Segment], target: Sequence[Segment]) -> None:

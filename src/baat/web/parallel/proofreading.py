@@ -18,6 +18,7 @@ from baat.web.parallel import catalogue, pivots
 from baat.web.parallel.models import Language, Pivot, Segment, Source
 from baat.web.workspace import Workspace
 
+SCREEN = "proofreading"
 HABITS = 300
 """The sentences of a document that tell which apostrophe and Unicode form it uses."""
 LEARNED = 100_000

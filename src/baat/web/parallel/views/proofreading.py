@@ -14,10 +14,10 @@ from baat.web.access import Request, body, checked, malformed, number, requires
 from baat.web.models import Role
 from baat.web.parallel import catalogue, proofreading
 from baat.web.parallel.models import Language, Segment, Source
+from baat.web.parallel.proofreading import SCREEN
 from baat.web.parallel.views.catalogue import is_busy, source_of
 
 PAGE = 40
-SCREEN = "proofreading"
 
 
 def may_correct(request: Request, segment: Segment) -> bool:
@@ -132,9 +132,7 @@ def change(request: Request, segment: int) -> HttpResponse:
 @require_POST
 def undo(request: Request) -> HttpResponse:
     key = checked(body(request).get("change"), str)
-    history.undo(
-        request.project, request.user, screen=SCREEN, key=key, check=proofreading.check_undo
-    )
+    history.undo(request.project, request.user, screen=SCREEN, key=key)
     return JsonResponse({})
 
 

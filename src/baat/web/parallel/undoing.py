@@ -1,0 +1,32 @@
+"""What an undo must respect in a parallel corpus, from whichever screen it is asked for."""
+
+from typing import Any
+
+from django.dispatch import receiver
+from django.utils.translation import gettext as _
+
+from baat.errors import InputError
+from baat.web import history
+from baat.web.models import Change, Tracked
+from baat.web.parallel import assignments, pivots, proofreading
+from baat.web.parallel.models import Segment, Task, TaskItem
+
+
+@receiver(history.restoring)
+def check(change: Change, row: Tracked, state: dict[str, Any], **_others: Any) -> None:
+    if change.screen == proofreading.SCREEN:
+        proofreading.check_undo(row, state)
+    if isinstance(row, TaskItem) and row.removed and not state["removed"]:
+        free = assignments.free(row.original.source, row.task.target)
+        if not free.contains(row.original):
+            raise InputError(_("Later work has taken its place. Undo that first."))
+
+
+@receiver(history.restored)
+def follow(recorder: history.Recorder, rows: list[Tracked], **_others: Any) -> None:
+    """Bring up to date what is derived from these rows."""
+    for row in rows:
+        if isinstance(row, Segment):
+            pivots.rejoin(recorder, row)
+    for task in Task.objects.filter(pk__in={it.task_id for it in rows if isinstance(it, TaskItem)}):
+        assignments.settle(task)
