@@ -1,3 +1,5 @@
+from typing import Any
+
 import click
 
 from baat.cli import options
@@ -6,29 +8,75 @@ from baat.cli.group import Command
 
 @click.command(cls=Command)
 @click.argument("text", type=options.INPUT, nargs=-1, required=True)
-@click.option("--classes", type=int, default=50, metavar="K", help="How many classes: 50.")
+@click.option("--classes", type=int, metavar="K", help="How many classes. The default is 50.")
 @options.model_output
-@click.option("--method", type=click.Choice(["spelling", "brown"]), default="spelling")
+@click.option(
+    "--method", type=click.Choice(["spelling", "brown"]), help="The first is the default."
+)
+@click.option("--sheet", type=options.OUTPUT, help="Write the classes as .xlsx, .csv or .tsv.")
+@click.option("--from", "start", type=options.INPUT, metavar="MODEL", help="Classes found before.")
+@click.option("--names", type=options.INPUT, metavar="SHEET", help="Their sheet, filled in.")
+@options.exemplars
+@options.tagset
 @options.pretokenized
+@options.abbreviations
 @options.encoding
 @options.seed
 def induce(
     text: tuple[str, ...],
-    classes: int,
     output: str,
-    method: str,
+    sheet: str | None,
+    start: str | None,
+    names: str | None,
+    exemplars: tuple[str, ...],
+    tagset: str | None,
     pretokenized: bool,
+    abbreviations: tuple[str, ...],
     encoding: str | None,
     seed: int,
+    **design: Any,
 ) -> None:
-    """Find word classes in raw text.
+    """Find word classes in raw text, and give them names.
 
     \b
-    baat induce news.txt stories.txt --classes 50 -o classes.baat
+    baat induce news.txt --classes 50 -o classes.baat --sheet classes.xlsx
+    baat induce news.txt --from classes.baat --names classes.xlsx -o my.baat
+    baat induce news.txt --exemplars examples.tsv -o my.baat
     """
-    import baat
+    from dataclasses import replace
 
-    tokeniser = baat.Tokeniser(pretokenized=pretokenized)
-    baat.induce(
-        text, classes, method=method, tokeniser=tokeniser, encoding=encoding, seed=seed
-    ).save(output)
+    import baat
+    from baat import induction
+    from baat.formats.given import tagset_of
+    from baat.formats.lexicons import read_lexicon
+    from baat.induction.classes import raw_text
+    from baat.induction.naming import check_unused
+
+    design = {name: value for name, value in design.items() if value is not None}
+    if start and design:
+        raise click.UsageError("--from gives the classes, so give no --classes or --method.")
+    if names and not start:
+        raise click.UsageError("--names needs --from, with the model that the sheet is for.")
+    if sheet and (names or exemplars) and not start:
+        raise click.UsageError("Save the classes first, then make their sheet with --from.")
+    if sheet:
+        check_unused(sheet)
+    scheme, tagger = tagset_of(tagset), baat.load(start) if start else None
+    listed = read_lexicon(exemplars, scheme) if exemplars else None
+    by_hand = induction.read_names(names, tagger, scheme) if names and tagger else {}
+    tokeniser = tagger.tokeniser if tagger else baat.Tokeniser(abbreviations=abbreviations)
+    corpus = raw_text(text, replace(tokeniser, pretokenized=pretokenized), encoding)
+
+    tagger = result = tagger or baat.induce(corpus, tokeniser=tokeniser, seed=seed, **design)
+    classes = induction.word_classes(tagger)
+    named = (induction.names_from(listed, tagger, corpus) if listed is not None else {}) | by_hand
+    if named:
+        result = induction.name_classes(
+            tagger, corpus, named, exemplars=listed, tagset=scheme, seed=seed
+        )
+    result.save(output)
+    if sheet:
+        induction.write_classes(sheet, tagger, named, scheme)
+    for it in classes:
+        click.echo(f"{it.name}\t{it.count}\t{named.get(it.name, '_')}\t{' '.join(it.words[:10])}")
+    click.echo(f"{len(classes)} classes in {corpus.size:,} words. Saved {output}.", err=True)

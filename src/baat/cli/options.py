@@ -110,3 +110,10 @@ report_format = click.option(
     default="text",
     help="What to print.",
 )
+exemplars = click.option(
+    "--exemplars",
+    type=INPUT,
+    multiple=True,
+    metavar="FILE",
+    help="Tags with example words, or any lexicon. Repeats.",
+)

@@ -1,5 +1,14 @@
 """Word classes from raw text alone, as taggers."""
 
 from baat.induction.classes import WordClass, induce, word_classes
+from baat.induction.naming import name_classes, names_from, read_names, write_classes
 
-__all__ = ["WordClass", "induce", "word_classes"]
+__all__ = [
+    "WordClass",
+    "induce",
+    "name_classes",
+    "names_from",
+    "read_names",
+    "word_classes",
+    "write_classes",
+]

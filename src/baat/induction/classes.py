@@ -1,6 +1,6 @@
 """Word classes from raw text, as a tagger."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -58,7 +58,7 @@ def induce(
     else:
         tagger = distilled(corpus, tags, "xpos", seed)
     if tokeniser:  # How this text was laid out says nothing about the next.
-        tagger.tokeniser = Tokeniser(abbreviations=tokeniser.abbreviations)
+        tagger.tokeniser = replace(tokeniser, pretokenized=False)
     listed = _listed(corpus, tags)
     tagger.provenance = provenance("induce", corpus, seed=seed, method=method, classes=listed)
     return tagger
@@ -71,7 +71,7 @@ def word_classes(tagger: Tagger) -> list[WordClass]:
     return [WordClass(*row) for row in tagger.provenance["classes"]]
 
 
-def raw_text(text: Given, tokeniser: Tokeniser, encoding: str | None) -> Corpus:
+def raw_text(text: Given, tokeniser: Tokeniser, encoding: str | None = None) -> Corpus:
     """Only the words: any tags that came with them are never looked at."""
     corpus = corpus_of(text, partial(read, tokeniser=tokeniser, encoding=encoding))
     corpus.check_word_separators()

@@ -12,10 +12,18 @@ from baat.tagging import spelling
 from baat.text import fold
 
 TRAITS = {
-    **{"initial": 2.0, "length": 0.3},
-    **{"prefix1": 0.2, "prefix2": 0.2, "prefix3": 0.2},
-    **{"suffix1": 0.2, "suffix2": 0.2, "suffix3": 0.2},
+    "kind": 30.0,
+    "initial": 15.0,
+    "shape": 2.0,
+    "length": 0.3,
+    "prefix1": 0.4,
+    "prefix2": 0.6,
+    "prefix3": 0.8,
+    "suffix1": 0.4,
+    "suffix2": 0.4,
+    "suffix3": 0.4,
 }
+"""How much each property of a spelling counts, where one neighbour counts 1."""
 DAMPING = 0.7  # A pair met n times counts n ** DAMPING, or set phrases would take up the classes.
 DIMENSIONS, ROUNDS = 48, 15
 

@@ -1,0 +1,149 @@
+"""Giving classes the names of tags, on a sheet or from example words."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from baat.corpus import Corpus, Layer, Lexicon, Tagset
+from baat.errors import InputError, notes
+from baat.formats import tables
+from baat.formats.given import Given, GivenTagset, tagset_of
+from baat.formats.lexicons import TAG_HEADINGS
+from baat.formats.spreadsheets import unguarded, write_table
+from baat.induction.classes import distilled, raw_text, word_classes
+from baat.storage import InputFile, PathLike
+from baat.tagging import Tagger, spelling
+from baat.tagging.methods import provenance
+from baat.text import fold
+
+UNSURE = "?"
+_COLUMNS = {"class": ["classe"], "words": ["mots"], "tag": [*TAG_HEADINGS, "name", "nom"]}
+_OBVIOUS = {spelling.PUNCTUATION: "PUNCT", spelling.DIGIT: "NUM"}
+
+
+def check_unused(path: PathLike) -> None:
+    if Path(path).is_file() and Path(path).stat().st_size:
+        raise InputError("this file exists, and may hold names. Choose another name.", str(path))
+
+
+def write_classes(
+    path: PathLike,
+    tagger: Tagger,
+    names: Mapping[str, str] | None = None,
+    tagset: GivenTagset = None,
+) -> None:
+    """A sheet with a row for each class, whose column ``tag`` is for a speaker to fill in."""
+    check_unused(path)
+    scheme, names = _scheme(tagset), names or {}
+    rows = [
+        (it.name, it.count, " ".join(it.words), names.get(it.name, ""))
+        for it in word_classes(tagger)
+    ]
+    choices = {tag: scheme[tag].description for tag in scheme}
+    write_table(path, [("class", "count", "words", "tag"), *rows], {"tag": choices})
+
+
+def read_names(path: PathLike, tagger: Tagger, tagset: GivenTagset = None) -> dict[str, str]:
+    """The tags that a filled-in sheet gives to this tagger's classes."""
+    file, scheme = InputFile.at(path), _scheme(tagset)
+    classes = {it.name: it for it in word_classes(tagger)}
+    headed = (
+        (sheet, header)
+        for sheet in tables.sheets(file)
+        if (header := tables.find_header(sheet, _COLUMNS, ["class", "tag"]))
+    )
+    if not (found := next(headed, None)):
+        raise file.error("no row names the columns class and tag. Put it back.")
+    (rows, header), names = found, dict[str, str]()
+    for place, row in enumerate(rows):
+        name, words, typed = (unguarded(row.cell(header.columns.get(it))) for it in _COLUMNS)
+        name = name.upper()
+        # Sorting can move the header down, so classes above it count too.
+        title = place < header.place and name not in classes
+        if title or row.cells == rows[header.place].cells or typed in ("", UNSURE):
+            continue
+        if name not in classes or not _lists(words, classes[name].words):
+            cause = f"the model has no class {name[:20]!r} with these words."
+            raise file.error(f"{cause} Give --from the model that this sheet is for.", row.line)
+        if not (tag := scheme.resolve(typed)):
+            raise file.error(scheme.refusal(typed), row.line)
+        if names.setdefault(name, tag) != tag:
+            raise file.error(f"{name} is {tag} here and {names[name]} above. Keep one.", row.line)
+    if not names:
+        raise file.error("no class has a name yet. Fill in the column `tag`.")
+    return names
+
+
+def names_from(exemplars: Lexicon, tagger: Tagger, text: Given) -> dict[str, str]:
+    """For each class that has any of these words, the tag that most of them have."""
+    corpus = raw_text(text, tagger.tokeniser)
+    classes = tagger.tag(corpus).layer("xpos")
+    shares = exemplars.arrays(corpus.forms, exemplars.tags)[0]
+    words = np.flatnonzero(shares.sum(axis=1)[corpus.forms.ids])
+    if not len(words):
+        raise InputError("none of the example words is in this text.", corpus.name)
+    forms, votes = corpus.forms.ids[words], np.zeros((len(classes.values), len(exemplars.tags)))
+    # One frequent example should not outvote several rarer ones.
+    np.add.at(votes, classes.ids[words], shares[forms] / corpus.forms.counts()[forms, None] ** 0.5)
+    rows = zip(classes.values, votes, strict=True)
+    return {name: exemplars.tags[int(row.argmax())] for name, row in rows if row.any()}
+
+
+def name_classes(
+    tagger: Tagger,
+    text: Given,
+    names: Mapping[str, str],
+    *,
+    exemplars: Lexicon | None = None,
+    tagset: GivenTagset = None,
+    seed: int = 0,
+) -> Tagger:
+    """A tagger in the tags that ``names`` gives to classes. It guesses at the other classes.
+
+    A word of ``exemplars`` keeps to its listed tags, whatever its class is called.
+    """
+    classes = [it.name for it in word_classes(tagger)]
+    if not names or set(names) - set(classes):
+        raise InputError(f"name some of the classes {classes[0]} to {classes[-1]}, and no others.")
+    scheme, upos = tagset_of(tagset), Tagset.built_in("upos")
+    if not scheme and all(tag in upos for tag in names.values()):
+        scheme = upos
+    layer, corpus = scheme.layer if scheme else "xpos", raw_text(text, tagger.tokeniser)
+    found = tagger.tag(corpus).layer("xpos")
+    tags = found.recode(names.get(it, "") for it in found.values)
+    tags = _corrected(corpus, tags, exemplars or Lexicon(), _OBVIOUS if scheme == upos else {})
+    if not tags.where(bool).any():
+        raise InputError("no word of this text is in a named class.", corpus.name)
+    if unnamed := [it for it in classes if it not in names]:
+        notes.warning(
+            "These classes have no name, so their tags are guessed: %s.", " ".join(unnamed)
+        )
+    named = distilled(corpus, tags, layer, seed)
+    named.tagset, named.tokeniser = scheme, tagger.tokeniser
+    named.provenance = provenance("naming classes", corpus, seed=seed, names=dict(names))
+    return named
+
+
+def _corrected(corpus: Corpus, tags: Layer, listed: Lexicon, obvious: Mapping[int, str]) -> Layer:
+    forms = corpus.forms.values
+    kinds = spelling.column(spelling.properties(forms, fold(forms)), "kind").tolist()
+    pairs, ids = np.unique(corpus.forms.ids * np.int64(len(tags.values)) + tags.ids, False, True)
+    chosen = []
+    for form, tag in zip(*np.divmod(pairs, len(tags.values)), strict=True):
+        readings, name = listed.readings(forms[form]), tags.values[tag]
+        if readings:
+            chosen.append(name if name in readings else readings[0])
+        else:
+            chosen.append(name or obvious.get(kinds[form], ""))
+    return Layer.of(chosen).take(ids)
+
+
+def _lists(cell: str, words: list[str]) -> bool:
+    """Whether the cell shows these words. An old encoding may have spoilt any that is not ASCII."""
+    shown = {word for word in cell.lower().split() if word.isascii() and word.isalpha()}
+    return 5 * len(shown & {word.lower() for word in words}) >= 4 * len(shown)
+
+
+def _scheme(tagset: GivenTagset) -> Tagset:
+    return tagset_of(tagset) or Tagset.built_in("upos")
