@@ -109,3 +109,9 @@ def test_rows_of_tagged_text_are_not_duplicate_lines(baat_command):
     Path("a.conllu").write_text("1\tmεn\t_\tVERB\t_\t_\t_\t_\t_\t_\n\n" * 3, "utf-8")
     report = json.loads(baat_command("check", "a.conllu", "--json").stdout)
     assert (report["duplicates"]["count"], report["look-alikes"]["count"]) == (0, 3)
+
+
+def test_the_header_of_a_map_says_which_way_it_goes(baat_command):
+    Path("map.tsv").write_text("to\tfrom\tnote\nɛ\t$\topen e\n", "utf-8")
+    baat_command("check", "-", "--map", "map.tsv", "--fix", "-o", "new.txt", input="m$n bɛ")
+    assert Path("new.txt").read_text("utf-8") == "mɛn bɛ"

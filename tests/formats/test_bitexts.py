@@ -196,3 +196,10 @@ def test_pairs_are_not_written_under_a_false_name(baat_command, tmp_path, name):
     write_bitext([("Il part.", "Mu dem."), ("Elle mange.", "Mu lekk.")], "pairs.tsv")
     baat_command("convert", "pairs.tsv", "--to", "tmx", "-o", name, status=1)
     assert not (tmp_path / name).exists()
+
+
+@pytest.mark.parametrize("top", ["Al Xuraan ci wolof\n\n", "sura|aya|text\n", "||\n"])
+def test_quran_lines_may_have_a_heading_and_spaces(baat_command, top):
+    lines = top + "".join(f"1 | {number} | Aaya bi\n" for number in range(1, 8))
+    verses = baat_command("convert", "-", "--to", "tsv", input=lines).stdout
+    assert verses == "".join(f"1:{number}\tAaya bi\n" for number in range(1, 8))

@@ -132,9 +132,11 @@ def read_character_map(file: InputFile) -> dict[str, str]:
     found: dict[str, str] = {}
     rows = tables.rows(file)
     if header := tables.find_header(rows, {"from": ["de", "old"], "to": ["vers", "new"]}):
-        rows = rows[header.place + 1 :]
+        columns = header.columns["from"], header.columns["to"]
+        body = rows[header.place + 1 :]
+        rows = [tables.Row(row.line, list(filter(None, map(row.cell, columns)))) for row in body]
     for row in rows:
-        cells = row.cells if len(row.cells) > 1 else row.cells[0].split()
+        cells = row.cells if len(row.cells) != 1 else row.cells[0].split()
         if len(cells) < 2 or not cells[0] or any(cells[2:]):
             raise file.error("expected a character, a tab, and what it stands for.", row.line)
         old, new = (_CODE.sub(lambda code: chr(int(code[1], 16)), it) for it in cells[:2])

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from baat.corpus.verses import CHAPTER, VERSE_NUMBERS, verse_range
-from baat.errors import InputError
+from baat.errors import InputError, notes
 from baat.formats import tables, xml
 from baat.formats.bibles.collect import Verse
 from baat.storage import InputFile
 
 SURAS = 114
 
-_LINE = re.compile(rf"\s*(\d{{1,3}})[|:\t]({VERSE_NUMBERS})(?:[|\t ](.*))?")
+_LINE = re.compile(rf"\s*(\d{{1,3}})(?: ?\| ?|[:\t])({VERSE_NUMBERS})(?:(?: ?\||[\t ])(.*))?")
 _NAMES = {
     "sura": ["surah", "sourate", "surat", "sura no", "surah no", "sura number", "surah number"],
     "verse": ["aya", "ayah", "ayat", "verset", "aya no", "ayah no", "ayah number", "verse number"],
@@ -59,7 +59,7 @@ def label(first: int, last: int) -> str:
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """Tanzil's files end with their licence, as comments."""
     numbered = enumerate(text.split("\n"), 1)
-    return ((number, line) for number, line in numbered if line.strip() and line[0] != "#")
+    return ((number, it) for number, it in numbered if it.strip(" \t\r|") and it[0] != "#")
 
 
 def _is_lines(lines: list[str]) -> bool:
@@ -84,8 +84,11 @@ def _entries(file: InputFile) -> Iterator[tuple[int, str, str, str]]:
                     aya.get("text", ""),
                 )
     elif not tables.is_workbook(file) and _is_lines([it for _, it in _lines(file.preview())]):
-        for number, line in _lines(file.read_text()):
+        for place, (number, line) in enumerate(_lines(file.read_text())):
             match = _LINE.fullmatch(line)
+            if place == 0 and not match and not re.search(r"\d[|:\t]|[|\t]\d", line):
+                notes.warning("%s, line %d was skipped as a heading.", file.name, number)
+                continue
             yield (number, match[1], match[2], match[3] or "") if match else (number, "", "", "")
     elif header := _header(rows := tables.rows(file)):
         for row in rows[header.place + 1 :]:
