@@ -128,6 +128,21 @@ def test_a_save_that_always_fails_is_kept_and_holds_up_no_other(page, start_proj
     assert page.evaluate("localStorage.length") == 0
 
 
+def test_refused_typing_stays_in_the_browser(page, start_project):
+    url = f"{start_project()}api/tasks/1/1"  # A task that was reassigned is not found either.
+    save = """async ([url, text]) => {
+        (await import("/static/baat/api.js")).save(url, { op: "draft", text }).catch(() => {});
+    }"""
+    page.route("**/api/tasks/**", lambda route: route.abort())
+    for text in "Xale bi dox", "Xale bi <b>dem na.":
+        page.evaluate(save, [url, text])
+    page.reload()
+    page.unroute("**/api/tasks/**")
+    for _ in range(2):
+        expect(page.locator("#failed .language")).to_have_text(["Xale bi <b>dem na."])
+        page.reload()
+
+
 def test_saves_outlast_a_dead_server_and_a_closed_page(page, server, serve, start_project):
     home = start_project(text="Dem na ci.")
     server.process.kill()

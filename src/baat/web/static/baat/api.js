@@ -88,7 +88,7 @@ let lastStamp = 0;
  * browser and sent again until the server answers, even by a later page. Resolves with the answer,
  * or rejects with a Refusal. Waiting saves to the same URL were built on a refused one, so they are
  * refused with it. One that keeps making the server fail is rejected too, but stays in the browser
- * until it is tried again or discarded.
+ * until it is tried again or discarded. So does a refused `text` that no page can put right.
  */
 export function save(url, body = {}) {
   body = { change: changeId(), ...body };
@@ -142,7 +142,12 @@ async function drain() {
         await new Promise((resolve) => setTimeout((wake = resolve), pause));
         pause = Math.min(2 * pause, LONGEST_PAUSE);
       } else {
-        for (const it of queue.filter(({ url }) => url === entry.url)) settle(it).reject(refusal);
+        for (const it of queue.filter(({ url }) => url === entry.url)) {
+          settle(it);
+          const stranded = it.reject === report || [403, 404].includes(refusal.status);
+          if (it.body.text && stranded) setAside(keep(it, true));
+          it.reject(refusal);
+        }
       }
     }
   }
@@ -160,7 +165,7 @@ function forget(entry) {
   if (!entry.unstored) localStorage.removeItem(entry.key);
 }
 
-/** Show a save that the server fails on, until its author has decided what becomes of it. */
+/** Show a save that did not go through, until its author has decided what becomes of it. */
 function setAside(entry) {
   failed.set(entry.key, entry);
   const decide = (action) => {
@@ -179,11 +184,13 @@ function setAside(entry) {
     failed.size,
   );
   const listed = [...failed.values()].map(({ url, body }) => element("p", {}, `${url} ${JSON.stringify(body, null, 1)}`));
+  const typed = new Map([...failed.values()].filter((it) => it.body.text).map((it) => [it.url, it.body.text]));
   failure?.remove();
   failure = element(
     "div",
     { id: "failed", class: "notice error stack" },
     element("p", {}, interpolate(message, [failed.size])),
+    ...[...typed.values()].map((text) => element("p", { class: "language", dir: "auto" }, text)),
     element("details", {}, element("summary", {}, gettext("Details")), ...listed),
     element(
       "div",
@@ -220,8 +227,9 @@ function show(state) {
 }
 
 function report(refusal) {
-  const message = gettext("A change that you made earlier could not be saved. %s");
-  if (refusal.status !== 500) notify(interpolate(message, [refusal.message]), "error");
+  const message = interpolate(gettext("A change that you made earlier could not be saved. %s"), [refusal.message]);
+  const said = document.getElementById("notices").textContent.includes(message);
+  if (refusal.status !== 500 && !said) notify(message, "error");
 }
 
 function resume() {
