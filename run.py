@@ -34,10 +34,10 @@ def main(command="--help", *arguments):
     if sys.version_info < (3, 11):  # noqa: UP036 - this script may meet any Python.
         sys.exit("baat needs Python 3.11 or newer.")
     if command == "test":
-        install("--extra=postgres")
+        install("--all-extras")
         run("python", "-m", "pytest", *arguments, folder=ROOT)
     elif command == "check":
-        install("--extra=postgres")
+        install("--all-extras")
         for check in CHECKS:
             run(*check, folder=ROOT)
     else:

@@ -1,23 +1,19 @@
 """The batch cycle: choosing what to annotate next, and reporting on a corrected batch."""
 
 import heapq
-import re
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import groupby
 
 import numpy as np
 from scipy import sparse
 
 from baat.annotation.tagged import Report, letters, tagged_parts
-from baat.corpus import Corpus, Layer, offsets_of
+from baat.corpus import Corpus, offsets_of
 from baat.corpus.types import word_types
-from baat.corpus.verses import CHAPTER, chapter_label
 from baat.errors import InputError, notes
 from baat.evaluation import evaluate
-from baat.formats import stream
-from baat.formats.given import Given, items_of
-from baat.formats.reading import by_file
+from baat.formats.divisions import files_of, texts_of
+from baat.formats.given import Given
 from baat.kernels import Array
 from baat.tagging import Tagger
 from baat.text import Tokeniser
@@ -28,8 +24,6 @@ NOVELTY = 0.05  # The doubt that is added to a word which nobody has tagged.
 SPREAD = 0.5  # One occurrence teaches about the others, but less than in proportion.
 REPEAT = 0.3  # What a word is still worth after each time that it has been chosen.
 OVERHEAD = 2  # Taking up a sentence costs as much as this many words.
-
-_NEWDOC = re.compile(r"^# ?newdoc\b(?: id ?= ?(.*))?", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -99,8 +93,8 @@ def select(
         if value not in allowed:
             raise InputError(f"cannot select by {value!r}. Choose from: {', '.join(allowed)}.")
     tokeniser = tokeniser or (model.tokeniser if model else None)
-    parts = list(_files(text, tokeniser, encoding))
-    pool, texts = Corpus.concatenate(parts), _texts(parts)
+    parts = list(files_of(text, tokeniser, encoding))
+    pool, texts = Corpus.concatenate(parts), texts_of(parts)
     done = Corpus.concatenate(list(tagged_parts(gold, encoding)))
     unit = unit or ("text" if method == "ratio" and len(texts.values) > 1 else "sentence")
     units = texts.ids if unit == "text" else np.arange(len(pool))
@@ -160,7 +154,7 @@ def report_round(model: Tagger, corrected: Given, *, encoding: str | None = None
             "The model knows every word. If it has learned this batch, use the one before."
         )
     return Round(
-        len(_texts(parts).values),
+        len(texts_of(parts).values),
         score.words,
         len(np.unique(types)),
         sum(tag.words > 0 for tag in score.tags.values()),
@@ -171,32 +165,6 @@ def report_round(model: Tagger, corrected: Given, *, encoding: str | None = None
         guessed,
         score.accuracy,
     )
-
-
-def _files(text: Given, tokeniser: Tokeniser | None, encoding: str | None) -> Iterator[Corpus]:
-    for item in items_of(text):
-        if isinstance(item, Corpus):
-            yield item
-        else:
-            yield from by_file(stream(item, tokeniser=tokeniser, encoding=encoding))
-
-
-def _texts(parts: Sequence[Corpus]) -> Layer:
-    """The text that each sentence belongs to. Two texts may have one name."""
-    names, lengths = [], []
-    for number, part in enumerate(parts, 1):
-        name = part.name or f"text {number}"
-        starts = {0: name}
-        if part.verses is not None:
-            firsts = np.flatnonzero(np.diff(part.verses[:, 0] // CHAPTER, prepend=-1)).tolist()
-            starts |= {at: f"{name}, {chapter_label(part.verses[at, 0])}" for at in firsts}
-        for at, comment in enumerate(part.comments or ()):
-            if found := _NEWDOC.search(comment):
-                starts[at] = f"{name}, {found[1] or f'from sentence {at + 1}'}"
-        for start, stop in pairwise([*sorted(starts), len(part)] if len(part) else []):
-            names.append(starts[start])
-            lengths.append(stop - start)
-    return Layer(names, np.repeat(np.arange(len(names), dtype=np.int32), lengths))
 
 
 def _fresh(pool: Corpus, done: Corpus, units: Array) -> Array:

@@ -23,6 +23,7 @@ JOBS = {
     "Use it": ["tag", "evaluate", "compare", "search"],
     "Build gold data": ["select", "agree", "audit", "preannotate"],
     "Build a lexicon": ["lexicon", "morphology"],
+    "Explore raw text": ["vectors", "topics"],
     "Collect text": ["extract", "crawl"],
     "Clean text": ["check", "diacritics", "filter"],
     "Work with files": ["convert", "stats", "tagset", "align", "sources"],

@@ -128,6 +128,25 @@ def bar_chart(groups: Mapping[str, Mapping[str, float]], *, title: str) -> str:
     return _svg(title, parts, left + RIGHT + 32 + 8 * max(map(len, series), default=0), y)
 
 
+def word_map(places: Mapping[str, tuple[float, float]], *, title: str) -> str:
+    """A dot for each word, named where there is room. Earlier words are named first."""
+    width, height = 960, 680
+    points = np.array(list(places.values()))
+    points = (points - points.min(axis=0)) / (np.ptp(points, axis=0) + 1e-9)
+    points = points * [width - 180, height - TOP - 40] + [90, TOP + 20]
+    parts, taken = [], [(x, y, 3.0) for x, y in points.tolist()]
+    for word, (x, y) in zip(places, points.tolist(), strict=True):
+        dot = f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3" fill="{COLOURS[0]}">'
+        parts.append(f"{dot}<title>{escape(word)}</title></circle>")
+        half = 3.8 * len(word)
+        for a, b in (x + half + 5, y), (x - half - 5, y), (x, y - 12), (x, y + 12):
+            if not any(abs(a - c) < half + other and abs(b - d) < 11 for c, d, other in taken):
+                taken.append((a, b, half))
+                parts.append(_text(word, a, b + 4))
+                break
+    return _svg(title, parts, width, height)
+
+
 def _svg(title: str, parts: list[str], width: int, height: int) -> str:
     heading = _text(title, 0, 20, 'font-size="15" font-weight="600"')
     opening = (

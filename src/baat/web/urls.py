@@ -15,6 +15,7 @@ PROJECT = [
     "audit",
     "documents",
     "downloads",
+    "explore",
     "history",
     "home",
     "interview",

@@ -1,0 +1,98 @@
+"""Learning word vectors from raw text, by any of six methods."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from baat.corpus import Layer
+from baat.distribution import cooccurrence
+from baat.distribution.contexts import context_vectors
+from baat.distribution.vectors import Vectors
+from baat.distribution.words import check_size, has_letters, merged_words, optional
+from baat.errors import InputError
+from baat.formats.given import Given, corpus_of
+from baat.kernels import Array
+from baat.text.normalise import fold
+
+LEAST_WORDS, LEAST_TYPES, MIN_COUNT = 5_000, 20, 3
+LONGEST_SENTENCE = 10_000  # gensim ignores what comes after.
+BUCKETS = 200_000  # For subwords. The usual two million take 800 MB.
+
+
+class Settings(NamedTuple):
+    dimensions: int
+    window: int = 0
+    epochs: int = 0
+
+
+METHODS = {
+    "svd": Settings(100, 5),
+    "glove": Settings(100, 10, 25),
+    "cbow": Settings(100, 5, 20),
+    "skipgram": Settings(100, 5, 10),
+    "subword": Settings(100, 5, 10),
+    "context": Settings(32),
+}
+
+
+def train_vectors(
+    text: Given,
+    method: str = "svd",
+    *,
+    dimensions: int | None = None,
+    window: int | None = None,
+    epochs: int | None = None,
+    min_count: int = MIN_COUNT,
+    seed: int = 0,
+) -> Vectors:
+    """A vector for each word seen ``min_count`` times. What is left unset suits the method."""
+    if method not in METHODS:
+        raise InputError(f"there is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+    usual, corpus = METHODS[method], corpus_of(text)
+    chosen = Settings(
+        dimensions or usual.dimensions, window or usual.window, epochs or usual.epochs
+    )
+    everything = merged_words(corpus)
+    check_size(everything, LEAST_WORDS, "vectors", corpus.name)
+    kept = everything.where(has_letters) & (everything.counts() >= min_count)[everything.ids]
+    words, sentences = everything.take(kept).compact(), corpus.sentence_ids[kept]
+    if len(words.values) < LEAST_TYPES:
+        need = f"vectors need {LEAST_TYPES} different words that occur {min_count} times or more"
+        raise InputError(f"{need}. This text has {len(words.values)}.", corpus.name)
+    if not (np.diff(sentences) == 0).any():
+        raise InputError("vectors need sentences, and this is a list of words.", corpus.name)
+    if method == "context":
+        matrix = context_vectors(everything, corpus.offsets, chosen.dimensions)
+        matrix = matrix[np.unique(everything.ids[kept])]
+    elif method in ("svd", "glove"):
+        counts = cooccurrence.cooccurrences(words.ids, sentences, len(words.values), chosen.window)
+        if method == "svd":
+            matrix = cooccurrence.svd(counts, chosen.dimensions, seed)
+        else:
+            matrix = cooccurrence.glove(counts, chosen.dimensions, chosen.epochs, seed)
+    else:
+        matrix = _predicted(words, sentences, method, chosen, seed)
+    return Vectors(words.values, matrix.astype(np.float32))
+
+
+def _predicted(words: Layer, sentences: Array, method: str, chosen: Settings, seed: int) -> Array:
+    models, names = optional("gensim.models", "vectors"), fold(words.values)
+    cuts = np.flatnonzero(np.diff(sentences)) + 1
+    cuts = np.union1d(cuts, np.arange(LONGEST_SENTENCE, len(words), LONGEST_SENTENCE))
+    lines = [line.tolist() for line in np.split(np.array(names, object)[words.ids], cuts)]
+    settings: dict[str, Any] = {
+        "vector_size": chosen.dimensions,
+        "window": chosen.window,
+        "epochs": chosen.epochs,
+        "sg": int(method != "cbow"),
+        "alpha": 0.05,
+        "min_count": 1,
+        "seed": seed,
+        "workers": 1,  # More would race, and give other vectors each time.
+    }
+    if method == "subword":
+        model = models.FastText(lines, bucket=BUCKETS, **settings)
+    else:
+        model = models.Word2Vec(lines, **settings)
+    matrix = model.wv[names]
+    return matrix - matrix.mean(axis=0)

@@ -1,0 +1,180 @@
+"""Topics by latent Dirichlet allocation, with tomotopy's collapsed Gibbs sampler."""
+
+import json
+import warnings
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from baat.corpus import Corpus, Layer
+from baat.distribution.words import check_size, has_letters, merged_words, optional
+from baat.errors import InputError
+from baat.formats.divisions import files_of, texts_of
+from baat.formats.given import Given
+from baat.kernels import Array
+from baat.progress import track
+
+LEAST_WORDS, WORDS_A_TOPIC, LEAST_PASSAGES = 2_000, 500, 3
+PASSAGE = 200
+"""Words. Longer texts are cut at sentence ends, so that even a single file has topics."""
+FUNCTION_SHARE, MOST_FUNCTION_WORDS = 0.6, 150
+"""Function words are the commonest, up to this share of the text or this number."""
+CONTENT_TAGS = ("NOUN", "PROPN", "VERB", "ADJ")
+SWEEPS, SWEEPS_AT_ONCE, TOP_WORDS = 400, 20, 10
+
+
+@dataclass(frozen=True)
+class Topic:
+    share: float
+    coherence: float
+    """The mean NPMI of its top words: -1 if they never share a passage, 1 if they always do."""
+    words: dict[str, float]
+    """The likeliest, with their probabilities."""
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    shares: list[float]
+    """Of each topic."""
+
+
+@dataclass(frozen=True)
+class Topics:
+    topics: list[Topic]
+    """The largest first."""
+    documents: list[Document]
+    """The texts or, if there is only one, its passages."""
+    coherence: float
+    words: int
+    """How many running words were learned from."""
+    dropped: list[str]
+    """The commonest of those that were left out."""
+
+    def typical(self, topic: int, most: int = 3) -> list[Document]:
+        return sorted(self.documents, key=lambda it: -it.shares[topic])[:most]
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), ensure_ascii=False, indent=2)
+
+
+def find_topics(
+    text: Given,
+    topics: int = 10,
+    *,
+    tags: Collection[str] = (),
+    drop: int | None = None,
+    seed: int = 0,
+) -> Topics:
+    """Learn from all but the ``drop`` commonest words. With ``tags``, only from words so tagged."""
+    parts = list(files_of(text, None, None))
+    corpus, texts = Corpus.concatenate(parts), texts_of(parts)
+    words = merged_words(corpus)
+    check_size(words, max(LEAST_WORDS, WORDS_A_TOPIC * topics), f"{topics} topics", corpus.name)
+    kept = _content(corpus, words, tags, drop)
+    dropped = words.take(words.where(has_letters) & ~kept).counts()
+
+    starts = _passages(corpus, texts)
+    passages = np.searchsorted(starts, corpus.sentence_ids, "right") - 1
+    spread = (_counts(passages, words) > 0).sum(axis=0)
+    kept &= (spread >= LEAST_PASSAGES)[words.ids]
+    content = words.take(kept).compact()
+    used, passages = np.unique(passages[kept], return_inverse=True)
+    if len(content.values) < max(TOP_WORDS, 2 * topics):
+        need = f"{topics} topics need {max(TOP_WORDS, 2 * topics)} content words that recur"
+        raise InputError(f"{need}. This text has {len(content.values)}.", corpus.name)
+
+    chances, mixtures = _sample(content, passages, topics, seed)
+    counts = _counts(passages, content)
+    masses = mixtures * counts.sum(axis=1)[:, None]  # (passage, topic)
+    order = np.argsort(-masses.sum(axis=0), kind="stable")
+    found = [
+        _topic(chances[at], masses[:, at].sum() / masses.sum(), content.values, counts)
+        for at in order
+    ]
+    owners = texts.take(starts[used])
+    if len(texts.values) == 1:
+        spans = pairwise([*starts.tolist(), len(corpus)])
+        owners = Layer([f"{texts[0]}, {start + 1}–{stop}" for start, stop in spans], used)
+    commonest = np.argsort(-dropped, kind="stable")[:MOST_FUNCTION_WORDS]
+    return Topics(
+        found,
+        _documents(owners.compact(), masses[:, order]),
+        round(float(np.mean([it.coherence for it in found])), 4),
+        len(content),
+        [words.values[at] for at in commonest.tolist() if dropped[at]],
+    )
+
+
+def coherence(present: Array) -> float:
+    """The mean normalised pointwise mutual information of the columns of (passage, word)."""
+    joint = present.T.astype(float) @ present / len(present)
+    first, second = np.triu_indices(len(joint), 1)
+    both, chance = joint[first, second], joint[first, first] * joint[second, second]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        scores = np.log(both / chance) / -np.log(both)
+    return float(np.select([both == 0, both == 1], [-1, 1], scores).mean())
+
+
+def _content(corpus: Corpus, words: Layer, tags: Collection[str], drop: int | None) -> Array:
+    kept = words.where(has_letters)
+    counts = words.take(kept).counts()
+    if tags:
+        kept &= corpus.tags.where(tags.__contains__)
+        if not kept.any():
+            present = ", ".join(sorted(filter(None, corpus.tags.compact().values))[:30]) or "none"
+            message = f"no word is tagged {' or '.join(tags)}. The tags here are: {present}."
+            raise InputError(f"{message} Name those of content words with --keep.", corpus.name)
+    elif drop is None:
+        within = np.cumsum(counts[counts > 0]) <= FUNCTION_SHARE * counts.sum()
+        drop = min(int(within.sum()), MOST_FUNCTION_WORDS)
+    return kept & ~np.isin(words.ids, np.flatnonzero(counts)[: drop or 0])
+
+
+def _passages(corpus: Corpus, texts: Layer) -> Array:
+    """The sentence at which each passage starts. Those of one text are of about one length."""
+    sizes = np.bincount(texts.ids, corpus.lengths)
+    before = corpus.offsets[:-1] - (np.cumsum(sizes) - sizes)[texts.ids]
+    last = np.maximum(np.round(sizes / PASSAGE), 1)[texts.ids] - 1
+    places = np.minimum(before * (last + 1) // np.maximum(sizes, 1)[texts.ids], last)
+    return np.flatnonzero(np.diff(texts.ids, prepend=-1) | (np.diff(places, prepend=0) != 0))
+
+
+def _counts(passages: Array, words: Layer) -> Any:
+    return sparse.csr_array((np.ones(len(words)), (passages, words.ids)))
+
+
+def _sample(words: Layer, passages: Array, topics: int, seed: int) -> tuple[Array, Array]:
+    """The probabilities of (topic, word) and of (passage, topic)."""
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        tomotopy = optional("tomotopy", "topics")
+    model = tomotopy.LDAModel(k=topics, alpha=0.1, eta=0.01, seed=seed)
+    model.optim_interval = 0  # Learned priors let one topic swallow most of a small text.
+    for passage in np.split(words.ids, np.flatnonzero(np.diff(passages)) + 1):
+        model.add_doc(list(map(str, passage.tolist())))
+    for _ in track(range(SWEEPS // SWEEPS_AT_ONCE), "Finding topics"):
+        # The result depends on the number of workers.
+        model.train(SWEEPS_AT_ONCE, workers=1, parallel=tomotopy.ParallelScheme.NONE)
+    chances = np.array([model.get_topic_word_dist(topic) for topic in range(topics)], float)
+    mixtures = np.array([passage.get_topic_dist() for passage in model.docs], float)
+    return chances[:, np.argsort(list(map(int, model.used_vocabs)))], mixtures
+
+
+def _topic(chances: Array, share: float, words: Sequence[str], counts: Any) -> Topic:
+    top = np.argsort(-chances, kind="stable")[:TOP_WORDS]
+    return Topic(
+        round(float(share), 4),
+        round(coherence(counts[:, top].toarray() > 0), 4),
+        {words[at]: round(float(chances[at]), 5) for at in top.tolist()},
+    )
+
+
+def _documents(owners: Layer, masses: Array) -> list[Document]:
+    totals = np.zeros((len(owners.values), masses.shape[1]))
+    np.add.at(totals, owners.ids, masses)
+    shares = (totals / totals.sum(axis=1, keepdims=True)).round(4).tolist()
+    return list(map(Document, owners.values, shares))

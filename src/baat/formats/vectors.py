@@ -1,0 +1,93 @@
+"""Word vectors in word2vec's text format, and lists of word pairs to test them with."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from baat.errors import notes
+from baat.formats import tables
+from baat.kernels import Array
+from baat.storage import InputFile, PathLike, atomic_write
+
+MAX_NUMBERS = 200_000_000
+PAIR_HEADERS = {"word", "word1", "word2", "mot", "mot1", "mot2", "first", "second"}
+
+
+def write_vectors(path: PathLike, words: Sequence[str], matrix: Array) -> None:
+    row = "%s" + " %.5g" * matrix.shape[1] + "\n"
+    with atomic_write(path) as stream:
+        stream.write(b"%d %d\n" % matrix.shape)
+        for word, vector in zip(words, matrix, strict=True):
+            stream.write((row % (word.replace(" ", "_"), *vector.tolist())).encode())
+
+
+def read_vectors(path: PathLike, encoding: str | None = None) -> tuple[list[str], Array]:
+    """With the first line that gives the sizes, as word2vec writes, or without, as GloVe does."""
+    file = InputFile.at(path, encoding)
+    if file.suffix in (".bin", ".baat", ".model") or file.is_collection:
+        raise file.error("these are not vectors as text. Give the .vec or .txt file.")
+    words: list[str] = []
+    rows: list[Array] = []
+    promised = width = 0
+    for line, (word, *numbers) in _fields(file):
+        if not width and len(numbers) == 1 and all(map(_is_size, [word, *numbers])):
+            promised, width = int(word), int(numbers[0])
+            continue
+        width = width or len(numbers)
+        if (row := _vector(numbers)) is None or len(row) != width:
+            shape = f"a word and then {width if rows or promised else 'its'} numbers"
+            raise file.error(f"expected {shape}, with spaces between, as in: kër 0.1 -0.2", line)
+        words.append(word)
+        rows.append(row)
+        if max(promised, len(rows)) * width > MAX_NUMBERS:
+            raise file.error(f"keep only the first {MAX_NUMBERS // width:,} words' lines.")
+    if not rows:
+        raise file.error("there are no vectors in this file.")
+    if promised > len(rows):
+        notes.warning(
+            "%s has %d of the %d words that its first line promises. It may be cut short.",
+            *(file.name, len(rows), promised),
+        )
+    return words, np.stack(rows)
+
+
+def read_pairs(path: PathLike, encoding: str | None = None) -> list[tuple[str, str]]:
+    """The first two columns of a table, or two words on each line."""
+    file = InputFile.at(path, encoding)
+    rows = [tables.Row(it.line, _words(it.cells)) for it in tables.rows(file)]
+    for place, row in enumerate(rows[: tables.SAMPLE_ROWS]):
+        if len(row.cells) > 1 and PAIR_HEADERS.issuperset(tables.keys(row.cells[:2])):
+            rows = rows[place + 1 :]
+            break
+    rows = [row for row in rows if not (len(row.cells) == 1 and tables.is_heading(file, row))]
+    for row in rows:
+        if len(row.cells) < 2:
+            raise file.error("expected two related words, such as: yaay, baay", row.line)
+    if not rows:
+        raise file.error("there are no pairs of words in this file.")
+    return [(row.cells[0], row.cells[1]) for row in rows]
+
+
+def _words(cells: list[str]) -> list[str]:
+    filled = list(filter(None, cells))
+    return filled[0].split() if len(filled) == 1 and len(filled[0].split()) == 2 else filled
+
+
+def _fields(file: InputFile) -> Iterator[tuple[int, list[str]]]:
+    # Published vectors have words that hold other white space, such as U+00A0.
+    lines = (line for block in file.blocks() for line in block.removesuffix("\n").split("\n"))
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            yield number, list(filter(None, line.replace("\t", " ").split(" ")))
+
+
+def _is_size(field: str) -> bool:
+    return field.isdecimal() and len(field) < 12
+
+
+def _vector(numbers: list[str]) -> Array | None:
+    try:
+        row = np.array(numbers, np.float64)
+    except ValueError:
+        return None
+    return row.astype(np.float32) if len(row) > 1 and (np.abs(row) < 1e15).all() else None
