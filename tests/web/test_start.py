@@ -48,6 +48,16 @@ def test_conllu_comes_back_as_it_was(add, manager):
     assert manager.api("api/sentences")["sentences"][0]["translation"] == "Let's go."
 
 
+def test_notes_on_a_file_stay_beside_it_and_go_with_it(add, manager):
+    (row,) = add(CONLLU)
+    (job,) = manager.api("api/jobs")["jobs"]
+    manager.api("api/jobs", {"job": job["id"]})
+    assert "tags were left out" in manager.get("texts/").text
+    Job.objects.update(dismissed=False)
+    manager.post(f"texts/{row.document_id}/remove/")
+    assert manager.api("api/jobs")["jobs"] == []
+
+
 def test_a_bible_gives_a_tagger_and_every_format(project, add, manager, run_jobs, gospel, tmp_path):
     add(replace(gospel, layers={}), "bible")
     assert "Next step: Make a first tagger" in manager.get("").text

@@ -44,7 +44,11 @@ def listing(request: Request) -> HttpResponse:
         for kind, advice in ADVICE.items()
     ]
     every = project.documents.order_by("pk")
-    context = {"documents": every.filter(removed=False), "removed": every.filter(removed=True)}
+    # What was said on reading a file, such as that it is a scan, outlasts the job's own card.
+    read = project.jobs.filter(task="read_document", dismissed=True).order_by("pk")
+    notes = {job.arguments["document"]: job.notes for job in read}
+    shown = [(it, notes.get(it.pk, ())) for it in every.filter(removed=False)]
+    context = {"documents": shown, "removed": every.filter(removed=True)}
     return render(request, "baat/documents/list.html", context | {"uploads": uploads})
 
 
@@ -63,6 +67,7 @@ def remove(request: Request, document: int) -> HttpResponse:
         if revised.exists() or sentences.exclude(batches=None).exists():
             raise InputError(str(_("People have worked on this, so it cannot be removed.")))
         sentences.update(removed=True)
+        project.jobs.filter(arguments__document=found.pk).update(dismissed=True)
         project.documents.filter(pk=found.pk).update(removed=True)
         jobs.retrain_soon(project)
 

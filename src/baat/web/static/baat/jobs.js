@@ -14,6 +14,7 @@ const isActive = (job) => job.state === "queued" || job.state === "running";
 
 function card(job, manager) {
   const title = element("strong", {}, job.label, " ", element("bdi", {}, job.subject));
+  if (!isActive(job)) title.append(" ", element("span", { class: "badge" }, job.status));
   const head = element("div", { class: "row spread" }, title);
   const node = element("div", { class: "card job" }, head);
   if (isActive(job)) {
