@@ -32,7 +32,7 @@ def test_unseen_words_follow_their_letters():
     known, gold = marked(toy.corpus(1500, stems=2000)), marked(toy.corpus(900, seed=1, stems=5000))
     unseen = {word for word in gold.split() if plain([word]) != [word]} - set(known.split())
     restored = set(Restorer.train([known]).restore(plain([gold])[0]).split())
-    assert len(unseen & restored) > 2 * len(unseen) / 3 > 10
+    assert len(unseen & restored) > 0.85 * len(unseen) > 10
 
 
 def test_marks_that_are_there_stay_and_are_completed(model):
@@ -93,6 +93,7 @@ def test_commands_keep_every_other_byte(baat_command):
 
 def test_a_damaged_model_is_refused(baat_command, model):
     state = {"spellings": model.spellings, "vocabulary": model.vocabulary, "counts": model.counts}
+    state |= {"windows": model.windows, "tallies": model.tallies}
     container.save("m.baat", "diacritics model", state | {"weights": np.zeros(3)})
     assert "damaged" in baat_command("diacritics", "restore", "m.baat", input="a", status=1).stderr
 

@@ -59,11 +59,11 @@ def check(
     check_copy(output)
     characters = read_character_map(InputFile.at(legend)) if legend else None
     written, annotated = {}, []
-    for file in (file for path in texts for file in texts_in(path, encoding)):
-        if is_annotated(file):
-            annotated.append(file.name)
-            notes.warning("%s is annotated, so only its characters were checked.", file.name)
-        written[file.name] = "".join(file.blocks(MAX_BYTES // 4, verbatim=True))
+    for given in (file for path in texts for file in texts_in(path, encoding)):
+        if is_annotated(given):
+            annotated.append(given.name)
+            notes.warning("%s is annotated, so only its characters were checked.", given.name)
+        written[given.name] = "".join(given.blocks(MAX_BYTES // 4, verbatim=True))
     if fix and len(written) > 1:
         raise click.UsageError("--fix writes one copy, so give it one file.")
     repairer = Repairer.of(written.values(), characters)

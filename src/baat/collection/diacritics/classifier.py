@@ -45,7 +45,7 @@ class Context(NamedTuple):
 
 
 @kernel
-def _mix(one: Any, other: Any) -> Any:
+def mix(one: Any, other: Any) -> Any:
     mixed = np.uint64(one) ^ np.uint64(other) * np.uint64(0x9E3779B97F4A7C15)
     mixed *= np.uint64(0xBF58476D1CE4E5B9)
     return np.int64(mixed ^ mixed >> np.uint64(29))
@@ -63,7 +63,7 @@ def find_words(symbols: Array, capitals: Array) -> tuple[Array, Array]:
             word += 1
             words[word, 1] = place + 1
         else:
-            words[word, 0] = _mix(words[word, 0], symbol)
+            words[word, 0] = mix(words[word, 0], symbol)
             words[word, 3] = min(words[word, 3] + capitals[place], 2)
         word_ids[place] = word
     return word_ids, words
@@ -74,7 +74,7 @@ def _advance(past: Array, symbol: int, size: int, choice: int) -> None:
     """The past is the spelling of this word so far, of the last word and of three last choices."""
     if symbol > LINE:
         letter = symbol * MAX_CHOICES + choice
-        past[0] = _mix(past[0], letter)
+        past[0] = mix(past[0], letter)
         if size > 1:
             past[2], past[3], past[4] = 2 * letter, past[2], past[3]
     elif symbol < PAUSE:
@@ -105,18 +105,18 @@ def _features(context: Context, place: int, past: Array, found: Array) -> int:
     later = words[word + 2, 0] if closing < LINE else 0
     case = 2 * words[word, 3] + (opening >= PAUSE) if words[word, 3] else 0
     spelt, spelt_before, chosen = np.int64(past[0]), np.int64(past[1]), np.int64(past[2])
-    chosen_two = _mix(chosen, past[3])
+    chosen_two = mix(chosen, past[3])
 
-    own = _mix(words[word, 0], place - start)
+    own = mix(words[word, 0], place - start)
     lexical = (
-        *(0, before, after, _mix(before, after), _mix(before, earlier), _mix(after, later)),
+        *(0, before, after, mix(before, after), mix(before, earlier), mix(after, later)),
         *(earlier, later, case, min(words[word + 1, 2] - words[word + 1, 1], 5)),
-        *(_mix(symbols[min(stop + 1, last)], closing), _mix(symbols[max(start - 2, 0)], opening)),
-        *(spelt, _mix(spelt, spelt_before), _mix(spelt, chosen), _mix(spelt, after)),
+        *(mix(symbols[min(stop + 1, last)], closing), mix(symbols[max(start - 2, 0)], opening)),
+        *(spelt, mix(spelt, spelt_before), mix(spelt, chosen), mix(spelt, after)),
     )
     count = 0
     for value in lexical:
-        found[count] = _mix(own + count, value)
+        found[count] = mix(own + count, value)
         count += 1
 
     for window in range(len(WINDOWS)):
@@ -124,39 +124,39 @@ def _features(context: Context, place: int, past: Array, found: Array) -> int:
         for other in range(place - WINDOWS[window, 0], place + WINDOWS[window, 1] + 1):
             symbol = symbols[min(max(other, 0), last)]
             gram = gram * 1_000_003 + (symbol if symbol > LINE or symbol == JOINT else 0)
-        found[count] = _mix(gram, 1)
+        found[count] = mix(gram, 1)
         count += 1
     # A window of ``left`` and ``right`` letters is at ``_LEXICAL + 4 * left + right``.
     left, right = found[_LEXICAL + 8], found[_LEXICAL + 2]
     near, wide = found[_LEXICAL + 5], found[_LEXICAL + 10]
     for basis, value in (
         *((near, case), (near, chosen), (wide, chosen), (left, chosen), (right, chosen)),
-        *((right, spelt), (right, _mix(spelt, spelt_before)), (found[_LEXICAL + 1], spelt)),
+        *((right, spelt), (right, mix(spelt, spelt_before)), (found[_LEXICAL + 1], spelt)),
         *((found[_LEXICAL + 7], chosen_two), (right + min(place - start, 3), before)),
         (left + min(stop - place, 3), after),
     ):
-        found[count] = _mix(basis + count, value)
+        found[count] = mix(basis + count, value)
         count += 1
     shape = 8 * min(place - start, 6) + min(stop - place, 6)
-    for value in 2 * case + rare[word], shape, spelt, chosen, chosen_two, _mix(chosen_two, past[4]):
-        found[count] = _mix(_mix(letter, count), value)
+    for value in 2 * case + rare[word], shape, spelt, chosen, chosen_two, mix(chosen_two, past[4]):
+        found[count] = mix(mix(letter, count), value)
         count += 1
 
-    prefix, suffix, ahead = _mix(letter, -1), _mix(letter, -2), _mix(letter, -3)
+    prefix, suffix, ahead = mix(letter, -1), mix(letter, -2), mix(letter, -3)
     for step in range(min(stop - start, 4)):
-        prefix, suffix = _mix(prefix, symbols[start + step]), _mix(suffix, symbols[stop - 1 - step])
-        found[count] = _mix(prefix, min(place - start, 5))
-        found[count + 1] = _mix(suffix, min(stop - place, 5))
+        prefix, suffix = mix(prefix, symbols[start + step]), mix(suffix, symbols[stop - 1 - step])
+        found[count] = mix(prefix, min(place - start, 5))
+        found[count + 1] = mix(suffix, min(stop - place, 5))
         count += 2
     # The next letters that may be marked, for vowel harmony.
     enough = count + 2
     for other in range(place + 1, min(stop, place + 12)):
         if sizes[other] > 1 and count < enough:
-            found[count] = ahead = _mix(ahead, symbols[other])
+            found[count] = ahead = mix(ahead, symbols[other])
             count += 1
     # Unseen words are spelt like rare ones, which frequent ones would drown.
     for window in range(11 if rare[word] else 0):
-        found[count] = _mix(found[_LEXICAL + window], 2)
+        found[count] = mix(found[_LEXICAL + window], 2)
         count += 1
     return count
 
@@ -220,15 +220,15 @@ def in_style(weights: Array, style: int) -> Array:
 
 
 @kernel
-def choose(context: Context, weights: Array, cases: Array, costs: Array) -> Array:
-    """Each letter's choice. ``costs[cases[place]]`` is taken from the scores of its choices."""
+def choose(context: Context, weights: Array, start: Array, cases: Array, costs: Array) -> Array:
+    """Each letter's choice. Its scores begin at ``start[place]`` less ``costs[cases[place]]``."""
     found, scores = np.zeros(_MAX_FEATURES, np.int64), np.zeros(MAX_CHOICES, np.float32)
     choices, past = np.zeros(len(cases), np.int8), np.zeros(5, np.int32)
     mask = len(weights) - MAX_CHOICES - 1
     for place, size in enumerate(context.sizes):
         if size > 1:
             for choice in range(size):
-                scores[choice] = -costs[cases[place], choice]
+                scores[choice] = start[place, choice] - costs[cases[place], choice]
             for feature in range(_features(context, place, past, found)):
                 row = found[feature] & mask
                 for choice in range(size):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from baat.collection.changes import Change, pieces_of
-from baat.collection.diacritics import classifier, sample
+from baat.collection.diacritics import classifier, sample, windows
 from baat.collection.diacritics.classifier import MAX_CHOICES, Context
 from baat.collection.diacritics.letters import LINE, Letters, parts_of
 from baat.errors import InputError, notes
@@ -23,7 +23,7 @@ SETTINGS = classifier.Settings()
 EPOCHS, MAX_STEPS = 6, 8_000_000
 RAREST = 2e-5  # A spelling with a smaller share of its plain letter is a slip or a foreign name.
 BARRED = 1e6
-CAUTION = 3.0  # Weight of the writer's habits against the classifier, which is too sure of itself.
+CAUTION = 5.0  # Weight of the writer's habits against the classifier, which is too sure of itself.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,6 +35,9 @@ class Restorer:
     counts: Array
     """Of those words: (word, style)."""
     weights: Array
+    windows: Array
+    tallies: Array
+    """How many words have each of those windows of letters."""
     _tables: dict[int, Array] = field(default_factory=dict)
 
     @classmethod
@@ -72,15 +75,17 @@ class Restorer:
         size = 1 << int(np.clip(np.log2(40 * len(places) + 1), 18, 22))
         weights = np.zeros(size + MAX_CHOICES, np.float32)
         squares, average, random = weights + 0.1, weights.copy(), np.random.default_rng(seed)
-        gold = context, choices, classifier.pasts_of(context, choices), np.pad(styles, 2)
+        pasts = classifier.pasts_of(context, choices)
+        gold = context, choices, pasts, np.pad(styles, 2)
         for _ in track(range(EPOCHS), "Learning diacritics"):
             order = random.permutation(places)[: MAX_STEPS // EPOCHS]
             classifier.learn(*gold, order, weights, squares, random, SETTINGS)
             average += weights / EPOCHS
-        return cls(spellings, vocabulary, counts, average.astype(np.float16))
+        tallied = windows.count(context, choices, pasts, places)
+        return cls(spellings, vocabulary, counts, average.astype(np.float16), *tallied)
 
     def save(self, path: PathLike) -> None:
-        names = "spellings", "vocabulary", "counts", "weights"
+        names = "spellings", "vocabulary", "counts", "weights", "windows", "tallies"
         container.save(path, KIND, {name: getattr(self, name) for name in names})
 
     @classmethod
@@ -94,6 +99,9 @@ class Restorer:
                 cells <= MAX_CHOICES
                 or max(sizes) > MAX_CHOICES
                 or model.vocabulary.shape != (words,)
+                or model.windows.shape != (len(model.tallies),)
+                or model.tallies.ndim != 1
+                or np.any(model.windows[1:] <= model.windows[:-1])
             ):
                 raise ValueError("the parts do not fit")
             return model
@@ -130,7 +138,8 @@ class Restorer:
         seen = self.vocabulary[types] == words[:, 0]
         context = Context(letters.symbols, _sizes(letters, self.spellings), word_ids, words, ~seen)
         options = [self.spellings.get(parts_of(it)[0], []) for it in letters.spellings]
-        choices, changed = _choose(letters, options, context, self._table(types[seen]))
+        start = windows.scores(context, self.windows, self.tallies)
+        choices, changed = _choose(letters, options, context, self._table(types[seen]), start)
 
         places = np.flatnonzero(changed)
         keys = (letters.written[places] * MAX_CHOICES + choices[places]) * 2
@@ -160,7 +169,7 @@ class Restorer:
 
 
 def _choose(
-    letters: Letters, options: list[list[str]], context: Context, weights: Array
+    letters: Letters, options: list[list[str]], context: Context, weights: Array, start: Array
 ) -> tuple[Array, Array]:
     """Each letter's choice among those that keep its marks, and whether that changes it."""
     marks = sorted({mark for choices in options for it in choices for mark in parts_of(it)[1]})
@@ -176,7 +185,7 @@ def _choose(
                 costs[kind, choice] = 0
                 added[kind, choice] = [mark in needs - has for mark in marks]
     written, open_ = letters.written, context.sizes > 1
-    choices = classifier.choose(context, weights, written, costs)
+    choices = classifier.choose(context, weights, start, written, costs)
 
     # Where the writer does type a mark, its absence means something: choose again, knowing that.
     if present.any():
@@ -192,7 +201,7 @@ def _choose(
         cases = np.zeros_like(written)
         cases[open_] = which
         costs = costs[kinds] + np.einsum("pcm,pm->pc", added[kinds], surprise[lines])
-        choices = classifier.choose(context, weights, cases, costs.astype(np.float32))
+        choices = classifier.choose(context, weights, start, cases, costs.astype(np.float32))
     return choices, open_ & (added.sum(2)[written, choices] > 0)
 
 
