@@ -25,16 +25,18 @@ WORDS = [*ANSWERS, 2000, 5000]
 PLOT = Path(__file__).parent.parent / "docs" / "interview.svg"
 
 
-def simulate(start, gold: baat.Corpus, test: Path, slips: float = 0) -> list[float]:
-    """Accuracy after each of ``ANSWERS``. A slip is a wrong tag from among those shown."""
+def simulate(
+    start, gold: baat.Corpus, test: Path, slips: float = 0, answers: list[int] = ANSWERS
+) -> list[float]:
+    """Accuracy after each of ``answers``. A slip is a wrong tag from among those shown."""
     interview, rng, scores = baat.Interview(replace(gold, layers={}), start), random.Random(0), []
-    while len(interview.answers) < ANSWERS[-1]:
+    while len(interview.answers) < answers[-1]:
         for question in interview.questions(SHEET):
             tag = gold.tags[question.index]
             if rng.random() < slips:
                 tag = rng.choice([other for other, _ in question.likely if other != tag])
             interview.answer(question, tag)
-        if len(interview.answers) in ANSWERS:
+        if len(interview.answers) in answers:
             scores.append(accuracy(interview.tagger(), test))
     return scores
 

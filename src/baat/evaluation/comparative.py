@@ -57,7 +57,7 @@ def analyse(corpus: Corpus, found: Layer, manual: Layer) -> Analysis:
     views = words, before + " _", before + " _ " + after
     tags = {}
     for tag in np.argsort(-counts.sum(axis=0), kind="stable")[: counts.any(axis=0).sum()]:
-        classes = [found.values[it] for it in np.flatnonzero(names == tag)]
+        classes = [found.values[it] for it in np.flatnonzero(names == tag).tolist()]
         ours, theirs = manual.ids == tag, names[found.ids] == tag
         lists = (_compared(view[ours], view[theirs]) for view in views)
         tags[manual.values[int(tag)]] = TagAnalysis(sorted(classes), *lists)

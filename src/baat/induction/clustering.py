@@ -12,8 +12,8 @@ from baat.tagging import spelling
 from baat.text import fold
 
 TRAITS = {
-    "kind": 30.0,
-    "initial": 15.0,
+    "kind": 300.0,
+    "initial": 30.0,
     "shape": 2.0,
     "length": 0.3,
     "prefix1": 0.4,

@@ -38,7 +38,9 @@ class Learner:
         guessed = Evidence(corpus, guesses.values, ("",), sample, guesses.ids, opinion.max(axis=1))
         self._features, self.seen = Features.learn(guessed, corpus.select([]))
         vectors = self.seen.vectors[self.seen.window[:, 0]]
-        self.occurrences = Occurrences(corpus, np.sqrt(opinion) if start else vectors)
+        # Induced classes are too fine to say which neighbours are of a kind.
+        tagged = start and not start.induced
+        self.occurrences = Occurrences(corpus, np.sqrt(opinion) if tagged else vectors)
         self.pool = self.occurrences.sample(min(POOL_WORDS, POOL_CELLS // opinion.shape[1]))
         self.pool_types = self.occurrences.types.ids[self.pool]
 
