@@ -38,6 +38,19 @@ def text(add):
     return add("\n".join(toy.corpus(60).texts()))
 
 
+def test_a_sentence_that_is_cut_short_says_so(person, project, add):
+    add(" ".join(["dem na"] * 15))
+    question = ask(person("annotator"))
+    assert question["before"].startswith("…") == (question["word"] > 12)
+    assert question["after"].endswith("…") == (question["word"] < 17)
+
+
+def test_a_sentence_is_spaced_as_written(person, project, add):
+    add("Dem na (tey), ñëw.")
+    question = ask(person("annotator"))
+    assert question["before"] + question["form"] + question["after"] == "Dem na (tey), ñëw."
+
+
 def test_an_answer_is_stored_once_and_trains_a_tagger(person, project, text, run_jobs):
     who = person("annotator")
     first = ask(who)

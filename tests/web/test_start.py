@@ -80,6 +80,26 @@ def test_a_bible_gives_a_tagger_and_every_format(project, add, manager, run_jobs
     assert project.sentences.first().draft.text == "A text comes first."
 
 
+def test_verse_formats_are_for_reviewed_verses(add, manager):
+    add(CONLLU, "gold")
+    assert "OSIS" not in manager.get("download/").text
+    (verse,) = add("MAT 1:1\tAmen", "bible", "bible.tsv")
+    op = {"kind": "accept", "tags": ["INTJ"]}
+    manager.api(f"api/sentences/{verse.pk}", {"change": "c", "version": 1, "op": op})
+    assert "OSIS" in manager.get("download/").text
+    assert b"Amen" in fetch(manager, "download/corpus/?format=osis")
+
+
+def test_a_late_refusal_is_shown_instead_of_half_a_download(add, manager, monkeypatch):
+    def refusing(*_arguments):
+        yield "The first sentences"
+        raise baat.InputError("The last does not fit.")
+
+    add(CONLLU, "gold")
+    monkeypatch.setattr("baat.formats.render", refusing)
+    assert "The last does not fit" in manager.get("download/corpus/", follow=True).text
+
+
 def test_a_bad_file_fails_visibly_and_adds_nothing(project, manager, run_jobs):
     upload(manager, "gold", CONLLU.replace("ADV", "AVD").encode(), "<b>.conllu")
     (error,) = run_jobs()

@@ -226,9 +226,8 @@ def answers_in(sentences: Iterable[Sentence]) -> dict[int, str]:
     return {at: word.get("tag", "") for at, word in enumerate(words) if "asked" in word}
 
 
-def export(project: Project, *, guesses: bool = False) -> Iterator[Corpus]:
-    """The reviewed sentences. With ``guesses``, the others too, as the tagger would tag them."""
-    sentences = project.sentences if guesses else project.sentences.filter(reviewed=True)
+def export(project: Project, sentences: QuerySet[Sentence], *, guesses: bool) -> Iterator[Corpus]:
+    """With ``guesses``, words that nobody has tagged are as the tagger would tag them."""
     layer, verbatim = project.tagset.layer, dict(project.documents.values_list("pk", "conllu"))
     rows = rows_of(sentences, "document", "words", "comments", "held_out")
     for document, group in groupby(rows, lambda row: row[0]):

@@ -16,6 +16,7 @@ import baat
 from baat.annotation import editing
 from baat.annotation.editing import Word
 from baat.annotation.interview import Interview, Question
+from baat.annotation.interview.session import CONTEXT_WORDS
 from baat.annotation.suggestions import LIKELY_TAGS, usual_tags
 from baat.corpus.types import word_types
 from baat.errors import InputError
@@ -122,18 +123,36 @@ class Session:
         word = spot.within(row.values_list("words", flat=True).first() or [])
         return word is not None and not word.keys() & {"tag", "asked"}
 
+    def _context(self, word: int) -> tuple[str, str, str]:
+        """Spaced as written, and marked where the sentence goes on."""
+        text = self._interview.text
+        sentence = self._interview.context(word)[0]
+        start, stop = text.offsets[sentence - 1 : sentence + 1].tolist()
+        first, last = max(start, word - CONTEXT_WORDS), min(stop - 1, word + CONTEXT_WORDS)
+        spaces = text.layers.get("space")
+
+        def gap(at: int) -> str:
+            # The words of a multiword token stay apart.
+            apart = text.forms[at][-1:].isalpha() and text.forms[at + 1][:1].isalpha()
+            return " " if spaces is None or spaces[at] or apart else ""
+
+        before = "".join(text.forms[at] + gap(at) for at in range(first, word))
+        after = "".join(gap(at) + text.forms[at + 1] for at in range(word, last))
+        return "… " * (first > start) + before, text.forms[word], after + " …" * (last < stop - 1)
+
     def _shown(self, question: Question) -> dict[str, Any]:
         interview, tagset = self._interview, self._interview.tagset
-        others = map(interview.context, interview.occurrences(question.index, OTHERS))
+        others = map(self._context, interview.occurrences(question.index, OTHERS))
+        before, _form, after = self._context(question.index)
         # Until the learner knows enough tags, those in use and the open classes fill the list.
         offered = [tag for tag, _chance in question.likely] + [*self._ranked.examples]
         offered += self._usual
         likely = [explained(tagset, tag) for tag in list(dict.fromkeys(offered))[:LIKELY_TAGS]]
         return self._spot(question)._asdict() | {
-            "before": question.before,
-            "after": question.after,
+            "before": before,
+            "after": after,
             "gloss": question.gloss,
-            "others": [context[2:] for context in others],
+            "others": list(others),
             "likely": [
                 it
                 | {

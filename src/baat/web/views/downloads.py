@@ -1,20 +1,23 @@
 """Taking the corpus and the tagger away."""
 
-from itertools import chain
+import tempfile
+from collections.abc import Iterable
+from contextlib import ExitStack
+from typing import IO
 
 from django.contrib import messages
-from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET
 
 from baat import formats
 from baat.errors import InputError
+from baat.formats.bibles import WRITERS as OF_VERSES
 from baat.web import documents
 from baat.web.access import Request, malformed, requires
-from baat.web.models import Role
+from baat.web.models import Document, Role
 
 FORMATS = {
     "conllu": (".conllu", _("CoNLL-U (keeps it all)")),
@@ -41,8 +44,10 @@ def _formats() -> dict[str, tuple[str, object]]:
 @requires(Role.VIEWER)
 @require_GET
 def downloads(request: Request) -> HttpResponse:
+    verses = request.project.sentences.filter(reviewed=True, document__kind=Document.Kind.BIBLE)
+    unfit = () if verses.exists() else OF_VERSES
     context = {
-        "formats": [(name, label) for name, (_suffix, label) in _formats().items()],
+        "formats": [(name, it[1]) for name, it in _formats().items() if name not in unfit],
         "totals": documents.totals(request.project.sentences),
         "tagger": request.project.taggers.last(),
     }
@@ -56,23 +61,32 @@ def corpus(request: Request) -> HttpResponseBase:
     if format not in _formats():
         raise malformed()
     guesses = request.GET.get("scope") == "all"
+    sentences = project.sentences if guesses else project.sentences.filter(reviewed=True)
+    if format in OF_VERSES:
+        sentences = sentences.filter(document__kind=Document.Kind.BIBLE)
     try:
-        if not (project.sentences if guesses else project.sentences.filter(reviewed=True)).exists():
+        if not sentences.exists():
             raise InputError(str(_("No sentence has been reviewed yet.")))
         if guesses and format != "conllu":
             raise InputError(str(_("Only CoNLL-U can mark which tags are unreviewed.")))
-        pieces = iter(formats.render(documents.export(project, guesses=guesses), format))
-        first = next(pieces, "")  # While a refusal can still be shown.
+        batches = documents.export(project, sentences, guesses=guesses)
+        file = _written(formats.render(batches, format))
     except InputError as error:
         messages.error(request, str(error))
         return redirect("downloads", project.pk)
     name = f"{project.name}-{'unreviewed' if guesses else 'gold'}{_formats()[format][0]}"
-    disposition = content_disposition_header(True, documents.safe_name(name))
-    return StreamingHttpResponse(
-        chain([first], pieces),
-        "text/plain; charset=utf-8",
-        headers={"Content-Disposition": disposition},
-    )
+    kind, name = "text/plain; charset=utf-8", documents.safe_name(name)
+    return FileResponse(file, as_attachment=True, filename=name, content_type=kind)
+
+
+def _written(pieces: Iterable[str]) -> IO[bytes]:
+    """All of it before any is sent, since a format may refuse the very last sentence."""
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(tempfile.TemporaryFile())
+        file.writelines(piece.encode() for piece in pieces)
+        file.seek(0)
+        on_failure.pop_all()
+    return file
 
 
 @requires(Role.VIEWER)

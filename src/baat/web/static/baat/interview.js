@@ -31,7 +31,7 @@ function tabName() {
   }
 }
 
-const marked = (before, word, after) => [before, " ", element("mark", {}, word), " ", after];
+const marked = (before, word, after) => [before, element("mark", {}, word), after];
 
 function choice({ tag, description, examples, answered }, index) {
   const like = [...answered.map((it) => element("bdi", { class: "language" }, it)), ...examples.map((it) => element("bdi", {}, it))];
