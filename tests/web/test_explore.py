@@ -25,7 +25,9 @@ def test_neighbours_classes_and_topics(person, add, run_jobs, contexts):
     unknown = who.get("explore/", {"q": "<i>\0"}).text
     assert "too rare" in unknown
     assert "<i>" not in unknown
-    classes = who.get("explore/", {"tab": "classes"}).context["groups"]
+    classes = who.get("explore/", {"tab": "classes"}).context["cards"]
     assert round(sum(it["percent"] for it in classes)) == 100
     assert any(it["words"][0] == "ci" for it in classes)
-    assert who.get("explore/", {"tab": "topics"}).text.count("% of words") == 10
+    topics = who.get("explore/", {"tab": "topics"}).text
+    assert topics.count("% of words") == 10
+    assert "Lexicon" in topics, "the navigation is still there"

@@ -9,7 +9,7 @@ from baat.kernels import Array, kernel
 from baat.progress import track
 
 SMOOTHING = 0.75
-RATE, FULL_WEIGHT = 0.1, 10.0
+RATE, FULL_WEIGHT = 0.03, 3.0
 """GloVe's learning rate, and the count from which a pair weighs fully (100 on large corpora)."""
 
 

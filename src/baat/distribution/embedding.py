@@ -29,8 +29,8 @@ METHODS = {
     "svd": Settings(100, 5),
     "glove": Settings(100, 10, 25),
     "cbow": Settings(100, 5, 20),
-    "skipgram": Settings(100, 5, 10),
-    "subword": Settings(100, 5, 10),
+    "skipgram": Settings(100, 5, 5),
+    "subword": Settings(100, 5, 5),
     "context": Settings(32),
 }
 

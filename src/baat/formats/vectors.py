@@ -10,7 +10,7 @@ from baat.kernels import Array
 from baat.storage import InputFile, PathLike, atomic_write
 
 MAX_NUMBERS = 200_000_000
-PAIR_HEADERS = {"word", "word1", "word2", "mot", "mot1", "mot2", "first", "second"}
+PAIR_COLUMNS = {"word1": ["mot1", "word", "mot"], "word2": ["mot2", "related word", "mot lié"]}
 
 
 def write_vectors(path: PathLike, words: Sequence[str], matrix: Array) -> None:
@@ -52,25 +52,27 @@ def read_vectors(path: PathLike, encoding: str | None = None) -> tuple[list[str]
 
 
 def read_pairs(path: PathLike, encoding: str | None = None) -> list[tuple[str, str]]:
-    """The first two columns of a table, or two words on each line."""
+    """The columns word1 and word2 of a table, or its first two, or two words on each line."""
     file = InputFile.at(path, encoding)
     rows = [tables.Row(it.line, _words(it.cells)) for it in tables.rows(file)]
-    for place, row in enumerate(rows[: tables.SAMPLE_ROWS]):
-        if len(row.cells) > 1 and PAIR_HEADERS.issuperset(tables.keys(row.cells[:2])):
-            rows = rows[place + 1 :]
-            break
-    rows = [row for row in rows if not (len(row.cells) == 1 and tables.is_heading(file, row))]
+    first, second = 0, 1
+    if header := tables.find_header(rows, PAIR_COLUMNS):
+        rows, first, second = (
+            rows[header.place + 1 :],
+            *map(header.columns.__getitem__, PAIR_COLUMNS),
+        )
+    rows = [row for row in rows if not tables.is_heading(file, row)]
     for row in rows:
-        if len(row.cells) < 2:
+        if not (row.cell(first) and row.cell(second)):
             raise file.error("expected two related words, such as: yaay, baay", row.line)
     if not rows:
         raise file.error("there are no pairs of words in this file.")
-    return [(row.cells[0], row.cells[1]) for row in rows]
+    return [(row.cell(first), row.cell(second)) for row in rows]
 
 
 def _words(cells: list[str]) -> list[str]:
     filled = list(filter(None, cells))
-    return filled[0].split() if len(filled) == 1 and len(filled[0].split()) == 2 else filled
+    return filled[0].split() if len(filled) == 1 and len(filled[0].split()) == 2 else cells
 
 
 def _fields(file: InputFile) -> Iterator[tuple[int, list[str]]]:

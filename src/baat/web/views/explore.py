@@ -33,7 +33,7 @@ def explore(request: Request) -> HttpResponse:
         return redirect(f"{request.path}?tab={tab}")
     last = project.jobs.filter(task=task, state=Job.State.DONE).last()
     items = last.result["items"] if last and last.result else []
-    context = {
+    context: dict[str, Any] = {
         "tabs": {name: label for name, (label, _task) in TABS.items()},
         "tab": tab,
         "last": last,
@@ -42,7 +42,7 @@ def explore(request: Request) -> HttpResponse:
     if tab == "neighbours":
         context |= _neighbours(items, request.GET.get("q", "").replace("\0", "").strip()[:100])
     else:
-        context["groups"] = [it | {"percent": 100 * it["share"]} for it in items]
+        context["cards"] = [it | {"percent": 100 * it["share"]} for it in items]
     return render(request, "baat/explore/explore.html", context)
 
 
