@@ -99,7 +99,8 @@ def find_topics(
     owners = texts.take(starts[used])
     if len(texts.values) == 1:
         spans = pairwise([*starts.tolist(), len(corpus)])
-        owners = Layer([f"{texts[0]}, {start + 1}–{stop}" for start, stop in spans], used)
+        names = [f"{texts[0]}, {start + 1}–{stop}" for start, stop in spans]
+        owners = Layer(names, used.astype(np.int32))
     commonest = np.argsort(-dropped, kind="stable")[:MOST_FUNCTION_WORDS]
     return Topics(
         found,
