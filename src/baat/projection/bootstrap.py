@@ -66,7 +66,7 @@ class Projection:
         epochs = int(np.clip(round(TRAINING_WORDS / self.bible.size), 2, 6))
         # In another tagset only numbers are settled: it may have several tags for punctuation.
         settled = (
-            {DIGIT: self.teacher.tags[self.teacher.probabilities(["12"]).argmax()]}
+            {DIGIT: self.teacher.tags[int(self.teacher.probabilities(["12"]).argmax())]}
             if self.teacher
             else labels.SETTLED
         )
@@ -78,7 +78,9 @@ class Projection:
         raw = Corpus.concatenate([self.rest, *corpora_of(text)])
         # A few chapters left out are not worth the time and room that context vectors take.
         useful = raw.size > self.rest.size or raw.size > self.bible.size / 4
-        tagger.fit(self.evidence(), raw if useful else None, self.teacher and self.teacher.tagset)
+        tagger.fit(
+            self.evidence(), raw if useful else None, self.teacher.tagset if self.teacher else None
+        )
         tagger.tokeniser, tagger.glosses = self.tokeniser, self.glosses
         details = {"verses": len(self.bible), "sources": self.sources, "source licence": LICENCE}
         tagger.provenance = provenance("bootstrap", self.bible, seed=seed, **details)

@@ -57,8 +57,8 @@ class Crf(Tagger):
         if self.start:
             # At the full rate, a sentence or two would pass their few tags off as the usual ones.
             pace = min(1, float(evidence.weights.sum()) / ENOUGH_WORDS)
-            rates = {"rate": schedule.rate * pace, "dense_rate": schedule.dense_rate * pace}
-            schedule = Schedule(**vars(schedule) | rates)
+            rate, dense_rate = schedule.rate * pace, schedule.dense_rate * pace
+            schedule = replace(schedule, rate=rate, dense_rate=dense_rate)
             opening = Prior(self.start).weights(self.tags, self.tagset) @ np.eye(size)[groups]
             dense = np.vstack([dense, opening / np.bincount(groups)], dtype=np.float32)
         transitions = Transitions.first_order(np.zeros((size + 1, size + 1)))
