@@ -124,6 +124,7 @@ def test_a_sheet_goes_out_and_comes_back(baat_command, files, classes, separator
         ("C01,,NUON", "line 2.*NOUN"),
         ("C77,,NOUN", "no class 'C77'"),
         ("C01,words of another model,NOUN", "with these words"),
+        ("C01,ሰው ቤት,NOUN", "with these words"),
         ("C01,,NOUN\nC01,,VERB", "line 3.*Keep one"),
     ],
 )

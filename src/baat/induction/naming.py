@@ -141,8 +141,9 @@ def _corrected(corpus: Corpus, tags: Layer, listed: Lexicon, obvious: Mapping[in
 
 def _lists(cell: str, words: list[str]) -> bool:
     """Whether the cell shows these words. An old encoding may have spoilt any that is not ASCII."""
-    shown = {word for word in cell.lower().split() if word.isascii() and word.isalpha()}
-    return 5 * len(shown & {word.lower() for word in words}) >= 4 * len(shown)
+    shown = {word for word in fold(cell.split()) if "?" not in word and word[:1].isalpha()}
+    shown = set(filter(str.isascii, shown)) or shown
+    return 5 * len(shown & set(fold(words))) >= 4 * len(shown)
 
 
 def _scheme(tagset: GivenTagset) -> Tagset:
