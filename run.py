@@ -2,7 +2,7 @@
 
 python run.py demo     any baat command works here
 python run.py test     the tests; further arguments go to pytest
-python run.py check    ruff, mypy and import-linter
+python run.py check    ruff, mypy and import-linter; installs every optional part
 """
 
 import os
@@ -25,23 +25,24 @@ def run(program, *arguments, folder=None):
 
 def install(*options):
     if not any(PROGRAMS.glob("uv*")):
+        print("Installing into .venv. This needs the network, the first time only.", flush=True)
         venv.create(PROGRAMS.parent, with_pip=True, symlinks=os.name != "nt")
         run("python", "-m", "pip", "install", "--quiet", "uv")
-    run("uv", "sync", "--quiet", "--frozen", "--inexact", "--extra=demo", *options, folder=ROOT)
+    run("uv", "sync", "--quiet", "--frozen", "--inexact", *options, folder=ROOT)
 
 
 def main(command="--help", *arguments):
     if sys.version_info < (3, 11):  # noqa: UP036 - this script may meet any Python.
         sys.exit("baat needs Python 3.11 or newer.")
     if command == "test":
-        install("--all-extras")
+        install("--extra=demo")
         run("python", "-m", "pytest", *arguments, folder=ROOT)
     elif command == "check":
         install("--all-extras")
         for check in CHECKS:
             run(*check, folder=ROOT)
     else:
-        install("--no-dev")
+        install("--extra=demo", "--no-dev")
         run("baat", command, *arguments)
 
 
