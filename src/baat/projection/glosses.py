@@ -13,7 +13,7 @@ from baat.kernels import Array
 from baat.projection.source import narrowed
 from baat.storage.container import State
 
-MIN_DICE = 0.25
+MIN_SCORE = 0.2
 RUNNER_UP = 0.75  # A second gloss is shown if it scores this share of the first.
 
 
@@ -41,12 +41,17 @@ class GlossIndex:
         return GlossIndex(self.words, (merge @ self.members).sign())
 
     def glosses(self, other: "GlossIndex") -> dict[str, str]:
-        """For each word, the one or two of ``other`` that best share its passages (by Dice)."""
+        """For each word, the one or two of ``other`` that best share its passages.
+
+        The score is Dice's, beyond what chance gives: any two frequent words share many passages.
+        """
         shared = (self.members.T @ other.members).tocoo()
         ours, theirs = self.members.sum(axis=0), other.members.sum(axis=0)
-        # Once together is chance, so every count gives up most of one.
-        dice = 2 * (shared.data - 0.8) / (ours[shared.row] + theirs[shared.col])
-        good = np.flatnonzero(dice >= MIN_DICE)
+        ours, theirs = ours[shared.row], theirs[shared.col]
+        chance = ours * theirs / max(self.members.shape[0], 1)
+        # Once together proves little, so every count gives up most of one.
+        dice = (shared.data - 0.8 - chance) / np.maximum((ours + theirs) / 2 - chance, 1)
+        good = np.flatnonzero(dice >= MIN_SCORE)
         good = good[np.lexsort((shared.col[good], -dice[good]))]
         found: dict[str, list[tuple[str, float]]] = {}
         for word, gloss, score in zip(shared.row[good], shared.col[good], dice[good], strict=True):

@@ -40,7 +40,10 @@ GROUPS = [
     (_("Prepare"), ("documents", "tagset")),
     (_("Annotate"), ("review", "interview")),
     (_("Explore"), ("search", "lexicon", "audit", "explore")),
-    (_("Translate"), ("catalogue", "tasks", "alignments", "pivots", "parallel-statistics", "export-pairs")),
+    (
+        _("Translate"),
+        ("catalogue", "tasks", "alignments", "pivots", "parallel-statistics", "export-pairs"),
+    ),
     (_("Team"), TEAM),
     (_("Results"), ("progress", "downloads")),
     (_("Project"), ("history", "settings")),
