@@ -3,13 +3,13 @@
 from pathlib import Path
 
 import numpy as np
-from common import EIGHT, masakhapos, table, timed, treebank, with_mean
 
 import baat
 from baat.annotation.audit import audit
 from baat.annotation.selection import select
 from baat.corpus import Corpus, Layer
 from baat.evaluation.splits import cross_validation
+from benchmarks.common import EIGHT, masakhapos, table, timed, treebank, with_mean
 
 RATE, TOP = 0.02, 200
 ROUNDS = (500, 500, 1000, 1000, 2000)

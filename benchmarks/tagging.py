@@ -56,27 +56,26 @@ def treebanks(data: Path, folder: Path) -> Iterator[list]:
         for title, name in [("Wolof-WTB", "wo_wtb"), ("Turkish-IMST", "tr_imst")]
     }
     sets["Mongolian"] = [mongolian.select(range(*ends)) for ends in [(cut,), (cut, len(mongolian))]]
-    for title, (train, test) in sets.items():
-        given = words(test)
+    bibles = data / "bibles" / "wol.tsv.gz", data / "sources" / "bibles" / "tur.tsv.gz"
+    for (title, (train, test)), long in zip(
+        sets.items(), [*map(baat.read, bibles), mongolian], strict=True
+    ):
         for level in [None, "upos"] if train.has("upos") else [None]:
             tagger, seconds = timed(partial(baat.train, train, level=level), 2)
-            speed = test.size / timed(partial(tagger.tag, given), 7)[1]
-            raw = evaluate_raw(tagger, test)
+            raw, rates = evaluate_raw(tagger, test), speeds(tagger.tag, test, long)
             name = f"baat, {len(tagger.labels):,} labels"
-            yield [
-                title,
-                name,
-                100 * raw.given_words,
-                100 * raw.accuracy,
-                seconds,
-                int(round(speed, -3)),
-            ]
+            yield [title, name, 100 * raw.given_words, 100 * raw.accuracy, seconds, *rates]
         for name, peer in [("CRFsuite", peers.crfsuite), ("UDPipe 1", peers.udpipe)]:
             if title == "Wolof-WTB" or (title, name) == ("Turkish-IMST", "CRFsuite"):
                 tag, seconds = trained_peer(peer, train, folder)
-                found, spent = timed(partial(tag, given), 7)
-                speed = int(round(test.size / spent, -3))
-                yield [title, name, percent_right(found, test), "", seconds, speed]
+                right = percent_right(tag(words(test)), test)
+                yield [title, name, right, "", seconds, *speeds(tag, test, long)]
+
+
+def speeds(tag, short: baat.Corpus, long: baat.Corpus) -> list[int]:
+    """Thousands of words a CPU second, from lists of words."""
+    runs = [(short, 15), (long, 3)]
+    return [round(it.size / timed(partial(tag, words(it)), n)[1] / 1000) for it, n in runs]
 
 
 def commands(data: Path, folder: Path) -> Iterator[list]:
@@ -110,7 +109,8 @@ def run(data: Path) -> str:
             "Given words",
             "Raw text",
             "Training, CPU s",
-            "Words a CPU s",
+            "Thousand words a CPU s",
+            "On a long text",
         ]
         return "\n".join(
             [

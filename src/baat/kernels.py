@@ -4,10 +4,13 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime.nrt import rtsys
 from numpy.typing import NDArray
 
 from baat.errors import notes
@@ -34,7 +37,19 @@ class _Announcer(event.Listener):
         """Nothing needs saying."""
 
 
-event.register("numba:compile", _Announcer())  # type: ignore[no-untyped-call]
+event.register("numba:compile", _Announcer())
+
+
+class _QuickCache(FunctionCache):
+    """Loads compiled code without first importing all of the compiler, which Numba's cache does.
+
+    That import, SciPy's linear algebra included, would be half the time of a short command.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with suppress(OSError):  # As in Numba: an unreadable cache only means compiling again.
+            return self._load_overload(sig, target_context)
 
 
 def kernel(function: F) -> F:
@@ -43,8 +58,9 @@ def kernel(function: F) -> F:
     Sums may be reordered, so that loops vectorise, but infinities keep their meaning.
     """
     fastmath = {"reassoc", "contract", "arcp", "nsz"}
-    compiler = numba.njit(cache=True, nogil=True, fastmath=fastmath, error_model="numpy")
-    return cast(F, compiler(function))
+    compiled: Any = numba.njit(nogil=True, fastmath=fastmath, error_model="numpy")(function)
+    compiled._cache = _QuickCache(function)
+    return cast(F, compiled)
 
 
 def in_threads(

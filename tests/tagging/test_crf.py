@@ -33,9 +33,10 @@ def test_spelling_variants_get_the_same_scores(toy_tagger):
     np.testing.assert_allclose(rows, rows[[0, 0, 0]])
 
 
-def test_scores_by_type_equal_scores_by_word():
+@pytest.mark.parametrize("width", [1, 7, 8, 17, 40])
+def test_scores_by_type_equal_scores_by_word(width):
     features, seen = Features.learn(Evidence.gold(TEST))
-    weights = np.random.default_rng(0).normal(size=(len(features), 5)).astype(np.float32)
+    weights = np.random.default_rng(0).normal(size=(len(features), width)).astype(np.float32)
     weights[0] = 0
     ids = seen.ids(np.arange(TEST.size))
     np.testing.assert_allclose(word_scores(weights, seen), weights[ids].sum(axis=1), atol=1e-4)

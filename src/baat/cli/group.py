@@ -57,6 +57,8 @@ class Commands(click.Group):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # Importing Numba makes many objects and no garbage; collecting less saves a tenth of it.
         gc.set_threshold(50_000)
+        # A thread back from a kernel needs the GIL only briefly, and should not wait long for it.
+        sys.setswitchinterval(0.0003)
         # Windows would otherwise write a code page, and CR LF, into redirected output.
         for stream in sys.stdout, sys.stderr:
             if isinstance(stream, io.TextIOWrapper):

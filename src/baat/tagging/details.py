@@ -22,6 +22,7 @@ from baat.tagging.linear import (
     SparseAdaGrad,
     add_rows,
     packed,
+    renumbered,
     unpacked,
     worth_keeping,
 )
@@ -70,7 +71,7 @@ class Chooser:
         return rows
 
     def rows(self, ids: Array) -> Array:
-        return self._rows.take(ids, mode="clip")
+        return renumbered(ids, self._rows)
 
     def scores(self, rows: Array) -> Array:
         return add_rows(self.weights, rows) @ self.parts + self.bias
@@ -146,9 +147,8 @@ class Details:
             labels[penalties.table[penalties.rows, labels] > 0] = -1
         unsure = np.flatnonzero(labels < 0)
         classes = path[unsure]
-        labels[unsure] = np.unique(self.classes, return_index=True)[1][
-            classes
-        ]  # If it has but one.
+        firsts = np.unique(self.classes, return_index=True)[1]
+        labels[unsure] = firsts[classes]  # Right for a class that has but one.
         for chooser, group in self._with_classes():
             if len(words := unsure[classes == group]):
                 scores = chooser.scores(chooser.rows(seen.ids(words)))

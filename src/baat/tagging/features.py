@@ -230,20 +230,19 @@ def _fill_window(types: Array, offsets: Array, window: Array) -> None:
 @kernel
 def _hash_templates(values: Array, window: Array, templates: Array, keys: Array) -> None:
     odd = np.uint64(0x9E3779B97F4A7C15)
-    for word in range(len(window)):
+    for start in range(0, len(window), 256):  # A block of keys stays in the cache between passes.
+        words = range(np.uint64(start), np.uint64(min(start + 256, len(window))))
         for template in range(len(templates)):
-            key = np.uint64(templates[template, 0]) * odd
-            for part in (1, 3, 5):
+            for word in words:
+                keys[word, template] = np.uint64(templates[template, 0]) * odd
+            for part in range(1, templates.shape[1], 2):
                 if templates[template, part] < 0:
                     break
-                value = values[
-                    window[word, templates[template, part + 1]], templates[template, part]
-                ]
-                if not value:
-                    key = value
-                    break
-                key = ((key ^ (key >> np.uint64(32))) + value) * odd
-            keys[word, template] = key
+                column, slot = np.uint64(templates[template, part]), templates[template, part + 1]
+                for word in words:
+                    key, value = keys[word, template], values[np.uint32(window[word, slot]), column]
+                    mixed = ((key ^ (key >> np.uint64(32))) + value) * odd
+                    keys[word, template] = mixed if key and value else np.uint64(0)
 
 
 @kernel
@@ -264,7 +263,11 @@ def _expand(
     window: Array, type_ids: Array, word_ids: Array, slots: Array, words: Array, ids: Array
 ) -> None:
     for row, word in enumerate(words):
-        for template in range(len(slots)):
-            ids[row, template] = type_ids[window[word, slots[template]], template]
+        place = np.uint32(0)
+        for slot in range(window.shape[1]):  # Templates are sorted by slot.
+            word_type = np.uint32(window[word, slot])
+            while place < len(slots) and slots[place] == slot:
+                ids[row, place] = type_ids[word_type, place]
+                place = np.uint32(place + 1)
         for template in range(word_ids.shape[1]):
             ids[row, len(slots) + template] = word_ids[word, template]

@@ -1,11 +1,18 @@
 """Scores that are sums of feature weights, and AdaGrad to learn those weights."""
 
+from typing import Any
+
 import numpy as np
+from llvmlite import ir
+from numba import float32, int32, intp, void
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 from baat.kernels import Array, kernel
 from baat.tagging.features import SLOTS, WINDOW, Observed
 
 FIRST_STEP = 1.0  # AdaGrad's starting sum of squares, which damps each weight's first steps.
+LANES = 8
 FAINT, STEPS = 0.03, 128
 NEGLIGIBLE = 1e-4  # A squared gradient below this is not worth a pass over the features.
 
@@ -27,6 +34,13 @@ def add_rows(weights: Array, ids: Array, scores: Array | None = None) -> Array:
         scores = np.zeros((len(ids), weights.shape[1]), np.float32)
     _add_rows(weights, ids, 0, ids.shape[1], scores)
     return scores
+
+
+def renumbered(ids: Array, numbers: Array) -> Array:
+    """``numbers[ids]``, where ids past the end get the last number."""
+    result = np.empty(ids.shape, np.int32)
+    _renumber(ids.reshape(-1), numbers, result.reshape(-1))
+    return result
 
 
 def worth_keeping(weights: Array) -> Array:
@@ -68,19 +82,57 @@ class DenseAdaGrad:
         self.weights -= np.float32(rate) * gradient / np.sqrt(self._squares)
 
 
+@intrinsic
+def _sum_lanes(_: Any, weights: Any, ids: Any, column: Any, totals: Any) -> Any:
+    """``totals[column:][:LANES] = weights[ids, column:][:, :LANES].sum(axis=0)``, in one register.
+
+    Numba does not vectorise rows as short as these, and this sum is most of what tagging costs.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        table, rows, out = (
+            context.make_array(signature.args[n])(context, builder, arguments[n]) for n in (0, 1, 3)
+        )
+        lanes, width = ir.VectorType(ir.FloatType(), LANES), builder.extract_value(table.shape, 1)
+
+        def lanes_at(array: Any, start: Any) -> Any:
+            place = builder.gep(array.data, [builder.add(start, arguments[2])])
+            return builder.bitcast(place, lanes.as_pointer())
+
+        total = cgutils.alloca_once_value(builder, ir.Constant(lanes, None))
+        with cgutils.for_range(builder, rows.nitems) as loop:
+            row = builder.zext(builder.load(builder.gep(rows.data, [loop.index])), width.type)
+            values = builder.load(lanes_at(table, builder.mul(row, width)), align=4)
+            builder.store(builder.fadd(builder.load(total), values), total)
+        builder.store(builder.load(total), lanes_at(out, width.type(0)), align=4)
+
+    fits = weights.layout == ids.layout == "C" and (weights.dtype, ids.dtype) == (float32, int32)
+    return (void(weights, ids, intp, totals), generate) if fits else None
+
+
 @kernel
 def _add_rows(weights: Array, ids: Array, start: int, stop: int, scores: Array) -> None:
-    # Rows are short, so four at a time share one loop. Adding row 0, all zeros, beats a branch.
-    # Indices are unsigned, or Numba would check for negative ones.
+    width = weights.shape[1]
+    totals = np.empty(width, np.float32)
     for word in range(len(ids)):
-        for place in range(start, stop, 4):
-            a = np.uint32(ids[word, place])
-            b = np.uint32(ids[word, place + 1] if place + 1 < stop else 0)
-            c = np.uint32(ids[word, place + 2] if place + 2 < stop else 0)
-            d = np.uint32(ids[word, place + 3] if place + 3 < stop else 0)
-            for tag in range(scores.shape[1]):
-                total = weights[a, tag] + weights[b, tag] + weights[c, tag] + weights[d, tag]
-                scores[word, tag] += total
+        rows = ids[word][start:stop]  # Adding row 0, which is all zeros, beats a branch.
+        if width >= LANES:
+            for column in range(0, width, LANES):
+                _sum_lanes(weights, rows, min(column, width - LANES), totals)  # type: ignore[call-arg]
+        else:
+            for column in range(width):
+                total = np.float32(0)
+                for row in rows:
+                    total += weights[np.uint32(row), column]
+                totals[column] = total
+        for column in range(width):
+            scores[word, column] += totals[column]
+
+
+@kernel
+def _renumber(ids: Array, numbers: Array, result: Array) -> None:
+    for place in range(len(ids)):
+        result[place] = numbers[min(np.uint32(ids[place]), np.uint32(len(numbers) - 1))]
 
 
 @kernel

@@ -11,7 +11,7 @@ from baat.text.splitter import Splitter
 from baat.text.tokeniser import Tokeniser
 from baat.text.tokens import Scanner, Sentences, Tokens
 
-BATCH = 1 << 20
+BATCH = 1 << 19
 """Characters handled at a time."""
 MAX_CHUNKS = 300_000
 """Distinct chunks remembered; more would let memory grow with the text."""

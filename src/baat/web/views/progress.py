@@ -37,6 +37,10 @@ def progress(request: Request) -> HttpResponse:
         "sample": sample,
         "enough": checking.is_enough(sample),
         "least": {"words": checking.ENOUGH_WORDS, "sentences": checking.ENOUGH_SENTENCES},
+        "reached": {
+            "words": min(sample["gold_words"], checking.ENOUGH_WORDS),
+            "sentences": min(sample["done"], checking.ENOUGH_SENTENCES),
+        },
         "busy": project.jobs.filter(task="measure_curve", state__in=jobs.ACTIVE).exists(),
     }
     if last := project.jobs.filter(task="measure_curve", state=Job.State.DONE).last():
