@@ -1,7 +1,6 @@
 """Tables 4 and 6 of Dione, Kuhn and Zarrieß (2010), redone on public Wolof data."""
 
 import os
-import sys
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -95,7 +94,3 @@ def run(data: Path) -> str:
     parts = wolof_with_french(data)
     split = parts["train"], parts["test"]
     return "\n\n".join([table_4(data), table_6(*split), without_translation(*split)]) + "\n"
-
-
-if __name__ == "__main__":
-    print(run(Path(sys.argv[1])))
