@@ -91,10 +91,6 @@ class Lexicon:
         """The tags of a word as it is written in a text, the likeliest first."""
         return tuple(_ranked(self._weights(word, fold([word])[0])))
 
-    def is_complete(self, word: str) -> bool:
-        """Whether the word has no tags but its ``readings``."""
-        return fold([word])[0] in self.complete
-
     def spelling(self, folded: str) -> str:
         """With a capital if the word is only a name."""
         common = folded in self.complete or folded in self.examples

@@ -71,7 +71,7 @@ class Vectors:
     def analogy(self, a: str, b: str, c: str, top: int = 10) -> list[Neighbour]:
         """``a`` is to ``b`` as ``c`` is to these."""
         rows = [self.index(word) for word in (a, b, c)]
-        return self._closest(_unit(np.array([-1, 1, 1], np.float32) @ self._units[rows]), rows, top)
+        return self._closest(unit(np.array([-1, 1, 1], np.float32) @ self._units[rows]), rows, top)
 
     def score(self, pairs: Iterable[tuple[str, str]], top: int = 10) -> PairScore:
         """A pair is found if its second word is among the ``top`` neighbours of its first."""
@@ -103,7 +103,7 @@ class Vectors:
 
     @cached_property
     def _units(self) -> Array:
-        return _unit(self.matrix)
+        return unit(self.matrix)
 
     @cached_property
     def _exact(self) -> dict[str, int]:
@@ -118,5 +118,5 @@ def _first_rows(words: Sequence[str]) -> dict[str, int]:
     return {words[row]: row for row in reversed(range(len(words)))}
 
 
-def _unit(vectors: Array) -> Array:
+def unit(vectors: Array) -> Array:
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)

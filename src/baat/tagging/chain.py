@@ -54,6 +54,14 @@ class Chain:
         if self.weights.shape[1] != self.dense.shape[1] or self.weights[0].any():
             raise ValueError("the weights do not fit together")
 
+    @classmethod
+    def untrained(cls, features: int, seen: Observed, hinted: Array) -> "Chain":
+        """All weights are zero but ``hinted``, which has a row for each hint and a column a tag."""
+        size = hinted.shape[1]
+        dense = np.vstack([np.zeros((3 * seen.vectors.shape[1], size)), hinted], dtype=np.float32)
+        transitions = Transitions.first_order(np.zeros((size + 1, size + 1)))
+        return cls(np.zeros((features, size), np.float32), dense, transitions)
+
     def scores(self, seen: Observed, hints: Array) -> Array:
         scores = word_scores(self.weights, seen)
         if len(self.dense):

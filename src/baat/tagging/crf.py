@@ -52,17 +52,15 @@ class Crf(Tagger):
         coarse = replace(evidence, tags=[""] * size, labels=classes[evidence.labels])
 
         features, seen = Features.learn(coarse, text)
-        dense = np.zeros((3 * seen.vectors.shape[1], size), np.float32)
-        schedule = self.schedule
+        schedule, hinted = self.schedule, np.zeros((0, size))
         if self.start:
             # At the full rate, a sentence or two would pass their few tags off as the usual ones.
             pace = min(1, float(evidence.weights.sum()) / ENOUGH_WORDS)
             rate, dense_rate = schedule.rate * pace, schedule.dense_rate * pace
             schedule = replace(schedule, rate=rate, dense_rate=dense_rate)
             opening = Prior(self.start).weights(self.tags, self.tagset) @ np.eye(size)[groups]
-            dense = np.vstack([dense, opening / np.bincount(groups)], dtype=np.float32)
-        transitions = Transitions.first_order(np.zeros((size + 1, size + 1)))
-        chain = Chain(np.zeros((len(features), size), np.float32), dense, transitions)
+            hinted = opening / np.bincount(groups)
+        chain = Chain.untrained(len(features), seen, hinted)
         rng, corpus = np.random.default_rng(self.seed), evidence.corpus
         chain.train(corpus, seen, self._hints(corpus), coarse.matrix(), schedule, rng)
 
@@ -101,9 +99,6 @@ class Crf(Tagger):
                 penalties.by_class(self._details.classes) if self._details else penalties
             ).of()
         return seen, Lattice(scores, corpus.offsets, self._chain.transitions, beam), penalties
-
-    def _lattice(self, corpus: Corpus) -> Lattice:
-        return self._decode(corpus, MARGINAL_BEAM)[1]
 
     def _best(self, corpus: Corpus) -> Array:
         seen, lattice, penalties = self._decode(corpus, PATH_BEAM)

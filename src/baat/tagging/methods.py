@@ -41,17 +41,21 @@ def train(
     ``tagset`` limits and explains the tags; ``level`` picks columns or maps to coarser tags.
     A ``lexicon`` adds evidence and stays in the tagger. With ``text`` it can stand in for gold.
     """
+
+    def with_text(base: Tokeniser) -> tuple[Tokeniser, Corpus | None]:
+        """``base`` with every abbreviation given, and the raw text as it then cuts it."""
+        kept = abbreviations + (start.tokeniser.abbreviations if start else ())
+        tokeniser = replace(base, abbreviations=base.abbreviations + kept)
+        reader = partial(read, tokeniser=tokeniser, encoding=encoding)
+        return tokeniser, corpus_of(text, reader) if text else None
+
     scheme = tagset_of(tagset)
     parts = corpora_of(gold, partial(read_gold, tagset=scheme, encoding=encoding))
     method = method and method.lower()
     if not parts and lexicon:
         if level:
             raise InputError("--level applies to tagged text, and none was given.")
-        tokeniser = start.tokeniser if start else Tokeniser()
-        tokeniser = replace(tokeniser, abbreviations=tokeniser.abbreviations + abbreviations)
-        raw = (
-            corpus_of(text, partial(read, tokeniser=tokeniser, encoding=encoding)) if text else None
-        )
+        tokeniser, raw = with_text(start.tokeniser if start else Tokeniser())
         words = read_lexicon(lexicon, start.known_tags if start else scheme, encoding)
         tagger = _without_gold(words, raw, method, scheme, start, seed)
         tagger.tokeniser = tokeniser
@@ -69,10 +73,7 @@ def train(
     ):
         evidence = evidence.including(start.tags)
 
-    tokeniser = learn_tokeniser(corpus)
-    kept = abbreviations + (start.tokeniser.abbreviations if start else ())
-    tokeniser = replace(tokeniser, abbreviations=tokeniser.abbreviations + kept)
-    raw = corpus_of(text, partial(read, tokeniser=tokeniser, encoding=encoding)) if text else None
+    tokeniser, raw = with_text(learn_tokeniser(corpus))
     if raw and not isinstance(tagger, Crf):
         notes.warning("Only the method crf learns from raw text, so it was not used.")
 

@@ -20,7 +20,6 @@ from baat.kernels import Array, in_threads
 from baat.storage import PathLike, container
 from baat.storage.container import State
 from baat.tagging.constraints import Constraints, Penalties
-from baat.tagging.decoder import Lattice
 from baat.tagging.evidence import SEPARATOR, Evidence
 from baat.text import Tokeniser, fold
 
@@ -183,20 +182,17 @@ class Tagger(ABC):
     def _fit(self, evidence: Evidence, text: Corpus | None) -> None: ...
 
     @abstractmethod
-    def _lattice(self, corpus: Corpus) -> Lattice: ...
+    def _best(self, corpus: Corpus) -> Array:
+        """Each word's place in ``labels``."""
+
+    @abstractmethod
+    def _probabilities(self, corpus: Corpus) -> Array: ...
 
     @abstractmethod
     def _state(self) -> State: ...
 
     @abstractmethod
     def _restore(self, state: State) -> None: ...
-
-    def _best(self, corpus: Corpus) -> Array:
-        """Each word's place in ``labels``."""
-        return self._lattice(corpus).best_path()
-
-    def _probabilities(self, corpus: Corpus) -> Array:
-        return self._by_main_tag(self._lattice(corpus).marginals())
 
     def _penalties(self, corpus: Corpus) -> Penalties | None:
         """What every method takes off its scores."""

@@ -13,7 +13,6 @@ from baat.kernels import Array
 from baat.progress import silence
 from baat.tagging import Evidence, Tagger
 from baat.tagging.chain import Chain, Schedule
-from baat.tagging.decoder import Transitions
 from baat.tagging.details import softmax
 from baat.tagging.features import Features
 from baat.tagging.prior import Prior
@@ -84,11 +83,8 @@ class Learner:
         targets = targets[kept] * np.maximum(1, WORTH_A_STEP / trust[kept, None])
         words, size = words[kept], len(tags)
 
-        dense = np.zeros((3 * self.seen.vectors.shape[1], size), np.float32)
-        if self.start:
-            dense = np.vstack([dense, Prior(self.start).weights(tags, self.tagset)])
-        transitions = Transitions.first_order(np.zeros((size + 1, size + 1)))
-        chain = Chain(np.zeros((len(self._features), size), np.float32), dense, transitions)
+        hinted = Prior(self.start).weights(tags, self.tagset) if self.start else np.zeros((0, size))
+        chain = Chain.untrained(len(self._features), self.seen, hinted)
         if len(words):
             alone = Corpus(self.corpus.forms.take(words), np.arange(len(words) + 1))
             schedule = Schedule(epochs=min(5, STEPS // len(words)), dropout=0.3)
@@ -96,7 +92,7 @@ class Learner:
                 chain.train(
                     alone, self.seen.take(words), self._hints[words], targets, schedule, rng
                 )
-        bias = transitions.weights[-1, :-1] + transitions.weights[:-1, -1]
+        bias = chain.transitions.weights[-1, :-1] + chain.transitions.weights[:-1, -1]
         return lambda words: softmax(chain.scores(self.seen.take(words), self._hints[words]) + bias)
 
     def spread(self, tags: Sequence[str]) -> tuple[Array, Array]:

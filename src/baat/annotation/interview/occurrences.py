@@ -6,6 +6,7 @@ import numpy as np
 
 from baat.corpus import Corpus, offsets_of
 from baat.corpus.types import word_types
+from baat.distribution.vectors import unit
 from baat.kernels import Array
 from baat.tagging.details import softmax
 
@@ -28,8 +29,8 @@ class Occurrences:
         rng = np.random.default_rng(0)
         if classes.shape[1] > 2 * DIMENSIONS:
             classes = classes @ rng.standard_normal((classes.shape[1], 2 * DIMENSIONS), np.float32)
-        self._classes = _unit(classes)
-        self._signs = _unit(rng.standard_normal((len(self.counts), DIMENSIONS), np.float32))
+        self._classes = unit(classes)
+        self._signs = unit(rng.standard_normal((len(self.counts), DIMENSIONS), np.float32))
         self._first = np.zeros(corpus.size + 1, np.bool_)
         self._first[corpus.offsets] = True
         self._capital = corpus.forms.where(lambda form: form[:1].isupper()) & ~self._first[:-1]
@@ -55,7 +56,7 @@ class Occurrences:
             parts.append(NEIGHBOUR_CLASS * inside * self._classes[beside])
             signs = np.where(inside, self._signs[self.types.ids[beside]], DIMENSIONS**-0.5)
             parts.append(NEIGHBOUR_WORD * signs)
-        return _unit(np.hstack(parts, dtype=np.float32))
+        return unit(np.hstack(parts, dtype=np.float32))
 
     def spread(self, answers: Mapping[int, str], words: Array) -> tuple[Array, dict[str, Array]]:
         """From answers about one type to other ``words`` of it.
@@ -72,7 +73,3 @@ class Occurrences:
         return nearness, {
             tag: shares[:, tags == tag].sum(axis=1) for tag in sorted({*tags.tolist()})
         }
-
-
-def _unit(rows: Array) -> Array:
-    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + np.float32(1e-9))

@@ -75,16 +75,17 @@ class Interview:
         if translation is not None:
             self._gloss = glossing.from_translation(self.text, translation)
 
-        earlier = tagger.provenance.get("interview", {}) if tagger else {}
-        resumed = isinstance(tagger, Crf) and earlier.get("text") == self._digest
-        resumed = resumed and tagger is not None and tagger.tagset == self.tagset
-        start = tagger.start if resumed and isinstance(tagger, Crf) else tagger
+        start, earlier = tagger, {}
+        if isinstance(tagger, Crf) and tagger.tagset == self.tagset:
+            record = tagger.provenance.get("interview", {})
+            if record.get("text") == self._digest:
+                start, earlier = tagger.start, record
         self._learner = Learner(self.text, start, self.tagset)
         self.skipped: set[int] = set()
         self._trained: tuple[list[str], Model] | None = None
-        for word, tag in earlier["answers"] if resumed else ():
+        for word, tag in earlier.get("answers", ()):
             self.answer(word, tag)
-        for word in earlier.get("skipped", ()) if resumed else ():
+        for word in earlier.get("skipped", ()):
             self.skip(word)
 
     @property
@@ -110,10 +111,9 @@ class Interview:
         if not words:
             return []
         tags, model = self._model()
-        informed = bool(self.answers or self._learner.start)
         questions = []
         for word, row in zip(words, model(np.array(words, np.int64)), strict=True):
-            order = np.argsort(-row, kind="stable")[: LIKELY_TAGS * informed]
+            order = np.argsort(-row, kind="stable")[:LIKELY_TAGS]
             likely = tuple((tags[tag], float(row[tag])) for tag in order) if np.ptp(row) else ()
             questions.append(Question(word, *self.context(word), self._gloss(word), likely))
         return questions

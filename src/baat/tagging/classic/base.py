@@ -21,6 +21,12 @@ class Classic(Tagger):
     def _scores(self, corpus: Corpus) -> Array:
         """A new array of log scores, with a row for each word and a column for each label."""
 
+    def _best(self, corpus: Corpus) -> Array:
+        return self._lattice(corpus).best_path()
+
+    def _probabilities(self, corpus: Corpus) -> Array:
+        return self._by_main_tag(self._lattice(corpus).marginals())
+
     def _lattice(self, corpus: Corpus) -> Lattice:
         return Lattice(self._constrained(corpus), corpus.offsets, self._transitions, self.beam)
 
