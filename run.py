@@ -38,7 +38,9 @@ def main(command="--help", *arguments):
         install("--extra=demo")
         run("python", "-m", "pytest", *arguments, folder=ROOT)
     elif command == "check":
-        install("--all-extras")
+        install("--all-extras", "--no-extra=neural")
+        # pip can be pointed at a CPU build of PyTorch; the lock has only the large CUDA one.
+        run("python", "-m", "pip", "install", "--quiet", "sentencepiece", "torch==2.13.0")
         for check in CHECKS:
             run(*check, folder=ROOT)
     else:
