@@ -24,6 +24,7 @@ JOBS = {
     "Build gold data": ["select", "agree", "audit", "preannotate"],
     "Build a lexicon": ["lexicon", "morphology"],
     "Explore raw text": ["vectors", "topics"],
+    "Translate": ["mt"],
     "Collect text": ["extract", "crawl"],
     "Clean text": ["check", "diacritics", "filter"],
     "Work with files": ["convert", "stats", "tagset", "align", "sources"],

@@ -1,0 +1,79 @@
+"""Choosing a translation method by name, training it and loading it."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib import import_module
+from typing import Any
+
+from baat.corpus import Bitext
+from baat.corpus.bitext import Languages
+from baat.errors import InputError
+from baat.formats.bitexts import read_bitext
+from baat.formats.divisions import files_of
+from baat.formats.given import Given
+from baat.storage import PathLike, container
+from baat.translation.translator import KIND, Translator
+
+NEURAL = ("lstm", "bilstm", "lstm-attention", "bilstm-attention", "transformer")
+METHODS = ("phrase", *NEURAL)
+
+GivenPairs = Bitext | PathLike
+
+
+def train(
+    bitexts: GivenPairs | Sequence[GivenPairs],
+    *,
+    method: str = "phrase",
+    dev: GivenPairs | None = None,
+    text: Given = (),
+    languages: Languages | None = None,
+    reverse: bool = False,
+    encoding: str | None = None,
+    seed: int = 0,
+    **settings: Any,
+) -> Translator:
+    """A model that translates the first column of the bitexts into the second.
+
+    ``text`` is more text in the target language. ``settings`` go to the method's constructor.
+    """
+    translator = untrained(method, seed=seed, **settings)
+    given = [bitexts] if isinstance(bitexts, Bitext | str | os.PathLike) else bitexts
+
+    def read(pairs: GivenPairs) -> Bitext:
+        return pairs_of(pairs, languages=languages, reverse=reverse, encoding=encoding)
+
+    lines = [sentence.text for part in files_of(text, None, encoding) for sentence in part]
+    translator.fit(list(map(read, given)), None if dev is None else read(dev), lines)
+    translator.provenance["reversed"] = reverse
+    return translator
+
+
+def untrained(method: str, **settings: Any) -> Translator:
+    method = method.lower()
+    if method not in METHODS:
+        raise InputError(f"there is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+    if method in NEURAL:
+        return import_module("baat.translation.neural").NeuralTranslator(method, **settings)
+    return import_module("baat.translation.phrase").PhraseTranslator(**settings)
+
+
+def load(path: PathLike) -> Translator:
+    with container.opened(path, KIND) as state:
+        if state["method"] not in METHODS:
+            raise InputError("this was made by a newer baat. Upgrade baat to open it.", str(path))
+        return untrained(state["method"]).restore(state)
+
+
+def pairs_of(
+    given: GivenPairs,
+    *,
+    languages: Languages | None = None,
+    reverse: bool = False,
+    encoding: str | None = None,
+) -> Bitext:
+    if not isinstance(given, Bitext):
+        given = read_bitext(given, languages=languages, encoding=encoding)
+    if not reverse:
+        return given
+    return replace(given, source=given.target, target=given.source, languages=given.languages[::-1])

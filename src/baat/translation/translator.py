@@ -1,0 +1,131 @@
+"""The protocol that every translation method follows: ``fit``, ``translate``, ``save``."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from importlib.metadata import version
+from math import ceil
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from baat.corpus import Bitext, Corpus
+from baat.corpus.bitext import Languages
+from baat.errors import InputError
+from baat.storage import PathLike, container
+from baat.storage.container import State
+
+KIND = "translator"
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+
+
+class Translator(ABC):
+    """A method's constructor takes its settings; ``fit`` starts afresh and returns the model."""
+
+    method: str
+    longest: ClassVar[int] = 80
+    """A line of more words than this is translated in pieces."""
+
+    languages: Languages = ("", "")
+    provenance: dict[str, Any]
+
+    def __init__(self, *, seed: int = 0) -> None:
+        self.seed = seed
+
+    def fit(
+        self, bitexts: Sequence[Bitext], dev: Bitext | None = None, text: Sequence[str] = ()
+    ) -> Self:
+        """Learn from bitexts, one for each kind of text, and from lines of target ``text``.
+
+        ``dev`` is for tuning only. Without it, a method holds out pairs of its own.
+        """
+        if not bitexts:
+            raise InputError("give at least one file of sentence pairs.")
+        bitexts = [usable(bitext) for bitext in bitexts]
+        self.languages = next((it.languages for it in bitexts if all(it.languages)), ("", ""))
+        self.provenance = {"baat": version("baat"), "made by": "mt train", "seed": self.seed}
+        self.provenance["pairs"] = sum(map(len, bitexts))
+        self._fit(bitexts, None if dev is None else usable(dev), list(filter(None, tidied(text))))
+        return self
+
+    def translate(self, lines: Iterable[str]) -> list[str]:
+        """Exactly one line for each of ``lines``: an empty one for an empty one."""
+        if isinstance(lines, str):
+            raise TypeError("translate takes a list of lines, not one string")
+        pieces = [list(self._pieces(line)) for line in tidied(lines)]
+        distinct = list(dict.fromkeys(piece for line in pieces for piece in line))
+        done = dict(zip(distinct, self._translate(distinct) if distinct else [], strict=True))
+        return tidied(" ".join(done[piece] for piece in line) for line in pieces)
+
+    def figures(self, pairs: Bitext) -> dict[str, float]:
+        """Percentages that only this method can give, such as ``token accuracy``."""
+        return {}
+
+    def save(self, path: PathLike) -> None:
+        container.save(path, KIND, self.state())
+
+    def state(self) -> State:
+        return {
+            "method": self.method,
+            "provenance": self.provenance,
+            "languages": self.languages,
+            "model": self._state(),
+        }
+
+    def restore(self, state: State) -> Self:
+        self.provenance, self.languages = state["provenance"], tuple(state["languages"])
+        self._restore(state["model"])
+        return self
+
+    @abstractmethod
+    def _fit(self, bitexts: Sequence[Bitext], dev: Bitext | None, text: Sequence[str]) -> None:
+        """Every bitext has pairs, and every pair has text on both sides."""
+
+    @abstractmethod
+    def _translate(self, lines: Sequence[str]) -> list[str]:
+        """There is at least one line. None is empty or has more than ``longest`` words."""
+
+    @abstractmethod
+    def _state(self) -> State: ...
+
+    @abstractmethod
+    def _restore(self, state: State) -> None: ...
+
+    def _pieces(self, line: str) -> Iterator[str]:
+        """A long line as its sentences, and a long sentence in equal parts."""
+        if line.count(" ") < self.longest:
+            yield from filter(None, [line])
+            return
+        for sentence in Corpus.from_text(line):
+            words = sentence.text.split()
+            size = ceil(len(words) / ceil(len(words) / self.longest))
+            yield from (" ".join(words[at : at + size]) for at in range(0, len(words), size))
+
+
+def tidied(lines: Iterable[str]) -> list[str]:
+    """With single spaces, and nothing that could be read as the end of a line."""
+    return [_BLANKS.sub(" ", line).strip() for line in lines]
+
+
+def usable(bitext: Bitext) -> Bitext:
+    """The pairs with text on both sides, tidied."""
+    source, target = tidied(bitext.source), tidied(bitext.target)
+    pairs = replace(bitext, source=source, target=target).complete()
+    if not len(pairs):
+        raise InputError("no pair has text in both languages.", bitext.name)
+    return pairs
+
+
+def hold_out(bitext: Bitext, most: int, seed: int) -> tuple[Bitext, Bitext]:
+    """Pairs to learn from, and up to ``most`` others, a tenth at most, to tune on.
+
+    These come in runs, since scattered sentences would share their names and topics with their
+    neighbours and be easier than new text.
+    """
+    size = min(most, len(bitext) // 10)
+    run = max(1, size // 10)
+    runs = np.random.default_rng(seed).permutation(len(bitext) // run)[: size // run]
+    held = np.isin(np.arange(len(bitext)) // run, runs)
+    rest, chosen = (bitext.select(np.flatnonzero(mask).tolist()) for mask in (~held, held))
+    return rest, chosen
