@@ -1,6 +1,6 @@
 """From a Bible to a tagger (after Agić, Hovy and Søgaard 2015)."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from baat.corpus import UPOS, Corpus, Layer
-from baat.corpus.types import usual_spellings, word_types
 from baat.corpus.verses import in_new_testament
 from baat.errors import InputError, notes
 from baat.formats.given import Given, bible_of, corpora_of
 from baat.kernels import Array
 from baat.projection import labels, votes
+from baat.projection.dictionary import voted_entries
 from baat.projection.glosses import GlossIndex
 from baat.projection.matching import match
 from baat.projection.pack import LICENCE, SHIPPED, SourcePack
@@ -104,21 +104,8 @@ class Projection:
         return replace(self.bible.with_layers(**{self.layer: tags}), confidence=confidence)
 
     def dictionary(self, least: float = 0.1) -> list[tuple[str, str, float, int]]:
-        """Each word, commonest first, with each tag that has at least that share of its votes.
-
-        Rows hold the word's usual spelling, the tag, its share and the word's count.
-        """
-        forms = self.bible.forms
-        types = word_types(self.bible)
-        spellings = usual_spellings(forms, types)
-        counts = types.counts()
-        shares = np.stack([np.bincount(types.ids, p) / counts for p in self.probabilities.T], 1)
-        rows = [
-            (spellings[word], self.tags[tag], shares[word, tag], counts[word])
-            for word, tag in np.argwhere(shares >= least).tolist()
-        ]
-        rows.sort(key=lambda row: (-row[3], row[0], -row[2]))
-        return [(word, tag, round(float(share), 2), int(n)) for word, tag, share, n in rows]
+        """Each word, commonest first, with each tag that has at least that share of its votes."""
+        return voted_entries(self.bible, self.tags, self.probabilities, least)
 
 
 def bootstrap(
@@ -149,8 +136,12 @@ def project(
     pack: PathLike | None = SHIPPED,
     tokeniser: Tokeniser | None = None,
     threads: int | None = None,
+    poll: Callable[[Corpus, Sequence[Source], int | None], votes.Votes] = votes.collect,
 ) -> Projection:
-    """The first half of ``bootstrap``: align the Bible with the sources and count their votes."""
+    """The first half of ``bootstrap``: align the Bible with the sources and count their votes.
+
+    A batch gives its own ``poll``, to keep the votes and later add to them without aligning again.
+    """
     tokeniser = tokeniser or Tokeniser()
     corpus = bible_of(bible, tokeniser)
     shipped = SourcePack.load(pack or SHIPPED)
@@ -171,7 +162,7 @@ def project(
     if not voters:
         raise InputError("no source is left to vote. Exclude fewer, or add one of your own.")
 
-    tally = votes.collect(matched.verses, voters, threads)
+    tally = poll(matched.verses, voters, threads)
     if not tally.direct.any():
         raise InputError("the sources have none of this Bible's verses.", corpus.name)
     return Projection(

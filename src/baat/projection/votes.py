@@ -26,6 +26,17 @@ class Votes:
     """Link confidence times the source word's tag probability. A row sums to about 1 at most."""
     stray: Array
     """The same for unlinked function words beside the content word that this one is linked to."""
+    voters: Array
+    """One column: the summed weight of the sources that have the word's verse."""
+
+    def __add__(self, other: "Votes") -> "Votes":
+        """As if both sets of sources had voted together."""
+        voters = self.voters + other.voters
+        means = {
+            name: (ours * self.voters + getattr(other, name) * other.voters) / voters
+            for name, ours in vars(self).items()
+        }
+        return Votes(**means | {"voters": voters})
 
 
 def collect(bible: Corpus, sources: Sequence[Source], threads: int | None) -> Votes:
@@ -59,4 +70,4 @@ def collect(bible: Corpus, sources: Sequence[Source], threads: int | None) -> Vo
         direct += votes[0]
         stray += votes[1]
         voters[:, 0] += votes[2]
-    return Votes(direct / voters, stray / voters)
+    return Votes(direct / voters, stray / voters, voters)
