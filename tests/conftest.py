@@ -1,3 +1,4 @@
+import socket
 from dataclasses import replace
 
 import pytest
@@ -10,6 +11,18 @@ from baat.cli import main
 
 settings.register_profile("baat", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("baat")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def closed_address(tmp_path_factory):
+    """Downloads go to a local port that answers nobody, unless a test starts a server."""
+    with socket.socket() as held, pytest.MonkeyPatch.context() as patch:
+        held.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{held.getsockname()[1]}"
+        patch.setenv("BAAT_FETCH_URL", address)
+        patch.setenv("BAAT_FETCH_CACHE", str(tmp_path_factory.mktemp("downloads")))
+        patch.setenv("no_proxy", "*")
+        yield address
 
 
 @pytest.fixture

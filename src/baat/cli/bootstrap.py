@@ -7,7 +7,8 @@ SHOWN_CHANGES = 8
 
 
 @click.command(cls=Command)
-@click.argument("bible", type=options.INPUT)
+@click.argument("bible", type=options.INPUT, required=False)
+@click.option("--language", metavar="NAME", help="Download the Bible, as `baat fetch` does.")
 @options.model_output
 @options.text
 @click.option(
@@ -33,7 +34,8 @@ SHOWN_CHANGES = 8
 @options.threads
 @options.as_json
 def bootstrap(
-    bible: str,
+    bible: str | None,
+    language: str | None,
     output: str,
     texts: tuple[str, ...],
     sources: tuple[tuple[str, str], ...],
@@ -54,6 +56,7 @@ def bootstrap(
 
     \b
     baat bootstrap my-bible.zip -o my.baat --text news.txt
+    baat bootstrap --language wol -o wolof.baat
     """
     import json
 
@@ -68,6 +71,12 @@ def bootstrap(
     layout = format_of(tagged)
     tokeniser = baat.Tokeniser(abbreviations=abbreviations)
     raw = [baat.read(path, encoding=encoding, tokeniser=tokeniser) for path in texts]
+    if (bible is None) == (language is None):
+        raise click.UsageError("give either BIBLE or --language.")
+    if bible is None:
+        from baat.collection.fetching import Fetcher
+
+        bible, encoding = str(Fetcher().bible(language or "")), None
     projection = project(
         bible_of(bible, tokeniser, encoding),
         sources=[(path, baat.load(model)) for path, model in sources],

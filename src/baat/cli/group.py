@@ -20,14 +20,15 @@ JOBS = {
     "Work in a browser": ["serve", "backup", "restore"],
     "Get a tagger": ["demo", "bootstrap", "train", "induce"],
     "Ask a speaker": ["ask", "teach", "interview"],
-    "Use it": ["tag", "evaluate", "compare", "search"],
+    "Use it": ["tag", "evaluate", "info", "compare", "search"],
     "Build gold data": ["select", "agree", "audit", "preannotate"],
     "Build a lexicon": ["lexicon", "morphology"],
     "Explore raw text": ["vectors", "topics"],
     "Translate": ["mt"],
-    "Collect text": ["extract", "crawl"],
+    "Collect text": ["fetch", "extract", "crawl"],
     "Clean text": ["check", "diacritics", "filter"],
     "Work with files": ["convert", "stats", "tagset", "align", "sources"],
+    "Set up": ["completion"],
 }
 
 

@@ -1,0 +1,148 @@
+"""Downloading whole files: paced, tried again, within limits, and only from the sites meant."""
+
+import http.client
+import time
+from importlib.metadata import version
+from urllib.parse import unquote
+from urllib.request import getproxies, proxy_bypass
+
+import urllib3
+from urllib3.exceptions import ConnectTimeoutError, HTTPError, ProxyError, SSLError
+from urllib3.util import make_headers, parse_url
+
+from baat.collection.crawl_requests import MAX_REDIRECTS, NAME, Reply, address, site_of
+from baat.errors import InputError
+from baat.storage.inputs import MB
+
+ATTEMPTS = 4
+MAX_SECONDS = 3600
+"""For one file. The timeout starts afresh with each byte, so a trickle would never meet it."""
+MAX_WAIT = 60
+_SITES = ("ebible.org", "github.com", "githubusercontent.com")
+
+
+class Missing(InputError):
+    """The site does not have this file, or not in a usable form. Asking again will not help."""
+
+
+class Unavailable(InputError):
+    """The file may be had another time."""
+
+
+class Downloader:
+    """With a ``base``, ``https://HOST/PATH`` is asked for as ``base/HOST/PATH``."""
+
+    def __init__(self, base: str | None, delay: float, timeout: float) -> None:
+        self.base = base and address(base.rstrip("/") + "/")
+        if base and (not self.base or not self.base.endswith("/")):
+            raise InputError("a base address looks like https://host/folder, without a password.")
+        self.delay, self.timeout = delay, timeout
+        self._ready: dict[str, float] = {}
+        self._reached: set[str] = set()
+        self._given_up: dict[str, str] = {}
+        self._pools: dict[str | None, urllib3.PoolManager] = {}
+
+    def get(self, url: str, megabytes: int) -> bytes:
+        if self.base:
+            url = self.base + url.removeprefix("https://")
+        for _ in range(MAX_REDIRECTS + 1):
+            reply = self._persist(url, megabytes)
+            if reply.status == 200:
+                return reply.body
+            if not reply.location:
+                kind = Missing if reply.status in (404, 410) else Unavailable
+                raise kind(f"the site answered {reply.status}.", url)
+            target = address(reply.location, url)
+            if not target or not self._covers(target):
+                advice = "If this network wants you to sign in, do that in a browser."
+                raise Unavailable(f"it redirects to another site. {advice}", url)
+            url = target
+        raise Unavailable("it redirects without end.", url)
+
+    def _covers(self, url: str) -> bool:
+        if self.base:
+            return site_of(url) == site_of(self.base) and url.startswith(("https", self.base[:5]))
+        host = f".{site_of(url)}"
+        return url.startswith("https:") and host.endswith(tuple(f".{it}" for it in _SITES))
+
+    def _persist(self, url: str, megabytes: int) -> Reply:
+        """A site that is down or busy is not asked again by this downloader."""
+        site = site_of(url)
+        if site in self._given_up:
+            raise Unavailable(self._given_up[site])
+        for attempt in range(1, ATTEMPTS + 1):
+            time.sleep(max(self._ready.get(site, 0) - time.monotonic(), 0))
+            wait, whole_site = self.delay * 2**attempt, True
+            try:
+                reply = self._request(url, megabytes)
+            except (ConnectTimeoutError, ProxyError, SSLError) as error:
+                problem = f"{site} cannot be reached ({_reason(error)}). Are you offline?"
+                if site not in self._reached:
+                    break  # Someone who is offline should not be kept waiting.
+            except (OSError, HTTPError, http.client.HTTPException):
+                problem, whole_site = f"{url}: the download was cut short or stalled.", False
+            else:
+                if reply.status < 500 and reply.status != 429:
+                    return reply
+                whole_site = reply.status in (429, 503)
+                problem = f"{site if whole_site else url} answered {reply.status}. Try again later."
+                if (asked := reply.headers.get("retry-after", "")).isdecimal():
+                    wait = max(wait, float(asked))
+                    if float(asked) > MAX_WAIT:
+                        break
+            finally:
+                self._ready[site] = time.monotonic() + self.delay
+            if attempt < ATTEMPTS:
+                self._ready[site] = time.monotonic() + wait
+        if whole_site:
+            self._given_up[site] = problem
+        raise Unavailable(problem)
+
+    def _request(self, url: str, megabytes: int) -> Reply:
+        deadline = time.monotonic() + MAX_SECONDS
+        response = self._pool(url).request(
+            "GET",
+            url,
+            headers={"User-Agent": f"{NAME}/{version('baat')}", "Accept-Encoding": "gzip"},
+            timeout=self.timeout,
+            retries=False,
+            redirect=False,
+            preload_content=False,
+        )
+        self._reached.add(site_of(url))
+        with response:
+            body = bytearray()
+            while response.status == 200 and (chunk := response.read1(1 << 16)):
+                body += chunk
+                if len(body) > megabytes * MB:
+                    raise Missing(f"it is larger than {megabytes} MB, which is the limit.", url)
+                if time.monotonic() > deadline:
+                    raise Unavailable(f"it took more than {MAX_SECONDS // 60} minutes.", url)
+            headers = {name.lower(): value for name, value in response.headers.itermerged()}
+            return Reply(response.status, headers, bytes(body))
+
+    def _pool(self, url: str) -> urllib3.PoolManager:
+        """Through the system's proxy, if any: at many universities there is no other way out."""
+        proxy = getproxies().get(url.partition(":")[0])
+        if proxy and proxy_bypass(site_of(url)):
+            proxy = None
+        if proxy not in self._pools:
+            self._pools[proxy] = _through(proxy) if proxy else urllib3.PoolManager()
+        return self._pools[proxy]
+
+
+def _through(proxy: str) -> urllib3.ProxyManager:
+    try:
+        url = parse_url(proxy if "://" in proxy else f"http://{proxy}")
+        login = make_headers(proxy_basic_auth=url.auth and unquote(url.auth))
+        return urllib3.ProxyManager(url._replace(auth=None).url, proxy_headers=login)
+    except ValueError:  # The address is left out of the message, as it may hold a password.
+        raise Unavailable("the system's proxy is not an HTTP or HTTPS address.") from None
+
+
+def _reason(error: BaseException) -> str:
+    if isinstance(error, ProxyError):
+        return "the proxy failed"
+    if isinstance(error, SSLError):
+        return "no secure connection: check the computer's date, and any sign-in page"
+    return getattr(error.__cause__, "strerror", None) or "no answer"

@@ -1,0 +1,79 @@
+"""A text that a collection lists, its licence, and its copy on this computer."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+CHAPTERS = 260
+"""In a whole New Testament."""
+
+_CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+
+
+def one_line(text: str) -> str:
+    """A server's words, without anything that would steer a terminal."""
+    return _CONTROLS.sub(" ", text).strip()[:300]
+
+
+@dataclass(frozen=True)
+class Offer:
+    collection: str
+    name: str
+    code: str
+    """The language's three letters in ISO 639-3."""
+    language: str
+    title: str
+    rights: str
+    """As much as the catalogue says. The licence itself takes another request."""
+    version: str = ""
+    own_name: str = ""
+    """What the language's speakers call it."""
+    chapters: int | None = None
+    """Of the New Testament, where known."""
+    verses: int | None = None
+    """Of both testaments, where known."""
+    redistributable: bool = True
+    downloadable: bool = True
+
+    @property
+    def id(self) -> str:
+        return f"{self.collection}:{self.name}"
+
+    @property
+    def is_treebank(self) -> bool:
+        return self.collection == "ud"
+
+    @property
+    def extent(self) -> str:
+        if self.is_treebank:
+            return "treebank"
+        if self.chapters is None:
+            return "Bible, perhaps in part"
+        parts = {0: "no New Testament", CHAPTERS: "whole New Testament"}
+        part = parts.get(self.chapters, f"{self.chapters} of {CHAPTERS} New Testament chapters")
+        return f"{part}, {self.verses:,} verses in all" if self.verses else part
+
+    def rank(self) -> tuple[bool, float, int, str]:
+        """The best sorts first. Chapters count before verses, which bridges make look fewer."""
+        chapters = 0.5 if self.chapters is None else self.chapters
+        return self.is_treebank, -chapters, -(self.verses or 0), self.id.removesuffix("-NT")
+
+    def __str__(self) -> str:
+        return f"{self.id}  {self.language} ({self.code})  {self.title} [{self.extent}]"
+
+
+class Licence(NamedTuple):
+    terms: str
+    address: str
+    """Where to read them in full."""
+
+    def __str__(self) -> str:
+        return f"{self.terms} <{self.address}>"
+
+
+class Fetched(NamedTuple):
+    offer: Offer
+    licence: Licence
+    files: list[Path]
+    """A Bible is one file. A treebank is its CoNLL-U files, its README and its licence."""

@@ -1,0 +1,207 @@
+"""What each collection publishes where: its catalogue, its licences and its texts."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Protocol
+from urllib.parse import quote
+
+from baat.collection.fetching.downloads import Missing
+from baat.collection.fetching.languages import three_letters
+from baat.collection.fetching.offers import CHAPTERS, Licence, Offer, one_line
+from baat.errors import InputError
+from baat.formats import conllu, tables
+from baat.formats.bibles import read_bible
+from baat.storage import InputFile
+
+_RAW = "https://raw.githubusercontent.com"
+_UD = "UniversalDependencies"
+_DEVICES = ("aux", "con", "nul", "prn")  # Languages all, and no file's name on Windows.
+
+Read = Callable[[str], str]
+"""Gives the text of the page at an address."""
+
+
+class Site(Protocol):
+    title: str
+    catalogues: Sequence[str]
+    megabytes: int
+    """The most that one download may hold."""
+
+    def offers(self, *catalogues: InputFile) -> Iterator[Offer]: ...
+
+    def licence(self, offer: Offer, read: Read) -> Licence: ...
+
+    def address(self, offer: Offer) -> str: ...
+
+    def files(self, offer: Offer, download: InputFile) -> dict[str, bytes]:
+        """What to keep of a download, under safe names, once it has been read without error."""
+
+
+class _Bibles:
+    megabytes = 100
+    suffix: str
+
+    def files(self, offer: Offer, download: InputFile) -> dict[str, bytes]:
+        data = download.read_bytes()
+        read_bible(download)
+        return {offer.code + "_" * (offer.code in _DEVICES) + self.suffix: data}
+
+
+class EBible(_Bibles):
+    title = "eBible.org"
+    catalogues: Sequence[str] = ("https://ebible.org/Scriptures/translations.csv",)
+    suffix = ".zip"
+
+    def offers(self, *catalogues: InputFile) -> Iterator[Offer]:
+        needed = ("languageCode", "translationId", "Redistributable", "downloadable", "NTchapters")
+        for row in _records(catalogues[0], needed):
+            dialect = row.get("dialect") and f" ({row['dialect']})"
+            yield Offer(
+                "ebible",
+                row["translationId"],
+                row["languageCode"],
+                row.get("languageNameInEnglish") or row["languageCode"],
+                f"{row.get('title', '')}{dialect or ''}",
+                row.get("Copyright") or "Copyright not stated",
+                version=f"{row.get('UpdateDate', '')} {row.get('sourceDate', '')}",
+                own_name=row.get("languageName", ""),
+                chapters=min(_number(row["NTchapters"]), CHAPTERS),
+                verses=sum(_number(row.get(name, "")) for name in ("NTverses", "OTverses")),
+                redistributable=row["Redistributable"].lower() == "true",
+                downloadable=row["downloadable"].lower() == "true",
+            )
+
+    def licence(self, offer: Offer, read: Read) -> Licence:
+        url = f"https://ebible.org/{quote(offer.name, '')}/copr.htm"
+        terms = ""
+        if not offer.redistributable:
+            terms = "; not to be redistributed"
+        elif offer.rights.lower() != "public domain":
+            terms = "; no standard licence found, so read the terms before sharing"
+            with suppress(Missing):
+                link = r"creativecommons\.org/licenses/(by(?:-[a-z]{2})*)/?(\d\.\d)"
+                if found := sorted(set(re.findall(link, read(url)))):
+                    terms = "; " + " and ".join(f"CC {kind.upper()} {v}" for kind, v in found)
+        return Licence(offer.rights + terms, url)
+
+    def address(self, offer: Offer) -> str:
+        return f"https://ebible.org/Scriptures/{quote(offer.name, '')}_usfm.zip"
+
+
+class BibleCorpus(_Bibles):
+    title = "bible-corpus"
+    _root = f"{_RAW}/christos-c/bible-corpus/master"
+    catalogues: Sequence[str] = (f"{_root}/metadata.csv",)
+    suffix = ".xml"
+
+    def offers(self, *catalogues: InputFile) -> Iterator[Offer]:
+        for row in _records(catalogues[0], ("Filename", "ISO_639-3", "Language", "Full", "Parts")):
+            name = row["Filename"].removesuffix(".xml")
+            whole = (row["Full"] == "True" or row["Parts"] == "NT") and not name.endswith("-PART")
+            yield Offer(
+                "bible-corpus",
+                name,
+                row["ISO_639-3"],
+                row["Language"],
+                f"Bible of {row.get('Year') or 'unknown date'}",
+                "CC0 as a collection; the translation's own copyright is not stated",
+                chapters=CHAPTERS if whole else None,
+            )
+
+    def licence(self, offer: Offer, read: Read) -> Licence:
+        return Licence(offer.rights, "https://github.com/christos-c/bible-corpus")
+
+    def address(self, offer: Offer) -> str:
+        return f"{self._root}/bibles/{quote(offer.name, '')}.xml"
+
+
+class UniversalDependencies:
+    """The latest release. Large treebanks divide their files, so the whole archive is fetched."""
+
+    title = "Universal Dependencies"
+    _root = f"{_RAW}/{_UD}/docs-automation/master"
+    catalogues: Sequence[str] = (f"{_root}/valdan/releases.json", f"{_root}/codes_and_flags.yaml")
+    megabytes = 500
+    _kept = re.compile(
+        r"[^/]+/([a-z]{2,3}_[\w-]{1,80}\.conllu|(?:README|LICENSE)\.(?:md|txt))", re.A
+    )
+
+    def offers(self, *catalogues: InputFile) -> Iterator[Offer]:
+        listing, languages = catalogues
+        # `lcode` is the code that the treebanks go by; `iso3` has been absent or wrong.
+        entry = r"""^['"]?(\w[^:'"\n]*)['"]?: *\n(?: .*\n)*? +lcode: *['"]?(\w+)"""
+        codes = dict(re.findall(entry, languages.read_text(), re.MULTILINE))
+        try:
+            releases = json.loads(listing.read_text())["releases"]
+            latest = max(releases, key=lambda it: [int(part) for part in it.split(".")])
+            names = [re.fullmatch(r"UD_((\w+)-\w+)", it) for it in releases[latest]["treebanks"]]
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise listing.error("this is not a list of releases.") from None
+        for name, language in (it.groups() for it in names if it):
+            language = language.replace("_", " ")
+            code = three_letters(codes.get(language, ""))
+            title = one_line(f"UD {latest}")
+            yield Offer("ud", name, code, language, title, "Stated in its README", version=latest)
+
+    def licence(self, offer: Offer, read: Read) -> Licence:
+        readme = ""
+        for name in ("README.md", "README.txt"):
+            with suppress(Missing):
+                readme = readme or read(f"{_RAW}/{_UD}/{self._path(offer, '/')}/{name}")
+        stated = re.findall(r"^License:(.+)", readme, re.MULTILINE) or ["Not stated"]
+        if re.search(r"^Includes text: *no", readme, re.MULTILINE | re.IGNORECASE):
+            raise Missing("it has tags but no words, which are licensed separately.", offer.id)
+        url = f"https://github.com/{_UD}/{self._path(offer, '/blob/')}/LICENSE.txt"
+        return Licence(one_line(stated[-1]), url)
+
+    def address(self, offer: Offer) -> str:
+        return f"https://github.com/{_UD}/{self._path(offer, '/archive/refs/tags/')}.zip"
+
+    def files(self, offer: Offer, download: InputFile) -> dict[str, bytes]:
+        if not download.is_collection:
+            raise download.error("this is not a zip.")
+        matches = ((self._kept.fullmatch(path), file) for path, file in download.members.items())
+        kept = {match[1]: file for match, file in matches if match}
+        parts = [file for file in kept.values() if file.suffix == ".conllu"]
+        if not sum(len(batch) for file in parts for batch in conllu.read(file)):
+            raise download.error("there is no CoNLL-U sentence in here.")
+        return {name: file.read_bytes() for name, file in kept.items()}
+
+    def _path(self, offer: Offer, between: str) -> str:
+        return quote(f"UD_{offer.name}{between}r{offer.version}")
+
+
+BIBLES: dict[str, Site] = {"ebible": EBible(), "bible-corpus": BibleCorpus()}
+TREEBANKS: dict[str, Site] = {"ud": UniversalDependencies()}
+SITES = BIBLES | TREEBANKS
+
+
+def listed(site: Site, catalogues: Sequence[InputFile]) -> list[Offer]:
+    """The code names a file and the name goes into an address, so odd ones are left out."""
+    offers = [
+        offer
+        for offer in site.offers(*catalogues)
+        if re.fullmatch("[a-z]{3}", offer.code) and offer.name[:1].isalnum()
+    ]
+    if not offers:
+        raise InputError("this lists no text.", catalogues[-1].name)
+    return offers
+
+
+def _records(file: InputFile, needed: Sequence[str]) -> Iterator[dict[str, str]]:
+    rows = tables.rows(file)
+    header = tables.find_header(rows, dict.fromkeys(needed, ()))
+    if header is None:
+        raise file.error("this is not the catalogue. The network may want you to sign in.")
+    names = rows[header.place].cells
+    if len(rows[-1].cells) < len(names):
+        raise file.error("this catalogue is cut short.", rows[-1].line)
+    for row in rows[header.place + 1 :]:
+        columns = {name: column for column, name in enumerate(names)} | header.columns
+        yield {name: one_line(row.cell(column)) for name, column in columns.items()}
+
+
+def _number(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 9 else 0
