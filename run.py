@@ -1,8 +1,10 @@
 """Set up baat in .venv and run it, on a computer that has only Python and pip.
 
-python run.py demo     any baat command works here
-python run.py test     the tests; further arguments go to pytest
-python run.py check    ruff, mypy and import-linter; installs every optional part
+python run.py demo       any baat command works here
+python run.py test       the tests; further arguments go to pytest
+python run.py check      ruff, mypy and import-linter; installs every optional part
+python run.py shortcut   a file that starts the workbench on a double click
+python run.py bundle     a folder that installs baat with no network; see its --help
 """
 
 import os
@@ -23,11 +25,15 @@ def run(program, *arguments, folder=None):
         sys.exit(status)
 
 
-def install(*options):
+def install_uv():
     if not any(PROGRAMS.glob("uv*")):
         print("Installing into .venv. This needs the network, the first time only.", flush=True)
         venv.create(PROGRAMS.parent, with_pip=True, symlinks=os.name != "nt")
         run("python", "-m", "pip", "install", "--quiet", "uv")
+
+
+def install(*options):
+    install_uv()
     run("uv", "sync", "--quiet", "--frozen", "--inexact", *options, folder=ROOT)
 
 
@@ -43,6 +49,14 @@ def main(command="--help", *arguments):
         run("python", "-m", "pip", "install", "--quiet", "sentencepiece", "torch==2.13.0")
         for check in CHECKS:
             run(*check, folder=ROOT)
+    elif command == "bundle":
+        install_uv()
+        run("python", ROOT / "tools" / "bundle.py", *arguments)
+    elif command == "shortcut":
+        from tools.stick import write_starter
+
+        install("--extra=demo", "--no-dev")
+        print(f"To start the workbench, double-click {write_starter(ROOT)}")
     else:
         install("--extra=demo", "--no-dev")
         run("baat", command, *arguments)

@@ -1,7 +1,6 @@
 """Restoring diacritics to text stripped of them all, and filtering pairs with planted faults."""
 
 import random
-import unicodedata
 from collections import Counter
 from pathlib import Path
 
@@ -9,24 +8,12 @@ import regex
 
 import baat
 from baat.collection.diacritics import Restorer
+from baat.collection.diacritics.scoring import right, stripped, words
 from baat.collection.filtering import faults
 from baat.corpus import Bitext
 from baat.formats.bitexts import read_bitext
 from baat.text import plain
 from benchmarks.common import masakhapos, table, timed
-
-
-def words(text: str) -> list[str]:
-    return regex.findall(r"\p{L}[\p{L}\p{M}]*", unicodedata.normalize("NFC", text.lower()))
-
-
-def right(guessed: list[str], gold: list[str]) -> float:
-    return 100 * sum(one == other for one, other in zip(guessed, gold, strict=True)) / len(gold)
-
-
-def stripped(text: str) -> str:
-    bare = {it: plain([it.lower()])[0] for it in set(text)}
-    return "".join(bare[it].upper() if it.isupper() else bare[it] for it in text)
 
 
 def splits(data: Path, split: str = "test") -> dict[str, tuple[list[str], str]]:
@@ -49,8 +36,8 @@ def restoring(data: Path, split: str = "test") -> str:
         usual, bare = dict(zip(plain(common), common, strict=True)), stripped(gold)
         model, training = timed(lambda texts=texts: Restorer.train(texts))
         guesses = [usual.get(word, word) for word in words(bare)]
-        scores = [right(it, words(gold)) for it in (guesses, words(model.restore(bare)))]
-        kept = right(words(model.restore(gold)), words(gold))
+        scores = [100 * right(it, words(gold)) for it in (guesses, words(model.restore(bare)))]
+        kept = 100 * right(words(model.restore(gold)), words(gold))
         long = "\n".join([bare] * (300_000 // len(guesses)))
         _, seconds = timed(lambda model=model, long=long: model.restore(long))
         rows.append([name, *scores, kept, training, int(len(words(long)) / seconds)])

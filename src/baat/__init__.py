@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from baat.annotation.interview import Interview as Interview
+    from baat.cards import Card as Card
+    from baat.cards import describe as describe
     from baat.corpus import Corpus as Corpus
     from baat.corpus import Tagset as Tagset
     from baat.corpus.search import search as search
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 # Names are imported when first used, so that `baat --help` never loads NumPy or Numba.
 _HOMES = {
     "annotation.interview": ["Interview"],
+    "cards": ["Card", "describe"],
     "corpus": ["Corpus", "Tagset"],
     "corpus.search": ["search"],
     "errors": ["InputError"],

@@ -13,6 +13,7 @@ from baat.corpus import Corpus, Layer, Tagset, codes
 from baat.kernels import Array
 from baat.tagging import Tagger
 from baat.tagging.prior import Prior
+from baat.text.scripts import direction_of
 
 DOUBTFUL = 0.8
 """A guess that is less likely than this deserves a look."""
@@ -121,11 +122,7 @@ def special_letters(corpus: Corpus) -> list[str]:
 
 
 def direction(corpus: Corpus) -> str:
-    """``rtl`` if most letters are written from right to left, or else ``ltr``."""
-    kinds: Counter[str] = Counter()
-    for letter, count in _letter_counts(corpus).items():
-        kinds[unicodedata.bidirectional(letter[0])] += count
-    return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
+    return direction_of(corpus.forms.values)
 
 
 def _letter_counts(corpus: Corpus) -> Counter[str]:

@@ -31,7 +31,7 @@ threads = click.option(
 
 
 def _word_list(ctx: click.Context, param: click.Parameter, path: str | None) -> tuple[str, ...]:
-    if path is None:
+    if path is None or ctx.resilient_parsing:  # Completing a command reads no file.
         return ()
     from baat.storage import InputFile
 
@@ -42,6 +42,7 @@ def _word_list(ctx: click.Context, param: click.Parameter, path: str | None) -> 
 
 abbreviations = click.option(
     "--abbreviations",
+    type=click.Path(allow_dash=True),
     metavar="FILE",
     callback=_word_list,
     help="Abbreviations and other words to keep whole, one a line.",

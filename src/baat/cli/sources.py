@@ -3,6 +3,13 @@ import click
 from baat.cli import options
 from baat.cli.group import Command
 
+NOTICE = """\
+baat's source pack is under {licence}: https://creativecommons.org/licenses/by-sa/4.0/
+It is adapted from the works below. Taggers were trained on the treebanks and run on the Bibles.
+The pack keeps tag probabilities, word numbers and some verses' unordered words, but no text.
+Each line gives a file, where it came from, its licence, and its title or authors.
+"""
+
 
 @click.group()
 def sources() -> None:
@@ -17,6 +24,7 @@ def list_sources(pack: str | None, credits: bool, as_json: bool) -> None:
     """Show the languages that vote in a bootstrap."""
     import json
 
+    from baat.cards.card import credit_line
     from baat.evaluation.tables import Table
     from baat.projection.pack import LICENCE, SHIPPED, SourcePack
 
@@ -28,8 +36,9 @@ def list_sources(pack: str | None, credits: bool, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps({"licence": LICENCE, "sources": rows, "credits": loaded.credits}))
     elif credits:
+        click.echo(NOTICE.format(licence=LICENCE))
         for credit in loaded.credits:
-            click.echo("{file}: {repository}. {licence}. {credit}".format(**credit))
+            click.echo(credit_line(credit))
     else:
         cells = [[str(value) for value in row.values()] for row in rows]
         click.echo(Table(f"Source pack, {LICENCE}", list(rows[0]), cells).text())

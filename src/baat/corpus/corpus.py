@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +14,9 @@ from baat.text import Tokeniser
 from baat.text.scripts import check_word_separators
 from baat.text.sentences import split_lines, split_text
 from baat.text.tokens import Sentences
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 UPOS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
@@ -85,6 +88,21 @@ class Corpus:
         return cls(Layer(tokens.forms.values, tokens.form_ids).compact(), offsets, layers)
 
     @classmethod
+    def from_pandas(
+        cls, frame: "DataFrame", *, word: str = "word", tag: str = "tag", sentence: str = "sentence"
+    ) -> "Corpus":
+        """From a row for each word, as ``to_pandas`` gives. The keywords name the columns."""
+        from baat.corpus.frames import from_frame
+
+        return from_frame(frame, {"word": word, "tag": tag, "sentence": sentence})
+
+    def to_pandas(self) -> "DataFrame":
+        """A row for each word: its ``sentence`` and ``position`` from 1, ``word``, and layers."""
+        from baat.corpus.frames import to_frame
+
+        return to_frame(self)
+
+    @classmethod
     def concatenate(cls, corpora: Sequence["Corpus"]) -> "Corpus":
         if len(corpora) == 1:
             return corpora[0]
@@ -118,6 +136,11 @@ class Corpus:
 
     def __repr__(self) -> str:
         return f"<Corpus of {len(self):,} sentences and {self.size:,} words>"
+
+    def _repr_html_(self) -> str:
+        from baat.corpus.notebook import html
+
+        return html(self)
 
     @property
     def size(self) -> int:
@@ -247,6 +270,11 @@ class Sentence:
 
     def __repr__(self) -> str:
         return " ".join(map(repr, self))
+
+    def _repr_html_(self) -> str:
+        from baat.corpus.notebook import sentence_html
+
+        return sentence_html(self)
 
 
 @dataclass(frozen=True, repr=False)

@@ -44,13 +44,10 @@ class Table:
         return "\n".join([self.title, *body, *textwrap.wrap(self.note, 80)])
 
     def markdown(self) -> str:
-        def plain(text: str) -> str:
-            return _MARKDOWN.sub(r"\\\g<0>", text)
-
         lines = [self.header, self._by_column("---", "---:"), *self.rows]
-        body = "\n".join(f"| {' | '.join(map(plain, line))} |" for line in lines)
-        note = textwrap.fill(plain(self.note), 100)
-        return f"**{plain(self.title)}**\n\n{body}\n\n{note}".rstrip()
+        body = "\n".join(f"| {' | '.join(map(markdown_text, line))} |" for line in lines)
+        note = textwrap.fill(markdown_text(self.note), 100)
+        return f"**{markdown_text(self.title)}**\n\n{body}\n\n{note}".rstrip()
 
     def latex(self) -> str:
         """A float for the package ``booktabs``."""
@@ -84,6 +81,10 @@ class Table:
 
     def _by_column(self, name: str, figure: str) -> list[str]:
         return [name if column < self.labels else figure for column in range(len(self.header))]
+
+
+def markdown_text(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", text)
 
 
 def percent(share: float | None, decimals: int = 1) -> str:

@@ -1,4 +1,4 @@
-"""CoNLL-U, read into layers and written back byte for byte.
+"""CoNLL-U, read into layers and written back byte for byte if it is valid.
 
 Three private layers keep the rows that are not words: ``_range`` has the last eight columns of
 a multiword token, and ``_before`` and ``_after`` the empty nodes around a word. Clues from
@@ -27,9 +27,11 @@ _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _SIGNS = re.compile(r"^(?:# ?(?:sent_id|text) ?=|[0-9]+(?:\t[^\t\n]*){9}$)", re.MULTILINE)
 _PREAMBLE = re.compile(r"#|[ \t]*\n|1-|0\.|1\t.*\n1\t")
 _CLUE = re.compile(r"(?<![^|])Parallel\[([\w-]+)\]=([^|]*)")
+_BLANK, _GAP = re.compile(r"\s+"), re.compile(r"\s{2,}|[\t\n\r]")
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": r"\\"}
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
 _WORD, _RANGE, _EMPTY_NODE, _INVALID = range(4)
+_composed = partial(unicodedata.normalize, "NFC")
 
 
 def matches(preview: str) -> bool:
@@ -207,10 +209,9 @@ def write(batches: Iterable[Corpus]) -> Iterator[str]:
 
 
 def _render(corpus: Corpus, done: int) -> str:
-    # Only CoNLL-U has a MISC column, and what came from CoNLL-U goes back as it was.
-    if "misc" not in corpus.layers:
-        corpus = _composed(corpus)
-        corpus = replace(corpus, comments=_headers(corpus, done))
+    corpus = _permitted(corpus)
+    # Only CoNLL-U has a MISC column, and what came from CoNLL-U gets no new comments.
+    comments = corpus.comments if "misc" in corpus.layers else _headers(corpus, done)
     filled = np.flatnonzero(corpus.lengths)
     firsts = corpus.offsets[filled]
     positions = np.arange(corpus.size) - np.repeat(corpus.offsets[:-1], corpus.lengths)
@@ -225,8 +226,9 @@ def _render(corpus: Corpus, done: int) -> str:
         pieces[words, 0] = rows + pieces[words, 0]
     if "_before" in corpus.layers:
         pieces[firsts, 0] = _strings(corpus.layers["_before"].take(firsts)) + pieces[firsts, 0]
-    if corpus.comments:
-        pieces[firsts, 0] = np.array(corpus.comments, object)[filled] + pieces[firsts, 0]
+    if comments:
+        composed = np.array(list(map(_composed, comments)), object)
+        pieces[firsts, 0] = composed[filled] + pieces[firsts, 0]
     pieces[corpus.offsets[filled + 1] - 1, 2] += "\n"
     return "".join(pieces.ravel().tolist())
 
@@ -235,12 +237,23 @@ def _strings(layer: Layer) -> NDArray[np.object_]:
     return np.array(layer.values, object)[layer.ids]
 
 
-def _composed(corpus: Corpus) -> Corpus:
-    def composed(layer: Layer) -> Layer:
-        return Layer([unicodedata.normalize("NFC", value) for value in layer.values], layer.ids)
+def _permitted(corpus: Corpus) -> Corpus:
+    """The corpus in NFC, with white space only where the format allows it."""
 
-    layers = {name: composed(layer) for name, layer in corpus.layers.items()}
-    return replace(corpus, forms=composed(corpus.forms), layers=layers)
+    def spelled(name: str, layer: Layer) -> Layer:
+        values = list(map(_composed, layer.values))
+        if name in ("form", *COLUMNS) and _BLANK.search("".join(values)):
+            blanks, filler = (_GAP, " ") if name in ("form", "lemma", "misc") else (_BLANK, "_")
+            values = [blanks.sub(filler, value.strip()) for value in values]
+        return Layer([it or "_" for it in values] if name == "form" else values, layer.ids)
+
+    layers = {name: spelled(name, layer) for name, layer in corpus.layers.items()}
+    if tokens := layers.get("token"):  # What has a space in it is not one token.
+        bounds = corpus.token_offsets()
+        spaced = tokens.where(_BLANK.search)[bounds[:-1]].repeat(np.diff(bounds))
+        ids = np.where(spaced, np.int32(len(tokens.values)), tokens.ids)
+        layers["token"] = Layer([*tokens.values, ""], ids)
+    return replace(corpus, forms=spelled("form", corpus.forms), layers=layers)
 
 
 def _headers(corpus: Corpus, done: int) -> list[str]:

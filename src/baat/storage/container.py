@@ -14,6 +14,7 @@ from baat.storage.outputs import atomic_write
 
 FORMAT = 1
 MANIFEST = "baat.json"
+ANY = "model"
 
 State = dict[str, Any]
 """JSON values and arrays, nested to any depth."""
@@ -39,23 +40,32 @@ def save(path: PathLike, kind: str, state: State, *, tight: bool = False) -> Non
 
 
 @contextmanager
-def opened(path: PathLike, kind: str) -> Iterator[State]:
+def opened(path: PathLike | InputFile, kind: str) -> Iterator[State]:
     """The state saved at ``path``. Whatever the block finds missing or amiss counts as damage."""
-    file = InputFile.at(path)
+    with manifest_of(path, kind) as manifest:
+        yield manifest["state"]
+
+
+@contextmanager
+def manifest_of(path: PathLike | InputFile, kind: str = ANY) -> Iterator[State]:
+    """A model's ``kind``, ``format`` and ``state``. Unless a kind is named, no array is read."""
+    file = path if isinstance(path, InputFile) else InputFile.at(path)
     if not file.is_collection or MANIFEST not in file.members:
         raise file.error(f"this is not a baat {kind}." if file.head else "this file is empty.")
 
     def fetch(entry: State) -> Any:
-        if entry.keys() != {"$array"} or not isinstance(entry["$array"], str):
+        if kind == ANY or entry.keys() != {"$array"} or not isinstance(entry["$array"], str):
             return entry
         return np.load(io.BytesIO(file.members[entry["$array"]].read_bytes()), allow_pickle=False)
 
     try:
         manifest = json.loads(file.members[MANIFEST].read_bytes(), object_hook=fetch)
-        if manifest["kind"] != kind:
+        if "kind" not in manifest:  # A backup has a manifest too.
+            raise file.error(f"this is not a baat {kind}.")
+        if kind not in (manifest["kind"], ANY):
             raise file.error(f"this is a baat {manifest['kind']}, not a {kind}.")
         if manifest["format"] > FORMAT:
             raise file.error("this was made by a newer baat. Upgrade baat to open it.")
-        yield manifest["state"]
+        yield manifest
     except (ValueError, LookupError, TypeError, AttributeError, EOFError, RecursionError):
         raise file.error(f"this {kind} is damaged. Copy it again, or make it again.") from None

@@ -11,7 +11,7 @@ from baat.formats import read, read_gold
 from baat.formats.categories import admitting
 from baat.formats.given import Given, GivenTagset, corpora_of, corpus_of, tagset_of
 from baat.formats.lexicons import GivenLexicon, read_lexicon
-from baat.storage import PathLike, container
+from baat.storage import InputFile, PathLike, container
 from baat.tagging import classic  # noqa: F401 - importing a method registers it.
 from baat.tagging.crf import Crf
 from baat.tagging.evidence import Evidence
@@ -127,11 +127,12 @@ def untrained(method: str, *, seed: int = 0, start: Tagger | None = None) -> Tag
     return Crf(seed=seed, start=start) if chosen is Crf else chosen(seed=seed)
 
 
-def load(path: PathLike) -> Tagger:
+def load(path: PathLike | InputFile) -> Tagger:
     """The tagger saved at ``path``."""
-    with container.opened(path, "tagger") as state:
+    file = path if isinstance(path, InputFile) else InputFile.at(path)
+    with container.opened(file, "tagger") as state:
         if state["method"] not in METHODS:
-            raise InputError("this was made by a newer baat. Upgrade baat to open it.", str(path))
+            raise file.error("this was made by a newer baat. Upgrade baat to open it.")
         tagger = Tagger.from_state(state)
         tagger.tag(["a"])  # Arrays that do not fit together fail here, where the file is known.
         return tagger

@@ -1,7 +1,7 @@
 """The protocol that every tagging method follows: ``fit``, ``tag``, ``probabilities``, ``save``."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -133,6 +133,15 @@ class Tagger(ABC):
         layers = {n: layer.take(labels) for n, layer in zip(self.layers, self._values, strict=True)}
         tagged = without_confidence(corpus).with_layers(**layers)
         return replace(tagged, confidence=certainty if confidence else None)
+
+    def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[list[tuple[str, str]]]:
+        """As in NLTK: for each list of words, a list of pairs of a word and its main tag."""
+        given = list(sentences)
+        if any(isinstance(sentence, str) for sentence in given):
+            raise TypeError("tag_sents takes lists of words. For raw text, use tag.")
+        words = list(map(list, given))
+        tags = iter(self.tag(Corpus.from_sentences(words)).layer(self.layers[0]).tolist())
+        return [list(zip(sentence, tags, strict=False)) for sentence in words]
 
     def probabilities(self, text: Text, *, threads: int | None = None) -> Array:
         """A row for each word and a column for each of ``tags``. Rows sum to 1."""

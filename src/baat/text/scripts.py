@@ -1,5 +1,7 @@
 """Checks on the writing system of a vocabulary."""
 
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import regex
@@ -25,6 +27,12 @@ def check_word_separators(words: Sequence[str], counts: Iterable[int], file: str
     if 2 * run_on > sum(size for size, _ in sizes):
         advice = "Put spaces between the words with a word segmenter first."
         raise InputError(f"this text has no spaces between its words. {advice}", file)
+
+
+def direction_of(words: Iterable[str]) -> str:
+    """``rtl`` if most letters are written from right to left, or else ``ltr``."""
+    kinds = Counter(map(unicodedata.bidirectional, "".join(words)))
+    return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
 
 
 def mixed_script_words(words: Iterable[str]) -> list[str]:

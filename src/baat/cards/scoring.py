@@ -1,0 +1,76 @@
+"""The headline score of each kind of model on a gold file."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from baat.cards.card import Card, Facts
+from baat.errors import InputError
+from baat.formats.given import GivenTagset, tagset_of
+from baat.storage import PathLike
+
+
+def scores_of(
+    path: PathLike, card: Card, golds: Sequence[PathLike], tagset: GivenTagset, encoding: str | None
+) -> list[Facts]:
+    scorers: dict[str, Callable[[PathLike], Facts]] = {
+        "tagger": lambda gold: _tagger(path, gold, tagset, encoding),
+        "translator": lambda gold: _translator(path, gold, encoding),
+        "diacritics model": lambda gold: _diacritics(path, gold, encoding),
+        "word vectors": lambda gold: _vectors(path, gold, encoding),
+    }
+    if card.kind not in scorers:
+        raise InputError(f"a {card.kind} has no score on gold files.", str(path))
+    return [{"gold": Path(gold).name, **scorers[card.kind](gold)} for gold in golds]
+
+
+def _tagger(path: PathLike, gold: PathLike, tagset: GivenTagset, encoding: str | None) -> Facts:
+    from baat.evaluation import evaluate
+    from baat.evaluation.assessment import assess
+    from baat.formats import read_gold
+    from baat.tagging import load
+
+    tagger, scheme = load(path), tagset_of(tagset)
+    corpus = read_gold(gold, tagset=scheme, encoding=encoding)
+    if tagger.induced:
+        figures = assess({"": tagger}, corpus, ["utility"], tagset=scheme).systems[""]
+        found = next(iter(figures.utility.values()))
+        return {"words": found.words, "many-to-one": found.many_to_one}
+    score = evaluate(tagger, corpus, tagset=scheme)
+    return {name: getattr(score, name) for name in ("words", "accuracy", "interval", "signature")}
+
+
+def _translator(path: PathLike, gold: PathLike, encoding: str | None) -> Facts:
+    from baat.translation import load, score
+    from baat.translation.methods import pairs_of
+
+    model = load(path)
+    pairs = pairs_of(gold, encoding=encoding)
+    # Unless both name their languages, the columns are taken to be as in the training files.
+    named = all(pairs.languages) and sorted(pairs.languages) == sorted(model.languages)
+    reverse = pairs.languages != model.languages if named else model.provenance.get("reversed")
+    found = score(model, pairs_of(pairs, reverse=bool(reverse))).as_dict()
+    return found | {"reversed": bool(reverse)}
+
+
+def _diacritics(path: PathLike, gold: PathLike, encoding: str | None) -> Facts:
+    from baat.collection.diacritics import Restorer
+    from baat.collection.diacritics.scoring import right, stripped, words
+    from baat.collection.texts import prose_of
+
+    text = prose_of(gold, encoding)
+    if not (wanted := words(text)):
+        raise InputError("there are no words in this file.", str(gold))
+    bare = stripped(text)
+    return {
+        "words": len(wanted),
+        "accuracy": right(words(Restorer.load(path).restore(bare)), wanted),
+        "accuracy with no marks": right(words(bare), wanted),
+    }
+
+
+def _vectors(path: PathLike, gold: PathLike, encoding: str | None) -> Facts:
+    from baat.distribution.vectors import Vectors
+    from baat.formats.vectors import read_pairs
+
+    found = Vectors.load(path, encoding).score(read_pairs(gold, encoding))
+    return {"pairs": len(found.ranks), "top": found.top, "share": found.share}

@@ -1,0 +1,62 @@
+"""Tagged text as Jupyter shows it: each word above its coloured tag."""
+
+import zlib
+from html import escape
+from itertools import islice
+
+from baat.corpus.corpus import UPOS, Corpus, Sentence, Word
+from baat.corpus.verses import label
+from baat.text.scripts import direction_of
+
+SENTENCES, WORDS, LETTERS = 20, 200, 60
+GREY = ("PUNCT", "SYM", "X")
+
+# Styles are inline, as notebook viewers drop style sheets. A tag has both its colours stated and
+# a word neither, so that light and dark themes both work.
+_ROW = "display:flex;flex-wrap:wrap;gap:.4em .5em;margin:.7em 0"
+_WORD = "display:flex;flex-direction:column;align-items:center"
+_TAG = "font-size:.75em;padding:0 .35em;border-radius:.3em;color:#111;background-color:"
+
+
+def html(corpus: Corpus) -> str:
+    shown = "".join(map(sentence_html, islice(corpus, SENTENCES)))
+    note = f"Sentences: {len(corpus):,}. Words: {corpus.size:,}."
+    note += f" The first {SENTENCES} sentences are shown." * (len(corpus) > SENTENCES)
+    return f"<div>{shown}<small>{note}</small></div>"
+
+
+def sentence_html(sentence: Sentence) -> str:
+    words, verses = list(islice(sentence, WORDS)), sentence.corpus.verses
+    parts = list(map(_word, words))
+    if verses is not None:
+        parts.insert(0, f'<b dir="ltr">{label(*verses[sentence.index].tolist())}</b>')
+    if len(sentence) > WORDS:
+        parts.append(f'<small dir="ltr">and {len(sentence) - WORDS:,} more</small>')
+    direction = direction_of(word.form[:LETTERS] for word in words)
+    # Two dollar signs would otherwise be typeset as a formula.
+    plain = "tex2jax_ignore mathjax_ignore"
+    return f'<div class="{plain}" dir="{direction}" style="{_ROW}">{" ".join(parts)}</div>'
+
+
+def _word(word: Word) -> str:
+    details = [word[name] for name in ("xpos", "feats", "lemma") if word[name] != word.tag]
+    if word.confidence is not None:
+        details.append(f"{word.confidence:.0%}")
+    title = " ".join(map(_text, filter(None, details)))
+    tag = (
+        word.tag and f' <span dir="auto" style="{_TAG}{_colour(word.tag)}">{_text(word.tag)}</span>'
+    )
+    form = f'<span dir="auto">{_text(word.form)}</span>'
+    return f'<span style="{_WORD}" title="{title}">{form}{tag}</span>'
+
+
+def _text(text: str) -> str:
+    return escape(text if len(text) <= LETTERS else f"{text[:LETTERS]}…")
+
+
+def _colour(tag: str) -> str:
+    """The same for a tag in every corpus."""
+    if tag in GREY:
+        return "#ddd"
+    number = UPOS.index(tag) if tag in UPOS else zlib.crc32(tag.encode(errors="replace"))
+    return f"hsl({number * 137 % 360},70%,{(76, 86)[number % 2]}%)"

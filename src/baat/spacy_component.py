@@ -1,0 +1,124 @@
+"""A tagger as the spaCy component ``baat``.
+
+spaCy imports this module for every pipeline, through an entry point, so the rest of baat is
+imported only when a component is used. Nothing else in baat imports this module or spaCy.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from spacy.language import Language
+from spacy.parts_of_speech import IDS
+from spacy.pipeline import Sentencizer
+from spacy.tokens import Doc, Token
+from spacy.util import minibatch
+
+from baat.errors import InputError
+
+if TYPE_CHECKING:
+    from baat.tagging import Tagger
+
+SAVED = "model.baat"
+
+
+@Language.factory(
+    "baat", default_config={"model": None}, assigns=["token.pos", "token.tag", "token.morph"]
+)
+def make(nlp: Language, name: str, model: str | None) -> "Component":
+    return Component(name, model)
+
+
+class Component:
+    """Holds the model file's bytes, so that a saved pipeline does not need the file."""
+
+    def __init__(self, name: str, model: str | None) -> None:
+        self.name, self.model = name, model
+        self._tagger: Tagger | None = None
+        # A saved pipeline is built from its config before its data is read, on a computer that
+        # may lack this file. So the lack is an error only when the tagger is needed.
+        try:
+            self._data = Path(model).expanduser().read_bytes() if model else None
+        except OSError:
+            self._data = None
+
+    @property
+    def tagger(self) -> "Tagger":
+        if self._tagger is None:
+            from baat.storage import InputFile
+            from baat.tagging import load
+
+            self._tagger = load(InputFile.of(self.model or SAVED, self.to_bytes()))
+        return self._tagger
+
+    def __call__(self, doc: Doc) -> Doc:
+        self._annotate([doc])
+        return doc
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        for batch in minibatch(docs, size=batch_size):
+            self._annotate(batch)
+            yield from batch
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        if self._data is not None:
+            return self._data
+        if self.model:
+            raise InputError("this tagger cannot be read. Check the path.", self.model)
+        raise InputError('name a tagger: nlp.add_pipe("baat", config={"model": "my.baat"})')
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        self.model, self._data, self._tagger = None, data, None
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        from baat.storage import atomic_write
+
+        Path(path).mkdir(parents=True, exist_ok=True)
+        with atomic_write(Path(path, SAVED)) as stream:
+            stream.write(self.to_bytes())
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        return self.from_bytes(Path(path, SAVED).read_bytes())
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_tagger": None}
+
+    def _annotate(self, docs: list[Doc]) -> None:
+        tagger, sentences = self.tagger, [it for doc in docs for it in _sentences(doc)]
+        tagged = tagger.tag([[token.text for token in sentence] for sentence in sentences])
+        tokens = [token for sentence in sentences for token in sentence]
+        universal = tagged.layer("upos")
+        tags = tagged.layer("xpos") if "xpos" in tagger.layers else universal
+        if "upos" not in tagger.layers and (tagset := tagger.tagset):
+            universal = tags.recode((it in tagset and tagset[it].upos) or "" for it in tags.values)
+        for token, upos, tag in zip(tokens, universal.tolist(), tags.tolist(), strict=True):
+            token.tag_ = tag or upos
+            if upos and upos in IDS:  # Classes, and tags with no place in UPOS, leave it as it was.
+                token.pos = IDS[upos]
+        if "feats" in tagger.layers:
+            feats = tagged.layer("feats")
+            feats = feats.recode(map(_features, feats.values))
+            for token, features in zip(tokens, feats.tolist(), strict=True):
+                token.set_morph(features)
+        for token in (token for doc in docs for token in doc if token.is_space):
+            token.pos_, token.tag_ = "SPACE", "_SP"
+
+
+def _sentences(doc: Doc) -> list[list[Token]]:
+    """The words of each sentence. Boundaries that the Doc lacks are guessed, and are not set."""
+    tokens = list(doc)
+    starts = [token.is_sent_start for token in tokens]
+    if not doc.has_annotation("SENT_START"):
+        starts = Sentencizer().predict([doc])[0]
+        starts = [start or it.text.count("\n") > 1 for start, it in zip(starts, doc, strict=True)]
+    bounds = [0, *(at for at, start in enumerate(starts) if start and at), len(doc)]
+    return [
+        [it for it in tokens[start:stop] if not it.is_space] for start, stop in pairwise(bounds)
+    ]
+
+
+def _features(feats: str) -> str:
+    """spaCy takes only pairs of a name and a value."""
+    return "|".join(pair for pair in feats.split("|") if pair.count("=") == 1)
