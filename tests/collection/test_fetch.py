@@ -11,11 +11,11 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from collection.test_crawl import Site
 
 import baat
 from baat.collection.fetching import Fetcher, downloads, sites
 from baat.formats.spreadsheets import delimited
-from collection.test_crawl import Site
 
 EBIBLE = "/ebible.org/Scriptures"
 CATALOGUE = f"{EBIBLE}/translations.csv"
@@ -147,6 +147,11 @@ def test_the_fullest_shareable_bible_is_chosen_and_its_licence_shown(fetch, site
     assert site.asked[-2:] == ["/ebible.org/wolNT/copr.htm", WOLOF]
 
 
+def test_a_licence_that_cannot_be_read_is_not_guessed(fetch, site):
+    site.pages["/ebible.org/wolNT/copr.htm"] = 403, {}, b""
+    assert "terms not determined" in fetch("wol").stderr
+
+
 def test_a_list_has_all_collections_and_licences_but_downloads_no_text(fetch, site):
     shown = fetch("wo", "--list").stdout
     for part in "bible-corpus:Wolof-NT", "CC BY-NC-ND 4.0", "ud:Wolof-WTB", "CC BY-SA 4.0":
@@ -211,7 +216,7 @@ def test_a_treebank_keeps_its_own_files_and_nothing_else(fetch):
     result = fetch("wolof", "--treebanks", "-o", "gold")
     assert "CC BY-SA 4.0" in result.stderr
     names = ["LICENSE.txt", "wo_wtb-ud-test.conllu", "wo_wtb-ud-train-a.conllu"]
-    assert sorted(os.listdir("gold/UD_Wolof-WTB")) == names  # noqa: PTH208
+    assert sorted(path.name for path in Path("gold/UD_Wolof-WTB").iterdir()) == names
     assert len(baat.read("gold/UD_Wolof-WTB")) == 2
     assert "no words" in fetch("nor", "--treebanks", status=1).stderr
     assert "Norwegian (nor)" in fetch("nob", "--treebanks", status=1).stderr
@@ -263,7 +268,7 @@ def test_all_fills_a_folder_goes_past_a_failure_and_resumes(fetch, site):
     files = [path for path in Path("bibles").iterdir() if path.suffix != ".txt"]
     assert {path.stem for path in files} >= {"wol", "twi", "con_", "quc"}
     assert [len(baat.read(path)) for path in files] == [1] * 10
-    assert Path("bibles/LICENCES.txt").read_text("utf-8").count("\n") == 10
+    assert Path("bibles/LICENCE.txt").read_text("utf-8").count("\n") == 10
 
 
 @pytest.mark.parametrize("name", ["wol.zip", "wol.tsv"])

@@ -13,7 +13,7 @@ from baat.errors import InputError
 from baat.storage import atomic_write
 
 RECORD = "about.json"
-LICENCES = "LICENCES.txt"
+LICENCES = "LICENCE.txt"  # Readers of folders know this name for no text.
 
 
 class Cache:

@@ -56,19 +56,21 @@ class EBible(_Bibles):
 
     def offers(self, *catalogues: InputFile) -> Iterator[Offer]:
         needed = ("languageCode", "translationId", "Redistributable", "downloadable", "NTchapters")
-        for row in _records(catalogues[0], needed):
-            dialect = row.get("dialect") and f" ({row['dialect']})"
+        words = ("languageName", "languageNameInEnglish", "title", "dialect", "Copyright")
+        figures = ("NTverses", "OTverses", "UpdateDate", "sourceDate")
+        for row in _records(catalogues[0], needed, (*words, *figures)):
+            chapters = _number(row["NTchapters"])
             yield Offer(
                 "ebible",
                 row["translationId"],
                 row["languageCode"],
-                row.get("languageNameInEnglish") or row["languageCode"],
-                f"{row.get('title', '')}{dialect or ''}",
-                row.get("Copyright") or "Copyright not stated",
-                version=f"{row.get('UpdateDate', '')} {row.get('sourceDate', '')}",
-                own_name=row.get("languageName", ""),
-                chapters=min(_number(row["NTchapters"]), CHAPTERS),
-                verses=sum(_number(row.get(name, "")) for name in ("NTverses", "OTverses")),
+                row["languageNameInEnglish"] or row["languageCode"],
+                row["title"] + (row["dialect"] and f" ({row['dialect']})"),
+                row["Copyright"] or "Copyright not stated",
+                version=f"{row['UpdateDate']} {row['sourceDate']}",
+                own_name=row["languageName"],
+                chapters=chapters and min(chapters, CHAPTERS),
+                verses=sum(_number(row[name]) or 0 for name in ("NTverses", "OTverses")),
                 redistributable=row["Redistributable"].lower() == "true",
                 downloadable=row["downloadable"].lower() == "true",
             )
@@ -79,8 +81,8 @@ class EBible(_Bibles):
         if not offer.redistributable:
             terms = "; not to be redistributed"
         elif offer.rights.lower() != "public domain":
-            terms = "; no standard licence found, so read the terms before sharing"
-            with suppress(Missing):
+            terms = "; terms not determined, so read copr.htm in the zip before sharing"
+            with suppress(InputError):
                 link = r"creativecommons\.org/licenses/(by(?:-[a-z]{2})*)/?(\d\.\d)"
                 if found := sorted(set(re.findall(link, read(url)))):
                     terms = "; " + " and ".join(f"CC {kind.upper()} {v}" for kind, v in found)
@@ -97,7 +99,8 @@ class BibleCorpus(_Bibles):
     suffix = ".xml"
 
     def offers(self, *catalogues: InputFile) -> Iterator[Offer]:
-        for row in _records(catalogues[0], ("Filename", "ISO_639-3", "Language", "Full", "Parts")):
+        needed = ("Filename", "ISO_639-3", "Language")
+        for row in _records(catalogues[0], needed, ("Full", "Parts", "Year")):
             name = row["Filename"].removesuffix(".xml")
             whole = (row["Full"] == "True" or row["Parts"] == "NT") and not name.endswith("-PART")
             yield Offer(
@@ -105,7 +108,7 @@ class BibleCorpus(_Bibles):
                 name,
                 row["ISO_639-3"],
                 row["Language"],
-                f"Bible of {row.get('Year') or 'unknown date'}",
+                f"Bible of {row['Year'] or 'unknown date'}",
                 "CC0 as a collection; the translation's own copyright is not stated",
                 chapters=CHAPTERS if whole else None,
             )
@@ -190,18 +193,19 @@ def listed(site: Site, catalogues: Sequence[InputFile]) -> list[Offer]:
     return offers
 
 
-def _records(file: InputFile, needed: Sequence[str]) -> Iterator[dict[str, str]]:
+def _records(
+    file: InputFile, needed: Sequence[str], optional: Sequence[str]
+) -> Iterator[dict[str, str]]:
     rows = tables.rows(file)
-    header = tables.find_header(rows, dict.fromkeys(needed, ()))
+    names = dict.fromkeys([*needed, *optional], ())
+    header = tables.find_header(rows, names, needed)
     if header is None:
         raise file.error("this is not the catalogue. The network may want you to sign in.")
-    names = rows[header.place].cells
-    if len(rows[-1].cells) < len(names):
+    if len(rows[-1].cells) < len(rows[header.place].cells):
         raise file.error("this catalogue is cut short.", rows[-1].line)
     for row in rows[header.place + 1 :]:
-        columns = {name: column for column, name in enumerate(names)} | header.columns
-        yield {name: one_line(row.cell(column)) for name, column in columns.items()}
+        yield {name: one_line(row.cell(header.columns.get(name))) for name in names}
 
 
-def _number(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 9 else 0
+def _number(text: str) -> int | None:
+    return int(text) if text.isdecimal() and len(text) < 9 else None
