@@ -5,7 +5,8 @@ imported only when a component is used. Nothing else in baat imports this module
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from contextlib import suppress
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,7 +14,6 @@ from spacy.language import Language
 from spacy.parts_of_speech import IDS
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Token
-from spacy.util import minibatch
 
 from baat.errors import InputError
 
@@ -38,10 +38,10 @@ class Component:
         self._tagger: Tagger | None = None
         # A saved pipeline is built from its config before its data is read, on a computer that
         # may lack this file. So the lack is an error only when the tagger is needed.
-        try:
-            self._data = Path(model).expanduser().read_bytes() if model else None
-        except OSError:
-            self._data = None
+        self._data: bytes | None = None
+        with suppress(OSError):
+            if model and Path(model).is_file():
+                self._data = Path(model).read_bytes()
 
     @property
     def tagger(self) -> "Tagger":
@@ -57,7 +57,8 @@ class Component:
         return doc
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        for batch in minibatch(docs, size=batch_size):
+        stream = iter(docs)
+        while batch := list(islice(stream, batch_size)):
             self._annotate(batch)
             yield from batch
 
@@ -101,7 +102,7 @@ class Component:
             feats = tagged.layer("feats")
             feats = feats.recode(map(_features, feats.values))
             for token, features in zip(tokens, feats.tolist(), strict=True):
-                token.set_morph(features)
+                token.set_morph(features)  # type: ignore[attr-defined]
         for token in (token for doc in docs for token in doc if token.is_space):
             token.pos_, token.tag_ = "SPACE", "_SP"
 

@@ -2,6 +2,22 @@ import click
 
 from baat.cli.group import Command
 
+# Click's own script for PowerShell leaves paths with spaces unquoted. This one asks as bash does
+# and offers no files, whereupon PowerShell completes them itself.
+POWERSHELL = r"""
+Register-ArgumentCompleter -Native -CommandName baat -ScriptBlock {
+    param($word, $command, $cursor)
+    $before = @($command.CommandElements | Where-Object { $_.Extent.EndOffset -lt $cursor })
+    $env:COMP_WORDS = (@($before.Extent.Text) + $word) -replace '[\s\\''"]', '_' -join ' '
+    $env:COMP_CWORD = $before.Count
+    $env:_BAAT_COMPLETE = 'bash_complete'
+    try {
+        baat | Where-Object { $_ -like 'plain,*' } | ForEach-Object { $_.Substring(6) }
+    } finally {
+        $env:_BAAT_COMPLETE = $env:COMP_WORDS = $env:COMP_CWORD = $null
+    }
+}"""
+
 
 @click.command(cls=Command)
 @click.argument(
@@ -19,8 +35,9 @@ def completion(ctx: click.Context, shell: str) -> None:
     baat completion fish | source
     baat completion powershell | Out-String | Invoke-Expression
     """
-    from click.shell_completion import get_completion_class
+    from click.shell_completion import shell_complete
 
-    if not (script := get_completion_class(shell)):
-        raise click.ClickException(f"{shell} needs click 8.5. Run: pip install --upgrade click")
-    click.echo(script(ctx.find_root().command, {}, "baat", "_BAAT_COMPLETE").source())
+    if shell == "powershell":
+        click.echo(POWERSHELL)
+    else:
+        shell_complete(ctx.find_root().command, {}, "baat", "_BAAT_COMPLETE", f"{shell}_source")

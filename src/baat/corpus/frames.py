@@ -61,8 +61,7 @@ def from_frame(frame: Any, names: Mapping[str, str]) -> Corpus:
         layers["token"] = _whole_tokens(layers["token"], starts, positions)
     corpus = Corpus(forms, np.append(starts, len(forms)), layers)
     if "tag" in columns:
-        tagged = corpus.untagged().with_tags(_layer(columns["tag"]))
-        corpus = corpus.with_layers(**tagged.layers)
+        corpus = corpus.untagged().with_tags(_layer(columns["tag"]))
     if "confidence" in columns:
         corpus = replace(corpus, confidence=_numbers(columns["confidence"]).astype(np.float32))
 

@@ -9,7 +9,10 @@ from baat.corpus.verses import label
 from baat.text.scripts import direction_of
 
 SENTENCES, WORDS, LETTERS = 20, 200, 60
-GREY = ("PUNCT", "SYM", "X")
+# The open classes are far apart, and each closed class is a paler neighbour of one of them.
+OPEN = {"NOUN": 210, "PROPN": 265, "VERB": 5, "ADJ": 125, "ADV": 45, "INTJ": 315}
+CLOSED = {"PRON": 190, "DET": 150, "NUM": 95, "AUX": 20, "PART": 335, "ADP": 60}
+CLOSED |= {"CCONJ": 245, "SCONJ": 290}
 
 # Styles are inline, as notebook viewers drop style sheets. A tag has both its colours stated and
 # a word neither, so that light and dark themes both work.
@@ -39,14 +42,16 @@ def sentence_html(sentence: Sentence) -> str:
 
 
 def _word(word: Word) -> str:
-    details = [word[name] for name in ("xpos", "feats", "lemma") if word[name] != word.tag]
+    details = [word["upos"] and word["xpos"], word["feats"], word["lemma"]]
     if word.confidence is not None:
         details.append(f"{word.confidence:.0%}")
     title = " ".join(map(_text, filter(None, details)))
     tag = (
         word.tag and f' <span dir="auto" style="{_TAG}{_colour(word.tag)}">{_text(word.tag)}</span>'
     )
-    form = f'<span dir="auto">{_text(word.form)}</span>'
+    # Signs take the sentence's direction, so that brackets face the right way.
+    own = ' dir="auto"' * any(map(str.isalnum, word.form[:LETTERS]))
+    form = f"<span{own}>{_text(word.form)}</span>"
     return f'<span style="{_WORD}" title="{title}">{form}{tag}</span>'
 
 
@@ -56,7 +61,8 @@ def _text(text: str) -> str:
 
 def _colour(tag: str) -> str:
     """The same for a tag in every corpus."""
-    if tag in GREY:
+    hue = (OPEN | CLOSED).get(tag)
+    if hue is None and tag in UPOS:
         return "#ddd"
-    number = UPOS.index(tag) if tag in UPOS else zlib.crc32(tag.encode(errors="replace"))
-    return f"hsl({number * 137 % 360},70%,{(76, 86)[number % 2]}%)"
+    hue = hue or zlib.crc32(tag.encode(errors="replace")) % 360
+    return f"hsl({hue},75%,{88 if tag in CLOSED else 76}%)"

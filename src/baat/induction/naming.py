@@ -122,6 +122,8 @@ def name_classes(
     named = distilled(corpus, tags, layer, seed)
     named.tagset, named.tokeniser = scheme, tagger.tokeniser
     named.provenance = provenance("naming classes", corpus, seed=seed, names=dict(names))
+    origin = tagger.provenance | {"classes": len(classes)}
+    named.provenance["ancestors"] = [{"method": tagger.method, "provenance": origin}]
     return named
 
 
