@@ -18,6 +18,13 @@ language = click.option(
 @click.option(
     "--gold", type=options.INPUT, multiple=True, metavar="FILE", help="Add a tagged text's words."
 )
+@click.option(
+    "--against",
+    type=options.INPUT,
+    metavar="FILE",
+    help="Report how far the words agree with this dictionary.",
+)
+@options.as_json
 @options.output
 @language
 @options.tagset
@@ -25,6 +32,8 @@ language = click.option(
 def lexicon(
     files: tuple[str, ...],
     gold: tuple[str, ...],
+    against: str | None,
+    as_json: bool,
     output: str | None,
     language: str,
     tagset: str | None,
@@ -35,6 +44,7 @@ def lexicon(
     \b
     baat lexicon dictionary.lift pronouns.txt names.txt -o words.xlsx
     baat lexicon --gold gold.conllu -o words.lift --language wo
+    baat lexicon voted.tsv --against wiktionary.jsonl
     """
     from baat.corpus import Lexicon
     from baat.corpus.levels import reduced
@@ -44,12 +54,27 @@ def lexicon(
 
     if not files and not gold:
         raise click.UsageError("give some lexicons, or tagged text with --gold.")
+    if as_json and not against:
+        raise click.UsageError("--json prints the figures of --against.")
     scheme = tagset_of(tagset)
-    corpora = (read_gold(path, tagset=scheme, encoding=encoding) for path in gold)
-    found = [
-        Lexicon.from_corpus(reduced(it, scheme.layer_in(it)) if scheme else it) for it in corpora
-    ]
-    emit_lexicon(read_lexicon([*files, *found], scheme, encoding), output, language)
+    corpora = [read_gold(path, tagset=scheme, encoding=encoding) for path in gold]
+    corpora = [reduced(it, scheme.layer_in(it)) if scheme else it for it in corpora]
+    words = read_lexicon([*files, *map(Lexicon.from_corpus, corpora)], scheme, encoding)
+    if output or not against:
+        emit_lexicon(words, output, language)
+    if against:
+        import json
+        from dataclasses import asdict
+
+        from baat.projection import dictionary
+
+        reference = dictionary.read_reference(against, scheme, encoding)
+        text = (row for corpus in corpora for row in dictionary.occurrences(corpus))
+        levels = dictionary.agreement(words, reference, text)
+        if as_json:
+            click.echo(json.dumps({name: asdict(it) for name, it in levels.items()}, indent=2))
+        else:
+            click.echo(dictionary.agreement_table(levels, f"Against {against}", "tags").text())
 
 
 def emit_lexicon(words: "Lexicon", output: str | None, language: str) -> None:

@@ -37,7 +37,7 @@ def lift_entries(file: InputFile) -> Iterator[Listed]:
             category = "" if info is None else info.get("value", "").strip()
             stated = {it.get("value") for it in sense.iterfind(f"trait[@name='{_KIND}']")}
             kind = next((kind for kind in KINDS if kind in stated), None)
-            free = (it for it in words if _is_free(it) or kind)
+            free = (it for it in words if is_free(it) or kind)
             yield from (Listed(xml.line(sense), it, category, kind=kind) for it in free)
 
 
@@ -70,8 +70,8 @@ def toolbox_entries(file: InputFile) -> Iterator[Listed]:
         # \pn repeats \ps in the national language.
         senses = [it for it in record if it.marker == "ps"]
         for sense in senses or [it for it in record if it.marker == "pn"]:
-            yield from (Listed(sense.line, it, sense.value.strip()) for it in words if _is_free(it))
+            yield from (Listed(sense.line, it, sense.value.strip()) for it in words if is_free(it))
 
 
-def _is_free(form: str) -> bool:
+def is_free(form: str) -> bool:
     return bool(form) and form[0] not in "-*" and form[-1] != "-"

@@ -1,4 +1,4 @@
-"""Lexicons in files: tables, word lists, and LIFT and Toolbox dictionaries."""
+"""Lexicons in files: tables, word lists, and LIFT, Toolbox and Wiktionary dictionaries."""
 
 import math
 import os
@@ -11,7 +11,8 @@ from pathlib import PurePath
 from baat.corpus import Lexicon, Tagset
 from baat.corpus.lexicon import KINDS, Entry, Kind
 from baat.errors import notes
-from baat.formats import conllu, tables, toolbox, xml
+from baat.formats import conllu, tables, toolbox, wiktionary, xml
+from baat.formats.bitexts import jsonl
 from baat.formats.categories import categories_in, is_name, tag_of
 from baat.formats.dictionaries import Listed, lift_entries, to_lift, toolbox_entries
 from baat.formats.given import GivenTagset, tagset_of
@@ -78,10 +79,14 @@ def _read(file: InputFile, tagset: Tagset | None) -> Lexicon:
         return _from_dictionary(file, list(lift_entries(file)), scheme)
     if not workbook and toolbox.is_toolbox(file):
         return _from_dictionary(file, list(toolbox_entries(file)), scheme)
+    if not workbook and jsonl.matches(file.preview()):
+        return _from_dictionary(file, list(wiktionary.entries(file)), scheme)
     if not workbook and conllu.matches(file.preview()):
         advice = "To make one of its words: baat lexicon --gold FILE -o words.tsv"
         raise file.error(f"this is tagged text, not a lexicon. {advice}")
     listed = list(_table_entries(file, scheme))
+    for it in listed:
+        tables.intact(it.word, file, it.line)
     if not listed:
         notes.warning("%s has no entries, or none that is accepted.", file.name)
     parts = cache(partial(categories_in, tagset=scheme))
@@ -125,16 +130,16 @@ def _from_dictionary(file: InputFile, listed: list[Listed], tagset: Tagset) -> L
 
 
 def _table_entries(file: InputFile, tagset: Tagset) -> Iterator[Listed]:
-    rows = [row for row in tables.rows(file) if not re.match(r"#\s*\w|```", row.cells[0])]
+    rows = [row for row in tables.rows(file, _header) if not _is_comment(row.cells[0])]
     if not rows:
         raise file.error("this lexicon is empty.")
-    header = tables.find_header(rows, COLUMNS, ["word", "tag"])
-    if header := header or tables.find_header(rows, COLUMNS, ["tag", "examples"]):
+    if header := _header(rows):
         titles = rows[header.place].cells
         body = [row for row in rows[header.place + 1 :] if row.cells != titles]
         return _under_header(file, header.columns, _without_titles(file, body))
     rows = [tables.Row(row.line, [cell for cell in row.cells if cell]) for row in rows]
-    labelled = 2 * sum(bool(re.match(r"[^:]+:\s", row.cells[0])) for row in rows) > len(rows)
+    labelled = 2 * sum(map(_is_labelled, rows)) > len(rows)
+    rows = _unwrapped(file, rows) if labelled else rows
     if labelled or not _has_columns(rows):  # In "NOUN: xar, kër" commas part no columns.
         rows = [
             tables.Row(row.line, " ".join(row.cells).replace(" : ", ": ").split()) for row in rows
@@ -143,6 +148,32 @@ def _table_entries(file: InputFile, tagset: Tagset) -> Iterator[Listed]:
         if not _has_columns(words) or (tag and is_name(tag, tagset)):
             return _word_list(file, words, tag, tagset)
     return _without_header(file, _without_titles(file, rows), tagset)
+
+
+def _header(rows: list[tables.Row]) -> tables.Header | None:
+    header = tables.find_header(rows, COLUMNS, ["word", "tag"])
+    return header or tables.find_header(rows, COLUMNS, ["tag", "examples"])
+
+
+def _is_comment(cell: str) -> bool:
+    return bool(re.match(r"#\s*\w|```", cell)) and not tables.is_error(cell)
+
+
+def _is_labelled(row: tables.Row) -> bool:
+    return bool(re.match(r"[^:]+:\s", row.cells[0]))
+
+
+def _unwrapped(file: InputFile, rows: list[tables.Row]) -> list[tables.Row]:
+    """In "NOUN: xar, kër", a line with no tag goes on with the list above it."""
+    lists: list[tables.Row] = []
+    for row in rows:
+        if _is_labelled(row) or row.cells[0].endswith(":") or row.cells[0].split()[0].isupper():
+            lists.append(row)
+        elif lists:
+            lists[-1].cells.extend(row.cells)
+        elif not tables.is_heading(file, row):
+            raise file.error(f"{row.cells[0][:40]!r} has no tag.", row.line)
+    return lists
 
 
 def _has_columns(rows: list[tables.Row]) -> bool:

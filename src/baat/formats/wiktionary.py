@@ -1,0 +1,46 @@
+"""One language of Wiktionary as wiktextract writes it, a JSON object a line (see kaikki.org)."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from baat.formats.dictionaries import Listed, is_free
+from baat.storage import InputFile
+
+# Wiktionary does not say which kind a conjunction is.
+_CATEGORIES = {"conj": ("coordinating conjunction", "subordinating conjunction")}
+_NOT_WORDS = {"affix", "circumfix", "infix", "interfix", "prefix", "suffix", "root", "character"}
+_NOT_WORDS |= {"phrase", "prep_phrase", "proverb", "romanization", "soft-redirect", "hard-redirect"}
+# Rows of an inflection table that describe the word and are no form of it.
+_NOT_FORMS = {"table-tags", "inflection-template", "class", "classifier", "auxiliary"}
+_NOT_FORMS |= {"romanization", "error-unrecognized-form"}
+
+
+def entries(file: InputFile) -> Iterator[Listed]:
+    """Each headword and its inflected forms. The file is streamed, as most of it is not needed."""
+    language = None
+    lines = (line for block in file.blocks() for line in block.removesuffix("\n").split("\n"))
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            entry = json.loads(line)
+            if entry.get("pos") is None or entry["pos"] in _NOT_WORDS:  # As in a redirect.
+                continue
+            words, category = _words(entry), entry["pos"].strip()
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            shape = '{"word": "...", "pos": "..."}'
+            raise file.error(f"each line must be one whole entry: {shape}.", number) from None
+        code = entry.get("lang_code")
+        if (language := language or code) != code and code:
+            cause = f"this mixes languages ({language!s:.20}, {code!s:.20})."
+            raise file.error(f"{cause} Give the extract of one.", number)
+        for name in _CATEGORIES.get(category, [category]):
+            yield from (Listed(number, word, name) for word in words)
+
+
+def _words(entry: dict[str, Any]) -> list[str]:
+    forms = (it for it in entry.get("forms") or () if _NOT_FORMS.isdisjoint(it.get("tags") or ()))
+    words = [entry["word"].strip(), *(it.get("form", "").strip() for it in forms)]
+    "".join(words).encode()  # Half of a character, from a \u escape, could never be written.
+    return list(filter(is_free, dict.fromkeys(words)))
