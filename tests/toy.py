@@ -58,3 +58,32 @@ def gospel(source="eng", start="MRK 1:1"):
 
 def accuracy(tagged, gold, layer="upos"):
     return np.mean(np.array(tagged.layer(layer).tolist()) == np.array(gold.layer(layer).tolist()))
+
+
+def pairs(count, seed=0, nouns=range(40), senses=None):
+    """French-like sentences and their translations, where an adjective comes before its noun.
+
+    Names and numbers are new each time. ``senses`` gives some nouns another's translation.
+    """
+    rng, spell = random.Random(seed), random.Random(1)
+    words = [["".join(spell.choices(SYLLABLES, k=k)) for k in (3, 4)] for _ in range(120)]
+
+    def phrase():
+        if rng.random() < 0.15:
+            return ["".join(rng.choices("bcfhjpvxyz", k=6)).title()] * 2
+        noun, adjective = rng.choice(nouns), words[rng.randrange(100, 110)]
+        ours, theirs = words[noun][0], words[(senses or {}).get(noun, noun)][1]
+        if rng.random() < 0.4:
+            ours, theirs = f"{ours} {adjective[0]}", f"{adjective[1]} {theirs}"
+        return f"l'{ours}", f"{theirs} bi"
+
+    def sentence():
+        parts = [phrase(), words[rng.randrange(110, 120)], phrase()]
+        if rng.random() < 0.3:
+            parts.append(
+                [f"{word} {year}" for year in [rng.randrange(9999)] for word in ("en", "ci")]
+            )
+        ours, theirs = (" ".join(side) for side in zip(*parts, strict=True))
+        return f"{ours[0].upper()}{ours[1:]} !", f"{theirs[0].upper()}{theirs[1:]}!"
+
+    return [sentence() for _ in range(count)]

@@ -7,6 +7,7 @@ from baat.cli import options
 from baat.cli.group import Command
 
 METHODS = ["phrase", "lstm", "bilstm", "lstm-attention", "bilstm-attention", "transformer"]
+NEURAL_OPTIONS = ["minutes", "epochs", "preset", "vectors", "curves"]
 
 model = click.argument("model", type=options.INPUT, metavar="MODEL")
 reverse = click.option(
@@ -49,6 +50,30 @@ def mt() -> None:
     metavar="FILE",
     help="More text in the target language. Repeats.",
 )
+@click.option(
+    "--minutes",
+    type=click.FloatRange(0, min_open=True),
+    metavar="N",
+    help="Neural: fit the training into this time.",
+)
+@click.option(
+    "--epochs", type=click.IntRange(1), metavar="N", help="Neural: the most passes over the pairs."
+)
+@click.option(
+    "--preset",
+    type=click.Choice(["sencorpus"], case_sensitive=False),
+    help="LSTMs: the settings of the SenCorpus paper.",
+)
+@click.option(
+    "--vectors",
+    type=options.INPUT,
+    multiple=True,
+    metavar="FILE",
+    help="Neural: word vectors of either language to start from. Repeats.",
+)
+@click.option(
+    "--curves", type=options.OUTPUT, metavar="FILE", help="Neural: draw the losses in an .svg file."
+)
 @reverse
 @options.languages
 @options.encoding
@@ -62,10 +87,16 @@ def train(bitexts: tuple[str, ...], output: str, **settings: Any) -> None:
     baat convert french.zip wolof.zip --to tsv -o bible.tsv
     baat mt train news.tsv bible.tsv -o fr-wo.baat
     baat mt train news.tsv bible.tsv --reverse -o wo-fr.baat
+    baat mt train news.tsv bible.tsv --method transformer --minutes 60 -o neural.baat
     """
     from baat import translation
     from baat.cli.terminal import command_line
 
+    neural = {name: value for name in NEURAL_OPTIONS if (value := settings.pop(name))}
+    if settings["method"] != "phrase":
+        settings |= neural | {"checkpoint": f"{output}.checkpoint"}
+    elif neural:
+        raise click.UsageError(f"--{min(neural)} needs a neural --method, such as transformer.")
     translator = translation.train(bitexts, **settings)
     translator.save(output)
     click.echo(f"Learned from {translator.provenance['pairs']:,} pairs. Saved {output}.", err=True)
@@ -110,3 +141,27 @@ def score(model: str, bitext: str, as_json: bool, **reading: Any) -> None:
 
     result = translation.score(translation.load(model), pairs_of(bitext, **reading))
     click.echo(json.dumps(result.as_dict(), indent=2) if as_json else result.text())
+
+
+@mt.command(cls=Command)
+@model
+@options.sheet
+def dictionary(model: str, output: str | None) -> None:
+    """List the translations that a phrase model learned for each word.
+
+    \b
+    baat mt dictionary fr-wo.baat -o words.xlsx
+    """
+    from baat import translation
+    from baat.errors import InputError
+    from baat.formats.spreadsheets import delimited, write_table
+    from baat.translation.phrase import PhraseTranslator
+
+    translator = translation.load(model)
+    if not isinstance(translator, PhraseTranslator):
+        raise InputError("only the method phrase has a dictionary.", model)
+    rows = [("source", "target", "probability", "count"), *translator.dictionary()]
+    if output and output != "-":
+        write_table(output, rows)
+    else:
+        click.echo(delimited(rows, "\t"), nl=False)

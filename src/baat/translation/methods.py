@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
@@ -13,7 +12,7 @@ from baat.formats.bitexts import read_bitext
 from baat.formats.divisions import files_of
 from baat.formats.given import Given
 from baat.storage import PathLike, container
-from baat.translation.translator import KIND, Translator
+from baat.translation.translator import KIND, Translator, turned
 
 NEURAL = ("lstm", "bilstm", "lstm-attention", "bilstm-attention", "transformer")
 METHODS = ("phrase", *NEURAL)
@@ -43,10 +42,8 @@ def train(
     def read(pairs: GivenPairs) -> Bitext:
         return pairs_of(pairs, languages=languages, reverse=reverse, encoding=encoding)
 
-    lines = [sentence.text for part in files_of(text, None, encoding) for sentence in part]
-    translator.fit(list(map(read, given)), None if dev is None else read(dev), lines)
-    translator.provenance["reversed"] = reverse
-    return translator
+    lines = [line for part in files_of(text, None, encoding) for line in part.texts()]
+    return translator.fit(list(map(read, given)), None if dev is None else read(dev), lines)
 
 
 def untrained(method: str, **settings: Any) -> Translator:
@@ -74,6 +71,4 @@ def pairs_of(
 ) -> Bitext:
     if not isinstance(given, Bitext):
         given = read_bitext(given, languages=languages, encoding=encoding)
-    if not reverse:
-        return given
-    return replace(given, source=given.target, target=given.source, languages=given.languages[::-1])
+    return turned(given) if reverse else given

@@ -48,7 +48,7 @@ def score(translator: Translator, bitext: Bitext) -> Score:
     """Translate the first side of each complete pair, and compare that with the second."""
     from sacrebleu.metrics import BLEU, CHRF
 
-    pairs = usable(bitext)
+    pairs = translator.oriented(usable(bitext))
     references = [pairs.target]
     bleu, chrf = BLEU(references=references, force=True), CHRF(references=references)
 

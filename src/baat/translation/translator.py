@@ -1,7 +1,9 @@
 """The protocol that every translation method follows: ``fit``, ``translate``, ``save``."""
 
 import re
+import textwrap
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
@@ -12,11 +14,12 @@ import numpy as np
 
 from baat.corpus import Bitext, Corpus
 from baat.corpus.bitext import Languages
-from baat.errors import InputError
+from baat.errors import InputError, notes
 from baat.storage import PathLike, container
 from baat.storage.container import State
 
 KIND = "translator"
+MOST_CHARACTERS = 2000  # In a piece, even if it has no spaces.
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
@@ -29,6 +32,8 @@ class Translator(ABC):
 
     languages: Languages = ("", "")
     provenance: dict[str, Any]
+    commonest: Sequence[Sequence[str]] = ((), ())
+    """Words of the source and of the target language, by which to tell the two apart."""
 
     def __init__(self, *, seed: int = 0) -> None:
         self.seed = seed
@@ -43,11 +48,24 @@ class Translator(ABC):
         if not bitexts:
             raise InputError("give at least one file of sentence pairs.")
         bitexts = [usable(bitext) for bitext in bitexts]
+        self.commonest = _commonest(bitexts[0])
+        bitexts = list(map(self.oriented, bitexts))
         self.languages = next((it.languages for it in bitexts if all(it.languages)), ("", ""))
         self.provenance = {"baat": version("baat"), "made by": "mt train", "seed": self.seed}
         self.provenance["pairs"] = sum(map(len, bitexts))
-        self._fit(bitexts, None if dev is None else usable(dev), list(filter(None, tidied(text))))
+        dev = None if dev is None else self.oriented(usable(dev))
+        self._fit(bitexts, dev, list(filter(None, tidied(text))))
         return self
+
+    def oriented(self, bitext: Bitext) -> Bitext:
+        """With its sides changed over, if each is clearly in the other's language."""
+        found = _commonest(bitext)
+        shared = np.array([[len({*a} & {*b}) for b in found] for a in self.commonest])
+        if min(shared[0, 1], shared[1, 0]) < 2 * shared.diagonal().max() + 3:
+            return bitext
+        message = "%s has the languages the other way round, so its columns were changed over."
+        notes.warning(message, bitext.name or "A bitext")
+        return turned(bitext)
 
     def translate(self, lines: Iterable[str]) -> list[str]:
         """Exactly one line for each of ``lines``: an empty one for an empty one."""
@@ -70,11 +88,13 @@ class Translator(ABC):
             "method": self.method,
             "provenance": self.provenance,
             "languages": self.languages,
+            "commonest": self.commonest,
             "model": self._state(),
         }
 
     def restore(self, state: State) -> Self:
         self.provenance, self.languages = state["provenance"], tuple(state["languages"])
+        self.commonest = state.get("commonest", self.commonest)
         self._restore(state["model"])
         return self
 
@@ -94,13 +114,25 @@ class Translator(ABC):
 
     def _pieces(self, line: str) -> Iterator[str]:
         """A long line as its sentences, and a long sentence in equal parts."""
-        if line.count(" ") < self.longest:
+        if line.count(" ") < self.longest and len(line) <= MOST_CHARACTERS:
             yield from filter(None, [line])
             return
-        for sentence in Corpus.from_text(line):
-            words = sentence.text.split()
+        for words in map(str.split, Corpus.from_text(line).texts()):
             size = ceil(len(words) / ceil(len(words) / self.longest))
-            yield from (" ".join(words[at : at + size]) for at in range(0, len(words), size))
+            for at in range(0, len(words), size):
+                part = " ".join(words[at : at + size])
+                yield from textwrap.wrap(part, MOST_CHARACTERS, break_on_hyphens=False)
+
+
+def _commonest(bitext: Bitext) -> list[list[str]]:
+    step = len(bitext) // 2000 + 1
+    sides = (" ".join(it[::step]).lower().split() for it in (bitext.source, bitext.target))
+    return [[word for word, _ in Counter(words).most_common(100)] for words in sides]
+
+
+def turned(bitext: Bitext) -> Bitext:
+    languages = bitext.languages[1], bitext.languages[0]
+    return replace(bitext, source=bitext.target, target=bitext.source, languages=languages)
 
 
 def tidied(lines: Iterable[str]) -> list[str]:
