@@ -126,7 +126,8 @@ def undo(
         rows = {(_name(row), row.pk): row for row in rows_of(target)}
         for revision in target.revisions.order_by("-pk"):
             row = rows[revision.model, revision.row]
-            if row.state() != revision.after:
+            # A revision lacks the columns that were added after it.
+            if row.state() != row.state() | revision.after:
                 raise Conflict(row)
             check(row, revision.before)
             restoring.send(None, change=target, row=row, state=revision.before)

@@ -101,6 +101,13 @@ def write(
     return True
 
 
+def use_draft(recorder: Recorder, item: TaskItem, draft: str) -> None:
+    """Even if its text is only kept as a rival, since that may yet be chosen."""
+    if not 0 < len(draft) <= MAX_CHARACTERS:
+        raise InputError(_("A translation has at most %d characters.") % MAX_CHARACTERS)
+    recorder.save(item, machine_draft=draft)
+
+
 def dismiss(recorder: Recorder, item: TaskItem, by: str) -> None:
     recorder.save(item, rivals={name: text for name, text in item.rivals.items() if name != by})
 
@@ -127,7 +134,13 @@ def accept(recorder: Recorder, item: TaskItem) -> None:
     if not item.text.strip():
         raise InputError(_("There is no translation to accept."))
     recorder.save(item, status=Status.ACCEPTED, comment="")
-    pivots.translate(recorder, item.original, item.task.target, item.text.strip())
+    pivots.translate(
+        recorder,
+        item.original,
+        item.task.target,
+        item.text.strip(),
+        post_edited=bool(item.machine_draft),
+    )
 
 
 def send_back(recorder: Recorder, item: TaskItem, comment: str) -> None:

@@ -28,6 +28,8 @@ class Selection:
     domains: Collection[str] | None = None
     statuses: Collection[str] | None = None
     licences: Collection[str] | None = None
+    post_edited: bool | None = None
+    """Whether to keep only the pairs with a sentence that began as a machine draft, or the rest."""
 
     def segments(self) -> QuerySet[Segment]:
         """The source side, joined to the target side as ``pivot__segments``."""
@@ -39,6 +41,10 @@ class Selection:
         if self.domains is not None:
             within = allowed.filter(domain__in=self.domains)
             wanted = Q(source__in=within) | Q(pivot__segments__source__in=within)
+        if self.post_edited:
+            wanted &= Q(post_edited=True) | Q(pivot__segments__post_edited=True)
+        elif self.post_edited is not None:
+            wanted &= Q(post_edited=False, pivot__segments__post_edited=False)
         return Segment.objects.filter(
             wanted,
             language=self.source,

@@ -115,6 +115,15 @@ class ExportForm(forms.Form):
         coerce=int,
         required=False,
     )
+    drafts = forms.ChoiceField(
+        label=_("Pairs from machine drafts"),
+        choices=[
+            ("", _("Include them")),
+            ("without", _("Leave them out")),
+            ("only", _("Only those")),
+        ],
+        required=False,
+    )
     domain = _ticks(_("Domain"))
     status = _ticks(_("Translation status"), choices=Source.Status.choices)
     licence = _ticks(_("Licence"))
@@ -145,9 +154,10 @@ class ExportForm(forms.Form):
 
     def selection(self) -> Selection:
         values = self.cleaned_data
-        ticked = (
+        domains, statuses, licences = (
             [*values[name], *[""] * (NONE in values[name])]
             for name in ("domain", "status", "licence")
         )
         sides = self.languages[values["source"]], self.languages[values["target"]]
-        return Selection(self.project, *sides, *ticked)
+        post_edited = {"only": True, "without": False}.get(values["drafts"])
+        return Selection(self.project, *sides, domains, statuses, licences, post_edited)

@@ -14,7 +14,7 @@ from baat.collection.translation_memory import (
     likeness,
 )
 from baat.web.memory import Kept
-from baat.web.parallel import assignments, pivots
+from baat.web.parallel import assignments, drafts, pivots
 from baat.web.parallel.models import Segment, Task, TaskItem
 
 SHOWN, PATIENCE = 3, 0.1
@@ -26,6 +26,7 @@ WARNINGS = {
     "copied": _("It is the same as the original"),
     "numbers": _("The numbers differ"),
     "length": _("Its length is unusual"),
+    "unedited": _("The machine draft was not changed"),
 }
 
 _indexes: Kept[tuple[list[int], TranslationMemory]] = Kept()
@@ -57,11 +58,13 @@ def usual_ratio(task: Task) -> float:
 
 
 def warnings(item: TaskItem, ratio: float) -> list[str]:
-    return [str(WARNINGS[it]) for it in pair_warnings(item.original.text, item.text, ratio)]
+    found = pair_warnings(item.original.text, item.text, ratio)
+    unedited = bool(item.machine_draft) and item.text.strip() == item.machine_draft
+    return [str(WARNINGS[it]) for it in [*found, *["unedited"] * unedited]]
 
 
 def about(item: TaskItem, patience: float = PATIENCE) -> dict[str, Any]:
-    """Similar translations and glosses. They are not ``complete`` until the index is made."""
+    """Similar translations, glosses and a machine draft, ``complete`` once all are ready."""
     task, text = item.task, item.original.text
     index = _index(task, patience)
     ids = [index[0][pair] for pair in index[1].candidates(text)] if index else []
@@ -88,4 +91,6 @@ def about(item: TaskItem, patience: float = PATIENCE) -> dict[str, Any]:
         if score >= MIN_LIKENESS
     ]
     glosses = list(index[1].glosses(text).items()) if index else []
-    return {"similar": similar, "glosses": glosses, "complete": bool(index)}
+    draft = drafts.draft(item, patience)
+    complete = bool(index) and draft is not None
+    return {"similar": similar, "glosses": glosses, "draft": draft or "", "complete": complete}

@@ -81,7 +81,7 @@ class Pivot(models.Model):
 class Segment(Tracked):
     """A sentence in one language. Every sentence of a document starts on a pivot of its own."""
 
-    TRACKED = ("text", "pivot_id")
+    TRACKED = ("text", "pivot_id", "post_edited")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     pivot = models.ForeignKey(Pivot, models.CASCADE, related_name="segments")
@@ -99,6 +99,8 @@ class Segment(Tracked):
     key = models.CharField(max_length=24, default="")
     """Shared by duplicates."""
     text = models.TextField()
+    post_edited = models.BooleanField(default=False)
+    """Whether its translator started from a machine draft."""
 
     class Meta:
         constraints = (
@@ -107,6 +109,9 @@ class Segment(Tracked):
             ),
         )
         indexes = (
+            models.Index(
+                fields=["source", "language"], condition=Q(post_edited=True), name="post_edited"
+            ),
             # This also answers counts and sums without reading a row.
             models.Index(
                 fields=["source", "language", "position", "removed", "joined", "words"],
@@ -151,7 +156,7 @@ class TaskItem(Tracked):
         RETURNED = "returned", _("Returned")
         ACCEPTED = "accepted", _("Accepted")
 
-    TRACKED = ("text", "status", "comment", "rivals")
+    TRACKED = ("text", "status", "comment", "rivals", "machine_draft")
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="items")
     original = models.ForeignKey(Segment, models.CASCADE, related_name="items")
@@ -162,6 +167,28 @@ class TaskItem(Tracked):
     """The reviewer's."""
     rivals = models.JSONField(default=dict)
     """Texts that would have overwritten newer work, by who or which file sent them."""
+    machine_draft = models.TextField(blank=True, default="")
+    """The one that the translator chose to start from, if any."""
+
+
+class TranslationModel(models.Model):
+    """What gives machine drafts from one language into another."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="translation_models")
+    language = models.ForeignKey(Language, models.CASCADE, related_name="+")
+    target = models.ForeignKey(Language, models.CASCADE, related_name="+")
+    file = models.CharField(max_length=100)
+    pairs = models.PositiveIntegerField()
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["language", "target"], name="one_translation_model"),
+        )
+
+    @property
+    def path(self) -> Path:
+        return Workspace.current().taggers / self.file
 
 
 class Alignment(models.Model):

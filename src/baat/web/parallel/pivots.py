@@ -15,7 +15,14 @@ def live() -> QuerySet[Segment]:
     return Segment.objects.filter(removed=False, source__removed=False)
 
 
-def translate(recorder: Recorder, original: Segment, language: Language, text: str) -> Segment:
+def translate(
+    recorder: Recorder,
+    original: Segment,
+    language: Language,
+    text: str,
+    *,
+    post_edited: bool = False,
+) -> Segment:
     """Give the original's pivot this text in that language, in place of any that it had."""
     found = live().filter(pivot=original.pivot_id, language=language).first()
     row = found or Segment(
@@ -24,7 +31,8 @@ def translate(recorder: Recorder, original: Segment, language: Language, text: s
         source_id=original.source_id,
         language=language,
     )
-    rewrite(recorder, row, text)
+    recorder.save(row, text=text, post_edited=post_edited)
+    rejoin(recorder, row)
     return row
 
 

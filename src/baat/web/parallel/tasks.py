@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from baat.web import jobs
 from baat.web.models import Project
-from baat.web.parallel import catalogue, proofreading
+from baat.web.parallel import catalogue, drafts, proofreading
 
 
 @jobs.task(_("Reading"))
@@ -19,3 +19,8 @@ def learn_diacritics(project: Project, source: int, language: int, tagged: bool)
     proofreading.learn_diacritics(
         project.sources.get(pk=source), project.languages.get(pk=language), tagged=tagged
     )
+
+
+@jobs.task(_("Training the translation model"))
+def train_translator(project: Project, language: int, target: int) -> None:
+    drafts.train(project, project.languages.get(pk=language), project.languages.get(pk=target))

@@ -42,6 +42,7 @@ KINDS = {
     "edit_task": _("Changed a translation task"),
     "edit_guidelines": _("Changed the guidelines"),
     "translate": _("Translated"),
+    "use_machine_draft": _("Started from a machine draft"),
     "accept_translation": _("Accepted a translation"),
     "return_translation": _("Returned a translation"),
     "confirm_beads": _("Confirmed aligned sentences"),

@@ -41,6 +41,8 @@ def _download(form: ExportForm) -> HttpResponseBase:
         pieces, suffix = exporting.whole(selection, format), exporting.suffix(format)
     first = next(pieces, b"")  # While a refusal can still be shown.
     words = [selection.project.name, *selection.codes]
+    if selection.post_edited:
+        words.append(_("post-edited"))
     if not all(map(is_shareable, selection.licences or ())):
         words.append(_("not-to-share"))
     disposition = content_disposition_header(True, safe_name(f"{'-'.join(words)}.{suffix}"))

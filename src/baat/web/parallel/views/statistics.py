@@ -46,7 +46,11 @@ def statistics(request: Request) -> HttpResponse:
         for rank, (domain, name) in enumerate(list(names.items())[:CHARTED], 1)
     }
     statuses = Counter(sources.values_list("status", flat=True))
+    post_edited = dict(
+        counted.filter(post_edited=True).values_list("language").annotate(Count("pk"))
+    )
     context = {
+        "post_edited": [(it, post_edited[it.pk]) for it in languages if it.pk in post_edited],
         "languages": languages,
         "rows": [
             (name, [(sentences[domain][it.pk], words[domain][it.pk]) for it in languages])

@@ -22,15 +22,16 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from baat.errors import InputError
 from baat.formats import task_sheets
 from baat.storage import InputFile
-from baat.web import history, teams
+from baat.web import history, jobs, teams
 from baat.web.access import Request, body, checked, malformed, requires
 from baat.web.documents import safe_name
 from baat.web.models import Role, User
-from baat.web.parallel import assignments, catalogue, hints
+from baat.web.parallel import assignments, catalogue, drafts, hints
 from baat.web.parallel.assignments import Status
 from baat.web.parallel.forms import CodeField
 from baat.web.parallel.models import Guidelines, Task, TaskItem
 from baat.web.parallel.views.alignments import SourceField
+from baat.web.parallel.views.catalogue import is_busy
 
 TASKS, ITEMS, MAX_SHEET = 20, 50, 20 << 20
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -112,7 +113,14 @@ def _change(
 def listing(request: Request) -> HttpResponse:
     order = F("completed").desc(nulls_first=True), F("deadline").asc(nulls_last=True), "pk"
     page = Paginator(_visible(request).order_by(*order), TASKS).get_page(request.GET.get("page"))
-    context = {"page": page, "tasks": assignments.progress(request.project, list(page))}
+    context: dict[str, Any] = {
+        "page": page,
+        "tasks": assignments.progress(request.project, list(page)),
+    }
+    if request.role >= Role.MANAGER:
+        directions = {(it.language, it.target): None for it in _visible(request).order_by("pk")}
+        context["directions"] = [(*it, drafts.models(*it).first()) for it in directions]
+        context["busy"] = is_busy(request.project)
     return render(request, "parallel/tasks.html", context)
 
 
@@ -234,7 +242,9 @@ def item(request: Request, task: int, item: int) -> HttpResponse:
     def edit(recorder: history.Recorder, _task: Task) -> None:
         row, text = get_object_or_404(items, pk=item), checked(given.get("text", ""), str)
         base = task_sheets.stamp(checked(given.get("base", ""), str))
-        if op in ("draft", "finish"):
+        if op == "machine":
+            assignments.use_draft(recorder, row, checked(given.get("draft"), str))
+        if op in ("machine", "draft", "finish"):
             by = request.user.username
             assignments.write(recorder, row, text, base=base, by=by, done=op == "finish")
         elif op == "dismiss":
@@ -249,6 +259,7 @@ def item(request: Request, task: int, item: int) -> HttpResponse:
             assignments.send_back(recorder, row, text)
 
     kind = f"{op}_translation" if op in ("accept", "return", "draft") else "translate"
+    kind = "use_machine_draft" if op == "machine" else kind
     _change(request, task, kind, edit, checked(given.get("change"), str))
     progress = assignments.progress(request.project, [found])[0]
     counts = {name: progress[name] for name in ("done", "accepted", "total")}
@@ -313,10 +324,25 @@ def withdraw(request: Request, task: int) -> HttpResponse:
     return redirect("task", request.project.pk, task)
 
 
+@requires(Role.MANAGER)
+@require_POST
+def translation_model(request: Request, language: int, target: int) -> HttpResponse:
+    """Train it, or remove it so that no more drafts are offered."""
+    project = request.project
+    sides = [get_object_or_404(project.languages, pk=it) for it in (language, target)]
+    if "remove" in request.POST:
+        drafts.remove(*sides)
+    else:
+        subject = " → ".join(it.code for it in sides)
+        jobs.enqueue(project, "train_translator", subject, language=language, target=target)
+    return redirect("tasks", project.pk)
+
+
 urlpatterns = [
     path("tasks/", listing, name="tasks"),
     path("tasks/new/", new, name="new-task"),
     path("tasks/guidelines/", guidelines, name="guidelines"),
+    path("tasks/model/<int:language>/<int:target>/", translation_model, name="translation-model"),
     path("tasks/<int:task>/", work, name="task"),
     path("tasks/<int:task>/change/", change, name="change-task"),
     path("tasks/<int:task>/withdraw/", withdraw, name="withdraw-task"),

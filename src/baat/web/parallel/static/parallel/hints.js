@@ -6,8 +6,11 @@ import { element, fill } from "../baat/dom.js";
 const WAIT = 150;
 const RETRY = 1500;
 
-/** A panel, and `show(url)` to fill it. `insert` types a text, and `languages` are the two codes. */
-export function hints(languages, insert) {
+/**
+ * A panel, and `show(url)` to fill it. `languages` are the two codes. `insert` types a text, and
+ * `useDraft` a machine draft.
+ */
+export function hints(languages, insert, useDraft) {
   const node = element("div", { class: "hints" });
   const said = (side, ...text) => element("p", { class: "language", dir: "auto", lang: languages[side] }, ...text);
   let timer;
@@ -32,12 +35,18 @@ export function hints(languages, insert) {
     return element("div", { class: "similar" }, said(0, ...pieces), element("div", {}, said(1, target), facts));
   }
 
+  function draft(text) {
+    const use = element("button", { type: "button", onclick: () => useDraft(text) }, gettext("Use this draft"));
+    return element("div", { class: "machine" }, said(1, text), use);
+  }
+
   function load(url, delay) {
     const mine = (timer = setTimeout(async () => {
       // Hints are no reason to interrupt, and the banner tells of a lost connection.
       const found = await get(url).catch(() => null);
       if (!found || timer !== mine) return;
       node.replaceChildren();
+      if (found.draft) node.append(element("h2", {}, gettext("Machine draft: check every word")), draft(found.draft));
       if (found.glosses.length) {
         const words = element("div", { class: "glosses" }, ...found.glosses.map(gloss));
         node.append(element("h2", {}, gettext("Words, as guessed from earlier translations")), words);

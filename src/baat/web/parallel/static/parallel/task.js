@@ -7,7 +7,7 @@ import { hints } from "./hints.js";
 
 const PAUSE = 1000;
 const data = JSON.parse(document.getElementById("data").textContent);
-const panel = hints(data.languages, (text) => current.insert(text));
+const panel = hints(data.languages, (text) => current.insert(text), (text) => current.useDraft(text));
 const button = (label, onclick) => element("button", { type: "button", onclick }, label);
 const written = (text, side) => element("p", { class: "language", dir: "auto", lang: data.languages[side] }, text);
 let current = null;
@@ -50,6 +50,7 @@ class Row {
       "div",
       { class: "row" },
       (begun || item.text) && element("span", { class: "badge" }, begun ? item.label : gettext("Draft")),
+      item.machine_draft && element("span", { class: "badge" }, gettext("From a machine draft")),
       ...(begun || this.skipped ? item.warnings : []).map((it) => element("span", { class: "badge warned" }, it)),
     );
     const note = (level, label, ...rest) => element("div", { class: `notice stack ${level}` }, element("strong", {}, label), ...rest);
@@ -114,17 +115,23 @@ class Row {
     this.typed();
   }
 
+  useDraft(draft) {
+    if (this.field.readOnly) return;
+    this.insert(draft);
+    this.write("machine", { draft });
+  }
+
   replace(text) {
     this.field.value = text;
     this.field.focus();
     this.write("finish");
   }
 
-  write(op) {
+  write(op, more) {
     clearTimeout(this.timer);
     this.timer = null;
     if (op === "finish") this.edited = false;
-    this.send(op, this.field.value);
+    this.send(op, this.field.value, more);
     this.sent = this.field.value;
   }
 
@@ -134,10 +141,10 @@ class Row {
     this.move(1);
   }
 
-  async send(op, text) {
+  async send(op, text, more) {
     this.waiting++;
     try {
-      const answer = await save(this.url, { op, text, base: this.sent });
+      const answer = await save(this.url, { op, text, base: this.sent, ...more });
       showProgress(answer);
       if (this.waiting > 1 || this.timer) return;
       const { item } = answer;
@@ -145,7 +152,7 @@ class Row {
       if (refused) this.edited = false;
       this.show(item);
       if (refused) announce(this.notes.textContent);
-      else if (op !== "draft") announce([item.position, item.label, ...item.warnings].join(". "));
+      else if (!["draft", "machine"].includes(op)) announce([item.position, item.label, ...item.warnings].join(". "));
     } catch (refusal) {
       const advice = {
         404: gettext("This sentence is no longer in your task, so this was not saved."),
