@@ -58,8 +58,8 @@ def baselines(verses: Corpus, test: Corpus) -> Scores:
     for level, classes in LEVELS.items():
         brown = baat.induce(verses, classes, method="brown")
         hmm = reestimated(Evidence.gold(brown.tag(verses), ["xpos"]), Lexicon(), HMM_ROUNDS)[0]
-        taggers = dict(zip(scores, (brown, hmm), strict=True))
-        for name, system in assess(taggers, test, ["utility"], level=level).systems.items():
+        for name, tagger in zip(scores, (brown, hmm), strict=True):
+            system = assess({name: tagger}, test, ["utility"], level=level).systems[name]
             scores[name][level] = system.utility[level].many_to_one
     return scores
 

@@ -2,8 +2,10 @@ import csv
 import json
 import os
 import shutil
+import signal
 import socket
 import sys
+import time
 import weakref
 import zipfile
 from concurrent.futures import Future
@@ -47,6 +49,12 @@ class Here:
         except Exception as error:
             future.set_exception(error)
         return future
+
+
+@pytest.fixture(scope="module", autouse=True)
+def short_neighbours():
+    with patch.object(neighbours, "LEAST_SHARED", VERSES / 2):
+        yield
 
 
 @pytest.fixture
@@ -210,11 +218,11 @@ def test_added_votes_are_those_of_voting_together(data):
 
 def test_neighbours_are_alike_and_share_books():
     def signature(first, *books):
-        return {"pairs": np.array([first, 1 - first]), "books": np.array(books)}
+        return {"pairs": np.array([first, 1 - first]), "books": VERSES // 16 * np.array(books)}
 
     languages = {"a": signature(0.9, 5, 5), "near": signature(0.8, 5, 5)}
     languages |= {"twin": signature(0.9, 5, 5), "unlike": signature(0.1, 5, 5)}
-    languages |= {"scrap": signature(0.9, 1), "apart": signature(0.9, 0, 0, 5)}
+    languages |= {"scrap": signature(0.9, 5), "apart": signature(0.9, 0, 0, 5)}
     assert neighbours.nearest(languages, 1)["a"] == ["twin"]
     assert neighbours.nearest(languages, 9)["a"] == ["twin", "near"]
     assert neighbours.nearest(languages, "all")["a"] == ["twin", "scrap", "near", "unlike"]
@@ -291,11 +299,15 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_taggers(dask, data, local
         reporter.reset(token)
     assert victim.poll() is not None
     assert [it.error for it in results] == [None] * 3
-    assert [path.stat().st_mtime_ns == time for path, time in finished.items()] == [True]
+    assert [path.stat().st_mtime_ns == then for path, then in finished.items()] == [True]
     assert published(tmp_path) == published(data / "made")
 
 
 def test_a_cluster_outlives_a_killer_and_its_own_loss_is_reported(dask, monkeypatch):
+    def end_scheduler(pid):
+        os.kill(pid, signal.SIGTERM)
+        time.sleep(60)
+
     monkeypatch.setattr(workers, "CONNECT_SECONDS", 2)
     scheduler, address = dask.start()
     for _ in range(3):
@@ -304,9 +316,10 @@ def test_a_cluster_outlives_a_killer_and_its_own_loss_is_reported(dask, monkeypa
         assert outcomes_with_a_killer(pool) == {"a": "A", "b": "B", "killer": workers.DIED}
         with pytest.raises(RuntimeError, match="does not let Dask look up"):
             sys.modules["distributed.utils"].get_ip(cluster.HOST)
-        scheduler.kill()
-        with pytest.raises(baat.InputError, match="cluster was lost"):
-            list(workers.run_all(pool, str, ["a"], str))
+        # Once while a job is running, and once when it is long gone.
+        for _ in range(2):
+            with pytest.raises(baat.InputError, match="cluster was lost"):
+                list(workers.run_all(pool, end_scheduler, ["a"], lambda _: scheduler.pid))
 
 
 def test_a_scheduler_that_does_not_answer_is_named(dask, monkeypatch):

@@ -17,7 +17,7 @@ Count = int | Literal["all"]
 
 NEIGHBOURS = 3
 LEAST_LIKENESS = 0.9  # An unlike language only hands back the pack's votes, with noise added.
-LEAST_SHARED = 0.5  # Of a language's verses, the share that a neighbour must have.
+LEAST_SHARED = 4000  # Verses. Single Gospels are tagged and aligned too poorly to help each other.
 CHOSEN_WEIGHT = 2.0
 AT_ONCE = 16  # Sources unpacked together.
 
@@ -41,7 +41,7 @@ def nearest(signatures: Mapping[str, State], count: Count) -> dict[str, list[str
     found = {}
     for row, name in enumerate(names):
         likeness = (roots * roots[row]).sum(axis=1)
-        shared = np.minimum(books, books[row]).sum(axis=1) / books[row].sum()
+        shared = np.minimum(books, books[row]).sum(axis=1)
         useful = (shared >= LEAST_SHARED) & (likeness >= LEAST_LIKENESS)
         eligible = shared > 0 if count == "all" else useful
         eligible[row] = False

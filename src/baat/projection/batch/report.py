@@ -139,8 +139,8 @@ def records(results: Sequence[Result]) -> list[Sequence[Cell]]:
             "known": it.known,
             "stage 1 accuracy": it.first_accuracy,
             "accuracy": it.accuracy,
-            "dictionary best tag": words and words.best_tag,
-            "dictionary tokens": words and words.tokens,
+            "dictionary best tag": words.best_tag if words else None,
+            "dictionary tokens": words.tokens if words else None,
             "neighbours": " ".join(it.neighbours),
             "CPU seconds": round(sum(it.seconds), 1) if it.seconds else None,
             "error": it.error,
@@ -188,4 +188,4 @@ def save(results: Sequence[Result], folder: Path) -> None:
 
 def _remarks(title: str, remarks: dict[str, str | None]) -> list[str]:
     lines = [f"<p><b>{escape(name)}</b>: {escape(it)}</p>" for name, it in remarks.items() if it]
-    return [f"<h2>{title}</h2>", *lines] if lines else []
+    return [f"<h3>{title}</h3>", *lines] if lines else []

@@ -140,6 +140,8 @@ class Cluster:
         return max(1, min(threads, self.most or threads))
 
     def submit(self, work: Callable[[Any], T], job: Any) -> Future[T]:
+        if self.client.status != "running":
+            raise _lost()
         # Dask takes apart any argument that is a dataclass, to look for futures in it.
         return self.executor.submit(lambda: work(job))
 
