@@ -33,7 +33,7 @@ def test_the_header_may_be_sorted_far_down():
     [
         (",Va,Dem", "line 2: this translation has lost its id"),
         (f"{ID},Va,Dem\n{ID},Va,Ñëw", "line 3: .* another translation on line 2"),
-        (f"{ID},Va,#NAME?", "took this translation for a formula"),
+        (f"{ID},Va,#NAME?", "took this text for a formula"),
         (f"{ID},Va,?aam", "question marks"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Any
@@ -84,8 +85,8 @@ def _from_toml(file: InputFile, tagset: Tagset | None) -> Morphology:
 
 
 def _from_table(file: InputFile, tagset: Tagset | None) -> Morphology:
-    rows = tables.rows(file)
-    header = tables.find_header(rows, _COLUMNS, ["affix", "tag"])
+    find = partial(tables.find_header, names=_COLUMNS, required=["affix", "tag"])
+    header = find(rows := tables.rows(file, find))
     if not header:
         raise file.error("a table of affixes needs a first row with the columns affix and tag.")
     affixes = []

@@ -95,8 +95,8 @@ def read_refusals(paths: Iterable[PathLike], encoding: str | None = None) -> set
     """The words and tags marked no in those of the files that are reviewed sheets."""
     refused = set()
     for file in (InputFile.at(path, encoding) for path in paths):
-        rows = tables.rows(file) if tables.is_workbook(file) or _is_table(file) else []
-        if header := tables.find_header(rows, COLUMNS, ["word", "tag", "accept"]):
+        rows = tables.rows(file, _reviewed) if tables.is_workbook(file) or _is_table(file) else []
+        if header := _reviewed(rows):
             word, tag, answer = (header.columns[name] for name in ("word", "tag", "accept"))
             for row in rows[header.place + 1 :]:
                 if row.cells != rows[header.place].cells and verdict(file, row, answer) is False:
@@ -110,6 +110,10 @@ def common_words(corpus: Corpus) -> dict[str, int]:
     lower = types.take(corpus.forms.where(lambda it: it[:1].isalpha() and not it[0].isupper()))
     found = zip(types.values, types.counts().tolist(), lower.counts().tolist(), strict=True)
     return {word: count for word, count, uncapitalised in found if uncapitalised}
+
+
+def _reviewed(rows: list[tables.Row]) -> tables.Header | None:
+    return tables.find_header(rows, COLUMNS, ["word", "tag", "accept"])
 
 
 def _is_table(file: InputFile) -> bool:

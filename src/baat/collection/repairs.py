@@ -130,8 +130,9 @@ def _normalised(word: str, form: Form) -> str:
 def read_character_map(file: InputFile) -> dict[str, str]:
     """Two columns: what was typed and what it stands for, as characters or as ``U+025B``."""
     found: dict[str, str] = {}
-    rows = tables.rows(file)
-    if header := tables.find_header(rows, {"from": ["de", "old"], "to": ["vers", "new"]}):
+    names = {"from": ["de", "old"], "to": ["vers", "new"]}
+    rows = tables.rows(file, lambda rows: tables.find_header(rows, names))
+    if header := tables.find_header(rows, names):
         columns = header.columns["from"], header.columns["to"]
         body = rows[header.place + 1 :]
         rows = [tables.Row(row.line, list(filter(None, map(row.cell, columns)))) for row in body]

@@ -92,7 +92,7 @@ def gather(file: InputFile, rows: Sequence[Row], columns: Columns, ends: Iterabl
             lemmas.append(row.cell(columns.lemma))
     if not built.ends and (len(lemmas) > MAX_WORDS or not (breaks or current)):
         built.end_at_stops()
-    corpus = built.corpus()
+    corpus = built.corpus(file)
     if columns.lemma is None:
         return corpus
     return corpus.with_layers(lemma=Layer.of("" if it == NO_TAG else it for it in lemmas))

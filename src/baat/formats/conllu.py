@@ -25,6 +25,8 @@ COLUMNS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _SIGNS = re.compile(r"^(?:# ?(?:sent_id|text) ?=|[0-9]+(?:\t[^\t\n]*){9}$)", re.MULTILINE)
+_PADDED = re.compile(r'^(?:"?#[^\t\n]*)?\t{9}$', re.MULTILINE)
+_QUOTED = re.compile(r'(?<![^\t\n])"((?:[^"\t\n]|"")++)"(?![^\t\n])')
 _PREAMBLE = re.compile(r"#|[ \t]*\n|1-|0\.|1\t.*\n1\t")
 _CLUE = re.compile(r"(?<![^|])Parallel\[([\w-]+)\]=([^|]*)")
 _BLANK, _GAP = re.compile(r"\s+"), re.compile(r"\s{2,}|[\t\n\r]")
@@ -35,15 +37,17 @@ _composed = partial(unicodedata.normalize, "NFC")
 
 
 def matches(preview: str) -> bool:
-    rows = [line for line in preview.split("\n", 200)[:200] if line.strip() and line[0] != "#"]
+    rows = [line for line in preview.split("\n", 200)[:200] if line.strip('"\t ')[:1] not in "#"]
     numbered = sum(bool(_ID.match(row)) and len(row.split()) >= 8 for row in rows)
     return 2 * numbered >= max(len(rows), 1) and bool(_SIGNS.search(preview))
 
 
 def read(file: InputFile) -> Iterator[Corpus]:
     text, line = "", 1
+    # A spreadsheet pads blank lines and comments to the width of the other rows.
+    padded = _PADDED.search(file.preview())
     for block in file.blocks():
-        text += block
+        text += _unpadded(block) if padded else block
         if cut := _last_sentence(text):
             yield _parse(text[:cut], file, line)
             line += text.count("\n", 0, cut)
@@ -51,6 +55,12 @@ def read(file: InputFile) -> Iterator[Corpus]:
     last = _parse(text, file, line)
     _check_end(last, text, file, line + text.rstrip().count("\n"))
     yield last
+
+
+def _unpadded(block: str) -> str:
+    """The lines as they were before a spreadsheet saved them, quoting every comma and quote."""
+    block = "\n".join(line.rstrip("\t") for line in block.split("\n"))
+    return _QUOTED.sub(lambda cell: cell[1].replace('""', '"'), block)
 
 
 def _check_end(last: Corpus, text: str, file: InputFile, line: int) -> None:

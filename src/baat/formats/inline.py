@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from baat.corpus import Corpus
 from baat.errors import InputError
 from baat.formats import preannotated
-from baat.formats.tagged import NO_TAG, Builder, look_like_tags, missing_tag, sentences
+from baat.formats.tagged import NO_TAG, Builder, lines_of, look_like_tags, missing_tag, sentences
 from baat.storage import InputFile
 
 _ITEM = re.compile(r"[^ \t]+")
@@ -44,8 +44,11 @@ class Inline:
             yield preannotated.parse(text, file)  # Only its start has lost its brackets.
             return
         penn = bool(re.search(r"^ *(?:\[ .* \]|={4,}) *$", text, re.MULTILINE))
-        for number, line in enumerate(text.split("\n"), 1):
-            items = _ITEM.findall(line.strip())
+        # Word puts a no-break space before French punctuation. After a tag, it parts two words.
+        after_tag = re.compile(rf"((?<!\\){self.separator}[^\s{self.separator}]++)\s+")
+        for number, line in lines_of(text):
+            odd = not line.isprintable()
+            items = _ITEM.findall(after_tag.sub(r"\1 ", line.strip()) if odd else line.strip())
             if items and (id_ := _ID.fullmatch(items[0])):
                 built.comment(f"# sent_id = {id_[1]}")
                 del items[0]
@@ -59,20 +62,22 @@ class Inline:
                 built.end_sentence()
         if penn:
             built.end_at_stops()
-        yield built.corpus()
+        yield built.corpus(file)
 
     def write(self, batches: Iterable[Corpus]) -> Iterator[str]:
         for corpus in batches:
             if corpus.size and not corpus.has(corpus.tag_layer):
                 message = "this has no tags to write. For the words alone, use the format 'tokens'."
                 raise InputError(message, corpus.name)
-            words = corpus.forms.recode(map(_escape, corpus.forms.values))
-            tags = corpus.tags.recode(
-                _escape(tag or NO_TAG).replace(self.separator, f"\\{self.separator}")
-                for tag in corpus.tags.values
+            words = corpus.forms.recode(
+                _escape(it) if it.isprintable() else self._hide(it) for it in corpus.forms.values
             )
+            tags = corpus.tags.recode(self._hide(tag or NO_TAG) for tag in corpus.tags.values)
             lines = sentences(corpus, words, tags)
             yield "".join(" ".join(map(self.separator.join, line)) + "\n" for line in lines)
+
+    def _hide(self, text: str) -> str:
+        return _escape(text).replace(self.separator, f"\\{self.separator}")
 
     def _split(self, item: str) -> tuple[str, str]:
         # Escapes are masked, so that the search for the separator passes over them.

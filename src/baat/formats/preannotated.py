@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from baat.corpus import Corpus
-from baat.formats.tagged import Builder, missing_tag, sentences
+from baat.formats.tagged import Builder, lines_of, missing_tag, sentences
 from baat.storage import InputFile
 
 LAYER = "readings"
@@ -18,6 +18,9 @@ BETWEEN = "\t"
 
 _ITEM = re.compile(r"((?:\\[^ \t]|(?!_<)[^ \t])++)_<((?:\\.|[^<>\\])*+)>|[^ \t]+")
 _BRACKETED = re.compile(r"\S_<[^<>\n]*+>")
+_AFTER_TAGS = re.compile(
+    r"(?<=>)[^\S ]+(?=[^\s\w>]++_<)"
+)  # As Word puts before French punctuation.
 _TAG = re.compile(r"(?:\\.|[^\s|])+")
 _ESCAPE = re.compile(r"\\([\\<>|s])")
 
@@ -38,8 +41,8 @@ def read(file: InputFile) -> Iterator[Corpus]:
 def parse(text: str, file: InputFile) -> Corpus:
     built = Builder()
     undecided: list[tuple[str, list[str], int]] = []
-    for number, line in enumerate(text.split("\n"), 1):
-        for item in _ITEM.finditer(line.strip()):
+    for number, line in lines_of(text):
+        for item in _ITEM.finditer(_AFTER_TAGS.sub(" ", line.strip())):
             word, listed = item.groups()
             if word is None:  # People also delete the brackets around the tag that they keep.
                 word, _, listed = item[0].rpartition("_")
@@ -59,7 +62,7 @@ def parse(text: str, file: InputFile) -> Corpus:
         problem = problem if tags else "has no tag. Type one between < and >."
         others = f" {len(undecided):,} words are left to decide." if len(undecided) > 1 else ""
         raise file.error(f"{word[:60]!r} {problem}{others}", number)
-    return built.corpus()
+    return built.corpus(file)
 
 
 def write(batches: Iterable[Corpus]) -> Iterator[str]:

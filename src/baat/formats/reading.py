@@ -42,7 +42,7 @@ FORMATS = (*_TAGGED, "text", "tokens", *bibles.FORMATS, *interlinear.FORMATS)
 
 _MARKUP = re.compile(r"(?i)\s*<(?:\?xml|!doctype|html)")
 _PACKAGES = {"[Content_Types].xml": "not a text", "mimetype": "not a text", "baat.json": "a model"}
-_ASIDES = re.compile(r"(?i)readme|licen[cs]e|copying|contributing|changelog")
+_ASIDES = re.compile(r"(?i)readme|lisez.?moi|licen[cs]e|copying|contributing|changelog")
 
 
 def read(
@@ -130,7 +130,7 @@ def _stream(
                 raise
             notes.warning("Left out %s", error)
             continue
-        is_prose = text is not part and not gold
+        is_prose = text is not part and not gold and not bibles.usfm.detect(text)
         found = format or ("text" if is_prose else detect(text, gold=gold))
         for batch in _batches(text, found, tokeniser, complete):
             if batch.size:

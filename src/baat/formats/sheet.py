@@ -30,9 +30,12 @@ def matches(file: InputFile) -> bool:
 
 
 def read(file: InputFile) -> Iterator[Corpus]:
-    rows = [tables.Row(line, list(map(unguarded, cells))) for line, cells in tables.rows(file)]
+    found = tables.rows(file, header)
+    rows = [tables.Row(line, list(map(unguarded, cells))) for line, cells in found]
     if not (columns := header(rows) or guess(rows, marked=True)):
         raise file.error("no tags or verses were found. Put 'word' and 'tag' above their columns.")
+    for row in found:
+        tables.intact(row.cell(columns.word), file, row.line)
     blanks = [after.line - 1 for row, after in pairwise(rows) if after.line > row.line + 1]
     yield gather(file, rows, columns, blanks)
 

@@ -4,19 +4,21 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from baat.errors import InputError
+from baat.formats.xlsx import Cell as Cell
+from baat.formats.xlsx import Look, Sheet, write_xlsx
 from baat.storage import PathLike, atomic_write, extension
 
-Cell = str | int | float
-
-_FORMULA = re.compile(r"'*[=+\-@]")
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_FORMULA = re.compile(r"'*(?:[=+\-@]|#[A-Z/0]+[?!]$|#N/A$)")
+_LOOKS = dict.fromkeys(["source", "translation", "comment"], Look.WRAPPED)
+_LOOKS |= {"word": Look.BOLD, "before": Look.RIGHT}
 MARK = "\ufeff"  # Without it, Excel reads CSV in the computer's own code page.
 
 
 def guarded(cell: Cell) -> Cell:
-    """With an apostrophe before text that a spreadsheet would take for a formula."""
+    """With an apostrophe before text that a spreadsheet would take for a formula or an error."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
@@ -51,46 +53,33 @@ def write_table(
     suffix = extension(path)
     if suffix in (".xls", ".ods", ".doc", ".docx", ".odt", ".rtf", ".pdf"):
         raise InputError("write a .xlsx, .csv or .tsv file: every spreadsheet opens it.", str(path))
-    if suffix == ".xlsx":
-        data = _workbook(rows, choices or {})
-    else:
-        data = (MARK + delimited(rows) if suffix == ".csv" else delimited(rows, "\t")).encode()
     with atomic_write(path) as stream:
-        stream.write(data)
+        if suffix == ".xlsx":
+            write_xlsx(stream, _sheets(rows, choices or {}))
+        elif suffix == ".csv":
+            stream.write((MARK + delimited(rows)).encode())
+        else:
+            stream.write(delimited(rows, "\t").encode())
 
 
-def _workbook(rows: Sequence[Sequence[Cell]], choices: Mapping[str, Mapping[str, str]]) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.utils import get_column_letter
-    from openpyxl.worksheet.datavalidation import DataValidation
-
-    book = Workbook()
-    tables = {"Sheet": rows} | {
-        f"{name} list": [(name, "description"), *values.items()] for name, values in choices.items()
+def _sheets(
+    rows: Sequence[Sequence[Cell]], choices: Mapping[str, Mapping[str, str]]
+) -> list[Sheet]:
+    lists = {
+        list(rows[0]).index(name): f"'{name} list'!$A$2:$A${len(values) + 1}"
+        for name, values in choices.items()
     }
-    for title, table in tables.items():
-        sheet = book[title] if title in book else book.create_sheet(title)
-        sheet.freeze_panes = "A2"
-        for number, column in enumerate(zip(*table, strict=True), 1):
-            width = min(60, max(10, 2 + max(len(str(value)) for value in column)))
-            sheet.column_dimensions[get_column_letter(number)].width = width
-            for line, value in enumerate(column, 1):
-                text = _CONTROL.sub("", value) if isinstance(value, str) else None
-                cell = sheet.cell(line, number, value if text is None else text or None)
-                if text is not None:
-                    cell.data_type, cell.number_format = "s", "@"
-                if line == 1 or column[0] == "word":
-                    cell.font = Font(bold=True)
-                if column[0] in ("source", "translation", "comment"):
-                    cell.alignment = Alignment(wrap_text=True, vertical="top")
-                if column[0] == "before":
-                    cell.alignment = Alignment(horizontal="right")
-    for name, values in choices.items():
-        letter = get_column_letter(list(rows[0]).index(name) + 1)
-        rule = DataValidation("list", f"'{name} list'!$A$2:$A${len(values) + 1}", allow_blank=True)
-        rule.add(f"{letter}2:{letter}{max(len(rows), 2)}")
-        book["Sheet"].add_data_validation(rule)
-    buffer = io.BytesIO()
-    book.save(buffer)
-    return buffer.getvalue()
+    return [
+        replace(_sheet("Sheet", rows), lists=lists),
+        *(
+            _sheet(f"{name} list", [(name, "description"), *it.items()])
+            for name, it in choices.items()
+        ),
+    ]
+
+
+def _sheet(name: str, rows: Sequence[Sequence[Cell]]) -> Sheet:
+    columns = list(zip(*rows, strict=True))
+    widths = [min(60, max(10, 2 + max(len(str(it)) for it in column))) for column in columns]
+    looks = {at: _LOOKS.get(str(column[0]), Look.TEXT) for at, column in enumerate(columns)}
+    return Sheet(name, rows, widths, looks)

@@ -4,13 +4,14 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from baat.errors import notes
-from baat.formats import xml
+from baat.errors import InputError, notes
+from baat.formats import documents, xml
+from baat.formats.documents.packages import attribute
 from baat.storage import InputFile
 from baat.text.normalise import fold, plain
 
@@ -20,6 +21,11 @@ MAX_CELLS = 20_000_000
 
 _XLS = b"\xd0\xcf\x11\xe0"
 _ODS = b"application/vnd.oasis.opendocument.spreadsheet"
+_XLSX_LINKS = "xl/_rels/workbook.xml.rels"
+_ERROR = re.compile(
+    r"#[¿¡]?(?:NAME|NOM|NOME|NOMBRE|ИМЯ|VALUE|VALEUR|VALOR|REF|DIV/0|NUM|NULL?)[?!]|#N/A|Err:\d+"
+)
+_CSV_HEADER = re.compile(r"\w++(?: \w++)?(?:([,;])\w++(?: \w++)?)+")
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+)"(?![^\t\n])')
 
 
@@ -39,18 +45,28 @@ class Header(NamedTuple):
     columns: dict[str, int]
 
 
-def rows(file: InputFile, *, trim: bool = True) -> list[Row]:
-    """The rows that are not empty, with trimmed cells. Of a workbook, its first sheet in use."""
-    first, *others = sheets(file, trim=trim) or [[]]
-    if others:
-        notes.warning("%s has %d sheets; only the first was read.", file.name, len(others) + 1)
-    return first
+def rows(
+    file: InputFile, header: Callable[[list[Row]], object] = bool, *, trim: bool = True
+) -> list[Row]:
+    """The rows that are not empty, with trimmed cells.
+
+    Of a workbook, the first sheet in which ``header`` finds anything, or else the first in use.
+    """
+    found = sheets(file, trim=trim) or [[]]
+    if len(found) == 1:
+        return found[0]
+    place = next((place for place, sheet in enumerate(found) if header(sheet)), 0)
+    which = f"sheet {place + 1}" if place else "the first"
+    notes.warning("%s has %d sheets; only %s was read.", file.name, len(found), which)
+    return found[place]
 
 
 def sheets(file: InputFile, *, trim: bool = True) -> list[list[Row]]:
     """The rows of each visible sheet that has any. A text file is one sheet."""
     if is_workbook(file):
-        found = _workbook(file, trim)
+        found = [_parted(sheet, file, trim) for sheet in _workbook(file, trim)]
+    elif documents.format_of(file):
+        raise file.error("this is a document. Save it as plain text, or as a table: XLSX or CSV.")
     else:
         found = [list(split(file.read_text(), file, trim=trim))]
     return [sheet for sheet in found if sheet]
@@ -94,6 +110,19 @@ def is_heading(file: InputFile, row: Row) -> bool:
     if heading := not others and (" " in first or first.startswith("```")):
         notes.warning("%s, line %d: %r was skipped as a heading.", file.name, row.line, first[:40])
     return heading
+
+
+def is_error(cell: str) -> bool:
+    """Whether a spreadsheet took the text for a formula, as it does one that starts with a dash."""
+    return bool(_ERROR.fullmatch(cell))
+
+
+def intact(cell: str, file: InputFile, line: int) -> str:
+    """The cell, unless a spreadsheet has put an error in place of its text."""
+    if is_error(cell):
+        advice = "Type it again with ' before it."
+        raise file.error(f"the spreadsheet took this text for a formula: {cell} {advice}", line)
+    return cell
 
 
 def split(text: str, file: InputFile, *, trim: bool = True) -> Iterator[Row]:
@@ -163,6 +192,19 @@ def _unquoted(text: str, separator: str, file: InputFile) -> Iterator[tuple[int,
         raise file.error(f"{cause}. Save the table as XLSX or TSV.", line) from None
 
 
+def _parted(sheet: list[Row], file: InputFile, trim: bool) -> list[Row]:
+    """Where Excel expects the other separator, it puts each line of a CSV file in one cell."""
+    header = _CSV_HEADER.fullmatch(sheet[0].cells[0]) if sheet else None
+    if not header or any(any(row.cells[1:]) for row in sheet):
+        return sheet
+    lines = ((it.line, _unquoted(it.cells[0], header[1], file)) for it in sheet)
+    with suppress(InputError):
+        found = list(_filled(((line, next(cells)[1]) for line, cells in lines), trim))
+        if len({len(row.cells) for row in found}) == 1:
+            return found
+    return sheet
+
+
 def _workbook(file: InputFile, trim: bool) -> list[list[Row]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -172,16 +214,36 @@ def _workbook(file: InputFile, trim: bool) -> list[list[Row]]:
     try:
         data = io.BytesIO(file.read_bytes())
         workbook = CalamineWorkbook.from_filelike(data)
-        grids = [
-            workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+        grids = {
+            sheet.name: workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
                 skip_empty_area=False
             )
             for sheet in workbook.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
-        ]
+        }
     except CalamineError:
         raise file.error("this spreadsheet is damaged or has a password. Save it again.") from None
-    return [list(_filled(enumerate((map(_text, row) for row in grid), 1), trim)) for grid in grids]
+    for name, row, column, error in _errors(file):
+        with suppress(LookupError):
+            grids[name][row - 1][column - 1] = error
+    numbered = (enumerate((map(_text, row) for row in grid), 1) for grid in grids.values())
+    return [list(_filled(sheet, trim)) for sheet in numbered]
+
+
+def _errors(file: InputFile) -> Iterator[tuple[str, int, int, str]]:
+    """The sheet, row, column and text of each error in XLSX, which calamine gives as empty."""
+    parts = file.members if file.is_collection else {}
+    if not {"xl/workbook.xml", _XLSX_LINKS} <= parts.keys():
+        return
+    targets = {it.get("Id"): it.get("Target", "") for it in xml.parse(parts[_XLSX_LINKS])}
+    for sheet in xml.parse(parts["xl/workbook.xml"]).iter("sheet"):
+        target = targets.get(attribute(sheet, "id"), "")
+        part = parts.get(target[1:] if target.startswith("/") else f"xl/{target}")
+        if part and b't="e"' in part.read_bytes():
+            for cell in xml.parse(part).iterfind(".//c[@t='e']"):
+                if at := re.fullmatch(rb"([A-Z]{1,3})([1-9]\d{0,6})", cell.get("r", "").encode()):
+                    error = cell.findtext("v") or ""
+                    yield sheet.get("name", ""), int(at[2]), _column_number(at[1]), error
 
 
 def _extents(file: InputFile) -> Iterator[int]:

@@ -1,13 +1,14 @@
 """What the simple tagged formats share: telling tags from words, and gathering a corpus."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from baat.corpus import UPOS, Corpus, Layer
-from baat.errors import InputError
+from baat.errors import InputError, notes
 from baat.storage import InputFile
 from baat.text.shapes import is_stop
 
@@ -38,6 +39,13 @@ def look_like_tags(words: Sequence[str], tags: Sequence[str], *, marked: bool) -
     # Tags in small letters give themselves away only by being few and short.
     few = size >= 50 and 3 <= distinct <= len(set(words)) / 4
     return marked and few and sum(bool(_NAME.fullmatch(tag)) for tag in tags) >= 0.7 * size
+
+
+def lines_of(text: str) -> Iterator[tuple[int, str]]:
+    """Each line with its number. Word's line and page breaks end lines, but editors count none."""
+    for number, line in enumerate(text.split("\n"), 1):
+        for part in line.splitlines() or [""]:
+            yield number, part
 
 
 def missing_tag(file: InputFile, word: str, line: int, known: Sequence[str]) -> InputError:
@@ -76,14 +84,34 @@ class Builder:
     def end_at_stops(self) -> None:
         self.ends.update(place for place, word in enumerate(self.words, 1) if is_stop(word))
 
-    def corpus(self) -> Corpus:
+    def corpus(self, file: InputFile | None = None) -> Corpus:
+        """With the ``file`` that people typed it in, slips among universal tags are looked for."""
         size = len(self.words)
         offsets = sorted({0, *self.ends, size})
         corpus = Corpus(Layer.of(self.words), np.array(offsets, np.int64))
         comments = [self.comments.get(start, "") for start in offsets[:-1]]
         lines = np.array(self.lines, np.int32)
         corpus = replace(corpus, comments=comments if any(comments) else None, lines=lines)
-        return corpus.with_tags(Layer.of(self.tags)) if any(self.tags) else corpus
+        if not any(self.tags):
+            return corpus
+        tags = Layer.of(self.tags)
+        tags = tags.recode(unicodedata.normalize("NFC", tag) for tag in tags.values)
+        return _with_typed_tags(corpus, tags, file) if file else corpus.with_tags(tags)
+
+
+def _with_typed_tags(corpus: Corpus, tags: Layer, file: InputFile) -> Corpus:
+    """Among universal tags, "verb" is VERB. Any other slip is pointed out."""
+    given = tags.where(bool)
+    if 2 * tags.where(UPOS.__contains__).sum() > given.sum():
+        tags = tags.recode(it.upper() if it.upper() in UPOS else it for it in tags.values)
+    strays = np.flatnonzero(given & ~tags.where(UPOS.__contains__))
+    corpus = corpus.with_tags(tags)
+    if 0 < 10 * len(strays) <= given.sum() and corpus.tag_layer != "upos":
+        assert corpus.lines is not None
+        cause = f"{tags[strays[0]]!r} is not a universal tag, though most here are."
+        effect = "All were read as a tagset of your own (XPOS)."
+        notes.warning("%s", file.error(f"{cause} {effect}", int(corpus.lines[strays[0]])))
+    return corpus
 
 
 def sentences(corpus: Corpus, *layers: Layer) -> list[list[tuple[str, ...]]]:

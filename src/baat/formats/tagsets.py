@@ -24,7 +24,7 @@ _COLUMNS = {
 _OPEN = dict.fromkeys(["open", "ouvert", "ouverte", "yes", "oui", "true", "vrai", "1"], True)
 _OPEN |= dict.fromkeys(["closed", "fermé", "fermée", "no", "non", "false", "faux", "0"], False)
 _EXAMPLE = re.compile(r"(?:\([^()]*\)|[^,;\n])+")
-_TOML = re.compile(r"(?m)^\s*(?:\[tags[.\]]|name\s*=)")
+_TOML = re.compile(r"(?m)^[ \t]*+(?:\[tags[.\]]|name[ \t]*+=)")
 
 
 def read_tagset(given: Tagset | PathLike, encoding: str | None = None) -> Tagset:
@@ -77,7 +77,12 @@ def parse_toml(file: InputFile) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).partition(" (at ")
         line = int(found[0]) if (found := re.search(r"\d+", place)) else text.count("\n") or 1
-        raise file.error(f"this is not valid TOML: {cause}.", line) from None
+        # A word processor puts these in as one types.
+        typeset = re.search("[“”«»‘’\u00a0]", "".join(text.split("\n")[line - 1 : line]))
+        advice = ' Use straight quotation marks (") and plain spaces.' * bool(typeset)
+        raise file.error(f"this is not valid TOML: {cause}.{advice}", line) from None
+    except ValueError:
+        raise file.error("this has a number that is too long to be read.") from None
     except RecursionError:
         raise file.error("this is nested too deeply to be read.") from None
 
@@ -100,7 +105,7 @@ def _line_of(keys: Sequence[str], text: str) -> int | None:
 
 
 def _from_table(file: InputFile, name: str) -> Tagset:
-    columns, rows = _layout(file, tables.rows(file))
+    columns, rows = _layout(file, tables.rows(file, _header))
     if len(columns) > 1:
         rows = [row for row in rows if not tables.is_heading(file, row)]
     tags: dict[str, dict[str, Any]] = {}
@@ -131,12 +136,16 @@ def _from_table(file: InputFile, name: str) -> Tagset:
         raise file.error(str(flaw), lines.get(flaw.keys[1]) if flaw.keys else None) from None
 
 
-def _layout(file: InputFile, rows: list[tables.Row]) -> tuple[dict[str, int], list[tables.Row]]:
-    """What each column holds, and the rows of tags."""
+def _header(rows: list[tables.Row]) -> tables.Header | None:
     # POS is a heading in some tables and a tag in others, so a second heading must confirm it.
     headers = [tables.find_header(rows, _COLUMNS, ["tag", key]) for key in list(_COLUMNS)[1:]]
     headers.append(tables.find_header(rows, {"tag": ["tags", "étiquette", "étiquettes"]}))
-    if header := next(filter(None, headers), None):
+    return next(filter(None, headers), None)
+
+
+def _layout(file: InputFile, rows: list[tables.Row]) -> tuple[dict[str, int], list[tables.Row]]:
+    """What each column holds, and the rows of tags."""
+    if header := _header(rows):
         columns, titles = dict(header.columns), rows[header.place].cells
         rows = [row for row in rows[header.place + 1 :] if row.cells != titles]
         for at, title in enumerate(titles):

@@ -15,7 +15,6 @@ _COLUMNS = {"id": ["identifiant"], "source": [], "translation": ["traduction", "
 # The letters keep a spreadsheet from taking it for a number or a date.
 _ID = re.compile(r"s(\d{1,15})x([0-9a-f]{8})", re.IGNORECASE)
 _LOST = re.compile(r"\?[a-z]")
-_ERROR = re.compile(r"#[A-Z/0]+[?!]|#N/A|Err:\d+")
 
 
 class Line(NamedTuple):
@@ -63,9 +62,7 @@ def _lines(file: InputFile) -> Iterator[Line]:
             key, source, translation = cells
             if not translation or row.cells == named.cells:
                 continue
-            if _ERROR.fullmatch(translation):
-                cause = "the spreadsheet took this translation for a formula. Type ' before it."
-                raise file.error(cause, row.line)
+            tables.intact(translation, file, row.line)
             if lossy and _LOST.search(translation):
                 cause = "saving turned some letters into question marks. Save the sheet as XLSX."
                 raise file.error(cause, row.line)

@@ -54,7 +54,8 @@ def read_vectors(path: PathLike, encoding: str | None = None) -> tuple[list[str]
 def read_pairs(path: PathLike, encoding: str | None = None) -> list[tuple[str, str]]:
     """The columns word1 and word2 of a table, or its first two, or two words on each line."""
     file = InputFile.at(path, encoding)
-    rows = [tables.Row(it.line, _words(it.cells)) for it in tables.rows(file)]
+    found = tables.rows(file, lambda rows: tables.find_header(rows, PAIR_COLUMNS))
+    rows = [tables.Row(it.line, _words(it.cells)) for it in found]
     first, second = 0, 1
     if header := tables.find_header(rows, PAIR_COLUMNS):
         rows, first, second = (

@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING, TypeAlias
 
 from baat.storage import InputFile
+from baat.storage.inputs import is_utf8
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -14,6 +15,7 @@ _ROOT = re.compile(
     rb"(?:[\s\xef\xbb\xbf\xfe\xff]|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([\w.-]+)",
     re.DOTALL,
 )
+_LEADING = re.compile(rb"\A(?:\s|\xef\xbb\xbf)*+")
 _NO_ENTITIES = "XML that defines entities is not read, as it can be unsafe. Export it without them."
 
 
@@ -30,16 +32,26 @@ def parse(file: InputFile, *, intact: bool = False) -> Element:
     """
     from lxml import etree
 
+    data = file.read_bytes()
+    if file.stated_encoding and not is_utf8(data):
+        data = InputFile.of(file.name, data, file.encoding).read_text().encode()
+    data = _LEADING.sub(b"", data, count=1)
     parser = etree.XMLParser(
-        resolve_entities=False, no_network=True, remove_comments=not intact, remove_pis=not intact
+        encoding="UTF-8" if is_utf8(data) else None,
+        resolve_entities=False,
+        no_network=True,
+        remove_comments=not intact,
+        remove_pis=not intact,
     )
-    data = file.read_bytes().lstrip()
     if b"<!ENTITY" in data.replace(b"\0", b""):
         raise file.error(_NO_ENTITIES)
     try:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         cause = " ".join(re.split(r", line \d|,? use XML_PARSE", error.msg)[0].split()).rstrip(".")
+        if error.code == etree.ErrorTypes.ERR_INVALID_ENCODING:
+            cause = "this XML is not in the encoding that it declares."
+            raise file.error(f"{cause} Name the right one with --encoding.", error.lineno) from None
         raise file.error(f"this XML is damaged or cut short: {cause}.", error.lineno) from None
     for element in root.iter(etree.Element, etree.Entity):
         if not isinstance(element.tag, str):  # An entity that an outside DTD would define.

@@ -2,6 +2,7 @@
 
 import io
 import json
+import tokenize
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,10 @@ from baat.storage.outputs import atomic_write
 FORMAT = 1
 MANIFEST = "baat.json"
 ANY = "model"
+
+_MISFITS = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError)
+# NumPy parses an array's header as Python.
+_UNREADABLE = (EOFError, RecursionError, SyntaxError, tokenize.TokenError)
 
 State = dict[str, Any]
 """JSON values and arrays, nested to any depth."""
@@ -67,5 +72,5 @@ def manifest_of(path: PathLike | InputFile, kind: str = ANY) -> Iterator[State]:
         if manifest["format"] > FORMAT:
             raise file.error("this was made by a newer baat. Upgrade baat to open it.")
         yield manifest
-    except (ValueError, LookupError, TypeError, AttributeError, EOFError, RecursionError):
+    except (*_MISFITS, *_UNREADABLE):
         raise file.error(f"this {kind} is damaged. Copy it again, or make it again.") from None

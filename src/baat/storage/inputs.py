@@ -4,15 +4,17 @@ import codecs
 import gzip
 import io
 import itertools
+import lzma
 import math
 import os
+import re
 import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from baat.errors import InputError, notes
@@ -26,14 +28,38 @@ MAX_LINE = 64 * MB
 MAX_MEMBERS = 10_000
 # Text shrinks about tenfold at best. Small archives are harmless whatever their ratio.
 MAX_RATIO, HARMLESS_BYTES = 100, 32 * MB
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 MAX_CHAOS = 1.0  # On charset-normalizer's scale; beyond it, bytes are taken for binary data.
-DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile)
+MAX_MESSAGE = 800
+DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
+
+# Hidden files, and what systems, open documents and editors leave beside people's work.
+_CLUTTER = re.compile(
+    r"(?i)(?:^|/)(?:\.(?!/)|__MACOSX|~\$|(?:thumbs\.db|desktop\.ini)$)|(?:~|\.bak)$",
+)
+_ARCHIVES = {".7z", ".bz2", ".rar", ".tar", ".tgz", ".xz", ".zst"}
 
 
 def extension(path: PathLike) -> str:
     """In lower case, looking through ``.gz``."""
     return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
+
+
+def is_utf8(data: bytes) -> bool:
+    """Bytes outweigh a file's label, which an editor leaves as it was when it saves as UTF-8."""
+    try:
+        return "\0" not in codecs.getincrementaldecoder("utf-8")().decode(data)
+    except UnicodeError:
+        return False
+
+
+def _mended(text: str) -> str:
+    """Without byte-order marks, and with every line end as ``\\n``."""
+    text = text.replace("\ufeff", "").removesuffix("\x1a")  # As Windows' `copy a+b` ends a file.
+    if "\r" not in text:
+        return text
+    # CR CR LF is one line end that Windows has translated twice.
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 class _Counted(io.RawIOBase):
@@ -78,14 +104,18 @@ class InputFile:
 
     def assume(self, encoding: str) -> None:
         """Take the encoding that the file declares, unless the user has named one."""
-        self.stated_encoding = self.stated_encoding or encoding
+        if self.head.isascii() or not is_utf8(self.head):
+            self.stated_encoding = self.stated_encoding or encoding
 
     @property
     def suffix(self) -> str:
         return extension(self.name)
 
     def error(self, message: str, line: int | None = None) -> InputError:
-        return InputError(message, self.name, line)
+        """On one line of bounded length, whatever it quotes from the file."""
+        if len(message) > MAX_MESSAGE:
+            message = f"{message[: MAX_MESSAGE // 2]}…{message[-MAX_MESSAGE // 4 :]}"
+        return InputError(" ".join(message.splitlines()), self.name, line)
 
     @cached_property
     def head(self) -> bytes:
@@ -100,9 +130,10 @@ class InputFile:
     def encoding(self) -> str:
         if self.stated_encoding:
             try:
-                "".encode(self.stated_encoding)
-            except LookupError:
-                raise self.error(f"there is no encoding called {self.stated_encoding!r}.") from None
+                b"a".decode(self.stated_encoding, "ignore")
+            except (LookupError, ValueError):
+                cause = f"there is no encoding called {self.stated_encoding!r}."
+                raise self.error(f"{cause} Try utf-8, utf-16-le, cp1252 or mac-roman.") from None
             return self.stated_encoding
         from charset_normalizer import from_bytes
 
@@ -110,12 +141,18 @@ class InputFile:
         if len(sample) == HEAD_BYTES:
             # An even offset beside a space splits no character in UTF-8 or UTF-16.
             sample = sample[: (max(sample.rfind(b" "), sample.rfind(b"\n")) + 1) & ~1]
-        matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=math.inf)
+        # Accented letters stand alone or in twos, and in a list can score better as Cyrillic ones.
+        encodings = ENCODINGS + ["cp1251"] * bool(re.search(rb"[\xc0-\xff]{3}", sample))
+        matches = from_bytes(sample, cp_isolation=encodings, threshold=math.inf)
         # Other encodings are hardly ever valid UTF-8, though on a short text they may score better.
         unicode = (it for it in matches if "utf_8" in it.could_be_from_charset)
         legible = (it for it in matches if it.chaos < MAX_CHAOS)
         match = next(itertools.chain(unicode, legible), None)
         if match is None or "\0" in str(match):
+            if self.suffix in _ARCHIVES:
+                raise self.error("only .zip and .gz are unpacked. Unpack this one first.")
+            if self.is_collection:
+                raise self.error("this is not a text file. Save it as plain text (.txt).")
             raise self.error("this is not a text file. If it is, name its encoding: --encoding.")
         if not match.encoding.startswith("utf"):
             notes.warning(
@@ -126,8 +163,7 @@ class InputFile:
 
     def preview(self) -> str:
         """The start of the text, for telling formats apart. Its last line may be cut short."""
-        text = self.head[: MB // 4].decode(self.encoding, errors="ignore")
-        return io.StringIO(text.replace("\ufeff", ""), newline=None).read()
+        return _mended(self.head[: MB // 4].decode(self.encoding, errors="ignore"))
 
     def read_bytes(self, limit: int = MAX_BYTES) -> bytes:
         return b"".join(self._chunks(limit))
@@ -140,23 +176,22 @@ class InputFile:
 
         ``verbatim`` leaves both as they are, for making a copy.
         """
-        decoder = io.IncrementalNewlineDecoder(
-            codecs.getincrementaldecoder(self.encoding)(), translate=not verbatim
-        )
+        decoder = codecs.getincrementaldecoder(self.encoding)()
         line, rest = 1, ""
         for chunk in itertools.chain(self._chunks(limit), [b""]):
             try:
-                text = decoder.decode(chunk, final=not chunk)
-                text = rest + (text if verbatim else text.replace("\ufeff", ""))
+                text = rest + decoder.decode(chunk, final=not chunk)
             except UnicodeError as error:
                 line += chunk.count(b"\n", 0, getattr(error, "start", 0))
                 advice = "Name the right encoding with --encoding."
                 raise self.error(f"this is not valid {self.encoding}. {advice}", line) from None
             if "\0" in text:
-                line += text.count("\n", 0, text.index("\0"))
+                line += _mended(text[: text.index("\0")]).count("\n")
                 raise self.error("this is not text. The file may be damaged.", line)
-            end = max(map(text.rfind, "\r\n")) + 1 if chunk else len(text)
+            # A CR at the end may be only the start of a line end.
+            end = max(map(text.rstrip("\r").rfind, "\r\n")) + 1 if chunk else len(text)
             block, rest = text[:end], text[end:]
+            block = block if verbatim else _mended(block)
             line += block.count("\n")
             if len(rest) > MAX_LINE:
                 raise self.error(f"a line may hold at most {MAX_LINE // MB} MB.", line)
@@ -170,7 +205,7 @@ class InputFile:
 
     @cached_property
     def members(self) -> dict[str, "InputFile"]:
-        """The files of a folder or zip by their paths inside it, without hidden ones."""
+        """The files of a folder or zip by their paths inside it, without clutter."""
         if self.folder is not None:
             paths = [path for path in self.folder.rglob("*") if path.is_file()]
             found = {
@@ -180,21 +215,16 @@ class InputFile:
         else:
             archive = self._archive()
             found = {
-                entry.filename: InputFile(
-                    f"{self.name}/{entry.filename}",
-                    partial(archive.open, entry),
-                    self.stated_encoding,
+                name: InputFile(
+                    f"{self.name}/{name}", partial(archive.open, entry), self.stated_encoding
                 )
                 for entry in archive.infolist()
-                if not entry.is_dir()
+                # PowerShell writes a zip's paths with backslashes.
+                if not (name := entry.filename.replace("\\", "/").removeprefix("./")).endswith("/")
             }
         if len(found) > MAX_MEMBERS:
             raise self.error(f"this holds more than {MAX_MEMBERS:,} files.")
-        return {
-            name: found[name]
-            for name in sorted(found)
-            if not any(part.startswith((".", "__MACOSX")) for part in PurePosixPath(name).parts)
-        }
+        return {name: found[name] for name in sorted(found) if not _CLUTTER.search(name)}
 
     def _archive(self) -> zipfile.ZipFile:
         data = self.read_bytes()

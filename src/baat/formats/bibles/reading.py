@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from baat.formats.bibles import ces, ebible, osis, paratext, table, usfm, usfx, 
 from baat.formats.bibles.collect import Verse, collect, warn
 from baat.formats.bibles.markup import read_xml
 from baat.formats.bibles.versification import to_english
+from baat.formats.documents import as_text, format_of
 from baat.storage import InputFile
 from baat.text import Tokeniser
 
@@ -27,7 +27,7 @@ _ACCEPTED = (
     "Give USFM (a file, folder, zip or Paratext project), USX, USFX, OSIS, Zefania or bible-corpus "
     "XML, an eBible verse-per-line file, or a table with references such as MAT 1:1."
 )
-_NOT_BOOKS = (".bak", ".vrs", ".sty", ".css", ".htm", ".html", ".pdf", ".zip", ".jpg", ".png")
+_NOT_BOOKS = (".vrs", ".sty", ".css", ".htm", ".html", ".pdf", ".zip", ".jpg", ".png")
 _DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".jpeg", ".tif", ".tiff")
 
 
@@ -48,6 +48,8 @@ def read_bible(
         raise InputError(f"{format!r} is not a Bible format. Use one of: {', '.join(FORMATS)}.")
     if not file.folder and not file.head:
         raise file.error("this file is empty.")
+    if format_of(file):  # Translators do type their markers in Word.
+        file = as_text(file, "\n")
     found = _read_folder(file, format) if _is_folder(file) else _read_file(file, format)
     return from_verses(to_english(found), file.name, tokeniser)
 
@@ -96,8 +98,7 @@ def _books(folder: InputFile) -> dict[str, list[InputFile]]:
     kinds = {
         file: _format_of(file)
         for name, file in folder.members.items()
-        if not name.lower().endswith((*_NOT_BOOKS, *_DOCUMENTS, "~", ebible.REFERENCES))
-        and not PurePosixPath(name).name.startswith("~$")  # An open document's lock file.
+        if not name.lower().endswith((*_NOT_BOOKS, *_DOCUMENTS, ebible.REFERENCES))
     }
     texts = [file for file, kind in kinds.items() if file.suffix == ".txt" and not kind]
     if texts and _listing(folder) and "ebible" not in kinds.values():

@@ -95,7 +95,7 @@ def _layout(rows: Sequence[Row]) -> _Layout | None:
     rows = rows[:SAMPLE_ROWS]
     if header := tables.find_header(rows, _NAMES, ["book", "chapter", "verse"]):
         columns = [header.columns[name] for name in ("book", "chapter", "verse")]
-        if any(row.cell(columns[2])[:1].isdecimal() for row in rows):
+        if any(row.cell(columns[2])[:1].isdecimal() for row in rows[header.place + 1 :]):
             return _Layout(columns, header.place + 1)
     width = min(_MAX_COLUMNS, max((len(row.cells) for row in rows), default=0))
     best, best_score = None, 0
@@ -146,14 +146,15 @@ def _verses(rows: Sequence[Row], layout: _Layout, file: InputFile) -> Iterator[V
     header = above[-1].cells if above else []
     width = max(len(header), Counter(len(row.cells) for row in body).most_common(1)[0][0])
     skipped = [row for row in above if _looks_like_verse(row, layout) and row.cell(column)]
-    for row in body:
+    for row in _filled_down(body, layout):
         written = _reference(row, layout.reference)
         span = parse(written)
         if span and any(row.cells[max(width, column + 1) :]):
             cause = "this row has more cells than the others. Quote text that holds the separator."
             raise file.error(cause, row.line)
         if span:
-            yield Verse(*span, row.cell(column), file.name, row.line, written[-1].isalpha())
+            text = tables.intact(row.cell(column), file, row.line)
+            yield Verse(*span, text, file.name, row.line, written[-1].isalpha())
         elif _looks_like_verse(row, layout) and row.cell(column):
             skipped.append(row)
         elif row.cells != header:
@@ -167,6 +168,22 @@ def _verses(rows: Sequence[Row], layout: _Layout, file: InputFile) -> Iterator[V
             )
     places = [f"{file.name}, line {row.line}" for row in skipped]
     warn(places, "this row has no reference and was left out.")
+
+
+def _filled_down(rows: Sequence[Row], layout: _Layout) -> Iterator[Row]:
+    """People write a book or a chapter only where it changes, or merge its cells."""
+    *outer, verse = layout.reference
+    latest: dict[int, str] = {}
+    for row in rows:
+        if not row.cell(verse)[:1].isdecimal():
+            # A book or chapter on a row of its own ends the one before.
+            latest = {} if any(map(row.cell, outer)) else latest
+        elif outer:
+            blank = outer[: [*(bool(row.cell(at)) for at in outer), True].index(True)]
+            latest = {at: latest.get(at, "") if at in blank else row.cell(at) for at in outer}
+            if blank:
+                row = Row(row.line, [latest.get(at, cell) for at, cell in enumerate(row.cells)])
+        yield row
 
 
 def _looks_like_verse(row: Row, layout: _Layout) -> bool:

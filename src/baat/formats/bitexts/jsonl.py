@@ -19,10 +19,8 @@ def matches(preview: str) -> bool:
 
 def read(file: InputFile) -> Iterator[Unit]:
     layouts: dict[tuple[str, ...], Columns] = {}
-    for number, line in enumerate(file.read_text().split("\n"), 1):
-        if not line.strip():
-            continue
-        record = _record(line, file, number)
+    for number, given in _values(file):
+        record = _record(given, file, number)
         names = tuple(record)
         if names not in layouts:
             texts = [at for at, it in enumerate(record.values()) if isinstance(it, str | None)]
@@ -33,11 +31,25 @@ def read(file: InputFile) -> Iterator[Unit]:
         yield layouts[names].unit(number, cells)
 
 
-def _record(line: str, file: InputFile, number: int) -> dict[str, Any]:
+def _values(file: InputFile) -> Iterator[tuple[int, Any]]:
+    """Those of each line, or of one array, in which they are numbered like lines."""
+    text = file.read_text()
+    if not text.lstrip().startswith("["):
+        lines = enumerate(text.split("\n"), 1)
+        return ((number, _loaded(line)) for number, line in lines if line.strip())
+    if not isinstance(values := _loaded(text), list):
+        raise file.error("this JSON is damaged or cut short.")
+    return enumerate(values, 1)
+
+
+def _loaded(text: str) -> Any:
     try:
-        record = json.loads(line)
+        return json.loads(text)
     except (ValueError, RecursionError):
-        record = None
+        return None
+
+
+def _record(record: Any, file: InputFile, number: int) -> dict[str, Any]:
     if not isinstance(record, dict):
         raise file.error('each line must be one whole object: {"fr": "...", "wo": "..."}.', number)
     if isinstance(texts := record.get("translation"), dict):

@@ -90,7 +90,7 @@ def _entries(file: InputFile) -> Iterator[tuple[int, str, str, str]]:
                 notes.warning("%s, line %d was skipped as a heading.", file.name, number)
                 continue
             yield (number, match[1], match[2], match[3] or "") if match else (number, "", "", "")
-    elif header := _header(rows := tables.rows(file)):
+    elif header := _header(rows := tables.rows(file, _header)):
         for row in rows[header.place + 1 :]:
             chapter, verse, text = (row.cell(header.columns[name]) for name in _NAMES)
             if not row.cells[0].startswith("#"):

@@ -65,7 +65,8 @@ def holds_pairs(file: InputFile) -> bool:
     if kind == "verses":
         return table.matches(file, phrases=True)
     if tables.is_workbook(file):
-        rows = next(iter(tables.sheets(file)), [])[: tables.SAMPLE_ROWS]
+        found = tables.sheets(file) or [[]]
+        rows = next(filter(columns.header, found), found[0])[: tables.SAMPLE_ROWS]
         kind = "table" if columns.header(rows) or columns.guess(rows, marked=False) else "text"
     return kind == "text" and table.matches(file)
 

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
 from baat.corpus.bitext import Languages, Pair
 from baat.corpus.verses import parse
 from baat.errors import InputError, notes
 from baat.formats import tables
+from baat.formats.bibles.collect import warn
 from baat.formats.bitexts.controls import IN_CELL, IN_LINE, pictured
 from baat.formats.bitexts.headers import Columns, find_columns, is_header, with_header
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit
@@ -51,6 +52,7 @@ def read(file: InputFile, wanted: Languages | None, *, blanks: bool = False) -> 
         _check_widths([header, *body] if header else body, file, padded=bool(header))
     texts = _text_columns(body)
     columns = find_columns(header.cells, texts) if header else _unnamed(body, texts, file)
+    _note_errors(body, columns.texts.values(), file)
     cells = {row.line: row.cells for row in body}
     lines: Iterable[int] = cells
     if blanks and text is not None and not header:
@@ -65,7 +67,7 @@ def _rows(
     file: InputFile, text: str | None, wanted: Languages | None, *, sample: bool = False
 ) -> list[Row]:
     if text is None and tables.is_workbook(file):
-        return tables.rows(file, trim=False)
+        return tables.rows(file, _has_pairs, trim=False)
     text = file.preview() if text is None else text
     lines = text.split("\n")
     top = list(islice(filter(str.strip, lines), SAMPLE_ROWS))
@@ -81,6 +83,17 @@ def _rows(
         return [Row(number, it.split("\t")) for number, it in enumerate(lines, 1) if it.strip()]
     rows = list(islice(tables.split(text, file, trim=False), SAMPLE_ROWS if sample else None))
     return rows if tabs else [Row(line, list(map(unguarded, cells))) for line, cells in rows]
+
+
+def _has_pairs(rows: list[Row]) -> bool:
+    return len(_text_columns(rows)) > 1
+
+
+def _note_errors(rows: list[Row], texts: Collection[int], file: InputFile) -> None:
+    """Published corpora have them, so a few are no reason to refuse the rest."""
+    lines = [row.line for row in rows for at in texts if tables.is_error(row.cell(at))]
+    problem = "a spreadsheet took this text for a formula. Type it again with ' before it."
+    warn([f"{file.name}, line {line}" for line in lines], problem)
 
 
 def _header(rows: list[Row], wanted: Languages | None) -> tuple[Row | None, list[Row]]:

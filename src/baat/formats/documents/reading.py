@@ -83,8 +83,7 @@ def extract_each(
         for name in track(list(members), "Extracting"):
             file = members.pop(name)  # Or the first megabytes of every file would stay in memory.
             try:
-                if not name.rpartition("/")[2].startswith("~$"):  # Word's mark of an open file.
-                    yield name, file, extract(file, ocr)
+                yield name, file, extract(file, ocr)
             except InputError as error:
                 failed(error)
 

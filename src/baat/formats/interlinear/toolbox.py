@@ -5,7 +5,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from baat.formats import toolbox
 from baat.formats.bibles.collect import warn
@@ -25,6 +25,7 @@ _MARKERS = {
 _ROLES = {marker: role for role, markers in _MARKERS.items() for marker in markers.split()}
 _TEXT = re.compile(rb"(?im)^\\(?:%s)\s" % _MARKERS["text"].replace(" ", "|").encode())
 _TOKEN = re.compile(r"[^ \t]+")
+_SPACES, _PADDING = re.compile("[ \u00a0]+"), re.compile("[ \u00a0]{2,}")
 _EDGES = re.compile(r'([«“"(¿¡]*+)(.*?[^.,;:!?…»”")])([.,;:!?…»”")]*)')
 
 # Toolbox pads by UTF-8 bytes; other programs and people pad by characters or by what they see.
@@ -133,7 +134,10 @@ def _tags(bundle: dict[str, Field]) -> list[str] | None:
 
 
 def _row(field: Field) -> str:
-    return field.value.split("\n")[0]
+    """Word and mail pad with no-break spaces. Only a single one inside text joins two words."""
+    row = field.value.split("\n")[0]
+    padding = _SPACES if _role(field) == "tags" else _PADDING
+    return padding.sub(lambda run: " " * len(run[0]), row) if "\u00a0" in row else row
 
 
 def _by_column(text: Field, pieces: Field) -> list[int] | None:
@@ -141,11 +145,7 @@ def _by_column(text: Field, pieces: Field) -> list[int] | None:
     for width in _WIDTHS:
         for with_marker in False, True:
             words, starts = (
-                [
-                    width(row[: token.start()]) + with_marker * len(field.marker)
-                    for token in _TOKEN.finditer(row)
-                ]
-                for field, row in ((text, _row(text)), (pieces, _row(pieces)))
+                _columns(_row(it), width, with_marker * len(it.marker)) for it in (text, pieces)
             )
             owners = [bisect_right(words, start) - 1 for start in starts]
             firsts = dict(zip(reversed(owners), reversed(starts), strict=True))
@@ -153,6 +153,12 @@ def _by_column(text: Field, pieces: Field) -> list[int] | None:
             if all(owner >= 0 and words[owner] == start for owner, start in firsts.items()):
                 return owners
     return None
+
+
+def _columns(row: str, width: Callable[[str], int], margin: int) -> list[int]:
+    """Where each token of a row begins."""
+    edges = pairwise([0, *(token.start() for token in _TOKEN.finditer(row))])
+    return [margin + column for column in accumulate(width(row[a:b]) for a, b in edges)]
 
 
 def _by_hyphens(forms: list[str], size: int) -> list[int] | None:
