@@ -1,11 +1,14 @@
 """What holds for every command: how it is found, how it fails, and what it may overwrite."""
 
+import errno
 import gc
 import io
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +16,13 @@ import click
 
 from baat.cli.options import INPUT, OUTPUT, READ_EARLY
 
+DASH = Path("-")
 DOCUMENTS = {".xlsx", ".xls", ".ods", ".csv", ".tsv", ".txt", ".conllu", ".usfm", ".sfm", ".xml"}
 
 # Each command is the function of its name in the module of its name.
 JOBS = {
     "Work in a browser": ["serve", "backup", "restore"],
-    "Get a tagger": ["demo", "bootstrap", "train", "induce"],
+    "Get a tagger": ["demo", "bootstrap", "batch", "train", "induce"],
     "Ask a speaker": ["ask", "teach", "interview"],
     "Use it": ["tag", "evaluate", "info", "compare", "search"],
     "Build gold data": ["select", "agree", "audit", "preannotate"],
@@ -66,14 +70,34 @@ class Commands(click.Group):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
         try:
-            with terminal():
+            with _delivered(), terminal():
                 return super().invoke(ctx)
         except BrokenPipeError:
             raise  # Click ends quietly when the reader of a pipe has had enough.
-        except (InputError, OSError) as error:
+        except InputError as error:
             raise click.ClickException(str(error)) from None
+        except OSError as error:
+            if os.name == "nt" and error.errno == errno.EINVAL and not error.filename:
+                raise click.exceptions.Exit(1) from None  # How Windows reports a closed pipe.
+            place = error.filename or "reading or writing failed"
+            raise click.ClickException(f"{place}: {error.strerror or error}.") from None
         except MemoryError:
             raise click.ClickException("out of memory. Try a smaller input.") from None
+
+
+@contextmanager
+def _delivered() -> Iterator[None]:
+    """Send the last of standard output while a failure can still be reported on one line."""
+    try:
+        yield
+    finally:
+        try:
+            if sys.stdout:
+                sys.stdout.flush()
+        except OSError:
+            with suppress(OSError):
+                sys.stdout.close()  # Or Python would try again as it exits, and complain.
+            raise
 
 
 class Command(click.Command):
@@ -81,15 +105,23 @@ class Command(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         taken = [path for _, path in _paths(ctx, INPUT)] + ctx.meta.get(READ_EARLY, [])
+        for path in taken:
+            if _is_stream(path, sys.stdout):
+                cause = "this command reads that file, so its results cannot be sent there too."
+                raise click.ClickException(f"{path}: {cause}")
         for param, path in _paths(ctx, OUTPUT):
-            check_output(path, taken, is_model=param.metavar == "MODEL")
-            taken.append(path)
+            if path != DASH:
+                check_output(path, taken, is_model=param.metavar == "MODEL")
+                taken.append(path)
         return super().invoke(ctx)
 
 
 def check_output(output: Path, taken: list[Path], *, is_model: bool = False) -> None:
+    from baat.storage.outputs import check_writable
+
     if objection := _objection(output, taken, is_model=is_model):
         raise click.ClickException(f"{output}: {objection}")
+    check_writable(output)
 
 
 def _objection(output: Path, taken: list[Path], *, is_model: bool) -> str | None:
@@ -97,23 +129,41 @@ def _objection(output: Path, taken: list[Path], *, is_model: bool) -> str | None
 
     exists = output.is_file()
     for path in taken:
-        # Some file systems have several spellings for one name.
-        if path.resolve() == output.resolve() or (
-            exists and path.is_file() and path.samefile(output)
-        ):
+        if _is_stream(output, sys.stdin) if path == DASH else _is_same(path, output):
             return "this command also uses that file. Choose another name."
-        if exists and extension(output) != ".baat" and path.resolve() in output.resolve().parents:
+        if exists and extension(output) != ".baat" and _holds(path, output):
             return f"this command reads that file, as it is in {path}. Write outside that folder."
     if exists and is_model and extension(output) in DOCUMENTS and output.stat().st_size:
         return "a model would replace this file. Choose a name that ends in .baat."
     return None if output.parent.is_dir() else f"there is no folder {output.parent}."
 
 
+def _is_same(path: Path, other: Path) -> bool:
+    """Links, and some file systems, give one file several names."""
+    if os.path.realpath(path) == os.path.realpath(other):
+        return True
+    return path.is_file() and other.is_file() and path.samefile(other)
+
+
+def _holds(folder: Path, file: Path) -> bool:
+    if not folder.is_dir():
+        return False
+    links = (path for path in folder.rglob("*") if path.is_symlink())
+    return folder.resolve() in file.resolve().parents or any(_is_same(it, file) for it in links)
+
+
+def _is_stream(path: Path, stream: Any) -> bool:
+    """Whether the shell has redirected a standard stream from or to this file."""
+    with suppress(OSError, ValueError, AttributeError):
+        return path.is_file() and os.path.samestat(path.stat(), os.fstat(stream.fileno()))
+    return False
+
+
 def _paths(ctx: click.Context, kind: click.Path) -> Iterator[tuple[click.Parameter, Path]]:
     for param in ctx.command.params:
         types = param.type.types if isinstance(param.type, click.Tuple) else [param.type]
-        if all(it is kind for it in types) and (given := ctx.params.get(param.name or "")):
-            for value in given if isinstance(given, tuple) else [given]:
-                for path in value if isinstance(value, tuple) else [value]:
-                    if path != "-":
+        if kind in types and (given := ctx.params.get(param.name or "")):
+            for value in given if param.multiple or param.nargs == -1 else [given]:
+                for its_kind, path in zip(cycle(types), value if param.nargs > 1 else [value]):
+                    if its_kind is kind:
                         yield param, Path(path)

@@ -14,8 +14,11 @@ from baat.storage.inputs import PathLike
 
 
 @contextmanager
-def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
-    """A stream that replaces ``path`` only if the block ends well. A ``.gz`` name compresses."""
+def atomic_write(path: PathLike, *, name: PathLike | None = None) -> Iterator[BinaryIO]:
+    """A stream that replaces ``path`` only if the block ends well. A ``.gz`` name compresses.
+
+    ``name`` is what the user knows the file as, if it is to be moved there afterwards.
+    """
     if path == "-":
         raise InputError("this cannot go to standard output. Name a file in place of `-`.")
     try:
@@ -25,8 +28,39 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
                     yield cast(BinaryIO, compressed)
             else:
                 yield stream
+    except BrokenPipeError:
+        raise  # Its reader has had enough, which is nobody's mistake.
     except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror or error}.", str(path)) from None
+        raise _refusal(name or path, error) from None
+
+
+def check_writable(path: Path) -> None:
+    """Fail now, and not after the work, if ``atomic_write`` plainly could not write here."""
+    try:
+        if path.exists() and not path.is_file():
+            return
+        _check_unprotected(path)
+        if not os.access(_real(path).parent, os.W_OK):
+            raise InputError("this folder is read-only. Write somewhere else.", str(path))
+    except OSError as error:
+        raise _refusal(path, error) from None
+
+
+def _refusal(path: PathLike, error: OSError) -> InputError:
+    advice = " If it is open in another program, close it." * isinstance(error, PermissionError)
+    return InputError(f"cannot be written: {error.strerror or error}.{advice}", str(path))
+
+
+def _check_unprotected(path: Path) -> None:
+    """Replacing a file takes only the right to write in its folder, so its own is looked at."""
+    if path.exists():
+        if not path.stat().st_mode & 0o222:
+            raise InputError("this file is read-only. Choose another name.", str(path))
+        path.open("r+b").close()  # Windows refuses while Excel or Word has it open.
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # Unlike `resolve`, it bears a link to itself.
 
 
 @contextmanager
@@ -35,7 +69,8 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
         with path.open("wb") as stream:
             yield stream
         return
-    path = path.resolve()
+    _check_unprotected(path)
+    path = _real(path)
     draft = path.with_name(f".baat-{secrets.token_hex(4)}.tmp")
     try:
         with draft.open("xb") as stream:

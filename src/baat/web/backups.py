@@ -64,7 +64,7 @@ def write_backup(path: Path, *, files: bool = True) -> None:
     # It has the hashes of passwords, so it is made where nobody else can open it.
     with tempfile.TemporaryDirectory(prefix=".baat-", dir=path.parent) as private:
         with (
-            atomic_write(draft := Path(private, "backup.zip")) as stream,
+            atomic_write(draft := Path(private, "backup.zip"), name=path) as stream,
             ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive,
         ):
             with _one_moment():
