@@ -215,3 +215,12 @@ def test_the_terminal_does_not_rewrite_a_sheet_with_notes_or_open_questions(run)
     for sheet in "q.tsv", "noted.tsv":
         command = "interview", "none", "text.txt", "--pretokenized", "--sheet", sheet
         assert "would lose" in run(*command, status=1, input="noun\n").stderr
+
+
+def test_a_speaker_can_be_asked_at_a_coarser_level(baat_command):
+    baat.write(toy.corpus(20), "text.txt", "text")
+    given = "none", "text.txt", "--tagset", "mongolian", "--level"
+    baat_command("interview", *given, "main", "--sheet", "answers.tsv", input="N\nV\n")
+    baat_command("teach", *given, "main", "--answers", "answers.tsv", "-o", "main.baat")
+    assert set(baat.load("main.baat").tagset) == set(Tagset.built_in("mongolian").at_level("main"))
+    assert "Choose from" in baat_command("ask", *given, "feats", "-o", "q.tsv", status=1).stderr

@@ -21,6 +21,7 @@ _OPTIONS = [
         help="A filled-in sheet. Repeats; a later sheet corrects an earlier one.",
     ),
     options.tagset,
+    options.level,
     options.pretokenized,
     options.encoding,
 ]
@@ -41,7 +42,7 @@ def with_interview(*, glosses: bool) -> Callable[[Callable[..., None]], Callable
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
         def run(**given: Any) -> None:
-            names = "model", "text", "answers", "tagset", "pretokenized", "encoding"
+            names = "model", "text", "answers", "tagset", "level", "pretokenized", "encoding"
             shared = [given.pop(name, None) for name in (*names, "gloss", "translation")]
             command(_opened(*shared), **given)
 
@@ -57,6 +58,7 @@ def _opened(
     text: str,
     answers: tuple[str, ...],
     tagset: str | None,
+    level: str | None,
     pretokenized: bool,
     encoding: str | None,
     gloss: str | None,
@@ -76,7 +78,7 @@ def _opened(
         translated = replace(baat.Corpus.from_lines(lines), name=translation)
     corpus = baat.read(text, encoding=encoding, tokeniser=tokeniser)
     interview = baat.Interview(
-        corpus, tagger, tagset=tagset, translation=translated, gloss_language=gloss
+        corpus, tagger, tagset=tagset, level=level, translation=translated, gloss_language=gloss
     )
     for sheet in answers:
         read_answers(interview, sheet)

@@ -46,9 +46,10 @@ class Question:
 class Interview:
     """Asks about the words of ``text``, starting from ``tagger`` if there is one.
 
-    Answers are in ``tagset``: by default the tagger's, or else UPOS. A tagger that came from an
-    interview about this same text brings its answers with it. Glosses come from ``translation``,
-    which has a sentence for each of the text's, or else from the tagger's Bible.
+    Answers are in ``tagset``: by default the tagger's, or else UPOS. ``level`` names a coarser
+    level of it. A tagger that came from an interview about this same text brings its answers with
+    it. Glosses come from ``translation``, which has a sentence for each of the text's, or else
+    from the tagger's Bible.
     """
 
     def __init__(
@@ -57,6 +58,7 @@ class Interview:
         tagger: Tagger | None = None,
         *,
         tagset: GivenTagset = None,
+        level: str | None = None,
         translation: Corpus | None = None,
         gloss_language: str | None = None,
     ) -> None:
@@ -69,7 +71,7 @@ class Interview:
             name: corpus.layers[name] for name in ("space", "token") if name in corpus.layers
         }
         self.text = replace(corpus, layers=spacing, confidence=None)
-        self.tagset = tagset_of(tagset) or _tagset(tagger)
+        self.tagset = _at_level(tagset_of(tagset) or _tagset(tagger), level)
         self._glosses = tagger.glosses if tagger else {}
         self._gloss = glossing.from_bible(self.text, self._glosses, gloss_language)
         if translation is not None:
@@ -196,6 +198,16 @@ class Interview:
     @cached_property
     def _digest(self) -> str:
         return hashlib.sha256("\0".join(self.text.forms.tolist()).encode()).hexdigest()[:16]
+
+
+def _at_level(tagset: Tagset, level: str | None) -> Tagset:
+    own = "xpos" if tagset.layer == "xpos" else "upos"
+    if level in (None, own):
+        return tagset
+    if level not in (choices := dict.fromkeys([own, *tagset.levels])):
+        cause = f"the tagset {tagset.name} has no level {level!r} to ask about."
+        raise InputError(f"{cause} Choose from: {', '.join(choices)}.")
+    return tagset.at_level(level)
 
 
 def _tagset(tagger: Tagger | None) -> Tagset:

@@ -62,7 +62,9 @@ def read_answers(interview: Interview, path: PathLike) -> list[int]:
         elif not tag:
             typed = {cells["tag"] for _, cells in rows if cells["tag"].lower() not in _SKIPS}
             foreign = 2 * sum(not interview.tagset.resolve(it) for it in typed) > len(typed) > 1
-            advice = " If the sheet was made with --tagset, give that here too." * foreign
+            advice = (
+                " If the sheet was made with --tagset or --level, give that here too." * foreign
+            )
             raise file.error(interview.tagset.refusal(row["tag"]) + advice, line)
         elif found.setdefault(word, (tag, line))[0] != tag:
             other, at = found[word]
