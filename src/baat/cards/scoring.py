@@ -1,6 +1,7 @@
 """The headline score of each kind of model on a gold file."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from baat.cards.card import Card, Facts
@@ -48,8 +49,9 @@ def _translator(path: PathLike, gold: PathLike, encoding: str | None) -> Facts:
     # Unless both name their languages, the columns are taken to be as in the training files.
     named = all(pairs.languages) and sorted(pairs.languages) == sorted(model.languages)
     reverse = pairs.languages != model.languages if named else model.provenance.get("reversed")
-    found = score(model, pairs_of(pairs, reverse=bool(reverse))).as_dict()
-    return found | {"reversed": bool(reverse)}
+    found = score(model, pairs_of(pairs, reverse=bool(reverse)))
+    shares = {name: figure / 100 for name, figure in found.figures.items()}
+    return replace(found, figures=shares).as_dict() | {"reversed": bool(reverse)}
 
 
 def _diacritics(path: PathLike, gold: PathLike, encoding: str | None) -> Facts:

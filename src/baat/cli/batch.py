@@ -14,12 +14,23 @@ def _count(
     return None if value is None else int(value) if value.isdecimal() else "all"
 
 
+FOLDER = click.Path(file_okay=False)
+
+
 @click.command(cls=Command)
 @click.argument("folder", type=options.INPUT)
-@click.option("-o", "--output", required=True, metavar="FOLDER", help="Where to save everything.")
-@click.option("--text", metavar="FOLDER", help="Raw text, in files named after the Bibles.")
-@click.option("--gold", metavar="FOLDER", help="Tagged text to score on, named likewise.")
-@click.option("--reference", metavar="FOLDER", help="Dictionaries to compare with, likewise.")
+@click.option(
+    "-o", "--output", required=True, type=FOLDER, metavar="FOLDER", help="Where to save everything."
+)
+@click.option(
+    "--text", type=FOLDER, metavar="FOLDER", help="Raw text, in files named after the Bibles."
+)
+@click.option(
+    "--gold", type=FOLDER, metavar="FOLDER", help="Tagged text to score on, named likewise."
+)
+@click.option(
+    "--reference", type=FOLDER, metavar="FOLDER", help="Dictionaries to compare with, likewise."
+)
 @click.option(
     "--neighbours",
     metavar="N|all",
