@@ -62,6 +62,18 @@ def workbook(rows):
     return saved(book)
 
 
+def ods(rows):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    table = "".join(f"<table:table-row>{each(cell, row)}</table:table-row>" for row in rows)
+    spaces = each(' xmlns:{0}="urn:{0}"', ["office", "table", "text"])
+    parts = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest/>",
+        "content.xml": f'<d{spaces}><table:table table:name="a">{table}</table:table></d>',
+    }
+    return zipped(parts)
+
+
 def tsv(rows, separator="\t"):
     return "".join(separator.join(map(str, row)) + "\n" for row in rows)
 
@@ -329,6 +341,8 @@ def _word_lists():
     yield from _tables(
         "lexicon", [("word", "tag", "weight"), *((*it, 0.5) for it in ENTRIES)], lexicon
     )
+    yield "lexicon.xls", (STORED.parent / "formats" / "lexicon.xls").read_bytes(), lexicon
+    yield "lexicon.ods", ods(ENTRIES), lexicon
     yield "bare-lexicon.tsv", tsv(ENTRIES), lexicon
     yield "NOUN.txt", "kër\nxale\ncéeb\ngéej\n", lexicon
     yield "examples.txt", "NOUN: kër, xale\nVERB: ñëw, réy\n", lexicon

@@ -14,9 +14,8 @@ from samples import SAMPLES
 from baat.errors import InputError
 
 ROUNDS = int(os.environ.get("BAAT_FUZZ", "20"))
-TEXTS = [
-    it for it in SAMPLES if not it.endswith(("zip", "xlsx", "docx", "odt", "pdf", "rtf", "baat"))
-]
+BINARY = ".zip", ".xlsx", ".xls", ".ods", ".docx", ".odt", ".pdf", ".rtf", ".baat"
+TEXTS = [name for name in SAMPLES if not name.endswith(BINARY)]
 SAVINGS = {
     "CR LF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),

@@ -173,6 +173,11 @@ def damaged_lzma():
     return buffer.getvalue()[:50] + b"\xff" * 4 + buffer.getvalue()[54:]
 
 
+def damaged_xls():
+    data = SAMPLES["lexicon.xls"].data
+    return data[:1487] + bytes([127]) + data[1488:]
+
+
 def damaged_array():
     manifest = '{"kind": "tagger", "format": 1, "state": {"$array": "0.npy"}}'
     return zipped({"baat.json": manifest, "0.npy": b"\x93NUMPY\1\0\4\0{(1\n"})
@@ -186,6 +191,8 @@ def damaged_array():
         ("rules.docx", SAMPLES["story.docx"].data, samples.rules, "Save it as plain text"),
         ("texts.rar", b"Rar!\x1a\x07\0" + bytes(range(256)), baat.read, "Unpack this one"),
         ("texts.zip", damaged_lzma(), baat.read, "damaged"),
+        ("words.xls", damaged_xls(), samples.lexicon, "damaged"),
+        ("words.ods", samples.ods([['<text:s text:c="999999999"/>']]), samples.lexicon, "spans"),
         ("my.baat", damaged_array(), baat.load, "damaged"),
         ("tags.toml", "name = “own”", samples.tagset, "straight quotation marks"),
         ("tags.toml", "name = " + "9" * 5000, samples.tagset, "too long"),

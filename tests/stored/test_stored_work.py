@@ -106,3 +106,13 @@ def test_a_workspace_opens_whole(tmp_path, stored):
     gold = baat.read(tmp_path / "corpus")
     assert gold.texts()[:25] == LINES[:25]
     assert baat.evaluate(baat.load(tmp_path / "tagger"), gold.select(range(25))).accuracy > 0.9
+
+
+def test_a_backup_with_an_impossible_number_restores_nothing(tmp_path):
+    with ZipFile(HERE / "format1-backup.zip") as old, ZipFile(tmp_path / "bad.zip", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"\n[1,", b"\n[%d," % 10**30))
+    restore = [sys.executable, "-m", "baat", "restore", "bad.zip", "workspace"]
+    errors = subprocess.run(restore, cwd=tmp_path, capture_output=True, text=True).stderr
+    assert errors == "Error: bad.zip: this is damaged, or is not a backup of baat's.\n"
+    assert not (tmp_path / "workspace").exists()

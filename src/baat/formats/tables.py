@@ -221,11 +221,14 @@ def _workbook(file: InputFile, trim: bool) -> list[list[Row]]:
             for sheet in workbook.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         }
-    except CalamineError:
+    except BaseException as error:
+        # Some damage makes calamine panic, with an exception that cannot be imported.
+        if not isinstance(error, CalamineError) and type(error).__name__ != "PanicException":
+            raise
         raise file.error("this spreadsheet is damaged or has a password. Save it again.") from None
-    for name, row, column, error in _errors(file):
+    for name, row, column, shown in _errors(file):
         with suppress(LookupError):
-            grids[name][row - 1][column - 1] = error
+            grids[name][row - 1][column - 1] = shown
     numbered = (enumerate((map(_text, row) for row in grid), 1) for grid in grids.values())
     return [list(_filled(sheet, trim)) for sheet in numbered]
 
@@ -258,8 +261,8 @@ def _extents(file: InputFile) -> Iterator[int]:
 
 
 def _ods_extent(table: xml.Element) -> int:
-    def repeats(element: xml.Element) -> int:
-        counts = (str(value) for key, value in element.items() if str(key).endswith("-repeated"))
+    def repeats(element: xml.Element, ending: str = "-repeated") -> int:
+        counts = (str(value) for key, value in element.items() if str(key).endswith(ending))
         return next((int(count[:12]) for count in counts if count.isdecimal()), 1)
 
     height = width = row_number = 0
@@ -269,7 +272,7 @@ def _ods_extent(table: xml.Element) -> int:
             column += repeats(cell)
             if len(cell) or any("value" in str(key) for key in cell.attrib):
                 height, width = row_number, max(width, column)
-    return height * width
+    return height * width + sum(repeats(spaces, "c") for spaces in table.iter("s"))
 
 
 def _column_number(letters: bytes) -> int:

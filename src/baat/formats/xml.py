@@ -49,7 +49,7 @@ def parse(file: InputFile, *, intact: bool = False) -> Element:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         cause = " ".join(re.split(r", line \d|,? use XML_PARSE", error.msg)[0].split()).rstrip(".")
-        if error.code == etree.ErrorTypes.ERR_INVALID_ENCODING:
+        if any(it.type_name == "ERR_INVALID_ENCODING" for it in parser.error_log):
             cause = "this XML is not in the encoding that it declares."
             raise file.error(f"{cause} Name the right one with --encoding.", error.lineno) from None
         raise file.error(f"this XML is damaged or cut short: {cause}.", error.lineno) from None

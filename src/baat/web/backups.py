@@ -222,7 +222,7 @@ def _read_tables(archive: ZipFile) -> None:
                 cursor.execute(statement)
     except OperationalError:
         raise  # Such as a full disk, which is not the backup's fault.
-    except Error as error:
+    except (Error, OverflowError) as error:
         raise ValueError from error
 
 
