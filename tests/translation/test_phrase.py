@@ -46,9 +46,28 @@ def test_a_number_is_never_changed_into_another():
     assert translation.train(misled).translate(["en 7 !"]) == ["ci 7!"]
 
 
+def test_a_number_in_groups_stays_whole(translator):
+    assert "3 500 000" in translator.translate([TEST.source[0].replace("!", "en 3 500 000 !")])[0]
+
+
+def test_quotation_marks_are_not_added():
+    quoted = Bitext(TRAIN.source, [f"«{line}»" for line in TRAIN.target])
+    assert set("«»").isdisjoint("".join(translation.train(quoted).translate(TEST.source)))
+
+
+def test_two_files_of_one_language_each_are_one_bitext(tmp_path):
+    for name, lines in ("a.fr", TEST.source), ("a.wo", TEST.target):
+        (tmp_path / name).write_text("\n".join(lines), encoding="utf-8")
+    write_bitext(TEST, tmp_path / "b.tsv")
+    both = translation.train([tmp_path / name for name in ("b.tsv", "a.fr", "a.wo")])
+    assert (both.provenance["pairs"], both.languages) == (200, ("fr", "wo"))
+    with pytest.raises(InputError, match=r"a\.fr, line 1"):
+        translation.train([tmp_path / "a.fr", tmp_path / "b.tsv"])
+
+
 def test_a_new_form_borrows_from_a_word_like_it_but_a_name_does_not(translator):
     source, target, *_ = next(
-        it for it in translator.dictionary() if len(it.source) == 6 and it.count > 9
+        it for it in translator.dictionary() if len(it.source) == 6 and it.links > 9
     )
     form, name = translator.translate([f"l'{source}s", f"l'{source.title()}s"])
     assert target in form.split()

@@ -81,11 +81,12 @@ def mt() -> None:
 def train(bitexts: tuple[str, ...], output: str, **settings: Any) -> None:
     """Learn to translate the first column into the second.
 
-    Give each kind of text a file of its own. `baat convert` pairs two Bibles.
+    Give each kind of text a file of its own. Two Bibles, or two files that match line by
+    line, are one BITEXT.
 
     \b
-    baat convert french.zip wolof.zip --to tsv -o bible.tsv
     baat mt train news.tsv bible.tsv -o fr-wo.baat
+    baat mt train news.tsv french-bible.zip wolof-bible.zip -o fr-wo.baat
     baat mt train news.tsv bible.tsv --reverse -o wo-fr.baat
     baat mt train news.tsv bible.tsv --method transformer --minutes 60 -o neural.baat
     """
@@ -137,9 +138,8 @@ def score(model: str, bitext: str, as_json: bool, **reading: Any) -> None:
     baat mt score fr-wo.baat test.tsv
     """
     from baat import translation
-    from baat.translation.methods import pairs_of
 
-    result = translation.score(translation.load(model), pairs_of(bitext, **reading))
+    result = translation.score(translation.load(model), translation.pairs_of(bitext, **reading))
     click.echo(json.dumps(result.as_dict(), indent=2) if as_json else result.text())
 
 
@@ -155,12 +155,12 @@ def dictionary(model: str, output: str | None) -> None:
     from baat import translation
     from baat.errors import InputError
     from baat.formats.spreadsheets import delimited, write_table
-    from baat.translation.phrase import PhraseTranslator
+    from baat.translation.phrase.model import Entry, PhraseTranslator
 
     translator = translation.load(model)
     if not isinstance(translator, PhraseTranslator):
         raise InputError("only the method phrase has a dictionary.", model)
-    rows = [("source", "target", "probability", "count"), *translator.dictionary()]
+    rows: list[Any] = [Entry._fields, *translator.dictionary()]
     if output and output != "-":
         write_table(output, rows)
     else:

@@ -27,7 +27,7 @@ class Entry(NamedTuple):
     source: str
     target: str
     probability: float
-    count: int
+    links: int
     """The times that the two were linked."""
 
 

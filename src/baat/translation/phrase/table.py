@@ -23,6 +23,7 @@ CHANCES = 4  # So many of them are log-probabilities.
 FOREIGN = 0.25  # What a pair from another kind of text counts for.
 LOOSE, DROPPED = 0.5, 0.3  # And a link that no phrase need agree with, and a word with no link.
 THRESHOLD = 0.25  # Lower than the aligner's own, since each unlinked word multiplies the pairs.
+BRACKETS = dict.fromkeys('"«»“”„', 1) | dict.fromkeys("([", 10) | dict.fromkeys(")]", 100)
 
 
 class Occurrences(NamedTuple):
@@ -72,7 +73,10 @@ class Extraction:
         parts = [*self._consistent(), self._loose(), self._dropped()]
         found = Occurrences(*map(np.concatenate, zip(*parts, strict=True)))
         # A wrong figure is the worst mistake, since it reads well. So numbers are only copied.
-        same = _sums(_numbers(source), *found[:2]) == _sums(_numbers(target), *found[2:4])
+        # Brackets and quotation marks are neither added nor dropped, so that they stay in pairs.
+        fixed = _fixed(source)
+        same = _sums(fixed, *found[:2]) == _sums(_fixed(target), *found[2:4])
+        same &= (fixed[found.source] == 0) | (found.source_length > 1) | (found.target_length == 1)
         self.found = found = Occurrences(*(column[same] for column in found))
         keys = ours[found.source_length, found.source].astype(np.int64) << 32
         keys, self.examples, self.pairs = np.unique(
@@ -189,14 +193,17 @@ def _occurrences(*columns: Array | float) -> Occurrences:
 
 
 def _sums(values: Array, starts: Array, lengths: Array | int) -> Array:
-    totals = np.append(0, np.cumsum(values))
-    return totals[starts + lengths] - totals[starts]
+    totals: Array = np.append(0, np.cumsum(values))
+    stops: Array = starts + lengths
+    return totals[stops] - totals[starts]
 
 
-def _numbers(words: Layer) -> Array:
-    """For each word a checksum of its numbers, in whatever script, or 0."""
+def _fixed(words: Layer) -> Array:
+    """For each word a checksum of its numbers, in whatever script, or of its sort of bracket."""
 
     def checksum(word: str) -> int:
+        if word in BRACKETS:
+            return BRACKETS[word]
         runs = re.findall(r"\d+", word)
         return sum(zlib.crc32(bytes(map(unicodedata.decimal, run))) for run in runs)
 

@@ -16,11 +16,14 @@ TOKENISER = Tokeniser(apostrophe="left", initials=False)
 UNKNOWN, NUMBER, NAME = range(3)
 """The id of any word that a vocabulary lacks, and two that only language models use."""
 _DOUBLED = re.compile(r"(?<=\w)''(?=\w)")  # As a database exports one apostrophe.
+# The groups of 3 500 000 are held together by a private-use character, which counts as a letter.
+_GROUPED, _HELD = re.compile(r"(?<=\d) (?=\d{3}\b)"), re.compile(r"(?<=\d)\ue000(?=\d{3})")
 _STOPS = ".!?…"
 
 
 def words_of(lines: Iterable[str]) -> Corpus:
-    return Corpus.from_lines((_DOUBLED.sub("'", line) for line in lines), TOKENISER)
+    held = (_GROUPED.sub("\ue000", _DOUBLED.sub("'", line)) for line in lines)
+    return Corpus.from_lines(held, TOKENISER)
 
 
 def types_of(text: Corpus) -> Layer:
@@ -68,7 +71,8 @@ class Spelling:
                 forms[word] = forms[word].lower() if forms[word].istitle() else forms[word]
 
         tight = ~text.layer("space").where(bool)
-        begins, ends = (text.forms.where(lambda form, at=at: form[at].isalnum()) for at in (0, -1))
+        begins = text.forms.where(lambda form: form[0].isalnum())
+        ends = text.forms.where(lambda form: form[-1].isalnum())
 
         def mostly(sign: Array, among: Array) -> list[str]:
             lead = np.bincount(types.ids[among], sign[among] - 0.5, len(forms))
@@ -94,7 +98,7 @@ class Spelling:
             capital |= self.capitals and form in _STOPS
             parts.append(form if tight or left else f" {form}")
             tight = right or sure
-        return "".join(parts)
+        return _HELD.sub(" ", "".join(parts))
 
     @cached_property
     def _tight(self) -> tuple[frozenset[str], frozenset[str]]:
