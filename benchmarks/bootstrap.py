@@ -1,20 +1,32 @@
 """Taggers from a Bible alone: accuracy, and cost beside one eflomal alignment."""
 
 import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 import baat
 from baat.corpus.verses import BOOK, pair, parse
-from baat.projection import SourcePack, project
+from baat.projection import consistency, labels, project, projected, votes
 from benchmarks.alignment import with_eflomal
 from benchmarks.common import BAAT, EIGHT, command, masakhapos, table, timed, treebank, with_mean
 
 UD = {"wol": "wo_wtb", "glv": "gv_cadhan", "quc": "quc_iu", "hat": "ht_autogramm"}
 UD |= {"tgl": "tl_ugnayan", "mar": "mr_ufal", "tam": "ta_ttb"}
 RELATED = {"swa": "nya", "zul": "swa", "nya": "swa", "ewe": "yor", "twi": "ewe", "yor": "ewe"}
+ABLATIONS = {
+    "without neighbours' evidence": (consistency, "CONTEXT_WEIGHT", 0),
+    "without stray votes": (labels, "STRAY_VOTE", 0),
+    "without discounts": (labels, "_plausible", lambda bible, types, tally: tally),
+    "without the rule for names": (labels, "_names", lambda bible, types: []),
+    "doubtful words at full weight": (labels, "DOUBT", 0),
+    "frequent words at full weight": (labels, "FULL_TRUST_COUNT", 10**9),
+}
 
 
 def bible(data: Path, language: str) -> Path:
@@ -25,19 +37,50 @@ def accuracy(tagger: baat.Tagger, gold: Path) -> float:
     return 100 * baat.evaluate(tagger, gold).accuracy
 
 
-def eight(data: Path, folder: Path) -> str:
-    pack = SourcePack.load()
-    replace(pack, sources=[replace(it, weight=0.5) for it in pack.sources]).save(folder / "flat")
-    columns = []
+def variants(data: Path, language: str) -> Iterator[tuple[str, baat.Tagger]]:
+    """The Bible is aligned once, and its votes are used in several ways."""
+    text, kept = baat.read(bible(data, language)), []
+
+    def poll(*arguments):
+        kept[:] = kept or [votes.collect(*arguments)]
+        return kept[0]
+
+    projection = project(text, poll=poll)
+    raw = baat.read(masakhapos(data, language, "train")).untagged()
+    yield "Bible only", projection.train()
+    yield "with `--text`", projection.train(raw)
+    with patch.object(projected, "GUESS_WEIGHT", 0):
+        yield "with `--text`, without self-training", projection.train(raw)
+    mark = text.select(text.verses[:, 0] // BOOK == parse("MRK 1:1")[0] // BOOK)
+    yield "Mark only", baat.bootstrap(mark)
+    for name, change in ABLATIONS.items():
+        with patch.object(*change):
+            shares = labels.distributions(projection.bible, kept[0], projection.tags)
+            yield f"Bible only, {name}", replace(projection, probabilities=shares).train()
+
+
+def expected(tagger: baat.Tagger) -> str:
+    return "{:.0f} to {:.0f}".format(*(100 * it for it in tagger.provenance["expected accuracy"]))
+
+
+def eight(data: Path) -> str:
+    rows, ranges = defaultdict(list), defaultdict(list)
     for language in EIGHT:
-        text = baat.read(bible(data, language))
-        votes, train = project(text), baat.read(masakhapos(data, language, "train"))
-        taggers = [votes.train(), votes.train(replace(train, layers={}))]
-        mark = text.select(text.verses[:, 0] // BOOK == parse("MRK 1:1")[0] // BOOK)
-        taggers += [baat.bootstrap(mark), baat.bootstrap(text, pack=folder / "flat")]
-        columns.append([accuracy(it, masakhapos(data, language, "test")) for it in taggers])
-    names = ["Bible only", "with `--text`", "Mark only", "equal source weights"]
-    return table(["MasakhaPOS", *EIGHT, "mean"], map(with_mean, names, zip(*columns, strict=True)))
+        for name, tagger in variants(data, language):
+            rows[name].append(accuracy(tagger, masakhapos(data, language, "test")))
+            ranges[name].append(expected(tagger))
+    estimates = [[f"Estimate, {name}", *ranges[name], ""] for name in ("Bible only", "Mark only")]
+    return table(["MasakhaPOS", *EIGHT, "mean"], [*map(with_mean, rows, rows.values()), *estimates])
+
+
+def pairs(data: Path) -> str:
+    news = data / "parallel" / "mafand" / "fr-wol.train.tsv"
+    golds = masakhapos(data, "wol", "test"), treebank(data, "wo_wtb", "test")
+    rows = []
+    for name, text in {"alone": None, "beside the Bible": bible(data, "wol")}.items():
+        tagger, seconds = timed(partial(baat.bootstrap, text, bitexts=[news]))
+        rows.append([name, *(accuracy(tagger, it) for it in golds), expected(tagger), seconds])
+    return table(["MAFAND's train pairs", "MasakhaPOS", "Wolof-WTB", "Estimate", "CPU s"], rows)
 
 
 def related(data: Path) -> str:
@@ -51,11 +94,10 @@ def related(data: Path) -> str:
 
 
 def universal_dependencies(data: Path) -> str:
-    scores = [
-        accuracy(baat.bootstrap(bible(data, language)), treebank(data, name, "test"))
-        for language, name in UD.items()
-    ]
-    return table(["UD", *UD.values(), "mean"], [with_mean("Bible only", scores)])
+    taggers = {name: baat.bootstrap(bible(data, language)) for language, name in UD.items()}
+    scores = [accuracy(it, treebank(data, name, "test")) for name, it in taggers.items()]
+    rows = [with_mean("Bible only", scores), ["Estimate", *map(expected, taggers.values()), ""]]
+    return table(["UD", *UD.values(), "mean"], rows)
 
 
 def costs(data: Path, folder: Path) -> str:
@@ -74,5 +116,5 @@ def costs(data: Path, folder: Path) -> str:
 
 def run(data: Path) -> str:
     with tempfile.TemporaryDirectory() as name:
-        parts = eight(data, Path(name)), related(data), universal_dependencies(data)
+        parts = eight(data), pairs(data), related(data), universal_dependencies(data)
         return "\n".join([*parts, costs(data, Path(name))])

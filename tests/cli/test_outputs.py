@@ -52,6 +52,7 @@ WRITERS = {name: command for name, command in COMMANDS.items() if outputs(comman
 LINES = {
     "bootstrap": "bible.tsv --no-pack --source bible.tsv toy.baat -o out.baat --tagged out.conllu "
     "--dictionary out.csv",
+    "sources tagger": "eng -o out.baat",
     "train": "gold.conllu --method baseline -o out.baat",
     "induce": "text.txt --classes 4 -o out.baat --sheet out.csv",
     "ask": "none text.txt -n 3 -o out.xlsx",

@@ -12,6 +12,18 @@ SHOWN_CHANGES = 8
 @options.model_output
 @options.text
 @click.option(
+    "--bitext",
+    "bitexts",
+    type=options.INPUT,
+    multiple=True,
+    metavar="FILE",
+    help="Sentences with their English or French translations, in either order. Repeats.",
+)
+@click.option(
+    "--tagger", type=options.INPUT, metavar="MODEL", help="Tags a bitext's other language instead."
+)
+@options.languages
+@click.option(
     "--source",
     "sources",
     type=(options.INPUT, options.INPUT),
@@ -38,6 +50,9 @@ def bootstrap(
     language: str | None,
     output: str,
     texts: tuple[str, ...],
+    bitexts: tuple[str, ...],
+    tagger: str | None,
+    languages: tuple[str, str] | None,
     sources: tuple[tuple[str, str], ...],
     exclude_source: tuple[str, ...],
     no_pack: bool,
@@ -50,35 +65,40 @@ def bootstrap(
     threads: int | None,
     as_json: bool,
 ) -> None:
-    """Make a tagger from a Bible translation alone.
+    """Make a tagger from a Bible or other translations alone.
 
     BIBLE is a file, a folder or a zip. One Gospel is enough.
 
     \b
     baat bootstrap my-bible.zip -o my.baat --text news.txt
     baat bootstrap --language wol -o wolof.baat
+    baat bootstrap --bitext french-wolof.tsv -o wolof.baat
     """
     import json
 
     import baat
     from baat.cli.terminal import command_line
+    from baat.formats.bitexts import read_bitext
     from baat.formats.given import bible_of
     from baat.formats.spreadsheets import write_table
     from baat.formats.writing import format_of
     from baat.projection import project
     from baat.projection.pack import SHIPPED
 
+    if (bible and language) or not (bible or language or bitexts):
+        raise click.UsageError("give either BIBLE or --language, or some --bitext.")
     layout = format_of(tagged)
     tokeniser = baat.Tokeniser(abbreviations=abbreviations)
     raw = [baat.read(path, encoding=encoding, tokeniser=tokeniser) for path in texts]
-    if (bible is None) == (language is None):
-        raise click.UsageError("give either BIBLE or --language.")
-    if bible is None:
+    pairs = [read_bitext(path, languages=languages, encoding=encoding) for path in bitexts]
+    if language:
         from baat.collection.fetching import Fetcher
 
-        bible, encoding = str(Fetcher().bible(language or "")), None
+        bible, encoding = str(Fetcher().bible(language)), None
     projection = project(
-        bible_of(bible, tokeniser, encoding),
+        bible_of(bible, tokeniser, encoding) if bible else None,
+        bitexts=pairs,
+        tagger=baat.load(tagger) if tagger else None,
         sources=[(path, baat.load(model)) for path, model in sources],
         exclude=exclude_source,
         pack=None if no_pack else pack or SHIPPED,
@@ -96,12 +116,15 @@ def bootstrap(
         click.echo(json.dumps(summary, ensure_ascii=False, indent=2))
         return
     count = len(projection.sources)
-    click.echo(
-        "Learned from {verses:,} verses ({words:,} words) and {count} source language{s}; "
-        "on average {confidence:.0%} of a word's votes agree.".format(
-            count=count, s="s" * (count > 1), **summary
+    units = {"verses": summary["verses"], "sentence pairs": summary["pairs"]}
+    extent = ", ".join(f"{number:,} {unit}" for unit, number in units.items() if number)
+    voters = f"{count} source language{'s' * (count > 1)}"
+    click.echo(f"Learned from {extent} ({summary['words']:,} words) and {voters}.")
+    if accuracy := summary["accuracy"]:
+        click.echo(
+            "Expect {:.0%} to {:.0%} of tags to be right. This is an estimate: "
+            "`baat evaluate` measures it on gold.".format(*accuracy)
         )
-    )
     if changes := projection.changes:
         more = [f"and {len(changes) - SHOWN_CHANGES} more: --json lists all"]
         lines = [*changes[:SHOWN_CHANGES], *more * (len(changes) > SHOWN_CHANGES)]

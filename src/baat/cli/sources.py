@@ -13,7 +13,7 @@ Each line gives a file, where it came from, its licence, and its title or author
 
 @click.group()
 def sources() -> None:
-    """List the source languages, or build a pack of them."""
+    """List the source languages, save a tagger of one, or build a pack."""
 
 
 @sources.command("list", cls=Command)
@@ -42,6 +42,16 @@ def list_sources(pack: str | None, credits: bool, as_json: bool) -> None:
     else:
         cells = [[str(value) for value in row.values()] for row in rows]
         click.echo(Table(f"Source pack, {LICENCE}", list(rows[0]), cells).text())
+
+
+@sources.command(cls=Command)
+@click.argument("language", type=click.Choice(["eng", "fra"], case_sensitive=False))
+@options.model_output
+def tagger(language: str, output: str) -> None:
+    """Save the English or French tagger that comes with baat."""
+    from baat.projection import SourcePack
+
+    SourcePack.load().tagger(language).save(output)
 
 
 @sources.command(cls=Command)

@@ -1,136 +1,67 @@
-"""From a Bible to a tagger (after Agić, Hovy and Søgaard 2015)."""
+"""From a Bible or other translations to a tagger (after Agić, Hovy and Søgaard 2015)."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from baat.corpus import UPOS, Corpus, Layer
+from baat.corpus import UPOS, Bitext, Corpus
 from baat.corpus.verses import in_new_testament
 from baat.errors import InputError, notes
+from baat.formats.bitexts import read_bitext
 from baat.formats.given import Given, bible_of, corpora_of
-from baat.kernels import Array
 from baat.projection import labels, votes
-from baat.projection.dictionary import voted_entries
 from baat.projection.glosses import GlossIndex
-from baat.projection.matching import match
-from baat.projection.pack import LICENCE, SHIPPED, SourcePack
+from baat.projection.matching import Matched, match
+from baat.projection.pack import SHIPPED, SourcePack
+from baat.projection.pairs import Pairs, seconded
+from baat.projection.projected import Projection
 from baat.projection.source import Source
 from baat.storage import PathLike
-from baat.tagging import Crf, Evidence, Tagger
-from baat.tagging.chain import Schedule
-from baat.tagging.methods import provenance
-from baat.tagging.spelling import DIGIT
-from baat.text import Tokeniser, mixed_script_words
+from baat.tagging import Tagger
+from baat.text import Tokeniser
 
 MIN_VERSES, ENOUGH_VERSES = 20, 600  # The shortest Gospel has 678.
 OWN_SOURCE_WEIGHT = 6.0
 """A user picks a related language, so it counts as much as about half the pack."""
-TRAINING_WORDS = 400_000  # Passes over a large Bible are few; a small one gets more.
 
 OwnSource = tuple[Given, Tagger]
 """Another language's Bible, and a tagger for that language."""
 
 
-@dataclass(frozen=True, eq=False)
-class Projection:
-    """The sources' verdict on each word of a Bible."""
-
-    bible: Corpus
-    """The verses that could be matched with the sources."""
-    rest: Corpus
-    """The Old Testament and whatever was left out, which still serve as raw text."""
-    tags: Sequence[str]
-    probabilities: Array
-    sources: Sequence[str]
-    changes: Sequence[str]
-    """A line for each chapter that was renumbered or left out."""
-    glosses: Mapping[str, Mapping[str, str]]
-    tokeniser: Tokeniser
-    teacher: Tagger | None = None
-    """The source's tagger, if its own tagset is used."""
-
-    @property
-    def layer(self) -> str:
-        return "upos" if labels.is_universal(self.tags) else "xpos"
-
-    def evidence(self) -> Evidence:
-        weights = self.probabilities * labels.trust(self.bible)[:, None]
-        weights[self.probabilities < 0.02] = 0
-        return Evidence.soft(self.bible, self.tags, self.layer, weights)
-
-    def train(self, text: Given = (), *, seed: int = 0) -> Tagger:
-        """A CRF trained on the votes. ``text`` is raw text of the kind that it will tag."""
-        epochs = int(np.clip(round(TRAINING_WORDS / self.bible.size), 2, 6))
-        # In another tagset only numbers are settled: it may have several tags for punctuation.
-        settled = (
-            {DIGIT: self.teacher.tags[int(self.teacher.probabilities(["12"]).argmax())]}
-            if self.teacher
-            else labels.SETTLED
-        )
-        tagger = Crf(
-            schedule=Schedule(epochs, rate=0.12, dropout=0.2, word_dropout=0.1),
-            settled=settled,
-            seed=seed,
-        )
-        raw = Corpus.concatenate([self.rest, *corpora_of(text)])
-        # A few chapters left out are not worth the time and room that context vectors take.
-        useful = raw.size > self.rest.size or raw.size > self.bible.size / 4
-        tagger.fit(
-            self.evidence(), raw if useful else None, self.teacher.tagset if self.teacher else None
-        )
-        tagger.tokeniser, tagger.glosses = self.tokeniser, self.glosses
-        details = {"verses": len(self.bible), "sources": self.sources, "source licence": LICENCE}
-        tagger.provenance = provenance("bootstrap", self.bible, seed=seed, **details)
-        return tagger
-
-    def summary(self) -> dict[str, Any]:
-        return {
-            "verses": len(self.bible),
-            "words": self.bible.size,
-            "sources": self.sources,
-            "confidence": float(self.probabilities.max(axis=1).mean()),
-            "changes": self.changes,
-            "mixed_script_words": mixed_script_words(self.bible.forms.values),
-        }
-
-    def tagged(self) -> Corpus:
-        """The Bible with each word's winning tag, and that tag's share of the vote."""
-        confidence = self.probabilities.max(axis=1)
-        winners = np.where(confidence > 0, self.probabilities.argmax(axis=1), len(self.tags))
-        tags = Layer([*self.tags, ""], winners.astype(np.int32))
-        return replace(self.bible.with_layers(**{self.layer: tags}), confidence=confidence)
-
-    def dictionary(self, least: float = 0.1) -> list[tuple[str, str, float, int]]:
-        """Each word, commonest first, with each tag that has at least that share of its votes."""
-        return voted_entries(self.bible, self.tags, self.probabilities, least)
-
-
 def bootstrap(
-    bible: Given,
+    bible: Given | None = None,
     *,
     text: Given = (),
+    bitexts: Sequence[Bitext | PathLike] = (),
+    tagger: Tagger | None = None,
     sources: Sequence[OwnSource] = (),
     exclude: Collection[str] = (),
     pack: PathLike | None = SHIPPED,
     seed: int = 0,
     threads: int | None = None,
 ) -> Tagger:
-    """A tagger for the language of ``bible``, with no labels from that language.
+    """A tagger for the language of ``bible``, of ``bitexts`` or both, with no labels from it.
 
-    ``text`` is raw text of the kind you will tag. ``sources`` adds tagged languages of your own,
-    ``exclude`` leaves out some of the pack's, and ``pack=None`` all of them.
+    ``text`` is raw text of the kind you will tag. One side of a bitext is English, French or the
+    language of ``tagger``. ``sources`` adds tagged Bibles of your own, ``exclude`` leaves out some
+    of the pack's, and ``pack=None`` all of them.
     """
     texts = corpora_of(text)
-    projection = project(bible, sources=sources, exclude=exclude, pack=pack, threads=threads)
-    return projection.train(texts, seed=seed)
+    return project(
+        bible,
+        bitexts=bitexts,
+        tagger=tagger,
+        sources=sources,
+        exclude=exclude,
+        pack=pack,
+        threads=threads,
+    ).train(texts, seed=seed)
 
 
 def project(
-    bible: Given,
+    bible: Given | None = None,
     *,
+    bitexts: Sequence[Bitext | PathLike] = (),
+    tagger: Tagger | None = None,
     sources: Sequence[OwnSource] = (),
     exclude: Collection[str] = (),
     pack: PathLike | None = SHIPPED,
@@ -138,44 +69,81 @@ def project(
     threads: int | None = None,
     poll: Callable[[Corpus, Sequence[Source], int | None], votes.Votes] = votes.collect,
 ) -> Projection:
-    """The first half of ``bootstrap``: align the Bible with the sources and count their votes.
+    """The first half of ``bootstrap``: align the text with its sources and count their votes.
 
     A batch gives its own ``poll``, to keep the votes and later add to them without aligning again.
     """
-    tokeniser = tokeniser or Tokeniser()
-    corpus = bible_of(bible, tokeniser)
-    shipped = SourcePack.load(pack or SHIPPED)
-    yardstick = [(source.verses, source.lengths) for source in shipped.sources]
-    matched = match(corpus, yardstick)
-    _check_size(matched.verses, corpus)
+    if bible is None and (sources or exclude or not bitexts):
+        raise InputError("give a Bible." if bitexts else "give a Bible, sentence pairs or both.")
+    if tagger and not bitexts:
+        raise InputError("--tagger is for one side of a --bitext, and none was given.")
+    tokeniser, shipped = tokeniser or Tokeniser(), SourcePack.load(pack or SHIPPED)
+    readers = _readers(shipped, tagger) if bitexts else {}
+    pairs = [
+        Pairs.of(it if isinstance(it, Bitext) else read_bitext(it), readers, tokeniser)
+        for it in ([bitexts] if isinstance(bitexts, Bitext | str | Path) else bitexts)
+    ]
+    teachers = [*(it for _, it in sources), *(it.tagger for it in pairs)]
+    tags = _tagset(teachers)
 
-    tags = _tagset([tagger for _, tagger in sources])
-    if pack and not labels.is_universal(tags):
-        notes.info("Your source has a tagset of its own, so the source pack does not vote.")
-    voters = _chosen(shipped, exclude) if pack and labels.is_universal(tags) else []
-    for other, tagger in sources:
-        theirs = bible_of(other, tagger.tokeniser)
-        verses = match(theirs, yardstick).verses
-        _check_size(verses, theirs)
-        name = Path(theirs.name).name or "own source"
-        voters.append(Source.tagged(name, OWN_SOURCE_WEIGHT, verses, tagger, tags))
-    if not voters:
-        raise InputError("no source is left to vote. Exclude fewer, or add one of your own.")
+    texts, tallies = [it.target for it in pairs], []
+    names, glosses = [it.language for it in pairs], {}
+    rest, changes = Corpus.concatenate([]), []
+    if bible is not None:
+        matched = _matched(bible_of(bible, tokeniser), shipped)
+        if pack and not labels.is_universal(tags):
+            notes.info("Your source has a tagset of its own, so the source pack does not vote.")
+        voters = _chosen(shipped, exclude) if pack and labels.is_universal(tags) else []
+        voters += [_own(source, tags, shipped) for source in sources]
+        if not voters:
+            raise InputError("no source is left to vote. Exclude fewer, or add one of your own.")
+        tallies.append(poll(matched.verses, voters, threads))
+        if not tallies[0].direct.any():
+            raise InputError("the sources have none of this Bible's verses.", matched.verses.name)
+        texts.insert(0, matched.verses)
+        names[:0] = [source.name for source in voters]
+        rest, changes, glosses = matched.rest, [*matched.changes], _glosses(matched.verses, shipped)
+    for it in pairs:
+        tallies.append(it.votes(tags, threads))
+        glosses[it.language] = it.glosses() | glosses.get(it.language, {})
 
-    tally = poll(matched.verses, voters, threads)
-    if not tally.direct.any():
-        raise InputError("the sources have none of this Bible's verses.", corpus.name)
+    text = Corpus.concatenate(texts)
+    if bible is not None and pairs:
+        tallies = [seconded(text, tallies[0], tallies[1:])]
     return Projection(
-        matched.verses,
-        matched.rest,
+        text,
+        rest,
         tags,
-        labels.distributions(matched.verses, tally, tags),
-        [source.name for source in voters],
-        matched.changes,
-        _glosses(matched.verses, shipped),
+        labels.distributions(text, votes.Votes.concatenate(tallies), tags),
+        list(dict.fromkeys(names)),
+        changes,
+        glosses,
         tokeniser,
-        None if labels.is_universal(tags) else sources[0][1],
+        None if labels.is_universal(tags) else teachers[0],
+        sum(len(it.target) for it in pairs),
     )
+
+
+def _readers(pack: SourcePack, own: Tagger | None) -> dict[str, Tagger]:
+    """The taggers that may read one side of a bitext, by language."""
+    if own:
+        return {"own": own}
+    if not pack.taggers:
+        raise InputError("this source pack has no taggers. Give one with --tagger.")
+    return {name: pack.tagger(name) for name in pack.taggers}
+
+
+def _matched(bible: Corpus, pack: SourcePack) -> Matched:
+    matched = match(bible, [(source.verses, source.lengths) for source in pack.sources])
+    _check_size(matched.verses, bible)
+    return matched
+
+
+def _own(source: OwnSource, tags: Sequence[str], pack: SourcePack) -> Source:
+    given, tagger = source
+    bible = bible_of(given, tagger.tokeniser)
+    name = Path(bible.name).name or "own source"
+    return Source.tagged(name, OWN_SOURCE_WEIGHT, _matched(bible, pack).verses, tagger, tags)
 
 
 def _check_size(usable: Corpus, bible: Corpus) -> None:

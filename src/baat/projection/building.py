@@ -21,6 +21,7 @@ from baat.tagging import Crf
 from baat.text import fold, plain
 
 GLOSSED = ("eng", "fra")
+TAGGER_FEATURES = 30_000  # A quarter of the room, for a tenth of a point of accuracy.
 CERTAINTY_POWER = 10
 """A source weighs its tagger's mean certainty to this power, which archaic text brings down."""
 
@@ -39,15 +40,23 @@ def build_pack(folder: PathLike, credits: PathLike | None = None) -> SourcePack:
         golds[name] = _as_written(read_gold(treebanks[name]))
         texts[name] = bible_of(bibles[name], learn_tokeniser(golds[name]))
     yardstick = [(text.verses, text.lengths) for text in texts.values() if text.verses is not None]
-    sources, glosses = [], {}
+    sources, glosses, taggers = [], {}, {}
     for name in track(bibles, "Tagging sources"):
         bible = match(texts[name], yardstick).verses
         if name in GLOSSED:
             glosses[name] = GlossIndex.of(bible)
+            taggers[name] = _slim_tagger(golds[name]).state()
         gold, bible = _spelled_alike(golds[name], bible)
         source = Source.tagged(name, 1, bible, Crf().fit(gold, bible), UPOS)
         sources.append(replace(source, weight=round(source.certainty**CERTAINTY_POWER, 2)))
-    return SourcePack(sources, glosses, rows)
+    return SourcePack(sources, glosses, rows, taggers)
+
+
+def _slim_tagger(gold: Corpus) -> Crf:
+    tagger = Crf().fit(gold)
+    tagger.slim(TAGGER_FEATURES)
+    tagger.tokeniser = learn_tokeniser(gold)
+    return tagger
 
 
 def _by_name(folder: Path) -> dict[str, Path]:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
 
 from baat.corpus import UPOS, Corpus, Layer
 from baat.corpus.types import word_types
 from baat.kernels import Array
+from baat.projection.consistency import in_context
+from baat.projection.shares import normalised, summed
 from baat.projection.votes import SATELLITES, Votes
 from baat.tagging import spelling
 from baat.tagging.profiles import case_counts
@@ -17,9 +18,10 @@ SETTLED = {spelling.DIGIT: "NUM", spelling.SYMBOL: "SYM", spelling.PUNCTUATION: 
 
 TYPE_VOTE = 0.05  # What a word's other occurrences count for beside its own votes.
 SHARPNESS = 1.3
-STRAY_VOTE = 0.4
+STRAY_VOTE = 0.2
 WELL_LINKED = 0.8
 FULL_TRUST_COUNT = 20
+DOUBT = 2
 
 
 def is_universal(tags: Sequence[str]) -> bool:
@@ -32,24 +34,39 @@ def distributions(bible: Corpus, votes: Votes, tags: Sequence[str]) -> Array:
     tally = votes.direct
     if is_universal(tags):
         tally = _plausible(bible, types, tally + _strays(types, votes))
-    occurrences = sparse.csr_array((np.ones(bible.size), (types.ids, np.arange(bible.size))))
     # Each occurrence has about one say, or a few well-linked ones would speak for the type.
-    usual = _normalised(occurrences @ _normalised(tally, TYPE_VOTE))
-    result = _normalised((tally + TYPE_VOTE * usual[types.ids]) ** SHARPNESS)
+    usual = normalised(summed(types.ids, normalised(tally, TYPE_VOTE)))
+    result = normalised((tally + TYPE_VOTE * usual[types.ids]) ** SHARPNESS)
     if is_universal(tags):
-        lower, capitalised = case_counts(bible, types)
-        if 3 * capitalised.sum() < bible.size:  # In some scripts every letter counts as a capital.
-            result[((lower == 0) & (capitalised > 0))[types.ids]] = np.equal(UPOS, "PROPN")
+        result[_names(bible, types)] = np.equal(UPOS, "PROPN")
         kinds = spelling.column(spelling.properties(types.values, types.values), "kind")[types.ids]
         for kind, tag in SETTLED.items():
             result[kinds == kind] = np.equal(UPOS, tag)
-    return result
+    return in_context(types, result)
 
 
-def trust(bible: Corpus) -> Array:
-    """Frequent words count less: new words, which the tagger must guess, are like the rare ones."""
-    types = word_types(bible)
-    return np.sqrt(np.minimum(1, FULL_TRUST_COUNT / types.counts()[types.ids]))
+def guesses(text: Corpus, probabilities: Array) -> Array:
+    """A tagger's opinion of new text, made firmer and alike for all occurrences of a word."""
+    types = word_types(text)
+    usual = normalised(summed(types.ids, probabilities))[types.ids]
+    return normalised(normalised(probabilities * usual**2) ** 3)
+
+
+def weights(text: Corpus, probabilities: Array) -> Array:
+    """Doubtful words count less. So do frequent ones: the words to be guessed are like the rare."""
+    types = word_types(text)
+    rarity = np.sqrt(np.minimum(1, FULL_TRUST_COUNT / types.counts()[types.ids]))
+    trust = rarity * probabilities.max(axis=1) ** DOUBT
+    return np.where(probabilities < 0.02, 0, probabilities * trust[:, None])
+
+
+def _names(bible: Corpus, types: Layer) -> Array:
+    """Words never in lower case. Their capital may follow a prefix."""
+    lower, capitalised = case_counts(bible, types)
+    inner = bible.forms.where(lambda form: not form.isupper() and any(map(str.isupper, form[1:])))
+    names = (lower == 0) & (capitalised + types.take(inner).counts() > 0)
+    # In some scripts every letter counts as a capital.
+    return names[types.ids] & (3 * capitalised.sum() < bible.size)
 
 
 def _strays(types: Layer, votes: Votes) -> Array:
@@ -85,7 +102,3 @@ def _commonness(types: Layer, halfway: float) -> Array:
     """From 0 to 1 for each word; a half if it occurs ``halfway`` times in 100,000 words."""
     rate = types.counts()[types.ids] * (100_000 / len(types))
     return rate / (rate + halfway)
-
-
-def _normalised(weights: Array, slack: float = 1e-20) -> Array:
-    return (weights / (weights.sum(axis=1, keepdims=True) + slack)).astype(np.float32)

@@ -1,12 +1,14 @@
 """The source pack: the tagged languages that come with baat."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from baat.projection.glosses import GlossIndex
 from baat.projection.source import Source
 from baat.storage import PathLike, container
+from baat.storage.container import State
+from baat.tagging import Tagger
 
 SHIPPED = Path(__file__).with_name("sources.baat")
 LICENCE = "CC BY-SA 4.0"
@@ -18,6 +20,8 @@ class SourcePack:
     glosses: Mapping[str, GlossIndex]
     """For some of the sources, by name: the words in each of its verses."""
     credits: Sequence[Mapping[str, str]]
+    taggers: Mapping[str, State] = field(default_factory=dict)
+    """For the same sources, the states of their taggers."""
 
     @classmethod
     def load(cls, path: PathLike = SHIPPED) -> "SourcePack":
@@ -26,7 +30,17 @@ class SourcePack:
                 [Source.from_state(source) for source in state["sources"]],
                 {name: GlossIndex.from_state(index) for name, index in state["glosses"].items()},
                 state["credits"],
+                state.get("taggers", {}),
             )
+
+    def tagger(self, name: str) -> Tagger:
+        tagger = Tagger.from_state(self.taggers[name])
+        tagger.provenance = {
+            "made by": "sources build",
+            "sources": [name],
+            "source licence": LICENCE,
+        }
+        return tagger
 
     def save(self, path: PathLike) -> None:
         state = {
@@ -34,5 +48,6 @@ class SourcePack:
             "credits": self.credits,
             "sources": [source.state() for source in self.sources],
             "glosses": {name: index.state() for name, index in self.glosses.items()},
+            "taggers": self.taggers,
         }
         container.save(path, "source pack", state, tight=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from baat.alignment import Side, align
+from baat.alignment import Links, Side, align
 from baat.corpus import Corpus
 from baat.kernels import Array, in_threads
 from baat.progress import track
@@ -38,36 +38,46 @@ class Votes:
         }
         return Votes(**means | {"voters": voters})
 
+    @classmethod
+    def concatenate(cls, parts: Sequence["Votes"]) -> "Votes":
+        """On the words of several texts, one after another."""
+        return cls(**{name: np.vstack([vars(it)[name] for it in parts]) for name in vars(parts[0])})
+
 
 def collect(bible: Corpus, sources: Sequence[Source], threads: int | None) -> Votes:
     assert bible.verses is not None
     target, verses, tags = Side.of(bible), bible.verses, sources[0].tags
-    content = np.isin(tags, CONTENT).astype(np.float32)
-    satellites = np.array([SATELLITES.get(tag, 0) for tag in tags], np.float32)
 
-    def vote(source: Source) -> tuple[Array, Array, Array]:
+    def vote(source: Source) -> tuple[float, Votes]:
         theirs, ours, words = side_by_side(source.side, source.verses, target, verses)
         links = align(theirs, ours, effort="quick", threads=1)
-        readings, table = source.readings[words], source.probabilities
-
-        def carry(weights: Array, words: Array) -> sparse.csr_array:
-            cells = source.weight * weights, (links.target, readings.take(words, mode="clip"))
-            return sparse.csr_array(cells, shape=(bible.size, len(table)))
-
-        unlinked = (1 - np.bincount(links.source, links.confidence, len(words))).clip(0)
-        anchors = links.confidence**2 * (table @ content)[readings[links.source]]
-        before, after = (
-            carry(anchors * unlinked.astype(np.float32).take(beside, mode="clip"), beside)
-            for beside in (links.source - 1, links.source + 1)
-        )
-        present = np.repeat(np.diff(theirs.offsets) > 0, np.diff(ours.offsets))
-        direct = carry(links.confidence, links.source) @ table
-        return direct, (before + after) @ (table * satellites), source.weight * present
+        return source.weight, cast(links, source.readings[words], source.probabilities, tags)
 
     direct, stray = np.zeros((2, bible.size, len(tags)), np.float32)
     voters = np.full((bible.size, 1), 1e-9, np.float32)
-    for votes in track(in_threads(vote, sources, threads), "Aligning with sources", len(sources)):
-        direct += votes[0]
-        stray += votes[1]
-        voters[:, 0] += votes[2]
+    polled = in_threads(vote, sources, threads)
+    for weight, votes in track(polled, "Aligning with sources", len(sources)):
+        direct += weight * votes.direct
+        stray += weight * votes.stray
+        voters += weight * votes.voters
     return Votes(direct / voters, stray / voters, voters)
+
+
+def cast(links: Links, readings: Array, table: Array, tags: Sequence[str]) -> Votes:
+    """The votes of one source, whose word ``i`` has the probabilities ``table[readings[i]]``."""
+    content = np.isin(tags, CONTENT).astype(np.float32)
+    satellites = np.array([SATELLITES.get(tag, 0) for tag in tags], np.float32)
+
+    def carry(weights: Array, words: Array) -> sparse.csr_array:
+        cells = weights, (links.target, readings.take(words, mode="clip"))
+        return sparse.csr_array(cells, shape=(links.target_offsets[-1], len(table)))
+
+    unlinked = (1 - np.bincount(links.source, links.confidence, len(readings))).clip(0)
+    anchors = links.confidence**2 * (table @ content)[readings[links.source]]
+    before, after = (
+        carry(anchors * unlinked.astype(np.float32).take(beside, mode="clip"), beside)
+        for beside in (links.source - 1, links.source + 1)
+    )
+    present = np.repeat(np.diff(links.source_offsets) > 0, np.diff(links.target_offsets))
+    direct = carry(links.confidence, links.source) @ table
+    return Votes(direct, (before + after) @ (table * satellites), present[:, None].astype("f4"))

@@ -75,6 +75,15 @@ class Crf(Tagger):
         self._features = replace(features, keys=features.keys[useful[1:]])
         self._chain = replace(chain, weights=unpacked(packed(chain.weights[useful])))
 
+    def slim(self, features: int) -> None:
+        """Forget all but this many of the weightiest features, for a smaller file."""
+        if self._details:
+            raise ValueError("only a tagger without a second stage can be slimmed")
+        strength = np.ptp(self._chain.weights[1:], axis=1)
+        kept = np.sort(np.argsort(-strength, kind="stable")[:features])
+        self._features = replace(self._features, keys=self._features.keys[kept])
+        self._chain = replace(self._chain, weights=self._chain.weights[np.append(0, kept + 1)])
+
     def _parts(self, corpus: Corpus) -> list[list[str]]:
         """What each label is made of, its main class first."""
         labels: list[list[str]] = [[] for _ in self.labels]

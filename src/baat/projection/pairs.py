@@ -1,0 +1,102 @@
+"""Projection through any sentence pairs, from the side that a tagger can read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from baat.alignment import Side, align, tokenised
+from baat.corpus import Bitext, Corpus
+from baat.corpus.types import word_types
+from baat.distribution.words import has_letters
+from baat.errors import InputError
+from baat.kernels import Array
+from baat.projection.glosses import GlossIndex
+from baat.projection.shares import summed
+from baat.projection.votes import Votes, cast
+from baat.tagging import Tagger
+from baat.text import Tokeniser
+
+FEWEST_PAIRS = 20
+BIBLE_SAY = 10  # The most occurrences in the Bible that count against one in the pairs.
+SAMPLE = 300  # Pairs that are looked at to tell the languages.
+KNOWN, MARGIN = 0.4, 0.15
+"""A tagger's language is the side of whose words it knows this share, and clearly the most."""
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """Sentence ``s`` of ``source``, which ``tagger`` reads, translates that of ``target``."""
+
+    language: str
+    tagger: Tagger
+    source: Corpus
+    target: Corpus
+
+    @classmethod
+    def of(cls, bitext: Bitext, taggers: Mapping[str, Tagger], tokeniser: Tokeniser) -> "Pairs":
+        """With whichever of ``taggers`` knows one of the two sides."""
+        bitext = bitext.complete()
+        if len(bitext) < FEWEST_PAIRS:
+            cause = f"only {len(bitext)} sentences have a translation."
+            raise InputError(f"{cause} Give some hundreds at least.", bitext.name)
+        language, side = _recognised(bitext, taggers)
+        tagger = taggers[language]
+        source = Corpus.from_lines((bitext.source, bitext.target)[side], tagger.tokeniser)
+        target = tokenised(bitext, tokeniser)[1 - side]
+        if _unrelated(source, target):
+            cause = "long sentences here do not have long translations, so the rows seem shifted."
+            raise InputError(f"{cause} `baat align sentences` can pair them.", bitext.name)
+        return cls(language, tagger, source, target)
+
+    def votes(self, tags: Sequence[str], threads: int | None) -> Votes:
+        links = align(Side.of(self.source), Side.of(self.target), threads=threads)
+        table = self.tagger.probabilities(self.source, threads=threads)
+        table = table @ np.equal.outer(self.tagger.tags, tags).astype(np.float32)
+        return cast(links, np.arange(self.source.size), table, tags)
+
+    def glosses(self) -> dict[str, str]:
+        return GlossIndex.of(self.target).glosses(GlossIndex.of(self.source))
+
+
+def seconded(text: Corpus, bible: Votes, pairs: Sequence[Votes]) -> Votes:
+    """The votes on a text that starts with a Bible and goes on with sentence pairs.
+
+    One source is a poor judge beside the Bible's many, so a word in the pairs also gets its mean
+    votes in the Bible.
+    """
+    types, size = word_types(text), len(bible.direct)
+    theirs, ours = types.ids[:size], types.ids[size:]
+    counts = np.bincount(theirs, minlength=len(types.values))[ours, None]
+    say = np.minimum(counts, BIBLE_SAY).astype(np.float32)
+
+    def mixed(name: str, own: Array) -> Array:
+        totals = summed(types.ids, np.vstack([getattr(bible, name), np.zeros_like(own)]))[ours]
+        return (own + say * totals / counts.clip(1).astype(np.float32)) / (1 + say)
+
+    own = vars(Votes.concatenate(pairs))
+    return Votes.concatenate([bible, Votes(**{name: mixed(name, it) for name, it in own.items()})])
+
+
+def _unrelated(source: Corpus, target: Corpus) -> bool:
+    """Whether lengths that vary do so independently. A list of single words tells nothing."""
+    lengths = np.log1p([source.lengths, target.lengths])
+    return bool(lengths.std(axis=1).min() > 0.3 and np.corrcoef(lengths)[0, 1] < 0.2)
+
+
+def _recognised(bitext: Bitext, taggers: Mapping[str, Tagger]) -> tuple[str, int]:
+    sample = bitext.select(range(0, len(bitext), 1 + len(bitext) // SAMPLE))
+    shares = {}
+    for name, tagger in taggers.items():
+        for side, lines in enumerate((sample.source, sample.target)):
+            text = Corpus.from_lines(lines, tagger.tokeniser)
+            words = text.forms.where(has_letters)
+            shares[name, side] = (tagger.knows(text) & words).sum() / max(words.sum(), 1)
+    name, side = max(shares, key=shares.__getitem__)
+    if shares[name, side] < KNOWN:
+        cause = f"neither side is in a language that has a tagger here ({', '.join(taggers)})."
+        raise InputError(f"{cause} Give one with --tagger.", bitext.name)
+    if max(shares[other, 1 - side] for other in taggers) > shares[name, side] - MARGIN:
+        cause = "both sides look like a language that has a tagger, so the direction is unclear."
+        raise InputError(f"{cause} Give --tagger for the source alone.", bitext.name)
+    return name, side
