@@ -1,6 +1,7 @@
-"""Sentence pairs as a table in an Excel or Word file, written a row at a time."""
+"""Sentence pairs as a table in an Excel or Word file."""
 
 import re
+import zipfile
 from collections.abc import Iterable
 from itertools import chain
 from typing import IO
@@ -19,6 +20,12 @@ _TYPES = (
     '<Override PartName="/word/document.xml" '
     f'ContentType="{_TYPE}officedocument.wordprocessingml.document.main+xml"/></Types>'
 )
+_LINKS = (
+    f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">'
+    f'<Relationship Id="rId1" Type="{_SCHEMAS}/officeDocument/2006/relationships/officeDocument" '
+    'Target="word/document.xml"/></Relationships>'
+)
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _EDGES = ("top", "left", "bottom", "right", "insideH", "insideV")
 _PAGE_WIDTH = 9000  # In twentieths of a point.
 
@@ -48,12 +55,15 @@ def write_docx(pairs: Iterable[Pair], languages: Languages, stream: IO[bytes]) -
         f"<w:tr><w:trPr><w:tblHeader/></w:trPr>{titles}</w:tr>"
     )
     body = (f"<w:tr>{''.join(map(_cell, map(str, row), styles))}</w:tr>" for row in rows)
-    parts = {
+    parts: dict[str, Iterable[str]] = {
         "[Content_Types].xml": [_TYPES],
-        "_rels/.rels": xlsx.links({"word/document.xml": "officeDocument"}),
+        "_rels/.rels": [_LINKS],
         "word/document.xml": chain([start], body, ["</w:tbl><w:p/></w:body></w:document>"]),
     }
-    xlsx.write_package(stream, parts)
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as package:
+        for name, pieces in parts.items():
+            with package.open(name, "w") as part:
+                part.writelines(map(str.encode, chain([_DECLARATION], pieces)))
 
 
 def _cell(text: str, style: str) -> str:

@@ -1,4 +1,4 @@
-"""Writing sentence pairs in any format, without holding them in memory."""
+"""Writing sentence pairs in any format. Only XLSX holds them in memory."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
