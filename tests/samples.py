@@ -15,7 +15,7 @@ from fpdf import FPDF
 
 import baat
 from baat.annotation.interview.sheets import read_answers
-from baat.annotation.morphology_files import read_morphology
+from baat.annotation.morphology.files import read_morphology
 from baat.annotation.rules import read_rules
 from baat.collection.diacritics import Restorer
 from baat.collection.repairs import read_character_map

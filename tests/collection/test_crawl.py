@@ -15,9 +15,9 @@ import docx
 import pytest
 import toy
 
-from baat.collection.crawl_journal import Journal
-from baat.collection.crawl_requests import Limits, address
-from baat.collection.crawling import crawl
+from baat.collection.addresses import address
+from baat.collection.crawling import Limits, crawl
+from baat.collection.crawling.journal import Journal
 from baat.collection.language import LanguageModel
 from baat.errors import InputError
 

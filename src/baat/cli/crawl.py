@@ -58,14 +58,12 @@ def crawl(
 
     from baat.cli.group import check_output
     from baat.collection import crawling
-    from baat.collection.crawl_journal import companions
-    from baat.collection.crawl_requests import Limits
     from baat.collection.language import LanguageModel
     from baat.formats import read
 
-    for path in companions(Path(output)):
+    for path in crawling.companions(Path(output)):
         check_output(path, [Path(sample) for sample in samples])
-    limits = Limits(pages, depth, 60 * minutes, megabytes, page_megabytes, delay)
+    limits = crawling.Limits(pages, depth, 60 * minutes, megabytes, page_megabytes, delay)
     texts = [text for sample in samples for text in read(sample, encoding=encoding).texts()]
     summary = crawling.crawl(urls, LanguageModel.learn(texts), output, limits, contact)
     click.echo(json.dumps(asdict(summary)) if as_json else summary)

@@ -100,7 +100,7 @@ def propose(
     baat morphology propose wolof bible.usfm --lexicon round1.xlsx -o round2.xlsx
     """
     from baat.annotation import morphology as library
-    from baat.annotation.morphology_proposals import proposal_rows
+    from baat.annotation.morphology.proposals import proposal_rows
     from baat.formats.lexicons import read_lexicon
     from baat.formats.spreadsheets import delimited
 

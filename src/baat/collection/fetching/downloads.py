@@ -10,7 +10,7 @@ import urllib3
 from urllib3.exceptions import ConnectTimeoutError, HTTPError, ProxyError, SSLError
 from urllib3.util import make_headers, parse_url
 
-from baat.collection.crawl_requests import MAX_REDIRECTS, NAME, Reply, address, site_of
+from baat.collection.addresses import MAX_REDIRECTS, NAME, Reply, address, site_of
 from baat.errors import InputError
 from baat.storage.inputs import MB
 

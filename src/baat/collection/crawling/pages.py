@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from email.message import Message
 
-from baat.collection.crawl_requests import NAME, Reply, Skipped, address
+from baat.collection.addresses import NAME, Reply, address
+from baat.collection.crawling.client import Skipped
 from baat.formats.documents import Document, Ocr, extract, format_of, html
 from baat.formats.xml import Element
 from baat.storage import InputFile

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from baat.annotation.morphology_rules import SHORTEST_STEM, Affix, Morphology
+from baat.annotation.morphology.rules import SHORTEST_STEM, Affix, Morphology
 from baat.corpus import Corpus, Lexicon
 from baat.corpus.lexicon import Entry
 from baat.corpus.types import word_types

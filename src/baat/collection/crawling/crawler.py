@@ -4,20 +4,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from baat.collection import crawl_pages
-from baat.collection.crawl_journal import READ, WAITING, Journal, Link
-from baat.collection.crawl_requests import (
-    MAX_REDIRECTS,
+from baat.collection.addresses import MAX_REDIRECTS, address, site_of
+from baat.collection.crawling import pages
+from baat.collection.crawling.client import (
     Client,
     Closed,
     Limits,
     Postponed,
     Skipped,
     Spent,
-    address,
     elsewhere,
-    site_of,
 )
+from baat.collection.crawling.journal import READ, WAITING, Journal, Link
 from baat.collection.language import LanguageModel
 from baat.errors import InputError, notes
 from baat.progress import track
@@ -116,7 +114,7 @@ def _visit(link: Link, client: Client, journal: Journal, language: LanguageModel
             raise Skipped("it redirects without end")
         journal.add([Link(target, link.depth, link.redirects + 1)])
         return "redirected"
-    document, links = crawl_pages.read(link.url, reply)
+    document, links = pages.read(link.url, reply)
     journal.add(Link(url, link.depth + 1) for url in links if client.covers(url))
     paragraphs = document.paragraphs + document.footnotes
     journal.keep(link.url, document, filter(language.accepts, paragraphs))

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from baat.collection.crawl_requests import site_of
+from baat.collection.addresses import site_of
 from baat.collection.duplicates import key
 from baat.errors import InputError
 from baat.formats.documents import Document

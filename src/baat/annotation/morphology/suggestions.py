@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from baat.annotation.morphology_proposals import common_words
-from baat.annotation.morphology_rules import SHORTEST_STEM, Morphology
+from baat.annotation.morphology.proposals import common_words
+from baat.annotation.morphology.rules import SHORTEST_STEM, Morphology
 from baat.corpus import Corpus
 
 LONGEST = 6

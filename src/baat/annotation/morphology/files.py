@@ -7,7 +7,7 @@ from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Any
 
-from baat.annotation.morphology_rules import Affix, Morphology
+from baat.annotation.morphology.rules import Affix, Morphology
 from baat.corpus import Tagset
 from baat.formats import tables
 from baat.formats.categories import categories_in, tag_of
@@ -18,7 +18,7 @@ from baat.formats.tagsets import parse_toml
 from baat.storage import InputFile, PathLike
 from baat.text import fold
 
-EXAMPLES = files("baat.annotation") / "morphologies"
+EXAMPLES = files("baat.annotation.morphology") / "examples"
 _COLUMNS = {
     "affix": ["affixes", "affixe", "form", "forme"],
     "tag": TAG_HEADINGS,

@@ -3,13 +3,12 @@
 import http.client
 import socket
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from threading import Event, Timer
-from typing import NamedTuple
-from urllib.parse import quote, urljoin
+from urllib.parse import urljoin
 
 from protego import Protego
 from urllib3 import BaseHTTPResponse
@@ -17,15 +16,12 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.exceptions import HTTPError
 from urllib3.util import parse_url
 
+from baat.collection.addresses import MAX_REDIRECTS, NAME, PORTS, Reply, address, site_of
 from baat.errors import InputError
 from baat.storage.inputs import MB
 
-NAME = "baat"
-MAX_ADDRESS = 2000
-MAX_REDIRECTS = 5
 ROBOTS_BYTES = MB // 2  # The least that RFC 9309 lets a crawler read.
 
-_PORTS = {"http": 80, "https": 443}
 _NO_TEXT = ("audio/", "video/", "font/", "text/css", "text/javascript", "application/javascript")
 
 
@@ -56,36 +52,6 @@ class Postponed(Exception):
 
 class Closed(Postponed):
     """No more is to be asked of this site in this run."""
-
-
-class Reply(NamedTuple):
-    status: int
-    headers: Mapping[str, str]
-    body: bytes
-
-    @property
-    def location(self) -> str | None:
-        if self.status not in (301, 302, 303, 307, 308) or "location" not in self.headers:
-            return None
-        return quote(self.headers["location"].encode("latin-1"), safe="%/:?#[]@!$&'()*+,;=")
-
-
-def address(link: str, base: str = "") -> str | None:
-    """One spelling for each web address. None for any other link, or one with a password."""
-    try:
-        url = parse_url(urljoin(base, link.strip()))
-    except (ValueError, HTTPError):
-        return None
-    if url.scheme not in _PORTS or not url.host or url.auth is not None:
-        return None
-    port = None if url.port == _PORTS[url.scheme] else url.port
-    spelled = url._replace(port=port, path=url.path or "/", fragment=None).url
-    return spelled if len(spelled) <= MAX_ADDRESS else None
-
-
-def site_of(url: str) -> str:
-    """The host, and the port unless it is the usual one: HTTP and HTTPS are one site."""
-    return url.split("/", 3)[2]
 
 
 class Client:
@@ -188,7 +154,7 @@ class Client:
         seconds = max(min(self.limits.page_seconds, self.deadline - time.monotonic()), 0.001)
         kind = HTTPSConnection if parts.scheme == "https" else HTTPConnection
         host = (parts.host or "").strip("[]")
-        port = _PORTS[str(parts.scheme)] if parts.port is None else parts.port
+        port = PORTS[str(parts.scheme)] if parts.port is None else parts.port
         with closing(kind(host, port, timeout=min(seconds, 30))) as connection:
             connection.connect()
             with _cut_off(connection.sock, seconds):
