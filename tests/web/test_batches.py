@@ -119,6 +119,33 @@ def test_no_url_depends_on_anothers_tags_before_one_has_finished(role, rows, tea
     assert mentions() == before
 
 
+def test_earlier_tags_are_hidden_from_those_who_tag_blind(add, team, project):
+    manager, awa, bob = team
+    first, second, free = add("Xale dem\n\nGóor ñëw\n\nJigéen toog")
+    for row, tag in (first, "INTJ"), (second, "SYM"), (free, "PROPN"):
+        edit(manager, row, kind="tag", word=0, tag=tag)
+    edit(manager, first, kind="merge_sentences")
+    batch = assign(manager, awa, bob, way="double", words=4)
+
+    def seen(who):
+        pages = ("history/", "download/corpus/?scope=all")
+        texts = [who.get(page).getvalue().decode() for page in pages]
+        return [[tag for tag in ("INTJ", "SYM", "PROPN") if tag in text] for text in texts]
+
+    assert seen(awa) == [["PROPN"]] * 2
+    assert "leaves out 1 sentence" in awa.get("download/").text
+    assert seen(manager) == [["INTJ", "SYM", "PROPN"]] * 2
+    manager.post(f"batches/{batch.pk}/close/")
+    assert seen(awa) == seen(manager)
+
+
+@pytest.mark.parametrize("suggestions", [False, True])
+def test_no_guess_is_downloaded_where_a_batch_shows_none(rows, team, suggestions):
+    manager, awa, _ = team
+    assign(manager, awa, words=2, suggestions=suggestions)
+    assert (b"Xale" in awa.get("download/corpus/?scope=all").getvalue()) == suggestions
+
+
 def test_adjudication_makes_gold(rows, team, project):
     manager, awa, bob = team
     edit(manager, rows[0], kind="tag", word=0, tag="X")

@@ -140,6 +140,17 @@ def test_a_translator_has_only_their_own_tasks(assign, awa, person):
     assert not task.items.exclude(text="").exists()
 
 
+def test_history_shows_a_task_to_its_translator_and_managers(assign, awa, manager, person, project):
+    task, others = assign(), [person("annotator", "omar"), person("viewer")]
+    send(awa, task, 1, "finish", "First try")
+    manager.post(f"history/{project.changes.last().pk}/undo/")
+    send(awa, task, 1, "finish", "Second try")
+    send(manager, task, 1, "return", "No", "Second try")
+    for who in awa, manager, *others:
+        page = who.get("history/").text
+        assert ("First try" in page, "Second try" in page) == (who not in others,) * 2
+
+
 def test_overdue_and_stranded_tasks_are_flagged_and_reassigned(assign, awa, manager, person):
     task, omar = assign(deadline="2020-01-01"), person("annotator", "omar")
     send(awa, task, 1, "finish", WOLOF[0])

@@ -15,6 +15,7 @@ from baat.annotation.editing import Draft, Word
 from baat.annotation.suggestions import DOUBTFUL, Likely
 from baat.errors import InputError
 from baat.web import history, taggers
+from baat.web.access import Request
 from baat.web.documents import GAP
 from baat.web.history import Recorder
 from baat.web.languages import translated_error
@@ -52,6 +53,10 @@ class Editor:
     role: Role
     screen: str = "review"
     """Each screen has its own line of undo."""
+
+    @classmethod
+    def of(cls, request: Request, screen: str = "review") -> "Editor":
+        return cls(request.project, request.user, request.role, screen)
 
     def sheets(self, sentences: Iterable[Sentence]) -> list[Sheet]:
         sentences = list(sentences)

@@ -10,9 +10,10 @@ import baat
 from baat.corpus import Corpus
 from baat.distribution.embedding import LEAST_WORDS, train_vectors
 from baat.distribution.topics import find_topics
-from baat.distribution.words import has_letters, merged_words
+from baat.distribution.words import merged_words
 from baat.errors import InputError
 from baat.progress import track
+from baat.text import has_letters
 from baat.web import batches, documents, jobs
 from baat.web.models import Project
 

@@ -43,7 +43,7 @@ def sentence(request: Request, batch: int) -> HttpResponse:
     found = _ready(request, batch)
     if request.method == "GET":
         return JsonResponse(_next(found, number(request, "at") or 0))
-    editor = Editor(request.project, request.user, request.role, adjudication.SCREEN)
+    editor = Editor.of(request, adjudication.SCREEN)
     posted = body(request)
     key, kind = checked(posted.get("change"), str), posted.get("kind")
     if kind == "unanimous":

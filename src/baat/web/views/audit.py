@@ -20,10 +20,6 @@ from baat.web.words import Spot, change_word, described, in_context
 PAGE = 30
 
 
-def _editor(request: Request) -> Editor:
-    return Editor(request.project, request.user, request.role, "audit")
-
-
 @requires(Role.VIEWER)
 @require_http_methods(["GET", "POST"])
 def audit(request: Request) -> HttpResponse:
@@ -32,9 +28,8 @@ def audit(request: Request) -> HttpResponse:
         jobs.enqueue(project, "audit_gold")
         return redirect("audit", project.pk)
     last = project.jobs.filter(task="audit_gold", state=Job.State.DONE).last()
-    suspects = (
-        list(_open(_editor(request), last.result["suspects"])) if last and last.result else []
-    )
+    found = last.result["suspects"] if last and last.result else []
+    suspects = list(_open(Editor.of(request, "audit"), found))
     context = {
         "last": last,
         "page": Paginator(suspects, PAGE).get_page(request.GET.get("page")),
@@ -64,7 +59,7 @@ def _open(editor: Editor, suspects: list[dict[str, Any]]) -> Iterator[dict[str, 
 @require_POST
 def decide(request: Request) -> HttpResponse:
     """Give a suspect that ``was`` one tag another, or the same to dismiss it."""
-    posted, editor = body(request), _editor(request)
+    posted, editor = body(request), Editor.of(request, "audit")
     key, was, typed = (checked(posted.get(name), str) for name in ("change", "was", "tag"))
     tag = editor.valid(typed)
 
@@ -83,7 +78,7 @@ def undo(request: Request) -> HttpResponse:
     posted = body(request)
     own = request.project.changes.filter(user=request.user, screen="audit")
     change = get_object_or_404(own, pk=checked(posted.get("id"), int))
-    _editor(request).undo(checked(posted.get("change"), str), change)
+    Editor.of(request, "audit").undo(checked(posted.get("change"), str), change)
     return JsonResponse({})
 
 

@@ -17,8 +17,8 @@ from django.views.decorators.http import require_GET, require_POST
 from baat.errors import InputError
 from baat.web import adjudication, batches, history, jobs, teams
 from baat.web.access import Request, requires
+from baat.web.editing import Editor
 from baat.web.models import Batch, Document, Role, User
-from baat.web.views.review import editor_of
 
 PAGE = 20
 
@@ -183,7 +183,7 @@ def detail(request: Request, batch: int) -> HttpResponse:
     context = {
         "it": _shown(request, found),
         "form": form,
-        "may_compare": found.double and batches.may_compare(editor_of(request), found),
+        "may_compare": found.double and batches.may_compare(Editor.of(request), found),
         "undecided": adjudication.undecided(found).count(),
         "busy": project.jobs.filter(state__in=jobs.ACTIVE, arguments__batch=batch).exists(),
     }
@@ -212,7 +212,7 @@ def close(request: Request, batch: int) -> HttpResponse:
 @require_GET
 def agreement(request: Request, batch: int) -> HttpResponse:
     found = get_object_or_404(request.project.batches, pk=batch, double=True)
-    if not batches.may_compare(editor_of(request), found):
+    if not batches.may_compare(Editor.of(request), found):
         raise PermissionDenied
     report = adjudication.agreement(found)
     context = {"batch": found, "report": report, "tags": report and list(report.tags.items())}

@@ -17,7 +17,9 @@ from baat.errors import InputError
 from baat.formats.bibles import WRITERS as OF_VERSES
 from baat.web import documents
 from baat.web.access import Request, malformed, requires
+from baat.web.editing import Editor
 from baat.web.models import Document, Role
+from baat.web.veils import Veil
 
 FORMATS = {
     "conllu": (".conllu", _("CoNLL-U (keeps it all)")),
@@ -50,6 +52,7 @@ def downloads(request: Request) -> HttpResponse:
         "formats": [(name, it[1]) for name, it in _formats().items() if name not in unfit],
         "totals": documents.totals(request.project.sentences),
         "tagger": request.project.taggers.last(),
+        "blind": Veil(Editor.of(request)).blind_sentences().count(),
     }
     return render(request, "baat/downloads/downloads.html", context)
 
@@ -61,7 +64,10 @@ def corpus(request: Request) -> HttpResponseBase:
     if format not in _formats():
         raise malformed()
     guesses = request.GET.get("scope") == "all"
-    sentences = project.sentences if guesses else project.sentences.filter(reviewed=True)
+    if guesses:
+        sentences = project.sentences.exclude(pk__in=Veil(Editor.of(request)).blind_sentences())
+    else:
+        sentences = project.sentences.filter(reviewed=True)
     if format in OF_VERSES:
         sentences = sentences.filter(document__kind=Document.Kind.BIBLE)
     try:

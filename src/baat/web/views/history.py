@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
@@ -13,11 +13,12 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_POST
 
 from baat.errors import InputError
-from baat.web import batches, differences
+from baat.web import differences
 from baat.web.access import Request, number, requires
 from baat.web.editing import Editor, numbered
 from baat.web.history import Conflict
 from baat.web.models import Annotation, Change, LexiconEntry, Revision, Role, Sentence, User
+from baat.web.veils import Veil
 
 PAGE, REVISIONS = 25, 3
 KINDS = {
@@ -58,20 +59,11 @@ KINDS = {
 SCREENS = {
     "proofreading": _("Proofread a sentence"),
     "lexicon": _("Changed the lexicon"),
+    "lexicon_files": _("Changed the lexicon"),
+    "tagset": _("Changed the tagset"),
     "audit": _("Settled a word in the audit"),
 }
 """For the kinds that are not named above."""
-
-
-def _editor(request: Request) -> Editor:
-    return Editor(request.project, request.user, request.role, "history")
-
-
-def _veiled(editor: Editor) -> QuerySet[Annotation]:
-    """The copies that this person may not see yet."""
-    open_ = editor.project.batches.filter(double=True, closed=None)
-    blind = [batch for batch in open_ if not batches.may_compare(editor, batch)]
-    return Annotation.objects.filter(batch__in=blind).exclude(annotator=editor.user)
 
 
 @requires(Role.VIEWER)
@@ -92,7 +84,7 @@ def listing(request: Request) -> HttpResponse:
     page = Change.objects.filter(pk__in=ids[:PAGE]).select_related("user", "undone_by__user")
     active = Exists(project.changes.filter(user=OuterRef("pk")))
     context = {
-        "entries": _entries(_editor(request), list(page.order_by("-pk")), about),
+        "entries": _entries(Editor.of(request, "history"), list(page.order_by("-pk")), about),
         "people": User.objects.filter(active).order_by("username"),
         "person": person,
         "sentence": wanted,
@@ -110,7 +102,7 @@ def _entries(editor: Editor, changes: Sequence[Change], about: Q) -> list[dict[s
 
     copies = Annotation.objects.filter(pk__in=rows("annotation"))
     copied = dict(copies.values_list("pk", "sentence"))
-    veiled = _veiled(editor)
+    veil = Veil(editor)
     sentences = Sentence.objects.filter(pk__in=[*rows("sentence"), *copied.values()], removed=False)
     numbers = numbered(editor.project, sentences.only("position"))
 
@@ -130,8 +122,7 @@ def _entries(editor: Editor, changes: Sequence[Change], about: Q) -> list[dict[s
     def entry(change: Change) -> dict[str, Any]:
         revisions = shown[change.pk]
         total = change.revisions.count() if about or len(revisions) == REVISIONS else len(revisions)
-        # One tag may have gone to a copy and to other sentences, so all of the change is hidden.
-        hidden = _touches(change, veiled)
+        hidden = veil.over(change)
         role = change.details.get("role")
         return {
             "change": change,
@@ -149,17 +140,12 @@ def _lexicon_entry(state: dict[str, Any]) -> dict[str, Any]:
     return state | {"status": LexiconEntry.Status(state["status"]).label}
 
 
-def _touches(change: Change, copies: QuerySet[Annotation]) -> bool:
-    # Asking the database for the model too would make it read every revision of a copy.
-    rows = change.revisions.values_list("model", "row")
-    return copies.filter(pk__in=[row for model, row in rows if model == "annotation"]).exists()
-
-
 @requires(Role.MANAGER)
 @require_POST
 def undo(request: Request, change: int) -> HttpResponse:
-    editor, found = _editor(request), get_object_or_404(request.project.changes, pk=change)
-    if _touches(found, _veiled(editor)):
+    editor = Editor.of(request, "history")
+    found = get_object_or_404(request.project.changes, pk=change)
+    if Veil(editor).over(found):
         raise PermissionDenied
     try:
         editor.undo("", found)

@@ -12,10 +12,6 @@ from baat.web.models import Role
 from baat.web.words import Spot, described
 
 
-def _editor(request: Request) -> Editor:
-    return Editor(request.project, request.user, request.role, "interview")
-
-
 @requires(Role.ANNOTATOR)
 @require_GET
 def interview(request: Request) -> HttpResponse:
@@ -41,7 +37,7 @@ def question(request: Request) -> HttpResponse:
 def answer(request: Request) -> HttpResponse:
     posted = body(request)
     key, seat, tag = (checked(posted.get(name), str) for name in ("change", "seat", "tag"))
-    interviews.answer(_editor(request), key, Spot.of(posted), tag)
+    interviews.answer(Editor.of(request, "interview"), key, Spot.of(posted), tag)
     return _next(request, seat)
 
 
@@ -50,7 +46,7 @@ def answer(request: Request) -> HttpResponse:
 def retract(request: Request) -> HttpResponse:
     posted = body(request)
     key, seat = (checked(posted.get(name), str) for name in ("change", "seat"))
-    return _next(request, seat, again=interviews.retract(_editor(request), key))
+    return _next(request, seat, again=interviews.retract(Editor.of(request, "interview"), key))
 
 
 def _next(

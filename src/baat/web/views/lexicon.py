@@ -125,7 +125,7 @@ def edit(request: Request) -> HttpResponse:
         word, kind = checked(posted.get("word", ""), str).strip(), posted.get("kind")
         if not 0 < len(word) <= MAX_FORM or len(word.split()) > 1 or kind not in KINDS:
             raise InputError(gettext("An entry is one word."))
-        tag = Editor(project, request.user, request.role).valid(posted.get("tag", ""))
+        tag = Editor.of(request).valid(posted.get("tag", ""))
         lexicons.add(project, recorder, [Entry._make([fold([word])[0], tag, 1.0, kind])])
         messages.success(request, gettext("%s was added.") % word)
 

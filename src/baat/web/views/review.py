@@ -21,10 +21,6 @@ from baat.web.words import described
 PAGE, MAX_PAGE, CONTEXT_WORDS, PREVIEWED = 10, 50, 6, 500
 
 
-def editor_of(request: Request) -> Editor:
-    return Editor(request.project, request.user, request.role)
-
-
 @requires(Role.VIEWER)
 @require_GET
 def review(request: Request) -> HttpResponse:
@@ -46,7 +42,7 @@ def review(request: Request) -> HttpResponse:
 @require_GET
 def sentences(request: Request) -> HttpResponse:
     """``at`` begins with that sentence, even if the filter would leave it out."""
-    editor, everything = editor_of(request), request.project.sentences
+    editor, everything = Editor.of(request), request.project.sentences
     if (batch := number(request, "batch")) is not None:
         everything = everything.filter(batches=get_object_or_404(editor.project.batches, pk=batch))
     if request.GET.get("sample"):
@@ -78,7 +74,7 @@ def sentences(request: Request) -> HttpResponse:
 @requires(Role.ANNOTATOR)
 @require_POST
 def save(request: Request, sentence: int) -> HttpResponse:
-    posted, editor = body(request), editor_of(request)
+    posted, editor = body(request), Editor.of(request)
     key, version = checked(posted.get("change"), str), checked(posted.get("version"), int)
     op = checked(posted.get("op"), dict)
     kind = op.get("kind")
@@ -111,14 +107,14 @@ def save(request: Request, sentence: int) -> HttpResponse:
 @requires(Role.ANNOTATOR)
 @require_POST
 def undo(request: Request) -> HttpResponse:
-    editor = editor_of(request)
+    editor = Editor.of(request)
     return outcome(editor, partial(editor.undo, checked(body(request).get("change"), str)))
 
 
 @requires(Role.VIEWER)
 @require_http_methods(["GET", "POST"])
 def like(request: Request) -> HttpResponse:
-    editor = editor_of(request)
+    editor = Editor.of(request)
     if request.method == "GET":
         return JsonResponse(_like(editor, number(request, "sentence"), number(request, "word")))
     posted = body(request)

@@ -24,10 +24,6 @@ from baat.web.words import CONTEXT, Spot, described, in_context
 PAGE, PREVIEWED = 50, 300
 
 
-def _editor(request: Request) -> Editor:
-    return Editor(request.project, request.user, request.role, "search")
-
-
 @requires(Role.VIEWER)
 @require_GET
 def search(request: Request) -> HttpResponse:
@@ -62,7 +58,7 @@ def search(request: Request) -> HttpResponse:
 def _results(request: Request, found: Found) -> dict[str, Any]:
     asked, matches = request.GET, found.matches
     if asked.get("tag") and request.role >= Role.ANNOTATOR:
-        return _preview(_editor(request), found, asked["tag"])
+        return _preview(Editor.of(request, "search"), found, asked["tag"])
     if by := asked.get("by"):
         counts = matches.frequencies(by)
         page = Paginator(counts, PAGE).get_page(asked.get("page"))
@@ -100,7 +96,7 @@ def _preview(editor: Editor, found: Found, typed: str) -> dict[str, Any]:
 @require_POST
 def edit(request: Request) -> HttpResponse:
     """Tag the words that were ticked in a preview, or undo the last such edit."""
-    editor, posted = _editor(request), request.POST
+    editor, posted = Editor.of(request, "search"), request.POST
     key = checked(posted.get("key", ""), str)
     try:
         if "undo" in posted:
