@@ -6,7 +6,7 @@ from pathlib import Path
 from baat.corpus import UPOS, Bitext, Corpus
 from baat.corpus.verses import in_new_testament
 from baat.errors import InputError, notes
-from baat.formats.bitexts import read_bitext
+from baat.formats.bitexts import bitexts_of
 from baat.formats.given import Given, bible_of, corpora_of
 from baat.projection import labels, votes
 from baat.projection.glosses import GlossIndex
@@ -79,10 +79,7 @@ def project(
         raise InputError("--tagger is for one side of a --bitext, and none was given.")
     tokeniser, shipped = tokeniser or Tokeniser(), SourcePack.load(pack or SHIPPED)
     readers = _readers(shipped, tagger) if bitexts else {}
-    pairs = [
-        Pairs.of(it if isinstance(it, Bitext) else read_bitext(it), readers, tokeniser)
-        for it in ([bitexts] if isinstance(bitexts, Bitext | str | Path) else bitexts)
-    ]
+    pairs = [Pairs.of(it, readers, tokeniser) for it in bitexts_of(bitexts)]
     teachers = [*(it for _, it in sources), *(it.tagger for it in pairs)]
     tags = _tagset(teachers)
 
@@ -121,6 +118,7 @@ def project(
         tokeniser,
         None if labels.is_universal(tags) else teachers[0],
         sum(len(it.target) for it in pairs),
+        shipped.acknowledgement(names),
     )
 
 

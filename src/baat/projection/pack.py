@@ -1,8 +1,9 @@
 """The source pack: the tagged languages that come with baat."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from baat.projection.glosses import GlossIndex
 from baat.projection.source import Source
@@ -33,13 +34,15 @@ class SourcePack:
                 state.get("taggers", {}),
             )
 
+    def acknowledgement(self, names: Collection[str]) -> dict[str, Any]:
+        """What the provenance of a model must say if it learned from these sources."""
+        if not any(source.name in names for source in self.sources):
+            return {}
+        return {"source licence": LICENCE, "credits": credits_of(names, self.credits)}
+
     def tagger(self, name: str) -> Tagger:
         tagger = Tagger.from_state(self.taggers[name])
-        tagger.provenance = {
-            "made by": "sources build",
-            "sources": [name],
-            "source licence": LICENCE,
-        }
+        tagger.provenance = {"made by": "sources build"} | self.acknowledgement([name])
         return tagger
 
     def save(self, path: PathLike) -> None:
@@ -51,3 +54,9 @@ class SourcePack:
             "taggers": self.taggers,
         }
         container.save(path, "source pack", state, tight=True)
+
+
+def credits_of(
+    names: Collection[str], credits: Sequence[Mapping[str, str]]
+) -> list[Mapping[str, str]]:
+    return [it for it in credits if Path(it["file"]).name.partition(".")[0] in names]

@@ -1,7 +1,7 @@
 """A text with the sources' verdict on its words, and the tagger that is learned from it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,6 @@ from baat.kernels import Array
 from baat.projection import labels
 from baat.projection.dictionary import voted_entries
 from baat.projection.estimate import expected_accuracy
-from baat.projection.pack import LICENCE
 from baat.tagging import Crf, Evidence, Tagger
 from baat.tagging.chain import Schedule
 from baat.tagging.methods import provenance
@@ -41,6 +40,8 @@ class Projection:
     """The source's tagger, if its own tagset is used."""
     pairs: int = 0
     """How many of the sentences come from bitexts."""
+    acknowledgement: Mapping[str, Any] = field(default_factory=dict)
+    """The licence and credits of the pack's sources that voted."""
 
     @property
     def layer(self) -> str:
@@ -63,10 +64,7 @@ class Projection:
             others = Corpus.concatenate([self.rest, own.select(~guessed)])
             tagger = self._fit(Evidence.concatenate([evidence, learned]), others, seed)
         tagger.tokeniser, tagger.glosses = self.tokeniser, self.glosses
-        details = self._extent() | {
-            "source licence": LICENCE,
-            "expected accuracy": self._accuracy(),
-        }
+        details = {**self._extent(), "expected accuracy": self._accuracy(), **self.acknowledgement}
         tagger.provenance = provenance("bootstrap", self.bible, seed=seed, **details)
         return tagger
 
