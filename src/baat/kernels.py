@@ -1,15 +1,18 @@
 """What all Numba kernels share: one way to compile them, and one way to run them on every core."""
 
 import os
+import tempfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserWideCacheLocator
 from numba.core.runtime.nrt import rtsys
 from numpy.typing import NDArray
 
@@ -31,7 +34,9 @@ class _Announcer(event.Listener):
     def on_start(self, compiling: Any) -> None:
         if not self.announced and compiling.data["dispatcher"].__module__.startswith("baat."):
             self.announced = True
-            notes.info("Compiling for this computer. This takes some seconds, the first time only.")
+            kept = isinstance(compiling.data["dispatcher"]._cache, _QuickCache)
+            when = "the first time only" if kept else "each time, as no folder can keep the result"
+            notes.info("Compiling for this computer. This takes some seconds, %s.", when)
 
     def on_end(self, compiling: Any) -> None:
         """Nothing needs saying."""
@@ -40,16 +45,43 @@ class _Announcer(event.Listener):
 event.register("numba:compile", _Announcer())
 
 
+class _TemporaryLocator(UserWideCacheLocator):
+    """Keeps compiled code among the temporary files, if the install and the home are read-only."""
+
+    def get_cache_path(self) -> str:
+        user = os.getuid() if hasattr(os, "getuid") else None  # Windows gives each user a folder.
+        folder = Path(tempfile.gettempdir(), f"baat-compiled-{user or 0}")
+        folder.mkdir(mode=0o700, exist_ok=True)
+        found = folder.lstat()
+        # What is found here gets run, so nobody else may have been able to put it there.
+        if user is not None and (found.st_uid != user or found.st_mode & 0o077):
+            raise PermissionError(f"{folder} is not private")
+        return str(folder / Path(self._cache_path).name)
+
+
+class _Anywhere(CompileResultCacheImpl):
+    _locator_classes = (*CompileResultCacheImpl._locator_classes, _TemporaryLocator)  # type: ignore[assignment]
+
+
 class _QuickCache(FunctionCache):
     """Loads compiled code without first importing all of the compiler, which Numba's cache does.
 
     That import, SciPy's linear algebra included, would be half the time of a short command.
     """
 
+    _impl_class = _Anywhere
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         rtsys.initialize(target_context)
         with suppress(OSError):  # As in Numba: an unreadable cache only means compiling again.
-            return self._load_overload(sig, target_context)
+            try:
+                return self._load_overload(sig, target_context)
+            except (EOFError, UnpicklingError):  # A power cut can leave a file cut short.
+                self.flush()
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # A full disk costs only the next run's time.
+            self._save_overload(sig, data)
 
 
 def kernel(function: F) -> F:
@@ -59,7 +91,8 @@ def kernel(function: F) -> F:
     """
     fastmath = {"reassoc", "contract", "arcp", "nsz"}
     compiled: Any = numba.njit(nogil=True, fastmath=fastmath, error_model="numpy")(function)
-    compiled._cache = _QuickCache(function)
+    with suppress(RuntimeError):  # Numba's error when no folder can be written.
+        compiled._cache = _QuickCache(function)
     return cast(F, compiled)
 
 
