@@ -104,7 +104,7 @@ def test_a_tag_outside_the_tagset_names_file_line_and_nearest_tag(run):
         ("tag toy.baat . -o story.txt", "reads that file"),
         ("tag toy.baat gold.conllu --abbreviations story.txt -o story.txt", "also uses that file"),
         ("bootstrap empty --source empty toy.baat -o toy.baat", "also uses that file"),
-        ("bootstrap empty -o out --tagged out.xlsx", "write a .csv"),
+        ("bootstrap empty -o out --tagged out.ods", "write a .xlsx or .csv"),
         ("train gold.conllu -o story.txt", "a model would replace"),
         ("train gold.conllu -o -", "standard output"),
         ("ask none story.txt -o toy.baat", "not a sheet"),

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from baat.cli import main
-from baat.corpus import Corpus
+from baat.corpus import Corpus, Layer
 from baat.errors import InputError
 from baat.formats import read, read_gold, write
 from baat.text import Tokeniser
@@ -189,3 +189,13 @@ def test_convert_leaves_no_partial_output(saved, tmp_path):
     result = CliRunner().invoke(main, ["convert", str(path), "--to", "slash", "-o", f"{path}.out"])
     assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_workbook_keeps_words_as_text_and_offers_the_tags(tmp_path):
+    words, tags = ["=1", "1/2", "007", "ŋ"], ["SYM", "NUM", "NUM", "X"]
+    corpus = Corpus.from_sentences([words[:3], words[3:]]).with_layers(upos=Layer.of(tags))
+    write(corpus, tmp_path / "batch.xlsx")
+    assert shown(read_gold(tmp_path / "batch.xlsx")) == ["=1/SYM 1/2/NUM 007/NUM", "ŋ/X"]
+    assert openpyxl.load_workbook(tmp_path / "batch.xlsx").sheetnames == ["Sheet", "tag list"]
+    with pytest.raises(InputError, match="conllu is not a workbook"):
+        write(corpus, tmp_path / "batch.xlsx", "conllu")

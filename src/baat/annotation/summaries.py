@@ -14,7 +14,8 @@ def batch_text(batch: Batch) -> str:
     lines = [
         f"Chose {_count(len(batch.choices), batch.unit)} by {batch.method}: "
         f"{_count(batch.words, 'word')} of {_count(batch.types, 'type')}. "
-        f"Unknown: {batch.unknown:,} of {_count(batch.unknown_types, 'type')}."
+        f"Not yet tagged by anyone: {_count(batch.unknown, 'word')} "
+        f"of {_count(batch.unknown_types, 'type')}."
     ]
     if batch.left_out:
         lines.append(f"Left out as gold or repeated: {_count(batch.left_out, 'sentence')}.")

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import pairwise
 
-from baat.corpus import Corpus
+from baat.corpus import Corpus, Tagset
 from baat.errors import InputError
 from baat.formats import tables
 from baat.formats.columns import gather, guess, header
-from baat.formats.spreadsheets import MARK, delimited, unguarded
+from baat.formats.spreadsheets import MARK, Cell, delimited, unguarded, write_table
 from baat.formats.tagged import NO_TAG, sentences
-from baat.storage import InputFile
+from baat.storage import InputFile, PathLike
+
+HEADER = "sentence", "word", "tag"
 
 # What a spreadsheet or R does to a TSV file. A word """" alone is no sign: gold corpora have it.
 _QUOTED = re.compile(r'^","\t|"\t"\w', re.MULTILINE)
@@ -41,11 +43,33 @@ def read(file: InputFile) -> Iterator[Corpus]:
 
 
 def write(batches: Iterable[Corpus]) -> Iterator[str]:
-    done, start = 0, MARK + "sentence,word,tag\n"
+    start = MARK + delimited([HEADER])
+    for rows in _rows(batches):
+        yield start + delimited(rows)
+        start = ""
+
+
+def write_workbook(batches: Iterable[Corpus], path: PathLike) -> None:
+    """Tags that are all universal get a drop-down, for whoever corrects them."""
+    rows = [row for batch in _rows(batches) for row in batch]
+    used, upos = {row[2] for row in rows} - {NO_TAG}, Tagset.built_in("upos")
+    choices = {"tag": tag_choices(upos)} if used and used <= set(upos) else None
+    write_table(path, [HEADER, *rows], choices)
+
+
+def tag_choices(tagset: Tagset) -> dict[str, str]:
+    """Each tag's description and examples, to list beside a drop-down."""
+    return {
+        tag: f"{tagset[tag].description} ({', '.join(tagset[tag].examples)})".removesuffix(" ()")
+        for tag in tagset
+    }
+
+
+def _rows(batches: Iterable[Corpus]) -> Iterator[list[tuple[Cell, ...]]]:
+    done = 0
     for corpus in batches:
-        rows: list[tuple[int, str, str]] = []
+        rows: list[tuple[Cell, ...]] = []
         for sentence in sentences(corpus, corpus.forms, corpus.tags):
             done += 1
             rows += [(done, word, tag or NO_TAG) for word, tag in sentence]
-        yield start + delimited(rows)
-        start = ""
+        yield rows

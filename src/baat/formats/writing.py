@@ -40,8 +40,12 @@ def render(corpus: Corpus | Iterable[Corpus], format: str = "conllu") -> Iterato
 def format_of(path: PathLike | None, format: str | None = None) -> str:
     """The format in which tagged text goes to ``path``, or to standard output."""
     suffix = extension(path or "")
-    if suffix in (".xlsx", ".xls", ".ods"):
-        raise InputError("for a spreadsheet, write a .csv file.", str(path))
+    if suffix == ".xlsx" and format in (None, "xlsx"):
+        return "xlsx"
+    if suffix in (".xls", ".ods"):
+        raise InputError("for a spreadsheet, write a .xlsx or .csv file.", str(path))
+    if suffix == ".xlsx":
+        raise InputError(f"{format} is not a workbook. Choose another name.", str(path))
     return format or _EXTENSIONS.get(suffix, "conllu")
 
 
@@ -53,7 +57,11 @@ def write(corpus: Corpus | Iterable[Corpus], path: PathLike, format: str | None 
         and not corpus.has(corpus.tag_layer)
     ):
         format = format or _BIBLE_EXTENSIONS.get(extension(path))
-    pieces = render(corpus, format_of(path, format))
+    if (format := format_of(path, format)) == "xlsx" and extension(path) == ".xlsx":
+        batches = [corpus] if isinstance(corpus, Corpus) else corpus
+        sheet.write_workbook(map(_in_words, batches), path)
+        return
+    pieces = render(corpus, format)
     with atomic_write(path) as stream:
         for piece in pieces:
             stream.write(piece.encode())

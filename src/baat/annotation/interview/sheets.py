@@ -8,6 +8,7 @@ from pathlib import Path
 from baat.annotation.interview.session import Interview, Question
 from baat.errors import InputError, notes
 from baat.formats import tables
+from baat.formats.sheet import tag_choices
 from baat.formats.spreadsheets import write_table
 from baat.storage import InputFile, PathLike
 from baat.text import fold, plain
@@ -92,11 +93,7 @@ def resume(interview: Interview, path: PathLike) -> list[Question]:
 
 def _write(path: PathLike, interview: Interview, filled: list[tuple[Question, str]]) -> None:
     rows = [[*(getattr(it, name) for name in HEADER[:-1]), tag] for it, tag in filled]
-    entries = {tag: interview.tagset[tag] for tag in interview.tagset}
-    choices = {
-        tag: f"{it.description} ({', '.join(it.examples)})".removesuffix(" ()")
-        for tag, it in entries.items()
-    }
+    choices = tag_choices(interview.tagset)
     write_table(path, [HEADER, *rows], {"tag": choices | {SKIP: "I cannot say"}})
 
 
