@@ -35,6 +35,11 @@ def test_unseen_words_follow_their_letters():
     assert len(unseen & restored) > 0.85 * len(unseen) > 10
 
 
+def test_acronyms_are_left_but_not_headings():
+    model = Restorer.train(["mũndũ ũrĩa nĩ mũrũ ũna ũnĩ mũnũ\n" * 40])
+    assert model.restore("mundu uria UN ni MURU\nUNU MUNDU") == "mũndũ ũrĩa UN nĩ MŨRŨ\nŨNŨ MŨNDŨ"
+
+
 def test_marks_that_are_there_stay_and_are_completed(model):
     assert model.restore("Ọre mi") == "Ọ̀rẹ́ mi"
     assert model.restore("Mo ní ŋaâɓ") == "Mo ní ŋaâɓ"

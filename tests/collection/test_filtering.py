@@ -61,3 +61,18 @@ def test_the_command_accounts_for_every_pair(baat_command):
     assert Path("out.tsv").read_text("utf-8") == "Il pleut.\tMu ngi taw.\n"
     assert "3\tnumbers\tEn 1960.\tCi 1990." in Path("bad.tsv").read_text("utf-8")
     assert "Kept 3 of 4" in baat_command(*command, "--keep", "numbers", "--keep", "empty").stdout
+
+
+def test_held_out_pairs_share_no_sentence_with_the_rest(baat_command):
+    source, target = translations(150)
+    rows = [*zip(source, target, strict=True), *zip(source, target[1:], strict=False)]
+    rows = rows[:150] + rows[150::3]  # Second translations, which tie pairs together.
+    Path("all.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in rows), "utf-8")
+    command = "filter", "all.tsv", "-o", "train.tsv", "--held-out", "test.tsv"
+    kept = json.loads(baat_command(*command, "--json").stdout)["kept"]
+    train, test = (Path(it).read_text("utf-8").splitlines() for it in ("train.tsv", "test.tsv"))
+    assert len(train) + len(test) == kept
+    assert 0.03 < len(test) / kept < 0.2
+    assert not set("\t".join(train).split("\t")) & set("\t".join(test).split("\t"))
+    Path("all.tsv").write_text("Il pleut.\tIl pleut.\n", "utf-8")
+    assert "too few" in baat_command(*command, status=1).stderr

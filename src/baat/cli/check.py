@@ -45,7 +45,7 @@ def check(
     import json
     import re
 
-    from baat.cli.terminal import emit_bytes
+    from baat.cli.terminal import command_line, emit_bytes
     from baat.collection import checks
     from baat.collection.repairs import KINDS, SAFE, Repairer, read_character_map
     from baat.collection.texts import check_copy, prose_of, texts_in
@@ -90,3 +90,11 @@ def check(
     if fix:
         left = [kind for kind in findings if kind not in kinds]
         click.echo(f"Wrote {output}." + f" Left as they were: {', '.join(left)}." * bool(left))
+        return
+    first = texts[0] if len(written) == 1 else "FILE"
+    if findings.keys() & KINDS:
+        more = ["--apostrophes"] * ("apostrophes" in findings) + ["--map", legend] * bool(legend)
+        repair = command_line("check", first, "--fix", *map(str, more), "-o", "COPY")
+        click.echo(f"To repair the characters: {repair}", err=True)
+    if "diacritics" in findings:
+        click.echo(f"To restore the marks: {command_line('diacritics', '--help')}", err=True)

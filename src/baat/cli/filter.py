@@ -19,6 +19,12 @@ REASONS = "empty", "copied", "duplicate", "language", "length", "numbers", "alig
     help="List the dropped pairs and why, as .xlsx, .csv or .tsv.",
 )
 @click.option(
+    "--held-out",
+    type=options.OUTPUT,
+    metavar="FILE",
+    help="Put a tenth of the pairs kept here, and not in -o, to score a model on.",
+)
+@click.option(
     "--keep", type=click.Choice(REASONS), multiple=True, help="Do not drop for this. Repeats."
 )
 @options.languages
@@ -29,6 +35,7 @@ def filter(
     other: str | None,
     output: str,
     rejected: str | None,
+    held_out: str | None,
     keep: tuple[str, ...],
     languages: tuple[str, str] | None,
     encoding: str | None,
@@ -43,18 +50,25 @@ def filter(
     import json
 
     from baat.collection import filtering
+    from baat.collection.partition import hold_out
     from baat.formats.bitexts import read_bitext, write_bitext
     from baat.formats.spreadsheets import Cell, write_table
 
     pairs = read_bitext(bitext, other, languages=languages, encoding=encoding)
     reasons = filtering.faults(pairs, keep)
     kept = pairs.select(place for place, reason in enumerate(reasons) if not reason)
+    rest, test = hold_out(kept) if held_out else (kept, kept.select([]))
+    if held_out and not len(test):
+        raise click.ClickException(f"{len(kept):,} pairs are too few to hold any out.")
     if rejected:
         rows: list[list[Cell]] = [["line", "reason", "source", "target"]]
         lines = pairs.lines or range(1, len(pairs) + 1)
         every = zip(lines, reasons, pairs.source, pairs.target, strict=True)
         write_table(rejected, rows + [list(row) for row in every if row[1]])
-    write_bitext(kept, output)
+    write_bitext(rest, output)
+    if held_out:
+        write_bitext(test, held_out)
+        click.echo(f"Held out {len(test):,} pairs in {held_out}.", err=True)
     counts = {reason: reasons.count(reason) for reason in filtering.REASONS}
     if as_json:
         click.echo(json.dumps({"pairs": len(pairs), "kept": len(kept), "dropped": counts}))

@@ -6,6 +6,9 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from baat.collection.duplicates import key
+from baat.corpus import Bitext
+
 PARTS = ("train", "dev", "test")
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # The least of several keys is not uniform until mixed.
@@ -20,7 +23,7 @@ def partition(sentences: Iterable[tuple[int, str]], percent: float) -> dict[int,
     """
     if not 0 <= percent <= 50:
         raise ValueError("dev and test can each have 0 to 50 percent")
-    rows = np.fromiter(((pivot, int(key[:16], 16)) for pivot, key in sentences), "i8,u8")
+    rows = np.fromiter(((pivot, int(it[:16], 16)) for pivot, it in sentences), "i8,u8")
     pivots, of_pivot = np.unique(rows["f0"], return_inverse=True)
     keys, of_key = np.unique(rows["f1"], return_inverse=True)
     nodes = len(pivots) + len(keys)
@@ -30,3 +33,13 @@ def partition(sentences: Iterable[tuple[int, str]], percent: float) -> dict[int,
     draws = 100 * (least * _MIXER / 2.0**64)[groups[: len(pivots)]]
     places = np.searchsorted([100 - 2 * percent, 100 - percent], draws)
     return {pivot: PARTS[at] for pivot, at in zip(pivots.tolist(), places.tolist(), strict=True)}
+
+
+def hold_out(pairs: Bitext, percent: float = 10) -> tuple[Bitext, Bitext]:
+    """The pairs to learn from, and those to test on."""
+    sides = pairs.source, pairs.target
+    parts = partition(((at, key(it)) for side in sides for at, it in enumerate(side)), percent)
+    return (
+        pairs.select(at for at in range(len(pairs)) if parts[at] != "test"),
+        pairs.select(at for at in range(len(pairs)) if parts[at] == "test"),
+    )

@@ -20,6 +20,7 @@ KIND = "diacritics model"
 MAX_CHARACTERS = 12_000_000
 """Learned from. Beyond this, lines are sampled evenly."""
 SETTINGS = classifier.Settings()
+LONGEST_ACRONYM = 4
 EPOCHS, MAX_STEPS = 6, 8_000_000
 RAREST = 2e-5  # A spelling with a smaller share of its plain letter is a slip or a foreign name.
 BARRED = 1e6
@@ -141,7 +142,7 @@ class Restorer:
         start = windows.scores(context, self.windows, self.tallies)
         choices, changed = _choose(letters, options, context, self._table(types[seen]), start)
 
-        places = np.flatnonzero(changed)
+        places = np.flatnonzero(changed & ~_in_acronyms(letters, context))
         keys = (letters.written[places] * MAX_CHOICES + choices[places]) * 2
         keys, which = np.unique(keys + letters.capitals[places], return_inverse=True)
         decomposed = unicodedata.is_normalized("NFD", text)
@@ -203,6 +204,15 @@ def _choose(
         costs = costs[kinds] + np.einsum("pcm,pm->pc", added[kinds], surprise[lines])
         choices = classifier.choose(context, weights, start, cases, costs.astype(np.float32))
     return choices, open_ & (added.sum(2)[written, choices] > 0)
+
+
+def _in_acronyms(letters: Letters, context: Context) -> Array:
+    """The letters of short new words in capitals, such as UN, unless the line is in capitals."""
+    _, starts, stops, capitals = context.words.T
+    likely = context.rare & (capitals > 1) & (stops - starts <= LONGEST_ACRONYM)
+    small = np.bincount(letters.lines, (letters.symbols > LINE) & ~letters.capitals)
+    running = small > np.bincount(letters.lines, letters.capitals)
+    return likely[context.word_ids] & running[letters.lines]
 
 
 def _spellings_in(letters: Letters) -> dict[str, list[str]]:

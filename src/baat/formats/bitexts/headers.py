@@ -57,13 +57,18 @@ def is_pivot(name: str) -> bool:
     return bool(_PIVOTS.fullmatch(keys([name])[0]))
 
 
+def names_both_sides(cells: Sequence[str]) -> bool:
+    """Whether a row says "source" and "target", as baat's own sheets do. No pair reads so."""
+    return {SOURCE, TARGET} <= set(_parse([cell.strip() for cell in cells])[0])
+
+
 def is_header(cells: Sequence[str], wanted: Languages | None) -> bool:
     names = [cell.strip() for cell in cells if cell.strip()]
     if len(names) < 2 or any(len(name) > 60 or name[-1] in ".!?" for name in names):
         return False
-    roles = _parse(names)[0]
-    if {SOURCE, TARGET} <= set(roles) or (wanted and set(keys(wanted)) <= set(keys(names))):
+    if names_both_sides(names) or (wanted and set(keys(wanted)) <= set(keys(names))):
         return True
+    roles = _parse(names)[0]
     labels = [re.split(r"[-_]| ?\(", name)[0] for name in names]
     words = all(role or " " not in label for role, label in zip(roles, labels, strict=True))
     return words and (TARGET in roles or any(map(is_pivot, labels)))

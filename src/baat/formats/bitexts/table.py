@@ -11,7 +11,13 @@ from baat.errors import InputError, notes
 from baat.formats import tables
 from baat.formats.bibles.collect import warn
 from baat.formats.bitexts.controls import IN_CELL, IN_LINE, pictured
-from baat.formats.bitexts.headers import Columns, find_columns, is_header, with_header
+from baat.formats.bitexts.headers import (
+    Columns,
+    find_columns,
+    is_header,
+    names_both_sides,
+    with_header,
+)
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit
 from baat.formats.spreadsheets import MARK, delimited, unguarded
 from baat.formats.tables import SAMPLE_ROWS, Row
@@ -44,10 +50,10 @@ def read(file: InputFile, wanted: Languages | None, *, blanks: bool = False) -> 
     header, body = _header(rows, wanted)
     if not body:
         raise file.error("there are no sentences in here.")
-    if header:
-        notes.info("%s, line %d was read as the header.", file.name, header.line)
-    else:
+    if not header:
         body = _below_titles(body, file)
+    elif not names_both_sides(header.cells):
+        notes.info("%s, line %d was read as the header.", file.name, header.line)
     if text is not None:
         _check_widths([header, *body] if header else body, file, padded=bool(header))
     texts = _text_columns(body)
