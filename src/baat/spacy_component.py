@@ -74,11 +74,9 @@ class Component:
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        from baat.storage import atomic_write
+        from baat.storage import save_bytes
 
-        Path(path).mkdir(parents=True, exist_ok=True)
-        with atomic_write(Path(path, SAVED)) as stream:
-            stream.write(self.to_bytes())
+        save_bytes(Path(path, SAVED), self.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         return self.from_bytes(Path(path, SAVED).read_bytes())

@@ -243,6 +243,12 @@ def test_files_are_matched_to_languages_by_name(tmp_path):
         inputs.find_bibles(tmp_path)
 
 
+def test_backup_copies_and_notes_are_no_languages(tmp_path):
+    for name in "wol.usfm", "wol.usfm~", "wol.usfm.bak", "LISEZMOI.txt", "Thumbs.db", "vref.txt":
+        (tmp_path / name).touch()
+    assert list(inputs.find_bibles(tmp_path)) == ["wol"]
+
+
 def test_the_output_is_a_folder_of_its_own(data, here, tmp_path):
     with pytest.raises(baat.InputError, match="holds other files"):
         run_batch(data / "bibles", data / "bibles")

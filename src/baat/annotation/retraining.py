@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from baat.annotation.interview import Interview
-from baat.annotation.suggestions import stand_ins
 from baat.corpus import Corpus, Lexicon, Tagset, learn_tokeniser
 from baat.tagging import Crf, Evidence, Tagger
 from baat.tagging.methods import provenance
+from baat.tagging.prior import Prior
 
 
 def retrain(
@@ -28,10 +28,7 @@ def retrain(
     if gold.size:
         evidence = Evidence.gold(gold, [tagset.layer])
         if tagger:  # Tags that the first few sentences happen to lack must stay possible.
-            tags, links = stand_ins(tagger, tagset)
-            if links is not None:
-                tags = [tags[row.argmax()] for row in links if row.any()]
-            evidence = evidence.including(tags)
+            evidence = evidence.including(Prior(tagger).stand_ins(tagset))
         tagger = Crf(start=tagger).fit(evidence, text if text.size else None, tagset)
         tagger.tokeniser, tagger.glosses = learn_tokeniser(gold), start.glosses if start else {}
         tagger.provenance = provenance("train", gold)

@@ -32,7 +32,7 @@ class Completion(NamedTuple):
 
 def likely_tags(tagger: Tagger, tagset: Tagset, corpus: Corpus) -> list[Likely]:
     """For each word, tags of ``tagset`` with their probabilities, the likeliest first."""
-    tags, links = stand_ins(tagger, tagset)
+    tags, links = _shared_out(tagger, tagset)
     probabilities = tagger.probabilities(corpus, threads=1)
     if links is not None:
         probabilities = probabilities @ links
@@ -46,7 +46,7 @@ def likely_tags(tagger: Tagger, tagset: Tagset, corpus: Corpus) -> list[Likely]:
 
 def best_tags(tagger: Tagger, tagset: Tagset, corpus: Corpus) -> Layer:
     """The first of each word's ``likely_tags``, in bounded memory. Empty where there is none."""
-    (tags, links), best = stand_ins(tagger, tagset), []
+    (tags, links), best = _shared_out(tagger, tagset), []
     for sentences in np.array_split(np.arange(len(corpus)), 1 + len(corpus) // SENTENCES_AT_ONCE):
         chances = tagger.probabilities(corpus.select(sentences), threads=1)
         chances = chances if links is None else chances @ links
@@ -64,12 +64,12 @@ def usual_tags(tagset: Tagset) -> list[str]:
 
 
 @lru_cache(maxsize=4)
-def stand_ins(tagger: Tagger, tagset: Tagset) -> tuple[Sequence[str], Array | None]:
+def _shared_out(tagger: Tagger, tagset: Tagset) -> tuple[Sequence[str], Array | None]:
     """The tags that stand for a tagger's, and their shares of each unless they are the same."""
-    if all(tag in tagset for tag in tagger.tags):
+    if (prior := Prior(tagger)).fits(tagset):
         return tagger.tags, None
-    tags = list(dict.fromkeys([*tagset, *(tag for tag in tagger.tags if tag in tagset)]))
-    links = Prior(tagger).weights(tags, tagset)
+    tags = prior.candidates(tagset)
+    links = prior.weights(tags, tagset)
     return tags, links / np.maximum(links.sum(axis=1, keepdims=True), 1e-9)
 
 

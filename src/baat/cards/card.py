@@ -1,19 +1,18 @@
 """A model card, in plain text, Markdown and JSON."""
 
 import json
-import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from baat.evaluation.tables import markdown_text
+from baat.text.scripts import one_line
 
 MOST_LISTED = 50
 SHARES = ("accuracy", "interval", "many-to-one", "share")
 """A figure whose name has one of these runs from 0 to 1."""
 _WRAPPER = textwrap.TextWrapper(80, "  ", "    ", break_long_words=False, break_on_hyphens=False)
-_CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 Facts = dict[str, Any]
 
@@ -66,7 +65,7 @@ class Card:
         ]
         # A model may come from a stranger, and must not steer the terminal.
         return [
-            (_CONTROLS.sub(" ", title), [_CONTROLS.sub(" ", line) for line in lines])
+            (one_line(title), list(map(one_line, lines)))
             for number, (title, lines) in enumerate(sections)
             if lines or not number
         ]

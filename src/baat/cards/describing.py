@@ -1,6 +1,5 @@
 """Reading a card off a model file. Any kind will do, even one whose libraries are missing."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,9 +8,9 @@ from typing import Any
 from baat.cards.card import Card, Facts
 from baat.cards.scoring import scores_of
 from baat.errors import InputError
-from baat.formats.given import GivenTagset
+from baat.formats.given import GivenTagset, items_of
 from baat.formats.vectors import read_vectors
-from baat.projection.pack import SHIPPED
+from baat.projection.pack import SHIPPED, credits_of
 from baat.storage import InputFile, PathLike, container
 from baat.storage.container import State
 from baat.tagging.evidence import SEPARATOR
@@ -40,7 +39,7 @@ def describe(
             card = _card(Path(file.name).name, manifest)
     else:
         card = _vectors(file, encoding)
-    golds = [gold] if isinstance(gold, str | os.PathLike) else gold
+    golds = items_of(gold)
     return replace(card, scores=scores_of(path, card, golds, tagset, encoding) if golds else [])
 
 
@@ -123,5 +122,4 @@ def _credits(record: Facts) -> list[Any]:
     if "credits" in record or not record.get("source licence"):
         return list(record.get("credits", ()))
     with container.manifest_of(SHIPPED) as pack:
-        credits = pack["state"]["credits"]
-    return [it for it in credits if Path(it["file"]).name.partition(".")[0] in record["sources"]]
+        return credits_of(record["sources"], pack["state"]["credits"])

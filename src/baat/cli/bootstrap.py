@@ -78,7 +78,7 @@ def bootstrap(
 
     import baat
     from baat.cli.terminal import command_line
-    from baat.formats.bitexts import read_bitext
+    from baat.formats.bitexts import bitexts_of
     from baat.formats.given import bible_of
     from baat.formats.spreadsheets import write_table
     from baat.formats.writing import format_of
@@ -90,7 +90,7 @@ def bootstrap(
     layout = format_of(tagged)
     tokeniser = baat.Tokeniser(abbreviations=abbreviations)
     raw = [baat.read(path, encoding=encoding, tokeniser=tokeniser) for path in texts]
-    pairs = [read_bitext(path, languages=languages, encoding=encoding) for path in bitexts]
+    pairs = list(bitexts_of(bitexts, languages, encoding))
     if language:
         from baat.collection.fetching import Fetcher
 

@@ -101,14 +101,12 @@ def _json(name: str, document: "Document") -> str:
 
 def _save(folder: Path, name: str, text: str) -> None:
     from baat.errors import InputError
-    from baat.storage import atomic_write
+    from baat.storage import save_bytes
 
     path = folder.joinpath(*PurePosixPath(name).parts)
     if folder.resolve() not in path.resolve().parents:  # A zip may give its files any names.
         raise InputError(f"{name!r} would lie outside this folder.", str(folder))
     if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_write(path) as stream:
-            stream.write(text.encode())
+        save_bytes(path, text.encode())
     elif path.read_bytes() != text.encode():  # It may have been proofread since.
         raise InputError("this already holds another text, and was kept. Move it first.", str(path))

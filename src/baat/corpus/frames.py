@@ -12,6 +12,7 @@ from baat.corpus import verses
 from baat.corpus.corpus import CONTINUED, Corpus, offsets_of
 from baat.corpus.layer import Layer
 from baat.errors import InputError
+from baat.extras import optional
 
 EMPTY = "empty sentences"
 """In a frame's ``attrs``: by number, the verse and comments of each sentence that has no row."""
@@ -21,11 +22,7 @@ AS_TEXT = "Read the table with dtype=str and keep_default_na=False, so that NA a
 
 
 def to_frame(corpus: Corpus) -> Any:
-    try:
-        import pandas as pd
-    except ImportError:
-        raise InputError("this needs pandas. Run: pip install pandas") from None
-
+    pd = optional("pandas")
     sentences, wholes = corpus.sentence_ids, {}
     if corpus.verses is not None:
         wholes["verse"] = [verses.label(*span) for span in corpus.verses.tolist()]

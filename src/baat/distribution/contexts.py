@@ -3,6 +3,7 @@
 import numpy as np
 
 from baat.corpus import Layer
+from baat.distribution.vectors import unit
 from baat.kernels import Array
 
 CONTEXT_WORDS = 200
@@ -31,4 +32,4 @@ def context_vectors(words: Layer, offsets: Array, dimensions: int) -> Array:
     with threadpool_limits(1):  # LAPACK's rounding depends on the number of threads.
         strengths, axes = np.linalg.eigh((counts.T @ counts).toarray())
     vectors = counts @ axes[:, -dimensions:] / (strengths[-dimensions:].clip(0) + 1e-6) ** 0.25
-    return (vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)).astype(np.float32)
+    return unit(vectors).astype(np.float32)

@@ -8,10 +8,12 @@ from baat.corpus import Layer
 from baat.distribution import cooccurrence
 from baat.distribution.contexts import context_vectors
 from baat.distribution.vectors import Vectors
-from baat.distribution.words import check_size, has_letters, merged_words, optional
+from baat.distribution.words import check_size, merged_words
 from baat.errors import InputError
+from baat.extras import optional
 from baat.formats.given import Given, corpus_of
 from baat.kernels import Array
+from baat.text import has_letters
 from baat.text.normalise import fold
 
 LEAST_WORDS, LEAST_TYPES, MIN_COUNT = 5_000, 20, 3

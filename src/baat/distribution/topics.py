@@ -11,12 +11,14 @@ import numpy as np
 from scipy import sparse
 
 from baat.corpus import Corpus, Layer
-from baat.distribution.words import check_size, has_letters, merged_words, optional
+from baat.distribution.words import check_size, merged_words
 from baat.errors import InputError
+from baat.extras import optional
 from baat.formats.divisions import files_of, texts_of
 from baat.formats.given import Given
 from baat.kernels import Array
 from baat.progress import track
+from baat.text import has_letters
 
 LEAST_WORDS, WORDS_A_TOPIC, LEAST_PASSAGES = 2_000, 500, 3
 PASSAGE = 200

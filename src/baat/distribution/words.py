@@ -1,13 +1,11 @@
-"""What vectors and topics both need: the words of a text, enough of them, and their libraries."""
-
-from importlib import import_module
-from typing import Any
+"""What vectors and topics both need: the words of a text, and enough of them."""
 
 import numpy as np
 
 from baat.corpus import Corpus, Layer
 from baat.errors import InputError
-from baat.text.normalise import fold
+from baat.extras import optional as optional
+from baat.text import fold, has_letters
 
 
 def merged_words(corpus: Corpus) -> Layer:
@@ -21,21 +19,7 @@ def merged_words(corpus: Corpus) -> Layer:
     return Layer(ranked, words.index_in(ranked))
 
 
-def has_letters(word: str) -> bool:
-    return any(map(str.isalpha, word))
-
-
 def check_size(words: Layer, least: int, goal: str, name: str) -> None:
     if (size := int(words.where(has_letters).sum())) < least:
         need = f"{goal} need at least {least:,} words, and do better with 100,000"
         raise InputError(f"{need}. This text has {size:,}.", name)
-
-
-def optional(module: str, extra: str) -> Any:
-    """A library that only an extra installs."""
-    try:
-        return import_module(module)
-    except ImportError:
-        library = module.partition(".")[0]
-        advice = f"Install baat's extra '{extra}', or run: pip install {library}"
-        raise InputError(f"this needs {library}, which is not installed. {advice}") from None

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from baat.evaluation.assessment import Assessment
 from baat.evaluation.comparative import EDGE, Analysis
-from baat.evaluation.page import document
+from baat.evaluation.document import document
 from baat.evaluation.tables import Table, percent
 from baat.formats.spreadsheets import Cell
 

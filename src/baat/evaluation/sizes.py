@@ -8,7 +8,7 @@ from html import escape
 
 from baat.corpus import Corpus
 from baat.errors import InputError
-from baat.evaluation.page import document
+from baat.evaluation.document import document
 from baat.evaluation.plots import bar_chart
 from baat.evaluation.tables import Table
 from baat.formats.spreadsheets import Cell, delimited

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from html import escape
 
 from baat.distribution.topics import Document, Topics
-from baat.evaluation.page import document
+from baat.evaluation.document import document
 from baat.evaluation.plots import bar_chart
 from baat.evaluation.tables import Table, percent
 

@@ -1,9 +1,10 @@
-"""Library functions take a corpus, a path, or a list of either."""
+"""Library functions take what is in memory, a path, or a list of either."""
 
 import os
 from collections.abc import Callable, Sequence
+from typing import Any
 
-from baat.corpus import Corpus, Tagset
+from baat.corpus import Bitext, Corpus, Lexicon, Tagset
 from baat.formats.bibles import read_bible
 from baat.formats.reading import read
 from baat.formats.tagsets import read_tagset
@@ -14,8 +15,9 @@ Given = Corpus | PathLike | Sequence[Corpus | PathLike]
 GivenTagset = Tagset | PathLike | None
 
 
-def items_of(given: Given) -> Sequence[Corpus | PathLike]:
-    return [given] if isinstance(given, Corpus | str | os.PathLike) else given
+def items_of(given: Any) -> Sequence[Any]:
+    """One thing as a list of one."""
+    return [given] if isinstance(given, Corpus | Bitext | Lexicon | str | os.PathLike) else given
 
 
 def corpora_of(given: Given, reader: Callable[[PathLike], Corpus] = read) -> list[Corpus]:

@@ -1,7 +1,6 @@
 """Lexicons in files: tables, word lists, and LIFT, Toolbox and Wiktionary dictionaries."""
 
 import math
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,7 +14,7 @@ from baat.formats import conllu, tables, toolbox, wiktionary, xml
 from baat.formats.bitexts import jsonl
 from baat.formats.categories import categories_in, is_name, tag_of
 from baat.formats.dictionaries import Listed, lift_entries, to_lift, toolbox_entries
-from baat.formats.given import GivenTagset, tagset_of
+from baat.formats.given import GivenTagset, items_of, tagset_of
 from baat.formats.spreadsheets import unguarded, write_table
 from baat.storage import InputFile, PathLike, atomic_write, extension
 
@@ -41,8 +40,7 @@ def read_lexicon(
     paths: GivenLexicon, tagset: GivenTagset = None, encoding: str | None = None
 ) -> Lexicon:
     """All the entries of some files. Without a tagset, a table may have tags of its own."""
-    given = [paths] if isinstance(paths, Lexicon | str | os.PathLike) else paths
-    scheme = tagset_of(tagset)
+    given, scheme = items_of(paths), tagset_of(tagset)
     parts = [
         it if isinstance(it, Lexicon) else _read(InputFile.at(it, encoding), scheme) for it in given
     ]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from baat.formats import tables
 from baat.formats.spreadsheets import unguarded, write_table
 from baat.storage import InputFile, PathLike
+from baat.text import has_letters
 
 HEADER = ("id", "source", "translation", "comment")
 
@@ -83,8 +84,8 @@ def _header(rows: list[tables.Row]) -> tables.Header | None:
 
 def same_source(cell: str, source: str) -> bool:
     """Whether a row still shows that sentence, whatever an old encoding did to its letters."""
-    if not any(map(str.isalpha, source)):  # A spreadsheet rewrites numbers and dates.
-        return not any(map(str.isalpha, cell))
+    if not has_letters(source):  # A spreadsheet rewrites numbers and dates.
+        return not has_letters(cell)
     ours, theirs = tables.keys([cell.replace("\0", ""), source])
     return ours == theirs or ("?" in cell and _ascii(cell) == _ascii(source))
 

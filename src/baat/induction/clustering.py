@@ -6,6 +6,7 @@ from scipy import sparse
 from baat.corpus import Corpus, Layer
 from baat.corpus.types import word_types
 from baat.distribution import context_vectors
+from baat.distribution.vectors import unit
 from baat.induction.exchange import exchange
 from baat.kernels import Array
 from baat.tagging import spelling
@@ -84,6 +85,5 @@ def _k_means(vectors: Array, weights: Array, size: int, rng: np.random.Generator
     for _ in range(ROUNDS):
         classes = (vectors @ centres.T).argmax(axis=1)
         classes[founders] = np.arange(size)
-        centres = sparse.csr_array((weights, (classes, rows))) @ vectors
-        centres /= np.linalg.norm(centres, axis=1, keepdims=True) + 1e-9
+        centres = unit(sparse.csr_array((weights, (classes, rows))) @ vectors)
     return classes

@@ -8,11 +8,11 @@ import numpy as np
 
 from baat.corpus import UPOS, Corpus, Lexicon, Tagset
 from baat.corpus.types import usual_spellings, word_types
-from baat.distribution.words import has_letters
 from baat.errors import InputError
 from baat.evaluation.tables import Table, percent
 from baat.formats.lexicons import GivenLexicon, read_lexicon
 from baat.kernels import Array
+from baat.text import has_letters
 
 RELATIONS = ("same", "subset", "superset", "overlap", "disjoint")
 """How a word's tags can stand to those in the reference."""

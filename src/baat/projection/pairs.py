@@ -8,14 +8,13 @@ import numpy as np
 from baat.alignment import Side, align, tokenised
 from baat.corpus import Bitext, Corpus
 from baat.corpus.types import word_types
-from baat.distribution.words import has_letters
 from baat.errors import InputError
 from baat.kernels import Array
 from baat.projection.glosses import GlossIndex
 from baat.projection.shares import summed
 from baat.projection.votes import Votes, cast
 from baat.tagging import Tagger
-from baat.text import Tokeniser
+from baat.text import Tokeniser, has_letters
 
 FEWEST_PAIRS = 20
 BIBLE_SAY = 10  # The most occurrences in the Bible that count against one in the pairs.

@@ -1,6 +1,6 @@
 """Opening files, writing them atomically, and the container that holds every model."""
 
 from baat.storage.inputs import InputFile, PathLike, extension
-from baat.storage.outputs import atomic_write
+from baat.storage.outputs import atomic_write, save_bytes
 
-__all__ = ["InputFile", "PathLike", "atomic_write", "extension"]
+__all__ = ["InputFile", "PathLike", "atomic_write", "extension", "save_bytes"]

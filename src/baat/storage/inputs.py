@@ -45,6 +45,10 @@ def extension(path: PathLike) -> str:
     return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
 
 
+def is_clutter(name: str) -> bool:
+    return bool(_CLUTTER.search(name))
+
+
 def is_utf8(data: bytes) -> bool:
     """Bytes outweigh a file's label, which an editor leaves as it was when it saves as UTF-8."""
     try:
@@ -224,7 +228,7 @@ class InputFile:
             }
         if len(found) > MAX_MEMBERS:
             raise self.error(f"this holds more than {MAX_MEMBERS:,} files.")
-        return {name: found[name] for name in sorted(found) if not _CLUTTER.search(name)}
+        return {name: found[name] for name in sorted(found) if not is_clutter(name)}
 
     def _archive(self) -> zipfile.ZipFile:
         data = self.read_bytes()

@@ -34,6 +34,13 @@ def atomic_write(path: PathLike, *, name: PathLike | None = None) -> Iterator[Bi
         raise _refusal(name or path, error) from None
 
 
+def save_bytes(path: Path, data: bytes) -> None:
+    """Write a file whole or not at all, making its folder if need be."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_write(path) as stream:
+        stream.write(data)
+
+
 def check_writable(path: Path) -> None:
     """Fail now, and not after the work, if ``atomic_write`` plainly could not write here."""
     try:

@@ -15,6 +15,7 @@ from baat.tagging.evidence import Evidence
 from baat.tagging.profiles import case_counts
 from baat.tagging.propagation import propagate
 from baat.tagging.tagger import Tagger
+from baat.text import has_letters
 
 WITHOUT_GOLD = ("graph", "hmm2")
 """The methods that learn from a lexicon and raw text, the default first."""
@@ -86,7 +87,7 @@ def _evident(lexicon: Lexicon, text: Corpus, tagset: Tagset) -> Lexicon:
     for word, is_name in zip(types.values, (capitalised > 0) & (lower == 0), strict=True):
         if word in listed:
             continue
-        if any(map(str.isalpha, word)):
+        if has_letters(word):
             entries += [Entry(word, name, kind="name")] if name and is_name else []
         elif tag := number if any(map(str.isdigit, word)) else mark:
             entries.append(Entry(word, tag))

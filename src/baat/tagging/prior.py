@@ -26,6 +26,21 @@ class Prior:
         """Log-probabilities, raised so that the least is 0."""
         return SCALE * np.log1p(probabilities / np.float32(FLOOR))
 
+    def fits(self, tagset: Tagset) -> bool:
+        return all(tag in tagset for tag in self.tagger.tags)
+
+    def candidates(self, tagset: Tagset, preferred: Sequence[str] = ()) -> list[str]:
+        """The tags of ``tagset`` that may stand for the tagger's, with combinations that it has."""
+        shared = (tag for tag in self.tagger.tags if tag in tagset)
+        return list(dict.fromkeys([*preferred, *tagset, *shared]))
+
+    def stand_ins(self, tagset: Tagset, preferred: Sequence[str] = ()) -> list[str]:
+        """For each of the tagger's tags, the first of ``tagset`` that stands for it, if any."""
+        if self.fits(tagset):
+            return list(self.tagger.tags)
+        tags = self.candidates(tagset, preferred)
+        return [tags[row.argmax()] for row in self.weights(tags, tagset) if row.any()]
+
     def weights(self, tags: Sequence[str], tagset: Tagset | None) -> Array:
         """From hints to the scores of ``tags``: the same tag, or one that it maps to in UPOS."""
         upos = [tagset[tag].upos if tagset and tag in tagset else None for tag in tags]

@@ -1,4 +1,4 @@
-"""Checks on the writing system of a vocabulary."""
+"""What kinds of characters a text has: its letters, writing system and direction."""
 
 import unicodedata
 from collections import Counter
@@ -15,6 +15,7 @@ _RUN_ON = regex.compile(
 )
 # The scripts that lend each other look-alikes. Others mix honestly, as in "iPhoneを".
 _SCRIPTS = [regex.compile(rf"\p{{{name}}}") for name in ("Latin", "Greek", "Cyrillic", "Hebrew")]
+_CONTROLS = regex.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 _PARTS = regex.compile(r"[\p{L}\p{M}]+")
 
 
@@ -27,6 +28,15 @@ def check_word_separators(words: Sequence[str], counts: Iterable[int], file: str
     if 2 * run_on > sum(size for size, _ in sizes):
         advice = "Put spaces between the words with a word segmenter first."
         raise InputError(f"this text has no spaces between its words. {advice}", file)
+
+
+def has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
+def one_line(text: str) -> str:
+    """A stranger's words, without anything that would steer a terminal."""
+    return _CONTROLS.sub(" ", text).strip()
 
 
 def direction_of(words: Iterable[str]) -> str:

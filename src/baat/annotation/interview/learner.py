@@ -63,14 +63,9 @@ class Learner:
 
     def tags(self) -> list[str]:
         """Those answered, and for each of the starting tagger's, one that stands for it."""
-        tags = dict.fromkeys(sorted(set(self.answers.values())))
-        listed = [*tags, *(tag for tag in self.tagset if tag not in tags)]
-        if self.start and all(tag in self.tagset for tag in self.start.tags):
-            return sorted({*tags, *self.start.tags})
-        if self.start:
-            links = Prior(self.start).weights(listed, self.tagset)
-            tags |= dict.fromkeys(listed[row.argmax()] for row in links if row.any())
-        return sorted(tags) or listed
+        answered = sorted(set(self.answers.values()))
+        inherited = Prior(self.start).stand_ins(self.tagset, answered) if self.start else []
+        return sorted({*answered, *inherited}) or list(self.tagset)
 
     def train(self, tags: Sequence[str]) -> Model:
         for word_type in sorted(self._changed):

@@ -12,6 +12,7 @@ from scipy import sparse
 from baat.annotation.interview.learner import Learner
 from baat.kernels import Array
 from baat.tagging.features import TEMPLATES
+from baat.text import has_letters
 
 NOVELTY = 0.2  # The chance that a word never asked about is wrong however sure the tagger is.
 AMBIGUITY = 0.3  # The same for an occurrence quite unlike those answered.
@@ -34,7 +35,7 @@ class Ranking:
         spread = np.bincount(passages // size) - 0.5
         self._share = 1 / np.bincount(types)[types].astype(np.float32)
         self._reach = (spread[types] * self._share).astype(np.float32)
-        self._letters = every.take(pool).where(lambda word: any(map(str.isalpha, word)))
+        self._letters = every.take(pool).where(has_letters)
         self._vectors = learner.occurrences.vectors(pool)
         shared = learner.seen.ids(pool)[:, [TEMPLATES.index(template) for template in _SHARED]]
         features, columns = np.unique(shared, return_inverse=True)

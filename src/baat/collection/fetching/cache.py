@@ -10,7 +10,7 @@ from pathlib import Path
 
 from baat.collection.fetching.offers import Fetched, Licence, Offer
 from baat.errors import InputError
-from baat.storage import atomic_write
+from baat.storage import atomic_write, save_bytes
 
 RECORD = "about.json"
 LICENCES = "LICENCE.txt"  # Readers of folders know this name for no text.
@@ -35,22 +35,16 @@ class Cache:
         folder = self._folder(offer)
         (folder / RECORD).unlink(missing_ok=True)
         for name, data in files.items():
-            save(folder / name, data)
+            save_bytes(folder / name, data)
         sizes = {name: len(data) for name, data in files.items()}
         record = {"offer": asdict(offer), "licence": licence, "files": sizes}
-        save(folder / RECORD, json.dumps(record, ensure_ascii=False, indent=1).encode())
+        save_bytes(folder / RECORD, json.dumps(record, ensure_ascii=False, indent=1).encode())
         return Fetched(offer, licence, [folder / name for name in files])
 
     def _folder(self, offer: Offer) -> Path:
         """The digest parts names that a file system would confuse, and avoids reserved ones."""
         digest = hashlib.sha256(offer.name.encode()).hexdigest()[:8]
         return self.root / offer.collection / f"{_harmless(offer.name)}-{digest}"
-
-
-def save(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with atomic_write(path) as stream:
-        stream.write(data)
 
 
 def copy(fetched: Fetched, folder: Path) -> Fetched:
@@ -69,7 +63,7 @@ def copy(fetched: Fetched, folder: Path) -> Fetched:
     name = (place if offer.is_treebank else copies[0]).name
     line = f"{name}: {offer.id}, {offer.title}. {fetched.licence}\n".encode()
     if line not in (before := credits.read_bytes() if credits.exists() else b""):
-        save(credits, before + line)
+        save_bytes(credits, before + line)
     for file, path in zip(fetched.files, copies, strict=True):
         if not path.exists():
             with file.open("rb") as source, atomic_write(path) as stream:

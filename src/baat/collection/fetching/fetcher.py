@@ -2,19 +2,19 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from baat.collection.fetching import sites
-from baat.collection.fetching.cache import Cache, copy, save
+from baat.collection.fetching.cache import Cache, copy
 from baat.collection.fetching.downloads import Downloader, Missing, Unavailable
 from baat.collection.fetching.languages import Languages
-from baat.collection.fetching.offers import Fetched, Licence, Offer, one_line
-from baat.errors import InputError, notes
-from baat.storage import InputFile, PathLike
+from baat.collection.fetching.offers import Fetched, Licence, Offer, remark
+from baat.errors import InputError, notes, warnings_noted
+from baat.storage import InputFile, PathLike, save_bytes
 
 CATALOGUE_DAYS = 30
 PAGE_MEGABYTES = 20
@@ -142,10 +142,10 @@ class Fetcher:
         if download.head.lstrip()[:14].lower().startswith((b"<!doctype html", b"<html")):
             raise Unavailable("a web page came in its place. Try again later.", offer.id)
         try:
-            with _without_notes():
+            with warnings_noted():  # A reader's remarks on a text are for when it is used.
                 files = site.files(offer, download)
         except InputError as error:
-            raise Missing(f"the download was not kept: {one_line(str(error))}") from None
+            raise Missing(f"the download was not kept: {remark(str(error))}") from None
         return self.cache.put(offer, licence, files)
 
     def _among(self, collections: Iterable[str]) -> Languages:
@@ -187,7 +187,7 @@ class Fetcher:
                 self.unread[name] = str(error)
             return kept
         for path, page in zip(paths, pages.values(), strict=True):
-            save(path, page)
+            save_bytes(path, page)
         return offers
 
     def _nothing(self, kind: str, query: str, languages: Languages) -> InputError:
@@ -207,13 +207,3 @@ def _refusal(offer: Offer) -> str:
 
 def _days_old(path: Path) -> float:
     return (time.time() - path.stat().st_mtime) / 86_400
-
-
-@contextmanager
-def _without_notes() -> Iterator[None]:
-    """A reader's remarks on a text are for when it is used."""
-    before, notes.disabled = notes.disabled, True
-    try:
-        yield
-    finally:
-        notes.disabled = before

@@ -1,19 +1,18 @@
 """A text that a collection lists, its licence, and its copy on this computer."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from baat.text.scripts import one_line
+
 CHAPTERS = 260
 """In a whole New Testament."""
 
-_CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
-
-def one_line(text: str) -> str:
-    """A server's words, without anything that would steer a terminal."""
-    return _CONTROLS.sub(" ", text).strip()[:300]
+def remark(text: str) -> str:
+    """A server's words, fit to be shown."""
+    return one_line(text)[:300]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from baat.collection.fetching.downloads import Missing
 from baat.collection.fetching.languages import three_letters
-from baat.collection.fetching.offers import CHAPTERS, Licence, Offer, one_line
+from baat.collection.fetching.offers import CHAPTERS, Licence, Offer, remark
 from baat.errors import InputError
 from baat.formats import conllu, tables
 from baat.formats.bibles import read_bible
@@ -145,7 +145,7 @@ class UniversalDependencies:
         for name, language in (it.groups() for it in names if it):
             language = language.replace("_", " ")
             code = three_letters(codes.get(language, ""))
-            title = one_line(f"UD {latest}")
+            title = remark(f"UD {latest}")
             yield Offer("ud", name, code, language, title, "Stated in its README", version=latest)
 
     def licence(self, offer: Offer, read: Read) -> Licence:
@@ -157,7 +157,7 @@ class UniversalDependencies:
         if re.search(r"^Includes text: *no", readme, re.MULTILINE | re.IGNORECASE):
             raise Missing("it has tags but no words, which are licensed separately.", offer.id)
         url = f"https://github.com/{_UD}/{self._path(offer, '/blob/')}/LICENSE.txt"
-        return Licence(one_line(stated[-1]), url)
+        return Licence(remark(stated[-1]), url)
 
     def address(self, offer: Offer) -> str:
         return f"https://github.com/{_UD}/{self._path(offer, '/archive/refs/tags/')}.zip"
@@ -204,7 +204,7 @@ def _records(
     if len(rows[-1].cells) < len(rows[header.place].cells):
         raise file.error("this catalogue is cut short.", rows[-1].line)
     for row in rows[header.place + 1 :]:
-        yield {name: one_line(row.cell(header.columns.get(name))) for name in names}
+        yield {name: remark(row.cell(header.columns.get(name))) for name in names}
 
 
 def _number(text: str) -> int | None:

@@ -9,6 +9,7 @@ from baat.corpus.verses import VERSE_NUMBERS, reference, verse_range
 from baat.formats import xml
 from baat.formats.bibles.collect import Verse, warn
 from baat.storage import InputFile
+from baat.text import has_letters
 
 _NOTE = "\0"
 # A note often stands in for the space between two words, but not after an opening mark.
@@ -74,7 +75,7 @@ class Cutter:
             self.add(" ")
         else:
             first, last = (reference(self._book, self._chapter, n) for n in verse_range(match[0]))
-            self.start(first, last, any(map(str.isalpha, match[0])))
+            self.start(first, last, has_letters(match[0]))
 
     def start(self, first: int, last: int, part: bool = False) -> None:
         self._text = []

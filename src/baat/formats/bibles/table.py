@@ -16,6 +16,7 @@ from baat.formats import tables
 from baat.formats.bibles.collect import Verse, labelled, warn
 from baat.formats.tables import SAMPLE_ROWS, Row
 from baat.storage import InputFile
+from baat.text import has_letters
 
 _NAMES = {
     "book": ["livre", "book name", "book code", "book id", "book number", "book no", "bk", "b"],
@@ -116,7 +117,7 @@ def _layout(rows: Sequence[Row]) -> _Layout | None:
 
 
 def _has_book_names(row: Row, layout: _Layout) -> bool:
-    return any(map(str.isalpha, row.cell(layout.reference[0])))
+    return has_letters(row.cell(layout.reference[0]))
 
 
 def _text_column(rows: Sequence[Row], layout: _Layout, file: InputFile) -> int:

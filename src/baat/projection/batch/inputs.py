@@ -6,14 +6,15 @@ from pathlib import Path
 
 from baat.errors import InputError, notes
 from baat.formats.bibles.ebible import REFERENCES
+from baat.formats.reading import is_aside
 from baat.storage import InputFile, PathLike
-from baat.storage.inputs import MB
+from baat.storage.inputs import MB, is_clutter
 
 Files = dict[str, bytes]
 """By relative path, with forward slashes."""
 
 MAX_BYTES = 256 * MB  # For one language's Bible, or its raw text.
-_ASIDE = {"readme", "license", "licence", "copying", "copyright", "vref", "desktop", "thumbs"}
+_BESIDE_BIBLES = {"copyright", "vref"}
 _MEDIA = {
     suffix
     for suffix, kind in mimetypes.MimeTypes().types_map[True].items()
@@ -89,7 +90,9 @@ def _listed(folder: PathLike) -> list[Path]:
     return [
         path
         for path in sorted(Path(folder).iterdir(), key=lambda path: path.name)
-        if not path.name.startswith((".", "~$", "__MACOSX")) and _name(path).lower() not in _ASIDE
+        if not (
+            is_clutter(path.name) or is_aside(path.name) or _name(path).lower() in _BESIDE_BIBLES
+        )
     ]
 
 

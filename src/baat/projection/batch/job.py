@@ -2,13 +2,10 @@
 
 import hashlib
 import json
-import logging
 import os
 import tempfile
-import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import version
@@ -19,7 +16,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from baat.corpus import Corpus
-from baat.errors import InputError, notes
+from baat.errors import InputError, warnings_noted
 from baat.formats import read
 from baat.formats.given import bible_of
 from baat.formats.spreadsheets import write_table
@@ -101,24 +98,6 @@ def make(job: Job) -> Made:
             raise InputError(relative(str(error))) from None
         summary |= {"notes": list(map(relative, warnings)), "seconds": time.thread_time() - start}
         return Made(summary, {path.name: path.read_bytes() for path in made.iterdir()})
-
-
-@contextmanager
-def warnings_noted() -> Iterator[list[str]]:
-    """This thread's warnings, held back so that they can be shown beside their language."""
-    found: list[str] = []
-    thread = threading.get_ident()
-
-    def passes(record: logging.LogRecord) -> bool:
-        if record.thread == thread and record.levelno >= logging.WARNING:
-            found.append(record.getMessage())
-        return record.thread != thread
-
-    notes.addFilter(passes)
-    try:
-        yield found
-    finally:
-        notes.removeFilter(passes)
 
 
 def _stage(job: Job, given: Path, made: Path) -> dict[str, Any]:

@@ -6,9 +6,9 @@ from html import escape
 from pathlib import Path
 from statistics import fmean
 
-from baat.errors import InputError
+from baat.errors import InputError, warnings_noted
 from baat.evaluation import evaluate
-from baat.evaluation.page import document
+from baat.evaluation.document import document
 from baat.evaluation.plots import interval_plot
 from baat.evaluation.tables import Table, percent
 from baat.formats import read_gold
@@ -17,9 +17,9 @@ from baat.formats.lexicons import read_lexicon
 from baat.formats.spreadsheets import Cell, write_table
 from baat.projection.batch import job
 from baat.projection.batch.inputs import test_part
-from baat.projection.batch.store import Stage, write
+from baat.projection.batch.store import Stage
 from baat.projection.dictionary import Agreement, agreement, agreement_table, read_reference
-from baat.storage import container
+from baat.storage import container, save_bytes
 from baat.tagging import load
 
 PAGE, SHEET = "report.html", "report.csv"
@@ -71,7 +71,7 @@ class Result:
     ) -> None:
         """A bad gold file or reference costs only its figures."""
         for measure, paths in (self._accuracy, test_part(gold)), (self._agreement, reference):
-            with job.warnings_noted() as warnings:
+            with warnings_noted() as warnings:
                 try:
                     if paths:
                         measure(stages, paths)
@@ -182,7 +182,7 @@ def page(results: Sequence[Result]) -> str:
 
 
 def save(results: Sequence[Result], folder: Path) -> None:
-    write(folder / PAGE, page(results).encode())
+    save_bytes(folder / PAGE, page(results).encode())
     write_table(folder / SHEET, records(results))
 
 

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from baat.errors import InputError
 from baat.projection.batch.job import DICTIONARY, TAGGER, Made, digest
-from baat.storage import PathLike, atomic_write
+from baat.storage import PathLike, save_bytes
 
 WORK, RECORD = "baat-work", "record.json"
 
@@ -58,10 +58,10 @@ class Store:
     def keep(self, stage: int, name: str, key: str, made: Made) -> Stage:
         folder = self._place(stage, name)
         for place, data in made.files.items():
-            write(folder / place, data)
+            save_bytes(folder / place, data)
         files = {place: digest(data) for place, data in made.files.items()}
         record = {"key": key, "files": files, "summary": made.summary}
-        write(folder / RECORD, json.dumps(record, indent=1).encode())
+        save_bytes(folder / RECORD, json.dumps(record, indent=1).encode())
         return _stage(folder, key, made.summary)
 
     def publish(self, name: str, stage: Stage) -> None:
@@ -69,19 +69,13 @@ class Store:
         for kept, path in (TAGGER, self.tagger(name)), (DICTIONARY, dictionary):
             data = (stage.folder / kept).read_bytes()
             if not path.is_file() or path.read_bytes() != data:
-                write(path, data)
+                save_bytes(path, data)
 
     def tagger(self, name: str) -> Path:
         return self.folder / "taggers" / f"{name}.baat"
 
     def _place(self, stage: int, name: str) -> Path:
         return self.folder / WORK / str(stage) / name
-
-
-def write(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with atomic_write(path) as stream:
-        stream.write(data)
 
 
 def _stage(folder: Path, key: str, summary: dict[str, Any]) -> Stage:

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
-from baat.distribution.words import optional
 from baat.errors import InputError, notes
+from baat.extras import optional
 from baat.kernels import MAX_THREADS
 
 T = TypeVar("T")

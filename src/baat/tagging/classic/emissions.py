@@ -11,7 +11,7 @@ from baat.storage.container import State
 from baat.tagging.classic.base import require
 from baat.tagging.classic.counts import TagCounts, shares
 from baat.tagging.evidence import Evidence
-from baat.text import fold
+from baat.text import fold, has_letters
 
 RARE = 10  # Unknown words behave like words seen at most this often (Brants 2000).
 IMPOSSIBLE = 1e-30  # Keeps logarithms finite.
@@ -95,7 +95,7 @@ def _case(form: str) -> str:
         return "A"
     if any(map(str.isdigit, form)):
         return "0"
-    return "a" if any(map(str.isalpha, form)) else "."
+    return "a" if has_letters(form) else "."
 
 
 def _keys(spellings: Layer, step: int | str) -> list[str]:

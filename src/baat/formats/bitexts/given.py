@@ -1,0 +1,34 @@
+"""Library functions take sentence pairs, a path, or a list of either."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from baat.corpus.bitext import Bitext, Languages
+from baat.errors import InputError
+from baat.formats.bitexts.reading import holds_pairs, read_bitext
+from baat.formats.given import items_of
+from baat.storage import InputFile, PathLike
+
+GivenPairs = Bitext | PathLike
+
+
+def bitexts_of(
+    given: GivenPairs | Sequence[GivenPairs],
+    languages: Languages | None = None,
+    encoding: str | None = None,
+) -> Iterator[Bitext]:
+    """Two files in a row that each have one language, such as two Bibles, are one bitext."""
+    left = deque(
+        it if isinstance(it, Bitext) else InputFile.at(it, encoding) for it in items_of(given)
+    )
+    while left:
+        first = left.popleft()
+        try:
+            yield first if isinstance(first, Bitext) else read_bitext(first, languages=languages)
+        except InputError:
+            second = left.popleft() if left else None
+            if not isinstance(first, InputFile) or not isinstance(second, InputFile):
+                raise
+            if holds_pairs(first) or holds_pairs(second):
+                raise
+            yield read_bitext(first, second, languages=languages)
