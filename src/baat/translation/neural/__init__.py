@@ -1,6 +1,6 @@
 """Neural translation: four LSTMs and a Transformer, from one encoder-decoder design."""
 
-from baat.distribution.words import optional
+from baat.extras import optional
 
 for _library in "torch", "sentencepiece":
     optional(_library, "neural")
