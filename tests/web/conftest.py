@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -30,6 +31,8 @@ Workspace(FOLDER, os.environ.get("BAAT_TEST_DATABASE", ""), accounts=True).open(
 from django.conf import settings  # noqa: E402
 from django.core.files.base import ContentFile  # noqa: E402
 from django.core.management import call_command  # noqa: E402
+from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler  # noqa: E402
+from django.core.wsgi import get_wsgi_application  # noqa: E402
 from django.template import Template  # noqa: E402
 from django.test import Client  # noqa: E402
 from django.test.utils import instrumented_test_render  # noqa: E402
@@ -238,6 +241,28 @@ def new_page(browser):
     for context in contexts:
         context.close()
     assert errors == []
+
+
+@pytest.fixture(scope="module")
+def site():
+    with ThreadedWSGIServer(("127.0.0.1", 0), WSGIRequestHandler) as server:
+        server.set_app(get_wsgi_application())
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.fixture
+def visit(site, new_page):
+    """Open a path in the browser as a ``person``, on a server in this process."""
+
+    def open_(who, path, **options):
+        page, name = new_page(**options), settings.SESSION_COOKIE_NAME
+        page.context.add_cookies([{"name": name, "value": who.cookies[name].value, "url": site}])
+        page.goto(site + who.url(path))
+        return page
+
+    return open_
 
 
 @pytest.fixture

@@ -1,12 +1,8 @@
 """The Review screen, worked in Chromium against a server in this process."""
 
 import re
-import threading
 
 import pytest
-from django.conf import settings
-from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler
-from django.core.wsgi import get_wsgi_application
 from playwright.sync_api import expect
 
 from baat.corpus import Tagset
@@ -30,24 +26,12 @@ def _known_suggestions(monkeypatch):
     monkeypatch.setattr(taggers, "suggest", suggest)
 
 
-@pytest.fixture(scope="module")
-def site():
-    with ThreadedWSGIServer(("127.0.0.1", 0), WSGIRequestHandler) as server:
-        server.set_app(get_wsgi_application())
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
-
-
 @pytest.fixture
-def review(site, project, person, new_page):
+def review(person, visit):
     """Open the screen as someone, and wait until a word has the focus."""
 
     def open_(name="awa", role="annotator", query="", **options):
-        page, cookie = new_page(**options), settings.SESSION_COOKIE_NAME
-        session = person(role, name).cookies[cookie].value
-        page.context.add_cookies([{"name": cookie, "value": session, "url": site}])
-        page.goto(f"{site}/p/{project.pk}/review/{query}")
+        page = visit(person(role, name), f"review/{query}", **options)
         page.wait_for_selector(".word:focus")
         return page
 

@@ -15,7 +15,7 @@ from baat.formats import render
 from benchmarks.visitor import Visitor, until
 
 SAVE = """async ([url, version, word]) => {
-  const { save } = await import("/static/baat/api.js");
+  const { save } = await import("/static/baat/outbox.js");
   save(url, { version, op: { kind: "tag", word, tag: "VERB" } }).catch(() => {});
 }"""
 
@@ -131,7 +131,7 @@ def test_a_save_that_always_fails_is_kept_and_holds_up_no_other(page, start_proj
 def test_refused_typing_stays_in_the_browser(page, start_project):
     url = f"{start_project()}api/tasks/1/1"  # A task that was reassigned is not found either.
     save = """async ([url, text]) => {
-        (await import("/static/baat/api.js")).save(url, { op: "draft", text }).catch(() => {});
+        (await import("/static/baat/outbox.js")).save(url, { op: "draft", text }).catch(() => {});
     }"""
     page.route("**/api/tasks/**", lambda route: route.abort())
     for text in "Xale bi dox", "Xale bi <b>dem na.":

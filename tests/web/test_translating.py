@@ -7,6 +7,7 @@ import uuid
 import openpyxl
 import pytest
 from django.core.files.base import ContentFile
+from playwright.sync_api import expect
 
 from baat.web.models import Project, Role, User
 from baat.web.parallel import aligning, catalogue, hints, pivots
@@ -162,6 +163,72 @@ def test_overdue_and_stranded_tasks_are_flagged_and_reassigned(assign, awa, mana
     assert manager.post("tasks/guidelines/", {"text": "<i>Be faithful", "version": 0}).url
     page = omar.get(f"tasks/{task.pk}/").text
     assert ("Xale bi am na 3" in page, "Be faithful" in page, "<i>" in page) == (True, True, False)
+
+
+def test_what_was_typed_offline_follows_its_sentence(assign, awa, manager, person):
+    task, omar = assign(2), person("annotator", "omar")
+    manager.post(f"tasks/{task.pk}/withdraw/")
+    other = assign(1, translator=omar.user.pk)
+    for number in 1, 2:
+        send(awa, task, number, "finish", WOLOF[number - 1], status=410)
+    assert other.items.get().rivals == {"awa": WOLOF[0]}
+    assert [it.rivals for it in task.items.filter(removed=False)] == [{"awa": WOLOF[1]}]
+    assert not Task.objects.get(pk=task.pk).completed
+
+    manager.post(f"tasks/{other.pk}/change/", {"translator": manager.user.pk})
+    send(awa, other, 1, "finish", "Never hers", status=404)
+    send(omar, other, 1, "dismiss", "awa", status=404)
+    assert send(omar, other, 1, "draft", "Xale", status=410) is None
+    item = other.items.get()
+    assert (item.text, item.rivals) == ("", {"awa": WOLOF[0], "omar": "Xale"})
+
+
+def typed_offline(visit, who, task, text):
+    page = visit(who, f"tasks/{task.pk}/")
+    page.route("**/api/tasks/**", lambda route: route.abort())
+    page.locator("textarea").first.fill(text[:4])
+    expect(page.locator("#connection")).to_contain_text("1 change is kept")
+    page.locator("textarea").first.fill(text)
+    return page
+
+
+def test_a_refused_translation_is_shown_filed_and_passed_on(assign, awa, manager, visit):
+    task = assign()
+    page = typed_offline(visit, awa, task, WOLOF[0])
+    page.reload()
+    manager.post(f"tasks/{task.pk}/change/", {"translator": manager.user.pk})
+    page.unroute("**/api/tasks/**")
+    expect(page.get_by_role("heading", name="That did not work")).to_be_visible()
+    expect(page.locator("#failed > div > p")).to_contain_text([FRENCH[0], WOLOF[0], "Conflicts"])
+    assert task.items.get(position=1).rivals == {"awa": WOLOF[0]}
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save the text as a file").click()
+    assert download.value.path().read_text("utf-8-sig").splitlines() == [FRENCH[0], WOLOF[0]]
+
+
+def test_a_deactivated_translator_is_told_of_their_work(assign, awa, visit):
+    page = typed_offline(visit, awa, assign(), WOLOF[0])
+    User.objects.filter(username="awa").update(is_active=False)
+    page.unroute("**/api/tasks/**")
+    expect(page.locator("#connection")).to_contain_text("signed out")
+    expect(page.get_by_role("button", name="Save the text as a file")).to_be_visible()
+    page.reload()
+    expect(page.locator("#notices")).to_contain_text("holds work that is not saved yet")
+    assert "Xale" not in page.content()
+
+
+@pytest.mark.parametrize("screen", ["task", "proofreading"])
+def test_a_page_that_is_older_than_a_save_is_loaded_again(assign, awa, french, visit, screen):
+    page = visit(awa, f"tasks/{assign().pk}/" if screen == "task" else f"catalogue/{french.pk}/")
+    field, held = page.locator("textarea").first, []
+    page.route("**/api/**", lambda route: route.continue_() if held else route.abort())
+    field.fill(WOLOF[0])
+    # The screen's own script comes only once the outbox is empty.
+    page.route(f"**/{screen}.js", lambda route: route.continue_() if held else held.append(route))
+    page.reload(wait_until="commit")
+    expect(page.locator("#saving")).to_have_text("Saved")
+    held[0].continue_()
+    expect(field).to_have_value(WOLOF[0])
 
 
 def test_a_sorted_sheet_comes_back_without_overwriting_newer_work(assign, awa):

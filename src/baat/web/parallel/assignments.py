@@ -12,7 +12,7 @@ from baat.errors import InputError
 from baat.formats.task_sheets import Line, same_source, stamp
 from baat.web import teams
 from baat.web.history import Recorder
-from baat.web.models import Project, Role
+from baat.web.models import Project, Role, User
 from baat.web.parallel import pivots
 from baat.web.parallel.models import Language, Segment, Source, Task, TaskItem
 
@@ -44,6 +44,17 @@ def assign(task: Task, source: Source, count: int) -> None:
     TaskItem.objects.bulk_create(
         TaskItem(task=task, original=it, position=number) for number, it in enumerate(chosen, 1)
     )
+
+
+def amend(recorder: Recorder, task: Task, **values: Any) -> None:
+    """The history remembers who had it."""
+    recorder.change.details |= {"task": task.pk, "translator": task.translator_id}
+    Task.objects.filter(pk=task.pk).update(**values)
+
+
+def has_had(user: User, task: Task) -> bool:
+    earlier = task.project.changes.filter(kind="edit_task", details__task=task.pk)
+    return task.translator == user or earlier.filter(details__translator=user.pk).exists()
 
 
 def progress(project: Project, tasks: Sequence[Task]) -> list[dict[str, Any]]:
@@ -86,9 +97,7 @@ def write(
     If the translation has changed since, or was accepted, the text is kept beside it as a rival
     for a person to choose, and the answer is False.
     """
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(_("A translation has at most %d characters.") % MAX_CHARACTERS)
-    text, current = " ".join(text.splitlines()), stamp(item.text)
+    text, current = _one_line(text), stamp(item.text)
     accepted = item.status == Status.ACCEPTED
     if current != stamp(text) and (accepted or current != base):
         recorder.save(item, rivals=item.rivals | {by: text})
@@ -99,6 +108,24 @@ def write(
         rivals = {name: other for name, other in item.rivals.items() if other != text}
         recorder.save(item, text=text, status=status, rivals=rivals)
     return True
+
+
+def write_late(recorder: Recorder, item: TaskItem, text: str, *, by: str) -> None:
+    """Keep as a rival what was typed before the writer learned that the sentence had left them.
+
+    It goes to the task that has the sentence now. If none has, the sentence was begun after all.
+    """
+    same = TaskItem.objects.filter(original=item.original_id, task__target=item.task.target_id)
+    row = same.filter(removed=False).first() or same.get(pk=item.pk)
+    if stamp(text) != stamp(row.text):
+        recorder.save(row, removed=False, rivals=row.rivals | {by: _one_line(text)})
+        settle(row.task)
+
+
+def _one_line(text: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(_("A translation has at most %d characters.") % MAX_CHARACTERS)
+    return " ".join(text.splitlines())
 
 
 def use_draft(recorder: Recorder, item: TaskItem, draft: str) -> None:

@@ -8,6 +8,7 @@ SCREENS: list[str] = [
     "export",
     "proofreading",
     "statistics",
+    "tasks",
     "translating",
 ]
 

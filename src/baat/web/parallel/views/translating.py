@@ -1,17 +1,17 @@
-"""Translation tasks. Managers assign and review them; a translator has only their own."""
+"""Working on a task, in the browser or a spreadsheet. A translator has only their own."""
 
 import tempfile
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import F, Q, QuerySet
-from django.http import HttpResponse, JsonResponse
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.utils.http import content_disposition_header
@@ -22,19 +22,23 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from baat.errors import InputError
 from baat.formats import task_sheets
 from baat.storage import InputFile
-from baat.web import history, jobs, teams
-from baat.web.access import Request, body, checked, malformed, requires
+from baat.web import history
+from baat.web.access import Request, body, checked, malformed, refusal, requires
 from baat.web.documents import safe_name
-from baat.web.models import Role, User
-from baat.web.parallel import assignments, catalogue, drafts, hints
+from baat.web.models import Role
+from baat.web.parallel import assignments, hints
 from baat.web.parallel.assignments import Status
-from baat.web.parallel.forms import CodeField
 from baat.web.parallel.models import Guidelines, Task, TaskItem
-from baat.web.parallel.views.alignments import SourceField
-from baat.web.parallel.views.catalogue import is_busy
 
-TASKS, ITEMS, MAX_SHEET = 20, 50, 20 << 20
+ITEMS, MAX_SHEET = 50, 20 << 20
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+WRITING = ("machine", "draft", "finish")
+KINDS = {
+    "machine": "use_machine_draft",
+    "draft": "draft_translation",
+    "accept": "accept_translation",
+    "return": "return_translation",
+}
 FILTERS = {
     "": (_("All"), Q()),
     "left": (_("To translate"), Q(status__in=assignments.TO_DO)),
@@ -43,56 +47,12 @@ FILTERS = {
 }
 
 
-def _long_text(label: Any, **options: Any) -> forms.CharField:
-    widget = forms.Textarea({"dir": "auto", "rows": 4})
-    limit = assignments.MAX_CHARACTERS
-    return forms.CharField(label=label, required=False, max_length=limit, widget=widget, **options)
-
-
-class TaskForm(forms.Form):
-    translator = forms.ModelChoiceField(User.objects.none(), label=_("Translator"))
-    deadline = forms.DateField(
-        label=_("Deadline (optional)"),
-        required=False,
-        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
-    )
-    guidelines = _long_text(_("Guidelines for this task (optional)"))
-
-    def __init__(self, request: Request, initial: dict[str, Any]) -> None:
-        super().__init__(request.POST or None, initial=initial)
-        able = Q(pk__in=teams.having(request.project, Role.ANNOTATOR)) | Q(pk=request.user.pk)
-        field = self.fields["translator"]
-        assert isinstance(field, forms.ModelChoiceField)
-        field.queryset = User.objects.filter(able).order_by("username")
-
-
-class NewTaskForm(TaskForm):
-    target = CodeField(_("Into"))
-    count = forms.IntegerField(
-        label=_("Sentences"),
-        help_text=_("The next ones that are neither translated nor assigned."),
-        initial=100,
-        min_value=1,
-        max_value=assignments.MAX_SENTENCES,
-    )
-
-    def __init__(self, request: Request) -> None:
-        super().__init__(request, request.GET.dict())
-        self.fields["source"] = SourceField(request.project, _("Document"))
-        self.order_fields(["source", "target", "count"])
-
-
-class GuidelinesForm(forms.Form):
-    text = _long_text(_("Guidelines for all translators"))
-    version = forms.IntegerField(widget=forms.HiddenInput)
-
-
-def _visible(request: Request) -> QuerySet[Task]:
+def visible(request: Request) -> QuerySet[Task]:
     tasks = request.project.translation_tasks.select_related("translator", "language", "target")
     return tasks if request.role >= Role.MANAGER else tasks.filter(translator=request.user)
 
 
-def _change(
+def change_task(
     request: Request,
     task: int,
     kind: str,
@@ -100,84 +60,12 @@ def _change(
     key: str = "",
 ) -> None:
     def edit(recorder: history.Recorder) -> None:
-        found = get_object_or_404(_visible(request), pk=task)  # It may just have been reassigned.
+        found = get_object_or_404(visible(request), pk=task)  # It may just have been reassigned.
         recorder.change.details = {"name": found.name}
         work(recorder, found)
         assignments.settle(found)
 
     history.apply(request.project, request.user, edit, screen="translating", kind=kind, key=key)
-
-
-@requires(Role.ANNOTATOR)
-@require_GET
-def listing(request: Request) -> HttpResponse:
-    order = F("completed").desc(nulls_first=True), F("deadline").asc(nulls_last=True), "pk"
-    page = Paginator(_visible(request).order_by(*order), TASKS).get_page(request.GET.get("page"))
-    context: dict[str, Any] = {
-        "page": page,
-        "tasks": assignments.progress(request.project, list(page)),
-    }
-    if request.role >= Role.MANAGER:
-        directions = {(it.language, it.target): None for it in _visible(request).order_by("pk")}
-        context["directions"] = [(*it, drafts.models(*it).first()) for it in directions]
-        context["busy"] = is_busy(request.project)
-    return render(request, "parallel/tasks.html", context)
-
-
-@requires(Role.MANAGER)
-def new(request: Request) -> HttpResponse:
-    project, form = request.project, NewTaskForm(request)
-    if form.is_valid():
-        given = dict(form.cleaned_data)
-        source, count, code = (given.pop(name) for name in ("source", "count", "target"))
-        task = Task(project=project, language=source.language, **given)
-
-        def edit(recorder: history.Recorder) -> None:
-            task.target = catalogue.language(project, code)
-            if task.target == task.language:
-                raise InputError(gettext("The document is in that language already."))
-            assignments.assign(task, source, count)
-
-        try:
-            how = {"screen": "tasks", "kind": "assign_task", "name": source.title}
-            history.apply(project, request.user, edit, **how)
-            return redirect("task", project.pk, task.pk)
-        except InputError as error:
-            form.add_error(None, str(error))
-    context = {"form": form, "title": _("Assign a task"), "action": _("Assign the task")}
-    return render(request, "parallel/task-form.html", context)
-
-
-@requires(Role.MANAGER)
-def change(request: Request, task: int) -> HttpResponse:
-    found = get_object_or_404(_visible(request), pk=task)
-    form = TaskForm(request, {name: getattr(found, name) for name in TaskForm.base_fields})
-    if form.is_valid():
-        row = Task.objects.filter(pk=task)
-        _change(request, task, "edit_task", lambda *_given: row.update(**form.cleaned_data))
-        return redirect("task", request.project.pk, task)
-    context = {"form": form, "title": found.name, "action": _("Save the task")}
-    return render(request, "parallel/task-form.html", context)
-
-
-@requires(Role.MANAGER)
-def guidelines(request: Request) -> HttpResponse:
-    project = request.project
-    row = Guidelines.objects.filter(project=project).first() or Guidelines(
-        project=project, version=0
-    )
-    form = GuidelinesForm(request.POST or None, initial={"text": row.text, "version": row.version})
-    if form.is_valid():
-
-        def edit(recorder: history.Recorder) -> None:
-            if current := Guidelines.objects.filter(project=project).first():
-                history.expect(current, form.cleaned_data["version"])
-            recorder.save(current or Guidelines(project=project), text=form.cleaned_data["text"])
-
-        history.apply(project, request.user, edit, screen="translating", kind="edit_guidelines")
-        return redirect("tasks", project.pk)
-    context = {"form": form, "title": _("Guidelines"), "action": _("Save the guidelines")}
-    return render(request, "parallel/task-form.html", context)
 
 
 def _described(task: Task, items: list[TaskItem]) -> list[dict[str, Any]]:
@@ -197,7 +85,7 @@ def _described(task: Task, items: list[TaskItem]) -> list[dict[str, Any]]:
 @requires(Role.ANNOTATOR)
 @require_GET
 def work(request: Request, task: int) -> HttpResponse:
-    project, found = request.project, get_object_or_404(_visible(request), pk=task)
+    project, found = request.project, get_object_or_404(visible(request), pk=task)
     everything, shown = assignments.items_of(found), request.GET.get("show", "")
     items = everything.filter(FILTERS.get(shown, FILTERS[""])[1])
     own = found.translator == request.user
@@ -230,21 +118,33 @@ def work(request: Request, task: int) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def item(request: Request, task: int, item: int) -> HttpResponse:
     """GET gives the hints for a sentence, and POST changes its translation."""
-    found = get_object_or_404(_visible(request), pk=task)
-    items = assignments.items_of(found)
     if request.method == "GET":
+        items = assignments.items_of(get_object_or_404(visible(request), pk=task))
         return JsonResponse(hints.about(get_object_or_404(items, pk=item)))
     given = body(request)
-    op = checked(given.get("op"), str)
+    op, key, text = (checked(given.get(name, ""), str) for name in ("op", "change", "text"))
+    try:
+        return _save(request, task, item, op, key, text, given)
+    except Http404:
+        if op not in WRITING or not text.strip():
+            raise
+        return _save_late(request, task, item, key, text)
+
+
+def _save(
+    request: Request, task: int, item: int, op: str, key: str, text: str, given: dict[str, Any]
+) -> HttpResponse:
+    found = get_object_or_404(visible(request), pk=task)
+    items = assignments.items_of(found)
     if op in ("accept", "return") and request.role < Role.MANAGER:
         raise PermissionDenied
 
     def edit(recorder: history.Recorder, _task: Task) -> None:
-        row, text = get_object_or_404(items, pk=item), checked(given.get("text", ""), str)
+        row = get_object_or_404(items, pk=item)
         base = task_sheets.stamp(checked(given.get("base", ""), str))
         if op == "machine":
             assignments.use_draft(recorder, row, checked(given.get("draft"), str))
-        if op in ("machine", "draft", "finish"):
+        if op in WRITING:
             by = request.user.username
             assignments.write(recorder, row, text, base=base, by=by, done=op == "finish")
         elif op == "dismiss":
@@ -258,9 +158,7 @@ def item(request: Request, task: int, item: int) -> HttpResponse:
         else:
             assignments.send_back(recorder, row, text)
 
-    kind = f"{op}_translation" if op in ("accept", "return", "draft") else "translate"
-    kind = "use_machine_draft" if op == "machine" else kind
-    _change(request, task, kind, edit, checked(given.get("change"), str))
+    change_task(request, task, KINDS.get(op, "translate"), edit, key)
     progress = assignments.progress(request.project, [found])[0]
     counts = {name: progress[name] for name in ("done", "accepted", "total")}
     return JsonResponse(
@@ -268,10 +166,25 @@ def item(request: Request, task: int, item: int) -> HttpResponse:
     )
 
 
+def _save_late(request: Request, task: int, item: int, key: str, text: str) -> HttpResponse:
+    """Of a sentence that was withdrawn or handed on, as when its translator was offline."""
+    project, user = request.project, request.user
+    former = TaskItem.objects.filter(task=task, task__project=project, original__removed=False)
+    row = get_object_or_404(former, pk=item)
+    if request.role < Role.MANAGER and not assignments.has_had(user, row.task):
+        raise Http404
+    edit = partial(assignments.write_late, item=row, text=text, by=user.username)
+    history.apply(project, user, edit, screen="translating", kind=KINDS["draft"], key=key)
+    message = gettext(
+        "This sentence was withdrawn or handed on. Your text was put beside it, under Conflicts."
+    )
+    return refusal(request, message, 410)
+
+
 @requires(Role.ANNOTATOR)
 @require_GET
 def sheet(request: Request, task: int) -> HttpResponse:
-    found = get_object_or_404(_visible(request), pk=task)
+    found = get_object_or_404(visible(request), pk=task)
     lines = (
         task_sheets.Line(it.pk, task_sheets.stamp(it.text), it.original.text, it.text, it.comment)
         for it in assignments.items_of(found).exclude(status=Status.ACCEPTED)
@@ -287,7 +200,7 @@ def sheet(request: Request, task: int) -> HttpResponse:
 @requires(Role.ANNOTATOR)
 @require_POST
 def filled_sheet(request: Request, task: int) -> HttpResponse:
-    get_object_or_404(_visible(request), pk=task)
+    get_object_or_404(visible(request), pk=task)
     upload, counts = request.FILES.get("sheet"), Counter[str]()
     try:
         if not upload or (upload.size or 0) > MAX_SHEET:
@@ -298,7 +211,7 @@ def filled_sheet(request: Request, task: int) -> HttpResponse:
         def edit(recorder: history.Recorder, found: Task) -> None:
             counts.update(assignments.fill(recorder, found, lines, name))
 
-        _change(request, task, "translate", edit)
+        change_task(request, task, "translate", edit)
     except InputError as error:
         messages.error(request, str(error))
         return redirect("task", request.project.pk, task)
@@ -311,41 +224,8 @@ def filled_sheet(request: Request, task: int) -> HttpResponse:
     return redirect("task", request.project.pk, task)
 
 
-@requires(Role.MANAGER)
-@require_POST
-def withdraw(request: Request, task: int) -> HttpResponse:
-    """Free the sentences that nobody has begun, so that they can be assigned again."""
-
-    def edit(recorder: history.Recorder, found: Task) -> None:
-        for row in assignments.items_of(found).filter(text="", rivals={}):
-            recorder.save(row, removed=True)
-
-    _change(request, task, "edit_task", edit)
-    return redirect("task", request.project.pk, task)
-
-
-@requires(Role.MANAGER)
-@require_POST
-def translation_model(request: Request, language: int, target: int) -> HttpResponse:
-    """Train it, or remove it so that no more drafts are offered."""
-    project = request.project
-    sides = [get_object_or_404(project.languages, pk=it) for it in (language, target)]
-    if "remove" in request.POST:
-        drafts.remove(*sides)
-    else:
-        subject = " → ".join(it.code for it in sides)
-        jobs.enqueue(project, "train_translator", subject, language=language, target=target)
-    return redirect("tasks", project.pk)
-
-
 urlpatterns = [
-    path("tasks/", listing, name="tasks"),
-    path("tasks/new/", new, name="new-task"),
-    path("tasks/guidelines/", guidelines, name="guidelines"),
-    path("tasks/model/<int:language>/<int:target>/", translation_model, name="translation-model"),
     path("tasks/<int:task>/", work, name="task"),
-    path("tasks/<int:task>/change/", change, name="change-task"),
-    path("tasks/<int:task>/withdraw/", withdraw, name="withdraw-task"),
     path("tasks/<int:task>/sheet/", sheet, name="task-sheet"),
     path("tasks/<int:task>/filled/", filled_sheet, name="filled-sheet"),
     path("api/tasks/<int:task>/<int:item>", item, name="api-task"),

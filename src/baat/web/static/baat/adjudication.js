@@ -1,7 +1,9 @@
 // Deciding between annotators. A sentence is saved, and becomes gold, once every disagreement in it is settled.
 
-import { announce, changeId, flushed, get, notify, post, save } from "./api.js";
+import { changeId, get, post } from "./api.js";
 import { element, fill, isolated } from "./dom.js";
+import { announce, notify } from "./notices.js";
+import { flushed, save } from "./outbox.js";
 import { commandFor } from "./review-keys.js";
 import { TagPicker } from "./tag-picker.js";
 

@@ -1,7 +1,8 @@
 // Fixing or dismissing a suspect where it stands.
 
-import { announce, save } from "./api.js";
 import { fill } from "./dom.js";
+import { announce } from "./notices.js";
+import { save } from "./outbox.js";
 
 const list = document.getElementById("suspects");
 

@@ -1,7 +1,9 @@
 // The Interview screen: one question at a time, and one key to answer it.
 
-import { announce, changeId, flushed, get, notify, save } from "./api.js";
+import { changeId, get } from "./api.js";
 import { element, fill, isolated } from "./dom.js";
+import { announce, notify } from "./notices.js";
+import { flushed, save } from "./outbox.js";
 import { commandFor } from "./review-keys.js";
 import { TagPicker } from "./tag-picker.js";
 

@@ -1,7 +1,8 @@
 // Shows background work as it goes, and reloads the page when it has ended.
 
-import { announce, get, post } from "./api.js";
+import { get, post } from "./api.js";
 import { element } from "./dom.js";
+import { announce } from "./notices.js";
 
 const POLL = 700;
 const region = document.getElementById("jobs");

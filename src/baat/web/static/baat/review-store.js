@@ -1,6 +1,7 @@
 // The sentences on the page: what the server last said of them, with the edits that are on their way.
 
-import { changeId, flushed, get, post, save } from "./api.js";
+import { changeId, get, post, session } from "./api.js";
+import { flushed, save } from "./outbox.js";
 import { edited, sameWords } from "./review-edits.js";
 
 const PAGE = 10;
@@ -24,7 +25,7 @@ export class Store {
 
   constructor(urls, { onchange, onrefusal }) {
     Object.assign(this, { urls, onchange, onrefusal });
-    this.key = `review ${urls.sentences} ${document.querySelector("meta[name=csrf]").dataset.user}`;
+    this.key = `review ${urls.sentences} ${session.user}`;
   }
 
   /** Take up the edits from before a reload. The server knows those it has made, and does not repeat them. */

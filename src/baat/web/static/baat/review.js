@@ -1,7 +1,9 @@
 // The Review screen: where the cursor is, and what each command does there.
 
-import { announce, flushed, get, notify, Refusal } from "./api.js";
+import { get, Refusal } from "./api.js";
 import { fill, isolated } from "./dom.js";
+import { announce, notify } from "./notices.js";
+import { flushed } from "./outbox.js";
 import { conflictCards } from "./review-conflicts.js";
 import { askLike, askSplit } from "./review-dialogs.js";
 import { rebased, sameWords } from "./review-edits.js";

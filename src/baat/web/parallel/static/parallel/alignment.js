@@ -1,7 +1,9 @@
 // The alignment editor. Keys wait their turn, so each acts on what the one before it left.
 
-import { announce, flushed, get, save } from "../baat/api.js";
+import { get } from "../baat/api.js";
 import { assign, element, fill } from "../baat/dom.js";
+import { announce } from "../baat/notices.js";
+import { flushed, save } from "../baat/outbox.js";
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const list = document.getElementById("beads");

@@ -1,7 +1,9 @@
 // The changes that are offered for a document's sentences, and splitting, joining and dropping them.
 
-import { announce, changeId, flushed, get, notify, post } from "../baat/api.js";
+import { changeId, get, post } from "../baat/api.js";
 import { element, fill, isolated } from "../baat/dom.js";
+import { announce, notify } from "../baat/notices.js";
+import { flushed } from "../baat/outbox.js";
 import { palette } from "../baat/palette.js";
 import { commit, fields, replace, send } from "./segments.js";
 

@@ -1,7 +1,7 @@
 // Sentences that are corrected in place. Each is saved after a pause, and on leaving it.
 
-import { save } from "../baat/api.js";
 import { element } from "../baat/dom.js";
+import { guardTyping, save } from "../baat/outbox.js";
 
 const PAUSE = 1500;
 export const fields = [...document.querySelectorAll("textarea.segment")];
@@ -88,6 +88,8 @@ fields.forEach((field, at) => {
     fields[at + (event.shiftKey ? -1 : 1)]?.focus();
   });
 });
-addEventListener("pagehide", () => fields.forEach(commit));
+guardTyping(fields, () => fields.forEach(commit));
+// A disputed text is nowhere but in its field.
+addEventListener("beforeunload", (event) => [...states.values()].some((it) => it.disputed) && event.preventDefault());
 addEventListener("resize", () => fit(fields));
 fit(fields);

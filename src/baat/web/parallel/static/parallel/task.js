@@ -1,7 +1,8 @@
 // Translating and reviewing the sentences of a task. Each save names the text that it replaces.
 
-import { announce, flushed, pending, save } from "../baat/api.js";
 import { assign, element, fill, isolated } from "../baat/dom.js";
+import { announce } from "../baat/notices.js";
+import { flushed, guardTyping, save } from "../baat/outbox.js";
 import { palette } from "../baat/palette.js";
 import { hints } from "./hints.js";
 
@@ -131,7 +132,7 @@ class Row {
     clearTimeout(this.timer);
     this.timer = null;
     if (op === "finish") this.edited = false;
-    this.send(op, this.field.value, more);
+    this.send(op, this.field.value, more, this.item.source);
     this.sent = this.field.value;
   }
 
@@ -141,10 +142,10 @@ class Row {
     this.move(1);
   }
 
-  async send(op, text, more) {
+  async send(op, text, more, original) {
     this.waiting++;
     try {
-      const answer = await save(this.url, { op, text, base: this.sent, ...more });
+      const answer = await save(this.url, { op, text, base: this.sent, ...more }, original);
       showProgress(answer);
       if (this.waiting > 1 || this.timer) return;
       const { item } = answer;
@@ -158,7 +159,9 @@ class Row {
         404: gettext("This sentence is no longer in your task, so this was not saved."),
         409: `${refusal.message} ${gettext("Reload the page to see it.")}`,
       }[refusal.status];
-      this.notes.prepend(element("p", { class: "notice error", role: "alert" }, advice ?? refusal.message));
+      this.refusal?.remove();
+      this.refusal = element("p", { class: "notice error", role: "alert" }, advice ?? refusal.message);
+      this.notes.prepend(this.refusal);
     } finally {
       this.waiting--;
     }
@@ -202,16 +205,9 @@ function showProgress({ done, accepted, total }) {
 }
 
 const rows = data.items.map((item) => new Row(item));
-const keep = () => current?.timer && current.write("draft");
-addEventListener("pagehide", keep);
-document.addEventListener("visibilitychange", keep);
 document.getElementById("items")?.append(...rows.map((row) => row.node));
-
-if (pending()) {
-  // The page was made before the saves that an earlier one left, so it shows older texts.
-  for (const row of rows) row.field.readOnly = true;
-  flushed().then(() => location.reload());
-} else if (rows.length) {
+const fresh = guardTyping(rows.map((row) => row.field), () => current?.timer && current.write("draft"));
+if (fresh && rows.length) {
   const first = rows.find((row) => row.item.id === data.start) ?? rows[0];
   if (first === rows[0] || document.querySelector("#notices .notice")) first.field.focus({ preventScroll: true });
   else first.focus();
