@@ -87,6 +87,7 @@ LINES = {
     "tagset infer": "gold.conllu -o out.toml",
     "tagset show": "upos -o out.toml",
     "align sentences": "text.txt text.txt -o out.tsv",
+    "align words": "pairs.tsv -o out.txt",
     "align tags": "gold.conllu gold.conllu -o out.conllu",
 }
 # These never replace their last output, as people write in it.

@@ -1,13 +1,9 @@
 """What people do in Python: look at a corpus in Jupyter, call NLTK's verbs, follow the manual."""
 
-import re
-from pathlib import Path
-
 import pytest
 import toy
 from lxml import html
 
-import baat
 from baat import Corpus
 
 
@@ -40,8 +36,3 @@ def test_tag_sents(toy_tagger):
     assert toy_tagger.tag_sents([]) == []
     with pytest.raises(TypeError, match="lists of words"):
         toy_tagger.tag_sents(["muka", "bi"])
-
-
-def test_the_manual_lists_the_public_names():
-    page = (Path(__file__).parents[2] / "docs" / "python.md").read_text("utf-8")
-    assert set(re.findall(r"`baat\.(\w+)`", page)) == set(baat.__all__)

@@ -94,7 +94,7 @@ def test_a_bad_line_of_an_extract_is_named(tmp_path, entry, message):
 def test_the_command_compares_a_dictionary_or_a_tagged_text(baat_command):
     extract(Path("wo.jsonl"), WIKTIONARY)
     Path("voted.tsv").write_text("word\ttag\tshare\nkër\tNOUN\t1\ndem\tADV\t1\n", "utf-8")
-    assert "50.0%" in baat_command("lexicon", "voted.tsv", "--against", "wo.jsonl").stdout
+    assert "50.0%" in baat_command("lexicon", "voted.tsv", "--reference", "wo.jsonl").stdout
     baat.write(Corpus.from_sentences([["dem", "na"]], [["VERB", "AUX"]]), "bible.conllu")
-    shown = baat_command("lexicon", "--gold", "bible.conllu", "--against", "wo.jsonl", "--json")
+    shown = baat_command("lexicon", "--gold", "bible.conllu", "--reference", "wo.jsonl", "--json")
     assert json.loads(shown.stdout)["upos"]["coverage"] == 0.5

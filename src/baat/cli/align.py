@@ -1,7 +1,5 @@
 """``baat align``."""
 
-import sys
-
 import click
 
 from baat.cli import options
@@ -24,18 +22,14 @@ align.add_command(sentences)
 @options.pretokenized
 @click.option("--confidence", is_flag=True, help="Add each link's confidence: 0-1:0.93.")
 @click.option("--tokens", is_flag=True, help="Put both sides' words before the links, with tabs.")
-@click.option(
-    "--threshold",
-    type=click.FloatRange(0, 1),
-    metavar="P",
-    help="The confidence that a link needs. Higher gives fewer, surer links.",
-)
+@options.threshold("The confidence that a link needs. Higher gives fewer, surer links.")
 @click.option(
     "--effort",
     type=click.Choice(["full", "quick"]),
     default="full",
     help="Quick is about twice as fast and a little less accurate.",
 )
+@options.output
 @options.abbreviations
 @options.encoding
 @options.threads
@@ -48,6 +42,7 @@ def words(
     tokens: bool,
     threshold: float | None,
     effort: str,
+    output: str | None,
     abbreviations: tuple[str, ...],
     encoding: str | None,
     threads: int | None,
@@ -59,10 +54,10 @@ def words(
     table, TMX, XLIFF or JSON Lines. The same input always gives the same links.
 
     \b
-    Example:
-      baat align words french.txt wolof.txt --tokens > links.tsv
+    baat align words french.txt wolof.txt --tokens -o links.tsv
     """
     from baat import alignment
+    from baat.cli.terminal import emit_bytes
     from baat.formats.bitexts import read_bitext
     from baat.formats.plain import write_tokens
     from baat.text import Tokeniser
@@ -73,25 +68,16 @@ def words(
     links = links.final() if threshold is None else links.final(threshold)
     texts = ["".join(write_tokens([corpus])).split("\n")[:-1] for corpus in corpora if tokens]
     rows = zip(*texts, links.pharaoh(confidence=confidence), strict=True)
-    sys.stdout.writelines("\t".join(row) + "\n" for row in rows)
+    emit_bytes((("\t".join(row) + "\n").encode() for row in rows), output)
 
 
 @align.command(cls=Command)
 @click.argument("text", type=options.INPUT)
 @click.argument("translation", type=options.INPUT)
-@click.option("--tagger", type=options.INPUT, metavar="MODEL", help="Tags the translation.")
+@options.file("--tagger", metavar="MODEL", help="Tags the translation.")
 @click.option("--name", default="translation", metavar="NAME", help="Its language, such as fra.")
-@click.option(
-    "--bitext",
-    "bitexts",
-    type=options.INPUT,
-    multiple=True,
-    metavar="FILE",
-    help="More sentence pairs for the aligner, TEXT's language first. Repeats.",
-)
-@click.option(
-    "--for", "reader", type=options.INPUT, metavar="MODEL", help="Split TEXT as this tagger does."
-)
+@options.bitext("More sentence pairs for the aligner, TEXT's language first.")
+@options.file("--for", "reader", metavar="MODEL", help="Split TEXT as this tagger does.")
 @options.output
 @options.pretokenized
 @options.encoding
@@ -115,10 +101,8 @@ def tags(
     language, run it again on the output with another --name.
 
     \b
-    Example:
-      baat align tags gold.conllu french.txt --tagger fra.baat --name fra -o clued.conllu
+    baat align tags gold.conllu french.txt --tagger fra.baat --name fra -o clued.conllu
     """
-    from dataclasses import replace
 
     import baat
     from baat.alignment import tokenised
@@ -127,10 +111,7 @@ def tags(
     from baat.tagging.parallel import add_clues, read_side
 
     ours, theirs = (baat.load(model) if model else None for model in (reader, tagger))
-    first, second = (
-        replace(model.tokeniser if model else baat.Tokeniser(), pretokenized=pretokenized)
-        for model in (ours, theirs)
-    )
+    first, second = (options.tokeniser_for(model, pretokenized) for model in (ours, theirs))
     sides = read_side(text, first, encoding), read_side(translation, second, encoding)
     tokeniser = baat.Tokeniser(pretokenized=pretokenized)
     more = [tokenised(read_bitext(path, encoding=encoding), tokeniser) for path in bitexts]

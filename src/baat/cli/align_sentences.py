@@ -1,9 +1,7 @@
 """``baat align sentences``."""
 
 import json
-import sys
 from collections.abc import Iterable
-from contextlib import nullcontext
 
 import click
 
@@ -22,23 +20,13 @@ from baat.cli.group import Command
     help="Pairs as TSV by default, or as the output's extension says. Beads are sentence numbers.",
 )
 @options.output
-@click.option("--languages", nargs=2, metavar="CODE CODE", help="Of SOURCE and TARGET: fr wo.")
 @click.option(
-    "--dictionary",
-    "dictionaries",
-    type=options.INPUT,
-    multiple=True,
-    metavar="FILE",
-    help="Words and their translations: a table, LIFT or Toolbox. Repeats.",
+    "--languages", nargs=2, metavar="SOURCE TARGET", help="Name the two languages: fr wo."
 )
-@click.option(
-    "--bitext",
-    "bitexts",
-    type=options.INPUT,
-    multiple=True,
-    metavar="FILE",
-    help="Sentence pairs in these two languages, to learn words from. Repeats.",
+@options.files(
+    "--dictionary", "dictionaries", help="Words and their translations: a table, LIFT or Toolbox."
 )
+@options.bitext("Sentence pairs in these two languages, to learn words from.")
 @click.option(
     "--bibles",
     type=options.INPUT,
@@ -46,12 +34,8 @@ from baat.cli.group import Command
     metavar="BIBLE BIBLE",
     help="A Bible in each language, to learn words from.",
 )
-@click.option(
-    "--threshold",
-    type=click.FloatRange(0, 1),
-    default=0.0,
-    metavar="P",
-    help="Leave out what has a lower confidence. 0.9 gives a cleaner corpus.",
+@options.threshold(
+    "Leave out what has a lower confidence. 0.9 gives a cleaner corpus.", default=0.0
 )
 @click.option(
     "--unpaired", is_flag=True, help="Keep sentences with no translation among the pairs."
@@ -59,8 +43,8 @@ from baat.cli.group import Command
 @click.option(
     "--confidence", is_flag=True, help="Add each bead's confidence. Pairs always have it."
 )
-@click.option("--anchors", type=options.INPUT, metavar="BEADS", help="Beads to keep as they are.")
-@click.option("--gold", type=options.INPUT, metavar="BEADS", help="Print a score against these.")
+@options.file("--anchors", metavar="BEADS", help="Beads to keep as they are.")
+@options.file("--gold", metavar="BEADS", help="Print a score against these.")
 @options.as_json
 @options.abbreviations
 @options.encoding
@@ -92,15 +76,15 @@ def sentences(
     words from all of them together.
 
     \b
-    Example:
-      baat align sentences french.docx wolof.pdf -o pairs.xlsx
+    baat align sentences french.docx wolof.pdf -o pairs.xlsx
     """
     from baat.alignment.sentences import align_documents, reading, results
+    from baat.cli.terminal import emit_bytes
     from baat.errors import notes
     from baat.formats.beads import render_beads
     from baat.formats.bitexts import read_bitext, render_bitext, write_bitext
     from baat.formats.glossaries import read_glossary
-    from baat.storage import atomic_write, extension
+    from baat.storage import extension
     from baat.text import Tokeniser
 
     if as_json and not gold:
@@ -148,5 +132,4 @@ def sentences(
         return
     else:
         pieces = render_bitext(pairs, format or "tsv", languages=languages)
-    with atomic_write(output) if output else nullcontext(sys.stdout.buffer) as stream:
-        stream.writelines(pieces)
+    emit_bytes(pieces, output)

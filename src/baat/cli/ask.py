@@ -12,15 +12,10 @@ if TYPE_CHECKING:
 
 @click.command(cls=Command)
 @with_interview(glosses=True)
-@click.option("-n", "count", type=click.IntRange(1), default=50, help="How many questions.")
 @click.option(
-    "-o",
-    "--output",
-    type=options.OUTPUT,
-    required=True,
-    metavar="SHEET",
-    help="A .xlsx, .csv or .tsv file.",
+    "-n", "count", type=click.IntRange(1), default=50, metavar="N", help="How many questions."
 )
+@options.output_to("SHEET", "Write the questions as .xlsx, .csv or .tsv.", required=True)
 def ask(interview: "Interview", count: int, output: str) -> None:
     """Write the best next questions as a sheet for a speaker.
 

@@ -14,34 +14,42 @@ def _count(
     return None if value is None else int(value) if value.isdecimal() else "all"
 
 
-FOLDER = click.Path(file_okay=False)
-
-
 @click.command(cls=Command)
 @click.argument("folder", type=options.INPUT)
 @click.option(
-    "-o", "--output", required=True, type=FOLDER, metavar="FOLDER", help="Where to save everything."
+    "-o",
+    "--output",
+    required=True,
+    type=options.FOLDER,
+    metavar="FOLDER",
+    help="Where to save everything.",
 )
 @click.option(
-    "--text", type=FOLDER, metavar="FOLDER", help="Raw text, in files named after the Bibles."
+    "--text",
+    type=options.FOLDER,
+    metavar="FOLDER",
+    help="Raw text, in files named after the Bibles.",
 )
 @click.option(
-    "--gold", type=FOLDER, metavar="FOLDER", help="Tagged text to score on, named likewise."
+    "--gold", type=options.FOLDER, metavar="FOLDER", help="Tagged text to score on, named likewise."
 )
 @click.option(
-    "--reference", type=FOLDER, metavar="FOLDER", help="Dictionaries to compare with, likewise."
+    "--reference",
+    type=options.FOLDER,
+    metavar="FOLDER",
+    help="Dictionaries to compare with, likewise.",
 )
 @click.option(
     "--neighbours",
     metavar="N|all",
     callback=_count,
-    help="How many similar languages vote in the second stage. The default is 3.",
+    help="How many similar languages vote in the second stage.  [default: 3]",
 )
-@click.option("--workers", type=click.IntRange(1), metavar="N", help="Languages to do at once.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, which you trust.")
 @options.pack
 @options.encoding
 @options.seed
+@options.threads
 @options.as_json
 def batch(
     folder: str,
@@ -50,11 +58,11 @@ def batch(
     gold: str | None,
     reference: str | None,
     neighbours: int | Literal["all"] | None,
-    workers: int | None,
     scheduler: str | None,
     pack: str | None,
     encoding: str | None,
     seed: int,
+    threads: int | None,
     as_json: bool,
 ) -> None:
     """Make a tagger for every Bible in a folder.
@@ -82,7 +90,7 @@ def batch(
         pack=pack,
         encoding=encoding,
         seed=seed,
-        workers=workers,
+        workers=threads,
         scheduler=scheduler,
     )
     page = Path(output, report.PAGE)

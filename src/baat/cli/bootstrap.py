@@ -11,17 +11,8 @@ SHOWN_CHANGES = 8
 @click.option("--language", metavar="NAME", help="Download the Bible, as `baat fetch` does.")
 @options.model_output
 @options.text
-@click.option(
-    "--bitext",
-    "bitexts",
-    type=options.INPUT,
-    multiple=True,
-    metavar="FILE",
-    help="Sentences with their English or French translations, in either order. Repeats.",
-)
-@click.option(
-    "--tagger", type=options.INPUT, metavar="MODEL", help="Tags a bitext's other language instead."
-)
+@options.bitext("Sentences with their English or French translations, in either order.")
+@options.file("--tagger", metavar="MODEL", help="Tags a bitext's other language instead.")
 @options.languages
 @click.option(
     "--source",
@@ -32,7 +23,10 @@ SHOWN_CHANGES = 8
     help="Another language's Bible and its tagger, to vote too. Repeats.",
 )
 @click.option(
-    "--exclude-source", multiple=True, metavar="NAME", help="See `baat sources list`. Repeats."
+    "--exclude-source",
+    multiple=True,
+    metavar="NAME",
+    help="Leave out this language of `baat sources list`. Repeats.",
 )
 @click.option("--no-pack", is_flag=True, help="Let only your own sources vote.")
 @options.pack

@@ -5,23 +5,23 @@ from baat.cli.group import Command
 
 
 @click.command(cls=Command)
-@click.argument("texts", type=options.INPUT, nargs=-1, required=True, metavar="TEXT...")
-@click.option(
+@options.raw_texts
+@options.files(
     "--sample",
     "samples",
-    type=options.INPUT,
-    multiple=True,
     metavar="TEXT",
-    help="Correct text in your language, to judge language and diacritics by. Repeats.",
+    help="Correct text in your language, to judge language and diacritics by.",
 )
 @click.option("--fix", is_flag=True, help="Write a copy with the safe repairs.")
-@click.option("-o", "--output", type=options.OUTPUT, metavar="COPY", help="Where --fix writes.")
+@options.output_to("COPY", "Where --fix writes.")
 @click.option("--apostrophes", is_flag=True, help="With --fix, use one apostrophe inside words.")
+@options.file("--map", "legend", help="A legacy font's characters.")
 @click.option(
-    "--map", "legend", type=options.INPUT, metavar="FILE", help="A legacy font's characters."
-)
-@click.option(
-    "--examples", type=click.IntRange(0), default=3, metavar="N", help="Of each kind of fault."
+    "--examples",
+    type=click.IntRange(0),
+    default=3,
+    metavar="N",
+    help="How many of each kind of fault to show.",
 )
 @options.encoding
 @options.as_json

@@ -17,25 +17,21 @@ def _sizes(ctx: click.Context, param: click.Parameter, given: str | None) -> lis
     "methods",
     multiple=True,
     metavar="NAME",
-    help=f"Repeats. All by default: {options.METHODS}.",
+    help=f"One of: {options.METHODS}. Repeats.  [default: all]",
 )
 @click.option(
     "--level",
     "levels",
     multiple=True,
     metavar="NAME",
-    help="upos, xpos, feats, universal, or a level of the tagset. Repeats.",
+    help="Which tags: upos, xpos, feats, universal, or a coarser level of the tagset. Repeats.",
 )
 @options.tagset
-@click.option("--folds", type=click.IntRange(2), default=10, metavar="K", help="[default: 10]")
-@click.option("--shuffle", is_flag=True, help="Fill folds at random, not with runs of sentences.")
 @click.option(
-    "--test",
-    type=options.INPUT,
-    multiple=True,
-    metavar="FILE",
-    help="Score on this in place of cross-validation. Repeats.",
+    "--folds", type=click.IntRange(2), default=10, metavar="K", help="Parts for cross-validation."
 )
+@click.option("--shuffle", is_flag=True, help="Fill folds at random, not with runs of sentences.")
+@options.files("--test", help="Score on this in place of cross-validation.")
 @click.option("--curve", is_flag=True, help="Add learning curves, doubling from 250 words.")
 @click.option("--sizes", callback=_sizes, metavar="N,N", help="Add curves at these sizes in words.")
 @click.option(

@@ -18,12 +18,7 @@ from baat.cli.group import Command
 @options.source_format
 @options.output
 @options.languages
-@click.option(
-    "--tags",
-    type=options.INPUT,
-    metavar="FILE",
-    help="Corrected tags to put into a copy of an ELAN or FLEx FILE.",
-)
+@options.file("--tags", help="Corrected tags to put into a copy of an ELAN or FLEx FILE.")
 @click.option("--overwrite", is_flag=True, help="Let --tags replace tags that a person gave.")
 @options.tagset
 @options.level

@@ -8,26 +8,48 @@ from baat.cli.group import Command
 POSITIVE = click.FloatRange(0, 1e6, min_open=True)
 
 
-@click.command(cls=Command, context_settings={"show_default": True})
+@click.command(cls=Command)
 @click.argument("urls", nargs=-1, required=True, metavar="URL...")
-@click.option(
+@options.files(
     "--sample",
     "samples",
-    type=options.INPUT,
-    multiple=True,
     required=True,
     metavar="TEXT",
-    help="Text in your language, to know it by. Repeats.",
+    help="Text in your language, to know it by.",
+)
+@options.output_to("FILE", "Where to save the text.", required=True)
+@click.option(
+    "--pages",
+    type=click.IntRange(1),
+    default=500,
+    metavar="N",
+    help="Pages to ask for in this run.",
 )
 @click.option(
-    "-o", "--output", type=options.OUTPUT, required=True, metavar="FILE", help="The text file."
+    "--depth", type=click.IntRange(0), default=5, metavar="N", help="Links to follow from a URL."
 )
-@click.option("--pages", type=click.IntRange(1), default=500, help="Pages to ask for in this run.")
-@click.option("--depth", type=click.IntRange(0), default=5, help="Links to follow from a URL.")
-@click.option("--minutes", type=POSITIVE, default=30, help="Time for this run.")
-@click.option("--megabytes", type=POSITIVE, default=200, help="To download in this run, unpacked.")
-@click.option("--page-megabytes", type=POSITIVE, default=20, help="For one page or document.")
-@click.option("--delay", type=POSITIVE, default=2, help="Seconds between requests to a site.")
+@click.option("--minutes", type=POSITIVE, default=30, metavar="N", help="Time for this run.")
+@click.option(
+    "--megabytes",
+    type=POSITIVE,
+    default=200,
+    metavar="N",
+    help="The most to download in this run, unpacked.",
+)
+@click.option(
+    "--page-megabytes",
+    type=POSITIVE,
+    default=20,
+    metavar="N",
+    help="The most for one page or document.",
+)
+@click.option(
+    "--delay",
+    type=POSITIVE,
+    default=2,
+    metavar="SECONDS",
+    help="Seconds between requests to a site.",
+)
 @click.option("--contact", metavar="ADDRESS", help="Tell the sites' owners how to reach you.")
 @options.encoding
 @options.as_json
@@ -56,7 +78,7 @@ def crawl(
     import json
     from dataclasses import asdict
 
-    from baat.cli.group import check_output
+    from baat.cli.outputs import check_output
     from baat.collection import crawling
     from baat.collection.language import LanguageModel
     from baat.formats import read

@@ -13,12 +13,17 @@ SHOWN = ("GEN 1:1", "GEN 1:3", "RUT 2:2", "JON 1:4")
 
 
 @click.command(cls=Command)
-@click.option("-o", "--output", type=options.OUTPUT, metavar="MODEL", help="Keep the tagger.")
+@options.output_to("MODEL", "Save the tagger too.")
 @click.option("--serve", is_flag=True, help="Do it in the workbench, in the folder baat-demo.")
 @port_option
 @no_browser_option
 def demo(output: str | None, serve: bool, port: int, no_browser: bool) -> None:
-    """Watch a Chichewa tagger being made from a New Testament."""
+    """Watch a Chichewa tagger being made from a New Testament.
+
+    \b
+    baat demo
+    baat demo --serve
+    """
     if serve and output:
         raise click.UsageError("with --serve, download the tagger from the workbench.")
     from baat.cli.terminal import command_line

@@ -15,10 +15,8 @@ def diacritics() -> None:
 
 
 @diacritics.command(cls=Command)
-@click.argument("texts", type=options.INPUT, nargs=-1, required=True, metavar="TEXT...")
-@click.option(
-    "-o", "--output", type=options.OUTPUT, required=True, metavar="MODEL", help="Where to save it."
-)
+@options.raw_texts
+@options.output_to("MODEL", "Where to save the model.", required=True)
 @options.seed
 @options.encoding
 def train(texts: tuple[str, ...], output: str, seed: int, encoding: str | None) -> None:

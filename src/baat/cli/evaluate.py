@@ -15,9 +15,7 @@ from baat.cli.group import Command
     multiple=True,
     help="Judge tags whatever their names. Repeats. Word classes get utility by default.",
 )
-@click.option(
-    "--with", "other", type=options.INPUT, metavar="MODEL", help="Compare in all modes with this."
-)
+@options.file("--with", "other", metavar="MODEL", help="Compare in all modes with this.")
 @options.exemplars
 @options.text
 @options.reports

@@ -46,7 +46,7 @@ def extract(
     import sys
     from dataclasses import replace
 
-    from baat.cli.group import check_output
+    from baat.cli.outputs import check_output
     from baat.errors import InputError, notes
     from baat.formats.documents import Ocr, extract_each
     from baat.storage import InputFile, atomic_write

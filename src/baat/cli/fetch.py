@@ -21,7 +21,7 @@ LICENCES_LOOKED_UP = 12  # Each takes a request, so a longer list shows only the
 @click.option(
     "-o",
     "--output",
-    type=click.Path(file_okay=False),
+    type=options.FOLDER,
     metavar="FOLDER",
     help="Also copy the texts here, one Bible a language.",
 )
@@ -29,7 +29,7 @@ LICENCES_LOOKED_UP = 12  # Each takes a request, so a longer list shows only the
 @click.option("--refresh", is_flag=True, help="Look for new texts and new versions.")
 @click.option(
     "--cache",
-    type=click.Path(file_okay=False),
+    type=options.FOLDER,
     metavar="FOLDER",
     help="Where downloads are kept. Or set BAAT_FETCH_CACHE.",
 )
@@ -38,14 +38,14 @@ LICENCES_LOOKED_UP = 12  # Each takes a request, so a longer list shows only the
     "--delay",
     type=click.FloatRange(0, 600),
     default=1,
-    show_default=True,
+    metavar="SECONDS",
     help="Seconds between requests to a site.",
 )
 @click.option(
     "--timeout",
     type=click.FloatRange(0, 3600, min_open=True),
     default=30,
-    show_default=True,
+    metavar="SECONDS",
     help="Seconds to wait for a silent site.",
 )
 @options.as_json
@@ -116,7 +116,9 @@ def _shown(
     rows: list[tuple["Offer", "Fetched | None", str | None]], as_json: bool
 ) -> list[dict[str, Any]]:
     records = [_record(*row) for row in rows]
-    for (offer, _, _), record in zip([] if as_json else rows, records, strict=False):
+    if as_json:
+        return records
+    for (offer, _, _), record in zip(rows, records, strict=True):
         lines = [str(offer), f"Licence: {record['licence']}", *record["files"]]
         if not offer.downloadable:
             lines.append("Not offered for download.")

@@ -9,9 +9,7 @@ REASONS = "empty", "copied", "duplicate", "language", "length", "numbers", "alig
 @click.command(cls=Command)
 @click.argument("bitext", type=options.INPUT)
 @click.argument("other", type=options.INPUT, required=False)
-@click.option(
-    "-o", "--output", type=options.OUTPUT, required=True, metavar="FILE", help="The pairs kept."
-)
+@options.output_to("FILE", "Where to save the pairs that are kept.", required=True)
 @click.option(
     "--rejected",
     type=options.OUTPUT,

@@ -1,4 +1,4 @@
-"""What holds for every command: how it is found, how it fails, and what it may overwrite."""
+"""What holds for every command: how it is found, and how it fails."""
 
 import errno
 import gc
@@ -8,30 +8,24 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
-from itertools import cycle
-from pathlib import Path
 from typing import Any
 
 import click
 
-from baat.cli.options import INPUT, OUTPUT, READ_EARLY
-
-DASH = Path("-")
-DOCUMENTS = {".xlsx", ".xls", ".ods", ".csv", ".tsv", ".txt", ".conllu", ".usfm", ".sfm", ".xml"}
+from baat.cli.outputs import check_outputs
 
 # Each command is the function of its name in the module of its name.
 JOBS = {
     "Work in a browser": ["serve", "backup", "restore"],
-    "Get a tagger": ["demo", "bootstrap", "batch", "train", "induce"],
+    "Get a tagger": ["demo", "bootstrap", "batch", "train", "induce", "sources"],
     "Ask a speaker": ["ask", "teach", "interview"],
-    "Use it": ["tag", "evaluate", "info", "compare", "search"],
+    "Use a tagger": ["tag", "evaluate", "info", "compare", "search"],
     "Build gold data": ["select", "agree", "audit", "preannotate"],
     "Build a lexicon": ["lexicon", "morphology"],
     "Explore raw text": ["vectors", "topics"],
-    "Translate": ["mt"],
-    "Collect text": ["fetch", "extract", "crawl"],
-    "Clean text": ["check", "diacritics", "filter"],
-    "Work with files": ["convert", "stats", "tagset", "align", "sources"],
+    "Work with translations": ["align", "filter", "mt"],
+    "Collect and clean text": ["fetch", "extract", "crawl", "check", "diacritics"],
+    "Work with files": ["convert", "stats", "tagset"],
     "Set up": ["completion"],
 }
 
@@ -104,66 +98,5 @@ class Command(click.Command):
     """Checks its outputs before the work starts: ``@click.command(cls=Command)``."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        taken = [path for _, path in _paths(ctx, INPUT)] + ctx.meta.get(READ_EARLY, [])
-        for path in taken:
-            if _is_stream(path, sys.stdout):
-                cause = "this command reads that file, so its results cannot be sent there too."
-                raise click.ClickException(f"{path}: {cause}")
-        for param, path in _paths(ctx, OUTPUT):
-            if path != DASH:
-                check_output(path, taken, is_model=param.metavar == "MODEL")
-                taken.append(path)
+        check_outputs(ctx)
         return super().invoke(ctx)
-
-
-def check_output(output: Path, taken: list[Path], *, is_model: bool = False) -> None:
-    from baat.storage.outputs import check_writable
-
-    if objection := _objection(output, taken, is_model=is_model):
-        raise click.ClickException(f"{output}: {objection}")
-    check_writable(output)
-
-
-def _objection(output: Path, taken: list[Path], *, is_model: bool) -> str | None:
-    from baat.storage import extension
-
-    exists = output.is_file()
-    for path in taken:
-        if _is_stream(output, sys.stdin) if path == DASH else _is_same(path, output):
-            return "this command also uses that file. Choose another name."
-        if exists and extension(output) != ".baat" and _holds(path, output):
-            return f"this command reads that file, as it is in {path}. Write outside that folder."
-    if exists and is_model and extension(output) in DOCUMENTS and output.stat().st_size:
-        return "a model would replace this file. Choose a name that ends in .baat."
-    return None if output.parent.is_dir() else f"there is no folder {output.parent}."
-
-
-def _is_same(path: Path, other: Path) -> bool:
-    """Links, and some file systems, give one file several names."""
-    if os.path.realpath(path) == os.path.realpath(other):
-        return True
-    return path.is_file() and other.is_file() and path.samefile(other)
-
-
-def _holds(folder: Path, file: Path) -> bool:
-    if not folder.is_dir():
-        return False
-    links = (path for path in folder.rglob("*") if path.is_symlink())
-    return folder.resolve() in file.resolve().parents or any(_is_same(it, file) for it in links)
-
-
-def _is_stream(path: Path, stream: Any) -> bool:
-    """Whether the shell has redirected a standard stream from or to this file."""
-    with suppress(OSError, ValueError, AttributeError):
-        return path.is_file() and os.path.samestat(path.stat(), os.fstat(stream.fileno()))
-    return False
-
-
-def _paths(ctx: click.Context, kind: click.Path) -> Iterator[tuple[click.Parameter, Path]]:
-    for param in ctx.command.params:
-        types = param.type.types if isinstance(param.type, click.Tuple) else [param.type]
-        if kind in types and (given := ctx.params.get(param.name or "")):
-            for value in given if param.multiple or param.nargs == -1 else [given]:
-                for its_kind, path in zip(cycle(types), value if param.nargs > 1 else [value]):
-                    if its_kind is kind:
-                        yield param, Path(path)

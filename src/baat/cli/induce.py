@@ -8,14 +8,21 @@ from baat.cli.group import Command
 
 @click.command(cls=Command)
 @click.argument("text", type=options.INPUT, nargs=-1, required=True)
-@click.option("--classes", type=int, metavar="K", help="How many classes. The default is 50.")
+@click.option("--classes", type=int, metavar="K", help="How many classes.  [default: 50]")
 @options.model_output
 @click.option(
-    "--method", type=click.Choice(["spelling", "brown"]), help="The first is the default."
+    "--method",
+    type=click.Choice(["spelling", "brown"]),
+    help="How to find them.  [default: spelling]",
 )
-@click.option("--sheet", type=options.OUTPUT, help="Write the classes as .xlsx, .csv or .tsv.")
-@click.option("--from", "start", type=options.INPUT, metavar="MODEL", help="Classes found before.")
-@click.option("--names", type=options.INPUT, metavar="SHEET", help="Their sheet, filled in.")
+@click.option(
+    "--sheet",
+    type=options.OUTPUT,
+    metavar="SHEET",
+    help="Write the classes as .xlsx, .csv or .tsv.",
+)
+@options.file("--from", "start", metavar="MODEL", help="Classes found before.")
+@options.file("--names", metavar="SHEET", help="Their sheet, filled in.")
 @options.exemplars
 @options.tagset
 @options.pretokenized

@@ -6,12 +6,8 @@ from baat.cli.group import Command
 
 @click.command(cls=Command)
 @click.argument("model", type=options.INPUT)
-@click.option(
-    "--gold",
-    type=options.INPUT,
-    multiple=True,
-    metavar="FILE",
-    help="Add a score on this: tagged text, sentence pairs, correct text or word pairs. Repeats.",
+@options.files(
+    "--gold", help="Add a score on this: tagged text, sentence pairs, correct text or word pairs."
 )
 @click.option(
     "--to",

@@ -24,7 +24,7 @@ KEYS = "Type a number or a tag. ? skips, < goes back, * lists the tags, and ! en
     metavar="SHEET",
     help="Every answer is saved here at once. If it exists, the interview goes on from it.",
 )
-@click.option("-o", "--output", type=options.OUTPUT, metavar="MODEL", help="Save the tagger too.")
+@options.output_to("MODEL", "Save the tagger too.")
 def interview(session: "Interview", sheet: str, output: str | None) -> None:
     """Answer questions in the terminal, one word at a time.
 

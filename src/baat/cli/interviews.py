@@ -13,9 +13,8 @@ NO_MODEL = "none"
 _OPTIONS = [
     click.argument("model", type=options.INPUT),
     click.argument("text", type=options.INPUT),
-    click.option(
+    options.file(
         "--answers",
-        type=options.INPUT,
         multiple=True,
         metavar="SHEET",
         help="A filled-in sheet. Repeats; a later sheet corrects an earlier one.",
@@ -27,10 +26,8 @@ _OPTIONS = [
 ]
 _GLOSSES = [
     click.option("--gloss", metavar="eng|fra", help="Show glosses in this language only."),
-    click.option(
+    options.file(
         "--translation",
-        type=options.INPUT,
-        metavar="FILE",
         help="Take glosses from your own translation, with a line for each sentence of TEXT.",
     ),
 ]
@@ -71,7 +68,7 @@ def _opened(
     from baat.storage import InputFile
 
     tagger = None if model.lower() == NO_MODEL else baat.load(model)
-    tokeniser = replace(tagger.tokeniser if tagger else baat.Tokeniser(), pretokenized=pretokenized)
+    tokeniser = options.tokeniser_for(tagger, pretokenized)
     translated = None
     if translation:
         lines = filter(str.strip, InputFile.at(translation, encoding).read_text().split("\n"))

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from baat.corpus import Corpus
 
 affixes = click.argument("affixes", type=options.INPUT)
-texts = click.argument("texts", type=options.INPUT, nargs=-1, required=True)
 
 
 @click.group()
@@ -39,15 +38,17 @@ def example() -> None:
 
 
 @morphology.command(cls=Command)
-@texts
-@click.option("--affixes", type=options.INPUT, metavar="FILE", help="Leave out those in this file.")
-@click.option("-n", "limit", type=click.IntRange(1), default=40, help="How many.  [default: 40]")
+@options.raw_texts
+@options.file("--affixes", help="Leave out those in this file.")
+@click.option(
+    "-n", "--top", type=click.IntRange(1), default=40, metavar="N", help="How many to list."
+)
 @options.output
 @options.encoding
 def suggest(
     texts: tuple[str, ...],
     affixes: str | None,
-    limit: int,
+    top: int,
     output: str | None,
     encoding: str | None,
 ) -> None:
@@ -57,28 +58,27 @@ def suggest(
     baat morphology suggest bible.usfm -o affixes.xlsx
     """
     from baat.annotation.morphology import read_morphology, suggest_affixes
-    from baat.formats.spreadsheets import Cell, delimited, write_table
+    from baat.cli.terminal import emit_table
+    from baat.formats.spreadsheets import Cell
 
     _keep(output)
     declared = read_morphology(affixes, encoding=encoding) if affixes else None
-    found = suggest_affixes(_corpus(texts, encoding), declared, limit)
+    found = suggest_affixes(_corpus(texts, encoding), declared, top)
     rows: list[tuple[Cell, ...]] = [("affix", "tag", "stem", "harmony", "words", "examples")]
     rows += [(it.affix, "", "", "", it.stems, it.examples) for it in found]
-    if output and output != "-":
-        write_table(output, rows)
-    else:
-        click.echo(delimited(rows, "\t"), nl=False)
+    emit_table(rows, output)
 
 
 @morphology.command(cls=Command)
 @affixes
-@texts
+@options.raw_texts
 @options.lexicon
 @click.option(
     "--support",
     type=click.IntRange(1),
     default=3,
-    help="In how many forms a new stem must occur.  [default: 3]",
+    metavar="N",
+    help="In how many forms a new stem must occur.",
 )
 @options.output
 @options.tagset
@@ -101,8 +101,8 @@ def propose(
     """
     from baat.annotation import morphology as library
     from baat.annotation.morphology.proposals import proposal_rows
+    from baat.cli.terminal import emit_table
     from baat.formats.lexicons import read_lexicon
-    from baat.formats.spreadsheets import delimited
 
     _keep(output)
     found = library.propose(
@@ -115,7 +115,7 @@ def propose(
     if output and output != "-":
         library.write_proposals(found, output)
     else:
-        click.echo(delimited(proposal_rows(found), "\t"), nl=False)
+        emit_table(proposal_rows(found), None)
     stems = sum(it.role == "stem" for it in found)
     click.echo(f"To review: {stems:,} stems and {len(found) - stems:,} forms.", err=True)
 

@@ -1,8 +1,17 @@
 """Arguments and options that several commands share, so that each has one name and one meaning."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
+
+if TYPE_CHECKING:
+    from baat.tagging import Tagger
+    from baat.text import Tokeniser
+
+Option = Callable[[Any], Any]
 
 INPUT = click.Path(allow_dash=True)
 """Opened by the library, whose messages name the cause on one line."""
@@ -10,10 +19,38 @@ INPUT = click.Path(allow_dash=True)
 OUTPUT = click.Path(dir_okay=False)
 """The command group refuses an output that is also one of the command's inputs."""
 
+FOLDER = click.Path(file_okay=False)
+
 READ_EARLY = "baat.read_early"
 """Where the context keeps inputs that were read while the options were parsed."""
 
-METHODS = "crf, baseline, hmm, tnt, tree, svm, maxent"
+METHODS = "crf, baseline, hmm, tnt, tree, svm, maxent, neural"
+
+
+def file(*names: str, metavar: str = "FILE", **settings: Any) -> Option:
+    """An option that names a file to read."""
+    return click.option(*names, type=INPUT, metavar=metavar, **settings)
+
+
+def files(*names: str, help: str, **settings: Any) -> Option:
+    return file(*names, multiple=True, help=f"{help} Repeats.", **settings)
+
+
+def output_to(metavar: str, help: str, **settings: Any) -> Option:
+    return click.option("-o", "--output", type=OUTPUT, metavar=metavar, help=help, **settings)
+
+
+# These take the same kind of value in every command, and each says what it does with it.
+
+
+def bitext(help: str) -> Option:
+    return files("--bitext", "bitexts", help=help)
+
+
+def threshold(help: str, **settings: Any) -> Option:
+    kind = click.FloatRange(0, 1)
+    return click.option("--threshold", type=kind, metavar="P", help=help, **settings)
+
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 encoding = click.option(
@@ -23,7 +60,11 @@ pretokenized = click.option(
     "--pretokenized", is_flag=True, help="One sentence a line, with words separated by spaces."
 )
 seed = click.option(
-    "--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="Seed for random choices."
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    default=0,
+    metavar="N",
+    help="Seed for random choices.",
 )
 threads = click.option(
     "--threads", type=click.IntRange(1), metavar="N", help="Cores to use. The result is the same."
@@ -47,20 +88,10 @@ abbreviations = click.option(
     callback=_word_list,
     help="Abbreviations and other words to keep whole, one a line.",
 )
-model_output = click.option(
-    "-o", "--output", type=OUTPUT, required=True, metavar="MODEL", help="Where to save the tagger."
-)
-text = click.option(
-    "--text",
-    "texts",
-    type=INPUT,
-    multiple=True,
-    metavar="FILE",
-    help="Raw text of the kind you will tag. Repeats.",
-)
-tagset = click.option(
+model_output = output_to("MODEL", "Where to save the tagger.", required=True)
+text = files("--text", "texts", help="Raw text of the kind you will tag.")
+tagset = file(
     "--tagset",
-    type=INPUT,
     metavar="NAME|FILE",
     help="Allow only these tags: a file, or a name from `baat tagset show`.",
 )
@@ -69,26 +100,15 @@ level = click.option(
     metavar="NAME",
     help="Which tags: upos, xpos, feats, universal, or a coarser level of the tagset.",
 )
-pack = click.option(
-    "--pack", type=INPUT, metavar="FILE", help="A source pack to use in place of baat's own."
-)
-output = click.option(
-    "-o", "--output", type=OUTPUT, metavar="FILE", help="Write this file, not standard output."
-)
+pack = file("--pack", help="A source pack to use in place of baat's own.")
+output = output_to("FILE", "Write this file, not standard output.")
 source_format = click.option(
     "--from", "source", metavar="FORMAT", help="The input's format, if it is not found by itself."
 )
-lexicon = click.option(
-    "--lexicon",
-    "lexicons",
-    type=INPUT,
-    multiple=True,
-    metavar="FILE",
-    help="Words with their tags: a table, a word list, LIFT or Toolbox. Repeats.",
+lexicon = files(
+    "--lexicon", "lexicons", help="Words with their tags: a table, a word list, LIFT or Toolbox."
 )
-sheet = click.option(
-    "-o", "--output", type=OUTPUT, metavar="SHEET", help="Write the list as .xlsx, .csv or .tsv."
-)
+sheet = output_to("SHEET", "Write the list as .xlsx, .csv or .tsv.")
 languages = click.option(
     "--languages",
     nargs=2,
@@ -111,10 +131,21 @@ report_format = click.option(
     default="text",
     help="What to print.",
 )
-exemplars = click.option(
-    "--exemplars",
-    type=INPUT,
-    multiple=True,
-    metavar="FILE",
-    help="Tags with example words, or any lexicon. Repeats.",
+exemplars = files("--exemplars", help="Tags with example words, or any lexicon.")
+corpus_format = click.option(
+    "--to",
+    "target",
+    metavar="FORMAT",
+    help="As for convert.  [default: by the output's name, or conllu]",
 )
+raw_texts = click.argument("texts", type=INPUT, nargs=-1, required=True, metavar="TEXT...")
+
+
+def tokeniser_for(
+    tagger: "Tagger | None", pretokenized: bool, abbreviations: tuple[str, ...] = ()
+) -> "Tokeniser":
+    """The tagger's own, or else the usual one, as the options change it."""
+    from baat.text import Tokeniser
+
+    own = tagger.tokeniser if tagger else Tokeniser()
+    return replace(own, pretokenized=pretokenized, abbreviations=abbreviations + own.abbreviations)

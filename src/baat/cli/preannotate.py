@@ -6,18 +6,11 @@ from baat.cli.group import Command
 
 @click.command(cls=Command)
 @click.argument("text", type=options.INPUT)
-@click.option("--model", type=options.INPUT, metavar="MODEL", help="A tagger, to propose and rank.")
+@options.file("--model", metavar="MODEL", help="A tagger, to propose and rank.")
 @options.lexicon
-@click.option(
-    "--morphology", type=options.INPUT, metavar="FILE", help="Affixes, to guess at unknown words."
-)
-@click.option("--rules", type=options.INPUT, metavar="FILE", help="Context rules, one a line.")
-@click.option(
-    "--threshold",
-    type=click.FloatRange(0, 1),
-    metavar="P",
-    help="Offer the tagger's tags from this probability up.  [default: 0.02]",
-)
+@options.file("--morphology", help="Affixes, to guess at unknown words.")
+@options.file("--rules", help="Context rules, one a line.")
+@options.threshold("Offer the tagger's tags from this probability up.  [default: 0.02]")
 @options.tagset
 @options.output
 @options.source_format
@@ -45,7 +38,6 @@ def preannotate(
     \b
     baat preannotate story.txt --model my.baat --lexicon words.tsv -o story.pre.txt
     """
-    from dataclasses import replace
     from pathlib import Path
 
     import baat
@@ -58,16 +50,14 @@ def preannotate(
     from baat.formats.lexicons import read_lexicon
 
     if not (model or lexicons or morphology):
-        raise click.UsageError("Give a --model, a --lexicon or a --morphology.")
+        raise click.UsageError("give a --model, a --lexicon or a --morphology.")
     if output and Path(output).is_file() and Path(output).stat().st_size:
         raise baat.InputError(
             "this may hold corrections. Delete it or choose another name.", output
         )
     tagger = baat.load(model) if model else None
     scheme = tagset_of(tagset) or (tagger.tagset if tagger else None)
-    tokeniser = tagger.tokeniser if tagger else baat.Tokeniser()
-    abbreviations += tokeniser.abbreviations
-    tokeniser = replace(tokeniser, pretokenized=pretokenized, abbreviations=abbreviations)
+    tokeniser = options.tokeniser_for(tagger, pretokenized, abbreviations)
     corpus = preannotation.preannotate(
         baat.read(text, format=source, encoding=encoding, tokeniser=tokeniser),
         tagger,

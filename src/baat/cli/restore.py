@@ -1,13 +1,13 @@
 import click
 
+from baat.cli import options
 from baat.cli.group import Command
-from baat.cli.options import INPUT
 from baat.cli.serve import database_option
 
 
 @click.command(cls=Command)
-@click.argument("file", type=INPUT)
-@click.argument("workspace", type=click.Path(file_okay=False))
+@click.argument("file", type=options.INPUT)
+@click.argument("workspace", type=options.FOLDER)
 @database_option
 def restore(file: str, workspace: str, database: str) -> None:
     """Make a new workspace from a backup.
@@ -15,8 +15,8 @@ def restore(file: str, workspace: str, database: str) -> None:
     The folder WORKSPACE, and the database if one is given, must be new or empty.
 
     \b
-      baat restore monday.zip restored
-      baat serve restored
+    baat restore monday.zip restored
+    baat serve restored
     """
     from baat.web import backups
     from baat.web.workspace import Workspace

@@ -21,11 +21,13 @@ if TYPE_CHECKING:
 @click.option(
     "--context", type=click.IntRange(0, 1000), default=5, metavar="N", help="Words on each side."
 )
-@click.option("--limit", type=click.IntRange(0), metavar="N", help="Show only the first N lines.")
+@click.option(
+    "-n", "--limit", type=click.IntRange(0), metavar="N", help="Show only the first N lines."
+)
 @options.tagset
 @options.level
 @options.as_json
-@click.option("-o", "--output", type=options.OUTPUT, help="Write a sheet: .tsv, .csv or .xlsx.")
+@options.sheet
 @options.source_format
 @options.pretokenized
 @options.encoding

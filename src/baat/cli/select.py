@@ -12,37 +12,27 @@ from baat.cli.group import Command
     type=click.IntRange(1),
     default=1000,
     metavar="N",
-    help="The most words to choose.  [default: 1000]",
+    help="The most words to choose.",
 )
-@click.option("--model", type=options.INPUT, metavar="MODEL", help="Guides and pre-tags the batch.")
-@click.option(
-    "--gold",
-    type=options.INPUT,
-    multiple=True,
-    metavar="FILE",
-    help="What is tagged already, to leave out. Repeats.",
+@options.file(
+    "--model", metavar="MODEL", help="A tagger, to guide the choice and pre-tag the batch."
 )
+@options.files("--gold", help="What is tagged already, to leave out.")
 @click.option(
     "--by",
     "method",
     type=click.Choice(["gain", "ratio", "random"]),
     default="gain",
-    help="Expected gain, type/token ratio or chance.  [default: gain]",
+    help="Expected gain, type/token ratio or chance.",
 )
 @click.option(
     "--unit",
     type=click.Choice(["sentence", "text"]),
     help="What to rank.  [default: sentences, but texts by ratio if there are several]",
 )
-@click.option(
-    "--corrected",
-    type=options.INPUT,
-    multiple=True,
-    metavar="FILE",
-    help="In place of choosing, report how the model did on this batch. Repeats.",
-)
+@options.files("--corrected", help="In place of choosing, report how the model did on this batch.")
 @options.output
-@click.option("--to", "target", metavar="FORMAT", help="As for convert.  [default: conllu]")
+@options.corpus_format
 @options.as_json
 @options.pretokenized
 @options.abbreviations
@@ -71,7 +61,6 @@ def select(
     baat select --model my.baat --corrected batch.conllu
     baat select texts --by ratio -n 5000 -o batch.csv
     """
-    from dataclasses import replace
 
     import baat
     from baat.annotation.selection import report_round, select
@@ -87,8 +76,6 @@ def select(
         return
     if not text:
         raise click.UsageError("give text to choose from, or a --corrected batch to report on.")
-    tokeniser = tagger.tokeniser if tagger else baat.Tokeniser()
-    abbreviations += tokeniser.abbreviations
     batch = select(
         text,
         words,
@@ -96,7 +83,7 @@ def select(
         gold=gold,
         method=method,
         unit=unit,
-        tokeniser=replace(tokeniser, pretokenized=pretokenized, abbreviations=abbreviations),
+        tokeniser=options.tokeniser_for(tagger, pretokenized, abbreviations),
         encoding=encoding,
         seed=seed,
     )

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from baat.cli import options
 from baat.cli.group import Command
 
 if TYPE_CHECKING:
@@ -11,12 +12,17 @@ if TYPE_CHECKING:
 PORT = 8765
 
 port_option = click.option(
-    "--port", type=click.IntRange(0, 65535), default=PORT, help="0 takes any that is free."
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=PORT,
+    metavar="N",
+    help="Where to listen. 0 takes any port that is free.",
 )
 database_option = click.option(
     "--database",
     metavar="URL",
     default="",
+    show_default=False,
     envvar="BAAT_DATABASE",
     show_envvar=True,
     help="Use PostgreSQL: postgresql://USER:PASSWORD@HOST/NAME.",
@@ -25,11 +31,22 @@ no_browser_option = click.option("--no-browser", is_flag=True, help="Only print 
 
 
 @click.command(cls=Command)
-@click.argument("workspace", type=click.Path(file_okay=False), default="baat-workspace")
-@click.option("--host", default="127.0.0.1", help="Any but this computer's own needs accounts.")
+@click.argument("workspace", type=options.FOLDER, default="baat-workspace")
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    metavar="ADDRESS",
+    help="Where to listen. Any address but this computer's own needs accounts.",
+)
 @port_option
 @database_option
-@click.option("--url", default="", metavar="URL", help="The address of a TLS proxy in front.")
+@click.option(
+    "--url",
+    default="",
+    show_default=False,
+    metavar="URL",
+    help="The address of a TLS proxy in front.",
+)
 @click.option("--accounts", is_flag=True, help="Ask for accounts even on this computer.")
 @no_browser_option
 def serve(
@@ -40,8 +57,8 @@ def serve(
     All work is kept in the folder WORKSPACE, by default baat-workspace.
 
     \b
-      baat serve
-      baat serve wolof --url https://baat.example.org
+    baat serve
+    baat serve wolof --url https://baat.example.org
     """
     from baat.web.workspace import Workspace
 

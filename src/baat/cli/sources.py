@@ -13,7 +13,7 @@ Each line gives a file, where it came from, its licence, and its title or author
 
 @click.group()
 def sources() -> None:
-    """List the source languages, save a tagger of one, or build a pack."""
+    """List or build the sources that a bootstrap learns from."""
 
 
 @sources.command("list", cls=Command)
@@ -21,7 +21,11 @@ def sources() -> None:
 @click.option("--credits", is_flag=True, help="Show the origin and licence of each source.")
 @options.as_json
 def list_sources(pack: str | None, credits: bool, as_json: bool) -> None:
-    """Show the languages that vote in a bootstrap."""
+    """Show the languages that vote in a bootstrap.
+
+    \b
+    baat sources list --credits
+    """
     import json
 
     from baat.cards.card import credit_line
@@ -48,7 +52,11 @@ def list_sources(pack: str | None, credits: bool, as_json: bool) -> None:
 @click.argument("language", type=click.Choice(["eng", "fra"], case_sensitive=False))
 @options.model_output
 def tagger(language: str, output: str) -> None:
-    """Save the English or French tagger that comes with baat."""
+    """Save the English or French tagger that comes with baat.
+
+    \b
+    baat sources tagger fra -o fra.baat
+    """
     from baat.projection import SourcePack
 
     SourcePack.load().tagger(language).save(output)
@@ -56,10 +64,9 @@ def tagger(language: str, output: str) -> None:
 
 @sources.command(cls=Command)
 @click.argument("folder", type=options.INPUT)
-@click.option("-o", "--output", type=options.OUTPUT, default="sources.baat", metavar="PACK")
-@click.option(
+@options.output_to("PACK", "Where to save the pack.", default="sources.baat")
+@options.file(
     "--credits",
-    type=options.INPUT,
     metavar="TABLE",
     help="Each file's repository, licence and credit.  [default: SOURCES.tsv beside FOLDER]",
 )

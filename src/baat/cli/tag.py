@@ -8,7 +8,7 @@ from baat.cli.group import Command
 @click.argument("model", type=options.INPUT)
 @click.argument("file", type=options.INPUT, default="-")
 @options.output
-@click.option("--to", "target", metavar="FORMAT", help="As for convert.  [default: conllu]")
+@options.corpus_format
 @options.source_format
 @click.option("--confidence", is_flag=True, help="Add each tag's probability to the last column.")
 @options.lexicon
@@ -40,7 +40,6 @@ def tag(
     baat tag my.baat story.txt --lexicon words.tsv
     baat tag my.baat story.eaf -o tagged.eaf
     """
-    from dataclasses import replace
     from functools import partial
 
     import baat
@@ -59,8 +58,7 @@ def tag(
     tagger = baat.load(model)
     if lexicons or strict:
         tagger = tagger.with_lexicon(read_lexicon(lexicons, tagger.known_tags), strict=strict)
-    abbreviations += tagger.tokeniser.abbreviations
-    tokeniser = replace(tagger.tokeniser, pretokenized=pretokenized, abbreviations=abbreviations)
+    tokeniser = options.tokeniser_for(tagger, pretokenized, abbreviations)
     if TaggedCopy.format_of(None, target):
         copy = TaggedCopy(InputFile.at(file, encoding), target, tokeniser)
         copy.fill(tagger.tag(copy.corpus, threads=threads))

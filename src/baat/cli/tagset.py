@@ -24,7 +24,7 @@ def tagset() -> None:
 @click.argument("tags", nargs=-1, metavar="[TAG]...")
 @click.option("--level", metavar="NAME", help="Show one of its coarser levels.")
 @click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
-@click.option("-o", "--output", type=options.OUTPUT, help="Save the tagset as TOML, to edit.")
+@options.output_to("FILE", "Save the tagset as TOML, to edit.")
 @options.encoding
 def show(
     name: str | None,
@@ -105,7 +105,7 @@ def check(
     help="The column to describe. By default XPOS, if there is any.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
-@click.option("-o", "--output", type=options.OUTPUT, help="Write this file, not standard output.")
+@options.output
 @options.encoding
 def infer(
     files: tuple[str, ...],

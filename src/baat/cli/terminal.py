@@ -6,7 +6,7 @@ import shlex
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,7 @@ from baat.progress import reporter
 if TYPE_CHECKING:
     from baat.corpus import Corpus
     from baat.formats.bitexts.writing import Pairs
+    from baat.formats.spreadsheets import Cell
 
 PATIENCE = 0.5  # Seconds before a bar appears, so that quick work neither flickers nor loads rich.
 
@@ -100,6 +101,15 @@ def emit_pairs(pairs: "Pairs", output: str | None, format: str) -> None:
         raise click.UsageError(f"name the file to write: -o pairs.{format}")
     else:
         emit_bytes(render_bitext(pairs, format), None)
+
+
+def emit_table(rows: Sequence[Sequence["Cell"]], output: str | None) -> None:
+    from baat.formats.spreadsheets import delimited, write_table
+
+    if output and output != "-":
+        write_table(output, rows)
+    else:
+        click.echo(delimited(rows, "\t"), nl=False)
 
 
 def command_line(*arguments: str) -> str:

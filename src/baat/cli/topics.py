@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import click
 
 from baat.cli import options
@@ -7,22 +5,20 @@ from baat.cli.group import Command
 
 
 @click.command(cls=Command)
-@click.argument("texts", type=options.INPUT, nargs=-1, required=True, metavar="TEXT...")
+@options.raw_texts
 @click.option(
     "-k",
     "--topics",
     "count",
     type=click.IntRange(2, 200),
     default=10,
-    show_default=True,
-    help="How many to find.",
+    metavar="K",
+    help="How many topics to find.",
 )
 @click.option(
     "--drop", type=click.IntRange(0), metavar="N", help="Leave out the N commonest words."
 )
-@click.option(
-    "--tagger", type=options.INPUT, metavar="MODEL", help="Leave out function words by their tags."
-)
+@options.file("--tagger", metavar="MODEL", help="Leave out function words by their tags.")
 @click.option(
     "--keep",
     multiple=True,
@@ -30,9 +26,7 @@ from baat.cli.group import Command
     help="A tag of content words. Repeats.  [with --tagger: NOUN PROPN VERB ADJ]",
 )
 @click.option("--documents", is_flag=True, help="Also print the topics of each document.")
-@click.option(
-    "-o", "--output", type=options.OUTPUT, metavar="FILE", help="Also write a .html report."
-)
+@options.output_to("FILE", "Also write a .html report.")
 @options.as_json
 @options.pretokenized
 @options.encoding
@@ -66,7 +60,7 @@ def topics(
     if output and extension(output) not in (".html", ".htm"):
         raise baat.InputError("the report is a page. Choose a name that ends in .html.", output)
     model = baat.load(tagger) if tagger else None
-    tokeniser = replace(model.tokeniser if model else baat.Tokeniser(), pretokenized=pretokenized)
+    tokeniser = options.tokeniser_for(model, pretokenized)
     parts = list(files_of(texts, tokeniser, encoding))
     if model:
         parts, keep = [model.tag(part.untagged()) for part in parts], keep or CONTENT_TAGS

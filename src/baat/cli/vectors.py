@@ -8,12 +8,7 @@ from baat.cli.group import Command
 
 source = click.argument("source", type=options.INPUT, metavar="VECTORS")
 top = click.option(
-    "-n",
-    "--top",
-    type=click.IntRange(1),
-    default=10,
-    show_default=True,
-    help="How many neighbours.",
+    "-n", "--top", type=click.IntRange(1), default=10, metavar="N", help="How many neighbours."
 )
 
 
@@ -28,31 +23,23 @@ def vectors() -> None:
 
 
 @vectors.command(cls=Command)
-@click.argument("texts", type=options.INPUT, nargs=-1, required=True, metavar="TEXT...")
-@click.option(
-    "-o",
-    "--output",
-    type=options.OUTPUT,
-    required=True,
-    metavar="MODEL",
-    help="Where to save them, in word2vec's text format.",
-)
+@options.raw_texts
+@options.output_to("MODEL", "Where to save them, in word2vec's text format.", required=True)
 @click.option(
     "--method",
     type=click.Choice(["svd", "glove", "cbow", "skipgram", "subword", "context"]),
     default="svd",
-    show_default=True,
     help="cbow, skipgram and subword need gensim.",
 )
-@click.option("--dimensions", type=click.IntRange(2, 400), help="Numbers for each word.")
-@click.option("--window", type=click.IntRange(1, 50), help="Words on each side that count.")
-@click.option("--epochs", type=click.IntRange(1, 1000), help="Passes over the text.")
 @click.option(
-    "--min-count",
-    type=click.IntRange(1),
-    default=3,
-    show_default=True,
-    help="Leave out rarer words.",
+    "--dimensions", type=click.IntRange(2, 400), metavar="N", help="Numbers for each word."
+)
+@click.option(
+    "--window", type=click.IntRange(1, 50), metavar="N", help="Words on each side that count."
+)
+@click.option("--epochs", type=click.IntRange(1, 1000), metavar="N", help="Passes over the text.")
+@click.option(
+    "--min-count", type=click.IntRange(1), default=3, metavar="N", help="Leave out rarer words."
 )
 @options.pretokenized
 @options.encoding
