@@ -1,11 +1,13 @@
 """Every server here is started by the test, on 127.0.0.1. All texts and catalogues are invented."""
 
+import errno
 import gzip
 import io
 import json
 import os
 import time
 import zipfile
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -14,8 +16,9 @@ import pytest
 from collection.test_crawl import Site
 
 import baat
-from baat.collection.fetching import Fetcher, downloads, sites
+from baat.collection.fetching import Fetcher, cache, downloads, sites
 from baat.formats.spreadsheets import delimited
+from baat.storage import atomic_write
 
 EBIBLE = "/ebible.org/Scriptures"
 CATALOGUE = f"{EBIBLE}/translations.csv"
@@ -257,6 +260,22 @@ def test_texts_change_only_on_refresh_or_damage(fetch, site):
     assert text_of(fetch("kik")) == "kik"
     assert site.asked.count(CATALOGUE) == 2
     assert text_of(fetch("kik", "--refresh")) == "revised"
+
+
+def test_a_refresh_on_a_full_disk_keeps_the_earlier_text(fetch, site, monkeypatch):
+    @contextmanager
+    def full_disk(path):
+        if path.suffix == ".zip":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        with atomic_write(path) as stream:
+            yield stream
+
+    fetch("kik")
+    site.pages[CATALOGUE] = catalogue(ROWS, "2026-01-01")
+    monkeypatch.setattr(cache, "atomic_write", full_disk)
+    assert "No space" in fetch("kik", "--refresh", status=1).stderr
+    site.pages.clear()
+    assert text_of(fetch("kik")) == "kik"
 
 
 def test_all_fills_a_folder_goes_past_a_failure_and_resumes(fetch, site):

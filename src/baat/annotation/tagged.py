@@ -69,12 +69,7 @@ class Tagged:
     def place(self, word: int) -> Place:
         number = int(np.searchsorted(self._starts, word, "right")) - 1
         part, word = self.parts[number], int(word - self._starts[number])
-        sentence = int(np.searchsorted(part.offsets, word, "right")) - 1
-        start, stop = part.offsets[sentence : sentence + 2].tolist()
-        before = part.forms.take(slice(max(start, word - CONTEXT), word)).tolist()
-        after = part.forms.take(slice(word + 1, min(stop, word + 1 + CONTEXT))).tolist()
-        words = " ".join(before), part.forms[word], " ".join(after)
-        return Place(*place_of(part, word), sentence + 1, word - start + 1, *words)
+        return Place(*place_of(part, word), *part.context(word, CONTEXT))
 
     @cached_property
     def _starts(self) -> Array:

@@ -57,7 +57,7 @@ def induce(
     from baat.formats.given import tagset_of
     from baat.formats.lexicons import read_lexicon
     from baat.induction.classes import raw_text
-    from baat.induction.naming import check_unused
+    from baat.storage.outputs import check_unused
 
     design = {name: value for name, value in design.items() if value is not None}
     if start and design:
@@ -66,8 +66,7 @@ def induce(
         raise click.UsageError("--names needs --from, with the model that the sheet is for.")
     if sheet and (names or exemplars) and not start:
         raise click.UsageError("Save the classes first, then make their sheet with --from.")
-    if sheet:
-        check_unused(sheet)
+    check_unused(sheet, "names")
     scheme, tagger = tagset_of(tagset), baat.load(start) if start else None
     listed = read_lexicon(exemplars, scheme) if exemplars else None
     by_hand = induction.read_names(names, tagger, scheme) if names and tagger else {}

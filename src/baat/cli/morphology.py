@@ -1,5 +1,4 @@
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -60,8 +59,9 @@ def suggest(
     from baat.annotation.morphology import read_morphology, suggest_affixes
     from baat.cli.terminal import emit_table
     from baat.formats.spreadsheets import Cell
+    from baat.storage.outputs import check_unused
 
-    _keep(output)
+    check_unused(output, "answers")
     declared = read_morphology(affixes, encoding=encoding) if affixes else None
     found = suggest_affixes(_corpus(texts, encoding), declared, top)
     rows: list[tuple[Cell, ...]] = [("affix", "tag", "stem", "harmony", "words", "examples")]
@@ -103,8 +103,9 @@ def propose(
     from baat.annotation.morphology.proposals import proposal_rows
     from baat.cli.terminal import emit_table
     from baat.formats.lexicons import read_lexicon
+    from baat.storage.outputs import check_unused
 
-    _keep(output)
+    check_unused(output, "answers")
     found = library.propose(
         library.read_morphology(affixes, tagset, encoding),
         _corpus(texts, encoding),
@@ -157,8 +158,3 @@ def _corpus(paths: tuple[str, ...], encoding: str | None) -> "Corpus":
     from baat.formats.given import corpus_of
 
     return corpus_of(paths, partial(read, encoding=encoding))
-
-
-def _keep(sheet: str | None) -> None:
-    if sheet and Path(sheet).is_file():
-        raise click.ClickException(f"{sheet} exists, and may hold answers. Choose another name.")

@@ -38,7 +38,6 @@ def preannotate(
     \b
     baat preannotate story.txt --model my.baat --lexicon words.tsv -o story.pre.txt
     """
-    from pathlib import Path
 
     import baat
     from baat.annotation import preannotation
@@ -48,13 +47,11 @@ def preannotate(
     from baat.errors import notes
     from baat.formats.given import tagset_of
     from baat.formats.lexicons import read_lexicon
+    from baat.storage.outputs import check_unused
 
     if not (model or lexicons or morphology):
         raise click.UsageError("give a --model, a --lexicon or a --morphology.")
-    if output and Path(output).is_file() and Path(output).stat().st_size:
-        raise baat.InputError(
-            "this may hold corrections. Delete it or choose another name.", output
-        )
+    check_unused(output, "corrections")
     tagger = baat.load(model) if model else None
     scheme = tagset_of(tagset) or (tagger.tagset if tagger else None)
     tokeniser = options.tokeniser_for(tagger, pretokenized, abbreviations)

@@ -211,6 +211,14 @@ class Corpus:
         """The indices of all the words in these sentences."""
         return spans(self.offsets[sentences], self.offsets[sentences + 1])
 
+    def context(self, word: int, width: int) -> tuple[int, int, str, str, str]:
+        """A word's sentence and position from 1, some words before it, itself, and some after."""
+        sentence = int(np.searchsorted(self.offsets, word, "right"))
+        start, stop = self.offsets[sentence - 1 : sentence + 1].tolist()
+        before = self.forms.take(slice(max(start, word - width), word)).tolist()
+        after = self.forms.take(slice(word + 1, min(stop, word + 1 + width))).tolist()
+        return sentence, word - start + 1, " ".join(before), self.forms[word], " ".join(after)
+
     def surface(self) -> tuple[Layer, Layer]:
         """Each word's part in the running text: its spelling there, and the space after it."""
         forms, spaces = self.forms, self.layer("space")

@@ -4,7 +4,6 @@ import numpy as np
 
 from baat.corpus import Corpus, Layer
 from baat.errors import InputError
-from baat.extras import optional as optional
 from baat.text import fold, has_letters
 
 

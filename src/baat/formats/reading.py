@@ -65,7 +65,7 @@ def stream(
     tokeniser: Tokeniser | None = None,
 ) -> Iterator[Corpus]:
     """What ``read`` gives, in batches of sentences. Text and CoNLL-U are never held whole."""
-    file = path if isinstance(path, InputFile) else InputFile.at(path, encoding)
+    file = InputFile.at(path, encoding)
     return _stream(file, format, tokeniser or Tokeniser(), gold=False)
 
 

@@ -1,7 +1,6 @@
 """Giving classes the names of tags, on a sheet or from example words."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from baat.formats.lexicons import TAG_HEADINGS
 from baat.formats.spreadsheets import unguarded, write_table
 from baat.induction.classes import distilled, raw_text, word_classes
 from baat.storage import InputFile, PathLike
+from baat.storage.outputs import check_unused
 from baat.tagging import Tagger, spelling
 from baat.tagging.methods import provenance
 from baat.text import fold
@@ -22,11 +22,6 @@ _COLUMNS = {"class": ["classe"], "words": ["mots"], "tag": [*TAG_HEADINGS, "name
 _OBVIOUS = {spelling.PUNCTUATION: "PUNCT", spelling.DIGIT: "NUM"}
 
 
-def check_unused(path: PathLike) -> None:
-    if Path(path).is_file() and Path(path).stat().st_size:
-        raise InputError("this file exists, and may hold names. Choose another name.", str(path))
-
-
 def write_classes(
     path: PathLike,
     tagger: Tagger,
@@ -34,7 +29,7 @@ def write_classes(
     tagset: GivenTagset = None,
 ) -> None:
     """A sheet with a row for each class, whose column ``tag`` is for a speaker to fill in."""
-    check_unused(path)
+    check_unused(path, "names")
     scheme, names = _scheme(tagset), names or {}
     rows = [
         (it.name, it.count, " ".join(it.words), names.get(it.name, ""))

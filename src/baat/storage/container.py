@@ -54,7 +54,7 @@ def opened(path: PathLike | InputFile, kind: str) -> Iterator[State]:
 @contextmanager
 def manifest_of(path: PathLike | InputFile, kind: str = ANY) -> Iterator[State]:
     """A model's ``kind``, ``format`` and ``state``. Unless a kind is named, no array is read."""
-    file = path if isinstance(path, InputFile) else InputFile.at(path)
+    file = InputFile.at(path)
     if not file.is_collection or MANIFEST not in file.members:
         raise file.error(f"this is not a baat {kind}." if file.head else "this file is empty.")
 

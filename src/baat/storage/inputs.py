@@ -95,8 +95,10 @@ class InputFile:
         self._begun: Iterator[bytes] | None = None
 
     @classmethod
-    def at(cls, path: PathLike, encoding: str | None = None) -> "InputFile":
+    def at(cls, path: "PathLike | InputFile", encoding: str | None = None) -> "InputFile":
         """The file or folder at ``path``; ``-`` is standard input."""
+        if isinstance(path, InputFile):
+            return path
         if path == "-":
             return cls("standard input", lambda: nullcontext(sys.stdin.buffer), encoding)
         path = Path(path)

@@ -53,6 +53,12 @@ def check_writable(path: Path) -> None:
         raise _refusal(path, error) from None
 
 
+def check_unused(path: PathLike | None, work: str) -> None:
+    """Refuse to replace a file of a kind that people write their ``work`` in."""
+    if path and Path(path).is_file() and Path(path).stat().st_size:
+        raise InputError(f"this file exists, and may hold {work}. Choose another name.", str(path))
+
+
 def _refusal(path: PathLike, error: OSError) -> InputError:
     advice = " If it is open in another program, close it." * isinstance(error, PermissionError)
     return InputError(f"cannot be written: {error.strerror or error}.{advice}", str(path))

@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from baat.errors import InputError
+from baat.extras import optional
 from baat.storage import atomic_write
 
 VARIABLE = "BAAT_WORKBENCH"
@@ -118,10 +119,7 @@ class Workspace:
                 raise ValueError
         except ValueError:
             raise InputError("--database takes postgresql://USER:PASSWORD@HOST/NAME.") from None
-        try:
-            import psycopg  # noqa: F401
-        except ImportError:
-            raise InputError('PostgreSQL needs a driver: pip install "psycopg[binary]"') from None
+        optional("psycopg", "postgres", '"psycopg[binary]"')
         return {
             "ENGINE": "django.db.backends.postgresql",
             "NAME": unquote(url.path.strip("/")),

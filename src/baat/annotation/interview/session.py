@@ -122,11 +122,7 @@ class Interview:
 
     def context(self, word: int) -> tuple[int, int, str, str, str]:
         """A word's sentence and position, the words before it, itself, and those after it."""
-        forms, sentence = self.text.forms, int(np.searchsorted(self.text.offsets, word, "right"))
-        start, stop = self.text.offsets[sentence - 1 : sentence + 1].tolist()
-        before = forms.take(slice(max(start, word - CONTEXT_WORDS), word)).tolist()
-        after = forms.take(slice(word + 1, min(stop, word + 1 + CONTEXT_WORDS))).tolist()
-        return sentence, word - start + 1, " ".join(before), forms[word], " ".join(after)
+        return self.text.context(word, CONTEXT_WORDS)
 
     def occurrences(self, word: int, most: int = 5) -> list[int]:
         """Other places where the same word stands, from all over the text."""

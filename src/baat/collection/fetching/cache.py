@@ -5,6 +5,7 @@ import hashlib
 import json
 import re
 import shutil
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 
@@ -33,12 +34,17 @@ class Cache:
 
     def put(self, offer: Offer, licence: Licence, files: dict[str, bytes]) -> Fetched:
         folder = self._folder(offer)
-        (folder / RECORD).unlink(missing_ok=True)
-        for name, data in files.items():
-            save_bytes(folder / name, data)
+        folder.mkdir(parents=True, exist_ok=True)
         sizes = {name: len(data) for name, data in files.items()}
         record = {"offer": asdict(offer), "licence": licence, "files": sizes}
-        save_bytes(folder / RECORD, json.dumps(record, ensure_ascii=False, indent=1).encode())
+        about = json.dumps(record, ensure_ascii=False, indent=1).encode()
+        # An earlier version stays usable until all of this one is on the disk.
+        with ExitStack() as drafts:
+            for name, data in ({RECORD: about} | files).items():
+                stream = drafts.enter_context(atomic_write(folder / name))
+                stream.write(data)
+                stream.flush()
+            (folder / RECORD).unlink(missing_ok=True)
         return Fetched(offer, licence, [folder / name for name in files])
 
     def _folder(self, offer: Offer) -> Path:

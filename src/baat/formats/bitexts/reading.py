@@ -104,7 +104,7 @@ def _format(file: InputFile) -> str | None:
 
 
 def _opened(path: PathLike | InputFile, encoding: str | None) -> InputFile:
-    file = path if isinstance(path, InputFile) else InputFile.at(path, encoding)
+    file = InputFile.at(path, encoding)
     if not file.folder and not file.head:
         raise file.error("this file is empty.")
     return file
