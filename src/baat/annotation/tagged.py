@@ -69,7 +69,8 @@ class Tagged:
     def place(self, word: int) -> Place:
         number = int(np.searchsorted(self._starts, word, "right")) - 1
         part, word = self.parts[number], int(word - self._starts[number])
-        return Place(*place_of(part, word), *part.context(word, CONTEXT))
+        file, line = place_of(part, word)
+        return Place(file, line, *part.context(word, CONTEXT))
 
     @cached_property
     def _starts(self) -> Array:
