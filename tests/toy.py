@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from baat.corpus import UPOS, Corpus, Layer
+from baat.corpus import UPOS, Bitext, Corpus, Layer
 from baat.corpus.verses import BOOK, parse
 
 SYLLABLES = [c + v for c in "bɓdgklmnŋrstw" for v in "aeɛioɔu"]
@@ -87,3 +87,36 @@ def pairs(count, seed=0, nouns=range(40), senses=None):
         return f"{ours[0].upper()}{ours[1:]} !", f"{theirs[0].upper()}{theirs[1:]}!"
 
     return [sentence() for _ in range(count)]
+
+
+ENGLISH = {
+    "NOUN": "man woman house city dog car book school road child teacher friend letter door",
+    "VERB": "saw found bought wanted took needed brought sold visited loved",
+    "ADJ": "big small old good new nice young great",
+    "ADP": "in with from near",
+    "DET": "the this every",
+}
+
+
+def translated(count, seed=0):
+    """English sentences, and their tagged translations, whose adjectives follow the noun."""
+    rng = random.Random(seed)
+
+    def word(tag):
+        return rng.choice(ENGLISH[tag].split()), tag
+
+    def respelled(word):
+        return "".join(random.Random(word).choices(SYLLABLES, k=3))
+
+    english, ours = [], []
+    for _ in range(count):
+        theirs, own = [], []
+        for link in [None, "VERB", *["ADP"] * rng.randrange(8)]:
+            start = [word(link)] if link else []
+            article, noun, adjectives = word("DET"), word("NOUN"), [word("ADJ")] * rng.randrange(2)
+            theirs += [*start, article, *adjectives, noun]
+            own += [*start, article, noun, *adjectives]
+        english.append(" ".join(form for form, _ in theirs).capitalize())
+        ours.append([(respelled(form), tag) for form, tag in own])
+    gold = Corpus.from_sentences(*([[it[n] for it in line] for line in ours] for n in (0, 1)))
+    return Bitext(english, [" ".join(sentence.words) for sentence in gold]), gold

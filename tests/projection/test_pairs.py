@@ -1,5 +1,4 @@
 import json
-import random
 from dataclasses import replace
 
 import numpy as np
@@ -7,45 +6,12 @@ import pytest
 import toy
 
 import baat
-from baat.corpus import Bitext, Corpus
 from baat.projection import SourcePack, project
-
-ENGLISH = {
-    "NOUN": "man woman house city dog car book school road child teacher friend letter door",
-    "VERB": "saw found bought wanted took needed brought sold visited loved",
-    "ADJ": "big small old good new nice young great",
-    "ADP": "in with from near",
-    "DET": "the this every",
-}
-
-
-def translated(count, seed=0):
-    """English sentences, and their tagged translations, whose adjectives follow the noun."""
-    rng = random.Random(seed)
-
-    def word(tag):
-        return rng.choice(ENGLISH[tag].split()), tag
-
-    def respelled(word):
-        return "".join(random.Random(word).choices(toy.SYLLABLES, k=3))
-
-    english, ours = [], []
-    for _ in range(count):
-        theirs, own = [], []
-        for link in [None, "VERB", *["ADP"] * rng.randrange(8)]:
-            start = [word(link)] if link else []
-            article, noun, adjectives = word("DET"), word("NOUN"), [word("ADJ")] * rng.randrange(2)
-            theirs += [*start, article, *adjectives, noun]
-            own += [*start, article, noun, *adjectives]
-        english.append(" ".join(form for form, _ in theirs).capitalize())
-        ours.append([(respelled(form), tag) for form, tag in own])
-    gold = Corpus.from_sentences(*([[it[n] for it in line] for line in ours] for n in (0, 1)))
-    return Bitext(english, [" ".join(sentence.words) for sentence in gold]), gold
 
 
 @pytest.fixture(scope="module")
 def pairs():
-    return translated(250)[0]
+    return toy.translated(250)[0]
 
 
 def test_pairs_alone_give_a_tagger_whichever_column_is_english(pairs, baat_command, tmp_path):
@@ -56,7 +22,7 @@ def test_pairs_alone_give_a_tagger_whichever_column_is_english(pairs, baat_comma
         rows = map("{}\t{}\n".format, *columns)
         (tmp_path / f"{name}.tsv").write_text("".join(rows), "utf-8")
         shown = baat_command("bootstrap", "--bitext", f"{name}.tsv", "-o", name, "--json").stdout
-    summary, (_, gold) = json.loads(shown), translated(50, seed=1)
+    summary, (_, gold) = json.loads(shown), toy.translated(50, seed=1)
     assert (summary["verses"], summary["pairs"], summary["sources"]) == (0, 250, ["eng"])
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     tagger = baat.load(tmp_path / "a")
@@ -67,13 +33,13 @@ def test_pairs_alone_give_a_tagger_whichever_column_is_english(pairs, baat_comma
 def test_pairs_beside_a_bible_teach_the_words_it_lacks(pairs, gospel):
     few = [source.name for source in SourcePack.load().sources[3:]]
     tagger = baat.bootstrap(replace(gospel, layers={}), bitexts=[pairs], exclude=few)
-    gold = translated(50, seed=1)[1]
+    gold = toy.translated(50, seed=1)[1]
     assert toy.accuracy(tagger.tag(gold), gold) > 0.8
     assert toy.accuracy(tagger.tag(gospel), gospel) > 0.5
 
 
 def test_a_tagger_of_your_own_brings_its_tags(pairs):
-    gold = translated(250)[1]
+    gold = toy.translated(250)[1]
     own = baat.train(
         replace(gold, layers={"xpos": gold.tags.recode(f"x{t}" for t in gold.tags.values)})
     )

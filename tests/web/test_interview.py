@@ -7,7 +7,7 @@ import toy
 from playwright.sync_api import expect
 
 from baat.text import fold
-from baat.web import documents, interviews, memory
+from baat.web import corpora, interviews, memory
 from baat.web.models import Project
 
 KEYS = map(str, count())
@@ -74,7 +74,7 @@ def test_skip_and_undo(person, project, text):
     for question, key in (second, "u1"), (second, "u1"), (first, "u2"):
         again = undo(who, key=key)["question"]
         assert (again["sentence"], again["word"]) == (question["sentence"], question["word"])
-    assert documents.answers_in(project.sentences) == {}
+    assert corpora.answers_in(project.sentences) == {}
 
 
 def test_a_whole_interview_survives_restarts_and_spares_the_sample(
@@ -108,7 +108,7 @@ def test_speakers_at_once_get_different_words(person, project, text):
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda who: memory.in_background(lambda: work(who)).result(), speakers))
-    assert len(documents.answers_in(project.sentences)) == 32
+    assert len(corpora.answers_in(project.sentences)) == 32
 
 
 def test_speakers_share_a_sentence_but_never_overwrite_a_word(person, project, add):

@@ -6,7 +6,7 @@ import pytest
 import toy
 from django.db import connection
 
-from baat.web import documents
+from baat.web import corpora
 from baat.web.models import Annotation, Change, Sentence
 
 TEXT = "Xale bi dem na. Xale yi lekk nañu ceeb. Dem na."
@@ -185,9 +185,9 @@ def test_the_sample_has_no_suggestions_and_is_never_trained_on(project, add, ada
     project.save()
     add(toy.corpus(150), "gold")
     tagger, sample = project.taggers.last(), project.sentences.filter(held_out=True)
-    assert tagger.gold_words == documents.totals(project.sentences.filter(held_out=False))["words"]
+    assert tagger.gold_words == corpora.totals(project.sentences.filter(held_out=False))["words"]
     assert 0.9 * tagger.sample_words < tagger.sample_correct
-    assert tagger.sample_words == documents.totals(sample)["words"] > 0
+    assert tagger.sample_words == corpora.totals(sample)["words"] > 0
     add(replace(toy.corpus(30, seed=9), layers={}))
     todo = shown(ada, "filter=todo&limit=30")
     assert {it["blind"] for it in todo} == {True, False}

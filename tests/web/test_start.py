@@ -2,13 +2,15 @@ from dataclasses import replace
 
 import pytest
 import toy
+from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import override_settings
 
 import baat
 from baat.formats import render, writing
-from baat.web import documents, jobs
+from baat.web import corpora, documents, jobs
 from baat.web.models import Job, Project
+from baat.web.parallel import catalogue
 
 CONLLU = """\
 # sent_id = one
@@ -64,6 +66,9 @@ def test_a_bible_gives_a_tagger_and_every_format(project, add, manager, run_jobs
     manager.post("bootstrap/")
     assert run_jobs() == []
     assert "Next step: Answer questions" in manager.get("").text
+    low, high = baat.load(project.first_tagger.path).provenance["expected accuracy"]
+    for screen in "", "progress/":
+        assert f"should give {low:.0%} to {high:.0%} of words" in manager.get(screen).text
     first, *_ = page = manager.api("api/sentences")["sentences"]
     for it in page:
         op = {"kind": "accept", "tags": [word["tag"] for word in it["words"]]}
@@ -78,6 +83,25 @@ def test_a_bible_gives_a_tagger_and_every_format(project, add, manager, run_jobs
     assert toy.accuracy(baat.load(tmp_path / "t.baat").tag(gospel), gospel) > 0.6
     add("A text comes first.")
     assert project.sentences.first().draft.text == "A text comes first."
+
+
+def test_sentence_pairs_give_a_tagger_without_a_bible(project, manager, run_jobs):
+    english, own = (catalogue.language(project, code) for code in ("en-GB", "xx"))
+    make = f"catalogue/languages/{own.pk}/tagger/"
+    manager.post(make)
+    assert run_jobs() == ["Add sentence pairs with English or French first."]
+    rows = "".join(f"{pair[0]}\t{pair[1]}\n" for pair in toy.translated(250)[0])
+    file = ContentFile(rows.encode(), "pairs.tsv")
+    source = catalogue.add(project, manager.user, [file], language=english, target=own)
+    run_jobs()
+    for language in english, own:
+        page = manager.get(f"catalogue/{source.pk}/?language={language.pk}").text
+        assert ("/tagger/" in page) == (language == own)
+    manager.post(make)
+    assert run_jobs() == []
+    gold = toy.translated(50, seed=1)[1]
+    assert toy.accuracy(baat.load(project.first_tagger.path).tag(gold), gold) > 0.9
+    assert "An estimate" in manager.get("").text
 
 
 def test_verse_formats_are_for_reviewed_verses(add, manager):
@@ -150,7 +174,7 @@ def test_an_interrupted_import_goes_on_where_it_stopped(project, manager, run_jo
     assert 0 < project.sentences.count() < 500
     jobs.recover()
     assert run_jobs() == []
-    assert documents.corpus_of(project.sentences).forms.tolist() == text.forms.tolist()
+    assert corpora.corpus_of(project.sentences).forms.tolist() == text.forms.tolist()
     assert "tags were left out" in manager.api("api/jobs")["jobs"][0]["notes"][0]
     assert not project.sentences.filter(tagged__gt=0).exists()
 

@@ -89,6 +89,19 @@ def test_only_what_is_accepted_enters_the_corpus(assign, awa, manager):
     assert pairs() == {}
 
 
+def test_returning_a_translation_brings_back_the_one_it_replaced(
+    assign, awa, manager, project, run_jobs
+):
+    task, file = assign(1), ContentFile(f"{FRENCH[0]}\t{WOLOF[0]}\n".encode(), "pairs.tsv")
+    catalogue.add(project, manager.user, [file], language=task.language, target=task.target)
+    assert run_jobs() == []
+    send(awa, task, 1, "finish", "Wrong")
+    send(manager, task, 1, "accept", base="Wrong")
+    assert pairs() == {FRENCH[0]: "Wrong"}
+    send(manager, task, 1, "return", "No", "Wrong")
+    assert pairs() == {FRENCH[0]: WOLOF[0]}
+
+
 def test_a_sentence_is_assigned_once_for_each_language(assign, manager, awa):
     first = assign(3)
     assert [assign().items.count(), assign(target="ff").items.count()] == [1, 4]

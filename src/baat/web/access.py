@@ -175,6 +175,12 @@ def checked(value: object, kind: type[T]) -> T:
 
 def number(request: HttpRequest, name: str) -> int | None:
     """A whole number from the query string, if it is there."""
-    if not (text := request.GET.get(name)):
-        return None
-    return checked(int(text) if text.isdecimal() and len(text) < 19 else None, int)
+    return integers(text, 1)[0] if (text := request.GET.get(name)) else None
+
+
+def integers(text: str, count: int) -> list[int]:
+    """So many whole numbers from a request, with spaces between them."""
+    parts = text.split(" ")
+    if len(parts) != count or not all(it.isdecimal() and len(it) < 19 for it in parts):
+        raise malformed()
+    return list(map(int, parts))

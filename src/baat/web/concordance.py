@@ -12,7 +12,7 @@ from baat.corpus import Corpus, Layer, offsets_of
 from baat.corpus.search import Matches, search
 from baat.kernels import Array
 from baat.tagging import Tagger
-from baat.web import documents, memory, taggers
+from baat.web import corpora, memory, taggers
 from baat.web.models import Project
 
 PATIENCE, AT_ONCE = 3.0, 2000
@@ -87,7 +87,7 @@ _indexes: memory.Kept[Index] = memory.Kept()
 
 def _index(project: Project, suggested: bool, patience: float | None) -> Index | None:
     def read() -> Index:
-        seen, rows = memory.last_change(project), documents.rows_of(project.sentences, *COLUMNS)
+        seen, rows = memory.last_change(project), corpora.rows_of(project.sentences, *COLUMNS)
         parts = iter(lambda: list(islice(rows, AT_ONCE)), [])
         return Index(Text.joined([Text.of([]), *map(Text.of, parts)]), seen, project, None)
 

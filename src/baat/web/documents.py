@@ -1,17 +1,10 @@
-"""Between files, sentences in the database, and the library's corpora."""
+"""From uploaded files to sentences in the database."""
 
-import hashlib
-import os
-import re
-import secrets
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import groupby, islice
-from typing import Any
 
 from django.core.files import File
-from django.db.models import Count, Q, QuerySet, Sum
 from django.utils.translation import gettext as _
 
 from baat.annotation import editing, suggestions
@@ -23,50 +16,18 @@ from baat.formats import read
 from baat.formats.given import bible_of
 from baat.formats.reading import read_tagged
 from baat.progress import track
-from baat.web import jobs, taggers
+from baat.web import jobs, uploads
+from baat.web.corpora import UNREVIEWED
 from baat.web.history import locked
-from baat.web.models import Document, Project, Sentence
-from baat.web.workspace import Workspace
+from baat.web.models import BIBLES, DOCUMENT_ROOM, GAP, Document, Project, Sentence
 
-GAP = 1 << 24
-"""Between the positions of sentences as they are read in."""
-DOCUMENT_ROOM, BIBLES = GAP << 22, 1 << 62
-"""Each document has its own range of positions. Bibles come after the texts."""
 MAX_WORDS, MAX_SENTENCE = 4_000_000, 2000
 SENTENCES_AT_ONCE = 200  # Few enough that a save which waits for them is not felt.
-TEXT_WORDS = 100_000
-UNREVIEWED = "Reviewed=No"
-"""In CoNLL-U's MISC column, beside a tag that is only the tagger's guess."""
-
-_UNSAFE = re.compile(r'(?i)[\x00-\x1f<>:"/\\|?*]|^(?=(?:con|prn|aux|nul|com\d|lpt\d)\b)|^\.|[. ]$')
-
-
-def safe_name(name: str) -> str:
-    """As near to a file's name as every system allows, since readers go by names."""
-    return _UNSAFE.sub("_", name.encode()[-150:].decode(errors="ignore")) or "_"
-
-
-def keep(files: Sequence["File[bytes]"]) -> tuple[str, str]:
-    """Put uploads on disk. Gives the file, or the folder of several, and their digest."""
-    folder = Workspace.current().uploads / secrets.token_hex(8)
-    folder.mkdir()
-    digest = hashlib.sha256()
-    for file in files:
-        path = folder / safe_name(file.name or "")
-        while path.exists():
-            path = path.with_name(f"_{path.name}")
-        with path.open("xb") as stream:
-            for chunk in file.chunks():
-                stream.write(chunk)
-                digest.update(chunk)
-            stream.flush()
-            os.fsync(stream.fileno())
-    return f"{folder.name}/{path.name}" if len(files) == 1 else folder.name, digest.hexdigest()
 
 
 def add(project: Project, kind: str, files: Sequence["File[bytes]"]) -> Document:
     """Keep uploaded files as one document, and queue the job that reads it."""
-    names, (kept, digest) = [file.name or "" for file in files], keep(files)
+    names, (kept, digest) = [file.name or "" for file in files], uploads.keep(files)
     with locked(project):
         document = project.documents.create(
             kind=kind,
@@ -176,84 +137,6 @@ def _sentence(document: Document, draft: Draft, name: str, position: int) -> Sen
         draft = draft._replace(comments=f"{draft.comments}# sent_id = {name}\n")
     project = document.project
     row = Sentence(project=project, document=document, position=position, **draft._asdict())
-    for column, value in row.derive().items():
-        setattr(row, column, value)
     # Drawn by its words, so that a repeated sentence is never both measured and trained on.
-    row.held_out = zlib.crc32(row.folded.encode()) % 100 < project.held_out_percent
+    row.held_out = zlib.crc32(row.derived().folded.encode()) % 100 < project.held_out_percent
     return row
-
-
-def totals(sentences: QuerySet[Sentence]) -> dict[str, int]:
-    done = Q(reviewed=True)
-    return sentences.aggregate(
-        total=Count("position"),
-        done=Count("position", filter=done),
-        words=Sum("size", default=0),
-        tagged_words=Sum("tagged", default=0),
-        gold_words=Sum("size", filter=done, default=0),
-    )
-
-
-def rows_of(sentences: QuerySet[Sentence], *columns: str) -> Iterator[tuple[Any, ...]]:
-    """Some columns of any number of sentences, in bounded memory, as they were at one moment."""
-    return sentences.values_list(*columns).iterator(SENTENCES_AT_ONCE)
-
-
-def corpus_of(sentences: QuerySet[Sentence], layer: str = "") -> Corpus:
-    """With people's tags in ``layer``. A word that nobody has tagged has none."""
-    drafts = (Draft(*row) for row in rows_of(sentences, "words", "comments"))
-    parts = [editing.to_corpus(batch, layer) for batch in _batches(drafts)]
-    return Corpus.concatenate(parts or [editing.to_corpus([], layer)])
-
-
-def interview_text(project: Project, among: QuerySet[Sentence] | None = None) -> list[Sentence]:
-    """What is asked about and learned from: the project's beginning, and all that has an answer.
-
-    It never has a sentence of the held-out sample.
-    """
-    open_ = (project.sentences if among is None else among).filter(held_out=False)
-    words, last = 0, -1
-    for position, size in open_.values_list("position", "size")[: TEXT_WORDS // 4]:
-        if words >= TEXT_WORDS or (position >= BIBLES > last and 10 * words >= TEXT_WORDS):
-            break
-        words, last = words + size, position
-    return [*open_.filter(position__lte=last), *open_.filter(asked=True, position__gt=last)]
-
-
-def answers_in(sentences: Iterable[Sentence]) -> dict[int, str]:
-    """By each word's place in them all, the speaker's answer. It is empty where they skipped."""
-    words = (word for sentence in sentences for word in sentence.words)
-    return {at: word.get("tag", "") for at, word in enumerate(words) if "asked" in word}
-
-
-def export(project: Project, sentences: QuerySet[Sentence], *, guesses: bool) -> Iterator[Corpus]:
-    """With ``guesses``, words that nobody has tagged are as the tagger would tag them."""
-    layer, verbatim = project.tagset.layer, dict(project.documents.values_list("pk", "conllu"))
-    rows = rows_of(sentences, "document", "words", "comments", "held_out")
-    for document, group in groupby(rows, lambda row: row[0]):
-        for batch in _batches(group):
-            drafts = [Draft(words, comments) for _, words, comments, _ in batch]
-            if guesses:
-                open_ = [draft for draft, row in zip(drafts, batch, strict=True) if not row[3]]
-                words = (word for draft in open_ for word in draft.words)
-                for word, likely in zip(words, taggers.suggest(project, open_), strict=True):
-                    _guess(word, likely)
-            corpus = editing.to_corpus(drafts, layer)
-            if verbatim.get(document) or "misc" in corpus.layers:
-                corpus = corpus.with_layers(misc=corpus.layer("misc"))
-                if not verbatim.get(document):
-                    texts = zip(drafts, corpus.texts(), strict=True)
-                    comments = [f"{draft.comments}# text = {text}\n" for draft, text in texts]
-                    corpus = replace(corpus, comments=comments)
-            yield corpus
-
-
-def _guess(word: Word, likely: suggestions.Likely) -> None:
-    if likely and "tag" not in word:
-        word["tag"] = likely[0][0]
-        word["misc"] = "|".join(filter(None, [UNREVIEWED, word.get("misc")]))
-
-
-def _batches(items: Iterator[Any]) -> Iterator[list[Any]]:
-    while batch := list(islice(items, 5 * SENTENCES_AT_ONCE)):
-        yield batch

@@ -16,10 +16,9 @@ from baat.annotation.suggestions import DOUBTFUL, Likely
 from baat.errors import InputError
 from baat.web import history, taggers
 from baat.web.access import Request
-from baat.web.documents import GAP
 from baat.web.history import Recorder
 from baat.web.languages import translated_error
-from baat.web.models import Annotation, Batch, Change, Project, Role, Sentence, Tracked, User
+from baat.web.models import GAP, Annotation, Batch, Change, Project, Role, Sentence, Tracked, User
 
 MAX_BULK = 2000
 

@@ -39,3 +39,13 @@ class FilesField(forms.FileField):
                 _("Upload at most %s MB at a time.") % (settings.MAX_UPLOAD >> 20)
             )
         return [super(FilesField, self).clean(file) for file in data or [None]]
+
+
+class DayField(forms.DateField):
+    """With the browser's own calendar, which takes one format in every language."""
+
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+
+
+def first_error(form: forms.Form) -> str:
+    return str(next(iter(form.errors.values()))[0])

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.apps import apps
 from django.db import IntegrityError, connection, transaction
+from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
@@ -103,6 +104,15 @@ def expect(row: Tracked, version: int) -> None:
         raise Conflict(row)
 
 
+def undoable(project: Project, user: User, screen: str) -> QuerySet[Change]:
+    """A person's line of undo on one screen."""
+    return _standing(project).filter(user=user, screen=screen)
+
+
+def _standing(project: Project) -> QuerySet[Change]:
+    return project.changes.filter(undone_by=None, undoes=None)
+
+
 def undo(
     project: Project,
     user: User,
@@ -118,8 +128,7 @@ def undo(
     """
 
     def edit(recorder: Recorder) -> None:
-        open_ = project.changes.filter(undone_by=None, undoes=None)
-        own = open_.filter(pk=change.pk) if change else open_.filter(user=user, screen=screen)
+        own = _standing(project).filter(pk=change.pk) if change else undoable(project, user, screen)
         if not (target := own.last()) or not target.revisions.exists():
             raise InputError(_("There is nothing to undo."))
         recorder.change.undoes = target

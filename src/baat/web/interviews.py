@@ -20,7 +20,7 @@ from baat.annotation.interview.session import CONTEXT_WORDS
 from baat.annotation.suggestions import LIKELY_TAGS, usual_tags
 from baat.corpus.types import word_types
 from baat.errors import InputError
-from baat.web import documents, history, memory
+from baat.web import corpora, history, memory
 from baat.web.editing import Editor
 from baat.web.languages import explained
 from baat.web.models import Change, Project, Sentence, TaggerVersion
@@ -50,7 +50,7 @@ class Session:
     def __init__(self, project: Project, start: TaggerVersion | None) -> None:
         self.project, self._seen = project, memory.last_change(project)
         open_ = project.sentences.filter(Q(reviewed=False) | Q(asked=True))
-        text = documents.interview_text(project, open_.exclude(pk__in=memory.assigned(project)))
+        text = corpora.interview_text(project, open_.exclude(pk__in=memory.assigned(project)))
         self._ids = [sentence.pk for sentence in text]
         self._numbers = {pk: number for number, pk in enumerate(self._ids)}
         self._learning, self._seating = threading.Lock(), threading.Lock()
@@ -214,7 +214,7 @@ def session(project: Project, patience: float = PATIENCE) -> Session | None:
     """None while it is being prepared."""
     start = project.taggers.last()
     gold = start.gold_words if start else 0
-    first = project.taggers.filter(bootstrapped=True).last()
+    first = project.first_tagger
     batches = tuple(project.batches.filter(closed=None).order_by("pk").values_list("pk", flat=True))
     key = memory.contents(project), project.tagset_json, batches, first and first.file
     # It learns from the answers itself, so a later tagger is needed only as the gold doubles.

@@ -78,6 +78,16 @@ def shown(project: Project) -> QuerySet[Job]:
     return found.order_by("pk")
 
 
+def is_busy(project: Project, **filters: Any) -> bool:
+    """Whether such a job is under way, or without filters any that is shown."""
+    found = project.jobs.filter(**filters) if filters else shown(project)
+    return found.filter(state__in=ACTIVE).exists()
+
+
+def last_done(project: Project, task: str) -> Job | None:
+    return project.jobs.filter(task=task, state=Job.State.DONE).last()
+
+
 def recover() -> None:
     """Queue again what a worker was doing when it died, unless that keeps happening."""
     running = Job.objects.filter(state=Job.State.RUNNING)
@@ -145,6 +155,8 @@ class _Watcher(logging.Handler):
         self.notes: list[str] = []
 
     def emit(self, record: logging.LogRecord) -> None:
+        if record.module == "kernels":  # That it had to compile is no news once a job is done.
+            return
         note = _without_folders(record.getMessage())
         if note not in self.notes and len(self.notes) < MAX_NOTES:
             self.notes.append(note)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
@@ -16,6 +16,11 @@ from baat.annotation.editing import Draft
 from baat.corpus import Tagset
 from baat.text import fold
 from baat.web.workspace import Workspace
+
+GAP = 1 << 24
+"""Between the positions of sentences as they are read in."""
+DOCUMENT_ROOM, BIBLES = GAP << 22, 1 << 62
+"""Each document has its own range of positions. Bibles come after the texts."""
 
 
 class Compact(json.JSONEncoder):
@@ -71,6 +76,15 @@ class Project(models.Model):
     def sentences(self) -> "models.QuerySet[Sentence]":
         """In reading order."""
         return Sentence.objects.filter(project=self, removed=False).order_by("position")
+
+    @property
+    def bibles(self) -> "models.QuerySet[Document]":
+        return self.documents.filter(kind=Document.Kind.BIBLE, ready=True, removed=False)
+
+    @property
+    def first_tagger(self) -> "TaggerVersion | None":
+        """The latest that was bootstrapped, on which all training builds."""
+        return self.taggers.filter(bootstrapped=True).last()
 
     def role_of(self, user: User) -> Role | None:
         if user.is_superuser:
@@ -139,6 +153,12 @@ class Tracked(models.Model):
     def derive(self) -> dict[str, Any]:
         """The columns that follow from the state, and exist to be searched."""
         return {}
+
+    def derived(self) -> Self:
+        """Fill those columns, for a row that is added in bulk and not through ``history``."""
+        for column, value in self.derive().items():
+            setattr(self, column, value)
+        return self
 
 
 class Sentence(Tracked):
@@ -269,6 +289,8 @@ class TaggerVersion(models.Model):
     sample_words = models.PositiveIntegerField(default=0)
     sample_correct = models.PositiveIntegerField(default=0)
     """Of the words of the held-out sample that had been reviewed by then."""
+    expected = models.JSONField(null=True)
+    """The least and the most accuracy that a bootstrap expects of it."""
     created = models.DateTimeField(default=timezone.now)
 
     @property

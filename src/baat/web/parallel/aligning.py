@@ -43,8 +43,7 @@ def counts(alignment: Alignment) -> dict[str, Any]:
 
 
 def is_busy(alignment: Alignment) -> bool:
-    active = alignment.project.jobs.filter(state__in=jobs.ACTIVE)
-    return active.filter(arguments__alignment=alignment.pk).exists()
+    return jobs.is_busy(alignment.project, arguments__alignment=alignment.pk)
 
 
 def next_to_check(alignment: Alignment, after: int = -1) -> Bead | None:

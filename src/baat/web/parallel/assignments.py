@@ -175,9 +175,7 @@ def send_back(recorder: Recorder, item: TaskItem, comment: str) -> None:
     if not 0 < len(comment.strip()) <= MAX_CHARACTERS:
         raise InputError(_("Say what the translator should change."))
     if item.status == Status.ACCEPTED:
-        made = pivots.live().filter(pivot=item.original.pivot_id, language=item.task.target_id)
-        for segment in made.filter(position=None, joined=False):
-            recorder.save(segment, removed=True)
+        pivots.untranslate(recorder, item.original, item.task.target)
     recorder.save(item, status=Status.RETURNED, comment=comment.strip())
 
 

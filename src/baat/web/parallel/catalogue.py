@@ -16,13 +16,15 @@ from baat.formats.bitexts.units import language_tag
 from baat.formats.documents import extract
 from baat.progress import track
 from baat.storage import InputFile
-from baat.web import documents, history, jobs
+from baat.web import documents, history, jobs, uploads
 from baat.web.models import Document, Project, Revision, User
 from baat.web.parallel import pivots
 from baat.web.parallel.models import Language, Pivot, Segment, Source, TaskItem
 
 MAX_SENTENCES, MAX_TEXT = 500_000, 20_000
 """In one document, and characters in one sentence."""
+TAGGED = ("en", "eng", "fr", "fra", "fre")
+"""The codes of the languages that the source pack has a tagger for."""
 
 Row = tuple[int, Sequence[str]]
 """A paragraph's number, and a sentence in each of the document's languages."""
@@ -52,7 +54,7 @@ def add(
     title = description.pop("title", "") or (files[0].name or "")[:255]
     for side, file in enumerate(files if len(files) > 1 else (), 1):
         file.name = f"{side}-{(file.name or '')[-30:]}"
-    kept, digest = documents.keep(files)
+    kept, digest = uploads.keep(files)
     source = Source(project=project, title=title, file=kept, digest=digest, **description)
 
     def edit(recorder: history.Recorder) -> None:
@@ -119,10 +121,7 @@ def _segments(source: Source, languages: Sequence[int], number: int, row: Row) -
         for language, written in zip(languages, row[1], strict=True)
         if (text := written.replace("\0", "").strip())
     ]
-    for segment in found:
-        for column, value in segment.derive().items():
-            setattr(segment, column, value)
-    return found
+    return [segment.derived() for segment in found]
 
 
 Known = dict[tuple[int, int], list[int]]
@@ -169,7 +168,7 @@ def _save(source: Source, batch: list[list[Segment]], known: Known) -> int:
 
 def remove(recorder: history.Recorder, source: Source) -> None:
     """For a wrong upload. One that other work rests on stays."""
-    if source.project.jobs.filter(state__in=jobs.ACTIVE, arguments__source=source.pk).exists():
+    if jobs.is_busy(source.project, arguments__source=source.pk):
         raise InputError(_("This is still being read. Remove it afterwards."))
     own = source.segments.all()
     shared = pivots.live().filter(pivot__in=own.values("pivot")).exclude(source=source)
@@ -197,9 +196,15 @@ def text_in(source: Source, language: Language) -> QuerySet[Segment]:
     return found.order_by("position", "pivot")
 
 
+def teachers(language: Language) -> list[Language]:
+    """The languages whose pairs with this one can give it a first tagger. A Bible does better."""
+    known = [it for it in language.project.languages.all() if it.code.split("-")[0] in TAGGED]
+    return [] if language in known or language.project.bibles.exists() else known
+
+
 def send_to_tagging(source: Source, language: Language) -> Document:
     """As it reads now: later corrections on either side do not reach the other."""
     if not (text := "\n\n".join(text_in(source, language).values_list("text", flat=True))):
         raise InputError(_("This document has no sentence in that language."))
-    file = ContentFile(text.encode(), documents.safe_name(f"{source.title} ({language.code}).txt"))
+    file = ContentFile(text.encode(), uploads.safe_name(f"{source.title} ({language.code}).txt"))
     return documents.add(source.project, Document.Kind.TEXT, [file])

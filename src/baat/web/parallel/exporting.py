@@ -10,6 +10,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from baat.collection.partition import PARTS, partition
+from baat.corpus import Bitext
 from baat.formats.bitexts import render_bitext
 from baat.web.models import Project
 from baat.web.parallel import catalogue
@@ -58,6 +59,10 @@ class Selection:
     def rows(self) -> Iterator[tuple[int, str, str]]:
         found = self.segments().order_by("pivot")
         return found.values_list("pivot", "text", "pivot__segments__text").iterator(ROWS_AT_ONCE)
+
+    def bitext(self) -> Bitext:
+        rows = list(self.rows())
+        return Bitext([row[1] for row in rows], [row[2] for row in rows], self.codes)
 
     @property
     def codes(self) -> tuple[str, str]:

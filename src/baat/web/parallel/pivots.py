@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db.models import QuerySet
 
 from baat.web.history import Recorder
+from baat.web.models import Revision
 from baat.web.parallel.models import Language, Pivot, Segment
 
 GAP = 1 << 20
@@ -34,6 +35,22 @@ def translate(
     recorder.save(row, text=text, post_edited=post_edited)
     rejoin(recorder, row)
     return row
+
+
+def untranslate(recorder: Recorder, original: Segment, language: Language) -> None:
+    """Take back a ``translate``. A document's sentence that it replaced reads as before."""
+    for row in live().filter(pivot=original.pivot_id, language=language):
+        if row.position is None and not row.joined:
+            recorder.save(row, removed=True)
+            continue
+        revisions = Revision.objects.filter(model="parallel.segment", row=row.pk)
+        accepted = revisions.filter(change__kind="accept_translation").order_by("-pk")
+        for before, after in accepted.values_list("before", "after"):
+            if before["text"] != after["text"] == row.text:
+                recorder.save(
+                    row, text=before["text"], post_edited=before.get("post_edited", False)
+                )
+                rejoin(recorder, row)
 
 
 def rewrite(recorder: Recorder, segment: Segment, text: str) -> None:

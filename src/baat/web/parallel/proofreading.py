@@ -11,7 +11,7 @@ from baat.collection.changes import Change
 from baat.collection.diacritics import Restorer
 from baat.collection.repairs import Repairer
 from baat.errors import InputError
-from baat.web import documents
+from baat.web import corpora
 from baat.web.history import Recorder
 from baat.web.models import Tracked
 from baat.web.parallel import catalogue, pivots
@@ -60,7 +60,7 @@ def learn_diacritics(source: Source, language: Language, *, tagged: bool) -> Non
         for other in others
     ]
     if tagged:
-        texts.append("\n".join(documents.corpus_of(source.project.sentences[:LEARNED]).texts()))
+        texts.append("\n".join(corpora.corpus_of(source.project.sentences[:LEARNED]).texts()))
     if not any(texts):
         message = _("First add another document in %s that is written with its diacritics.")
         raise InputError(message % language)

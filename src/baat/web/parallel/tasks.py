@@ -1,10 +1,14 @@
 """What the jobs of the parallel corpus do."""
 
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from baat.errors import InputError
 from baat.web import jobs
 from baat.web.models import Project
 from baat.web.parallel import catalogue, drafts, proofreading
+from baat.web.parallel.exporting import Selection
+from baat.web.tasks import training
 
 
 @jobs.task(_("Reading"))
@@ -24,3 +28,12 @@ def learn_diacritics(project: Project, source: int, language: int, tagged: bool)
 @jobs.task(_("Training the translation model"))
 def train_translator(project: Project, language: int, target: int) -> None:
     drafts.train(project, project.languages.get(pk=language), project.languages.get(pk=target))
+
+
+@jobs.task(_("Making a tagger from the pairs in"))
+def bootstrap_from_pairs(project: Project, language: int) -> None:
+    target = project.languages.get(pk=language)
+    bitexts = [Selection(project, it, target).bitext() for it in catalogue.teachers(target)]
+    if not any(map(len, bitexts)):
+        raise InputError(gettext("Add sentence pairs with English or French first."))
+    training.start_from(project, bitexts=[max(bitexts, key=len)])

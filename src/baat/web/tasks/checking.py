@@ -12,7 +12,7 @@ from baat.annotation.audit import audit
 from baat.annotation.curve import learning_curve
 from baat.annotation.editing import Draft
 from baat.errors import InputError
-from baat.web import documents, jobs, lexicons, memory
+from baat.web import corpora, jobs, lexicons, memory
 from baat.web.models import Project
 from baat.web.words import Spot
 
@@ -26,7 +26,7 @@ def audit_gold(project: Project) -> dict[str, Any]:
     """The held-out sample is left out: a tagger's corrections would flatter its score."""
     gold = project.sentences.filter(reviewed=True, held_out=False)
     gold = gold.exclude(pk__in=memory.assigned(project, blind=True))
-    rows = list(documents.rows_of(gold, "pk", "words"))
+    rows = list(corpora.rows_of(gold, "pk", "words"))
     if len(rows) < 2:
         raise InputError(gettext("Review some sentences first. An audit does best on hundreds."))
     corpus = editing.to_corpus([Draft(words) for _pk, words in rows], "tag")
@@ -53,14 +53,11 @@ def is_enough(totals: dict[str, int]) -> bool:
 @jobs.task(_("Measuring the learning curve"))
 def measure_curve(project: Project) -> dict[str, Any]:
     tagset, sentences = project.tagset, project.sentences
-    if not is_enough(documents.totals(sentences.filter(held_out=True))):
+    if not is_enough(corpora.totals(sentences.filter(held_out=True))):
         raise InputError(gettext("Tag more of the held-out sample first."))
-    sample = documents.corpus_of(sentences.filter(reviewed=True, held_out=True), tagset.layer)
-    first, text = (
-        project.taggers.filter(bootstrapped=True).last(),
-        documents.interview_text(project),
-    )
-    answers = {at: tag for at, tag in documents.answers_in(text).items() if tag}
+    sample = corpora.corpus_of(sentences.filter(reviewed=True, held_out=True), tagset.layer)
+    first, text = project.first_tagger, corpora.interview_text(project)
+    answers = corpora.answers_in(text)
     starts = np.cumsum([0, *(sentence.size for sentence in text)]).tolist()
     start_of = {sentence.pk: start for sentence, start in zip(text, starts, strict=False)}
     given = project.changes.filter(screen="interview", kind="answer").order_by("pk")
@@ -71,7 +68,7 @@ def measure_curve(project: Project) -> dict[str, Any]:
         tagset,
         text=editing.to_corpus([sentence.draft for sentence in text]),
         answers={at: answers[at] for at in [*order, *answers] if at in answers},
-        gold=documents.corpus_of(sentences.filter(reviewed=True, held_out=False), tagset.layer),
+        gold=corpora.corpus_of(sentences.filter(reviewed=True, held_out=False), tagset.layer),
         lexicon=lexicons.lexicon(project),
         sample=sample,
     )

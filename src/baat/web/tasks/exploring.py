@@ -14,7 +14,7 @@ from baat.distribution.words import merged_words
 from baat.errors import InputError
 from baat.progress import track
 from baat.text import has_letters
-from baat.web import batches, documents, jobs
+from baat.web import batches, corpora, jobs
 from baat.web.models import Project
 
 MOST_WORDS, MOST_TYPES = 1_000_000, 10_000
@@ -54,7 +54,7 @@ def _texts(project: Project) -> list[Corpus]:
     """The words of each document, from the project's beginning."""
     ids = batches.first(project.sentences, MOST_WORDS)
     by_document: dict[int, list[list[str]]] = {}
-    for document, words in documents.rows_of(project.sentences[: len(ids)], "document", "words"):
+    for document, words in corpora.rows_of(project.sentences[: len(ids)], "document", "words"):
         by_document.setdefault(document, []).append([word["form"] for word in words])
     texts = list(map(Corpus.from_sentences, by_document.values()))
     if (size := _size(texts)) < LEAST_WORDS:

@@ -12,7 +12,7 @@ from baat.corpus.lexicon import Entry
 from baat.errors import InputError, notes
 from baat.formats.lexicons import read_lexicon
 from baat.progress import track
-from baat.web import documents, history, jobs, lexicons
+from baat.web import corpora, history, jobs, lexicons
 from baat.web.lexicons import Status
 from baat.web.models import LexiconEntry, Project, User
 from baat.web.workspace import Workspace
@@ -61,7 +61,7 @@ def read_affixes(project: Project, user: int, file: str) -> None:
 @jobs.task(_("Looking for affixes, stems and forms"))
 def propose_entries(project: Project) -> list[Any]:
     """Gives the likely affixes. A proposal is nobody's work, so it is not in the history."""
-    corpus = documents.corpus_of(project.sentences.filter(held_out=False))
+    corpus = corpora.corpus_of(project.sentences.filter(held_out=False))
     rules, rows = lexicons.affixes(project), project.lexicon.filter(removed=False)
     refused = set(rows.filter(status=Status.REJECTED).values_list("word", "tag"))
     found = morphology.propose(rules, corpus, lexicons.lexicon(project), refused)

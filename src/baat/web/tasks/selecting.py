@@ -3,7 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from baat.annotation import editing, selection
-from baat.web import batches, documents, jobs, taggers
+from baat.web import batches, corpora, jobs, taggers
 from baat.web.history import locked
 from baat.web.models import Project
 
@@ -22,7 +22,7 @@ def select_batch(project: Project, batch: int, words: int, document: int | None)
     chosen = []
     if rows:
         known = project.sentences.filter(reviewed=True, held_out=False)
-        gold = documents.corpus_of(known, project.tagset.layer)
+        gold = corpora.corpus_of(known, project.tagset.layer)
         chosen = selection.select(
             editing.to_corpus([editing.Draft(it.words) for it in rows]),
             words,

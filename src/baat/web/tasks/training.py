@@ -2,6 +2,7 @@
 
 import secrets
 from contextlib import suppress
+from typing import Any
 
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -11,34 +12,37 @@ from baat.annotation import editing, retraining
 from baat.annotation.suggestions import likely_tags
 from baat.errors import InputError
 from baat.tagging import Tagger
-from baat.web import documents, jobs, lexicons
+from baat.web import corpora, jobs, lexicons
 from baat.web.history import locked
-from baat.web.models import Document, Project, TaggerVersion
+from baat.web.models import BIBLES, Project, TaggerVersion
 
 FILES_KEPT = 3
 
 
 @jobs.task(_("Making a tagger from the Bible"))
 def bootstrap(project: Project) -> None:
-    bible = project.documents.filter(kind=Document.Kind.BIBLE, ready=True, removed=False).last()
-    if not bible:
+    if not (bible := project.bibles.last()):
         raise InputError(gettext("Add a Bible first."))
-    texts = project.sentences.filter(held_out=False, position__lt=documents.BIBLES)
-    text = documents.corpus_of(texts[: documents.TEXT_WORDS // 4])
-    _publish(project, baat.bootstrap(bible.path, text=[text] * bool(text.size)), bootstrapped=True)
+    start_from(project, bible=bible.path)
+
+
+def start_from(project: Project, **translations: Any) -> None:
+    """Bootstrap from a ``bible`` or from ``bitexts``, with the project's texts as raw text."""
+    texts = project.sentences.filter(held_out=False, position__lt=BIBLES)
+    text = corpora.corpus_of(texts[: corpora.TEXT_WORDS // 4])
+    tagger = baat.bootstrap(text=[text] * bool(text.size), **translations)
+    _publish(project, tagger, bootstrapped=True, expected=tagger.provenance["expected accuracy"])
     jobs.enqueue(project, "retrain")
 
 
 @jobs.task(_("Retraining the tagger"), quiet=True)
 def retrain(project: Project) -> None:
     with locked(project):  # A change that counts on this job may not be committed yet.
-        tagset, first = project.tagset, project.taggers.filter(bootstrapped=True).last()
+        tagset, first = project.tagset, project.first_tagger
     start = baat.load(first.path) if first else None
-    gold = documents.corpus_of(
-        project.sentences.filter(reviewed=True, held_out=False), tagset.layer
-    )
-    text = documents.interview_text(project)
-    answers = {at: tag for at, tag in documents.answers_in(text).items() if tag}
+    gold = corpora.corpus_of(project.sentences.filter(reviewed=True, held_out=False), tagset.layer)
+    text = corpora.interview_text(project)
+    answers = corpora.answers_in(text)
     tagger = retraining.retrain(
         start,
         tagset,
@@ -54,7 +58,7 @@ def retrain(project: Project) -> None:
 
 
 def _measure(project: Project, tagger: Tagger) -> dict[str, int]:
-    sample = documents.corpus_of(project.sentences.filter(reviewed=True, held_out=True), "gold")
+    sample = corpora.corpus_of(project.sentences.filter(reviewed=True, held_out=True), "gold")
     if not sample.size:
         return {}
     likely = likely_tags(tagger, project.tagset, sample)
@@ -63,7 +67,7 @@ def _measure(project: Project, tagger: Tagger) -> dict[str, int]:
     return {"sample_words": sample.size, "sample_correct": correct}
 
 
-def _publish(project: Project, tagger: Tagger, **facts: int) -> None:
+def _publish(project: Project, tagger: Tagger, **facts: Any) -> None:
     """The file is whole before the database names it."""
     name = f"{project.pk}-{secrets.token_hex(8)}.baat"
     version = TaggerVersion(project=project, file=name, **facts, **_measure(project, tagger))

@@ -50,7 +50,7 @@ def sentence(request: Request, batch: int) -> HttpResponse:
         adjudication.accept_unanimous(editor, key, found)
         return JsonResponse(_next(found, 0) | {"unanimous": 0})
     if kind == "undo":
-        own = editor.project.changes.filter(user=editor.user, screen=editor.screen, undone_by=None)
+        own = history.undoable(editor.project, editor.user, editor.screen)
         if not (last := own.filter(details__batch=batch).last()):
             raise InputError(_("There is nothing to undo."))
         change, more = editor.undo(key, last), {"unanimous": len(adjudication.unanimous(found))}

@@ -13,7 +13,7 @@ from baat.annotation.editing import CHOSEN, Word
 from baat.web import jobs
 from baat.web.access import Request, body, checked, requires
 from baat.web.editing import Editor
-from baat.web.models import Job, Role
+from baat.web.models import Role
 from baat.web.tasks.checking import kept_tags
 from baat.web.words import Spot, change_word, described, in_context
 
@@ -27,14 +27,14 @@ def audit(request: Request) -> HttpResponse:
     if request.method == "POST":
         jobs.enqueue(project, "audit_gold")
         return redirect("audit", project.pk)
-    last = project.jobs.filter(task="audit_gold", state=Job.State.DONE).last()
+    last = jobs.last_done(project, "audit_gold")
     found = last.result["suspects"] if last and last.result else []
     suspects = list(_open(Editor.of(request, "audit"), found))
     context = {
         "last": last,
         "page": Paginator(suspects, PAGE).get_page(request.GET.get("page")),
         "tags": described(project.tagset),
-        "busy": project.jobs.filter(task="audit_gold", state__in=jobs.ACTIVE).exists(),
+        "busy": jobs.is_busy(project, task="audit_gold"),
     }
     return render(request, "baat/audit/audit.html", context)
 

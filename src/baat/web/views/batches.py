@@ -18,6 +18,7 @@ from baat.errors import InputError
 from baat.web import adjudication, batches, history, jobs, teams
 from baat.web.access import Request, requires
 from baat.web.editing import Editor
+from baat.web.forms import DayField
 from baat.web.models import Batch, Document, Role, User
 
 PAGE = 20
@@ -28,11 +29,7 @@ class BatchForm(forms.Form):
     annotators = forms.ModelMultipleChoiceField(
         User.objects.none(), label=_("Annotators"), widget=forms.CheckboxSelectMultiple
     )
-    due = forms.DateField(
-        label=_("Due date (optional)"),
-        required=False,
-        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
-    )
+    due = DayField(label=_("Due date (optional)"), required=False)
 
     def offer(self, name: str, choices: Any) -> None:
         field = self.fields[name]
@@ -185,7 +182,7 @@ def detail(request: Request, batch: int) -> HttpResponse:
         "form": form,
         "may_compare": found.double and batches.may_compare(Editor.of(request), found),
         "undecided": adjudication.undecided(found).count(),
-        "busy": project.jobs.filter(state__in=jobs.ACTIVE, arguments__batch=batch).exists(),
+        "busy": jobs.is_busy(project, arguments__batch=batch),
     }
     return render(request, "baat/batches/batch.html", context)
 

@@ -61,7 +61,7 @@ def remove(request: Request, document: int) -> HttpResponse:
 
     def edit(recorder: history.Recorder) -> None:
         sentences = found.sentences.all()
-        if project.jobs.filter(state__in=jobs.ACTIVE, arguments__document=found.pk).exists():
+        if jobs.is_busy(project, arguments__document=found.pk):
             raise InputError(str(_("This is still being read. Remove it afterwards.")))
         revised = Revision.objects.filter(model="sentence", row__in=sentences.values("pk"))
         if revised.exists() or sentences.exclude(batches=None).exists():

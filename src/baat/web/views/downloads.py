@@ -15,7 +15,7 @@ from django.views.decorators.http import require_GET
 from baat import formats
 from baat.errors import InputError
 from baat.formats.bibles import WRITERS as OF_VERSES
-from baat.web import documents
+from baat.web import corpora, uploads
 from baat.web.access import Request, malformed, requires
 from baat.web.editing import Editor
 from baat.web.models import Document, Role
@@ -50,7 +50,7 @@ def downloads(request: Request) -> HttpResponse:
     unfit = () if verses.exists() else OF_VERSES
     context = {
         "formats": [(name, it[1]) for name, it in _formats().items() if name not in unfit],
-        "totals": documents.totals(request.project.sentences),
+        "totals": corpora.totals(request.project.sentences),
         "tagger": request.project.taggers.last(),
         "blind": Veil(Editor.of(request)).blind_sentences().count(),
     }
@@ -75,13 +75,13 @@ def corpus(request: Request) -> HttpResponseBase:
             raise InputError(str(_("No sentence has been reviewed yet.")))
         if guesses and format != "conllu":
             raise InputError(str(_("Only CoNLL-U can mark which tags are unreviewed.")))
-        batches = documents.export(project, sentences, guesses=guesses)
+        batches = corpora.export(project, sentences, guesses=guesses)
         file = _written(formats.render(batches, format))
     except InputError as error:
         messages.error(request, str(error))
         return redirect("downloads", project.pk)
     name = f"{project.name}-{'unreviewed' if guesses else 'gold'}{_formats()[format][0]}"
-    kind, name = "text/plain; charset=utf-8", documents.safe_name(name)
+    kind, name = "text/plain; charset=utf-8", uploads.safe_name(name)
     return FileResponse(file, as_attachment=True, filename=name, content_type=kind)
 
 
@@ -98,11 +98,9 @@ def _written(pieces: Iterable[str]) -> IO[bytes]:
 @requires(Role.VIEWER)
 @require_GET
 def tagger(request: Request) -> HttpResponseBase:
-    version = request.project.taggers.last()
-    if not version or not version.path.is_file():
+    if not (version := request.project.taggers.last()):
         raise Http404
-    name = documents.safe_name(f"{request.project.name}.baat")
-    return FileResponse(version.path.open("rb"), as_attachment=True, filename=name)
+    return uploads.served(version.path, f"{request.project.name}.baat")
 
 
 urlpatterns = [

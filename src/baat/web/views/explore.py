@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods
 from baat.text.normalise import fold
 from baat.web import jobs
 from baat.web.access import Request, requires
-from baat.web.models import Job, Role
+from baat.web.models import Role
 
 TABS = {
     "neighbours": (_("Neighbours"), "find_neighbours"),
@@ -31,13 +31,13 @@ def explore(request: Request) -> HttpResponse:
     if request.method == "POST":
         jobs.enqueue(project, task)
         return redirect(f"{request.path}?tab={tab}")
-    last = project.jobs.filter(task=task, state=Job.State.DONE).last()
+    last = jobs.last_done(project, task)
     items = last.result["items"] if last and last.result else []
     context: dict[str, Any] = {
         "tabs": {name: label for name, (label, _task) in TABS.items()},
         "tab": tab,
         "last": last,
-        "busy": project.jobs.filter(task=task, state__in=jobs.ACTIVE).exists(),
+        "busy": jobs.is_busy(project, task=task),
     }
     if tab == "neighbours":
         context |= _neighbours(items, request.GET.get("q", "").replace("\0", "").strip()[:100])

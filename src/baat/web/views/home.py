@@ -9,7 +9,7 @@ from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from baat.web import documents, jobs
+from baat.web import corpora, jobs
 from baat.web.access import Request, requires
 from baat.web.models import Document, Project, Role
 
@@ -31,8 +31,8 @@ class Step(NamedTuple):
 
 def steps(project: Project, totals: dict[str, int]) -> list[Step]:
     """In order. The first that is possible and not done is the next."""
-    kinds = set(project.documents.filter(removed=False, ready=True).values_list("kind", flat=True))
-    bible, tagger = Document.Kind.BIBLE in kinds, project.taggers.exists()
+    files = project.documents.filter(removed=False, ready=True)
+    bible, tagger = project.bibles.exists(), project.taggers.exists()
     return [
         Step(
             _("Add a Bible or some texts"),
@@ -40,15 +40,20 @@ def steps(project: Project, totals: dict[str, int]) -> list[Step]:
             _("Add files"),
             "documents",
             Role.MANAGER,
-            done=bool(kinds),
+            done=files.exists(),
         ),
         Step(
             _("Make a first tagger"),
-            _("baat compares your Bible with Bibles that are already tagged. It needs no labels."),
+            _("baat compares your Bible with Bibles that are already tagged. It needs no labels.")
+            if bible
+            else _(
+                "This takes a Bible, or sentence pairs with English or French: add those under "
+                "Translate, and open them in your language."
+            ),
             _("Make a tagger"),
             "bootstrap",
             Role.MANAGER,
-            done=project.taggers.filter(bootstrapped=True).exists() if bible else tagger,
+            done=bool(project.first_tagger) if bible else tagger,
             possible=bible,
             post=True,
         ),
@@ -86,8 +91,8 @@ def steps(project: Project, totals: dict[str, int]) -> list[Step]:
 @require_GET
 def home(request: Request) -> HttpResponse:
     project = request.project
-    totals = documents.totals(project.sentences)
-    busy = jobs.shown(project).filter(state__in=jobs.ACTIVE).exists()
+    totals = corpora.totals(project.sentences)
+    busy = jobs.is_busy(project)
     shown: list[dict[str, Any]] = [
         step._asdict()
         | {

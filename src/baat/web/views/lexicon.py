@@ -9,10 +9,9 @@ from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
-from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_POST
@@ -25,12 +24,12 @@ from baat.formats.dictionaries import to_lift
 from baat.formats.lexicons import lexicon_rows
 from baat.formats.spreadsheets import MARK, delimited
 from baat.text import fold
-from baat.web import documents, history, jobs, lexicons
-from baat.web.access import Request, checked, malformed, requires
+from baat.web import history, jobs, lexicons, uploads
+from baat.web.access import Request, checked, integers, malformed, requires
 from baat.web.editing import Editor
-from baat.web.forms import FilesField
+from baat.web.forms import FilesField, first_error
 from baat.web.lexicons import Status
-from baat.web.models import Job, LexiconEntry, Project, Role, Tracked
+from baat.web.models import LexiconEntry, Project, Role, Tracked
 from baat.web.words import described
 from baat.web.workspace import Workspace
 
@@ -55,14 +54,13 @@ class UploadForm(forms.Form):
 
 def _page(request: Request, tab: str, **context: Any) -> HttpResponse:
     project = request.project
-    own = project.changes.filter(user=request.user, screen="lexicon", undoes=None, undone_by=None)
     rows = project.lexicon.filter(removed=False)
     context |= {
         "tab": tab,
         "counts": dict(rows.values_list("status").annotate(Count("pk"))),
         "key": uuid.uuid4().hex,
-        "undoable": own.exists(),
-        "busy": jobs.shown(project).filter(state__in=jobs.ACTIVE).exists(),
+        "undoable": history.undoable(project, request.user, "lexicon").exists(),
+        "busy": jobs.is_busy(project),
     }
     return render(request, f"baat/lexicon/{tab}.html", context)
 
@@ -111,8 +109,7 @@ def affixes(request: Request) -> HttpResponse:
 
 
 def _suggested(project: Project) -> list[list[Any]] | None:
-    done = project.jobs.filter(task="propose_entries", state=Job.State.DONE)
-    return done.values_list("result", flat=True).last()
+    return last.result if (last := jobs.last_done(project, "propose_entries")) else None
 
 
 @requires(Role.ANNOTATOR)
@@ -130,11 +127,11 @@ def edit(request: Request) -> HttpResponse:
         messages.success(request, gettext("%s was added.") % word)
 
     def decide(recorder: history.Recorder) -> None:
-        ticked = [_entry(text) for text in posted.getlist("entry")]
+        ticked = [integers(text, 2) for text in posted.getlist("entry")]
         rows = project.lexicon.in_bulk(pk for pk, _version in ticked[:PAGE])
         if not rows:
             raise InputError(gettext("Tick some entries first."))
-        for pk, version in dict(ticked).items():
+        for pk, version in dict.fromkeys(map(tuple, ticked)):
             if pk not in rows:
                 raise malformed()
             history.expect(rows[pk], version)
@@ -168,14 +165,6 @@ def edit(request: Request) -> HttpResponse:
     return redirect(f"{reverse(tab or 'lexicon', args=[project.pk])}?{request.GET.urlencode()}")
 
 
-def _entry(text: str) -> tuple[int, int]:
-    try:
-        pk, version = (checked(int(part), int) for part in text.split())
-    except ValueError:
-        raise malformed() from None
-    return pk, version
-
-
 @requires(Role.MANAGER)
 @require_POST
 def upload(request: Request) -> HttpResponse:
@@ -185,12 +174,12 @@ def upload(request: Request) -> HttpResponse:
     if file := request.POST.get("forget"):
         jobs.enqueue(project, "forget_lexicon", user=user, file=checked(file, str))
     elif not form.is_valid():
-        messages.error(request, str(next(iter(form.errors.values()))[0]))
+        messages.error(request, first_error(form))
     elif (kind := form.cleaned_data["kind"]) == "affixes" and len(form.cleaned_data["uploads"]) > 1:
         messages.error(request, gettext("Put all the affixes in one file."))
     else:
         for given in form.cleaned_data["uploads"]:
-            kept, _digest = documents.keep([given])
+            kept, _digest = uploads.keep([given])
             jobs.enqueue(project, UPLOADS[kind], given.name, user=user, file=kept)
     affix = request.POST.get("kind") == "affixes"
     return redirect("lexicon-affixes" if affix else "lexicon", project.pk)
@@ -204,7 +193,7 @@ def download(request: Request) -> HttpResponseBase:
     if what == "affixes":
         if not (file := lexicons.declaration(project).get("file")):
             raise Http404
-        return FileResponse((Workspace.current().uploads / file).open("rb"), as_attachment=True)
+        return uploads.served(Workspace.current().uploads / file)
     if what == "example":
         name, text = "affixes-example.toml", morphology.example()
     elif what == "suggested":
@@ -217,10 +206,8 @@ def download(request: Request) -> HttpResponseBase:
         name, text = "lexicon.csv", MARK + delimited(lexicon_rows(lexicons.lexicon(project)))
     else:
         raise malformed()
-    disposition = content_disposition_header(True, documents.safe_name(f"{project.name}-{name}"))
-    return HttpResponse(
-        text, "text/plain; charset=utf-8", headers={"Content-Disposition": disposition}
-    )
+    headers = uploads.attachment(f"{project.name}-{name}")
+    return HttpResponse(text, "text/plain; charset=utf-8", headers=headers)
 
 
 urlpatterns = [

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods
 
 from baat.annotation.curve import Point
 from baat.evaluation.plots import Line, line_plot
-from baat.web import documents, interviews, jobs
+from baat.web import corpora, interviews, jobs
 from baat.web.access import Request, requires
 from baat.web.models import Job, Project, Role
 from baat.web.tasks import checking
@@ -29,9 +29,9 @@ def progress(request: Request) -> HttpResponse:
     if request.method == "POST":
         jobs.enqueue(project, "measure_curve")
         return redirect("progress", project.pk)
-    sample = documents.totals(project.sentences.filter(held_out=True))
+    sample = corpora.totals(project.sentences.filter(held_out=True))
     context = {
-        "totals": documents.totals(project.sentences),
+        "totals": corpora.totals(project.sentences),
         "answers": interviews.tally(project),
         "speeds": _speeds(project),
         "sample": sample,
@@ -41,9 +41,9 @@ def progress(request: Request) -> HttpResponse:
             "words": min(sample["gold_words"], checking.ENOUGH_WORDS),
             "sentences": min(sample["done"], checking.ENOUGH_SENTENCES),
         },
-        "busy": project.jobs.filter(task="measure_curve", state__in=jobs.ACTIVE).exists(),
+        "busy": jobs.is_busy(project, task="measure_curve"),
     }
-    if last := project.jobs.filter(task="measure_curve", state=Job.State.DONE).last():
+    if last := jobs.last_done(project, "measure_curve"):
         context |= _curve(last)
     return render(request, "baat/progress/progress.html", context)
 

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from baat.errors import InputError
 from baat.web import concordance, history
-from baat.web.access import Request, checked, malformed, requires
+from baat.web.access import Request, checked, integers, requires
 from baat.web.concordance import Found
 from baat.web.editing import Editor, Place
 from baat.web.models import Role
@@ -29,7 +29,6 @@ PAGE, PREVIEWED = 50, 300
 def search(request: Request) -> HttpResponse:
     project, asked = request.project, request.GET
     pattern, has_tagger = checked(asked.get("q", ""), str).strip(), project.taggers.exists()
-    own = project.changes.filter(user=request.user, screen="search", undoes=None, undone_by=None)
     context: dict[str, Any] = {
         "pattern": pattern,
         "has_tagger": has_tagger,
@@ -37,7 +36,7 @@ def search(request: Request) -> HttpResponse:
         "by": asked.get("by", ""),
         "tags": described(project.tagset),
         "key": uuid.uuid4().hex,
-        "last": own.last(),
+        "last": history.undoable(project, request.user, "search").last(),
     }
     try:
         if not pattern:
@@ -103,20 +102,13 @@ def edit(request: Request) -> HttpResponse:
             editor.undo(key)
             messages.success(request, _("The edit was undone."))
         else:
-            places = list(map(_place, posted.getlist("place")))
+            places = [Place(*integers(it, 3)) for it in posted.getlist("place")]
             editor.tag(key, places, checked(posted.get("tag", ""), str), "bulk_edit")
             done = ngettext("%d word was tagged.", "%d words were tagged.", len(places))
             messages.success(request, done % len(places))
     except (InputError, history.Conflict) as error:
         messages.error(request, str(error))
     return redirect(f"{reverse('search', args=[editor.project.pk])}?{request.GET.urlencode()}")
-
-
-def _place(text: str) -> Place:
-    try:
-        return Place(*(checked(int(part), int) for part in text.split()))
-    except (TypeError, ValueError):
-        raise malformed() from None
 
 
 urlpatterns = [

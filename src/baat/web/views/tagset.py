@@ -18,7 +18,7 @@ from baat.corpus.schema import Flaw
 from baat.corpus.tagset import BUILT_IN, Tag
 from baat.errors import InputError
 from baat.formats.tagsets import read_tagset, to_toml
-from baat.web import documents, history, jobs
+from baat.web import documents, history, jobs, uploads
 from baat.web.access import Request, checked, malformed, requires
 from baat.web.languages import BETWEEN_EXAMPLES, translated_wording
 from baat.web.models import Annotation, LexiconEntry, Project, Role
@@ -63,7 +63,7 @@ def tagset(request: Request) -> HttpResponse:
 @requires(Role.VIEWER)
 @require_GET
 def download(request: Request) -> HttpResponse:
-    headers = {"Content-Disposition": 'attachment; filename="tagset.toml"'}
+    headers = uploads.attachment("tagset.toml")
     return HttpResponse(to_toml(request.project.tagset), "application/toml", headers=headers)
 
 
@@ -87,7 +87,7 @@ def _chosen(request: Request) -> Tagset:
     if (file.size or 0) > MAX_FILE:
         raise InputError(_("Upload at most %s MB at a time.") % (MAX_FILE >> 20))
     with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, documents.safe_name(file.name or ""))
+        copy = Path(folder, uploads.safe_name(file.name or ""))
         copy.write_bytes(file.read())
         try:
             return read_tagset(copy)
@@ -144,7 +144,7 @@ def _check_fit(project: Project, new: Tagset) -> None:
         code in new.tags and new.tags[code].takes == it.takes for code, it in old.tags.items()
     ):
         return
-    if project.jobs.filter(task="read_document", state__in=jobs.ACTIVE).exists():
+    if jobs.is_busy(project, task="read_document"):
         raise InputError(_("A file is still being read. Change the tagset afterwards."))
     entries = project.lexicon.filter(status=LexiconEntry.Status.ACCEPTED, removed=False)
     copies = Annotation.objects.filter(batch__project=project, batch__closed=None)

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_GET, require_POST
 from baat.collection import licences
 from baat.errors import InputError
 from baat.web import history, jobs
-from baat.web.access import Request, checked, malformed, number, requires
+from baat.web.access import Request, checked, integers, number, requires
 from baat.web.models import Project, Role
 from baat.web.parallel import catalogue, forms
 from baat.web.parallel.models import Source
@@ -25,10 +25,6 @@ PAGE = 50
 def source_of(request: Request, source: int) -> Source:
     found = catalogue.sources(request.project).select_related("language", "target")
     return get_object_or_404(found, pk=source)
-
-
-def is_busy(project: Project) -> bool:
-    return jobs.shown(project).filter(state__in=jobs.ACTIVE).exists()
 
 
 def suggestions(project: Project) -> dict[str, Any]:
@@ -71,7 +67,7 @@ def listing(request: Request) -> HttpResponse:
         "page": Paginator(found, PAGE).get_page(request.GET.get("page")),
         "filters": filters,
         "any": every.exists(),
-        "busy": is_busy(project),
+        "busy": jobs.is_busy(project),
         "languages": project.languages.all(),
         "language_form": forms.LanguageForm(),
     }
@@ -114,13 +110,12 @@ def describe(request: Request, source: int) -> HttpResponse:
     project, found = request.project, source_of(request, source)
     form = forms.DescriptionForm(request.POST or None, initial=found.state())
     if form.is_valid():
-        if not (version := request.POST.get("version", "")[:9]).isdecimal():
-            raise malformed()
+        (version,) = integers(request.POST.get("version", ""), 1)
         values = form.cleaned_data | {"title": form.cleaned_data["title"] or found.title}
 
         def edit(recorder: history.Recorder) -> None:
             found.refresh_from_db()
-            history.expect(found, int(version))
+            history.expect(found, version)
             recorder.save(found, **values)
 
         try:
@@ -152,6 +147,14 @@ def tag(request: Request, source: int) -> HttpResponse:
     return redirect("documents", request.project.pk)
 
 
+@requires(Role.MANAGER)
+@require_POST
+def bootstrap(request: Request, language: int) -> HttpResponse:
+    found = get_object_or_404(request.project.languages, pk=language)
+    jobs.enqueue(request.project, "bootstrap_from_pairs", str(found), language=language)
+    return redirect("home", request.project.pk)
+
+
 def _apply(request: Request, edit: Any, kind: str, source: Source) -> None:
     history.apply(
         request.project, request.user, edit, screen="catalogue", kind=kind, name=source.title
@@ -162,6 +165,7 @@ urlpatterns = [
     path("catalogue/", listing, name="catalogue"),
     path("catalogue/add/", add, name="add-source"),
     path("catalogue/languages/", name_language, name="name-language"),
+    path("catalogue/languages/<int:language>/tagger/", bootstrap, name="bootstrap-from-pairs"),
     path("catalogue/<int:source>/describe/", describe, name="describe-source"),
     path("catalogue/<int:source>/remove/", remove, name="remove-source"),
     path("catalogue/<int:source>/tag/", tag, name="tag-source"),

@@ -5,17 +5,17 @@ from itertools import chain
 from django.http import HttpResponse, HttpResponseBase, JsonResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.urls import path
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
 from baat.collection.licences import is_shareable
 from baat.errors import InputError
 from baat.web.access import Request, requires
-from baat.web.documents import safe_name
+from baat.web.forms import first_error
 from baat.web.models import Role
 from baat.web.parallel import exporting
 from baat.web.parallel.forms import ExportForm
+from baat.web.uploads import attachment
 
 
 @requires(Role.VIEWER)
@@ -45,11 +45,9 @@ def _download(form: ExportForm) -> HttpResponseBase:
         words.append(_("post-edited"))
     if not all(map(is_shareable, selection.licences or ())):
         words.append(_("not-to-share"))
-    disposition = content_disposition_header(True, safe_name(f"{'-'.join(words)}.{suffix}"))
+    headers = attachment(f"{'-'.join(words)}.{suffix}")
     return StreamingHttpResponse(
-        chain([first], pieces),
-        "application/octet-stream",
-        headers={"Content-Disposition": disposition},
+        chain([first], pieces), "application/octet-stream", headers=headers
     )
 
 
@@ -58,7 +56,7 @@ def _download(form: ExportForm) -> HttpResponseBase:
 def count(request: Request) -> HttpResponse:
     form = ExportForm(request.project, request.GET)
     if not form.is_valid():
-        raise InputError(str(next(iter(form.errors.values()))[0]))
+        raise InputError(first_error(form))
     return JsonResponse({"pairs": form.selection().segments().count()})
 
 

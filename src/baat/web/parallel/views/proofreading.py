@@ -3,19 +3,19 @@
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef
-from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from baat.collection.licences import is_shareable
-from baat.web import history, jobs
-from baat.web.access import Request, body, checked, malformed, number, requires
+from baat.web import history, jobs, uploads
+from baat.web.access import Request, body, checked, integers, malformed, number, requires
 from baat.web.models import Role
 from baat.web.parallel import catalogue, proofreading
 from baat.web.parallel.models import Language, Segment, Source
 from baat.web.parallel.proofreading import SCREEN
-from baat.web.parallel.views.catalogue import is_busy, source_of
+from baat.web.parallel.views.catalogue import source_of
 
 PAGE = 40
 
@@ -51,8 +51,9 @@ def document(request: Request, source: int) -> HttpResponse:
         "page": page,
         "sentences": [(rows[pk], may_correct(request, rows[pk])) for pk in shown],
         "reshapable": own and not found.target_id and not catalogue.is_aligned(found),
+        "teachable": bool(catalogue.teachers(language)),
         "restorer": proofreading.restorer_path(language).is_file(),
-        "busy": is_busy(project),
+        "busy": jobs.is_busy(project),
     }
     return render(request, "parallel/source.html", context)
 
@@ -60,10 +61,7 @@ def document(request: Request, source: int) -> HttpResponse:
 @requires(Role.VIEWER)
 @require_GET
 def original(request: Request, source: int) -> HttpResponseBase:
-    file = source_of(request, source).path
-    if not file.is_file():
-        raise Http404
-    return FileResponse(file.open("rb"), as_attachment=True)
+    return uploads.served(source_of(request, source).path)
 
 
 @requires(Role.ANNOTATOR)
@@ -71,12 +69,10 @@ def original(request: Request, source: int) -> HttpResponseBase:
 def offered(request: Request, source: int) -> HttpResponse:
     found = source_of(request, source)
     language = _language(request, found)
-    ids = request.GET.get("ids", "").split(",")[:PAGE]
-    if not all(it.isdecimal() and len(it) < 19 for it in ids):
-        raise malformed()
+    ids = [integers(it, 1)[0] for it in request.GET.get("ids", "").split(",")[:PAGE]]
     rows = [
         row
-        for row in Segment.objects.filter(pk__in=list(map(int, ids)))
+        for row in Segment.objects.filter(pk__in=ids)
         if (row.source_id, row.language_id) == (found.pk, language.pk)
     ]
     changes = proofreading.offered(found, language, [row.text for row in rows])

@@ -16,12 +16,12 @@ from django.views.decorators.http import require_GET, require_POST
 from baat.errors import InputError
 from baat.web import history, jobs, teams
 from baat.web.access import Request, requires
+from baat.web.forms import DayField
 from baat.web.models import Role, User
 from baat.web.parallel import assignments, catalogue, drafts
 from baat.web.parallel.forms import CodeField
 from baat.web.parallel.models import Guidelines, Task
 from baat.web.parallel.views.alignments import SourceField
-from baat.web.parallel.views.catalogue import is_busy
 from baat.web.parallel.views.translating import change_task, visible
 
 TASKS = 20
@@ -35,11 +35,7 @@ def _long_text(label: Any, **options: Any) -> forms.CharField:
 
 class TaskForm(forms.Form):
     translator = forms.ModelChoiceField(User.objects.none(), label=_("Translator"))
-    deadline = forms.DateField(
-        label=_("Deadline (optional)"),
-        required=False,
-        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
-    )
+    deadline = DayField(label=_("Deadline (optional)"), required=False)
     guidelines = _long_text(_("Guidelines for this task (optional)"))
 
     def __init__(self, request: Request, initial: dict[str, Any]) -> None:
@@ -83,7 +79,7 @@ def listing(request: Request) -> HttpResponse:
     if request.role >= Role.MANAGER:
         directions = {(it.language, it.target): None for it in visible(request).order_by("pk")}
         context["directions"] = [(*it, drafts.models(*it).first()) for it in directions]
-        context["busy"] = is_busy(request.project)
+        context["busy"] = jobs.is_busy(request.project)
     return render(request, "parallel/tasks.html", context)
 
 

@@ -14,7 +14,6 @@ from django.db.models import Q, QuerySet
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
@@ -24,11 +23,11 @@ from baat.formats import task_sheets
 from baat.storage import InputFile
 from baat.web import history
 from baat.web.access import Request, body, checked, malformed, refusal, requires
-from baat.web.documents import safe_name
 from baat.web.models import Role
 from baat.web.parallel import assignments, hints
 from baat.web.parallel.assignments import Status
 from baat.web.parallel.models import Guidelines, Task, TaskItem
+from baat.web.uploads import attachment
 
 ITEMS, MAX_SHEET = 50, 20 << 20
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -192,9 +191,8 @@ def sheet(request: Request, task: int) -> HttpResponse:
     with tempfile.TemporaryDirectory() as folder:
         task_sheets.write_sheet(file := Path(folder, "task.xlsx"), lines)
         content = file.read_bytes()
-    name = safe_name(f"{found.name[:80]}-{found.target.code}-{found.pk}.xlsx")
-    disposition = content_disposition_header(True, name)
-    return HttpResponse(content, XLSX, headers={"Content-Disposition": disposition})
+    name = f"{found.name[:80]}-{found.target.code}-{found.pk}.xlsx"
+    return HttpResponse(content, XLSX, headers=attachment(name))
 
 
 @requires(Role.ANNOTATOR)

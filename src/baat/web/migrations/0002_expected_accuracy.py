@@ -1,0 +1,15 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("web", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="taggerversion",
+            name="expected",
+            field=models.JSONField(null=True),
+        ),
+    ]
