@@ -20,8 +20,8 @@ SENTENCE = ["zuzuka", "la", "zozoon", "la", "."]
 
 
 @pytest.mark.parametrize("method", sorted(METHODS))
-def test_every_method_keeps_to_a_strict_lexicon(method, tmp_path):
-    plain = baat.train(TRAIN, method=method)
+def test_every_method_keeps_to_a_strict_lexicon(method, trained, tmp_path):
+    plain = trained(TRAIN, method)
     words = Lexicon.of([("la", "ADP"), ("zuzuka", "VERB"), ("zuzuka", "PRON"), (".", "INTJ")])
     plain.with_lexicon(words, strict=True).save(tmp_path / "m.baat")
     tagger = baat.load(tmp_path / "m.baat")

@@ -13,8 +13,8 @@ TRAIN, TEST = toy.corpus(300), toy.corpus(100, seed=1)
 
 
 @pytest.fixture(scope="module", params=sorted(METHODS))
-def tagger(request):
-    return baat.train(TRAIN, method=request.param)
+def tagger(request, trained):
+    return trained(TRAIN, request.param)
 
 
 def test_help_lists_every_method():

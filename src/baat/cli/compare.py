@@ -17,7 +17,7 @@ def _sizes(ctx: click.Context, param: click.Parameter, given: str | None) -> lis
     "methods",
     multiple=True,
     metavar="NAME",
-    help=f"One of: {options.METHODS}. Repeats.  [default: all]",
+    help=f"One of: {options.METHODS}. Repeats.  [default: all but neural]",
 )
 @click.option(
     "--level",

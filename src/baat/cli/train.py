@@ -38,6 +38,7 @@ def train(
     \b
     baat train gold.conllu -o my.baat
     baat train gold.txt --from bible.baat --text news.txt -o my.baat
+    baat train gold.txt --method neural --from bible.baat --text bible.zip -o my.baat
     baat train --lexicon words.tsv --text news.txt -o my.baat
     """
     import baat

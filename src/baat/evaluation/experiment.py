@@ -25,8 +25,7 @@ from baat.kernels import Array
 from baat.progress import track
 from baat.tagging.classic import Baseline
 from baat.tagging.evidence import SEPARATOR, Evidence, joined
-from baat.tagging.methods import untrained
-from baat.tagging.tagger import METHODS
+from baat.tagging.methods import QUICK_METHODS, untrained
 
 FOLDS, SAMPLES = 10, 5
 
@@ -49,9 +48,9 @@ def compare(
 ) -> Comparison:
     """Cross-validate on ``gold``, or train on it and score on ``test``.
 
-    By default every method is tried on the main tags, with and without any clues that the gold
-    has. ``sizes`` asks for a learning curve at so many training words, and ``curve`` chooses
-    sizes. The result does not depend on the number of ``workers``.
+    By default every method but ``neural`` is tried on the main tags, with and without any clues
+    that the gold has. ``sizes`` asks for a learning curve at so many training words, and ``curve``
+    chooses sizes. The result does not depend on the number of ``workers``.
     """
     scheme = tagset_of(tagset)
     reader = partial(read_gold, tagset=scheme, encoding=encoding)
@@ -77,7 +76,7 @@ def compare(
         raise InputError("a curve on one test set needs two samples or more for its intervals.")
     drawn = {size: splits.samples(whole, corpus.lengths, size, samples, seed) for size in sizes}
 
-    named = dict.fromkeys(untrained(method).method for method in methods or METHODS)
+    named = dict.fromkeys(untrained(method).method for method in methods or QUICK_METHODS)
     systems = [
         System(method, clues)
         for method, clues in product(named, _clue_sets(training))

@@ -98,9 +98,12 @@ class Crf(Tagger):
     def _hints(self, corpus: Corpus) -> Array:
         return Prior(self.start).hints(corpus) if self.start else np.empty((corpus.size, 0), "f4")
 
+    def _scores(self, corpus: Corpus, seen: Observed, hints: Array) -> Array:
+        return self._chain.scores(seen, hints)
+
     def _decode(self, corpus: Corpus, beam: Beam) -> tuple[Observed, Lattice, Penalties | None]:
         seen = self._features.observe(corpus)
-        scores = self._chain.scores(seen, self._hints(corpus))
+        scores = self._scores(corpus, seen, self._hints(corpus))
         for kind, tag in self.settled.items():
             scores[(seen.kinds == kind)[corpus.forms.ids], self.labels.index(tag)] += CERTAIN
         if penalties := self._penalties(corpus):

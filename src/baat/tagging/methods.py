@@ -12,7 +12,7 @@ from baat.formats.categories import admitting
 from baat.formats.given import Given, GivenTagset, corpora_of, corpus_of, tagset_of
 from baat.formats.lexicons import GivenLexicon, read_lexicon
 from baat.storage import InputFile, PathLike, container
-from baat.tagging import classic  # noqa: F401 - importing a method registers it.
+from baat.tagging import classic, neural  # noqa: F401 - importing a method registers it.
 from baat.tagging.crf import Crf
 from baat.tagging.evidence import Evidence
 from baat.tagging.lexical import WITHOUT_GOLD, from_lexicon, with_entries
@@ -20,6 +20,8 @@ from baat.tagging.tagger import METHODS, Tagger
 from baat.text import Tokeniser
 
 MANY_TAGS, FEW_WORDS_A_TAG = 200, 3
+QUICK_METHODS = tuple(name for name in METHODS if name != neural.Neural.method)
+"""Those that train in seconds, with no optional library."""
 
 
 def train(
@@ -37,7 +39,7 @@ def train(
 ) -> Tagger:
     """A tagger learned from ``gold``: a corpus, a path, or a list of them.
 
-    The default method also learns from raw ``text`` and builds on another tagger, ``start``.
+    ``crf`` and ``neural`` also learn from raw ``text`` and build on another tagger, ``start``.
     ``tagset`` limits and explains the tags; ``level`` picks columns or maps to coarser tags.
     A ``lexicon`` adds evidence and stays in the tagger. With ``text`` it can stand in for gold.
     """
@@ -75,7 +77,7 @@ def train(
 
     tokeniser, raw = with_text(learn_tokeniser(corpus))
     if raw and not isinstance(tagger, Crf):
-        notes.warning("Only the method crf learns from raw text, so it was not used.")
+        notes.warning("Only the methods crf and neural learn from raw text, so it was not used.")
 
     mapped = scheme is not None and level in scheme.levels
     own = scheme.at_level(level) if scheme and level and mapped else scheme
@@ -122,9 +124,9 @@ def untrained(method: str, *, seed: int = 0, start: Tagger | None = None) -> Tag
     if method.lower() not in METHODS:
         raise InputError(f"there is no method {method!r}. Choose from: {', '.join(METHODS)}.")
     chosen: Any = METHODS[method.lower()]
-    if start and chosen is not Crf:
-        raise InputError(f"only the method crf can start from another tagger, not {method}.")
-    return Crf(seed=seed, start=start) if chosen is Crf else chosen(seed=seed)
+    if start and not issubclass(chosen, Crf):
+        raise InputError(f"only crf and neural can start from another tagger, not {method}.")
+    return chosen(seed=seed, start=start) if start else chosen(seed=seed)
 
 
 def load(path: PathLike | InputFile) -> Tagger:

@@ -1,0 +1,19 @@
+"""How large the networks are, and how long they train."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Plan:
+    networks: int = 1
+    """Several vote, for a small gain. Each trains on a core of its own, and slows tagging."""
+    layers: int = 2
+    size: int = 128
+    """Of the LSTM in one direction. The other parts are in proportion."""
+    epochs: int = 20
+    steps: tuple[int, int] = (200, 6000)
+    """The fewest and the most, whatever the size of the gold. A step reads 480 words."""
+    raw_epochs: int = 4
+    raw_steps: int = 1600
+    """The most steps of pretraining."""
+    rate: float = 0.003
