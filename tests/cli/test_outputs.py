@@ -91,7 +91,7 @@ LINES = {
     "align tags": "gold.conllu gold.conllu -o out.conllu",
 }
 # These never replace their last output, as people write in it.
-CAUTIOUS = {"induce", "preannotate", "morphology propose", "morphology suggest"}
+CAUTIOUS = {"induce", "preannotate", "select", "morphology propose", "morphology suggest"}
 ELSEWHERE = {
     "backup": "sets Django up, so it has a process of its own below",
     "batch": "runs worker processes, and resumes: tests/projection",

@@ -14,7 +14,7 @@ def batch_text(batch: Batch) -> str:
     lines = [
         f"Chose {_count(len(batch.choices), batch.unit)} by {batch.method}: "
         f"{_count(batch.words, 'word')} of {_count(batch.types, 'type')}. "
-        f"Not yet tagged by anyone: {_count(batch.unknown, 'word')} "
+        f"Unknown to the model and the gold: {_count(batch.unknown, 'word')} "
         f"of {_count(batch.unknown_types, 'type')}."
     ]
     if batch.left_out:

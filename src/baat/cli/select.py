@@ -66,6 +66,7 @@ def select(
     from baat.annotation.selection import report_round, select
     from baat.annotation.summaries import batch_text, round_text
     from baat.cli.terminal import emit
+    from baat.storage.outputs import check_unused
 
     tagger = baat.load(model) if model else None
     if corrected:
@@ -76,6 +77,7 @@ def select(
         return
     if not text:
         raise click.UsageError("give text to choose from, or a --corrected batch to report on.")
+    check_unused(output, "corrections")
     batch = select(
         text,
         words,

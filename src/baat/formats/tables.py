@@ -54,6 +54,8 @@ def rows(
     if len(found) == 1:
         return found[0]
     place = next((place for place, sheet in enumerate(found) if header(sheet)), 0)
+    if not place and all(it[0].cells == ["tag", "description"] for it in found[1:]):
+        return found[0]  # The rest is the list behind a drop-down, as in baat's own sheets.
     which = f"sheet {place + 1}" if place else "the first"
     notes.warning("%s has %d sheets; only %s was read.", file.name, len(found), which)
     return found[place]
