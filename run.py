@@ -2,7 +2,7 @@
 
 python run.py demo       any baat command works here
 python run.py test       the tests; further arguments go to pytest
-python run.py check      ruff, mypy and import-linter; installs every optional part
+python run.py check      with no text: ruff, mypy and import-linter; installs every optional part
 python run.py shortcut   a file that starts the workbench on a double click
 python run.py bundle     a folder that installs baat with no network; see its --help
 """
@@ -43,7 +43,7 @@ def main(command="--help", *arguments):
     if command == "test":
         install("--extra=demo")
         run("python", "-m", "pytest", *arguments, folder=ROOT)
-    elif command == "check":
+    elif command == "check" and not arguments:  # With a text, it is baat's command.
         install("--all-extras", "--no-extra=neural")
         # pip can be pointed at a CPU build of PyTorch; the lock has only the large CUDA one.
         run("python", "-m", "pip", "install", "--quiet", "sentencepiece", "torch==2.13.0")
@@ -59,6 +59,7 @@ def main(command="--help", *arguments):
         print(f"To start the workbench, double-click {write_starter(ROOT)}")
     else:
         install("--extra=demo", "--no-dev")
+        os.environ["BAAT_RUN_SCRIPT"] = sys.argv[0]
         run("baat", command, *arguments)
 
 

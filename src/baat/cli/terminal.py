@@ -115,4 +115,5 @@ def emit_table(rows: Sequence[Sequence["Cell"]], output: str | None) -> None:
 def command_line(*arguments: str) -> str:
     """A command to suggest, quoted so that it can be pasted into this system's shell."""
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["baat", *arguments])
+    script = os.environ.get("BAAT_RUN_SCRIPT")  # Set by run.py, whose baat is not on the PATH.
+    return join([*(["python", script] if script else ["baat"]), *arguments])
