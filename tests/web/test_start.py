@@ -179,6 +179,20 @@ def test_an_interrupted_import_goes_on_where_it_stopped(project, manager, run_jo
     assert not project.sentences.filter(tagged__gt=0).exists()
 
 
+def test_the_end_of_a_job_does_not_cancel_a_slow_link(project, manager, visit):
+    job, held = jobs.enqueue(project, "bootstrap"), []
+    page = visit(manager, "")
+    page.route("**/texts/", lambda route: held.append(route))
+    with page.expect_request("**/texts/"):
+        page.get_by_role("link", name="Add files").click(no_wait_after=True)
+    with page.expect_response("**/api/jobs"):
+        job.delete()
+    page.wait_for_timeout(1500)  # For a reload that must not come.
+    held[0].continue_()
+    page.wait_for_url("**/texts/")
+    assert page.title().startswith("Texts")
+
+
 def test_a_job_that_keeps_dying_fails(project, run_jobs):
     project.jobs.create(task="retrain", state=Job.State.RUNNING, attempts=jobs.MAX_ATTEMPTS)
     jobs.recover()

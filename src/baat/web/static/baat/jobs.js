@@ -66,6 +66,6 @@ async function update(action) {
   timer = setTimeout(update, POLL);
 }
 
-// A reload must not empty a form that someone has begun to fill.
-document.addEventListener("input", () => (touched = true));
+// A reload must not empty a form that someone has begun to fill, nor cancel a page that is slow to come.
+for (const event of ["input", "beforeunload"]) addEventListener(event, () => (touched = true));
 update();
