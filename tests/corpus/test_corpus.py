@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 
-from baat.corpus import CONTINUED, Corpus, Layer
+from baat.corpus import CONTINUED, Corpus, Layer, distinct
 
 
 def test_sentences_and_words_are_views():
@@ -33,3 +34,9 @@ def test_select_and_concatenate_keep_layers():
 def test_text_shows_multiword_tokens_as_written():
     corpus = Corpus.from_sentences([["mu", "a", "dem"]])
     assert corpus.with_layers(token=Layer.of(["moo", CONTINUED, ""])).texts() == ["moo dem"]
+
+
+@pytest.mark.parametrize("shape", [0, 1, 50, (20, 3)])
+def test_distinct_numbers_are_numpys_unique_ones(shape):
+    numbers = np.random.default_rng(0).integers(9, size=shape)
+    assert distinct(numbers).tolist() == np.unique(numbers).tolist()

@@ -10,7 +10,7 @@ import baat
 from baat.corpus import Corpus, Layer
 from baat.tagging import Crf, Evidence
 from baat.tagging.chain import _pairs
-from baat.tagging.details import MAX_CLASSES, classes_of
+from baat.tagging.details import MAX_CLASSES, Chooser, classes_of
 from baat.tagging.features import Features
 from baat.tagging.linear import add_rows, word_scores
 
@@ -114,3 +114,12 @@ def test_a_column_of_ids_is_refused_as_tags():
     gold = Corpus.from_sentences([["a"]] * 5000, [[f"id{n}"] for n in range(5000)])
     with pytest.raises(baat.InputError, match="5,000 different tags"):
         baat.train(gold)
+
+
+@pytest.mark.parametrize("words", [0, 1, 64, 150])
+def test_the_best_label_is_the_first_with_the_highest_score(words):
+    rng = np.random.default_rng(0)
+    weights, parts, bias = (rng.integers(2, size=n).astype("f4") for n in [(30, 5), (5, 12), 12])
+    chooser = Chooser(np.arange(12), np.arange(30, dtype=np.int32), weights, parts, bias - 9)
+    rows = rng.integers(30, size=(words, 4), dtype=np.int32)
+    assert chooser.best(rows).tolist() == chooser.scores(rows).argmax(axis=1).tolist()

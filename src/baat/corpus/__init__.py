@@ -2,7 +2,7 @@
 
 from baat.corpus.bitext import Bitext
 from baat.corpus.conventions import learn_tokeniser
-from baat.corpus.corpus import CONTINUED, UPOS, Corpus, Sentence, Word, offsets_of, spans
+from baat.corpus.corpus import CONTINUED, UPOS, Corpus, Sentence, Word, distinct, offsets_of, spans
 from baat.corpus.layer import Layer
 from baat.corpus.levels import at_level
 from baat.corpus.lexicon import Lexicon
@@ -20,6 +20,7 @@ __all__ = [
     "Tagset",
     "Word",
     "at_level",
+    "distinct",
     "learn_tokeniser",
     "offsets_of",
     "spans",

@@ -319,6 +319,12 @@ def offsets_of(lengths: ArrayLike) -> NDArray[np.int64]:
     return offsets
 
 
+def distinct(numbers: ArrayLike) -> NDArray[Any]:
+    """``np.unique``, by sorting. Since 2.3 NumPy hashes instead, which takes many times longer."""
+    rising = np.sort(numbers, axis=None)
+    return np.delete(rising, np.flatnonzero(rising[1:] == rising[:-1]))
+
+
 def spans(starts: NDArray[Any], stops: NDArray[Any]) -> NDArray[np.int64]:
     """The ranges ``start`` to ``stop``, one after another."""
     offsets = offsets_of(stops - starts)

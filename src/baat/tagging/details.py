@@ -10,8 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from baat.corpus import Layer
-from baat.kernels import Array
+from baat.corpus import Layer, distinct
+from baat.kernels import Array, kernel
 from baat.storage.container import State
 from baat.tagging.chain import Schedule
 from baat.tagging.constraints import Penalties
@@ -32,6 +32,7 @@ COMMON_SHARE = 0.02
 SURE_COUNT, SURE_SHARE = 3, 0.95
 """A word seen this often in a class, with one label this share of the time, gets that label."""
 BATCH_WORDS = 64
+CACHED_WORDS = 1024  # The features of this many stay in the processor's cache.
 SCHEDULE = Schedule(epochs=6, rate=0.4, dropout=0.3)
 
 
@@ -63,6 +64,8 @@ class Chooser:
     def __post_init__(self) -> None:
         if len(self.weights) != len(self.features) or self.features.min() < 0:
             raise ValueError("each feature needs a row of weights")
+        if self.parts.shape != (self.weights.shape[1], len(self.bias)):
+            raise ValueError("each part needs a column of weights")
 
     @cached_property
     def _rows(self) -> Array:
@@ -75,6 +78,18 @@ class Chooser:
 
     def scores(self, rows: Array) -> Array:
         return add_rows(self.weights, rows) @ self.parts + self.bias
+
+    def best(self, rows: Array) -> Array:
+        """``scores(rows).argmax(axis=1)``, without a score for every word and label in memory."""
+        best = np.zeros(len(rows), np.int32)
+        _choose(add_rows(self.weights, rows), *self._members, self.bias, best)
+        return best
+
+    @cached_property
+    def _members(self) -> tuple[Array, Array]:
+        """The parts of each label in turn, and where each label's begin."""
+        labels, parts = np.nonzero(self.parts.T)
+        return parts.copy(), np.searchsorted(labels, np.arange(len(self.bias) + 1))
 
     def train(
         self, ids: Array, answers: Array, trust: Array, rng: np.random.Generator
@@ -132,7 +147,7 @@ class Details:
                 continue
             examples = np.flatnonzero(needed & (classes[evidence.labels] == group))
             ids = seen.ids(words[examples])
-            features = np.union1d(ids, 0).astype(np.int32)
+            features = distinct(np.append(ids, 0)).astype(np.int32)
             matrix = _part_matrix([parts[label] for label in labels.tolist()])
             weights = np.zeros((len(features), len(matrix)), np.float32)
             blank = Chooser(labels, features, weights, matrix, np.zeros(len(labels), np.float32))
@@ -150,11 +165,15 @@ class Details:
         firsts = np.unique(self.classes, return_index=True)[1]
         labels[unsure] = firsts[classes]  # Right for a class that has but one.
         for chooser, group in self._with_classes():
-            if len(words := unsure[classes == group]):
-                scores = chooser.scores(chooser.rows(seen.ids(words)))
+            members = unsure[classes == group]
+            for start in range(0, len(members), CACHED_WORDS):
+                words = members[start : start + CACHED_WORDS]
+                rows = chooser.rows(seen.ids(words))
                 if penalties:
-                    scores -= penalties.of(words, chooser.labels)
-                labels[words] = chooser.labels[scores.argmax(axis=1)]
+                    best = (chooser.scores(rows) - penalties.of(words, chooser.labels)).argmax(1)
+                else:
+                    best = chooser.best(rows)
+                labels[words] = chooser.labels[best]
         return labels
 
     def probabilities(
@@ -199,6 +218,29 @@ class Details:
 def softmax(scores: Array) -> Array:
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)
+
+
+@kernel
+def _choose(scores: Array, parts: Array, starts: Array, bias: Array, best: Array) -> None:
+    """A label has few of the parts, so a matrix product would mostly multiply by zero."""
+    block = np.zeros((scores.shape[1], BATCH_WORDS), np.float32)  # Words side by side vectorise.
+    totals, top = np.empty(BATCH_WORDS, np.float32), np.empty(BATCH_WORDS, np.float32)
+    for first in range(0, len(scores), BATCH_WORDS):
+        chosen = best[first : first + BATCH_WORDS]
+        for word in range(len(chosen)):
+            for part in range(len(block)):
+                block[part, word] = scores[first + word, part]
+        top[:] = -np.inf
+        for label in range(len(bias)):
+            totals[:] = 0
+            for place in range(starts[label], starts[label + 1]):
+                part = np.uint32(parts[place])
+                for word in range(len(chosen)):
+                    totals[word] += block[part, word]
+            for word in range(len(chosen)):
+                score = totals[word] + bias[label]
+                chosen[word] = label if score > top[word] else chosen[word]
+                top[word] = score if score > top[word] else top[word]
 
 
 def _part_matrix(labels: Sequence[Sequence[str]]) -> Array:

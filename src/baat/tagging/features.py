@@ -11,7 +11,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from baat.corpus import Corpus
+from baat.corpus import Corpus, distinct
 from baat.corpus.clues import clue_layers, translated
 from baat.kernels import Array, kernel
 from baat.storage.container import State
@@ -124,14 +124,15 @@ class Features:
         values = _values(spelling.properties(corpus.forms.values, folded)[forms], held_out[first])
         window = _window(types, corpus.offsets, len(first))
 
-        words, clues = np.unique(evidence.words), clue_layers(corpus)
-        taught, word_keys = window[words], _word_keys(values, window, corpus, clues)
-        type_keys = _type_keys(values)
-        met = [type_keys[np.unique(taught[:, s])][:, s == SLOTS] for s in range(len(WINDOW))]
-        word_keys, counts = np.unique(word_keys[words], return_counts=True)
+        words, clues = distinct(evidence.words), clue_layers(corpus)
+        taught, type_keys = window[words], _type_keys(values)
+        met = [type_keys[distinct(taught[:, s])][:, s == SLOTS] for s in range(len(WINDOW))]
+        word_keys = np.sort(_word_keys(values, window, corpus, clues)[words], axis=None)
         # In a large corpus, conjunctions met once cost much room and teach little.
-        met.append(word_keys[counts > int(len(taught) > 100_000)])
-        keys = np.unique(np.concatenate([part.ravel() for part in met]))
+        if len(taught) > 100_000:
+            word_keys = word_keys[1:][word_keys[1:] == word_keys[:-1]]
+        met.append(distinct(word_keys))
+        keys = distinct(np.concatenate([part.ravel() for part in met]))
         features = cls(keys[keys > 0], profiles, clues)
         return features, features._observed(corpus, values, window, profiles.rows(folded)[forms])
 
@@ -262,12 +263,10 @@ def _look_up(known: Array, buckets: Array, shift: np.uint64, keys: Array, ids: A
 def _expand(
     window: Array, type_ids: Array, word_ids: Array, slots: Array, words: Array, ids: Array
 ) -> None:
-    for row, word in enumerate(words):
-        place = np.uint32(0)
-        for slot in range(window.shape[1]):  # Templates are sorted by slot.
-            word_type = np.uint32(window[word, slot])
-            while place < len(slots) and slots[place] == slot:
-                ids[row, place] = type_ids[word_type, place]
-                place = np.uint32(place + 1)
+    for row in range(len(words)):
+        word = np.uint64(words[row])
+        for template in range(len(slots)):
+            word_type = np.uint32(window[word, np.uint32(slots[template])])
+            ids[row, template] = type_ids[word_type, template]
         for template in range(word_ids.shape[1]):
-            ids[row, len(slots) + template] = word_ids[word, template]
+            ids[row, np.uint32(len(slots) + template)] = word_ids[word, template]

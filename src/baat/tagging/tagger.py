@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from baat.corpus import Corpus, Layer, Lexicon, Tagset
+from baat.corpus import Corpus, Layer, Lexicon, Tagset, distinct
 from baat.corpus.clues import CLUE, clue_layers
 from baat.corpus.types import word_types
 from baat.errors import InputError, notes
@@ -74,7 +74,7 @@ class Tagger(ABC):
         taught = taught.recode(fold(taught.values))
         self.vocabulary, self.lexicon, self.strict = sorted(taught.values), None, False
         cells = taught.index_in(self.vocabulary) * np.int64(len(self.labels)) + evidence.labels
-        sure = np.unique(cells[evidence.weights >= 1])
+        sure = distinct(cells[evidence.weights >= 1])
         self.attested = np.stack(np.divmod(sure, len(self.labels)), axis=1).astype(np.int32)
         self.tokeniser, self.glosses, self.provenance = Tokeniser(), {}, {}
         self._fit(evidence, text)

@@ -36,10 +36,10 @@ class Learner:
         sample = np.arange(corpus.size)
         guessed = Evidence(corpus, guesses.values, ("",), sample, guesses.ids, opinion.max(axis=1))
         self._features, self.seen = Features.learn(guessed, corpus.select([]))
-        vectors = self.seen.vectors[self.seen.window[:, 0]]
         # Induced classes are too fine to say which neighbours are of a kind.
         tagged = start and not start.induced
-        self.occurrences = Occurrences(corpus, np.sqrt(opinion) if tagged else vectors)
+        kinds = np.sqrt(opinion, opinion) if tagged else self.seen.vectors[self.seen.window[:, 0]]
+        self.occurrences = Occurrences(corpus, kinds)
         self.pool = self.occurrences.sample(min(POOL_WORDS, POOL_CELLS // opinion.shape[1]))
         self.pool_types = self.occurrences.types.ids[self.pool]
 

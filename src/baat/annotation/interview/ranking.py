@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from baat.annotation.interview.learner import Learner
+from baat.corpus import distinct
 from baat.kernels import Array
 from baat.tagging.features import TEMPLATES
 from baat.text import has_letters
@@ -30,7 +31,7 @@ class Ranking:
     def __init__(self, learner: Learner) -> None:
         self.learner, pool, types = learner, learner.pool, learner.pool_types
         every, size = learner.occurrences.types, learner.corpus.size
-        passages = np.unique(every.ids * np.int64(size) + np.arange(size) // PASSAGE_WORDS)
+        passages = distinct(every.ids * np.int64(size) + np.arange(size) // PASSAGE_WORDS)
         # Half is taken off, as a word seen once may never be seen again.
         spread = np.bincount(passages // size) - 0.5
         self._share = 1 / np.bincount(types)[types].astype(np.float32)
