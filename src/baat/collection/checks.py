@@ -130,8 +130,8 @@ class _Marks:
 
     def _words(self, line: str) -> list[str]:
         words = _WORD.findall(fold([line.replace("\0", " ")])[0])
-        new = [word for word in words if word not in self.bare]
-        self.bare.update(zip(new, plain(new), strict=True))
+        if new := [word for word in words if word not in self.bare]:
+            self.bare.update(zip(new, plain(new), strict=True))
         return words
 
     def missing(self, line: str) -> list[str]:

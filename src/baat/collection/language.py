@@ -34,6 +34,11 @@ def words_of(text: str) -> list[str]:
     return common if 3 * len(common) >= len(words) else words
 
 
+@lru_cache(1 << 16)
+def _plain(word: str) -> str:
+    return plain(fold([word]))[0]
+
+
 def _counts(passages: Iterable[Sequence[str]]) -> Counter[str]:
     written, counts = Counter(word for words in passages for word in words), Counter[str]()
     for spelling, count in zip(plain(fold(list(written))), written.values(), strict=True):
@@ -87,7 +92,7 @@ class LanguageModel:
         return not is_list or self._is_other_script("".join(words))
 
     def _is_other_script(self, word: str) -> bool:
-        return self._letters.counts.keys().isdisjoint(plain(fold([word]))[0])
+        return self._letters.counts.keys().isdisjoint(_plain(word))
 
     def _score(self, words: Sequence[str]) -> float:
         return sum(map(self._gain, words)) / max(len(words), 1) / self._usual
@@ -96,7 +101,7 @@ class LanguageModel:
         """For each letter, and at least -1, so that a loan word does not outweigh its sentence."""
         if self._is_other_script(word):
             return -1.0
-        word = plain(fold([word]))[0]
+        word = _plain(word)
         gain = self._letters.log_probability(word) - self._letters.log_probability(word, 1)
         return max(gain / (len(word) + 1), -1.0)
 

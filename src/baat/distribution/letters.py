@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 
 EDGE = " "
 
@@ -23,17 +24,22 @@ class LetterModel:
         for gram, count in self.counts.items():
             self.totals[gram[:-1]] = self.totals.get(gram[:-1], 0) + count
         self.kinds = Counter(gram[:-1] for gram in self.counts)
+        self._log = lru_cache(1 << 16)(self._last_letter)
 
     def log_probability(self, word: str, order: int | None = None) -> float:
         """Of the word's letters and its end, from n-grams up to ``order``."""
-        padded, total = f"{EDGE}{word}{EDGE}", 0.0
-        for place in range(1, len(padded)):
-            probability = 1 / (self.kinds[""] + 1)
-            for start in range(place, max(place - (order or self.order), -1), -1):
-                history = padded[start:place]
-                if not (kinds := self.kinds.get(history)):
-                    break
-                count = self.counts.get(padded[start : place + 1], 0)
-                probability = (count + kinds * probability) / (self.totals[history] + kinds)
-            total += math.log(probability)
-        return total
+        padded, order = f"{EDGE}{word}{EDGE}", order or self.order
+        grams = [padded[:stop] for stop in range(2, min(order, len(padded) + 1))]
+        grams += [padded[stop - order : stop] for stop in range(max(order, 2), len(padded) + 1)]
+        return sum(map(self._log, grams))
+
+    def _last_letter(self, gram: str) -> float:
+        """Its log probability after the others."""
+        probability = 1 / (self.kinds[""] + 1)
+        for start in reversed(range(len(gram))):
+            history = gram[start:-1]
+            if not (kinds := self.kinds.get(history)):
+                break
+            count = self.counts.get(gram[start:], 0)
+            probability = (count + kinds * probability) / (self.totals[history] + kinds)
+        return math.log(probability)
