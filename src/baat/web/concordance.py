@@ -102,8 +102,8 @@ def _index(project: Project, suggested: bool, patience: float | None) -> Index |
 
 
 def prepare(project: Project) -> None:
-    """Begin reading the project while someone types their first pattern."""
-    _index(project, False, 0)
+    """Begin reading and tagging the project while someone types their first pattern."""
+    _index(project, True, 0)
 
 
 def find(project: Project, pattern: str, *, suggested: bool) -> Found | None:
