@@ -14,5 +14,6 @@ def trained():
         return baat.train(gold, method=method, **options)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tagger, "USUAL", Plan(size=16, steps=(50, 50), raw_steps=60, rate=0.03))
+        tiny = Plan(size=16, steps=(50, 50), raw_steps=60, rate=0.03, enough_words=1000)
+        patch.setattr(tagger, "USUAL", tiny)
         yield train

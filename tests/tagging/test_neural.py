@@ -43,7 +43,7 @@ def test_the_networks_see_further_than_the_crf():
     pytest.importorskip("torch", reason="training needs the extra 'neural'")
     words = [[first, "a", "b", "x"] for first in ("Pepe", "ququ")] * 50
     gold = Corpus.from_sentences(words, [[*"SSS", row[0][0].upper()] for row in words])
-    plan = Plan(layers=1, size=32, steps=(200, 200), rate=0.02)
+    plan = Plan(layers=1, size=32, steps=(200, 200), rate=0.02, enough_words=400)
     tagged = Neural(plan=plan).fit(gold).tag(words[:2], confidence=True)
     assert [sentence.tags[-1] for sentence in tagged] == ["P", "Q"]
     assert tagged.confidence.min() > 0.7
@@ -56,6 +56,12 @@ def test_pretraining_alone_teaches_the_tags(toy_tagger):
     raw = toy.corpus(6000, seed=2).untagged()  # More than it will read.
     tagger = Neural(start=toy_tagger, plan=plan).fit(toy.corpus(20), raw)
     assert toy.accuracy(alone(tagger, TEST)[0], TEST) > 0.9
+
+
+def test_with_little_gold_the_crf_decides(trained):
+    gold = toy.corpus(3)
+    found = trained(gold, "neural").probabilities(TEST)
+    np.testing.assert_allclose(found, baat.train(gold).probabilities(TEST), atol=0.1)
 
 
 def test_the_command_takes_all_kinds_of_help_at_once(trained, baat_command, toy_tagger):

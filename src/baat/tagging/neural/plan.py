@@ -17,3 +17,5 @@ class Plan:
     raw_steps: int = 1600
     """The most steps of pretraining."""
     rate: float = 0.003
+    enough_words: int = 10_000
+    """With less gold the networks are weaker than the CRF, and have less say in proportion."""

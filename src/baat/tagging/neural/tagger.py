@@ -24,8 +24,8 @@ from baat.tagging.tagger import Tagger
 from baat.text import fold
 
 USUAL = Plan()
-CRF_SHARE = 0.5
-"""The networks share the rest. As the shares sum to 1, the probabilities stay calibrated."""
+SHARE = 0.5
+"""The networks' part in a score. The CRF has the rest, so that probabilities stay calibrated."""
 RAW_WORD = 0.4
 """What a word of raw text counts for, beside one of the gold."""
 HINT_SCALE = 1.6
@@ -68,10 +68,11 @@ class Neural(Crf):
         gold, raw = self._gold(evidence, ids), self._raw(sample, raw_ids) if sample else None
         self._networks = train(self.plan, self._inventory, types, familiarity, gold, raw, self.seed)
 
-        chain = self._chain
-        transitions = Transitions.first_order(CRF_SHARE * chain.transitions.weights)
-        weights = unpacked(packed(CRF_SHARE * chain.weights))
-        self._chain = Chain(weights, CRF_SHARE * chain.dense, transitions)
+        self._share = SHARE * min(1, float(evidence.weights.sum()) / self.plan.enough_words)
+        chain, rest = self._chain, 1 - self._share
+        transitions = Transitions.first_order(rest * chain.transitions.weights)
+        weights = unpacked(packed(rest * chain.weights))
+        self._chain = Chain(weights, rest * chain.dense, transitions)
 
     def _sample(self, text: Corpus) -> Corpus:
         """No more than pretraining will read, spread evenly over the text."""
@@ -110,14 +111,15 @@ class Neural(Crf):
             types = self._inventory.read(corpus.forms.values, self._features.profiles)
             given = types, corpus.forms.ids, HINT_SCALE * hints, corpus.offsets
             for network in self._networks:
-                scores += (1 - CRF_SHARE) / len(self._networks) * network.log_probabilities(*given)
+                scores += self._share / len(self._networks) * network.log_probabilities(*given)
         return scores
 
     def _state(self) -> State:
         networks = [network.arrays for network in self._networks]
-        return super()._state() | {"inventory": self._inventory.state(), "networks": networks}
+        own = {"inventory": self._inventory.state(), "networks": networks, "share": self._share}
+        return super()._state() | own
 
     def _restore(self, state: State) -> None:
         super()._restore(state)
-        self._inventory = Inventory(**state["inventory"])
+        self._inventory, self._share = Inventory(**state["inventory"]), float(state["share"])
         self._networks = list(map(Network, state["networks"]))
