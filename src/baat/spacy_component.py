@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self
 from spacy.language import Language
 from spacy.parts_of_speech import IDS
 from spacy.pipeline import Sentencizer
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc
 
 from baat.errors import InputError
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from baat.tagging import Tagger
 
 SAVED = "model.baat"
+_SENTENCIZER = Sentencizer()
 
 
 @Language.factory(
@@ -85,37 +86,39 @@ class Component:
         return self.__dict__ | {"_tagger": None}
 
     def _annotate(self, docs: list[Doc]) -> None:
-        tagger, sentences = self.tagger, [it for doc in docs for it in _sentences(doc)]
-        tagged = tagger.tag([[token.text for token in sentence] for sentence in sentences])
-        tokens = [token for sentence in sentences for token in sentence]
+        tagger = self.tagger
+        tagged = tagger.tag([words for doc in docs for words in _sentences(doc)])
         universal = tagged.layer("upos")
         tags = tagged.layer("xpos") if "xpos" in tagger.layers else universal
         if "upos" not in tagger.layers and (tagset := tagger.tagset):
             universal = tags.recode((it in tagset and tagset[it].upos) or "" for it in tags.values)
-        for token, upos, tag in zip(tokens, universal.tolist(), tags.tolist(), strict=True):
+        feats = tagged.layer("feats")
+        feats, has_feats = feats.recode(map(_features, feats.values)), "feats" in tagger.layers
+        found = zip(universal.tolist(), tags.tolist(), feats.tolist(), strict=True)
+        # Holding a batch's tokens would keep the garbage collector going over the whole heap.
+        for token in (token for doc in docs for token in doc):
+            if token.is_space:
+                token.pos_, token.tag_ = "SPACE", "_SP"
+                continue
+            upos, tag, features = next(found)
             token.tag_ = tag or upos
             if upos and upos in IDS:  # Classes, and tags with no place in UPOS, leave it as it was.
                 token.pos = IDS[upos]
-        if "feats" in tagger.layers:
-            feats = tagged.layer("feats")
-            feats = feats.recode(map(_features, feats.values))
-            for token, features in zip(tokens, feats.tolist(), strict=True):
+            if has_feats:
                 token.set_morph(features)  # type: ignore[attr-defined]
-        for token in (token for doc in docs for token in doc if token.is_space):
-            token.pos_, token.tag_ = "SPACE", "_SP"
 
 
-def _sentences(doc: Doc) -> list[list[Token]]:
+def _sentences(doc: Doc) -> list[list[str]]:
     """The words of each sentence. Boundaries that the Doc lacks are guessed, and are not set."""
-    tokens = list(doc)
-    starts = [token.is_sent_start for token in tokens]
-    if not doc.has_annotation("SENT_START"):
-        starts = Sentencizer().predict([doc])[0]
-        starts = [start or it.text.count("\n") > 1 for start, it in zip(starts, doc, strict=True)]
+    pairs = [(token.text, token.is_space) for token in doc]
+    if doc.has_annotation("SENT_START"):
+        starts = [token.is_sent_start for token in doc]
+    else:
+        starts = _SENTENCIZER.predict([doc])[0]
+        starts = [start or it.count("\n") > 1 for start, (it, _) in zip(starts, pairs, strict=True)]
     bounds = [0, *(at for at, start in enumerate(starts) if start and at), len(doc)]
-    return [
-        [it for it in tokens[start:stop] if not it.is_space] for start, stop in pairwise(bounds)
-    ]
+    spans = (slice(*ends) for ends in pairwise(bounds))
+    return [[word for word, space in pairs[span] if not space] for span in spans]
 
 
 def _features(feats: str) -> str:

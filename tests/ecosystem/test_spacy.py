@@ -40,7 +40,7 @@ def test_sentences_are_the_docs_own_or_else_guessed(pipeline):
     from baat.spacy_component import _sentences
 
     def cut(doc):
-        return [" ".join(it.text for it in sentence) for sentence in _sentences(doc)]
+        return list(map(" ".join, _sentences(doc)))
 
     doc = spacy.blank("xx")("a bi. c\n\nd\ne")
     assert cut(doc) == ["a bi .", "c", "d e"]
