@@ -114,7 +114,7 @@ def _candidates(
 def _ranked(possible: Array, scores: Array, tags: list[str]) -> Layer:
     possible = possible & ~possible[:, -1:]
     words, columns = np.nonzero(possible)
-    order = np.lexsort((-scores[words, columns], words))
+    order = np.argsort(2.0 * words - scores[words, columns], kind="stable")  # No score reaches 2.
     flat = np.array(tags, object)[columns[order]].tolist()
     ends = np.cumsum(possible.sum(axis=1)).tolist()
     return Layer.of(BETWEEN.join(flat[a:b]) for a, b in zip([0, *ends], ends, strict=False))

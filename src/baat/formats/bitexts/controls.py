@@ -1,7 +1,7 @@
 """A control character that a format cannot hold is written as its picture: ␉ for a tab."""
 
 import re
-from xml.sax.saxutils import escape
+from html import escape
 
 _PICTURES = 0x2400
 _PICTURE = re.compile("[\u2400-\u241f]")
@@ -20,7 +20,7 @@ def restored(text: str) -> str:
 
 
 def xml_text(text: str) -> str:
-    return escape(pictured(text, _IN_XML), {"\r": "&#13;"})
+    return escape(pictured(text, _IN_XML), quote=False).replace("\r", "&#13;")
 
 
 def xml_value(text: str) -> str:
