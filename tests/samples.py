@@ -14,6 +14,7 @@ import openpyxl
 from fpdf import FPDF
 
 import baat
+from baat import translation
 from baat.annotation.interview.sheets import read_answers
 from baat.annotation.morphology.files import read_morphology
 from baat.annotation.rules import read_rules
@@ -352,6 +353,10 @@ def _word_lists():
     entry = "<entry><lexical-unit><form><text>{}</text></form></lexical-unit>"
     entry += '<sense><grammatical-info value="{}"/></sense></entry>\n'
     yield "lexicon.lift", f"{XML}<lift>{each(entry, ENTRIES)}</lift>", lexicon
+    forms = [{"form": "këri", "tags": ["plural"]}]
+    entries = ({"word": word, "pos": tag.lower(), "lang_code": "wo"} for word, tag in ENTRIES)
+    lines = (json.dumps(it | {"forms": forms}, ensure_ascii=False) for it in entries)
+    yield "wiktionary.jsonl", each("{}\n", lines), lexicon
     tags = [
         ("N", "un nom", "kër", "NOUN", "open"),
         ("D", "déterminant", "bi", "DET", "closed"),
@@ -421,6 +426,8 @@ def _models():
         yield f"{name}.baat", data, lambda path: baat.load(path).tag(WOLOF[0])[0].tags
     data = (STORED / "format1-diacritics.baat").read_bytes()
     yield "diacritics.baat", data, lambda path: Restorer.load(path).restore("suroka")
+    data = (STORED / "format1-phrase.baat").read_bytes()
+    yield "phrase.baat", data, lambda path: translation.load(path).translate(["L'nɔwɛti dɛlɛri 5"])
 
 
 SAMPLES = {

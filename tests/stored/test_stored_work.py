@@ -9,6 +9,7 @@ from zipfile import ZipFile
 import pytest
 
 import baat
+from baat import translation
 from baat.annotation.interview.sheets import read_answers, resume
 from baat.collection.diacritics import Restorer
 from baat.distribution.vectors import Vectors
@@ -54,6 +55,13 @@ def test_induced_classes_tag_as_they_did_and_take_names_from_their_sheet(tmp_pat
     sheet = (HERE / "format1-classes.csv").read_bytes()
     (tmp_path / "named.csv").write_bytes(sheet.replace(b"la bi,", b"la bi,DET"))
     assert read_names(tmp_path / "named.csv", classes) == {"C2": "DET"}
+
+
+def test_a_phrase_translator_translates_as_it_did():
+    translator = translation.load(HERE / "format1-phrase.baat")
+    made = translator.translate(["L'nɔwɛti dɛlɛri l'dareŋɔ !", "Yxfjjv wɔmetu Byjxbj !"])
+    assert made == ["Ɓɔneɓɛbi bi boɓɛnagi naduwosɛ bi!", "Yxfjjv wawosowa Byjxbj!"]
+    assert ("wɔmetu", "wawosowa") in [entry[:2] for entry in translator.dictionary()]
 
 
 def test_vectors_keep_their_neighbours():

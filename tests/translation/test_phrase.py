@@ -1,4 +1,5 @@
 import json
+from copy import deepcopy
 
 import numpy as np
 import openpyxl
@@ -144,9 +145,22 @@ def test_a_file_the_other_way_round_is_changed_over(translator, caplog):
     assert {it.source for it in both.dictionary()}.isdisjoint({"bi", "ci"})
 
 
-def test_a_damaged_model_is_refused(translator, tmp_path):
-    state = translator.state()
-    state["model"]["tables"][0]["words"] += 10_000
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda it: it["tables"][0]["words"].fill(10_000),
+        lambda it: it["tables"][0]["features"].fill(np.nan),
+        lambda it: it["tables"][0]["lengths"].fill(9),
+        lambda it: it["models"]["parents"].fill(3),
+        lambda it: it["models"]["logs"].fill(-np.inf),
+        lambda it: it["weights"].fill(1e300),
+        lambda it: it["entries"][0].fill(10_000),
+        lambda it: it["headwords"].pop(),
+    ],
+)
+def test_a_damaged_model_is_refused(translator, tmp_path, spoil):
+    state = deepcopy(translator.state())
+    spoil(state["model"])
     container.save(tmp_path / "m", "translator", state)
     with pytest.raises(InputError, match="damaged"):
         translation.load(tmp_path / "m")

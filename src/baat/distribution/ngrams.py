@@ -35,6 +35,15 @@ class Ngrams:
         joined = np.concatenate(keys)
         return cls((joined >> 32).astype(np.int32), joined.astype(np.int32)), nodes
 
+    @classmethod
+    def from_state(cls, state: dict[str, Array]) -> "Ngrams":
+        ngrams = cls(state["parents"], state["words"])
+        alone = ngrams.words[ngrams.parents == 0]
+        ordered = ngrams.parents[0] == -1 and (np.diff(ngrams._keys) > 0).all()
+        if not (ordered and _earlier(ngrams.parents) and (alone == np.arange(len(alone))).all()):
+            raise ValueError("these arrays do not make a trie")
+        return ngrams
+
     def __len__(self) -> int:
         return len(self.words)
 
@@ -56,6 +65,12 @@ class Ngrams:
 
 def _keys(parents: Array, words: Array) -> Array:
     return (parents.astype(np.int64) << 32) + words
+
+
+def _earlier(links: Array) -> bool:
+    """Whether every node but the first links to one before it."""
+    within = (links[1:] >= 0) & (links[1:] < np.arange(1, len(links)))
+    return links.dtype == np.int32 and bool(within.all())
 
 
 def _room(offsets: Array) -> Array:
@@ -151,12 +166,13 @@ class NgramModels:
 
     @classmethod
     def from_state(cls, state: dict[str, Array]) -> "NgramModels":
-        ngrams, suffixes = Ngrams(state["parents"], state["words"]), state["suffixes"]
-        earlier = (suffixes[1:] >= 0) & (suffixes[1:] < np.arange(1, len(ngrams)))
-        sizes = {len(ngrams.parents), state["logs"].shape[1], state["backoffs"].shape[1]}
-        if sizes != {len(ngrams)} or not earlier.all():  # The kernels check no bounds.
+        ngrams, suffixes = Ngrams.from_state(state), state["suffixes"]
+        figures = np.stack([state["logs"], state["backoffs"]])
+        sized = figures.shape[2:] == suffixes.shape == (len(ngrams),)
+        # The kernels check no bounds.
+        if not (sized and _earlier(suffixes) and np.isfinite(figures).all()):
             raise ValueError("these arrays do not make an n-gram model")
-        return cls(ngrams, suffixes, state["logs"], state["backoffs"])
+        return cls(ngrams, suffixes, *figures)
 
     @cached_property
     def _alone(self) -> list[Scorer]:

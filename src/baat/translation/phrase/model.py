@@ -17,7 +17,7 @@ from baat.translation.phrase.choices import Vocabularies
 from baat.translation.phrase.kinds import kinds_of, likeliest
 from baat.translation.phrase.lessons import FEWEST_TUNED, Lessons
 from baat.translation.phrase.table import PhraseTable
-from baat.translation.phrase.words import UNKNOWN, Spelling, is_capital, opening, words_of
+from baat.translation.phrase.words import SPECIAL, UNKNOWN, Spelling, is_capital, opening, words_of
 from baat.translation.translator import Translator
 
 MOST_TUNED, BATCH = 1500, 250
@@ -132,15 +132,37 @@ class PhraseTranslator(Translator):
         }
 
     def _restore(self, state: State) -> None:
-        phrases = Ngrams(**state["phrases"])
+        phrases = Ngrams.from_state(state["phrases"])
         self._words = Vocabularies(state["source"], state["target"], phrases, state["modelled"])
         self._headwords, self._spelling = state["headwords"], Spelling(**state["spelling"])
         self._tables = [PhraseTable(**table) for table in state["tables"]]
         self._models = NgramModels.from_state(state["models"])
         self._entries, self._counts = state["entries"], state["counts"]
         self._weights = state["weights"]
-        size = len(self._words.target)
-        sizes = {self._models.size, len(self._spelling.forms)}
-        made = np.concatenate([self._words.modelled, *(table.words for table in self._tables)])
-        if sizes != {size} or ((made < 0) | (made >= size)).any():  # The kernels check no bounds.
-            raise ValueError("the tables have words that the language models lack")
+        if not self._is_whole():  # The kernels check no bounds.
+            raise ValueError("the parts of this model do not fit together")
+
+    def _is_whole(self) -> bool:
+        words, kinds, forms = self._words, len(self._tables), self._spelling.forms
+        sources, targets = len(words.source), len(words.target)
+        made = [words.modelled, self._entries[1], *(table.words for table in self._tables)]
+        sized = (
+            {self._models.size, len(forms), len(words.modelled)} == {targets}
+            and len(self._headwords) == sources
+            and self._counts.shape == (kinds, sources)
+            and self._weights.shape == (kinds, tuning.OWN + 1 + len(self._models))
+            and np.shape(self._entries)[0] == len(Entry._fields)
+        )
+        return bool(
+            sized
+            and all(table.is_whole() for table in self._tables)
+            and all(_below(it, targets) for it in made)
+            and _below(self._entries[0], sources)
+            and _below(self._counts, 2**32)
+            and np.abs(self._weights).max() < 1e6
+            and all(map(str.__len__, [*words.source[SPECIAL:], *forms[SPECIAL:]]))
+        )
+
+
+def _below(numbers: Array, limit: int) -> bool:
+    return numbers.dtype.kind == "i" and bool(((numbers >= 0) & (numbers < limit)).all())

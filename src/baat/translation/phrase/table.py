@@ -50,6 +50,12 @@ class PhraseTable:
     def offsets(self) -> Array:
         return offsets_of(self.lengths)
 
+    def is_whole(self) -> bool:
+        sized = self.features.shape == (len(self.sources), len(FEATURES))
+        sized &= self.lengths.shape == self.sources.shape and self.offsets[-1] == len(self.words)
+        ordered = (self.lengths >= 0).all() and (np.diff(self.sources) >= 0).all()
+        return bool(sized and ordered and np.isfinite(self.features).all())
+
     def pairs_of(self, nodes: Array) -> tuple[Array, Array]:
         """The pairs of some source phrases, and for each its phrase's place in ``nodes``."""
         starts, stops = (np.searchsorted(self.sources, nodes, side) for side in ("left", "right"))

@@ -13,7 +13,8 @@ from baat.text import Tokeniser, fold
 
 # Where an apostrophe is a letter this cuts words in two, but phrases put them together again.
 TOKENISER = Tokeniser(apostrophe="left", initials=False)
-UNKNOWN, NUMBER, NAME = range(3)
+SPECIAL = 3
+UNKNOWN, NUMBER, NAME = range(SPECIAL)
 """The id of any word that a vocabulary lacks, and two that only language models use."""
 _DOUBLED = re.compile(r"(?<=\w)''(?=\w)")  # As a database exports one apostrophe.
 # The groups of 3 500 000 are held together by a private-use character, which counts as a letter.
@@ -29,7 +30,7 @@ def words_of(lines: Iterable[str]) -> Corpus:
 def types_of(text: Corpus) -> Layer:
     """The folded words, in alphabetical order after the three special ids."""
     folded = text.forms.recode(fold(text.forms.values))
-    values = ["", "", "", *sorted(folded.values)]
+    values = [""] * SPECIAL + sorted(folded.values)
     return Layer(values, folded.index_in(values))
 
 
