@@ -1,5 +1,6 @@
 import json
 from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -64,6 +65,15 @@ def test_two_files_of_one_language_each_are_one_bitext(tmp_path):
     assert (both.provenance["pairs"], both.languages) == (200, ("fr", "wo"))
     with pytest.raises(InputError, match=r"a\.fr, line 1"):
         translation.train([tmp_path / "a.fr", tmp_path / "b.tsv"])
+
+
+def test_two_such_files_serve_for_tuning_and_scoring(baat_command, tmp_path):
+    for name, lines in ("a.fr", TEST.source), ("a.wo", TEST.target):
+        (tmp_path / name).write_text("\n".join(lines), encoding="utf-8")
+    write_bitext(TRAIN, "b.tsv")
+    baat_command("mt", "train", "b.tsv", "--dev", "a.fr", "--dev", "a.wo", "-o", "m")
+    assert "Scores on 100 pairs" in baat_command("mt", "score", "m", "a.fr", "a.wo").stdout
+    assert "one file" in baat_command("mt", "score", "m", "b.tsv", "b.tsv", status=1).stderr
 
 
 def test_a_new_form_borrows_from_a_word_like_it_but_a_name_does_not(translator):
@@ -143,6 +153,27 @@ def test_a_file_the_other_way_round_is_changed_over(translator, caplog):
     assert "other way round" in caplog.text
     both = translation.train([TRAIN, turned(bitext(200, seed=7))])
     assert {it.source for it in both.dictionary()}.isdisjoint({"bi", "ci"})
+
+
+def test_a_word_list_is_changed_over_by_its_header():
+    words = Bitext(["ndox", "safara"], ["eau", "feu"], ("WO", "FR"))
+    translator = translation.train([replace(TEST, languages=("fr", "wo")), words])
+    assert ("eau", "ndox") in [entry[:2] for entry in translator.dictionary()]
+    misnamed = replace(TRAIN, languages=("wo", "fr"))
+    assert translator.oriented(misnamed) is misnamed
+
+
+def test_pairs_that_are_learned_from_are_not_tuned_on(translator, caplog):
+    assert (translation.train(TRAIN, dev=TRAIN)._weights == translator._weights).all()
+    assert "not tuned on: 600 of 600" in caplog.text
+
+
+def test_a_script_without_spaces_is_refused_by_its_file():
+    unspaced = Bitext(
+        TEST.source, ["我们的孩子今天都在家里学习新的语言"] * len(TEST), name="zh.tsv"
+    )
+    with pytest.raises(InputError, match=r"zh\.tsv: .* no spaces"):
+        translation.train(unspaced)
 
 
 @pytest.mark.parametrize(

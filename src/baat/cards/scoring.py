@@ -41,17 +41,11 @@ def _tagger(path: PathLike, gold: PathLike, tagset: GivenTagset, encoding: str |
 
 
 def _translator(path: PathLike, gold: PathLike, encoding: str | None) -> Facts:
-    from baat.translation import load, score
-    from baat.translation.methods import pairs_of
+    from baat.translation import load, pairs_of, score
 
-    model = load(path)
-    pairs = pairs_of(gold, encoding=encoding)
-    # Unless both name their languages, the columns are taken to be as in the training files.
-    named = all(pairs.languages) and sorted(pairs.languages) == sorted(model.languages)
-    reverse = pairs.languages != model.languages if named else model.provenance.get("reversed")
-    found = score(model, pairs_of(pairs, reverse=bool(reverse)))
+    found = score(load(path), pairs_of(gold, encoding=encoding))
     shares = {name: figure / 100 for name, figure in found.figures.items()}
-    return replace(found, figures=shares).as_dict() | {"reversed": bool(reverse)}
+    return replace(found, figures=shares).as_dict()
 
 
 def _diacritics(path: PathLike, gold: PathLike, encoding: str | None) -> Facts:

@@ -40,6 +40,7 @@ def mt() -> None:
 @click.option(
     "--dev",
     type=options.INPUT,
+    multiple=True,
     metavar="BITEXT",
     help="Pairs to tune on, like those you will translate. Without it, some are held out.",
 )
@@ -126,16 +127,17 @@ def translate(model: str, file: str, output: str | None, encoding: str | None) -
 
 @mt.command(cls=Command)
 @model
-@click.argument("bitext", type=options.INPUT)
+@click.argument("bitext", type=options.INPUT, nargs=-1, required=True, metavar="BITEXT")
 @reverse
 @options.languages
 @options.as_json
 @options.encoding
-def score(model: str, bitext: str, as_json: bool, **reading: Any) -> None:
+def score(model: str, bitext: tuple[str, ...], as_json: bool, **reading: Any) -> None:
     """Give BLEU and chrF on pairs that the model has not seen.
 
     \b
     baat mt score fr-wo.baat test.tsv
+    baat mt score fr-wo.baat test.fr test.wo
     """
     from baat import translation
 

@@ -21,7 +21,7 @@ def train(
     bitexts: GivenPairs | Sequence[GivenPairs],
     *,
     method: str = "phrase",
-    dev: GivenPairs | None = None,
+    dev: GivenPairs | Sequence[GivenPairs] = (),
     text: Given = (),
     languages: Languages | None = None,
     reverse: bool = False,
@@ -35,10 +35,9 @@ def train(
     """
     translator = untrained(method, seed=seed, **settings)
     pairs = [turned(it) if reverse else it for it in bitexts_of(bitexts, languages, encoding)]
-    if dev is not None:
-        dev = pairs_of(dev, languages=languages, reverse=reverse, encoding=encoding)
+    held = pairs_of(dev, languages=languages, reverse=reverse, encoding=encoding) if dev else None
     lines = [line for part in files_of(text, None, encoding) for line in part.texts()]
-    return translator.fit(pairs, dev, lines)
+    return translator.fit(pairs, held, lines)
 
 
 def untrained(method: str, **settings: Any) -> Translator:
@@ -58,11 +57,14 @@ def load(path: PathLike) -> Translator:
 
 
 def pairs_of(
-    given: GivenPairs,
+    given: GivenPairs | Sequence[GivenPairs],
     *,
     languages: Languages | None = None,
     reverse: bool = False,
     encoding: str | None = None,
 ) -> Bitext:
-    [pairs] = bitexts_of(given, languages, encoding)
+    """One bitext, which may be two files of one language each."""
+    pairs, *others = bitexts_of(given, languages, encoding)
+    if others:
+        raise InputError("give one file of pairs here, or two of one language each.")
     return turned(pairs) if reverse else pairs

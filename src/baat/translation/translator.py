@@ -15,6 +15,7 @@ import numpy as np
 from baat.corpus import Bitext, Corpus
 from baat.corpus.bitext import Languages
 from baat.errors import InputError, notes
+from baat.kernels import Array
 from baat.storage import PathLike, container
 from baat.storage.container import State
 
@@ -47,21 +48,30 @@ class Translator(ABC):
         """
         if not bitexts:
             raise InputError("give at least one file of sentence pairs.")
-        bitexts = [usable(bitext) for bitext in bitexts]
+        bitexts = list(map(usable, bitexts))
         self.commonest = _commonest(bitexts[0])
-        bitexts = list(map(self.oriented, bitexts))
-        self.languages = next((it.languages for it in bitexts if all(it.languages)), ("", ""))
+        self.languages = "", ""
+        for number, bitext in enumerate(bitexts):
+            bitexts[number] = bitext = self.oriented(bitext)
+            if all(bitext.languages) and not all(self.languages):
+                self.languages = bitext.languages
         self.provenance = {"baat": version("baat"), "made by": "mt train", "seed": self.seed}
         self.provenance["pairs"] = sum(map(len, bitexts))
-        dev = None if dev is None else self.oriented(usable(dev))
+        dev = None if dev is None else _unseen(self.oriented(usable(dev)), bitexts)
         self._fit(bitexts, dev, list(filter(None, tidied(text))))
         return self
 
     def oriented(self, bitext: Bitext) -> Bitext:
-        """With its sides changed over, if each is clearly in the other's language."""
+        """With its sides changed over, if each is in the other's language.
+
+        The words decide where they are clear, and otherwise the names of the languages.
+        """
         found = _commonest(bitext)
         shared = np.array([[len({*a} & {*b}) for b in found] for a in self.commonest])
-        if min(shared[0, 1], shared[1, 0]) < 2 * shared.diagonal().max() + 3:
+        straight, crossed = shared.diagonal(), shared[::-1].diagonal()
+        ours, theirs = ([name.casefold() for name in it.languages] for it in (self, bitext))
+        named = theirs != ours == theirs[::-1]
+        if _clear(straight, crossed) or not (named or _clear(crossed, straight)):
             return bitext
         message = "%s has the languages the other way round, so its columns were changed over."
         notes.warning(message, bitext.name or "A bitext")
@@ -128,6 +138,21 @@ def _commonest(bitext: Bitext) -> list[list[str]]:
     step = len(bitext) // 2000 + 1
     sides = (" ".join(it[::step]).lower().split() for it in (bitext.source, bitext.target))
     return [[word for word, _ in Counter(words).most_common(100)] for words in sides]
+
+
+def _clear(shared: Array, otherwise: Array) -> bool:
+    """Whether both sides share far more words with the model's when read in the first way."""
+    return bool(shared.min() >= 2 * otherwise.max() + 3)
+
+
+def _unseen(dev: Bitext, bitexts: Sequence[Bitext]) -> Bitext | None:
+    """Tuning on pairs that were learned from would favour learning by heart."""
+    known = {pair[:2] for bitext in bitexts for pair in bitext}
+    new = dev.select(number for number, pair in enumerate(dev) if pair[:2] not in known)
+    if repeated := len(dev) - len(new):
+        message = "Pairs of %s that are also learned from, and so are not tuned on: %d of %d."
+        notes.warning(message, dev.name or "the dev set", repeated, len(dev))
+    return new or None
 
 
 def turned(bitext: Bitext) -> Bitext:

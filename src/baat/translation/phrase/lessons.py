@@ -1,6 +1,7 @@
 """The training pairs, aligned once, and what can be learned from any part of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,7 +23,8 @@ SENSES, LEAST_LINKS, LEAST_SHARE = 5, 0.5, 0.1
 class Lessons:
     """Where a method takes ``used``, that marks the pairs to learn from."""
 
-    def __init__(self, kinds: Sequence[Kind], text: Sequence[str]) -> None:
+    def __init__(self, kinds: Sequence[Kind], text: Sequence[str], name: str) -> None:
+        """``name`` is that of the files, for messages."""
         sources, targets = ([line for it in kinds for line in it[side]] for side in (0, 1))
         self.pairs = Bitext(sources, targets, lines=range(len(sources)))
         self.kind = np.repeat(np.arange(len(kinds)), [len(it[0]) for it in kinds])
@@ -30,9 +32,9 @@ class Lessons:
         self.source, self.written = words_of(sources), words_of([*targets, *text])
         target = self.written.select(np.arange(len(sources)))
         for side in self.source, target:
-            side.check_word_separators()
+            replace(side, name=name).check_word_separators()
         if not (self.source.lengths * target.lengths).any():
-            raise InputError("no pair has words in both languages.")
+            raise InputError("no pair has words in both languages.", name)
         self.ours, self.theirs = types_of(self.source), types_of(self.written)
         links = align(Side.of(self.source), Side.of(target))
         self.found = Extraction(self.ours, self.theirs.take(slice(target.size)), links)

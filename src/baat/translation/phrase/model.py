@@ -45,7 +45,8 @@ class PhraseTranslator(Translator):
     def _fit(self, bitexts: Sequence[Bitext], dev: Bitext | None, text: Sequence[str]) -> None:
         # Text that repeats the pairs would make the held-out ones look easy.
         repeated = {line for it in [*bitexts, *filter(None, [dev])] for line in it.target}
-        lessons = Lessons(kinds_of(bitexts), [line for line in text if line not in repeated])
+        name = ", ".join(it.name for it in bitexts if it.name)
+        lessons = Lessons(kinds_of(bitexts), [it for it in text if it not in repeated], name)
         self._words, self._entries = lessons.words, lessons.entries()
         self._headwords, self._spelling = lessons.spellings()
         everything, held = np.ones(len(lessons.kind), bool), lessons.held_out(self.seed)
