@@ -46,7 +46,8 @@ class Score:
 
 def score(translator: Translator, bitext: Bitext) -> Score:
     """Translate the first side of each complete pair, and compare that with the second."""
-    from sacrebleu.metrics import BLEU, CHRF
+    from sacrebleu.metrics.bleu import BLEU
+    from sacrebleu.metrics.chrf import CHRF
 
     pairs = translator.oriented(usable(bitext))
     references = [pairs.target]
