@@ -6,6 +6,7 @@ import pytest
 import toy
 
 import baat
+from baat.cards import describe
 from baat.projection import SourcePack, project
 
 
@@ -55,11 +56,43 @@ def test_a_tagger_of_your_own_brings_its_tags(pairs):
         (lambda it: replace(it, target=it.source), "direction is unclear"),
         (lambda it: replace(it, target=np.roll(it.target, 1).tolist()), "rows seem shifted"),
         (lambda it: replace(it, target=["a"] * 5 + [""] * 245), "only 5 sentences"),
+        (lambda it: it.select([0, 1, 2] * 50), "only 3 sentences"),
+        (lambda it: replace(it, target=list(map(str, range(250)))), "hardly any words"),
     ],
 )
 def test_pairs_that_cannot_teach_are_refused(pairs, spoil, message):
     with pytest.raises(baat.InputError, match=message):
         project(bitexts=[spoil(pairs)])
+
+
+def test_repeated_pairs_do_not_raise_the_estimate(pairs):
+    once, often = (project(bitexts=[pairs.select([*range(30)] * times)]) for times in (1, 9))
+    assert often.summary() == once.summary()
+
+
+def test_spanish_is_not_taken_for_french(pairs):
+    line = (
+        "La casa de la madre que trabaja en el pueblo tiene muchos árboles y algunas flores bonitas"
+    )
+    spanish = replace(pairs, source=[line] * len(pairs))
+    french = SourcePack.load().tagger("fra")
+    assert french.knows(baat.Corpus.from_lines([line])).mean() > 0.4
+    with pytest.raises(baat.InputError, match="neither side"):
+        project(bitexts=[spanish])
+
+
+def test_without_the_pack_its_taggers_are_not_used(pairs):
+    with pytest.raises(baat.InputError, match="Give --tagger"):
+        project(bitexts=[pairs], pack=None)
+
+
+def test_the_licence_of_your_tagger_is_passed_on(pairs, tmp_path):
+    english = SourcePack.load().tagger("eng")
+    tuned = baat.train(english.tag(pairs.source[0]), start=english)
+    baat.bootstrap(bitexts=[pairs.select(range(30))], tagger=tuned).save(tmp_path / "m.baat")
+    card = describe(tmp_path / "m.baat")
+    assert card.licence == "CC BY-SA 4.0"
+    assert any("English" in credit["repository"] for credit in card.credits)
 
 
 def test_the_shipped_french_tagger_can_be_saved(baat_command, tmp_path):

@@ -74,7 +74,6 @@ def bootstrap(
     from baat.cli.terminal import command_line
     from baat.formats.bitexts import bitexts_of
     from baat.formats.given import bible_of
-    from baat.formats.spreadsheets import write_table
     from baat.formats.writing import format_of
     from baat.projection import project
     from baat.projection.pack import SHIPPED
@@ -100,7 +99,7 @@ def bootstrap(
         threads=threads,
     )
     if dictionary:
-        write_table(dictionary, [("word", "tag", "share", "count"), *projection.dictionary()])
+        projection.write_dictionary(dictionary)
     if tagged:
         baat.write(projection.tagged(), tagged, layout)
     projection.train(raw, seed=seed).save(output)

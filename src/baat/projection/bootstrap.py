@@ -1,6 +1,6 @@
 """From a Bible or other translations to a tagger (after Agić, Hovy and Søgaard 2015)."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
 from baat.corpus import UPOS, Bitext, Corpus
@@ -12,10 +12,11 @@ from baat.projection import labels, votes
 from baat.projection.glosses import GlossIndex
 from baat.projection.matching import Matched, match
 from baat.projection.pack import SHIPPED, SourcePack
-from baat.projection.pairs import Pairs, seconded
+from baat.projection.pairs import OWN, Pairs, seconded
 from baat.projection.projected import Projection
 from baat.projection.source import Source
 from baat.storage import PathLike
+from baat.storage.container import State
 from baat.tagging import Tagger
 from baat.text import Tokeniser
 
@@ -77,11 +78,15 @@ def project(
         raise InputError("give a Bible." if bitexts else "give a Bible, sentence pairs or both.")
     if tagger and not bitexts:
         raise InputError("--tagger is for one side of a --bitext, and none was given.")
+    if bitexts and not (tagger or pack):
+        raise InputError("without the pack, nothing can read a --bitext. Give --tagger.")
     tokeniser, shipped = tokeniser or Tokeniser(), SourcePack.load(pack or SHIPPED)
     readers = _readers(shipped, tagger) if bitexts else {}
     pairs = [Pairs.of(it, readers, tokeniser) for it in bitexts_of(bitexts)]
     teachers = [*(it for _, it in sources), *(it.tagger for it in pairs)]
     tags = _tagset(teachers)
+    own = [*(it for _, it in sources), *filter(None, [tagger])]
+    lineage = {"ancestors": [record for it in own for record in _lineage(it)]} if own else {}
 
     texts, tallies = [it.target for it in pairs], []
     names, glosses = [it.language for it in pairs], {}
@@ -118,17 +123,25 @@ def project(
         tokeniser,
         None if labels.is_universal(tags) else teachers[0],
         sum(len(it.target) for it in pairs),
-        shipped.acknowledgement(names),
+        shipped.acknowledgement(names) | lineage,
     )
 
 
 def _readers(pack: SourcePack, own: Tagger | None) -> dict[str, Tagger]:
     """The taggers that may read one side of a bitext, by language."""
     if own:
-        return {"own": own}
+        return {OWN: own}
     if not pack.taggers:
         raise InputError("this source pack has no taggers. Give one with --tagger.")
     return {name: pack.tagger(name) for name in pack.taggers}
+
+
+def _lineage(tagger: Tagger | None) -> Iterator[State]:
+    """The records that carry the licences of a tagger and of those that it was built on."""
+    while tagger:
+        record = {name: it for name, it in tagger.provenance.items() if name != "interview"}
+        yield {"method": tagger.method, "provenance": record}
+        tagger = getattr(tagger, "start", None)
 
 
 def _matched(bible: Corpus, pack: SourcePack) -> Matched:

@@ -19,8 +19,13 @@ from baat.text import Tokeniser, has_letters
 FEWEST_PAIRS = 20
 BIBLE_SAY = 10  # The most occurrences in the Bible that count against one in the pairs.
 SAMPLE = 300  # Pairs that are looked at to tell the languages.
-KNOWN, MARGIN = 0.4, 0.15
-"""A tagger's language is the side of whose words it knows this share, and clearly the most."""
+OWN = "own"
+"""The name of the language of a user's tagger."""
+KNOWN, KNOWN_TO_OWN, MARGIN = 0.55, 0.4, 0.15
+"""A tagger's language is the side of whose words it knows this share, and clearly the most.
+
+The French tagger knows 0.8 of French and 0.42 of Spanish. A user's may have learned from little.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,14 +40,17 @@ class Pairs:
     @classmethod
     def of(cls, bitext: Bitext, taggers: Mapping[str, Tagger], tokeniser: Tokeniser) -> "Pairs":
         """With whichever of ``taggers`` knows one of the two sides."""
-        bitext = bitext.complete()
+        bitext = _distinct(bitext.complete())
         if len(bitext) < FEWEST_PAIRS:
-            cause = f"only {len(bitext)} sentences have a translation."
+            cause = f"only {len(bitext)} sentences have a translation, not counting repeats."
             raise InputError(f"{cause} Give some hundreds at least.", bitext.name)
         language, side = _recognised(bitext, taggers)
         tagger = taggers[language]
         source = Corpus.from_lines((bitext.source, bitext.target)[side], tagger.tokeniser)
         target = tokenised(bitext, tokeniser)[1 - side]
+        if 10 * target.forms.where(has_letters).sum() < target.size:
+            cause = "one side has hardly any words. Give sentences with their translations."
+            raise InputError(cause, bitext.name)
         if _unrelated(source, target):
             cause = "long sentences here do not have long translations, so the rows seem shifted."
             raise InputError(f"{cause} `baat align sentences` can pair them.", bitext.name)
@@ -77,6 +85,14 @@ def seconded(text: Corpus, bible: Votes, pairs: Sequence[Votes]) -> Votes:
     return Votes.concatenate([bible, Votes(**{name: mixed(name, it) for name, it in own.items()})])
 
 
+def _distinct(bitext: Bitext) -> Bitext:
+    """A repeated pair teaches nothing new, yet would raise the estimate of accuracy."""
+    firsts: dict[tuple[str, str], int] = {}
+    for number, pair in enumerate(bitext):
+        firsts.setdefault(pair[:2], number)
+    return bitext.select(firsts.values())
+
+
 def _unrelated(source: Corpus, target: Corpus) -> bool:
     """Whether lengths that vary do so independently. A list of single words tells nothing."""
     lengths = np.log1p([source.lengths, target.lengths])
@@ -92,10 +108,12 @@ def _recognised(bitext: Bitext, taggers: Mapping[str, Tagger]) -> tuple[str, int
             words = text.forms.where(has_letters)
             shares[name, side] = (tagger.knows(text) & words).sum() / max(words.sum(), 1)
     name, side = max(shares, key=shares.__getitem__)
-    if shares[name, side] < KNOWN:
+    if name == OWN and shares[name, side] < KNOWN_TO_OWN:
+        raise InputError("neither side is in the language of --tagger.", bitext.name)
+    if name != OWN and shares[name, side] < KNOWN:
         cause = f"neither side is in a language that has a tagger here ({', '.join(taggers)})."
         raise InputError(f"{cause} Give one with --tagger.", bitext.name)
     if max(shares[other, 1 - side] for other in taggers) > shares[name, side] - MARGIN:
         cause = "both sides look like a language that has a tagger, so the direction is unclear."
-        raise InputError(f"{cause} Give --tagger for the source alone.", bitext.name)
+        raise InputError(cause + " Give --tagger for the source." * (name != OWN), bitext.name)
     return name, side

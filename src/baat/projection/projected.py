@@ -8,10 +8,12 @@ import numpy as np
 
 from baat.corpus import Corpus, Layer
 from baat.formats.given import Given, corpora_of
+from baat.formats.spreadsheets import write_table
 from baat.kernels import Array
 from baat.projection import labels
 from baat.projection.dictionary import voted_entries
 from baat.projection.estimate import expected_accuracy
+from baat.storage import PathLike
 from baat.tagging import Crf, Evidence, Tagger
 from baat.tagging.chain import Schedule
 from baat.tagging.methods import provenance
@@ -41,7 +43,7 @@ class Projection:
     pairs: int = 0
     """How many of the sentences come from bitexts."""
     acknowledgement: Mapping[str, Any] = field(default_factory=dict)
-    """The licence and credits of the pack's sources that voted."""
+    """The licence and credits of the pack's sources that voted, and of the user's taggers."""
 
     @property
     def layer(self) -> str:
@@ -87,6 +89,9 @@ class Projection:
     def dictionary(self, least: float = 0.1) -> list[tuple[str, str, float, int]]:
         """Each word, commonest first, with each tag that has at least that share of its votes."""
         return voted_entries(self.bible, self.tags, self.probabilities, least)
+
+    def write_dictionary(self, path: PathLike) -> None:
+        write_table(path, [("word", "tag", "share", "count"), *self.dictionary()])
 
     def _extent(self) -> dict[str, Any]:
         return {
