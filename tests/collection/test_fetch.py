@@ -396,3 +396,15 @@ def test_bootstrap_by_language(site, baat_command, gospel):
     assert not site.requests
     baat_command("bootstrap", "mark.usfm", "--language", "wol", "-o", "x.baat", status=2)
     baat_command("bootstrap", "-o", "x.baat", status=2)
+
+
+def test_a_fetched_folder_is_a_batch(fetch, site, baat_command, gospel):
+    baat.write(replace(gospel.select(range(40)), layers={}), "mark.usfm", "usfm")
+    book = {"71-MRK.usfm": Path("mark.usfm").read_bytes(), "copr.htm": "<html/>"}
+    site.pages[WOLOF] = ok(zipped(book))
+    fetch("wol", "con", "quc", "-o", "bibles")
+    shown = baat_command("batch", "bibles", "-o", "made", "--threads", 1, "--json", status=1)
+    results = {it["language"]: it for it in json.loads(shown.stdout)}
+    assert list(results) == ["con_", "quc", "wol"]
+    assert "quc.xml: it has only 1 New Testament verse" in results["quc"]["error"]
+    assert baat.load("made/taggers/wol.baat").provenance["verses"] == 40

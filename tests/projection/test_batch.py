@@ -1,10 +1,12 @@
 import csv
+import errno
 import json
 import os
 import shutil
 import signal
 import socket
 import sys
+import tempfile
 import time
 import weakref
 import zipfile
@@ -348,3 +350,17 @@ def test_without_dask_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(baat.InputError, match="'cluster'"), workers.open_workers("host:1", None):
         pass
+
+
+def test_scratch_files_that_cannot_be_deleted_do_not_hide_the_cause(monkeypatch, tmp_path):
+    def held_open(path, **options):
+        raise OSError(errno.EBUSY, "in use by another process")
+
+    given = job.Job(
+        "a", "bible/a.txt", {"bible/a.txt": b"Hi"}, job.Settings(job.release(), None, 0)
+    )
+    with monkeypatch.context() as patched:
+        patched.setattr(tempfile, "tempdir", str(tmp_path))
+        patched.setattr(os, "unlink", held_open)
+        with pytest.raises(baat.InputError, match="not a Bible"):
+            job.make(given)

@@ -19,7 +19,6 @@ from baat.corpus import Corpus
 from baat.errors import InputError, warnings_noted
 from baat.formats import read
 from baat.formats.given import bible_of
-from baat.formats.spreadsheets import write_table
 from baat.progress import silence
 from baat.projection import votes
 from baat.projection.batch import neighbours
@@ -78,8 +77,10 @@ def make(job: Job) -> Made:
     if job.settings.release != release():
         raise InputError(f"the worker has baat {release()}, not {job.settings.release}.")
     start = time.thread_time()
+    # Windows cannot delete a file that a failed reader still has open.
+    scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
     # BLAS sums in another order on another number of threads.
-    with tempfile.TemporaryDirectory() as name, threadpool_limits(1), silence():
+    with scratch as name, threadpool_limits(1), silence():
         given, made = Path(name, "given"), Path(name, "made")
         made.mkdir()
         for place, data in job.files.items():
@@ -125,7 +126,7 @@ def _stage(job: Job, given: Path, made: Path) -> dict[str, Any]:
     projection = replace(projection, sources=[*projection.sources, *(it.name for it in peers)])
     tagger = projection.train(raw, seed=settings.seed)
     tagger.save(made / TAGGER)
-    write_table(made / DICTIONARY, [("word", "tag", "share", "count"), *projection.dictionary()])
+    projection.write_dictionary(made / DICTIONARY)
     container.save(made / WINNERS, WINNERS, {"rows": occurrences(projection.tagged())})
     if not peers:
         source = Source.tagged(job.name, 1, projection.bible, tagger, projection.tags)

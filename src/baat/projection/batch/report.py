@@ -58,7 +58,7 @@ class Result:
         summary = stages[-1].summary
         self.verses, self.words = summary["verses"], summary["words"]
         self.coverage = min(1, summary["verses"] / NEW_TESTAMENT_VERSES)
-        self.confidence, self.estimate = summary["confidence"], summary.get("accuracy")
+        self.confidence, self.estimate = summary["confidence"], summary["accuracy"]
         self.neighbours, self.seconds = neighbours, [it.summary["seconds"] for it in stages]
         self.notes += summary["notes"]
         if count := summary["changes"]:
