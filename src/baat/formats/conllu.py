@@ -33,6 +33,7 @@ _BLANK, _GAP = re.compile(r"\s+"), re.compile(r"\s{2,}|[\t\n\r]")
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": r"\\"}
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
 _WORD, _RANGE, _EMPTY_NODE, _INVALID = range(4)
+_WORDS_AT_ONCE = 8192
 _composed = partial(unicodedata.normalize, "NFC")
 
 
@@ -214,11 +215,11 @@ def write(batches: Iterable[Corpus]) -> Iterator[str]:
     done = 0
     for corpus in batches:
         if corpus.size:
-            yield _render(corpus, done)
+            yield from _render(corpus, done)
         done += len(corpus)
 
 
-def _render(corpus: Corpus, done: int) -> str:
+def _render(corpus: Corpus, done: int) -> Iterator[str]:
     corpus = _permitted(corpus)
     # Only CoNLL-U has a MISC column, and what came from CoNLL-U gets no new comments.
     comments = corpus.comments if "misc" in corpus.layers else _headers(corpus, done)
@@ -240,7 +241,8 @@ def _render(corpus: Corpus, done: int) -> str:
         composed = np.array(list(map(_composed, comments)), object)
         pieces[firsts, 0] = composed[filled] + pieces[firsts, 0]
     pieces[corpus.offsets[filled + 1] - 1, 2] += "\n"
-    return "".join(pieces.ravel().tolist())
+    for start in range(0, corpus.size, _WORDS_AT_ONCE):
+        yield "".join(pieces[start : start + _WORDS_AT_ONCE].ravel().tolist())
 
 
 def _strings(layer: Layer) -> NDArray[np.object_]:
