@@ -234,9 +234,9 @@ def _choose(scores: Array, parts: Array, starts: Array, bias: Array, best: Array
         for label in range(len(bias)):
             totals[:] = 0
             for place in range(starts[label], starts[label + 1]):
-                part = np.uint32(parts[place])
+                row = np.uint32(parts[place])
                 for word in range(len(chosen)):
-                    totals[word] += block[part, word]
+                    totals[word] += block[row, word]
             for word in range(len(chosen)):
                 score = totals[word] + bias[label]
                 chosen[word] = label if score > top[word] else chosen[word]
