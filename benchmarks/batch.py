@@ -20,7 +20,7 @@ def run(data: Path, languages: Sequence[str] = ()) -> str:
             (bibles := Path(name, "bibles")).mkdir()
             for language in languages:
                 shutil.copy(bible(data, language), bibles)
-        options = ["-o", made, "--gold", data / "gold" / "masakhapos", "--workers", WORKERS]
+        options = ["-o", made, "--gold", data / "gold" / "masakhapos", "--threads", WORKERS]
         whole, resumed = (command(*BAAT, "batch", bibles, *options) for _ in range(2))
         rows = list(csv.DictReader((made / "report.csv").read_text("utf-8-sig").splitlines()))
         room = sum(path.stat().st_size for path in made.rglob("*") if path.is_file()) / 1e6
@@ -41,7 +41,7 @@ def run(data: Path, languages: Sequence[str] = ()) -> str:
         [
             table(["`baat batch`", "Seconds", "CPU s", "MB on disk"], costs),
             f"A language's jobs take {min(each):.0f} to {max(each):.0f} CPU seconds "
-            f"(mean {fmean(each):.0f}), and the main process peaks at {whole.megabytes:.0f} MB. "
+            f"(mean {fmean(each):.0f}), and the largest process has {whole.megabytes:.0f} MB. "
             f"At this rate {MANY:,} languages would take {whole.cpu / count * MANY / 3600:.1f} CPU "
             f"hours, {whole.wall / count * MANY / 3600:.1f} hours with {WORKERS} workers, and "
             f"{room / count * MANY / 1000:.1f} GB.\n",

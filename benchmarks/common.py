@@ -5,7 +5,8 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,14 @@ EIGHT = ["wol", "swa", "zul", "hau", "ewe", "twi", "yor", "nya"]
 """The MasakhaPOS languages that also have a Bible."""
 TWELVE = [*EIGHT, "bam", "bbj", "ibo", "pcm"]
 BAAT = [sys.executable, "-m", "baat"]
+
+# A child's peak memory starts at its parent's, so a small process stands between.
+_METER = """import os, subprocess, sys
+child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
+_, status, used = os.wait4(child.pid, 0)
+unit = 1 if sys.platform == "darwin" else 1024
+print(used.ru_utime + used.ru_stime, used.ru_maxrss * unit / 1e6)
+sys.exit(status != 0)"""
 
 
 class Cost(NamedTuple):
@@ -45,23 +54,22 @@ def timed(work: Callable[[], Any], repeats: int = 1) -> tuple[Any, float]:
     return result, min(seconds)
 
 
-def command(*arguments: Any, repeats: int = 1) -> Cost:
-    """The cost of a program's quickest run. Its output is dropped."""
-    import psutil
-
-    costs = []
+def command(*arguments: Any, repeats: int = 1, **options: Any) -> Cost:
+    """The cost of a program's quickest run, with the memory of its largest process."""
+    costs, metered = [], [sys.executable, "-S", "-c", _METER, *map(str, arguments)]
     for _ in range(repeats):
-        wall, cpu, peak = time.perf_counter(), cpu_seconds(), 0
-        silent = subprocess.DEVNULL
-        process = psutil.Popen(list(map(str, arguments)), stdout=silent, stderr=silent)
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, process.memory_info().rss)
-            time.sleep(0.003)
-        if process.returncode:
-            raise RuntimeError(f"failed: {arguments}")
-        costs.append(Cost(time.perf_counter() - wall, cpu_seconds() - cpu, peak / 1e6))
+        start = time.perf_counter()
+        done = subprocess.run(metered, capture_output=True, text=True, check=False, **options)
+        if done.returncode:
+            raise RuntimeError(f"{' '.join(metered[4:])} failed: {done.stderr}")
+        costs.append(Cost(time.perf_counter() - start, *map(float, done.stdout.split())))
     return min(costs)
+
+
+def apart(work: Callable[..., Any], *arguments: Any) -> Any:
+    """Call it in a new process, as Django can be set up only once in each."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]], digits: int = 1) -> str:

@@ -1,38 +1,28 @@
-"""How long the team screens take with a million words and a million changes."""
+"""How long the team screens take, with a change for each word of the project."""
 
 import random
-import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import cycle, islice
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
 import baat
 from baat.annotation import editing
 from baat.web.workspace import Workspace
-from benchmarks.common import masakhapos, table, timed
+from benchmarks.common import masakhapos, timed
 
-SENTENCES, CHANGES, PEOPLE = 45_000, 1_000_000, 20
-
-
-def run(data: Path) -> str:
-    # Django is set up once in a process.
-    spawned = ProcessPoolExecutor(1, get_context("spawn"))
-    with tempfile.TemporaryDirectory() as folder, spawned:
-        rows = spawned.submit(measure, data, folder).result()
-    return table(["Page", "CPU ms"], rows, digits=0)
+SENTENCES, CHANGES, PEOPLE = 4_500, 100_000, 20
 
 
-def measure(data: Path, folder: str) -> list[list[Any]]:
+def costs(data: Path, folder: str, scale: int) -> dict[str, float]:
+    """In CPU seconds."""
     Workspace(folder, accounts=True).open()
     from django.core.management import call_command
     from django.test import Client
 
     call_command("migrate", verbosity=0)
-    project, people = fill(data)
+    project, people = fill(data, scale * SENTENCES, scale * CHANGES)
     client = Client(SERVER_NAME="localhost")
     client.force_login(people[0])
     home = f"/p/{project.pk}/"
@@ -40,7 +30,7 @@ def measure(data: Path, folder: str) -> list[list[Any]]:
     client.get(home + "batches/")
     start = time.process_time()
     client.post(home + "batches/new/", form | {"annotators": [people[1].pk, people[2].pk]})
-    rows = [["Assigning 20,000 words to two people", 1000 * (time.process_time() - start)]]
+    rows = {"Assigning 20,000 words to two people": time.process_time() - start}
     batch, chance = project.batches.get(), random.Random(0)
     for copy in batch.annotations.all():
         tags = chance.choices(["NOUN", "VERB"], [19, 1], k=len(copy.words))
@@ -62,11 +52,11 @@ def measure(data: Path, folder: str) -> list[list[Any]]:
     for name, page in pages.items():
         response, seconds = timed(partial(client.get, home + page), 3)
         assert response.status_code == 200, page
-        rows.append([name, 1000 * seconds])
+        rows[name] = seconds
     return rows
 
 
-def fill(data: Path) -> tuple[Any, list[Any]]:
+def fill(data: Path, sentences: int, changes: int) -> tuple[Any, list[Any]]:
     """Wolof sentences, and changes of one tag each in a short sentence, to keep the file small."""
     from django.db import connection, transaction
 
@@ -80,7 +70,7 @@ def fill(data: Path) -> tuple[Any, list[Any]]:
     texts = [[{"form": it} for it in s.words] for s in baat.read(masakhapos(data, "wol", "train"))]
     Sentence.objects.bulk_create(
         Sentence(project=project, document=document, position=at, words=words, size=len(words))
-        for at, words in enumerate(islice(cycle(texts), SENTENCES))
+        for at, words in enumerate(islice(cycle(texts), sentences))
     )
     state = '{"removed": false, "words": [{"form": "dem", "tag": "%s"}]}'
     with transaction.atomic(), connection.cursor() as cursor:
@@ -88,11 +78,11 @@ def fill(data: Path) -> tuple[Any, list[Any]]:
             "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %s) "
             "INSERT INTO web_change (project_id, user_id, key, screen, kind, details, tagged, "
             "created) SELECT %s, 1 + i %% %s, i, 'review', 'tag', '{}', 0, datetime() FROM n",
-            [CHANGES, project.pk, PEOPLE],
+            [changes, project.pk, PEOPLE],
         )
         cursor.execute(
             "INSERT INTO web_revision (change_id, model, row, before, after) "
             "SELECT id, 'sentence', 1 + id * 7919 %% %s, %s, %s FROM web_change",
-            [SENTENCES, state % "NOUN", state % "VERB"],
+            [sentences, state % "NOUN", state % "VERB"],
         )
     return project, people

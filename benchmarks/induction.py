@@ -3,12 +3,10 @@
 import tempfile
 from pathlib import Path
 
-import numpy as np
-
 import baat
 from baat.evaluation.assessment import assess
 from benchmarks.bootstrap import bible
-from benchmarks.common import BAAT, EIGHT, TWELVE, command, masakhapos, table, with_mean
+from benchmarks.common import EIGHT, TWELVE, masakhapos, table, with_mean
 from benchmarks.interview import WORDS, random_sentences, simulate
 
 NO_BIBLE = [language for language in TWELVE if language not in EIGHT]
@@ -65,21 +63,7 @@ def interviews(data: Path, split: str, folder: Path) -> str:
     return means(NO_BIBLE, runs, "With no Bible")
 
 
-def speed(data: Path, folder: Path) -> str:
-    rows, large = [], folder / "ten.tok"
-    testaments = [baat.read(bible(data, language)) for language in EIGHT]
-    text = baat.Corpus.concatenate(testaments + testaments[:3])
-    baat.write(text.select(np.flatnonzero(text.lengths)), large, "tokens")
-    for title, *given in [
-        ["Wolof New Testament", bible(data, "wol")],
-        ["Zulu New Testament", bible(data, "zul")],
-        [f"{text.size:,} words in eight languages", large, "--pretokenized"],
-    ]:
-        rows.append([title, *command(*BAAT, "induce", *given, "-o", folder / "model")])
-    return table(["`baat induce`", "Seconds", "CPU seconds", "MB"], rows)
-
-
 def run(data: Path, split: str = "test") -> str:
     with tempfile.TemporaryDirectory() as name:
-        parts = interviews(data, split, Path(name)), speed(data, Path(name))
-    return "\n".join([quality(data), combination(data, split), *parts])
+        asked = interviews(data, split, Path(name))
+    return "\n".join([quality(data), combination(data, split), asked])

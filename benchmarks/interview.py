@@ -12,11 +12,10 @@ from pathlib import Path
 import numpy as np
 
 import baat
-from baat.annotation.interview.sheets import write_answers
 from baat.evaluation.plots import Line, line_plot
 from benchmarks import peers
 from benchmarks.bootstrap import accuracy, bible
-from benchmarks.common import BAAT, EIGHT, command, masakhapos, table, with_mean
+from benchmarks.common import EIGHT, masakhapos, table, with_mean
 from benchmarks.tagging import percent_right, trained_peer, words
 
 SHEET = 50
@@ -57,32 +56,18 @@ def random_sentences(gold: baat.Corpus, test: baat.Corpus, folder: Path) -> list
     return scores
 
 
-def speed(data: Path, start: baat.Tagger, folder: Path) -> str:
+def speed(data: Path, start: baat.Tagger) -> str:
     text, rows = baat.read(bible(data, "wol")), []
     for copies in 1, 10:
-        corpus, began = baat.Corpus.concatenate([text] * copies), time.perf_counter()
-        interview, waits = baat.Interview(corpus, start), []
-        question, opening = interview.next(), time.perf_counter() - began
+        interview, waits = baat.Interview(baat.Corpus.concatenate([text] * copies), start), []
+        question = interview.next()
         for _ in range(500 // copies):
             began = time.perf_counter()
             interview.answer(question, question.guess)
             question = interview.next()
             waits.append(time.perf_counter() - began)
-        rows.append([f"Opening an interview on {corpus.size:,} words", opening])
-        rows.append(["Next question, 95th percentile", float(np.quantile(waits, 0.95))])
-
-    model, plain, sheet = (folder / name for name in ("model", "text.tok", "answers.tsv"))
-    start.save(model)
-    baat.write(text.select(range(950)), plain, "tokens")
-    interview = baat.Interview(baat.read(plain, format="tokens"), start)
-    for question in (asked := interview.questions(500)):
-        interview.answer(question, question.guess)
-    write_answers(sheet, interview, asked)
-    for name in "ask", "teach":
-        given = [model, plain, "--pretokenized", "--answers", sheet, "-o", folder / name]
-        title = f"`baat {name}`, {interview.text.size:,} words and 500 answers"
-        rows.append([title, command(*BAAT, name, *given, repeats=2).wall])
-    return table(["Speed", "Seconds"], rows, 3)
+        rows.append([interview.text.size, float(np.quantile(waits, 0.95))])
+    return table(["Words in the text", "Seconds to the next question, 95th percentile"], rows, 3)
 
 
 def run(data: Path, split: str = "test") -> str:
@@ -102,7 +87,7 @@ def run(data: Path, split: str = "test") -> str:
                     "All the gold, `baat train`": accuracy(baat.train(gold), test),
                 }
             )
-        timings = speed(data, starts["wol"], folder)
+        timings = speed(data, starts["wol"])
     results = {name: np.array([run[name] for run in runs]) for name in runs[0]}
     rows, lines = [], []
     for name, scores in results.items():

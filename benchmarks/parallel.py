@@ -1,33 +1,21 @@
-"""The parallel corpus's pages, saves and exports with 100,000 pivots in three languages."""
+"""The parallel corpus's pages, saves and exports, with pivots in three languages."""
 
 import json
 import random
 import secrets
-import subprocess
-import sys
-import tempfile
-import time
-import tracemalloc
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from statistics import median
 from typing import Any
 
-from benchmarks.common import table
+from baat.web.workspace import Workspace
+from benchmarks.common import timed
 
-PIVOTS, DOCUMENTS, REPEATS = 100_000, 10, 5
+PIVOTS, DOCUMENTS, REPEATS = 10_000, 10, 3
 CODES = "fr", "wo", "en"
 DOMAINS = "news", "law", "religion", "tales"
 
 
-def run(data: Path) -> str:
-    """In a process of its own, as Django is set up once for one workspace."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "benchmarks.parallel", str(data), folder]
-        return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
-
-
-def _triples(data: Path) -> list[tuple[str, ...]]:
+def _triples(data: Path, count: int) -> list[tuple[str, ...]]:
     """NTREX's news sentences, each cut and joined to the end of another so that all differ."""
     from baat.formats.bitexts import read_bitext
 
@@ -42,7 +30,7 @@ def _triples(data: Path) -> list[tuple[str, ...]]:
             first[: first.find(" ", len(first) // 2)] + second[second.find(" ", len(second) // 2) :]
         )
 
-    return [tuple(map(spliced, choose(real), choose(real))) for _ in range(PIVOTS)]
+    return [tuple(map(spliced, choose(real), choose(real))) for _ in range(count)]
 
 
 def _fill(project: Any, triples: list[tuple[str, ...]]) -> None:
@@ -53,7 +41,7 @@ def _fill(project: Any, triples: list[tuple[str, ...]]) -> None:
     from baat.web.parallel.pivots import GAP
 
     languages = [project.languages.create(code=code) for code in CODES]
-    size, ready = PIVOTS // DOCUMENTS, {"ready": True, "licence": "CC0", "status": "done"}
+    size, ready = len(triples) // DOCUMENTS, {"ready": True, "licence": "CC0", "status": "done"}
     sources = [
         project.sources.create(
             title=f"Part {it}", domain=DOMAINS[it % 4], language=languages[0], **ready
@@ -66,27 +54,19 @@ def _fill(project: Any, triples: list[tuple[str, ...]]) -> None:
         for language, text in zip(languages, triple, strict=True)
     )
     with transaction.atomic(), connection.cursor() as cursor:
-        pivots = ((it + 1, project.pk) for it in range(PIVOTS))
+        pivots = ((it + 1, project.pk) for it in range(len(triples)))
         cursor.executemany("INSERT INTO parallel_pivot (id, project_id) VALUES (%s, %s)", pivots)
         cursor.executemany(
             "INSERT INTO parallel_segment (pivot_id, language_id, source_id, position, words, key,"
-            " text, project_id, paragraph, joined, removed, version)"
-            f" VALUES (%s, %s, %s, %s, %s, %s, %s, {project.pk}, 0, 0, 0, 1)",
+            " text, project_id, paragraph, joined, removed, post_edited, version)"
+            f" VALUES (%s, %s, %s, %s, %s, %s, %s, {project.pk}, 0, 0, 0, 0, 1)",
             rows,
         )
 
 
-def _cost(work: Callable[[], Any], repeats: int = REPEATS) -> tuple[float, float]:
-    """The median wall and CPU time, in milliseconds."""
-    costs = []
-    for _ in range(repeats):
-        wall, cpu = time.perf_counter(), time.process_time()
-        work()
-        costs.append((time.perf_counter() - wall, time.process_time() - cpu))
-    return 1000 * median(it[0] for it in costs), 1000 * median(it[1] for it in costs)
-
-
-def _measure(data: Path) -> str:
+def costs(data: Path, folder: str, scale: int) -> dict[str, float]:
+    """In CPU seconds."""
+    Workspace(folder, accounts=True).open()
     from django.core.files.base import ContentFile
     from django.core.management import call_command
     from django.test import Client
@@ -97,7 +77,7 @@ def _measure(data: Path) -> str:
 
     call_command("migrate", verbosity=0)
     project, user = Project.objects.create(name="News"), User.objects.create_superuser("awa")
-    _fill(project, _triples(data))
+    _fill(project, _triples(data, scale * PIVOTS))
     french, wolof, _english = project.languages.order_by("pk")
     client, home, source = (
         Client(SERVER_NAME="localhost"),
@@ -121,14 +101,14 @@ def _measure(data: Path) -> str:
     task = Task(project=project, translator=user, language=french, target=wolof)
     assignments.assign(task, fresh, 100)
     items = list(task.items.select_related("original"))
-    indexing = _cost(lambda: hints.about(items[0], patience=100), 1)
+    indexing = timed(lambda: hints.about(items[0], patience=100))[1]
     segments = list(source.sentences[:REPEATS])
 
     everything = "source=fr&target=wo&licence=CC0&status=done&domain=" + "&domain=".join(DOMAINS)
     pages = {
         "Catalogue": "catalogue/",
         "Proofreading, last page": f"catalogue/{source.pk}/?page=9999",
-        "Sentences, last page": f"sentences/?after={PIVOTS - 30}",
+        "Sentences, last page": f"sentences/?after={scale * PIVOTS - 30}",
         "Sentences of one document": f"sentences/?source={source.pk}",
         "Sentences with a common word": "sentences/?q=le",
         "Sentences with an absent word": "sentences/?q=zzz",
@@ -140,8 +120,7 @@ def _measure(data: Path) -> str:
         "Translator's page": f"tasks/{task.pk}/",
         "History": "history/",
     }
-    rows = [(name, *_cost(lambda path=path: get(path))) for name, path in pages.items()]
-    steps = {
+    steps = {name: partial(get, path) for name, path in pages.items()} | {
         "Similar sentences and glosses": lambda: get(f"api/tasks/{task.pk}/{items.pop().pk}"),
         "Translator's save": lambda: save(
             f"api/tasks/{task.pk}/{items.pop().pk}", op="finish", text="Dem na."
@@ -150,24 +129,9 @@ def _measure(data: Path) -> str:
             f"api/segments/{segments.pop().pk}", kind="correct", version=1, text="Il est parti."
         ),
     }
-    rows += [(name, *_cost(step)) for name, step in steps.items()]
-    rows.append(("Indexing similar sentences, in the background", *indexing))
+    seconds = {name: timed(step, REPEATS)[1] for name, step in steps.items()}
+    seconds["Indexing similar sentences, in the background"] = indexing
     for format in "tsv", "tmx", "xliff", "jsonl", "docx", "xlsx", "tsv&split=5":
-        path = f"export/?{everything}&format={format}"
-        rows.append(
-            (f"Export, {format.replace('&split=5', ' split')}", *_cost(lambda p=path: get(p), 1))
-        )
-    tracemalloc.start()
-    size = get(f"export/?{everything}&format=tmx") / 1e6
-    peak = tracemalloc.get_traced_memory()[1] / 1e6
-    return (
-        table([f"{PIVOTS:,} pivots in three languages", "Wall ms", "CPU ms"], rows, 0)
-        + f"\nPython held at most {peak:.1f} MB while exporting {size:.0f} MB of TMX.\n"
-    )
-
-
-if __name__ == "__main__":
-    from baat.web.workspace import Workspace
-
-    Workspace(sys.argv[2], accounts=True).open()
-    sys.stdout.buffer.write(_measure(Path(sys.argv[1])).encode())
+        export = partial(get, f"export/?{everything}&format={format}")
+        seconds[f"Export, {format.replace('&split=5', ' split')}"] = timed(export)[1]
+    return seconds

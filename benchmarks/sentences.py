@@ -2,14 +2,13 @@
 
 import gzip
 import random
-import tempfile
 from itertools import groupby
 from pathlib import Path
 
 from baat.alignment.sentences import Bead, align_documents, align_sentences
 from baat.evaluation.beads import score_beads
 from baat.formats.beads import read_beads
-from benchmarks.common import BAAT, command, table
+from benchmarks.common import table
 
 Document = tuple[list[str], list[str], list[Bead]]
 
@@ -79,17 +78,6 @@ def accuracy(name: str, documents: list[Document], together: bool = False) -> li
     return [name, score.gold, score.precision, score.recall, score.f1, *sure]
 
 
-def cost(document: Document) -> list[object]:
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, name) for name in ("source.txt", "target.txt")]
-        for path, sentences in zip(paths, document[:2], strict=True):
-            path.write_text("\n".join(sentences) + "\n", "utf-8")
-        spent = command(
-            *BAAT, "align", "sentences", *paths, "--presplit", "--to", "beads", repeats=2
-        )
-    return [len(document[0]), *spent]
-
-
 def run(data: Path) -> str:
     berg, books = annotated(data, "textberg*/test*"), annotated(data, "transread-eng-fra/*")
     news = columns(data, "mafand/fr-wol.dev.tsv")
@@ -105,5 +93,4 @@ def run(data: Path) -> str:
         accuracy("NTREX English-Mongolian", [damaged(columns(data, "ntrex/eng-mon.tsv"))]),
     ]
     header = ["Set", "Gold beads", "Precision", "Recall", "F1", "Above 0.9", "Right above 0.9"]
-    costs = table(["Sentences", "Seconds", "CPU seconds", "MB"], [cost(damaged(book))])
-    return f"{table(header, rows, 3)}\n{costs}"
+    return table(header, rows, 3)

@@ -80,15 +80,13 @@ def speeds(tag, short: baat.Corpus, long: baat.Corpus) -> list[int]:
 
 def commands(data: Path, folder: Path) -> Iterator[list]:
     gold, model = treebank(data, "wo_wtb", "train"), folder / "wolof.baat"
+    baat.train(gold).save(model)
     trained_peer(peers.crfsuite, baat.read(gold), folder)
     bible = baat.read(data / "bibles" / "wol.tsv.gz")
     text = "".join(f"{verse}\n" for verse in bible.texts())
-    for name, content in {"one": "Xale bi dem na.\n", "2M": text * 10, "20M": text * 100}.items():
+    for name, content in {"2M": text * 10, "20M": text * 100}.items():
         (folder / name).write_text(content, encoding="utf-8")
     jobs = {
-        "`baat --help`": [*BAAT, "--help"],
-        "`baat train`, Wolof-WTB": [*BAAT, "train", gold, "-o", model],
-        "`baat tag`, one sentence": [*BAAT, "tag", model, folder / "one"],
         "`baat tag`, 2 million words": [*BAAT, "tag", model, folder / "2M"],
         "`baat tag`, 20 million words": [*BAAT, "tag", model, folder / "20M"],
         "CRFsuite, 2 million words": [

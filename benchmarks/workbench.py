@@ -9,25 +9,24 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.client import HTTPException
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from benchmarks.common import BAAT, masakhapos, table
+from benchmarks.common import BAAT, apart, masakhapos, table
 from benchmarks.visitor import Refused, Visitor, until
 
-WORDS, ANNOTATORS, VIEWS = 1_000_000, 20, 20
+ANNOTATORS, VIEWS = 20, 5
 SECONDS_ALONE, SECONDS_TOGETHER, MOST_ACTIONS = 18, 30, 200
 HOME = "/p/1/"
-TEXTS = ["swa", "hau", "ewe", "twi", "zul", "yor", "nya"]
+TEXTS = ["swa", "hau", "ewe", "twi"]
 """No one language has a million words here, so other Bibles fill the Wolof project."""
 
 Times = dict[str, list[float]]
 
 
-def build(data: Path, folder: str) -> list[dict[str, str]]:
+def build(folder: str, files: list[tuple[str, Path]]) -> list[dict[str, str]]:
     """Make the project and its people, and give each one's cookies. The first is the manager."""
     from baat.web import server
     from baat.web.workspace import Workspace
@@ -36,32 +35,16 @@ def build(data: Path, folder: str) -> list[dict[str, str]]:
         from django.core.files.base import ContentFile
         from django.test import Client
 
-        import baat
         from baat.web import documents, jobs
         from baat.web.models import Project, Role, User
 
-        project = Project.objects.create(name="Wolof")
-
-        def add(kind: str, name: str, content: bytes) -> None:
-            documents.add(project, kind, [ContentFile(content, name)])
+        project = Project.objects.create(name="Benchmark")
+        for kind, path in files:
+            documents.add(project, kind, [ContentFile(path.read_bytes(), path.name)])
+            if kind == "bible":
+                jobs.enqueue(project, "bootstrap")
             while jobs.run_next():
                 pass
-
-        add("bible", "wol.tsv.gz", (data / "bibles" / "wol.tsv.gz").read_bytes())
-        jobs.enqueue(project, "bootstrap")
-        add("gold", "gold.txt", masakhapos(data, "wol", "train").read_bytes())
-        add(
-            "text",
-            "news.txt",
-            "\n\n".join(baat.read(masakhapos(data, "wol", "dev")).texts()).encode(),
-        )
-        for language in TEXTS:
-            if documents.totals(project.sentences)["words"] < WORDS:
-                add(
-                    "text",
-                    f"{language}.tsv.gz",
-                    (data / "bibles" / f"{language}.tsv.gz").read_bytes(),
-                )
         if failed := project.jobs.filter(state="failed").first():
             raise RuntimeError(failed.error)
         cookies = []
@@ -156,11 +139,36 @@ def row(name: str, times: list[float]) -> list[Any]:
 
 
 def run(data: Path) -> str:
+    bibles = data / "bibles"
+    files = [("bible", bibles / "wol.tsv.gz"), ("gold", masakhapos(data, "wol", "train"))]
+    files += [("text", masakhapos(data, "wol", "dev"))]
+    files += [("text", bibles / f"{language}.tsv.gz") for language in TEXTS]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        with get_context("spawn").Pool(1) as pool:  # Django can be set up once in a process.
-            cookies = pool.apply(build, (data, folder))
+        cookies = apart(build, folder, files)
         with served(folder) as (link, pid):
             return measure(link, pid, cookies)
+
+
+def pages(folder: str, cookies: dict[str, str]) -> dict[str, tuple[float, float]]:
+    """The server's CPU seconds for each page, and its megabytes afterwards."""
+    import psutil
+
+    with served(folder) as (link, pid):
+        server, visitor = psutil.Process(pid), Visitor(link, **cookies)
+
+        def cost(path: str, views: int) -> tuple[float, float]:
+            before = sum(server.cpu_times()[:2])
+            for _ in range(views):
+                until(lambda: visitor.send(HOME + path) and "Refresh" not in visitor.headers)
+            return (sum(server.cpu_times()[:2]) - before) / views, server.memory_info().rss / 1e6
+
+        until(lambda: not server.cpu_percent(0.3))
+        costs = {"`serve`, starting": (sum(server.cpu_times()[:2]), server.memory_info().rss / 1e6)}
+        costs["First search"] = cost("search/?q=de&tags=reviewed", 1)
+        costs["First search with suggested tags"] = cost("search/?q=NOUN", 1)
+        paths = [path.removeprefix(HOME) for path in visitor.screens(HOME) if HOME in path]
+        paths += ["api/sentences", "search/?q=de"]
+        return costs | {f"`/{path}`": cost(path, VIEWS) for path in paths}
 
 
 def measure(link: str, pid: int, cookies: list[dict[str, str]]) -> str:
@@ -176,15 +184,6 @@ def measure(link: str, pid: int, cookies: list[dict[str, str]]) -> str:
         before = cpu()
         manager.work(screen, SECONDS_ALONE, (0.1, 0.2))
         rows.append([*row(name, alone[name]), (cpu() - before) / len(alone[name])])
-    search, start = f"{HOME}search/?q=ci", time.perf_counter()
-    until(lambda: manager.send(search) and "Refresh" not in manager.headers)
-    indexing = time.perf_counter() - start
-    for path in [*manager.screens(HOME), f"{HOME}api/sentences", search]:
-        before = cpu()
-        for _ in range(VIEWS):
-            manager.timed(path, manager.send, path)
-        name = f"`/{path.removeprefix(HOME)}`"
-        rows.append([*row(name, alone[path]), (cpu() - before) / VIEWS])
 
     team = [Annotator(link, at, it, together) for at, it in enumerate(cookies) if at]
     screens = ["review", "review", "review", "interview"] * ANNOTATORS
@@ -199,7 +198,6 @@ def measure(link: str, pid: int, cookies: list[dict[str, str]]) -> str:
     header = ["Milliseconds", "Requests", "Median", "95%", "Worst", "Server's CPU for each"]
     return (
         f"{table(header, rows)}\n"
-        f"The first search waits {indexing:.1f} s for the project to be read and tagged. "
         f"Of {sum(len(it.written) for it in team):,} tags acknowledged, "
         f"{sum(it.lost() for it in team)} were lost. There were {len(errors)} errors, and "
         f"{sum(it.conflicts for it in team)} saves were refused as conflicts.\n"
