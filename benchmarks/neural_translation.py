@@ -1,6 +1,6 @@
 """Neural translation from French to Wolof: the SenCorpus paper's Table 9, and the best model.
 
-This takes an hour and a half on one core.
+This takes over an hour on one core.
 """
 
 from functools import partial
@@ -13,7 +13,7 @@ from benchmarks.common import table, timed
 PAPER = {"lstm": 56.69, "lstm-attention": 63.89, "bilstm": 68.03, "bilstm-attention": 72.27}
 """Table 9 of Nguer et al. (2020): token accuracy on their own validation set."""
 EPOCHS = 3
-MINUTES = 72
+MINUTES = 50
 COLUMNS = ["BLEU", "chrF", "Token accuracy", "Training, CPU minutes", "Lines a CPU s"]
 
 

@@ -85,8 +85,9 @@ def test_each_architecture_learns_sentences_it_has_not_seen(method, tmp_path):
     everything = dict(zip((text := pairs(2000)).source, text.target, strict=True))
     text = Bitext(list(everything), list(everything.values()))
     seen, unseen = text.select(range(40, len(text))), text.select(range(40))
-    settings = TINY | {"epochs": 25 if method.endswith("lstm") else 15}
-    settings |= {"fragments": 0, "swaps": 0, "copies": 0}
+    settings = TINY | {"epochs": 15, "fragments": 0, "swaps": 0, "copies": 0}
+    if method.endswith("lstm"):  # Packing a sentence into one vector is slower to learn.
+        settings |= {"epochs": 30, "batch_pairs": 16, "learning_rate": 0.007}
     trained = translation.train(seen, method=method, **settings)
     trained.save(tmp_path / "model.baat")
     loaded = translation.load(tmp_path / "model.baat")
