@@ -1,15 +1,19 @@
 """The neural tagger beside the CRF, from gold alone and with a Bible and raw text."""
 
 from functools import cache, partial
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
+from unittest.mock import patch
 
 import baat
 from baat.corpus import learn_tokeniser
+from baat.tagging.neural import Plan
 from benchmarks.common import EIGHT, TWELVE, masakhapos, table, timed, treebank, with_mean
 from benchmarks.tagging import calibration_error
 
+USUAL, SHORT = Plan(), Plan(networks=1, epochs=20, raw_epochs=4, raw_steps=1600)
 WTB = "wo_wtb"
 # MAFAND's test set is left out: it is the text of MasakhaPOS Wolof.
 WOLOF = ["mafand/fr-wol.train", "mafand/fr-wol.dev", "ntrex/fra-wol", "flores200/fra-wol.dev"]
@@ -37,26 +41,26 @@ def help_for(data: Path, name: str, gold: baat.Corpus) -> dict:
 
 
 @cache
-def measure(data: Path, name: str, method: str, helped: bool) -> Result:
+def measure(data: Path, name: str, method: str, helped: bool, plan: Plan) -> Result:
     find = treebank if name == WTB else masakhapos
     gold, test = (baat.read(find(data, name, part)) for part in ("train", "test"))
     extra = help_for(data, name, gold) if helped else {}
-    tagger, seconds = timed(partial(baat.train, gold, method=method, **extra))
+    with patch("baat.tagging.neural.tagger.USUAL", plan):
+        tagger, seconds = timed(partial(baat.train, gold, method=method, **extra))
     accuracy = 100 * baat.evaluate(tagger, test).accuracy
     speed = test.size / timed(partial(tagger.tag, test))[1]
     return Result(accuracy, calibration_error(tagger, test), seconds, round(speed))
 
 
 def run(data: Path) -> str:
-    accuracies, costs = [], []
-    for helped in False, True:
-        for method in "crf", "neural":
-            title = f"`{method}`" + " with a Bible" * helped
-            wolof = measure(data, WTB, method, helped)
-            twelve = [measure(data, it, method, helped and it in EIGHT) for it in TWELVE]
-            accuracies.append(with_mean(title, [it.accuracy for it in twelve]))
-            calibration = fmean(it.calibration for it in twelve)
-            costs.append([title, *wolof, calibration, max(it.seconds for it in twelve)])
-    header = ["Tagger", "Wolof-WTB", "Calibration error", "Training, CPU s", "Words a CPU s"]
-    header += ["MasakhaPOS calibration error", "Longest training, CPU s"]
-    return "\n".join([table(["MasakhaPOS", *TWELVE, "mean"], accuracies), table(header, costs, 2)])
+    accuracies, wolof = [], []
+    for helped, (method, plan) in product((False, True), [("crf", USUAL), ("neural", SHORT)]):
+        title = f"`{method}`" + ", short" * (plan is SHORT) + ", with a Bible" * helped
+        twelve = [measure(data, it, method, helped and it in EIGHT, plan) for it in TWELVE]
+        calibration = fmean(it.calibration for it in twelve)
+        accuracies.append([*with_mean(title, [it.accuracy for it in twelve]), calibration])
+        wolof.append([title, *measure(data, WTB, method, helped, plan)])
+    wolof.append(["`neural`, with a Bible", *measure(data, WTB, "neural", True, USUAL)])
+    header = ["Wolof-WTB", "Accuracy", "Calibration error", "Training, CPU s", "Words a CPU s"]
+    languages = ["MasakhaPOS", *TWELVE, "mean", "Calibration error"]
+    return "\n".join([table(header, wolof, 2), table(languages, accuracies)])

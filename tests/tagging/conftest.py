@@ -14,6 +14,6 @@ def trained():
         return baat.train(gold, method=method, **options)
 
     with pytest.MonkeyPatch.context() as patch:
-        tiny = Plan(size=16, steps=(50, 50), raw_steps=60, rate=0.03, enough_words=1000)
+        tiny = Plan(networks=1, size=16, steps=(50, 50), raw_steps=60, rate=0.03, enough_words=1000)
         patch.setattr(tagger, "USUAL", tiny)
         yield train

@@ -43,7 +43,7 @@ def test_the_networks_see_further_than_the_crf():
     pytest.importorskip("torch", reason="training needs the extra 'neural'")
     words = [[first, "a", "b", "x"] for first in ("Pepe", "ququ")] * 50
     gold = Corpus.from_sentences(words, [[*"SSS", row[0][0].upper()] for row in words])
-    plan = Plan(layers=1, size=32, steps=(200, 200), rate=0.02, enough_words=400)
+    plan = Plan(networks=1, layers=1, size=32, steps=(200, 200), rate=0.02, enough_words=400)
     tagged = Neural(plan=plan).fit(gold).tag(words[:2], confidence=True)
     assert [sentence.tags[-1] for sentence in tagged] == ["P", "Q"]
     assert tagged.confidence.min() > 0.7
@@ -52,7 +52,7 @@ def test_the_networks_see_further_than_the_crf():
 
 def test_pretraining_alone_teaches_the_tags(toy_tagger):
     pytest.importorskip("torch", reason="training needs the extra 'neural'")
-    plan = Plan(size=16, steps=(0, 0), raw_steps=60, rate=0.03)
+    plan = Plan(networks=1, size=16, steps=(0, 0), raw_steps=60, rate=0.03)
     raw = toy.corpus(6000, seed=2).untagged()  # More than it will read.
     tagger = Neural(start=toy_tagger, plan=plan).fit(toy.corpus(20), raw)
     assert toy.accuracy(alone(tagger, TEST)[0], TEST) > 0.9
