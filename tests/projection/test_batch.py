@@ -130,7 +130,7 @@ def test_every_bible_gets_a_tagger_a_dictionary_and_a_row(data, local):
     ]
     tagger, one = baat.load(data / "made/taggers/one.baat"), local[0]
     assert baat.evaluate(tagger, data / "gold/ONE.test.conllu").accuracy == one.accuracy > 0.5
-    assert tagger.provenance["sources"] == ["eng", "fra", "three", "two"]
+    assert tagger.provenance["sources"] in (["eng", "fra", "three"], ["eng", "fra", "two"])
     assert one.first_accuracy != one.accuracy
     assert "Only 200 verses" in one.notes[0]
     assert len(published(data / "made")) == 6

@@ -43,7 +43,7 @@ def _count(
     "--neighbours",
     metavar="N|all",
     callback=_count,
-    help="How many similar languages vote in the second stage.  [default: 3]",
+    help="How many similar languages vote in the second stage.  [default: 1]",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, which you trust.")
 @options.pack

@@ -15,7 +15,7 @@ from baat.storage.container import State
 
 Count = int | Literal["all"]
 
-NEIGHBOURS = 3
+NEIGHBOURS = 1  # On train and dev files, more did no better than none.
 LEAST_LIKENESS = 0.9  # An unlike language only hands back the pack's votes, with noise added.
 LEAST_SHARED = 4000  # Verses. Single Gospels are tagged and aligned too poorly to help each other.
 CHOSEN_WEIGHT = 2.0
