@@ -33,7 +33,7 @@ class Translator(ABC):
 
     languages: Languages = ("", "")
     provenance: dict[str, Any]
-    commonest: Sequence[Sequence[str]] = ((), ())
+    commonest: Sequence[Sequence[str]]
     """Words of the source and of the target language, by which to tell the two apart."""
 
     def __init__(self, *, seed: int = 0) -> None:
@@ -104,7 +104,7 @@ class Translator(ABC):
 
     def restore(self, state: State) -> Self:
         self.provenance, self.languages = state["provenance"], tuple(state["languages"])
-        self.commonest = state.get("commonest", self.commonest)
+        self.commonest = state["commonest"]
         self._restore(state["model"])
         return self
 
