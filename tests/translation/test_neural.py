@@ -25,7 +25,7 @@ from baat.translation.neural.examples import LONGEST, Examples, Pair  # noqa: E4
 from baat.translation.neural.network import Network  # noqa: E402
 from baat.translation.neural.pretrained import start_from  # noqa: E402
 from baat.translation.neural.search import search  # noqa: E402
-from baat.translation.neural.settings import ARCHITECTURES, Settings  # noqa: E402
+from baat.translation.neural.settings import NEURAL, Settings  # noqa: E402
 from baat.translation.neural.subwords import END, MAIN, SYNTHETIC, Subwords, split  # noqa: E402
 
 NOUNS = {"chat": "muus", "chien": "xaj", "homme": "góor", "lion": "gaynde", "cheval": "fas"}
@@ -80,7 +80,7 @@ def subwords():
     return Subwords.learn(map(split, [*text.source, *text.target]), 400)
 
 
-@pytest.mark.parametrize("method", ARCHITECTURES)
+@pytest.mark.parametrize("method", NEURAL)
 def test_each_architecture_learns_sentences_it_has_not_seen(method, tmp_path):
     everything = dict(zip((text := pairs(2000)).source, text.target, strict=True))
     text = Bitext(list(everything), list(everything.values()))
@@ -119,7 +119,7 @@ def test_one_line_out_for_each_line_in(model):
 
 
 @pytest.mark.usefixtures("full_precision")
-@pytest.mark.parametrize("method", ARCHITECTURES)
+@pytest.mark.parametrize("method", NEURAL)
 def test_cached_batched_search_scores_as_one_whole_pass_does(method):
     torch.manual_seed(0)
     network = Network(Settings.of(method, **TINY | {"layers": 2}), 20).eval()

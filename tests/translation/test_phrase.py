@@ -43,6 +43,20 @@ def test_what_it_does_not_know_is_copied(translator):
     assert translator.translate([line]) == [line]
 
 
+def test_a_heading_in_capitals_is_translated_and_stays_in_capitals(translator):
+    line = next(it for it in bitext(30, seed=3).source if it[1:].islower())
+    heading, plain = translator.translate([line.upper(), line])
+    assert heading == plain.upper() != line.upper()
+
+
+def test_files_in_different_languages_are_not_mixed():
+    first = bitext(150)
+    first = replace(first, source=[f"{it} {it}" for it in first.source])
+    other = replace(first, source=[it[::-1] for it in first.source], name="other.tsv")
+    with pytest.raises(InputError, match=r"other\.tsv.* source side is not in the language"):
+        translation.train([first, other])
+
+
 def test_a_number_is_never_changed_into_another():
     misled = Bitext([*TRAIN.source, *["en 7 !"] * 20], [*TRAIN.target, *["ci 8!"] * 20])
     assert translation.train(misled).translate(["en 7 !"]) == ["ci 7!"]

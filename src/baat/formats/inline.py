@@ -12,7 +12,6 @@ from baat.errors import InputError
 from baat.formats import preannotated
 from baat.formats.tagged import NO_TAG, Builder, lines_of, look_like_tags, missing_tag, sentences
 from baat.storage import InputFile
-from baat.text import has_letters
 
 _ITEM = re.compile(r"[^ \t]+")
 _ID = re.compile(r"\[(\w[\w.:-]*)\]")
@@ -35,7 +34,7 @@ class Inline:
         if not pairs or len(pairs) < 0.65 * len(items):
             return False
         words, tags = zip(*pairs, strict=True)
-        if expected and len(pairs) == len(items) and has_letters(tags):
+        if expected and len(pairs) == len(items) and any(map(str.isalpha, tags)):
             return True
         return look_like_tags(words, tags, marked=True)
 

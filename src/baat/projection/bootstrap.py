@@ -83,9 +83,8 @@ def project(
     tokeniser, shipped = tokeniser or Tokeniser(), SourcePack.load(pack or SHIPPED)
     readers = _readers(shipped, tagger) if bitexts else {}
     pairs = [Pairs.of(it, readers, tokeniser) for it in bitexts_of(bitexts)]
-    teachers = [*(it for _, it in sources), *(it.tagger for it in pairs)]
-    tags = _tagset(teachers)
     own = [*(it for _, it in sources), *filter(None, [tagger])]
+    tags = _tagset([*own, *(it.tagger for it in pairs)])
     lineage = {"ancestors": [record for it in own for record in _lineage(it)]} if own else {}
 
     texts, tallies = [it.target for it in pairs], []
@@ -93,9 +92,7 @@ def project(
     rest, changes = Corpus.concatenate([]), []
     if bible is not None:
         matched = _matched(bible_of(bible, tokeniser), shipped)
-        if pack and not labels.is_universal(tags):
-            notes.info("Your source has a tagset of its own, so the source pack does not vote.")
-        voters = _chosen(shipped, exclude) if pack and labels.is_universal(tags) else []
+        voters = _chosen(shipped, exclude, tags) if pack else []
         voters += [_own(source, tags, shipped) for source in sources]
         if not voters:
             raise InputError("no source is left to vote. Exclude fewer, or add one of your own.")
@@ -121,7 +118,7 @@ def project(
         changes,
         glosses,
         tokeniser,
-        None if labels.is_universal(tags) else teachers[0],
+        None if labels.is_universal(tags) else own[0],
         sum(len(it.target) for it in pairs),
         shipped.acknowledgement(names) | lineage,
     )
@@ -179,7 +176,10 @@ def _tagset(taggers: Sequence[Tagger]) -> Sequence[str]:
     return sorted({tag for tagger in taggers for tag in tagger.tags})
 
 
-def _chosen(pack: SourcePack, exclude: Collection[str]) -> list[Source]:
+def _chosen(pack: SourcePack, exclude: Collection[str], tags: Sequence[str]) -> list[Source]:
+    if not labels.is_universal(tags):
+        notes.info("Your source has a tagset of its own, so the source pack does not vote.")
+        return []
     names = [source.name for source in pack.sources]
     unwanted = {name.lower() for name in ([exclude] if isinstance(exclude, str) else exclude)}
     if unknown := sorted(unwanted.difference(names)):

@@ -13,7 +13,8 @@ from baat.formats.given import Given
 from baat.storage import PathLike, container
 from baat.translation.translator import KIND, Translator, turned
 
-NEURAL = ("lstm", "bilstm", "lstm-attention", "bilstm-attention", "transformer")
+LSTMS = ("lstm", "bilstm", "lstm-attention", "bilstm-attention")
+NEURAL = (*LSTMS, "transformer")
 METHODS = ("phrase", *NEURAL)
 
 

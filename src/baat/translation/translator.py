@@ -18,6 +18,7 @@ from baat.errors import InputError, notes
 from baat.kernels import Array
 from baat.storage import PathLike, container
 from baat.storage.container import State
+from baat.text import has_letters
 
 KIND = "translator"
 MOST_CHARACTERS = 2000  # In a piece, even if it has no spaces.
@@ -53,6 +54,7 @@ class Translator(ABC):
         self.languages = "", ""
         for number, bitext in enumerate(bitexts):
             bitexts[number] = bitext = self.oriented(bitext)
+            _check_same_languages(bitexts[0], bitext)
             if all(bitext.languages) and not all(self.languages):
                 self.languages = bitext.languages
         self.provenance = {"baat": version("baat"), "made by": "mt train", "seed": self.seed}
@@ -83,7 +85,10 @@ class Translator(ABC):
             raise TypeError("translate takes a list of lines, not one string")
         pieces = [list(self._pieces(line)) for line in tidied(lines)]
         distinct = list(dict.fromkeys(piece for line in pieces for piece in line))
-        done = dict(zip(distinct, self._translate(distinct) if distinct else [], strict=True))
+        # In a heading, capitals do not mark names.
+        calm = [it.capitalize() if _is_heading(it) else it for it in distinct]
+        found = zip(distinct, self._translate(calm) if calm else [], strict=True)
+        done = {piece: it.upper() if _is_heading(piece) else it for piece, it in found}
         return tidied(" ".join(done[piece] for piece in line) for line in pieces)
 
     def figures(self, pairs: Bitext) -> dict[str, float]:
@@ -138,6 +143,21 @@ def _commonest(bitext: Bitext) -> list[list[str]]:
     step = len(bitext) // 2000 + 1
     sides = (" ".join(it[::step]).lower().split() for it in (bitext.source, bitext.target))
     return [[word for word, _ in Counter(words).most_common(100)] for words in sides]
+
+
+def _is_heading(line: str) -> bool:
+    return line.isupper() and sum(map(has_letters, line.split())) > 2
+
+
+def _check_same_languages(first: Bitext, other: Bitext) -> None:
+    """Any two running texts in one language share some of their commonest words."""
+    for side, name in enumerate(("source", "target")):
+        texts = [getattr(it, name) for it in (first, other)]
+        if all(len(it) >= 100 and " ".join(it).count(" ") > 5 * len(it) for it in texts):
+            ours, theirs = (set(filter(has_letters, _commonest(it)[side])) for it in (first, other))
+            if len(ours & theirs) < min(3, len(ours)):
+                cause = f"its {name} side is not in the language of {first.name or 'the first'}."
+                raise InputError(f"{cause} Train a model for each pair of languages.", other.name)
 
 
 def _clear(shared: Array, otherwise: Array) -> bool:

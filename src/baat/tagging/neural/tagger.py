@@ -123,3 +123,7 @@ class Neural(Crf):
         super()._restore(state)
         self._inventory, self._share = Inventory(**state["inventory"]), float(state["share"])
         self._networks = list(map(Network, state["networks"]))
+        sizes = len(self._inventory.properties) + 2, len(self._inventory.letters) + 1
+        for arrays in state["networks"]:
+            if (len(arrays["properties.weight"]), len(arrays["letters.weight"])) != sizes:
+                raise ValueError("each property and letter needs a vector")

@@ -4,9 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from baat.errors import InputError
-
-LSTMS = ("lstm", "bilstm", "lstm-attention", "bilstm-attention")
-ARCHITECTURES = (*LSTMS, "transformer")
+from baat.translation.methods import LSTMS, NEURAL
 
 
 @dataclass(frozen=True)
@@ -50,8 +48,8 @@ class Settings:
     seed: int = 1
 
     def __post_init__(self) -> None:
-        if self.architecture not in ARCHITECTURES:
-            raise InputError(f"the neural methods are {', '.join(ARCHITECTURES)}.")
+        if self.architecture not in NEURAL:
+            raise InputError(f"the neural methods are {', '.join(NEURAL)}.")
         if self.epochs < 1 or not (self.minutes is None or self.minutes > 0):
             raise InputError("the epochs and the minutes must be more than 0.")
 

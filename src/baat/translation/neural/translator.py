@@ -163,7 +163,10 @@ class NeuralTranslator(Translator):
 
     def _restore(self, state: State) -> None:
         self.settings = Settings(**state["settings"])
-        self.subwords = Subwords(state["subwords"].tobytes())
+        try:
+            self.subwords = Subwords(state["subwords"].tobytes())
+        except RuntimeError as error:  # The container reports a ValueError as damage.
+            raise ValueError(error) from None
         self.network = Network(self.settings, len(self.subwords)).to(best_device()).eval()
         self.network.set_weights(state["weights"])
         self.history = [Check(*check) for check in state["history"]]
