@@ -18,6 +18,7 @@ from baat import devices, translation  # noqa: E402
 from baat.corpus import Bitext  # noqa: E402
 from baat.distribution.vectors import Vectors  # noqa: E402
 from baat.errors import InputError  # noqa: E402
+from baat.translation.methods import NEURAL  # noqa: E402
 from baat.translation.neural import NeuralTranslator, training, translator  # noqa: E402
 from baat.translation.neural.batches import padded  # noqa: E402
 from baat.translation.neural.consensus import consensus  # noqa: E402
@@ -25,7 +26,7 @@ from baat.translation.neural.examples import LONGEST, Examples, Pair  # noqa: E4
 from baat.translation.neural.network import Network  # noqa: E402
 from baat.translation.neural.pretrained import start_from  # noqa: E402
 from baat.translation.neural.search import search  # noqa: E402
-from baat.translation.neural.settings import NEURAL, Settings  # noqa: E402
+from baat.translation.neural.settings import Settings  # noqa: E402
 from baat.translation.neural.subwords import END, MAIN, SYNTHETIC, Subwords, split  # noqa: E402
 
 NOUNS = {"chat": "muus", "chien": "xaj", "homme": "góor", "lion": "gaynde", "cheval": "fas"}

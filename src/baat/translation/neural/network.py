@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from baat.devices import as_tensors
+from baat.translation.methods import LSTMS
 from baat.translation.neural.batches import Batch
 from baat.translation.neural.layers import NEVER, Body, Dropout
 from baat.translation.neural.recurrent import Recurrent, run_lstm
-from baat.translation.neural.settings import LSTMS, Settings
+from baat.translation.neural.settings import Settings
 from baat.translation.neural.subwords import PAD
 from baat.translation.neural.transformer import Transformer
 
