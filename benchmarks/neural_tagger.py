@@ -5,15 +5,12 @@ from itertools import product
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
-from unittest.mock import patch
 
 import baat
 from baat.corpus import learn_tokeniser
-from baat.tagging.neural import Plan
 from benchmarks.common import EIGHT, TWELVE, masakhapos, table, timed, treebank, with_mean
 from benchmarks.tagging import calibration_error
 
-USUAL, SHORT = Plan(), Plan(networks=1, epochs=20, raw_epochs=4, raw_steps=1600)
 WTB = "wo_wtb"
 # MAFAND's test set is left out: it is the text of MasakhaPOS Wolof.
 WOLOF = ["mafand/fr-wol.train", "mafand/fr-wol.dev", "ntrex/fra-wol", "flores200/fra-wol.dev"]
@@ -41,12 +38,11 @@ def help_for(data: Path, name: str, gold: baat.Corpus) -> dict:
 
 
 @cache
-def measure(data: Path, name: str, method: str, helped: bool, plan: Plan) -> Result:
+def measure(data: Path, name: str, method: str, helped: bool) -> Result:
     find = treebank if name == WTB else masakhapos
     gold, test = (baat.read(find(data, name, part)) for part in ("train", "test"))
     extra = help_for(data, name, gold) if helped else {}
-    with patch("baat.tagging.neural.tagger.USUAL", plan):
-        tagger, seconds = timed(partial(baat.train, gold, method=method, **extra))
+    tagger, seconds = timed(partial(baat.train, gold, method=method, **extra))
     accuracy = 100 * baat.evaluate(tagger, test).accuracy
     speed = test.size / timed(partial(tagger.tag, test))[1]
     return Result(accuracy, calibration_error(tagger, test), seconds, round(speed))
@@ -54,13 +50,12 @@ def measure(data: Path, name: str, method: str, helped: bool, plan: Plan) -> Res
 
 def run(data: Path) -> str:
     accuracies, wolof = [], []
-    for helped, (method, plan) in product((False, True), [("crf", USUAL), ("neural", SHORT)]):
-        title = f"`{method}`" + ", short" * (plan is SHORT) + ", with a Bible" * helped
-        twelve = [measure(data, it, method, helped and it in EIGHT, plan) for it in TWELVE]
+    for helped, method in product((False, True), ("crf", "neural")):
+        title = f"`{method}`" + ", with a Bible" * helped
+        twelve = [measure(data, it, method, helped and it in EIGHT) for it in TWELVE]
         calibration = fmean(it.calibration for it in twelve)
         accuracies.append([*with_mean(title, [it.accuracy for it in twelve]), calibration])
-        wolof.append([title, *measure(data, WTB, method, helped, plan)])
-    wolof.append(["`neural`, with a Bible", *measure(data, WTB, "neural", True, USUAL)])
+        wolof.append([title, *measure(data, WTB, method, helped)])
     header = ["Wolof-WTB", "Accuracy", "Calibration error", "Training, CPU s", "Words a CPU s"]
     languages = ["MasakhaPOS", *TWELVE, "mean", "Calibration error"]
     return "\n".join([table(header, wolof, 2), table(languages, accuracies)])

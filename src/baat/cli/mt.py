@@ -42,7 +42,8 @@ def mt() -> None:
     type=options.INPUT,
     multiple=True,
     metavar="BITEXT",
-    help="Pairs to tune on, like those you will translate. Without it, some are held out.",
+    help="Pairs to tune on, like those you will translate. Without it, some are held out. "
+    "Repeats, for a text and its translation in two files.",
 )
 @click.option(
     "--text",
