@@ -7,6 +7,6 @@ from baat.cli.group import Commands
 
 main = Commands(
     "baat",
-    help="From a Bible translation to a part-of-speech tagger, offline.",
+    help="From a Bible translation to a tagger, corpora and a translation model, offline.",
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
