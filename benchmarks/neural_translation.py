@@ -1,4 +1,4 @@
-"""Neural translation from French to Wolof: the SenCorpus paper's Table 9, and the best model.
+"""Neural translation from French to Wolof: the SenCorpus paper's Table 9, and the defaults.
 
 This takes over an hour on one core.
 """
@@ -13,7 +13,7 @@ from benchmarks.common import table, timed
 PAPER = {"lstm": 56.69, "lstm-attention": 63.89, "bilstm": 68.03, "bilstm-attention": 72.27}
 """Table 9 of Nguer et al. (2020): token accuracy on their own validation set."""
 EPOCHS = 3
-MINUTES = 50
+MINUTES = {"bilstm-attention": 50, "transformer": 12}
 COLUMNS = ["BLEU", "chrF", "Token accuracy", "Training, CPU minutes", "Lines a CPU s"]
 
 
@@ -40,5 +40,5 @@ def table_9(data: Path) -> str:
 
 
 def run(data: Path) -> str:
-    best = ["bilstm-attention", *_figures(data, "bilstm-attention", minutes=MINUTES)]
-    return f"{table_9(data)}\n{table(['Method', *COLUMNS], [best])}"
+    rows = [[it, *_figures(data, it, minutes=minutes)] for it, minutes in MINUTES.items()]
+    return f"{table_9(data)}\n{table(['Method', *COLUMNS], rows)}"
