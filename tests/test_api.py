@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from pkgutil import resolve_name
 
+import pytest
+
 import baat
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -26,6 +28,7 @@ def test_type_checkers_see_the_names_that_are_imported_late():
 
 
 def test_whatever_the_manual_imports_or_names_exists():
+    pytest.importorskip("torch", reason="needs the extra 'neural'")
     text = "\n".join(page.read_text("utf-8") for page in DOCS.rglob("*.md"))
     paths = set(re.findall(r"`(baat(?:\.\w+){2,})", text))
     for module, names in re.findall(r"^ *from (baat\S*) import ([\w, ]+)", text, re.MULTILINE):

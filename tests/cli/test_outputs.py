@@ -219,6 +219,8 @@ def closed_pipe():
 def test_a_failure_leaves_earlier_outputs_whole(
     baat_command, material, monkeypatch, tmp_path, name
 ):
+    if name == "topics":
+        pytest.importorskip("tomotopy", reason="needs the extra 'topics'")
     shutil.copytree(material, tmp_path, dirs_exist_ok=True)
     Path("scratch").mkdir()
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "scratch"))

@@ -27,6 +27,7 @@ def texts():
 
 
 def test_planted_topics_are_recovered(texts):
+    pytest.importorskip("tomotopy", reason="needs the extra 'topics'")
     found = find_topics(texts, 3)
     assert sorted(found.dropped) == sorted(FUNCTION_WORDS)
     themes = [[set(it.words) < set(theme) for theme in THEMES].index(True) for it in found.topics]
@@ -36,6 +37,7 @@ def test_planted_topics_are_recovered(texts):
 
 
 def test_one_text_is_cut_into_passages(texts):
+    pytest.importorskip("tomotopy", reason="needs the extra 'topics'")
     found = find_topics(Corpus.concatenate(texts), 3)
     assert len(found.documents) == 25
     assert found.documents[1].name == "text 1, 19–36"
@@ -60,6 +62,7 @@ def test_what_is_lacking_is_named(texts, monkeypatch):
 
 
 def test_a_tagger_drops_function_words(baat_command, toy_tagger):
+    pytest.importorskip("tomotopy", reason="needs the extra 'topics'")
     toy_tagger.save("toy.baat")
     baat.write(toy.corpus(900).untagged(), "text.conllu")
     options = "-k", 2, "--tagger", "toy.baat", "--json"
@@ -68,6 +71,7 @@ def test_a_tagger_drops_function_words(baat_command, toy_tagger):
 
 
 def test_the_report_keeps_words_as_text(baat_command, texts, tmp_path):
+    pytest.importorskip("tomotopy", reason="needs the extra 'topics'")
     (tmp_path / "texts").mkdir()
     for number, text in enumerate(texts):
         (tmp_path / "texts" / f"{number}&.txt").write_text("\n".join(text.texts()), "utf-8")

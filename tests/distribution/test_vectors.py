@@ -31,6 +31,8 @@ def royal(tmp_path):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_words_used_together_are_neighbours_and_a_seed_repeats(method, text):
+    if method in ("cbow", "skipgram", "subword"):
+        pytest.importorskip("gensim", reason="needs the extra 'vectors'")
     first, again = (train_vectors(text, method, dimensions=6, seed=3) for _ in range(2))
     assert np.array_equal(first.matrix, again.matrix)
     assert "." not in first
@@ -79,6 +81,7 @@ def test_only_gensims_methods_need_it(text, monkeypatch):
 
 
 def test_gensim_reads_what_is_written_and_the_reverse(baat_command, text, tmp_path):
+    pytest.importorskip("gensim", reason="needs the extra 'vectors'")
     from gensim.models import KeyedVectors
 
     (tmp_path / "text.txt").write_text("\n".join(text.texts()), encoding="utf-8")

@@ -15,6 +15,7 @@ def test_too_little_text_is_told_how_much_is_needed(person, add, run_jobs):
 
 
 def test_neighbours_classes_and_topics(person, add, run_jobs, contexts):
+    pytest.importorskip("tomotopy", reason="needs the extra 'topics'")
     add(toy.corpus(1200).untagged(), name="text.conllu")
     who = person("annotator")
     for tab in "neighbours", "classes", "topics":
