@@ -12,6 +12,7 @@ from baat.errors import InputError
 from baat.kernels import Array
 from baat.projection.glosses import GlossIndex
 from baat.projection.shares import summed
+from baat.projection.source import probabilities_over
 from baat.projection.votes import Votes, cast
 from baat.tagging import Tagger
 from baat.text import Tokeniser, has_letters
@@ -58,8 +59,7 @@ class Pairs:
 
     def votes(self, tags: Sequence[str], threads: int | None) -> Votes:
         links = align(Side.of(self.source), Side.of(self.target), threads=threads)
-        table = self.tagger.probabilities(self.source, threads=threads)
-        table = table @ np.equal.outer(self.tagger.tags, tags).astype(np.float32)
+        table = probabilities_over(tags, self.tagger, self.source, threads)
         return cast(links, np.arange(self.source.size), table, tags)
 
     def glosses(self) -> dict[str, str]:

@@ -33,8 +33,7 @@ class Source:
     ) -> "Source":
         """What ``tagger`` makes of a Bible, over ``tags``."""
         assert bible.verses is not None
-        into = np.equal.outer(tagger.tags, tags).astype(np.float32)
-        readings, probabilities = _quantise(tagger.probabilities(bible) @ into)
+        readings, probabilities = _quantise(probabilities_over(tags, tagger, bible))
         side = Side.of(bible)
         # Numbering words by frequency drops the order they came in, and packs better.
         order = np.argsort(-np.bincount(side.words, minlength=len(side.heads)), kind="stable")
@@ -82,6 +81,14 @@ class Source:
             np.where(unusual, unusual - 1, state["usual"][words]),
             state["probabilities"].astype(np.float32),
         )
+
+
+def probabilities_over(
+    tags: Sequence[str], tagger: Tagger, text: Corpus, threads: int | None = None
+) -> Array:
+    """The tagger's probabilities, with a column for each of ``tags`` in place of its own."""
+    into = np.equal.outer(tagger.tags, tags).astype(np.float32)
+    return tagger.probabilities(text, threads=threads) @ into
 
 
 def narrowed(ids: Array) -> Array:

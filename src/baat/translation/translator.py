@@ -54,7 +54,8 @@ class Translator(ABC):
         self.languages = "", ""
         for number, bitext in enumerate(bitexts):
             bitexts[number] = bitext = self.oriented(bitext)
-            _check_same_languages(bitexts[0], bitext)
+            if number:
+                _check_same_languages(bitexts[0], bitext)
             if all(bitext.languages) and not all(self.languages):
                 self.languages = bitext.languages
         self.provenance = {"baat": version("baat"), "made by": "mt train", "seed": self.seed}
@@ -151,10 +152,12 @@ def _is_heading(line: str) -> bool:
 
 def _check_same_languages(first: Bitext, other: Bitext) -> None:
     """Any two running texts in one language share some of their commonest words."""
-    for side, name in enumerate(("source", "target")):
+    for name, *words in zip(
+        ("source", "target"), _commonest(first), _commonest(other), strict=True
+    ):
         texts = [getattr(it, name) for it in (first, other)]
         if all(len(it) >= 100 and " ".join(it).count(" ") > 5 * len(it) for it in texts):
-            ours, theirs = (set(filter(has_letters, _commonest(it)[side])) for it in (first, other))
+            ours, theirs = (set(filter(has_letters, it)) for it in words)
             if len(ours & theirs) < min(3, len(ours)):
                 cause = f"its {name} side is not in the language of {first.name or 'the first'}."
                 raise InputError(f"{cause} Train a model for each pair of languages.", other.name)
