@@ -13,6 +13,7 @@ from baat.errors import InputError
 from baat.formats.given import Given, GivenTagset, items_of
 from baat.formats.spreadsheets import Cell
 from baat.kernels import Array
+from baat.messages import Message
 
 MISSING = -1
 
@@ -119,9 +120,12 @@ def agree(
     twice = np.flatnonzero((labels != MISSING).sum(axis=1) > 1)
     retokenised, unshared = _leftovers(works, names, sentences)
     if not len(twice):
-        divided = f" Sentences divided into different words: {len(retokenised):,}."
-        message = "no word was tagged by two annotators. Sentences are matched by their words."
-        raise InputError(message + divided * bool(retokenised))
+        message = Message(
+            "no word was tagged by two annotators. Sentences are matched by their words."
+        )
+        if count := len(retokenised):
+            message += Message("Sentences divided into different words: {count:,}.", count=count)
+        raise InputError(message)
     words, labels = words[twice], labels[twice]
     matrix = coincidences(labels, len(tags))
     observed, fleiss = fleiss_kappa(labels)

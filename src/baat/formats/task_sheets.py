@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from baat.formats import tables
 from baat.formats.spreadsheets import unguarded, write_table
+from baat.messages import Message
 from baat.storage import InputFile, PathLike
 from baat.text import has_letters
 
@@ -44,7 +45,9 @@ def read_sheet(file: InputFile) -> list[Line]:
     for row in _lines(file):
         first = found.setdefault(row.item, row)
         if first.translation != row.translation:
-            cause = f"this sentence has another translation on line {first.line}. Keep one."
+            cause = Message(
+                "this sentence has another translation on line {line}. Keep one.", line=first.line
+            )
             raise file.error(cause, row.line)
     return list(found.values())
 
@@ -65,8 +68,10 @@ def _lines(file: InputFile) -> Iterator[Line]:
                 continue
             tables.intact(translation, file, row.line)
             if lossy and _LOST.search(translation):
-                cause = "saving turned some letters into question marks. Save the sheet as XLSX."
-                raise file.error(cause, row.line)
+                raise file.error(
+                    "saving turned some letters into question marks. Save the sheet as XLSX.",
+                    row.line,
+                )
             if numbers := _ID.fullmatch(key):
                 translation = " ".join(translation.splitlines()).replace("\0", "")
                 yield Line(int(numbers[1]), numbers[2].lower(), source, translation, line=row.line)

@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from baat.errors import InputError, notes
+from baat.messages import Message
 
 PathLike = str | os.PathLike[str]
 
@@ -117,8 +118,10 @@ class InputFile:
     def suffix(self) -> str:
         return extension(self.name)
 
-    def error(self, message: str, line: int | None = None) -> InputError:
+    def error(self, message: str | Message, line: int | None = None) -> InputError:
         """On one line of bounded length, whatever it quotes from the file."""
+        if isinstance(message, Message):
+            return InputError(message, self.name, line)
         if len(message) > MAX_MESSAGE:
             message = f"{message[: MAX_MESSAGE // 2]}…{message[-MAX_MESSAGE // 4 :]}"
         return InputError(" ".join(message.splitlines()), self.name, line)

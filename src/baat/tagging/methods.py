@@ -11,6 +11,7 @@ from baat.formats import read, read_gold
 from baat.formats.categories import admitting
 from baat.formats.given import Given, GivenTagset, corpora_of, corpus_of, tagset_of
 from baat.formats.lexicons import GivenLexicon, read_lexicon
+from baat.messages import ForCommands, Message
 from baat.storage import InputFile, PathLike, container
 from baat.tagging import classic, neural  # noqa: F401 - importing a method registers it.
 from baat.tagging.crf import Crf
@@ -56,7 +57,12 @@ def train(
     method = method and method.lower()
     if not parts and lexicon:
         if level:
-            raise InputError("--level applies to tagged text, and none was given.")
+            raise InputError(
+                ForCommands(
+                    "--level applies to tagged text, and none was given.",
+                    elsewhere=Message("a level applies to tagged text, and none was given."),
+                )
+            )
         tokeniser, raw = with_text(start.tokeniser if start else Tokeniser())
         words = read_lexicon(lexicon, start.known_tags if start else scheme, encoding)
         tagger = _without_gold(words, raw, method, scheme, start, seed)
@@ -105,13 +111,23 @@ def _without_gold(
     if start:
         if text or method:
             raise InputError(
-                "without gold, --from only adds the lexicon. Leave out --text and --method."
+                ForCommands(
+                    "without gold, --from only adds the lexicon. Leave out --text and --method.",
+                    elsewhere=Message("without gold, only a lexicon can be added to a tagger."),
+                )
             )
         return start.with_lexicon(lexicon)
     if method and method not in WITHOUT_GOLD:
-        raise InputError(f"without gold, the method is one of: {', '.join(WITHOUT_GOLD)}.")
+        raise InputError(
+            Message("without gold, the method is one of: {choices}.", choices=WITHOUT_GOLD)
+        )
     if not text:
-        raise InputError("to learn from a lexicon without gold, give some raw text with --text.")
+        raise InputError(
+            ForCommands(
+                "to learn from a lexicon without gold, give some raw text with --text.",
+                elsewhere=Message("to learn from a lexicon without gold, give some raw text."),
+            )
+        )
     method = method or WITHOUT_GOLD[0]
     tagger = from_lexicon(lexicon, text, method, tagset, seed=seed)
     tagger.provenance = provenance("train", text, seed=seed, method=method)
@@ -120,12 +136,30 @@ def _without_gold(
 
 def untrained(method: str, *, seed: int = 0, start: Tagger | None = None) -> Tagger:
     if method.lower() in WITHOUT_GOLD:
-        raise InputError(f"the method {method} learns from --lexicon and --text, without gold.")
+        raise InputError(
+            ForCommands(
+                "the method {method} learns from --lexicon and --text, without gold.",
+                elsewhere=Message(
+                    "the method {method} learns from a lexicon and raw text.", method=method
+                ),
+                method=method,
+            )
+        )
     if method.lower() not in METHODS:
-        raise InputError(f"there is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+        raise InputError(
+            Message(
+                "there is no method {method!r}. Choose from: {choices}.",
+                method=method,
+                choices=METHODS,
+            )
+        )
     chosen: Any = METHODS[method.lower()]
     if start and not issubclass(chosen, Crf):
-        raise InputError(f"only crf and neural can start from another tagger, not {method}.")
+        raise InputError(
+            Message(
+                "only crf and neural can start from another tagger, not {method}.", method=method
+            )
+        )
     return chosen(seed=seed, start=start) if start else chosen(seed=seed)
 
 
@@ -156,12 +190,23 @@ def _common_layers(parts: list[tuple[Corpus, tuple[str, ...]]]) -> tuple[str, ..
         raise InputError("this file's tags are not of the same kind as the others'.", odd.name)
     for name in dict.fromkeys(layers[0] for _, layers in parts if layers[0] not in shared):
         odd = next(corpus for corpus, layers in parts if name not in layers)
-        notes.warning("%s has no %s, so that is not learned.", odd.name or "One file", name.upper())
+        notes.warning(
+            Message(
+                "{file} has no {layer}, so that is not learned.",
+                file=odd.name or Message("One file"),
+                layer=name.upper(),
+            )
+        )
     return shared
 
 
 def _check_tagset_size(evidence: Evidence) -> None:
     tags = len(evidence.corpus.layer(evidence.layers[0]).compact().values)
     if tags > MANY_TAGS and len(evidence.words) < FEW_WORDS_A_TAG * tags:
-        message = "There are %d different tags in %d words. Are the tags in another column?"
-        notes.warning(message, tags, len(evidence.words))
+        notes.warning(
+            Message(
+                "There are {tags} different tags in {words} words. Are the tags in another column?",
+                tags=tags,
+                words=len(evidence.words),
+            )
+        )

@@ -1,11 +1,28 @@
 """What the library says in English, in the language of the interface."""
 
+import gettext as catalogues
+import os
 import re
+from functools import cache
+from pathlib import Path
+from string import Formatter
 from typing import Any
 
-from django.utils.translation import gettext, pgettext
+from django.conf import settings
+from django.utils import formats
+from django.utils.translation import get_language, gettext, pgettext, to_locale
 
 from baat.corpus import Tagset
+from baat.errors import InputError
+from baat.messages import ForCommands, Message, Part
+
+LIBRARY = "library"
+"""The name of the catalogue that holds the library's templates."""
+QUOTED = "'{text}'"
+"""How a part marked ``!r`` is shown. Each language has its own quotation marks."""
+
+Stored = dict[str, Any]
+"""A message as JSON: its ``template`` and its ``parts``."""
 
 STEP, TAGSET = "step of a job", "built-in tagset"
 """The catalogue's contexts for the labels of ``progress.track`` and for the built-in tagsets."""
@@ -25,6 +42,89 @@ ERRORS = (
     "%s is not in the tagset %s. Did you mean %s? Retype it: some character only looks the same.",
 )
 """Those that an annotator meets while tagging."""
+
+
+def translated(message: Exception | Message | Stored | str) -> str:
+    """An error, a note or the label of a step, as a page shows it in the active language.
+
+    A text that no catalogue has, such as one that is translated already, stays as it is.
+    """
+    message = message if isinstance(message, dict) else stored(message)
+    template = _looked_up(message["template"])
+    if not message["parts"]:
+        return template
+    return _PartFormatter().vformat(template, (), message["parts"]).strip(" ")
+
+
+def stored(message: Exception | Message | str) -> Stored:
+    """A message in no language yet, without command-line advice and the server's folders."""
+    if isinstance(message, InputError):
+        message = message.located
+    while isinstance(message, ForCommands):
+        message = message.elsewhere or ""
+    if not isinstance(message, Message):
+        message = Message(str(message))
+    parts = {name: _stored_part(part) for name, part in message.parts.items()}
+    return {"template": _storable(message.template), "parts": parts}
+
+
+def _stored_part(part: Part) -> Any:
+    if isinstance(part, Message):
+        return stored(part)
+    if isinstance(part, list):
+        return [_stored_part(item) for item in part]
+    return _storable(_known_name(part)) if isinstance(part, str) else part
+
+
+def _known_name(text: str) -> str:
+    """People know their files by name, not by the folder in which the server keeps an upload."""
+    uploads = f"{settings.WORKSPACE.uploads}{os.sep}"
+    if not text.startswith(uploads):
+        return text
+    _folder, _, name = text.removeprefix(uploads).replace(os.sep, "/").partition("/")
+    return name or "…"
+
+
+def _storable(text: str) -> str:
+    """PostgreSQL stores neither a null character nor half of a surrogate pair."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
+@cache
+def _library_catalogue(language: str) -> catalogues.NullTranslations:
+    folder = Path(__file__).with_name("locale")
+    return catalogues.translation(LIBRARY, folder, [to_locale(language)], fallback=True)
+
+
+def _looked_up(template: str) -> str:
+    """The template in the active language. The workbench's own are in Django's catalogue."""
+    if not template:
+        return ""
+    found = _library_catalogue(get_language() or "en").gettext(template)
+    return gettext(template) if found == template else found
+
+
+class _PartFormatter(Formatter):
+    """Writes parts with the quotation marks and the numbers of the active language."""
+
+    def convert_field(self, value: Any, conversion: str | None) -> Any:
+        if conversion == "r" and isinstance(value, str):
+            visible = (letter if letter.isprintable() else repr(letter)[1:-1] for letter in value)
+            return _looked_up(QUOTED).format(text="".join(visible))
+        return value
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, dict):
+            return translated(value)
+        if isinstance(value, list):
+            return ", ".join(self.format_field(item, "") for item in value)
+        if isinstance(value, str):
+            return format(value, format_spec)
+        separators = {
+            ord(","): formats.get_format("THOUSAND_SEPARATOR"),
+            ord("."): formats.get_format("DECIMAL_SEPARATOR"),
+        }
+        return format(value, format_spec).translate(separators)
 
 
 def translated_error(message: str) -> str:

@@ -1,0 +1,93 @@
+"""What the library tells its users: English templates, kept apart from the values in them.
+
+The library knows no interface language. The command line prints a message as it is, and the
+workbench looks its template up in a catalogue before it fills in the parts.
+"""
+
+from collections.abc import Iterable
+from numbers import Integral, Real
+from typing import TypeAlias
+
+MAX_PART = 600
+"""The most characters that a message quotes in one part, however long the line in the file is."""
+
+Part: TypeAlias = "str | int | float | Message | list[Part]"
+
+
+class Message:
+    """A template in the syntax of ``str.format``, and its named parts.
+
+    A part is a text, a number, another message, or a list of these, which is shown with commas.
+    Only templates are translated, so a word of English in a part must be a ``Message`` too.
+    A template that is given no parts is shown as it is, with any braces in it.
+
+    >>> str(Message("{word!r} has no tag.", word="kër") + Message("Add one."))
+    "'kër' has no tag. Add one."
+    """
+
+    def __init__(self, template: str, /, **parts: object) -> None:
+        self.template = str(template)
+        self.parts = {name: _part(value) for name, value in parts.items()}
+
+    def __str__(self) -> str:
+        if not self.parts:
+            return self.template
+        values = {name: _english(part) for name, part in self.parts.items()}
+        return self.template.format_map(values).strip(" ")
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self)!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(self.template)
+
+    def __add__(self, other: "Message | None") -> "Message":
+        """This sentence followed by another, if there is another."""
+        return Message("{first} {second}", first=self, second=other) if other else self
+
+
+class ForCommands(Message):
+    """Words that only suit the command line, because they name an option, a command or pip.
+
+    Other interfaces show ``elsewhere`` in their place, or else leave them out.
+    """
+
+    def __init__(
+        self, template: str, /, *, elsewhere: Message | None = None, **parts: object
+    ) -> None:
+        super().__init__(template, **parts)
+        self.elsewhere = elsewhere
+
+
+def _part(value: object) -> Part:
+    """The value as plain data of a bounded size, which can be pickled and stored as JSON."""
+    if isinstance(value, Message):
+        return value
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, Real):
+        return float(value)
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return _first_items(value)
+    text = "" if value is None else str(value)
+    if len(text) > MAX_PART:
+        text = f"{text[: MAX_PART // 2]}…{text[-MAX_PART // 4 :]}"
+    return " ".join(text.splitlines())
+
+
+def _first_items(values: Iterable[object]) -> list[Part]:
+    items: list[Part] = []
+    length = 0
+    for item in map(_part, values):
+        length += len(f"{item}, ")
+        if items and length > MAX_PART:
+            return [*items, "…"]
+        items.append(item)
+    return items
+
+
+def _english(part: Part) -> object:
+    return ", ".join(str(_english(item)) for item in part) if isinstance(part, list) else part
