@@ -17,10 +17,10 @@ from babel.messages.pofile import read_po, write_po
 from django.utils.translation.template import templatize
 
 from baat.corpus.tagset import BUILT_IN, Tagset
-from baat.web.languages import BETWEEN_EXAMPLES, ERRORS, STEP, TAGSET
+from baat.web.languages import BETWEEN_EXAMPLES, LIBRARY, QUOTED, TAGSET
+from tools import library_messages
 
-PACKAGE = Path(__file__).resolve().parents[1] / "src" / "baat"
-WEB = PACKAGE / "web"
+WEB = library_messages.PACKAGE / "web"
 TRANSLATED_TAGSETS = ("upos", "universal")
 """The others are for one language, and keep their authors' terms."""
 
@@ -42,8 +42,12 @@ def read(path: Path) -> Catalog:
 
 
 def in_source(domain: str) -> list[Key]:
-    found = _in_scripts() if domain == "djangojs" else (*_in_python(), *_in_pages(), *_in_library())
-    return list(dict.fromkeys(found))
+    finders = {
+        "django": (_in_python, _in_pages, _in_tagsets),
+        "djangojs": (_in_scripts,),
+        LIBRARY: (_in_library,),
+    }
+    return list(dict.fromkeys(key for find in finders[domain] for key in find()))
 
 
 def untranslated(catalogue: Catalog, keys: list[Key]) -> list[Key]:
@@ -81,12 +85,9 @@ def refresh(path: Path) -> list[Key]:
 
 
 def _in_python() -> Iterator[Key]:
-    for path in sorted(PACKAGE.rglob("*.py")):
+    for path in sorted(WEB.rglob("*.py")):
         for name, strings in _calls(path.read_text(encoding="utf-8")):
-            if name == "track":
-                yield from ((STEP, label) for label in strings)
-            elif WEB in path.parents:
-                yield from _marked(name, strings)
+            yield from _marked(name, strings)
 
 
 def _in_pages() -> Iterator[Key]:
@@ -102,7 +103,16 @@ def _in_scripts() -> Iterator[Key]:
 
 
 def _in_library() -> Iterator[Key]:
-    yield from ((None, error) for error in ERRORS)
+    yield None, QUOTED
+    for path in library_messages.modules().values():
+        found = library_messages.templates(path.read_text(encoding="utf-8"))
+        yield from ((None, template) for template in found)
+    for path in sorted(WEB.rglob("*.py")):  # The workbench's tasks have steps of their own.
+        for name, strings in _calls(path.read_text(encoding="utf-8")):
+            yield from ((None, label) for label in strings if name == "track")
+
+
+def _in_tagsets() -> Iterator[Key]:
     yield from ((TAGSET, Tagset.built_in(name).description) for name in BUILT_IN)
     for name in TRANSLATED_TAGSETS:
         for tag in Tagset.built_in(name).tags.values():

@@ -1,17 +1,26 @@
 """The one error that users are meant to see, and the channel for notes that are not errors."""
 
+import errno
 import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from baat.messages import Message
+from baat.messages import ForCommands, Message, at_line
 
 notes = logging.getLogger("baat")
 """Things a user should know that do not stop the work. The command line prints them to stderr.
 
 A note with values in it is a ``Message``: ``notes.info(Message("Tags: {count}.", count=3))``.
 """
+
+_SYSTEM_CAUSES: dict[int | None, Message] = {
+    errno.ENOENT: Message("there is no such file or folder"),
+    errno.EACCES: Message("baat does not have permission"),
+    errno.ENOSPC: Message("the disk is full"),
+    errno.ENAMETOOLONG: Message("the name is too long"),
+}
 
 
 class InputError(Exception):
@@ -28,10 +37,21 @@ class InputError(Exception):
     @property
     def located(self) -> Message:
         """The message with its file and line before it."""
-        parts = {"file": self.file, "message": self.message}
-        if self.file and self.line:
-            return Message("{file}, line {line}: {message}", line=self.line, **parts)
-        return Message("{file}: {message}", **parts) if self.file else self.message
+        if not self.file:
+            return self.message
+        place = at_line(self.file, self.line) if self.line else self.file
+        return Message("{place}: {message}", place=place, message=self.message)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Workers pickle their errors. A subclass takes other arguments, so it is not called."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
+
+
+def system_cause(error: OSError) -> Message:
+    """Why the system refused to read or write. Its own words cannot be translated."""
+    other = Message("system error {code}", code=error.errno or type(error).__name__)
+    cause = _SYSTEM_CAUSES.get(error.errno, other)
+    return ForCommands("{text}", elsewhere=cause, text=error.strerror or error)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from baat.errors import InputError
+from baat.messages import ForCommands, Message
 
 
 def optional(module: str, extra: str = "", package: str = "") -> Any:
@@ -12,9 +13,31 @@ def optional(module: str, extra: str = "", package: str = "") -> Any:
     try:
         return import_module(module)
     except ModuleNotFoundError:
-        advice = f"Install baat's extra '{extra}', or run" if extra else "Run"
-        message = f"this needs {package}, which is not installed. {advice}: pip install {package}"
+        command = ForCommands(
+            "Run: pip install {package}",
+            elsewhere=Message("Ask whoever installed baat to add it."),
+            package=package,
+        )
+        if extra:
+            command = ForCommands(
+                "Install baat's extra '{extra}', or run: pip install {package}",
+                elsewhere=command,
+                extra=extra,
+                package=package,
+            )
+        message = (
+            Message("this needs {package}, which is not installed.", package=package) + command
+        )
     except (ImportError, OSError) as error:  # On Windows, often for want of a system library.
         cause = str(error).strip().partition("\n")[0]
-        message = f"this needs {package}, which is installed but does not load: {cause}"
+        message = ForCommands(
+            "this needs {package}, which is installed but does not load: {cause}",
+            elsewhere=Message(
+                "this needs {package}, which is installed but does not load. "
+                "Ask whoever installed baat to repair it.",
+                package=package,
+            ),
+            package=package,
+            cause=cause,
+        )
     raise InputError(message)

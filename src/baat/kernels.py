@@ -17,6 +17,7 @@ from numba.core.runtime.nrt import rtsys
 from numpy.typing import NDArray
 
 from baat.errors import notes
+from baat.messages import Message
 
 Array = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
@@ -35,8 +36,14 @@ class _Announcer(event.Listener):
         if not self.announced and compiling.data["dispatcher"].__module__.startswith("baat."):
             self.announced = True
             kept = isinstance(compiling.data["dispatcher"]._cache, _QuickCache)
-            when = "the first time only" if kept else "each time, as no folder can keep the result"
-            notes.info("Compiling for this computer. This takes some seconds, %s.", when)
+            when = (
+                Message("the first time only")
+                if kept
+                else Message("each time, as no folder can keep the result")
+            )
+            notes.info(
+                Message("Compiling for this computer. This takes some seconds, {when}.", when=when)
+            )
 
     def on_end(self, compiling: Any) -> None:
         """Nothing needs saying."""

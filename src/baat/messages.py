@@ -50,9 +50,10 @@ class Message:
 
 
 class ForCommands(Message):
-    """Words that only suit the command line, because they name an option, a command or pip.
+    """Words that only suit the command line.
 
-    Other interfaces show ``elsewhere`` in their place, or else leave them out.
+    They name an option, a command or pip, or they quote the English of another library. Other
+    interfaces show ``elsewhere`` in their place, or else leave them out.
     """
 
     def __init__(
@@ -60,6 +61,24 @@ class ForCommands(Message):
     ) -> None:
         super().__init__(template, **parts)
         self.elsewhere = elsewhere
+
+
+def at_line(file: str, line: int | None) -> Message:
+    """A place in a file, for use as a part."""
+    return Message("{file}, line {line}", file=file, line=line)
+
+
+def either(choices: Iterable[str]) -> "str | Message":
+    """The choices with "or" between them, for use as a part."""
+    first, *others = choices
+    return Message("{first} or {second}", first=first, second=either(others)) if others else first
+
+
+def one_line(text: str) -> str:
+    """The text without line breaks, and without its middle if it is very long."""
+    if len(text) > MAX_PART:
+        text = f"{text[: MAX_PART // 2]}…{text[-MAX_PART // 4 :]}"
+    return " ".join(text.splitlines())
 
 
 def _part(value: object) -> Part:
@@ -72,10 +91,7 @@ def _part(value: object) -> Part:
         return float(value)
     if isinstance(value, Iterable) and not isinstance(value, str | bytes):
         return _first_items(value)
-    text = "" if value is None else str(value)
-    if len(text) > MAX_PART:
-        text = f"{text[: MAX_PART // 2]}…{text[-MAX_PART // 4 :]}"
-    return " ".join(text.splitlines())
+    return one_line("" if value is None else str(value))
 
 
 def _first_items(values: Iterable[object]) -> list[Part]:

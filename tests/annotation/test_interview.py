@@ -93,6 +93,18 @@ def test_a_taught_tagger_carries_its_answers_on(rough, tmp_path):
     assert not baat.Interview(TEST, baat.load(tmp_path / "taught")).answers
 
 
+def test_a_reader_gets_the_glosses_in_their_own_language():
+    tagger = baat.train(toy.corpus(20))
+    tagger.glosses = {"eng": {"kër": "house", "bi": "the"}, "fra": {"kër": "maison"}}
+    asked = baat.Interview(Corpus.from_lines(["kër bi"]), tagger).questions(2)
+    shown = {it.word: (it.gloss, it.gloss_for("fra"), it.gloss_for("por")) for it in asked}
+    assert shown == {
+        "kër": ("house / maison", "maison", "house / maison"),
+        "bi": ("the", "", "the"),
+    }
+    assert len(set(asked)) == 2
+
+
 def test_glosses_come_from_the_bible_or_a_translation(bootstrapped, gospel):
     questions = baat.Interview(gospel, bootstrapped, gloss_language="eng").questions(60)
     known = bootstrapped.glosses["eng"]

@@ -160,7 +160,7 @@ def test_concordance_frequencies_and_hints(corpus):
     ]
     assert matches.frequencies("Number") == [("_", 2), ("Sing", 1)]
     assert baat.search(corpus, "ba").frequencies() == [("ba", 2), ("Ba", 1)]
-    assert "Did you mean NOUN?" in baat.search(corpus, "NUON").hints[0]
+    assert "Did you mean NOUN?" in str(baat.search(corpus, "NUON").hints[0])
 
 
 def test_levels():

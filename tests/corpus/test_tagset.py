@@ -90,8 +90,8 @@ def test_the_nearest_tag():
     assert WOLOF.nearest("NCC") == "NC"
     assert MONGOLIAN.nearest("NGHG.") == "NGHG"
     assert DETAILED.nearest("ATDs.y,R") == "ATDs.y.R"
-    assert "only looks the same" in MONGOLIAN.advice("РТ")
-    assert "none is close" in UD.advice("?" * 10_000)
+    assert "only looks the same" in str(MONGOLIAN.advice("РТ"))
+    assert "none is close" in str(UD.advice("?" * 10_000))
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,9 @@ def test_placeholders_and_typography(path):
             )
 
 
-def test_the_compiled_catalogue_is_fresh(path):
+@pytest.mark.parametrize("domain", ["django", "djangojs", "library"])
+def test_the_compiled_catalogue_is_fresh(domain):
+    path = FOLDER / f"{domain}.po"
     shipped, fresh = (
         gettext.GNUTranslations(BytesIO(it))._catalog | {"": "any header"}
         for it in (
@@ -133,7 +135,7 @@ def test_built_in_wording_is_translated_and_a_users_is_not(manager, person, proj
         ({"kind": "tag", "word": 0, "tag": "zzzzzzzz"}, "la plus proche"),
         ({"kind": "tag", "word": 9, "tag": "X"}, "ne contient pas ce mot"),
         ({"kind": "split_word", "word": 0, "parts": ["Dem"]}, "Donnez de 2 à"),
-        ({"kind": "split_word", "word": 0, "parts": ["%s", "m"]}, "ne forment pas 'Dem'"),
+        ({"kind": "split_word", "word": 0, "parts": ["%s", "m"]}, "ne forment pas"),
         ({"kind": "merge_words", "word": 1}, "dernier mot"),
         ({"kind": "split_sentence", "word": 0}, "premier mot"),
     ],

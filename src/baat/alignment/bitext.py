@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from baat.alignment.grid import LONGEST
 from baat.corpus import Bitext, Corpus
 from baat.errors import InputError, notes
+from baat.messages import Message
 from baat.text import Tokeniser
 
 FEW_PAIRS = 200
@@ -25,18 +26,27 @@ def tokenised(bitext: Bitext, tokeniser: Tokeniser) -> tuple[Corpus, Corpus]:
     lengths = np.stack([source.lengths, target.lengths])
     paired, longest = lengths.all(0), lengths.max(0)
     if not paired.any():
-        cause = "no line has words in both languages, so there is nothing to align."
-        raise InputError(cause, bitext.name)
+        raise InputError(
+            "no line has words in both languages, so there is nothing to align.", bitext.name
+        )
     lines = np.asarray(bitext.lines or range(1, len(bitext) + 1))
-    _note(lines[~paired & (longest > 0)], "Lines with one side empty get no links")
+    _note(lines[~paired & (longest > 0)], Message("Lines with one side empty get no links"))
     _note(
-        lines[paired & (longest > LONGEST)], f"Lines of over {LONGEST} words are aligned in pieces"
+        lines[paired & (longest > LONGEST)],
+        Message("Lines of over {limit} words are aligned in pieces", limit=LONGEST),
     )
     if paired.sum() < FEW_PAIRS:
         notes.warning("The aligner learns from this text alone. More lines give better links.")
     return source, target
 
 
-def _note(lines: NDArray[np.int64], message: str) -> None:
+def _note(lines: NDArray[np.int64], message: Message) -> None:
     if len(lines):
-        notes.warning("%s: %d, the first on line %d.", message, len(lines), lines[0])
+        notes.warning(
+            Message(
+                "{message}: {count}, the first on line {line}.",
+                message=message,
+                count=len(lines),
+                line=lines[0],
+            )
+        )

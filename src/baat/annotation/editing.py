@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from baat.corpus import CONTINUED, Corpus, Layer, offsets_of
 from baat.errors import InputError
+from baat.messages import Message
 
 Word = dict[str, Any]
 CHOSEN, ACCEPTED, IMPORTED = "chosen", "accepted", "imported"
@@ -94,7 +95,9 @@ def split_word(
     """
     word, parts = _word(words, at), [part.strip() for part in parts]
     if not 2 <= len(parts) <= MAX_PARTS or not all(map(_is_form, parts)):
-        raise InputError(f"give from 2 to {MAX_PARTS} parts, each with something in it.")
+        raise InputError(
+            Message("give from 2 to {limit} parts, each with something in it.", limit=MAX_PARTS)
+        )
     new: list[Word] = [word | {"form": parts[0]}, *({"form": part} for part in parts[1:])]
     if multiword or "token" in word:
         new[0].setdefault("token", word["form"])
@@ -208,7 +211,9 @@ def _cut(form: str, parts: Sequence[str]) -> tuple[list[str], list[str]]:
     ]
     pattern = r"(\s*)".join(f"({'|'.join(map(re.escape, it))})" for it in spellings)
     if not (match := re.fullmatch(pattern, form)):
-        raise InputError(f"these parts do not spell {form!r}. Make a multiword token instead.")
+        raise InputError(
+            Message("these parts do not spell {form!r}. Make a multiword token instead.", form=form)
+        )
     return list(match.groups()[::2]), list(match.groups()[1::2])
 
 

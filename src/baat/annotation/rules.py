@@ -20,6 +20,7 @@ from baat.corpus.search.automaton import Automaton
 from baat.corpus.search.syntax import parse
 from baat.errors import InputError
 from baat.kernels import Array
+from baat.messages import Message
 from baat.storage import InputFile, PathLike
 
 MAX_RULES = 2000
@@ -106,12 +107,12 @@ def narrow(
     return notes
 
 
-def _notes(rule: Rule, tags: Sequence[str], attributes: Attributes) -> Iterator[str]:
+def _notes(rule: Rule, tags: Sequence[str], attributes: Attributes) -> Iterator[Message]:
     yield from attributes.hints
     attributes.hints.clear()
     for name in rule.tags:
         if not any(_fits(tag, name) for tag in tags):
-            yield f"No word can have the tag {name[:40]!r}."
+            yield Message("No word can have the tag {tag!r}.", tag=name[:40])
 
 
 def _fits(tag: str, name: str) -> bool:
@@ -123,5 +124,9 @@ def _located(place: tuple[str, int], column: int) -> Iterator[None]:
     try:
         yield
     except PatternError as error:
-        message = f"at character {column + error.column + 1}: {error.problem}"
+        message = Message(
+            "at character {column}: {problem}",
+            column=column + error.column + 1,
+            problem=error.problem,
+        )
         raise InputError(message, *place) from None

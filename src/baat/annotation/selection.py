@@ -15,6 +15,7 @@ from baat.evaluation import evaluate
 from baat.formats.divisions import files_of, texts_of
 from baat.formats.given import Given
 from baat.kernels import Array
+from baat.messages import Message
 from baat.tagging import Tagger
 from baat.text import Tokeniser
 
@@ -91,7 +92,13 @@ def select(
     """
     for value, allowed in (method, METHODS), (unit or UNITS[0], UNITS):
         if value not in allowed:
-            raise InputError(f"cannot select by {value!r}. Choose from: {', '.join(allowed)}.")
+            raise InputError(
+                Message(
+                    "cannot select by {value!r}. Choose from: {choices}.",
+                    value=value,
+                    choices=allowed,
+                )
+            )
     tokeniser = tokeniser or (model.tokeniser if model else None)
     parts = list(files_of(text, tokeniser, encoding))
     pool, texts = Corpus.concatenate(parts), texts_of(parts)
@@ -107,7 +114,12 @@ def select(
     types, owners = word_types(offered), units[offered.sentence_ids]
     sizes, new = np.bincount(owners), _new(offered, done, model)
     if sizes.min() > words:
-        message = f"the shortest {unit} has {sizes.min():,} words. Allow that many or more."
+        shortest = Message("text") if unit == "text" else Message("sentence")
+        message = Message(
+            "the shortest {unit} has {count:,} words. Allow that many or more.",
+            unit=shortest,
+            count=sizes.min(),
+        )
         raise InputError(message, pool.name)
     distinct = np.diff(_incidence(owners, types.ids).indptr)
 

@@ -16,6 +16,7 @@ from baat.errors import InputError
 from baat.formats.given import Given, GivenTagset, items_of, tagset_of
 from baat.formats.reading import read_tagged
 from baat.kernels import Array
+from baat.messages import ForCommands, Message
 from baat.tagging.evidence import SEPARATOR, joined
 from baat.text import fold
 
@@ -105,9 +106,9 @@ def read_groups(
     found = [Tagged(list(map(levelled, tagged_parts(group, encoding)))) for group in groups]
     # A few slips make UPOS look like a tagset of the user's own, so the column alone is no proof.
     if len(firsts) > 1 and firsts["xpos"].layer("tag").where(UPOS.__contains__).mean() < 0.5:
-        other = firsts["upos"].name or "the others"
-        message = f"these tags are not of the same kind as those of {other}. Choose with --level."
-        raise InputError(message, firsts["xpos"].name)
+        other = firsts["upos"].name or Message("the others")
+        message = Message("these tags are not of the same kind as those of {other}.", other=other)
+        raise InputError(message + ForCommands("Choose with --level."), firsts["xpos"].name)
     return found
 
 

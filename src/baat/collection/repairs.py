@@ -12,6 +12,7 @@ import regex
 
 from baat.collection.changes import Change, apply, verbatim_spans
 from baat.formats import tables
+from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import mixed_script_words
 
@@ -142,9 +143,14 @@ def read_character_map(file: InputFile) -> dict[str, str]:
             raise file.error("expected a character, a tab, and what it stands for.", row.line)
         old, new = (_CODE.sub(lambda code: chr(int(code[1], 16)), it) for it in cells[:2])
         if regex.search(r"[\p{Cs}\s]", old) or regex.search(r"\p{Cs}", new):
-            raise file.error(f"{cells[0]!r} to {cells[1]!r} is not a map of letters.", row.line)
+            raise file.error(
+                Message("{old!r} to {new!r} is not a map of letters.", old=cells[0], new=cells[1]),
+                row.line,
+            )
         if found.setdefault(old, new) != new:
-            raise file.error(f"{old!r} already stands for {found[old]!r}.", row.line)
+            raise file.error(
+                Message("{old!r} already stands for {new!r}.", old=old, new=found[old]), row.line
+            )
     if not found:
         raise file.error("there are no characters in this map.")
     return found

@@ -6,6 +6,7 @@ from baat.errors import InputError, notes
 from baat.formats import read
 from baat.formats.documents import as_text, format_of
 from baat.formats.reading import is_aside
+from baat.messages import Message
 from baat.storage import InputFile, PathLike, extension
 
 
@@ -32,7 +33,7 @@ def texts_in(path: PathLike, encoding: str | None = None) -> Iterator[InputFile]
                 found = True
                 yield text
         except InputError as error:
-            notes.warning("Left out %s", error)
+            notes.warning(Message("Left out {error}", error=error.located))
     if not found:
         raise given.error("there are no texts in here.")
 

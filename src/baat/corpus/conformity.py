@@ -53,7 +53,7 @@ def conformity(files: Sequence[Corpus], tagset: Tagset) -> Conformity:
     def fault(tag: str, words: int) -> Fault:
         corpus, first = firsts[tag]
         word, nearest = corpus.forms[first], tagset.nearest(tag) if tag else None
-        message = tagset.refusal(tag) if tag else f"{word!r} has no tag."
+        message = str(tagset.refusal(tag)) if tag else f"{word!r} has no tag."
         return Fault(tag[:MAX_LENGTH], words, *place_of(corpus, first), word, nearest, message)
 
     return Conformity(

@@ -14,6 +14,7 @@ from baat.corpus.layer import Layer
 from baat.corpus.schema import MAX_SLOTS
 from baat.corpus.tagset import EXAMPLES, FILLER, Tag, Tagset, place_of
 from baat.errors import InputError
+from baat.messages import Message
 
 MAX_TAGS = 2_000
 SEPARATORS = "._-:+|/"
@@ -58,13 +59,20 @@ def check_plausible(corpus: Corpus, tags: Layer) -> None:
     used = [tag for tag in tags.compact().values if tag]
     if not used:
         raise InputError("there are no tagged words here.", corpus.name)
-    advice = "Are the tags in another column?"
+    advice = Message("Are the tags in another column?")
     if len(used) > MAX_TAGS:
-        found = f"there are {len(used):,} different tags, such as {used[-1][:MAX_LENGTH]!r}"
-        raise InputError(f"{found}, and a tagset may have {MAX_TAGS:,}. {advice}", corpus.name)
+        found = Message(
+            "there are {count:,} different tags, such as {tag!r}, and a tagset may have {limit:,}.",
+            count=len(used),
+            tag=used[-1][:MAX_LENGTH],
+            limit=MAX_TAGS,
+        )
+        raise InputError(found + advice, corpus.name)
     if len(longest := max(used, key=len)) > MAX_LENGTH:
         place = place_of(corpus, int(tags.where(longest.__eq__).argmax()))
-        raise InputError(f"{longest[:20]!r}... is too long for a tag. {advice}", *place)
+        raise InputError(
+            Message("{tag!r}... is too long for a tag.", tag=longest[:20]) + advice, *place
+        )
 
 
 def _describe(corpus: Corpus, tags: Layer, layer: str) -> dict[str, Tag]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from baat.corpus.corpus import Corpus
 from baat.corpus.tagset import Tagset, place_of
 from baat.errors import InputError
+from baat.messages import ForCommands, Message
 
 COLUMNS = ("upos", "xpos", "feats")
 
@@ -21,8 +22,12 @@ def at_level(
         return corpus, (main, *(name for name in COLUMNS if name != main and corpus.has(name)))
     own = tagset.levels if tagset else ()
     if level not in (choices := dict.fromkeys([*COLUMNS, *own, "universal"])):
-        others = "" if tagset else " Other levels need --tagset."
-        raise InputError(f"there is no level {level!r}. Choose from: {', '.join(choices)}.{others}")
+        message = Message(
+            "there is no level {level!r}. Choose from: {choices}.", level=level, choices=choices
+        )
+        raise InputError(
+            message if tagset else message + ForCommands("Other levels need --tagset.")
+        )
     if level == "feats":
         return _having(at_level(corpus, "upos", tagset)[0], "feats"), ("upos", "feats")
     if level == "xpos":
@@ -55,10 +60,12 @@ def _having(corpus: Corpus, layer: str) -> Corpus:
     if corpus.has(layer) or not corpus.size or (layer == "feats" and layer in corpus.layers):
         return corpus
     found = [name for name in COLUMNS if corpus.has(name)]
-    advice = f" It has the levels: {', '.join(found)}." if found else ""
+    message = Message("this has no {layer}.", layer=layer.upper())
+    if found:
+        message += Message("It has the levels: {levels}.", levels=found)
     if layer == "upos" and found:
-        advice += " A --tagset can map its tags to UPOS."
-    raise InputError(f"this has no {layer.upper()}.{advice}", corpus.name)
+        message += ForCommands("A --tagset can map its tags to UPOS.")
+    raise InputError(message, corpus.name)
 
 
 def _all_in(corpus: Corpus, layer: str, tagset: Tagset) -> bool:
@@ -94,6 +101,6 @@ def _mapped(corpus: Corpus, level: str, tagset: Tagset) -> Corpus:
             mapped.append(tag and tagset.to_level(tag, level))
         except InputError as error:
             raise InputError(
-                str(error), *place_of(corpus, int((tags.ids == value).argmax()))
+                error.message, *place_of(corpus, int((tags.ids == value).argmax()))
             ) from None
     return corpus.with_layers(**{target: tags.recode(mapped)})

@@ -7,16 +7,23 @@ from typing import Any
 
 from baat.corpus import codes
 from baat.corpus.tagset import Tag, Tagset
+from baat.errors import InputError
+from baat.messages import Message
 
 MAX_SLOTS = 50
 RESERVED_LEVELS = ("xpos", "feats", "main")
-_KINDS = {str: "text in quotation marks", bool: "true or false", list: "a list", dict: "a table"}
+_KINDS = {
+    str: Message("text in quotation marks"),
+    bool: Message("true or false"),
+    list: Message("a list"),
+    dict: Message("a table"),
+}
 
 
-class Flaw(ValueError):
+class Flaw(InputError, ValueError):
     """What is wrong with a tagset. ``keys`` lead to the place, so that a reader can name a line."""
 
-    def __init__(self, message: str, *keys: str) -> None:
+    def __init__(self, message: str | Message, *keys: str) -> None:
         super().__init__(message)
         self.keys = keys
 
@@ -47,7 +54,9 @@ def from_state(state: Mapping[str, Any]) -> Tagset:
     subtags, levels = _descriptions(state, "subtags"), _descriptions(state, "levels")
     for name in levels:
         if name in RESERVED_LEVELS or name in {it.name for it in fields(Tag)}:
-            raise Flaw(f"a level cannot be called {name!r}. Rename it.", "levels", name)
+            raise Flaw(
+                Message("a level cannot be called {name!r}. Rename it.", name=name), "levels", name
+            )
     tagset = Tagset(
         state.get("name", ""),
         {code: _tag(code, entry, levels) for code, entry in state.get("tags", {}).items()},
@@ -69,7 +78,9 @@ def _tag(code: str, entry: Any, declared: Mapping[str, Any]) -> Tag:
     _check_code(code, "tags", code)
     entry = {"description": entry} if isinstance(entry, str) else entry
     if not isinstance(entry, dict):
-        raise Flaw(f"the tag {code} needs a description or a table.", "tags", code)
+        raise Flaw(
+            Message("the tag {code} needs a description or a table.", code=code), "tags", code
+        )
     names = [*declared, "upos", "universal"]
     texts = dict.fromkeys(["description", "main", "reconstructed", *names], str)
     _check_keys(entry, texts | {"examples": list, "takes": list, "open": bool}, "tags", code)
@@ -77,8 +88,7 @@ def _tag(code: str, entry: Any, declared: Mapping[str, Any]) -> Tag:
     for name, target in levels.items():
         _check_code(target, "tags", code, name)
         if name in ("upos", "universal") and target not in (known := Tagset.built_in(name)):
-            message = f"{target!r} is not in the tagset {name}. {known.advice(target)}"
-            raise Flaw(message, "tags", code, name)
+            raise Flaw(known.refusal(target), "tags", code, name)
     own: dict[str, Any] = {
         key: tuple(it) if isinstance(it, list) else it for key, it in entry.items()
     }
@@ -99,32 +109,60 @@ def _check_keys(table: Mapping[str, Any], kinds: Mapping[str, type], *path: str)
     for key, value in table.items():
         if key not in kinds:
             close = get_close_matches(key.lower(), kinds, 1)
-            section = f"[levels.{key}] declares a level" if path else "tags go under [tags]"
-            advice = f"Did you mean {close[0]}?" if close else f"Use {', '.join(kinds)}; {section}."
-            raise Flaw(f"{key!r} means nothing here. {advice}", *path, key)
+            if close:
+                advice = Message("Did you mean {nearest}?", nearest=close[0])
+            elif path:
+                advice = Message(
+                    "Use {choices}; [levels.{key}] declares a level.", choices=kinds, key=key
+                )
+            else:
+                advice = Message("Use {choices}; tags go under [tags].", choices=kinds)
+            raise Flaw(Message("{key!r} means nothing here.", key=key) + advice, *path, key)
         if not isinstance(value, kinds[key]):
-            raise Flaw(f"{key} must be {_KINDS[kinds[key]]}.", *path, key)
+            raise Flaw(
+                Message("{key} must be {kind}.", key=key, kind=_KINDS[kinds[key]]), *path, key
+            )
         if isinstance(value, list) and not all(isinstance(item, str) for item in value):
-            raise Flaw(f"each item of {key} must be {_KINDS[str]}.", *path, key)
+            raise Flaw(
+                Message("each item of {key} must be {kind}.", key=key, kind=_KINDS[str]), *path, key
+            )
 
 
 def _check_code(code: str, *path: str) -> None:
     if not code.strip() or len(code) > codes.MAX_LENGTH or "\t" in code or "\n" in code:
-        rule = f"1 to {codes.MAX_LENGTH} characters, with no tab or line break"
-        raise Flaw(f"{code[:20]!r} cannot be a code, which has {rule}.", *path)
+        message = Message(
+            "{code!r} cannot be a code, which has 1 to {limit} characters, with no tab or line "
+            "break.",
+            code=code[:20],
+            limit=codes.MAX_LENGTH,
+        )
+        raise Flaw(message, *path)
 
 
 def _check_composition(tagset: Tagset) -> None:
     for code, tag in tagset.tags.items():
         if len(tag.takes) > MAX_SLOTS:
-            raise Flaw(f"a tag takes at most {MAX_SLOTS} groups.", "tags", code, "takes")
+            raise Flaw(
+                Message("a tag takes at most {limit} groups.", limit=MAX_SLOTS),
+                "tags",
+                code,
+                "takes",
+            )
         for group in map(codes.group_of, tag.takes):
             if group not in tagset.subtags:
-                message = f"{code} takes {group!r}, but there is no [subtags.{group}]."
+                message = Message(
+                    "{code} takes {group!r}, but there is no [subtags.{group}].",
+                    code=code,
+                    group=group,
+                )
                 raise Flaw(message, "tags", code, "takes")
     for code, tag in tagset.tags.items():
         if tag.main and (tag.takes or code not in tagset):
-            message = f"{code} is not the main class {tag.main} with sub-tags that it takes."
+            message = Message(
+                "{code} is not the main class {main} with sub-tags that it takes.",
+                code=code,
+                main=tag.main,
+            )
             raise Flaw(message, "tags", code, "main")
     if not any(tagset):
         raise Flaw("there are no tags in here.")

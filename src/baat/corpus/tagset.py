@@ -14,6 +14,7 @@ import numpy as np
 from baat.corpus import codes
 from baat.corpus.corpus import UPOS, Corpus
 from baat.errors import InputError
+from baat.messages import ForCommands, Message
 
 BUILT_IN = ("upos", "universal", "wolof", "wolof-detailed", "mongolian")
 EXAMPLES = 5
@@ -158,7 +159,14 @@ class Tagset:
     def to_level(self, tag: str, level: str) -> str:
         if mapped := self._mapped(tag, level):
             return mapped
-        raise InputError(f"the tagset {self.name} does not say what {tag} is at the level {level}.")
+        raise InputError(
+            Message(
+                "the tagset {name} does not say what {tag} is at the level {level}.",
+                name=self.name,
+                tag=tag,
+                level=level,
+            )
+        )
 
     def at_level(self, level: str) -> "Tagset":
         """The tagset of a coarser level."""
@@ -203,14 +211,17 @@ class Tagset:
         candidates = [*self, *sorted(filter(self.__contains__, edits))]
         return min(candidates, key=partial(codes.remoteness, tag))
 
-    def advice(self, tag: str) -> str:
+    def advice(self, tag: str) -> Message:
         """What to tell someone who wrote this tag."""
         tag, nearest = tag[: codes.MAX_LENGTH], self.nearest(tag)
         if codes.latin(tag) == nearest and not tag.isascii():
-            return f"Did you mean {nearest}? Retype it: some character only looks the same."
+            return Message(
+                "Did you mean {nearest}? Retype it: some character only looks the same.",
+                nearest=nearest,
+            )
         if 2 * codes.remoteness(tag, nearest)[0] <= max(len(tag), len(nearest)):
-            return f"Did you mean {nearest}?"
-        return f"The nearest valid tag is {nearest}, but none is close."
+            return Message("Did you mean {nearest}?", nearest=nearest)
+        return Message("The nearest valid tag is {nearest}, but none is close.", nearest=nearest)
 
     def layer_in(self, corpus: Corpus) -> str:
         """The layer of a corpus that holds these tags, or is meant to."""
@@ -237,11 +248,19 @@ class Tagset:
         if strays := self.strays(corpus, layer or self.layer_in(corpus)):
             message = self.refusal(strays[0].tag)
             if (words := sum(stray.words for stray in strays)) > 1:
-                message += f" {words:,} words have such tags; `baat tagset check` lists them."
+                message += ForCommands(
+                    "{count:,} words have such tags; `baat tagset check` lists them.",
+                    elsewhere=Message("{count:,} words have such tags.", count=words),
+                    count=words,
+                )
             raise InputError(message, *place_of(corpus, strays[0].first))
 
-    def refusal(self, tag: str) -> str:
-        return f"{tag[: codes.MAX_LENGTH]!r} is not in the tagset {self.name}. {self.advice(tag)}"
+    def refusal(self, tag: str) -> Message:
+        """Says that the tag is not one of these, and which one may have been meant."""
+        message = Message(
+            "{tag!r} is not in the tagset {tagset}.", tag=tag[: codes.MAX_LENGTH], tagset=self.name
+        )
+        return message + self.advice(tag)
 
     def _parsed(self, tag: str) -> tuple[str, codes.Subtags]:
         if parsed := self.parse(tag):
@@ -250,8 +269,11 @@ class Tagset:
 
     def _mapped(self, tag: str, level: str) -> str | None:
         if level not in self.levels:
-            choice = f"It has: {', '.join(self.levels)}." if self.levels else "It has no levels."
-            raise InputError(f"the tagset {self.name} has no level {level!r}. {choice}")
+            message = Message(
+                "the tagset {tagset} has no level {level!r}.", tagset=self.name, level=level
+            )
+            choices = Message("It has: {choices}.", choices=self.levels)
+            raise InputError(message + (choices if self.levels else Message("It has no levels.")))
         if level == "main":
             return self._parsed(tag)[0]
         known = {"upos": tag} if self.layer == "upos" else {}

@@ -13,6 +13,7 @@ from baat.errors import InputError
 from baat.extras import optional
 from baat.formats.given import Given, corpus_of
 from baat.kernels import Array
+from baat.messages import Message
 from baat.text import has_letters
 from baat.text.normalise import fold
 
@@ -49,18 +50,30 @@ def train_vectors(
 ) -> Vectors:
     """A vector for each word seen ``min_count`` times. What is left unset suits the method."""
     if method not in METHODS:
-        raise InputError(f"there is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+        raise InputError(
+            Message(
+                "there is no method {method!r}. Choose from: {choices}.",
+                method=method,
+                choices=METHODS,
+            )
+        )
     usual, corpus = METHODS[method], corpus_of(text)
     chosen = Settings(
         dimensions or usual.dimensions, window or usual.window, epochs or usual.epochs
     )
     everything = merged_words(corpus)
-    check_size(everything, LEAST_WORDS, "vectors", corpus.name)
+    check_size(everything, LEAST_WORDS, Message("vectors"), corpus.name)
     kept = everything.where(has_letters) & (everything.counts() >= min_count)[everything.ids]
     words, sentences = everything.take(kept).compact(), corpus.sentence_ids[kept]
     if len(words.values) < LEAST_TYPES:
-        need = f"vectors need {LEAST_TYPES} different words that occur {min_count} times or more"
-        raise InputError(f"{need}. This text has {len(words.values)}.", corpus.name)
+        message = Message(
+            "vectors need {least} different words that occur {times} times or more. "
+            "This text has {count}.",
+            least=LEAST_TYPES,
+            times=min_count,
+            count=len(words.values),
+        )
+        raise InputError(message, corpus.name)
     if not (np.diff(sentences) == 0).any():
         raise InputError("vectors need sentences, and this is a list of words.", corpus.name)
     if method == "context":

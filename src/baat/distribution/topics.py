@@ -17,6 +17,7 @@ from baat.extras import optional
 from baat.formats.divisions import files_of, texts_of
 from baat.formats.given import Given
 from baat.kernels import Array
+from baat.messages import ForCommands, Message, either
 from baat.progress import track
 from baat.text import has_letters
 
@@ -76,7 +77,8 @@ def find_topics(
     parts = list(files_of(text, None, None))
     corpus, texts = Corpus.concatenate(parts), texts_of(parts)
     words = merged_words(corpus)
-    check_size(words, max(LEAST_WORDS, WORDS_A_TOPIC * topics), f"{topics} topics", corpus.name)
+    goal = Message("{topics} topics", topics=topics)
+    check_size(words, max(LEAST_WORDS, WORDS_A_TOPIC * topics), goal, corpus.name)
     kept = _content(corpus, words, tags, drop)
     dropped = words.take(words.where(has_letters) & ~kept).counts()
 
@@ -86,9 +88,14 @@ def find_topics(
     kept &= (spread >= LEAST_PASSAGES)[words.ids]
     content = words.take(kept).compact()
     used, passages = np.unique(passages[kept], return_inverse=True)
-    if len(content.values) < max(TOP_WORDS, 2 * topics):
-        need = f"{topics} topics need {max(TOP_WORDS, 2 * topics)} content words that recur"
-        raise InputError(f"{need}. This text has {len(content.values)}.", corpus.name)
+    if len(content.values) < (least := max(TOP_WORDS, 2 * topics)):
+        message = Message(
+            "{topics} topics need {least} content words that recur. This text has {count}.",
+            topics=topics,
+            least=least,
+            count=len(content.values),
+        )
+        raise InputError(message, corpus.name)
 
     chances, mixtures = _sample(content, passages, topics, seed)
     counts = _counts(passages, content)
@@ -129,9 +136,15 @@ def _content(corpus: Corpus, words: Layer, tags: Collection[str], drop: int | No
     if tags:
         kept &= corpus.tags.where(tags.__contains__)
         if not kept.any():
-            present = ", ".join(sorted(filter(None, corpus.tags.compact().values))[:30]) or "none"
-            message = f"no word is tagged {' or '.join(tags)}. The tags here are: {present}."
-            raise InputError(f"{message} Name those of content words with --keep.", corpus.name)
+            present = sorted(filter(None, corpus.tags.compact().values))[:30] or Message("none")
+            message = Message(
+                "no word is tagged {tags}. The tags here are: {present}.",
+                tags=either(tags),
+                present=present,
+            )
+            raise InputError(
+                message + ForCommands("Name those of content words with --keep."), corpus.name
+            )
     elif drop is None:
         within = np.cumsum(counts[counts > 0]) <= FUNCTION_SHARE * counts.sum()
         drop = min(int(within.sum()), MOST_FUNCTION_WORDS)

@@ -11,6 +11,7 @@ import numpy as np
 from baat.errors import InputError
 from baat.formats.vectors import read_vectors, write_vectors
 from baat.kernels import Array
+from baat.messages import Message, either
 from baat.storage import PathLike
 from baat.text.normalise import fold
 
@@ -61,8 +62,12 @@ class Vectors:
         if (folded := fold([word])[0]) in self._folded:
             return self._folded[folded]
         close = [self.words[self._folded[it]] for it in get_close_matches(folded, self._folded)]
-        advice = f"Did you mean {' or '.join(close)}?" if close else "It may be too rare."
-        raise InputError(f"there is no vector for {word!r}. {advice}")
+        advice = (
+            Message("Did you mean {nearest}?", nearest=either(close))
+            if close
+            else Message("It may be too rare.")
+        )
+        raise InputError(Message("there is no vector for {word!r}.", word=word) + advice)
 
     def near(self, word: str, top: int = 10) -> list[Neighbour]:
         """The closest words by the cosine."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from baat.corpus import Corpus, Layer
 from baat.errors import InputError
+from baat.messages import Message
 from baat.text import fold, has_letters
 
 
@@ -18,7 +19,13 @@ def merged_words(corpus: Corpus) -> Layer:
     return Layer(ranked, words.index_in(ranked))
 
 
-def check_size(words: Layer, least: int, goal: str, name: str) -> None:
+def check_size(words: Layer, least: int, goal: Message, name: str) -> None:
     if (size := int(words.where(has_letters).sum())) < least:
-        need = f"{goal} need at least {least:,} words, and do better with 100,000"
-        raise InputError(f"{need}. This text has {size:,}.", name)
+        message = Message(
+            "{goal} need at least {least:,} words, and do better with 100,000. "
+            "This text has {size:,}.",
+            goal=goal,
+            least=least,
+            size=size,
+        )
+        raise InputError(message, name)

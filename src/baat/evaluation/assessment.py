@@ -15,6 +15,7 @@ from baat.evaluation.utility import Utility, utility
 from baat.formats import read, read_gold
 from baat.formats.given import Given, GivenTagset, corpus_of, tagset_of
 from baat.formats.lexicons import GivenLexicon, read_lexicon
+from baat.messages import ForCommands, Message
 from baat.tagging import Tagger
 from baat.tagging.evidence import joined
 
@@ -68,7 +69,7 @@ def assess(
     language model is counted from ``text``, or else from all but the last tenth of the sample.
     """
     if not taggers or not modes or set(modes) - set(MODES):
-        raise InputError(f"give a tagger, and some of the modes {', '.join(MODES)}.")
+        raise InputError(Message("give a tagger, and some of the modes {choices}.", choices=MODES))
     scheme, tokeniser = tagset_of(tagset), next(iter(taggers.values())).tokeniser
     read_raw = partial(read, tokeniser=tokeniser, encoding=encoding)
     tagged = "utility" in modes or ("comparative" in modes and not exemplars)
@@ -138,7 +139,13 @@ def _levels(gold: Corpus, level: str | None, tagset: Tagset | None) -> dict[str,
 def _last_tenth_apart(corpus: Corpus) -> tuple[Corpus, Corpus]:
     filled = np.flatnonzero(corpus.lengths)
     if len(filled) < FEWEST_SENTENCES:
-        cause = f"perplexity needs at least {FEWEST_SENTENCES} sentences, or more text with --text."
+        cause = ForCommands(
+            "perplexity needs at least {least} sentences, or more text with --text.",
+            elsewhere=Message(
+                "perplexity needs at least {least} sentences.", least=FEWEST_SENTENCES
+            ),
+            least=FEWEST_SENTENCES,
+        )
         raise InputError(cause, corpus.name)
     cut = len(filled) - len(filled) // 10
     return corpus.select(filled[:cut]), corpus.select(filled[cut:])

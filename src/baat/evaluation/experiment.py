@@ -22,6 +22,7 @@ from baat.evaluation.statistics import holm, mean_interval, paired_test
 from baat.formats import read_gold
 from baat.formats.given import Given, GivenTagset, corpora_of, tagset_of
 from baat.kernels import Array
+from baat.messages import Message
 from baat.progress import track
 from baat.tagging.classic import Baseline
 from baat.tagging.evidence import SEPARATOR, Evidence, joined
@@ -71,7 +72,12 @@ def compare(
     sizes = sorted(set(sizes or (splits.doublings(available) if curve else ())))
     samples = samples or (SAMPLES if testing else 1)
     if sizes and not 0 < sizes[0] <= sizes[-1] <= available:
-        raise InputError(f"sizes must lie between 1 and the {available:,} words to train on.")
+        raise InputError(
+            Message(
+                "sizes must lie between 1 and the {available:,} words to train on.",
+                available=available,
+            )
+        )
     if sizes and samples * len(whole) < 2:
         raise InputError("a curve on one test set needs two samples or more for its intervals.")
     drawn = {size: splits.samples(whole, corpus.lengths, size, samples, seed) for size in sizes}
@@ -144,7 +150,10 @@ class _Task:
         corpus = with_only_clues(self.corpus, [CLUE + name for name in system.clues])
         train, test = map(corpus.select, split)
         if not train.has(self.layers[0]) or not test.has(self.layers[0]):
-            raise InputError(f"too few sentences have tags at the level {self.name}.", corpus.name)
+            raise InputError(
+                Message("too few sentences have tags at the level {level}.", level=self.name),
+                corpus.name,
+            )
         with threadpool_limits(1):  # Sums then come out the same in a worker as here.
             tagger = untrained(system.method, seed=self.seed)
             tagger.fit(Evidence.gold(train, self.layers), tagset=self.tagset)
@@ -231,9 +240,16 @@ def _check_test(train: Corpus, test: Corpus) -> None:
     seen = {tuple(sentence.words) for sentence in train}
     repeated = test.lengths[[tuple(sentence.words) in seen for sentence in test]].sum() / test.size
     if repeated > 0.05:
-        notes.warning("%.0f%% of the test text is also in the training text.", 100 * repeated)
+        notes.warning(
+            Message(
+                "{percent:.0f}% of the test text is also in the training text.",
+                percent=100 * repeated,
+            )
+        )
     for clue in sorted(set(clue_layers(train)) - set(clue_layers(test))):
-        notes.warning("The test text has no clues from %s.", clue.removeprefix(CLUE))
+        notes.warning(
+            Message("The test text has no clues from {clue}.", clue=clue.removeprefix(CLUE))
+        )
 
 
 def _names(parts: list[Corpus]) -> str:

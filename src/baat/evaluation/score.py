@@ -15,6 +15,7 @@ from baat.evaluation.statistics import interval
 from baat.formats import read_gold
 from baat.formats.given import Given, GivenTagset, corpus_of, tagset_of
 from baat.kernels import Array
+from baat.messages import Message
 from baat.tagging import Tagger
 
 
@@ -99,14 +100,21 @@ def comparable(corpus: Corpus, tagger: Tagger, tagset: Tagset | None = None) -> 
         corpus = corpus.with_layers(**{main: corpus.tags})
     tags = corpus.layer(main).compact().values
     if not set(tags) & set(tagger.tags):
-        theirs, ours = ", ".join(filter(None, tags[:5])) or "none", ", ".join(tagger.tags[:5])
-        message = f"the tags here ({theirs}) are not the tagger's ({ours}, ...)."
+        theirs, ours = list(filter(None, tags[:5])) or Message("none"), tagger.tags[:5]
+        message = Message(
+            "the tags here ({theirs}) are not the tagger's ({ours}, ...).", theirs=theirs, ours=ours
+        )
         raise InputError(message, corpus.name)
     foreign = corpus.layer(main).where(lambda tag: tag and tag not in tagger.tags)
     if foreign.mean() > 0.05:
         example = corpus.layer(main)[int(foreign.argmax())]
-        message = "%.0f%% of the words have tags that the tagger lacks, such as %s."
-        notes.warning(message, 100 * foreign.mean(), example)
+        notes.warning(
+            Message(
+                "{percent:.0f}% of the words have tags that the tagger lacks, such as {example}.",
+                percent=100 * foreign.mean(),
+                example=example,
+            )
+        )
     return corpus
 
 

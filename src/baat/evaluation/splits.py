@@ -6,6 +6,7 @@ import numpy as np
 
 from baat.errors import InputError
 from baat.kernels import Array
+from baat.messages import Message
 
 SMALLEST_SAMPLE = 250
 
@@ -21,8 +22,12 @@ def cross_validation(sentences: int, folds: int, seed: int | None = None) -> lis
     Neighbours share names and topics, so shuffling gives higher figures than new text would.
     """
     if not 2 <= folds <= sentences:
-        message = f"cannot make {folds} folds of {sentences:,} tagged sentences."
-        raise InputError(f"{message} It takes two folds or more, and a sentence for each.")
+        message = Message(
+            "cannot make {folds} folds of {sentences:,} tagged sentences.",
+            folds=folds,
+            sentences=sentences,
+        )
+        raise InputError(message + Message("It takes two folds or more, and a sentence for each."))
     every = np.arange(sentences)
     order = every if seed is None else np.random.default_rng(seed).permutation(every)
     return [Split(np.setdiff1d(every, it), np.sort(it)) for it in np.array_split(order, folds)]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from baat.corpus import UPOS, Corpus, Layer
 from baat.formats.tables import Row, find_header
 from baat.formats.tagged import NO_TAG, Builder, look_like_tags, missing_tag, sentences
+from baat.messages import Message
 from baat.storage import InputFile
 from baat.text.sentences import MAX_WORDS
 
@@ -100,7 +101,9 @@ def gather(file: InputFile, rows: Sequence[Row], columns: Columns, ends: Iterabl
 
 def _check_spaced(file: InputFile, word: str, line: int) -> None:
     if re.search("[\t\n]", word) or any(part in UPOS and part != "X" for part in word.split()[1:]):
-        raise file.error(f"{word[:60]!r} looks like two words. Give each its own row.", line)
+        raise file.error(
+            Message("{word!r} looks like two words. Give each its own row.", word=word[:60]), line
+        )
 
 
 def _is_comment(row: Row) -> bool:

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from baat.corpus import CONTINUED, Corpus, Layer
 from baat.corpus.clues import CLUE, clue_layers
 from baat.corpus.verses import label, parse
+from baat.messages import Message
 from baat.storage import InputFile
 
 COLUMNS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
@@ -91,7 +92,7 @@ def _parse(text: str, file: InputFile, first_line: int) -> Corpus:
         is_row[line] = not lines[line].isspace()
     rows, places = list(compress(lines, is_row.tolist())), np.flatnonzero(is_row)
 
-    def check(faulty: NDArray[np.intp], message: Callable[[int], str]) -> None:
+    def check(faulty: NDArray[np.intp], message: Callable[[int], Message]) -> None:
         if len(faulty):
             raise file.error(message(faulty[0]), first_line + int(places[faulty[0]]))
 
@@ -101,13 +102,19 @@ def _parse(text: str, file: InputFile, first_line: int) -> Corpus:
         widths[row] = rows[row].count("\t") + 1
     check(
         np.flatnonzero(widths != 10),
-        lambda row: f"CoNLL-U has 10 columns separated by tabs, but this line has {widths[row]}.",
+        lambda row: Message(
+            "CoNLL-U has 10 columns separated by tabs, but this line has {count}.",
+            count=widths[row],
+        ),
     )
     cells = "\t".join(rows).split("\t") if rows else []
     ids, forms, *columns = (Layer.of(cells[column::10]) for column in range(10))
     kinds, numbers, lasts = np.array([*map(_id, ids.values)], np.int64).reshape(-1, 3)[ids.ids].T
-    check(np.flatnonzero(kinds == _INVALID), lambda row: f"{ids[row]!r} is not a word number.")
-    check(np.flatnonzero(~forms.where(str.strip)), lambda row: "the word is missing.")
+    check(
+        np.flatnonzero(kinds == _INVALID),
+        lambda row: Message("{id!r} is not a word number.", id=ids[row]),
+    )
+    check(np.flatnonzero(~forms.where(str.strip)), lambda row: Message("the word is missing."))
 
     words = np.flatnonzero(kinds == _WORD)
     if not len(words):
@@ -120,7 +127,11 @@ def _parse(text: str, file: InputFile, first_line: int) -> Corpus:
     due = np.where(begins, 1, previous + 1)
     check(
         words[numbers[words] != due],
-        lambda row: f"word {due[np.searchsorted(words, row)]} should come here, not {ids[row]}.",
+        lambda row: Message(
+            "word {expected} should come here, not {id}.",
+            expected=due[np.searchsorted(words, row)],
+            id=ids[row],
+        ),
     )
     offsets = np.append(np.flatnonzero(begins), len(words))
     layers = {name: _column(column, words) for name, column in zip(COLUMNS, columns, strict=True)}
@@ -141,7 +152,10 @@ def _parse(text: str, file: InputFile, first_line: int) -> Corpus:
             name, word = ("_after", word - 1) if first else ("_before", word)
             fits = number_of[word] == max(first, 1)
         if not fits:
-            check(np.array([row]), lambda row: f"{ids[row]} does not fit the words around it.")
+            check(
+                np.array([row]),
+                lambda row: Message("{id} does not fit the words around it.", id=ids[row]),
+            )
         if kinds[row] == _RANGE:
             extras["token"] |= dict.fromkeys(range(word, end + 1), CONTINUED) | {word: forms[row]}
             extras["_range"][word] = rows[row].split("\t", 2)[2]

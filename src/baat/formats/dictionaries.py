@@ -7,6 +7,7 @@ from typing import NamedTuple
 from baat.corpus.lexicon import KINDS, Kind, Lexicon
 from baat.errors import InputError
 from baat.formats import toolbox, xml
+from baat.messages import Message
 from baat.storage import InputFile
 
 _KIND = "baat-kind"
@@ -56,7 +57,9 @@ def to_lift(lexicon: Lexicon, language: str = "und") -> bytes:
                 SubElement(sense, "grammatical-info", value=listed.tag)
                 SubElement(sense, "trait", name=_KIND, value=listed.kind)
         except ValueError:
-            raise InputError(f"the entry {word!r} has a character that XML cannot hold.") from None
+            raise InputError(
+                Message("the entry {word!r} has a character that XML cannot hold.", word=word)
+            ) from None
     return tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 

@@ -11,6 +11,7 @@ from baat.corpus import Corpus
 from baat.errors import InputError
 from baat.formats import preannotated
 from baat.formats.tagged import NO_TAG, Builder, lines_of, look_like_tags, missing_tag, sentences
+from baat.messages import Message
 from baat.storage import InputFile
 
 _ITEM = re.compile(r"[^ \t]+")
@@ -67,7 +68,9 @@ class Inline:
     def write(self, batches: Iterable[Corpus]) -> Iterator[str]:
         for corpus in batches:
             if corpus.size and not corpus.has(corpus.tag_layer):
-                message = "this has no tags to write. For the words alone, use the format 'tokens'."
+                message = Message(
+                    "this has no tags to write. For the words alone, use the format 'tokens'."
+                )
                 raise InputError(message, corpus.name)
             words = corpus.forms.recode(
                 _escape(it) if it.isprintable() else self._hide(it) for it in corpus.forms.values

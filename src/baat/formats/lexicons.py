@@ -16,6 +16,7 @@ from baat.formats.categories import categories_in, is_name, tag_of
 from baat.formats.dictionaries import Listed, lift_entries, to_lift, toolbox_entries
 from baat.formats.given import GivenTagset, items_of, tagset_of
 from baat.formats.spreadsheets import unguarded, write_table
+from baat.messages import ForCommands, Message
 from baat.storage import InputFile, PathLike, atomic_write, extension
 
 GivenLexicon = Lexicon | PathLike | Sequence[Lexicon | PathLike]
@@ -65,7 +66,9 @@ def verdict(file: InputFile, row: tables.Row, column: int) -> bool | None:
     """Whether a proposed entry was accepted, or ``None`` if nobody has said."""
     cell = row.cell(column).lower()
     if cell and cell not in _VERDICTS:
-        raise file.error(f"write yes or no under 'accept', not {cell[:40]!r}.", row.line)
+        raise file.error(
+            Message("write yes or no under 'accept', not {cell!r}.", cell=cell[:40]), row.line
+        )
     return _VERDICTS.get(cell)
 
 
@@ -73,20 +76,25 @@ def _read(file: InputFile, tagset: Tagset | None) -> Lexicon:
     scheme, workbook = tagset or Tagset.built_in("upos"), tables.is_workbook(file)
     if not workbook and (root := xml.root_name(file)) and file.suffix not in (".tsv", ".csv"):
         if root != "lift":
-            raise file.error(f"this is XML of the kind {root[:40]!r}, not a LIFT dictionary.")
+            raise file.error(
+                Message("this is XML of the kind {root!r}, not a LIFT dictionary.", root=root[:40])
+            )
         return _from_dictionary(file, list(lift_entries(file)), scheme)
     if not workbook and toolbox.is_toolbox(file):
         return _from_dictionary(file, list(toolbox_entries(file)), scheme)
     if not workbook and jsonl.matches(file.preview()):
         return _from_dictionary(file, list(wiktionary.entries(file)), scheme)
     if not workbook and conllu.matches(file.preview()):
-        advice = "To make one of its words: baat lexicon --gold FILE -o words.tsv"
-        raise file.error(f"this is tagged text, not a lexicon. {advice}")
+        advice = ForCommands(
+            "To make one of its words: baat lexicon --gold FILE -o words.tsv",
+            elsewhere=Message("Add it as tagged text instead."),
+        )
+        raise file.error(Message("this is tagged text, not a lexicon.") + advice)
     listed = list(_table_entries(file, scheme))
     for it in listed:
         tables.intact(it.word, file, it.line)
     if not listed:
-        notes.warning("%s has no entries, or none that is accepted.", file.name)
+        notes.warning(Message("{file} has no entries, or none that is accepted.", file=file.name))
     parts = cache(partial(categories_in, tagset=scheme))
     lines = {part: it.line for it in reversed(listed) for part in parts(it.category)}
     tags = {part: tag_of(part, scheme) or "" for part in lines}
@@ -112,13 +120,19 @@ def _from_dictionary(file: InputFile, listed: list[Listed], tagset: Tagset) -> L
     listed = [it for it in listed if len(it.word.split()) == 1]
     counts = Counter(it.category for it in listed)
     tags = {category: category and tag_of(category, tagset) for category in counts}
-    strays = ", ".join(f"{it[:40]} ({n})" for it, n in counts.most_common() if it and not tags[it])
-    cause = f"no single tag of the tagset {tagset.name} stands for: {strays}."
-    advice = "Give a tag that name as its description, or rename the category."
+    strays = [f"{it[:40]} ({n})" for it, n in counts.most_common() if it and not tags[it]]
+    cause = Message(
+        "no single tag of the tagset {tagset} stands for: {strays}.",
+        tagset=tagset.name,
+        strays=strays,
+    )
+    advice = Message("Give a tag that name as its description, or rename the category.")
     if not any(tags.values()):
-        raise file.error(f"{cause} {advice}" if strays else "no word here has a part of speech.")
+        raise file.error(
+            cause + advice if strays else Message("no word here has a part of speech.")
+        )
     if strays:
-        notes.warning("%s: %s Those senses were left out. %s", file.name, cause, advice)
+        notes.warning(file.error(cause + Message("Those senses were left out.") + advice).located)
     partly = {it.word for it in listed if it.category and not tags[it.category]}
     return Lexicon.of(
         _entry(it._replace(kind="example") if it.word in partly else it, tag, tagset)
@@ -170,7 +184,7 @@ def _unwrapped(file: InputFile, rows: list[tables.Row]) -> list[tables.Row]:
         elif lists:
             lists[-1].cells.extend(row.cells)
         elif not tables.is_heading(file, row):
-            raise file.error(f"{row.cells[0][:40]!r} has no tag.", row.line)
+            raise file.error(Message("{word!r} has no tag.", word=row.cells[0][:40]), row.line)
     return lists
 
 
@@ -196,13 +210,18 @@ def _under_header(
             yield from _examples(row.line, tag, [row.cell(columns["examples"])])
         elif word := unguarded(row.cell(columns["word"])):
             if kind and kind not in KINDS:
-                raise file.error(f"the kind is one of {', '.join(KINDS)}, not {kind!r}.", row.line)
+                raise file.error(
+                    Message(
+                        "the kind is one of {choices}, not {kind!r}.", choices=KINDS, kind=kind
+                    ),
+                    row.line,
+                )
             usual: Kind | None = "example" if "accept" in columns else None
             weight = _weight(file, row.line, row.cell(columns.get("weight")))
             yield Listed(row.line, word, tag, weight, next((k for k in KINDS if k == kind), usual))
     if untagged:
-        message = "%s, line %d: rows with no tag were left out (%d in all)."
-        notes.warning(message, file.name, untagged[0], len(untagged))
+        message = Message("rows with no tag were left out ({count} in all).", count=len(untagged))
+        notes.warning(file.error(message, untagged[0]).located)
 
 
 def _without_header(file: InputFile, rows: list[tables.Row], tagset: Tagset) -> Iterator[Listed]:
@@ -229,7 +248,7 @@ def _without_header(file: InputFile, rows: list[tables.Row], tagset: Tagset) -> 
     columns = [column for column in range(1, width) if holds_tags(column)] or [1]
     for row in rows:
         if len(row.cells) <= columns[0]:
-            raise file.error(f"{row.cells[0][:40]!r} has no tag.", row.line)
+            raise file.error(Message("{word!r} has no tag.", word=row.cells[0][:40]), row.line)
         for column in columns:
             tag, after = row.cell(column), row.cell(column + 1)
             if tag and not _NUMBER.fullmatch(tag):
@@ -263,8 +282,8 @@ def _word_list(
     file: InputFile, rows: list[tables.Row], tag: str | None, tagset: Tagset
 ) -> Iterator[Listed]:
     if not tag:
-        advice = "Put it on the first line, or name the file after it, as in PRON.txt."
-        raise file.error(f"this list of words does not say what their tag is. {advice}")
+        advice = Message("Put it on the first line, or name the file after it, as in PRON.txt.")
+        raise file.error(Message("this list of words does not say what their tag is.") + advice)
     # That a word can be a noun does not rule out that it is also a verb.
     is_open = tag in tagset and tagset[tag].open
     kind: Kind = "name" if is_name(tag, tagset) else "example" if is_open else "complete"
@@ -278,5 +297,7 @@ def _weight(file: InputFile, line: int, cell: str) -> float:
     match = _NUMBER.fullmatch(cell)
     weight = float(match[1].replace(",", ".") + (match[2] or "")) if match else math.inf
     if math.isinf(weight):
-        raise file.error(f"a weight is a number, 0 or more, not {cell[:40]!r}.", line)
+        raise file.error(
+            Message("a weight is a number, 0 or more, not {cell!r}.", cell=cell[:40]), line
+        )
     return weight

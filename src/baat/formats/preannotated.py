@@ -10,6 +10,7 @@ from itertools import islice
 
 from baat.corpus import Corpus
 from baat.formats.tagged import Builder, lines_of, missing_tag, sentences
+from baat.messages import Message
 from baat.storage import InputFile
 
 LAYER = "readings"
@@ -49,7 +50,10 @@ def parse(text: str, file: InputFile) -> Corpus:
                 if not word:
                     raise missing_tag(file, item[0], number, built.tags)
                 if "<" in listed or ">" in listed:
-                    raise file.error(f"{item[0][:60]!r} lacks a bracket. Write word_<TAG>.", number)
+                    raise file.error(
+                        Message("{item!r} lacks a bracket. Write word_<TAG>.", item=item[0][:60]),
+                        number,
+                    )
             tags = list(dict.fromkeys(map(_unescape, _TAG.findall(listed))))
             if len(tags) == 1:
                 built.add(_unescape(word), tags[0], number)
@@ -58,10 +62,17 @@ def parse(text: str, file: InputFile) -> Corpus:
         built.end_sentence()
     if undecided:
         word, tags, number = undecided[0]
-        problem = f"still has {len(tags)} readings ({', '.join(tags)[:80]}). Keep one."
-        problem = problem if tags else "has no tag. Type one between < and >."
-        others = f" {len(undecided):,} words are left to decide." if len(undecided) > 1 else ""
-        raise file.error(f"{word[:60]!r} {problem}{others}", number)
+        problem = Message("{word!r} has no tag. Type one between < and >.", word=word[:60])
+        if tags:
+            problem = Message(
+                "{word!r} still has {count} readings ({tags}). Keep one.",
+                word=word[:60],
+                count=len(tags),
+                tags=", ".join(tags)[:80],
+            )
+        if len(undecided) > 1:
+            problem += Message("{count:,} words are left to decide.", count=len(undecided))
+        raise file.error(problem, number)
     return built.corpus(file)
 
 

@@ -25,6 +25,7 @@ from baat.formats import (
 )
 from baat.formats.documents import SUFFIXES, as_text, format_of
 from baat.formats.inline import SLASH, UNDERSCORE
+from baat.messages import ForCommands, Message
 from baat.storage import InputFile, PathLike
 from baat.text import Tokeniser
 
@@ -41,7 +42,11 @@ _SHAPES = {"columns": columns.matches, "slash": SLASH.matches, "underscore": UND
 FORMATS = (*_TAGGED, "text", "tokens", *bibles.FORMATS, *interlinear.FORMATS)
 
 _MARKUP = re.compile(r"(?i)\s*<(?:\?xml|!doctype|html)")
-_PACKAGES = {"[Content_Types].xml": "not a text", "mimetype": "not a text", "baat.json": "a model"}
+_PACKAGES = {
+    "[Content_Types].xml": Message("not a text"),
+    "mimetype": Message("not a text"),
+    "baat.json": Message("a model"),
+}
 _ASIDES = re.compile(r"(?i)readme|lisez.?moi|licen[cs]e|copying|contributing|changelog")
 
 
@@ -111,7 +116,11 @@ def _stream(
 ) -> Iterator[Corpus]:
     format = {"tsv": "verses", "csv": "table", "xlsx": "table"}.get(format or "", format)
     if format not in (None, *FORMATS):
-        raise InputError(f"cannot read {format!r}. Choose from: {', '.join(FORMATS)}.")
+        raise InputError(
+            Message(
+                "cannot read {format!r}. Choose from: {choices}.", format=format, choices=FORMATS
+            )
+        )
     if file.folder is None and not file.head:
         raise file.error("this file is empty.")
     format = format or ("tokens" if tokeniser.pretokenized else None)
@@ -128,7 +137,7 @@ def _stream(
         except InputError as error:
             if part is file or gold:
                 raise
-            notes.warning("Left out %s", error)
+            notes.warning(Message("Left out {error}", error=error.located))
             continue
         is_prose = text is not part and not gold and not bibles.usfm.detect(text)
         found = format or ("text" if is_prose else detect(text, gold=gold))
@@ -165,12 +174,12 @@ def _members(folder: InputFile) -> Iterator[InputFile]:
     for name, member in folder.members.items():
         if not is_aside(name) and member.head:
             if member.suffix not in SUFFIXES and _is_folder(member):
-                raise _not_text(member, "a zip")
+                raise _not_text(member, Message("a zip"))
             yield member
 
 
-def _not_text(file: InputFile, kind: str) -> InputError:
-    return file.error(f"this is {kind}. Give a text, tagged text or a Bible.")
+def _not_text(file: InputFile, kind: Message) -> InputError:
+    return file.error(Message("this is {kind}. Give a text, tagged text or a Bible.", kind=kind))
 
 
 def detect(file: InputFile, *, gold: bool = False) -> str:
@@ -189,8 +198,11 @@ def detect(file: InputFile, *, gold: bool = False) -> str:
         return "vertical"
     if _MARKUP.match(preview):
         if xml.root_name(file) == "lift":
-            raise file.error("this is a LIFT dictionary, not a text. `baat lexicon` converts it.")
-        raise _not_text(file, "XML")
+            advice = ForCommands(
+                "`baat lexicon` converts it.", elsewhere=Message("Add it as a lexicon instead.")
+            )
+            raise file.error(Message("this is a LIFT dictionary, not a text.") + advice)
+        raise _not_text(file, Message("XML"))
     if sheet.matches(file):
         return "table"
     # Where tags are known to be there, a second look accepts those that look like words.
@@ -211,8 +223,11 @@ def is_annotated(file: InputFile) -> bool:
 
 def _check_tagged(corpus: Corpus) -> None:
     if not corpus.has(corpus.tag_layer):
-        forms = "CoNLL-U, a word and its tag on each line, word/TAG or word_TAG"
-        raise InputError(f"no tags were found. Tagged text may be {forms}.", corpus.name)
+        raise InputError(
+            "no tags were found. "
+            "Tagged text may be CoNLL-U, a word and its tag on each line, word/TAG or word_TAG.",
+            corpus.name,
+        )
 
 
 def _check_tags(corpus: Corpus, layer: str, tagset: Tagset | None) -> None:
@@ -221,12 +236,15 @@ def _check_tags(corpus: Corpus, layer: str, tagset: Tagset | None) -> None:
         raise InputError("this file's tags are not of the same kind as the others'.", corpus.name)
     tags = corpus.layer(layer)
     if len(missing := np.flatnonzero(~tags.where(bool))):
-        others = f" Nor have {len(missing) - 1:,} more words." if len(missing) > 1 else ""
-        place = place_of(corpus, missing[0])
-        raise InputError(f"{corpus.forms[missing[0]]!r} has no tag.{others}", *place)
+        message = Message("{word!r} has no tag.", word=corpus.forms[missing[0]])
+        if others := len(missing) - 1:
+            message += Message("Nor have {count:,} more words.", count=others)
+        raise InputError(message, *place_of(corpus, missing[0]))
     if tagset:
         tagset.check(corpus, layer)
     elif layer == "upos" and (slips := Tagset.built_in(layer).strays(corpus, layer)):
         tag, _, first = slips[0]
-        message = f"{tag!r} is not a universal tag. {Tagset.built_in(layer).advice(tag)}"
-        notes.warning("%s", InputError(message, *place_of(corpus, first)))
+        message = Message("{tag!r} is not a universal tag.", tag=tag) + Tagset.built_in(
+            layer
+        ).advice(tag)
+        notes.warning(InputError(message, *place_of(corpus, first)).located)

@@ -13,6 +13,7 @@ from baat.errors import InputError, notes
 from baat.formats import documents
 from baat.formats.workbooks import grids
 from baat.formats.workbooks import is_workbook as is_workbook
+from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import has_letters
 from baat.text.normalise import fold, plain
@@ -56,8 +57,15 @@ def rows(
     place = next((place for place, sheet in enumerate(found) if header(sheet)), 0)
     if not place and all(it[0].cells == ["tag", "description"] for it in found[1:]):
         return found[0]  # The rest is the list behind a drop-down, as in baat's own sheets.
-    which = f"sheet {place + 1}" if place else "the first"
-    notes.warning("%s has %d sheets; only %s was read.", file.name, len(found), which)
+    sheet = Message("sheet {number}", number=place + 1) if place else Message("the first")
+    notes.warning(
+        Message(
+            "{file} has {count} sheets; only {sheet} was read.",
+            file=file.name,
+            count=len(found),
+            sheet=sheet,
+        )
+    )
     return found[place]
 
 
@@ -98,7 +106,14 @@ def find_header(
 def is_heading(file: InputFile, row: Row) -> bool:
     first, *others = filter(None, row.cells)
     if heading := not others and (" " in first or first.startswith("```")):
-        notes.warning("%s, line %d: %r was skipped as a heading.", file.name, row.line, first[:40])
+        notes.warning(
+            Message(
+                "{file}, line {line}: {text!r} was skipped as a heading.",
+                file=file.name,
+                line=row.line,
+                text=first[:40],
+            )
+        )
     return heading
 
 
@@ -110,8 +125,11 @@ def is_error(cell: str) -> bool:
 def intact(cell: str, file: InputFile, line: int) -> str:
     """The cell, unless a spreadsheet has put an error in place of its text."""
     if is_error(cell):
-        advice = "Type it again with ' before it."
-        raise file.error(f"the spreadsheet took this text for a formula: {cell} {advice}", line)
+        advice = Message("Type it again with ' before it.")
+        raise file.error(
+            Message("the spreadsheet took this text for a formula: {cell}", cell=cell) + advice,
+            line,
+        )
     return cell
 
 
@@ -178,8 +196,11 @@ def _unquoted(text: str, separator: str, file: InputFile) -> Iterator[tuple[int,
             yield line, cells
             line = reader.line_num + 1
     except csv.Error:
-        cause = "a cell's quotation marks do not match, the cell is huge, or the file is cut short"
-        raise file.error(f"{cause}. Save the table as XLSX or TSV.", line) from None
+        raise file.error(
+            "a cell's quotation marks do not match, the cell is huge, or the file is cut short. "
+            "Save the table as XLSX or TSV.",
+            line,
+        ) from None
 
 
 def _parted(sheet: list[Row], file: InputFile, trim: bool) -> list[Row]:

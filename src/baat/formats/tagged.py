@@ -9,6 +9,7 @@ import numpy as np
 
 from baat.corpus import UPOS, Corpus, Layer
 from baat.errors import InputError, notes
+from baat.messages import Message
 from baat.storage import InputFile
 from baat.text.shapes import is_stop
 
@@ -52,9 +53,13 @@ def missing_tag(file: InputFile, word: str, line: int, known: Sequence[str]) -> 
     glued = [tag for tag in {*known, *UPOS} if len(tag) > 1 and word.endswith(tag)]
     tag = max(glued, key=len, default="")
     if tag == word:
-        return file.error(f"the tag {tag} has no word.", line)
-    advice = f"Is it joined to the tag {tag}?" if tag else "Give every word a tag."
-    return file.error(f"{word[:60]!r} has no tag. {advice}", line)
+        return file.error(Message("the tag {tag} has no word.", tag=tag), line)
+    advice = (
+        Message("Is it joined to the tag {tag}?", tag=tag)
+        if tag
+        else Message("Give every word a tag.")
+    )
+    return file.error(Message("{word!r} has no tag.", word=word[:60]) + advice, line)
 
 
 @dataclass
@@ -108,9 +113,11 @@ def _with_typed_tags(corpus: Corpus, tags: Layer, file: InputFile) -> Corpus:
     corpus = corpus.with_tags(tags)
     if 0 < 10 * len(strays) <= given.sum() and corpus.tag_layer != "upos":
         assert corpus.lines is not None
-        cause = f"{tags[strays[0]]!r} is not a universal tag, though most here are."
-        effect = "All were read as a tagset of your own (XPOS)."
-        notes.warning("%s", file.error(f"{cause} {effect}", int(corpus.lines[strays[0]])))
+        cause = Message(
+            "{tag!r} is not a universal tag, though most here are.", tag=tags[strays[0]]
+        )
+        effect = Message("All were read as a tagset of your own (XPOS).")
+        notes.warning(file.error(cause + effect, int(corpus.lines[strays[0]])).located)
     return corpus
 
 

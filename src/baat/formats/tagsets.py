@@ -12,6 +12,7 @@ from baat.corpus.schema import Flaw
 from baat.corpus.tagset import BUILT_IN
 from baat.errors import InputError, notes
 from baat.formats import tables
+from baat.messages import ForCommands, Message
 from baat.storage import InputFile, PathLike, atomic_write
 
 _COLUMNS = {
@@ -34,8 +35,8 @@ def read_tagset(given: Tagset | PathLike, encoding: str | None = None) -> Tagset
     if isinstance(given, str) and given.lower() in BUILT_IN:
         return Tagset.built_in(given.lower())
     if given != "-" and not Path(given).exists():
-        advice = f"Give a file, or one of: {', '.join(BUILT_IN)}."
-        raise InputError(f"there is no such tagset. {advice}", str(given))
+        advice = Message("Give a file, or one of: {choices}.", choices=BUILT_IN)
+        raise InputError(Message("there is no such tagset.") + advice, str(given))
     file = InputFile.at(given, encoding)
     name = PurePath(file.name).name.partition(".")[0]
     if file.suffix == ".toml" or (not tables.is_workbook(file) and _TOML.search(file.preview())):
@@ -79,8 +80,17 @@ def parse_toml(file: InputFile) -> dict[str, Any]:
         line = int(found[0]) if (found := re.search(r"\d+", place)) else text.count("\n") or 1
         # A word processor puts these in as one types.
         typeset = re.search("[“”«»‘’\u00a0]", "".join(text.split("\n")[line - 1 : line]))
-        advice = ' Use straight quotation marks (") and plain spaces.' * bool(typeset)
-        raise file.error(f"this is not valid TOML: {cause}.{advice}", line) from None
+        message: Message = ForCommands(
+            "this is not valid TOML: {cause}.",
+            elsewhere=Message(
+                "this is not valid TOML. Check the brackets and quotation marks on this line, "
+                "and that no name is given twice."
+            ),
+            cause=cause,
+        )
+        if typeset:
+            message += Message('Use straight quotation marks (") and plain spaces.')
+        raise file.error(message, line) from None
     except ValueError:
         raise file.error("this has a number that is too long to be read.") from None
     except RecursionError:
@@ -91,7 +101,7 @@ def _from_toml(file: InputFile, name: str) -> Tagset:
     try:
         return Tagset.from_state({"name": name} | parse_toml(file))
     except Flaw as flaw:
-        raise file.error(str(flaw), _line_of(flaw.keys, file.read_text())) from None
+        raise file.error(flaw.message, _line_of(flaw.keys, file.read_text())) from None
 
 
 def _line_of(keys: Sequence[str], text: str) -> int | None:
@@ -116,9 +126,13 @@ def _from_table(file: InputFile, name: str) -> Tagset:
         if not code:
             raise file.error("this row has no tag.", row.line)
         if len(code.split()) > 1:
-            raise file.error(f"{code[:40]!r} is not a tag: it has a space in it.", row.line)
+            raise file.error(
+                Message("{code!r} is not a tag: it has a space in it.", code=code[:40]), row.line
+            )
         if code in tags:
-            raise file.error(f"{code} is already on line {lines[code]}.", row.line)
+            raise file.error(
+                Message("{code} is already on line {line}.", code=code, line=lines[code]), row.line
+            )
         if "examples" in entry:
             examples = [it.strip() for it in _EXAMPLE.findall(entry["examples"]) if it.strip()]
             entry["examples"] = examples or [entry["examples"]]
@@ -126,14 +140,16 @@ def _from_table(file: InputFile, name: str) -> Tagset:
             entry["upos"] = Tagset.built_in("upos").resolve(entry["upos"]) or entry["upos"]
         if "open" in entry:
             if entry["open"].lower() not in _OPEN:
-                raise file.error(f"write open or closed, not {entry['open']!r}.", row.line)
+                raise file.error(
+                    Message("write open or closed, not {text!r}.", text=entry["open"]), row.line
+                )
             entry["open"] = _OPEN[entry["open"].lower()]
         tags[code], lines[code] = entry, row.line
     levels: dict[str, Any] = {key: {} for key in columns if key not in _COLUMNS}
     try:
         return Tagset.from_state({"name": name, "tags": tags, "levels": levels})
     except Flaw as flaw:
-        raise file.error(str(flaw), lines.get(flaw.keys[1]) if flaw.keys else None) from None
+        raise file.error(flaw.message, lines.get(flaw.keys[1]) if flaw.keys else None) from None
 
 
 def _header(rows: list[tables.Row]) -> tables.Header | None:
@@ -154,13 +170,22 @@ def _layout(file: InputFile, rows: list[tables.Row]) -> tuple[dict[str, int], li
                 if level:
                     columns[level[1]] = at
                 else:
-                    advice = f"If it maps the tags to a level, call it 'level {title}'."
-                    notes.warning("%s: the column %r was not read. %s", file.name, title, advice)
+                    advice = Message(
+                        "If it maps the tags to a level, call it 'level {title}'.", title=title
+                    )
+                    notes.warning(
+                        Message(
+                            "{file}: the column {title!r} was not read.",
+                            file=file.name,
+                            title=title,
+                        )
+                        + advice
+                    )
         return columns, rows
     used = sorted({at for row in rows for at, cell in enumerate(row.cells) if cell})
     if len(used) > 3:
-        advice = f"Add a first row that names them: {', '.join(_COLUMNS)}."
-        raise file.error(f"a tagset with more than three columns needs a header. {advice}")
+        advice = Message("Add a first row that names them: {columns}.", columns=_COLUMNS)
+        raise file.error(Message("a tagset with more than three columns needs a header.") + advice)
     return _guess_columns(rows, used or [0]), rows
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from baat.errors import notes
 from baat.formats import tables
 from baat.kernels import Array
+from baat.messages import Message
 from baat.storage import InputFile, PathLike, atomic_write
 
 MAX_NUMBERS = 200_000_000
@@ -35,18 +36,32 @@ def read_vectors(path: PathLike, encoding: str | None = None) -> tuple[list[str]
             continue
         width = width or len(numbers)
         if (row := _vector(numbers)) is None or len(row) != width:
-            shape = f"a word and then {width if rows or promised else 'its'} numbers"
-            raise file.error(f"expected {shape}, with spaces between, as in: kër 0.1 -0.2", line)
+            shape = (
+                Message("a word and then {count} numbers", count=width)
+                if rows or promised
+                else Message("a word and then its numbers")
+            )
+            raise file.error(
+                Message("expected {shape}, with spaces between, as in: kër 0.1 -0.2", shape=shape),
+                line,
+            )
         words.append(word)
         rows.append(row)
         if max(promised, len(rows)) * width > MAX_NUMBERS:
-            raise file.error(f"keep only the first {MAX_NUMBERS // width:,} words' lines.")
+            raise file.error(
+                Message("keep only the first {limit:,} words' lines.", limit=MAX_NUMBERS // width)
+            )
     if not rows:
         raise file.error("there are no vectors in this file.")
     if promised > len(rows):
         notes.warning(
-            "%s has %d of the %d words that its first line promises. It may be cut short.",
-            *(file.name, len(rows), promised),
+            Message(
+                "{file} has {count} of the {promised} words that its first line promises. It "
+                "may be cut short.",
+                file=file.name,
+                count=len(rows),
+                promised=promised,
+            ),
         )
     return words, np.stack(rows)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from baat.formats.dictionaries import Listed, is_free
+from baat.messages import Message
 from baat.storage import InputFile
 
 # Wiktionary does not say which kind a conjunction is.
@@ -29,12 +30,17 @@ def entries(file: InputFile) -> Iterator[Listed]:
                 continue
             words, category = _words(entry), entry["pos"].strip()
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            shape = '{"word": "...", "pos": "..."}'
-            raise file.error(f"each line must be one whole entry: {shape}.", number) from None
+            raise file.error(
+                'each line must be one whole entry: {"word": "...", "pos": "..."}.', number
+            ) from None
         code = entry.get("lang_code")
         if (language := language or code) != code and code:
-            cause = f"this mixes languages ({language!s:.20}, {code!s:.20})."
-            raise file.error(f"{cause} Give the extract of one.", number)
+            cause = Message(
+                "this mixes languages ({first}, {second}).",
+                first=str(language)[:20],
+                second=str(code)[:20],
+            )
+            raise file.error(cause + Message("Give the extract of one."), number)
         for name in _CATEGORIES.get(category, [category]):
             yield from (Listed(number, word, name) for word in words)
 

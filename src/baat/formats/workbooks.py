@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from baat.formats import xml
 from baat.formats.documents.packages import attribute
+from baat.messages import Message
 from baat.storage import InputFile
 
 MAX_CELLS = 20_000_000
@@ -33,7 +34,12 @@ def grids(file: InputFile) -> list[Iterator[list[str]]]:
 
     # A sheet is loaded as a full grid, so one far-off cell in a tiny file could fill memory.
     if file.is_collection and sum(_extents(file)) > MAX_CELLS:
-        raise file.error(f"this spans more than {MAX_CELLS:,} cells. Copy the table to a new file.")
+        raise file.error(
+            Message(
+                "this spans more than {limit:,} cells. Copy the table to a new file.",
+                limit=MAX_CELLS,
+            )
+        )
     try:
         data = io.BytesIO(file.read_bytes())
         workbook = CalamineWorkbook.from_filelike(data)

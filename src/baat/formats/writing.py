@@ -6,6 +6,7 @@ from baat.corpus import Corpus
 from baat.errors import InputError
 from baat.formats import bibles, columns, conllu, plain, preannotated, sheet, vertical
 from baat.formats.inline import SLASH, UNDERSCORE
+from baat.messages import Message
 from baat.storage import PathLike, atomic_write, extension
 
 _WRITERS: dict[str, Callable[[Iterable[Corpus]], Iterator[str]]] = {
@@ -33,7 +34,11 @@ def render(corpus: Corpus | Iterable[Corpus], format: str = "conllu") -> Iterato
         bible = Corpus.concatenate(list(batches))
         return bibles.WRITERS[format](conllu.with_verses(bible) if bible.verses is None else bible)
     if format not in _WRITERS:
-        raise InputError(f"cannot write {format!r}. Choose from: {', '.join(FORMATS)}.")
+        raise InputError(
+            Message(
+                "cannot write {format!r}. Choose from: {choices}.", format=format, choices=FORMATS
+            )
+        )
     return _WRITERS[format](batches if format == "text" else map(_in_words, batches))
 
 
@@ -45,7 +50,9 @@ def format_of(path: PathLike | None, format: str | None = None) -> str:
     if suffix in (".xls", ".ods"):
         raise InputError("for a spreadsheet, write a .xlsx or .csv file.", str(path))
     if suffix == ".xlsx":
-        raise InputError(f"{format} is not a workbook. Choose another name.", str(path))
+        raise InputError(
+            Message("{format} is not a workbook. Choose another name.", format=format), str(path)
+        )
     return format or _EXTENSIONS.get(suffix, "conllu")
 
 

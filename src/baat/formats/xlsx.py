@@ -9,6 +9,7 @@ from enum import Enum
 from typing import IO, Any
 
 from baat.errors import InputError
+from baat.messages import Message
 
 Cell = str | int | float
 
@@ -64,15 +65,22 @@ def _fill(page: Any, sheet: Sheet, formats: Mapping[Look, Any]) -> None:
     line = 0
     for line, row in enumerate(sheet.rows):
         if line == MAX_ROWS:
-            raise InputError(f"a spreadsheet holds {MAX_ROWS:,} rows. Write TSV.")
+            raise InputError(
+                Message("a spreadsheet holds {limit:,} rows. Write TSV.", limit=MAX_ROWS)
+            )
         for at, value in enumerate(row):
             if isinstance(value, str):
                 look = formats[sheet.looks.get(at, Look.GENERAL) if line else Look.BOLD]
                 # Plain `write` would make formulas and links of some strings.
                 write = page.write_string if value else page.write_blank
                 if write(line, at, value, look):  # It has been cut short.
-                    start = f"{value[:30]!r}..."
-                    raise InputError(f"a cell holds {MAX_CELL:,} characters, too few for {start}")
+                    raise InputError(
+                        Message(
+                            "a cell holds {limit:,} characters, too few for {start!r}...",
+                            limit=MAX_CELL,
+                            start=value[:30],
+                        )
+                    )
             elif value is not None and math.isfinite(value):
                 page.write_number(line, at, value)
     for at, choices in sheet.lists.items():

@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING, TypeAlias
 
+from baat.messages import ForCommands, Message
 from baat.storage import InputFile
 from baat.storage.inputs import is_utf8
 
@@ -16,7 +17,9 @@ _ROOT = re.compile(
     re.DOTALL,
 )
 _LEADING = re.compile(rb"\A(?:\s|\xef\xbb\xbf)*+")
-_NO_ENTITIES = "XML that defines entities is not read, as it can be unsafe. Export it without them."
+_NO_ENTITIES = Message(
+    "XML that defines entities is not read, as it can be unsafe. Export it without them."
+)
 
 
 def root_name(file: InputFile) -> str | None:
@@ -50,9 +53,18 @@ def parse(file: InputFile, *, intact: bool = False) -> Element:
     except etree.XMLSyntaxError as error:
         cause = " ".join(re.split(r", line \d|,? use XML_PARSE", error.msg)[0].split()).rstrip(".")
         if any(it.type_name == "ERR_INVALID_ENCODING" for it in parser.error_log):
-            cause = "this XML is not in the encoding that it declares."
-            raise file.error(f"{cause} Name the right one with --encoding.", error.lineno) from None
-        raise file.error(f"this XML is damaged or cut short: {cause}.", error.lineno) from None
+            message = Message("this XML is not in the encoding that it declares.")
+            message += ForCommands(
+                "Name the right one with --encoding.",
+                elsewhere=Message("Export it again as UTF-8."),
+            )
+            raise file.error(message, error.lineno) from None
+        message = ForCommands(
+            "this XML is damaged or cut short: {cause}.",
+            elsewhere=Message("this XML is damaged or cut short. Export it or copy it again."),
+            cause=cause,
+        )
+        raise file.error(message, error.lineno) from None
     for element in root.iter(etree.Element, etree.Entity):
         if not isinstance(element.tag, str):  # An entity that an outside DTD would define.
             raise file.error(_NO_ENTITIES, line(element))

@@ -11,6 +11,7 @@ from baat.errors import InputError
 from baat.formats import read
 from baat.formats.given import Given, corpus_of
 from baat.induction import clustering
+from baat.messages import ForCommands, Message
 from baat.tagging import Crf, Evidence, Tagger
 from baat.tagging.chain import Schedule
 from baat.tagging.methods import provenance, untrained
@@ -43,9 +44,19 @@ def induce(
 ) -> Tagger:
     """A tagger that gives any word one of so many classes, as XPOS. C01 is the commonest."""
     if method not in METHODS:
-        raise InputError(f"there is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+        raise InputError(
+            Message(
+                "there is no method {method!r}. Choose from: {choices}.",
+                method=method,
+                choices=METHODS,
+            )
+        )
     if not 2 <= classes <= MAX_CLASSES:
-        raise InputError(f"ask for 2 to {MAX_CLASSES} classes, not {classes}.")
+        raise InputError(
+            Message(
+                "ask for 2 to {limit} classes, not {classes}.", limit=MAX_CLASSES, classes=classes
+            )
+        )
     corpus = raw_text(text, tokeniser or Tokeniser(), encoding)
     _check_size(corpus, classes)
     found = METHODS[method](corpus, classes, seed)
@@ -67,7 +78,9 @@ def induce(
 def word_classes(tagger: Tagger) -> list[WordClass]:
     """The classes of a tagger made by ``induce``, the commonest first."""
     if not tagger.induced:
-        raise InputError("this model has no word classes. Make one with `baat induce`.")
+        raise InputError(
+            Message("this model has no word classes.") + ForCommands("Make one with `baat induce`.")
+        )
     return [WordClass(*row) for row in tagger.provenance["classes"]]
 
 
@@ -95,13 +108,22 @@ def _check_size(corpus: Corpus, classes: int) -> None:
     types = len(word_types(corpus).values)
     most = min(corpus.size // WORDS_A_CLASS, types // TYPES_A_CLASS)
     if most < classes:
-        raise InputError(
-            f"this text is too small to learn {classes} classes from. It has {corpus.size:,} words "
-            f"({types:,} different), and at least {classes * WORDS_A_CLASS:,} "
-            f"({classes * TYPES_A_CLASS:,} different) are needed. "
-            f"Give more text{f', or ask for {most} classes or fewer' * (most > 1)}.",
-            corpus.name,
+        message = Message(
+            "this text is too small to learn {classes} classes from. "
+            "It has {words:,} words ({types:,} different), and at least {least_words:,} "
+            "({least_types:,} different) are needed.",
+            classes=classes,
+            words=corpus.size,
+            types=types,
+            least_words=classes * WORDS_A_CLASS,
+            least_types=classes * TYPES_A_CLASS,
         )
+        advice = Message("Give more text.")
+        if most > 1:  # Only a command lets its user choose the number of classes.
+            advice = ForCommands(
+                "Give more text, or ask for {most} classes or fewer.", elsewhere=advice, most=most
+            )
+        raise InputError(message + advice, corpus.name)
 
 
 def _listed(corpus: Corpus, tags: Layer) -> list[list[object]]:

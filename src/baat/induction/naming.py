@@ -11,6 +11,7 @@ from baat.formats.given import Given, GivenTagset, tagset_of
 from baat.formats.lexicons import TAG_HEADINGS
 from baat.formats.spreadsheets import unguarded, write_table
 from baat.induction.classes import distilled, raw_text, word_classes
+from baat.messages import ForCommands, Message
 from baat.storage import InputFile, PathLike
 from baat.storage.outputs import check_unused
 from baat.tagging import Tagger, spelling
@@ -59,12 +60,22 @@ def read_names(path: PathLike, tagger: Tagger, tagset: GivenTagset = None) -> di
         if title or row.cells == rows[header.place].cells or typed in ("", UNSURE):
             continue
         if name not in classes or not _lists(words, classes[name].words):
-            cause = f"the model has no class {name[:20]!r} with these words."
-            raise file.error(f"{cause} Give --from the model that this sheet is for.", row.line)
+            cause = Message("the model has no class {name!r} with these words.", name=name[:20])
+            raise file.error(
+                cause + ForCommands("Give --from the model that this sheet is for."), row.line
+            )
         if not (tag := scheme.resolve(typed)):
             raise file.error(scheme.refusal(typed), row.line)
         if names.setdefault(name, tag) != tag:
-            raise file.error(f"{name} is {tag} here and {names[name]} above. Keep one.", row.line)
+            raise file.error(
+                Message(
+                    "{name} is {tag} here and {other} above. Keep one.",
+                    name=name,
+                    tag=tag,
+                    other=names[name],
+                ),
+                row.line,
+            )
     if not names:
         raise file.error("no class has a name yet. Fill in the column `tag`.")
     return names
@@ -100,7 +111,13 @@ def name_classes(
     """
     classes = [it.name for it in word_classes(tagger)]
     if not names or set(names) - set(classes):
-        raise InputError(f"name some of the classes {classes[0]} to {classes[-1]}, and no others.")
+        raise InputError(
+            Message(
+                "name some of the classes {first} to {last}, and no others.",
+                first=classes[0],
+                last=classes[-1],
+            )
+        )
     scheme, upos = tagset_of(tagset), Tagset.built_in("upos")
     if not scheme and all(tag in upos for tag in names.values()):
         scheme = upos
@@ -112,7 +129,10 @@ def name_classes(
         raise InputError("no word of this text is in a named class.", corpus.name)
     if unnamed := [it for it in classes if it not in names]:
         notes.warning(
-            "These classes have no name, so their tags are guessed: %s.", " ".join(unnamed)
+            Message(
+                "These classes have no name, so their tags are guessed: {unnamed}.",
+                unnamed=" ".join(unnamed),
+            )
         )
     named = distilled(corpus, tags, layer, seed)
     named.tagset, named.tokeniser = scheme, tagger.tokeniser

@@ -8,6 +8,7 @@ from baat.corpus.verses import in_new_testament
 from baat.errors import InputError, notes
 from baat.formats.bitexts import bitexts_of
 from baat.formats.given import Given, bible_of, corpora_of
+from baat.messages import ForCommands, Message
 from baat.projection import labels, votes
 from baat.projection.glosses import GlossIndex
 from baat.projection.matching import Matched, match
@@ -75,11 +76,27 @@ def project(
     A batch gives its own ``poll``, to keep the votes and later add to them without aligning again.
     """
     if bible is None and (sources or exclude or not bitexts):
-        raise InputError("give a Bible." if bitexts else "give a Bible, sentence pairs or both.")
+        raise InputError(
+            Message("give a Bible.")
+            if bitexts
+            else Message("give a Bible, sentence pairs or both.")
+        )
     if tagger and not bitexts:
-        raise InputError("--tagger is for one side of a --bitext, and none was given.")
+        raise InputError(
+            ForCommands(
+                "--tagger is for one side of a --bitext, and none was given.",
+                elsewhere=Message("a tagger was given for sentence pairs, but no pairs."),
+            )
+        )
     if bitexts and not (tagger or pack):
-        raise InputError("without the pack, nothing can read a --bitext. Give --tagger.")
+        raise InputError(
+            ForCommands(
+                "without the pack, nothing can read a --bitext. Give --tagger.",
+                elsewhere=Message(
+                    "without the source pack, sentence pairs need a tagger for one side."
+                ),
+            )
+        )
     tokeniser, shipped = tokeniser or Tokeniser(), SourcePack.load(pack or SHIPPED)
     readers = _readers(shipped, tagger) if bitexts else {}
     pairs = [Pairs.of(it, readers, tokeniser) for it in bitexts_of(bitexts)]
@@ -129,7 +146,9 @@ def _readers(pack: SourcePack, own: Tagger | None) -> dict[str, Tagger]:
     if own:
         return {OWN: own}
     if not pack.taggers:
-        raise InputError("this source pack has no taggers. Give one with --tagger.")
+        raise InputError(
+            Message("this source pack has no taggers.") + ForCommands("Give one with --tagger.")
+        )
     return {name: pack.tagger(name) for name in pack.taggers}
 
 
@@ -158,13 +177,22 @@ def _check_size(usable: Corpus, bible: Corpus) -> None:
     assert bible.verses is not None
     if len(usable) < MIN_VERSES:
         found = int(in_new_testament(bible.verses[:, 0]).sum())
-        cause = f"only {len(usable)} of its {found:,} New Testament verses could be used"
+        cause = Message(
+            "only {count} of its {found:,} New Testament verses could be used.",
+            count=len(usable),
+            found=found,
+        )
         if found == len(usable):
-            cause = f"it has only {found} New Testament verses"
-        cause = cause if found else "it has no New Testament book"
-        raise InputError(f"{cause}. Give at least one Gospel.", bible.name)
+            cause = Message("it has only {found} New Testament verses.", found=found)
+        if not found:
+            cause = Message("it has no New Testament book.")
+        raise InputError(cause + Message("Give at least one Gospel."), bible.name)
     if len(usable) < ENOUGH_VERSES:
-        notes.warning("Only %d verses can be used. A whole Gospel gives far more.", len(usable))
+        notes.warning(
+            Message(
+                "Only {count} verses can be used. A whole Gospel gives far more.", count=len(usable)
+            )
+        )
 
 
 def _tagset(taggers: Sequence[Tagger]) -> Sequence[str]:
@@ -183,7 +211,11 @@ def _chosen(pack: SourcePack, exclude: Collection[str], tags: Sequence[str]) -> 
     names = [source.name for source in pack.sources]
     unwanted = {name.lower() for name in ([exclude] if isinstance(exclude, str) else exclude)}
     if unknown := sorted(unwanted.difference(names)):
-        raise InputError(f"there is no source {unknown[0]!r}. Choose from: {', '.join(names)}.")
+        raise InputError(
+            Message(
+                "there is no source {name!r}. Choose from: {names}.", name=unknown[0], names=names
+            )
+        )
     return [source for source in pack.sources if source.name not in unwanted]
 
 

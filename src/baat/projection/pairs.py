@@ -10,6 +10,7 @@ from baat.corpus import Bitext, Corpus
 from baat.corpus.types import word_types
 from baat.errors import InputError
 from baat.kernels import Array
+from baat.messages import ForCommands, Message
 from baat.projection.glosses import GlossIndex
 from baat.projection.shares import summed
 from baat.projection.source import probabilities_over
@@ -43,18 +44,29 @@ class Pairs:
         """With whichever of ``taggers`` knows one of the two sides."""
         bitext = _distinct(bitext.complete())
         if len(bitext) < FEWEST_PAIRS:
-            cause = f"only {len(bitext)} sentences have a translation, not counting repeats."
-            raise InputError(f"{cause} Give some hundreds at least.", bitext.name)
+            cause = Message(
+                "only {count} sentences have a translation, not counting repeats.",
+                count=len(bitext),
+            )
+            raise InputError(cause + Message("Give some hundreds at least."), bitext.name)
         language, side = _recognised(bitext, taggers)
         tagger = taggers[language]
         source = Corpus.from_lines((bitext.source, bitext.target)[side], tagger.tokeniser)
         target = tokenised(bitext, tokeniser)[1 - side]
         if 10 * target.forms.where(has_letters).sum() < target.size:
-            cause = "one side has hardly any words. Give sentences with their translations."
+            cause = Message(
+                "one side has hardly any words. Give sentences with their translations."
+            )
             raise InputError(cause, bitext.name)
         if _unrelated(source, target):
-            cause = "long sentences here do not have long translations, so the rows seem shifted."
-            raise InputError(f"{cause} `baat align sentences` can pair them.", bitext.name)
+            cause = Message(
+                "long sentences here do not have long translations, so the rows seem shifted."
+            )
+            advice = ForCommands(
+                "`baat align sentences` can pair them.",
+                elsewhere=Message("Add the two sides as documents, and align them."),
+            )
+            raise InputError(cause + advice, bitext.name)
         return cls(language, tagger, source, target)
 
     def votes(self, tags: Sequence[str], threads: int | None) -> Votes:
@@ -109,11 +121,23 @@ def _recognised(bitext: Bitext, taggers: Mapping[str, Tagger]) -> tuple[str, int
             shares[name, side] = (tagger.knows(text) & words).sum() / max(words.sum(), 1)
     name, side = max(shares, key=shares.__getitem__)
     if name == OWN and shares[name, side] < KNOWN_TO_OWN:
-        raise InputError("neither side is in the language of --tagger.", bitext.name)
+        raise InputError(
+            ForCommands(
+                "neither side is in the language of --tagger.",
+                elsewhere=Message("neither side is in the language of the tagger."),
+            ),
+            bitext.name,
+        )
     if name != OWN and shares[name, side] < KNOWN:
-        cause = f"neither side is in a language that has a tagger here ({', '.join(taggers)})."
-        raise InputError(f"{cause} Give one with --tagger.", bitext.name)
+        cause = Message(
+            "neither side is in a language that has a tagger here ({taggers}).", taggers=taggers
+        )
+        raise InputError(cause + ForCommands("Give one with --tagger."), bitext.name)
     if max(shares[other, 1 - side] for other in taggers) > shares[name, side] - MARGIN:
-        cause = "both sides look like a language that has a tagger, so the direction is unclear."
-        raise InputError(cause + " Give --tagger for the source." * (name != OWN), bitext.name)
+        cause = Message(
+            "both sides look like a language that has a tagger, so the direction is unclear."
+        )
+        if name != OWN:
+            cause += ForCommands("Give --tagger for the source.")
+        raise InputError(cause, bitext.name)
     return name, side

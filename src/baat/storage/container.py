@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from baat.messages import Message
 from baat.storage.inputs import InputFile, PathLike
 from baat.storage.outputs import atomic_write
 
@@ -20,6 +21,14 @@ ANY = "model"
 _MISFITS = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError)
 # NumPy parses an array's header as Python.
 _UNREADABLE = (EOFError, RecursionError, SyntaxError, tokenize.TokenError)
+
+_KINDS = {
+    ANY: Message("model"),
+    "tagger": Message("tagger"),
+    "translator": Message("translator"),
+    "source pack": Message("source pack"),
+    "diacritics model": Message("diacritics model"),
+}
 
 State = dict[str, Any]
 """JSON values and arrays, nested to any depth."""
@@ -44,6 +53,11 @@ def save(path: PathLike, kind: str, state: State, *, tight: bool = False) -> Non
             archive.writestr(zipfile.ZipInfo(name), data, method, compresslevel=1)
 
 
+def _named(kind: object) -> str | Message:
+    """A kind of model as a part of a message. Only those that a page can meet are translated."""
+    return _KINDS.get(str(kind), str(kind))
+
+
 @contextmanager
 def opened(path: PathLike | InputFile, kind: str) -> Iterator[State]:
     """The state saved at ``path``. Whatever the block finds missing or amiss counts as damage."""
@@ -55,8 +69,9 @@ def opened(path: PathLike | InputFile, kind: str) -> Iterator[State]:
 def manifest_of(path: PathLike | InputFile, kind: str = ANY) -> Iterator[State]:
     """A model's ``kind``, ``format`` and ``state``. Unless a kind is named, no array is read."""
     file = InputFile.at(path)
+    another = Message("this is not a baat {kind}.", kind=_named(kind))
     if not file.is_collection or MANIFEST not in file.members:
-        raise file.error(f"this is not a baat {kind}." if file.head else "this file is empty.")
+        raise file.error(another if file.head else Message("this file is empty."))
 
     def fetch(entry: State) -> Any:
         if kind == ANY or entry.keys() != {"$array"} or not isinstance(entry["$array"], str):
@@ -66,11 +81,19 @@ def manifest_of(path: PathLike | InputFile, kind: str = ANY) -> Iterator[State]:
     try:
         manifest = json.loads(file.members[MANIFEST].read_bytes(), object_hook=fetch)
         if "kind" not in manifest:  # A backup has a manifest too.
-            raise file.error(f"this is not a baat {kind}.")
+            raise file.error(another)
         if kind not in (manifest["kind"], ANY):
-            raise file.error(f"this is a baat {manifest['kind']}, not a {kind}.")
+            raise file.error(
+                Message(
+                    "this is a baat {found}, not a {kind}.",
+                    found=_named(manifest["kind"]),
+                    kind=_named(kind),
+                )
+            )
         if manifest["format"] > FORMAT:
             raise file.error("this was made by a newer baat. Upgrade baat to open it.")
         yield manifest
     except (*_MISFITS, *_UNREADABLE):
-        raise file.error(f"this {kind} is damaged. Copy it again, or make it again.") from None
+        raise file.error(
+            Message("this {kind} is damaged. Copy it again, or make it again.", kind=_named(kind))
+        ) from None

@@ -17,8 +17,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from baat.errors import InputError, notes
-from baat.messages import Message
+from baat.errors import InputError, notes, system_cause
+from baat.messages import ForCommands, Message, one_line
 
 PathLike = str | os.PathLike[str]
 
@@ -31,7 +31,6 @@ MAX_MEMBERS = 10_000
 MAX_RATIO, HARMLESS_BYTES = 100, 32 * MB
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 MAX_CHAOS = 1.0  # On charset-normalizer's scale; beyond it, bytes are taken for binary data.
-MAX_MESSAGE = 800
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
 
 # Hidden files, and what systems, open documents and editors leave beside people's work.
@@ -120,11 +119,9 @@ class InputFile:
 
     def error(self, message: str | Message, line: int | None = None) -> InputError:
         """On one line of bounded length, whatever it quotes from the file."""
-        if isinstance(message, Message):
-            return InputError(message, self.name, line)
-        if len(message) > MAX_MESSAGE:
-            message = f"{message[: MAX_MESSAGE // 2]}…{message[-MAX_MESSAGE // 4 :]}"
-        return InputError(" ".join(message.splitlines()), self.name, line)
+        return InputError(
+            one_line(message) if isinstance(message, str) else message, self.name, line
+        )
 
     @cached_property
     def head(self) -> bytes:
@@ -141,8 +138,12 @@ class InputFile:
             try:
                 b"a".decode(self.stated_encoding, "ignore")
             except (LookupError, ValueError):
-                cause = f"there is no encoding called {self.stated_encoding!r}."
-                raise self.error(f"{cause} Try utf-8, utf-16-le, cp1252 or mac-roman.") from None
+                cause = Message(
+                    "there is no encoding called {encoding!r}.", encoding=self.stated_encoding
+                )
+                raise self.error(
+                    cause + Message("Try utf-8, utf-16-le, cp1252 or mac-roman.")
+                ) from None
             return self.stated_encoding
         from charset_normalizer import from_bytes
 
@@ -162,12 +163,22 @@ class InputFile:
                 raise self.error("only .zip and .gz are unpacked. Unpack this one first.")
             if self.is_collection:
                 raise self.error("this is not a text file. Save it as plain text (.txt).")
-            raise self.error("this is not a text file. If it is, name its encoding: --encoding.")
-        if not match.encoding.startswith("utf"):
-            notes.warning(
-                "%s is not Unicode and was read as %s. If letters look wrong, use --encoding.",
-                *(self.name, match.encoding),
+            advice = ForCommands(
+                "If it is, name its encoding: --encoding.",
+                elsewhere=Message("If it is, save it as UTF-8."),
             )
+            raise self.error(Message("this is not a text file.") + advice)
+        if not match.encoding.startswith("utf"):
+            note = Message(
+                "{file} is not Unicode and was read as {encoding}.",
+                file=self.name,
+                encoding=match.encoding,
+            )
+            advice = ForCommands(
+                "If letters look wrong, use --encoding.",
+                elsewhere=Message("If letters look wrong, save it as UTF-8 and add it again."),
+            )
+            notes.warning(note + advice)
         return match.encoding
 
     def preview(self) -> str:
@@ -192,8 +203,13 @@ class InputFile:
                 text = rest + decoder.decode(chunk, final=not chunk)
             except UnicodeError as error:
                 line += chunk.count(b"\n", 0, getattr(error, "start", 0))
-                advice = "Name the right encoding with --encoding."
-                raise self.error(f"this is not valid {self.encoding}. {advice}", line) from None
+                advice = ForCommands(
+                    "Name the right encoding with --encoding.",
+                    elsewhere=Message("Save it as UTF-8."),
+                )
+                raise self.error(
+                    Message("this is not valid {encoding}.", encoding=self.encoding) + advice, line
+                ) from None
             if "\0" in text:
                 line += _mended(text[: text.index("\0")]).count("\n")
                 raise self.error("this is not text. The file may be damaged.", line)
@@ -203,7 +219,9 @@ class InputFile:
             block = block if verbatim else _mended(block)
             line += block.count("\n")
             if len(rest) > MAX_LINE:
-                raise self.error(f"a line may hold at most {MAX_LINE // MB} MB.", line)
+                raise self.error(
+                    Message("a line may hold at most {limit} MB.", limit=MAX_LINE // MB), line
+                )
             if block:
                 yield block
 
@@ -232,7 +250,7 @@ class InputFile:
                 if not (name := entry.filename.replace("\\", "/").removeprefix("./")).endswith("/")
             }
         if len(found) > MAX_MEMBERS:
-            raise self.error(f"this holds more than {MAX_MEMBERS:,} files.")
+            raise self.error(Message("this holds more than {limit:,} files.", limit=MAX_MEMBERS))
         return {name: found[name] for name in sorted(found) if not is_clutter(name)}
 
     def _archive(self) -> zipfile.ZipFile:
@@ -245,7 +263,9 @@ class InputFile:
             raise self.error("this zip is damaged or cut short. Copy it again.") from None
         size = sum(entry.file_size for entry in archive.infolist())
         if size > min(MAX_BYTES, max(HARMLESS_BYTES, MAX_RATIO * len(data))):
-            raise self.error(f"this zip would unpack to {size // MB:,} MB, which is too much.")
+            raise self.error(
+                Message("this zip would unpack to {size:,} MB, which is too much.", size=size // MB)
+            )
         if any(entry.flag_bits & 1 for entry in archive.infolist()):
             raise self.error("this zip has a password. Unpack it and give the folder.")
         return archive
@@ -256,7 +276,9 @@ class InputFile:
         for chunk in chunks:
             size += len(chunk)
             if limit and size > limit:
-                raise self.error(f"this is larger than {limit // MB:,} MB. Split it.")
+                raise self.error(
+                    Message("this is larger than {limit:,} MB. Split it.", limit=limit // MB)
+                )
             if chunk:
                 yield chunk
 
@@ -273,11 +295,16 @@ class InputFile:
                     return  # A terminal would wait for a second Ctrl-D.
                 for chunk in iter(partial(stream.read, MB), b""):
                     if packed and stream.tell() > max(HARMLESS_BYTES, MAX_RATIO * packed.size):
-                        ratio = f"more than {MAX_RATIO} times its size"
-                        raise self.error(f"this unpacks to {ratio}, which no real text does.")
+                        raise self.error(
+                            Message(
+                                "this unpacks to more than {limit} times its size, which no "
+                                "real text does.",
+                                limit=MAX_RATIO,
+                            )
+                        )
                     yield chunk
         except (*DAMAGE, NotImplementedError, ValueError):
             raise self.error("this file is damaged or cut short. Copy it again.") from None
         except OSError as error:
-            cause = "this is a folder" if self.folder else error.strerror or error
-            raise self.error(f"cannot be read: {cause}.") from None
+            cause = Message("this is a folder") if self.folder else system_cause(error)
+            raise self.error(Message("cannot be read: {cause}.", cause=cause)) from None

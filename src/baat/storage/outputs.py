@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from baat.errors import InputError
+from baat.errors import InputError, system_cause
+from baat.messages import ForCommands, Message
 from baat.storage.inputs import PathLike
 
 
@@ -56,12 +57,21 @@ def check_writable(path: Path) -> None:
 def check_unused(path: PathLike | None, work: str) -> None:
     """Refuse to replace a file of a kind that people write their ``work`` in."""
     if path and Path(path).is_file() and Path(path).stat().st_size:
-        raise InputError(f"this file exists, and may hold {work}. Choose another name.", str(path))
+        raise InputError(
+            ForCommands(
+                "this file exists, and may hold {work}. Choose another name.",
+                elsewhere=Message("this file exists. Choose another name."),
+                work=work,
+            ),
+            str(path),
+        )
 
 
 def _refusal(path: PathLike, error: OSError) -> InputError:
-    advice = " If it is open in another program, close it." * isinstance(error, PermissionError)
-    return InputError(f"cannot be written: {error.strerror or error}.{advice}", str(path))
+    message = Message("cannot be written: {cause}.", cause=system_cause(error))
+    if isinstance(error, PermissionError):
+        message += Message("If it is open in another program, close it.")
+    return InputError(message, str(path))
 
 
 def _check_unprotected(path: Path) -> None:

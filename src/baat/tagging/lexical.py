@@ -7,6 +7,7 @@ from baat.corpus.lexicon import Entry
 from baat.corpus.types import word_types
 from baat.errors import InputError, notes
 from baat.formats.categories import tag_of
+from baat.messages import Message
 from baat.tagging.chain import Schedule
 from baat.tagging.classic.em import reestimated
 from baat.tagging.constraints import matches
@@ -54,7 +55,11 @@ def from_lexicon(
     """A tagger learned from a lexicon and raw text alone."""
     text = Corpus(text.forms.compact(), text.offsets, name=text.name)
     if text.size > MAX_WORDS:
-        notes.info("Learning from about %s words, spread evenly over the text.", f"{MAX_WORDS:,}")
+        notes.info(
+            Message(
+                "Learning from about {count:,} words, spread evenly over the text.", count=MAX_WORDS
+            )
+        )
         text = text.select(np.arange(0, len(text) - 0.5, text.size / MAX_WORDS).astype(np.int64))
     if not lexicon.arrays(text.forms, lexicon.tags)[0].any():
         raise InputError(

@@ -17,6 +17,7 @@ from baat.errors import InputError, notes
 from baat.formats.categories import admitting
 from baat.formats.conllu import without_confidence
 from baat.kernels import Array, in_threads
+from baat.messages import ForCommands, Message
 from baat.storage import PathLike, container
 from baat.storage.container import State
 from baat.tagging.constraints import Constraints, Penalties
@@ -109,10 +110,19 @@ class Tagger(ABC):
         tagger.strict = strict or self.strict
         tagger.__dict__.pop("_constraints", None)
         if strays := [tag for tag in lexicon.tags if tag not in tagger._constraints.tags]:
-            cause = f"never learned these tags of the lexicon: {', '.join(strays[:10])}."
             if len(strays) == len(lexicon.tags):
-                raise InputError(f"the tagger {cause} It has: {', '.join(self.tags[:20])}.")
-            notes.warning("The tagger %s `baat train --lexicon` can teach them.", cause)
+                raise InputError(
+                    Message(
+                        "the tagger never learned these tags of the lexicon: {tags}. "
+                        "It has: {known}.",
+                        tags=strays[:10],
+                        known=self.tags[:20],
+                    )
+                )
+            note = Message(
+                "The tagger never learned these tags of the lexicon: {tags}.", tags=strays[:10]
+            )
+            notes.warning(note + ForCommands("`baat train --lexicon` can teach them."))
         return tagger
 
     def tag(self, text: Text, *, confidence: bool = False, threads: int | None = None) -> Corpus:
@@ -240,11 +250,11 @@ class Tagger(ABC):
         """Once only, since a long text comes in many parts."""
         for clue in sorted(set(self.clues) - set(corpus.layers) - self._missed):
             self._missed |= {clue}
-            notes.warning(
-                "The tagger learned with clues from a translation (%s), which this text lacks. "
-                "`baat align tags` adds them.",
-                clue.removeprefix(CLUE),
+            note = Message(
+                "The tagger learned with clues from a translation ({clue}), which this text lacks.",
+                clue=clue.removeprefix(CLUE),
             )
+            notes.warning(note + ForCommands("`baat align tags` adds them."))
 
     def _batches(self, corpus: Corpus) -> Iterator[Corpus]:
         size = self.batch_cells // max(self._width, 16)

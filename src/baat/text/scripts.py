@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 import regex
 
 from baat.errors import InputError
+from baat.messages import Message
 
 # Longer than nearly any word, in the scripts that are written without spaces.
 _RUN_ON = regex.compile(
@@ -26,8 +27,8 @@ def check_word_separators(words: Sequence[str], counts: Iterable[int], file: str
     sizes = [(len(word) * count, word) for word, count in zip(words, counts, strict=True)]
     run_on = sum(size for size, word in sizes if _RUN_ON.search(word))
     if 2 * run_on > sum(size for size, _ in sizes):
-        advice = "Put spaces between the words with a word segmenter first."
-        raise InputError(f"this text has no spaces between its words. {advice}", file)
+        advice = Message("Put spaces between the words with a word segmenter first.")
+        raise InputError(Message("this text has no spaces between its words.") + advice, file)
 
 
 def has_letters(text: str) -> bool:

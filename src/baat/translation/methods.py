@@ -10,6 +10,7 @@ from baat.errors import InputError
 from baat.formats.bitexts import GivenPairs, bitexts_of
 from baat.formats.divisions import files_of
 from baat.formats.given import Given
+from baat.messages import Message
 from baat.storage import PathLike, container
 from baat.translation.translator import KIND, Translator, turned
 
@@ -44,7 +45,13 @@ def train(
 def untrained(method: str, **settings: Any) -> Translator:
     method = method.lower()
     if method not in METHODS:
-        raise InputError(f"there is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+        raise InputError(
+            Message(
+                "there is no method {method!r}. Choose from: {choices}.",
+                method=method,
+                choices=METHODS,
+            )
+        )
     if method in NEURAL:
         return import_module("baat.translation.neural").NeuralTranslator(method, **settings)
     return import_module("baat.translation.phrase").PhraseTranslator(**settings)

@@ -16,6 +16,7 @@ from baat.corpus import Bitext, Corpus
 from baat.corpus.bitext import Languages
 from baat.errors import InputError, notes
 from baat.kernels import Array
+from baat.messages import Message
 from baat.storage import PathLike, container
 from baat.storage.container import State
 from baat.text import has_letters
@@ -76,8 +77,12 @@ class Translator(ABC):
         named = theirs != ours == theirs[::-1]
         if _clear(straight, crossed) or not (named or _clear(crossed, straight)):
             return bitext
-        message = "%s has the languages the other way round, so its columns were changed over."
-        notes.warning(message, bitext.name or "A bitext")
+        notes.warning(
+            Message(
+                "{file} has the languages the other way round, so its columns were changed over.",
+                file=bitext.name or Message("A bitext"),
+            )
+        )
         return turned(bitext)
 
     def translate(self, lines: Iterable[str]) -> list[str]:
@@ -159,8 +164,15 @@ def _check_same_languages(first: Bitext, other: Bitext) -> None:
         if all(len(it) >= 100 and " ".join(it).count(" ") > 5 * len(it) for it in texts):
             ours, theirs = (set(filter(has_letters, it)) for it in words)
             if len(ours & theirs) < min(3, len(ours)):
-                cause = f"its {name} side is not in the language of {first.name or 'the first'}."
-                raise InputError(f"{cause} Train a model for each pair of languages.", other.name)
+                side = Message("source") if name == "source" else Message("target")
+                cause = Message(
+                    "its {side} side is not in the language of {first}.",
+                    side=side,
+                    first=first.name or Message("the first bitext"),
+                )
+                raise InputError(
+                    cause + Message("Train a model for each pair of languages."), other.name
+                )
 
 
 def _clear(shared: Array, otherwise: Array) -> bool:
@@ -173,8 +185,15 @@ def _unseen(dev: Bitext, bitexts: Sequence[Bitext]) -> Bitext | None:
     known = {pair[:2] for bitext in bitexts for pair in bitext}
     new = dev.select(number for number, pair in enumerate(dev) if pair[:2] not in known)
     if repeated := len(dev) - len(new):
-        message = "Pairs of %s that are also learned from, and so are not tuned on: %d of %d."
-        notes.warning(message, dev.name or "the dev set", repeated, len(dev))
+        notes.warning(
+            Message(
+                "Pairs of {file} that are also learned from, and so are not tuned on: {count} "
+                "of {total}.",
+                file=dev.name or Message("the dev set"),
+                count=repeated,
+                total=len(dev),
+            )
+        )
     return new or None
 
 

@@ -21,11 +21,13 @@ LIBRARY = "library"
 QUOTED = "'{text}'"
 """How a part marked ``!r`` is shown. Each language has its own quotation marks."""
 
+GLOSS_LANGUAGES = {"en": "eng", "fr": "fra"}
+
 Stored = dict[str, Any]
 """A message as JSON: its ``template`` and its ``parts``."""
 
-STEP, TAGSET = "step of a job", "built-in tagset"
-"""The catalogue's contexts for the labels of ``progress.track`` and for the built-in tagsets."""
+TAGSET = "built-in tagset"
+"""The catalogue's context for the built-in tagsets."""
 BETWEEN_EXAMPLES = "; "
 
 ERRORS = (
@@ -59,7 +61,7 @@ def translated(message: Exception | Message | Stored | str) -> str:
 def stored(message: Exception | Message | str) -> Stored:
     """A message in no language yet, without command-line advice and the server's folders."""
     if isinstance(message, InputError):
-        message = message.located
+        message = InputError(message.message, _file_name(message.file), message.line).located
     while isinstance(message, ForCommands):
         message = message.elsewhere or ""
     if not isinstance(message, Message):
@@ -73,16 +75,20 @@ def _stored_part(part: Part) -> Any:
         return stored(part)
     if isinstance(part, list):
         return [_stored_part(item) for item in part]
-    return _storable(_known_name(part)) if isinstance(part, str) else part
+    if isinstance(part, str) and _is_upload(part):
+        part = _file_name(part) or "…"
+    return _storable(part) if isinstance(part, str) else part
 
 
-def _known_name(text: str) -> str:
-    """People know their files by name, not by the folder in which the server keeps an upload."""
-    uploads = f"{settings.WORKSPACE.uploads}{os.sep}"
-    if not text.startswith(uploads):
-        return text
-    _folder, _, name = text.removeprefix(uploads).replace(os.sep, "/").partition("/")
-    return name or "…"
+def _is_upload(path: str) -> bool:
+    return path.startswith(f"{settings.WORKSPACE.uploads}{os.sep}")
+
+
+def _file_name(path: str) -> str:
+    """The name that people know a file by. The folder of an upload of several files has none."""
+    if _is_upload(path):
+        return "/".join(Path(path).parts[len(settings.WORKSPACE.uploads.parts) + 1 :])
+    return Path(path).name if Path(path).is_absolute() else path
 
 
 def _storable(text: str) -> str:
@@ -127,7 +133,8 @@ class _PartFormatter(Formatter):
         return format(value, format_spec).translate(separators)
 
 
-def translated_error(message: str) -> str:
+def translated_error(message: str | Message) -> str:
+    message = str(message)
     for error in ERRORS:
         if match := re.fullmatch("(.*?)".join(map(re.escape, error.split("%s"))), message):
             return gettext(error) % match.groups()
@@ -135,7 +142,12 @@ def translated_error(message: str) -> str:
 
 
 def translated_step(label: str) -> str:
-    return pgettext(STEP, label)
+    return translated(label)
+
+
+def gloss_language() -> str:
+    """The active language by the code under which a tagger keeps its glosses."""
+    return GLOSS_LANGUAGES.get(get_language() or "en", "eng")
 
 
 def translated_wording(text: str) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from baat.corpus.beads import Bead
 from baat.errors import InputError
 from baat.kernels import Array
+from baat.messages import Message
 
 
 class Stretch(NamedTuple):
@@ -33,9 +34,11 @@ class Plan:
             for bead in self.anchors:
                 for number in bead.sides[side]:
                     if not 0 <= number < len(text):
-                        raise _refusal(bead, "names a sentence that the text does not have")
+                        raise _refusal(
+                            bead, Message("names a sentence that the text does not have")
+                        )
                     if number in paired:
-                        raise _refusal(bead, "shares a sentence with another")
+                        raise _refusal(bead, Message("shares a sentence with another"))
                     paired[number] = bead.paired
             numbers = [n for n, line in enumerate(text) if line.strip() or n in paired]
             self.numbers.append(numbers)
@@ -52,9 +55,9 @@ class Plan:
             start = origin + [places[n][min(side)] for n, side in enumerate(bead.sides)]
             stop = origin + [places[n][max(side)] + 1 for n, side in enumerate(bead.sides)]
             if (stop - start).tolist() != list(map(len, bead.sides)):
-                raise _refusal(bead, "has sentences that do not follow one another")
+                raise _refusal(bead, Message("has sentences that do not follow one another"))
             if (start < reached).any():
-                raise _refusal(bead, "crosses another")
+                raise _refusal(bead, Message("crosses another"))
             stretches += [Stretch(reached, start), Stretch(start, stop, fixed=True)]
             reached = stop
         return [*stretches, Stretch(reached, origin + list(map(len, self.numbers)))]
@@ -83,6 +86,13 @@ class Plan:
         return beads
 
 
-def _refusal(bead: Bead, fault: str) -> InputError:
-    name = " with ".join(",".join(map(str, side)) or "nothing" for side in bead.sides)
-    return InputError(f"the confirmed bead {name} {fault}.")
+def _refusal(bead: Bead, fault: Message) -> InputError:
+    source, target = (",".join(map(str, side)) or Message("nothing") for side in bead.sides)
+    return InputError(
+        Message(
+            "the confirmed bead {source} with {target} {fault}.",
+            source=source,
+            target=target,
+            fault=fault,
+        )
+    )

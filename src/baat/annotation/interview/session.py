@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +14,7 @@ from baat.corpus import Corpus, Tag, Tagset
 from baat.errors import InputError
 from baat.formats.given import Given, GivenTagset, corpus_of, tagset_of
 from baat.formats.reading import read
+from baat.messages import Message
 from baat.tagging import Crf, Evidence, Tagger
 from baat.tagging.methods import provenance
 from baat.text import Tokeniser
@@ -34,9 +35,19 @@ class Question:
     before: str
     word: str
     after: str
-    gloss: str
+    glosses: Mapping[str, str] = field(hash=False)
+    """By language, such as ``fra``."""
     likely: tuple[tuple[str, float], ...]
     """Tags with their probabilities, the likeliest first. Empty if nothing is known yet."""
+
+    @property
+    def gloss(self) -> str:
+        """The glosses in all their languages."""
+        return " / ".join(dict.fromkeys(filter(None, self.glosses.values())))
+
+    def gloss_for(self, language: str) -> str:
+        """For a reader of that language: in it alone, unless all glosses are in other languages."""
+        return self.glosses.get(language, self.gloss)
 
     @property
     def guess(self) -> str:
@@ -201,8 +212,12 @@ def _at_level(tagset: Tagset, level: str | None) -> Tagset:
     if level in (None, own):
         return tagset
     if level not in (choices := dict.fromkeys([own, *tagset.levels])):
-        cause = f"the tagset {tagset.name} has no level {level!r} to ask about."
-        raise InputError(f"{cause} Choose from: {', '.join(choices)}.")
+        cause = Message(
+            "the tagset {tagset} has no level {level!r} to ask about.",
+            tagset=tagset.name,
+            level=level,
+        )
+        raise InputError(cause + Message("Choose from: {choices}.", choices=choices))
     return tagset.at_level(level)
 
 

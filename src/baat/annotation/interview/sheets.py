@@ -10,6 +10,7 @@ from baat.errors import InputError, notes
 from baat.formats import tables
 from baat.formats.sheet import tag_choices
 from baat.formats.spreadsheets import write_table
+from baat.messages import ForCommands
 from baat.storage import InputFile, PathLike
 from baat.text import fold, plain
 
@@ -63,10 +64,12 @@ def read_answers(interview: Interview, path: PathLike) -> list[int]:
         elif not tag:
             typed = {cells["tag"] for _, cells in rows if cells["tag"].lower() not in _SKIPS}
             foreign = 2 * sum(not interview.tagset.resolve(it) for it in typed) > len(typed) > 1
-            advice = (
-                " If the sheet was made with --tagset or --level, give that here too." * foreign
-            )
-            raise file.error(interview.tagset.refusal(row["tag"]) + advice, line)
+            message = interview.tagset.refusal(row["tag"])
+            if foreign:
+                message += ForCommands(
+                    "If the sheet was made with --tagset or --level, give that here too."
+                )
+            raise file.error(message, line)
         elif found.setdefault(word, (tag, line))[0] != tag:
             other, at = found[word]
             raise file.error(f"this word is {tag} here and {other} on line {at}. Keep one.", line)

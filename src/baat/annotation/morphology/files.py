@@ -15,6 +15,7 @@ from baat.formats.given import GivenTagset, tagset_of
 from baat.formats.lexicons import TAG_HEADINGS
 from baat.formats.spreadsheets import unguarded
 from baat.formats.tagsets import parse_toml
+from baat.messages import ForCommands, Message
 from baat.storage import InputFile, PathLike
 from baat.text import fold
 
@@ -57,29 +58,46 @@ def example() -> str:
 
 
 def _from_toml(file: InputFile, tagset: Tagset | None) -> Morphology:
-    def texts(table: Any, what: str) -> dict[str, str]:
+    def texts(table: Any, what: str | Message) -> dict[str, str]:
         if not isinstance(table, dict):
-            raise file.error(f"{what} must be a table. `baat morphology example` shows one.")
+            advice = ForCommands("`baat morphology example` shows one.")
+            raise file.error(Message("{what} must be a table.", what=what) + advice)
         lists = {key: it if isinstance(it, list) else [it] for key, it in table.items()}
         for key, values in lists.items():
             if not all(isinstance(value, str) for value in values):
-                raise file.error(f"in {what}, {key} must be text in quotation marks.")
+                raise file.error(
+                    Message("in {what}, {key} must be text in quotation marks.", what=what, key=key)
+                )
         return {key: " ".join(values) for key, values in lists.items()}
 
     state = parse_toml(file)
     harmony = texts(state.pop("harmony", {}), "harmony")
     classes = harmony | texts(state.pop("letters", {}), "letters")
     listed = state.pop("affixes", [])
-    rows = [texts(it, "each affix") for it in (listed if isinstance(listed, list) else [listed])]
-    shared = texts(state, "the file")
+    rows = [
+        texts(it, Message("each affix"))
+        for it in (listed if isinstance(listed, list) else [listed])
+    ]
+    shared = texts(state, Message("the file"))
     strays = [key for row in rows for key in row if key not in _COLUMNS]
     if strays := strays + sorted(shared.keys() - {"vowel", "description"}):
-        raise file.error(f"{strays[0]!r} is not a setting. An affix has: {', '.join(_COLUMNS)}.")
+        raise file.error(
+            Message(
+                "{key!r} is not a setting. An affix has: {choices}.",
+                key=strays[0],
+                choices=_COLUMNS,
+            )
+        )
     affixes = []
     for row in rows:
         if set(row.get("harmony", "").split()) - set(harmony) and harmony:
-            cause = f"{row['harmony']!r} is not among the harmony classes: {', '.join(harmony)}."
-            raise file.error(cause)
+            raise file.error(
+                Message(
+                    "{name!r} is not among the harmony classes: {choices}.",
+                    name=row["harmony"],
+                    choices=harmony,
+                )
+            )
         affixes += _affixes(file, None, shared | row, classes, tagset)
     return Morphology(tuple(affixes), _letters(" ".join(harmony.values()), {}))
 
@@ -118,10 +136,12 @@ def _affixes(
     forms = _letters(cells.get("affix", "").replace("–", "-"), {})
     for form in forms or [""]:
         if form.startswith("-") == form.endswith("-"):
-            advice = "Write a suffix as -oon and a prefix as ma-. In a spreadsheet, type '-oon."
-            raise file.error(f"{form[:40]!r} is not an affix. {advice}", line)
+            advice = Message(
+                "Write a suffix as -oon and a prefix as ma-. In a spreadsheet, type '-oon."
+            )
+            raise file.error(Message("{form!r} is not an affix.", form=form[:40]) + advice, line)
     if not tags("tag"):
-        raise file.error(f"the affix {forms[0]} has no tag.", line)
+        raise file.error(Message("the affix {affix} has no tag.", affix=forms[0]), line)
     if not (vowel := _DECIDING.get(cells.get("vowel", "").lower())):
         raise file.error("the vowel that decides is the first, the last or the nearest.", line)
     harmony, beside, not_beside = (

@@ -13,6 +13,7 @@ from baat.collection.diacritics.classifier import MAX_CHOICES, Context
 from baat.collection.diacritics.letters import LINE, Letters, parts_of
 from baat.errors import InputError, notes
 from baat.kernels import Array
+from baat.messages import Message
 from baat.progress import track
 from baat.storage import PathLike, container
 
@@ -45,7 +46,9 @@ class Restorer:
     def train(cls, texts: Sequence[str], *, seed: int = 0) -> "Restorer":
         """From whole texts that are written with their diacritics."""
         if (step := sum(map(len, texts)) // MAX_CHARACTERS + 1) > 1:
-            notes.info("There is more text than needed, so one line in %d is used.", step)
+            notes.info(
+                Message("There is more text than needed, so one line in {step} is used.", step=step)
+            )
             texts = ["\n".join(text.split("\n")[::step]) for text in texts]
         letters = Letters.of("\n".join(texts))
         if not (spellings := _spellings_in(letters)):
@@ -65,7 +68,12 @@ class Restorer:
         left_out |= sample.neglected(types, marks, letters.lines[starts])
         if left_out.mean() > 0.01:
             share = 100 * left_out.mean()
-            notes.warning("%.0f%% of the text seems to lack diacritics, and was left out.", share)
+            notes.warning(
+                Message(
+                    "{share:.0f}% of the text seems to lack diacritics, and was left out.",
+                    share=share,
+                )
+            )
         styles = sample.styles_of(types, stretches, len(texts))
         counts = np.zeros((len(vocabulary), styles.max() + 1), np.int32)
         np.add.at(counts, (types, styles), ~left_out)

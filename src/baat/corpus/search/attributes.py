@@ -16,6 +16,7 @@ from baat.corpus.search.syntax import Condition, PatternError, Slot, Test, quote
 from baat.corpus.search.values import Values
 from baat.corpus.tagset import Tagset
 from baat.kernels import Array
+from baat.messages import ForCommands, Message
 
 _WILDCARD = re.compile(r"(\.[*+])")
 _SYNONYMS = {"form": "word", "pos": "tag"}
@@ -35,7 +36,7 @@ class Attributes:
     def __init__(self, corpus: Corpus, tagset: Tagset | None = None, level: str | None = None):
         self.corpus, self.tagset, self.level = corpus, tagset, level
         self.tagged = bool(corpus.layers.keys() & {"upos", "xpos"})
-        self.hints: dict[str, None] = {}
+        self.hints: dict[Message, None] = {}
         """Why a pattern may have found nothing: the values in it that no word has."""
         self._layers = {"word": corpus.forms}
         if level:
@@ -90,7 +91,10 @@ class Attributes:
             raise PatternError(error.args[0], test.column) from None
         table = values.passing(layer.values, test)
         if not table.any():
-            self._hint(f"No word has {test.attribute}={test.value!r}.", test.value, layer.values)
+            hint = Message(
+                "No word has {attribute}={value!r}.", attribute=test.attribute, value=test.value
+            )
+            self._hint(hint, test.value, layer.values)
         return _Truth(layer, table)
 
     def _bare(self, test: Test, values: Values) -> _Truth:
@@ -111,7 +115,9 @@ class Attributes:
         table = values.passing(self["word"].values, replace(exact, flags=exact.flags + "c"))
         if not table.any():
             tags = self["tag"].values if self.tagged else []
-            self._hint(f"There is no tag or word {test.value!r}.", test.value, tags)
+            self._hint(
+                Message("There is no tag or word {value!r}.", value=test.value), test.value, tags
+            )
         return _Truth(self["word"], table)
 
     def _among_tags(self, test: Test, values: Values) -> _Truth | None:
@@ -126,17 +132,21 @@ class Attributes:
                 return self._tested(replace(test, attribute=level), values)
         return None
 
-    def _hint(self, hint: str, value: str, known: Sequence[str]) -> None:
+    def _hint(self, hint: Message, value: str, known: Sequence[str]) -> None:
         by_capitals = {it.upper(): it for it in known} if len(known) <= 2000 else {}
         close = get_close_matches(value.upper(), by_capitals, 1, 0.7)
-        self.hints[hint + (f" Did you mean {by_capitals[close[0]]}?" if close else "")] = None
+        if close:
+            hint += Message("Did you mean {nearest}?", nearest=by_capitals[close[0]])
+        self.hints[hint] = None
 
     def _find(self, name: str) -> Layer:
         corpus, levels = self.corpus, self.tagset.levels if self.tagset else ()
         if name == "tag":
             layer = self.tagset.layer_in(corpus) if self.tagset else corpus.tag_layer
             if layer not in corpus.layers:
-                raise LookupError("this text has no tags. `baat tag` adds them.")
+                raise LookupError(
+                    Message("this text has no tags.") + ForCommands("`baat tag` adds them.")
+                )
             return corpus.layers[layer]
         if name in levels or (name == "universal" and "upos" in corpus.layers):
             return self._at_level(name)
@@ -148,7 +158,9 @@ class Attributes:
         names = dict.fromkeys(["word", "tag", *columns, *levels, *self._feature_names])
         if meant := (_SYNONYMS | {it.lower(): it for it in names}).get(name.lower()):
             return self[meant]
-        raise LookupError(f"this text has no {name!r}. Choose from: {', '.join(names)}.")
+        raise LookupError(
+            Message("this text has no {name!r}. Choose from: {choices}.", name=name, choices=names)
+        )
 
     def _at_level(self, level: str) -> Layer:
         corpus, layers = at_level(self.corpus, level, self.tagset)

@@ -14,6 +14,7 @@ from baat.corpus.search.automaton import Automaton
 from baat.corpus.search.syntax import parse
 from baat.corpus.tagset import Tagset
 from baat.errors import InputError
+from baat.messages import Message
 
 
 class Line(NamedTuple):
@@ -48,7 +49,7 @@ class Matches:
         return self.attributes.corpus
 
     @property
-    def hints(self) -> list[str]:
+    def hints(self) -> list[Message]:
         """Sentences about the values in the pattern that no word has."""
         return list(self.attributes.hints)
 

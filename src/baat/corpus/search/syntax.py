@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from baat.errors import InputError
+from baat.messages import Message
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 20
@@ -25,8 +26,15 @@ _REPEATS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 class PatternError(InputError):
     """``column`` is where in the pattern the problem is, counting from 0."""
 
-    def __init__(self, problem: str, column: int) -> None:
-        super().__init__(f"in the pattern, at character {column + 1}: {problem}")
+    def __init__(self, problem: str | Message, column: int) -> None:
+        problem = problem if isinstance(problem, Message) else Message(problem)
+        super().__init__(
+            Message(
+                "in the pattern, at character {column}: {problem}",
+                column=column + 1,
+                problem=problem,
+            )
+        )
         self.problem, self.column = problem, column
 
 
@@ -79,7 +87,10 @@ Node = Slot | Group | Repeat
 
 def parse(pattern: str) -> Node:
     if len(pattern) > MAX_LENGTH:
-        raise PatternError(f"a pattern may have {MAX_LENGTH:,} characters at most.", MAX_LENGTH)
+        raise PatternError(
+            Message("a pattern may have {limit:,} characters at most.", limit=MAX_LENGTH),
+            MAX_LENGTH,
+        )
     if "\0" in pattern:
         raise PatternError("remove the null character.", pattern.index("\0"))
     parser = _Parser(pattern)
@@ -100,6 +111,10 @@ def _width(node: Node) -> int:
     return 1 if isinstance(node, Slot) else sum(map(_width, node.parts))
 
 
+def _unclosed(opening: re.Match[str]) -> Message:
+    return Message("add ) to close the ( at character {column}.", column=opening.end())
+
+
 class _Parser:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -114,7 +129,7 @@ class _Parser:
             self.place = found.end()
         return found
 
-    def expect(self, token: str, problem: str) -> re.Match[str]:
+    def expect(self, token: str, problem: Message) -> re.Match[str]:
         if found := self.take(token):
             return found
         raise PatternError(problem, self.place)
@@ -126,14 +141,21 @@ class _Parser:
             return PatternError("this quotation mark is never closed.", self.place)
         sign = self.text[self.place]
         return PatternError(
-            f"{sign} cannot stand here. To find it, write {quote(sign)}.", self.place
+            Message(
+                "{sign} cannot stand here. To find it, write {quoted}.",
+                sign=sign,
+                quoted=quote(sign),
+            ),
+            self.place,
         )
 
     @contextmanager
     def nested(self) -> Iterator[None]:
         self.depth += 1
         if self.depth > MAX_DEPTH:
-            raise PatternError(f"brackets may be nested {MAX_DEPTH} deep at most.", self.place)
+            raise PatternError(
+                Message("brackets may be nested {limit} deep at most.", limit=MAX_DEPTH), self.place
+            )
         yield
         self.depth -= 1
 
@@ -145,8 +167,11 @@ class _Parser:
 
     def bounded(self, node: Node) -> Node:
         if _width(node) > MAX_WORDS:
-            problem = f"with its repetitions written out, a pattern may name {MAX_WORDS} words."
-            raise PatternError(f"{problem} Use * or + for more.", self.place - 1)
+            problem = Message(
+                "with its repetitions written out, a pattern may name {limit} words.",
+                limit=MAX_WORDS,
+            )
+            raise PatternError(problem + Message("Use * or + for more."), self.place - 1)
         return node
 
     def alternatives(self) -> Node:
@@ -161,7 +186,7 @@ class _Parser:
             return Repeat(part, *_REPEATS[sign[0]])
         if not self.sees(r"\{"):
             return part
-        advice = "write a repetition as {2}, {1,3} or {2,}."
+        advice = Message("write a repetition as {2}, {1,3} or {2,}.")
         count = self.expect(r"\{\s*(\d*)\s*(?:,\s*(\d*)\s*)?\}", advice)
         least, limit = int(count[1] or 0), count[1] if count[2] is None else count[2]
         most = int(limit) if limit else None
@@ -175,7 +200,7 @@ class _Parser:
         if opening := self.take(r"\("):
             with self.nested():
                 node = self.alternatives()
-            self.expect(r"\)", f"add ) to close the ( at character {opening.end()}.")
+            self.expect(r"\)", _unclosed(opening))
             return node
         if mark := self.take("@"):
             self.marks += 1
@@ -188,7 +213,7 @@ class _Parser:
             return Logic("&")
         if self.take(r"\["):
             condition = self.either()
-            self.expect(r"\]", "add ] to close the word, or join tests with & or |.")
+            self.expect(r"\]", Message("add ] to close the word, or join tests with & or |."))
             return condition
         if self.sees(_STRING):
             return self.test("word", self.place)
@@ -211,22 +236,30 @@ class _Parser:
         if opening := self.take(r"\("):
             with self.nested():
                 condition = self.either()
-            self.expect(r"\)", f"add ) to close the ( at character {opening.end()}.")
+            self.expect(r"\)", _unclosed(opening))
             return condition
-        name = self.expect(r"\w[\w:.-]*(?:\[\w+\])?", 'write a test here, such as tag="NOUN".')
-        sign = self.expect("!=|==?", f'= is missing. Write a test as [tag="{name[0]}"].')
+        name = self.expect(
+            r"\w[\w:.-]*(?:\[\w+\])?", Message('write a test here, such as tag="NOUN".')
+        )
+        sign = self.expect(
+            "!=|==?", Message('= is missing. Write a test as [tag="{name}"].', name=name[0])
+        )
         test = self.test(name[0], name.start())
         return Logic("!", (test,)) if sign[0] == "!=" else test
 
     def test(self, attribute: str, column: int) -> Test:
-        advice = f'put the value between two quotation marks: {attribute}="...".'
-        string = self.expect(_STRING + r"|'((?:\\.|[^'\\])*)'", advice)
-        flags = (
-            self.expect(r"%[cdl]+\b", "the flags are %c, %d and %l.")[0] if self.sees("%") else ""
+        advice = Message(
+            'put the value between two quotation marks: {attribute}="...".', attribute=attribute
         )
+        string = self.expect(_STRING + r"|'((?:\\.|[^'\\])*)'", advice)
+        advice = Message("the flags are %c, %d and %l.")
+        flags = self.expect(r"%[cdl]+\b", advice)[0] if self.sees("%") else ""
         self.tests += 1
         if self.tests > MAX_TESTS:
-            problem = f'a pattern may have {MAX_TESTS} tests. List values in one: word="a|b|c".'
+            problem = Message(
+                'a pattern may have {limit} tests. List values in one: word="a|b|c".',
+                limit=MAX_TESTS,
+            )
             raise PatternError(problem, column)
         return Test(
             attribute, string[string.lastindex or 0], "".join(sorted(set(flags[1:]))), column

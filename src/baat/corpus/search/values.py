@@ -12,6 +12,7 @@ import regex
 
 from baat.corpus.search.syntax import PatternError, Test
 from baat.kernels import Array
+from baat.messages import ForCommands, Message
 from baat.text.normalise import fold, plain
 
 SECONDS = 2.0
@@ -46,9 +47,11 @@ class Values:
                     raise TimeoutError
                 passed.append(matches(value, timeout=left) is not None)
         except TimeoutError:
-            problem = f"the regular expressions took over {SECONDS:g} seconds."
-            advice = "Use fewer, and avoid a repetition inside another, as in (a+)+."
-            raise PatternError(f"{problem} {advice}", test.column) from None
+            problem = Message(
+                "the regular expressions took over {seconds:g} seconds.", seconds=SECONDS
+            )
+            advice = Message("Use fewer, and avoid a repetition inside another, as in (a+)+.")
+            raise PatternError(problem + advice, test.column) from None
         self._spent += time.monotonic() - started
         return np.array(passed, np.bool_)
 
@@ -75,8 +78,12 @@ def _compiled(test: Test) -> "regex.Pattern[str]":
     try:
         return regex.compile("".join(pieces), cache_pattern=False)
     except (regex.error, ValueError, OverflowError, RecursionError) as error:
-        problem = (
-            f"{test.value[:40]!r} is no regular expression ({getattr(error, 'msg', 'too big')})."
+        value, cause = test.value[:40], getattr(error, "msg", "too big")
+        problem = ForCommands(
+            "{value!r} is no regular expression ({cause}).",
+            elsewhere=Message("{value!r} is no regular expression.", value=value),
+            value=value,
+            cause=cause,
         )
-        advice = "Put \\ before a sign to find the sign itself, or %l after the value."
-        raise PatternError(f"{problem} {advice}", test.column) from None
+        advice = Message("Put \\ before a sign to find the sign itself, or %l after the value.")
+        raise PatternError(problem + advice, test.column) from None

@@ -3,6 +3,7 @@
 from baat.corpus.verses import parse
 from baat.formats.bibles.markup import Cutter, Role
 from baat.formats.xml import Element
+from baat.messages import Message
 
 
 def visit(element: Element, cutter: Cutter) -> Role:
@@ -11,5 +12,5 @@ def visit(element: Element, cutter: Cutter) -> Role:
     if span := parse(element.get("id", "").removeprefix("b.")):
         cutter.start(*span)
     else:
-        cutter.problem("this id is no verse of the Bible; its text was left out.")
+        cutter.problem(Message("this id is no verse of the Bible; its text was left out."))
     return Role.VERSE

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from baat.corpus import Corpus
 from baat.corpus.verses import label, split
 from baat.errors import InputError, notes
+from baat.messages import Message, at_line
 
 MAX_REPEATED = 0.25
 """With a larger share of verses in two wordings, the input is not one translation."""
@@ -26,15 +27,21 @@ class Verse(NamedTuple):
     """Whether its number has a letter, as in ``5a``, so that more of the verse is expected."""
 
     @property
-    def place(self) -> str:
-        return f"{self.file}, line {self.line}, {label(self.first, self.last)}"
+    def place(self) -> Message:
+        return Message(
+            "{place}, {verse}",
+            place=at_line(self.file, self.line),
+            verse=label(self.first, self.last),
+        )
 
 
-def warn(places: Sequence[str], problem: str) -> None:
+def warn(places: Sequence[str | Message], problem: Message) -> None:
     """One note for a kind of problem, however often it occurs."""
     if places:
-        more = f" (and {len(places) - 1:,} more)" if len(places) > 1 else ""
-        notes.warning("%s%s: %s", places[0], more, problem)
+        place = places[0]
+        if others := len(places) - 1:
+            place = Message("{place} (and {count:,} more)", place=place, count=others)
+        notes.warning(Message("{place}: {message}", place=place, message=problem))
 
 
 def collect(found: Iterable[Verse]) -> list[Verse]:
@@ -64,12 +71,19 @@ def collect(found: Iterable[Verse]) -> list[Verse]:
         verse = repeats[0]
         earlier = seen[verse.first, verse.last]
         raise InputError(
-            f"{len(repeats):,} verses occur again with other words, this one after "
-            f"{earlier.place}. Give one translation at a time, with all its chapter numbers.",
+            Message(
+                "{count:,} verses occur again with other words, this one after {place}. Give "
+                "one translation at a time, with all its chapter numbers.",
+                count=len(repeats),
+                place=earlier.place,
+            ),
             *(verse.file, verse.line),
         )
-    warn([verse.place for verse in joined], "the verse number is repeated; the texts were joined.")
-    warn([verse.place for verse in dropped], "the verse occurs twice; the first was kept.")
+    warn(
+        [verse.place for verse in joined],
+        Message("the verse number is repeated; the texts were joined."),
+    )
+    warn([verse.place for verse in dropped], Message("the verse occurs twice; the first was kept."))
     return _join_overlaps(sorted(kept, key=lambda verse: verse.first))
 
 

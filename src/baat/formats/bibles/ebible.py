@@ -8,6 +8,7 @@ from pathlib import Path
 from baat.corpus.books import NUMBERS
 from baat.corpus.verses import BOOK, parse, reference
 from baat.formats.bibles.collect import Verse
+from baat.messages import Message
 from baat.storage import InputFile
 from baat.storage.inputs import HEAD_BYTES
 
@@ -78,7 +79,7 @@ def _fits_list_beside(file: InputFile, lines: int) -> bool:
 def _listed(text: str, listing: InputFile, line: int) -> int:
     if span := parse(text):
         return span[0]
-    raise listing.error(f"{text[:40]!r} is not a reference like MAT 1:1.", line)
+    raise listing.error(Message("{text!r} is not a reference like MAT 1:1.", text=text[:40]), line)
 
 
 def _check_length(lines: list[str], references: list[int], file: InputFile) -> None:
@@ -87,8 +88,14 @@ def _check_length(lines: list[str], references: list[int], file: InputFile) -> N
     ends_book = 0 < used < LINES and references[used - 1] // BOOK != references[used] // BOOK
     if used and len(lines) != LINES and not ends_book:
         raise file.error(
-            f"a verse-per-line Bible has {LINES:,} lines, or as many as the {REFERENCES} beside "
-            f"it, but this has {len(lines):,}. It is cut short, or lines were added or removed."
+            Message(
+                "a verse-per-line Bible has {expected:,} lines, or as many as the {references} "
+                "beside it, but this has {count:,}. "
+                "It is cut short, or lines were added or removed.",
+                expected=LINES,
+                references=REFERENCES,
+                count=len(lines),
+            )
         )
 
 

@@ -8,6 +8,7 @@ from baat.corpus.books import CHAPTERS
 from baat.corpus.verses import VERSE_NUMBERS, reference, verse_range
 from baat.formats import xml
 from baat.formats.bibles.collect import Verse, warn
+from baat.messages import Message, at_line
 from baat.storage import InputFile
 from baat.text import has_letters
 
@@ -43,7 +44,7 @@ class Cutter:
         self._chapter: int | None = None
         self._verses: list[tuple[Verse, list[str]]] = []
         self._text: list[str] = []
-        self._problems: dict[str, list[str]] = {}
+        self._problems: dict[Message, list[Message]] = {}
 
     @property
     def count(self) -> int:
@@ -59,7 +60,9 @@ class Cutter:
     def chapter(self, number: str) -> None:
         self.end()
         if self._book != 0 and not (number.isdecimal() and len(number) < 4):
-            raise self.file.error(f"{number[:20]!r} is not a chapter number.", self.line)
+            raise self.file.error(
+                Message("{number!r} is not a chapter number.", number=number[:20]), self.line
+            )
         self._chapter = int(number) if self._book else None
 
     def verse(self, numbers: str) -> None:
@@ -67,11 +70,16 @@ class Cutter:
             raise self.file.error(r"no book is named before this verse, as by \id MAT.", self.line)
         match = _VERSE_NUMBERS.match(numbers.strip())
         if not self._book:
-            self.problem(f"{self._name[:20]!r} is no book of the Bible; its verses were left out.")
+            self.problem(
+                Message(
+                    "{name!r} is no book of the Bible; its verses were left out.",
+                    name=self._name[:20],
+                )
+            )
         elif self._chapter is None:
             raise self.file.error("this verse comes before any chapter number.", self.line)
         elif not match:
-            self.problem("a verse has no number; its text stays with the verse before.")
+            self.problem(Message("a verse has no number; its text stays with the verse before."))
             self.add(" ")
         else:
             first, last = (reference(self._book, self._chapter, n) for n in verse_range(match[0]))
@@ -90,8 +98,8 @@ class Cutter:
     def skip_note(self) -> None:
         self.add(_NOTE)
 
-    def problem(self, problem: str) -> None:
-        place = f"{self.file.name}, line {self.line}"
+    def problem(self, problem: Message) -> None:
+        place = at_line(self.file.name, self.line)
         if self._verses and self._verses[-1][1] is self._text:
             place = self._verses[-1][0]._replace(line=self.line).place
         self._problems.setdefault(problem, []).append(place)

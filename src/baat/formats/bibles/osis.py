@@ -10,6 +10,7 @@ from baat.corpus.verses import BOOK, parse
 from baat.formats.bibles.collect import by_book
 from baat.formats.bibles.markup import Cutter, Role
 from baat.formats.xml import Element
+from baat.messages import Message
 
 _ROLES = (
     dict.fromkeys(["header", "note", "figure", "index", "rdg"], Role.NOTE)
@@ -58,6 +59,6 @@ def _start(names: str, cutter: Cutter) -> None:
     spans = [parse(re.sub(r"^.*:|!.*", "", name)) for name in re.split(r"[\s-]+", names.strip())]
     verses = [span[0] for span in spans if span]
     if len(verses) < len(spans) or min(verses) // BOOK != max(verses) // BOOK:
-        cutter.problem("this osisID is no verse of the Bible; its text was left out.")
+        cutter.problem(Message("this osisID is no verse of the Bible; its text was left out."))
     else:
         cutter.start(min(verses), max(verses), "!" in names)

@@ -9,6 +9,7 @@ from baat.formats import xml
 from baat.formats.bibles import usfm
 from baat.formats.bibles.collect import Verse
 from baat.formats.bibles.versification import to_english
+from baat.messages import Message
 from baat.storage import InputFile
 
 _ENGLISH = "4"
@@ -49,7 +50,11 @@ def read(members: Mapping[str, InputFile], settings_name: str) -> list[Verse]:
 def _encoding(settings: xml.Element, file: InputFile) -> str:
     page = (settings.findtext("Encoding") or "65001").strip()
     if not page.isdecimal():
-        raise file.error(f"the project needs the converter {page!r}. Convert it to Unicode first.")
+        raise file.error(
+            Message(
+                "the project needs the converter {page!r}. Convert it to Unicode first.", page=page
+            )
+        )
     return _ENCODINGS.get(page, f"cp{page}")
 
 

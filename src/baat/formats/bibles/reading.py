@@ -13,6 +13,7 @@ from baat.formats.bibles.collect import Verse, collect, warn
 from baat.formats.bibles.markup import read_xml
 from baat.formats.bibles.versification import to_english
 from baat.formats.documents import as_text, format_of
+from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import Tokeniser
 
@@ -23,7 +24,7 @@ _VISITORS = {"usx": usx, "usfx": usfx, "osis": osis, "zefania": zefania, "ces": 
 FORMATS = ("usfm", *_VISITORS, "ebible", "verses")
 """In order of preference, for a folder that holds a Bible in more than one."""
 
-_ACCEPTED = (
+_ACCEPTED = Message(
     "Give USFM (a file, folder, zip or Paratext project), USX, USFX, OSIS, Zefania or bible-corpus "
     "XML, an eBible verse-per-line file, or a table with references such as MAT 1:1."
 )
@@ -45,7 +46,13 @@ def read_bible(
 ) -> Corpus:
     """A corpus with one sentence for each verse or bridge, in canonical order."""
     if format is not None and format not in FORMATS:
-        raise InputError(f"{format!r} is not a Bible format. Use one of: {', '.join(FORMATS)}.")
+        raise InputError(
+            Message(
+                "{format!r} is not a Bible format. Use one of: {choices}.",
+                format=format,
+                choices=FORMATS,
+            )
+        )
     if not file.folder and not file.head:
         raise file.error("this file is empty.")
     if format_of(file):  # Translators do type their markers in Word.
@@ -77,7 +84,7 @@ def _format_of(file: InputFile) -> str | None:
 def _read_file(file: InputFile, format: str | None) -> list[Verse]:
     match format or _format_of(file):
         case None:
-            raise file.error(f"this is not a Bible in a known format. {_ACCEPTED}")
+            raise file.error(Message("this is not a Bible in a known format.") + _ACCEPTED)
         case "usfm":
             return usfm.read(file)
         case "ebible":
@@ -116,10 +123,13 @@ def _read_folder(folder: InputFile, format: str | None) -> list[Verse]:
     by_format = _books(folder)
     format = format or next(iter(by_format), "")
     if format not in by_format:
-        raise folder.error(f"there is no {format or 'Bible'} file in here. {_ACCEPTED}")
+        missing = Message("there is no {format} file in here.", format=format)
+        raise folder.error(
+            (missing if format else Message("there is no Bible file in here.")) + _ACCEPTED
+        )
     books = by_format.pop(format)
     others = [file.name for files in by_format.values() for file in files]
-    warn(others, f"left out, as the {format} files were read.")
+    warn(others, Message("left out, as the {format} files were read.", format=format))
     if format == "ebible":
         return [verse for book in books for verse in ebible.read(book, _listing(folder))]
     return [verse for book in books for verse in _read_file(book, format)]

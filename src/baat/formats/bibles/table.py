@@ -15,6 +15,7 @@ from baat.errors import InputError, notes
 from baat.formats import tables
 from baat.formats.bibles.collect import Verse, labelled, warn
 from baat.formats.tables import SAMPLE_ROWS, Row
+from baat.messages import Message, at_line
 from baat.storage import InputFile
 from baat.text import has_letters
 
@@ -58,7 +59,7 @@ def read(file: InputFile) -> list[Verse]:
             "no column holds references such as MAT 1:1, and none are named book, chapter, verse."
         )
     if len(found) < len(sheets):
-        notes.warning("%s: sheets without verses were left out.", file.name)
+        notes.warning(Message("{file}: sheets without verses were left out.", file=file.name))
     verses = [verse for sheet, layout in found for verse in _verses(sheet, layout, file)]
     if not any(_has_book_names(sheet[layout.start], layout) for sheet, layout in found):
         return _renumber_books(verses, file)
@@ -135,8 +136,12 @@ def _text_column(rows: Sequence[Row], layout: _Layout, file: InputFile) -> int:
         raise file.error("this lists references but has no verse text. Give the file of text.")
     if other_size > 0.3 * size:
         raise file.error(
-            f"columns {min(column, other) + 1} and {max(column, other) + 1} both hold text. "
-            "Put the header 'text' over the one to read, or quote cells that hold the separator."
+            Message(
+                "columns {first} and {last} both hold text. Put the header 'text' over the "
+                "one to read, or quote cells that hold the separator.",
+                first=min(column, other) + 1,
+                last=max(column, other) + 1,
+            )
         )
     return column
 
@@ -151,7 +156,9 @@ def _verses(rows: Sequence[Row], layout: _Layout, file: InputFile) -> Iterator[V
         written = _reference(row, layout.reference)
         span = parse(written)
         if span and any(row.cells[max(width, column + 1) :]):
-            cause = "this row has more cells than the others. Quote text that holds the separator."
+            cause = Message(
+                "this row has more cells than the others. Quote text that holds the separator."
+            )
             raise file.error(cause, row.line)
         if span:
             text = tables.intact(row.cell(column), file, row.line)
@@ -163,12 +170,15 @@ def _verses(rows: Sequence[Row], layout: _Layout, file: InputFile) -> Iterator[V
     for row in skipped:
         if row.cells:
             raise file.error(
-                f"{_reference(row, layout.reference)[:40]!r} is not a reference. Write it like "
-                "MAT 1:1 or MAT 1:1-2, with the book's USFM code or English or French name.",
+                Message(
+                    "{text!r} is not a reference. Write it like MAT 1:1 or MAT 1:1-2, with the "
+                    "book's USFM code or English or French name.",
+                    text=_reference(row, layout.reference)[:40],
+                ),
                 row.line,
             )
-    places = [f"{file.name}, line {row.line}" for row in skipped]
-    warn(places, "this row has no reference and was left out.")
+    places = [at_line(file.name, row.line) for row in skipped]
+    warn(places, Message("this row has no reference and was left out."))
 
 
 def _filled_down(rows: Sequence[Row], layout: _Layout) -> Iterator[Row]:
@@ -205,7 +215,14 @@ def _renumber_books(verses: list[Verse], file: InputFile) -> list[Verse]:
     first = max([matthew, matthew + 1, *([1] if max(ends, default=0) <= 27 else [])], key=fit)
     if first == matthew:
         return verses
-    notes.warning("%s: book %d was read as %s, going by its chapters.", file.name, first, CODES[40])
+    notes.warning(
+        Message(
+            "{file}: book {first} was read as {book}, going by its chapters.",
+            file=file.name,
+            first=first,
+            book=CODES[40],
+        )
+    )
     shift = (matthew - first) * BOOK
     return [
         verse._replace(first=verse.first + shift, last=verse.last + shift)

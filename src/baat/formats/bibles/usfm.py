@@ -10,6 +10,7 @@ from baat.corpus.verses import VERSE_NUMBERS
 from baat.formats.bibles.collect import Verse, bridge, by_book
 from baat.formats.bibles.markers import role_of
 from baat.formats.bibles.markup import Cutter, Role
+from baat.messages import Message
 from baat.storage import InputFile
 
 # A marker, its closing star, and the text up to the next one. A lone \* closes a milestone.
@@ -25,7 +26,6 @@ _NUMBERED = re.compile(rf"[\s\u200e\u200f]*({VERSE_NUMBERS})(?:\.(?=\s))?")
 _SPECIAL = re.compile(r"\\([\\~/|])|~|(?<!:)//")
 _ID = re.compile(rb"[\s\xef\xbb\xbf\xfe\xff]*\\id[ \t]+(\w{3})\b")
 _CHAPTER_AND_VERSE = re.compile(rb"\\c\s+[\d\x80-\xff].{0,2000}?\\v\s+[\d\x80-\xff]", re.DOTALL)
-_UNCLOSED = "\\{} is not closed; it was taken to end with its verse or paragraph."
 
 
 def detect(file: InputFile) -> bool:
@@ -46,7 +46,7 @@ def read(file: InputFile) -> list[Verse]:
     for marker, closing, text in _TOKEN.findall(source):
         lines, role = text.count("\n"), role_for(marker)
         if note and _interrupts(marker, role, note):
-            cutter.problem(_UNCLOSED.format(note))
+            cutter.problem(_unclosed(note))
             note = ""
         if note:
             if (marker, closing) == (("esbe", "") if note == "esb" else (note, "*")):
@@ -70,7 +70,12 @@ def read(file: InputFile) -> list[Verse]:
             cutter.add(" ")
         else:
             if role is None and not marker.startswith("z") and not heading:
-                cutter.problem(f"\\{marker} is not a USFM marker; the text after it was kept.")
+                cutter.problem(
+                    Message(
+                        "\\{marker} is not a USFM marker; the text after it was kept.",
+                        marker=marker,
+                    )
+                )
             text = text.lstrip(" \t\n")  # This space only ends the marker.
         if not heading and not note:
             cutter.add(_plain(text))
@@ -78,9 +83,11 @@ def read(file: InputFile) -> list[Verse]:
     if not source.endswith("\n") and (note or source.endswith(("\\", "\\v", "\\v "))):
         raise file.error("the file stops inside its markup, so it is cut short.", cutter.line)
     if note:
-        cutter.problem(_UNCLOSED.format(note))
+        cutter.problem(_unclosed(note))
     elif source[-1:].isalpha():
-        cutter.problem("the file stops without a full stop or line end; it may be cut short.")
+        cutter.problem(
+            Message("the file stops without a full stop or line end; it may be cut short.")
+        )
     return cutter.finish()
 
 
@@ -99,6 +106,12 @@ def _start(cutter: Cutter, marker: str, word: str) -> None:
         cutter.book(NUMBERS.get(word[:3].upper()), word)
     else:
         cutter.chapter(word.strip(".\u200e\u200f"))
+
+
+def _unclosed(marker: str) -> Message:
+    return Message(
+        "\\{marker} is not closed; it was taken to end with its verse or paragraph.", marker=marker
+    )
 
 
 def _interrupts(marker: str, role: Role | None, note: str) -> bool:

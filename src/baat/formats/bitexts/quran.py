@@ -8,6 +8,7 @@ from baat.corpus.verses import CHAPTER, VERSE_NUMBERS, verse_range
 from baat.errors import InputError, notes
 from baat.formats import tables, xml
 from baat.formats.bibles.collect import Verse
+from baat.messages import Message
 from baat.storage import InputFile
 
 SURAS = 114
@@ -41,11 +42,19 @@ def read(file: InputFile) -> list[Verse]:
         if not re.fullmatch(rf"\d{{1,3}}:{VERSE_NUMBERS}", f"{sura}:{numbers}"):
             raise file.error("this has no sura and verse number, as in 1|1|text.", line)
         if not 1 <= int(sura) <= SURAS:
-            raise file.error(f"there is no sura {sura}.", line)
+            raise file.error(Message("there is no sura {sura}.", sura=sura), line)
         first, last = (int(sura) * CHAPTER + number for number in verse_range(numbers))
         verse = Verse(first, last, text.strip(), file.name, line)
         if verse.text and (earlier := verses.setdefault(first, verse)).text != verse.text:
-            raise file.error(f"{sura}:{numbers} is on line {earlier.line} too.", line)
+            raise file.error(
+                Message(
+                    "{sura}:{numbers} is on line {line} too.",
+                    sura=sura,
+                    numbers=numbers,
+                    line=earlier.line,
+                ),
+                line,
+            )
     if not verses:
         raise InputError("this holds no verse with any text.", file.name)
     return sorted(verses.values())
@@ -87,7 +96,13 @@ def _entries(file: InputFile) -> Iterator[tuple[int, str, str, str]]:
         for place, (number, line) in enumerate(_lines(file.read_text())):
             match = _LINE.fullmatch(line)
             if place == 0 and not match and not re.search(r"\d[|:\t]|[|\t]\d", line):
-                notes.warning("%s, line %d was skipped as a heading.", file.name, number)
+                notes.warning(
+                    Message(
+                        "{file}, line {number} was skipped as a heading.",
+                        file=file.name,
+                        number=number,
+                    )
+                )
                 continue
             yield (number, match[1], match[2], match[3] or "") if match else (number, "", "", "")
     elif header := _header(rows := tables.rows(file, _header)):

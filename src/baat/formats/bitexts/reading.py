@@ -11,6 +11,7 @@ from baat.formats.bitexts import jsonl, quran, table, tmx, translated, verses, x
 from baat.formats.bitexts.units import Unit, to_bitext
 from baat.formats.bitexts.writing import FORMATS
 from baat.formats.documents import format_of
+from baat.messages import ForCommands, Message
 from baat.storage import InputFile, PathLike
 
 _READERS: dict[str, Callable[[InputFile], Iterable[Unit]]] = {
@@ -18,7 +19,9 @@ _READERS: dict[str, Callable[[InputFile], Iterable[Unit]]] = {
     "xliff": xliff.read,
     "jsonl": jsonl.read,
 }
-_ACCEPTED = "Give two files of a sentence a line, TSV, CSV, XLSX, TMX, XLIFF or JSON Lines."
+_ACCEPTED = Message(
+    "Give two files of a sentence a line, TSV, CSV, XLSX, TMX, XLIFF or JSON Lines."
+)
 _CODE = re.compile(r"\.(?!txt|tsv|csv|src|tgt|trg|tok|raw|out|ref|md)([a-z]{2,3})")
 
 
@@ -47,7 +50,7 @@ def read_bitext(
     elif _is_text(file) or tables.is_workbook(file):
         bitext = to_bitext(table.read(file, languages, blanks=blanks), file, languages)
     else:
-        raise file.error(f"there are no sentence pairs in here. {_ACCEPTED}")
+        raise file.error(Message("there are no sentence pairs in here.") + _ACCEPTED)
     if blanks:
         return bitext
     return bitext.select(at for at, it in enumerate(bitext) if (it.source + it.target).strip())
@@ -129,11 +132,22 @@ def _two_files(
         if len(first) != len(second):  # Editors leave blank lines at the end.
             first, second = ("\n".join(side).rstrip("\n").split("\n") for side in (first, second))
         if len(first) != len(second):
-            raise InputError(
-                f"{source.name} has {len(first):,} lines but {target.name} has {len(second):,}. "
-                "Each line must be the translation of the same line in the other file; "
-                "`baat align sentences` pairs whole documents."
+            counts = Message(
+                "{source} has {first:,} lines but {target} has {second:,}.",
+                source=source.name,
+                first=len(first),
+                target=target.name,
+                second=len(second),
             )
+            advice = ForCommands(
+                "Each line must be the translation of the same line in the other file; `baat "
+                "align sentences` pairs whole documents.",
+                elsewhere=Message(
+                    "Each line must be the translation of the same line in the other file. "
+                    "If they are whole documents, add them as documents and align them."
+                ),
+            )
+            raise InputError(counts + advice)
         bitext = Bitext(first, second, lines=range(1, len(first) + 1))
     # As in train.fr and train.wo.
     ours, theirs = (it[1] if (it := _CODE.fullmatch(file.suffix)) else "" for file in files)

@@ -21,12 +21,13 @@ from baat.formats.bitexts.headers import (
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit
 from baat.formats.spreadsheets import MARK, delimited, unguarded
 from baat.formats.tables import SAMPLE_ROWS, Row
+from baat.messages import ForCommands, Message, at_line
 from baat.storage import InputFile
 from baat.text.shapes import is_stop
 
 _TITLE_ROWS = 5
 _KEY = re.compile(r"[\W\d]*|\S*\d\S*")
-_ADVICE = "Put one tab or ||| between a sentence and its translation, or give two files."
+_ADVICE = Message("Put one tab or ||| between a sentence and its translation, or give two files.")
 
 
 def matches(file: InputFile, *, phrases: bool = False) -> bool:
@@ -53,7 +54,9 @@ def read(file: InputFile, wanted: Languages | None, *, blanks: bool = False) -> 
     if not header:
         body = _below_titles(body, file)
     elif not names_both_sides(header.cells):
-        notes.info("%s, line %d was read as the header.", file.name, header.line)
+        notes.info(
+            Message("{file}, line {line} was read as the header.", file=file.name, line=header.line)
+        )
     if text is not None:
         _check_widths([header, *body] if header else body, file, padded=bool(header))
     texts = _text_columns(body)
@@ -98,8 +101,8 @@ def _has_pairs(rows: list[Row]) -> bool:
 def _note_errors(rows: list[Row], texts: Collection[int], file: InputFile) -> None:
     """Published corpora have them, so a few are no reason to refuse the rest."""
     lines = [row.line for row in rows for at in texts if tables.is_error(row.cell(at))]
-    problem = "a spreadsheet took this text for a formula. Type it again with ' before it."
-    warn([f"{file.name}, line {line}" for line in lines], problem)
+    problem = Message("a spreadsheet took this text for a formula. Type it again with ' before it.")
+    warn([at_line(file.name, line) for line in lines], problem)
 
 
 def _header(rows: list[Row], wanted: Languages | None) -> tuple[Row | None, list[Row]]:
@@ -165,9 +168,18 @@ def _unnamed(rows: Sequence[Row], texts: Sequence[int], file: InputFile) -> Colu
         raise file.error("this has one column. Put each translation beside its sentence.")
     source, target, *others = texts if len(texts) > 1 else (0, 1)
     if others:
-        advice = "To choose others, put a language code over each and use --languages."
+        advice = ForCommands(
+            "To choose others, put a language code over each and use --languages.",
+            elsewhere=Message("To choose others, put a language code over each."),
+        )
         notes.warning(
-            "%s: columns %d and %d were read. %s", file.name, source + 1, target + 1, advice
+            Message(
+                "{file}: columns {source} and {target} were read.",
+                file=file.name,
+                source=source + 1,
+                target=target + 1,
+            )
+            + advice
         )
     return Columns({SOURCE: source, TARGET: target}, reference=reference)
 
@@ -178,8 +190,10 @@ def _check_widths(rows: Sequence[Row], file: InputFile, *, padded: bool) -> None
     width = max(2, len(rows[0].cells) if padded else widths.most_common(1)[0][0])
     for row in rows:
         if len(row.cells) < 2 or any(map(str.strip, row.cells[width:])):
-            found = f"expected {width} columns but found {len(row.cells)}"
-            raise file.error(f"{found}. {_ADVICE}", row.line)
+            found = Message(
+                "expected {width} columns but found {count}.", width=width, count=len(row.cells)
+            )
+            raise file.error(found + _ADVICE, row.line)
 
 
 def write_tsv(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from baat.corpus.bitext import Bitext, Languages
 from baat.formats.bibles.collect import warn
 from baat.formats.bitexts.controls import restored
+from baat.messages import ForCommands, Message, at_line
 from baat.storage import InputFile
 
 UNNAMED = SOURCE, TARGET = "x-source", "x-target"
@@ -36,8 +37,13 @@ def to_bitext(found: Iterable[Unit], file: InputFile, wanted: Languages | None) 
     halves = [unit for unit in units if (source in unit.texts) != (target in unit.texts)]
     units = [unit for unit in units if source in unit.texts and target in unit.texts]
     if not units:
-        raise file.error(f"no sentence is in both {source} and {target}.")
-    warn([f"{file.name}, line {unit.line}" for unit in halves], "left out, as it lacks one side.")
+        raise file.error(
+            Message("no sentence is in both {source} and {target}.", source=source, target=target)
+        )
+    warn(
+        [at_line(file.name, unit.line) for unit in halves],
+        Message("left out, as it lacks one side."),
+    )
     names = [
         given if language in UNNAMED else language
         for language, given in zip(chosen, wanted or ("", ""), strict=True)
@@ -55,25 +61,47 @@ def to_bitext(found: Iterable[Unit], file: InputFile, wanted: Languages | None) 
 
 
 def _choose(present: Sequence[str], wanted: Languages | None, file: InputFile) -> Languages:
-    listed = ", ".join(present)
     if len(present) == 1:
         raise file.error("this has text in one language, and no translation.")
     if not wanted:
         if len(present) > 2:
-            example = f"--languages {present[0]} {present[1]}"
-            raise file.error(f"this has {len(present)} languages: {listed}. Choose two: {example}.")
+            found = Message(
+                "this has {count} languages: {languages}.", count=len(present), languages=present
+            )
+            advice = ForCommands(
+                "Choose two: --languages {source} {target}.",
+                elsewhere=Message("Name the two that you want."),
+                source=present[0],
+                target=present[1],
+            )
+            raise file.error(found + advice)
         return present[0], present[1]
     source, target = (_matches(language, present) for language in wanted)
     source, target = (
         found or [name for name in present if name == unnamed]
         for found, unnamed in zip((source, target), UNNAMED, strict=True)
     )
-    for language, found in zip(wanted, (source, target), strict=True):
-        if len(found) != 1:
-            cause = "matches several languages" if found else "is not in here"
-            raise file.error(f"{language!r} {cause}. Choose from: {', '.join(found) or listed}.")
+    for language, matches in zip(wanted, (source, target), strict=True):
+        if not matches:
+            raise file.error(
+                Message(
+                    "{language!r} is not in here. Choose from: {choices}.",
+                    language=language,
+                    choices=present,
+                )
+            )
+        if len(matches) > 1:
+            raise file.error(
+                Message(
+                    "{language!r} matches several languages. Choose from: {choices}.",
+                    language=language,
+                    choices=matches,
+                )
+            )
     if source == target:
-        raise file.error(f"choose two different languages from: {listed}.")
+        raise file.error(
+            Message("choose two different languages from: {choices}.", choices=present)
+        )
     return source[0], target[0]
 
 

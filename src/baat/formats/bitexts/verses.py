@@ -8,6 +8,7 @@ from baat.errors import InputError, notes
 from baat.formats import bibles
 from baat.formats.bibles.collect import labelled
 from baat.formats.bitexts import quran
+from baat.messages import Message
 from baat.storage import InputFile
 
 Passage = tuple[int, int, str]
@@ -24,7 +25,9 @@ def read(source: InputFile, target: InputFile, kinds: Sequence[str]) -> Bitext:
     sides = [_verses(file, kind) for file, kind in zip(files, kinds, strict=True)]
     passages = pair(*([(first, last) for first, last, _ in side] for side in sides))
     if not (count := int(passages[0].max()) + 1):
-        raise InputError(f"none of these verses is in {target.name}.", source.name)
+        raise InputError(
+            Message("none of these verses is in {target}.", target=target.name), source.name
+        )
     name: Callable[[int, int], str] = quran.label if kinds[0] == "quran" else label
     groups: list[list[list[Passage]]] = []
     for file, side, numbers in zip(files, sides, passages, strict=True):
@@ -32,8 +35,15 @@ def read(source: InputFile, target: InputFile, kinds: Sequence[str]) -> Bitext:
         for verse, number in zip(side, numbers.tolist(), strict=True):
             groups[-1][number].append(verse)
         if alone := groups[-1].pop():
-            message = "%s: verses left out, as the other text lacks them: %d, the first %s."
-            notes.warning(message, file.name, len(alone), name(*alone[0][:2]))
+            notes.warning(
+                Message(
+                    "{file}: verses left out, as the other text lacks them: {count}, the first "
+                    "{verse}.",
+                    file=file.name,
+                    count=len(alone),
+                    verse=name(*alone[0][:2]),
+                )
+            )
     ours, theirs = ([" ".join(text for *_, text in it) for it in side] for side in groups)
     references = [
         name(min(a[0][0], b[0][0]), max(a[-1][1], b[-1][1])) for a, b in zip(*groups, strict=True)

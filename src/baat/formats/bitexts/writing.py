@@ -9,6 +9,7 @@ from typing import Any
 from baat.corpus.bitext import Bitext, Languages, Pair
 from baat.errors import InputError, notes
 from baat.formats.bitexts import jsonl, office, table, tmx, xliff
+from baat.messages import ForCommands, Message
 from baat.storage import PathLike, atomic_write, extension
 
 _XML = {"tmx": tmx.write, "xliff": xliff.write, "xliff2": xliff.write_version_2}
@@ -27,12 +28,26 @@ def render_bitext(
 ) -> Iterator[bytes]:
     """The bytes of a file in that format, in pieces."""
     if format not in FORMATS:
-        raise InputError(f"cannot write pairs as {format!r}. Choose from: {', '.join(FORMATS)}.")
+        raise InputError(
+            Message(
+                "cannot write pairs as {format!r}. Choose from: {choices}.",
+                format=format,
+                choices=FORMATS,
+            )
+        )
     languages = languages or (pairs.languages if isinstance(pairs, Bitext) else ("", ""))
     if languages[0] and languages[0].lower() == languages[1].lower():
-        raise InputError(f"both sides are called {languages[0]!r}. Give them different names.")
+        raise InputError(
+            Message(
+                "both sides are called {language!r}. Give them different names.",
+                language=languages[0],
+            )
+        )
     if format in _XML and not all(languages):
-        notes.warning("Translation tools need language codes. Give them: --languages fr wo.")
+        notes.warning(
+            Message("Translation tools need language codes.")
+            + ForCommands("Give them: --languages fr wo.")
+        )
     rows = starmap(Pair, pairs)
     if format in PACKAGES:
         return _package(rows, format, languages)
@@ -49,7 +64,10 @@ def write_bitext(
         raise InputError("write a .xlsx or .docx file: every office suite opens it.", str(path))
     format = format or _EXTENSIONS.get(suffix, "tsv")
     if suffix[1:] in PACKAGES and suffix[1:] != format:
-        problem = f"no program would open {format} under this name. Change the name or the format."
+        problem = Message(
+            "no program would open {format} under this name. Change the name or the format.",
+            format=format,
+        )
         raise InputError(problem, str(path))
     pieces = render_bitext(pairs, format, languages=languages)
     with atomic_write(path) as stream:

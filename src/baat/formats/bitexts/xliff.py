@@ -9,6 +9,7 @@ from baat.formats.bibles.collect import warn
 from baat.formats.bitexts.controls import xml_text, xml_value
 from baat.formats.bitexts.segments import text_of
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit, language_tag
+from baat.messages import Message, at_line
 from baat.storage import InputFile
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
@@ -26,12 +27,12 @@ def read(file: InputFile) -> Iterator[Unit]:
         target = TARGET if target == source else target
         for unit in part.iter("trans-unit", "segment"):
             if _inherited(unit, "translate") == "no":
-                barred.append(f"{file.name}, line {xml.line(unit)}")
+                barred.append(at_line(file.name, xml.line(unit)))
                 continue
             for ours, theirs in _segments(unit):
                 texts = {source: _text(ours), target: _text(theirs)}
                 yield Unit(xml.line(unit), texts)
-    warn(barred, "left out, as it is marked as not to be translated.")
+    warn(barred, Message("left out, as it is marked as not to be translated."))
 
 
 def _segments(unit: xml.Element) -> list[tuple["xml.Element | None", "xml.Element | None"]]:

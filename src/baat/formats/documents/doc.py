@@ -7,6 +7,7 @@ from baat.errors import InputError
 from baat.formats import xml
 from baat.formats.documents import docx, programs
 from baat.formats.documents.document import LOCKED, MAX_BYTES, Document, from_utf16
+from baat.messages import Message
 from baat.storage import InputFile
 
 _LOCKED_DOCX = "EncryptedPackage".encode("utf-16-le")
@@ -26,16 +27,18 @@ def read(file: InputFile) -> Document:
     converters = {"soffice": _libreoffice, "antiword": _antiword}
     found = {path: it for name, it in converters.items() if (path := programs.find(name))}
     if not found:
-        advice = "Save it as DOCX, or install LibreOffice or antiword."
-        raise file.error(f"this is an old Word file, which needs a converter. {advice}")
+        advice = Message("Save it as DOCX, or install LibreOffice or antiword.")
+        raise file.error(Message("this is an old Word file, which needs a converter.") + advice)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         copy = Path(folder, "document.doc")
         copy.write_bytes(data)
         for program, convert in found.items():
             if document := convert(program, copy, file.name):
                 return document
-    causes = "It may be damaged or have a password"
-    raise file.error(f"this old Word file could not be converted. {causes}. Save it as DOCX.")
+    raise file.error(
+        "this old Word file could not be converted. It may be damaged or have a password. "
+        "Save it as DOCX."
+    )
 
 
 def _antiword(program: str, path: Path, name: str) -> Document | None:

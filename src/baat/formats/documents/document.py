@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import regex
 
+from baat.messages import Message
 from baat.storage.inputs import MB
 
 MAX_BYTES = 512 * MB
 MAX_MARKUP = 64 * MB  # A parsed tree takes ten times the room of its source.
 MAX_PAGES = 10_000
-DAMAGED = "this file is damaged or cut short. Copy it again."
-LOCKED = "this file has a password. Open it and save a copy without one."
+DAMAGED = Message("this file is damaged or cut short. Copy it again.")
+LOCKED = Message("this file has a password. Open it and save a copy without one.")
 
 _UNSEEN = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\u00ad\ufeff\ufffc\ufffe\uffff]")
 _BREAK_IN_SENTENCE = regex.compile(r"(?<=[\p{L}\p{M},]) ?\n ?(?=\p{Ll})")

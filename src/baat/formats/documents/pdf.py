@@ -24,6 +24,7 @@ from baat.formats.documents.document import (
     from_utf16,
 )
 from baat.formats.documents.pages import Line, is_right_to_left, reflow
+from baat.messages import ForCommands, Message
 from baat.progress import track
 from baat.storage import InputFile
 from baat.storage.inputs import HARMLESS_BYTES, MAX_RATIO, MB
@@ -47,12 +48,17 @@ def read(file: InputFile, ocr: Ocr) -> Document:
         raise file.error(DAMAGED)
     if _is_bomb(data):
         raise file.error(
-            f"this unpacks to more than {MAX_RATIO} times its size, as no real PDF does."
+            Message(
+                "this unpacks to more than {limit} times its size, as no real PDF does.",
+                limit=MAX_RATIO,
+            )
         )
     try:
         with _PDFIUM, closing(pdfium.PdfDocument(data)) as pdf:
             if len(pdf) > MAX_PAGES:
-                raise file.error(f"this has more than {MAX_PAGES:,} pages. Split it.")
+                raise file.error(
+                    Message("this has more than {limit:,} pages. Split it.", limit=MAX_PAGES)
+                )
             pages, recognised = _pages(pdf, ocr, file)
             title = ""
             with suppress(UnicodeError):
@@ -61,11 +67,20 @@ def read(file: InputFile, ocr: Ocr) -> Document:
         locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         raise file.error(LOCKED if locked else DAMAGED) from None
     if lost := sum(len(_NO_LETTER.findall(line.text)) for page in pages for line in page):
-        advice = "If words look wrong, try `baat extract --ocr`."
-        notes.warning("%s: its fonts give no letter for %d signs. %s", file.name, lost, advice)
+        advice: Message = ForCommands(
+            "If words look wrong, try `baat extract --ocr`.",
+            elsewhere=Message("Check the words against the original."),
+        )
+        notes.warning(
+            Message("{file}: its fonts give no letter for {lost} signs.", file=file.name, lost=lost)
+            + advice
+        )
     if not recognised and any(is_right_to_left(line.text) for page in pages for line in page):
-        advice = "Check its vowel marks and brackets, or use the file it was made from."
-        notes.warning("%s: a PDF does not keep right-to-left text in order. %s", file.name, advice)
+        advice = Message("Check its vowel marks and brackets, or use the file it was made from.")
+        notes.warning(
+            Message("{file}: a PDF does not keep right-to-left text in order.", file=file.name)
+            + advice
+        )
     return Document.of(*reflow(pages), title, recognised)
 
 
@@ -74,7 +89,13 @@ def _pages(pdf: pdfium.PdfDocument, ocr: Ocr, file: InputFile) -> tuple[list[lis
     for number in track(range(len(pdf)), "Reading pages"):
         with closing(pdf[number]) as page, closing(page.get_textpage()) as text:
             if text.count_chars() > MAX_CHARACTERS:
-                raise file.error(f"page {number + 1} has more than {MAX_CHARACTERS:,} characters.")
+                raise file.error(
+                    Message(
+                        "page {number} has more than {limit:,} characters.",
+                        number=number + 1,
+                        limit=MAX_CHARACTERS,
+                    )
+                )
             pages.append([] if ocr.always else _lines(text))
             if ocr.always or _is_picture(page, _length(pages[-1])):
                 scanned.append(number)
@@ -86,13 +107,20 @@ def _pages(pdf: pdfium.PdfDocument, ocr: Ocr, file: InputFile) -> tuple[list[lis
 
     has_text = any(_length(lines) >= MIN_CHARACTERS for lines in pages)
     if has_text and not programs.find("tesseract"):
-        listed = ", ".join(str(number + 1) for number in scanned[:10]) + "…" * (len(scanned) > 10)
+        pages_left = ", ".join(str(number + 1) for number in scanned[:10]) + "…" * (
+            len(scanned) > 10
+        )
         notes.warning(
-            "%s: pictures were not read, on page %s. %s", file.name, listed, scans.MISSING
+            Message(
+                "{file}: pictures were not read, on page {pages}.", file=file.name, pages=pages_left
+            )
+            + scans.MISSING
         )
         return pages, recognised
     if len(scanned) > ocr.max_pages:
-        raise file.error(f"this has more than {ocr.max_pages:,} scanned pages.")
+        raise file.error(
+            Message("this has more than {limit:,} scanned pages.", limit=ocr.max_pages)
+        )
     for number in track(scanned, "OCR"):
         with closing(pdf[number]) as page:
             # Some scanners make pages a metre high. None is drawn larger than A3.

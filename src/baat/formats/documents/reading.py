@@ -7,6 +7,7 @@ from importlib import import_module
 from baat.errors import InputError, notes
 from baat.formats import xml
 from baat.formats.documents.document import Document, Ocr
+from baat.messages import Message
 from baat.progress import track
 from baat.storage import InputFile
 
@@ -56,7 +57,11 @@ def extract(file: InputFile, ocr: Ocr = _BY_DEFAULT) -> Document:
     if not document.paragraphs and not document.footnotes:
         raise file.error("there is no text in here.")
     if document.ocr:
-        notes.warning("%s was read by OCR. Proofread it: rare letters are often lost.", file.name)
+        notes.warning(
+            Message(
+                "{file} was read by OCR. Proofread it: rare letters are often lost.", file=file.name
+            )
+        )
     return document
 
 

@@ -12,6 +12,7 @@ from PIL import Image, ImageOps, ImageSequence
 from baat.formats.documents import programs
 from baat.formats.documents.document import DAMAGED, MAX_BYTES, Document, Ocr
 from baat.formats.documents.pages import Line, reflow
+from baat.messages import Message
 from baat.progress import track
 from baat.storage import InputFile
 
@@ -19,7 +20,7 @@ MAX_PIXELS = 80_000_000
 DPI = 300
 MIN_CONFIDENCE = 30
 """Out of 100. A line below it is a drawing or a stain."""
-MISSING = "Install Tesseract (tesseract-ocr) to read scans."
+MISSING = Message("Install Tesseract (tesseract-ocr) to read scans.")
 
 
 def read(file: InputFile, ocr: Ocr) -> Document:
@@ -30,7 +31,7 @@ def read(file: InputFile, ocr: Ocr) -> Document:
 def recognise(picture: Image.Image, ocr: Ocr, file: InputFile) -> list[Line]:
     program = programs.find("tesseract")
     if not program:
-        raise file.error(f"this is a picture, with no text in it to copy. {MISSING}")
+        raise file.error(Message("this is a picture, with no text in it to copy.") + MISSING)
     # Given bytes that it cannot decode, Tesseract takes them for a list of files and addresses.
     pixels = io.BytesIO()
     picture.convert("L").save(pixels, "PPM")
@@ -43,14 +44,18 @@ def recognise(picture: Image.Image, ocr: Ocr, file: InputFile) -> list[Line]:
 
 def _pictures(file: InputFile, ocr: Ocr) -> Iterator[Image.Image]:
     data = io.BytesIO(file.read_bytes(MAX_BYTES))
-    too_large = file.error(f"a picture may have {MAX_PIXELS // 10**6} million pixels. Shrink it.")
+    too_large = file.error(
+        Message("a picture may have {limit} million pixels. Shrink it.", limit=MAX_PIXELS // 10**6)
+    )
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(data, formats=["PNG", "JPEG", "TIFF", "BMP", "WEBP"])
             # The further frames of a photograph are previews.
             is_paged = image.format == "TIFF"
             if is_paged and getattr(image, "n_frames", 1) > ocr.max_pages:
-                raise file.error(f"this has more than {ocr.max_pages:,} pages. Split it.")
+                raise file.error(
+                    Message("this has more than {limit:,} pages. Split it.", limit=ocr.max_pages)
+                )
         for frame in ImageSequence.Iterator(image) if is_paged else [image]:
             if frame.width * frame.height > MAX_PIXELS:
                 raise too_large
@@ -84,8 +89,13 @@ def _languages(program: str, ocr: Ocr, file: InputFile) -> str:
     else:
         wanted = [name for name in installed if name.endswith("Latin")] or ["eng"]
     if missing := [name for name in wanted if name not in installed]:
-        choice = ", ".join(installed) or "none"
-        raise file.error(f"Tesseract has no model called {missing[0]!r}. It has: {choice}.")
+        raise file.error(
+            Message(
+                "Tesseract has no model called {name!r}. It has: {choices}.",
+                name=missing[0],
+                choices=installed or Message("none"),
+            )
+        )
     return "+".join(wanted)
 
 

@@ -7,13 +7,13 @@ from baat.formats.documents.document import MAX_MARKUP, Document
 from baat.storage import InputFile
 from baat.text.layout import Layout
 
-_KINDS = "PDF, DOCX, DOC, ODT, RTF, HTML, plain text or a scan"
-
 
 def read(file: InputFile) -> Document:
     is_text = not file.is_collection and not xml.root_name(file)
     if not is_text or b"\0\0\0\0" in file.head[:4096]:
-        raise file.error(f"this is not a document. Give {_KINDS}.")
+        raise file.error(
+            "this is not a document. Give PDF, DOCX, DOC, ODT, RTF, HTML, plain text or a scan."
+        )
     text = "".join(file.blocks(MAX_MARKUP))
     if Layout.of(text).width:
         return Document.of(part.replace("\n", " ") for part in re.split(r"\n[ \t]*\n", text))

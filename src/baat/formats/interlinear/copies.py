@@ -9,6 +9,7 @@ from baat.errors import InputError, notes
 from baat.formats import xml
 from baat.formats.interlinear.phrases import divide, to_corpus
 from baat.formats.interlinear.reading import EDITABLE, detect
+from baat.messages import ForCommands, Message
 from baat.storage import InputFile, PathLike, atomic_write, extension
 from baat.text import Tokeniser
 
@@ -18,7 +19,11 @@ class TaggedCopy:
 
     def __init__(self, file: InputFile, format: str, tokeniser: Tokeniser | None = None) -> None:
         if file.head and detect(file) != format:
-            raise file.error(f"tags go into a copy of a .{format} file, and this is not one.")
+            raise file.error(
+                Message(
+                    "tags go into a copy of a .{format} file, and this is not one.", format=format
+                )
+            )
         self._file, self._format = file, EDITABLE[format]
         self._root = xml.parse(file, intact=True)
         self._phrases = divide(list(self._format.phrases(self._root)), tokeniser or Tokeniser())
@@ -57,10 +62,10 @@ class TaggedCopy:
             self._format.put_tags(self._root, changed)
         except ValueError:
             raise InputError("a tag has a character that XML cannot hold.", tagged.name) from None
-        notes.info("Tags written: %d.", sum(len(words) for _, words in changed))
+        notes.info(Message("Tags written: {count}.", count=sum(len(words) for _, words in changed)))
         if kept:
-            advice = " --overwrite replaces them." * corrected
-            notes.warning("Words that keep the different tag that they had: %d.%s", kept, advice)
+            note = Message("Words that keep the different tag that they had: {count}.", count=kept)
+            notes.warning(note + ForCommands("--overwrite replaces them.") if corrected else note)
 
     def render(self) -> bytes:
         from lxml.etree import tostring
@@ -82,7 +87,11 @@ class TaggedCopy:
                 (at for at, end in enumerate(accumulate(map(len, theirs))) if end > same), -1
             )
             line = None if tagged.lines is None else int(tagged.lines[place])
-            cause = f"at {tagged.forms[place]!r}, this stops being the text of {self._file.name}."
+            cause = Message(
+                "at {word!r}, this stops being the text of {file}.",
+                word=tagged.forms[place],
+                file=self._file.name,
+            )
             raise InputError(cause, tagged.name, line)
         tags, all_tags = {}, tagged.tags.tolist()
         ends = [0, *accumulate(map(len, theirs))]
@@ -90,7 +99,11 @@ class TaggedCopy:
             tags[ends[first], ends[last]] = "+".join(filter(None, all_tags[first:last]))
         spans = list(pairwise([0, *accumulate(map(len, ours))]))
         if recut := sum(span not in tags for span in spans):
-            notes.warning("Words that get no tag, as they were split or joined: %d.", recut)
+            notes.warning(
+                Message(
+                    "Words that get no tag, as they were split or joined: {recut}.", recut=recut
+                )
+            )
         return (tags.get(span, "") for span in spans)
 
 

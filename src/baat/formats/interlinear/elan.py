@@ -10,6 +10,7 @@ from baat.formats import xml
 from baat.formats.interlinear.editing import append, insert
 from baat.formats.interlinear.phrases import UNKNOWN, Phrase, Word, stem_tag
 from baat.formats.interlinear.tiers import Annotation, Tier, read_tiers, speech_tiers
+from baat.messages import Message
 
 _US = "baat"
 _STEREOTYPES = {"words": "Symbolic_Subdivision", "pos": "Symbolic_Association"}
@@ -28,7 +29,11 @@ def phrases(root: xml.Element) -> Iterator[Phrase]:
     tiers = read_tiers(root)
     spoken = [tier for tier in speech_tiers(tiers) if tier.annotations]
     if spoken:
-        notes.info("Text was read from these tiers: %s.", ", ".join(it.name for it in spoken))
+        notes.info(
+            Message(
+                "Text was read from these tiers: {tiers}.", tiers=[tier.name for tier in spoken]
+            )
+        )
     found: dict[Annotation, Phrase] = {}
     for tier in spoken:
         for annotation in tier.annotations:

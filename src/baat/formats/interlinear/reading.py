@@ -7,6 +7,7 @@ from baat.errors import notes
 from baat.formats import xml
 from baat.formats.interlinear import elan, flex, gate, toolbox
 from baat.formats.interlinear.phrases import Phrase, divide, to_corpus
+from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import Tokeniser
 
@@ -44,8 +45,15 @@ def read(file: InputFile, format: str, tokeniser: Tokeniser, *, complete: bool =
                 "every sentence has a word with no tag, or with only a program's guess."
             )
         if left := len(phrases) - len(finished):
-            message = "%s: %d of %d sentences were left out, as a word has no tag or only a guess."
-            notes.warning(message, file.name, left, len(phrases))
+            notes.warning(
+                Message(
+                    "{file}: {count} of {total} sentences were left out, as a word has no tag "
+                    "or only a guess.",
+                    file=file.name,
+                    count=left,
+                    total=len(phrases),
+                )
+            )
         phrases = finished
     return replace(to_corpus(phrases), name=file.name)
 

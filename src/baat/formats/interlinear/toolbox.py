@@ -11,6 +11,7 @@ from baat.formats import toolbox
 from baat.formats.bibles.collect import warn
 from baat.formats.interlinear.phrases import UNKNOWN, Phrase, Word, stem_tag
 from baat.formats.toolbox import Field
+from baat.messages import Message, at_line
 from baat.storage import InputFile
 from baat.text.shapes import is_stop
 
@@ -78,8 +79,14 @@ def phrases(file: InputFile) -> Iterator[Phrase]:
         if any(len(bundle) > 1 for bundle in bundles):
             phrase.words = [word for bundle in bundles for word in _words(bundle, crooked)]
         yield phrase
-    warn([f"{file.name}, line {n}" for n in crooked], "the tags do not line up and were left out.")
-    warn([f"{file.name}, line {n}" for n in strays], "this line has no marker and was left out.")
+    warn(
+        [at_line(file.name, line) for line in crooked],
+        Message("the tags do not line up and were left out."),
+    )
+    warn(
+        [at_line(file.name, line) for line in strays],
+        Message("this line has no marker and was left out."),
+    )
 
 
 def _role(field: Field) -> str:
@@ -93,8 +100,8 @@ def _mended(file: InputFile) -> InputFile:
     damaged = [number for number, line in enumerate(lines, 1) if "\ufffd" in line]
     encoding = file.stated_encoding
     if not encoding and 20 * len(damaged) < sum(not line.isascii() for line in lines):
-        places = [f"{file.name}, line {number}" for number in damaged]
-        warn(places, "bytes that are not UTF-8, unlike the rest, were read as \ufffd.")
+        places = [at_line(file.name, number) for number in damaged]
+        warn(places, Message("bytes that are not UTF-8, unlike the rest, were read as \ufffd."))
         data = "\n".join(lines).encode()
     return InputFile(file.name, lambda: io.BytesIO(data), encoding)
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from baat.corpus import Corpus, Lexicon
 from baat.errors import InputError
+from baat.messages import Message
 from baat.progress import track
 from baat.tagging.classic.emissions import Emissions
 from baat.tagging.classic.markov import Tnt
@@ -18,7 +19,11 @@ BEAM = Beam(6, 6.0)
 def reestimated(first: Evidence, lexicon: Lexicon, rounds: int) -> tuple["Hmm2", Evidence]:
     """The HMM after some rounds of EM from a ``first`` guess, and its opinion of that text."""
     if len(first.tags) > MAX_TAGS:
-        raise InputError(f"without gold, a lexicon may have at most {MAX_TAGS} different tags.")
+        raise InputError(
+            Message(
+                "without gold, a lexicon may have at most {limit} different tags.", limit=MAX_TAGS
+            )
+        )
     hmm, evidence = Hmm2().fit(first).with_lexicon(lexicon, strict=True), first
     for _ in track(range(rounds), "Estimating"):
         evidence = hmm.step(first.corpus)
