@@ -107,9 +107,9 @@ def _in_library() -> Iterator[Key]:
     for path in library_messages.modules().values():
         found = library_messages.templates(path.read_text(encoding="utf-8"))
         yield from ((None, template) for template in found)
-    for path in sorted(WEB.rglob("*.py")):  # The workbench's tasks have steps of their own.
+    for path in sorted(WEB.rglob("*.py")):  # Its jobs have steps and messages of their own.
         for name, strings in _calls(path.read_text(encoding="utf-8")):
-            yield from ((None, label) for label in strings if name == "track")
+            yield from ((None, text) for text in strings if name in ("track", "Message"))
 
 
 def _in_tagsets() -> Iterator[Key]:

@@ -92,4 +92,9 @@ def test_the_entry_point_is_found_and_is_light():
         "print(*sorted(it for it in sys.modules if it.startswith(('baat', 'numba'))))"
     )
     found = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
-    assert found.stdout.split() == [b"baat", b"baat.errors", b"baat.messages", b"baat.spacy_component"]
+    assert found.stdout.split() == [
+        b"baat",
+        b"baat.errors",
+        b"baat.messages",
+        b"baat.spacy_component",
+    ]

@@ -244,7 +244,6 @@ def _check_tags(corpus: Corpus, layer: str, tagset: Tagset | None) -> None:
         tagset.check(corpus, layer)
     elif layer == "upos" and (slips := Tagset.built_in(layer).strays(corpus, layer)):
         tag, _, first = slips[0]
-        message = Message("{tag!r} is not a universal tag.", tag=tag) + Tagset.built_in(
-            layer
-        ).advice(tag)
+        message = Message("{tag!r} is not a universal tag.", tag=tag)
+        message += Tagset.built_in(layer).advice(tag)
         notes.warning(InputError(message, *place_of(corpus, first)).located)

@@ -142,7 +142,11 @@ class InputFile:
                     "there is no encoding called {encoding!r}.", encoding=self.stated_encoding
                 )
                 raise self.error(
-                    cause + Message("Try utf-8, utf-16-le, cp1252 or mac-roman.")
+                    cause
+                    + ForCommands(
+                        "Try utf-8, utf-16-le, cp1252 or mac-roman.",
+                        elsewhere=Message("Save it as UTF-8."),
+                    )
                 ) from None
             return self.stated_encoding
         from charset_normalizer import from_bytes

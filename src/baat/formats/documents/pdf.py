@@ -107,12 +107,10 @@ def _pages(pdf: pdfium.PdfDocument, ocr: Ocr, file: InputFile) -> tuple[list[lis
 
     has_text = any(_length(lines) >= MIN_CHARACTERS for lines in pages)
     if has_text and not programs.find("tesseract"):
-        pages_left = ", ".join(str(number + 1) for number in scanned[:10]) + "…" * (
-            len(scanned) > 10
-        )
+        listed = ", ".join(str(number + 1) for number in scanned[:10]) + "…" * (len(scanned) > 10)
         notes.warning(
             Message(
-                "{file}: pictures were not read, on page {pages}.", file=file.name, pages=pages_left
+                "{file}: pictures were not read, on page {pages}.", file=file.name, pages=listed
             )
             + scans.MISSING
         )
