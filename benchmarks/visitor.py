@@ -73,6 +73,29 @@ class Visitor:
         return found
 
 
+Json = dict[str, Any]
+
+
+def seen(sentence: Json) -> Json:
+    """A sentence from ``api/sentences``, as an edit names it."""
+    forms = [word["form"] for word in sentence["words"]]
+    tags = [word["tag"] if word["source"] else "" for word in sentence["words"]]
+    return {"sentence": sentence["id"], "copy": sentence["copy"], "forms": forms, "tags": tags}
+
+
+def seen_word(sentence: Json, word: int) -> Json:
+    whole = seen(sentence)
+    facts = {"form": whole["forms"][word], "tag": whole["tags"][word], "size": len(whole["forms"])}
+    return {"sentence": sentence["id"], "copy": sentence["copy"], "word": word} | facts
+
+
+def request_for(sentence: Json, **op: Any) -> Json:
+    """What Review sends to ``api/edit`` for an edit of that sentence."""
+    if op["kind"] == "tag":
+        return op | {"words": [seen_word(sentence, op["word"])]}
+    return op | {"seen": seen(sentence)}
+
+
 def until(condition: Callable[[], Any], seconds: float = 300) -> Any:
     end = time.monotonic() + seconds
     while not (result := condition()):

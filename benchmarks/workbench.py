@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.common import BAAT, apart, masakhapos, table
-from benchmarks.visitor import Refused, Visitor, until
+from benchmarks.visitor import Refused, Visitor, request_for, until
 
 ANNOTATORS, VIEWS = 20, 5
 SECONDS_ALONE, SECONDS_TOGETHER, MOST_ACTIONS = 18, 30, 200
@@ -84,9 +84,9 @@ class Annotator(Visitor):
         question = until(lambda: self.get(f"{HOME}api/interview").get("question"))
         while question:
             yield
-            spot = {name: question[name] for name in ("sentence", "word", "form")}
+            spot = {name: question[name] for name in ("sentence", "word", "form", "size")}
             tag, url = question["likely"][0]["tag"], f"{HOME}api/interview/answer"
-            state = self.timed("Interview answer", self.save, url, seat="", tag=tag, **spot)
+            state = self.timed("Interview answer", self.save, url, seat="", tag=tag, words=[spot])
             self.written[spot["sentence"], spot["word"]] = tag
             question = state.get("question")
 
@@ -102,8 +102,8 @@ class Annotator(Visitor):
                     tags = [it["tag"] or "NOUN" for it in sentence["words"]]
                     op = {"kind": "tag", "word": word, "tag": "NOUN"}
                     op = {"kind": "accept", "tags": tags} if word is None else op
-                    url, version = f"{HOME}api/sentences/{last}", sentence["version"]
-                    saved = self.timed("Review save", self.save, url, version=version, op=op)
+                    body = request_for(sentence, **op)
+                    saved = self.timed("Review save", self.save, f"{HOME}api/edit", **body)
                     (sentence,) = saved["sentences"]
                     made = enumerate(tags) if word is None else [(word, "NOUN")]
                     self.written |= {(last, at): tag for at, tag in made}

@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import uuid
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -130,6 +131,19 @@ class Person(Client):
             response = self.post(path, json.dumps(body), "application/json")
         assert response.status_code == status, response.content
         return response.json()
+
+    def save(self, path, body, status=200):
+        """Send an edit as the outbox does."""
+        return self.api(path, {"change": uuid.uuid4().hex} | body, status)
+
+    def reverse(self, action, screen="review", status=200):
+        """Press Undo or Redo on a screen. Gives None if there is nothing for it to act on."""
+        change = self.api(f"api/history?screen={screen}")[action]
+        return change and self.save(f"history/{change}/{action}/", {"summary": None}, status)
+
+    def refused(self):
+        """Their refused edits, on which they have still to decide."""
+        return self.api("/api/refused")["edits"]
 
 
 @pytest.fixture

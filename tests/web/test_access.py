@@ -75,12 +75,12 @@ def test_another_project_cannot_be_reached_through_ones_own(person, add):
     who = person("outsider")
     who.project = Project.objects.create(name="Other")
     who.project.memberships.create(user=who.user, role=Role.MANAGER)
-    place = {"sentence": sentence.pk, "version": 1, "word": 0}
+    place = {"sentence": sentence.pk, "word": 0, "form": "Dem", "size": 3}
     who.api(f"api/sentences?at={sentence.pk}", status=404)
     who.api(f"api/like?sentence={sentence.pk}&word=0", status=404)
-    who.api("api/like", {"change": "c", "tag": "X", "occurrences": [place]}, 404)
-    op = {"kind": "merge_words", "word": 0}
-    who.api(f"api/sentences/{sentence.pk}", {"change": "c", "version": 1, "op": op}, 404)
+    who.save("api/edit", {"kind": "tag", "tag": "X", "words": [place]}, 404)
+    seen = {"sentence": sentence.pk, "forms": ["Dem", "na", "."], "tags": [""] * 3}
+    who.save("api/edit", {"kind": "merge_words", "word": 0, "seen": seen}, 404)
     assert who.post(f"texts/{sentence.document_id}/remove/").status_code == 404
     assert "Toy" not in who.get("/").text
 
@@ -88,7 +88,7 @@ def test_another_project_cannot_be_reached_through_ones_own(person, add):
 def test_posts_need_a_token(person):
     who = person("manager", enforce_csrf_checks=True)
     assert who.post("delete/").status_code == 403
-    who.api("api/undo", {"change": "c"}, 401)
+    who.save("api/edit", {}, 401)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import toy
 
 from baat.formats import render
 from baat.web.backups import write_backup
-from benchmarks.visitor import Visitor, until
+from benchmarks.visitor import Visitor, request_for, until
 
 OLD = """
 import sys
@@ -54,9 +54,8 @@ def begin(server):
 
 
 def tag(visitor, home, sentence, code="VERB"):
-    op = {"kind": "tag", "word": 0, "tag": code}
-    url = f"{home}api/sentences/{sentence['id']}"
-    return visitor.save(url, version=sentence["version"], op=op)["sentences"][0]
+    body = request_for(sentence, kind="tag", word=0, tag=code)
+    return visitor.save(f"{home}api/edit", **body)["sentences"][0]
 
 
 def test_a_backup_taken_during_saves_is_of_one_moment(serve, database, tmp_path):
@@ -112,7 +111,10 @@ def test_from_sqlite_to_postgresql_and_back(serve, new_database, tmp_path):
     baat("restore", second, tmp_path / "back")
     back = Visitor(serve(folder="back").link)
     assert back.send(f"{home}download/corpus/") == gold
-    assert back.save(f"{home}api/undo")["sentences"][0]["words"][0]["tag"] == "VERB"
+    last = back.get(f"{home}api/history?screen=review")["undo"]
+    (undone,) = back.save(f"{home}history/{last}/undo/")["sentences"]
+    (sentence,) = back.get(f"{home}api/sentences?ids={undone['id']}")["sentences"]
+    assert sentence["words"][0]["tag"] == "VERB"
 
 
 def test_a_backup_from_before_an_upgrade_is_migrated(tmp_path):

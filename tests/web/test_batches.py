@@ -5,6 +5,7 @@ import uuid
 
 import pytest
 from django.urls import URLResolver, get_resolver
+from review_page import edit
 
 from baat.web import differences
 from baat.web.models import Revision, Sentence
@@ -29,12 +30,6 @@ def assign(manager, *people, **values):
     if response.status_code == 200:
         return response.context["form"].errors.as_text()
     return manager.project.batches.last()
-
-
-def edit(who, row, status=200, **op):
-    version = who.api(f"api/sentences?at={row.pk}")["sentences"][0]["version"]
-    body = {"change": uuid.uuid4().hex, "version": version, "op": op}
-    return who.api(f"api/sentences/{row.pk}", body, status)
 
 
 def accept(who, rows, *tags):
@@ -171,18 +166,22 @@ def test_adjudication_makes_gold(rows, team, project):
 
     stale = decision()
     edit(bob, rows[0], kind="tag", word=1, tag="ADJ")
-    assert "Bob" in manager.api(url, stale, 409)["error"]
+    assert "bob" in manager.api(url, stale, 409)["error"]
     for tags in ["PROPN", ""], ["PROPN"], ["PROPN", "NONSENSE"]:
         manager.api(url, decision() | {"tags": tags}, 400)
     assert manager.api(url, decision())["left"] == 2
     edit(bob, rows[0], 400, kind="tag", word=1, tag="VERB")
-    bob.api("api/undo", {"change": "u"}, 400)
+    bob.reverse("undo", status=400)
     assert manager.post(f"{page}close/").status_code == 400
 
-    assert manager.api(url, {"kind": "unanimous", "change": "all"})["sentence"] is None
-    assert manager.api(url, {"kind": "undo", "change": "u"})["unanimous"] == 2
+    agreed = {"kind": "unanimous", "sentences": manager.api(url)["unanimous"]}
+    assert manager.save(url, agreed)["sentence"] is None
+    manager.reverse("undo", f"adjudication {batch.pk}")
+    assert manager.api(url)["unanimous"] == [row.pk for row in rows[1:]]
     assert gold(project) == ["PROPN VERB"]
-    manager.api(url, {"kind": "unanimous", "change": "again"})
+    manager.save(url, agreed | {"sentences": [rows[2].pk]})
+    assert gold(project) == ["PROPN VERB", "NOUN VERB"]
+    manager.save(url, agreed)
     assert gold(project) == ["PROPN VERB", "NOUN VERB", "NOUN VERB"]
     assert awa.get(f"{page}agreement/").status_code == 403
     manager.post(f"{page}close/")
@@ -199,7 +198,7 @@ def test_someone_who_stops_is_taken_off_and_their_work_counts(rows, team):
         form = {"name": "One", "annotators": [it.user.pk for it in people]}
         assert manager.post(f"batches/{batch.pk}/", form).status_code == status
     edit(bob, rows[0], 400, kind="tag", word=0, tag="X")
-    bob.api("api/undo", {"change": "u"}, 400)
+    bob.reverse("undo", status=400)
     answer = manager.api(f"api/batches/{batch.pk}/adjudication")
     assert (answer["left"], answer["sentence"]["annotators"]) == (3, ["awa", "bob"])
 
@@ -227,8 +226,8 @@ def test_history_is_filtered_paged_and_undone(rows, team, project):
     last, earlier = entries("sentence=1")[:2]
     assert last["revisions"][0]["words"][0] == ("Xale", "retagged", "NOUN", "PROPN")
 
-    manager.post(f"history/{earlier['change'].pk}/undo/")
-    assert "awa changed this afterwards" in manager.get("history/").text
+    refusal = manager.post(f"history/{earlier['change'].pk}/undo/")
+    assert "Sentence 1: awa changed this afterwards" in refusal.text
     manager.post(f"history/{last['change'].pk}/undo/")
     assert project.sentences[0].words[0]["tag"] == "NOUN"
     assert "Undone by manager" in awa.get("history/").text

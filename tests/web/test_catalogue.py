@@ -209,7 +209,7 @@ def test_proofreading_is_versioned_recorded_and_undone(upload, person, manager):
     assert texts(source) == ["Dem na", "foofu. Ñëw na."]
     assert "foofu. Ñëw na." in manager.get("history/").text
     for number in range(4):
-        who.api("api/segments/undo", {"change": f"undo {number}"})
+        who.reverse("undo", "proofreading")
     assert texts(source) == ["Dem na.", "Ñëw na.", "Toog na."]
     assert not Job.objects.filter(task="retrain").exists()
 
@@ -222,7 +222,7 @@ def test_a_split_stays_once_a_half_is_translated(upload, manager, project):
         pivots.translate(recorder, source.sentences[0], wolof, "Dem na,")
 
     history.apply(project, manager.user, edit, screen="", kind="")
-    manager.api("api/segments/undo", {"change": "undo"}, 400)
+    manager.reverse("undo", "proofreading", 400)
     manager.post(f"history/{project.changes.get(kind='split').pk}/undo/")
     assert texts(source) == ["Il part,", "il revient."]
 

@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from baat.corpus import UPOS
 from baat.formats import render
-from benchmarks.visitor import Visitor, until
+from benchmarks.visitor import Visitor, request_for, until
 
 WRITERS, WORDS = 4, 400
 
@@ -38,10 +38,10 @@ def test_every_acknowledged_save_outlasts_a_kill(serve, database):
             writer, tags = Visitor(link), acknowledged[sentence]
             for word in range(len(tags), WORDS):
                 change = f"{sentence} {word}"
-                op = {"kind": "tag", "word": word, "tag": random.Random(change).choice(list(UPOS))}
-                url = f"{home}api/sentences/{sentence}"
-                writer.save(url, change=change, version=word + 1, op=op)
-                tags.append(op["tag"])
+                tag = random.Random(change).choice(list(UPOS))
+                seen = {"sentence": sentence, "word": word, "form": "dem", "size": WORDS}
+                writer.save(f"{home}api/edit", change=change, kind="tag", tag=tag, words=[seen])
+                tags.append(tag)
 
     for enough in 30, 60:
         with ThreadPoolExecutor(WRITERS) as pool:
@@ -54,7 +54,7 @@ def test_every_acknowledged_save_outlasts_a_kill(serve, database):
             kept = [word["tag"] for word in sentence["words"] if word["source"]]
             tags = acknowledged[sentence["id"]]
             assert kept[: len(tags)] == tags
-            assert len(kept) == sentence["version"] - 1 <= len(tags) + 1
+            assert len(kept) <= len(tags) + 1
 
 
 def test_training_goes_on_after_a_kill(serve, database, gospel):
@@ -66,8 +66,7 @@ def test_training_goes_on_after_a_kill(serve, database, gospel):
     visitor.submit(f"{home}bootstrap/")
     until(lambda: any(job["state"] == "running" for job in visitor.jobs(home)))
     first = visitor.get(f"{home}api/sentences")["sentences"][0]
-    op = {"kind": "tag", "word": 0, "tag": "INTJ"}
-    visitor.save(f"{home}api/sentences/{first['id']}", version=1, op=op)
+    visitor.save(f"{home}api/edit", **request_for(first, kind="tag", word=0, tag="INTJ"))
     kill(server)
     assert list((server.workspace / "taggers").glob("*.baat")) == []
 

@@ -11,6 +11,7 @@ import toy
 from django.urls import reverse
 from django.utils import translation
 from playwright.sync_api import expect
+from review_page import edit
 
 from baat.corpus import Tagset
 from baat.progress import track
@@ -133,7 +134,7 @@ def test_built_in_wording_is_translated_and_a_users_is_not(manager, person, proj
     [
         ({"kind": "tag", "word": 0, "tag": "NOUNS"}, "Vouliez-vous dire NOUN"),
         ({"kind": "tag", "word": 0, "tag": "zzzzzzzz"}, "la plus proche"),
-        ({"kind": "tag", "word": 9, "tag": "X"}, "ne contient pas ce mot"),
+        ({"kind": "merge_words", "word": 9}, "ne contient pas ce mot"),
         ({"kind": "split_word", "word": 0, "parts": ["Dem"]}, "Donnez de 2 à"),
         ({"kind": "split_word", "word": 0, "parts": ["%s", "m"]}, "ne forment pas"),
         ({"kind": "merge_words", "word": 1}, "dernier mot"),
@@ -142,8 +143,7 @@ def test_built_in_wording_is_translated_and_a_users_is_not(manager, person, proj
 )
 def test_editing_errors(manager, add, op, words):
     (sentence,) = add("Dem na")
-    body = {"change": "c", "version": 1, "op": op}
-    assert words in manager.api(f"api/sentences/{sentence.pk}", body, 400)["error"]
+    assert words in edit(manager, sentence, 400, **op)["error"]
 
 
 def test_a_job_reports_in_the_language_of_whoever_began_it(project, run_jobs, monkeypatch):

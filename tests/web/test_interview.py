@@ -20,13 +20,9 @@ def ask(who, seat="a"):
 
 
 def answer(who, question, tag, seat="a", status=200, key=None):
-    spot = {name: question[name] for name in ("sentence", "word", "form")}
-    body = spot | {"change": key or next(KEYS), "seat": seat, "tag": tag}
+    word = {name: question[name] for name in ("sentence", "word", "form", "size")}
+    body = {"change": key or next(KEYS), "seat": seat, "tag": tag, "words": [word]}
     return who.api("api/interview/answer", body, status)
-
-
-def undo(who, status=200, key=None):
-    return who.api("api/interview/undo", {"change": key or next(KEYS), "seat": "a"}, status)
 
 
 def stored(project, question):
@@ -66,13 +62,14 @@ def test_an_answer_is_stored_once_and_trains_a_tagger(person, project, text, run
 
 def test_skip_and_undo(person, project, text):
     who = person("annotator")
-    undo(who, 400)
+    assert who.reverse("undo", "interview") is None
     first = ask(who)
     second = answer(who, first, "VERB")["question"]
     assert answer(who, second, "")["answers"] == 1
     assert stored(project, second).keys() & {"asked", "tag"} == {"asked"}
-    for question, key in (second, "u1"), (second, "u1"), (first, "u2"):
-        again = undo(who, key=key)["question"]
+    for question in second, first:
+        undone = who.reverse("undo", "interview")["id"]
+        again = who.api(f"api/interview?seat=a&again={undone}")["question"]
         assert (again["sentence"], again["word"]) == (question["sentence"], question["word"])
     assert corpora.answers_in(project.sentences) == {}
 
@@ -91,9 +88,8 @@ def test_a_whole_interview_survives_restarts_and_spares_the_sample(
             monkeypatch.setattr(interviews, "_sessions", memory.Kept())
     assert sorted(asked) == [(s.pk, n) for s in sentences if not s.held_out for n in range(s.size)]
     hidden = next(it for it in sentences if it.held_out)
-    answer(
-        who, {"sentence": hidden.pk, "word": 0, "form": hidden.words[0]["form"]}, "X", status=400
-    )
+    word = {"sentence": hidden.pk, "word": 0, "form": hidden.words[0]["form"], "size": hidden.size}
+    assert "held-out sample" in answer(who, word, "X", status=400)["error"]
 
 
 def test_speakers_at_once_get_different_words(person, project, text):
@@ -118,7 +114,7 @@ def test_speakers_share_a_sentence_but_never_overwrite_a_word(person, project, a
     answer(one, first, "NOUN")
     answer(two, second, "VERB")
     answer(two, first, "ADJ", status=409)
-    undo(one)
+    one.reverse("undo", "interview")
     assert "tag" not in stored(project, first)
     assert stored(project, second)["tag"] == "VERB"
 
@@ -144,9 +140,9 @@ def test_the_interview_by_keyboard(page, start_project):
     )
 
     def press(key, shown):
-        with page.expect_response("**/api/interview/*"):
-            page.keyboard.press(key)
+        page.keyboard.press(key)
         expect(page.locator("#last")).to_contain_text(shown)
+        expect(page.locator("#question")).to_have_attribute("aria-busy", "false")
 
     first = word.inner_text()
     page.keyboard.type("verb")

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from django.conf import settings
 from django.test import override_settings
+from review_page import edit
 
 from baat.web import accounts
 from baat.web.models import Role, User
@@ -76,7 +77,7 @@ def test_working_alone_becomes_a_team_and_keeps_the_work(person, add, project):
         who = person("anonymous")
         who.get(accounts.entrance())
         op = {"kind": "tag", "word": 0, "tag": "VERB"}
-        who.api(f"api/sentences/{row.pk}", {"change": "c", "version": 1, "op": op})
+        edit(who, row, **op)
         assert "batches/" not in who.get("").text
         for name in "owner", "awa":
             form = {"username": name, "password1": PASSWORD, "password2": PASSWORD}

@@ -1,13 +1,14 @@
-import uuid
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
 import toy
 from django.db import connection
+from review_page import column, do, downloaded, shown
 
 from baat.web import corpora
 from baat.web.models import Annotation, Change, Sentence
+from benchmarks.visitor import request_for, seen, seen_word
 
 TEXT = "Xale bi dem na. Xale yi lekk nañu ceeb. Dem na."
 
@@ -22,27 +23,6 @@ def ada(person):
     return person("annotator", "ada")
 
 
-def shown(who, query=""):
-    return who.api(f"api/sentences?{query}")["sentences"]
-
-
-def do(who, sentence, status=200, change=None, **op):
-    body = {"change": change or uuid.uuid4().hex, "version": sentence["version"], "op": op}
-    return who.api(f"api/sentences/{sentence['id']}", body, status)
-
-
-def undo(who, status=200):
-    return who.api("api/undo", {"change": uuid.uuid4().hex}, status)
-
-
-def column(sentence, name):
-    return [word[name] for word in sentence["words"]]
-
-
-def gold(who, query=""):
-    return b"".join(who.get(f"download/corpus/?{query}").streaming_content).decode()
-
-
 def test_provenance_and_only_reviewed_sentences_are_gold(sentences, ada):
     first, second, third = shown(ada)
     do(ada, second, kind="tag", word=0, tag="NOUN")
@@ -52,7 +32,7 @@ def test_provenance_and_only_reviewed_sentences_are_gold(sentences, ada):
     assert column(third, "source") == ["chosen", "accepted", "accepted"]
     assert [it["id"] for it in shown(ada, "filter=todo")] == [first["id"], second["id"]]
     assert ada.api("api/sentences")["done"] == 1
-    assert gold(ada, "format=slash") == "Dem/VERB na/AUX ./PUNCT\n"
+    assert downloaded(ada, "format=slash") == "Dem/VERB na/AUX ./PUNCT\n"
 
 
 def test_paging(sentences, ada):
@@ -74,18 +54,20 @@ def test_a_save_sent_twice_is_applied_once(sentences, ada):
 def test_nobody_is_overwritten(sentences, ada, person):
     first, bob = shown(ada)[0], person("annotator", "bob")
     do(ada, first, kind="tag", word=0, tag="NOUN")
+    do(bob, first, kind="tag", word=1, tag="DET")
     refusal = do(bob, first, 409, kind="tag", word=0, tag="VERB")
-    assert (refusal["by"], column(refusal["sentences"][0], "tag")[0]) == ("ada", "NOUN")
-    do(bob, refusal["sentences"][0], kind="tag", word=1, tag="DET")
-    assert undo(ada, 409)["by"] == "bob"
+    assert refusal["error"] == "Sentence 1: ada changed this in the meantime."
+    assert refusal["current"] == "Xale/NOUN"
+    assert column(shown(bob)[0], "tag")[:2] == ["NOUN", "DET"]
 
 
-def test_of_simultaneous_saves_exactly_one_wins(sentences, person):
-    people = [person("annotator", f"p{n}") for n in range(8)]
-    body = {"change": "c", "version": 1, "op": {"kind": "tag", "word": 0, "tag": "X"}}
+def test_of_simultaneous_saves_exactly_one_wins(sentences, project, person):
+    people = {tag: person("annotator", tag) for tag in list(project.tagset)[:8]}
+    first = shown(person("viewer"))[0]
 
-    def attempt(who):
-        response = who.post(f"api/sentences/{sentences[0].pk}", body, "application/json")
+    def attempt(tag):
+        body = request_for(first, change="c", kind="tag", word=0, tag=tag)
+        response = people[tag].post("api/edit", body, "application/json")
         connection.close()
         return response.status_code
 
@@ -93,7 +75,7 @@ def test_of_simultaneous_saves_exactly_one_wins(sentences, person):
         assert sorted(pool.map(attempt, people)) == [200] + [409] * 7
 
 
-def test_every_operation_is_undone_in_turn(sentences, ada):
+def test_every_operation_is_undone_and_redone_in_turn(sentences, ada):
     def state():
         return [(it["id"], it["words"]) for it in shown(ada)]
 
@@ -106,13 +88,19 @@ def test_every_operation_is_undone_in_turn(sentences, ada):
         {"kind": "split_sentence", "word": 3},
     ]:
         states.append(state())
-        do(ada, shown(ada)[0], **op)
+        do(ada, shown(ada)[0], next=seen(shown(ada)[1]), **op)
         assert column(shown(ada)[0], "tag")[0] == "NOUN"
-    for earlier in reversed(states):
-        undo(ada)
-        assert state() == earlier
-    undo(ada, 400)
-    assert sum(Change.objects.values_list("tagged", flat=True)) == 0
+    states.append(state())
+    for _round in range(2):
+        for earlier in reversed(states[:-1]):
+            ada.reverse("undo")
+            assert state() == earlier
+        assert ada.reverse("undo") is None
+        assert sum(Change.objects.values_list("tagged", flat=True)) == 0
+        for later in states[1:]:
+            ada.reverse("redo")
+            assert state() == later
+        assert ada.reverse("redo") is None
 
 
 def test_order_survives_when_positions_run_out(add, ada, project):
@@ -132,25 +120,29 @@ def test_like_occurrences_are_tagged_all_or_none_and_undone_together(sentences, 
         ("Xale bi", "dem"),
         ("", "Dem"),
     ]
-    do(ada, shown(ada)[2], kind="tag", word=1, tag="AUX")
-    ada.api("api/like", found | {"change": "a", "tag": "VERB"}, 409)
+    edit = {"kind": "tag_like", "tag": "VERB", "words": [it["seen"] for it in found["occurrences"]]}
+    do(ada, shown(ada)[2], kind="tag", word=0, tag="AUX")
+    assert ada.save("api/edit", edit, 409)["error"].startswith("Sentence 3: you changed this")
     assert column(shown(ada)[0], "tag")[2] == ""
-    ada.api("api/like", ada.api(query) | {"change": "b", "tag": "VERB"})
+    ada.reverse("undo")
+    ada.save("api/edit", edit)
     assert [it["tag"] for it in ada.api(query)["occurrences"]] == ["VERB", "VERB"]
-    assert len(undo(ada)["sentences"]) == 2
+    assert len(ada.reverse("undo")["sentences"]) == 2
     assert [it["tag"] for it in ada.api(query)["occurrences"]] == ["", ""]
 
 
 @pytest.mark.parametrize(
     "op",
     [
-        None,
+        {},
         {"kind": []},
-        {"kind": "tag", "word": 99, "tag": "X"},
-        {"kind": "tag", "word": -1, "tag": "X"},
-        {"kind": "tag", "word": True, "tag": "X"},
-        {"kind": "tag", "word": 0, "tag": "NUON"},
-        {"kind": "tag", "word": 0, "tag": ""},
+        {"kind": "tag", "words": [], "tag": "X"},
+        {"kind": "tag", "words": [{"word": -1}], "tag": "X"},
+        {"kind": "tag", "words": None, "tag": "X"},
+        {"kind": "tag", "tag": "NUON"},
+        {"kind": "tag", "tag": ""},
+        {"kind": "merge_words", "word": True},
+        {"kind": "merge_words", "word": 0, "seen": {"sentence": 1, "forms": ["a"], "tags": []}},
         {"kind": "accept", "tags": ["X"]},
         {"kind": "split_word", "word": 0, "parts": ["\ud800", "a"], "multiword": True},
         {"kind": "merge_words", "word": 4},
@@ -158,8 +150,9 @@ def test_like_occurrences_are_tagged_all_or_none_and_undone_together(sentences, 
     ],
 )
 def test_bad_saves_change_nothing(sentences, ada, op):
-    body = {"change": "c", "version": 1, "op": op}
-    assert ada.api(f"api/sentences/{sentences[0].pk}", body, 400)["error"]
+    first = shown(ada)[0]
+    body = {"seen": seen(first), "words": [seen_word(first, 0)]} | op
+    assert ada.save("api/edit", body, 400)["error"]
     assert not Change.objects.exists()
 
 
@@ -175,7 +168,7 @@ def test_double_annotation_is_blind_and_is_not_gold(sentences, project, ada, per
     assert [len(shown(who, "filter=todo")) for who in (ada, bob, eve)] == [2, 3, 2]
     assert ada.api(f"api/sentences?batch={batch.pk}")["done"] == 1
     do(bob, shown(bob)[2], 400, kind="merge_words", word=0)
-    do(bob, shown(bob)[1], 400, kind="merge_sentences")
+    do(bob, shown(bob)[1], 400, kind="merge_sentences", next=seen(shown(bob)[2]))
     do(eve, shown(eve)[2], 400, kind="tag", word=0, tag="X")
     assert not project.sentences.filter(tagged__gt=0).exists()
 
@@ -193,13 +186,13 @@ def test_the_sample_has_no_suggestions_and_is_never_trained_on(project, add, ada
     assert {it["blind"] for it in todo} == {True, False}
     assert all(all(column(it, "tag")) != it["blind"] for it in todo)
     assert not any(any(column(it, "likely")) for it in todo if it["blind"])
-    assert "Reviewed=No" not in gold(ada)
+    assert "Reviewed=No" not in downloaded(ada)
 
 
 def test_guesses_are_marked_and_do_not_come_back_as_gold(project, add, ada):
     add(toy.corpus(40), "gold")
     add("Ŋaka ɓaoon la.")
-    everything = gold(ada, "scope=all")
+    everything = downloaded(ada, "scope=all")
     assert everything.count("Reviewed=No") == 4
     assert "# text = Ŋaka ɓaoon la.\n" in everything
     assert [row.reviewed for row in add(everything, "gold")] == [True] * 40 + [False]

@@ -15,7 +15,6 @@ LIKELY = {
     "na": [("AUX", 0.5), ("PART", 0.4)],
     ".": [("PUNCT", 0.99)],
 }
-API = "**/api/**"
 
 
 @pytest.fixture(autouse=True)
@@ -175,64 +174,6 @@ def test_sentences_are_split_and_joined_while_keys_wait_their_turn(add, review, 
     expect(page.locator(".sentence h2")).to_have_text([f"Sentence {n}" for n in (1, 2, 3)])
     press(page, "Control+z")
     expect(page.locator(".sentence")).to_have_count(4)
-
-
-def test_a_conflict_shows_both_versions_and_loses_neither(add, review, saved):
-    add(TEXT)
-    awa, moussa = review(), review("moussa")
-    press(moussa, "Space", "2")
-    saved(moussa)
-    awa.route(API, lambda route: route.abort())
-    press(awa, "2", "Enter")
-    awa.unroute(API)
-    card = awa.get_by_role("region", name="Sentence 1: not saved")
-    expect(card).to_contain_text("moussa", timeout=60_000)
-    assert saved(awa)[0] == "Xale bi dem na/PART ."
-
-    awa.reload()
-    expect(card.get_by_role("img", name="na, PART, chosen")).to_be_visible()
-    expect(card.get_by_role("img", name="bi, DET, chosen")).to_be_visible()
-    card.get_by_role("button", name="Apply my changes").click()
-    expect(card).to_have_count(0)
-    assert saved(awa)[0] == "Xale/NOUN bi/DET dem/NOUN na/PART ./PUNCT"
-
-
-def test_changes_are_not_applied_to_words_that_someone_has_joined(add, review, saved):
-    add(TEXT)
-    awa, moussa = review(), review("moussa")
-    press(moussa, "Home", "+")
-    saved(moussa)
-    press(awa, "2")
-    expect(awa.locator(".conflict li")).to_have_text(re.compile("bi.* as DET"))
-    expect(awa.get_by_role("button", name="Apply my changes")).to_have_count(0)
-    awa.get_by_role("button", name="Keep theirs").click()
-    assert saved(awa)[0] == "Xale bi dem na ."
-
-
-@pytest.mark.parametrize("conflict", [False, True])
-def test_work_done_offline_outlasts_a_reload(add, review, saved, conflict):
-    add(TEXT)
-    page = review()
-    page.route(API, lambda route: route.abort())
-    press(page, "2", "Enter", "2")
-    expect(page.locator("#connection")).to_contain_text("3 changes are kept")
-    expect(page.get_by_role("option", name="bi, DET, chosen")).to_be_visible()
-    page.reload()
-    expect(page.locator("#connection")).to_be_visible()
-    if conflict:
-        other = review("moussa")
-        press(other, "1")
-        saved(other)
-    page.unroute(API)
-    page.wait_for_selector(".word:focus")
-    if conflict:
-        page.get_by_role("button", name="Apply my changes").click()
-        expect(page.locator(".conflict")).to_have_count(0)
-    assert saved(page)[:2] == [
-        "Xale/NOUN bi/DET dem/NOUN na/AUX ./PUNCT",
-        "Jigéen ji dem na/PART .",
-    ]
-    expect(page.locator("#connection")).to_be_hidden()
 
 
 def test_a_blind_sentence_shows_no_suggestion_and_needs_every_tag(add, review, saved, project):

@@ -8,11 +8,11 @@ import pytest
 import toy
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
+from review_page import edit
 
 from baat.corpus import Layer, Tagset
 from baat.web import concordance, lexicons
-from baat.web.editing import Editor, Place
-from baat.web.models import Project, Role
+from baat.web.models import Project
 
 TEXT = "Xale bi dem na.\nFas bi daw na.\nKër gi <b> na."
 
@@ -32,7 +32,7 @@ def search(who, pattern, **options):
 
 
 def values(response, name):
-    return re.findall(rf'name="{name}" value="([^"]*)"', response.text)
+    return list(map(unescape, re.findall(rf'name="{name}" value="([^"]*)"', response.text)))
 
 
 def tags(project):
@@ -55,17 +55,17 @@ def test_a_bulk_edit_is_previewed_applied_once_and_undone(person, project, add):
     add(TEXT)
     who = person("annotator")
     preview = search(who, "<s> [] @[]", tag="det")
-    places = values(preview, "place")
+    places = values(preview, "words")
     assert len(places) == 3
     assert tags(project) == []
     for _ in range(2):
-        who.post("search/edit/", {"key": "k", "tag": "DET", "place": places[:2]})
+        who.save("search/edit/", {"change": "k", "form": {"tag": ["DET"], "words": places[:2]}})
     assert tags(project) == ["DET", "DET"]
     assert "2 matches" in words_of(search(who, "DET"))
-    assert values(search(who, "<s> [] @[]", tag="DET"), "place") == places[2:]
-    stale = who.post("search/edit/", {"key": "l", "tag": "X", "place": places}, follow=True)
-    assert "in the meantime" in stale.text
-    who.post("search/edit/", {"key": "u", "undo": ""})
+    assert values(search(who, "<s> [] @[]", tag="DET"), "words") == places[2:]
+    stale = who.save("search/edit/", {"form": {"tag": ["X"], "words": places}}, 409)
+    assert stale["error"] == "Sentence 1: you changed this on another page in the meantime."
+    who.reverse("undo", "search")
     assert tags(project) == []
     assert "0 matches" in words_of(search(who, "DET"))
 
@@ -73,11 +73,10 @@ def test_a_bulk_edit_is_previewed_applied_once_and_undone(person, project, add):
 def test_search_follows_splits_and_merges(person, project, add):
     first, *_ = add(TEXT)
     who = person("manager")
-    editor = Editor(project, who.user, Role.MANAGER)
     assert "0 matches" in words_of(search(who, "<s> dem"))
-    editor.split_sentence("s", first.pk, 1, 2)
+    edit(who, first, kind="split_sentence", word=2)
     assert "1 match " in words_of(search(who, "<s> dem"))
-    editor.undo("u")
+    who.reverse("undo")
     assert "1 match " in words_of(search(who, "bi dem"))
     assert "3 matches" in words_of(search(who, "na"))
 
@@ -95,14 +94,14 @@ def test_search_tells_suggestions_from_tags_and_hides_blind_work(person, project
     assert "Searching only the tags" in search(who, "NOUN", tags="reviewed").text
     project.batches.create(name="Both", double=True).sentences.set(gold[1:] + raw[:-1])
     assert count(suggested=True) == gold[0].size + raw[-1].size
-    assert len(values(search(who, "[]", tag="SYM"), "place")) == gold[0].size + raw[-1].size
+    assert len(values(search(who, "[]", tag="SYM"), "words")) == gold[0].size + raw[-1].size
 
 
 def test_the_sample_is_searched_without_tags(person, project, add):
     Project.objects.update(held_out_percent=100)
     add(toy.corpus(10), "gold")
     assert "0 matches" in words_of(search(person("manager"), "NOUN"))
-    assert values(search(person("manager"), "[]", tag="X"), "place") == []
+    assert values(search(person("manager"), "[]", tag="X"), "words") == []
 
 
 def upload(who, kind, name, content):
@@ -128,7 +127,7 @@ def test_entries_are_added_imported_downloaded_and_removed(person, project, run_
         "lexicon/edit/", {"action": "remove", "entry": values(who.get("lexicon/?q=DE"), "entry")}
     )
     assert len(entries(project)) == 2
-    who.post("lexicon/edit/", {"action": "undo"})
+    who.reverse("undo", "lexicon")
     assert len(entries(project)) == 3
     who.post("lexicon/upload/", {"forget": values(who.get("lexicon/"), "forget")})
     assert run_jobs() == []
@@ -172,16 +171,17 @@ def test_a_planted_error_is_found_fixed_or_dismissed(person, project, add, run_j
         if again:
             who.post("audit/")
             assert run_jobs() == []
-        return f'data-sentence="{first.pk}" data-word="{at}"' in who.get("audit/").text
+        return f"?at={first.pk}&amp;word={at}" in who.get("audit/").text
 
     assert listed(again=True)
-    spot = {"sentence": first.pk, "word": at, "form": first.words[at]["form"], "was": "NOUN"}
-    kept = who.api("api/audit", spot | {"change": "a", "tag": "NOUN"})
+    place = {"sentence": first.pk, "word": at, "size": first.size}
+    seen = {"words": [place | {"form": first.words[at]["form"], "tag": "NOUN"}]}
+    who.save("api/audit", seen | {"tag": "NOUN"})
     assert not listed(again=True)
-    who.api("api/audit/undo", {"change": "b", "id": kept["id"]})
+    who.reverse("undo", "audit")
     assert listed()
-    who.api("api/audit", spot | {"change": "c", "tag": right})
-    who.api("api/audit", spot | {"change": "d", "tag": "X"}, 409)
+    who.save("api/audit", seen | {"tag": right})
+    who.save("api/audit", seen | {"tag": "X"}, 409)
     assert not listed()
     assert project.sentences.first().words[at]["tag"] == right
 
@@ -215,9 +215,9 @@ def test_the_curve_rises_to_the_projects_tagger(person, project, add, run_jobs):
 def test_speed_leaves_out_breaks(person, project, add):
     first, *_ = add(TEXT)
     who, start = person("annotator"), timezone.now()
-    editor = Editor(project, who.user, Role.ANNOTATOR)
     for word, second in enumerate([0, 30, 60, 9000, 9030]):
-        change = editor.tag(str(word), [Place(first.pk, word + 1, word)], "X")
+        edit(who, first, kind="tag", word=word, tag="X")
+        change = project.changes.last()
         project.changes.filter(pk=change.pk).update(created=start + timedelta(seconds=second))
     assert "120 words an hour" in words_of(who.get("progress/"))
 
@@ -227,6 +227,6 @@ def test_search_in_a_tagset_of_ones_own_that_is_partly_applied(person, project, 
     project.save()
     first, *_ = add(TEXT)
     who, tag = person("annotator"), next(filter(str.isalpha, project.tagset))
-    Editor(project, who.user, Role.ANNOTATOR).tag("k", [Place(first.pk, 1, 0)], tag)
+    edit(who, first, kind="tag", word=0, tag=tag)
     for pattern in tag, project.tagset.to_level(tag, "upos"):
         assert "1 match " in words_of(search(who, pattern))

@@ -14,11 +14,6 @@ import baat
 from baat.formats import render
 from benchmarks.visitor import Visitor, until
 
-SAVE = """async ([url, version, word]) => {
-  const { save } = await import("/static/baat/outbox.js");
-  save(url, { version, op: { kind: "tag", word, tag: "VERB" } }).catch(() => {});
-}"""
-
 
 def refused(*arguments):
     command = [sys.executable, "-m", "baat", "serve", "--no-browser", *map(str, arguments)]
@@ -105,55 +100,3 @@ def test_markup_stays_text_on_every_screen(page, server):
         seen += page.locator("body").text_content()
     for kind in "name", "word", "tag", "file", "unknown":
         assert markup + kind in seen
-
-
-def test_a_save_that_always_fails_is_kept_and_holds_up_no_other(page, start_project):
-    home = start_project(text="Dem na ci.\n\nÑëw na.")
-
-    def first_tags():
-        sentences = page.request.get(f"{home}api/sentences").json()["sentences"]
-        return [[word["tag"] for word in it["words"][:2]] for it in sentences]
-
-    page.route("**/sentences/1", lambda route: route.fulfill(status=500))
-    for sentence, version, word in (1, 1, 0), (1, 2, 1), (2, 1, 0):
-        page.evaluate(SAVE, [f"{home}api/sentences/{sentence}", version, word])
-    expect(page.locator("#saving")).to_have_text("Not all saved")
-    assert first_tags() == [["", ""], ["VERB", ""]]
-    page.unroute("**/sentences/1")
-    page.reload()
-    expect(page.locator("#failed")).to_contain_text("failed to save 2 changes")
-    page.get_by_role("button", name="Try again").click()
-    expect(page.locator("#saving")).to_have_text("Saved")
-    assert first_tags() == [["VERB", "VERB"], ["VERB", ""]]
-    assert page.evaluate("localStorage.length") == 0
-
-
-def test_refused_typing_stays_in_the_browser(page, start_project):
-    url = f"{start_project()}api/tasks/1/1"  # A task that was reassigned is not found either.
-    save = """async ([url, text]) => {
-        (await import("/static/baat/outbox.js")).save(url, { op: "draft", text }).catch(() => {});
-    }"""
-    page.route("**/api/tasks/**", lambda route: route.abort())
-    for text in "Xale bi dox", "Xale bi <b>dem na.":
-        page.evaluate(save, [url, text])
-    page.reload()
-    page.unroute("**/api/tasks/**")
-    for _ in range(2):
-        expect(page.locator("#failed .language")).to_have_text(["Xale bi <b>dem na."])
-        page.reload()
-
-
-def test_saves_outlast_a_dead_server_and_a_closed_page(page, server, serve, start_project):
-    home = start_project(text="Dem na ci.")
-    server.process.kill()
-    server.process.wait()
-    for word in range(2):
-        page.evaluate(SAVE, [f"{home}api/sentences/1", word + 1, word])
-    expect(page.locator("#connection")).to_contain_text("2 changes are kept")
-    page.goto("about:blank")
-    serve(port=server.port)
-    page.goto(home)
-    page.locator("#saving", has_text="Saved").wait_for()
-    (sentence,) = page.request.get(f"{home}api/sentences").json()["sentences"]
-    assert [word["tag"] for word in sentence["words"]] == ["VERB", "VERB", "", ""]
-    assert page.evaluate("localStorage.length") == 0

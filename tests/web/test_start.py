@@ -5,6 +5,7 @@ import toy
 from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import override_settings
+from review_page import do, edit
 
 import baat
 from baat.formats import render, writing
@@ -72,7 +73,7 @@ def test_a_bible_gives_a_tagger_and_every_format(project, add, manager, run_jobs
     first, *_ = page = manager.api("api/sentences")["sentences"]
     for it in page:
         op = {"kind": "accept", "tags": [word["tag"] for word in it["words"]]}
-        manager.api(f"api/sentences/{it['id']}", {"change": str(it["id"]), "version": 1, "op": op})
+        do(manager, it, **op)
     assert run_jobs() == []
     assert [it.bootstrapped for it in project.taggers.order_by("pk")] == [True, False]
     for format in writing.FORMATS:
@@ -109,7 +110,7 @@ def test_verse_formats_are_for_reviewed_verses(add, manager):
     assert "OSIS" not in manager.get("download/").text
     (verse,) = add("MAT 1:1\tAmen", "bible", "bible.tsv")
     op = {"kind": "accept", "tags": ["INTJ"]}
-    manager.api(f"api/sentences/{verse.pk}", {"change": "c", "version": 1, "op": op})
+    edit(manager, verse, **op)
     assert "OSIS" in manager.get("download/").text
     assert b"Amen" in fetch(manager, "download/corpus/?format=osis")
 
@@ -149,7 +150,7 @@ def test_a_file_added_twice_is_read_once_and_can_be_removed(project, manager, ru
 def test_a_document_with_work_in_it_stays(add, manager):
     (row,) = add("Dem na.")
     op = {"kind": "tag", "word": 0, "tag": "VERB"}
-    manager.api(f"api/sentences/{row.pk}", {"change": "c", "version": 1, "op": op})
+    edit(manager, row, **op)
     assert manager.post(f"texts/{row.document_id}/remove/").status_code == 400
 
 

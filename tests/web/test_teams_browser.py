@@ -104,9 +104,7 @@ def test_two_people_editing_one_sentence_lose_nothing(page, team):
     saved(awa)
     bob.locator(".word").nth(1).click()
     tag(bob, "VERB")
-    expect(bob.locator(".conflict")).to_contain_text("awa changed this")
-    with bob.expect_response(lambda it: it.request.method == "POST" and it.ok):
-        bob.get_by_role("button", name="Apply my changes").click()
+    saved(bob)
     assert gold(page, home) == ["Xale/NOUN", "dem/VERB"]
 
     page.goto(f"{home}history/?sentence=1")

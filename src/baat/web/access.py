@@ -13,11 +13,10 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.http.request import split_domain_port
 from django.shortcuts import get_object_or_404, render
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from baat.errors import InputError
-from baat.web.history import Conflict
-from baat.web.languages import translated_error
 from baat.web.models import Project, Role, User
 from baat.web.workspace import address_of, is_loopback
 
@@ -36,6 +35,8 @@ class Request(HttpRequest):
     user: User
     project: Project
     role: Role
+    key: str
+    """Names an edit from the outbox. It is empty for other requests."""
 
 
 class Guard:
@@ -48,7 +49,9 @@ class Guard:
         if _is_ours(split_domain_port(request.get_host())[0]):
             response = self.respond(request)
         else:
-            message = _("The workbench is not served under this name. Start it with --url.")
+            message = _(
+                "The workbench is not served under this name. Ask who runs it for its address."
+            )
             response = HttpResponse(message, "text/plain; charset=utf-8", 400)
         response["Content-Security-Policy"] = POLICY
         response.setdefault("Cache-Control", "no-store")
@@ -80,21 +83,20 @@ def public(view: View) -> View:
     return _marked(open_, "public")
 
 
-def signed_in(view: View) -> View:
-    """Also answers an ``InputError`` with 400 and a ``Conflict`` with 409."""
+def is_signed_in(request: HttpRequest) -> bool:
+    """Scripts say whose page they run on, as someone else may have signed in from another tab."""
+    user, author = request.user, request.headers.get("X-Author")
+    return user.is_authenticated and author in (None, user.author_id)
 
+
+def signed_in(view: View) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
-        if not request.user.is_authenticated:
-            if is_api(request):
-                return refusal(request, _("Sign in again to go on."), 401)
-            return redirect_to_login(request.get_full_path())
-        try:
+        if is_signed_in(request):
             return view(request, **arguments)
-        except InputError as error:
-            return refusal(request, translated_error(str(error)), 400)
-        except Conflict as conflict:
-            return refusal(request, str(conflict), 409)
+        if is_api(request):
+            return refusal(request, _("Sign in again to go on."), 401)
+        return redirect_to_login(request.get_full_path())
 
     return _marked(guarded, "signed in")
 
@@ -140,11 +142,11 @@ def _marked(view: Any, access: object) -> View:
 
 
 def is_api(request: HttpRequest) -> bool:
-    return "/api/" in request.path
+    return "/api/" in request.path or request.content_type == "application/json"
 
 
 def refusal(request: HttpRequest, message: str, status: int) -> HttpResponse:
-    message = message[:1].upper() + message[1:]
+    message = capfirst(message)
     if is_api(request):
         return JsonResponse({"error": message}, status=status)
     return render(request, "baat/error.html", {"message": message}, status=status)

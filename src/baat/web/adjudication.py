@@ -1,7 +1,7 @@
 """Comparing the copies of a double batch, and making gold of them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
@@ -13,8 +13,12 @@ from baat.errors import InputError
 from baat.web import batches, history
 from baat.web.editing import Editor
 from baat.web.models import Annotation, Batch, Change, Sentence
+from baat.web.words import with_tags
 
-SCREEN = "adjudication"
+
+def screen_of(batch: Batch) -> str:
+    """Each batch has its own changes to undo."""
+    return f"adjudication {batch.pk}"
 
 
 def finished(batch: Batch) -> QuerySet[Annotation]:
@@ -50,19 +54,14 @@ def unanimous(batch: Batch) -> list[int]:
 
 def check_ready(batch: Batch) -> None:
     """Gold is there for all to read, so none is made while anyone is still annotating."""
-    if batch.closed:
+    if batch not in batch.project.open_batches:
         raise InputError(_("That batch is closed."))
     if batches.awaited(batch).exists():
         raise InputError(_("Adjudication begins when everyone on the batch has finished."))
 
 
 def decide(
-    editor: Editor,
-    key: str,
-    batch: Batch,
-    sentence: int,
-    versions: Sequence[int],
-    tags: Sequence[str],
+    editor: Editor, batch: Batch, sentence: int, versions: Sequence[int], tags: Sequence[str]
 ) -> Change:
     """``versions`` are those of the sentence and of its copies, as the adjudicator saw them."""
 
@@ -71,35 +70,35 @@ def decide(
         copies = list(finished(batch).filter(sentence=row))
         if len(versions) != 1 + len(copies):
             raise InputError(_("This sentence's annotators have changed. Reload the page."))
-        for seen, version in zip([row, *copies], versions, strict=True):
-            history.expect(seen, version)
+        shown: list[Sentence | Annotation] = [row, *copies]
+        now = {"versions": [seen.version for seen in shown]}
+        for seen, version in zip(shown, versions, strict=True):
+            history.expect(seen, version, current=with_tags(seen.words), override=now)
         _make_gold(recorder, row, copies, [it and editor.valid(it) for it in tags])
 
-    return _apply(editor, key, batch, "adjudicate", edit)
+    return _apply(editor, batch, "adjudicate", edit)
 
 
-def accept_unanimous(editor: Editor, key: str, batch: Batch) -> Change:
+def accept_unanimous(editor: Editor, batch: Batch, offered: Collection[int]) -> Change:
+    """Only those of the sentences that the page ``offered`` on which everyone still agrees."""
+
     def edit(recorder: history.Recorder) -> None:
-        if not (rows := Sentence.objects.in_bulk(unanimous(batch))):
+        if not (rows := Sentence.objects.in_bulk(set(offered).intersection(unanimous(batch)))):
             raise InputError(_("No sentence is left on which everyone agrees."))
         copies = _by_sentence(batch)
         for pk, row in rows.items():
             _make_gold(recorder, row, copies[pk], _tags(copies[pk][0]))
 
-    return _apply(editor, key, batch, "accept_unanimous", edit)
+    return _apply(editor, batch, "accept_unanimous", edit)
 
 
-def _apply(
-    editor: Editor, key: str, batch: Batch, kind: str, edit: Callable[[history.Recorder], None]
-) -> Change:
+def _apply(editor: Editor, batch: Batch, kind: str, edit: history.Edit) -> Change:
     def checked(recorder: history.Recorder) -> None:
-        batch.refresh_from_db(fields=["closed"])
         check_ready(batch)
         edit(recorder)
 
-    return history.apply(
-        editor.project, editor.user, checked, screen=SCREEN, kind=kind, key=key, batch=batch.pk
-    )
+    how = {"screen": screen_of(batch), "kind": kind, "key": editor.key}
+    return history.apply(editor.project, editor.user, checked, **how, batch=batch.pk)
 
 
 def _make_gold(

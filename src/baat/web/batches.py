@@ -4,18 +4,20 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from baat.errors import InputError
+from baat.web import undo
 from baat.web.editing import Editor
-from baat.web.models import Annotation, Batch, Project, Role, Sentence
+from baat.web.models import Annotation, Batch, Project, Role, Sentence, Tracked
 
 MAX_WORDS = 20_000
 
 
 def free(project: Project) -> QuerySet[Sentence]:
     """The sentences that are neither gold nor in an open batch."""
-    open_ = project.batches.filter(closed=None)
+    open_ = project.open_batches
     taken = Batch.sentences.through.objects.filter(sentence=OuterRef("pk"), batch__in=open_)
     return project.sentences.filter(~Exists(taken), reviewed=False)
 
@@ -48,6 +50,25 @@ def _untagged(sentence: Sentence) -> list[dict[str, Any]]:
     """Tags that all began with would count as agreement."""
     given = ("tag", "source", "asked")
     return [{key: it for key, it in word.items() if key not in given} for word in sentence.words]
+
+
+@receiver(undo.restoring)
+def _check_reopening(row: Tracked, values: dict[str, Any], **_others: Any) -> None:
+    """A batch opens again only if its sentences are still free, and still fit its copies."""
+    if not isinstance(row, Batch):
+        return
+    if values.get("closed", row.closed) or values.get("removed", row.removed):
+        return
+    others = row.project.open_batches.exclude(pk=row.pk)
+    if other := others.filter(sentences__in=row.sentences.all()).first():
+        raise InputError(_("Some of its sentences are now in the batch %s.") % other.label())
+    for copy in row.annotations.select_related("sentence"):
+        if copy.sentence.removed or _forms(copy.words) != _forms(copy.sentence.words):
+            raise InputError(_("%s has changed in the meantime.") % copy.label())
+
+
+def _forms(words: list[dict[str, Any]]) -> list[str]:
+    return [word["form"] for word in words]
 
 
 def awaited(batch: Batch) -> QuerySet[Annotation]:

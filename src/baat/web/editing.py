@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.dispatch import receiver
 from django.http import Http404
 from django.utils.translation import gettext as _
 
@@ -14,21 +15,14 @@ from baat.annotation import editing
 from baat.annotation.editing import Draft, Word
 from baat.annotation.suggestions import DOUBTFUL, Likely
 from baat.errors import InputError
-from baat.web import history, taggers
+from baat.web import history, taggers, undo
 from baat.web.access import Request
-from baat.web.history import Recorder
-from baat.web.languages import translated_error
+from baat.web.history import Conflict, Recorder
 from baat.web.models import GAP, Annotation, Batch, Change, Project, Role, Sentence, Tracked, User
+from baat.web.words import SeenSentence, SeenWord, with_tags
 
 MAX_BULK = 2000
-
-
-class Place(NamedTuple):
-    """A word, in a sentence as it was at some version."""
-
-    sentence: int
-    version: int
-    word: int
+REVIEW = "review"
 
 
 class Sheet(NamedTuple):
@@ -44,23 +38,29 @@ class Sheet(NamedTuple):
     def blind(self) -> bool:
         return self.sentence.held_out or any(not batch.suggestions for batch in self.batches)
 
+    @property
+    def copy(self) -> int:
+        """The id of their own copy, or 0 if their tags go to the sentence itself."""
+        return 0 if self.row is self.sentence else self.row.pk
+
 
 @dataclass(frozen=True)
 class Editor:
     project: Project
     user: User
     role: Role
-    screen: str = "review"
-    """Each screen has its own line of undo."""
+    screen: str = REVIEW
+    key: str = ""
+    """Names the edit that is being made, so that it is made only once."""
 
     @classmethod
-    def of(cls, request: Request, screen: str = "review") -> "Editor":
-        return cls(request.project, request.user, request.role, screen)
+    def of(cls, request: Request, screen: str = REVIEW) -> "Editor":
+        return cls(request.project, request.user, request.role, screen, request.key)
 
     def sheets(self, sentences: Iterable[Sentence]) -> list[Sheet]:
         sentences = list(sentences)
         batches, copies = defaultdict(list), {}
-        if open_ := self.project.batches.filter(closed=None).in_bulk():
+        if open_ := self.project.open_batches.in_bulk():
             links = Batch.sentences.through.objects.filter(batch__in=open_, sentence__in=sentences)
             for sentence, batch in links.values_list("sentence", "batch"):
                 batches[sentence].append(open_[batch])
@@ -75,7 +75,7 @@ class Editor:
 
     def todo(self, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
         """Those that this person has still to review, leaving out what is assigned to others."""
-        open_ = self.project.batches.filter(closed=None)
+        open_ = self.project.open_batches
         if not open_.exists():
             return sentences.filter(reviewed=False)
         taken = Batch.sentences.through.objects.filter(
@@ -88,7 +88,7 @@ class Editor:
     def may_edit(self, sheet: Sheet) -> bool:
         if self.role < Role.ANNOTATOR:
             return False
-        if sheet.row is not sheet.sentence:
+        if sheet.copy:
             return not sheet.sentence.reviewed  # Once adjudicated, a copy is only a record.
         if any(batch.double for batch in sheet.batches):
             # Everyone can read the sentence itself, so only adjudication may tag it first.
@@ -110,10 +110,11 @@ class Editor:
             shown.append(
                 {
                     "id": sentence.pk,
-                    "version": row.version,
+                    "copy": sheet.copy,
                     "number": numbers[sentence.pk],
                     "document": names[sentence.document_id],
                     "blind": sheet.blind,
+                    "sample": sentence.held_out,
                     "reviewed": row.reviewed,
                     "translation": sentence.draft.translation,
                     "words": list(map(_word, row.words, guesses)),
@@ -121,65 +122,87 @@ class Editor:
             )
         return shown
 
-    def tag(self, key: str, places: Sequence[Place], tag: str, kind: str = "tag") -> Change:
+    def tag(self, words: Sequence[SeenWord], tag: str, kind: str = "tag", **details: Any) -> Change:
         """Choose one tag for these words: for all of them, or if any has changed, for none."""
-        if not 0 < len(places) <= MAX_BULK:
+        return self.change_words(
+            words, kind, lambda: self.chosen(tag), tag=tag[:100], words=len(words), **details
+        )
+
+    def chosen(self, tag: str) -> Word:
+        """What a word gains when a person chooses its tag."""
+        return {"tag": self.valid(tag), "source": editing.CHOSEN}
+
+    def change_words(
+        self, seen: Sequence[SeenWord], kind: str, gain: Callable[[], Word], /, **details: Any
+    ) -> Change:
+        """Give these words new values. Edits to the other words of a sentence are no conflict."""
+        if not 0 < len(seen) <= MAX_BULK:
             raise InputError(_("Choose from 1 to %(most)d words.") % {"most": MAX_BULK})
 
         def edit(recorder: Recorder) -> None:
-            code, by_sentence = self.valid(tag), defaultdict(list)
-            for place in places:
-                by_sentence[place.sentence].append(place)
-            found = Sentence.objects.filter(project=self.project, pk__in=by_sentence)
-            if len(sheets := self.sheets(found)) != len(by_sentence):
+            values, ids = gain(), {word.sentence for word in seen}
+            found = Sentence.objects.filter(project=self.project, pk__in=ids)
+            if len(sheets := {it.sentence.pk: it for it in self.sheets(found)}) != len(ids):
                 raise Http404
-            for sheet in sheets:
-                words = sheet.row.words
-                for place in by_sentence[sheet.sentence.pk]:
-                    self._check(sheet, place.version)
-                    words = editing.tag(words, place.word, code)
-                recorder.save(sheet.row, words=words)
+            now = [self._find_word(sheets[word.sentence], word) for word in seen]
+            for was, word in zip(seen, now, strict=True):
+                if word.tag not in (was.tag, values.get("tag")):
+                    row = sheets[word.sentence].row
+                    raise Conflict(
+                        row,
+                        current=with_tags([row.words[word.word]]),
+                        override={"words": [word._asdict() for word in now]},
+                        by=undo.last_change_to(row, [word.word]),
+                    )
+            new = {pk: list(sheet.row.words) for pk, sheet in sheets.items()}
+            for word in seen:
+                new[word.sentence][word.word] = new[word.sentence][word.word] | values
+            for pk, words in new.items():
+                recorder.save(sheets[pk].row, words=words)
 
-        return self._apply(key, kind, edit, tag=tag[:100], words=len(places))
+        return self._apply(kind, edit, **details)
 
-    def accept(self, key: str, sentence: int, version: int, tags: Sequence[str]) -> Change:
-        def accepted(sheet: Sheet) -> list[Word]:
-            source = editing.CHOSEN if sheet.blind else editing.ACCEPTED
-            return editing.accept(sheet.row.words, [it and self.valid(it) for it in tags], source)
-
-        return self.rewrite(key, "accept", sentence, version, accepted)
-
-    def rewrite(
-        self, key: str, kind: str, sentence: int, version: int, new: Callable[[Sheet], list[Word]]
-    ) -> Change:
-        """Any change to one sentence's tags that leaves its words as they are."""
+    def accept(self, seen: SeenSentence, tags: Sequence[str]) -> Change:
+        """Let the tags that were shown stand. A tag that someone has given since is never lost."""
 
         def edit(recorder: Recorder) -> None:
-            sheet = self._check(self.sheet(sentence), version)
-            recorder.save(sheet.row, words=new(sheet))
+            sheet = self._find_sentence(seen)
+            words = sheet.row.words
+            shown = editing.accept(words, [tag and self.valid(tag) for tag in tags])
+            merged = [word.get("tag", tag) for word, tag in zip(words, _tags(shown), strict=True)]
+            overruled = [
+                number
+                for number, word in enumerate(shown)
+                if word["tag"] not in (merged[number], seen.tags[number])
+            ]
+            if overruled:
+                now = SeenSentence.at(seen.sentence, words, seen.copy)
+                raise Conflict(
+                    sheet.row,
+                    current=with_tags([words[number] for number in overruled]),
+                    override={"seen": now._asdict(), "tags": merged},
+                    by=undo.last_change_to(sheet.row, overruled),
+                )
+            source = editing.CHOSEN if sheet.blind else editing.ACCEPTED
+            recorder.save(sheet.row, words=editing.accept(words, merged, source))
 
-        return self._apply(key, kind, edit)
+        return self._apply("accept", edit)
 
     def resegment(
-        self,
-        key: str,
-        kind: str,
-        sentence: int,
-        version: int,
-        new: Callable[[list[Word]], list[Word]],
+        self, kind: str, seen: SeenSentence, new: Callable[[list[Word]], list[Word]]
     ) -> Change:
         """Split or merge words."""
 
         def edit(recorder: Recorder) -> None:
-            row = self._reshapable(self.sheet(sentence), version)
+            row = self._reshapable(seen).sentence
             recorder.save(row, words=new(row.words))
 
-        return self._apply(key, kind, edit)
+        return self._apply(kind, edit)
 
-    def split_sentence(self, key: str, sentence: int, version: int, word: int) -> Change:
+    def split_sentence(self, seen: SeenSentence, word: int) -> Change:
         def edit(recorder: Recorder) -> None:
-            sheet = self.sheet(sentence)
-            row = self._reshapable(sheet, version)
+            sheet = self._reshapable(seen)
+            row = sheet.sentence
             suffix = f"-{row.version + 1}"  # No two splits of a sentence are at one version.
             first, second = map(editing.with_text, editing.split_sentence(row.draft, word, suffix))
             added = Sentence(
@@ -193,70 +216,93 @@ class Editor:
             recorder.save(added)
             added.batches.set(sheet.batches)
 
-        return self._apply(key, "split_sentence", edit)
+        return self._apply("split_sentence", edit)
 
-    def merge_sentences(self, key: str, sentence: int, version: int) -> Change:
-        """Join a sentence and the next."""
+    def merge_sentences(self, seen: SeenSentence, seen_next: SeenSentence) -> Change:
+        """Join a sentence and the next. The person must have seen both."""
 
         def edit(recorder: Recorder) -> None:
-            first = self._reshapable(self.sheet(sentence), version)
-            second = self._next(first)
-            if not second or second.document_id != first.document_id:
+            first = self._reshapable(seen).sentence
+            second = self._reshapable(seen_next, "next").sentence
+            if second != self._next(first):
+                raise InputError(_("Another sentence stands between these two."))
+            if second.document_id != first.document_id:
                 raise InputError(_("This is the last sentence of its document."))
-            self._reshapable(self.sheets([second])[0], second.version)
             merged = editing.with_text(editing.merge_sentences(first.draft, second.draft))
             # The sample may hold nothing that was ever shown with suggestions.
             recorder.save(first, **merged._asdict(), held_out=first.held_out and second.held_out)
             recorder.save(second, removed=True)
 
-        return self._apply(key, "merge_sentences", edit)
+        return self._apply("merge_sentences", edit)
 
-    def undo(self, key: str, change: Change | None = None) -> Change:
-        def check(row: Tracked, state: dict[str, Any]) -> None:
-            for word in state.get("words", ()):
-                if "tag" in word:
-                    self.valid(word["tag"])
-            if "tag" in state and not state["removed"]:  # An entry of the lexicon.
-                self.valid(state["tag"])
-            if isinstance(row, Annotation):
-                if row.batch.closed:
-                    raise InputError(_("That batch is closed."))
-                if not row.batch.annotators.contains(row.annotator):
-                    raise InputError(_("This sentence is assigned to someone else."))
-                self._permit(Sheet(row.sentence, row, [row.batch]))
-            if isinstance(row, Sentence):
-                sheet = self.sheets([row])[0]._replace(row=row)
-                if row.document.removed:
-                    raise InputError(_("That document was removed."))
-                self._permit(sheet)
-                if len(state["words"]) != row.size or state["removed"] != row.removed:
-                    self._permit_reshaping(sheet)
-
-        return history.undo(
-            self.project, self.user, screen=self.screen, key=key, change=change, check=check
-        )
+    def check_restorable(self, row: Sentence | Annotation, values: dict[str, Any]) -> None:
+        """An undo or a redo must keep to the same rules as an edit."""
+        words = values.get("words", row.words)
+        for word in words:
+            if "tag" in word:
+                self.valid(word["tag"])
+        if isinstance(row, Annotation):
+            if row.batch not in self.project.open_batches:
+                raise InputError(_("That batch is closed."))
+            if not row.batch.annotators.contains(row.annotator):
+                raise InputError(_("This sentence is assigned to someone else."))
+            self._permit(Sheet(row.sentence, row, [row.batch]))
+            return
+        if row.document.removed:
+            raise InputError(_("That document was removed."))
+        sheet = self.sheets([row])[0]._replace(row=row)
+        self._permit(sheet)
+        if "removed" in values or len(words) != row.size:
+            self._permit_reshaping(sheet)
 
     def valid(self, typed: str) -> str:
         tagset = self.project.tagset
         if not (tag := tagset.resolve(typed[:200])):
-            raise InputError(translated_error(tagset.refusal(typed)))
+            raise InputError(tagset.refusal(typed))
         return tag
 
-    def _apply(
-        self, key: str, kind: str, edit: Callable[[Recorder], None], **details: Any
-    ) -> Change:
+    def _apply(self, kind: str, edit: history.Edit, /, **details: Any) -> Change:
         return history.apply(
-            self.project, self.user, edit, screen=self.screen, kind=kind, key=key, **details
+            self.project, self.user, edit, screen=self.screen, kind=kind, key=self.key, **details
         )
 
     def _copies(self) -> QuerySet[Annotation]:
-        own = self.user.batches.filter(project=self.project, closed=None)
+        own = self.project.open_batches.filter(annotators=self.user)
         return self.user.annotations.filter(batch__in=own, removed=False)
+
+    def _find_word(self, sheet: Sheet, seen: SeenWord) -> SeenWord:
+        """The word that the person saw, with the tag that it has now."""
+        self._check_target(sheet, seen.copy)
+        if self.screen != REVIEW and sheet.sentence.held_out:
+            raise InputError(_("The held-out sample is tagged only under Review."))
+        if self.screen != REVIEW and (sheet.blind or sheet.copy):
+            raise InputError(_("This sentence is in a batch. Tag it under Review."))
+        words = sheet.row.words
+        if len(words) != seen.size or not seen.spot.within(words):
+            raise _resegmented(sheet.row)
+        return SeenWord.at(seen.sentence, words, seen.word, seen.copy)
+
+    def _find_sentence(self, seen: SeenSentence) -> Sheet:
+        sheet = self.sheet(seen.sentence)
+        self._check_target(sheet, seen.copy)
+        if [word["form"] for word in sheet.row.words] != seen.forms:
+            raise _resegmented(sheet.row)
+        return sheet
+
+    def _check_target(self, sheet: Sheet, copy: int) -> None:
+        """An edit to a copy must never reach the sentence itself, nor the reverse."""
+        if sheet.sentence.removed:
+            raise Conflict(sheet.sentence)
+        if copy and copy != sheet.copy:
+            raise InputError(_("That batch is closed, or you are no longer on it."))
+        if copy != sheet.copy:
+            raise InputError(_("This sentence has been put in a batch since. Reload the page."))
+        self._permit(sheet)
 
     def _permit(self, sheet: Sheet) -> None:
         if self.may_edit(sheet):
             return
-        if sheet.row is not sheet.sentence:
+        if sheet.copy:
             raise InputError(_("This sentence was adjudicated, so your tags stay as they are."))
         raise InputError(_("This sentence is assigned to someone else."))
 
@@ -266,14 +312,14 @@ class Editor:
                 _("Several people are tagging this sentence. Split or merge after adjudication.")
             )
 
-    def _check(self, sheet: Sheet, version: int) -> Sheet:
-        self._permit(sheet)
-        history.expect(sheet.row, version)
-        return sheet
-
-    def _reshapable(self, sheet: Sheet, version: int) -> Sentence:
+    def _reshapable(self, seen: SeenSentence, name: str = "seen") -> Sheet:
+        """``name`` is where the request has ``seen``. A merge may drop tags, so they count too."""
+        sheet = self._find_sentence(seen)
         self._permit_reshaping(sheet)
-        return self._check(sheet, version).sentence
+        if (now := SeenSentence.at(seen.sentence, sheet.row.words)) != seen:
+            current = with_tags(sheet.row.words)
+            raise Conflict(sheet.row, current=current, override={name: now._asdict()})
+        return sheet
 
     def _next(self, sentence: Sentence) -> Sentence | None:
         return self.project.sentences.filter(position__gt=sentence.position).first()
@@ -287,6 +333,22 @@ class Editor:
             later.update(position=F("position") + GAP)
             room = GAP
         return sentence.position + max(1, int(room * share))
+
+
+@receiver(undo.restoring)
+def _check_restorable(
+    change: Change, row: Tracked, values: dict[str, Any], user: User, role: Role, **_others: Any
+) -> None:
+    if isinstance(row, Sentence | Annotation):
+        Editor(change.project, user, role).check_restorable(row, values)
+
+
+def _resegmented(row: Sentence | Annotation) -> Conflict:
+    return Conflict(row, current=with_tags(row.words), by=undo.last_change_to(row, [undo.FORMS]))
+
+
+def _tags(words: Sequence[Word]) -> list[str]:
+    return [word["tag"] for word in words]
 
 
 def numbered(project: Project, sentences: Iterable[Sentence]) -> dict[int, int]:

@@ -1,40 +1,61 @@
-"""The one way to change people's work: locked, recorded, applied once, and possible to undo."""
+"""The one way to change people's work: locked, recorded and applied once. See also ``undo``."""
 
 import threading
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from django.apps import apps
-from django.db import IntegrityError, connection, transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from baat.errors import InputError
 from baat.web import jobs
+from baat.web.access import Request
 from baat.web.models import Change, Project, Revision, Tracked, User
 
 # SQLite's own waiting is by ever longer sleeps, which would starve some of many writers.
 _turn = threading.RLock()
 
-restoring = Signal()
-"""An undo of ``change`` is about to give ``row`` its old ``state``. An InputError refuses it."""
-restored = Signal()
-"""An undo has restored ``rows``, and can still save more with its ``recorder``."""
+changed = Signal()
+"""Sent with the ``recorder`` at the end of every edit, undo and redo, in the same transaction.
+
+Receivers bring up to date whatever is derived from ``recorder.rows``.
+"""
 
 
-class Conflict(Exception):
-    """Someone changed ``row`` since the page last saw it."""
+class Conflict(InputError):
+    """``row`` is no longer as the page showed it.
 
-    def __init__(self, row: Tracked) -> None:
-        revisions = Revision.objects.filter(model=_name(row), row=row.pk)
-        self.row = row
-        self.by = revisions.values_list("change__user__username", flat=True).last() or ""
-        message = _("%(name)s changed this in the meantime, so your change was not saved.")
-        super().__init__(message % {"name": self.by or _("Someone")})
+    ``current`` tells the person what is there now. ``override`` has the values that their request
+    needs in order to replace it. ``by`` is the change in the way: by default, the row's last.
+    """
+
+    def __init__(
+        self,
+        row: Tracked,
+        *,
+        current: str = "",
+        override: Mapping[str, Any] | None = None,
+        by: Change | None = None,
+    ) -> None:
+        if not by and (revision := revisions_of(row).last()):
+            by = revision.change
+        self.author = by.user if by else None
+        self.label, self.current, self.override = row.label(), current, override
+        super().__init__(self.explain())
+
+    def explain(self, reader: User | None = None) -> str:
+        if not self.author:
+            return _("%s has changed in the meantime.") % self.label
+        if self.author == reader:
+            return _("%s: you changed this on another page in the meantime.") % self.label
+        message = _("%(place)s: %(name)s changed this in the meantime.")
+        return message % {"place": self.label, "name": self.author.username}
 
 
 @contextmanager
@@ -42,13 +63,16 @@ def locked(project: Project) -> Iterator[None]:
     """A transaction in which nobody else writes to the project. Keep it short."""
     with _turn if connection.vendor == "sqlite" else nullcontext(), transaction.atomic():
         current = Project.objects.select_for_update(no_key=True).filter(pk=project.pk)
-        project.tagset_json = current.values_list("tagset_json", flat=True).get()
+        _assign(project, current.values("version", *Project.TRACKED).get())
         yield
 
 
 class Recorder:
+    """Saves rows, and notes each one's state before and after."""
+
     def __init__(self, change: Change) -> None:
         self.change = change
+        self.rows: list[Tracked] = []
         self.revisions: list[Revision] = []
 
     def save(self, row: Tracked, **values: Any) -> None:
@@ -63,90 +87,76 @@ class Recorder:
         else:
             row.save()
         self.change.tagged += (0 if row.removed else getattr(row, "tagged", 0)) - counted
+        self.rows.append(row)
         self.revisions.append(
-            Revision(model=_name(row), row=row.pk, before=before, after=row.state())
+            Revision(model=model_name(row), row=row.pk, before=before, after=row.state())
         )
+
+
+Edit = Callable[[Recorder], object]
+"""Reads rows, checks that they are as the person saw them, and saves them with the recorder."""
 
 
 def apply(
     project: Project,
     user: User,
-    edit: Callable[[Recorder], object],
+    edit: Edit,
     *,
     screen: str,
     kind: str,
     key: str = "",
     **details: Any,
 ) -> Change:
-    """Run ``edit``, which reads rows, checks their versions and saves them: all or nothing.
+    """Run ``edit`` as one entry of the history: all of it or nothing.
 
     If the change named ``key`` was made before, it is returned and nothing is run.
     """
-    if len(key) > 64 or not key.isprintable():
-        raise InputError(_("This request is not in the form that was expected."))
     identity = {"project": project, "user": user, "key": key or uuid.uuid4().hex}
     with locked(project):
         if earlier := Change.objects.filter(**identity).first():
             return earlier
-        recorder = Recorder(Change(**identity, screen=screen, kind=kind, details=details))
-        edit(recorder)
-        recorder.change.save()
-        for revision in recorder.revisions:
-            revision.change = recorder.change
-        Revision.objects.bulk_create(recorder.revisions)
-        if any(_teaches(revision.model) for revision in recorder.revisions):
-            jobs.retrain_soon(project)
-        return recorder.change
+        return _run(Change(**identity, screen=screen, kind=kind, details=details), edit)
 
 
-def expect(row: Tracked, version: int) -> None:
-    if row.removed or row.version != version:
+def record(request: Request, edit: Edit, *, screen: str, kind: str, **details: Any) -> Change:
+    """``apply``, for the person and project of a request. An edit from the outbox makes one."""
+    return apply(
+        request.project, request.user, edit, screen=screen, kind=kind, key=request.key, **details
+    )
+
+
+def extend(change: Change, edit: Edit) -> None:
+    """Add to an entry. Long work is done in steps, so that others can save between them."""
+    with locked(change.project):
+        change.refresh_from_db(fields=["state", "tagged"])
+        if change.reversals.exists():
+            raise InputError(_("This was undone before it had ended."))
+        _run(change, edit)
+
+
+def _run(change: Change, edit: Edit) -> Change:
+    recorder = Recorder(change)
+    edit(recorder)
+    changed.send(None, recorder=recorder)
+    change.save()
+    for revision in recorder.revisions:
+        revision.change = change
+    Revision.objects.bulk_create(recorder.revisions)
+    if any(row.TRAINS_TAGGER for row in recorder.rows):
+        jobs.retrain_soon(change.project)
+    return change
+
+
+def expect(row: Tracked, version: int, **conflict: Any) -> None:
+    """Raise a ``Conflict``, with those arguments, unless the row is still at that version."""
+    if row.removed:
         raise Conflict(row)
+    if row.version != version:
+        raise Conflict(row, **conflict)
 
 
-def undoable(project: Project, user: User, screen: str) -> QuerySet[Change]:
-    """A person's line of undo on one screen."""
-    return _standing(project).filter(user=user, screen=screen)
-
-
-def _standing(project: Project) -> QuerySet[Change]:
-    return project.changes.filter(undone_by=None, undoes=None)
-
-
-def undo(
-    project: Project,
-    user: User,
-    *,
-    screen: str,
-    key: str = "",
-    change: Change | None = None,
-    check: Callable[[Tracked, dict[str, Any]], object] = lambda row, state: None,
-) -> Change:
-    """Undo ``change``, or else the last that this person made on that screen.
-
-    It is refused if any row has changed since, or if ``check`` objects to a row's old state.
-    """
-
-    def edit(recorder: Recorder) -> None:
-        own = _standing(project).filter(pk=change.pk) if change else undoable(project, user, screen)
-        if not (target := own.last()) or not target.revisions.exists():
-            raise InputError(_("There is nothing to undo."))
-        recorder.change.undoes = target
-        rows = {(_name(row), row.pk): row for row in rows_of(target)}
-        for revision in target.revisions.order_by("-pk"):
-            row = rows[revision.model, revision.row]
-            # A revision lacks the columns that were added after it.
-            if row.state() != row.state() | revision.after:
-                raise Conflict(row)
-            check(row, revision.before)
-            restoring.send(None, change=target, row=row, state=revision.before)
-            recorder.save(row, **revision.before)
-        restored.send(None, recorder=recorder, rows=list(rows.values()))
-
-    try:
-        return apply(project, user, edit, screen=screen, kind="undo", key=key)
-    except IntegrityError:
-        raise InputError(_("Later work has taken its place. Undo that first.")) from None
+def revisions_of(row: Tracked) -> QuerySet[Revision]:
+    return Revision.objects.filter(model=model_name(row), row=row.pk).order_by("pk")
 
 
 def rows_of(change: Change) -> list[Tracked]:
@@ -159,7 +169,8 @@ def rows_of(change: Change) -> list[Tracked]:
     ]
 
 
-def _name(row: Tracked) -> str:
+def model_name(row: Tracked) -> str:
+    """As ``Revision.model`` stores it."""
     return row._meta.label_lower.removeprefix("web.")
 
 
@@ -167,11 +178,6 @@ def _model(name: str) -> Any:
     return apps.get_model(name if "." in name else f"web.{name}")
 
 
-def _teaches(model: str) -> bool:
-    """Whether the tagger learns from such rows. Those of other apps have a dot in their name."""
-    return model != "annotation" and "." not in model
-
-
-def _assign(row: Tracked, values: dict[str, Any]) -> None:
+def _assign(row: Tracked, values: Mapping[str, Any]) -> None:
     for name, value in values.items():
         setattr(row, name, value)

@@ -10,7 +10,6 @@ from concurrent.futures import Future, wait
 from typing import Any, NamedTuple
 
 from django.db.models import Q
-from django.utils.translation import gettext as _
 
 import baat
 from baat.annotation import editing
@@ -19,12 +18,11 @@ from baat.annotation.interview import Interview, Question
 from baat.annotation.interview.session import CONTEXT_WORDS
 from baat.annotation.suggestions import LIKELY_TAGS, usual_tags
 from baat.corpus.types import word_types
-from baat.errors import InputError
-from baat.web import corpora, history, memory
+from baat.web import corpora, memory
 from baat.web.editing import Editor
 from baat.web.languages import explained
 from baat.web.models import Change, Project, Sentence, TaggerVersion
-from baat.web.words import Spot, change_word
+from baat.web.words import SeenWord, Spot
 
 PATIENCE, LEASE = 8.0, 600.0
 """Seconds that a request waits for questions, and that a word stays with a silent speaker."""
@@ -52,6 +50,7 @@ class Session:
         open_ = project.sentences.filter(Q(reviewed=False) | Q(asked=True))
         text = corpora.interview_text(project, open_.exclude(pk__in=memory.assigned(project)))
         self._ids = [sentence.pk for sentence in text]
+        self._sizes = [sentence.size for sentence in text]
         self._numbers = {pk: number for number, pk in enumerate(self._ids)}
         self._learning, self._seating = threading.Lock(), threading.Lock()
         self._seats: dict[Hashable, Seat] = {}
@@ -120,7 +119,9 @@ class Session:
         spot = self._spot(question)
         row = Sentence.objects.filter(pk=spot.sentence, removed=False, held_out=False)
         row = row.exclude(pk__in=memory.assigned(self.project))
-        word = spot.within(row.values_list("words", flat=True).first() or [])
+        words = row.values_list("words", flat=True).first() or []
+        same_size = len(words) == self._sizes[question.sentence - 1]
+        word = spot.within(words) if same_size else None
         return word is not None and not word.keys() & {"tag", "asked"}
 
     def _context(self, word: int) -> tuple[str, str, str]:
@@ -148,7 +149,8 @@ class Session:
         offered = [tag for tag, _chance in question.likely] + [*self._ranked.examples]
         offered += self._usual
         likely = [explained(tagset, tag) for tag in list(dict.fromkeys(offered))[:LIKELY_TAGS]]
-        return self._spot(question)._asdict() | {
+        size = self._sizes[question.sentence - 1]
+        return SeenWord(*self._spot(question), size)._asdict() | {
             "before": before,
             "after": after,
             "gloss": question.gloss,
@@ -215,7 +217,7 @@ def session(project: Project, patience: float = PATIENCE) -> Session | None:
     start = project.taggers.last()
     gold = start.gold_words if start else 0
     first = project.first_tagger
-    batches = tuple(project.batches.filter(closed=None).order_by("pk").values_list("pk", flat=True))
+    batches = tuple(project.open_batches.order_by("pk").values_list("pk", flat=True))
     key = memory.contents(project), project.tagset_json, batches, first and first.file
     # It learns from the answers itself, so a later tagger is needed only as the gold doubles.
     return _sessions.get(
@@ -223,35 +225,17 @@ def session(project: Project, patience: float = PATIENCE) -> Session | None:
     )
 
 
-def answer(editor: Editor, key: str, spot: Spot, tag: str) -> Change:
+def answer(editor: Editor, word: SeenWord, tag: str) -> Change:
     """Without a tag, the word is skipped."""
 
-    def answered(word: Word) -> Word | None:
-        if "tag" in word:
-            return None
-        chosen = {"tag": editor.valid(tag), "source": editing.CHOSEN} if tag else {}
-        return word | chosen | {"asked": True}
+    def answered() -> Word:
+        return (editor.chosen(tag) if tag else {}) | {"asked": True}
 
-    return change_word(editor, key, "answer" if tag else "skip", spot, answered, tag=tag[:100])
-
-
-def retract(editor: Editor, key: str) -> Spot:
-    """Undo this speaker's last answer, even if others have answered in its sentence since."""
-    own = editor.project.changes.filter(user=editor.user, screen=editor.screen)
-    with history.locked(editor.project):
-        last = own.filter(key=key).first() or own.filter(undone_by=None, undoes=None).last()
-        if not last:
-            raise InputError(_("There is nothing to undo."))
-        spot, given = Spot.of(last.details), editor.project.tagset.resolve(last.details["tag"])
-
-        def unanswered(word: Word) -> Word | None:
-            bare = {name: it for name, it in word.items() if name not in ("tag", "source", "asked")}
-            return bare if word.get("tag") == given else None
-
-        change_word(editor, key, "undo", spot, unanswered, undoes=last, tag="")
-    return spot
+    kind = "answer" if tag else "skip"
+    return editor.change_words([word], kind, answered, tag=tag[:100], **word.spot._asdict())
 
 
 def tally(project: Project) -> int:
     """How many answers stand."""
-    return project.changes.filter(screen="interview", kind="answer", undone_by=None).count()
+    answers = project.changes.filter(screen="interview", kind="answer")
+    return answers.exclude(state=Change.State.UNDONE).count()

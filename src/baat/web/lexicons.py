@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
+from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from baat.annotation.morphology import Morphology
 from baat.corpus import Lexicon
 from baat.corpus.lexicon import Entry
 from baat.errors import InputError
-from baat.web import history
-from baat.web.models import LexiconEntry, Project, User
+from baat.web import history, undo
+from baat.web.models import LexiconEntry, Project, Tracked, User
 
 Status = LexiconEntry.Status
 
@@ -39,6 +40,12 @@ def add(
 def check(project: Project, tag: str) -> None:
     if tag not in project.tagset:
         raise InputError(_("The tagset no longer has the tag %s.") % tag)
+
+
+@receiver(undo.restoring)
+def _check_restorable(row: Tracked, values: dict[str, Any], **_others: Any) -> None:
+    if isinstance(row, LexiconEntry) and not values.get("removed", row.removed):
+        check(row.project, values.get("tag", row.tag))
 
 
 def declare(project: Project, user: User, file: str, rules: Morphology) -> None:

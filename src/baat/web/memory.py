@@ -78,7 +78,7 @@ def changed_since(project: Project, change: int) -> tuple[list[Sentence], int]:
 
 def assigned(project: Project, *, blind: bool = False) -> QuerySet[Batch, int]:
     """The ids of the sentences in open batches, or only in those that are tagged blind."""
-    batches = project.batches.filter(closed=None)
+    batches = project.open_batches
     if blind:
         batches = batches.filter(Q(double=True) | Q(suggestions=False))
     return batches.filter(sentences__isnull=False).values_list("sentences", flat=True)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from datetime import date
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -10,6 +11,8 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.text import Truncator
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from baat.annotation.editing import Draft
@@ -35,6 +38,11 @@ class User(AbstractUser):
     Accounts are deactivated, never deleted, as the history names them.
     """
 
+    @property
+    def author_id(self) -> str:
+        """Marks their unsent edits in a browser. A restored backup keeps it; no other has it."""
+        return f"{self.pk}-{self.date_joined:%Y%m%d%H%M%S%f}"
+
 
 class LoginAttempt(models.Model):
     """One that has not succeeded."""
@@ -52,9 +60,58 @@ class Role(models.IntegerChoices):
     MANAGER = 30, _("Manager")
 
 
-class Project(models.Model):
+class Tracked(models.Model):
+    """A row whose changes are recorded and can be undone. It is marked removed, never deleted."""
+
+    TRACKED: ClassVar[tuple[str, ...]]
+    """The columns that the history records."""
+    LEAST_ROLE: ClassVar[Role] = Role.ANNOTATOR
+    """Who may undo a change to such a row."""
+    TRAINS_TAGGER: ClassVar[bool] = False
+    """Whether the tagger must be trained again after a change to such a row."""
+
+    version = models.PositiveIntegerField(default=1)
+    """Rises by one with each change, so that a save from a stale page can be refused."""
+    removed = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+    def state(self) -> dict[str, Any]:
+        """The tracked columns, as JSON values."""
+        values = {name: getattr(self, name) for name in ("removed", *self.TRACKED)}
+        return {
+            name: value.isoformat() if isinstance(value, date) else value
+            for name, value in values.items()
+        }
+
+    def label(self) -> str:
+        """What messages call this row, such as "Sentence 12" or a document's name."""
+        for name in "name", "title", "text", "word":
+            if text := getattr(self, name, ""):
+                return f"“{Truncator(text).chars(60)}”"
+        return gettext("This item")
+
+    def derive(self) -> dict[str, Any]:
+        """The columns that follow from the state, and exist to be searched."""
+        return {}
+
+    def derived(self) -> Self:
+        """Fill those columns, for a row that is added in bulk and not through ``history``."""
+        for column, value in self.derive().items():
+            setattr(self, column, value)
+        return self
+
+
+class Project(Tracked):
     """The work on one language."""
 
+    TRACKED = ("name", "tagset_json", "direction", "letters", "held_out_percent")
+    LEAST_ROLE = Role.MANAGER
+    TRAINS_TAGGER = True
+
+    removed = False
+    """Not a column: a project is ``deleted`` and restored outside its own history."""
     name = models.CharField(max_length=100)
     tagset_json = models.TextField(blank=True)
     """Text, because PostgreSQL's JSON would reorder the tags. Empty until gold brings a tagset."""
@@ -76,6 +133,10 @@ class Project(models.Model):
     def sentences(self) -> "models.QuerySet[Sentence]":
         """In reading order."""
         return Sentence.objects.filter(project=self, removed=False).order_by("position")
+
+    @property
+    def open_batches(self) -> "models.QuerySet[Batch]":
+        return self.batches.filter(closed=None, removed=False)
 
     @property
     def bibles(self) -> "models.QuerySet[Document]":
@@ -107,13 +168,17 @@ class Membership(models.Model):
         constraints = (models.UniqueConstraint(fields=["project", "user"], name="one_role"),)
 
 
-class Document(models.Model):
+class Document(Tracked):
     """An upload. Its files are kept as they came."""
 
     class Kind(models.TextChoices):
         BIBLE = "bible", _("Bible")
         TEXT = "text", _("Text")
         GOLD = "gold", _("Tagged text")
+
+    TRACKED = ("name",)
+    LEAST_ROLE = Role.MANAGER
+    TRAINS_TAGGER = True
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
     name = models.CharField(max_length=255)
@@ -127,7 +192,6 @@ class Document(models.Model):
     """How many were read in so far. An interrupted import goes on from there."""
     word_count = models.PositiveIntegerField(default=0)
     ready = models.BooleanField(default=False)
-    removed = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
 
     @property
@@ -135,34 +199,9 @@ class Document(models.Model):
         return Workspace.current().uploads / self.file
 
 
-class Tracked(models.Model):
-    """A row whose changes are recorded and can be undone. It is marked removed, never deleted."""
-
-    TRACKED: ClassVar[tuple[str, ...]]
-
-    version = models.PositiveIntegerField(default=1)
-    """Rises by one with each change, so that a save from a stale page can be refused."""
-    removed = models.BooleanField(default=False)
-
-    class Meta:
-        abstract = True
-
-    def state(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("removed", *self.TRACKED)}
-
-    def derive(self) -> dict[str, Any]:
-        """The columns that follow from the state, and exist to be searched."""
-        return {}
-
-    def derived(self) -> Self:
-        """Fill those columns, for a row that is added in bulk and not through ``history``."""
-        for column, value in self.derive().items():
-            setattr(self, column, value)
-        return self
-
-
 class Sentence(Tracked):
     TRACKED = ("words", "comments", "held_out")
+    TRAINS_TAGGER = True
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     document = models.ForeignKey(Document, models.CASCADE, related_name="sentences")
@@ -204,6 +243,10 @@ class Sentence(Tracked):
     def draft(self) -> Draft:
         return Draft(self.words, self.comments)
 
+    def label(self) -> str:
+        earlier = self.project.sentences.filter(position__lt=self.position)
+        return gettext("Sentence %(number)s") % {"number": earlier.count() + 1}
+
     def derive(self) -> dict[str, Any]:
         return _counts(self.words) | {
             "size": len(self.words),
@@ -222,8 +265,11 @@ def _counts(words: list[dict[str, Any]]) -> dict[str, Any]:
     return {"tagged": tagged, "reviewed": tagged == len(words)}
 
 
-class Batch(models.Model):
+class Batch(Tracked):
     """Sentences that are assigned to people. While it is open, only they and managers edit them."""
+
+    TRACKED = ("closed",)
+    LEAST_ROLE = Role.MANAGER
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
     name = models.CharField(max_length=100)
@@ -257,6 +303,9 @@ class Annotation(Tracked):
     def derive(self) -> dict[str, Any]:
         return _counts(self.words)
 
+    def label(self) -> str:
+        return self.sentence.label()
+
 
 class LexiconEntry(Tracked):
     """A ``baat.corpus.lexicon.Entry``. The tagger keeps to those that are accepted."""
@@ -267,6 +316,7 @@ class LexiconEntry(Tracked):
         REJECTED = "rejected", _("Rejected")
 
     TRACKED = ("word", "tag", "weight", "kind", "status")
+    TRAINS_TAGGER = True
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="lexicon")
     word = models.TextField()
@@ -299,18 +349,27 @@ class TaggerVersion(models.Model):
 
 
 class Change(models.Model):
-    """One thing that a person did. Changes are only ever added: an undo is another change."""
+    """One thing that a person did. An undo and a redo are changes too."""
+
+    class State(models.TextChoices):
+        DONE = "done"
+        UNDONE = "undone"
+        KEPT = "kept"
+        """An undo left it in place, because its author's later work depends on it."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="changes")
     user = models.ForeignKey(User, models.PROTECT, related_name="changes")
     key = models.CharField(max_length=64)
     """Made by the browser, so that a save which is sent twice is applied once."""
-    screen = models.CharField(max_length=20)
+    screen = models.CharField(max_length=40)
+    """Where Undo finds it: a screen's name, and the id of its document if it shows only one."""
     kind = models.CharField(max_length=30)
     details = models.JSONField(default=dict)
     tagged = models.IntegerField(default=0)
     """How many more words had a person's tag afterwards."""
-    undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")
+    state = models.CharField(max_length=10, choices=State.choices, default=State.DONE)
+    undoes = models.ForeignKey("self", models.PROTECT, null=True, related_name="reversals")
+    """For an undo or a redo, the change that it is about."""
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -333,6 +392,38 @@ class Revision(models.Model):
 
     class Meta:
         indexes = (models.Index(fields=["model", "row", "id"], name="revision_row"),)
+
+
+class Receipt(models.Model):
+    """A form that was carried out. If it is sent again, it only leads to the same page."""
+
+    user = models.ForeignKey(User, models.PROTECT, related_name="receipts", db_index=False)
+    key = models.CharField(max_length=64)
+    location = models.TextField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["user", "key"], name="one_receipt"),)
+
+
+class RefusedEdit(models.Model):
+    """An edit from the outbox that was not saved. Its author sees it until they have decided."""
+
+    user = models.ForeignKey(User, models.PROTECT, related_name="refused_edits", db_index=False)
+    key = models.CharField(max_length=64)
+    url = models.TextField()
+    body = models.TextField()
+    """The JSON that was sent. It is text, as PostgreSQL's JSON refuses some characters."""
+    status = models.PositiveSmallIntegerField()
+    reason = models.TextField()
+    current = models.TextField(blank=True)
+    """After a conflict, what the edit would have overwritten."""
+    override = models.JSONField(null=True)
+    """After a conflict, the values that make the body apply to the current state."""
+    decided = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["user", "key"], name="one_refusal"),)
 
 
 class Job(models.Model):

@@ -55,6 +55,8 @@ def context(request: HttpRequest) -> dict[str, Any]:
     alone = settings.WORKSPACE.alone
     team = not alone or User.objects.count() > 1
     shared = {"alone": alone, "team": team, "csrf_cookie": settings.CSRF_COOKIE_NAME}
+    if (user := getattr(request, "user", None)) and user.is_authenticated:
+        shared["any_refused"] = user.refused_edits.filter(decided=False).exists()
     project, role = getattr(request, "project", None), getattr(request, "role", 0)
     if not project or project.deleted:
         return shared

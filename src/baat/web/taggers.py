@@ -3,12 +3,14 @@
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
 
 from baat.annotation.editing import Draft
 from baat.annotation.suggestions import Likely, likely_tags
 from baat.corpus import Corpus
 from baat.errors import InputError
 from baat.tagging import Tagger, load
+from baat.web import jobs
 from baat.web.models import Project, TaggerVersion
 
 KEPT = 8
@@ -34,6 +36,19 @@ def current(project: Project, *, wait: bool = False) -> Tagger | None:
             return earlier
     _ready[project.pk] = tagger = entry[1].result()
     return tagger
+
+
+class Status(NamedTuple):
+    version: str
+    """Differs for each tagger. It is empty if there is none."""
+    behind: bool
+    """Whether there is work that it has not learned from yet."""
+
+
+def status(project: Project) -> Status:
+    version = project.taggers.last()
+    current(project, wait=True)  # From now on, suggestions come from that version or a later one.
+    return Status(version.file if version else "", jobs.is_busy(project, task="retrain"))
 
 
 def suggest(project: Project, drafts: Sequence[Draft]) -> list[Likely]:

@@ -8,6 +8,7 @@ SITE = [
     "entry",
     "people",
     "projects",
+    "refused",
 ]
 PROJECT = [
     "adjudication",

@@ -17,7 +17,7 @@ RESHAPING = ("split_sentence", "merge_sentences")
 class Veil:
     def __init__(self, editor: Editor) -> None:
         self.editor = editor
-        self._open = editor.project.batches.filter(closed=None)
+        self._open = editor.project.open_batches
         double = self._open.filter(double=True)
         self._double = [batch.pk for batch in double if not batches.may_compare(editor, batch)]
 

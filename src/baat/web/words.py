@@ -1,23 +1,19 @@
-"""Single words: showing one in its sentence, and changing it whatever became of the others."""
+"""How a request names the words that it edits, and how pages show words and tags."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
-
-from django.utils.translation import gettext as _
 
 from baat.annotation.editing import Word
 from baat.corpus import Tagset
-from baat.errors import InputError
-from baat.web import history
-from baat.web.access import checked
-from baat.web.editing import Editor
+from baat.web.access import checked, malformed
 from baat.web.languages import explained
-from baat.web.models import Change
 
 CONTEXT = 8
 
 
 class Spot(NamedTuple):
+    """Where a word is."""
+
     sentence: int
     word: int
     form: str
@@ -33,33 +29,77 @@ class Spot(NamedTuple):
         return found if found and found["form"] == self.form else None
 
 
-def change_word(
-    editor: Editor,
-    key: str,
-    kind: str,
-    spot: Spot,
-    new: Callable[[Word], Word | None],
-    undoes: Change | None = None,
-    **details: Any,
-) -> Change:
-    """``new`` gives None for a word that is no longer as the person saw it."""
+class SeenWord(NamedTuple):
+    """A word as a page showed it."""
 
-    def edit(recorder: history.Recorder) -> None:
-        sheet = editor.sheet(spot.sentence)
-        row = sheet.sentence
-        if row.held_out:
-            raise InputError(_("The held-out sample is tagged only under Review."))
-        if sheet.blind or sheet.row is not row or not editor.may_edit(sheet):
-            raise InputError(_("This sentence is in a batch. Tag it under Review."))
-        if row.removed or not (word := spot.within(row.words)) or not (word := new(word)):
-            raise history.Conflict(row)
-        recorder.change.undoes = undoes
-        recorder.save(row, words=[*row.words[: spot.word], word, *row.words[spot.word + 1 :]])
+    sentence: int
+    word: int
+    form: str
+    size: int
+    """The sentence's length. After a split or a merge, a like word may stand in the same place."""
+    tag: str = ""
+    """A person's tag, never a suggestion."""
+    copy: int = 0
+    """The id of the ``Annotation`` that was shown, in a double batch."""
 
-    details |= spot._asdict()
-    return history.apply(
-        editor.project, editor.user, edit, screen=editor.screen, kind=kind, key=key, **details
-    )
+    @classmethod
+    def at(cls, sentence: int, words: Sequence[Word], word: int, copy: int = 0) -> "SeenWord":
+        return cls(
+            sentence, word, words[word]["form"], len(words), words[word].get("tag", ""), copy
+        )
+
+    @classmethod
+    def of(cls, posted: object) -> "SeenWord":
+        values = cls._field_defaults | checked(posted, dict)
+        kinds = cls.__annotations__
+        return cls._make(checked(values.get(name), kinds[name]) for name in cls._fields)
+
+    @classmethod
+    def all_of(cls, posted: object) -> list["SeenWord"]:
+        return [cls.of(word) for word in checked(posted, list)]
+
+    @classmethod
+    def only(cls, posted: object) -> "SeenWord":
+        """From a list that must have exactly one word."""
+        if len(words := cls.all_of(posted)) != 1:
+            raise malformed()
+        return words[0]
+
+    @property
+    def spot(self) -> Spot:
+        return Spot(self.sentence, self.word, self.form)
+
+
+class SeenSentence(NamedTuple):
+    """A sentence as a page showed it. The fields mean what those of ``SeenWord`` do."""
+
+    sentence: int
+    forms: list[str]
+    tags: list[str]
+    copy: int = 0
+
+    @classmethod
+    def at(cls, sentence: int, words: Sequence[Word], copy: int = 0) -> "SeenSentence":
+        forms, tags = [word["form"] for word in words], [word.get("tag", "") for word in words]
+        return cls(sentence, forms, tags, copy)
+
+    @classmethod
+    def of(cls, posted: object) -> "SeenSentence":
+        values = checked(posted, dict)
+        forms, tags = strings(values.get("forms")), strings(values.get("tags"))
+        if len(forms) != len(tags):
+            raise malformed()
+        sentence, copy = checked(values.get("sentence"), int), checked(values.get("copy", 0), int)
+        return cls(sentence, forms, tags, copy)
+
+
+def strings(posted: object) -> list[str]:
+    return [checked(item, str) for item in checked(posted, list)]
+
+
+def with_tags(words: Sequence[Word]) -> str:
+    """For a message: each word, and its tag after a slash."""
+    return " ".join("/".join(filter(None, [word["form"], word.get("tag")])) for word in words)
 
 
 def in_context(words: Sequence[Word], at: int) -> dict[str, str]:

@@ -6,14 +6,15 @@ from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from baat.errors import InputError
-from baat.web import history
+from baat.web import history, undo
 from baat.web.models import Change, Tracked
 from baat.web.parallel import assignments, pivots, proofreading
 from baat.web.parallel.models import Segment, Task, TaskItem
 
 
-@receiver(history.restoring)
-def check(change: Change, row: Tracked, state: dict[str, Any], **_others: Any) -> None:
+@receiver(undo.restoring)
+def check(change: Change, row: Tracked, values: dict[str, Any], **_others: Any) -> None:
+    state = row.state() | values
     if change.screen == proofreading.SCREEN:
         proofreading.check_undo(row, state)
     if isinstance(row, TaskItem) and row.removed and not state["removed"]:
@@ -22,9 +23,10 @@ def check(change: Change, row: Tracked, state: dict[str, Any], **_others: Any) -
             raise InputError(_("Later work has taken its place. Undo that first."))
 
 
-@receiver(history.restored)
-def follow(recorder: history.Recorder, rows: list[Tracked], **_others: Any) -> None:
-    """Bring up to date what is derived from these rows."""
+@receiver(history.changed)
+def follow(recorder: history.Recorder, **_others: Any) -> None:
+    """Bring up to date what is derived from the changed rows."""
+    rows = list(recorder.rows)
     for row in rows:
         if isinstance(row, Segment):
             pivots.rejoin(recorder, row)

@@ -13,7 +13,7 @@ from baat.annotation.curve import learning_curve
 from baat.annotation.editing import Draft
 from baat.errors import InputError
 from baat.web import corpora, jobs, lexicons, memory
-from baat.web.models import Project
+from baat.web.models import Change, Project
 from baat.web.words import Spot
 
 SUSPECTS = 500
@@ -42,7 +42,8 @@ def audit_gold(project: Project) -> dict[str, Any]:
 
 def kept_tags(project: Project) -> set[tuple[Spot, str]]:
     """The suspects that someone has looked at and found right."""
-    kept = project.changes.filter(screen="audit", kind="keep_tag", undone_by=None)
+    kept = project.changes.filter(screen="audit", kind="keep_tag")
+    kept = kept.exclude(state=Change.State.UNDONE)
     return {(Spot.of(it), it["tag"]) for it in kept.values_list("details", flat=True)}
 
 

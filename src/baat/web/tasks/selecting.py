@@ -30,5 +30,5 @@ def select_batch(project: Project, batch: int, words: int, document: int | None)
             gold=[gold] * bool(gold.size),
         ).indices
     with locked(project):
-        if empty := project.batches.filter(pk=batch, closed=None, sentences=None).first():
+        if empty := project.open_batches.filter(pk=batch, sentences=None).first():
             batches.fill(empty, [rows[at].pk for at in chosen])

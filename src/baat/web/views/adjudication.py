@@ -5,15 +5,13 @@ from typing import Any
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods
 
-from baat.errors import InputError
 from baat.web import adjudication, history
 from baat.web.access import Request, body, checked, malformed, number, requires
 from baat.web.editing import Editor, numbered, sentences_of
 from baat.web.models import Batch, Role, Sentence
-from baat.web.words import described
+from baat.web.words import described, strings
 
 
 def _ready(request: Request, batch: int) -> Batch:
@@ -31,7 +29,7 @@ def page(request: Request, batch: int) -> HttpResponse:
         "completions": reverse("api-tags", args=[project.pk]) if tagset.subtags else None,
         "tags": described(tagset),
         "direction": project.direction,
-        "unanimous": len(adjudication.unanimous(found)),
+        "screen": adjudication.screen_of(found),
     }
     return render(request, "baat/batches/adjudication.html", {"batch": found, "data": data})
 
@@ -42,27 +40,20 @@ def sentence(request: Request, batch: int) -> HttpResponse:
     """Answers with the first undecided sentence from ``at`` on, or else from the beginning."""
     found = _ready(request, batch)
     if request.method == "GET":
-        return JsonResponse(_next(found, number(request, "at") or 0))
-    editor = Editor.of(request, adjudication.SCREEN)
-    posted = body(request)
-    key, kind = checked(posted.get("change"), str), posted.get("kind")
-    if kind == "unanimous":
-        adjudication.accept_unanimous(editor, key, found)
-        return JsonResponse(_next(found, 0) | {"unanimous": 0})
-    if kind == "undo":
-        own = history.undoable(editor.project, editor.user, editor.screen)
-        if not (last := own.filter(details__batch=batch).last()):
-            raise InputError(_("There is nothing to undo."))
-        change, more = editor.undo(key, last), {"unanimous": len(adjudication.unanimous(found))}
-    elif kind == "decide":
-        versions = [checked(it, int) for it in checked(posted.get("versions"), list)]
-        tags = [checked(it, str) for it in checked(posted.get("tags"), list)]
-        pk = checked(posted.get("sentence"), int)
-        change, more = adjudication.decide(editor, key, found, pk, versions, tags), {}
+        unanimous = {"unanimous": adjudication.unanimous(found)}
+        return JsonResponse(_next(found, number(request, "at") or 0) | unanimous)
+    editor, posted = Editor.of(request), body(request)
+    if posted.get("kind") == "unanimous":
+        offered = [checked(pk, int) for pk in checked(posted.get("sentences"), list)]
+        change = adjudication.accept_unanimous(editor, found, offered)
+    elif posted.get("kind") == "decide":
+        versions = [checked(version, int) for version in checked(posted.get("versions"), list)]
+        pk, tags = checked(posted.get("sentence"), int), strings(posted.get("tags"))
+        change = adjudication.decide(editor, found, pk, versions, tags)
     else:
         raise malformed()
-    at = min((it.position for it in sentences_of(history.rows_of(change))), default=0)
-    return JsonResponse(_next(found, at) | more)
+    decided = sentences_of(history.rows_of(change))
+    return JsonResponse(_next(found, min(sentence.position for sentence in decided)))
 
 
 def _next(batch: Batch, at: int) -> dict[str, Any]:

@@ -1,21 +1,21 @@
 """Likely errors in the reviewed sentences, each to fix or to dismiss."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods, require_POST
 
-from baat.annotation.editing import CHOSEN, Word
 from baat.web import jobs
 from baat.web.access import Request, body, checked, requires
 from baat.web.editing import Editor
 from baat.web.models import Role
 from baat.web.tasks.checking import kept_tags
-from baat.web.words import Spot, change_word, described, in_context
+from baat.web.words import SeenWord, Spot, described, in_context
 
 PAGE = 30
 
@@ -52,38 +52,23 @@ def _open(editor: Editor, suspects: list[dict[str, Any]]) -> Iterator[dict[str, 
         spot, tag = Spot.of(suspect), suspect["tag"]
         word = spot.within(words := seen.get(spot.sentence, []))
         if word and word.get("tag") == tag and (spot, tag) not in kept:
-            yield suspect | in_context(words, spot.word) | {"percent": 100 * suspect["probability"]}
+            shown = SeenWord.at(spot.sentence, words, spot.word)
+            facts = {"seen": json.dumps(shown._asdict()), "percent": 100 * suspect["probability"]}
+            yield suspect | in_context(words, spot.word) | facts
 
 
 @requires(Role.ANNOTATOR)
 @require_POST
 def decide(request: Request) -> HttpResponse:
-    """Give a suspect that ``was`` one tag another, or the same to dismiss it."""
+    """Give a suspect another tag, or the one that it has, to dismiss it."""
     posted, editor = body(request), Editor.of(request, "audit")
-    key, was, typed = (checked(posted.get(name), str) for name in ("change", "was", "tag"))
-    tag = editor.valid(typed)
-
-    def chosen(word: Word) -> Word | None:
-        new = word | {"tag": editor.valid(tag), "source": CHOSEN}
-        return new if word.get("tag") == was else None
-
-    kind = "keep_tag" if tag == was else "fix_tag"
-    change = change_word(editor, key, kind, Spot.of(posted), chosen, tag=tag)
+    word, tag = SeenWord.only(posted.get("words")), editor.valid(checked(posted.get("tag"), str))
+    kind = "keep_tag" if tag == word.tag else "fix_tag"
+    change = editor.tag([word], tag, kind, **word.spot._asdict())
     return JsonResponse({"id": change.pk, "tag": tag})
-
-
-@requires(Role.ANNOTATOR)
-@require_POST
-def undo(request: Request) -> HttpResponse:
-    posted = body(request)
-    own = request.project.changes.filter(user=request.user, screen="audit")
-    change = get_object_or_404(own, pk=checked(posted.get("id"), int))
-    Editor.of(request, "audit").undo(checked(posted.get("change"), str), change)
-    return JsonResponse({})
 
 
 urlpatterns = [
     path("audit/", audit, name="audit"),
     path("api/audit", decide, name="api-audit"),
-    path("api/audit/undo", undo, name="api-audit-undo"),
 ]

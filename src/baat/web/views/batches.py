@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -19,6 +20,7 @@ from baat.web import adjudication, batches, history, jobs, teams
 from baat.web.access import Request, requires
 from baat.web.editing import Editor
 from baat.web.forms import DayField
+from baat.web.languages import translated
 from baat.web.models import Batch, Document, Role, User
 
 PAGE = 20
@@ -89,6 +91,10 @@ class NewBatchForm(BatchForm):
             self.add_error("words", _("Say how many words to choose."))
 
 
+def _batches(request: Request) -> QuerySet[Batch]:
+    return request.project.batches.filter(removed=False)
+
+
 def _shown(request: Request, batch: Batch) -> dict[str, Any]:
     progress = batches.progress(batch)
     own = next((it for it in progress["people"] if it["user"] == request.user), None)
@@ -105,9 +111,9 @@ def _shown(request: Request, batch: Batch) -> dict[str, Any]:
 @require_GET
 def listing(request: Request) -> HttpResponse:
     project, closed = request.project, "closed" in request.GET
-    found = project.batches.filter(closed__isnull=not closed).order_by("-pk")
+    found = _batches(request).filter(closed__isnull=not closed).order_by("-pk")
     page = Paginator(found, PAGE).get_page(request.GET.get("page"))
-    own = request.user.batches.filter(project=project, closed=None)
+    own = project.open_batches.filter(annotators=request.user)
     soonest = sorted(own, key=lambda it: (it.due is None, it.due, it.pk))
     context = {
         "own": [it for batch in soonest if (it := _shown(request, batch))["to_do"]],
@@ -129,7 +135,7 @@ def new(request: Request) -> HttpResponse:
         try:
             return redirect("batch", project.pk, _assign(request, form.cleaned_data).pk)
         except InputError as error:
-            form.add_error(None, str(error))
+            form.add_error(None, translated(error))
     return render(request, "baat/batches/new.html", {"form": form})
 
 
@@ -139,7 +145,7 @@ def _assign(request: Request, given: dict[str, Any]) -> Batch:
     batch = Batch(project=project, double=given["way"] == "double", **values)
 
     def edit(recorder: history.Recorder) -> None:
-        batch.save()
+        recorder.save(batch)
         batch.annotators.set(given["annotators"])
         if given["order"] == "useful":
             where = {"batch": batch.pk, "document": document and document.pk}
@@ -158,19 +164,23 @@ def _assign(request: Request, given: dict[str, Any]) -> Batch:
 
 @requires(Role.VIEWER, write=Role.MANAGER)
 def detail(request: Request, batch: int) -> HttpResponse:
-    project, found = request.project, get_object_or_404(request.project.batches, pk=batch)
+    project, found = request.project, get_object_or_404(_batches(request), pk=batch)
     current = found.annotators.order_by("username")
     initial = {"name": found.name, "due": found.due, "annotators": current}
     form = BatchForm(request.POST or None, initial=initial)
     # Whoever joined a double batch late might have seen the others' tags.
     able = current if found.double else teams.having(project, Role.ANNOTATOR)
     form.offer("annotators", able)
-    if not found.closed and form.is_valid():
+    if found.closed:
+        del form.fields["annotators"], form.fields["due"]
+    if form.is_valid():
         given = form.cleaned_data
 
         def edit(recorder: history.Recorder) -> None:
-            project.batches.filter(pk=batch).update(name=given["name"], due=given["due"])
-            found.annotators.set(given["annotators"])
+            due = given.get("due", found.due)
+            project.batches.filter(pk=batch).update(name=given["name"], due=due)
+            if "annotators" in given:
+                found.annotators.set(given["annotators"])
 
         history.apply(
             project, request.user, edit, screen="batches", kind="edit_batch", name=given["name"]
@@ -190,25 +200,40 @@ def detail(request: Request, batch: int) -> HttpResponse:
 @requires(Role.MANAGER)
 @require_POST
 def close(request: Request, batch: int) -> HttpResponse:
-    project = request.project
-    found = get_object_or_404(project.batches, pk=batch, closed=None)
-
     def edit(recorder: history.Recorder) -> None:
+        found = get_object_or_404(_batches(request), pk=batch)
+        if found.closed:
+            raise InputError(gettext("That batch is closed."))
         if adjudication.undecided(found).exists() and not request.POST.get("abandon"):
             raise InputError(gettext("Some tagged sentences have not been adjudicated yet."))
-        project.batches.filter(pk=batch).update(closed=timezone.now())
+        recorder.change.details = {"name": found.name}
+        recorder.save(found, closed=timezone.now())
 
-    history.apply(
-        project, request.user, edit, screen="batches", kind="close_batch", name=found.name
-    )
-    messages.success(request, gettext("%s was closed.") % found.name)
-    return redirect("batches", project.pk)
+    change = history.record(request, edit, screen="batches", kind="close_batch")
+    messages.success(request, gettext("%s was closed.") % change.details["name"])
+    return redirect("batches", request.project.pk)
+
+
+@requires(Role.MANAGER)
+@require_POST
+def remove(request: Request, batch: int) -> HttpResponse:
+    """Its sentences keep their tags. Its copies are hidden with it, and return after an undo."""
+
+    def edit(recorder: history.Recorder) -> None:
+        found = get_object_or_404(_batches(request), pk=batch)
+        recorder.change.details = {"name": found.name}
+        recorder.save(found, removed=True)
+
+    change = history.record(request, edit, screen="batches", kind="remove_batch")
+    message = gettext("%s was removed. You can undo that under History.")
+    messages.success(request, message % change.details["name"])
+    return redirect("batches", request.project.pk)
 
 
 @requires(Role.VIEWER)
 @require_GET
 def agreement(request: Request, batch: int) -> HttpResponse:
-    found = get_object_or_404(request.project.batches, pk=batch, double=True)
+    found = get_object_or_404(_batches(request), pk=batch, double=True)
     if not batches.may_compare(Editor.of(request), found):
         raise PermissionDenied
     report = adjudication.agreement(found)
@@ -221,5 +246,6 @@ urlpatterns = [
     path("batches/new/", new, name="new-batch"),
     path("batches/<int:batch>/", detail, name="batch"),
     path("batches/<int:batch>/close/", close, name="close-batch"),
+    path("batches/<int:batch>/remove/", remove, name="remove-batch"),
     path("batches/<int:batch>/agreement/", agreement, name="agreement"),
 ]

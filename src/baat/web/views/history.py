@@ -6,64 +6,30 @@ from typing import Any
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q
-from django.http import HttpResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
-from django.utils.translation import gettext_lazy as _
+from django.urls import path
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from baat.errors import InputError
-from baat.web import differences
-from baat.web.access import Request, number, requires
-from baat.web.editing import Editor, numbered
-from baat.web.history import Conflict
-from baat.web.models import Annotation, Change, LexiconEntry, Revision, Role, Sentence, User
+from baat.web import differences, history, undo
+from baat.web.access import Request, checked, is_api, number, requires
+from baat.web.change_labels import label_of
+from baat.web.editing import Editor, numbered, sentences_of
+from baat.web.models import (
+    Annotation,
+    Change,
+    LexiconEntry,
+    Revision,
+    Role,
+    Sentence,
+    Tracked,
+    User,
+)
 from baat.web.veils import Veil
 
 PAGE, REVISIONS = 25, 3
-KINDS = {
-    "tag": _("Chose a tag"),
-    "tag_like": _("Tagged like words"),
-    "accept": _("Accepted a sentence"),
-    "split_word": _("Split a word"),
-    "merge_words": _("Merged words"),
-    "split_sentence": _("Split a sentence"),
-    "merge_sentences": _("Merged sentences"),
-    "undo": _("Undid a change"),
-    "bulk_edit": _("Tagged words from a search"),
-    "answer": _("Answered in the interview"),
-    "skip": _("Skipped a word in the interview"),
-    "affixes": _("Declared the affixes"),
-    "remove_document": _("Removed a file"),
-    "restore_document": _("Put a file back"),
-    "add_source": _("Added to the catalogue"),
-    "describe_source": _("Described a document"),
-    "remove_source": _("Removed from the catalogue"),
-    "assign_task": _("Assigned a translation task"),
-    "edit_task": _("Changed a translation task"),
-    "edit_guidelines": _("Changed the guidelines"),
-    "translate": _("Translated"),
-    "use_machine_draft": _("Started from a machine draft"),
-    "accept_translation": _("Accepted a translation"),
-    "return_translation": _("Returned a translation"),
-    "confirm_beads": _("Confirmed aligned sentences"),
-    "edit_beads": _("Corrected an alignment"),
-    "set_role": _("Gave a role to"),
-    "remove_member": _("Removed a member"),
-    "assign": _("Assigned a batch"),
-    "edit_batch": _("Changed a batch"),
-    "close_batch": _("Closed a batch"),
-    "adjudicate": _("Adjudicated a sentence"),
-    "accept_unanimous": _("Accepted what everyone agreed on"),
-}
-SCREENS = {
-    "proofreading": _("Proofread a sentence"),
-    "lexicon": _("Changed the lexicon"),
-    "lexicon_files": _("Changed the lexicon"),
-    "tagset": _("Changed the tagset"),
-    "audit": _("Settled a word in the audit"),
-}
-"""For the kinds that are not named above."""
 
 
 @requires(Role.VIEWER)
@@ -81,7 +47,7 @@ def listing(request: Request) -> HttpResponse:
     if (before := number(request, "before")) is not None:
         changes = changes.filter(pk__lt=before)
     ids = list(changes.values_list("pk", flat=True)[: PAGE + 1])
-    page = Change.objects.filter(pk__in=ids[:PAGE]).select_related("user", "undone_by__user")
+    page = Change.objects.filter(pk__in=ids[:PAGE]).select_related("user", "undoes")
     active = Exists(project.changes.filter(user=OuterRef("pk")))
     context = {
         "entries": _entries(Editor.of(request, "history"), list(page.order_by("-pk")), about),
@@ -107,13 +73,12 @@ def _entries(editor: Editor, changes: Sequence[Change], about: Q) -> list[dict[s
     numbers = numbered(editor.project, sentences.only("position"))
 
     def describe(revision: Revision) -> dict[str, Any]:
-        if revision.model.startswith("parallel."):
-            states = revision.before, revision.after
-            old, new = ("" if it["removed"] else it.get("text", "") for it in states)
-            return {"texts": (old, new) if old != new else ("", new)}
         if revision.model == "lexiconentry":
             sides = revision.before, revision.after
             return {"lexicon": [None if it["removed"] else _lexicon_entry(it) for it in sides]}
+        if revision.model not in ("sentence", "annotation"):
+            old, new = map(_text, (revision.before, revision.after))
+            return {"texts": (old, new) if old != new else ("", new)}
         copy = revision.model == "annotation"
         pk = copied[revision.row] if copy else revision.row
         words = differences.words(revision)
@@ -126,7 +91,10 @@ def _entries(editor: Editor, changes: Sequence[Change], about: Q) -> list[dict[s
         role = change.details.get("role")
         return {
             "change": change,
-            "label": KINDS.get(change.kind) or SCREENS.get(change.screen) or _("Made a change"),
+            "label": label_of(change),
+            "subject": change.undoes and label_of(change.undoes),
+            "last_reversal": change.reversals.select_related("user").order_by("pk").last(),
+            "reversible": bool(total) and not change.undoes and _may_reverse(editor, change),
             "role": role and Role(role).label,
             "hidden": hidden,
             "revisions": [] if hidden else [describe(it) for it in revisions],
@@ -140,25 +108,58 @@ def _lexicon_entry(state: dict[str, Any]) -> dict[str, Any]:
     return state | {"status": LexiconEntry.Status(state["status"]).label}
 
 
-@requires(Role.MANAGER)
+def _text(state: dict[str, Any]) -> str:
+    return "" if state["removed"] else state.get("text") or state.get("name", "")
+
+
+def _may_reverse(editor: Editor, change: Change) -> bool:
+    """Annotators undo their own changes, and managers all that they may see."""
+    if change.user == editor.user:
+        return editor.role >= Role.ANNOTATOR
+    return editor.role >= Role.MANAGER and not Veil(editor).over(change)
+
+
+@requires(Role.ANNOTATOR)
+@require_GET
+def last_changes(request: Request) -> HttpResponse:
+    """The ids of the changes that Undo and Redo would act on, on one ``screen``."""
+    where = request.project, request.user, checked(request.GET.get("screen", ""), str)
+    found = {"undo": undo.next_undo(*where), "redo": undo.next_redo(*where)}
+    return JsonResponse({action: change and change.pk for action, change in found.items()})
+
+
+@requires(Role.ANNOTATOR)
 @require_POST
-def undo(request: Request, change: int) -> HttpResponse:
-    editor = Editor.of(request, "history")
+def reverse_change(request: Request, change: int, redo: bool) -> HttpResponse:
+    """Undo or redo. A form goes back to its ``next`` page, and a script is told what changed."""
     found = get_object_or_404(request.project.changes, pk=change)
-    if Veil(editor).over(found):
+    if not _may_reverse(Editor.of(request), found):
         raise PermissionDenied
-    try:
-        editor.undo("", found)
-        messages.success(request, _("The change was undone."))
-    except Conflict as conflict:
-        message = _("%s changed this afterwards. Undo the later changes first.")
-        messages.error(request, message % conflict.by)
-    except InputError as error:
-        messages.error(request, str(error))
-    return redirect(f"{reverse('history', args=[request.project.pk])}?{request.GET.urlencode()}")
+    made = undo.reverse(found, request.user, request.role, redo=redo, key=request.key)
+    rows = history.rows_of(made)
+    message = _outcome(found, made, rows)
+    if is_api(request) and not request.POST:
+        places = [{"id": row.pk, "position": row.position} for row in sentences_of(rows)]
+        answer = {"id": found.pk, "details": found.details, "changed": bool(rows)}
+        return JsonResponse(answer | {"message": message, "sentences": places})
+    messages.success(request, message)
+    page = request.POST.get("next", "")
+    if page.startswith("/") and url_has_allowed_host_and_scheme(page, None):
+        return redirect(page)
+    return redirect("history", request.project.pk)
+
+
+def _outcome(change: Change, reversal: Change, rows: Sequence[Tracked]) -> str:
+    message = _("Redone: %s.") if reversal.kind == "redo" else _("Undone: %s.")
+    sentences = [message % label_of(change)] if rows else []
+    if kept := reversal.details.get("kept"):
+        sentences.append(_("%s stays as it is, because of later work on it.") % kept)
+    return " ".join(sentences)
 
 
 urlpatterns = [
     path("history/", listing, name="history"),
-    path("history/<int:change>/undo/", undo, name="undo-change"),
+    path("history/<int:change>/undo/", reverse_change, {"redo": False}, name="undo-change"),
+    path("history/<int:change>/redo/", reverse_change, {"redo": True}, name="redo-change"),
+    path("api/history", last_changes, name="api-history"),
 ]

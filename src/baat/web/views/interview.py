@@ -1,22 +1,24 @@
 """Asking a speaker about one word at a time."""
 
 from django.http import HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from baat.web import interviews
-from baat.web.access import Request, body, checked, requires
+from baat.web.access import Request, body, checked, number, requires
 from baat.web.editing import Editor
 from baat.web.models import Role
-from baat.web.words import Spot, described
+from baat.web.words import SeenWord, Spot, described
+
+SCREEN = "interview"
 
 
 @requires(Role.ANNOTATOR)
 @require_GET
 def interview(request: Request) -> HttpResponse:
     project = request.project
-    names = ("question", "answer", "retract", "tags")
+    names = ("question", "answer", "tags")
     data = {
         "urls": {name: reverse(f"api-{name}", args=[project.pk]) for name in names},
         "tags": described(project.tagset),
@@ -28,25 +30,24 @@ def interview(request: Request) -> HttpResponse:
 @requires(Role.ANNOTATOR)
 @require_GET
 def question(request: Request) -> HttpResponse:
-    """``seat`` tells apart the speakers who share an account."""
-    return _next(request, request.GET.get("seat", ""), interviews.PATIENCE)
+    """``seat`` tells apart the speakers who share an account.
+
+    After an undo, ``again`` is the id of the answer whose word is to be asked about again.
+    """
+    again = None
+    if (change := number(request, "again")) is not None:
+        answers = request.project.changes.filter(screen=SCREEN, undoes=None)
+        again = Spot.of(get_object_or_404(answers, pk=change).details)
+    return _next(request, request.GET.get("seat", ""), interviews.PATIENCE, again)
 
 
 @requires(Role.ANNOTATOR)
 @require_POST
 def answer(request: Request) -> HttpResponse:
     posted = body(request)
-    key, seat, tag = (checked(posted.get(name), str) for name in ("change", "seat", "tag"))
-    interviews.answer(Editor.of(request, "interview"), key, Spot.of(posted), tag)
+    seat, tag = (checked(posted.get(name), str) for name in ("seat", "tag"))
+    interviews.answer(Editor.of(request, SCREEN), SeenWord.only(posted.get("words")), tag)
     return _next(request, seat)
-
-
-@requires(Role.ANNOTATOR)
-@require_POST
-def retract(request: Request) -> HttpResponse:
-    posted = body(request)
-    key, seat = (checked(posted.get(name), str) for name in ("change", "seat"))
-    return _next(request, seat, again=interviews.retract(Editor.of(request, "interview"), key))
 
 
 def _next(
@@ -64,5 +65,4 @@ urlpatterns = [
     path("interview/", interview, name="interview"),
     path("api/interview", question, name="api-question"),
     path("api/interview/answer", answer, name="api-answer"),
-    path("api/interview/undo", retract, name="api-retract"),
 ]

@@ -1,7 +1,5 @@
 """The words whose tags are known, the language's affixes, and what those propose."""
 
-import uuid
-from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -24,12 +22,12 @@ from baat.formats.dictionaries import to_lift
 from baat.formats.lexicons import lexicon_rows
 from baat.formats.spreadsheets import MARK, delimited
 from baat.text import fold
-from baat.web import history, jobs, lexicons, uploads
+from baat.web import history, jobs, lexicons, undo, uploads
 from baat.web.access import Request, checked, integers, malformed, requires
 from baat.web.editing import Editor
 from baat.web.forms import FilesField, first_error
 from baat.web.lexicons import Status
-from baat.web.models import LexiconEntry, Project, Role, Tracked
+from baat.web.models import Project, Role
 from baat.web.words import described
 from baat.web.workspace import Workspace
 
@@ -58,8 +56,8 @@ def _page(request: Request, tab: str, **context: Any) -> HttpResponse:
     context |= {
         "tab": tab,
         "counts": dict(rows.values_list("status").annotate(Count("pk"))),
-        "key": uuid.uuid4().hex,
-        "undoable": history.undoable(project, request.user, "lexicon").exists(),
+        "undo": undo.next_undo(project, request.user, "lexicon"),
+        "redo": undo.next_redo(project, request.user, "lexicon"),
         "busy": jobs.is_busy(project),
     }
     return render(request, f"baat/lexicon/{tab}.html", context)
@@ -116,7 +114,7 @@ def _suggested(project: Project) -> list[list[Any]] | None:
 @require_POST
 def edit(request: Request) -> HttpResponse:
     project, posted = request.project, request.POST
-    action, key = posted.get("action", ""), checked(posted.get("key", ""), str)
+    action = posted.get("action", "")
 
     def add(recorder: history.Recorder) -> None:
         word, kind = checked(posted.get("word", ""), str).strip(), posted.get("kind")
@@ -140,25 +138,13 @@ def edit(request: Request) -> HttpResponse:
             recorder.save(rows[pk], **DECISIONS[action])
         messages.success(request, gettext("Entries changed: %d.") % len(rows))
 
-    def restorable(row: Tracked, state: dict[str, Any]) -> None:
-        if isinstance(row, LexiconEntry) and not state["removed"]:
-            lexicons.check(project, state["tag"])
-
-    try:
-        if action == "undo":
-            history.undo(project, request.user, screen="lexicon", key=key, check=restorable)
-            messages.success(request, gettext("The edit was undone."))
-        elif action == "propose":
-            jobs.enqueue(project, "propose_entries")
-        elif action == "add" or action in DECISIONS:
-            work: Callable[[history.Recorder], None] = add if action == "add" else decide
-            history.apply(
-                project, request.user, work, screen="lexicon", kind=f"{action}_entries", key=key
-            )
-        else:
-            raise malformed()
-    except (InputError, history.Conflict) as error:
-        messages.error(request, str(error))
+    if action == "propose":
+        jobs.enqueue(project, "propose_entries")
+    elif action == "add" or action in DECISIONS:
+        work = add if action == "add" else decide
+        history.record(request, work, screen="lexicon", kind=f"{action}_entries")
+    else:
+        raise malformed()
     tab = {"proposals": "lexicon-proposals", "affixes": "lexicon-affixes"}.get(
         posted.get("tab", "")
     )

@@ -1,6 +1,5 @@
 """Reviewing sentences that arrive pre-tagged."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -8,24 +7,25 @@ from django.db.models import QuerySet
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
-from django.views.decorators.http import require_GET, require_http_methods, require_POST
+from django.views.decorators.http import require_GET, require_POST
 
 from baat.annotation import editing
 from baat.annotation.suggestions import completions
-from baat.web import history
-from baat.web.access import Request, body, checked, malformed, number, requires
-from baat.web.editing import MAX_BULK, Editor, Place, sentences_of, source_of
+from baat.web import history, taggers
+from baat.web.access import Request, body, checked, integers, malformed, number, requires
+from baat.web.editing import Editor, sentences_of, source_of
 from baat.web.models import Change, Role, Sentence, delimited
-from baat.web.words import described
+from baat.web.words import SeenSentence, SeenWord, described, strings
 
 PAGE, MAX_PAGE, CONTEXT_WORDS, PREVIEWED = 10, 50, 6, 500
+MAX_IDS = 200
 
 
 @requires(Role.VIEWER)
 @require_GET
 def review(request: Request) -> HttpResponse:
     project, tagset = request.project, request.project.tagset
-    names = ("sentences", "undo", "like", "tags")
+    names = ("sentences", "edit", "like", "tags", "tagger")
     data = {
         "urls": {name: reverse(f"api-{name}", args=[project.pk]) for name in names}
         | {"home": reverse("home", args=[project.pk])},
@@ -41,7 +41,10 @@ def review(request: Request) -> HttpResponse:
 @requires(Role.VIEWER)
 @require_GET
 def sentences(request: Request) -> HttpResponse:
-    """``at`` begins with that sentence, even if the filter would leave it out."""
+    """``at`` begins with that sentence, even if the filter would leave it out.
+
+    ``ids`` asks for those sentences instead of a page.
+    """
     editor, everything = Editor.of(request), request.project.sentences
     if (batch := number(request, "batch")) is not None:
         everything = everything.filter(batches=get_object_or_404(editor.project.batches, pk=batch))
@@ -58,7 +61,10 @@ def sentences(request: Request) -> HttpResponse:
         return get_object_or_404(places, project=editor.project, pk=pk).position
 
     found: list[Sentence] = []
-    if (at := position("at")) is not None:
+    if ids := request.GET.get("ids"):
+        pks = [integers(pk, 1)[0] for pk in ids.split(",")[:MAX_IDS]]
+        wanted, limit = editor.project.sentences.filter(pk__in=pks), MAX_IDS
+    elif (at := position("at")) is not None:
         found = list(everything.filter(position__lte=at).reverse()[:1])
         wanted = wanted.filter(position__gt=at)
     elif (after := position("after")) is not None:
@@ -73,57 +79,53 @@ def sentences(request: Request) -> HttpResponse:
 
 @requires(Role.ANNOTATOR)
 @require_POST
-def save(request: Request, sentence: int) -> HttpResponse:
-    posted, editor = body(request), Editor.of(request)
-    key, version = checked(posted.get("change"), str), checked(posted.get("version"), int)
-    op = checked(posted.get("op"), dict)
-    kind = op.get("kind")
-
-    def strings(name: str) -> list[str]:
-        return [checked(item, str) for item in checked(op.get(name), list)]
-
-    def change() -> Change:
-        if kind == "accept":
-            return editor.accept(key, sentence, version, strings("tags"))
-        if kind == "merge_sentences":
-            return editor.merge_sentences(key, sentence, version)
-        word = checked(op.get("word"), int)
-        if kind == "tag":
-            return editor.tag(key, [Place(sentence, version, word)], checked(op.get("tag"), str))
-        if kind == "split_sentence":
-            return editor.split_sentence(key, sentence, version, word)
-        if kind == "merge_words":
-            new = partial(editing.merge_words, at=word)
-        elif kind == "split_word":
-            multiword = bool(op.get("multiword"))
-            new = partial(editing.split_word, at=word, parts=strings("parts"), multiword=multiword)
-        else:
-            raise malformed()
-        return editor.resegment(key, kind, sentence, version, new)
-
-    return outcome(editor, change)
-
-
-@requires(Role.ANNOTATOR)
-@require_POST
-def undo(request: Request) -> HttpResponse:
+def edit(request: Request) -> HttpResponse:
+    """Make one edit, and answer with the sentences that it touched."""
     editor = Editor.of(request)
-    return outcome(editor, partial(editor.undo, checked(body(request).get("change"), str)))
+    touched = sentences_of(history.rows_of(_change(editor, body(request))))
+    return JsonResponse(
+        {
+            "sentences": editor.show(sentence for sentence in touched if not sentence.removed),
+            "removed": [sentence.pk for sentence in touched if sentence.removed],
+        }
+    )
+
+
+def _change(editor: Editor, posted: dict[str, Any]) -> Change:
+    kind = checked(posted.get("kind"), str)
+    if kind in ("tag", "tag_like"):
+        return editor.tag(
+            SeenWord.all_of(posted.get("words")), checked(posted.get("tag"), str), kind
+        )
+    seen = SeenSentence.of(posted.get("seen"))
+    if kind == "accept":
+        return editor.accept(seen, strings(posted.get("tags")))
+    if kind == "merge_sentences":
+        return editor.merge_sentences(seen, SeenSentence.of(posted.get("next")))
+    word = checked(posted.get("word"), int)
+    if kind == "split_sentence":
+        return editor.split_sentence(seen, word)
+    if kind == "merge_words":
+        return editor.resegment(kind, seen, partial(editing.merge_words, at=word))
+    if kind == "split_word":
+        parts, multiword = strings(posted.get("parts")), bool(posted.get("multiword"))
+        split = partial(editing.split_word, at=word, parts=parts, multiword=multiword)
+        return editor.resegment(kind, seen, split)
+    raise malformed()
 
 
 @requires(Role.VIEWER)
-@require_http_methods(["GET", "POST"])
+@require_GET
 def like(request: Request) -> HttpResponse:
-    editor = Editor.of(request)
-    if request.method == "GET":
-        return JsonResponse(_like(editor, number(request, "sentence"), number(request, "word")))
-    posted = body(request)
-    key, tag = checked(posted.get("change"), str), checked(posted.get("tag"), str)
-    places = [
-        Place(*(checked(checked(item, dict).get(name), int) for name in Place._fields))
-        for item in checked(posted.get("occurrences"), list)[: MAX_BULK + 1]
-    ]
-    return outcome(editor, partial(editor.tag, key, places, tag, "tag_like"))
+    sentence, word = number(request, "sentence"), number(request, "word")
+    return JsonResponse(_like(Editor.of(request), sentence, word))
+
+
+@requires(Role.VIEWER)
+@require_GET
+def tagger(request: Request) -> HttpResponse:
+    """Pages ask this now and then, and fetch their suggestions again when the version differs."""
+    return JsonResponse(taggers.status(request.project)._asdict())
 
 
 def _like(editor: Editor, sentence: int | None, word: int | None) -> dict[str, Any]:
@@ -144,9 +146,7 @@ def _like(editor: Editor, sentence: int | None, word: int | None) -> dict[str, A
     rows = others.in_bulk(shown := list(places)[:PREVIEWED])
     occurrences = [
         {
-            "sentence": sheet.sentence.pk,
-            "version": sheet.row.version,
-            "word": at,
+            "seen": SeenWord.at(sheet.sentence.pk, words, at, sheet.copy)._asdict(),
             "before": " ".join(it["form"] for it in words[max(0, at - CONTEXT_WORDS) : at]),
             "form": words[at]["form"],
             "after": " ".join(it["form"] for it in words[at + 1 : at + 1 + CONTEXT_WORDS]),
@@ -168,25 +168,11 @@ def tags(request: Request) -> HttpResponse:
     return JsonResponse([completion._asdict() for completion in found], safe=False)
 
 
-def outcome(editor: Editor, change: Callable[[], Change]) -> HttpResponse:
-    """Make a change, and answer with the sentences that it touched or that stood in its way."""
-    answer: dict[str, Any] = {}
-    try:
-        rows = history.rows_of(change())
-    except history.Conflict as conflict:
-        rows, answer = [conflict.row], {"error": str(conflict), "by": conflict.by}
-    touched = sentences_of(rows)
-    shown = editor.show(it for it in touched if not it.removed)
-    removed = [it.pk for it in touched if it.removed]
-    status = 409 if answer else 200
-    return JsonResponse(answer | {"sentences": shown, "removed": removed}, status=status)
-
-
 urlpatterns = [
     path("review/", review, name="review"),
     path("api/sentences", sentences, name="api-sentences"),
-    path("api/sentences/<int:sentence>", save, name="api-sentence"),
-    path("api/undo", undo, name="api-undo"),
+    path("api/edit", edit, name="api-edit"),
+    path("api/tagger", tagger, name="api-tagger"),
     path("api/like", like, name="api-like"),
     path("api/tags", tags, name="api-tags"),
 ]

@@ -1,6 +1,6 @@
 """Finding patterns, counting them, and tagging what was found."""
 
-import uuid
+import json
 from typing import Any
 
 import numpy as np
@@ -9,17 +9,17 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
-from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_GET, require_POST
 
 from baat.errors import InputError
-from baat.web import concordance, history
-from baat.web.access import Request, checked, integers, requires
+from baat.web import concordance, undo
+from baat.web.access import Request, checked, malformed, requires
 from baat.web.concordance import Found
-from baat.web.editing import Editor, Place
+from baat.web.editing import Editor
+from baat.web.languages import translated
 from baat.web.models import Role
-from baat.web.words import CONTEXT, Spot, described, in_context
+from baat.web.words import CONTEXT, SeenWord, Spot, described, in_context
 
 PAGE, PREVIEWED = 50, 300
 
@@ -35,8 +35,8 @@ def search(request: Request) -> HttpResponse:
         "suggested": has_tagger and asked.get("tags") != "reviewed",
         "by": asked.get("by", ""),
         "tags": described(project.tagset),
-        "key": uuid.uuid4().hex,
-        "last": history.undoable(project, request.user, "search").last(),
+        "undo": undo.next_undo(project, request.user, "search"),
+        "redo": undo.next_redo(project, request.user, "search"),
     }
     try:
         if not pattern:
@@ -47,7 +47,7 @@ def search(request: Request) -> HttpResponse:
         else:
             context["preparing"] = True
     except InputError as error:
-        context["error"] = str(error)
+        context["error"] = translated(error)
     response = render(request, "baat/search/search.html", context)
     if "preparing" in context:
         response["Refresh"] = "1"
@@ -82,32 +82,27 @@ def _preview(editor: Editor, found: Found, typed: str) -> dict[str, Any]:
     spots = list(map(Spot, *places, corpus.forms.take(first).tolist()))
     rows = editor.project.sentences.in_bulk({spot.sentence for spot in spots})
     allowed = {it.sentence.pk for it in editor.sheets(rows.values()) if editor.may_edit(it)}
-    lines = [
-        in_context(row.words, spot.word)
-        | {"id": row.pk, "place": f"{row.pk} {row.version} {spot.word}", "given": word.get("tag")}
-        for spot in spots
-        if spot.sentence in allowed and (word := spot.within((row := rows[spot.sentence]).words))
-    ]
+    lines = []
+    for spot in spots:
+        if spot.sentence in allowed and spot.within(sentence := rows[spot.sentence].words):
+            seen = SeenWord.at(spot.sentence, sentence, spot.word)
+            facts = {"id": spot.sentence, "seen": json.dumps(seen._asdict()), "given": seen.tag}
+            lines.append(in_context(sentence, spot.word) | facts)
     return {"new_tag": tag, "lines": lines, "left": len(words) - len(lines)}
 
 
 @requires(Role.ANNOTATOR)
 @require_POST
 def edit(request: Request) -> HttpResponse:
-    """Tag the words that were ticked in a preview, or undo the last such edit."""
+    """Tag the words that were ticked in a preview."""
     editor, posted = Editor.of(request, "search"), request.POST
-    key = checked(posted.get("key", ""), str)
     try:
-        if "undo" in posted:
-            editor.undo(key)
-            messages.success(request, _("The edit was undone."))
-        else:
-            places = [Place(*integers(it, 3)) for it in posted.getlist("place")]
-            editor.tag(key, places, checked(posted.get("tag", ""), str), "bulk_edit")
-            done = ngettext("%d word was tagged.", "%d words were tagged.", len(places))
-            messages.success(request, done % len(places))
-    except (InputError, history.Conflict) as error:
-        messages.error(request, str(error))
+        words = [SeenWord.of(json.loads(word)) for word in posted.getlist("words")]
+    except (ValueError, RecursionError):
+        raise malformed() from None
+    editor.tag(words, checked(posted.get("tag", ""), str), "bulk_edit")
+    done = ngettext("%d word was tagged.", "%d words were tagged.", len(words))
+    messages.success(request, done % len(words))
     return redirect(f"{reverse('search', args=[editor.project.pk])}?{request.GET.urlencode()}")
 
 

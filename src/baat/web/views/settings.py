@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from baat.web import history
 from baat.web.access import Request, requires
 from baat.web.models import Project, Role
 
@@ -44,10 +45,19 @@ def settings(request: Request) -> HttpResponse:
     form = SettingsForm(
         request.POST or None, initial=initial | {"letters": " ".join(project.letters)}
     )
+    for field in form.fields.values():
+        field.show_hidden_initial = True
     if not form.is_valid():
         return render(request, "baat/settings/settings.html", {"form": form})
     values = form.cleaned_data | {"letters": form.cleaned_data["letters"].split()}
-    Project.objects.filter(pk=project.pk).update(**values)
+    # Only what this person changed is saved, so an old page does not undo another's change.
+    values = {name: values[name] for name in form.changed_data}
+    history.record(
+        request,
+        lambda recorder: recorder.save(project, **values),
+        screen="settings",
+        kind="settings",
+    )
     messages.success(request, _("The settings were saved."))
     return redirect("settings", project.pk)
 

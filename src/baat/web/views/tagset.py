@@ -147,7 +147,7 @@ def _check_fit(project: Project, new: Tagset) -> None:
     if jobs.is_busy(project, task="read_document"):
         raise InputError(_("A file is still being read. Change the tagset afterwards."))
     entries = project.lexicon.filter(status=LexiconEntry.Status.ACCEPTED, removed=False)
-    copies = Annotation.objects.filter(batch__project=project, batch__closed=None)
+    copies = Annotation.objects.filter(batch__in=project.open_batches)
     # A sentence with no tag of the project's may have come with others, in the new one's column.
     sentences = project.sentences.filter(tagged__gte=int(new.layer == old.layer))
     words = chain(*(it.values_list("words", flat=True).iterator() for it in (sentences, copies)))

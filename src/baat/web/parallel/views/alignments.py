@@ -84,6 +84,7 @@ def editor(request: Request, alignment: int) -> HttpResponse:
     data = {
         "url": reverse("api-beads", args=[project.pk, alignment]),
         "languages": [found.source.language.code, found.target.language.code],
+        "screen": aligning.screen_of(found),
         "readonly": request.role < Role.ANNOTATOR,
     }
     context = {"alignment": found, "data": data, "busy": aligning.is_busy(found)}
@@ -135,9 +136,6 @@ def _edit(request: Request, alignment: Alignment, given: dict[str, Any]) -> int:
     }
     if aligning.is_busy(alignment):
         raise InputError(_("Wait until the work in the background has ended."))
-    if op == "undo":
-        rows = history.rows_of(history.undo(project, request.user, **how))
-        return min(it.position for it in rows if isinstance(it, Bead))
 
     def seen(name: str) -> Bead:
         place = checked(given.get(name), dict)

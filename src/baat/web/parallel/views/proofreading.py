@@ -124,19 +124,10 @@ def change(request: Request, segment: int) -> HttpResponse:
     return JsonResponse(state | refusal, status=409 if refusal else 200)
 
 
-@requires(Role.ANNOTATOR)
-@require_POST
-def undo(request: Request) -> HttpResponse:
-    key = checked(body(request).get("change"), str)
-    history.undo(request.project, request.user, screen=SCREEN, key=key)
-    return JsonResponse({})
-
-
 urlpatterns = [
     path("catalogue/<int:source>/", document, name="source"),
     path("catalogue/<int:source>/original/", original, name="source-original"),
     path("catalogue/<int:source>/diacritics/", learn, name="learn-diacritics"),
     path("api/sources/<int:source>/changes", offered, name="api-offered"),
     path("api/segments/<int:segment>", change, name="api-segment"),
-    path("api/segments/undo", undo, name="api-segment-undo"),
 ]

@@ -1,11 +1,12 @@
 // Deciding between annotators. A sentence is saved, and becomes gold, once every disagreement in it is settled.
 
-import { changeId, get, post } from "./api.js";
+import { get } from "./api.js";
 import { element, fill, isolated } from "./dom.js";
 import { announce, notify } from "./notices.js";
 import { flushed, save } from "./outbox.js";
 import { commandFor } from "./review-keys.js";
 import { TagPicker } from "./tag-picker.js";
+import { reverse } from "./undo.js";
 
 const $ = (id) => document.getElementById(id);
 const data = JSON.parse($("adjudication-data").textContent);
@@ -13,7 +14,7 @@ const descriptions = new Map(data.tags.map(({ tag, description }) => [tag, descr
 let sentence = null;
 let gold = [];
 let current = 0;
-let unanimous = data.unanimous;
+let unanimous = [];
 let busy = false;
 let notice = null;
 
@@ -60,12 +61,12 @@ function choiceButton(tag, who) {
   );
 }
 
-function move(at) {
+function move(at, typing = false) {
   current = Math.min(Math.max(at, 0), gold.length - 1);
   $("words").replaceChildren(...sentence.words.map(wordButton));
   $("form").textContent = sentence.words[current].form;
   $("choices").replaceChildren(...sentence.words[current].tags.map(choiceButton));
-  $("words").children[current].focus();
+  if (!typing) $("words").children[current].focus();
   $("words").children[current].scrollIntoView({ block: "nearest" });
 }
 
@@ -87,8 +88,8 @@ function show(answer) {
   unanimous = answer.unanimous ?? unanimous;
   $("left").textContent = interpolate(ngettext("%s sentence left", "%s sentences left", answer.left), [answer.left]);
   Object.assign($("progress"), { max: answer.gold + answer.left || 1, value: answer.gold });
-  const offer = ngettext("Accept %s agreed sentence", "Accept %s agreed sentences", unanimous);
-  Object.assign($("unanimous"), { textContent: interpolate(offer, [unanimous]), hidden: !sentence || unanimous < 1 });
+  const offer = ngettext("Accept %s agreed sentence", "Accept %s agreed sentences", unanimous.length);
+  Object.assign($("unanimous"), { textContent: interpolate(offer, [unanimous.length]), hidden: !sentence || !unanimous.length });
   $("work").hidden = !sentence;
   $("finished").hidden = Boolean(sentence);
   if (!sentence) return $("finished").querySelector("h2").focus();
@@ -96,13 +97,13 @@ function show(answer) {
   $("number").textContent = fill(gettext("Sentence %(number)s"), sentence);
   $("translation").textContent = sentence.translation;
   announce(`${$("number").textContent}. ${sentence.words.map(({ form }) => form).join(" ")}`);
-  move(gold.indexOf(""));
+  move(gold.indexOf(""), picker.interrupt());
 }
 
 /** Show what a request answers. Decisions stay on the page unless it is out of date. */
 async function ask(request) {
   if (busy) return;
-  busy = true;
+  busy = picker.paused = true;
   notice?.remove();
   try {
     show(await request());
@@ -111,8 +112,19 @@ async function ask(request) {
     notice.scrollIntoView({ block: "nearest" });
     if (refusal.status === 409) await get(data.url, { at: sentence?.position }).then(show, () => {});
   } finally {
-    busy = false;
+    busy = picker.paused = false;
   }
+}
+
+async function takeBack(action) {
+  const { message, sentences } = await reverse(data.screen, action);
+  notice = notify(message);
+  return get(data.url, { at: sentences.length ? Math.min(...sentences.map(({ position }) => position)) : sentence?.position });
+}
+
+async function acceptUnanimous() {
+  const summary = { place: document.title, text: $("unanimous").textContent };
+  return { ...(await save(data.url, { kind: "unanimous", sentences: unanimous }, { summary })), unanimous: [] };
 }
 
 const commands = {
@@ -123,24 +135,25 @@ const commands = {
   nextDoubt: () => move(nearest((at) => disputed(sentence.words[at]))),
   previousDoubt: () => move(nearest((at) => disputed(sentence.words[at]), -1)),
   nextSentence: () => ask(() => get(data.url, { at: sentence.position + 1 })),
-  undo: () => ask(() => post(data.url, { kind: "undo", change: changeId() })),
+  undo: () => ask(() => takeBack("undo")),
+  redo: () => ask(() => takeBack("redo")),
   accept() {
     if (gold.includes("")) {
       announce(gettext("Decide this word first."));
       return move(gold.indexOf(""));
     }
-    const { id, versions, words, annotators } = sentence;
+    const { id, versions, words } = sentence;
+    const summary = { place: $("number").textContent, text: words.map(({ form }, at) => `${form}/${gold[at]}`).join(" ") };
     ask(async () => {
-      const answer = await save(data.url, { kind: "decide", sentence: id, versions, tags: gold });
-      if (annotators.length > 1 && !words.some(disputed)) unanimous -= 1;
-      return answer;
+      const answer = await save(data.url, { kind: "decide", sentence: id, versions, tags: gold }, { summary });
+      return { ...answer, unanimous: unanimous.filter((other) => other !== id) };
     });
   },
 };
 
 $("adjudication").addEventListener("keydown", (event) => {
   const [name, argument] = commandFor(event, data.direction) ?? [];
-  if (event.target === picker.input || (name !== "undo" && !$("words").contains(event.target))) return;
+  if (event.target === picker.input || (name !== "undo" && name !== "redo" && !$("words").contains(event.target))) return;
   if (name === "type") return picker.input.focus();
   if (!commands[name]) return;
   event.preventDefault();
@@ -150,6 +163,7 @@ $("adjudication").addEventListener("keydown", (event) => {
 $("accept").addEventListener("click", commands.accept);
 $("skip").addEventListener("click", commands.nextSentence);
 $("undo").addEventListener("click", commands.undo);
-$("unanimous").addEventListener("click", () => ask(() => save(data.url, { kind: "unanimous" })));
+$("redo").addEventListener("click", commands.redo);
+$("unanimous").addEventListener("click", () => ask(acceptUnanimous));
 
 ask(() => flushed().then(() => get(data.url)));

@@ -3,13 +3,13 @@
 const meta = document.querySelector('meta[name="csrf"]');
 const TIMEOUT = 20000;
 
-/** The name of the workspace's `cookie`, and the id of the `user` if one is signed in. */
+/** The name of the workspace's `cookie`, the id of the page's `author`, and the URL of its `project`. */
 export const session = meta.dataset;
 
 /** `trouble` is "", "lost" or "signed out", as the last request found it. */
 export const connection = { trouble: "", onchange() {} };
 
-/** The server said no. `data` is its answer, such as the current sentence with a 409. */
+/** The server said no. `data` is its answer. */
 export class Refusal extends Error {
   constructor(status, data) {
     super(data?.error ?? gettext("The workbench could not do that."));
@@ -47,7 +47,9 @@ export function post(url, body = {}) {
 async function request(url, options = {}) {
   let response, data;
   try {
-    response = await fetch(url, { ...options, signal: AbortSignal.timeout(TIMEOUT) });
+    // Another person may sign in from another tab. The server then refuses this page's requests.
+    const headers = { ...options.headers, "X-Author": session.author };
+    response = await fetch(url, { ...options, headers, signal: AbortSignal.timeout(TIMEOUT) });
     const json = response.headers.get("Content-Type")?.includes("json");
     // A network's sign-in page answers 200 too, but not in JSON.
     data = json || response.ok ? await response.json() : null;

@@ -3,6 +3,7 @@
 import { fill } from "./dom.js";
 import { announce } from "./notices.js";
 import { save } from "./outbox.js";
+import { reverseChange } from "./undo.js";
 
 const list = document.getElementById("suspects");
 
@@ -27,10 +28,11 @@ async function attempt(item, work) {
 }
 
 function decide(item, tag) {
-  const { sentence, word, form, was } = item.dataset;
+  const seen = JSON.parse(item.dataset.seen);
+  const summary = { place: item.querySelector("p").textContent, text: `${seen.form} ${tag}` };
   attempt(item, async () => {
-    const saved = await save(list.dataset.url, { sentence: Number(sentence), word: Number(word), form, was, tag });
-    const message = saved.tag === was ? gettext("Kept as %(tag)s.") : gettext("Changed to %(tag)s.");
+    const saved = await save(list.dataset.url, { words: [seen], tag }, { summary, field: item });
+    const message = saved.tag === seen.tag ? gettext("Kept as %(tag)s.") : gettext("Changed to %(tag)s.");
     settle(item, fill(message, saved), { done: true, change: saved.id });
     (item.nextElementSibling?.querySelector("form:not([hidden]) button") ?? item.querySelector("[data-undo]")).focus();
   });
@@ -45,8 +47,8 @@ list.addEventListener("click", ({ target }) => {
   if (button?.dataset.tag) decide(item, button.dataset.tag);
   else if (button?.matches("[data-undo]")) {
     attempt(item, async () => {
-      await save(list.dataset.undoUrl, { id: Number(item.dataset.change) });
-      settle(item, gettext("Undone"), { done: false });
+      const { changed, message } = await reverseChange(item.dataset.change, "undo");
+      settle(item, message, { done: !changed, change: item.dataset.change });
       item.querySelector("form button").focus();
     });
   }

@@ -6,6 +6,7 @@ import { announce, notify } from "./notices.js";
 import { flushed, save } from "./outbox.js";
 import { commandFor } from "./review-keys.js";
 import { TagPicker } from "./tag-picker.js";
+import { reverse } from "./undo.js";
 
 const RETRY = 1000;
 
@@ -68,15 +69,14 @@ function show(state) {
   $("others").replaceChildren(...others.map((it) => element("li", {}, ...marked(...it))));
   $("elsewhere").hidden = !others.length;
   $("likely").replaceChildren(...likely.map(choice));
-  picker.reset();
-  focus();
+  if (!picker.interrupt()) focus();
   if ($("asked").getBoundingClientRect().top < 0) $("asked").scrollIntoView();
   const choices = likely.map(({ tag }, index) => `${index + 1}: ${tag}`).join(", ");
   announce([form, $("sentence").textContent, $("gloss").textContent, choices].filter(Boolean).join(". "));
 }
 
 function wait(on) {
-  busy = on;
+  busy = picker.paused = on;
   $("question").setAttribute("aria-busy", String(on));
 }
 
@@ -85,46 +85,58 @@ function complain({ message }) {
   notice = notify(message, "warning");
 }
 
-async function load() {
+/** After an undo, `again` is the id of the answer whose word is asked about again. */
+async function load(again) {
   await flushed();
   try {
-    show(await get(urls.question, { seat }));
+    show(await get(urls.question, { seat, again }));
   } catch (refusal) {
-    if (refusal.status && refusal.status < 500) complain(refusal);
-    else setTimeout(load, RETRY);
+    if (refusal.status && refusal.status < 500 && refusal.status !== 401) complain(refusal);
+    else setTimeout(load, RETRY, again);
   }
 }
 
 /** Keys are ignored until the next word is shown, so that none is answered unseen. */
-async function send(url, body, ...summary) {
+async function answer(tag) {
+  if (busy || !question) return;
+  wait(true);
+  notice?.remove();
+  const { sentence, word, form, size, before, after } = question;
+  const given = tag || gettext("skipped");
+  const summary = { place: `${before}${form}${after}`, text: `${form} ${given}` };
+  try {
+    const state = await save(urls.answer, { seat, tag, words: [{ sentence, word, form, size }] }, { summary });
+    $("last").replaceChildren(element("bdi", { class: "language" }, form), " ", element("span", { class: tag ? "tag" : "badge" }, given));
+    show(state);
+  } catch {
+    load(); // The refused answer is shown at the top of the page.
+  }
+}
+
+/** `action` is "undo" or "redo". */
+async function takeBack(action) {
   if (busy) return;
   wait(true);
   notice?.remove();
   try {
-    const state = await save(url, { seat, ...body });
-    $("last").replaceChildren(...summary);
-    show(state);
+    const { id, details, changed, message } = await reverse("interview", action);
+    const done = action === "undo" ? gettext("Undone") : gettext("Redone");
+    if (changed) $("last").replaceChildren(`${done} · `, element("bdi", { class: "language" }, details.form));
+    else complain({ message });
+    load(changed && action === "undo" ? id : null);
   } catch (refusal) {
     complain(refusal);
-    load();
+    wait(false);
   }
 }
-
-function answer(tag) {
-  if (!question) return;
-  const { sentence, word, form } = question;
-  const given = element("span", { class: tag ? "tag" : "badge" }, tag || gettext("skipped"));
-  send(urls.answer, { sentence, word, form, tag }, element("bdi", { class: "language" }, form), " ", given);
-}
-
-const undo = () => send(urls.retract, {}, gettext("Undone"));
 
 document.addEventListener("keydown", (event) => {
   if (event.target === picker.input) return;
   const [command, index] = commandFor(event, "ltr") ?? [];
   const plain = !event.ctrlKey && !event.metaKey && !event.altKey;
   let action;
-  if (command === "undo" || (plain && event.key === "Backspace")) action = undo;
+  if (command === "undo" || command === "redo") action = () => takeBack(command);
+  else if (plain && event.key === "Backspace") action = () => takeBack("undo");
   else if (plain && (event.key === "0" || event.code === "Digit0")) action = () => answer("");
   else if (command === "likely") action = () => question?.likely[index] && answer(question.likely[index].tag);
   else if (command === "type") return picker.input.focus();
@@ -134,5 +146,5 @@ document.addEventListener("keydown", (event) => {
 });
 $("picker").append(picker.element);
 $("skip").addEventListener("click", () => answer(""));
-$("undo").addEventListener("click", undo);
+for (const action of ["undo", "redo"]) $(action).addEventListener("click", () => takeBack(action));
 load();

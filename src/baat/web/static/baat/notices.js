@@ -17,13 +17,15 @@ export function notify(text, level = "") {
   return notice;
 }
 
-/** Of the outbox's entries, the last one with something typed in it for each place. */
-const typed = (entries) => [...new Map(entries.filter((it) => it.body.text).map((it) => [it.url, it])).values()];
+/** The `place` and the `text` of an edit from the outbox. One without a summary is shown as it was sent. */
+export const summaryOf = ({ body }) => body.summary ?? { place: "", text: body.text ?? JSON.stringify(body) };
 
-/** A copy that outlasts the browser's storage. `entries` gives them as they are by then. */
-function fileButton(entries) {
-  return button(gettext("Save the text as a file"), () => {
-    const texts = typed(entries()).map(({ original, body }) => [original, body.text].filter(Boolean).join("\r\n"));
+/** A copy that outlasts the browser's storage. `edits` gives them as they are when the button is pressed. */
+export function fileButton(edits) {
+  return button(gettext("Save as a file"), () => {
+    const replaced = new Set(edits().map(({ body }) => body.replaces));
+    const latest = edits().filter(({ key, body }) => body.replaces === key || !replaced.has(body.change));
+    const texts = latest.map(summaryOf).map(({ place, text }) => [place, text].filter(Boolean).join("\r\n"));
     const href = URL.createObjectURL(new Blob(["\ufeff", texts.join("\r\n\r\n")], { type: "text/plain" }));
     element("a", { href, download: "baat.txt" }).click();
   });
@@ -33,7 +35,7 @@ function fileButton(entries) {
 export function showConnection(trouble, queue) {
   const parts = [];
   if (trouble === "lost") parts.push(gettext("The connection to the workbench is lost."));
-  if (trouble === "signed out") parts.push(gettext("You are signed out. Reload the page to sign in again."));
+  if (trouble === "signed out") parts.push(gettext("You are signed out, or someone else has signed in. Reload the page to sign in again."));
   if (trouble && queue.length) {
     const kept = ngettext(
       "%s change is kept in this browser, and will be saved as soon as possible.",
@@ -46,43 +48,5 @@ export function showConnection(trouble, queue) {
   banner.hidden = !trouble;
   if (banner.firstChild?.textContent === text) return;
   banner.replaceChildren(element("span", {}, text));
-  if (trouble && typed(queue).length) banner.append(" ", fileButton(() => queue));
-}
-
-/** Saves that did not go through, until their author has decided what becomes of them. */
-export function showFailed(entries, { retry, discard }) {
-  $("failed")?.remove();
-  if (!entries.length) return;
-  const texts = typed(entries);
-  const count = texts.length + entries.filter(({ url }) => !texts.some((it) => it.url === url)).length;
-  const message = ngettext(
-    "baat failed to save %s change. It is kept in this browser, and your other work is saved as usual.",
-    "baat failed to save %s changes. They are kept in this browser, and your other work is saved as usual.",
-    count,
-  );
-  const text = ({ original, body, reason }) =>
-    element(
-      "div",
-      {},
-      original && element("p", { class: "muted", dir: "auto" }, original),
-      element("p", { class: "language", dir: "auto" }, body.text),
-      reason && element("p", { class: "helptext" }, reason),
-    );
-  const listed = entries.map(({ url, body }) => element("p", {}, `${url} ${JSON.stringify(body, null, 1)}`));
-  $("notices").append(
-    element(
-      "div",
-      { id: "failed", class: "notice error stack" },
-      element("p", {}, interpolate(message, [count])),
-      ...texts.map(text),
-      element("details", {}, element("summary", {}, gettext("Details")), ...listed),
-      element(
-        "div",
-        { class: "row" },
-        texts.length > 0 && fileButton(() => entries),
-        button(gettext("Try again"), retry),
-        button(gettext("Discard"), () => confirm(gettext("Discard these changes for good?")) && discard()),
-      ),
-    ),
-  );
+  if (trouble && queue.length) banner.append(" ", fileButton(() => queue));
 }

@@ -1,18 +1,25 @@
-// Saves that outlast a lost connection. Each has a key of its own in localStorage, so tabs cannot undo each other's.
+// The one way that edits reach the server. They are sent in order, and kept in localStorage until
+// the server has either saved them or kept them as refused (see refused.js).
 
 import { changeId, connection, post, session } from "./api.js";
-import { notify, showConnection, showFailed } from "./notices.js";
+import { notify, showConnection } from "./notices.js";
 
-// The cookie's name is the workspace's own, and one browser may serve several people.
-const WORKSPACE = `outbox ${session.cookie} `;
-const PREFIX = `${WORKSPACE}${session.user} `;
+// Each edit has a key of its own, so that tabs never overwrite each other's.
+const PREFIX = `outbox ${session.author} `;
+// What the previous release left unsent is stored under the name of the workspace's cookie.
+const OLD_PREFIX = `outbox ${session.cookie} ${session.author.split("-")[0]} `;
 const LAST_SAVED = "last saved";
 const LONGEST_PAUSE = 5000;
-const TRIES = 3;
 const CLOCK_ERROR = 5;
 
-const queue = [];
-const failed = [];
+/** The edits that wait to be sent. */
+export const queue = [];
+/** Those that the server would not even keep, such as one that is too large. They stay here until discarded. */
+export const stuck = [];
+/** Fires "change" whenever one of the two lists changes, and "saved" or "refusal" after each answer. */
+export const outbox = new EventTarget();
+
+const lastEditIn = new Map();
 const lastSaves = [];
 let sending = null;
 let wake = () => {};
@@ -20,27 +27,37 @@ let lastStamp = 0;
 let outdated = false;
 
 /**
- * Post `body`, with a `change` id unless it has one, after all earlier saves. It is kept in the
- * browser and sent again until the server answers, even by a later page. Resolves with the answer,
- * or rejects with a Refusal. Waiting saves to the same URL were built on a refused one, so they are
- * refused with it. One that keeps making the server fail is rejected too, but stays in the browser
- * until it is tried again or discarded. So does a refused `text` that translates an `original`, or
- * that no page can put right.
+ * Post `body` after all earlier edits, and again until the server answers, even from a later page.
+ * Resolves with the answer, or rejects with a Refusal. The body must name what the person saw.
+ *
+ * `summary` is `{place, text}`: what the person is shown if the edit is refused. It is `null` for an
+ * action with no content to keep. `field` is anything that stands for one input of this page: its
+ * later edits contain its earlier ones, so only the last refused one is shown.
  */
-export function save(url, body = {}, original = "") {
-  body = { change: changeId(), ...body };
+export function save(url, body, { summary, field }) {
+  body = { replaces: lastEditIn.get(field), ...body, summary, change: changeId() };
+  if (field) lastEditIn.set(field, body.change);
   lastStamp = Math.max(Date.now(), lastStamp + 1);
   return new Promise((resolve, reject) => {
-    // A screen that takes up its work after a reload saves again what the outbox has already.
-    const waiting = queue.find((it) => it.body.change === body.change);
-    if (waiting) Object.assign(waiting, { resolve, reject });
-    else enqueue(keep({ key: `${PREFIX}${lastStamp} ${body.change}`, url, body, original, resolve, reject }));
+    const entry = { key: `${PREFIX}${lastStamp} ${body.change}`, url, body, resolve, reject };
+    try {
+      localStorage.setItem(entry.key, JSON.stringify({ url, body }));
+    } catch {
+      entry.unstored = true;
+    }
+    enqueue(entry);
   });
 }
 
-/** Resolves when nothing is waiting. Await it before loading what earlier saves may change. */
+/** Resolves when nothing is waiting. Await it before loading what earlier edits may change. */
 export async function flushed() {
   while (sending) await sending;
+}
+
+/** Show the page as it is on the server, once nothing is waiting. */
+export async function reload() {
+  await flushed();
+  location.reload();
 }
 
 /**
@@ -51,129 +68,86 @@ export function guardTyping(fields, saveTyped) {
   lastSaves.push(saveTyped);
   if (!outdated) return true;
   for (const field of fields) field.readOnly = true;
-  flushed().then(() => location.reload());
+  reload();
   return false;
 }
 
-function keep(entry) {
-  const { key, url, body, original, reason } = entry;
-  try {
-    localStorage.setItem(key, JSON.stringify({ url, body, original, reason, failed: failed.includes(entry) }));
-  } catch {
-    entry.unstored = true;
-  }
-  return entry;
-}
-
-function forget(entry) {
+/** Forget an edit that is `stuck`. */
+export function forget(entry) {
+  if (stuck.includes(entry)) stuck.splice(stuck.indexOf(entry), 1);
   if (!entry.unstored) localStorage.removeItem(entry.key);
+  changed();
 }
 
 function enqueue(entry) {
   queue.push(entry);
-  show();
+  changed();
   sending ??= drain();
 }
 
 async function drain() {
   for (let pause = 500; queue.length; ) {
-    const [entry] = queue;
-    const samePlace = () => queue.filter(({ url }) => url === entry.url);
-    try {
-      acknowledge(entry, await post(entry.url, entry.body));
-      pause = 500;
-    } catch (refusal) {
-      const { status } = refusal;
-      if (status === 500 && (entry.failures = (entry.failures ?? 0) + 1) >= TRIES) {
-        for (const it of samePlace().filter(({ body }) => body.sentence === entry.body.sentence)) refuse(it, refusal, true);
-        pause = 500;
-      } else if ([0, 401, 408, 429].includes(status) || status >= 500) {
-        await new Promise((resolve) => setTimeout((wake = resolve), pause));
-        pause = Math.min(2 * pause, LONGEST_PAUSE);
-      } else {
-        // With 410 the server has put the text aside, and wants the later ones too.
-        for (const it of status === 410 ? [entry] : samePlace()) {
-          refuse(it, refusal, it.body.text && (it.original || it.reject === report || [403, 404].includes(status)));
-        }
-      }
+    if (await send(queue[0])) pause = 500;
+    else {
+      await new Promise((resolve) => setTimeout((wake = resolve), pause));
+      pause = Math.min(2 * pause, LONGEST_PAUSE);
     }
   }
   sending = null;
 }
 
-function acknowledge(entry, answer) {
-  queue.splice(queue.indexOf(entry), 1);
-  forget(entry);
-  if (!entry.unstored) sessionStorage.setItem(LAST_SAVED, Date.now());
-  show();
-  entry.resolve(answer);
+/** Resolves to false if the edit must be sent again later. */
+async function send(entry) {
+  try {
+    const answer = await post(entry.url, entry.body);
+    if (!entry.unstored) sessionStorage.setItem(LAST_SAVED, Date.now());
+    forget(queue.shift());
+    outbox.dispatchEvent(new Event("saved"));
+    if (answer.outdated) reload();
+    else entry.resolve(answer);
+  } catch (refusal) {
+    const kept = refusal.data?.refused;
+    if (!kept && ([0, 401, 408, 429].includes(refusal.status) || refusal.status >= 500)) return false;
+    queue.shift();
+    if (kept) forget(entry);
+    else stuck.push(Object.assign(entry, { reason: refusal.message }));
+    changed();
+    outbox.dispatchEvent(new Event("refusal"));
+    entry.reject(refusal);
+  }
+  return true;
 }
 
-function refuse(entry, refusal, kept) {
-  queue.splice(queue.indexOf(entry), 1);
-  if (kept) {
-    failed.push(Object.assign(entry, { reason: refusal.message }));
-    keep(entry);
-    showFailed(failed, decisions);
-  } else forget(entry);
-  show();
-  if (!kept || entry.reject !== report) entry.reject(refusal);
-}
-
-function decide(action) {
-  failed.splice(0).forEach(action);
-  showFailed(failed, decisions);
-  show();
-}
-
-const saved = () => notifyOnce(gettext("The change was saved. Reload the page to see it."));
-const decisions = {
-  retry: () => decide((it) => enqueue(keep({ ...it, failures: 0, resolve: saved, reject: report }))),
-  discard: () => decide(forget),
-};
-
-function show() {
+function changed() {
   showConnection(connection.trouble, queue);
-  const status = document.getElementById("saving");
-  if (queue.length) status.textContent = gettext("Saving…");
-  else if (failed.length) status.textContent = gettext("Not all saved");
-  else if (status.textContent) status.textContent = gettext("Saved");
-}
-
-function notifyOnce(message, level) {
-  if (!document.getElementById("notices").textContent.includes(message)) notify(message, level);
-}
-
-function report(refusal) {
-  notifyOnce(interpolate(gettext("A change that you made earlier could not be saved. %s"), [refusal.message]), "error");
+  outbox.dispatchEvent(new Event("change"));
 }
 
 function resume() {
-  const keys = Object.keys(localStorage).filter((it) => it.startsWith(WORKSPACE));
-  if (keys.length && !session.user) {
+  const keys = Object.keys(localStorage).sort();
+  if (!session.author && keys.some((key) => key.startsWith("outbox "))) {
     notify(gettext("This browser holds work that is not saved yet. It is sent when its author signs in here."), "warning");
   }
-  for (const key of keys.filter((it) => it.startsWith(PREFIX)).sort()) {
-    const entry = { ...JSON.parse(localStorage.getItem(key)), key, resolve() {}, reject: report };
-    if (entry.failed) failed.push(entry);
-    else enqueue(entry);
+  for (const prefix of [OLD_PREFIX, PREFIX]) {
+    for (const key of keys.filter((name) => name.startsWith(prefix))) {
+      const stored = JSON.parse(localStorage.getItem(key));
+      if (stored) enqueue({ ...stored, key, resolve() {}, reject() {} });
+    }
   }
-  showFailed(failed, decisions);
-  show();
   // The last page lives on while this one is being made, and may have finished a save meanwhile.
   outdated = queue.length > 0 || sessionStorage.getItem(LAST_SAVED) > performance.timeOrigin + CLOCK_ERROR;
   sessionStorage.removeItem(LAST_SAVED);
 }
 
-const saveTyping = () => lastSaves.forEach((it) => it());
-connection.onchange = show;
+const saveTyping = () => lastSaves.forEach((saveTyped) => saveTyped());
+connection.onchange = changed;
 addEventListener("online", () => wake());
 // Phones may give only the first two. Only the third is sure to come before the next page reads the outbox.
 addEventListener("pagehide", saveTyping);
 document.addEventListener("visibilitychange", saveTyping);
 addEventListener("beforeunload", (event) => {
   saveTyping();
-  if ([...queue, ...failed].some((entry) => entry.unstored)) event.preventDefault();
+  if ([...queue, ...stuck].some((entry) => entry.unstored)) event.preventDefault();
 });
 try {
   resume();

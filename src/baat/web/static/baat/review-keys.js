@@ -1,5 +1,7 @@
 // What each key means while a word has the focus.
 
+import { reversalKey } from "./undo.js";
+
 const PLAIN = {
   ArrowUp: "previousSentence",
   ArrowDown: "nextSentence",
@@ -16,9 +18,8 @@ export function commandFor(event, direction) {
   const { key, code, shiftKey } = event;
   if (event.isComposing) return null;
   if ((event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph")) {
-    // The letter decides where the layout has Latin ones, and elsewhere the key's place.
-    const z = /^[a-z]$/i.test(key) ? key.toLowerCase() === "z" : code === "KeyZ";
-    return z && !shiftKey && !event.altKey ? ["undo"] : null;
+    const reversal = reversalKey(event);
+    return reversal && [reversal];
   }
   // The top row counts as digits whatever it types: on AZERTY they would need Shift.
   const digit = /^[1-9]$/.test(key) ? key : !shiftKey && /^Digit([1-9])$/.exec(code)?.[1];

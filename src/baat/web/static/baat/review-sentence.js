@@ -2,8 +2,6 @@
 
 import { assign, element, fill } from "./dom.js";
 
-const CONTEXT = 3;
-
 /** One of `chosen`, `accepted`, `doubtful`, `unseen` and `untagged`. */
 export function stateOf({ tag, source, doubtful }) {
   if (!tag) return "untagged";
@@ -35,17 +33,6 @@ function drawWord(node, word, index) {
   const form = element("span", { class: "form", dir: /[\p{L}\p{N}]/u.test(word.form) && "auto" }, word.form);
   node.replaceChildren(form, element("span", { class: "tag", dir: "ltr" }, word.tag));
   return node;
-}
-
-/** The words whose places are `marked`, framed, with a few on either side. */
-export function excerpt(words, direction, marked) {
-  const places = [...words.keys()].filter(marked);
-  const shown = (index) => !places.length || places.some((place) => Math.abs(place - index) <= CONTEXT);
-  const draw = (word, index) => {
-    if (!shown(index)) return (!index || shown(index - 1)) && element("span", { class: "gap" }, "…");
-    return assign(drawWord(element("span", { role: "img" }), word, index), { "data-marked": marked(index) });
-  };
-  return element("div", { class: "words", dir: direction }, ...words.map(draw));
 }
 
 export class SentenceView {

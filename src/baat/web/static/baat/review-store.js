@@ -1,51 +1,34 @@
 // The sentences on the page: what the server last said of them, with the edits that are on their way.
 
-import { changeId, get, post, session } from "./api.js";
-import { flushed, save } from "./outbox.js";
-import { edited, sameWords } from "./review-edits.js";
+import { get } from "./api.js";
+import { flushed, queue, save } from "./outbox.js";
+import { edited, requestFor, sameWords, summaryFor } from "./review-edits.js";
 
 const PAGE = 10;
 const KEPT = 60;
 
-/**
- * An edit is `{change, op, sentence}`, with the sentence as it was shown just before. It is `pending`
- * until the server answers, and is kept among the `refused` if the answer is no.
- */
+/** An edit is `{op, sentence}`, with the sentence as it was shown just before. It is pending until the server answers. */
 export class Store {
   ids = [];
   done = 0;
   total = 0;
   more = { before: false, after: false };
-  pending = [];
-  refused = [];
+  #pending = [];
   #saved = new Map();
   #locked = new Set();
   #loading = {};
   #opened = 0;
+  #answers = 0;
 
   constructor(urls, { onchange, onrefusal }) {
     Object.assign(this, { urls, onchange, onrefusal });
-    this.key = `review ${urls.sentences} ${session.user}`;
-  }
-
-  /** Take up the edits from before a reload. The server knows those it has made, and does not repeat them. */
-  resume() {
-    let kept = {};
-    try {
-      kept = JSON.parse(sessionStorage.getItem(this.key)) ?? {};
-    } catch {
-      // Storage is switched off.
-    }
-    this.refused = kept.refused ?? [];
-    for (const edit of kept.pending ?? []) this.#send(edit);
   }
 
   /** The sentence as it will be once everything is saved. */
   sentence(id) {
     let shown = this.#saved.get(id);
-    for (const { sentence, op } of this.pending) {
-      const follows = sentence.id === id && sentence.version === shown?.version;
-      if (follows && sameWords(sentence.words, shown.words)) shown = edited(shown, op);
+    for (const { sentence, op } of this.#pending) {
+      if (shown && sentence.id === id && sameWords(sentence.words, shown.words)) shown = edited(shown, op);
     }
     return shown && this.#locked.has(id) ? { ...shown, waiting: true } : shown;
   }
@@ -70,69 +53,52 @@ export class Store {
       .finally(() => delete this.#loading[side]));
   }
 
-  /** Fetch one sentence as it is now, if it is not here. */
-  async fetch(id) {
-    if (!this.#saved.has(id)) this.#absorb(await get(this.urls.sentences, { at: id, limit: 1 }), true);
-    return this.sentence(id);
-  }
-
-  edit(id, op) {
-    const { words, ...sentence } = this.sentence(id);
-    sentence.words = words.map(({ likely, ...word }) => word);
-    return this.#send({ change: changeId(), op, sentence });
-  }
-
-  async tagAll(tag, occurrences) {
-    const places = occurrences.map(({ sentence, version, word }) => ({ sentence, version, word }));
-    for (const { sentence } of places) this.#locked.add(sentence);
+  /** Fetch the sentences that are here again, and the one `also`, with the present tagger's suggestions. */
+  async refresh(also) {
+    await flushed();
+    const [opened, answers, ids] = [this.#opened, this.#answers, [...this.ids, also].filter(Boolean)];
+    if (!ids.length) return;
+    const { sentences, done, total } = await get(this.urls.sentences, { ...this.query, ids: ids.join() });
+    if (opened !== this.#opened) return;
+    // An edit that was made meanwhile is newer than this answer.
+    if (answers !== this.#answers || queue.length) return this.refresh(also);
+    const later = this.ids.filter((id) => !ids.includes(id));
+    this.#absorb({ sentences, removed: ids.filter((id) => !sentences.some((found) => found.id === id)) }, true);
+    this.ids = [...sentences.map(({ id }) => id), ...later].sort((a, b) => this.#saved.get(a).number - this.#saved.get(b).number);
+    Object.assign(this, { done, total });
     this.onchange();
-    try {
-      this.#absorb(await save(this.urls.like, { tag, occurrences: places }));
-    } catch (refusal) {
-      this.#absorb(refusal.data);
-      throw refusal;
-    } finally {
-      for (const { sentence } of places) this.#locked.delete(sentence);
-      this.onchange();
-    }
   }
 
-  /** Resolves to the `id` of a sentence that was put back, and the first `word` that differs. */
-  async undo() {
-    const answer = await post(this.urls.undo, { change: changeId() });
-    const touched = answer.sentences.find(({ id }) => this.ids.includes(id)) ?? answer.sentences[0];
-    const old = this.#saved.get(touched.id)?.words ?? [];
-    const differs = (word, at) => ["form", "source", "tag"].some((name) => word[name] !== old[at]?.[name]);
-    if (answer.removed.length || answer.sentences.some(({ id }) => !this.ids.includes(id))) {
-      await this.open(this.query, touched.id);
-    } else this.#absorb(answer);
-    return { id: touched.id, word: Math.max(touched.words.findIndex(differs), 0) };
+  /** Resolves to the server's answer, or to `null` if the edit was refused. */
+  async edit(id, op) {
+    const sentence = this.sentence(id);
+    const edit = { op, sentence };
+    this.#pending.push(edit);
+    const saving = this.#send(requestFor(sentence, op), summaryFor(sentence, op), (answer) => {
+      this.#pending.splice(this.#pending.indexOf(edit), 1);
+      if (answer && this.ids.includes(id)) this.#rearrange(id, answer);
+    });
+    this.onchange();
+    return saving;
   }
 
-  dismiss(edits) {
-    this.refused = this.refused.filter((edit) => !edits.includes(edit));
-    this.#changed();
+  /** Give one tag to the `words`, which may be in any sentences. Resolves as `edit` does. */
+  tagAll(tag, words, summary) {
+    for (const { sentence } of words) this.#locked.add(sentence);
+    this.onchange();
+    return this.#send({ kind: "tag_like", tag, words }, summary, () => {
+      for (const { sentence } of words) this.#locked.delete(sentence);
+    });
   }
 
-  async #send(edit) {
-    const { change, op, sentence } = edit;
-    this.pending.push(edit);
-    const saving = save(`${this.urls.sentences}/${sentence.id}`, { change, op, version: sentence.version });
-    this.#changed();
-    try {
-      const answer = await saving;
-      if (this.ids.includes(sentence.id)) this.#rearrange(sentence.id, answer);
-      this.#absorb(answer);
-      return answer;
-    } catch (refusal) {
-      this.#absorb(refusal.data);
-      this.refused.push({ ...edit, message: refusal.message, theirs: refusal.data?.sentences?.[0], by: refusal.data?.by });
-      this.onrefusal(refusal);
-      return null;
-    } finally {
-      this.pending.splice(this.pending.indexOf(edit), 1);
-      this.#changed();
-    }
+  async #send(body, summary, onanswer) {
+    const answer = await save(this.urls.edit, body, { summary }).catch((refusal) => void this.onrefusal(refusal));
+    this.#answers += 1;
+    onanswer(answer);
+    this.#absorb(answer);
+    this.onchange();
+    if (!answer) this.refresh().catch(() => {});
+    return answer ?? null;
   }
 
   #add({ sentences, done, total }, side) {
@@ -175,14 +141,5 @@ export class Store {
       this.#saved.delete(id);
       this.ids = this.ids.filter((it) => it !== id);
     }
-  }
-
-  #changed() {
-    try {
-      sessionStorage.setItem(this.key, JSON.stringify({ pending: this.pending, refused: this.refused }));
-    } catch {
-      // The outbox warns before the page is left with edits that are stored nowhere.
-    }
-    this.onchange();
   }
 }

@@ -3,17 +3,19 @@
 import { get, Refusal } from "./api.js";
 import { fill, isolated } from "./dom.js";
 import { announce, notify } from "./notices.js";
-import { flushed } from "./outbox.js";
-import { conflictCards } from "./review-conflicts.js";
+import { flushed, outbox } from "./outbox.js";
 import { askLike, askSplit } from "./review-dialogs.js";
-import { rebased, sameWords } from "./review-edits.js";
+import { seen } from "./review-edits.js";
 import { commandFor } from "./review-keys.js";
 import { Panel } from "./review-panel.js";
 import { needsLook, SentenceView } from "./review-sentence.js";
 import { Store } from "./review-store.js";
+import { reverse } from "./undo.js";
 
 const PREFETCH = 5;
 const PATIENCE = 4000;
+const POLL = 3000;
+const TIME_TO_LOOK = 2000;
 
 const $ = (selector) => document.querySelector(selector);
 const { urls, tags, compositional, letters, direction, readonly } = JSON.parse($("#review-data").textContent);
@@ -32,7 +34,8 @@ const views = new Map();
 let cursor = { id: null, word: 0 };
 let lastTagged = null;
 let previews = 0;
-let drawnRefusals = [];
+let taggerVersion = null;
+let suggestionsChanged = { id: null, when: 0 };
 
 const current = () => store.sentence(cursor.id);
 const currentWord = () => current().words[cursor.word];
@@ -67,14 +70,6 @@ function drawFrame() {
   Object.assign($("#progress"), { max: store.total || 1, value: store.done });
   const [done, total] = [store.done, store.total].map((count) => count.toLocaleString(document.documentElement.lang));
   $("#done").textContent = store.total ? fill(gettext("%(done)s of %(total)s reviewed"), { done, total }) : "";
-  if (store.refused.length === drawnRefusals.length && store.refused.at(-1) === drawnRefusals.at(-1)) return;
-  drawnRefusals = [...store.refused];
-  const onredo = (edits, again) => queue(() => redo(edits, again));
-  const ondismiss = (edits) => {
-    store.dismiss(edits);
-    focus();
-  };
-  $("#conflicts").replaceChildren(...conflictCards(store.refused, { direction, onredo, ondismiss }));
 }
 
 function focus() {
@@ -91,10 +86,10 @@ function go(id, word) {
   cursor = { id, word };
   draw();
   if (!current()) return;
-  focus();
+  if (!panel.picker.interrupt()) focus();
   // The whole sentence if there is room for it, and in any case the word.
   if (arriving) views.get(cursor.id).element.scrollIntoView({ block: "nearest" });
-  document.activeElement.scrollIntoView({ block: "nearest" });
+  views.get(cursor.id).words.children[cursor.word].scrollIntoView({ block: "nearest" });
   if (arriving || address.get("at") !== String(cursor.id)) {
     address.set("at", cursor.id);
     address.delete("word");
@@ -134,21 +129,54 @@ function patiently(promise) {
   return Promise.race([promise, late]);
 }
 
-async function redo(edits, again) {
-  const { id } = edits[0].sentence;
-  await patiently(flushed());
-  const made = [];
-  if (await store.fetch(id)) {
-    for (const edit of again) {
-      const { words, waiting } = store.sentence(id);
-      if (waiting || !sameWords(edit.sentence.words, words)) continue;
-      store.edit(id, rebased(edit.op, words));
-      made.push(edit);
-    }
+/** After retraining, the sentences on the page get the new suggestions. */
+async function followTagger() {
+  const { version, behind } = await get(urls.tagger);
+  $("#behind").hidden = !behind;
+  if (version === taggerVersion || !store.ids.length) return;
+  const before = current();
+  await store.refresh();
+  taggerVersion = version;
+  const changed = (word, at) => !word.source && word.tag !== before.words[at]?.tag;
+  if (before?.id !== cursor.id || !current().words.some(changed)) return;
+  suggestionsChanged = { id: cursor.id, when: Date.now() };
+  say(gettext("The tagger has learned more, and its suggestions for this sentence have changed."));
+}
+
+async function pollTagger() {
+  // The banner tells of a lost connection.
+  if (!document.hidden) await followTagger().catch(() => {});
+  setTimeout(pollTagger, POLL);
+}
+
+/** `action` is "undo" or "redo". The cursor goes to what changed, unless that was in many places. */
+async function takeBack(action) {
+  const { message, sentences, details } = await reverse("review", action);
+  const place = details.words > 1 ? null : sentences.map(({ id }) => id).at(-1);
+  const before = store.sentence(place)?.words ?? [];
+  // A split or a join adds or removes a sentence, so the page begins again there.
+  if (place && (sentences.length > 1 || !before.length)) {
+    await store.open(store.query, sentences.toSorted((a, b) => a.position - b.position)[0].id);
+    enter(store.sentence(store.ids[0]));
+  } else {
+    await store.refresh();
+    const differs = (word, at) => ["form", "source", "tag"].some((name) => word[name] !== before[at]?.[name]);
+    if (place) go(place, Math.max(store.sentence(place).words.findIndex(differs), 0));
   }
-  store.dismiss(edits.filter((edit) => made.includes(edit) || !again.includes(edit)));
-  if (made.length < again.length) say(gettext("The words are no longer the same, so make your changes again."));
-  focus();
+  say(message);
+}
+
+/** The sentence that follows in the text. If the filter hides it, it is shown and the answer is `null`. */
+async function shownNext() {
+  const next = store.sentence(store.ids[store.ids.indexOf(cursor.id) + 1]);
+  if (next?.number === current().number + 1) return next;
+  const [hidden] = (await get(urls.sentences, { after: cursor.id, limit: 1 })).sentences;
+  if (!hidden) say(gettext("This is the last sentence of its document."));
+  else {
+    await patiently(store.refresh(hidden.id));
+    say(gettext("The next sentence was hidden, and is shown now. To join it, ask again."));
+  }
+  return null;
 }
 
 const moves = {
@@ -188,6 +216,10 @@ const edits = {
       go(id, untagged);
       return say(gettext("Every word needs a tag before the sentence can be accepted."));
     }
+    // Nobody should accept suggestions that changed under their hand.
+    if (suggestionsChanged.id === id && Date.now() - suggestionsChanged.when < TIME_TO_LOOK) {
+      return say(gettext("The tagger has learned more, and its suggestions for this sentence have changed."));
+    }
     if (!reviewed) store.edit(id, { kind: "accept", tags: words.map(({ tag }) => tag) });
     say(fill(gettext("Sentence %(number)s accepted."), current()));
     enter(await neighbour(1));
@@ -208,7 +240,9 @@ const edits = {
     if (!ticked.length) return;
     const count = ticked.length;
     const done = fill(ngettext("%(count)s word tagged %(tag)s.", "%(count)s words tagged %(tag)s.", count), { count, tag });
-    await patiently(store.tagAll(tag, ticked).then(() => say(done), complain));
+    const title = fill(gettext("Tag every “%(word)s” as %(tag)s"), { word: isolated(form), tag });
+    const summary = { place: title, text: ticked.map((found) => `${found.before} [${found.form}] ${found.after}`).join(" · ") };
+    await patiently(store.tagAll(tag, ticked.map((found) => found.seen), summary).then((saved) => saved && say(done)));
   },
   async splitWord() {
     const { id, word } = cursor;
@@ -228,20 +262,19 @@ const edits = {
     enter(current());
   },
   async mergeSentences() {
-    const seam = current().words.length;
-    if (!(await patiently(store.edit(cursor.id, { kind: "merge_sentences" })))) return;
+    const [first, next] = [current(), await shownNext()];
+    if (!next) return;
+    const losses = [
+      first.reviewed !== next.reviewed && gettext("One of the two is gold, and the joined sentence is not until it is reviewed."),
+      first.sample !== next.sample && gettext("One of the two is in the held-out sample, and the joined sentence is not."),
+    ].filter(Boolean);
+    if (losses.length && !confirm([...losses, gettext("Join them?")].join("\n"))) return;
+    if (!(await patiently(store.edit(first.id, { kind: "merge_sentences", next: seen(next) })))) return;
     say(gettext("The sentences were joined."));
-    go(cursor.id, seam);
+    go(first.id, first.words.length);
   },
-  async undo() {
-    const refused = store.refused.length;
-    await patiently(flushed());
-    // The last edit was never made, and undoing would take back the one before it.
-    if (store.refused.length > refused) return;
-    const { id, word } = await store.undo();
-    go(id, word);
-    say(gettext("Undone."));
-  },
+  undo: () => takeBack("undo"),
+  redo: () => takeBack("redo"),
 };
 
 function complain(error) {
@@ -260,15 +293,16 @@ function queue(task) {
 }
 
 function run(name, argument) {
-  const seen = { id: cursor.id, previews };
+  const pressed = { id: cursor.id, previews };
+  const anywhere = ["help", "undo", "redo"].includes(name);
   queue(() => {
-    if (!current() && name !== "help") return;
-    // A key that had to wait must not accept a sentence that came later, nor act if it was meant for a dialog.
-    if ((name === "accept" && seen.id !== cursor.id) || seen.previews !== previews) return;
+    if (!current() && !anywhere) return;
+    // A key that had to wait must not edit a sentence that came later, nor act if it was meant for a dialog.
+    if ((name in edits && !anywhere && pressed.id !== cursor.id) || pressed.previews !== previews) return;
     $("#said").textContent = "";
     if (name in moves) return moves[name](argument);
     if (readonly) return say(gettext("You may read this project, but not change it."));
-    if (current().waiting) return say(gettext("This sentence can be changed again once it is saved."));
+    if (!anywhere && current().waiting) return say(gettext("This sentence can be changed again once it is saved."));
     return edits[name](argument);
   });
 }
@@ -290,7 +324,7 @@ document.addEventListener("keydown", (event) => {
   if (event.target.closest("dialog, input, select")) return;
   const [name, argument] = commandFor(event, direction) ?? [];
   const onControl = event.target.closest("button, a, summary");
-  if (!name || (onControl && name !== "undo")) return;
+  if (!name || (onControl && name !== "undo" && name !== "redo")) return;
   if (name === "type") {
     // The field takes the focus before the key acts, and so receives the letter.
     panel.picker.reset();
@@ -328,7 +362,7 @@ $("#filter").addEventListener("change", ({ target }) => {
   open(target.value === "all" ? cursor.id : null);
 });
 // These lie over the text, and the current word has to stay clear of them.
-for (const name of ["panel", "conflicts"]) {
+for (const name of ["panel", "refused"]) {
   new ResizeObserver(([{ target }]) => {
     $("#review").style.setProperty(`--${name}`, `${target.offsetHeight}px`);
     $(".word:focus")?.scrollIntoView({ block: "nearest" });
@@ -337,5 +371,8 @@ for (const name of ["panel", "conflicts"]) {
 
 const natural = (name) => (/^\d{1,15}$/.test(address.get(name)) ? Number(address.get(name)) : null);
 $("#filter").value = address.get("filter") === "all" ? "all" : "todo";
-store.resume();
-open(natural("at"), natural("word"));
+outbox.addEventListener("decided", (event) => {
+  event.preventDefault();
+  store.refresh().then(focus, complain);
+});
+open(natural("at"), natural("word")).then(pollTagger);

@@ -23,6 +23,9 @@ export class TagPicker {
   #options = [];
   #active = -1;
   #completing = null;
+  #unconfirmed = false;
+  /** While the next word is on its way, no tag can be picked. What is typed stays in the field. */
+  paused = false;
 
   /**
    * `tags` are `{tag, description, examples}`. `complete(typed)`, if given, resolves to more of them, where
@@ -58,7 +61,19 @@ export class TagPicker {
   reset() {
     this.input.value = "";
     this.#completing = null;
+    this.#unconfirmed = false;
     this.#show(null);
+  }
+
+  /**
+   * Call this when the page moves to another word by itself. True if someone is typing: the focus must then
+   * stay in the field, or the rest of their letters would spell another tag. That tag needs a second Enter.
+   */
+  interrupt() {
+    const typing = document.activeElement === this.input && this.input.value !== "";
+    if (typing) this.#unconfirmed = true;
+    else this.reset();
+    return typing;
   }
 
   #toggle() {
@@ -122,6 +137,12 @@ export class TagPicker {
 
   #take(option) {
     if (option.complete === false) return this.#fill(option);
+    if (this.paused) return;
+    if (this.#unconfirmed) {
+      this.#unconfirmed = false;
+      this.empty.textContent = gettext("The word changed while you typed. Choose again to give it this tag.");
+      return;
+    }
     this.reset();
     this.onpick(option.tag);
   }

@@ -4,6 +4,7 @@ import { get } from "../baat/api.js";
 import { assign, element, fill } from "../baat/dom.js";
 import { announce } from "../baat/notices.js";
 import { flushed, save } from "../baat/outbox.js";
+import { reverse } from "../baat/undo.js";
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const list = document.getElementById("beads");
@@ -75,7 +76,7 @@ async function edit(op) {
   const bead = beads[current];
   if (op === "confirm" && bead.state === "confirmed") return load({ after: bead.position });
   if (op === "reopen" && bead.state !== "confirmed") return;
-  show(await save(data.url, { op, side, bead: place(bead), other: place(beads[current + (op === "up" ? -1 : 1)]) }));
+  show(await save(data.url, { op, side, bead: place(bead), other: place(beads[current + (op === "up" ? -1 : 1)]) }, { summary: null }));
 }
 
 // Each has its key, what the key is called, its label and what it does.
@@ -88,7 +89,7 @@ if (!data.readonly) {
     ["shift+arrowup", "⇧↑", gettext("Shift up"), () => edit("up")],
     ["shift+arrowdown", "⇧↓", gettext("Shift down"), () => edit("down")],
     ["o", "O", gettext("Reopen"), () => edit("reopen")],
-    ["u", "U", gettext("Undo"), () => edit("undo")],
+    ["u", "U", gettext("Undo"), () => reverse(data.screen, "undo").then(() => load({ at: beads[current].position }))],
   );
 }
 const KEYS = {

@@ -1,10 +1,11 @@
 // The changes that are offered for a document's sentences, and splitting, joining and dropping them.
 
-import { changeId, get, post } from "../baat/api.js";
+import { get } from "../baat/api.js";
 import { element, fill, isolated } from "../baat/dom.js";
 import { announce, notify } from "../baat/notices.js";
 import { flushed } from "../baat/outbox.js";
 import { palette } from "../baat/palette.js";
+import { reverse } from "../baat/undo.js";
 import { commit, fields, replace, send } from "./segments.js";
 
 const REASONS = {
@@ -113,7 +114,6 @@ acceptAll.addEventListener("click", () => {
   fields[0].focus({ preventScroll: true });
 });
 document.getElementById("undo").addEventListener("click", async () => {
-  await flushed();
-  post(root.dataset.undo, { change: changeId() }).then(() => reload(), (refusal) => notify(refusal.message, "error"));
+  reverse("proofreading", "undo").then(() => reload(), (refusal) => notify(refusal.message, "error"));
 });
 if (fields.length) fetchOffers(fields);

@@ -20,7 +20,7 @@ export async function send(field, body) {
   const state = states.get(field);
   const version = state.version++;
   try {
-    await save(field.dataset.url, { ...body, version });
+    await save(field.dataset.url, { ...body, version }, { summary: { place: document.title, text: body.text ?? field.value }, field });
     complain(field);
     return true;
   } catch (refusal) {

@@ -145,7 +145,7 @@ class Row {
   async send(op, text, more, original) {
     this.waiting++;
     try {
-      const answer = await save(this.url, { op, text, base: this.sent, ...more }, original);
+      const answer = await save(this.url, { op, text, base: this.sent, ...more }, { summary: { place: this.item.source, text }, field: original && this });
       showProgress(answer);
       if (this.waiting > 1 || this.timer) return;
       const { item } = answer;

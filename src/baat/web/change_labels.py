@@ -1,0 +1,57 @@
+"""What History, and the message after an undo, call each kind of change."""
+
+from django.utils.translation import gettext_lazy as _
+
+from baat.web.models import Change
+
+KINDS = {
+    "tag": _("Chose a tag"),
+    "tag_like": _("Tagged like words"),
+    "accept": _("Accepted a sentence"),
+    "split_word": _("Split a word"),
+    "merge_words": _("Merged words"),
+    "split_sentence": _("Split a sentence"),
+    "merge_sentences": _("Merged sentences"),
+    "undo": _("Undid a change"),
+    "redo": _("Redid a change"),
+    "bulk_edit": _("Tagged words from a search"),
+    "answer": _("Answered in the interview"),
+    "skip": _("Skipped a word in the interview"),
+    "affixes": _("Declared the affixes"),
+    "remove_document": _("Removed a file"),
+    "restore_document": _("Put a file back"),
+    "add_source": _("Added to the catalogue"),
+    "describe_source": _("Described a document"),
+    "remove_source": _("Removed from the catalogue"),
+    "assign_task": _("Assigned a translation task"),
+    "edit_task": _("Changed a translation task"),
+    "edit_guidelines": _("Changed the guidelines"),
+    "translate": _("Translated"),
+    "use_machine_draft": _("Started from a machine draft"),
+    "accept_translation": _("Accepted a translation"),
+    "return_translation": _("Returned a translation"),
+    "confirm_beads": _("Confirmed aligned sentences"),
+    "edit_beads": _("Corrected an alignment"),
+    "set_role": _("Gave a role to"),
+    "remove_member": _("Removed a member"),
+    "assign": _("Assigned a batch"),
+    "edit_batch": _("Changed a batch"),
+    "close_batch": _("Closed a batch"),
+    "remove_batch": _("Removed a batch"),
+    "settings": _("Changed the settings"),
+    "adjudicate": _("Adjudicated a sentence"),
+    "accept_unanimous": _("Accepted what everyone agreed on"),
+}
+SCREENS = {
+    "proofreading": _("Proofread a sentence"),
+    "lexicon": _("Changed the lexicon"),
+    "lexicon_files": _("Changed the lexicon"),
+    "tagset": _("Changed the tagset"),
+    "audit": _("Settled a word in the audit"),
+}
+"""For the kinds that are not named above."""
+
+
+def label_of(change: Change) -> str:
+    screen = change.screen.partition(" ")[0]
+    return str(KINDS.get(change.kind) or SCREENS.get(screen) or _("Made a change"))

@@ -1,0 +1,61 @@
+// What every form does when it is submitted.
+//
+// A form with `data-confirm` asks that question first. A form with `data-save` holds a person's work, so it
+// goes through the outbox. That attribute names the place, and `data-summary` or else the typed fields
+// describe the edit if it is refused. An empty `data-save` marks an action with no content to keep.
+
+import { notify } from "./notices.js";
+import { save } from "./outbox.js";
+
+const DOUBLE_CLICK = 2000;
+const submitted = new WeakSet();
+
+function summaryOf(form, submitter) {
+  if (!form.dataset.save) return null;
+  const typed = [...form.querySelectorAll("textarea, input:not([type]), input[type=text]")].map(({ value }) => value);
+  const ticked = [...form.querySelectorAll("[type=checkbox][name]:checked")].map(
+    (box) => box.getAttribute("aria-label") ?? box.labels[0]?.textContent,
+  );
+  const parts = [form.dataset.summary ?? submitter?.textContent, ...typed, ...ticked];
+  return { place: form.dataset.save, text: parts.filter(Boolean).join(" · ") };
+}
+
+async function saveForm(form, submitter) {
+  const data = new FormData(form);
+  data.delete("csrfmiddlewaretoken");
+  if (submitter?.name) data.append(submitter.name, submitter.value);
+  const fields = Object.fromEntries([...data.keys()].map((name) => [name, data.getAll(name)]));
+  // A field named "action" would hide the form's property of that name.
+  const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.pathname + location.search;
+  const summary = summaryOf(form, submitter);
+  try {
+    location.assign((await save(url, { form: fields }, { summary })).location);
+  } catch (refusal) {
+    submitted.delete(form);
+    (summary ? document.getElementById("refused") : notify(refusal.message, "error")).scrollIntoView({ block: "nearest" });
+  }
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
+  if (submitted.has(form) || (form.dataset.confirm && !confirm(form.dataset.confirm))) return event.preventDefault();
+  submitted.add(form);
+  if ("save" in form.dataset) {
+    event.preventDefault();
+    saveForm(form, event.submitter);
+  } else {
+    // The server acts once in any case. But after a sign-in, the second answer would lack the new cookie.
+    setTimeout(() => submitted.delete(form), DOUBLE_CLICK);
+  }
+});
+
+// A large upload is refused before it is sent.
+for (const input of document.querySelectorAll("input[data-limit]")) {
+  input.addEventListener("change", () => {
+    const size = [...input.files].reduce((sum, file) => sum + file.size, 0);
+    const message = interpolate(gettext("Upload at most %s MB at a time."), [input.dataset.limit >> 20]);
+    input.setCustomValidity(size > input.dataset.limit ? message : "");
+    input.reportValidity();
+  });
+}
