@@ -2,6 +2,7 @@
 
 With BAAT_TEST_DATABASE set to a PostgreSQL URL, the first uses that database and empties it.
 With BAAT_TEST_NO_SKIPS set, a test here that would be skipped fails.
+BAAT_TEST_TIMEOUT is how many seconds a browser waits for something before the test fails.
 """
 
 import atexit
@@ -45,7 +46,8 @@ from baat.web.models import Job, Project, Role, User  # noqa: E402
 
 settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # The default of five seconds is no longer than the outbox may pause, and would time the tests.
-expect.set_options(timeout=60_000)
+TIMEOUT = int(os.environ.get("BAAT_TEST_TIMEOUT", "60")) * 1000
+expect.set_options(timeout=TIMEOUT)
 
 
 def pytest_itemcollected(item):
@@ -246,7 +248,7 @@ def new_page(browser):
     def open_(**options):
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(TIMEOUT)
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("console", lambda it: "Security Policy" in it.text and errors.append(it.text))
         return page

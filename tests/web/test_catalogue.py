@@ -208,7 +208,7 @@ def test_proofreading_is_versioned_recorded_and_undone(upload, person, manager):
     change(who, source.sentences[2], "drop")
     assert texts(source) == ["Dem na", "foofu. Ñëw na."]
     assert "foofu. Ñëw na." in manager.get("history/").text
-    for number in range(4):
+    for _ in range(4):
         who.reverse("undo", "proofreading")
     assert texts(source) == ["Dem na.", "Ñëw na.", "Toog na."]
     assert not Job.objects.filter(task="retrain").exists()

@@ -42,7 +42,7 @@ def saved(project):
     """Each sentence in the database once a page has nothing left to send, as ``form/TAG``."""
 
     def read(page):
-        expect(page.locator("#saving")).to_have_text("Saved", timeout=60_000)
+        expect(page.locator("#saving")).to_have_text("Saved")
         return [
             " ".join("/".join(filter(None, [it["form"], it.get("tag")])) for it in sentence.words)
             for sentence in project.sentences
@@ -57,11 +57,11 @@ def press(page, *keys):
 
 
 def is_at(page, label):
-    expect(page.locator(".word:focus")).to_have_attribute("aria-label", label, timeout=60_000)
+    expect(page.locator(".word:focus")).to_have_attribute("aria-label", label)
 
 
 def says(page, text):
-    expect(page.locator("#announcer")).to_contain_text(text, timeout=60_000)
+    expect(page.locator("#announcer")).to_contain_text(text)
 
 
 def test_a_sentence_is_corrected_and_accepted_by_keyboard(add, review, saved, project):

@@ -43,7 +43,7 @@ def tag(page, code):
 
 
 def saved(page):
-    expect(page.locator("#saving")).to_have_text("Saved", timeout=60_000)
+    expect(page.locator("#saving")).to_have_text("Saved")
 
 
 def gold(page, home):

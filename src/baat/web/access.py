@@ -158,6 +158,8 @@ def malformed() -> InputError:
 
 def body(request: HttpRequest) -> dict[str, Any]:
     """The JSON object that was posted."""
+    if request.content_type != "application/json":
+        raise malformed()
     try:
         return checked(json.loads(request.body), dict)
     except (ValueError, RecursionError):

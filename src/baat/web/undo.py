@@ -145,7 +145,7 @@ def _plan(row: Tracked, before: dict[str, Any], after: dict[str, Any], step: Cha
     elif now.get(FINISHED) and not new[FINISHED]:
         overwritten = {FINISHED}  # Whoever finished the sentence confirmed all of its tags.
     else:
-        overwritten = changed & since & _differences(old, now) - {FINISHED}
+        overwritten = (changed & since) - {FINISHED}
         target = _merged(state, before, changed - overwritten)
     values = {
         name: row._meta.get_field(name).to_python(value)  # type: ignore[union-attr]
