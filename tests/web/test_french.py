@@ -14,9 +14,6 @@ from playwright.sync_api import expect
 from review_page import edit
 
 from baat.corpus import Tagset
-from baat.progress import track
-from baat.web import jobs
-from baat.web.models import Job
 from baat.web.navigation import SCREENS
 from tools import translations
 from tools.translations import forms
@@ -144,17 +141,6 @@ def test_built_in_wording_is_translated_and_a_users_is_not(manager, person, proj
 def test_editing_errors(manager, add, op, words):
     (sentence,) = add("Dem na")
     assert words in edit(manager, sentence, 400, **op)["error"]
-
-
-def test_a_job_reports_in_the_language_of_whoever_began_it(project, run_jobs, monkeypatch):
-    def work(project):
-        return [Job.objects.get().step for _ in track([1], "Aligning words")]
-
-    monkeypatch.setitem(jobs.TASKS, "work", jobs.Task(work, "", False))
-    with translation.override("fr"):
-        jobs.enqueue(project, "work")
-    assert run_jobs() == []
-    assert Job.objects.get().result == ["Alignement des mots"]
 
 
 def test_switching_in_a_browser(page, start_project):

@@ -11,16 +11,21 @@ from tempfile import TemporaryDirectory
 
 import pytest
 from django.conf import settings
+from django.core.files.base import ContentFile
 from django.utils import translation
 from mutations import mutated
-from samples import SAMPLES
+from samples import SAMPLES, zipped
 
 from baat.errors import InputError, system_cause
+from baat.extras import optional
 from baat.messages import ForCommands, Message
+from baat.progress import track
+from baat.web import jobs
 from baat.web.languages import LIBRARY, stored, translated
 from tools import translations
 
 CATALOGUE = translations.read(translations.WEB / "locale" / "fr" / "LC_MESSAGES" / "library.po")
+FRENCH = {"accept-language": "fr"}
 ROUNDS = int(os.environ.get("BAAT_FUZZ", "10"))
 ENGLISH = re.compile(r"(?i)\b(the|this|these|and|is|are|has|was|not|with|of|it|your?|line)\b")
 FOR_COMMANDS = re.compile(r"--[a-z]|\bpip\b|`baat")
@@ -126,3 +131,119 @@ def test_a_damaged_file_is_refused_in_french(name, caplog, upload_folder):
     for message in said + [record.msg for record in caplog.records if record.name == "baat"]:
         assert all(template in CATALOGUE for template in templates_in(stored(message)) - {""})
         assert_french(translated(message))
+
+
+@pytest.fixture
+def send(person, run_jobs):
+    """Upload files in English, and give the job's card as a French reader is sent it."""
+
+    def upload(url, kind, files):
+        uploads = [ContentFile(content, name) for name, content in files.items()]
+        english = person("manager", headers={"accept-language": "en"})
+        assert english.post(url, {"kind": kind, "uploads": uploads}).status_code == 302
+        run_jobs()
+        (card,) = person("viewer", headers=FRENCH).api("api/jobs")["jobs"]
+        return card
+
+    return upload
+
+
+@pytest.mark.parametrize(
+    ("kind", "files", "expected"),
+    [
+        ("text", {"a.txt": b" \n"}, "a.txt : il n’y a aucun mot ici."),
+        ("text", {"a.txt": bytes(range(256)) * 9}, "Si c’en est un, enregistrez-le en UTF-8."),
+        ("text", {"a.pdf": b"%PDF-1.4\n1 0 obj\nendobj"}, "a.pdf : ce fichier est endommagé"),
+        ("text", {"a.lift": b'<?xml version="1.0"?><lift/>'}, "plutôt comme lexique."),
+        (
+            "gold",
+            {"a.conllu": b"1\tDem" + b"\t_" * 8 + b"\n2\tna\n"},
+            "a.conllu, ligne 2 : le format CoNLL-U",
+        ),
+        ("gold", {"a.txt": b"Dem/VRB na/AUX\nbi/DT ci/ADP\n"}, "dire VERB ? 2 mots ont de telles"),
+        ("gold", {"a.xlsx": zipped({"xl/workbook.xml": "<"})}, "a.xlsx : ce classeur est"),
+        ("bible", {"a.usx": b"<usx><book code='MAT'>"}, "ligne 1 : ce fichier XML est endommagé"),
+        ("bible", {"a.zip": zipped({"x/b.usfm": "\\id MAT\n\\v 1 A."})}, "a.zip/x/b.usfm, ligne 2"),
+        ("bible", {"a.txt": b"Dem na.", "b.txt": b"Dem."}, "il n’y a aucun fichier de Bible ici."),
+        ("lexicon", {"a.tsv": b"word\ttag\nbi\tDTE\n"}, "a.tsv, ligne 2 : « DTE » n’est pas dans"),
+        ("lexicon", {"a.conllu": SAMPLES["gold.conllu"].data}, "plutôt comme texte étiqueté."),
+        ("affixes", {"a.toml": b"[[affixes]\n"}, "a.toml, ligne 1 : ce n’est pas du TOML valide."),
+    ],
+)
+def test_a_bad_upload_fails_in_the_readers_language(send, kind, files, expected):
+    url = "lexicon/upload/" if kind in ("lexicon", "affixes") else "texts/"
+    error = send(url, kind, files)["error"]
+    assert expected in error.replace("\xa0", " ")
+    assert_french(error)
+
+
+def test_a_note_follows_the_reader_and_outlasts_its_card(send, person):
+    card = send("texts/", "text", {"a.txt": "Kër gi réy na, dañu dem.\n".encode("cp1252")})
+    (note,) = card["notes"]
+    assert note.startswith("a.txt n’est pas en Unicode")
+    assert_french(note)
+    english = person("manager", headers={"accept-language": "en"})
+    assert english.api("api/jobs")["jobs"][0]["notes"] == [
+        "a.txt is not Unicode and was read as cp1252. "
+        "If letters look wrong, save it as UTF-8 and add it again."
+    ]
+    english.api("api/jobs", {"job": card["id"]})
+    assert note in person("viewer", headers=FRENCH).get("texts/").text
+
+
+@pytest.fixture
+def card_of(project, person, run_jobs, monkeypatch):
+    """Run a function as a job that was begun in English, and give its card in French."""
+
+    def run(work):
+        monkeypatch.setitem(jobs.TASKS, "work", jobs.Task(work, "", False))
+        with translation.override("en"):
+            jobs.enqueue(project, "work")
+        run_jobs()
+        return person("viewer", headers=FRENCH).api("api/jobs")["jobs"][0]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("work", "expected"),
+    [
+        (lambda project: optional("absent", "topics"), "Demandez à la personne qui a installé"),
+        (lambda project: 1 / 0, "ZeroDivisionError"),
+        (lambda project: bytes(1 << 62), "mémoire"),
+    ],
+)
+def test_a_missing_library_and_other_failures(card_of, work, expected):
+    error = card_of(work)["error"]
+    assert expected in error
+    assert_french(error)
+
+
+def test_a_step_follows_the_reader(card_of, person):
+    def work(project):
+        for _ in track([1], "Aligning words"):
+            raise InputError(person("viewer", headers=FRENCH).api("api/jobs")["jobs"][0]["step"])
+
+    assert card_of(work)["error"] == "Alignement des mots"
+
+
+def test_jobs_of_earlier_releases_hold_plain_text(project, person):
+    old = {"error": "a.txt: {old} at 100%s.", "notes": ["An old {note}."], "step": "Lecture"}
+    project.jobs.create(task="read_document", state="failed", **old)
+    (card,) = person("viewer", headers=FRENCH).api("api/jobs")["jobs"]
+    assert {name: card[name] for name in old} == old
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ("[tag", "au caractère 5\xa0: il manque le signe =."),
+        ('"(a"', "«\xa0(a\xa0» n’est pas une expression régulière."),
+        ('[colour="x"]', "pas d’attribut «\xa0colour\xa0»"),
+    ],
+)
+def test_a_bad_search_pattern(person, add, contexts, pattern, expected):
+    add("Xale bi dem na.")
+    error = person("viewer", headers=FRENCH).get("search/", {"q": pattern}).context["error"]
+    assert expected in error
+    assert_french(error)

@@ -1,21 +1,18 @@
 """Long work, which is queued in the database and done by the worker process, one job at a time."""
 
 import logging
-import os
-import re
 import time
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone, translation
-from django.utils.translation import gettext as _
 
 from baat.errors import InputError, notes
+from baat.messages import Message
 from baat.progress import reporter
-from baat.web.languages import translated_step
+from baat.web.languages import Stored, stored, translated
 from baat.web.models import Job, Project
 
 MAX_ATTEMPTS, MAX_NOTES = 3, 50
@@ -78,6 +75,19 @@ def shown(project: Project) -> QuerySet[Job]:
     return found.order_by("pk")
 
 
+def messages_of(job: Job) -> dict[str, Any]:
+    """A job's ``step``, ``notes`` and ``error`` in the language of whoever reads them.
+
+    Jobs from earlier releases hold finished text, which is shown as it is.
+    """
+    parts = job.result.get("error") if job.error and isinstance(job.result, dict) else None
+    return {
+        "step": translated(job.step),
+        "notes": [translated(note) for note in job.notes],
+        "error": translated(parts or job.error),
+    }
+
+
 def is_busy(project: Project, **filters: Any) -> bool:
     """Whether such a job is under way, or without filters any that is shown."""
     found = project.jobs.filter(**filters) if filters else shown(project)
@@ -92,9 +102,11 @@ def recover() -> None:
     """Queue again what a worker was doing when it died, unless that keeps happening."""
     running = Job.objects.filter(state=Job.State.RUNNING)
     for job in running.filter(attempts__gte=MAX_ATTEMPTS):
+        message = Message(
+            "This was interrupted each time it ran. The computer may lack memory for it."
+        )
         with translation.override(job.language):
-            error = _("This was interrupted each time it ran. The computer may lack memory for it.")
-        _finish(job, state=Job.State.FAILED, error=error)
+            _finish(job, **_failure(message))
     running.update(state=Job.State.QUEUED)
 
 
@@ -121,15 +133,20 @@ def _attempt(job: Job) -> dict[str, Any]:
     try:
         result = TASKS[job.task].work(job.project, **job.arguments)
     except InputError as error:
-        message = _without_folders(str(error))
+        return _failure(error)
     except MemoryError:
-        message = _("The computer ran out of memory. Try a smaller input.")
+        return _failure(Message("The computer ran out of memory. Try a smaller input."))
     except Exception as error:
         logging.getLogger("django").exception("The job %s failed", job.task)
-        message = _("Something went wrong in baat (%s).") % type(error).__name__
-    else:
-        return {"state": Job.State.DONE, "result": result}
-    return {"state": Job.State.FAILED, "error": message}
+        name = type(error).__name__
+        return _failure(Message("Something went wrong in baat ({name}).", name=name))
+    return {"state": Job.State.DONE, "result": result}
+
+
+def _failure(error: InputError | Message) -> dict[str, Any]:
+    """The job's ``error`` is text in one language, so the parts are kept as its ``result``."""
+    parts = stored(error)
+    return {"state": Job.State.FAILED, "error": translated(parts), "result": {"error": parts}}
 
 
 def _finish(job: Job, **values: Any) -> None:
@@ -142,27 +159,20 @@ def _update(job: Job, **values: Any) -> None:
     Job.objects.filter(pk=job.pk).update(**values)
 
 
-def _without_folders(message: str) -> str:
-    """People know their files by name, not by where the server keeps them."""
-    folder = re.escape(f"{settings.WORKSPACE.uploads}{os.sep}")
-    return re.sub(rf"{folder}\w+(?:[/\\]|: )?", "", message).replace("\0", "")
-
-
 class _Watcher(logging.Handler):
     def __init__(self, job: Job) -> None:
         super().__init__()
         self.job, self.reported = job, 0.0
-        self.notes: list[str] = []
+        self.notes: list[Stored] = []
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.module == "kernels":  # That it had to compile is no news once a job is done.
             return
-        note = _without_folders(record.getMessage())
+        note = stored(record.msg if isinstance(record.msg, Message) else record.getMessage())
         if note not in self.notes and len(self.notes) < MAX_NOTES:
             self.notes.append(note)
 
     def report(self, label: str, done: int, total: int | None) -> None:
         if time.monotonic() - self.reported > REPORT_INTERVAL:
-            step = translated_step(label)[:200]
-            _update(self.job, step=step, done=done, total=total, notes=self.notes)
+            _update(self.job, step=label[:200], done=done, total=total, notes=self.notes)
             self.reported = time.monotonic()

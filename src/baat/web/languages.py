@@ -2,7 +2,6 @@
 
 import gettext as catalogues
 import os
-import re
 from functools import cache
 from pathlib import Path
 from string import Formatter
@@ -29,21 +28,6 @@ Stored = dict[str, Any]
 TAGSET = "built-in tagset"
 """The catalogue's context for the built-in tagsets."""
 BETWEEN_EXAMPLES = "; "
-
-ERRORS = (
-    "every word needs a tag before the sentence can be accepted.",
-    "give from 2 to %s parts, each with something in it.",
-    "this is the last word of its sentence. Merge the sentences first.",
-    "merge the parts of the multiword token first.",
-    "an empty node stands between these words, so they cannot be merged.",
-    "a new sentence cannot begin at the first word, or inside a token.",
-    "this sentence has no such word.",
-    "these parts do not spell %s. Make a multiword token instead.",
-    "%s is not in the tagset %s. Did you mean %s?",
-    "%s is not in the tagset %s. The nearest valid tag is %s, but none is close.",
-    "%s is not in the tagset %s. Did you mean %s? Retype it: some character only looks the same.",
-)
-"""Those that an annotator meets while tagging."""
 
 
 def translated(message: Exception | Message | Stored | str) -> str:
@@ -131,18 +115,6 @@ class _PartFormatter(Formatter):
             ord("."): formats.get_format("DECIMAL_SEPARATOR"),
         }
         return format(value, format_spec).translate(separators)
-
-
-def translated_error(message: str | Message) -> str:
-    message = str(message)
-    for error in ERRORS:
-        if match := re.fullmatch("(.*?)".join(map(re.escape, error.split("%s"))), message):
-            return gettext(error) % match.groups()
-    return message
-
-
-def translated_step(label: str) -> str:
-    return translated(label)
 
 
 def gloss_language() -> str:

@@ -46,7 +46,7 @@ def listing(request: Request) -> HttpResponse:
     every = project.documents.order_by("pk")
     # What was said on reading a file, such as that it is a scan, outlasts the job's own card.
     read = project.jobs.filter(task="read_document", dismissed=True).order_by("pk")
-    notes = {job.arguments["document"]: job.notes for job in read}
+    notes = {job.arguments["document"]: jobs.messages_of(job)["notes"] for job in read}
     shown = [(it, notes.get(it.pk, ())) for it in every.filter(removed=False)]
     context = {"documents": shown, "removed": every.filter(removed=True)}
     return render(request, "baat/documents/list.html", context | {"uploads": uploads})

@@ -24,10 +24,12 @@ def listing(request: Request) -> HttpResponse:
         else:
             job.dismissed = True
         job.save()
-    fields = ("id", "task", "subject", "state", "step", "done", "total", "notes", "error")
+    fields = ("id", "task", "subject", "state", "done", "total")
     shown = [
-        row | {"label": jobs.TASKS[row["task"]].label, "status": Job.State(row["state"]).label}
-        for row in jobs.shown(request.project).values(*fields)
+        {name: getattr(job, name) for name in fields}
+        | {"label": jobs.TASKS[job.task].label, "status": Job.State(job.state).label}
+        | jobs.messages_of(job)
+        for job in jobs.shown(request.project)
     ]
     return JsonResponse({"jobs": shown, "manager": request.role >= Role.MANAGER})
 
