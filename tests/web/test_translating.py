@@ -1,7 +1,6 @@
 """Translation tasks and alignments."""
 
 import io
-import random
 import uuid
 
 import openpyxl
@@ -10,8 +9,8 @@ from django.core.files.base import ContentFile
 from playwright.sync_api import expect
 
 from baat.web.models import Project, Role, User
-from baat.web.parallel import aligning, catalogue, hints, pivots
-from baat.web.parallel.models import Alignment, Task
+from baat.web.parallel import catalogue, hints, pivots
+from baat.web.parallel.models import Task
 
 FRENCH = ["L'enfant a 3 chèvres.", "L'enfant a 3 moutons.", "=1+1 <i>font deux.", "Il est parti."]
 WOLOF = ["Xale bi am na 3 bëy.", "Xale bi am na 3 xar.", "=1+1 <i>ñaar la.", "Dem na."]
@@ -277,81 +276,3 @@ def test_earlier_translations_are_offered_at_once(assign, awa, manager):
         assert (found["target"], found["accepted"]) == (WOLOF[0], accepted)
         assert ("chèvres", True) in found["source"]
         send(manager, task, 1, "accept", base=WOLOF[0])
-
-
-@pytest.fixture
-def alignment(manager, french, document, run_jobs):
-    assert manager.post(
-        "alignments/", {"source": french.pk, "target": document(WOLOF, "wo").pk}
-    ).url
-    assert run_jobs() == []
-    return Alignment.objects.get()
-
-
-def edit(who, alignment, op, index=0, side=1):
-    beads = [{"id": it.pk, "version": it.version} for it in aligning.beads_of(alignment)]
-    other = dict(enumerate(beads)).get(index + (-1 if op == "up" else 1))
-    body = {
-        "change": uuid.uuid4().hex,
-        "op": op,
-        "side": side,
-        "bead": beads[index],
-        "other": other,
-    }
-    return who.post(f"api/alignments/{alignment.pk}", body, "application/json").status_code
-
-
-def shapes(alignment):
-    return [(len(it.source), len(it.target)) for it in aligning.beads_of(alignment)]
-
-
-def test_confirmed_beads_join_the_pivots_that_sentences_have(alignment, assign, awa, manager):
-    task = assign(1, "ff")
-    send(awa, task, 1, "finish", "Cukalel")
-    send(manager, task, 1, "accept", base="Cukalel")
-    assert edit(awa, alignment, "confirm") == 200
-    assert pairs("wo", "ff") == {WOLOF[0]: "Cukalel"}
-    assert assign().items.count() == 3
-    edit(awa, alignment, "merge")
-    assert (pairs(), pairs("fr", "ff")) == ({}, {FRENCH[0]: "Cukalel"})
-    edit(awa, alignment, "undo")
-    assert pairs("wo", "ff") == {WOLOF[0]: "Cukalel"}
-
-
-def test_realigning_keeps_what_is_confirmed(alignment, awa, manager, run_jobs):
-    edit(awa, alignment, "merge")
-    edit(awa, alignment, "confirm")
-    edit(awa, alignment, "down", 1)
-    assert shapes(alignment) == [(2, 2), (1, 0), (1, 2)]
-    awa.post(f"alignments/{alignment.pk}/")
-    assert edit(awa, alignment, "split") == 400
-    assert run_jobs() == []
-    assert shapes(alignment) == [(2, 2), (1, 1), (1, 1)]
-    assert pairs() == {" ".join(FRENCH[:2]): " ".join(WOLOF[:2])}
-    assert awa.post(f"alignments/{alignment.pk}/", {"sure": ""}).status_code == 403
-    alignment.beads.update(confidence=0.99)
-    manager.post(f"alignments/{alignment.pk}/", {"sure": ""})
-    assert (run_jobs(), len(pairs())) == ([], 3)
-
-
-def test_any_edits_keep_every_sentence_in_order_and_can_all_be_undone(alignment, awa):
-    def sentences():
-        beads = list(aligning.beads_of(alignment))
-        return [pk for it in beads for pk in it.source], [pk for it in beads for pk in it.target]
-
-    rng, before, start = random.Random(1), sentences(), shapes(alignment)
-    for op in rng.choices(["merge", "split", "up", "down", "confirm", "reopen"], k=50):
-        index = rng.randrange(len(shapes(alignment)))
-        assert edit(awa, alignment, op, index, rng.randrange(2)) in (200, 400)
-        assert sentences() == before
-        paired = [it for it in aligning.beads_of(alignment) if it.source and it.target]
-        assert len(pairs()) == sum(it.confirmed for it in paired)
-    while edit(awa, alignment, "undo") == 200:
-        pass
-    assert (shapes(alignment), pairs()) == (start, {})
-
-
-def test_a_bead_that_someone_changed_is_a_conflict(alignment, awa, manager):
-    (seen, *_) = awa.api(f"api/alignments/{alignment.pk}?at=0")["beads"]
-    edit(manager, alignment, "split")
-    awa.api(f"api/alignments/{alignment.pk}", {"change": "c", "op": "confirm", "bead": seen}, 409)

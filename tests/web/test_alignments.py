@@ -1,0 +1,143 @@
+"""The alignment editor."""
+
+import random
+import uuid
+
+import pytest
+from django.core.files.base import ContentFile
+
+from baat.web.parallel import aligning, catalogue, pivots
+from baat.web.parallel.models import Alignment, Task
+
+FRENCH = ["L'enfant a 3 chèvres.", "L'enfant a 3 moutons.", "=1+1 <i>font deux.", "Il est parti."]
+WOLOF = ["Xale bi am na 3 bëy.", "Xale bi am na 3 xar.", "=1+1 <i>ñaar la.", "Dem na."]
+
+
+@pytest.fixture
+def manager(person):
+    return person("manager")
+
+
+@pytest.fixture
+def document(project, manager, run_jobs):
+    def add(sentences, code):
+        file = ContentFile("\n\n".join(sentences).encode(), f"{code}.txt")
+        made = catalogue.add(
+            project, manager.user, [file], language=catalogue.language(project, code)
+        )
+        assert run_jobs() == []
+        return made
+
+    return add
+
+
+@pytest.fixture
+def awa(person):
+    return person("annotator", "awa")
+
+
+@pytest.fixture
+def french(document):
+    return document(FRENCH, "fr")
+
+
+@pytest.fixture
+def assign(manager, awa, french):
+    def new(count=4, target="wo", **fields):
+        form = {"source": french.pk, "target": target, "count": count, "translator": awa.user.pk}
+        response = manager.post("tasks/new/", form | fields)
+        return Task.objects.last() if response.status_code == 302 else response.text
+
+    return new
+
+
+def send(who, task, number, op, text="", base="", status=200, change=None):
+    item = task.items.get(position=number)
+    body = {"change": change or uuid.uuid4().hex, "op": op, "text": text, "base": base}
+    return who.api(f"api/tasks/{task.pk}/{item.pk}", body, status).get("item")
+
+
+def pairs(source="fr", target="wo"):
+    ours, theirs = (
+        dict(pivots.live().filter(language__code=it).values_list("pivot", "text"))
+        for it in (source, target)
+    )
+    return {text: theirs[pivot] for pivot, text in ours.items() if pivot in theirs}
+
+
+@pytest.fixture
+def alignment(manager, french, document, run_jobs):
+    assert manager.post(
+        "alignments/", {"source": french.pk, "target": document(WOLOF, "wo").pk}
+    ).url
+    assert run_jobs() == []
+    return Alignment.objects.get()
+
+
+def edit(who, alignment, op, index=0, side=1):
+    beads = [{"id": it.pk, "version": it.version} for it in aligning.beads_of(alignment)]
+    other = dict(enumerate(beads)).get(index + (-1 if op == "up" else 1))
+    body = {
+        "change": uuid.uuid4().hex,
+        "op": op,
+        "side": side,
+        "bead": beads[index],
+        "other": other,
+    }
+    return who.post(f"api/alignments/{alignment.pk}", body, "application/json").status_code
+
+
+def shapes(alignment):
+    return [(len(it.source), len(it.target)) for it in aligning.beads_of(alignment)]
+
+
+def test_confirmed_beads_join_the_pivots_that_sentences_have(alignment, assign, awa, manager):
+    task = assign(1, "ff")
+    send(awa, task, 1, "finish", "Cukalel")
+    send(manager, task, 1, "accept", base="Cukalel")
+    assert edit(awa, alignment, "confirm") == 200
+    assert pairs("wo", "ff") == {WOLOF[0]: "Cukalel"}
+    assert assign().items.count() == 3
+    edit(awa, alignment, "merge")
+    assert (pairs(), pairs("fr", "ff")) == ({}, {FRENCH[0]: "Cukalel"})
+    awa.reverse("undo", aligning.screen_of(alignment))
+    assert pairs("wo", "ff") == {WOLOF[0]: "Cukalel"}
+
+
+def test_realigning_keeps_what_is_confirmed(alignment, awa, manager, run_jobs):
+    edit(awa, alignment, "merge")
+    edit(awa, alignment, "confirm")
+    edit(awa, alignment, "down", 1)
+    assert shapes(alignment) == [(2, 2), (1, 0), (1, 2)]
+    awa.post(f"alignments/{alignment.pk}/")
+    assert edit(awa, alignment, "split") == 400
+    assert run_jobs() == []
+    assert shapes(alignment) == [(2, 2), (1, 1), (1, 1)]
+    assert pairs() == {" ".join(FRENCH[:2]): " ".join(WOLOF[:2])}
+    assert awa.post(f"alignments/{alignment.pk}/", {"sure": ""}).status_code == 403
+    alignment.beads.update(confidence=0.99)
+    manager.post(f"alignments/{alignment.pk}/", {"sure": ""})
+    assert (run_jobs(), len(pairs())) == ([], 3)
+
+
+def test_any_edits_keep_every_sentence_in_order_and_can_all_be_undone(alignment, awa):
+    def sentences():
+        beads = list(aligning.beads_of(alignment))
+        return [pk for it in beads for pk in it.source], [pk for it in beads for pk in it.target]
+
+    rng, before, start = random.Random(1), sentences(), shapes(alignment)
+    for op in rng.choices(["merge", "split", "up", "down", "confirm", "reopen"], k=50):
+        index = rng.randrange(len(shapes(alignment)))
+        assert edit(awa, alignment, op, index, rng.randrange(2)) in (200, 400)
+        assert sentences() == before
+        paired = [it for it in aligning.beads_of(alignment) if it.source and it.target]
+        assert len(pairs()) == sum(it.confirmed for it in paired)
+    while awa.reverse("undo", aligning.screen_of(alignment)):
+        pass
+    assert (shapes(alignment), pairs()) == (start, {})
+
+
+def test_a_bead_that_someone_changed_is_a_conflict(alignment, awa, manager):
+    (seen, *_) = awa.api(f"api/alignments/{alignment.pk}?at=0")["beads"]
+    edit(manager, alignment, "split")
+    awa.api(f"api/alignments/{alignment.pk}", {"change": "c", "op": "confirm", "bead": seen}, 409)
