@@ -33,7 +33,8 @@ const panel = new Panel($("#panel"), {
 const views = new Map();
 let cursor = { id: null, word: 0 };
 let lastTagged = null;
-let previews = 0;
+// Counts the dialogs and the sentences that appeared after a wait for the server.
+let lateArrivals = 0;
 let taggerVersion = null;
 let suggestionsChanged = { id: null, when: 0 };
 
@@ -102,7 +103,10 @@ function go(id, word) {
 /** The sentence `step` away, or nothing at either end. */
 async function neighbour(step) {
   const id = () => store.ids[store.ids.indexOf(cursor.id) + step];
-  if (!id()) await patiently(store.extend(step < 0 ? "before" : "after"));
+  if (!id()) {
+    await patiently(store.extend(step < 0 ? "before" : "after"));
+    if (id()) lateArrivals += 1;
+  }
   return store.sentence(id());
 }
 
@@ -234,7 +238,7 @@ const edits = {
     const occurrences = found.occurrences.filter((it) => !it.source || it.tag !== tag);
     if (!occurrences.length) return say(fill(gettext("There is no other “%(word)s” to tag."), { word: isolated(form) }));
     const total = found.total - found.occurrences.length + occurrences.length;
-    previews += 1;
+    lateArrivals += 1;
     const ticked = await askLike(form, tag, { total, occurrences });
     focus();
     if (!ticked.length) return;
@@ -293,12 +297,12 @@ function queue(task) {
 }
 
 function run(name, argument) {
-  const pressed = { id: cursor.id, previews };
+  const pressed = { id: cursor.id, lateArrivals };
   const anywhere = ["help", "undo", "redo"].includes(name);
   queue(() => {
     if (!current() && !anywhere) return;
-    // A key that had to wait must not edit a sentence that came later, nor act if it was meant for a dialog.
-    if ((name in edits && !anywhere && pressed.id !== cursor.id) || pressed.previews !== previews) return;
+    // A key that had to wait must not act on what came after it was pressed, nor accept another sentence.
+    if (pressed.lateArrivals !== lateArrivals || (name === "accept" && pressed.id !== cursor.id)) return;
     $("#said").textContent = "";
     if (name in moves) return moves[name](argument);
     if (readonly) return say(gettext("You may read this project, but not change it."));
