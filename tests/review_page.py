@@ -1,6 +1,20 @@
-"""The requests that the Review page sends, for tests that use no browser."""
+"""Working on the Review page in tests: by its requests, or in a browser."""
+
+from playwright.sync_api import expect
 
 from benchmarks.visitor import request_for, seen
+
+TEXT = "Xale bi dem na.\n\nJigéen ji dem na.\n\nGóor gi ñëw na."
+SURE = [("NOUN", 0.99), ("PROPN", 0.01)]
+LIKELY = {
+    "bi": [("PRON", 0.5), ("DET", 0.4)],
+    "na": [("AUX", 0.5), ("PART", 0.4)],
+    ".": [("PUNCT", 0.99)],
+}
+
+
+def known_suggestions(project, drafts):
+    return [LIKELY.get(word["form"], SURE) for draft in drafts for word in draft.words]
 
 
 def shown(who, query=""):
@@ -25,3 +39,16 @@ def edit(who, row, status=200, **op):
     first, *later = shown(who, f"at={row.pk}")
     following = {"next": seen(later[0])} if op["kind"] == "merge_sentences" else {}
     return do(who, first, status, **op | following)
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def is_at(page, label):
+    expect(page.locator(".word:focus")).to_have_attribute("aria-label", label)
+
+
+def says(page, text):
+    expect(page.locator("#announcer")).to_contain_text(text)

@@ -20,6 +20,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from review_page import known_suggestions
 
 from baat.formats import render
 from baat.web.workspace import Workspace
@@ -231,13 +232,32 @@ def serve(tmp_path):
 
 
 @pytest.fixture(scope="package")
-def browser():
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="package")
+def chromium(playwright):
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=program)
+    with playwright.chromium.launch(executable_path=program) as launched:
         yield launched
-        launched.close()
+
+
+@pytest.fixture(scope="package")
+def firefox(playwright):
+    """The ordinary Firefox, driven through WebDriver BiDi."""
+    if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
+        pytest.skip("Firefox is not installed")
+    with playwright.firefox.launch(channel="moz-firefox", executable_path=program) as launched:
+        yield launched
+
+
+@pytest.fixture
+def browser(request):
+    """Chromium, unless a test names others as this fixture's parameters."""
+    return request.getfixturevalue(getattr(request, "param", "chromium"))
 
 
 @pytest.fixture
@@ -279,6 +299,33 @@ def visit(site, new_page):
         return page
 
     return open_
+
+
+@pytest.fixture
+def review(person, visit, monkeypatch):
+    """Open Review as someone, with known suggestions, and wait until a word has the focus."""
+    monkeypatch.setattr(taggers, "suggest", known_suggestions)
+
+    def open_(name="awa", role="annotator", query="", **options):
+        page = visit(person(role, name), f"review/{query}", **options)
+        page.wait_for_selector(".word:focus")
+        return page
+
+    return open_
+
+
+@pytest.fixture
+def saved(project):
+    """Each sentence in the database once a page has nothing left to send, as ``form/TAG``."""
+
+    def read(page):
+        expect(page.locator("#saving")).to_have_text("Saved")
+        return [
+            " ".join("/".join(filter(None, [it["form"], it.get("tag")])) for it in sentence.words)
+            for sentence in project.sentences
+        ]
+
+    return read
 
 
 @pytest.fixture

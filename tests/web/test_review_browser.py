@@ -1,67 +1,13 @@
 """The Review screen, worked in Chromium against a server in this process."""
 
 import re
+from dataclasses import replace
 
-import pytest
+import toy
 from playwright.sync_api import expect
+from review_page import TEXT, edit, is_at, press, says
 
 from baat.corpus import Tagset
-from baat.web import taggers
-
-TEXT = "Xale bi dem na.\n\nJigéen ji dem na.\n\nGóor gi ñëw na."
-SURE = [("NOUN", 0.99), ("PROPN", 0.01)]
-LIKELY = {
-    "bi": [("PRON", 0.5), ("DET", 0.4)],
-    "na": [("AUX", 0.5), ("PART", 0.4)],
-    ".": [("PUNCT", 0.99)],
-}
-
-
-@pytest.fixture(autouse=True)
-def _known_suggestions(monkeypatch):
-    def suggest(project, drafts):
-        return [LIKELY.get(word["form"], SURE) for draft in drafts for word in draft.words]
-
-    monkeypatch.setattr(taggers, "suggest", suggest)
-
-
-@pytest.fixture
-def review(person, visit):
-    """Open the screen as someone, and wait until a word has the focus."""
-
-    def open_(name="awa", role="annotator", query="", **options):
-        page = visit(person(role, name), f"review/{query}", **options)
-        page.wait_for_selector(".word:focus")
-        return page
-
-    return open_
-
-
-@pytest.fixture
-def saved(project):
-    """Each sentence in the database once a page has nothing left to send, as ``form/TAG``."""
-
-    def read(page):
-        expect(page.locator("#saving")).to_have_text("Saved")
-        return [
-            " ".join("/".join(filter(None, [it["form"], it.get("tag")])) for it in sentence.words)
-            for sentence in project.sentences
-        ]
-
-    return read
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def is_at(page, label):
-    expect(page.locator(".word:focus")).to_have_attribute("aria-label", label)
-
-
-def says(page, text):
-    expect(page.locator("#announcer")).to_contain_text(text)
 
 
 def test_a_sentence_is_corrected_and_accepted_by_keyboard(add, review, saved, project):
@@ -253,3 +199,45 @@ def test_markup_stays_text(add, review, project):
     for shown in ".current .form", ".current .translation", "#word-form", ".occurrences b":
         expect(page.locator(shown).first).to_have_text(markup)
     expect(page.locator("main img, .sentence b")).to_have_count(0)
+
+
+def test_a_hidden_gold_sentence_is_shown_before_it_is_joined(add, review, saved, person):
+    _, second, _ = add(TEXT)
+    edit(person("annotator"), second, kind="accept", tags=["X"] * 5)
+    page, questions = review(), []
+    expect(page.locator(".sentence")).to_have_count(2)
+    press(page, "Shift+Backspace")
+    says(page, "is shown now")
+    expect(page.locator(".sentence h2")).to_have_text([f"Sentence {n}" for n in (1, 2, 3)])
+    page.on("dialog", lambda dialog: (questions.append(dialog.message), dialog.accept()))
+    press(page, "Shift+Backspace")
+    says(page, "were joined")
+    assert "One of the two is gold" in questions[0]
+    assert saved(page)[0] == "Xale bi dem na . Jigéen/X ji/X dem/X na/X ./X"
+
+
+def test_undoing_like_words_keeps_the_readers_place(add, review, saved):
+    add("\n\n".join(f"Xale {number} na." for number in range(30)))
+    page = review()
+    press(page, "ArrowDown", "ArrowDown", "2", "=")
+    page.get_by_role("button", name="Tag 29 words").click()
+    says(page, "29 words tagged")
+    for key, tagged in ("Control+z", 1), ("Control+y", 10):
+        press(page, key)
+        expect(page.get_by_role("option", name="na, PART, chosen")).to_have_count(tagged)
+        expect(page.locator(".current h2")).to_have_text("Sentence 3")
+
+
+def test_suggestions_are_renewed_in_place_after_retraining(add, person, visit, run_jobs):
+    corpus = toy.corpus(30)
+    rows = add(replace(corpus, layers={}))
+    awa = person("annotator")
+    for row, sentence in zip(rows[10:], list(corpus)[10:], strict=True):
+        edit(awa, row, kind="accept", tags=sentence.tags)
+    page = visit(awa, "review/")
+    expect(page.locator("#behind")).to_be_visible()
+    last_word = page.locator(".sentence").nth(5).locator(".tag").last
+    expect(last_word).to_have_text("")
+    assert run_jobs() == []
+    expect(last_word).to_have_text("PUNCT")
+    expect(page.locator("#behind")).to_be_hidden()

@@ -3,7 +3,9 @@
 A word is a dictionary of JSON values: its ``form``, and its value in each layer of a corpus that
 it has one for. ``space`` is left out when it is one space. ``tag`` is a person's tag, never a
 tagger's guess, and ``source`` says how it came. ``asked`` marks a word that an interview put to a
-speaker: answered if it has a tag, and skipped if not. No function changes what it is given.
+speaker: answered if it has a tag, and skipped if not. ``edit`` numbers the edit that chose the tag,
+so that a second choice of the same tag can be told from the first. No function changes what it is
+given.
 """
 
 import re
@@ -20,7 +22,10 @@ Word = dict[str, Any]
 CHOSEN, ACCEPTED, IMPORTED = "chosen", "accepted", "imported"
 MAX_PARTS, MAX_FORM = 50, 500
 
-_NOT_LAYERS = {"form", "tag", "source", "asked"}
+TAGGING = ("tag", "source", "asked", "edit")
+"""What people's tagging adds to a word."""
+
+_NOT_LAYERS = {"form", *TAGGING}
 _EMPTY_NODES = ("_before", "_after")
 _COMMENT = re.compile(r"# ?([^=\n]*?) ?= ?(.*)")
 _TRANSLATION = re.compile(r"text[_\[].+|translation.*")

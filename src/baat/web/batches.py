@@ -7,6 +7,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
+from baat.annotation.editing import TAGGING
 from baat.errors import InputError
 from baat.web import undo
 from baat.web.editing import Editor
@@ -48,8 +49,9 @@ def fill(batch: Batch, ids: Iterable[int]) -> None:
 
 def _untagged(sentence: Sentence) -> list[dict[str, Any]]:
     """Tags that all began with would count as agreement."""
-    given = ("tag", "source", "asked")
-    return [{key: it for key, it in word.items() if key not in given} for word in sentence.words]
+    return [
+        {key: value for key, value in word.items() if key not in TAGGING} for word in sentence.words
+    ]
 
 
 @receiver(undo.restoring)

@@ -156,7 +156,8 @@ class Editor:
                     )
             new = {pk: list(sheet.row.words) for pk, sheet in sheets.items()}
             for word in seen:
-                new[word.sentence][word.word] = new[word.sentence][word.word] | values
+                words, number = new[word.sentence], sheets[word.sentence].row.version
+                words[word.word] = words[word.word] | values | {"edit": number}
             for pk, words in new.items():
                 recorder.save(sheets[pk].row, words=words)
 
