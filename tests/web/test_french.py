@@ -149,5 +149,6 @@ def test_switching_in_a_browser(page, start_project):
     expect(page.get_by_text("Relues\xa0: 0 sur 1")).to_be_visible()
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.locator("#menu").click()
     page.get_by_role("button", name="English").click()
     expect(page.get_by_text("0 of 1 reviewed")).to_be_visible()
