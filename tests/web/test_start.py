@@ -130,7 +130,7 @@ def test_a_bad_file_fails_visibly_and_adds_nothing(project, manager, run_jobs):
     (error,) = run_jobs()
     assert error.startswith("_b_.conllu, line 7: 'AVD' is not in the tagset")
     assert not project.sentences.exists()
-    assert "&lt;b&gt;.conllu" in manager.get("texts/").text
+    assert ".conllu" not in manager.get("texts/").text
     (job,) = manager.api("api/jobs")["jobs"]
     assert (
         manager.api("api/jobs", {"job": job["id"], "retry": True})["jobs"][0]["state"] == "queued"
@@ -145,13 +145,6 @@ def test_a_file_added_twice_is_read_once_and_can_be_removed(project, manager, ru
     assert run_jobs() == ["The project already has this, as a.txt."]
     manager.post(f"texts/{project.sentences.get().document_id}/remove/")
     assert not project.sentences.exists()
-
-
-def test_a_document_with_work_in_it_stays(add, manager):
-    (row,) = add("Dem na.")
-    op = {"kind": "tag", "word": 0, "tag": "VERB"}
-    edit(manager, row, **op)
-    assert manager.post(f"texts/{row.document_id}/remove/").status_code == 400
 
 
 @override_settings(MAX_UPLOAD=5)
@@ -172,7 +165,8 @@ def test_an_interrupted_import_goes_on_where_it_stopped(project, manager, run_jo
         patch.setattr(documents, "track", dying)
         with pytest.raises(KeyboardInterrupt):
             jobs.run_next()
-    assert 0 < project.sentences.count() < 500
+    assert 0 < project.documents.get().sentences.count() < 500
+    assert not project.sentences.exists()
     jobs.recover()
     assert run_jobs() == []
     assert corpora.corpus_of(project.sentences).forms.tolist() == text.forms.tolist()

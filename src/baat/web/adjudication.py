@@ -22,7 +22,7 @@ def screen_of(batch: Batch) -> str:
 
 
 def finished(batch: Batch) -> QuerySet[Annotation]:
-    return batch.annotations.filter(reviewed=True).order_by("annotator__username")
+    return batches.present_copies(batch).filter(reviewed=True).order_by("annotator__username")
 
 
 def undecided(batch: Batch) -> QuerySet[Sentence]:

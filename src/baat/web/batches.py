@@ -65,7 +65,8 @@ def _check_reopening(row: Tracked, values: dict[str, Any], **_others: Any) -> No
     if other := others.filter(sentences__in=row.sentences.all()).first():
         raise InputError(_("Some of its sentences are now in the batch %s.") % other.label())
     for copy in row.annotations.select_related("sentence"):
-        if copy.sentence.removed or _forms(copy.words) != _forms(copy.sentence.words):
+        merged_away = copy.sentence.state()["removed"]
+        if merged_away or _forms(copy.words) != _forms(copy.sentence.words):
             raise InputError(_("%s has changed in the meantime.") % copy.label())
 
 
@@ -73,9 +74,14 @@ def _forms(words: list[dict[str, Any]]) -> list[str]:
     return [word["form"] for word in words]
 
 
+def present_copies(batch: Batch) -> QuerySet[Annotation]:
+    """A batch does not count or wait for the sentences of a removed document."""
+    return batch.annotations.filter(sentence__removed=False)
+
+
 def awaited(batch: Batch) -> QuerySet[Annotation]:
     """The unfinished copies of those who are still on a double batch."""
-    return batch.annotations.filter(reviewed=False, annotator__in=batch.annotators.all())
+    return present_copies(batch).filter(reviewed=False, annotator__in=batch.annotators.all())
 
 
 def may_compare(editor: Editor, batch: Batch) -> bool:
@@ -90,7 +96,7 @@ def progress(batch: Batch) -> dict[str, Any]:
     counts = batch.sentences.filter(removed=False).aggregate(
         total=Count("pk"), gold=Count("pk", filter=Q(reviewed=True))
     )
-    finished = batch.annotations.filter(reviewed=True)
+    finished = present_copies(batch).filter(reviewed=True)
     done = dict(finished.values_list("annotator").annotate(Count("pk")))
     members = batch.project.memberships.filter(user=OuterRef("pk"), role__gte=Role.ANNOTATOR)
     annotators = batch.annotators.annotate(member=Exists(members))

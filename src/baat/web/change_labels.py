@@ -18,6 +18,8 @@ KINDS = {
     "answer": _("Answered in the interview"),
     "skip": _("Skipped a word in the interview"),
     "affixes": _("Declared the affixes"),
+    "add_document": _("Added a file"),
+    "rename_document": _("Renamed a file"),
     "remove_document": _("Removed a file"),
     "restore_document": _("Put a file back"),
     "add_source": _("Added to the catalogue"),

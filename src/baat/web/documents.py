@@ -1,10 +1,12 @@
-"""From uploaded files to sentences in the database."""
+"""From uploaded files to sentences in the database, which are present while their document is."""
 
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from django.core.files import File
+from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from baat.annotation import editing, suggestions
@@ -15,18 +17,30 @@ from baat.errors import InputError, notes
 from baat.formats import read
 from baat.formats.given import bible_of
 from baat.formats.reading import read_tagged
+from baat.messages import Message
 from baat.progress import track
-from baat.web import jobs, uploads
+from baat.web import corpora, history, jobs, uploads
 from baat.web.corpora import UNREVIEWED
 from baat.web.history import locked
-from baat.web.models import BIBLES, DOCUMENT_ROOM, GAP, Document, Project, Sentence
+from baat.web.models import BIBLES, DOCUMENT_ROOM, GAP, Document, Project, Sentence, User
 
+SCREEN = "documents"
 MAX_WORDS, MAX_SENTENCE = 4_000_000, 2000
 SENTENCES_AT_ONCE = 200  # Few enough that a save which waits for them is not felt.
 
 
-def add(project: Project, kind: str, files: Sequence["File[bytes]"]) -> Document:
-    """Keep uploaded files as one document, and queue the job that reads it."""
+def add(
+    project: Project,
+    kind: str,
+    files: Sequence["File[bytes]"],
+    user: User | None = None,
+    column: str = "",
+) -> Document:
+    """Keep uploaded files as one document, and queue the job that reads it.
+
+    History names ``user``, if a person added it. A project that has no tagset yet takes the tags
+    in ``column`` of a tagged text.
+    """
     names, (kept, digest) = [file.name or "" for file in files], uploads.keep(files)
     with locked(project):
         document = project.documents.create(
@@ -34,16 +48,18 @@ def add(project: Project, kind: str, files: Sequence["File[bytes]"]) -> Document
             name=(names[0] if len(names) == 1 else f"{names[0][:200]} +{len(names) - 1}"),
             file=kept,
             digest=digest,
+            removed=True,
         )
-        jobs.enqueue(project, "read_document", document.name, document=document.pk)
+        arguments: dict[str, Any] = {"user": user and user.pk, "column": column}
+        jobs.enqueue(project, "read_document", document.name, document=document.pk, **arguments)
     return document
 
 
-def read_in(document: Document) -> None:
-    """Add a document's sentences. Nothing is added unless the whole of it can be read."""
+def read_in(document: Document, user: User | None = None, column: str = "") -> None:
+    """Add a document's sentences. None of them appears before all have been saved."""
     project = document.project
-    refuse_twin(document)
-    corpus = _read(document)
+    _refuse_twin(document)
+    corpus = _read(document, column)
     if not project.sentences.exists():
         Project.objects.filter(pk=project.pk).update(
             direction=suggestions.direction(corpus), letters=suggestions.special_letters(corpus)
@@ -52,7 +68,7 @@ def read_in(document: Document) -> None:
     start = project.documents.filter(pk__lte=document.pk).count() * DOCUMENT_ROOM
     start += BIBLES * (document.kind == Document.Kind.BIBLE)
     names = _names(document, corpus)
-    for first in track(range(document.sentence_count, len(corpus), SENTENCES_AT_ONCE), _("Saving")):
+    for first in track(range(document.sentence_count, len(corpus), SENTENCES_AT_ONCE), "Saving"):
         numbers = range(first, min(first + SENTENCES_AT_ONCE, len(corpus)))
         drafts = editing.from_corpus(corpus.select(numbers))
         rows = [
@@ -64,14 +80,45 @@ def read_in(document: Document) -> None:
         with locked(project):
             Sentence.objects.bulk_create(rows)
             document.save(update_fields=["conllu", "sentence_count", "word_count"])
-    document.ready = True
-    document.save(update_fields=["ready"])
+
+    def finish(recorder: history.Recorder) -> None:
+        recorder.save(document, ready=True, removed=False)
+
+    if user:
+        history.apply(project, user, finish, screen=SCREEN, kind="add_document", name=document.name)
+        return
+    with locked(project):
+        document.ready, document.removed = True, False
+        document.save(update_fields=["ready", "removed"])
+        _show_sentences(document)
 
 
-def refuse_twin(document: Document) -> None:
+@receiver(history.changed)
+def _follow_documents(recorder: history.Recorder, **_others: Any) -> None:
+    """Adding, Remove, Put back, undo and redo all change only the document's own row."""
+    for row, revision in zip(recorder.rows, recorder.revisions, strict=True):
+        if not isinstance(row, Document) or revision.before["removed"] == row.removed:
+            continue
+        if row.removed:
+            row.sentences.filter(removed=False).update(removed=True, removed_with_document=True)
+            row.project.jobs.filter(arguments__document=row.pk).update(dismissed=True)
+            continue
+        _refuse_twin(row)
+        if recorder.change.kind != "add_document":  # Reading it has checked its tags.
+            hidden = row.sentences.filter(removed_with_document=True)
+            check_fit(row.project.tagset, (words for (words,) in corpora.rows_of(hidden, "words")))
+        _show_sentences(row)
+
+
+def _show_sentences(document: Document) -> None:
+    hidden = document.sentences.filter(removed_with_document=True)
+    hidden.update(removed=False, removed_with_document=False)
+
+
+def _refuse_twin(document: Document) -> None:
     alike = document.project.documents.filter(kind=document.kind, digest=document.digest)
     if twin := alike.filter(ready=True, removed=False).exclude(pk=document.pk).first():
-        raise InputError(_("The project already has this, as %s.") % twin.name)
+        raise InputError(Message("The project already has this, as {name}.", name=twin.name))
 
 
 def check_fit(tagset: Tagset, sentences: Iterable[list[Word]], tags: Iterable[str] = ()) -> None:
@@ -87,36 +134,60 @@ def check_fit(tagset: Tagset, sentences: Iterable[list[Word]], tags: Iterable[st
         raise InputError(message % ", ".join(lost[:20]))
 
 
-def _read(document: Document) -> Corpus:
+def takes_tagset_from_gold(project: Project) -> bool:
+    return not project.tagset_json and not project.sentences.filter(tagged__gt=0).exists()
+
+
+def _read(document: Document, column: str) -> Corpus:
     """With people's tags, if it has any, in the layer ``tag``."""
+    project = document.project
     if document.kind == Document.Kind.GOLD:
-        corpus = Corpus.concatenate(_gold(document.project, read_tagged(document.path)))
+        parts = read_tagged(document.path)
+        tagset = _inferred(parts, column) if takes_tagset_from_gold(project) else project.tagset
+        corpus = Corpus.concatenate([_gold(tagset, part) for part in parts])
     else:
         corpus = (bible_of if document.kind == Document.Kind.BIBLE else read)(document.path)
         corpus.check_word_separators()
-        if corpus.has(layer := document.project.tagset.layer):
-            notes.warning(_("This file's tags were left out. To keep them, add it as tagged text."))
+        if corpus.has(layer := project.tagset.layer):
+            notes.warning(
+                Message("This file's tags were left out. To keep them, add it as tagged text.")
+            )
         corpus = replace(corpus, layers={n: it for n, it in corpus.layers.items() if n != layer})
     if corpus.size > MAX_WORDS or corpus.lengths.max() > MAX_SENTENCE:
-        message = _("A document may have %(all)d words, and a sentence %(one)d. Divide this one.")
-        raise InputError(message % {"all": MAX_WORDS, "one": MAX_SENTENCE}, corpus.name)
+        message = Message(
+            "A document may have {words:,} words, and a sentence {length:,}. Divide this one.",
+            words=MAX_WORDS,
+            length=MAX_SENTENCE,
+        )
+        raise InputError(message, corpus.name)
+    if document.kind == Document.Kind.GOLD:
+        _settle_tagset(project, tagset)
     return corpus.select(corpus.lengths > 0)
 
 
-def _gold(project: Project, parts: list[Corpus]) -> list[Corpus]:
+def _inferred(parts: list[Corpus], column: str) -> Tagset:
+    """The tags in that column if the file has it, and otherwise those of its only column."""
+    corpus = Corpus.concatenate(parts)
+    return Tagset.infer(corpus, column if column and corpus.has(column) else None)
+
+
+def _settle_tagset(project: Project, tagset: Tagset) -> None:
+    """Only a file that could be read gives the project its tags."""
     with locked(project):
-        if not project.tagset_json and not project.sentences.filter(tagged__gt=0).exists():
-            project.tagset = Tagset.infer(Corpus.concatenate(parts))
+        if takes_tagset_from_gold(project):
+            project.tagset = tagset
             project.save(update_fields=["tagset_json"])
-    tagset, result = project.tagset, []
-    for part in parts:
-        layers, held = dict(part.layers), tagset.layer_in(part)
-        tagset.check(part, held)
-        layers["tag"] = layers.pop(held)
-        if tagset.layer in layers:  # The project's column must be free for the project's tags.
-            layers[held] = layers.pop(tagset.layer)
-        result.append(replace(part, layers=layers))
-    return result
+        elif project.tagset != tagset:
+            raise InputError(Message("Tagging began while this file was being read. Try again."))
+
+
+def _gold(tagset: Tagset, part: Corpus) -> Corpus:
+    layers, held = dict(part.layers), tagset.layer_in(part)
+    tagset.check(part, held)
+    layers["tag"] = layers.pop(held)
+    if tagset.layer in layers:  # The project's column must be free for the project's tags.
+        layers[held] = layers.pop(tagset.layer)
+    return replace(part, layers=layers)
 
 
 def _names(document: Document, corpus: Corpus) -> list[str]:
@@ -137,6 +208,7 @@ def _sentence(document: Document, draft: Draft, name: str, position: int) -> Sen
         draft = draft._replace(comments=f"{draft.comments}# sent_id = {name}\n")
     project = document.project
     row = Sentence(project=project, document=document, position=position, **draft._asdict())
+    row.removed = row.removed_with_document = document.removed
     # Drawn by its words, so that a repeated sentence is never both measured and trained on.
     row.held_out = zlib.crc32(row.derived().folded.encode()) % 100 < project.held_out_percent
     return row

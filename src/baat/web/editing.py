@@ -242,6 +242,8 @@ class Editor:
         for word in words:
             if "tag" in word:
                 self.valid(word["tag"])
+        if sentences_of([row])[0].document.removed:
+            raise InputError(_("That document was removed."))
         if isinstance(row, Annotation):
             if row.batch not in self.project.open_batches:
                 raise InputError(_("That batch is closed."))
@@ -249,8 +251,6 @@ class Editor:
                 raise InputError(_("This sentence is assigned to someone else."))
             self._permit(Sheet(row.sentence, row, [row.batch]))
             return
-        if row.document.removed:
-            raise InputError(_("That document was removed."))
         sheet = self.sheets([row])[0]._replace(row=row)
         self._permit(sheet)
         if "removed" in values or len(words) != row.size:
@@ -292,6 +292,8 @@ class Editor:
 
     def _check_target(self, sheet: Sheet, copy: int) -> None:
         """An edit to a copy must never reach the sentence itself, nor the reverse."""
+        if sheet.sentence.removed_with_document:
+            raise InputError(_("That document was removed."))
         if sheet.sentence.removed:
             raise Conflict(sheet.sentence)
         if copy and copy != sheet.copy:

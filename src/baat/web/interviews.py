@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from concurrent.futures import Future, wait
 from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 import baat
 from baat.annotation import editing
@@ -21,7 +21,7 @@ from baat.corpus.types import word_types
 from baat.web import corpora, memory
 from baat.web.editing import Editor
 from baat.web.languages import explained
-from baat.web.models import Change, Project, Sentence, TaggerVersion
+from baat.web.models import Change, Project, Revision, Sentence, TaggerVersion
 from baat.web.words import SeenWord, Spot
 
 PATIENCE, LEASE = 8.0, 600.0
@@ -238,4 +238,8 @@ def answer(editor: Editor, word: SeenWord, tag: str) -> Change:
 def tally(project: Project) -> int:
     """How many answers stand."""
     answers = project.changes.filter(screen="interview", kind="answer")
+    if removed := list(project.documents.filter(removed=True, ready=True)):
+        sentence = Sentence.objects.filter(pk=OuterRef("row"), document__in=removed)
+        revisions = Revision.objects.filter(Exists(sentence), change=OuterRef("pk"))
+        answers = answers.exclude(Exists(revisions))
     return answers.exclude(state=Change.State.UNDONE).count()

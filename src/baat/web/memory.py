@@ -58,8 +58,8 @@ class Kept(Generic[T]):
 
 def contents(project: Project) -> Hashable:
     """Differs once a file was read in or removed, which leaves no revisions to follow."""
-    files = project.documents.filter(Q(ready=True) | Q(removed=True)).order_by("pk")
-    return project.pk, project.created, tuple(files.values_list("pk", "removed"))
+    files = project.documents.filter(ready=True).order_by("pk")
+    return project.pk, project.created, tuple(files.values_list("pk", "version"))
 
 
 def last_change(project: Project) -> int:

@@ -192,6 +192,7 @@ class Document(Tracked):
     """How many were read in so far. An interrupted import goes on from there."""
     word_count = models.PositiveIntegerField(default=0)
     ready = models.BooleanField(default=False)
+    """Whether all of it was read in. Until then it counts as removed, and is not listed."""
     created = models.DateTimeField(default=timezone.now)
 
     @property
@@ -209,6 +210,8 @@ class Sentence(Tracked):
     """Orders the project's sentences, with room between them for splits."""
     held_out = models.BooleanField(default=False)
     """In the random sample that measures accuracy: shown without suggestions, never trained on."""
+    removed_with_document = models.BooleanField(default=False)
+    """Whether it is ``removed`` only because its document is, and not because of a merge."""
     size = models.PositiveIntegerField(default=0)
     tagged = models.PositiveIntegerField(default=0)
     reviewed = models.BooleanField(default=False)
@@ -242,6 +245,10 @@ class Sentence(Tracked):
     @property
     def draft(self) -> Draft:
         return Draft(self.words, self.comments)
+
+    def state(self) -> dict[str, Any]:
+        """The removal of a document is recorded for the document, not for each sentence."""
+        return super().state() | {"removed": self.removed and not self.removed_with_document}
 
     def label(self) -> str:
         earlier = self.project.sentences.filter(position__lt=self.position)

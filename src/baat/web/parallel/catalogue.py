@@ -202,9 +202,9 @@ def teachers(language: Language) -> list[Language]:
     return [] if language in known or language.project.bibles.exists() else known
 
 
-def send_to_tagging(source: Source, language: Language) -> Document:
+def send_to_tagging(source: Source, language: Language, user: User) -> Document:
     """As it reads now: later corrections on either side do not reach the other."""
     if not (text := "\n\n".join(text_in(source, language).values_list("text", flat=True))):
         raise InputError(_("This document has no sentence in that language."))
     file = ContentFile(text.encode(), uploads.safe_name(f"{source.title} ({language.code}).txt"))
-    return documents.add(source.project, Document.Kind.TEXT, [file])
+    return documents.add(source.project, Document.Kind.TEXT, [file], user)

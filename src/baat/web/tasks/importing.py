@@ -3,13 +3,15 @@
 from django.utils.translation import gettext_lazy as _
 
 from baat.web import documents, jobs
-from baat.web.models import Document, Project
+from baat.web.models import Document, Project, User
 
 
 @jobs.task(_("Reading"))
-def read_document(project: Project, document: int) -> None:
+def read_document(
+    project: Project, document: int, user: int | None = None, column: str = ""
+) -> None:
     found = project.documents.get(pk=document)
-    if not found.removed and not found.ready:
-        documents.read_in(found)
+    if not found.ready:
+        documents.read_in(found, User.objects.get(pk=user) if user else None, column)
     if found.kind == Document.Kind.GOLD:
         jobs.enqueue(project, "retrain")

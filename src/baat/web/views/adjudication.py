@@ -61,7 +61,7 @@ def _next(batch: Batch, at: int) -> dict[str, Any]:
     row = left.filter(position__gte=at).first() or left.first()
     return {
         "left": left.count(),
-        "gold": batch.sentences.filter(reviewed=True).count(),
+        "gold": batch.sentences.filter(reviewed=True, removed=False).count(),
         "sentence": row and _compared(batch, row),
     }
 

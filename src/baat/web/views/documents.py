@@ -2,18 +2,22 @@
 
 from django import forms
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from baat.errors import InputError
-from baat.web import documents, history, jobs
-from baat.web.access import Request, requires
-from baat.web.forms import FilesField
-from baat.web.models import Document, Revision, Role
+from baat.web import documents, history, jobs, undo
+from baat.web.access import Request, checked, requires
+from baat.web.documents import SCREEN
+from baat.web.forms import FilesField, first_error
+from baat.web.models import Document, Role
 
+MAX_NAME = 255
 Kind = Document.Kind
 ADVICE = {
     Kind.BIBLE: _("USFM, USX, OSIS, a table of verses and more. Choose all its files, or one zip."),
@@ -25,6 +29,14 @@ ADVICE = {
 class UploadForm(forms.Form):
     kind = forms.ChoiceField(choices=Kind.choices, widget=forms.HiddenInput)
     uploads = FilesField()
+    column = forms.ChoiceField(
+        label=_("If it has two columns of tags, use"),
+        required=False,
+        choices=[
+            ("xpos", _("XPOS: the language's own tags")),
+            ("upos", _("UPOS: the universal parts of speech")),
+        ],
+    )
 
 
 @requires(Role.VIEWER, write=Role.MANAGER)
@@ -32,76 +44,79 @@ def listing(request: Request) -> HttpResponse:
     project = request.project
     if request.method == "POST":
         form = UploadForm(request.POST, request.FILES)
-        if form.is_valid():
-            kind, files = form.cleaned_data["kind"], form.cleaned_data["uploads"]
-            for group in [files] if kind == Kind.BIBLE else [[file] for file in files]:
-                documents.add(project, kind, group)
-            return redirect("home", project.pk)
-        for errors in form.errors.values():
-            messages.error(request, str(errors[0]))
+        if not form.is_valid():
+            raise InputError(first_error(form))
+        kind, files, column = (form.cleaned_data[name] for name in ("kind", "uploads", "column"))
+        for group in [files] if kind == Kind.BIBLE else [[file] for file in files]:
+            documents.add(project, kind, group, request.user, column)
+        return redirect("home", project.pk)
     uploads = [
-        (kind.label, advice, UploadForm(initial={"kind": kind}, auto_id=f"{kind}-%s"))
+        (kind, advice, UploadForm(initial={"kind": kind}, auto_id=f"{kind}-%s"))
         for kind, advice in ADVICE.items()
     ]
-    every = project.documents.order_by("pk")
+    # An earlier version of baat left the sentences of a file that it had read only in part.
+    every = project.documents.filter(Q(ready=True) | Q(removed=False, sentence_count__gt=0))
     # What was said on reading a file, such as that it is a scan, outlasts the job's own card.
     read = project.jobs.filter(task="read_document", dismissed=True).order_by("pk")
     notes = {job.arguments["document"]: jobs.messages_of(job)["notes"] for job in read}
-    shown = [(it, notes.get(it.pk, ())) for it in every.filter(removed=False)]
-    context = {"documents": shown, "removed": every.filter(removed=True)}
-    return render(request, "baat/documents/list.html", context | {"uploads": uploads})
+    present = every.filter(removed=False).order_by("pk")
+    context = {
+        "documents": [(document, notes.get(document.pk, ())) for document in present],
+        "removed": every.filter(removed=True).order_by("pk"),
+        "uploads": uploads,
+        "choose_column": documents.takes_tagset_from_gold(project),
+        "busy": jobs.is_busy(project, task="read_document"),
+        "undo": undo.next_undo(project, request.user, SCREEN),
+        "redo": undo.next_redo(project, request.user, SCREEN),
+    }
+    return render(request, "baat/documents/list.html", context)
 
 
 @requires(Role.MANAGER)
 @require_POST
-def remove(request: Request, document: int) -> HttpResponse:
-    """For a wrong upload. One that anybody has worked on stays."""
-    project = request.project
-    found = get_object_or_404(project.documents, pk=document, removed=False)
+def rename(request: Request, document: int) -> HttpResponse:
+    """``was`` is the name that the page showed."""
+    name = " ".join(checked(request.POST.get("name", ""), str).split())
+    if not 0 < len(name) <= MAX_NAME:
+        raise InputError(gettext("A name has from 1 to %d characters.") % MAX_NAME)
 
     def edit(recorder: history.Recorder) -> None:
-        sentences = found.sentences.all()
-        if jobs.is_busy(project, arguments__document=found.pk):
-            raise InputError(str(_("This is still being read. Remove it afterwards.")))
-        revised = Revision.objects.filter(model="sentence", row__in=sentences.values("pk"))
-        if revised.exists() or sentences.exclude(batches=None).exists():
-            raise InputError(str(_("People have worked on this, so it cannot be removed.")))
-        sentences.update(removed=True)
-        project.jobs.filter(arguments__document=found.pk).update(dismissed=True)
-        project.documents.filter(pk=found.pk).update(removed=True)
-        jobs.retrain_soon(project)
+        row = get_object_or_404(request.project.documents, pk=document, ready=True)
+        if row.name not in (request.POST.get("was"), name):
+            raise history.Conflict(row, current=row.name, override={"was": row.name})
+        recorder.save(row, name=name)
 
-    history.apply(
-        project, request.user, edit, screen="documents", kind="remove_document", name=found.name
-    )
-    messages.success(request, _("%s was removed.") % found.name)
-    return redirect("documents", project.pk)
+    history.record(request, edit, screen=SCREEN, kind="rename_document", name=name)
+    return redirect("documents", request.project.pk)
 
 
 @requires(Role.MANAGER)
 @require_POST
-def put_back(request: Request, document: int) -> HttpResponse:
+def set_removed(request: Request, document: int, removed: bool) -> HttpResponse:
+    """Remove a document, or put it back. The work that was done on it goes and comes with it."""
     project = request.project
-    found = get_object_or_404(project.documents, pk=document, removed=True)
-
-    def edit(recorder: history.Recorder) -> None:
-        documents.refuse_twin(found)
-        sentences = found.sentences.filter(removed=True)
-        words = sentences.values_list("words", flat=True).iterator()
-        documents.check_fit(project.tagset, words)
-        if project.documents.filter(pk=found.pk, removed=True).update(removed=False):
-            sentences.update(removed=False)
-            jobs.retrain_soon(project)
-
-    history.apply(
-        project, request.user, edit, screen="documents", kind="restore_document", name=found.name
-    )
-    messages.success(request, _("%s was put back.") % found.name)
+    with history.locked(project):
+        row = get_object_or_404(project.documents, pk=document)
+        if not row.ready and (row.removed or jobs.is_busy(project, arguments__document=row.pk)):
+            raise InputError(gettext("This file has not been read to its end."))
+        if row.removed != removed:
+            history.record(
+                request,
+                lambda recorder: recorder.save(row, removed=removed),
+                screen=SCREEN,
+                kind="remove_document" if removed else "restore_document",
+                name=row.name,
+            )
+    message = _("%s was removed.") if removed else _("%s was put back.")
+    messages.success(request, message % row.name)
     return redirect("documents", project.pk)
 
 
 urlpatterns = [
     path("texts/", listing, name="documents"),
-    path("texts/<int:document>/remove/", remove, name="remove-document"),
-    path("texts/<int:document>/put-back/", put_back, name="put-back-document"),
+    path("texts/<int:document>/rename/", rename, name="rename-document"),
+    path("texts/<int:document>/remove/", set_removed, {"removed": True}, name="remove-document"),
+    path(
+        "texts/<int:document>/put-back/", set_removed, {"removed": False}, name="put-back-document"
+    ),
 ]

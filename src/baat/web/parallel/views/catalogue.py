@@ -143,7 +143,7 @@ def remove(request: Request, source: int) -> HttpResponse:
 @require_POST
 def tag(request: Request, source: int) -> HttpResponse:
     language = get_object_or_404(request.project.languages, pk=number(request, "language"))
-    catalogue.send_to_tagging(source_of(request, source), language)
+    catalogue.send_to_tagging(source_of(request, source), language, request.user)
     return redirect("documents", request.project.pk)
 
 
