@@ -126,7 +126,9 @@ def test_the_first_account_needs_the_link_and_is_made_once(person):
     assert who.post(link, form | {"password1": "1", "password2": "1"}).status_code == 200
     assert who.post(link, form).url == "/"
     assert User.objects.get(username="awa") == owner
-    assert person("anonymous").post(link, form).status_code == 404
+    late = person("anonymous").post(link, form | {"username": "bob"}, follow=True)
+    assert late.request["PATH_INFO"] == "/login/"
+    assert not User.objects.filter(username="bob").exists()
 
 
 def test_logins_are_throttled(person):

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 import toy
 
@@ -11,7 +13,7 @@ def test_too_little_text_is_told_how_much_is_needed(person, add, run_jobs):
     add("Xale bi dem na.")
     assert "Nothing has been learned" in person("viewer").get("explore/").text
     assert person("viewer").post("explore/").status_code == 403
-    (error,) = learn(person("annotator"), "topics", run_jobs)
+    (error,) = learn(person("annotator"), "classes", run_jobs)
     assert "5000 words, and there are 4" in error
 
 
@@ -33,3 +35,13 @@ def test_neighbours_classes_and_topics(person, add, run_jobs, contexts):
     topics = who.get("explore/", {"tab": "topics"}).text
     assert topics.count("% of words") == 10
     assert "Lexicon" in topics, "the navigation is still there"
+
+
+def test_topics_are_not_offered_without_their_library(person, project, monkeypatch):
+    monkeypatch.setitem(sys.modules, "tomotopy", None)
+    who = person("annotator")
+    page = who.post("explore/?tab=topics", follow=True).text
+    assert "This cannot run here" in page
+    assert "Learn from the texts" not in page
+    assert not project.jobs.exists()
+    assert "Learn from the texts" in who.get("explore/?tab=neighbours").text

@@ -22,7 +22,7 @@ def signed_in(person, name, password):
 
 def test_an_account_from_making_to_deactivating(person):
     admin = person("administrator")
-    first = admin.post("/accounts/", {"username": "Ñàmbi"}).context["password"]
+    first = admin.post("/accounts/", {"username": "Ñàmbi"}, follow=True).context["password"]
     assert "already" in admin.post("/accounts/", {"username": "ñàmbi"}).text
     url = f"/accounts/{User.objects.get(username='Ñàmbi').pk}/"
     here, elsewhere = (signed_in(person, "Ñàmbi", first) for _ in range(2))
@@ -33,13 +33,15 @@ def test_an_account_from_making_to_deactivating(person):
     assert [it.get("/").status_code for it in (here, elsewhere)] == [200, 302]
 
     assert not any(signed_in(person, "Ñàmbi", "forgotten") for _ in range(6))
-    second = admin.post(url, {"action": "reset"}).context["password"]
+    second = admin.post(url, {"action": "reset"}, follow=True).context["password"]
     assert here.get("/").status_code == 302
     here = signed_in(person, "Ñàmbi", second)
 
     admin.post(url, {"action": "deactivate"})
     assert not signed_in(person, "Ñàmbi", second)
-    assert signed_in(person, "Ñàmbi", admin.post(url, {"action": "reset"}).context["password"])
+    assert signed_in(
+        person, "Ñàmbi", admin.post(url, {"action": "reset"}, follow=True).context["password"]
+    )
     assert here.get("/").status_code == 302
 
 

@@ -19,7 +19,23 @@ def restore(file: str, workspace: str, database: str) -> None:
     baat serve restored
     """
     from baat.web import backups
+    from baat.web.commands import serve_command
     from baat.web.workspace import Workspace
 
-    backups.restore(file, Workspace(workspace, database))
-    click.echo(f"Restored in {workspace}. Open it with `baat serve`.", err=True)
+    restored = Workspace(workspace, database)
+    backups.restore(file, restored)
+    flags = ["--accounts"] if _has_passwords(file) else []
+    command = serve_command(restored, *flags)
+    click.echo(f"Restored in {workspace}. Open it with: {command}", err=True)
+
+
+def _has_passwords(backup: str) -> bool:
+    """A person who works alone has none, and enters by a secret link."""
+    import json
+    from zipfile import ZipFile
+
+    from django.contrib.auth.hashers import is_password_usable
+
+    with ZipFile(backup) as archive, archive.open("tables/web_user.jsonl") as table:
+        columns, *users = map(json.loads, table)
+    return any(is_password_usable(user[columns.index("password")]) for user in users)

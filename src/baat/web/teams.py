@@ -1,8 +1,11 @@
 """People's accounts and roles. A workbench keeps an administrator, and each project a manager."""
 
 import secrets
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -15,15 +18,47 @@ from baat.web.models import Project, Role, User
 
 LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 """None is mistaken for another on paper."""
+PASSWORD_MINUTES = 10
 
 
-def new_password(user: User) -> str:
+class _NewPassword(NamedTuple):
+    text: str
+    hashed: str
+    administrator: int
+    expires: float
+
+
+_new_passwords: dict[int, _NewPassword] = {}
+"""By account. They are kept only in the server's memory, and never written to a disk."""
+
+
+def new_password(user: User, administrator: User) -> None:
     """Save the account with a password to hand over. That signs them out everywhere."""
     password = "-".join("".join(secrets.choice(LETTERS) for _ in range(4)) for _ in range(3))
     user.set_password(password)
     user.save(update_fields=["password"] if user.pk else None)
     accounts.unblock(user.username)
-    return password
+    seconds = 60 * PASSWORD_MINUTES
+    new = _NewPassword(password, user.password, administrator.pk, time.monotonic() + seconds)
+    _new_passwords[user.pk] = new
+    timer = threading.Timer(seconds, _forget_old_passwords)
+    timer.daemon = True
+    timer.start()
+
+
+def password_to_hand_over(user: User, administrator: User) -> str | None:
+    """The one that this administrator has just made, if it is still the account's password."""
+    _forget_old_passwords()
+    new = _new_passwords.get(user.pk)
+    if new and new.administrator == administrator.pk and new.hashed == user.password:
+        return new.text
+    return None
+
+
+def _forget_old_passwords() -> None:
+    for account, new in list(_new_passwords.items()):
+        if new.expires <= time.monotonic():
+            _new_passwords.pop(account, None)
 
 
 @contextmanager

@@ -1,8 +1,9 @@
 """Signing in and out."""
 
+from django import forms
 from django.conf import settings
 from django.contrib import auth
-from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, UsernameField
 from django.contrib.auth.views import LogoutView
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -10,6 +11,7 @@ from django.urls import path
 from django.utils.crypto import constant_time_compare
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_GET
 
 from baat.web import accounts
@@ -17,10 +19,29 @@ from baat.web.access import public
 from baat.web.models import User
 
 
-class AccountForm(UserCreationForm):  # type: ignore[type-arg]
+class NameForm(forms.ModelForm):  # type: ignore[type-arg]
+    """The name of a new account, or with an ``instance`` a new name for that account."""
+
+    username = UsernameField(
+        label=gettext_lazy("Name to sign in with"),
+        help_text=gettext_lazy("Letters and digits, without spaces."),
+        max_length=150,
+    )
+
     class Meta:
         model = User
         fields = ("username",)
+
+    def clean_username(self) -> str:
+        name: str = self.cleaned_data["username"]
+        others = User.objects.exclude(pk=self.instance.pk).values_list("username", flat=True)
+        if name.casefold() in map(str.casefold, others):
+            raise forms.ValidationError(_("Someone already has that name."))
+        return name
+
+
+class AccountForm(NameForm, BaseUserCreationForm):  # type: ignore[type-arg]
+    """The owner's name, and a password that they choose."""
 
 
 @public
@@ -34,8 +55,10 @@ def enter(request: HttpRequest) -> HttpResponse:
 @public
 def setup(request: HttpRequest) -> HttpResponse:
     """The owner takes a name and a password, and keeps the work that they did alone."""
-    if not _has_key(request, "setup") or not accounts.needs_first_account():
+    if not _has_key(request, "setup"):
         raise Http404
+    if not accounts.needs_first_account():  # The form was sent twice, or the link is used again.
+        return redirect("projects")
     form = AccountForm(request.POST or None, instance=accounts.owner())
     if form.is_valid():
         return _admit(request, form.save())

@@ -1,6 +1,7 @@
 """Neighbours, word classes and topics, as the last job of each kind found them."""
 
 from difflib import get_close_matches
+from importlib.util import find_spec
 from typing import Any
 
 from django.http import HttpResponse
@@ -19,6 +20,8 @@ TABS = {
     "classes": (_("Word classes"), "find_classes"),
     "topics": (_("Topics"), "find_project_topics"),
 }
+LIBRARIES = {"topics": "tomotopy"}
+"""The optional library that a tab needs."""
 SUGGESTED = slice(100, 130)  # Commoner words are mostly function words.
 
 
@@ -28,14 +31,17 @@ def explore(request: Request) -> HttpResponse:
     project, asked = request.project, request.GET.get("tab", "")
     tab = asked if asked in TABS else "neighbours"
     task = TABS[tab][1]
+    lacking = library if (library := LIBRARIES.get(tab)) and not find_spec(library) else None
     if request.method == "POST":
-        jobs.enqueue(project, task)
+        if not lacking:
+            jobs.enqueue(project, task)
         return redirect(f"{request.path}?tab={tab}")
     last = jobs.last_done(project, task)
     items = last.result["items"] if last and last.result else []
     context: dict[str, Any] = {
         "tabs": {name: label for name, (label, _task) in TABS.items()},
         "tab": tab,
+        "lacking": lacking,
         "last": last,
         "busy": jobs.is_busy(project, task=task),
     }

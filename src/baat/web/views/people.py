@@ -1,6 +1,5 @@
 """Accounts: the administrator's list, one's own password, and ceasing to work alone."""
 
-from django import forms
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.forms import PasswordChangeForm
@@ -8,39 +7,25 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_GET, require_POST
 
 from baat.errors import InputError
 from baat.web import accounts, teams
 from baat.web.access import Request, administrator, malformed, refusal, signed_in
+from baat.web.commands import serve_command
+from baat.web.forms import first_error
 from baat.web.models import User
-from baat.web.views.entry import AccountForm
-
-
-class PersonForm(forms.ModelForm):  # type: ignore[type-arg]
-    username = auth.forms.UsernameField(
-        label=gettext_lazy("Name to sign in with"),
-        help_text=gettext_lazy("Letters and digits, without spaces."),
-        max_length=150,
-    )
-
-    class Meta:
-        model = User
-        fields = ("username",)
-
-    def clean_username(self) -> str:
-        name: str = self.cleaned_data["username"]
-        if name.casefold() in map(str.casefold, User.objects.values_list("username", flat=True)):
-            raise forms.ValidationError(_("Someone already has that name."))
-        return name
+from baat.web.views.entry import AccountForm, NameForm
 
 
 @administrator
 def people(request: Request) -> HttpResponse:
-    form = PersonForm(request.POST or None)
-    if form.is_valid():
-        return _hand_over(request, form.instance, teams.new_password(form.instance))
+    form = NameForm(request.POST or None)
+    if form.is_bound:
+        with teams.administering(request.user):
+            if form.is_valid():
+                teams.new_password(form.instance, request.user)
+                return redirect("hand-over", form.instance.pk)
     everyone = User.objects.order_by("-is_active", "username")
     return render(request, "baat/people/list.html", {"form": form, "people": everyone})
 
@@ -51,12 +36,17 @@ def change(request: Request, person: int) -> HttpResponse:
     action = request.POST.get("action")
     with teams.administering(request.user):
         user = get_object_or_404(User, pk=person)
-        if user == request.user:
+        if action == "rename":
+            if not (form := NameForm(request.POST, instance=user)).is_valid():
+                raise InputError(first_error(form))
+            user.save(update_fields=["username"])
+        elif user == request.user:
             raise InputError(_("Another administrator must do that to your account."))
-        if action == "reset":
+        elif action == "reset":
             User.objects.filter(pk=user.pk).update(is_active=True)
-            return _hand_over(request, user, teams.new_password(user))
-        if action == "deactivate":
+            teams.new_password(user, request.user)
+            return redirect("hand-over", user.pk)
+        elif action == "deactivate":
             for project in teams.deactivate(user, request.user):
                 messages.info(request, _("You now manage %s, in their place.") % project.name)
         elif action in ("promote", "demote"):
@@ -67,9 +57,12 @@ def change(request: Request, person: int) -> HttpResponse:
     return redirect("people")
 
 
-def _hand_over(request: Request, user: User, password: str) -> HttpResponse:
-    """No redirect: the password would have to be kept somewhere for the next page."""
-    return render(request, "baat/people/hand-over.html", {"person": user, "password": password})
+@administrator
+@require_GET
+def hand_over(request: Request, person: int) -> HttpResponse:
+    user = get_object_or_404(User, pk=person)
+    context = {"person": user, "password": teams.password_to_hand_over(user, request.user)}
+    return render(request, "baat/people/hand-over.html", context)
 
 
 @signed_in
@@ -88,32 +81,26 @@ def password(request: Request) -> HttpResponse:
     return redirect("projects")
 
 
-class OwnerForm(AccountForm):
-    def clean_username(self) -> str:
-        """Django's check would find the owner's own name taken."""
-        name: str = self.cleaned_data["username"]
-        return name if name == self.instance.username else super().clean_username()
-
-
 @administrator
 def share(request: Request) -> HttpResponse:
     """The secret link stands in for the old password, so a forgotten one is replaced here too."""
     if not settings.WORKSPACE.alone:
         raise Http404
-    form = OwnerForm(request.POST or None, instance=User.objects.get(pk=request.user.pk))
+    form = AccountForm(request.POST or None, instance=User.objects.get(pk=request.user.pk))
     if form.is_valid():
         auth.login(request, owner := form.save())
         auth.update_session_auth_hash(request, owner)
         accounts.unblock(owner.username)
         messages.success(request, _("Your name and password were saved."))
         return redirect("share")
-    context = {"form": form, "folder": settings.WORKSPACE.path}
-    return render(request, "baat/people/share.html", context)
+    command = serve_command(settings.WORKSPACE, "--host", "0.0.0.0", "--port", request.get_port())
+    return render(request, "baat/people/share.html", {"form": form, "command": command})
 
 
 urlpatterns = [
     path("accounts/", people, name="people"),
     path("accounts/<int:person>/", change, name="person"),
+    path("accounts/<int:person>/password/", hand_over, name="hand-over"),
     path("password/", password, name="password"),
     path("share/", share, name="share"),
 ]

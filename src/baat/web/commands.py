@@ -1,0 +1,39 @@
+"""The command that serves a workspace, written so that it can be pasted into a shell."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from baat.web.workspace import Workspace
+
+
+def serve_command(workspace: Workspace, *options: str) -> str:
+    """It works in any folder."""
+    words = [*_program(), "serve", str(workspace.path), *options]
+    if workspace.database and workspace.database != os.environ.get("BAAT_DATABASE"):
+        words += ["--database", workspace.database]
+    return quoted(words, windows=os.name == "nt")
+
+
+def _program() -> list[str]:
+    """How this baat is started. With run.py or a shortcut, it is not on the PATH."""
+    if script := os.environ.get("BAAT_RUN_SCRIPT"):
+        python = next(filter(shutil.which, ["python", "python3", "py"]), sys.executable)
+        return [python, str(Path(script).resolve())]
+    on_path = shutil.which("baat")
+    if on_path and Path(on_path).resolve().parent == Path(sys.executable).parent:
+        return ["baat"]
+    return [sys.executable, "-P", "-m", "baat"]
+
+
+def quoted(words: Sequence[str], *, windows: bool) -> str:
+    """On Windows, in a form that suits both the Command Prompt and PowerShell."""
+    if not windows:
+        return shlex.join(words)
+    line = " ".join(word if re.fullmatch(r"[\w.:\\/-]+", word) else f'"{word}"' for word in words)
+    # PowerShell takes a quoted program for a string, and does not run it.
+    return f"cmd /c call {line}" if line.startswith('"') else line
