@@ -9,6 +9,7 @@ from hypothesis import settings
 import baat
 from baat.cli import main
 
+pytest.register_assert_rewrite("stateful")
 settings.register_profile("baat", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("baat")
 
