@@ -70,6 +70,16 @@ def test_a_bulk_edit_is_previewed_applied_once_and_undone(person, project, add):
     assert "0 matches" in words_of(search(who, "DET"))
 
 
+def test_a_preview_accounts_for_every_match(person, project, add):
+    first, second, _ = add(TEXT)
+    who = person("annotator")
+    edit(who, first, kind="tag", word=3, tag="AUX")
+    project.sentences.filter(pk=second.pk).update(held_out=True)
+    page = words_of(search(who, "na", tag="AUX"))
+    for count in "3 matches", "1 word is listed", "1 word has this tag", "1 word is in the held":
+        assert count in page
+
+
 def test_search_follows_splits_and_merges(person, project, add):
     first, *_ = add(TEXT)
     who = person("manager")

@@ -76,11 +76,6 @@ def to_corpus(drafts: Sequence[Draft], layer: str = "") -> Corpus:
     )
 
 
-def tag(words: list[Word], at: int, code: str) -> list[Word]:
-    """A person chooses a word's tag."""
-    return [*words[:at], _word(words, at) | {"tag": code, "source": CHOSEN}, *words[at + 1 :]]
-
-
 def accept(words: list[Word], shown: Sequence[str], source: str = ACCEPTED) -> list[Word]:
     """A person lets the tags that were shown stand. Those already given keep their source."""
     if len(shown) != len(words) or not all(shown):

@@ -75,7 +75,10 @@ def _results(request: Request, found: Found) -> dict[str, Any]:
 def _preview(editor: Editor, found: Found, typed: str) -> dict[str, Any]:
     """The first words that would change. Once they have, the same search brings the next."""
     tag, corpus, words = editor.valid(typed), found.matches.corpus, found.matches.words
-    words = words[~found.blind[words] & found.given.take(words).where(tag.__ne__)]
+    words, matched = words[~found.blind[words]], len(words)
+    unlisted = {"blind": matched - len(words)}
+    words = words[found.given.take(words).where(tag.__ne__)]
+    unlisted["same"] = matched - unlisted["blind"] - len(words)
     first = words[:PREVIEWED]
     numbers = np.searchsorted(corpus.offsets, first, "right") - 1
     places = found.ids[numbers].tolist(), (first - corpus.offsets[numbers]).tolist()
@@ -88,7 +91,7 @@ def _preview(editor: Editor, found: Found, typed: str) -> dict[str, Any]:
             seen = SeenWord.at(spot.sentence, sentence, spot.word)
             facts = {"id": spot.sentence, "seen": json.dumps(seen._asdict()), "given": seen.tag}
             lines.append(in_context(sentence, spot.word) | facts)
-    return {"new_tag": tag, "lines": lines, "left": len(words) - len(lines)}
+    return {"new_tag": tag, "lines": lines, "left": len(words) - len(lines)} | unlisted
 
 
 @requires(Role.ANNOTATOR)
