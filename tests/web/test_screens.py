@@ -139,8 +139,8 @@ def test_entries_are_added_imported_downloaded_and_removed(person, project, run_
     assert len(entries(project)) == 2
     who.reverse("undo", "lexicon")
     assert len(entries(project)) == 3
-    who.post("lexicon/upload/", {"forget": values(who.get("lexicon/"), "forget")})
-    assert run_jobs() == []
+    for file in project.lexicon_files.all():
+        who.post(f"lexicon/files/{file.pk}/remove/")
     assert entries(project) == [("<i>", "NOUN")]
     upload(who, "lexicon", "bad.csv", "word,tag\ndem,VERB\nna,VRB\n")
     assert "bad.csv" in run_jobs()[0]

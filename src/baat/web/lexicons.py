@@ -1,9 +1,15 @@
-"""A project's lexicon and affixes, as the library has them."""
+"""A project's lexicon and affixes. Both follow from the files now present and from people's edits.
 
-from collections.abc import Sequence
+Several rows may have the same word and tag, and the highest in rank counts: a person's own
+decision, and otherwise the entry of the newest file. A file's rows are never edited. To correct
+or remove one, a person's row is put above it.
+"""
+
+from dataclasses import replace
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
@@ -11,30 +17,50 @@ from baat.annotation.morphology import Morphology
 from baat.corpus import Lexicon
 from baat.corpus.lexicon import Entry
 from baat.errors import InputError
-from baat.web import history, undo
-from baat.web.models import LexiconEntry, Project, Tracked, User
+from baat.web import history, jobs, undo
+from baat.web.models import Change, LexiconEntry, LexiconFile, Project, Tracked
 
 Status = LexiconEntry.Status
+SCREEN = "lexicon"
+DECLINED = (Status.REJECTED, Status.WITHDRAWN)
+OWN_RANK = 1 << 62
+"""The rank of a person's row. That of a file's row is the id of the file."""
+
+
+def files(project: Project, kind: str) -> QuerySet[LexiconFile]:
+    """From the oldest to the newest, the removed ones too."""
+    return project.lexicon_files.filter(kind=kind, ready=True).order_by("pk")
+
+
+def own(project: Project) -> QuerySet[LexiconEntry]:
+    """The rows that are not a file's: people's decisions, and proposals."""
+    return LexiconEntry.objects.filter(project=project, file=None, removed=False)
 
 
 def accepted(project: Project) -> QuerySet[LexiconEntry]:
-    return project.lexicon.filter(status=Status.ACCEPTED, removed=False)
+    """The entries of the lexicon: at most one for each word and tag."""
+    present = project.lexicon_files.filter(removed=False).values_list("pk", flat=True)
+    rows = project.lexicon.filter(Q(file=None) | Q(file__in=list(present)), removed=False)
+    ranked = rows.alias(rank=Coalesce("file_id", OWN_RANK))
+    higher = Q(rank__gt=OuterRef("rank")) | Q(rank=OuterRef("rank"), pk__gt=OuterRef("pk"))
+    above = ranked.filter(higher, word=OuterRef("word"), tag=OuterRef("tag"))
+    return ranked.filter(~Exists(above.exclude(status=Status.PROPOSED)), status=Status.ACCEPTED)
+
+
+def size(project: Project) -> int:
+    return accepted(project).count()
 
 
 def lexicon(project: Project) -> Lexicon:
     return Lexicon.of(map(Entry._make, accepted(project).values_list(*Entry._fields)))
 
 
-def add(
-    project: Project, recorder: history.Recorder, entries: Sequence[Entry], **details: str
-) -> None:
-    """Entries of folded words. One that was proposed or rejected becomes accepted."""
-    rows = project.lexicon.filter(removed=False, word__in=[entry.word for entry in entries])
-    listed = {(row.word, row.tag): row for row in rows}
-    for entry in entries:
+def decide(project: Project, recorder: history.Recorder, entry: Entry, status: str) -> None:
+    """Record what a person says of a folded word and a tag."""
+    if status not in DECLINED:
         check(project, entry.tag)
-        row = listed.get(entry[:2]) or LexiconEntry(project=project, details=details)
-        recorder.save(row, **entry._asdict(), status=Status.ACCEPTED)
+    row = own(project).filter(word=entry.word, tag=entry.tag).last()
+    recorder.save(row or LexiconEntry(project=project), **entry._asdict(), status=status)
 
 
 def check(project: Project, tag: str) -> None:
@@ -42,22 +68,44 @@ def check(project: Project, tag: str) -> None:
         raise InputError(_("The tagset no longer has the tag %s.") % tag)
 
 
-@receiver(undo.restoring)
-def _check_restorable(row: Tracked, values: dict[str, Any], **_others: Any) -> None:
-    if isinstance(row, LexiconEntry) and not values.get("removed", row.removed):
-        check(row.project, values.get("tag", row.tag))
-
-
-def declare(project: Project, user: User, file: str, rules: Morphology) -> None:
-    """The latest such change holds the project's affixes."""
-    details: dict[str, Any] = {"file": file, "morphology": rules.state()}
-    history.apply(project, user, lambda recorder: None, screen="affixes", kind="affixes", **details)
-
-
-def declaration(project: Project) -> dict[str, Any]:
-    return project.changes.filter(screen="affixes").values_list("details", flat=True).last() or {}
+def declaration(project: Project) -> LexiconFile | None:
+    """The newest file of affixes that is present."""
+    return files(project, LexiconFile.Kind.AFFIXES).filter(removed=False).last()
 
 
 def affixes(project: Project) -> Morphology:
-    state = declaration(project).get("morphology")
-    return Morphology.from_state(state) if state else Morphology()
+    if not (file := declaration(project)):
+        return Morphology()
+    rules = Morphology.from_state(file.morphology)
+
+    def present(tags: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(file.tags[tag] for tag in tags))
+
+    renamed = [
+        replace(affix, tags=present(affix.tags), stem=present(affix.stem))
+        for affix in rules.affixes
+    ]
+    return replace(rules, affixes=tuple(renamed))
+
+
+@receiver(undo.restoring)
+def _check_restorable(change: Change, row: Tracked, values: dict[str, Any], **_others: Any) -> None:
+    if not isinstance(row, LexiconEntry) or change.kind == "tagset":  # That has its own check.
+        return
+    if not values.get("removed", row.removed) and values.get("status", row.status) not in DECLINED:
+        check(row.project, values.get("tag", row.tag))
+
+
+@receiver(history.changed)
+def _follow_files(recorder: history.Recorder, **_others: Any) -> None:
+    """Keep a file's entries in step with its ``tags``, and the proposals with the files."""
+    for row, revision in zip(recorder.rows, recorder.revisions, strict=True):
+        if not isinstance(row, LexiconFile):
+            continue
+        for listed, tag in row.tags.items():
+            if revision.before["tags"].get(listed) != tag:
+                row.entries.filter(listed_tag=listed).update(tag=tag, version=F("version") + 1)
+            if revision.before["removed"] and not row.removed:
+                check(row.project, tag)
+        if row.kind == LexiconFile.Kind.AFFIXES or declaration(row.project):
+            jobs.enqueue(row.project, "propose_entries")

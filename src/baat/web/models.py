@@ -17,6 +17,7 @@ from django.utils.translation import gettext_lazy as _
 
 from baat.annotation.editing import Draft
 from baat.corpus import Tagset
+from baat.corpus.lexicon import Entry
 from baat.text import fold
 from baat.web.workspace import Workspace
 
@@ -314,25 +315,79 @@ class Annotation(Tracked):
         return self.sentence.label()
 
 
+class LexiconFile(Tracked):
+    """An imported lexicon or declaration of affixes. It counts while it is not removed."""
+
+    class Kind(models.TextChoices):
+        LEXICON = "lexicon"
+        AFFIXES = "affixes"
+
+    TRACKED = ("name", "tags")
+    LEAST_ROLE = Role.MANAGER
+    TRAINS_TAGGER = True
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="lexicon_files")
+    name = models.CharField(max_length=255)
+    kind = models.CharField(max_length=10, choices=Kind.choices)
+    file = models.CharField(max_length=300)
+    """From the workspace's ``uploads``."""
+    tags = models.JSONField(default=dict)
+    """For each tag that the file was read with, what the project calls it now."""
+    morphology = models.JSONField(default=dict)
+    """The state of its affixes, if it declares any."""
+    size = models.PositiveIntegerField(default=0)
+    """How many entries or affixes it has."""
+    ready = models.BooleanField(default=False)
+    """Whether all of it was read in. Until then it counts as removed, and is not listed."""
+
+    @property
+    def path(self) -> Path:
+        return Workspace.current().uploads / self.file
+
+
 class LexiconEntry(Tracked):
-    """A ``baat.corpus.lexicon.Entry``. The tagger keeps to those that are accepted."""
+    """A ``baat.corpus.lexicon.Entry``. ``lexicons`` says which of these rows count."""
 
     class Status(models.TextChoices):
         PROPOSED = "proposed", _("Proposed")
         ACCEPTED = "accepted", _("Accepted")
         REJECTED = "rejected", _("Rejected")
+        WITHDRAWN = "withdrawn", _("Removed")
 
+    KINDS: ClassVar = {
+        "example": _("May have other tags too"),
+        "complete": _("Has only the tags listed"),
+        "name": _("Only with a capital"),
+    }
     TRACKED = ("word", "tag", "weight", "kind", "status")
     TRAINS_TAGGER = True
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="lexicon")
+    file = models.ForeignKey(LexiconFile, models.CASCADE, null=True, related_name="entries")
     word = models.TextField()
     tag = models.CharField(max_length=100)
+    listed_tag = models.CharField(max_length=100, blank=True)
+    """For a file's entry, the key in the file's ``tags`` from which ``tag`` follows."""
     weight = models.FloatField(default=1.0)
     kind = models.CharField(max_length=10, default="example")
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.ACCEPTED)
     details = models.JSONField(default=dict)
     """Why it was proposed, such as its stem."""
+
+    class Meta:
+        indexes = (
+            # These find the entries that count, and people's own, without reading other rows.
+            models.Index(
+                fields=["project", "word", "tag", "file", "status", "removed"], name="entry_order"
+            ),
+            models.Index(
+                fields=["project", "word", "tag"], condition=Q(file=None), name="entry_own"
+            ),
+        )
+
+    @property
+    def entry(self) -> Entry:
+        return Entry._make(getattr(self, name) for name in Entry._fields)
 
 
 class TaggerVersion(models.Model):

@@ -1,5 +1,6 @@
 """Declared affixes in files: TOML, or a table with an affix on each row."""
 
+import json
 import re
 from collections.abc import Mapping
 from functools import partial
@@ -55,6 +56,26 @@ def read_morphology(
 def example() -> str:
     """A file to copy and change."""
     return (EXAMPLES / "wolof.toml").read_text(encoding="utf-8")
+
+
+def to_toml(morphology: Morphology) -> str:
+    """The text of a file that declares these affixes. Its harmony classes are numbered."""
+    classes = [morphology.vowels, *(affix.harmony for affix in morphology.affixes)]
+    names = {vowels: f"class{n}" for n, vowels in enumerate(dict.fromkeys(filter(None, classes)))}
+    sections: list[tuple[str, dict[str, Any]]] = [
+        ("[harmony]", {name: vowels for vowels, name in names.items()})
+    ]
+    for affix in morphology.affixes:
+        values = vars(affix) | {"harmony": names.get(affix.harmony)}
+        named = {"affix": values.pop("form"), "tag": values.pop("tags")}
+        sections.append(("[[affixes]]", named | values))
+    lines = []
+    for title, table in sections:
+        cells = {
+            key: json.dumps(value, ensure_ascii=False) for key, value in table.items() if value
+        }
+        lines += [title, *(f"{key} = {cell}" for key, cell in cells.items()), ""]
+    return "\n".join(lines)
 
 
 def _from_toml(file: InputFile, tagset: Tagset | None) -> Morphology:

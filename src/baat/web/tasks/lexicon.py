@@ -1,74 +1,96 @@
 """Filling a project's lexicon: from files, and from what its affixes reveal."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+from typing import Any
 
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from baat.annotation import morphology
+from baat.annotation.editing import MAX_FORM
 from baat.corpus.lexicon import Entry
 from baat.errors import InputError, notes
 from baat.formats.lexicons import read_lexicon
+from baat.messages import Message
 from baat.progress import track
 from baat.web import corpora, history, jobs, lexicons
 from baat.web.lexicons import Status
-from baat.web.models import LexiconEntry, Project, User
+from baat.web.models import LexiconEntry, LexiconFile, Project, User
 from baat.web.workspace import Workspace
 
-T = TypeVar("T")
-AT_ONCE = 100  # Few enough that a save which waits for them is not felt.
+AT_ONCE = 200  # Few enough that a save which waits for them is not felt.
 MOST_ENTRIES, MOST_PROPOSALS, SUGGESTED_AFFIXES = 200_000, 2000, 30
 
 
 @jobs.task(_("Reading a lexicon"))
 def import_lexicon(project: Project, user: int, file: str) -> None:
-    entries = list(read_lexicon(Workspace.current().uploads / file, project.tagset))
+    """The entries are saved in parts, and count once the last is saved."""
+    path = Workspace.current().uploads / file
+    entries = _distinct(read_lexicon(path, project.tagset))
     if len(entries) > MOST_ENTRIES:
-        raise InputError(gettext("A lexicon may have %d entries.") % MOST_ENTRIES)
-    known = set(lexicons.accepted(project).values_list("word", "tag"))
-    new = [entry for entry in entries if entry[:2] not in known]
+        raise InputError(
+            Message("A lexicon may have {limit:,} entries.", limit=MOST_ENTRIES), str(path)
+        )
+    if long := next((entry.word for entry in entries if len(entry.word) > MAX_FORM), None):
+        raise InputError(Message("{word!r}... is too long for a word.", word=long[:40]), str(path))
+    if (row := _row_for(project, LexiconFile.Kind.LEXICON, file)).ready:
+        return
+    row.entries.all().delete()  # Those of an attempt that was interrupted.
+    for start in track(range(0, len(entries), AT_ONCE), "Saving"):
+        part = [
+            LexiconEntry(project=project, file=row, listed_tag=entry.tag, **entry._asdict())
+            for entry in entries[start : start + AT_ONCE]
+        ]
+        with history.locked(project):
+            LexiconEntry.objects.bulk_create(part)
+    before = lexicons.accepted(project).count()
+    _add(row, user, "import_lexicon", {entry.tag for entry in entries}, size=len(entries))
+    new = max(0, lexicons.accepted(project).count() - before)
+    notes.info(Message("New entries: {new:,} of {all:,}.", new=new, all=len(entries)))
 
-    def add(part: Sequence[Entry], recorder: history.Recorder) -> None:
-        lexicons.add(project, recorder, part, file=file)
 
-    for part in _parts(new):
-        _apply(project, user, "import_lexicon", partial(add, part))
-    notes.info(
-        "%s", gettext("New entries: %(new)d of %(all)d.") % {"new": len(new), "all": len(entries)}
-    )
-
-
-@jobs.task(_("Removing a file's entries"))
-def forget_lexicon(project: Project, user: int, file: str) -> None:
-    def remove(part: Sequence[int], recorder: history.Recorder) -> None:
-        for row in LexiconEntry.objects.filter(pk__in=part, removed=False):
-            recorder.save(row, removed=True)
-
-    ids = lexicons.accepted(project).filter(details__file=file).values_list("pk", flat=True)
-    for part in _parts(list(ids)):
-        _apply(project, user, "remove_entries", partial(remove, part))
+def _distinct(entries: Iterable[Entry]) -> list[Entry]:
+    """One for each word and tag. A lexicon gives the kind that says most first."""
+    first: dict[tuple[str, str], Entry] = {}
+    for entry in entries:
+        first.setdefault((entry.word, entry.tag), entry)
+    return list(first.values())
 
 
 @jobs.task(_("Reading affixes"))
 def read_affixes(project: Project, user: int, file: str) -> None:
     rules = morphology.read_morphology(Workspace.current().uploads / file, project.tagset)
-    lexicons.declare(project, User.objects.get(pk=user), file, rules)
-    jobs.enqueue(project, "propose_entries")
+    if not (row := _row_for(project, LexiconFile.Kind.AFFIXES, file)).ready:
+        tags = {tag for affix in rules.affixes for tag in (*affix.tags, *affix.stem)}
+        _add(row, user, "affixes", tags, size=len(rules.affixes), morphology=rules.state())
+
+
+def _row_for(project: Project, kind: str, file: str) -> LexiconFile:
+    """A job that is run again finds the row that it made before."""
+    new = {"kind": kind, "name": PurePosixPath(file).name, "removed": True}
+    return project.lexicon_files.get_or_create(file=file, defaults=new)[0]
+
+
+def _add(row: LexiconFile, user: int, kind: str, tags: set[str], **values: Any) -> None:
+    def edit(recorder: history.Recorder) -> None:
+        row.tags = {tag: tag for tag in sorted(tags)}  # Not a change, so an undo leaves them.
+        recorder.save(row, tags=row.tags, ready=True, removed=False, **values)
+
+    author = User.objects.get(pk=user)
+    history.apply(row.project, author, edit, screen=lexicons.SCREEN, kind=kind, name=row.name)
 
 
 @jobs.task(_("Looking for affixes, stems and forms"))
 def propose_entries(project: Project) -> list[Any]:
     """Gives the likely affixes. A proposal is nobody's work, so it is not in the history."""
     corpus = corpora.corpus_of(project.sentences.filter(held_out=False))
-    rules, rows = lexicons.affixes(project), project.lexicon.filter(removed=False)
-    refused = set(rows.filter(status=Status.REJECTED).values_list("word", "tag"))
+    rules, rows = lexicons.affixes(project), lexicons.own(project)
+    refused = set(rows.filter(status__in=lexicons.DECLINED).values_list("word", "tag"))
     found = morphology.propose(rules, corpus, lexicons.lexicon(project), refused)
-    found = sorted(found, key=lambda it: -it.occurrences)[:MOST_PROPOSALS]
+    found = sorted(found, key=lambda proposal: -proposal.occurrences)[:MOST_PROPOSALS]
     with history.locked(project):
         wanted = {(it.word, it.tag): it for it in found if it.tag in project.tagset}
-        listed = {(w, tag): pk for w, tag, pk in rows.values_list("word", "tag", "pk")}
+        listed = set(rows.values_list("word", "tag"))
         open_ = rows.filter(status=Status.PROPOSED)
         stale = [row.pk for row in open_ if (row.word, row.tag) not in wanted]
         open_.filter(pk__in=stale).update(removed=True)
@@ -84,12 +106,3 @@ def propose_entries(project: Project) -> list[Any]:
             if key not in listed
         )
     return morphology.suggest_affixes(corpus, rules, SUGGESTED_AFFIXES)
-
-
-def _parts(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    for start in track(range(0, len(items), AT_ONCE), gettext("Saving")):
-        yield items[start : start + AT_ONCE]
-
-
-def _apply(project: Project, user: int, kind: str, edit: Any) -> None:
-    history.apply(project, User.objects.get(pk=user), edit, screen="lexicon_files", kind=kind)

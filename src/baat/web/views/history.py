@@ -105,7 +105,8 @@ def _entries(editor: Editor, changes: Sequence[Change], about: Q) -> list[dict[s
 
 
 def _lexicon_entry(state: dict[str, Any]) -> dict[str, Any]:
-    return state | {"status": LexiconEntry.Status(state["status"]).label}
+    status, kind = LexiconEntry.Status(state["status"]), LexiconEntry.KINDS[state["kind"]]
+    return state | {"status": kind if status == LexiconEntry.Status.ACCEPTED else status.label}
 
 
 def _text(state: dict[str, Any]) -> str:

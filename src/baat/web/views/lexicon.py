@@ -1,6 +1,5 @@
 """The words whose tags are known, the language's affixes, and what those propose."""
 
-from pathlib import PurePosixPath
 from typing import Any
 
 from django import forms
@@ -8,14 +7,14 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from baat.annotation import morphology
 from baat.annotation.editing import MAX_FORM
+from baat.annotation.morphology.files import to_toml
 from baat.corpus.lexicon import Entry
 from baat.errors import InputError
 from baat.formats.dictionaries import to_lift
@@ -23,41 +22,47 @@ from baat.formats.lexicons import lexicon_rows
 from baat.formats.spreadsheets import MARK, delimited
 from baat.text import fold
 from baat.web import history, jobs, lexicons, undo, uploads
-from baat.web.access import Request, checked, integers, malformed, requires
+from baat.web.access import Request, checked, integers, malformed, number, requires
 from baat.web.editing import Editor
 from baat.web.forms import FilesField, first_error
-from baat.web.lexicons import Status
-from baat.web.models import Project, Role
+from baat.web.lexicons import DECLINED, SCREEN, Status
+from baat.web.models import LexiconEntry, LexiconFile, Project, Role
 from baat.web.words import described
-from baat.web.workspace import Workspace
 
 PAGE = 50
-KINDS = {
-    "example": _("May have other tags too"),
-    "complete": _("Has only the tags listed"),
-    "name": _("Only with a capital"),
+Kind, KINDS = LexiconFile.Kind, LexiconEntry.KINDS
+DECISIONS: dict[str, dict[str, str]] = {
+    "accept": {Status.PROPOSED: Status.ACCEPTED},
+    "reject": {Status.PROPOSED: Status.REJECTED},
+    "remove": {Status.ACCEPTED: Status.WITHDRAWN},
+    "bring_back": {Status.REJECTED: Status.PROPOSED, Status.WITHDRAWN: Status.ACCEPTED},
 }
-DECISIONS: dict[str, dict[str, Any]] = {
-    "accept": {"status": Status.ACCEPTED},
-    "reject": {"status": Status.REJECTED},
-    "remove": {"removed": True},
+"""For each action on ticked entries, the statuses that it applies to and what they become."""
+UPLOADS = {Kind.LEXICON: "import_lexicon", Kind.AFFIXES: "read_affixes"}
+TABS = {
+    "proposals": "lexicon-proposals",
+    "affixes": "lexicon-affixes",
+    "removed": "lexicon-removed",
 }
-UPLOADS = {"lexicon": "import_lexicon", "affixes": "read_affixes"}
 
 
 class UploadForm(forms.Form):
-    kind = forms.ChoiceField(choices=[(kind, kind) for kind in UPLOADS], widget=forms.HiddenInput)
+    kind = forms.ChoiceField(choices=Kind.choices, widget=forms.HiddenInput)
     uploads = FilesField()
 
 
 def _page(request: Request, tab: str, **context: Any) -> HttpResponse:
     project = request.project
-    rows = project.lexicon.filter(removed=False)
+    counts = dict(lexicons.own(project).values_list("status").annotate(Count("pk")))
     context |= {
         "tab": tab,
-        "counts": dict(rows.values_list("status").annotate(Count("pk"))),
-        "undo": undo.next_undo(project, request.user, "lexicon"),
-        "redo": undo.next_redo(project, request.user, "lexicon"),
+        "counts": {
+            "accepted": lexicons.size(project),
+            "proposed": counts.get(Status.PROPOSED, 0),
+            "declined": sum(counts.get(status, 0) for status in DECLINED),
+        },
+        "undo": undo.next_undo(project, request.user, SCREEN),
+        "redo": undo.next_redo(project, request.user, SCREEN),
         "busy": jobs.is_busy(project),
     }
     return render(request, f"baat/lexicon/{tab}.html", context)
@@ -66,32 +71,41 @@ def _page(request: Request, tab: str, **context: Any) -> HttpResponse:
 @requires(Role.VIEWER)
 @require_GET
 def entries(request: Request) -> HttpResponse:
+    """With ``correct``, the form at the top corrects that entry instead of adding one."""
     project, typed = request.project, checked(request.GET.get("q", ""), str).strip()
-    rows = lexicons.accepted(project).filter(word__contains=fold([typed])[0])
-    page = Paginator(rows.order_by("word", "tag"), PAGE).get_page(request.GET.get("page"))
-    imported = lexicons.accepted(project).filter(details__has_key="file")
-    sources = imported.values_list("details__file").annotate(Count("pk")).order_by("details__file")
+    rows = lexicons.accepted(project)
+    found = rows.filter(word__contains=fold([typed])[0]) if typed else rows
+    pages = Paginator(found.order_by("word", "tag"), PAGE)
+    if not typed:
+        pages.count = lexicons.size(project)
+    page = pages.get_page(request.GET.get("page"))
     return _page(
         request,
         "entries",
         typed=typed,
         page=page,
         rows=[(row, KINDS[row.kind]) for row in page],
+        corrected=rows.filter(pk=number(request, "correct") or 0).first(),
         kinds=KINDS.items(),
         tags=described(project.tagset),
-        upload=UploadForm(initial={"kind": "lexicon"}),
-        sources=[(file, PurePosixPath(file).name, count) for file, count in sources],
+        upload=UploadForm(initial={"kind": Kind.LEXICON}),
+        files=lexicons.files(project, Kind.LEXICON),
     )
 
 
 @requires(Role.VIEWER)
 @require_GET
 def proposals(request: Request) -> HttpResponse:
-    rows = request.project.lexicon.filter(status=Status.PROPOSED, removed=False).order_by("pk")
+    rows = lexicons.own(request.project).filter(status=Status.PROPOSED).order_by("pk")
     page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
-    return _page(
-        request, "proposals", page=page, declared=bool(lexicons.declaration(request.project))
-    )
+    return _page(request, "proposals", page=page, declared=lexicons.declaration(request.project))
+
+
+@requires(Role.VIEWER)
+@require_GET
+def declined(request: Request) -> HttpResponse:
+    rows = lexicons.own(request.project).filter(status__in=DECLINED).order_by("word", "tag")
+    return _page(request, "removed", page=Paginator(rows, PAGE).get_page(request.GET.get("page")))
 
 
 @requires(Role.VIEWER)
@@ -102,7 +116,8 @@ def affixes(request: Request) -> HttpResponse:
         "affixes",
         affixes=lexicons.affixes(request.project).affixes,
         suggested=_suggested(request.project),
-        upload=UploadForm(initial={"kind": "affixes"}),
+        upload=UploadForm(initial={"kind": Kind.AFFIXES}),
+        files=lexicons.files(request.project, Kind.AFFIXES),
     )
 
 
@@ -117,58 +132,89 @@ def edit(request: Request) -> HttpResponse:
     action = posted.get("action", "")
 
     def add(recorder: history.Recorder) -> None:
-        word, kind = checked(posted.get("word", ""), str).strip(), posted.get("kind")
-        if not 0 < len(word) <= MAX_FORM or len(word.split()) > 1 or kind not in KINDS:
-            raise InputError(gettext("An entry is one word."))
-        tag = Editor.of(request).valid(posted.get("tag", ""))
-        lexicons.add(project, recorder, [Entry._make([fold([word])[0], tag, 1.0, kind])])
-        messages.success(request, gettext("%s was added.") % word)
+        lexicons.decide(project, recorder, entry := _typed(request), Status.ACCEPTED)
+        messages.success(request, _("%s was added.") % entry.word)
+
+    def correct(recorder: history.Recorder) -> None:
+        old = _seen(project, posted.get("entry", "")).entry
+        new = _typed(request)._replace(weight=old.weight)
+        if (old.word, old.tag) != (new.word, new.tag):
+            lexicons.decide(project, recorder, old, Status.WITHDRAWN)
+        lexicons.decide(project, recorder, new, Status.ACCEPTED)
+        messages.success(request, _("%s was corrected.") % new.word)
 
     def decide(recorder: history.Recorder) -> None:
-        ticked = [integers(text, 2) for text in posted.getlist("entry")]
-        rows = project.lexicon.in_bulk(pk for pk, _version in ticked[:PAGE])
-        if not rows:
-            raise InputError(gettext("Tick some entries first."))
-        for pk, version in dict.fromkeys(map(tuple, ticked)):
-            if pk not in rows:
+        if not 0 < len(ticked := dict.fromkeys(posted.getlist("entry"))) <= PAGE:
+            raise InputError(_("Tick some entries first."))
+        for row in [_seen(project, text) for text in ticked]:
+            if not (status := DECISIONS[action].get(row.status)):
                 raise malformed()
-            history.expect(rows[pk], version)
-            if action == "accept":
-                lexicons.check(project, rows[pk].tag)
-            recorder.save(rows[pk], **DECISIONS[action])
-        messages.success(request, gettext("Entries changed: %d.") % len(rows))
+            lexicons.decide(project, recorder, row.entry, status)
+        messages.success(request, _("Entries changed: %d.") % len(ticked))
 
+    edits = {"add": add, "correct": correct} | dict.fromkeys(DECISIONS, decide)
     if action == "propose":
         jobs.enqueue(project, "propose_entries")
-    elif action == "add" or action in DECISIONS:
-        work = add if action == "add" else decide
-        history.record(request, work, screen="lexicon", kind=f"{action}_entries")
+    elif action in edits:
+        history.record(request, edits[action], screen=SCREEN, kind=f"{action}_entries")
     else:
         raise malformed()
-    tab = {"proposals": "lexicon-proposals", "affixes": "lexicon-affixes"}.get(
-        posted.get("tab", "")
-    )
-    return redirect(f"{reverse(tab or 'lexicon', args=[project.pk])}?{request.GET.urlencode()}")
+    page = reverse(TABS.get(posted.get("tab", ""), "lexicon"), args=[project.pk])
+    return redirect(f"{page}?{request.GET.urlencode()}")
+
+
+def _typed(request: Request) -> Entry:
+    word, kind = checked(request.POST.get("word", ""), str).strip(), request.POST.get("kind")
+    if not 0 < len(word) <= MAX_FORM or len(word.split()) > 1 or kind not in KINDS:
+        raise InputError(_("An entry is one word."))
+    tag = Editor.of(request).valid(request.POST.get("tag", ""))
+    return Entry._make([fold([word])[0], tag, 1.0, kind])
+
+
+def _seen(project: Project, id_and_version: str) -> LexiconEntry:
+    """The row that a page showed, if nobody has changed it or put another above it since."""
+    pk, version = integers(id_and_version, 2)
+    row = get_object_or_404(project.lexicon, pk=pk)
+    now = lexicons.accepted(project).filter(word=row.word, tag=row.tag).first()
+    if row.version == version and not row.removed and (not row.file_id or row == now):
+        return row
+    if row.version == version and not row.removed:
+        row = lexicons.own(project).filter(word=row.word, tag=row.tag).last() or row
+    raise history.Conflict(row, current=f"{now.word}/{now.tag}: {KINDS[now.kind]}" if now else "")
 
 
 @requires(Role.MANAGER)
 @require_POST
 def upload(request: Request) -> HttpResponse:
-    """Add files, or with ``forget`` remove the entries that one of them brought."""
-    project, user = request.project, request.user.pk
     form = UploadForm(request.POST, request.FILES)
-    if file := request.POST.get("forget"):
-        jobs.enqueue(project, "forget_lexicon", user=user, file=checked(file, str))
-    elif not form.is_valid():
-        messages.error(request, first_error(form))
-    elif (kind := form.cleaned_data["kind"]) == "affixes" and len(form.cleaned_data["uploads"]) > 1:
-        messages.error(request, gettext("Put all the affixes in one file."))
-    else:
-        for given in form.cleaned_data["uploads"]:
-            kept, _digest = uploads.keep([given])
-            jobs.enqueue(project, UPLOADS[kind], given.name, user=user, file=kept)
-    affix = request.POST.get("kind") == "affixes"
-    return redirect("lexicon-affixes" if affix else "lexicon", project.pk)
+    if not form.is_valid():
+        raise InputError(first_error(form))
+    kind, files = form.cleaned_data["kind"], form.cleaned_data["uploads"]
+    if kind == Kind.AFFIXES and len(files) > 1:
+        raise InputError(_("Put all the affixes in one file."))
+    for given in files:
+        kept, _digest = uploads.keep([given])
+        jobs.enqueue(request.project, UPLOADS[kind], given.name, user=request.user.pk, file=kept)
+    return redirect(TABS.get(kind, "lexicon"), request.project.pk)
+
+
+@requires(Role.MANAGER)
+@require_POST
+def set_removed(request: Request, file: int, removed: bool) -> HttpResponse:
+    """Remove a file, or put it back."""
+    with history.locked(request.project):
+        row = get_object_or_404(request.project.lexicon_files, pk=file, ready=True)
+        if row.removed != removed:
+            history.record(
+                request,
+                lambda recorder: recorder.save(row, removed=removed),
+                screen=SCREEN,
+                kind="remove_lexicon_file" if removed else "restore_lexicon_file",
+                name=row.name,
+            )
+    message = _("%s was removed.") if removed else _("%s was put back.")
+    messages.success(request, message % row.name)
+    return redirect(TABS.get(row.kind, "lexicon"), request.project.pk)
 
 
 @requires(Role.VIEWER)
@@ -177,10 +223,12 @@ def download(request: Request) -> HttpResponseBase:
     project, what = request.project, request.GET.get("what", "csv")
     text: str | bytes
     if what == "affixes":
-        if not (file := lexicons.declaration(project).get("file")):
+        if not (file := lexicons.declaration(project)):
             raise Http404
-        return uploads.served(Workspace.current().uploads / file)
-    if what == "example":
+        if all(listed == tag for listed, tag in file.tags.items()):
+            return uploads.served(file.path)
+        name, text = "affixes.toml", to_toml(lexicons.affixes(project))
+    elif what == "example":
         name, text = "affixes-example.toml", morphology.example()
     elif what == "suggested":
         rows = [(affix, "", "", "", *rest) for affix, *rest in _suggested(project) or ()]
@@ -200,6 +248,9 @@ urlpatterns = [
     path("lexicon/", entries, name="lexicon"),
     path("lexicon/proposals/", proposals, name="lexicon-proposals"),
     path("lexicon/affixes/", affixes, name="lexicon-affixes"),
+    path("lexicon/removed/", declined, name="lexicon-removed"),
+    path("lexicon/files/<int:file>/remove/", set_removed, {"removed": True}, "remove-lexicon"),
+    path("lexicon/files/<int:file>/put-back/", set_removed, {"removed": False}, "put-back-lexicon"),
     path("lexicon/edit/", edit, name="lexicon-edit"),
     path("lexicon/upload/", upload, name="lexicon-upload"),
     path("lexicon/download/", download, name="lexicon-download"),

@@ -18,10 +18,10 @@ from baat.corpus.schema import Flaw
 from baat.corpus.tagset import BUILT_IN, Tag
 from baat.errors import InputError
 from baat.formats.tagsets import read_tagset, to_toml
-from baat.web import documents, history, jobs, uploads
+from baat.web import documents, history, jobs, lexicons, uploads
 from baat.web.access import Request, checked, malformed, requires
 from baat.web.languages import BETWEEN_EXAMPLES, translated_wording
-from baat.web.models import Annotation, LexiconEntry, Project, Role
+from baat.web.models import Annotation, Project, Role
 
 MAX_FILE, MAX_TAGS = 2 << 20, 1500
 COLUMNS = ("was", "tag", "description", "examples", "upos")
@@ -146,7 +146,7 @@ def _check_fit(project: Project, new: Tagset) -> None:
         return
     if jobs.is_busy(project, task="read_document"):
         raise InputError(_("A file is still being read. Change the tagset afterwards."))
-    entries = project.lexicon.filter(status=LexiconEntry.Status.ACCEPTED, removed=False)
+    entries = lexicons.accepted(project)
     copies = Annotation.objects.filter(batch__in=project.open_batches)
     # A sentence with no tag of the project's may have come with others, in the new one's column.
     sentences = project.sentences.filter(tagged__gte=int(new.layer == old.layer))
