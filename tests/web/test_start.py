@@ -180,7 +180,7 @@ def test_the_end_of_a_job_does_not_cancel_a_slow_link(project, manager, visit):
     page.route("**/texts/", lambda route: held.append(route))
     with page.expect_request("**/texts/"):
         page.get_by_role("link", name="Add files").click(no_wait_after=True)
-    with page.expect_response("**/api/jobs"):
+    with page.expect_response("**/api/jobs?*"):
         job.delete()
     page.wait_for_timeout(1500)  # For a reload that must not come.
     held[0].continue_()

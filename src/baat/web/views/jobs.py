@@ -1,5 +1,8 @@
 """The progress of long work, for any page that includes ``baat/jobs.html``."""
 
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -7,8 +10,33 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods
 
 from baat.web import jobs
-from baat.web.access import Request, body, checked, requires
+from baat.web.access import Request, body, checked, number, requires
 from baat.web.models import Job, Role
+
+_TAGGERS = ("bootstrap", "bootstrap_from_pairs", "retrain")
+_AFFIXES = ("read_affixes", "propose_entries")
+SCREENS = {
+    "home": ("read_document", *_TAGGERS),
+    "documents": ("read_document",),
+    "downloads": ("retrain",),
+    "progress": ("measure_curve", "retrain"),
+    "audit": ("audit_gold",),
+    "batch": ("select_batch",),
+    "lexicon": ("import_lexicon", "forget_lexicon"),
+    "lexicon-affixes": _AFFIXES,
+    "lexicon-proposals": _AFFIXES,
+    "explore-neighbours": ("find_neighbours",),
+    "explore-classes": ("find_classes",),
+    "explore-topics": ("find_project_topics",),
+    "catalogue": ("read_source",),
+    "source": ("read_source", "learn_diacritics"),
+    "alignment": ("align_sources", "confirm_sure"),
+    "tasks": ("train_translator",),
+}
+"""The tasks whose cards each screen shows. A screen goes by its URL's name, unless it gives one."""
+SUBJECTS = ("batch", "source", "alignment")
+"""The page of one of these shows only the jobs that have it as an argument."""
+RECENT = timedelta(minutes=10)
 
 
 @requires(Role.VIEWER, write=Role.MANAGER)
@@ -29,9 +57,26 @@ def listing(request: Request) -> HttpResponse:
         {name: getattr(job, name) for name in fields}
         | {"label": jobs.TASKS[job.task].label, "status": Job.State(job.state).label}
         | jobs.messages_of(job)
-        for job in jobs.shown(request.project)
+        for job in _for_screen(request)
     ]
     return JsonResponse({"jobs": shown, "manager": request.role >= Role.MANAGER})
+
+
+def _for_screen(request: Request) -> QuerySet[Job]:
+    """Without a ``screen`` in the query, all of the project's."""
+    everything, screen = jobs.shown(request.project), request.GET.get("screen")
+    if screen not in SCREENS:
+        return everything
+    wanted = Q(task__in=SCREENS[screen])
+    if screen in SUBJECTS:
+        wanted &= Q(**{f"arguments__{screen}": number(request, screen)})
+    if screen == "home":  # An upload leads there, but its notes belong under Texts.
+        wanted &= ~Q(
+            task="read_document", state=Job.State.DONE, finished__lt=timezone.now() - RECENT
+        )
+    if "busy" in request.GET:  # Jobs run one at a time, so the page may be waiting for any of them.
+        wanted |= Q(state__in=jobs.ACTIVE)
+    return everything.filter(wanted)
 
 
 urlpatterns = [path("api/jobs", listing, name="api-jobs")]

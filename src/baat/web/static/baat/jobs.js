@@ -45,7 +45,9 @@ function render({ jobs, manager }) {
     cards.set(job.id, { state, node });
   }
   for (const [id, { node }] of cards) {
-    if (!jobs.some((job) => job.id === id)) node.remove();
+    if (jobs.some((job) => job.id === id)) continue;
+    node.remove();
+    cards.delete(id);
   }
   const wasBusy = busy;
   busy = jobs.some(isActive);
