@@ -13,7 +13,6 @@ from baat.errors import InputError
 from baat.web import accounts, teams
 from baat.web.access import Request, administrator, malformed, refusal, signed_in
 from baat.web.commands import serve_command
-from baat.web.forms import first_error
 from baat.web.models import User
 from baat.web.views.entry import AccountForm, NameForm
 
@@ -38,7 +37,7 @@ def change(request: Request, person: int) -> HttpResponse:
         user = get_object_or_404(User, pk=person)
         if action == "rename":
             if not (form := NameForm(request.POST, instance=user)).is_valid():
-                raise InputError(first_error(form))
+                raise InputError(str(form.errors["username"][0]))
             user.save(update_fields=["username"])
         elif user == request.user:
             raise InputError(_("Another administrator must do that to your account."))
