@@ -10,17 +10,20 @@ from string import Formatter
 from tempfile import TemporaryDirectory
 
 import pytest
+import toy
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.utils import translation
 from mutations import mutated
 from samples import SAMPLES, zipped
 
+import baat
+from baat.annotation.interview import Interview
 from baat.errors import InputError, system_cause
 from baat.extras import optional
 from baat.messages import ForCommands, Message
 from baat.progress import track
-from baat.web import jobs
+from baat.web import interviews, jobs
 from baat.web.languages import LIBRARY, stored, translated
 from tools import translations
 
@@ -247,3 +250,17 @@ def test_a_bad_search_pattern(person, add, contexts, pattern, expected):
     error = person("viewer", headers=FRENCH).get("search/", {"q": pattern}).context["error"]
     assert expected in error
     assert_french(error)
+
+
+def test_the_interview_glosses_in_the_readers_language(person, add, monkeypatch):
+    tagger = baat.train(toy.corpus(20))
+    tagger.glosses = {"eng": {"kër": "house"}, "fra": {"kër": "maison"}}
+    monkeypatch.setattr(
+        interviews, "Interview", lambda text, _, **rest: Interview(text, tagger, **rest)
+    )
+    add("kër")
+    for language, gloss in ("fr", "maison"), ("en", "house"):
+        who = person("annotator", headers={"accept-language": language})
+        while "preparing" in (state := who.api("api/interview?seat=a")):
+            pass
+        assert state["question"]["gloss"] == gloss

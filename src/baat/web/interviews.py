@@ -20,7 +20,7 @@ from baat.annotation.suggestions import LIKELY_TAGS, usual_tags
 from baat.corpus.types import word_types
 from baat.web import corpora, memory
 from baat.web.editing import Editor
-from baat.web.languages import explained
+from baat.web.languages import explained, gloss_language
 from baat.web.models import Change, Project, Revision, Sentence, TaggerVersion
 from baat.web.words import SeenWord, Spot
 
@@ -153,7 +153,7 @@ class Session:
         return SeenWord(*self._spot(question), size)._asdict() | {
             "before": before,
             "after": after,
-            "gloss": question.gloss,
+            "gloss": question.gloss_for(gloss_language()),
             "others": list(others),
             "likely": [
                 it
