@@ -213,8 +213,7 @@ def test_tagsets_are_chosen_uploaded_and_edited(project, add, manager):
     add("Xale/N dem/Vb\nBi/N\n", "gold")
     rows = {"was": ["Vb", "N"], "description": ["", ""], "examples": ["dem; lekk", ""]}
     rows["upos"] = ["VERB", ""]
-    assert "still have these tags: N" in change_tagset(manager, **rows, tag=["Vb", "M"]).text
-    assert manager.post("tagset/", rows | {"tag": ["Vb", "N"], "stamp": "old"}).status_code == 400
+    assert manager.post("tagset/", rows | {"tag": ["Vb", "N"], "stamp": "old"}).status_code == 409
     change_tagset(manager, **rows, tag=["Vb", "N"])
     project.refresh_from_db()
     assert list(project.tagset) == ["Vb", "N"]
@@ -230,17 +229,6 @@ def test_a_deleted_project_is_restored_whole(add, manager):
     assert fetch(manager, "download/corpus/").decode() == CONLLU
 
 
-def test_a_removed_document_is_put_back_if_its_tags_still_fit(project, add, manager):
-    (row,) = add(CONLLU, "gold")
-    manager.post(f"texts/{row.document_id}/remove/")
-    assert "Put back" in manager.get("texts/").text
-    change_tagset(manager, file=SimpleUploadedFile("few.csv", b"tag,description\nVERB,verb\n"))
-    assert "ADV, PRON" in manager.post(f"texts/{row.document_id}/put-back/").text
-    change_tagset(manager, previous="")
-    manager.post(f"texts/{row.document_id}/put-back/")
-    assert fetch(manager, "download/corpus/").decode() == CONLLU
-
-
 def test_a_document_that_was_added_again_is_not_put_back(project, add, manager):
     (row,) = add("Dem na.")
     manager.post(f"texts/{row.document_id}/remove/")
@@ -252,8 +240,3 @@ def test_a_document_that_was_added_again_is_not_put_back(project, add, manager):
 def test_the_tagset_stays_while_a_file_is_read(manager):
     upload(manager, "gold", CONLLU.encode())
     assert "still being read" in change_tagset(manager, built_in="mongolian").text
-
-
-def test_a_tagset_never_takes_a_column_that_has_other_tags(add, manager):
-    add(CONLLU)
-    assert "XPOS column" in change_tagset(manager, built_in="mongolian").text

@@ -1,16 +1,15 @@
 """From uploaded files to sentences in the database, which are present while their document is."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from django.core.files import File
 from django.dispatch import receiver
-from django.utils.translation import gettext as _
 
 from baat.annotation import editing, suggestions
-from baat.annotation.editing import Draft, Word
+from baat.annotation.editing import Draft
 from baat.corpus import Corpus, Tagset
 from baat.corpus.verses import label
 from baat.errors import InputError, notes
@@ -19,7 +18,7 @@ from baat.formats.given import bible_of
 from baat.formats.reading import read_tagged
 from baat.messages import Message
 from baat.progress import track
-from baat.web import corpora, history, jobs, uploads
+from baat.web import history, jobs, tagsets, uploads
 from baat.web.corpora import UNREVIEWED
 from baat.web.history import locked
 from baat.web.models import BIBLES, DOCUMENT_ROOM, GAP, Document, Project, Sentence, User
@@ -106,7 +105,7 @@ def _follow_documents(recorder: history.Recorder, **_others: Any) -> None:
         _refuse_twin(row)
         if recorder.change.kind != "add_document":  # Reading it has checked its tags.
             hidden = row.sentences.filter(removed_with_document=True)
-            check_fit(row.project.tagset, (words for (words,) in corpora.rows_of(hidden, "words")))
+            tagsets.check_fit(recorder.change.project.tagset, hidden)
         _show_sentences(row)
 
 
@@ -119,19 +118,6 @@ def _refuse_twin(document: Document) -> None:
     alike = document.project.documents.filter(kind=document.kind, digest=document.digest)
     if twin := alike.filter(ready=True, removed=False).exclude(pk=document.pk).first():
         raise InputError(Message("The project already has this, as {name}.", name=twin.name))
-
-
-def check_fit(tagset: Tagset, sentences: Iterable[list[Word]], tags: Iterable[str] = ()) -> None:
-    """Refuse a tagset that lacks a tag in use, or whose column holds other tags already."""
-    used = set(tags)
-    for words in sentences:
-        used.update(word["tag"] for word in words if "tag" in word)
-        if any(tagset.layer in word for word in words):
-            message = _("These tags would replace the %s column that your files came with.")
-            raise InputError(message % tagset.layer.upper())
-    if lost := sorted(tag for tag in used if tag not in tagset):
-        message = _("Words still have these tags: %s. The tagset must have them all.")
-        raise InputError(message % ", ".join(lost[:20]))
 
 
 def takes_tagset_from_gold(project: Project) -> bool:

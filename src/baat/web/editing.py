@@ -240,8 +240,8 @@ class Editor:
         """An undo or a redo must keep to the same rules as an edit."""
         words = values.get("words", row.words)
         for word in words:
-            if "tag" in word:
-                self.valid(word["tag"])
+            if "tag" in word and word["tag"] not in self.project.tagset:
+                raise InputError(self.project.tagset.refusal(word["tag"]))
         if sentences_of([row])[0].document.removed:
             raise InputError(_("That document was removed."))
         if isinstance(row, Annotation):
@@ -342,7 +342,8 @@ class Editor:
 def _check_restorable(
     change: Change, row: Tracked, values: dict[str, Any], user: User, role: Role, **_others: Any
 ) -> None:
-    if isinstance(row, Sentence | Annotation):
+    # A change of tagset reaches every row, whoever may edit it, and ``tagsets`` checks it whole.
+    if isinstance(row, Sentence | Annotation) and change.kind != "tagset":
         Editor(change.project, user, role).check_restorable(row, values)
 
 

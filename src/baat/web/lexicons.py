@@ -104,7 +104,8 @@ def _follow_files(recorder: history.Recorder, **_others: Any) -> None:
             continue
         for listed, tag in row.tags.items():
             if revision.before["tags"].get(listed) != tag:
-                row.entries.filter(listed_tag=listed).update(tag=tag, version=F("version") + 1)
+                entries = row.entries.filter(project=row.project_id, listed_tag=listed)
+                entries.update(tag=tag, version=F("version") + 1)
             if revision.before["removed"] and not row.removed:
                 check(row.project, tag)
         if row.kind == LexiconFile.Kind.AFFIXES or declaration(row.project):

@@ -128,7 +128,7 @@ class Project(Tracked):
 
     @tagset.setter
     def tagset(self, tagset: Tagset) -> None:
-        self.tagset_json = json.dumps(tagset.state(), cls=Compact)
+        self.tagset_json = json_of(tagset)
 
     @property
     def sentences(self) -> "models.QuerySet[Sentence]":
@@ -158,6 +158,28 @@ class Project(Tracked):
 @lru_cache(maxsize=32)
 def _tagset(text: str) -> Tagset:
     return Tagset.from_state(json.loads(text))
+
+
+def json_of(tagset: Tagset) -> str:
+    return json.dumps(tagset.state(), cls=Compact)
+
+
+class TagsetDraft(models.Model):
+    """A new tagset that waits until its author has mapped the tags in use to it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="tagset_drafts")
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    stamp = models.CharField(max_length=16)
+    """Names the tagset that it would replace."""
+    tagset_json = models.TextField()
+    tags = models.JSONField(default=dict)
+    """The part of the mapping that the author has given so far."""
+    use_column = models.BooleanField(default=False)
+    """As ``baat.annotation.retagging`` describes it."""
+
+    @property
+    def tagset(self) -> Tagset:
+        return _tagset(self.tagset_json)
 
 
 class Membership(models.Model):
@@ -380,9 +402,7 @@ class LexiconEntry(Tracked):
             models.Index(
                 fields=["project", "word", "tag", "file", "status", "removed"], name="entry_order"
             ),
-            models.Index(
-                fields=["project", "word", "tag"], condition=Q(file=None), name="entry_own"
-            ),
+            models.Index(fields=["project", "file", "listed_tag"], name="entry_source"),
         )
 
     @property

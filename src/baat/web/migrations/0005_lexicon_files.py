@@ -166,11 +166,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="lexiconentry",
-            index=models.Index(
-                condition=models.Q(("file", None)),
-                fields=["project", "word", "tag"],
-                name="entry_own",
-            ),
+            index=models.Index(fields=["project", "file", "listed_tag"], name="entry_source"),
         ),
         migrations.RunPython(make_files),
     ]

@@ -12,7 +12,7 @@ from baat.annotation.audit import audit
 from baat.annotation.curve import learning_curve
 from baat.annotation.editing import Draft
 from baat.errors import InputError
-from baat.web import corpora, jobs, lexicons, memory
+from baat.web import corpora, jobs, lexicons, memory, tagsets
 from baat.web.models import Change, Project
 from baat.web.words import Spot
 
@@ -44,7 +44,8 @@ def kept_tags(project: Project) -> set[tuple[Spot, str]]:
     """The suspects that someone has looked at and found right."""
     kept = project.changes.filter(screen="audit", kind="keep_tag")
     kept = kept.exclude(state=Change.State.UNDONE)
-    return {(Spot.of(it), it["tag"]) for it in kept.values_list("details", flat=True)}
+    present, rows = tagsets.renamer(project), kept.values_list("details", "created")
+    return {(Spot.of(details), present(details["tag"], created)) for details, created in rows}
 
 
 def is_enough(totals: dict[str, int]) -> bool:

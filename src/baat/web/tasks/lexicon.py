@@ -50,11 +50,14 @@ def import_lexicon(project: Project, user: int, file: str) -> None:
 
 
 def _distinct(entries: Iterable[Entry]) -> list[Entry]:
-    """One for each word and tag. A lexicon gives the kind that says most first."""
+    """One for each word and tag. A lexicon gives the kind that says most first.
+
+    They are sorted, so that each part that is saved changes only a few pages of the index.
+    """
     first: dict[tuple[str, str], Entry] = {}
     for entry in entries:
         first.setdefault((entry.word, entry.tag), entry)
-    return list(first.values())
+    return sorted(first.values())
 
 
 @jobs.task(_("Reading affixes"))

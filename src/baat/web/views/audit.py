@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods, require_POST
 
-from baat.web import jobs
+from baat.web import jobs, tagsets
 from baat.web.access import Request, body, checked, requires
 from baat.web.editing import Editor
 from baat.web.models import Role
@@ -28,7 +28,12 @@ def audit(request: Request) -> HttpResponse:
         jobs.enqueue(project, "audit_gold")
         return redirect("audit", project.pk)
     last = jobs.last_done(project, "audit_gold")
-    found = last.result["suspects"] if last and last.result else []
+    found, present = [], tagsets.renamer(project)
+    if last and last.result and last.finished:
+        for suspect in last.result["suspects"]:
+            tag, other = (present(suspect[key], last.finished) for key in ("tag", "suggestion"))
+            if tag != other:  # Otherwise the two tags have been merged since.
+                found.append(suspect | {"tag": tag, "suggestion": other})
     suspects = list(_open(Editor.of(request, "audit"), found))
     context = {
         "last": last,

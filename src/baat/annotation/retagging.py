@@ -1,0 +1,63 @@
+"""Giving the words of ``editing`` the tags of another tagset, with no column of theirs lost.
+
+People's tags are written in their tagset's column of CoNLL-U: UPOS or XPOS. When the new tagset
+has the other column, a file may have brought values of its own in it. Such a value either becomes
+the word's tag, or waits in MISC, as ``XPOS=NC``, until its column is free again.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from baat.annotation.editing import IMPORTED, Word
+from baat.corpus import Tagset
+from baat.corpus.mapping import upos_of
+
+
+@dataclass(frozen=True)
+class Retagging:
+    old: Tagset
+    new: Tagset
+    use_column: bool = False
+    """Whether a word takes the tag that its file gave it in the new column, if that tag fits."""
+
+    @property
+    def changes_column(self) -> bool:
+        return self.old.layer != self.new.layer
+
+    def from_column(self, word: Word) -> str:
+        """The tag that a word takes from its file. It is empty if the word needs the mapping."""
+        given = word.get(self.new.layer, "") if self.use_column and self.changes_column else ""
+        if "tag" not in word or not given or given not in self.new:
+            return ""
+        # After a person has corrected the word, the file's other column may be wrong too.
+        is_unchanged = word.get("source") == IMPORTED
+        agrees = is_unchanged or upos_of(self.old, word["tag"]) == upos_of(self.new, given)
+        return given if agrees else ""
+
+    def sets_aside(self, word: Word) -> bool:
+        """Whether the word's value in the new column must go to MISC."""
+        return self.changes_column and self.new.layer in word and not self.from_column(word)
+
+    def word(self, word: Word, mapping: Mapping[str, str]) -> Word:
+        """``mapping`` must have the word's tag, unless it takes one ``from_column``."""
+        tag = word.get("tag", "")
+        new_tag = tag and (self.from_column(word) or mapping[tag])
+        moved = word if new_tag == tag else word | {"tag": new_tag}
+        if not self.changes_column:
+            return moved
+        moved, misc = dict(moved), [item for item in word.get("misc", "").split("|") if item]
+        given, waiting = moved.pop(self.new.layer, ""), f"{self.old.layer.upper()}="
+        if tag and given and self.use_column:
+            moved[self.old.layer] = tag  # The word had two columns, and still has.
+        elif item := next((item for item in misc if item.startswith(waiting)), None):
+            misc.remove(item)
+            moved[self.old.layer] = unquote(item.removeprefix(waiting))
+        if self.sets_aside(word):
+            escaped = given.replace("%", "%25").replace("|", "%7C")
+            misc.append(f"{self.new.layer.upper()}={escaped}")
+        if (joined := "|".join(misc)) != word.get("misc", ""):
+            moved["misc"] = joined
+            if not joined:
+                del moved["misc"]
+        return moved
