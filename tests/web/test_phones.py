@@ -39,6 +39,9 @@ HIDDEN = """(nodes) => nodes.filter((node) => {
     const seen = (y) => node.contains(document.elementFromPoint(left + width / 2, y));
     return !seen(top + 2) || !seen(top + height - 2);
 }).map((node) => node.textContent)"""
+AFTER_SCROLLING = (
+    "async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame) }"
+)
 OPEN_DETAILS = "document.querySelectorAll('main details').forEach((node) => (node.open = true))"
 
 
@@ -53,6 +56,7 @@ def share(page, selector):
 def hidden(page, selector):
     """The text of those that are off the screen, or that lie under something else."""
     assert page.locator(selector).count()
+    page.evaluate(AFTER_SCROLLING)
     return page.locator(selector).evaluate_all(HIDDEN)
 
 
@@ -140,6 +144,7 @@ def test_review_gives_most_of_the_screen_to_sentences_and_tags(phone):
     assert hidden(page, ".current .word, #choices button, .review-actions > button") == []
     assert share(page, work) > 0.7
 
+    page.locator(".current .word").last.tap()
     page.locator(".tag-picker-field button").tap()
     assert hidden(page, ".word[aria-selected=true], .tag-picker li:nth-child(-n+4)") == []
     assert share(page, work) > 0.8
@@ -160,7 +165,9 @@ def test_the_dialogs_of_review_fit(phone):
         page.keyboard.press("Escape")
 
 
-def test_a_refused_edit_leaves_the_current_word_in_sight(phone, person, project):
+def test_a_refused_edit_and_a_lost_connection_leave_the_current_word_in_sight(
+    phone, person, project
+):
     page = phone("review/")
     page.wait_for_selector(".word:focus")
 
@@ -170,6 +177,12 @@ def test_a_refused_edit_leaves_the_current_word_in_sight(phone, person, project)
     expect(page.locator("#refused section")).to_be_in_viewport()
     assert hidden(page, ".word[aria-selected=true], #refused h2, #refused .primary") == []
     assert share(page, ".sentence") > 0.25
+    assert faults(page) == []
+
+    page.context.set_offline(True)
+    page.locator("#choices button").first.tap()
+    expect(page.locator("#connection")).to_be_visible()
+    assert hidden(page, ".word[aria-selected=true], #refused .primary") == []
     assert faults(page) == []
 
 

@@ -30,10 +30,8 @@ for (const head of document.querySelectorAll("table:not(.concordance) > thead"))
   }
 }
 
-// On Review, the list of tags rises over the text, and its button takes the focus from the current word.
-document.getElementById("panel")?.addEventListener("click", ({ target }) => {
-  if (!target.closest(".tag-picker-field")) return;
-  const showWord = () => document.querySelector(".word[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
-  // The word's margin follows the panel's height, which is measured in the next frame.
-  requestAnimationFrame(() => requestAnimationFrame(showWord));
-});
+// On Review, the list of tags, refused edits and the connection banner come over the text, even when the current word
+// does not have the focus. The word's margins are right only in the next frame.
+const showWord = () => document.querySelector(".word[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
+const observer = new ResizeObserver(() => requestAnimationFrame(showWord));
+for (const node of document.querySelectorAll("#panel, #refused, #connection")) observer.observe(node);
