@@ -39,6 +39,7 @@ def _fill(project: Any, triples: list[tuple[str, ...]]) -> None:
 
     from baat.collection.duplicates import key
     from baat.web.parallel.pivots import GAP
+    from baat.web.parallel.searching import folded
 
     languages = [project.languages.create(code=code) for code in CODES]
     size, ready = len(triples) // DOCUMENTS, {"ready": True, "licence": "CC0", "status": "done"}
@@ -49,17 +50,22 @@ def _fill(project: Any, triples: list[tuple[str, ...]]) -> None:
         for it in range(DOCUMENTS)
     ]
     rows = (
-        (at + 1, language.pk, sources[at // size].pk, at * GAP, len(text.split()), key(text), text)
+        (
+            *(3 * at + side + 1, 3 * at + 1 if side else None, at + 1, language.pk),
+            *(sources[at // size].pk, at * GAP, at * GAP),
+            *(len(text.split()), key(text), text, folded(text)),
+        )
         for at, triple in enumerate(triples)
-        for language, text in zip(languages, triple, strict=True)
+        for side, (language, text) in enumerate(zip(languages, triple, strict=True))
     )
     with transaction.atomic(), connection.cursor() as cursor:
         pivots = ((it + 1, project.pk) for it in range(len(triples)))
         cursor.executemany("INSERT INTO parallel_pivot (id, project_id) VALUES (%s, %s)", pivots)
         cursor.executemany(
-            "INSERT INTO parallel_segment (pivot_id, language_id, source_id, position, words, key,"
-            " text, project_id, paragraph, joined, removed, post_edited, version)"
-            f" VALUES (%s, %s, %s, %s, %s, %s, %s, {project.pk}, 0, 0, 0, 0, 1)",
+            "INSERT INTO parallel_segment (id, original_id, pivot_id, language_id, source_id,"
+            " position, place, words, key, text, folded,"
+            " project_id, paragraph, joined, removed, post_edited, version)"
+            f" VALUES ({'%s, ' * 11}{project.pk}, 0, 0, 0, 0, 1)",
             rows,
         )
 
@@ -108,7 +114,7 @@ def costs(data: Path, folder: str, scale: int) -> dict[str, float]:
     pages = {
         "Catalogue": "catalogue/",
         "Proofreading, last page": f"catalogue/{source.pk}/?page=9999",
-        "Sentences, last page": f"sentences/?after={scale * PIVOTS - 30}",
+        "Sentences, last page": f"sentences/?after={3 * (scale * PIVOTS - 30)}",
         "Sentences of one document": f"sentences/?source={source.pk}",
         "Sentences with a common word": "sentences/?q=le",
         "Sentences with an absent word": "sentences/?q=zzz",

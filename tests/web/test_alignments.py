@@ -5,6 +5,7 @@ import uuid
 
 import pytest
 from django.core.files.base import ContentFile
+from playwright.sync_api import expect
 
 from baat.web.parallel import aligning, catalogue, pivots
 from baat.web.parallel.models import Alignment, Task
@@ -109,7 +110,7 @@ def test_realigning_keeps_what_is_confirmed(alignment, awa, manager, run_jobs):
     edit(awa, alignment, "confirm")
     edit(awa, alignment, "down", 1)
     assert shapes(alignment) == [(2, 2), (1, 0), (1, 2)]
-    awa.post(f"alignments/{alignment.pk}/")
+    awa.post(f"alignments/{alignment.pk}/", {"discard": ""})
     assert edit(awa, alignment, "split") == 400
     assert run_jobs() == []
     assert shapes(alignment) == [(2, 2), (1, 1), (1, 1)]
@@ -141,3 +142,59 @@ def test_a_bead_that_someone_changed_is_a_conflict(alignment, awa, manager):
     (seen, *_) = awa.api(f"api/alignments/{alignment.pk}?at=0")["beads"]
     edit(manager, alignment, "split")
     awa.api(f"api/alignments/{alignment.pk}", {"change": "c", "op": "confirm", "bead": seen}, 409)
+
+
+def test_realigning_keeps_mends_unless_asked_and_can_be_undone(alignment, awa, run_jobs):
+    screen, mended = aligning.screen_of(alignment), [(2, 2), (1, 1), (1, 1)]
+    edit(awa, alignment, "merge")
+    for form, expected in ({}, mended), ({"discard": ""}, [(1, 1)] * 4):
+        awa.post(f"alignments/{alignment.pk}/", form)
+        assert (run_jobs(), shapes(alignment)) == ([], expected)
+    assert awa.reverse("undo", screen)["message"] == "Undone: Realigned two documents."
+    assert shapes(alignment) == mended
+    while awa.reverse("undo", screen):
+        pass
+    assert shapes(alignment) == [(1, 1)] * 4
+
+
+def test_confirming_the_sure_pairs_is_one_entry(alignment, manager, run_jobs, monkeypatch):
+    monkeypatch.setattr(aligning, "AT_ONCE", 1)
+    alignment.beads.update(confidence=0.99)
+    manager.post(f"alignments/{alignment.pk}/", {"sure": ""})
+    assert (run_jobs(), len(pairs())) == ([], 4)
+    for action, count in ("undo", 0), ("redo", 4):
+        manager.reverse(action, aligning.screen_of(alignment))
+        assert len(pairs()) == count
+
+
+def test_an_edit_that_changes_nothing_is_not_kept_as_refused(alignment, awa):
+    assert edit(awa, alignment, "merge", 3) == 200
+    assert (awa.refused(), awa.reverse("undo", aligning.screen_of(alignment))) == ([], None)
+
+
+def test_in_a_browser_the_reader_keeps_their_place(manager, document, run_jobs, visit):
+    french = document([f"Il a {number} chèvres." for number in range(40)], "fr")
+    wolof = document([f"Am na {number} bëy." for number in range(40)], "wo")
+    url = manager.post("alignments/", {"source": french.pk, "target": wolof.pk}).url
+    assert run_jobs() == []
+    page = visit(manager, f"{url}?at=0")
+    current = page.locator("#beads > [aria-current]")
+    page.get_by_role("button", name="27 more pairs").click()
+    expect(current).to_contain_text("Il a 12 ")
+    page.keyboard.press("m")
+    expect(page.locator("#counts")).to_contain_text("of 39")
+    for key in "End", "u":
+        page.keyboard.press(key)
+    expect(page.locator("#counts")).to_contain_text("of 40")
+    expect(current).to_contain_text("Il a 12 ")
+    page.keyboard.press("Control+y")
+    expect(current).to_contain_text("Il a 13 ")
+    with page.expect_navigation():
+        page.keyboard.press("r")
+    expect(page.locator("#jobs")).to_contain_text("Aligning")
+    assert run_jobs() == []
+    expect(current.locator("p")).to_contain_text(["Il a 12 ", "Il a 13 "])
+
+    edit(manager, Alignment.objects.get(), "split", 12)
+    page.keyboard.press("Enter")
+    expect(page.locator("#refused")).to_contain_text("Confirm: Il a 12 chèvres. Il a 13 chèvres.")

@@ -10,9 +10,7 @@ import pytest
 from django.core.files.base import ContentFile
 
 from baat.formats.bitexts import FORMATS, read_bitext
-from baat.web import history
 from baat.web.models import Project, Role
-from baat.web.parallel import pivots
 from baat.web.parallel.models import Segment, Source
 
 PAIRS = [
@@ -89,10 +87,13 @@ def test_a_word_file_is_read_as_sentences_and_only_once(upload, manager):
     assert not twin.segments.exists()
 
 
-def test_a_damaged_file_adds_nothing(upload):
+def test_a_damaged_file_adds_nothing(upload, manager):
     message = "a.pdf: this is not what its name says, and may be damaged. Copy it again."
     assert not upload("Dem na.", name="a.pdf", errors=[message]).ready
     assert not Segment.objects.exists()
+    page = manager.get("catalogue/").text
+    assert "There are no documents yet" in page
+    assert [job["error"] for job in manager.api("api/jobs")["jobs"]] == [message]
 
 
 def test_filters(upload, manager):
@@ -123,10 +124,8 @@ def test_french_into_wolof_and_fula_gives_wolof_fula(upload, export, manager):
     assert "Elle mange" in manager.get("sentences/?q=ÑAAMA").text
 
     manager.post(f"catalogue/{Source.objects.first().pk}/remove/")
-    assert export("wo", "ff") == expected
-    manager.post(f"catalogue/{fula.pk}/remove/")
-    assert export("wo", "ff") == []
-    manager.post(f"history/{manager.project.changes.last().pk}/undo/")
+    assert (export("wo", "ff"), export("fr", "ff")) == ([], FULA)
+    manager.reverse("undo", "catalogue")
     assert export("wo", "ff") == expected
 
 
@@ -171,42 +170,6 @@ def test_splits_share_no_sentence(upload, manager):
     assert all(parts)
     assert sum(map(len, parts)) == 200
     assert sum(len({line.split('"')[5][:-1] for line in part}) for part in parts) == 100
-
-
-def test_links_keep_pairs_whole_and_follow_corrections(upload, export, manager, project):
-    french, wolof = upload("Il part. Il revient."), upload("Dem na te ñëw na.", "wo")
-    sides = list(french.sentences), list(wolof.sentences)
-    fula = project.languages.create(code="ff")
-
-    def do(work, *arguments):
-        history.apply(project, manager.user, lambda it: work(it, *arguments), screen="", kind="")
-
-    do(pivots.translate, sides[0][0], fula, "O yahii.")
-    do(pivots.link, *sides)
-    change(manager, french.sentences[1], text="Il rentre.")
-    assert export() == [("Il part. Il rentre.", "Dem na te ñëw na.")]
-    assert export("wo", "ff") == []  # The Fula translates only half of it.
-    assert export("fr", "ff") == [("Il part.", "O yahii.")]
-    change(manager, french.sentences[0], "merge", 400)
-    do(pivots.unlink, *sides)
-    assert export() == []
-
-
-def test_a_joined_text_follows_an_undone_correction(upload, export, manager, project):
-    french, wolof = upload("Il part. Il revient."), upload("Dem na te ñëw na.", "wo")
-    change(manager, french.sentences[1], text="Il rentre.")
-    sides = list(french.sentences), list(wolof.sentences)
-    history.apply(project, manager.user, lambda it: pivots.link(it, *sides), screen="", kind="")
-    manager.post(f"history/{project.changes.get(kind='correct').pk}/undo/")
-    assert export() == [("Il part. Il revient.", "Dem na te ñëw na.")]
-
-
-def test_a_stale_description_is_refused_and_kept(upload, manager):
-    source = upload("Dem na.")
-    url, form = f"catalogue/{source.pk}/describe/", {"version": 1, "status": "revise"}
-    assert manager.post(url, form | {"domain": "news"}).status_code == 302
-    assert "tales" in manager.post(url, form | {"domain": "tales"}).text
-    assert Source.objects.get().domain == "news"
 
 
 def test_statistics(upload, manager, contexts):

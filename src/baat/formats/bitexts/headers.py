@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from baat.corpus.bitext import Languages, Pair
+from baat.formats.bitexts.languages import code_of, is_code, stands_for
 from baat.formats.bitexts.units import SOURCE, TARGET, UNNAMED, Unit
 from baat.formats.spreadsheets import Cell
 from baat.formats.tables import keys
@@ -71,7 +72,15 @@ def is_header(cells: Sequence[str], wanted: Languages | None) -> bool:
     roles = _parse(names)[0]
     labels = [re.split(r"[-_]| ?\(", name)[0] for name in names]
     words = all(role or " " not in label for role, label in zip(roles, labels, strict=True))
-    return words and (TARGET in roles or any(map(is_pivot, labels)))
+    if words and (TARGET in roles or any(map(is_pivot, labels))):
+        return True
+    # A name may be a word of another language too, so it takes one of those that are wanted.
+    return bool(wanted) and any(
+        stands_for(label, language) and (words or all(map(code_of, labels)))
+        for label in labels
+        if not is_code(label)
+        for language in wanted or ()
+    )
 
 
 def find_columns(names: Sequence[str], texts: Sequence[int]) -> Columns:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from baat.corpus.bitext import Bitext, Languages
 from baat.formats.bibles.collect import warn
 from baat.formats.bitexts.controls import restored
+from baat.formats.bitexts.languages import code_of, is_code, stands_for
 from baat.messages import ForCommands, Message, at_line
 from baat.storage import InputFile
 
@@ -45,7 +46,7 @@ def to_bitext(found: Iterable[Unit], file: InputFile, wanted: Languages | None) 
         Message("left out, as it lacks one side."),
     )
     names = [
-        given if language in UNNAMED else language
+        given if language in UNNAMED or (given and not is_code(language)) else language
         for language, given in zip(chosen, wanted or ("", ""), strict=True)
     ]
     confidence, references = [it.confidence for it in units], [it.reference for it in units]
@@ -81,6 +82,11 @@ def _choose(present: Sequence[str], wanted: Languages | None, file: InputFile) -
         found or [name for name in present if name == unnamed]
         for found, unnamed in zip((source, target), UNNAMED, strict=True)
     )
+    if len(present) == 2 and not (source and target):
+        # Labels that name no known language are taken in order.
+        unknown = [name for name in present if _is_unknown(name) and name not in source + target]
+        if len(unknown) == (not source) + (not target):
+            source, target = source or unknown[:1], target or unknown[-1:]
     for language, matches in zip(wanted, (source, target), strict=True):
         if not matches:
             raise file.error(
@@ -106,7 +112,13 @@ def _choose(present: Sequence[str], wanted: Languages | None, file: InputFile) -
 
 
 def _matches(language: str, present: Sequence[str]) -> list[str]:
-    """The language itself, or else its varieties: ``fr`` finds ``fr-CA``."""
+    """The language itself, or else its varieties: ``fr`` finds ``fr-CA``, and then ``Français``."""
     tag = language_tag(language)
     same = [name for name in present if language_tag(name) == tag]
-    return same or [name for name in present if language_tag(name).startswith(f"{tag}-")]
+    named = [name for name in present if name not in UNNAMED]
+    varieties = [name for name in present if language_tag(name).startswith(f"{tag}-")]
+    return same or varieties or [name for name in named if stands_for(name, language)]
+
+
+def _is_unknown(label: str) -> bool:
+    return label not in UNNAMED and not is_code(label) and not code_of(label)

@@ -1,14 +1,14 @@
-"""Aligning two documents: by a job, and then by hand. Confirmed beads tie their pivots.
+"""Aligning two documents: by a job, and then by hand. ``linking`` pairs what is confirmed.
 
 A bead's position is the number of sentences before it on both sides, so an edit moves no other.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -20,12 +20,16 @@ from baat.progress import track
 from baat.web import history, jobs
 from baat.web.history import Recorder
 from baat.web.models import Project, User
-from baat.web.parallel import pivots
 from baat.web.parallel.models import Alignment, Bead
 
 AT_ONCE = 50  # Beads confirmed in one transaction, during which nobody else can save.
 DOUBTFUL = Q(confirmed=False, confidence__lte=plain.CONFIDENT)
 SURE = Q(confirmed=False, confidence__gt=plain.CONFIDENT)
+MENDED = Q(confirmed=False, confidence=editing.EDITED)
+
+
+class NoChange(InputError):
+    """The edit would leave the beads as they are."""
 
 
 def beads_of(alignment: Alignment) -> QuerySet[Bead]:
@@ -39,6 +43,7 @@ def screen_of(alignment: Alignment) -> str:
 
 def counts(alignment: Alignment) -> dict[str, Any]:
     kinds = {"total": Q(), "done": Q(confirmed=True), "doubtful": DOUBTFUL, "sure": SURE}
+    kinds["mended"] = MENDED
     return beads_of(alignment).aggregate(**{it: Count("pk", filter=kinds[it]) for it in kinds})
 
 
@@ -55,16 +60,12 @@ def next_to_check(alignment: Alignment, after: int = -1) -> Bead | None:
     return None
 
 
-def confirm(recorder: Recorder, bead: Bead, confirmed: bool = True) -> None:
-    if bead.confirmed == confirmed:
-        return
-    found = pivots.live().in_bulk([*bead.source, *bead.target])
-    source, target = ([found[it] for it in side if it in found] for side in _plain(bead).sides)
-    if confirmed and len(found) < len(bead.source) + len(bead.target):
-        raise InputError(_("A sentence here was removed from its document. Realign first."))
-    if source and target:
-        (pivots.link if confirmed else pivots.unlink)(recorder, source, target)
-    recorder.save(bead, confirmed=confirmed)
+def covers_documents(alignment: Alignment) -> bool:
+    """Whether its beads hold exactly the sentences that its documents have now."""
+    sides = beads_of(alignment).values_list("source", "target")
+    aligned = {pk for source, target in sides for pk in (*source, *target)}
+    documents = alignment.source, alignment.target
+    return aligned == {pk for it in documents for pk in it.sentences.values_list("pk", flat=True)}
 
 
 def split(recorder: Recorder, bead: Bead) -> Bead:
@@ -87,10 +88,9 @@ def _replace(
     old = [row for row in rows if row]
     new = edit(*(_plain(row) if row else plain.Bead((), ()) for row in rows))
     if new == [_plain(row) for row in old]:
-        raise InputError(_("That would change nothing here."))
+        raise NoChange(_("That would change nothing here."))
     made = _rows(old[0].alignment, new, old[0].position)
     for row in old:
-        confirm(recorder, row, False)
         recorder.save(row, removed=True)
     for row in made:
         recorder.save(row)
@@ -113,60 +113,86 @@ def _rows(alignment: Alignment, beads: Sequence[plain.Bead], position: int = 0) 
 
 
 @jobs.task(gettext_lazy("Aligning"))
-def align_sources(project: Project, alignment: int, user: int) -> None:
-    """Around the confirmed beads, if there are any."""
-    found = project.alignments.get(pk=alignment)
-    texts = [dict(it.sentences.values_list("pk", "text")) for it in (found.source, found.target)]
+def align_sources(project: Project, alignment: int, user: int, discard: bool = False) -> None:
+    """Around the confirmed beads and, unless ``discard`` is set, those that a person mended."""
+    found = Alignment.objects.get(project=project, pk=alignment)
+    old = list(beads_of(found))
+    mended = Q(pk=None) if discard else MENDED
+    new = _aligned(found, beads_of(found).filter(Q(confirmed=True) | mended))
+    if not found.ready:  # This is part of adding the alignment, which has its own entry.
+        with history.locked(project):
+            Bead.objects.bulk_create(new)
+            Alignment.objects.filter(pk=alignment).update(ready=True)
+        return
+
+    def edit(recorder: Recorder) -> None:
+        versions = dict(beads_of(found).values_list("pk", "version"))
+        if versions != {row.pk: row.version for row in old}:
+            raise InputError(_("The pairs changed in the meantime. Try again."))
+        _update(recorder, old, new, discard=discard)
+
+    by = User.objects.get(pk=user)
+    history.apply(project, by, edit, screen=screen_of(found), kind="realign")
+
+
+def _aligned(alignment: Alignment, anchors: Iterable[Bead]) -> list[Bead]:
+    """Unsaved beads for the whole of both documents. An anchor that lost a sentence is dropped."""
+    documents = alignment.source, alignment.target
+    texts = [dict(document.sentences.values_list("pk", "text")) for document in documents]
     ids = [list(text) for text in texts]
-    anchors = _anchors(found, ids, User.objects.get(pk=user))
-    confirmed = beads_of(found).filter(confirmed=True)
+    numbers = {pk: number for side in ids for number, pk in enumerate(side)}
+    numbered = (
+        plain.Bead(
+            tuple(numbers.get(pk, -1) for pk in row.source),
+            tuple(numbers.get(pk, -1) for pk in row.target),
+        )
+        for row in anchors
+    )
+    whole = [bead for bead in numbered if all(map(_is_consecutive, bead.sides))]
     source, target = (list(text.values()) for text in texts)
     beads = [
         plain.Bead(
-            tuple(ids[0][it] for it in bead.source),
-            tuple(ids[1][it] for it in bead.target),
+            tuple(ids[0][number] for number in bead.source),
+            tuple(ids[1][number] for number in bead.target),
             bead.confidence,
         )
-        for bead in aligner.align_sentences(source, target, anchors=anchors.values())
+        for bead in aligner.align_sentences(source, target, anchors=whole)
     ]
-    rows = _rows(found, beads)
-    with history.locked(project):
-        if set(confirmed.values_list("pk", flat=True)) != set(anchors):
-            raise InputError(_("The confirmed pairs changed in the meantime. Try again."))
-        beads_of(found).filter(confirmed=False).update(removed=True, version=F("version") + 1)
-        kept = {_plain(row): row for row in confirmed}
-        for bead, row in zip(beads, rows, strict=True):
-            if bead in kept and kept[bead].position != row.position:
-                Bead.objects.filter(pk=kept[bead].pk).update(position=row.position)
-        Bead.objects.bulk_create(row for row in rows if _plain(row) not in kept)
-        project.alignments.filter(pk=alignment).update(ready=True)
+    return _rows(alignment, beads)
 
 
-def _anchors(alignment: Alignment, ids: list[list[int]], user: User) -> dict[int, plain.Bead]:
-    """The confirmed beads, by sentence numbers. One that proofreading broke up is reopened."""
-    numbers = [{pk: number for number, pk in enumerate(side)} for side in ids]
-    anchors = {}
-    for row in beads_of(alignment).filter(confirmed=True):
-        sides = _plain(row).sides
-        source, target = (tuple(numbers[n].get(pk, -1) for pk in sides[n]) for n in range(2))
-        if all(
-            -1 not in it and all(b == a + 1 for a, b in pairwise(it)) for it in (source, target)
-        ):
-            anchors[row.pk] = plain.Bead(source, target)
-        else:
-            reopen = partial(confirm, bead=row, confirmed=False)
-            history.apply(alignment.project, user, reopen, screen="realigning", kind="edit_beads")
-    return anchors
+def _is_consecutive(numbers: Sequence[int]) -> bool:
+    return -1 not in numbers and all(second == first + 1 for first, second in pairwise(numbers))
+
+
+def _update(recorder: Recorder, old: list[Bead], new: list[Bead], *, discard: bool) -> None:
+    """Save only what differs, so that the entry is small and Undo puts back only that."""
+    replaced = {_plain(row).sides: row for row in old}
+    for row in new:
+        if not (same := replaced.pop(_plain(row).sides, None)):
+            recorder.save(row)
+            continue
+        is_anchor = same.confirmed or (same.confidence == editing.EDITED and not discard)
+        confidence = same.confidence if is_anchor else row.confidence
+        if same.position != row.position or abs(same.confidence - confidence) >= 0.01:
+            recorder.save(same, position=row.position, confidence=confidence)
+    for row in replaced.values():
+        recorder.save(row, removed=True)
 
 
 @jobs.task(gettext_lazy("Confirming the sure pairs of"))
 def confirm_sure(project: Project, alignment: int, user: int) -> None:
-    found, by = project.alignments.get(pk=alignment), User.objects.get(pk=user)
+    """As one entry of the history, which is made in steps."""
+    found, by = Alignment.objects.get(project=project, pk=alignment), User.objects.get(pk=user)
     sure = beads_of(found).filter(SURE)
 
     def edit(recorder: Recorder) -> None:
         for bead in sure[:AT_ONCE]:
-            confirm(recorder, bead)
+            recorder.save(bead, confirmed=True)
 
-    for _turn in track(range(0, sure.count(), AT_ONCE), _("Confirming")):
-        history.apply(project, by, edit, screen=screen_of(found), kind="confirm_beads")
+    change = None
+    for _step in track(range(0, sure.count(), AT_ONCE), _("Confirming")):
+        if change:
+            history.extend(change, edit)
+        else:
+            change = history.apply(project, by, edit, screen=screen_of(found), kind="confirm_sure")

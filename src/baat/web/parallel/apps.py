@@ -7,5 +7,5 @@ class Parallel(AppConfig):
     name = "baat.web.parallel"
 
     def ready(self) -> None:
-        for module in "tasks", "aligning", "undoing":
+        for module in "tasks", "aligning", "linking", "consistency", "undoing":
             import_module(f"{self.name}.{module}")  # Registers its jobs or receivers.

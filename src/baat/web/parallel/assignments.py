@@ -28,10 +28,8 @@ def items_of(task: Task) -> QuerySet[TaskItem]:
 
 def free(source: Source, target: Language) -> QuerySet[Segment]:
     """The sentences that have no translation into that language, and are in nobody's task."""
-    translated = pivots.live().filter(language=target, pivot=OuterRef("pivot"))
-    in_a_join = pivots.live().filter(parts=OuterRef("pk")).filter(Exists(translated))
     assigned = TaskItem.objects.filter(original=OuterRef("pk"), task__target=target, removed=False)
-    return source.sentences.filter(~Exists(translated), ~Exists(in_a_join), ~Exists(assigned))
+    return source.sentences.filter(pivots.lacking(target), ~Exists(assigned))
 
 
 def assign(task: Task, source: Source, count: int) -> None:

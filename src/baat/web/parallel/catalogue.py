@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.files import File
 from django.core.files.base import ContentFile
-from django.db.models import QuerySet
+from django.db.models import Count, F, QuerySet
 from django.utils.translation import gettext as _
 
 from baat.corpus import Corpus
@@ -17,9 +17,9 @@ from baat.formats.documents import extract
 from baat.progress import track
 from baat.storage import InputFile
 from baat.web import documents, history, jobs, uploads
-from baat.web.models import Document, Project, Revision, User
-from baat.web.parallel import pivots
-from baat.web.parallel.models import Language, Pivot, Segment, Source, TaskItem
+from baat.web.models import Document, Project, User
+from baat.web.parallel import linking, pivots
+from baat.web.parallel.models import Language, Pivot, Segment, Source
 
 MAX_SENTENCES, MAX_TEXT = 500_000, 20_000
 """In one document, and characters in one sentence."""
@@ -31,7 +31,8 @@ Row = tuple[int, Sequence[str]]
 
 
 def sources(project: Project) -> QuerySet[Source]:
-    return project.sources.filter(removed=False)
+    """A document appears once it has been read. Until then, or if that fails, its job is shown."""
+    return project.sources.filter(removed=False, ready=True)
 
 
 def language(project: Project, code: str) -> Language:
@@ -49,7 +50,7 @@ def add(
     """Keep a document, or sentence pairs if there is a ``target``, and queue the reading.
 
     Two files are the two sides of the pairs. With ``tie``, a pair of which the corpus has one
-    sentence already joins that sentence's pivot.
+    sentence already is tied to that sentence.
     """
     title = description.pop("title", "") or (files[0].name or "")[:255]
     for side, file in enumerate(files if len(files) > 1 else (), 1):
@@ -58,7 +59,7 @@ def add(
     source = Source(project=project, title=title, file=kept, digest=digest, **description)
 
     def edit(recorder: history.Recorder) -> None:
-        source.save()
+        recorder.save(source)
         jobs.enqueue(project, "read_source", title, source=source.pk, tie=tie)
 
     history.apply(project, user, edit, screen="catalogue", kind="add_source", name=title)
@@ -92,7 +93,7 @@ def read_in(source: Source, *, tie: bool) -> None:
 
 def refuse_twin(source: Source) -> None:
     same = {name: getattr(source, name) for name in ("digest", "language", "target")}
-    if twin := sources(source.project).filter(ready=True, **same).exclude(pk=source.pk).first():
+    if twin := sources(source.project).filter(**same).exclude(pk=source.pk).first():
         raise InputError(_("The project already has this, as %s.") % twin.title)
 
 
@@ -132,58 +133,46 @@ def _untranslated(source: Source, languages: Sequence[int]) -> Known:
     known: Known = defaultdict(list)
     for own, other in languages, languages[::-1]:
         done = pivots.live().filter(language=other).values("pivot")
-        open_ = pivots.live().filter(language=own).exclude(pivot__in=done).exclude(source=source)
-        for pk, text in open_.order_by("-pivot").values_list("pk", "text").iterator():
-            known[own, hash(text)].append(pk)
-    return known
+        open_ = pivots.live().filter(language=own, joined=False).exclude(pivot__in=done)
+        seen = set()
+        for pk, pivot, text in open_.order_by("pk").values_list("pk", "pivot", "text").iterator():
+            if (pivot, hash(text)) not in seen:
+                seen.add((pivot, hash(text)))
+                known[own, hash(text)].append(pk)
+    return {key: ids[::-1] for key, ids in known.items()}
 
 
 def _save(source: Source, batch: list[list[Segment]], known: Known) -> int:
-    """Gives how many of the rows joined an existing pivot."""
-    offers = {}
-    for number, row in enumerate(batch):
-        for own, other in (row, row[::-1]) if len(row) == 2 else ():
-            if number not in offers and (same := known.get((own.language_id, hash(own.text)))):
-                offers[number] = same.pop(), own, other
-    # People have gone on working since `known` was made.
-    current = pivots.live().in_bulk([offer[0] for offer in offers.values()])
-    around = Segment.objects.filter(pivot__in=[it.pivot_id for it in current.values()])
-    taken = set(around.filter(removed=False).values_list("pivot", "language"))
-    added, tied = [], set()
-    for number, (pk, own, other) in offers.items():
-        old = current.get(pk)
-        if old and old.text == own.text and (old.pivot_id, other.language_id) not in taken:
-            other.pivot_id = old.pivot_id
-            added.append(other)
-            tied.add(number)
-    rows = [row for number, row in enumerate(batch) if row and number not in tied]
+    """Gives how many of the rows were tied to a sentence of the corpus."""
+    rows = [_tie(row, known) for row in batch if row]
     made = Pivot.objects.bulk_create(Pivot(project_id=source.project_id) for _row in rows)
     for pivot, row in zip(made, rows, strict=True):
         for segment in row:
             segment.pivot_id = pivot.pk
-        added += row
-    Segment.objects.bulk_create(added)
+    Segment.objects.bulk_create(row[0] for row in rows)
+    pairs = [row for row in rows if len(row) == 2]
+    for first, second in pairs:
+        second.original_id = first.pk
+    Segment.objects.bulk_create(second for _first, second in pairs)
+    tied = [first.pk for first, _second in pairs if first.original_id]
+    linking.relink(source.project_id, tied)
     return len(tied)
 
 
-def remove(recorder: history.Recorder, source: Source) -> None:
-    """For a wrong upload. One that other work rests on stays."""
-    if jobs.is_busy(source.project, arguments__source=source.pk):
-        raise InputError(_("This is still being read. Remove it afterwards."))
-    own = source.segments.all()
-    shared = pivots.live().filter(pivot__in=own.values("pivot")).exclude(source=source)
-    later = shared.filter(source__gt=source.pk)
-    if (
-        is_aligned(source)
-        or TaskItem.objects.filter(original__source=source).exists()
-        or Revision.objects.filter(model="parallel.segment", row__in=own.values("pk")).exists()
-        or later.exists()
-    ):
-        raise InputError(_("Other work rests on this, so it cannot be removed."))
-    # Their places on other documents' pivots must be free again.
-    for segment in own.filter(pivot__in=shared.values("pivot")).iterator():
-        recorder.save(segment, removed=True)
-    recorder.save(source, removed=True)
+def _tie(row: list[Segment], known: Known) -> list[Segment]:
+    """If the corpus has one sentence of a pair, point that one at it and put it first."""
+    for own, other in (row, row[::-1]) if len(row) == 2 else ():
+        if same := known.get((own.language_id, hash(own.text))):
+            own.original_id = same.pop()
+            return [own, other]
+    return row
+
+
+def sentence_counts(among: Sequence[Source]) -> dict[int, int]:
+    """By document, how many sentences it has now in its first language."""
+    own = Segment.objects.filter(source__in=among, language=F("source__language"))
+    present = own.filter(removed=False, position__isnull=False)
+    return dict(present.values_list("source").annotate(Count("pk")))
 
 
 def is_aligned(source: Source) -> bool:
@@ -193,7 +182,7 @@ def is_aligned(source: Source) -> bool:
 def text_in(source: Source, language: Language) -> QuerySet[Segment]:
     """A document's sentences, or their translations, in reading order."""
     found = source.segments.filter(language=language, removed=False, joined=False)
-    return found.order_by("position", "pivot")
+    return found.order_by("place")
 
 
 def teachers(language: Language) -> list[Language]:

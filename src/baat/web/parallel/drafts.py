@@ -12,7 +12,7 @@ from baat.corpus import Bitext
 from baat.errors import InputError
 from baat.web.memory import Kept
 from baat.web.models import Project
-from baat.web.parallel.exporting import ROWS_AT_ONCE, Selection
+from baat.web.parallel.exporting import Selection
 from baat.web.parallel.models import Language, TaskItem, TranslationModel
 
 FEWEST_PAIRS = 100
@@ -26,10 +26,8 @@ def models(language: Language | int, target: Language | int) -> QuerySet[Transla
 
 def train(project: Project, language: Language, target: Language) -> None:
     """Each domain of the catalogue is a kind of text. The file is whole before a row names it."""
-    segments = Selection(project, language, target).segments().order_by("pivot")
-    rows = segments.values_list("source__domain", "text", "pivot__segments__text")
     domains = defaultdict[str, list[list[str]]](lambda: [[], []])
-    for domain, *pair in rows.iterator(ROWS_AT_ONCE):
+    for domain, *pair in Selection(project, language, target).rows("source__domain"):
         for side, text in zip(domains[domain], pair, strict=True):
             side.append(text)
     bitexts = [Bitext(it[0], it[1], (language.code, target.code)) for it in domains.values()]

@@ -13,10 +13,12 @@ from baat.collection.partition import PARTS, partition
 from baat.corpus import Bitext
 from baat.formats.bitexts import render_bitext
 from baat.web.models import Project
-from baat.web.parallel import catalogue
+from baat.web.parallel import catalogue, pivots
 from baat.web.parallel.models import Language, Segment
 
 ROWS_AT_ONCE = 2000
+READING_ORDER = ("source", "place", "words")
+"""A sentence comes before a joined segment that begins with it."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,9 @@ class Selection:
     post_edited: bool | None = None
     """Whether to keep only the pairs with a sentence that began as a machine draft, or the rest."""
 
-    def segments(self) -> QuerySet[Segment]:
+    def _segments(self) -> QuerySet[Segment]:
         """The source side, joined to the target side as ``pivot__segments``."""
-        allowed = catalogue.sources(self.project).filter(ready=True)
+        allowed = catalogue.sources(self.project)
         for column, values in ("status__in", self.statuses), ("licence__in", self.licences):
             if values is not None:
                 allowed = allowed.filter(**{column: values})
@@ -56,9 +58,24 @@ class Selection:
             pivot__segments__source__in=allowed,
         )
 
-    def rows(self) -> Iterator[tuple[int, str, str]]:
-        found = self.segments().order_by("pivot")
-        return found.values_list("pivot", "text", "pivot__segments__text").iterator(ROWS_AT_ONCE)
+    def rows(self, column: str = "pivot") -> Iterator[tuple[Any, str, str]]:
+        """Each pair after a ``column`` of its source side, in that side's reading order.
+
+        A pair that other documents have already given is left out. A document's own repeats stay.
+        """
+        order = [*READING_ORDER, *(f"pivot__segments__{name}" for name in READING_ORDER)]
+        texts, sources = ("text", "pivot__segments__text"), ("source", "pivot__segments__source")
+        found = self._segments().order_by(*order).values_list(column, *texts, *sources)
+        first_seen_in: dict[int, tuple[int, int]] = {}
+        for row in found.iterator(ROWS_AT_ONCE):
+            if first_seen_in.setdefault(hash(row[1:3]), row[3:]) == row[3:]:
+                yield row[:3]
+
+    def exists(self) -> bool:
+        return self._segments().exists()
+
+    def count(self) -> int:
+        return sum(1 for _row in self.rows())
 
     def bitext(self) -> Bitext:
         rows = list(self.rows())
@@ -92,7 +109,7 @@ def suffix(format: str) -> str:
 
 def _keys(project: Project) -> Iterator[Any]:
     """Joined sentences also count as each of their parts."""
-    every = Segment.objects.filter(project=project, removed=False)
+    every = pivots.live().filter(project=project)
     ties = Segment.parts.through.objects.filter(from_segment__project=project)
     parts = ties.filter(from_segment__removed=False)
     return chain(

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from baat.collection.licences import is_shareable
 from baat.formats.bitexts import FORMATS
+from baat.formats.bitexts.languages import code_of, is_code
 from baat.formats.bitexts.units import language_tag
 from baat.web.forms import FilesField
 from baat.web.models import Project
@@ -34,18 +35,21 @@ def _text(label: Any, length: int, choices: str = "", **options: Any) -> forms.C
     return forms.CharField(label=label, max_length=length, required=False, widget=widget, **options)
 
 
-class CodeField(forms.RegexField):
-    def __init__(self, label: Any) -> None:
-        super().__init__(
-            r"^[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{1,8}){0,3}$",
-            label=label,
-            strip=True,
-            error_messages={"invalid": _("Give a language code, such as fr, wo or ff-Adlm.")},
-            widget=forms.TextInput({"list": "codes", "placeholder": _("A code, such as wo")}),
-        )
+class CodeField(forms.CharField):
+    """Takes a language's code, or its name in English or French. Gives the code."""
+
+    def __init__(self, label: Any, *, required: bool = True) -> None:
+        widget = forms.TextInput({"list": "codes", "placeholder": _("Such as wo or Wolof")})
+        super().__init__(label=label, required=required, max_length=100, widget=widget)
 
     def clean(self, value: Any) -> str:
-        return language_tag(super().clean(value))
+        text: str = super().clean(value)
+        if not text or is_code(text):
+            return language_tag(text)
+        if code := code_of(text):
+            return code
+        message = _("baat does not know the language %s. Give a code, such as fr, wo or ff-Adlm.")
+        raise ValidationError(message % text)
 
 
 class LanguageForm(forms.Form):
@@ -61,6 +65,22 @@ class DescriptionForm(forms.Form):
     licence = _text(_("Licence"), 100, "licence-values")
     translator = _text(_("Translator"), 200)
     status = forms.ChoiceField(label=_("Translation status"), choices=Source.Status.choices)
+
+
+class CorrectionForm(DescriptionForm):
+    """For a document that is in the catalogue. A language that is left empty stays as it is."""
+
+    language = CodeField(_("Language"), required=False)
+    target = CodeField(_("Second language"), required=False)
+
+    field_order = ("title", "language", "target")
+
+    def __init__(self, source: Source, data: Any = None) -> None:
+        super().__init__(data, initial=source.state() | {"language": source.language.code})
+        if source.target:
+            self.initial["target"] = source.target.code
+        else:
+            del self.fields["target"]
 
 
 class DocumentsForm(DescriptionForm):

@@ -36,8 +36,8 @@ def _pairs(language: int, target: int) -> QuerySet[Segment, tuple[int, str, str]
     """Each one's pivot, and its text in both languages."""
     originals = pivots.live().filter(language=language, pivot=OuterRef("pivot"))
     found = pivots.live().filter(language=target)
-    paired = found.annotate(original=Subquery(originals.values("text"))).exclude(original=None)
-    return paired.values_list("pivot", "original", "text")
+    paired = found.annotate(other=Subquery(originals.values("text")[:1])).exclude(other=None)
+    return paired.values_list("pivot", "other", "text")
 
 
 def _index(task: Task, patience: float) -> tuple[list[int], TranslationMemory] | None:

@@ -1,7 +1,7 @@
 """A parallel corpus. Segments that say the same thing, in any languages, share a pivot."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from django.db import models
 from django.db.models import Q
@@ -9,22 +9,42 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from baat.collection import duplicates
-from baat.web.models import Project, Tracked, User
+from baat.web.models import Project, Role, Tracked, User
+from baat.web.parallel.searching import folded
 from baat.web.workspace import Workspace
 
 
-class Language(models.Model):
+class PresentLanguages(models.Manager["Language"]):
+    def get_queryset(self) -> "models.QuerySet[Language]":
+        return super().get_queryset().filter(removed=False)
+
+
+class Language(Tracked):
+    TRACKED = ("code", "name")
+    LEAST_ROLE = Role.MANAGER
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="languages")
     code = models.CharField(max_length=35)
     """As files and translation tools know it, such as ``wo``."""
     name = models.CharField(max_length=100, blank=True)
 
+    present: ClassVar[PresentLanguages] = PresentLanguages()
+    """It comes first, so that ``project.languages`` leaves out those that were removed."""
+    objects: ClassVar[models.Manager["Language"]] = models.Manager()
+
     class Meta:
         ordering = ("code",)
-        constraints = (models.UniqueConstraint(fields=["project", "code"], name="one_language"),)
+        constraints = (
+            models.UniqueConstraint(
+                fields=["project", "code"], condition=Q(removed=False), name="one_language"
+            ),
+        )
 
     def __str__(self) -> str:
         return self.name or self.code
+
+    def label(self) -> str:
+        return str(self)
 
 
 class Source(Tracked):
@@ -35,7 +55,11 @@ class Source(Tracked):
         TO_REVISE = "revise", _("To revise")
         DONE = "done", _("Done")
 
-    TRACKED = ("title", "domain", "genre", "origin", "licence", "translator", "status")
+    TRACKED = (
+        *("title", "domain", "genre", "origin", "licence", "translator", "status"),
+        *("language_id", "target_id"),
+    )
+    LEAST_ROLE = Role.MANAGER
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="sources")
     title = models.CharField(max_length=255)
@@ -73,15 +97,15 @@ class Source(Tracked):
 
 
 class Pivot(models.Model):
-    """What a sentence says, whatever the language."""
+    """What a sentence says, whatever the language. ``linking`` derives it from the links."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="pivots")
 
 
 class Segment(Tracked):
-    """A sentence in one language. Every sentence of a document starts on a pivot of its own."""
+    """A sentence in one language. It is a document's own, a translator's, or several joined."""
 
-    TRACKED = ("text", "pivot_id", "post_edited")
+    TRACKED = ("text", "post_edited")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     pivot = models.ForeignKey(Pivot, models.CASCADE, related_name="segments")
@@ -90,6 +114,10 @@ class Segment(Tracked):
     """Whose domain, status and licence it has. A translator's sentence has its original's."""
     position = models.BigIntegerField(null=True)
     """Orders a document's sentences, with room between them. Others have none."""
+    place = models.BigIntegerField(default=0)
+    """For reading order: its position, or else that of its original or of its first part."""
+    original = models.ForeignKey("self", models.DO_NOTHING, null=True, related_name="linked")
+    """What it translates in the same document, or an identical sentence of another document."""
     paragraph = models.PositiveIntegerField(default=0)
     parts = models.ManyToManyField("self", symmetrical=False, related_name="wholes")
     """The sentences of a document that this one joins, where they are translated together."""
@@ -99,16 +127,15 @@ class Segment(Tracked):
     key = models.CharField(max_length=24, default="")
     """Shared by duplicates."""
     text = models.TextField()
+    folded = models.TextField(default="")
+    """The text as it is searched."""
     post_edited = models.BooleanField(default=False)
     """Whether its translator started from a machine draft."""
 
     class Meta:
-        constraints = (
-            models.UniqueConstraint(
-                fields=["language", "pivot"], condition=Q(removed=False), name="one_per_pivot"
-            ),
-        )
         indexes = (
+            models.Index(fields=["language", "pivot"], name="segment_language"),
+            models.Index(fields=["source", "place"], name="segment_place"),
             models.Index(
                 fields=["source", "language"], condition=Q(post_edited=True), name="post_edited"
             ),
@@ -120,7 +147,9 @@ class Segment(Tracked):
         )
 
     def derive(self) -> dict[str, Any]:
-        return {"words": len(self.text.split()), "key": duplicates.key(self.text)}
+        text = self.text
+        values = {"words": len(text.split()), "key": duplicates.key(text), "folded": folded(text)}
+        return values if self.position is None else values | {"place": self.position}
 
 
 class Guidelines(Tracked):
@@ -191,14 +220,30 @@ class TranslationModel(models.Model):
         return Workspace.current().taggers / self.file
 
 
-class Alignment(models.Model):
+class PresentAlignments(models.Manager["Alignment"]):
+    def get_queryset(self) -> "models.QuerySet[Alignment]":
+        found = super().get_queryset()
+        return found.filter(removed=False, source__removed=False, target__removed=False)
+
+
+class Alignment(Tracked):
     """Of a document with its translation."""
+
+    TRACKED = ()
+    LEAST_ROLE = Role.MANAGER
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="alignments")
     source = models.ForeignKey(Source, models.CASCADE, related_name="alignments")
     target = models.ForeignKey(Source, models.CASCADE, related_name="alignments_to")
     ready = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
+
+    present: ClassVar[PresentAlignments] = PresentAlignments()
+    """It comes first, so that ``project.alignments`` leaves out those that are out of sight."""
+    objects: ClassVar[models.Manager["Alignment"]] = models.Manager()
+
+    def label(self) -> str:
+        return f"{self.source} · {self.target}"
 
 
 class Bead(Tracked):
@@ -212,6 +257,17 @@ class Bead(Tracked):
     target = models.JSONField(default=list)
     confidence = models.FloatField(default=1.0)
     confirmed = models.BooleanField(default=False)
+    source_segment = models.ForeignKey(
+        Segment, models.DO_NOTHING, null=True, related_name="beads_from"
+    )
+    target_segment = models.ForeignKey(
+        Segment, models.DO_NOTHING, null=True, related_name="beads_to"
+    )
+    """The two segments that it links, while it is confirmed. ``linking`` derives them."""
 
     class Meta:
         indexes = (models.Index(fields=["alignment", "position"], name="bead_order"),)
+
+    def label(self) -> str:
+        """Its first sentence."""
+        return Segment.objects.get(pk=(self.source or self.target)[0]).label()

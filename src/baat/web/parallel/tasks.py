@@ -14,7 +14,7 @@ from baat.web.tasks import training
 @jobs.task(_("Reading"))
 def read_source(project: Project, source: int, tie: bool) -> None:
     found = project.sources.get(pk=source)
-    if not found.removed and not found.ready:
+    if not found.ready:  # Even if it was removed meanwhile, since that can be undone.
         catalogue.read_in(found, tie=tie)
 
 

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from baat.errors import InputError
 from baat.web import history, undo
 from baat.web.models import Change, Tracked
-from baat.web.parallel import assignments, pivots, proofreading
-from baat.web.parallel.models import Segment, Task, TaskItem
+from baat.web.parallel import assignments, proofreading
+from baat.web.parallel.models import Task, TaskItem
 
 
 @receiver(undo.restoring)
@@ -27,8 +27,5 @@ def check(change: Change, row: Tracked, values: dict[str, Any], **_others: Any) 
 def follow(recorder: history.Recorder, **_others: Any) -> None:
     """Bring up to date what is derived from the changed rows."""
     rows = list(recorder.rows)
-    for row in rows:
-        if isinstance(row, Segment):
-            pivots.rejoin(recorder, row)
     for task in Task.objects.filter(pk__in={it.task_id for it in rows if isinstance(it, TaskItem)}):
         assignments.settle(task)

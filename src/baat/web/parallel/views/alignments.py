@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
@@ -11,22 +12,24 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_POST
 
 from baat.corpus.beads import CONFIDENT
 from baat.errors import InputError
-from baat.web import history, jobs
+from baat.web import history, jobs, undo
 from baat.web.access import Request, body, checked, malformed, number, requires
+from baat.web.languages import translated
 from baat.web.models import Project, Role
-from baat.web.parallel import aligning, pivots
+from baat.web.parallel import aligning, catalogue, pivots
 from baat.web.parallel.models import Alignment, Bead, Source
 
 PAGE, AROUND = 20, 12
+SCREEN = "alignments"
 
 
 class SourceField(forms.ModelChoiceField):  # type: ignore[type-arg]
     def __init__(self, project: Project, label: Any, **filters: Any) -> None:
-        found = project.sources.filter(ready=True, removed=False, **filters)
+        found = catalogue.sources(project).filter(**filters)
         super().__init__(found.select_related("language").order_by("title"), label=label)
 
     def label_from_instance(self, obj: Source) -> str:
@@ -48,13 +51,13 @@ class AlignmentForm(forms.Form):
 
 
 def _alignments(request: Request) -> QuerySet[Alignment]:
-    found = request.project.alignments.filter(source__removed=False, target__removed=False)
+    found = request.project.alignments
     return found.select_related("project", "source__language", "target__language")
 
 
-def _start(request: Request, alignment: Alignment, job: str) -> None:
+def _start(request: Request, alignment: Alignment, job: str, **options: Any) -> None:
     who = {"alignment": alignment.pk, "user": request.user.pk}
-    jobs.enqueue(request.project, job, alignment.source.title, **who)
+    jobs.enqueue(request.project, job, alignment.source.title, **who, **options)
 
 
 @requires(Role.VIEWER, write=Role.MANAGER)
@@ -63,26 +66,54 @@ def listing(request: Request) -> HttpResponse:
     if form.is_valid():
         both = list(form.cleaned_data.values())
         with history.locked(project):
-            found = project.alignments.filter(source__in=both, target__in=both).first()
-            found = found or project.alignments.create(**form.cleaned_data)
+            if not (found := project.alignments.filter(source__in=both, target__in=both).first()):
+                found = Alignment(project=project, **form.cleaned_data)
+                _record(request, found, "add_alignment")
             if not found.ready:
                 _start(request, found, "align_sources")
         return redirect("alignment", project.pk, found.pk)
     page = Paginator(_alignments(request).order_by("-pk"), PAGE).get_page(request.GET.get("page"))
-    rows = [aligning.counts(it) | {"alignment": it} for it in page]
-    return render(request, "parallel/alignments.html", {"form": form, "page": page, "rows": rows})
+    context = {
+        "form": form,
+        "page": page,
+        "rows": [aligning.counts(it) | {"alignment": it} for it in page],
+        "undo": undo.next_undo(project, request.user, SCREEN),
+        "redo": undo.next_redo(project, request.user, SCREEN),
+    }
+    return render(request, "parallel/alignments.html", context)
 
 
-@requires(Role.VIEWER)
+@requires(Role.MANAGER)
+@require_POST
+def remove(request: Request, alignment: int) -> HttpResponse:
+    with history.locked(request.project):
+        found = get_object_or_404(_alignments(request), pk=alignment)
+        _record(request, found, "remove_alignment", removed=True)
+    messages.success(request, _("%s was removed.") % found.label())
+    return redirect("alignments", request.project.pk)
+
+
+def _record(request: Request, alignment: Alignment, kind: str, **values: Any) -> None:
+    def edit(recorder: history.Recorder) -> None:
+        recorder.save(alignment, **values)
+
+    history.record(request, edit, screen=SCREEN, kind=kind, name=alignment.label())
+
+
+@requires(Role.VIEWER, write=Role.ANNOTATOR)
 def editor(request: Request, alignment: int) -> HttpResponse:
     project, found = request.project, get_object_or_404(_alignments(request), pk=alignment)
     if request.method == "POST":
-        if "sure" in request.POST and request.role < Role.MANAGER:
+        if "sure" not in request.POST:
+            _start(request, found, "align_sources", discard="discard" in request.POST)
+        elif request.role >= Role.MANAGER:
+            _start(request, found, "confirm_sure")
+        else:
             raise PermissionDenied
-        _start(request, found, "confirm_sure" if "sure" in request.POST else "align_sources")
-        return redirect("alignment", project.pk, alignment)
+        return redirect(request.get_full_path())  # Its query has the reader's place.
     data = {
         "url": reverse("api-beads", args=[project.pk, alignment]),
+        "title": found.label(),
         "languages": [found.source.language.code, found.target.language.code],
         "screen": aligning.screen_of(found),
         "readonly": request.role < Role.ANNOTATOR,
@@ -99,7 +130,10 @@ def beads(request: Request, alignment: int) -> HttpResponse:
     at, after = number(request, "at"), number(request, "after")
     if request.method == "POST":
         given = body(request)
-        at = _edit(request, found, given)
+        try:
+            at = _edit(request, found, given)
+        except aligning.NoChange as error:  # There is no work in it to keep as refused.
+            return JsonResponse({"notice": translated(error)})
         if given.get("op") == "confirm":
             after = at
     if at is None or after is not None:
@@ -124,18 +158,15 @@ def beads(request: Request, alignment: int) -> HttpResponse:
         for it in shown
     ]
     answer = {"beads": described, "current": max(len(before) - 1, 0)}
-    return JsonResponse(answer | {"counts": aligning.counts(found)})
+    counts = aligning.counts(found)
+    earlier = rows.filter(position__lt=shown[0].position).count() if shown else 0
+    hidden = {"earlier": earlier, "later": counts["total"] - earlier - len(shown)}
+    return JsonResponse(answer | hidden | {"counts": counts})
 
 
 def _edit(request: Request, alignment: Alignment, given: dict[str, Any]) -> int:
     """Gives the position to go on from."""
-    project, op = request.project, given.get("op")
-    how: dict[str, Any] = {
-        "screen": aligning.screen_of(alignment),
-        "key": checked(given.get("change"), str),
-    }
-    if aligning.is_busy(alignment):
-        raise InputError(_("Wait until the work in the background has ended."))
+    op = given.get("op")
 
     def seen(name: str) -> Bead:
         place = checked(given.get(name), dict)
@@ -150,14 +181,18 @@ def _edit(request: Request, alignment: Alignment, given: dict[str, Any]) -> int:
             rows.filter(position__lt=bead.position),
         )
         row = after.first() if down else before.last()
-        if row and row != seen("other"):
+        if row and (given.get("other") is None or row != seen("other")):
             raise history.Conflict(row)
         return row
 
     def edit(recorder: history.Recorder) -> None:
+        if aligning.is_busy(alignment):
+            raise InputError(_("Wait until the work in the background has ended."))
         bead, side = seen("bead"), int(checked(given.get("side", 0), int) > 0)
-        if op in ("confirm", "reopen") and bead.confirmed != (op == "confirm"):
-            aligning.confirm(recorder, bead, op == "confirm")
+        if op in ("confirm", "reopen"):
+            if bead.confirmed == (op == "confirm"):
+                raise aligning.NoChange(_("That would change nothing here."))
+            recorder.save(bead, confirmed=op == "confirm")
         elif op == "split":
             bead = aligning.split(recorder, bead)
         elif op == "merge":
@@ -170,11 +205,13 @@ def _edit(request: Request, alignment: Alignment, given: dict[str, Any]) -> int:
         recorder.change.details = {"position": bead.position}
 
     kind = "confirm_beads" if op == "confirm" else "edit_beads"
-    return int(history.apply(project, request.user, edit, kind=kind, **how).details["position"])
+    change = history.record(request, edit, screen=aligning.screen_of(alignment), kind=kind)
+    return int(change.details["position"])
 
 
 urlpatterns = [
     path("alignments/", listing, name="alignments"),
     path("alignments/<int:alignment>/", editor, name="alignment"),
+    path("alignments/<int:alignment>/remove/", remove, name="remove-alignment"),
     path("api/alignments/<int:alignment>", beads, name="api-beads"),
 ]

@@ -1,9 +1,8 @@
-"""Each pivot with all its sentences. Pages go by id, so the last is as quick as the first."""
+"""Each pivot with all its sentences, in reading order. Pages go by place, so all are quick."""
 
-import unicodedata
-from itertools import groupby
+from collections import defaultdict
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -13,17 +12,40 @@ from baat.web.access import Request, checked, number, requires
 from baat.web.models import Role
 from baat.web.parallel import catalogue, pivots
 from baat.web.parallel.models import Segment
+from baat.web.parallel.searching import folded
 from baat.web.parallel.views.proofreading import may_correct
 
 PAGE = 25
+ORDER = ("source", "place", "pk")
 
 
-def _containing(text: str) -> Q:
-    """SQLite ignores the case of ASCII letters only, so the others' usual cases are tried."""
-    cases = text, text.lower(), text.capitalize()
-    forms = (unicodedata.normalize(form, it) for it in cases for form in ("NFC", "NFD"))
-    distinct = {it.encode().lower(): it for it in (text, *forms)}
-    return Q(*(Q(text__icontains=it) for it in distinct.values()), _connector=Q.OR)
+def _compared(lookup: str, source: object, place: object, pk: object) -> Q:
+    """The segments that come before (``lt``) or after (``gt``) that one in ``ORDER``."""
+    return (
+        Q(**{f"source__{lookup}": source})
+        | Q(source=source, **{f"place__{lookup}": place})
+        | Q(source=source, place=place, **{f"pk__{lookup}": pk})
+    )
+
+
+def _first_segments(request: Request, wanted: dict[str, int | None]) -> QuerySet[Segment]:
+    """One segment for each pivot that matches: the first, in the document if one is chosen."""
+    sources = catalogue.sources(request.project)
+    if wanted["source"]:
+        sources = sources.filter(pk=wanted["source"])
+    within = Segment.objects.filter(removed=False, source__in=sources)
+    found, earlier = within, _compared("lt", *map(OuterRef, ORDER))
+    if last := Segment.objects.filter(pk=wanted["after"] or 0).values_list(*ORDER).first():
+        found = found.filter(_compared("gt", *last), source__gte=last[0])
+    if text := folded(checked(request.GET.get("q", ""), str).strip()[:200]):
+        matches = pivots.live().filter(project=request.project, folded__contains=text)
+        found = found.filter(pivot__in=matches.values("pivot"))
+    if wanted["lacking"]:
+        found = found.filter(pivots.lacking(wanted["lacking"]))
+    if wanted["having"]:
+        having = pivots.live().filter(pivot=OuterRef("pivot"), language=wanted["having"])
+        found = found.filter(Exists(having))
+    return found.filter(~Exists(within.filter(earlier, pivot=OuterRef("pivot")))).order_by(*ORDER)
 
 
 @requires(Role.VIEWER)
@@ -31,25 +53,15 @@ def _containing(text: str) -> Q:
 def browse(request: Request) -> HttpResponse:
     project = request.project
     wanted = {name: number(request, name) for name in ("having", "lacking", "source", "after")}
-    segments = Segment.objects.filter(removed=False)
-    own = segments.filter(pivot=OuterRef("pk"))
-    found = project.pivots.filter(pk__gt=wanted["after"] or 0)
-    if text := checked(request.GET.get("q", ""), str).strip()[:200]:
-        found = found.filter(pk__in=segments.filter(_containing(text)).values("pivot"))
-    if wanted["source"]:
-        found = found.filter(pk__in=segments.filter(source=wanted["source"]).values("pivot"))
-    if wanted["lacking"]:
-        found = found.filter(~Exists(own.filter(language=wanted["lacking"])))
-    if wanted["having"]:
-        found = found.filter(Exists(own.filter(language=wanted["having"])))
-    found = found.filter(Exists(own.filter(source__removed=False)))
-    ids = list(found.order_by("pk").values_list("pk", flat=True)[: PAGE + 1])
-    rows = pivots.live().filter(pivot__in=ids[:PAGE]).select_related("language", "source")
-    groups = groupby(rows.order_by("pivot", "language"), lambda row: row.pivot_id)
+    firsts = list(_first_segments(request, wanted).values_list("pk", "pivot")[: PAGE + 1])
+    ids, groups = [pivot for _pk, pivot in firsts[:PAGE]], defaultdict(list)
+    rows = pivots.live().filter(pivot__in=ids).select_related("language", "source")
+    for row in rows.order_by("language", "pk"):
+        groups[row.pivot_id].append((row, may_correct(request, row)))
     context = {
-        "pivots": [[(it, may_correct(request, it)) for it in group] for _, group in groups],
+        "pivots": [groups[pivot] for pivot in ids],
         "wanted": wanted,
-        "next": ids[PAGE - 1] if len(ids) > PAGE else None,
+        "next": firsts[PAGE - 1][0] if len(firsts) > PAGE else None,
         "languages": project.languages.all(),
         "sources": catalogue.sources(project).order_by("title").values("pk", "title"),
     }

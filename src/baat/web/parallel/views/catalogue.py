@@ -1,25 +1,30 @@
 """The documents of a parallel corpus, and what is known about each."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Q
+from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from baat.collection import licences
 from baat.errors import InputError
-from baat.web import history, jobs
+from baat.web import history, jobs, undo
 from baat.web.access import Request, checked, integers, number, requires
-from baat.web.models import Project, Role
+from baat.web.forms import first_error
+from baat.web.models import Project, Role, Tracked
 from baat.web.parallel import catalogue, forms
-from baat.web.parallel.models import Source
+from baat.web.parallel.models import Language, Source
+from baat.web.parallel.searching import folded
 
 PAGE = 50
+SCREEN = "catalogue"
 
 
 def source_of(request: Request, source: int) -> Source:
@@ -58,18 +63,23 @@ def listing(request: Request) -> HttpResponse:
             found = found.filter(**{name: "" if value == forms.NONE else value})
     if request.GET.get("ocr"):
         found = found.filter(ocr=True)
-    if text := checked(request.GET.get("q", ""), str).strip().casefold():
+    if text := folded(checked(request.GET.get("q", ""), str).strip()):
         described = found.values_list("pk", "title", "origin", "translator")
         found = found.filter(
-            pk__in=[it[0] for it in described if text in "\n".join(it[1:]).casefold()]
+            pk__in=[pk for pk, *fields in described if text in folded("\n".join(fields))]
         )
+    page = Paginator(found, PAGE).get_page(request.GET.get("page"))
+    sizes = catalogue.sentence_counts(list(page))
     context = {
-        "page": Paginator(found, PAGE).get_page(request.GET.get("page")),
+        "page": page,
+        "rows": [(source, sizes.get(source.pk, 0)) for source in page],
         "filters": filters,
         "any": every.exists(),
         "busy": jobs.is_busy(project),
         "languages": project.languages.all(),
         "language_form": forms.LanguageForm(),
+        "undo": undo.next_undo(project, request.user, SCREEN),
+        "redo": undo.next_redo(project, request.user, SCREEN),
     }
     return render(request, "parallel/catalogue.html", context)
 
@@ -96,47 +106,97 @@ def add(request: Request) -> HttpResponse:
 @requires(Role.MANAGER)
 @require_POST
 def name_language(request: Request) -> HttpResponse:
-    if (form := forms.LanguageForm(request.POST)).is_valid():
-        language = catalogue.language(request.project, form.cleaned_data["code"])
-        language.name = form.cleaned_data["name"]
-        language.save(update_fields=["name"])
-    for errors in form.errors.values():
-        messages.error(request, str(errors[0]))
-    return redirect("catalogue", request.project.pk)
+    """Add a language, or give a name to the one with that code."""
+    project, values = request.project, _valid(forms.LanguageForm(request.POST))
+
+    def edit(recorder: history.Recorder) -> None:
+        found = project.languages.filter(code=values["code"]).first() or Language(project=project)
+        recorder.save(found, code=values["code"], name=values["name"] or found.name)
+
+    history.record(request, edit, screen=SCREEN, kind="edit_language", name=values["code"])
+    return redirect("catalogue", project.pk)
+
+
+@requires(Role.MANAGER)
+def correct_language(request: Request, language: int) -> HttpResponse:
+    project, found = request.project, get_object_or_404(request.project.languages, pk=language)
+    if request.method != "POST":
+        context = {"form": forms.LanguageForm(initial=found.state()), "row": found}
+        return render(request, "parallel/language.html", context)
+    values = _valid(forms.LanguageForm(request.POST))
+
+    def edit(recorder: history.Recorder) -> None:
+        _expect_unchanged(request, found, ("code", "name"))
+        if project.languages.filter(code=values["code"]).exclude(pk=found.pk).exists():
+            message = _(
+                "The project already has the language %(new)s. Give the documents in %(old)s that "
+                "language in their descriptions, and then remove %(old)s."
+            )
+            raise InputError(message % {"new": values["code"], "old": found.code})
+        recorder.save(found, **values)
+
+    history.record(request, edit, screen=SCREEN, kind="edit_language", name=found.code)
+    return redirect("catalogue", project.pk)
+
+
+@requires(Role.MANAGER)
+@require_POST
+def remove_language(request: Request, language: int) -> HttpResponse:
+    found = get_object_or_404(request.project.languages, pk=language)
+    return _remove(request, found, "remove_language")
 
 
 @requires(Role.MANAGER)
 def describe(request: Request, source: int) -> HttpResponse:
     project, found = request.project, source_of(request, source)
-    form = forms.DescriptionForm(request.POST or None, initial=found.state())
-    if form.is_valid():
-        (version,) = integers(request.POST.get("version", ""), 1)
-        values = form.cleaned_data | {"title": form.cleaned_data["title"] or found.title}
+    if request.method != "POST":
+        context = {"form": forms.CorrectionForm(found), "source": found} | suggestions(project)
+        return render(request, "parallel/describe.html", context)
+    given = _valid(forms.CorrectionForm(found, request.POST))
 
-        def edit(recorder: history.Recorder) -> None:
-            found.refresh_from_db()
-            history.expect(found, version)
-            recorder.save(found, **values)
+    def edit(recorder: history.Recorder) -> None:
+        _expect_unchanged(request, found, forms.DescriptionForm.base_fields)
+        values = given | {"title": given["title"] or found.title}
+        for side in "language", "target":
+            if code := values.pop(side, ""):
+                values[f"{side}_id"] = catalogue.language(project, code).pk
+        recorder.save(found, **values)
+        if found.language_id == found.target_id:
+            raise InputError(_("Choose two different languages."))
 
-        try:
-            _apply(request, edit, "describe_source", found)
-            return redirect("source", project.pk, found.pk)
-        except history.Conflict as conflict:  # What was typed stays, to be sent again.
-            form.add_error(None, str(conflict))
-    context = {"form": form, "source": found} | suggestions(project)
-    return render(request, "parallel/describe.html", context)
+    history.record(request, edit, screen=SCREEN, kind="describe_source", name=found.title)
+    return redirect("source", project.pk, found.pk)
 
 
 @requires(Role.MANAGER)
 @require_POST
 def remove(request: Request, source: int) -> HttpResponse:
-    found = source_of(request, source)
-    try:
-        _apply(request, lambda it: catalogue.remove(it, found), "remove_source", found)
-        messages.success(request, _("%s was removed. You can undo that under History.") % found)
-    except InputError as error:
-        messages.error(request, str(error))
+    """Its alignments, tasks and pairs go out of sight with it."""
+    return _remove(request, source_of(request, source), "remove_source")
+
+
+def _remove(request: Request, row: Source | Language, kind: str) -> HttpResponse:
+    def edit(recorder: history.Recorder) -> None:
+        row.refresh_from_db()
+        recorder.save(row, removed=True)
+
+    history.record(request, edit, screen=SCREEN, kind=kind, name=str(row))
+    messages.success(request, _("%s was removed.") % row)
     return redirect("catalogue", request.project.pk)
+
+
+def _valid(form: Form) -> dict[str, Any]:
+    if not form.is_valid():
+        raise InputError(first_error(form))
+    return form.cleaned_data
+
+
+def _expect_unchanged(request: Request, row: Tracked, shown: Iterable[str]) -> None:
+    """Refuse a form that was filled in before somebody else changed the row."""
+    row.refresh_from_db()
+    (version,) = integers(request.POST.get("version", ""), 1)
+    current = " · ".join(filter(None, (getattr(row, name) for name in shown)))
+    history.expect(row, version, current=current, override={"version": row.version})
 
 
 @requires(Role.MANAGER)
@@ -155,16 +215,12 @@ def bootstrap(request: Request, language: int) -> HttpResponse:
     return redirect("home", request.project.pk)
 
 
-def _apply(request: Request, edit: Any, kind: str, source: Source) -> None:
-    history.apply(
-        request.project, request.user, edit, screen="catalogue", kind=kind, name=source.title
-    )
-
-
 urlpatterns = [
     path("catalogue/", listing, name="catalogue"),
     path("catalogue/add/", add, name="add-source"),
     path("catalogue/languages/", name_language, name="name-language"),
+    path("catalogue/languages/<int:language>/", correct_language, name="correct-language"),
+    path("catalogue/languages/<int:language>/remove/", remove_language, name="remove-language"),
     path("catalogue/languages/<int:language>/tagger/", bootstrap, name="bootstrap-from-pairs"),
     path("catalogue/<int:source>/describe/", describe, name="describe-source"),
     path("catalogue/<int:source>/remove/", remove, name="remove-source"),

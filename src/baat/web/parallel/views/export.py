@@ -5,6 +5,7 @@ from itertools import chain
 from django.http import HttpResponse, HttpResponseBase, JsonResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
@@ -12,6 +13,7 @@ from baat.collection.licences import is_shareable
 from baat.errors import InputError
 from baat.web.access import Request, requires
 from baat.web.forms import first_error
+from baat.web.languages import translated
 from baat.web.models import Role
 from baat.web.parallel import exporting
 from baat.web.parallel.forms import ExportForm
@@ -26,14 +28,14 @@ def export(request: Request) -> HttpResponseBase:
         try:
             return _download(form)
         except InputError as error:
-            form.add_error(None, str(error))
+            form.add_error(None, capfirst(translated(error)))
     return render(request, "parallel/export.html", {"form": form})
 
 
 def _download(form: ExportForm) -> HttpResponseBase:
     selection = form.selection()
     format, percent = form.cleaned_data["format"], form.cleaned_data["split"]
-    if not selection.segments().exists():
+    if not selection.exists():
         raise InputError(_("No pair matches. Check the languages and the licences."))
     if percent:
         pieces, suffix = exporting.in_parts(selection, format, percent), "zip"
@@ -57,7 +59,7 @@ def count(request: Request) -> HttpResponse:
     form = ExportForm(request.project, request.GET)
     if not form.is_valid():
         raise InputError(first_error(form))
-    return JsonResponse({"pairs": form.selection().segments().count()})
+    return JsonResponse({"pairs": form.selection().count()})
 
 
 urlpatterns = [

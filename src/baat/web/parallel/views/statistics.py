@@ -73,7 +73,7 @@ def pairs(request: Request) -> HttpResponse:
         get_object_or_404(request.project.languages, pk=number(request, side))
         for side in ("source", "target")
     )
-    return JsonResponse({"pairs": Selection(request.project, source, target).segments().count()})
+    return JsonResponse({"pairs": Selection(request.project, source, target).count()})
 
 
 urlpatterns = [

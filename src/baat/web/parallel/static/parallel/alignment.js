@@ -4,7 +4,7 @@ import { get } from "../baat/api.js";
 import { assign, element, fill } from "../baat/dom.js";
 import { announce } from "../baat/notices.js";
 import { flushed, save } from "../baat/outbox.js";
-import { reverse } from "../baat/undo.js";
+import { reversalKey, reverse } from "../baat/undo.js";
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const list = document.getElementById("beads");
@@ -19,12 +19,13 @@ function inTurn(action) {
     try {
       await action();
     } catch (error) {
-      assign(refusal, { hidden: false }).textContent = error.message;
+      explain(error.message);
       if (error.status === 409) await load({ at: beads[current].position }).catch(() => {});
     }
   });
 }
 
+const explain = (message) => (assign(refusal, { hidden: false }).textContent = message);
 const load = async (where) => show(await get(data.url, where));
 
 function show(answer) {
@@ -32,7 +33,18 @@ function show(answer) {
   list.replaceChildren(...beads.map(row));
   const summary = gettext("Confirmed: %(done)s of %(total)s. Doubtful: %(doubtful)s.");
   document.getElementById("counts").textContent = fill(summary, answer.counts);
+  showMore("earlier", answer.earlier, ngettext("%s earlier pair", "%s earlier pairs", answer.earlier), beads[0]);
+  showMore("later", answer.later, ngettext("%s more pair", "%s more pairs", answer.later), beads.at(-1));
+  document.getElementById("discard")?.toggleAttribute("hidden", !answer.counts.mended);
   select(answer.current, "center");
+}
+
+/** The button at one end of the list, which leads on from the bead at that end. */
+function showMore(id, count, label, bead) {
+  const button = document.getElementById(id);
+  button.hidden = !count;
+  button.textContent = interpolate(label, [count.toLocaleString(document.documentElement.lang)]);
+  button.onclick = () => inTurn(() => load({ at: bead.position }));
 }
 
 function row(bead) {
@@ -57,6 +69,8 @@ function select(index, block = "nearest") {
   });
   list.children[index]?.focus({ preventScroll: true });
   list.children[index]?.scrollIntoView({ block });
+  // So that the reader's place outlasts a reload, such as the one after realigning.
+  if (beads[index]) history.replaceState(null, "", `?at=${beads[index].position}`);
 }
 
 function move(step) {
@@ -71,25 +85,38 @@ function choose(rightward) {
   announce(SIDES[side]);
 }
 
-async function edit(op) {
+async function edit(op, label) {
   const place = (bead) => bead && { id: bead.id, version: bead.version };
   const bead = beads[current];
   if (op === "confirm" && bead.state === "confirmed") return load({ after: bead.position });
   if (op === "reopen" && bead.state !== "confirmed") return;
-  show(await save(data.url, { op, side, bead: place(bead), other: place(beads[current + (op === "up" ? -1 : 1)]) }, { summary: null }));
+  const body = { op, side, bead: place(bead), other: place(beads[current + (op === "up" ? -1 : 1)]) };
+  const text = `${label}: ${bead.sides.map((sentences) => sentences.join(" ")).join(" · ")}`;
+  const answer = await save(data.url, body, { summary: { place: data.title, text } });
+  if (answer.notice) explain(answer.notice);
+  else show(answer);
+}
+
+/** Shows the pair that changed. After a change to the whole alignment, the reader stays in place. */
+async function reverseLast(action) {
+  const { details, message } = await reverse(data.screen, action);
+  await load({ at: details.position ?? beads[current].position });
+  announce(message);
 }
 
 // Each has its key, what the key is called, its label and what it does.
 const COMMANDS = [["n", "N", gettext("Next to check"), () => load({ after: beads[current].position })]];
 if (!data.readonly) {
-  COMMANDS.unshift(["enter", gettext("Enter"), gettext("Confirm"), () => edit("confirm")]);
+  const editing = (key, name, label, op) => [key, name, label, () => edit(op, label)];
+  COMMANDS.unshift(editing("enter", gettext("Enter"), gettext("Confirm"), "confirm"));
   COMMANDS.push(
-    ["m", "M", gettext("Merge with next"), () => edit("merge")],
-    ["s", "S", gettext("Split"), () => edit("split")],
-    ["shift+arrowup", "⇧↑", gettext("Shift up"), () => edit("up")],
-    ["shift+arrowdown", "⇧↓", gettext("Shift down"), () => edit("down")],
-    ["o", "O", gettext("Reopen"), () => edit("reopen")],
-    ["u", "U", gettext("Undo"), () => reverse(data.screen, "undo").then(() => load({ at: beads[current].position }))],
+    editing("m", "M", gettext("Merge with next"), "merge"),
+    editing("s", "S", gettext("Split"), "split"),
+    editing("shift+arrowup", "⇧↑", gettext("Shift up"), "up"),
+    editing("shift+arrowdown", "⇧↓", gettext("Shift down"), "down"),
+    editing("o", "O", gettext("Reopen"), "reopen"),
+    ["u", "U", gettext("Undo"), () => reverseLast("undo")],
+    ["shift+u", "⇧U", gettext("Redo"), () => reverseLast("redo")],
   );
 }
 const KEYS = {
@@ -102,12 +129,12 @@ const KEYS = {
   end: () => load({ at: Number.MAX_SAFE_INTEGER }),
   r: () => document.getElementById("whole")?.requestSubmit(),
 };
-KEYS["control+z"] = KEYS.u;
+const REVERSALS = { undo: KEYS.u, redo: KEYS["shift+u"] };
 
 // Heard on the list alone, so that single letters mean nothing elsewhere on the page.
 list.addEventListener("keydown", (event) => {
   const held = event.ctrlKey || event.metaKey ? "control+" : event.shiftKey ? "shift+" : "";
-  const action = !event.altKey && KEYS[held + event.key.toLowerCase()];
+  const action = REVERSALS[reversalKey(event)] ?? (!event.altKey && KEYS[held + event.key.toLowerCase()]);
   if (!action) return;
   event.preventDefault();
   if (!event.repeat || event.key.startsWith("Arrow")) inTurn(action);
@@ -122,4 +149,4 @@ document.getElementById("tools").append(
     ),
   ),
 );
-inTurn(() => load({}));
+inTurn(() => load({ at: new URLSearchParams(location.search).get("at") }));
