@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -102,3 +103,25 @@ def test_command_gives_lines_and_a_sheet(baat_command, tmp_path):
     assert json.loads(baat_command("agree", "a.tsv", "b", "--json").stdout)["words"] == 4
     refused = baat_command("agree", "a.tsv", "b", "--tagset", "universal", status=1)
     assert "line 4: 'SYM'" in refused.stderr
+
+
+REPEATED = ("a/X b/X", "c/Z", "a/Y b/Y", "d/Z")
+
+
+def with_ids(*numbers):
+    corpus = tagged(*(REPEATED[number] for number in numbers))
+    return replace(corpus, comments=[f"# sent_id = s{number}\n" for number in numbers])
+
+
+@pytest.mark.parametrize("place", range(3))
+@pytest.mark.parametrize("part", [with_ids(2), tagged(*REPEATED[2:])], ids=["id", "neighbour"])
+def test_a_repeated_sentence_that_one_annotator_has_once(part, place):
+    works = [with_ids(0, 1, 2, 3), with_ids(0, 1, 2, 3)]
+    works.insert(place, part)
+    found = agree(works)
+    assert (found.fleiss, found.words, found.disagreements) == (1, 6, [])
+
+
+def test_different_ids_keep_sentences_apart_only_on_request():
+    works = [with_ids(0, 1), with_ids(2, 1)]
+    assert (agree(works).words, agree(works, by_id=True).words) == (3, 1)

@@ -107,7 +107,7 @@ def test_completion_goes_a_subtag_at_a_time():
 def test_suggestions_are_in_the_tagset_that_was_asked_for(toy_tagger):
     own = Tagset.from_state({"tags": {"Nom": {"upos": "NOUN"}, "Vb": {"upos": "VERB"}}})
     text = toy.corpus(5, seed=3)
-    likely = suggestions.likely_tags(toy_tagger, own, text)
+    likely = suggestions.likely_tags(baat.train(start=toy_tagger, tagset=own), text)
     assert {tag for row in likely for tag, _ in row} == {"Nom", "Vb"}
     assert all(
         row[0][0] == "Vb"

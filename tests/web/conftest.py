@@ -99,7 +99,6 @@ def _migrated():
 def db(_migrated):
     """An empty database. Changes are really committed, so threads see them."""
     call_command("flush", interactive=False, verbosity=0)
-    taggers._ready.clear()
 
 
 @pytest.fixture

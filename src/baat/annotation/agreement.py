@@ -1,7 +1,8 @@
 """How far annotators agree, and where they do not."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -16,6 +17,7 @@ from baat.kernels import Array
 from baat.messages import Message
 
 MISSING = -1
+_SENTENCE_ID = re.compile(r"^# ?sent_id ?= ?(.*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -100,10 +102,13 @@ def agree(
     tagset: GivenTagset = None,
     level: str | None = None,
     encoding: str | None = None,
+    by_id: bool = False,
 ) -> Agreement:
     """Compare annotators' work: for each, a corpus, a file, a folder, or a list of them.
 
     Sentences are matched by their words, in any order. Words and sentences may be missing.
+    The repeats of a sentence are told apart by their ids, or else by their neighbours. With
+    ``by_id``, sentences that have different ids never match.
     """
     if len(annotations) < 2:
         raise InputError("agreement needs the work of two annotators or more.")
@@ -111,7 +116,7 @@ def agree(
     names = names or _names(annotations)
     if len(names) != len(works):
         raise ValueError("each annotator needs one name")
-    sentences = _matched(works)
+    sentences = _matched(works, by_id)
     shared = sentences[(sentences != MISSING).sum(axis=1) > 1]
     words, offsets = _aligned(works, shared)
     tags = sorted({tag for work in works for tag in work.tags.values} - {""})
@@ -222,16 +227,52 @@ def _disagreement(works: Sequence[Tagged], words: list[int]) -> Disagreement:
     return Disagreement(tags, places, tag if most > next_most else "")
 
 
-def _matched(works: Sequence[Tagged]) -> Array:
-    """A row for each sentence, with its index for each annotator. Repeats are paired in order."""
-    rows: dict[tuple[tuple[str, ...], int], list[int]] = defaultdict(lambda: [MISSING] * len(works))
+def _matched(works: Sequence[Tagged], by_id: bool) -> Array:
+    """A row for each sentence, with its index for each annotator."""
+    alike: dict[Hashable, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    clues: list[list[Sequence[Hashable]]] = []
     for annotator, work in enumerate(works):
-        seen: Counter[tuple[str, ...]] = Counter()
-        for sentence, key in enumerate(sentence_keys(work.corpus)):
+        keys, ids = sentence_keys(work.corpus), _ids(work.corpus)
+        before, after = [None, *keys[:-1]], [*keys[1:], None]
+        # From the surest clue to none at all, which pairs what is left in its order.
+        clues.append([ids, list(zip(before, after, strict=False)), before, after, [0] * len(keys)])
+        for sentence, key in enumerate(keys):
             if key:
-                rows[key, seen[key]][annotator] = sentence
-                seen[key] += 1
-    return np.array(list(rows.values()), np.int64).reshape(-1, len(works))
+                alike[key, by_id and ids[sentence]][annotator].append(sentence)
+    rows = [row for repeats in alike.values() for row in _paired(repeats, clues)]
+    rows.sort(key=lambda row: min(row.items()))
+    table = [[row.get(annotator, MISSING) for annotator in range(len(works))] for row in rows]
+    return np.array(table, np.int64).reshape(-1, len(works))
+
+
+def _ids(corpus: Corpus) -> list[str | None]:
+    found = map(_SENTENCE_ID.search, corpus.comments or [""] * len(corpus))
+    return [match[1].strip() if match else None for match in found]
+
+
+def _paired(
+    repeats: Mapping[int, list[int]], clues: Sequence[Sequence[Sequence[Hashable]]]
+) -> list[dict[int, int]]:
+    """Match each annotator's sentences that have the same words. A row maps annotator to sentence.
+
+    ``clues[annotator][kind][sentence]`` is something that tells repeats apart, or ``None``.
+    """
+    if all(len(sentences) == 1 for sentences in repeats.values()):
+        return [{annotator: sentences[0] for annotator, sentences in repeats.items()}]
+    fullest, *others = sorted(repeats, key=lambda annotator: -len(repeats[annotator]))
+    rows = [{fullest: sentence} for sentence in repeats[fullest]]
+    for annotator in others:
+        unmatched = dict.fromkeys(repeats[annotator])
+        for theirs, own in zip(clues[fullest], clues[annotator], strict=True):
+            free: dict[Hashable, deque[dict[int, int]]] = defaultdict(deque)
+            for row in rows:
+                if annotator not in row and theirs[row[fullest]] is not None:
+                    free[theirs[row[fullest]]].append(row)
+            for sentence in list(unmatched):
+                if free[own[sentence]]:
+                    free[own[sentence]].popleft()[annotator] = sentence
+                    del unmatched[sentence]
+    return rows
 
 
 def _aligned(works: Sequence[Tagged], sentences: Array) -> tuple[Array, Array]:

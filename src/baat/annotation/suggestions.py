@@ -3,22 +3,19 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
 from baat.corpus import Corpus, Layer, Tagset, codes
-from baat.kernels import Array
 from baat.tagging import Tagger
-from baat.tagging.prior import Prior
 from baat.text.scripts import direction_of
 
 DOUBTFUL = 0.8
 """A guess that is less likely than this deserves a look."""
 LIKELY_TAGS, COMPLETIONS, LETTERS = 5, 40, 40
-UNLIKELY, SENTENCES_AT_ONCE = 0.005, 4000
+UNLIKELY = 0.005
 
 Likely = list[tuple[str, float]]
 
@@ -30,28 +27,26 @@ class Completion(NamedTuple):
     """Whether it is a valid tag as it stands."""
 
 
-def likely_tags(tagger: Tagger, tagset: Tagset, corpus: Corpus) -> list[Likely]:
-    """For each word, tags of ``tagset`` with their probabilities, the likeliest first."""
-    tags, links = _shared_out(tagger, tagset)
-    probabilities = tagger.probabilities(corpus, threads=1)
-    if links is not None:
-        probabilities = probabilities @ links
-    best = np.argsort(-probabilities, axis=1, kind="stable")[:, :LIKELY_TAGS]
+def likely_tags(tagger: Tagger, corpus: Corpus) -> list[Likely]:
+    """For each word, tags with their probabilities: the one that ``tag`` gives, then the likeliest.
+
+    The tag on the best path through a sentence is not always the likeliest for its word alone.
+    """
+    probabilities, chosen = tagger.probabilities(corpus, threads=1), best_tags(tagger, corpus)
+    ranks = -probabilities
+    ranks[np.arange(corpus.size), chosen.index_in(tagger.tags)] = -np.inf
+    best = np.argsort(ranks, axis=1, kind="stable")[:, :LIKELY_TAGS]
+    shown = np.take_along_axis(ranks, best, axis=1) <= -UNLIKELY
     chances = np.take_along_axis(probabilities, best, axis=1).tolist()
     return [
-        [(tags[tag], round(p, 3)) for tag, p in zip(row, ps, strict=True) if p >= UNLIKELY]
-        for row, ps in zip(best.tolist(), chances, strict=True)
+        [(tagger.tags[tag], round(p, 3)) for tag, p in zip(row[:count], ps, strict=False)]
+        for row, ps, count in zip(best.tolist(), chances, shown.sum(axis=1).tolist(), strict=True)
     ]
 
 
-def best_tags(tagger: Tagger, tagset: Tagset, corpus: Corpus) -> Layer:
-    """The first of each word's ``likely_tags``, in bounded memory. Empty where there is none."""
-    (tags, links), best = _shared_out(tagger, tagset), []
-    for sentences in np.array_split(np.arange(len(corpus)), 1 + len(corpus) // SENTENCES_AT_ONCE):
-        chances = tagger.probabilities(corpus.select(sentences), threads=1)
-        chances = chances if links is None else chances @ links
-        best.append(np.where(chances.max(axis=1) >= UNLIKELY, chances.argmax(axis=1), len(tags)))
-    return Layer([*tags, ""], np.concatenate(best).astype(np.int32))
+def best_tags(tagger: Tagger, corpus: Corpus) -> Layer:
+    """The main tags that ``tag`` gives."""
+    return tagger.tag(corpus, threads=1).layer(tagger.layers[0])
 
 
 def usual_tags(tagset: Tagset) -> list[str]:
@@ -61,16 +56,6 @@ def usual_tags(tagset: Tagset) -> list[str]:
         return (tagset[tag].upos or tag) not in ("NOUN", "VERB"), not tagset[tag].open
 
     return sorted(tagset, key=rank)[:LIKELY_TAGS]
-
-
-@lru_cache(maxsize=4)
-def _shared_out(tagger: Tagger, tagset: Tagset) -> tuple[Sequence[str], Array | None]:
-    """The tags that stand for a tagger's, and their shares of each unless they are the same."""
-    if (prior := Prior(tagger)).fits(tagset):
-        return tagger.tags, None
-    tags = prior.candidates(tagset)
-    links = prior.weights(tags, tagset)
-    return tags, links / np.maximum(links.sum(axis=1, keepdims=True), 1e-9)
 
 
 def completions(tagset: Tagset, typed: str) -> list[Completion]:

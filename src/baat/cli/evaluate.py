@@ -85,7 +85,7 @@ def evaluate(
         return
     if texts or outputs:
         raise click.UsageError("--text and --output go with --mode or --with.")
-    corpus = read_gold(gold, encoding=encoding, tagset=scheme)
+    corpus = read_gold(gold, encoding=encoding, tagset=scheme, layer=tagger.layers[0])
     if raw:
         found = evaluate_raw(tagger, corpus, tagset=scheme)
         click.echo(found.to_json() if as_json else raw_score_text(found))

@@ -20,6 +20,9 @@ from baat.cli.group import Command
 @options.abbreviations
 @options.encoding
 @options.seed
+@click.option(
+    "--include-held-out", is_flag=True, help="Also learn from sentences marked as held out."
+)
 def train(
     gold: tuple[str, ...],
     output: str,
@@ -32,6 +35,7 @@ def train(
     abbreviations: tuple[str, ...],
     encoding: str | None,
     seed: int,
+    include_held_out: bool,
 ) -> None:
     """Train a tagger on tagged text, or on a lexicon and raw text.
 
@@ -54,6 +58,7 @@ def train(
         abbreviations=abbreviations,
         encoding=encoding,
         seed=seed,
+        include_held_out=include_held_out,
     )
     tagger.save(output)
     sources = [f"{tagger.provenance['words']:,} words"] if gold or texts else [str(start)]

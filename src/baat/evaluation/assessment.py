@@ -11,6 +11,7 @@ from baat.corpus import Corpus, Layer, Tagset, at_level
 from baat.errors import InputError
 from baat.evaluation.comparative import Analysis, analyse, from_exemplars
 from baat.evaluation.perplexity import Perplexity, perplexity
+from baat.evaluation.score import sentences_to_score
 from baat.evaluation.utility import Utility, utility
 from baat.formats import read, read_gold
 from baat.formats.given import Given, GivenTagset, corpus_of, tagset_of
@@ -74,7 +75,7 @@ def assess(
     read_raw = partial(read, tokeniser=tokeniser, encoding=encoding)
     tagged = "utility" in modes or ("comparative" in modes and not exemplars)
     reader = partial(read_gold, tagset=scheme, encoding=encoding) if tagged else read_raw
-    gold = corpus_of(sample, reader)
+    gold = sentences_to_score(corpus_of(sample, reader), *taggers.values())
     corpus, raw = _bare(gold), _bare(corpus_of(text, read_raw)) if text else None
     if not corpus.size or (raw is not None and not raw.size):
         raise InputError("there are no words here.", (raw if raw and corpus.size else corpus).name)

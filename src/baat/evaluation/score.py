@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-from baat.corpus import Corpus, Layer, Tagset, at_level
+from baat.corpus import Corpus, Layer, Tagset, at_level, held_out
 from baat.corpus.clues import clue_layers
 from baat.errors import InputError, notes
 from baat.evaluation.statistics import interval
@@ -17,6 +17,9 @@ from baat.formats.given import Given, GivenTagset, corpus_of, tagset_of
 from baat.kernels import Array
 from baat.messages import Message
 from baat.tagging import Tagger
+
+ALL_KNOWN = 200
+"""A new text of so many words nearly always has some that the tagger has not seen."""
 
 
 @dataclass(frozen=True)
@@ -74,15 +77,42 @@ class Score:
 def evaluate(
     tagger: Tagger, gold: Given, *, tagset: GivenTagset = None, level: str | None = None
 ) -> Score:
-    """Tag the words of ``gold`` and compare, at a coarser ``level`` if one is named."""
+    """Tag the words of ``gold`` and compare, at a coarser ``level`` if one is named.
+
+    If some sentences are marked as held out, only those are scored.
+    """
     scheme = tagset_of(tagset)
-    corpus = comparable(corpus_of(gold, partial(read_gold, tagset=scheme)), tagger, scheme)
+    reader = partial(read_gold, tagset=scheme, layer=tagger.layers[0])
+    corpus = comparable(corpus_of(gold, reader), tagger, scheme)
     tagged, layers = tagger.tag(replace(corpus, layers=_clues(corpus))), tagger.layers
     if level:
         tagged = replace(tagged, name="the tagger's output", lines=None)
         tagged = at_level(tagged, level, scheme or tagger.tagset)[0]
         corpus, layers = at_level(corpus, level, scheme or tagger.tagset)
-    return score(corpus, tagged, layers, tagger.knows(corpus))
+    known = tagger.knows(corpus)
+    if corpus.size >= ALL_KNOWN and known.all():
+        notes.warning(
+            "The tagger has seen every word here. If it was trained on this text, "
+            "the score is too high."
+        )
+    return score(corpus, tagged, layers, known)
+
+
+def sentences_to_score(gold: Corpus, *taggers: Tagger) -> Corpus:
+    """The held-out sample if ``gold`` marks one, as a tagger may have learned from the rest."""
+    if not (sample := held_out.marked(gold)).any():
+        return gold
+    if any(tagger.provenance.get("held out") == "included" for tagger in taggers):
+        notes.warning("The tagger was trained on held-out sentences too, so its score is too high.")
+    if not sample.all():
+        notes.warning(
+            Message(
+                "Only the sentences marked as held out are scored: {count:,} of {total:,}.",
+                count=int(sample.sum()),
+                total=len(gold),
+            )
+        )
+    return gold.select(sample)
 
 
 def _clues(corpus: Corpus) -> dict[str, Layer]:
@@ -92,6 +122,7 @@ def _clues(corpus: Corpus) -> dict[str, Layer]:
 def comparable(corpus: Corpus, tagger: Tagger, tagset: Tagset | None = None) -> Corpus:
     """The gold in the tagger's terms: mapped as its training data was, and in its main layer."""
     main, made = tagger.layers[0], tagger.provenance
+    corpus = sentences_to_score(corpus, tagger)
     if mapping := made.get("mapped from"):
         corpus = at_level(corpus, made["level"], Tagset.from_state(mapping))[0]
     if main == "upos" and tagset and main in tagset.levels:

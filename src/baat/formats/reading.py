@@ -80,12 +80,17 @@ def read_gold(
     format: str | None = None,
     encoding: str | None = None,
     tagset: Tagset | None = None,
+    layer: str = "",
 ) -> Corpus:
-    """As ``read``, for a file in which every word must have a tag, from ``tagset`` if given."""
+    """As ``read``, for a file in which every word must have a tag, from ``tagset`` if given.
+
+    If every word has a tag in ``layer``, the other columns may have gaps.
+    """
     file = InputFile.at(path, encoding)
     batches = list(_stream(file, format, Tokeniser(), gold=True, complete=True))
     corpus = _whole(batches, path)
-    layer = tagset.layer_in(corpus) if tagset else corpus.tag_layer
+    if tagset or not corpus.layer(layer).where(bool).all():
+        layer = tagset.layer_in(corpus) if tagset else corpus.tag_layer
     for part in by_file(batches):
         _check_tags(part, layer, tagset)
     return corpus

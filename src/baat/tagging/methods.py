@@ -1,11 +1,15 @@
 """Training a tagger by the name of its method, and opening a saved one."""
 
+from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from typing import Any
 
-from baat.corpus import Corpus, Lexicon, Tagset, at_level, learn_tokeniser
+import numpy as np
+
+from baat.corpus import Corpus, Lexicon, Tagset, at_level, held_out, learn_tokeniser
 from baat.errors import InputError, notes
 from baat.formats import read, read_gold
 from baat.formats.categories import admitting
@@ -17,6 +21,7 @@ from baat.tagging import classic, neural  # noqa: F401 - importing a method regi
 from baat.tagging.crf import Crf
 from baat.tagging.evidence import Evidence
 from baat.tagging.lexical import WITHOUT_GOLD, from_lexicon, with_entries
+from baat.tagging.prior import Prior
 from baat.tagging.tagger import METHODS, Tagger
 from baat.text import Tokeniser
 
@@ -37,12 +42,15 @@ def train(
     abbreviations: tuple[str, ...] = (),
     encoding: str | None = None,
     seed: int = 0,
+    include_held_out: bool = False,
 ) -> Tagger:
     """A tagger learned from ``gold``: a corpus, a path, or a list of them.
 
     ``crf`` and ``neural`` also learn from raw ``text`` and build on another tagger, ``start``.
     ``tagset`` limits and explains the tags; ``level`` picks columns or maps to coarser tags.
     A ``lexicon`` adds evidence and stays in the tagger. With ``text`` it can stand in for gold.
+    Without gold, ``start`` is given the lexicon and made to write the tags of ``tagset``.
+    Sentences that are marked as held out are not learned from, unless ``include_held_out``.
     """
 
     def with_text(base: Tokeniser) -> tuple[Tokeniser, Corpus | None]:
@@ -50,12 +58,12 @@ def train(
         kept = abbreviations + (start.tokeniser.abbreviations if start else ())
         tokeniser = replace(base, abbreviations=base.abbreviations + kept)
         reader = partial(read, tokeniser=tokeniser, encoding=encoding)
-        return tokeniser, corpus_of(text, reader) if text else None
+        return tokeniser, held_out.without_sample(corpus_of(text, reader)) if text else None
 
     scheme = tagset_of(tagset)
     parts = corpora_of(gold, partial(read_gold, tagset=scheme, encoding=encoding))
     method = method and method.lower()
-    if not parts and lexicon:
+    if not parts and (lexicon or (start and scheme)):
         if level:
             raise InputError(
                 ForCommands(
@@ -64,29 +72,33 @@ def train(
                 )
             )
         tokeniser, raw = with_text(start.tokeniser if start else Tokeniser())
-        words = read_lexicon(lexicon, start.known_tags if start else scheme, encoding)
+        known = scheme
+        if start:
+            known = admitting((), scheme) if scheme else start.known_tags
+        words = read_lexicon(lexicon, known, encoding)
         tagger = _without_gold(words, raw, method, scheme, start, seed)
-        tagger.tokeniser = tokeniser
+        if tagger.tokeniser != tokeniser:
+            tagger = copy(tagger)  # It may be ``start`` itself.
+            tagger.tokeniser = tokeniser
         return tagger
+    learns_sample = include_held_out and any(held_out.marked(part).any() for part in parts)
+    if not include_held_out:
+        parts = _training_parts(parts)
     levelled = [at_level(part, level, scheme) for part in parts]
     layers = _common_layers(levelled)
     corpus = Corpus.concatenate([part for part, _ in levelled])
     tagger = untrained(method or Crf.method, seed=seed, start=start)
     evidence = Evidence.gold(corpus, layers if level or isinstance(tagger, Crf) else layers[:1])
     _check_tagset_size(evidence)
-    if (
-        start
-        and set(start.tags) & set(corpus.layer(layers[0]).values)
-        and start.layers[0] == layers[0]
-    ):
-        evidence = evidence.including(start.tags)
+    mapped = scheme is not None and level in scheme.levels and level != scheme.layer
+    own = scheme.at_level(level) if scheme and level and mapped else scheme
+    if start:  # Tags that the first few sentences happen to lack must stay possible.
+        evidence = evidence.including(_inherited(start, corpus, layers[0], own))
 
     tokeniser, raw = with_text(learn_tokeniser(corpus))
     if raw and not isinstance(tagger, Crf):
         notes.warning("Only the methods crf and neural learn from raw text, so it was not used.")
 
-    mapped = scheme is not None and level in scheme.levels
-    own = scheme.at_level(level) if scheme and level and mapped else scheme
     if lexicon:
         tags = [tag for name in layers if name != "feats" for tag in corpus.layer(name).values]
         words = read_lexicon(lexicon, admitting(tags, own), encoding)
@@ -97,7 +109,56 @@ def train(
     tagger.provenance = provenance("train", corpus, seed=seed, level=level)
     if mapped or level == "universal":
         tagger.provenance["mapped from"] = (scheme or Tagset.built_in("upos")).state()
+    if learns_sample:
+        tagger.provenance["held out"] = "included"
     return tagger
+
+
+def in_tagset(tagger: Tagger, tagset: Tagset, more: Iterable[str] = ()) -> Tagger:
+    """A tagger that gives the tags of ``tagset`` which stand for those of ``tagger``.
+
+    It learns nothing. The tags in ``more`` become possible too, so that a lexicon can give them.
+    """
+    if not (stand_ins := Prior(tagger).stand_ins(tagset)):
+        raise InputError(
+            Message(
+                "no tag of the tagset {name} stands for any of the tagger's: {tags}.",
+                name=tagset.name,
+                tags=tagger.tags[:20],
+            )
+        )
+    tags = sorted({*stand_ins, *(tag for tag in more if tag in tagset)})
+    if tags == sorted(tagger.tags) and tagger.layers[0] == tagset.layer:
+        return tagger
+    no_evidence = np.zeros((1, len(tags)), np.float32)
+    evidence = Evidence.soft(Corpus.from_sentences([["a"]]), tags, tagset.layer, no_evidence)
+    mapped = Crf(start=tagger).fit(evidence, None, tagset)
+    mapped.vocabulary, mapped.tokeniser = tagger.vocabulary, tagger.tokeniser
+    mapped.glosses, mapped.provenance = (
+        tagger.glosses,
+        provenance("train", Corpus.from_sentences([])),
+    )
+    return mapped
+
+
+def _training_parts(parts: list[Corpus]) -> list[Corpus]:
+    """The gold without the sentences that are marked as held out."""
+    if not (count := sum(int(held_out.marked(part).sum()) for part in parts)):
+        return parts
+    advice = ForCommands("To learn from them too, give --include-held-out.")
+    if not (kept := [part for part in map(held_out.without_sample, parts) if part.size]):
+        raise InputError(Message("all sentences are marked as held out.") + advice, parts[0].name)
+    note = Message("Sentences left out, as they are marked as held out: {count:,}.", count=count)
+    notes.warning(note + advice)
+    return kept
+
+
+def _inherited(start: Tagger, gold: Corpus, layer: str, tagset: Tagset | None) -> Iterable[str]:
+    """The tags of ``start``, or across tagsets those that stand for them."""
+    tags = [tag for tag in gold.layer(layer).compact().values if tag]
+    if tagset and all(tag in tagset for tag in tags):
+        return Prior(start).stand_ins(tagset, sorted(tags))
+    return start.tags if start.layers[0] == layer and set(start.tags) & set(tags) else ()
 
 
 def _without_gold(
@@ -116,7 +177,8 @@ def _without_gold(
                     elsewhere=Message("without gold, only a lexicon can be added to a tagger."),
                 )
             )
-        return start.with_lexicon(lexicon)
+        tagger = in_tagset(start, tagset, lexicon.tags) if tagset else start
+        return tagger.with_lexicon(lexicon) if lexicon else tagger
     if method and method not in WITHOUT_GOLD:
         raise InputError(
             Message("without gold, the method is one of: {choices}.", choices=WITHOUT_GOLD)

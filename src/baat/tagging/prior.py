@@ -43,8 +43,7 @@ class Prior:
 
     def weights(self, tags: Sequence[str], tagset: Tagset | None) -> Array:
         """From hints to the scores of ``tags``: the same tag, or one that it maps to in UPOS."""
-        upos = [tagset[tag].upos if tagset and tag in tagset else None for tag in tags]
-        mapped = self.tagger.layers[0] == "upos" and any(upos)
-        theirs = np.array(self.tagger.tags, object)[:, None]
-        same = theirs == np.array(upos if mapped else tags, object)
+        if tagset and self.tagger.layers[0] == "upos":
+            tags = [(tag in tagset and tagset[tag].upos) or tag for tag in tags]
+        same = np.array(self.tagger.tags, object)[:, None] == np.array(tags, object)
         return same.astype(np.float32) * (TRUST / SCALE)

@@ -33,13 +33,14 @@ def undecided(batch: Batch) -> QuerySet[Sentence]:
 def agreement(batch: Batch) -> Agreement | None:
     """Over the sentences that two people or more have finished, if there are any."""
     works = defaultdict(list)
-    for copies in _by_sentence(batch).values():
+    for pk, copies in _by_sentence(batch).items():
         for copy in copies if len(copies) > 1 else ():
             words = [{"form": word["form"], "tag": word["tag"]} for word in copy.words]
-            works[copy.annotator.username].append(editing.Draft(words))
+            works[copy.annotator.username].append(editing.Draft(words, f"# sent_id = {pk}\n"))
     if not works:
         return None
-    return agree([editing.to_corpus(it, "xpos") for it in works.values()], names=list(works))
+    corpora = [editing.to_corpus(drafts, "xpos") for drafts in works.values()]
+    return agree(corpora, names=list(works), by_id=True)
 
 
 def unanimous(batch: Batch) -> list[int]:

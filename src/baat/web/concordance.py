@@ -57,8 +57,8 @@ class Found(NamedTuple):
 class Index:
     """Follows the changes made after ``seen``."""
 
-    def __init__(self, text: Text, seen: int, project: Project, tagger: Tagger | None) -> None:
-        self._lock, self._tagger, self._tagset = threading.Lock(), tagger, project.tagset
+    def __init__(self, text: Text, seen: int, tagger: Tagger | None) -> None:
+        self._lock, self._tagger = threading.Lock(), tagger
         self._text, self._seen = self._guessed(text), seen
 
     def current(self, project: Project) -> tuple[Text, int]:
@@ -78,7 +78,7 @@ class Index:
     def _guessed(self, text: Text) -> Text:
         if not self._tagger or not text.corpus.size:
             return text
-        guesses = best_tags(self._tagger, self._tagset, text.corpus)
+        guesses = best_tags(self._tagger, text.corpus)
         return text._replace(corpus=text.corpus.with_layers(guess=guesses))
 
 
@@ -89,13 +89,13 @@ def _index(project: Project, suggested: bool, patience: float | None) -> Index |
     def read() -> Index:
         seen, rows = memory.last_change(project), corpora.rows_of(project.sentences, *COLUMNS)
         parts = iter(lambda: list(islice(rows, AT_ONCE)), [])
-        return Index(Text.joined([Text.of([]), *map(Text.of, parts)]), seen, project, None)
+        return Index(Text.joined([Text.of([]), *map(Text.of, parts)]), seen, None)
 
     def guess() -> Index:
         plain = _index(project, False, None) or read()
-        return Index(*plain.current(project), project, taggers.current(project, wait=True))
+        return Index(*plain.current(project), taggers.current(project, wait=True))
 
-    if suggested and (version := project.taggers.last()):
+    if suggested and (version := project.tagger):
         key = memory.contents(project), project.tagset_json
         return _indexes.get(key, version.file, guess, patience)
     return _indexes.get(memory.contents(project), None, read, patience)

@@ -9,8 +9,10 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from baat.annotation import editing, suggestions
 from baat.annotation.editing import Draft, Word
+from baat.annotation.retraining import TrainingData
 from baat.corpus import Corpus
-from baat.web import taggers
+from baat.corpus.held_out import with_mark
+from baat.web import lexicons, taggers
 from baat.web.models import BIBLES, Project, Sentence
 
 ROWS_AT_ONCE = 200
@@ -42,6 +44,19 @@ def corpus_of(sentences: QuerySet[Sentence], layer: str = "") -> Corpus:
     return Corpus.concatenate(parts or [editing.to_corpus([], layer)])
 
 
+def gold(project: Project, *, held_out: bool = False) -> Corpus:
+    """The gold that trains the tagger, or the ``held_out`` sample that measures it."""
+    sentences = project.sentences.filter(reviewed=True, held_out=held_out)
+    return corpus_of(sentences, project.tagset.layer)
+
+
+def training_data(project: Project) -> TrainingData:
+    text = interview_text(project)
+    raw = editing.to_corpus([sentence.draft for sentence in text])
+    lexicon = lexicons.lexicon(project)
+    return TrainingData(project.tagset, raw, answers_in(text), gold(project), lexicon)
+
+
 def interview_text(project: Project, among: QuerySet[Sentence] | None = None) -> list[Sentence]:
     """What is asked about and learned from: the project's beginning, and all that has an answer.
 
@@ -63,12 +78,15 @@ def answers_in(sentences: Iterable[Sentence]) -> dict[int, str]:
 
 
 def export(project: Project, sentences: QuerySet[Sentence], *, guesses: bool) -> Iterator[Corpus]:
-    """With ``guesses``, words that nobody has tagged are as the tagger would tag them."""
+    """With ``guesses``, words that nobody has tagged are as the tagger would tag them.
+
+    A comment marks each sentence of the held-out sample.
+    """
     layer, verbatim = project.tagset.layer, dict(project.documents.values_list("pk", "conllu"))
     rows = rows_of(sentences, "document", "words", "comments", "held_out")
     for document, group in groupby(rows, lambda row: row[0]):
         for batch in _batches(group):
-            drafts = [Draft(words, comments) for _, words, comments, _ in batch]
+            drafts = [Draft(words, with_mark(comments, held)) for _, words, comments, held in batch]
             if guesses:
                 open_ = [draft for draft, row in zip(drafts, batch, strict=True) if not row[3]]
                 words = (word for draft in open_ for word in draft.words)

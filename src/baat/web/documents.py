@@ -10,7 +10,7 @@ from django.dispatch import receiver
 
 from baat.annotation import editing, suggestions
 from baat.annotation.editing import Draft
-from baat.corpus import Corpus, Tagset
+from baat.corpus import Corpus, Tagset, held_out
 from baat.corpus.verses import label
 from baat.errors import InputError, notes
 from baat.formats import read
@@ -66,12 +66,12 @@ def read_in(document: Document, user: User | None = None, column: str = "") -> N
     document.conllu = "misc" in corpus.layers
     start = project.documents.filter(pk__lte=document.pk).count() * DOCUMENT_ROOM
     start += BIBLES * (document.kind == Document.Kind.BIBLE)
-    names = _names(document, corpus)
+    names, marked = _names(document, corpus), bool(held_out.marked(corpus).any())
     for first in track(range(document.sentence_count, len(corpus), SENTENCES_AT_ONCE), "Saving"):
         numbers = range(first, min(first + SENTENCES_AT_ONCE, len(corpus)))
         drafts = editing.from_corpus(corpus.select(numbers))
         rows = [
-            _sentence(document, draft, names[number], start + number * GAP)
+            _sentence(document, draft, names[number], start + number * GAP, marked)
             for number, draft in zip(numbers, drafts, strict=True)
         ]
         document.sentence_count = numbers.stop
@@ -183,7 +183,8 @@ def _names(document: Document, corpus: Corpus) -> list[str]:
     return [f"d{document.pk}-s{number + 1}" for number in range(len(corpus))]
 
 
-def _sentence(document: Document, draft: Draft, name: str, position: int) -> Sentence:
+def _sentence(document: Document, draft: Draft, name: str, position: int, marked: bool) -> Sentence:
+    """A file that has ``marked`` its own held-out sample keeps it."""
     for word in draft.words:
         if UNREVIEWED in (items := word.get("misc", "").split("|")):
             word["misc"] = "|".join(item for item in items if item != UNREVIEWED)
@@ -197,4 +198,7 @@ def _sentence(document: Document, draft: Draft, name: str, position: int) -> Sen
     row.removed = row.removed_with_document = document.removed
     # Drawn by its words, so that a repeated sentence is never both measured and trained on.
     row.held_out = zlib.crc32(row.derived().folded.encode()) % 100 < project.held_out_percent
+    if marked:
+        row.held_out = held_out.has_mark(row.comments)
+        row.comments = held_out.with_mark(row.comments, False)
     return row

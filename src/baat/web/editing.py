@@ -36,7 +36,10 @@ class Sheet(NamedTuple):
 
     @property
     def blind(self) -> bool:
-        return self.sentence.held_out or any(not batch.suggestions for batch in self.batches)
+        sentence = self.sentence
+        # The tagger has learned the interview's answers, which a copy must not show.
+        answered = bool(self.copy and sentence.asked and sentence.tagged)
+        return sentence.held_out or answered or any(not batch.suggestions for batch in self.batches)
 
     @property
     def copy(self) -> int:

@@ -214,7 +214,7 @@ _sessions: memory.Kept[Session] = memory.Kept()
 
 def session(project: Project, patience: float = PATIENCE) -> Session | None:
     """None while it is being prepared."""
-    start = project.taggers.last()
+    start = project.tagger
     gold = start.gold_words if start else 0
     first = project.first_tagger
     batches = tuple(project.open_batches.order_by("pk").values_list("pk", flat=True))

@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from baat.web.models import Batch, Project, Revision, Sentence
 
 T = TypeVar("T")
-KEPT = 6
+KEPT = 8
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
@@ -42,6 +42,23 @@ class Kept(Generic[T]):
         self, key: Hashable, edition: Hashable, make: Callable[[], T], patience: float | None
     ) -> T | None:
         """An older edition serves while a newer is made. None if there is none in time."""
+        _made, future, older = self._entry(key, edition, make)
+        if older is None and wait([future], patience).done:
+            return future.result()
+        return older
+
+    def latest(self, key: Hashable, edition: Hashable, make: Callable[[], T]) -> T:
+        """Wait for this very edition."""
+        while True:
+            made, future, _older = self._entry(key, edition, make)
+            result = future.result()
+            if made == edition:
+                return result
+
+    def _entry(
+        self, key: Hashable, edition: Hashable, make: Callable[[], T]
+    ) -> tuple[Hashable, Future[T], T | None]:
+        """The edition that is made or being made, its result, and the last one that is ready."""
         with self._lock:
             made, future, older = self._entries.pop(key, (None, None, None))
             if future and future.done():
@@ -51,9 +68,7 @@ class Kept(Generic[T]):
             self._entries[key] = made, future, older
             for stale in list(self._entries)[:-KEPT]:
                 del self._entries[stale]
-        if older is None and wait([future], patience).done:
-            return future.result()
-        return older
+            return made, future, older
 
 
 def contents(project: Project) -> Hashable:

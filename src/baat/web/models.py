@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+from django.apps import apps
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models import Q
@@ -145,8 +146,14 @@ class Project(Tracked):
 
     @property
     def first_tagger(self) -> "TaggerVersion | None":
-        """The latest that was bootstrapped, on which all training builds."""
-        return self.taggers.filter(bootstrapped=True).last()
+        """The latest that was bootstrapped from what is still here. All training builds on it."""
+        made = self.taggers.filter(bootstrapped=True).exclude(file="").order_by("-pk")
+        return next((version for version in made if version.has_its_sources()), None)
+
+    @property
+    def tagger(self) -> "TaggerVersion | None":
+        """The latest that was trained, or else the first tagger."""
+        return self.taggers.filter(bootstrapped=False).last() or self.first_tagger
 
     def role_of(self, user: User) -> Role | None:
         if user.is_superuser:
@@ -411,7 +418,7 @@ class LexiconEntry(Tracked):
 
 
 class TaggerVersion(models.Model):
-    """The latest is the project's tagger. Older ones lose their file, and keep their figures."""
+    """One of a project's taggers. Older ones lose their file, and keep their figures."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="taggers")
     bootstrapped = models.BooleanField(default=False)
@@ -421,6 +428,14 @@ class TaggerVersion(models.Model):
     sample_words = models.PositiveIntegerField(default=0)
     sample_correct = models.PositiveIntegerField(default=0)
     """Of the words of the held-out sample that had been reviewed by then."""
+    interval = models.JSONField(null=True)
+    """The ends of the 95% interval of its accuracy on those words."""
+    stamp = models.JSONField(default=list)
+    """The ``taggers.Stamp`` that the project had when this was last found to be up to date."""
+    digest = models.CharField(max_length=100, default="")
+    """Of the tagger and the data that it was trained from."""
+    sources = models.JSONField(default=dict)
+    """By model, the ids of the Bible or the sentence pairs that it was bootstrapped from."""
     expected = models.JSONField(null=True)
     """The least and the most accuracy that a bootstrap expects of it."""
     created = models.DateTimeField(default=timezone.now)
@@ -428,6 +443,12 @@ class TaggerVersion(models.Model):
     @property
     def path(self) -> Path:
         return Workspace.current().taggers / self.file
+
+    def has_its_sources(self) -> bool:
+        return not any(
+            apps.get_model(model).objects.filter(pk__in=ids, removed=True).exists()
+            for model, ids in self.sources.items()
+        )
 
 
 class Change(models.Model):

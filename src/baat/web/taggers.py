@@ -1,68 +1,130 @@
-"""Each project's current tagger, kept in memory. Its guesses are made on demand, never stored."""
+"""Each project's current tagger, kept in memory, and whether it has learned all the work."""
 
-import threading
+import hashlib
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
+
+from django.apps import apps
+from django.db.models import Count, Model, QuerySet, Sum
 
 from baat.annotation.editing import Draft
 from baat.annotation.suggestions import Likely, likely_tags
-from baat.corpus import Corpus
+from baat.corpus import Corpus, Tagset
 from baat.errors import InputError
 from baat.tagging import Tagger, load
-from baat.web import jobs
-from baat.web.models import Project, TaggerVersion
+from baat.tagging.methods import in_tagset
+from baat.web import jobs, memory
+from baat.web.models import Document, Job, Project, Sentence, TaggerVersion
 
-KEPT = 8
-
-_lock, _loader = threading.Lock(), ThreadPoolExecutor(1, "taggers")
-_latest: dict[int, tuple[str, Future[Tagger | None]]] = {}
-_ready: dict[int, Tagger | None] = {}
+_loaded: memory.Kept[Tagger | None] = memory.Kept()
 
 
 def current(project: Project, *, wait: bool = False) -> Tagger | None:
-    """Unless asked to ``wait``, the one before goes on serving while a new one is loaded."""
-    if not (version := project.taggers.last()):
+    """It gives only the project's tags, even if it was trained before the tagset changed.
+
+    Unless asked to ``wait``, the one before goes on serving while a new one is loaded.
+    """
+    if not (version := project.tagger):
         return None
-    with _lock:
-        entry = _latest.pop(project.pk, None)
-        if not entry or entry[0] != version.file:
-            entry = version.file, _loader.submit(_load, version)
-        _latest[project.pk] = entry
-        for stale in list(_latest)[:-KEPT]:
-            del _latest[stale]
-            _ready.pop(stale, None)
-        if not wait and not entry[1].done() and (earlier := _ready.get(project.pk)):
-            return earlier
-    _ready[project.pk] = tagger = entry[1].result()
+    key = project.pk, project.created, project.tagset_json
+    make = partial(_load, version, project.tagset)
+    if wait:
+        return _loaded.latest(key, version.file, make)
+    return _loaded.get(key, version.file, make, None)
+
+
+def _load(version: TaggerVersion, tagset: Tagset) -> Tagger | None:
+    try:
+        tagger = in_tagset(load(version.path), tagset)
+    except InputError:
+        return None  # People can work without suggestions until the next training.
+    tagger.tag(["a"], confidence=True, threads=1)  # Loads the kernels now, not during a save.
     return tagger
-
-
-class Status(NamedTuple):
-    version: str
-    """Differs for each tagger. It is empty if there is none."""
-    behind: bool
-    """Whether there is work that it has not learned from yet."""
-
-
-def status(project: Project) -> Status:
-    version = project.taggers.last()
-    current(project, wait=True)  # From now on, suggestions come from that version or a later one.
-    return Status(version.file if version else "", jobs.is_busy(project, task="retrain"))
 
 
 def suggest(project: Project, drafts: Sequence[Draft]) -> list[Likely]:
     """The likely tags of each word of these sentences. There are none without a tagger."""
     corpus = Corpus.from_sentences([word["form"] for word in draft.words] for draft in drafts)
     if corpus.size and (tagger := current(project)):
-        return likely_tags(tagger, project.tagset, corpus)
+        return likely_tags(tagger, corpus)
     return [[] for _ in range(corpus.size)]
 
 
-def _load(version: TaggerVersion) -> Tagger | None:
-    try:
-        tagger = load(version.path)
-    except InputError:
-        return None  # People can work without suggestions until the next training.
-    tagger.probabilities(["a"], threads=1)  # Loads the kernels now, not during a save.
-    return tagger
+class Stamp(NamedTuple):
+    """Digests of what a tagger and its score follow from. They take no reading of sentences."""
+
+    setup: str = ""
+    """The files, the tagset and the first tagger."""
+    work: str = ""
+    """The gold, the answers and the lexicon."""
+    sample: str = ""
+
+    @staticmethod
+    def of(project: Project) -> "Stamp":
+        sentences, first = project.sentences, project.first_tagger
+        files = project.documents.filter(ready=True, removed=False).order_by("pk")
+        setup = [*files.values_list("pk", flat=True)], project.tagset_json, first and first.pk
+        gold = sentences.filter(reviewed=True).order_by("held_out").values("held_out")
+        parts = {row.pop("held_out"): row for row in gold.annotate(**_VERSIONS)}
+        work = [parts.get(False), sentences.aggregate(Count("position"), Sum("size"))]
+        work += [rows.aggregate(**_VERSIONS) for rows in _other_training_rows(project)]
+        return Stamp(*map(_digest, (setup, work, parts.get(True))))
+
+
+_VERSIONS = {"rows": Count("pk"), "ids": Sum("pk"), "versions": Sum("version")}
+"""A row's version rises with each change, so these differ after any change to a set of rows."""
+
+
+def _other_training_rows(project: Project) -> list[QuerySet[Model]]:
+    """The sentences with answers, and every other kind of row that trains the tagger."""
+    models = [
+        model
+        for model in apps.get_models()
+        if getattr(model, "TRAINS_TAGGER", False) and model not in (Project, Document, Sentence)
+    ]
+    others = [model._default_manager.filter(project=project, removed=False) for model in models]
+    return [project.sentences.filter(asked=True), *others]
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+
+
+class Status(NamedTuple):
+    version: str
+    """Differs for each tagger. It is empty if there is none."""
+    behind: bool
+    """Whether what it learned from differs from what the project has now."""
+    measured: bool
+    """Whether its score is on the held-out sample as that is now."""
+    failed: bool
+    """Whether it stays behind because its training failed."""
+
+
+def status(project: Project, *, hurry: bool = False) -> Status:
+    """Also queues any training that is needed: at once, for someone who is in a ``hurry``."""
+    version, failed = project.tagger, False
+    usable = current(project, wait=True)  # From now on, suggestions come from it or a later one.
+    if version:
+        then, now = Stamp(*version.stamp), Stamp.of(project)
+        lost = not version.path.exists() or not (usable or version.bootstrapped)
+        behind = lost or (then.setup, then.work) != (now.setup, now.work)
+        measured = then.sample == now.sample
+    else:
+        behind, measured = _has_work(project), True
+    if behind or not measured:
+        last = project.jobs.filter(task="retrain").order_by("pk").last()
+        failed = bool(last and last.state == Job.State.FAILED and not last.dismissed)
+        if not failed and not (last and last.state == Job.State.RUNNING):
+            jobs.enqueue(project, "retrain", delay=0 if hurry else jobs.RETRAIN_DELAY)
+    return Status(version.file if version and usable else "", behind, measured, failed)
+
+
+def _has_work(project: Project) -> bool:
+    """Whether there is gold or an answer to learn from."""
+    sentences = project.sentences.filter(held_out=False)
+    asked = sentences.filter(asked=True, tagged__gt=0).values_list("words", flat=True)
+    return sentences.filter(reviewed=True).exists() or any(
+        word.keys() >= {"asked", "tag"} for words in asked.iterator() for word in words
+    )

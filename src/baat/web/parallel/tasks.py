@@ -33,7 +33,10 @@ def train_translator(project: Project, language: int, target: int) -> None:
 @jobs.task(_("Making a tagger from the pairs in"))
 def bootstrap_from_pairs(project: Project, language: int) -> None:
     target = project.languages.get(pk=language)
-    bitexts = [Selection(project, it, target).bitext() for it in catalogue.teachers(target)]
-    if not any(map(len, bitexts)):
+    choices = [Selection(project, teacher, target) for teacher in catalogue.teachers(target)]
+    pairs = max(choices, key=lambda choice: choice.segments().count(), default=None)
+    if not pairs or not (bitext := pairs.bitext()):
         raise InputError(gettext("Add sentence pairs with English or French first."))
-    training.start_from(project, bitexts=[max(bitexts, key=len)])
+    sides = pairs.segments().values_list("source", "pivot__segments__source").distinct()
+    sources = project.sources.filter(pk__in={source for side in sides for source in side})
+    training.start_from(project, sources, bitexts=[bitext])

@@ -1,5 +1,6 @@
 """Checking the work: likely errors in the gold, and how the tagger has learned."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,10 @@ from baat.annotation.audit import audit
 from baat.annotation.curve import learning_curve
 from baat.annotation.editing import Draft
 from baat.errors import InputError
-from baat.web import corpora, jobs, lexicons, memory, tagsets
+from baat.web import corpora, jobs, memory, tagsets
+from baat.web.history import locked
 from baat.web.models import Change, Project
+from baat.web.taggers import Stamp
 from baat.web.words import Spot
 
 SUSPECTS = 500
@@ -48,32 +51,38 @@ def kept_tags(project: Project) -> set[tuple[Spot, str]]:
     return {(Spot.of(details), present(details["tag"], created)) for details, created in rows}
 
 
-def is_enough(totals: dict[str, int]) -> bool:
-    return totals["gold_words"] >= ENOUGH_WORDS and totals["done"] >= ENOUGH_SENTENCES
+def sample_progress(project: Project) -> dict[str, int]:
+    """The ``totals`` of the held-out sample, and how near it is to being enough to measure on."""
+    totals = corpora.totals(project.sentences.filter(held_out=True))
+    return totals | {
+        "least_words": ENOUGH_WORDS,
+        "least_sentences": ENOUGH_SENTENCES,
+        "reached_words": min(totals["gold_words"], ENOUGH_WORDS),
+        "reached_sentences": min(totals["done"], ENOUGH_SENTENCES),
+        "possible": totals["words"] >= ENOUGH_WORDS and totals["total"] >= ENOUGH_SENTENCES,
+        "enough": totals["gold_words"] >= ENOUGH_WORDS and totals["done"] >= ENOUGH_SENTENCES,
+    }
 
 
 @jobs.task(_("Measuring the learning curve"))
 def measure_curve(project: Project) -> dict[str, Any]:
-    tagset, sentences = project.tagset, project.sentences
-    if not is_enough(corpora.totals(sentences.filter(held_out=True))):
+    with locked(project):
+        stamp, first = Stamp.of(project), project.first_tagger
+    if not sample_progress(project)["enough"]:
         raise InputError(gettext("Tag more of the held-out sample first."))
-    sample = corpora.corpus_of(sentences.filter(reviewed=True, held_out=True), tagset.layer)
-    first, text = project.first_tagger, corpora.interview_text(project)
-    answers = corpora.answers_in(text)
+    data, sample = corpora.training_data(project), corpora.gold(project, held_out=True)
+    order = [at for at in [*_answered_in_order(project), *data.answers] if at in data.answers]
+    data = replace(data, answers={at: data.answers[at] for at in order})
+    if not (points := learning_curve(baat.load(first.path) if first else None, data, sample)):
+        raise InputError(gettext("There is no tagger to measure yet."))
+    return {"stamp": stamp, "points": [*map(list, points)]}
+
+
+def _answered_in_order(project: Project) -> list[int]:
+    """The places in the interview's text of the words that were answered, the earliest first."""
+    text = corpora.interview_text(project)
     starts = np.cumsum([0, *(sentence.size for sentence in text)]).tolist()
     start_of = {sentence.pk: start for sentence, start in zip(text, starts, strict=False)}
     given = project.changes.filter(screen="interview", kind="answer").order_by("pk")
     spots = map(Spot.of, given.values_list("details", flat=True))
-    order = [start_of[it.sentence] + it.word for it in spots if it.sentence in start_of]
-    points = learning_curve(
-        baat.load(first.path) if first else None,
-        tagset,
-        text=editing.to_corpus([sentence.draft for sentence in text]),
-        answers={at: answers[at] for at in [*order, *answers] if at in answers},
-        gold=corpora.corpus_of(sentences.filter(reviewed=True, held_out=False), tagset.layer),
-        lexicon=lexicons.lexicon(project),
-        sample=sample,
-    )
-    if not points:
-        raise InputError(gettext("There is no tagger to measure yet."))
-    return {"words": sample.size, "sentences": len(sample), "points": [*map(list, points)]}
+    return [start_of[spot.sentence] + spot.word for spot in spots if spot.sentence in start_of]

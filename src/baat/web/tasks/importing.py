@@ -13,5 +13,5 @@ def read_document(
     found = project.documents.get(pk=document)
     if not found.ready:
         documents.read_in(found, User.objects.get(pk=user) if user else None, column)
-    if found.kind == Document.Kind.GOLD:
+    if project.tagger or found.kind == Document.Kind.GOLD:  # Raw text trains a tagger too.
         jobs.enqueue(project, "retrain")

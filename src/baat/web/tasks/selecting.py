@@ -21,8 +21,7 @@ def select_batch(project: Project, batch: int, words: int, document: int | None)
     rows = [it for it in pool[: len(offered)] if it.pk in wanted]
     chosen = []
     if rows:
-        known = project.sentences.filter(reviewed=True, held_out=False)
-        gold = corpora.corpus_of(known, project.tagset.layer)
+        gold = corpora.gold(project)
         chosen = selection.select(
             editing.to_corpus([editing.Draft(it.words) for it in rows]),
             words,

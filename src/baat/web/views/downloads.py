@@ -15,9 +15,10 @@ from django.views.decorators.http import require_GET
 from baat import formats
 from baat.errors import InputError
 from baat.formats.bibles import WRITERS as OF_VERSES
-from baat.web import corpora, uploads
+from baat.web import corpora, taggers, uploads
 from baat.web.access import Request, malformed, requires
 from baat.web.editing import Editor
+from baat.web.languages import translated
 from baat.web.models import Document, Role
 from baat.web.veils import Veil
 
@@ -37,6 +38,15 @@ FORMATS = {
     "osis": (".xml", _("Verses without tags: OSIS")),
 }
 """A format that the library writes and that is not described here is offered by its name."""
+UNTAGGED = ("tokens", "text", *OF_VERSES)
+SCOPES = {
+    "gold": "gold",
+    "training": "training",
+    "sample": "held-out",
+    "mixed": "gold",
+    "all": "unreviewed",
+}
+"""Which sentences can be asked for, and the word for them in the file's name."""
 
 
 def _formats() -> dict[str, tuple[str, object]]:
@@ -51,7 +61,9 @@ def downloads(request: Request) -> HttpResponse:
     context = {
         "formats": [(name, it[1]) for name, it in _formats().items() if name not in unfit],
         "totals": corpora.totals(request.project.sentences),
-        "tagger": request.project.taggers.last(),
+        "sample": corpora.totals(request.project.sentences.filter(held_out=True)),
+        "tagger": request.project.tagger,
+        "tagger_status": taggers.status(request.project, hurry=True),
         "blind": Veil(Editor.of(request)).blind_sentences().count(),
     }
     return render(request, "baat/downloads/downloads.html", context)
@@ -61,26 +73,33 @@ def downloads(request: Request) -> HttpResponse:
 @require_GET
 def corpus(request: Request) -> HttpResponseBase:
     project, format = request.project, request.GET.get("format", "conllu")
-    if format not in _formats():
+    scope, gold = request.GET.get("scope", "gold"), project.sentences.filter(reviewed=True)
+    if format not in _formats() or scope not in SCOPES:
         raise malformed()
-    guesses = request.GET.get("scope") == "all"
-    if guesses:
+    unmarked = format not in ("conllu", *UNTAGGED)
+    if scope == "gold" and unmarked and gold.filter(held_out=True).exists():
+        scope = "training"  # Nobody could tell the sample from the rest in such a file.
+    if guesses := scope == "all":
         sentences = project.sentences.exclude(pk__in=Veil(Editor.of(request)).blind_sentences())
+    elif scope in ("training", "sample"):
+        sentences = gold.filter(held_out=scope == "sample")
     else:
-        sentences = project.sentences.filter(reviewed=True)
+        sentences = gold
     if format in OF_VERSES:
         sentences = sentences.filter(document__kind=Document.Kind.BIBLE)
     try:
         if not sentences.exists():
+            if gold.exists():
+                raise InputError(str(_("None of these sentences has been reviewed yet.")))
             raise InputError(str(_("No sentence has been reviewed yet.")))
         if guesses and format != "conllu":
             raise InputError(str(_("Only CoNLL-U can mark which tags are unreviewed.")))
         batches = corpora.export(project, sentences, guesses=guesses)
         file = _written(formats.render(batches, format))
     except InputError as error:
-        messages.error(request, str(error))
+        messages.error(request, translated(error))
         return redirect("downloads", project.pk)
-    name = f"{project.name}-{'unreviewed' if guesses else 'gold'}{_formats()[format][0]}"
+    name = f"{project.name}-{SCOPES[scope]}{_formats()[format][0]}"
     kind, name = "text/plain; charset=utf-8", uploads.safe_name(name)
     return FileResponse(file, as_attachment=True, filename=name, content_type=kind)
 
@@ -98,9 +117,17 @@ def _written(pieces: Iterable[str]) -> IO[bytes]:
 @requires(Role.VIEWER)
 @require_GET
 def tagger(request: Request) -> HttpResponseBase:
-    if not (version := request.project.taggers.last()):
+    """One that is behind is given only to someone who asks for the ``older`` one."""
+    project = request.project
+    status, version = taggers.status(project, hurry=True), project.tagger
+    # A tagger that an earlier release trained has no stamp, and may well be up to date.
+    unknown = version and not version.bootstrapped and not version.stamp
+    stale = status.behind and not unknown and "older" not in request.GET
+    if stale or Veil(Editor.of(request)).blind_sentences().exists():
+        return redirect("downloads", project.pk)  # That page gives the reason.
+    if not version or not status.version:
         raise Http404
-    return uploads.served(version.path, f"{request.project.name}.baat")
+    return uploads.served(version.path, f"{project.name}.baat")
 
 
 urlpatterns = [

@@ -9,9 +9,10 @@ from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from baat.web import corpora, jobs
+from baat.web import corpora, jobs, taggers
 from baat.web.access import Request, requires
 from baat.web.models import Document, Project, Role
+from baat.web.tasks import checking
 
 ENOUGH_ANSWERS = 200
 """With that many words tagged, reviewing becomes the next step. The interview stays open."""
@@ -32,7 +33,7 @@ class Step(NamedTuple):
 def steps(project: Project, totals: dict[str, int]) -> list[Step]:
     """In order. The first that is possible and not done is the next."""
     files = project.documents.filter(removed=False, ready=True)
-    bible, tagger = project.bibles.exists(), project.taggers.exists()
+    bible, tagger = project.bibles.exists(), bool(project.tagger)
     return [
         Step(
             _("Add a Bible or some texts"),
@@ -102,7 +103,14 @@ def home(request: Request) -> HttpResponse:
         for step in steps(project, totals)
     ]
     upcoming = next((step for step in shown if step["open"] and not step["done"]), None)
-    context = {"steps": shown, "next": None if busy else upcoming, "totals": totals, "busy": busy}
+    context = {
+        "steps": shown,
+        "next": None if busy else upcoming,
+        "totals": totals,
+        "busy": busy,
+        "tagger_status": taggers.status(project),
+        "sample": checking.sample_progress(project),
+    }
     return render(request, "baat/home/home.html", context)
 
 

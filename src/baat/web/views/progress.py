@@ -13,9 +13,10 @@ from django.views.decorators.http import require_http_methods
 
 from baat.annotation.curve import Point
 from baat.evaluation.plots import Line, line_plot
-from baat.web import corpora, interviews, jobs
+from baat.web import corpora, interviews, jobs, taggers
 from baat.web.access import Request, requires
 from baat.web.models import Job, Project, Role
+from baat.web.taggers import Stamp
 from baat.web.tasks import checking
 
 RECENT, BREAK, ENOUGH_SECONDS = 5000, 180, 60
@@ -29,22 +30,25 @@ def progress(request: Request) -> HttpResponse:
     if request.method == "POST":
         jobs.enqueue(project, "measure_curve")
         return redirect("progress", project.pk)
-    sample = corpora.totals(project.sentences.filter(held_out=True))
+    sample, now = checking.sample_progress(project), Stamp.of(project)
     context = {
         "totals": corpora.totals(project.sentences),
         "answers": interviews.tally(project),
         "speeds": _speeds(project),
         "sample": sample,
-        "enough": checking.is_enough(sample),
-        "least": {"words": checking.ENOUGH_WORDS, "sentences": checking.ENOUGH_SENTENCES},
-        "reached": {
-            "words": min(sample["gold_words"], checking.ENOUGH_WORDS),
-            "sentences": min(sample["done"], checking.ENOUGH_SENTENCES),
-        },
+        "tagger_status": taggers.status(project, hurry=True),
         "busy": jobs.is_busy(project, task="measure_curve"),
     }
+    # Figures from other files or another tagset say nothing about the project as it is now.
+    version = project.tagger
+    if sample["enough"] and version and version.interval and version.stamp[0] == now.setup:
+        low, high = (100 * end for end in version.interval)
+        accuracy = 100 * version.sample_correct / version.sample_words
+        context |= {"scored": version, "score": {"accuracy": accuracy, "low": low, "high": high}}
     if last := jobs.last_done(project, "measure_curve"):
-        context |= _curve(last)
+        then = Stamp(*(last.result or {}).get("stamp", ()))
+        if sample["enough"] and then.setup == now.setup:
+            context |= _curve(last) | {"outdated": then != now}
     return render(request, "baat/progress/progress.html", context)
 
 
@@ -81,7 +85,7 @@ def _curve(job: Job) -> dict[str, Any]:
         y_label=_("Accuracy (%)"),
     )
     # The plot escapes its own text.
-    return {"curve": result, "measured": job.finished, "points": points, "plot": mark_safe(plot)}
+    return {"measured": job.finished, "points": points, "plot": mark_safe(plot)}
 
 
 urlpatterns = [path("progress/", progress, name="progress")]

@@ -13,7 +13,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_GET, require_POST
 
 from baat.errors import InputError
-from baat.web import concordance, undo
+from baat.web import concordance, taggers, undo
 from baat.web.access import Request, checked, malformed, requires
 from baat.web.concordance import Found
 from baat.web.editing import Editor
@@ -28,10 +28,11 @@ PAGE, PREVIEWED = 50, 300
 @require_GET
 def search(request: Request) -> HttpResponse:
     project, asked = request.project, request.GET
-    pattern, has_tagger = checked(asked.get("q", ""), str).strip(), project.taggers.exists()
+    pattern, has_tagger = checked(asked.get("q", ""), str).strip(), bool(project.tagger)
     context: dict[str, Any] = {
         "pattern": pattern,
         "has_tagger": has_tagger,
+        "tagger_status": taggers.status(project),
         "suggested": has_tagger and asked.get("tags") != "reviewed",
         "by": asked.get("by", ""),
         "tags": described(project.tagset),

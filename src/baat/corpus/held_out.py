@@ -1,0 +1,41 @@
+"""The held-out sample of a gold corpus: sentences that measure a tagger and never train it.
+
+A comment marks each of them, so that one CoNLL-U file can hold both parts of a corpus.
+"""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baat.corpus.corpus import Corpus
+from baat.corpus.layer import Layer
+
+MARK = "# held_out = yes\n"
+_MARK = re.compile(r"^# ?held_out ?= ?yes *\n", re.MULTILINE)
+
+
+def has_mark(comments: str) -> bool:
+    return _MARK.search(comments) is not None
+
+
+def with_mark(comments: str, held_out: bool) -> str:
+    """A sentence's comments, with the mark only if it is ``held_out``."""
+    return _MARK.sub("", comments) + (MARK if held_out else "")
+
+
+def marked(corpus: Corpus) -> NDArray[np.bool_]:
+    """For each sentence, whether it is in the held-out sample."""
+    if not corpus.comments:
+        return np.zeros(len(corpus), np.bool_)
+    return np.array([has_mark(comments) for comments in corpus.comments], np.bool_)
+
+
+def without_sample(corpus: Corpus) -> Corpus:
+    """The same corpus as a file that never had the sample would give."""
+    if not (sample := marked(corpus)).any():
+        return corpus
+    kept = corpus.select(~sample)
+    # Words are numbered by first occurrence, and a tagger's file depends on those numbers.
+    return replace(kept, forms=Layer.of(kept.forms.tolist()))
