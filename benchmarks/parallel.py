@@ -77,6 +77,7 @@ def costs(data: Path, folder: str, scale: int) -> dict[str, float]:
     from django.core.management import call_command
     from django.test import Client
 
+    from baat.web import history
     from baat.web.models import Project, User
     from baat.web.parallel import assignments, catalogue, hints
     from baat.web.parallel.models import Task
@@ -101,11 +102,15 @@ def costs(data: Path, folder: str, scale: int) -> dict[str, float]:
         posted = json.dumps(body | {"change": secrets.token_hex(8)})
         assert client.post(home + path, posted, "application/json").status_code == 200, path
 
+    def correct(segment: Any) -> None:
+        save(f"api/segments/{segment.pk}", kind="correct", base=segment.text, text="Il est parti.")
+
     unseen = (data / "parallel" / "udhr" / "fra.txt").read_bytes()
     fresh = catalogue.add(project, user, [ContentFile(unseen, "udhr.txt")], language=french)
     catalogue.read_in(fresh, tie=False)
     task = Task(project=project, translator=user, language=french, target=wolof)
-    assignments.assign(task, fresh, 100)
+    assign = partial(assignments.assign, task=task, source=fresh, count=100)
+    history.apply(project, user, assign, screen="tasks", kind="assign_task")
     items = list(task.items.select_related("original"))
     indexing = timed(lambda: hints.about(items[0], patience=100))[1]
     segments = list(source.sentences[:REPEATS])
@@ -131,9 +136,7 @@ def costs(data: Path, folder: str, scale: int) -> dict[str, float]:
         "Translator's save": lambda: save(
             f"api/tasks/{task.pk}/{items.pop().pk}", op="finish", text="Dem na."
         ),
-        "Proofreader's save": lambda: save(
-            f"api/segments/{segments.pop().pk}", kind="correct", version=1, text="Il est parti."
-        ),
+        "Proofreader's save": lambda: correct(segments.pop()),
     }
     seconds = {name: timed(step, REPEATS)[1] for name, step in steps.items()}
     seconds["Indexing similar sentences, in the background"] = indexing

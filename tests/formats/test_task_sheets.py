@@ -23,6 +23,17 @@ def test_a_sheet_reads_back_and_formulas_stay_text(tmp_path, suffix):
         assert "'=1+1" in file.read_text(encoding="utf-8")
 
 
+def test_comments_are_read_with_or_without_a_translation(tmp_path):
+    lines = [LINES[0]._replace(comment="=Sure?"), Line(2, stamp(""), "Va", "", "Who goes?")]
+    write_sheet(file := tmp_path / "task.xlsx", lines)
+    assert [line._replace(line=0) for line in read_sheet(InputFile.at(file))] == lines
+
+
+def test_an_empty_translation_column_is_wide(tmp_path):
+    write_sheet(file := tmp_path / "task.xlsx", [Line(1, stamp(""), "Va", "")])
+    assert openpyxl.load_workbook(file).active.column_dimensions["C"].width >= 50
+
+
 def test_the_header_may_be_sorted_far_down():
     rows = "".join(f"Dem {n};s{n}x00000000;Va\r\n" for n in range(150))
     assert len(read(f"{rows}Traduction;ID;Source\r\n;;\r\n")) == 150

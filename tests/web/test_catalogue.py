@@ -65,8 +65,8 @@ def export(manager, tmp_path):
 
 
 def change(who, segment, kind="correct", status=200, **body):
-    sent = {"change": f"{segment.pk} {segment.version} {kind}", "version": segment.version}
-    return who.api(f"api/segments/{segment.pk}", sent | {"kind": kind} | body, status)
+    sent = {"kind": kind, "base": segment.text}
+    return who.save(f"api/segments/{segment.pk}", sent | body, status)
 
 
 def texts(source):

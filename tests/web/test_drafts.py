@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from baat.web.backups import write_backup
 from baat.web.models import Revision
 from baat.web.parallel import catalogue, hints
-from baat.web.parallel.models import Task, TranslationModel
+from baat.web.parallel.models import Segment, Task, TranslationModel
 
 PAIRS = "".join(f"{source}\t{target}\n" for source, target in toy.pairs(250))
 NEW = [it for it in toy.pairs(9, seed=1) if it[0].startswith("L'")][:2]
@@ -76,7 +76,7 @@ def test_post_edited_pairs_can_be_told_apart(project, task, awa, manager):
     edited, own = task.items.order_by("position")
     send(awa, edited, "machine", "Rough", status=400)
     used = send(awa, edited, "machine", "Rough", draft="Rough")
-    assert (used["status"], used["machine_draft"]) == ("open", "Rough")
+    assert (used["status"], used["marked"]) == ("open", True)
     assert "The machine draft was not changed" in used["warnings"]
     send(awa, edited, "finish", "Edited", "Rough")
     send(awa, own, "finish", "Own")
@@ -109,6 +109,50 @@ def test_undo_takes_back_a_draft_and_changes_from_before_there_were_drafts(
     assert (item.text, item.machine_draft) == ("", "")
 
 
+def test_the_mark_comes_off_after_typing(task, awa, manager):
+    item = task.items.get(position=1)
+
+    def marked():
+        item.refresh_from_db()
+        return item.text, bool(item.machine_draft)
+
+    send(awa, item, "machine", "Rough", draft="Rough")
+    send(awa, item, "draft", "My own", "Rough")
+    awa.reverse("undo", task.screen)
+    assert marked() == ("My own", False)
+    send(awa, item, "finish", "Rough again", "My own", draft="Rough")
+    send(manager, item, "accept", base="Rough again")
+    send(awa, item, "unmark", base="Rough again", status=403)
+    assert not send(manager, item, "unmark", base="Rough again")["marked"]
+    assert not Segment.objects.filter(post_edited=True).exists()
+    manager.reverse("undo", task.screen)
+    assert Segment.objects.get(post_edited=True).text == "Rough again"
+
+
+@pytest.mark.parametrize("accepted", [False, True])
+def test_the_mark_follows_a_text_from_similar_sentences(task, awa, manager, visit, accepted):
+    first, second = task.items.order_by("position")
+    Segment.objects.filter(pk=second.original_id).update(text=f"{first.original.text} Oui.")
+    send(awa, first, "finish", "Rough", draft="Rough")
+    if accepted:
+        send(manager, first, "accept", base="Rough")
+    page = visit(awa, f"tasks/{task.pk}/")
+    page.get_by_role("button", name="Insert").click()
+    page.keyboard.type(" waaw\n")
+    expect(page.locator("#items > li").last).to_have_class("translated")
+    send(manager, second, "accept", base="Rough waaw")
+    assert Segment.objects.get(text="Rough waaw").post_edited
+
+
+def test_a_model_is_offered_for_any_languages_that_have_pairs(project, manager, run_jobs):
+    french, wolof, _fula = (catalogue.language(project, code) for code in ("fr", "wo", "ff"))
+    assert "Train a model" not in manager.get("tasks/").text
+    file = ContentFile(PAIRS.encode(), "pairs.tsv")
+    catalogue.add(project, manager.user, [file], language=french, target=wolof)
+    assert run_jobs() == []
+    assert manager.get("tasks/").text.count("Train a model") == 2
+
+
 def test_in_a_browser_and_without_a_connection(page, start_project):
     home = start_project()
     for kind, content in ("pairs", PAIRS), ("", TEXT):
@@ -128,7 +172,7 @@ def test_in_a_browser_and_without_a_connection(page, start_project):
     page.get_by_role("button", name="Assign the task").click()
     page.wait_for_url("**/tasks/1/")
     page.goto(f"{home}tasks/")
-    page.get_by_role("button", name="Train a model").click()
+    page.get_by_role("button", name="Train a model").first.click()
     expect(page.get_by_text("Learned from 250 pairs")).to_be_visible()
 
     page.goto(f"{home}tasks/1/")
@@ -138,8 +182,11 @@ def test_in_a_browser_and_without_a_connection(page, start_project):
     draft = page.locator(".machine p").inner_text()
     page.route("**/api/tasks/**", lambda route: route.abort())
     use.click()
+    use.click()
     page.keyboard.type(" Waaw.\n")
     page.reload()
     page.unroute("**/api/tasks/**")
     expect(field).to_have_value(f"{draft} Waaw.")
     expect(page.get_by_text("From a machine draft")).to_have_count(1)
+    page.get_by_role("button", name="Take the mark off").click()
+    expect(page.get_by_text("From a machine draft")).to_have_count(0)

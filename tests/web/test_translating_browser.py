@@ -71,8 +71,11 @@ def test_from_two_documents_and_a_task_to_tmx_and_xlsx(page, start_project, tmp_
     expect(other.locator("#saving")).to_have_text("Saved")
     other.close()
     fields.first.fill(TRANSLATED[0][1])
-    expect(fields.first).to_have_value("Demoon na.")
-    page.get_by_role("button", name="Use this one").click()
+    expect(page.locator(".refused-edit")).to_contain_text("Demoon na.")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Apply my change").click()
+    expect(fields.first).to_have_value(TRANSLATED[0][1])
+    fields.first.focus()
     page.keyboard.press("Control+Enter")
     page.keyboard.press("Control+Enter")
     expect(page.locator("#items > .accepted")).to_have_count(2)

@@ -14,6 +14,7 @@ from baat.storage import PathLike, atomic_write, extension
 _FORMULA = re.compile(r"'*(?:[=+\-@]|#[A-Z/0]+[?!]$|#N/A$)")
 _LOOKS = dict.fromkeys(["source", "translation", "comment"], Look.WRAPPED)
 _LOOKS |= {"word": Look.BOLD, "before": Look.RIGHT}
+_LEAST_WIDTHS = {"translation": 60, "comment": 30}
 MARK = "\ufeff"  # Without it, Excel reads CSV in the computer's own code page.
 
 
@@ -80,6 +81,12 @@ def _sheets(
 
 def _sheet(name: str, rows: Sequence[Sequence[Cell]]) -> Sheet:
     columns = list(zip(*rows, strict=True))
-    widths = [min(60, max(10, 2 + max(len(str(it)) for it in column))) for column in columns]
+    widths = list(map(_width, columns))
     looks = {at: _LOOKS.get(str(column[0]), Look.TEXT) for at, column in enumerate(columns)}
     return Sheet(name, rows, widths, looks)
+
+
+def _width(column: Sequence[Cell]) -> int:
+    """A column where people type sentences is wide even while it is empty."""
+    least = _LEAST_WIDTHS.get(str(column[0]), 10)
+    return min(60, max(least, 2 + max(len(str(cell)) for cell in column)))

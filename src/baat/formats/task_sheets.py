@@ -14,6 +14,7 @@ from baat.text import has_letters
 HEADER = ("id", "source", "translation", "comment")
 
 _COLUMNS = {"id": ["identifiant"], "source": [], "translation": ["traduction", "target", "cible"]}
+_COMMENT = {"comment": ["commentaire"]}
 # The letters keep a spreadsheet from taking it for a number or a date.
 _ID = re.compile(r"s(\d{1,15})x([0-9a-f]{8})", re.IGNORECASE)
 _LOST = re.compile(r"\?[a-z]")
@@ -40,15 +41,17 @@ def write_sheet(path: PathLike, lines: Iterable[Line]) -> None:
 
 
 def read_sheet(file: InputFile) -> list[Line]:
-    """The rows that have a translation, in any order of rows and columns."""
+    """The rows that have a translation or a comment, in any order of rows and columns."""
     found: dict[int, Line] = {}
     for row in _lines(file):
         first = found.setdefault(row.item, row)
-        if first.translation != row.translation:
+        if first.translation and row.translation not in ("", first.translation):
             cause = Message(
                 "this sentence has another translation on line {line}. Keep one.", line=first.line
             )
             raise file.error(cause, row.line)
+        comments = dict.fromkeys(filter(None, [first.comment, row.comment]))
+        found[row.item] = (first if first.translation else row)._replace(comment=" ".join(comments))
     return list(found.values())
 
 
@@ -60,11 +63,12 @@ def _lines(file: InputFile) -> Iterator[Line]:
         not file.encoding.startswith("utf") or file.read_text().isascii()
     )
     for rows, header in headed:
-        named = rows[header.place]
+        named, comments = rows[header.place], header.columns.get("comment")
         for row in rows:
             cells = (unguarded(row.cell(header.columns[name])) for name in _COLUMNS)
             key, source, translation = cells
-            if not translation or row.cells == named.cells:
+            comment = unguarded(row.cell(comments)) if comments is not None else ""
+            if not (translation or comment) or row.cells == named.cells:
                 continue
             tables.intact(translation, file, row.line)
             if lossy and _LOST.search(translation):
@@ -74,15 +78,18 @@ def _lines(file: InputFile) -> Iterator[Line]:
                 )
             if numbers := _ID.fullmatch(key):
                 translation = " ".join(translation.splitlines()).replace("\0", "")
-                yield Line(int(numbers[1]), numbers[2].lower(), source, translation, line=row.line)
-            elif row.line > named.line:
+                source, comment = source.replace("\0", ""), comment.replace("\0", "")
+                item, base = int(numbers[1]), numbers[2].lower()
+                yield Line(item, base, source, translation, comment, row.line)
+            elif translation and row.line > named.line:
                 raise file.error("this translation has lost its id. Put it back.", row.line)
 
 
 def _header(rows: list[tables.Row]) -> tables.Header | None:
     """Sorting can move it anywhere."""
     for start in range(0, len(rows), tables.SAMPLE_ROWS):
-        if header := tables.find_header(rows[start : start + tables.SAMPLE_ROWS], _COLUMNS):
+        sample = rows[start : start + tables.SAMPLE_ROWS]
+        if header := tables.find_header(sample, _COLUMNS | _COMMENT, required=_COLUMNS):
             return header._replace(place=start + header.place)
     return None
 

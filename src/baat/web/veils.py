@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from baat.web import batches
 from baat.web.editing import Editor
 from baat.web.models import Annotation, Batch, Change, Revision, Role, Sentence
-from baat.web.parallel.models import TaskItem
+from baat.web.parallel.models import Task, TaskItem
 
 RESHAPING = ("split_sentence", "merge_sentences")
 
@@ -39,7 +39,10 @@ class Veil:
         if rows["sentence"] & self._pasts or copies.exclude(annotator=user).exists():
             return _("The tags are hidden during blind annotation.")
         items = TaskItem.objects.filter(pk__in=rows["parallel.taskitem"])
-        if self.editor.role < Role.MANAGER and items.exclude(task__translator=user).exists():
+        tasks = Task.objects.filter(
+            Q(pk__in=rows["parallel.task"]) | Q(pk__in=items.values("task"))
+        )
+        if self.editor.role < Role.MANAGER and tasks.exclude(translator=user).exists():
             return _("A task is seen only by its translator and by managers.")
         return ""
 

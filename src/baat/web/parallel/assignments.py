@@ -1,65 +1,77 @@
 """Translation tasks: what is left to assign, what translators write, and what reviewers decide."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from baat.errors import InputError
-from baat.formats.task_sheets import Line, same_source, stamp
-from baat.web import teams
-from baat.web.history import Recorder
-from baat.web.models import Project, Role, User
-from baat.web.parallel import pivots
+from baat.web import history, teams, undo
+from baat.web.history import Conflict, Recorder
+from baat.web.models import Change, Project, Role, User
+from baat.web.parallel import pivots, rechecking
 from baat.web.parallel.models import Language, Segment, Source, Task, TaskItem
 
 MAX_SENTENCES, MAX_CHARACTERS = 2_000, 20_000
 Status = TaskItem.Status
 TO_DO = (Status.OPEN, Status.RETURNED)
+AUTOSAVE, RETURN = "draft_translation", "return_translation"
+"""Kinds of change."""
+
+
+def live_items() -> QuerySet[TaskItem]:
+    """Neither they, nor their tasks, sentences or documents are removed."""
+    return TaskItem.objects.filter(
+        removed=False, task__removed=False, original__removed=False, original__source__removed=False
+    )
 
 
 def items_of(task: Task) -> QuerySet[TaskItem]:
-    found = task.items.filter(removed=False, original__removed=False)
-    return found.select_related("original").order_by("position")
+    # Starting from the task gives each item that task without another query.
+    return (task.items.all() & live_items()).select_related("original").order_by("position")
+
+
+def tasks_of(project: Project) -> QuerySet[Task]:
+    """A task is out of sight while its document is removed."""
+    has_document = TaskItem.objects.filter(task=OuterRef("pk"), original__source__removed=False)
+    return project.translation_tasks.filter(Exists(has_document), removed=False)
+
+
+def original_changed(project: Project) -> Q:
+    """Selects the items whose translation was made for another wording of the original."""
+    waiting = ~Q(status=Status.ACCEPTED) & ~Q(text="") & ~Q(original_text="")
+    waiting &= ~Q(original_text=F("original__text"))
+    return waiting | Q(status=Status.ACCEPTED, original__in=rechecking.changed(project))
 
 
 def free(source: Source, target: Language) -> QuerySet[Segment]:
     """The sentences that have no translation into that language, and are in nobody's task."""
-    assigned = TaskItem.objects.filter(original=OuterRef("pk"), task__target=target, removed=False)
+    assigned = live_items().filter(original=OuterRef("pk"), task__target=target)
     return source.sentences.filter(pivots.lacking(target), ~Exists(assigned))
 
 
-def assign(task: Task, source: Source, count: int) -> None:
+def assign(recorder: Recorder, task: Task, source: Source, count: int) -> None:
     """Save the task with the next free sentences of a document."""
     if not (chosen := list(free(source, task.target).only("position")[:count])):
         raise InputError(_("Every sentence of this document is already translated or assigned."))
-    first, last = (source.sentences.filter(position__lte=chosen[it].position) for it in (0, -1))
-    task.name = f"{source.title[:230]}, {first.count()}\N{EN DASH}{last.count()}"
-    task.save()
+    first, last = (source.sentences.filter(position__lte=chosen[end].position) for end in (0, -1))
+    recorder.save(task, name=f"{source.title[:230]}, {first.count()}\N{EN DASH}{last.count()}")
     TaskItem.objects.bulk_create(
-        TaskItem(task=task, original=it, position=number) for number, it in enumerate(chosen, 1)
+        TaskItem(task=task, original=sentence, position=number)
+        for number, sentence in enumerate(chosen, 1)
     )
-
-
-def amend(recorder: Recorder, task: Task, **values: Any) -> None:
-    """The history remembers who had it."""
-    recorder.change.details |= {"task": task.pk, "translator": task.translator_id}
-    Task.objects.filter(pk=task.pk).update(**values)
-
-
-def has_had(user: User, task: Task) -> bool:
-    earlier = task.project.changes.filter(kind="edit_task", details__task=task.pk)
-    return task.translator == user or earlier.filter(details__translator=user.pk).exists()
 
 
 def progress(project: Project, tasks: Sequence[Task]) -> list[dict[str, Any]]:
     counts: dict[int, Counter[str]] = {task.pk: Counter() for task in tasks}
-    items = TaskItem.objects.filter(task__in=tasks, removed=False, original__removed=False)
+    items = live_items().filter(task__in=tasks)
     for task, status, count in items.values_list("task", "status").annotate(Count("pk")):
         counts[task][status] = count
+    changed = Counter(items.filter(original_changed(project)).values_list("task", flat=True))
     able = set(teams.having(project, Role.ANNOTATOR).values_list("pk", flat=True))
 
     def describe(task: Task) -> dict[str, Any]:
@@ -71,6 +83,8 @@ def progress(project: Project, tasks: Sequence[Task]) -> list[dict[str, Any]]:
             "total": count.total(),
             "left": left,
             "done": count.total() - left,
+            "changed": changed[task.pk],
+            "completed": None if left else _last_translated(task),
             "overdue": bool(left and task.deadline and task.deadline < timezone.localdate()),
             "stranded": bool(left) and not present,
         }
@@ -78,107 +92,153 @@ def progress(project: Project, tasks: Sequence[Task]) -> list[dict[str, Any]]:
     return [describe(task) for task in tasks]
 
 
-def settle(task: Task) -> None:
-    """A task is complete while nothing is left for its translator to do."""
-    row = Task.objects.filter(pk=task.pk)
-    if items_of(task).filter(status__in=TO_DO).exists():
-        row.exclude(completed=None).update(completed=None)
-    else:
-        row.filter(completed=None).update(completed=timezone.now())
+def _last_translated(task: Task) -> datetime | None:
+    own = Change.objects.filter(project=task.project_id, user=task.translator, screen=task.screen)
+    last = own.filter(kind__in=["translate", "send_sheet"]).last()
+    return last.created if last else task.completed
+
+
+def in_corpus(item: TaskItem) -> Segment | None:
+    """An accepted translation lives in the corpus, where a manager may have corrected it."""
+    if item.status != Status.ACCEPTED:
+        return None
+    return pivots.translation_of(item.original, item.task.target_id)
+
+
+def text_of(item: TaskItem) -> str:
+    return (in_corpus(item) or item).text
+
+
+def expect(item: TaskItem, base: str) -> None:
+    """Raise a ``Conflict`` unless the translation still reads as the person saw it."""
+    row = in_corpus(item) or item
+    if row.text.split() != base.split():
+        raise Conflict(row, current=row.text, override={"base": row.text})
 
 
 def write(
-    recorder: Recorder, item: TaskItem, text: str, *, base: str, by: str, done: bool = True
-) -> bool:
-    """Replace the translation whose stamp is ``base``. Until it is ``done`` it is a draft.
+    recorder: Recorder, item: TaskItem, text: str, *, original: str, done: bool, **values: Any
+) -> None:
+    """Save a translation of the ``original`` that its writer saw, and perhaps other ``values``.
 
-    If the translation has changed since, or was accepted, the text is kept beside it as a rival
-    for a person to choose, and the answer is False.
+    Until it is ``done`` it is a draft.
     """
-    text, current = _one_line(text), stamp(item.text)
-    accepted = item.status == Status.ACCEPTED
-    if current != stamp(text) and (accepted or current != base):
-        recorder.save(item, rivals=item.rivals | {by: text})
+    text = one_line(text)
+    if item.status == Status.ACCEPTED:
+        if text.split() == text_of(item).split():
+            return
+        message = _("This translation is accepted. A manager can correct it, or return it.")
+        raise InputError(message)
+    if done and text.strip():
+        values["status"] = Status.TRANSLATED
+    elif item.status == Status.TRANSLATED and (text != item.text or done):
+        values["status"] = Status.OPEN
+    if text and (done or not item.text):
+        values["original_text"] = original
+    rivals = {name: other for name, other in item.rivals.items() if other != text}
+    _update(recorder, item, text=text, rivals=rivals, **values)
+
+
+def is_as_returned(item: TaskItem, text: str) -> bool:
+    """Whether this is the very text that the reviewer asked to have changed."""
+    if item.status != Status.RETURNED:
         return False
-    if not accepted:
-        draft = Status.RETURNED if item.status == Status.RETURNED else Status.OPEN
-        status = Status.TRANSLATED if done and text.strip() else draft
-        rivals = {name: other for name, other in item.rivals.items() if other != text}
-        recorder.save(item, text=text, status=status, rivals=rivals)
-    return True
+    verdict = history.revisions_of(item).filter(change__kind=RETURN).last()
+    return bool(verdict and verdict.after["text"].split() == text.split())
 
 
-def write_late(recorder: Recorder, item: TaskItem, text: str, *, by: str) -> None:
-    """Keep as a rival what was typed before the writer learned that the sentence had left them.
+def include_autosaves(recorder: Recorder, item: TaskItem) -> None:
+    """Let this change start where its author began to type, so that one Undo takes back it all."""
+    if not recorder.revisions:
+        return
+    earlier = history.revisions_of(item).select_related("change").reverse()
+    for revision in earlier.iterator(20):
+        if (revision.change.kind, revision.change.user_id) != (AUTOSAVE, recorder.change.user_id):
+            break
+        recorder.revisions[0].before |= revision.before
 
-    It goes to the task that has the sentence now. If none has, the sentence was begun after all.
-    """
-    same = TaskItem.objects.filter(original=item.original_id, task__target=item.task.target_id)
-    row = same.filter(removed=False).first() or same.get(pk=item.pk)
-    if stamp(text) != stamp(row.text):
-        recorder.save(row, removed=False, rivals=row.rivals | {by: _one_line(text)})
-        settle(row.task)
 
-
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     if len(text) > MAX_CHARACTERS:
         raise InputError(_("A translation has at most %d characters.") % MAX_CHARACTERS)
     return " ".join(text.splitlines())
 
 
-def use_draft(recorder: Recorder, item: TaskItem, draft: str) -> None:
-    """Even if its text is only kept as a rival, since that may yet be chosen."""
-    if not 0 < len(draft) <= MAX_CHARACTERS:
-        raise InputError(_("A translation has at most %d characters.") % MAX_CHARACTERS)
-    recorder.save(item, machine_draft=draft)
+def unmark(recorder: Recorder, item: TaskItem) -> None:
+    """Say that nothing of a machine's text is left in the translation."""
+    if segment := in_corpus(item):
+        _update(recorder, segment, post_edited=False)
+    _update(recorder, item, machine_draft="")
 
 
-def dismiss(recorder: Recorder, item: TaskItem, by: str) -> None:
-    recorder.save(item, rivals={name: text for name, text in item.rivals.items() if name != by})
+def discard_rival(recorder: Recorder, item: TaskItem, text: str) -> None:
+    rivals = {name: other for name, other in item.rivals.items() if other != text}
+    _update(recorder, item, rivals=rivals)
 
 
-def fill(recorder: Recorder, task: Task, lines: Iterable[Line], file: str) -> Counter[str]:
-    """Take a sheet's translations. Counts those ``saved`` and those kept as ``rivals``."""
-    items, counts = task.items.select_related("original").in_bulk(), Counter[str]()
-    for line in lines:
-        if not (item := items.get(line.item)):
-            raise InputError(_("This sheet was made for another task."), file, line.line)
-        if item.removed or item.original.removed:
-            counts["withdrawn"] += 1
-        elif stamp(line.translation) in (line.base, stamp(item.text)):
-            continue
-        else:
-            # Either the sentence was proofread since, or one column was sorted without the rest.
-            base = line.base if same_source(line.source, item.original.text) else ""
-            saved = write(recorder, item, line.translation, base=base, by=file)
-            counts["saved" if saved else "rivals"] += 1
-    return counts
-
-
-def accept(recorder: Recorder, item: TaskItem) -> None:
-    if not item.text.strip():
-        raise InputError(_("There is no translation to accept."))
-    recorder.save(item, status=Status.ACCEPTED, comment="")
-    pivots.translate(
-        recorder,
-        item.original,
-        item.task.target,
-        item.text.strip(),
-        post_edited=bool(item.machine_draft),
-    )
+def accept(recorder: Recorder, item: TaskItem, *, base: str, original: str, comment: str) -> None:
+    """A verdict is on the translation (``base``), ``original`` and ``comment`` that were read."""
+    segment, returned_for = in_corpus(item), item.comment if item.status == Status.RETURNED else ""
+    now = {"base": (segment or item).text, "original": item.original.text, "comment": returned_for}
+    for row, seen, present in [
+        (segment or item, base, now["base"]),
+        (item.original, original, now["original"]),
+        (item, comment if returned_for else "", returned_for),
+    ]:
+        if seen.split() != present.split():
+            current = " · ".join(filter(None, [now["original"], now["base"], returned_for]))
+            raise Conflict(row, current=current, override=now)
+    if not segment:
+        if not item.text.strip():
+            raise InputError(_("There is no translation to accept."))
+        values = {"comment": "", "note": "", "original_text": item.original.text}
+        recorder.save(item, status=Status.ACCEPTED, **values)
+        text, marked = item.text.strip(), bool(item.machine_draft)
+        segment = pivots.translate(
+            recorder, item.original, item.task.target, text, post_edited=marked
+        )
+    rechecking.confirm_pair(recorder, item.original, segment)
 
 
 def send_back(recorder: Recorder, item: TaskItem, comment: str) -> None:
-    """A translation that had been accepted leaves the corpus."""
+    """An accepted translation leaves the corpus, and comes back to the task as it read there."""
     if not 0 < len(comment.strip()) <= MAX_CHARACTERS:
         raise InputError(_("Say what the translator should change."))
-    if item.status == Status.ACCEPTED:
+    values = {}
+    if segment := in_corpus(item):
+        draft = (item.machine_draft or segment.text) if segment.post_edited else ""
+        values = {"text": segment.text, "machine_draft": draft}
         pivots.untranslate(recorder, item.original, item.task.target)
-    recorder.save(item, status=Status.RETURNED, comment=comment.strip())
+    _update(recorder, item, status=Status.RETURNED, comment=comment.strip(), **values)
 
 
-def in_corpus(task: Task, items: Iterable[TaskItem]) -> dict[int, str]:
-    """By pivot, the translations that these sentences already have."""
-    ids = [item.original.pivot_id for item in items]
-    found = pivots.live().filter(language=task.target_id, pivot__in=ids)
-    return dict(found.values_list("pivot", "text"))
+def check_undo(change: Change, row: Task | TaskItem, values: dict[str, Any], user: User) -> None:
+    """No undo assigns a sentence twice, or separates a verdict from the texts that it is about."""
+    if values.get("removed") is False:
+        task = row if isinstance(row, Task) else row.task
+        items = task.items.filter(Q(removed=False) if row is task else Q(pk=row.pk))
+        others = live_items().filter(original__in=items.values("original"))
+        if other := others.filter(task__target=task.target_id).first():
+            message = _("Some of these sentences are now in the task %s. Remove that first.")
+            raise InputError(message % other.task.label())
+    if isinstance(row, Task):
+        return
+    rewrites = "text" in values or change.kind == "use_machine_draft"
+    if rewrites and row.status == Status.ACCEPTED and "status" not in values:
+        verdict = undo.last_change_to(row, ["status"])
+        if verdict and verdict.user != user:
+            message = _("%(place)s: %(name)s changed this afterwards. Undo that first.")
+            raise InputError(message % {"place": row.label(), "name": verdict.user.username})
+    if values.get("status") == Status.ACCEPTED:
+        judged = history.revisions_of(row).filter(change=change).last()
+        original = values.get("original_text", row.original_text)
+        if judged and judged.after["text"] != row.text:
+            raise Conflict(row)
+        if original and not rechecking.same_wording(original, row.original.text):
+            raise Conflict(row.original)
+
+
+def _update(recorder: Recorder, row: TaskItem | Segment, **values: Any) -> None:
+    """What changes nothing is not recorded, so it gives Undo nothing to step through."""
+    if any(getattr(row, name) != value for name, value in values.items()):
+        recorder.save(row, **values)

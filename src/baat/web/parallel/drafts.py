@@ -3,6 +3,7 @@
 import secrets
 from collections import defaultdict
 from contextlib import suppress
+from itertools import combinations
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -22,6 +23,17 @@ _loaded: Kept[list[translation.Translator]] = Kept()
 
 def models(language: Language | int, target: Language | int) -> QuerySet[TranslationModel]:
     return TranslationModel.objects.filter(language=language, target=target)
+
+
+def directions(project: Project) -> list[tuple[Language, Language, TranslationModel | None]]:
+    """Both ways between any two languages that have pairs, and any other that has a model."""
+    found = []
+    for first, second in combinations(project.languages.all(), 2):
+        paired = Selection(project, first, second).exists()
+        for sides in (first, second), (second, first):
+            if (model := models(*sides).first()) or paired:
+                found.append((*sides, model))
+    return found
 
 
 def train(project: Project, language: Language, target: Language) -> None:

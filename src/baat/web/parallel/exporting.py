@@ -13,7 +13,7 @@ from baat.collection.partition import PARTS, partition
 from baat.corpus import Bitext
 from baat.formats.bitexts import render_bitext
 from baat.web.models import Project
-from baat.web.parallel import catalogue, pivots
+from baat.web.parallel import catalogue, pivots, rechecking
 from baat.web.parallel.models import Language, Segment
 
 ROWS_AT_ONCE = 2000
@@ -56,7 +56,7 @@ class Selection:
             pivot__segments__language=self.target,
             pivot__segments__removed=False,
             pivot__segments__source__in=allowed,
-        )
+        ).exclude(pivot__in=rechecking.pivots_to_check(self.project))
 
     def rows(self, column: str = "pivot") -> Iterator[tuple[Any, str, str]]:
         """Each pair after a ``column`` of its source side, in that side's reading order.

@@ -14,7 +14,7 @@ from baat.collection.translation_memory import (
     likeness,
 )
 from baat.web.memory import Kept
-from baat.web.parallel import assignments, drafts, pivots
+from baat.web.parallel import assignments, drafts, pivots, rechecking
 from baat.web.parallel.models import Segment, Task, TaskItem
 
 SHOWN, PATIENCE = 3, 0.1
@@ -57,10 +57,11 @@ def usual_ratio(task: Task) -> float:
     return index[1].ratio if (index := _index(task, 0)) else 1.0
 
 
-def warnings(item: TaskItem, ratio: float) -> list[str]:
-    found = pair_warnings(item.original.text, item.text, ratio)
-    unedited = bool(item.machine_draft) and item.text.strip() == item.machine_draft
-    return [str(WARNINGS[it]) for it in [*found, *["unedited"] * unedited]]
+def warnings(item: TaskItem, text: str, ratio: float) -> list[str]:
+    found = list(pair_warnings(item.original.text, text, ratio))
+    if item.machine_draft and text.strip() == item.machine_draft:
+        found.append("unedited")
+    return [str(WARNINGS[name]) for name in found]
 
 
 def about(item: TaskItem, patience: float = PATIENCE) -> dict[str, Any]:
@@ -72,11 +73,15 @@ def about(item: TaskItem, patience: float = PATIENCE) -> dict[str, Any]:
     # The texts are read afresh, so a translation that was corrected is never shown as it was.
     others = {*ids, *latest} - {item.original.pivot_id}
     rows = _pairs(task.language_id, task.target_id).filter(pivot__in=others)
-    pairs = {row[1:]: True for row in rows}
+    rows = rows.exclude(pivot__in=rechecking.pivots_to_check(task.project))
+    accepted = list(rows.values_list("other", "text", "post_edited"))  # type: ignore[misc]
+    pairs = {row[:2]: True for row in accepted}
     own = assignments.items_of(task).filter(status=TaskItem.Status.TRANSLATED).exclude(pk=item.pk)
     near = own.order_by((F("position") - item.position) ** 2)[:RECENT]
-    for pair in near.values_list("original__text", "text"):
-        pairs.setdefault(pair, False)
+    written = list(near.values_list("original_text", "text", "machine_draft"))
+    for row in written:
+        pairs.setdefault(row[:2], False)
+    from_machine = {row[:2] for row in accepted + written if row[2]}
     listed = list(pairs)
     short = TranslationMemory([source for source, _target in listed], [""] * len(listed))
     scored = [(likeness(text, listed[it][0]), listed[it]) for it in short.candidates(text)]
@@ -86,6 +91,7 @@ def about(item: TaskItem, patience: float = PATIENCE) -> dict[str, Any]:
             "source": differences(text, pair[0]),
             "target": pair[1],
             "accepted": pairs[pair],
+            "machine": pair in from_machine,
         }
         for score, pair in sorted(scored, key=lambda it: -it[0])[:SHOWN]
         if score >= MIN_LIKENESS

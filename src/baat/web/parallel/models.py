@@ -152,17 +152,31 @@ class Segment(Tracked):
         return values if self.position is None else values | {"place": self.position}
 
 
+class PairedText(Tracked):
+    """How a corrected sentence read when it was last known to agree with its translations."""
+
+    TRACKED = ("text",)
+    LEAST_ROLE = Role.MANAGER
+
+    segment = models.OneToOneField(Segment, models.CASCADE, related_name="paired_text")
+    text = models.TextField()
+
+
 class Guidelines(Tracked):
     """What all of a project's translators are asked to do."""
 
     TRACKED = ("text",)
+    LEAST_ROLE = Role.MANAGER
 
     project = models.OneToOneField(Project, models.CASCADE, related_name="guidelines")
     text = models.TextField(blank=True)
 
 
-class Task(models.Model):
-    """Sentences that one person is to translate."""
+class Task(Tracked):
+    """Sentences that one person is to translate. It is complete while none is left to do."""
+
+    TRACKED = ("name", "translator_id", "guidelines", "deadline")
+    LEAST_ROLE = Role.MANAGER
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="translation_tasks")
     name = models.CharField(max_length=255)
@@ -174,6 +188,12 @@ class Task(models.Model):
     deadline = models.DateField(null=True)
     created = models.DateTimeField(default=timezone.now)
     completed = models.DateTimeField(null=True)
+    """Only older workspaces have it. For other tasks, the history gives the date."""
+
+    @property
+    def screen(self) -> str:
+        """Each task has its own changes to undo."""
+        return f"task {self.pk}"
 
 
 class TaskItem(Tracked):
@@ -185,19 +205,38 @@ class TaskItem(Tracked):
         RETURNED = "returned", _("Returned")
         ACCEPTED = "accepted", _("Accepted")
 
-    TRACKED = ("text", "status", "comment", "rivals", "machine_draft")
+    TRACKED = (
+        "text",
+        "original_text",
+        "status",
+        "comment",
+        "note",
+        "rivals",
+        "from_sheet",
+        "machine_draft",
+    )
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="items")
     original = models.ForeignKey(Segment, models.CASCADE, related_name="items")
     position = models.PositiveIntegerField(default=0)
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.OPEN)
     text = models.TextField(blank=True)
+    """While the item is accepted, the corpus has its text instead: see ``assignments.text_of``."""
+    original_text = models.TextField(blank=True, default="")
+    """The original as it read when it was translated."""
     comment = models.TextField(blank=True)
     """The reviewer's."""
+    note = models.TextField(blank=True, default="")
+    """What was typed in the comment column of a sheet."""
     rivals = models.JSONField(default=dict)
-    """Texts that would have overwritten newer work, by who or which file sent them."""
+    """Rows of sheets that would have overwritten newer work, by the name of their file."""
+    from_sheet = models.JSONField(default=dict)
+    """The last row that was saved from a sheet: its ``user``, its ``base`` and its ``stamp``."""
     machine_draft = models.TextField(blank=True, default="")
-    """The one that the translator chose to start from, if any."""
+    """The machine's text that the translator chose to start from, if any."""
+
+    def label(self) -> str:
+        return self.original.label()
 
 
 class TranslationModel(models.Model):

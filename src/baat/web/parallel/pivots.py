@@ -56,7 +56,3 @@ def translate(
 def untranslate(recorder: Recorder, original: Segment, language: Language) -> None:
     if row := translation_of(original, language):
         recorder.save(row, removed=True)
-
-
-def rewrite(recorder: Recorder, segment: Segment, text: str) -> None:
-    recorder.save(segment, text=text)

@@ -12,16 +12,21 @@ from baat.collection.diacritics import Restorer
 from baat.collection.repairs import Repairer
 from baat.errors import InputError
 from baat.web import corpora
-from baat.web.history import Recorder
+from baat.web.history import Conflict, Recorder
 from baat.web.models import Tracked
 from baat.web.parallel import catalogue, pivots
 from baat.web.parallel.models import Language, Pivot, Segment, Source
 from baat.web.workspace import Workspace
 
 SCREEN = "proofreading"
+"""Followed by a document's id, or by "sentences" for the screen that shows all documents."""
 HABITS = 300
 """The sentences of a document that tell which apostrophe and Unicode form it uses."""
 LEARNED = 100_000
+
+
+def is_proofreading(screen: str) -> bool:
+    return screen.partition(" ")[0] == SCREEN
 
 
 def offered(source: Source, language: Language, texts: Sequence[str]) -> list[list[Change]]:
@@ -67,10 +72,19 @@ def learn_diacritics(source: Source, language: Language, *, tagged: bool) -> Non
     Restorer.train([text for text in texts if text]).save(restorer_path(language))
 
 
+def expect(segment: Segment, base: str) -> None:
+    """Raise a ``Conflict`` unless the sentence still reads as the person saw it."""
+    if segment.removed:
+        raise Conflict(segment)
+    if segment.text.split() != base.split():
+        raise Conflict(segment, current=segment.text, override={"base": segment.text})
+
+
 def correct(recorder: Recorder, segment: Segment, text: str) -> None:
     if segment.joined:
         raise InputError(_("This joins several sentences. Correct them in their document."))
-    pivots.rewrite(recorder, segment, _sentence(text))
+    if (text := _sentence(text)) != segment.text:
+        recorder.save(segment, text=text)
 
 
 def split(recorder: Recorder, segment: Segment, first: str, second: str) -> None:
@@ -91,10 +105,18 @@ def split(recorder: Recorder, segment: Segment, first: str, second: str) -> None
     recorder.save(rest, text=_sentence(second))
 
 
-def merge(recorder: Recorder, segment: Segment) -> None:
+def merge(recorder: Recorder, segment: Segment, next_id: int, next_text: str) -> None:
+    """Join a sentence with the next, if that is still the one that the person saw."""
     _refuse_tied(segment)
     if not (following := _following(segment)):
         raise InputError(_("This is the last sentence."))
+    if following.pk != next_id or following.text.split() != next_text.split():
+        seen = segment.source.segments.filter(pk=next_id).first()
+        raise Conflict(
+            seen or following,
+            current=f"{segment.text} {following.text}",
+            override={"base": segment.text, "next": following.pk, "next_text": following.text},
+        )
     drop(recorder, following)
     recorder.save(segment, text=_sentence(f"{segment.text} {following.text}"))
 
@@ -122,7 +144,7 @@ def _refuse_tied(segment: Segment) -> None:
         segment.position is None
         or segment.source.target_id
         or catalogue.is_aligned(segment.source)
-        or segment.items.filter(removed=False).exists()
+        or segment.items.filter(removed=False, task__removed=False).exists()
         or pivots.live().filter(pivot=segment.pivot_id).count() > 1
     ):
         raise InputError(_("This is aligned or being translated, so only its wording can change."))

@@ -3,29 +3,26 @@
 from typing import Any
 
 from django.dispatch import receiver
-from django.utils.translation import gettext as _
 
-from baat.errors import InputError
 from baat.web import history, undo
-from baat.web.models import Change, Tracked
-from baat.web.parallel import assignments, proofreading
-from baat.web.parallel.models import Task, TaskItem
+from baat.web.models import Change, Tracked, User
+from baat.web.parallel import assignments, proofreading, rechecking
+from baat.web.parallel.models import Segment, Task, TaskItem
 
 
 @receiver(undo.restoring)
-def check(change: Change, row: Tracked, values: dict[str, Any], **_others: Any) -> None:
-    state = row.state() | values
-    if change.screen == proofreading.SCREEN:
-        proofreading.check_undo(row, state)
-    if isinstance(row, TaskItem) and row.removed and not state["removed"]:
-        free = assignments.free(row.original.source, row.task.target)
-        if not free.contains(row.original):
-            raise InputError(_("Later work has taken its place. Undo that first."))
+def check(change: Change, row: Tracked, values: dict[str, Any], user: User, **_others: Any) -> None:
+    if proofreading.is_proofreading(change.screen):
+        proofreading.check_undo(row, row.state() | values)
+    if isinstance(row, Task | TaskItem):
+        assignments.check_undo(change, row, values, user)
 
 
 @receiver(history.changed)
-def follow(recorder: history.Recorder, **_others: Any) -> None:
-    """Bring up to date what is derived from the changed rows."""
-    rows = list(recorder.rows)
-    for task in Task.objects.filter(pk__in={it.task_id for it in rows if isinstance(it, TaskItem)}):
-        assignments.settle(task)
+def follow_corrections(recorder: history.Recorder, **_others: Any) -> None:
+    """A translator's sentence has no position. Correcting it is itself a manager's verdict."""
+    if not proofreading.is_proofreading(recorder.change.screen):
+        return
+    for row, revision in zip(recorder.rows, recorder.revisions, strict=True):
+        if isinstance(row, Segment) and row.position is not None:
+            rechecking.follow(row, revision.before["text"])

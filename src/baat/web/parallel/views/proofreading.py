@@ -9,15 +9,22 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from baat.collection.licences import is_shareable
+from baat.collection.translation_memory import differences
 from baat.web import history, jobs, uploads
 from baat.web.access import Request, body, checked, integers, malformed, number, requires
 from baat.web.models import Role
-from baat.web.parallel import catalogue, proofreading
+from baat.web.parallel import catalogue, proofreading, rechecking
 from baat.web.parallel.models import Language, Segment, Source
 from baat.web.parallel.proofreading import SCREEN
 from baat.web.parallel.views.catalogue import source_of
 
 PAGE = 40
+KINDS = {
+    "correct": "correct_segment",
+    "split": "split_segment",
+    "merge": "merge_segments",
+    "drop": "remove_segment",
+}
 
 
 def may_correct(request: Request, segment: Segment) -> bool:
@@ -43,8 +50,12 @@ def document(request: Request, source: int) -> HttpResponse:
     page = Paginator(ids, PAGE).get_page(request.GET.get("page"))
     rows = Segment.objects.in_bulk(shown := list(page))
     written = Exists(found.segments.filter(language=OuterRef("pk"), removed=False))
+    following = ids[page.end_index() : page.end_index() + 1]
     context = {
         "source": found,
+        "screen": f"{SCREEN} {found.pk}",
+        "following": Segment.objects.filter(pk__in=list(following)).first(),
+        "changed": set(rechecking.changed(project).filter(pk__in=shown)),
         "shareable": is_shareable(found.licence),
         "current": language,
         "languages": project.languages.filter(written),
@@ -93,35 +104,73 @@ def learn(request: Request, source: int) -> HttpResponse:
     return redirect(f"{reverse('source', args=[project.pk, found.pk])}?language={language.pk}")
 
 
+def _segment(request: Request, segment: int) -> Segment:
+    return get_object_or_404(Segment, pk=segment, project=request.project, source__removed=False)
+
+
 @requires(Role.ANNOTATOR)
 @require_POST
 def change(request: Request, segment: int) -> HttpResponse:
-    sent, own = body(request), Segment.objects.filter(project=request.project)
-    kind, version = checked(sent.get("kind"), str), checked(sent.get("version"), int)
+    """``base`` is the sentence as the person saw it."""
+    sent, found = body(request), _segment(request, segment)
+    kind, base, text, rest, next_text = (
+        checked(sent.get(name, ""), str) for name in ("kind", "base", "text", "rest", "next_text")
+    )
+    if kind not in KINDS:
+        raise malformed()
 
     def edit(recorder: history.Recorder) -> None:
-        row = get_object_or_404(own, pk=segment, source__removed=False)
+        row = _segment(request, segment)
         if not may_correct(request, row):
             raise PermissionDenied
-        history.expect(row, version)
+        proofreading.expect(row, row.text if kind == "correct" and text == row.text else base)
         if kind == "correct":
-            proofreading.correct(recorder, row, checked(sent.get("text"), str))
+            proofreading.correct(recorder, row, text)
         elif kind == "split":
-            halves = (checked(sent.get(it), str) for it in ("text", "rest"))
-            proofreading.split(recorder, row, *halves)
-        elif kind in ("merge", "drop"):
-            (proofreading.merge if kind == "merge" else proofreading.drop)(recorder, row)
+            proofreading.split(recorder, row, text, rest)
+        elif kind == "merge":
+            proofreading.merge(recorder, row, checked(sent.get("next"), int), next_text)
         else:
-            raise malformed()
+            proofreading.drop(recorder, row)
 
-    key, refusal = checked(sent.get("change"), str), {}
-    try:
-        history.apply(request.project, request.user, edit, screen=SCREEN, kind=kind, key=key)
-    except history.Conflict as conflict:
-        refusal = {"error": str(conflict)}
-    now = get_object_or_404(own, pk=segment)
-    state = {"text": now.text, "version": now.version}
-    return JsonResponse(state | refusal, status=409 if refusal else 200)
+    place = "sentences" if sent.get("screen") == "sentences" else found.source_id
+    details = {"name": found.label(), "anchor": f"segment-{segment}"}
+    history.record(request, edit, screen=f"{SCREEN} {place}", kind=KINDS[kind], **details)
+    found.refresh_from_db()
+    to_check = rechecking.changed(request.project).filter(pk=segment).exists()
+    return JsonResponse({"text": found.text, "to_check": to_check})
+
+
+@requires(Role.VIEWER)
+@require_GET
+def changed_pairs(request: Request) -> HttpResponse:
+    """The sentences that were corrected after they were paired, each with its translations."""
+    found = rechecking.changed(request.project).select_related("paired_text", "source")
+    page = Paginator(found.order_by("source", "position"), PAGE).get_page(request.GET.get("page"))
+    entries = [
+        {
+            "segment": segment,
+            "earlier": differences(segment.text, segment.paired_text.text),
+            "sentences": [(row, may_correct(request, row)) for row in rechecking.around(segment)],
+        }
+        for segment in page
+    ]
+    return render(request, "parallel/changed-pairs.html", {"page": page, "entries": entries})
+
+
+@requires(Role.MANAGER)
+@require_POST
+def confirm(request: Request, segment: int) -> HttpResponse:
+    """``seen`` has the texts of the sentence and its translations, by their ids."""
+    seen = checked(body(request).get("seen"), dict)
+    texts = {key: checked(text, str) for key, text in seen.items()}
+
+    def edit(recorder: history.Recorder) -> None:
+        rechecking.confirm(recorder, _segment(request, segment), texts)
+
+    name = _segment(request, segment).label()
+    history.record(request, edit, screen=f"{SCREEN} sentences", kind="confirm_pair", name=name)
+    return JsonResponse({})
 
 
 urlpatterns = [
@@ -130,4 +179,6 @@ urlpatterns = [
     path("catalogue/<int:source>/diacritics/", learn, name="learn-diacritics"),
     path("api/sources/<int:source>/changes", offered, name="api-offered"),
     path("api/segments/<int:segment>", change, name="api-segment"),
+    path("api/segments/<int:segment>/confirm", confirm, name="api-confirm-pair"),
+    path("sentences/changed/", changed_pairs, name="changed-pairs"),
 ]

@@ -1,11 +1,11 @@
-"""Listing, assigning and changing translation tasks."""
+"""Listing, assigning, changing and removing translation tasks."""
 
-from functools import partial
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -14,17 +14,18 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_POST
 
 from baat.errors import InputError
-from baat.web import history, jobs, teams
+from baat.web import history, jobs, teams, undo
 from baat.web.access import Request, requires
-from baat.web.forms import DayField
+from baat.web.forms import DayField, first_error
+from baat.web.languages import translated
 from baat.web.models import Role, User
 from baat.web.parallel import assignments, catalogue, drafts
 from baat.web.parallel.forms import CodeField
 from baat.web.parallel.models import Guidelines, Task
 from baat.web.parallel.views.alignments import SourceField
-from baat.web.parallel.views.translating import change_task, visible
+from baat.web.parallel.views.translating import task_of, visible
 
-TASKS = 20
+TASKS, SCREEN = 20, "tasks"
 
 
 def _long_text(label: Any, **options: Any) -> forms.CharField:
@@ -62,6 +63,13 @@ class NewTaskForm(TaskForm):
         self.order_fields(["source", "target", "count"])
 
 
+class ChangeTaskForm(TaskForm):
+    name = forms.CharField(label=_("Name"), max_length=255, widget=forms.TextInput({"dir": "auto"}))
+    version = forms.IntegerField(widget=forms.HiddenInput)
+
+    field_order = ("name",)
+
+
 class GuidelinesForm(forms.Form):
     text = _long_text(_("Guidelines for all translators"))
     version = forms.IntegerField(widget=forms.HiddenInput)
@@ -70,16 +78,18 @@ class GuidelinesForm(forms.Form):
 @requires(Role.ANNOTATOR)
 @require_GET
 def listing(request: Request) -> HttpResponse:
-    order = F("completed").desc(nulls_first=True), F("deadline").asc(nulls_last=True), "pk"
+    project = request.project
+    left = assignments.live_items().filter(task=OuterRef("pk"), status__in=assignments.TO_DO)
+    order = Exists(left).desc(), F("deadline").asc(nulls_last=True), "-pk"
     page = Paginator(visible(request).order_by(*order), TASKS).get_page(request.GET.get("page"))
-    context: dict[str, Any] = {
-        "page": page,
-        "tasks": assignments.progress(request.project, list(page)),
-    }
+    context: dict[str, Any] = {"page": page, "tasks": assignments.progress(project, list(page))}
     if request.role >= Role.MANAGER:
-        directions = {(it.language, it.target): None for it in visible(request).order_by("pk")}
-        context["directions"] = [(*it, drafts.models(*it).first()) for it in directions]
-        context["busy"] = jobs.is_busy(request.project)
+        context |= {
+            "directions": drafts.directions(project),
+            "busy": jobs.is_busy(project),
+            "undo": undo.next_undo(project, request.user, SCREEN),
+            "redo": undo.next_redo(project, request.user, SCREEN),
+        }
     return render(request, "parallel/tasks.html", context)
 
 
@@ -95,47 +105,87 @@ def new(request: Request) -> HttpResponse:
             task.target = catalogue.language(project, code)
             if task.target == task.language:
                 raise InputError(gettext("The document is in that language already."))
-            assignments.assign(task, source, count)
+            assignments.assign(recorder, task, source, count)
 
         try:
-            how = {"screen": "tasks", "kind": "assign_task", "name": source.title}
-            history.apply(project, request.user, edit, **how)
+            history.record(request, edit, screen=SCREEN, kind="assign_task", name=source.title)
             return redirect("task", project.pk, task.pk)
-        except InputError as error:
-            form.add_error(None, str(error))
+        except InputError as error:  # The form is shown again, with the guidelines as typed.
+            form.add_error(None, translated(error))
     context = {"form": form, "title": _("Assign a task"), "action": _("Assign the task")}
     return render(request, "parallel/task-form.html", context)
 
 
+def _posted(form: forms.Form) -> dict[str, Any]:
+    if not form.is_valid():
+        raise InputError(first_error(form))
+    return dict(form.cleaned_data)
+
+
 @requires(Role.MANAGER)
 def change(request: Request, task: int) -> HttpResponse:
-    found = get_object_or_404(visible(request), pk=task)
-    form = TaskForm(request, {name: getattr(found, name) for name in TaskForm.base_fields})
-    if form.is_valid():
-        change_task(request, task, "edit_task", partial(assignments.amend, **form.cleaned_data))
-        return redirect("task", request.project.pk, task)
-    context = {"form": form, "title": found.name, "action": _("Save the task")}
-    return render(request, "parallel/task-form.html", context)
+    found = task_of(request, task)
+    form = ChangeTaskForm(
+        request, {name: getattr(found, name) for name in ChangeTaskForm.base_fields}
+    )
+    if request.method != "POST":
+        context = {"form": form, "title": found.name, "action": _("Save the task"), "task": found}
+        return render(request, "parallel/task-form.html", context | {"holds_work": True})
+    values = _posted(form)
+
+    def edit(recorder: history.Recorder) -> None:
+        row = task_of(request, task)
+        facts = row.name, row.translator.username, row.deadline, row.guidelines
+        current = " · ".join(str(fact) for fact in facts if fact)
+        history.expect(
+            row, values.pop("version"), current=current, override={"version": row.version}
+        )
+        recorder.save(row, **values)
+
+    history.record(request, edit, screen=SCREEN, kind="edit_task", name=found.name)
+    return redirect("task", request.project.pk, task)
+
+
+@requires(Role.MANAGER)
+@require_POST
+def remove(request: Request, task: int) -> HttpResponse:
+    def edit(recorder: history.Recorder) -> None:
+        recorder.save(task_of(request, task), removed=True)
+
+    name = task_of(request, task).name
+    history.record(request, edit, screen=SCREEN, kind="remove_task", name=name)
+    message = gettext(
+        "The task %s was removed. Its accepted translations stay in the corpus, and its other "
+        "sentences can be assigned again."
+    )
+    messages.success(request, message % name)
+    return redirect("tasks", request.project.pk)
 
 
 @requires(Role.MANAGER)
 def guidelines(request: Request) -> HttpResponse:
     project = request.project
-    row = Guidelines.objects.filter(project=project).first() or Guidelines(
-        project=project, version=0
-    )
-    form = GuidelinesForm(request.POST or None, initial={"text": row.text, "version": row.version})
-    if form.is_valid():
 
-        def edit(recorder: history.Recorder) -> None:
-            if current := Guidelines.objects.filter(project=project).first():
-                history.expect(current, form.cleaned_data["version"])
-            recorder.save(current or Guidelines(project=project), text=form.cleaned_data["text"])
+    def present() -> Guidelines:
+        return Guidelines.objects.filter(project=project).first() or Guidelines(project=project)
 
-        history.apply(project, request.user, edit, screen="translating", kind="edit_guidelines")
-        return redirect("tasks", project.pk)
-    context = {"form": form, "title": _("Guidelines"), "action": _("Save the guidelines")}
-    return render(request, "parallel/task-form.html", context)
+    def shown(row: Guidelines) -> dict[str, Any]:
+        return {"text": "" if row.removed else row.text, "version": row.version if row.pk else 0}
+
+    if request.method != "POST":
+        form = GuidelinesForm(initial=shown(present()))
+        context = {"form": form, "title": _("Guidelines"), "action": _("Save the guidelines")}
+        return render(request, "parallel/task-form.html", context | {"holds_work": True})
+    values = _posted(GuidelinesForm(request.POST))
+
+    def edit(recorder: history.Recorder) -> None:
+        now = shown(row := present())
+        if now["version"] != values["version"]:
+            raise history.Conflict(row, current=now["text"], override={"version": now["version"]})
+        recorder.save(row, text=values["text"], removed=False)
+
+    history.record(request, edit, screen=SCREEN, kind="edit_guidelines")
+    return redirect("tasks", project.pk)
 
 
 @requires(Role.MANAGER)
@@ -143,11 +193,12 @@ def guidelines(request: Request) -> HttpResponse:
 def withdraw(request: Request, task: int) -> HttpResponse:
     """Free the sentences that nobody has begun, so that they can be assigned again."""
 
-    def edit(recorder: history.Recorder, found: Task) -> None:
-        for row in assignments.items_of(found).filter(text="", rivals={}):
+    def edit(recorder: history.Recorder) -> None:
+        for row in assignments.items_of(task_of(request, task)).filter(text="", note="", rivals={}):
             recorder.save(row, removed=True)
 
-    change_task(request, task, "edit_task", edit)
+    found = task_of(request, task)
+    history.record(request, edit, screen=found.screen, kind="withdraw_sentences", name=found.name)
     return redirect("task", request.project.pk, task)
 
 
@@ -171,5 +222,6 @@ urlpatterns = [
     path("tasks/guidelines/", guidelines, name="guidelines"),
     path("tasks/model/<int:language>/<int:target>/", translation_model, name="translation-model"),
     path("tasks/<int:task>/change/", change, name="change-task"),
+    path("tasks/<int:task>/remove/", remove, name="remove-task"),
     path("tasks/<int:task>/withdraw/", withdraw, name="withdraw-task"),
 ]

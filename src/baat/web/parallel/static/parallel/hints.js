@@ -7,8 +7,8 @@ const WAIT = 150;
 const RETRY = 1500;
 
 /**
- * A panel, and `show(url)` to fill it. `languages` are the two codes. `insert` types a text, and
- * `useDraft` a machine draft.
+ * A panel, and `show(url)` to fill it. `languages` are the two codes. `insert(text, fromMachine)`
+ * types a text, and `useDraft(text)` makes a machine draft the translation.
  */
 export function hints(languages, insert, useDraft) {
   const node = element("div", { class: "hints" });
@@ -23,14 +23,15 @@ export function hints(languages, insert, useDraft) {
       element("bdi", { lang: languages[1] }, meaning),
     );
 
-  function similar({ percent, source, target, accepted }) {
+  function similar({ percent, source, target, accepted, machine }) {
     const pieces = source.map(([text, differs]) => (differs ? element("mark", {}, text) : text));
     const facts = element(
       "div",
       { class: "row" },
       element("span", { class: "badge" }, fill(gettext("Alike: %(percent)s%"), { percent })),
       !accepted && element("span", { class: "badge" }, gettext("Not reviewed")),
-      element("button", { type: "button", class: "quiet", onclick: () => insert(target) }, gettext("Insert")),
+      machine && element("span", { class: "badge" }, gettext("From a machine draft")),
+      element("button", { type: "button", class: "quiet", onclick: () => insert(target, machine) }, gettext("Insert")),
     );
     return element("div", { class: "similar" }, said(0, ...pieces), element("div", {}, said(1, target), facts));
   }

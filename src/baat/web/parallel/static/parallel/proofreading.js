@@ -2,10 +2,9 @@
 
 import { get } from "../baat/api.js";
 import { element, fill, isolated } from "../baat/dom.js";
-import { announce, notify } from "../baat/notices.js";
-import { flushed } from "../baat/outbox.js";
+import { announce } from "../baat/notices.js";
+import { reload } from "../baat/outbox.js";
 import { palette } from "../baat/palette.js";
-import { reverse } from "../baat/undo.js";
 import { commit, fields, replace, send } from "./segments.js";
 
 const REASONS = {
@@ -21,6 +20,7 @@ const advice = summary.textContent;
 const letters = JSON.parse(document.getElementById("letters").textContent);
 const offers = new Map(fields.map((it) => [it, { changes: [], node: element("div", { class: "offers" }) }]));
 let tools;
+let reshaping = false;
 
 async function fetchOffers(some) {
   const ids = some.map((it) => it.dataset.id).join();
@@ -73,29 +73,38 @@ function accept(field, accepted) {
   show(field, left);
 }
 
-async function reload(field) {
-  await flushed();
-  history.replaceState(null, "", field ? `#${field.id}` : location.href);
-  location.reload();
+/** `describe` gives the request, and the text that is shown if it is refused. */
+async function reshape(field, describe) {
+  if (reshaping) return;
+  reshaping = true;
+  const [body, text] = describe();
+  if (await send(field, body, text)) {
+    history.replaceState(null, "", `#${field.id}`);
+    reload();
+  } else reshaping = false;
 }
 
 function showTools(field) {
-  const tool = (label, body) => {
-    const onclick = async () => {
-      const change = body();
-      if (change.kind !== "drop" && !(await commit(field))) return;
-      if (await send(field, change)) reload(field);
-    };
-    return element("button", { type: "button", class: "quiet", onclick, onmousedown: (it) => it.preventDefault() }, label);
+  const tool = (label, describe) =>
+    element("button", { type: "button", class: "quiet", onclick: () => reshape(field, describe), onmousedown: (event) => event.preventDefault() }, label);
+  const next = fields[fields.indexOf(field) + 1] ?? document.getElementById("following");
+  const split = () => {
+    commit(field);
+    const [text, rest] = [field.value.slice(0, field.selectionStart), field.value.slice(field.selectionStart)];
+    return [{ kind: "split", text, rest }, `${text} | ${rest}`];
   };
-  const halves = () => ({ text: field.value.slice(0, field.selectionStart), rest: field.value.slice(field.selectionStart) });
-  const reshaping = [
-    tool(gettext("Split at the cursor"), () => ({ kind: "split", ...halves() })),
-    tool(gettext("Join with the next"), () => ({ kind: "merge" })),
-    tool(gettext("Remove"), () => ({ kind: "drop" })),
+  const join = () => {
+    commit(field);
+    const text = next.value ?? next.textContent;
+    return [{ kind: "merge", next: Number(next.dataset.id), next_text: text }, `${field.value} ${text}`];
+  };
+  const shapes = [
+    tool(gettext("Split at the cursor"), split),
+    next && tool(gettext("Join with the next"), join),
+    tool(gettext("Remove"), () => [{ kind: "drop" }, `${gettext("Remove")}: ${field.value}`]),
   ];
   tools?.remove();
-  tools = element("div", { class: "tools" }, letters.length > 0 && palette(letters, field), ...("reshapable" in root.dataset ? reshaping : []));
+  tools = element("div", { class: "tools" }, letters.length > 0 && palette(letters, field), ...("reshapable" in root.dataset ? shapes : []));
   if (tools.hasChildNodes()) field.parentNode.append(tools);
 }
 
@@ -112,8 +121,5 @@ acceptAll.addEventListener("click", () => {
   for (const [field, { changes }] of offers) if (changes.length) accept(field, changes);
   announce(gettext("The changes were accepted."));
   fields[0].focus({ preventScroll: true });
-});
-document.getElementById("undo").addEventListener("click", async () => {
-  reverse("proofreading", "undo").then(() => reload(), (refusal) => notify(refusal.message, "error"));
 });
 if (fields.length) fetchOffers(fields);

@@ -2,10 +2,14 @@
 
 import { element } from "../baat/dom.js";
 import { guardTyping, save } from "../baat/outbox.js";
+import { offerReversing } from "./reversing.js";
 
 const PAUSE = 1500;
+const { screen, changedPairs } = document.getElementById("reversing")?.dataset ?? {};
 export const fields = [...document.querySelectorAll("textarea.segment")];
-const states = new Map(fields.map((it) => [it, { text: it.value, version: Number(it.dataset.version) }]));
+// `sent` is the last text that was sent, `saved` the last that the server took, and `base` what it will have
+// once the outbox is empty. They start as the page came, since a person may type before this script runs.
+const states = new Map(fields.map((field) => [field, { sent: field.defaultValue, saved: field.defaultValue, base: field.defaultValue }]));
 
 function fit(some) {
   // Written, read and written again in bulk, so that the page is laid out once.
@@ -15,63 +19,37 @@ function fit(some) {
   some.forEach((field, at) => (field.style.height = `${heights[at]}px`));
 }
 
-/** Send a change to a field's sentence. Resolves with whether it was saved. */
-export async function send(field, body) {
-  const state = states.get(field);
-  const version = state.version++;
-  try {
-    await save(field.dataset.url, { ...body, version }, { summary: { place: document.title, text: body.text ?? field.value }, field });
-    complain(field);
-    return true;
-  } catch (refusal) {
-    state.version = Math.min(state.version, version);
-    if (body.kind === "correct") state.text = null;
-    complain(field, refusal);
-    return false;
-  }
+/** Send a change to a field's sentence. `text` describes it. Resolves with the answer, or `null` if it is refused. */
+export function send(field, body, text) {
+  const place = `${document.querySelector("h1").textContent} · ${field.getAttribute("aria-label")}`;
+  const seen = { base: states.get(field).base, screen: screen.split(" ")[1] };
+  const options = { summary: { place, text }, field: body.kind === "correct" && field };
+  return save(field.dataset.url, { ...body, ...seen }, options).catch(() => null);
 }
 
 /** Save what was typed, if anything was. */
 export async function commit(field) {
-  const state = states.get(field);
+  const [state, text] = [states.get(field), field.value];
   clearTimeout(state.timer);
-  if (state.disputed) return false;
-  if (field.value === state.text) return true;
-  state.text = field.value;
-  const saved = await send(field, { kind: "correct", text: field.value });
-  if (saved) field.dispatchEvent(new Event("saved"));
-  return saved;
-}
-
-function complain(field, refusal) {
-  const state = states.get(field);
-  state.notice?.remove();
-  field.setAttribute("aria-invalid", Boolean(refusal));
-  if (!refusal) return;
-  state.notice = element("div", { class: "notice error refusal", role: "alert" }, refusal.message);
-  field.after(state.notice);
-  state.disputed = refusal.status === 409;
-  if (!state.disputed) return;
-  const theirs = refusal.data;
-  const choice = (label, text) => {
-    const onclick = () => {
-      Object.assign(state, { text: theirs.text, version: theirs.version, disputed: false });
-      complain(field);
-      replace(field, text());
-      field.focus();
-    };
-    return element("button", { type: "button", onclick }, label);
-  };
-  state.notice.append(
-    element("p", { class: "language", dir: "auto" }, theirs.text),
-    element("div", { class: "row" }, choice(gettext("Keep theirs"), () => theirs.text), choice(gettext("Keep mine"), () => field.value)),
-  );
+  if (text === state.sent) return;
+  const sending = send(field, { kind: "correct", text }, text);
+  state.sent = state.base = text;
+  const answer = await sending;
+  if (answer) state.saved = text;
+  if (state.sent === text) state.base = state.saved;
+  if (!answer) return;
+  field.parentNode.querySelector(".to-check")?.remove();
+  if (answer.to_check && location.pathname !== changedPairs) {
+    const label = gettext("Changed after it was translated: a manager must confirm the pair");
+    field.after(element("a", { class: "badge caution to-check", href: changedPairs }, label));
+  }
+  field.dispatchEvent(new Event("saved"));
 }
 
 export function replace(field, text) {
   field.value = text;
   fit([field]);
-  return commit(field);
+  commit(field);
 }
 
 fields.forEach((field, at) => {
@@ -88,8 +66,8 @@ fields.forEach((field, at) => {
     fields[at + (event.shiftKey ? -1 : 1)]?.focus();
   });
 });
-guardTyping(fields, () => fields.forEach(commit));
-// A disputed text is nowhere but in its field.
-addEventListener("beforeunload", (event) => [...states.values()].some((it) => it.disputed) && event.preventDefault());
+const commitAll = () => fields.forEach(commit);
+guardTyping(fields, commitAll);
 addEventListener("resize", () => fit(fields));
 fit(fields);
+offerReversing(commitAll);

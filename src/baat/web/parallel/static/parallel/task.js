@@ -5,75 +5,101 @@ import { announce } from "../baat/notices.js";
 import { flushed, guardTyping, save } from "../baat/outbox.js";
 import { palette } from "../baat/palette.js";
 import { hints } from "./hints.js";
+import { offerReversing, outcome } from "./reversing.js";
 
 const PAUSE = 1000;
 const data = JSON.parse(document.getElementById("data").textContent);
-const panel = hints(data.languages, (text) => current.insert(text), (text) => current.useDraft(text));
-const button = (label, onclick) => element("button", { type: "button", onclick }, label);
+const panel = hints(data.languages, (text, fromMachine) => current.insert(text, fromMachine), (text) => current.useDraft(text));
+const button = (label, onclick, style) => element("button", { type: "button", class: style, onclick }, label);
 const written = (text, side) => element("p", { class: "language", dir: "auto", lang: data.languages[side] }, text);
+const note = (level, label, ...rest) => element("div", { class: `notice stack ${level}` }, element("strong", {}, label), ...rest);
 let current = null;
 
 class Row {
   waiting = 0;
   edited = false;
+  typing = {};
 
   constructor(item) {
-    const source = assign(written(item.source, 0), { id: `source-${item.id}` });
+    this.source = assign(written(item.source, 0), { id: `source-${item.id}` });
     this.url = data.url + item.id;
     this.notes = element("div", { class: "stack", id: `notes-${item.id}` });
     this.tools = element("div", { class: "stack" });
     this.field = element("textarea", {
+      id: `item-${item.id}`,
+      autocomplete: "off",
       class: "language",
       dir: "auto",
       lang: data.languages[1],
       spellcheck: "false",
       enterkeyhint: "next",
       maxlength: 20000,
-      "aria-labelledby": source.id,
+      "aria-labelledby": this.source.id,
       "aria-describedby": this.notes.id,
       onfocus: () => this.enter(),
       oninput: () => this.typed(),
       onkeydown: (event) => this.pressed(event),
     });
     const work = element("div", { class: "stack" }, this.field, this.tools, this.notes);
-    this.node = element("li", {}, element("span", { class: "place" }, item.position), source, work);
+    this.node = element("li", {}, element("span", { class: "place" }, item.position), this.source, work);
+    this.take(item);
     this.show(item);
+  }
+
+  /** `saved` is the text that the server is known to have, and `base` what it will have once the outbox is empty. */
+  take({ text, comment }) {
+    if (this.field.value !== text) this.setText(text);
+    this.saved = this.base = text;
+    this.comment = comment;
+  }
+
+  /** Later saves no longer contain what was typed before, so they must not replace a refused one. */
+  setText(text) {
+    this.field.value = text;
+    this.typing = {};
   }
 
   show(item) {
     this.item = item;
-    if (this.field.value !== item.text) this.field.value = item.text;
-    this.sent = this.field.value;
-    this.field.readOnly = item.status === "accepted";
+    this.source.textContent = item.source;
+    const accepted = item.status === "accepted";
+    this.field.readOnly = accepted;
     this.node.className = item.status;
     const begun = item.status !== "open";
     const badges = element(
       "div",
       { class: "row" },
       (begun || item.text) && element("span", { class: "badge" }, begun ? item.label : gettext("Draft")),
-      item.machine_draft && element("span", { class: "badge" }, gettext("From a machine draft")),
-      ...(begun || this.skipped ? item.warnings : []).map((it) => element("span", { class: "badge warned" }, it)),
+      item.marked && element("span", { class: "badge" }, gettext("From a machine draft")),
+      item.marked && (data.reviewer || !accepted) && button(gettext("Take the mark off"), () => this.act("unmark", gettext("Take the mark off")), "quiet"),
+      ...(begun || this.skipped ? item.warnings : []).map((warning) => element("span", { class: "badge warned" }, warning)),
     );
-    const note = (level, label, ...rest) => element("div", { class: `notice stack ${level}` }, element("strong", {}, label), ...rest);
-    const rival = ([by, text]) =>
+    const rival = ([name, text]) =>
       note(
         "warning",
-        fill(gettext("From %(name)s. It was kept aside, as this sentence had changed in the meantime."), { name: isolated(by) }),
+        fill(gettext("From %(name)s. It was kept aside, as this sentence had changed in the meantime."), { name: isolated(name) }),
         written(text, 1),
         element(
           "div",
           { class: "row" },
-          !this.field.readOnly && button(gettext("Use this one"), () => this.replace(text)),
-          button(gettext("Discard"), () => this.send("dismiss", by)),
+          !accepted && button(gettext("Use this one"), () => this.replace(text, "resubmit")),
+          button(gettext("Discard"), () => this.act("dismiss", gettext("Discard"), text)),
         ),
       );
+    const unchanged = data.translator && item.as_returned && button(gettext("Send it again unchanged"), () => this.write("resubmit"));
+    const waiting = accepted && element("a", { href: data.changedPairs }, gettext("This pair is not exported until a manager confirms it."));
     const notes = [
       badges.children.length && badges,
-      item.comment && note("error", gettext("The reviewer's comment"), element("p", { dir: "auto" }, item.comment)),
-      item.existing && note("", gettext("Accepting would replace this translation in the corpus"), written(item.existing, 1)),
+      item.earlier_source && note("warning", gettext("Check the translation. It was made for this wording of the original:"), written(item.earlier_source, 0), waiting),
+      item.comment && note("error", gettext("The reviewer's comment"), element("p", { dir: "auto" }, item.comment), unchanged && element("div", {}, unchanged)),
+      item.note && note("", gettext("A comment from the sheet"), element("p", { dir: "auto" }, item.note)),
+      item.existing && note("", gettext("The corpus already has this translation"), written(item.existing, 1)),
       ...Object.entries(item.rivals).map(rival),
     ];
-    this.notes.replaceChildren(...notes.filter(Boolean));
+    // Drawing the same notes again would take a button from under a finger.
+    const drawn = JSON.stringify(notes.map((node) => node?.outerHTML));
+    if (drawn !== this.drawn) this.notes.replaceChildren(...notes.filter(Boolean));
+    this.drawn = drawn;
   }
 
   enter() {
@@ -87,7 +113,7 @@ class Row {
   }
 
   leave() {
-    if (this.edited) this.write("finish");
+    this.finish();
     assign(this.node, { "aria-current": null });
     this.tools.replaceChildren();
   }
@@ -99,7 +125,7 @@ class Row {
       event.preventDefault();
       this.judge("return", comment.value);
     };
-    const accept = assign(button(gettext("Accept"), () => this.judge("accept")), { class: "primary" });
+    const accept = button(gettext("Accept"), () => this.judge("accept"), "primary");
     return element("form", { class: "row verdicts", onsubmit }, accept, comment, element("button", {}, gettext("Return")));
   }
 
@@ -109,62 +135,85 @@ class Row {
     this.timer ??= setTimeout(() => this.write("draft"), PAUSE);
   }
 
-  insert(text) {
+  insert(text, fromMachine) {
     if (this.field.readOnly) return;
+    if (fromMachine) this.saveTyped();
     this.field.setRangeText(text, this.field.selectionStart, this.field.selectionEnd, "end");
     this.field.focus();
-    this.typed();
+    if (!fromMachine) return this.typed();
+    this.draft = text;
+    this.write("machine");
   }
 
   useDraft(draft) {
-    if (this.field.readOnly) return;
-    this.insert(draft);
-    this.write("machine", { draft });
+    if (this.field.readOnly || (this.field.value === draft && (this.draft || this.item.marked))) return this.field.focus();
+    this.saveTyped();
+    this.draft = draft;
+    this.replace(draft, "machine");
   }
 
-  replace(text) {
-    this.field.value = text;
+  /** Undo brings back what was typed before. */
+  replace(text, op) {
+    this.saveTyped();
+    this.setText(text);
     this.field.focus();
-    this.write("finish");
+    this.write(op);
   }
 
-  write(op, more) {
+  saveTyped() {
+    if (this.timer) this.write("draft");
+  }
+
+  finish() {
+    if (this.edited) this.write("finish");
+  }
+
+  /** Each save carries the machine's text until one is saved, so that no conflict can lose the mark. */
+  async write(op) {
     clearTimeout(this.timer);
     this.timer = null;
-    if (op === "finish") this.edited = false;
-    this.send(op, this.field.value, more, this.item.source);
-    this.sent = this.field.value;
+    this.edited = ["draft", "machine"].includes(op);
+    const [text, draft] = [this.field.value, this.draft];
+    const saving = this.send({ op, text, draft }, text, this.typing);
+    this.base = text;
+    if ((await saving) && this.draft === draft) this.draft = undefined;
+  }
+
+  /** `label` names the action if it is refused. */
+  act(op, label, text = "") {
+    this.finish();
+    this.send({ op, text, comment: this.comment }, `${label}: ${text || this.field.value}`);
   }
 
   judge(op, comment = "") {
-    if (this.edited) this.write("finish");
-    this.send(op, comment);
+    this.act(op, op === "accept" ? gettext("Accept") : gettext("Return"), comment);
+    this.comment = comment;
     this.move(1);
   }
 
-  async send(op, text, more, original) {
+  /** Resolves with whether it was saved. If not, the page shows it with the other refused edits. */
+  async send(body, text, field) {
+    const seen = { base: this.base, original: this.item.source };
     this.waiting++;
-    try {
-      const answer = await save(this.url, { op, text, base: this.sent, ...more }, { summary: { place: this.item.source, text }, field: original && this });
-      showProgress(answer);
-      if (this.waiting > 1 || this.timer) return;
-      const { item } = answer;
-      const refused = Object.values(item.rivals).includes(text);
-      if (refused) this.edited = false;
-      this.show(item);
-      if (refused) announce(this.notes.textContent);
-      else if (!["draft", "machine"].includes(op)) announce([item.position, item.label, ...item.warnings].join(". "));
-    } catch (refusal) {
-      const advice = {
-        404: gettext("This sentence is no longer in your task, so this was not saved."),
-        409: `${refusal.message} ${gettext("Reload the page to see it.")}`,
-      }[refusal.status];
-      this.refusal?.remove();
-      this.refusal = element("p", { class: "notice error", role: "alert" }, advice ?? refusal.message);
-      this.notes.prepend(this.refusal);
-    } finally {
-      this.waiting--;
+    const answer = await save(this.url, { ...body, ...seen }, { summary: { place: this.item.source, text }, field }).catch(() => null);
+    const last = --this.waiting === 0;
+    if (!answer) {
+      if (last) this.base = this.saved;
+      return false;
     }
+    const { item } = answer;
+    if (field) this.saved = body.text;
+    if (last && !this.timer) this.take(item);
+    if (last) this.show(item);
+    showProgress(answer);
+    if (!["draft", "machine"].includes(body.op)) announce([item.position, item.label, ...item.warnings].join(". "));
+    return true;
+  }
+
+  /** Only its translator finishes a sentence without typing, and not one that is still as it was returned. */
+  get unfinished() {
+    const { status, text, as_returned, earlier_source } = this.item;
+    return data.translator && text && !as_returned && status !== "accepted" && (status !== "translated" || earlier_source);
   }
 
   pressed(event) {
@@ -173,7 +222,8 @@ class Row {
       this.judge("accept");
     } else if (event.key === "Enter") {
       this.skipped = true;
-      if (this.edited || ["open", "returned"].includes(this.item.status)) this.write("finish");
+      if (this.edited || (this.unfinished && !this.waiting)) this.write("finish");
+      else this.show(this.item);
       this.move(1);
     } else if (event.altKey && ["ArrowUp", "ArrowDown"].includes(event.key)) {
       this.move(event.key === "ArrowUp" ? -1 : 1);
@@ -206,8 +256,15 @@ function showProgress({ done, accepted, total }) {
 
 const rows = data.items.map((item) => new Row(item));
 document.getElementById("items")?.append(...rows.map((row) => row.node));
-const fresh = guardTyping(rows.map((row) => row.field), () => current?.timer && current.write("draft"));
-if (fresh && rows.length) {
+const fresh = guardTyping(rows.map((row) => row.field), () => current?.saveTyped());
+offerReversing(() => {
+  current?.finish();
+  // Without its number, the page would open again wherever there is something to do.
+  const address = new URL(location);
+  address.searchParams.set("page", data.page);
+  history.replaceState(null, "", address);
+});
+if (fresh && rows.length && !outcome) {
   const first = rows.find((row) => row.item.id === data.start) ?? rows[0];
   if (first === rows[0] || document.querySelector("#notices .notice")) first.field.focus({ preventScroll: true });
   else first.focus();
