@@ -60,11 +60,15 @@ def hidden(page, selector):
     return page.locator(selector).evaluate_all(HIDDEN)
 
 
-def finish_jobs(page):
+def run_job(page, address, **fields):
+    """Without opening the form's page, which would reload itself when the job ends."""
+
     def active():
         jobs = page.request.get("/p/1/api/jobs").json()["jobs"]
         return any(job["state"] in ("queued", "running") for job in jobs)
 
+    token = page.locator("meta[name=csrf]").get_attribute("content")
+    assert page.request.post(address, multipart=fields | {"csrfmiddlewaretoken": token}).ok
     while active():
         page.wait_for_timeout(300)
 
@@ -86,18 +90,12 @@ def manager(serve, new_page, tmp_path):
     page.fill("[name=name]", LONG_NAME)
     with page.expect_navigation():
         page.keyboard.press("Enter")
-    page.goto("/p/1/texts/")
     gold = toy.corpus(700, seed=2)
     tagged = "".join(render(gold.untagged().with_layers(upos=gold.layer("upos")), "slash"))
     name = "Contes_et_récits_recueillis_à_Fatick_version_corrigée.pos"
-    page.set_input_files("#gold-uploads", {"name": name, "mimeType": "", "buffer": tagged.encode()})
-    with page.expect_navigation():
-        page.locator("form:has(#gold-uploads) button").tap()
-    finish_jobs(page)
-    page.goto("/p/1/progress/")
-    with page.expect_navigation():
-        page.locator("main form button.primary").tap()
-    finish_jobs(page)
+    upload = {"name": name, "mimeType": "text/plain", "buffer": tagged.encode()}
+    run_job(page, "/p/1/texts/", kind="gold", uploads=upload)
+    run_job(page, "/p/1/progress/")
     return page
 
 
