@@ -69,6 +69,15 @@ def test_a_batch_shows_only_its_own_job(project, cards):
     assert cards(pages) == {pages[1]: ["failed"]}
 
 
+def test_a_document_shows_only_its_own_jobs(person, cards, run_jobs):
+    for name in "good.txt", "damaged.pdf":
+        form = {"language": "wo", "status": "done", "uploads": ContentFile(b"Dem na.", name)}
+        (manager := person("manager")).post("catalogue/add/", form)
+    run_jobs()
+    source = manager.project.sources.get(title="good.txt")
+    assert cards(["catalogue/", f"catalogue/{source.pk}/"]) == {"catalogue/": ["failed"]}
+
+
 def test_a_failed_upload_fails_again_when_it_is_tried_again(person, cards, run_jobs):
     manager = person("manager")
     manager.post("texts/", {"kind": "text", "uploads": ContentFile(b"Dem na.", "a.pdf")})

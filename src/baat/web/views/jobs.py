@@ -22,7 +22,7 @@ SCREENS = {
     "progress": ("measure_curve", "retrain"),
     "audit": ("audit_gold",),
     "batch": ("select_batch",),
-    "lexicon": ("import_lexicon", "forget_lexicon"),
+    "lexicon": ("import_lexicon",),
     "lexicon-affixes": _AFFIXES,
     "lexicon-proposals": _AFFIXES,
     "explore-neighbours": ("find_neighbours",),
@@ -33,7 +33,7 @@ SCREENS = {
     "alignment": ("align_sources", "confirm_sure"),
     "tasks": ("train_translator",),
 }
-"""The tasks whose cards each screen shows. A screen goes by its URL's name, unless it gives one."""
+"""The tasks whose cards each screen shows. A screen is its URL's name, or its ``jobs_screen``."""
 SUBJECTS = ("batch", "source", "alignment")
 """The page of one of these shows only the jobs that have it as an argument."""
 RECENT = timedelta(minutes=10)
