@@ -3,11 +3,15 @@
 import json
 import random
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import toy
+from django.apps import apps
 from django.core.files.base import ContentFile
+from django.db import connection
 from django.utils import timezone
 from playwright.sync_api import expect
 from review_page import column, do, downloaded, edit, shown
@@ -16,7 +20,7 @@ import baat
 from baat.annotation.retraining import TrainingData
 from baat.corpus import Layer, Tagset
 from baat.corpus.held_out import MARK
-from baat.web import adjudication
+from baat.web import adjudication, migrations
 from baat.web.models import Project, Sentence
 from baat.web.parallel import catalogue
 
@@ -127,6 +131,16 @@ def test_a_tagger_does_not_outlive_its_bible(project, bible, add, manager, run_j
     assert tagger_of(manager).glosses
 
 
+def test_an_upgrade_finds_the_bible_of_an_earlier_tagger(project, bible):
+    (file,) = Path(migrations.__file__).parent.glob("*_what_taggers_follow_from.py")
+    project.taggers.update(sources={})
+    upgrade = import_module(f"{migrations.__name__}.{file.stem}").name_the_bibles
+    upgrade(apps, SimpleNamespace(connection=connection))
+    assert project.first_tagger
+    project.documents.update(removed=True)
+    assert not project.first_tagger
+
+
 def test_a_tagger_does_not_outlive_its_pairs(project, manager, run_jobs, bootstrapped, monkeypatch):
     monkeypatch.setattr(baat, "bootstrap", lambda **given: bootstrapped)
     english, own = (catalogue.language(project, code) for code in ("en", "xx"))
@@ -224,13 +238,16 @@ def test_progress_gives_what_the_command_gives(
     assert run_jobs() == []
     page = manager.get("progress/")
     fetch(manager, "download/tagger/", "tagger.baat")
-    for scope in "gold", "sample":
-        file = fetch(manager, f"download/corpus/?scope={scope}", "gold.conllu")
+    for query in "scope=gold", "scope=sample", "scope=sample&format=slash":
+        file = fetch(manager, f"download/corpus/?{query}", "gold.txt")
         score = json.loads(baat_command("evaluate", "tagger.baat", file, "--json").stdout)
         figures = [100 * share for share in (score["accuracy"], *score["interval"])]
         assert list(page.context["score"].values()) == pytest.approx(figures)
         assert list(page.context["points"][-1][1:]) == pytest.approx(figures)
         assert f"{score['accuracy']:.1%}" in page.text
+    file = fetch(manager, "download/corpus/", "gold.conllu")
+    baat_command("train", file, "--level", project.tagset.layer, "-o", "again.baat")
+    assert baat.load("again.baat").tags == baat.load("tagger.baat").tags
     assert "out of date" not in page.text
     edit(manager, project.sentences.first(), kind="tag", word=0, tag=project.tagset.resolve("adp"))
     assert "curve is out of date" in manager.get("progress/").text

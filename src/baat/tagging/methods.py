@@ -61,7 +61,8 @@ def train(
         return tokeniser, held_out.without_sample(corpus_of(text, reader)) if text else None
 
     scheme = tagset_of(tagset)
-    parts = corpora_of(gold, partial(read_gold, tagset=scheme, encoding=encoding))
+    read_part = partial(read_gold, tagset=scheme, encoding=encoding, layer=level or "")
+    parts = corpora_of(gold, read_part)
     method = method and method.lower()
     if not parts and (lexicon or (start and scheme)):
         if level:

@@ -52,7 +52,7 @@ def suggest(project: Project, drafts: Sequence[Draft]) -> list[Likely]:
 
 
 class Stamp(NamedTuple):
-    """Digests of what a tagger and its score follow from. They take no reading of sentences."""
+    """Digests of what a tagger and its score follow from. They are quick to make."""
 
     setup: str = ""
     """The files, the tagset and the first tagger."""
@@ -65,9 +65,10 @@ class Stamp(NamedTuple):
         sentences, first = project.sentences, project.first_tagger
         files = project.documents.filter(ready=True, removed=False).order_by("pk")
         setup = [*files.values_list("pk", flat=True)], project.tagset_json, first and first.pk
-        gold = sentences.filter(reviewed=True).order_by("held_out").values("held_out")
-        parts = {row.pop("held_out"): row for row in gold.annotate(**_VERSIONS)}
-        work = [parts.get(False), sentences.aggregate(Count("position"), Sum("size"))]
+        # Finding the ids first uses an index, so that no other sentence is read.
+        gold = Sentence.objects.filter(pk__in=sentences.filter(reviewed=True).values("pk"))
+        parts = {row.pop("held_out"): row for row in gold.values("held_out").annotate(**_VERSIONS)}
+        work = [parts.get(False)]
         work += [rows.aggregate(**_VERSIONS) for rows in _other_training_rows(project)]
         return Stamp(*map(_digest, (setup, work, parts.get(True))))
 

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET
 
 from baat import formats
+from baat.corpus.levels import reduced
 from baat.errors import InputError
 from baat.formats.bibles import WRITERS as OF_VERSES
 from baat.web import corpora, taggers, uploads
@@ -38,6 +39,7 @@ FORMATS = {
     "osis": (".xml", _("Verses without tags: OSIS")),
 }
 """A format that the library writes and that is not described here is offered by its name."""
+ONE_TAG = ("columns", "slash", "underscore", "preannotated")
 UNTAGGED = ("tokens", "text", *OF_VERSES)
 SCOPES = {
     "gold": "gold",
@@ -95,6 +97,8 @@ def corpus(request: Request) -> HttpResponseBase:
         if guesses and format != "conllu":
             raise InputError(str(_("Only CoNLL-U can mark which tags are unreviewed.")))
         batches = corpora.export(project, sentences, guesses=guesses)
+        if format in ONE_TAG:  # That is the project's tag, whatever columns a file came with.
+            batches = (reduced(batch, project.tagset.layer) for batch in batches)
         file = _written(formats.render(batches, format))
     except InputError as error:
         messages.error(request, translated(error))

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from baat.web import corpora, jobs, taggers
 from baat.web.access import Request, requires
-from baat.web.models import Document, Project, Role
+from baat.web.models import Project, Role
 from baat.web.tasks import checking
 
 ENOUGH_ANSWERS = 200
@@ -117,7 +117,7 @@ def home(request: Request) -> HttpResponse:
 @requires(Role.MANAGER)
 @require_POST
 def bootstrap(request: Request) -> HttpResponse:
-    if request.project.documents.filter(kind=Document.Kind.BIBLE, removed=False).exists():
+    if request.project.bibles.exists():
         jobs.enqueue(request.project, "bootstrap")
     else:
         messages.error(request, _("Add a Bible first."))
