@@ -34,9 +34,9 @@ def train_translator(project: Project, language: int, target: int) -> None:
 def bootstrap_from_pairs(project: Project, language: int) -> None:
     target = project.languages.get(pk=language)
     choices = [Selection(project, teacher, target) for teacher in catalogue.teachers(target)]
-    pairs = max(choices, key=lambda choice: choice.segments().count(), default=None)
+    pairs = max(choices, key=Selection.count, default=None)
     if not pairs or not (bitext := pairs.bitext()):
         raise InputError(gettext("Add sentence pairs with English or French first."))
-    sides = pairs.segments().values_list("source", "pivot__segments__source").distinct()
-    sources = project.sources.filter(pk__in={source for side in sides for source in side})
+    ids = {row[0] for side in ("source", "pivot__segments__source") for row in pairs.rows(side)}
+    sources = project.sources.filter(pk__in=ids)
     training.start_from(project, sources, bitexts=[bitext])
