@@ -80,7 +80,7 @@ def costs(data: Path, folder: str, scale: int) -> dict[str, float]:
     from baat.web import history
     from baat.web.models import Project, User
     from baat.web.parallel import assignments, catalogue, hints
-    from baat.web.parallel.models import Task
+    from baat.web.parallel.models import Alignment, Bead, Task
 
     call_command("migrate", verbosity=0)
     project, user = Project.objects.create(name="News"), User.objects.create_superuser("awa")
@@ -115,6 +115,18 @@ def costs(data: Path, folder: str, scale: int) -> dict[str, float]:
     indexing = timed(lambda: hints.about(items[0], patience=100))[1]
     segments = list(source.sentences[:REPEATS])
 
+    translated = "\n\n".join(f"Kàddu {number}." for number in range(REPEATS))
+    other = catalogue.add(
+        project, user, [ContentFile(translated.encode(), "wo.txt")], language=wolof
+    )
+    catalogue.read_in(other, tie=False)
+    alignment = Alignment.objects.create(project=project, source=source, target=other, ready=True)
+    originals = list(source.sentences.values_list("pk", flat=True)[: 2 * REPEATS])
+    beads = Bead.objects.bulk_create(
+        Bead(alignment=alignment, position=3 * at, source=originals[2 * at :][:2], target=[row.pk])
+        for at, row in enumerate(other.sentences)
+    )
+
     everything = "source=fr&target=wo&licence=CC0&status=done&domain=" + "&domain=".join(DOMAINS)
     pages = {
         "Catalogue": "catalogue/",
@@ -135,6 +147,11 @@ def costs(data: Path, folder: str, scale: int) -> dict[str, float]:
         "Similar sentences and glosses": lambda: get(f"api/tasks/{task.pk}/{items.pop().pk}"),
         "Translator's save": lambda: save(
             f"api/tasks/{task.pk}/{items.pop().pk}", op="finish", text="Dem na."
+        ),
+        "Confirming an aligned 2:1 pair": lambda: save(
+            f"api/alignments/{alignment.pk}",
+            op="confirm",
+            bead={"id": beads.pop().pk, "version": 1},
         ),
         "Proofreader's save": lambda: correct(segments.pop()),
     }

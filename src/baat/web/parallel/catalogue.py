@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.files import File
 from django.core.files.base import ContentFile
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from baat.corpus import Corpus
@@ -19,7 +19,7 @@ from baat.storage import InputFile
 from baat.web import documents, history, jobs, uploads
 from baat.web.models import Document, Project, User
 from baat.web.parallel import linking, pivots
-from baat.web.parallel.models import Language, Pivot, Segment, Source
+from baat.web.parallel.models import Alignment, Language, Pivot, Segment, Source
 
 MAX_SENTENCES, MAX_TEXT = 500_000, 20_000
 """In one document, and characters in one sentence."""
@@ -176,7 +176,7 @@ def sentence_counts(among: Sequence[Source]) -> dict[int, int]:
 
 
 def is_aligned(source: Source) -> bool:
-    return source.alignments.exists() or source.alignments_to.exists()
+    return Alignment.present.filter(Q(source=source) | Q(target=source)).exists()
 
 
 def text_in(source: Source, language: Language) -> QuerySet[Segment]:

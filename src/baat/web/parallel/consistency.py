@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from baat.errors import InputError
 from baat.web import history
-from baat.web.parallel import aligning, catalogue
-from baat.web.parallel.models import Alignment, Language, Segment, Source, Task, TaskItem
+from baat.web.parallel import aligning, assignments, catalogue
+from baat.web.parallel.models import Alignment, Language, Segment, Source, Task
 
 
 @receiver(history.changed)
@@ -27,6 +27,8 @@ def check(recorder: history.Recorder, **_others: Any) -> None:
             _check_alignment(row)
         elif isinstance(row, Source) and (returned or moved):
             _check_source(row)
+        elif isinstance(row, Task) and returned and row.language_id == row.target_id:
+            raise InputError(_("The document is in that language already."))
     if anything_returned:
         for language in Language.objects.filter(project=recorder.change.project, removed=True):
             if _user_of(language):
@@ -44,9 +46,7 @@ def _user_of(language: Language) -> str:
     sources = catalogue.sources(language.project)
     own = sources.filter(Q(language=language) | Q(target=language))
     translations = Segment.objects.filter(language=language, removed=False, source__in=sources)
-    items = TaskItem.objects.filter(
-        task__target=language, removed=False, original__source__in=sources
-    )
+    items = assignments.live_items().filter(task__target=language)
     return (
         own.values_list("title", flat=True).first()
         or items.values_list("task__name", flat=True).first()
@@ -56,21 +56,17 @@ def _user_of(language: Language) -> str:
 
 
 def _check_source(source: Source) -> None:
-    items = TaskItem.objects.filter(original__source=source)
+    items = assignments.live_items().filter(original__source=source)
     translations = source.segments.filter(position=None, joined=False, removed=False)
     if (
         translations.filter(language=F("original__language")).exists()
-        or items.filter(removed=False, task__target=source.language_id).exists()
+        or items.filter(task__target=source.language_id).exists()
     ):
         message = _("%(title)s is being translated into %(language)s, so it cannot be in it too.")
-        raise InputError(message % {"title": source, "language": _language_of(source)})
-    Task.objects.filter(pk__in=items.values("task")).update(language=source.language_id)
+        language = Language.objects.get(pk=source.language_id)
+        raise InputError(message % {"title": source, "language": language})
     for alignment in Alignment.present.filter(Q(source=source) | Q(target=source)):
         _check_alignment(alignment)
-
-
-def _language_of(source: Source) -> Language:
-    return Language.objects.get(pk=source.language_id)
 
 
 def _check_alignment(alignment: Alignment) -> None:

@@ -67,9 +67,10 @@ class Selection:
         texts, sources = ("text", "pivot__segments__text"), ("source", "pivot__segments__source")
         found = self._segments().order_by(*order).values_list(column, *texts, *sources)
         first_seen_in: dict[int, tuple[int, int]] = {}
-        for row in found.iterator(ROWS_AT_ONCE):
-            if first_seen_in.setdefault(hash(row[1:3]), row[3:]) == row[3:]:
-                yield row[:3]
+        for value, first, second, first_source, second_source in found.iterator(ROWS_AT_ONCE):
+            documents = first_source, second_source
+            if first_seen_in.setdefault(hash((first, second)), documents) == documents:
+                yield value, first, second
 
     def exists(self) -> bool:
         return self._segments().exists()

@@ -17,7 +17,7 @@ from django.dispatch import receiver
 from scipy.cluster.hierarchy import DisjointSet
 
 from baat.web import history
-from baat.web.parallel.models import Alignment, Bead, Pivot, Segment, Source
+from baat.web.parallel.models import Alignment, Bead, Pivot, Segment, Source, Task
 
 AT_ONCE = 500
 """Ids in one query."""
@@ -30,14 +30,14 @@ def follow(recorder: history.Recorder, **_others: Any) -> None:
     for row, revision in zip(recorder.rows, recorder.revisions, strict=True):
         if isinstance(row, Segment):
             segments.add(row.pk)
-        elif isinstance(row, Bead):
+        elif isinstance(row, Bead) and (row.confirmed or revision.before["confirmed"]):
             beads.add(row.pk)
         elif isinstance(row, Alignment):
             beads.update(_ids(row.beads.filter(confirmed=True, removed=False)))
         elif isinstance(row, Source):
             changed = {name for name, old in revision.before.items() if revision.after[name] != old}
-            _move_sentences(row, revision.before, revision.after)
             if changed & {"removed", "language_id", "target_id"}:
+                _follow_languages(row, revision.before, revision.after)
                 aligned = Q(alignment__source=row) | Q(alignment__target=row)
                 beads.update(_ids(Bead.objects.filter(aligned, confirmed=True, removed=False)))
                 segments.update(_tied(row))
@@ -74,7 +74,7 @@ def relink(project: int, segments: Collection[int]) -> None:
     Pivot.objects.filter(pk__in=unused).delete()
 
 
-def _links(segments: Collection[int]) -> list[tuple[int, int]]:
+def _links(segments: Collection[int]) -> list[tuple[Any, Any]]:
     """The links that hold now, and that have one of these segments at either end."""
     within_a_document = Q(source=F("original__source"))
     still_identical = Q(text=F("original__text"), language=F("original__language"))
@@ -103,8 +103,8 @@ def _tied(source: Source) -> set[int]:
     return {*_ids(outward), *_ids(inward)}
 
 
-def _move_sentences(source: Source, before: dict[str, Any], after: dict[str, Any]) -> None:
-    """A document's own sentences have its language. The two of a pairs file may be swapped."""
+def _follow_languages(source: Source, before: dict[str, Any], after: dict[str, Any]) -> None:
+    """A document's own sentences and its tasks have its language. A pairs file may swap its two."""
     own = source.segments.filter(Q(position__isnull=False) | Q(joined=True))
     moves = [
         (after[side], pk)
@@ -113,6 +113,7 @@ def _move_sentences(source: Source, before: dict[str, Any], after: dict[str, Any
         for pk in _ids(own.filter(language=before[side]))
     ]
     _update(Segment, ["language_id"], moves)
+    Task.objects.filter(items__original__source=source).update(language=source.language_id)
 
 
 def _link_beads(project: int, ids: Collection[int]) -> None:

@@ -56,8 +56,15 @@ class Source(Tracked):
         DONE = "done", _("Done")
 
     TRACKED = (
-        *("title", "domain", "genre", "origin", "licence", "translator", "status"),
-        *("language_id", "target_id"),
+        "title",
+        "domain",
+        "genre",
+        "origin",
+        "licence",
+        "translator",
+        "status",
+        "language_id",
+        "target_id",
     )
     LEAST_ROLE = Role.MANAGER
 
