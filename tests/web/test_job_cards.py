@@ -12,7 +12,7 @@ from baat.web import jobs
 from baat.web.views.jobs import SCREENS
 
 PAGES = ["", "texts/", "lexicon/", "audit/", "progress/", "catalogue/", "explore/"]
-PAGES += ["explore/?tab=classes"]
+PAGES += ["explore/?tab=classes", "lexicon/removed/"]
 
 
 @pytest.fixture

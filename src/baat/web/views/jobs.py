@@ -65,9 +65,9 @@ def listing(request: Request) -> HttpResponse:
 def _for_screen(request: Request) -> QuerySet[Job]:
     """Without a ``screen`` in the query, all of the project's."""
     everything, screen = jobs.shown(request.project), request.GET.get("screen")
-    if screen not in SCREENS:
+    if not screen:
         return everything
-    wanted = Q(task__in=SCREENS[screen])
+    wanted = Q(task__in=SCREENS.get(screen, ()))
     if screen in SUBJECTS:
         wanted &= Q(**{f"arguments__{screen}": number(request, screen)})
     if screen == "home":  # An upload leads there, but its notes belong under Texts.
