@@ -248,9 +248,16 @@ def test_a_column_that_the_new_tags_need_is_kept_and_returns(project, add, manag
     page = rename(manager, NOUN="N")
     assert "kept in the MISC column" in manager.get(page).text
     confirm(manager, page)
-    assert "1\tXale\t_\t_\tN\t_\t_\t_\t_\tXPOS=NC%7CSG\n" in downloaded(manager)
+    assert "1\tXale\t_\tNOUN\tN\t_\t_\t_\t_\tXPOS=NC%7CSG\n" in downloaded(manager)
     rename(manager, N="NOUN")
     assert UD in downloaded(manager)
+
+
+def test_a_column_of_other_tags_does_not_replace_the_mapping(project, add, manager):
+    add(UD.replace("AUX\tCOP", "AUX\tV"), "gold")
+    page = choose(manager, list="N, V, P")
+    confirm(manager, page, NOUN="N", AUX="P", PRON="P")
+    assert tags() == ["N P P"]
 
 
 def test_a_combination_follows_its_main_class(project, add, manager):

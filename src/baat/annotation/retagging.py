@@ -36,8 +36,11 @@ class Retagging:
         return given if agrees else ""
 
     def sets_aside(self, word: Word) -> bool:
-        """Whether the word's value in the new column must go to MISC."""
-        return self.changes_column and self.new.layer in word and not self.from_column(word)
+        """Whether the word's value in the new column is likely to go to MISC."""
+        given = word.get(self.new.layer) if self.changes_column else None
+        if not given or self.from_column(word):
+            return False
+        return self.new.layer == "xpos" or given != upos_of(self.old, word.get("tag", ""))
 
     def word(self, word: Word, mapping: Mapping[str, str]) -> Word:
         """``mapping`` must have the word's tag, unless it takes one ``from_column``."""
@@ -48,12 +51,13 @@ class Retagging:
             return moved
         moved, misc = dict(moved), [item for item in word.get("misc", "").split("|") if item]
         given, waiting = moved.pop(self.new.layer, ""), f"{self.old.layer.upper()}="
-        if tag and given and self.use_column:
-            moved[self.old.layer] = tag  # The word had two columns, and still has.
-        elif item := next((item for item in misc if item.startswith(waiting)), None):
+        item = next((item for item in misc if item.startswith(waiting)), None)
+        if item and not self.from_column(word):
             misc.remove(item)
             moved[self.old.layer] = unquote(item.removeprefix(waiting))
-        if self.sets_aside(word):
+        elif tag and given:
+            moved[self.old.layer] = tag  # The word came with two columns, and keeps both.
+        if given not in ("", new_tag):
             escaped = given.replace("%", "%25").replace("|", "%7C")
             misc.append(f"{self.new.layer.upper()}={escaped}")
         if (joined := "|".join(misc)) != word.get("misc", ""):

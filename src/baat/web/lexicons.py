@@ -6,6 +6,7 @@ or remove one, a person's row is put above it.
 """
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -17,7 +18,7 @@ from baat.annotation.morphology import Morphology
 from baat.corpus import Lexicon
 from baat.corpus.lexicon import Entry
 from baat.errors import InputError
-from baat.web import history, jobs, undo
+from baat.web import history, jobs, memory, undo
 from baat.web.models import Change, LexiconEntry, LexiconFile, Project, Tracked
 
 Status = LexiconEntry.Status
@@ -47,7 +48,18 @@ def accepted(project: Project) -> QuerySet[LexiconEntry]:
     return ranked.filter(~Exists(above.exclude(status=Status.PROPOSED)), status=Status.ACCEPTED)
 
 
+def entry_for(project: Project, word: str, tag: str) -> LexiconEntry | None:
+    # With ``first()``, SQLite would read the whole lexicon in the order of its ids.
+    return next(iter(accepted(project).filter(word=word, tag=tag)), None)
+
+
 def size(project: Project) -> int:
+    return _size(project, project.created, memory.last_change(project))
+
+
+@lru_cache(maxsize=16)
+def _size(project: Project, *_cache_key: object) -> int:
+    """Counting reads every row, so it is done again only after a change to the project."""
     return accepted(project).count()
 
 

@@ -1,5 +1,6 @@
 """Filling a project's lexicon: from files, and from what its affixes reveal."""
 
+import time
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import Any
@@ -19,6 +20,7 @@ from baat.web.models import LexiconEntry, LexiconFile, Project, User
 from baat.web.workspace import Workspace
 
 AT_ONCE = 200  # Few enough that a save which waits for them is not felt.
+PAUSE = 0.01  # Seconds between parts. SQLite keeps no queue, so a waiting save needs a gap.
 MOST_ENTRIES, MOST_PROPOSALS, SUGGESTED_AFFIXES = 200_000, 2000, 30
 
 
@@ -43,9 +45,10 @@ def import_lexicon(project: Project, user: int, file: str) -> None:
         ]
         with history.locked(project):
             LexiconEntry.objects.bulk_create(part)
-    before = lexicons.accepted(project).count()
+        time.sleep(PAUSE)
+    before = lexicons.size(project)
     _add(row, user, "import_lexicon", {entry.tag for entry in entries}, size=len(entries))
-    new = max(0, lexicons.accepted(project).count() - before)
+    new = max(0, lexicons.size(project) - before)
     notes.info(Message("New entries: {new:,} of {all:,}.", new=new, all=len(entries)))
 
 

@@ -175,7 +175,7 @@ def _seen(project: Project, id_and_version: str) -> LexiconEntry:
     """The row that a page showed, if nobody has changed it or put another above it since."""
     pk, version = integers(id_and_version, 2)
     row = get_object_or_404(project.lexicon, pk=pk)
-    now = lexicons.accepted(project).filter(word=row.word, tag=row.tag).first()
+    now = lexicons.entry_for(project, row.word, row.tag)
     if row.version == version and not row.removed and (not row.file_id or row == now):
         return row
     if row.version == version and not row.removed:

@@ -96,6 +96,8 @@ def _submit(request: Request) -> HttpResponse:
     if unchanged and tagsets.only_adds(old, new):
         return _move(request, seen, retagging, {})
     used = tagsets.usage(project, retagging)
+    if 0 < used.from_column < used.set_aside:  # The column has other tags, with a few like codes.
+        used = tagsets.usage(project, retagging := Retagging(old, new))
     settled = _settled(request, retagging, codes, used.tags)
     has_merge = bool(used.tags) and len(set(codes.values())) < len(codes)
     if settled.keys() >= set(used.tags) and not (has_merge or used.set_aside or used.from_column):
