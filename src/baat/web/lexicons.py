@@ -53,6 +53,10 @@ def entry_for(project: Project, word: str, tag: str) -> LexiconEntry | None:
     return next(iter(accepted(project).filter(word=word, tag=tag)), None)
 
 
+def own_row_for(project: Project, word: str, tag: str) -> LexiconEntry | None:
+    return max(own(project).filter(word=word, tag=tag), key=lambda row: row.pk, default=None)
+
+
 def size(project: Project) -> int:
     return _size(project, project.created, memory.last_change(project))
 
@@ -71,7 +75,7 @@ def decide(project: Project, recorder: history.Recorder, entry: Entry, status: s
     """Record what a person says of a folded word and a tag."""
     if status not in DECLINED:
         check(project, entry.tag)
-    row = own(project).filter(word=entry.word, tag=entry.tag).last()
+    row = own_row_for(project, entry.word, entry.tag)
     recorder.save(row or LexiconEntry(project=project), **entry._asdict(), status=status)
 
 

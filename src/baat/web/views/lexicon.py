@@ -179,7 +179,7 @@ def _seen(project: Project, id_and_version: str) -> LexiconEntry:
     if row.version == version and not row.removed and (not row.file_id or row == now):
         return row
     if row.version == version and not row.removed:
-        row = lexicons.own(project).filter(word=row.word, tag=row.tag).last() or row
+        row = lexicons.own_row_for(project, row.word, row.tag) or row
     raise history.Conflict(row, current=f"{now.word}/{now.tag}: {KINDS[now.kind]}" if now else "")
 
 
