@@ -86,7 +86,7 @@ def _other_column(project: Project) -> str:
 def _submit(request: Request) -> HttpResponse:
     """Make the change at once if it leaves nothing to decide, and otherwise keep it as a draft."""
     project, is_table = request.project, "tag" in request.POST
-    _expect(project, seen := request.POST.get("stamp", ""))
+    _expect(project, seen := checked(request.POST.get("stamp"), str))
     old = project.tagset
     new, codes = _edited(request) if is_table else (_chosen(request), {})
     if len(new.tags) > MAX_TAGS:
