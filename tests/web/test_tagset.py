@@ -1,10 +1,10 @@
 """Renaming and merging tags, and moving a project to another tagset."""
 
 import re
+from dataclasses import replace
 from html import unescape
 
 import pytest
-import toy
 from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 from review_page import column, do, downloaded, edit, shown
@@ -271,16 +271,18 @@ def test_a_combination_follows_its_main_class(project, add, manager):
     assert project.tagset["Nom.D"].description == "dative noun"
 
 
-def test_a_tagger_from_before_a_rename_still_suggests(project, add, manager):
-    add(toy.corpus(60), "gold")
-    add("\n".join(toy.corpus(5, seed=1).texts()), name="raw.txt")
-    tagger, at = taggers.current(project, wait=True), f"at={project.sentences.last().pk}"
-    before = column(shown(manager, at)[0], "tag")
-    confirm(manager, rename(manager, NOUN="N", VERB="V"))
-    assert taggers.current(project, wait=True) is tagger
+def test_a_tagger_from_before_a_rename_still_suggests(project, add, manager, run_jobs, gospel):
+    add(replace(gospel, layers={}), "bible")
+    manager.post("bootstrap/")
+    assert run_jobs() == []
+    before = column(shown(manager)[0], "tag")
     assert {"NOUN", "VERB"} & set(before)
     expected = [{"NOUN": "N", "VERB": "V"}.get(tag, tag) for tag in before]
-    assert column(shown(manager, at)[0], "tag") == expected
+    rename(manager, NOUN="N", VERB="V")
+    taggers.current(project, wait=True)
+    assert column(shown(manager)[0], "tag") == expected
+    assert run_jobs() == []
+    assert column(shown(manager)[0], "tag") == expected
 
 
 def test_a_tag_kept_in_the_audit_stays_kept(project, add, manager):
