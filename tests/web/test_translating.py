@@ -19,7 +19,7 @@ from baat.web import parallel
 from baat.web.models import Project, Role, User
 from baat.web.parallel import catalogue, hints, pivots
 from baat.web.parallel.exporting import Selection
-from baat.web.parallel.models import PairedText, Source, Task
+from baat.web.parallel.models import PairedText, Task
 
 FRENCH = ["L'enfant a 3 chèvres.", "L'enfant a 3 moutons.", "=1+1 <i>font deux.", "Il est parti."]
 WOLOF = ["Xale bi am na 3 bëy.", "Xale bi am na 3 xar.", "=1+1 <i>ñaar la.", "Dem na."]
@@ -309,11 +309,25 @@ def test_a_removed_task_frees_its_sentences_and_comes_back(accepted, assign, awa
     assert states(awa, accepted) == [(WOLOF[0], "accepted"), ("Begun", "open")]
 
 
+def test_a_removed_task_does_not_hold_on_to_its_language(assign, manager, project):
+    task = assign()
+    manager.post(f"tasks/{task.pk}/remove/")
+    manager.post(f"catalogue/languages/{task.target_id}/remove/")
+    assert [language.code for language in project.languages.all()] == ["fr"]
+    assert "language wo was removed" in manager.reverse("undo", "tasks", 400)["error"]
+
+
+def test_undo_does_not_take_a_begun_task_from_its_translator(assign, awa, manager):
+    send(awa, task := assign(), 1, "draft", "Xale")
+    assert "awa changed this afterwards" in manager.reverse("undo", "tasks", 400)["error"]
+    assert states(awa, task) == [("Xale", "open")]
+
+
 def test_a_task_is_out_of_sight_while_its_document_is_removed(accepted, manager, french):
-    Source.objects.update(removed=True)
-    assert "fr.txt" not in manager.get("tasks/").text
+    manager.post(f"catalogue/{french.pk}/remove/")
+    assert accepted.name not in manager.get("tasks/").text
     assert manager.get(f"tasks/{accepted.pk}/").status_code == 404
-    Source.objects.update(removed=False)
+    manager.reverse("undo", "catalogue")
     assert states(manager, accepted) == [(WOLOF[0], "accepted")]
 
 

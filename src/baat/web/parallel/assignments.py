@@ -10,9 +10,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from baat.errors import InputError
-from baat.web import history, teams, undo
+from baat.web import history, teams
 from baat.web.history import Conflict, Recorder
-from baat.web.models import Change, Project, Role, User
+from baat.web.models import Change, Project, Role
 from baat.web.parallel import pivots, rechecking
 from baat.web.parallel.models import Language, Segment, Source, Task, TaskItem
 
@@ -21,18 +21,18 @@ Status = TaskItem.Status
 TO_DO = (Status.OPEN, Status.RETURNED)
 AUTOSAVE, RETURN = "draft_translation", "return_translation"
 """Kinds of change."""
+LIVE = Q(
+    removed=False, task__removed=False, original__removed=False, original__source__removed=False
+)
+"""Selects the items that are not removed, nor are their tasks, sentences or documents."""
 
 
 def live_items() -> QuerySet[TaskItem]:
-    """Neither they, nor their tasks, sentences or documents are removed."""
-    return TaskItem.objects.filter(
-        removed=False, task__removed=False, original__removed=False, original__source__removed=False
-    )
+    return TaskItem.objects.filter(LIVE)
 
 
 def items_of(task: Task) -> QuerySet[TaskItem]:
-    # Starting from the task gives each item that task without another query.
-    return (task.items.all() & live_items()).select_related("original").order_by("position")
+    return task.items.filter(LIVE).select_related("original").order_by("position")
 
 
 def tasks_of(project: Project) -> QuerySet[Task]:
@@ -210,32 +210,6 @@ def send_back(recorder: Recorder, item: TaskItem, comment: str) -> None:
         values = {"text": segment.text, "machine_draft": draft}
         pivots.untranslate(recorder, item.original, item.task.target)
     _update(recorder, item, status=Status.RETURNED, comment=comment.strip(), **values)
-
-
-def check_undo(change: Change, row: Task | TaskItem, values: dict[str, Any], user: User) -> None:
-    """No undo assigns a sentence twice, or separates a verdict from the texts that it is about."""
-    if values.get("removed") is False:
-        task = row if isinstance(row, Task) else row.task
-        items = task.items.filter(Q(removed=False) if row is task else Q(pk=row.pk))
-        others = live_items().filter(original__in=items.values("original"))
-        if other := others.filter(task__target=task.target_id).first():
-            message = _("Some of these sentences are now in the task %s. Remove that first.")
-            raise InputError(message % other.task.label())
-    if isinstance(row, Task):
-        return
-    rewrites = "text" in values or change.kind == "use_machine_draft"
-    if rewrites and row.status == Status.ACCEPTED and "status" not in values:
-        verdict = undo.last_change_to(row, ["status"])
-        if verdict and verdict.user != user:
-            message = _("%(place)s: %(name)s changed this afterwards. Undo that first.")
-            raise InputError(message % {"place": row.label(), "name": verdict.user.username})
-    if values.get("status") == Status.ACCEPTED:
-        judged = history.revisions_of(row).filter(change=change).last()
-        original = values.get("original_text", row.original_text)
-        if judged and judged.after["text"] != row.text:
-            raise Conflict(row)
-        if original and not rechecking.same_wording(original, row.original.text):
-            raise Conflict(row.original)
 
 
 def _update(recorder: Recorder, row: TaskItem | Segment, **values: Any) -> None:

@@ -16,8 +16,10 @@ from baat.web.parallel.models import PairedText, Segment
 
 def changed(project: Project) -> QuerySet[Segment]:
     """The sentences that are in a pair, and no longer read as they did when it was made."""
-    differing = PairedText.objects.filter(segment__project=project).exclude(text=F("segment__text"))
-    return _paired(pivots.live().filter(pk__in=differing.values("segment")))
+    differing = PairedText.objects.exclude(text=F("segment__text"))
+    if not differing.exists():  # This is usual, and much quicker to find out.
+        return Segment.objects.none()
+    return _paired(pivots.live().filter(pk__in=differing.values("segment"), project=project))
 
 
 def pivots_to_check(project: Project) -> set[int]:
@@ -62,7 +64,8 @@ def confirm(recorder: history.Recorder, segment: Segment, seen: Mapping[str, str
 
 def confirm_pair(recorder: history.Recorder, original: Segment, translation: Segment) -> None:
     """A manager has read these two. That is enough unless the original has other translations."""
-    if around(original) == [original, translation]:
+    was_corrected = PairedText.objects.filter(segment=original).exists()
+    if was_corrected and around(original) == [original, translation]:
         _confirm(recorder, [original])
 
 

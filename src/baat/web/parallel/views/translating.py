@@ -58,8 +58,10 @@ def _item_of(request: Request, task: int, item: int) -> TaskItem:
 
 def _described(task: Task, items: list[TaskItem]) -> list[dict[str, Any]]:
     ratio, originals = hints.usual_ratio(task), [item.original for item in items]
-    changed = rechecking.changed(task.project).filter(pk__in=[row.pk for row in originals])
-    paired_as = dict(changed.values_list("pk", "paired_text__text"))
+    paired_as = {}
+    if accepted := [item.original_id for item in items if item.status == Status.ACCEPTED]:
+        changed = rechecking.changed(task.project).filter(pk__in=accepted)
+        paired_as = dict(changed.values_list("pk", "paired_text__text"))
     others = pivots.live().filter(pivot__in=[row.pivot_id for row in originals])
     existing = dict(others.filter(language=task.target_id).values_list("pivot", "text"))
 
@@ -145,7 +147,7 @@ def item(request: Request, task: int, item: int) -> HttpResponse:
     screen = "typing" if kind == AUTOSAVE else row.task.screen
     details = {"name": f"{row.task.name} · {row.position}", "anchor": f"item-{item}"}
     history.record(request, edit, screen=screen, kind=kind, **details)
-    row.refresh_from_db()
+    row.refresh_from_db(fields=list(TaskItem.TRACKED))
     counts = assignments.items_of(row.task).aggregate(
         total=Count("pk"),
         done=Count("pk", filter=~Q(status__in=assignments.TO_DO)),
