@@ -53,7 +53,11 @@ def task_of(request: Request, task: int) -> Task:
 
 
 def _item_of(request: Request, task: int, item: int) -> TaskItem:
-    return get_object_or_404(assignments.items_of(task_of(request, task)), pk=item)
+    """In one query, since every autosave asks twice."""
+    own = Q() if request.role >= Role.MANAGER else Q(task__translator=request.user)
+    items = TaskItem.objects.select_related("task", "original")
+    wanted = {"pk": item, "task": task, "task__project": request.project}
+    return get_object_or_404(items, assignments.LIVE, own, **wanted)
 
 
 def _described(task: Task, items: list[TaskItem]) -> list[dict[str, Any]]:
