@@ -8,6 +8,8 @@ from contextlib import closing
 from pathlib import Path
 from zipfile import ZipFile
 
+import pytest
+
 STORED = Path(__file__).parents[1] / "stored"
 EXPORT = """
 import json
@@ -50,3 +52,11 @@ def test_wrong_pivots_are_derived_again(tmp_path):
         "Personne ne voulait rentrer.",
         "Le marché est loin.",
     ]
+
+
+@pytest.mark.postgresql
+def test_a_backup_with_a_parallel_corpus_is_restored_into_postgresql(tmp_path, new_database):
+    """Its tables refer to others that are filled later."""
+    restore = [sys.executable, "-m", "baat", "restore", STORED / "schema2-backup.zip", "workspace"]
+    done = subprocess.run([*restore, *new_database()], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

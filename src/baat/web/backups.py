@@ -205,6 +205,9 @@ def _read_tables(archive: ZipFile) -> None:
     quote = connection.ops.quote_name
     try:
         with transaction.atomic(), connection.cursor() as cursor:
+            # On PostgreSQL, a migration that adds a foreign key makes it immediate for the rest of
+            # the transaction. This defers it again, so that the tables may come in any order.
+            connection.check_constraints()
             for table in _tables():
                 with archive.open(f"tables/{table}.jsonl") as member:
                     columns, rows = json.loads(member.readline()), map(json.loads, member)
