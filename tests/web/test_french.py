@@ -113,7 +113,9 @@ def test_built_in_wording_is_translated_and_a_users_is_not(manager, person, proj
     assert (noun["description"], noun["examples"][0]) == (NOUN, "enfant")
 
     form = {}
-    for name, value in re.findall(r'name="(\w+)" value="([^"]*)"', manager.get("tagset/").text):
+    for name, value in re.findall(
+        r'name="(\w+)"(?: value="| rows.*?>)([^"<]*)', manager.get("tagset/").text
+    ):
         form.setdefault(name, []).append(unescape(value))
     assert NOUN in form["description"]
     form["description"][0], form["examples"][0] = "Review", "baax"

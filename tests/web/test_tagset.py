@@ -31,7 +31,8 @@ def manager(person):
 def fields(who, path="tagset/"):
     """What the last form of a page would send."""
     found = {}
-    for name, value in re.findall(r'<input [^>]*name="(\w+)" value="([^"]*)"', who.get(path).text):
+    field = r'(?:<input [^>]*|<textarea )name="(\w+)"(?: value="| rows.*?>)([^"<]*)'
+    for name, value in re.findall(field, who.get(path).text):
         found.setdefault(name, []).append(unescape(value))
     return found
 

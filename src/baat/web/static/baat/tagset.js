@@ -1,7 +1,7 @@
 document.getElementById("add")?.addEventListener("click", () => {
   const rows = document.getElementById("tags");
   const row = rows.lastElementChild.cloneNode(true);
-  for (const input of row.querySelectorAll("input")) input.value = "";
+  for (const field of row.querySelectorAll("input, textarea")) field.value = "";
   rows.append(row);
   row.querySelector('[name="tag"]').focus();
 });
