@@ -127,8 +127,8 @@ class Translating(Network):
 
     @invariant
     def the_exports_equal_the_model(self):
-        translated = [("wo", "ff"), ("ff", "en")] if self.model.items else []
-        for first, second in ("en", "fr"), ("fr", "wo"), ("en", "wo"), *translated:
-            response = self.manager.get(f"{EXPORT}&source={first}&target={second}")
-            lines = response.getvalue().decode().splitlines() if response.streaming else []
-            assert sorted(map(tuple, csv.reader(lines[1:]))) == self.model.pairs(first, second)
+        """One direction after each step, since an export is slow and a fault lasts many steps."""
+        first, second = self.random.sample([*DOCUMENTS, "ff"], 2)
+        response = self.manager.get(f"{EXPORT}&source={first}&target={second}")
+        lines = response.getvalue().decode().splitlines() if response.streaming else []
+        assert sorted(map(tuple, csv.reader(lines[1:]))) == self.model.pairs(first, second)
