@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 import threading
+from pathlib import Path
+from urllib.parse import urlsplit
 from zipfile import ZipFile
 
 import pytest
@@ -76,7 +78,9 @@ def test_a_backup_taken_during_saves_is_of_one_moment(serve, database, tmp_path)
         stop.set()
         saver.join()
     changes = sum(row["version"] - 1 for row in rows(file, "web_sentence"))
-    assert changes == len(rows(file, "web_change")) == len(rows(file, "web_revision")) > 0
+    entries = [row for row in rows(file, "web_change") if row["kind"] == "tag"]
+    revisions = [row for row in rows(file, "web_revision") if row["model"] == "sentence"]
+    assert changes == len(entries) == len(revisions) > 0
     assert os.name == "nt" or file.stat().st_mode & 0o777 == 0o600
     assert {name.partition("/")[0] for name in members(file)} == {
         *("baat.json", "tables", "taggers", "uploads")
@@ -87,6 +91,21 @@ def test_a_backup_taken_during_saves_is_of_one_moment(serve, database, tmp_path)
     assert copy.send(f"{home}download/corpus/") == visitor.send(f"{home}download/corpus/")
     assert copy.send(f"{home}download/tagger/").startswith(b"PK")
     assert "not empty" in baat("restore", file, server.workspace, status=1)
+
+
+@pytest.mark.postgresql
+@pytest.mark.parametrize("name", ["format1-backup.zip", "schema2-backup.zip"])
+def test_a_released_backup_is_restored_into_postgresql(serve, new_database, tmp_path, name):
+    backup, database = Path(__file__).parents[1] / "stored" / name, new_database()
+    baat("restore", backup, tmp_path / "sqlite")
+    said = baat("restore", backup, tmp_path / "team", *database)
+    assert f":{urlsplit(database[1]).password}@" not in said
+    first, second = (
+        Visitor(serve(folder="sqlite").link),
+        Visitor(serve(*database, folder="team").link),
+    )
+    for path in "/p/1/download/corpus/", "/p/1/lexicon/download/":
+        assert first.send(path) == second.send(path)
 
 
 @pytest.mark.postgresql

@@ -199,6 +199,16 @@ def test_an_older_change_of_tagset_is_not_undone_by_halves(project, add, manager
     assert tags()[0] == "N VERB"
 
 
+def test_a_swap_of_two_tags_is_not_undone_by_halves(project, add, manager):
+    add(GOLD, "gold")
+    (row,) = add("Xale dem")
+    edit(manager, row, kind="tag", word=0, tag="NOUN")
+    rename(manager, NOUN="VERB", VERB="NOUN")
+    edit(manager, row, kind="accept", tags=["VERB", "NOUN"])
+    assert not manager.reverse("undo", "tagset")["changed"]
+    assert tags() == ["VERB NOUN", "PROPN NOUN", "VERB NOUN"]
+
+
 def test_a_removed_file_does_not_block_undo_and_comes_back_if_it_fits(project, add, manager):
     rename(manager, NOUN="N")
     document = add("Xale/N dem/VERB\nFas/N\n", "gold")[0].document_id

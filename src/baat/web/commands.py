@@ -15,8 +15,13 @@ def serve_command(workspace: Workspace, *options: str) -> str:
     """It works in any folder."""
     words = [*_program(), "serve", str(workspace.path), *options]
     if workspace.database and workspace.database != os.environ.get("BAAT_DATABASE"):
-        words += ["--database", workspace.database]
+        words += ["--database", _without_password(workspace.database)]
     return quoted(words, windows=os.name == "nt")
+
+
+def _without_password(url: str) -> str:
+    """Others may see the screen. The word PASSWORD shows where to type it."""
+    return re.sub(r"(//[^:/@]*:)[^/]*(?=@)|(password=)[^&]*", r"\1\2PASSWORD", url)
 
 
 def _program() -> list[str]:

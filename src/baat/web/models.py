@@ -514,6 +514,7 @@ class RefusedEdit(models.Model):
     user = models.ForeignKey(User, models.PROTECT, related_name="refused_edits", db_index=False)
     key = models.CharField(max_length=64)
     url = models.TextField()
+    project_name = models.CharField(max_length=100, blank=True)
     body = models.TextField()
     """The JSON that was sent. It is text, as PostgreSQL's JSON refuses some characters."""
     status = models.PositiveSmallIntegerField()

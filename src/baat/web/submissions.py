@@ -122,6 +122,7 @@ def _keep(request: Request, posted: dict[str, Any], error: Exception) -> JsonRes
     refused = request.user.refused_edits.create(
         key=request.key,
         url=request.get_full_path(),
+        project_name=request.project.name if hasattr(request, "project") else "",
         body=json.dumps(posted),
         status=status,
         reason=reason,

@@ -24,6 +24,8 @@ Part = str | int
 """The name of a column, the number of a word, or one of the two below."""
 FORMS, FINISHED = "forms of the words", "every word is tagged"
 STRUCTURE: set[Part] = {"removed", FORMS}
+INDIVISIBLE = STRUCTURE | {"tagset_json"}
+"""Half of a split, a join or a renaming of tags would make no sense."""
 
 restoring = Signal()
 """``user``, with ``role``, is about to give ``row`` these ``values``, to undo or redo ``change``.
@@ -62,8 +64,8 @@ def reverse(change: Change, user: User, role: Role, *, redo: bool = False, key: 
         kept = [plan for plan in plans if plan.overwritten]
         for plan in kept:
             plan.refuse(unless_by={user.pk, change.user_id})
-        if kept and any(plan.changed & STRUCTURE for plan in plans):
-            plans = []  # Half of a split or a join would make no sense.
+        if kept and any(plan.changed & INDIVISIBLE for plan in plans):
+            plans = []
         plans = [plan for plan in plans if plan.values or not plan.overwritten]
         for plan in plans:
             if role < plan.row.LEAST_ROLE:

@@ -100,6 +100,7 @@ class Migration(migrations.Migration):
                 ),
                 ("key", models.CharField(max_length=64)),
                 ("url", models.TextField()),
+                ("project_name", models.CharField(blank=True, max_length=100)),
                 ("body", models.TextField()),
                 ("status", models.PositiveSmallIntegerField()),
                 ("reason", models.TextField()),

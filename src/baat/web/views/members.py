@@ -7,7 +7,6 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.translation import gettext as _
 
-from baat.errors import InputError
 from baat.web import teams
 from baat.web.access import Request, malformed, requires
 from baat.web.models import Role, User
@@ -26,11 +25,8 @@ def members(request: Request) -> HttpResponse:
         if not (form := MemberForm(request.POST)).is_valid():
             raise malformed()
         role = None if form.cleaned_data["remove"] else form.cleaned_data["role"]
-        try:
-            teams.set_role(project, request.user, form.cleaned_data["person"], role)
-            messages.success(request, _("The members were saved."))
-        except InputError as error:
-            messages.error(request, str(error))
+        teams.set_role(project, request.user, form.cleaned_data["person"], role)
+        messages.success(request, _("The members were saved."))
         return redirect("members", project.pk) if project.role_of(request.user) else redirect("/")
     others = User.objects.filter(is_active=True).exclude(memberships__project=project)
     context = {

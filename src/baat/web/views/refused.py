@@ -32,6 +32,7 @@ def _described(edit: RefusedEdit) -> dict[str, Any]:
     return {
         "key": edit.key,
         "url": edit.url,
+        "project": edit.project_name,
         "body": sent,
         "reason": edit.reason,
         "current": edit.current,

@@ -43,7 +43,8 @@ def search(request: Request) -> HttpResponse:
         if not pattern:
             concordance.prepare(project)
         elif found := concordance.find(project, pattern, suggested=context["suggested"]):
-            context |= {"count": len(found.matches), "hints": found.matches.hints}
+            hints = [translated(hint) for hint in found.matches.hints]
+            context |= {"count": len(found.matches), "hints": hints}
             context |= _results(request, found)
         else:
             context["preparing"] = True

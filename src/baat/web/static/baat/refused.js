@@ -1,6 +1,6 @@
 // Edits that were not saved. Every page shows them, with their content, until their author decides.
 
-import { get, post } from "./api.js";
+import { get, post, session } from "./api.js";
 import { element } from "./dom.js";
 import { fileButton, summaryOf } from "./notices.js";
 import { flushed, forget, outbox, queue, reload, save, stuck } from "./outbox.js";
@@ -53,14 +53,15 @@ function card(some) {
   const text = (content) => element("p", { class: "language", dir: "auto" }, content);
   const current = distinct("current");
   const again = some.some(({ overrides }) => overrides) ? gettext("Apply my change") : gettext("Try again");
-  const { place } = summaryOf(some[0]);
+  const elsewhere = !session.project || !some[0].url.startsWith(session.project);
+  const place = [elsewhere && some[0].project, summaryOf(some[0]).place].filter(Boolean).join(" · ");
   return element(
     "section",
     { class: "notice error stack refused-edit", "aria-label": gettext("Not saved") },
     element("h2", {}, gettext("Not saved"), place && " · ", element("bdi", {}, place)),
     ...distinct("reason").map((reason) => element("p", {}, reason)),
     element("div", {}, element("strong", {}, gettext("Your change")), ...some.map((edit) => text(summaryOf(edit).text))),
-    current.length > 0 && element("div", {}, element("strong", {}, gettext("What is there now")), ...current.map(text)),
+    current.length > 0 && element("div", {}, element("strong", {}, gettext("The other version")), ...current.map(text)),
     element(
       "div",
       { class: "row" },
