@@ -64,8 +64,7 @@ def test_a_project_keeps_a_manager(person, project):
     manager, admin, new = person("manager"), person("administrator"), person("outsider")
     own = {"person": manager.user.pk, "role": Role.VIEWER.value}
     for form in own, own | {"remove": "1"}:
-        manager.post("members/", form)
-        assert "needs a manager" in manager.get("members/").text
+        assert "needs a manager" in manager.post("members/", form).text
     manager.post("members/", {"person": new.user.pk, "role": Role.MANAGER.value})
     assert manager.post("members/", own | {"remove": "1"}).url == "/"
     assert manager.get("").status_code == 404
