@@ -24,6 +24,7 @@ TEXTS = ["swa", "hau", "ewe", "twi"]
 """No one language has a million words here, so other Bibles fill the Wolof project."""
 
 Times = dict[str, list[float]]
+POLL = 3
 
 
 def build(folder: str, files: list[tuple[str, Path]]) -> list[dict[str, str]]:
@@ -110,10 +111,14 @@ class Annotator(Visitor):
 
     def work(self, screen: str, seconds: float, pauses: tuple[float, float]) -> None:
         end, actions = time.monotonic() + seconds, getattr(self, screen)()
+        polled = 0.0
         for _ in range(MOST_ACTIONS):
             time.sleep(self.random.uniform(*pauses))
             try:
                 next(actions)
+                if screen == "review" and time.monotonic() > polled + POLL:
+                    self.get(f"{HOME}api/tagger")  # As the open page does.
+                    polled = time.monotonic()
             except (Refused, HTTPException, OSError, StopIteration) as error:
                 # Two people may meet in one sentence, and then one is rightly told so.
                 if error.args[:1] == (409,):

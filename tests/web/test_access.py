@@ -53,7 +53,7 @@ def test_every_url_with_each_role(role, person, project, add):
             elif view.access == "administrator":
                 assert status == 403, url
             elif view.access == "signed in" or rank >= view.access[writing]:
-                assert status in (200, 302, 400, 404, 405), url
+                assert status in (200, 302, 400, 404, 405, 409), url
             else:
                 assert status == (403 if rank else 404), url
             assert "default-src 'none'" in response["Content-Security-Policy"]

@@ -236,6 +236,16 @@ def test_undo_and_redo_stay_in_their_task_and_pass_over_autosaves(assign, awa, m
         assert pairs() == expected
 
 
+def test_a_translation_that_one_has_accepted_is_not_undone_under_the_verdict(assign, manager):
+    task = assign(1)
+    send(manager, task, 1, "finish", "Xale")
+    send(manager, task, 1, "finish", "Xale bi", "Xale")
+    second = manager.project.changes.last()
+    send(manager, task, 1, "accept", base="Xale bi")
+    assert "changed this afterwards" in manager.save(f"history/{second.pk}/undo/", {}, 400)["error"]
+    assert pairs() == {FRENCH[0]: "Xale bi"}
+
+
 @pytest.mark.parametrize("changed", ["translation", "original"])
 def test_no_undo_accepts_what_has_changed_since(accepted, awa, manager, changed):
     send(manager, accepted, 1, "return", "No", WOLOF[0])

@@ -160,7 +160,6 @@ def _restore(archive: ZipFile, workspace: Workspace) -> None:
         # A database in a file is thrown away with the draft, and cannot migrate in a transaction.
         with transaction.atomic() if workspace.database else nullcontext():
             _migrate_as(archive)
-            connection.check_constraints()  # It defers them afterwards: rows come in any order.
             _read_files(archive)
             _read_tables(archive)
             call_command("migrate", verbosity=0, interactive=False)

@@ -87,6 +87,11 @@ class Tracked(models.Model):
             for name, value in values.items()
         }
 
+    @staticmethod
+    def is_finished(state: dict[str, Any]) -> bool:
+        """Whether someone has approved all of it. An undo of earlier work then leaves it alone."""
+        return "words" in state and all("tag" in word for word in state["words"])
+
     def label(self) -> str:
         """What messages call this row, such as "Sentence 12" or a document's name."""
         for name in "name", "title", "text", "word":

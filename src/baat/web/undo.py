@@ -22,7 +22,7 @@ from baat.web.models import Change, Project, Revision, Role, Tracked, User
 
 Part = str | int
 """The name of a column, the number of a word, or one of the two below."""
-FORMS, FINISHED = "forms of the words", "every word is tagged"
+FORMS, FINISHED = "forms of the words", "is finished"
 STRUCTURE: set[Part] = {"removed", FORMS}
 INDIVISIBLE = STRUCTURE | {"tagset_json"}
 """Half of a split, a join or a renaming of tags would make no sense."""
@@ -92,10 +92,15 @@ def reverse(change: Change, user: User, role: Role, *, redo: bool = False, key: 
         raise InputError(_("Later work has taken its place. Undo that first.")) from None
 
 
+def in_the_way(row: Tracked, later: Change) -> InputError:
+    message = _("%(place)s: %(name)s changed this afterwards. Undo that first.")
+    return InputError(message % {"place": row.label(), "name": later.user.username})
+
+
 def last_change_to(row: Tracked, parts: Collection[Part]) -> Change | None:
     """The last change that altered any of these parts of a row."""
     for revision in history.revisions_of(row).reverse().iterator(100):
-        if _differences(_parts(revision.before), _parts(revision.after)) & set(parts):
+        if _differences(_parts(row, revision.before), _parts(row, revision.after)) & set(parts):
             return revision.change
     return None
 
@@ -116,8 +121,7 @@ class _Plan:
         for part in self.overwritten:
             later = last_change_to(self.row, [part])
             if later and later.pk > self.step.pk and later.user_id not in unless_by:
-                message = _("%(place)s: %(name)s changed this afterwards. Undo that first.")
-                raise InputError(message % {"place": self.row.label(), "name": later.user.username})
+                raise in_the_way(self.row, later)
 
 
 def _plans(change: Change) -> list[_Plan]:
@@ -137,15 +141,15 @@ def _plan(row: Tracked, before: dict[str, Any], after: dict[str, Any], step: Cha
     before, after = (
         {name: old.get(name, state[name]) for name in state} for old in (before, after)
     )
-    old, new, now = _parts(before), _parts(after), _parts(state)
+    old, new, now = _parts(row, before), _parts(row, after), _parts(row, state)
     changed, since = _differences(old, new), _differences(new, now)
     target = state
     if changed & STRUCTURE:
         overwritten, target = since, state if since else before
     elif since & STRUCTURE:
         overwritten = since & STRUCTURE
-    elif now.get(FINISHED) and not new[FINISHED]:
-        overwritten = {FINISHED}  # Whoever finished the sentence confirmed all of its tags.
+    elif now[FINISHED] and not new[FINISHED]:
+        overwritten = {FINISHED}
     else:
         overwritten = (changed & since) - {FINISHED}
         target = _merged(state, before, changed - overwritten)
@@ -157,11 +161,11 @@ def _plan(row: Tracked, before: dict[str, Any], after: dict[str, Any], step: Cha
     return _Plan(row, changed, overwritten, values, step)
 
 
-def _parts(state: dict[str, Any]) -> dict[Part, Any]:
+def _parts(row: Tracked, state: dict[str, Any]) -> dict[Part, Any]:
     parts: dict[Part, Any] = {name: value for name, value in state.items() if name != "words"}
+    parts[FINISHED] = row.is_finished(state)
     if words := state.get("words"):
         parts[FORMS] = [word["form"] for word in words]
-        parts[FINISHED] = all("tag" in word for word in words)
         parts.update(enumerate(words))
     return parts
 

@@ -242,6 +242,10 @@ class TaskItem(Tracked):
     machine_draft = models.TextField(blank=True, default="")
     """The machine's text that the translator chose to start from, if any."""
 
+    @staticmethod
+    def is_finished(state: dict[str, Any]) -> bool:
+        return bool(state["status"] == TaskItem.Status.ACCEPTED)
+
     def label(self) -> str:
         return self.original.label()
 

@@ -23,7 +23,7 @@ def check(change: Change, row: Tracked, values: dict[str, Any], user: User, **_o
     if isinstance(row, Task) and values.get("removed") and change.kind == "assign_task":
         _check_not_begun(row, user)
     if isinstance(row, TaskItem):
-        _check_verdict(change, row, values, user)
+        _check_verdict(change, row, values)
 
 
 def _check_free(row: Task | TaskItem) -> None:
@@ -43,16 +43,11 @@ def _check_not_begun(task: Task, user: User) -> None:
     begun = task.items.exclude(text="").values("pk")
     work = Revision.objects.filter(model="parallel.taskitem", row__in=begun)
     if later := work.exclude(change__user=user).last():
-        raise _in_the_way(task, later.change)
+        raise undo.in_the_way(task, later.change)
 
 
-def _check_verdict(change: Change, item: TaskItem, values: dict[str, Any], user: User) -> None:
+def _check_verdict(change: Change, item: TaskItem, values: dict[str, Any]) -> None:
     """An acceptance holds for the translation and the original that the manager read."""
-    rewrites = "text" in values or change.kind == "use_machine_draft"
-    if rewrites and item.status == Status.ACCEPTED and "status" not in values:
-        verdict = undo.last_change_to(item, ["status"])
-        if verdict and verdict.user != user:
-            raise _in_the_way(item, verdict)
     if values.get("status") == Status.ACCEPTED:
         judged = history.revisions_of(item).filter(change=change).last()
         original = values.get("original_text", item.original_text)
@@ -60,11 +55,6 @@ def _check_verdict(change: Change, item: TaskItem, values: dict[str, Any], user:
             raise history.Conflict(item)
         if original and not rechecking.same_wording(original, item.original.text):
             raise history.Conflict(item.original)
-
-
-def _in_the_way(row: Tracked, later: Change) -> InputError:
-    message = _("%(place)s: %(name)s changed this afterwards. Undo that first.")
-    return InputError(message % {"place": row.label(), "name": later.user.username})
 
 
 @receiver(history.changed)
