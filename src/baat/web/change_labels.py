@@ -64,7 +64,7 @@ KINDS = {
     "accept_unanimous": _("Accepted what everyone agreed on"),
 }
 SCREENS = {
-    "proofreading": _("Proofread a sentence"),
+    "proofreading": _("Corrected a sentence"),
     "lexicon": _("Changed the lexicon"),
     "lexicon_files": _("Changed the lexicon"),
     "tagset": _("Changed the tagset"),
