@@ -1,6 +1,7 @@
 """Starting the workbench: one server for a workspace, on a database that is up to date."""
 
 import socket
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -19,6 +20,8 @@ from baat.web import worker
 from baat.web.workspace import Workspace, address_of, is_loopback
 
 THREADS = 8
+SWITCH_INTERVAL = 0.0005
+"""A save gives up Python's lock at each query, and a busy thread may then keep it this long."""
 
 
 @contextmanager
@@ -88,6 +91,7 @@ def serve(
         link = _address(workspace, listener.getsockname()[1]) + entrance(prepare())
         if not is_loopback(workspace.host) and not workspace.url.startswith("https:"):
             notes.warning("Passwords will cross the network unencrypted. See --url for TLS.")
+        sys.setswitchinterval(SWITCH_INTERVAL)
         threading.Thread(target=_warm_up, daemon=True).start()
         with worker.supervised():
             ready(link)

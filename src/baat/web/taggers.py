@@ -34,6 +34,12 @@ def current(project: Project, *, wait: bool = False) -> Tagger | None:
     return _loaded.get(key, version.file, make, None)
 
 
+def loaded_version(project: Project) -> str:
+    """Names the tagger, or is empty. From now on, suggestions come from it or from a later one."""
+    version = project.tagger
+    return version.file if version and current(project, wait=True) else ""
+
+
 def _load(version: TaggerVersion, tagset: Tagset) -> Tagger | None:
     try:
         tagger = in_tagset(load(version.path), tagset)
@@ -106,7 +112,7 @@ class Status(NamedTuple):
 def status(project: Project, *, hurry: bool = False) -> Status:
     """Also queues any training that is needed: at once, for someone who is in a ``hurry``."""
     version, failed = project.tagger, False
-    usable = current(project, wait=True)  # From now on, suggestions come from it or a later one.
+    usable = loaded_version(project)
     if version:
         then, now = Stamp(*version.stamp), Stamp.of(project)
         lost = not version.path.exists() or not (usable or version.bootstrapped)
@@ -119,7 +125,7 @@ def status(project: Project, *, hurry: bool = False) -> Status:
         failed = bool(last and last.state == Job.State.FAILED and not last.dismissed)
         if not failed and not (last and last.state == Job.State.RUNNING):
             jobs.enqueue(project, "retrain", delay=0 if hurry else jobs.RETRAIN_DELAY)
-    return Status(version.file if version and usable else "", behind, measured, failed)
+    return Status(usable, behind, measured, failed)
 
 
 def _has_work(project: Project) -> bool:

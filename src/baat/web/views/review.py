@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from baat.annotation import editing
 from baat.annotation.suggestions import completions
-from baat.web import history, taggers
+from baat.web import history, jobs, taggers
 from baat.web.access import Request, body, checked, integers, malformed, number, requires
 from baat.web.editing import Editor, sentences_of, source_of
 from baat.web.models import Change, Role, Sentence, delimited
@@ -125,7 +125,10 @@ def like(request: Request) -> HttpResponse:
 @require_GET
 def tagger(request: Request) -> HttpResponse:
     """Pages ask this now and then, and fetch their suggestions again when the version differs."""
-    return JsonResponse(taggers.status(request.project)._asdict())
+    project = request.project
+    # While people work, a training is always waiting. Asking that first spares a slower check.
+    behind = jobs.is_busy(project, task="retrain") or taggers.status(project).behind
+    return JsonResponse({"version": taggers.loaded_version(project), "behind": behind})
 
 
 def _like(editor: Editor, sentence: int | None, word: int | None) -> dict[str, Any]:
