@@ -105,7 +105,7 @@ class Annotator(Visitor):
                     op = {"kind": "accept", "tags": tags} if word is None else op
                     body = request_for(sentence, **op)
                     saved = self.timed("Review save", self.save, f"{HOME}api/edit", **body)
-                    (sentence,) = saved["sentences"]
+                    (sentence,) = saved["tagged"]
                     made = enumerate(tags) if word is None else [(word, "NOUN")]
                     self.written |= {(last, at): tag for at, tag in made}
 

@@ -57,7 +57,7 @@ def begin(server):
 
 def tag(visitor, home, sentence, code="VERB"):
     body = request_for(sentence, kind="tag", word=0, tag=code)
-    return visitor.save(f"{home}api/edit", **body)["sentences"][0]
+    return visitor.save(f"{home}api/edit", **body)["tagged"][0]
 
 
 def test_a_backup_taken_during_saves_is_of_one_moment(serve, database, tmp_path):

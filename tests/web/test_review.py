@@ -26,9 +26,9 @@ def ada(person):
 def test_provenance_and_only_reviewed_sentences_are_gold(sentences, ada):
     first, second, third = shown(ada)
     do(ada, second, kind="tag", word=0, tag="NOUN")
-    (third,) = do(ada, third, kind="tag", word=0, tag="verb")["sentences"]
+    (third,) = do(ada, third, kind="tag", word=0, tag="verb")["tagged"]
     do(ada, third, 400, kind="accept", tags=["VERB", "", "PUNCT"])
-    (third,) = do(ada, third, kind="accept", tags=["VERB", "AUX", "PUNCT"])["sentences"]
+    (third,) = do(ada, third, kind="accept", tags=["VERB", "AUX", "PUNCT"])["tagged"]
     assert column(third, "source") == ["chosen", "accepted", "accepted"]
     assert [it["id"] for it in shown(ada, "filter=todo")] == [first["id"], second["id"]]
     assert ada.api("api/sentences")["done"] == 1

@@ -14,11 +14,13 @@ from baat.annotation.suggestions import completions
 from baat.web import history, jobs, taggers
 from baat.web.access import Request, body, checked, integers, malformed, number, requires
 from baat.web.editing import Editor, sentences_of, source_of
-from baat.web.models import Change, Role, Sentence, delimited
+from baat.web.models import Annotation, Change, Role, Sentence, delimited
 from baat.web.words import SeenSentence, SeenWord, described, strings
 
 PAGE, MAX_PAGE, CONTEXT_WORDS, PREVIEWED = 10, 50, 6, 500
 MAX_IDS = 200
+TAGGING = ("tag", "tag_like", "accept")
+"""The kinds of edit that leave the words as they are."""
 
 
 @requires(Role.VIEWER)
@@ -80,15 +82,32 @@ def sentences(request: Request) -> HttpResponse:
 @requires(Role.ANNOTATOR)
 @require_POST
 def edit(request: Request) -> HttpResponse:
-    """Make one edit, and answer with the sentences that it touched."""
+    """Make one edit, and answer with the sentences that it touched.
+
+    After a change of tags, the page keeps its suggestions, so the answer has only people's tags.
+    """
     editor = Editor.of(request)
-    touched = sentences_of(history.rows_of(_change(editor, body(request))))
+    change = _change(editor, body(request))
+    rows = history.rows_of(change)
+    if change.kind in TAGGING:
+        tagged = [_tags_of(row) for row in rows if isinstance(row, Sentence | Annotation)]
+        return JsonResponse({"tagged": tagged})
+    touched = sentences_of(rows)
     return JsonResponse(
         {
             "sentences": editor.show(sentence for sentence in touched if not sentence.removed),
             "removed": [sentence.pk for sentence in touched if sentence.removed],
         }
     )
+
+
+def _tags_of(row: Sentence | Annotation) -> dict[str, Any]:
+    sentence, copy = (row.sentence_id, row.pk) if isinstance(row, Annotation) else (row.pk, 0)
+    words = [
+        {"form": word["form"], "tag": word.get("tag", ""), "source": source_of(word)}
+        for word in row.words
+    ]
+    return {"id": sentence, "copy": copy, "reviewed": row.reviewed, "words": words}
 
 
 def _change(editor: Editor, posted: dict[str, Any]) -> Change:

@@ -29,6 +29,13 @@ export function edited(sentence, op) {
 export const sameWords = (some, others) =>
   some.length === others.length && some.every(({ form }, at) => form === others[at].form);
 
+/** The `old` sentence with people's tags as they were `saved`, or `null` if more than that has changed. */
+export function withTags(old, saved) {
+  if (old.copy !== saved.copy || !sameWords(old.words, saved.words)) return null;
+  if (old.words.some(({ source }, at) => source && !saved.words[at].source)) return null;
+  return { ...old, ...saved, words: saved.words.map((word, at) => ({ ...old.words[at], ...(word.source && word) })) };
+}
+
 /** A sentence as the page shows it, so that the server can tell whether it has changed. */
 export const seen = ({ id, copy, words }) => ({
   sentence: id,

@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { flushed, queue, save } from "./outbox.js";
-import { edited, requestFor, sameWords, summaryFor } from "./review-edits.js";
+import { edited, requestFor, sameWords, summaryFor, withTags } from "./review-edits.js";
 
 const PAGE = 10;
 const KEPT = 60;
@@ -76,7 +76,7 @@ export class Store {
     this.#pending.push(edit);
     const saving = this.#send(requestFor(sentence, op), summaryFor(sentence, op), (answer) => {
       this.#pending.splice(this.#pending.indexOf(edit), 1);
-      if (answer && this.ids.includes(id)) this.#rearrange(id, answer);
+      if (answer?.sentences && this.ids.includes(id)) this.#rearrange(id, answer);
     });
     this.onchange();
     return saving;
@@ -95,9 +95,11 @@ export class Store {
     const answer = await save(this.urls.edit, body, { summary }).catch((refusal) => void this.onrefusal(refusal));
     this.#answers += 1;
     onanswer(answer);
-    this.#absorb(answer);
+    const tagged = (answer?.tagged ?? []).filter(({ id }) => this.#saved.has(id));
+    const merged = tagged.map((sentence) => withTags(this.#saved.get(sentence.id), sentence));
+    this.#absorb({ sentences: merged.filter(Boolean), ...answer });
     this.onchange();
-    if (!answer) this.refresh().catch(() => {});
+    if (!answer || merged.includes(null)) this.refresh().catch(() => {});
     return answer ?? null;
   }
 
