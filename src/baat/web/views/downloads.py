@@ -16,6 +16,7 @@ from baat import formats
 from baat.corpus.levels import reduced
 from baat.errors import InputError
 from baat.formats.bibles import WRITERS as OF_VERSES
+from baat.formats.writing import FORMATS as WRITTEN
 from baat.web import corpora, taggers, uploads
 from baat.web.access import Request, malformed, requires
 from baat.web.editing import Editor
@@ -52,7 +53,7 @@ SCOPES = {
 
 
 def _formats() -> dict[str, tuple[str, object]]:
-    return {**FORMATS} | {it: (".txt", it) for it in formats.writing.FORMATS if it not in FORMATS}
+    return {**FORMATS} | {it: (".txt", it) for it in WRITTEN if it not in FORMATS}
 
 
 @requires(Role.VIEWER)
