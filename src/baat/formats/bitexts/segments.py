@@ -7,6 +7,7 @@ from baat.formats import xml
 
 # These hold the original document's markup, or nothing. Other elements enclose real text.
 _CODES = {"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec"}
+_REMARKS = {"note", "prop"}
 _BREAK = re.compile(r"(?i)<br\b|\\(?:line|par|tab)\b")
 _HEX = re.compile(r"[0-9A-Fa-f]{1,5}")
 
@@ -24,7 +25,7 @@ def _pieces(element: xml.Element) -> Iterator[str]:
     for child in element:
         if child.tag == "cp" and _HEX.fullmatch(code := child.get("hex", "")):
             yield chr(int(code, 16)).encode(errors="replace").decode()
-        elif child.tag not in _CODES:
+        elif child.tag not in _CODES | _REMARKS:
             yield from _pieces(child)
         elif {"lb", "xlf:lb"} & set(child.values()) or _BREAK.match(child.text or ""):
             yield " "

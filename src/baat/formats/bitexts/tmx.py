@@ -5,9 +5,11 @@ from importlib.metadata import version
 
 from baat.corpus.bitext import Languages, Pair
 from baat.formats import xml
+from baat.formats.bibles.collect import warn
 from baat.formats.bitexts.controls import xml_text, xml_value
 from baat.formats.bitexts.segments import text_of
-from baat.formats.bitexts.units import SOURCE, TARGET, Unit, language_tag
+from baat.formats.bitexts.units import Unit, language_tag
+from baat.messages import Message, at_line
 from baat.storage import InputFile
 
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -17,21 +19,32 @@ def read(file: InputFile) -> Iterator[Unit]:
     root = xml.parse(file)
     header = root.find("header")
     usual = "" if header is None else header.get("srclang", "")
+    repeated = []
     for unit in root.iter("tu"):
         texts: dict[str, str] = {}
         for variant in unit.iterchildren("tuv"):
             if not (language := variant.get(_LANG) or variant.get("lang")):
                 raise file.error("this <tuv> names no language.", xml.line(variant))
-            for segment in variant.iterchildren("seg"):
-                texts.setdefault(language_tag(language), text_of(segment))
+            language, text = language_tag(language), _text(variant)
+            if not texts.get(language):
+                texts[language] = text
+            elif text not in ("", texts[language]):
+                repeated.append(at_line(file.name, xml.line(variant)))
         source = language_tag(unit.get("srclang", usual))
         first = {source: texts[source]} if source in texts else {}
         properties = {it.get("type"): it.text or "" for it in unit.iterchildren("prop")}
         yield Unit(xml.line(unit), first | texts, reference=properties.get("x-reference", ""))
+    warn(repeated, Message("left out, as its unit already has a text in that language."))
+
+
+def _text(variant: xml.Element) -> str:
+    """The standard asks for one <seg>, but some programs write none, and some write several."""
+    segments = [text_of(segment) for segment in variant.iterchildren("seg")]
+    return " ".join(segments) if segments else text_of(variant).strip()
 
 
 def write(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:
-    source, target = xml_value(languages[0] or SOURCE), xml_value(languages[1] or TARGET)
+    source, target = map(xml_value, languages)
     yield (
         '<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n'
         f'<header creationtool="baat" creationtoolversion="{version("baat")}" segtype="sentence" '

@@ -1,5 +1,7 @@
 """From a file's units, which may be in any number of languages, to pairs in two of them."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,6 +14,9 @@ from baat.storage import InputFile
 
 UNNAMED = SOURCE, TARGET = "x-source", "x-target"
 """Private-use language tags, for formats that must name a language when none is known."""
+
+_REGION = re.compile(r"([a-z]{2,3}(?:-[A-Z][a-z]{3})?)-(?:[A-Z]{2}|[0-9]{3})")
+_TAG = re.compile(r"(?:[A-Za-z]{2,3}|x(?=-))(?:[-_][A-Za-z0-9]{1,8})*")
 
 
 class Unit(NamedTuple):
@@ -29,13 +34,57 @@ def language_tag(code: str) -> str:
     return "-".join([language, *(cases.get(len(part), str)(part) for part in rest)])
 
 
+def language_codes(labels: Languages) -> Languages:
+    """Two different codes for what a file calls its sides, which may be any column headers.
+
+    >>> language_codes(("Français", "Our language"))
+    ('fr', 'x-target')
+    """
+
+    def code(label: str) -> str | None:
+        if not _TAG.fullmatch(label):
+            return code_of(label) if label else None
+        # Ewe and Twi have the form of a code, but are written as names.
+        return (label.istitle() and code_of(label)) or language_tag(label)
+
+    source, target = code(labels[0]) or SOURCE, code(labels[1]) or TARGET
+    return source, TARGET if target == source else target
+
+
+def _regions_joined(units: list[Unit], wanted: Languages | None) -> list[Unit]:
+    """The units with one name for a language that they call ``en``, ``en-US`` and ``en-GB``.
+
+    Regions stay apart if one of them is asked for, or if a unit has two of them.
+    """
+    combinations = {tuple(unit.texts) for unit in units}
+    regions = defaultdict(set)
+    for language in set().union(*combinations):
+        regions[match[1] if (match := _REGION.fullmatch(language)) else language].add(language)
+    asked = set(map(language_tag, wanted or ()))
+    names = {
+        variant: language
+        for language, variants in regions.items()
+        if len(variants) > 1
+        and asked.isdisjoint(variants - {language})
+        and all(len(variants.intersection(combination)) < 2 for combination in combinations)
+        for variant in variants
+    }
+    if not names:
+        return units
+    return [
+        unit._replace(texts={names.get(name, name): text for name, text in unit.texts.items()})
+        for unit in units
+    ]
+
+
 def to_bitext(found: Iterable[Unit], file: InputFile, wanted: Languages | None) -> Bitext:
-    units = list(found)
+    units = _regions_joined(list(found), wanted)
     if not any(text.strip() for unit in units for text in unit.texts.values()):
         raise file.error("there are no sentences in here.")
     present = list(dict.fromkeys(language for unit in units for language in unit.texts))
     source, target = chosen = _choose(present, wanted, file)
     halves = [unit for unit in units if (source in unit.texts) != (target in unit.texts)]
+    others = [unit for unit in units if unit.texts and unit.texts.keys().isdisjoint(chosen)]
     units = [unit for unit in units if source in unit.texts and target in unit.texts]
     if not units:
         raise file.error(
@@ -44,6 +93,12 @@ def to_bitext(found: Iterable[Unit], file: InputFile, wanted: Languages | None) 
     warn(
         [at_line(file.name, unit.line) for unit in halves],
         Message("left out, as it lacks one side."),
+    )
+    warn(
+        [at_line(file.name, unit.line) for unit in others],
+        Message(
+            "left out, as it is in neither {source} nor {target}.", source=source, target=target
+        ),
     )
     names = [
         given if language in UNNAMED or (given and not is_code(language)) else language

@@ -9,6 +9,7 @@ from typing import Any
 from baat.corpus.bitext import Bitext, Languages, Pair
 from baat.errors import InputError, notes
 from baat.formats.bitexts import jsonl, office, table, tmx, xliff
+from baat.formats.bitexts.units import UNNAMED, language_codes
 from baat.messages import ForCommands, Message
 from baat.storage import PathLike, atomic_write, extension
 
@@ -43,11 +44,13 @@ def render_bitext(
                 language=languages[0],
             )
         )
-    if format in _XML and not all(languages):
-        notes.warning(
-            Message("Translation tools need language codes.")
-            + ForCommands("Give them: --languages fr wo.")
-        )
+    if format in _XML:
+        languages = language_codes(languages)
+        if set(languages) & set(UNNAMED):
+            notes.warning(
+                Message("Translation tools need language codes.")
+                + ForCommands("Give them: --languages fr wo.")
+            )
     rows = starmap(Pair, pairs)
     if format in PACKAGES:
         return _package(rows, format, languages)

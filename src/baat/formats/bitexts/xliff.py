@@ -14,13 +14,15 @@ from baat.storage import InputFile
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
 _INDENT = re.compile(r"(?<![ \t])[ \t]*+\n[ \t\n]*")
+_NOT_BEGUN = {"new", "initial", "needs-l10n", "needs-adaptation"}
+_REFERENCE = "x-reference"
 _START = '<?xml version="1.0" encoding="UTF-8"?>\n<xliff xmlns="urn:oasis:names:tc:xliff:document:'
 
 
 def read(file: InputFile) -> Iterator[Unit]:
     """A sentence that is not translated yet has an empty target."""
     root = xml.parse(file)
-    barred = []
+    barred, untranslated = [], []
     for part in root.iter("file"):
         source = language_tag(root.get("srcLang") or part.get("source-language") or SOURCE)
         target = language_tag(root.get("trgLang") or part.get("target-language") or TARGET)
@@ -31,8 +33,29 @@ def read(file: InputFile) -> Iterator[Unit]:
                 continue
             for ours, theirs in _segments(unit):
                 texts = {source: _text(ours), target: _text(theirs)}
-                yield Unit(xml.line(unit), texts)
+                if theirs is not None and texts[target] and _is_filler(theirs, texts[source]):
+                    untranslated.append(at_line(file.name, xml.line(unit)))
+                    texts[target] = ""
+                yield Unit(xml.line(unit), texts, reference=_reference(unit))
+    warn(untranslated, Message("the target was left out, as it is marked as not translated."))
     warn(barred, Message("left out, as it is marked as not to be translated."))
+
+
+def _is_filler(target: xml.Element, source: str) -> bool:
+    """Whether a target only holds the place of a translation.
+
+    Tools fill a new target with a copy of the source. People then often translate it and leave the
+    state as it was, so only ``needs-translation`` is believed whatever the text is.
+    """
+    state = _inherited(target, "state")
+    is_copy = _text(target).split() == source.split()
+    return state == "needs-translation" or (is_copy and state in _NOT_BEGUN)
+
+
+def _reference(unit: xml.Element) -> str:
+    """Version 2 has its notes beside the segments."""
+    notes = unit.findall("note") if unit.tag == "trans-unit" else unit.findall("../notes/note")
+    return next((note.text or "" for note in notes if _REFERENCE in note.values()), "")
 
 
 def _segments(unit: xml.Element) -> list[tuple["xml.Element | None", "xml.Element | None"]]:
@@ -68,19 +91,27 @@ def _sides(pair: Pair) -> str:
 
 
 def write(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:
-    source, target = xml_value(languages[0] or SOURCE), xml_value(languages[1] or TARGET)
+    source, target = map(xml_value, languages)
     yield (
         f'{_START}1.2" version="1.2">\n<file original="baat" datatype="plaintext" '
         f"source-language={source} target-language={target}>\n<body>\n"
     )
     for number, pair in enumerate(pairs, 1):
-        yield f'<trans-unit id="{number}" xml:space="preserve">{_sides(pair)}</trans-unit>\n'
+        note = pair.reference and f'  <note from="{_REFERENCE}">{xml_text(pair.reference)}</note>\n'
+        yield f'<trans-unit id="{number}" xml:space="preserve">{_sides(pair)}{note}</trans-unit>\n'
     yield "</body>\n</file>\n</xliff>\n"
 
 
 def write_version_2(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:
-    source, target = xml_value(languages[0] or SOURCE), xml_value(languages[1] or TARGET)
+    source, target = map(xml_value, languages)
     yield f'{_START}2.0" version="2.0" srcLang={source} trgLang={target}>\n<file id="1">\n'
+    number = 0
     for number, pair in enumerate(pairs, 1):
-        yield f'<unit id="{number}" xml:space="preserve"><segment>{_sides(pair)}</segment></unit>\n'
+        note = f'<notes><note category="{_REFERENCE}">{xml_text(pair.reference)}</note></notes>'
+        yield (
+            f'<unit id="{number}" xml:space="preserve">{note if pair.reference else ""}'
+            f"<segment>{_sides(pair)}</segment></unit>\n"
+        )
+    if not number:  # The schema asks for a unit or a group in every file.
+        yield '<group id="1"/>\n'
     yield "</file>\n</xliff>\n"
