@@ -22,6 +22,13 @@ START = "\\id MAT\n\\c 1\n\\p\n"
         ("a\n\\esb\n\\p aside\n\\esbe\n\\p b", "a b"),
         ("|gam \\wj a |b\\wj* ¶ c\ufeffd |", "|gam a |b cd |"),
         ("a\n\\rem check this\nb", "a b"),
+        ("a\n\\s5\nb\n\\sd2\nc\n\\s5 Heading\n\\p d", "a b c d"),
+        ("a\n\\s\nA heading on the next line.\n\\p b", "a b"),
+        ("a\n\\ip An introduction\non two lines.\n\\p b", "a b"),
+        (r"\tl |Aa\tl* \k ||Bb\k* \w |cc\w* \nd \+w |dd\+w*\nd*", "|Aa ||Bb |cc |dd"),
+        (r'\w |aa|lemma\w* \w b |bb|strong="G1"\w* \w c||c\w*', "|aa b |bb c||c"),
+        (r"\tl a |gôab\tl* \tl b|fr-CA\tl* \k c|key\k*", "a |gôab b c"),
+        (r"\qt-s |Pilate\*a\jmp |#top\jmp* \efm +\efm* b", "a b"),
     ],
 )
 def test_markup_is_dropped(read, marked, text, caplog):
@@ -45,6 +52,12 @@ def test_verse_numbers(read):
         (r"\v 1 a \v b \v 2 z", "a b", "no number"),
         (r"\v 1 a \v 1 b \v 2 z", "a b", "joined"),
         (r"\v 1 a \v 2 z \v 1 b", "a", "first was kept"),
+        ("\\v 1 a\n\\s Title\nb \\nd c\\nd*.\n\\p\n\\v 2 z", "a b c.", "read as verse text"),
+        ("\\v 1 a\n\\s A long\ntitle\n\\p b\n\\v 2 z", "a b", "as a part of the heading"),
+        (r"\v 1 a \fq b\fq* \fqa c \v 2 z", "a b c", r"\fqa belongs in a note"),
+        (r"\v 1 a \ft b \fq c\f* d \v 2 z", "a d", r"does not begin with \f"),
+        (r"\v 1 a \fq b\fq* \f + \ft c\f* \v 2 z", "a b", r"\fq belongs in a note"),
+        (r"lost \v 1 a \v 2 z", "a", "in no verse"),
         (r"\v 1 a \odd b \v 2 z", "a b", "not a USFM marker"),
     ],
 )

@@ -73,3 +73,25 @@ def test_refusals(read, text, cause):
     with pytest.raises(InputError, match=cause) as error:
         read(text)
     assert "\n" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        """<usx><book code="TIT"/><chapter number="1"/><para style="p"><verse number="1"/>a</para>
+        <para style="s5">b</para><para style="sd1"><char style="w">|c</char></para></usx>""",
+        """<usfx><book id="TIT"><c id="1"/><p><v id="1"/>a</p><s level="5">b</s><s level="2">no</s>
+        <p sfm="sd"><w>|c</w></p></book></usfx>""",
+        OSIS.format("""<verse sID="a" osisID="Titus.1.1"/>a<title/>b<title>no</title><w>|c</w>"""),
+    ],
+    ids=["usx", "usfx", "osis"],
+)
+def test_verse_text_goes_on_after_a_chunk_mark(read, text, caplog):
+    assert read(text) == {"TIT 1:1": "a b |c"}
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("text", [text for _format, text in FILES[:4]], ids=range(4))
+def test_text_between_verses_is_reported(read, text, caplog):
+    read(text)
+    assert caplog.text.count("text that is in no verse was left out") == 1

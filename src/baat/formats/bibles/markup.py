@@ -15,6 +15,7 @@ from baat.text import has_letters
 _NOTE = "\0"
 # A note often stands in for the space between two words, but not after an opening mark.
 _NOTE_BETWEEN_WORDS = re.compile(r"""\0(?<=[^\s\0“‘«‹„(\[¿¡'’"—–-]\0)\0*(?=\w)""")
+_LETTER = re.compile(r"[^\W\d_]")
 _VERSE_NUMBERS = re.compile(VERSE_NUMBERS)
 
 
@@ -34,7 +35,7 @@ class Role(Enum):
 
 
 class Cutter:
-    """Takes a file's marks and text in order. Text outside any verse is dropped."""
+    """Takes a file's marks and text in order. Text outside any verse is left out, with a note."""
 
     def __init__(self, file: InputFile) -> None:
         self.file = file
@@ -50,6 +51,10 @@ class Cutter:
     def count(self) -> int:
         """How many verses have started."""
         return len(self._verses)
+
+    @property
+    def in_verse(self) -> bool:
+        return bool(self._verses) and self._verses[-1][1] is self._text
 
     def book(self, book: int | None, name: str) -> None:
         """Start a book. None stands for front matter, a glossary or a book that we do not know."""
@@ -86,10 +91,14 @@ class Cutter:
             self.start(first, last, has_letters(match[0]))
 
     def start(self, first: int, last: int, part: bool = False) -> None:
-        self._text = []
+        self.end()
         self._verses.append((Verse(first, last, "", self.file.name, self.line, part), self._text))
 
     def end(self) -> None:
+        # Before the first chapter come titles and credits. Some formats mark nothing but verses.
+        begun = self._verses if self._book is None else self._chapter
+        if begun and not self.in_verse and _LETTER.search("".join(self._text)):
+            self.problem(Message("text that is in no verse was left out."))
         self._text = []
 
     def add(self, text: str) -> None:
@@ -100,11 +109,12 @@ class Cutter:
 
     def problem(self, problem: Message) -> None:
         place = at_line(self.file.name, self.line)
-        if self._verses and self._verses[-1][1] is self._text:
+        if self.in_verse:
             place = self._verses[-1][0]._replace(line=self.line).place
         self._problems.setdefault(problem, []).append(place)
 
     def finish(self) -> list[Verse]:
+        self.end()
         for problem, places in self._problems.items():
             warn(places, problem)
         return [

@@ -28,7 +28,8 @@ def visit(element: Element, cutter: Cutter) -> Role:
             return Role.NOTE
         case "optionalLineBreak":
             return Role.BLOCK
-    return role_of(element.get("sfm", "")) or role_of(element.tag) or Role.INLINE
+    marker = (element.get("sfm") or element.tag) + element.get("level", "")
+    return role_of(marker) or role_of(element.tag) or Role.INLINE
 
 
 def write(bible: Corpus) -> Iterator[str]:

@@ -12,6 +12,7 @@ def visit(element: Element, cutter: Cutter) -> Role:
         case "book":
             code = element.get("code", "")
             cutter.book(NUMBERS.get(code.upper()), code)
+            return Role.HEADING
         case "chapter" if number is not None:
             cutter.chapter(number)
         case "verse" if number is not None:
