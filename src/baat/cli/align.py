@@ -1,10 +1,15 @@
 """``baat align``."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from baat.cli import options
 from baat.cli.align_sentences import sentences
 from baat.cli.group import Command
+
+if TYPE_CHECKING:
+    from baat.text import Tokeniser
 
 
 @click.group()
@@ -19,7 +24,7 @@ align.add_command(sentences)
 @click.argument("source", type=options.INPUT)
 @click.argument("target", type=options.INPUT, required=False)
 @options.languages
-@options.pretokenized
+@options.tokeniser
 @click.option("--confidence", is_flag=True, help="Add each link's confidence: 0-1:0.93.")
 @click.option("--tokens", is_flag=True, help="Put both sides' words before the links, with tabs.")
 @options.threshold("The confidence that a link needs. Higher gives fewer, surer links.")
@@ -30,20 +35,18 @@ align.add_command(sentences)
     help="Quick is about twice as fast and a little less accurate.",
 )
 @options.output
-@options.abbreviations
 @options.encoding
 @options.threads
 def words(
     source: str,
     target: str | None,
     languages: tuple[str, str] | None,
-    pretokenized: bool,
+    tokeniser: "Tokeniser",
     confidence: bool,
     tokens: bool,
     threshold: float | None,
     effort: str,
     output: str | None,
-    abbreviations: tuple[str, ...],
     encoding: str | None,
     threads: int | None,
 ) -> None:
@@ -60,10 +63,9 @@ def words(
     from baat.cli.terminal import emit_bytes
     from baat.formats.bitexts import read_bitext
     from baat.formats.plain import write_tokens
-    from baat.text import Tokeniser
 
     pairs = read_bitext(source, target, languages=languages, encoding=encoding, blanks=True)
-    corpora = alignment.tokenised(pairs, Tokeniser(pretokenized, abbreviations))
+    corpora = alignment.tokenised(pairs, tokeniser)
     links = alignment.align(*map(alignment.Side.of, corpora), effort=effort, threads=threads)
     links = links.final() if threshold is None else links.final(threshold)
     texts = ["".join(write_tokens([corpus])).split("\n")[:-1] for corpus in corpora if tokens]
@@ -79,7 +81,7 @@ def words(
 @options.bitext("More sentence pairs for the aligner, TEXT's language first.")
 @options.file("--for", "reader", metavar="MODEL", help="Split TEXT as this tagger does.")
 @options.output
-@options.pretokenized
+@options.tokeniser
 @options.encoding
 @options.threads
 def tags(
@@ -90,7 +92,7 @@ def tags(
     bitexts: tuple[str, ...],
     reader: str | None,
     output: str | None,
-    pretokenized: bool,
+    tokeniser: "Tokeniser",
     encoding: str | None,
     threads: int | None,
 ) -> None:
@@ -111,8 +113,7 @@ def tags(
     from baat.tagging.parallel import add_clues, read_side
 
     ours, theirs = (baat.load(model) if model else None for model in (reader, tagger))
-    first, second = (options.tokeniser_for(model, pretokenized) for model in (ours, theirs))
+    first, second = (options.tokeniser_for(model, tokeniser) for model in (ours, theirs))
     sides = read_side(text, first, encoding), read_side(translation, second, encoding)
-    tokeniser = baat.Tokeniser(pretokenized=pretokenized)
     more = [tokenised(read_bitext(path, encoding=encoding), tokeniser) for path in bitexts]
     emit([add_clues(*sides, name, tagger=theirs, bitexts=more, threads=threads)], output, "conllu")

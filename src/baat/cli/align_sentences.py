@@ -2,11 +2,15 @@
 
 import json
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import click
 
 from baat.cli import options
 from baat.cli.group import Command
+
+if TYPE_CHECKING:
+    from baat.text import Tokeniser
 
 
 @click.command(cls=Command)
@@ -46,7 +50,7 @@ from baat.cli.group import Command
 @options.file("--anchors", metavar="BEADS", help="Beads to keep as they are.")
 @options.file("--gold", metavar="BEADS", help="Print a score against these.")
 @options.as_json
-@options.abbreviations
+@options.spelling
 @options.encoding
 @options.threads
 def sentences(
@@ -65,7 +69,7 @@ def sentences(
     anchors: str | None,
     gold: str | None,
     as_json: bool,
-    abbreviations: tuple[str, ...],
+    tokeniser: "Tokeniser",
     encoding: str | None,
     threads: int | None,
 ) -> None:
@@ -85,13 +89,11 @@ def sentences(
     from baat.formats.bitexts import read_bitext, render_bitext, write_bitext
     from baat.formats.glossaries import read_glossary
     from baat.storage import extension
-    from baat.text import Tokeniser
 
     if as_json and not gold:
         raise click.UsageError(
             "--json prints the score, so it needs --gold. For pairs: --to jsonl."
         )
-    tokeniser = Tokeniser(abbreviations=abbreviations)
     documents = reading.read_documents(
         source, target, presplit=presplit, encoding=encoding, tokeniser=tokeniser
     )

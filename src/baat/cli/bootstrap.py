@@ -1,7 +1,12 @@
+from typing import TYPE_CHECKING
+
 import click
 
 from baat.cli import options
 from baat.cli.group import Command
+
+if TYPE_CHECKING:
+    from baat.text import Tokeniser
 
 SHOWN_CHANGES = 8
 
@@ -34,7 +39,7 @@ SHOWN_CHANGES = 8
 @click.option(
     "--dictionary", type=options.OUTPUT, metavar="FILE", help="Also write each word's tags."
 )
-@options.abbreviations
+@options.spelling
 @options.encoding
 @options.seed
 @options.threads
@@ -53,7 +58,7 @@ def bootstrap(
     pack: str | None,
     tagged: str | None,
     dictionary: str | None,
-    abbreviations: tuple[str, ...],
+    tokeniser: "Tokeniser",
     encoding: str | None,
     seed: int,
     threads: int | None,
@@ -81,7 +86,6 @@ def bootstrap(
     if (bible and language) or not (bible or language or bitexts):
         raise click.UsageError("give either BIBLE or --language, or some --bitext.")
     layout = format_of(tagged)
-    tokeniser = baat.Tokeniser(abbreviations=abbreviations)
     raw = [baat.read(path, encoding=encoding, tokeniser=tokeniser) for path in texts]
     pairs = list(bitexts_of(bitexts, languages, encoding))
     if language:

@@ -1,7 +1,12 @@
+from typing import TYPE_CHECKING
+
 import click
 
 from baat.cli import options
 from baat.cli.group import Command
+
+if TYPE_CHECKING:
+    from baat.text import Tokeniser
 
 
 @click.command(cls=Command)
@@ -23,8 +28,7 @@ from baat.cli.group import Command
 @options.tagset
 @options.level
 @options.encoding
-@options.pretokenized
-@options.abbreviations
+@options.tokeniser
 def convert(
     file: str,
     other: str | None,
@@ -37,8 +41,7 @@ def convert(
     tagset: str | None,
     level: str | None,
     encoding: str | None,
-    pretokenized: bool,
-    abbreviations: tuple[str, ...],
+    tokeniser: "Tokeniser",
 ) -> None:
     """Convert text, tagged text, a Bible or sentence pairs.
 
@@ -59,9 +62,8 @@ def convert(
     from baat.formats.reading import by_file, read_tagged
     from baat.formats.tagsets import read_tagset
     from baat.storage import InputFile
-    from baat.text import Tokeniser
 
-    tokeniser, given = Tokeniser(pretokenized, abbreviations), InputFile.at(file, encoding)
+    given = InputFile.at(file, encoding)
     allowed = read_tagset(tagset) if tagset else None
     if bool(tags) != bool(TaggedCopy.format_of(None, target)) or (overwrite and not tags):
         raise click.UsageError("--tags FILE and --to eaf or --to flextext need each other.")

@@ -1,9 +1,12 @@
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from baat.cli import options
 from baat.cli.group import Command
+
+if TYPE_CHECKING:
+    from baat.text import Tokeniser
 
 
 @click.command(cls=Command)
@@ -25,8 +28,7 @@ from baat.cli.group import Command
 @options.file("--names", metavar="SHEET", help="Their sheet, filled in.")
 @options.exemplars
 @options.tagset
-@options.pretokenized
-@options.abbreviations
+@options.tokeniser
 @options.encoding
 @options.seed
 def induce(
@@ -37,8 +39,7 @@ def induce(
     names: str | None,
     exemplars: tuple[str, ...],
     tagset: str | None,
-    pretokenized: bool,
-    abbreviations: tuple[str, ...],
+    tokeniser: "Tokeniser",
     encoding: str | None,
     seed: int,
     **design: Any,
@@ -50,7 +51,6 @@ def induce(
     baat induce news.txt --from classes.baat --names classes.xlsx -o my.baat
     baat induce news.txt --exemplars examples.tsv -o my.baat
     """
-    from dataclasses import replace
 
     import baat
     from baat import induction
@@ -70,8 +70,8 @@ def induce(
     scheme, tagger = tagset_of(tagset), baat.load(start) if start else None
     listed = read_lexicon(exemplars, scheme) if exemplars else None
     by_hand = induction.read_names(names, tagger, scheme) if names and tagger else {}
-    tokeniser = tagger.tokeniser if tagger else baat.Tokeniser(abbreviations=abbreviations)
-    corpus = raw_text(text, replace(tokeniser, pretokenized=pretokenized), encoding)
+    tokeniser = options.tokeniser_for(tagger, tokeniser)
+    corpus = raw_text(text, tokeniser, encoding)
 
     tagger = result = tagger or baat.induce(corpus, tokeniser=tokeniser, seed=seed, **design)
     classes = induction.word_classes(tagger)

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from baat.cli import options
+
+if TYPE_CHECKING:
+    from baat.text import Tokeniser
 
 NO_MODEL = "none"
 
@@ -21,7 +24,7 @@ _OPTIONS = [
     ),
     options.tagset,
     options.level,
-    options.pretokenized,
+    options.tokeniser,
     options.encoding,
 ]
 _GLOSSES = [
@@ -39,12 +42,12 @@ def with_interview(*, glosses: bool) -> Callable[[Callable[..., None]], Callable
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
         def run(**given: Any) -> None:
-            names = "model", "text", "answers", "tagset", "level", "pretokenized", "encoding"
+            names = "model", "text", "answers", "tagset", "level", "tokeniser", "encoding"
             shared = [given.pop(name, None) for name in (*names, "gloss", "translation")]
             command(_opened(*shared), **given)
 
         for option in reversed(_OPTIONS + _GLOSSES * glosses):
-            option(run)
+            run = option(run)
         return run
 
     return decorate
@@ -56,7 +59,7 @@ def _opened(
     answers: tuple[str, ...],
     tagset: str | None,
     level: str | None,
-    pretokenized: bool,
+    tokeniser: "Tokeniser",
     encoding: str | None,
     gloss: str | None,
     translation: str | None,
@@ -68,7 +71,7 @@ def _opened(
     from baat.storage import InputFile
 
     tagger = None if model.lower() == NO_MODEL else baat.load(model)
-    tokeniser = options.tokeniser_for(tagger, pretokenized)
+    tokeniser = options.tokeniser_for(tagger, tokeniser)
     translated = None
     if translation:
         lines = filter(str.strip, InputFile.at(translation, encoding).read_text().split("\n"))

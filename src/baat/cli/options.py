@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -56,9 +57,6 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print the figure
 encoding = click.option(
     "--encoding", metavar="NAME", help="The input's encoding, if it is not found by itself."
 )
-pretokenized = click.option(
-    "--pretokenized", is_flag=True, help="One sentence a line, with words separated by spaces."
-)
 seed = click.option(
     "--seed",
     type=click.IntRange(0, 2**32 - 1),
@@ -81,7 +79,16 @@ def _word_list(ctx: click.Context, param: click.Parameter, path: str | None) -> 
     return tuple(word for line in lines if not line.startswith("#") for word in line.split())
 
 
-abbreviations = click.option(
+_pretokenized = click.option(
+    "--pretokenized", is_flag=True, help="One sentence a line, with words separated by spaces."
+)
+letters = click.option(
+    "--letters",
+    metavar="MARKS",
+    multiple=True,
+    help='Marks that are letters or tone: "= :". With a letter, only on that side: "a: !a".',
+)
+_abbreviations = click.option(
     "--abbreviations",
     type=click.Path(allow_dash=True),
     metavar="FILE",
@@ -141,11 +148,27 @@ corpus_format = click.option(
 raw_texts = click.argument("texts", type=INPUT, nargs=-1, required=True, metavar="TEXT...")
 
 
-def tokeniser_for(
-    tagger: "Tagger | None", pretokenized: bool, abbreviations: tuple[str, ...] = ()
-) -> "Tokeniser":
-    """The tagger's own, or else the usual one, as the options change it."""
-    from baat.text import Tokeniser
+def spelling(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --letters and --abbreviations, and pass the command the ``tokeniser`` that they give."""
 
-    own = tagger.tokeniser if tagger else Tokeniser()
-    return replace(own, pretokenized=pretokenized, abbreviations=abbreviations + own.abbreviations)
+    @wraps(command)
+    def run(**given: Any) -> None:
+        from baat.text import Tokeniser
+
+        names = given.keys() & {"pretokenized", "abbreviations", "letters"}
+        tokeniser = Tokeniser(**{name: given.pop(name) for name in names})
+        command(tokeniser=tokeniser, **given)
+
+    return letters(_abbreviations(run))
+
+
+def tokeniser(command: Callable[..., None]) -> Callable[..., None]:
+    """As ``spelling``, with --pretokenized too."""
+    return _pretokenized(spelling(command))
+
+
+def tokeniser_for(tagger: "Tagger | None", given: "Tokeniser") -> "Tokeniser":
+    """The tagger's own, as the options change it. Without a tagger, the one that they give."""
+    if not tagger:
+        return given
+    return replace(tagger.tokeniser.including(given), pretokenized=given.pretokenized)

@@ -1,7 +1,12 @@
+from typing import TYPE_CHECKING
+
 import click
 
 from baat.cli import options
 from baat.cli.group import Command
+
+if TYPE_CHECKING:
+    from baat.text import Tokeniser
 
 
 @click.command(cls=Command)
@@ -14,8 +19,7 @@ from baat.cli.group import Command
 @options.tagset
 @options.output
 @options.source_format
-@options.pretokenized
-@options.abbreviations
+@options.tokeniser
 @options.encoding
 def preannotate(
     text: str,
@@ -27,8 +31,7 @@ def preannotate(
     tagset: str | None,
     output: str | None,
     source: str | None,
-    pretokenized: bool,
-    abbreviations: tuple[str, ...],
+    tokeniser: "Tokeniser",
     encoding: str | None,
 ) -> None:
     """List each word's possible tags, for a person to choose from.
@@ -54,7 +57,7 @@ def preannotate(
     check_unused(output, "corrections")
     tagger = baat.load(model) if model else None
     scheme = tagset_of(tagset) or (tagger.tagset if tagger else None)
-    tokeniser = options.tokeniser_for(tagger, pretokenized, abbreviations)
+    tokeniser = options.tokeniser_for(tagger, tokeniser)
     corpus = preannotation.preannotate(
         baat.read(text, format=source, encoding=encoding, tokeniser=tokeniser),
         tagger,

@@ -9,6 +9,9 @@ from baat.cli import options
 from baat.cli.group import Command
 
 if TYPE_CHECKING:
+    from baat.text import Tokeniser
+
+if TYPE_CHECKING:
     from baat.corpus import Corpus
     from baat.corpus.search import Matches
 
@@ -29,7 +32,7 @@ if TYPE_CHECKING:
 @options.as_json
 @options.sheet
 @options.source_format
-@options.pretokenized
+@options.tokeniser
 @options.encoding
 def search(
     pattern: str,
@@ -43,7 +46,7 @@ def search(
     as_json: bool,
     output: str | None,
     source: str | None,
-    pretokenized: bool,
+    tokeniser: "Tokeniser",
     encoding: str | None,
 ) -> None:
     """Find words, tags and features, and show them in context.
@@ -63,7 +66,6 @@ def search(
     from baat.formats.spreadsheets import write_table
 
     parse(pattern)  # A slip should not have to wait for a large corpus to load.
-    tokeniser = baat.Tokeniser(pretokenized)
     streams = (stream(it, format=source, encoding=encoding, tokeniser=tokeniser) for it in files)
     parts = [part for batches in streams for part in by_file(batches)]
     matches = baat.search(baat.Corpus.concatenate(parts), pattern, tagset_of(tagset), level)

@@ -1,7 +1,12 @@
+from typing import TYPE_CHECKING
+
 import click
 
 from baat.cli import options
 from baat.cli.group import Command
+
+if TYPE_CHECKING:
+    from baat.text import Tokeniser
 
 
 @click.command(cls=Command)
@@ -34,8 +39,7 @@ from baat.cli.group import Command
 @options.output
 @options.corpus_format
 @options.as_json
-@options.pretokenized
-@options.abbreviations
+@options.tokeniser
 @options.encoding
 @options.seed
 def select(
@@ -49,8 +53,7 @@ def select(
     output: str | None,
     target: str | None,
     as_json: bool,
-    pretokenized: bool,
-    abbreviations: tuple[str, ...],
+    tokeniser: "Tokeniser",
     encoding: str | None,
     seed: int,
 ) -> None:
@@ -85,7 +88,7 @@ def select(
         gold=gold,
         method=method,
         unit=unit,
-        tokeniser=options.tokeniser_for(tagger, pretokenized, abbreviations),
+        tokeniser=options.tokeniser_for(tagger, tokeniser),
         encoding=encoding,
         seed=seed,
     )

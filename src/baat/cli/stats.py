@@ -1,7 +1,12 @@
+from typing import TYPE_CHECKING
+
 import click
 
 from baat.cli import options
 from baat.cli.group import Command
+
+if TYPE_CHECKING:
+    from baat.text import Tokeniser
 
 
 @click.command(cls=Command)
@@ -16,8 +21,7 @@ from baat.cli.group import Command
 @options.reports
 @options.report_format
 @options.as_json
-@options.pretokenized
-@options.abbreviations
+@options.tokeniser
 @options.encoding
 def stats(
     paths: tuple[str, ...],
@@ -25,8 +29,7 @@ def stats(
     outputs: tuple[str, ...],
     target: str,
     as_json: bool,
-    pretokenized: bool,
-    abbreviations: tuple[str, ...],
+    tokeniser: "Tokeniser",
     encoding: str | None,
 ) -> None:
     """Count sentences, words and vocabulary by language and domain.
@@ -41,11 +44,10 @@ def stats(
     from baat.evaluation.sizes import Sizes
     from baat.formats.catalogue import labelled_texts
     from baat.progress import track
-    from baat.text import Tokeniser
 
     for path in outputs:
         format_of(path)
-    texts = labelled_texts(paths, languages, Tokeniser(pretokenized, abbreviations), encoding)
+    texts = labelled_texts(paths, languages, tokeniser, encoding)
     sizes = Sizes.of(track(texts, "Counting"))
     for path in outputs:
         save_report(path, sizes.report, sizes.records)

@@ -1,7 +1,12 @@
+from typing import TYPE_CHECKING
+
 import click
 
 from baat.cli import options
 from baat.cli.group import Command
+
+if TYPE_CHECKING:
+    from baat.text import Tokeniser
 
 
 @click.command(cls=Command)
@@ -15,8 +20,7 @@ from baat.cli.group import Command
 @click.option(
     "--strict", is_flag=True, help="Allow no exception to the lexicon's complete entries."
 )
-@options.pretokenized
-@options.abbreviations
+@options.tokeniser
 @options.encoding
 @options.threads
 def tag(
@@ -28,8 +32,7 @@ def tag(
     confidence: bool,
     lexicons: tuple[str, ...],
     strict: bool,
-    pretokenized: bool,
-    abbreviations: tuple[str, ...],
+    tokeniser: "Tokeniser",
     encoding: str | None,
     threads: int | None,
 ) -> None:
@@ -58,7 +61,7 @@ def tag(
     tagger = baat.load(model)
     if lexicons or strict:
         tagger = tagger.with_lexicon(read_lexicon(lexicons, tagger.known_tags), strict=strict)
-    tokeniser = options.tokeniser_for(tagger, pretokenized, abbreviations)
+    tokeniser = options.tokeniser_for(tagger, tokeniser)
     if TaggedCopy.format_of(None, target):
         copy = TaggedCopy(InputFile.at(file, encoding), target, tokeniser)
         copy.fill(tagger.tag(copy.corpus, threads=threads))

@@ -1,7 +1,12 @@
+from typing import TYPE_CHECKING
+
 import click
 
 from baat.cli import options
 from baat.cli.group import Command
+
+if TYPE_CHECKING:
+    from baat.text import Tokeniser
 
 
 @click.command(cls=Command)
@@ -28,7 +33,7 @@ from baat.cli.group import Command
 @click.option("--documents", is_flag=True, help="Also print the topics of each document.")
 @options.output_to("FILE", "Also write a .html report.")
 @options.as_json
-@options.pretokenized
+@options.tokeniser
 @options.encoding
 @options.seed
 def topics(
@@ -40,7 +45,7 @@ def topics(
     documents: bool,
     output: str | None,
     as_json: bool,
-    pretokenized: bool,
+    tokeniser: "Tokeniser",
     encoding: str | None,
     seed: int,
 ) -> None:
@@ -60,7 +65,7 @@ def topics(
     if output and extension(output) not in (".html", ".htm"):
         raise baat.InputError("the report is a page. Choose a name that ends in .html.", output)
     model = baat.load(tagger) if tagger else None
-    tokeniser = options.tokeniser_for(model, pretokenized)
+    tokeniser = options.tokeniser_for(model, tokeniser)
     parts = list(files_of(texts, tokeniser, encoding))
     if model:
         parts, keep = [model.tag(part.untagged()) for part in parts], keep or CONTENT_TAGS

@@ -1,7 +1,12 @@
+from typing import TYPE_CHECKING
+
 import click
 
 from baat.cli import options
 from baat.cli.group import Command
+
+if TYPE_CHECKING:
+    from baat.text import Tokeniser
 
 
 @click.command(cls=Command)
@@ -17,7 +22,7 @@ from baat.cli.group import Command
 @options.lexicon
 @options.tagset
 @options.level
-@options.abbreviations
+@options.spelling
 @options.encoding
 @options.seed
 @click.option(
@@ -32,7 +37,7 @@ def train(
     lexicons: tuple[str, ...],
     tagset: str | None,
     level: str | None,
-    abbreviations: tuple[str, ...],
+    tokeniser: "Tokeniser",
     encoding: str | None,
     seed: int,
     include_held_out: bool,
@@ -55,7 +60,8 @@ def train(
         lexicon=lexicons,
         tagset=tagset,
         level=level,
-        abbreviations=abbreviations,
+        abbreviations=tokeniser.abbreviations,
+        letters=tokeniser.letters,
         encoding=encoding,
         seed=seed,
         include_held_out=include_held_out,

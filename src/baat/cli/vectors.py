@@ -1,10 +1,13 @@
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from baat.cli import options
 from baat.cli.group import Command
+
+if TYPE_CHECKING:
+    from baat.text import Tokeniser
 
 source = click.argument("source", type=options.INPUT, metavar="VECTORS")
 top = click.option(
@@ -41,11 +44,15 @@ def vectors() -> None:
 @click.option(
     "--min-count", type=click.IntRange(1), default=3, metavar="N", help="Leave out rarer words."
 )
-@options.pretokenized
+@options.tokeniser
 @options.encoding
 @options.seed
 def train(
-    texts: tuple[str, ...], output: str, pretokenized: bool, encoding: str | None, **settings: Any
+    texts: tuple[str, ...],
+    output: str,
+    tokeniser: "Tokeniser",
+    encoding: str | None,
+    **settings: Any,
 ) -> None:
     """Learn a vector for each word from raw text.
 
@@ -56,9 +63,8 @@ def train(
     from baat.cli.terminal import command_line
     from baat.distribution.embedding import train_vectors
     from baat.formats.divisions import files_of
-    from baat.text import Tokeniser
 
-    learned = train_vectors(list(files_of(texts, Tokeniser(pretokenized), encoding)), **settings)
+    learned = train_vectors(list(files_of(texts, tokeniser, encoding)), **settings)
     learned.save(output)
     click.echo("Learned vectors for {:,} words, of {} numbers each.".format(*learned.matrix.shape))
     click.echo(f"Next: {command_line('vectors', 'near', output, 'WORD')}")

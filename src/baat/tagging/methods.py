@@ -1,8 +1,7 @@
 """Training a tagger by the name of its method, and opening a saved one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import copy
-from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from typing import Any
@@ -40,6 +39,7 @@ def train(
     tagset: GivenTagset = None,
     level: str | None = None,
     abbreviations: tuple[str, ...] = (),
+    letters: str | Sequence[str] = (),
     encoding: str | None = None,
     seed: int = 0,
     include_held_out: bool = False,
@@ -50,13 +50,14 @@ def train(
     ``tagset`` limits and explains the tags; ``level`` picks columns or maps to coarser tags.
     A ``lexicon`` adds evidence and stays in the tagger. With ``text`` it can stand in for gold.
     Without gold, ``start`` is given the lexicon and made to write the tags of ``tagset``.
+    ``letters`` are marks that belong to words, such as ``"= :"``, besides those that gold shows.
     Sentences that are marked as held out are not learned from, unless ``include_held_out``.
     """
 
     def with_text(base: Tokeniser) -> tuple[Tokeniser, Corpus | None]:
-        """``base`` with every abbreviation given, and the raw text as it then cuts it."""
-        kept = abbreviations + (start.tokeniser.abbreviations if start else ())
-        tokeniser = replace(base, abbreviations=base.abbreviations + kept)
+        """``base`` with all abbreviations and letters, and the raw text as it then cuts it."""
+        tokeniser = base.including(Tokeniser(abbreviations=abbreviations, letters=letters))
+        tokeniser = tokeniser.including(start.tokeniser) if start else tokeniser
         reader = partial(read, tokeniser=tokeniser, encoding=encoding)
         return tokeniser, held_out.without_sample(corpus_of(text, reader)) if text else None
 

@@ -33,16 +33,5 @@ def attach_apostrophes(
     leads &= free & (reversed_ | tokens.are(LOWER)[following]) & (joint in ("whole", "right"))
     trails &= free & (joint in ("whole", "left"))
 
-    forms, spaces = tokens.form_ids.copy(), tokens.space_ids.copy()
-    values = tokens.forms.values
-    for joined, side in (marks[leads], 1), (marks[trails], -1):
-        words = joined + side
-        left, right = forms[np.minimum(joined, words)], forms[np.maximum(joined, words)]
-        keys, inverse = np.unique(left.astype(np.int64) << 32 | right, return_inverse=True)
-        spellings = [values[key >> 32] + values[key & 0xFFFFFFFF] for key in keys.tolist()]
-        forms[words] = tokens.forms.number(spellings)[inverse]
-        spaces[words] = spaces[np.maximum(joined, words)]
-    gone = marks[leads | trails]
-    whole = Tokens(tokens.forms, tokens.spaces, forms, spaces, tokens.shapes, tokens.starts)
-    kept = np.delete(np.arange(len(tokens)), gone)
-    return whole.take(kept), offsets - np.searchsorted(gone, offsets)
+    joined = tokens.attach(leading=marks[leads], trailing=marks[trails])
+    return joined, offsets - np.searchsorted(marks[leads | trails], offsets)

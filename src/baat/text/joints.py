@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import regex
 
+from baat.text.letters import MODIFIER_APOSTROPHE
 from baat.text.tokeniser import (
     APOSTROPHES,
     HYPHENS,
     INITIAL,
     LETTER,
     MARK,
-    WORD,
     Tokeniser,
     keys_of,
 )
@@ -22,7 +23,6 @@ JOINT = regex.compile(rf"({LETTER}++)(\t?)({MARK})(?=(\t?)({LETTER}+))")
 """Letters, a mark and letters. A tab on either side of the mark stands for a cut."""
 DOTTED_INITIAL = regex.compile(rf"{INITIAL}\.")
 
-_WORD = regex.compile(f"(?!www\\.)[{APOSTROPHES}]?{WORD}[{APOSTROPHES}]?")
 _NUMBER = re.compile(r"\d+")
 
 
@@ -39,10 +39,17 @@ class Joints:
         self.cuts = set(self.rules.values()) != {"whole"}
         self.listed = set(keys_of(list(tokeniser.listed)))
 
+    @cached_property
+    def word(self) -> "regex.Pattern[str]":
+        edge = f"[{APOSTROPHES}]?"
+        return regex.compile(rf"(?!www\.){edge}{self.tokeniser.word}{edge}")
+
     def __call__(self, forms: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
         """The place and the pieces of each form that is several tokens."""
         for place, form in enumerate(forms if self.cuts or not self.tokeniser.initials else ()):
-            if not form.isalpha() and (cuts := sorted(set(self._cuts(form)))):
+            if form.isalpha() and MODIFIER_APOSTROPHE not in form:
+                continue
+            if cuts := sorted(set(self._cuts(self.tokeniser.straighten(form)))):
                 yield place, [form[start:stop] for start, stop in pairwise([0, *cuts, len(form)])]
 
     def _cuts(self, form: str) -> Iterator[int]:
@@ -51,9 +58,11 @@ class Joints:
             return
         if not self.tokeniser.initials and DOTTED_INITIAL.fullmatch(form):
             yield len(form) - 1
-        if not (MARKED.search(form) and _WORD.fullmatch(form)):
+        if not (MARKED.search(form) and self.word.fullmatch(form)):
             return
         for match in JOINT.finditer(form):
+            if match[3][-1] in self.tokeniser.marks.inner:
+                continue
             keys = joint_keys(*match.group(1, 3, 5))
             joint = next(filter(None, map(self.rules.get, reversed(keys))))
             if joint in ("right", "apart"):

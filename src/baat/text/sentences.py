@@ -21,7 +21,7 @@ MAX_WORDS = 1000
 
 def split_lines(lines: Sequence[str], tokeniser: Tokeniser) -> Sentences:
     """Exactly one sentence for each string."""
-    tokens = Scanner(tokeniser).scan(" ".join(lines))
+    tokens = Scanner(tokeniser).scan("\n".join(lines))
     offsets = np.searchsorted(tokens.starts, np.cumsum([0, *(len(line) + 1 for line in lines)]))
     tokens.space_ids[offsets[offsets > 0] - 1] = tokens.spaces.number([" "])
     return Splitter(tokeniser).split(tokens, offsets)

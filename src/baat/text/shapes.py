@@ -10,14 +10,17 @@ WORD, LOWER, UPPER, NUMBER, STOP, DOT, PAUSE, QUOTE, OPENING, CLOSING, APOSTROPH
     1 << bit for bit in range(11)
 )
 
+# Commas of Myanmar, Balinese and Javanese. Unicode lists them as sentence terminals.
+_COMMAS = "\u104a\u1b5e\ua9c8"
 _MARKS = {
-    STOP: regex.compile(r"[\p{Sentence_Terminal}…។៕།\u037e]|::|፡፡"),
+    STOP: regex.compile(rf"(?![{_COMMAS}])[\p{{Sentence_Terminal}}…។៕།\u037e]|::|፡፡"),
     # These also stand inside words and numbers, so they end a sentence only before a space.
     DOT: regex.compile(r"[.!?…]|::"),
-    PAUSE: regex.compile(r"[,;،؛፣፤]|:$"),
+    PAUSE: regex.compile(f"[,;،؛፣፤{_COMMAS}]|:$"),
     QUOTE: regex.compile(r"[\p{Quotation_Mark}`]"),
     OPENING: regex.compile(r"[\p{Ps}\p{Pi}\p{Pd}\"'`¿¡]"),
-    CLOSING: regex.compile(r"[\p{Pe}\p{Pf}]|''"),
+    # Like a bracket, an Ethiopic word space after a stop belongs to the sentence before it.
+    CLOSING: regex.compile(r"[\p{Pe}\p{Pf}]|''|፡$"),
     APOSTROPHE: regex.compile(f"[{APOSTROPHES}]$"),
 }
 
