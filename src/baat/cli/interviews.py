@@ -80,6 +80,7 @@ def _opened(
     interview = baat.Interview(
         corpus, tagger, tagset=tagset, level=level, translation=translated, gloss_language=gloss
     )
+    interview.tokeniser = replace(tokeniser, pretokenized=False)  # For the tagger that it teaches.
     for sheet in answers:
         read_answers(interview, sheet)
     return interview

@@ -108,7 +108,7 @@ def _stops(tokens: Tokens, ends: NDArray[np.bool_], capitals: bool) -> NDArray[n
     ends = np.append(ends, True)
 
     def closes(at: NDArray[np.intp]) -> NDArray[np.bool_]:
-        free = ~tight[at] | (shapes[at + 1] & (STOP | PAUSE | QUOTE | CLOSING) != 0)
+        free = ~tight[at] | ends[at] | (shapes[at + 1] & (STOP | PAUSE | QUOTE | CLOSING) != 0)
         quote = (shapes[at] & QUOTE != 0) & (tight[at - 1] | ends[at])
         return ~ends[at - 1] & free & (quote | (shapes[at] & CLOSING != 0))
 
