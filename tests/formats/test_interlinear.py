@@ -151,12 +151,6 @@ def test_toolbox_aligns_morphemes_by_column(width):
     assert next(iter(read_bitext("story.txt")))[:2] == ("Ñëwoon xx ŋaaye fii.", "He came here.")
 
 
-def test_toolbox_with_a_legacy_byte_in_a_note(caplog):
-    Path("story.txt").write_bytes("\\ref\n\\tx ŋaay\n".encode() * 30 + b"\\nt f\xfcr\n")
-    assert baat.read("story.txt").forms.values == ["ŋaay"]
-    assert "line 61: bytes that are not UTF-8" in caplog.text
-
-
 def test_gate():
     def token(start, end, tag):
         feature = f"<Feature><Name>category</Name><Value>{tag}</Value></Feature>"

@@ -43,7 +43,6 @@ def check(
     baat check old.txt --map font.tsv --fix -o new.txt
     """
     import json
-    import re
 
     from baat.cli.terminal import command_line, emit_bytes
     from baat.collection import checks
@@ -52,7 +51,7 @@ def check(
     from baat.errors import notes
     from baat.formats.reading import is_annotated
     from baat.storage import InputFile
-    from baat.storage.inputs import MAX_BYTES
+    from baat.storage.inputs import MAX_BYTES, mended
 
     if fix != bool(output) or output == "-" or (apostrophes and not fix):
         raise click.UsageError("to repair, give both --fix and -o COPY.")
@@ -68,7 +67,7 @@ def check(
         raise click.UsageError("--fix writes one copy, so give it one file.")
     repairer = Repairer.of(written.values(), characters)
     sample = "\n".join(prose_of(path, encoding) for path in samples)
-    lined = {name: re.sub("\r\n?", "\n", it).lstrip("\ufeff") for name, it in written.items()}
+    lined = {name: mended(text) for name, text in written.items()}
     findings = checks.check(lined, repairer, sample=sample, examples=examples, annotated=annotated)
     if fix:
         kinds = KINDS if apostrophes else SAFE

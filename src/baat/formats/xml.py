@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from baat.messages import ForCommands, Message
 from baat.storage import InputFile
-from baat.storage.inputs import is_utf8
+from baat.storage.encodings import has_utf8_letters, is_utf8
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -36,8 +36,9 @@ def parse(file: InputFile, *, intact: bool = False) -> Element:
     from lxml import etree
 
     data = file.read_bytes()
-    if file.stated_encoding and not is_utf8(data):
-        data = InputFile.of(file.name, data, file.encoding).read_text().encode()
+    # Bytes outweigh the declaration, which an editor leaves as it was when it saves as UTF-8.
+    if not is_utf8(data) and (file.stated_encoding or has_utf8_letters(data)):
+        data = InputFile.of(file.name, data, file.stated_encoding).read_text().encode()
     data = _LEADING.sub(b"", data, count=1)
     parser = etree.XMLParser(
         encoding="UTF-8" if is_utf8(data) else None,

@@ -5,7 +5,6 @@ import gzip
 import io
 import itertools
 import lzma
-import math
 import os
 import re
 import sys
@@ -19,6 +18,7 @@ from typing import Any
 
 from baat.errors import InputError, notes, system_cause
 from baat.messages import ForCommands, Message, one_line
+from baat.storage import encodings
 
 PathLike = str | os.PathLike[str]
 
@@ -29,8 +29,6 @@ MAX_LINE = 64 * MB
 MAX_MEMBERS = 10_000
 # Text shrinks about tenfold at best. Small archives are harmless whatever their ratio.
 MAX_RATIO, HARMLESS_BYTES = 100, 32 * MB
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-MAX_CHAOS = 1.0  # On charset-normalizer's scale; beyond it, bytes are taken for binary data.
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
 
 # Hidden files, and what systems, open documents and editors leave beside people's work.
@@ -38,6 +36,10 @@ _CLUTTER = re.compile(
     r"(?i)(?:^|/)(?:\.(?!/)|__MACOSX|~\$|(?:thumbs\.db|desktop\.ini)$)|(?:~|\.bak)$",
 )
 _ARCHIVES = {".7z", ".bz2", ".rar", ".tar", ".tgz", ".xz", ".zst"}
+_MIXED = Message(
+    "this file mixes UTF-8 with bytes that are not UTF-8, so its letters cannot be told. "
+    "Type the damaged letters of this line again, and save the file as UTF-8."
+)
 
 
 def extension(path: PathLike) -> str:
@@ -49,21 +51,25 @@ def is_clutter(name: str) -> bool:
     return bool(_CLUTTER.search(name))
 
 
-def is_utf8(data: bytes) -> bool:
-    """Bytes outweigh a file's label, which an editor leaves as it was when it saves as UTF-8."""
-    try:
-        return "\0" not in codecs.getincrementaldecoder("utf-8")().decode(data)
-    except UnicodeError:
-        return False
+def _lines_end_in_cr(text: str) -> bool:
+    """Whether most line ends are lone carriage returns, as on old Macs."""
+    lone = text.count("\r") - text.count("\r\n") - text.count("\r\r\n")
+    return lone > text.count("\n") or "\n" not in text
 
 
-def _mended(text: str) -> str:
-    """Without byte-order marks, and with every line end as ``\\n``."""
+def mended(text: str, lines_end_in_cr: bool | None = None) -> str:
+    """Without byte-order marks, and with every line end as ``\\n``.
+
+    Where lines end in LF, a lone carriage return is a space: other tools count no line there.
+    """
     text = text.replace("\ufeff", "").removesuffix("\x1a")  # As Windows' `copy a+b` ends a file.
     if "\r" not in text:
         return text
+    if lines_end_in_cr is None:
+        lines_end_in_cr = _lines_end_in_cr(text)
     # CR CR LF is one line end that Windows has translated twice.
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
+    return text.replace("\r", "\n" if lines_end_in_cr else " ")
 
 
 class _Counted(io.RawIOBase):
@@ -109,8 +115,11 @@ class InputFile:
         return cls(name, partial(io.BytesIO, data), encoding)
 
     def assume(self, encoding: str) -> None:
-        """Take the encoding that the file declares, unless the user has named one."""
-        if self.head.isascii() or not is_utf8(self.head):
+        """Take the code page that the file declares, unless the user has named an encoding.
+
+        Bytes outweigh the label, which an editor leaves as it was when it saves as UTF-8.
+        """
+        if not encodings.has_utf8_letters(self.head):
             self.stated_encoding = self.stated_encoding or encoding
 
     @property
@@ -134,6 +143,7 @@ class InputFile:
 
     @cached_property
     def encoding(self) -> str:
+        """What a byte-order mark says, or else the user, or else the bytes themselves."""
         if self.stated_encoding:
             try:
                 b"a".decode(self.stated_encoding, "ignore")
@@ -148,21 +158,9 @@ class InputFile:
                         elsewhere=Message("Save it as UTF-8."),
                     )
                 ) from None
-            return self.stated_encoding
-        from charset_normalizer import from_bytes
-
-        sample = self.head
-        if len(sample) == HEAD_BYTES:
-            # An even offset beside a space splits no character in UTF-8 or UTF-16.
-            sample = sample[: (max(sample.rfind(b" "), sample.rfind(b"\n")) + 1) & ~1]
-        # Accented letters stand alone or in twos, and in a list can score better as Cyrillic ones.
-        encodings = ENCODINGS + ["cp1251"] * bool(re.search(rb"[\xc0-\xff]{3}", sample))
-        matches = from_bytes(sample, cp_isolation=encodings, threshold=math.inf)
-        # Other encodings are hardly ever valid UTF-8, though on a short text they may score better.
-        unicode = (it for it in matches if "utf_8" in it.could_be_from_charset)
-        legible = (it for it in matches if it.chaos < MAX_CHAOS)
-        match = next(itertools.chain(unicode, legible), None)
-        if match is None or "\0" in str(match):
+            return encodings.marked_encoding(self.head) or self.stated_encoding
+        found = encodings.find_encoding(self.head)
+        if found is None:
             if self.suffix in _ARCHIVES:
                 raise self.error("only .zip and .gz are unpacked. Unpack this one first.")
             if self.is_collection:
@@ -172,22 +170,25 @@ class InputFile:
                 elsewhere=Message("If it is, save it as UTF-8."),
             )
             raise self.error(Message("this is not a text file.") + advice)
-        if not match.encoding.startswith("utf"):
+        if not found.startswith("utf"):
             note = Message(
                 "{file} is not Unicode and was read as {encoding}.",
                 file=self.name,
-                encoding=match.encoding,
+                encoding=found,
             )
             advice = ForCommands(
                 "If letters look wrong, use --encoding.",
                 elsewhere=Message("If letters look wrong, save it as UTF-8 and add it again."),
             )
             notes.warning(note + advice)
-        return match.encoding
+        return found
 
     def preview(self) -> str:
         """The start of the text, for telling formats apart. Its last line may be cut short."""
-        return _mended(self.head[: MB // 4].decode(self.encoding, errors="ignore"))
+        return mended(self._start())
+
+    def _start(self) -> str:
+        return self.head[: MB // 4].decode(self.encoding, errors="ignore")
 
     def read_bytes(self, limit: int = MAX_BYTES) -> bytes:
         return b"".join(self._chunks(limit))
@@ -201,33 +202,42 @@ class InputFile:
         ``verbatim`` leaves both as they are, for making a copy.
         """
         decoder = codecs.getincrementaldecoder(self.encoding)()
+        is_guess = not self.stated_encoding and not self.encoding.startswith("utf")
+        cr = _lines_end_in_cr(self._start())
         line, rest = 1, ""
         for chunk in itertools.chain(self._chunks(limit), [b""]):
+            # The guess was made from the head alone, and UTF-8 may follow it.
+            if is_guess and (before := encodings.first_utf8_word(chunk)) is not None:
+                raise self.error(_MIXED, line + before)
             try:
                 text = rest + decoder.decode(chunk, final=not chunk)
             except UnicodeError as error:
-                line += chunk.count(b"\n", 0, getattr(error, "start", 0))
-                advice = ForCommands(
-                    "Name the right encoding with --encoding.",
-                    elsewhere=Message("Save it as UTF-8."),
-                )
-                raise self.error(
-                    Message("this is not valid {encoding}.", encoding=self.encoding) + advice, line
-                ) from None
+                valid = getattr(error, "object", b"")[: getattr(error, "start", 0)]
+                line += mended(rest + valid.decode(self.encoding, "ignore"), cr).count("\n")
+                raise self.error(self._invalid(chunk), line) from None
             if "\0" in text:
-                line += _mended(text[: text.index("\0")]).count("\n")
+                line += mended(text[: text.index("\0")], cr).count("\n")
                 raise self.error("this is not text. The file may be damaged.", line)
             # A CR at the end may be only the start of a line end.
-            end = max(map(text.rstrip("\r").rfind, "\r\n")) + 1 if chunk else len(text)
+            line_ends = "\r\n" if cr else "\n"
+            end = max(map(text.rstrip("\r").rfind, line_ends)) + 1 if chunk else len(text)
             block, rest = text[:end], text[end:]
-            block = block if verbatim else _mended(block)
-            line += block.count("\n")
+            lines = mended(block, cr)
+            line += lines.count("\n")
             if len(rest) > MAX_LINE:
                 raise self.error(
                     Message("a line may hold at most {limit} MB.", limit=MAX_LINE // MB), line
                 )
-            if block:
+            if block := block if verbatim else lines:
                 yield block
+
+    def _invalid(self, chunk: bytes) -> Message:
+        if self.encoding == "utf-8" and any(map(encodings.has_utf8_letters, (self.head, chunk))):
+            return _MIXED
+        advice = ForCommands(
+            "Name the right encoding with --encoding.", elsewhere=Message("Save it as UTF-8.")
+        )
+        return Message("this is not valid {encoding}.", encoding=self.encoding) + advice
 
     @property
     def is_collection(self) -> bool:

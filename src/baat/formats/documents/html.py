@@ -26,7 +26,6 @@ _LEFT_OUT = re.compile(
 _FURNITURE = {"navigation", "banner", "contentinfo", "search", "menu", "dialog"}
 _HIDDEN = re.compile(r"display\s*:\s*none")
 _CHARSET = re.compile(rb"""(?i)<(?:meta[^<>]+charset|\?xml[^<>]+encoding)\s*=\s*["']?([\w-]+)""")
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def read(file: InputFile) -> Document:
@@ -52,7 +51,7 @@ def expect(file: InputFile, charset: str | None) -> None:
     """Believe the label of a code page. Unicode and Latin-1 are found, and often mislabelled."""
     with suppress(LookupError, ValueError):
         name = codecs.lookup(charset or "utf-8").name
-        if re.match(r"(?!utf|ascii|iso8859-1$|cp1252)", name) and not file.head.startswith(_MARKS):
+        if re.match(r"(?!utf|ascii|iso8859-1$|cp1252)", name):
             b"a".decode(name, "ignore")  # Some codecs are not for text.
             file.assume(name)
 

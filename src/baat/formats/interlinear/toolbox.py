@@ -1,6 +1,5 @@
 """Interlinear texts from Toolbox and Shoebox, whose lines are aligned by column."""
 
-import io
 import re
 import unicodedata
 from bisect import bisect_right
@@ -46,7 +45,7 @@ def matches(file: InputFile) -> bool:
 
 def phrases(file: InputFile) -> Iterator[Phrase]:
     """A phrase runs to the next reference or translation, over as many lines as it was wrapped."""
-    fields = list(toolbox.fields(_mended(file)))
+    fields = list(toolbox.fields(file))
     if fields and fields[0].marker.startswith("+"):
         raise file.error("this holds Toolbox's settings, and no text.")
     referenced = any(field.marker == "ref" for field in fields)
@@ -91,19 +90,6 @@ def phrases(file: InputFile) -> Iterator[Phrase]:
 
 def _role(field: Field) -> str:
     return _ROLES.get(field.marker.lower(), "")
-
-
-def _mended(file: InputFile) -> InputFile:
-    """Each marker has its own encoding, so a Unicode text may have legacy bytes in its notes."""
-    data = file.read_bytes()
-    lines = data.decode(errors="replace").split("\n")
-    damaged = [number for number, line in enumerate(lines, 1) if "\ufffd" in line]
-    encoding = file.stated_encoding
-    if not encoding and 20 * len(damaged) < sum(not line.isascii() for line in lines):
-        places = [at_line(file.name, number) for number in damaged]
-        warn(places, Message("bytes that are not UTF-8, unlike the rest, were read as \ufffd."))
-        data = "\n".join(lines).encode()
-    return InputFile(file.name, lambda: io.BytesIO(data), encoding)
 
 
 def _words(bundle: dict[str, Field], crooked: list[int]) -> Iterator[Word]:
