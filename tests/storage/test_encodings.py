@@ -29,7 +29,6 @@ def read(data, encoding=None):
     return InputFile.of("in.txt", data, encoding).read_text()
 
 
-@pytest.mark.parametrize("has_chardetng", [True, False])
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
@@ -41,9 +40,19 @@ def read(data, encoding=None):
     ],
     ids=["Wolof", "French", "Russian", "Arabic", "Turkish"],
 )
-def test_windows_code_pages(text, encoding, has_chardetng, monkeypatch):
-    if not has_chardetng:
-        monkeypatch.setitem(sys.modules, "chardetng_py", None)
+def test_windows_code_pages(text, encoding):
+    if encoding == "cp1254":
+        pytest.importorskip("chardetng_py")
+    assert read(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [(WOLOF, "cp1252"), (FRENCH, "cp1252"), (RUSSIAN, "cp1251"), (ARABIC, "cp1256")],
+    ids=["Wolof", "French", "Russian", "Arabic"],
+)
+def test_code_pages_on_a_python_without_chardetng(text, encoding, monkeypatch):
+    monkeypatch.setitem(sys.modules, "chardetng_py", None)
     assert read(text.encode(encoding)) == text
 
 

@@ -1,6 +1,7 @@
 """Which encoding some bytes are in: Unicode if they show it, and otherwise a library's guess."""
 
 import codecs
+import math
 import re
 
 CODE_PAGES = ["cp1252", "cp1251", "cp1254", "cp1256"]
@@ -73,9 +74,10 @@ def _guess(data: bytes) -> str:
     try:
         from chardetng_py import detect
     except ImportError:  # It is not installed from Python 3.14 on, for which it lacks wheels.
-        import chardet
+        from charset_normalizer import from_bytes
 
-        return chardet.detect(data, include_encodings=CODE_PAGES)["encoding"] or CODE_PAGES[0]
+        match = from_bytes(data, cp_isolation=CODE_PAGES, threshold=math.inf).best()
+        return match.encoding if match else CODE_PAGES[0]
     # Without a hint, chardetng takes some African orthographies for Baltic or Central European
     # ones. This hint rules those out, and leaves all of CODE_PAGES possible.
     return detect(data, tld=b"tr")
