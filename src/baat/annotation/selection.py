@@ -12,7 +12,7 @@ from baat.corpus import Corpus, offsets_of
 from baat.corpus.types import word_types
 from baat.errors import InputError, notes
 from baat.evaluation import evaluate
-from baat.formats.divisions import files_of, texts_of
+from baat.formats.divisions import files_of, texts_of, with_origins
 from baat.formats.given import Given
 from baat.kernels import Array
 from baat.messages import Message
@@ -139,9 +139,11 @@ def select(
         choices.append(Choice(texts[first], number, size, variety, score))
     sentences = np.concatenate([members[chosen] for chosen in ranking])
     corpus, at = offered.select(sentences), offered.words_of(sentences)
+    indices = fresh[sentences].tolist()
+    corpus = with_origins(corpus, indices, parts)
     return Batch(
         model.tag(corpus, confidence=True) if model else corpus,
-        fresh[sentences].tolist(),
+        indices,
         method,
         unit,
         corpus.size,
@@ -166,7 +168,7 @@ def report_round(model: Tagger, corrected: Given, *, encoding: str | None = None
             "The model knows every word. If it has learned this batch, use the one before."
         )
     return Round(
-        len(texts_of(parts).values),
+        len(set(texts_of(parts).values)),
         score.words,
         len(np.unique(types)),
         sum(tag.words > 0 for tag in score.tags.values()),

@@ -99,8 +99,8 @@ def tags(
     """Give each word of TEXT the tags of its counterparts in TRANSLATION, as a clue.
 
     Writes CoNLL-U, whose clues train, tag, evaluate and compare use by themselves. Bibles are
-    paired by verse, and other texts by sentence, which in plain text is a line. For a second
-    language, run it again on the output with another --name.
+    paired by verse, and other texts by sentence id, or else in order. In plain text a sentence
+    is a line. For a second language, run it again on the output with another --name.
 
     \b
     baat align tags gold.conllu french.txt --tagger fra.baat --name fra -o clued.conllu

@@ -17,6 +17,8 @@ _HEADERS = {
     "tag": ["upos", "pos", "pos tag", "part of speech", "xpos", "tags", "label", "étiquette"],
     "lemma": ["lemme"],
     "sentence": ["sentence id", "sent id", "sentence no", "sentence number", "sent", "phrase"],
+    "document": [],
+    "sentence_name": [],
 }
 _COMMENT = re.compile(r"# ?\w[\w. ]*= [^\t]*|# \w[\w ]*:\s.*|# new(?:doc|par)")
 _SAMPLE = 2000
@@ -32,6 +34,8 @@ class Columns:
     lemma: int | None = None
     sentence: int | None = None
     skip: int = 0
+    document: int | None = None
+    sentence_name: int | None = None
 
 
 def header(rows: Sequence[Row]) -> Columns | None:
@@ -69,7 +73,7 @@ def guess(rows: Sequence[Row], *, marked: bool) -> Columns | None:
 
 def gather(file: InputFile, rows: Sequence[Row], columns: Columns, ends: Iterable[int]) -> Corpus:
     """The words in these rows, with sentences that end at the lines ``ends``, or else at stops."""
-    built, lemmas, current = Builder(), [], ""
+    built, lemmas, current, document = Builder(), [], "", ""
     breaks = sorted(ends, reverse=True) if columns.sentence is None else []
     titles = rows[columns.skip - 1].cells if columns.skip else None
     for row in rows[columns.skip :]:
@@ -89,6 +93,11 @@ def gather(file: InputFile, rows: Sequence[Row], columns: Columns, ends: Iterabl
             if (sentence := row.cell(columns.sentence)) and sentence != current:
                 current = sentence
                 built.end_sentence()
+                # Anything but a number in that column is an id.
+                name = row.cell(columns.sentence_name) or ("" if sentence.isdigit() else sentence)
+                begun = row.cell(columns.document)
+                built.identify("" if begun == document else begun, name)
+                document = begun or document
             built.add(word, tag, row.line)
             lemmas.append(row.cell(columns.lemma))
     if not built.ends and (len(lemmas) > MAX_WORDS or not (breaks or current)):

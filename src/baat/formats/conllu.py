@@ -1,8 +1,8 @@
 """CoNLL-U, read into layers and written back byte for byte if it is valid.
 
 Three private layers keep the rows that are not words: ``_range`` has the last eight columns of
-a multiword token, and ``_before`` and ``_after`` the empty nodes around a word. Clues from
-a translation stand in MISC, as ``Parallel[fra]=ADP+DET``.
+a multiword token, and ``_before`` and ``_after`` the empty nodes around a word. Layers that
+have no column stand in MISC.
 """
 
 import re
@@ -17,22 +17,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baat.corpus import CONTINUED, Corpus, Layer
-from baat.corpus.clues import CLUE, clue_layers
-from baat.corpus.verses import label, parse
+from baat.corpus.verses import parse
+from baat.formats.identifiers import sentence_ids
+from baat.formats.misc import layers_of, space_of, with_space, with_value
 from baat.messages import Message
 from baat.storage import InputFile
 
 COLUMNS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+LAYERS = ("form", *COLUMNS, "space", "token", "_range", "_before", "_after")
+"""Those that have a place of their own in the format."""
 
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _SIGNS = re.compile(r"^(?:# ?(?:sent_id|text) ?=|[0-9]+(?:\t[^\t\n]*){9}$)", re.MULTILINE)
 _PADDED = re.compile(r'^(?:"?#[^\t\n]*)?\t{9}$', re.MULTILINE)
 _QUOTED = re.compile(r'(?<![^\t\n])"((?:[^"\t\n]|"")++)"(?![^\t\n])')
 _PREAMBLE = re.compile(r"#|[ \t]*\n|1-|0\.|1\t.*\n1\t")
-_CLUE = re.compile(r"(?<![^|])Parallel\[([\w-]+)\]=([^|]*)")
 _BLANK, _GAP = re.compile(r"\s+"), re.compile(r"\s{2,}|[\t\n\r]")
-_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": r"\\"}
-_UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
 _WORD, _RANGE, _EMPTY_NODE, _INVALID = range(4)
 _WORDS_AT_ONCE = 8192
 _composed = partial(unicodedata.normalize, "NFC")
@@ -135,9 +135,9 @@ def _parse(text: str, file: InputFile, first_line: int) -> Corpus:
     )
     offsets = np.append(np.flatnonzero(begins), len(words))
     layers = {name: _column(column, words) for name, column in zip(COLUMNS, columns, strict=True)}
-    spaces = columns[-1].recode(map(_space, columns[-1].values))
+    spaces = columns[-1].recode(map(space_of, columns[-1].values))
     layers["space"] = spaces.take(words)
-    layers |= _clues(layers["misc"])
+    layers |= layers_of(layers["misc"], LAYERS)
 
     extras: dict[str, dict[int, str]] = {"token": {}, "_range": {}, "_before": {}, "_after": {}}
     others = np.flatnonzero(kinds != _WORD)
@@ -191,37 +191,9 @@ def _sparse(values: dict[int, str], size: int) -> Layer:
     return Layer(given.values, ids)
 
 
-def _space(misc: str) -> str:
-    """The spacing that a MISC column describes."""
-    space = " "
-    for item in misc.split("|"):
-        if item.startswith("SpacesAfter="):
-            return _unescaped(item.partition("=")[2])
-        if item.strip() == "SpaceAfter=No":
-            space = ""
-    return space
-
-
-def _clues(misc: Layer) -> dict[str, Layer]:
-    found = [dict(_CLUE.findall(value)) if "Parallel[" in value else {} for value in misc.values]
-    return {
-        CLUE + name: misc.recode(_unescaped(clues.get(name, "")) for clues in found)
-        for name in sorted(set().union(*found))
-    }
-
-
-def _unescaped(text: str) -> str:
-    def character(match: re.Match[str]) -> str:
-        escape = match[0]
-        return chr(int(escape[2:], 16)) if len(escape) == 6 else _UNESCAPES.get(escape, escape)
-
-    return re.sub(r"\\u[0-9A-Fa-f]{4}|\\.", character, text)
-
-
 def with_verses(corpus: Corpus) -> Corpus:
     """The corpus as a Bible, if the id of every sentence is a verse reference."""
-    ids = [re.search(r"sent_id ?= ?(.*)", comment) for comment in corpus.comments or []]
-    spans = [match and parse(match[1].replace("_", " ")) for match in ids]
+    spans = [parse(sentence_id.replace("_", " ")) for sentence_id in sentence_ids(corpus)]
     return replace(corpus, verses=np.array(spans, np.int32)) if spans and all(spans) else corpus
 
 
@@ -286,10 +258,10 @@ def _headers(corpus: Corpus, done: int) -> list[str]:
     """Each sentence's comments, with an id and its text unless it has them."""
     names: Iterable[object] = range(done + 1, done + len(corpus) + 1)
     if corpus.verses is not None:
-        names = [label(first, last).replace(" ", "_") for first, last in corpus.verses.tolist()]
+        names = sentence_ids(corpus)
     named = zip(names, corpus.texts(), strict=True)
     headers = [f"# sent_id = {name}\n# text = {text}\n" for name, text in named]
-    for sentence, given in enumerate(corpus.comments or []):
+    for sentence, given in filter(itemgetter(1), enumerate(corpus.comments or [])):
         lines = headers[sentence].split("\n", 1)
         lacking = [line.rstrip("\n") for line in lines if line.partition("=")[0] not in given]
         headers[sentence] = given + "".join(f"{line}\n" for line in lacking)
@@ -321,23 +293,15 @@ def _tails(corpus: Corpus) -> Layer:
 
     def tail(*values: str) -> str:
         *columns, misc, space, confidence, after = values
-        misc = misc if space == "\0" else _with_space(misc, space)
+        misc = misc if space == "\0" else with_space(misc, space)
         items = [confidence, *_unrated(misc)] if confidence else misc.split("|")
         columns.append("|".join(filter(None, items)))
         return "".join(f"\t{column or '_'}" for column in columns) + f"\n{after}"
 
     *columns, misc = map(corpus.layer, COLUMNS)
-    for name in clue_layers(corpus):
-        misc = _combine([misc, corpus.layers[name]], partial(_with_clue, name.removeprefix(CLUE)))
+    for name in sorted(corpus.layers.keys() - LAYERS):
+        misc = _combine([misc, corpus.layers[name]], partial(with_value, name))
     return _combine([*columns, misc, spaces, confidence, corpus.layer("_after")], tail)
-
-
-def _with_clue(name: str, misc: str, tags: str) -> str:
-    key = f"Parallel[{name}]="
-    item, items = tags and key + tags.translate(str.maketrans(_ESCAPES)), misc.split("|")
-    if item and item in items:
-        return misc
-    return "|".join(filter(None, [*(it for it in items if not it.startswith(key)), item]))
 
 
 def _combine(layers: list[Layer], spell: Callable[..., str]) -> Layer:
@@ -356,18 +320,6 @@ def _combine(layers: list[Layer], spell: Callable[..., str]) -> Layer:
     return Layer(values, (np.cumsum(used, dtype=np.int32) - np.int32(1))[keys])
 
 
-def _with_space(misc: str, space: str) -> str:
-    if _space(misc) == space:
-        return misc
-    items = [item for item in misc.split("|") if not re.match("_?$|Spaces?After=", item)]
-    if space != " ":
-        escaped = "".join(
-            _ESCAPES.get(character, f"\\u{ord(character):04X}") for character in space
-        )
-        items.append(f"SpacesAfter={escaped}" if space else "SpaceAfter=No")
-    return "|".join(items)
-
-
 def _ranges(
     corpus: Corpus, positions: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.object_]]:
@@ -379,7 +331,7 @@ def _ranges(
 
     def tail(token: str, rest: str, space: str) -> str:
         columns, _, misc = (rest or "\t".join("_" * 8)).rpartition("\t")
-        return f"\t{token}\t{columns}\t{_with_space(misc, space) or '_'}\n"
+        return f"\t{token}\t{columns}\t{with_space(misc, space) or '_'}\n"
 
     numbers = [str(position + 1) for position in range(positions.max() + 1)]
     ends = [Layer(numbers, positions[words].astype(np.int32)) for words in (firsts, lasts)]

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from baat.corpus import Corpus
 from baat.errors import InputError
 from baat.formats import preannotated
+from baat.formats.identifiers import is_comment, without_comments
 from baat.formats.tagged import NO_TAG, Builder, lines_of, look_like_tags, missing_tag, sentences
 from baat.messages import Message
 from baat.storage import InputFile
@@ -28,7 +29,7 @@ class Inline:
     def matches(self, preview: str, *, expected: bool = False) -> bool:
         items = [
             item
-            for item in preview.split(None, 3000)[:3000]
+            for item in without_comments(preview).split(None, 3000)[:3000]
             if not _PENN.fullmatch(item) and not _ID.fullmatch(item)
         ]
         pairs = [pair for pair in map(self._split, items) if all(pair)]
@@ -48,10 +49,13 @@ class Inline:
         # Word puts a no-break space before French punctuation. After a tag, it parts two words.
         after_tag = re.compile(rf"((?<!\\){self.separator}[^\s{self.separator}]++)\s+")
         for number, line in lines_of(text):
+            if is_comment(line):
+                built.comment(line)
+                continue
             odd = not line.isprintable()
             items = _ITEM.findall(after_tag.sub(r"\1 ", line.strip()) if odd else line.strip())
             if items and (id_ := _ID.fullmatch(items[0])):
-                built.comment(f"# sent_id = {id_[1]}")
+                built.identify(sentence_id=id_[1])
                 del items[0]
             items = [item for item in items if not (penn and _PENN.fullmatch(item))]
             for item in items:

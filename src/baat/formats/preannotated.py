@@ -1,7 +1,8 @@
 """A sentence a line, each word with the tags it may have: ``la_<PRO|ICF|ARTD> fi_<AV>``.
 
 A person deletes the wrong ones, and only then can the file be read. A backslash escapes itself
-and the signs of the format, and ``\\s`` is a space.
+and the signs of the format, and ``\\s`` is a space. Document names and sentence ids have lines of
+their own, as in CoNLL-U.
 """
 
 import re
@@ -9,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from baat.corpus import Corpus
+from baat.formats.identifiers import comments_for, identifiers, is_comment, without_comments
 from baat.formats.tagged import Builder, lines_of, missing_tag, sentences
 from baat.messages import Message
 from baat.storage import InputFile
@@ -27,7 +29,8 @@ _ESCAPE = re.compile(r"\\([\\<>|s])")
 
 
 def matches(preview: str) -> bool:
-    items = [item[0] for item in islice(_ITEM.finditer(preview.replace("\n", " ")), 300)]
+    words = without_comments(preview).replace("\n", " ")
+    items = [item[0] for item in islice(_ITEM.finditer(words), 300)]
     return 2 * sum("_" in item for item in items) > len(items) and has_readings(preview)
 
 
@@ -43,6 +46,9 @@ def parse(text: str, file: InputFile) -> Corpus:
     built = Builder()
     undecided: list[tuple[str, list[str], int]] = []
     for number, line in lines_of(text):
+        if is_comment(line):
+            built.comment(line)
+            continue
         for item in _ITEM.finditer(_AFTER_TAGS.sub(" ", line.strip())):
             word, listed = item.groups()
             if word is None:  # People also delete the brackets around the tag that they keep.
@@ -83,8 +89,11 @@ def write(batches: Iterable[Corpus]) -> Iterator[str]:
         lists = readings.recode(
             _escape(it, "[<>|]").replace(BETWEEN, "|") for it in readings.values
         )
-        lines = sentences(corpus, words, lists)
-        yield "".join(" ".join(f"{w}_<{tags}>" for w, tags in line) + "\n" for line in lines)
+        lines = zip(identifiers(corpus), sentences(corpus, words, lists), strict=True)
+        yield "".join(
+            comments_for(*names) + " ".join(f"{word}_<{tags}>" for word, tags in line) + "\n"
+            for names, line in lines
+        )
 
 
 def _escape(text: str, signs: str) -> str:

@@ -24,6 +24,7 @@ from baat.formats import (
     xml,
 )
 from baat.formats.documents import SUFFIXES, as_text, format_of
+from baat.formats.identifiers import as_document, document_names
 from baat.formats.inline import SLASH, UNDERSCORE
 from baat.messages import ForCommands, Message
 from baat.storage import InputFile, PathLike
@@ -135,7 +136,7 @@ def _stream(
             raise _not_text(file, _PACKAGES[name])
         format = format or bibles.detect(file)
         parts = parts if format in bibles.FORMATS else _members(file)
-    empty = True
+    empty, documents = True, document_names(file, parts := list(parts))
     for part in parts:
         try:
             text = as_text(part, "\n\n" if format in (None, "text") and not gold else "\n")
@@ -146,9 +147,11 @@ def _stream(
             continue
         is_prose = text is not part and not gold and not bibles.usfm.detect(text)
         found = format or ("text" if is_prose else detect(text, gold=gold))
+        document = documents.get(part.name)
         for batch in _batches(text, found, tokeniser, complete):
             if batch.size:
-                empty = False
+                batch = as_document(batch, document) if document else batch
+                empty, document = False, None
                 yield replace(batch, name=part.name)
     if empty:
         raise file.error("there are no words in here.")

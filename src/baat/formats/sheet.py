@@ -9,11 +9,14 @@ from baat.corpus import Corpus, Tagset
 from baat.errors import InputError
 from baat.formats import tables
 from baat.formats.columns import gather, guess, header
+from baat.formats.identifiers import identifiers
 from baat.formats.spreadsheets import MARK, Cell, delimited, unguarded, write_table
 from baat.formats.tagged import NO_TAG, sentences
 from baat.storage import InputFile, PathLike
 
 HEADER = "sentence", "word", "tag"
+NAMES = "document", "sentence name"
+"""Further columns, for text that has document names, sentence ids or verse references."""
 
 # What a spreadsheet or R does to a TSV file. A word """" alone is no sign: gold corpora have it.
 _QUOTED = re.compile(r'^","\t|"\t"\w', re.MULTILINE)
@@ -43,7 +46,7 @@ def read(file: InputFile) -> Iterator[Corpus]:
 
 
 def write(batches: Iterable[Corpus]) -> Iterator[str]:
-    start = MARK + delimited([HEADER])
+    start = MARK
     for rows in _rows(batches):
         yield start + delimited(rows)
         start = ""
@@ -51,10 +54,10 @@ def write(batches: Iterable[Corpus]) -> Iterator[str]:
 
 def write_workbook(batches: Iterable[Corpus], path: PathLike) -> None:
     """Tags that are all universal get a drop-down, for whoever corrects them."""
-    rows = [row for batch in _rows(batches) for row in batch]
+    titles, *rows = [row for batch in _rows(batches) for row in batch] or [HEADER]
     used, upos = {row[2] for row in rows} - {NO_TAG}, Tagset.built_in("upos")
     choices = {"tag": tag_choices(upos)} if used and used <= set(upos) else None
-    write_table(path, [HEADER, *rows], choices)
+    write_table(path, [titles, *rows], choices)
 
 
 def tag_choices(tagset: Tagset) -> dict[str, str]:
@@ -66,10 +69,17 @@ def tag_choices(tagset: Tagset) -> dict[str, str]:
 
 
 def _rows(batches: Iterable[Corpus]) -> Iterator[list[tuple[Cell, ...]]]:
-    done = 0
-    for corpus in batches:
+    """The header, which the first batch decides, and then the words. Names stand at first words."""
+    done, has_names = 0, False
+    for number, corpus in enumerate(batches):
         rows: list[tuple[Cell, ...]] = []
-        for sentence in sentences(corpus, corpus.forms, corpus.tags):
+        found = list(identifiers(corpus))
+        if number == 0:
+            has_names = any(map(any, found))
+            rows.append(HEADER + NAMES if has_names else HEADER)
+        for names, words in zip(found, sentences(corpus, corpus.forms, corpus.tags), strict=True):
             done += 1
-            rows += [(done, word, tag or NO_TAG) for word, tag in sentence]
+            for position, (word, tag) in enumerate(words):
+                further = ("", "") if position else names
+                rows.append((done, word, tag or NO_TAG, *(further if has_names else ())))
         yield rows

@@ -9,6 +9,7 @@ import numpy as np
 
 from baat.corpus import UPOS, Corpus, Layer
 from baat.errors import InputError, notes
+from baat.formats.identifiers import comments_for
 from baat.messages import Message
 from baat.storage import InputFile
 from baat.text.shapes import is_stop
@@ -81,6 +82,11 @@ class Builder:
         """A comment on the sentence that comes next."""
         place = len(self.words)
         self.comments[place] = f"{self.comments.get(place, '')}{' '.join(text.split())}\n"
+
+    def identify(self, document: str = "", sentence_id: str = "") -> None:
+        """The id of the sentence that comes next, and the name of the document that it begins."""
+        for line in comments_for(document, sentence_id).splitlines():
+            self.comment(line)
 
     def end_sentence(self) -> None:
         if self.words:

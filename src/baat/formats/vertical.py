@@ -3,9 +3,13 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
 
 from baat.corpus import Corpus, Layer
 from baat.formats.columns import Columns, gather, guess
+from baat.formats.identifiers import comments_for, identifiers
 from baat.formats.tables import Row
 from baat.formats.tagged import NO_TAG, sentences
 from baat.storage import InputFile
@@ -14,7 +18,9 @@ from baat.text.shapes import is_stop
 _ELEMENT = re.compile(r"<[/?!]?([^\W\d][\w.:-]*|--)(?:\s[^<]*)?/?>")
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|#[0-9]{1,7}|#x[0-9A-Fa-f]{1,6});")
 _SENTENCES = {"s", "sent", "sentence", "seg", "u"}
-_DIVISIONS = {"p", "text", "doc", "document", "head", "div"}
+_DOCUMENTS = {"text", "doc", "document"}
+_DIVISIONS = {"p", "head", "div", *_DOCUMENTS}
+_ID = re.compile(r"""\sid=(["'])(.*?)\1""")
 
 
 def matches(preview: str) -> bool:
@@ -32,9 +38,13 @@ def read(file: InputFile) -> Iterator[Corpus]:
     rows, glued = [], set()
     ends: list[int] = []
     paragraphs: list[int] = []
+    comments: dict[int, str] = {}  # By the line on which they stand.
     for number, line in enumerate(file.read_text().rstrip().split("\n"), 1):
         element = _ELEMENT.fullmatch(line.strip())
         name = element[1].lower() if element else ""
+        if name in _SENTENCES | _DOCUMENTS and (found := _ID.search(line)):
+            value = _ENTITY.sub(_unescape, found[2])
+            comments[number] = comments_for(*((value, "") if name in _DOCUMENTS else ("", value)))
         if name in _SENTENCES:
             ends.append(number)
         elif name in _DIVISIONS or not line.strip():
@@ -53,7 +63,17 @@ def read(file: InputFile) -> Iterator[Corpus]:
     if glued and corpus.lines is not None:
         spaces = Layer.of("" if line in glued else " " for line in corpus.lines.tolist())
         corpus = corpus.with_layers(space=spaces)
-    yield corpus
+    yield _with_comments(corpus, comments) if comments else corpus
+
+
+def _with_comments(corpus: Corpus, by_line: dict[int, str]) -> Corpus:
+    """Each belongs to the first sentence that begins after its line."""
+    assert corpus.lines is not None
+    comments = [*(corpus.comments or [""] * len(corpus)), ""]
+    owners = np.searchsorted(corpus.lines[corpus.offsets[:-1]], list(by_line))
+    for sentence, comment in zip(owners.tolist(), by_line.values(), strict=True):
+        comments[sentence] += comment
+    return replace(corpus, comments=comments[:-1])
 
 
 def _unescape(entity: re.Match[str]) -> str:
@@ -61,6 +81,7 @@ def _unescape(entity: re.Match[str]) -> str:
 
 
 def write(batches: Iterable[Corpus]) -> Iterator[str]:
+    end_of_text = ""
     for corpus in batches:
         layers = [corpus.forms]
         if corpus.has(corpus.tag_layer):
@@ -69,7 +90,13 @@ def write(batches: Iterable[Corpus]) -> Iterator[str]:
             layer.recode(html.escape(value or NO_TAG, quote=False) for value in layer.values)
             for layer in layers
         ]
-        yield "".join(
-            "<s>\n" + "".join("\t".join(row) + "\n" for row in sentence) + "</s>\n"
-            for sentence in sentences(corpus, *cells)
-        )
+        lines = []
+        for names, rows in zip(identifiers(corpus), sentences(corpus, *cells), strict=True):
+            document, sentence_id = map(html.escape, names)
+            if document:
+                lines.append(f'{end_of_text}<text id="{document}">')
+                end_of_text = "</text>\n"
+            start = f'<s id="{sentence_id}">' if sentence_id else "<s>"
+            lines += [start, *map("\t".join, rows), "</s>"]
+        yield "".join(f"{line}\n" for line in lines)
+    yield end_of_text

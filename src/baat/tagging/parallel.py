@@ -15,6 +15,7 @@ from baat.corpus.verses import pair
 from baat.errors import InputError, notes
 from baat.formats import read
 from baat.formats.conllu import with_verses
+from baat.formats.identifiers import sentence_ids
 from baat.kernels import Array
 from baat.storage import InputFile, PathLike
 from baat.tagging.tagger import Tagger
@@ -45,8 +46,9 @@ def add_clues(
 ) -> Corpus:
     """``text`` with the layer ``parallel:NAME``: the tags of each word's counterparts.
 
-    The two are paired by verse if both are Bibles, and otherwise by sentence. ``bitexts`` are more
-    sentences in the same two languages, in the same order, that only help the aligner.
+    The two are paired by verse if both are Bibles, by id if the translation has every id of the
+    text, and otherwise in order. ``bitexts`` are more sentences in the same two languages, in the
+    same order, that only help the aligner.
     """
     if not re.fullmatch(r"[\w-]+", name):
         raise InputError(f"{name!r} cannot name a translation. Use letters and digits: fra.")
@@ -74,6 +76,11 @@ def _pairing(text: Corpus, translation: Corpus) -> tuple[Array, Array]:
         if ours.max() < 0:
             raise InputError(f"none of these verses is in {translation.name}.", text.name)
         return ours, theirs
+    # A mere number is no id: two texts that were split differently both count from 1.
+    passages = {name: at for at, name in enumerate(sentence_ids(text)) if name.strip("0123456789")}
+    found = np.array([passages.get(name, -1) for name in sentence_ids(translation)], np.int64)
+    if np.array_equal(np.sort(found[found >= 0]), np.arange(len(text))):
+        return np.arange(len(text)), found
     if len(text) != len(translation):
         raise InputError(
             f"{text.name or 'the text'} has {len(text):,} sentences but "

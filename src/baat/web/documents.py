@@ -130,7 +130,9 @@ def _read(document: Document, column: str) -> Corpus:
     if document.kind == Document.Kind.GOLD:
         parts = read_tagged(document.path)
         tagset = _inferred(parts, column) if takes_tagset_from_gold(project) else project.tagset
-        corpus = Corpus.concatenate([_gold(tagset, part) for part in parts])
+        corpus = Corpus.concatenate(
+            [_gold(tagset, _without(part, *editing.TAGGING)) for part in parts]
+        )
     else:
         corpus = (bible_of if document.kind == Document.Kind.BIBLE else read)(document.path)
         corpus.check_word_separators()
@@ -138,7 +140,7 @@ def _read(document: Document, column: str) -> Corpus:
             notes.warning(
                 Message("This file's tags were left out. To keep them, add it as tagged text.")
             )
-        corpus = replace(corpus, layers={n: it for n, it in corpus.layers.items() if n != layer})
+        corpus = _without(corpus, layer, *editing.TAGGING)
     if corpus.size > MAX_WORDS or corpus.lengths.max() > MAX_SENTENCE:
         message = Message(
             "A document may have {words:,} words, and a sentence {length:,}. Divide this one.",
@@ -149,6 +151,12 @@ def _read(document: Document, column: str) -> Corpus:
     if document.kind == Document.Kind.GOLD:
         _settle_tagset(project, tagset)
     return corpus.select(corpus.lengths > 0)
+
+
+def _without(corpus: Corpus, *names: str) -> Corpus:
+    """A file may have a layer named like something that the workbench keeps about a word."""
+    kept = {name: layer for name, layer in corpus.layers.items() if name not in names}
+    return replace(corpus, layers=kept)
 
 
 def _inferred(parts: list[Corpus], column: str) -> Tagset:

@@ -14,6 +14,7 @@ from baat.corpus.verses import BOOK, REFERENCE, label, parse, split
 from baat.errors import InputError, notes
 from baat.formats import tables
 from baat.formats.bibles.collect import Verse, labelled, warn
+from baat.formats.columns import header
 from baat.formats.tables import SAMPLE_ROWS, Row
 from baat.messages import Message, at_line
 from baat.storage import InputFile
@@ -38,14 +39,15 @@ class _Layout(NamedTuple):
 
 def detect(file: InputFile) -> bool:
     if tables.is_workbook(file):
-        return any(map(_layout, tables.sheets(file)))
+        return any(_layout(sheet) and not header(sheet) for sheet in tables.sheets(file))
     sample: list[Row] = []
     with suppress(InputError):  # Binary files and prose fail as tables, and are simply not ours.
         text = "\n".join(file.preview().lstrip("\n").split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS])
         if _is_lines(text):
             return True
         sample.extend(tables.split(text, file))
-    return _layout(sample) is not None
+    # A table of tagged words may say which verse each sentence is.
+    return _layout(sample) is not None and not header(sample)
 
 
 def read(file: InputFile) -> list[Verse]:
