@@ -1,7 +1,7 @@
 """Learning from a gold corpus how it cuts text into tokens, words and sentences."""
 
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 
 import numpy as np
 import regex
@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
 from baat.corpus.rules import exceptions, multiword_rules
+from baat.text import has_letters
 from baat.text.joints import DOTTED_INITIAL, JOINT, MARKED, joint_keys
+from baat.text.letters import MODIFIER_APOSTROPHE
 from baat.text.shapes import CLOSING, LOWER, NUMBER, OPENING, QUOTE, STOP, UPPER, WORD, shape_of
 from baat.text.splitter import neighbours
-from baat.text.tokeniser import Joint, Tokeniser, keys_of
+from baat.text.tokeniser import ALPHABETIC, APOSTROPHES, HYPHENS, Joint, Tokeniser, keys_of
 
 MIN_CASES = 5
 """Fewer cases than this change no default."""
@@ -26,6 +28,12 @@ _JOINTS: dict[tuple[str, str], Joint] = {
     ("\t", ""): "right",
     ("\t", "\t"): "apart",
 }
+# Dots and apostrophes at the edge of a word have rules of their own.
+_MARK = rf"(?!{ALPHABETIC}|[.{APOSTROPHES}])[\p{{P}}\p{{S}}]"
+_MARKS_IN_CONTEXT = regex.compile(
+    rf"(?={_MARK})(?<=({ALPHABETIC}*)(\t?))((?:{_MARK})+)(?=(\t?)({ALPHABETIC}*)(\n?))"
+)
+_FIRST, _INNER, _LAST = _PLACES = "{}a", "a{}a", "a{}"
 _ENDS_IN_LETTER = regex.compile(r"(?r)[\p{L}\p{M}]")
 _ELISION = regex.compile(r"['-][\p{L}\p{M}]+|[\p{L}\p{M}]+['-]")
 _ABBREVIATION = regex.compile(r"\p{L}[\p{L}\p{M}.'-]{0,11}(?<!\.)\.")
@@ -89,6 +97,10 @@ def learn_tokeniser(gold: Corpus) -> Tokeniser:
     """The tokeniser that cuts raw text most nearly as ``gold`` is cut."""
     if not gold.size:
         return Tokeniser()
+    modifier_is_letter = _modifier_is_letter(gold)
+    if not modifier_is_letter:
+        straight = (form.replace(MODIFIER_APOSTROPHE, "'") for form in gold.forms.values)
+        gold = replace(gold, forms=gold.forms.recode(straight))
     text = _Text.of(gold)
     joints = _joints(text)
     apostrophe, hyphen = joints.pop("'", "whole"), joints.pop("-", "whole")
@@ -102,7 +114,56 @@ def learn_tokeniser(gold: Corpus) -> Tokeniser:
         stops=_stops(text),
         multiwords=multiwords,
         ranges=gold.has("token") or not multiwords,
+        letters=[*_letters(text), MODIFIER_APOSTROPHE if modifier_is_letter else ""],
     )
+
+
+def _modifier_is_letter(gold: Corpus) -> bool:
+    """Whether gold keeps ``ʼ`` inside its words, and rarely cuts a word beside it."""
+    forms, spaces = gold.forms, gold.surface()[1]
+    inside = forms.where(lambda form: MODIFIER_APOSTROPHE in form[1:-1]).sum()
+    if inside < MIN_CASES:
+        return False
+    ends = forms.where(lambda form: form.endswith(MODIFIER_APOSTROPHE))
+    starts = forms.where(lambda form: form.startswith(MODIFIER_APOSTROPHE))
+    words = forms.where(lambda form: form[:1].isalpha())
+    cuts = ~spaces.where(bool) & words & np.roll(words, -1) & (ends | np.roll(starts, -1))
+    return bool(inside > RARELY * cuts.sum())
+
+
+def _letters(text: _Text) -> list[str]:
+    """The marks that gold keeps in several words, in the places where it rarely cuts them off."""
+    default = Tokeniser().pattern
+
+    def is_whole(form: str) -> bool:
+        """Addresses and the like need no setting, so their marks are no evidence."""
+        return not form.isalpha() and has_letters(form) and len(default.findall(form)) == 1
+
+    forms = text.forms.recode("a" if is_whole(form) else form for form in text.forms.values)
+    gaps = np.where(text.after.ids == 0, "\n", np.where(text.tight & text.spaced, "\t", " "))
+    written = "".join(map(str.__add__, forms.tolist(), gaps.tolist()))
+    kept, cut = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    words = defaultdict[str, set[tuple[str, str]]](set)
+    for left, before, marks, after, right, end in _MARKS_IN_CONTEXT.findall(written):
+        place = _INNER if left and right else _LAST if left else _FIRST
+        for mark in set(marks):
+            if not (left or right):
+                # Without spacing, a mark that stands alone may have been cut off anywhere.
+                cut.update((mark, each) for each in _PLACES if not text.spaced)
+            elif (left and before) or (right and after):
+                cut[mark, place] += 1
+            elif not (end and not right and shape_of(mark) & STOP):  # That may be a slip.
+                kept[mark, place] += 1
+                words[mark].add((left.lower(), right.lower()))
+
+    letters = []
+    for mark in (mark for mark, spellings in words.items() if len(spellings) >= MIN_CASES):
+        # Every declared mark joins letters. Without spacing, "il-" may be a cut or a tone.
+        joins = sum(kept[mark, place] for place in _PLACES) > RARELY * cut[mark, _INNER]
+        if joins and (text.spaced or mark not in HYPHENS):
+            places = [place for place in _PLACES if kept[mark, place] > RARELY * cut[mark, place]]
+            letters += [place.format(mark) for place in places]
+    return letters
 
 
 def _counts(layer: Layer, chosen: NDArray[np.bool_]) -> Counter[str]:
@@ -110,10 +171,12 @@ def _counts(layer: Layer, chosen: NDArray[np.bool_]) -> Counter[str]:
 
 
 def _joints(text: _Text) -> dict[str, Joint]:
-    marked = text.keys.where(MARKED.search)
+    # Where gold still has ʼ, it is a letter, and says nothing about apostrophes.
+    marked = text.forms.where(MARKED.search)
+    spellings = keys_of([form.replace(MODIFIER_APOSTROPHE, "a") for form in text.forms.values])
     near = marked | np.roll(marked, 1) | np.roll(marked, -1)
     gaps = np.where(text.tight & np.roll(near, -1), "\t", " ")[near].tolist()
-    written = "".join(map(str.__add__, text.keys.take(near).tolist(), gaps))
+    written = "".join(map(str.__add__, text.forms.recode(spellings).take(near).tolist(), gaps))
     seen: Counter[tuple[tuple[str, ...], Joint]] = Counter()
     for (left, before, mark, after, right), count in Counter(JOINT.findall(written)).items():
         seen[tuple(joint_keys(left, mark, right)), _JOINTS[before, after]] += count
@@ -156,6 +219,7 @@ def _abbreviations(text: _Text) -> list[str]:
 def _elisions(text: _Text) -> list[str]:
     """Words that keep an apostrophe or hyphen at their edge even beside a space."""
     edged = text.keys.where(lambda key: not key.isalpha() and _ELISION.fullmatch(key))
+    edged &= text.forms.where(MARKED.search)
     if text.spaced:
         leads = text.keys.where(MARKED.match)
         edged &= ~np.where(leads, np.roll(text.tight, 1), text.tight)
