@@ -131,3 +131,32 @@ def test_multiword_tokens_make_valid_conllu(tmp_path):
     validator = "import sys; from udtools.cli import main; sys.exit(main())"
     command = [sys.executable, "-c", validator, "--lang", "ud", "--level", "1", path]
     subprocess.run(command, check=True)
+
+
+def spelled(pattern):
+    return [" ".join(pattern.format(stem) for stem in ["ba", "ko", "mi", "tu", "le"]) + " na|."]
+
+
+@pytest.mark.parametrize(
+    ("sentences", "text", "expected"),
+    [
+        (spelled("{}:n"), "Su:d ri: :o", "Su:d ri : : o"),
+        (spelled("{0}:n {0}:"), "Su:d ri:.", "Su:d ri: ."),
+        (spelled("{0}:n {0}|:"), "Su:d ri: o", "Su:d ri : o"),
+        (spelled("-{0} {0}-"), "-Su -ri do-, a - o", "-Su -ri do- , a - o"),
+        ([*spelled("!{}"), *["!ba ko|!"] * 3], "!Su !ri! Do", "!Su !ri ! / Do"),
+        (spelled("{0}/n {0}|/|n"), "su/d", "su / d"),
+        (spelled("http://{}.org/x/y"), "su/d", "su / d"),
+        (["a:b c:d na|."], "su:d", "su : d"),
+        (spelled("{0}ʼa l'|{0}"), "suʼd l'eau", "suʼd l' eau"),
+        (spelled("lʼ|{}"), "dʼeau d'eau", "dʼ eau d' eau"),
+    ],
+)
+def test_marks_that_gold_keeps_in_words_are_letters(sentences, text, expected):
+    assert cut(text, *sentences) == expected
+
+
+def test_letters_are_learned_from_gold_without_spacing():
+    words = [f"{mark}{stem}" for mark in "=|" for stem in ["ba", "ko", "mi", "tu", "le"]]
+    corpus = Corpus.from_sentences([words, ["ba", "|", "ko", "|", "mi"]])
+    assert learn_tokeniser(corpus).letters == ("=a",)

@@ -10,7 +10,7 @@ from baat.cli.group import Command
     "--sample",
     "samples",
     metavar="TEXT",
-    help="Correct text in your language, to judge language and diacritics by.",
+    help="Correct text in your language, to judge language, letters and diacritics by.",
 )
 @click.option("--fix", is_flag=True, help="Write a copy with the safe repairs.")
 @options.output_to("COPY", "Where --fix writes.")
@@ -23,6 +23,7 @@ from baat.cli.group import Command
     metavar="N",
     help="How many of each kind of fault to show.",
 )
+@options.letters
 @options.encoding
 @options.as_json
 def check(
@@ -33,6 +34,7 @@ def check(
     apostrophes: bool,
     legend: str | None,
     examples: int,
+    letters: tuple[str, ...],
     encoding: str | None,
     as_json: bool,
 ) -> None:
@@ -65,18 +67,21 @@ def check(
         written[given.name] = "".join(given.blocks(MAX_BYTES // 4, verbatim=True))
     if fix and len(written) > 1:
         raise click.UsageError("--fix writes one copy, so give it one file.")
-    repairer = Repairer.of(written.values(), characters)
     sample = "\n".join(prose_of(path, encoding) for path in samples)
+    repairer = Repairer.of(written.values(), characters, sample)
     lined = {name: mended(text) for name, text in written.items()}
-    findings = checks.check(lined, repairer, sample=sample, examples=examples, annotated=annotated)
+    findings = checks.check(
+        lined, repairer, sample=sample, examples=examples, annotated=annotated, letters=letters
+    )
     if fix:
         kinds = KINDS if apostrophes else SAFE
         emit_bytes((repairer.repair(text, kinds).encode() for text in written.values()), output)
     if as_json:
-        report = {
+        report: dict[str, dict[str, object]] = {
             kind: {"count": it.count, "examples": [each._asdict() for each in it.examples]}
             for kind, it in (dict.fromkeys(checks.TITLES, checks.Finding()) | findings).items()
         }
+        report["stand-ins"]["map"] = repairer.stand_ins
         click.echo(json.dumps(report, ensure_ascii=False))
         return
     for kind, finding in findings.items():
@@ -84,6 +89,13 @@ def check(
         for file, line, text, note in finding.examples:
             shown = text if len(text) <= 70 else f"{text[:69]}…"
             click.echo(f"  {file}, line {line}: {shown}" + f"  ({note})" * bool(note))
+        if kind == "stand-ins":
+            proposed = (f"{typed} → {meant}" for typed, meant in repairer.stand_ins.items())
+            click.echo(f"  The map: {', '.join(proposed)}")
+        if kind == "letters":
+            declared = " ".join([*letters, *sorted(finding.marks)])
+            example = command_line("convert", texts[0], "--to", "tokens", "--letters", declared)
+            click.echo(f"  To keep them in their words, give --letters, as in: {example}")
     if not findings:
         click.echo("Nothing wrong was found.")
     if fix:
@@ -93,6 +105,7 @@ def check(
     first = texts[0] if len(written) == 1 else "FILE"
     if findings.keys() & KINDS:
         more = ["--apostrophes"] * ("apostrophes" in findings) + ["--map", legend] * bool(legend)
+        more += [part for path in samples for part in ("--sample", path)]
         repair = command_line("check", first, "--fix", *map(str, more), "-o", "COPY")
         click.echo(f"To repair the characters: {repair}", err=True)
     if "diacritics" in findings:

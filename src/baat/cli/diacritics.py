@@ -42,7 +42,7 @@ def train(texts: tuple[str, ...], output: str, seed: int, encoding: str | None) 
 @options.output
 @options.encoding
 def restore(model: str, file: str, output: str | None, encoding: str | None) -> None:
-    """Add the marks that a text lacks, and change nothing else.
+    """Add the marks that a text lacks, and mend stand-ins for them.
 
     \b
     baat diacritics restore marks.baat typed.txt -o restored.txt

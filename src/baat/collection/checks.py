@@ -5,27 +5,29 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import regex
-
-from baat.collection.changes import Change
+from baat.collection import marks
+from baat.collection.changes import Change, verbatim_spans
 from baat.collection.duplicates import key
 from baat.collection.language import LanguageModel, main_language
 from baat.collection.repairs import Repairer
-from baat.text import fold, plain
+from baat.collection.standins import WORD, Sample
+from baat.text import Tokeniser, fold, plain
 
 TITLES = {
     "map": "Words with characters of the legacy font",
     "look-alikes": "Words with look-alike letters from another alphabet",
+    "capitals": "Words with a special letter typed as a capital",
+    "stand-ins": "Words with one diacritic typed for another",
     "normalisation": "Words in another Unicode form than the rest",
     "apostrophes": "Words with another apostrophe than the rest",
+    "unused": "Words with other letters that the sample never uses",
+    "letters": "Words with punctuation that seems to be a letter or tone",
     "diacritics": "Lines that seem to lack their diacritics",
     "language": "Lines that seem to be in another language",
     "duplicates": "Lines that repeat an earlier one",
 }
 SHORTEST_DUPLICATE = 5  # Words. Headings and short answers recur honestly.
 MARKED_SHARE, FEWEST_MISSING = 0.8, 2
-
-_WORD = regex.compile(r"[\p{L}\p{M}]+")
 
 
 class Example(NamedTuple):
@@ -40,6 +42,8 @@ class Example(NamedTuple):
 class Finding:
     count: int = 0
     examples: list[Example] = field(default_factory=list)
+    marks: set[str] = field(default_factory=set)
+    """For the kind ``letters``, all the marks to declare."""
 
 
 def check(
@@ -49,24 +53,31 @@ def check(
     sample: str = "",
     examples: int = 3,
     annotated: Collection[str] = (),
+    letters: str | Sequence[str] = (),
 ) -> dict[str, Finding]:
     """The faults of each kind in ``TITLES`` that these texts, given by name, have.
 
     They are judged by what most of them is like, or by a correctly written ``sample``.
     Those named in ``annotated`` hold tags or markup, so only their characters are checked.
+    Marks that are declared as ``letters`` are not pointed out.
     """
     findings = defaultdict[str, Finding](Finding)
-    repairer = repairer or Repairer.of(texts.values())
-    for kind, example in _faults(texts, repairer, sample, annotated):
+    repairer = repairer or Repairer.of(texts.values(), sample=sample)
+    for kind, example in _faults(texts, repairer, sample, annotated, Tokeniser(letters=letters)):
         found = findings[kind]
         found.count += 1
+        found.marks.update(example.note if kind == "letters" else ())
         if len(found.examples) < examples and all(it[2] != example[2] for it in found.examples):
             found.examples.append(example)
     return {kind: findings[kind] for kind in TITLES if kind in findings}
 
 
 def _faults(
-    texts: Mapping[str, str], repairer: Repairer, sample: str, annotated: Collection[str]
+    texts: Mapping[str, str],
+    repairer: Repairer,
+    sample: str,
+    annotated: Collection[str],
+    tokeniser: Tokeniser,
 ) -> Iterator[tuple[str, Example]]:
     lines = []
     for name, text in texts.items():
@@ -83,17 +94,36 @@ def _faults(
         ]
 
     language = LanguageModel.learn([sample]) if sample else main_language(it.text for it in lines)
-    marks = _Marks(sample.split("\n") if sample else [line.text for line in lines])
+    usual = _Marks(sample.split("\n") if sample else [line.text for line in lines])
+    odd_words = _odd_words([line.text for line in lines], sample, tokeniser)
     seen: dict[str, Example] = {}
     for line in lines:
         if language and language.rules_out(line.text):
             yield "language", line
-        elif missing := marks.missing(line.text):
-            yield "diacritics", line._replace(note=", ".join(missing[:3]))
+        else:
+            if missing := usual.missing(line.text):
+                yield "diacritics", line._replace(note=", ".join(missing[:3]))
+            for word in filter(odd_words.__contains__, line.text.split() if odd_words else ()):
+                for kind, note in odd_words[word].items():
+                    yield kind, line._replace(text=word, note=note)
         is_long = len(line.text.split()) >= SHORTEST_DUPLICATE
         if is_long and (first := seen.setdefault(key(line.text), line)) is not line:
             where = "" if first.file == line.file else f"{first.file}, "
             yield "duplicates", line._replace(note=f"as {where}line {first.line}")
+
+
+def _odd_words(lines: list[str], sample: str, tokeniser: Tokeniser) -> dict[str, dict[str, str]]:
+    """For each word that has unexpected characters, those characters by kind of fault."""
+    found = defaultdict[str, dict[str, str]](dict)
+    for mark, words in marks.as_letters(lines, tokeniser).items():
+        for word in words:
+            found[word]["letters"] = found[word].get("letters", "") + mark
+    correct = Sample(sample)
+    for word in {word for line in lines for word in line.split()} if sample else ():
+        # Names are often spelled as in another language.
+        if word.islower() and (unused := correct.unused(word)) and not any(verbatim_spans(word)):
+            found[word]["unused"] = " ".join(dict.fromkeys(unused))
+    return found
 
 
 def _explained(change: Change) -> str:
@@ -129,7 +159,7 @@ class _Marks:
         }
 
     def _words(self, line: str) -> list[str]:
-        words = _WORD.findall(fold([line.replace("\0", " ")])[0])
+        words = WORD.findall(fold([line.replace("\0", " ")])[0])
         if new := [word for word in words if word not in self.bare]:
             self.bare.update(zip(new, plain(new), strict=True))
         return words

@@ -11,6 +11,7 @@ from typing import Literal
 import regex
 
 from baat.collection.changes import Change, apply, verbatim_spans
+from baat.collection.standins import LETTER, WORD, Sample, small, stray_capitals
 from baat.formats import tables
 from baat.messages import Message
 from baat.storage import InputFile
@@ -18,7 +19,7 @@ from baat.text import mixed_script_words
 
 Form = Literal["NFC", "NFD"]
 
-SAFE = ("map", "look-alikes", "normalisation")
+SAFE = ("map", "look-alikes", "capitals", "stand-ins", "normalisation")
 KINDS = (*SAFE, "apostrophes")
 """Apostrophes are not safe to merge, as a spelling may use two, or one may be a quotation mark."""
 
@@ -30,7 +31,6 @@ LOOK_ALIKES = dict(
         strict=True,
     )
 )
-_WORD = regex.compile(r"[\p{L}\p{M}]+")
 _LATIN = regex.compile(r"\p{Latin}")
 _FOREIGN = regex.compile(r"[\p{Greek}\p{Cyrillic}\p{Hebrew}]")
 _COMPOSABLE = regex.compile(r"(?:[\p{Latin}\p{Greek}\p{Cyrillic}\p{Hangul}]\p{M}*)+")
@@ -47,20 +47,39 @@ class Repairer:
     """Whether the text is mostly in the Latin alphabet."""
     characters: Mapping[str, str] = field(default_factory=dict)
     """What each character, or run of them, stood for in a legacy font."""
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
+    """Small letters that a sample lacks, and the ones that they are typed for."""
+    capitals: Mapping[str, str] = field(default_factory=dict)
+    """Words that have a stray capital, and the same without it."""
 
     @classmethod
-    def of(cls, texts: Iterable[str], characters: Mapping[str, str] | None = None) -> "Repairer":
-        """One that keeps to the main habits of these texts, which may come in pieces."""
+    def of(
+        cls, texts: Iterable[str], characters: Mapping[str, str] | None = None, sample: str = ""
+    ) -> "Repairer":
+        """One that keeps to the main habits of these texts, which may come in pieces.
+
+        A correctly written ``sample`` shows which letters are typed in place of others.
+        """
+        words = Counter[str]()
         forms, apostrophes, latin = Counter[str](), Counter[str](), 0
         for text in texts:
             apostrophes.update(_APOSTROPHE.findall(text))
+            words.update(WORD.findall(text) if sample else ())
             for word, count in Counter(text.split()).items():
                 latin += count * (bool(_LATIN.search(word)) - bool(_FOREIGN.search(word)))
                 for form in "NFC", "NFD":
                     forms[form] += count * unicodedata.is_normalized(form, word)
         usual = max(apostrophes, key=apostrophes.__getitem__, default="")
         decomposed = forms["NFD"] > forms["NFC"]
-        return cls("NFD" if decomposed else "NFC", usual, latin >= 0, characters or {})
+        correct = Sample(sample)
+        return cls(
+            "NFD" if decomposed else "NFC",
+            usual,
+            latin >= 0,
+            characters or {},
+            correct.stand_ins(words),
+            _without_stray_capitals(list(words), correct),
+        )
 
     def changes(self, text: str, kinds: Sequence[str] = KINDS) -> list[Change]:
         """A change for each word that needs any of these repairs, named after the first."""
@@ -87,7 +106,11 @@ class Repairer:
             if kind == "map" and self.characters:
                 new = self._mapped.sub(lambda match: self.characters[match[0]], word)
             elif kind == "look-alikes" and self.latin and not word.isascii():
-                new = _WORD.sub(lambda match: _in_latin(match[0]), word)
+                new = WORD.sub(lambda match: _in_latin(match[0]), word)
+            elif kind == "capitals" and self.capitals:
+                new = WORD.sub(lambda match: self.capitals.get(match[0], match[0]), word)
+            elif kind == "stand-ins" and self.stand_ins:
+                new = LETTER.sub(lambda match: self._meant(match[0]), word)
             elif kind == "normalisation":
                 new = _normalised(word, self.form)
             elif kind == "apostrophes" and self.apostrophe:
@@ -97,9 +120,23 @@ class Repairer:
             word = new
         return word, faults
 
+    def _meant(self, letter: str) -> str:
+        if not (meant := self.stand_ins.get(small(letter))):
+            return letter
+        return unicodedata.normalize(self.form, meant.upper() if letter.isupper() else meant)
+
     @cached_property
     def _mapped(self) -> "re.Pattern[str]":
         return re.compile("|".join(map(re.escape, sorted(self.characters, key=len, reverse=True))))
+
+
+def _without_stray_capitals(words: list[str], sample: Sample) -> dict[str, str]:
+    text = " ".join(words)
+    letters = list(text)
+    for place in stray_capitals(text, sample.knows):
+        letters[place] = letters[place].lower()
+    pairs = zip(words, "".join(letters).split(), strict=True)
+    return {old: new for old, new in pairs if old != new}
 
 
 def _in_latin(word: str) -> str:
@@ -113,7 +150,7 @@ def _is_confused(word: str) -> bool:
     return any(
         set(_FOREIGN.findall(part)) <= LOOK_ALIKES.keys()
         or set(_LATIN.findall(part)) <= set(LOOK_ALIKES.values())
-        for part in mixed_script_words(_WORD.findall(word))
+        for part in mixed_script_words(WORD.findall(word))
     )
 
 

@@ -1,12 +1,13 @@
 """The model that restores diacritics: training it, using it and keeping it."""
 
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from baat.collection import standins
 from baat.collection.changes import Change, pieces_of
 from baat.collection.diacritics import classifier, sample, windows
 from baat.collection.diacritics.classifier import MAX_CHOICES, Context
@@ -116,7 +117,7 @@ class Restorer:
             return model
 
     def restore(self, text: str) -> str:
-        """The text with marks added. No mark is removed, and nothing else changes."""
+        """The text with marks added, and stand-ins and stray capitals mended."""
         return "".join(self.stream([text]))
 
     def stream(self, blocks: Iterable[str]) -> Iterator[str]:
@@ -143,16 +144,20 @@ class Restorer:
         """For each letter to change: its start, its stop, its new spelling and its word's span."""
         letters = Letters.of(text)
         word_ids, words = classifier.find_words(letters.symbols, letters.capitals)
-        types = np.searchsorted(self.vocabulary, words[:, 0]) % len(self.vocabulary)
-        seen = self.vocabulary[types] == words[:, 0]
+        types, seen = self._look_up(words)
         context = Context(letters.symbols, _sizes(letters, self.spellings), word_ids, words, ~seen)
         options = [self.spellings.get(parts_of(it)[0], []) for it in letters.spellings]
         start = windows.scores(context, self.windows, self.tallies)
         choices, changed = _choose(letters, options, context, self._table(types[seen]), start)
+        changed |= _choose_for_stand_ins(letters, options, choices)
+        is_option = np.array(list(map(list.__contains__, options, letters.spellings)))
+        stray = np.isin(letters.starts, standins.stray_capitals(text, self._knows))
+        stray &= (changed | is_option[letters.written]) & (context.sizes > 1)
+        changed |= stray
 
         places = np.flatnonzero(changed & ~_in_acronyms(letters, context))
         keys = (letters.written[places] * MAX_CHOICES + choices[places]) * 2
-        keys, which = np.unique(keys + letters.capitals[places], return_inverse=True)
+        keys, which = np.unique(keys + (letters.capitals & ~stray)[places], return_inverse=True)
         decomposed = unicodedata.is_normalized("NFD", text)
         form = "NFD" if decomposed and not unicodedata.is_normalized("NFC", text) else "NFC"
         new = []
@@ -164,6 +169,18 @@ class Restorer:
         spans = np.stack([letters.starts[bounds[:, 0]], letters.stops[bounds[:, 1] - 1]], 1)
         starts, stops = letters.starts[places].tolist(), letters.stops[places].tolist()
         return starts, stops, np.array(new, object)[which].tolist(), spans
+
+    def _look_up(self, words: Array) -> tuple[Array, Array]:
+        """Each word's place in the vocabulary, and whether it is really there."""
+        types = np.searchsorted(self.vocabulary, words[:, 0]) % len(self.vocabulary)
+        return types, self.vocabulary[types] == words[:, 0]
+
+    def _knows(self, forms: Sequence[str]) -> list[bool]:
+        letters = Letters.of("\n".join(forms))
+        word_ids, words = classifier.find_words(letters.symbols, letters.capitals)
+        starts = np.cumsum([0, *(len(form) + 1 for form in forms[:-1])])
+        firsts = np.searchsorted(letters.starts, starts, "right") - 1
+        return list(self._look_up(words)[1][word_ids[firsts]])
 
     def _table(self, types: Array) -> Array:
         """The weights for the style in which these words are likeliest."""
@@ -212,6 +229,25 @@ def _choose(
         costs = costs[kinds] + np.einsum("pcm,pm->pc", added[kinds], surprise[lines])
         choices = classifier.choose(context, weights, start, cases, costs.astype(np.float32))
     return choices, open_ & (added.sum(2)[written, choices] > 0)
+
+
+def _choose_for_stand_ins(letters: Letters, options: list[list[str]], choices: Array) -> Array:
+    """Give each stand-in the choice that most of its uses got, and return where they are.
+
+    No choice keeps the marks of such a letter, so ``_choose`` was free to take any of them.
+    """
+    stand_ins = np.zeros(len(choices), np.bool_)
+    for kind, (typed, spellings) in enumerate(zip(letters.spellings, options, strict=True)):
+        marks = parts_of(typed)[1]
+        if len(spellings) < 2 or any(marks <= parts_of(option)[1] for option in spellings):
+            continue
+        uses = (letters.written == kind) & (letters.symbols > LINE)
+        tally = Counter(choices[uses].tolist())
+        votes = [(typed, spellings[choice], count) for choice, count in tally.items()]
+        if meant := standins.agreed(votes).get(typed):
+            choices[uses] = spellings.index(meant)
+            stand_ins |= uses
+    return stand_ins
 
 
 def _in_acronyms(letters: Letters, context: Context) -> Array:
