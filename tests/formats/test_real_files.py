@@ -74,7 +74,7 @@ def test_a_sheet_of_notes_before_the_table(same, name, caplog):
     book = openpyxl.load_workbook(io.BytesIO(SAMPLES[name].data))
     book.create_sheet("Notes", 0).append(["Exported from Kër"])
     same(name, samples.saved(book))
-    assert "only sheet 2 was read" in caplog.text
+    assert "the sheet 'Notes' was left out" in caplog.text
 
 
 @pytest.mark.parametrize("name", ["gold", "lexicon", "answers", "verses"])

@@ -59,7 +59,7 @@ def test_workbook(caplog):
     workbook.active["A3"], workbook.active["B3"], workbook.active["C3"] = "ẹ́", 3.0, 2.5
     workbook.create_sheet()["A1"] = "notes"
     assert read(saved(workbook)) == [Row(3, ["ẹ́", "3", "2.5"])]
-    assert "only the first" in caplog.text
+    assert "the sheet 'Sheet1' was left out" in caplog.text
 
 
 def test_a_far_off_cell_is_refused():

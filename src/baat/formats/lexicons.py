@@ -153,6 +153,8 @@ def _table_entries(file: InputFile, tagset: Tagset) -> Iterator[Listed]:
     labelled = 2 * sum(map(_is_labelled, rows)) > len(rows)
     rows = _unwrapped(file, rows) if labelled else rows
     if labelled or not _has_columns(rows):  # In "NOUN: xar, kër" commas part no columns.
+        for row in rows:
+            tables.check_unconverted(row.cells[0], file, row.line)
         rows = [
             tables.Row(row.line, " ".join(row.cells).replace(" : ", ": ").split()) for row in rows
         ]
@@ -236,6 +238,8 @@ def _without_header(file: InputFile, rows: list[tables.Row], tagset: Tagset) -> 
         return 2 * sum(map(bool, found)) > len(firsts)
 
     if holds_tags(0) and not holds_tags(1):
+        for row in rows:
+            tables.check_unconverted(row.cell(1), file, row.line)
         examples = [
             it for line, (tag, *words) in rows for it in _examples(line, tag.rstrip(":"), words)
         ]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from baat.errors import InputError, notes
 from baat.formats import documents
-from baat.formats.workbooks import grids
+from baat.formats.workbooks import Converted, grids
 from baat.formats.workbooks import is_workbook as is_workbook
 from baat.messages import Message
 from baat.storage import InputFile
@@ -24,6 +24,11 @@ SAMPLE_ROWS = 100
 _ERROR = re.compile(
     r"#[¿¡]?(?:NAME|NOM|NOME|NOMBRE|ИМЯ|VALUE|VALEUR|VALOR|REF|DIV/0|NUM|NULL?)[?!]|#N/A|Err:\d+"
 )
+# A question mark that starts or lies inside a word, or two words made only of them. One before
+# "name=" belongs to a web address.
+_LOST_LETTER = re.compile(r"\?(?:[a-zà-öø-ÿ](?![\w.-]*=)|\?+ \?\?)")
+_ROWS_PER_TYPO = 200
+"""Fewer than one row in so many with such a question mark is careless typing, and no loss."""
 _CSV_HEADER = re.compile(r"\w++(?: \w++)?(?:([,;])\w++(?: \w++)?)+")
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+)"(?![^\t\n])')
 
@@ -45,40 +50,74 @@ class Header(NamedTuple):
 
 
 def rows(
-    file: InputFile, header: Callable[[list[Row]], object] = bool, *, trim: bool = True
+    file: InputFile, header: Callable[[list[Row]], object] | None = None, *, trim: bool = True
 ) -> list[Row]:
     """The rows that are not empty, with trimmed cells.
 
-    Of a workbook, the first sheet in which ``header`` finds anything, or else the first in use.
+    Of a workbook, the sheet in which ``header`` finds anything, or else the first in use.
     """
-    found = sheets(file, trim=trim) or [[]]
-    if len(found) == 1:
-        return found[0]
-    place = next((place for place, sheet in enumerate(found) if header(sheet)), 0)
-    if not place and all(it[0].cells == ["tag", "description"] for it in found[1:]):
-        return found[0]  # The rest is the list behind a drop-down, as in baat's own sheets.
-    sheet = Message("sheet {number}", number=place + 1) if place else Message("the first")
-    notes.warning(
-        Message(
-            "{file} has {count} sheets; only {sheet} was read.",
-            file=file.name,
-            count=len(found),
-            sheet=sheet,
+    found = named_sheets(file, trim=trim)
+    names = list(found)
+    if len(names) > 1:
+        # Without a header, a sheet as wide as the first may be the rest of the table.
+        width = _width(found[names[0]])
+        names = [name for name in found if header and header(found[name])] or [
+            name for name in found if _width(found[name]) == width
+        ]
+    if len(names) > 1:
+        raise file.error(
+            Message(
+                "several sheets could hold this table: {sheets}. Put all its rows on one sheet, "
+                "and hide or delete the others.",
+                sheets=names,
+            )
         )
-    )
-    return found[place]
+    note_other_sheets(file, found, names)
+    table = found[names[0]] if names else []
+    check_letters(table, file)
+    return table
 
 
 def sheets(file: InputFile, *, trim: bool = True) -> list[list[Row]]:
     """The rows of each visible sheet that has any. A text file is one sheet."""
+    return list(named_sheets(file, trim=trim).values())
+
+
+def named_sheets(file: InputFile, *, trim: bool = True) -> dict[str, list[Row]]:
+    """The same by name, without the list behind a drop-down that baat's own workbooks have."""
     if is_workbook(file):
-        filled = (list(_filled(enumerate(grid, 1), trim)) for grid in grids(file))
-        found = [_parted(sheet, file, trim) for sheet in filled]
+        found = {
+            name: _parted(list(_filled(enumerate(grid, 1), trim)), file, trim)
+            for name, grid in grids(file).items()
+        }
+        if len(found) > 1:
+            found.pop("tag list", None)
     elif documents.format_of(file):
         raise file.error("this is a document. Save it as plain text, or as a table: XLSX or CSV.")
     else:
-        found = [list(split(file.read_text(), file, trim=trim))]
-    return [sheet for sheet in found if sheet]
+        found = {"": list(split(file.read_text(), file, trim=trim))}
+    return {name: sheet for name, sheet in found.items() if sheet}
+
+
+def note_other_sheets(
+    file: InputFile, found: Mapping[str, list[Row]], used: Collection[str]
+) -> None:
+    """Account for the sheets that were not read."""
+    for name, sheet in found.items():
+        if name not in used:
+            notes.warning(
+                Message(
+                    "{file}: the sheet {sheet!r} was left out, as it lacks the table's columns "
+                    "(rows: {count}).",
+                    file=file.name,
+                    sheet=name,
+                    count=len(sheet),
+                )
+            )
+
+
+def _width(sheet: list[Row]) -> int:
+    return max(sum(map(bool, row.cells)) for row in sheet[:SAMPLE_ROWS])
 
 
 def find_header(
@@ -123,7 +162,8 @@ def is_error(cell: str) -> bool:
 
 
 def intact(cell: str, file: InputFile, line: int) -> str:
-    """The cell, unless a spreadsheet has put an error in place of its text."""
+    """The cell, unless a spreadsheet has put an error, a date or the like in place of its text."""
+    check_unconverted(cell, file, line)
     if is_error(cell):
         advice = Message("Type it again with ' before it.")
         raise file.error(
@@ -131,6 +171,44 @@ def intact(cell: str, file: InputFile, line: int) -> str:
             line,
         )
     return cell
+
+
+def check_unconverted(cell: str, file: InputFile, line: int) -> None:
+    if isinstance(cell, Converted):
+        raise file.error(
+            Message(
+                "the spreadsheet turned the text of cell {cell} into a date, a number or a "
+                "truth value: {value}. Type it again with ' before it.",
+                cell=cell.cell,
+                value=str(cell),
+            ),
+            line,
+        )
+
+
+def check_letters(rows: Sequence[Row], file: InputFile) -> None:
+    """Refuse a table whose letters Excel replaced with question marks.
+
+    Its plain CSV and text formats do that to each letter that the computer's code page lacks.
+    """
+    if is_workbook(file):
+        return
+    # If no accented letter is left, the file is ASCII. Excel ends its lines with CR LF.
+    if file.encoding.startswith("utf") and (
+        file.stated_encoding or not (file.head.isascii() and b"\r\n" in file.head)
+    ):
+        return
+    damaged = [(row.line, cell) for row in rows for cell in row.cells if _LOST_LETTER.search(cell)]
+    if damaged and _ROWS_PER_TYPO * len(damaged) >= len(rows):
+        line, cell = damaged[0]
+        raise file.error(
+            Message(
+                "saving turned some letters into question marks, as in {text!r}. Open the "
+                "original spreadsheet and save it as XLSX or as CSV UTF-8.",
+                text=cell[:60],
+            ),
+            line,
+        )
 
 
 def split(text: str, file: InputFile, *, trim: bool = True) -> Iterator[Row]:

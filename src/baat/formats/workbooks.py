@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from baat.formats import xml
@@ -17,6 +17,20 @@ _ODS = b"application/vnd.oasis.opendocument.spreadsheet"
 _XLSX_LINKS = "xl/_rels/workbook.xml.rels"
 
 
+class Converted(str):
+    """The value of a cell that holds a date, a time, a fraction, a percentage or TRUE or FALSE.
+
+    A spreadsheet makes these from what was typed, such as ``15-mar``, ``1.50`` or ``true``, and
+    does not keep the spelling. They can serve as numbers and marks, but not as words.
+    """
+
+    cell: str
+    """The cell's name, such as ``B7``."""
+
+    def strip(self, chars: str | None = None) -> str:
+        return self if chars is None else super().strip(chars)
+
+
 def is_workbook(file: InputFile) -> bool:
     if file.folder:
         return False
@@ -28,8 +42,8 @@ def is_workbook(file: InputFile) -> bool:
     return "xl/workbook.xml" in names or ("mimetype" in names and names["mimetype"].head == _ODS)
 
 
-def grids(file: InputFile) -> list[Iterator[list[str]]]:
-    """Every row of each visible sheet."""
+def grids(file: InputFile) -> dict[str, Iterator[list[str]]]:
+    """Every row of each visible sheet, by the sheet's name."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     # A sheet is loaded as a full grid, so one far-off cell in a tiny file could fill memory.
@@ -55,26 +69,69 @@ def grids(file: InputFile) -> list[Iterator[list[str]]]:
         if not isinstance(error, CalamineError) and type(error).__name__ != "PanicException":
             raise
         raise file.error("this spreadsheet is damaged or has a password. Save it again.") from None
-    for name, row, column, shown in _errors(file):
+    for name, row, column, shown in _formatted_cells(file):
         with suppress(LookupError):
             sheets[name][row - 1][column - 1] = shown
-    return [(list(map(_text, row)) for row in sheet) for sheet in sheets.values()]
+    return {name: _texts(sheet) for name, sheet in sheets.items()}
 
 
-def _errors(file: InputFile) -> Iterator[tuple[str, int, int, str]]:
-    """The sheet, row, column and text of each error in XLSX, which calamine gives as empty."""
+def _texts(sheet: Sequence[Sequence[object]]) -> Iterator[list[str]]:
+    for row, values in enumerate(sheet, 1):
+        yield [
+            value if isinstance(value, str) else _text(value, row, column)
+            for column, value in enumerate(values, 1)
+        ]
+
+
+def _text(value: object, row: int, column: int) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value) if type(value) is int else _converted(str(value), row, column)
+
+
+def _converted(text: str, row: int, column: int) -> Converted:
+    converted, letters = Converted(text), ""
+    while column:
+        column, letter = divmod(column - 1, 26)
+        letters = chr(65 + letter) + letters
+    converted.cell = f"{letters}{row}"
+    return converted
+
+
+def _formatted_cells(file: InputFile) -> Iterator[tuple[str, int, int, str]]:
+    """The sheet, row, column and text of each error and percentage in XLSX.
+
+    calamine gives an error as an empty cell, and 100% as the number 1.
+    """
     parts = file.members if file.is_collection else {}
     if not {"xl/workbook.xml", _XLSX_LINKS} <= parts.keys():
         return
     targets = {it.get("Id"): it.get("Target", "") for it in xml.parse(parts[_XLSX_LINKS])}
+    percent = _percent_styles(parts["xl/styles.xml"]) if "xl/styles.xml" in parts else set()
     for sheet in xml.parse(parts["xl/workbook.xml"]).iter("sheet"):
-        target = targets.get(attribute(sheet, "id"), "")
+        target, name = targets.get(attribute(sheet, "id"), ""), sheet.get("name", "")
         part = parts.get(target[1:] if target.startswith("/") else f"xl/{target}")
-        if part and b't="e"' in part.read_bytes():
-            for cell in xml.parse(part).iterfind(".//c[@t='e']"):
-                if at := re.fullmatch(rb"([A-Z]{1,3})([1-9]\d{0,6})", cell.get("r", "").encode()):
-                    error = cell.findtext("v") or ""
-                    yield sheet.get("name", ""), int(at[2]), _column_number(at[1]), error
+        if not part or not (percent or b't="e"' in part.read_bytes()):
+            continue
+        for cell in xml.parse(part).iter("c"):
+            kind = cell.get("t", "n")
+            if kind != "e" and not (kind == "n" and cell.get("s") in percent):
+                continue
+            at = re.fullmatch(rb"([A-Z]{1,3})([1-9]\d{0,6})", cell.get("r", "").encode())
+            if at and (text := cell.findtext("v")):
+                row, column = int(at[2]), _column_number(at[1])
+                yield name, row, column, text if kind == "e" else _converted(text, row, column)
+
+
+def _percent_styles(styles: InputFile) -> set[str]:
+    """The numbers of the cell styles that show a percentage."""
+    root = xml.parse(styles)
+    formats = {"9", "10"}  # Built into the standard: 0% and 0.00%.
+    for custom in root.iter("numFmt"):
+        if "%" in custom.get("formatCode", ""):
+            formats.add(custom.get("numFmtId", ""))
+    cell_styles = enumerate(root.iterfind("cellXfs/xf"))
+    return {str(number) for number, style in cell_styles if style.get("numFmtId") in formats}
 
 
 def _extents(file: InputFile) -> Iterator[int]:
@@ -105,7 +162,3 @@ def _ods_extent(table: xml.Element) -> int:
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _text(value: object) -> str:
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)

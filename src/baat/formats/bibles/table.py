@@ -62,6 +62,8 @@ def read(file: InputFile) -> list[Verse]:
         )
     if len(found) < len(sheets):
         notes.warning(Message("{file}: sheets without verses were left out.", file=file.name))
+    for sheet, _ in found:
+        tables.check_letters(sheet, file)
     verses = [verse for sheet, layout in found for verse in _verses(sheet, layout, file)]
     if not any(_has_book_names(sheet[layout.start], layout) for sheet, layout in found):
         return _renumber_books(verses, file)

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
+from copy import copy
+from itertools import islice, product
 
 from baat.corpus.bitext import Languages, Pair
 from baat.corpus.verses import parse
@@ -44,10 +45,52 @@ def matches(file: InputFile, *, phrases: bool = False) -> bool:
 
 def read(file: InputFile, wanted: Languages | None, *, blanks: bool = False) -> Iterator[Unit]:
     """With ``blanks``, a blank line gives an empty pair."""
-    text = None if tables.is_workbook(file) else file.read_text()
-    if text is not None and not text.strip():
+    if tables.is_workbook(file):
+        return _read_sheets(file, wanted)
+    text = file.read_text()
+    if not text.strip():
         raise file.error("this file is empty.")
     rows = _rows(file, text, wanted)
+    tables.check_letters(rows, file)
+    return _units(rows, file, wanted, text, blanks=blanks)
+
+
+def _read_sheets(file: InputFile, wanted: Languages | None) -> Iterator[Unit]:
+    """The pairs of every sheet that has two columns of text."""
+    sheets = tables.named_sheets(file, trim=False)
+    names = [name for name, rows in sheets.items() if _has_pairs(rows)] or list(sheets)[:1]
+    if not names:
+        raise file.error("there are no sentences in here.")
+    tables.note_other_sheets(file, sheets, names)
+    units: list[Unit] = []
+    for name in names:
+        # An error must name the sheet, as each has its own row numbers.
+        sheet = copy(file)
+        if len(names) > 1:
+            sheet.name = f"{file.name} [{name}]"
+        found = list(_units(sheets[name], sheet, wanted))
+        if units and (SOURCE in units[0].texts) != (SOURCE in found[0].texts):
+            raise file.error(
+                Message(
+                    "only one of the sheets {first!r} and {other!r} names its languages. Give "
+                    "both the same first row, or hide or delete one.",
+                    first=names[0],
+                    other=name,
+                )
+            )
+        units += found
+    return iter(units)
+
+
+def _units(
+    rows: list[Row],
+    file: InputFile,
+    wanted: Languages | None,
+    text: str | None = None,
+    *,
+    blanks: bool = False,
+) -> Iterator[Unit]:
+    """The pairs in the rows of one sheet, or in the rows that ``text`` was split into."""
     header, body = _header(rows, wanted)
     if not body:
         raise file.error("there are no sentences in here.")
@@ -62,6 +105,9 @@ def read(file: InputFile, wanted: Languages | None, *, blanks: bool = False) -> 
     texts = _text_columns(body)
     columns = find_columns(header.cells, texts) if header else _unnamed(body, texts, file)
     _note_errors(body, columns.texts.values(), file)
+    if text is None:
+        for row, column in product(body, columns.texts.values()):
+            tables.check_unconverted(row.cell(column), file, row.line)
     cells = {row.line: row.cells for row in body}
     lines: Iterable[int] = cells
     if blanks and text is not None and not header:
@@ -76,7 +122,8 @@ def _rows(
     file: InputFile, text: str | None, wanted: Languages | None, *, sample: bool = False
 ) -> list[Row]:
     if text is None and tables.is_workbook(file):
-        return tables.rows(file, _has_pairs, trim=False)
+        sheets = tables.sheets(file, trim=False) or [[]]
+        return next(filter(_has_pairs, sheets), sheets[0])
     text = file.preview() if text is None else text
     lines = text.split("\n")
     top = list(islice(filter(str.strip, lines), SAMPLE_ROWS))

@@ -1,0 +1,110 @@
+"""What a spreadsheet does to a table: several sheets, converted cells and lost letters."""
+
+from datetime import date, time
+
+import openpyxl
+import pytest
+
+import baat
+from baat.errors import InputError
+from baat.formats.bitexts import read_bitext
+from baat.formats.lexicons import read_lexicon
+
+FIRST = [["Il est parti.", "Dem na."], ["Elle est venue.", "Ñëw na."]]
+SECOND = [["Je mange du riz.", "Damay lekk ceeb."], ["Il fait chaud.", "Dafa tàng."]]
+WORDS = [["word", "tag"], ["xale", "NOUN"], ["bi", "DET"], ["dem", "VERB"]]
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def save(**sheets):
+        book = openpyxl.Workbook()
+        book.remove(book.active)
+        for name, rows in sheets.items():
+            sheet = book.create_sheet(name)
+            for row in rows:
+                sheet.append([1 if cell == "100%" else cell for cell in row])
+                if "100%" in row:
+                    sheet.cell(sheet.max_row, row.index("100%") + 1).number_format = "0%"
+        book.save(tmp_path / "table.xlsx")
+        return tmp_path / "table.xlsx"
+
+    return save
+
+
+def pairs(path):
+    return [list(pair[:2]) for pair in read_bitext(path)]
+
+
+def test_pairs_are_read_from_every_sheet(workbook, caplog):
+    path = workbook(one=FIRST, notes=[["Typed in May"]], two=SECOND)
+    assert pairs(path) == FIRST + SECOND
+    assert "the sheet 'notes' was left out" in caplog.text
+
+
+def test_each_sheet_of_pairs_has_its_own_header(workbook):
+    reversed_rows = [row[::-1] for row in SECOND]
+    path = workbook(one=[["fr", "wo"], *FIRST], two=[["wo", "fr"], *reversed_rows])
+    assert pairs(path) == FIRST + SECOND
+
+
+def test_the_languages_of_a_sheet_without_a_header_are_not_guessed(workbook):
+    with pytest.raises(InputError, match="only one of the sheets 'one' and 'two'"):
+        pairs(workbook(one=[["fr", "wo"], *FIRST], two=SECOND))
+
+
+@pytest.mark.parametrize("read", [baat.read, read_lexicon])
+@pytest.mark.parametrize("rows", [WORDS, WORDS[1:]], ids=["header", "no header"])
+def test_words_on_several_sheets_are_not_cut_to_one(workbook, read, rows):
+    with pytest.raises(InputError, match="several sheets could hold this table: one, two"):
+        read(workbook(one=rows, two=rows))
+
+
+CONVERTED = [date(2023, 3, 15), time(10, 30), 0.15, "100%", True]
+
+
+@pytest.mark.parametrize("value", CONVERTED, ids=str)
+@pytest.mark.parametrize("read", [baat.read, read_lexicon])
+@pytest.mark.parametrize("start", [0, 1], ids=["header", "no header"])
+def test_a_converted_word_is_refused_with_its_cell(workbook, read, value, start):
+    with pytest.raises(InputError, match=f"cell A{5 - start} into a date"):
+        read(workbook(one=[*WORDS[start:], [value, "NUM"]]))
+
+
+@pytest.mark.parametrize("value", CONVERTED, ids=str)
+def test_a_converted_sentence_is_refused_with_its_sheet_and_cell(workbook, value):
+    with pytest.raises(InputError, match=r"\[two\], line 3: .* cell B3 into a date"):
+        pairs(workbook(one=FIRST, two=[*SECOND, ["C'est vrai.", value]]))
+
+
+def test_whole_numbers_and_other_columns_are_read(workbook):
+    rows = [["word", "tag", "added"], ["xale", "NOUN", date(2023, 3, 15)], [12, "NUM", True]]
+    assert baat.read(workbook(one=rows)).texts() == ["xale 12"]
+
+
+@pytest.mark.parametrize(
+    ("read", "text"),
+    [
+        (baat.read, "word,tag\ndaŋa,PRON\nkër,NOUN\n"),
+        (read_lexicon, "word,tag\nŋaam,NOUN\ndem,VERB\n"),
+        (read_bitext, "fr,wo\nTu es parti.,Daŋa dem.\nÀ demain.,Ba suba.\n"),
+        (read_bitext, "en,am\nHe went home.,ወደ ቤት ሄደ\nIt is good.,ጥሩ ነው\n"),
+        (baat.read, "reference,text\nMAT 1:1,Daŋa dem.\nMAT 1:2,Ñëw na.\n"),
+    ],
+    ids=["gold", "lexicon", "pairs", "Amharic", "Bible"],
+)
+def test_letters_lost_in_excels_csv_are_refused(tmp_path, read, text):
+    path = tmp_path / "table.csv"
+    path.write_text(text, "cp1252", errors="replace", newline="\r\n")
+    with pytest.raises(InputError, match=r"line 2: .* question marks.* CSV UTF-8"):
+        read(path)
+
+
+@pytest.mark.parametrize(
+    ("cell", "encoding"),
+    [("Où es-tu ? Ici ??", "cp1252"), ("Voir a.sn/?page=2 là.", "cp1252"), ("a ?a", "utf-8-sig")],
+)
+def test_other_question_marks_are_read(tmp_path, cell, encoding):
+    path = tmp_path / "table.csv"
+    path.write_text(f"fr,wo\n{cell},Dem na.\n", encoding, newline="\r\n")
+    assert pairs(path) == [[cell, "Dem na."]]
