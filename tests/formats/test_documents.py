@@ -144,6 +144,18 @@ def test_right_to_left_lines_are_read_from_the_right():
     assert read(pdf([(60, 100, line[::-1].replace("521", "125"))], font=FONT)).paragraphs == [line]
 
 
+@needs_font
+def test_right_to_left_words_are_parted_where_only_some_spaces_are_drawn():
+    lines = [(60, 100, "שלום"[::-1]), (90, 100, "לכם ילדים"[::-1])]
+    assert read(pdf(lines, font=FONT)).paragraphs == ["לכם ילדים שלום"]
+
+
+@needs_font
+def test_vowelled_right_to_left_text_is_refused():
+    with pytest.raises(InputError, match="vowel or tone marks"):
+        read(pdf([(60, 100, "ذَهَبَ الْوَلَدُ إِلَى الْبَيْتِ"[::-1])], font=FONT))
+
+
 @pytest.mark.parametrize(
     ("lines", "elsewhere", "joined"),
     [
@@ -254,7 +266,7 @@ def test_old_word_files(old_word, only, monkeypatch):
         read(old_word[:600], "cut.doc")
 
 
-def test_missing_programs_are_named(monkeypatch, caplog):
+def test_missing_programs_are_named(monkeypatch):
     monkeypatch.setattr(programs, "find", lambda name: None)
     scan = picture("Words")
     with pytest.raises(InputError, match="Save it as DOCX, or install"):
@@ -262,8 +274,18 @@ def test_missing_programs_are_named(monkeypatch, caplog):
     for data in saved(scan), pdf(scan):
         with pytest.raises(InputError, match="Install Tesseract"):
             read(data)
-    assert len(read(pdf([(60, 100, "Dem na. " * 10)], scan)).paragraphs) == 1
-    assert "not read, on page 2" in caplog.text
+
+
+def test_scanned_pages_are_dropped_only_on_request(monkeypatch, baat_command):
+    monkeypatch.setattr(programs, "find", lambda name: None)
+    text = [(60, 100, "Dem na. " * 10)]
+    Path("book.pdf").write_bytes(pdf(text, Image.new("L", (600, 800), "grey")))
+    assert "scanned pages in here: 2." in baat_command("extract", "book.pdf", status=1).stderr
+    result = baat_command("extract", "book.pdf", "--no-ocr")
+    assert result.stdout.split() == ["Dem", "na."] * 10
+    assert "not read, on page 2" in result.stderr
+    ornament = Image.new("L", (600, 20), "grey")
+    assert len(read(pdf(text, ornament)).paragraphs) == 1
 
 
 @needs("tesseract")

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 )
 @click.option("--no-footnotes", is_flag=True, help="Leave them out. Otherwise they come last.")
 @click.option("--ocr", is_flag=True, help="Read every page of a PDF as a picture.")
+@click.option("--no-ocr", is_flag=True, help="Leave out the pages of a PDF that are pictures.")
 @click.option("--ocr-language", metavar="NAMES", help="Tesseract's models, such as fra+yor.")
 @click.option("--json", "as_json", is_flag=True, help="Write each document as a line of JSON.")
 @options.encoding
@@ -30,6 +31,7 @@ def extract(
     output: str | None,
     no_footnotes: bool,
     ocr: bool,
+    no_ocr: bool,
     ocr_language: str | None,
     as_json: bool,
     encoding: str | None,
@@ -51,6 +53,9 @@ def extract(
     from baat.formats.documents import Ocr, extract_each
     from baat.storage import InputFile, atomic_write
 
+    if ocr and no_ocr:
+        raise click.UsageError("give --ocr or --no-ocr, not both.")
+    scans = Ocr(ocr_language, always=ocr, never=no_ocr)
     target = Path(output) if output and output != "-" else None
     is_folder = target and (target.is_dir() or not target.suffix or str(output)[-1] in "/\\")
     if target:
@@ -64,7 +69,7 @@ def extract(
     def texts() -> Iterator[tuple[str, str]]:
         inputs = (InputFile.at(file, encoding) for file in files)
         done = 0
-        for inside, file, document in extract_each(inputs, failed, Ocr(ocr_language, ocr)):
+        for inside, file, document in extract_each(inputs, failed, scans):
             document = replace(document, footnotes=[]) if no_footnotes else document
             ending = ".ocr" * document.ocr + (".json" if as_json else ".txt")
             text = _json(file.name, document) if as_json else document.text()

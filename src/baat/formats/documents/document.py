@@ -50,6 +50,8 @@ class Ocr:
     always: bool = False
     """Ignore the text that a PDF holds, as its fonts may give the wrong letters."""
     max_pages: int = MAX_PAGES
+    never: bool = False
+    """Leave out the pages of a PDF that are pictures, as the user knows that they hold no text."""
 
 
 def from_utf16(units: str) -> str:

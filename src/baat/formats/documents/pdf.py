@@ -32,6 +32,10 @@ from baat.storage.inputs import HARMLESS_BYTES, MAX_RATIO, MB
 MIN_CHARACTERS = 60
 """A page with a picture and less text is a scan with a stamp or a number on it."""
 MAX_CHARACTERS = 200_000
+MIN_SCAN_AREA = 0.1
+"""Pictures that cover less of a page than this share are taken for illustrations."""
+MIN_OUTLINES = 10
+"""A page with fewer drawn shapes has no text that was turned into outlines."""
 
 _PDFIUM = threading.Lock()  # It may not be called from two threads at once.
 # PDFium writes a hyphen at the end of a line as U+0002, with no line break after it.
@@ -76,6 +80,18 @@ def read(file: InputFile, ocr: Ocr) -> Document:
             + advice
         )
     if not recognised and any(is_right_to_left(line.text) for page in pages for line in page):
+        if right_to_left.is_vowelled("".join(line.text for page in pages for line in page)):
+            cause = Message(
+                "this is right-to-left text with vowel or tone marks, which cannot be read from a "
+                "PDF without breaking many words."
+            )
+            raise file.error(
+                cause
+                + ForCommands(
+                    "Use the file that it was made from, or try `baat extract --ocr`.",
+                    elsewhere=Message("Use the file that it was made from."),
+                )
+            )
         advice = Message("Check its vowel marks and brackets, or use the file it was made from.")
         notes.warning(
             Message("{file}: a PDF does not keep right-to-left text in order.", file=file.name)
@@ -86,6 +102,7 @@ def read(file: InputFile, ocr: Ocr) -> Document:
 
 def _pages(pdf: pdfium.PdfDocument, ocr: Ocr, file: InputFile) -> tuple[list[list[Line]], bool]:
     pages, scanned, recognised = [], [], False
+    whole_pages = []  # The pictures that are large enough to be a page of text.
     for number in track(range(len(pdf)), "Reading pages"):
         with closing(pdf[number]) as page, closing(page.get_textpage()) as text:
             if text.count_chars() > MAX_CHARACTERS:
@@ -99,6 +116,8 @@ def _pages(pdf: pdfium.PdfDocument, ocr: Ocr, file: InputFile) -> tuple[list[lis
             pages.append([] if ocr.always else _lines(text))
             if ocr.always or _is_picture(page, _length(pages[-1])):
                 scanned.append(number)
+                if ocr.always or _is_filled(page):
+                    whole_pages.append(number)
             else:
                 recognised |= _is_invisible(text)
     if not scanned:
@@ -106,13 +125,17 @@ def _pages(pdf: pdfium.PdfDocument, ocr: Ocr, file: InputFile) -> tuple[list[lis
     from baat.formats.documents import scans
 
     has_text = any(_length(lines) >= MIN_CHARACTERS for lines in pages)
-    if has_text and not programs.find("tesseract"):
-        listed = ", ".join(str(number + 1) for number in scanned[:10]) + "…" * (len(scanned) > 10)
+    if ocr.never or (has_text and not programs.find("tesseract")):
+        if whole_pages and not ocr.never:
+            cause = Message("there are scanned pages in here: {pages}.", pages=_listed(whole_pages))
+            advice = ForCommands("If they hold no text, use `baat extract --no-ocr`.")
+            raise file.error(cause + scans.MISSING + advice)
         notes.warning(
             Message(
-                "{file}: pictures were not read, on page {pages}.", file=file.name, pages=listed
+                "{file}: pictures were not read, on page {pages}.",
+                file=file.name,
+                pages=_listed(scanned),
             )
-            + scans.MISSING
         )
         return pages, recognised
     if len(scanned) > ocr.max_pages:
@@ -127,6 +150,23 @@ def _pages(pdf: pdfium.PdfDocument, ocr: Ocr, file: InputFile) -> tuple[list[lis
         if _length(lines) > 2 * _length(pages[number]):
             pages[number], recognised = lines, True
     return pages, recognised
+
+
+def _listed(numbers: list[int]) -> str:
+    listed = ", ".join(str(number + 1) for number in numbers[:10])
+    return f"{listed}…" if len(numbers) > 10 else listed
+
+
+def _is_filled(page: pdfium.PdfPage) -> bool:
+    """Whether a page's pictures may be its text. A logo or a ruled line is not."""
+    area, outlines = 0.0, 0
+    for part in page.get_objects():
+        outlines += part.type == raw.FPDF_PAGEOBJ_PATH
+        # The size of a picture inside a form is not in the page's units, so it is taken as large.
+        if part.type == raw.FPDF_PAGEOBJ_IMAGE:
+            left, bottom, right, top = part.get_bounds()
+            area += math.inf if part.level else (right - left) * (top - bottom)
+    return area >= MIN_SCAN_AREA * math.prod(page.get_size()) or outlines >= MIN_OUTLINES
 
 
 def _length(lines: list[Line]) -> int:

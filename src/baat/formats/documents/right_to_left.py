@@ -17,6 +17,10 @@ from baat.formats.documents.pages import Line
 _LEFT_TO_RIGHT = regex.compile(
     r"(?V1)[\p{bc=L}\p{bc=EN}\p{bc=AN}](?:[^\p{bc=R}\p{bc=AL}]*[\p{bc=L}]|[.,:/-]?[\p{bc=EN}\p{bc=AN}])*"
 )
+_LETTER = regex.compile(r"[\p{bc=R}\p{bc=AL}]")
+_MARKED_LETTER = regex.compile(r"[\p{bc=R}\p{bc=AL}]\p{M}")
+MAX_MARKED = 0.1
+"""The share of letters with a mark above which a text is vowelled. Ordinary Arabic has far less."""
 
 
 class Sign(NamedTuple):
@@ -25,6 +29,11 @@ class Sign(NamedTuple):
     right: float
     y: float
     size: float
+
+
+def is_vowelled(text: str) -> bool:
+    """Whether many right-to-left letters have marks, whose places a PDF does not give reliably."""
+    return len(_MARKED_LETTER.findall(text)) > MAX_MARKED * len(_LETTER.findall(text))
 
 
 def lines(signs: Sequence[Sign]) -> Iterator[Line]:
@@ -56,8 +65,8 @@ def lines(signs: Sequence[Sign]) -> Iterator[Line]:
 
 def _line(shapes: list[Sign]) -> Line:
     size = median(shape.size for shape in shapes)
-    # Some programs draw no spaces, and only leave room for them.
-    space = size if any(shape.text.isspace() for shape in shapes) else size / 5
+    # Some programs only leave room for a space, and PDFium drops some of those that are drawn.
+    space = size / 4 if any(shape.text.isspace() for shape in shapes) else size / 5
     text = "".join(
         " " * (before.left - shape.right > space) + shape.text
         for before, shape in zip([shapes[0], *shapes], shapes, strict=False)
