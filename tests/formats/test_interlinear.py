@@ -166,3 +166,140 @@ def test_gate():
     assert shown(read_gold(saved("a.xml", text))) == "𞤀𞤢/N ./P | Dem/V"
     with pytest.raises(InputError, match="nodes are not in the text"):
         baat.read(saved("a.xml", text.replace('id="9"', 'id="8"')))
+
+
+def eaf(*tiers):
+    head, _, rest = ELAN.partition("<TIER ")
+    inside = '<LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="phrase" CONSTRAINTS="Included_In"/>'
+    return saved("a.eaf", head + "".join(tiers) + inside + rest[rest.index("<LINGUISTIC_TYPE") :])
+
+
+def parts(name, parent, text):
+    return [
+        under(f"{name}{n}", parent, part, f"{name}{n - 1}" * (n > 0))
+        for n, part in enumerate(text.split())
+    ]
+
+
+def pairs(path, **options):
+    return [pair[:2] for pair in read_bitext(path, **options)]
+
+
+@pytest.mark.parametrize("numbers", [("1", "2"), ("1.1", "1.2"), ("tale_001", "tale_002")])
+@pytest.mark.parametrize("nested", [False, True])
+@pytest.mark.parametrize("divided", [False, True])
+def test_elan_numbers_are_not_the_text(numbers, nested, divided):
+    segments = timed("s1", 0, 1, numbers[0]), timed("s2", 2, 3, numbers[1])
+    above = tier("Parts", "main", "", timed("p1", 0, 3, "")) * nested
+    above += tier("Segments", "phrase" if nested else "main", "Parts" * nested, *segments)
+    text = tier("Wolof", "one", "Segments", under("x", "s1", "xar bi"), under("y", "s2", "dem"))
+    if divided:
+        text = tier(
+            "Mots", "parts", "Segments", *parts("x", "s1", "xar bi"), under("y", "s2", "dem")
+        )
+    path = eaf(above, text, tier("English", "one", "Segments", under("t", "s2", "go")))
+    assert pairs(path) == [("xar bi", ""), ("dem", "go")]
+    assert baat.read(path).comments[1] == f"# ref = {numbers[1]}\n# text_en = go\n"
+
+
+def test_elan_words_with_tone_numbers_are_text():
+    path = eaf(tier("Awa", "main", "", timed("s1", 0, 1, "ma1"), timed("s2", 2, 3, "ma2")))
+    assert baat.read(path).texts() == ["ma1", "ma2"]
+
+
+@pytest.mark.parametrize("name", ["{}@{}", "{1}-{0}", "{}_{}"])
+@pytest.mark.parametrize("second", ["", "Viens."])
+def test_elan_speakers_are_not_languages(name, second):
+    tiers = []
+    for start, (speaker, text, english) in enumerate(
+        [("Ami", "Kaay.", "Come."), ("Bo", "Waaw.", "Yes.")]
+    ):
+        speech = name.format("tx", speaker)
+        french = under(f"n{speaker}", speaker, second * (speaker == "Ami"))
+        tiers += [
+            tier(speech, "main", "", timed(speaker, start, start + 1, text)),
+            tier(name.format("ft", speaker), "one", speech, under(f"e{speaker}", speaker, english)),
+            tier(name.format("ftn", speaker), "one", speech, french),
+        ]
+    languages = ("x-source", "ft") if second else None
+    assert pairs(eaf(*tiers), languages=languages) == [("Kaay.", "Come."), ("Waaw.", "Yes.")]
+
+
+@pytest.mark.parametrize("parent", ["mb", "ge"])
+def test_elan_morphemes_without_a_word_tier(parent, baat_command, toy_tagger, caplog):
+    def labels(name, above, text):
+        return [under(f"{name}{n}", f"{above}{n}", it) for n, it in enumerate(text.split())]
+
+    path = eaf(
+        tier("tx", "main", "", timed("s1", 0, 1, "Demoon, xarit bi."), timed("s2", 2, 3, "a b")),
+        tier("mb", "parts", "tx", *parts("mb", "s1", "dem -oon xarit bi"), under("z", "s2", "ab")),
+        tier("ge", "one", "mb", *labels("ge", "mb", "go PST friend the"), under("zz", "z", "x")),
+        tier(
+            "ps",
+            "one",
+            parent,
+            *labels("ps", parent, "v sfx n ***"),
+            under("q", "z" if parent == "mb" else "zz", "n"),
+        ),
+    )
+    assert shown(baat.read(path)) == "Demoon/v ,/PUNCT xarit/n bi ./PUNCT | a b"
+    assert "Tags: ps (4)." in caplog.text
+    assert "no word or sentence matches them: ps (1)." in caplog.text
+    toy_tagger.save("toy.baat")
+    baat_command("tag", "toy.baat", path, "-o", "copy.eaf")
+    tags = baat.read("copy.eaf")[0].tags
+    assert (tags[0], tags[2], all(tags)) == ("v", "n", True)
+
+
+def test_elan_with_no_tier_of_text_is_refused():
+    with pytest.raises(InputError, match=r"a\.eaf: none of these tiers .*: Notes"):
+        baat.read(eaf(tier("Notes", "main", "", timed("s1", 0, 1, "Dem na."))))
+
+
+@pytest.mark.parametrize(
+    ("text", "account"),
+    [
+        (ELAN, "Text: Awa (2), Modu (1). Words: x (2). Tags: POS (2)."),
+        (ELAN, "Left out, as not text, tags or translations: Notes (1)."),
+        (FLEX, "Text: txt (3). Tags: pos (2). Translations: gls (1). Left out, as not"),
+        ("\\ref 1\n\\tx a\n\\xy b\n", r"Text: \tx (1). References: \ref (1). Left out, as not"),
+        ("\\ref 1\n\\tx a\n\\ref 2\n\\ft b\n", r"no word or sentence matches them: \ft (1)."),
+        ("My tale\n\n\\t a\n\\l b\n", "line 1: this line has no marker"),
+    ],
+    ids=range(6),
+)
+def test_readers_say_what_they_used_and_left_out(text, account, caplog):
+    caplog.set_level("INFO", "baat")
+    baat.read(saved("story", text))
+    assert account in caplog.text
+
+
+@pytest.mark.parametrize("marker", ["ftr", "ft_fr", "FTE", "l"])
+def test_toolbox_translation_markers(marker):
+    assert pairs(saved("a.txt", f"\\ref 1\n\\tx Dem na\n\\{marker} Parti\n")) == [
+        ("Dem na", "Parti")
+    ]
+
+
+def test_toolbox_literal_translations_yield_to_free_ones():
+    assert pairs(saved("a.txt", "\\tx Dem na\n\\l go PRF\n\\ft Gone\n")) == [("Dem na", "Gone")]
+
+
+def test_interlinear_lines_without_references():
+    records = [("xar bi", "the sheep"), ("demoon", ""), ("waaw", "yes")]
+    text = "".join(f"\\t {it}\n\\m {it}\n\\g x\n\\l {english}\n\n" for it, english in records)
+    assert pairs(saved("a.txt", text)) == records
+    text = "\\t Dem.\n\\g go\n\n\\t Kaay.\n\\f Come.\n\n\\t Waaw.\n\\f Yes.\n"
+    assert pairs(saved("a.txt", text)) == [("Dem.", ""), ("Kaay.", "Come."), ("Waaw.", "Yes.")]
+
+
+@pytest.mark.parametrize(
+    ("morphemes", "words"),
+    [
+        ('na: "u ki?', 'na:/a "u/b ki?/c ./PUNCT'),
+        ("na u ki", 'na/a :/PUNCT "/PUNCT u/b ki/c ?/PUNCT ./PUNCT'),
+    ],
+)
+def test_toolbox_morphemes_show_which_marks_are_letters(morphemes, words):
+    text = f'\\tx na: "u ki?.\n\\mb {morphemes}\n\\ps a b c\n'
+    assert shown(baat.read(saved("a.txt", text))) == words

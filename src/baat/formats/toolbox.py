@@ -21,9 +21,13 @@ def is_toolbox(file: InputFile) -> bool:
 
 
 def fields(file: InputFile) -> Iterator[Field]:
+    return fields_in(file.read_text())
+
+
+def fields_in(text: str) -> Iterator[Field]:
     """A field runs on until the next line that begins with a marker."""
     found: list[tuple[int, str, list[str]]] = []
-    for number, line in enumerate(file.read_text().split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if match := _MARKER.match(line):
             found.append((number, match[1], [match[2]]))
         elif found:

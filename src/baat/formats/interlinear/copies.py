@@ -26,7 +26,9 @@ class TaggedCopy:
             )
         self._file, self._format = file, EDITABLE[format]
         self._root = xml.parse(file, intact=True)
-        self._phrases = divide(list(self._format.phrases(self._root)), tokeniser or Tokeniser())
+        self._phrases = divide(
+            list(self._format.phrases(self._root, file)), tokeniser or Tokeniser()
+        )
         if not self._phrases:
             raise file.error("there are no words in here.")
         self.corpus = to_corpus(self._phrases).untagged()

@@ -1,8 +1,8 @@
 """What the interlinear formats share: phrases of words, with their tags and translations."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -14,8 +14,9 @@ from baat.text.shapes import CLOSING, OPENING, PAUSE, STOP, shape_of
 UNKNOWN = "und"
 """The language of a text or translation whose file does not say."""
 
-_NO_TAG = re.compile(r"\*+|\?+|-|<.*>")
-_AFFIX = re.compile(r"[-=].*|.*[-=]")
+NO_TAG = re.compile(r"\*+|\?+|-|<.*>")
+OPENING_MARKS, CLOSING_MARKS = '«“"(¿¡', '.,;:!?…»”")'
+"""The punctuation that is cut off a word of running text."""
 
 
 @dataclass
@@ -27,10 +28,14 @@ class Word:
     """Whether a program gave the tag."""
     node: Any = None
     """Its place in the file, if the file has it as a word."""
+    as_written: bool = False
+    """Whether it was found between spaces, so that ``divide`` must cut off its punctuation."""
+    letters: str = ""
+    """The marks at its edges that the file shows to be letters."""
 
     def __post_init__(self) -> None:
         self.form = " ".join(filter(None, re.split(r"[\0-\x20\x85\u2028\u2029]", self.form)))
-        self.tag = "" if _NO_TAG.fullmatch(tag := "_".join(self.tag.split())) else tag
+        self.tag = "" if NO_TAG.fullmatch(tag := "_".join(self.tag.split())) else tag
 
     @property
     def is_punctuation(self) -> bool:
@@ -77,20 +82,6 @@ class Phrase:
         return Word(self.text or "".join(spelled), self.line).form
 
 
-def stem_tag(morphemes: Iterable[tuple[str, str]]) -> str:
-    """A word's category from its morphemes' forms and categories.
-
-    It is that of its stems, if they agree, as changed by a derivational affix such as ``v>n``.
-    """
-    stems, derived = set(), ""
-    for form, category in morphemes:
-        if not _AFFIX.fullmatch(form):
-            stems.add(Word(form, 0, category).tag)
-        elif ">" in category and not _NO_TAG.fullmatch(category):
-            derived = category.rpartition(">")[2]
-    return derived or (stems.pop() if len(stems) == 1 else "")
-
-
 def divide(phrases: Sequence[Phrase], tokeniser: Tokeniser) -> list[Phrase]:
     """The phrases that have text, all with words."""
     whole = [phrase for phrase in phrases if not phrase.words]
@@ -98,7 +89,42 @@ def divide(phrases: Sequence[Phrase], tokeniser: Tokeniser) -> list[Phrase]:
     tokens = corpus.surface()[0].tolist()
     for phrase, sentence in zip(whole, corpus, strict=True):
         phrase.words = [Word(token, phrase.line) for token in tokens[sentence.span] if token]
+    written = [word for phrase in phrases for word in phrase.words if word.as_written]
+    letters = _marks_kept([word.form for word in written], tokeniser)
+    for phrase in phrases:
+        phrase.words = [part for word in phrase.words for part in _cut(word, letters)]
     return [phrase for phrase in phrases if phrase.words]
+
+
+def _marks_kept(forms: Sequence[str], tokeniser: Tokeniser) -> dict[str, str]:
+    """For each form with marks at its edges, those that the tokeniser takes for letters."""
+    marks = OPENING_MARKS + CLOSING_MARKS
+    marked = [form for form in dict.fromkeys(forms) if form.strip(marks) != form]
+    corpus = Corpus.from_lines(marked, tokeniser)
+    tokens = corpus.surface()[0].tolist()
+    kept = {}
+    for form, sentence in zip(marked, corpus, strict=True):
+        words = "".join(token for token in tokens[sentence.span] if any(map(str.isalnum, token)))
+        edges = "".join(words.split(words.strip(marks))) if words else ""
+        # The tokeniser keeps the dot of a possible initial. Here it more likely ends a sentence.
+        kept[form] = edges if tokeniser.pretokenized else edges.replace(".", "")
+    return kept
+
+
+def _cut(word: Word, letters: dict[str, str]) -> Iterator[Word]:
+    """The word, with its opening and closing punctuation as words of their own."""
+    if not word.as_written or word.form not in letters:
+        yield word
+        return
+    kept = set(word.letters + letters[word.form])
+    start = word.form.lstrip("".join(set(OPENING_MARKS) - kept))
+    form = start.rstrip("".join(set(CLOSING_MARKS) - kept))
+    if not form:
+        yield word
+        return
+    yield from (Word(mark, word.line) for mark in word.form.removesuffix(start))
+    yield replace(word, form=form, as_written=False)
+    yield from (Word(run[0], word.line) for run in re.finditer(r"(.)\1*", start[len(form) :]))
 
 
 def to_corpus(phrases: Sequence[Phrase]) -> Corpus:

@@ -28,7 +28,7 @@ def detect(file: InputFile) -> str | None:
 
 def read_phrases(file: InputFile, format: str) -> list[Phrase]:
     if format in EDITABLE:
-        return list(EDITABLE[format].phrases(xml.parse(file)))
+        return list(EDITABLE[format].phrases(xml.parse(file), file))
     return list(gate.phrases(file) if format == "gate" else toolbox.phrases(file))
 
 

@@ -24,7 +24,8 @@ _ROLES = {
     "speech": "tx|txt|text|texte|spch|speech|utterances?|transcription|phrases?|sentences?|"
     "enonces?",
 }
-_LANGUAGE = re.compile(r"(?:gls|txt|ft|translation|traduction)[-_ ]([a-z]{2,3})(?:@.*)?$", re.I)
+_LANGUAGE = re.compile(r"(?:gls|txt|ft|translation|traduction)[-_ ]([a-z]{2,3})$", re.I)
+_NUMBERED = re.compile(r"(.*[^\w]|.*_)?\d+")
 
 
 @dataclass(eq=False)
@@ -54,9 +55,41 @@ class Tier:
         return self.node.get("LINGUISTIC_TYPE_REF", "")
 
     @property
+    def speaker(self) -> str:
+        return self.node.get("PARTICIPANT") or self.name.partition("@")[2]
+
+    @cached_property
+    def title(self) -> str:
+        """The name without the speaker's, so that it is the same for all speakers."""
+        title = self.name.partition("@")[0]
+        # Tiers that are named like "K-Speech" and "K-Translation" have the speaker in common.
+        above = re.split(r"[-_ ]", self.parent.name) if self.parent else []
+        for speaker in filter(None, [self.speaker, *above[:1], *above[-1:]]):
+            if not _role_named(speaker):
+                speaker = re.escape(speaker)
+                title = re.sub(f"^{speaker}[-_ ]|[-_ ]{speaker}$", "", title)
+        return title
+
+    @property
     def language(self) -> str:
-        named = _LANGUAGE.search(self.name)
-        return self.node.get("LANG_REF", "").replace("und", "") or (named[1] if named else "")
+        if (stated := self.node.get("LANG_REF", "")) not in ("", "und"):
+            return stated
+        named = _LANGUAGE.search(self.title)
+        return named[1] if named else self._language_named
+
+    @cached_property
+    def _language_named(self) -> str:
+        """The code of a dependent tier that is called "English", for example."""
+        # Imported here because the readers of sentence pairs import this package.
+        from baat.formats.bitexts.languages import code_of
+
+        if self.constraint != "Symbolic_Association" or len(self.title) < 4:
+            return ""
+        return "" if _role_named(self.title) else code_of(self.title) or ""
+
+    @cached_property
+    def filled(self) -> list[Annotation]:
+        return [annotation for annotation in self.annotations if annotation.value]
 
     @property
     def is_subdivision(self) -> bool:
@@ -64,25 +97,45 @@ class Tier:
 
     @cached_property
     def role(self) -> str:
-        for name in self.name.partition("@")[0], self.kind:  # A speaker's name follows the @.
-            words = keys([name, *re.split(r"[\W_\d]+", name)])
-            for role, pattern in _ROLES.items():
-                if any(re.fullmatch(pattern, word) for word in words):
-                    return role
-        return ""
+        role = _role_named(self.name.partition("@")[0]) or _role_named(self.kind)
+        if role in ("", "speech") and self._holds_numbers():
+            return "labels"
+        # A type such as "phrase-item" says only that the tier depends on the phrase.
+        if role in ("", "speech") and self._is_beside_speech() and self._language_named:
+            return "translation"
+        return role
+
+    def _holds_numbers(self) -> bool:
+        """Whether it only numbers the sentences, as in ``1``, ``2.3`` or ``story_004``."""
+        if not self.filled or not all(_NUMBERED.fullmatch(it.value) for it in self.filled):
+            return False
+        prefixes = {re.sub(r"[\W\d]", "", annotation.value) for annotation in self.filled}
+        return prefixes == {""} or (len(prefixes) == 1 and len(self.filled) > 1)
+
+    def _is_beside_speech(self) -> bool:
+        """Whether its parent has the text, itself or on an earlier or divided tier."""
+        if self.parent is None or self.is_subdivision or self.parent.holds_words:
+            return False
+        siblings = self.parent.children
+        return (
+            self.parent.role in ("", "speech")
+            or any(tier.is_subdivision or _role_named(tier.title) == "speech" for tier in siblings)
+            or self is not siblings[0]
+        )
 
     @cached_property
     def holds_words(self) -> bool:
         """Whether it divides phrases into single words."""
         if not self.is_subdivision or any(tier.holds_words for tier in self.ancestors()):
             return False
-        filled = [it for it in self.annotations if it.value]
         words = sum(
             " " not in it.value
             and (self.role == "speech" or bool(it.parent and it.value in it.parent.value))
-            for it in filled
+            for it in self.filled
         )
-        return self.role == "words" or (self.role in ("", "speech") and words > 0.7 * len(filled))
+        return self.role == "words" or (
+            self.role in ("", "speech") and words > 0.7 * len(self.filled)
+        )
 
     @cached_property
     def by_parent(self) -> dict["Annotation | None", list[Annotation]]:
@@ -105,6 +158,14 @@ class Tier:
         while tier:
             yield tier
             tier = tier.parent
+
+
+def _role_named(name: str) -> str:
+    words = keys([name, *re.split(r"[\W_\d]+", name)])
+    for role, pattern in _ROLES.items():
+        if any(re.fullmatch(pattern, word) for word in words):
+            return role
+    return ""
 
 
 def read_tiers(root: xml.Element) -> list[Tier]:
@@ -167,6 +228,10 @@ def speech_tiers(tiers: list[Tier]) -> list[Tier]:
     for tier in tiers:
         if tier.role == "speech" and tier not in taken and not set(tier.ancestors()) & set(divided):
             divided.append(tier)
+    # Under a tier of numbers, the first tier with no other role has the text.
+    for tier in tiers:
+        if tier.role == "labels" and not any(tier in (it, *it.ancestors()) for it in divided):
+            divided += [child for child in tier.children if child.filled and not child.role][:1]
     # A tier named after its speaker is known by its type, or by there being nothing else.
     kinds = {tier.kind for tier in divided}
     return divided + [
