@@ -47,7 +47,7 @@ def test_the_page_stands_alone_and_markup_stays_text(compare):
 
 
 def test_bad_options_fail_before_the_work(compare):
-    assert "must end in" in compare("-o", "r.pdf", "--method", "none", status=1).stderr
+    assert "name that ends in" in compare("-o", "r.pdf", "--method", "none", status=1).stderr
     assert "--sizes" in compare("--sizes", "10,many", status=2).stderr
     assert "--folds" in compare("--test", "t.txt", "--folds", 3, status=2).stderr
 

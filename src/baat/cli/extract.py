@@ -49,6 +49,7 @@ def extract(
     from dataclasses import replace
 
     from baat.cli.outputs import check_output
+    from baat.cli.products import PLAIN_TEXT, check_product
     from baat.errors import InputError, notes
     from baat.formats.documents import Ocr, extract_each
     from baat.storage import InputFile, atomic_write
@@ -60,6 +61,8 @@ def extract(
     is_folder = target and (target.is_dir() or not target.suffix or str(output)[-1] in "/\\")
     if target:
         check_output(target, [Path(file) for file in files])
+    if target and not is_folder:
+        check_product(target, PLAIN_TEXT, None, [])
     failures: list[InputError] = []
 
     def failed(error: InputError) -> None:

@@ -1,4 +1,4 @@
-"""Refusing, before the work starts, an output that would destroy an input or cannot be written."""
+"""Refusing, before the work starts, an output that is misnamed, harmful or cannot be written."""
 
 import os
 import sys
@@ -13,7 +13,6 @@ import click
 from baat.cli.options import INPUT, OUTPUT, READ_EARLY
 
 DASH = Path("-")
-DOCUMENTS = {".xlsx", ".xls", ".ods", ".csv", ".tsv", ".txt", ".conllu", ".usfm", ".sfm", ".xml"}
 
 
 def check_outputs(ctx: click.Context) -> None:
@@ -25,7 +24,19 @@ def check_outputs(ctx: click.Context) -> None:
     for param, path in _paths(ctx, OUTPUT):
         if path != DASH:
             check_output(path, taken, is_model=param.metavar == "MODEL")
+            _check_product(ctx, param, path)
             taken.append(path)
+
+
+def _check_product(ctx: click.Context, param: click.Parameter, output: Path) -> None:
+    from baat.cli.products import check_product, product_of
+
+    command = ctx.command_path.removeprefix(ctx.find_root().command_path).strip()
+    # For a report, --to says what is printed, and has no bearing on the files.
+    options = [option for option in ctx.command.params if "--to" in option.opts]
+    stated = ctx.params[options[0].name or ""] if options and param.name == "output" else None
+    inputs = [path for _, path in _paths(ctx, INPUT)]
+    check_product(output, product_of(command, param), stated, inputs)
 
 
 def check_output(output: Path, taken: list[Path], *, is_model: bool = False) -> None:
@@ -45,7 +56,7 @@ def _objection(output: Path, taken: list[Path], *, is_model: bool) -> str | None
             return "this command also uses that file. Choose another name."
         if exists and extension(output) != ".baat" and _holds(path, output):
             return f"this command reads that file, as it is in {path}. Write outside that folder."
-    if exists and is_model and extension(output) in DOCUMENTS and output.stat().st_size:
+    if exists and is_model and extension(output) == ".txt" and output.stat().st_size:
         return "a model would replace this file. Choose a name that ends in .baat."
     return None if output.parent.is_dir() else f"there is no folder {output.parent}."
 

@@ -93,11 +93,12 @@ def emit_bytes(pieces: Iterable[bytes], output: str | None) -> None:
 
 
 def emit_pairs(pairs: "Pairs", output: str | None, format: str) -> None:
-    from baat.formats.bitexts.writing import PACKAGES, render_bitext, write_bitext
+    from baat.formats.bitexts.writing import render_bitext, write_bitext
+    from baat.formats.registry import Holds, find
 
     if output and output != "-":
         write_bitext(pairs, output, format)
-    elif format in PACKAGES and sys.stdout.isatty():
+    elif (found := find(format, Holds.PAIRS)) and found.binary and sys.stdout.isatty():
         raise click.UsageError(f"name the file to write: -o pairs.{format}")
     else:
         emit_bytes(render_bitext(pairs, format), None)

@@ -13,8 +13,10 @@ from baat.errors import notes
 from baat.formats import conllu, tables, toolbox, wiktionary, xml
 from baat.formats.bitexts import jsonl
 from baat.formats.categories import categories_in, is_name, tag_of
-from baat.formats.dictionaries import Listed, lift_entries, to_lift, toolbox_entries
+from baat.formats.dictionaries import Listed, lift_entries, toolbox_entries
 from baat.formats.given import GivenTagset, items_of, tagset_of
+from baat.formats.naming import TABLE, check_name, extensions, format_for
+from baat.formats.registry import Holds
 from baat.formats.spreadsheets import unguarded, write_table
 from baat.messages import ForCommands, Message
 from baat.storage import InputFile, PathLike, atomic_write, extension
@@ -55,9 +57,11 @@ def lexicon_rows(lexicon: Lexicon) -> list[tuple[str, str, float | str, str]]:
 
 def write_lexicon(lexicon: Lexicon, path: PathLike, language: str = "und") -> None:
     """As LIFT if the name says so, or else as a TSV, CSV or XLSX table."""
-    if extension(path) == ".lift":
+    check_name(path, (*TABLE, *extensions(Holds.LEXICON)))
+    if extension(path) not in TABLE and (format := format_for(path, [Holds.LEXICON])):
+        assert format.write
         with atomic_write(path) as stream:
-            stream.write(to_lift(lexicon, language))
+            stream.write(format.write(lexicon, language))
     else:
         write_table(path, lexicon_rows(lexicon))
 

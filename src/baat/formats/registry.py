@@ -190,7 +190,7 @@ _FORMATS = [
     _pairs(
         "xliff2",
         Message("XLIFF 2"),
-        (".xliff", ".xlf"),
+        (".xliff", ".xlf", ".xliff2"),
         "xliff:write_version_2",
         read=_lazy("bitexts.xliff:read", arguments=1),
     ),

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from baat.errors import InputError
+from baat.formats.naming import TABLE, check_name
 from baat.formats.xlsx import Cell as Cell
 from baat.formats.xlsx import Look, Sheet, write_xlsx
 from baat.storage import PathLike, atomic_write, extension
@@ -52,8 +52,7 @@ def write_table(
     lists with their descriptions.
     """
     suffix = extension(path)
-    if suffix in (".xls", ".ods", ".doc", ".docx", ".odt", ".rtf", ".pdf"):
-        raise InputError("write a .xlsx, .csv or .tsv file: every spreadsheet opens it.", str(path))
+    check_name(path, TABLE)
     with atomic_write(path) as stream:
         if suffix == ".xlsx":
             write_xlsx(stream, _sheets(rows, choices or {}))

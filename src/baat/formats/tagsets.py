@@ -12,6 +12,7 @@ from baat.corpus.schema import Flaw
 from baat.corpus.tagset import BUILT_IN
 from baat.errors import InputError, notes
 from baat.formats import tables
+from baat.formats.naming import TAGSET, check_name
 from baat.messages import ForCommands, Message
 from baat.storage import InputFile, PathLike, atomic_write
 
@@ -45,6 +46,7 @@ def read_tagset(given: Tagset | PathLike, encoding: str | None = None) -> Tagset
 
 
 def write_tagset(tagset: Tagset, path: PathLike) -> None:
+    check_name(path, TAGSET)
     with atomic_write(path) as stream:
         stream.write(to_toml(tagset).encode())
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from baat.errors import notes
 from baat.formats import tables
+from baat.formats.naming import VECTORS, check_name
 from baat.kernels import Array
 from baat.messages import Message
 from baat.storage import InputFile, PathLike, atomic_write
@@ -15,6 +16,7 @@ PAIR_COLUMNS = {"word1": ["mot1", "word", "mot"], "word2": ["mot2", "related wor
 
 
 def write_vectors(path: PathLike, words: Sequence[str], matrix: Array) -> None:
+    check_name(path, VECTORS)
     row = "%s" + " %.5g" * matrix.shape[1] + "\n"
     with atomic_write(path) as stream:
         stream.write(b"%d %d\n" % matrix.shape)

@@ -1,77 +1,87 @@
 """Writing a corpus, or batches of one, in any format."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from baat.corpus import Corpus
 from baat.errors import InputError
-from baat.formats import bibles, columns, conllu, plain, preannotated, sheet, vertical
-from baat.formats.inline import SLASH, UNDERSCORE
-from baat.messages import Message
+from baat.formats import conllu, registry
+from baat.formats.naming import format_for
+from baat.formats.registry import CORPORA, Format, Holds
+from baat.messages import ForCommands, Message
 from baat.storage import PathLike, atomic_write, extension
 
-_WRITERS: dict[str, Callable[[Iterable[Corpus]], Iterator[str]]] = {
-    "conllu": conllu.write,
-    "columns": columns.write,
-    "csv": sheet.write,
-    "vertical": vertical.write,
-    "slash": SLASH.write,
-    "underscore": UNDERSCORE.write,
-    "preannotated": preannotated.write,
-    "tokens": plain.write_tokens,
-    "text": plain.write_text,
-}
-FORMATS = (*_WRITERS, *bibles.WRITERS)
-
-# Nothing is listed that would drop a corpus's tags for the sake of a file name.
-_EXTENSIONS = {".csv": "csv", ".pos": "slash", ".tsv": "columns", ".vrt": "vertical"}
-_BIBLE_EXTENSIONS = {".tsv": "tsv", ".usfm": "usfm", ".sfm": "usfm"}
+FORMATS = tuple(format.name for format in registry.writers(*CORPORA) if not format.binary)
+"""Those that ``render`` gives."""
 
 
 def render(corpus: Corpus | Iterable[Corpus], format: str = "conllu") -> Iterator[str]:
     """The text of a file in that format, in pieces."""
-    batches = [corpus] if isinstance(corpus, Corpus) else corpus
-    if format in bibles.WRITERS:
-        bible = Corpus.concatenate(list(batches))
-        return bibles.WRITERS[format](conllu.with_verses(bible) if bible.verses is None else bible)
-    if format not in _WRITERS:
-        raise InputError(
-            Message(
-                "cannot write {format!r}. Choose from: {choices}.", format=format, choices=FORMATS
-            )
-        )
-    return _WRITERS[format](batches if format == "text" else map(_in_words, batches))
+    chosen = _format(None, format)
+    if chosen.binary:
+        raise InputError(_needs_file(chosen))
+    assert chosen.write
+    return chosen.write(_content([corpus] if isinstance(corpus, Corpus) else corpus, chosen))
 
 
 def format_of(path: PathLike | None, format: str | None = None) -> str:
     """The format in which tagged text goes to ``path``, or to standard output."""
-    suffix = extension(path or "")
-    if suffix == ".xlsx" and format in (None, "xlsx"):
-        return "xlsx"
-    if suffix in (".xls", ".ods"):
-        raise InputError("for a spreadsheet, write a .xlsx or .csv file.", str(path))
-    if suffix == ".xlsx":
-        raise InputError(
-            Message("{format} is not a workbook. Choose another name.", format=format), str(path)
-        )
-    return format or _EXTENSIONS.get(suffix, "conllu")
+    chosen = _format(path, format)
+    if chosen.holds is Holds.VERSES and not format:
+        problem = Message("this format has no room for tags. Choose a name that ends in .conllu.")
+        advice = ForCommands("To write only the verses, give --to {format}.", format=chosen.name)
+        raise InputError(problem + advice, str(path))
+    return chosen.name
 
 
 def write(corpus: Corpus | Iterable[Corpus], path: PathLike, format: str | None = None) -> None:
-    """Write a file whole or not at all, in the format of its extension unless one is given."""
-    if (
-        isinstance(corpus, Corpus)
-        and corpus.verses is not None
-        and not corpus.has(corpus.tag_layer)
-    ):
-        format = format or _BIBLE_EXTENSIONS.get(extension(path))
-    if (format := format_of(path, format)) == "xlsx" and extension(path) == ".xlsx":
-        batches = [corpus] if isinstance(corpus, Corpus) else corpus
-        sheet.write_workbook(map(_in_words, batches), path)
+    """Write a file whole or not at all, in the format of its extension unless one is given.
+
+    A name that promises no format, such as ``a.txt``, gets CoNLL-U. A name that promises a format
+    which cannot hold the corpus is refused.
+    """
+    batches = iter([corpus] if isinstance(corpus, Corpus) else corpus)
+    for_verses = [found for found in registry.writers(Holds.VERSES) if _has_name(path, found)]
+    if for_verses and not format:
+        first = list(islice(batches, 1))
+        batches = chain(first, batches)
+        if first and first[0].verses is not None and not first[0].has(first[0].tag_layer):
+            format = for_verses[0].name
+    chosen = _format(path, format_of(path, format))
+    if chosen.binary:
+        if not _has_name(path, chosen):
+            raise InputError(_needs_file(chosen), str(path))
+        assert chosen.write
+        chosen.write(_content(batches, chosen), path)
         return
-    pieces = render(corpus, format)
+    pieces = render(batches, chosen.name)
     with atomic_write(path) as stream:
         for piece in pieces:
             stream.write(piece.encode())
+
+
+def _needs_file(format: Format) -> Message:
+    return Message(
+        "{format} needs a file whose name ends in {extension}.",
+        format=format.name,
+        extension=format.extensions[0],
+    )
+
+
+def _has_name(path: PathLike, format: Format) -> bool:
+    return extension(path) in format.extensions and extension(path) != ".xml"
+
+
+def _format(path: PathLike | None, stated: str | None) -> Format:
+    return format_for(path, CORPORA, stated) or _format(None, "conllu")
+
+
+def _content(batches: Iterable[Corpus], format: Format) -> Corpus | Iterable[Corpus]:
+    """What the format's writer takes."""
+    if format.holds is Holds.VERSES:
+        bible = Corpus.concatenate(list(batches))
+        return conllu.with_verses(bible) if bible.verses is None else bible
+    return batches if format.name == "text" else map(_in_words, batches)
 
 
 def _in_words(corpus: Corpus) -> Corpus:

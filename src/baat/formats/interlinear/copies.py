@@ -9,6 +9,7 @@ from baat.errors import InputError, notes
 from baat.formats import xml
 from baat.formats.interlinear.phrases import divide, to_corpus
 from baat.formats.interlinear.reading import EDITABLE, detect
+from baat.formats.naming import check_name
 from baat.messages import ForCommands, Message
 from baat.storage import InputFile, PathLike, atomic_write, extension
 from baat.text import Tokeniser
@@ -24,7 +25,7 @@ class TaggedCopy:
                     "tags go into a copy of a .{format} file, and this is not one.", format=format
                 )
             )
-        self._file, self._format = file, EDITABLE[format]
+        self._file, self._name, self._format = file, format, EDITABLE[format]
         self._root = xml.parse(file, intact=True)
         self._phrases = divide(
             list(self._format.phrases(self._root, file)), tokeniser or Tokeniser()
@@ -75,6 +76,7 @@ class TaggedCopy:
         return tostring(self._root.getroottree(), encoding="UTF-8", xml_declaration=True) + b"\n"
 
     def save(self, path: PathLike) -> None:
+        check_name(path, [f".{self._name}", ".xml"])
         with atomic_write(path) as stream:
             stream.write(self.render())
 
