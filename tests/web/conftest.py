@@ -42,7 +42,7 @@ from django.test.utils import instrumented_test_render  # noqa: E402
 from django.utils import timezone  # noqa: E402
 
 from baat.corpus import Tagset  # noqa: E402
-from baat.web import documents, jobs, taggers  # noqa: E402
+from baat.web import change_labels, documents, history, jobs, taggers  # noqa: E402
 from baat.web.models import Job, Project, Role, User  # noqa: E402
 
 settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
@@ -96,7 +96,24 @@ def _migrated():
 
 
 @pytest.fixture
-def db(_migrated):
+def _every_change_has_a_label():
+    """Some kinds are put together at run time, so this checks each change that a test records."""
+    unlabelled = set()
+
+    def check(recorder, **_others):
+        change = recorder.change
+        if change_labels.label_of(change) == change_labels.UNKNOWN:
+            unlabelled.add(change.kind)
+
+    history.changed.connect(check)
+    yield
+    history.changed.disconnect(check)
+    # History does not list autosaves, and the tests' own edits have no kind.
+    assert not unlabelled - {"draft_translation", ""}, "Add these kinds to web/change_labels.py"
+
+
+@pytest.fixture
+def db(_migrated, _every_change_has_a_label):
     """An empty database. Changes are really committed, so threads see them."""
     call_command("flush", interactive=False, verbosity=0)
 

@@ -5,6 +5,7 @@ import logging
 import os
 import random
 import re
+from functools import partial
 from pathlib import Path
 from string import Formatter
 from tempfile import TemporaryDirectory
@@ -220,6 +221,23 @@ def test_a_missing_library_and_other_failures(card_of, work, expected):
     error = card_of(work)["error"]
     assert expected in error
     assert_french(error)
+
+
+@pytest.mark.parametrize(
+    ("task", "languages", "expected"),
+    [
+        ("bootstrap", [], "Ajoutez d’abord une Bible."),
+        ("audit_gold", [], "Relisez d’abord quelques phrases."),
+        ("measure_curve", [], "de l’échantillon témoin."),
+        ("find_classes", [], "mots, et il y en a 0."),
+        ("bootstrap_from_pairs", ["language"], "avec l’anglais ou le français."),
+        ("train_translator", ["language", "target"], "au moins 100 paires"),
+    ],
+)
+def test_the_workbenchs_own_errors_follow_the_reader(card_of, project, task, languages, expected):
+    codes = {"language": "wo", "target": "ff"}
+    arguments = {name: project.languages.create(code=codes[name]).pk for name in languages}
+    assert expected in card_of(partial(jobs.TASKS[task].work, **arguments))["error"]
 
 
 def test_a_step_follows_the_reader(card_of, person):

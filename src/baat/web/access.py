@@ -50,7 +50,8 @@ class Guard:
             response = self.respond(request)
         else:
             message = _(
-                "The workbench is not served under this name. Ask the person who runs it for its address."
+                "The workbench is not served under this name. "
+                "Ask the person who runs it for its address."
             )
             response = HttpResponse(message, "text/plain; charset=utf-8", 400)
         response["Content-Security-Policy"] = POLICY

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from baat.annotation.editing import TAGGING
 from baat.errors import InputError
+from baat.messages import Message
 from baat.web import undo
 from baat.web.editing import Editor
 from baat.web.models import Annotation, Batch, Project, Role, Sentence, Tracked
@@ -36,7 +37,9 @@ def first(sentences: QuerySet[Sentence], words: int) -> list[int]:
 def fill(batch: Batch, ids: Iterable[int]) -> None:
     """Give it those of the sentences that are still free. The project must be locked."""
     if not (sentences := list(free(batch.project).filter(pk__in=ids))):
-        raise InputError(_("No sentence is left to assign: all are reviewed or in open batches."))
+        raise InputError(
+            Message("No sentence is left to assign: all are reviewed or in open batches.")
+        )
     batch.sentences.add(*sentences)
     if batch.double:
         annotators = list(batch.annotators.all())

@@ -9,9 +9,9 @@ KINDS = {
     "tag_like": _("Tagged like words"),
     "accept": _("Accepted a sentence"),
     "split_word": _("Split a word"),
-    "merge_words": _("Merged words"),
+    "merge_words": _("Joined words"),
     "split_sentence": _("Split a sentence"),
-    "merge_sentences": _("Merged sentences"),
+    "merge_sentences": _("Joined sentences"),
     "undo": _("Undid a change"),
     "redo": _("Redid a change"),
     "bulk_edit": _("Tagged words from a search"),
@@ -38,7 +38,7 @@ KINDS = {
     "unmark_machine_draft": _("Took off the mark of a machine draft"),
     "correct_segment": _("Corrected a sentence"),
     "split_segment": _("Split a sentence"),
-    "merge_segments": _("Merged sentences"),
+    "merge_segments": _("Joined sentences"),
     "remove_segment": _("Removed a sentence"),
     "confirm_pair": _("Confirmed a changed pair"),
     "translate": _("Translated"),
@@ -71,8 +71,9 @@ SCREENS = {
     "audit": _("Settled a word in the audit"),
 }
 """For the kinds that are not named above."""
+UNKNOWN = _("Made a change")
 
 
 def label_of(change: Change) -> str:
     screen = change.screen.partition(" ")[0]
-    return str(KINDS.get(change.kind) or SCREENS.get(screen) or _("Made a change"))
+    return str(KINDS.get(change.kind) or SCREENS.get(screen) or UNKNOWN)

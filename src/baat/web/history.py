@@ -14,6 +14,7 @@ from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from baat.errors import InputError
+from baat.messages import Message
 from baat.web import jobs
 from baat.web.access import Request
 from baat.web.models import Change, Project, Revision, Tracked, User
@@ -130,7 +131,7 @@ def extend(change: Change, edit: Edit) -> None:
     with locked(change.project):
         change.refresh_from_db(fields=["state", "tagged"])
         if change.reversals.exists():
-            raise InputError(_("This was undone before it had ended."))
+            raise InputError(Message("This was undone before it had ended."))
         _run(change, edit)
 
 

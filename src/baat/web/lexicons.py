@@ -12,12 +12,12 @@ from typing import Any
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.dispatch import receiver
-from django.utils.translation import gettext as _
 
 from baat.annotation.morphology import Morphology
 from baat.corpus import Lexicon
 from baat.corpus.lexicon import Entry
 from baat.errors import InputError
+from baat.messages import Message
 from baat.web import history, jobs, memory, undo
 from baat.web.models import Change, LexiconEntry, LexiconFile, Project, Tracked
 
@@ -81,7 +81,7 @@ def decide(project: Project, recorder: history.Recorder, entry: Entry, status: s
 
 def check(project: Project, tag: str) -> None:
     if tag not in project.tagset:
-        raise InputError(_("The tagset no longer has the tag %s.") % tag)
+        raise InputError(Message("The tagset no longer has the tag {tag}.", tag=tag))
 
 
 def declaration(project: Project) -> LexiconFile | None:

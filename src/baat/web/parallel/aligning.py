@@ -16,6 +16,7 @@ from baat.alignment import sentences as aligner
 from baat.alignment.sentences import editing
 from baat.corpus import beads as plain
 from baat.errors import InputError
+from baat.messages import Message
 from baat.progress import track
 from baat.web import history, jobs
 from baat.web.history import Recorder
@@ -128,7 +129,7 @@ def align_sources(project: Project, alignment: int, user: int, discard: bool = F
     def edit(recorder: Recorder) -> None:
         versions = dict(beads_of(found).values_list("pk", "version"))
         if versions != {row.pk: row.version for row in old}:
-            raise InputError(_("The pairs changed in the meantime. Try again."))
+            raise InputError(Message("The pairs changed in the meantime. Try again."))
         _update(recorder, old, new, discard=discard)
 
     by = User.objects.get(pk=user)
@@ -191,7 +192,7 @@ def confirm_sure(project: Project, alignment: int, user: int) -> None:
             recorder.save(bead, confirmed=True)
 
     change = None
-    for _step in track(range(0, sure.count(), AT_ONCE), _("Confirming")):
+    for _step in track(range(0, sure.count(), AT_ONCE), "Confirming"):
         if change:
             history.extend(change, edit)
         else:

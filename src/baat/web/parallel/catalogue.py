@@ -14,6 +14,7 @@ from baat.errors import InputError, notes
 from baat.formats.bitexts import read_bitext
 from baat.formats.bitexts.units import language_tag
 from baat.formats.documents import extract
+from baat.messages import Message
 from baat.progress import track
 from baat.storage import InputFile
 from baat.web import documents, history, jobs, uploads
@@ -72,11 +73,15 @@ def read_in(source: Source, *, tie: bool) -> None:
     languages = [source.language_id, *filter(None, [source.target_id])]
     rows = _pairs(source) if source.target else _sentences(source)
     if len(rows) > MAX_SENTENCES or any(len(it) > MAX_TEXT for row in rows for it in row[1]):
-        message = _("A document may have %(all)d sentences, and a sentence %(one)d characters.")
-        raise InputError(message % {"all": MAX_SENTENCES, "one": MAX_TEXT}, source.title)
+        message = Message(
+            "A document may have {sentences:,} sentences, and a sentence {length:,} characters.",
+            sentences=MAX_SENTENCES,
+            length=MAX_TEXT,
+        )
+        raise InputError(message, source.title)
     known = _untranslated(source, languages) if tie and source.target else {}
     step, tied = documents.SENTENCES_AT_ONCE, 0
-    for first in track(range(source.sentence_count, len(rows), step), _("Saving")):
+    for first in track(range(source.sentence_count, len(rows), step), "Saving"):
         batch = [
             _segments(source, languages, number, row)
             for number, row in enumerate(rows[first : first + step], first)
@@ -88,13 +93,18 @@ def read_in(source: Source, *, tie: bool) -> None:
     source.ready = True
     source.save(update_fields=["ready", "ocr"])
     if tied:
-        notes.info(_("Translations added to sentences that the corpus already had: %d."), tied)
+        notes.info(
+            Message(
+                "Translations added to sentences that the corpus already had: {count:,}.",
+                count=tied,
+            )
+        )
 
 
 def refuse_twin(source: Source) -> None:
     same = {name: getattr(source, name) for name in ("digest", "language", "target")}
     if twin := sources(source.project).filter(**same).exclude(pk=source.pk).first():
-        raise InputError(_("The project already has this, as %s.") % twin.title)
+        raise InputError(Message("The project already has this, as {name}.", name=twin.title))
 
 
 def _sentences(source: Source) -> list[Row]:

@@ -6,11 +6,11 @@ from contextlib import suppress
 from itertools import combinations
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 
 from baat import translation
 from baat.corpus import Bitext
 from baat.errors import InputError
+from baat.messages import Message
 from baat.web.memory import Kept
 from baat.web.models import Project
 from baat.web.parallel.exporting import Selection
@@ -44,8 +44,12 @@ def train(project: Project, language: Language, target: Language) -> None:
             side.append(text)
     bitexts = [Bitext(it[0], it[1], (language.code, target.code)) for it in domains.values()]
     if (pairs := sum(map(len, bitexts))) < FEWEST_PAIRS:
-        message = _("It takes at least %(fewest)d sentence pairs, and there are %(pairs)d.")
-        raise InputError(message % {"fewest": FEWEST_PAIRS, "pairs": pairs})
+        message = Message(
+            "It takes at least {fewest:,} sentence pairs, and there are {pairs:,}.",
+            fewest=FEWEST_PAIRS,
+            pairs=pairs,
+        )
+        raise InputError(message)
     name = f"translator-{project.pk}-{secrets.token_hex(8)}.baat"
     made = TranslationModel(
         project=project, language=language, target=target, file=name, pairs=pairs

@@ -11,6 +11,7 @@ from baat.collection.changes import Change
 from baat.collection.diacritics import Restorer
 from baat.collection.repairs import Repairer
 from baat.errors import InputError
+from baat.messages import Message
 from baat.web import corpora
 from baat.web.history import Conflict, Recorder
 from baat.web.models import Tracked
@@ -67,8 +68,11 @@ def learn_diacritics(source: Source, language: Language, *, tagged: bool) -> Non
     if tagged:
         texts.append("\n".join(corpora.corpus_of(source.project.sentences[:LEARNED]).texts()))
     if not any(texts):
-        message = _("First add another document in %s that is written with its diacritics.")
-        raise InputError(message % language)
+        message = Message(
+            "First add another document in {language} that is written with its diacritics.",
+            language=language,
+        )
+        raise InputError(message)
     Restorer.train([text for text in texts if text]).save(restorer_path(language))
 
 

@@ -1,9 +1,9 @@
 """What the jobs of the parallel corpus do."""
 
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from baat.errors import InputError
+from baat.messages import Message
 from baat.web import jobs
 from baat.web.models import Project
 from baat.web.parallel import catalogue, drafts, proofreading
@@ -36,7 +36,7 @@ def bootstrap_from_pairs(project: Project, language: int) -> None:
     choices = [Selection(project, teacher, target) for teacher in catalogue.teachers(target)]
     pairs = max(choices, key=Selection.count, default=None)
     if not pairs or not (bitext := pairs.bitext()):
-        raise InputError(gettext("Add sentence pairs with English or French first."))
+        raise InputError(Message("Add sentence pairs with English or French first."))
     ids = {row[0] for side in ("source", "pivot__segments__source") for row in pairs.rows(side)}
     sources = project.sources.filter(pk__in=ids)
     training.start_from(project, sources, bitexts=[bitext])

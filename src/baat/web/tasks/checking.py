@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 import baat
@@ -13,6 +12,7 @@ from baat.annotation.audit import audit
 from baat.annotation.curve import learning_curve
 from baat.annotation.editing import Draft
 from baat.errors import InputError
+from baat.messages import Message
 from baat.web import corpora, jobs, memory, tagsets
 from baat.web.history import locked
 from baat.web.models import Change, Project
@@ -31,7 +31,7 @@ def audit_gold(project: Project) -> dict[str, Any]:
     gold = gold.exclude(pk__in=memory.assigned(project, blind=True))
     rows = list(corpora.rows_of(gold, "pk", "words"))
     if len(rows) < 2:
-        raise InputError(gettext("Review some sentences first. An audit does best on hundreds."))
+        raise InputError(Message("Review some sentences first. An audit does best on hundreds."))
     corpus = editing.to_corpus([Draft(words) for _pk, words in rows], "tag")
     corpus = baat.Corpus(corpus.forms, corpus.offsets, {project.tagset.layer: corpus.layer("tag")})
     kept = kept_tags(project)
@@ -69,12 +69,12 @@ def measure_curve(project: Project) -> dict[str, Any]:
     with locked(project):
         stamp, first = Stamp.of(project), project.first_tagger
     if not sample_progress(project)["enough"]:
-        raise InputError(gettext("Tag more of the held-out sample first."))
+        raise InputError(Message("Tag more of the held-out sample first."))
     data, sample = corpora.training_data(project), corpora.gold(project, held_out=True)
     order = [at for at in [*_answered_in_order(project), *data.answers] if at in data.answers]
     data = replace(data, answers={at: data.answers[at] for at in order})
     if not (points := learning_curve(baat.load(first.path) if first else None, data, sample)):
-        raise InputError(gettext("There is no tagger to measure yet."))
+        raise InputError(Message("There is no tagger to measure yet."))
     return {"stamp": stamp, "points": [*map(list, points)]}
 
 

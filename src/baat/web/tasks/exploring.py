@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 import baat
@@ -12,6 +11,7 @@ from baat.distribution.embedding import LEAST_WORDS, train_vectors
 from baat.distribution.topics import find_topics
 from baat.distribution.words import merged_words
 from baat.errors import InputError
+from baat.messages import Message
 from baat.progress import track
 from baat.text import has_letters
 from baat.web import batches, corpora, jobs
@@ -58,10 +58,12 @@ def _texts(project: Project) -> list[Corpus]:
         by_document.setdefault(document, []).append([word["form"] for word in words])
     texts = list(map(Corpus.from_sentences, by_document.values()))
     if (size := _size(texts)) < LEAST_WORDS:
-        message = gettext(
-            "Add more text first: this needs %(least)d words, and there are %(size)d."
+        message = Message(
+            "Add more text first: this needs {least:,} words, and there are {size:,}.",
+            least=LEAST_WORDS,
+            size=size,
         )
-        raise InputError(message % {"least": LEAST_WORDS, "size": size})
+        raise InputError(message)
     return texts
 
 

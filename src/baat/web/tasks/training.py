@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 import baat
 from baat.annotation.curve import measure
 from baat.errors import InputError
+from baat.messages import Message
 from baat.tagging import Tagger
 from baat.web import corpora, jobs
 from baat.web.history import locked
@@ -23,7 +23,7 @@ FILES_KEPT = 3
 @jobs.task(_("Making a tagger from the Bible"))
 def bootstrap(project: Project) -> None:
     if not (bible := project.bibles.last()):
-        raise InputError(gettext("Add a Bible first."))
+        raise InputError(Message("Add a Bible first."))
     start_from(project, [bible], bible=bible.path)
 
 
