@@ -14,7 +14,7 @@ def test_too_little_text_is_told_how_much_is_needed(person, add, run_jobs):
     assert "Nothing has been learned" in person("viewer").get("explore/").text
     assert person("viewer").post("explore/").status_code == 403
     (error,) = learn(person("annotator"), "classes", run_jobs)
-    assert "5000 words, and there are 4" in error
+    assert "5,000 words, and there are 4" in error
 
 
 def test_neighbours_classes_and_topics(person, add, run_jobs, contexts):
