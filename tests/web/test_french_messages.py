@@ -5,7 +5,6 @@ import logging
 import os
 import random
 import re
-from functools import partial
 from pathlib import Path
 from string import Formatter
 from tempfile import TemporaryDirectory
@@ -226,18 +225,26 @@ def test_a_missing_library_and_other_failures(card_of, work, expected):
 @pytest.mark.parametrize(
     ("task", "languages", "expected"),
     [
-        ("bootstrap", [], "Ajoutez d’abord une Bible."),
-        ("audit_gold", [], "Relisez d’abord quelques phrases."),
-        ("measure_curve", [], "de l’échantillon témoin."),
-        ("find_classes", [], "mots, et il y en a 0."),
-        ("bootstrap_from_pairs", ["language"], "avec l’anglais ou le français."),
-        ("train_translator", ["language", "target"], "au moins 100 paires"),
+        ("bootstrap", [], "Add a Bible first."),
+        ("audit_gold", [], "Review some sentences first."),
+        ("measure_curve", [], "Tag more of the held-out sample"),
+        ("find_classes", [], "words, and there are 0."),
+        ("bootstrap_from_pairs", ["language"], "with English or French first."),
+        ("train_translator", ["language", "target"], "at least 100 sentence pairs"),
     ],
 )
-def test_the_workbenchs_own_errors_follow_the_reader(card_of, project, task, languages, expected):
+def test_a_job_begun_in_french_fails_in_each_readers_language(
+    project, run_jobs, task, languages, expected
+):
     codes = {"language": "wo", "target": "ff"}
     arguments = {name: project.languages.create(code=codes[name]).pk for name in languages}
-    assert expected in card_of(partial(jobs.TASKS[task].work, **arguments))["error"]
+    job = jobs.enqueue(project, task, **arguments)
+    run_jobs()
+    job.refresh_from_db()
+    assert job.language == "fr"
+    assert_french(jobs.messages_of(job)["error"])
+    with translation.override("en"):
+        assert expected in jobs.messages_of(job)["error"]
 
 
 def test_a_step_follows_the_reader(card_of, person):
