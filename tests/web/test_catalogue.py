@@ -91,9 +91,28 @@ def test_a_damaged_file_adds_nothing(upload, manager):
     message = "a.pdf: this is not what its name says, and may be damaged. Copy it again."
     assert not upload("Dem na.", name="a.pdf", errors=[message]).ready
     assert not Segment.objects.exists()
+    assert not manager.project.changes.exists()
     page = manager.get("catalogue/").text
     assert "There are no documents yet" in page
     assert [job["error"] for job in manager.api("api/jobs")["jobs"]] == [message]
+
+
+def test_an_upload_is_one_entry_of_the_history(upload, export, manager, project):
+    upload(lines(PAIRS), target="wo")
+    upload(lines(FULA), target="ff")
+    assert [change.kind for change in project.changes.all()] == ["add_source"] * 2
+    manager.reverse("undo", "catalogue")
+    assert (export("wo", "ff"), export()) == ([], PAIRS)
+    manager.reverse("redo", "catalogue")
+    assert len(export("wo", "ff")) == 2
+
+
+def test_an_upload_that_an_earlier_release_queued_is_read(manager, project, run_jobs):
+    form = {"language": "wo", "status": "done", "uploads": ContentFile(b"Dem na.", "a.txt")}
+    manager.post("catalogue/add/", form)
+    project.jobs.update(arguments={"source": Source.objects.get().pk, "tie": False})
+    assert run_jobs() == []
+    assert "a.txt" in manager.get("catalogue/").text
 
 
 def test_filters(upload, manager):

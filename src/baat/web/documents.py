@@ -79,16 +79,8 @@ def read_in(document: Document, user: User | None = None, column: str = "") -> N
         with locked(project):
             Sentence.objects.bulk_create(rows)
             document.save(update_fields=["conllu", "sentence_count", "word_count"])
-
-    def finish(recorder: history.Recorder) -> None:
-        recorder.save(document, ready=True, removed=False)
-
-    if user:
-        history.apply(project, user, finish, screen=SCREEN, kind="add_document", name=document.name)
-        return
     with locked(project):
-        document.ready, document.removed = True, False
-        document.save(update_fields=["ready", "removed"])
+        uploads.finish(project, document, user, screen=SCREEN, kind="add_document")
         _show_sentences(document)
 
 
@@ -116,8 +108,7 @@ def _show_sentences(document: Document) -> None:
 
 def _refuse_twin(document: Document) -> None:
     alike = document.project.documents.filter(kind=document.kind, digest=document.digest)
-    if twin := alike.filter(ready=True, removed=False).exclude(pk=document.pk).first():
-        raise InputError(Message("The project already has this, as {name}.", name=twin.name))
+    uploads.refuse_twin(document, alike)
 
 
 def takes_tagset_from_gold(project: Project) -> bool:

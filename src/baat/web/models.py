@@ -79,6 +79,9 @@ class Tracked(models.Model):
     class Meta:
         abstract = True
 
+    def __str__(self) -> str:
+        return getattr(self, "name", "") or self.label()
+
     def state(self) -> dict[str, Any]:
         """The tracked columns, as JSON values."""
         values = {name: getattr(self, name) for name in ("removed", *self.TRACKED)}
@@ -203,8 +206,26 @@ class Membership(models.Model):
         constraints = (models.UniqueConstraint(fields=["project", "user"], name="one_role"),)
 
 
-class Document(Tracked):
-    """An upload. Its files are kept as they came."""
+class Upload(Tracked):
+    """What a job reads from uploaded files. The files are kept as they came."""
+
+    LEAST_ROLE = Role.MANAGER
+
+    file = models.CharField(max_length=300)
+    """A file or a folder, from the workspace's ``uploads``."""
+    ready = models.BooleanField(default=False)
+    """Whether all of it was read in. Until then it is neither listed nor in the history."""
+
+    class Meta:
+        abstract = True
+
+    @property
+    def path(self) -> Path:
+        return Workspace.current().uploads / self.file
+
+
+class Document(Upload):
+    """A Bible, a text or a tagged text."""
 
     class Kind(models.TextChoices):
         BIBLE = "bible", _("Bible")
@@ -212,27 +233,18 @@ class Document(Tracked):
         GOLD = "gold", _("Tagged text")
 
     TRACKED = ("name",)
-    LEAST_ROLE = Role.MANAGER
     TRAINS_TAGGER = True
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
     name = models.CharField(max_length=255)
     kind = models.CharField(max_length=10, choices=Kind.choices)
-    file = models.CharField(max_length=300)
-    """A file or a folder, from the workspace's ``uploads``."""
     digest = models.CharField(max_length=64, blank=True)
     conllu = models.BooleanField(default=False)
     """Whether it came as CoNLL-U, which goes back out as it was."""
     sentence_count = models.PositiveIntegerField(default=0)
     """How many were read in so far. An interrupted import goes on from there."""
     word_count = models.PositiveIntegerField(default=0)
-    ready = models.BooleanField(default=False)
-    """Whether all of it was read in. Until then it counts as removed, and is not listed."""
     created = models.DateTimeField(default=timezone.now)
-
-    @property
-    def path(self) -> Path:
-        return Workspace.current().uploads / self.file
 
 
 class Sentence(Tracked):
@@ -349,7 +361,7 @@ class Annotation(Tracked):
         return self.sentence.label()
 
 
-class LexiconFile(Tracked):
+class LexiconFile(Upload):
     """An imported lexicon or declaration of affixes. It counts while it is not removed."""
 
     class Kind(models.TextChoices):
@@ -357,26 +369,17 @@ class LexiconFile(Tracked):
         AFFIXES = "affixes"
 
     TRACKED = ("name", "tags")
-    LEAST_ROLE = Role.MANAGER
     TRAINS_TAGGER = True
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="lexicon_files")
     name = models.CharField(max_length=255)
     kind = models.CharField(max_length=10, choices=Kind.choices)
-    file = models.CharField(max_length=300)
-    """From the workspace's ``uploads``."""
     tags = models.JSONField(default=dict)
     """For each tag that the file was read with, what the project calls it now."""
     morphology = models.JSONField(default=dict)
     """The state of its affixes, if it declares any."""
     size = models.PositiveIntegerField(default=0)
     """How many entries or affixes it has."""
-    ready = models.BooleanField(default=False)
-    """Whether all of it was read in. Until then it counts as removed, and is not listed."""
-
-    @property
-    def path(self) -> Path:
-        return Workspace.current().uploads / self.file
 
 
 class LexiconEntry(Tracked):

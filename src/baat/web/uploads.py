@@ -9,9 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from django.core.files import File
+from django.db.models import QuerySet
 from django.http import FileResponse, Http404
 from django.utils.http import content_disposition_header
 
+from baat.errors import InputError
+from baat.messages import Message
+from baat.web import history
+from baat.web.models import Project, Upload, User
 from baat.web.workspace import Workspace
 
 _UNSAFE = re.compile(r'(?i)[\x00-\x1f<>:"/\\|?*]|^(?=(?:con|prn|aux|nul|com\d|lpt\d)\b)|^\.|[. ]$')
@@ -50,3 +55,29 @@ def keep(files: Sequence["File[bytes]"]) -> tuple[str, str]:
             stream.flush()
             os.fsync(stream.fileno())
     return f"{folder.name}/{path.name}" if len(files) == 1 else folder.name, digest.hexdigest()
+
+
+def refuse_twin(row: Upload, same_content: QuerySet[Any]) -> None:
+    """Raise an error if another upload with the same content is present."""
+    if twin := same_content.filter(ready=True, removed=False).exclude(pk=row.pk).first():
+        raise InputError(Message("The project already has this, as {name}.", name=str(twin)))
+
+
+def finish(
+    project: Project, row: Upload, user: User | None, *, screen: str, kind: str, **values: Any
+) -> None:
+    """Show an upload that has been read to its end, as one entry of the history.
+
+    There is no entry without a ``user``: for the demo, or a job that an earlier release queued.
+    """
+    values |= {"ready": True, "removed": False}
+    if not user:
+        type(row)._default_manager.filter(pk=row.pk).update(**values)
+        row.refresh_from_db()
+        return
+
+    def edit(recorder: history.Recorder) -> None:
+        row.removed = True  # This is the state that an undo puts back.
+        recorder.save(row, **values)
+
+    history.apply(project, user, edit, screen=screen, kind=kind, name=str(row))

@@ -22,6 +22,7 @@ from baat.web.models import Document, Project, User
 from baat.web.parallel import linking, pivots
 from baat.web.parallel.models import Alignment, Language, Pivot, Segment, Source
 
+SCREEN = "catalogue"
 MAX_SENTENCES, MAX_TEXT = 500_000, 20_000
 """In one document, and characters in one sentence."""
 TAGGED = ("en", "eng", "fr", "fra", "fre")
@@ -57,19 +58,16 @@ def add(
     for side, file in enumerate(files if len(files) > 1 else (), 1):
         file.name = f"{side}-{(file.name or '')[-30:]}"
     kept, digest = uploads.keep(files)
-    source = Source(project=project, title=title, file=kept, digest=digest, **description)
-
-    def edit(recorder: history.Recorder) -> None:
-        recorder.save(source)
-        jobs.enqueue(project, "read_source", title, source=source.pk, tie=tie)
-
-    history.apply(project, user, edit, screen="catalogue", kind="add_source", name=title)
+    with history.locked(project):
+        source = project.sources.create(title=title, file=kept, digest=digest, **description)
+        jobs.enqueue(project, "read_source", title, source=source.pk, tie=tie, user=user.pk)
     return source
 
 
-def read_in(source: Source, *, tie: bool) -> None:
+def read_in(source: Source, user: User | None = None, *, tie: bool) -> None:
     """Nothing is added unless the whole of it can be read."""
-    refuse_twin(source)
+    same = {name: getattr(source, name) for name in ("digest", "language", "target")}
+    uploads.refuse_twin(source, source.project.sources.filter(**same))
     languages = [source.language_id, *filter(None, [source.target_id])]
     rows = _pairs(source) if source.target else _sentences(source)
     if len(rows) > MAX_SENTENCES or any(len(it) > MAX_TEXT for row in rows for it in row[1]):
@@ -90,8 +88,7 @@ def read_in(source: Source, *, tie: bool) -> None:
         with history.locked(source.project):
             tied += _save(source, batch, known)
             source.save(update_fields=["sentence_count"])
-    source.ready = True
-    source.save(update_fields=["ready", "ocr"])
+    uploads.finish(source.project, source, user, screen=SCREEN, kind="add_source", ocr=source.ocr)
     if tied:
         notes.info(
             Message(
@@ -99,12 +96,6 @@ def read_in(source: Source, *, tie: bool) -> None:
                 count=tied,
             )
         )
-
-
-def refuse_twin(source: Source) -> None:
-    same = {name: getattr(source, name) for name in ("digest", "language", "target")}
-    if twin := sources(source.project).filter(**same).exclude(pk=source.pk).first():
-        raise InputError(Message("The project already has this, as {name}.", name=twin.title))
 
 
 def _sentences(source: Source) -> list[Row]:

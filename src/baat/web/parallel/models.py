@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from baat.collection import duplicates
-from baat.web.models import Project, Role, Tracked, User
+from baat.web.models import Project, Role, Tracked, Upload, User
 from baat.web.parallel.searching import folded
 from baat.web.workspace import Workspace
 
@@ -47,8 +47,8 @@ class Language(Tracked):
         return str(self)
 
 
-class Source(Tracked):
-    """A document in the catalogue, or a file of sentence pairs. Its files are kept as they came."""
+class Source(Upload):
+    """A document in the catalogue, or a file of sentence pairs."""
 
     class Status(models.TextChoices):
         UNTRANSLATED = "untranslated", _("Not translated")
@@ -66,7 +66,6 @@ class Source(Tracked):
         "language_id",
         "target_id",
     )
-    LEAST_ROLE = Role.MANAGER
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="sources")
     title = models.CharField(max_length=255)
@@ -86,15 +85,10 @@ class Source(Tracked):
     ocr = models.BooleanField(default=False)
     sentence_count = models.PositiveIntegerField(default=0)
     """How many were read in so far. An interrupted import goes on from there."""
-    ready = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return self.title
-
-    @property
-    def path(self) -> Path:
-        return Workspace.current().uploads / self.file
 
     @property
     def sentences(self) -> "models.QuerySet[Segment]":

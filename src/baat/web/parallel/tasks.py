@@ -5,17 +5,17 @@ from django.utils.translation import gettext_lazy as _
 from baat.errors import InputError
 from baat.messages import Message
 from baat.web import jobs
-from baat.web.models import Project
+from baat.web.models import Project, User
 from baat.web.parallel import catalogue, drafts, proofreading
 from baat.web.parallel.exporting import Selection
 from baat.web.tasks import training
 
 
 @jobs.task(_("Reading"))
-def read_source(project: Project, source: int, tie: bool) -> None:
+def read_source(project: Project, source: int, tie: bool, user: int | None = None) -> None:
     found = project.sources.get(pk=source)
-    if not found.ready:  # Even if it was removed meanwhile, since that can be undone.
-        catalogue.read_in(found, tie=tie)
+    if not found.ready and not found.removed:
+        catalogue.read_in(found, User.objects.get(pk=user) if user else None, tie=tie)
 
 
 @jobs.task(_("Learning the diacritics of"))

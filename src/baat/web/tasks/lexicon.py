@@ -14,7 +14,7 @@ from baat.errors import InputError, notes
 from baat.formats.lexicons import read_lexicon
 from baat.messages import Message
 from baat.progress import track
-from baat.web import corpora, history, jobs, lexicons
+from baat.web import corpora, history, jobs, lexicons, uploads
 from baat.web.lexicons import Status
 from baat.web.models import LexiconEntry, LexiconFile, Project, User
 from baat.web.workspace import Workspace
@@ -78,12 +78,11 @@ def _row_for(project: Project, kind: str, file: str) -> LexiconFile:
 
 
 def _add(row: LexiconFile, user: int, kind: str, tags: set[str], **values: Any) -> None:
-    def edit(recorder: history.Recorder) -> None:
-        row.tags = {tag: tag for tag in sorted(tags)}  # Not a change, so an undo leaves them.
-        recorder.save(row, tags=row.tags, ready=True, removed=False, **values)
-
+    row.tags = {tag: tag for tag in sorted(tags)}  # Not a change, so an undo leaves them.
     author = User.objects.get(pk=user)
-    history.apply(row.project, author, edit, screen=lexicons.SCREEN, kind=kind, name=row.name)
+    uploads.finish(
+        row.project, row, author, screen=lexicons.SCREEN, kind=kind, tags=row.tags, **values
+    )
 
 
 @jobs.task(_("Looking for affixes, stems and forms"))

@@ -20,11 +20,11 @@ from baat.web.access import Request, checked, integers, number, requires
 from baat.web.forms import first_error
 from baat.web.models import Project, Role, Tracked
 from baat.web.parallel import catalogue, forms
+from baat.web.parallel.catalogue import SCREEN
 from baat.web.parallel.models import Language, Source
 from baat.web.parallel.searching import folded
 
 PAGE = 50
-SCREEN = "catalogue"
 
 
 def source_of(request: Request, source: int) -> Source:
