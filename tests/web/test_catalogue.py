@@ -115,6 +115,15 @@ def test_an_upload_that_an_earlier_release_queued_is_read(manager, project, run_
     assert "a.txt" in manager.get("catalogue/").text
 
 
+def test_removing_from_a_second_page_is_no_error(upload, manager, project):
+    source = upload("Dem na.", "wo")
+    for path in f"catalogue/{source.pk}/", f"catalogue/languages/{source.language_id}/":
+        for _page in range(2):
+            assert manager.post(f"{path}remove/").url == manager.url("catalogue/")
+    kinds = project.changes.order_by("pk").values_list("kind", flat=True)
+    assert list(kinds) == ["add_source", "remove_source", "remove_language"]
+
+
 def test_filters(upload, manager):
     upload("Dem na.", "wo", title="<i>Léeb", domain="tales", licence="")
     upload(lines(PAIRS), target="wo", title="Xibaar", domain="news", status="revise")

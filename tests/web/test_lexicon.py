@@ -46,6 +46,18 @@ def act(who, action, status=200, **fields):
     return who.save("lexicon/edit/", {"form": form}, status)
 
 
+@pytest.mark.parametrize(("kind", "tab"), [("lexicon", ""), ("affixes", "affixes/")])
+def test_a_file_is_renamed_unless_the_page_is_stale(manager, bring, kind, tab):
+    path = bring(FIRST if kind == "lexicon" else "affix,tag\n-oon,VERB\n", kind=kind) + "rename/"
+    assert path in manager.get(f"lexicon/{tab}").text
+    answer = manager.save(path, {"form": {"was": ["words.csv"], "name": ["Fal 1990"]}})
+    assert answer["location"] == manager.url(f"lexicon/{tab}")
+    manager.save(path, {"form": {"was": ["words.csv"], "name": ["Diouf"]}}, 409)
+    assert "Fal 1990" in manager.get(f"lexicon/{tab}").text
+    manager.reverse("undo", "lexicon")
+    assert "Fal 1990" not in manager.get(f"lexicon/{tab}").text
+
+
 def test_the_newer_file_wins_and_outlives_the_older(manager, bring):
     first, second = bring(FIRST), bring(SECOND)
     both = ["bi DET complete", "ci ADP example", "la DET example", "waaw INTJ example"]

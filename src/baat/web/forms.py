@@ -9,6 +9,8 @@ from django.forms.renderers import DjangoTemplates
 from django.template.loader import get_template
 from django.utils.translation import gettext as _
 
+from baat.errors import InputError
+
 
 class Renderer(DjangoTemplates):
     """``{{ form }}`` gives each field its label, help and errors, as the style sheet expects."""
@@ -47,5 +49,8 @@ class DayField(forms.DateField):
     widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
 
 
-def first_error(form: forms.Form) -> str:
-    return str(next(iter(form.errors.values()))[0])
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    """A form's values. If it is not valid, its first error is raised."""
+    if not form.is_valid():
+        raise InputError(str(next(iter(form.errors.values()))[0]))
+    return dict(form.cleaned_data)

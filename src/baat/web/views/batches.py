@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_POST
 
 from baat.errors import InputError
-from baat.web import adjudication, batches, history, jobs, teams
+from baat.web import actions, adjudication, batches, history, jobs, teams
 from baat.web.access import Request, requires
 from baat.web.editing import Editor
 from baat.web.forms import DayField
@@ -39,11 +39,6 @@ class BatchForm(forms.Form):
         field.queryset = choices
 
 
-class DocumentField(forms.ModelChoiceField):  # type: ignore[type-arg]
-    def label_from_instance(self, obj: Document) -> str:
-        return obj.name
-
-
 class NewBatchForm(BatchForm):
     field_order = ("name", "annotators", "way", "document", "order", "words", "suggestions", "due")
 
@@ -56,7 +51,7 @@ class NewBatchForm(BatchForm):
             ("double", _("Each tags every sentence, unseen by the others; a manager adjudicates")),
         ],
     )
-    document = DocumentField(
+    document = forms.ModelChoiceField(
         Document.objects.none(), label=_("From"), required=False, empty_label=_("All the texts")
     )
     order = forms.ChoiceField(
@@ -218,15 +213,11 @@ def close(request: Request, batch: int) -> HttpResponse:
 @require_POST
 def remove(request: Request, batch: int) -> HttpResponse:
     """Its sentences keep their tags. Its copies are hidden with it, and return after an undo."""
-
-    def edit(recorder: history.Recorder) -> None:
-        found = get_object_or_404(_batches(request), pk=batch)
-        recorder.change.details = {"name": found.name}
-        recorder.save(found, removed=True)
-
-    change = history.record(request, edit, screen="batches", kind="remove_batch")
     message = gettext("%s was removed. You can undo that under History.")
-    messages.success(request, message % change.details["name"])
+    every = request.project.batches.all()
+    actions.set_removed(
+        request, every, batch, screen="batches", kind="remove_batch", message=message
+    )
     return redirect("batches", request.project.pk)
 
 

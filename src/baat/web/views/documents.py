@@ -1,7 +1,6 @@
 """A project's Bible, texts and tagged texts."""
 
 from django import forms
-from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,13 +10,12 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from baat.errors import InputError
-from baat.web import documents, history, jobs, undo
-from baat.web.access import Request, checked, requires
+from baat.web import actions, documents, jobs
+from baat.web.access import Request, requires
 from baat.web.documents import SCREEN
-from baat.web.forms import FilesField, first_error
+from baat.web.forms import FilesField, cleaned
 from baat.web.models import Document, Role
 
-MAX_NAME = 255
 Kind = Document.Kind
 ADVICE = {
     Kind.BIBLE: _("USFM, USX, OSIS, a table of verses and more. Choose all its files, or one zip."),
@@ -43,10 +41,8 @@ class UploadForm(forms.Form):
 def listing(request: Request) -> HttpResponse:
     project = request.project
     if request.method == "POST":
-        form = UploadForm(request.POST, request.FILES)
-        if not form.is_valid():
-            raise InputError(first_error(form))
-        kind, files, column = (form.cleaned_data[name] for name in ("kind", "uploads", "column"))
+        given = cleaned(UploadForm(request.POST, request.FILES))
+        kind, files, column = given["kind"], given["uploads"], given["column"]
         for group in [files] if kind == Kind.BIBLE else [[file] for file in files]:
             documents.add(project, kind, group, request.user, column)
         return redirect("home", project.pk)
@@ -66,8 +62,7 @@ def listing(request: Request) -> HttpResponse:
         "uploads": uploads,
         "choose_column": documents.takes_tagset_from_gold(project),
         "busy": jobs.is_busy(project, task="read_document"),
-        "undo": undo.next_undo(project, request.user, SCREEN),
-        "redo": undo.next_redo(project, request.user, SCREEN),
+        **actions.reversible(request, SCREEN),
     }
     return render(request, "baat/documents/list.html", context)
 
@@ -75,18 +70,8 @@ def listing(request: Request) -> HttpResponse:
 @requires(Role.MANAGER)
 @require_POST
 def rename(request: Request, document: int) -> HttpResponse:
-    """``was`` is the name that the page showed."""
-    name = " ".join(checked(request.POST.get("name", ""), str).split())
-    if not 0 < len(name) <= MAX_NAME:
-        raise InputError(gettext("A name has from 1 to %d characters.") % MAX_NAME)
-
-    def edit(recorder: history.Recorder) -> None:
-        row = get_object_or_404(request.project.documents, pk=document, ready=True)
-        if row.name not in (request.POST.get("was"), name):
-            raise history.Conflict(row, current=row.name, override={"was": row.name})
-        recorder.save(row, name=name)
-
-    history.record(request, edit, screen=SCREEN, kind="rename_document", name=name)
+    ready = request.project.documents.filter(ready=True)
+    actions.rename(request, ready, document, screen=SCREEN, kind="rename_document")
     return redirect("documents", request.project.pk)
 
 
@@ -95,20 +80,11 @@ def rename(request: Request, document: int) -> HttpResponse:
 def set_removed(request: Request, document: int, removed: bool) -> HttpResponse:
     """Remove a document, or put it back. The work that was done on it goes and comes with it."""
     project = request.project
-    with history.locked(project):
-        row = get_object_or_404(project.documents, pk=document)
-        if not row.ready and (row.removed or jobs.is_busy(project, arguments__document=row.pk)):
-            raise InputError(gettext("This file has not been read to its end."))
-        if row.removed != removed:
-            history.record(
-                request,
-                lambda recorder: recorder.save(row, removed=removed),
-                screen=SCREEN,
-                kind="remove_document" if removed else "restore_document",
-                name=row.name,
-            )
-    message = _("%s was removed.") if removed else _("%s was put back.")
-    messages.success(request, message % row.name)
+    row = get_object_or_404(every := project.documents.all(), pk=document)
+    if not row.ready and (row.removed or jobs.is_busy(project, arguments__document=row.pk)):
+        raise InputError(gettext("This file has not been read to its end."))
+    kind = "remove_document" if removed else "restore_document"
+    actions.set_removed(request, every, document, removed=removed, screen=SCREEN, kind=kind)
     return redirect("documents", project.pk)
 
 

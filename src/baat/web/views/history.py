@@ -13,7 +13,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from baat.web import differences, history, undo
+from baat.web import actions, differences, history, undo
 from baat.web.access import Request, checked, is_api, number, requires
 from baat.web.change_labels import label_of
 from baat.web.editing import Editor, numbered, sentences_of
@@ -124,8 +124,7 @@ def _may_reverse(editor: Editor, change: Change) -> bool:
 @require_GET
 def last_changes(request: Request) -> HttpResponse:
     """The ids of the changes that Undo and Redo would act on, on one ``screen``."""
-    where = request.project, request.user, checked(request.GET.get("screen", ""), str)
-    found = {"undo": undo.next_undo(*where), "redo": undo.next_redo(*where)}
+    found = actions.reversible(request, checked(request.GET.get("screen", ""), str))
     return JsonResponse({action: change and change.pk for action, change in found.items()})
 
 

@@ -21,10 +21,10 @@ from baat.formats.dictionaries import to_lift
 from baat.formats.lexicons import lexicon_rows
 from baat.formats.spreadsheets import MARK, delimited
 from baat.text import fold
-from baat.web import history, jobs, lexicons, undo, uploads
+from baat.web import actions, history, jobs, lexicons, uploads
 from baat.web.access import Request, checked, integers, malformed, number, requires
 from baat.web.editing import Editor
-from baat.web.forms import FilesField, first_error
+from baat.web.forms import FilesField, cleaned
 from baat.web.lexicons import DECLINED, SCREEN, Status
 from baat.web.models import LexiconEntry, LexiconFile, Project, Role
 from baat.web.words import described
@@ -61,8 +61,7 @@ def _page(request: Request, tab: str, **context: Any) -> HttpResponse:
             "proposed": counts.get(Status.PROPOSED, 0),
             "declined": sum(counts.get(status, 0) for status in DECLINED),
         },
-        "undo": undo.next_undo(project, request.user, SCREEN),
-        "redo": undo.next_redo(project, request.user, SCREEN),
+        **actions.reversible(request, SCREEN),
         "busy": jobs.is_busy(project),
     }
     return render(request, f"baat/lexicon/{tab}.html", context)
@@ -186,10 +185,8 @@ def _seen(project: Project, id_and_version: str) -> LexiconEntry:
 @requires(Role.MANAGER)
 @require_POST
 def upload(request: Request) -> HttpResponse:
-    form = UploadForm(request.POST, request.FILES)
-    if not form.is_valid():
-        raise InputError(first_error(form))
-    kind, files = form.cleaned_data["kind"], form.cleaned_data["uploads"]
+    values = cleaned(UploadForm(request.POST, request.FILES))
+    kind, files = values["kind"], values["uploads"]
     if kind == Kind.AFFIXES and len(files) > 1:
         raise InputError(_("Put all the affixes in one file."))
     for given in files:
@@ -202,18 +199,17 @@ def upload(request: Request) -> HttpResponse:
 @require_POST
 def set_removed(request: Request, file: int, removed: bool) -> HttpResponse:
     """Remove a file, or put it back."""
-    with history.locked(request.project):
-        row = get_object_or_404(request.project.lexicon_files, pk=file, ready=True)
-        if row.removed != removed:
-            history.record(
-                request,
-                lambda recorder: recorder.save(row, removed=removed),
-                screen=SCREEN,
-                kind="remove_lexicon_file" if removed else "restore_lexicon_file",
-                name=row.name,
-            )
-    message = _("%s was removed.") if removed else _("%s was put back.")
-    messages.success(request, message % row.name)
+    ready = request.project.lexicon_files.filter(ready=True)
+    kind = "remove_lexicon_file" if removed else "restore_lexicon_file"
+    row = actions.set_removed(request, ready, file, removed=removed, screen=SCREEN, kind=kind)
+    return redirect(TABS.get(row.kind, "lexicon"), request.project.pk)
+
+
+@requires(Role.MANAGER)
+@require_POST
+def rename(request: Request, file: int) -> HttpResponse:
+    ready = request.project.lexicon_files.filter(ready=True)
+    row = actions.rename(request, ready, file, screen=SCREEN, kind="rename_document")
     return redirect(TABS.get(row.kind, "lexicon"), request.project.pk)
 
 
@@ -249,6 +245,7 @@ urlpatterns = [
     path("lexicon/proposals/", proposals, name="lexicon-proposals"),
     path("lexicon/affixes/", affixes, name="lexicon-affixes"),
     path("lexicon/removed/", declined, name="lexicon-removed"),
+    path("lexicon/files/<int:file>/rename/", rename, name="rename-lexicon"),
     path("lexicon/files/<int:file>/remove/", set_removed, {"removed": True}, "remove-lexicon"),
     path("lexicon/files/<int:file>/put-back/", set_removed, {"removed": False}, "put-back-lexicon"),
     path("lexicon/edit/", edit, name="lexicon-edit"),

@@ -13,7 +13,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_GET, require_POST
 
 from baat.errors import InputError
-from baat.web import concordance, taggers, undo
+from baat.web import actions, concordance, taggers
 from baat.web.access import Request, checked, malformed, requires
 from baat.web.concordance import Found
 from baat.web.editing import Editor
@@ -36,8 +36,7 @@ def search(request: Request) -> HttpResponse:
         "suggested": has_tagger and asked.get("tags") != "reviewed",
         "by": asked.get("by", ""),
         "tags": described(project.tagset),
-        "undo": undo.next_undo(project, request.user, "search"),
-        "redo": undo.next_redo(project, request.user, "search"),
+        **actions.reversible(request, "search"),
     }
     try:
         if not pattern:

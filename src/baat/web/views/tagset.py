@@ -19,7 +19,7 @@ from baat.corpus import UPOS, Tagset, mapping
 from baat.corpus.tagset import BUILT_IN, Tag
 from baat.errors import InputError
 from baat.formats.tagsets import read_tagset, to_toml
-from baat.web import corpora, history, lexicons, tagsets, undo, uploads
+from baat.web import actions, corpora, history, lexicons, tagsets, uploads
 from baat.web.access import Request, checked, malformed, requires
 from baat.web.languages import BETWEEN_EXAMPLES, translated_wording
 from baat.web.models import Document, Project, Role, TagsetDraft, json_of
@@ -42,7 +42,7 @@ def tagset(request: Request) -> HttpResponse:
         dict(zip(COLUMNS, (code, code, *_shown(tag), tag.upos), strict=True))
         for code, tag in project.tagset.tags.items()
     ]
-    context = {
+    context: dict[str, Any] = {
         "tagset": project.tagset.state(),  # A template would look its fields up as tags.
         "subtags": [(name, group.items()) for name, group in project.tagset.subtags.items()],
         "empty": is_empty,
@@ -55,8 +55,7 @@ def tagset(request: Request) -> HttpResponse:
         "upos": UPOS,
         "other_column": _other_column(project),
         "draft": project.tagset_drafts.filter(user=request.user).first(),
-        "undo": undo.next_undo(project, request.user, SCREEN),
-        "redo": undo.next_redo(project, request.user, SCREEN),
+        **actions.reversible(request, SCREEN),
     }
     return render(request, "baat/tagset/tagset.html", context)
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
@@ -16,7 +15,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from baat.corpus.beads import CONFIDENT
 from baat.errors import InputError
-from baat.web import history, jobs, undo
+from baat.web import actions, history, jobs
 from baat.web.access import Request, body, checked, malformed, number, requires
 from baat.web.languages import translated
 from baat.web.models import Project, Role
@@ -68,7 +67,7 @@ def listing(request: Request) -> HttpResponse:
         with history.locked(project):
             if not (found := project.alignments.filter(source__in=both, target__in=both).first()):
                 found = Alignment(project=project, **form.cleaned_data)
-                _record(request, found, "add_alignment")
+                actions.save(request, found, {}, screen=SCREEN, kind="add_alignment")
             if not found.ready:
                 _start(request, found, "align_sources")
         return redirect("alignment", project.pk, found.pk)
@@ -77,8 +76,7 @@ def listing(request: Request) -> HttpResponse:
         "form": form,
         "page": page,
         "rows": [aligning.counts(it) | {"alignment": it} for it in page],
-        "undo": undo.next_undo(project, request.user, SCREEN),
-        "redo": undo.next_redo(project, request.user, SCREEN),
+        **actions.reversible(request, SCREEN),
     }
     return render(request, "parallel/alignments.html", context)
 
@@ -86,18 +84,9 @@ def listing(request: Request) -> HttpResponse:
 @requires(Role.MANAGER)
 @require_POST
 def remove(request: Request, alignment: int) -> HttpResponse:
-    with history.locked(request.project):
-        found = get_object_or_404(_alignments(request), pk=alignment)
-        _record(request, found, "remove_alignment", removed=True)
-    messages.success(request, _("%s was removed.") % found.label())
+    every = Alignment.objects.filter(project=request.project)
+    actions.set_removed(request, every, alignment, screen=SCREEN, kind="remove_alignment")
     return redirect("alignments", request.project.pk)
-
-
-def _record(request: Request, alignment: Alignment, kind: str, **values: Any) -> None:
-    def edit(recorder: history.Recorder) -> None:
-        recorder.save(alignment, **values)
-
-    history.record(request, edit, screen=SCREEN, kind=kind, name=alignment.label())
 
 
 @requires(Role.VIEWER, write=Role.ANNOTATOR)

@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Q
-from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -15,9 +13,9 @@ from django.views.decorators.http import require_GET, require_POST
 
 from baat.collection import licences
 from baat.errors import InputError
-from baat.web import history, jobs, undo
+from baat.web import actions, history, jobs
 from baat.web.access import Request, checked, integers, number, requires
-from baat.web.forms import first_error
+from baat.web.forms import cleaned
 from baat.web.models import Project, Role, Tracked
 from baat.web.parallel import catalogue, forms
 from baat.web.parallel.catalogue import SCREEN
@@ -78,8 +76,7 @@ def listing(request: Request) -> HttpResponse:
         "busy": jobs.is_busy(project),
         "languages": project.languages.all(),
         "language_form": forms.LanguageForm(),
-        "undo": undo.next_undo(project, request.user, SCREEN),
-        "redo": undo.next_redo(project, request.user, SCREEN),
+        **actions.reversible(request, SCREEN),
     }
     return render(request, "parallel/catalogue.html", context)
 
@@ -107,7 +104,7 @@ def add(request: Request) -> HttpResponse:
 @require_POST
 def name_language(request: Request) -> HttpResponse:
     """Add a language, or give a name to the one with that code."""
-    project, values = request.project, _valid(forms.LanguageForm(request.POST))
+    project, values = request.project, cleaned(forms.LanguageForm(request.POST))
 
     def edit(recorder: history.Recorder) -> None:
         found = project.languages.filter(code=values["code"]).first() or Language(project=project)
@@ -123,7 +120,7 @@ def correct_language(request: Request, language: int) -> HttpResponse:
     if request.method != "POST":
         context = {"form": forms.LanguageForm(initial=found.state()), "row": found}
         return render(request, "parallel/language.html", context)
-    values = _valid(forms.LanguageForm(request.POST))
+    values = cleaned(forms.LanguageForm(request.POST))
 
     def edit(recorder: history.Recorder) -> None:
         _expect_unchanged(request, found, ("code", "name"))
@@ -142,8 +139,9 @@ def correct_language(request: Request, language: int) -> HttpResponse:
 @requires(Role.MANAGER)
 @require_POST
 def remove_language(request: Request, language: int) -> HttpResponse:
-    found = get_object_or_404(request.project.languages, pk=language)
-    return _remove(request, found, "remove_language")
+    every = Language.objects.filter(project=request.project)
+    actions.set_removed(request, every, language, screen=SCREEN, kind="remove_language")
+    return redirect("catalogue", request.project.pk)
 
 
 @requires(Role.MANAGER)
@@ -152,7 +150,7 @@ def describe(request: Request, source: int) -> HttpResponse:
     if request.method != "POST":
         context = {"form": forms.CorrectionForm(found), "source": found} | suggestions(project)
         return render(request, "parallel/describe.html", context)
-    given = _valid(forms.CorrectionForm(found, request.POST))
+    given = cleaned(forms.CorrectionForm(found, request.POST))
 
     def edit(recorder: history.Recorder) -> None:
         _expect_unchanged(request, found, forms.DescriptionForm.base_fields)
@@ -172,23 +170,9 @@ def describe(request: Request, source: int) -> HttpResponse:
 @require_POST
 def remove(request: Request, source: int) -> HttpResponse:
     """Its alignments, tasks and pairs go out of sight with it."""
-    return _remove(request, source_of(request, source), "remove_source")
-
-
-def _remove(request: Request, row: Source | Language, kind: str) -> HttpResponse:
-    def edit(recorder: history.Recorder) -> None:
-        row.refresh_from_db()
-        recorder.save(row, removed=True)
-
-    history.record(request, edit, screen=SCREEN, kind=kind, name=str(row))
-    messages.success(request, _("%s was removed.") % row)
+    ready = request.project.sources.filter(ready=True)
+    actions.set_removed(request, ready, source, screen=SCREEN, kind="remove_source")
     return redirect("catalogue", request.project.pk)
-
-
-def _valid(form: Form) -> dict[str, Any]:
-    if not form.is_valid():
-        raise InputError(first_error(form))
-    return form.cleaned_data
 
 
 def _expect_unchanged(request: Request, row: Tracked, shown: Iterable[str]) -> None:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_GET
 from baat.collection.licences import is_shareable
 from baat.errors import InputError
 from baat.web.access import Request, requires
-from baat.web.forms import first_error
+from baat.web.forms import cleaned
 from baat.web.languages import translated
 from baat.web.models import Role
 from baat.web.parallel import exporting
@@ -56,9 +56,7 @@ def _download(form: ExportForm) -> HttpResponseBase:
 @requires(Role.VIEWER)
 @require_GET
 def count(request: Request) -> HttpResponse:
-    form = ExportForm(request.project, request.GET)
-    if not form.is_valid():
-        raise InputError(first_error(form))
+    cleaned(form := ExportForm(request.project, request.GET))
     return JsonResponse({"pairs": form.selection().count()})
 
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Exists, F, OuterRef, Q
 from django.http import HttpResponse
@@ -14,9 +13,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_POST
 
 from baat.errors import InputError
-from baat.web import history, jobs, teams, undo
+from baat.web import actions, history, jobs, teams
 from baat.web.access import Request, requires
-from baat.web.forms import DayField, first_error
+from baat.web.forms import DayField, cleaned
 from baat.web.languages import translated
 from baat.web.models import Role, User
 from baat.web.parallel import assignments, catalogue, drafts
@@ -87,8 +86,7 @@ def listing(request: Request) -> HttpResponse:
         context |= {
             "directions": drafts.directions(project),
             "busy": jobs.is_busy(project),
-            "undo": undo.next_undo(project, request.user, SCREEN),
-            "redo": undo.next_redo(project, request.user, SCREEN),
+            **actions.reversible(request, SCREEN),
         }
     return render(request, "parallel/tasks.html", context)
 
@@ -116,12 +114,6 @@ def new(request: Request) -> HttpResponse:
     return render(request, "parallel/task-form.html", context)
 
 
-def _posted(form: forms.Form) -> dict[str, Any]:
-    if not form.is_valid():
-        raise InputError(first_error(form))
-    return dict(form.cleaned_data)
-
-
 @requires(Role.MANAGER)
 def change(request: Request, task: int) -> HttpResponse:
     found = task_of(request, task)
@@ -131,7 +123,7 @@ def change(request: Request, task: int) -> HttpResponse:
     if request.method != "POST":
         context = {"form": form, "title": found.name, "action": _("Save the task"), "task": found}
         return render(request, "parallel/task-form.html", context | {"holds_work": True})
-    values = _posted(form)
+    values = cleaned(form)
 
     def edit(recorder: history.Recorder) -> None:
         row = task_of(request, task)
@@ -149,16 +141,12 @@ def change(request: Request, task: int) -> HttpResponse:
 @requires(Role.MANAGER)
 @require_POST
 def remove(request: Request, task: int) -> HttpResponse:
-    def edit(recorder: history.Recorder) -> None:
-        recorder.save(task_of(request, task), removed=True)
-
-    name = task_of(request, task).name
-    history.record(request, edit, screen=SCREEN, kind="remove_task", name=name)
     message = gettext(
         "The task %s was removed. Its accepted translations stay in the corpus, and its other "
         "sentences can be assigned again."
     )
-    messages.success(request, message % name)
+    every = request.project.translation_tasks.all()
+    actions.set_removed(request, every, task, screen=SCREEN, kind="remove_task", message=message)
     return redirect("tasks", request.project.pk)
 
 
@@ -176,7 +164,7 @@ def guidelines(request: Request) -> HttpResponse:
         form = GuidelinesForm(initial=shown(present()))
         context = {"form": form, "title": _("Guidelines"), "action": _("Save the guidelines")}
         return render(request, "parallel/task-form.html", context | {"holds_work": True})
-    values = _posted(GuidelinesForm(request.POST))
+    values = cleaned(GuidelinesForm(request.POST))
 
     def edit(recorder: history.Recorder) -> None:
         now = shown(row := present())
