@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import pytest
 import toy
 from playwright.sync_api import expect
 from review_page import TEXT, edit, is_at, press, says
@@ -226,6 +227,25 @@ def test_undoing_like_words_keeps_the_readers_place(add, review, saved):
         press(page, key)
         expect(page.get_by_role("option", name="na, PART, chosen")).to_have_count(tagged)
         expect(page.locator(".current h2")).to_have_text("Sentence 3")
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_the_notice_that_the_tagger_is_behind_moves_nothing(add, review, width):
+    add(TEXT)
+    page = review(viewport={"width": width, "height": 640})
+    places = """() => ["#sentences", "#panel"].map((part) => {
+        const { top, height } = document.querySelector(part).getBoundingClientRect();
+        return [top + scrollY, height];
+    })"""
+    before = page.evaluate(places)
+
+    def say_behind(route):
+        route.fulfill(json=route.fetch().json() | {"behind": True})
+
+    page.route("**/api/tagger*", say_behind)
+    expect(page.locator("#behind")).to_be_in_viewport(ratio=1)
+    assert page.evaluate(places) == before
+    page.unroute_all(behavior="ignoreErrors")
 
 
 def test_suggestions_are_renewed_in_place_after_retraining(add, person, visit, run_jobs):
