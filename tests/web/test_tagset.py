@@ -337,3 +337,17 @@ def test_own_tags_are_typed_into_an_empty_table_and_mapped(project, add, manager
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_role("heading", name="Tagset upos")).to_be_visible()
     assert tags() == ["NOUN VERB", "PROPN VERB"]
+
+
+@pytest.mark.parametrize(("screen", "ready"), [("review/", ".word:focus"), ("interview/", "#word")])
+def test_an_open_page_learns_of_a_renamed_tag(add, manager, visit, screen, ready):
+    add(GOLD, "gold")
+    add("Góor gi ñëw na.\n\nJigéen ji toog na.", name="text.txt")
+    page = visit(manager, screen)
+    expect(page.locator(ready)).not_to_be_empty()
+    with page.expect_navigation():
+        rename(manager, NOUN="Nom")
+        if screen == "interview/":  # It asks the server only for the next question.
+            page.keyboard.press("0")
+    page.get_by_role("button", name="All tags").click()
+    expect(page.get_by_role("listbox", name="Tags")).to_contain_text("Nom")

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_POST
 
-from baat.web import interviews
+from baat.web import interviews, tagsets
 from baat.web.access import Request, body, checked, number, requires
 from baat.web.editing import Editor
 from baat.web.models import Role
@@ -22,6 +22,7 @@ def interview(request: Request) -> HttpResponse:
     data = {
         "urls": {name: reverse(f"api-{name}", args=[project.pk]) for name in names},
         "tags": described(project.tagset),
+        "tagset": tagsets.stamp(project),
         "compositional": bool(project.tagset.subtags),
     }
     return render(request, "baat/interview/interview.html", {"data": data})
@@ -53,7 +54,7 @@ def answer(request: Request) -> HttpResponse:
 def _next(
     request: Request, seat: str, patience: float = 0, again: Spot | None = None
 ) -> HttpResponse:
-    state = {"answers": interviews.tally(request.project)}
+    state = {"answers": interviews.tally(request.project), "tagset": tagsets.stamp(request.project)}
     if not (session := interviews.session(request.project, patience)):
         return JsonResponse(state | {"preparing": True})
     speaker = request.user.pk, seat[:64]

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from baat.annotation import editing
 from baat.annotation.suggestions import completions
-from baat.web import history, jobs, taggers
+from baat.web import history, jobs, taggers, tagsets
 from baat.web.access import Request, body, checked, integers, malformed, number, requires
 from baat.web.editing import Editor, sentences_of, source_of
 from baat.web.models import Annotation, Change, Role, Sentence, delimited
@@ -32,6 +32,7 @@ def review(request: Request) -> HttpResponse:
         "urls": {name: reverse(f"api-{name}", args=[project.pk]) for name in names}
         | {"home": reverse("home", args=[project.pk])},
         "tags": described(tagset),
+        "tagset": tagsets.stamp(project),
         "compositional": bool(tagset.subtags),
         "letters": project.letters,
         "direction": project.direction,
@@ -147,7 +148,8 @@ def tagger(request: Request) -> HttpResponse:
     project = request.project
     # While people work, a training is always waiting. Asking that first spares a slower check.
     behind = jobs.is_busy(project, task="retrain") or taggers.status(project).behind
-    return JsonResponse({"version": taggers.loaded_version(project), "behind": behind})
+    version, tagset = taggers.loaded_version(project), tagsets.stamp(project)
+    return JsonResponse({"version": version, "behind": behind, "tagset": tagset})
 
 
 def _like(editor: Editor, sentence: int | None, word: int | None) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import { changeId, get } from "./api.js";
 import { element, fill, isolated } from "./dom.js";
 import { announce, notify } from "./notices.js";
-import { flushed, save } from "./outbox.js";
+import { flushed, reload, save } from "./outbox.js";
 import { commandFor } from "./review-keys.js";
 import { TagPicker } from "./tag-picker.js";
 import { reverse } from "./undo.js";
@@ -11,7 +11,7 @@ import { reverse } from "./undo.js";
 const RETRY = 1000;
 
 const $ = (id) => document.getElementById(id);
-const { urls, tags, compositional } = JSON.parse($("interview-data").textContent);
+const { urls, tags, tagset, compositional } = JSON.parse($("interview-data").textContent);
 const seat = tabName();
 const focus = () => $("asked").focus({ preventScroll: true });
 const picker = new TagPicker({
@@ -54,6 +54,8 @@ function choice({ tag, description, examples, answered }, index) {
 }
 
 function show(state) {
+  // The page came with its list of tags, and some of them may have been renamed since.
+  if (state.tagset !== tagset) return reload();
   question = state.question;
   $("answers").textContent = interpolate(ngettext("%s answer", "%s answers", state.answers), [state.answers]);
   $("preparing").hidden = !state.preparing;

@@ -3,7 +3,7 @@
 import { get, Refusal } from "./api.js";
 import { fill, isolated } from "./dom.js";
 import { announce, notify } from "./notices.js";
-import { flushed, outbox } from "./outbox.js";
+import { flushed, outbox, reload } from "./outbox.js";
 import { askLike, askSplit } from "./review-dialogs.js";
 import { seen } from "./review-edits.js";
 import { commandFor } from "./review-keys.js";
@@ -18,7 +18,7 @@ const POLL = 3000;
 const TIME_TO_LOOK = 2000;
 
 const $ = (selector) => document.querySelector(selector);
-const { urls, tags, compositional, letters, direction, readonly } = JSON.parse($("#review-data").textContent);
+const { urls, tags, tagset, compositional, letters, direction, readonly } = JSON.parse($("#review-data").textContent);
 const address = new URLSearchParams(location.search);
 const store = new Store(urls, { onchange: draw, onrefusal: ({ message }) => say(message, "danger") });
 const panel = new Panel($("#panel"), {
@@ -135,7 +135,13 @@ function patiently(promise) {
 
 /** After retraining, the sentences on the page get the new suggestions. */
 async function followTagger() {
-  const { version, behind } = await get(urls.tagger);
+  const { version, behind, tagset: present } = await get(urls.tagger);
+  // The page came with its list of tags, and some of them may have been renamed since.
+  if (present !== tagset && !$("dialog[open]")) {
+    address.set("word", cursor.word);
+    history.replaceState(null, "", `?${address}`);
+    return reload();
+  }
   $("#behind").hidden = !behind;
   if (version === taggerVersion || !store.ids.length) return;
   const before = current();
