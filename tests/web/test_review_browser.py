@@ -261,3 +261,21 @@ def test_suggestions_are_renewed_in_place_after_retraining(add, person, visit, r
     assert run_jobs() == []
     expect(last_word).to_have_text("PUNCT")
     expect(page.locator("#behind")).to_be_hidden()
+
+
+def test_the_page_goes_on_when_its_document_is_removed(add, person, visit, run_jobs):
+    add("Xale/NOUN dem/VERB", "gold")
+    first, _second = add("Góor gi ñëw na.\n\n" * 12), add("Awa toog na.", name="other.txt")
+    manager = person("manager")
+    page = visit(manager, "review/")
+    expect(page.locator(".sentence.current")).to_contain_text("Góor")
+    manager.post(f"texts/{first[0].document_id}/remove/")
+    assert run_jobs() == []
+    expect(page.locator(".sentence.current")).to_contain_text("Awa")
+
+
+def test_an_empty_sample_is_not_called_an_empty_project(add, person, visit):
+    add(TEXT)
+    page = visit(person("annotator"), "review/?sample=1")
+    expect(page.locator("#finished")).to_be_visible()
+    expect(page.locator("#empty")).to_be_hidden()

@@ -66,8 +66,9 @@ function drawFrame() {
   $("#panel").hidden = !current();
   $("#earlier").hidden = !store.more.before;
   $("#later").hidden = !store.more.after;
-  $("#empty").hidden = !store.query || store.total > 0;
-  $("#finished").hidden = !store.total || store.more.after || store.ids.some((id) => !store.sentence(id).reviewed);
+  const noText = store.query && !store.total && !store.query.batch && !store.query.sample;
+  $("#empty").hidden = !noText;
+  $("#finished").hidden = !store.query || noText || store.more.after || store.ids.some((id) => !store.sentence(id).reviewed);
   Object.assign($("#progress"), { max: store.total || 1, value: store.done });
   const [done, total] = [store.done, store.total].map((count) => count.toLocaleString(document.documentElement.lang));
   $("#done").textContent = store.total ? fill(gettext("%(done)s of %(total)s reviewed"), { done, total }) : "";
@@ -143,10 +144,12 @@ async function followTagger() {
     return reload();
   }
   $("#behind").hidden = !behind;
-  if (version === taggerVersion || !store.ids.length) return;
+  if (version === taggerVersion || !store.query) return;
   const before = current();
   await store.refresh();
   taggerVersion = version;
+  // Their document may have been removed, or put back.
+  if (!store.ids.length) return open();
   const changed = (word, at) => !word.source && word.tag !== before.words[at]?.tag;
   if (before?.id !== cursor.id || !current().words.some(changed)) return;
   suggestionsChanged = { id: cursor.id, when: Date.now() };
