@@ -58,6 +58,17 @@ def test_a_file_is_renamed_unless_the_page_is_stale(manager, bring, kind, tab):
     assert "Fal 1990" not in manager.get(f"lexicon/{tab}").text
 
 
+@pytest.mark.parametrize("other_tag", ["DET", "ADV"])
+def test_a_refused_correction_can_be_applied(manager, person, bring, other_tag):
+    bring("word,tag\nbi,DET\n")
+    entry, awa = seen(manager, "bi"), person("annotator")
+    act(manager, "correct", entry=entry, word="bi", tag=other_tag, kind="name")
+    act(awa, "correct", 409, entry=entry, word="bi", tag="PRON", kind="example")
+    (refused,) = awa.refused()
+    awa.save(refused["url"], refused["body"] | {"change": "again"})
+    assert set(listed(awa)) - {"bi ADV name"} == {"bi PRON example"}
+
+
 def test_the_newer_file_wins_and_outlives_the_older(manager, bring):
     first, second = bring(FIRST), bring(SECOND)
     both = ["bi DET complete", "ci ADP example", "la DET example", "waaw INTJ example"]

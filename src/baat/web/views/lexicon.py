@@ -135,7 +135,7 @@ def edit(request: Request) -> HttpResponse:
         messages.success(request, _("%s was added.") % entry.word)
 
     def correct(recorder: history.Recorder) -> None:
-        old = _seen(project, posted.get("entry", "")).entry
+        old = _seen(project, posted.get("entry", ""), correcting=True).entry
         new = _typed(request)._replace(weight=old.weight)
         if (old.word, old.tag) != (new.word, new.tag):
             lexicons.decide(project, recorder, old, Status.WITHDRAWN)
@@ -170,7 +170,7 @@ def _typed(request: Request) -> Entry:
     return Entry._make([fold([word])[0], tag, 1.0, kind])
 
 
-def _seen(project: Project, id_and_version: str) -> LexiconEntry:
+def _seen(project: Project, id_and_version: str, *, correcting: bool = False) -> LexiconEntry:
     """The row that a page showed, if nobody has changed it or put another above it since."""
     pk, version = integers(id_and_version, 2)
     row = get_object_or_404(project.lexicon, pk=pk)
@@ -179,7 +179,10 @@ def _seen(project: Project, id_and_version: str) -> LexiconEntry:
         return row
     if row.version == version and not row.removed:
         row = lexicons.own_row_for(project, row.word, row.tag) or row
-    raise history.Conflict(row, current=f"{now.word}/{now.tag}: {KINDS[now.kind]}" if now else "")
+    current = f"{now.word}/{now.tag}: {KINDS[now.kind]}" if now else ""
+    # If the entry is gone, what remains of a correction is to add the new one.
+    override = {"entry": f"{now.pk} {now.version}"} if now else {"action": "add"}
+    raise history.Conflict(row, current=current, override=override if correcting else None)
 
 
 @requires(Role.MANAGER)
