@@ -124,6 +124,13 @@ def test_removing_from_a_second_page_is_no_error(upload, manager, project):
     assert list(kinds) == ["add_source", "remove_source", "remove_language"]
 
 
+def test_an_edit_to_a_removed_document_says_so(upload, manager):
+    source = upload("Dem na.", "wo")
+    (segment,) = source.sentences
+    manager.post(f"catalogue/{source.pk}/remove/")
+    assert "was removed" in change(manager, segment, status=404, text="Ñëw na.")["error"]
+
+
 def test_filters(upload, manager):
     upload("Dem na.", "wo", title="<i>Léeb", domain="tales", licence="")
     upload(lines(PAIRS), target="wo", title="Xibaar", domain="news", status="revise")

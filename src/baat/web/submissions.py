@@ -147,7 +147,7 @@ def _explain(request: Request, error: Exception) -> tuple[int, str]:
     if isinstance(error, PermissionDenied):
         return 403, _("Your role does not allow this.")
     if isinstance(error, Http404):
-        return 404, _("There is nothing here, or it is not shared with you.")
+        return 404, _("This was removed, or it is no longer shared with you.")
     logging.getLogger("django").error("An edit to %s failed", request.path, exc_info=error)
     return 500, _("Something went wrong in baat. The window that runs it has the details.")
 
