@@ -148,7 +148,8 @@ def test_a_form_with_work_in_it_waits_in_the_outbox(add, person, visit, project)
     expect(page.locator("#saving")).to_have_text("Saved")
     assert [sentence.words[3]["tag"] for sentence in project.sentences] == ["AUX"] * 3
     page.reload()
-    page.get_by_role("button", name="Undo").click()
+    with page.expect_navigation():
+        page.keyboard.press("Control+z")
     page.get_by_role("button", name="Redo").click()
     expect(page.locator("#notices")).to_contain_text("Redone")
 

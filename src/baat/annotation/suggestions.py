@@ -10,6 +10,7 @@ import regex
 
 from baat.corpus import Corpus, Layer, Tagset, codes
 from baat.tagging import Tagger
+from baat.tagging.prior import FLOOR
 from baat.text.scripts import direction_of
 
 DOUBTFUL = 0.8
@@ -33,6 +34,11 @@ def likely_tags(tagger: Tagger, corpus: Corpus) -> list[Likely]:
     The tag on the best path through a sentence is not always the likeliest for its word alone.
     """
     probabilities, chosen = tagger.probabilities(corpus, threads=1), best_tags(tagger, corpus)
+    # A tagger built on another begins with some probability for every tag. Until it has learned
+    # from enough gold, that would make every word look doubtful.
+    least = np.minimum(probabilities.min(axis=1, keepdims=True), FLOOR)
+    probabilities = probabilities - 0.99 * least  # Not all of it, as the tags may be all alike.
+    probabilities /= probabilities.sum(axis=1, keepdims=True)
     ranks = -probabilities
     ranks[np.arange(corpus.size), chosen.index_in(tagger.tags)] = -np.inf
     best = np.argsort(ranks, axis=1, kind="stable")[:, :LIKELY_TAGS]

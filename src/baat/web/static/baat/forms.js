@@ -6,6 +6,7 @@
 
 import { notify } from "./notices.js";
 import { save } from "./outbox.js";
+import { reversalKey } from "./undo.js";
 
 const DOUBLE_CLICK = 2000;
 const submitted = new WeakSet();
@@ -48,6 +49,15 @@ document.addEventListener("submit", (event) => {
     // The server acts once in any case. But after a sign-in, the second answer would lack the new cookie.
     setTimeout(() => submitted.delete(form), DOUBLE_CLICK);
   }
+});
+
+// Outside text fields, Ctrl+Z and Ctrl+Y press the screen's own Undo and Redo buttons.
+document.addEventListener("keydown", (event) => {
+  const action = !event.repeat && !event.target.closest("input, textarea") && reversalKey(event);
+  const button = action && document.querySelector(`[data-key=${action}]`);
+  if (!button) return;
+  event.preventDefault();
+  button.click();
 });
 
 // A large upload is refused before it is sent.
