@@ -131,6 +131,15 @@ def test_an_edit_to_a_removed_document_says_so(upload, manager):
     assert "was removed" in change(manager, segment, status=404, text="Ñëw na.")["error"]
 
 
+def test_a_form_about_a_removed_document_leads_to_the_overview(upload, manager):
+    source = upload("Dem na.", "wo")
+    page = manager.url(f"catalogue/{source.pk}/")
+    manager.post(f"{page}remove/")
+    answer = manager.post(f"{page}tag/?language={source.language_id}", headers={"Referer": page})
+    assert answer.url == manager.url("")
+    assert "This was removed" in manager.get(answer.url).text
+
+
 def test_filters(upload, manager):
     upload("Dem na.", "wo", title="<i>Léeb", domain="tales", licence="")
     upload(lines(PAIRS), target="wo", title="Xibaar", domain="news", status="revise")

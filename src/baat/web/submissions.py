@@ -61,6 +61,12 @@ class Submissions:
             return _edit(request, run) if "change" in access.body(request) else run()
         except InputError as error:
             return _refuse(request, error)
+        except Http404 as error:
+            if not (_page_of_form(request) and hasattr(request, "project")):
+                raise
+            # The form's own page may be gone with what it was about.
+            messages.error(request, _explain(request, error)[1])
+            return redirect("home", request.project.pk)
 
 
 def _form(request: Request, run: Run) -> HttpResponseBase:
@@ -155,12 +161,17 @@ def _explain(request: Request, error: Exception) -> tuple[int, str]:
 def _refuse(request: Request, error: InputError) -> HttpResponseBase:
     """A refused form leads back to its page, with the reason at the top."""
     status, reason = _explain(request, error)
-    page = request.headers.get("Referer", "")
-    is_form = request.method == "POST" and not access.is_api(request)
-    if is_form and url_has_allowed_host_and_scheme(page, request.get_host()):
+    if page := _page_of_form(request):
         messages.error(request, reason)
         return redirect(page)
     return access.refusal(request, reason, status)
+
+
+def _page_of_form(request: Request) -> str:
+    """Where a plain form was sent from. It is empty for any other request."""
+    page = request.headers.get("Referer", "")
+    is_form = request.method == "POST" and not access.is_api(request)
+    return page if is_form and url_has_allowed_host_and_scheme(page, request.get_host()) else ""
 
 
 def _lock(key: str) -> threading.Lock:
