@@ -184,3 +184,14 @@ def test_an_old_settings_page_changes_only_what_was_changed_on_it(manager, proje
     manager.post("settings/", old | {"letters": "ŋ ë"})
     project.refresh_from_db()
     assert (project.name, project.letters) == ("Wolof", ["ŋ", "ë"])
+
+
+def test_an_old_batch_page_takes_nobody_off_the_batch(rows, manager, awa, bob, project):
+    manager.post("batches/new/", batch_form(awa, way="single"))
+    page = f"batches/{project.batches.get().pk}/"
+    assert 'name="initial-annotators"' in manager.get(page).text
+    old = {"name": "One", "annotators": [awa.user.pk]}
+    old |= {f"initial-{name}": value for name, value in old.items()}
+    manager.post(page, old | {"annotators": [bob.user.pk]})
+    manager.post(page, old | {"name": "Two"})
+    assert list(project.batches.values_list("name", "annotators")) == [("Two", bob.user.pk)]

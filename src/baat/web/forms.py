@@ -23,6 +23,19 @@ class Renderer(DjangoTemplates):
         return super().get_template(template_name)
 
 
+class CorrectionForm(forms.Form):
+    """It sends back the values that it showed, so an old page never undoes another's change."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def changes(self) -> dict[str, Any]:
+        """Only what the person changed on the page."""
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+
 class _Files(forms.FileInput):
     allow_multiple_selected = True
 

@@ -19,14 +19,14 @@ from baat.errors import InputError
 from baat.web import actions, adjudication, batches, history, jobs, teams
 from baat.web.access import Request, requires
 from baat.web.editing import Editor
-from baat.web.forms import DayField
+from baat.web.forms import CorrectionForm, DayField
 from baat.web.languages import translated
 from baat.web.models import Batch, Document, Role, User
 
 PAGE = 20
 
 
-class BatchForm(forms.Form):
+class BatchForm(CorrectionForm):
     name = forms.CharField(label=_("Name"), max_length=100, widget=forms.TextInput({"dir": "auto"}))
     annotators = forms.ModelMultipleChoiceField(
         User.objects.none(), label=_("Annotators"), widget=forms.CheckboxSelectMultiple
@@ -169,17 +169,15 @@ def detail(request: Request, batch: int) -> HttpResponse:
     if found.closed:
         del form.fields["annotators"], form.fields["due"]
     if form.is_valid():
-        given = form.cleaned_data
+        changes = form.changes()
 
         def edit(recorder: history.Recorder) -> None:
-            due = given.get("due", found.due)
-            project.batches.filter(pk=batch).update(name=given["name"], due=due)
-            if "annotators" in given:
-                found.annotators.set(given["annotators"])
+            if "annotators" in changes:
+                found.annotators.set(changes.pop("annotators"))
+            project.batches.filter(pk=batch).update(**changes)
 
-        history.apply(
-            project, request.user, edit, screen="batches", kind="edit_batch", name=given["name"]
-        )
+        name = form.cleaned_data["name"]
+        history.record(request, edit, screen="batches", kind="edit_batch", name=name)
         messages.success(request, gettext("The batch was saved."))
         return redirect("batch", project.pk, batch)
     context = {

@@ -11,10 +11,11 @@ from django.views.decorators.http import require_POST
 
 from baat.web import history
 from baat.web.access import Request, requires
+from baat.web.forms import CorrectionForm
 from baat.web.models import Project, Role
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(CorrectionForm):
     name = forms.CharField(label=_("Name"), max_length=100, widget=forms.TextInput({"dir": "auto"}))
     direction = forms.ChoiceField(
         label=_("Direction of writing"),
@@ -45,13 +46,10 @@ def settings(request: Request) -> HttpResponse:
     form = SettingsForm(
         request.POST or None, initial=initial | {"letters": " ".join(project.letters)}
     )
-    for field in form.fields.values():
-        field.show_hidden_initial = True
     if not form.is_valid():
         return render(request, "baat/settings/settings.html", {"form": form})
     values = form.cleaned_data | {"letters": form.cleaned_data["letters"].split()}
-    # Only what this person changed is saved, so an old page does not undo another's change.
-    values = {name: values[name] for name in form.changed_data}
+    values = {name: values[name] for name in form.changes()}
     history.record(
         request,
         lambda recorder: recorder.save(project, **values),
