@@ -91,9 +91,53 @@ def test_a_damaged_file_adds_nothing(upload, manager):
     message = "a.pdf: this is not what its name says, and may be damaged. Copy it again."
     assert not upload("Dem na.", name="a.pdf", errors=[message]).ready
     assert not Segment.objects.exists()
+    assert not manager.project.changes.exists()
     page = manager.get("catalogue/").text
     assert "There are no documents yet" in page
     assert [job["error"] for job in manager.api("api/jobs")["jobs"]] == [message]
+
+
+def test_an_upload_is_one_entry_of_the_history(upload, export, manager, project):
+    upload(lines(PAIRS), target="wo")
+    upload(lines(FULA), target="ff")
+    assert [change.kind for change in project.changes.all()] == ["add_source"] * 2
+    manager.reverse("undo", "catalogue")
+    assert (export("wo", "ff"), export()) == ([], PAIRS)
+    manager.reverse("redo", "catalogue")
+    assert len(export("wo", "ff")) == 2
+
+
+def test_an_upload_that_an_earlier_release_queued_is_read(manager, project, run_jobs):
+    form = {"language": "wo", "status": "done", "uploads": ContentFile(b"Dem na.", "a.txt")}
+    manager.post("catalogue/add/", form)
+    project.jobs.update(arguments={"source": Source.objects.get().pk, "tie": False})
+    assert run_jobs() == []
+    assert "a.txt" in manager.get("catalogue/").text
+
+
+def test_removing_from_a_second_page_is_no_error(upload, manager, project):
+    source = upload("Dem na.", "wo")
+    for path in f"catalogue/{source.pk}/", f"catalogue/languages/{source.language_id}/":
+        for _page in range(2):
+            assert manager.post(f"{path}remove/").url == manager.url("catalogue/")
+    kinds = project.changes.order_by("pk").values_list("kind", flat=True)
+    assert list(kinds) == ["add_source", "remove_source", "remove_language"]
+
+
+def test_an_edit_to_a_removed_document_says_so(upload, manager):
+    source = upload("Dem na.", "wo")
+    (segment,) = source.sentences
+    manager.post(f"catalogue/{source.pk}/remove/")
+    assert "was removed" in change(manager, segment, status=404, text="Ñëw na.")["error"]
+
+
+def test_a_form_about_a_removed_document_leads_to_the_overview(upload, manager):
+    source = upload("Dem na.", "wo")
+    page = manager.url(f"catalogue/{source.pk}/")
+    manager.post(f"{page}remove/")
+    answer = manager.post(f"{page}tag/?language={source.language_id}", headers={"Referer": page})
+    assert answer.url == manager.url("")
+    assert "This was removed" in manager.get(answer.url).text
 
 
 def test_filters(upload, manager):

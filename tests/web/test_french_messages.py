@@ -222,6 +222,31 @@ def test_a_missing_library_and_other_failures(card_of, work, expected):
     assert_french(error)
 
 
+@pytest.mark.parametrize(
+    ("task", "languages", "expected"),
+    [
+        ("bootstrap", [], "Add a Bible first."),
+        ("audit_gold", [], "Review some sentences first."),
+        ("measure_curve", [], "Tag more of the held-out sample"),
+        ("find_classes", [], "words, and there are 0."),
+        ("bootstrap_from_pairs", ["language"], "with English or French first."),
+        ("train_translator", ["language", "target"], "at least 100 sentence pairs"),
+    ],
+)
+def test_a_job_begun_in_french_fails_in_each_readers_language(
+    project, run_jobs, task, languages, expected
+):
+    codes = {"language": "wo", "target": "ff"}
+    arguments = {name: project.languages.create(code=codes[name]).pk for name in languages}
+    job = jobs.enqueue(project, task, **arguments)
+    run_jobs()
+    job.refresh_from_db()
+    assert job.language == "fr"
+    assert_french(jobs.messages_of(job)["error"])
+    with translation.override("en"):
+        assert expected in jobs.messages_of(job)["error"]
+
+
 def test_a_step_follows_the_reader(card_of, person):
     def work(project):
         for _ in track([1], "Aligning words"):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import pytest
 import toy
 from playwright.sync_api import expect
 from review_page import TEXT, edit, is_at, press, says
@@ -228,6 +229,25 @@ def test_undoing_like_words_keeps_the_readers_place(add, review, saved):
         expect(page.locator(".current h2")).to_have_text("Sentence 3")
 
 
+@pytest.mark.parametrize("width", [360, 1280])
+def test_the_notice_that_the_tagger_is_behind_moves_nothing(add, review, width):
+    add(TEXT)
+    page = review(viewport={"width": width, "height": 640})
+    places = """() => ["#sentences", "#panel"].map((part) => {
+        const { top, height } = document.querySelector(part).getBoundingClientRect();
+        return [top + scrollY, height];
+    })"""
+    before = page.evaluate(places)
+
+    def say_behind(route):
+        route.fulfill(json=route.fetch().json() | {"behind": True})
+
+    page.route("**/api/tagger*", say_behind)
+    expect(page.locator("#behind")).to_be_in_viewport(ratio=1)
+    assert page.evaluate(places) == before
+    page.unroute_all(behavior="ignoreErrors")
+
+
 def test_suggestions_are_renewed_in_place_after_retraining(add, person, visit, run_jobs):
     corpus = toy.corpus(30)
     rows = add(replace(corpus, layers={}))
@@ -241,3 +261,21 @@ def test_suggestions_are_renewed_in_place_after_retraining(add, person, visit, r
     assert run_jobs() == []
     expect(last_word).to_have_text("PUNCT")
     expect(page.locator("#behind")).to_be_hidden()
+
+
+def test_the_page_goes_on_when_its_document_is_removed(add, person, visit, run_jobs):
+    add("Xale/NOUN dem/VERB", "gold")
+    first, _second = add("Góor gi ñëw na.\n\n" * 12), add("Awa toog na.", name="other.txt")
+    manager = person("manager")
+    page = visit(manager, "review/")
+    expect(page.locator(".sentence.current")).to_contain_text("Góor")
+    manager.post(f"texts/{first[0].document_id}/remove/")
+    assert run_jobs() == []
+    expect(page.locator(".sentence.current")).to_contain_text("Awa")
+
+
+def test_an_empty_sample_is_not_called_an_empty_project(add, person, visit):
+    add(TEXT)
+    page = visit(person("annotator"), "review/?sample=1")
+    expect(page.locator("#finished")).to_be_visible()
+    expect(page.locator("#empty")).to_be_hidden()

@@ -9,6 +9,8 @@ from django.forms.renderers import DjangoTemplates
 from django.template.loader import get_template
 from django.utils.translation import gettext as _
 
+from baat.errors import InputError
+
 
 class Renderer(DjangoTemplates):
     """``{{ form }}`` gives each field its label, help and errors, as the style sheet expects."""
@@ -19,6 +21,19 @@ class Renderer(DjangoTemplates):
         if template_name == self.form_template_name:
             return get_template(template_name)
         return super().get_template(template_name)
+
+
+class CorrectionForm(forms.Form):
+    """It sends back the values that it showed, so an old page never undoes another's change."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def changes(self) -> dict[str, Any]:
+        """Only what the person changed on the page."""
+        return {name: self.cleaned_data[name] for name in self.changed_data}
 
 
 class _Files(forms.FileInput):
@@ -47,5 +62,8 @@ class DayField(forms.DateField):
     widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
 
 
-def first_error(form: forms.Form) -> str:
-    return str(next(iter(form.errors.values()))[0])
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    """A form's values. If it is not valid, its first error is raised."""
+    if not form.is_valid():
+        raise InputError(str(next(iter(form.errors.values()))[0]))
+    return dict(form.cleaned_data)

@@ -16,17 +16,17 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_POST
 
 from baat.errors import InputError
-from baat.web import adjudication, batches, history, jobs, teams
+from baat.web import actions, adjudication, batches, history, jobs, teams
 from baat.web.access import Request, requires
 from baat.web.editing import Editor
-from baat.web.forms import DayField
+from baat.web.forms import CorrectionForm, DayField
 from baat.web.languages import translated
 from baat.web.models import Batch, Document, Role, User
 
 PAGE = 20
 
 
-class BatchForm(forms.Form):
+class BatchForm(CorrectionForm):
     name = forms.CharField(label=_("Name"), max_length=100, widget=forms.TextInput({"dir": "auto"}))
     annotators = forms.ModelMultipleChoiceField(
         User.objects.none(), label=_("Annotators"), widget=forms.CheckboxSelectMultiple
@@ -37,11 +37,6 @@ class BatchForm(forms.Form):
         field = self.fields[name]
         assert isinstance(field, forms.ModelChoiceField)
         field.queryset = choices
-
-
-class DocumentField(forms.ModelChoiceField):  # type: ignore[type-arg]
-    def label_from_instance(self, obj: Document) -> str:
-        return obj.name
 
 
 class NewBatchForm(BatchForm):
@@ -56,7 +51,7 @@ class NewBatchForm(BatchForm):
             ("double", _("Each tags every sentence, unseen by the others; a manager adjudicates")),
         ],
     )
-    document = DocumentField(
+    document = forms.ModelChoiceField(
         Document.objects.none(), label=_("From"), required=False, empty_label=_("All the texts")
     )
     order = forms.ChoiceField(
@@ -174,17 +169,15 @@ def detail(request: Request, batch: int) -> HttpResponse:
     if found.closed:
         del form.fields["annotators"], form.fields["due"]
     if form.is_valid():
-        given = form.cleaned_data
+        changes = form.changes()
 
         def edit(recorder: history.Recorder) -> None:
-            due = given.get("due", found.due)
-            project.batches.filter(pk=batch).update(name=given["name"], due=due)
-            if "annotators" in given:
-                found.annotators.set(given["annotators"])
+            if "annotators" in changes:
+                found.annotators.set(changes.pop("annotators"))
+            project.batches.filter(pk=batch).update(**changes)
 
-        history.apply(
-            project, request.user, edit, screen="batches", kind="edit_batch", name=given["name"]
-        )
+        name = form.cleaned_data["name"]
+        history.record(request, edit, screen="batches", kind="edit_batch", name=name)
         messages.success(request, gettext("The batch was saved."))
         return redirect("batch", project.pk, batch)
     context = {
@@ -218,15 +211,11 @@ def close(request: Request, batch: int) -> HttpResponse:
 @require_POST
 def remove(request: Request, batch: int) -> HttpResponse:
     """Its sentences keep their tags. Its copies are hidden with it, and return after an undo."""
-
-    def edit(recorder: history.Recorder) -> None:
-        found = get_object_or_404(_batches(request), pk=batch)
-        recorder.change.details = {"name": found.name}
-        recorder.save(found, removed=True)
-
-    change = history.record(request, edit, screen="batches", kind="remove_batch")
     message = gettext("%s was removed. You can undo that under History.")
-    messages.success(request, message % change.details["name"])
+    every = request.project.batches.all()
+    actions.set_removed(
+        request, every, batch, screen="batches", kind="remove_batch", message=message
+    )
     return redirect("batches", request.project.pk)
 
 

@@ -21,10 +21,10 @@ from baat.formats.dictionaries import to_lift
 from baat.formats.lexicons import lexicon_rows
 from baat.formats.spreadsheets import MARK, delimited
 from baat.text import fold
-from baat.web import history, jobs, lexicons, undo, uploads
+from baat.web import actions, history, jobs, lexicons, uploads
 from baat.web.access import Request, checked, integers, malformed, number, requires
 from baat.web.editing import Editor
-from baat.web.forms import FilesField, first_error
+from baat.web.forms import FilesField, cleaned
 from baat.web.lexicons import DECLINED, SCREEN, Status
 from baat.web.models import LexiconEntry, LexiconFile, Project, Role
 from baat.web.words import described
@@ -61,8 +61,7 @@ def _page(request: Request, tab: str, **context: Any) -> HttpResponse:
             "proposed": counts.get(Status.PROPOSED, 0),
             "declined": sum(counts.get(status, 0) for status in DECLINED),
         },
-        "undo": undo.next_undo(project, request.user, SCREEN),
-        "redo": undo.next_redo(project, request.user, SCREEN),
+        **actions.reversible(request, SCREEN),
         "busy": jobs.is_busy(project),
     }
     return render(request, f"baat/lexicon/{tab}.html", context)
@@ -136,7 +135,7 @@ def edit(request: Request) -> HttpResponse:
         messages.success(request, _("%s was added.") % entry.word)
 
     def correct(recorder: history.Recorder) -> None:
-        old = _seen(project, posted.get("entry", "")).entry
+        old = _seen(project, posted.get("entry", ""), correcting=True).entry
         new = _typed(request)._replace(weight=old.weight)
         if (old.word, old.tag) != (new.word, new.tag):
             lexicons.decide(project, recorder, old, Status.WITHDRAWN)
@@ -171,7 +170,7 @@ def _typed(request: Request) -> Entry:
     return Entry._make([fold([word])[0], tag, 1.0, kind])
 
 
-def _seen(project: Project, id_and_version: str) -> LexiconEntry:
+def _seen(project: Project, id_and_version: str, *, correcting: bool = False) -> LexiconEntry:
     """The row that a page showed, if nobody has changed it or put another above it since."""
     pk, version = integers(id_and_version, 2)
     row = get_object_or_404(project.lexicon, pk=pk)
@@ -180,16 +179,17 @@ def _seen(project: Project, id_and_version: str) -> LexiconEntry:
         return row
     if row.version == version and not row.removed:
         row = lexicons.own_row_for(project, row.word, row.tag) or row
-    raise history.Conflict(row, current=f"{now.word}/{now.tag}: {KINDS[now.kind]}" if now else "")
+    current = f"{now.word}/{now.tag}: {KINDS[now.kind]}" if now else ""
+    # If the entry is gone, what remains of a correction is to add the new one.
+    override = {"entry": f"{now.pk} {now.version}"} if now else {"action": "add"}
+    raise history.Conflict(row, current=current, override=override if correcting else None)
 
 
 @requires(Role.MANAGER)
 @require_POST
 def upload(request: Request) -> HttpResponse:
-    form = UploadForm(request.POST, request.FILES)
-    if not form.is_valid():
-        raise InputError(first_error(form))
-    kind, files = form.cleaned_data["kind"], form.cleaned_data["uploads"]
+    values = cleaned(UploadForm(request.POST, request.FILES))
+    kind, files = values["kind"], values["uploads"]
     if kind == Kind.AFFIXES and len(files) > 1:
         raise InputError(_("Put all the affixes in one file."))
     for given in files:
@@ -202,18 +202,17 @@ def upload(request: Request) -> HttpResponse:
 @require_POST
 def set_removed(request: Request, file: int, removed: bool) -> HttpResponse:
     """Remove a file, or put it back."""
-    with history.locked(request.project):
-        row = get_object_or_404(request.project.lexicon_files, pk=file, ready=True)
-        if row.removed != removed:
-            history.record(
-                request,
-                lambda recorder: recorder.save(row, removed=removed),
-                screen=SCREEN,
-                kind="remove_lexicon_file" if removed else "restore_lexicon_file",
-                name=row.name,
-            )
-    message = _("%s was removed.") if removed else _("%s was put back.")
-    messages.success(request, message % row.name)
+    ready = request.project.lexicon_files.filter(ready=True)
+    kind = "remove_lexicon_file" if removed else "restore_lexicon_file"
+    row = actions.set_removed(request, ready, file, removed=removed, screen=SCREEN, kind=kind)
+    return redirect(TABS.get(row.kind, "lexicon"), request.project.pk)
+
+
+@requires(Role.MANAGER)
+@require_POST
+def rename(request: Request, file: int) -> HttpResponse:
+    ready = request.project.lexicon_files.filter(ready=True)
+    row = actions.rename(request, ready, file, screen=SCREEN, kind="rename_document")
     return redirect(TABS.get(row.kind, "lexicon"), request.project.pk)
 
 
@@ -249,6 +248,7 @@ urlpatterns = [
     path("lexicon/proposals/", proposals, name="lexicon-proposals"),
     path("lexicon/affixes/", affixes, name="lexicon-affixes"),
     path("lexicon/removed/", declined, name="lexicon-removed"),
+    path("lexicon/files/<int:file>/rename/", rename, name="rename-lexicon"),
     path("lexicon/files/<int:file>/remove/", set_removed, {"removed": True}, "remove-lexicon"),
     path("lexicon/files/<int:file>/put-back/", set_removed, {"removed": False}, "put-back-lexicon"),
     path("lexicon/edit/", edit, name="lexicon-edit"),

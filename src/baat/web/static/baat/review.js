@@ -3,7 +3,7 @@
 import { get, Refusal } from "./api.js";
 import { fill, isolated } from "./dom.js";
 import { announce, notify } from "./notices.js";
-import { flushed, outbox } from "./outbox.js";
+import { flushed, outbox, reload } from "./outbox.js";
 import { askLike, askSplit } from "./review-dialogs.js";
 import { seen } from "./review-edits.js";
 import { commandFor } from "./review-keys.js";
@@ -18,7 +18,7 @@ const POLL = 3000;
 const TIME_TO_LOOK = 2000;
 
 const $ = (selector) => document.querySelector(selector);
-const { urls, tags, compositional, letters, direction, readonly } = JSON.parse($("#review-data").textContent);
+const { urls, tags, tagset, compositional, letters, direction, readonly } = JSON.parse($("#review-data").textContent);
 const address = new URLSearchParams(location.search);
 const store = new Store(urls, { onchange: draw, onrefusal: ({ message }) => say(message, "danger") });
 const panel = new Panel($("#panel"), {
@@ -66,8 +66,9 @@ function drawFrame() {
   $("#panel").hidden = !current();
   $("#earlier").hidden = !store.more.before;
   $("#later").hidden = !store.more.after;
-  $("#empty").hidden = !store.query || store.total > 0;
-  $("#finished").hidden = !store.total || store.more.after || store.ids.some((id) => !store.sentence(id).reviewed);
+  const noText = store.query && !store.total && !store.query.batch && !store.query.sample;
+  $("#empty").hidden = !noText;
+  $("#finished").hidden = !store.query || noText || store.more.after || store.ids.some((id) => !store.sentence(id).reviewed);
   Object.assign($("#progress"), { max: store.total || 1, value: store.done });
   const [done, total] = [store.done, store.total].map((count) => count.toLocaleString(document.documentElement.lang));
   $("#done").textContent = store.total ? fill(gettext("%(done)s of %(total)s reviewed"), { done, total }) : "";
@@ -135,12 +136,20 @@ function patiently(promise) {
 
 /** After retraining, the sentences on the page get the new suggestions. */
 async function followTagger() {
-  const { version, behind } = await get(urls.tagger);
+  const { version, behind, tagset: present } = await get(urls.tagger);
+  // The page came with its list of tags, and some of them may have been renamed since.
+  if (present !== tagset && !$("dialog[open]")) {
+    address.set("word", cursor.word);
+    history.replaceState(null, "", `?${address}`);
+    return reload();
+  }
   $("#behind").hidden = !behind;
-  if (version === taggerVersion || !store.ids.length) return;
+  if (version === taggerVersion || !store.query) return;
   const before = current();
   await store.refresh();
   taggerVersion = version;
+  // Their document may have been removed, or put back.
+  if (!store.ids.length) return open();
   const changed = (word, at) => !word.source && word.tag !== before.words[at]?.tag;
   if (before?.id !== cursor.id || !current().words.some(changed)) return;
   suggestionsChanged = { id: cursor.id, when: Date.now() };
