@@ -18,6 +18,7 @@ from collection.test_crawl import Site
 import baat
 from baat.collection.fetching import Fetcher, cache, downloads, sites
 from baat.formats.spreadsheets import delimited
+from baat.projection.batch.inputs import by_language
 from baat.storage import atomic_write
 
 EBIBLE = "/ebible.org/Scriptures"
@@ -177,6 +178,8 @@ def test_a_list_has_all_collections_and_licences_but_downloads_no_text(fetch, si
         ("Akan", "aka"),
         ("code:dan", "Danis"),
         ("ga", "Irish"),
+        ("irlandais", "Irish"),
+        ("Danois", "Danis"),
         ("Swahili", "swh"),
         ("ebible:WOLMARK", "wolMark"),
         ("bible-corpus:Wolof-NT", "Wolof"),
@@ -221,6 +224,8 @@ def test_a_treebank_keeps_its_own_files_and_nothing_else(fetch):
     names = ["LICENSE.txt", "wo_wtb-ud-test.conllu", "wo_wtb-ud-train-a.conllu"]
     assert sorted(path.name for path in Path("gold/UD_Wolof-WTB").iterdir()) == names
     assert len(baat.read("gold/UD_Wolof-WTB")) == 2
+    found = by_language("gold", ["hau", "wol"])
+    assert {name: [path.name for path in found[name]] for name in found} == {"wol": names[1:]}
     assert "no words" in fetch("nor", "--treebanks", status=1).stderr
     assert "Norwegian (nor)" in fetch("nob", "--treebanks", status=1).stderr
 
@@ -356,7 +361,7 @@ def test_a_passing_fault_is_tried_again_and_a_lasting_one_gives_the_next_bible(f
     assert text_of(fetch("wol")) == "wolNT"
     del site.pages[WOLOF]
     result = fetch("wol", "--cache", "second")
-    assert text_of(result) == "Wolof"
+    assert text_of(result) == "wolMark"  # That of bible-corpus proves to have only one chapter.
     assert "Taking bible-corpus:Wolof-NT instead" in result.stderr
 
 
@@ -408,3 +413,36 @@ def test_a_fetched_folder_is_a_batch(fetch, site, baat_command, gospel):
     assert list(results) == ["con_", "quc", "wol"]
     assert "quc.xml: it has only 1 New Testament verse" in results["quc"]["error"]
     assert baat.load("made/taggers/wol.baat").provenance["verses"] == 40
+
+
+def corpus_lists(site, *rows):
+    header = "Filename,ISO_639-3,Language,Script,Full"
+    lines = [
+        f"{name}.xml,{code},{name.partition('-')[0]},{script},True" for name, code, script in rows
+    ]
+    site.pages[f"{CORPUS}/metadata.csv"] = ok("\n".join([header, *lines, ""]))
+    for name, *_ in rows:
+        site.pages[f"{CORPUS}/bibles/{name}.xml"] = ok(CES.format(name))
+
+
+@pytest.mark.parametrize("query", ["Albanian", "albanais", "sq", "sqi", "alb"])
+def test_bibliographic_codes_are_normalised(fetch, site, query):
+    corpus_lists(site, ("Albanian", "alb", "Latin"))
+    assert Path(fetch(query).stdout.strip()).name == "sqi.xml"
+
+
+def test_text_with_spaces_is_taken_for_scripts_without_them(fetch, site):
+    rows = [("Thai", "tha", "Thai"), ("Vietnamese", "vie", "Latin")]
+    corpus_lists(site, *rows, *((f"{name}-tok", *rest) for name, *rest in rows))
+    site.pages[CATALOGUE] = catalogue([("tha", "thaNT", "Thai", "Thai", True, True, 260, 7900)])
+    assert text_of(fetch("tha")) == "Thai-tok"
+    assert ids(fetch("vie", "--json")) == ["bible-corpus:Vietnamese"]
+
+
+def test_chapters_are_counted_where_the_catalogue_does_not(fetch, site):
+    site.pages[CATALOGUE] = catalogue(ROWS[:1])
+    assert "whole" not in fetch("wol", "--list").stdout
+    assert text_of(fetch("wol")) == "wolMark"
+    assert "1 of 260 New Testament chapters" in fetch("bible-corpus:Wolof-NT", "--list").stdout
+    assert text_of(fetch("wol")) == "wolMark"
+    assert len(texts_asked(site)) == 2

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -115,6 +116,11 @@ class Fetcher:
                 raise
             notes.warning("%s Taking %s instead.", error, others[0].id)
             return self.fetch(others, folder)
+        if fetched.offer.counted and not offer.counted:
+            notes.info("  It has: %s.", fetched.offer.extent)
+            if others and others[0].rank() < fetched.offer.rank():
+                notes.info("%s may have more chapters.", others[0].id)
+                return self.fetch(sorted([fetched.offer, *others], key=Offer.rank), folder)
         return copy(fetched, Path(folder)) if folder else fetched
 
     def licence(self, offer: Offer) -> Licence:
@@ -143,7 +149,7 @@ class Fetcher:
             raise Unavailable("a web page came in its place. Try again later.", offer.id)
         try:
             with warnings_noted():  # A reader's remarks on a text are for when it is used.
-                files = site.files(offer, download)
+                offer, files = site.files(offer, download)
         except InputError as error:
             raise Missing(f"the download was not kept: {remark(str(error))}") from None
         return self.cache.put(offer, licence, files)
@@ -154,8 +160,7 @@ class Fetcher:
         if names not in self._languages:
             for name in names:
                 if name not in self._offers:
-                    offers = [*(it.offer for it in self.cache.all(name)), *self._catalogue(name)]
-                    self._offers[name] = list({it.id: it for it in offers}.values())
+                    self._offers[name] = self._collection(name)
             offers = [offer for name in names for offer in self._offers[name]]
             unread = [name for name in names if name in self.unread]
             if not offers:
@@ -167,6 +172,15 @@ class Fetcher:
                 notes.warning("%s was not searched: %s", sites.SITES[name].title, self.unread[name])
             self._languages[names] = Languages(offers)
         return self._languages[names]
+
+    def _collection(self, name: str) -> list[Offer]:
+        offers = {fetched.offer.id: fetched.offer for fetched in self.cache.all(name)}
+        for offer in self._catalogue(name):
+            kept = offers.get(offer.id)
+            if kept and kept.counted and not offer.counted:
+                offer = replace(offer, chapters=kept.chapters, counted=True)
+            offers[offer.id] = offer
+        return list(offers.values())
 
     def _catalogue(self, name: str) -> list[Offer]:
         site = sites.SITES[name]

@@ -9,6 +9,7 @@ from iso639 import Lang, iter_langs
 
 from baat.collection.fetching.offers import Offer
 from baat.errors import InputError
+from baat.formats.bitexts.languages import code_of
 from baat.formats.tables import keys
 
 SHOWN = 12
@@ -103,7 +104,9 @@ class Languages:
         [key] = keys([query])
         if key in self._names or (coded and query.islower()):
             return coded | self._names.get(key, set())
-        return coded | _standard_names().get(key, set())
+        named = _standard_names().get(key, set())
+        usual = code_of(query)  # This also knows the names in French.
+        return coded | named | ({three_letters(usual)} if usual else set())
 
     def _narrowed(self, code: str) -> list[str]:
         """A macrolanguage with no text of its own stands for those of its members that have one."""

@@ -34,6 +34,10 @@ class Offer:
     """Of both testaments, where known."""
     redistributable: bool = True
     downloadable: bool = True
+    counted: bool = False
+    """Whether ``chapters`` is a count, and not only a catalogue's word that nothing is missing."""
+    segmented: bool = False
+    """Whether spaces were put between the words of a script that has none."""
 
     @property
     def id(self) -> str:
@@ -49,14 +53,17 @@ class Offer:
             return "treebank"
         if self.chapters is None:
             return "Bible, perhaps in part"
+        if not self.counted and not self.verses:
+            return "New Testament, chapters not yet counted"
         parts = {0: "no New Testament", CHAPTERS: "whole New Testament"}
         part = parts.get(self.chapters, f"{self.chapters} of {CHAPTERS} New Testament chapters")
         return f"{part}, {self.verses:,} verses in all" if self.verses else part
 
-    def rank(self) -> tuple[bool, float, int, str]:
+    def rank(self) -> tuple[bool, bool, float, int, str]:
         """The best sorts first. Chapters count before verses, which bridges make look fewer."""
         chapters = 0.5 if self.chapters is None else self.chapters
-        return self.is_treebank, -chapters, -(self.verses or 0), self.id.removesuffix("-NT")
+        name = self.id.removesuffix("-NT")
+        return self.is_treebank, not self.segmented, -chapters, -(self.verses or 0), name
 
     def __str__(self) -> str:
         return f"{self.id}  {self.language} ({self.code})  {self.title} [{self.extent}]"

@@ -4,12 +4,16 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Protocol
 from urllib.parse import quote
 
 from baat.collection.fetching.downloads import Missing
 from baat.collection.fetching.languages import three_letters
 from baat.collection.fetching.offers import CHAPTERS, Licence, Offer, remark
+from baat.corpus import Corpus
+from baat.corpus.books import NEW_TESTAMENT
+from baat.corpus.verses import split
 from baat.errors import InputError
 from baat.formats import conllu, tables
 from baat.formats.bibles import read_bible
@@ -35,18 +39,19 @@ class Site(Protocol):
 
     def address(self, offer: Offer) -> str: ...
 
-    def files(self, offer: Offer, download: InputFile) -> dict[str, bytes]:
-        """What to keep of a download, under safe names, once it has been read without error."""
+    def files(self, offer: Offer, download: InputFile) -> tuple[Offer, dict[str, bytes]]:
+        """Read a download. Gives the offer as it proved to be, and the files under safe names."""
 
 
 class _Bibles:
     megabytes = 100
     suffix: str
 
-    def files(self, offer: Offer, download: InputFile) -> dict[str, bytes]:
-        data = download.read_bytes()
-        read_bible(download)
-        return {offer.code + "_" * (offer.code in _DEVICES) + self.suffix: data}
+    def files(self, offer: Offer, download: InputFile) -> tuple[Offer, dict[str, bytes]]:
+        data, bible = download.read_bytes(), read_bible(download)
+        if not offer.counted:
+            offer = replace(offer, chapters=_chapters_in(bible), counted=True)
+        return offer, {offer.code + "_" * (offer.code in _DEVICES) + self.suffix: data}
 
 
 class EBible(_Bibles):
@@ -63,7 +68,7 @@ class EBible(_Bibles):
             yield Offer(
                 "ebible",
                 row["translationId"],
-                row["languageCode"],
+                three_letters(row["languageCode"]),
                 row["languageNameInEnglish"] or row["languageCode"],
                 row["title"] + (row["dialect"] and f" ({row['dialect']})"),
                 row["Copyright"] or "Copyright not stated",
@@ -73,6 +78,7 @@ class EBible(_Bibles):
                 verses=sum(_number(row[name]) or 0 for name in ("NTverses", "OTverses")),
                 redistributable=row["Redistributable"].lower() == "true",
                 downloadable=row["downloadable"].lower() == "true",
+                counted=True,
             )
 
     def licence(self, offer: Offer, read: Read) -> Licence:
@@ -100,17 +106,19 @@ class BibleCorpus(_Bibles):
 
     def offers(self, *catalogues: InputFile) -> Iterator[Offer]:
         needed = ("Filename", "ISO_639-3", "Language")
-        for row in _records(catalogues[0], needed, ("Full", "Parts", "Year")):
+        for row in _records(catalogues[0], needed, ("Full", "Parts", "Year", "Script")):
             name = row["Filename"].removesuffix(".xml")
             whole = (row["Full"] == "True" or row["Parts"] == "NT") and not name.endswith("-PART")
             yield Offer(
                 "bible-corpus",
                 name,
-                row["ISO_639-3"],
+                three_letters(row["ISO_639-3"]),
                 row["Language"],
                 f"Bible of {row['Year'] or 'unknown date'}",
                 "CC0 as a collection; the translation's own copyright is not stated",
                 chapters=CHAPTERS if whole else None,
+                # Latin script has spaces already, so there the original is the better text.
+                segmented=name.endswith("-tok") and row["Script"] != "Latin",
             )
 
     def licence(self, offer: Offer, read: Read) -> Licence:
@@ -162,7 +170,7 @@ class UniversalDependencies:
     def address(self, offer: Offer) -> str:
         return f"https://github.com/{_UD}/{self._path(offer, '/archive/refs/tags/')}.zip"
 
-    def files(self, offer: Offer, download: InputFile) -> dict[str, bytes]:
+    def files(self, offer: Offer, download: InputFile) -> tuple[Offer, dict[str, bytes]]:
         if not download.is_collection:
             raise download.error("this is not a zip.")
         matches = ((self._kept.fullmatch(path), file) for path, file in download.members.items())
@@ -170,7 +178,7 @@ class UniversalDependencies:
         parts = [file for file in kept.values() if file.suffix == ".conllu"]
         if not sum(len(batch) for file in parts for batch in conllu.read(file)):
             raise download.error("there is no CoNLL-U sentence in here.")
-        return {name: file.read_bytes() for name, file in kept.items()}
+        return offer, {name: file.read_bytes() for name, file in kept.items()}
 
     def _path(self, offer: Offer, between: str) -> str:
         return quote(f"UD_{offer.name}{between}r{offer.version}")
@@ -179,6 +187,13 @@ class UniversalDependencies:
 BIBLES: dict[str, Site] = {"ebible": EBible(), "bible-corpus": BibleCorpus()}
 TREEBANKS: dict[str, Site] = {"ud": UniversalDependencies()}
 SITES = BIBLES | TREEBANKS
+
+
+def _chapters_in(bible: Corpus) -> int:
+    """Of the New Testament."""
+    references = [] if bible.verses is None else bible.verses.ravel().tolist()
+    chapters = {split(reference)[:2] for reference in references}
+    return min(sum(book in NEW_TESTAMENT for book, _chapter in chapters), CHAPTERS)
 
 
 def listed(site: Site, catalogues: Sequence[InputFile]) -> list[Offer]:

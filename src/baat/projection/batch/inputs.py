@@ -6,6 +6,7 @@ from pathlib import Path
 
 from baat.errors import InputError, notes
 from baat.formats.bibles.ebible import REFERENCES
+from baat.formats.bitexts.languages import stands_for
 from baat.formats.reading import is_aside
 from baat.storage import InputFile, PathLike
 from baat.storage.inputs import MB, is_clutter
@@ -38,13 +39,17 @@ def find_bibles(folder: PathLike, besides: Collection[Path] = ()) -> dict[str, P
 
 
 def by_language(folder: PathLike | None, names: Collection[str]) -> dict[str, list[Path]]:
-    """For each name, the files ``NAME.*`` and those in the subfolder ``NAME``, in either case."""
+    """For each name, the files ``NAME.*`` and those in the subfolder ``NAME``, in either case.
+
+    A folder of Universal Dependencies is known by the language code that its files begin with.
+    """
     found: dict[str, list[Path]] = {}
     folded = {name.casefold(): name for name in names}
     for path in _listed(folder) if folder else ():
         parts = path.name.casefold().split(".")
         stems = (".".join(parts[:size]) for size in range(len(parts), 0, -1))
-        if name := next((folded[stem] for stem in stems if stem in folded), None):
+        named = [folded[stem] for stem in stems if stem in folded][:1]
+        for name in named or _languages_of_treebank(path, names):
             found.setdefault(name, []).extend(_listed(path) if path.is_dir() else [path])
     if folder and not found:
         example = next(iter(names))
@@ -52,6 +57,11 @@ def by_language(folder: PathLike | None, names: Collection[str]) -> dict[str, li
     if folder and len(found) < len(names):
         notes.info("%s has files for %d of the %d languages.", folder, len(found), len(names))
     return found
+
+
+def _languages_of_treebank(path: Path, names: Collection[str]) -> list[str]:
+    codes = {file.name.partition("_")[0] for file in path.glob("*_*-ud-*.conllu")}
+    return [name for name in names if any(stands_for(name, code) for code in codes)]
 
 
 def test_part(gold: Sequence[Path]) -> Sequence[Path]:
