@@ -143,3 +143,61 @@ def test_texts_and_dictionaries_are_not_taken_for_each_other(baat_command):
 def test_a_table_is_not_written_under_a_document_name(baat_command):
     result = baat_command("lexicon", "-", "-o", "a.docx", input="word\ttag\na\tX\n", status=1)
     assert ".xlsx" in result.stderr
+
+
+def lift_entry(word, inside):
+    form = f"<lexical-unit><form lang='x'><text>{word}</text></form></lexical-unit>"
+    return f'<entry id="{word}">{form}{inside}</entry>'
+
+
+def lift_sense(category, **glosses):
+    texts = "".join(
+        f'<gloss lang="{code}"><text>{it}</text></gloss>' for code, it in glosses.items()
+    )
+    return f'<sense id="{category}"><grammatical-info value="{category}"/>{texts}</sense>'
+
+
+def test_lift_variants_take_the_categories_of_their_main_entry(saved, caplog):
+    def variant(word, main, kind="variant-type"):
+        trait = f'<trait name="{kind}" value="any"/>'
+        return lift_entry(
+            word, f'<relation type="_component-lexeme" ref="{main}">{trait}</relation>'
+        )
+
+    caplog.set_level("INFO", "baat")
+    entries = [
+        variant("early", "dem"),
+        lift_entry("dem", lift_sense("Verb") + lift_sense("Noun")),
+        variant("second", "early"),
+        variant("ofsense", "Noun"),
+        variant("compound", "dem", "complex-form-type"),
+        variant("circle", "circle"),
+        variant("orphan", "gone"),
+        lift_entry("dem na", lift_sense("Adverb")),
+        lift_entry("-oon", lift_sense("Adverb")),
+    ]
+    both = {"NOUN": 1, "VERB": 1}
+    assert read_lexicon(saved(f"<lift>{''.join(entries)}</lift>", "a.lift")) == Lexicon(
+        {"dem": both, "early": both, "second": both, "ofsense": {"NOUN": 1}}
+    )
+    assert "3 with no part of speech, and 1 of several words" in caplog.text
+    assert "or deleted were left out: 1." in caplog.text
+
+
+@pytest.mark.parametrize("suffix", ["tsv", "csv", "xlsx", "lift"])
+def test_glosses_survive_merging_and_writing(saved, baat_command, tmp_path, suffix):
+    senses = lift_sense("Verb", en="go", fr="aller") + lift_sense("Noun", en="=trip")
+    lift = saved(f"<lift>{lift_entry('Dem', senses)}</lift>", "a.lift")
+    other = saved("\\lx dem\n\\ps v\n\\ge leave; go\n\\ps adv\n\\ge away\n", "b.db")
+    extract = saved(
+        '{"word": "xar", "pos": "noun", "senses": [{"glosses": ["sheep"]}]}\n', "c.jsonl"
+    )
+    baat_command("lexicon", lift, other, extract, "-o", output := tmp_path / f"out.{suffix}")
+    lexicon = read_lexicon(output)
+    assert {entry[:2]: lexicon.glosses_of(entry) for entry in lexicon} == {
+        ("dem", "VERB"): {"en": "go; leave", "fr": "aller"},
+        ("dem", "NOUN"): {"en": "=trip"},
+        ("dem", "ADV"): {"en": "away"},
+        ("xar", "NOUN"): {"und": "sheep"},
+    }
+    assert "sheep" not in str(lexicon.state())

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -17,6 +17,8 @@ from baat.text import fold
 Kind = Literal["complete", "example", "name"]
 KINDS: tuple[Kind, ...] = ("complete", "example", "name")
 Words = Mapping[str, Mapping[str, float]]
+Gloss = tuple[str, str]
+"""A language's code, or ``und`` if it is not known, and a meaning in that language."""
 
 
 class Entry(NamedTuple):
@@ -36,6 +38,8 @@ class Lexicon:
     """Words that can have these tags, and perhaps others."""
     names: Words = field(default_factory=dict)
     """Examples that hold only where the word is capitalised."""
+    glosses: Mapping[tuple[str, str], Sequence[Gloss]] = field(default_factory=dict, compare=False)
+    """By word and tag. They go from file to file, and no model stores them."""
 
     @classmethod
     def of(cls, entries: Iterable[Entry | tuple[str, str]]) -> "Lexicon":
@@ -61,8 +65,29 @@ class Lexicon:
         return dict(zip(KINDS, self._parts, strict=True))
 
     def __or__(self, other: "Lexicon") -> "Lexicon":
-        """Each word with the tags that it has in either."""
-        return Lexicon.of([*self, *other])
+        """Each word with the tags and glosses that it has in either."""
+        return Lexicon.merge([self, other])
+
+    @classmethod
+    def merge(cls, parts: Sequence["Lexicon"]) -> "Lexicon":
+        merged = cls.of(entry for part in parts for entry in part)
+        return merged.with_glosses(glossed for part in parts for glossed in part.glosses.items())
+
+    def with_glosses(self, glosses: Iterable[tuple[tuple[str, str], Sequence[Gloss]]]) -> "Lexicon":
+        """With these glosses, each under its word and tag, in place of any others."""
+        listed = [(sense, meanings) for sense, meanings in glosses if meanings]
+        words = fold([word for (word, _tag), _meanings in listed])
+        found: dict[tuple[str, str], dict[Gloss, None]] = {}
+        for word, ((_word, tag), meanings) in zip(words, listed, strict=True):
+            found.setdefault((word, tag), {}).update(dict.fromkeys(meanings))
+        return replace(self, glosses={sense: tuple(meanings) for sense, meanings in found.items()})
+
+    def glosses_of(self, entry: Entry) -> dict[str, str]:
+        """By language. Semicolons part the meanings."""
+        meanings: dict[str, list[str]] = {}
+        for language, meaning in self.glosses.get((entry.word, entry.tag), ()):
+            meanings.setdefault(language, []).append(meaning)
+        return {language: "; ".join(texts) for language, texts in meanings.items()}
 
     def overruled_by(self, newer: "Lexicon") -> "Lexicon":
         """Both, but where the newer one has a complete entry, only that."""

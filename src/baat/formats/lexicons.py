@@ -13,7 +13,7 @@ from baat.errors import notes
 from baat.formats import conllu, tables, toolbox, wiktionary, xml
 from baat.formats.bitexts import jsonl
 from baat.formats.categories import categories_in, is_name, tag_of
-from baat.formats.dictionaries import Listed, lift_entries, toolbox_entries
+from baat.formats.dictionaries import Listed, glosses_in, lift_entries, toolbox_entries
 from baat.formats.given import GivenTagset, items_of, tagset_of
 from baat.formats.naming import TABLE, check_name, extensions, format_for
 from baat.formats.registry import Holds
@@ -36,6 +36,7 @@ COLUMNS = {
 MAX_COLUMNS = 200
 _VERDICTS = dict.fromkeys(["yes", "y", "oui", "o", "x", "ok", "true", "vrai", "1"], True)
 _VERDICTS |= dict.fromkeys(["no", "n", "non", "false", "faux", "0"], False)
+_GLOSS_HEADING = re.compile(r"(?i)(?:gloss|glosses|glose|gloses)(?: ?\(([\w-]+)\))?")
 _NUMBER = re.compile(r"(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?\s*%?", re.IGNORECASE)
 
 
@@ -47,12 +48,19 @@ def read_lexicon(
     parts = [
         it if isinstance(it, Lexicon) else _read(InputFile.at(it, encoding), scheme) for it in given
     ]
-    return parts[0] if len(parts) == 1 else Lexicon.of(entry for it in parts for entry in it)
+    return parts[0] if len(parts) == 1 else Lexicon.merge(parts)
 
 
-def lexicon_rows(lexicon: Lexicon) -> list[tuple[str, str, float | str, str]]:
-    rows = ((word, tag, float(f"{weight:.3g}"), kind) for word, tag, weight, kind in lexicon)
-    return [("word", "tag", "weight", "kind"), *sorted(rows)]
+def lexicon_rows(lexicon: Lexicon) -> list[tuple[str | float, ...]]:
+    """With a column for each language that there are glosses in."""
+    codes = sorted({code for glosses in lexicon.glosses.values() for code, _meaning in glosses})
+    headings = ["gloss" if code == "und" else f"gloss ({code})" for code in codes]
+    rows: list[tuple[str | float, ...]] = [("word", "tag", "weight", "kind", *headings)]
+    for entry in sorted(lexicon):
+        glosses = lexicon.glosses_of(entry)
+        cells = (glosses.get(code, "") for code in codes)
+        rows.append((entry.word, entry.tag, float(f"{entry.weight:.3g}"), entry.kind, *cells))
+    return rows
 
 
 def write_lexicon(lexicon: Lexicon, path: PathLike, language: str = "und") -> None:
@@ -110,9 +118,12 @@ def _read(file: InputFile, tagset: Tagset | None) -> Lexicon:
         if len(tags) > max(50, len(listed) // 2):
             raise file.error("these do not look like tags. Add a first row: word, tag.")
         tags = {part: part for part in tags}
-    return Lexicon.of(
-        _entry(it, tags[part], scheme) for it in listed for part in parts(it.category)
-    )
+    return _lexicon([(it, tags[part]) for it in listed for part in parts(it.category)], scheme)
+
+
+def _lexicon(tagged: list[tuple[Listed, str]], tagset: Tagset) -> Lexicon:
+    lexicon = Lexicon.of(_entry(listed, tag, tagset) for listed, tag in tagged)
+    return lexicon.with_glosses(((listed.word, tag), listed.glosses) for listed, tag in tagged)
 
 
 def _entry(listed: Listed, tag: str, tagset: Tagset) -> Entry:
@@ -121,6 +132,7 @@ def _entry(listed: Listed, tag: str, tagset: Tagset) -> Entry:
 
 
 def _from_dictionary(file: InputFile, listed: list[Listed], tagset: Tagset) -> Lexicon:
+    phrases = {it.word for it in listed if len(it.word.split()) > 1}
     listed = [it for it in listed if len(it.word.split()) == 1]
     counts = Counter(it.category for it in listed)
     tags = {category: category and tag_of(category, tagset) for category in counts}
@@ -138,11 +150,17 @@ def _from_dictionary(file: InputFile, listed: list[Listed], tagset: Tagset) -> L
     if strays:
         notes.warning(file.error(cause + Message("Those senses were left out.") + advice).located)
     partly = {it.word for it in listed if it.category and not tags[it.category]}
-    return Lexicon.of(
-        _entry(it._replace(kind="example") if it.word in partly else it, tag, tagset)
-        for it in listed
-        if (tag := tags[it.category])
-    )
+    untagged = {it.word for it in listed} - {it.word for it in listed if it.category}
+    if phrases or untagged:
+        message = Message(
+            "entries that were left out: {untagged:,} with no part of speech, and {phrases:,} of "
+            "several words.",
+            untagged=len(untagged),
+            phrases=len(phrases),
+        )
+        notes.info(file.error(message).located)
+    listed = [it._replace(kind="example") if it.word in partly else it for it in listed]
+    return _lexicon([(it, tag) for it in listed if (tag := tags[it.category])], tagset)
 
 
 def _table_entries(file: InputFile, tagset: Tagset) -> Iterator[Listed]:
@@ -152,7 +170,7 @@ def _table_entries(file: InputFile, tagset: Tagset) -> Iterator[Listed]:
     if header := _header(rows):
         titles = rows[header.place].cells
         body = [row for row in rows[header.place + 1 :] if row.cells != titles]
-        return _under_header(file, header.columns, _without_titles(file, body))
+        return _under_header(file, header.columns, titles, _without_titles(file, body))
     rows = [tables.Row(row.line, [cell for cell in row.cells if cell]) for row in rows]
     labelled = 2 * sum(map(_is_labelled, rows)) > len(rows)
     rows = _unwrapped(file, rows) if labelled else rows
@@ -203,8 +221,13 @@ def _without_titles(file: InputFile, rows: list[tables.Row]) -> list[tables.Row]
 
 
 def _under_header(
-    file: InputFile, columns: dict[str, int], rows: list[tables.Row]
+    file: InputFile, columns: dict[str, int], titles: list[str], rows: list[tables.Row]
 ) -> Iterator[Listed]:
+    gloss_columns = {
+        column: heading[1] or "und"
+        for column, title in enumerate(titles)
+        if (heading := _GLOSS_HEADING.fullmatch(title))
+    }
     untagged = []
     for row in rows:
         if "accept" in columns and not verdict(file, row, columns["accept"]):
@@ -224,7 +247,11 @@ def _under_header(
                 )
             usual: Kind | None = "example" if "accept" in columns else None
             weight = _weight(file, row.line, row.cell(columns.get("weight")))
-            yield Listed(row.line, word, tag, weight, next((k for k in KINDS if k == kind), usual))
+            glosses = glosses_in(
+                (code, unguarded(row.cell(column))) for column, code in gloss_columns.items()
+            )
+            stated = next((known for known in KINDS if known == kind), usual)
+            yield Listed(row.line, word, tag, weight, stated, glosses)
     if untagged:
         message = Message("rows with no tag were left out ({count} in all).", count=len(untagged))
         notes.warning(file.error(message, untagged[0]).located)

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from baat.formats.dictionaries import Listed, is_free
+from baat.corpus.lexicon import Gloss
+from baat.formats.dictionaries import Listed, glosses_in, is_free
 from baat.messages import Message
 from baat.storage import InputFile
 
@@ -29,6 +30,7 @@ def entries(file: InputFile) -> Iterator[Listed]:
             if entry.get("pos") is None or entry["pos"] in _NOT_WORDS:  # As in a redirect.
                 continue
             words, category = _words(entry), entry["pos"].strip()
+            glosses = _glosses(entry)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise file.error(
                 'each line must be one whole entry: {"word": "...", "pos": "..."}.', number
@@ -42,7 +44,15 @@ def entries(file: InputFile) -> Iterator[Listed]:
             )
             raise file.error(cause + Message("Give the extract of one."), number)
         for name in _CATEGORIES.get(category, [category]):
-            yield from (Listed(number, word, name) for word in words)
+            for word in words:
+                yield Listed(number, word, name, glosses=glosses if word == entry["word"] else ())
+
+
+def _glosses(entry: dict[str, Any]) -> tuple[Gloss, ...]:
+    """They are in the language of that edition of Wiktionary, which the file does not name."""
+    texts = [text for sense in entry.get("senses") or () for text in sense.get("glosses") or ()]
+    "".join(texts).encode()  # As for the words.
+    return glosses_in(("und", text) for text in texts)
 
 
 def _words(entry: dict[str, Any]) -> list[str]:
