@@ -49,7 +49,10 @@ class Lexicon:
         for word, entry in zip(fold([it.word for it in listed]), listed, strict=True):
             tags = parts[entry.kind].setdefault(word, {})
             tags[entry.tag] = max(entry.weight, tags.get(entry.tag, 0))
-        return cls(*({w: _ranked(tags) for w, tags in part.items()} for part in parts.values()))
+        complete, examples, names = (
+            {word: _ranked(tags) for word, tags in part.items()} for part in parts.values()
+        )
+        return cls(complete, examples, names)
 
     @classmethod
     def from_corpus(cls, gold: Corpus) -> "Lexicon":

@@ -131,10 +131,15 @@ def put_tags(root: xml.Element, changed: Sequence[tuple[Phrase, list[Word]]]) ->
 def _move_guesses_to_notes(root: xml.Element, language: str) -> None:
     """A file may have a tagger's guesses as categories, which FLEx would approve."""
     for node in root.findall(".//phrases/*"):
-        if items := node.findall(f"words/word/item[@type='pos'][@{_STATUS}='{_STATISTICAL}']"):
+        guesses = [
+            (word, item)
+            for word in node.iterfind("words/word")
+            for item in word.iterfind(f"item[@type='pos'][@{_STATUS}='{_STATISTICAL}']")
+        ]
+        if guesses:
             phrase = _phrase(node)
-            for item in items:
-                item.getparent().remove(item)
+            for word, item in guesses:
+                word.remove(item)
             _write_note(phrase, language)
 
 
