@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from baat.annotation.interview import Interview
@@ -21,6 +21,7 @@ class TrainingData:
     answers: Mapping[int, str]
     gold: Corpus
     lexicon: Lexicon
+    letters: Sequence[str] = ()
 
     def tagger(self, start: Tagger | None) -> Tagger | None:
         """Built on ``start``, which may have another tagset. None if there is nothing to learn."""
@@ -42,16 +43,23 @@ class TrainingData:
             # Files may have brought other columns, which the sentences reviewed here lack.
             text, level = self.text if self.text.size else (), tagset.layer
             return train(
-                self.gold, start=start, text=text, lexicon=lexicon, tagset=tagset, level=level
+                self.gold,
+                start=start,
+                text=text,
+                lexicon=lexicon,
+                tagset=tagset,
+                level=level,
+                letters=self.letters,
             )
         if start and Prior(start).stand_ins(tagset):
-            return train(start=start, lexicon=lexicon, tagset=tagset)
+            return train(start=start, lexicon=lexicon, tagset=tagset, letters=self.letters)
         return None
 
     def digest(self) -> str:
         """Equal for data that give the same tagger."""
         parts = [self.tagset.state(), sorted(self.answers.items()), sorted(self.lexicon)]
         parts += [self.gold.layer(name).tolist() for name in (self.tagset.layer, "space", "token")]
+        parts += self.letters
         for corpus in (self.gold, self.text) if self.gold.size or self.answers else ():
             parts += [corpus.forms.tolist(), corpus.offsets.tolist()]
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()

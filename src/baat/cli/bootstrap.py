@@ -78,7 +78,7 @@ def bootstrap(
     import baat
     from baat.cli.terminal import command_line
     from baat.formats.bitexts import bitexts_of
-    from baat.formats.given import bible_of
+    from baat.formats.given import bible_of, bible_tokeniser
     from baat.formats.writing import format_of
     from baat.projection import project
     from baat.projection.pack import SHIPPED
@@ -86,6 +86,7 @@ def bootstrap(
     if (bible and language) or not (bible or language or bitexts):
         raise click.UsageError("give either BIBLE or --language, or some --bitext.")
     layout = format_of(tagged)
+    tokeniser = bible_tokeniser(bible, tokeniser)
     raw = [baat.read(path, encoding=encoding, tokeniser=tokeniser) for path in texts]
     pairs = list(bitexts_of(bitexts, languages, encoding))
     if language:

@@ -78,6 +78,7 @@ def mt() -> None:
 )
 @reverse
 @options.languages
+@options.letters
 @options.encoding
 @options.seed
 def train(bitexts: tuple[str, ...], output: str, **settings: Any) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from baat.corpus import Bitext, Corpus, Lexicon, Tagset
-from baat.formats.bibles import read_bible
+from baat.formats.bibles import paratext, read_bible
 from baat.formats.reading import read
 from baat.formats.tagsets import read_tagset
 from baat.storage import InputFile, PathLike
@@ -32,6 +32,16 @@ def bible_of(
     given: Given, tokeniser: Tokeniser | None = None, encoding: str | None = None
 ) -> Corpus:
     return corpus_of(given, lambda path: read_bible(InputFile.at(path, encoding), None, tokeniser))
+
+
+def bible_tokeniser(given: Given | None, tokeniser: Tokeniser) -> Tokeniser:
+    """The tokeniser with which ``bible_of`` reads this: a Paratext project adds its letters."""
+    for item in () if given is None else items_of(given):
+        if isinstance(item, Corpus):
+            continue
+        if os.path.isdir(item) or os.path.isfile(item):  # A pipe can be read only once.
+            tokeniser = paratext.with_its_letters(InputFile.at(item), tokeniser)
+    return tokeniser
 
 
 def tagset_of(given: GivenTagset) -> Tagset | None:

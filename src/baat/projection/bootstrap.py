@@ -6,8 +6,9 @@ from pathlib import Path
 from baat.corpus import UPOS, Bitext, Corpus
 from baat.corpus.verses import in_new_testament
 from baat.errors import InputError, notes
+from baat.formats import read
 from baat.formats.bitexts import bitexts_of
-from baat.formats.given import Given, bible_of, corpora_of
+from baat.formats.given import Given, bible_of, bible_tokeniser, corpora_of
 from baat.messages import ForCommands, Message
 from baat.projection import labels, votes
 from baat.projection.glosses import GlossIndex
@@ -38,6 +39,7 @@ def bootstrap(
     sources: Sequence[OwnSource] = (),
     exclude: Collection[str] = (),
     pack: PathLike | None = SHIPPED,
+    letters: str | Sequence[str] = (),
     seed: int = 0,
     threads: int | None = None,
 ) -> Tagger:
@@ -45,9 +47,11 @@ def bootstrap(
 
     ``text`` is raw text of the kind you will tag. One side of a bitext is English, French or the
     language of ``tagger``. ``sources`` adds tagged Bibles of your own, ``exclude`` leaves out some
-    of the pack's, and ``pack=None`` all of them.
+    of the pack's, and ``pack=None`` all of them. ``letters`` are marks that belong to words, such
+    as ``"= :"``; a Paratext project's settings add to them.
     """
-    texts = corpora_of(text)
+    tokeniser = bible_tokeniser(bible, Tokeniser(letters=letters))
+    texts = corpora_of(text, lambda path: read(path, tokeniser=tokeniser))
     return project(
         bible,
         bitexts=bitexts,
@@ -55,6 +59,7 @@ def bootstrap(
         sources=sources,
         exclude=exclude,
         pack=pack,
+        tokeniser=tokeniser,
         threads=threads,
     ).train(texts, seed=seed)
 
@@ -97,7 +102,8 @@ def project(
                 ),
             )
         )
-    tokeniser, shipped = tokeniser or Tokeniser(), SourcePack.load(pack or SHIPPED)
+    tokeniser = bible_tokeniser(bible, tokeniser or Tokeniser())
+    shipped = SourcePack.load(pack or SHIPPED)
     readers = _readers(shipped, tagger) if bitexts else {}
     pairs = [Pairs.of(it, readers, tokeniser) for it in bitexts_of(bitexts)]
     own = [*(it for _, it in sources), *filter(None, [tagger])]

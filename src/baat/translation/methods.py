@@ -27,6 +27,7 @@ def train(
     text: Given = (),
     languages: Languages | None = None,
     reverse: bool = False,
+    letters: str | Sequence[str] = (),
     encoding: str | None = None,
     seed: int = 0,
     **settings: Any,
@@ -34,7 +35,10 @@ def train(
     """A model that translates the first column of the bitexts into the second.
 
     ``text`` is more text in the target language. ``settings`` go to the method's constructor.
+    ``letters`` are marks that belong to words. Neural methods learn subwords, and do not use them.
     """
+    if method.lower() not in NEURAL:
+        settings["letters"] = letters
     translator = untrained(method, seed=seed, **settings)
     pairs = [turned(it) if reverse else it for it in bitexts_of(bitexts, languages, encoding)]
     held = pairs_of(dev, languages=languages, reverse=reverse, encoding=encoding) if dev else None

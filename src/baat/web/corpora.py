@@ -54,7 +54,9 @@ def training_data(project: Project) -> TrainingData:
     text = interview_text(project)
     raw = editing.to_corpus([sentence.draft for sentence in text])
     lexicon = lexicons.lexicon(project)
-    return TrainingData(project.tagset, raw, answers_in(text), gold(project), lexicon)
+    return TrainingData(
+        project.tagset, raw, answers_in(text), gold(project), lexicon, project.marks
+    )
 
 
 def interview_text(project: Project, among: QuerySet[Sentence] | None = None) -> list[Sentence]:

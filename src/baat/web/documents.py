@@ -14,10 +14,11 @@ from baat.corpus import Corpus, Tagset, held_out
 from baat.corpus.verses import label
 from baat.errors import InputError, notes
 from baat.formats import read
-from baat.formats.given import bible_of
+from baat.formats.given import bible_of, bible_tokeniser
 from baat.formats.reading import read_tagged
 from baat.messages import Message
 from baat.progress import track
+from baat.text import Tokeniser
 from baat.web import history, jobs, tagsets, uploads
 from baat.web.corpora import UNREVIEWED
 from baat.web.history import locked
@@ -63,6 +64,8 @@ def read_in(document: Document, user: User | None = None, column: str = "") -> N
         Project.objects.filter(pk=project.pk).update(
             direction=suggestions.direction(corpus), letters=suggestions.special_letters(corpus)
         )
+    if document.kind == Document.Kind.BIBLE:
+        _take_letters(document)
     document.conllu = "misc" in corpus.layers
     start = project.documents.filter(pk__lte=document.pk).count() * DOCUMENT_ROOM
     start += BIBLES * (document.kind == Document.Kind.BIBLE)
@@ -101,6 +104,14 @@ def _follow_documents(recorder: history.Recorder, **_others: Any) -> None:
         _show_sentences(row)
 
 
+def _take_letters(bible: Document) -> None:
+    """A Paratext project's letters become the project's, so that later texts are cut alike."""
+    project, declared = bible.project, bible_tokeniser(bible.path, Tokeniser())
+    with locked(project):
+        project.marks = list(project.tokeniser.including(declared).letters)
+        project.save(update_fields=["marks"])
+
+
 def _show_sentences(document: Document) -> None:
     hidden = document.sentences.filter(removed_with_document=True)
     hidden.update(removed=False, removed_with_document=False)
@@ -125,7 +136,8 @@ def _read(document: Document, column: str) -> Corpus:
             [_gold(tagset, _without(part, *editing.TAGGING)) for part in parts]
         )
     else:
-        corpus = (bible_of if document.kind == Document.Kind.BIBLE else read)(document.path)
+        reader = bible_of if document.kind == Document.Kind.BIBLE else read
+        corpus = reader(document.path, tokeniser=project.tokeniser)
         corpus.check_word_separators()
         if corpus.has(layer := project.tagset.layer):
             notes.warning(

@@ -19,7 +19,7 @@ from django.utils.translation import gettext_lazy as _
 from baat.annotation.editing import Draft
 from baat.corpus import Tagset
 from baat.corpus.lexicon import Entry
-from baat.text import fold
+from baat.text import Tokeniser, fold
 from baat.web.workspace import Workspace
 
 GAP = 1 << 24
@@ -116,7 +116,7 @@ class Tracked(models.Model):
 class Project(Tracked):
     """The work on one language."""
 
-    TRACKED = ("name", "tagset_json", "direction", "letters", "held_out_percent")
+    TRACKED = ("name", "tagset_json", "direction", "letters", "marks", "held_out_percent")
     LEAST_ROLE = Role.MANAGER
     TRAINS_TAGGER = True
 
@@ -127,6 +127,9 @@ class Project(Tracked):
     """Text, because PostgreSQL's JSON would reorder the tags. Empty until gold brings a tagset."""
     direction = models.CharField(max_length=3, default="ltr")
     letters = models.JSONField(default=list)
+    """The palette of special letters."""
+    marks = models.JSONField(default=list)
+    """The marks that are letters or tone: the ``letters`` of a tokeniser."""
     held_out_percent = models.PositiveSmallIntegerField(default=10)
     created = models.DateTimeField(default=timezone.now)
     deleted = models.DateTimeField(null=True)
@@ -138,6 +141,10 @@ class Project(Tracked):
     @tagset.setter
     def tagset(self, tagset: Tagset) -> None:
         self.tagset_json = json_of(tagset)
+
+    @property
+    def tokeniser(self) -> Tokeniser:
+        return Tokeniser(letters=self.marks)
 
     @property
     def sentences(self) -> "models.QuerySet[Sentence]":

@@ -61,7 +61,7 @@ class Stamp(NamedTuple):
     """Digests of what a tagger and its score follow from. They are quick to make."""
 
     setup: str = ""
-    """The files, the tagset and the first tagger."""
+    """The files, the tagset, the declared marks and the first tagger."""
     work: str = ""
     """The gold, the answers and the lexicon."""
     sample: str = ""
@@ -76,7 +76,8 @@ class Stamp(NamedTuple):
         parts = {row.pop("held_out"): row for row in gold.values("held_out").annotate(**_VERSIONS)}
         work = [parts.get(False)]
         work += [rows.aggregate(**_VERSIONS) for rows in _other_training_rows(project)]
-        return Stamp(*map(_digest, (setup, work, parts.get(True))))
+        # Without marks, the stamp is the one that an older workspace has stored.
+        return Stamp(*map(_digest, ((*setup, *project.marks), work, parts.get(True))))
 
 
 _VERSIONS = {"rows": Count("pk"), "ids": Sum("pk"), "versions": Sum("version")}

@@ -6,11 +6,12 @@ from pathlib import PurePosixPath
 
 from baat.corpus.verses import label
 from baat.formats import xml
-from baat.formats.bibles import usfm
+from baat.formats.bibles import ldml, usfm
 from baat.formats.bibles.collect import Verse
 from baat.formats.bibles.versification import to_english
 from baat.messages import Message
 from baat.storage import InputFile
+from baat.text import Tokeniser
 
 _ENGLISH = "4"
 _ENCODINGS = {"65001": "utf_8", "1200": "utf_16", "28591": "latin_1"}
@@ -24,6 +25,24 @@ def find_settings(members: Mapping[str, InputFile]) -> list[str]:
         if name.lower().endswith(("settings.xml", ".ssf"))
         and xml.root_name(member) == "ScriptureText"
     ]
+
+
+def with_its_letters(given: InputFile, tokeniser: Tokeniser | None = None) -> Tokeniser:
+    """The tokeniser, with the letters that ``given`` declares if it is a Paratext project."""
+    tokeniser = tokeniser or Tokeniser()
+    members = given.members if given.is_collection else {}
+    paths = {PurePosixPath(name): member for name, member in members.items()}
+    languages = {path: member for path, member in paths.items() if path.suffix.lower() == ".ldml"}
+    if not (languages and (projects := find_settings(members))):
+        return tokeniser
+    top = min(projects, key=lambda name: name.count("/"))
+    beside = [path for path in languages if path.parent == PurePosixPath(top).parent]
+    # The file of an earlier language code may remain. "wo:Latn::" has the file wo-Latn.ldml.
+    code = xml.parse(members[top]).findtext("LanguageIsoCode") or ""
+    stem = "-".join(filter(None, code.strip().lower().split(":")))
+    for path in [path for path in beside if path.stem.lower() == stem] or beside:
+        tokeniser = tokeniser.including(Tokeniser(letters=ldml.letters_in(languages[path])))
+    return tokeniser
 
 
 def read(members: Mapping[str, InputFile], settings_name: str) -> list[Verse]:

@@ -58,6 +58,7 @@ def read_bible(
     if format_of(file):  # Translators do type their markers in Word.
         file = as_text(file, "\n")
     found = _read_folder(file, format) if _is_folder(file) else _read_file(file, format)
+    tokeniser = paratext.with_its_letters(file, tokeniser)
     return from_verses(to_english(found), file.name, tokeniser)
 
 

@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from baat.corpus import Corpus
 from baat.errors import InputError, warnings_noted
 from baat.formats import read
-from baat.formats.given import bible_of
+from baat.formats.given import bible_of, bible_tokeniser
 from baat.progress import silence
 from baat.projection import votes
 from baat.projection.batch import neighbours
@@ -28,6 +28,7 @@ from baat.projection.dictionary import occurrences
 from baat.projection.pack import SHIPPED
 from baat.projection.source import Source
 from baat.storage import container
+from baat.text import Tokeniser
 
 TAGGER, DICTIONARY, WINNERS = "tagger.baat", "dictionary.tsv", "winners"
 VOTES, SOURCE, SIGNATURE, PACK = "votes", "source", "signature", "pack"
@@ -116,10 +117,12 @@ def _stage(job: Job, given: Path, made: Path) -> dict[str, Any]:
         return tally
 
     settings, peers = job.settings, under("peers")
-    raw = [read(path, encoding=settings.encoding) for path in under("text")]
+    tokeniser = bible_tokeniser(given / job.bible, Tokeniser())
+    raw = [read(path, encoding=settings.encoding, tokeniser=tokeniser) for path in under("text")]
     projection = project(
         bible_of(given / job.bible, encoding=settings.encoding),
         pack=given / PACK if PACK in job.files else SHIPPED,
+        tokeniser=tokeniser,
         threads=1,
         poll=poll,
     )

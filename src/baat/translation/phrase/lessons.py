@@ -10,6 +10,7 @@ from baat.corpus import Bitext, Layer, offsets_of
 from baat.distribution.ngrams import NgramModels
 from baat.errors import InputError
 from baat.kernels import Array
+from baat.text.letters import MODIFIER_APOSTROPHE
 from baat.translation.phrase.choices import Vocabularies
 from baat.translation.phrase.kinds import Kind
 from baat.translation.phrase.table import Extraction, PhraseTable, ranks
@@ -23,13 +24,17 @@ SENSES, LEAST_LINKS, LEAST_SHARE = 5, 0.5, 0.1
 class Lessons:
     """Where a method takes ``used``, that marks the pairs to learn from."""
 
-    def __init__(self, kinds: Sequence[Kind], text: Sequence[str], name: str) -> None:
+    def __init__(
+        self, kinds: Sequence[Kind], text: Sequence[str], name: str, letters: Sequence[str] = ()
+    ) -> None:
         """``name`` is that of the files, for messages."""
         sources, targets = ([line for it in kinds for line in it[side]] for side in (0, 1))
         self.pairs = Bitext(sources, targets, lines=range(len(sources)))
         self.kind = np.repeat(np.arange(len(kinds)), [len(it[0]) for it in kinds])
         self.owns = [self.kind == it for it in range(len(kinds))]
-        self.source, self.written = words_of(sources), words_of([*targets, *text])
+        self.source = words_of(sources, letters)
+        # Translations are spelled as the target is, so there ʼ stays the letter that it may be.
+        self.written = words_of([*targets, *text], [*letters, MODIFIER_APOSTROPHE])
         target = self.written.select(np.arange(len(sources)))
         for side in self.source, target:
             replace(side, name=name).check_word_separators()

@@ -12,12 +12,21 @@ from baat.distribution.ngrams import NgramModels, Ngrams
 from baat.kernels import Array, in_threads
 from baat.progress import track
 from baat.storage.container import State
+from baat.text.letters import MODIFIER_APOSTROPHE, entries_of
 from baat.translation.phrase import tuning
 from baat.translation.phrase.choices import Vocabularies
 from baat.translation.phrase.kinds import kinds_of, likeliest
 from baat.translation.phrase.lessons import FEWEST_TUNED, Lessons
 from baat.translation.phrase.table import PhraseTable
-from baat.translation.phrase.words import SPECIAL, UNKNOWN, Spelling, is_capital, opening, words_of
+from baat.translation.phrase.words import (
+    SPECIAL,
+    TOKENISER,
+    UNKNOWN,
+    Spelling,
+    is_capital,
+    opening,
+    words_of,
+)
 from baat.translation.translator import Translator
 
 MOST_TUNED, BATCH = 1500, 250
@@ -34,6 +43,11 @@ class Entry(NamedTuple):
 class PhraseTranslator(Translator):
     method = "phrase"
 
+    def __init__(self, *, seed: int = 0, letters: str | Sequence[str] = ()) -> None:
+        """``letters`` are marks that belong to words, in either language."""
+        super().__init__(seed=seed)
+        self.letters = entries_of(letters)
+
     def dictionary(self) -> list[Entry]:
         """Each source word's likely translations, in alphabetical order and the best first."""
         columns = (column.tolist() for column in self._entries)
@@ -46,13 +60,15 @@ class PhraseTranslator(Translator):
         # Text that repeats the pairs would make the held-out ones look easy.
         repeated = {line for it in [*bitexts, *filter(None, [dev])] for line in it.target}
         name = ", ".join(it.name for it in bitexts if it.name)
-        lessons = Lessons(kinds_of(bitexts), [it for it in text if it not in repeated], name)
+        lessons = Lessons(
+            kinds_of(bitexts), [it for it in text if it not in repeated], name, self.letters
+        )
         self._words, self._entries = lessons.words, lessons.entries()
         self._headwords, self._spelling = lessons.spellings()
         everything, held = np.ones(len(lessons.kind), bool), lessons.held_out(self.seed)
         pairs = [lessons.pairs.select(it) for it in held]
         if dev:
-            given = words_of(dev.source)
+            given = words_of(dev.source, self.letters)
             votes = likeliest(lessons.counts(everything), self._words.ids(given), given.offsets)
             kind = np.bincount(votes).argmax()
             held[kind], pairs[kind] = [], dev.select(range(0, len(dev), len(dev) // MOST_TUNED + 1))
@@ -70,7 +86,7 @@ class PhraseTranslator(Translator):
     def _tuned(self, kind: int, pairs: Bitext) -> Array:
         shares = np.ones(len(self._models))
         shares[: len(self._tables)] = np.arange(len(self._tables)) == kind
-        weights, source = tuning.untuned(shares), words_of(pairs.source)
+        weights, source = tuning.untuned(shares), words_of(pairs.source, self.letters)
         worded = np.flatnonzero((source.lengths > 0) & (source.lengths <= 2 * self.longest))
         if len(worded) < FEWEST_TUNED:
             return weights
@@ -80,7 +96,7 @@ class PhraseTranslator(Translator):
         return tuning.tuned(weights, source, references, offer, models, words, self.seed)
 
     def _translate(self, lines: Sequence[str]) -> list[str]:
-        text = words_of(lines)
+        text = words_of(lines, self.letters)
         kinds = likeliest(self._counts, self._words.ids(text), text.offsets)
         groups = (np.flatnonzero((kinds == it) & (text.lengths > 0)) for it in np.unique(kinds))
         batches = [it[at : at + BATCH] for it in groups for at in range(0, len(it), BATCH)]
@@ -107,7 +123,8 @@ class PhraseTranslator(Translator):
         ]
         # Where the target language has no habit of spacing, the source's is kept.
         joined = ~text.layer("space").where(bool)[copies] & (np.roll(copies, -1) == copies + 1)
-        joined &= new & (np.roll(new, -1) | ~text.forms.where(lambda it: it[-1].isalnum())[copies])
+        ends_in_letter = text.forms.where(lambda form: TOKENISER.straighten(form[-1]).isalnum())
+        joined &= new & (np.roll(new, -1) | ~ends_in_letter[copies])
         bounds = offsets_of(np.where(path >= 0, np.diff(offsets)[path], 0))[text.offsets].tolist()
         return [
             self._spelling.line(forms[start:stop], joined[start:stop], capital=not first.islower())
@@ -130,6 +147,7 @@ class PhraseTranslator(Translator):
             "counts": self._counts,
             "models": self._models.state(),
             "weights": self._weights,
+            "letters": self.letters,
         }
 
     def _restore(self, state: State) -> None:
@@ -140,6 +158,9 @@ class PhraseTranslator(Translator):
         self._models = NgramModels.from_state(state["models"])
         self._entries, self._counts = state["entries"], state["counts"]
         self._weights = state["weights"]
+        # In a model from before that setting, ʼ was always a letter.
+        has_modifier = any(MODIFIER_APOSTROPHE in word for word in self._headwords)
+        self.letters = entries_of(state.get("letters", MODIFIER_APOSTROPHE if has_modifier else ""))
         if not self._is_whole():  # The kernels check no bounds.
             raise ValueError("the parts of this model do not fit together")
 

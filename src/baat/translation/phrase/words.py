@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -22,9 +22,9 @@ _GROUPED, _HELD = re.compile(r"(?<=\d) (?=\d{3}\b)"), re.compile(r"(?<=\d)\ue000
 _STOPS = ".!?…"
 
 
-def words_of(lines: Iterable[str]) -> Corpus:
+def words_of(lines: Iterable[str], letters: Sequence[str] = ()) -> Corpus:
     held = (_GROUPED.sub("\ue000", _DOUBLED.sub("'", line)) for line in lines)
-    return Corpus.from_lines(held, TOKENISER)
+    return Corpus.from_lines(held, replace(TOKENISER, letters=letters))
 
 
 def types_of(text: Corpus) -> Layer:

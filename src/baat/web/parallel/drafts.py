@@ -54,7 +54,7 @@ def train(project: Project, language: Language, target: Language) -> None:
     made = TranslationModel(
         project=project, language=language, target=target, file=name, pairs=pairs
     )
-    translation.train(bitexts).save(made.path)
+    translation.train(bitexts, letters=project.marks).save(made.path)
     remove(language, target)
     made.save()
 

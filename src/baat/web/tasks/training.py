@@ -37,7 +37,7 @@ def start_from(project: Project, sources: Iterable[Tracked], **translations: Any
         made_from.setdefault(row._meta.label_lower, []).append(row.pk)
     texts = project.sentences.filter(held_out=False, position__lt=BIBLES)
     text = corpora.corpus_of(texts[: corpora.TEXT_WORDS // 4])
-    tagger = baat.bootstrap(text=[text] * bool(text.size), **translations)
+    tagger = baat.bootstrap(text=[text] * bool(text.size), letters=project.marks, **translations)
     expected = tagger.provenance["expected accuracy"]
     _publish(project, tagger, bootstrapped=True, sources=made_from, expected=expected)
     jobs.enqueue(project, "retrain")

@@ -1,4 +1,4 @@
-"""A project's name and script, and deleting it."""
+"""A project's name and spelling, and deleting it."""
 
 from django import forms
 from django.contrib import messages
@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from baat.text.letters import entries_of
 from baat.web import history
 from baat.web.access import Request, requires
 from baat.web.forms import CorrectionForm
@@ -28,6 +29,18 @@ class SettingsForm(CorrectionForm):
         required=False,
         widget=forms.TextInput({"class": "language"}),
     )
+    marks = forms.CharField(
+        label=_("Marks that are letters or tone"),
+        help_text=_(
+            "Punctuation that belongs to words in your spelling, such as = : ! with spaces "
+            "between. Type a: if a mark only follows a letter, and !a if it only comes before one. "
+            "Texts that were added before keep their words as they are. To divide one again, "
+            "remove it and add its file again; its tags are not carried over."
+        ),
+        max_length=200,
+        required=False,
+        widget=forms.TextInput({"class": "language", "dir": "ltr"}),
+    )
     held_out_percent = forms.IntegerField(
         label=_("Sample for measuring accuracy (%)"),
         help_text=_(
@@ -43,12 +56,12 @@ class SettingsForm(CorrectionForm):
 def settings(request: Request) -> HttpResponse:
     project = request.project
     initial = {name: getattr(project, name) for name in SettingsForm.base_fields}
-    form = SettingsForm(
-        request.POST or None, initial=initial | {"letters": " ".join(project.letters)}
-    )
+    lists = {"letters": " ".join(project.letters), "marks": " ".join(project.marks)}
+    form = SettingsForm(request.POST or None, initial=initial | lists)
     if not form.is_valid():
         return render(request, "baat/settings/settings.html", {"form": form})
     values = form.cleaned_data | {"letters": form.cleaned_data["letters"].split()}
+    values["marks"] = list(entries_of(values["marks"]))
     values = {name: values[name] for name in form.changes()}
     history.record(
         request,
