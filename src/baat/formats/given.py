@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from baat.corpus import Bitext, Corpus, Lexicon, Tagset
@@ -39,7 +40,7 @@ def bible_tokeniser(given: Given | None, tokeniser: Tokeniser) -> Tokeniser:
     for item in () if given is None else items_of(given):
         if isinstance(item, Corpus):
             continue
-        if os.path.isdir(item) or os.path.isfile(item):  # A pipe can be read only once.
+        if Path(item).is_dir() or Path(item).is_file():  # A pipe can be read only once.
             tokeniser = paratext.with_its_letters(InputFile.at(item), tokeniser)
     return tokeniser
 
