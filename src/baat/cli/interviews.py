@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 NO_MODEL = "none"
 
-_OPTIONS = [
+_OPTIONS: list[options.Option] = [
     click.argument("model", type=options.INPUT),
     click.argument("text", type=options.INPUT),
     options.file(
@@ -27,7 +27,7 @@ _OPTIONS = [
     options.tokeniser,
     options.encoding,
 ]
-_GLOSSES = [
+_GLOSSES: list[options.Option] = [
     click.option("--gloss", metavar="eng|fra", help="Show glosses in this language only."),
     options.file(
         "--translation",

@@ -20,7 +20,7 @@ _NOT_MEDIAL = regex.compile(rf"[\p{{Pd}}{APOSTROPHES}ʼ]")
 
 def letters_in(file: InputFile) -> tuple[str, ...]:
     """From the alphabet, the non-standard diacritics and the word-medial punctuation."""
-    anywhere, medial = [], []
+    anywhere, medial = list[str](), list[str]()
     for element in xml.parse(file).iter():
         name, kind = re.split("[}:]", str(element.tag))[-1], element.get("type")
         if name == "exemplarCharacters" and kind in (None, "diacritics"):
