@@ -181,14 +181,13 @@ def test_a_bad_upload_fails_in_the_readers_language(send, kind, files, expected)
 
 
 def test_a_note_follows_the_reader_and_outlasts_its_card(send, person):
-    card = send("texts/", "text", {"a.txt": "Kër gi réy na, dañu dem.\n".encode("cp1252")})
+    card = send("texts/", "text", {"a.conllu": SAMPLES["gold.conllu"].data})
     (note,) = card["notes"]
-    assert note.startswith("a.txt n’est pas en Unicode")
+    assert "étiquettes" in note
     assert_french(note)
     english = person("manager", headers={"accept-language": "en"})
     assert english.api("api/jobs")["jobs"][0]["notes"] == [
-        "a.txt is not Unicode and was read as cp1252. "
-        "If letters look wrong, save it as UTF-8 and add it again."
+        "This file's tags were left out. To keep them, add it as tagged text."
     ]
     english.api("api/jobs", {"job": card["id"]})
     assert note in person("viewer", headers=FRENCH).get("texts/").text

@@ -12,6 +12,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,14 @@ _MIXED = Message(
     "this file mixes UTF-8 with bytes that are not UTF-8, so its letters cannot be told. "
     "Type the damaged letters of this line again, and save the file as UTF-8."
 )
+
+code_page_chooser: ContextVar[Callable[["InputFile", str], str] | None] = ContextVar(
+    "code_page_chooser", default=None
+)
+"""Gives the encoding of a file that is not Unicode, from the file and baat's guess.
+
+The workbench sets it to ask a person. Without it, the guess is used and a note says so.
+"""
 
 
 def extension(path: PathLike) -> str:
@@ -171,6 +180,8 @@ class InputFile:
             )
             raise self.error(Message("this is not a text file.") + advice)
         if not found.startswith("utf"):
+            if choose := code_page_chooser.get():
+                return choose(self, found)
             note = Message(
                 "{file} is not Unicode and was read as {encoding}.",
                 file=self.name,

@@ -12,6 +12,8 @@ from django.utils import timezone, translation
 from baat.errors import InputError, notes
 from baat.messages import Message
 from baat.progress import reporter
+from baat.storage.inputs import code_page_chooser
+from baat.web import code_pages
 from baat.web.languages import Stored, stored, translated
 from baat.web.models import Job, Project
 
@@ -88,6 +90,12 @@ def messages_of(job: Job) -> dict[str, Any]:
     }
 
 
+def question_of(job: Job) -> code_pages.Question | None:
+    """The encodings to choose from, if the job stopped at a file that is not Unicode."""
+    has_stopped = job.state == Job.State.FAILED and isinstance(job.result, dict)
+    return job.result.get("question") if has_stopped else None
+
+
 def is_busy(project: Project, **filters: Any) -> bool:
     """Whether such a job is under way, or without filters any that is shown."""
     found = project.jobs.filter(**filters) if filters else shown(project)
@@ -120,10 +128,12 @@ def run_next() -> bool:
     notes.addHandler(watcher)
     notes.setLevel(logging.INFO)
     token = reporter.set(watcher.report)
+    chooser = code_page_chooser.set(code_pages.chosen_for)
     try:
         with translation.override(job.language):
             _finish(job, **_attempt(job), notes=watcher.notes)
     finally:
+        code_page_chooser.reset(chooser)
         reporter.reset(token)
         notes.removeHandler(watcher)
     return True
@@ -134,6 +144,11 @@ def _attempt(job: Job) -> dict[str, Any]:
         result = TASKS[job.task].work(job.project, **job.arguments)
     except InputError as error:
         return _failure(error)
+    except code_pages.NotChosenError as stop:
+        cause = Message("this file is not Unicode. A manager must choose its encoding.")
+        failure = _failure(InputError(cause, stop.file))
+        failure["result"]["question"] = stop.question
+        return failure
     except MemoryError:
         return _failure(Message("The computer ran out of memory. Try a smaller input."))
     except Exception as error:

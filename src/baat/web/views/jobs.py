@@ -1,16 +1,18 @@
 """The progress of long work, for any page that includes ``baat/jobs.html``."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from baat.web import jobs
-from baat.web.access import Request, body, checked, number, requires
+from baat.web import code_pages, jobs
+from baat.web.access import Request, body, checked, malformed, number, requires
 from baat.web.models import Job, Role
 
 _TAGGERS = ("bootstrap", "bootstrap_from_pairs", "retrain")
@@ -42,10 +44,17 @@ RECENT = timedelta(minutes=10)
 @requires(Role.VIEWER, write=Role.MANAGER)
 @require_http_methods(["GET", "POST"])
 def listing(request: Request) -> HttpResponse:
-    """Post ``{job, retry}`` to run a finished job again, or without ``retry`` to dismiss it."""
+    """Post ``{job, retry}`` to run a finished job again, or without ``retry`` to dismiss it.
+
+    A job that stopped to ask for an ``encoding`` takes the answer with ``retry``.
+    """
     if request.method == "POST":
         posted, finished = body(request), request.project.jobs.exclude(state__in=jobs.ACTIVE)
         job = get_object_or_404(finished, pk=checked(posted.get("job"), int))
+        if "encoding" in posted and (question := jobs.question_of(job)):
+            if checked(posted["encoding"], str) not in dict(question["samples"]):
+                raise malformed()
+            code_pages.choose(question, posted["encoding"])
         if posted.get("retry"):
             job.state, job.attempts, job.due = Job.State.QUEUED, 0, timezone.now()
             job.error, job.notes = "", []
@@ -57,9 +66,16 @@ def listing(request: Request) -> HttpResponse:
         {name: getattr(job, name) for name in fields}
         | {"label": jobs.TASKS[job.task].label, "status": Job.State(job.state).label}
         | jobs.messages_of(job)
+        | _question(job)
         for job in _for_screen(request)
     ]
     return JsonResponse({"jobs": shown, "manager": request.role >= Role.MANAGER})
+
+
+def _question(job: Job) -> dict[str, Any]:
+    if not (question := jobs.question_of(job)):
+        return {}
+    return {"status": _("Waiting"), "encodings": code_pages.options(question)}
 
 
 def _for_screen(request: Request) -> QuerySet[Job]:

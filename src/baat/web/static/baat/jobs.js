@@ -5,6 +5,7 @@ import { element } from "./dom.js";
 import { announce } from "./notices.js";
 
 const POLL = 700;
+const LIKELY_ENCODINGS = 3;
 const region = document.getElementById("jobs");
 const cards = new Map();
 let busy = "busy" in region.dataset;
@@ -12,6 +13,27 @@ let touched = false;
 let timer;
 
 const isActive = (job) => job.state === "queued" || job.state === "running";
+
+// The same lines of a file in each encoding. The first is baat's guess, and the rarer ones are folded away.
+function encodingChoices(job) {
+  const buttons = job.encodings.map(({ encoding, name, lines }, place) =>
+    element(
+      "button",
+      { class: "encoding", onclick: () => update({ job: job.id, retry: true, encoding }) },
+      element("strong", {}, name, ...(place ? [] : [" ", element("span", { class: "badge" }, gettext("Most likely"))])),
+      ...lines.map((line) => element("span", { class: "language", dir: "auto" }, line)),
+    ),
+  );
+  const others = buttons.splice(LIKELY_ENCODINGS);
+  const summary = element("summary", {}, gettext("Other encodings"));
+  return element(
+    "div",
+    { class: "stack" },
+    element("p", {}, gettext("Choose the lines whose letters are right. If none are, save the file as UTF-8 and add it again.")),
+    ...buttons,
+    ...(others.length ? [element("details", {}, summary, element("div", { class: "stack" }, ...others))] : []),
+  );
+}
 
 function card(job, manager) {
   const title = element("strong", {}, job.label, " ", element("bdi", {}, job.subject));
@@ -26,10 +48,11 @@ function card(job, manager) {
   } else if (manager) {
     const button = (label, retry) =>
       element("button", { class: "quiet", onclick: () => update({ job: job.id, retry }) }, label);
-    const retry = job.error ? [button(gettext("Try again"), true)] : [];
+    const retry = job.error && !job.encodings ? [button(gettext("Try again"), true)] : [];
     head.append(element("span", {}, ...retry, button(gettext("Dismiss"), false)));
   }
-  if (job.error) node.append(element("p", { class: "notice error", role: "alert" }, job.error));
+  if (job.error) node.append(element("p", { class: job.encodings ? "notice" : "notice error", role: "alert" }, job.error));
+  if (job.encodings && manager) node.append(encodingChoices(job));
   if (job.notes.length) node.append(element("ul", {}, ...job.notes.map((it) => element("li", {}, it))));
   return node;
 }
