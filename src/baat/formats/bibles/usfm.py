@@ -27,6 +27,7 @@ _DEFAULT_ATTRIBUTE = re.compile(
 )
 _OPENING_MARKER = re.compile(r"\\\+?\w+\s+\Z")
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:-[A-Za-z0-9]+)*\s*")
+_PARAGRAPHS = (Role.BLOCK, Role.HEADING)
 _LONGEST_NOTE = 100  # In markers.
 _NUMBERED = re.compile(rf"[\s\u200e\u200f]*({VERSE_NUMBERS})(?:\.(?=\s))?")
 _SPECIAL = re.compile(r"\\([\\~/|])|~|(?<!:)//")
@@ -71,12 +72,14 @@ def read(file: InputFile) -> list[Verse]:
             text = text[number.end() if number else 0 :]
         elif closing:
             pass
+        elif role is Role.INLINE:
+            text = text.lstrip(" \t\n")  # This space only ends the marker.
         elif marker == "rem":
             text = "\n" + text.partition("\n")[2]
         elif role is Role.NOTE:
             note = marker
             cutter.skip_note()
-        elif role is Role.BLOCK or role is Role.HEADING:
+        elif role in _PARAGRAPHS:
             if role is Role.HEADING or (marker == CHUNK and text.partition("\n")[0].strip()):
                 heading = marker
             cutter.add(" ")
@@ -84,14 +87,14 @@ def read(file: InputFile) -> list[Verse]:
             note = _stray_part(cutter, marker, tokens[place : place + _LONGEST_NOTE])
             text = text.lstrip(" \t\n")
         else:
-            if role is None and not marker.startswith("z") and not heading:
+            if not marker.startswith("z") and not heading:
                 cutter.problem(
                     Message(
                         "\\{marker} is not a USFM marker; the text after it was kept.",
                         marker=marker,
                     )
                 )
-            text = text.lstrip(" \t\n")  # This space only ends the marker.
+            text = text.lstrip(" \t\n")
         if note:
             pass
         elif heading:
@@ -183,8 +186,7 @@ def _unclosed(marker: str) -> Message:
 
 def _interrupts(marker: str, role: Role | None, note: str) -> bool:
     """Whether a marker cannot occur inside the open note or heading, which must then have ended."""
-    paragraph = role is Role.BLOCK or role is Role.HEADING
-    return marker in ("id", "c", "v") or (paragraph and note != "esb")
+    return marker in ("id", "c", "v") or (role in _PARAGRAPHS and note != "esb")
 
 
 def _plain(text: str) -> str:
