@@ -39,6 +39,8 @@ def is_utf8(data: bytes) -> bool:
 
 def first_utf8_word(data: bytes) -> int | None:
     """How many lines come before the first word that is plainly UTF-8 and not only ASCII."""
+    if data.decode(errors="ignore").isascii():  # Quicker than the search, and the usual case.
+        return None
     text = data.decode(errors="replace")
     word = _UTF8_WORD.search(text)
     return text.count("\n", 0, word.start()) if word else None
