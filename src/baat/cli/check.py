@@ -51,7 +51,7 @@ def check(
     from baat.collection.repairs import KINDS, SAFE, Repairer, read_character_map
     from baat.collection.texts import check_copy, prose_of, texts_in
     from baat.errors import notes
-    from baat.formats.reading import is_annotated
+    from baat.formats.detection import is_annotated
     from baat.storage import InputFile
     from baat.storage.inputs import MAX_BYTES, mended
 

@@ -1,12 +1,17 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from baat.cli import options
 from baat.cli.group import Command
+from baat.formats.registry import Holds, names, writers
 
 if TYPE_CHECKING:
     from baat.text import Tokeniser
+
+
+def _written(*holds: Holds) -> str:
+    return ", ".join(names(writers(*holds)))
 
 
 @click.command(cls=Command)
@@ -17,8 +22,8 @@ if TYPE_CHECKING:
     "target",
     metavar="FORMAT",
     required=True,
-    help="Text: conllu, columns, csv, vertical, slash, underscore, tokens, text. Verses: tsv, "
-    "usfm. Pairs: tsv, csv, xlsx, tmx, xliff, xliff2, jsonl, docx. With --tags: eaf, flextext.",
+    help=f"Text: {_written(Holds.TAGGED, Holds.TEXT)}. Verses: {_written(Holds.VERSES)}. "
+    f"Pairs: {_written(Holds.PAIRS)}. With --tags: eaf, flextext.",
 )
 @options.source_format
 @options.output
@@ -55,37 +60,25 @@ def convert(
     baat convert story.eaf --tags corrected.conllu --to eaf -o tagged.eaf
     """
     from baat.cli.terminal import emit, emit_bytes, emit_pairs
-    from baat.corpus.levels import reduced
-    from baat.formats import bitexts, stream
-    from baat.formats.bitexts.translated import as_corpus
+    from baat.corpus import Bitext
+    from baat.formats import conversion
     from baat.formats.interlinear import TaggedCopy
-    from baat.formats.reading import by_file, read_tagged
     from baat.formats.tagsets import read_tagset
-    from baat.storage import InputFile
 
-    given = InputFile.at(file, encoding)
-    allowed = read_tagset(tagset) if tagset else None
     if bool(tags) != bool(TaggedCopy.format_of(None, target)) or (overwrite and not tags):
         raise click.UsageError("--tags FILE and --to eaf or --to flextext need each other.")
+    settings: dict[str, Any] = {
+        "to": target,
+        "tagset": read_tagset(tagset) if tagset else None,
+        "level": level,
+        "encoding": encoding,
+        "tokeniser": tokeniser,
+    }
     if tags:
-        copy, (tagged, *_) = TaggedCopy(given, target, tokeniser), read_tagged(tags)
-        tagged = reduced(tagged, level, allowed) if tagset or level else tagged
-        copy.fill(tagged, corrected=True, overwrite=overwrite)
-        emit_bytes([copy.render()], output)
+        emit_bytes([conversion.with_tags(file, tags, overwrite=overwrite, **settings)], output)
         return
-    paired = bool(other or languages)
-    if not paired and target == "tsv" and (verses := bitexts.quran_verses(given)):
-        emit_pairs(verses, output, target)
-        return
-    if paired or (not source and bitexts.wants_pairs(given, target)):
-        pairs = bitexts.read_bitext(given, other, languages=languages, encoding=encoding)
-        if target in bitexts.FORMATS:
-            emit_pairs(pairs, output, target)
-        else:
-            emit([as_corpus(pairs, tokeniser)], output, target)
-        return
-    batches = stream(given, format=source, tokeniser=tokeniser)
-    if tagset or level:
-        # Every tag is checked before anything is written.
-        batches = iter([reduced(part, level, allowed) for part in by_file(batches)])
-    emit(batches, output, target)
+    converted = conversion.convert(file, other, format=source, languages=languages, **settings)
+    if isinstance(converted, Bitext):
+        emit_pairs(converted, output, target)
+    else:
+        emit(converted, output, target)

@@ -50,7 +50,7 @@ def restore(model: str, file: str, output: str | None, encoding: str | None) -> 
     from baat.cli.terminal import command_line, emit_bytes
     from baat.collection.diacritics import Restorer
     from baat.collection.texts import check_copy, text_of
-    from baat.formats.reading import is_annotated
+    from baat.formats.detection import is_annotated
     from baat.storage import InputFile
 
     check_copy(output)

@@ -3,36 +3,43 @@
 from collections.abc import Iterator
 
 from baat.errors import InputError, notes
-from baat.formats import read
-from baat.formats.documents import as_text, format_of
-from baat.formats.reading import is_aside
+from baat.formats import detection, folders, read
+from baat.formats.bitexts import sides
+from baat.formats.documents import as_text
+from baat.formats.reading import chosen_language
+from baat.formats.registry import Holds
 from baat.messages import Message
 from baat.storage import InputFile, PathLike, extension
 
 
-def text_of(file: InputFile) -> InputFile:
-    """A text file as it is, or a document with a paragraph on each line."""
-    if file.folder is None and not file.head:
-        raise file.error("this file is empty.")
+def text_of(given: InputFile) -> InputFile:
+    """A text file as it is, a document with a paragraph on each line, or one side of pairs."""
+    file = folders.one_file(given)
+    language = chosen_language.get()
+    if detection.holds(file) is Holds.PAIRS:
+        units = detection.detect(file).reader(file, None, False)
+        lines = (f"{line.text}\n" for line in sides.lines_of(units, file, language))
+        return InputFile.of(file.name, "".join(lines).encode(), "utf-8")
     text = as_text(file, "\n")
     if text.is_collection:
-        raise file.error("this is a folder, a zip or a spreadsheet. Give one text or document.")
+        raise file.error("this is a spreadsheet or a model. Give a text or a document.")
     return text
 
 
 def texts_in(path: PathLike, encoding: str | None = None) -> Iterator[InputFile]:
-    """The same, for each file of a folder or zip. One that cannot be read is noted and left."""
-    given = InputFile.at(path, encoding)
-    if not given.is_collection or format_of(given) or given.suffix in (".xlsx", ".ods", ".baat"):
+    """The same, for each text of a folder or zip."""
+    given = folders.opened(path, encoding)
+    if not folders.is_folder(given):
         yield text_of(given)
         return
     found = False
-    for name, member in given.members.items():
+    for member in folders.texts_of(given).values():
         try:
-            if not is_aside(name) and (text := text_of(member)).encoding:
-                found = True
-                yield text
+            yield text_of(member)
+            found = True
         except InputError as error:
+            if not folders.is_picture(member):
+                raise
             notes.warning(Message("Left out {error}", error=error.located))
     if not found:
         raise given.error("there are no texts in here.")

@@ -1,65 +1,54 @@
-"""Finding a file's format, and reading it."""
+"""Reading any file, folder or zip as a corpus."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from itertools import groupby
-from pathlib import PurePosixPath
 
 import numpy as np
 
 from baat.corpus import Corpus, Tagset
 from baat.corpus.tagset import place_of
 from baat.errors import InputError, notes
-from baat.formats import (
-    bibles,
-    columns,
-    conllu,
-    interlinear,
-    plain,
-    preannotated,
-    sheet,
-    tables,
-    vertical,
-    xml,
-)
-from baat.formats.documents import SUFFIXES, as_text, format_of
+from baat.formats import bibles, folders, interlinear, registry
+from baat.formats.detection import detect, has_two_languages, holds
+from baat.formats.documents import as_text
 from baat.formats.identifiers import as_document, document_names
-from baat.formats.inline import SLASH, UNDERSCORE
+from baat.formats.registry import Format, Holds
 from baat.messages import ForCommands, Message
 from baat.storage import InputFile, PathLike
 from baat.text import Tokeniser
 
-_TAGGED: dict[str, Callable[[InputFile], Iterator[Corpus]]] = {
-    "conllu": conllu.read,
-    "columns": columns.read,
-    "table": sheet.read,
-    "vertical": vertical.read,
-    "slash": SLASH.read,
-    "underscore": UNDERSCORE.read,
-    "preannotated": preannotated.read,
-}
-_SHAPES = {"columns": columns.matches, "slash": SLASH.matches, "underscore": UNDERSCORE.matches}
-FORMATS = (*_TAGGED, "text", "tokens", *bibles.FORMATS, *interlinear.FORMATS)
+_SOURCES = (*registry.CORPORA, Holds.INTERLINEAR, Holds.PAIRS)
 
-_MARKUP = re.compile(r"(?i)\s*<(?:\?xml|!doctype|html)")
-_PACKAGES = {
-    "[Content_Types].xml": Message("not a text"),
-    "mimetype": Message("not a text"),
-    "baat.json": Message("a model"),
-}
-_ASIDES = re.compile(r"(?i)readme|lisez.?moi|licen[cs]e|copying|contributing|changelog")
+
+chosen_language: ContextVar[str | None] = ContextVar("language", default=None)
+
+
+@contextmanager
+def in_language(language: str | None) -> Iterator[None]:
+    """Inside this block, every function that reads text takes this side of sentence pairs."""
+    token = chosen_language.set(language)
+    try:
+        yield
+    finally:
+        chosen_language.reset(token)
 
 
 def read(
-    path: PathLike,
+    path: PathLike | InputFile,
     *,
     format: str | None = None,
     encoding: str | None = None,
     tokeniser: Tokeniser | None = None,
+    language: str | None = None,
 ) -> Corpus:
-    """The text, tagged text or Bible in a file, folder or zip. ``-`` is standard input."""
-    batches = stream(path, format=format, encoding=encoding, tokeniser=tokeniser)
+    """The text, tagged text or Bible in a file, folder or zip. ``-`` is standard input.
+
+    Of sentence pairs, one side is read: ``read("pairs.tmx", language="wo")``.
+    """
+    batches = stream(path, format=format, encoding=encoding, tokeniser=tokeniser, language=language)
     return _whole(list(batches), path)
 
 
@@ -69,10 +58,13 @@ def stream(
     format: str | None = None,
     encoding: str | None = None,
     tokeniser: Tokeniser | None = None,
+    language: str | None = None,
 ) -> Iterator[Corpus]:
     """What ``read`` gives, in batches of sentences. Text and CoNLL-U are never held whole."""
     file = InputFile.at(path, encoding)
-    return _stream(file, format, tokeniser or Tokeniser(), gold=False)
+    return _stream(
+        file, format, tokeniser or Tokeniser(), language=language or chosen_language.get()
+    )
 
 
 def read_gold(
@@ -111,122 +103,104 @@ def by_file(batches: Iterable[Corpus]) -> Iterator[Corpus]:
         yield Corpus.concatenate(list(parts))
 
 
-def _whole(batches: list[Corpus], path: PathLike) -> Corpus:
+def _whole(batches: list[Corpus], path: PathLike | InputFile) -> Corpus:
     corpus = Corpus.concatenate(batches)
     one_file = batches[0].name == batches[-1].name
     return corpus if one_file else replace(corpus, name=InputFile.at(path).name)
 
 
+def format_called(name: str) -> Format:
+    """The format that a user has named for a file to read."""
+    if format := registry.find(name, *_SOURCES):
+        return format
+    choices = registry.names(registry.formats(*_SOURCES))
+    raise InputError(
+        Message("cannot read {format!r}. Choose from: {choices}.", format=name, choices=choices)
+    )
+
+
 def _stream(
-    file: InputFile, format: str | None, tokeniser: Tokeniser, *, gold: bool, complete: bool = False
+    file: InputFile,
+    format: str | None,
+    tokeniser: Tokeniser,
+    *,
+    language: str | None = None,
+    gold: bool = False,
+    complete: bool = False,
 ) -> Iterator[Corpus]:
-    format = {"tsv": "verses", "csv": "table", "xlsx": "table"}.get(format or "", format)
-    if format not in (None, *FORMATS):
-        raise InputError(
-            Message(
-                "cannot read {format!r}. Choose from: {choices}.", format=format, choices=FORMATS
-            )
-        )
-    if file.folder is None and not file.head:
-        raise file.error("this file is empty.")
-    format = format or ("tokens" if tokeniser.pretokenized else None)
-    parts: Iterable[InputFile] = [file]
-    if _is_folder(file):
-        for name in _PACKAGES.keys() & file.members.keys():
-            raise _not_text(file, _PACKAGES[name])
-        format = format or bibles.detect(file)
-        parts = parts if format in bibles.FORMATS else _members(file)
-    empty, documents = True, document_names(file, parts := list(parts))
+    stated = format_called(format) if format else None
+    given, file = file, folders.opened(file)
+    parts = [file]
+    if folders.is_folder(file):
+        if not stated and not tokeniser.pretokenized and (bible := bibles.detect(file)):
+            stated = format_called(bible)
+        if not stated or stated.holds is not Holds.VERSES:
+            parts = list(folders.texts_of(file).values())
+    empty, documents = True, document_names(given, parts)
     for part in parts:
+        document = documents.get(part.name)
         try:
-            text = as_text(part, "\n\n" if format in (None, "text") and not gold else "\n")
+            for batch in _batches(part, stated, tokeniser, language, gold=gold, complete=complete):
+                if batch.size:
+                    batch = as_document(batch, document) if document else batch
+                    empty, document = False, None
+                    yield replace(batch, name=part.name)
         except InputError as error:
-            if part is file or gold:
+            if part is file or gold or not folders.is_picture(part):
                 raise
             notes.warning(Message("Left out {error}", error=error.located))
-            continue
-        is_prose = text is not part and not gold and not bibles.usfm.detect(text)
-        found = format or ("text" if is_prose else detect(text, gold=gold))
-        document = documents.get(part.name)
-        for batch in _batches(text, found, tokeniser, complete):
-            if batch.size:
-                batch = as_document(batch, document) if document else batch
-                empty, document = False, None
-                yield replace(batch, name=part.name)
     if empty:
         raise file.error("there are no words in here.")
 
 
 def _batches(
-    file: InputFile, format: str, tokeniser: Tokeniser, complete: bool
+    file: InputFile,
+    stated: Format | None,
+    tokeniser: Tokeniser,
+    language: str | None,
+    *,
+    gold: bool,
+    complete: bool,
 ) -> Iterable[Corpus]:
-    if format in interlinear.FORMATS:
-        return [interlinear.read(file, format, tokeniser, complete=complete)]
-    if format in bibles.FORMATS:
-        return [bibles.read_bible(file, format, tokeniser)]
-    if format in _TAGGED:
-        return _TAGGED[format](file)
-    return plain.read(file, replace(tokeniser, pretokenized=format == "tokens"))
+    from baat.formats.bitexts import sides  # Reading pairs depends on this module.
+
+    format = stated or (_of_lines(file) if tokeniser.pretokenized else detect(file, gold=gold))
+    if format.holds is Holds.PAIRS and not gold:
+        return sides.read(file, format, language, tokeniser)
+    if format.holds is Holds.LEXICON:
+        advice = ForCommands(
+            "`baat lexicon` converts it.", elsewhere=Message("Add it as a lexicon instead.")
+        )
+        raise file.error(Message("this is a {format}, not a text.", format=format.title) + advice)
+    is_prose = format.holds is Holds.TEXT and format.name != "tokens" and not gold
+    text = as_text(file, "\n\n" if is_prose else "\n")
+    if text is not file and not stated and format.binary:
+        # People do type tags and USFM markers in Word.
+        if bibles.usfm.detect(text):
+            format = format_called("usfm")
+        elif gold:
+            format = detect(InputFile.of(f"{text.name}.txt", text.read_bytes(), "utf-8"), gold=True)
+    if language and is_prose and not stated and (side := sides.alternating(text, language)):
+        return sides.batches(side, tokeniser)
+    match format.holds:
+        case Holds.INTERLINEAR:
+            return [interlinear.read(text, format.name, tokeniser, complete=complete)]
+        case Holds.VERSES:
+            return [bibles.read_bible(text, format.name, tokeniser)]
+        case Holds.TAGGED:
+            return format.reader(text)
+        case Holds.TEXT:
+            return format.reader(text, replace(tokeniser, pretokenized=format.name == "tokens"))
+    raise file.error("no tags were found: this holds sentence pairs. Give tagged text.")
 
 
-def _is_folder(file: InputFile) -> bool:
-    return file.is_collection and not tables.is_workbook(file) and not format_of(file)
-
-
-def is_aside(name: str) -> bool:
-    """Whether a file in a folder is about the texts, and not one of them."""
-    return bool(_ASIDES.fullmatch(PurePosixPath(name).stem))
-
-
-def _members(folder: InputFile) -> Iterator[InputFile]:
-    for name, member in folder.members.items():
-        if not is_aside(name) and member.head:
-            if member.suffix not in SUFFIXES and _is_folder(member):
-                raise _not_text(member, Message("a zip"))
-            yield member
-
-
-def _not_text(file: InputFile, kind: Message) -> InputError:
-    return file.error(Message("this is {kind}. Give a text, tagged text or a Bible.", kind=kind))
-
-
-def detect(file: InputFile, *, gold: bool = False) -> str:
-    if tables.is_workbook(file):
-        return bibles.detect(file) or "table"
-    if found := interlinear.detect(file):
-        return found
-    preview = file.preview()
-    if conllu.matches(preview):
-        return "conllu"
-    if preannotated.matches(preview):
-        return "preannotated"
-    if bible := bibles.detect(file):
-        return bible
-    if vertical.matches(preview):
-        return "vertical"
-    if _MARKUP.match(preview):
-        if xml.root_name(file) == "lift":
-            advice = ForCommands(
-                "`baat lexicon` converts it.", elsewhere=Message("Add it as a lexicon instead.")
-            )
-            raise file.error(Message("this is a LIFT dictionary, not a text.") + advice)
-        raise _not_text(file, Message("XML"))
-    if sheet.matches(file):
-        return "table"
-    # Where tags are known to be there, a second look accepts those that look like words.
-    for expected in [False, True] if gold else [False]:
-        for name, matches in _SHAPES.items():
-            if matches(preview, expected=expected):
-                return name
-    return "conllu" if file.suffix == ".conllu" else "text"
-
-
-def is_annotated(file: InputFile) -> bool:
-    """Whether the format holds tags or glosses, so that the file's lines are not running text."""
-    try:
-        return detect(file) in (*_TAGGED, *interlinear.FORMATS)
-    except InputError:
-        return False
+def _of_lines(file: InputFile) -> Format:
+    """Pretokenized text is plain lines, whatever they look like, unless they are sentence pairs."""
+    if holds(file) is Holds.PAIRS:
+        format = detect(file)
+        if format.name != "tsv" or has_two_languages(file):
+            return format
+    return format_called("tokens")
 
 
 def _check_tagged(corpus: Corpus) -> None:

@@ -8,8 +8,10 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum
 from importlib import import_module
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
+from baat.errors import InputError
 from baat.messages import Message
 
 if TYPE_CHECKING:
@@ -54,18 +56,23 @@ class Format:
     """Whether the file is not text. ``write`` then takes, last, the stream or path to write to."""
     other_names: tuple[str, ...] = ()
 
+    @property
+    def reader(self) -> Callable[..., Any]:
+        """``read``, or an error for the user if this format is only written."""
+        if self.read is None:
+            raise InputError(Message("baat writes {format}, but cannot read it.", format=self.name))
+        return self.read
+
+
+def _load(place: str) -> Any:
+    """What is at ``module:name`` in this package."""
+    module, name = place.split(":")
+    return attrgetter(name)(import_module(f"{__package__}.{module}"))
+
 
 def _lazy(place: str, *, arguments: int | None = None, **settings: Any) -> Callable[..., Any]:
-    """The function at ``module:name`` in this package, given only its first ``arguments``."""
-    module, name = place.split(":")
-
-    def call(*given: Any, **named: Any) -> Any:
-        function: Any = import_module(f"{__package__}.{module}")
-        for part in name.split("."):
-            function = getattr(function, part)
-        return function(*given[:arguments], **settings, **named)
-
-    return call
+    """The function at ``place``, loaded when it is called, and given its first ``arguments``."""
+    return lambda *given, **named: _load(place)(*given[:arguments], **settings, **named)
 
 
 def _in_preview(place: str) -> "Callable[..., bool]":
@@ -99,7 +106,7 @@ def _xml_bible(
         title,
         extensions,
         roots=(root,),
-        read=lambda file: _lazy("bibles.markup:read_xml")(file, _lazy(f"bibles.{name}:visit")),
+        read=lambda file: _load("bibles.markup:read_xml")(file, _load(f"bibles.{name}:visit")),
         write=_lazy(f"bibles.{name}:write") if writes else None,
     )
 
@@ -117,7 +124,7 @@ def _document(name: str, title: Message, *extensions: str) -> Format:
         title,
         extensions,
         matches=lambda file: _lazy("documents:format_of")(file) == name,
-        read=_lazy("documents.reading:sentences"),
+        read=_lazy("plain:read"),  # Once its text has been extracted.
         binary=True,
     )
 
@@ -319,6 +326,13 @@ def find(name: str, *holds: Holds) -> Format | None:
     """The first format of this name that holds one of these."""
     named = (format for format in formats(*holds) if name in (format.name, *format.other_names))
     return next(named, None)
+
+
+def get(name: str, *holds: Holds) -> Format:
+    """As ``find``, for a format that must exist."""
+    if format := find(name, *holds):
+        return format
+    raise KeyError(name)
 
 
 def names(found: list[Format]) -> list[str]:

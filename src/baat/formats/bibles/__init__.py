@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from baat.corpus import Corpus
 from baat.formats.bibles import osis, table, usfm, usfx
-from baat.formats.bibles.reading import FORMATS, detect, read_bible
+from baat.formats.bibles.reading import detect, read_bible
 
 WRITERS: dict[str, Callable[[Corpus], Iterator[str]]] = {
     "tsv": table.write,
@@ -13,4 +13,4 @@ WRITERS: dict[str, Callable[[Corpus], Iterator[str]]] = {
     "osis": osis.write,
 }
 
-__all__ = ["FORMATS", "WRITERS", "detect", "read_bible"]
+__all__ = ["WRITERS", "detect", "read_bible"]

@@ -1,65 +1,64 @@
 """Telling Bible formats apart, and reading a file, folder or zip in any of them."""
 
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 import numpy as np
 
 from baat.corpus import Corpus
-from baat.errors import InputError
-from baat.formats import tables, xml
-from baat.formats.bibles import ces, ebible, osis, paratext, table, usfm, usfx, usx, zefania
+from baat.corpus.books import CODES, book_number
+from baat.corpus.verses import BOOK, CHAPTER
+from baat.errors import InputError, warnings_noted
+from baat.formats import detection, folders, registry, xml
+from baat.formats.bibles import ebible, paratext
 from baat.formats.bibles.collect import Verse, collect, warn
-from baat.formats.bibles.markup import read_xml
 from baat.formats.bibles.versification import to_english
 from baat.formats.documents import as_text, format_of
+from baat.formats.registry import Format, Holds
 from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import Tokeniser
-
-# By the name of the outermost element.
-_XML = {"usx": "usx", "usfx": "usfx", "osis": "osis", "xmlbible": "zefania", "cesdoc": "ces"}
-_VISITORS = {"usx": usx, "usfx": usfx, "osis": osis, "zefania": zefania, "ces": ces}
-
-FORMATS = ("usfm", *_VISITORS, "ebible", "verses")
-"""In order of preference, for a folder that holds a Bible in more than one."""
 
 _ACCEPTED = Message(
     "Give USFM (a file, folder, zip or Paratext project), USX, USFX, OSIS, Zefania or bible-corpus "
     "XML, an eBible verse-per-line file, or a table with references such as MAT 1:1."
 )
-_NOT_BOOKS = (".vrs", ".sty", ".css", ".htm", ".html", ".pdf", ".zip", ".jpg", ".png")
-_DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".jpeg", ".tif", ".tiff")
+_TYPED = ("docx", "doc", "odt", "rtf")
+"""Translators do type their markers in Word, but not in a PDF or a web page."""
 
 
 def detect(file: InputFile) -> str | None:
     """The name of the Bible format that this is in, going by its content, or None."""
-    if not _is_folder(file):
-        return _format_of(file)
+    if not folders.is_folder(file):
+        format = detection.recognised(file, Holds.VERSES)
+        return _name(format) if format else None
     if paratext.find_settings(file.members):
         return "usfm"
-    return next(iter(_books(file)), None)
+    return next(map(_name, _books(file, folders.contents(file).texts, pairs=False)), None)
 
 
 def read_bible(
     file: InputFile, format: str | None = None, tokeniser: Tokeniser | None = None
 ) -> Corpus:
     """A corpus with one sentence for each verse or bridge, in canonical order."""
-    if format is not None and format not in FORMATS:
+    stated = registry.find(format, Holds.VERSES) if format else None
+    if format and not stated:
         raise InputError(
             Message(
                 "{format!r} is not a Bible format. Use one of: {choices}.",
                 format=format,
-                choices=FORMATS,
+                choices=registry.names(registry.formats(Holds.VERSES)),
             )
         )
-    if not file.folder and not file.head:
-        raise file.error("this file is empty.")
+    given, file = file, folders.opened(file)
     if format_of(file):  # Translators do type their markers in Word.
         file = as_text(file, "\n")
-    found = _read_folder(file, format) if _is_folder(file) else _read_file(file, format)
+    found = _read_folder(file, stated) if folders.is_folder(file) else _read_file(file, stated)
     tokeniser = paratext.with_its_letters(file, tokeniser)
-    return from_verses(to_english(found), file.name, tokeniser)
+    return from_verses(to_english(found), given.name, tokeniser)
 
 
 def from_verses(found: Iterable[Verse], name: str, tokeniser: Tokeniser | None = None) -> Corpus:
@@ -71,29 +70,17 @@ def from_verses(found: Iterable[Verse], name: str, tokeniser: Tokeniser | None =
     return replace(corpus, verses=references, name=name, lines=None)
 
 
-def _is_folder(file: InputFile) -> bool:
-    return file.is_collection and not tables.is_workbook(file)
+def _name(format: Format) -> str:
+    """A table is ``verses``, since ``tsv`` is also the name of other formats."""
+    return next(iter(format.other_names), format.name)
 
 
-def _format_of(file: InputFile) -> str | None:
-    if root := xml.root_name(file):
-        return _XML.get(root.lower())
-    tests = {"usfm": usfm.detect, "verses": table.detect, "ebible": ebible.detect}
-    return next((name for name, test in tests.items() if test(file)), None)
-
-
-def _read_file(file: InputFile, format: str | None) -> list[Verse]:
-    match format or _format_of(file):
-        case None:
-            raise file.error(Message("this is not a Bible in a known format.") + _ACCEPTED)
-        case "usfm":
-            return usfm.read(file)
-        case "ebible":
-            return ebible.read(file)
-        case "verses":
-            return table.read(file)
-        case name:
-            return read_xml(file, _VISITORS[name].visit)
+def _read_file(file: InputFile, stated: Format | None) -> list[Verse]:
+    if format := stated or detection.recognised(file, Holds.VERSES):
+        return format.reader(file)
+    if not file.is_collection and not xml.root_name(file):
+        file.read_text()  # If its bytes are the cause, this says so.
+    raise file.error(Message("this is not a Bible in a known format.") + _ACCEPTED)
 
 
 def _listing(folder: InputFile) -> InputFile | None:
@@ -101,36 +88,97 @@ def _listing(folder: InputFile) -> InputFile | None:
     return next(lists, None)
 
 
-def _books(folder: InputFile) -> dict[str, list[InputFile]]:
-    """A folder's Bible files by format, the preferred one first."""
-    kinds = {
-        file: _format_of(file)
-        for name, file in folder.members.items()
-        if not name.lower().endswith((*_NOT_BOOKS, *_DOCUMENTS, ebible.REFERENCES))
-    }
+def _books(
+    folder: InputFile, files: dict[str, InputFile], *, pairs: bool = True
+) -> dict[Format, list[InputFile]]:
+    """A folder's Bible files by format, the preferred one first.
+
+    Without ``pairs``, a table of verses in two languages does not count.
+    """
+    kinds: dict[InputFile, Format | None] = {}
+    for name, file in files.items():
+        with suppress(InputError):  # It is reported with the files that are no books.
+            if format_of(file) in _TYPED:
+                file = _typed(file)
+            if not name.endswith(ebible.REFERENCES) and not folders.is_folder(file):
+                kinds[file] = detection.recognised(file, Holds.VERSES)
+    lines, table = (registry.get(name, Holds.VERSES) for name in ("ebible", "tsv"))
     texts = [file for file, kind in kinds.items() if file.suffix == ".txt" and not kind]
-    if texts and _listing(folder) and "ebible" not in kinds.values():
-        kinds[max(texts, key=lambda file: len(file.head))] = "ebible"
-    books = {format: [file for file in kinds if kinds[file] == format] for format in FORMATS}
-    return {format: files for format, files in books.items() if files}
+    if texts and _listing(folder) and lines not in kinds.values():
+        kinds[max(texts, key=lambda file: len(file.head))] = lines
+    # A table comes last: it may be an index, or an export of the other files.
+    preferred = sorted(registry.formats(Holds.VERSES), key=lambda format: format is table)
+    books = {format: [file for file in kinds if kinds[file] is format] for format in preferred}
+    if not pairs:
+        books[table] = [file for file in books[table] if not detection.has_two_languages(file)]
+    return {format: found for format, found in books.items() if found}
 
 
-def _read_folder(folder: InputFile, format: str | None) -> list[Verse]:
+def _typed(document: InputFile) -> InputFile:
+    with warnings_noted():  # They are given if the document is read as a text.
+        return as_text(document, "\n")
+
+
+def _read_folder(folder: InputFile, stated: Format | None) -> list[Verse]:
     if projects := paratext.find_settings(folder.members):
         top = min(projects, key=lambda name: name.count("/"))
         if sum(name.count("/") == top.count("/") for name in projects) > 1:
             raise folder.error("this holds several Paratext projects. Give the folder of one.")
         return paratext.read(folder.members, top)
-    by_format = _books(folder)
-    format = format or next(iter(by_format), "")
-    if format not in by_format:
-        missing = Message("there is no {format} file in here.", format=format)
-        raise folder.error(
-            (missing if format else Message("there is no Bible file in here.")) + _ACCEPTED
-        )
-    books = by_format.pop(format)
-    others = [file.name for files in by_format.values() for file in files]
-    warn(others, Message("left out, as the {format} files were read.", format=format))
-    if format == "ebible":
-        return [verse for book in books for verse in ebible.read(book, _listing(folder))]
-    return [verse for book in books for verse in _read_file(book, format)]
+    files = folders.contents(folder).texts
+    by_format = _books(folder, files)
+    if not by_format or (stated and stated not in by_format):
+        missing = Message("there is no Bible file in here.")
+        if stated:
+            missing = Message("there is no {format} file in here.", format=_name(stated))
+        raise folder.error(missing + _ACCEPTED)
+    first, *others = sorted(by_format, key=lambda format: format is not stated)
+    verses = [verse for book in by_format[first] for verse in _verses(book, first, folder)]
+    repeats = []
+    for format in others:
+        # A download often holds the same Bible in several formats. Only new chapters are added.
+        chapters = {verse.first // CHAPTER for verse in verses}
+        for book in by_format[format]:
+            found = _verses(book, format, folder)
+            new = [verse for verse in found if verse.first // CHAPTER not in chapters]
+            verses += new
+            if len(new) < len(found):
+                repeats.append(book.name)
+    warn(repeats, Message("left out, as the {format} files were read.", format=_name(first)))
+    books = {book.name for found in by_format.values() for book in found}
+    rest = {name: file for name, file in files.items() if file.name not in books}
+    _account_for(rest, verses, {PurePosixPath(name).suffix.lower() for name in books})
+    folders.note_others(folder)
+    return verses
+
+
+def _verses(book: InputFile, format: Format, folder: InputFile) -> list[Verse]:
+    return ebible.read(book, _listing(folder)) if format.name == "ebible" else format.reader(book)
+
+
+def _account_for(files: dict[str, InputFile], verses: list[Verse], suffixes: set[str]) -> None:
+    """A file that may be a book is an error. A note counts the others."""
+    present = {verse.first // BOOK for verse in verses}
+    others = [(name, file) for name, file in files.items() if not name.endswith(ebible.REFERENCES)]
+    for name, file in others:
+        if file.suffix in (".htm", ".html", ".pdf", ".zip") or folders.is_picture(file):
+            if not (book := _book_named(name)) or book in present:
+                continue
+        elif not file.is_collection and not format_of(file) and not xml.root_name(file):
+            file.read_text()  # A text that cannot be decoded is an error.
+        book = _book_named(name)
+        if (book and book not in present) or file.suffix in suffixes - {".txt", ".xml"}:
+            cause = Message(
+                "this seems to be a book of the Bible, but no verses were found in it. "
+                "Correct it, or move it out of the folder."
+            )
+            raise file.error(cause + _ACCEPTED)
+    warn([file.name for _name, file in others], Message("left out, as it holds no verses."))
+
+
+def _book_named(name: str) -> int | None:
+    """The book in a file's name, such as ``Luc.docx``, ``42-LUK.txt`` or ``42LUKwol.txt``."""
+    stem = PurePosixPath(name).name.partition(".")[0]
+    codes = (code for code in re.findall(r"(?=([1-4A-Z][A-Z]{2}))", stem) if code in CODES.values())
+    code = next(codes, "") if re.match(r"\d|[A-Z]{3}(?![A-Z])", stem) else ""
+    return book_number(stem) or book_number(re.sub(r"^\d+[-_ ]+", "", stem)) or book_number(code)

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from baat.corpus.bitext import Bitext, Languages
 from baat.errors import InputError
-from baat.formats.bitexts.reading import holds_pairs, read_bitext
+from baat.formats.bitexts.reading import read_bitext
+from baat.formats.detection import holds
 from baat.formats.given import items_of
+from baat.formats.registry import Holds
 from baat.storage import InputFile, PathLike
 
 GivenPairs = Bitext | PathLike
@@ -29,6 +31,6 @@ def bitexts_of(
             second = left.popleft() if left else None
             if not isinstance(first, InputFile) or not isinstance(second, InputFile):
                 raise
-            if holds_pairs(first) or holds_pairs(second):
+            if Holds.PAIRS in (holds(first), holds(second)):
                 raise
             yield read_bitext(first, second, languages=languages)

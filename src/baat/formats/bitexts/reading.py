@@ -1,24 +1,20 @@
-"""Telling the formats of sentence pairs apart, and reading them."""
+"""Reading sentence pairs from one file, from two, or from a folder or zip."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from baat.corpus.bitext import Bitext, Languages
 from baat.errors import InputError
-from baat.formats import columns, conllu, interlinear, reading, tables, xml
-from baat.formats.bitexts import jsonl, quran, table, tmx, translated, verses, xliff
-from baat.formats.bitexts.units import Unit, to_bitext
-from baat.formats.bitexts.writing import FORMATS
-from baat.formats.documents import format_of
+from baat.formats import detection, documents, folders, reading, registry, tables
+from baat.formats.bitexts import bilingual, table, translated, verses
+from baat.formats.bitexts.languages import stands_for
+from baat.formats.bitexts.units import to_bitext
+from baat.formats.registry import Holds
 from baat.messages import ForCommands, Message
 from baat.storage import InputFile, PathLike
 
-_READERS: dict[str, Callable[[InputFile], Iterable[Unit]]] = {
-    "tmx": tmx.read,
-    "xliff": xliff.read,
-    "jsonl": jsonl.read,
-}
 _ACCEPTED = Message(
     "Give two files of a sentence a line, TSV, CSV, XLSX, TMX, XLIFF or JSON Lines."
 )
@@ -38,84 +34,96 @@ def read_bitext(
     ``languages`` chooses two of a file's languages, or names them if the file does not. With
     ``blanks``, a blank line gives an empty pair, so that pair ``i`` is on line ``i + 1``.
     """
-    file = _opened(path, encoding)
+    if path == other == "-":
+        raise InputError("only one of the two texts can come from standard input.")
+    file = folders.opened(path, encoding)
     if other is not None:
-        if path == other == "-":
-            raise InputError("only one of the two texts can come from standard input.")
-        bitext = _two_files(file, _opened(other, encoding), languages, blanks=blanks)
-    elif format := _translated_text(file):
-        bitext = to_bitext(translated.read(file, format), file, languages)
-    elif format := _format(file):
-        bitext = to_bitext(_READERS[format](file), file, languages)
-    elif _is_text(file) or tables.is_workbook(file):
-        bitext = to_bitext(table.read(file, languages, blanks=blanks), file, languages)
+        bitext = _two_files(file, folders.opened(other, encoding), languages, blanks=blanks)
+    elif folders.is_folder(file):
+        bitext = _folder(file, languages, blanks=blanks)
     else:
-        raise file.error(Message("there are no sentence pairs in here.") + _ACCEPTED)
+        bitext = _one_file(file, languages, blanks=blanks)
     if blanks:
         return bitext
     return bitext.select(at for at, it in enumerate(bitext) if (it.source + it.target).strip())
 
 
-def holds_pairs(file: InputFile) -> bool:
-    """Whether this is sentence pairs, rather than text, tagged text or a Bible."""
-    if file.folder or not file.head or interlinear.detect(file):
-        return False
-    if _format(file):
-        return True
-    if not (tables.is_workbook(file) or _is_text(file)):
-        return False
-    kind = reading.detect(file)
-    if kind == "verses":
-        return table.matches(file, phrases=True)
-    if tables.is_workbook(file):
-        found = tables.sheets(file) or [[]]
-        rows = next(filter(columns.header, found), found[0])[: tables.SAMPLE_ROWS]
-        kind = "table" if columns.header(rows) or columns.guess(rows, marked=False) else "text"
-    return kind == "text" and table.matches(file)
+def _one_file(file: InputFile, languages: Languages | None, *, blanks: bool) -> Bitext:
+    format = detection.detect(file) if detection.holds(file) else None
+    if format and (format.holds is Holds.INTERLINEAR or format.name == "conllu"):
+        return to_bitext(translated.read(file, format.name), file, languages)
+    if format and format.holds is Holds.PAIRS:
+        return to_bitext(format.reader(file, languages, blanks), file, languages)
+    if format and format.holds is Holds.TEXT:
+        text = documents.as_text(file, "\n")
+        if "\t" not in text.preview() and (units := bilingual.alternating(text)):
+            return to_bitext(units, file, languages)
+    is_bible = format and format.holds is Holds.VERSES
+    if format and is_bible and format is not registry.get("tsv", Holds.VERSES):
+        raise file.error("these verses are in one language. Give their translation after them.")
+    # A table that is too short or too irregular to be recognised gets the reader's own errors.
+    if tables.is_workbook(file) or _is_text(file):
+        return to_bitext(table.read(file, languages, blanks=blanks), file, languages)
+    raise file.error(Message("there are no sentence pairs in here.") + _ACCEPTED)
 
 
-def wants_pairs(file: InputFile, format: str) -> bool:
-    """Whether converting to ``format`` means pairs. TSV also holds verses, and CSV tagged words."""
-    if format == "tsv" and _translated_text(file):
-        return interlinear.detect(file) is not None or translated.has_translations(file.preview())
-    if format == "tsv" and file.head and _is_text(file) and not _format(file):
-        return reading.detect(file) == "text" or holds_pairs(file)
-    if format in ("tsv", "csv"):
-        return holds_pairs(file)
-    return format in FORMATS or (not interlinear.detect(file) and _format(file) is not None)
+def _folder(folder: InputFile, languages: Languages | None, *, blanks: bool) -> Bitext:
+    """The pairs of all its files, or its two files if they are named as train.fr and train.wo."""
+    if detection.holds(folder) is Holds.VERSES:
+        raise folder.error("these verses are in one language. Give their translation after them.")
+    files = list(folders.texts_of(folder).values())
+    if len(files) == 2 and all(codes := _codes(files)):
+        if languages and (codes[0] == languages[1] or stands_for(codes[0], languages[1])):
+            files.reverse()
+        return _two_files(files[0], files[1], languages, blanks=blanks)
+    if not files:
+        raise folder.error(Message("there are no sentence pairs in here.") + _ACCEPTED)
+    parts = [_one_file(file, languages, blanks=blanks) for file in files]
+    named = next((part.languages for part in parts if all(part.languages)), ("", ""))
+    pairs = list(chain.from_iterable(_in_order(part, named) for part in parts))
+    source, target, confidence, references = map(list, zip(*pairs, strict=True))
+    return Bitext(
+        source,
+        target,
+        named,
+        confidence if any(value is not None for value in confidence) else None,
+        folder.name,
+        references=references if any(references) else None,
+    )
 
 
-def quran_verses(file: InputFile) -> list[tuple[str, str]]:
-    """Each reference and its text, if this is keyed by sura and verse."""
-    if interlinear.detect(file) or (not file.folder and format_of(file)) or not quran.matches(file):
-        return []
-    return [(quran.label(it.first, it.last), it.text) for it in quran.read(file)]
+def _in_order(bitext: Bitext, languages: Languages) -> Bitext:
+    """With these languages in this order. Sides that have no name are taken as they come."""
+
+    def are(names: Sequence[str]) -> bool:
+        return all(
+            not name or name == language or stands_for(name, language)
+            for name, language in zip(names, languages, strict=True)
+        )
+
+    if not all(languages) or are(bitext.languages):
+        return bitext
+    if are(bitext.languages[::-1]):
+        return replace(bitext, source=bitext.target, target=bitext.source)
+    cause = Message(
+        "these pairs are in {found}, but others in the folder are in {expected}.",
+        found=bitext.languages,
+        expected=languages,
+    )
+    raise InputError(cause, bitext.name)
 
 
-def _translated_text(file: InputFile) -> str | None:
-    found = interlinear.detect(file)
-    return found or ("conllu" if _is_text(file) and conllu.matches(file.preview()) else None)
-
-
-def _format(file: InputFile) -> str | None:
-    """The format, if this is not a mere table."""
-    if file.folder:
-        return None
-    if root := xml.root_name(file):
-        return root if root in ("tmx", "xliff") else None
-    return "jsonl" if _is_text(file) and jsonl.matches(file.preview()) else None
-
-
-def _opened(path: PathLike | InputFile, encoding: str | None) -> InputFile:
-    file = InputFile.at(path, encoding)
-    if not file.folder and not file.head:
-        raise file.error("this file is empty.")
-    return file
+def _codes(files: Sequence[InputFile]) -> Languages:
+    """The languages of two files that are named as train.fr and train.wo."""
+    ours, theirs = (code[1] if (code := _CODE.fullmatch(file.suffix)) else "" for file in files)
+    known = {extension[1:] for format in registry.formats() for extension in format.extensions}
+    named = ours and theirs and ours != theirs and not known & {ours, theirs}
+    return (ours, theirs) if named else ("", "")
 
 
 def _is_text(file: InputFile) -> bool:
     """A sentence may begin with a tag, so only a declaration marks XML."""
-    if file.is_collection or tables.is_workbook(file) or format_of(file):
+    if file.is_collection or tables.is_workbook(file) or documents.format_of(file):
         return False
     return not re.match(rb"\W*<(?:\?xml|!DOCTYPE)", file.head[:200].replace(b"\0", b""))
 
@@ -149,13 +157,13 @@ def _two_files(
             )
             raise InputError(counts + advice)
         bitext = Bitext(first, second, lines=range(1, len(first) + 1))
-    # As in train.fr and train.wo.
-    ours, theirs = (it[1] if (it := _CODE.fullmatch(file.suffix)) else "" for file in files)
-    named = (ours, theirs) if ours and theirs and ours != theirs and not kinds else ("", "")
+    named = ("", "") if kinds else _codes(files)
     return replace(bitext, languages=languages or named, name=f"{source.name}, {target.name}")
 
 
 def _lines(file: InputFile) -> list[str]:
+    if detection.is_annotated(file):
+        return reading.read(file).texts()
     if not _is_text(file):
         raise file.error("of two files, both must be in verses, or plain text, a sentence a line.")
     text = file.read_text()

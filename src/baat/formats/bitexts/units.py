@@ -132,7 +132,7 @@ def _choose(present: Sequence[str], wanted: Languages | None, file: InputFile) -
             )
             raise file.error(found + advice)
         return present[0], present[1]
-    source, target = (_matches(language, present) for language in wanted)
+    source, target = (matching_languages(language, present) for language in wanted)
     source, target = (
         found or [name for name in present if name == unnamed]
         for found, unnamed in zip((source, target), UNNAMED, strict=True)
@@ -166,7 +166,7 @@ def _choose(present: Sequence[str], wanted: Languages | None, file: InputFile) -
     return source[0], target[0]
 
 
-def _matches(language: str, present: Sequence[str]) -> list[str]:
+def matching_languages(language: str, present: Sequence[str]) -> list[str]:
     """The language itself, or else its varieties: ``fr`` finds ``fr-CA``, and then ``Français``."""
     tag = language_tag(language)
     same = [name for name in present if language_tag(name) == tag]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from baat.corpus.bitext import Bitext
 from baat.corpus.verses import label, pair
 from baat.errors import InputError, notes
-from baat.formats import bibles
+from baat.formats import bibles, documents, folders, interlinear, tables
 from baat.formats.bibles.collect import labelled
 from baat.formats.bitexts import quran
 from baat.messages import Message
@@ -16,7 +16,14 @@ Passage = tuple[int, int, str]
 
 def kind_of(file: InputFile) -> str | None:
     """``quran``, a Bible format, or None."""
-    return "quran" if quran.matches(file) else bibles.detect(file)
+    return "quran" if is_quran(file) else bibles.detect(file)
+
+
+def is_quran(file: InputFile) -> bool:
+    """Whether this is keyed by sura and verse."""
+    if folders.is_folder(file) or documents.format_of(file) or interlinear.detect(file):
+        return False
+    return (tables.is_workbook(file) or not file.is_collection) and quran.matches(file)
 
 
 def read(source: InputFile, target: InputFile, kinds: Sequence[str]) -> Bitext:

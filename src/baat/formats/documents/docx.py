@@ -17,7 +17,7 @@ _SYMBOL = re.compile("(?i)[0-9a-ce-f][0-9a-f]{3}")
 def read(file: InputFile) -> Document:
     def paragraphs(pattern: str) -> Iterator[str]:
         for name in filter(re.compile(pattern).fullmatch, file.members):
-            yield from _paragraphs(packages.part(file, name))
+            yield from paragraphs_in(packages.part(file, name))
 
     return Document.of(
         paragraphs(r"word/document\d*\.xml"),
@@ -26,7 +26,7 @@ def read(file: InputFile) -> Document:
     )
 
 
-def _paragraphs(parent: Element) -> Iterator[str]:
+def paragraphs_in(parent: Element) -> Iterator[str]:
     """In the order of the file, so a table is read row by row, and a text box after its anchor."""
     text = ""
     for child in parent:
@@ -38,9 +38,9 @@ def _paragraphs(parent: Element) -> Iterator[str]:
                 yield text
                 text = ""
             for box in boxes:
-                yield from _paragraphs(box)
+                yield from paragraphs_in(box)
         elif child.tag not in _LEFT_OUT:
-            yield from _paragraphs(child)
+            yield from paragraphs_in(child)
     if text:
         yield text
 

@@ -20,23 +20,23 @@ def read(file: InputFile) -> Document:
     if body is None:
         raise file.error(DAMAGED)
     footnotes: list[str] = []
-    paragraphs = list(_paragraphs(body, footnotes))
+    paragraphs = list(paragraphs_in(body, footnotes))
     return Document.of(paragraphs, footnotes, packages.title(file, "meta.xml"))
 
 
-def _paragraphs(parent: Element, footnotes: list[str]) -> Iterator[str]:
+def paragraphs_in(parent: Element, footnotes: list[str]) -> Iterator[str]:
     for child in parent:
         if child.tag in ("p", "h"):
             insets: list[Element] = []
             yield _text(child, insets)
             for inset in insets:
-                found = list(_paragraphs(inset, footnotes))
+                found = list(paragraphs_in(inset, footnotes))
                 if inset.tag == "note":
                     footnotes += found
                 else:
                     yield from found
         elif child.tag not in _LEFT_OUT:
-            yield from _paragraphs(child, footnotes)
+            yield from paragraphs_in(child, footnotes)
 
 
 def _text(element: Element, insets: list[Element]) -> str:

@@ -76,10 +76,11 @@ def extract_each(
     files: Iterable[InputFile], failed: Callable[[InputError], None], ocr: Ocr = _BY_DEFAULT
 ) -> Iterator[tuple[str, InputFile, Document]]:
     """Each document of these files, folders and zips, with its path inside what was given."""
+    from baat.formats import folders  # It imports this module to tell a document from a zip.
+
     for given in files:
         try:
-            is_folder = given.is_collection and not format_of(given) and not _is_package(given)
-            members = given.members if is_folder else {"": given}
+            members = given.members if folders.is_folder(given) else {"": given}
             if not members:
                 raise given.error("there are no files in here.")
         except InputError as error:
@@ -91,7 +92,3 @@ def extract_each(
                 yield name, file, extract(file, ocr)
             except InputError as error:
                 failed(error)
-
-
-def _is_package(file: InputFile) -> bool:
-    return file.folder is None and bool({"[Content_Types].xml", "mimetype"} & file.members.keys())

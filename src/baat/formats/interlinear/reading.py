@@ -4,26 +4,21 @@ from dataclasses import replace
 
 from baat.corpus import Corpus
 from baat.errors import notes
-from baat.formats import xml
+from baat.formats import detection, registry, xml
 from baat.formats.interlinear import elan, flex, gate, toolbox
 from baat.formats.interlinear.phrases import Phrase, divide, to_corpus
+from baat.formats.registry import Holds
 from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import Tokeniser
 
-FORMATS = ("flextext", "eaf", "gate", "toolbox")
 EDITABLE = {"flextext": flex, "eaf": elan}
-
-_ROOTS = {"ANNOTATION_DOCUMENT": "eaf", "GateDocument": "gate"}
 
 
 def detect(file: InputFile) -> str | None:
-    if file.folder:
-        return None
-    if root := xml.root_name(file):
-        flextext = b"<interlinear-text" in file.head[:65536].replace(b"\0", b"")
-        return "flextext" if flextext else _ROOTS.get(root)
-    return "toolbox" if toolbox.matches(file) else None
+    """The name of the interlinear format that this is in, or None."""
+    format = None if file.folder else detection.recognised(file, Holds.INTERLINEAR)
+    return format.name if format else None
 
 
 def read_phrases(file: InputFile, format: str) -> list[Phrase]:
@@ -37,7 +32,7 @@ def read(file: InputFile, format: str, tokeniser: Tokeniser, *, complete: bool =
 
     A field text is seldom finished.
     """
-    phrases = divide(read_phrases(file, format), tokeniser)
+    phrases = divide(registry.get(format, Holds.INTERLINEAR).reader(file), tokeniser)
     if complete and any(word.tag for phrase in phrases for word in phrase.words):
         finished = [phrase for phrase in phrases if _is_finished(phrase)]
         if not finished:

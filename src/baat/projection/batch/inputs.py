@@ -7,7 +7,7 @@ from pathlib import Path
 from baat.errors import InputError, notes
 from baat.formats.bibles.ebible import REFERENCES
 from baat.formats.bitexts.languages import stands_for
-from baat.formats.reading import is_aside
+from baat.formats.folders import is_aside
 from baat.storage import InputFile, PathLike
 from baat.storage.inputs import MB, is_clutter
 

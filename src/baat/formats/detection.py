@@ -1,0 +1,143 @@
+"""Finding the format of a file or folder from its content, with the tests in the registry."""
+
+import re
+from contextlib import suppress
+
+from baat.errors import InputError
+from baat.formats import bibles, columns, documents, folders, registry, tables, xml
+from baat.formats.inline import SLASH, UNDERSCORE
+from baat.formats.registry import Format, Holds
+from baat.messages import Message
+from baat.storage import InputFile
+
+_MARKUP = re.compile(r"(?i)\s*<(?:\?xml|!doctype|html)")
+_SHAPES = {"columns": columns.matches, "slash": SLASH.matches, "underscore": UNDERSCORE.matches}
+
+
+def detect(file: InputFile, *, gold: bool = False) -> Format:
+    """The format of a file. ``gold`` says that tags are expected.
+
+    A folder or zip has the format of the Bible in it, or else of its first text. It holds sentence
+    pairs only if all of its texts do.
+    """
+    if folders.is_folder(file):
+        return _of_folder(file)
+    found = recognised(file)
+    if found and found.holds is Holds.VERSES and found.name == "tsv" and has_two_languages(file):
+        return registry.get("tsv", Holds.PAIRS)
+    if tables.is_workbook(file) or (found and found.binary):
+        return found or registry.get("xlsx", Holds.TAGGED)
+    if file.suffix in documents.SUFFIXES:  # Its reader will say that it is damaged.
+        return registry.get(file.suffix[1:], Holds.TEXT)
+    if file.is_collection:
+        kind = Message("a model") if "baat.json" in file.members else Message("not a text")
+        raise _not_text(file, kind)
+    if found and found is not registry.get("tsv", Holds.PAIRS):
+        return found
+    # Where tags are known to be there, a second look accepts those that look like words.
+    for name, matches in _SHAPES.items():
+        if gold and matches(file.preview(), expected=True):
+            return registry.get(name, Holds.TAGGED)
+    if file.suffix == ".conllu":
+        return registry.get("conllu", Holds.TAGGED)
+    if _MARKUP.match(file.preview()):
+        raise _not_text(file, Message("XML"))
+    return found or registry.get("text", Holds.TEXT)
+
+
+def recognised(file: InputFile, *holds: Holds) -> Format | None:
+    """The first format that the file matches, among those that hold one of these, or among all."""
+    candidates = [format for format in registry.formats() if not holds or format.holds in holds]
+    if tables.is_workbook(file):
+        return _of_workbook(file, candidates)
+    # A test that decodes the file would fail on a document, or on XML in its declared encoding.
+    binary = [format for format in candidates if format.binary]
+    if (found := _first_match(file, binary)) or file.is_collection or documents.format_of(file):
+        return found
+    if root := xml.root_name(file):
+        if found := next((each for each in candidates if root.lower() in each.roots), None):
+            return found
+        candidates = [format for format in candidates if format.holds is not Holds.VERSES]
+        if _MARKUP.match(file.head[:200].replace(b"\0", b"").decode("ascii", "ignore")):
+            # Of the formats that are lines, only a vertical file may begin with a declaration.
+            candidates = [
+                format
+                for format in candidates
+                if format.holds is Holds.INTERLINEAR or format.name == "vertical"
+            ]
+    return _first_match(file, [format for format in candidates if not format.binary])
+
+
+def holds(file: InputFile) -> Holds | None:
+    """What a file holds, or None if it is in no known format."""
+    try:
+        return detect(file).holds
+    except InputError:
+        return None
+
+
+def is_annotated(file: InputFile) -> bool:
+    """Whether the format holds tags or glosses, so that the file's lines are not running text."""
+    return holds(file) in (Holds.TAGGED, Holds.INTERLINEAR)
+
+
+def has_two_languages(file: InputFile) -> bool:
+    """Whether a table has two columns of sentences, and not a column of notes beside its text."""
+    if not _is_pair_table(file, phrases=True):
+        return False
+    rows = tables.sheets(file)[0] if tables.is_workbook(file) else _first_rows(file)
+    notes = {"note": ["notes", "comment", "comments", "remarks", "remarque", "commentaire"]}
+    return tables.find_header(rows[:5], notes) is None
+
+
+def is_flextext(file: InputFile) -> bool:
+    start = file.head[:65536].replace(b"\0", b"")
+    return bool(xml.root_name(file)) and b"<interlinear-text" in start
+
+
+def has_headwords(preview: str) -> bool:
+    """Whether this is a Toolbox dictionary."""
+    return bool(re.search(r"(?m)^\\lx\s", preview))
+
+
+def _is_pair_table(file: InputFile, *, phrases: bool = False) -> bool:
+    from baat.formats.bitexts import table  # Reading pairs depends on this module.
+
+    return table.matches(file, phrases=phrases)
+
+
+def _first_rows(file: InputFile) -> list[tables.Row]:
+    lines = file.preview().split("\n", 5)[:5]
+    return [tables.Row(number, re.split("[\t,;|]", line)) for number, line in enumerate(lines, 1)]
+
+
+def _first_match(file: InputFile, candidates: list[Format]) -> Format | None:
+    return next((format for format in candidates if format.matches and format.matches(file)), None)
+
+
+def _of_workbook(file: InputFile, candidates: list[Format]) -> Format | None:
+    verses = [format for format in candidates if "verses" in format.other_names]
+    if found := _first_match(file, verses):
+        return found
+    pairs = registry.get("xlsx", Holds.PAIRS)
+    if pairs not in candidates:
+        return None
+    sheets = tables.sheets(file) or [[]]
+    rows = next(filter(columns.header, sheets), sheets[0])[: tables.SAMPLE_ROWS]
+    tagged = columns.header(rows) or columns.guess(rows, marked=False)
+    return pairs if not tagged and _is_pair_table(file) else None
+
+
+def _of_folder(folder: InputFile) -> Format:
+    if bible := bibles.detect(folder):
+        return registry.get(bible, Holds.VERSES)
+    found = registry.get("text", Holds.TEXT)
+    for file in folders.contents(folder).texts.values():
+        with suppress(InputError):  # The error is raised when the file is read.
+            if not folders.is_folder(file) and (found := detect(file)).holds is not Holds.PAIRS:
+                break
+    return found
+
+
+def _not_text(file: InputFile, kind: Message) -> InputError:
+    return file.error(Message("this is {kind}. Give a text, tagged text or a Bible.", kind=kind))
