@@ -8,6 +8,7 @@ import click
 
 from baat.cli import options
 from baat.cli.group import Command
+from baat.formats.registry import Holds, names, writers
 
 if TYPE_CHECKING:
     from baat.text import Tokeniser
@@ -15,12 +16,12 @@ if TYPE_CHECKING:
 
 @click.command(cls=Command)
 @click.argument("source", type=options.INPUT)
-@click.argument("target", type=options.INPUT)
+@click.argument("target", type=options.INPUT, required=False)
 @click.option("--presplit", is_flag=True, help="Each line is one sentence.")
 @click.option(
     "--to",
     "format",
-    type=click.Choice(["tsv", "csv", "xlsx", "tmx", "xliff", "xliff2", "jsonl", "docx", "beads"]),
+    type=click.Choice([*names(writers(Holds.PAIRS)), "beads"]),
     help="Pairs as TSV by default, or as the output's extension says. Beads are sentence numbers.",
 )
 @options.output
@@ -55,7 +56,7 @@ if TYPE_CHECKING:
 @options.threads
 def sentences(
     source: str,
-    target: str,
+    target: str | None,
     presplit: bool,
     format: str | None,
     output: str | None,
@@ -77,7 +78,8 @@ def sentences(
 
     Prints sentence pairs, each with the probability that it is right. Sentences may be joined,
     split or missing. Given two folders, it aligns the files that have the same name, and learns
-    words from all of them together.
+    words from all of them together. Without TARGET, SOURCE has both languages: as a table of two
+    columns, or as paragraphs that alternate.
 
     \b
     baat align sentences french.docx wolof.pdf -o pairs.xlsx

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     "-n", "count", type=click.IntRange(1), default=50, metavar="N", help="How many questions."
 )
 @options.output_to("SHEET", "Write the questions as .xlsx, .csv or .tsv.", required=True)
+@options.language
 def ask(interview: "Interview", count: int, output: str) -> None:
     """Write the best next questions as a sheet for a speaker.
 

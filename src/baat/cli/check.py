@@ -26,6 +26,7 @@ from baat.cli.group import Command
 @options.letters
 @options.encoding
 @options.as_json
+@options.language
 def check(
     texts: tuple[str, ...],
     samples: tuple[str, ...],

@@ -34,6 +34,7 @@ def _written(*holds: Holds) -> str:
 @options.level
 @options.encoding
 @options.tokeniser
+@options.language
 def convert(
     file: str,
     other: str | None,

@@ -53,6 +53,7 @@ POSITIVE = click.FloatRange(0, 1e6, min_open=True)
 @click.option("--contact", metavar="ADDRESS", help="Tell the sites' owners how to reach you.")
 @options.encoding
 @options.as_json
+@options.language
 def crawl(
     urls: tuple[str, ...],
     samples: tuple[str, ...],

@@ -19,6 +19,7 @@ def diacritics() -> None:
 @options.output_to("MODEL", "Where to save the model.", required=True)
 @options.seed
 @options.encoding
+@options.language
 def train(texts: tuple[str, ...], output: str, seed: int, encoding: str | None) -> None:
     """Learn from correctly written text.
 
@@ -41,6 +42,7 @@ def train(texts: tuple[str, ...], output: str, seed: int, encoding: str | None) 
 @click.argument("file", type=options.INPUT, default="-")
 @options.output
 @options.encoding
+@options.language
 def restore(model: str, file: str, output: str | None, encoding: str | None) -> None:
     """Add the marks that a text lacks, and mend stand-ins for them.
 

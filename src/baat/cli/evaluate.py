@@ -23,6 +23,7 @@ from baat.cli.group import Command
 @options.level
 @options.as_json
 @options.encoding
+@options.language
 def evaluate(
     model: str,
     gold: str,

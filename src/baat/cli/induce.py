@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 @options.tokeniser
 @options.encoding
 @options.seed
+@options.language
 def induce(
     text: tuple[str, ...],
     output: str,

@@ -25,6 +25,7 @@ KEYS = "Type a number or a tag. ? skips, < goes back, * lists the tags, and ! en
     help="Every answer is saved here at once. If it exists, the interview goes on from it.",
 )
 @options.output_to("MODEL", "Save the tagger too.")
+@options.language
 def interview(session: "Interview", sheet: str, output: str | None) -> None:
     """Answer questions in the terminal, one word at a time.
 

@@ -68,13 +68,13 @@ def _opened(
 
     import baat
     from baat.annotation.interview.sheets import read_answers
-    from baat.storage import InputFile
+    from baat.formats.reading import read_lines
 
     tagger = None if model.lower() == NO_MODEL else baat.load(model)
     tokeniser = options.tokeniser_for(tagger, tokeniser)
     translated = None
     if translation:
-        lines = filter(str.strip, InputFile.at(translation, encoding).read_text().split("\n"))
+        lines = filter(str.strip, read_lines(translation, encoding))
         translated = replace(baat.Corpus.from_lines(lines), name=translation)
     corpus = baat.read(text, encoding=encoding, tokeniser=tokeniser)
     interview = baat.Interview(

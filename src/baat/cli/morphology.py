@@ -44,6 +44,7 @@ def example() -> None:
 )
 @options.output
 @options.encoding
+@options.language
 def suggest(
     texts: tuple[str, ...],
     affixes: str | None,
@@ -83,6 +84,7 @@ def suggest(
 @options.output
 @options.tagset
 @options.encoding
+@options.language
 def propose(
     affixes: str,
     texts: tuple[str, ...],

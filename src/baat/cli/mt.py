@@ -81,6 +81,7 @@ def mt() -> None:
 @options.letters
 @options.encoding
 @options.seed
+@options.language
 def train(bitexts: tuple[str, ...], output: str, **settings: Any) -> None:
     """Learn to translate the first column into the second.
 
@@ -112,6 +113,7 @@ def train(bitexts: tuple[str, ...], output: str, **settings: Any) -> None:
 @click.argument("file", type=options.INPUT)
 @options.output
 @options.encoding
+@options.language
 def translate(model: str, file: str, output: str | None, encoding: str | None) -> None:
     """Translate a text file: one line out for each line in.
 
@@ -120,10 +122,9 @@ def translate(model: str, file: str, output: str | None, encoding: str | None) -
     """
     from baat import translation
     from baat.cli.terminal import emit_bytes
-    from baat.storage import InputFile
+    from baat.formats.reading import read_lines
 
-    translator, text = translation.load(model), InputFile.at(file, encoding).read_text()
-    lines = text.removesuffix("\n").split("\n") if text else []
+    translator, lines = translation.load(model), read_lines(file, encoding)
     emit_bytes((f"{line}\n".encode() for line in translator.translate(lines)), output)
 
 

@@ -167,6 +167,20 @@ def tokeniser(command: Callable[..., None]) -> Callable[..., None]:
     return _pretokenized(spelling(command))
 
 
+def language(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --language, which holds for every text that the command reads."""
+
+    @wraps(command)
+    def run(*context: click.Context, side: str | None, **given: Any) -> None:
+        from baat.formats.reading import in_language
+
+        with in_language(side):
+            command(*context, **given)
+
+    help = "The side to read, where a text is a file of sentence pairs: wo, or target."
+    return click.option("--language", "side", metavar="NAME", help=help)(run)
+
+
 def tokeniser_for(tagger: "Tagger | None", given: "Tokeniser") -> "Tokeniser":
     """The tagger's own, as the options change it. Without a tagger, the one that they give."""
     if not tagger:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 @options.source_format
 @options.tokeniser
 @options.encoding
+@options.language
 def preannotate(
     text: str,
     model: str | None,

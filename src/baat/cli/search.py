@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 @options.source_format
 @options.tokeniser
 @options.encoding
+@options.language
 def search(
     pattern: str,
     files: tuple[str, ...],

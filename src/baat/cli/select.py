@@ -42,6 +42,7 @@ if TYPE_CHECKING:
 @options.tokeniser
 @options.encoding
 @options.seed
+@options.language
 def select(
     text: tuple[str, ...],
     words: int,

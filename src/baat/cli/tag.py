@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 @options.tokeniser
 @options.encoding
 @options.threads
+@options.language
 def tag(
     model: str,
     file: str,
@@ -48,12 +49,12 @@ def tag(
     import baat
     from baat.cli.terminal import emit, emit_bytes
     from baat.formats import stream
+    from baat.formats.folders import one_file
     from baat.formats.interlinear import TaggedCopy
     from baat.formats.lexicons import read_lexicon
     from baat.formats.writing import format_of
     from baat.kernels import in_threads
     from baat.progress import track
-    from baat.storage import InputFile
 
     target = TaggedCopy.format_of(output, target) or format_of(output, target)
     if confidence and target != "conllu":
@@ -63,7 +64,7 @@ def tag(
         tagger = tagger.with_lexicon(read_lexicon(lexicons, tagger.known_tags), strict=strict)
     tokeniser = options.tokeniser_for(tagger, tokeniser)
     if TaggedCopy.format_of(None, target):
-        copy = TaggedCopy(InputFile.at(file, encoding), target, tokeniser)
+        copy = TaggedCopy(one_file(file, encoding), target, tokeniser)
         copy.fill(tagger.tag(copy.corpus, threads=threads))
         emit_bytes([copy.render()], output)
         return

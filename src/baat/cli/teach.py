@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 @with_interview(glosses=False)
 @options.model_output
 @options.seed
+@options.language
 def teach(interview: "Interview", output: str, seed: int) -> None:
     """Make a better tagger from a speaker's answers.
 

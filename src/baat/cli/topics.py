@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 @options.tokeniser
 @options.encoding
 @options.seed
+@options.language
 def topics(
     texts: tuple[str, ...],
     count: int,

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 @click.option(
     "--include-held-out", is_flag=True, help="Also learn from sentences marked as held out."
 )
+@options.language
 def train(
     gold: tuple[str, ...],
     output: str,

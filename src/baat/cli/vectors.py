@@ -47,6 +47,7 @@ def vectors() -> None:
 @options.tokeniser
 @options.encoding
 @options.seed
+@options.language
 def train(
     texts: tuple[str, ...],
     output: str,

@@ -28,21 +28,14 @@ def text_of(given: InputFile) -> InputFile:
 
 def texts_in(path: PathLike, encoding: str | None = None) -> Iterator[InputFile]:
     """The same, for each text of a folder or zip."""
-    given = folders.opened(path, encoding)
-    if not folders.is_folder(given):
-        yield text_of(given)
-        return
-    found = False
-    for member in folders.texts_of(given).values():
+    files = folders.files_in(path, encoding)
+    for file in files:
         try:
-            yield text_of(member)
-            found = True
+            yield text_of(file)
         except InputError as error:
-            if not folders.is_picture(member):
+            if len(files) == 1 or not folders.is_picture(file):
                 raise
             notes.warning(Message("Left out {error}", error=error.located))
-    if not found:
-        raise given.error("there are no texts in here.")
 
 
 def prose_of(path: PathLike, encoding: str | None = None) -> str:

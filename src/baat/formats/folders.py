@@ -51,6 +51,14 @@ def one_file(path: PathLike | InputFile, encoding: str | None = None) -> InputFi
     return file
 
 
+def files_in(path: PathLike | InputFile, encoding: str | None = None) -> list[InputFile]:
+    """The file itself, or the texts of a folder or zip."""
+    file = InputFile.at(path, encoding)
+    if not (files := list(texts_of(file).values()) if is_folder(file) else [file]):
+        raise file.error("there are no texts in here.")
+    return files
+
+
 def of_files(name: str, files: dict[str, InputFile]) -> InputFile:
     """A folder that holds these files, such as one level of a zip."""
     folder = InputFile(name, io.BytesIO, folder=Path(name))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from baat.corpus.bitext import Bitext
 from baat.formats import toolbox, xml
 from baat.formats.bitexts import read_bitext
+from baat.formats.folders import opened
 from baat.storage import InputFile, PathLike
 
 _GLOSSES = (
@@ -20,7 +21,7 @@ _GLOSSES = (
 
 def read_glossary(path: PathLike, encoding: str | None = None) -> Bitext:
     """From LIFT, Toolbox or any file of pairs. Translations in a list each make their own pair."""
-    file = InputFile.at(path, encoding)
+    file = opened(path, encoding)
     is_text = file.head and not file.is_collection and file.suffix != ".xls"
     if is_text and xml.root_name(file) == "lift":
         entries = _lift(file)

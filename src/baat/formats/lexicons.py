@@ -14,6 +14,7 @@ from baat.formats import conllu, tables, toolbox, wiktionary, xml
 from baat.formats.bitexts import jsonl
 from baat.formats.categories import categories_in, is_name, tag_of
 from baat.formats.dictionaries import Listed, glosses_in, lift_entries, toolbox_entries
+from baat.formats.folders import files_in
 from baat.formats.given import GivenTagset, items_of, tagset_of
 from baat.formats.naming import TABLE, check_name, extensions, format_for
 from baat.formats.registry import Holds
@@ -45,9 +46,12 @@ def read_lexicon(
 ) -> Lexicon:
     """All the entries of some files. Without a tagset, a table may have tags of its own."""
     given, scheme = items_of(paths), tagset_of(tagset)
-    parts = [
-        it if isinstance(it, Lexicon) else _read(InputFile.at(it, encoding), scheme) for it in given
-    ]
+    parts: list[Lexicon] = []
+    for item in given:
+        if isinstance(item, Lexicon):
+            parts.append(item)
+        else:
+            parts += [_read(file, scheme) for file in files_in(item, encoding)]
     return parts[0] if len(parts) == 1 else Lexicon.merge(parts)
 
 

@@ -97,6 +97,20 @@ def read_tagged(path: PathLike, *, encoding: str | None = None) -> list[Corpus]:
     return parts
 
 
+def read_lines(path: PathLike | InputFile, encoding: str | None = None) -> list[str]:
+    """The lines of a plain text as they stand, blank ones too, or any other input's sentences."""
+    file = InputFile.at(path, encoding)
+    if file.folder is None and not file.head:
+        return []
+    file = folders.opened(file)
+    if folders.is_folder(file):
+        return read(file).texts()
+    format = _of_lines(file) if holds(file) is Holds.PAIRS else detect(file)
+    if format.holds is not Holds.TEXT and format.name != "ebible":
+        return read(file).texts()
+    return as_text(file, "\n").read_text().removesuffix("\n").split("\n")
+
+
 def by_file(batches: Iterable[Corpus]) -> Iterator[Corpus]:
     """The batches of each file joined."""
     for _, parts in groupby(batches, lambda batch: batch.name):

@@ -16,8 +16,9 @@ from baat.errors import InputError, notes
 from baat.formats import read
 from baat.formats.conllu import with_verses
 from baat.formats.identifiers import sentence_ids
+from baat.formats.reading import read_lines
 from baat.kernels import Array
-from baat.storage import InputFile, PathLike
+from baat.storage import PathLike
 from baat.tagging.tagger import Tagger
 from baat.text import Tokeniser
 
@@ -31,7 +32,7 @@ def read_side(path: PathLike, tokeniser: Tokeniser, encoding: str | None = None)
         return corpus
     if corpus.has(corpus.tag_layer) or "misc" in corpus.layers:
         return with_verses(corpus)
-    lines = InputFile.at(path, encoding).read_text().removesuffix("\n").split("\n")
+    lines = read_lines(path, encoding)
     return replace(Corpus.from_lines(lines, tokeniser), name=corpus.name)
 
 

@@ -10,8 +10,10 @@ from typing import NamedTuple
 from baat.corpus.beads import Bead
 from baat.corpus.bitext import Bitext
 from baat.errors import InputError, notes
-from baat.formats import read
+from baat.formats import bibles, folders, read
 from baat.formats.beads import read_beads
+from baat.formats.bitexts.reading import read_bilingual
+from baat.formats.reading import read_lines
 from baat.progress import track
 from baat.storage import InputFile, PathLike
 from baat.text import Tokeniser, fold
@@ -30,92 +32,107 @@ class Document(NamedTuple):
 
 def read_documents(
     source: PathLike,
-    target: PathLike,
+    target: PathLike | None,
     *,
     presplit: bool = False,
     encoding: str | None = None,
     tokeniser: Tokeniser | None = None,
 ) -> list[Document]:
-    """Two files, or the files of the same name in two folders. A bad pair there is skipped."""
+    """Two files, the files of the same name in two folders or zips, or one bilingual document."""
 
-    def sentences(path: PathLike) -> list[str]:
+    def sentences(path: InputFile) -> list[str]:
         if not presplit:
             return read(path, encoding=encoding, tokeniser=tokeniser).texts()
-        file = InputFile.at(path, encoding)
-        if not (text := file.read_text()).strip():
-            raise file.error("this file is empty.")
-        return text.removesuffix("\n").split("\n")
+        if not any(map(str.strip, lines := read_lines(path, encoding))):
+            raise path.error("this file is empty.")
+        return lines
 
+    if target is None:
+        sides = read_bilingual(source, encoding)
+        return [Document("", *(side if presplit else _split(side, tokeniser) for side in sides))]
     if source == target == "-":
         raise InputError("only one of the two texts can come from standard input.")
-    if not Path(source).is_dir() and not Path(target).is_dir():
-        return [Document("", sentences(source), sentences(target))]
-    if not Path(source).is_dir() or not Path(target).is_dir():
+    given = InputFile.at(source, encoding), InputFile.at(target, encoding)
+    by_name = [_holds_documents(file) for file in given]
+    if all(file.folder for file in given) and not any(map(bibles.detect, given)):
+        by_name = [True, True]
+    if not any(by_name):
+        return [Document("", sentences(given[0]), sentences(given[1]))]
+    if not all(map(folders.is_folder, given)):
         raise InputError(
             f"of {source} and {target} only one is a folder. Give two files or two folders."
         )
-    documents = []
-    for name, first, second in track(_matches(source, target), "Reading documents"):
-        try:
-            documents.append(Document(name, sentences(first), sentences(second)))
-        except InputError as error:
-            notes.warning("Skipped %s", error)
+    documents = [
+        Document(name, sentences(first), sentences(second))
+        for name, first, second in track(_matches(*given), "Reading documents")
+    ]
     if not documents:
         raise InputError(f"{source} and {target} have no readable documents of the same name.")
     return documents
+
+
+def _holds_documents(file: InputFile) -> bool:
+    """Whether this is a folder or zip of several texts. A Bible's books are one text."""
+    several = folders.is_folder(file) and len(folders.contents(file).texts) > 1
+    return several and not bibles.detect(file)
+
+
+def _split(paragraphs: Sequence[str], tokeniser: Tokeniser | None) -> list[str]:
+    text = InputFile.of("", "\n\n".join(paragraphs).encode(), "utf-8")
+    return read(text, format="text", tokeniser=tokeniser).texts()
 
 
 def beads_for(documents: Sequence[Document], path: PathLike) -> list[list[Bead]]:
     """The beads in a file, or for two folders those in a third folder, by the documents' names."""
     paths: list[PathLike] = [path]
     if documents[0].name:
-        files = _files_by_name(path) if Path(path).is_dir() else {}
+        files = _files_by_name(InputFile.at(path)) if Path(path).is_dir() else {}
         for document in documents:
             if document.name not in files:
                 raise InputError(
                     f"this must be a folder with beads for {document.name}.", str(path)
                 )
-        paths = [files[document.name][0] for document in documents]
+        paths = [files[document.name][0].name for document in documents]
     return [
         read_beads(each, (len(document.source), len(document.target)))
         for each, document in zip(paths, documents, strict=True)
     ]
 
 
-def _files_by_name(folder: PathLike) -> dict[str, list[str]]:
+def _files_by_name(folder: InputFile) -> dict[str, list[InputFile]]:
     """A folder's files by their paths in it, in lower case and without extensions."""
-    files: dict[str, list[str]] = {}
-    for name, member in InputFile.at(folder).members.items():
+    files: dict[str, list[InputFile]] = {}
+    for name, member in folders.texts_of(folder).items():
         bare = Path(unicodedata.normalize("NFC", name).lower().removesuffix(".gz")).with_suffix("")
-        files.setdefault(bare.as_posix(), []).append(member.name)
+        files.setdefault(bare.as_posix(), []).append(member)
     return files
 
 
-def _matches(source: PathLike, target: PathLike) -> list[tuple[str, str, str]]:
-    folders = _files_by_name(source), _files_by_name(target)
-    groups: dict[str, tuple[list[str], list[str]]] = {}
-    for side, files in enumerate(folders):
+def _matches(source: InputFile, target: InputFile) -> list[tuple[str, InputFile, InputFile]]:
+    named = _files_by_name(source), _files_by_name(target)
+    groups: dict[str, tuple[list[InputFile], list[InputFile]]] = {}
+    for side, files in enumerate(named):
         for name, paths in files.items():
-            groups.setdefault(_shared_name(name, folders, side), ([], []))[side].extend(paths)
+            groups.setdefault(_shared_name(name, named, side), ([], []))[side].extend(paths)
     matches = []
     for name, (first, second) in sorted(groups.items()):
         if len(first) == len(second) == 1:
             matches.append((name, first[0], second[0]))
         else:
             cause = "several files have this name" if first and second else "no translation found"
-            notes.warning("Skipped %s: %s.", ", ".join(first + second), cause)
+            notes.warning("Skipped %s: %s.", ", ".join(file.name for file in first + second), cause)
     return matches
 
 
-def _shared_name(name: str, folders: Sequence[dict[str, list[str]]], side: int) -> str:
+def _shared_name(name: str, named: Sequence[dict[str, list[InputFile]]], side: int) -> str:
     """``story-fr`` goes with ``story-wo``, but ``story-one`` not with ``story-two``.
 
     So an ending counts as a language code only if most names in its folder have it.
     """
     ending = _LANGUAGE_CODE.search(name)
-    if not ending or name in folders[1 - side]:
+    if not ending or name in named[1 - side]:
         return name
-    usual = 2 * sum(other.endswith(ending[0]) for other in folders[side]) > len(folders[side])
+    usual = 2 * sum(other.endswith(ending[0]) for other in named[side]) > len(named[side])
     return name[: ending.start()] if usual else name
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, compress
 
 from baat.corpus.bitext import Bitext, Languages
 from baat.errors import InputError
@@ -46,6 +46,21 @@ def read_bitext(
     if blanks:
         return bitext
     return bitext.select(at for at, it in enumerate(bitext) if (it.source + it.target).strip())
+
+
+def read_bilingual(path: PathLike, encoding: str | None = None) -> tuple[list[str], list[str]]:
+    """The paragraphs in each language of one document, whether or not they match one to one."""
+    file = folders.opened(path, encoding)
+    if detection.holds(file) is not Holds.TEXT or folders.is_folder(file):
+        pairs = read_bitext(file)
+        return list(filter(str.strip, pairs.source)), list(filter(str.strip, pairs.target))
+    if not (found := bilingual.by_language(documents.as_text(file, "\n"))):
+        raise file.error(
+            "this is not a table in two languages, and its paragraphs do not alternate between "
+            "two. Give its translation after it."
+        )
+    _, paragraphs, second = found
+    return list(compress(paragraphs, ~second)), list(compress(paragraphs, second))
 
 
 def _one_file(file: InputFile, languages: Languages | None, *, blanks: bool) -> Bitext:

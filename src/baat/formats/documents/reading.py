@@ -80,7 +80,11 @@ def extract_each(
 
     for given in files:
         try:
-            members = given.members if folders.is_folder(given) else {"": given}
+            members = {"": given}
+            if folders.is_folder(given):
+                members = folders.contents(given).texts
+                folders.note_others(given)
+                given.members.clear()  # Only the files that are still to be read are kept.
             if not members:
                 raise given.error("there are no files in here.")
         except InputError as error:
