@@ -364,9 +364,10 @@ def test_a_bad_file_does_not_stop_a_folder(folder):
 
 
 def test_every_command_reads_documents(folder):
+    assert "b.docx" in folder("convert", "in", "--to", "text", status=1).stderr
+    Path("in/b.docx").unlink()
     result = folder("convert", "in", "--to", "text")
     assert result.stdout == "Tur bi\ndem na.\nWaaw.\nBaax na.\n"
-    assert "b.docx" in result.stderr
     assert list(baat.read("in/law/c.pdf").texts()) == ["Waaw.", "Baax na."]
     piped = folder("convert", "-", "--to", "text", input=Path("in/a.docx").read_bytes())
     assert piped.stdout == "Tur bi\ndem na.\n"

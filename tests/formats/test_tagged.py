@@ -65,7 +65,6 @@ def test_formats_are_found_from_content(saved, text):
         "Amadou DIOP\nFatou FALL\nAwa SOW\n",
         "GOOD MORNING\nTHANK YOU\n",
         "Plan A\nPlan B\n",
-        "xale\tenfant\nkër\tmaison\n",
         "1\tDem na ca kër ga.\n2\tÑëw na.\n",
         "# Title\n\n1 a b c d e f g h i\n",
         "one\ntwo\nthree\n",

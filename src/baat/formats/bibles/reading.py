@@ -161,13 +161,11 @@ def _account_for(files: dict[str, InputFile], verses: list[Verse], suffixes: set
     present = {verse.first // BOOK for verse in verses}
     others = [(name, file) for name, file in files.items() if not name.endswith(ebible.REFERENCES)]
     for name, file in others:
-        if file.suffix in (".htm", ".html", ".pdf", ".zip") or folders.is_picture(file):
-            if not (book := _book_named(name)) or book in present:
-                continue
-        elif not file.is_collection and not format_of(file) and not xml.root_name(file):
+        if not file.is_collection and not format_of(file) and not xml.root_name(file):
             file.read_text()  # A text that cannot be decoded is an error.
-        book = _book_named(name)
-        if (book and book not in present) or file.suffix in suffixes - {".txt", ".xml"}:
+        # A preface or a glossary has an \id, and no verses.
+        like_books = file.suffix in suffixes - {".txt", ".xml"} and b"\\id " not in file.head[:99]
+        if like_books or _book_named(name) not in (None, *present):
             cause = Message(
                 "this seems to be a book of the Bible, but no verses were found in it. "
                 "Correct it, or move it out of the folder."

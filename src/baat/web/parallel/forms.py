@@ -7,25 +7,16 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from baat.collection.licences import is_shareable
-from baat.formats.bitexts import FORMATS
 from baat.formats.bitexts.languages import code_of, is_code
 from baat.formats.bitexts.units import language_tag
+from baat.formats.registry import Holds, writers
 from baat.web.forms import FilesField
+from baat.web.languages import translated
 from baat.web.models import Project
 from baat.web.parallel import catalogue
 from baat.web.parallel.exporting import Selection
 from baat.web.parallel.models import Source
 
-FORMAT_NAMES = {
-    "tsv": _("Tab-separated text (TSV)"),
-    "csv": _("Spreadsheet (CSV)"),
-    "xlsx": _("Excel (XLSX)"),
-    "docx": _("Word (DOCX)"),
-    "tmx": _("Translation memory (TMX)"),
-    "xliff": "XLIFF 1.2",
-    "xliff2": "XLIFF 2",
-    "jsonl": "JSON Lines",
-}
 NONE = "-"
 """In a query string, a value that was left empty."""
 
@@ -124,7 +115,10 @@ class ExportForm(forms.Form):
     source = forms.ChoiceField(label=_("From"))
     target = forms.ChoiceField(label=_("To"))
     format = forms.ChoiceField(
-        label=_("Format"), choices=[(it, FORMAT_NAMES.get(it, it)) for it in FORMATS]
+        label=_("Format"),
+        choices=lambda: [
+            (format.name, translated(format.title)) for format in writers(Holds.PAIRS)
+        ],
     )
     split = forms.TypedChoiceField(
         label=_("Train, dev and test"),

@@ -15,8 +15,7 @@ from django.views.decorators.http import require_GET
 from baat import formats
 from baat.corpus.levels import reduced
 from baat.errors import InputError
-from baat.formats.bibles import WRITERS as OF_VERSES
-from baat.formats.writing import FORMATS as WRITTEN
+from baat.formats.registry import CORPORA, Format, Holds, names, writers
 from baat.web import corpora, taggers, uploads
 from baat.web.access import Request, malformed, requires
 from baat.web.editing import Editor
@@ -24,22 +23,7 @@ from baat.web.languages import translated
 from baat.web.models import Document, Role
 from baat.web.veils import Veil
 
-FORMATS = {
-    "conllu": (".conllu", _("CoNLL-U (keeps it all)")),
-    "csv": (".csv", _("Spreadsheet (CSV)")),
-    "columns": (".tsv", _("A word and its tag on each line")),
-    "slash": (".pos", _("word/TAG")),
-    "underscore": (".txt", _("word_TAG")),
-    "vertical": (".vrt", _("Vertical, for corpus query tools")),
-    "preannotated": (".txt", _("Pre-annotated text")),
-    "tokens": (".txt", _("Words without tags")),
-    "text": (".txt", _("Plain text")),
-    "tsv": (".tsv", _("Verses without tags: a table")),
-    "usfm": (".usfm", _("Verses without tags: USFM")),
-    "usfx": (".xml", _("Verses without tags: USFX")),
-    "osis": (".xml", _("Verses without tags: OSIS")),
-}
-"""A format that the library writes and that is not described here is offered by its name."""
+OF_VERSES = names(writers(Holds.VERSES))
 ONE_TAG = ("columns", "slash", "underscore", "preannotated")
 UNTAGGED = ("tokens", "text", *OF_VERSES)
 SCOPES = {
@@ -52,8 +36,11 @@ SCOPES = {
 """Which sentences can be asked for, and the word for them in the file's name."""
 
 
-def _formats() -> dict[str, tuple[str, object]]:
-    return {**FORMATS} | {it: (".txt", it) for it in WRITTEN if it not in FORMATS}
+def _formats() -> dict[str, Format]:
+    """Every format of text in which the library writes a corpus, the most used ones first."""
+    offered = [format for format in writers(*CORPORA) if not format.binary]
+    offered.sort(key=lambda format: format.name not in ("conllu", "csv", "columns"))
+    return {format.name: format for format in offered}
 
 
 @requires(Role.VIEWER)
@@ -62,7 +49,11 @@ def downloads(request: Request) -> HttpResponse:
     verses = request.project.sentences.filter(reviewed=True, document__kind=Document.Kind.BIBLE)
     unfit = () if verses.exists() else OF_VERSES
     context = {
-        "formats": [(name, it[1]) for name, it in _formats().items() if name not in unfit],
+        "formats": [
+            (name, translated(format.title))
+            for name, format in _formats().items()
+            if name not in unfit
+        ],
         "totals": corpora.totals(request.project.sentences),
         "sample": corpora.totals(request.project.sentences.filter(held_out=True)),
         "tagger": request.project.tagger,
@@ -104,7 +95,7 @@ def corpus(request: Request) -> HttpResponseBase:
     except InputError as error:
         messages.error(request, translated(error))
         return redirect("downloads", project.pk)
-    name = f"{project.name}-{SCOPES[scope]}{_formats()[format][0]}"
+    name = f"{project.name}-{SCOPES[scope]}{_formats()[format].extensions[0]}"
     kind, name = "text/plain; charset=utf-8", uploads.safe_name(name)
     return FileResponse(file, as_attachment=True, filename=name, content_type=kind)
 
