@@ -5,7 +5,6 @@ file changes neither the result nor the cause. The commands are found by asking 
 """
 
 import gzip
-import os
 import re
 import shutil
 import zipfile
@@ -39,6 +38,7 @@ KINDS = {
     "word table": "story.docx",
     "lexicon": "words.lift",
 }
+FILES = KINDS | {"gospel": "story.sfm"}
 PAIRS = ("table of pairs", "tmx", "word table")
 TEXTS = ("text", "document", "tagged", "interlinear", "bible")
 
@@ -51,7 +51,7 @@ NO_PAIRS = {
     "document": "no sentence pairs",
     "bible": "in one language",
     "lexicon": "no sentence pairs",
-    "tagged": "no translation",
+    "tagged": "in both languages",
 }
 REFUSALS = {
     "text": NO_SIDE | NO_TEXT,
@@ -59,6 +59,7 @@ REFUSALS = {
     "characters": NO_SIDE,
     "gold": NO_TAGS,
     "pairs": NO_PAIRS,
+    "pairs to fill": NO_PAIRS | {"tagged": None},
     "anything": NO_TEXT,
 }
 
@@ -79,7 +80,7 @@ LINES = [
     ("text", "morphology suggest {} -o out.tsv"),
     ("text", "mt translate mt.baat {}"),
     ("text", "diacritics train {} -o out.baat"),
-    ("text", "align sentences {} {}"),
+    ("text", "align sentences {} story.txt"),
     ("text", "align tags {} {} --tagger toy.baat"),
     ("text", "topics {} long.txt --topics 2"),
     ("text", "vectors train {} long.txt --dimensions 4 -o out.vec"),
@@ -93,11 +94,11 @@ LINES = [
     ("gold", "lexicon --gold {} -o out.tsv"),
     ("gold", "tagset infer {}"),
     ("gold", "tagset check upos {}"),
-    ("pairs", "filter {}"),
+    ("pairs", "filter {} -o out.tsv"),
     ("pairs", "align words {}"),
     ("pairs", "mt train {} -o out.baat"),
     ("pairs", "mt score mt.baat {}"),
-    ("pairs", "convert {} --to jsonl"),
+    ("pairs to fill", "convert {} --to jsonl"),
     ("anything", "stats {} --json"),
 ]
 # These take one kind of input, so only its packing varies.
@@ -106,7 +107,7 @@ SINGLE = [
     ("bible", "convert {} {} --languages fr wo --to jsonl"),
     ("bible", "align words {} {}"),
     ("bible", "mt train {} {} -o out.baat"),
-    ("bible", "bootstrap {} --no-pack --source story.usfm toy.baat -o out.baat"),
+    ("gospel", "bootstrap {} --no-pack --source story.sfm toy.baat -o out.baat"),
     ("lexicon", "lexicon {} -o out.tsv"),
     ("lexicon", "morphology generate affixes.tsv --lexicon {} -o out.tsv"),
     ("text", "diacritics restore diacritics.baat {}"),
@@ -145,7 +146,7 @@ def test_every_command_that_reads_a_file_is_tried():
 
 
 @pytest.fixture(scope="module")
-def material(tmp_path_factory, toy_tagger):
+def material(tmp_path_factory, toy_tagger, gospel):
     """The same sentences in every kind of file. Among pairs, they are the target."""
     folder, gold = tmp_path_factory.mktemp("inputs"), toy.corpus(40, stems=12)
     texts = list(gold.texts())
@@ -157,8 +158,7 @@ def material(tmp_path_factory, toy_tagger):
     write_lexicon(Lexicon.from_corpus(gold), folder / "words.lift")
     for kind in PAIRS:
         write_bitext(Bitext(others, texts, ("fr", "wo")), folder / KINDS[kind])
-    for name in "answers.tsv", "diacritics.baat":
-        shutil.copy(STORED / f"format1-{name}", folder / name)
+    shutil.copy(STORED / "format1-diacritics.baat", folder / "diacritics.baat")
     field = [
         f"\\t {' '.join(sentence.words)}\n\\p {' '.join(sentence.tags)}\n\\ft {other}\n\n"
         for sentence, other in zip(gold, others, strict=True)
@@ -167,14 +167,24 @@ def material(tmp_path_factory, toy_tagger):
         "story.txt": "\n\n".join(texts),
         "story.html": "<html>" + "".join(f"<p>{text}</p>" for text in texts),
         "field.txt": "".join(field),
-        "long.txt": "\n".join(toy.corpus(700, stems=200).texts()),
+        "long.txt": "\n".join(toy.corpus(1100, stems=200).texts()),
         "words.tsv": "surɔ\tVERB\nla\tDET\n",
         "affixes.tsv": "affix\ttag\n-oon\tVERB\n",
     }.items():
         (folder / name).write_text(text, "utf-8")
     line = ["mt", "train", str(folder / "story.tsv"), "-o", str(folder / "mt.baat")]
     main(line, standalone_mode=False)
-    for name in KINDS.values():
+    answers = folder / "answers.tsv"
+    main(
+        ["ask", "none", str(folder / "story.txt"), "-n", "3", "-o", str(answers)],
+        standalone_mode=False,
+    )
+    header, *rows = (row.split("\t") for row in answers.read_text("utf-8-sig").splitlines())
+    for row in rows:
+        row[header.index("tag")] = "NOUN"
+    answers.write_text("".join("\t".join(row) + "\n" for row in [header, *rows]), "utf-8")
+    baat.write(replace(gospel, layers={}), folder / FILES["gospel"])
+    for name in FILES.values():
         (folder / "folder" / name).mkdir(parents=True)
         shutil.copy(folder / name, folder / "folder" / name / name)
         (folder / "folder" / name / "README.md").write_text("About this text.", "utf-8")
@@ -200,14 +210,14 @@ def run(material, monkeypatch):
         text = result.stderr.splitlines()[-1] if result.exit_code else result.stdout
         text = "\n".join([text, *written])
         text = re.sub(r"[\w./\\]*(story|field|words)\.[\w./\\]+", "INPUT", text)
-        return result.exit_code, re.sub(r"(seconds|second)\": [\d.e-]+| +", " ", text)
+        return result.exit_code, re.sub(r'seconds?": [\d.e-]+|\n? +', " ", text)
 
     return run
 
 
 def packed(kind):
-    name = KINDS[kind]
-    return [os.path.join("zip", f"{name}.zip"), os.path.join("folder", name)]  # noqa: PTH118
+    name = FILES[kind]
+    return [f"zip/{name}.zip", f"folder/{name}"]
 
 
 @pytest.mark.parametrize(("job", "line"), LINES, ids=[line for _, line in LINES])
@@ -226,7 +236,7 @@ def test_any_input_serves_or_is_refused_for_its_true_cause(run, job, line):
 
 @pytest.mark.parametrize(("kind", "line"), SINGLE, ids=[line for _, line in SINGLE])
 def test_packing_changes_nothing(run, kind, line):
-    bare = run(line, KINDS[kind])
+    bare = run(line, FILES[kind])
     assert bare[0] == 0, bare[1]
     assert [run(line, path) for path in packed(kind)] == [bare, bare]
 

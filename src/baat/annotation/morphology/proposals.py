@@ -9,6 +9,7 @@ from baat.corpus import Corpus, Lexicon
 from baat.corpus.lexicon import Entry
 from baat.corpus.types import word_types
 from baat.formats import tables
+from baat.formats.folders import files_in
 from baat.formats.lexicons import COLUMNS, verdict
 from baat.formats.spreadsheets import Cell, unguarded, write_table
 from baat.storage import InputFile, PathLike
@@ -94,7 +95,7 @@ def write_proposals(proposals: Sequence[Proposal], path: PathLike) -> None:
 def read_refusals(paths: Iterable[PathLike], encoding: str | None = None) -> set[tuple[str, str]]:
     """The words and tags marked no in those of the files that are reviewed sheets."""
     refused = set()
-    for file in (InputFile.at(path, encoding) for path in paths):
+    for file in (file for path in paths for file in files_in(path, encoding)):
         rows = tables.rows(file, _reviewed) if tables.is_workbook(file) or _is_table(file) else []
         if header := _reviewed(rows):
             word, tag, answer = (header.columns[name] for name in ("word", "tag", "accept"))
