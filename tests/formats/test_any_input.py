@@ -1,6 +1,6 @@
 """Folders account for their files, and pairs serve as text only one side at a time."""
 
-import json
+import csv
 import zipfile
 from pathlib import Path
 
@@ -113,9 +113,10 @@ def test_a_missing_translation_is_refused_and_can_be_aligned(baat_command):
     word("a.docx", [text for text in alternating() if text != WOLOF[2]])
     with pytest.raises(baat.InputError, match="stop alternating near 'Leur mère"):
         read_bitext("a.docx")
-    aligned = baat_command("align", "sentences", "a.docx").stdout
-    assert f"{FRENCH[0]}\t{WOLOF[0]}" in aligned
-    assert f"{FRENCH[5]}\t{WOLOF[5]}" in aligned
+    aligned = baat_command("align", "sentences", "a.docx", "--unpaired").stdout
+    french, wolof, *_ = zip(*(row.split("\t") for row in aligned.splitlines()), strict=False)
+    assert " ".join(french).split() == " ".join(FRENCH).split()
+    assert " ".join(wolof).split() == " ".join(WOLOF[:2] + WOLOF[3:]).split()
 
 
 def test_a_folder_of_pairs_is_joined_in_one_order():
@@ -189,8 +190,8 @@ def test_interlinear_lines_need_no_reference():
 
 
 def sizes(baat_command, path):
-    rows = json.loads(baat_command("stats", path, "--json").stdout)
-    return {(row["domain"], row["language"]): row["sentences"] for row in rows}
+    report = baat_command("stats", path, "--to", "csv").stdout
+    return [(row["language"], int(row["sentences"])) for row in csv.DictReader(report.splitlines())]
 
 
 @pytest.mark.parametrize("path", ["in", "in/Project"])
@@ -203,7 +204,7 @@ def test_stats_counts_only_the_books_of_a_paratext_project(baat_command, path):
             "in/Project/drafts/43LUK.SFM": LUKE,
         }
     )
-    assert sum(sizes(baat_command, path).values()) == 1
+    assert [count for _language, count in sizes(baat_command, path)] == [1]
 
 
 def test_stats_finds_two_languages_in_all_formats_of_pairs(baat_command):
@@ -211,4 +212,4 @@ def test_stats_finds_two_languages_in_all_formats_of_pairs(baat_command):
     for name in "a.tsv", "b.tmx", "c.docx", "d.xliff":
         write_bitext(Bitext(FRENCH, WOLOF, ("fr", "wo")), f"in/{name}")
     write_bitext(Bitext(FRENCH, WOLOF, ("Français", "Wolof")), "in/e.xlsx")
-    assert sizes(baat_command, "in") == {("", "fr"): 30, ("", "wo"): 30}
+    assert sizes(baat_command, "in") == [("fr", 30), ("wo", 30)]

@@ -58,7 +58,7 @@ def guess(rows: Sequence[Row], *, marked: bool) -> Columns | None:
     tags = [n for n in others if look_like_tags(columns[word], columns[n], marked=marked)]
     if not tags:
         universal = 10 * sum(cell in UPOS for cell in columns[0]) > 9 * len(regular)
-        few = 1 < len(set(columns[0])) <= len(set(columns[1]))
+        few = NO_TAG not in columns[0] and 1 < len(set(columns[0])) <= len(set(columns[1]))
         tag_first = universal or (few and look_like_tags(columns[1], columns[0], marked=marked))
         return Columns(word=1, tag=0) if tag_first and width == 2 and len(regular) > 1 else None
     tag = next((n for n in tags if set(columns[n]) <= set(UPOS)), tags[0])

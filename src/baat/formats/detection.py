@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from baat.errors import InputError
 from baat.formats import bibles, columns, documents, folders, registry, tables, xml
+from baat.formats.bibles import table as verse_table
 from baat.formats.inline import SLASH, UNDERSCORE
 from baat.formats.registry import Format, Holds
 from baat.messages import Message
@@ -23,7 +24,7 @@ def detect(file: InputFile, *, gold: bool = False) -> Format:
     if folders.is_folder(file):
         return _of_folder(file)
     found = recognised(file)
-    if found and found.holds is Holds.VERSES and found.name == "tsv" and has_two_languages(file):
+    if found is registry.get("tsv", Holds.VERSES) and verse_table.has_translation(file):
         return registry.get("tsv", Holds.PAIRS)
     if tables.is_workbook(file) or (found and found.binary):
         return found or registry.get("xlsx", Holds.TAGGED)
@@ -81,13 +82,11 @@ def is_annotated(file: InputFile) -> bool:
     return holds(file) in (Holds.TAGGED, Holds.INTERLINEAR)
 
 
-def has_two_languages(file: InputFile) -> bool:
-    """Whether a table has two columns of sentences, and not a column of notes beside its text."""
-    if not _is_pair_table(file, phrases=True):
-        return False
-    rows = tables.sheets(file)[0] if tables.is_workbook(file) else _first_rows(file)
-    notes = {"note": ["notes", "comment", "comments", "remarks", "remarque", "commentaire"]}
-    return tables.find_header(rows[:5], notes) is None
+def is_pair_table(file: InputFile, *, phrases: bool = False) -> bool:
+    """Whether two columns hold text or, if ``phrases`` is set, more than single words."""
+    from baat.formats.bitexts import table  # Reading pairs depends on this module.
+
+    return table.matches(file, phrases=phrases)
 
 
 def is_flextext(file: InputFile) -> bool:
@@ -98,17 +97,6 @@ def is_flextext(file: InputFile) -> bool:
 def has_headwords(preview: str) -> bool:
     """Whether this is a Toolbox dictionary."""
     return bool(re.search(r"(?m)^\\lx\s", preview))
-
-
-def _is_pair_table(file: InputFile, *, phrases: bool = False) -> bool:
-    from baat.formats.bitexts import table  # Reading pairs depends on this module.
-
-    return table.matches(file, phrases=phrases)
-
-
-def _first_rows(file: InputFile) -> list[tables.Row]:
-    lines = file.preview().split("\n", 5)[:5]
-    return [tables.Row(number, re.split("[\t,;|]", line)) for number, line in enumerate(lines, 1)]
 
 
 def _first_match(file: InputFile, candidates: list[Format]) -> Format | None:
@@ -125,7 +113,7 @@ def _of_workbook(file: InputFile, candidates: list[Format]) -> Format | None:
     sheets = tables.sheets(file) or [[]]
     rows = next(filter(columns.header, sheets), sheets[0])[: tables.SAMPLE_ROWS]
     tagged = columns.header(rows) or columns.guess(rows, marked=False)
-    return pairs if not tagged and _is_pair_table(file) else None
+    return pairs if not tagged and is_pair_table(file) else None
 
 
 def _of_folder(folder: InputFile) -> Format:

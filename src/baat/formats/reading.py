@@ -12,7 +12,7 @@ from baat.corpus import Corpus, Tagset
 from baat.corpus.tagset import place_of
 from baat.errors import InputError, notes
 from baat.formats import bibles, folders, interlinear, registry
-from baat.formats.detection import detect, has_two_languages, holds
+from baat.formats.detection import detect, holds, is_pair_table
 from baat.formats.documents import as_text
 from baat.formats.identifiers import as_document, document_names
 from baat.formats.registry import Format, Holds
@@ -212,7 +212,7 @@ def _of_lines(file: InputFile) -> Format:
     """Pretokenized text is plain lines, whatever they look like, unless they are sentence pairs."""
     if holds(file) is Holds.PAIRS:
         format = detect(file)
-        if format.name != "tsv" or has_two_languages(file):
+        if format.name != "tsv" or is_pair_table(file, phrases=True):
             return format
     return format_called("tokens")
 

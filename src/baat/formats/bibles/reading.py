@@ -13,7 +13,7 @@ from baat.corpus.books import CODES, book_number
 from baat.corpus.verses import BOOK, CHAPTER
 from baat.errors import InputError, warnings_noted
 from baat.formats import detection, folders, registry, xml
-from baat.formats.bibles import ebible, paratext
+from baat.formats.bibles import ebible, paratext, table
 from baat.formats.bibles.collect import Verse, collect, warn
 from baat.formats.bibles.versification import to_english
 from baat.formats.documents import as_text, format_of
@@ -102,15 +102,15 @@ def _books(
                 file = _typed(file)
             if not name.endswith(ebible.REFERENCES) and not folders.is_folder(file):
                 kinds[file] = detection.recognised(file, Holds.VERSES)
-    lines, table = (registry.get(name, Holds.VERSES) for name in ("ebible", "tsv"))
+    lines, tsv = (registry.get(name, Holds.VERSES) for name in ("ebible", "tsv"))
     texts = [file for file, kind in kinds.items() if file.suffix == ".txt" and not kind]
     if texts and _listing(folder) and lines not in kinds.values():
         kinds[max(texts, key=lambda file: len(file.head))] = lines
     # A table comes last: it may be an index, or an export of the other files.
-    preferred = sorted(registry.formats(Holds.VERSES), key=lambda format: format is table)
+    preferred = sorted(registry.formats(Holds.VERSES), key=lambda format: format is tsv)
     books = {format: [file for file in kinds if kinds[file] is format] for format in preferred}
     if not pairs:
-        books[table] = [file for file in books[table] if not detection.has_two_languages(file)]
+        books[tsv] = [file for file in books[tsv] if not table.has_translation(file)]
     return {format: found for format, found in books.items() if found}
 
 

@@ -26,6 +26,7 @@ _NAMES = {
     "verse": ["verset", "verse number", "verse no", "vs", "v"],
     "text": ["texte", "verse text", "texte du verset", "scripture", "content", "contenu", "t"],
 }
+_NOTES = {"note": ["notes", "comment", "comments", "remarks", "remarque", "commentaire"]}
 _LINE = re.compile(rf"\s*({REFERENCE.pattern}|\d{{7,8}})(?:[.:]?\s+(?P<text>.*))?")
 _MAX_COLUMNS = 12
 
@@ -38,16 +39,33 @@ class _Layout(NamedTuple):
 
 
 def detect(file: InputFile) -> bool:
+    # A table of tagged words may say which verse each sentence is.
+    return any(_layout(rows) and not header(rows) for rows in _samples(file))
+
+
+def has_translation(file: InputFile) -> bool:
+    """Whether the verses have two columns of sentences beside them. Notes do not count."""
+    for rows in _samples(file):
+        if layout := _layout(rows):
+            titles = tables.find_header(rows[: layout.start][-1:], _NOTES)
+            skipped = {*layout.reference, *(titles.columns.values() if titles else ())}
+            body = rows[layout.start : layout.start + SAMPLE_ROWS]
+            cells = {(column, cell) for row in body for column, cell in enumerate(row.cells)}
+            counts = Counter(column for column, cell in cells if " " in cell)
+            if sum(4 * counts[column] > len(body) for column in counts.keys() - skipped) > 1:
+                return True
+    return False
+
+
+def _samples(file: InputFile) -> list[list[Row]]:
+    """The rows of each sheet, or the first rows of a text."""
     if tables.is_workbook(file):
-        return any(_layout(sheet) and not header(sheet) for sheet in tables.sheets(file))
+        return tables.sheets(file)
     sample: list[Row] = []
     with suppress(InputError):  # Binary files and prose fail as tables, and are simply not ours.
         text = "\n".join(file.preview().lstrip("\n").split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS])
-        if _is_lines(text):
-            return True
-        sample.extend(tables.split(text, file))
-    # A table of tagged words may say which verse each sentence is.
-    return _layout(sample) is not None and not header(sample)
+        sample.extend(_lines(text) if _is_lines(text) else tables.split(text, file))
+    return [sample]
 
 
 def read(file: InputFile) -> list[Verse]:
