@@ -102,6 +102,37 @@ def test_names_that_were_never_seen_are_copied(model):
     assert right(model, pairs(40, seed=1, names=True)) >= 0.8
 
 
+def test_no_name_is_dropped_or_changed(model, tmp_path):
+    model.save(tmp_path / "model.baat")
+    lines = ["noir chat voit Xhwqzyvkjé.", "petit lion Ɓuuɗi suit grand chien Oyèláràn Ng."]
+    first, second = translation.load(tmp_path / "model.baat").translate(lines)
+    assert "Xhwqzyvkjé" in first
+    assert {"Ɓuuɗi", "Oyèláràn", "Ng"} <= set(split(second))
+
+
+def test_repeated_pairs_are_not_both_held_out_and_learned_from(monkeypatch):
+    runs = []
+
+    class Recorded(training.Training):
+        def __init__(self, network, examples, held_out, *others):
+            runs.append((examples, held_out))
+            super().__init__(network, examples, held_out, *others)
+
+    monkeypatch.setattr(translator, "Training", Recorded)
+    text = pairs(40, names=True)
+    translation.train([text.select([*range(40)] * 3), text], method="lstm", **TINY, epochs=1)
+    ((examples, held_out),) = runs
+    learned = {tuple(examples.subwords.encode(pair.source)) for pair in examples.pairs}
+    assert (len(learned), len(held_out)) == (36, 4)
+    assert learned.isdisjoint(tuple(example.source) for example in held_out)
+
+
+def test_text_made_only_of_the_marks_that_subwords_use(model):
+    assert model.translate(["\ue000"]) == ["\ue000"]
+    with pytest.raises(InputError, match="no pair has text"):
+        translation.train(Bitext(["\ue000"] * 30, ["\ue000"] * 30), method="lstm")
+
+
 def test_one_line_out_for_each_line_in(model):
     lines = [
         "",

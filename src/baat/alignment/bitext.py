@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from baat.alignment.correspondence import check_pairs
 from baat.alignment.grid import LONGEST
 from baat.corpus import Bitext, Corpus
 from baat.errors import InputError, notes
@@ -15,7 +16,10 @@ FEW_PAIRS = 200
 
 
 def tokenised(bitext: Bitext, tokeniser: Tokeniser) -> tuple[Corpus, Corpus]:
-    """Sentence ``s`` of both corpora is pair ``s``, even where that is empty."""
+    """Sentence ``s`` of both corpora is pair ``s``, even where that is empty.
+
+    Misaligned pairs are refused.
+    """
     source, target = (
         replace(Corpus.from_lines(side, tokeniser), name=bitext.name)
         for side in (bitext.source, bitext.target)
@@ -29,6 +33,7 @@ def tokenised(bitext: Bitext, tokeniser: Tokeniser) -> tuple[Corpus, Corpus]:
         raise InputError(
             "no line has words in both languages, so there is nothing to align.", bitext.name
         )
+    check_pairs(bitext)
     lines = np.asarray(bitext.lines or range(1, len(bitext) + 1))
     _note(lines[~paired & (longest > 0)], Message("Lines with one side empty get no links"))
     _note(

@@ -102,6 +102,7 @@ def _candidates(
     scores = shares[forms.ids]
     possible = scores > 0
     if tagger:
+        tagger.language.note(corpus)
         likely = tagger.probabilities(corpus)
         offered = likely >= np.minimum(threshold, likely.max(axis=1, keepdims=True))
         possible[:, : likely.shape[1]] |= offered & ~complete[forms.ids, None]

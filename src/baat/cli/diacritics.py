@@ -60,4 +60,4 @@ def restore(model: str, file: str, output: str | None, encoding: str | None) -> 
     if is_annotated(text):
         advice = f"Restore its text before tagging: {command_line('convert', file, '--to', 'text')}"
         raise text.error(f"this is annotated, and its tags would get marks too. {advice}")
-    emit_bytes(map(str.encode, restorer.stream(text.blocks(verbatim=True))), output)
+    emit_bytes(map(str.encode, restorer.stream(text.blocks(verbatim=True), text.name)), output)

@@ -41,18 +41,22 @@ def filter(
 ) -> None:
     """Drop faulty sentence pairs, and say why.
 
+    Pairs whose two languages have changed places are turned round.
+
     \b
     baat filter pairs.tsv -o clean.tsv --rejected dropped.xlsx
     baat filter news.fr news.wo -o clean.tmx --languages fr wo
     """
     import json
 
+    from baat.alignment.direction import straightened
     from baat.collection import filtering
     from baat.collection.partition import hold_out
     from baat.formats.bitexts import read_bitext, write_bitext
     from baat.formats.spreadsheets import Cell, write_table
 
-    pairs = read_bitext(bitext, other, languages=languages, encoding=encoding)
+    given = read_bitext(bitext, other, languages=languages, encoding=encoding)
+    pairs = straightened(given)
     reasons = filtering.faults(pairs, keep)
     kept = pairs.select(place for place, reason in enumerate(reasons) if not reason)
     rest, test = hold_out(kept) if held_out else (kept, kept.select([]))
@@ -69,7 +73,9 @@ def filter(
         click.echo(f"Held out {len(test):,} pairs in {held_out}.", err=True)
     counts = {reason: reasons.count(reason) for reason in filtering.REASONS}
     if as_json:
-        click.echo(json.dumps({"pairs": len(pairs), "kept": len(kept), "dropped": counts}))
+        turned = sum(old != new for old, new in zip(given.source, pairs.source, strict=True))
+        totals = {"pairs": len(pairs), "kept": len(kept), "turned": turned}
+        click.echo(json.dumps(totals | {"dropped": counts}))
         return
     click.echo(f"Kept {len(kept):,} of {len(pairs):,} pairs.")
     for reason, count in counts.items():

@@ -125,7 +125,8 @@ def translate(model: str, file: str, output: str | None, encoding: str | None) -
     from baat.formats.reading import read_lines
 
     translator, lines = translation.load(model), read_lines(file, encoding)
-    emit_bytes((f"{line}\n".encode() for line in translator.translate(lines)), output)
+    translated = translator.translate(lines, name=file)
+    emit_bytes((f"{line}\n".encode() for line in translated), output)
 
 
 @mt.command(cls=Command)

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import regex
 
-from baat.distribution.letters import LetterModel
+from baat.distribution.letters import WORD, LetterModel, words_of
 from baat.errors import InputError
 from baat.text import fold, plain
 
@@ -22,16 +22,7 @@ THRESHOLD = 0.25
 SURE_WORDS, SURE_SCORE = 6, 0.0
 LIST_ITEM = 4  # Words between commas or stops, on average. Prose has this many or more.
 
-_WORD = regex.compile(r"[\p{L}\p{M}]{1,40}")
 _COMMA = regex.compile(r"\p{Terminal_Punctuation}\s")
-_ADDRESS = regex.compile(r"(?:://|www\.|[@#])\S+")
-
-
-def words_of(text: str) -> list[str]:
-    """The words that tell a language: without diacritics, which many omit, and without names."""
-    words = _WORD.findall(_ADDRESS.sub(" ", text))
-    common = [word for word in words if word == word.lower()]
-    return common if 3 * len(common) >= len(words) else words
 
 
 @lru_cache(1 << 16)
@@ -87,7 +78,7 @@ class LanguageModel:
         if len(words) - names < SURE_WORDS or self._score(words) >= SURE_SCORE:
             return False
         # Without capitals, names show only by standing in a list. They are in the usual alphabet.
-        items = [item.split() for item in _COMMA.split(text) if _WORD.search(item)]
+        items = [item.split() for item in _COMMA.split(text) if WORD.search(item)]
         is_list = sum(map(len, items)) < LIST_ITEM * len(items)
         return not is_list or self._is_other_script("".join(words))
 
@@ -98,12 +89,7 @@ class LanguageModel:
         return sum(map(self._gain, words)) / max(len(words), 1) / self._usual
 
     def _word_gain(self, word: str) -> float:
-        """For each letter, and at least -1, so that a loan word does not outweigh its sentence."""
-        if self._is_other_script(word):
-            return -1.0
-        word = _plain(word)
-        gain = self._letters.log_probability(word) - self._letters.log_probability(word, 1)
-        return max(gain / (len(word) + 1), -1.0)
+        return self._letters.gain(_plain(word))
 
 
 def main_language(texts: Iterable[str]) -> LanguageModel | None:

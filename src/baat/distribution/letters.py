@@ -5,7 +5,18 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 
+import regex
+
 EDGE = " "
+WORD = regex.compile(r"[\p{L}\p{M}]{1,40}")
+_ADDRESS = regex.compile(r"(?:://|www\.|[@#])\S+")
+
+
+def words_of(text: str) -> list[str]:
+    """The words that tell a language: without names and web addresses."""
+    words = WORD.findall(_ADDRESS.sub(" ", text))
+    common = [word for word in words if word == word.lower()]
+    return common if 3 * len(common) >= len(words) else words
 
 
 class LetterModel:
@@ -32,6 +43,17 @@ class LetterModel:
         grams = [padded[:stop] for stop in range(2, min(order, len(padded) + 1))]
         grams += [padded[stop - order : stop] for stop in range(max(order, 2), len(padded) + 1)]
         return sum(map(self._log, grams))
+
+    def gain(self, word: str) -> float:
+        """How much better the order of letters predicts the word than their frequency does.
+
+        It is in nats for each letter, and at least -1, so that a loan word does not outweigh its
+        sentence. A word in another script gets -1.
+        """
+        if self.counts.keys().isdisjoint(word):
+            return -1.0
+        gain = self.log_probability(word) - self.log_probability(word, 1)
+        return max(gain / (len(word) + 1), -1.0)
 
     def _last_letter(self, gram: str) -> float:
         """Its log probability after the others."""

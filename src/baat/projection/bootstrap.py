@@ -5,6 +5,7 @@ from pathlib import Path
 
 from baat.corpus import UPOS, Bitext, Corpus
 from baat.corpus.verses import in_new_testament
+from baat.distribution.foreign import note_mixed_languages
 from baat.errors import InputError, notes
 from baat.formats import read
 from baat.formats.bitexts import bitexts_of
@@ -169,6 +170,7 @@ def _lineage(tagger: Tagger | None) -> Iterator[State]:
 def _matched(bible: Corpus, pack: SourcePack) -> Matched:
     matched = match(bible, [(source.verses, source.lengths) for source in pack.sources])
     _check_size(matched.verses, bible)
+    note_mixed_languages(bible)
     return matched
 
 

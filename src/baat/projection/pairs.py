@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from baat.alignment import Side, align, tokenised
+from baat.alignment.direction import straightened
 from baat.corpus import Bitext, Corpus
 from baat.corpus.types import word_types
 from baat.errors import InputError
@@ -42,7 +43,7 @@ class Pairs:
     @classmethod
     def of(cls, bitext: Bitext, taggers: Mapping[str, Tagger], tokeniser: Tokeniser) -> "Pairs":
         """With whichever of ``taggers`` knows one of the two sides."""
-        bitext = _distinct(bitext.complete())
+        bitext = _distinct(straightened(bitext.complete()))
         if len(bitext) < FEWEST_PAIRS:
             cause = Message(
                 "only {count} sentences have a translation, not counting repeats.",
@@ -58,15 +59,6 @@ class Pairs:
                 "one side has hardly any words. Give sentences with their translations."
             )
             raise InputError(cause, bitext.name)
-        if _unrelated(source, target):
-            cause = Message(
-                "long sentences here do not have long translations, so the rows seem shifted."
-            )
-            advice = ForCommands(
-                "`baat align sentences` can pair them.",
-                elsewhere=Message("Add the two sides as documents, and align them."),
-            )
-            raise InputError(cause + advice, bitext.name)
         return cls(language, tagger, source, target)
 
     def votes(self, tags: Sequence[str], threads: int | None) -> Votes:
@@ -103,12 +95,6 @@ def _distinct(bitext: Bitext) -> Bitext:
     for number, pair in enumerate(bitext):
         firsts.setdefault(pair[:2], number)
     return bitext.select(firsts.values())
-
-
-def _unrelated(source: Corpus, target: Corpus) -> bool:
-    """Whether lengths that vary do so independently. A list of single words tells nothing."""
-    lengths = np.log1p([source.lengths, target.lengths])
-    return bool(lengths.std(axis=1).min() > 0.3 and np.corrcoef(lengths)[0, 1] < 0.2)
 
 
 def _recognised(bitext: Bitext, taggers: Mapping[str, Tagger]) -> tuple[str, int]:

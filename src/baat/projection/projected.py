@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from baat.corpus import Corpus, Layer
+from baat.corpus.types import word_types
+from baat.distribution.foreign import SpellingCheck
 from baat.formats.given import Given, corpora_of
 from baat.formats.spreadsheets import write_table
 from baat.kernels import Array
@@ -54,7 +56,11 @@ class Projection:
 
     def train(self, text: Given = (), *, seed: int = 0) -> Tagger:
         """A CRF trained on the votes. ``text`` is raw text of the kind that it will tag."""
-        evidence, own = self.evidence(), Corpus.concatenate(corpora_of(text))
+        texts = corpora_of(text)
+        language = SpellingCheck(word_types(self.bible).values)
+        for corpus in texts:
+            language.note(corpus)
+        evidence, own = self.evidence(), Corpus.concatenate(texts)
         # A few chapters left out are not worth the time and room that context vectors take.
         useful = own.size or self.rest.size > self.bible.size / 4
         tagger = self._fit(evidence, Corpus.concatenate([self.rest, own]) if useful else None, seed)

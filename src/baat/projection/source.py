@@ -87,6 +87,7 @@ def probabilities_over(
     tags: Sequence[str], tagger: Tagger, text: Corpus, threads: int | None = None
 ) -> Array:
     """The tagger's probabilities, with a column for each of ``tags`` in place of its own."""
+    tagger.language.note(text)
     into = np.equal.outer(tagger.tags, tags).astype(np.float32)
     return tagger.probabilities(text, threads=threads) @ into
 

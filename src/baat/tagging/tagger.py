@@ -13,6 +13,7 @@ import numpy as np
 from baat.corpus import Corpus, Layer, Lexicon, Tagset, distinct
 from baat.corpus.clues import CLUE, clue_layers
 from baat.corpus.types import word_types
+from baat.distribution.foreign import SpellingCheck
 from baat.errors import InputError, notes
 from baat.formats.categories import admitting
 from baat.formats.conllu import without_confidence
@@ -67,7 +68,7 @@ class Tagger(ABC):
         """Learn from evidence or a gold corpus, and from raw ``text`` if the method can."""
         if isinstance(evidence, Corpus):
             evidence = Evidence.gold(evidence)
-        for cached in "_values", "_constraints":
+        for cached in "_values", "_constraints", "language":
             self.__dict__.pop(cached, None)
         self.layers, self.labels = evidence.layers, list(evidence.tags)
         self.clues, self.tagset = clue_layers(evidence.corpus), tagset
@@ -90,6 +91,11 @@ class Tagger(ABC):
     def induced(self) -> bool:
         """Whether its tags are classes found in raw text, which nobody has named."""
         return self.provenance.get("made by") == "induce"
+
+    @cached_property
+    def language(self) -> SpellingCheck:
+        """Tells whether a text is in the language that the tagger learned."""
+        return SpellingCheck(self.vocabulary)
 
     @property
     def known_tags(self) -> Tagset:
@@ -130,6 +136,7 @@ class Tagger(ABC):
         corpus = self._corpus(text)
         if isinstance(text, Corpus | str):
             self._note_missing_clues(corpus)
+            self.language.note(corpus)
 
         def work(batch: Corpus) -> tuple[Array, Array]:
             labels = self._best(batch)

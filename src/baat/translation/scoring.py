@@ -56,6 +56,9 @@ def score(translator: Translator, bitext: Bitext) -> Score:
     def overlap(lines: Sequence[str]) -> Overlap:
         return Overlap(bleu.corpus_score(lines, None).score, chrf.corpus_score(lines, None).score)
 
-    model, copy = overlap(translator.translate(pairs.source)), overlap(pairs.source)
+    model, copy = (
+        overlap(translator.translate(pairs.source, name=pairs.name)),
+        overlap(pairs.source),
+    )
     signatures = {"BLEU": str(bleu.get_signature()), "chrF2": str(chrf.get_signature())}
     return Score(translator.method, len(pairs), model, copy, signatures, translator.figures(pairs))

@@ -6,20 +6,24 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from importlib.metadata import version
 from math import ceil
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from baat.alignment.correspondence import check_pairs
+from baat.alignment.direction import straightened
 from baat.corpus import Bitext, Corpus
-from baat.corpus.bitext import Languages
+from baat.corpus.bitext import Languages, Pair
+from baat.distribution.foreign import SpellingCheck
 from baat.errors import InputError, notes
 from baat.kernels import Array
 from baat.messages import Message
 from baat.storage import PathLike, container
 from baat.storage.container import State
-from baat.text import has_letters
+from baat.text import fold, has_letters
 
 KIND = "translator"
 MOST_CHARACTERS = 2000  # In a piece, even if it has no spaces.
@@ -52,6 +56,7 @@ class Translator(ABC):
             raise InputError("give at least one file of sentence pairs.")
         bitexts = list(map(usable, bitexts))
         self.commonest = _commonest(bitexts[0])
+        self.__dict__.pop("language", None)
         self.languages = "", ""
         for number, bitext in enumerate(bitexts):
             bitexts[number] = bitext = self.oriented(bitext)
@@ -64,6 +69,11 @@ class Translator(ABC):
         dev = None if dev is None else _unseen(self.oriented(usable(dev)), bitexts)
         self._fit(bitexts, dev, list(filter(None, tidied(text))))
         return self
+
+    @cached_property
+    def language(self) -> SpellingCheck:
+        """Tells whether a text is in the source language."""
+        return SpellingCheck(self._source_words())
 
     def oriented(self, bitext: Bitext) -> Bitext:
         """With its sides changed over, if each is in the other's language.
@@ -85,12 +95,16 @@ class Translator(ABC):
         )
         return turned(bitext)
 
-    def translate(self, lines: Iterable[str]) -> list[str]:
-        """Exactly one line for each of ``lines``: an empty one for an empty one."""
+    def translate(self, lines: Iterable[str], *, name: str = "") -> list[str]:
+        """Exactly one line for each of ``lines``: an empty one for an empty one.
+
+        ``name`` is what the text is called in a note that it is in another language.
+        """
         if isinstance(lines, str):
             raise TypeError("translate takes a list of lines, not one string")
         pieces = [list(self._pieces(line)) for line in tidied(lines)]
         distinct = list(dict.fromkeys(piece for line in pieces for piece in line))
+        self.language.note(distinct, name)
         # In a heading, capitals do not mark names.
         calm = [it.capitalize() if _is_heading(it) else it for it in distinct]
         found = zip(distinct, self._translate(calm) if calm else [], strict=True)
@@ -132,6 +146,10 @@ class Translator(ABC):
 
     @abstractmethod
     def _restore(self, state: State) -> None: ...
+
+    def _source_words(self) -> Sequence[str]:
+        """Folded words of the source language: as many as the model holds."""
+        return fold(self.commonest[0])
 
     def _pieces(self, line: str) -> Iterator[str]:
         """A long line as its sentences, and a long sentence in equal parts."""
@@ -182,8 +200,7 @@ def _clear(shared: Array, otherwise: Array) -> bool:
 
 def _unseen(dev: Bitext, bitexts: Sequence[Bitext]) -> Bitext | None:
     """Tuning on pairs that were learned from would favour learning by heart."""
-    known = {pair[:2] for bitext in bitexts for pair in bitext}
-    new = dev.select(number for number, pair in enumerate(dev) if pair[:2] not in known)
+    new = not_among(dev, bitexts)
     if repeated := len(dev) - len(new):
         notes.warning(
             Message(
@@ -197,6 +214,24 @@ def _unseen(dev: Bitext, bitexts: Sequence[Bitext]) -> Bitext | None:
     return new or None
 
 
+def not_among(pairs: Bitext, bitexts: Sequence[Bitext]) -> Bitext:
+    """The pairs that none of ``bitexts`` has, whatever the capitals."""
+    known = {_key(pair) for bitext in bitexts for pair in bitext}
+    return pairs.select(number for number, pair in enumerate(pairs) if _key(pair) not in known)
+
+
+def distinct_pairs(bitext: Bitext) -> Bitext:
+    """Each pair once, whatever its capitals."""
+    first_rows: dict[tuple[str, str], int] = {}
+    for row, pair in enumerate(bitext):
+        first_rows.setdefault(_key(pair), row)
+    return bitext.select(first_rows.values())
+
+
+def _key(pair: Pair) -> tuple[str, str]:
+    return pair.source.casefold(), pair.target.casefold()
+
+
 def turned(bitext: Bitext) -> Bitext:
     languages = bitext.languages[1], bitext.languages[0]
     return replace(bitext, source=bitext.target, target=bitext.source, languages=languages)
@@ -208,11 +243,13 @@ def tidied(lines: Iterable[str]) -> list[str]:
 
 
 def usable(bitext: Bitext) -> Bitext:
-    """The pairs with text on both sides, tidied."""
+    """The pairs with text on both sides, tidied and in one direction. Refuses misaligned ones."""
     source, target = tidied(bitext.source), tidied(bitext.target)
     pairs = replace(bitext, source=source, target=target).complete()
     if not len(pairs):
         raise InputError("no pair has text in both languages.", bitext.name)
+    pairs = straightened(pairs)
+    check_pairs(pairs)
     return pairs
 
 

@@ -30,6 +30,8 @@ class Learner:
 
     def __init__(self, corpus: Corpus, start: Tagger | None, tagset: Tagset) -> None:
         self.corpus, self.start, self.tagset = corpus, start, tagset
+        if start:
+            start.language.note(corpus)
         opinion = start.probabilities(corpus) if start else np.ones((corpus.size, 1), np.float32)
         self._hints = Prior.encoded(opinion) if start else opinion[:, :0]
         guesses = Layer([str(tag) for tag in range(opinion.shape[1])], opinion.argmax(axis=1))

@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from baat.collection.changes import Change, pieces_of
 from baat.collection.diacritics import classifier, sample, windows
 from baat.collection.diacritics.classifier import MAX_CHOICES, Context
 from baat.collection.diacritics.letters import LINE, Letters, parts_of
+from baat.distribution.foreign import CoverageCheck
 from baat.errors import InputError, notes
 from baat.kernels import Array
 from baat.messages import Message
@@ -116,13 +118,19 @@ class Restorer:
                 raise ValueError("the parts do not fit")
             return model
 
+    @cached_property
+    def language(self) -> CoverageCheck:
+        """Tells whether a text is in the language that the model learned."""
+        return CoverageCheck(self._knows, self.counts.sum(axis=1))
+
     def restore(self, text: str) -> str:
         """The text with marks added, and stand-ins and stray capitals mended."""
         return "".join(self.stream([text]))
 
-    def stream(self, blocks: Iterable[str]) -> Iterator[str]:
-        """Restore a text that comes in blocks of whole lines."""
+    def stream(self, blocks: Iterable[str], name: str = "") -> Iterator[str]:
+        """Restore a text that comes in blocks of whole lines. Notes call it ``name``."""
         for text in (piece for block in blocks for piece in pieces_of(block)):
+            self.language.note([text], name)
             starts, stops, letters, _ = self._edits(text)
             yield _spliced(text, 0, len(text), zip(starts, stops, letters, strict=True))
 

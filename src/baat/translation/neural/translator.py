@@ -22,13 +22,14 @@ from baat.storage.container import State
 from baat.translation.methods import train
 from baat.translation.neural.consensus import consensus
 from baat.translation.neural.examples import LONGEST, Examples, Pair, plain
+from baat.translation.neural.names import Names
 from baat.translation.neural.network import Network
 from baat.translation.neural.pretrained import start_from
-from baat.translation.neural.search import search
+from baat.translation.neural.search import Hypothesis, search
 from baat.translation.neural.settings import Settings
 from baat.translation.neural.subwords import END, MAIN, OTHER, SYNTHETIC, Subwords, split
 from baat.translation.neural.training import Check, Training, measure
-from baat.translation.translator import Translator, hold_out
+from baat.translation.translator import Translator, distinct_pairs, hold_out, not_among
 
 HELD_OUT = 200
 SEARCHED_PIECES = 8000
@@ -44,6 +45,7 @@ class NeuralTranslator(Translator):
 
     beam = 5
     subwords: Subwords
+    names: Names
     network: Network
     history: list[Check]
 
@@ -87,12 +89,17 @@ class NeuralTranslator(Translator):
             stream.write(plot.encode())
 
     def _fit(self, bitexts: Sequence[Bitext], dev: Bitext | None, text: Sequence[str]) -> None:
+        bitexts = list(map(_readable, bitexts))
         started, (main, *others) = time.monotonic(), bitexts
         identity = self._identity([*bitexts, dev], text)
+        sources = [line for bitext in bitexts for line in bitext.source]
+        self.names = Names.learn(sources, [line for bitext in bitexts for line in bitext.target])
         if others:
             notes.info("Translations will be in the style of %s.", main.name or "the first text")
         if dev is None:
-            main, dev = hold_out(main, HELD_OUT, self.seed)
+            # A held-out pair that is also learned from would keep the training going too long.
+            dev = hold_out(distinct_pairs(main), HELD_OUT, self.seed)[1]
+            main, *others = filter(None, (not_among(bitext, [dev]) for bitext in bitexts))
         pairs = _pairs(main) + [pair for other in others for pair in _pairs(other, OTHER)]
         if text:
             backward = train([main, *others], reverse=True, seed=self.seed)
@@ -128,9 +135,21 @@ class NeuralTranslator(Translator):
             for batch in track(list(self._batches(sources)), "Translating"):
                 beams = search(self.network, batch, self.beam)
                 for source, found in zip(batch, beams, strict=True):
-                    texts = [self.subwords.decode(it.pieces) for it in found]
-                    done[source] = consensus(texts, [it.score for it in found])
-        return [" ".join(done[part] for part in line) for line in parts]
+                    done[source] = self._chosen(self.subwords.decode(source), found)
+        # A line in which the network can read nothing is passed on as it is.
+        translations = (" ".join(done[part] for part in line) for line in parts)
+        return [text or line for text, line in zip(translations, lines, strict=True)]
+
+    def _chosen(self, source: str, found: Sequence[Hypothesis]) -> str:
+        """The consensus of the translations that keep most names, with any others put back."""
+        texts = [self.subwords.decode(hypothesis.pieces) for hypothesis in found]
+        lost = [len(self.names.missing(source, text)) for text in texts]
+        best = [place for place, count in enumerate(lost) if count == min(lost)]
+        text = consensus([texts[place] for place in best], [found[place].score for place in best])
+        return self.names.restored(source, text)
+
+    def _source_words(self) -> Sequence[str]:
+        return sorted(self.names.translated) or super()._source_words()
 
     def _parts(self, line: str) -> Iterator[tuple[int, ...]]:
         """The line's pieces: in one part, unless there are more than were ever learned from."""
@@ -159,6 +178,7 @@ class NeuralTranslator(Translator):
             "subwords": np.frombuffer(self.subwords.model, np.uint8),
             "weights": as_arrays(weights),
             "history": self.history,
+            "names": {"translated": sorted(self.names.translated), "copied": self.names.copied},
         }
 
     def _restore(self, state: State) -> None:
@@ -169,7 +189,18 @@ class NeuralTranslator(Translator):
             raise ValueError(error) from None
         self.network = Network(self.settings, len(self.subwords)).to(best_device()).eval()
         self.network.set_weights(state["weights"])
+        self.names = Names(**state.get("names", {}))  # Older models do not record them.
         self.history = [Check(*check) for check in state["history"]]
+
+
+def _readable(bitext: Bitext) -> Bitext:
+    """Without pairs that have, on one side, only the characters that mark spaces in subwords."""
+    rows = [row for row, pair in enumerate(bitext) if split(pair.source) and split(pair.target)]
+    if not rows:
+        raise InputError("no pair has text in both languages.", bitext.name)
+    if count := len(bitext) - len(rows):
+        notes.warning("Pairs left out, as one side has no text: %d.", count)
+    return bitext.select(rows)
 
 
 def _pairs(bitext: Bitext, style: int = MAIN) -> list[Pair]:

@@ -133,6 +133,9 @@ class PhraseTranslator(Translator):
             )
         ]
 
+    def _source_words(self) -> Sequence[str]:
+        return self._words.source
+
     def _state(self) -> State:
         words = self._words
         return {
