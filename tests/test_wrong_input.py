@@ -14,7 +14,9 @@ from baat.alignment.correspondence import check_pairs, misalignment
 from baat.alignment.direction import reversed_rows
 from baat.collection.diacritics import Restorer
 from baat.corpus import Bitext, Corpus
+from baat.distribution.foreign import SpellingCheck
 from baat.projection import SourcePack, project
+from baat.text import fold
 
 FEW = [source.name for source in SourcePack.load().sources[3:]]
 
@@ -181,6 +183,14 @@ def test_how_much_foreign_text_is_remarked_on(models, caplog, lines, remark):
     tagger.tag(" ".join(lines))
     assert [remark in message for message in caplog.messages] == ([True] if remark else [])
     assert pickle.loads(pickle.dumps(tagger.language)).foreign_share(SOURCE)[0] == 1
+
+
+def test_an_apostrophe_that_is_a_letter_does_not_make_words_foreign():
+    words = vocabulary("kʼa chʼo bʼe qʼi tzʼu la min")
+    check = SpellingCheck(fold(words[:300]))
+    new = [word for word in words[300:] if word not in words[:300]]
+    assert check.foreign_share(sentences(new))[0] == 0
+    assert check.foreign_share(SOURCE)[0] == 1
 
 
 def test_bootstrap_remarks_on_foreign_text_and_on_a_bible_in_two_languages(gospel, caplog):

@@ -22,8 +22,8 @@ STANDARD_ERRORS = 2.5
 PEAK = 5.5  # Standard errors. The best of thousands of shifts fits a little by luck.
 LEAST_SPREAD = 0.2
 """Of log lengths. If they vary less, as in a list of words, only a shift that fits is evidence."""
-LARGE_PART = 0.2
-"""The share of misaligned rows that is refused. Real corpora have up to half as many."""
+LARGE_PART = 0.22
+"""The share of misaligned rows that is refused. Real corpora have up to a tenth."""
 EXTRA_CHARACTERS = 15  # Added to each length, since short sentences vary more.
 
 
@@ -137,7 +137,7 @@ def _best_shift(source: Array, target: Array, stretch: slice) -> int:
     part[stretch] = source[stretch]
     sums = np.fft.irfft(np.fft.rfft(part, size).conj() * np.fft.rfft(target, size), size)
     best, count = int(sums.argmax()), stretch.stop - stretch.start
-    if sums[best] - max(sums[0], 0) < max(PEAK * np.sqrt(count), count / 5):
+    if sums[best] - abs(sums[0]) < max(PEAK * np.sqrt(count), count / 5):
         return 0
     return best if best < len(source) else best - size
 

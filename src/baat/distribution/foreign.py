@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from baat.corpus import Corpus, Layer
-from baat.distribution.letters import LetterModel, words_of
+from baat.distribution.letters import WORD, LetterModel, words_of
 from baat.errors import notes
 from baat.kernels import Array
 from baat.messages import Message
@@ -26,8 +26,8 @@ LARGE_PART = 0.25
 
 FAMILIAR = 0.55  # A part with this share of known words needs no closer look.
 ORDER, FEWEST_LEARNED, LEARNED_WORDS, TESTED_WORDS = 3, 60, 2000, 600
-ENOUGH_GAIN = 0.33
-"""In nats for each letter. Text of any domain gains 0.45 or more, and other languages about 0."""
+VOCABULARY_SIZES, ENOUGH_GAINS = (100, 400, 1500), (0.05, 0.2, 0.33)
+"""In nats for each letter, which text of any domain gains. Other languages gain 0 or less."""
 MARGIN = 0.15  # Below the gain of the model's own words, when they are held out.
 NOISE = 0.5  # The standard deviation of one word's gain.
 OTHER_SCRIPT = -0.95  # Hardly a word has a letter that the model knows.
@@ -87,12 +87,12 @@ class SpellingCheck(LanguageCheck):
         if sum(word in self._known for word in words) >= FAMILIAR * len(words) or not self._learned:
             return False
         least = max(self._least_gain - NOISE / len(words) ** 0.5, OTHER_SCRIPT)
-        return _mean_gain(self._gain, plain(words)) < least
+        return _mean_gain(self._gain, _spellings(words) or words) < least
 
     @cached_property
     def _learned(self) -> list[str]:
         sample = sorted(self._known)[:: len(self._known) // LEARNED_WORDS + 1]
-        return sorted(set(plain(words_of(" ".join(sample)))))
+        return sorted(set(_spellings(sample)))
 
     @cached_property
     def _gain(self) -> Callable[[str], float]:
@@ -105,7 +105,8 @@ class SpellingCheck(LanguageCheck):
             return OTHER_SCRIPT
         half = LetterModel(dict.fromkeys(self._learned[::2], 1), ORDER)
         held_out = self._learned[1 :: 2 * (len(self._learned) // TESTED_WORDS + 1)]
-        return min(_mean_gain(half.gain, held_out) - MARGIN, ENOUGH_GAIN)
+        enough = float(np.interp(len(self._learned), VOCABULARY_SIZES, ENOUGH_GAINS))
+        return min(_mean_gain(half.gain, held_out) - MARGIN, enough)
 
 
 class CoverageCheck(LanguageCheck):
@@ -154,6 +155,11 @@ def _samples(text: Corpus | Sequence[str]) -> list[list[str]]:
     parts = np.array_split(tokens.ids[places], max(len(places) // PART_WORDS, 1))
     texts = (" ".join(tokens.values[token] for token in part.tolist()) for part in parts)
     return [list(dict.fromkeys(fold(words_of(part)))) for part in texts]
+
+
+def _spellings(folded: Sequence[str]) -> list[str]:
+    """Without diacritics, and cut at apostrophes and hyphens, in all of which writers differ."""
+    return WORD.findall(" ".join(plain(folded)))
 
 
 def _mean_gain(gain: Callable[[str], float], words: Sequence[str]) -> float:
