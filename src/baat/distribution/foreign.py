@@ -115,7 +115,7 @@ class CoverageCheck(LanguageCheck):
     ``knows`` tells which of some words the model has seen, and ``counts`` how often it saw each.
     """
 
-    def __init__(self, knows: Callable[[Sequence[str]], Array], counts: Array) -> None:
+    def __init__(self, knows: Callable[[Sequence[str]], list[bool]], counts: Array) -> None:
         super().__init__()
         # The Good-Turing estimate of how much of a like text is known. In another domain far less
         # is, above all where that estimate is low, as in a language of many word forms.
@@ -123,7 +123,7 @@ class CoverageCheck(LanguageCheck):
         self._knows, self._least = knows, 0.4 * coverage**4 * (len(counts) >= 5 * FEWEST_LEARNED)
 
     def _is_foreign(self, words: Sequence[str]) -> bool:
-        return bool(self._knows(words).mean() < self._least)
+        return bool(np.mean(self._knows(words)) < self._least)
 
 
 def note_mixed_languages(text: Corpus) -> None:
