@@ -21,7 +21,8 @@ MAX_WORDS = 1000
 
 def split_lines(lines: Sequence[str], tokeniser: Tokeniser) -> Sentences:
     """Exactly one sentence for each string."""
-    tokens = Scanner(tokeniser).scan("\n".join(lines))
+    # Only a declared stop needs to know where lines end, and spaces are faster to scan.
+    tokens = Scanner(tokeniser).scan(("\n" if tokeniser.marks.last_or_stop else " ").join(lines))
     offsets = np.searchsorted(tokens.starts, np.cumsum([0, *(len(line) + 1 for line in lines)]))
     tokens.space_ids[offsets[offsets > 0] - 1] = tokens.spaces.number([" "])
     return Splitter(tokeniser).split(tokens, offsets)

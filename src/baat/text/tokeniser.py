@@ -17,12 +17,8 @@ Joint = Literal["whole", "left", "right", "apart"]
 APOSTROPHES = "'’‘`´′"
 HYPHENS = "-‐‑"
 
-# The punctuation and modifier symbols with Word_Break=ALetter, such as tone letters and the marks
-# that Armenian writes on a vowel. The property itself is slower, and also has circled letters.
-_WORD_FORMING = (
-    r"\u02c2-\u02c5\u02d2-\u02d7\u02de-\u02ff\u055a-\u055c\u055e\u058a\u05f3"
-    r"\ua708-\ua721\ua789\ua78a\uab5b"
-)
+# Besides letters, this has tone letters, the modifier colon and the marks of Armenian vowels.
+_WORD_FORMING = r"\p{Word_Break=ALetter}"
 # Private-use characters are the letters of older fonts.
 _LETTERS = rf"\p{{L}}\p{{M}}\p{{N}}\p{{Co}}{_WORD_FORMING}"
 ALPHABETIC = rf"[\p{{L}}\p{{M}}\p{{Co}}{_WORD_FORMING}]"
