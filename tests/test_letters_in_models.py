@@ -52,3 +52,20 @@ def test_a_translator_keeps_its_letters(tmp_path):
 def test_either_apostrophe_is_translated_alike(learned, typed):
     lines = [f"l{typed}eau", f"l{typed}ami"]
     assert translation.train(pairs(learned)).translate(lines) == ["ndo:x bi", "kʼarit bi"]
+
+
+def test_the_library_takes_letters(tmp_path):
+    (tmp_path / "a.txt").write_text("=Ka ta:n.", "utf-8")
+    assert baat.read(tmp_path / "a.txt", letters="= :")[0].words == ["=Ka", "ta:n", "."]
+    assert baat.induce(toy.corpus(300), 3, letters="=").tokeniser.letters == ("=",)
+
+
+def test_either_apostrophe_is_tagged_alike():
+    gold = baat.Corpus.from_sentences(
+        [["l'", "eau"], ["d'", "or"], ["la", "mer"]], [["DET", "NOUN"]] * 3
+    )
+    tagger = baat.train(gold)
+    text = "l'Ami s'en va"
+    straight, modifier = (tagger.probabilities(text.replace("'", mark)) for mark in "'ʼ")
+    assert straight.tolist() == modifier.tolist()
+    assert tagger.tag("lʼeau")[0].words == ["lʼ", "eau"]

@@ -1,6 +1,6 @@
 """Reading any file, folder or zip as a corpus."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
@@ -43,11 +43,14 @@ def read(
     encoding: str | None = None,
     tokeniser: Tokeniser | None = None,
     language: str | None = None,
+    letters: str | Sequence[str] = (),
 ) -> Corpus:
     """The text, tagged text or Bible in a file, folder or zip. ``-`` is standard input.
 
     Of sentence pairs, one side is read: ``read("pairs.tmx", language="wo")``.
+    ``letters`` are marks that belong to words, such as ``"= :"``.
     """
+    tokeniser = (tokeniser or Tokeniser()).including(Tokeniser(letters=letters))
     batches = stream(path, format=format, encoding=encoding, tokeniser=tokeniser, language=language)
     return _whole(list(batches), path)
 

@@ -1,5 +1,6 @@
 """Word classes from raw text, as a tagger."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -39,6 +40,7 @@ def induce(
     *,
     method: str = "spelling",
     tokeniser: Tokeniser | None = None,
+    letters: str | Sequence[str] = (),
     encoding: str | None = None,
     seed: int = 0,
 ) -> Tagger:
@@ -57,7 +59,8 @@ def induce(
                 "ask for 2 to {limit} classes, not {classes}.", limit=MAX_CLASSES, classes=classes
             )
         )
-    corpus = raw_text(text, tokeniser or Tokeniser(), encoding)
+    tokeniser = (tokeniser or Tokeniser()).including(Tokeniser(letters=letters))
+    corpus = raw_text(text, tokeniser, encoding)
     _check_size(corpus, classes)
     found = METHODS[method](corpus, classes, seed)
     rank = np.argsort(np.argsort(-np.bincount(found), kind="stable")).astype(np.int32)
@@ -68,8 +71,8 @@ def induce(
         tagger = untrained("baseline").fit(Evidence(corpus, names, ("xpos",), *everything))
     else:
         tagger = distilled(corpus, tags, "xpos", seed)
-    if tokeniser:  # How this text was laid out says nothing about the next.
-        tagger.tokeniser = replace(tokeniser, pretokenized=False)
+    # How this text was laid out says nothing about the next.
+    tagger.tokeniser = replace(tokeniser, pretokenized=False)
     listed = _listed(corpus, tags)
     tagger.provenance = provenance("induce", corpus, seed=seed, method=method, classes=listed)
     return tagger

@@ -145,7 +145,7 @@ class Tagger(ABC):
             chosen = self._values[0].ids[labels]
             return labels, self._probabilities(batch)[np.arange(batch.size), chosen]
 
-        results = in_threads(work, list(self._batches(corpus)), threads)
+        results = in_threads(work, list(self._batches(self._straightened(corpus))), threads)
         labels, certainty = map(np.concatenate, zip(*results, strict=True))
         layers = {n: layer.take(labels) for n, layer in zip(self.layers, self._values, strict=True)}
         tagged = without_confidence(corpus).with_layers(**layers)
@@ -162,7 +162,7 @@ class Tagger(ABC):
 
     def probabilities(self, text: Text, *, threads: int | None = None) -> Array:
         """A row for each word and a column for each of ``tags``. Rows sum to 1."""
-        batches = list(self._batches(self._corpus(text)))
+        batches = list(self._batches(self._straightened(self._corpus(text))))
         return np.concatenate(list(in_threads(self._probabilities, batches, threads)))
 
     def knows(self, corpus: Corpus) -> Array:
@@ -252,6 +252,13 @@ class Tagger(ABC):
             return Corpus.from_text(text, self.tokeniser)
         items: list[Any] = list(text)
         return Corpus.from_sentences([items] if items and isinstance(items[0], str) else items)
+
+    def _straightened(self, corpus: Corpus) -> Corpus:
+        """Features of a word's shape must not take ``ʼ`` for a letter where it is an apostrophe."""
+        forms = corpus.forms.values
+        if self.tokeniser.straighten(joined := "".join(forms)) == joined:
+            return corpus
+        return replace(corpus, forms=corpus.forms.recode(map(self.tokeniser.straighten, forms)))
 
     def _note_missing_clues(self, corpus: Corpus) -> None:
         """Once only, since a long text comes in many parts."""
