@@ -7,6 +7,8 @@ import baat
 from baat.errors import InputError
 from baat.formats import read_gold
 from baat.formats.bitexts import read_bitext
+from baat.formats.reading import read_tagged
+from baat.text import Tokeniser
 
 
 def item(kind, text, lang="wo", more=""):
@@ -101,6 +103,8 @@ def test_tags_go_into_a_copy(baat_command, toy_tagger, format, text):
     assert corpus[0].tags[:2] == ["n", "det"]
     assert corpus.tags.where(bool).all()
     assert len(read_gold(copy)) == 1  # Guesses are not gold.
+    [tagged] = read_tagged(copy)  # As the workbench reads gold.
+    assert shown(tagged) == shown(baat.read("story"))
 
     def elements(root):
         return iter([(it.tag, it.items(), it.text) for it in root.iter() if it.tag != "PROPERTY"])
@@ -303,3 +307,16 @@ def test_interlinear_lines_without_references():
 def test_toolbox_morphemes_show_which_marks_are_letters(morphemes, words):
     text = f'\\tx na: "u ki?.\n\\mb {morphemes}\n\\ps a b c\n'
     assert shown(baat.read(saved("a.txt", text))) == words
+
+
+@pytest.mark.parametrize(
+    ("tokeniser", "words"),
+    [
+        (Tokeniser(), ["ma", ":", "dem", "."]),
+        (Tokeniser(letters="a:"), ["ma:", "dem", "."]),
+        (Tokeniser(pretokenized=True), ["ma:", "dem."]),
+    ],
+)
+def test_interlinear_lines_follow_the_tokeniser(tokeniser, words):
+    path = saved("a.txt", "\\t ma: dem.\n\\m ma dem\n\\g I go\n")
+    assert baat.read(path, tokeniser=tokeniser).forms.tolist() == words

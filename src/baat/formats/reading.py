@@ -201,7 +201,7 @@ def _batches(
         return sides.batches(side, tokeniser)
     match format.holds:
         case Holds.INTERLINEAR:
-            return [interlinear.read(text, format.name, tokeniser, complete=complete)]
+            return [interlinear.read(text, format.name, tokeniser, gold=gold, complete=complete)]
         case Holds.VERSES:
             return [bibles.read_bible(text, format.name, tokeniser)]
         case Holds.TAGGED:
@@ -212,7 +212,9 @@ def _batches(
 
 
 def _of_lines(file: InputFile) -> Format:
-    """Pretokenized text is plain lines, whatever they look like, unless they are sentence pairs."""
+    """Pretokenized text is plain lines, unless they are sentence pairs or interlinear text."""
+    if name := interlinear.detect(file):
+        return format_called(name)
     if holds(file) is Holds.PAIRS:
         format = detect(file)
         if format.name != "tsv" or is_pair_table(file, phrases=True):

@@ -27,10 +27,18 @@ def read_phrases(file: InputFile, format: str) -> list[Phrase]:
     return list(gate.phrases(file) if format == "gate" else toolbox.phrases(file))
 
 
-def read(file: InputFile, format: str, tokeniser: Tokeniser, *, complete: bool = False) -> Corpus:
-    """With ``complete``, only the phrases that a person has tagged throughout, if there are any.
+def read(
+    file: InputFile,
+    format: str,
+    tokeniser: Tokeniser,
+    *,
+    gold: bool = False,
+    complete: bool = False,
+) -> Corpus:
+    """With ``gold``, a program's guesses are left out.
 
-    A field text is seldom finished.
+    With ``complete``, so are the phrases that a person has not tagged throughout, because a field
+    text is seldom finished.
     """
     phrases = divide(registry.get(format, Holds.INTERLINEAR).reader(file), tokeniser)
     if complete and any(word.tag for phrase in phrases for word in phrase.words):
@@ -50,7 +58,20 @@ def read(file: InputFile, format: str, tokeniser: Tokeniser, *, complete: bool =
                 )
             )
         phrases = finished
+    if gold:
+        _drop_guesses(phrases, file)
     return replace(to_corpus(phrases), name=file.name)
+
+
+def _drop_guesses(phrases: list[Phrase], file: InputFile) -> None:
+    guesses = [word for phrase in phrases for word in phrase.words if word.guessed and word.tag]
+    for word in guesses:
+        word.tag = ""
+    if guesses:
+        message = Message(
+            "tags that a program guessed were left out: {count:,}.", count=len(guesses)
+        )
+        notes.warning(file.error(message).located)
 
 
 def _is_finished(phrase: Phrase) -> bool:
