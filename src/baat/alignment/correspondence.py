@@ -137,7 +137,9 @@ def _best_shift(source: Array, target: Array, stretch: slice) -> int:
     part[stretch] = source[stretch]
     sums = np.fft.irfft(np.fft.rfft(part, size).conj() * np.fft.rfft(target, size), size)
     best, count = int(sums.argmax()), stretch.stop - stretch.start
-    if sums[best] - abs(sums[0]) < max(PEAK * np.sqrt(count), count / 5):
+    # A trough at no shift causes peaks of half its size beside it, as these are differences.
+    least = max(sums[0], 0) + max(PEAK * np.sqrt(count), count / 5)
+    if sums[best] < max(least, -sums[0]):
         return 0
     return best if best < len(source) else best - size
 
