@@ -146,3 +146,41 @@ def test_a_tagger_replaces_a_tagger(baat_command, gold):
     before = Path("my.baat").read_bytes()
     baat_command("train", "gold.conllu", "--method", "baseline", "-o", "my.baat")
     assert Path("my.baat").read_bytes() != before
+
+
+@pytest.mark.parametrize(
+    ("given", "output", "format"),
+    [
+        ("gold.conllu", "out.vrt", "vertical"),
+        ("gold.conllu", "out.tsv", "columns"),
+        ("gold.conllu", "out.csv.gz", "csv"),
+        ("gold.conllu", "out.xlsx", "xlsx"),
+        ("bible.usfm", "out.tsv", "tsv"),
+        ("bible.usfm", "out.usfx", "usfx"),
+        ("bible.usfm", "out.conllu", "conllu"),
+        ("pairs.tmx", "out.tsv", "tsv"),
+        ("pairs.tmx", "out.xlf", "xliff"),
+    ],
+)
+def test_convert_takes_the_format_from_the_name(baat_command, gospel, given, output, format):
+    baat.write(toy.corpus(5), "gold.conllu")
+    baat.write(replace(gospel.select(range(3)), layers={}), "bible.usfm")
+    write_bitext(toy.pairs(3), "pairs.tmx", languages=("fr", "wo"))
+    baat_command("convert", given, "-o", output)
+    baat_command("convert", given, "--to", format, "-o", f"stated-{output}")
+    if format == "xlsx":
+        assert baat.read(output).tags.tolist() == toy.corpus(5).tags.tolist()
+    else:
+        assert Path(output).read_bytes() == Path(f"stated-{output}").read_bytes()
+
+
+@pytest.mark.parametrize("output", [[], ["-o", "out.txt"]])
+def test_convert_asks_for_a_format_that_no_name_says(baat_command, output):
+    assert "give --to" in baat_command("convert", "a.txt", *output, status=2).stderr
+
+
+def test_pairs_do_not_replace_tagged_words(baat_command):
+    write_table("batch.csv", FILLED["batch"])
+    write_bitext(toy.pairs(3), "pairs.tsv")
+    result = baat_command("convert", "pairs.tsv", "-o", "batch.csv", status=1)
+    assert "already has answers" in result.stderr

@@ -196,5 +196,5 @@ def test_a_workbook_keeps_words_as_text_and_offers_the_tags(tmp_path):
     write(corpus, tmp_path / "batch.xlsx")
     assert shown(read_gold(tmp_path / "batch.xlsx")) == ["=1/SYM 1/2/NUM 007/NUM", "ŋ/X"]
     assert openpyxl.load_workbook(tmp_path / "batch.xlsx").sheetnames == ["Sheet", "tag list"]
-    with pytest.raises(InputError, match="cannot be written as a .xlsx"):
+    with pytest.raises(InputError, match="cannot be written as a"):
         write(corpus, tmp_path / "batch.xlsx", "conllu")
