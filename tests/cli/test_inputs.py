@@ -94,7 +94,7 @@ LINES = [
     ("gold", "lexicon --gold {} -o out.tsv"),
     ("gold", "tagset infer {}"),
     ("gold", "tagset check upos {}"),
-    ("pairs", "filter {} -o out.tsv"),
+    ("pairs to fill", "filter {} -o out.tsv"),
     ("pairs", "align words {}"),
     ("pairs", "mt train {} -o out.baat"),
     ("pairs", "mt score mt.baat {}"),

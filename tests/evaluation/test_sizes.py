@@ -36,8 +36,9 @@ def test_folders_name_languages_and_domains(baat_command, layout):
 def test_reports_and_a_bad_file(baat_command):
     save("c/a&b/x.txt", "Dem na.")
     save("c/b/x.tmx", "<tmx>")
-    result = baat_command("stats", "c", "--language", "Wolof", "-o", "a.html", "-o", "a.csv")
-    assert "Not counted" in result.stderr
+    assert "x.tmx, line 1: this XML is damaged" in baat_command("stats", "c", status=1).stderr
+    Path("c/b/x.tmx").unlink()
+    baat_command("stats", "c", "--language", "Wolof", "-o", "a.html", "-o", "a.csv")
     assert Path("a.csv").read_text("utf-8").splitlines()[1] == "a&b,Wolof,1,3,2,2,2.0"
     page = Path("a.html").read_text("utf-8")
     assert (page.count("<svg"), "a&b" in page) == (4, False)

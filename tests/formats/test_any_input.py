@@ -101,6 +101,15 @@ def test_alternating_paragraphs_are_pairs():
     word("a.docx", alternating())
     assert (read_bitext("a.docx").source, read_bitext("a.docx").target) == (FRENCH, WOLOF)
     assert baat.read("a.docx", language="target").texts() == WOLOF
+    with pytest.raises(baat.InputError, match="pairs, in source, target"):
+        baat.read("a.docx")
+
+
+@pytest.mark.parametrize("heading", ["Article {number}", "Leçon {number} : {word}"])
+def test_headings_are_not_another_language(heading):
+    headings = [heading.format(number=n, word=text.split()[-1]) for n, text in enumerate(FRENCH)]
+    word("a.docx", [text for pair in zip(headings, WOLOF, strict=True) for text in pair])
+    assert set(WOLOF) <= set(baat.read("a.docx").texts())
 
 
 def test_paragraphs_in_one_language_are_not_pairs():
@@ -167,8 +176,10 @@ def test_other_files_beside_a_bible_are_counted(baat_command):
 
 @pytest.mark.parametrize("line", ["convert in --to text", "check in", "stats in"])
 def test_a_text_that_cannot_be_read_is_an_error(baat_command, line):
-    save({"in/a.txt": "Dem na.", "in/b.wav": b"RIFF\0\0", "in/c.dat": b"\0\1\0\2"})
-    assert "not texts: 2 (b.wav, c.dat)" in baat_command(*line.split()).stderr
+    save(
+        {"in/a.txt": "Dem na.", "in/b.wav": b"RIFF\0\0", "in/c.dat": b"\0\1\0\2", "in/a.bak": "Dem"}
+    )
+    assert "not texts: 3 (b.wav, c.dat, a.bak)" in baat_command(*line.split()).stderr
     save({"in/d.docx": b"PK\3\4 cut short"})
     assert "d.docx" in baat_command(*line.split(), status=1).stderr
 

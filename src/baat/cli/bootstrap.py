@@ -13,7 +13,12 @@ SHOWN_CHANGES = 8
 
 @click.command(cls=Command)
 @click.argument("bible", type=options.INPUT, required=False)
-@click.option("--language", metavar="NAME", help="Download the Bible, as `baat fetch` does.")
+@click.option(
+    "--language",
+    metavar="NAME",
+    help="Without BIBLE, download it as `baat fetch` does. It is also the side to read, "
+    "where a --text is a file of sentence pairs.",
+)
 @options.model_output
 @options.text
 @options.bitext("Sentences with their English or French translations, in either order.")
@@ -83,13 +88,15 @@ def bootstrap(
     from baat.projection import project
     from baat.projection.pack import SHIPPED
 
-    if (bible and language) or not (bible or language or bitexts):
+    if (bible and language and not texts) or not (bible or language or bitexts):
         raise click.UsageError("give either BIBLE or --language, or some --bitext.")
     layout = format_of(tagged)
     tokeniser = bible_tokeniser(bible, tokeniser)
-    raw = [baat.read(path, encoding=encoding, tokeniser=tokeniser) for path in texts]
+    raw = [
+        baat.read(path, encoding=encoding, tokeniser=tokeniser, language=language) for path in texts
+    ]
     pairs = list(bitexts_of(bitexts, languages, encoding))
-    if language:
+    if language and not bible:
         from baat.collection.fetching import Fetcher
 
         bible, encoding = str(Fetcher().bible(language)), None

@@ -129,6 +129,8 @@ def _members(folder: InputFile) -> dict[str, InputFile]:
         places[place][base] = file
     found: dict[str, InputFile] = {}
     projects = [name.rpartition("/")[0] for name in paratext.find_settings(folder.members)]
+    if not projects:
+        folders.note_others(folder)
     for place, files in places.items():
         # The subfolders of a Paratext project hold drafts and copies.
         if any(place != top and f"{place}/".startswith(f"{top}/".lstrip("/")) for top in projects):
@@ -137,7 +139,7 @@ def _members(folder: InputFile) -> dict[str, InputFile]:
         if place in projects or any(name.endswith(ebible.REFERENCES) for name in files):
             found[f"{place}/{PurePath(part.name).name}".lstrip("/")] = part
         else:
-            for base, file in folders.texts_of(part).items():
+            for base, file in folders.contents(part).texts.items():
                 found[f"{place}/{base}".lstrip("/")] = file
     return found
 

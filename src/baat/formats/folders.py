@@ -24,7 +24,7 @@ class Contents(NamedTuple):
     texts: dict[str, InputFile]
     """By their paths inside the folder."""
     others: list[str]
-    """The names of READMEs, licences, empty files, recordings and other files that are no texts."""
+    """The names of clutter, READMEs, empty files, recordings and other files that are not texts."""
 
 
 def opened(path: PathLike | InputFile, encoding: str | None = None) -> InputFile:
@@ -82,7 +82,7 @@ def is_aside(name: str) -> bool:
 
 def contents(folder: InputFile) -> Contents:
     texts = {name: file for name, file in folder.members.items() if _may_be_text(name, file)}
-    return Contents(texts, [name for name in folder.members if name not in texts])
+    return Contents(texts, [name for name in folder.members if name not in texts] + folder.clutter)
 
 
 def texts_of(folder: InputFile) -> dict[str, InputFile]:

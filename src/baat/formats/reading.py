@@ -197,7 +197,9 @@ def _batches(
             format = format_called("usfm")
         elif gold:
             format = detect(InputFile.of(f"{text.name}.txt", text.read_bytes(), "utf-8"), gold=True)
-    if language and is_prose and not stated and (side := sides.alternating(text, language)):
+    # Plain text is not looked at unless a side is asked for, as it may be very long or on a pipe.
+    may_alternate = is_prose and not stated and (language or text is not file)
+    if may_alternate and (side := sides.alternating(text, language)):
         return sides.batches(side, tokeniser)
     match format.holds:
         case Holds.INTERLINEAR:

@@ -105,6 +105,8 @@ class InputFile:
     ) -> None:
         self.name = name
         self.folder = folder
+        self.clutter: list[str] = []
+        """The names that ``members`` has left out."""
         self._opener = opener
         self.stated_encoding = encoding
         self._begun: Iterator[bytes] | None = None
@@ -276,6 +278,7 @@ class InputFile:
             }
         if len(found) > MAX_MEMBERS:
             raise self.error(Message("this holds more than {limit:,} files.", limit=MAX_MEMBERS))
+        self.clutter = sorted(filter(is_clutter, found))
         return {name: found[name] for name in sorted(found) if not is_clutter(name)}
 
     def _archive(self) -> zipfile.ZipFile:

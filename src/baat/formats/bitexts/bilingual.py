@@ -25,6 +25,7 @@ _MIN_PARAGRAPHS, _SAMPLE = 8, 100
 _BUCKETS = 4096
 _MIN_CHANGES = 0.75
 """How often the language must change from one paragraph to the next."""
+_MAX_LENGTH_RATIO = 2
 _MAX_SIMILARITY = 0.55
 """Of paragraphs in different languages, as a share of that of paragraphs in the same language."""
 
@@ -89,13 +90,20 @@ def by_language(text: InputFile) -> tuple[list[int], list[str], NDArray[np.bool_
     result is None unless the two clusters alternate and differ as much as two languages do.
     """
     sample = [line for line in text.preview().split("\n") if line.strip()][:_SAMPLE]
-    if len(sample) < _MIN_PARAGRAPHS or len(set(sample)) < 0.8 * len(sample):
+    # Refrains and numbered headings repeat, and translations do not.
+    distinct = {re.sub(r"\d+", "", paragraph) for paragraph in sample}
+    if len(sample) < _MIN_PARAGRAPHS or len(distinct) < 0.8 * len(sample):
         return None
     vectors = np.array([_trigrams(paragraph) for paragraph in sample])
     centred = vectors - vectors.mean(axis=0)
     second = np.linalg.eigh(centred @ centred.T)[1][:, -1] > 0
     second = second != second[0]
     if np.mean(second[1:] != second[:-1]) < _MIN_CHANGES:
+        return None
+    # Headings and their paragraphs alternate too, but they differ in length.
+    lengths = np.array([len(paragraph) for paragraph in sample])
+    shorter, longer = sorted(np.median(lengths[side]) for side in (second, ~second))
+    if longer > _MAX_LENGTH_RATIO * shorter:
         return None
     similarity, same = vectors @ vectors.T, second[:, None] == second
     within = [similarity[np.ix_(side, side)] for side in (second, ~second)]

@@ -36,7 +36,7 @@ def read(
     return batches(lines_of(format.reader(file, None, False), file, language), tokeniser)
 
 
-def alternating(text: InputFile, language: str) -> list[Line] | None:
+def alternating(text: InputFile, language: str | None) -> list[Line] | None:
     """One side of a text whose paragraphs alternate between two languages, if it is one."""
     units = bilingual.alternating(text)
     return lines_of(units, text, language) if units else None
