@@ -41,19 +41,15 @@ def read(data, encoding=None):
     ids=["Wolof", "French", "Russian", "Arabic", "Turkish"],
 )
 def test_windows_code_pages(text, encoding):
-    if encoding == "cp1254":
-        pytest.importorskip("chardetng_py")
+    pytest.importorskip("chardetng_py")
     assert read(text.encode(encoding)) == text
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [(WOLOF, "cp1252"), (FRENCH, "cp1252"), (RUSSIAN, "cp1251"), (ARABIC, "cp1256")],
-    ids=["Wolof", "French", "Russian", "Arabic"],
-)
-def test_code_pages_on_a_python_without_chardetng(text, encoding, monkeypatch):
+def test_a_python_without_the_detector_guesses_nothing(monkeypatch):
     monkeypatch.setitem(sys.modules, "chardetng_py", None)
-    assert read(text.encode(encoding)) == text
+    with pytest.raises(InputError, match=r"in\.txt: this file is not Unicode.*--encoding"):
+        read(WOLOF.encode("cp1252"))
+    assert read(WOLOF.encode("cp1252"), "cp1252") == read(WOLOF.encode()) == WOLOF
 
 
 @pytest.mark.parametrize("text", TEXTS.values(), ids=TEXTS)

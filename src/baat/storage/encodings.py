@@ -1,11 +1,7 @@
 """Which encoding some bytes are in: Unicode if they show it, and otherwise a library's guess."""
 
 import codecs
-import math
 import re
-
-CODE_PAGES = ["cp1252", "cp1251", "cp1254", "cp1256"]
-"""The Windows code pages that the manual promises: Western, Cyrillic, Turkish and Arabic."""
 
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf-8",
@@ -68,18 +64,9 @@ def find_encoding(data: bytes) -> str | None:
         return None
     if is_utf8(data) or has_utf8_letters(data):
         return "utf-8"
+    from chardetng_py import detect
+
     lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
-    return codecs.lookup(_guess(lines[:_SAMPLE_BYTES] + b"\n")).name
-
-
-def _guess(data: bytes) -> str:
-    try:
-        from chardetng_py import detect
-    except ImportError:  # It is not installed from Python 3.14 on, for which it lacks wheels.
-        from charset_normalizer import from_bytes
-
-        match = from_bytes(data, cp_isolation=CODE_PAGES, threshold=math.inf).best()
-        return match.encoding if match else CODE_PAGES[0]
     # Without a hint, chardetng takes some African orthographies for Baltic or Central European
-    # ones. This hint rules those out, and leaves all of CODE_PAGES possible.
-    return detect(data, tld=b"tr")
+    # ones. This hint rules those out, and leaves Windows-1251, 1252, 1254 and 1256 possible.
+    return codecs.lookup(detect(lines[:_SAMPLE_BYTES] + b"\n", tld=b"tr")).name

@@ -170,7 +170,14 @@ class InputFile:
                     )
                 ) from None
             return encodings.marked_encoding(self.head) or self.stated_encoding
-        found = encodings.find_encoding(self.head)
+        try:
+            found = encodings.find_encoding(self.head)
+        except ModuleNotFoundError:  # The detector has no wheels for the newest Pythons.
+            advice = ForCommands(
+                "Save it as UTF-8, or name its encoding, as in --encoding cp1252.",
+                elsewhere=Message("Save it as UTF-8."),
+            )
+            raise self.error(Message("this file is not Unicode.") + advice) from None
         if found is None:
             if self.suffix in _ARCHIVES:
                 raise self.error("only .zip and .gz are unpacked. Unpack this one first.")
