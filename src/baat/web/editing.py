@@ -1,5 +1,6 @@
 """One person's work on a project's sentences: what they see, and the changes they may make."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -360,12 +361,14 @@ def _tags(words: Sequence[Word]) -> list[str]:
 
 def numbered(project: Project, sentences: Iterable[Sentence]) -> dict[int, int]:
     """By its id, each one's number in the project's reading order."""
-    numbers, number, since = {}, 0, -1
-    for sentence in sorted(sentences, key=lambda it: it.position):
-        between = Q(position__gt=since, position__lte=sentence.position)
-        number += project.sentences.filter(between).count()
-        numbers[sentence.pk], since = number, sentence.position
-    return numbers
+    positions = {sentence.pk: sentence.position for sentence in sentences}
+    if not positions:
+        return {}
+    first, last = min(positions.values()), max(positions.values())
+    earlier = project.sentences.filter(position__lt=first).count()
+    between = project.sentences.filter(position__range=(first, last))
+    in_order = list(between.values_list("position", flat=True))
+    return {pk: earlier + bisect_right(in_order, position) for pk, position in positions.items()}
 
 
 def sentences_of(rows: Iterable[Tracked]) -> list[Sentence]:

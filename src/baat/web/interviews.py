@@ -101,25 +101,36 @@ class Session:
             self._seats = dict(recent[-MOST_SPEAKERS:])
             self._spent = {it: when for it, when in self._spent.items() if when >= ranked.began}
             taken = {self._types[seat.question.index] for seat in self._seats.values()}
-            for question in [own.question, *ranked.questions] if own else ranked.questions:
+            candidates = [own.question] if own else []
+            candidates += [
+                question
+                for question in ranked.questions
+                if self._types[question.index] not in self._spent
+            ]
+            stored = self._open_sentences(candidates)
+            for question in candidates:
                 word_type = self._types[question.index]
-                kept = own and question is own.question
-                if word_type in taken or (word_type in self._spent and not kept):
+                if word_type in taken:
                     continue
-                if self._is_open(question):
+                if self._is_open(question, stored):
                     self._seats[speaker] = Seat(question, now)
                     return question
                 self._spent[word_type] = now
+                taken.add(word_type)
         return None
 
     def _spot(self, question: Question) -> Spot:
         return Spot(self._ids[question.sentence - 1], question.position - 1, question.word)
 
-    def _is_open(self, question: Question) -> bool:
+    def _open_sentences(self, questions: list[Question]) -> dict[int, list[Word]]:
+        """The present words of these questions' sentences, if they may still be asked about."""
+        ids = [self._spot(question).sentence for question in questions]
+        rows = Sentence.objects.filter(pk__in=ids, removed=False, held_out=False)
+        return dict(rows.exclude(pk__in=memory.assigned(self.project)).values_list("pk", "words"))
+
+    def _is_open(self, question: Question, stored: dict[int, list[Word]]) -> bool:
         spot = self._spot(question)
-        row = Sentence.objects.filter(pk=spot.sentence, removed=False, held_out=False)
-        row = row.exclude(pk__in=memory.assigned(self.project))
-        words = row.values_list("words", flat=True).first() or []
+        words = stored.get(spot.sentence, [])
         same_size = len(words) == self._sizes[question.sentence - 1]
         word = spot.within(words) if same_size else None
         return word is not None and not word.keys() & {"tag", "asked"}

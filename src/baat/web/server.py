@@ -1,5 +1,6 @@
 """Starting the workbench: one server for a workspace, on a database that is up to date."""
 
+import gc
 import socket
 import sys
 import threading
@@ -20,7 +21,7 @@ from baat.web import worker
 from baat.web.workspace import Workspace, address_of, is_loopback
 
 THREADS = 8
-SWITCH_INTERVAL = 0.0005
+SWITCH_INTERVAL = 0.001
 """A save gives up Python's lock at each query, and a busy thread may then keep it this long."""
 
 
@@ -109,6 +110,8 @@ def _warm_up() -> None:
     if version := TaggerVersion.objects.filter(project__deleted=None).last():
         taggers.current(version.project)
     connection.close()
+    # Otherwise each full garbage collection walks all the libraries, and stops every request.
+    gc.freeze()
 
 
 def _origin(url: str) -> str:
