@@ -108,7 +108,7 @@ def filled(sheet, column, answer):
 
 text("story.txt news.txt stories.txt other.txt held-out.txt old.txt typed.txt", TEXT)
 text("long.txt", "\n\n".join(toy.corpus(400, seed=1, stems=200).texts()))
-text("longer.txt", "\n\n".join(toy.corpus(2200, seed=1, stems=200).texts()))
+text("longer.txt", "\n\n".join([*toy.corpus(2200, seed=1, stems=200).texts(), *[NAMED] * 10]))
 folder("long", {"a.txt": "longer.txt"})
 text("french.txt source.txt news.fr test.fr article.txt eng_Latn.dev", lines(FRENCH))
 text("wolof.txt target.txt news.wo test.wo kik_Latn.dev", lines(WOLOF))
@@ -197,7 +197,7 @@ def english_pairs():
     return pairs.source, pairs.target
 
 
-@makes("pairs.tsv news.tsv bible.tsv test.tsv memory.tmx")
+@makes("pairs.tsv news.tsv bible.tsv test.tsv memory.tmx pairs.tmx")
 def _pairs(name):
     write_bitext(PAIRS, name, languages=("fr", "wo"))
 
@@ -246,7 +246,7 @@ by_command("swahili.baat", "sources tagger eng")
 by_command("classes.baat", "induce news.txt --classes 8")
 by_command("fr-wo.baat", "mt train pairs.tsv")
 by_command("marks.baat", "diacritics train news.txt")
-by_command("wolof.vec", "vectors train news.txt --dimensions 8")
+by_command("wolof.vec", "vectors train longer.txt --dimensions 8")
 makes("monday.zip all.zip")(lambda name: shutil.copy(STORED / "format1-backup.zip", name))
 
 

@@ -35,6 +35,7 @@ MEANINGS = [
     ("train texts/", "texts/", "field-texts"),
     ("batch", "news", "batch-news"),
     ("induce", "news.txt", "long.txt"),
+    ("vectors train", "news.txt", "longer.txt"),
     ("topics", "news/", "long"),
     ("topics", "stories/", "long"),
 ]

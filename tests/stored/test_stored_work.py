@@ -1,6 +1,10 @@
-"""Models and sheets as 0.1.0 wrote them. Never write these files again."""
+"""Models, sheets and workspaces as 0.1.0 wrote them. Never write these files again."""
 
+import json
+import subprocess
+import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -16,6 +20,27 @@ from baat.storage import InputFile
 HERE = Path(__file__).parent
 TEXT = HERE / "format1-text.txt"
 LINES = TEXT.read_text(encoding="utf-8").splitlines()
+
+# Django is set up once in a process, and for one workspace.
+VISIT = """
+import sys
+from pathlib import Path
+from baat.web.server import opened
+from baat.web.workspace import Workspace
+
+with opened(Workspace("workspace", accounts=True)):
+    from django.test import Client
+    from baat.web.backups import write_backup
+    from baat.web.models import User
+
+    write_backup(Path("again.zip"))
+    client = Client(SERVER_NAME="localhost")
+    client.force_login(User.objects.get(username="manager"))
+    for page in "", "review/", "history/", "texts/", "catalogue/1/", "tasks/1/":
+        assert client.get(f"/p/1/{page}").status_code == 200, page
+    for name in "corpus", "tagger":
+        Path(name).write_bytes(client.get(f"/p/1/download/{name}/").getvalue())
+"""
 
 
 def test_a_diacritics_model_restores_as_it_did():
@@ -56,3 +81,46 @@ def test_interview_sheets_still_point_at_their_words():
 def test_a_translators_sheet_keeps_its_ids():
     (line,) = read_sheet(InputFile.at(HERE / "format1-task.xlsx"))
     assert (line.item, line.source, line.translation) == (1, "Il est parti.", "Dem na.")
+
+
+def contents(backup):
+    """Every file, and every cell by its table, row and column."""
+    found = {}
+    with ZipFile(backup) as archive:
+        for name in archive.namelist():
+            if name.startswith(("uploads/", "taggers/")):
+                found[name] = archive.read(name)
+            elif name.startswith("tables/"):
+                columns, *rows = map(json.loads, archive.read(name).splitlines())
+                for row in (dict(zip(columns, it, strict=True)) for it in rows):
+                    found |= {(name, row["id"], column): it for column, it in row.items()}
+    return found
+
+
+@pytest.mark.parametrize("stored", ["workspace", "backup"])
+def test_a_workspace_opens_whole(tmp_path, stored):
+    backup = HERE / "format1-backup.zip"
+    if stored == "backup":
+        restore = [sys.executable, "-m", "baat", "restore", backup, "workspace"]
+        subprocess.run(restore, cwd=tmp_path, check=True)
+    else:
+        with ZipFile(HERE / "format1-workspace.zip") as archive:
+            archive.extractall(tmp_path / "workspace")
+    subprocess.run([sys.executable, "-c", VISIT], cwd=tmp_path, check=True)
+
+    before, after = contents(backup), contents(tmp_path / "again.zip")
+    assert len(before) > 1000
+    assert {key: after.get(key) for key in before} == before
+    gold = baat.read(tmp_path / "corpus")
+    assert gold.texts()[:25] == LINES[:25]
+    assert baat.evaluate(baat.load(tmp_path / "tagger"), gold.select(range(25))).accuracy > 0.9
+
+
+def test_a_backup_with_an_impossible_number_restores_nothing(tmp_path):
+    with ZipFile(HERE / "format1-backup.zip") as old, ZipFile(tmp_path / "bad.zip", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"\n[1,", b"\n[%d," % 10**30))
+    restore = [sys.executable, "-m", "baat", "restore", "bad.zip", "workspace"]
+    errors = subprocess.run(restore, cwd=tmp_path, capture_output=True, text=True).stderr
+    assert errors == "Error: bad.zip: this is damaged, or is not a backup of baat's.\n"
+    assert not (tmp_path / "workspace").exists()

@@ -86,7 +86,7 @@ letters = click.option(
     "--letters",
     metavar="MARKS",
     multiple=True,
-    help='Marks that are letters or tone: "= :". With a letter, only on that side: "a: !a".',
+    help='Marks that are letters or tone: "= :". With a letter, only on that side: "a:". Repeats.',
 )
 _abbreviations = click.option(
     "--abbreviations",

@@ -31,7 +31,7 @@ with opened(Workspace("workspace", accounts=True)):
 
 
 def test_each_file_takes_only_its_own_entries_with_it(tmp_path):
-    with ZipFile(Path(__file__).with_name("schema2-workspace.zip")) as archive:
+    with ZipFile(Path(__file__).parents[1] / "stored/schema2-workspace.zip") as archive:
         archive.extractall(tmp_path / "workspace")
     printed = subprocess.check_output([sys.executable, "-c", PROGRAM], cwd=tmp_path)
     assert json.loads(printed) == {
