@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import baat
-from baat.evaluation.assessment import assess
+from baat.evaluation.assessment.modes import assess
 from benchmarks.bootstrap import bible
 from benchmarks.common import EIGHT, TWELVE, masakhapos, table, with_mean
 from benchmarks.interview import WORDS, random_sentences, simulate

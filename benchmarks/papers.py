@@ -9,11 +9,12 @@ import numpy as np
 
 import baat
 from baat.corpus import Corpus
-from baat.corpus.clues import with_only_clues
-from baat.evaluation.findings import curve_table, overview, setting
+from baat.corpus.aligned_tags import with_only_clues
+from baat.evaluation.comparison.findings import curve_table, overview, setting
 from baat.evaluation.statistics import mean_interval
-from baat.evaluation.tables import Table, confusion_table, percent
+from baat.evaluation.tables import confusion_table
 from baat.formats import read_gold
+from baat.reporting import Table, percent
 from baat.tagging.parallel import add_clues
 from baat.text import plain
 

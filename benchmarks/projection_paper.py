@@ -14,13 +14,13 @@ import numpy as np
 import baat
 from baat.corpus import Corpus, Lexicon
 from baat.corpus.lexicon import Entry
-from baat.evaluation.assessment import assess
+from baat.evaluation.assessment.modes import assess
 from baat.projection import Projection, Source, project, votes
 from baat.projection.batch import neighbours
 from baat.projection.dictionary import Agreement, agreement, occurrences
 from baat.tagging import Evidence, Tagger
 from baat.tagging.classic.em import reestimated
-from baat.tagging.lexical import HMM_ROUNDS
+from baat.tagging.weak_supervision import HMM_ROUNDS
 from benchmarks.bootstrap import bible
 from benchmarks.common import EIGHT, masakhapos, table, with_mean
 

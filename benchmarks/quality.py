@@ -8,7 +8,7 @@ import baat
 from baat.annotation.audit import audit
 from baat.annotation.selection import select
 from baat.corpus import Corpus, Layer
-from baat.evaluation.splits import cross_validation
+from baat.evaluation.comparison.splits import cross_validation
 from benchmarks.common import EIGHT, masakhapos, table, timed, treebank, with_mean
 
 RATE, TOP = 0.02, 200

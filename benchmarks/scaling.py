@@ -174,7 +174,7 @@ def calls(chosen: list[str], folder: Path) -> Costs:
     """Memory is what the call itself allocates."""
     import spacy
 
-    from baat.formats.lexicons import read_lexicon
+    from baat.formats.lexicons.reading import read_lexicon
 
     for name in "../1/gold.baat", "gold.baat", "../1/words.tsv":
         _make(name, folder)

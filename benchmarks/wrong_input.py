@@ -12,7 +12,7 @@ from baat.alignment.correspondence import check_pairs
 from baat.alignment.direction import reversed_rows
 from baat.collection.diacritics import Restorer
 from baat.corpus import Bitext, Corpus
-from baat.corpus.types import word_types
+from baat.corpus.word_types import word_types
 from baat.distribution.foreign import LanguageCheck, SpellingCheck, note_mixed_languages
 from baat.errors import InputError, warnings_noted
 from baat.projection.matching import match

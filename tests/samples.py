@@ -24,8 +24,8 @@ from baat.formats import read_gold, render
 from baat.formats.beads import read_beads
 from baat.formats.bitexts import read_bitext
 from baat.formats.documents import extract
-from baat.formats.glossaries import read_glossary
-from baat.formats.lexicons import read_lexicon
+from baat.formats.lexicons.glossaries import read_glossary
+from baat.formats.lexicons.reading import read_lexicon
 from baat.formats.tagsets import read_tagset
 from baat.formats.task_sheets import read_sheet
 from baat.formats.vectors import read_pairs, read_vectors

@@ -11,7 +11,7 @@ from baat.corpus import Corpus, Tagset
 from baat.corpus.search import search
 from baat.errors import InputError, system_cause
 from baat.formats import read
-from baat.messages import MAX_PART, ForCommands, Message, either
+from baat.messages import MAX_PART, Message, Technical, either
 from baat.storage import InputFile
 from tools import library_messages
 
@@ -54,7 +54,7 @@ def test_a_part_is_one_line_of_bounded_length():
 
 
 def test_the_command_line_prints_its_own_advice():
-    advice = ForCommands("Use --encoding.", elsewhere=Message("Save it as UTF-8."))
+    advice = Technical("Use --encoding.", elsewhere=Message("Save it as UTF-8."))
     assert str(Message("Bad.") + advice) == "Bad. Use --encoding."
     assert str(system_cause(OSError(errno.ENOSPC, "No space left"))) == "No space left"
 

@@ -37,11 +37,11 @@ def contexts(parent: click.Context | None = None) -> Iterator[click.Context]:
 def page() -> str:
     table, sections = ["| Job | Commands |", "| --- | --- |"], []
     found = {" ".join(it.command_path.split()[1:]): it for it in contexts()}
-    for job, firsts in JOBS.items():
-        names = [name for name in found if name.split()[0] in firsts]
+    for job in JOBS:
+        names = [name for name in found if name.split()[0] in job.commands]
         links = (f"[{name}](#baat-{name.replace(' ', '-')})" for name in names)
-        table.append(f"| {job} | {', '.join(links)} |")
-        sections.append(f"## {job}")
+        table.append(f"| {job.title} | {', '.join(links)} |")
+        sections.append(f"## {job.title}")
         sections += [f"### baat {name}\n\n```text\n{found[name].get_help()}\n```" for name in names]
     return "\n\n".join([OPENING, "\n".join(table), *sections]) + "\n"
 

@@ -49,7 +49,7 @@ def modules() -> dict[str, Path]:
 def templates(code: str) -> Iterator[str]:
     """The templates of messages and the labels of steps, from the top of the file down.
 
-    Those of ``ForCommands`` are left out, as no page shows them.
+    Those of ``Technical`` are left out, as no page shows them.
     """
     calls = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):

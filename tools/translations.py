@@ -16,7 +16,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 from django.utils.translation.template import templatize
 
-from baat.corpus.tagset import BUILT_IN, Tagset
+from baat.corpus.tagsets.tagset import BUILT_IN, Tagset
 from baat.web.languages import BETWEEN_EXAMPLES, LIBRARY, QUOTED, TAGSET
 from tools import library_messages
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from baat.messages import ForCommands, Message, at_line
+from baat.messages import Message, Technical, at_line
 
 notes = logging.getLogger("baat")
 """Things a user should know that do not stop the work. The command line prints them to stderr.
@@ -51,7 +51,7 @@ def system_cause(error: OSError) -> Message:
     """Why the system refused to read or write. Its own words cannot be translated."""
     other = Message("system error {code}", code=error.errno or type(error).__name__)
     cause = _SYSTEM_CAUSES.get(error.errno, other)
-    return ForCommands("{text}", elsewhere=cause, text=error.strerror or error)
+    return Technical("{text}", elsewhere=cause, text=error.strerror or error)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from baat.errors import InputError
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 
 
 def optional(module: str, extra: str = "", package: str = "") -> Any:
@@ -13,13 +13,13 @@ def optional(module: str, extra: str = "", package: str = "") -> Any:
     try:
         return import_module(module)
     except ModuleNotFoundError:
-        command = ForCommands(
+        command = Technical(
             "Run: pip install {package}",
             elsewhere=Message("Ask whoever installed baat to add it."),
             package=package,
         )
         if extra:
-            command = ForCommands(
+            command = Technical(
                 "Install baat's extra '{extra}', or run: pip install {package}",
                 elsewhere=command,
                 extra=extra,
@@ -30,7 +30,7 @@ def optional(module: str, extra: str = "", package: str = "") -> Any:
         )
     except (ImportError, OSError) as error:  # On Windows, often for want of a system library.
         cause = str(error).strip().partition("\n")[0]
-        message = ForCommands(
+        message = Technical(
             "this needs {package}, which is installed but does not load: {cause}",
             elsewhere=Message(
                 "this needs {package}, which is installed but does not load. "

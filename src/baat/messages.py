@@ -4,7 +4,7 @@ The library knows no interface language. The command line prints a message as it
 workbench looks its template up in a catalogue before it fills in the parts.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from numbers import Integral, Real
 from typing import TypeAlias
 
@@ -29,11 +29,16 @@ class Message:
         self.template = str(template)
         self.parts = {name: _part(value) for name, value in parts.items()}
 
-    def __str__(self) -> str:
+    def text(self, reword: Callable[[str], str] = str) -> str:
+        """In English. An interface may ``reword`` the template of each ``Technical`` message."""
+        template = reword(self.template) if isinstance(self, Technical) else self.template
         if not self.parts:
-            return self.template
-        values = {name: _english(part) for name, part in self.parts.items()}
-        return self.template.format_map(values).strip(" ")
+            return template
+        values = {name: _english(part, reword) for name, part in self.parts.items()}
+        return template.format_map(values).strip(" ")
+
+    def __str__(self) -> str:
+        return self.text()
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({str(self)!r})"
@@ -49,11 +54,13 @@ class Message:
         return Message("{first} {second}", first=self, second=other) if other else self
 
 
-class ForCommands(Message):
-    """Words that only suit the command line.
+class Technical(Message):
+    """Words for people who use Python or the command line, and not for a page of the workbench.
 
-    They name an option, a command or pip, or they quote the English of another library. Other
-    interfaces show ``elsewhere`` in their place, or else leave them out.
+    They name a parameter, a function or pip, or they quote the English of another library.
+    Write a parameter as `encoding=` or `encoding='cp1252'`, and a function as `baat.train`, with
+    the backticks. The command line prints these as --encoding cp1252 and `baat train`.
+    The workbench shows ``elsewhere`` instead, or else leaves these words out.
     """
 
     def __init__(
@@ -105,5 +112,7 @@ def _first_items(values: Iterable[object]) -> list[Part]:
     return items
 
 
-def _english(part: Part) -> object:
-    return ", ".join(str(_english(item)) for item in part) if isinstance(part, list) else part
+def _english(part: Part, reword: Callable[[str], str]) -> object:
+    if isinstance(part, list):
+        return ", ".join(str(_english(item, reword)) for item in part)
+    return part.text(reword) if isinstance(part, Message) else part

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from baat.alignment import Side
-from baat.alignment.grid import LONGEST, Grid, _add_rows
-from baat.alignment.lexicon import likeness, refine
-from baat.alignment.order import REACH, TENSION, UNLINKED, along_chain, near_diagonal
-from baat.alignment.side import View
+from baat.alignment.words.grid import LONGEST, Grid, _add_rows
+from baat.alignment.words.side import View
+from baat.alignment.words.translation_table import likeness, refine
+from baat.alignment.words.word_order import REACH, TENSION, UNLINKED, along_chain, near_diagonal
 from baat.corpus import Corpus, offsets_of
 
 ROWS, COLUMNS = offsets_of([3, 0, 1, 2, 0, 4, 2]), offsets_of([4, 2, 1, 0, 0, 3, 17])

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from baat.alignment import Side, align, shares
-from baat.alignment.words import EFFORTS, FLOOR
+from baat.alignment import Side, align
+from baat.alignment.words import chunks
+from baat.alignment.words.aligner import EFFORTS, FLOOR
 from baat.corpus import Corpus
 
 
@@ -62,7 +63,7 @@ def test_a_source_of_anonymous_ids_is_enough():
 
 
 def test_threads_change_nothing(monkeypatch):
-    monkeypatch.setattr(shares, "SHARE", 500)
+    monkeypatch.setattr(chunks, "SHARE", 500)
     sides = [side(text) for text in translation(LENGTHS)[:2]]
     one, three = (align(*sides, threads=threads) for threads in (1, 3))
     assert np.array_equal(one.target, three.target)

@@ -12,7 +12,7 @@ from baat.errors import InputError
 from baat.evaluation.beads import score_beads
 from baat.formats.beads import read_beads, render_beads
 from baat.formats.bitexts import read_bitext
-from baat.formats.glossaries import read_glossary
+from baat.formats.lexicons.glossaries import read_glossary
 
 _chance = random.Random(0)
 WORDS = {
@@ -211,7 +211,7 @@ def test_the_command_prints_beads_pairs_and_scores(baat_command):
     assert len(baat_command(*start, "--unpaired").stdout.splitlines()) == 20
 
 
-def test_folders_are_paired_by_name_and_a_bad_file_stops_nothing(baat_command):
+def test_folders_are_paired_by_name_and_an_empty_file_stops_nothing(baat_command):
     for seed, name in enumerate(["one", "two", "empty"]):
         source, target, _ = story(40, seed)
         write(f"fr/{name}-fr.txt", source)

@@ -6,7 +6,7 @@ import pytest
 from baat.annotation.morphology import Morphology, accept, propose, read_morphology, suggest_affixes
 from baat.corpus import Corpus, Lexicon
 from baat.errors import InputError
-from baat.formats.lexicons import read_lexicon
+from baat.formats.lexicons.reading import read_lexicon
 
 TABLE = """Affixe;Catégorie;Radical;Harmonie;Pas après
 '-ɔn;verbe;;a ɛ ɔ;

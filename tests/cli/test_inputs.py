@@ -23,7 +23,7 @@ from baat.cli.options import INPUT
 from baat.corpus import Bitext, Lexicon
 from baat.corpus.verses import parse
 from baat.formats.bitexts import write_bitext
-from baat.formats.lexicons import write_lexicon
+from baat.formats.lexicons.reading import write_lexicon
 
 STORED = Path(__file__).parents[1] / "stored"
 

@@ -14,8 +14,8 @@ from baat.cli.products import product_of
 from baat.corpus import Lexicon, Tagset
 from baat.errors import InputError
 from baat.formats.bitexts import write_bitext
-from baat.formats.lexicons import write_lexicon
-from baat.formats.spreadsheets import write_table
+from baat.formats.lexicons.reading import write_lexicon
+from baat.formats.tables.writing import write_table
 from baat.formats.tagsets import write_tagset
 from baat.storage import container
 

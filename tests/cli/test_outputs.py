@@ -19,7 +19,7 @@ import baat
 from baat.cli import main
 from baat.cli.group import Command
 from baat.cli.options import INPUT, OUTPUT
-from baat.formats.lexicons import read_lexicon
+from baat.formats.lexicons.reading import read_lexicon
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs links, signals or file size limits")
 

@@ -17,7 +17,7 @@ from collection.test_crawl import Site
 
 import baat
 from baat.collection.fetching import Fetcher, cache, downloads, sites
-from baat.formats.spreadsheets import delimited
+from baat.formats.tables.writing import delimited
 from baat.projection.batch.inputs import by_language
 from baat.storage import atomic_write
 

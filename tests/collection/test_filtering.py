@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from baat.cli.filter import REASONS
+from baat.cli.translations import REASONS
 from baat.collection import filtering
 from baat.collection.pairs import pair_warnings
 from baat.corpus import Bitext

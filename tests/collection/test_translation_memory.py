@@ -1,4 +1,4 @@
-from baat.collection.translation_memory import TranslationMemory, differences, likeness
+from baat.translation.memory import TranslationMemory, differences, likeness
 
 PAIRS = [
     ("L'enfant est parti.", "Xale bi dem na."),

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from baat.corpus import CONTINUED, Corpus, Layer, learn_tokeniser
+from baat.corpus import CONTINUED, Corpus, Layer
 from baat.formats import read, write
+from baat.tagging.tokenisation.learning import learn_tokeniser
 from baat.text import Tokeniser
 
 

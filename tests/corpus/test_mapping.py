@@ -1,7 +1,7 @@
 import pytest
 
 from baat.corpus import Tagset
-from baat.corpus.mapping import Row, edited, proposed
+from baat.corpus.tagsets.mapping import Row, edited, proposed
 from baat.errors import InputError
 
 UPOS = Tagset.built_in("upos")

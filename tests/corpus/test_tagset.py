@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 
 from baat.corpus import UPOS, Corpus, Layer, Tagset, at_level
-from baat.corpus.codes import split
-from baat.corpus.tagset import BUILT_IN
+from baat.corpus.tagsets.codes import split
+from baat.corpus.tagsets.tagset import BUILT_IN
 from baat.errors import InputError
 
 UD, MONGOLIAN = Tagset.built_in("upos"), Tagset.built_in("mongolian")

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from baat import Corpus, InputError
-from baat.cli.vectors import train
+from baat.cli.exploring import train
 from baat.distribution import cooccurrence
 from baat.distribution.embedding import METHODS, train_vectors
 from baat.distribution.vectors import Vectors

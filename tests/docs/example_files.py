@@ -18,8 +18,8 @@ import baat
 from baat.cli import main
 from baat.formats import render
 from baat.formats.bitexts import write_bitext
-from baat.formats.spreadsheets import write_table
-from baat.formats.tables import rows
+from baat.formats.tables.reading import rows
+from baat.formats.tables.writing import write_table
 from baat.storage import InputFile
 
 MAKERS = {}

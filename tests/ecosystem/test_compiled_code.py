@@ -9,7 +9,7 @@ import numba
 import pytest
 from numba.core import caching
 
-SOURCE = "from baat.kernels import kernel\n\n@kernel\ndef twice(n):\n    return 2 * n\n"
+SOURCE = "from baat.jit import kernel\n\n@kernel\ndef twice(n):\n    return 2 * n\n"
 
 
 @pytest.fixture

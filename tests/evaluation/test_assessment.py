@@ -7,9 +7,9 @@ import toy
 
 import baat
 from baat.corpus import Corpus, Layer
-from baat.evaluation.comparative import analyse
-from baat.evaluation.perplexity import perplexity
-from baat.evaluation.utility import utility
+from baat.evaluation.assessment.comparative import analyse
+from baat.evaluation.assessment.perplexity import perplexity
+from baat.evaluation.assessment.utility import utility
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from scipy import stats
 
 import baat
 from baat.corpus import Corpus
-from baat.evaluation import splits
+from baat.evaluation.comparison import splits
 from baat.evaluation.statistics import holm, mean_interval, paired_test
 from baat.progress import reporter
 

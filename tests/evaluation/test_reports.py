@@ -9,7 +9,7 @@ from lxml import etree, html
 
 import baat
 from baat.evaluation.plots import Line, line_plot
-from baat.evaluation.tables import Table
+from baat.reporting import Table
 
 AWKWARD = {"NOUN": "<b>N</b>", "VERB": "A_B", "PUNCT": "$,"}
 TABLE = Table("50% & up", ["tag", "n"], [["$,", "1 ± 2"], ["[A_B|\\", "<3"]])

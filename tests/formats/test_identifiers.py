@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import baat
 from baat.corpus import Corpus, Layer
 from baat.formats import render, stream
-from baat.formats.identifiers import identifiers, sentence_ids
+from baat.formats.corpora.identifiers import identifiers, sentence_ids
 from baat.storage import InputFile
 
 

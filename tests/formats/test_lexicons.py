@@ -5,8 +5,8 @@ import pytest
 from baat.corpus import Layer, Lexicon
 from baat.corpus.lexicon import Entry
 from baat.errors import InputError
-from baat.formats import toolbox
-from baat.formats.lexicons import read_lexicon, write_lexicon
+from baat.formats import sfm
+from baat.formats.lexicons.reading import read_lexicon, write_lexicon
 from baat.storage import InputFile
 
 MIXED = Lexicon.of(
@@ -127,7 +127,7 @@ def test_bad_lexicons_are_refused_with_the_cause(saved, text, message):
 
 def test_toolbox_fields_keep_their_spacing_and_lines(saved):
     file = InputFile.at(saved("\\id a\n\\ref 1\n\\tx  xar   bi\ndem\n\n\\ref 2\n\\nt\n"))
-    assert toolbox.records(toolbox.fields(file), "ref") == [
+    assert sfm.records(sfm.fields(file), "ref") == [
         [(2, "ref", "1"), (3, "tx", " xar   bi\ndem")],
         [(6, "ref", "2"), (7, "nt", "")],
     ]

@@ -15,8 +15,8 @@ from baat.corpus.verses import parse
 from baat.formats import read, tables, write
 from baat.formats.beads import read_beads, render_beads
 from baat.formats.bitexts import read_bitext, write_bitext
-from baat.formats.lexicons import read_lexicon, write_lexicon
-from baat.formats.spreadsheets import unguarded, write_table
+from baat.formats.lexicons.reading import read_lexicon, write_lexicon
+from baat.formats.tables.writing import unguarded, write_table
 from baat.formats.task_sheets import Line, read_sheet, write_sheet
 from baat.formats.vectors import read_vectors, write_vectors
 from baat.storage import InputFile

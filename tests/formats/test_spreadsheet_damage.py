@@ -8,7 +8,7 @@ import pytest
 import baat
 from baat.errors import InputError
 from baat.formats.bitexts import read_bitext
-from baat.formats.lexicons import read_lexicon
+from baat.formats.lexicons.reading import read_lexicon
 
 FIRST = [["Il est parti.", "Dem na."], ["Elle est venue.", "Ñëw na."]]
 SECOND = [["Je mange du riz.", "Damay lekk ceeb."], ["Il fait chaud.", "Dafa tàng."]]

@@ -3,7 +3,7 @@ import pytest
 
 from baat.errors import InputError
 from baat.formats import tables
-from baat.formats.spreadsheets import unguarded, write_table
+from baat.formats.tables.writing import unguarded, write_table
 from baat.storage import InputFile
 
 WORDS = ["=SUM(A1)", "-1", "+x", "@y", "'=z", "'yan", '"', "a,b", "007", "ŋ"]

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from baat.errors import InputError
-from baat.formats.tables import Row, find_header, rows
+from baat.formats.tables.reading import Row, find_header, rows
 from baat.storage import InputFile
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from baat.cli.group import Commands
 from baat.corpus import Corpus, Layer, Tag, Tagset
-from baat.corpus.tagset import BUILT_IN
+from baat.corpus.tagsets.tagset import BUILT_IN
 from baat.errors import InputError
 from baat.formats import read_gold
 from baat.formats.tagsets import read_tagset, to_toml, write_tagset

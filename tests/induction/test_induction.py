@@ -10,7 +10,7 @@ from scipy.special import xlogy
 import baat
 from baat import induction
 from baat.corpus import Lexicon
-from baat.evaluation.utility import utility
+from baat.evaluation.assessment.utility import utility
 from baat.induction import exchange
 
 GOLD, TEST = toy.corpus(500), toy.corpus(150, seed=1, stems=3000)

@@ -6,7 +6,7 @@ import pytest
 import baat
 from baat.corpus import Corpus, Lexicon
 from baat.corpus.lexicon import Entry
-from baat.formats.lexicons import read_lexicon
+from baat.formats.lexicons.reading import read_lexicon
 from baat.projection.dictionary import agreement, occurrences, read_reference
 
 WIKTIONARY = [

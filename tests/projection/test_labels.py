@@ -2,7 +2,7 @@ import numpy as np
 import toy
 
 from baat.corpus import UPOS, Corpus
-from baat.corpus.types import word_types
+from baat.corpus.word_types import word_types
 from baat.projection import Projection, labels
 from baat.projection.consistency import in_context
 from baat.projection.estimate import expected_accuracy

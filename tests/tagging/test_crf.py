@@ -9,9 +9,9 @@ import toy
 import baat
 from baat.corpus import Corpus, Layer
 from baat.tagging import Crf, Evidence
-from baat.tagging.chain import _pairs
-from baat.tagging.details import MAX_CLASSES, Chooser, classes_of
-from baat.tagging.features import Features
+from baat.tagging.crf.fine_tags import MAX_CLASSES, Chooser, classes_of
+from baat.tagging.crf.linear_chain import _pairs
+from baat.tagging.features.extractor import Features
 from baat.tagging.linear import add_rows, word_scores
 
 TEST = toy.corpus(150, seed=1, stems=3000)

@@ -9,9 +9,9 @@ import toy
 import baat
 from baat.corpus import Corpus, Layer, Lexicon
 from baat.corpus.lexicon import Entry
-from baat.formats.lexicons import write_lexicon
-from baat.tagging.lexical import WITHOUT_GOLD
-from baat.tagging.methods import METHODS
+from baat.formats.lexicons.reading import write_lexicon
+from baat.tagging.training import METHODS
+from baat.tagging.weak_supervision import WITHOUT_GOLD
 
 TRAIN, TEST = toy.corpus(300), toy.corpus(100, seed=1)
 RAW = Corpus(TRAIN.forms, TRAIN.offsets)

@@ -9,7 +9,7 @@ import toy
 
 import baat
 from baat.corpus import Corpus, Layer
-from baat.corpus.clues import with_only_clues
+from baat.corpus.aligned_tags import with_only_clues
 from baat.corpus.verses import parse
 from baat.tagging.parallel import add_clues
 

@@ -7,7 +7,7 @@ import toy
 import baat
 from baat.cli import options
 from baat.corpus import Corpus
-from baat.tagging.methods import METHODS
+from baat.tagging.training import METHODS
 
 TRAIN, TEST = toy.corpus(300), toy.corpus(100, seed=1)
 

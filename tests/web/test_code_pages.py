@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import baat
 from baat.errors import InputError
-from baat.formats.given import bible_of
+from baat.formats.arguments import bible_of
 from baat.web import jobs, lexicons
 from baat.web.parallel import catalogue
 from baat.web.parallel.models import Segment

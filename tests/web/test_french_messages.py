@@ -21,7 +21,7 @@ import baat
 from baat.annotation.interview import Interview
 from baat.errors import InputError, system_cause
 from baat.extras import optional
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 from baat.progress import track
 from baat.web import interviews, jobs
 from baat.web.languages import LIBRARY, stored, translated
@@ -89,9 +89,9 @@ def test_finished_text_stays_as_it_is(text):
 
 def test_advice_for_commands_is_left_out_or_replaced():
     problem = Message("this is not a text file.")
-    replaced = ForCommands("Use --encoding.", elsewhere=Message("Save it as UTF-8."))
+    replaced = Technical("Use --encoding.", elsewhere=Message("Save it as UTF-8."))
     with translation.override("en"):
-        assert translated(problem + ForCommands("Use --encoding.")) == "this is not a text file."
+        assert translated(problem + Technical("Use --encoding.")) == "this is not a text file."
         assert translated(problem + replaced) == "this is not a text file. Save it as UTF-8."
 
 

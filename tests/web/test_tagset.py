@@ -195,7 +195,7 @@ def test_an_older_change_of_tagset_is_not_undone_by_halves(project, add, manager
     rename(manager, NOUN="N")
     first = project.changes.last()
     rename(manager, SYM="")
-    assert "changed again" in manager.save(f"history/{first.pk}/undo/", {}, 400)["error"]
+    assert "Undo that first" in manager.save(f"history/{first.pk}/undo/", {}, 400)["error"]
     assert tags()[0] == "N VERB"
 
 

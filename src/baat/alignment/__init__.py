@@ -1,8 +1,8 @@
 """Aligning the words of parallel texts."""
 
-from baat.alignment.bitext import tokenised
-from baat.alignment.links import Links
-from baat.alignment.side import Side
-from baat.alignment.words import align
+from baat.alignment.words.aligner import align
+from baat.alignment.words.bitext import tokenised
+from baat.alignment.words.links import Links
+from baat.alignment.words.side import Side
 
 __all__ = ["Links", "Side", "align", "tokenised"]

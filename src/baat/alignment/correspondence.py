@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 
 from baat.corpus import Bitext
 from baat.errors import InputError
-from baat.kernels import Array
-from baat.messages import ForCommands, Message
+from baat.jit import Array
+from baat.messages import Message, Technical
 
 WINDOW, FEWEST_ROWS = 50, 20
 RELATED = 0.6
@@ -52,7 +52,7 @@ def check_pairs(bitext: Bitext) -> None:
         "the rows seem shifted.",
         share=100 * found.share,
     )
-    advice = ForCommands(
+    advice = Technical(
         "Correct the file, or pair the two sides again with `baat align sentences`.",
         elsewhere=Message("Add the two sides as documents, and align them."),
     )

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 
 from baat.corpus import Bitext
 from baat.errors import notes
-from baat.kernels import Array
+from baat.jit import Array
 from baat.messages import Message
 
 FEWEST_PAIRS, SAMPLE, BATCH = 40, 2000, 5000

@@ -11,9 +11,9 @@ import numpy as np
 from baat.annotation.tagged import Place, Report, Tagged, letters, read_groups, sentence_keys
 from baat.corpus import Corpus, offsets_of, spans
 from baat.errors import InputError
-from baat.formats.given import Given, GivenTagset, items_of
-from baat.formats.spreadsheets import Cell
-from baat.kernels import Array
+from baat.formats.arguments import Given, GivenTagset, items_of
+from baat.formats.tables.writing import Cell
+from baat.jit import Array
 from baat.messages import Message
 
 MISSING = -1

@@ -10,16 +10,17 @@ import numpy as np
 
 from baat.annotation.tagged import Place, Report, read_groups
 from baat.corpus import Corpus, Layer
-from baat.corpus.inference import check_plausible
-from baat.corpus.types import word_types
+from baat.corpus.tagsets.inference import check_plausible
+from baat.corpus.word_types import word_types
 from baat.errors import InputError
-from baat.evaluation.splits import Split, cross_validation
-from baat.formats.given import Given, GivenTagset
-from baat.formats.spreadsheets import Cell
-from baat.kernels import Array, in_threads
+from baat.evaluation.comparison.splits import Split, cross_validation
+from baat.formats.arguments import Given, GivenTagset
+from baat.formats.tables.writing import Cell
+from baat.jit import Array
 from baat.progress import track
 from baat.tagging import Crf
-from baat.tagging.chain import Schedule
+from baat.tagging.crf.linear_chain import Schedule
+from baat.threads import in_threads
 
 FOLDS = 5
 SCHEDULE = Schedule(epochs=6)

@@ -8,8 +8,8 @@ from baat.annotation.morphology import Morphology
 from baat.annotation.rules import Rule, narrow
 from baat.corpus import Corpus, Layer, Lexicon, Tagset
 from baat.errors import InputError, notes
-from baat.formats.preannotated import BETWEEN, LAYER
-from baat.kernels import Array
+from baat.formats.corpora.preannotated import BETWEEN, LAYER
+from baat.jit import Array
 from baat.progress import track
 from baat.tagging import Tagger
 

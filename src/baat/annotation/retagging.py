@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from baat.annotation.editing import IMPORTED, Word
 from baat.corpus import Tagset
-from baat.corpus.mapping import upos_of
+from baat.corpus.tagsets.mapping import upos_of
 
 
 @dataclass(frozen=True)

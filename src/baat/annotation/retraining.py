@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from baat.annotation.interview import Interview
 from baat.corpus import Corpus, Lexicon, Tagset
 from baat.tagging import Tagger
-from baat.tagging.methods import train
-from baat.tagging.prior import Prior
+from baat.tagging.crf.stacking import Prior
+from baat.tagging.training import train
 
 
 @dataclass(frozen=True)

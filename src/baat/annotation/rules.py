@@ -19,7 +19,7 @@ from baat.corpus.search.attributes import Attributes
 from baat.corpus.search.automaton import Automaton
 from baat.corpus.search.syntax import parse
 from baat.errors import InputError
-from baat.kernels import Array
+from baat.jit import Array
 from baat.messages import Message
 from baat.storage import InputFile, PathLike
 

@@ -9,12 +9,12 @@ from scipy import sparse
 
 from baat.annotation.tagged import Report, letters, tagged_parts
 from baat.corpus import Corpus, offsets_of
-from baat.corpus.types import word_types
+from baat.corpus.word_types import word_types
 from baat.errors import InputError, notes
 from baat.evaluation import evaluate
+from baat.formats.arguments import Given
 from baat.formats.divisions import files_of, texts_of, with_origins
-from baat.formats.given import Given
-from baat.kernels import Array
+from baat.jit import Array
 from baat.messages import Message
 from baat.tagging import Tagger
 from baat.text import Tokeniser

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from baat.corpus import Corpus, Layer, Tagset, codes
+from baat.corpus import Corpus, Layer, Tagset
+from baat.corpus.tagsets import codes
 from baat.tagging import Tagger
-from baat.tagging.prior import FLOOR
+from baat.tagging.crf.stacking import FLOOR
 from baat.text.scripts import direction_of
 
 DOUBTFUL = 0.8

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from baat.annotation.agreement import Agreement, Disagreement, Version
 from baat.annotation.audit import Audit
 from baat.annotation.selection import Batch, Round
-from baat.evaluation.tables import Table, percent
+from baat.reporting import Table, percent
 
 SHOWN = 20
 

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from baat.corpus import UPOS, Corpus, Layer, at_level, offsets_of
-from baat.corpus.tagset import place_of
-from baat.corpus.types import word_types
+from baat.corpus.tagsets.tagset import place_of
+from baat.corpus.word_types import word_types
 from baat.errors import InputError
-from baat.formats.given import Given, GivenTagset, items_of, tagset_of
+from baat.formats.arguments import Given, GivenTagset, items_of, tagset_of
 from baat.formats.reading import read_tagged
-from baat.kernels import Array
-from baat.messages import ForCommands, Message
+from baat.jit import Array
+from baat.messages import Message, Technical
 from baat.tagging.evidence import SEPARATOR, joined
 from baat.text import fold
 
@@ -108,7 +108,7 @@ def read_groups(
     if len(firsts) > 1 and firsts["xpos"].layer("tag").where(UPOS.__contains__).mean() < 0.5:
         other = firsts["upos"].name or Message("the others")
         message = Message("these tags are not of the same kind as those of {other}.", other=other)
-        raise InputError(message + ForCommands("Choose with --level."), firsts["xpos"].name)
+        raise InputError(message + Technical("Choose with --level."), firsts["xpos"].name)
     return found
 
 

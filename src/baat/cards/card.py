@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from baat.evaluation.tables import markdown_text
+from baat.reporting.tables import markdown_text
 from baat.text.scripts import one_line
 
 MOST_LISTED = 50

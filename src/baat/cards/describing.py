@@ -8,7 +8,7 @@ from typing import Any
 from baat.cards.card import Card, Facts
 from baat.cards.scoring import scores_of
 from baat.errors import InputError
-from baat.formats.given import GivenTagset, items_of
+from baat.formats.arguments import GivenTagset, items_of
 from baat.formats.vectors import read_vectors
 from baat.projection.pack import SHIPPED, credits_of
 from baat.storage import InputFile, PathLike, container

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from baat.cards.card import Card, Facts
 from baat.errors import InputError
-from baat.formats.given import GivenTagset, tagset_of
+from baat.formats.arguments import GivenTagset, tagset_of
 from baat.storage import PathLike
 
 
@@ -26,7 +26,7 @@ def scores_of(
 
 def _tagger(path: PathLike, gold: PathLike, tagset: GivenTagset, encoding: str | None) -> Facts:
     from baat.evaluation import evaluate
-    from baat.evaluation.assessment import assess
+    from baat.evaluation.assessment.modes import assess
     from baat.formats import read_gold
     from baat.tagging import load
 

@@ -8,26 +8,39 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
+from baat.cli.functions import FUNCTIONS, command_name
 from baat.cli.outputs import check_outputs
+from baat.cli.wording import for_terminal
+from baat.errors import InputError
 
-# Each command is the function of its name in the module of its name.
-JOBS = {
-    "Work in a browser": ["serve", "backup", "restore"],
-    "Get a tagger": ["demo", "bootstrap", "batch", "train", "induce", "sources"],
-    "Ask a speaker": ["ask", "teach", "interview"],
-    "Use a tagger": ["tag", "evaluate", "info", "compare", "search"],
-    "Build gold data": ["select", "agree", "audit", "preannotate"],
-    "Build a lexicon": ["lexicon", "morphology"],
-    "Explore raw text": ["vectors", "topics"],
-    "Work with translations": ["align", "filter", "mt"],
-    "Collect and clean text": ["fetch", "extract", "crawl", "check", "diacritics"],
-    "Work with files": ["convert", "stats", "tagset"],
-    "Set up": ["completion"],
-}
+
+class Job(NamedTuple):
+    """A group of ``baat --help``. Each command is the function of its name in ``module``."""
+
+    title: str
+    module: str
+    commands: list[str]
+
+
+JOBS = [
+    Job("Work in a browser", "workbench", ["serve", "backup", "restore"]),
+    Job("Get a tagger", "training", ["demo", "bootstrap", "batch", "train", "induce", "sources"]),
+    Job("Ask a speaker", "interview", ["ask", "teach", "interview"]),
+    Job("Use a tagger", "tagging", ["tag", "evaluate", "info", "compare", "search"]),
+    Job("Build gold data", "gold", ["select", "agree", "audit", "preannotate"]),
+    Job("Build a lexicon", "lexicons", ["lexicon", "morphology"]),
+    Job("Explore raw text", "exploring", ["vectors", "topics"]),
+    Job("Work with translations", "translations", ["align", "filter", "mt"]),
+    Job(
+        "Collect and clean text", "collecting", ["fetch", "extract", "crawl", "check", "diacritics"]
+    ),
+    Job("Work with files", "files", ["convert", "stats", "tagset"]),
+    Job("Set up", "completion", ["completion"]),
+]
 
 
 class Commands(click.Group):
@@ -36,22 +49,23 @@ class Commands(click.Group):
         click.version_option(package_name="baat")(self)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in JOBS.values() for name in names]
+        return [name for job in JOBS for name in job.commands]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        return getattr(import_module(f"baat.cli.{cmd_name}"), cmd_name)
+        for job in JOBS:
+            if cmd_name in job.commands:
+                return getattr(import_module(f"baat.cli.{job.module}"), cmd_name)
+        return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for job, names in JOBS.items():
-            commands = filter(None, (self.get_command(ctx, name) for name in names))
-            with formatter.section(job):
-                formatter.write_dl([(f"{c.name:<11}", c.get_short_help_str(64)) for c in commands])
+        for job in JOBS:
+            commands = filter(None, (self.get_command(ctx, name) for name in job.commands))
+            rows = [(f"{command.name:<11}", command.get_short_help_str(64)) for command in commands]
+            with formatter.section(job.title):
+                formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         from baat.cli.terminal import terminal
-        from baat.errors import InputError
 
         # baat runs its own threads; BLAS's would only spin beside them.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -68,8 +82,6 @@ class Commands(click.Group):
                 return super().invoke(ctx)
         except BrokenPipeError:
             raise  # Click ends quietly when the reader of a pipe has had enough.
-        except InputError as error:
-            raise click.ClickException(str(error)) from None
         except OSError as error:
             if os.name == "nt" and error.errno == errno.EINVAL and not error.filename:
                 raise click.exceptions.Exit(1) from None  # How Windows reports a closed pipe.
@@ -97,6 +109,24 @@ def _delivered() -> Iterator[None]:
 class Command(click.Command):
     """Checks its outputs before the work starts: ``@click.command(cls=Command)``."""
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _errors_in_words_of(ctx):
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        check_outputs(ctx)
-        return super().invoke(ctx)
+        with _errors_in_words_of(ctx):
+            check_outputs(ctx)
+            return super().invoke(ctx)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if function := FUNCTIONS.get(command_name(ctx)):
+            formatter.write_paragraph()
+            formatter.write_text(f"In Python: baat.{function}")
+
+
+@contextmanager
+def _errors_in_words_of(ctx: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise click.ClickException(for_terminal(error.located, ctx)) from None

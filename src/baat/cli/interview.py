@@ -1,16 +1,140 @@
+"""The commands ``ask``, ``teach``, ``interview``."""
+
+from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from baat.cli import options
 from baat.cli.group import Command
-from baat.cli.interviews import with_interview
 
 if TYPE_CHECKING:
     from baat import Interview
     from baat.annotation.interview import Question
+    from baat.text import Tokeniser
+
+
+NO_MODEL = "none"
+
+_OPTIONS: list[options.Option] = [
+    click.argument("model", type=options.INPUT),
+    click.argument("text", type=options.INPUT),
+    options.file(
+        "--answers",
+        multiple=True,
+        metavar="SHEET",
+        help="A filled-in sheet. Repeats; a later sheet corrects an earlier one.",
+    ),
+    options.tagset,
+    options.level,
+    options.tokeniser,
+    options.encoding,
+]
+_GLOSSES: list[options.Option] = [
+    click.option("--gloss", metavar="eng|fra", help="Show glosses in this language only."),
+    options.file(
+        "--translation",
+        help="Take glosses from your own translation, with a line for each sentence of TEXT.",
+    ),
+]
+
+
+def with_interview(*, glosses: bool) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Add the arguments that describe an interview, and pass the command the interview itself."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            names = "model", "text", "answers", "tagset", "level", "tokeniser", "encoding"
+            shared = [given.pop(name, None) for name in (*names, "gloss", "translation")]
+            command(_opened(*shared), **given)
+
+        for option in reversed(_OPTIONS + _GLOSSES * glosses):
+            run = option(run)
+        return run
+
+    return decorate
+
+
+def _opened(
+    model: str,
+    text: str,
+    answers: tuple[str, ...],
+    tagset: str | None,
+    level: str | None,
+    tokeniser: "Tokeniser",
+    encoding: str | None,
+    gloss: str | None,
+    translation: str | None,
+) -> Any:
+    from dataclasses import replace
+
+    import baat
+    from baat.annotation.interview.sheets import read_answers
+    from baat.formats.reading import read_lines
+
+    tagger = None if model.lower() == NO_MODEL else baat.load(model)
+    tokeniser = options.tokeniser_for(tagger, tokeniser)
+    translated = None
+    if translation:
+        lines = filter(str.strip, read_lines(translation, encoding))
+        translated = replace(baat.Corpus.from_lines(lines), name=translation)
+    corpus = baat.read(text, encoding=encoding, tokeniser=tokeniser)
+    interview = baat.Interview(
+        corpus, tagger, tagset=tagset, level=level, translation=translated, gloss_language=gloss
+    )
+    interview.tokeniser = replace(tokeniser, pretokenized=False)  # For the tagger that it teaches.
+    for sheet in answers:
+        read_answers(interview, sheet)
+    return interview
+
+
+@click.command(cls=Command)
+@with_interview(glosses=True)
+@click.option(
+    "-n", "count", type=click.IntRange(1), default=50, metavar="N", help="How many questions."
+)
+@options.output_to("SHEET", "Write the questions as .xlsx, .csv or .tsv.", required=True)
+@options.language
+def ask(interview: "Interview", count: int, output: str) -> None:
+    """Write the best next questions as a sheet for a speaker.
+
+    MODEL is the tagger to improve, or the word `none`.
+
+    \b
+    baat ask my.baat news.txt -n 50 -o round1.xlsx
+    baat ask my.baat news.txt --answers round1.xlsx -o round2.xlsx
+    """
+    from baat.annotation.interview.sheets import write_questions
+
+    questions = interview.questions(count)
+    write_questions(output, interview, questions)
+    advice = "Have its column `tag` filled in, then run `baat teach`."
+    click.echo(f"Wrote {len(questions):,} questions to {output}. {advice}", err=True)
+
+
+@click.command(cls=Command)
+@with_interview(glosses=False)
+@options.model_output
+@options.seed
+@options.language
+def teach(interview: "Interview", output: str, seed: int) -> None:
+    """Make a better tagger from a speaker's answers.
+
+    MODEL and TEXT are those given to `ask`.
+
+    \b
+    baat teach my.baat news.txt --answers round1.xlsx --answers round2.xlsx -o better.baat
+    """
+    interview.tagger(seed=seed).save(output)
+    answered, skipped = len(interview.answers), len(interview.skipped)
+    click.echo(
+        f"Learned from {answered:,} answers ({skipped:,} skipped). Saved {output}.", err=True
+    )
+
 
 KEYS = "Type a number or a tag. ? skips, < goes back, * lists the tags, and ! ends."
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from baat.cli.functions import command_name
 from baat.cli.options import INPUT, OUTPUT, READ_EARLY
 
 DASH = Path("-")
@@ -31,12 +32,11 @@ def check_outputs(ctx: click.Context) -> None:
 def _check_product(ctx: click.Context, param: click.Parameter, output: Path) -> None:
     from baat.cli.products import check_product, product_of
 
-    command = ctx.command_path.removeprefix(ctx.find_root().command_path).strip()
     # For a report, --to says what is printed, and has no bearing on the files.
     options = [option for option in ctx.command.params if "--to" in option.opts]
     stated = ctx.params[options[0].name or ""] if options and param.name == "output" else None
     inputs = [path for _, path in _paths(ctx, INPUT)]
-    check_product(output, product_of(command, param), stated, inputs)
+    check_product(output, product_of(command_name(ctx), param), stated, inputs)
 
 
 def check_output(output: Path, taken: list[Path], *, is_model: bool = False) -> None:

@@ -12,20 +12,27 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from baat.cli.wording import for_terminal
 from baat.errors import notes
+from baat.messages import Message
 from baat.progress import reporter
 
 if TYPE_CHECKING:
     from baat.corpus import Corpus
     from baat.formats.bitexts.writing import Pairs
-    from baat.formats.spreadsheets import Cell
+    from baat.formats.tables.writing import Cell
+    from baat.reporting import Result
 
 PATIENCE = 0.5  # Seconds before a bar appears, so that quick work neither flickers nor loads rich.
 
 
 class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        click.echo(record.getMessage(), file=sys.stderr)
+        if isinstance(record.msg, Message):
+            text = for_terminal(record.msg, click.get_current_context(silent=True))
+        else:
+            text = record.getMessage()
+        click.echo(text, file=sys.stderr)
 
 
 class _Bars:
@@ -104,8 +111,20 @@ def emit_pairs(pairs: "Pairs", output: str | None, format: str) -> None:
         emit_bytes(render_bitext(pairs, format), None)
 
 
+def emit_report(
+    result: "Result", outputs: Iterable[str] = (), format: str = "text", *, as_json: bool = False
+) -> None:
+    """Print a result, and write it to each file in the format of that file's name."""
+    from baat.formats.reports import render_report, write_report
+
+    report = result.report()
+    click.echo(render_report(report, "json" if as_json else format), nl=False)
+    for output in outputs:
+        write_report(report, output)
+
+
 def emit_table(rows: Sequence[Sequence["Cell"]], output: str | None) -> None:
-    from baat.formats.spreadsheets import delimited, write_table
+    from baat.formats.tables.writing import delimited, write_table
 
     if output and output != "-":
         write_table(output, rows)

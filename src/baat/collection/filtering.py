@@ -12,6 +12,7 @@ from baat.collection.mismatches import mismatched
 from baat.corpus import Bitext
 from baat.errors import notes
 from baat.progress import track
+from baat.text.normalise import length_of
 
 REASONS = {
     "empty": pairs.WARNINGS["empty"],
@@ -64,7 +65,7 @@ def _is_foreign(text: str, own: LanguageModel, opposite: LanguageModel) -> bool:
 
 
 def _lengths(sources: list[str], targets: list[str]) -> list[bool]:
-    lengths = np.array([list(map(pairs.length_of, side)) for side in (sources, targets)])
+    lengths = np.array([list(map(length_of, side)) for side in (sources, targets)])
     ratio = float(np.median(lengths[1] / lengths[0])) if len(sources) >= 5 else 1.0
     gaps = np.abs([pairs.length_gap(*pair, ratio) for pair in zip(sources, targets, strict=True)])
     # Free translations vary more than close ones.

@@ -10,10 +10,10 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
 from baat.alignment import Side, align
-from baat.alignment.side import HEAD_LETTERS
+from baat.alignment.words.side import HEAD_LETTERS
 from baat.corpus import Corpus, Layer
 from baat.errors import notes
-from baat.kernels import Array
+from baat.jit import Array
 
 FOLDS, MOST = 10, 0.8
 MAX_CHARACTERS = 2000  # Of a side. That is enough to judge by, and more would be slow to align.

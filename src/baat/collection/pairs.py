@@ -1,12 +1,12 @@
 """What looks wrong in one sentence and its translation."""
 
 import math
-import unicodedata
 from collections import Counter
 
 import regex
 
 from baat.collection.duplicates import key
+from baat.text.normalise import length_of
 
 WARNINGS = {
     "empty": "one side is empty",
@@ -46,10 +46,6 @@ def numbers_in(text: str) -> Counter[str]:
         "".join(str(int(it)) for it in run if it.isdecimal()) for run in _DIGITS.findall(text)
     )
     return Counter(filter(None, (number.lstrip("0") for number in numbers)))
-
-
-def length_of(text: str) -> int:
-    return len(unicodedata.normalize("NFC", text.strip()))
 
 
 def length_gap(source: str, target: str, ratio: float) -> float:

@@ -1,12 +1,11 @@
 """Corpora as arrays, and what describes them."""
 
 from baat.corpus.bitext import Bitext
-from baat.corpus.conventions import learn_tokeniser
 from baat.corpus.corpus import CONTINUED, UPOS, Corpus, Sentence, Word, distinct, offsets_of, spans
 from baat.corpus.layer import Layer
-from baat.corpus.levels import at_level
 from baat.corpus.lexicon import Lexicon
-from baat.corpus.tagset import Tag, Tagset
+from baat.corpus.tagsets.levels import at_level
+from baat.corpus.tagsets.tagset import Tag, Tagset
 
 __all__ = [
     "CONTINUED",
@@ -21,7 +20,6 @@ __all__ = [
     "Word",
     "at_level",
     "distinct",
-    "learn_tokeniser",
     "offsets_of",
     "spans",
 ]

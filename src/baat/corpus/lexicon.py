@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
-from baat.corpus.types import word_types
+from baat.corpus.word_types import word_types
 from baat.text import fold
 
 Kind = Literal["complete", "example", "name"]

@@ -4,7 +4,7 @@ import numpy as np
 
 from baat.corpus import Layer
 from baat.distribution.vectors import unit
-from baat.kernels import Array
+from baat.jit import Array
 
 CONTEXT_WORDS = 200
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from baat.kernels import Array, kernel
+from baat.jit import Array, kernel
 from baat.progress import track
 
 SMOOTHING = 0.75

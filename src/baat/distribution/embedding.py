@@ -11,8 +11,8 @@ from baat.distribution.vectors import Vectors
 from baat.distribution.words import check_size, merged_words
 from baat.errors import InputError
 from baat.extras import optional
-from baat.formats.given import Given, corpus_of
-from baat.kernels import Array
+from baat.formats.arguments import Given, corpus_of
+from baat.jit import Array
 from baat.messages import Message
 from baat.text import has_letters
 from baat.text.normalise import fold

@@ -15,7 +15,7 @@ import numpy as np
 from baat.corpus import Corpus, Layer
 from baat.distribution.letters import WORD, LetterModel, words_of
 from baat.errors import notes
-from baat.kernels import Array
+from baat.jit import Array
 from baat.messages import Message
 from baat.text import fold, plain
 

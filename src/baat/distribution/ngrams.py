@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baat.kernels import Array, kernel
+from baat.jit import Array, kernel
 
 
 @dataclass(frozen=True, eq=False)

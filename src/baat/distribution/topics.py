@@ -14,10 +14,10 @@ from baat.corpus import Corpus, Layer
 from baat.distribution.words import check_size, merged_words
 from baat.errors import InputError
 from baat.extras import optional
+from baat.formats.arguments import Given
 from baat.formats.divisions import files_of, texts_of
-from baat.formats.given import Given
-from baat.kernels import Array
-from baat.messages import ForCommands, Message, either
+from baat.jit import Array
+from baat.messages import Message, Technical, either
 from baat.progress import track
 from baat.text import has_letters
 
@@ -143,7 +143,7 @@ def _content(corpus: Corpus, words: Layer, tags: Collection[str], drop: int | No
                 present=present,
             )
             raise InputError(
-                message + ForCommands("Name those of content words with --keep."), corpus.name
+                message + Technical("Name those of content words with --keep."), corpus.name
             )
     elif drop is None:
         within = np.cumsum(counts[counts > 0]) <= FUNCTION_SHARE * counts.sum()

@@ -10,7 +10,7 @@ import numpy as np
 
 from baat.errors import InputError
 from baat.formats.vectors import read_vectors, write_vectors
-from baat.kernels import Array
+from baat.jit import Array
 from baat.messages import Message, either
 from baat.storage import PathLike
 from baat.text.normalise import fold

@@ -17,10 +17,10 @@ import regex
 from baat.corpus import Corpus, Layer
 from baat.errors import InputError
 from baat.evaluation.score import comparable, score
-from baat.evaluation.tables import Table, percent
 from baat.formats import read_gold
-from baat.formats.given import Given, GivenTagset, corpus_of, tagset_of
-from baat.kernels import Array
+from baat.formats.arguments import Given, GivenTagset, corpus_of, tagset_of
+from baat.jit import Array
+from baat.reporting import Table, percent
 from baat.tagging import Tagger
 
 _FEATURES = {

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from baat.errors import InputError
-from baat.evaluation.comparison import Comparison
-from baat.evaluation.findings import level_tables, overview, records, setting
-from baat.evaluation.page import page
-from baat.evaluation.tables import Table
-from baat.formats.spreadsheets import Cell, delimited, write_table
+from baat.evaluation.comparison.findings import level_tables, overview, records, setting
+from baat.evaluation.comparison.page import page
+from baat.evaluation.comparison.results import Comparison
+from baat.formats.tables.writing import Cell, delimited, write_table
+from baat.reporting import Table
 from baat.storage import PathLike, atomic_write
 
 _SHEETS = (".csv", ".tsv", ".xlsx")

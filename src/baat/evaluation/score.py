@@ -9,12 +9,12 @@ from importlib.metadata import version
 import numpy as np
 
 from baat.corpus import Corpus, Layer, Tagset, at_level, held_out
-from baat.corpus.clues import clue_layers
+from baat.corpus.aligned_tags import clue_layers
 from baat.errors import InputError, notes
 from baat.evaluation.statistics import interval
 from baat.formats import read_gold
-from baat.formats.given import Given, GivenTagset, corpus_of, tagset_of
-from baat.kernels import Array
+from baat.formats.arguments import Given, GivenTagset, corpus_of, tagset_of
+from baat.jit import Array
 from baat.messages import Message
 from baat.tagging import Tagger
 

@@ -8,10 +8,10 @@ from html import escape
 
 from baat.corpus import Corpus
 from baat.errors import InputError
-from baat.evaluation.document import document
 from baat.evaluation.plots import bar_chart
-from baat.evaluation.tables import Table
-from baat.formats.spreadsheets import Cell, delimited
+from baat.formats.tables.writing import Cell, delimited
+from baat.reporting import Table
+from baat.reporting.html import document
 from baat.text.normalise import fold
 
 _NOTE = (

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from baat.kernels import Array
+from baat.jit import Array
 
 Z95 = 1.959964
 BATCH = 100  # Rounds of a randomisation test that are drawn at once.

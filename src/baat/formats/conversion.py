@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from baat.corpus import Bitext, Corpus, Tagset
 from baat.corpus.bitext import Languages
-from baat.corpus.levels import reduced
+from baat.corpus.tagsets.levels import reduced
 from baat.formats import detection, folders, registry
 from baat.formats.bitexts import quran, read_bitext, translated, verses
 from baat.formats.interlinear import TaggedCopy

@@ -4,9 +4,10 @@ import re
 from contextlib import suppress
 
 from baat.errors import InputError
-from baat.formats import bibles, columns, documents, folders, registry, tables, xml
+from baat.formats import bibles, documents, folders, registry, tables, xml
 from baat.formats.bibles import table as verse_table
-from baat.formats.inline import SLASH, UNDERSCORE
+from baat.formats.corpora import columns
+from baat.formats.corpora.inline import SLASH, UNDERSCORE
 from baat.formats.registry import Format, Holds
 from baat.messages import Message
 from baat.storage import InputFile

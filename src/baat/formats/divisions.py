@@ -8,8 +8,8 @@ import numpy as np
 
 from baat.corpus import Corpus, Layer
 from baat.corpus.verses import CHAPTER, chapter_label
-from baat.formats.given import Given, items_of
-from baat.formats.identifiers import NEWDOC, documents, relabelled, sentence_ids
+from baat.formats.arguments import Given, items_of
+from baat.formats.corpora.identifiers import NEWDOC, documents, relabelled, sentence_ids
 from baat.formats.reading import by_file, stream
 from baat.text import Tokeniser
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from baat.errors import notes
 from baat.formats import documents, registry
-from baat.formats.workbooks import is_workbook
+from baat.formats.tables.workbooks import is_workbook
 from baat.messages import Message
 from baat.storage import InputFile, PathLike
 

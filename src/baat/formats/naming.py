@@ -9,7 +9,7 @@ from collections.abc import Collection
 from baat.errors import InputError
 from baat.formats import registry
 from baat.formats.registry import Format, Holds
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 from baat.storage import PathLike, extension
 
 TABLE = (".xlsx", ".csv", ".tsv")
@@ -87,6 +87,6 @@ def format_for(
         return None
     if suffix == ".xml":
         problem = Message("several formats end in .xml. Choose a name that says which.")
-        raise InputError(problem + ForCommands("Or give --to."), str(path))
+        raise InputError(problem + Technical("Or give --to."), str(path))
     check_name(path, [end for end in extensions(*holds) if end != ".xml"])
     return next(format for format in writers if suffix in format.extensions)

@@ -9,14 +9,14 @@ from itertools import groupby
 import numpy as np
 
 from baat.corpus import Corpus, Tagset
-from baat.corpus.tagset import place_of
+from baat.corpus.tagsets.tagset import place_of
 from baat.errors import InputError, notes
 from baat.formats import bibles, folders, interlinear, registry
+from baat.formats.corpora.identifiers import as_document, document_names
 from baat.formats.detection import detect, holds, is_pair_table
 from baat.formats.documents import as_text
-from baat.formats.identifiers import as_document, document_names
 from baat.formats.registry import Format, Holds
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 from baat.text import Tokeniser
 
@@ -185,7 +185,7 @@ def _batches(
     if format.holds is Holds.PAIRS and not gold:
         return sides.read(file, format, language, tokeniser)
     if format.holds is Holds.LEXICON:
-        advice = ForCommands(
+        advice = Technical(
             "`baat lexicon` converts it.", elsewhere=Message("Add it as a lexicon instead.")
         )
         raise file.error(Message("this is a {format}, not a text.", format=format.title) + advice)

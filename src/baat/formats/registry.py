@@ -124,7 +124,7 @@ def _document(name: str, title: Message, *extensions: str) -> Format:
         title,
         extensions,
         matches=lambda file: _lazy("documents:format_of")(file) == name,
-        read=_lazy("plain:read"),  # Once its text has been extracted.
+        read=_lazy("corpora.plain:read"),  # Once its text has been extracted.
         binary=True,
     )
 
@@ -144,8 +144,8 @@ _FORMATS = [
         ".txt",
         matches=_lazy("interlinear.toolbox:matches"),
     ),
-    _tagged("conllu", Message("CoNLL-U (keeps it all)"), ".conllu", "conllu:"),
-    _tagged("preannotated", Message("Pre-annotated text"), ".txt", "preannotated:"),
+    _tagged("conllu", Message("CoNLL-U (keeps it all)"), ".conllu", "corpora.conllu:"),
+    _tagged("preannotated", Message("Pre-annotated text"), ".txt", "corpora.preannotated:"),
     Format(
         "usfm",
         Holds.VERSES,
@@ -215,8 +215,8 @@ _FORMATS = [
         Message("LIFT dictionary"),
         (".lift",),
         roots=("lift",),
-        read=_lazy("dictionaries:lift_entries"),
-        write=_lazy("dictionaries:to_lift"),
+        read=_lazy("lexicons.dictionaries:lift_entries"),
+        write=_lazy("lexicons.dictionaries:to_lift"),
     ),
     Format(
         "mdf",
@@ -224,17 +224,17 @@ _FORMATS = [
         Message("Toolbox dictionary"),
         (".db", ".txt"),
         matches=_in_preview("detection:has_headwords"),
-        read=_lazy("dictionaries:toolbox_entries"),
+        read=_lazy("lexicons.dictionaries:toolbox_entries"),
     ),
-    _tagged("vertical", Message("Vertical, for corpus query tools"), ".vrt", "vertical:"),
+    _tagged("vertical", Message("Vertical, for corpus query tools"), ".vrt", "corpora.vertical:"),
     Format(
         "csv",
         Holds.TAGGED,
         Message("Spreadsheet (CSV)"),
         (".csv",),
-        matches=_lazy("sheet:matches"),
-        read=_lazy("sheet:read"),
-        write=_lazy("sheet:write"),
+        matches=_lazy("corpora.sheet:matches"),
+        read=_lazy("corpora.sheet:read"),
+        write=_lazy("corpora.sheet:write"),
         other_names=("table",),
     ),
     Format(
@@ -242,13 +242,13 @@ _FORMATS = [
         Holds.TAGGED,
         Message("Excel (XLSX)"),
         (".xlsx",),
-        read=_lazy("sheet:read"),
-        write=_lazy("sheet:write_workbook"),
+        read=_lazy("corpora.sheet:read"),
+        write=_lazy("corpora.sheet:write_workbook"),
         binary=True,
     ),
-    _tagged("columns", Message("A word and its tag on each line"), ".tsv", "columns:"),
-    _tagged("slash", Message("word/TAG"), ".pos", "inline:SLASH."),
-    _tagged("underscore", Message("word_TAG"), ".txt", "inline:UNDERSCORE."),
+    _tagged("columns", Message("A word and its tag on each line"), ".tsv", "corpora.columns:"),
+    _tagged("slash", Message("word/TAG"), ".pos", "corpora.inline:SLASH."),
+    _tagged("underscore", Message("word_TAG"), ".txt", "corpora.inline:UNDERSCORE."),
     _pairs(
         "tsv",
         Message("Tab-separated text (TSV)"),
@@ -287,16 +287,16 @@ _FORMATS = [
         Holds.TEXT,
         Message("Words without tags"),
         (".txt",),
-        read=_lazy("plain:read"),
-        write=_lazy("plain:write_tokens"),
+        read=_lazy("corpora.plain:read"),
+        write=_lazy("corpora.plain:write_tokens"),
     ),
     Format(
         "text",
         Holds.TEXT,
         Message("Plain text"),
         (".txt",),
-        read=_lazy("plain:read"),
-        write=_lazy("plain:write_text"),
+        read=_lazy("corpora.plain:read"),
+        write=_lazy("corpora.plain:write_text"),
     ),
 ]
 

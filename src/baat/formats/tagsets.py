@@ -8,12 +8,12 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from baat.corpus import UPOS, Tagset
-from baat.corpus.schema import Flaw
-from baat.corpus.tagset import BUILT_IN
+from baat.corpus.tagsets.schema import Flaw
+from baat.corpus.tagsets.tagset import BUILT_IN
 from baat.errors import InputError, notes
 from baat.formats import tables
 from baat.formats.naming import TAGSET, check_name
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, atomic_write
 
 _COLUMNS = {
@@ -82,7 +82,7 @@ def parse_toml(file: InputFile) -> dict[str, Any]:
         line = int(found[0]) if (found := re.search(r"\d+", place)) else text.count("\n") or 1
         # A word processor puts these in as one types.
         typeset = re.search("[“”«»‘’\u00a0]", "".join(text.split("\n")[line - 1 : line]))
-        message: Message = ForCommands(
+        message: Message = Technical(
             "this is not valid TOML: {cause}.",
             elsewhere=Message(
                 "this is not valid TOML. Check the brackets and quotation marks on this line, "

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from baat.formats import tables
-from baat.formats.spreadsheets import unguarded, write_table
+from baat.formats.tables.writing import unguarded, write_table
 from baat.messages import Message
 from baat.storage import InputFile, PathLike
 from baat.text import has_letters

@@ -7,7 +7,7 @@ import numpy as np
 from baat.errors import notes
 from baat.formats import tables
 from baat.formats.naming import VECTORS, check_name
-from baat.kernels import Array
+from baat.jit import Array
 from baat.messages import Message
 from baat.storage import InputFile, PathLike, atomic_write
 

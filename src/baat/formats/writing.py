@@ -5,10 +5,13 @@ from itertools import chain, islice
 
 from baat.corpus import Corpus
 from baat.errors import InputError
-from baat.formats import conllu, registry
+from baat.formats import registry
+from baat.formats.corpora import conllu
 from baat.formats.naming import format_for
 from baat.formats.registry import CORPORA, Format, Holds
-from baat.messages import ForCommands, Message
+from baat.formats.reports import write_report
+from baat.messages import Message, Technical
+from baat.reporting import Result
 from baat.storage import PathLike, atomic_write, extension
 
 FORMATS = tuple(format.name for format in registry.writers(*CORPORA) if not format.binary)
@@ -29,17 +32,22 @@ def format_of(path: PathLike | None, format: str | None = None) -> str:
     chosen = _format(path, format)
     if chosen.holds is Holds.VERSES and not format:
         problem = Message("this format has no room for tags. Choose a name that ends in .conllu.")
-        advice = ForCommands("To write only the verses, give --to {format}.", format=chosen.name)
+        advice = Technical("To write only the verses, give --to {format}.", format=chosen.name)
         raise InputError(problem + advice, str(path))
     return chosen.name
 
 
-def write(corpus: Corpus | Iterable[Corpus], path: PathLike, format: str | None = None) -> None:
+def write(
+    corpus: Corpus | Iterable[Corpus] | Result, path: PathLike, format: str | None = None
+) -> None:
     """Write a file whole or not at all, in the format of its extension unless one is given.
 
     A name that promises no format, such as ``a.txt``, gets CoNLL-U. A name that promises a format
     which cannot hold the corpus is refused.
     """
+    if isinstance(corpus, Result):
+        write_report(corpus.report(), path)
+        return
     batches = iter([corpus] if isinstance(corpus, Corpus) else corpus)
     for_verses = [found for found in registry.writers(Holds.VERSES) if _has_name(path, found)]
     if for_verses and not format:

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING, TypeAlias
 
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 from baat.storage import InputFile
 from baat.storage.encodings import has_utf8_letters, is_utf8
 
@@ -55,12 +55,12 @@ def parse(file: InputFile, *, intact: bool = False) -> Element:
         cause = " ".join(re.split(r", line \d|,? use XML_PARSE", error.msg)[0].split()).rstrip(".")
         if any(it.type_name == "ERR_INVALID_ENCODING" for it in parser.error_log):
             message = Message("this XML is not in the encoding that it declares.")
-            message += ForCommands(
+            message += Technical(
                 "Name the right one with --encoding.",
                 elsewhere=Message("Export it again as UTF-8."),
             )
             raise file.error(message, error.lineno) from None
-        message = ForCommands(
+        message = Technical(
             "this XML is damaged or cut short: {cause}.",
             elsewhere=Message("this XML is damaged or cut short. Export it or copy it again."),
             cause=cause,

@@ -7,15 +7,15 @@ from functools import partial
 import numpy as np
 
 from baat.corpus import Corpus, Layer
-from baat.corpus.types import usual_spellings, word_types
+from baat.corpus.word_types import usual_spellings, word_types
 from baat.errors import InputError
 from baat.formats import read
-from baat.formats.given import Given, corpus_of
+from baat.formats.arguments import Given, corpus_of
 from baat.induction import clustering
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 from baat.tagging import Crf, Evidence, Tagger
-from baat.tagging.chain import Schedule
-from baat.tagging.methods import provenance, untrained
+from baat.tagging.crf.linear_chain import Schedule
+from baat.tagging.training import provenance, untrained
 from baat.text import Tokeniser
 
 METHODS = {"spelling": clustering.spelled, "brown": clustering.brown}
@@ -82,7 +82,7 @@ def word_classes(tagger: Tagger) -> list[WordClass]:
     """The classes of a tagger made by ``induce``, the commonest first."""
     if not tagger.induced:
         raise InputError(
-            Message("this model has no word classes.") + ForCommands("Make one with `baat induce`.")
+            Message("this model has no word classes.") + Technical("Make one with `baat induce`.")
         )
     return [WordClass(*row) for row in tagger.provenance["classes"]]
 
@@ -123,7 +123,7 @@ def _check_size(corpus: Corpus, classes: int) -> None:
         )
         advice = Message("Give more text.")
         if most > 1:  # Only a command lets its user choose the number of classes.
-            advice = ForCommands(
+            advice = Technical(
                 "Give more text, or ask for {most} classes or fewer.", elsewhere=advice, most=most
             )
         raise InputError(message + advice, corpus.name)

@@ -4,12 +4,12 @@ import numpy as np
 from scipy import sparse
 
 from baat.corpus import Corpus, Layer
-from baat.corpus.types import word_types
+from baat.corpus.word_types import word_types
 from baat.distribution import context_vectors
 from baat.distribution.vectors import unit
 from baat.induction.exchange import exchange
-from baat.kernels import Array
-from baat.tagging import spelling
+from baat.jit import Array
+from baat.tagging.features import spelling
 from baat.text import fold
 
 TRAITS = {

@@ -7,7 +7,7 @@ each type's spelling given its class.
 import numpy as np
 from scipy import sparse
 
-from baat.kernels import Array, kernel
+from baat.jit import Array, kernel
 from baat.progress import track
 
 PASSES = 16

@@ -7,15 +7,16 @@ import numpy as np
 from baat.corpus import Corpus, Layer, Lexicon, Tagset
 from baat.errors import InputError, notes
 from baat.formats import tables
-from baat.formats.given import Given, GivenTagset, tagset_of
-from baat.formats.lexicons import TAG_HEADINGS
-from baat.formats.spreadsheets import unguarded, write_table
+from baat.formats.arguments import Given, GivenTagset, tagset_of
+from baat.formats.lexicons.reading import TAG_HEADINGS
+from baat.formats.tables.writing import unguarded, write_table
 from baat.induction.classes import distilled, raw_text, word_classes
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 from baat.storage.outputs import check_unused
-from baat.tagging import Tagger, spelling
-from baat.tagging.methods import provenance
+from baat.tagging import Tagger
+from baat.tagging.features import spelling
+from baat.tagging.training import provenance
 from baat.text import fold
 
 UNSURE = "?"
@@ -62,7 +63,7 @@ def read_names(path: PathLike, tagger: Tagger, tagset: GivenTagset = None) -> di
         if name not in classes or not _lists(words, classes[name].words):
             cause = Message("the model has no class {name!r} with these words.", name=name[:20])
             raise file.error(
-                cause + ForCommands("Give --from the model that this sheet is for."), row.line
+                cause + Technical("Give --from the model that this sheet is for."), row.line
             )
         if not (tag := scheme.resolve(typed)):
             raise file.error(scheme.refusal(typed), row.line)

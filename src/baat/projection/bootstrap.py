@@ -8,9 +8,9 @@ from baat.corpus.verses import in_new_testament
 from baat.distribution.foreign import note_mixed_languages
 from baat.errors import InputError, notes
 from baat.formats import read
+from baat.formats.arguments import Given, bible_of, bible_tokeniser, corpora_of
 from baat.formats.bitexts import bitexts_of
-from baat.formats.given import Given, bible_of, bible_tokeniser, corpora_of
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 from baat.projection import labels, votes
 from baat.projection.glosses import GlossIndex
 from baat.projection.matching import Matched, match
@@ -89,14 +89,14 @@ def project(
         )
     if tagger and not bitexts:
         raise InputError(
-            ForCommands(
+            Technical(
                 "--tagger is for one side of a --bitext, and none was given.",
                 elsewhere=Message("a tagger was given for sentence pairs, but no pairs."),
             )
         )
     if bitexts and not (tagger or pack):
         raise InputError(
-            ForCommands(
+            Technical(
                 "without the pack, nothing can read a --bitext. Give --tagger.",
                 elsewhere=Message(
                     "without the source pack, sentence pairs need a tagger for one side."
@@ -154,7 +154,7 @@ def _readers(pack: SourcePack, own: Tagger | None) -> dict[str, Tagger]:
         return {OWN: own}
     if not pack.taggers:
         raise InputError(
-            Message("this source pack has no taggers.") + ForCommands("Give one with --tagger.")
+            Message("this source pack has no taggers.") + Technical("Give one with --tagger.")
         )
     return {name: pack.tagger(name) for name in pack.taggers}
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from baat.corpus import CONTINUED, UPOS, Corpus, learn_tokeniser, offsets_of
-from baat.corpus.types import word_types
+from baat.corpus import CONTINUED, UPOS, Corpus, offsets_of
+from baat.corpus.word_types import word_types
 from baat.errors import InputError
 from baat.formats import read_gold, tables
-from baat.formats.given import bible_of
+from baat.formats.arguments import bible_of
 from baat.progress import track
 from baat.projection.glosses import GlossIndex
 from baat.projection.matching import match
@@ -18,6 +18,7 @@ from baat.projection.source import Source
 from baat.projection.votes import CONTENT
 from baat.storage import InputFile, PathLike
 from baat.tagging import Crf
+from baat.tagging.tokenisation.learning import learn_tokeniser
 from baat.text import fold, plain
 
 GLOSSED = ("eng", "fra")

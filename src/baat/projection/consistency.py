@@ -6,7 +6,7 @@ The sources may render a verb by a noun, but it still stands where the language'
 import numpy as np
 
 from baat.corpus import Layer
-from baat.kernels import Array
+from baat.jit import Array
 from baat.projection.shares import normalised, summed
 
 CONTEXT_WEIGHT = 2.0

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from baat.corpus import UPOS, Corpus, Lexicon, Tagset
-from baat.corpus.types import usual_spellings, word_types
+from baat.corpus.word_types import usual_spellings, word_types
 from baat.errors import InputError
-from baat.evaluation.tables import Table, percent
-from baat.formats.lexicons import GivenLexicon, read_lexicon
-from baat.kernels import Array
+from baat.formats.lexicons.reading import GivenLexicon, read_lexicon
+from baat.jit import Array
+from baat.reporting import Table, percent
 from baat.text import has_letters
 
 RELATIONS = ("same", "subset", "superset", "overlap", "disjoint")

@@ -1,7 +1,7 @@
 """How accurate a bootstrapped tagger is likely to be, judged without gold."""
 
 from baat.corpus import Corpus
-from baat.corpus.types import word_types
+from baat.corpus.word_types import word_types
 
 # A least-squares line through twenty taggers of eleven languages, scored on train and dev files.
 # Agreement among the votes predicted worse: sources can agree on what annotators do otherwise.

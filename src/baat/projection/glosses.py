@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from baat.corpus import Corpus, offsets_of
-from baat.corpus.types import word_types
 from baat.corpus.verses import pair
-from baat.kernels import Array
+from baat.corpus.word_types import word_types
+from baat.jit import Array
 from baat.projection.source import narrowed
 from baat.storage.container import State
 

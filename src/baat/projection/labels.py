@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from baat.corpus import UPOS, Corpus, Layer
-from baat.corpus.types import word_types
-from baat.kernels import Array
+from baat.corpus.word_types import word_types
+from baat.jit import Array
 from baat.projection.consistency import in_context
 from baat.projection.shares import normalised, summed
 from baat.projection.votes import SATELLITES, Votes
-from baat.tagging import spelling
-from baat.tagging.profiles import case_counts
+from baat.tagging.features import spelling
+from baat.tagging.features.type_statistics import case_counts
 
 SETTLED = {spelling.DIGIT: "NUM", spelling.SYMBOL: "SYM", spelling.PUNCTUATION: "PUNCT"}
 """The universal tags of words without letters, which a Bible has too few of to learn from."""

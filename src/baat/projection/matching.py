@@ -11,7 +11,7 @@ from baat.alignment.verses import mean_lengths, repair
 from baat.corpus import Corpus, offsets_of, spans
 from baat.corpus.verses import label, pair
 from baat.errors import InputError
-from baat.kernels import Array
+from baat.jit import Array
 from baat.messages import Message
 
 MAX_PASSAGE_WORDS = 500  # Beyond this, a bridge says too little about which words correspond.

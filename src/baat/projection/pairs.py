@@ -8,10 +8,10 @@ import numpy as np
 from baat.alignment import Side, align, tokenised
 from baat.alignment.direction import straightened
 from baat.corpus import Bitext, Corpus
-from baat.corpus.types import word_types
+from baat.corpus.word_types import word_types
 from baat.errors import InputError
-from baat.kernels import Array
-from baat.messages import ForCommands, Message
+from baat.jit import Array
+from baat.messages import Message, Technical
 from baat.projection.glosses import GlossIndex
 from baat.projection.shares import summed
 from baat.projection.source import probabilities_over
@@ -108,7 +108,7 @@ def _recognised(bitext: Bitext, taggers: Mapping[str, Tagger]) -> tuple[str, int
     name, side = max(shares, key=shares.__getitem__)
     if name == OWN and shares[name, side] < KNOWN_TO_OWN:
         raise InputError(
-            ForCommands(
+            Technical(
                 "neither side is in the language of --tagger.",
                 elsewhere=Message("neither side is in the language of the tagger."),
             ),
@@ -118,12 +118,12 @@ def _recognised(bitext: Bitext, taggers: Mapping[str, Tagger]) -> tuple[str, int
         cause = Message(
             "neither side is in a language that has a tagger here ({taggers}).", taggers=taggers
         )
-        raise InputError(cause + ForCommands("Give one with --tagger."), bitext.name)
+        raise InputError(cause + Technical("Give one with --tagger."), bitext.name)
     if max(shares[other, 1 - side] for other in taggers) > shares[name, side] - MARGIN:
         cause = Message(
             "both sides look like a language that has a tagger, so the direction is unclear."
         )
         if name != OWN:
-            cause += ForCommands("Give --tagger for the source.")
+            cause += Technical("Give --tagger for the source.")
         raise InputError(cause, bitext.name)
     return name, side

@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 
 from baat.corpus import Corpus, Layer
-from baat.corpus.types import word_types
+from baat.corpus.word_types import word_types
 from baat.distribution.foreign import SpellingCheck
-from baat.formats.given import Given, corpora_of
-from baat.formats.spreadsheets import write_table
-from baat.kernels import Array
+from baat.formats.arguments import Given, corpora_of
+from baat.formats.tables.writing import write_table
+from baat.jit import Array
 from baat.projection import labels
 from baat.projection.dictionary import voted_entries
 from baat.projection.estimate import expected_accuracy
 from baat.storage import PathLike
 from baat.tagging import Crf, Evidence, Tagger
-from baat.tagging.chain import Schedule
-from baat.tagging.methods import provenance
-from baat.tagging.spelling import DIGIT
+from baat.tagging.crf.linear_chain import Schedule
+from baat.tagging.features.spelling import DIGIT
+from baat.tagging.training import provenance
 from baat.text import Tokeniser, mixed_script_words
 
 TRAINING_WORDS = 400_000  # Passes over a large Bible are few; a small one gets more.

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from baat.kernels import Array
+from baat.jit import Array
 
 
 def normalised(weights: Array, slack: float = 1e-20) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from baat.alignment import Side
 from baat.corpus import Corpus, offsets_of
-from baat.kernels import Array
+from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging import Tagger
 

@@ -8,10 +8,11 @@ from scipy import sparse
 
 from baat.alignment import Links, Side, align
 from baat.corpus import Corpus
-from baat.kernels import Array, in_threads
+from baat.jit import Array
 from baat.progress import track
 from baat.projection.matching import side_by_side
 from baat.projection.source import Source
+from baat.threads import in_threads
 
 CONTENT = ("ADJ", "ADV", "NOUN", "PROPN", "VERB")
 SATELLITES = {"AUX": 1.5, "DET": 1, "PART": 1, "SCONJ": 0.5, "ADP": 0.3, "PRON": 0.3, "CCONJ": 0.1}

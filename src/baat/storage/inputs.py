@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from baat.errors import InputError, notes, system_cause
-from baat.messages import ForCommands, Message, one_line
+from baat.messages import Message, Technical, one_line
 from baat.storage import encodings
 
 PathLike = str | os.PathLike[str]
@@ -164,7 +164,7 @@ class InputFile:
                 )
                 raise self.error(
                     cause
-                    + ForCommands(
+                    + Technical(
                         "Try utf-8, utf-16-le, cp1252 or mac-roman.",
                         elsewhere=Message("Save it as UTF-8."),
                     )
@@ -173,7 +173,7 @@ class InputFile:
         try:
             found = encodings.find_encoding(self.head)
         except ModuleNotFoundError:  # The detector has no wheels for the newest Pythons.
-            advice = ForCommands(
+            advice = Technical(
                 "Save it as UTF-8, or name its encoding, as in --encoding cp1252.",
                 elsewhere=Message("Save it as UTF-8."),
             )
@@ -183,7 +183,7 @@ class InputFile:
                 raise self.error("only .zip and .gz are unpacked. Unpack this one first.")
             if self.is_collection:
                 raise self.error("this is not a text file. Save it as plain text (.txt).")
-            advice = ForCommands(
+            advice = Technical(
                 "If it is, name its encoding: --encoding.",
                 elsewhere=Message("If it is, save it as UTF-8."),
             )
@@ -196,7 +196,7 @@ class InputFile:
                 file=self.name,
                 encoding=found,
             )
-            advice = ForCommands(
+            advice = Technical(
                 "If letters look wrong, use --encoding.",
                 elsewhere=Message("If letters look wrong, save it as UTF-8 and add it again."),
             )
@@ -254,7 +254,7 @@ class InputFile:
     def _invalid(self, chunk: bytes) -> Message:
         if self.encoding == "utf-8" and any(map(encodings.has_utf8_letters, (self.head, chunk))):
             return _MIXED
-        advice = ForCommands(
+        advice = Technical(
             "Name the right encoding with --encoding.", elsewhere=Message("Save it as UTF-8.")
         )
         return Message("this is not valid {encoding}.", encoding=self.encoding) + advice

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from baat.errors import InputError, system_cause
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 from baat.storage.inputs import PathLike
 
 
@@ -58,7 +58,7 @@ def check_unused(path: PathLike | None, work: str) -> None:
     """Refuse to replace a file of a kind that people write their ``work`` in."""
     if path and Path(path).is_file() and Path(path).stat().st_size:
         raise InputError(
-            ForCommands(
+            Technical(
                 "this file exists, and may hold {work}. Choose another name.",
                 elsewhere=Message("this file exists. Choose another name."),
                 work=work,

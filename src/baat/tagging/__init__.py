@@ -1,8 +1,8 @@
 """Features, the taggers and their one decoder."""
 
-from baat.tagging.crf import Crf
+from baat.tagging.crf.tagger import Crf
 from baat.tagging.evidence import Evidence
-from baat.tagging.methods import load, train
 from baat.tagging.tagger import Tagger
+from baat.tagging.training import load, train
 
 __all__ = ["Crf", "Evidence", "Tagger", "load", "train"]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from baat.corpus import Corpus, Layer, Lexicon, Tagset
-from baat.kernels import Array
+from baat.jit import Array
 from baat.tagging.evidence import SEPARATOR
 from baat.text import fold
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baat.kernels import Array, kernel
+from baat.jit import Array, kernel
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from baat.corpus import Corpus, Layer, offsets_of
-from baat.corpus.inference import check_plausible
-from baat.kernels import Array
+from baat.corpus.tagsets.inference import check_plausible
+from baat.jit import Array
 
 SEPARATOR = "\t"
 """Joins the values of several layers into one tag."""

@@ -1,18 +1,11 @@
 """Scores that are sums of feature weights, and AdaGrad to learn those weights."""
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import float32, int32, intp, void
-from numba.core import cgutils
-from numba.extending import intrinsic
 
-from baat.kernels import Array, kernel
-from baat.tagging.features import SLOTS, WINDOW, Observed
+from baat.jit import LANES, Array, kernel, sum_lanes
+from baat.tagging.features.extractor import SLOTS, WINDOW, Observed
 
 FIRST_STEP = 1.0  # AdaGrad's starting sum of squares, which damps each weight's first steps.
-LANES = 8
 FAINT, STEPS = 0.03, 128
 NEGLIGIBLE = 1e-4  # A squared gradient below this is not worth a pass over the features.
 
@@ -82,34 +75,6 @@ class DenseAdaGrad:
         self.weights -= np.float32(rate) * gradient / np.sqrt(self._squares)
 
 
-@intrinsic
-def _sum_lanes(_: Any, weights: Any, ids: Any, column: Any, totals: Any) -> Any:
-    """``totals[column:][:LANES] = weights[ids, column:][:, :LANES].sum(axis=0)``, in one register.
-
-    Numba does not vectorise rows as short as these, and this sum is most of what tagging costs.
-    """
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        table, rows, out = (
-            context.make_array(signature.args[n])(context, builder, arguments[n]) for n in (0, 1, 3)
-        )
-        lanes, width = ir.VectorType(ir.FloatType(), LANES), builder.extract_value(table.shape, 1)
-
-        def lanes_at(array: Any, start: Any) -> Any:
-            place = builder.gep(array.data, [builder.add(start, arguments[2])])
-            return builder.bitcast(place, lanes.as_pointer())
-
-        total = cgutils.alloca_once_value(builder, ir.Constant(lanes, None))
-        with cgutils.for_range(builder, rows.nitems) as loop:
-            row = builder.zext(builder.load(builder.gep(rows.data, [loop.index])), width.type)
-            values = builder.load(lanes_at(table, builder.mul(row, width)), align=4)
-            builder.store(builder.fadd(builder.load(total), values), total)
-        builder.store(builder.load(total), lanes_at(out, width.type(0)), align=4)
-
-    fits = weights.layout == ids.layout == "C" and (weights.dtype, ids.dtype) == (float32, int32)
-    return (void(weights, ids, intp, totals), generate) if fits else None
-
-
 @kernel
 def _add_rows(weights: Array, ids: Array, start: int, stop: int, scores: Array) -> None:
     width = weights.shape[1]
@@ -118,7 +83,7 @@ def _add_rows(weights: Array, ids: Array, start: int, stop: int, scores: Array) 
         rows = ids[word][start:stop]  # Adding row 0, which is all zeros, beats a branch.
         if width >= LANES:
             for column in range(0, width, LANES):
-                _sum_lanes(weights, rows, min(column, width - LANES), totals)  # type: ignore[call-arg]
+                sum_lanes(weights, rows, min(column, width - LANES), totals)  # type: ignore[call-arg]
         else:
             for column in range(width):
                 total = np.float32(0)

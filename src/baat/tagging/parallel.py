@@ -8,16 +8,16 @@ from itertools import pairwise
 import numpy as np
 
 from baat.alignment import Side, align
-from baat.alignment.bitext import FEW_PAIRS
+from baat.alignment.words.bitext import FEW_PAIRS
 from baat.corpus import Corpus, Layer, offsets_of
-from baat.corpus.clues import CLUE
+from baat.corpus.aligned_tags import CLUE
 from baat.corpus.verses import pair
 from baat.errors import InputError, notes
 from baat.formats import read
-from baat.formats.conllu import with_verses
-from baat.formats.identifiers import sentence_ids
+from baat.formats.corpora.conllu import with_verses
+from baat.formats.corpora.identifiers import sentence_ids
 from baat.formats.reading import read_lines
-from baat.kernels import Array
+from baat.jit import Array
 from baat.storage import PathLike
 from baat.tagging.tagger import Tagger
 from baat.text import Tokeniser

@@ -11,19 +11,20 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from baat.corpus import Corpus, Layer, Lexicon, Tagset, distinct
-from baat.corpus.clues import CLUE, clue_layers
-from baat.corpus.types import word_types
+from baat.corpus.aligned_tags import CLUE, clue_layers
+from baat.corpus.word_types import word_types
 from baat.distribution.foreign import SpellingCheck
 from baat.errors import InputError, notes
-from baat.formats.categories import admitting
-from baat.formats.conllu import without_confidence
-from baat.kernels import Array, in_threads
-from baat.messages import ForCommands, Message
+from baat.formats.corpora.conllu import without_confidence
+from baat.formats.lexicons.categories import admitting
+from baat.jit import Array
+from baat.messages import Message, Technical
 from baat.storage import PathLike, container
 from baat.storage.container import State
 from baat.tagging.constraints import Constraints, Penalties
 from baat.tagging.evidence import SEPARATOR, Evidence
 from baat.text import Tokeniser, fold
+from baat.threads import in_threads
 
 Text = Corpus | str | Sequence[str] | Sequence[Sequence[str]]
 """A corpus, raw text, the words of one sentence, or the words of several."""
@@ -128,7 +129,7 @@ class Tagger(ABC):
             note = Message(
                 "The tagger never learned these tags of the lexicon: {tags}.", tags=strays[:10]
             )
-            notes.warning(note + ForCommands("`baat train --lexicon` can teach them."))
+            notes.warning(note + Technical("`baat train --lexicon` can teach them."))
         return tagger
 
     def tag(self, text: Text, *, confidence: bool = False, threads: int | None = None) -> Corpus:
@@ -268,7 +269,7 @@ class Tagger(ABC):
                 "The tagger learned with clues from a translation ({clue}), which this text lacks.",
                 clue=clue.removeprefix(CLUE),
             )
-            notes.warning(note + ForCommands("`baat align tags` adds them."))
+            notes.warning(note + Technical("`baat align tags` adds them."))
 
     def _batches(self, corpus: Corpus) -> Iterator[Corpus]:
         size = self.batch_cells // max(self._width, 16)

@@ -49,3 +49,8 @@ def _split(text: str, words: Sequence[str]) -> list[str]:
     if len(parts) != len(words):
         raise ValueError("a word may not hold the character U+0000")
     return parts
+
+
+def length_of(text: str) -> int:
+    """The number of characters, which does not depend on how accents are encoded."""
+    return len(unicodedata.normalize("NFC", text.strip()))

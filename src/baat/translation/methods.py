@@ -7,9 +7,9 @@ from typing import Any
 from baat.corpus import Bitext
 from baat.corpus.bitext import Languages
 from baat.errors import InputError
+from baat.formats.arguments import Given
 from baat.formats.bitexts import GivenPairs, bitexts_of
 from baat.formats.divisions import files_of
-from baat.formats.given import Given
 from baat.messages import Message
 from baat.storage import PathLike, container
 from baat.translation.translator import KIND, Translator, turned

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from baat.corpus import Bitext
-from baat.evaluation.tables import Table
+from baat.reporting import Table
 from baat.translation.translator import Translator, usable
 
 

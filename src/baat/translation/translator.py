@@ -19,7 +19,7 @@ from baat.corpus import Bitext, Corpus
 from baat.corpus.bitext import Languages, Pair
 from baat.distribution.foreign import SpellingCheck
 from baat.errors import InputError, notes
-from baat.kernels import Array
+from baat.jit import Array
 from baat.messages import Message
 from baat.storage import PathLike, container
 from baat.storage.container import State

@@ -10,7 +10,7 @@ import numpy as np
 from baat.annotation.suggestions import best_tags
 from baat.corpus import Corpus, Layer, offsets_of
 from baat.corpus.search import Matches, search
-from baat.kernels import Array
+from baat.jit import Array
 from baat.tagging import Tagger
 from baat.web import corpora, memory, taggers
 from baat.web.models import Project

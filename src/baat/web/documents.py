@@ -14,7 +14,7 @@ from baat.corpus import Corpus, Tagset, held_out
 from baat.corpus.verses import label
 from baat.errors import InputError, notes
 from baat.formats import read
-from baat.formats.given import bible_of, bible_tokeniser
+from baat.formats.arguments import bible_of, bible_tokeniser
 from baat.formats.reading import read_tagged
 from baat.messages import Message
 from baat.progress import track

@@ -17,7 +17,7 @@ from baat.annotation.editing import Word
 from baat.annotation.interview import Interview, Question
 from baat.annotation.interview.session import CONTEXT_WORDS
 from baat.annotation.suggestions import LIKELY_TAGS, usual_tags
-from baat.corpus.types import word_types
+from baat.corpus.word_types import word_types
 from baat.web import corpora, memory
 from baat.web.editing import Editor
 from baat.web.languages import explained, gloss_language

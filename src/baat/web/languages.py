@@ -13,7 +13,7 @@ from django.utils.translation import get_language, gettext, pgettext, to_locale
 
 from baat.corpus import Tagset
 from baat.errors import InputError
-from baat.messages import ForCommands, Message, Part
+from baat.messages import Message, Part, Technical
 
 LIBRARY = "library"
 """The name of the catalogue that holds the library's templates."""
@@ -46,7 +46,7 @@ def stored(message: Exception | Message | str) -> Stored:
     """A message in no language yet, without command-line advice and the server's folders."""
     if isinstance(message, InputError):
         message = InputError(message.message, _file_name(message.file), message.line).located
-    while isinstance(message, ForCommands):
+    while isinstance(message, Technical):
         message = message.elsewhere or ""
     if not isinstance(message, Message):
         message = Message(str(message))

@@ -13,7 +13,7 @@ from baat.annotation.suggestions import Likely, likely_tags
 from baat.corpus import Corpus, Tagset
 from baat.errors import InputError
 from baat.tagging import Tagger, load
-from baat.tagging.methods import in_tagset
+from baat.tagging.training import in_tagset
 from baat.web import jobs, memory
 from baat.web.models import Document, Job, Project, Sentence, TaggerVersion
 

@@ -1,8 +1,8 @@
 import pytest
 
 from baat.formats import read
+from baat.formats.arguments import bible_tokeniser
 from baat.formats.bibles import ldml, read_bible
-from baat.formats.given import bible_tokeniser
 from baat.text import Tokeniser
 
 SETTINGS = "<ScriptureText><LanguageIsoCode>qaa:Latn::</LanguageIsoCode></ScriptureText>"

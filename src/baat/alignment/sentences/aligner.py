@@ -12,8 +12,9 @@ from baat.alignment.sentences.stretches import Plan
 from baat.alignment.sentences.texts import prepare
 from baat.corpus.beads import CONFIDENT, Bead
 from baat.corpus.corpus import offsets_of
-from baat.kernels import Array, in_threads
+from baat.jit import Array
 from baat.progress import silence, track
+from baat.threads import in_threads
 
 SURE = 0.5  # The confidence that a bead needs for its words to be learned.
 # The rounds end when the pairs have stopped growing in number: after the second if many beads

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from baat.corpus.corpus import offsets_of
-from baat.kernels import Array
+from baat.jit import Array
 
 
 class Band(NamedTuple):

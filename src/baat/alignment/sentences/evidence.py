@@ -6,7 +6,7 @@ from baat.alignment.sentences.band import Band
 from baat.alignment.sentences.lexicon import Expectations
 from baat.alignment.sentences.texts import TAIL, Text
 from baat.corpus.corpus import offsets_of
-from baat.kernels import Array, kernel
+from baat.jit import Array, kernel
 
 WORDS, LENGTHS = 0.26, 1.4
 """The weights of the evidence. Words are far from independent, and count in both directions."""

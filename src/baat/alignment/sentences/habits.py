@@ -7,7 +7,7 @@ import numpy as np
 from baat.alignment.sentences.evidence import LENGTHS
 from baat.alignment.sentences.lattice import NEVER
 from baat.alignment.sentences.texts import Text
-from baat.kernels import Array
+from baat.jit import Array
 
 LONGEST = 5
 SHAPES = np.array(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from baat.alignment.sentences.band import Band
-from baat.kernels import Array, kernel
+from baat.jit import Array, kernel
 
 NEVER = -1e30
 OPENING, GOING_ON = -9.0, -0.05

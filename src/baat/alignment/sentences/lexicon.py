@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from baat.alignment.sentences.texts import HEAD, SOUND, TAIL, WORD, Text
-from baat.alignment.words import align
-from baat.kernels import Array
+from baat.alignment.words.aligner import align
+from baat.jit import Array
 
 BATCH = 12_000  # Sentence pairs whose words are aligned at once, which bounds memory.
 RARE = 0.04  # A less likely translation is not worth looking for.

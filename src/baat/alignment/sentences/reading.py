@@ -116,11 +116,16 @@ def _matches(source: InputFile, target: InputFile) -> list[tuple[str, InputFile,
             groups.setdefault(_shared_name(name, named, side), ([], []))[side].extend(paths)
     matches = []
     for name, (first, second) in sorted(groups.items()):
-        if len(first) == len(second) == 1:
-            matches.append((name, first[0], second[0]))
+        if not first or not second:
+            cause = "no translation found"
+        elif len(first) > 1 or len(second) > 1:
+            cause = "several files have this name"
+        elif not first[0].head.strip() or not second[0].head.strip():
+            cause = "one of these is empty"
         else:
-            cause = "several files have this name" if first and second else "no translation found"
-            notes.warning("Skipped %s: %s.", ", ".join(file.name for file in first + second), cause)
+            matches.append((name, first[0], second[0]))
+            continue
+        notes.warning("Skipped %s: %s.", ", ".join(file.name for file in first + second), cause)
     return matches
 
 

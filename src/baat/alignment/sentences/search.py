@@ -12,7 +12,8 @@ from baat.alignment.sentences.habits import LONGEST, SHAPES, Habits
 from baat.alignment.sentences.lexicon import Expectations
 from baat.alignment.sentences.stretches import Stretch
 from baat.alignment.sentences.texts import Text
-from baat.kernels import Array, in_threads
+from baat.jit import Array
+from baat.threads import in_threads
 
 BLOCK = 6  # Sentences in a block, and blocks in a block of the level above.
 WHOLE = 100  # If the shorter side has no more sentences or blocks, the whole lattice is searched.

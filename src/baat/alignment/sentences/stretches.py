@@ -7,7 +7,7 @@ import numpy as np
 
 from baat.corpus.beads import Bead
 from baat.errors import InputError
-from baat.kernels import Array
+from baat.jit import Array
 from baat.messages import Message
 
 

@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from baat.alignment.side import Side
+from baat.alignment.words.side import Side
 from baat.corpus import Corpus, Layer
 from baat.corpus.corpus import offsets_of, spans
-from baat.kernels import Array
+from baat.jit import Array
 from baat.text import Tokeniser
 
 WORD, HEAD, SOUND, TAIL = range(4)

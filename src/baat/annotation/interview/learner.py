@@ -9,13 +9,13 @@ import numpy as np
 
 from baat.annotation.interview.occurrences import Occurrences
 from baat.corpus import Corpus, Layer, Tagset
-from baat.kernels import Array
+from baat.jit import Array
 from baat.progress import silence
 from baat.tagging import Evidence, Tagger
-from baat.tagging.chain import Chain, Schedule
-from baat.tagging.details import softmax
-from baat.tagging.features import Features
-from baat.tagging.prior import Prior
+from baat.tagging.crf.fine_tags import softmax
+from baat.tagging.crf.linear_chain import Chain, Schedule
+from baat.tagging.crf.stacking import Prior
+from baat.tagging.features.extractor import Features
 
 POOL_WORDS, POOL_CELLS = 25_000, 500_000
 STEPS = 10_000  # Words times passes in one training, so that it stays quick however many answers.

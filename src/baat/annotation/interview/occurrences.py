@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from baat.corpus import Corpus, offsets_of
-from baat.corpus.types import word_types
+from baat.corpus.word_types import word_types
 from baat.distribution.vectors import unit
-from baat.kernels import Array
-from baat.tagging.details import softmax
+from baat.jit import Array
+from baat.tagging.crf.fine_tags import softmax
 
 DIMENSIONS = 16
 NEIGHBOUR_CLASS, NEIGHBOUR_WORD, CAPITAL = 0.7, 0.6, 1.5  # Beside the word's own class, at 1.

@@ -11,8 +11,8 @@ from scipy import sparse
 
 from baat.annotation.interview.learner import Learner
 from baat.corpus import distinct
-from baat.kernels import Array
-from baat.tagging.features import TEMPLATES
+from baat.jit import Array
+from baat.tagging.features.extractor import TEMPLATES
 from baat.text import has_letters
 
 NOVELTY = 0.2  # The chance that a word never asked about is wrong however sure the tagger is.

@@ -12,11 +12,11 @@ from baat.annotation.interview.learner import Learner, Model
 from baat.annotation.interview.ranking import Ranking
 from baat.corpus import Corpus, Tag, Tagset
 from baat.errors import InputError
-from baat.formats.given import Given, GivenTagset, corpus_of, tagset_of
+from baat.formats.arguments import Given, GivenTagset, corpus_of, tagset_of
 from baat.formats.reading import read
 from baat.messages import Message
 from baat.tagging import Crf, Evidence, Tagger
-from baat.tagging.methods import provenance
+from baat.tagging.training import provenance
 from baat.text import Tokeniser
 
 CONTEXT_WORDS = 12

@@ -8,9 +8,9 @@ from pathlib import Path
 from baat.annotation.interview.session import Interview, Question
 from baat.errors import InputError, notes
 from baat.formats import tables
-from baat.formats.sheet import tag_choices
-from baat.formats.spreadsheets import write_table
-from baat.messages import ForCommands
+from baat.formats.corpora.sheet import tag_choices
+from baat.formats.tables.writing import write_table
+from baat.messages import Technical
 from baat.storage import InputFile, PathLike
 from baat.text import fold, plain
 
@@ -66,7 +66,7 @@ def read_answers(interview: Interview, path: PathLike) -> list[int]:
             foreign = 2 * sum(not interview.tagset.resolve(it) for it in typed) > len(typed) > 1
             message = interview.tagset.refusal(row["tag"])
             if foreign:
-                message += ForCommands(
+                message += Technical(
                     "If the sheet was made with --tagset or --level, give that here too."
                 )
             raise file.error(message, line)

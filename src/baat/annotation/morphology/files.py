@@ -11,12 +11,12 @@ from typing import Any
 from baat.annotation.morphology.rules import Affix, Morphology
 from baat.corpus import Tagset
 from baat.formats import tables
-from baat.formats.categories import categories_in, tag_of
-from baat.formats.given import GivenTagset, tagset_of
-from baat.formats.lexicons import TAG_HEADINGS
-from baat.formats.spreadsheets import unguarded
+from baat.formats.arguments import GivenTagset, tagset_of
+from baat.formats.lexicons.categories import categories_in, tag_of
+from baat.formats.lexicons.reading import TAG_HEADINGS
+from baat.formats.tables.writing import unguarded
 from baat.formats.tagsets import parse_toml
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 from baat.text import fold
 
@@ -81,7 +81,7 @@ def to_toml(morphology: Morphology) -> str:
 def _from_toml(file: InputFile, tagset: Tagset | None) -> Morphology:
     def texts(table: Any, what: str | Message) -> dict[str, str]:
         if not isinstance(table, dict):
-            advice = ForCommands("`baat morphology example` shows one.")
+            advice = Technical("`baat morphology example` shows one.")
             raise file.error(Message("{what} must be a table.", what=what) + advice)
         lists = {key: it if isinstance(it, list) else [it] for key, it in table.items()}
         for key, values in lists.items():

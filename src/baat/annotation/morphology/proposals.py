@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 from baat.annotation.morphology.rules import SHORTEST_STEM, Affix, Morphology
 from baat.corpus import Corpus, Lexicon
 from baat.corpus.lexicon import Entry
-from baat.corpus.types import word_types
+from baat.corpus.word_types import word_types
 from baat.formats import tables
 from baat.formats.folders import files_in
-from baat.formats.lexicons import COLUMNS, verdict
-from baat.formats.spreadsheets import Cell, unguarded, write_table
+from baat.formats.lexicons.reading import COLUMNS, verdict
+from baat.formats.tables.writing import Cell, unguarded, write_table
 from baat.storage import InputFile, PathLike
 from baat.text import fold
 

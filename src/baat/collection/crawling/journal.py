@@ -12,7 +12,7 @@ from baat.collection.addresses import site_of
 from baat.collection.duplicates import key
 from baat.errors import InputError
 from baat.formats.documents import Document
-from baat.formats.spreadsheets import write_table
+from baat.formats.tables.writing import write_table
 from baat.storage import InputFile, atomic_write
 
 WAITING, READ = "waiting", "read"

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from baat.collection.diacritics.letters import JOINT, LINE, PAUSE
-from baat.kernels import Array, kernel
+from baat.jit import Array, kernel
 
 MAX_CHOICES = 64
 STYLE_SHIFT = 100_003

@@ -15,7 +15,7 @@ from baat.collection.diacritics.classifier import MAX_CHOICES, Context
 from baat.collection.diacritics.letters import LINE, Letters, parts_of
 from baat.distribution.foreign import CoverageCheck
 from baat.errors import InputError, notes
-from baat.kernels import Array
+from baat.jit import Array
 from baat.messages import Message
 from baat.progress import track
 from baat.storage import PathLike, container

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from baat.kernels import Array
+from baat.jit import Array
 
 STRETCH = 1000  # Words.
 MAX_STYLES, WORDS_PER_STYLE = 4, 30_000

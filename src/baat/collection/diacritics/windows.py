@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from baat.collection.diacritics.classifier import MAX_CHOICES, Context, mix
-from baat.kernels import Array, kernel
+from baat.jit import Array, kernel
 
 REACH = 4  # Windows have fewer letters than this on each side.
 MAX_WORDS = 40_000

@@ -10,7 +10,7 @@ from iso639 import Lang, iter_langs
 from baat.collection.fetching.offers import Offer
 from baat.errors import InputError
 from baat.formats.bitexts.languages import code_of
-from baat.formats.tables import keys
+from baat.formats.tables.reading import keys
 
 SHOWN = 12
 AS_CODE = "code:"

@@ -15,8 +15,9 @@ from baat.corpus import Corpus
 from baat.corpus.books import NEW_TESTAMENT
 from baat.corpus.verses import split
 from baat.errors import InputError
-from baat.formats import conllu, tables
+from baat.formats import tables
 from baat.formats.bibles import read_bible
+from baat.formats.corpora import conllu
 from baat.storage import InputFile
 
 _RAW = "https://raw.githubusercontent.com"

@@ -11,12 +11,12 @@ import numpy as np
 
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
-from baat.corpus.levels import at_level
 from baat.corpus.search.syntax import Condition, PatternError, Slot, Test, quote
 from baat.corpus.search.values import Values
-from baat.corpus.tagset import Tagset
-from baat.kernels import Array
-from baat.messages import ForCommands, Message
+from baat.corpus.tagsets.levels import at_level
+from baat.corpus.tagsets.tagset import Tagset
+from baat.jit import Array
+from baat.messages import Message, Technical
 
 _WILDCARD = re.compile(r"(\.[*+])")
 _SYNONYMS = {"form": "word", "pos": "tag"}
@@ -145,7 +145,7 @@ class Attributes:
             layer = self.tagset.layer_in(corpus) if self.tagset else corpus.tag_layer
             if layer not in corpus.layers:
                 raise LookupError(
-                    Message("this text has no tags.") + ForCommands("`baat tag` adds them.")
+                    Message("this text has no tags.") + Technical("`baat tag` adds them.")
                 )
             return corpus.layers[layer]
         if name in levels or (name == "universal" and "upos" in corpus.layers):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from baat.corpus.search.syntax import MAX_WORDS, Group, Node, Repeat, Slot
-from baat.kernels import Array, kernel
+from baat.jit import Array, kernel
 
 
 class _Ends(NamedTuple):

@@ -12,7 +12,7 @@ from baat.corpus.layer import Layer
 from baat.corpus.search.attributes import Attributes
 from baat.corpus.search.automaton import Automaton
 from baat.corpus.search.syntax import parse
-from baat.corpus.tagset import Tagset
+from baat.corpus.tagsets.tagset import Tagset
 from baat.errors import InputError
 from baat.messages import Message
 

@@ -11,8 +11,8 @@ import numpy as np
 import regex
 
 from baat.corpus.search.syntax import PatternError, Test
-from baat.kernels import Array
-from baat.messages import ForCommands, Message
+from baat.jit import Array
+from baat.messages import Message, Technical
 from baat.text.normalise import fold, plain
 
 SECONDS = 2.0
@@ -79,7 +79,7 @@ def _compiled(test: Test) -> "regex.Pattern[str]":
         return regex.compile("".join(pieces), cache_pattern=False)
     except (regex.error, ValueError, OverflowError, RecursionError) as error:
         value, cause = test.value[:40], getattr(error, "msg", "too big")
-        problem = ForCommands(
+        problem = Technical(
             "{value!r} is no regular expression ({cause}).",
             elsewhere=Message("{value!r} is no regular expression.", value=value),
             value=value,

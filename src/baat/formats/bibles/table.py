@@ -14,8 +14,8 @@ from baat.corpus.verses import BOOK, REFERENCE, label, parse, split
 from baat.errors import InputError, notes
 from baat.formats import tables
 from baat.formats.bibles.collect import Verse, labelled, warn
-from baat.formats.columns import header
-from baat.formats.tables import SAMPLE_ROWS, Row
+from baat.formats.corpora.columns import header
+from baat.formats.tables.reading import SAMPLE_ROWS, Row
 from baat.messages import Message, at_line
 from baat.storage import InputFile
 from baat.text import has_letters

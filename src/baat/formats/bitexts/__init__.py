@@ -1,6 +1,6 @@
 """Sentence pairs, in and out."""
 
-from baat.formats.bitexts.given import GivenPairs, bitexts_of
+from baat.formats.bitexts.arguments import GivenPairs, bitexts_of
 from baat.formats.bitexts.reading import read_bitext
 from baat.formats.bitexts.writing import FORMATS, render_bitext, write_bitext
 

@@ -16,7 +16,7 @@ from baat.formats.bitexts.headers import is_header
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit
 from baat.formats.documents import docx, odt, packages
 from baat.formats.xml import Element
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 from baat.storage import InputFile
 
 _IN_TABLE = 0.8
@@ -76,7 +76,7 @@ def alternating(text: InputFile) -> list[Unit] | None:
             "translation.",
             text=paragraphs[place][:40],
         )
-        raise text.error(cause + ForCommands("`baat align sentences` can pair them as they are."))
+        raise text.error(cause + Technical("`baat align sentences` can pair them as they are."))
     return [
         Unit(numbers[place], {SOURCE: paragraphs[place], TARGET: paragraphs[place + 1]})
         for place in range(0, len(paragraphs), 2)

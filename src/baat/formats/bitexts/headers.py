@@ -7,8 +7,8 @@ from typing import NamedTuple
 from baat.corpus.bitext import Languages, Pair
 from baat.formats.bitexts.languages import code_of, is_code, stands_for
 from baat.formats.bitexts.units import SOURCE, TARGET, UNNAMED, Unit
-from baat.formats.spreadsheets import Cell
-from baat.formats.tables import keys
+from baat.formats.tables.reading import keys
+from baat.formats.tables.writing import Cell
 
 _WORDS = {
     SOURCE: "source src sourcetext sourcesentence textesource phrasesource original text texte "

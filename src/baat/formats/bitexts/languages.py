@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from baat.formats.tables import keys
+from baat.formats.tables.reading import keys
 
 _CODE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{1,8}){0,3}")
 

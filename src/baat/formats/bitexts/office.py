@@ -7,9 +7,9 @@ from itertools import chain
 from typing import IO
 
 from baat.corpus.bitext import Languages, Pair
-from baat.formats import xlsx
 from baat.formats.bitexts.controls import IN_CELL, pictured, xml_text, xml_value
 from baat.formats.bitexts.headers import with_header
+from baat.formats.tables import xlsx
 
 _RIGHT_TO_LEFT = re.compile(r"[\W\d]*[\u0590-\u08ff\ufb1d-\ufdff\U0001e900-\U0001e95f]")
 _SCHEMAS = "http://schemas.openxmlformats.org"

@@ -12,7 +12,7 @@ from baat.formats.bitexts import bilingual, table, translated, verses
 from baat.formats.bitexts.languages import stands_for
 from baat.formats.bitexts.units import to_bitext
 from baat.formats.registry import Holds
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 
 _ACCEPTED = Message(
@@ -162,7 +162,7 @@ def _two_files(
                 target=target.name,
                 second=len(second),
             )
-            advice = ForCommands(
+            advice = Technical(
                 "Each line must be the translation of the same line in the other file; `baat "
                 "align sentences` pairs whole documents.",
                 elsewhere=Message(

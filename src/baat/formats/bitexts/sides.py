@@ -15,7 +15,7 @@ from baat.formats.bitexts import bilingual
 from baat.formats.bitexts.controls import restored
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit, matching_languages
 from baat.formats.registry import Format
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 from baat.storage import InputFile
 from baat.text import Tokeniser
 
@@ -90,7 +90,7 @@ def _choose(present: list[str], language: str | None, file: InputFile) -> list[s
     shown = [unnamed.get(name, name) for name in present]
     if not language:
         cause = Message("this holds sentence pairs, in {languages}.", languages=shown)
-        advice = ForCommands(
+        advice = Technical(
             "Choose one side: --language {language}.",
             elsewhere=Message("Give a text in one language."),
             language=shown[1],

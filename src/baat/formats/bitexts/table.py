@@ -20,9 +20,9 @@ from baat.formats.bitexts.headers import (
     with_header,
 )
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit
-from baat.formats.spreadsheets import MARK, delimited, unguarded
-from baat.formats.tables import SAMPLE_ROWS, Row
-from baat.messages import ForCommands, Message, at_line
+from baat.formats.tables.reading import SAMPLE_ROWS, Row
+from baat.formats.tables.writing import MARK, delimited, unguarded
+from baat.messages import Message, Technical, at_line
 from baat.storage import InputFile
 from baat.text.shapes import is_stop
 
@@ -215,7 +215,7 @@ def _unnamed(rows: Sequence[Row], texts: Sequence[int], file: InputFile) -> Colu
         raise file.error("this has one column. Put each translation beside its sentence.")
     source, target, *others = texts if len(texts) > 1 else (0, 1)
     if others:
-        advice = ForCommands(
+        advice = Technical(
             "To choose others, put a language code over each and use --languages.",
             elsewhere=Message("To choose others, put a language code over each."),
         )

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from baat.corpus import Bitext, Corpus
-from baat.formats import conllu, interlinear
+from baat.formats import interlinear
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit
+from baat.formats.corpora import conllu
 from baat.formats.interlinear.phrases import UNKNOWN, Phrase, divide, to_corpus
 from baat.storage import InputFile
 from baat.text import Tokeniser

@@ -9,7 +9,7 @@ from baat.corpus.bitext import Bitext, Languages
 from baat.formats.bibles.collect import warn
 from baat.formats.bitexts.controls import restored
 from baat.formats.bitexts.languages import code_of, is_code, stands_for
-from baat.messages import ForCommands, Message, at_line
+from baat.messages import Message, Technical, at_line
 from baat.storage import InputFile
 
 UNNAMED = SOURCE, TARGET = "x-source", "x-target"
@@ -124,7 +124,7 @@ def _choose(present: Sequence[str], wanted: Languages | None, file: InputFile) -
             found = Message(
                 "this has {count} languages: {languages}.", count=len(present), languages=present
             )
-            advice = ForCommands(
+            advice = Technical(
                 "Choose two: --languages {source} {target}.",
                 elsewhere=Message("Name the two that you want."),
                 source=present[0],

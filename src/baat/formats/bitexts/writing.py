@@ -12,7 +12,7 @@ from baat.formats import registry
 from baat.formats.bitexts.units import UNNAMED, language_codes
 from baat.formats.naming import format_for
 from baat.formats.registry import Holds
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 from baat.storage import PathLike, atomic_write
 
 FORMATS = tuple(registry.names(registry.writers(Holds.PAIRS)))
@@ -42,7 +42,7 @@ def render_bitext(
         if set(languages) & set(UNNAMED):
             notes.warning(
                 Message("Translation tools need language codes.")
-                + ForCommands("Give them: --languages fr wo.")
+                + Technical("Give them: --languages fr wo.")
             )
     rows = starmap(Pair, pairs)
     if chosen.binary:

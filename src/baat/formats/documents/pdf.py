@@ -24,7 +24,7 @@ from baat.formats.documents.document import (
     from_utf16,
 )
 from baat.formats.documents.pages import Line, is_right_to_left, reflow
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 from baat.progress import track
 from baat.storage import InputFile
 from baat.storage.inputs import HARMLESS_BYTES, MAX_RATIO, MB
@@ -71,7 +71,7 @@ def read(file: InputFile, ocr: Ocr) -> Document:
         locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         raise file.error(LOCKED if locked else DAMAGED) from None
     if lost := sum(len(_NO_LETTER.findall(line.text)) for page in pages for line in page):
-        advice: Message = ForCommands(
+        advice: Message = Technical(
             "If words look wrong, try `baat extract --ocr`.",
             elsewhere=Message("Check the words against the original."),
         )
@@ -87,7 +87,7 @@ def read(file: InputFile, ocr: Ocr) -> Document:
             )
             raise file.error(
                 cause
-                + ForCommands(
+                + Technical(
                     "Use the file that it was made from, or try `baat extract --ocr`.",
                     elsewhere=Message("Use the file that it was made from."),
                 )
@@ -128,7 +128,7 @@ def _pages(pdf: pdfium.PdfDocument, ocr: Ocr, file: InputFile) -> tuple[list[lis
     if ocr.never or (has_text and not programs.find("tesseract")):
         if whole_pages and not ocr.never:
             cause = Message("there are scanned pages in here: {pages}.", pages=_listed(whole_pages))
-            advice = ForCommands("If they hold no text, use `baat extract --no-ocr`.")
+            advice = Technical("If they hold no text, use `baat extract --no-ocr`.")
             raise file.error(cause + scans.MISSING + advice)
         notes.warning(
             Message(

@@ -10,7 +10,7 @@ from baat.formats import xml
 from baat.formats.interlinear.phrases import divide, to_corpus
 from baat.formats.interlinear.reading import EDITABLE, detect
 from baat.formats.naming import check_name
-from baat.messages import ForCommands, Message
+from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, atomic_write, extension
 from baat.text import Tokeniser
 
@@ -68,7 +68,7 @@ class TaggedCopy:
         notes.info(Message("Tags written: {count}.", count=sum(len(words) for _, words in changed)))
         if kept:
             note = Message("Words that keep the different tag that they had: {count}.", count=kept)
-            notes.warning(note + ForCommands("--overwrite replaces them.") if corrected else note)
+            notes.warning(note + Technical("--overwrite replaces them.") if corrected else note)
 
     def render(self) -> bytes:
         from lxml.etree import tostring

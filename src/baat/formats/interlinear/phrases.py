@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from baat.corpus import Corpus, Layer
-from baat.formats.tagged import Builder
+from baat.formats.corpora.tagged import Builder
 from baat.text import Tokeniser
 from baat.text.shapes import CLOSING, OPENING, PAUSE, STOP, shape_of
 

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from baat.formats import xml
 from baat.formats.interlinear.editing import content
-from baat.formats.tables import keys
+from baat.formats.tables.reading import keys
 
 # The first role that a word of the name has counts: "word-pos" holds tags, not words.
 _ROLES = {

@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
 
-from baat.formats import toolbox
+from baat.formats import sfm
 from baat.formats.bibles.collect import warn
 from baat.formats.interlinear.account import Account, Use, report
 from baat.formats.interlinear.morphemes import owners_by_hyphens, word_tags
 from baat.formats.interlinear.phrases import CLOSING_MARKS, OPENING_MARKS, UNKNOWN, Phrase, Word
-from baat.formats.toolbox import Field
+from baat.formats.sfm import Field
 from baat.messages import Message, at_line
 from baat.storage import InputFile
 from baat.text.shapes import is_stop
@@ -64,7 +64,7 @@ def matches(file: InputFile) -> bool:
 
 def phrases(file: InputFile) -> Iterator[Phrase]:
     source = file.read_text()
-    fields = list(toolbox.fields_in(source))
+    fields = list(sfm.fields_in(source))
     if fields and fields[0].marker.startswith("+"):
         raise file.error("this holds Toolbox's settings, and no text.")
     roles = _roles(fields)

@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from baat.corpus import Corpus
 from baat.errors import InputError, warnings_noted
 from baat.formats import read
-from baat.formats.given import bible_of, bible_tokeniser
+from baat.formats.arguments import bible_of, bible_tokeniser
 from baat.progress import silence
 from baat.projection import votes
 from baat.projection.batch import neighbours

@@ -8,17 +8,17 @@ from statistics import fmean
 
 from baat.errors import InputError, warnings_noted
 from baat.evaluation import evaluate
-from baat.evaluation.document import document
 from baat.evaluation.plots import interval_plot
-from baat.evaluation.tables import Table, percent
 from baat.formats import read_gold
-from baat.formats.given import corpus_of
-from baat.formats.lexicons import read_lexicon
-from baat.formats.spreadsheets import Cell, write_table
+from baat.formats.arguments import corpus_of
+from baat.formats.lexicons.reading import read_lexicon
+from baat.formats.tables.writing import Cell, write_table
 from baat.projection.batch import job
 from baat.projection.batch.inputs import test_part
 from baat.projection.batch.store import Stage
 from baat.projection.dictionary import Agreement, agreement, agreement_table, read_reference
+from baat.reporting import Table, percent
+from baat.reporting.html import document
 from baat.storage import container, save_bytes
 from baat.tagging import load
 

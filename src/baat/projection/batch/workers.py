@@ -13,7 +13,7 @@ from joblib.externals.loky import ProcessPoolExecutor
 
 from baat.errors import InputError, notes
 from baat.extras import optional
-from baat.kernels import MAX_THREADS
+from baat.threads import MAX_THREADS
 
 T = TypeVar("T")
 

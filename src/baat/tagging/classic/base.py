@@ -4,7 +4,7 @@ from abc import abstractmethod
 from typing import ClassVar
 
 from baat.corpus import Corpus
-from baat.kernels import Array
+from baat.jit import Array
 from baat.tagging.decoder import Beam, Lattice, Transitions
 from baat.tagging.tagger import Tagger
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from baat.corpus import Corpus
-from baat.kernels import Array
+from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.classic.base import Classic
 from baat.tagging.classic.emissions import BackOff, Emissions

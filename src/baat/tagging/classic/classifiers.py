@@ -9,13 +9,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from baat.corpus import Corpus
-from baat.kernels import Array
+from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.classic.base import Classic, require, within
 from baat.tagging.classic.examples import design, problems
 from baat.tagging.decoder import Transitions
 from baat.tagging.evidence import Evidence
-from baat.tagging.features import Features
+from baat.tagging.features.extractor import Features
 from baat.tagging.linear import word_scores
 
 MAX_WEIGHTS = 40_000_000  # With a large tagset, the weakest features go to keep within this.

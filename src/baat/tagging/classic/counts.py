@@ -9,7 +9,7 @@ import numpy as np
 
 from baat.corpus import Layer
 from baat.corpus.corpus import offsets_of, spans
-from baat.kernels import Array
+from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.classic.base import require, within
 

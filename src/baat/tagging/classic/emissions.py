@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from baat.corpus import Corpus, Layer
-from baat.corpus.types import word_types
-from baat.kernels import Array
+from baat.corpus.word_types import word_types
+from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.classic.base import require
 from baat.tagging.classic.counts import TagCounts, shares

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from baat.kernels import Array
+from baat.jit import Array
 from baat.tagging.classic.trigrams import tag_slots, word_slots
 from baat.tagging.evidence import Evidence
-from baat.tagging.features import Observed
+from baat.tagging.features.extractor import Observed
 
 NEGATIVES = 600_000  # Shared among the tags, so that time hardly grows with the tagset.
 SLIGHT = 1e-3

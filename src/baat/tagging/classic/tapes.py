@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from baat.corpus import Corpus, Layer
-from baat.corpus.clues import translated
+from baat.corpus.aligned_tags import translated
 from baat.corpus.corpus import offsets_of, spans
-from baat.kernels import Array
+from baat.jit import Array
 from baat.tagging.classic.counts import TagCounts, shares
 from baat.tagging.evidence import Evidence
 

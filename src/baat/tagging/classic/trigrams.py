@@ -10,7 +10,7 @@ import numpy as np
 
 from baat.corpus import Corpus
 from baat.corpus.corpus import spans
-from baat.kernels import Array
+from baat.jit import Array
 from baat.tagging.classic.base import require, within
 from baat.tagging.classic.counts import shares
 from baat.tagging.decoder import Transitions

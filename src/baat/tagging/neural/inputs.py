@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from baat.corpus import offsets_of, spans
-from baat.kernels import Array
+from baat.jit import Array
 from baat.storage.container import State
-from baat.tagging import spelling
-from baat.tagging.profiles import LOWER_CASE, PROFILE, Profiles
+from baat.tagging.features import spelling
+from baat.tagging.features.type_statistics import LOWER_CASE, PROFILE, Profiles
 from baat.text import fold
 
 BOUNDARY = -1

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from baat.corpus import Corpus, offsets_of
-from baat.kernels import Array
+from baat.jit import Array
 
 ROWS, ROW_WORDS = 12, 40
 BATCH_WORDS = ROWS * ROW_WORDS

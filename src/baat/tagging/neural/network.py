@@ -8,7 +8,7 @@ from itertools import count, takewhile
 import numpy as np
 
 from baat.corpus import offsets_of
-from baat.kernels import Array
+from baat.jit import Array
 from baat.tagging.neural.inputs import BOUNDARY, WHOLE_WORD, Types
 
 PIECE, MARGIN = 256, 32

@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from baat.corpus import Corpus, Layer
-from baat.corpus.types import word_types
+from baat.corpus.word_types import word_types
 from baat.extras import optional
-from baat.kernels import Array
+from baat.jit import Array
 from baat.storage.container import State
-from baat.tagging.chain import Chain, Schedule
-from baat.tagging.crf import MARGINAL_BEAM, Crf
+from baat.tagging.crf.linear_chain import Chain, Schedule
+from baat.tagging.crf.tagger import MARGINAL_BEAM, Crf
 from baat.tagging.decoder import Transitions
 from baat.tagging.evidence import Evidence
-from baat.tagging.features import Observed
+from baat.tagging.features.extractor import Observed
 from baat.tagging.linear import packed, unpacked
 from baat.tagging.neural.inputs import BOUNDARY, Inventory
 from baat.tagging.neural.lessons import BATCH_WORDS, NEIGHBOURS, Lesson

@@ -13,12 +13,13 @@ from torch.nn import functional
 
 from baat.corpus import offsets_of
 from baat.devices import as_arrays, mixed_precision
-from baat.kernels import Array, in_threads
+from baat.jit import Array
 from baat.progress import track
 from baat.tagging.neural.inputs import LETTER_WINDOW, WHOLE_WORD, Inventory, Types
 from baat.tagging.neural.lessons import BATCH_WORDS, NEIGHBOURS, Lesson
 from baat.tagging.neural.network import Network
 from baat.tagging.neural.plan import Plan
+from baat.threads import in_threads
 
 # The chance that each of these is hidden in training.
 LETTERS, PARTS, WORDS, WHOLE_INPUTS = 0.15, 0.5, 0.15, 0.05

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from baat.corpus import Corpus, Layer, offsets_of, spans
 from baat.distribution.ngrams import Ngrams
-from baat.kernels import Array
+from baat.jit import Array
 from baat.text import fold, plain
 from baat.translation.phrase import table
 from baat.translation.phrase.decoder import Choices

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from baat.distribution.ngrams import Scorer, step
-from baat.kernels import Array, kernel
+from baat.jit import Array, kernel
 
 BEAM = 12
 WINDOW = 5

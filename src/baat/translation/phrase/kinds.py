@@ -7,7 +7,7 @@ from math import sqrt
 import numpy as np
 
 from baat.corpus import Bitext
-from baat.kernels import Array
+from baat.jit import Array
 
 MOST_KINDS, FEWEST_PAIRS = 4, 100
 

@@ -9,7 +9,7 @@ from baat.alignment import Side, align
 from baat.corpus import Bitext, Layer, offsets_of
 from baat.distribution.ngrams import NgramModels
 from baat.errors import InputError
-from baat.kernels import Array
+from baat.jit import Array
 from baat.text.letters import MODIFIER_APOSTROPHE
 from baat.translation.phrase.choices import Vocabularies
 from baat.translation.phrase.kinds import Kind

@@ -9,10 +9,11 @@ import numpy as np
 
 from baat.corpus import Bitext, Corpus, offsets_of, spans
 from baat.distribution.ngrams import NgramModels, Ngrams
-from baat.kernels import Array, in_threads
+from baat.jit import Array
 from baat.progress import track
 from baat.storage.container import State
 from baat.text.letters import MODIFIER_APOSTROPHE, entries_of
+from baat.threads import in_threads
 from baat.translation.phrase import tuning
 from baat.translation.phrase.choices import Vocabularies
 from baat.translation.phrase.kinds import kinds_of, likeliest

@@ -13,7 +13,7 @@ from scipy import sparse
 from baat.alignment import Links
 from baat.corpus import Layer, offsets_of, spans
 from baat.distribution.ngrams import Ngrams
-from baat.kernels import Array
+from baat.jit import Array
 
 LONGEST, LONGEST_TARGET = 4, 5
 CHOICES = 16

@@ -6,7 +6,7 @@ import numpy as np
 
 from baat.corpus import Corpus, offsets_of, spans
 from baat.distribution.ngrams import NgramModels
-from baat.kernels import Array, kernel
+from baat.jit import Array, kernel
 from baat.progress import track
 from baat.text import fold
 from baat.translation.phrase.choices import FEATURES, Offer

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from baat.corpus import Corpus, Layer
-from baat.kernels import Array
+from baat.jit import Array
 from baat.text import Tokeniser, fold
 
 # Where an apostrophe is a letter this cuts words in two, but phrases put them together again.

@@ -8,7 +8,7 @@ from django.db import migrations, models
 
 from baat.corpus import Tagset
 from baat.errors import InputError
-from baat.formats.lexicons import read_lexicon
+from baat.formats.lexicons.reading import read_lexicon
 
 
 def make_files(apps: Any, editor: Any) -> None:

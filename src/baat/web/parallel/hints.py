@@ -7,7 +7,7 @@ from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext_lazy as _
 
 from baat.collection.pairs import pair_warnings
-from baat.collection.translation_memory import (
+from baat.translation.memory import (
     MIN_LIKENESS,
     TranslationMemory,
     differences,

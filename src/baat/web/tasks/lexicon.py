@@ -11,7 +11,7 @@ from baat.annotation import morphology
 from baat.annotation.editing import MAX_FORM
 from baat.corpus.lexicon import Entry
 from baat.errors import InputError, notes
-from baat.formats.lexicons import read_lexicon
+from baat.formats.lexicons.reading import read_lexicon
 from baat.messages import Message
 from baat.progress import track
 from baat.web import corpora, history, jobs, lexicons, uploads

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET
 
 from baat import formats
-from baat.corpus.levels import reduced
+from baat.corpus.tagsets.levels import reduced
 from baat.errors import InputError
 from baat.formats.registry import CORPORA, Format, Holds, names, writers
 from baat.web import corpora, taggers, uploads

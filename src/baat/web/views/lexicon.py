@@ -17,9 +17,9 @@ from baat.annotation.editing import MAX_FORM
 from baat.annotation.morphology.files import to_toml
 from baat.corpus.lexicon import Entry
 from baat.errors import InputError
-from baat.formats.dictionaries import to_lift
-from baat.formats.lexicons import lexicon_rows
-from baat.formats.spreadsheets import MARK, delimited
+from baat.formats.lexicons.dictionaries import to_lift
+from baat.formats.lexicons.reading import lexicon_rows
+from baat.formats.tables.writing import MARK, delimited
 from baat.text import fold
 from baat.web import actions, history, jobs, lexicons, uploads
 from baat.web.access import Request, checked, integers, malformed, number, requires

@@ -15,8 +15,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods
 
 from baat.annotation.retagging import Retagging
-from baat.corpus import UPOS, Tagset, mapping
-from baat.corpus.tagset import BUILT_IN, Tag
+from baat.corpus import UPOS, Tagset
+from baat.corpus.tagsets import mapping
+from baat.corpus.tagsets.tagset import BUILT_IN, Tag
 from baat.errors import InputError
 from baat.formats.tagsets import read_tagset, to_toml
 from baat.web import actions, corpora, history, lexicons, tagsets, uploads

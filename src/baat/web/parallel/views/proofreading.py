@@ -9,7 +9,7 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from baat.collection.licences import is_shareable
-from baat.collection.translation_memory import differences
+from baat.translation.memory import differences
 from baat.web import history, jobs, uploads
 from baat.web.access import Request, body, checked, integers, malformed, number, requires
 from baat.web.models import Role

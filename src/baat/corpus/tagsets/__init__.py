@@ -1,0 +1,1 @@
+"""Tagsets. The TOML files in this folder are the built-in ones."""

@@ -1,0 +1,5 @@
+"""Searching files and corpora."""
+
+from baat.corpus.search import search
+
+__all__ = ["search"]

@@ -1,0 +1,1 @@
+"""Comparing tagging methods on the same gold."""

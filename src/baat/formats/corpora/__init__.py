@@ -1,0 +1,1 @@
+"""Text and tagged text: one module for each format."""

@@ -1,0 +1,102 @@
+"""Vertical files, as TreeTagger and the Corpus Workbench use: a word a line, between XML tags."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from baat.corpus import Corpus, Layer
+from baat.formats.corpora.columns import Columns, gather, guess
+from baat.formats.corpora.identifiers import comments_for, identifiers
+from baat.formats.corpora.tagged import NO_TAG, sentences
+from baat.formats.tables.reading import Row
+from baat.storage import InputFile
+from baat.text.shapes import is_stop
+
+_ELEMENT = re.compile(r"<[/?!]?([^\W\d][\w.:-]*|--)(?:\s[^<]*)?/?>")
+_ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|#[0-9]{1,7}|#x[0-9A-Fa-f]{1,6});")
+_SENTENCES = {"s", "sent", "sentence", "seg", "u"}
+_DOCUMENTS = {"text", "doc", "document"}
+_DIVISIONS = {"p", "head", "div", *_DOCUMENTS}
+_ID = re.compile(r"""\sid=(["'])(.*?)\1""")
+
+
+def matches(preview: str) -> bool:
+    lines = [line for line in map(str.strip, preview.split("\n", 2000)[:2000]) if line]
+    rows = [line for line in lines if not _ELEMENT.fullmatch(line)]
+    if not rows or any("</" in row and row.endswith(">") for row in rows):
+        return False
+    if len(rows) < len(lines):
+        return sum("\t" in row or " " not in row for row in rows) >= 0.9 * len(rows)
+    # Without any markup, only punctuation on lines of its own tells it from a list of words.
+    return len(rows) > 2 and all(len(row.split()) == 1 for row in rows) and any(map(is_stop, rows))
+
+
+def read(file: InputFile) -> Iterator[Corpus]:
+    rows, glued = [], set()
+    ends: list[int] = []
+    paragraphs: list[int] = []
+    comments: dict[int, str] = {}  # By the line on which they stand.
+    for number, line in enumerate(file.read_text().rstrip().split("\n"), 1):
+        element = _ELEMENT.fullmatch(line.strip())
+        name = element[1].lower() if element else ""
+        if name in _SENTENCES | _DOCUMENTS and (found := _ID.search(line)):
+            value = _ENTITY.sub(_unescape, found[2])
+            comments[number] = comments_for(*((value, "") if name in _DOCUMENTS else ("", value)))
+        if name in _SENTENCES:
+            ends.append(number)
+        elif name in _DIVISIONS or not line.strip():
+            paragraphs.append(number)
+        elif not element:
+            cells = [_ENTITY.sub(_unescape, cell.strip()) for cell in line.rstrip().split("\t")]
+            rows.append(Row(number, cells))
+        elif name == "g" and rows:
+            glued.add(rows[-1].line)
+    if ends and not line.lstrip().startswith("</"):
+        raise file.error("this file stops in the middle of a sentence. Copy it again.", number)
+    tagged = 2 * sum(len(row.cells) > 1 for row in rows) > len(rows)
+    columns = guess(rows, marked=True) or Columns(tag=1 if tagged else None)
+    ends = ends or [row.line for row in rows if is_stop(row.cell(columns.word))]
+    corpus = gather(file, rows, columns, ends + paragraphs)
+    if glued and corpus.lines is not None:
+        spaces = Layer.of("" if line in glued else " " for line in corpus.lines.tolist())
+        corpus = corpus.with_layers(space=spaces)
+    yield _with_comments(corpus, comments) if comments else corpus
+
+
+def _with_comments(corpus: Corpus, by_line: dict[int, str]) -> Corpus:
+    """Each belongs to the first sentence that begins after its line."""
+    assert corpus.lines is not None
+    comments = [*(corpus.comments or [""] * len(corpus)), ""]
+    owners = np.searchsorted(corpus.lines[corpus.offsets[:-1]], list(by_line))
+    for sentence, comment in zip(owners.tolist(), by_line.values(), strict=True):
+        comments[sentence] += comment
+    return replace(corpus, comments=comments[:-1])
+
+
+def _unescape(entity: re.Match[str]) -> str:
+    return re.sub(r"[\t\n\r]", " ", html.unescape(entity[0]))
+
+
+def write(batches: Iterable[Corpus]) -> Iterator[str]:
+    end_of_text = ""
+    for corpus in batches:
+        layers = [corpus.forms]
+        if corpus.has(corpus.tag_layer):
+            layers += [corpus.tags, *[corpus.layer("lemma")] * corpus.has("lemma")]
+        cells = [
+            layer.recode(html.escape(value or NO_TAG, quote=False) for value in layer.values)
+            for layer in layers
+        ]
+        lines = []
+        for names, rows in zip(identifiers(corpus), sentences(corpus, *cells), strict=True):
+            document, sentence_id = map(html.escape, names)
+            if document:
+                lines.append(f'{end_of_text}<text id="{document}">')
+                end_of_text = "</text>\n"
+            start = f'<s id="{sentence_id}">' if sentence_id else "<s>"
+            lines += [start, *map("\t".join, rows), "</s>"]
+        yield "".join(f"{line}\n" for line in lines)
+    yield end_of_text

@@ -1,0 +1,5 @@
+"""Word lists and dictionaries."""
+
+from baat.formats.lexicons.reading import read_lexicon
+
+__all__ = ["read_lexicon"]

@@ -1,0 +1,46 @@
+"""Writing a report in any of its formats."""
+
+from collections.abc import Callable
+
+from baat.errors import InputError
+from baat.formats.naming import check_name
+from baat.formats.tables.writing import Cell, delimited, write_table
+from baat.messages import Message
+from baat.reporting import Report
+from baat.storage import PathLike, atomic_write, extension
+
+_RENDERERS: dict[str, Callable[[Report], str]] = {
+    "text": Report.text,
+    "markdown": Report.markdown,
+    "latex": Report.latex,
+    "csv": lambda report: delimited(_cells(report)).removesuffix("\n"),
+    "json": Report.json,
+    "html": Report.html,
+}
+_FORMATS = {".html": "html", ".htm": "html", ".tex": "latex", ".json": "json", ".md": "markdown"}
+_FORMATS |= {".txt": "text", ".csv": "csv", ".tsv": "csv", ".xlsx": "csv"}
+
+
+def render_report(report: Report, format: str = "text") -> str:
+    """The report as text, markdown, latex, csv, json or html."""
+    if format not in _RENDERERS:
+        message = Message(
+            "cannot write {format!r}. Choose from: {choices}.", format=format, choices=_RENDERERS
+        )
+        raise InputError(message)
+    return _RENDERERS[format](report) + "\n"
+
+
+def write_report(report: Report, path: PathLike) -> None:
+    """Write the report in the format that the file's name gives."""
+    check_name(path, list(_FORMATS))
+    format = _FORMATS.get(extension(path), "text")
+    if format == "csv":
+        write_table(path, _cells(report))
+        return
+    with atomic_write(path) as stream:
+        stream.write(render_report(report, format).encode())
+
+
+def _cells(report: Report) -> list[list[Cell]]:
+    return [["" if cell is None else cell for cell in row] for row in report.rows]

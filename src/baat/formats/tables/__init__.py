@@ -1,0 +1,39 @@
+"""Reading and writing TSV, CSV and spreadsheets."""
+
+from baat.formats.tables.reading import (
+    SAMPLE_ROWS,
+    Header,
+    Row,
+    check_letters,
+    check_unconverted,
+    find_header,
+    intact,
+    is_error,
+    is_heading,
+    is_workbook,
+    keys,
+    named_sheets,
+    note_other_sheets,
+    rows,
+    sheets,
+    split,
+)
+
+__all__ = [
+    "SAMPLE_ROWS",
+    "Header",
+    "Row",
+    "check_letters",
+    "check_unconverted",
+    "find_header",
+    "intact",
+    "is_error",
+    "is_heading",
+    "is_workbook",
+    "keys",
+    "named_sheets",
+    "note_other_sheets",
+    "rows",
+    "sheets",
+    "split",
+]

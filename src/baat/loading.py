@@ -1,0 +1,5 @@
+"""Opening any model."""
+
+from baat.tagging import load
+
+__all__ = ["load"]

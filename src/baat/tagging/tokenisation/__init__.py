@@ -1,0 +1,1 @@
+"""Learning from gold how a language is cut into words and sentences."""
