@@ -40,6 +40,12 @@ def baat_command(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
+def example_store(tmp_path_factory):
+    """Keeps the files that the examples of the manual and of the docstrings read."""
+    return tmp_path_factory.mktemp("examples")
+
+
+@pytest.fixture(scope="session")
 def toy_tagger():
     return baat.train(toy.corpus(400))
 

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -50,6 +51,15 @@ def made(name):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         MAKERS[name](name)
     return name
+
+
+def copy_to_here(name, store, original=None):
+    """Put the file in the current folder, if it is one of these. ``store`` keeps what was made."""
+    original = original or (name if name in MAKERS else name.rstrip("/"))
+    if original in MAKERS and not Path(name).exists():
+        with chdir(store):
+            path = store / made(original)
+        (shutil.copytree if path.is_dir() else shutil.copy)(path, name)
 
 
 def run(line, output):

@@ -16,7 +16,7 @@ import click
 import pytest
 from collection.test_crawl import page
 from collection.test_fetch import CATALOGUE, EBIBLE, ROWS, catalogue, ok, site  # noqa: F401
-from docs.example_files import MAKERS, made
+from docs.example_files import copy_to_here, made
 from docs.test_manual import fault
 from manual import PAGES, ROOT, arguments, commands, mentions
 
@@ -65,24 +65,15 @@ def all_lines():
     return sorted(set(map(shlex.join, found)))
 
 
-@pytest.fixture(scope="module")
-def store(tmp_path_factory):
-    return tmp_path_factory.mktemp("examples")
-
-
 def lay_out(line, store):
     """Put in the current folder the files that the line reads."""
     words = shlex.split(line)
     meanings = {name: other for start, name, other in MEANINGS if start in line}
     for before, word in pairwise(words):
-        name = meanings.get(word) or (word if word in MAKERS else word.rstrip("/"))
         if before in WRITTEN:
             Path(word).parent.mkdir(parents=True, exist_ok=True)
-        elif name in MAKERS:
-            with chdir(store):
-                original = store / made(name)
-            if not Path(word).exists():
-                (shutil.copytree if original.is_dir() else shutil.copy)(original, word)
+        else:
+            copy_to_here(word, store, meanings.get(word))
 
 
 def parse(words):
@@ -114,7 +105,9 @@ def shorten_training(words, monkeypatch):
 
 
 @pytest.fixture
-def follow(baat_command, store, request, monkeypatch):
+def follow(baat_command, example_store, request, monkeypatch):
+    store = example_store
+
     def run(line):
         words = shlex.split(line)
         words[1:] = map(SMALLER.get, words[:-1], words[1:])

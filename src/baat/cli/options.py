@@ -148,6 +148,25 @@ corpus_format = click.option(
 raw_texts = click.argument("texts", type=INPUT, nargs=-1, required=True, metavar="TEXT...")
 
 
+abbreviations = file(
+    "--abbreviations", help="Abbreviations and other words to keep whole, one a line."
+)
+side = click.option(
+    "--language",
+    metavar="NAME",
+    help="The side to read, where a text is a file of sentence pairs: wo, or target.",
+)
+
+
+def letters_and_abbreviations(command: Callable[..., None]) -> Callable[..., None]:
+    return letters(abbreviations(command))
+
+
+def tokenising(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --pretokenized, --letters and --abbreviations."""
+    return _pretokenized(letters_and_abbreviations(command))
+
+
 def spelling(command: Callable[..., None]) -> Callable[..., None]:
     """Add --letters and --abbreviations, and pass the command the ``tokeniser`` that they give."""
 

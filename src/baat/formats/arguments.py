@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,10 @@ from baat.text import Tokeniser
 
 Given = Corpus | PathLike | Sequence[Corpus | PathLike]
 GivenTagset = Tagset | PathLike | None
+Letters = str | Sequence[str]
+"""Marks that are letters or tone, such as ``"= :"``."""
+Abbreviations = Sequence[str] | PathLike | None
+"""Words to keep whole, or the path of a list of them."""
 
 
 def items_of(given: Any) -> Sequence[Any]:
@@ -48,3 +53,19 @@ def bible_tokeniser(given: Given | None, tokeniser: Tokeniser) -> Tokeniser:
 def tagset_of(given: GivenTagset) -> Tagset | None:
     """A tagset from its built-in name or its file."""
     return given if given is None or isinstance(given, Tagset) else read_tagset(given)
+
+
+def tokeniser_of(
+    base: Tokeniser | None = None,
+    *,
+    pretokenized: bool = False,
+    letters: Letters = (),
+    abbreviations: Abbreviations = (),
+) -> Tokeniser:
+    """``base``, such as a tagger's tokeniser, with the user's settings added."""
+    if isinstance(abbreviations, str | os.PathLike):
+        lines = InputFile.at(abbreviations).read_text().splitlines()
+        abbreviations = [word for line in lines if line[:1] != "#" for word in line.split()]
+    added = Tokeniser(abbreviations=tuple(abbreviations or ()), letters=letters)
+    tokeniser = (base or Tokeniser()).including(added)
+    return replace(tokeniser, pretokenized=True) if pretokenized else tokeniser

@@ -29,7 +29,7 @@ chosen_language: ContextVar[str | None] = ContextVar("language", default=None)
 @contextmanager
 def in_language(language: str | None) -> Iterator[None]:
     """Inside this block, every function that reads text takes this side of sentence pairs."""
-    token = chosen_language.set(language)
+    token = chosen_language.set(language or chosen_language.get())
     try:
         yield
     finally:

@@ -3,6 +3,6 @@
 from baat.tagging.crf.tagger import Crf
 from baat.tagging.evidence import Evidence
 from baat.tagging.tagger import Tagger
-from baat.tagging.training import load, train
+from baat.tagging.training import load, tagger_of, train
 
-__all__ = ["Crf", "Evidence", "Tagger", "load", "train"]
+__all__ = ["Crf", "Evidence", "Tagger", "load", "tagger_of", "train"]

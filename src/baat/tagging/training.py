@@ -239,6 +239,11 @@ def load(path: PathLike | InputFile) -> Tagger:
         return tagger
 
 
+def tagger_of(given: Tagger | PathLike) -> Tagger:
+    """A tagger, or the one that is saved at a path."""
+    return given if isinstance(given, Tagger) else load(given)
+
+
 def provenance(command: str, corpus: Corpus, **settings: Any) -> dict[str, Any]:
     """How a model was made. Models are shared, so it holds no path from its maker's computer."""
     return {"baat": version("baat"), "made by": command, "words": corpus.size, **settings}
