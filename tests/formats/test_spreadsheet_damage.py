@@ -108,3 +108,27 @@ def test_other_question_marks_are_read(tmp_path, cell, encoding):
     path = tmp_path / "table.csv"
     path.write_text(f"fr,wo\n{cell},Dem na.\n", encoding, newline="\r\n")
     assert pairs(path) == [[cell, "Dem na."]]
+
+
+@pytest.mark.parametrize("header", [["fr", "wo"], ["Français", "srr"], ["source", "target"]])
+@pytest.mark.parametrize("words", [[], [["chat", "muus"]]])
+def test_a_header_that_names_languages_is_trusted(workbook, header, words):
+    rows = [*words, ["douze", "12"], ["sept", "7"], ["cent", "100"]]
+    assert pairs(workbook(one=[header, *FIRST], two=[header, *rows])) == FIRST + rows
+    assert pairs(workbook(one=[header, *rows])) == rows
+
+
+def test_a_sheet_of_converted_cells_is_refused(workbook):
+    rows = [["fr", "wo"], *(["un mot", value] for value in CONVERTED)]
+    with pytest.raises(InputError, match=r"\[two\], line 2: .* cell B2 into a date"):
+        pairs(workbook(one=[["fr", "wo"], *FIRST], two=rows))
+
+
+def test_a_title_that_is_also_a_language_code_adds_no_language(workbook):
+    rows = [[number, *pair, "news"] for number, pair in enumerate(FIRST)]
+    assert pairs(workbook(one=[["nr", "fr", "wo", "key"], *rows])) == FIRST
+
+
+def test_sheets_without_headers_in_opposite_orders_are_refused(workbook):
+    with pytest.raises(InputError, match="'two' may have its languages in another order"):
+        pairs(workbook(one=FIRST, two=[row[::-1] for row in SECOND]))

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from baat.corpus import UPOS, Corpus, Layer
+from baat.formats.conllu import INTERNAL
+from baat.formats.misc import layer_name
 from baat.formats.tables import Row, find_header
 from baat.formats.tagged import NO_TAG, Builder, look_like_tags, missing_tag, sentences
 from baat.messages import Message
@@ -36,11 +38,17 @@ class Columns:
     skip: int = 0
     document: int | None = None
     sentence_name: int | None = None
+    further: tuple[int, ...] = ()
+    """The other columns that the header names. Each becomes a layer."""
 
 
 def header(rows: Sequence[Row]) -> Columns | None:
     found = find_header(rows[:_TITLE_ROWS], _HEADERS, ["word", "tag"])
-    return Columns(**found.columns, skip=found.place + 1) if found else None
+    if not found:
+        return None
+    named = (column for column, title in enumerate(rows[found.place].cells) if title)
+    further = tuple(column for column in named if column not in found.columns.values())
+    return Columns(**found.columns, skip=found.place + 1, further=further)
 
 
 def guess(rows: Sequence[Row], *, marked: bool) -> Columns | None:
@@ -75,7 +83,7 @@ def guess(rows: Sequence[Row], *, marked: bool) -> Columns | None:
 
 def gather(file: InputFile, rows: Sequence[Row], columns: Columns, ends: Iterable[int]) -> Corpus:
     """The words in these rows, with sentences that end at the lines ``ends``, or else at stops."""
-    built, lemmas, current, document = Builder(), [], "", ""
+    built, words, current, document = Builder(), [], "", ""
     breaks = sorted(ends, reverse=True) if columns.sentence is None else []
     titles = rows[columns.skip - 1].cells if columns.skip else None
     for row in rows[columns.skip :]:
@@ -101,13 +109,25 @@ def gather(file: InputFile, rows: Sequence[Row], columns: Columns, ends: Iterabl
                 built.identify("" if begun == document else begun, name)
                 document = begun or document
             built.add(word, tag, row.line)
-            lemmas.append(row.cell(columns.lemma))
-    if not built.ends and (len(lemmas) > MAX_WORDS or not (breaks or current)):
+            words.append(row)
+    if not built.ends and (len(words) > MAX_WORDS or not (breaks or current)):
         built.end_at_stops()
     corpus = built.corpus(file)
-    if columns.lemma is None:
-        return corpus
-    return corpus.with_layers(lemma=Layer.of("" if it == NO_TAG else it for it in lemmas))
+    layers = dict(corpus.layers)
+    if columns.lemma is not None:
+        layers["lemma"] = _layer(words, columns.lemma)
+    for column in columns.further:
+        name = layer_name(rows[columns.skip - 1].cells[column], [*layers, *INTERNAL])
+        layer = _layer(words, column)
+        numbers_words = name == "id" and all(map(str.isdigit, layer.values))
+        if any(layer.values) and not numbers_words:
+            layers[name] = layer
+    return replace(corpus, layers=layers)
+
+
+def _layer(rows: Sequence[Row], column: int) -> Layer:
+    cells = (str(row.cell(column)) for row in rows)
+    return Layer.of("" if cell == NO_TAG else cell for cell in cells)
 
 
 def _check_spaced(file: InputFile, word: str, line: int) -> None:
@@ -151,7 +171,15 @@ def read(file: InputFile) -> Iterator[Corpus]:
     lines = file.read_text().removesuffix("\n").split("\n")
     rows, _ = _rows(lines)
     blanks = [number for number, line in enumerate(lines, 1) if not line.strip()]
-    yield gather(file, rows, header(rows[:1]) or guess(rows, marked=True) or Columns(), blanks)
+    columns = header(rows[:1]) or guess(rows, marked=True)
+    corpus = gather(file, rows, columns or Columns(), blanks)
+    # The word usually comes first, but then the first column has the more different values.
+    if not columns and 1 < len(set(corpus.tags.values)) >= len(set(corpus.forms.values)):
+        raise file.error(
+            "it is not clear which column holds the words and which the tags. Add a first row "
+            "with 'word' and 'tag' above their columns."
+        )
+    yield corpus
 
 
 def write(batches: Iterable[Corpus]) -> Iterator[str]:

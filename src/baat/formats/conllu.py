@@ -2,7 +2,7 @@
 
 Three private layers keep the rows that are not words: ``_range`` has the last eight columns of
 a multiword token, and ``_before`` and ``_after`` the empty nodes around a word. Layers that
-have no column stand in MISC.
+have no column stand in MISC. CoNLL-U Plus is turned into these ten columns as it is read.
 """
 
 import re
@@ -19,14 +19,18 @@ from numpy.typing import NDArray
 from baat.corpus import CONTINUED, Corpus, Layer
 from baat.corpus.verses import parse
 from baat.formats.identifiers import sentence_ids
-from baat.formats.misc import layers_of, space_of, with_space, with_value
+from baat.formats.misc import layer_name, layers_of, space_of, with_space, with_value
 from baat.messages import Message
 from baat.storage import InputFile
 
 COLUMNS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 LAYERS = ("form", *COLUMNS, "space", "token", "_range", "_before", "_after")
 """Those that have a place of their own in the format."""
+INTERNAL = tuple(name for name in LAYERS if name == "misc" or name not in COLUMNS)
+"""Those of them that a column of a table cannot fill."""
 
+_STANDARD = ("id", "form", *COLUMNS)
+_DECLARATION = re.compile(r"\s*# ?global\.columns ?=(.*)")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _SIGNS = re.compile(r"^(?:# ?(?:sent_id|text) ?=|[0-9]+(?:\t[^\t\n]*){9}$)", re.MULTILINE)
 _PADDED = re.compile(r'^(?:"?#[^\t\n]*)?\t{9}$', re.MULTILINE)
@@ -39,6 +43,8 @@ _composed = partial(unicodedata.normalize, "NFC")
 
 
 def matches(preview: str) -> bool:
+    if _DECLARATION.match(preview):
+        return True
     rows = [line for line in preview.split("\n", 200)[:200] if line.strip('"\t ')[:1] not in "#"]
     numbered = sum(bool(_ID.match(row)) and len(row.split()) >= 8 for row in rows)
     return 2 * numbered >= max(len(rows), 1) and bool(_SIGNS.search(preview))
@@ -48,8 +54,11 @@ def read(file: InputFile) -> Iterator[Corpus]:
     text, line = "", 1
     # A spreadsheet pads blank lines and comments to the width of the other rows.
     padded = _PADDED.search(file.preview())
-    for block in file.blocks():
-        text += _unpadded(block) if padded else block
+    blocks = (_unpadded(block) if padded else block for block in file.blocks())
+    declared = _DECLARATION.match(file.preview())
+    is_plus = declared and tuple(declared[1].lower().split()) != _STANDARD
+    for block in _in_ten_columns(blocks, file) if is_plus else blocks:
+        text += block
         if cut := _last_sentence(text):
             yield _parse(text[:cut], file, line)
             line += text.count("\n", 0, cut)
@@ -57,6 +66,45 @@ def read(file: InputFile) -> Iterator[Corpus]:
     last = _parse(text, file, line)
     _check_end(last, text, file, line + text.rstrip().count("\n"))
     yield last
+
+
+def _in_ten_columns(blocks: Iterable[str], file: InputFile) -> Iterator[str]:
+    """CoNLL-U Plus as plain CoNLL-U, line for line, with its further columns in MISC."""
+    names: list[str] = []
+    line = position = 0
+    for block in blocks:
+        rows = []
+        for row in block.removesuffix("\n").split("\n"):
+            line += 1
+            if declared := _DECLARATION.match(row):
+                names, row = [], ""
+                for title in declared[1].lower().split():
+                    names.append(
+                        layer_name(title, names if title in _STANDARD else [*names, *LAYERS])
+                    )
+            if not row.strip():
+                position = 0
+            elif not row.startswith("#") or (names[:1] != ["id"] and "\t" in row):
+                cells = row.rstrip().split("\t")
+                if len(cells) != len(names):
+                    problem = Message(
+                        "expected {width} columns but found {count}.",
+                        width=len(names),
+                        count=len(cells),
+                    )
+                    raise file.error(problem, line)
+                position += 1
+                row = _standard_row({"id": str(position), **dict(zip(names, cells, strict=True))})
+            rows.append(f"{row}\n")
+        yield "".join(rows)
+
+
+def _standard_row(cells: dict[str, str]) -> str:
+    *columns, misc = (cells.get(name, "" if name == "form" else "_") for name in _STANDARD)
+    for name, value in cells.items():
+        if name not in _STANDARD and value != "_":
+            misc = with_value(name, "" if misc == "_" else misc, value)
+    return "\t".join([*columns, misc])
 
 
 def _unpadded(block: str) -> str:

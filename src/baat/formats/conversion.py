@@ -36,7 +36,7 @@ def convert(
         found = quran.read(file)
         labels = [quran.label(verse.first, verse.last) for verse in found]
         return Bitext(labels, [verse.text for verse in found])
-    if paired or _is_read_as_pairs(file, format, to):
+    if paired or _is_read_as_pairs(file, format, to, tokeniser):
         pairs = read_bitext(file, other, languages=languages, encoding=encoding)
         if registry.find(to, Holds.PAIRS):
             return pairs
@@ -68,7 +68,7 @@ def with_tags(
     return copy.render()
 
 
-def _is_read_as_pairs(file: InputFile, stated: str | None, to: str) -> bool:
+def _is_read_as_pairs(file: InputFile, stated: str | None, to: str, tokeniser: Tokeniser) -> bool:
     """Some names serve several kinds of content: ``tsv`` holds pairs, but also a Bible's verses."""
     for_pairs = registry.find(to, Holds.PAIRS) is not None
     if for_pairs and not registry.find(to, *registry.CORPORA):
@@ -78,7 +78,12 @@ def _is_read_as_pairs(file: InputFile, stated: str | None, to: str) -> bool:
     source = format_called(stated) if stated else detection.detect(file)
     if source.holds is Holds.PAIRS:
         return for_pairs or to == "conllu"  # CoNLL-U keeps each translation as a comment.
-    return for_pairs and to != "csv" and not stated and _may_have_translations(file, source, to)
+    if not for_pairs or to == "csv" or stated or not _may_have_translations(file, source, to):
+        return False
+    if source.holds is Holds.TEXT or not registry.find(to, Holds.TAGGED):
+        return True
+    # The format holds either, and sentence pairs have no room for tags.
+    return not any(batch.has(batch.tag_layer) for batch in stream(file, tokeniser=tokeniser))
 
 
 def _may_have_translations(file: InputFile, source: Format, to: str) -> bool:

@@ -6,6 +6,7 @@ A translation's tags stand there as ``Parallel[fra]=ADP+DET``, and any other lay
 
 import re
 from collections.abc import Collection
+from itertools import chain, count
 
 from baat.corpus import Layer
 from baat.corpus.clues import CLUE
@@ -44,6 +45,17 @@ def layers_of(misc: Layer, reserved: Collection[str]) -> dict[str, Layer]:
         name: misc.recode(values.get(name, "") for values in found)
         for name in sorted(set[str]().union(*found).difference(reserved))
     }
+
+
+def layer_name(title: str, taken: Collection[str]) -> str:
+    """The layer for a column of a table: its title in lower case, with a number if that is taken.
+
+    >>> layer_name("NER", []), layer_name("Space", ["space"])
+    ('ner', 'space_2')
+    """
+    name = " ".join(title.lower().split())
+    candidates = chain([name], (f"{name}_{number}" for number in count(2)))
+    return next(candidate for candidate in candidates if candidate not in taken)
 
 
 def with_value(layer: str, misc: str, value: str) -> str:

@@ -9,6 +9,7 @@ from baat.corpus import Corpus, Tagset
 from baat.errors import InputError
 from baat.formats import tables
 from baat.formats.columns import gather, guess, header
+from baat.formats.conllu import INTERNAL
 from baat.formats.identifiers import identifiers
 from baat.formats.spreadsheets import MARK, Cell, delimited, unguarded, write_table
 from baat.formats.tagged import NO_TAG, sentences
@@ -69,17 +70,24 @@ def tag_choices(tagset: Tagset) -> dict[str, str]:
 
 
 def _rows(batches: Iterable[Corpus]) -> Iterator[list[tuple[Cell, ...]]]:
-    """The header, which the first batch decides, and then the words. Names stand at first words."""
-    done, has_names = 0, False
-    for number, corpus in enumerate(batches):
+    """The header and then the words. Names stand at first words."""
+    corpora = list(batches)  # Any of them may need a column that the first one does not.
+    has_names = any(any(names) for corpus in corpora for names in identifiers(corpus))
+    layers = list(dict.fromkeys(name for corpus in corpora for name in _further_layers(corpus)))
+    if corpora:
+        yield [(*HEADER, *(NAMES if has_names else ()), *layers)]
+    done = 0
+    for corpus in corpora:
         rows: list[tuple[Cell, ...]] = []
-        found = list(identifiers(corpus))
-        if number == 0:
-            has_names = any(map(any, found))
-            rows.append(HEADER + NAMES if has_names else HEADER)
-        for names, words in zip(found, sentences(corpus, corpus.forms, corpus.tags), strict=True):
+        found = sentences(corpus, corpus.forms, corpus.tags, *map(corpus.layer, layers))
+        for names, words in zip(identifiers(corpus), found, strict=True):
             done += 1
-            for position, (word, tag) in enumerate(words):
-                further = ("", "") if position else names
-                rows.append((done, word, tag or NO_TAG, *(further if has_names else ())))
+            for position, (word, tag, *values) in enumerate(words):
+                named = ("", "") if position else names
+                rows.append((done, word, tag or NO_TAG, *(named if has_names else ()), *values))
         yield rows
+
+
+def _further_layers(corpus: Corpus) -> list[str]:
+    written = (corpus.tag_layer, *INTERNAL)
+    return [name for name in corpus.layers if name not in written and corpus.has(name)]

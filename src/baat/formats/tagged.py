@@ -39,7 +39,7 @@ def look_like_tags(words: Sequence[str], tags: Sequence[str], *, marked: bool) -
         shouted = "".join(words).isupper()
         return repeated or (not shouted and (marked or any(map(is_stop, words))))
     # Tags in small letters give themselves away only by being few and short.
-    few = size >= 50 and 3 <= distinct <= len(set(words)) / 4
+    few = 3 <= distinct <= len(set(words)) / 3
     return marked and few and sum(bool(_NAME.fullmatch(tag)) for tag in tags) >= 0.7 * size
 
 

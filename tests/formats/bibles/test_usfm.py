@@ -23,7 +23,7 @@ START = "\\id MAT\n\\c 1\n\\p\n"
         ("a\n\\esb\n\\p aside\n\\esbe\n\\p b", "a b"),
         ("|gam \\wj a |b\\wj* ¶ c\ufeffd |", "|gam a |b cd |"),
         ("a\n\\rem check this\nb", "a b"),
-        ("a\n\\s5\nb\n\\sd2\nc\n\\s5 Heading\n\\p d", "a b c d"),
+        ("a\n\\s5\nb\n\\sd2\nc\n\\s5 d\n\\p e", "a b c d e"),
         ("a\n\\s\nA heading on the next line.\n\\p b", "a b"),
         ("a\n\\ip An introduction\non two lines.\n\\p b", "a b"),
         (r"\tl |Aa\tl* \k ||Bb\k* \w |cc\w* \nd \+w |dd\+w*\nd*", "|Aa ||Bb |cc |dd"),

@@ -13,9 +13,8 @@ _MARKERS = {
 }
 _ROLES = {marker: role for role, markers in _MARKERS.items() for marker in markers.split()}
 
-CHUNK = "s5"
-"""USFM has four levels of heading. unfoldingWord's tools put an empty fifth between chunks."""
-_ROLES[CHUNK] = Role.BLOCK
+# USFM has four levels of heading. unfoldingWord's tools put a fifth between chunks of verse text.
+_ROLES["s5"] = Role.BLOCK
 
 SHORT_HEADINGS = frozenset(["s", "ms", "r", "sr", "mr", "sp", "qa"])
 """Those that may interrupt a verse, and that are written on one line."""

@@ -8,7 +8,7 @@ from baat.corpus import Corpus
 from baat.corpus.books import CODES, NUMBERS
 from baat.corpus.verses import VERSE_NUMBERS
 from baat.formats.bibles.collect import Verse, bridge, by_book
-from baat.formats.bibles.markers import CHUNK, NOTE_OF, SHORT_HEADINGS, role_of, without_level
+from baat.formats.bibles.markers import NOTE_OF, SHORT_HEADINGS, role_of, without_level
 from baat.formats.bibles.markup import Cutter, Role
 from baat.messages import Message
 from baat.storage import InputFile
@@ -80,7 +80,7 @@ def read(file: InputFile) -> list[Verse]:
             note = marker
             cutter.skip_note()
         elif role in _PARAGRAPHS:
-            if role is Role.HEADING or (marker == CHUNK and text.partition("\n")[0].strip()):
+            if role is Role.HEADING:
                 heading = marker
             cutter.add(" ")
         elif marker in NOTE_OF:

@@ -54,6 +54,11 @@ def _parse(names: Sequence[str]) -> tuple[list[str | None], list[str]]:
     return roles, [language for _, language in parts]
 
 
+def language_named(name: str) -> str | None:
+    """The code of the language that a column's name gives. "id" and "no" give none."""
+    return None if _parse([name])[0][0] else code_of(re.split(r"[-_]| ?\(", name)[0])
+
+
 def is_pivot(name: str) -> bool:
     return bool(_PIVOTS.fullmatch(keys([name])[0]))
 

@@ -16,9 +16,11 @@ from baat.formats.bitexts.headers import (
     Columns,
     find_columns,
     is_header,
+    language_named,
     names_both_sides,
     with_header,
 )
+from baat.formats.bitexts.order import in_same_order
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit
 from baat.formats.spreadsheets import MARK, delimited, unguarded
 from baat.formats.tables import SAMPLE_ROWS, Row
@@ -39,8 +41,8 @@ def matches(file: InputFile, *, phrases: bool = False) -> bool:
     except InputError:
         return False
     wide = [row for row in rows if len(row.cells) > 1]
-    columns = _phrase_columns(rows) if phrases else _text_columns(rows)
-    return 2 * len(wide) >= len(rows) and len(columns) > 1
+    has_pairs = len(_phrase_columns(rows)) > 1 if phrases else _has_pairs(rows)
+    return 2 * len(wide) >= len(rows) and has_pairs
 
 
 def read(file: InputFile, wanted: Languages | None, *, blanks: bool = False) -> Iterator[Unit]:
@@ -58,11 +60,12 @@ def read(file: InputFile, wanted: Languages | None, *, blanks: bool = False) -> 
 def _read_sheets(file: InputFile, wanted: Languages | None) -> Iterator[Unit]:
     """The pairs of every sheet that has two columns of text."""
     sheets = tables.named_sheets(file, trim=False)
-    names = [name for name, rows in sheets.items() if _has_pairs(rows)] or list(sheets)[:1]
+    names = [name for name, rows in sheets.items() if _has_pairs(rows, wanted)] or list(sheets)[:1]
     if not names:
         raise file.error("there are no sentences in here.")
     tables.note_other_sheets(file, sheets, names)
     units: list[Unit] = []
+    all_have_headers = True
     for name in names:
         # An error must name the sheet, as each has its own row numbers.
         sheet = copy(file)
@@ -74,6 +77,16 @@ def _read_sheets(file: InputFile, wanted: Languages | None) -> Iterator[Unit]:
                 Message(
                     "only one of the sheets {first!r} and {other!r} names its languages. Give "
                     "both the same first row, or hide or delete one.",
+                    first=names[0],
+                    other=name,
+                )
+            )
+        all_have_headers &= _header(sheets[name], wanted)[0] is not None
+        if units and not all_have_headers and not in_same_order(units, found):
+            raise file.error(
+                Message(
+                    "the sheet {other!r} may have its languages in another order than {first!r}. "
+                    "Give each sheet a first row that names the language of each column.",
                     first=names[0],
                     other=name,
                 )
@@ -102,8 +115,7 @@ def _units(
         )
     if text is not None:
         _check_widths([header, *body] if header else body, file, padded=bool(header))
-    texts = _text_columns(body)
-    columns = find_columns(header.cells, texts) if header else _unnamed(body, texts, file)
+    columns = _named(header, body) if header else _unnamed(body, _text_columns(body), file)
     _note_errors(body, columns.texts.values(), file)
     if text is None:
         for row, column in product(body, columns.texts.values()):
@@ -141,8 +153,11 @@ def _rows(
     return rows if tabs else [Row(line, list(map(unguarded, cells))) for line, cells in rows]
 
 
-def _has_pairs(rows: list[Row]) -> bool:
-    return len(_text_columns(rows)) > 1
+def _has_pairs(rows: list[Row], wanted: Languages | None = None) -> bool:
+    if len(_text_columns(rows)) > 1:
+        return True
+    header, body = _header(rows, wanted)
+    return bool(header and body and len(_named(header, body).texts) > 1)
 
 
 def _note_errors(rows: list[Row], texts: Collection[int], file: InputFile) -> None:
@@ -203,6 +218,21 @@ def _phrase_columns(rows: Sequence[Row]) -> list[int]:
         if 4 * len({it for it in cells if " " in it and not _is_key(it)}) > len(set(cells))
         and 20 * len(set(cells)) > len(cells)
     ]
+
+
+def _named(header: Row, rows: Sequence[Row]) -> Columns:
+    """A column under the name of a language is read, even if its cells do not look like text."""
+    texts, cells = _text_columns(rows), _columns(rows)
+    found = set(find_columns(header.cells, texts).texts.values())
+    others = (at for at, filled in enumerate(cells) if filled and at not in found)
+    codes = {at: code for at in others if (code := language_named(header.cell(at)))}
+    # Titles such as "nr" and "pos" are language codes too, so no more are taken than is safe.
+    with_words = [at for at in codes if not all(map(_is_key, cells[at]))]
+    if len(found) > 1:
+        trusted = [at for at in with_words if len(codes[at]) == 2]
+    else:
+        trusted = with_words if len(found) + len(with_words) > 1 else list(codes)
+    return find_columns(header.cells, sorted({*texts, *trusted}))
 
 
 def _unnamed(rows: Sequence[Row], texts: Sequence[int], file: InputFile) -> Columns:
