@@ -185,6 +185,16 @@ def test_how_much_foreign_text_is_remarked_on(models, caplog, lines, remark):
     assert pickle.loads(pickle.dumps(tagger.language)).foreign_share(SOURCE)[0] == 1
 
 
+def test_a_language_of_like_spelling_is_told_by_the_commonest_words():
+    related = [word + "s" for word in OURS[100:]]
+    text = sentences([word for word in related if word not in OURS])
+    assert SpellingCheck(fold(OURS)).foreign_share(text)[0] == 0
+    check = pickle.loads(pickle.dumps(SpellingCheck(fold(OURS), fold(OURS[:100]))))
+    assert check.foreign_share(text)[0] > 0.75
+    new = [word + other for word, other in zip(OURS[:300], OURS[300:], strict=True)]
+    assert check.foreign_share(new)[0] == 0
+
+
 def test_an_apostrophe_that_is_a_letter_does_not_make_words_foreign():
     words = vocabulary("kʼa chʼo bʼe qʼi tzʼu la min")
     check = SpellingCheck(fold(words[:300]))

@@ -55,12 +55,14 @@ def test_a_layer_that_only_a_later_batch_has_is_written(save, tmp_path):
 @pytest.mark.parametrize("comment", ["", "# text_en = Awa\n"])
 def test_tagged_text_keeps_its_tags_in_a_workbook(save, comment):
     path = save(f"{comment}1\tAwa\t_\tPROPN\t_\t_\t_\t_\t_\t_\n\n", "gold.conllu")
-    assert [batch.tags.tolist() for batch in convert(path, to="xlsx")] == [["PROPN"]]
+    assert [batch.tags.tolist() for batch in convert(path, to="xlsx", keep_tags=True)] == [
+        ["PROPN"]
+    ]
 
 
 def test_translated_text_without_tags_becomes_pairs_in_a_workbook(save):
     path = save("# text_en = Go\n1\tDemal\t_\t_\t_\t_\t_\t_\t_\t_\n\n", "text.conllu")
-    assert list(convert(path, to="xlsx").target) == ["Go"]
+    assert list(convert(path, to="xlsx", keep_tags=True).target) == ["Go"]
 
 
 @pytest.mark.parametrize("columns", [(TAGS, WORDS), (WORDS, TAGS)])

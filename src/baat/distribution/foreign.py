@@ -29,6 +29,8 @@ ORDER, FEWEST_LEARNED, LEARNED_WORDS, TESTED_WORDS = 3, 60, 2000, 600
 VOCABULARY_SIZES, ENOUGH_GAINS = (100, 400, 1500), (0.05, 0.2, 0.33)
 """In nats for each letter, which text of any domain gains. Other languages gain 0 or less."""
 MARGIN = 0.15  # Below the gain of the model's own words, when they are held out.
+FEW_COMMONEST = 0.03  # Of the words in a part. Text in the model's language mostly has 0.1 to 0.5.
+AMPLE_GAIN = 0.6  # Enough even without them, as in a language of many word forms.
 NOISE = 0.5  # The standard deviation of one word's gain.
 OTHER_SCRIPT = -0.95  # Hardly a word has a letter that the model knows.
 
@@ -73,20 +75,29 @@ class LanguageCheck(ABC):
 
 
 class SpellingCheck(LanguageCheck):
-    """For a model that holds its words: a character trigram model of them judges new words."""
+    """For a model that holds its words: a character trigram model of them judges new words.
 
-    def __init__(self, vocabulary: Sequence[str]) -> None:
+    A language that shares many spellings with the model's is still told by the absence of the
+    model's ``commonest`` words, if those are known.
+    """
+
+    def __init__(self, vocabulary: Sequence[str], commonest: Sequence[str] = ()) -> None:
         super().__init__()
         self._vocabulary, self._known = vocabulary, set(vocabulary)
+        self._commonest = set(commonest)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Workers pickle their taggers, and the caches in here cannot be pickled."""
-        return type(self), (self._vocabulary,)
+        return type(self), (self._vocabulary, list(self._commonest))
 
     def _is_foreign(self, words: Sequence[str]) -> bool:
         if sum(word in self._known for word in words) >= FAMILIAR * len(words) or not self._learned:
             return False
-        least = max(self._least_gain - NOISE / len(words) ** 0.5, OTHER_SCRIPT)
+        common = sum(word in self._commonest for word in words)
+        # A list of words lacks the commonest ones too, but is spelled as the model's own words are.
+        lacks_commonest = self._commonest and common < FEW_COMMONEST * len(words)
+        expected = min(self._own_gain, AMPLE_GAIN) if lacks_commonest else self._least_gain
+        least = max(expected - NOISE / len(words) ** 0.5, OTHER_SCRIPT)
         return _mean_gain(self._gain, _spellings(words) or words) < least
 
     @cached_property
@@ -101,12 +112,17 @@ class SpellingCheck(LanguageCheck):
     @cached_property
     def _least_gain(self) -> float:
         """Lower for a small vocabulary, or a script in which the order of letters says little."""
+        enough = float(np.interp(len(self._learned), VOCABULARY_SIZES, ENOUGH_GAINS))
+        return min(self._own_gain - MARGIN, enough)
+
+    @cached_property
+    def _own_gain(self) -> float:
+        """That of the model's own words, when they are held out."""
         if len(self._learned) < FEWEST_LEARNED:
             return OTHER_SCRIPT
         half = LetterModel(dict.fromkeys(self._learned[::2], 1), ORDER)
         held_out = self._learned[1 :: 2 * (len(self._learned) // TESTED_WORDS + 1)]
-        enough = float(np.interp(len(self._learned), VOCABULARY_SIZES, ENOUGH_GAINS))
-        return min(_mean_gain(half.gain, held_out) - MARGIN, enough)
+        return _mean_gain(half.gain, held_out)
 
 
 class CoverageCheck(LanguageCheck):

@@ -19,6 +19,7 @@ def convert(
     other: PathLike | None = None,
     *,
     to: str,
+    keep_tags: bool = False,
     format: str | None = None,
     languages: Languages | None = None,
     tagset: Tagset | None = None,
@@ -29,6 +30,7 @@ def convert(
     """Sentence pairs for ``write_bitext``, or batches for ``write``, whichever suits ``to``.
 
     ``other`` is a translation of ``path``, and ``format`` is that of ``path`` if it is known.
+    ``keep_tags`` is for an output that can hold either: tagged text then never becomes pairs.
     """
     file, tokeniser = folders.opened(path, encoding), tokeniser or Tokeniser()
     paired = bool(other or languages)
@@ -36,7 +38,10 @@ def convert(
         found = quran.read(file)
         labels = [quran.label(verse.first, verse.last) for verse in found]
         return Bitext(labels, [verse.text for verse in found])
-    if paired or _is_read_as_pairs(file, format, to, tokeniser):
+    if paired or (
+        _is_read_as_pairs(file, format, to)
+        and not (keep_tags and _has_tags(file, format, tokeniser))
+    ):
         pairs = read_bitext(file, other, languages=languages, encoding=encoding)
         if registry.find(to, Holds.PAIRS):
             return pairs
@@ -68,7 +73,7 @@ def with_tags(
     return copy.render()
 
 
-def _is_read_as_pairs(file: InputFile, stated: str | None, to: str, tokeniser: Tokeniser) -> bool:
+def _is_read_as_pairs(file: InputFile, stated: str | None, to: str) -> bool:
     """Some names serve several kinds of content: ``tsv`` holds pairs, but also a Bible's verses."""
     for_pairs = registry.find(to, Holds.PAIRS) is not None
     if for_pairs and not registry.find(to, *registry.CORPORA):
@@ -78,12 +83,15 @@ def _is_read_as_pairs(file: InputFile, stated: str | None, to: str, tokeniser: T
     source = format_called(stated) if stated else detection.detect(file)
     if source.holds is Holds.PAIRS:
         return for_pairs or to == "conllu"  # CoNLL-U keeps each translation as a comment.
-    if not for_pairs or to == "csv" or stated or not _may_have_translations(file, source, to):
+    return for_pairs and to != "csv" and not stated and _may_have_translations(file, source, to)
+
+
+def _has_tags(file: InputFile, stated: str | None, tokeniser: Tokeniser) -> bool:
+    source = format_called(stated) if stated else detection.detect(file)
+    if source.holds not in (Holds.TAGGED, Holds.INTERLINEAR):
         return False
-    if source.holds is Holds.TEXT or not registry.find(to, Holds.TAGGED):
-        return True
-    # The format holds either, and sentence pairs have no room for tags.
-    return not any(batch.has(batch.tag_layer) for batch in stream(file, tokeniser=tokeniser))
+    batches = stream(file, format=stated, tokeniser=tokeniser)
+    return any(batch.has(batch.tag_layer) for batch in batches)
 
 
 def _may_have_translations(file: InputFile, source: Format, to: str) -> bool:
