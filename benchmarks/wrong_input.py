@@ -90,6 +90,9 @@ def check_languages(data: Path, bibles: dict[str, Corpus], results: Results) -> 
         commonest = [types.values[word] for word in np.argsort(-types.counts())[:100]]
         small = fold(text.forms.take(slice(0, 1000)).tolist())
         models.append(("All words", language, SpellingCheck(types.values)))
+        models.append(
+            ("All words and the commonest", language, SpellingCheck(types.values, commonest))
+        )
         models.append(("1,000 words of text", language, SpellingCheck(small)))
         models.append(("100 commonest words", language, SpellingCheck(commonest)))
     for language, text in trained[: len(TWELVE)]:

@@ -76,3 +76,10 @@ def test_columns_that_cannot_be_told_apart_are_refused(save, size):
     path = save("".join(f"{tag}\t{word}\n" for tag, word in zip(TAGS, WORDS[:size], strict=False)))
     with pytest.raises(InputError, match=r"which column holds the words.*Add a first row"):
         list(read_tagged(path))
+
+
+@pytest.mark.parametrize("name", ["out.xlsx", "out.tsv"])
+def test_the_command_keeps_the_tags_of_translated_text(baat_command, save, tmp_path, name):
+    save("# text_en = Awa\n1\tAwa\t_\tPROPN\t_\t_\t_\t_\t_\t_\n\n", "gold.conllu")
+    baat_command("convert", "gold.conllu", "-o", name)
+    assert baat.read(tmp_path / name).tags.tolist() == ["PROPN"]

@@ -87,7 +87,10 @@ def convert(
     if tags:
         emit_bytes([conversion.with_tags(file, tags, overwrite=overwrite, **settings)], output)
         return
-    converted = conversion.convert(file, other, format=source, languages=languages, **settings)
+    keep_tags = not stated and target in ("xlsx", "tsv")
+    converted = conversion.convert(
+        file, other, keep_tags=keep_tags, format=source, languages=languages, **settings
+    )
     if isinstance(converted, Bitext):
         if output:  # Only now is it known that these are not tagged words.
             check_replaceable(Path(output), None)

@@ -73,7 +73,7 @@ class Translator(ABC):
     @cached_property
     def language(self) -> SpellingCheck:
         """Tells whether a text is in the source language."""
-        return SpellingCheck(self._source_words())
+        return SpellingCheck(self._source_words(), fold(self.commonest[0]))
 
     def oriented(self, bitext: Bitext) -> Bitext:
         """With its sides changed over, if each is in the other's language.
