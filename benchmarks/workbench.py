@@ -111,13 +111,14 @@ class Annotator(Visitor):
 
     def work(self, screen: str, seconds: float, pauses: tuple[float, float]) -> None:
         end, actions = time.monotonic() + seconds, getattr(self, screen)()
-        polled = 0.0
+        polled, behind = 0.0, False
         for _ in range(MOST_ACTIONS):
             time.sleep(self.random.uniform(*pauses))
             try:
                 next(actions)
                 if screen == "review" and time.monotonic() > polled + POLL:
-                    self.get(f"{HOME}api/tagger")  # As the open page does.
+                    # As the open page does.
+                    behind = self.get(f"{HOME}api/tagger?behind={str(behind).lower()}")["behind"]
                     polled = time.monotonic()
             except (Refused, HTTPException, OSError, StopIteration) as error:
                 # Two people may meet in one sentence, and then one is rightly told so.

@@ -52,3 +52,11 @@ def is_at(page, label):
 
 def says(page, text):
     expect(page.locator("#announcer")).to_contain_text(text)
+
+
+def intercept(page, pattern, handler):
+    """A browser begins to intercept a moment after it is asked to, so this waits for that."""
+    page.route(pattern, handler)
+    page.route("**/probe", lambda route: route.fulfill(body="intercepted"))
+    probe = "fetch('/probe').then((answer) => answer.text())"
+    assert any(page.evaluate(probe) == "intercepted" for _ in range(200))

@@ -29,9 +29,10 @@ def test_every_command_writes_valid_conllu(baat_command, toy_tagger):
         Path(name).write_bytes(text.encode())
     baat.write(toy.corpus(20), "gold.conllu")
     baat_command("train", "sheet.csv", "-o", "spaced.baat")
+    side = "--language", "target"
     commands = [
         *(["convert", name, "--to", "conllu"] for name in INPUTS),
-        *(["tag", "toy.baat", name, "--confidence"] for name in INPUTS),
+        *(["tag", "toy.baat", name, "--confidence", *side] for name in INPUTS),
         ["tag", "toy.baat", "story.txt", "--pretokenized"],
         ["tag", "spaced.baat", "gold.conllu"],
         ["select", "story.txt", "old.conllu", "-n", 99],

@@ -83,14 +83,14 @@ def test_the_first_account_can_keep_the_name_that_the_form_offers(person):
     [
         ("/accounts/", {"username": "two words"}, "/accounts/"),
         ("/p/{}/batches/new/", {"name": ""}, "/p/{}/batches/new/"),
-        ("/p/{}/texts/99/remove/", {}, "http://localhost/p/{}/texts/"),
+        ("/p/{}/texts/99/remove/", {}, "/p/{}/"),
     ],
 )
 def test_switching_language_on_a_refused_form_stays_on_its_page(
     person, project, address, form, back
 ):
     admin, back = person("administrator"), back.format(project.pk)
-    page = admin.post(address.format(project.pk), form, headers={"Referer": back}).text
+    page = admin.post(address.format(project.pk), form, headers={"Referer": back}, follow=True).text
     target = html.unescape(re.search(r'name="next" value="(.*?)"', page)[1])
     assert admin.post("/language/", {"language": "fr", "next": target}).url == back
 

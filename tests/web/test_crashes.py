@@ -72,5 +72,6 @@ def test_training_goes_on_after_a_kill(serve, database, gospel):
 
     visitor = Visitor(serve(*database).link)
     assert visitor.finish_jobs(home) == []
-    assert visitor.send(f"{home}download/tagger/").startswith(b"PK")
+    # The download waits for the training that follows the bootstrap.
+    assert until(lambda: visitor.send(f"{home}download/tagger/")).startswith(b"PK")
     assert visitor.get(f"{home}api/sentences")["sentences"][0]["words"][0]["tag"] == "INTJ"

@@ -7,6 +7,7 @@ import pytest
 import toy
 from django.core.files.base import ContentFile
 from playwright.sync_api import expect
+from review_page import intercept
 
 from baat.web.backups import write_backup
 from baat.web.models import Revision
@@ -180,7 +181,7 @@ def test_in_a_browser_and_without_a_connection(page, start_project):
     expect(use).to_be_visible()
     expect(field).to_have_value("")
     draft = page.locator(".machine p").inner_text()
-    page.route("**/api/tasks/**", lambda route: route.abort())
+    intercept(page, "**/api/tasks/**", lambda route: route.abort())
     use.click()
     use.click()
     page.keyboard.type(" Waaw.\n")

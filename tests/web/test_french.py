@@ -54,9 +54,8 @@ def test_placeholders_and_typography(path):
             ours, theirs = PLACEHOLDER.findall(english), PLACEHOLDER.findall(french)
             assert Counter(ours) == Counter(theirs), french
             assert [it for it in ours if len(it) == 2] == [it for it in theirs if len(it) == 2]
-            assert french == english or not re.search(r"['\"“]|« |\w[:?!]| [:;?!»] ", french), (
-                french
-            )
+            prose = re.sub("«\xa0.*?\xa0»", "", french)  # What is quoted must be typed as it is.
+            assert french == english or not re.search(r"['\"“]|« |\w[:?!]| [:;?!»] ", prose), french
 
 
 @pytest.mark.parametrize("domain", ["django", "djangojs", "library"])

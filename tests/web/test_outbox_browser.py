@@ -6,7 +6,7 @@ import re
 import pytest
 from django.conf import settings
 from playwright.sync_api import expect
-from review_page import TEXT, edit, press, says
+from review_page import TEXT, edit, intercept, press, says
 
 from baat.web import editing
 from baat.web.models import Change, RefusedEdit
@@ -16,7 +16,7 @@ API = "**/api/**"
 
 
 def go_offline(page):
-    page.route(API, lambda route: route.abort())
+    intercept(page, API, lambda route: route.abort())
 
 
 def reopen(page):
@@ -158,7 +158,7 @@ def test_letters_typed_before_the_next_question_never_spell_another_tag(add, per
     add(TEXT)
     page, held = visit(person("annotator"), "interview/"), []
     expect(page.locator("#word")).not_to_be_empty()
-    page.route("**/interview/answer", lambda route: held.append(route))
+    intercept(page, "**/interview/answer", lambda route: held.append(route))
     press(page, "1", "a")
     expect(page.locator("#saving")).to_have_text("Saving…")
     while not held:

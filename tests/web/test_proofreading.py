@@ -144,8 +144,8 @@ def test_keys_undo_and_redo_a_join_across_two_pages(upload, manager, visit):
     page.get_by_role("button", name="Join with the next").dblclick()
     expect(last).to_have_value("Phrase 40. Phrase 41.")
     for key, message, text in [
-        ("Control+z", "Undone: Merged sentences.", "Phrase 40."),
-        ("Control+y", "Redone: Merged sentences.", "Phrase 40. Phrase 41."),
+        ("Control+z", "Undone: Joined sentences.", "Phrase 40."),
+        ("Control+y", "Redone: Joined sentences.", "Phrase 40. Phrase 41."),
     ]:
         page.wait_for_load_state()
         page.get_by_role("heading", level=1).click()

@@ -14,7 +14,7 @@ def server(serve, database):
 @pytest.fixture
 def team(page, server, new_page, start_project):
     """The project's address, and the pages of two annotators. ``page`` is the manager's."""
-    page.get_by_label("Username").fill("fatu")
+    page.get_by_label("Name to sign in with").fill("fatu")
     for field in "password1", "password2":
         page.fill(f"[name={field}]", PASSWORD)
     page.get_by_role("button", name="Make the account").click()

@@ -14,6 +14,7 @@ from django.apps import apps
 from django.core.files.base import ContentFile
 from django.db import connection
 from playwright.sync_api import expect
+from review_page import intercept
 
 from baat.web import parallel
 from baat.web.models import Project, Role, User
@@ -409,7 +410,7 @@ def test_overdue_and_stranded_tasks_are_flagged_and_reassigned(assign, awa, mana
 
 def typed_offline(visit, who, task, text):
     page = visit(who, f"tasks/{task.pk}/")
-    page.route("**/api/tasks/**", lambda route: route.abort())
+    intercept(page, "**/api/tasks/**", lambda route: route.abort())
     page.locator("textarea").first.fill(text[:4])
     expect(page.locator("#connection")).to_contain_text("1 change is kept")
     page.locator("textarea").first.fill(text)

@@ -1,6 +1,7 @@
 """From documents to a parallel corpus, in Chromium against a real server."""
 
 from playwright.sync_api import expect
+from review_page import intercept
 
 from baat.formats.bitexts import read_bitext
 
@@ -57,7 +58,7 @@ def test_from_two_documents_and_a_task_to_tmx_and_xlsx(page, start_project, tmp_
     expect(page.locator(".warned")).to_have_text("It is the same as the original")
 
     # What is typed without a connection outlasts the page.
-    page.route("**/api/tasks/**", lambda route: route.abort())
+    intercept(page, "**/api/tasks/**", lambda route: route.abort())
     page.keyboard.type(TRANSLATED[1][1])
     page.reload()
     expect(page.locator("#connection")).to_contain_text("kept in this browser")

@@ -146,8 +146,9 @@ def like(request: Request) -> HttpResponse:
 def tagger(request: Request) -> HttpResponse:
     """Pages ask this now and then, and fetch their suggestions again when the version differs."""
     project = request.project
-    # While people work, a training is always waiting. Asking that first spares a slower check.
-    behind = jobs.is_busy(project, task="retrain") or taggers.status(project).behind
+    # A page that already says so is spared the slower check, until the training has ended.
+    still_behind = request.GET.get("behind") == "true" and jobs.is_busy(project, task="retrain")
+    behind = still_behind or taggers.status(project).behind
     version, tagset = taggers.loaded_version(project), tagsets.stamp(project)
     return JsonResponse({"version": version, "behind": behind, "tagset": tagset})
 

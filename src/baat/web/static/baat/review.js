@@ -136,7 +136,7 @@ function patiently(promise) {
 
 /** After retraining, the sentences on the page get the new suggestions. */
 async function followTagger() {
-  const { version, behind, tagset: present } = await get(urls.tagger);
+  const { version, behind, tagset: present } = await get(urls.tagger, { behind: !$("#behind").hidden });
   // The page came with its list of tags, and some of them may have been renamed since.
   if (present !== tagset && !$("dialog[open]")) {
     address.set("word", cursor.word);
