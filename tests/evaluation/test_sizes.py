@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from lxml import etree
 
-from baat.evaluation.plots import bar_chart
+from baat.reporting.plots import bar_chart
 
 
 def save(name, text):

@@ -156,7 +156,7 @@ def plot(
     from baat.cli.terminal import emit_bytes
     from baat.distribution.vectors import Vectors
     from baat.errors import InputError
-    from baat.evaluation.plots import word_map
+    from baat.reporting.plots import word_map
     from baat.storage import extension
 
     if output not in (None, "-") and extension(output) != ".svg":

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from html import escape
 
 from baat.distribution.topics import Document, Topics
-from baat.evaluation.plots import bar_chart
 from baat.reporting import Table, percent
 from baat.reporting.html import document
+from baat.reporting.plots import bar_chart
 
 _COHERENCE = "Coherence runs from -1 to 1; at 0 the words share passages only by chance."
 

@@ -8,10 +8,10 @@ from html import escape
 
 from baat.corpus import Corpus
 from baat.errors import InputError
-from baat.evaluation.plots import bar_chart
 from baat.formats.tables.writing import Cell, delimited
 from baat.reporting import Table
 from baat.reporting.html import document
+from baat.reporting.plots import bar_chart
 from baat.text.normalise import fold
 
 _NOTE = (

@@ -5,9 +5,9 @@ from html import escape
 
 from baat.evaluation.comparison.findings import curve_plot, level_tables, overview, setting
 from baat.evaluation.comparison.results import Comparison, Level
-from baat.evaluation.plots import interval_plot
 from baat.reporting import percent
 from baat.reporting.html import document
+from baat.reporting.plots import interval_plot
 
 
 def page(found: Comparison) -> str:

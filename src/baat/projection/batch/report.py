@@ -8,7 +8,6 @@ from statistics import fmean
 
 from baat.errors import InputError, warnings_noted
 from baat.evaluation import evaluate
-from baat.evaluation.plots import interval_plot
 from baat.formats import read_gold
 from baat.formats.arguments import corpus_of
 from baat.formats.lexicons.reading import read_lexicon
@@ -19,6 +18,7 @@ from baat.projection.batch.store import Stage
 from baat.projection.dictionary import Agreement, agreement, agreement_table, read_reference
 from baat.reporting import Table, percent
 from baat.reporting.html import document
+from baat.reporting.plots import interval_plot
 from baat.storage import container, save_bytes
 from baat.tagging import load
 

@@ -11,7 +11,7 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
-from baat.evaluation.plots import bar_chart
+from baat.reporting.plots import bar_chart
 from baat.web.access import Request, number, requires
 from baat.web.models import Role
 from baat.web.parallel import catalogue
