@@ -1,10 +1,10 @@
 """Training a tagger by the name of its method, and opening a saved one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from functools import partial
 from importlib.metadata import version
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -28,6 +28,45 @@ from baat.text import Tokeniser
 MANY_TAGS, FEW_WORDS_A_TAG = 200, 3
 QUICK_METHODS = tuple(name for name in METHODS if name != neural.Neural.method)
 """Those that train in seconds, with no optional library."""
+
+AnyTagger = TypeVar("AnyTagger", bound=Tagger)
+
+
+def train_tagger(
+    tagger: AnyTagger,
+    evidence: Evidence | Corpus,
+    *,
+    text: Corpus | None = None,
+    tagset: Tagset | None = None,
+    lexicon: Lexicon | None = None,
+    tokeniser: Tokeniser | None = None,
+    glosses: Mapping[str, Mapping[str, str]] | None = None,
+    provenance: Mapping[str, Any] | None = None,
+) -> AnyTagger:
+    """Train a tagger, and return it with everything that it needs to be used and saved.
+
+    Every workflow that makes a tagger ends here, so no caller sets attributes afterwards.
+
+    Args:
+        tagger: An untrained tagger with its settings, such as ``Crf(seed=1)`` or
+            ``untrained("baseline")``.
+        evidence: The tags to learn from, or a gold corpus.
+        text: Raw text, for the methods that learn from it.
+        tagset: The tagset of the tags.
+        lexicon: Its words are added to the evidence, and the tagger keeps it.
+        tokeniser: Cuts the raw text that the tagger is later given.
+        glosses: For each of some languages, the likely translations of folded words.
+        provenance: How the model was made, as the function ``provenance`` records it.
+    """
+    if isinstance(evidence, Corpus):
+        evidence = Evidence.gold(evidence)
+    if lexicon:
+        evidence = with_entries(evidence, lexicon, tagset)
+    tagger.fit(evidence, text, tagset)
+    tagger.tokeniser = tokeniser or Tokeniser()
+    tagger.glosses = glosses or {}
+    tagger.provenance = dict(provenance or {})
+    return tagger.with_lexicon(lexicon) if lexicon else tagger
 
 
 def train(
@@ -102,19 +141,25 @@ def train(
     if raw and not isinstance(tagger, Crf):
         notes.warning("Only the methods crf and neural learn from raw text, so it was not used.")
 
+    words = None
     if lexicon:
         tags = [tag for name in layers if name != "feats" for tag in corpus.layer(name).values]
         words = read_lexicon(lexicon, admitting(tags, own), encoding)
-        tagger = tagger.fit(with_entries(evidence, words, own), raw, own).with_lexicon(words)
-    else:
-        tagger.fit(evidence, raw, own)
-    tagger.tokeniser, tagger.glosses = tokeniser, start.glosses if start else {}
-    tagger.provenance = provenance("train", corpus, seed=seed, level=level)
+    record = provenance("train", corpus, seed=seed, level=level)
     if mapped or level == "universal":
-        tagger.provenance["mapped from"] = (scheme or Tagset.built_in("upos")).state()
+        record["mapped from"] = (scheme or Tagset.built_in("upos")).state()
     if learns_sample:
-        tagger.provenance["held out"] = "included"
-    return tagger
+        record["held out"] = "included"
+    return train_tagger(
+        tagger,
+        evidence,
+        text=raw,
+        tagset=own,
+        lexicon=words,
+        tokeniser=tokeniser,
+        glosses=start.glosses if start else None,
+        provenance=record,
+    )
 
 
 def in_tagset(tagger: Tagger, tagset: Tagset, more: Iterable[str] = ()) -> Tagger:
