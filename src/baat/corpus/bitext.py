@@ -3,7 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from baat.corpus.previews import Rows, table_html, to_data_frame
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Languages = tuple[str, str]
 """Codes or names of the source and target languages. One that is not known is empty."""
@@ -46,6 +51,21 @@ class Bitext:
 
     def __repr__(self) -> str:
         return f"<Bitext of {len(self):,} pairs>"
+
+    def _repr_html_(self) -> str:
+        languages = f" ({', '.join(self.languages)})" if all(self.languages) else ""
+        return table_html(f"Bitext of {len(self):,} pairs{languages}", self._rows())
+
+    def to_pandas(self) -> "DataFrame":
+        """A row for each pair: ``source``, ``target``, and any ``confidence`` and ``reference``."""
+        return to_data_frame(self._rows())
+
+    def _rows(self) -> Rows:
+        columns = [self.source, self.target, self.confidence, self.references]
+        named = zip(Pair._fields, columns, strict=True)
+        present = {name: column for name, column in named if column is not None}
+        yield list(present)
+        yield from zip(*present.values(), strict=True)
 
     def select(self, pairs: Iterable[int]) -> "Bitext":
         """The pairs with these indices, in this order."""

@@ -4,15 +4,19 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
+from baat.corpus.previews import table_html, to_data_frame
 from baat.corpus.word_types import word_types
 from baat.text import fold
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Kind = Literal["complete", "example", "name"]
 KINDS: tuple[Kind, ...] = ("complete", "example", "name")
@@ -107,6 +111,13 @@ class Lexicon:
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self):,} words>"
 
+    def _repr_html_(self) -> str:
+        return table_html(f"Lexicon of {len(self):,} words", lexicon_rows(self))
+
+    def to_pandas(self) -> "DataFrame":
+        """A row for each word and tag, with its ``weight``, ``kind`` and glosses."""
+        return to_data_frame(lexicon_rows(self))
+
     @cached_property
     def words(self) -> Sequence[str]:
         return sorted({word for part in self._parts for word in part})
@@ -151,6 +162,18 @@ class Lexicon:
         # A script without capitals has no form in lower case, so names hold everywhere in it.
         names = {} if form[:1].islower() else self.names.get(word, {})
         return {**self.examples.get(word, {}), **names, **self.complete.get(word, {})}
+
+
+def lexicon_rows(lexicon: Lexicon) -> list[tuple[str | float, ...]]:
+    """A header and the entries, with a column for each language that there are glosses in."""
+    codes = sorted({code for glosses in lexicon.glosses.values() for code, _meaning in glosses})
+    headings = ["gloss" if code == "und" else f"gloss ({code})" for code in codes]
+    rows: list[tuple[str | float, ...]] = [("word", "tag", "weight", "kind", *headings)]
+    for entry in sorted(lexicon):
+        glosses = lexicon.glosses_of(entry)
+        cells = (glosses.get(code, "") for code in codes)
+        rows.append((entry.word, entry.tag, float(f"{entry.weight:.3g}"), entry.kind, *cells))
+    return rows
 
 
 def _ranked(tags: Mapping[str, float]) -> dict[str, float]:

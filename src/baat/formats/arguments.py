@@ -4,10 +4,12 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from baat.corpus import Bitext, Corpus, Lexicon, Tagset
+from baat.corpus import Corpus, Lexicon, Tagset
 from baat.formats.bibles import paratext, read_bible
+from baat.formats.lexicons.reading import GivenLexicon as GivenLexicon
+from baat.formats.lexicons.reading import read_lexicon
+from baat.formats.reading import items_of as items_of
 from baat.formats.reading import read
 from baat.formats.tagsets import read_tagset
 from baat.storage import InputFile, PathLike
@@ -19,11 +21,6 @@ Letters = str | Sequence[str]
 """Marks that are letters or tone, such as ``"= :"``."""
 Abbreviations = Sequence[str] | PathLike | None
 """Words to keep whole, or the path of a list of them."""
-
-
-def items_of(given: Any) -> Sequence[Any]:
-    """One thing as a list of one."""
-    return [given] if isinstance(given, Corpus | Bitext | Lexicon | str | os.PathLike) else given
 
 
 def corpora_of(given: Given, reader: Callable[[PathLike], Corpus] = read) -> list[Corpus]:
@@ -50,9 +47,16 @@ def bible_tokeniser(given: Given | None, tokeniser: Tokeniser) -> Tokeniser:
     return tokeniser
 
 
+def lexicon_of(
+    given: GivenLexicon | None, tagset: GivenTagset = None, encoding: str | None = None
+) -> Lexicon:
+    """All the given lexicons and files as one lexicon, which is empty if none is given."""
+    return read_lexicon(() if given is None else given, tagset, encoding)
+
+
 def tagset_of(given: GivenTagset) -> Tagset | None:
     """A tagset from its built-in name or its file."""
-    return given if given is None or isinstance(given, Tagset) else read_tagset(given)
+    return None if given is None else read_tagset(given)
 
 
 def tokeniser_of(

@@ -1,14 +1,16 @@
 """Reading any file, folder or zip as a corpus."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
-from baat.corpus import Corpus, Tagset
+from baat.corpus import Bitext, Corpus, Lexicon, Tagset
 from baat.corpus.tagsets.tagset import place_of
 from baat.errors import InputError, notes
 from baat.formats import bibles, folders, interlinear, registry
@@ -112,6 +114,11 @@ def read_lines(path: PathLike | InputFile, encoding: str | None = None) -> list[
     if format.holds is not Holds.TEXT and format.name != "ebible":
         return read(file).texts()
     return as_text(file, "\n").read_text().removesuffix("\n").split("\n")
+
+
+def items_of(given: Any) -> Sequence[Any]:
+    """One thing as a list of one."""
+    return [given] if isinstance(given, Corpus | Bitext | Lexicon | str | os.PathLike) else given
 
 
 def by_file(batches: Iterable[Corpus]) -> Iterator[Corpus]:

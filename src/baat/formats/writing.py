@@ -1,15 +1,18 @@
-"""Writing a corpus, or batches of one, in any format."""
+"""Writing a corpus, sentence pairs, a lexicon, a tagset or a result, in any format."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from baat.corpus import Corpus
+from baat.corpus import Bitext, Corpus, Lexicon, Tagset
 from baat.errors import InputError
 from baat.formats import registry
+from baat.formats.bitexts.writing import write_bitext
 from baat.formats.corpora import conllu
+from baat.formats.lexicons.reading import write_lexicon
 from baat.formats.naming import format_for
 from baat.formats.registry import CORPORA, Format, Holds
 from baat.formats.reports import write_report
+from baat.formats.tagsets import write_tagset
 from baat.messages import Message, Technical
 from baat.reporting import Result
 from baat.storage import PathLike, atomic_write, extension
@@ -38,16 +41,44 @@ def format_of(path: PathLike | None, format: str | None = None) -> str:
 
 
 def write(
-    corpus: Corpus | Iterable[Corpus] | Result, path: PathLike, format: str | None = None
+    corpus: Corpus | Iterable[Corpus] | Bitext | Lexicon | Tagset | Result,
+    path: PathLike,
+    format: str | None = None,
 ) -> None:
-    """Write a file whole or not at all, in the format of its extension unless one is given.
+    """Write a corpus, sentence pairs, a lexicon, a tagset or any result to a file.
 
-    A name that promises no format, such as ``a.txt``, gets CoNLL-U. A name that promises a format
-    which cannot hold the corpus is refused.
+    The end of the file's name gives the format, and a name that does not suit the content is
+    refused. The file is written whole or not at all.
+
+    Args:
+        corpus: What to write. A corpus may also come in batches, as a list or a generator.
+        path: The file. If its name gives no format, as ``a.txt`` does not, a corpus is written
+            as CoNLL-U, sentence pairs and a lexicon as TSV, a tagset as TOML and a result as text.
+        format: For a corpus or sentence pairs, a format such as ``"slash"`` or ``"xliff2"``.
+
+    Example:
+        >>> baat.write(baat.read("gold.conllu"), "corrected.xlsx")
+        >>> baat.write(baat.read_bitext("pairs.tsv"), "copy.tmx")
+        >>> baat.read_bitext("copy.tmx")
+        <Bitext of 120 pairs>
     """
-    if isinstance(corpus, Result):
-        write_report(corpus.report(), path)
-        return
+    if format and isinstance(corpus, Lexicon | Tagset | Result):
+        problem = Message("only the name of the file can choose the format for this.")
+        raise InputError(problem + Technical("Leave out `format=`."), str(path))
+    match corpus:
+        case Result():
+            write_report(corpus.report(), path)
+        case Bitext():
+            write_bitext(corpus, path, format)
+        case Lexicon():
+            write_lexicon(corpus, path)
+        case Tagset():
+            write_tagset(corpus, path)
+        case _:
+            _write_corpus(corpus, path, format)
+
+
+def _write_corpus(corpus: Corpus | Iterable[Corpus], path: PathLike, format: str | None) -> None:
     batches = iter([corpus] if isinstance(corpus, Corpus) else corpus)
     for_verses = [found for found in registry.writers(Holds.VERSES) if _has_name(path, found)]
     if for_verses and not format:

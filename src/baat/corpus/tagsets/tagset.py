@@ -2,19 +2,23 @@
 
 import tomllib
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from importlib.resources import files
 from itertools import chain, zip_longest
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from baat.corpus.corpus import UPOS, Corpus
+from baat.corpus.previews import table_html, to_data_frame
 from baat.corpus.tagsets import codes
 from baat.errors import InputError
 from baat.messages import Message, Technical
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 BUILT_IN = ("upos", "universal", "wolof", "wolof-detailed", "mongolian")
 EXAMPLES = 5
@@ -101,6 +105,30 @@ class Tagset:
 
     def __repr__(self) -> str:
         return f"<Tagset {self.name} of {len(self.tags):,} tags>"
+
+    def _repr_html_(self) -> str:
+        return table_html(f"Tagset {self.name} of {len(self.tags):,} tags", self.rows())
+
+    def to_pandas(self) -> "DataFrame":
+        """A row for each listed tag, with the columns of ``rows``."""
+        return to_data_frame(self.rows())
+
+    def rows(self, tags: Iterable[str] | None = None) -> list[list[str]]:
+        """A header, and each tag with its description, examples, class and coarser levels."""
+        entries = self.entries(tags)
+        levels = list(dict.fromkeys(level for tag in entries.values() for level in tag.levels))
+        rows = [["tag", "description", "examples", "class", *levels]]
+        for code, tag in entries.items():
+            word_class = {True: "open", False: "closed", None: ""}[tag.open]
+            coarser = (tag.levels.get(level, "") for level in levels)
+            rows.append([code, tag.description, ", ".join(tag.examples), word_class, *coarser])
+        return rows
+
+    def entries(self, tags: Iterable[str] | None = None) -> dict[str, Tag]:
+        """What is known of these tags, or else of all that are listed."""
+        if tags is not None:
+            return {code: self[code] for code in tags}
+        return {code: self[code] if tag.main else tag for code, tag in self.tags.items()}
 
     def __hash__(self) -> int:
         return hash((self.name, *sorted(self.tags)))

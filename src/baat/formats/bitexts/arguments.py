@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from baat.corpus.bitext import Bitext, Languages
 from baat.errors import InputError
-from baat.formats.arguments import items_of
 from baat.formats.bitexts.reading import read_bitext
 from baat.formats.detection import holds
+from baat.formats.reading import items_of
 from baat.formats.registry import Holds
 from baat.storage import InputFile, PathLike
 

@@ -9,9 +9,9 @@ from pathlib import PurePath
 
 from baat.corpus import Lexicon, Tagset
 from baat.corpus.lexicon import KINDS, Entry, Kind
+from baat.corpus.lexicon import lexicon_rows as lexicon_rows
 from baat.errors import notes
 from baat.formats import sfm, tables, xml
-from baat.formats.arguments import GivenTagset, items_of, tagset_of
 from baat.formats.bitexts import jsonl
 from baat.formats.corpora import conllu
 from baat.formats.folders import files_in
@@ -19,8 +19,10 @@ from baat.formats.lexicons import wiktionary
 from baat.formats.lexicons.categories import categories_in, is_name, tag_of
 from baat.formats.lexicons.dictionaries import Listed, glosses_in, lift_entries, toolbox_entries
 from baat.formats.naming import TABLE, check_name, extensions, format_for
+from baat.formats.reading import items_of
 from baat.formats.registry import Holds
 from baat.formats.tables.writing import unguarded, write_table
+from baat.formats.tagsets import read_tagset
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, atomic_write, extension
 
@@ -44,29 +46,32 @@ _NUMBER = re.compile(r"(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?\s*%?", re.IGNORECASE)
 
 
 def read_lexicon(
-    paths: GivenLexicon, tagset: GivenTagset = None, encoding: str | None = None
+    paths: GivenLexicon, tagset: Tagset | PathLike | None = None, encoding: str | None = None
 ) -> Lexicon:
-    """All the entries of some files. Without a tagset, a table may have tags of its own."""
-    given, scheme = items_of(paths), tagset_of(tagset)
+    """Read words with their tags: tables, word lists, and LIFT, Toolbox or Wiktionary files.
+
+    Args:
+        paths: A file or folder, or a list of them. All their entries go into one lexicon.
+        tagset: A tagset, its file or its built-in name. Every tag must belong to it.
+            Without one, a table may have tags of its own, and other files give UPOS.
+        encoding: As for baat.read.
+
+    Returns:
+        A ``Lexicon``.
+
+    Example:
+        >>> lexicon = baat.read_lexicon("words.tsv")
+        >>> lexicon.readings("la")
+        ('DET', 'PRON')
+    """
+    scheme = None if tagset is None else read_tagset(tagset)
     parts: list[Lexicon] = []
-    for item in given:
+    for item in items_of(paths):
         if isinstance(item, Lexicon):
             parts.append(item)
         else:
             parts += [_read(file, scheme) for file in files_in(item, encoding)]
     return parts[0] if len(parts) == 1 else Lexicon.merge(parts)
-
-
-def lexicon_rows(lexicon: Lexicon) -> list[tuple[str | float, ...]]:
-    """With a column for each language that there are glosses in."""
-    codes = sorted({code for glosses in lexicon.glosses.values() for code, _meaning in glosses})
-    headings = ["gloss" if code == "und" else f"gloss ({code})" for code in codes]
-    rows: list[tuple[str | float, ...]] = [("word", "tag", "weight", "kind", *headings)]
-    for entry in sorted(lexicon):
-        glosses = lexicon.glosses_of(entry)
-        cells = (glosses.get(code, "") for code in codes)
-        rows.append((entry.word, entry.tag, float(f"{entry.weight:.3g}"), entry.kind, *cells))
-    return rows
 
 
 def write_lexicon(lexicon: Lexicon, path: PathLike, language: str = "und") -> None:

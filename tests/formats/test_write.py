@@ -1,0 +1,47 @@
+"""One function writes everything, and whatever it writes can be seen as a table."""
+
+import pytest
+
+import baat
+from baat.formats.arguments import lexicon_of
+
+PAIRS = baat.Bitext(["Il <b>part.", "Viens"], ["Mu dem.", "Ñëwal"], ("fr", "wo"), [0.5, None])
+LEXICON = baat.Lexicon.of([("ŋaam", "NOUN"), ("<b>", "SYM")])
+TAGSET = baat.Tagset.from_state({"name": "mine", "tags": {"N": "<b>", "V": {"upos": "VERB"}}})
+
+
+def test_each_kind_comes_back(tmp_path):
+    baat.write(PAIRS, tmp_path / "pairs.tmx")
+    baat.write(LEXICON, tmp_path / "words.xlsx")
+    baat.write(TAGSET, tmp_path / "tags.toml")
+    assert list(baat.read_bitext(tmp_path / "pairs.tmx").target) == PAIRS.target
+    assert lexicon_of(tmp_path / "words.xlsx") == lexicon_of([LEXICON]) == LEXICON
+    assert baat.read_tagset(tmp_path / "tags.toml") == TAGSET
+    assert len(lexicon_of(None)) == 0
+
+
+@pytest.mark.parametrize("content", [PAIRS, LEXICON, TAGSET])
+@pytest.mark.parametrize(("name", "format"), [("a.conllu", None), ("a.txt", "conllu")])
+def test_an_unsuitable_format_is_refused(tmp_path, content, name, format):
+    with pytest.raises(baat.InputError):
+        baat.write(content, tmp_path / name, format)
+    assert not (tmp_path / name).exists()
+
+
+@pytest.mark.parametrize(
+    ("content", "first"),
+    [
+        (PAIRS, {"source": "Il <b>part.", "target": "Mu dem.", "confidence": 0.5}),
+        (LEXICON, {"word": "<b>", "tag": "SYM", "weight": 1.0, "kind": "complete"}),
+        (TAGSET, {"tag": "N", "description": "<b>", "examples": "", "class": "", "upos": ""}),
+    ],
+)
+def test_tables_for_pandas_and_notebooks(content, first):
+    assert content.to_pandas().iloc[0].to_dict() == first
+    assert "&lt;b&gt;" in content._repr_html_()
+    assert "<b>" not in content._repr_html_()
+
+
+def test_a_notebook_shows_only_the_first_rows():
+    page = baat.Bitext(["a"] * 500, ["b"] * 500)._repr_html_()
+    assert (page.count("<td>a<"), "500 pairs" in page, "first 10" in page) == (10, True, True)
