@@ -1,11 +1,13 @@
 """Corpora as arrays, and what describes them."""
 
+from baat.corpus.arrays import CONTINUED, UPOS, distinct, offsets_of, spans
 from baat.corpus.bitext import Bitext
-from baat.corpus.corpus import CONTINUED, UPOS, Corpus, Sentence, Word, distinct, offsets_of, spans
+from baat.corpus.corpus import Corpus, Sentence, Word
 from baat.corpus.layer import Layer
 from baat.corpus.lexicon import Lexicon
 from baat.corpus.tagsets.levels import at_level
-from baat.corpus.tagsets.tagset import Tag, Tagset
+from baat.corpus.tagsets.schema import Tag
+from baat.corpus.tagsets.tagset import Tagset
 
 __all__ = [
     "CONTINUED",

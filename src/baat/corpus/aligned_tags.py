@@ -6,10 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from baat.corpus.arrays import CLUE as CLUE
 from baat.corpus.corpus import Corpus
-
-CLUE = "parallel:"
-"""Begins the name of such a layer. Its values are tags joined by ``+``, or "" for no link."""
 
 
 def clue_layers(corpus: Corpus) -> tuple[str, ...]:

@@ -1,15 +1,21 @@
 """A corpus is arrays. Sentences and words are views of them."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import chain, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, islice, pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from baat.corpus import frames, misc, notebook
+from baat.corpus.arrays import CONTINUED, UPOS, CorpusArrays
+from baat.corpus.arrays import offsets_of as offsets_of
+from baat.corpus.arrays import spans as spans
 from baat.corpus.layer import Layer
+from baat.corpus.verses import label
 from baat.text import Tokeniser
 from baat.text.scripts import check_word_separators
 from baat.text.sentences import split_lines, split_text
@@ -18,40 +24,19 @@ from baat.text.tokens import Sentences
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-UPOS = (
-    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
-    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
-)
-
-CONTINUED = "\t"
-"""In the ``token`` layer: this word belongs to the multiword token that began before it."""
-
+_SPAN_TAG = re.compile(r"[BIESLU]-\S+")
 _BREAK = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Corpus:
+class Corpus(CorpusArrays):
     """Words in sentences. Sentence ``s`` is words ``offsets[s]`` to ``offsets[s + 1]``.
 
     ``layers`` has CoNLL-U's columns under their lower-case names (``upos``, ``xpos``, ``feats``,
     ``lemma``, ...) and two more. ``space`` is the white space after each word; without it, words
     are one space apart. ``token`` holds the spelling of a multiword token at its first word and
-    ``CONTINUED`` at the others.
+    ``CONTINUED`` at the others. A layer of any other name, such as ``ner``, may be added.
     """
-
-    forms: Layer
-    offsets: NDArray[np.int64]
-    layers: Mapping[str, Layer] = field(default_factory=dict)
-    comments: Sequence[str] | None = None
-    """Each sentence's CoNLL-U comment lines, every one ending in a line break."""
-    verses: NDArray[np.int32] | None = None
-    """In a Bible each sentence is a verse: its first and last reference, equal unless bridged."""
-    confidence: NDArray[np.float32] | None = None
-    """The probability of each word's tag, when a tagger was asked for it."""
-    name: str = ""
-    """The file that this came from, for messages."""
-    lines: NDArray[np.int32] | None = None
-    """The line of that file on which each word stood."""
 
     @classmethod
     def from_sentences(
@@ -92,15 +77,13 @@ class Corpus:
         cls, frame: "DataFrame", *, word: str = "word", tag: str = "tag", sentence: str = "sentence"
     ) -> "Corpus":
         """From a row for each word, as ``to_pandas`` gives. The keywords name the columns."""
-        from baat.corpus.frames import from_frame
-
-        return from_frame(frame, {"word": word, "tag": tag, "sentence": sentence})
+        arrays, tags = frames.from_frame(frame, {"word": word, "tag": tag, "sentence": sentence})
+        corpus = cls(**vars(arrays))
+        return corpus if tags is None else corpus.untagged().with_tags(tags)
 
     def to_pandas(self) -> "DataFrame":
         """A row for each word: its ``sentence`` and ``position`` from 1, ``word``, and layers."""
-        from baat.corpus.frames import to_frame
-
-        return to_frame(self)
+        return frames.to_frame(self)
 
     @classmethod
     def concatenate(cls, corpora: Sequence["Corpus"]) -> "Corpus":
@@ -123,10 +106,8 @@ class Corpus:
             joined([corpus.confidence for corpus in corpora]),
             ", ".join(files),
             joined([corpus.lines for corpus in corpora]) if len(files) == 1 else None,
+            next((corpus.main_layer for corpus in corpora if corpus.main_layer), ""),
         )
-
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
 
     def __getitem__(self, sentence: int) -> "Sentence":
         return Sentence(self, range(len(self))[sentence])
@@ -138,28 +119,13 @@ class Corpus:
         return f"<Corpus of {len(self):,} sentences and {self.size:,} words>"
 
     def _repr_html_(self) -> str:
-        from baat.corpus.notebook import html
+        shown = [sentence._repr_html_() for sentence in islice(self, notebook.SENTENCES)]
+        return notebook.corpus_html(shown, len(self), self.size)
 
-        return html(self)
-
-    @property
-    def size(self) -> int:
-        """The number of words."""
-        return len(self.forms)
-
-    @property
-    def lengths(self) -> NDArray[np.int64]:
-        return np.diff(self.offsets)
-
-    @property
-    def sentence_ids(self) -> NDArray[np.int64]:
-        """The sentence that each word is in."""
-        return np.repeat(np.arange(len(self)), self.lengths)
-
-    @property
+    @cached_property
     def tag_layer(self) -> str:
-        """Where the main tags are: ``upos`` if there are any, or else ``xpos``."""
-        return "upos" if self.has("upos") else "xpos"
+        """Where the main tags are: ``main_layer``, or else the first of upos, xpos and ner."""
+        return self.main_layer or next(filter(self.has, ("upos", "xpos", "ner")), "xpos")
 
     @property
     def tags(self) -> Layer:
@@ -167,29 +133,44 @@ class Corpus:
 
     def has(self, name: str) -> bool:
         """Whether any word has a value in that layer."""
-        return name in self.layers and bool(self.layers[name].where(bool).any())
+        layer = self._find_layer(name)
+        return layer is not None and bool(layer.where(bool).any())
 
     def check_word_separators(self) -> None:
         """Raise an ``InputError`` if the text is written without spaces between its words."""
         check_word_separators(self.forms.values, self.forms.counts().tolist(), self.name)
 
     def layer(self, name: str) -> Layer:
-        if name in self.layers:
-            return self.layers[name]
-        return Layer.filled(" " if name == "space" else "", self.size)
+        """The layer of that name, in any letter case. A key of CoNLL-U's MISC counts as one."""
+        layer = self._find_layer(name)
+        return Layer.filled(" " if name == "space" else "", self.size) if layer is None else layer
+
+    def _find_layer(self, name: str) -> Layer | None:
+        layer = self.layers.get(name, self.layers.get(name.lower()))
+        if layer is None and "misc" in self.layers:
+            return misc.layer_of_key(self.layers["misc"], name)
+        return layer
 
     def with_layers(self, **layers: Layer) -> "Corpus":
         return replace(self, layers={**self.layers, **layers})
 
+    def with_main_layer(self, name: str) -> "Corpus":
+        """The same corpus, whose ``tags`` are that layer. Formats with one tag a word write it."""
+        return replace(self, main_layer="" if name in ("upos", "xpos", "feats") else name)
+
     def untagged(self) -> "Corpus":
-        kept = {name: it for name, it in self.layers.items() if name not in ("upos", "xpos")}
-        return replace(self, layers=kept)
+        dropped = ("upos", "xpos", self.tag_layer)
+        kept = {name: layer for name, layer in self.layers.items() if name not in dropped}
+        return replace(self, layers=kept, main_layer="")
 
     def with_tags(self, tags: Layer) -> "Corpus":
-        """Add tags from a format that does not say whether they are UPOS or another tagset."""
+        """Add tags from a format that does not say whether they are UPOS, BIO or other tags."""
         # A few slips must not turn a UPOS corpus into one with a tagset of its own.
-        universal = tags.where(UPOS.__contains__).sum() >= 0.98 * tags.where(bool).sum()
-        return self.with_layers(**{"upos" if universal else "xpos": tags})
+        if tags.where(UPOS.__contains__).sum() >= 0.98 * tags.where(bool).sum():
+            name = "upos"
+        else:
+            name = "ner" if are_span_tags(tags.values) else "xpos"
+        return replace(self, layers={**self.layers, name: tags}, main_layer="")
 
     def select(self, sentences: ArrayLike) -> "Corpus":
         """The sentences with these indices, in this order, or those that a mask marks."""
@@ -205,6 +186,7 @@ class Corpus:
             None if self.confidence is None else self.confidence[words],
             self.name,
             None if self.lines is None else self.lines[words],
+            self.main_layer,
         )
 
     def words_of(self, sentences: NDArray[Any]) -> NDArray[np.int64]:
@@ -280,9 +262,9 @@ class Sentence:
         return " ".join(map(repr, self))
 
     def _repr_html_(self) -> str:
-        from baat.corpus.notebook import sentence_html
-
-        return sentence_html(self)
+        references = self.corpus.verses
+        verse = "" if references is None else label(*references[self.index].tolist())
+        return notebook.sentence_html(list(islice(self, notebook.WORDS)), len(self), verse)
 
 
 @dataclass(frozen=True, repr=False)
@@ -292,7 +274,11 @@ class Word:
 
     def __getitem__(self, layer: str) -> str:
         """This word's value in a layer such as ``feats``, or the empty string."""
-        return self.corpus.layers[layer][self.index] if layer in self.corpus.layers else ""
+        layers = self.corpus.layers
+        name = layer if layer in layers else layer.lower()
+        if name in layers:
+            return layers[name][self.index]
+        return misc.value_of_key(layers["misc"][self.index], name) if "misc" in layers else ""
 
     @property
     def form(self) -> str:
@@ -300,7 +286,8 @@ class Word:
 
     @property
     def tag(self) -> str:
-        return self["upos"] or self["xpos"]
+        layer = self.corpus.tag_layer
+        return (self["upos"] or self["xpos"]) if layer == "upos" else self[layer]
 
     @property
     def confidence(self) -> float | None:
@@ -311,21 +298,8 @@ class Word:
         return f"{self.form}/{self.tag}" if self.tag else self.form
 
 
-def offsets_of(lengths: ArrayLike) -> NDArray[np.int64]:
-    """Where each of several runs starts, and where the last ends."""
-    lengths = np.asarray(lengths, np.int64)
-    offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
-    return offsets
-
-
-def distinct(numbers: ArrayLike) -> NDArray[Any]:
-    """``np.unique``, by sorting. Since 2.3 NumPy hashes instead, which takes many times longer."""
-    rising = np.sort(numbers, axis=None)
-    return np.delete(rising, np.flatnonzero(rising[1:] == rising[:-1]))
-
-
-def spans(starts: NDArray[Any], stops: NDArray[Any]) -> NDArray[np.int64]:
-    """The ranges ``start`` to ``stop``, one after another."""
-    offsets = offsets_of(stops - starts)
-    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], stops - starts)
+def are_span_tags(tags: Iterable[str]) -> bool:
+    """Whether these are BIO tags or a variant of them, such as ``B-PER``, ``I-PER`` and ``O``."""
+    distinct = set(tags) - {"", "_"}
+    inside = distinct - {"O"}
+    return "O" in distinct and bool(inside) and all(map(_SPAN_TAG.fullmatch, inside))

@@ -1,5 +1,6 @@
 """Corpora as pandas tables, with a row for each word."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Real
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baat.corpus import verses
-from baat.corpus.corpus import CONTINUED, Corpus, offsets_of
+from baat.corpus.arrays import CONTINUED, CorpusArrays, offsets_of
 from baat.corpus.layer import Layer
 from baat.errors import InputError
 from baat.extras import optional
@@ -18,10 +19,12 @@ EMPTY = "empty sentences"
 """In a frame's ``attrs``: by number, the verse and comments of each sentence that has no row."""
 OF_SENTENCES = ("verse", "comments")
 NOT_LAYERS = ("sentence", "position", "word", "tag", "confidence", *OF_SENTENCES)
+_NO_TITLE = re.compile(r"Unnamed: \d+")
+"""What pandas calls a column without a title, such as the row numbers that ``to_csv`` writes."""
 AS_TEXT = "Read the table with dtype=str and keep_default_na=False, so that NA and 007 stay words."
 
 
-def to_frame(corpus: Corpus) -> Any:
+def to_frame(corpus: CorpusArrays) -> Any:
     pd = optional("pandas")
     sentences, wholes = corpus.sentence_ids, {}
     if corpus.verses is not None:
@@ -43,8 +46,11 @@ def to_frame(corpus: Corpus) -> Any:
     return frame
 
 
-def from_frame(frame: Any, names: Mapping[str, str]) -> Corpus:
-    """``names`` has the frame's names for the columns ``word``, ``tag`` and ``sentence``."""
+def from_frame(frame: Any, names: Mapping[str, str]) -> tuple[CorpusArrays, Layer | None]:
+    """The frame's content, and apart from it the column ``tag``, which has no layer's name.
+
+    ``names`` has the frame's names for the columns ``word``, ``tag`` and ``sentence``.
+    """
     columns = _columns(frame, names)
     forms = _layer(columns["word"], strict=True)
     _refuse(columns["word"], ~forms.where(str.strip), f"the word is missing. {AS_TEXT}")
@@ -56,9 +62,8 @@ def from_frame(frame: Any, names: Mapping[str, str]) -> Corpus:
     }
     if "token" in layers:
         layers["token"] = _whole_tokens(layers["token"], starts, positions)
-    corpus = Corpus(forms, np.append(starts, len(forms)), layers)
-    if "tag" in columns:
-        corpus = corpus.untagged().with_tags(_layer(columns["tag"]))
+    corpus = CorpusArrays(forms, np.append(starts, len(forms)), layers)
+    tags = _layer(columns["tag"]) if "tag" in columns else None
     if "confidence" in columns:
         corpus = replace(corpus, confidence=_numbers(columns["confidence"]).astype(np.float32))
 
@@ -72,12 +77,13 @@ def from_frame(frame: Any, names: Mapping[str, str]) -> Corpus:
             for name, values in wholes.items():
                 values.insert(number - 1, record.get(name, ""))
     spans = list(map(verses.parse, wholes.get("verse", ())))
-    return replace(
+    corpus = replace(
         corpus,
         offsets=offsets_of(lengths),
         comments=list(map(_commented, wholes["comments"])) if "comments" in wholes else None,
         verses=np.array(spans, np.int32) if spans and all(spans) else None,
     )
+    return corpus, tags
 
 
 def _columns(frame: Any, names: Mapping[str, str]) -> dict[str, Any]:
@@ -91,6 +97,8 @@ def _columns(frame: Any, names: Mapping[str, str]) -> dict[str, Any]:
 
     columns = {}
     for name, column in frame.items():
+        if _NO_TITLE.fullmatch(str(name)) and name not in names.values():
+            continue
         if key(name) in columns:
             raise InputError(f"two columns are named {name!r}. Drop or rename one.")
         columns[key(name)] = column

@@ -1,11 +1,11 @@
 """Tagged text as Jupyter shows it: each word above its coloured tag."""
 
 import zlib
+from collections.abc import Sequence
 from html import escape
-from itertools import islice
+from typing import Protocol
 
-from baat.corpus.corpus import UPOS, Corpus, Sentence, Word
-from baat.corpus.verses import label
+from baat.corpus.arrays import UPOS
 from baat.text.scripts import direction_of
 
 SENTENCES, WORDS, LETTERS = 20, 200, 60
@@ -21,27 +21,40 @@ _WORD = "display:flex;flex-direction:column;align-items:center"
 _TAG = "font-size:.75em;padding:0 .35em;border-radius:.3em;color:#111;background-color:"
 
 
-def html(corpus: Corpus) -> str:
-    shown = "".join(map(sentence_html, islice(corpus, SENTENCES)))
-    note = f"Sentences: {len(corpus):,}. Words: {corpus.size:,}."
-    note += f" The first {SENTENCES} sentences are shown." * (len(corpus) > SENTENCES)
-    return f"<div>{shown}<small>{note}</small></div>"
+class ShownWord(Protocol):
+    """What is needed of a word to show it."""
+
+    @property
+    def form(self) -> str: ...
+    @property
+    def tag(self) -> str: ...
+    @property
+    def confidence(self) -> float | None: ...
+    def __getitem__(self, layer: str) -> str: ...
 
 
-def sentence_html(sentence: Sentence) -> str:
-    words, verses = list(islice(sentence, WORDS)), sentence.corpus.verses
+def corpus_html(shown: Sequence[str], sentences: int, words: int) -> str:
+    """``shown`` is the HTML of the first sentences. The numbers are those of the whole corpus."""
+    note = f"Sentences: {sentences:,}. Words: {words:,}."
+    if sentences > len(shown):
+        note += f" The first {len(shown)} sentences are shown."
+    return f"<div>{''.join(shown)}<small>{note}</small></div>"
+
+
+def sentence_html(words: Sequence[ShownWord], length: int, verse: str) -> str:
+    """``words`` are the first words of a sentence that has ``length`` words."""
     parts = list(map(_word, words))
-    if verses is not None:
-        parts.insert(0, f'<b dir="ltr">{label(*verses[sentence.index].tolist())}</b>')
-    if len(sentence) > WORDS:
-        parts.append(f'<small dir="ltr">and {len(sentence) - WORDS:,} more</small>')
+    if verse:
+        parts.insert(0, f'<b dir="ltr">{verse}</b>')
+    if length > len(words):
+        parts.append(f'<small dir="ltr">and {length - len(words):,} more</small>')
     direction = direction_of(word.form[:LETTERS] for word in words)
     # Two dollar signs would otherwise be typeset as a formula.
     plain = "tex2jax_ignore mathjax_ignore"
     return f'<div class="{plain}" dir="{direction}" style="{_ROW}">{" ".join(parts)}</div>'
 
 
-def _word(word: Word) -> str:
+def _word(word: ShownWord) -> str:
     details = [word["upos"] and word["xpos"], word["feats"], word["lemma"]]
     if word.confidence is not None:
         details.append(f"{word.confidence:.0%}")

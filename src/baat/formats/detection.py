@@ -8,11 +8,11 @@ from baat.formats import bibles, documents, folders, registry, tables, xml
 from baat.formats.bibles import table as verse_table
 from baat.formats.corpora import columns
 from baat.formats.corpora.inline import SLASH, UNDERSCORE
+from baat.formats.recognition import MARKUP, recognised
 from baat.formats.registry import Format, Holds
 from baat.messages import Message
 from baat.storage import InputFile
 
-_MARKUP = re.compile(r"(?i)\s*<(?:\?xml|!doctype|html)")
 _SHAPES = {"columns": columns.matches, "slash": SLASH.matches, "underscore": UNDERSCORE.matches}
 
 
@@ -42,32 +42,9 @@ def detect(file: InputFile, *, gold: bool = False) -> Format:
             return registry.get(name, Holds.TAGGED)
     if file.suffix == ".conllu":
         return registry.get("conllu", Holds.TAGGED)
-    if _MARKUP.match(file.preview()):
+    if MARKUP.match(file.preview()):
         raise _not_text(file, Message("XML"))
     return found or registry.get("text", Holds.TEXT)
-
-
-def recognised(file: InputFile, *holds: Holds) -> Format | None:
-    """The first format that the file matches, among those that hold one of these, or among all."""
-    candidates = [format for format in registry.formats() if not holds or format.holds in holds]
-    if tables.is_workbook(file):
-        return _of_workbook(file, candidates)
-    # A test that decodes the file would fail on a document, or on XML in its declared encoding.
-    binary = [format for format in candidates if format.binary]
-    if (found := _first_match(file, binary)) or file.is_collection or documents.format_of(file):
-        return found
-    if root := xml.root_name(file):
-        if found := next((each for each in candidates if root.lower() in each.roots), None):
-            return found
-        candidates = [format for format in candidates if format.holds is not Holds.VERSES]
-        if _MARKUP.match(file.head[:200].replace(b"\0", b"").decode("ascii", "ignore")):
-            # Of the formats that are lines, only a vertical file may begin with a declaration.
-            candidates = [
-                format
-                for format in candidates
-                if format.holds is Holds.INTERLINEAR or format.name == "vertical"
-            ]
-    return _first_match(file, [format for format in candidates if not format.binary])
 
 
 def holds(file: InputFile) -> Holds | None:
@@ -83,13 +60,6 @@ def is_annotated(file: InputFile) -> bool:
     return holds(file) in (Holds.TAGGED, Holds.INTERLINEAR)
 
 
-def is_pair_table(file: InputFile, *, phrases: bool = False) -> bool:
-    """Whether two columns hold text or, if ``phrases`` is set, more than single words."""
-    from baat.formats.bitexts import table  # Reading pairs depends on this module.
-
-    return table.matches(file, phrases=phrases)
-
-
 def is_flextext(file: InputFile) -> bool:
     start = file.head[:65536].replace(b"\0", b"")
     return bool(xml.root_name(file)) and b"<interlinear-text" in start
@@ -98,23 +68,6 @@ def is_flextext(file: InputFile) -> bool:
 def has_headwords(preview: str) -> bool:
     """Whether this is a Toolbox dictionary."""
     return bool(re.search(r"(?m)^\\lx\s", preview))
-
-
-def _first_match(file: InputFile, candidates: list[Format]) -> Format | None:
-    return next((format for format in candidates if format.matches and format.matches(file)), None)
-
-
-def _of_workbook(file: InputFile, candidates: list[Format]) -> Format | None:
-    verses = [format for format in candidates if "verses" in format.other_names]
-    if found := _first_match(file, verses):
-        return found
-    pairs = registry.get("xlsx", Holds.PAIRS)
-    if pairs not in candidates:
-        return None
-    sheets = tables.sheets(file) or [[]]
-    rows = next(filter(columns.header, sheets), sheets[0])[: tables.SAMPLE_ROWS]
-    tagged = columns.header(rows) or columns.guess(rows, marked=False)
-    return pairs if not tagged and is_pair_table(file) else None
 
 
 def _of_folder(folder: InputFile) -> Format:

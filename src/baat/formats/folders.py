@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from baat.errors import notes
-from baat.formats import documents, registry
+from baat.formats import registry, signatures
 from baat.formats.tables.workbooks import is_workbook
 from baat.messages import Message
 from baat.storage import InputFile, PathLike
@@ -72,7 +72,7 @@ def is_folder(file: InputFile) -> bool:
         return True
     if not file.is_collection or _PACKAGE_PARTS & file.members.keys():
         return False
-    return not is_workbook(file) and not documents.format_of(file)
+    return not is_workbook(file) and not signatures.format_of(file)
 
 
 def is_aside(name: str) -> bool:
@@ -89,7 +89,7 @@ def texts_of(folder: InputFile) -> dict[str, InputFile]:
     """The files to read. A note counts the others."""
     found = contents(folder)
     for file in found.texts.values():
-        if file.suffix not in documents.SUFFIXES and is_folder(file):
+        if file.suffix not in signatures.SUFFIXES and is_folder(file):
             raise file.error("this is a zip inside a folder or zip. Unpack it.")
     note_others(folder)
     return found.texts
@@ -97,7 +97,7 @@ def texts_of(folder: InputFile) -> dict[str, InputFile]:
 
 def is_picture(file: InputFile) -> bool:
     """A picture in a folder may be a scanned page, but also a photograph or a logo."""
-    return documents.format_of(file) == "scans"
+    return signatures.format_of(file) == "scans"
 
 
 def note_others(folder: InputFile) -> None:
@@ -120,4 +120,4 @@ def _may_be_text(name: str, file: InputFile) -> bool:
     # Binary data counts as a text if its name or content says so. It may be a damaged one.
     known = {extension for format in registry.formats() for extension in format.extensions}
     packed = re.fullmatch(r"\.(zip|7z|bz2|rar|tar|tgz|xz|zst|xls|ods)|", file.suffix)
-    return bool(file.suffix in known or packed or file.is_collection or documents.format_of(file))
+    return bool(file.suffix in known or packed or file.is_collection or signatures.format_of(file))

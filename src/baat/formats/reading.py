@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 
 from baat.corpus import Bitext, Corpus, Lexicon, Tagset
-from baat.corpus.tagsets.tagset import place_of
+from baat.corpus.arrays import place_of
 from baat.errors import InputError, notes
 from baat.formats import bibles, folders, interlinear, registry
 from baat.formats.corpora.identifiers import as_document, document_names
-from baat.formats.detection import detect, holds, is_pair_table
+from baat.formats.detection import detect, holds
 from baat.formats.documents import as_text
+from baat.formats.recognition import is_pair_table
 from baat.formats.registry import Format, Holds
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike

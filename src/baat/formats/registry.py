@@ -48,7 +48,7 @@ class Format:
     _: KW_ONLY
     roots: tuple[str, ...] = ()
     """XML is recognised by the name of its outermost element, here in lower case."""
-    matches: "Callable[[InputFile], bool] | None" = None
+    matches: Callable[..., bool] | None = None
     """Anything else is recognised by this test of its content."""
     read: Callable[..., Any] | None = None
     write: Callable[..., Any] | None = None

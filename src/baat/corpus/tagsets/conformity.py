@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from baat.corpus.arrays import place_of
 from baat.corpus.corpus import Corpus
 from baat.corpus.tagsets.codes import MAX_LENGTH
-from baat.corpus.tagsets.tagset import Tagset, place_of
+from baat.corpus.tagsets.tagset import Tagset
 
 LISTED = 50
 """How many faults are described. A wrong column would otherwise give thousands."""

@@ -1,18 +1,18 @@
 """Finding the tagset that a corpus uses: its tags, how they are built, and what they go with."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
 
-from baat.corpus.corpus import UPOS, Corpus
+from baat.corpus.arrays import UPOS, place_of
+from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
 from baat.corpus.tagsets.codes import MAX_LENGTH
-from baat.corpus.tagsets.schema import MAX_SLOTS
-from baat.corpus.tagsets.tagset import EXAMPLES, FILLER, Tag, Tagset, place_of
+from baat.corpus.tagsets.schema import EXAMPLES, FILLER, MAX_SLOTS, Tag, TagsetDefinition
 from baat.errors import InputError
 from baat.messages import Message
 
@@ -32,7 +32,8 @@ class Structure(NamedTuple):
     separator: str = ""
 
 
-def infer(corpus: Corpus, layer: str) -> Tagset:
+def infer(corpus: Corpus, layer: str, described: Mapping[str, Tag]) -> TagsetDefinition:
+    """A tag that is among the ``described`` gets its description from there."""
     tags = corpus.layer(layer).compact()
     used = sorted(filter(None, tags.values))
     check_plausible(corpus, tags)
@@ -40,8 +41,8 @@ def infer(corpus: Corpus, layer: str) -> Tagset:
         _by_position(used) or _by_separator(used) or _by_letters(used) or Structure({}, {})
     )
     mains = tags.recode(pieces.get(tag, [tag])[0] for tag in tags.values)
-    own = _describe(corpus, tags, layer)
-    classes = _describe(corpus, mains, layer) if pieces else own
+    own = _describe(corpus, tags, described)
+    classes = _describe(corpus, mains, described) if pieces else own
 
     entries = {main: replace(classes[main], takes=takes.get(main, ())) for main in classes}
     subtags: dict[str, dict[str, str]] = defaultdict(dict)
@@ -51,7 +52,9 @@ def infer(corpus: Corpus, layer: str) -> Tagset:
             subtags[takes[main][min(place, len(takes[main]) - 1)].removesuffix("*")][code] = ""
     name = PurePath(corpus.name.partition(", ")[0]).name.partition(".")[0] or "inferred"
     groups = {group: dict(sorted(subtags[group].items())) for group in sorted(subtags)}
-    return Tagset(name, dict(sorted(entries.items())), subtags=groups, separator=separator)
+    return TagsetDefinition(
+        name, dict(sorted(entries.items())), subtags=groups, separator=separator
+    )
 
 
 def check_plausible(corpus: Corpus, tags: Layer) -> None:
@@ -75,11 +78,10 @@ def check_plausible(corpus: Corpus, tags: Layer) -> None:
         )
 
 
-def _describe(corpus: Corpus, tags: Layer, layer: str) -> dict[str, Tag]:
+def _describe(corpus: Corpus, tags: Layer, described: Mapping[str, Tag]) -> dict[str, Tag]:
     words = _commonest(tags, corpus.forms)
     universal = _commonest(tags, corpus.layer("upos"))
     vocabulary = sum(len(counts) for _, counts in words.values())
-    described = Tagset.built_in("upos").tags if layer == "upos" else {}
 
     def entry(tag: str) -> Tag:
         examples, counts = words[tag]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from baat.corpus.corpus import UPOS
+from baat.corpus.arrays import UPOS
 from baat.corpus.tagsets.tagset import Tagset
 from baat.errors import InputError
 from baat.messages import Message

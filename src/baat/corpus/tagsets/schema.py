@@ -1,12 +1,13 @@
-"""A tagset as plain values: the layout of its TOML file, and of its copy inside a model."""
+"""What a tagset consists of, and its layout as plain values in a TOML file or a model."""
 
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Any
 
+from baat.corpus.arrays import UPOS
 from baat.corpus.tagsets import codes
-from baat.corpus.tagsets.tagset import Tag, Tagset
 from baat.errors import InputError
 from baat.messages import Message
 
@@ -18,6 +19,60 @@ _KINDS = {
     list: Message("a list"),
     dict: Message("a table"),
 }
+EXAMPLES = 5
+"""How many examples a tag gets when they are gathered rather than written."""
+FILLER = "-"
+"""The sub-tag that only holds a place, in tagsets that go by position."""
+
+
+@dataclass(frozen=True)
+class Tag:
+    description: str = ""
+    examples: tuple[str, ...] = ()
+    open: bool | None = None
+    """Whether new words join this class freely, as they do nouns; ``None`` if nobody has said."""
+    levels: Mapping[str, str] = field(default_factory=dict)
+    """What the tag becomes at each coarser level, ``upos`` among them."""
+    takes: tuple[str, ...] = ()
+    """Of a main class: the groups of sub-tags that follow it, such as ``case?``."""
+    main: str = ""
+    """Of a combination that is listed for its own examples or levels: its main class."""
+    reconstructed: str = ""
+    """Why the code is uncertain, if it is."""
+
+    @property
+    def upos(self) -> str | None:
+        return self.levels.get("upos")
+
+
+@dataclass(frozen=True, repr=False)
+class TagsetDefinition:
+    """The content of a tagset. ``Tagset`` adds all that can be done with it."""
+
+    name: str
+    tags: Mapping[str, Tag]
+    description: str = ""
+    subtags: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """By group, each sub-tag's description."""
+    separator: str = ""
+    """What stands before each sub-tag."""
+    coarser: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """By level, the descriptions of its tags."""
+    model_written: tuple[str, ...] = ()
+    """The levels whose mapping a language model wrote, rather than the tagset's authors."""
+
+    @cached_property
+    def layer(self) -> str:
+        """The column of CoNLL-U in which these tags belong."""
+        return "upos" if self.tags.keys() <= set(UPOS) and not self.subtags else "xpos"
+
+    @cached_property
+    def levels(self) -> tuple[str, ...]:
+        """The levels that ``to_level`` knows."""
+        names = [name for tag in self.tags.values() for name in tag.levels]
+        universal = ["upos", "universal"] * (self.layer == "upos" or "upos" in names)
+        own = [name for name in names if name not in universal]
+        return tuple(dict.fromkeys(["main"] * bool(self.subtags) + own + universal))
 
 
 class Flaw(InputError, ValueError):
@@ -28,7 +83,7 @@ class Flaw(InputError, ValueError):
         self.keys = keys
 
 
-def state_of(tagset: Tagset) -> dict[str, Any]:
+def state_of(tagset: TagsetDefinition) -> dict[str, Any]:
     def filled(values: Mapping[str, Any]) -> dict[str, Any]:
         kept = {key: value for key, value in values.items() if value or value is False}
         return {key: list(it) if isinstance(it, tuple) else it for key, it in kept.items()}
@@ -48,7 +103,7 @@ def state_of(tagset: Tagset) -> dict[str, Any]:
     )
 
 
-def from_state(state: Mapping[str, Any]) -> Tagset:
+def from_state(state: Mapping[str, Any]) -> TagsetDefinition:
     head = {"name": str, "description": str, "separator": str, "model_written": list}
     _check_keys(state, head | dict.fromkeys(["tags", "subtags", "levels"], dict))
     subtags, levels = _descriptions(state, "subtags"), _descriptions(state, "levels")
@@ -57,7 +112,7 @@ def from_state(state: Mapping[str, Any]) -> Tagset:
             raise Flaw(
                 Message("a level cannot be called {name!r}. Rename it.", name=name), "levels", name
             )
-    tagset = Tagset(
+    tagset = TagsetDefinition(
         state.get("name", ""),
         {code: _tag(code, entry, levels) for code, entry in state.get("tags", {}).items()},
         state.get("description", ""),
@@ -66,7 +121,7 @@ def from_state(state: Mapping[str, Any]) -> Tagset:
         {name: level for name, level in levels.items() if level},
         tuple(state.get("model_written", ())),
     )
-    _check_composition(tagset)
+    _check_groups(tagset)
     return tagset
 
 
@@ -87,8 +142,6 @@ def _tag(code: str, entry: Any, declared: Mapping[str, Any]) -> Tag:
     levels = {name: target for name, target in entry.items() if name in names}
     for name, target in levels.items():
         _check_code(target, "tags", code, name)
-        if name in ("upos", "universal") and target not in (known := Tagset.built_in(name)):
-            raise Flaw(known.refusal(target), "tags", code, name)
     own: dict[str, Any] = {
         key: tuple(it) if isinstance(it, list) else it for key, it in entry.items()
     }
@@ -139,7 +192,7 @@ def _check_code(code: str, *path: str) -> None:
         raise Flaw(message, *path)
 
 
-def _check_composition(tagset: Tagset) -> None:
+def _check_groups(tagset: TagsetDefinition) -> None:
     for code, tag in tagset.tags.items():
         if len(tag.takes) > MAX_SLOTS:
             raise Flaw(
@@ -156,13 +209,3 @@ def _check_composition(tagset: Tagset) -> None:
                     group=group,
                 )
                 raise Flaw(message, "tags", code, "takes")
-    for code, tag in tagset.tags.items():
-        if tag.main and (tag.takes or code not in tagset):
-            message = Message(
-                "{code} is not the main class {main} with sub-tags that it takes.",
-                code=code,
-                main=tag.main,
-            )
-            raise Flaw(message, "tags", code, "main")
-    if not any(tagset):
-        raise Flaw("there are no tags in here.")

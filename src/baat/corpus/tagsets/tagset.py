@@ -3,7 +3,7 @@
 import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from importlib.resources import files
 from itertools import chain, zip_longest
@@ -11,9 +11,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from baat.corpus.corpus import UPOS, Corpus
+from baat.corpus.arrays import place_of as place_of
+from baat.corpus.corpus import Corpus
 from baat.corpus.previews import table_html, to_data_frame
-from baat.corpus.tagsets import codes
+from baat.corpus.tagsets import codes, inference, schema
+from baat.corpus.tagsets.schema import EXAMPLES, FILLER, Flaw, TagsetDefinition
+from baat.corpus.tagsets.schema import Tag as Tag
 from baat.errors import InputError
 from baat.messages import Message, Technical
 
@@ -21,35 +24,6 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 BUILT_IN = ("upos", "universal", "wolof", "wolof-detailed", "mongolian")
-EXAMPLES = 5
-"""How many examples a tag gets when they are gathered rather than written."""
-FILLER = "-"
-"""The sub-tag that only holds a place, in tagsets that go by position."""
-
-
-@dataclass(frozen=True)
-class Tag:
-    description: str = ""
-    examples: tuple[str, ...] = ()
-    open: bool | None = None
-    """Whether new words join this class freely, as they do nouns; ``None`` if nobody has said."""
-    levels: Mapping[str, str] = field(default_factory=dict)
-    """What the tag becomes at each coarser level, ``upos`` among them."""
-    takes: tuple[str, ...] = ()
-    """Of a main class: the groups of sub-tags that follow it, such as ``case?``."""
-    main: str = ""
-    """Of a combination that is listed for its own examples or levels: its main class."""
-    reconstructed: str = ""
-    """Why the code is uncertain, if it is."""
-
-    @property
-    def upos(self) -> str | None:
-        return self.levels.get("upos")
-
-
-def place_of(corpus: Corpus, word: int) -> tuple[str, int | None]:
-    """The file and line of a word, for an ``InputError``."""
-    return corpus.name, None if corpus.lines is None else int(corpus.lines[word])
 
 
 class Stray(NamedTuple):
@@ -62,20 +36,8 @@ class Stray(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Tagset:
+class Tagset(TagsetDefinition):
     """The listed ``tags``, and every main class among them followed by sub-tags that it takes."""
-
-    name: str
-    tags: Mapping[str, Tag]
-    description: str = ""
-    subtags: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """By group, each sub-tag's description."""
-    separator: str = ""
-    """What stands before each sub-tag."""
-    coarser: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """By level, the descriptions of its tags."""
-    model_written: tuple[str, ...] = ()
-    """The levels whose mapping a language model wrote, rather than the tagset's authors."""
 
     @staticmethod
     @cache
@@ -86,22 +48,20 @@ class Tagset:
     @staticmethod
     def infer(corpus: Corpus, layer: str | None = None) -> "Tagset":
         """The tagset that a corpus uses in ``layer``: by default XPOS if it has any, else UPOS."""
-        from baat.corpus.tagsets.inference import infer
-
-        return infer(corpus, layer or ("xpos" if corpus.has("xpos") else "upos"))
+        layer = layer or ("xpos" if corpus.has("xpos") else corpus.tag_layer)
+        described = Tagset.built_in("upos").tags if layer == "upos" else {}
+        return Tagset(**vars(inference.infer(corpus, layer, described)))
 
     @staticmethod
     def from_state(state: Mapping[str, Any]) -> "Tagset":
         """The reverse of ``state``. Raises ``ValueError`` if that makes no sense."""
-        from baat.corpus.tagsets.schema import from_state
-
-        return from_state(state)
+        tagset = Tagset(**vars(schema.from_state(state)))
+        _check_meaning(tagset)
+        return tagset
 
     def state(self) -> dict[str, Any]:
         """JSON values, laid out as in a TOML file."""
-        from baat.corpus.tagsets.schema import state_of
-
-        return state_of(self)
+        return schema.state_of(self)
 
     def __repr__(self) -> str:
         return f"<Tagset {self.name} of {len(self.tags):,} tags>"
@@ -147,19 +107,6 @@ class Tagset:
         is_open = parent.open if own.open is None else own.open
         levels = {**parent.levels, **own.levels}
         return replace(own, description=self.explain(tag), open=is_open, levels=levels)
-
-    @cached_property
-    def layer(self) -> str:
-        """The column of CoNLL-U in which these tags belong."""
-        return "upos" if self.tags.keys() <= set(UPOS) and not self.subtags else "xpos"
-
-    @cached_property
-    def levels(self) -> tuple[str, ...]:
-        """The levels that ``to_level`` knows."""
-        names = [name for tag in self.tags.values() for name in tag.levels]
-        universal = ["upos", "universal"] * (self.layer == "upos" or "upos" in names)
-        own = [name for name in names if name not in universal]
-        return tuple(dict.fromkeys(["main"] * bool(self.subtags) + own + universal))
 
     def parse(self, tag: str) -> tuple[str, codes.Subtags] | None:
         """The main class and the sub-tags, or ``None`` for a tag outside the tagset."""
@@ -258,7 +205,7 @@ class Tagset:
             valid = corpus.layer(name).where(self.__contains__).sum()
             return corpus.has(name), bool(2 * valid > corpus.size), name == self.layer
 
-        return max("upos", "xpos", key=fit)
+        return max("upos", "xpos", corpus.tag_layer, key=fit)
 
     def strays(self, corpus: Corpus, layer: str, *, empty: bool = False) -> list[Stray]:
         """The tags outside the tagset, in the order in which they first occur.
@@ -348,3 +295,21 @@ class Tagset:
                 if (subtags := codes.split(rest, slots, groups, fold(self.separator))) is not None:
                     return main, subtags
         return None
+
+
+def _check_meaning(tagset: Tagset) -> None:
+    """The checks of a tagset file that need tags to be parsed. ``schema`` checks its layout."""
+    for code, tag in tagset.tags.items():
+        for name, target in tag.levels.items():
+            if name in ("upos", "universal") and target not in (known := Tagset.built_in(name)):
+                raise Flaw(known.refusal(target), "tags", code, name)
+    for code, tag in tagset.tags.items():
+        if tag.main and (tag.takes or code not in tagset):
+            message = Message(
+                "{code} is not the main class {main} with sub-tags that it takes.",
+                code=code,
+                main=tag.main,
+            )
+            raise Flaw(message, "tags", code, "main")
+    if not any(tagset):
+        raise Flaw("there are no tags in here.")

@@ -12,7 +12,7 @@ from baat.corpus import Corpus
 from baat.corpus.books import CODES, book_number
 from baat.corpus.verses import BOOK, CHAPTER
 from baat.errors import InputError, warnings_noted
-from baat.formats import detection, folders, registry, xml
+from baat.formats import folders, recognition, registry, xml
 from baat.formats.bibles import ebible, paratext, table
 from baat.formats.bibles.collect import Verse, collect, warn
 from baat.formats.bibles.versification import to_english
@@ -33,7 +33,7 @@ _TYPED = ("docx", "doc", "odt", "rtf")
 def detect(file: InputFile) -> str | None:
     """The name of the Bible format that this is in, going by its content, or None."""
     if not folders.is_folder(file):
-        format = detection.recognised(file, Holds.VERSES)
+        format = recognition.recognised(file, Holds.VERSES)
         return _name(format) if format else None
     if paratext.find_settings(file.members):
         return "usfm"
@@ -76,7 +76,7 @@ def _name(format: Format) -> str:
 
 
 def _read_file(file: InputFile, stated: Format | None) -> list[Verse]:
-    if format := stated or detection.recognised(file, Holds.VERSES):
+    if format := stated or recognition.recognised(file, Holds.VERSES):
         return format.reader(file)
     if not file.is_collection and not xml.root_name(file):
         file.read_text()  # If its bytes are the cause, this says so.
@@ -101,7 +101,7 @@ def _books(
             if format_of(file) in _TYPED:
                 file = _typed(file)
             if not name.endswith(ebible.REFERENCES) and not folders.is_folder(file):
-                kinds[file] = detection.recognised(file, Holds.VERSES)
+                kinds[file] = recognition.recognised(file, Holds.VERSES)
     lines, tsv = (registry.get(name, Holds.VERSES) for name in ("ebible", "tsv"))
     texts = [file for file, kind in kinds.items() if file.suffix == ".txt" and not kind]
     if texts and _listing(folder) and lines not in kinds.values():

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from baat.corpus import UPOS, Corpus, Layer
+from baat.corpus.corpus import are_span_tags
+from baat.corpus.misc import layer_name
 from baat.formats.corpora.conllu import INTERNAL
-from baat.formats.corpora.misc import layer_name
 from baat.formats.corpora.tagged import NO_TAG, Builder, look_like_tags, missing_tag, sentences
 from baat.formats.tables import Row, find_header
 from baat.messages import Message
@@ -22,6 +23,9 @@ _HEADERS = {
     "document": [],
     "sentence_name": [],
 }
+_NER_HEADERS = _HEADERS | {"tag": ["ner", "ner tag", "ner tags", "ne", "entity", "entité"]}
+_DOCUMENT_START = "-DOCSTART-"
+"""In CoNLL-2003, this stands in the place of a word on the row before each document."""
 _COMMENT = re.compile(r"# ?\w[\w. ]*= [^\t]*|# \w[\w ]*:\s.*|# new(?:doc|par)")
 _SAMPLE = 2000
 _TITLE_ROWS = 10
@@ -40,10 +44,13 @@ class Columns:
     sentence_name: int | None = None
     further: tuple[int, ...] = ()
     """The other columns that the header names. Each becomes a layer."""
+    spans: tuple[int, ...] = ()
+    """Other columns of BIO tags, where there is no header. CoNLL-2003 has chunks, then names."""
 
 
 def header(rows: Sequence[Row]) -> Columns | None:
     found = find_header(rows[:_TITLE_ROWS], _HEADERS, ["word", "tag"])
+    found = found or find_header(rows[:_TITLE_ROWS], _NER_HEADERS, ["word", "tag"])
     if not found:
         return None
     named = (column for column, title in enumerate(rows[found.place].cells) if title)
@@ -54,6 +61,7 @@ def header(rows: Sequence[Row]) -> Columns | None:
 def guess(rows: Sequence[Row], *, marked: bool) -> Columns | None:
     """The columns of rows without a header, if one of them holds tags."""
     sample = [row.cells for row in rows[:_SAMPLE] if not _is_comment(row)]
+    sample = [cells for cells in sample if _DOCUMENT_START not in cells]
     width = Counter(map(len, sample)).most_common(1)[0][0] if sample else 0
     regular = [cells for cells in sample if len(cells) == width]
     if width < 2 or len(regular) < 0.6 * len(sample):
@@ -62,8 +70,11 @@ def guess(rows: Sequence[Row], *, marked: bool) -> Columns | None:
     word = int(width > 2 and all(map(str.isdigit, columns[0])))
     if 2 * sum(" " in cell for cell in columns[word]) > max(len(regular), 2):
         return None
-    others = range(word + 1, width)
+    spans = [n for n in range(word + 1, width) if are_span_tags(columns[n])]
+    others = [n for n in range(word + 1, width) if n not in spans]
     tags = [n for n in others if look_like_tags(columns[word], columns[n], marked=marked)]
+    if spans and not tags:
+        tags = [spans.pop()]
     if not tags:
         universal = 10 * sum(cell in UPOS for cell in columns[0]) > 9 * len(regular)
         few = NO_TAG not in columns[0] and 1 < len(set(columns[0])) <= len(set(columns[1]))
@@ -78,7 +89,7 @@ def guess(rows: Sequence[Row], *, marked: bool) -> Columns | None:
     lemma = next((n for n in others if n != tag and is_lemma(n)), None)
     # A number that stays the same from word to word counts sentences.
     counts_sentences = word and columns[0][:1] == columns[0][1:2]
-    return Columns(word, tag, lemma, 0 if counts_sentences else None)
+    return Columns(word, tag, lemma, 0 if counts_sentences else None, spans=tuple(spans))
 
 
 def gather(file: InputFile, rows: Sequence[Row], columns: Columns, ends: Iterable[int]) -> Corpus:
@@ -93,7 +104,7 @@ def gather(file: InputFile, rows: Sequence[Row], columns: Columns, ends: Iterabl
         word, tag = row.cell(columns.word), row.cell(columns.tag)
         if _is_comment(row):
             built.comment(row.cells[0])
-        elif row.cells != titles:
+        elif row.cells != titles and word != _DOCUMENT_START:
             if not word:
                 raise file.error("this row has no word.", row.line)
             if not tag and columns.tag is not None:
@@ -116,6 +127,9 @@ def gather(file: InputFile, rows: Sequence[Row], columns: Columns, ends: Iterabl
     layers = dict(corpus.layers)
     if columns.lemma is not None:
         layers["lemma"] = _layer(words, columns.lemma)
+    for column in reversed(columns.spans):
+        name = layer_name("chunk" if "ner" in layers else "ner", layers)
+        layers[name] = _layer(words, column)
     for column in columns.further:
         name = layer_name(rows[columns.skip - 1].cells[column], [*layers, *INTERNAL])
         layer = _layer(words, column)

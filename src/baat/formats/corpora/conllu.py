@@ -17,17 +17,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baat.corpus import CONTINUED, Corpus, Layer
+from baat.corpus.arrays import COLUMNS, LAYERS
+from baat.corpus.misc import layer_name, layers_of, space_of, value_setter, with_space, with_value
 from baat.corpus.verses import parse
 from baat.formats.corpora.identifiers import sentence_ids
-from baat.formats.corpora.misc import layer_name, layers_of, space_of, with_space, with_value
 from baat.messages import Message
 from baat.storage import InputFile
 
-COLUMNS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
-LAYERS = ("form", *COLUMNS, "space", "token", "_range", "_before", "_after")
-"""Those that have a place of their own in the format."""
 INTERNAL = tuple(name for name in LAYERS if name == "misc" or name not in COLUMNS)
-"""Those of them that a column of a table cannot fill."""
+"""The layers that a column of a table cannot fill."""
 
 _STANDARD = ("id", "form", *COLUMNS)
 _DECLARATION = re.compile(r"\s*# ?global\.columns ?=(.*)")
@@ -185,7 +183,7 @@ def _parse(text: str, file: InputFile, first_line: int) -> Corpus:
     layers = {name: _column(column, words) for name, column in zip(COLUMNS, columns, strict=True)}
     spaces = columns[-1].recode(map(space_of, columns[-1].values))
     layers["space"] = spaces.take(words)
-    layers |= layers_of(layers["misc"], LAYERS)
+    layers |= layers_of(layers["misc"])
 
     extras: dict[str, dict[int, str]] = {"token": {}, "_range": {}, "_before": {}, "_after": {}}
     others = np.flatnonzero(kinds != _WORD)
@@ -348,7 +346,7 @@ def _tails(corpus: Corpus) -> Layer:
 
     *columns, misc = map(corpus.layer, COLUMNS)
     for name in sorted(corpus.layers.keys() - LAYERS):
-        misc = _combine([misc, corpus.layers[name]], partial(with_value, name))
+        misc = _combine([misc, corpus.layers[name]], value_setter(name, misc))
     return _combine([*columns, misc, spaces, confidence, corpus.layer("_after")], tail)
 
 

@@ -6,6 +6,8 @@ from contextlib import suppress
 from itertools import pairwise
 
 from baat.corpus import Corpus, Tagset
+from baat.corpus.corpus import are_span_tags
+from baat.corpus.misc import keys_of
 from baat.errors import InputError
 from baat.formats import tables
 from baat.formats.corpora.columns import gather, guess, header
@@ -79,7 +81,7 @@ def _rows(batches: Iterable[Corpus]) -> Iterator[list[tuple[Cell, ...]]]:
     done = 0
     for corpus in corpora:
         rows: list[tuple[Cell, ...]] = []
-        found = sentences(corpus, corpus.forms, corpus.tags, *map(corpus.layer, layers))
+        found = sentences(corpus, corpus.forms, *map(corpus.layer, [_pos_layer(corpus), *layers]))
         for names, words in zip(identifiers(corpus), found, strict=True):
             done += 1
             for position, (word, tag, *values) in enumerate(words):
@@ -88,6 +90,14 @@ def _rows(batches: Iterable[Corpus]) -> Iterator[list[tuple[Cell, ...]]]:
         yield rows
 
 
+def _pos_layer(corpus: Corpus) -> str:
+    """What goes under ``tag``. Any other layer keeps its name, in a column of its own."""
+    return "upos" if corpus.has("upos") else "xpos"
+
+
 def _further_layers(corpus: Corpus) -> list[str]:
-    written = (corpus.tag_layer, *INTERNAL)
-    return [name for name in corpus.layers if name not in written and corpus.has(name)]
+    """Of the keys that are only in MISC, those with BIO tags get a column."""
+    keys = [key for key in keys_of(corpus.layer("misc")) if key not in corpus.layers]
+    names = [*corpus.layers, *(key for key in keys if are_span_tags(corpus.layer(key).values))]
+    written = (_pos_layer(corpus), *INTERNAL)
+    return [name for name in names if name not in written and corpus.has(name)]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from baat.corpus import UPOS, Corpus, Layer
+from baat.corpus.corpus import are_span_tags
 from baat.errors import InputError, notes
 from baat.formats.corpora.identifiers import comments_for
 from baat.messages import Message
@@ -29,6 +30,8 @@ def look_like_tags(words: Sequence[str], tags: Sequence[str], *, marked: bool) -
     size, distinct = len(tags), len(set(tags))
     if not size or 2 * sum(tag in UPOS or tag == NO_TAG for tag in tags) >= size:
         return size > 0
+    if are_span_tags(tags):
+        return True
     repeated = size >= 20 and 2 * distinct <= len(set(words))
     if repeated and 2 * sum(tag.upper() in UPOS for tag in tags) > size:
         return True

@@ -1,6 +1,7 @@
 """The running text of PDFs, word-processor files, web pages and scans."""
 
 from baat.formats.documents.document import Document, Ocr
-from baat.formats.documents.reading import SUFFIXES, as_text, extract, extract_each, format_of
+from baat.formats.documents.reading import as_text, extract, extract_each
+from baat.formats.signatures import SUFFIXES, format_of
 
 __all__ = ["SUFFIXES", "Document", "Ocr", "as_text", "extract", "extract_each", "format_of"]

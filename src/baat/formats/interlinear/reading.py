@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from baat.corpus import Corpus
 from baat.errors import notes
-from baat.formats import detection, registry, xml
+from baat.formats import recognition, registry, xml
 from baat.formats.interlinear import elan, flex, gate, toolbox
 from baat.formats.interlinear.phrases import Phrase, divide, to_corpus
 from baat.formats.registry import Holds
@@ -17,7 +17,7 @@ EDITABLE = {"flextext": flex, "eaf": elan}
 
 def detect(file: InputFile) -> str | None:
     """The name of the interlinear format that this is in, or None."""
-    format = None if file.folder else detection.recognised(file, Holds.INTERLINEAR)
+    format = None if file.folder else recognition.recognised(file, Holds.INTERLINEAR)
     return format.name if format else None
 
 
