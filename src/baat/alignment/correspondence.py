@@ -53,7 +53,7 @@ def check_pairs(bitext: Bitext) -> None:
         share=100 * found.share,
     )
     advice = Technical(
-        "Correct the file, or pair the two sides again with `baat align sentences`.",
+        "Correct the file, or pair the two sides again with `baat.align_documents`.",
         elsewhere=Message("Add the two sides as documents, and align them."),
     )
     reference = bitext.references[row] if bitext.references and not bitext.lines else ""

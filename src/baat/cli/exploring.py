@@ -1,16 +1,13 @@
 """The commands ``vectors``, ``topics``."""
 
-import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import baat
 from baat.cli import options
 from baat.cli.group import Command
-
-if TYPE_CHECKING:
-    from baat.text import Tokeniser
-
+from baat.cli.terminal import command_line, emit_bytes, emit_report
 
 source = click.argument("source", type=options.INPUT, metavar="VECTORS")
 top = click.option(
@@ -47,28 +44,18 @@ def vectors() -> None:
 @click.option(
     "--min-count", type=click.IntRange(1), default=3, metavar="N", help="Leave out rarer words."
 )
-@options.tokeniser
+@options.tokenising
 @options.encoding
 @options.seed
-@options.language
-def train(
-    texts: tuple[str, ...],
-    output: str,
-    tokeniser: "Tokeniser",
-    encoding: str | None,
-    **settings: Any,
-) -> None:
+@options.side
+def train(texts: tuple[str, ...], output: str, **settings: Any) -> None:
     """Learn a vector for each word from raw text.
 
     \b
     baat vectors train bible.usfm news.txt -o wolof.vec
     baat vectors train news.txt --method glove -o glove.vec
     """
-    from baat.cli.terminal import command_line
-    from baat.distribution.embedding import train_vectors
-    from baat.formats.divisions import files_of
-
-    learned = train_vectors(list(files_of(texts, tokeniser, encoding)), **settings)
+    learned = baat.train_vectors(texts, **settings)
     learned.save(output)
     click.echo("Learned vectors for {:,} words, of {} numbers each.".format(*learned.matrix.shape))
     click.echo(f"Next: {command_line('vectors', 'near', output, 'WORD')}")
@@ -81,28 +68,14 @@ def train(
 @top
 @options.as_json
 @options.encoding
-def near(
-    source: str,
-    word: str,
-    like: tuple[str, str] | None,
-    top: int,
-    as_json: bool,
-    encoding: str | None,
-) -> None:
+def near(source: str, word: str, as_json: bool, **settings: Any) -> None:
     """List a word's nearest neighbours, or complete an analogy.
 
     \b
     baat vectors near wolof.vec yaay
     baat vectors near wolof.vec baay --like góor jigéen
     """
-    from baat.distribution.vectors import Vectors
-
-    space = Vectors.load(source, encoding)
-    found = space.analogy(*like, word, top) if like else space.near(word, top)
-    if as_json:
-        click.echo(json.dumps([it._asdict() for it in found], ensure_ascii=False, indent=2))
-    else:
-        click.echo("\n".join(f"{it.similarity:.2f}  {it.word}" for it in found))
+    emit_report(baat.nearest_words(source, word, **settings), as_json=as_json)
 
 
 @vectors.command(cls=Command)
@@ -111,7 +84,7 @@ def near(
 @top
 @options.as_json
 @options.encoding
-def score(source: str, pairs: str, top: int, as_json: bool, encoding: str | None) -> None:
+def score(source: str, pairs: str, as_json: bool, **settings: Any) -> None:
     """Test whether related words are neighbours.
 
     PAIRS has two words a line. A pair is found if the second is among the first's neighbours.
@@ -119,18 +92,7 @@ def score(source: str, pairs: str, top: int, as_json: bool, encoding: str | None
     \b
     baat vectors score wolof.vec pairs.csv
     """
-    from baat.distribution.vectors import Vectors
-    from baat.formats.vectors import read_pairs
-    from baat.reporting import Table, percent
-
-    result = Vectors.load(source, encoding).score(read_pairs(pairs, encoding), top)
-    if as_json:
-        figures = {name: getattr(result, name) for name in ("share", "found", "known", "top")}
-        click.echo(json.dumps(figures | {"pairs": result.ranks}, ensure_ascii=False, indent=2))
-        return
-    rows = [[a, b, f"{rank:,}" if rank else "no vector"] for a, b, rank in result.ranks]
-    title = f"{result.found:,} of {len(rows):,} pairs ({percent(result.share)}) in the top {top}"
-    click.echo(Table(title, ["word", "related word", "rank"], rows, 2).text())
+    emit_report(baat.score_vectors(source, pairs, **settings), as_json=as_json)
 
 
 @vectors.command(cls=Command)
@@ -145,26 +107,17 @@ def score(source: str, pairs: str, top: int, as_json: bool, encoding: str | None
 )
 @options.output
 @options.encoding
-def plot(
-    source: str, words: tuple[str, ...], top: int | None, output: str | None, encoding: str | None
-) -> None:
+def plot(source: str, words: tuple[str, ...], output: str | None, **settings: Any) -> None:
     """Draw words and their neighbours on a plane, as SVG.
 
     \b
     baat vectors plot wolof.vec yaay ndox buur -o words.svg
     """
-    from baat.cli.terminal import emit_bytes
-    from baat.distribution.vectors import Vectors
-    from baat.errors import InputError
-    from baat.reporting.plots import word_map
-    from baat.storage import extension
-
-    if output not in (None, "-") and extension(output) != ".svg":
-        raise InputError("the plot is SVG. Choose a name that ends in .svg.", output)
-    space = Vectors.load(source, encoding)
-    around = [it.word for word in words for it in space.near(word, 10 if top is None else top)]
-    places = space.plane([*words, *around] or space.words[: top or 150])
-    emit_bytes([word_map(places, title="Words that are used alike lie close").encode()], output)
+    word_map = baat.plot_vectors(source, words, **settings)
+    if output and output != "-":
+        word_map.save(output)
+    else:
+        emit_bytes([word_map.svg().encode()], None)
 
 
 @click.command(cls=Command)
@@ -172,7 +125,6 @@ def plot(
 @click.option(
     "-k",
     "--topics",
-    "count",
     type=click.IntRange(2, 200),
     default=10,
     metavar="K",
@@ -184,6 +136,8 @@ def plot(
 @options.file("--tagger", metavar="MODEL", help="Leave out function words by their tags.")
 @click.option(
     "--keep",
+    "--tags",
+    "tags",
     multiple=True,
     metavar="TAG",
     help="A tag of content words. Repeats.  [with --tagger: NOUN PROPN VERB ADJ]",
@@ -191,22 +145,12 @@ def plot(
 @click.option("--documents", is_flag=True, help="Also print the topics of each document.")
 @options.output_to("FILE", "Also write a .html report.")
 @options.as_json
-@options.tokeniser
+@options.tokenising
 @options.encoding
 @options.seed
-@options.language
+@options.side
 def topics(
-    texts: tuple[str, ...],
-    count: int,
-    drop: int | None,
-    tagger: str | None,
-    keep: tuple[str, ...],
-    documents: bool,
-    output: str | None,
-    as_json: bool,
-    tokeniser: "Tokeniser",
-    encoding: str | None,
-    seed: int,
+    texts: tuple[str, ...], documents: bool, output: str | None, as_json: bool, **settings: Any
 ) -> None:
     """Find what a collection of texts is about.
 
@@ -214,22 +158,11 @@ def topics(
     baat topics bible.usfm stories/ -o topics.html
     baat topics news/ -k 20 --tagger wolof.baat --json
     """
-    import baat
-    from baat.cli.terminal import emit_bytes
-    from baat.distribution.topic_report import documents_table, topics_page, topics_table
-    from baat.distribution.topics import CONTENT_TAGS, find_topics
-    from baat.formats.divisions import files_of
     from baat.storage import extension
 
     if output and extension(output) not in (".html", ".htm"):
         raise baat.InputError("the report is a page. Choose a name that ends in .html.", output)
-    model = baat.load(tagger) if tagger else None
-    tokeniser = options.tokeniser_for(model, tokeniser)
-    parts = list(files_of(texts, tokeniser, encoding))
-    if model:
-        parts, keep = [model.tag(part.untagged()) for part in parts], keep or CONTENT_TAGS
-    found = find_topics(parts, count, tags=keep, drop=drop, seed=seed)
-    if output:
-        emit_bytes([topics_page(found).encode()], output)
-    tables = [topics_table(found), *[documents_table(found)] * documents]
-    click.echo(found.to_json() if as_json else "\n\n".join(table.text() for table in tables))
+    found = baat.topics(texts, **settings)
+    emit_report(found, [output] if output else [], as_json=as_json)
+    if documents and not as_json:
+        click.echo("\n" + found.documents_table().text())

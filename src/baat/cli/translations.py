@@ -1,17 +1,16 @@
 """The commands ``align``, ``filter``, ``mt``."""
 
 import json
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import baat
 from baat.cli import options
 from baat.cli.group import Command
+from baat.cli.terminal import command_line, emit, emit_bytes, emit_report, emit_table
 from baat.formats.registry import Holds, names, writers
-
-if TYPE_CHECKING:
-    from baat.text import Tokeniser
+from baat.translation.methods import METHODS, PHRASE
 
 
 @click.command(cls=Command)
@@ -28,10 +27,8 @@ if TYPE_CHECKING:
 @click.option(
     "--languages", nargs=2, metavar="SOURCE TARGET", help="Name the two languages: fr wo."
 )
-@options.files(
-    "--dictionary", "dictionaries", help="Words and their translations: a table, LIFT or Toolbox."
-)
-@options.bitext("Sentence pairs in these two languages, to learn words from.")
+@options.files("--dictionary", help="Words and their translations: a table, LIFT or Toolbox.")
+@options.files("--bitext", help="Sentence pairs in these two languages, to learn words from.")
 @click.option(
     "--bibles",
     type=options.INPUT,
@@ -51,28 +48,11 @@ if TYPE_CHECKING:
 @options.file("--anchors", metavar="BEADS", help="Beads to keep as they are.")
 @options.file("--gold", metavar="BEADS", help="Print a score against these.")
 @options.as_json
-@options.spelling
+@options.letters_and_abbreviations
 @options.encoding
 @options.threads
 def sentences(
-    source: str,
-    target: str | None,
-    presplit: bool,
-    format: str | None,
-    output: str | None,
-    languages: tuple[str, str] | None,
-    dictionaries: tuple[str, ...],
-    bitexts: tuple[str, ...],
-    bibles: tuple[str, str] | None,
-    threshold: float,
-    unpaired: bool,
-    confidence: bool,
-    anchors: str | None,
-    gold: str | None,
-    as_json: bool,
-    tokeniser: "Tokeniser",
-    encoding: str | None,
-    threads: int | None,
+    format: str | None, output: str | None, confidence: bool, as_json: bool, **settings: Any
 ) -> None:
     """Pair the sentences of the document SOURCE with those of its translation TARGET.
 
@@ -84,59 +64,17 @@ def sentences(
     \b
     baat align sentences french.docx wolof.pdf -o pairs.xlsx
     """
-    from baat.alignment.sentences import align_documents, reading, results
-    from baat.cli.terminal import emit_bytes
-    from baat.errors import notes
-    from baat.formats.beads import render_beads
-    from baat.formats.bitexts import read_bitext, render_bitext, write_bitext
-    from baat.formats.lexicons.glossaries import read_glossary
-    from baat.storage import extension
-
-    if as_json and not gold:
+    if as_json and not settings["gold"]:
         raise click.UsageError(
             "--json prints the score, so it needs --gold. For pairs: --to jsonl."
         )
-    documents = reading.read_documents(
-        source, target, presplit=presplit, encoding=encoding, tokeniser=tokeniser
-    )
-    truth = reading.beads_for(documents, gold) if gold else None
-    lessons = [read_glossary(path, encoding) for path in dictionaries]
-    lessons += [read_bitext(path, encoding=encoding) for path in bitexts]
-    lessons += [read_bitext(*bibles, encoding=encoding)] if bibles else []
-    found = align_documents(
-        [(document.source, document.target) for document in documents],
-        anchors=reading.beads_for(documents, anchors) if anchors else None,
-        known=[pair for lesson in lessons for pair in reading.oriented(lesson, documents)],
-        threads=threads,
-    )
-    notes.info("%s", results.summary(documents, found))
-    found = [[bead for bead in beads if bead.confidence >= threshold] for beads in found]
-
-    output = None if output == "-" else output
-    if truth is not None:
-        from baat.evaluation.beads import score_beads
-
-        score = score_beads(zip(found, truth, strict=True))
-        click.echo(json.dumps(score.figures()) if as_json else score.text())
-        if not output:
-            return
-    pairs = results.to_bitext(documents, found, unpaired=unpaired)
-    format = format or ("tsv" if extension(output or "") in ("", ".tsv", ".txt") else None)
-    pieces: Iterable[bytes]
-    if format == "beads":
-        pieces = (
-            line.encode()
-            for document, beads in zip(documents, found, strict=True)
-            for line in render_beads(beads, confidence=confidence, document=document.name)
-        )
-    elif format == "tsv":
-        pieces = map(str.encode, results.scored_lines(pairs))
-    elif output:
-        write_bitext(pairs, output, format, languages=languages)
-        return
-    else:
-        pieces = render_bitext(pairs, format or "tsv", languages=languages)
-    emit_bytes(pieces, output)
+    alignment = baat.align_documents(**settings)
+    if alignment.score:
+        click.echo(json.dumps(alignment.score.report().data) if as_json else str(alignment.score))
+    if output and output != "-":
+        alignment.save(output, format, confidence=confidence)
+    elif not alignment.score:
+        emit_bytes(alignment.render(format, confidence=confidence), None)
 
 
 @click.group()
@@ -151,7 +89,7 @@ align.add_command(sentences)
 @click.argument("source", type=options.INPUT)
 @click.argument("target", type=options.INPUT, required=False)
 @options.languages
-@options.tokeniser
+@options.tokenising
 @click.option("--confidence", is_flag=True, help="Add each link's confidence: 0-1:0.93.")
 @click.option("--tokens", is_flag=True, help="Put both sides' words before the links, with tabs.")
 @options.threshold("The confidence that a link needs. Higher gives fewer, surer links.")
@@ -164,19 +102,7 @@ align.add_command(sentences)
 @options.output
 @options.encoding
 @options.threads
-def words(
-    source: str,
-    target: str | None,
-    languages: tuple[str, str] | None,
-    tokeniser: "Tokeniser",
-    confidence: bool,
-    tokens: bool,
-    threshold: float | None,
-    effort: str,
-    output: str | None,
-    encoding: str | None,
-    threads: int | None,
-) -> None:
+def words(confidence: bool, tokens: bool, output: str | None, **settings: Any) -> None:
     """Link the words of each line of SOURCE to those of the same line of TARGET.
 
     Prints a line of links for each line of input: 0-2 joins the first word of the source to the
@@ -186,18 +112,8 @@ def words(
     \b
     baat align words french.txt wolof.txt --tokens -o links.tsv
     """
-    from baat import alignment
-    from baat.cli.terminal import emit_bytes
-    from baat.formats.bitexts import read_bitext
-    from baat.formats.corpora.plain import write_tokens
-
-    pairs = read_bitext(source, target, languages=languages, encoding=encoding, blanks=True)
-    corpora = alignment.tokenised(pairs, tokeniser)
-    links = alignment.align(*map(alignment.Side.of, corpora), effort=effort, threads=threads)
-    links = links.final() if threshold is None else links.final(threshold)
-    texts = ["".join(write_tokens([corpus])).split("\n")[:-1] for corpus in corpora if tokens]
-    rows = zip(*texts, links.pharaoh(confidence=confidence), strict=True)
-    emit_bytes((("\t".join(row) + "\n").encode() for row in rows), output)
+    lines = baat.align_words(**settings).lines(confidence=confidence, tokens=tokens)
+    emit_bytes(map(str.encode, lines), output)
 
 
 @align.command(cls=Command)
@@ -205,24 +121,15 @@ def words(
 @click.argument("translation", type=options.INPUT)
 @options.file("--tagger", metavar="MODEL", help="Tags the translation.")
 @click.option("--name", default="translation", metavar="NAME", help="Its language, such as fra.")
-@options.bitext("More sentence pairs for the aligner, TEXT's language first.")
-@options.file("--for", "reader", metavar="MODEL", help="Split TEXT as this tagger does.")
+@options.files(
+    "--bitext", "bitexts", help="More sentence pairs for the aligner, TEXT's language first."
+)
+@options.file("--for", "for_tagger", metavar="MODEL", help="Split TEXT as this tagger does.")
 @options.output
-@options.tokeniser
+@options.tokenising
 @options.encoding
 @options.threads
-def tags(
-    text: str,
-    translation: str,
-    tagger: str | None,
-    name: str,
-    bitexts: tuple[str, ...],
-    reader: str | None,
-    output: str | None,
-    tokeniser: "Tokeniser",
-    encoding: str | None,
-    threads: int | None,
-) -> None:
+def tags(output: str | None, **settings: Any) -> None:
     """Give each word of TEXT the tags of its counterparts in TRANSLATION, as a clue.
 
     Writes CoNLL-U, whose clues train, tag, evaluate and compare use by themselves. Bibles are
@@ -232,18 +139,7 @@ def tags(
     \b
     baat align tags gold.conllu french.txt --tagger fra.baat --name fra -o clued.conllu
     """
-
-    import baat
-    from baat.alignment import tokenised
-    from baat.cli.terminal import emit
-    from baat.formats.bitexts import read_bitext
-    from baat.tagging.parallel import add_clues, read_side
-
-    ours, theirs = (baat.load(model) if model else None for model in (reader, tagger))
-    first, second = (options.tokeniser_for(model, tokeniser) for model in (ours, theirs))
-    sides = read_side(text, first, encoding), read_side(translation, second, encoding)
-    more = [tokenised(read_bitext(path, encoding=encoding), tokeniser) for path in bitexts]
-    emit([add_clues(*sides, name, tagger=theirs, bitexts=more, threads=threads)], output, "conllu")
+    emit([baat.align_tags(**settings)], output, "conllu")
 
 
 REASONS = "empty", "copied", "duplicate", "language", "length", "numbers", "alignment"
@@ -272,15 +168,7 @@ REASONS = "empty", "copied", "duplicate", "language", "length", "numbers", "alig
 @options.encoding
 @options.as_json
 def filter(
-    bitext: str,
-    other: str | None,
-    output: str,
-    rejected: str | None,
-    held_out: str | None,
-    keep: tuple[str, ...],
-    languages: tuple[str, str] | None,
-    encoding: str | None,
-    as_json: bool,
+    output: str, rejected: str | None, held_out: str | None, as_json: bool, **settings: Any
 ) -> None:
     """Drop faulty sentence pairs, and say why.
 
@@ -290,44 +178,19 @@ def filter(
     baat filter pairs.tsv -o clean.tsv --rejected dropped.xlsx
     baat filter news.fr news.wo -o clean.tmx --languages fr wo
     """
-    import json
+    from baat.formats.bitexts import write_bitext
+    from baat.formats.tables.writing import write_table
 
-    from baat.alignment.direction import straightened
-    from baat.collection import filtering
-    from baat.collection.partition import hold_out
-    from baat.formats.bitexts import read_bitext, write_bitext
-    from baat.formats.tables.writing import Cell, write_table
-
-    given = read_bitext(bitext, other, languages=languages, encoding=encoding)
-    pairs = straightened(given)
-    reasons = filtering.faults(pairs, keep)
-    kept = pairs.select(place for place, reason in enumerate(reasons) if not reason)
-    rest, test = hold_out(kept) if held_out else (kept, kept.select([]))
-    if held_out and not len(test):
-        raise click.ClickException(f"{len(kept):,} pairs are too few to hold any out.")
+    filtered = baat.filter_pairs(held_out=bool(held_out), **settings)
+    report = filtered.report()
     if rejected:
-        rows: list[list[Cell]] = [["line", "reason", "source", "target"]]
-        lines = pairs.lines or range(1, len(pairs) + 1)
-        every = zip(lines, reasons, pairs.source, pairs.target, strict=True)
-        write_table(rejected, rows + [list(row) for row in every if row[1]])
-    write_bitext(rest, output)
+        write_table(rejected, report.rows)
+    write_bitext(filtered.kept, output)
     if held_out:
-        write_bitext(test, held_out)
-        click.echo(f"Held out {len(test):,} pairs in {held_out}.", err=True)
-    counts = {reason: reasons.count(reason) for reason in filtering.REASONS}
-    if as_json:
-        turned = sum(old != new for old, new in zip(given.source, pairs.source, strict=True))
-        totals = {"pairs": len(pairs), "kept": len(kept), "turned": turned}
-        click.echo(json.dumps(totals | {"dropped": counts}))
-        return
-    click.echo(f"Kept {len(kept):,} of {len(pairs):,} pairs.")
-    for reason, count in counts.items():
-        if count:
-            click.echo(f"{count:>8,}  {reason}: {filtering.REASONS[reason]}")
+        write_bitext(filtered.held_out, held_out)
+        click.echo(f"Held out {len(filtered.held_out):,} pairs in {held_out}.", err=True)
+    click.echo(json.dumps(report.data) if as_json else report.text())
 
-
-METHODS = ["phrase", "lstm", "bilstm", "lstm-attention", "bilstm-attention", "transformer"]
-NEURAL_OPTIONS = ["minutes", "epochs", "preset", "vectors", "curves"]
 
 model = click.argument("model", type=options.INPUT, metavar="MODEL")
 reverse = click.option(
@@ -353,7 +216,7 @@ def mt() -> None:
 @click.option(
     "--method",
     type=click.Choice(METHODS, case_sensitive=False),
-    default=METHODS[0],
+    default=PHRASE,
     show_default=True,
     help="All but the first need PyTorch.",
 )
@@ -401,7 +264,7 @@ def mt() -> None:
 @options.letters
 @options.encoding
 @options.seed
-@options.language
+@options.side
 def train(bitexts: tuple[str, ...], output: str, **settings: Any) -> None:
     """Learn to translate the first column into the second.
 
@@ -414,15 +277,7 @@ def train(bitexts: tuple[str, ...], output: str, **settings: Any) -> None:
     baat mt train news.tsv bible.tsv --reverse -o wo-fr.baat
     baat mt train news.tsv bible.tsv --method transformer --minutes 60 -o neural.baat
     """
-    from baat import translation
-    from baat.cli.terminal import command_line
-
-    neural = {name: value for name in NEURAL_OPTIONS if (value := settings.pop(name))}
-    if settings["method"] != "phrase":
-        settings |= neural | {"checkpoint": f"{output}.checkpoint"}
-    elif neural:
-        raise click.UsageError(f"--{min(neural)} needs a neural --method, such as transformer.")
-    translator = translation.train(bitexts, **settings)
+    translator = baat.train_translator(bitexts, checkpoint=f"{output}.checkpoint", **settings)
     translator.save(output)
     click.echo(f"Learned from {translator.provenance['pairs']:,} pairs. Saved {output}.", err=True)
     click.echo(f"Next: {command_line('mt', 'translate', output, 'FILE')}", err=True)
@@ -433,20 +288,14 @@ def train(bitexts: tuple[str, ...], output: str, **settings: Any) -> None:
 @click.argument("file", type=options.INPUT)
 @options.output
 @options.encoding
-@options.language
-def translate(model: str, file: str, output: str | None, encoding: str | None) -> None:
+@options.side
+def translate(model: str, file: str, output: str | None, **reading: Any) -> None:
     """Translate a text file: one line out for each line in.
 
     \b
     baat mt translate fr-wo.baat article.txt -o draft.txt
     """
-    from baat import translation
-    from baat.cli.terminal import emit_bytes
-    from baat.formats.reading import read_lines
-
-    translator, lines = translation.load(model), read_lines(file, encoding)
-    translated = translator.translate(lines, name=file)
-    emit_bytes((f"{line}\n".encode() for line in translated), output)
+    emit_bytes([baat.translate(model, file, **reading).encode()], output)
 
 
 @mt.command(cls=Command)
@@ -463,10 +312,7 @@ def score(model: str, bitext: tuple[str, ...], as_json: bool, **reading: Any) ->
     baat mt score fr-wo.baat test.tsv
     baat mt score fr-wo.baat test.fr test.wo
     """
-    from baat import translation
-
-    result = translation.score(translation.load(model), translation.pairs_of(bitext, **reading))
-    click.echo(json.dumps(result.as_dict(), indent=2) if as_json else result.text())
+    emit_report(baat.score_translator(model, bitext, **reading), as_json=as_json)
 
 
 @mt.command(cls=Command)
@@ -478,16 +324,4 @@ def dictionary(model: str, output: str | None) -> None:
     \b
     baat mt dictionary fr-wo.baat -o words.xlsx
     """
-    from baat import translation
-    from baat.errors import InputError
-    from baat.formats.tables.writing import delimited, write_table
-    from baat.translation.phrase.model import Entry, PhraseTranslator
-
-    translator = translation.load(model)
-    if not isinstance(translator, PhraseTranslator):
-        raise InputError("only the method phrase has a dictionary.", model)
-    rows: list[Any] = [Entry._fields, *translator.dictionary()]
-    if output and output != "-":
-        write_table(output, rows)
-    else:
-        click.echo(delimited(rows, "\t"), nl=False)
+    emit_table(baat.translator_dictionary(model).report().rows, output)

@@ -1,17 +1,24 @@
 """Which pairs of a parallel text to drop, and why. Everything is learned from the text itself."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
+from baat.alignment.direction import straightened
 from baat.collection import pairs
 from baat.collection.duplicates import key
 from baat.collection.language import LanguageModel, main_language
 from baat.collection.mismatches import mismatched
+from baat.collection.partition import hold_out
 from baat.corpus import Bitext
-from baat.errors import notes
+from baat.corpus.bitext import Languages
+from baat.errors import InputError, notes
+from baat.formats.bitexts import read_bitext
 from baat.progress import track
+from baat.reporting import Report, Result, Text
+from baat.storage import PathLike
 from baat.text.normalise import length_of
 
 REASONS = {
@@ -25,6 +32,84 @@ REASONS = {
 }
 FEWEST_PAIRS = 200
 BATCH = 20_000  # Pairs aligned together, which bounds memory.
+
+
+@dataclass(frozen=True, repr=False)
+class FilteredPairs(Result):
+    pairs: Bitext
+    """All the pairs, with the same language first in each."""
+    reasons: list[str]
+    """Why each pair was dropped, or the empty string if it was not."""
+    turned: int
+    """How many pairs had their two languages in the wrong order."""
+    kept: Bitext
+    """The good pairs, except those that are held out."""
+    held_out: Bitext
+
+    def __repr__(self) -> str:
+        return f"<FilteredPairs: kept {self.reasons.count(''):,} of {len(self.pairs):,}>"
+
+    def report(self) -> Report:
+        """The count for each reason. The table lists the pairs that were dropped."""
+        total, kept = len(self.pairs), self.reasons.count("")
+        counts = {reason: self.reasons.count(reason) for reason in REASONS}
+        summary = [f"Kept {kept:,} of {total:,} pairs."]
+        summary += [
+            f"{count:>8,}  {reason}: {REASONS[reason]}" for reason, count in counts.items() if count
+        ]
+        data = {"pairs": total, "kept": kept, "turned": self.turned, "dropped": counts}
+        lines = self.pairs.lines or range(1, total + 1)
+        dropped = [
+            (line, reason, pair.source, pair.target)
+            for line, reason, pair in zip(lines, self.reasons, self.pairs, strict=True)
+            if reason
+        ]
+        rows = [("line", "reason", "source", "target"), *dropped]
+        return Report("Filtered sentence pairs", [Text("\n".join(summary))], data, rows)
+
+
+def filter_pairs(
+    bitext: Bitext | PathLike,
+    other: PathLike | None = None,
+    *,
+    keep: str | Collection[str] = (),
+    held_out: bool = False,
+    languages: Languages | None = None,
+    encoding: str | None = None,
+) -> FilteredPairs:
+    """Drop faulty sentence pairs, and say why. Pairs in the wrong order are turned round.
+
+    Args:
+        bitext: Sentence pairs or their file. With ``other``, a file with a sentence on each line.
+        other: A file whose lines translate the lines of ``bitext``.
+        keep: Reasons for which no pair is dropped: ``"empty"``, ``"copied"``, ``"duplicate"``,
+            ``"language"``, ``"length"``, ``"numbers"`` or ``"alignment"``.
+        held_out: Set aside a tenth of the good pairs, to score a model on.
+        languages, encoding: As for baat.read_bitext.
+
+    Returns:
+        The bitexts ``kept`` and ``held_out``. The result's own table lists the dropped pairs.
+
+    Example:
+        >>> filtered = baat.filter_pairs("pairs.tsv")
+        >>> filtered.kept
+        <Bitext of ... pairs>
+        >>> baat.write(filtered, "dropped.xlsx")
+    """
+    keep = [keep] if isinstance(keep, str) else keep
+    for reason in keep:
+        if reason not in REASONS:
+            raise InputError(f"there is no reason {reason!r}. Choose from: {', '.join(REASONS)}.")
+    if not isinstance(bitext, Bitext):
+        bitext = read_bitext(bitext, other, languages=languages, encoding=encoding)
+    straight = straightened(bitext)
+    turned = sum(old != new for old, new in zip(bitext.source, straight.source, strict=True))
+    reasons = faults(straight, keep)
+    good = straight.select(place for place, reason in enumerate(reasons) if not reason)
+    kept, test = hold_out(good) if held_out else (good, good.select([]))
+    if held_out and not len(test):
+        raise InputError(f"{len(good):,} pairs are too few to hold any out.")
+    return FilteredPairs(straight, reasons, turned, kept, test)
 
 
 def faults(bitext: Bitext, ignored: Collection[str] = ()) -> list[str]:

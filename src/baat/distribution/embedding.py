@@ -4,14 +4,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from baat.corpus import Layer
+from baat.corpus import Corpus, Layer
 from baat.distribution import cooccurrence
 from baat.distribution.contexts import context_vectors
 from baat.distribution.vectors import Vectors
 from baat.distribution.words import check_size, merged_words
 from baat.errors import InputError
 from baat.extras import optional
-from baat.formats.arguments import Given, corpus_of
+from baat.formats.arguments import Abbreviations, Given, Letters, tokeniser_of
+from baat.formats.divisions import files_of
+from baat.formats.reading import in_language
 from baat.jit import Array
 from baat.messages import Message
 from baat.text import has_letters
@@ -46,9 +48,35 @@ def train_vectors(
     window: int | None = None,
     epochs: int | None = None,
     min_count: int = MIN_COUNT,
+    pretokenized: bool = False,
+    letters: Letters = (),
+    abbreviations: Abbreviations = (),
+    encoding: str | None = None,
+    language: str | None = None,
     seed: int = 0,
 ) -> Vectors:
-    """A vector for each word seen ``min_count`` times. What is left unset suits the method."""
+    """Learn a vector for each word from raw text.
+
+    Args:
+        text: A corpus, a file or a folder, or a list of these.
+        method: ``"svd"``, ``"glove"`` or ``"context"``, or one that needs gensim: ``"cbow"``,
+            ``"skipgram"`` or ``"subword"``.
+        dimensions: How many numbers each word gets. The default depends on the method.
+        window: How many words on each side count as context. The default depends on the method.
+        epochs: How many passes to make over the text. The default depends on the method.
+        min_count: Words that occur fewer times are left out.
+        pretokenized, letters, abbreviations, encoding, language: As for baat.read.
+        seed: The seed for random choices.
+
+    Returns:
+        The vectors, with the methods ``near``, ``analogy`` and ``save``.
+
+    Example:
+        >>> vectors = baat.train_vectors("longer.txt", dimensions=8)
+        >>> "yaay" in vectors
+        True
+        >>> vectors.save("words.vec")
+    """
     if method not in METHODS:
         raise InputError(
             Message(
@@ -57,7 +85,12 @@ def train_vectors(
                 choices=METHODS,
             )
         )
-    usual, corpus = METHODS[method], corpus_of(text)
+    tokeniser = tokeniser_of(
+        pretokenized=pretokenized, letters=letters, abbreviations=abbreviations
+    )
+    with in_language(language):
+        corpus = Corpus.concatenate(list(files_of(text, tokeniser, encoding)))
+    usual = METHODS[method]
     chosen = Settings(
         dimensions or usual.dimensions, window or usual.window, epochs or usual.epochs
     )

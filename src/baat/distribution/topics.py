@@ -1,9 +1,9 @@
 """Topics by latent Dirichlet allocation, with tomotopy's collapsed Gibbs sampler."""
 
-import json
 import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
+from html import escape
 from itertools import pairwise
 from typing import Any
 
@@ -19,6 +19,8 @@ from baat.formats.divisions import files_of, texts_of
 from baat.jit import Array
 from baat.messages import Message, Technical, either
 from baat.progress import track
+from baat.reporting import Figure, Heading, Report, Result, Table, Text, percent
+from baat.reporting.plots import bar_chart
 from baat.text import has_letters
 
 LEAST_WORDS, WORDS_A_TOPIC, LEAST_PASSAGES = 2_000, 500, 3
@@ -26,7 +28,6 @@ PASSAGE = 200
 """Words. Longer texts are cut at sentence ends, so that even a single file has topics."""
 FUNCTION_SHARE, MOST_FUNCTION_WORDS = 0.6, 150
 """Function words are the commonest, up to this share of the text or this number."""
-CONTENT_TAGS = ("NOUN", "PROPN", "VERB", "ADJ")
 SWEEPS, SWEEPS_AT_ONCE, TOP_WORDS = 400, 20, 10
 
 
@@ -45,9 +46,15 @@ class Document:
     shares: list[float]
     """Of each topic."""
 
+    def main_topics(self) -> str:
+        """The largest topic, and up to two others that each cover a tenth of the document."""
+        ranked = sorted(enumerate(self.shares, 1), key=lambda topic: -topic[1])
+        main = [ranked[0], *((number, share) for number, share in ranked[1:3] if share >= 0.1)]
+        return ", ".join(f"{number} ({percent(share, 0)})" for number, share in main)
 
-@dataclass(frozen=True)
-class Topics:
+
+@dataclass(frozen=True, repr=False)
+class Topics(Result):
     topics: list[Topic]
     """The largest first."""
     documents: list[Document]
@@ -61,8 +68,52 @@ class Topics:
     def typical(self, topic: int, most: int = 3) -> list[Document]:
         return sorted(self.documents, key=lambda it: -it.shares[topic])[:most]
 
-    def to_json(self) -> str:
-        return json.dumps(asdict(self), ensure_ascii=False, indent=2)
+    def __repr__(self) -> str:
+        return f"<{len(self.topics)} topics in {len(self.documents):,} documents>"
+
+    def report(self) -> Report:
+        """A table of the topics. A page adds a chart for each, and the list of documents."""
+        header = "topic", "top words", "share", "coherence"
+        rows = [
+            (number, " ".join(topic.words), topic.share, topic.coherence)
+            for number, topic in enumerate(self.topics, 1)
+        ]
+        cells = [
+            [str(number), words, percent(share), f"{coherence:.2f}"]
+            for number, words, share, coherence in rows
+        ]
+        note = (
+            "Coherence runs from -1 to 1; at 0 the words share passages only by chance. "
+            f"The mean is {self.coherence:.2f}."
+        )
+        summary = Text(
+            f"{len(self.topics)} topics in {len(self.documents):,} documents, "
+            f"learned from {self.words:,} content words."
+        )
+        blocks: list[Figure | Table] = [
+            Figure(summary.html()),
+            Table("Topics", header, cells, 2, note),
+            *map(self._chart, range(len(self.topics))),
+            Figure(Heading("Documents").html() + self.documents_table().html()),
+            Figure(Heading("Common words left out").html() + Text(" ".join(self.dropped)).html()),
+        ]
+        return Report("Topics", blocks, asdict(self), [header, *rows])
+
+    def documents_table(self) -> Table:
+        rows = [[document.name, document.main_topics()] for document in self.documents]
+        return Table("Topics of each document", ["document", "main topics"], rows, 2)
+
+    def _chart(self, topic: int) -> Figure:
+        words = self.topics[topic].words
+        # <bdi> keeps the number in its place beside words that are written from right to left.
+        heading = f"<h2>{topic + 1}. <bdi>{escape(', '.join(list(words)[:3]))}</bdi></h2>"
+        bars = {word: {"": 100 * probability} for word, probability in words.items()}
+        chart = bar_chart(bars, title="Share of the topic, in %")
+        typical = "; ".join(
+            f"{document.name} ({percent(document.shares[topic], 0)})"
+            for document in self.typical(topic)
+        )
+        return Figure(heading + chart + Text(f"Strongest in: {typical}").html())
 
 
 def find_topics(
@@ -143,7 +194,7 @@ def _content(corpus: Corpus, words: Layer, tags: Collection[str], drop: int | No
                 present=present,
             )
             raise InputError(
-                message + Technical("Name those of content words with --keep."), corpus.name
+                message + Technical("Name those of content words with `tags=`."), corpus.name
             )
     elif drop is None:
         within = np.cumsum(counts[counts > 0]) <= FUNCTION_SHARE * counts.sum()

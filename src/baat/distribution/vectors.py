@@ -12,6 +12,7 @@ from baat.errors import InputError
 from baat.formats.vectors import read_vectors, write_vectors
 from baat.jit import Array
 from baat.messages import Message, either
+from baat.reporting import Report, Result, Table, percent
 from baat.storage import PathLike
 from baat.text.normalise import fold
 
@@ -21,7 +22,8 @@ class Neighbour(NamedTuple):
     similarity: float
 
 
-class PairScore(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class PairScore(Result):
     ranks: list[tuple[str, str, int | None]]
     """Each pair, and where its second word stands among the neighbours of its first."""
     top: int
@@ -39,11 +41,30 @@ class PairScore(NamedTuple):
         """Of all pairs, so that vectors gain nothing by leaving out the hard words."""
         return self.found / max(len(self.ranks), 1)
 
+    def __repr__(self) -> str:
+        return f"<PairScore: {self.found:,} of {len(self.ranks):,} pairs in the top {self.top}>"
+
+    def report(self) -> Report:
+        header = "word", "related word", "rank"
+        cells = [
+            [word, related, f"{rank:,}" if rank else "no vector"]
+            for word, related, rank in self.ranks
+        ]
+        share = percent(self.share)
+        title = f"{self.found:,} of {len(self.ranks):,} pairs ({share}) in the top {self.top}"
+        data = {name: getattr(self, name) for name in ("share", "found", "known", "top")}
+        data["pairs"] = self.ranks
+        table = Table(title, header, cells, 2)
+        return Report("Related words as neighbours", [table], data, [header, *self.ranks])
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Vectors:
     words: Sequence[str]
     matrix: Array
+
+    def __repr__(self) -> str:
+        return "<Vectors for {:,} words, of {} numbers each>".format(*self.matrix.shape)
 
     @classmethod
     def load(cls, path: PathLike, encoding: str | None = None) -> "Vectors":

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 
 from baat.corpus.beads import CONFIDENT, Bead
+from baat.reporting import Report, Result, Text
 
 
-@dataclass(frozen=True)
-class BeadScore:
+@dataclass(frozen=True, repr=False)
+class BeadScore(Result):
     """Strict: a bead is right only if the gold has exactly it. One-sided beads do not count."""
 
     gold: int
@@ -33,17 +34,20 @@ class BeadScore:
     def confident_precision(self) -> float:
         return self.confident_right / max(self.confident, 1)
 
-    def figures(self) -> dict[str, float]:
-        shares = ("precision", "recall", "f1", "confident_precision")
-        return {name: getattr(self, name) for name in shares} | asdict(self)
+    def __repr__(self) -> str:
+        return f"<BeadScore on {self.gold:,} gold beads: F1 {self.f1:.3f}>"
 
-    def text(self) -> str:
-        return (
+    def report(self) -> Report:
+        shares = ("precision", "recall", "f1", "confident_precision")
+        figures = {name: getattr(self, name) for name in shares} | asdict(self)
+        summary = Text(
             f"Strict F1 {self.f1:.3f} (precision {self.precision:.3f}, recall {self.recall:.3f}) "
             f"on {self.gold:,} gold beads with both sides\n"
             f"Right among the {self.confident:,} beads with confidence above {CONFIDENT}: "
             f"{self.confident_right:,} ({self.confident_precision:.1%})"
         )
+        rows = [list(figures), list(figures.values())]
+        return Report("Sentence alignment score", [summary], figures, rows)
 
 
 def score_beads(documents: Iterable[tuple[Sequence[Bead], Sequence[Bead]]]) -> BeadScore:

@@ -1,5 +1,6 @@
 """A translation's tags as a clue to the text's own (Dione, Kuhn and Zarrieß 2010, section 6.2)."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,67 +8,130 @@ from itertools import pairwise
 
 import numpy as np
 
-from baat.alignment import Side, align
+from baat.alignment import Side, align, tokenised
 from baat.alignment.words.bitext import FEW_PAIRS
-from baat.corpus import Corpus, Layer, offsets_of
+from baat.corpus import Bitext, Corpus, Layer, offsets_of
 from baat.corpus.aligned_tags import CLUE
 from baat.corpus.verses import pair
 from baat.errors import InputError, notes
 from baat.formats import read
+from baat.formats.arguments import Abbreviations, Letters, items_of, tokeniser_of
+from baat.formats.bitexts import read_bitext
 from baat.formats.corpora.conllu import with_verses
 from baat.formats.corpora.identifiers import sentence_ids
 from baat.formats.reading import read_lines
 from baat.jit import Array
+from baat.messages import Technical
 from baat.storage import PathLike
-from baat.tagging.tagger import Tagger
+from baat.tagging import Tagger, tagger_of
 from baat.text import Tokeniser
 
-
-def read_side(path: PathLike, tokeniser: Tokeniser, encoding: str | None = None) -> Corpus:
-    """Tagged text, CoNLL-U or a Bible as it stands; other text as one sentence a line."""
-    if path == "-":
-        raise InputError("give a text and its translation as files, not on standard input.")
-    corpus = read(path, encoding=encoding, tokeniser=replace(tokeniser, pretokenized=False))
-    if corpus.verses is not None:
-        return corpus
-    if corpus.has(corpus.tag_layer) or "misc" in corpus.layers:
-        return with_verses(corpus)
-    lines = read_lines(path, encoding)
-    return replace(Corpus.from_lines(lines, tokeniser), name=corpus.name)
+GivenBitext = Bitext | PathLike | tuple[Corpus, Corpus]
 
 
-def add_clues(
-    text: Corpus,
-    translation: Corpus,
+def align_tags(
+    text: Corpus | PathLike,
+    translation: Corpus | PathLike,
     name: str = "translation",
     *,
-    tagger: Tagger | None = None,
-    bitexts: Sequence[tuple[Corpus, Corpus]] = (),
+    tagger: Tagger | PathLike | None = None,
+    bitexts: Bitext | PathLike | Sequence[GivenBitext] = (),
+    for_tagger: Tagger | PathLike | None = None,
+    pretokenized: bool = False,
+    letters: Letters = (),
+    abbreviations: Abbreviations = (),
+    encoding: str | None = None,
     threads: int | None = None,
 ) -> Corpus:
-    """``text`` with the layer ``parallel:NAME``: the tags of each word's counterparts.
+    """Give each word of a text the tags of the words that translate it.
 
     The two are paired by verse if both are Bibles, by id if the translation has every id of the
-    text, and otherwise in order. ``bitexts`` are more sentences in the same two languages, in the
-    same order, that only help the aligner.
+    text, and otherwise in order. In plain text, a sentence is a line.
+
+    Args:
+        text: A corpus or its path.
+        translation: Its translation. It must have tags, unless ``tagger`` is given.
+        name: A name for the translation, such as ``"fra"``.
+        tagger: A tagger for the translation, or its path.
+        bitexts: More sentence pairs for the aligner, with the language of ``text`` first. Each is
+            a bitext, its path, or two corpora that match sentence by sentence.
+        for_tagger: The tagger that will tag ``text``, or its path. The text is split into words
+            as that tagger splits it.
+        pretokenized, letters, abbreviations, encoding: As for baat.read.
+        threads: How many cores to use. The result is the same for any number.
+
+    Returns:
+        ``text`` with the layer ``parallel:NAME``, which training and tagging use as a feature.
+
+    Example:
+        >>> corpus = baat.align_tags("gold.conllu", "gold.fra.txt", "fra", tagger="fra.baat")
+        >>> "parallel:fra" in corpus.layers
+        True
     """
     if not re.fullmatch(r"[\w-]+", name):
         raise InputError(f"{name!r} cannot name a translation. Use letters and digits: fra.")
-    if not tagger and not translation.has(translation.tag_layer):
-        raise InputError("this has no tags. Give --tagger for its language.", translation.name)
+    tokeniser = tokeniser_of(
+        pretokenized=pretokenized, letters=letters, abbreviations=abbreviations
+    )
+    our_tagger, their_tagger = (
+        tagger_of(model) if model else None for model in (for_tagger, tagger)
+    )
+    text = _side_of(text, our_tagger, tokeniser, encoding)
+    translation = _side_of(translation, their_tagger, tokeniser, encoding)
+    more = [_corpora_of(bitext, tokeniser, encoding) for bitext in items_of(bitexts)]
+    if not their_tagger and not translation.has(translation.tag_layer):
+        message = Technical("this has no tags. Give `tagger=` for its language.")
+        raise InputError(message, translation.name)
+
     sides = text, translation
     (ours, source), (theirs, target) = map(_passages, sides, _pairing(*sides))
-    source, target = map(Corpus.concatenate, zip((source, target), *bitexts, strict=True))
+    source, target = map(Corpus.concatenate, zip((source, target), *more, strict=True))
     if len(source) < FEW_PAIRS:
-        notes.warning("The aligner has little text to learn from. Add more with --bitext.")
+        notes.warning(
+            Technical("The aligner has little text to learn from. Add more with `bitexts=`.")
+        )
     links = align(Side.of(source), Side.of(target), threads=threads).final()
 
-    tags = tagger.tag(translation).layer(tagger.layers[0]) if tagger else translation.tags
+    if their_tagger:
+        tags = their_tagger.tag(translation).layer(their_tagger.layers[0])
+    else:
+        tags = translation.tags
     bounds = np.searchsorted(links.source, np.arange(len(ours) + 1))
     linked = tags.take(theirs[links.target[: bounds[-1]]]).tolist()
     clues = np.full(text.size, "", object)
     clues[ours] = ["+".join(filter(None, linked[a:b])) for a, b in pairwise(bounds.tolist())]
     return text.with_layers(**{CLUE + name: Layer.of(clues)})
+
+
+add_clues = align_tags
+
+
+def _side_of(
+    given: Corpus | PathLike, tagger: Tagger | None, tokeniser: Tokeniser, encoding: str | None
+) -> Corpus:
+    """Tagged text, CoNLL-U or a Bible as it stands; other text as one sentence a line."""
+    if isinstance(given, Corpus):
+        return given
+    if given == "-":
+        raise InputError("give a text and its translation as files, not on standard input.")
+    if tagger:
+        pretokenized = tokeniser.pretokenized
+        tokeniser = replace(tagger.tokeniser.including(tokeniser), pretokenized=pretokenized)
+    corpus = read(given, encoding=encoding, tokeniser=replace(tokeniser, pretokenized=False))
+    if corpus.verses is not None:
+        return corpus
+    if corpus.has(corpus.tag_layer) or "misc" in corpus.layers:
+        return with_verses(corpus)
+    lines = read_lines(given, encoding)
+    return replace(Corpus.from_lines(lines, tokeniser), name=corpus.name)
+
+
+def _corpora_of(
+    given: GivenBitext, tokeniser: Tokeniser, encoding: str | None
+) -> tuple[Corpus, Corpus]:
+    if isinstance(given, str | os.PathLike):
+        given = read_bitext(given, encoding=encoding)
+    return tokenised(given, tokeniser) if isinstance(given, Bitext) else given
 
 
 def _pairing(text: Corpus, translation: Corpus) -> tuple[Array, Array]:

@@ -1,7 +1,7 @@
 """Translation models: a phrase-based default, and neural ones where PyTorch is installed."""
 
-from baat.translation.methods import load, pairs_of, train
-from baat.translation.scoring import score
-from baat.translation.translator import Translator
+import lazy_loader
 
-__all__ = ["Translator", "load", "pairs_of", "score", "train"]
+# The public names are listed in __init__.pyi. Each is imported when it is first used,
+# so that `--help` can read methods.py without loading NumPy.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from baat.corpus import Bitext
-from baat.reporting import Table
+from baat.reporting import Report, Result, Table, Text
 from baat.translation.translator import Translator, usable
 
 
@@ -16,8 +16,8 @@ class Overlap(NamedTuple):
     chrf: float
 
 
-@dataclass(frozen=True)
-class Score:
+@dataclass(frozen=True, repr=False)
+class Score(Result):
     method: str
     pairs: int
     model: Overlap
@@ -25,6 +25,10 @@ class Score:
     signatures: dict[str, str]
     figures: dict[str, float]
     """Those of the method's own."""
+
+    def __repr__(self) -> str:
+        bleu, chrf = self.model
+        return f"<Score on {self.pairs:,} pairs: BLEU {bleu:.1f}, chrF {chrf:.1f}>"
 
     def as_dict(self) -> dict[str, object]:
         return {
@@ -37,14 +41,19 @@ class Score:
         }
 
     def text(self) -> str:
-        systems = {self.method: self.model, "copying the source": self.copy}
-        rows = [[name, f"{it.bleu:.1f}", f"{it.chrf:.1f}"] for name, it in systems.items()]
-        lines = [Table(f"Scores on {self.pairs:,} pairs", ["", "BLEU", "chrF"], rows).text(), ""]
-        lines += [f"{name.capitalize()}: {figure:.1f}%" for name, figure in self.figures.items()]
-        return "\n".join(lines + [f"{name}|{it}" for name, it in self.signatures.items()])
+        return self.report().text()
+
+    def report(self) -> Report:
+        systems = [(self.method, *self.model), ("copying the source", *self.copy)]
+        cells = [[name, f"{bleu:.1f}", f"{chrf:.1f}"] for name, bleu, chrf in systems]
+        table = Table(f"Scores on {self.pairs:,} pairs", ["", "BLEU", "chrF"], cells)
+        lines = [f"{name.capitalize()}: {figure:.1f}%" for name, figure in self.figures.items()]
+        lines += [f"{metric}|{signature}" for metric, signature in self.signatures.items()]
+        rows = [("system", *Overlap._fields), *systems]
+        return Report("Translation scores", [table, Text("\n".join(lines))], self.as_dict(), rows)
 
 
-def score(translator: Translator, bitext: Bitext) -> Score:
+def score_pairs(translator: Translator, bitext: Bitext) -> Score:
     """Translate the first side of each complete pair, and compare that with the second."""
     from sacrebleu.metrics.bleu import BLEU
     from sacrebleu.metrics.chrf import CHRF

@@ -12,6 +12,7 @@ import torch
 
 from baat.devices import as_arrays, as_tensors, mixed_precision, precision
 from baat.errors import InputError, notes
+from baat.messages import Message, Technical
 from baat.progress import track
 from baat.storage import container
 from baat.translation.neural.batches import Batch, grouped
@@ -209,12 +210,14 @@ class Training:
         left = epoch * (epochs - self._epochs)
         if budget:
             left = min(left, budget - self.place.seconds / 60)
-        notes.info(
-            "On this %s, expect up to %.0f min more of training, and %.0f epochs in all.%s",
-            *("GPU" if self.device.type == "cuda" else "CPU", max(left, 1)),
-            max(self._epochs + left / epoch, 1) if epoch else epochs,
-            "" if budget else " --minutes sets a budget.",
+        estimate = Message(
+            "On this {device}, expect up to {minutes:.0f} min more of training, "
+            "and {epochs:.0f} epochs in all.",
+            device="GPU" if self.device.type == "cuda" else "CPU",
+            minutes=max(left, 1),
+            epochs=max(self._epochs + left / epoch, 1) if epoch else epochs,
         )
+        notes.info(estimate if budget else estimate + Technical("`minutes=` sets a budget."))
 
     @property
     def _networks(self) -> dict[str, Network]:

@@ -19,7 +19,6 @@ from baat.evaluation.plots import Line, line_plot
 from baat.progress import track
 from baat.storage import PathLike, atomic_write
 from baat.storage.container import State
-from baat.translation.methods import train
 from baat.translation.neural.consensus import consensus
 from baat.translation.neural.examples import LONGEST, Examples, Pair, plain
 from baat.translation.neural.names import Names
@@ -29,7 +28,8 @@ from baat.translation.neural.search import Hypothesis, search
 from baat.translation.neural.settings import Settings
 from baat.translation.neural.subwords import END, MAIN, OTHER, SYNTHETIC, Subwords, split
 from baat.translation.neural.training import Check, Training, measure
-from baat.translation.translator import Translator, distinct_pairs, hold_out, not_among
+from baat.translation.phrase import PhraseTranslator
+from baat.translation.translator import Translator, distinct_pairs, hold_out, not_among, turned
 
 HELD_OUT = 200
 SEARCHED_PIECES = 8000
@@ -102,7 +102,7 @@ class NeuralTranslator(Translator):
             main, *others = filter(None, (not_among(bitext, [dev]) for bitext in bitexts))
         pairs = _pairs(main) + [pair for other in others for pair in _pairs(other, OTHER)]
         if text:
-            backward = train([main, *others], reverse=True, seed=self.seed)
+            backward = PhraseTranslator(seed=self.seed).fit(list(map(turned, [main, *others])))
             pairs += _pairs(Bitext(backward.translate(text), text).complete(), SYNTHETIC)
         sentences = (side for pair in pairs for side in (pair.source, pair.target))
         self.subwords = Subwords.learn(sentences, self.settings.subwords)

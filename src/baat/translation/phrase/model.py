@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +13,10 @@ from baat.progress import track
 from baat.storage.container import State
 from baat.text.letters import MODIFIER_APOSTROPHE, entries_of
 from baat.threads import in_threads
+from baat.translation.methods import PHRASE
 from baat.translation.phrase import tuning
 from baat.translation.phrase.choices import Vocabularies
+from baat.translation.phrase.dictionary import Entry
 from baat.translation.phrase.kinds import kinds_of, likeliest
 from baat.translation.phrase.lessons import FEWEST_TUNED, Lessons
 from baat.translation.phrase.table import PhraseTable
@@ -33,16 +34,8 @@ from baat.translation.translator import Translator
 MOST_TUNED, BATCH = 1500, 250
 
 
-class Entry(NamedTuple):
-    source: str
-    target: str
-    probability: float
-    links: int
-    """The times that the two were linked."""
-
-
 class PhraseTranslator(Translator):
-    method = "phrase"
+    method = PHRASE
 
     def __init__(self, *, seed: int = 0, letters: str | Sequence[str] = ()) -> None:
         """``letters`` are marks that belong to words, in either language."""

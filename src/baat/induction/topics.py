@@ -1,0 +1,64 @@
+"""Topics of texts in files, with a tagger's help in leaving out function words."""
+
+from collections.abc import Collection
+
+from baat.distribution.topics import Topics, find_topics
+from baat.formats.arguments import Abbreviations, Given, Letters, tokeniser_of
+from baat.formats.divisions import files_of
+from baat.formats.reading import in_language
+from baat.storage import PathLike
+from baat.tagging import Tagger, tagger_of
+
+CONTENT_TAGS = ("NOUN", "PROPN", "VERB", "ADJ")
+
+
+def topics(
+    text: Given,
+    topics: int = 10,
+    *,
+    drop: int | None = None,
+    tagger: Tagger | PathLike | None = None,
+    tags: str | Collection[str] = (),
+    pretokenized: bool = False,
+    letters: Letters = (),
+    abbreviations: Abbreviations = (),
+    encoding: str | None = None,
+    language: str | None = None,
+    seed: int = 0,
+) -> Topics:
+    """Find what a collection of texts is about, by latent Dirichlet allocation.
+
+    Args:
+        text: A corpus, a file or a folder, or a list of these.
+        topics: How many topics to find.
+        drop: How many of the commonest words to leave out. Without ``tags`` or ``tagger``,
+            baat chooses a number.
+        tagger: A tagger or its path. Function words are then left out by their tags.
+        tags: The tags of content words. With a tagger, the default is NOUN, PROPN, VERB and ADJ.
+            Without one, the text must have tags already.
+        pretokenized, letters, abbreviations, encoding, language: As for baat.read.
+        seed: The seed for random choices.
+
+    Returns:
+        The ``topics`` with their top words, and the ``documents`` with their shares of each.
+
+    Example:
+        >>> found = baat.topics("longer.txt", 2)
+        >>> len(found.topics[0].words)
+        10
+        >>> baat.write(found, "topics.html")
+    """
+    model = tagger_of(tagger) if tagger else None
+    tokeniser = tokeniser_of(
+        model.tokeniser if model else None,
+        pretokenized=pretokenized,
+        letters=letters,
+        abbreviations=abbreviations,
+    )
+    with in_language(language):
+        parts = list(files_of(text, tokeniser, encoding))
+    if model:
+        parts = [model.tag(part.untagged()) for part in parts]
+        tags = tags or CONTENT_TAGS
+    tags = [tags] if isinstance(tags, str) else tags
+    return find_topics(parts, topics, tags=tags, drop=drop, seed=seed)

@@ -1,0 +1,32 @@
+"""The word translations that a phrase-based translator has learned."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from baat.reporting import Report, Result, Table
+
+
+class Entry(NamedTuple):
+    source: str
+    target: str
+    probability: float
+    links: int
+    """The times that the two were linked."""
+
+
+@dataclass(frozen=True, repr=False)
+class Dictionary(Result):
+    entries: list[Entry]
+
+    def __repr__(self) -> str:
+        return f"<Dictionary of {len(self.entries):,} translations>"
+
+    def report(self) -> Report:
+        title = "Translations of each word"
+        cells = [
+            [source, target, f"{probability:.3f}", f"{links:,}"]
+            for source, target, probability, links in self.entries
+        ]
+        data = [entry._asdict() for entry in self.entries]
+        rows = [Entry._fields, *self.entries]
+        return Report(title, [Table(title, Entry._fields, cells, 2)], data, rows)
