@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import baat
 from baat.cli.translations import REASONS
 from baat.collection import filtering
 from baat.collection.pairs import pair_warnings
@@ -76,3 +77,18 @@ def test_held_out_pairs_share_no_sentence_with_the_rest(baat_command):
     assert not set("\t".join(train).split("\t")) & set("\t".join(test).split("\t"))
     Path("all.tsv").write_text("Il pleut.\tIl pleut.\n", "utf-8")
     assert "too few" in baat_command(*command, status=1).stderr
+
+
+def test_the_function_gives_the_good_pairs_and_a_table_of_the_others():
+    pairs = baat.Bitext(["Il dort.", "Il dort.", "Oui."], ["Mu ngi nelaw.", "Mu ngi nelaw.", ""])
+    filtered = baat.filter_pairs(pairs)
+    assert filtered.kept.source == ["Il dort."]
+    assert filtered.report().rows[1:] == [
+        (2, "duplicate", "Il dort.", "Mu ngi nelaw."),
+        (3, "empty", "Oui.", ""),
+    ]
+    assert len(baat.filter_pairs(pairs, keep="duplicate").kept) == 2
+    with pytest.raises(baat.InputError, match="there is no reason 'duplicates'"):
+        baat.filter_pairs(pairs, keep="duplicates")
+    with pytest.raises(baat.InputError, match="too few to hold any out"):
+        baat.filter_pairs(pairs, held_out=True)

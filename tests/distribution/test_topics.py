@@ -81,3 +81,12 @@ def test_the_report_keeps_words_as_text(baat_command, texts, tmp_path):
     assert "&lt;i&gt;a" in page
     assert "<i>" not in page
     assert "&.txt" not in page
+
+
+def test_the_function_takes_a_tagger_and_one_tag(toy_tagger):
+    pytest.importorskip("tomotopy", reason="needs the extra 'topics'")
+    gold = toy.corpus(900)
+    found = baat.topics(gold.untagged(), 2, tagger=toy_tagger, tags="NOUN")
+    nouns = {word.form for sentence in gold for word in sentence if word.tag == "NOUN"}
+    assert {word for topic in found.topics for word in topic.words} <= nouns
+    assert [row[0] for row in found.report().rows] == ["topic", 1, 2]

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+import baat
 from baat import Corpus, InputError
 from baat.cli.exploring import train
 from baat.distribution import cooccurrence
@@ -135,3 +136,16 @@ def test_the_plot_keeps_words_as_text(baat_command, royal):
     svg = ElementTree.fromstring(baat_command("vectors", "plot", royal).stdout)
     assert {"<b>&", "jigéen"} < {it.text for it in svg.iterfind("{*}text")}
     assert "three" in baat_command("vectors", "plot", royal, "buur", "-n", 0, status=1).stderr
+
+
+def test_the_functions_take_vectors_or_their_path(royal, tmp_path):
+    for vectors in royal, Vectors.load(royal):
+        found = baat.nearest_words(vectors, "buur", like=("góor", "jigéen"), top=1)
+        assert [row[0] for row in found.report().rows] == ["word", "lingeer"]
+        score = baat.score_vectors(vectors, [("buur", "góor"), ("buur", "xale")], top=1)
+        assert score.report().rows[1:] == [("buur", "góor", 1), ("buur", "xale", None)]
+    plot = baat.plot_vectors(royal, "buur", top=4)
+    assert len(plot.places) == 5
+    assert "&lt;b&gt;&amp;" in plot._repr_html_()
+    with pytest.raises(InputError, match=r"ends in \.svg"):
+        plot.save(tmp_path / "plot.png")

@@ -80,7 +80,7 @@ def test_the_command_adds_one_language_after_another(baat_command):
     ("translation", "name", "message"),
     [
         (FRENCH.select([0, 1]), "fra", "250 sentences but the translation has 2"),
-        (replace(FRENCH, layers={}), "fra", "--tagger"),
+        (replace(FRENCH, layers={}), "fra", "Give `tagger=`"),
         (FRENCH, "a|b", "cannot name"),
     ],
 )

@@ -313,7 +313,7 @@ def test_the_commands(baat_command):
     Path("pairs.tsv").write_text("".join(lines), encoding="utf-8")
     Path("words.vec").write_text("2 2\nchat 1 0\nchien 0 1\n", encoding="utf-8")
     train = "mt", "train", "pairs.tsv", "-o", "m.baat", "--epochs", 2
-    assert "needs a neural --method" in baat_command(*train, status=2).stderr
+    assert "Choose one with --method transformer." in baat_command(*train, status=1).stderr
     train += "--method", "lstm", "--preset", "sencorpus", "--vectors", "words.vec"
     assert ".svg" in baat_command(*train, "--curves", "loss.png", status=1).stderr
     assert "token accuracy" in baat_command(*train, "--curves", "loss.svg").stderr

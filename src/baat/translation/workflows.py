@@ -85,7 +85,7 @@ def train_translator(
     translator = untrained(method, seed=seed, **settings)
 
     with in_language(language):
-        pairs = bitexts_of(bitexts, languages, encoding)
+        pairs = list(bitexts_of(bitexts, languages, encoding))
         dev_pairs = None
         if dev:
             dev_pairs = pairs_of(dev, languages=languages, reverse=reverse, encoding=encoding)
