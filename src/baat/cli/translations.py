@@ -182,14 +182,13 @@ def filter(
     from baat.formats.tables.writing import write_table
 
     filtered = baat.filter_pairs(held_out=bool(held_out), **settings)
-    report = filtered.report()
     if rejected:
-        write_table(rejected, report.rows)
+        write_table(rejected, filtered.rejected())
     write_bitext(filtered.kept, output)
     if held_out:
         write_bitext(filtered.held_out, held_out)
         click.echo(f"Held out {len(filtered.held_out):,} pairs in {held_out}.", err=True)
-    click.echo(json.dumps(report.data) if as_json else report.text())
+    click.echo(json.dumps(filtered.report().data) if as_json else str(filtered))
 
 
 model = click.argument("model", type=options.INPUT, metavar="MODEL")
@@ -324,4 +323,4 @@ def dictionary(model: str, output: str | None) -> None:
     \b
     baat mt dictionary fr-wo.baat -o words.xlsx
     """
-    emit_table(baat.translator_dictionary(model).report().rows, output)
+    emit_table(baat.translator_dictionary(model).rows(), output)

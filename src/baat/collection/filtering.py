@@ -1,6 +1,6 @@
 """Which pairs of a parallel text to drop, and why. Everything is learned from the text itself."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -49,6 +49,15 @@ class FilteredPairs(Result):
     def __repr__(self) -> str:
         return f"<FilteredPairs: kept {self.reasons.count(''):,} of {len(self.pairs):,}>"
 
+    def rejected(self) -> list[Sequence[str | int]]:
+        """A header, and then a row for each pair that was dropped."""
+        lines = self.pairs.lines or range(1, len(self.pairs) + 1)
+        rows: list[Sequence[str | int]] = [("line", "reason", "source", "target")]
+        for line, reason, pair in zip(lines, self.reasons, self.pairs, strict=True):
+            if reason:
+                rows.append((line, reason, pair.source, pair.target))
+        return rows
+
     def report(self) -> Report:
         """The count for each reason. The table lists the pairs that were dropped."""
         total, kept = len(self.pairs), self.reasons.count("")
@@ -58,14 +67,8 @@ class FilteredPairs(Result):
             f"{count:>8,}  {reason}: {REASONS[reason]}" for reason, count in counts.items() if count
         ]
         data = {"pairs": total, "kept": kept, "turned": self.turned, "dropped": counts}
-        lines = self.pairs.lines or range(1, total + 1)
-        dropped = [
-            (line, reason, pair.source, pair.target)
-            for line, reason, pair in zip(lines, self.reasons, self.pairs, strict=True)
-            if reason
-        ]
-        rows = [("line", "reason", "source", "target"), *dropped]
-        return Report("Filtered sentence pairs", [Text("\n".join(summary))], data, rows)
+        text = Text("\n".join(summary))
+        return Report("Filtered sentence pairs", [text], data, self.rejected())
 
 
 def filter_pairs(

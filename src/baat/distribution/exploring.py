@@ -29,7 +29,7 @@ class Neighbours(Result):
     def report(self) -> Report:
         lines = [f"{similarity:.2f}  {word}" for word, similarity in self.neighbours]
         data = [neighbour._asdict() for neighbour in self.neighbours]
-        rows = [Neighbour._fields, *self.neighbours]
+        rows: list[Sequence[str | float]] = [Neighbour._fields, *self.neighbours]
         return Report(f"Neighbours of {self.word}", [Text("\n".join(lines))], data, rows)
 
 

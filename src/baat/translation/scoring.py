@@ -49,7 +49,7 @@ class Score(Result):
         table = Table(f"Scores on {self.pairs:,} pairs", ["", "BLEU", "chrF"], cells)
         lines = [f"{name.capitalize()}: {figure:.1f}%" for name, figure in self.figures.items()]
         lines += [f"{metric}|{signature}" for metric, signature in self.signatures.items()]
-        rows = [("system", *Overlap._fields), *systems]
+        rows: list[Sequence[str | float]] = [("system", *Overlap._fields), *systems]
         return Report("Translation scores", [table, Text("\n".join(lines))], self.as_dict(), rows)
 
 

@@ -1,5 +1,6 @@
 """The word translations that a phrase-based translator has learned."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -21,6 +22,10 @@ class Dictionary(Result):
     def __repr__(self) -> str:
         return f"<Dictionary of {len(self.entries):,} translations>"
 
+    def rows(self) -> list[Sequence[str | float]]:
+        """A header, and then the entries."""
+        return [Entry._fields, *self.entries]
+
     def report(self) -> Report:
         title = "Translations of each word"
         cells = [
@@ -28,5 +33,4 @@ class Dictionary(Result):
             for source, target, probability, links in self.entries
         ]
         data = [entry._asdict() for entry in self.entries]
-        rows = [Entry._fields, *self.entries]
-        return Report(title, [Table(title, Entry._fields, cells, 2)], data, rows)
+        return Report(title, [Table(title, Entry._fields, cells, 2)], data, self.rows())
