@@ -1,24 +1,21 @@
-"""A model card, in plain text, Markdown and JSON."""
+"""A model card, and how its facts are worded."""
 
-import json
-import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from baat.reporting.tables import markdown_text
+from baat.reporting import Report, Result, Section
 from baat.text.scripts import one_line
 
 MOST_LISTED = 50
-SHARES = ("accuracy", "interval", "many-to-one", "share")
+SHARES = ("accuracy", "interval", "many-to-one", "share", "span f1")
 """A figure whose name has one of these runs from 0 to 1."""
-_WRAPPER = textwrap.TextWrapper(80, "  ", "    ", break_long_words=False, break_on_hyphens=False)
 
 Facts = dict[str, Any]
 
 
 @dataclass(frozen=True, repr=False)
-class Card:
+class Card(Result):
     file: str
     kind: str
     facts: Facts
@@ -33,27 +30,21 @@ class Card:
     scores: Sequence[Facts] = ()
     """On each gold file given."""
 
-    def to_json(self) -> str:
-        return json.dumps(asdict(self), ensure_ascii=False, indent=2)
+    def report(self) -> Report:
+        sections = self._sections()
+        rows = [[section.title, item] for section in sections for item in section.items]
+        return Report("Model card", sections, asdict(self), [["section", "item"], *rows])
 
     def text(self) -> str:
-        parts = []
-        for title, lines in self._sections():
-            wrapped = map(_WRAPPER.fill, lines)
-            parts.append("\n".join([title, *wrapped]))
-        return "\n\n".join(parts)
+        return self.report().text()
 
     def markdown(self) -> str:
-        parts = []
-        for number, (title, lines) in enumerate(self._sections()):
-            parts.append(f"{'##' if number else '#'} {markdown_text(title)}")
-            parts.append("\n".join(f"- {markdown_text(line)}" for line in lines))
-        return "\n\n".join(parts)
+        return self.report().markdown()
 
-    __repr__ = text
-    _repr_markdown_ = markdown
+    def __repr__(self) -> str:
+        return f"<Card {one_line(self.file)}: {one_line(self.kind)}>"
 
-    def _sections(self) -> list[tuple[str, list[str]]]:
+    def _sections(self) -> list[Section]:
         scores = [f"Stored in the model: {line}" for line in _lines(self.stored_scores)]
         scores += ["; ".join(_lines(score)) for score in self.scores]
         sections = [
@@ -65,7 +56,7 @@ class Card:
         ]
         # A model may come from a stranger, and must not steer the terminal.
         return [
-            (one_line(title), list(map(one_line, lines)))
+            Section(one_line(title), list(map(one_line, lines)), level=2 if number else 1)
             for number, (title, lines) in enumerate(sections)
             if lines or not number
         ]

@@ -32,7 +32,23 @@ def describe(
     tagset: GivenTagset = None,
     encoding: str | None = None,
 ) -> Card:
-    """The card of the model at ``path``, with its score on each ``gold`` file."""
+    """The card of a model: what it is, where it came from, its licence and its scores.
+
+    Args:
+        path: The file of any baat model, or of word vectors.
+        gold: One file or several to score the model on: tagged text for a tagger, sentence pairs
+            for a translator, correct text for a diacritics model, or word pairs for vectors.
+        tagset: The tagset of tagged ``gold``: a tagset, its file, or the name of a built-in one.
+        encoding: As for ``baat.read``.
+
+    Returns:
+        A ``Card``. Print it, or write it with ``baat.write(card, "card.md")``.
+
+    Example:
+        >>> card = baat.describe("my.baat", gold="test.conllu")
+        >>> card.kind, card.scores[0]["gold"]
+        ('tagger', 'test.conllu')
+    """
     file = InputFile.at(path)
     if file.is_collection or file.suffix == ".baat" or not file.head:
         with container.manifest_of(file) as manifest:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from baat.cards.card import Card, Facts
 from baat.errors import InputError
-from baat.formats.arguments import GivenTagset, tagset_of
+from baat.formats.arguments import GivenTagset
+from baat.messages import Message
 from baat.storage import PathLike
 
 
@@ -20,24 +21,24 @@ def scores_of(
         "word vectors": lambda gold: _vectors(path, gold, encoding),
     }
     if card.kind not in scorers:
-        raise InputError(f"a {card.kind} has no score on gold files.", str(path))
+        raise InputError(Message("a {kind} has no score on gold files.", kind=card.kind), str(path))
     return [{"gold": Path(gold).name, **scorers[card.kind](gold)} for gold in golds]
 
 
 def _tagger(path: PathLike, gold: PathLike, tagset: GivenTagset, encoding: str | None) -> Facts:
     from baat.evaluation import evaluate
-    from baat.evaluation.assessment.modes import assess
-    from baat.formats import read_gold
-    from baat.tagging import load
+    from baat.evaluation.assessment.results import Assessment
 
-    tagger, scheme = load(path), tagset_of(tagset)
-    corpus = read_gold(gold, tagset=scheme, encoding=encoding)
-    if tagger.induced:
-        figures = assess({"": tagger}, corpus, ["utility"], tagset=scheme).systems[""]
+    score = evaluate(path, gold, tagset=tagset, encoding=encoding)
+    if isinstance(score, Assessment):
+        (figures,) = score.systems.values()
         found = next(iter(figures.utility.values()))
         return {"words": found.words, "many-to-one": found.many_to_one}
-    score = evaluate(tagger, corpus, tagset=scheme)
-    return {name: getattr(score, name) for name in ("words", "accuracy", "interval", "signature")}
+    data = score.report().data
+    facts = {name: data[name] for name in ("words", "accuracy", "interval", "signature")}
+    if "spans" in data:
+        facts["span f1"] = data["spans"]["total"]["f1"]
+    return facts
 
 
 def _translator(path: PathLike, gold: PathLike, encoding: str | None) -> Facts:

@@ -1,19 +1,18 @@
 """The commands ``tag``, ``evaluate``, ``info``, ``compare``, ``search``."""
 
-import json
-import unicodedata
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import baat
 from baat.cli import options
 from baat.cli.group import Command
+from baat.cli.terminal import emit_bytes, emit_report, emit_table
+from baat.errors import notes
 
-if TYPE_CHECKING:
-    from baat.corpus import Corpus
-    from baat.corpus.search import Matches
-    from baat.text import Tokeniser
+_input_format = click.option(
+    "--from", "format", metavar="FORMAT", help="The input's format, if it is not found by itself."
+)
 
 
 @click.command(cls=Command)
@@ -21,28 +20,24 @@ if TYPE_CHECKING:
 @click.argument("file", type=options.INPUT, default="-")
 @options.output
 @options.corpus_format
-@options.source_format
+@_input_format
 @click.option("--confidence", is_flag=True, help="Add each tag's probability to the last column.")
 @options.lexicon
 @click.option(
     "--strict", is_flag=True, help="Allow no exception to the lexicon's complete entries."
 )
-@options.tokeniser
+@options.tokenising
 @options.encoding
 @options.threads
-@options.language
+@options.side
 def tag(
     model: str,
     file: str,
     output: str | None,
     target: str | None,
-    source: str | None,
-    confidence: bool,
     lexicons: tuple[str, ...],
-    strict: bool,
-    tokeniser: "Tokeniser",
     encoding: str | None,
-    threads: int | None,
+    **settings: Any,
 ) -> None:
     """Tag a text, or standard input.
 
@@ -51,36 +46,13 @@ def tag(
     baat tag my.baat story.txt --lexicon words.tsv
     baat tag my.baat story.eaf -o tagged.eaf
     """
-    from functools import partial
+    from baat.storage import InputFile
+    from baat.tagging.applying import output_format
 
-    import baat
-    from baat.cli.terminal import emit, emit_bytes
-    from baat.formats import stream
-    from baat.formats.folders import one_file
-    from baat.formats.interlinear import TaggedCopy
-    from baat.formats.lexicons.reading import read_lexicon
-    from baat.formats.writing import format_of
-    from baat.progress import track
-    from baat.threads import in_threads
-
-    target = TaggedCopy.format_of(output, target) or format_of(output, target)
-    if confidence and target != "conllu":
+    if settings["confidence"] and (target := output_format(output, target)) != "conllu":
         raise click.UsageError(f"only CoNLL-U has room for --confidence; {target} has not.")
-    tagger = baat.load(model)
-    if lexicons or strict:
-        tagger = tagger.with_lexicon(read_lexicon(lexicons, tagger.known_tags), strict=strict)
-    tokeniser = options.tokeniser_for(tagger, tokeniser)
-    if TaggedCopy.format_of(None, target):
-        copy = TaggedCopy(one_file(file, encoding), target, tokeniser)
-        copy.fill(tagger.tag(copy.corpus, threads=threads))
-        emit_bytes([copy.render()], output)
-        return
-    batches = stream(file, format=source, encoding=encoding, tokeniser=tokeniser)
-    if target != "conllu":  # With room for one tag, the input's own must not take the place.
-        batches = (batch.untagged() for batch in batches)
-    # Tagging releases the GIL, so it overlaps with reading the next batch and writing the last.
-    tagged = in_threads(partial(tagger.tag, confidence=confidence, threads=1), batches, threads)
-    emit(track(tagged, "Tagging") if output else tagged, output, target)
+    text = InputFile.at(file, encoding)  # The library could take a string for running text.
+    baat.tag(model, text, output or "-", to=target, lexicon=lexicons, **settings)
 
 
 @click.command(cls=Command)
@@ -89,7 +61,6 @@ def tag(
 @click.option("--raw", is_flag=True, help="Start from running text, as the CoNLL 2018 scorer does.")
 @click.option(
     "--mode",
-    "modes",
     type=click.Choice(["utility", "perplexity", "comparative"]),
     multiple=True,
     help="Judge tags whatever their names. Repeats. Word classes get utility by default.",
@@ -102,76 +73,18 @@ def tag(
 @options.level
 @options.as_json
 @options.encoding
-@options.language
+@options.side
 def evaluate(
-    model: str,
-    gold: str,
-    raw: bool,
-    modes: tuple[str, ...],
-    other: str | None,
-    exemplars: tuple[str, ...],
-    texts: tuple[str, ...],
-    outputs: tuple[str, ...],
-    tagset: str | None,
-    level: str | None,
-    as_json: bool,
-    encoding: str | None,
+    model: str, texts: tuple[str, ...], outputs: tuple[str, ...], as_json: bool, **settings: Any
 ) -> None:
     """Score a tagger against tagged text.
 
     \b
-    baat evaluate my.baat test.conllu
+    baat evaluate my.baat test.conllu -o score.html
     baat evaluate classes.baat news.txt --mode perplexity
     baat evaluate classes.baat test.conllu --with bible.baat -o report.html
     """
-    from pathlib import Path
-
-    import baat
-    from baat.evaluation.raw import evaluate_raw, raw_score_text
-    from baat.evaluation.tables import score_text
-    from baat.formats import read_gold
-    from baat.formats.arguments import tagset_of
-
-    if raw and level:
-        raise click.UsageError("--raw scores the tagger's own tags, so it takes no --level.")
-    tagger, scheme = baat.load(model), tagset_of(tagset)
-    if modes or other or exemplars or tagger.induced:
-        from baat.evaluation.assessment.modes import COMBINATION, MODES, assess
-        from baat.evaluation.assessment.report import records, report
-        from baat.evaluation.reports import format_of, save_report
-
-        if raw:
-            raise click.UsageError("--raw scores named tags only, so it goes with no other mode.")
-        for output in outputs:
-            format_of(output)  # A bad name should fail before the work, not after it.
-        taggers = {Path(model).name: tagger}
-        if other:
-            name = Path(other).name
-            taggers[f"{name} (2)" if name in (*taggers, COMBINATION) else name] = baat.load(other)
-        usual = ("comparative",) if exemplars else MODES if other else ("utility",)
-        judged = assess(
-            taggers,
-            gold,
-            modes or usual,
-            text=texts,
-            exemplars=exemplars,
-            tagset=scheme,
-            level=level,
-            encoding=encoding,
-        )
-        click.echo(report(judged, "json" if as_json else "text"), nl=False)
-        for output in outputs:
-            save_report(output, lambda format: report(judged, format), lambda: records(judged))
-        return
-    if texts or outputs:
-        raise click.UsageError("--text and --output go with --mode or --with.")
-    corpus = read_gold(gold, encoding=encoding, tagset=scheme, layer=tagger.layers[0])
-    if raw:
-        found = evaluate_raw(tagger, corpus, tagset=scheme)
-        click.echo(found.to_json() if as_json else raw_score_text(found))
-    else:
-        score = baat.evaluate(tagger, corpus, tagset=scheme, level=level)
-        click.echo(score.to_json() if as_json else score_text(score))
+    emit_report(baat.evaluate(model, text=texts, **settings), outputs, as_json=as_json)
 
 
 @click.command(cls=Command)
@@ -190,13 +103,7 @@ def evaluate(
 @options.tagset
 @options.encoding
 def info(
-    model: str,
-    gold: tuple[str, ...],
-    target: str | None,
-    output: str | None,
-    as_json: bool,
-    tagset: str | None,
-    encoding: str | None,
+    model: str, target: str | None, output: str | None, as_json: bool, **settings: Any
 ) -> None:
     """Show a model's card: its sources, licence and scores.
 
@@ -204,15 +111,11 @@ def info(
     baat info my.baat
     baat info my.baat --gold test.conllu -o card.md
     """
-    from baat.cards import describe
-    from baat.cli.terminal import emit_bytes
-    from baat.storage import extension
+    from baat.formats.reports import render_report, report_format
 
-    card = describe(model, gold, tagset=tagset, encoding=encoding)
-    named = {".md": "markdown", ".json": "json"}.get(extension(output or ""), "text")
-    forms = {"text": card.text, "markdown": card.markdown, "json": card.to_json}
-    text = forms["json" if as_json else target or named]()
-    emit_bytes([f"{text}\n".encode(errors="replace")], output)
+    report = baat.describe(model, **settings).report()
+    text = render_report(report, "json" if as_json else target or report_format(output or ""))
+    emit_bytes([text.encode(errors="replace")], output)
 
 
 def _sizes(ctx: click.Context, param: click.Parameter, given: str | None) -> list[int]:
@@ -233,7 +136,7 @@ def _sizes(ctx: click.Context, param: click.Parameter, given: str | None) -> lis
     "levels",
     multiple=True,
     metavar="NAME",
-    help="Which tags: upos, xpos, feats, universal, or a coarser level of the tagset. Repeats.",
+    help="Which tags: upos, xpos, feats, universal, a level of the tagset, or ner. Repeats.",
 )
 @options.tagset
 @click.option(
@@ -254,7 +157,14 @@ def _sizes(ctx: click.Context, param: click.Parameter, given: str | None) -> lis
 @options.as_json
 @options.encoding
 @options.seed
-@options.threads
+@click.option(
+    "--threads",
+    "--workers",
+    "workers",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Cores to use. The result is the same.",
+)
 @click.pass_context
 def compare(
     ctx: click.Context,
@@ -262,7 +172,6 @@ def compare(
     outputs: tuple[str, ...],
     target: str,
     as_json: bool,
-    threads: int | None,
     **design: Any,
 ) -> None:
     """Compare tagging methods on your tagged text.
@@ -274,25 +183,17 @@ def compare(
     baat compare gold.conllu --level upos --level xpos -o report.html -o tables.tex
     baat compare train.txt --test test.txt --method tnt --method crf --curve
     """
-    import baat
-    from baat.evaluation.reports import format_of, report, write_report
-
     folded = ctx.get_parameter_source("folds") is not click.core.ParameterSource.DEFAULT
     if design["test"] and (folded or design["shuffle"]):
         raise click.UsageError("--test replaces cross-validation, so give no --folds or --shuffle.")
-    for output in outputs:
-        format_of(output)  # A bad name should fail before the work, not after it.
-    found = baat.compare(workers=threads, **design)
-    click.echo(report(found, "json" if as_json else target), nl=False)
-    for output in outputs:
-        write_report(found, output)
+    emit_report(baat.compare(**design), outputs, target, as_json=as_json)
 
 
 @click.command(cls=Command)
 @click.argument("pattern")
 @click.argument("files", type=options.INPUT, nargs=-1, required=True, metavar="FILE...")
 @click.option("--frequency", is_flag=True, help="Count the matches, or the word marked with @.")
-@click.option("--by", metavar="NAME", help="What to count: word, tag, lemma, a feature, a level.")
+@click.option("--by", metavar="NAME", help="What to count: word, tag, a layer, feature or level.")
 @click.option(
     "--context", type=click.IntRange(0, 1000), default=5, metavar="N", help="Words on each side."
 )
@@ -303,25 +204,11 @@ def compare(
 @options.level
 @options.as_json
 @options.sheet
-@options.source_format
-@options.tokeniser
+@_input_format
+@options.tokenising
 @options.encoding
-@options.language
-def search(
-    pattern: str,
-    files: tuple[str, ...],
-    frequency: bool,
-    by: str | None,
-    context: int,
-    limit: int | None,
-    tagset: str | None,
-    level: str | None,
-    as_json: bool,
-    output: str | None,
-    source: str | None,
-    tokeniser: "Tokeniser",
-    encoding: str | None,
-) -> None:
+@options.side
+def search(files: tuple[str, ...], as_json: bool, output: str | None, **settings: Any) -> None:
     """Find words, tags and features, and show them in context.
 
     \b
@@ -330,74 +217,14 @@ def search(
     baat search "DET []{0,2} @VERB" gold.conllu --frequency
     baat search "[tag='NOUN' & Number='Plur']" gold.conllu -o plurals.xlsx
     """
-    import baat
-    from baat.corpus.search.syntax import parse
-    from baat.errors import notes
-    from baat.formats import stream
-    from baat.formats.arguments import tagset_of
-    from baat.formats.reading import by_file
-    from baat.formats.tables.writing import write_table
-
-    parse(pattern)  # A slip should not have to wait for a large corpus to load.
-    streams = (stream(it, format=source, encoding=encoding, tokeniser=tokeniser) for it in files)
-    parts = [part for batches in streams for part in by_file(batches)]
-    matches = baat.search(baat.Corpus.concatenate(parts), pattern, tagset_of(tagset), level)
-    if counting := frequency or by is not None:
-        header, counts = ["count", by or "word"], matches.frequencies(by or "word")
-        rows: list[Sequence[Any]] = [(count, value) for value, count in counts[:limit]]
-    else:
-        header = ["file", "verse", "sentence", "position", "before", "match", "after", "tags"]
-        rows = list(_concordance(matches, parts, context, limit))
-    if output and output != "-":
-        write_table(output, [header, *rows])
+    matches = baat.search(files, **settings)
+    report = matches.report()
+    to_file = output not in (None, "-")
+    if to_file:
+        emit_table(report.rows, output)
     if as_json:
-        lines = [dict(zip(header, row, strict=True)) for row in rows]
-        found = {"matches": len(matches), "words": matches.corpus.size}
-        found_lines = {"frequencies" if counting else "lines": lines}
-        click.echo(json.dumps(found | found_lines, ensure_ascii=False))
-    elif rows and output in (None, "-"):
-        counted = (f"{count:>7,}  {_isolated(value)}" for count, value in rows)
-        click.echo("\n".join(counted if counting else _aligned(rows, len(parts) > 1)))
-    for hint in matches.hints:
-        notes.info("%s", hint)
-    noun = "match" if len(matches) == 1 else "matches"
-    notes.info("%s", f"{len(matches):,} {noun} in {matches.corpus.size:,} words.")
-
-
-def _concordance(
-    matches: "Matches", parts: list["Corpus"], context: int, limit: int | None
-) -> Iterator[Sequence[Any]]:
-    """The lines, with sentences counted from the start of their own file."""
-    from baat.corpus.verses import label
-
-    remaining, before = iter(parts), 0
-    part = next(remaining)
-    for line in matches.concordance(context, slice(limit)):
-        while line.sentence > before + len(part):
-            before, part = before + len(part), next(remaining)
-        sentence = line.sentence - before
-        verse = "" if part.verses is None else label(*part.verses[sentence - 1])
-        yield part.name, verse, sentence, *line[1:]
-
-
-def _aligned(rows: list[Sequence[Any]], with_files: bool) -> Iterator[str]:
-    places = [f"{file} " * with_files + (verse or str(number)) for file, verse, number, *_ in rows]
-    lefts = [_width(place) + _width(row[4]) for place, row in zip(places, rows, strict=True)]
-    column = min(max(lefts), 80) + 2
-    for place, left, (*_, before, match, after, tags) in zip(places, lefts, rows, strict=True):
-        # One isolate around the three parts keeps a right-to-left line in its reading order.
-        text = _isolated(f"{before}  [{match}]  {after}".rstrip())
-        yield f"{place}{' ' * max(column - left, 2)}{text}  {tags}".rstrip()
-
-
-def _width(text: str) -> int:
-    from rich.cells import cell_len
-
-    return cell_len(text)
-
-
-def _isolated(text: str) -> str:
-    """Right-to-left text fenced off, so that it cannot reorder the figures and tags beside it."""
-    if text.isascii() or not {"R", "AL"}.intersection(map(unicodedata.bidirectional, text)):
-        return text
-    return f"\u2068{text}\u2069"
+        click.echo(report.json())
+    elif not to_file and (lines := report.text()):
+        click.echo(lines)
+    for note in *matches.hints, matches.summary():
+        notes.info("%s", note)

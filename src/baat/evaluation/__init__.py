@@ -1,7 +1,8 @@
 """Scores, experiments and reports."""
 
 from baat.evaluation.comparison.experiment import compare
-from baat.evaluation.comparison.results import Comparison
-from baat.evaluation.score import Score, evaluate
+from baat.evaluation.comparison.findings import Comparison
+from baat.evaluation.evaluating import evaluate
+from baat.evaluation.score import Score
 
 __all__ = ["Comparison", "Score", "compare", "evaluate"]

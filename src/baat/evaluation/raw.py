@@ -4,10 +4,10 @@ Tokens and sentences are right if they cover the same characters as the gold's. 
 in the same way, except inside multiword tokens, where they are matched by spelling.
 """
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -16,12 +16,14 @@ import regex
 
 from baat.corpus import Corpus, Layer
 from baat.errors import InputError
+from baat.evaluation.overlap import Overlap, overlap_rows, overlap_table
 from baat.evaluation.score import comparable, score
 from baat.formats import read_gold
 from baat.formats.arguments import Given, GivenTagset, corpus_of, tagset_of
 from baat.jit import Array
-from baat.reporting import Table, percent
-from baat.tagging import Tagger
+from baat.reporting import Block, Footer, Report, Result, Text, percent
+from baat.storage import PathLike
+from baat.tagging import Tagger, tagger_of
 
 _FEATURES = {
     *("PronType", "NumType", "Poss", "Reflex", "Foreign", "Abbr", "Gender", "Animacy", "Number"),
@@ -35,22 +37,7 @@ _BLANK = regex.compile(r"[\s\p{Cc}\p{Cf}\u180e]|፡")
 
 
 @dataclass(frozen=True)
-class Overlap:
-    gold: int
-    found: int
-    correct: int
-    precision: float
-    recall: float
-    f1: float
-
-    @classmethod
-    def of(cls, gold: int, found: int, correct: int) -> "Overlap":
-        shares = correct / max(found, 1), correct / max(gold, 1), 2 * correct / max(gold + found, 1)
-        return cls(gold, found, correct, *shares)
-
-
-@dataclass(frozen=True)
-class RawScore:
+class RawScore(Result):
     """Shares run from 0 to 1. ``signature`` says what was scored, for comparing with others."""
 
     accuracy: float
@@ -64,17 +51,25 @@ class RawScore:
     """Words that are right and rightly tagged, in each layer that the tagger and the gold have."""
     signature: str
 
-    def to_json(self) -> str:
-        return json.dumps(asdict(self), ensure_ascii=False, indent=2)
+    def report(self) -> Report:
+        units = {"sentences": self.sentences, "tokens": self.tokens, "words": self.words}
+        units |= self.layers
+        blocks: list[Block] = [
+            overlap_table("From raw text", "", units),
+            Text(f"Accuracy on the gold's own words: {percent(self.given_words, 2)}"),
+            Footer(self.signature),
+        ]
+        return Report("Score from raw text", blocks, asdict(self), overlap_rows("unit", units))
 
     def __repr__(self) -> str:
         return f"<RawScore {self.accuracy:.2%} {self.signature}>"
 
 
-def evaluate_raw(tagger: Tagger, gold: Given, *, tagset: GivenTagset = None) -> RawScore:
+def evaluate_raw(tagger: Tagger | PathLike, gold: Given, *, tagset: GivenTagset = None) -> RawScore:
     """Cut and tag the running text of ``gold``, its sentences one space apart, and compare."""
-    corpus = comparable(corpus_of(gold, read_gold), tagger, tagset_of(tagset))
+    tagger = tagger_of(tagger)
     main = tagger.layers[0]
+    corpus = comparable(corpus_of(gold, partial(read_gold, layer=main)), tagger, tagset_of(tagset))
     given = score(corpus, tagger.tag(corpus), tagger.layers, tagger.knows(corpus))
     tokeniser = replace(tagger.tokeniser, pretokenized=False)
     tagged = tagger.tag(Corpus.from_text(" ".join(corpus.texts()), tokeniser))
@@ -102,17 +97,6 @@ def overlaps(gold: Corpus, tagged: Corpus, layers: tuple[str, ...] = ()) -> dict
         correct = np.equal(*pair.ids.reshape(2, -1)).sum()
         scores[name] = Overlap.of(gold.size, tagged.size, int(correct))
     return scores
-
-
-def raw_score_text(score: RawScore) -> str:
-    units = {"sentences": score.sentences, "tokens": score.tokens, "words": score.words}
-    rows = [
-        [name, f"{it.gold:,}", *(percent(share, 2) for share in (it.precision, it.recall, it.f1))]
-        for name, it in (units | score.layers).items()
-    ]
-    table = Table("From raw text", ["", "gold", "precision", "recall", "F1"], rows)
-    given = f"Accuracy on the gold's own words: {percent(score.given_words, 2)}"
-    return "\n\n".join([table.text(), given, score.signature])
 
 
 class _Word(NamedTuple):

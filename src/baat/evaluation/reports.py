@@ -1,50 +1,34 @@
-"""Writing a comparison in any of its formats."""
+"""Writing a comparison, or any other result, in each format of a report."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from baat.errors import InputError
-from baat.evaluation.comparison.findings import level_tables, overview, records, setting
-from baat.evaluation.comparison.page import page
-from baat.evaluation.comparison.results import Comparison
-from baat.formats.tables.writing import Cell, delimited, write_table
-from baat.reporting import Table
+from baat.formats import reports
+from baat.formats.tables.writing import Cell, write_table
+from baat.reporting import Result
 from baat.storage import PathLike, atomic_write
 
-_SHEETS = (".csv", ".tsv", ".xlsx")
+
+def report(found: Result, format: str = "text") -> str:
+    """The result as text, markdown, latex, csv, json or html."""
+    return reports.render_report(found.report(), format)
+
+
+def write_report(found: Result, path: PathLike) -> None:
+    """Write the result in the format that the file's name gives."""
+    reports.write_report(found.report(), path)
+
+
+# The rest serves only `baat stats`.
 _EXTENSIONS = {".html": "html", ".tex": "latex", ".json": "json", ".md": "markdown", ".txt": "text"}
-_EXTENSIONS |= dict.fromkeys(_SHEETS, "csv")
-
-
-def _tables(found: Comparison, form: Callable[[Table], str]) -> str:
-    details = (table for level in found.levels for table in level_tables(level))
-    return "\n\n".join(map(form, [overview(found), *details]))
-
-
-_WRITERS: dict[str, Callable[[Comparison], str]] = {
-    "text": lambda it: f"{setting(it)}\n\n{_tables(it, Table.text)}\n\n{it.signature}",
-    "markdown": lambda it: _tables(it, Table.markdown),
-    "latex": lambda it: f"% Needs \\usepackage{{booktabs}}\n\n{_tables(it, Table.latex)}",
-    "csv": lambda it: delimited(records(it)).removesuffix("\n"),
-    "json": Comparison.to_json,
-    "html": page,
-}
-
-
-def report(found: Comparison, format: str = "text") -> str:
-    if format not in _WRITERS:
-        raise InputError(f"cannot write {format!r}. Choose from: {', '.join(_WRITERS)}.")
-    return _WRITERS[format](found) + "\n"
+_EXTENSIONS |= dict.fromkeys((".csv", ".tsv", ".xlsx"), "csv")
 
 
 def format_of(path: PathLike) -> str:
     if (suffix := Path(path).suffix.lower()) not in _EXTENSIONS:
         raise InputError(f"a report's name must end in one of: {' '.join(_EXTENSIONS)}", str(path))
     return _EXTENSIONS[suffix]
-
-
-def write_report(found: Comparison, path: PathLike) -> None:
-    save_report(path, lambda format: report(found, format), lambda: records(found))
 
 
 def save_report(

@@ -1,21 +1,26 @@
 """Scoring a tagger against gold tags."""
 
 import hashlib
-import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from functools import partial
 from importlib.metadata import version
+from typing import Any
 
 import numpy as np
 
 from baat.corpus import Corpus, Layer, Tagset, at_level, held_out
 from baat.corpus.aligned_tags import clue_layers
 from baat.errors import InputError, notes
+from baat.evaluation.overlap import overlap_rows, overlap_table
+from baat.evaluation.spans import SpanScore, score_spans
 from baat.evaluation.statistics import interval
+from baat.evaluation.tables import Confusion, confusion_table, find_confusions
 from baat.formats import read_gold
 from baat.formats.arguments import Given, GivenTagset, corpus_of, tagset_of
+from baat.formats.tables.writing import Cell
 from baat.jit import Array
 from baat.messages import Message
+from baat.reporting import Block, Figure, Footer, Report, Result, Table, Text, headlines, percent
 from baat.tagging import Tagger
 
 ALL_KNOWN = 200
@@ -41,18 +46,7 @@ class TagScore:
 
 
 @dataclass(frozen=True)
-class Confusion:
-    gold: str
-    predicted: str
-    words: int
-    error_ratio: float
-    """The share of that gold tag's words."""
-    affected: float
-    """The share of all words."""
-
-
-@dataclass(frozen=True)
-class Score:
+class Score(Result):
     """Shares run from 0 to 1. ``signature`` says what was scored, for comparing with others."""
 
     accuracy: float
@@ -65,13 +59,74 @@ class Score:
     tags: dict[str, TagScore]
     confusions: list[Confusion]
     signature: str
+    spans: SpanScore | None = None
+    """Precision, recall and F1 of spans, if the gold has BIO tags."""
 
-    def to_json(self) -> str:
-        return json.dumps(asdict(self), ensure_ascii=False, indent=2)
+    def report(self) -> Report:
+        """The main table has a row for each tag, or for each type of span if there are spans."""
+        blocks: list[Block] = [self._headlines(), Text(self._summary())]
+        if self.spans:
+            blocks.append(overlap_table("By type of span", "type", self.spans.by_name()))
+        blocks.append(self._tag_table())
+        if self.confusions:
+            blocks.append(confusion_table("Commonest confusions", self.confusions))
+        blocks.append(Footer(self.signature))
+        return Report("Score of a tagger", blocks, plain_values(self), self._rows())
 
     def __repr__(self) -> str:
         low, high = self.interval
         return f"<Score {self.accuracy:.2%} ({low:.2%} to {high:.2%}) {self.signature}>"
+
+    def _headlines(self) -> Figure:
+        figures = [
+            ("Accuracy", percent(self.accuracy), f"{self.words:,} words"),
+            ("Known words", percent(self.known.accuracy), f"{self.known.words:,} words"),
+            ("Unknown words", percent(self.unknown.accuracy), f"{self.unknown.words:,} words"),
+        ]
+        if self.spans:
+            total = self.spans.total
+            figures.insert(0, ("Span F1", percent(total.f1), f"{total.gold:,} spans"))
+        return headlines(figures)
+
+    def _summary(self) -> str:
+        low, high = map(percent, self.interval)
+        lines = [
+            f"Accuracy {percent(self.accuracy, 2)} on {self.words:,} words "
+            f"(95% interval {low} to {high})"
+        ]
+        for name, share in ("known", self.known), ("unknown", self.unknown):
+            lines.append(f"  {name} words: {percent(share.accuracy)} of {share.words:,}")
+        for name, accuracy in list(self.layers.items())[1:]:
+            lines.append(f"  {name}: {percent(accuracy, 2)}")
+        if self.spans:
+            precision, recall, f1 = self.spans.total.percentages()
+            lines.append(
+                f"Span F1 {f1} on {self.spans.total.gold:,} spans "
+                f"(precision {precision}, recall {recall})"
+            )
+        return "\n".join(lines)
+
+    def _tag_table(self) -> Table:
+        rows = [
+            [tag, f"{score.words:,}", *map(percent, (score.precision, score.recall, score.f1))]
+            for tag, score in self.tags.items()
+        ]
+        return Table("By tag", ["tag", "words", "precision", "recall", "F1"], rows)
+
+    def _rows(self) -> list[list[Cell]]:
+        if self.spans:
+            return overlap_rows("type", self.spans.by_name())
+        header: list[Cell] = ["tag", "words", "precision", "recall", "f1"]
+        return [header, *([tag, *astuple(score)] for tag, score in self.tags.items())]
+
+
+def plain_values(result: Any) -> dict[str, Any]:
+    """A dataclass as data for JSON. A score in it has the key ``spans`` only if it has spans."""
+
+    def as_dict(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+        return {name: value for name, value in fields if name != "spans" or value}
+
+    return asdict(result, dict_factory=as_dict)
 
 
 def evaluate(
@@ -174,8 +229,9 @@ def score(gold: Corpus, tagged: Corpus, layers: tuple[str, ...], known: Array) -
         Share.of(correct[~known]),
         {name: float(words.mean()) for name, words in right.items()},
         _by_tag(main, truth, guess),
-        _confusions(main, truth, guess),
+        find_confusions(main, truth, guess),
         f"{layers[0]}|gold:{digest.hexdigest()[:6]}|words:{len(correct)}|v:{version('baat')}",
+        score_spans(Layer(main.values, truth), Layer(main.values, guess), sentences),
     )
 
 
@@ -190,13 +246,3 @@ def _by_tag(tags: Layer, truth: Array, guess: Array) -> dict[str, TagScore]:
         for tag, gold, made, hits in rows
         if gold + made
     }
-
-
-def _confusions(tags: Layer, truth: Array, guess: Array) -> list[Confusion]:
-    pairs, counts = np.unique(np.c_[truth, guess][truth != guess], axis=0, return_counts=True)
-    totals = np.bincount(truth).tolist()
-    found = [
-        Confusion(tags.values[gold], tags.values[made], n, n / totals[gold], n / len(truth))
-        for (gold, made), n in zip(pairs.tolist(), counts.tolist(), strict=True)
-    ]
-    return sorted(found, key=lambda it: (-it.words, it.gold, it.predicted))

@@ -1,35 +1,46 @@
-"""A score as tables."""
+"""Which tags a tagger takes for which others."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from baat.evaluation.score import Confusion, Score
+import numpy as np
+
+from baat.corpus import Layer
+from baat.jit import Array
 from baat.reporting import Table, percent
+
+
+@dataclass(frozen=True)
+class Confusion:
+    gold: str
+    predicted: str
+    words: int
+    error_ratio: float
+    """The share of that gold tag's words."""
+    affected: float
+    """The share of all words."""
+
+
+def find_confusions(tags: Layer, truth: Array, guess: Array) -> list[Confusion]:
+    """The commonest first. ``truth`` and ``guess`` are indices into the values of ``tags``."""
+    pairs, counts = np.unique(np.c_[truth, guess][truth != guess], axis=0, return_counts=True)
+    totals = np.bincount(truth).tolist()
+    found = [
+        Confusion(tags.values[gold], tags.values[made], n, n / totals[gold], n / len(truth))
+        for (gold, made), n in zip(pairs.tolist(), counts.tolist(), strict=True)
+    ]
+    return sorted(found, key=lambda pair: (-pair.words, pair.gold, pair.predicted))
 
 
 def confusion_table(title: str, confusions: Sequence[Confusion], most: int = 10) -> Table:
     rows = [
-        [it.predicted, it.gold, f"{it.words:,}", percent(it.error_ratio), percent(it.affected, 2)]
-        for it in confusions[:most]
+        [
+            pair.predicted,
+            pair.gold,
+            f"{pair.words:,}",
+            percent(pair.error_ratio),
+            percent(pair.affected, 2),
+        ]
+        for pair in confusions[:most]
     ]
     return Table(title, ["tagged", "gold", "words", "error ratio", "tokens affected"], rows, 2)
-
-
-def score_text(score: Score) -> str:
-    low, high = map(percent, score.interval)
-    lines = [
-        f"Accuracy {percent(score.accuracy, 2)} on {score.words:,} words "
-        f"(95% interval {low} to {high})",
-        *(
-            f"  {name} words: {percent(share.accuracy)} of {share.words:,}"
-            for name, share in [("known", score.known), ("unknown", score.unknown)]
-        ),
-        *(f"  {name}: {percent(share, 2)}" for name, share in list(score.layers.items())[1:]),
-    ]
-    rows = [
-        [tag, f"{it.words:,}", *map(percent, (it.precision, it.recall, it.f1))]
-        for tag, it in score.tags.items()
-    ]
-    tables = [Table("By tag", ["tag", "words", "precision", "recall", "F1"], rows)]
-    if score.confusions:
-        tables.append(confusion_table("Commonest confusions", score.confusions))
-    return "\n\n".join(["\n".join(lines), *(table.text() for table in tables), score.signature])

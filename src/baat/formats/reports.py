@@ -31,15 +31,21 @@ def render_report(report: Report, format: str = "text") -> str:
     return _RENDERERS[format](report) + "\n"
 
 
+def report_format(path: PathLike) -> str:
+    """The format that a file's name gives. It is text if the name does not say."""
+    return _FORMATS.get(extension(path), "text")
+
+
 def write_report(report: Report, path: PathLike) -> None:
     """Write the report in the format that the file's name gives."""
     check_name(path, list(_FORMATS))
-    format = _FORMATS.get(extension(path), "text")
+    format = report_format(path)
     if format == "csv":
         write_table(path, _cells(report))
         return
     with atomic_write(path) as stream:
-        stream.write(render_report(report, format).encode())
+        # The name of a file may hold bytes that are not text.
+        stream.write(render_report(report, format).encode(errors="replace"))
 
 
 def _cells(report: Report) -> list[list[Cell]]:

@@ -1,10 +1,14 @@
 """The parts of a report other than tables. Each can write itself in four formats."""
 
+import textwrap
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Protocol
 
 from baat.reporting.tables import LATEX, markdown_text
+
+_WRAPPER = textwrap.TextWrapper(80, "  ", "    ", break_long_words=False, break_on_hyphens=False)
 
 
 class Block(Protocol):
@@ -71,3 +75,66 @@ class Figure:
 
     def html(self) -> str:
         return f"<figure>{self.markup}</figure>"
+
+
+class Footer(Text):
+    """Small print at the end of a report, such as the signature of a score."""
+
+    def html(self) -> str:
+        return f"<footer>{'<br>'.join(map(escape, self.content.splitlines()))}</footer>"
+
+
+@dataclass(frozen=True)
+class Section:
+    """A heading with a list under it."""
+
+    title: str
+    items: Sequence[str]
+    level: int = 2
+    """The level of the heading in Markdown."""
+
+    def text(self) -> str:
+        return "\n".join([self.title, *map(_WRAPPER.fill, self.items)])
+
+    def markdown(self) -> str:
+        items = "\n".join(f"- {markdown_text(item)}" for item in self.items)
+        return f"{'#' * self.level} {markdown_text(self.title)}\n\n{items}"
+
+    def latex(self) -> str:
+        lines = [rf"\item {item.translate(LATEX)}" for item in self.items]
+        if lines:  # LaTeX refuses an empty list.
+            lines = [r"\begin{itemize}", *lines, r"\end{itemize}"]
+        return "\n".join([Heading(self.title).latex(), *lines])
+
+    def html(self) -> str:
+        items = "".join(f'<li dir="auto">{escape(item)}</li>\n' for item in self.items)
+        return f'{Heading(self.title).html()}\n<ul class="plain">\n{items}</ul>'
+
+
+@dataclass(frozen=True)
+class Only:
+    """A block that is left out of all formats but these, such as ``["text", "html"]``."""
+
+    formats: Collection[str]
+    block: Block
+
+    def text(self) -> str:
+        return self.block.text() if "text" in self.formats else ""
+
+    def markdown(self) -> str:
+        return self.block.markdown() if "markdown" in self.formats else ""
+
+    def latex(self) -> str:
+        return self.block.latex() if "latex" in self.formats else ""
+
+    def html(self) -> str:
+        return self.block.html() if "html" in self.formats else ""
+
+
+def headlines(figures: Sequence[tuple[str, str, str]]) -> Figure:
+    """The main figures of a page in large type. Each has a name, a value and a remark."""
+    items = "".join(
+        f"<li>{escape(name)} <b>{escape(value)}</b> {escape(remark)}</li>"
+        for name, value, remark in figures
+    )
+    return Figure(f"<ul>{items}</ul>")

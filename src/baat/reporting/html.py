@@ -16,6 +16,9 @@ p, footer { color: var(--soft); overflow-wrap: anywhere; }
 ul { display: flex; flex-wrap: wrap; gap: .75rem; margin: 1.5rem 0; padding: 0; list-style: none; }
 li { flex: 1 1 10rem; padding: .8rem 1rem; border-radius: .5rem; background: var(--card); }
 li b { display: block; color: var(--accent); font-size: 1.9rem; line-height: 1.2; }
+ul.plain { display: block; padding-left: 1.25rem; list-style: disc; }
+ul.plain li { padding: .1rem 0; background: none; overflow-wrap: anywhere; }
+figure ul { margin: 0; }
 a { color: inherit; }
 figure { margin: 2rem 0; overflow-x: auto; break-inside: avoid; }
 figure p { margin: .5rem 0 0; font-size: .85rem; }

@@ -25,12 +25,14 @@ class Report:
         data: What a program reads, as plain values. It is written as JSON.
         rows: The main table, with its header first and its numbers as numbers.
             It is written as a spreadsheet, and given to pandas.
+        json_indent: The indentation of the JSON. With ``None``, it is all on one line.
     """
 
     title: str
     blocks: Sequence[Block]
     data: Any
     rows: Sequence[Sequence[str | int | float | None]]
+    json_indent: int | None = 2
 
     def text(self) -> str:
         return _joined([block.text() for block in self.blocks])
@@ -51,7 +53,7 @@ class Report:
         return _joined([block.html() for block in self.blocks])
 
     def json(self) -> str:
-        return json.dumps(self.data, ensure_ascii=False, indent=2)
+        return json.dumps(self.data, ensure_ascii=False, indent=self.json_indent)
 
 
 class Result(ABC):

@@ -35,7 +35,7 @@ class _Truth(NamedTuple):
 class Attributes:
     def __init__(self, corpus: Corpus, tagset: Tagset | None = None, level: str | None = None):
         self.corpus, self.tagset, self.level = corpus, tagset, level
-        self.tagged = bool(corpus.layers.keys() & {"upos", "xpos"})
+        self.tagged = bool(level or corpus.layers.keys() & {"upos", "xpos"})
         self.hints: dict[Message, None] = {}
         """Why a pattern may have found nothing: the values in it that no word has."""
         self._layers = {"word": corpus.forms}
@@ -145,7 +145,7 @@ class Attributes:
             layer = self.tagset.layer_in(corpus) if self.tagset else corpus.tag_layer
             if layer not in corpus.layers:
                 raise LookupError(
-                    Message("this text has no tags.") + Technical("`baat tag` adds them.")
+                    Message("this text has no tags.") + Technical("`baat.tag` adds them.")
                 )
             return corpus.layers[layer]
         if name in levels or (name == "universal" and "upos" in corpus.layers):

@@ -1,8 +1,9 @@
 """Searching a corpus, and showing what was found."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +12,15 @@ from baat.corpus.corpus import Corpus, spans
 from baat.corpus.layer import Layer
 from baat.corpus.search.attributes import Attributes
 from baat.corpus.search.automaton import Automaton
+from baat.corpus.search.display import Concordance, FrequencyList
 from baat.corpus.search.syntax import parse
 from baat.corpus.tagsets.tagset import Tagset
+from baat.corpus.verses import label
 from baat.errors import InputError
 from baat.messages import Message
+from baat.reporting import Block, Report, Result
+
+NOTEBOOK_LINES = 100
 
 
 class Line(NamedTuple):
@@ -29,7 +35,7 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Matches:
+class Matches(Result):
     """Match ``m`` is the words ``starts[m]`` to ``stops[m]``, in the order of the corpus."""
 
     attributes: Attributes
@@ -37,6 +43,13 @@ class Matches:
     stops: NDArray[np.int64]
     marked: NDArray[np.int64] | None = None
     """The words that the pattern's ``@`` stands for, if it has one."""
+    files: Sequence[Corpus] = ()
+    """The parts that were joined into the corpus, if it came from several files."""
+    by: str | None = None
+    """What the report counts. Without this, the report is a concordance."""
+    context: int = 5
+    limit: int | None = None
+    """The most lines that the report has."""
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -88,20 +101,57 @@ class Matches:
         starts, stops = (self.starts, self.stops) if marked is None else (marked, marked + 1)
         counts: Counter[str] = Counter()
         single = stops - starts == 1  # These are counted without making a string of each.
-        layer = self._layer(attribute).take(starts[single]).compact()
+        layer = self.layer(attribute).take(starts[single]).compact()
         for value, count in zip(layer.values, layer.counts().tolist(), strict=True):
             counts[value or "_"] += count
         counts.update(self._texts(attribute, starts[~single], stops[~single]))
         return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
-    def _layer(self, name: str) -> Layer:
+    def summary(self) -> str:
+        noun = "match" if len(self) == 1 else "matches"
+        return f"{len(self):,} {noun} in {self.corpus.size:,} words."
+
+    def report(self) -> Report:
+        block: Block
+        rows: Sequence[Sequence[Any]]
+        if self.by:
+            title, key, header = "Frequency list", "frequencies", ["count", self.by]
+            rows = [(count, value) for value, count in self.frequencies(self.by)[: self.limit]]
+            block = FrequencyList(self.summary(), self.by, rows)
+        else:
+            title, key = "Concordance", "lines"
+            header, rows = ["file", "verse", *Line._fields], list(self._lines_by_file())
+            block = Concordance(self.summary(), rows, with_files=len(self.files) > 1)
+        lines = [dict(zip(header, row, strict=True)) for row in rows]
+        data = {"matches": len(self), "words": self.corpus.size, key: lines}
+        return Report(title, [block], data, [header, *rows], json_indent=None)
+
+    def _repr_html_(self) -> str:
+        """A notebook cannot show a million lines, so it shows the first unless told otherwise."""
+        limit = NOTEBOOK_LINES if self.limit is None else self.limit
+        return replace(self, limit=limit).report().html_body()
+
+    def _lines_by_file(self) -> Iterator[Sequence[Any]]:
+        """Each line with its file and verse. Sentences count from the start of their own file."""
+        files = iter(self.files or [self.corpus])
+        file, earlier_sentences = next(files), 0
+        for line in self.concordance(self.context, slice(self.limit)):
+            while line.sentence > earlier_sentences + len(file):
+                earlier_sentences += len(file)
+                file = next(files)
+            sentence = line.sentence - earlier_sentences
+            verse = "" if file.verses is None else label(*file.verses[sentence - 1])
+            yield file.name, verse, sentence, *line[1:]
+
+    def layer(self, name: str) -> Layer:
+        """An attribute's value for every word of the corpus."""
         try:
             return self.attributes[name]
         except LookupError as error:
             raise InputError(error.args[0], self.corpus.name) from None
 
     def _texts(self, name: str, starts: NDArray[np.int64], stops: NDArray[np.int64]) -> list[str]:
-        layer = self._layer(name)
+        layer = self.layer(name)
         values = [value or "_" for value in layer.values]
         flat = np.array(values, object)[layer.ids[spans(starts, stops)]].tolist()
         ends = np.cumsum(stops - starts).tolist()

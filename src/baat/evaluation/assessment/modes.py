@@ -1,23 +1,23 @@
 """Judging tags that no speaker gave: induced classes, projected tags, and the two combined."""
 
-import json
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import asdict, dataclass
 from functools import partial
 
 import numpy as np
 
 from baat.corpus import Corpus, Layer, Tagset, at_level
 from baat.errors import InputError
-from baat.evaluation.assessment.comparative import Analysis, analyse, from_exemplars
-from baat.evaluation.assessment.perplexity import Perplexity, perplexity
-from baat.evaluation.assessment.utility import Utility, utility
+from baat.evaluation.assessment.comparative import analyse, from_exemplars
+from baat.evaluation.assessment.perplexity import perplexity
+from baat.evaluation.assessment.results import Assessment, Figures
+from baat.evaluation.assessment.utility import utility
 from baat.evaluation.score import sentences_to_score
 from baat.formats import read, read_gold
 from baat.formats.arguments import Given, GivenTagset, corpus_of, tagset_of
 from baat.formats.lexicons.reading import GivenLexicon, read_lexicon
 from baat.messages import Message, Technical
-from baat.tagging import Tagger
+from baat.storage import PathLike
+from baat.tagging import Tagger, tagger_of
 from baat.tagging.evidence import joined
 
 MODES = ("utility", "perplexity", "comparative")
@@ -28,33 +28,8 @@ FEWEST_SENTENCES = 10
 Tagging = Callable[[Corpus], Layer]
 
 
-@dataclass(frozen=True)
-class Figures:
-    utility: dict[str, Utility]
-    """At each level of the gold tags, the main one first."""
-    perplexity: Perplexity | None
-    comparative: Analysis | None
-
-
-@dataclass(frozen=True)
-class Assessment:
-    systems: dict[str, Figures]
-
-    def to_json(self) -> str:
-        """The first system's main figures stand at the top, with many-to-one as ``accuracy``."""
-        first = next(iter(self.systems.values()))
-        top: dict[str, object] = {}
-        if main := next(iter(first.utility.values()), None):
-            top |= {"accuracy": main.many_to_one, **asdict(main)}
-        if first.perplexity:
-            top["perplexity"] = first.perplexity.perplexity
-        if first.comparative:
-            top["discovered"] = first.comparative.discovered
-        return json.dumps(top | asdict(self), ensure_ascii=False, indent=2)
-
-
 def assess(
-    taggers: Mapping[str, Tagger],
+    taggers: Mapping[str, Tagger | PathLike],
     sample: Given,
     modes: Collection[str] = MODES,
     *,
@@ -71,11 +46,12 @@ def assess(
     """
     if not taggers or not modes or set(modes) - set(MODES):
         raise InputError(Message("give a tagger, and some of the modes {choices}.", choices=MODES))
-    scheme, tokeniser = tagset_of(tagset), next(iter(taggers.values())).tokeniser
+    loaded = {name: tagger_of(tagger) for name, tagger in taggers.items()}
+    scheme, tokeniser = tagset_of(tagset), next(iter(loaded.values())).tokeniser
     read_raw = partial(read, tokeniser=tokeniser, encoding=encoding)
     tagged = "utility" in modes or ("comparative" in modes and not exemplars)
     reader = partial(read_gold, tagset=scheme, encoding=encoding) if tagged else read_raw
-    gold = sentences_to_score(corpus_of(sample, reader), *taggers.values())
+    gold = sentences_to_score(corpus_of(sample, reader), *loaded.values())
     corpus, raw = _bare(gold), _bare(corpus_of(text, read_raw)) if text else None
     if not corpus.size or (raw is not None and not raw.size):
         raise InputError("there are no words here.", (raw if raw and corpus.size else corpus).name)
@@ -87,8 +63,8 @@ def assess(
     if "perplexity" in modes:
         split = (raw, corpus) if raw else _last_tenth_apart(corpus)
 
-    systems: dict[str, Tagging] = {name: partial(_tags, it) for name, it in taggers.items()}
-    kinds = {tagger.induced: tagger for tagger in taggers.values()}
+    systems: dict[str, Tagging] = {name: partial(_tags, it) for name, it in loaded.items()}
+    kinds = {tagger.induced: tagger for tagger in loaded.values()}
     if len(kinds) == 2:
         systems[COMBINATION] = combined(kinds[True], kinds[False], raw or corpus)
 
@@ -141,7 +117,7 @@ def _last_tenth_apart(corpus: Corpus) -> tuple[Corpus, Corpus]:
     filled = np.flatnonzero(corpus.lengths)
     if len(filled) < FEWEST_SENTENCES:
         cause = Technical(
-            "perplexity needs at least {least} sentences, or more text with --text.",
+            "perplexity needs at least {least} sentences, or more text with `text=`.",
             elsewhere=Message(
                 "perplexity needs at least {least} sentences.", least=FEWEST_SENTENCES
             ),

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from scipy.special import entr
 
 from baat.corpus import Layer
 from baat.jit import Array
@@ -35,6 +33,10 @@ def contingency(found: Layer, gold: Layer) -> Array:
 
 
 def utility(found: Layer, gold: Layer) -> Utility:
+    # Late, as a plain score has no need of SciPy.
+    from scipy.optimize import linear_sum_assignment
+    from scipy.special import entr
+
     counts = contingency(found, gold)
     shares = counts / counts.sum()
     by_class, by_tag = shares.sum(axis=1), shares.sum(axis=0)

@@ -15,12 +15,13 @@ from baat.corpus.aligned_tags import CLUE, clue_layers, with_only_clues
 from baat.corpus.word_types import word_types
 from baat.errors import InputError, notes
 from baat.evaluation.comparison import splits
-from baat.evaluation.comparison.results import Comparison, Difference, Level, Point, Result, System
+from baat.evaluation.comparison.findings import Comparison
+from baat.evaluation.comparison.results import Difference, Level, Point, System, SystemScore
 from baat.evaluation.comparison.splits import Split
 from baat.evaluation.score import score
 from baat.evaluation.statistics import holm, mean_interval, paired_test
 from baat.formats import read_gold
-from baat.formats.arguments import Given, GivenTagset, corpora_of, tagset_of
+from baat.formats.arguments import Given, GivenTagset, corpora_of, items_of, tagset_of
 from baat.jit import Array
 from baat.messages import Message
 from baat.progress import track
@@ -35,8 +36,8 @@ def compare(
     gold: Given,
     *,
     test: Given = (),
-    methods: Sequence[str] = (),
-    levels: Sequence[str] = (),
+    methods: str | Sequence[str] = (),
+    levels: str | Sequence[str] = (),
     tagset: GivenTagset = None,
     folds: int = FOLDS,
     shuffle: bool = False,
@@ -47,11 +48,33 @@ def compare(
     workers: int | None = None,
     encoding: str | None = None,
 ) -> Comparison:
-    """Cross-validate on ``gold``, or train on it and score on ``test``.
+    """Train several tagging methods on the same tagged text, and compare their scores.
 
-    By default every method but ``neural`` is tried on the main tags, with and without any clues
-    that the gold has. ``sizes`` asks for a learning curve at so many training words, and ``curve``
-    chooses sizes. The result does not depend on the number of ``workers``.
+    If the text has clues from ``baat.align_tags``, each method is tried with and without them.
+
+    Args:
+        gold: Tagged text: a corpus, a path, or a list of them.
+        test: Tagged text to score on. Without it, ``gold`` is cross-validated.
+        methods: One method or several. By default, all but ``neural``.
+        levels: Which tags to learn: ``upos``, ``xpos``, ``feats``, ``universal``, a level of the
+            tagset, or another layer such as ``ner``. By default, the main tags.
+        tagset: A tagset, its file, or the name of a built-in one.
+        folds: The number of parts for cross-validation.
+        shuffle: Fill the folds at random, and not with consecutive sentences.
+        curve: Add learning curves, at sizes that double from 250 words.
+        sizes: Add learning curves at these numbers of training words.
+        samples: How many samples of each size to draw. By default 1 a fold, or 5 with ``test``.
+        seed: The seed for random choices.
+        workers: How many processes to use. The result is the same for any number.
+        encoding: As for ``baat.read``.
+
+    Returns:
+        A ``Comparison``. Print it, or write it with ``baat.write(found, "report.html")``.
+
+    Example:
+        >>> found = baat.compare("gold.conllu", methods=["baseline", "hmm"], folds=2, workers=1)
+        >>> found.levels[0].best.system.method
+        'hmm'
     """
     scheme = tagset_of(tagset)
     reader = partial(read_gold, tagset=scheme, encoding=encoding)
@@ -82,13 +105,13 @@ def compare(
         raise InputError("a curve on one test set needs two samples or more for its intervals.")
     drawn = {size: splits.samples(whole, corpus.lengths, size, samples, seed) for size in sizes}
 
-    named = dict.fromkeys(untrained(method).method for method in methods or QUICK_METHODS)
+    named = dict.fromkeys(untrained(method).method for method in items_of(methods) or QUICK_METHODS)
     systems = [
         System(method, clues)
         for method, clues in product(named, _clue_sets(training))
         if not clues or method != Baseline.method  # It looks at nothing but the word.
     ]
-    chosen: list[str | None] = [*dict.fromkeys(levels)] or [None]
+    chosen: list[str | None] = [*dict.fromkeys(items_of(levels))] or [None]
     tasks = [_Task.of(training + testing, level, scheme, seed) for level in chosen]
     every = [*whole, *(split for sample in drawn.values() for split in sample)]
     runs = _run_all(list(product(tasks, systems, every)), workers)
@@ -196,15 +219,17 @@ def _summary(
     return Level(task.name, *_ambiguity(task), results, differences, curve)
 
 
-def _result(task: _Task, system: System, runs: list[_Run]) -> Result:
+def _result(task: _Task, system: System, runs: list[_Run]) -> SystemScore:
     test = task.corpus.select(np.concatenate([run.sentences for run in runs]))
     labels = task.labels(test), Layer.concatenate([run.labels for run in runs])
     gold, tagged = (test.with_layers(**{task.name: layer}) for layer in labels)
     known = np.concatenate([run.known for run in runs])
-    return Result(system, score(gold, tagged, (task.name,), known), [run.accuracy for run in runs])
+    return SystemScore(
+        system, score(gold, tagged, (task.name,), known), [run.accuracy for run in runs]
+    )
 
 
-def _differences(results: list[Result], correct: Array, seed: int) -> list[Difference]:
+def _differences(results: list[SystemScore], correct: Array, seed: int) -> list[Difference]:
     """Every pair is tested, since which system is best is known only afterwards."""
     ranked = np.argsort(-correct.sum(axis=1), kind="stable")
     better, worse = np.array(list(combinations(ranked, 2)), np.intp).reshape(-1, 2).T

@@ -1,12 +1,62 @@
 """A comparison as tables and plots, each with the words that say how to read it."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from baat.evaluation.comparison.results import Comparison, Level, Point, System
+from baat.evaluation.comparison.results import Level, Point, System
 from baat.evaluation.plots import Line, line_plot
+from baat.evaluation.score import plain_values
 from baat.evaluation.tables import confusion_table
 from baat.formats.tables.writing import Cell
-from baat.reporting import Table, percent
+from baat.reporting import (
+    Block,
+    Figure,
+    Footer,
+    Heading,
+    Only,
+    Report,
+    Result,
+    Table,
+    Text,
+    headlines,
+    percent,
+)
+from baat.reporting.plots import interval_plot
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison(Result):
+    gold: str
+    words: int
+    sentences: int
+    design: str
+    """How training and test text were divided, in words."""
+    levels: list[Level]
+    signature: str
+
+    def report(self) -> Report:
+        """Markdown and LaTeX have only the tables, which a paper can take as they are."""
+        best = [
+            (level.name, percent(level.best.score.accuracy), str(level.best.system))
+            for level in self.levels
+        ]
+        signatures = [*(level.best.score.signature for level in self.levels), self.signature]
+        blocks: list[Block] = [
+            Only(["text", "html"], Text(setting(self))),
+            headlines(best),
+            overview(self),
+            *(block for level in self.levels for block in _level_blocks(level)),
+            Only(["text"], Footer(self.signature)),
+            Only(["html"], Footer("\n".join(signatures))),
+        ]
+        return Report(f"Taggers compared on {self.gold}", blocks, plain_values(self), _rows(self))
+
+    def __repr__(self) -> str:
+        best = (
+            f"{level.name}: {level.best.system} {level.best.score.accuracy:.2%}"
+            for level in self.levels
+        )
+        return f"<Comparison {', '.join(best)}>"
 
 
 def setting(found: Comparison) -> str:
@@ -36,14 +86,39 @@ def overview(found: Comparison) -> Table:
     return Table("Accuracy in %", ["method", *(level.name for level in levels)], rows, note=note)
 
 
-def level_tables(level: Level) -> Iterator[Table]:
+def _level_blocks(level: Level) -> Iterator[Block]:
+    yield Only(["html"], Heading(level.name))
+    yield _accuracy_plot(level)
     yield _ranking(level)
+    if level.best.score.spans:
+        yield _span_table(level)
     if any(result.system.clues for result in level.results):
         yield _clues(level)
     if confusions := level.best.score.confusions:
         yield confusion_table(f"{level.name}: confusions of {level.best.system}", confusions)
     if level.curve:
         yield curve_table(level)
+        yield Figure(_curve_plot(level))
+
+
+def _accuracy_plot(level: Level) -> Figure:
+    rows = {
+        str(result.system): [
+            100 * share for share in (result.score.accuracy, *result.score.interval)
+        ]
+        for result in level.results
+    }
+    return Figure(interval_plot(rows, title="Accuracy in %, with 95% intervals"))
+
+
+def _span_table(level: Level) -> Table:
+    totals = {
+        result.system: result.score.spans.total for result in level.results if result.score.spans
+    }
+    ranked = sorted(totals, key=lambda system: -totals[system].f1)
+    rows = [[str(system), *totals[system].percentages()] for system in ranked]
+    note = "A span is correct if its type and both its ends are right."
+    return Table(f"{level.name}: spans", ["method", "precision", "recall", "F1"], rows, note=note)
 
 
 def _ranking(level: Level) -> Table:
@@ -104,7 +179,7 @@ def curve_table(level: Level) -> Table:
     return Table(f"{level.name}: learning curve", header, rows, note=note)
 
 
-def curve_plot(level: Level) -> str:
+def _curve_plot(level: Level) -> str:
     lines = [
         Line(
             str(system),
@@ -121,22 +196,28 @@ def curve_plot(level: Level) -> str:
     )
 
 
-def records(found: Comparison) -> list[list[Cell]]:
+def _rows(found: Comparison) -> list[list[Cell | None]]:
     """A header, and a row of plain numbers for each result and each point of a curve."""
-    rows: list[list[Cell]] = [
-        ["level", "method", "clues", "size", "accuracy", "low", "high", "known", "unknown", "p"]
-    ]
+    figures = ["accuracy", "low", "high", "known", "unknown", "p"]
+    if any(level.best.score.spans for level in found.levels):
+        figures += ["span precision", "span recall", "span f1"]
+    rows: list[list[Cell | None]] = [["level", "method", "clues", "size", *figures]]
 
-    def add(level: Level, system: System, size: Cell, *figures: float | None) -> None:
-        cells: list[Cell] = ["" if it is None else round(it, 6) for it in figures]
+    def add(level: Level, system: System, size: Cell, *values: float | None) -> None:
+        cells = [None if value is None else round(value, 6) for value in values]
+        cells += [None] * (len(figures) - len(cells))
         rows.append([level.name, system.method, " ".join(system.clues), size, *cells])
 
     for level in found.levels:
-        p = {it.worse: it.corrected_p for it in level.differences if it.better == level.best.system}
+        best = level.best.system
+        p = {pair.worse: pair.corrected_p for pair in level.differences if pair.better == best}
         for result in level.results:
-            it, system = result.score, result.system
-            shares = it.known.accuracy, it.unknown.accuracy
-            add(level, system, "all", it.accuracy, *it.interval, *shares, p.get(system))
+            score, system = result.score, result.system
+            values = [score.known.accuracy, score.unknown.accuracy, p.get(system)]
+            if score.spans:
+                total = score.spans.total
+                values += [total.precision, total.recall, total.f1]
+            add(level, system, "all", score.accuracy, *score.interval, *values)
         for point in level.curve:
-            add(level, point.system, point.size, point.accuracy, *point.interval, None, None, None)
+            add(level, point.system, point.size, point.accuracy, *point.interval)
     return rows

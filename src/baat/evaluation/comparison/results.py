@@ -1,7 +1,6 @@
 """What an experiment finds. Shares run from 0 to 1."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from baat.evaluation.score import Score
 
@@ -17,7 +16,7 @@ class System:
 
 
 @dataclass(frozen=True)
-class Result:
+class SystemScore:
     system: System
     score: Score
     """Over the test words of all folds together."""
@@ -54,28 +53,10 @@ class Level:
     tags_per_word: float
     """How many tags a running word's spelling has in the gold, on average."""
     tags_per_type: float
-    results: list[Result]
+    results: list[SystemScore]
     differences: list[Difference]
     curve: list[Point]
 
     @property
-    def best(self) -> Result:
+    def best(self) -> SystemScore:
         return max(self.results, key=lambda result: result.score.accuracy)
-
-
-@dataclass(frozen=True, repr=False)
-class Comparison:
-    gold: str
-    words: int
-    sentences: int
-    design: str
-    """How training and test text were divided, in words."""
-    levels: list[Level]
-    signature: str
-
-    def to_json(self) -> str:
-        return json.dumps(asdict(self), ensure_ascii=False, indent=2)
-
-    def __repr__(self) -> str:
-        best = (f"{it.name}: {it.best.system} {it.best.score.accuracy:.2%}" for it in self.levels)
-        return f"<Comparison {', '.join(best)}>"

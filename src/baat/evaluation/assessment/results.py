@@ -1,29 +1,56 @@
-"""An assessment as tables, in each of the formats of a report."""
+"""What an assessment finds, and its tables."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from baat.evaluation.assessment.comparative import EDGE, Analysis
-from baat.evaluation.assessment.modes import Assessment
+from baat.evaluation.assessment.perplexity import Perplexity
+from baat.evaluation.assessment.utility import Utility
 from baat.formats.tables.writing import Cell
-from baat.reporting import Table, percent
-from baat.reporting.html import document
+from baat.reporting import Report, Result, Table, percent
 
-TITLE = "Induced and projected tags"
 _SHOWN = {"instances": 6, "bigrams": 3, "trigrams": 2}
 
 
-def report(found: Assessment, format: str = "text") -> str:
-    """As text, json, html, markdown or latex."""
-    if format == "json":
-        return found.to_json() + "\n"
-    parts = [getattr(table, format)() for table in _tables(found)]
-    if format == "html":
-        return document(TITLE, [f"<h1>{TITLE}</h1>", *parts]) + "\n"
-    return "\n\n".join(parts) + "\n"
+@dataclass(frozen=True)
+class Figures:
+    utility: dict[str, Utility]
+    """At each level of the gold tags, the main one first."""
+    perplexity: Perplexity | None
+    comparative: Analysis | None
 
 
-def records(found: Assessment) -> list[list[Cell]]:
+@dataclass(frozen=True)
+class Assessment(Result):
+    systems: dict[str, Figures]
+
+    @property
+    def accuracy(self) -> float | None:
+        """The first system's many-to-one accuracy, if utility was measured."""
+        return self._main_figures().get("accuracy")
+
+    def report(self) -> Report:
+        data = self._main_figures() | asdict(self)
+        return Report("Induced and projected tags", list(_tables(self)), data, _rows(self))
+
+    def __repr__(self) -> str:
+        return f"<Assessment of {', '.join(self.systems)}>"
+
+    def _main_figures(self) -> dict[str, Any]:
+        """Those of the first system. They stand at the top of the JSON."""
+        first = next(iter(self.systems.values()))
+        figures: dict[str, Any] = {}
+        if main := next(iter(first.utility.values()), None):
+            figures |= {"accuracy": main.many_to_one, **asdict(main)}
+        if first.perplexity:
+            figures["perplexity"] = first.perplexity.perplexity
+        if first.comparative:
+            figures["discovered"] = first.comparative.discovered
+        return figures
+
+
+def _rows(found: Assessment) -> list[list[Cell]]:
     """One figure a row, for a spreadsheet."""
     rows: list[list[Cell]] = [["tagger", "level", "figure", "value"]]
     for name, system in found.systems.items():

@@ -1,0 +1,106 @@
+"""Concordances and frequency lists as blocks of a report."""
+
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+from baat.reporting import Table
+
+WIDEST_LEFT = 80
+"""Matches stand in one column, unless that would put them further right than this."""
+
+
+class _Listing(ABC):
+    """Plain lines in a terminal, where they may be piped, and a table elsewhere."""
+
+    @abstractmethod
+    def table(self) -> Table: ...
+
+    def markdown(self) -> str:
+        return self.table().markdown()
+
+    def latex(self) -> str:
+        return self.table().latex()
+
+
+@dataclass(frozen=True)
+class FrequencyList(_Listing):
+    title: str
+    attribute: str
+    rows: Sequence[Sequence[Any]]
+    """Each has a count and a value."""
+
+    def text(self) -> str:
+        return "\n".join(f"{count:>7,}  {_isolated(value)}" for count, value in self.rows)
+
+    def html(self) -> str:
+        return self.table().html()
+
+    def table(self) -> Table:
+        rows = [[value, f"{count:,}"] for count, value in self.rows]
+        return Table(self.title, [self.attribute, "count"], rows)
+
+
+@dataclass(frozen=True)
+class Concordance(_Listing):
+    """Key words in context (KWIC)."""
+
+    title: str
+    rows: Sequence[Sequence[Any]]
+    """Each has a file and a verse, and then the fields of a ``Line``."""
+    with_files: bool
+
+    def text(self) -> str:
+        from rich.cells import cell_len  # Late, as rich is slow to import.
+
+        lines = self._lines()
+        widths = [cell_len(place) + cell_len(before) for place, before, *_ in lines]
+        column = min(max(widths, default=0), WIDEST_LEFT) + 2
+        aligned = []
+        for width, (place, before, match, after, tags) in zip(widths, lines, strict=True):
+            # One isolate around the three parts keeps a right-to-left line in its reading order.
+            text = _isolated(f"{before}  [{match}]  {after}".rstrip())
+            aligned.append(f"{place}{' ' * max(column - width, 2)}{text}  {tags}".rstrip())
+        return "\n".join(aligned)
+
+    def html(self) -> str:
+        lines = self._lines()
+        is_reversed = 2 * sum(_is_right_to_left("".join(line[1:4])) for line in lines) > len(lines)
+        rows = "".join(
+            f"<tr><td>{place}</td>"
+            f'<td style="text-align: end">{before}</td>'
+            f'<td style="text-align: center"><b>{match}</b></td>'
+            f'<td style="text-align: start">{after}</td>'
+            f"<td>{tags}</td></tr>\n"
+            for place, before, match, after, tags in (map(escape, line) for line in lines)
+        )
+        return (
+            f'<figure><table dir="{"rtl" if is_reversed else "ltr"}">'
+            f'<caption dir="ltr">{escape(self.title)}</caption>\n'
+            f"<tbody>\n{rows}</tbody></table></figure>"
+        )
+
+    def table(self) -> Table:
+        header = ["place", "before", "match", "after", "tags"]
+        return Table(self.title, header, self._lines(), labels=len(header))
+
+    def _lines(self) -> list[tuple[str, ...]]:
+        lines = []
+        for file, verse, sentence, _position, before, match, after, tags in self.rows:
+            place = verse or str(sentence)
+            lines.append(
+                (f"{file} {place}" if self.with_files else place, before, match, after, tags)
+            )
+        return lines
+
+
+def _is_right_to_left(text: str) -> bool:
+    return not text.isascii() and not {"R", "AL"}.isdisjoint(map(unicodedata.bidirectional, text))
+
+
+def _isolated(text: str) -> str:
+    """Right-to-left text fenced off, so that it cannot reorder the figures and tags beside it."""
+    return f"\u2068{text}\u2069" if _is_right_to_left(text) else text

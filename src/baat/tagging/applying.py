@@ -1,0 +1,171 @@
+"""``baat.tag``: applying a tagger to a file, a text or a corpus."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from baat.corpus import Corpus
+from baat.errors import InputError
+from baat.formats import render, stream, write
+from baat.formats.arguments import Abbreviations, Letters, tokeniser_of
+from baat.formats.folders import one_file
+from baat.formats.interlinear import TaggedCopy
+from baat.formats.lexicons.reading import GivenLexicon, read_lexicon
+from baat.formats.reading import in_language
+from baat.formats.writing import format_of
+from baat.messages import Technical
+from baat.progress import track
+from baat.storage import InputFile, PathLike
+from baat.tagging import Tagger, tagger_of
+from baat.text import Tokeniser
+from baat.threads import in_threads
+
+_PARTS_OF_SPEECH = ("upos", "xpos")
+_EXTENSION = re.compile(r"\w\.[A-Za-z][A-Za-z0-9]{1,8}")
+
+
+def tag(
+    model: Tagger | PathLike,
+    text: Corpus | PathLike | InputFile,
+    output: PathLike | None = None,
+    *,
+    to: str | None = None,
+    confidence: bool = False,
+    lexicon: GivenLexicon = (),
+    strict: bool = False,
+    format: str | None = None,
+    encoding: str | None = None,
+    language: str | None = None,
+    pretokenized: bool = False,
+    letters: Letters = (),
+    abbreviations: Abbreviations = (),
+    threads: int | None = None,
+) -> Corpus | None:
+    """Tag a file, a text or a corpus.
+
+    Layers that the tagger does not fill are kept, so several taggers can be applied in turn.
+
+    Args:
+        model: A tagger, or the path of one.
+        text: A corpus, the path of a file or folder, or running text. A string is taken as a path
+            if it exists, has no spaces, or ends like a file's name. For such a text, use the
+            tagger's own method ``tag``.
+        output: Write this file, or ``"-"`` for standard output. The text is then never held whole.
+            With a name that ends in ``.eaf`` or ``.flextext``, it is a tagged copy of the input.
+        to: The format of ``output``. By default it follows the name, or is CoNLL-U.
+        confidence: Add the probability of each tag.
+        lexicon: Words with their tags: a lexicon, a path, or a list of them.
+        strict: Allow no exception to the lexicon's complete entries.
+        format, encoding, language, letters: As for ``baat.read``.
+        pretokenized: The text has one sentence a line, with spaces between its words.
+        abbreviations: Words to keep whole, or the path of a list of them.
+        threads: How many cores to use. The result is the same for any number.
+
+    Returns:
+        The tagged ``Corpus``, or ``None`` if it was written to ``output``.
+
+    Example:
+        >>> baat.tag("my.baat", "Muka bi guoon.")[0].tags
+        ['NOUN', 'DET', 'VERB', 'PUNCT']
+        >>> baat.tag("my.baat", "story.txt", output="story.conllu")
+    """
+    if to and output is None:
+        raise InputError(Technical("`to=` goes with `output=`."))
+    to = output_format(output, to)
+    if confidence and to != "conllu":
+        raise InputError(
+            Technical("only CoNLL-U has room for `confidence=`; {format} has not.", format=to)
+        )
+    tagger = tagger_of(model)
+    tokeniser = tokeniser_of(
+        replace(tagger.tokeniser, pretokenized=False),
+        pretokenized=pretokenized,
+        letters=letters,
+        abbreviations=abbreviations,
+    )
+    with in_language(language):
+        if lexicon or strict:
+            tagger = tagger.with_lexicon(read_lexicon(lexicon, tagger.known_tags), strict=strict)
+        source = _corpus_or_file(text, tokeniser, encoding)
+        if output is not None and TaggedCopy.format_of(None, to):
+            _write_copy(tagger, source, tokeniser, output, to, threads)
+            return None
+        tagged: Iterable[Corpus]
+        if isinstance(source, Corpus):
+            tagged = [tagger.tag(source, confidence=confidence, threads=threads)]
+        else:
+            # Tagging releases the GIL, so it overlaps with reading and writing other batches.
+            batches = stream(source, format=format, tokeniser=tokeniser)
+            tagged = in_threads(
+                partial(tagger.tag, confidence=confidence, threads=1), batches, threads
+            )
+        if output is None:
+            return Corpus.concatenate(list(tagged))
+        if to != "conllu":
+            tagged = _with_own_tags(tagged, tagger)
+        if output == "-":
+            sys.stdout.writelines(render(tagged, to))
+        else:
+            write(track(tagged, "Tagging"), output, to)
+    return None
+
+
+def output_format(output: PathLike | None, stated: str | None) -> str:
+    """The format that is ``stated``, or else the one that the name of ``output`` gives."""
+    return TaggedCopy.format_of(output, stated) or format_of(output, stated)
+
+
+def _corpus_or_file(
+    text: Corpus | PathLike | InputFile, tokeniser: Tokeniser, encoding: str | None
+) -> Corpus | InputFile:
+    if isinstance(text, Corpus):
+        return text
+    if isinstance(text, str) and not _is_path(text):
+        return Corpus.from_text(text, tokeniser)
+    return InputFile.at(text, encoding)
+
+
+def _is_path(text: str) -> bool:
+    """A mistyped name counts as a path too, so that it gives an error and is not tagged."""
+    words = text.split()
+    if not words or "\n" in text:
+        return False
+    return len(words) == 1 or bool(_EXTENSION.search(words[-1])) or os.path.exists(text)
+
+
+def _with_own_tags(batches: Iterable[Corpus], tagger: Tagger) -> Iterator[Corpus]:
+    """For a format with room for one tag, where the input's tags must not take that place."""
+    for batch in batches:
+        own = {name: batch.layer(name) for name in tagger.layers if name in _PARTS_OF_SPEECH}
+        yield batch.untagged().with_layers(**own or {"xpos": batch.layer(tagger.layers[0])})
+
+
+def _write_copy(
+    tagger: Tagger,
+    source: Corpus | InputFile,
+    tokeniser: Tokeniser,
+    output: PathLike,
+    format: str,
+    threads: int | None,
+) -> None:
+    """Write a copy of an ELAN or FLEx file, with a tag for each word that has none."""
+    if isinstance(source, Corpus):
+        raise InputError(
+            Technical("tags go into a copy of a .{format} file. Give its path.", format=format)
+        )
+    if tagger.layers[0] not in _PARTS_OF_SPEECH:
+        problem = Technical(
+            "a .{format} file takes parts of speech, but this tagger gives {layer}. Write CoNLL-U.",
+            format=format,
+            layer=tagger.layers[0],
+        )
+        raise InputError(problem)
+    copy = TaggedCopy(one_file(source), format, tokeniser)
+    copy.fill(tagger.tag(copy.corpus, threads=threads))
+    if output == "-":
+        sys.stdout.buffer.write(copy.render())
+    else:
+        copy.save(output)
