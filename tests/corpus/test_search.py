@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -182,3 +183,32 @@ def test_command(baat_command, tmp_path):
     assert "=SUM(A1)" in tables.rows(InputFile.at("found.xlsx"))[-1].cells
     assert baat_command("search", "gis", "b.txt").stdout.endswith("\u2069  VVBP\n")
     assert "at character 2" in baat_command("search", "[", "a.txt", status=1).stderr
+
+
+def test_a_folder_is_searched_file_by_file(baat_command):
+    Path("texts").mkdir()
+    Path("texts/a.txt").write_text("Lan la. Mu gis <i> la.", "utf-8")
+    Path("texts/b.txt").write_text("Gis na ko.", "utf-8")
+    matches = baat.search("texts", "gis", context=3)
+    frame = matches.to_pandas()
+    assert [Path(name).name for name in frame["file"]] == ["a.txt", "b.txt"]
+    assert frame["sentence"].tolist() == [2, 1]
+    assert baat_command("search", "gis", "texts", "--context", 3).stdout == f"{matches}\n"
+    assert "&lt;" in matches._repr_html_()
+    counted = baat.search(Path("texts"), "[]", frequency=True, limit=2)
+    assert counted.report().rows == [["count", "word"], (3, "."), (2, "la")]
+    assert len(counted) == counted.corpus.size
+
+
+def test_a_notebook_shows_the_first_lines_and_a_file_has_them_all():
+    matches = baat.search(Corpus.from_sentences([["a"]] * 150), "a")
+    assert matches._repr_html_().count("<tr>") == 100
+    assert matches.report().html().count("<tr>") == 150
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"), [({"by": "colour"}, "no 'colour'"), ({"limit": -1}, "negative")]
+)
+def test_a_wrong_setting_fails_at_once(settings, cause):
+    with pytest.raises(baat.InputError, match=cause):
+        baat.search(Corpus.from_sentences([["a"]]), "a", **settings)

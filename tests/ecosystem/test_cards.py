@@ -101,3 +101,14 @@ def test_the_packs_credits_ship_with_it(baat_command):
     shipped = SHIPPED.with_name("sources-credits.txt").read_text("utf-8")
     advice = "Run: baat sources list --credits > src/baat/projection/sources-credits.txt"
     assert shipped == baat_command("sources", "list", "--credits").stdout, advice
+
+
+def test_a_card_is_a_page_and_a_table_too(toy_tagger, tmp_path):
+    tagger = baat.Tagger.from_state(toy_tagger.state())
+    tagger.provenance = {"note": "<script>"}
+    tagger.save(tmp_path / "my.baat")
+    card = baat.describe(tmp_path / "my.baat")
+    baat.write(card, tmp_path / "card.html")
+    assert "note: &lt;script&gt;" in (tmp_path / "card.html").read_text("utf-8")
+    assert "method: crf" in card.to_pandas()["item"].tolist()
+    assert (str(card), repr(card)) == (card.text(), "<Card my.baat: tagger>")

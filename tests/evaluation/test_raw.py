@@ -8,7 +8,7 @@ import pytest
 
 from baat.corpus import CONTINUED, Corpus, Layer
 from baat.errors import InputError
-from baat.evaluation.raw import evaluate_raw, overlaps, raw_score_text
+from baat.evaluation.raw import evaluate_raw, overlaps
 from baat.formats import write
 from baat.tagging import Crf
 from baat.tagging.tokenisation.learning import learn_tokeniser
@@ -72,7 +72,7 @@ def test_a_learned_tokeniser_finds_the_golds_words():
     score = evaluate_raw(tagger, gold)
     assert (score.tokens.f1, score.words.recall, score.given_words) == (1, 0.5, 1)
     assert score.accuracy == pytest.approx(4 / 7)
-    assert "words        36     66.67%   50.00%   57.14%" in raw_score_text(score)
+    assert "words        36     66.67%   50.00%   57.14%" in str(score)
 
     tagger.tokeniser = learn_tokeniser(gold)
     score = json.loads(evaluate_raw(tagger, gold).to_json())

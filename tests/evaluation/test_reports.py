@@ -9,6 +9,7 @@ from lxml import etree, html
 
 import baat
 from baat.evaluation.plots import Line, line_plot
+from baat.evaluation.reports import report, write_report
 from baat.reporting import Table
 
 AWKWARD = {"NOUN": "<b>N</b>", "VERB": "A_B", "PUNCT": "$,"}
@@ -76,3 +77,30 @@ def test_a_log_axis_spaces_powers_evenly():
 @pytest.mark.parametrize("log_x", [False, True])
 def test_one_point_can_be_plotted(log_x):
     assert b"nan" not in etree.tostring(plot(Line("a", [5], [100]), log_x=log_x))
+
+
+@pytest.mark.parametrize("flags", [[], ["--raw"]])
+def test_a_score_is_written_in_every_format(baat_command, flags):
+    gold = toy.corpus(20)
+    tags = gold.tags.recode(AWKWARD.get(tag, tag) for tag in gold.tags.values)
+    baat.write(gold.untagged().with_layers(xpos=tags), "gold.conllu")
+    baat.train("gold.conllu", method="baseline").save("my.baat")
+    names = ["r.html", "r.json", "r.csv", "r.tex", "r.md", "r.txt"]
+    outputs = [word for name in names for word in ("-o", name)]
+    printed = baat_command("evaluate", "my.baat", "gold.conllu", *flags, *outputs).stdout
+    page, data, sheet, latex, markdown, text = (Path(name).read_text("utf-8-sig") for name in names)
+    score = baat.evaluate("my.baat", "gold.conllu", raw=bool(flags))
+    assert printed == text == f"{score}\n"
+    assert json.loads(data)["accuracy"] == score.accuracy
+    assert all(f"{100 * score.accuracy:.2f}" in shown for shown in (page, latex, markdown))
+    assert "<b>N</b>" not in page + score._repr_html_()
+    assert sheet.splitlines()[0].split(",") == list(score.to_pandas().columns)
+
+
+def test_the_released_writers_give_what_the_command_gives(compare):
+    found = baat.compare("a&lt;b.conllu", methods=["baseline", "hmm"], folds=2, workers=1)
+    assert report(found, "latex") == compare("--folds", 2, "--to", "latex").stdout
+    write_report(found, "r.json")
+    assert Path("r.json").read_text("utf-8") == found.to_json() + "\n"
+    assert "spans" not in found.to_json()
+    assert found.to_pandas()["method"].tolist() == ["baseline", "hmm"]

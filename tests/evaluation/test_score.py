@@ -58,3 +58,33 @@ def test_a_level_that_the_tagger_lacks_is_not_blamed_on_the_gold():
     gold = toy.corpus(20)
     with pytest.raises(baat.InputError, match="tagger's output: this has no XPOS"):
         baat.evaluate(baat.train(gold, level="upos"), gold, level="xpos")
+
+
+def test_paths_serve_as_well_as_objects(toy_tagger, tmp_path):
+    gold = toy.corpus(30, seed=3)
+    toy_tagger.save(tmp_path / "my.baat")
+    baat.write(gold, tmp_path / "gold.conllu")
+    from_files = baat.evaluate(tmp_path / "my.baat", tmp_path / "gold.conllu")
+    assert from_files == baat.evaluate(toy_tagger, gold)
+    assert baat.evaluate(tmp_path / "my.baat", gold, raw=True).given_words == from_files.accuracy
+    both = baat.evaluate(tmp_path / "my.baat", gold, other=toy_tagger, mode="utility")
+    assert list(both.systems) == ["my.baat", "other"]
+    assert both.accuracy >= from_files.accuracy
+
+
+@pytest.mark.parametrize(
+    ("settings", "flags", "in_python", "in_terminal"),
+    [
+        ({"raw": True, "level": "upos"}, "--raw --level upos", "no `level=`", "no --level"),
+        ({"raw": True, "mode": "utility"}, "--raw --mode utility", "`raw=` scores", "--raw scores"),
+        ({"text": "a.txt"}, "--text a.txt", "`mode=` or `other=`", "--mode or --with"),
+    ],
+)
+def test_settings_that_do_not_go_together_are_refused(
+    baat_command, toy_tagger, settings, flags, in_python, in_terminal
+):
+    toy_tagger.save("my.baat")
+    with pytest.raises(baat.InputError, match=in_python):
+        baat.evaluate("my.baat", "gold.conllu", **settings)
+    result = baat_command("evaluate", "my.baat", "gold.conllu", *flags.split(), status=1)
+    assert in_terminal in result.stderr

@@ -104,7 +104,7 @@ def tag(
             )
         if output is None:
             return Corpus.concatenate(list(tagged))
-        if to != "conllu":
+        if not _keeps_earlier_tags(to, tagger):
             tagged = _with_own_tags(tagged, tagger)
         if output == "-":
             sys.stdout.writelines(render(tagged, to))
@@ -133,7 +133,16 @@ def _is_path(text: str) -> bool:
     words = text.split()
     if not words or "\n" in text:
         return False
-    return len(words) == 1 or bool(_EXTENSION.search(words[-1])) or os.path.exists(text)
+    if len(words) == 1 or _EXTENSION.search(words[-1]):
+        return True
+    return os.path.exists(text)  # noqa: PTH110 (Path.exists fails on a long text.)
+
+
+def _keeps_earlier_tags(format: str, tagger: Tagger) -> bool:
+    """A spreadsheet has one column for parts of speech, and one for each other layer."""
+    if format in ("csv", "xlsx"):
+        return tagger.layers[0] not in _PARTS_OF_SPEECH
+    return format == "conllu"
 
 
 def _with_own_tags(batches: Iterable[Corpus], tagger: Tagger) -> Iterator[Corpus]:
