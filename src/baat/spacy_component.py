@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any, Self
 from spacy.language import Language
 from spacy.parts_of_speech import IDS
 from spacy.pipeline import Sentencizer
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span, Token
+from spacy.training.iob_utils import iob_to_biluo, tags_to_entities
 
 from baat.errors import InputError
 
@@ -88,6 +89,9 @@ class Component:
     def _annotate(self, docs: list[Doc]) -> None:
         tagger = self.tagger
         tagged = tagger.tag([words for doc in docs for words in _sentences(doc)])
+        if (layer := tagger.layers[0]) not in ("upos", "xpos"):
+            _set_other_layer(docs, layer, tagged.layer(layer).tolist())
+            return
         universal = tagged.layer("upos")
         tags = tagged.layer("xpos") if "xpos" in tagger.layers else universal
         if "upos" not in tagger.layers and (tagset := tagger.tagset):
@@ -106,6 +110,25 @@ class Component:
                 token.pos = IDS[upos]
             if has_feats:
                 token.set_morph(features)  # type: ignore[attr-defined]
+
+
+def _set_other_layer(docs: list[Doc], layer: str, tags: list[str]) -> None:
+    """Put the tags in ``token._.LAYER``. BIO tags in the layer ``ner`` also become ``doc.ents``."""
+    from baat.corpus.tagsets import bio
+
+    if not Token.has_extension(layer):
+        Token.set_extension(layer, default="")
+    remaining = iter(tags)
+    for doc in docs:
+        words = [token for token in doc if not token.is_space]
+        own = list(islice(remaining, len(words)))
+        for token, tag in zip(words, own, strict=True):
+            token._.set(layer, tag)
+        if layer == "ner" and bio.are_bio(own):
+            doc.ents = tuple(
+                Span(doc, words[first].i, words[last].i + 1, label)
+                for label, first, last in tags_to_entities(iob_to_biluo(own))
+            )
 
 
 def _sentences(doc: Doc) -> list[list[str]]:

@@ -98,3 +98,18 @@ def test_the_entry_point_is_found_and_is_light():
         b"baat.messages",
         b"baat.spacy_component",
     ]
+
+
+def test_a_tagger_of_entities_sets_them_and_leaves_the_parts_of_speech(pipeline):
+    gold = toy.corpus(100)
+    spans = {"PROPN": "B-PER", "NOUN": "B-THING", "DET": "I-THING"}
+    gold = gold.with_layers(ner=gold.tags.recode(spans.get(tag, "O") for tag in gold.tags.values))
+    nlp = pipeline(baat.train(gold, level="ner"))
+    doc = nlp.make_doc("Muɓa guoon muka  bi .")
+    doc[1].tag_ = "V"
+    doc = nlp(doc)
+    assert [(span.text, span.label_) for span in doc.ents] == [
+        ("Muɓa", "PER"),
+        ("muka  bi", "THING"),
+    ]
+    assert (doc[1].tag_, doc[1]._.ner) == ("V", "O")

@@ -10,8 +10,7 @@ import baat
 from baat.corpus import Corpus, Layer, Lexicon
 from baat.corpus.lexicon import Entry
 from baat.formats.lexicons.reading import write_lexicon
-from baat.tagging.training import METHODS
-from baat.tagging.weak_supervision import WITHOUT_GOLD
+from baat.tagging.registry import WITHOUT_GOLD, method_names
 
 TRAIN, TEST = toy.corpus(300), toy.corpus(100, seed=1)
 RAW = Corpus(TRAIN.forms, TRAIN.offsets)
@@ -19,7 +18,7 @@ SMALL = Lexicon.from_corpus(TRAIN.select(range(15)))
 SENTENCE = ["zuzuka", "la", "zozoon", "la", "."]
 
 
-@pytest.mark.parametrize("method", sorted(METHODS))
+@pytest.mark.parametrize("method", method_names(needs_gold=True))
 def test_every_method_keeps_to_a_strict_lexicon(method, trained, tmp_path):
     plain = trained(TRAIN, method)
     words = Lexicon.of([("la", "ADP"), ("zuzuka", "VERB"), ("zuzuka", "PRON"), (".", "INTJ")])

@@ -7,8 +7,9 @@ import toy
 import baat
 from baat.cli import options
 from baat.corpus import Corpus
-from baat.tagging.training import METHODS
+from baat.tagging.registry import method_names
 
+METHODS = method_names(needs_gold=True)
 TRAIN, TEST = toy.corpus(300), toy.corpus(100, seed=1)
 
 

@@ -1,8 +1,7 @@
 """Features, the taggers and their one decoder."""
 
-from baat.tagging.crf.tagger import Crf
-from baat.tagging.evidence import Evidence
-from baat.tagging.tagger import Tagger
-from baat.tagging.training import load, tagger_of, train
+import lazy_loader
 
-__all__ = ["Crf", "Evidence", "Tagger", "load", "tagger_of", "train"]
+# The names are listed in __init__.pyi. Each is imported when it is first used, so that
+# `baat --help` can read the registry of methods without loading NumPy or Numba.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

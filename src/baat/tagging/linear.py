@@ -3,7 +3,8 @@
 import numpy as np
 
 from baat.jit import LANES, Array, kernel, sum_lanes
-from baat.tagging.features.extractor import SLOTS, WINDOW, Observed
+from baat.tagging.features.extractor import Observed
+from baat.tagging.features.templates import WINDOW
 
 FIRST_STEP = 1.0  # AdaGrad's starting sum of squares, which damps each weight's first steps.
 FAINT, STEPS = 0.03, 128
@@ -15,8 +16,8 @@ def word_scores(weights: Array, seen: Observed) -> Array:
     types, width = len(seen.type_ids), weights.shape[1]
     tables = np.zeros((types * len(WINDOW) + 1, width), np.float32)
     for slot in range(len(WINDOW)):
-        start, stop = np.searchsorted(SLOTS, [slot, slot + 1])
-        _add_rows(weights, seen.type_ids, start, stop, tables[1 + slot * types :][:types])
+        columns, table = seen.templates.columns_at(slot), tables[1 + slot * types :][:types]
+        _add_rows(weights, seen.type_ids, columns.start, columns.stop, table)
     rows = seen.window + np.arange(1, len(tables), types, dtype=np.int32)
     return add_rows(weights, seen.word_ids, add_rows(tables, rows))
 

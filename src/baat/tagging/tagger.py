@@ -12,6 +12,8 @@ import numpy as np
 
 from baat.corpus import Corpus, Layer, Lexicon, Tagset, distinct
 from baat.corpus.aligned_tags import CLUE, clue_layers
+from baat.corpus.tagsets import bio
+from baat.corpus.tagsets.levels import COLUMNS
 from baat.corpus.word_types import word_types
 from baat.distribution.foreign import SpellingCheck
 from baat.errors import InputError, notes
@@ -23,18 +25,27 @@ from baat.storage import PathLike, container
 from baat.storage.container import State
 from baat.tagging.constraints import Constraints, Penalties
 from baat.tagging.evidence import SEPARATOR, Evidence
+from baat.tagging.registry import METHODS, register
 from baat.text import Tokeniser, fold
 from baat.threads import in_threads
 
 Text = Corpus | str | Sequence[str] | Sequence[Sequence[str]]
 """A corpus, raw text, the words of one sentence, or the words of several."""
 
-METHODS: dict[str, type["Tagger"]] = {}
-"""Every subclass that names its ``method``."""
+OWN_FEATURES = " with own features"
+"""Added to the saved name of the method, if the model's templates are not the released ones.
+
+The first release ignores saved templates, and would give wrong tags with such a model.
+It refuses a method that it does not know, and asks the user to upgrade.
+"""
 
 
 class Tagger(ABC):
-    """A method's constructor takes its settings; ``fit`` starts afresh and returns the tagger."""
+    """A method's constructor takes its settings; ``fit`` starts afresh and returns the tagger.
+
+    A subclass that names its ``method`` is added to the registry, with the capabilities of its
+    parent. It can declare others: ``class Mine(Tagger, uses_raw_text=True)``.
+    """
 
     method: ClassVar[str]
     batch_cells: ClassVar[int] = 2_000_000  # Words times tags scored at once, to bound memory.
@@ -58,10 +69,12 @@ class Tagger(ABC):
     glosses: Mapping[str, Mapping[str, str]]
     """For each of some languages, the likely translations of folded words."""
     provenance: dict[str, Any]
+    _valid_bio = False
+    """Whether its tags are BIO tags, in which every span must begin with a B."""
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, **capabilities: bool) -> None:
         if "method" in vars(cls):
-            METHODS[cls.method] = cls
+            register(cls.method, cls, getattr(super(cls, cls), "method", None), **capabilities)
 
     def fit(
         self, evidence: Evidence | Corpus, text: Corpus | None = None, tagset: Tagset | None = None
@@ -80,6 +93,7 @@ class Tagger(ABC):
         sure = distinct(cells[evidence.weights >= 1])
         self.attested = np.stack(np.divmod(sure, len(self.labels)), axis=1).astype(np.int32)
         self.tokeniser, self.glosses, self.provenance = Tokeniser(), {}, {}
+        self._valid_bio = _is_valid_bio(evidence)
         self._fit(evidence, text)
         return self
 
@@ -129,11 +143,14 @@ class Tagger(ABC):
             note = Message(
                 "The tagger never learned these tags of the lexicon: {tags}.", tags=strays[:10]
             )
-            notes.warning(note + Technical("`baat train --lexicon` can teach them."))
+            notes.warning(note + Technical("`baat.train` with `lexicon=` can teach them."))
         return tagger
 
     def tag(self, text: Text, *, confidence: bool = False, threads: int | None = None) -> Corpus:
-        """``text`` as a corpus with tags, and if asked the probability of each main tag."""
+        """``text`` as a corpus with tags, and if asked the probability of each main tag.
+
+        Only the tagger's own ``layers`` are filled. A corpus keeps all its other layers.
+        """
         corpus = self._corpus(text)
         if isinstance(text, Corpus | str):
             self._note_missing_clues(corpus)
@@ -141,6 +158,8 @@ class Tagger(ABC):
 
         def work(batch: Corpus) -> tuple[Array, Array]:
             labels = self._best(batch)
+            if self._valid_bio:
+                labels = bio.made_valid(self.labels, labels, batch.offsets)
             if not confidence:
                 return labels, np.empty(0, np.float32)
             chosen = self._values[0].ids[labels]
@@ -149,6 +168,8 @@ class Tagger(ABC):
         results = in_threads(work, list(self._batches(self._straightened(corpus))), threads)
         labels, certainty = map(np.concatenate, zip(*results, strict=True))
         layers = {n: layer.take(labels) for n, layer in zip(self.layers, self._values, strict=True)}
+        if not confidence and self.layers[0] not in COLUMNS:
+            return corpus.with_layers(**layers)  # Its part-of-speech tags keep their confidence.
         tagged = without_confidence(corpus).with_layers(**layers)
         return replace(tagged, confidence=certainty if confidence else None)
 
@@ -176,7 +197,7 @@ class Tagger(ABC):
 
     def state(self) -> State:
         return {
-            "method": self.method,
+            "method": self.method + OWN_FEATURES if self._has_own_features else self.method,
             "provenance": self.provenance,
             "layers": self.layers,
             "labels": self.labels,
@@ -188,12 +209,16 @@ class Tagger(ABC):
             "clues": self.clues,
             "tagset": self.tagset and self.tagset.state(),
             "glosses": self.glosses,
+            "valid bio": self._valid_bio,
             "model": self._state(),
         }
 
     @staticmethod
     def from_state(state: State) -> "Tagger":
-        tagger = METHODS[state["method"]]()
+        method = METHODS.get(state["method"].removesuffix(OWN_FEATURES))
+        if not method or not method.needs_gold:
+            raise InputError("this was made by a newer baat. Upgrade baat to open it.")
+        tagger: Tagger = method.load()()
         tagger.clues = tuple(state["clues"])
         tagger.tagset = state["tagset"] and Tagset.from_state(state["tagset"])
         tagger.layers, tagger.labels = tuple(state["layers"]), state["labels"]
@@ -202,6 +227,7 @@ class Tagger(ABC):
         tagger.glosses = state["glosses"]
         tagger.attested, tagger.strict = state["attested"], state["strict"]
         tagger.lexicon = state["lexicon"] and Lexicon.from_state(state["lexicon"])
+        tagger._valid_bio = state.get("valid bio", False)
         tagger._restore(state["model"])
         return tagger
 
@@ -220,6 +246,11 @@ class Tagger(ABC):
 
     @abstractmethod
     def _restore(self, state: State) -> None: ...
+
+    @property
+    def _has_own_features(self) -> bool:
+        """Whether it, or a tagger inside it, has other feature templates than the released ones."""
+        return False
 
     def _penalties(self, corpus: Corpus) -> Penalties | None:
         """What every method takes off its scores."""
@@ -269,7 +300,7 @@ class Tagger(ABC):
                 "The tagger learned with clues from a translation ({clue}), which this text lacks.",
                 clue=clue.removeprefix(CLUE),
             )
-            notes.warning(note + Technical("`baat align tags` adds them."))
+            notes.warning(note + Technical("`baat.align_tags` adds them."))
 
     def _batches(self, corpus: Corpus) -> Iterator[Corpus]:
         size = self.batch_cells // max(self._width, 16)
@@ -282,3 +313,14 @@ class Tagger(ABC):
             offsets = corpus.offsets[start : stop + 1] - words.start
             clues = {name: corpus.layers[name].take(words) for name in clue_layers(corpus)}
             yield Corpus(corpus.forms.take(words).compact(), offsets, clues)
+
+
+def _is_valid_bio(evidence: Evidence) -> bool:
+    """Whether the evidence has BIO tags, and its spans nearly always begin with a B."""
+    if len(evidence.layers) > 1 or not bio.are_bio(evidence.tags):
+        return False
+    ids = np.full(evidence.corpus.size, len(evidence.tags), np.int32)  # For words with no tag.
+    rising = np.argsort(evidence.weights, kind="stable")
+    ids[evidence.words[rising]] = evidence.labels[rising]
+    tags = Layer([*evidence.tags, ""], ids)
+    return bio.spans_begin_with_b(tags, evidence.corpus.offsets)

@@ -1,6 +1,6 @@
 """Training a tagger by the name of its method, and opening a saved one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from copy import copy
 from functools import partial
 from importlib.metadata import version
@@ -9,25 +9,36 @@ from typing import Any, TypeVar
 import numpy as np
 
 from baat.corpus import Corpus, Lexicon, Tagset, at_level, held_out
+from baat.corpus.tagsets.levels import is_other_layer
 from baat.errors import InputError, notes
 from baat.formats import read, read_gold
-from baat.formats.arguments import Given, GivenTagset, corpora_of, corpus_of, tagset_of
+from baat.formats.arguments import (
+    Abbreviations,
+    Given,
+    GivenTagset,
+    Letters,
+    corpora_of,
+    corpus_of,
+    tagset_of,
+    tokeniser_of,
+)
 from baat.formats.lexicons.categories import admitting
 from baat.formats.lexicons.reading import GivenLexicon, read_lexicon
+from baat.formats.reading import in_language
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, container
-from baat.tagging import classic, neural  # noqa: F401 - importing a method registers it.
 from baat.tagging.crf.stacking import Prior
 from baat.tagging.crf.tagger import Crf
 from baat.tagging.evidence import Evidence
-from baat.tagging.tagger import METHODS, Tagger
+from baat.tagging.features.templates import FeatureNames
+from baat.tagging.registry import QUICK_METHODS as QUICK_METHODS
+from baat.tagging.registry import WITHOUT_GOLD, method_called, method_names
+from baat.tagging.tagger import Tagger
 from baat.tagging.tokenisation.learning import learn_tokeniser
-from baat.tagging.weak_supervision import WITHOUT_GOLD, from_lexicon, with_entries
+from baat.tagging.weak_supervision import from_lexicon, with_entries
 from baat.text import Tokeniser
 
 MANY_TAGS, FEW_WORDS_A_TAG = 200, 3
-QUICK_METHODS = tuple(name for name in METHODS if name != neural.Neural.method)
-"""Those that train in seconds, with no optional library."""
 
 AnyTagger = TypeVar("AnyTagger", bound=Tagger)
 
@@ -62,89 +73,135 @@ def train_tagger(
         evidence = Evidence.gold(evidence)
     if lexicon:
         evidence = with_entries(evidence, lexicon, tagset)
-    tagger.fit(evidence, text, tagset)
+    tagger = _finished(tagger.fit(evidence, text, tagset), tokeniser, glosses, provenance)
+    return tagger.with_lexicon(lexicon) if lexicon else tagger
+
+
+def _finished(
+    tagger: AnyTagger,
+    tokeniser: Tokeniser | None,
+    glosses: Mapping[str, Mapping[str, str]] | None,
+    provenance: Mapping[str, Any] | None,
+) -> AnyTagger:
     tagger.tokeniser = tokeniser or Tokeniser()
     tagger.glosses = glosses or {}
     tagger.provenance = dict(provenance or {})
-    return tagger.with_lexicon(lexicon) if lexicon else tagger
+    return tagger
 
 
 def train(
     gold: Given = (),
     *,
     method: str | None = None,
-    start: Tagger | None = None,
+    start: Tagger | PathLike | None = None,
     text: Given = (),
     lexicon: GivenLexicon = (),
     tagset: GivenTagset = None,
     level: str | None = None,
-    abbreviations: tuple[str, ...] = (),
-    letters: str | Sequence[str] = (),
+    features: FeatureNames = None,
+    abbreviations: Abbreviations = (),
+    letters: Letters = (),
     encoding: str | None = None,
+    language: str | None = None,
     seed: int = 0,
     include_held_out: bool = False,
 ) -> Tagger:
-    """A tagger learned from ``gold``: a corpus, a path, or a list of them.
+    """Train a tagger on tagged text, or on a lexicon and raw text.
 
-    ``crf`` and ``neural`` also learn from raw ``text`` and build on another tagger, ``start``.
-    ``tagset`` limits and explains the tags; ``level`` picks columns or maps to coarser tags.
-    A ``lexicon`` adds evidence and stays in the tagger. With ``text`` it can stand in for gold.
-    Without gold, ``start`` is given the lexicon and made to write the tags of ``tagset``.
-    ``letters`` are marks that belong to words, such as ``"= :"``, besides those that gold shows.
-    Sentences that are marked as held out are not learned from, unless ``include_held_out``.
+    Args:
+        gold: Tagged text: a corpus, a path, or a list of them.
+        method: A name from ``baat.tagging.registry.METHODS``. The default is ``crf`` with gold,
+            and ``graph`` without it.
+        start: A tagger to build on, or its path. Without gold, the result is this tagger with
+            the ``lexicon`` added, and it writes the tags of ``tagset``.
+        text: Raw text of the kind that will be tagged.
+        lexicon: Words with their tags. They add to the evidence, and the tagger keeps them.
+            Together with ``text``, they can take the place of gold.
+        tagset: Allow only these tags: a tagset, its file, or the name of a built-in one.
+        level: Which tags to learn: ``upos``, ``xpos``, ``feats``, ``universal``, a coarser level
+            of the tagset, or another layer of the gold, such as ``ner``.
+        features: The names of the feature templates, such as ``word[-1]+suffix2[0]``. The name
+            ``default`` stands for all the usual ones, so ``["default", "suffix3[-1]"]`` adds one.
+        abbreviations: Words to keep whole, or the path of a list of them.
+        letters: Marks that belong to words, such as ``"= :"``, besides those that the gold shows.
+        encoding, language: As for baat.read.
+        seed: The seed for random choices.
+        include_held_out: Also learn from sentences that are marked as held out.
+
+    Returns:
+        The tagger. Use its ``tag`` and ``save``.
+
+    Example:
+        >>> tagger = baat.train("gold.conllu", features=["default", "suffix3[-1]"])
+        >>> tagger.method, tagger.layers[0]
+        ('crf', 'upos')
+        >>> tagger.save("trained.baat")
     """
+    start = tagger_of(start) if start else None
+    scheme, method = tagset_of(tagset), method and method.lower()
+    features = features or None  # A command passes an empty list for an option that is not given.
 
     def with_text(base: Tokeniser) -> tuple[Tokeniser, Corpus | None]:
         """``base`` with all abbreviations and letters, and the raw text as it then cuts it."""
-        tokeniser = base.including(Tokeniser(abbreviations=abbreviations, letters=letters))
+        tokeniser = tokeniser_of(base, letters=letters, abbreviations=abbreviations)
         tokeniser = tokeniser.including(start.tokeniser) if start else tokeniser
         reader = partial(read, tokeniser=tokeniser, encoding=encoding)
-        return tokeniser, held_out.without_sample(corpus_of(text, reader)) if text else None
+        with in_language(language):
+            return tokeniser, held_out.without_sample(corpus_of(text, reader)) if text else None
 
-    scheme = tagset_of(tagset)
-    read_part = partial(read_gold, tagset=scheme, encoding=encoding, layer=level or "")
-    parts = corpora_of(gold, read_part)
-    method = method and method.lower()
+    parts = _read_parts(gold, level, scheme, encoding)
     if not parts and (lexicon or (start and scheme)):
-        if level:
-            raise InputError(
-                Technical(
-                    "--level applies to tagged text, and none was given.",
-                    elsewhere=Message("a level applies to tagged text, and none was given."),
-                )
-            )
+        _check_no_gold_settings(level, features)
         tokeniser, raw = with_text(start.tokeniser if start else Tokeniser())
         known = scheme
         if start:
             known = admitting((), scheme) if scheme else start.known_tags
         words = read_lexicon(lexicon, known, encoding)
-        tagger = _without_gold(words, raw, method, scheme, start, seed)
-        if tagger.tokeniser != tokeniser:
-            tagger = copy(tagger)  # It may be ``start`` itself.
-            tagger.tokeniser = tokeniser
-        return tagger
+        if not start:
+            return _from_lexicon(words, raw, method, scheme, tokeniser, seed)
+        if raw or method:
+            raise InputError(
+                Technical(
+                    "without gold, `start=` only adds the lexicon. "
+                    "Leave out `text=` and `method=`.",
+                    elsewhere=Message("without gold, only a lexicon can be added to a tagger."),
+                )
+            )
+        return _with_lexicon(start, words, scheme, tokeniser)
+
     learns_sample = include_held_out and any(held_out.marked(part).any() for part in parts)
     if not include_held_out:
         parts = _training_parts(parts)
     levelled = [at_level(part, level, scheme) for part in parts]
     layers = _common_layers(levelled)
     corpus = Corpus.concatenate([part for part, _ in levelled])
-    tagger = untrained(method or Crf.method, seed=seed, start=start)
-    evidence = Evidence.gold(corpus, layers if level or isinstance(tagger, Crf) else layers[:1])
+    method = method or method_names(needs_gold=True)[0]
+    tagger = untrained(method, seed=seed, start=start, features=features)
+    capabilities = method_called(method)
+    evidence = Evidence.gold(
+        corpus, layers if level or capabilities.learns_all_columns else layers[:1]
+    )
     _check_tagset_size(evidence)
+    if level and is_other_layer(layers[0]):
+        level = layers[0]
+        _check_other_layer(corpus, level, scheme)
     mapped = scheme is not None and level in scheme.levels and level != scheme.layer
     own = scheme.at_level(level) if scheme and level and mapped else scheme
     if start:  # Tags that the first few sentences happen to lack must stay possible.
         evidence = evidence.including(_inherited(start, corpus, layers[0], own))
 
     tokeniser, raw = with_text(learn_tokeniser(corpus))
-    if raw and not isinstance(tagger, Crf):
-        notes.warning("Only the methods crf and neural learn from raw text, so it was not used.")
-
-    words = None
+    if raw and not capabilities.uses_raw_text:
+        notes.warning(
+            Message(
+                "Only the methods {methods} learn from raw text, so it was not used.",
+                methods=_methods_that("uses_raw_text"),
+            )
+        )
+    entries = None
     if lexicon:
         tags = [tag for name in layers if name != "feats" for tag in corpus.layer(name).values]
-        words = read_lexicon(lexicon, admitting(tags, own), encoding)
+        entries = read_lexicon(lexicon, admitting(tags, own), encoding)
     record = provenance("train", corpus, seed=seed, level=level)
     if mapped or level == "universal":
         record["mapped from"] = (scheme or Tagset.built_in("upos")).state()
@@ -155,7 +212,7 @@ def train(
         evidence,
         text=raw,
         tagset=own,
-        lexicon=words,
+        lexicon=entries,
         tokeniser=tokeniser,
         glosses=start.glosses if start else None,
         provenance=record,
@@ -179,21 +236,32 @@ def in_tagset(tagger: Tagger, tagset: Tagset, more: Iterable[str] = ()) -> Tagge
     if tags == sorted(tagger.tags) and tagger.layers[0] == tagset.layer:
         return tagger
     no_evidence = np.zeros((1, len(tags)), np.float32)
-    evidence = Evidence.soft(Corpus.from_sentences([["a"]]), tags, tagset.layer, no_evidence)
-    mapped = Crf(start=tagger).fit(evidence, None, tagset)
-    mapped.vocabulary, mapped.tokeniser = tagger.vocabulary, tagger.tokeniser
-    mapped.glosses, mapped.provenance = (
-        tagger.glosses,
-        provenance("train", Corpus.from_sentences([])),
+    mapped = train_tagger(
+        Crf(start=tagger),
+        Evidence.soft(Corpus.from_sentences([["a"]]), tags, tagset.layer, no_evidence),
+        tagset=tagset,
+        tokeniser=tagger.tokeniser,
+        glosses=tagger.glosses,
+        provenance=provenance("train", Corpus.from_sentences([])),
     )
+    mapped.vocabulary = tagger.vocabulary  # It knows the words that the tagger inside it knows.
     return mapped
+
+
+def _read_parts(
+    gold: Given, level: str | None, tagset: Tagset | None, encoding: str | None
+) -> list[Corpus]:
+    if level and is_other_layer(level, tagset):
+        # A file of named entities, for example, need not have parts of speech.
+        return corpora_of(gold, partial(read, encoding=encoding))
+    return corpora_of(gold, partial(read_gold, tagset=tagset, encoding=encoding, layer=level or ""))
 
 
 def _training_parts(parts: list[Corpus]) -> list[Corpus]:
     """The gold without the sentences that are marked as held out."""
     if not (count := sum(int(held_out.marked(part).sum()) for part in parts)):
         return parts
-    advice = Technical("To learn from them too, give --include-held-out.")
+    advice = Technical("To learn from them too, give `include_held_out=True`.")
     if not (kept := [part for part in map(held_out.without_sample, parts) if part.size]):
         raise InputError(Message("all sentences are marked as held out.") + advice, parts[0].name)
     note = Message("Sentences left out, as they are marked as held out: {count:,}.", count=count)
@@ -209,77 +277,107 @@ def _inherited(start: Tagger, gold: Corpus, layer: str, tagset: Tagset | None) -
     return start.tags if start.layers[0] == layer and set(start.tags) & set(tags) else ()
 
 
-def _without_gold(
+def _check_no_gold_settings(level: str | None, features: FeatureNames) -> None:
+    if level:
+        raise InputError(
+            Technical(
+                "`level=` applies to tagged text, and none was given.",
+                elsewhere=Message("a level applies to tagged text, and none was given."),
+            )
+        )
+    if features:
+        raise InputError(Technical("`features=` applies to tagged text, and none was given."))
+
+
+def _with_lexicon(
+    start: Tagger, lexicon: Lexicon, tagset: Tagset | None, tokeniser: Tokeniser
+) -> Tagger:
+    """A copy of ``start`` that keeps to the lexicon and writes the tags of ``tagset``."""
+    tagger = in_tagset(start, tagset, lexicon.tags) if tagset else start
+    tagger = tagger.with_lexicon(lexicon) if lexicon else tagger
+    if tagger.tokeniser == tokeniser:
+        return tagger
+    return _finished(copy(tagger), tokeniser, tagger.glosses, tagger.provenance)
+
+
+def _from_lexicon(
     lexicon: Lexicon,
     text: Corpus | None,
     method: str | None,
     tagset: Tagset | None,
-    start: Tagger | None,
+    tokeniser: Tokeniser,
     seed: int,
 ) -> Tagger:
-    if start:
-        if text or method:
-            raise InputError(
-                Technical(
-                    "without gold, --from only adds the lexicon. Leave out --text and --method.",
-                    elsewhere=Message("without gold, only a lexicon can be added to a tagger."),
-                )
-            )
-        tagger = in_tagset(start, tagset, lexicon.tags) if tagset else start
-        return tagger.with_lexicon(lexicon) if lexicon else tagger
-    if method and method not in WITHOUT_GOLD:
+    method = method or WITHOUT_GOLD[0]
+    if method not in WITHOUT_GOLD:
         raise InputError(
             Message("without gold, the method is one of: {choices}.", choices=WITHOUT_GOLD)
         )
     if not text:
         raise InputError(
             Technical(
-                "to learn from a lexicon without gold, give some raw text with --text.",
+                "to learn from a lexicon without gold, give some raw text with `text=`.",
                 elsewhere=Message("to learn from a lexicon without gold, give some raw text."),
             )
         )
-    method = method or WITHOUT_GOLD[0]
     tagger = from_lexicon(lexicon, text, method, tagset, seed=seed)
-    tagger.provenance = provenance("train", text, seed=seed, method=method)
-    return tagger
+    return _finished(tagger, tokeniser, None, provenance("train", text, seed=seed, method=method))
 
 
-def untrained(method: str, *, seed: int = 0, start: Tagger | None = None) -> Tagger:
-    if method.lower() in WITHOUT_GOLD:
+def untrained(
+    method: str, *, seed: int = 0, start: Tagger | None = None, features: FeatureNames = None
+) -> Tagger:
+    """A tagger of the method with that name, ready for ``train_tagger``."""
+    found = method_called(method)
+    if not found.needs_gold:
         raise InputError(
             Technical(
-                "the method {method} learns from --lexicon and --text, without gold.",
+                "the method {method} learns from `lexicon=` and `text=`, without gold.",
                 elsewhere=Message(
                     "the method {method} learns from a lexicon and raw text.", method=method
                 ),
                 method=method,
             )
         )
-    if method.lower() not in METHODS:
-        raise InputError(
-            Message(
-                "there is no method {method!r}. Choose from: {choices}.",
-                method=method,
-                choices=METHODS,
+    settings: dict[str, Any] = {"seed": seed}
+    if start:
+        if not found.builds_on_tagger:
+            raise InputError(
+                Message(
+                    "only {methods} can start from another tagger, not {method}.",
+                    methods=_methods_that("builds_on_tagger"),
+                    method=method,
+                )
             )
-        )
-    chosen: Any = METHODS[method.lower()]
-    if start and not issubclass(chosen, Crf):
-        raise InputError(
-            Message(
-                "only crf and neural can start from another tagger, not {method}.", method=method
+        settings["start"] = start
+    if features:
+        if not found.uses_features:
+            raise InputError(
+                Message(
+                    "only {methods} use feature templates, not {method}.",
+                    methods=_methods_that("uses_features"),
+                    method=method,
+                )
             )
-        )
-    return chosen(seed=seed, start=start) if start else chosen(seed=seed)
+        settings["features"] = features
+    tagger: Tagger = found.load()(**settings)
+    return tagger
+
+
+def _methods_that(capability: str) -> str | Message:
+    """The methods that learn from gold and have this capability, as a part of a message."""
+    *others, last = method_names(needs_gold=True, **{capability: True})
+    return Message("{first} and {second}", first=others, second=last) if others else last
 
 
 def load(path: PathLike | InputFile) -> Tagger:
     """The tagger saved at ``path``."""
     file = path if isinstance(path, InputFile) else InputFile.at(path)
     with container.opened(file, "tagger") as state:
-        if state["method"] not in METHODS:
-            raise file.error("this was made by a newer baat. Upgrade baat to open it.")
-        tagger = Tagger.from_state(state)
+        try:
+            tagger = Tagger.from_state(state)
+        except InputError as error:
+            raise file.error(error.message) from None
         tagger.tag(["a"])  # Arrays that do not fit together fail here, where the file is known.
         return tagger
 
@@ -323,5 +421,21 @@ def _check_tagset_size(evidence: Evidence) -> None:
                 "There are {tags} different tags in {words} words. Are the tags in another column?",
                 tags=tags,
                 words=len(evidence.words),
+            )
+        )
+
+
+def _check_other_layer(gold: Corpus, layer: str, tagset: Tagset | None) -> None:
+    """Readers check only the part-of-speech tags."""
+    if tagset:
+        tagset.check(gold, layer)
+    if missing := int((~gold.layer(layer).where(bool)).sum()):
+        notes.warning(
+            Message(
+                "Words with no value in the layer {layer}: {count:,}. They are not learned from, "
+                "and the tagger will give every word a value. If having none is the right answer, "
+                "give these words a value such as O.",
+                layer=layer,
+                count=missing,
             )
         )

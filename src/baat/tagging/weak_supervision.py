@@ -7,6 +7,7 @@ from baat.corpus.lexicon import Entry
 from baat.corpus.word_types import word_types
 from baat.errors import InputError, notes
 from baat.formats.lexicons.categories import tag_of
+from baat.jit import Array
 from baat.messages import Message
 from baat.tagging.classic.em import reestimated
 from baat.tagging.constraints import matches
@@ -15,11 +16,10 @@ from baat.tagging.crf.tagger import Crf
 from baat.tagging.evidence import Evidence
 from baat.tagging.features.type_statistics import case_counts
 from baat.tagging.label_propagation import propagate
+from baat.tagging.registry import METHODS, WITHOUT_GOLD
 from baat.tagging.tagger import Tagger
 from baat.text import has_letters
 
-WITHOUT_GOLD = ("graph", "hmm2")
-"""The methods that learn from a lexicon and raw text, the default first."""
 MAX_WORDS = 400_000  # Bounds memory: there is a row of tags for each word.
 ENTRY_TRUST = 0.3
 HMM_ROUNDS, GRAPH_ROUNDS = 4, 4
@@ -68,19 +68,33 @@ def from_lexicon(
     upos = Tagset.built_in("upos")
     scheme = tagset or (upos if all(tag in upos for tag in lexicon.tags) else None)
     known = lexicon | _evident(lexicon, text, scheme) if scheme else lexicon
-    seeds, complete = (it[text.forms.ids] for it in known.arrays(text.forms, known.tags))
     layer = scheme.layer if scheme else "xpos"
-    tagger: Tagger
-    if method == "hmm2":
-        tagger = reestimated(Evidence.soft(text, known.tags, layer, seeds), known, HMM_ROUNDS)[0]
-        tagger.tagset = tagset
-    else:
-        spread = Evidence.soft(text, known.tags, layer, propagate(text, seeds, complete))
-        evidence = reestimated(spread, known, GRAPH_ROUNDS)[1]
-        no_more = Corpus.from_sentences([])  # Asks for context vectors from the text itself.
-        tagger = Crf(seed=seed, schedule=SCHEDULE).fit(evidence, no_more, tagset)
+    tagger: Tagger = METHODS[method].load()(known, text, layer, tagset, seed)
     tagger.attested, tagger.lexicon = tagger.attested[:0], None  # Those tags were only guesses.
     return tagger.with_lexicon(lexicon, strict=True)
+
+
+def graph(lexicon: Lexicon, text: Corpus, layer: str, tagset: Tagset | None, seed: int) -> Tagger:
+    """Label propagation over a graph of words, then EM, then a CRF trained on the result."""
+    propagated = propagate(text, *_listed_tags(lexicon, text))
+    first = Evidence.soft(text, lexicon.tags, layer, propagated)
+    evidence = reestimated(first, lexicon, GRAPH_ROUNDS)[1]
+    no_more = Corpus.from_sentences([])  # Asks for context vectors from the text itself.
+    return Crf(seed=seed, schedule=SCHEDULE).fit(evidence, no_more, tagset)
+
+
+def hmm2(lexicon: Lexicon, text: Corpus, layer: str, tagset: Tagset | None, seed: int) -> Tagger:
+    """A second-order HMM, trained by EM."""
+    first = Evidence.soft(text, lexicon.tags, layer, _listed_tags(lexicon, text)[0])
+    tagger = reestimated(first, lexicon, HMM_ROUNDS)[0]
+    tagger.tagset = tagset
+    return tagger
+
+
+def _listed_tags(lexicon: Lexicon, text: Corpus) -> tuple[Array, Array]:
+    """For each word of the text, the weight of each tag, and whether its entry is complete."""
+    weights, complete = lexicon.arrays(text.forms, lexicon.tags)
+    return weights[text.forms.ids], complete[text.forms.ids]
 
 
 def _evident(lexicon: Lexicon, text: Corpus, tagset: Tagset) -> Lexicon:

@@ -1,13 +1,21 @@
-"""What ``--level`` means, wherever tags are read."""
+"""What ``level`` means, wherever tags are read.
+
+A level is a column of tags, a coarser level of the tagset, or any other layer, such as ``ner``.
+"""
 
 from dataclasses import replace
 
+from baat.corpus.aligned_tags import CLUE
 from baat.corpus.corpus import Corpus
+from baat.corpus.layer import Layer
+from baat.corpus.tagsets import bio
 from baat.corpus.tagsets.tagset import Tagset, place_of
 from baat.errors import InputError
 from baat.messages import Message, Technical
 
 COLUMNS = ("upos", "xpos", "feats")
+_NOT_TAGS = ("lemma", "head", "deps", "misc", "space", "token")
+"""Layers whose values are not categories."""
 
 
 def at_level(
@@ -21,11 +29,8 @@ def at_level(
         main = tagset.layer_in(corpus) if tagset else corpus.tag_layer
         return corpus, (main, *(name for name in COLUMNS if name != main and corpus.has(name)))
     own = tagset.levels if tagset else ()
-    if level not in (choices := dict.fromkeys([*COLUMNS, *own, "universal"])):
-        message = Message(
-            "there is no level {level!r}. Choose from: {choices}.", level=level, choices=choices
-        )
-        raise InputError(message if tagset else message + Technical("Other levels need --tagset."))
+    if is_other_layer(level, tagset):
+        return _other_layer(corpus, level, tagset)
     if level == "feats":
         return _having(at_level(corpus, "upos", tagset)[0], "feats"), ("upos", "feats")
     if level == "xpos":
@@ -49,8 +54,62 @@ def reduced(corpus: Corpus, level: str | None, tagset: Tagset | None = None) -> 
     if tagset:
         tagset.check(_having(corpus, tagset.layer_in(corpus)))
     corpus, layers = at_level(corpus, level, tagset)
-    dropped = set(COLUMNS) - set(layers)
-    return replace(corpus, layers={k: v for k, v in corpus.layers.items() if k not in dropped})
+    kept = {
+        name: layer
+        for name, layer in corpus.layers.items()
+        if name in layers or name not in COLUMNS
+    }
+    if layers[0] not in COLUMNS:
+        kept["xpos"] = kept[layers[0]]  # Most formats have only one place for tags.
+    return replace(corpus, layers=kept)
+
+
+def is_other_layer(level: str, tagset: Tagset | None = None) -> bool:
+    """Whether the level can only be the name of a layer such as ``ner``."""
+    return level not in _tag_levels(tagset)
+
+
+def _tag_levels(tagset: Tagset | None) -> list[str]:
+    return list(dict.fromkeys([*COLUMNS, *(tagset.levels if tagset else ()), "universal"]))
+
+
+def _other_layer(
+    corpus: Corpus, level: str, tagset: Tagset | None
+) -> tuple[Corpus, tuple[str, ...]]:
+    """The corpus's layer of that name, or else the values of ``NAME=`` in CoNLL-U's MISC."""
+    name = " ".join(level.lower().split())  # Readers give layers their names in lower case.
+    others = [layer for layer in corpus.layers if _is_categorical(layer) and corpus.has(layer)]
+    name = level if level in others else name
+    tags = corpus.layer(name) if name in others else _misc_values(corpus.layer("misc"), name)
+    if not _is_categorical(name) or (corpus.size and not tags.where(bool).any()):
+        message = Message(
+            "there is no level {level!r}. Choose from: {choices}.",
+            level=level,
+            choices=[*_tag_levels(tagset), *others],
+        )
+        advice = None if tagset else Technical("Other levels need `tagset=`.")
+        raise InputError(message + advice, corpus.name)
+    used = tags.compact().values
+    if bio.are_bio(used) and bio.OUTSIDE not in used:
+        # Such a file marks only the words inside spans.
+        tags = tags.recode(tag or bio.OUTSIDE for tag in tags.values)
+    return corpus.with_layers(**{name: tags}), (name,)
+
+
+def _is_categorical(layer: str) -> bool:
+    """Whether it is one of the other layers that can serve as a level."""
+    return layer not in (*COLUMNS, *_NOT_TAGS) and not layer.startswith(("_", CLUE))
+
+
+def _misc_values(misc: Layer, name: str) -> Layer:
+    def value_in(cell: str) -> str:
+        for item in cell.split("|"):
+            key, _, value = item.partition("=")
+            if key.strip().lower() == name:
+                return value.strip()
+        return ""
+
+    return misc.recode(map(value_in, misc.values))
 
 
 def _having(corpus: Corpus, layer: str) -> Corpus:
@@ -62,7 +121,7 @@ def _having(corpus: Corpus, layer: str) -> Corpus:
     if found:
         message += Message("It has the levels: {levels}.", levels=found)
     if layer == "upos" and found:
-        message += Technical("A --tagset can map its tags to UPOS.")
+        message += Technical("A `tagset=` can map its tags to UPOS.")
     raise InputError(message, corpus.name)
 
 

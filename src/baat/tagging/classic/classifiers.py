@@ -16,6 +16,7 @@ from baat.tagging.classic.examples import design, problems
 from baat.tagging.decoder import Transitions
 from baat.tagging.evidence import Evidence
 from baat.tagging.features.extractor import Features
+from baat.tagging.features.templates import FeatureNames, Templates
 from baat.tagging.linear import word_scores
 
 MAX_WEIGHTS = 40_000_000  # With a large tagset, the weakest features go to keep within this.
@@ -26,15 +27,21 @@ _LIBLINEAR = threading.Lock()  # It has one random generator for all threads.
 
 
 class Classifiers(Classic):
-    """``cost`` is the price of a training error: the higher, the closer the fit."""
+    """``cost`` is the price of a training error: the higher, the closer the fit.
+
+    ``features`` names the feature templates.
+    """
 
     default_cost: ClassVar[float]
     sharpness: ClassVar[float]
     """Turns the classifiers' outputs into log probabilities."""
 
-    def __init__(self, *, cost: float | None = None, seed: int = 0) -> None:
+    def __init__(
+        self, *, cost: float | None = None, features: FeatureNames = None, seed: int = 0
+    ) -> None:
         super().__init__(seed=seed)
         self.cost = self.default_cost if cost is None else cost
+        self.templates = Templates(features)
 
     @abstractmethod
     def _learner(self) -> Any: ...
@@ -42,7 +49,7 @@ class Classifiers(Classic):
     def _fit(self, evidence: Evidence, text: Corpus | None) -> None:
         from scipy.sparse import csr_array, vstack
 
-        features, seen = Features.learn(evidence)
+        features, seen = Features.learn(evidence, templates=self.templates)
         matrix, size = design(evidence, seen, len(features)), len(evidence.tags)
         self._bias, learned = np.zeros(size, np.float32), []
         rng = np.random.default_rng(self.seed)
@@ -55,7 +62,7 @@ class Classifiers(Classic):
         strength = weights[: len(features)].power(2).sum(axis=1)
         strongest = np.argsort(-strength, kind="stable")[: MAX_WEIGHTS // size]
         # Row 0 is no feature. Looking features up needs at least one, however weak.
-        useful = np.union1d(strongest[strength[strongest] > 0], [0, 1])
+        useful = np.union1d(strongest[strength[strongest] > 0], [0, 1][: len(features)])
         self._features = replace(features, keys=features.keys[useful[1:] - 1])
         self._weights = weights[useful].toarray()
         self._transitions = _normalised(weights[len(features) :].toarray(), evidence)
@@ -76,6 +83,10 @@ class Classifiers(Classic):
     def _scores(self, corpus: Corpus) -> Array:
         return word_scores(self._weights, self._features.observe(corpus)) + self._bias
 
+    @property
+    def _has_own_features(self) -> bool:
+        return not self.templates.are_released
+
     def _state(self) -> State:
         cells = np.flatnonzero(self._weights).astype(np.int32)
         return {
@@ -89,6 +100,7 @@ class Classifiers(Classic):
     def _restore(self, state: State) -> None:
         size, cells = len(self.labels), state["cells"]
         self._features = Features.from_state(state["features"])
+        self.templates = self._features.templates
         self._weights = np.zeros((len(self._features), size), np.float32)
         require(within(cells, self._weights.size), "weights")
         require(cells.shape == state["weights"].shape, "weights")

@@ -92,13 +92,13 @@ class Chooser:
         return parts.copy(), np.searchsorted(labels, np.arange(len(self.bias) + 1))
 
     def train(
-        self, ids: Array, answers: Array, trust: Array, rng: np.random.Generator
+        self, ids: Array, lexical: Array, answers: Array, trust: Array, rng: np.random.Generator
     ) -> "Chooser":
         rows, features, bias = self.rows(ids), SparseAdaGrad(self.weights), DenseAdaGrad(self.bias)
         for epoch in range(SCHEDULE.epochs):
             order = rng.permutation(len(rows))
             thinned = rows[order]
-            SCHEDULE.thin(thinned, rng)
+            SCHEDULE.thin(thinned, lexical, rng)
             for start in range(0, len(rows), BATCH_WORDS):
                 batch, seen = order[start:][:BATCH_WORDS], thinned[start:][:BATCH_WORDS]
                 errors = softmax(self.scores(seen))
@@ -152,7 +152,8 @@ class Details:
             weights = np.zeros((len(features), len(matrix)), np.float32)
             blank = Chooser(labels, features, weights, matrix, np.zeros(len(labels), np.float32))
             answers = np.searchsorted(labels, evidence.labels[examples])
-            choosers.append(blank.train(ids, answers, evidence.weights[examples], rng))
+            trust = evidence.weights[examples]
+            choosers.append(blank.train(ids, seen.templates.lexical, answers, trust, rng))
         return cls(classes, choosers, sure)
 
     def best(self, seen: Observed, path: Array, penalties: Penalties | None = None) -> Array:

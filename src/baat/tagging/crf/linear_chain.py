@@ -10,7 +10,7 @@ from baat.corpus import Corpus, offsets_of
 from baat.jit import Array
 from baat.progress import track
 from baat.tagging.decoder import Beam, Lattice, Transitions
-from baat.tagging.features.extractor import LEXICAL, Observed
+from baat.tagging.features.extractor import Observed
 from baat.tagging.linear import DenseAdaGrad, SparseAdaGrad, add_rows, word_scores
 
 BATCH_WORDS = 256
@@ -31,11 +31,14 @@ class Schedule:
         """Smaller last steps do what averaging the weights would, for free."""
         return min(1.0, 1.5 * (1 - epoch / self.epochs))
 
-    def thin(self, ids: Array, rng: np.random.Generator) -> Array:
-        """Hide features in place, and return which words are now unknown."""
+    def thin(self, ids: Array, lexical: Array, rng: np.random.Generator) -> Array:
+        """Hide features in place, and return which words are now unknown.
+
+        ``lexical`` marks the columns of ``ids`` that an unknown word would not have.
+        """
         ids *= rng.random(ids.shape, np.float32) >= self.dropout
         unknown = rng.random(len(ids)) < self.word_dropout
-        ids[unknown, : len(LEXICAL)] *= ~LEXICAL
+        ids[unknown, : len(lexical)] *= ~lexical
         return unknown
 
 
@@ -86,7 +89,8 @@ class Chain:
             decay = schedule.decay(epoch)
             for words, offsets in _batches(corpus, rng.permutation(sentences)):
                 ids, inputs = seen.ids(words), _inputs(seen, hints, words)
-                inputs[schedule.thin(ids, rng), : seen.vectors.shape[1]] = 0
+                unknown = schedule.thin(ids, seen.templates.lexical, rng)
+                inputs[unknown, : seen.vectors.shape[1]] = 0
                 scores = add_rows(self.weights, ids, inputs @ self.dense)
                 wanted, weight = targets[words], trust[words]
                 surplus = -_pairs(wanted, weight, offsets)

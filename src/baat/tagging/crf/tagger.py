@@ -15,6 +15,7 @@ from baat.tagging.crf.stacking import Prior
 from baat.tagging.decoder import Beam, Lattice, Transitions
 from baat.tagging.evidence import Evidence
 from baat.tagging.features.extractor import Features, Observed
+from baat.tagging.features.templates import FeatureNames, Templates
 from baat.tagging.linear import packed, unpacked, worth_keeping
 from baat.tagging.tagger import Tagger
 
@@ -27,7 +28,7 @@ class Crf(Tagger):
     """A conditional random field.
 
     It builds on the opinion of ``start``, a tagger in any tagset. ``settled`` fixes the tag of
-    some kinds of word, such as numbers.
+    some kinds of word, such as numbers. ``features`` names the feature templates.
     """
 
     method = "crf"
@@ -39,9 +40,11 @@ class Crf(Tagger):
         start: Tagger | None = None,
         schedule: Schedule | None = None,
         settled: Mapping[int, str] | None = None,
+        features: FeatureNames = None,
     ) -> None:
         self.seed, self.start, self.schedule = seed, start, schedule or Schedule()
         self.settled = dict(settled or {})
+        self.templates = Templates(features)
 
     def _fit(self, evidence: Evidence, text: Corpus | None) -> None:
         mains, parts = self._values[0], self._parts(evidence.corpus)
@@ -51,7 +54,7 @@ class Crf(Tagger):
         classes, size = groups[mains.ids], int(groups.max()) + 1
         coarse = replace(evidence, tags=[""] * size, labels=classes[evidence.labels])
 
-        features, seen = Features.learn(coarse, text)
+        features, seen = Features.learn(coarse, text, self.templates)
         schedule, hinted = self.schedule, np.zeros((0, size))
         if self.start:
             # At the full rate, a sentence or two would pass their few tags off as the usual ones.
@@ -129,6 +132,10 @@ class Crf(Tagger):
         classes = self._chain.weights.shape[1]
         return classes if classes == len(self.tags) else len(self.labels) // 4
 
+    @property
+    def _has_own_features(self) -> bool:
+        return not self.templates.are_released or bool(self.start and self.start._has_own_features)
+
     def _state(self) -> State:
         return {
             "features": self._features.state(),
@@ -144,6 +151,7 @@ class Crf(Tagger):
         self.settled = dict(state["settled"])
         self.start = state["start"] and Tagger.from_state(state["start"])
         self._features = Features.from_state(state["features"])
+        self.templates = self._features.templates
         self._details = state["details"] and Details.from_state(state["details"])
         transitions = Transitions.first_order(state["transitions"])
         self._chain = Chain(unpacked(state["weights"]), state["dense"], transitions)

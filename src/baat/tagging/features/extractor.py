@@ -17,62 +17,22 @@ from baat.jit import Array, kernel
 from baat.storage.container import State
 from baat.tagging.evidence import Evidence
 from baat.tagging.features import spelling
+from baat.tagging.features.templates import WINDOW, Templates
 from baat.tagging.features.type_statistics import PROFILE, Profiles
 from baat.text import fold
 
-WINDOW = (0, -1, 1, -2, 2)
-COLUMNS = (*spelling.PROPERTIES, *PROFILE)
-
-# A template lists the properties that it joins, each with the position of its word.
-_NEIGHBOUR = ("word", "shape", "prefix2", "suffix2", "ambiguity")
-_TYPE_TEMPLATES = [
-    *([(name, 0)] for name in spelling.PROPERTIES),
-    [("casing", 0)],
-    [("ambiguity", 0)],
-    *([(name, -1)] for name in _NEIGHBOUR),
-    *([(name, 1)] for name in (*_NEIGHBOUR, "usual")),
-    [("word", -2)],
-    *([(name, 2)] for name in ("word", "usual")),
-]
-_WORD_TEMPLATES = [
-    *([("word", a), ("word", b)] for a, b in [(-1, 0), (0, 1), (-1, 1), (1, 2), (-2, -1)]),
-    *([("word", 0), ("usual", at)] for at in (-1, 1)),
-    [("initial", at) for at in (-1, 0, 1)],
-]
-TEMPLATES = _TYPE_TEMPLATES + _WORD_TEMPLATES
-
-LEXICAL = np.array(
-    [
-        any(at == 0 and name in ("word", "plain", "exact", "ambiguity") for name, at in template)
-        for template in TEMPLATES
-    ]
-)
-"""The templates that say nothing about a word never seen before."""
-
-
-def _encode(templates: Sequence[Sequence[tuple[str, int]]]) -> Array:
-    """Rows of a salt and up to three (column, window slot) pairs. Inner trigrams share a salt."""
-    table = np.full((len(templates), 7), -1, np.int64)
-    for row, template in zip(table, templates, strict=True):
-        pairs = [(COLUMNS.index(name), WINDOW.index(at)) for name, at in template]
-        row[1 : 1 + 2 * len(pairs)] = np.ravel(pairs)
-        trigram = template[0][0].startswith("trigram")
-        row[0] = 1 if trigram else 2 + (row[1:] + 1) @ 64 ** np.arange(6)
-    return table
-
-
-_TYPE_TABLE, _WORD_TABLE = _encode(_TYPE_TEMPLATES), _encode(_WORD_TEMPLATES)
-SLOTS = np.ascontiguousarray(_TYPE_TABLE[:, 2])
-"""The window slot of each type template."""
+TEMPLATES = [list(template.parts) for template in Templates().all]
+"""The parts of the default templates, in the order of their columns."""
 
 
 @dataclass(frozen=True, eq=False)
 class Observed:
     """The features of a corpus, as ids from 1; 0 is no feature. The last type is the boundary."""
 
+    templates: Templates
     window: Array  # int32 (words, WINDOW): the type at each position around a word
-    type_ids: Array  # int32 (types, type templates)
-    word_ids: Array  # int32 (words, word templates)
+    type_ids: Array  # int32 (types, simple templates)
+    word_ids: Array  # int32 (words, conjunctions and clues)
     vectors: Array  # float32 (types, dimensions)
     kinds: Array  # (types,): letters, digits, symbols or punctuation
     rows: Array  # (types,): each one's row among the profiles
@@ -83,15 +43,16 @@ class Observed:
         used[window] = True
         window = (np.cumsum(used, dtype=np.int32) - np.int32(1))[window]
         types = self.type_ids[used], self.word_ids[words], self.vectors[used], self.kinds[used]
-        return Observed(window, *types, self.rows[used[:-1]])
+        return Observed(self.templates, window, *types, self.rows[used[:-1]])
 
     def profiles(self, words: Array | slice) -> Array:
         return self.rows[self.window[words, 0]].astype(np.int64)
 
     def ids(self, words: Array) -> Array:
         """A row of ids for each of these words, with a column for each template and clue."""
-        ids = np.empty((len(words), len(SLOTS) + self.word_ids.shape[1]), np.int32)
-        _expand(self.window, self.type_ids, self.word_ids, SLOTS, words.astype(np.int64), ids)
+        slots = self.templates.slots
+        ids = np.empty((len(words), len(slots) + self.word_ids.shape[1]), np.int32)
+        _expand(self.window, self.type_ids, self.word_ids, slots, words.astype(np.int64), ids)
         return ids
 
     def contexts(self, words: Array | slice) -> Array:
@@ -104,6 +65,7 @@ class Observed:
 class Features:
     """The features met in training. Feature ``i`` has the hash ``keys[i - 1]``."""
 
+    templates: Templates
     keys: Array  # uint64, sorted
     profiles: Profiles
     clues: Sequence[str] = ()
@@ -112,42 +74,50 @@ class Features:
         return len(self.keys) + 1
 
     @classmethod
-    def learn(cls, evidence: Evidence, text: Corpus | None = None) -> tuple["Features", Observed]:
+    def learn(
+        cls, evidence: Evidence, text: Corpus | None = None, templates: Templates | None = None
+    ) -> tuple["Features", Observed]:
         """Collect the features of the words that have evidence, and observe that corpus."""
-        corpus = evidence.corpus
+        corpus, templates = evidence.corpus, templates or Templates()
         profiles, held_out = Profiles.learn(evidence, text)
         # A spelling is as many types as it has jackknifed profiles.
         signs = held_out.sum(axis=1) * np.uint64(len(corpus.forms.values))
         signs += corpus.forms.ids.astype(np.uint64)
         _, first, types = np.unique(signs, return_index=True, return_inverse=True)
         folded, forms = fold(corpus.forms.values), corpus.forms.ids[first]
-        values = _values(spelling.properties(corpus.forms.values, folded)[forms], held_out[first])
+        values = _values(templates, corpus.forms.values, folded, forms, held_out[first])
         window = _window(types, corpus.offsets, len(first))
 
         words, clues = distinct(evidence.words), clue_layers(corpus)
-        taught, type_keys = window[words], _type_keys(values)
-        met = [type_keys[distinct(taught[:, s])][:, s == SLOTS] for s in range(len(WINDOW))]
-        word_keys = np.sort(_word_keys(values, window, corpus, clues)[words], axis=None)
+        taught, type_keys = window[words], _type_keys(templates, values)
+        met = [
+            type_keys[distinct(taught[:, slot])][:, templates.slots == slot]
+            for slot in range(len(WINDOW))
+        ]
+        word_keys = np.sort(_word_keys(templates, values, window, corpus, clues)[words], axis=None)
         # In a large corpus, conjunctions met once cost much room and teach little.
         if len(taught) > 100_000:
             word_keys = word_keys[1:][word_keys[1:] == word_keys[:-1]]
         met.append(distinct(word_keys))
         keys = distinct(np.concatenate([part.ravel() for part in met]))
-        features = cls(keys[keys > 0], profiles, clues)
+        features = cls(templates, keys[keys > 0], profiles, clues)
         return features, features._observed(corpus, values, window, profiles.rows(folded)[forms])
 
     def observe(self, corpus: Corpus) -> Observed:
         forms = corpus.forms
         folded = fold(forms.values)
         rows = self.profiles.rows(folded)
-        values = _values(spelling.properties(forms.values, folded), self.profiles.values[rows])
+        values = _values(
+            self.templates, forms.values, folded, slice(None), self.profiles.values[rows]
+        )
         return self._observed(corpus, values, _window(forms.ids, corpus.offsets, len(folded)), rows)
 
     def _observed(self, corpus: Corpus, values: Array, window: Array, rows: Array) -> Observed:
         return Observed(
+            self.templates,
             window,
-            self._find(_type_keys(values)),
-            self._find(_word_keys(values, window, corpus, self.clues)),
+            self._find(_type_keys(self.templates, values)),
+            self._find(_word_keys(self.templates, values, window, corpus, self.clues)),
             self._vectors[np.append(rows, -1)],
             spelling.column(values, "kind"),
             rows,
@@ -155,12 +125,18 @@ class Features:
 
     def state(self) -> State:
         profiles = {name: getattr(self.profiles, name) for name in ("words", "values", "vectors")}
-        return {"keys": self.keys, "profiles": profiles, "clues": self.clues}
+        return {
+            "templates": self.templates.names,
+            "keys": self.keys,
+            "profiles": profiles,
+            "clues": self.clues,
+        }
 
     @classmethod
     def from_state(cls, state: State) -> "Features":
         keys = state["keys"].astype(np.uint64, casting="no")
-        return cls(keys, Profiles(**state["profiles"]), state["clues"])
+        templates = Templates.from_state(state.get("templates"))
+        return cls(templates, keys, Profiles(**state["profiles"]), state["clues"])
 
     @cached_property
     def _vectors(self) -> Array:
@@ -181,11 +157,24 @@ class Features:
         return ids
 
 
-def _values(spellings: Array, profiles: Array) -> Array:
-    values = np.full((len(spellings) + 1, len(COLUMNS)), 2**63, np.uint64)
-    values[:-1, : len(spelling.PROPERTIES)] = spellings
-    values[:-1, len(spelling.PROPERTIES) :] = profiles
-    values[:, COLUMNS.index("casing")] *= spelling.column(values, "initial") == spelling.CAPITAL
+def _values(
+    templates: Templates,
+    forms: Sequence[str],
+    folded: Sequence[str],
+    types: Array | slice,
+    profiles: Array,
+) -> Array:
+    """A column for each property, and a row for each type and for the sentence boundary.
+
+    Type ``t`` is spelled ``forms[types[t]]``, and has the profile ``profiles[t]``.
+    """
+    names, compiled = templates.properties, len(spelling.COMPILED)
+    values = np.full((len(profiles) + 1, len(names)), 2**63, np.uint64)
+    values[:-1, :compiled] = spelling.properties(forms, folded)[types]
+    values[:-1, compiled : compiled + len(PROFILE)] = profiles
+    for column in range(compiled + len(PROFILE), len(names)):
+        values[:-1, column] = spelling.property_of(forms, names[column])[types]
+    values[:, names.index("casing")] *= spelling.column(values, "initial") == spelling.CAPITAL
     return values
 
 
@@ -195,19 +184,21 @@ def _window(types: Array, offsets: Array, boundary: int) -> Array:
     return window
 
 
-def _type_keys(values: Array) -> Array:
+def _type_keys(templates: Templates, values: Array) -> Array:
     itself = np.arange(len(values), dtype=np.int32).repeat(len(WINDOW)).reshape(len(values), -1)
-    return _keys(values, itself, _TYPE_TABLE)
+    return _keys(values, itself, templates.simple_table)
 
 
-def _word_keys(values: Array, window: Array, corpus: Corpus, clues: Sequence[str]) -> Array:
+def _word_keys(
+    templates: Templates, values: Array, window: Array, corpus: Corpus, clues: Sequence[str]
+) -> Array:
     """The conjunctions, then each clue alone and with the word's usual tag."""
-    keys = [_keys(values, window, _WORD_TABLE)]
+    keys = [_keys(values, window, templates.conjunction_table)]
     for name in clues:
         clue = corpus.layer(name)
         digests = (blake2b(f"{name} {tags}".encode(), digest_size=8) for tags in clue.values)
         alone = np.frombuffer(b"".join(it.digest() for it in digests), "<u8")[clue.ids]
-        usual = values[window[:, 0], COLUMNS.index("usual")]
+        usual = values[window[:, 0], templates.properties.index("usual")]
         keys.append(np.c_[alone, alone * (2 * usual + 1)] * translated(corpus, name)[:, None])
     return np.hstack(keys) if clues else keys[0]
 

@@ -1,24 +1,39 @@
 """What can be read off a word's spelling, as one 64-bit hash per property.
 
-Saved models hold these hashes, so changing them changes the model format.
+Saved models hold these hashes. So never change what a property means: add one with a new name.
 """
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from hashlib import blake2b
 
 import numpy as np
 
 from baat.jit import Array, kernel
 from baat.text import plain
 
+PROPERTIES: dict[str, Callable[[str], str | int]] = {
+    "hyphenated": lambda word: "-" in word[1:-1],
+    "reduplicated": lambda word: (
+        word[: len(word) // 2].lower() == word[-(len(word) // 2) :].lower()
+    ),
+}
+"""Properties that are written in Python. Add one anywhere, and feature templates can name it.
+
+Each function is given a word in NFC. It returns a string, an integer or a boolean. The empty
+string means that the word has no such feature. It runs once for each word type, and only for
+the models that use it.
+"""
+
 AFFIX_LETTERS, TRIGRAMS = 5, 12
-PROPERTIES = (
+COMPILED = (
     *("word", "plain", "exact", "shape", "initial", "kind", "length"),
     *("marked_prefix2", "marked_suffix1", "marked_suffix2"),
     *(f"prefix{n}" for n in range(1, AFFIX_LETTERS + 1)),
     *(f"suffix{n}" for n in range(1, AFFIX_LETTERS + 1)),
     *(f"trigram{n}" for n in range(TRIGRAMS)),
 )
+"""The properties that the kernel ``_read`` computes, in the order in which it writes them."""
 
 # Character classes. A word's kind is the first of these that it has, counting capitals as letters.
 CAPITAL, LETTER, DIGIT, SYMBOL, PUNCTUATION, MARK = range(1, 7)
@@ -29,17 +44,29 @@ _SEED, _PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)  # FNV-1
 
 
 def properties(words: Sequence[str], folded: Sequence[str]) -> Array:
-    """A row for each word and a column for each of ``PROPERTIES``; 0 where it has none."""
+    """A row for each word and a column for each of ``COMPILED``; 0 where it has none."""
     exact = _code_points(words)
     for point in set(exact[_classes[exact] == 0].tolist()):
         _classes[point] = _classify(chr(point))
-    values = np.zeros((len(words), len(PROPERTIES)), np.uint64)
+    values = np.zeros((len(words), len(COMPILED)), np.uint64)
     _read(exact, _classes, _code_points(folded), _code_points(plain(folded)), values)
     return values
 
 
 def column(values: Array, name: str) -> Array:
-    return values[:, PROPERTIES.index(name)]
+    return values[:, COMPILED.index(name)]
+
+
+def property_of(words: Sequence[str], name: str) -> Array:
+    """One of ``PROPERTIES`` for each word, as a hash; 0 where it has none."""
+    values = [str(PROPERTIES[name](unicodedata.normalize("NFC", word))) for word in words]
+    hashes = {value: _text_hash(value) if value else 0 for value in set(values)}
+    return np.array([hashes[value] for value in values], np.uint64)
+
+
+def _text_hash(text: str) -> int:
+    digest = blake2b(text.encode(errors="replace"), digest_size=8).digest()
+    return int.from_bytes(digest, "little")
 
 
 def _classify(character: str) -> int:

@@ -22,8 +22,15 @@ HALF_WORD = 15  # Of a longer word, only this many letters are read at each end.
 MAX_PROPERTIES = 60_000  # Each has a vector, and every step of training visits them all.
 START, END = 0x110000, 0x110001  # No character has these numbers.
 
-_NAMES = [name for name in spelling.PROPERTIES if name != "exact"]
-_COLUMNS = list(map(spelling.PROPERTIES.index, _NAMES))
+# Saved networks depend on this list and its order. It does not follow the CRF's templates.
+_NAMES = [
+    *("word", "plain", "shape", "initial", "kind", "length"),
+    *("marked_prefix2", "marked_suffix1", "marked_suffix2"),
+    *(f"prefix{n}" for n in range(1, 6)),
+    *(f"suffix{n}" for n in range(1, 6)),
+    *(f"trigram{n}" for n in range(12)),
+]
+_COLUMNS = list(map(spelling.COMPILED.index, _NAMES))
 # An inner trigram is the same property wherever it stands.
 _SALTS = np.uint64(0x9E3779B97F4A7C15) * np.array(
     [0 if name.startswith("trigram") else 1 + n for n, name in enumerate(_NAMES)], np.uint64

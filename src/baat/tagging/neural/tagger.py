@@ -15,6 +15,7 @@ from baat.tagging.crf.tagger import MARGINAL_BEAM, Crf
 from baat.tagging.decoder import Transitions
 from baat.tagging.evidence import Evidence
 from baat.tagging.features.extractor import Observed
+from baat.tagging.features.templates import FeatureNames
 from baat.tagging.linear import packed, unpacked
 from baat.tagging.neural.inputs import BOUNDARY, Inventory
 from baat.tagging.neural.lessons import BATCH_WORDS, NEIGHBOURS, Lesson
@@ -45,8 +46,11 @@ class Neural(Crf):
         schedule: Schedule | None = None,
         settled: Mapping[int, str] | None = None,
         plan: Plan | None = None,
+        features: FeatureNames = None,
     ) -> None:
-        super().__init__(seed=seed, start=start, schedule=schedule, settled=settled)
+        super().__init__(
+            seed=seed, start=start, schedule=schedule, settled=settled, features=features
+        )
         self.plan = plan or USUAL
         self._networks: Sequence[Network] = ()
 

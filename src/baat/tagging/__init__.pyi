@@ -1,0 +1,9 @@
+from . import classic as classic
+from . import neural as neural
+from .crf.tagger import Crf as Crf
+from .evidence import Evidence as Evidence
+from .tagger import Tagger as Tagger
+from .training import load as load
+from .training import tagger_of as tagger_of
+from .training import train as train
+from .training import train_tagger as train_tagger
