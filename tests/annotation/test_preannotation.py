@@ -59,7 +59,7 @@ def test_rules_know_the_levels():
 @pytest.mark.parametrize(
     ("rule", "message"),
     [
-        ("keep ICF PW @la", "no rule"),
+        ("keep ICF PW @la", "not a rule"),
         ("keep ICF if PW la", "put @"),
         ("keep ICF if @la ]", "character 17"),
         ('keep ICF if @[lemma="x"]', "no 'lemma'"),

@@ -87,5 +87,7 @@ def test_the_cycle_from_the_command_line(baat_command, toy_tagger):
     report = "select", "--model", "m.baat", "--corrected", "one.csv"
     assert json.loads(baat_command(*report, "--json").stdout)["accuracy"] == 1
     assert "mistagged" in baat_command(*report).stdout
-    baat_command("select", "--corrected", "one.csv", status=2)
-    baat_command("select", status=2)
+    refused = baat_command("select", "--corrected", "one.csv", status=1)
+    assert "--corrected needs --model" in refused.stderr
+    assert "give text to choose from" in baat_command("select", status=1).stderr
+    baat_command(*report, "-o", "two.csv", status=2)

@@ -1,1 +1,1 @@
-"""Making the most of a speaker's time: the interview, pre-annotation and quality checks."""
+"""Making gold data with little of a speaker's time: active learning, pre-annotation and checks."""

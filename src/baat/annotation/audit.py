@@ -1,14 +1,16 @@
-"""Likely errors in gold data.
+"""Annotation error detection: finding the tags in gold data that are probably wrong.
 
-Two kinds of witness speak about each word: a tagger that was trained without its sentence, and
-the other places where the same word stands among the same neighbours.
+Two methods are combined. In cross-validation, each word is tagged by a CRF that was trained without
+its sentence. In the search for variation n-grams, each word is compared with the other places
+where the same word has the same two neighbours.
 """
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from baat.annotation.tagged import Place, Report, read_groups
+from baat.annotation.tagged import Location, read_groups
 from baat.corpus import Corpus, Layer
 from baat.corpus.tagsets.inference import check_plausible
 from baat.corpus.word_types import word_types
@@ -18,85 +20,133 @@ from baat.formats.arguments import Given, GivenTagset
 from baat.formats.tables.writing import Cell
 from baat.jit import Array
 from baat.progress import track
+from baat.reporting import Report, Result, Text
+from baat.reporting.plurals import counted
 from baat.tagging import Crf
 from baat.tagging.crf.linear_chain import Schedule
 from baat.threads import in_threads
 
 FOLDS = 5
 SCHEDULE = Schedule(epochs=6)
-FLOOR = 1e-4  # Below this, a tagger's probabilities say little more.
+PROBABILITY_FLOOR = 1e-4  # Differences between smaller probabilities are not reliable.
 WORD_WEIGHT, CONTEXT_WEIGHT = 0.5, 1.0
-SMOOTHING = 0.5
+PSEUDO_COUNT = 0.5
 
 
 @dataclass(frozen=True)
 class Suspect:
+    """A word whose tag is probably wrong."""
+
     index: int
-    """The word's index in all that was audited."""
-    place: Place
+    """The index of the word among all the words that were given."""
+    place: Location
     tag: str
     suggestion: str
     score: float
-    """The weight of evidence for the suggestion over the tag. It ranks; it is no probability."""
+    """How strongly the evidence favours the suggestion over the tag. It is not a probability."""
     probability: float
-    """Of the suggestion, for a tagger that never saw this sentence."""
+    """The probability of the suggestion, from a tagger that was trained without this sentence."""
     rivals: int
     """How often the word has the suggested tag between the same two neighbours."""
     allies: int
-    """How often it has its present tag there, not counting this time."""
-    rival: Place | None
-    """One of the ``rivals``."""
+    """How often it has its present tag between them, in other places."""
+    rival: Location | None
+    """One of the places that ``rivals`` counts."""
     reason: str
+
+    def text(self) -> str:
+        change = f"{self.place.where}: {self.tag} -> {self.suggestion}"
+        return "\n  ".join([change, self.place.context, self.reason])
 
 
 @dataclass(frozen=True)
-class Audit(Report):
+class Audit(Result):
+    """The words whose tags are probably wrong, the most likely error first."""
+
     words: int
     found: int
-    """How many words are in doubt. ``suspects`` may have only the first of them."""
+    """How many suspects there are. ``suspects`` may have only the first of them."""
     suspects: list[Suspect]
 
+    def __repr__(self) -> str:
+        return f"<Audit: {self.found:,} of {counted(self.words, 'word')} in doubt>"
+
+    def summary(self) -> str:
+        return f"In doubt: {self.found:,} of {counted(self.words, 'word')}."
+
+    def report(self, advice: str = "a larger `top` gives more") -> Report:
+        """The ``advice`` is shown if some suspects are not listed."""
+        summary = self.summary()
+        if 0 < len(self.suspects) < self.found:
+            summary += f" These are the first {len(self.suspects):,}; {advice}."
+        blocks = [*(Text(suspect.text()) for suspect in self.suspects), Text(summary)]
+        return Report("Likely errors", blocks, asdict(self), self.rows())
+
     def rows(self) -> list[list[Cell]]:
-        """A sheet with a header, and an empty column for the decision."""
+        """The suspects, with a header. A person writes the right tag in the column ``tag``."""
         header = "file line sentence position before word after current guess tag score reason"
         rows: list[list[Cell]] = [[*header.split()]]
-        for it in self.suspects:
-            at = it.place
-            row: list[Cell] = [at.file, at.line or "", at.sentence, at.position, at.before, at.word]
-            rows.append([*row, at.after, it.tag, it.suggestion, "", round(it.score, 1), it.reason])
+        for suspect in self.suspects:
+            place = suspect.place
+            row: list[Cell] = [place.file, place.line or "", place.sentence, place.position]
+            row += [place.before, place.word, place.after, suspect.tag, suspect.suggestion, ""]
+            rows.append([*row, round(suspect.score, 1), suspect.reason])
         return rows
 
 
-class _Tally:
-    """The tags of words that share a key."""
+class _TagCounts:
+    """How often each tag occurs in each group of words. Words with the same key are a group.
+
+    Each method takes or returns an array with one value for each word.
+    """
 
     def __init__(self, keys: Array, tags: Array) -> None:
-        self.size = int(tags.max()) + 1
-        self.keys = np.unique(keys, return_inverse=True)[1].astype(np.int64)
-        cells = self.keys * self.size + tags
-        self.cells, self.firsts, self.counts = np.unique(
-            cells, return_index=True, return_counts=True
+        self.tags = tags
+        self.n_tags = int(tags.max()) + 1
+        self.groups = np.unique(keys, return_inverse=True)[1].astype(np.int64)
+        # A pair of a group and a tag is stored as one number, so that it can be sorted.
+        self.pairs, self.first_words, self.counts = np.unique(
+            self._pairs(tags), return_index=True, return_counts=True
         )
-        self.tags, self.allies = tags, self.count(tags) - 1
-
-    def find(self, tags: Array) -> Array:
-        return np.searchsorted(self.cells, self.keys * self.size + tags) % len(self.cells)
+        self.others_with_own_tag = self.count(tags) - 1
 
     def count(self, tags: Array) -> Array:
-        """For each word, how many with its key have the tag named for it."""
-        at = self.find(tags)
-        return self.counts[at] * (self.cells[at] == self.keys * self.size + tags)
+        """How many words in the group of each word have the tag that is given for it."""
+        index = self._search(tags)
+        return np.where(self.pairs[index] == self._pairs(tags), self.counts[index], 0)
+
+    def example(self, tags: Array) -> Array:
+        """The first of the words that ``count`` counts. It has no meaning if the count is 0."""
+        return self.first_words[self._search(tags)]
 
     def log_odds(self, tags: Array) -> Array:
-        return np.log((self.count(tags) + SMOOTHING) / (self.allies + SMOOTHING))
+        """Of the given tag against the word's own tag, in the rest of its group."""
+        return np.log((self.count(tags) + PSEUDO_COUNT) / (self.others_with_own_tag + PSEUDO_COUNT))
 
-    def commonest_other(self) -> Array:
-        """For each word, its key's commonest tag other than its own, or else its own."""
-        ranked = self.cells[np.lexsort((-self.counts, self.cells // self.size))]
-        keys, tags = np.divmod(ranked, self.size)
-        first = np.searchsorted(keys, self.keys)
-        second = np.minimum(first + 1, np.searchsorted(keys, self.keys, "right") - 1)
+    def commonest_other_tag(self) -> Array:
+        """The group's commonest tag that is not the word's own, or its own if there is no other."""
+        ranked = self.pairs[np.lexsort((-self.counts, self.pairs // self.n_tags))]
+        groups, tags = np.divmod(ranked, self.n_tags)
+        first = np.searchsorted(groups, self.groups)
+        second = np.minimum(first + 1, np.searchsorted(groups, self.groups, "right") - 1)
         return np.where(tags[first] == self.tags, tags[second], tags[first])
+
+    def _pairs(self, tags: Array) -> Array:
+        return self.groups * self.n_tags + tags
+
+    def _search(self, tags: Array) -> Array:
+        return np.searchsorted(self.pairs, self._pairs(tags)) % len(self.pairs)
+
+
+class _Predictions(NamedTuple):
+    """What cross-validation says about each tagged word."""
+
+    other_tag: Array
+    """The likeliest tag that is not the word's own."""
+    other_probability: Array
+    own_probability: Array
+    context_probability: Array
+    """The probability of the tag that the word's context suggests."""
 
 
 def audit(
@@ -109,87 +159,134 @@ def audit(
     seed: int = 0,
     threads: int | None = None,
 ) -> Audit:
-    """The words of ``gold`` whose tags are most likely wrong, worst first: all, or the ``top``."""
-    [work] = read_groups([gold], tagset, level, encoding)
-    check_plausible(work.corpus, work.tags)
-    words = np.flatnonzero(work.tags.where(bool))
-    tags = work.tags.take(words).compact()
-    corpus = Corpus(work.corpus.forms, work.corpus.offsets).with_tags(work.tags)
-    types, before, after = (ids[words] for ids in _neighbours(corpus))
-    size = len(corpus.forms.values) + 1
-    by_word = _Tally(types, tags.ids)
-    by_context = _Tally(_Tally(types * size + before, tags.ids).keys * size + after, tags.ids)
+    """Find the words in tagged text whose tags are probably wrong.
 
-    usual = by_context.commonest_other()
-    guess, own, *chances = _held_out(corpus, words, tags, usual, seed, threads)
-    scores = [
-        np.log((chance + FLOOR) / (own + FLOOR))
-        + WORD_WEIGHT * by_word.log_odds(other)
-        + CONTEXT_WEIGHT * by_context.log_odds(other)
-        for other, chance in zip((guess, usual), chances, strict=True)
-    ]
-    outvoted = (usual != tags.ids) & (by_context.count(usual) > by_context.allies)
-    by_tagger = (chances[0] > own) & ~(outvoted & (scores[1] > scores[0]))
-    suggested = np.where(by_tagger, guess, usual)
-    score, chance = np.where(by_tagger, *scores), np.where(by_tagger, *chances)
-    doubted = np.flatnonzero(outvoted | (by_tagger & (score > 0)))
-    rivals, examples = by_context.count(suggested), by_context.firsts[by_context.find(suggested)]
-    uses = by_word.count(suggested)
+    Args:
+        gold: The tagged text: a corpus, a file, a folder, or a list of these.
+        top: How many suspects to list. By default, all of them.
+        tagset: Allow only these tags: a tagset, its file, or the name of a built-in one.
+        level: Which tags to check: upos, xpos, feats, universal, or a level of the tagset.
+        encoding: As for baat.read.
+        seed: For the folds of the cross-validation, and for training.
+        threads: How many cores to use. The result is the same.
 
-    def suspect(n: int) -> Suspect:
-        tag, suggestion, allies = tags[n], tags.values[suggested[n]], int(by_context.allies[n])
-        rival = work.place(words[examples[n]]) if rivals[n] else None
+    Returns:
+        The suspects, the most likely error first. ``baat.write(result, "to-check.xlsx")``
+        writes them as a sheet, with a column for the right tag.
+
+    Example:
+        >>> words = [["la", "maison", "brûle"]] * 4
+        >>> tags = [["DET", "NOUN", "VERB"]] * 3 + [["DET", "VERB", "VERB"]]
+        >>> suspect = baat.audit(baat.Corpus.from_sentences(words, tags)).suspects[0]
+        >>> suspect.place.context, suspect.tag, suspect.suggestion
+        ('la [maison] brûle', 'VERB', 'NOUN')
+    """
+    [files] = read_groups([gold], tagset, level, encoding)
+    check_plausible(files.corpus, files.tags)
+    words = np.flatnonzero(files.tags.where(bool))  # The arrays below have a value for each.
+    tags = files.tags.take(words).compact()
+    corpus = Corpus(files.corpus.forms, files.corpus.offsets).with_tags(files.tags)
+    by_word, by_context = _count_tags(corpus, words, tags)
+    context_tag = by_context.commonest_other_tag()
+    predicted = _cross_validate(corpus, words, tags, context_tag, seed, threads)
+
+    def evidence_for(other_tag: Array, probability: Array) -> Array:
+        odds = (probability + PROBABILITY_FLOOR) / (predicted.own_probability + PROBABILITY_FLOOR)
+        return (
+            np.log(odds)
+            + WORD_WEIGHT * by_word.log_odds(other_tag)
+            + CONTEXT_WEIGHT * by_context.log_odds(other_tag)
+        )
+
+    # Each method suggests a tag. If both disagree with the gold, the stronger evidence wins.
+    tagger_score = evidence_for(predicted.other_tag, predicted.other_probability)
+    context_score = evidence_for(context_tag, predicted.context_probability)
+    tagger_disagrees = predicted.other_probability > predicted.own_probability
+    context_disagrees = (context_tag != tags.ids) & (
+        by_context.count(context_tag) > by_context.others_with_own_tag
+    )
+    use_tagger = tagger_disagrees & ~(context_disagrees & (context_score > tagger_score))
+    suggested = np.where(use_tagger, predicted.other_tag, context_tag)
+    score = np.where(use_tagger, tagger_score, context_score)
+    probability = np.where(use_tagger, predicted.other_probability, predicted.context_probability)
+    context_counts, examples = by_context.count(suggested), by_context.example(suggested)
+    word_counts = by_word.count(suggested)
+
+    def suspect(word: int) -> Suspect:
+        tag, suggestion = tags[word], tags.values[suggested[word]]
+        rivals, allies = int(context_counts[word]), int(by_context.others_with_own_tag[word])
+        rival = files.locate(words[examples[word]]) if rivals else None
         reasons = []
-        if chance[n] > own[n]:
-            reasons.append(f"a tagger trained on the rest says {suggestion} ({chance[n]:.0%})")
-        if rival:
-            counts = f"{rivals[n]} {suggestion}, {allies} {tag}"
-            reasons.append(f"same neighbours elsewhere: {counts} (see {rival.where})")
-        elif uses[n] or by_word.allies[n]:
+        if probability[word] > predicted.own_probability[word]:
             reasons.append(
-                f"same word elsewhere: {uses[n]} {suggestion}, {by_word.allies[n]} {tag}"
+                f"a tagger trained on the rest says {suggestion} ({probability[word]:.0%})"
             )
-        figures = float(score[n]), float(chance[n]), int(rivals[n]), allies
-        place = work.place(words[n])
-        return Suspect(int(words[n]), place, tag, suggestion, *figures, rival, "; ".join(reasons))
+        if rival:
+            counts = f"{rivals} {suggestion}, {allies} {tag}"
+            reasons.append(f"same neighbours elsewhere: {counts} (see {rival.where})")
+        elif word_counts[word] or by_word.others_with_own_tag[word]:
+            counts = f"{word_counts[word]} {suggestion}, {by_word.others_with_own_tag[word]} {tag}"
+            reasons.append(f"same word elsewhere: {counts}")
+        return Suspect(
+            index=int(words[word]),
+            place=files.locate(words[word]),
+            tag=tag,
+            suggestion=suggestion,
+            score=float(score[word]),
+            probability=float(probability[word]),
+            rivals=rivals,
+            allies=allies,
+            rival=rival,
+            reason="; ".join(reasons),
+        )
 
-    ranked = doubted[np.argsort(-score[doubted], kind="stable")]
-    return Audit(len(words), len(ranked), list(map(suspect, ranked[:top].tolist())))
+    suspected = np.flatnonzero(context_disagrees | (use_tagger & (score > 0)))
+    ranked = suspected[np.argsort(-score[suspected], kind="stable")]
+    return Audit(len(words), len(ranked), [suspect(word) for word in ranked[:top].tolist()])
 
 
-def _neighbours(corpus: Corpus) -> tuple[Array, Array, Array]:
-    """The type of each word, of the one before and of the one after; 0 is the sentence's edge."""
-    types = word_types(corpus).ids.astype(np.int64) + 1
-    first = np.diff(corpus.sentence_ids, prepend=-1) > 0
-    return types, np.roll(types, 1) * ~first, np.roll(types * ~first, -1)
+def _count_tags(corpus: Corpus, words: Array, tags: Layer) -> tuple[_TagCounts, _TagCounts]:
+    """Count the tags of ``words`` by word type, and by word type with its two neighbours."""
+    types = word_types(corpus).ids.astype(np.int64) + 1  # 0 stands for the edge of a sentence.
+    starts_sentence = np.diff(corpus.sentence_ids, prepend=-1) > 0
+    before = np.where(starts_sentence, 0, np.roll(types, 1))[words]
+    after = np.roll(np.where(starts_sentence, 0, types), -1)[words]
+    n_types = len(corpus.forms.values) + 1
+    # The bigrams are numbered first, so that the key of a trigram fits in 64 bits.
+    bigrams = np.unique(types[words] * n_types + before, return_inverse=True)[1].astype(np.int64)
+    return _TagCounts(types[words], tags.ids), _TagCounts(bigrams * n_types + after, tags.ids)
 
 
-def _held_out(
-    corpus: Corpus, words: Array, tags: Layer, usual: Array, seed: int, threads: int | None
-) -> tuple[Array, Array, Array, Array]:
-    """Each word's likeliest other tag, and the probabilities of its own, that one and ``usual``."""
+def _cross_validate(
+    corpus: Corpus, words: Array, tags: Layer, context_tag: Array, seed: int, threads: int | None
+) -> _Predictions:
+    """Tag each of ``words`` with a CRF that was trained on the other folds."""
     sentences = np.unique(corpus.sentence_ids[words])
     if len(sentences) < 2:
         raise InputError("an audit needs two tagged sentences or more, and does best on hundreds.")
-    rank = np.full(corpus.size, -1)
-    rank[words] = np.arange(len(words))
-    guess, chances = np.zeros(len(words), np.int64), np.zeros((3, len(words)))
+    index_in_words = np.full(corpus.size, -1)  # It stays -1 for a word without a tag.
+    index_in_words[words] = np.arange(len(words))
+    result = _Predictions(np.zeros(len(words), np.int64), *np.zeros((3, len(words))))
 
-    def judge(split: Split) -> None:
+    def predict_fold(split: Split) -> None:
         train, test = sentences[split.train], sentences[split.test]
         tagger = Crf(seed=seed, schedule=SCHEDULE).fit(corpus.select(train))
         columns = Layer.of(tagger.tags).index_in(tags.values)
         cells = corpus.lengths[test].sum() * len(tags.values)
         for batch in np.array_split(test, min(len(test), 1 + cells // tagger.batch_cells)):
-            at = rank[corpus.words_of(batch)]
-            rows = np.zeros((np.count_nonzero(at >= 0), len(tags.values)), np.float32)
-            rows[:, columns] = tagger.probabilities(corpus.select(batch), threads=1)[at >= 0]
-            at, row = at[at >= 0], np.arange(len(rows))
-            chances[0, at], chances[2, at] = rows[row, tags.ids[at]], rows[row, usual[at]]
-            rows[row, tags.ids[at]] = 0
-            guess[at], chances[1, at] = rows.argmax(axis=1), rows.max(axis=1)
+            indices = index_in_words[corpus.words_of(batch)]
+            is_tagged = indices >= 0
+            indices = indices[is_tagged]
+            table = np.zeros((len(indices), len(tags.values)), np.float32)  # (word, tag)
+            table[:, columns] = tagger.probabilities(corpus.select(batch), threads=1)[is_tagged]
+            rows = np.arange(len(indices))
+            result.own_probability[indices] = table[rows, tags.ids[indices]]
+            result.context_probability[indices] = table[rows, context_tag[indices]]
+            table[rows, tags.ids[indices]] = 0
+            result.other_tag[indices] = table.argmax(axis=1)
+            result.other_probability[indices] = table.max(axis=1)
 
-    # Shuffled, so that a name or a topic met in one passage is known to every tagger.
+    # The folds are shuffled, so that every tagger sees the names and topics of every passage.
     splits = cross_validation(len(sentences), min(FOLDS, len(sentences)), seed)
-    list(track(in_threads(judge, splits, threads), "Auditing", len(splits)))
-    return guess, chances[0], chances[1], chances[2]
+    list(track(in_threads(predict_fold, splits, threads), "Auditing", len(splits)))
+    return result

@@ -1,4 +1,4 @@
-"""How a project's tagger has improved with the work done: every point is on the same sample."""
+"""A learning curve: the accuracy of a project's tagger, by how many words people have tagged."""
 
 from dataclasses import replace
 from itertools import islice
@@ -11,26 +11,27 @@ from baat.evaluation.score import Score, evaluate
 from baat.progress import silence, track
 from baat.tagging import Tagger
 
-HALVINGS, ENOUGH_ANSWERS, ENOUGH_GOLD = 3, 20, 100
+HALVINGS = 3  # The curve has points at a half, a quarter and an eighth of the data.
+MIN_ANSWERS, MIN_GOLD_WORDS = 20, 100  # Parts of the data that are smaller get no point.
 
 
 class Point(NamedTuple):
     words: int
-    """How many were tagged by people: answers, and the words of gold sentences."""
+    """How many words people had tagged, in answers and in gold sentences."""
     accuracy: float
     low: float
     high: float
-    """The ends of its 95% interval."""
+    """The ends of the 95% confidence interval of the accuracy."""
 
 
 def learning_curve(start: Tagger | None, data: TrainingData, sample: Corpus) -> list[Point]:
-    """Retrain on ever more of the answers, in their order, and then of the gold.
+    """Train on growing parts of the answers and then of the gold, and score each on ``sample``.
 
-    Only the last point has the lexicon, and so is the tagger that all of ``data`` gives.
+    Only the last point uses the lexicon, so its tagger is the one that all of ``data`` gives.
     """
     answers, gold = data.answers, data.gold
-    steps = [(0, 0)] + [(n, 0) for n in _halves(len(answers), ENOUGH_ANSWERS)]
-    steps += [(len(answers), n) for n in _halves(gold.size, ENOUGH_GOLD)]
+    steps = [(0, 0)] + [(size, 0) for size in _sizes(len(answers), MIN_ANSWERS)]
+    steps += [(len(answers), size) for size in _sizes(gold.size, MIN_GOLD_WORDS)]
     points, taught = [], start
     for asked, words in track(steps, "Training"):
         part = replace(
@@ -49,13 +50,16 @@ def learning_curve(start: Tagger | None, data: TrainingData, sample: Corpus) -> 
 
 
 def measure(tagger: Tagger | None, sample: Corpus) -> Score | None:
-    """As ``evaluate`` gives it. None without a tagger, or if it has none of the sample's tags."""
+    """The tagger's score. It is None if there is no tagger, or if it has no tag of the sample."""
     if tagger and sample.layer(tagger.layers[0]).where(tagger.tags.__contains__).any():
-        with warnings_noted():  # That an early tagger lacks some tags is to be expected.
+        with warnings_noted():  # An early tagger lacks some tags, which needs no warning.
             return evaluate(tagger, sample)
     return None
 
 
-def _halves(total: int, least: int) -> list[int]:
-    smaller = [total >> times for times in range(HALVINGS, 0, -1) if total >> times >= least]
-    return [*smaller, total] if total else []
+def _sizes(total: int, least: int) -> list[int]:
+    """Sizes that double up to ``total``."""
+    if not total:
+        return []
+    parts = [total // 2**halvings for halvings in range(HALVINGS, 0, -1)]
+    return [*(size for size in parts if size >= least), total]

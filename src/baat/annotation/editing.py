@@ -1,11 +1,13 @@
 """Correcting sentences one at a time: tags, word breaks and sentence breaks.
 
-A word is a dictionary of JSON values: its ``form``, and its value in each layer of a corpus that
-it has one for. ``space`` is left out when it is one space. ``tag`` is a person's tag, never a
-tagger's guess, and ``source`` says how it came. ``asked`` marks a word that an interview put to a
-speaker: answered if it has a tag, and skipped if not. ``edit`` numbers the edit that chose the tag,
-so that a second choice of the same tag can be told from the first. No function changes what it is
-given.
+No function changes its arguments. A word is a dictionary of JSON values, with these keys:
+
+- ``form``, and the name of each corpus layer in which the word has a value.
+- ``space``: the white space after the word. It is left out if it is one space.
+- ``tag``: the tag that a person gave. It is never the guess of a tagger.
+- ``source``: whether that tag was chosen, accepted or imported.
+- ``asked``: an interview asked a speaker about this word. Without a tag, it was skipped.
+- ``edit``: the number of the edit that chose the tag. Two choices of one tag differ in it.
 """
 
 import re
@@ -23,7 +25,7 @@ CHOSEN, ACCEPTED, IMPORTED = "chosen", "accepted", "imported"
 MAX_PARTS, MAX_FORM = 50, 500
 
 TAGGING = ("tag", "source", "asked", "edit")
-"""What people's tagging adds to a word."""
+"""The keys that a word gets when a person tags it."""
 
 _NOT_LAYERS = {"form", *TAGGING}
 _EMPTY_NODES = ("_before", "_after")
@@ -32,7 +34,7 @@ _TRANSLATION = re.compile(r"text[_\[].+|translation.*")
 
 
 class Draft(NamedTuple):
-    """A sentence that is being worked on."""
+    """A sentence that people can edit, with its CoNLL-U comments."""
 
     words: list[Word]
     comments: str = ""
@@ -51,9 +53,9 @@ def from_corpus(corpus: Corpus) -> Iterator[Draft]:
     """Each sentence, with every layer under its own name."""
     words: list[Word] = [{"form": form} for form in corpus.forms.tolist()]
     for name, layer in corpus.layers.items():
-        usual = " " if name == "space" else ""
+        default = " " if name == "space" else ""
         for word, value in zip(words, layer.tolist(), strict=True):
-            if value != usual:
+            if value != default:
                 word[name] = value
     for sentence, (start, stop) in enumerate(pairwise(corpus.offsets.tolist())):
         yield Draft(words[start:stop], corpus.comments[sentence] if corpus.comments else "")
@@ -77,7 +79,7 @@ def to_corpus(drafts: Sequence[Draft], layer: str = "") -> Corpus:
 
 
 def accept(words: list[Word], shown: Sequence[str], source: str = ACCEPTED) -> list[Word]:
-    """A person lets the tags that were shown stand. Those already given keep their source."""
+    """Give each word the tag that was shown. A word that already has it keeps its source."""
     if len(shown) != len(words) or not all(shown):
         raise InputError("every word needs a tag before the sentence can be accepted.")
     return [
@@ -89,7 +91,7 @@ def accept(words: list[Word], shown: Sequence[str], source: str = ACCEPTED) -> l
 def split_word(
     words: list[Word], at: int, parts: Sequence[str], *, multiword: bool = False
 ) -> list[Word]:
-    """The first part keeps the word's annotation.
+    """Split the word with the index ``at``. The first part keeps the annotation of the word.
 
     The parts must spell the word, unless they make a multiword token, as *de le* does for *du*.
     """
@@ -114,31 +116,35 @@ def split_word(
     extra = len(parts) - 1
     result = [*words[:at], *new, *words[at + 1 :]]
     return _renumbered(
-        result, lambda n: n + extra * (n > at + 1), lambda n: n + extra * (n >= at + 1)
+        result,
+        lambda number: number + extra if number > at + 1 else number,
+        # An empty node that followed the word now follows its last part.
+        lambda number: number + extra if number >= at + 1 else number,
     )
 
 
 def merge_words(words: list[Word], at: int) -> list[Word]:
-    """Join a word and the next. The first's annotation is kept, and the second's fills its gaps."""
+    """Join a word and the next. Where both have a value, that of the first is kept."""
     first = _word(words, at)
     if at + 1 == len(words):
         raise InputError("this is the last word of its sentence. Merge the sentences first.")
     second = words[at + 1]
-    inside = second.get("token") == CONTINUED
-    if not inside and ("token" in first or "token" in second):
+    same_token = second.get("token") == CONTINUED
+    if not same_token and ("token" in first or "token" in second):
         raise InputError("merge the parts of the multiword token first.")
     if "_after" in first:
         raise InputError("an empty node stands between these words, so they cannot be merged.")
-    gap = "" if inside else first.get("space", " ")
+    gap = "" if same_token else first.get("space", " ")
     merged = second | first | {"form": first["form"] + (" " if gap else "") + second["form"]}
     _set_space(merged, second.get("space", " "))
     if first.get("head") == str(at + 2):
         merged |= {key: second.get(key, "") for key in ("head", "deprel", "deps")}
     continues = at + 2 < len(words) and words[at + 2].get("token") == CONTINUED
-    if inside and first["token"] != CONTINUED and not continues:
+    if same_token and first["token"] != CONTINUED and not continues:
         merged["form"] = merged.pop("token")
         merged.pop("_range", None)
-    return _renumbered([*words[:at], merged, *words[at + 2 :]], lambda n: n - (n > at + 1))
+    result = [*words[:at], merged, *words[at + 2 :]]
+    return _renumbered(result, lambda number: number - 1 if number > at + 1 else number)
 
 
 def split_sentence(draft: Draft, at: int, suffix: str) -> tuple[Draft, Draft]:
@@ -160,16 +166,17 @@ def split_sentence(draft: Draft, at: int, suffix: str) -> tuple[Draft, Draft]:
 
 
 def merge_sentences(first: Draft, second: Draft) -> Draft:
-    """One sentence with the first's id, and both translations."""
+    """Join two sentences. The result has the id of the first, and the translations of both."""
     lines = first.comments.split("\n")[:-1]
-    places = {match[1]: at for at, line in enumerate(lines) if (match := _COMMENT.match(line))}
+    line_of = {match[1]: at for at, line in enumerate(lines) if (match := _COMMENT.match(line))}
     for line in second.comments.split("\n")[:-1]:
         key, value = match.groups() if (match := _COMMENT.match(line)) else ("", "")
-        if key in places and _TRANSLATION.fullmatch(key):
-            lines[places[key]] += "" if lines[places[key]].endswith(value) else f" {value}"
+        if key in line_of and _TRANSLATION.fullmatch(key):
+            if not lines[line_of[key]].endswith(value):
+                lines[line_of[key]] += f" {value}"
         elif key == "sent_id":
             lines.append(f"# merged_sent_id = {value}")
-        elif key not in places and line not in lines:
+        elif key not in line_of and line not in lines:
             lines.append(line)
     size = len(first.words)
     words = [*first.words, *_renumbered(second.words, lambda n: n + size)]
@@ -202,14 +209,14 @@ def _set_space(word: Word, space: str) -> None:
 
 
 def _cut(form: str, parts: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The parts as ``form`` spells them, in whichever Unicode form, and the gaps between them."""
+    """The parts in the Unicode normal form that ``form`` has, and the spaces between them."""
     spellings = [
         dict.fromkeys(
             [part, unicodedata.normalize("NFC", part), unicodedata.normalize("NFD", part)]
         )
         for part in parts
     ]
-    pattern = r"(\s*)".join(f"({'|'.join(map(re.escape, it))})" for it in spellings)
+    pattern = r"(\s*)".join(f"({'|'.join(map(re.escape, options))})" for options in spellings)
     if not (match := re.fullmatch(pattern, form)):
         raise InputError(
             Message("these parts do not spell {form!r}. Make a multiword token instead.", form=form)
@@ -219,21 +226,26 @@ def _cut(form: str, parts: Sequence[str]) -> tuple[list[str], list[str]]:
 
 def _renumbered(
     words: list[Word],
-    place: Callable[[int], int | None],
-    node_place: Callable[[int], int | None] | None = None,
+    new_id: Callable[[int], int | None],
+    new_node_id: Callable[[int], int | None] | None = None,
 ) -> list[Word]:
-    """Copies of the words, with the numbers in their syntax moved. ``None`` drops a link."""
+    """Copies of the words, with new CoNLL-U ids in their dependencies.
+
+    A dependency is removed if the new id of its head is ``None``. ``new_node_id`` gives the word
+    that an empty node follows, if that differs from ``new_id``.
+    """
 
     def moved(number: str) -> str | None:
         whole, dot, node = number.partition(".")
         if not whole.isdecimal() or number == "0":
             return number
-        new = (node_place or place if dot else place)(int(whole))
+        renumber = new_node_id if dot and new_node_id else new_id
+        new = renumber(int(whole))
         return None if new is None else f"{new}{dot}{node}"
 
     def links(deps: str) -> str:
         pairs = [link.partition(":") for link in deps.split("|")]
-        return "|".join(f"{new}{colon}{it}" for head, colon, it in pairs if (new := moved(head)))
+        return "|".join(new + colon + label for head, colon, label in pairs if (new := moved(head)))
 
     def node(row: str) -> str:
         number, *columns, deps, misc = row.split("\t")

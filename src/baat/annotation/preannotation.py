@@ -1,85 +1,156 @@
-"""The tags that each word may have, for a person to choose from (Dione et al. 2010, section 5)."""
+"""Pre-annotation: listing the possible tags of each word, for a person to choose from.
 
+The tags come from a tagger, a lexicon and declared affixes, and context rules then remove some of
+them (Dione et al. 2010, section 5).
+"""
+
+import os
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from baat.annotation.morphology import Morphology
-from baat.annotation.rules import Rule, narrow
+from baat.annotation.morphology import GivenMorphology, Morphology, morphology_of
+from baat.annotation.rules import Rule, apply_rules, read_rules
 from baat.corpus import Corpus, Layer, Lexicon, Tagset
 from baat.errors import InputError, notes
+from baat.formats.arguments import (
+    Abbreviations,
+    Given,
+    GivenLexicon,
+    GivenTagset,
+    Letters,
+    corpus_of,
+    lexicon_of,
+    tagset_of,
+    tokeniser_of,
+)
 from baat.formats.corpora.preannotated import BETWEEN, LAYER
+from baat.formats.reading import read
 from baat.jit import Array
+from baat.messages import Technical
 from baat.progress import track
-from baat.tagging import Tagger
+from baat.storage import PathLike
+from baat.tagging import Tagger, tagger_of
 
 THRESHOLD = 0.02
-"""The least probability at which a tagger's tag is offered."""
+"""By default, a tagger's tag is offered if it has at least this probability."""
 
-_BATCH_CELLS = 2_000_000  # Words times tags held at once.
-_OTHER = ""  # A word of which nothing is known may have any tag, even one that nobody has listed.
+_LEXICON_WEIGHT = 0.02  # The tagger sees the context, so the lexicon only decides near ties.
+_BATCH_CELLS = 2_000_000  # The most words times tags that are in memory at once.
+_ANY_OTHER_TAG = ""  # A word of which nothing is known may also have a tag that nobody has listed.
 
 
 def preannotate(
-    corpus: Corpus,
-    tagger: Tagger | None = None,
-    lexicon: Lexicon | None = None,
-    morphology: Morphology | None = None,
-    rules: Sequence[Rule] = (),
+    corpus: Given,
+    tagger: Tagger | PathLike | None = None,
+    lexicon: GivenLexicon | None = None,
+    morphology: GivenMorphology | None = None,
+    rules: Sequence[Rule] | PathLike | None = (),
     *,
-    tagset: Tagset | None = None,
+    tagset: GivenTagset = None,
     threshold: float = THRESHOLD,
+    format: str | None = None,
+    pretokenized: bool = False,
+    letters: Letters = (),
+    abbreviations: Abbreviations = (),
+    encoding: str | None = None,
+    language: str | None = None,
 ) -> Corpus:
-    """The corpus with each word's possible tags, which ``readings`` lists.
+    """List the possible tags of each word, for a person to choose from.
 
-    A word that the lexicon has in full gets its tags there. Any other gets the tagger's likely
-    tags and those of its examples or, if it is new to both, those that its affixes mark.
+    If the lexicon has all the tags of a word, the word gets those. Any other word gets the likely
+    tags of the tagger and its tags in the lexicon. Affixes are used for words that neither knows.
+
+    Args:
+        corpus: The text: a corpus, a file, a folder, or a list of these.
+        tagger: A tagger or its file. It proposes tags, and puts all the tags in order.
+        lexicon: A lexicon or its file, or a list of these.
+        morphology: Declared affixes or their file.
+        rules: Context rules that remove tags, or their file.
+        tagset: A tagset, its file, or the name of a built-in one. By default, that of the tagger.
+        threshold: The least probability at which a tag of the tagger is offered.
+        pretokenized: The text has one sentence on each line, with spaces between its words.
+        abbreviations: Words to keep whole, or the path of a list of them.
+        format, encoding, language, letters: As for baat.read.
+
+    Returns:
+        The corpus, with the layer ``readings``. Write it in the format ``preannotated``, or list
+        the tags of each word with ``baat.annotation.preannotation.readings``.
+
+    Example:
+        >>> text = baat.Corpus.from_sentences([["ci", "la"]])
+        >>> baat.write(baat.preannotate(text, lexicon="words.tsv"), "pre.txt", "preannotated")
+        >>> from pathlib import Path
+        >>> print(Path("pre.txt").read_text())
+        ci_<ADP> la_<DET|PRON>
     """
-    lexicon, morphology = lexicon or Lexicon(), morphology or Morphology()
-    tagset = tagset or (tagger.tagset if tagger else None)
-    tags = _tags(tagger, lexicon, morphology, tagset)
-    lists, remarks = [], []
-    for batch in track(_batches(corpus, _BATCH_CELLS // len(tags)), "Pre-annotating"):
-        possible, scores = _candidates(batch, tags, tagger, lexicon, morphology, threshold)
+    model = None if tagger is None else tagger_of(tagger)
+    scheme = tagset_of(tagset) or (model.tagset if model else None)
+    words = lexicon_of(lexicon, scheme)
+    affixes = morphology_of(morphology, scheme) if morphology else Morphology()
+    if isinstance(rules, str | os.PathLike):
+        rules = read_rules(rules)
+    tags = _all_tags(model, words, affixes, scheme)
+    tokeniser = tokeniser_of(
+        model.tokeniser if model else None,
+        pretokenized=pretokenized,
+        letters=letters,
+        abbreviations=abbreviations,
+    )
+    reader = partial(read, format=format, encoding=encoding, tokeniser=tokeniser, language=language)
+    text = corpus_of(corpus, reader)
+
+    layers, warnings = [], []
+    for batch in track(_batches(text, _BATCH_CELLS // len(tags)), "Pre-annotating"):
+        possible, scores = _candidates(batch, tags, model, words, affixes, threshold)
         if rules:
-            remarks.append(narrow(batch, possible, tags, rules, tagset))
-        lists.append(_ranked(possible, scores, tags))
-    for remark in sorted(set.intersection(*remarks)) if remarks else ():
-        notes.warning("%s", remark)
-    return corpus.with_layers(**{LAYER: Layer.concatenate(lists)})
+            warnings.append(apply_rules(batch, possible, tags, rules, scheme))
+        layers.append(_readings_layer(possible, scores, tags))
+    if warnings:
+        # A name in a rule is reported only if it matched nothing in any batch.
+        for warning in sorted(set.intersection(*warnings)):
+            notes.warning("%s", warning)
+    layer = Layer.concatenate(layers)
+    _note_ambiguity(layer)
+    return text.with_layers(**{LAYER: layer})
 
 
 def readings(corpus: Corpus) -> list[tuple[str, ...]]:
-    """Each word's possible tags, the likeliest first. It has none if nothing is known of it."""
+    """The possible tags of each word, the likeliest first. An unknown word may have none."""
     layer = corpus.layers[LAYER]
     lists = [tuple(filter(None, value.split(BETWEEN))) for value in layer.values]
     return [lists[value] for value in layer.ids.tolist()]
 
 
-def _tags(
+def _all_tags(
     tagger: Tagger | None, lexicon: Lexicon, morphology: Morphology, tagset: Tagset | None
 ) -> list[str]:
-    """The tagger's tags, then the others, then ``_OTHER``."""
-    marked = [tag for affix in morphology.affixes for tag in affix.tags]
-    sources = {"tagger": tagger.tags if tagger else (), "lexicon": lexicon.tags, "affixes": marked}
+    """The tagger's tags in its own order, then the other tags, and last ``_ANY_OTHER_TAG``."""
+    affix_tags = [tag for affix in morphology.affixes for tag in affix.tags]
+    tagger_tags = tagger.tags if tagger else ()
+    sources = {"tagger": tagger_tags, "lexicon": lexicon.tags, "affixes": affix_tags}
     sources = {name: tags for name, tags in sources.items() if tags}
     if not sources:
-        raise InputError("give a tagger, a lexicon or a morphology to take the tags from.")
+        raise InputError(
+            Technical("give a `tagger=`, a `lexicon=` or a `morphology=` to take the tags from.")
+        )
     for name, tags in sources.items():
         if tagger and set(tags).isdisjoint(tagger.tags) and not (tagset and tags[0] in tagset):
             examples = ", ".join(tags[:3])
             message = f"the tagger has none of the tags of the {name} ({examples}). Use one tagset."
             raise InputError(message)
-    if tagger and tagset and not any(map(tagset.__contains__, tagger.tags)):
+    if tagger and tagset and not any(tag in tagset for tag in tagger.tags):
         raise InputError(f"the tagger's tags are not those of the tagset {tagset.name}.")
-    found = [tag for tags in sources.values() for tag in tags]
-    return [*dict.fromkeys([*found, *(tagset or ())]), _OTHER]
+    listed = [tag for tags in sources.values() for tag in tags]
+    return [*dict.fromkeys([*listed, *(tagset or ())]), _ANY_OTHER_TAG]
 
 
 def _batches(corpus: Corpus, size: int) -> list[Corpus]:
+    """Runs of whole sentences, with about ``size`` words in each."""
     cuts = np.flatnonzero(np.diff(corpus.offsets[:-1] // size)) + 1
-    parts = map(corpus.select, np.split(np.arange(len(corpus)), cuts))
-    return [part for part in parts if part.size]
+    batches = map(corpus.select, np.split(np.arange(len(corpus)), cuts))
+    return [batch for batch in batches if batch.size]
 
 
 def _candidates(
@@ -90,32 +161,43 @@ def _candidates(
     morphology: Morphology,
     threshold: float,
 ) -> tuple[Array, Array]:
-    """For each word and tag, whether it is possible, and a score that orders the possible ones."""
+    """Two arrays (word, tag): whether the tag is possible, and a score by which to order it."""
     forms, columns = corpus.forms, {tag: column for column, tag in enumerate(tags)}
-    shares, complete = lexicon.arrays(forms, tags)
-    new = shares.sum(axis=1) == 0
+    weights, complete = lexicon.arrays(forms, tags)
+    unknown = weights.sum(axis=1) == 0
     if tagger:
-        new[forms.ids[tagger.knows(corpus)]] = False
-    for form in np.flatnonzero(new).tolist():
+        unknown[forms.ids[tagger.knows(corpus)]] = False
+    for form in np.flatnonzero(unknown).tolist():
         for rank, tag in enumerate(morphology.guess(forms.values[form]), 1):
-            shares[form, columns[tag]] = 1 / rank
-    scores = shares[forms.ids]
+            weights[form, columns[tag]] = 1 / rank
+    scores = weights[forms.ids]
     possible = scores > 0
     if tagger:
         tagger.language.note(corpus)
-        likely = tagger.probabilities(corpus)
-        offered = likely >= np.minimum(threshold, likely.max(axis=1, keepdims=True))
-        possible[:, : likely.shape[1]] |= offered & ~complete[forms.ids, None]
-        scores *= THRESHOLD  # The tagger sees the context, so the lexicon only settles near ties.
-        scores[:, : likely.shape[1]] += likely
+        probabilities, n_tags = tagger.probabilities(corpus), len(tagger.tags)
+        # The best tag is always offered, even if it is below the threshold.
+        offered = probabilities >= np.minimum(threshold, probabilities.max(axis=1, keepdims=True))
+        possible[:, :n_tags] |= offered & ~complete[forms.ids, None]
+        scores *= _LEXICON_WEIGHT
+        scores[:, :n_tags] += probabilities
     possible[~possible.any(axis=1)] = True
     return possible, scores
 
 
-def _ranked(possible: Array, scores: Array, tags: list[str]) -> Layer:
+def _readings_layer(possible: Array, scores: Array, tags: list[str]) -> Layer:
+    """Each word's possible tags, best first. A word that may still have any tag gets none."""
     possible = possible & ~possible[:, -1:]
     words, columns = np.nonzero(possible)
-    order = np.argsort(2.0 * words - scores[words, columns], kind="stable")  # No score reaches 2.
-    flat = np.array(tags, object)[columns[order]].tolist()
-    ends = np.cumsum(possible.sum(axis=1)).tolist()
-    return Layer.of(BETWEEN.join(flat[a:b]) for a, b in zip([0, *ends], ends, strict=False))
+    # Every score is below 2, so this sorts by word and then by falling score.
+    order = np.argsort(2.0 * words - scores[words, columns], kind="stable")
+    names = np.array(tags, object)[columns[order]].tolist()
+    stops = np.cumsum(possible.sum(axis=1)).tolist()
+    bounds = zip([0, *stops], stops, strict=False)
+    return Layer.of(BETWEEN.join(names[start:stop]) for start, stop in bounds)
+
+
+def _note_ambiguity(layer: Layer) -> None:
+    several = np.count_nonzero(layer.where(lambda tags: BETWEEN in tags))
+    none = np.count_nonzero(layer.where(lambda tags: not tags))
+    one = len(layer.ids) - several - none
+    notes.info("%s", f"Words with one reading: {one:,}; several: {several:,}; none: {none:,}.")

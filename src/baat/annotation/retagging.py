@@ -1,8 +1,8 @@
-"""Giving the words of ``editing`` the tags of another tagset, with no column of theirs lost.
+"""Converting edited words to another tagset, without losing any of their CoNLL-U columns.
 
-People's tags are written in their tagset's column of CoNLL-U: UPOS or XPOS. When the new tagset
-has the other column, a file may have brought values of its own in it. Such a value either becomes
-the word's tag, or waits in MISC, as ``XPOS=NC``, until its column is free again.
+A tagset uses one column: UPOS or XPOS. If the new tagset uses the other column, an imported word
+may already have a value there. That value either becomes the tag of the word, or is stored in
+MISC, as ``XPOS=NC``. It moves back when the tagset no longer uses its column.
 """
 
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ class Retagging:
     old: Tagset
     new: Tagset
     use_column: bool = False
-    """Whether a word takes the tag that its file gave it in the new column, if that tag fits."""
+    """Whether the imported value in the new column becomes the tag, if the new tagset has it."""
 
     @property
     def changes_column(self) -> bool:
@@ -43,18 +43,20 @@ class Retagging:
         return self.new.layer == "xpos" or given != upos_of(self.old, word.get("tag", ""))
 
     def word(self, word: Word, mapping: Mapping[str, str]) -> Word:
-        """``mapping`` must have the word's tag, unless it takes one ``from_column``."""
+        """The converted word. ``mapping`` must have its tag, unless ``from_column`` gives one."""
         tag = word.get("tag", "")
         new_tag = tag and (self.from_column(word) or mapping[tag])
         moved = word if new_tag == tag else word | {"tag": new_tag}
         if not self.changes_column:
             return moved
-        moved, misc = dict(moved), [item for item in word.get("misc", "").split("|") if item]
-        given, waiting = moved.pop(self.new.layer, ""), f"{self.old.layer.upper()}="
-        item = next((item for item in misc if item.startswith(waiting)), None)
-        if item and not self.from_column(word):
-            misc.remove(item)
-            moved[self.old.layer] = unquote(item.removeprefix(waiting))
+        moved = dict(moved)
+        given = moved.pop(self.new.layer, "")
+        misc = [item for item in word.get("misc", "").split("|") if item]
+        prefix = f"{self.old.layer.upper()}="
+        stored = next((item for item in misc if item.startswith(prefix)), None)
+        if stored and not self.from_column(word):
+            misc.remove(stored)
+            moved[self.old.layer] = unquote(stored.removeprefix(prefix))
         elif tag and given:
             moved[self.old.layer] = tag  # The word came with two columns, and keeps both.
         if given not in ("", new_tag):

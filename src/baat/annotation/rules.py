@@ -1,7 +1,8 @@
-"""Context rules, which narrow a word's possible tags: ``keep ICF if PW @la``.
+"""Context rules in the style of Constraint Grammar, such as ``keep ICF if PW @la``.
 
-They are cautious, as Dione et al. (2010) advise. A word of the context fits only if every
-reading that it has left does, and no word loses its last reading.
+A reading is one possible tag of a word, and a rule removes readings. Rules are careful, as Dione
+et al. (2010) advise: a word in the context matches only if all its remaining readings match, and
+the last reading of a word is never removed.
 """
 
 import re
@@ -34,24 +35,28 @@ _RULE = re.compile(
 @dataclass(frozen=True, eq=False)
 class Rule:
     keep: bool
+    """Whether the rule keeps only ``tags``, or removes them."""
     tags: tuple[str, ...]
     """In these, ``.*`` stands for any letters."""
     pattern: Automaton
     place: tuple[str, int]
     """The file and line, for messages."""
     column: int
+    """Where the pattern begins in that line."""
 
-    def names(self, tag: str) -> bool:
-        return bool(tag) and any(_fits(tag, name) for name in self.tags)
+    def removes(self, tag: str) -> bool:
+        is_listed = bool(tag) and any(_tag_matches(tag, name) for name in self.tags)
+        return is_listed != self.keep
 
 
 def read_rules(path: PathLike, encoding: str | None = None) -> list[Rule]:
+    """The rules in a text file, as ``parse_rules`` reads them."""
     file = InputFile.at(path, encoding)
     return parse_rules(file.read_text(), file.name)
 
 
 def parse_rules(text: str, name: str = "rules") -> list[Rule]:
-    """A rule on each line. A line that begins with ``#`` is a comment."""
+    """Each line has one rule. A line that begins with ``#`` is a comment."""
     rules: list[Rule] = []
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip() or line.lstrip().startswith("#"):
@@ -60,7 +65,7 @@ def parse_rules(text: str, name: str = "rules") -> list[Rule]:
             raise InputError(f"a file may have {MAX_RULES:,} rules at most.", name, number)
         if not (head := _RULE.match(line)):
             example = "`keep ICF if PW @la` or `remove VERB if DET @[]`"
-            raise InputError(f"this is no rule. Write one like {example}.", name, number)
+            raise InputError(f"this is not a rule. Write one like {example}.", name, number)
         with _located((name, number), head.end()):
             pattern = Automaton(parse(line[head.end() :]))
         if not pattern.marked:
@@ -70,57 +75,62 @@ def parse_rules(text: str, name: str = "rules") -> list[Rule]:
     return rules
 
 
-def narrow(
+def apply_rules(
     corpus: Corpus,
     possible: Array,
     tags: Sequence[str],
     rules: Sequence[Rule],
     tagset: Tagset | None = None,
 ) -> set[str]:
-    """Strike readings out of ``possible`` (word, tag), in which every word has at least one.
+    """Remove readings from ``possible`` (word, tag), in which every word has at least one.
 
-    The rules apply in order, and again while they change anything. Returns a note on each name
-    in them that stands for nothing here.
+    The rules are applied in order, and again until nothing changes. Returns a warning for each
+    name in a rule that matches nothing in this corpus.
     """
     # Each reading is searched as a word of its own.
     words, columns = np.nonzero(possible)
     layer = {tagset.layer if tagset else "xpos": Layer(tags, columns.astype(np.int32))}
     bounds = offsets_of(possible.sum(axis=1))
     attributes = Attributes(Corpus(corpus.forms.take(words), bounds[corpus.offsets], layer), tagset)
-    doomed = [np.array([rule.names(tag) != rule.keep for tag in tags]) for rule in rules]
-    notes: set[str] = set()
+    removed_tags = [np.array([rule.removes(tag) for tag in tags]) for rule in rules]
+    warnings: set[str] = set()
     for _ in range(MAX_PASSES):
-        left = np.count_nonzero(possible)
-        for rule, struck in zip(rules, doomed, strict=True):
+        readings_before = np.count_nonzero(possible)
+        for rule, removed in zip(rules, removed_tags, strict=True):
             with _located(rule.place, rule.column):
-                fits = attributes.fits(rule.pattern.slots)
-            notes.update(str(InputError(it, *rule.place)) for it in _notes(rule, tags, attributes))
-            alive = possible[words, columns] * ~np.uint64(0)
-            every = np.bitwise_and.reduceat(fits | ~alive, bounds[:-1])
-            some = np.bitwise_or.reduceat(fits & alive, bounds[:-1])
-            targets = rule.pattern.marked_words(every | some & rule.pattern.marked, corpus.offsets)
-            kept = possible[targets] & ~struck
-            spared = kept.any(axis=1)
-            possible[targets[spared]] = kept[spared]
-        if np.count_nonzero(possible) == left:
+                # For each reading, a bit for each slot of the pattern that it matches.
+                slots = attributes.fits(rule.pattern.slots)
+            for warning in _warnings(rule, tags, attributes):
+                warnings.add(str(InputError(warning, *rule.place)))
+            remaining = possible[words, columns] * ~np.uint64(0)  # All bits are set, or none.
+            all_match = np.bitwise_and.reduceat(slots | ~remaining, bounds[:-1])
+            any_match = np.bitwise_or.reduceat(slots & remaining, bounds[:-1])
+            # For the word marked with @, one matching reading is enough.
+            word_slots = all_match | (any_match & rule.pattern.marked)
+            targets = rule.pattern.marked_words(word_slots, corpus.offsets)
+            kept = possible[targets] & ~removed
+            has_reading = kept.any(axis=1)
+            possible[targets[has_reading]] = kept[has_reading]
+        if np.count_nonzero(possible) == readings_before:
             break
-    return notes
+    return warnings
 
 
-def _notes(rule: Rule, tags: Sequence[str], attributes: Attributes) -> Iterator[Message]:
+def _warnings(rule: Rule, tags: Sequence[str], attributes: Attributes) -> Iterator[Message]:
     yield from attributes.hints
     attributes.hints.clear()
     for name in rule.tags:
-        if not any(_fits(tag, name) for tag in tags):
+        if not any(_tag_matches(tag, name) for tag in tags):
             yield Message("No word can have the tag {tag!r}.", tag=name[:40])
 
 
-def _fits(tag: str, name: str) -> bool:
+def _tag_matches(tag: str, name: str) -> bool:
     return fnmatchcase(tag, "*".join(map(escape, name.split(".*"))))
 
 
 @contextmanager
 def _located(place: tuple[str, int], column: int) -> Iterator[None]:
+    """Give an error in a pattern the file, line and column of its rule."""
     try:
         yield
     except PatternError as error:

@@ -1,4 +1,4 @@
-"""What a reviewer is offered: likely tags, ways to finish a tag, and letters hard to type."""
+"""Help for a reviewer: likely tags, autocompletion of tags, and letters that are hard to type."""
 
 import unicodedata
 from collections import Counter
@@ -15,44 +15,45 @@ from baat.tagging.crf.stacking import FLOOR
 from baat.text.scripts import direction_of
 
 DOUBTFUL = 0.8
-"""A guess that is less likely than this deserves a look."""
-LIKELY_TAGS, COMPLETIONS, LETTERS = 5, 40, 40
-UNLIKELY = 0.005
+"""A reviewer should check a guess whose probability is below this."""
+MAX_TAGS, MAX_COMPLETIONS, MAX_LETTERS = 5, 40, 40
+MIN_PROBABILITY = 0.005
 
 Likely = list[tuple[str, float]]
+"""The likely tags of one word, with their probabilities."""
 
 
 class Completion(NamedTuple):
     tag: str
     description: str
     complete: bool
-    """Whether it is a valid tag as it stands."""
+    """Whether it is a valid tag without further sub-tags."""
 
 
 def likely_tags(tagger: Tagger, corpus: Corpus) -> list[Likely]:
-    """For each word, tags with their probabilities: the one that ``tag`` gives, then the likeliest.
+    """For each word, the tag that the tagger chooses, and then the other likely tags.
 
-    The tag on the best path through a sentence is not always the likeliest for its word alone.
+    The tag on the Viterbi path does not always have the highest marginal probability.
     """
     probabilities, chosen = tagger.probabilities(corpus, threads=1), best_tags(tagger, corpus)
-    # A tagger built on another begins with some probability for every tag. Until it has learned
-    # from enough gold, that would make every word look doubtful.
+    # A stacked tagger starts with a small probability for every tag. We subtract it, because
+    # with little gold it would make every word look doubtful.
     least = np.minimum(probabilities.min(axis=1, keepdims=True), FLOOR)
-    probabilities = probabilities - 0.99 * least  # Not all of it, as the tags may be all alike.
+    probabilities = probabilities - 0.99 * least  # 1.0 would give 0 / 0 if all tags are equal.
     probabilities /= probabilities.sum(axis=1, keepdims=True)
     ranks = -probabilities
     ranks[np.arange(corpus.size), chosen.index_in(tagger.tags)] = -np.inf
-    best = np.argsort(ranks, axis=1, kind="stable")[:, :LIKELY_TAGS]
-    shown = np.take_along_axis(ranks, best, axis=1) <= -UNLIKELY
-    chances = np.take_along_axis(probabilities, best, axis=1).tolist()
+    best = np.argsort(ranks, axis=1, kind="stable")[:, :MAX_TAGS]
+    counts = (np.take_along_axis(ranks, best, axis=1) <= -MIN_PROBABILITY).sum(axis=1).tolist()
+    best_probabilities = np.take_along_axis(probabilities, best, axis=1).tolist()
     return [
-        [(tagger.tags[tag], round(p, 3)) for tag, p in zip(row[:count], ps, strict=False)]
-        for row, ps, count in zip(best.tolist(), chances, shown.sum(axis=1).tolist(), strict=True)
+        [(tagger.tags[tags[rank]], round(values[rank], 3)) for rank in range(count)]
+        for tags, values, count in zip(best.tolist(), best_probabilities, counts, strict=True)
     ]
 
 
 def best_tags(tagger: Tagger, corpus: Corpus) -> Layer:
-    """The main tags that ``tag`` gives."""
+    """The tags that the tagger chooses, in its main layer."""
     return tagger.tag(corpus, threads=1).layer(tagger.layers[0])
 
 
@@ -62,16 +63,16 @@ def usual_tags(tagset: Tagset) -> list[str]:
     def rank(tag: str) -> tuple[bool, bool]:
         return (tagset[tag].upos or tag) not in ("NOUN", "VERB"), not tagset[tag].open
 
-    return sorted(tagset, key=rank)[:LIKELY_TAGS]
+    return sorted(tagset, key=rank)[:MAX_TAGS]
 
 
 def completions(tagset: Tagset, typed: str) -> list[Completion]:
-    """Tags that begin as typed, a sub-tag at a time, and then those described with that word."""
+    """The tags that begin with ``typed``, and then those whose description contains it."""
     key = codes.loose(typed[: codes.MAX_LENGTH])
     found = {tag: "" for tag in tagset.tags if codes.loose(tag).startswith(key)}
     for main, entry in tagset.tags.items():
         if entry.takes and key.startswith(codes.loose(main)):
-            found |= _extended(tagset, key, main, entry.description or main, entry.takes)
+            found |= _subtag_completions(tagset, key, main, entry.description or main, entry.takes)
     ranked = sorted(found, key=lambda tag: (tag != typed, codes.loose(tag) != key))
     wanted = typed.strip().casefold()
     ranked += [
@@ -83,14 +84,17 @@ def completions(tagset: Tagset, typed: str) -> list[Completion]:
         Completion(tag, tagset.explain(tag), True)
         if tag in tagset
         else Completion(tag, found.get(tag) or tagset.tags[tag].description, False)
-        for tag in ranked[:COMPLETIONS]
+        for tag in ranked[:MAX_COMPLETIONS]
     ]
 
 
-def _extended(
+def _subtag_completions(
     tagset: Tagset, key: str, main: str, meaning: str, slots: Sequence[str]
 ) -> Iterator[tuple[str, str]]:
-    """Each way of reading ``key`` as the beginning of a tag, and one sub-tag further."""
+    """Tags with their meanings that begin with ``key``, and add at most one sub-tag to it.
+
+    This is a breadth-first search through the ``slots`` for sub-tags after the ``main`` tag.
+    """
     queue, seen = [(main, meaning, 0)], set()
     for tag, words, place in queue:
         if (tag, place) in seen:
@@ -102,22 +106,24 @@ def _extended(
             slot, group = slots[place], codes.group_of(slots[place])
             for code, about in tagset.subtags[group].items():
                 longer = tag + tagset.separator + code
-                queue.append((longer, f"{words} + {about or code}", place + (slot[-1] != "*")))
-            if slot != group:
+                next_place = place if slot.endswith("*") else place + 1  # A * slot repeats.
+                queue.append((longer, f"{words} + {about or code}", next_place))
+            if slot != group:  # The slot is optional.
                 queue.append((tag, words, place + 1))
 
 
 def special_letters(corpus: Corpus) -> list[str]:
     """The letters beyond ASCII that a text uses most, in alphabetical order."""
-    counts = _letter_counts(corpus)
-    return sorted([it for it, _ in counts.most_common() if not it.isascii()][:LETTERS])
+    commonest = _letter_counts(corpus).most_common()
+    return sorted([letter for letter, _ in commonest if not letter.isascii()][:MAX_LETTERS])
 
 
 def direction(corpus: Corpus) -> str:
+    """Whether the text is written from left to right or from right to left."""
     return direction_of(corpus.forms.values)
 
 
 def _letter_counts(corpus: Corpus) -> Counter[str]:
-    """In word types. A mark that has no composed form stays with its letter."""
+    """Counted over word types. A Latin letter and its combining marks count as one letter."""
     text = unicodedata.normalize("NFC", " ".join(corpus.forms.values).lower())
     return Counter(regex.findall(r"\p{Latin}\p{M}*|[\p{L}\p{M}]", text))

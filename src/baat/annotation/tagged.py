@@ -1,11 +1,9 @@
-"""Tagged text under scrutiny: one column of tags, and the way back to each word's file and line."""
+"""Reading tagged files for checking, so that each word can be traced to its file and line."""
 
-import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -20,20 +18,12 @@ from baat.messages import Message, Technical
 from baat.tagging.evidence import SEPARATOR, joined
 from baat.text import fold
 
-CONTEXT = 6  # Words shown on each side.
-
-
-class Report:
-    """A dataclass of results. Fields left out of its ``repr`` are left out of its JSON too."""
-
-    def to_json(self: Any) -> str:
-        kept = {it.name: getattr(self, it.name) for it in fields(self) if it.repr}
-        return json.dumps(kept, default=asdict, ensure_ascii=False, indent=2)
+CONTEXT_WORDS = 6  # How many are shown on each side of a word.
 
 
 @dataclass(frozen=True)
-class Place:
-    """A word in its file. ``sentence`` and ``position`` count from 1."""
+class Location:
+    """A word in its file, with the words around it. ``sentence`` and ``position`` count from 1."""
 
     file: str
     line: int | None
@@ -54,75 +44,89 @@ class Place:
 
 
 @dataclass(frozen=True, eq=False)
-class Tagged:
-    """Files of tagged text, each with its tags at one level as its layer ``tag``."""
+class TaggedFiles:
+    """Several files read as one corpus. The tags to check are in the layer ``tag`` of each."""
 
-    parts: list[Corpus]
+    files: list[Corpus]
 
     @cached_property
     def corpus(self) -> Corpus:
-        return Corpus.concatenate(self.parts)
+        return Corpus.concatenate(self.files)
 
     @property
     def tags(self) -> Layer:
         return self.corpus.layer("tag")
 
-    def place(self, word: int) -> Place:
+    def locate(self, word: int) -> Location:
+        """Where the word with this index in ``corpus`` is."""
         number = int(np.searchsorted(self._starts, word, "right")) - 1
-        part, word = self.parts[number], int(word - self._starts[number])
-        file, line = place_of(part, word)
-        return Place(file, line, *part.context(word, CONTEXT))
+        file, index = self.files[number], int(word - self._starts[number])
+        name, line = place_of(file, index)
+        return Location(name, line, *file.context(index, CONTEXT_WORDS))
 
     @cached_property
     def _starts(self) -> Array:
-        return offsets_of([part.size for part in self.parts])
+        return offsets_of([file.size for file in self.files])
 
 
-def tagged_parts(given: Given, encoding: str | None) -> Iterator[Corpus]:
-    """Each corpus, and each file apart."""
+def tagged_corpora(given: Given, encoding: str | None) -> Iterator[Corpus]:
+    """One corpus for each file. A corpus that is already in memory is passed on as it is."""
     for item in items_of(given):
-        yield from [item] if isinstance(item, Corpus) else read_tagged(item, encoding=encoding)
+        if isinstance(item, Corpus):
+            yield item
+        else:
+            yield from read_tagged(item, encoding=encoding)
 
 
 def read_groups(
     groups: Sequence[Given], tagset: GivenTagset, level: str | None, encoding: str | None
-) -> list[Tagged]:
-    """Each group of files or corpora, with tags of one kind throughout. Words may lack a tag."""
-    scheme = tagset_of(tagset)
-    firsts: dict[str, Corpus] = {}  # By the column that the tags came from.
+) -> list[TaggedFiles]:
+    """Read each group of files, and check that all have the same kind of tags.
 
-    def levelled(part: Corpus) -> Corpus:
-        if not (part.has("upos") or part.has("xpos")):
-            return part
+    Some words may have no tag.
+    """
+    scheme = tagset_of(tagset)
+    first_by_column: dict[str, Corpus] = {}  # The first file with tags from UPOS, and from XPOS.
+
+    def with_tag_layer(file: Corpus) -> Corpus:
+        if not (file.has("upos") or file.has("xpos")):
+            return file
         if scheme:
-            scheme.check(part)
-        mapped, layers = at_level(part, level, scheme)
+            scheme.check(file)
+        mapped, layers = at_level(file, level, scheme)
         tags = joined(mapped, layers if level else layers[:1])
         tags = tags.recode(tag.replace(SEPARATOR, "|").strip("|") for tag in tags.values)
-        part = part.with_layers(tag=tags.compact())
-        firsts.setdefault(layers[0], part)
-        return part
+        file = file.with_layers(tag=tags.compact())
+        first_by_column.setdefault(layers[0], file)
+        return file
 
-    found = [Tagged(list(map(levelled, tagged_parts(group, encoding)))) for group in groups]
-    # A few slips make UPOS look like a tagset of the user's own, so the column alone is no proof.
-    if len(firsts) > 1 and firsts["xpos"].layer("tag").where(UPOS.__contains__).mean() < 0.5:
-        other = firsts["upos"].name or Message("the others")
-        message = Message("these tags are not of the same kind as those of {other}.", other=other)
-        raise InputError(message + Technical("Choose with --level."), firsts["xpos"].name)
-    return found
+    result = [
+        TaggedFiles([with_tag_layer(file) for file in tagged_corpora(group, encoding)])
+        for group in groups
+    ]
+    if len(first_by_column) > 1:
+        # Universal tags with a few typing errors are read as XPOS, so we look at the tags too.
+        xpos_file = first_by_column["xpos"]
+        if xpos_file.layer("tag").where(UPOS.__contains__).mean() < 0.5:
+            other = first_by_column["upos"].name or Message("the others")
+            message = Message(
+                "these tags are not of the same kind as those of {other}.", other=other
+            )
+            raise InputError(message + Technical("Choose with `level=`."), xpos_file.name)
+    return result
 
 
-def sentence_keys(corpus: Corpus) -> list[tuple[str, ...]]:
-    """What a sentence is matched by: its words, however they were typed."""
+def folded_sentences(corpus: Corpus) -> list[tuple[str, ...]]:
+    """The folded words of each sentence, which ignore case and differences in typing."""
     words = word_types(corpus).tolist()
     return [tuple(words[start:stop]) for start, stop in pairwise(corpus.offsets.tolist())]
 
 
-def letters(corpus: Corpus) -> list[set[str]]:
-    """Each sentence without its spaces, as written and as its words spell it.
+def unspaced_texts(corpus: Corpus) -> list[set[str]]:
+    """For each sentence, its folded text without spaces. Another tokenisation gives the same text.
 
-    These stay the same when a sentence is divided into other words.
+    There are two texts if the sentence has a multiword token: one with *du* and one with *de le*.
     """
-    spelled = map("".join, sentence_keys(corpus))
-    pairs = zip(fold(corpus.texts()), spelled, strict=True)
+    from_words = map("".join, folded_sentences(corpus))
+    pairs = zip(fold(corpus.texts()), from_words, strict=True)
     return [{"".join(text.split()) for text in pair} for pair in pairs]

@@ -1,14 +1,15 @@
 """The commands ``select``, ``agree``, ``audit``, ``preannotate``."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import baat
 from baat.cli import options
 from baat.cli.group import Command
+from baat.cli.terminal import emit, emit_report
 
-if TYPE_CHECKING:
-    from baat.text import Tokeniser
+SHOWN = 20  # How many entries of a long list are printed by default.
 
 
 @click.command(cls=Command)
@@ -24,110 +25,81 @@ if TYPE_CHECKING:
 @options.file(
     "--model", metavar="MODEL", help="A tagger, to guide the choice and pre-tag the batch."
 )
-@options.files("--gold", help="What is tagged already, to leave out.")
+@options.files("--gold", help="Text that is tagged already. It is not chosen again.")
 @click.option(
     "--by",
+    "--method",
     "method",
     type=click.Choice(["gain", "ratio", "random"]),
     default="gain",
-    help="Expected gain, type/token ratio or chance.",
+    help="Prefer frequent, uncertain words; prefer a high type/token ratio; or choose by chance.",
 )
 @click.option(
     "--unit",
     type=click.Choice(["sentence", "text"]),
-    help="What to rank.  [default: sentences, but texts by ratio if there are several]",
+    help="What to choose.  [default: sentence, but text with --by ratio and several texts]",
 )
-@options.files("--corrected", help="In place of choosing, report how the model did on this batch.")
+@options.files("--corrected", help="Choose nothing, but score the model on this corrected batch.")
 @options.output
 @options.corpus_format
 @options.as_json
-@options.tokeniser
+@options.tokenising
 @options.encoding
 @options.seed
-@options.language
-def select(
-    text: tuple[str, ...],
-    words: int,
-    model: str | None,
-    gold: tuple[str, ...],
-    method: str,
-    unit: str | None,
-    corrected: tuple[str, ...],
-    output: str | None,
-    target: str | None,
-    as_json: bool,
-    tokeniser: "Tokeniser",
-    encoding: str | None,
-    seed: int,
-) -> None:
+@options.side
+def select(output: str | None, target: str | None, as_json: bool, **settings: Any) -> None:
     """Choose the next batch to annotate, or report on one.
+
+    This is active learning: baat chooses the sentences from which a tagger will learn most.
 
     \b
     baat select texts --model my.baat --gold gold.conllu -n 2000 -o batch.conllu
     baat select --model my.baat --corrected batch.conllu
     baat select texts --by ratio -n 5000 -o batch.csv
     """
-
-    import baat
-    from baat.annotation.selection import report_round, select
-    from baat.annotation.summaries import batch_text, round_text
-    from baat.cli.terminal import emit
     from baat.storage.outputs import check_unused
 
-    tagger = baat.load(model) if model else None
-    if corrected:
-        if not tagger or text or output:
-            raise click.UsageError("--corrected takes --model, and no text to choose from or -o.")
-        found = report_round(tagger, corrected, encoding=encoding)
-        click.echo(found.to_json() if as_json else round_text(found))
+    if settings["corrected"]:
+        if output:
+            raise click.UsageError("--corrected writes no file, so it takes no -o.")
+        emit_report(baat.select(**settings), as_json=as_json)
         return
-    if not text:
-        raise click.UsageError("give text to choose from, or a --corrected batch to report on.")
     check_unused(output, "corrections")
-    batch = select(
-        text,
-        words,
-        model=tagger,
-        gold=gold,
-        method=method,
-        unit=unit,
-        tokeniser=options.tokeniser_for(tagger, tokeniser),
-        encoding=encoding,
-        seed=seed,
-    )
-    to_file = output not in (None, "-")
-    if to_file or not as_json:
+    batch = baat.select(**settings)
+    if output not in (None, "-"):
         emit([batch.corpus], output, target)
-    click.echo(batch.to_json() if as_json else batch_text(batch), err=not (to_file or as_json))
+        emit_report(batch, as_json=as_json)
+    elif as_json:
+        emit_report(batch, as_json=True)
+    else:
+        emit([batch.corpus], None, target)
+        click.echo(batch, err=True)
 
 
 @click.command(cls=Command)
-@click.argument("files", type=options.INPUT, nargs=-1, required=True, metavar="FILE FILE...")
-@click.option("--all", "everything", is_flag=True, help="Print whole lists, not the first 20.")
+@click.argument("annotations", type=options.INPUT, nargs=-1, required=True, metavar="FILE FILE...")
+@click.option("--all", "show_all", is_flag=True, help="Print whole lists, not the first 20.")
 @options.sheet
 @options.tagset
 @options.level
 @options.as_json
 @options.encoding
-def agree(
-    files: tuple[str, ...], everything: bool, output: str | None, as_json: bool, **settings: Any
-) -> None:
+def agree(show_all: bool, output: str | None, as_json: bool, **settings: Any) -> None:
     """Measure agreement between annotators.
 
-    Give one file or folder for each. Sentences are matched by their words, in any order.
+    Give one file or folder for each annotator. Sentences are matched by their words, in any order.
 
     \b
     baat agree awa.conllu moussa.conllu
     baat agree awa.txt moussa.txt fatou.txt -o disagreements.xlsx
     """
-    from baat.annotation.agreement import agree
-    from baat.annotation.summaries import SHOWN, agreement_text
     from baat.formats.tables.writing import write_table
 
-    found = agree(files, **settings)
+    agreement = baat.agree(**settings)
     if output:
-        write_table(output, found.rows())
-    click.echo(found.to_json() if as_json else agreement_text(found, None if everything else SHOWN))
+        write_table(output, agreement.rows())
+    report = agreement.report(limit=None if show_all else SHOWN, advice="see --all")
+    click.echo(report.json() if as_json else report.text())
 
 
 @click.command(cls=Command)
@@ -153,77 +125,52 @@ def audit(top: int | None, output: str | None, as_json: bool, **settings: Any) -
     baat audit gold.conllu
     baat audit gold.conllu --level xpos -n 200 -o to-check.xlsx
     """
-    from baat.annotation.audit import audit
-    from baat.annotation.summaries import SHOWN, audit_text
     from baat.formats.tables.writing import write_table
 
-    found = audit(top=top or (None if output or as_json else SHOWN), **settings)
+    if not (top or output or as_json):
+        top = SHOWN
+    result = baat.audit(top=top, **settings)
     if output:
-        write_table(output, found.rows())
-    click.echo(found.to_json() if as_json else audit_text(found, 0 if output else None))
+        write_table(output, result.rows())
+    if as_json:
+        emit_report(result, as_json=True)
+    elif output:
+        click.echo(result.summary())
+    else:
+        click.echo(result.report(advice="-n or -o gives more").text())
 
 
 @click.command(cls=Command)
-@click.argument("text", type=options.INPUT)
-@options.file("--model", metavar="MODEL", help="A tagger, to propose and rank.")
+@click.argument("corpus", type=options.INPUT, metavar="TEXT")
+@options.file(
+    "--model",
+    "--tagger",
+    "tagger",
+    metavar="MODEL",
+    help="A tagger, to propose tags and put them in order.",
+)
 @options.lexicon
-@options.file("--morphology", help="Affixes, to guess at unknown words.")
-@options.file("--rules", help="Context rules, one a line.")
-@options.threshold("Offer the tagger's tags from this probability up.  [default: 0.02]")
+@options.file("--morphology", help="Declared affixes, to guess the tags of unknown words.")
+@options.file("--rules", help="Context rules that remove tags, one on each line.")
+@options.threshold("Offer a tag of the tagger if it has at least this probability.", default=0.02)
 @options.tagset
 @options.output
-@options.source_format
-@options.tokeniser
+@click.option(
+    "--from", "format", metavar="FORMAT", help="The input's format, if it is not found by itself."
+)
+@options.tokenising
 @options.encoding
-@options.language
-def preannotate(
-    text: str,
-    model: str | None,
-    lexicons: tuple[str, ...],
-    morphology: str | None,
-    rules: str | None,
-    threshold: float | None,
-    tagset: str | None,
-    output: str | None,
-    source: str | None,
-    tokeniser: "Tokeniser",
-    encoding: str | None,
-) -> None:
+@options.side
+def preannotate(lexicons: tuple[str, ...], output: str | None, **settings: Any) -> None:
     """List each word's possible tags, for a person to choose from.
 
-    Delete the wrong tags in la_<PRO|ICF|ARTD>, and the file is gold for train and evaluate.
+    A word is written as la_<PRO|ICF|ARTD>. When you have deleted the wrong tags, train and
+    evaluate read the file as gold.
 
     \b
     baat preannotate story.txt --model my.baat --lexicon words.tsv -o story.pre.txt
     """
-
-    import baat
-    from baat.annotation import preannotation
-    from baat.annotation.morphology import read_morphology
-    from baat.annotation.rules import read_rules
-    from baat.cli.terminal import emit
-    from baat.errors import notes
-    from baat.formats.arguments import tagset_of
-    from baat.formats.lexicons.reading import read_lexicon
     from baat.storage.outputs import check_unused
 
-    if not (model or lexicons or morphology):
-        raise click.UsageError("give a --model, a --lexicon or a --morphology.")
     check_unused(output, "corrections")
-    tagger = baat.load(model) if model else None
-    scheme = tagset_of(tagset) or (tagger.tagset if tagger else None)
-    tokeniser = options.tokeniser_for(tagger, tokeniser)
-    corpus = preannotation.preannotate(
-        baat.read(text, format=source, encoding=encoding, tokeniser=tokeniser),
-        tagger,
-        read_lexicon(lexicons, scheme),
-        read_morphology(morphology, scheme) if morphology else None,
-        read_rules(rules) if rules else (),
-        tagset=scheme,
-        threshold=preannotation.THRESHOLD if threshold is None else threshold,
-    )
-    emit([corpus], output, "preannotated")
-    sizes = list(map(len, preannotation.readings(corpus)))
-    one, none = sizes.count(1), sizes.count(0)
-    several = len(sizes) - one - none
-    notes.info("%s", f"Words with one reading: {one:,}; several: {several:,}; none: {none:,}.")
+    emit([baat.preannotate(lexicon=lexicons, **settings)], output, "preannotated")

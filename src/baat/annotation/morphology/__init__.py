@@ -1,26 +1,38 @@
-"""Morphology for pre-annotation: declare affixes, review the stems found, generate their forms."""
+"""Building a lexicon from affixes: declare them, review the stems found, generate the forms."""
 
-from baat.annotation.morphology.files import example, read_morphology
+from baat.annotation.morphology.affixes import Affix, Morphology
+from baat.annotation.morphology.files import (
+    GivenMorphology,
+    example_affixes,
+    morphology_of,
+    read_morphology,
+)
 from baat.annotation.morphology.proposals import (
     Proposal,
+    Proposals,
     accept,
+    generate_forms,
     propose,
-    read_refusals,
-    write_proposals,
+    propose_stems,
 )
-from baat.annotation.morphology.rules import Affix, Morphology
-from baat.annotation.morphology.suggestions import Suggestion, suggest_affixes
+from baat.annotation.morphology.suggestions import Suggestion, Suggestions, suggest_affixes
+
+example = example_affixes
 
 __all__ = [
     "Affix",
+    "GivenMorphology",
     "Morphology",
     "Proposal",
+    "Proposals",
     "Suggestion",
+    "Suggestions",
     "accept",
-    "example",
+    "example_affixes",
+    "generate_forms",
+    "morphology_of",
     "propose",
+    "propose_stems",
     "read_morphology",
-    "read_refusals",
     "suggest_affixes",
-    "write_proposals",
 ]

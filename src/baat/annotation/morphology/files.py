@@ -1,4 +1,4 @@
-"""Declared affixes in files: TOML, or a table with an affix on each row."""
+"""Reading and writing declared affixes: as TOML, or as a table with an affix on each row."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Any
 
-from baat.annotation.morphology.rules import Affix, Morphology
+from baat.annotation.morphology.affixes import Affix, Morphology
 from baat.corpus import Tagset
 from baat.formats import tables
 from baat.formats.arguments import GivenTagset, tagset_of
@@ -19,6 +19,8 @@ from baat.formats.tagsets import parse_toml
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 from baat.text import fold
+
+GivenMorphology = Morphology | PathLike
 
 EXAMPLES = files("baat.annotation.morphology") / "examples"
 _COLUMNS = {
@@ -31,18 +33,18 @@ _COLUMNS = {
     "not_beside": ["not after", "not before", "pas après", "pas avant"],
     "meaning": ["gloss", "description", "sens"],
 }
-_DECIDING = {"": "nearest", "nearest": "nearest", "first": "first", "last": "last"}
-_DECIDING |= {"proche": "nearest", "première": "first", "dernière": "last"}
+_DECIDING_VOWEL = {"": "nearest", "nearest": "nearest", "first": "first", "last": "last"}
+_DECIDING_VOWEL |= {"proche": "nearest", "première": "first", "dernière": "last"}
 
 
 def read_morphology(
     path: PathLike, tagset: GivenTagset = None, encoding: str | None = None
 ) -> Morphology:
     """The affixes in a file, or in an example that comes with baat, such as ``wolof``."""
-    shipped = EXAMPLES / f"{str(path).lower()}.toml"
-    if str(path).isalpha() and shipped.is_file() and not Path(path).is_file():
-        with as_file(shipped) as real:
-            return read_morphology(real, tagset)
+    example = EXAMPLES / f"{str(path).lower()}.toml"
+    if str(path).isalpha() and example.is_file() and not Path(path).is_file():
+        with as_file(example) as example_path:
+            return read_morphology(example_path, tagset)
     file, scheme = InputFile.at(path, encoding), tagset_of(tagset)
     if file.suffix == ".toml" or (not tables.is_workbook(file) and "[[affix" in file.preview()):
         morphology = _from_toml(file, scheme)
@@ -53,8 +55,23 @@ def read_morphology(
     return morphology
 
 
-def example() -> str:
-    """A file to copy and change."""
+def morphology_of(
+    given: GivenMorphology, tagset: GivenTagset = None, encoding: str | None = None
+) -> Morphology:
+    """Declared affixes, or those in the file at a path."""
+    return given if isinstance(given, Morphology) else read_morphology(given, tagset, encoding)
+
+
+def example_affixes() -> str:
+    """A file of Wolof affixes, to copy and change for another language.
+
+    Returns:
+        The text of the file, in TOML.
+
+    Example:
+        >>> "[[affixes]]" in baat.example_affixes()
+        True
+    """
     return (EXAMPLES / "wolof.toml").read_text(encoding="utf-8")
 
 
@@ -79,11 +96,12 @@ def to_toml(morphology: Morphology) -> str:
 
 
 def _from_toml(file: InputFile, tagset: Tagset | None) -> Morphology:
-    def texts(table: Any, what: str | Message) -> dict[str, str]:
+    def as_cells(table: Any, what: str | Message) -> dict[str, str]:
+        """A TOML table, with each value as the text that a spreadsheet's cell would have."""
         if not isinstance(table, dict):
-            advice = Technical("`baat morphology example` shows one.")
+            advice = Technical("`baat.example_affixes` shows one.")
             raise file.error(Message("{what} must be a table.", what=what) + advice)
-        lists = {key: it if isinstance(it, list) else [it] for key, it in table.items()}
+        lists = {key: _as_list(value) for key, value in table.items()}
         for key, values in lists.items():
             if not all(isinstance(value, str) for value in values):
                 raise file.error(
@@ -92,20 +110,17 @@ def _from_toml(file: InputFile, tagset: Tagset | None) -> Morphology:
         return {key: " ".join(values) for key, values in lists.items()}
 
     state = parse_toml(file)
-    harmony = texts(state.pop("harmony", {}), "harmony")
-    classes = harmony | texts(state.pop("letters", {}), "letters")
-    listed = state.pop("affixes", [])
-    rows = [
-        texts(it, Message("each affix"))
-        for it in (listed if isinstance(listed, list) else [listed])
-    ]
-    shared = texts(state, Message("the file"))
-    strays = [key for row in rows for key in row if key not in _COLUMNS]
-    if strays := strays + sorted(shared.keys() - {"vowel", "description"}):
+    harmony = as_cells(state.pop("harmony", {}), "harmony")
+    classes = harmony | as_cells(state.pop("letters", {}), "letters")
+    rows = [as_cells(table, Message("each affix")) for table in _as_list(state.pop("affixes", []))]
+    shared = as_cells(state, Message("the file"))
+    unknown_keys = [key for row in rows for key in row if key not in _COLUMNS]
+    unknown_keys += sorted(shared.keys() - {"vowel", "description"})
+    if unknown_keys:
         raise file.error(
             Message(
                 "{key!r} is not a setting. An affix has: {choices}.",
-                key=strays[0],
+                key=unknown_keys[0],
                 choices=_COLUMNS,
             )
         )
@@ -123,15 +138,20 @@ def _from_toml(file: InputFile, tagset: Tagset | None) -> Morphology:
     return Morphology(tuple(affixes), _letters(" ".join(harmony.values()), {}))
 
 
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
 def _from_table(file: InputFile, tagset: Tagset | None) -> Morphology:
     find = partial(tables.find_header, names=_COLUMNS, required=["affix", "tag"])
-    header = find(rows := tables.rows(file, find))
+    rows = tables.rows(file, find)
+    header = find(rows)
     if not header:
         raise file.error("a table of affixes needs a first row with the columns affix and tag.")
     affixes = []
     for row in rows[header.place + 1 :]:
-        cells = {name: unguarded(row.cell(at)) for name, at in header.columns.items()}
-        # Rows with no tag are suggestions that nobody took up.
+        cells = {name: unguarded(row.cell(column)) for name, column in header.columns.items()}
+        # A row without a tag is a suggested affix that the user did not accept.
         if cells["tag"] and row.cells != rows[header.place].cells:
             affixes += _affixes(file, row.line, cells, {}, tagset)
     return Morphology(tuple(affixes))
@@ -144,6 +164,8 @@ def _affixes(
     classes: Mapping[str, str],
     tagset: Tagset | None,
 ) -> list[Affix]:
+    """The affixes of one row, which may list several forms."""
+
     def tags(column: str) -> tuple[str, ...]:
         scheme = tagset or Tagset.built_in("upos")
         names = categories_in(cells.get(column, ""), scheme)
@@ -163,17 +185,19 @@ def _affixes(
             raise file.error(Message("{form!r} is not an affix.", form=form[:40]) + advice, line)
     if not tags("tag"):
         raise file.error(Message("the affix {affix} has no tag.", affix=forms[0]), line)
-    if not (vowel := _DECIDING.get(cells.get("vowel", "").lower())):
+    if not (vowel := _DECIDING_VOWEL.get(cells.get("vowel", "").lower())):
         raise file.error("the vowel that decides is the first, the last or the nearest.", line)
     harmony, beside, not_beside = (
         _letters(cells.get(column, ""), classes) for column in ("harmony", "beside", "not_beside")
     )
     stem, meaning = tags("stem") or tags("tag"), cells.get("meaning", "")
     return [
-        Affix(it, tags("tag"), stem, harmony, vowel, beside, not_beside, meaning) for it in forms
+        Affix(form, tags("tag"), stem, harmony, vowel, beside, not_beside, meaning)
+        for form in forms
     ]
 
 
 def _letters(cell: str, classes: Mapping[str, str]) -> tuple[str, ...]:
-    named = " ".join(classes.get(item, item) for item in cell.split())
-    return tuple(fold(re.findall(r"[^\s,;/]+", named)))
+    """The folded items in a cell. The name of a class stands for all its letters."""
+    expanded = " ".join(classes.get(item, item) for item in cell.split())
+    return tuple(fold(re.findall(r"[^\s,;/]+", expanded)))

@@ -1,4 +1,8 @@
-"""Declared affixes: the tags that they mark, and the stems that they join (Dione et al. 2010)."""
+"""Concatenative morphology with vowel harmony, from affixes that the user declares.
+
+Affix stripping guesses the tags of a word, and the same affixes generate the forms of a stem
+(Dione et al. 2010).
+"""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -10,7 +14,7 @@ from baat.corpus import Lexicon
 from baat.corpus.lexicon import Entry
 from baat.text import fold
 
-SHORTEST_STEM = 3  # Shorter ones mostly arise by chance, so only a lexicon can vouch for them.
+SHORTEST_STEM = 3  # A shorter stem is usually found by chance, so it must be in the lexicon.
 
 
 @dataclass(frozen=True)
@@ -18,23 +22,24 @@ class Affix:
     form: str
     """Folded, with a hyphen where the stem goes: ``-oon`` or ``ma-``."""
     tags: tuple[str, ...]
-    """What a word with this affix can be."""
+    """The possible tags of a word that has this affix."""
     stem: tuple[str, ...]
-    """What its stem can be."""
+    """The possible tags of its stem."""
     harmony: tuple[str, ...] = ()
-    """The vowels of the stems that take this form. Without any, all stems do."""
+    """The vowels of the stems that take this form. If it is empty, all stems take it."""
     vowel: str = "nearest"
     """Which of the stem's vowels decides: the ``first``, the ``last`` or the ``nearest``."""
     beside: tuple[str, ...] = ()
-    """The letters of the stem that it may touch, if only some."""
+    """If it is not empty, the stem must have one of these letters next to the affix."""
     not_beside: tuple[str, ...] = ()
+    """The stem must not have one of these letters next to the affix."""
     meaning: str = ""
 
     @property
     def is_suffix(self) -> bool:
         return self.form.startswith("-")
 
-    def joined(self, stem: str) -> str:
+    def attach(self, stem: str) -> str:
         return stem + self.form[1:] if self.is_suffix else self.form[:-1] + stem
 
 
@@ -47,7 +52,7 @@ class Analysis(NamedTuple):
 class Morphology:
     affixes: Sequence[Affix] = ()
     vowels: tuple[str, ...] = ()
-    """Those that have a harmony class, besides any that affixes name. Others are passed over."""
+    """The vowels of the harmony classes. A vowel is neutral unless it is here or in an affix."""
 
     def guess(self, word: str) -> tuple[str, ...]:
         """The tags that the word's affixes mark, those of the longest affix first."""
@@ -56,39 +61,43 @@ class Morphology:
         return tuple(dict.fromkeys(tag for affix in likely for tag in affix.tags))
 
     def analyses(self, folded: str) -> Iterator[Analysis]:
-        """Each way to cut one affix off a folded word, the longest first."""
-        for size in range(min(self._longest, len(folded) - 1), 0, -1):
+        """Each way to strip one affix from a folded word, the longest affix first."""
+        for size in range(min(self._longest_affix, len(folded) - 1), 0, -1):
             cuts = ("-" + folded[-size:], folded[:-size]), (folded[:size] + "-", folded[size:])
             for form, stem in cuts:
                 for affix in self._by_form.get(form, ()):
-                    if self.joins(stem, affix):
+                    if self.can_attach(stem, affix):
                         yield Analysis(stem, affix)
 
-    def joins(self, stem: str, affix: Affix) -> bool:
+    def can_attach(self, stem: str, affix: Affix) -> bool:
         """Whether the sounds of a folded stem allow this form of the affix."""
-        touches = stem.endswith if affix.is_suffix else stem.startswith
-        if touches(affix.not_beside) or (affix.beside and not touches(affix.beside)):
+        has_at_edge = stem.endswith if affix.is_suffix else stem.startswith
+        if has_at_edge(affix.not_beside) or (affix.beside and not has_at_edge(affix.beside)):
             return False
-        if not affix.harmony or not (vowels := self._vowel.findall(stem)):
+        if not affix.harmony or not (vowels := self._vowel_pattern.findall(stem)):
             return True
         last = affix.vowel == "last" or (affix.vowel == "nearest" and affix.is_suffix)
         return vowels[-1 if last else 0] in affix.harmony
 
     def generate(self, lexicon: Lexicon, refused: Collection[tuple[str, str]] = ()) -> Lexicon:
-        """The lexicon, with each word that one affix makes from one of its words as an example."""
+        """The lexicon, with every form that one affix makes from one of its words.
+
+        ``refused`` has pairs of a folded word and a tag, which are not added.
+        """
         forms = (
-            Entry(affix.joined(entry.word), tag, kind="example")
+            Entry(affix.attach(entry.word), tag, kind="example")
             for entry in lexicon
             for affix in self.affixes
-            if entry.kind != "name" and entry.tag in affix.stem and self.joins(entry.word, affix)
+            if entry.kind != "name" and entry.tag in affix.stem
+            if self.can_attach(entry.word, affix)
             for tag in affix.tags
         )
-        # A made-up form must not add readings to a word whose readings are all known.
-        wrong = {(word, tag.upper()) for word, tag in refused}
+        refusals = {(word, tag.upper()) for word, tag in refused}
+        # A generated form must not add a tag to a word whose tags are all known.
         new = (
-            it
-            for it in forms
-            if it.word not in lexicon.complete and (it.word, it.tag.upper()) not in wrong
+            form
+            for form in forms
+            if form.word not in lexicon.complete and (form.word, form.tag.upper()) not in refusals
         )
         return Lexicon.of([*lexicon, *new])
 
@@ -100,7 +109,7 @@ class Morphology:
         def frozen(value: Any) -> Any:
             return value if isinstance(value, str) else tuple(value)
 
-        affixes = (Affix(**{key: frozen(it[key]) for key in it}) for it in state["affixes"])
+        affixes = (Affix(**{key: frozen(row[key]) for key in row}) for row in state["affixes"])
         return cls(tuple(affixes), tuple(state["vowels"]))
 
     @cached_property
@@ -111,10 +120,10 @@ class Morphology:
         return found
 
     @cached_property
-    def _longest(self) -> int:
+    def _longest_affix(self) -> int:
         return max(map(len, self._by_form), default=1) - 1
 
     @cached_property
-    def _vowel(self) -> re.Pattern[str]:
+    def _vowel_pattern(self) -> re.Pattern[str]:
         vowels = {*self.vowels, *(vowel for affix in self.affixes for vowel in affix.harmony)}
         return re.compile("|".join(map(re.escape, sorted(vowels, key=len, reverse=True))))
