@@ -4,7 +4,6 @@ import pytest
 
 import baat
 from baat.errors import InputError
-from baat.formats.conversion import convert
 from baat.formats.reading import read_tagged
 
 TABLE = "word\tupos\tNER\nAwa\tPROPN\tB-PER\ndem\tVERB\t_\n"
@@ -55,14 +54,14 @@ def test_a_layer_that_only_a_later_batch_has_is_written(save, tmp_path):
 @pytest.mark.parametrize("comment", ["", "# text_en = Awa\n"])
 def test_tagged_text_keeps_its_tags_in_a_workbook(save, comment):
     path = save(f"{comment}1\tAwa\t_\tPROPN\t_\t_\t_\t_\t_\t_\n\n", "gold.conllu")
-    assert [batch.tags.tolist() for batch in convert(path, to="xlsx", keep_tags=True)] == [
-        ["PROPN"]
-    ]
+    baat.convert(path, output=path.with_name("out.xlsx"))
+    assert baat.read(path.with_name("out.xlsx")).tags.tolist() == ["PROPN"]
 
 
 def test_translated_text_without_tags_becomes_pairs_in_a_workbook(save):
     path = save("# text_en = Go\n1\tDemal\t_\t_\t_\t_\t_\t_\t_\t_\n\n", "text.conllu")
-    assert list(convert(path, to="xlsx", keep_tags=True).target) == ["Go"]
+    baat.convert(path, output=path.with_name("out.xlsx"))
+    assert list(baat.read_bitext(path.with_name("out.xlsx")).target) == ["Go"]
 
 
 @pytest.mark.parametrize("columns", [(TAGS, WORDS), (WORDS, TAGS)])

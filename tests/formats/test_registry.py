@@ -1,5 +1,6 @@
 """The registry feeds detection, the help, the manual and the writers."""
 
+import importlib
 import re
 import subprocess
 import sys
@@ -8,15 +9,48 @@ from pathlib import Path
 import pytest
 
 import baat
-from baat.corpus import Corpus
-from baat.formats import registry
+from baat.formats import definitions, registry
 from baat.formats.detection import detect
-from baat.formats.registry import Format, Holds
-from baat.messages import Message
+from baat.formats.registry import Holds
 from baat.storage import InputFile
 
 MANUAL = Path(__file__).parents[2] / "docs" / "formats.md"
 TABLE = re.compile(r"(?s)(?<=<!-- formats -->\n).*(?=<!-- end of formats -->)")
+BARS = r'''
+"""A first line ``#bars``, and then a sentence on each line, as ``word|TAG``."""
+
+from baat.formats.registry import Format, Holds
+from baat.messages import Message
+
+
+def matches(file):
+    return file.preview().startswith("#bars\n")
+
+
+def read(file):
+    from baat.corpus import Corpus  # Here, so that --help does not load NumPy.
+
+    lines = file.read_text().splitlines()[1:]
+    sentences = [[item.rpartition("|") for item in line.split()] for line in lines]
+    words = [[word for word, _, _ in sentence] for sentence in sentences]
+    tags = [[tag for _, _, tag in sentence] for sentence in sentences]
+    yield Corpus.from_sentences(words, tags)
+
+
+def write(batches):
+    yield "#bars\n"
+    for corpus in batches:
+        for sentence in corpus:
+            yield " ".join(f"{word.form}|{word.tag}" for word in sentence) + "\n"
+
+
+FORMATS = [
+    Format(
+        "bars", Holds.TAGGED, Message("word|TAG"), (".bars",),
+        matches=matches, read=read, write=write,
+    )
+]
+'''
 
 
 def table():
@@ -44,32 +78,49 @@ def test_the_manual_lists_the_registry():
     assert TABLE.search(MANUAL.read_text("utf-8"))[0] == table(), f"Run: python {__file__}"
 
 
-def test_a_new_format_is_one_registration(monkeypatch, baat_command):
-    def read(file, tokeniser):
-        yield Corpus.from_lines(file.read_text().split("¶")[1:], tokeniser)
+@pytest.fixture
+def add_module(monkeypatch, tmp_path):
+    """Puts a module among the definitions, as a contributor would."""
 
-    def write(batches):
-        return (f"¶{text}" for batch in batches for text in batch.texts())
+    def add(name, code):
+        (tmp_path / "new").mkdir(exist_ok=True)
+        (tmp_path / "new" / f"{name}.py").write_text(code, "utf-8")
+        importlib.invalidate_caches()
+        registry._all_formats.cache_clear()
 
-    monkeypatch.setattr(registry, "_FORMATS", registry.formats())
-    pilcrows = Format(
-        "pilcrows",
-        Holds.TEXT,
-        Message("Pilcrows"),
-        (".pil",),
-        matches=lambda file: file.preview().startswith("¶"),
-        read=read,
-        write=write,
+    monkeypatch.setattr(definitions, "__path__", [*definitions.__path__, str(tmp_path / "new")])
+    yield add
+    registry._all_formats.cache_clear()
+
+
+def test_a_new_format_is_one_new_module(add_module, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    add_module("bars", BARS)
+    Path("gold.txt").write_text("Xale/NOUN bi/DET\nÑëw/VERB\n", "utf-8")
+    baat.convert("gold.txt", output="gold.bars")
+    assert Path("gold.bars").read_text("utf-8") == "#bars\nXale|NOUN bi|DET\nÑëw|VERB\n"
+    assert detect(InputFile.at("gold.bars")).name == "bars"
+    baat.write(baat.read("gold.bars"), "copy.bars")
+    assert baat.convert("copy.bars", to="slash") == Path("gold.txt").read_text("utf-8")
+
+
+def test_the_commands_know_a_new_format(add_module, tmp_path):
+    add_module("bars", BARS)
+    (tmp_path / "gold.txt").write_text("Xale/NOUN bi/DET\n", "utf-8")
+    code = (
+        "import sys; from baat.formats import definitions; definitions.__path__.append('new');"
+        "from baat.cli import main; main(['convert', '--help'], standalone_mode=False);"
+        "assert 'numpy' not in sys.modules; main(['convert', 'gold.txt', '-o', 'gold.bars'])"
     )
-    registry.register(pilcrows)
-    Path("story.txt").write_text("Dem na. Ñëw na.", "utf-8")
-    baat_command("convert", "story.txt", "--to", "pilcrows", "-o", "story.pil")
-    assert Path("story.pil").read_text("utf-8") == "¶Dem na.¶Ñëw na."
-    assert detect(InputFile.at("story.pil")) is pilcrows
-    baat.write(baat.read("story.pil"), "copy.pil")
-    assert baat_command("convert", "copy.pil", "--to", "tokens").stdout == "Dem na .\nÑëw na .\n"
-    with pytest.raises(ValueError, match="already"):
-        registry.register(pilcrows)
+    command = [sys.executable, "-c", code]
+    assert b"bars" in subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
+    assert (tmp_path / "gold.bars").read_text("utf-8") == "#bars\nXale|NOUN bi|DET\n"
+
+
+def test_two_formats_cannot_have_one_name(add_module):
+    add_module("again", BARS.replace('"bars"', '"conllu"'))
+    with pytest.raises(ValueError, match="two formats 'conllu'"):
+        registry.formats()
 
 
 def test_the_help_names_every_writer_without_loading_any():

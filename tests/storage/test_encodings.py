@@ -47,7 +47,7 @@ def test_windows_code_pages(text, encoding):
 
 def test_a_python_without_the_detector_guesses_nothing(monkeypatch):
     monkeypatch.setitem(sys.modules, "chardetng_py", None)
-    with pytest.raises(InputError, match=r"in\.txt: this file is not Unicode.*--encoding"):
+    with pytest.raises(InputError, match=r"in\.txt: this file is not Unicode.*`encoding="):
         read(WOLOF.encode("cp1252"))
     assert read(WOLOF.encode("cp1252"), "cp1252") == read(WOLOF.encode()) == WOLOF
 

@@ -1,18 +1,21 @@
 """How much text there is in each language and domain (Nguer et al. 2020, Table 1)."""
 
-import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from html import escape
+from itertools import chain
 
 from baat.corpus import Corpus
-from baat.errors import InputError
-from baat.formats.tables.writing import Cell, delimited
-from baat.reporting import Table
-from baat.reporting.html import document
+from baat.formats.arguments import Given, items_of
+from baat.formats.catalogue import labelled_texts
+from baat.formats.tables.writing import Cell
+from baat.progress import track
+from baat.reporting import Figure, Report, Result, Table
+from baat.reporting.blocks import Block
 from baat.reporting.plots import bar_chart
 from baat.text.normalise import fold
+from baat.text.settings import Abbreviations, Letters, tokeniser_of
 
 _NOTE = (
     "Tokens include punctuation and words do not. Vocabulary counts distinct words, whatever "
@@ -45,8 +48,8 @@ class _Tally:
         )
 
 
-@dataclass(frozen=True)
-class Sizes:
+@dataclass(frozen=True, repr=False)
+class Sizes(Result):
     rows: list[Size]
     """By domain, then language."""
     totals: list[Size]
@@ -97,19 +100,21 @@ class Sizes:
             bars[group][series] = getattr(row, figure)
         return bar_chart(bars, title=figure.replace("_", " ").capitalize())
 
-    def report(self, format: str = "text") -> str:
-        table = self.table()
-        writers = {
-            "text": table.text,
-            "markdown": table.markdown,
-            "latex": table.latex,
-            "csv": lambda: delimited(self.records()).removesuffix("\n"),
-            "json": lambda: json.dumps(asdict(self), ensure_ascii=False, indent=2),
-            "html": self._page,
-        }
-        if format not in writers:
-            raise InputError(f"cannot write {format!r}. Choose from: {', '.join(writers)}.")
-        return writers[format]() + "\n"
+    def report(self) -> Report:
+        totals = "".join(
+            f"<li>{escape(total.language)} <b>{total.words:,}</b> "
+            f"words in {total.sentences:,} sentences</li>"
+            for total in self.totals
+        )
+        figures = ("sentences", "words", "vocabulary", "mean_length")
+        charts = (Figure(self.chart(figure)) for figure in figures)
+        blocks: list[Block] = [Figure(f"<ul>{totals}</ul>"), self.table(), *charts]
+        return Report("Corpus statistics", blocks, asdict(self), self.records())
+
+    def __repr__(self) -> str:
+        sentences = sum(total.sentences for total in self.totals)
+        words = sum(total.words for total in self.totals)
+        return f"<Sizes: {sentences:,} sentences and {words:,} words>"
 
     @property
     def _shown(self) -> list[Size]:
@@ -119,13 +124,38 @@ class Sizes:
         total = any(size is it for it in self.totals)
         return "all" if total else size.domain or "-", size.language or "-"
 
-    def _page(self) -> str:
-        cards = "".join(
-            f"<li>{escape(it.language)} <b>{it.words:,}</b> "
-            f"words in {it.sentences:,} sentences</li>"
-            for it in self.totals
-        )
-        figures = ("sentences", "words", "vocabulary", "mean_length")
-        charts = (f"<figure>{self.chart(figure)}</figure>" for figure in figures)
-        title = "Corpus statistics"
-        return document(title, [f"<h1>{title}</h1><ul>{cards}</ul>", self.table().html(), *charts])
+
+def stats(
+    paths: Given,
+    *,
+    language: str | Sequence[str] = (),
+    encoding: str | None = None,
+    pretokenized: bool = False,
+    letters: Letters = (),
+    abbreviations: Abbreviations = (),
+) -> Sizes:
+    """Count sentences, words and vocabulary by language and domain.
+
+    Args:
+        paths: A corpus, a text, a file of sentence pairs or a folder, or a list of them.
+            Folders name the domain and the language, as in ``corpus/laws/wol``.
+        language: One language or several, as folders, files or columns name them.
+        encoding, pretokenized, letters, abbreviations: As for baat.read.
+
+    Returns:
+        ``Sizes``, with ``rows`` for each domain and language, and ``totals`` for each language.
+
+    Example:
+        >>> sizes = baat.stats("pairs.tmx")
+        >>> [(total.language, total.sentences) for total in sizes.totals]
+        [('fr', 120), ('wo', 120)]
+    """
+    languages = items_of(language)
+    tokeniser = tokeniser_of(
+        pretokenized=pretokenized, letters=letters, abbreviations=abbreviations
+    )
+    files = [item for item in items_of(paths) if not isinstance(item, Corpus)]
+    only_language = languages[0] if len(languages) == 1 else ""
+    in_memory = [("", only_language, item) for item in items_of(paths) if isinstance(item, Corpus)]
+    in_files = labelled_texts(files, languages, tokeniser, encoding) if files else ()
+    return Sizes.of(track(chain(in_memory, in_files), "Counting"))

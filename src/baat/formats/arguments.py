@@ -1,8 +1,6 @@
 """Library functions take what is in memory, a path, or a list of either."""
 
-import os
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from baat.corpus import Corpus, Lexicon, Tagset
@@ -10,17 +8,16 @@ from baat.formats.bibles import paratext, read_bible
 from baat.formats.lexicons.reading import GivenLexicon as GivenLexicon
 from baat.formats.lexicons.reading import read_lexicon
 from baat.formats.reading import items_of as items_of
-from baat.formats.reading import read
+from baat.formats.reading import read, read_tagged
 from baat.formats.tagsets import read_tagset
 from baat.storage import InputFile, PathLike
 from baat.text import Tokeniser
+from baat.text.settings import Abbreviations as Abbreviations
+from baat.text.settings import Letters as Letters
+from baat.text.settings import tokeniser_of as tokeniser_of
 
 Given = Corpus | PathLike | Sequence[Corpus | PathLike]
 GivenTagset = Tagset | PathLike | None
-Letters = str | Sequence[str]
-"""Marks that are letters or tone, such as ``"= :"``."""
-Abbreviations = Sequence[str] | PathLike | None
-"""Words to keep whole, or the path of a list of them."""
 
 
 def corpora_of(given: Given, reader: Callable[[PathLike], Corpus] = read) -> list[Corpus]:
@@ -29,6 +26,14 @@ def corpora_of(given: Given, reader: Callable[[PathLike], Corpus] = read) -> lis
 
 def corpus_of(given: Given, reader: Callable[[PathLike], Corpus] = read) -> Corpus:
     return Corpus.concatenate(corpora_of(given, reader))
+
+
+def tagged_files_of(given: Given, encoding: str | None = None) -> list[Corpus]:
+    """Tagged text with each file apart, so that a message can name the line of any word."""
+    corpora = []
+    for item in items_of(given):
+        corpora += [item] if isinstance(item, Corpus) else read_tagged(item, encoding=encoding)
+    return corpora
 
 
 def bible_of(
@@ -57,19 +62,3 @@ def lexicon_of(
 def tagset_of(given: GivenTagset) -> Tagset | None:
     """A tagset from its built-in name or its file."""
     return None if given is None else read_tagset(given)
-
-
-def tokeniser_of(
-    base: Tokeniser | None = None,
-    *,
-    pretokenized: bool = False,
-    letters: Letters = (),
-    abbreviations: Abbreviations = (),
-) -> Tokeniser:
-    """``base``, such as a tagger's tokeniser, with the user's settings added."""
-    if isinstance(abbreviations, str | os.PathLike):
-        lines = InputFile.at(abbreviations).read_text().splitlines()
-        abbreviations = [word for line in lines if line[:1] != "#" for word in line.split()]
-    added = Tokeniser(abbreviations=tuple(abbreviations or ()), letters=letters)
-    tokeniser = (base or Tokeniser()).including(added)
-    return replace(tokeniser, pretokenized=True) if pretokenized else tokeniser

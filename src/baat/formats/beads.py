@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from baat.corpus.beads import Bead
+from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 
 _NUMBERS = re.compile(r"\d{1,9}(?:[ ,]+\d{1,9})*|")
@@ -29,8 +30,13 @@ def read_beads(path: PathLike, sizes: tuple[int, int] | None = None) -> list[Bea
             source, target = (tuple(map(int, re.findall(r"\d+", cell))) for cell in cells)
             for side, size in zip((source, target), sizes or (), strict=False):
                 if side and max(side) >= size:
-                    cause = f"there is no sentence {max(side)}: they run from 0 to {size - 1}."
-                    raise file.error(f"{cause} If the numbers count lines, use --presplit.", number)
+                    problem = Message(
+                        "there is no sentence {number}: they run from 0 to {last}.",
+                        number=max(side),
+                        last=size - 1,
+                    )
+                    advice = Technical("If the numbers count lines, use `presplit=True`.")
+                    raise file.error(problem + advice, number)
             beads.append(Bead(source, target))
         elif beads:
             raise file.error(

@@ -1,38 +1,168 @@
-"""Converting: what to read a file as, so that it can be written in another format."""
+"""Converting a file to another format, and choosing what to read it as for that."""
 
-from collections.abc import Iterator
+import io
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import BinaryIO
 
 from baat.corpus import Bitext, Corpus, Tagset
 from baat.corpus.bitext import Languages
 from baat.corpus.tagsets.levels import reduced
+from baat.errors import InputError
 from baat.formats import detection, folders, registry
-from baat.formats.bitexts import quran, read_bitext, translated, verses
+from baat.formats.arguments import Given, GivenTagset, tagged_files_of, tagset_of
+from baat.formats.bitexts import quran, read_bitext, render_bitext, translated, verses
 from baat.formats.interlinear import TaggedCopy
-from baat.formats.reading import by_file, chosen_language, format_called, read_tagged, stream
-from baat.formats.registry import Format, Holds
-from baat.storage import InputFile, PathLike
+from baat.formats.naming import format_for
+from baat.formats.reading import by_file, chosen_language, format_called, in_language, stream
+from baat.formats.registry import CORPORA, Format, Holds
+from baat.formats.replacing import check_replaceable
+from baat.formats.writing import render, write
+from baat.messages import Technical
+from baat.storage import InputFile, PathLike, atomic_write
 from baat.text import Tokeniser
+from baat.text.settings import Abbreviations, Letters, tokeniser_of
 
 
 def convert(
     path: PathLike,
     other: PathLike | None = None,
     *,
-    to: str,
-    keep_tags: bool = False,
+    output: PathLike | BinaryIO | None = None,
+    to: str | None = None,
     format: str | None = None,
     languages: Languages | None = None,
-    tagset: Tagset | None = None,
+    tags: Given | None = None,
+    overwrite: bool = False,
+    tagset: GivenTagset = None,
     level: str | None = None,
     encoding: str | None = None,
-    tokeniser: Tokeniser | None = None,
-) -> Bitext | Iterator[Corpus]:
-    """Sentence pairs for ``write_bitext``, or batches for ``write``, whichever suits ``to``.
+    language: str | None = None,
+    pretokenized: bool = False,
+    letters: Letters = (),
+    abbreviations: Abbreviations = (),
+) -> str | None:
+    """Convert text, tagged text, a Bible or sentence pairs to another format.
 
-    ``other`` is a translation of ``path``, and ``format`` is that of ``path`` if it is known.
-    ``keep_tags`` is for an output that can hold either: tagged text then never becomes pairs.
+    Plain text and CoNLL-U go to ``output`` in batches, so they may be larger than the memory.
+
+    Args:
+        path: The file, folder or zip to convert.
+        other: A translation of ``path``, line for line or verse for verse.
+        output: The file to write, or a binary stream.
+        to: The format to write, such as ``"conllu"``. By default, the name of ``output`` gives it.
+        languages: As for baat.read_bitext.
+        tags: Corrected tags, or their file, to put into a copy of an ELAN or FLEx file.
+        overwrite: Let ``tags`` also replace the tags that a person gave.
+        tagset: A tagset, its file or its built-in name. Every tag must belong to it.
+        level: Write only these tags: upos, xpos, feats, another layer, or a level of the tagset.
+        format, encoding, language, pretokenized, letters, abbreviations: As for baat.read.
+
+    Returns:
+        The converted text if there is no ``output``, and otherwise None.
+
+    Example:
+        >>> baat.convert("gold.txt", output="converted.conllu")
+        >>> baat.convert("french.txt", "wolof.txt", languages=("fr", "wo"), output="new.tmx")
+        >>> baat.convert("wolof-tags.txt", to="columns")
+        'lan\\tPWQ\\nla\\tICF\\n\\n'
     """
-    file, tokeniser = folders.opened(path, encoding), tokeniser or Tokeniser()
+    destination = io.BytesIO() if output is None else output
+    name = destination if isinstance(destination, str | os.PathLike) else None
+    target = to or _format_of_name(name)
+    if (tags is None) == bool(TaggedCopy.format_of(None, target)) or (overwrite and tags is None):
+        raise InputError(Technical("`tags=` and an .eaf or .flextext output need each other."))
+    tokeniser = tokeniser_of(
+        pretokenized=pretokenized, letters=letters, abbreviations=abbreviations
+    )
+    tagset = tagset_of(tagset)
+    with in_language(language):
+        if tags is not None:
+            copy = TaggedCopy(folders.one_file(path, encoding), target, tokeniser)
+            tagged = Corpus.concatenate(tagged_files_of(tags))
+            if tagset or level:
+                tagged = reduced(tagged, level, tagset)
+            copy.fill(tagged, corrected=True, overwrite=overwrite)
+            _write_bytes([copy.render()], destination)
+        else:
+            # A name such as out.xlsx suits both tagged words and pairs, so the input decides.
+            keep_tags = not to and target in ("xlsx", "tsv")
+            content = _read_for(
+                "tsv" if keep_tags else target,
+                folders.opened(path, encoding),
+                other,
+                keep_tags=keep_tags,
+                format=format,
+                languages=languages,
+                tagset=tagset,
+                level=level,
+                encoding=encoding,
+                tokeniser=tokeniser,
+            )
+            if isinstance(content, Bitext):
+                _write_pairs(content, destination, target, as_text=output is None)
+            elif name is None:
+                _write_bytes(map(str.encode, render(content, target)), destination)
+            else:
+                write(content, name, to)
+    if output is None:
+        assert isinstance(destination, io.BytesIO)
+        return destination.getvalue().decode()
+    return None
+
+
+def _format_of_name(name: PathLike | None) -> str:
+    if editable := TaggedCopy.format_of(name, None):
+        return editable
+    # Pairs come first: unlike `columns`, the name `tsv` lets the input decide what is written.
+    if named := format_for(name, (Holds.PAIRS, *CORPORA)):
+        return named.name
+    raise InputError(Technical("give `to=`, or an `output=` whose name says the format."))
+
+
+def _write_pairs(
+    pairs: Bitext, destination: PathLike | BinaryIO, format: str, *, as_text: bool
+) -> None:
+    if isinstance(destination, str | os.PathLike):
+        check_replaceable(Path(destination), None)  # Pairs must not replace tagged words.
+        write(pairs, destination, format)
+        return
+    chosen = registry.find(format, Holds.PAIRS)
+    if chosen and chosen.binary and (as_text or destination.isatty()):
+        advice = Technical("name the file to write: `output='pairs.{format}'`.", format=format)
+        raise InputError(advice)
+    _write_bytes(render_bitext(pairs, format), destination)
+
+
+def _write_bytes(pieces: Iterable[bytes], destination: PathLike | BinaryIO) -> None:
+    with (
+        atomic_write(destination)
+        if isinstance(destination, str | os.PathLike)
+        else nullcontext(destination)
+    ) as opened:
+        for piece in pieces:
+            opened.write(piece)
+
+
+def _read_for(
+    to: str,
+    file: InputFile,
+    other: PathLike | None,
+    *,
+    keep_tags: bool,
+    format: str | None,
+    languages: Languages | None,
+    tagset: Tagset | None,
+    level: str | None,
+    encoding: str | None,
+    tokeniser: Tokeniser,
+) -> Bitext | Iterator[Corpus]:
+    """Sentence pairs or batches of a corpus, whichever suits the format ``to``.
+
+    With ``keep_tags``, tagged text never becomes pairs, even if it has translations.
+    """
     paired = bool(other or languages)
     if not paired and to == "tsv" and verses.is_quran(file):
         found = quran.read(file)
@@ -53,30 +183,10 @@ def convert(
     return batches
 
 
-def with_tags(
-    path: PathLike,
-    tags: PathLike,
-    *,
-    to: str,
-    overwrite: bool = False,
-    tagset: Tagset | None = None,
-    level: str | None = None,
-    encoding: str | None = None,
-    tokeniser: Tokeniser | None = None,
-) -> bytes:
-    """A copy of an ELAN or FLEx file, with the corrected tags in the file ``tags``."""
-    copy = TaggedCopy(folders.one_file(path, encoding), to, tokeniser or Tokeniser())
-    tagged = Corpus.concatenate(read_tagged(tags))
-    if tagset or level:
-        tagged = reduced(tagged, level, tagset)
-    copy.fill(tagged, corrected=True, overwrite=overwrite)
-    return copy.render()
-
-
 def _is_read_as_pairs(file: InputFile, stated: str | None, to: str) -> bool:
     """Some names serve several kinds of content: ``tsv`` holds pairs, but also a Bible's verses."""
     for_pairs = registry.find(to, Holds.PAIRS) is not None
-    if for_pairs and not registry.find(to, *registry.CORPORA):
+    if for_pairs and not registry.find(to, *CORPORA):
         return True
     if chosen_language.get():
         return False

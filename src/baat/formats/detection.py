@@ -1,10 +1,9 @@
 """Finding the format of a file or folder from its content, with the tests in the registry."""
 
-import re
 from contextlib import suppress
 
 from baat.errors import InputError
-from baat.formats import bibles, documents, folders, registry, tables, xml
+from baat.formats import bibles, documents, folders, registry, tables
 from baat.formats.bibles import table as verse_table
 from baat.formats.corpora import columns
 from baat.formats.corpora.inline import SLASH, UNDERSCORE
@@ -58,16 +57,6 @@ def holds(file: InputFile) -> Holds | None:
 def is_annotated(file: InputFile) -> bool:
     """Whether the format holds tags or glosses, so that the file's lines are not running text."""
     return holds(file) in (Holds.TAGGED, Holds.INTERLINEAR)
-
-
-def is_flextext(file: InputFile) -> bool:
-    start = file.head[:65536].replace(b"\0", b"")
-    return bool(xml.root_name(file)) and b"<interlinear-text" in start
-
-
-def has_headwords(preview: str) -> bool:
-    """Whether this is a Toolbox dictionary."""
-    return bool(re.search(r"(?m)^\\lx\s", preview))
 
 
 def _of_folder(folder: InputFile) -> Format:

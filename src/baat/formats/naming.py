@@ -87,6 +87,6 @@ def format_for(
         return None
     if suffix == ".xml":
         problem = Message("several formats end in .xml. Choose a name that says which.")
-        raise InputError(problem + Technical("Or give --to."), str(path))
+        raise InputError(problem + Technical("Or name the format."), str(path))
     check_name(path, [end for end in extensions(*holds) if end != ".xml"])
     return next(format for format in writers if suffix in format.extensions)

@@ -22,6 +22,7 @@ from baat.formats.registry import Format, Holds
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 from baat.text import Tokeniser
+from baat.text.settings import Abbreviations, Letters, tokeniser_of
 
 _SOURCES = (*registry.CORPORA, Holds.INTERLINEAR, Holds.PAIRS)
 
@@ -46,14 +47,40 @@ def read(
     encoding: str | None = None,
     tokeniser: Tokeniser | None = None,
     language: str | None = None,
-    letters: str | Sequence[str] = (),
+    pretokenized: bool = False,
+    letters: Letters = (),
+    abbreviations: Abbreviations = (),
 ) -> Corpus:
-    """The text, tagged text or Bible in a file, folder or zip. ``-`` is standard input.
+    """Read text, tagged text or a Bible. The format is found from the content.
 
-    Of sentence pairs, one side is read: ``read("pairs.tmx", language="wo")``.
-    ``letters`` are marks that belong to words, such as ``"= :"``.
+    The other functions of baat that read text take these same options.
+
+    Args:
+        path: A file, a folder or a zip. ``"-"`` is standard input.
+        format: The name of the format, such as ``"conllu"``, if baat does not find it.
+        encoding: The encoding, such as ``"cp1252"``, if baat does not find it.
+        tokeniser: How to split text into sentences and words, such as ``tagger.tokeniser``.
+            The next three options are added to it. Tagged text is already split.
+        pretokenized: Each line is one sentence, and spaces separate all its words.
+        letters: Marks that are letters or tone in this spelling, such as ``"= :"``.
+            Beside a letter, as in ``"a:"``, a mark is part of a word only on that side.
+        abbreviations: Words to keep whole, such as ``["Dr."]``, or a file that lists them.
+        language: The side to read, if the file holds sentence pairs: a code or name such as
+            ``"wo"``, or ``"source"`` or ``"target"``.
+
+    Returns:
+        A ``Corpus``. In a Bible, each verse is one sentence.
+
+    Example:
+        >>> gold = baat.read("gold.conllu")
+        >>> len(gold), gold.tag_layer
+        (40, 'upos')
+        >>> len(baat.read("wolof.txt", pretokenized=True))
+        120
     """
-    tokeniser = (tokeniser or Tokeniser()).including(Tokeniser(letters=letters))
+    tokeniser = tokeniser_of(
+        tokeniser, pretokenized=pretokenized, letters=letters, abbreviations=abbreviations
+    )
     batches = stream(path, format=format, encoding=encoding, tokeniser=tokeniser, language=language)
     return _whole(list(batches), path)
 
@@ -194,7 +221,7 @@ def _batches(
         return sides.read(file, format, language, tokeniser)
     if format.holds is Holds.LEXICON:
         advice = Technical(
-            "`baat lexicon` converts it.", elsewhere=Message("Add it as a lexicon instead.")
+            "`baat.merge_lexicons` converts it.", elsewhere=Message("Add it as a lexicon instead.")
         )
         raise file.error(Message("this is a {format}, not a text.", format=format.title) + advice)
     is_prose = format.holds is Holds.TEXT and format.name != "tokens" and not gold

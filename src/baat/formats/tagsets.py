@@ -30,7 +30,21 @@ _TOML = re.compile(r"(?m)^[ \t]*+(?:\[tags[.\]]|name[ \t]*+=)")
 
 
 def read_tagset(given: Tagset | PathLike, encoding: str | None = None) -> Tagset:
-    """A built-in tagset by its name, or the one in a file."""
+    """Read a tagset from a file, or get one that is built in.
+
+    Args:
+        given: A TOML file, a table with a tag on each row, or a name such as ``"upos"``.
+            ``baat.show_tagset()`` lists the names.
+        encoding: As for baat.read.
+
+    Returns:
+        A ``Tagset``.
+
+    Example:
+        >>> tagset = baat.read_tagset("upos")
+        >>> "NOUN" in tagset, tagset.nearest("NUON")
+        (True, 'NOUN')
+    """
     if isinstance(given, Tagset):
         return given
     if isinstance(given, str) and given.lower() in BUILT_IN:

@@ -35,7 +35,9 @@ def format_of(path: PathLike | None, format: str | None = None) -> str:
     chosen = _format(path, format)
     if chosen.holds is Holds.VERSES and not format:
         problem = Message("this format has no room for tags. Choose a name that ends in .conllu.")
-        advice = Technical("To write only the verses, give --to {format}.", format=chosen.name)
+        advice = Technical(
+            "To write only the verses, use `baat.convert` with `to='{format}'`.", format=chosen.name
+        )
         raise InputError(problem + advice, str(path))
     return chosen.name
 
@@ -63,8 +65,8 @@ def write(
         <Bitext of 120 pairs>
     """
     if format and isinstance(corpus, Lexicon | Tagset | Result):
-        problem = Message("only the name of the file can choose the format for this.")
-        raise InputError(problem + Technical("Leave out `format=`."), str(path))
+        message = Technical("the file's name gives the format of this. Leave out `format=`.")
+        raise InputError(message, str(path))
     match corpus:
         case Result():
             write_report(corpus.report(), path)

@@ -56,7 +56,7 @@ def parse(file: InputFile, *, intact: bool = False) -> Element:
         if any(it.type_name == "ERR_INVALID_ENCODING" for it in parser.error_log):
             message = Message("this XML is not in the encoding that it declares.")
             message += Technical(
-                "Name the right one with --encoding.",
+                "Name the right one with `encoding=`.",
                 elsewhere=Message("Export it again as UTF-8."),
             )
             raise file.error(message, error.lineno) from None

@@ -174,7 +174,7 @@ class InputFile:
             found = encodings.find_encoding(self.head)
         except ModuleNotFoundError:  # The detector has no wheels for the newest Pythons.
             advice = Technical(
-                "Save it as UTF-8, or name its encoding, as in --encoding cp1252.",
+                "Save it as UTF-8, or name its encoding, as in `encoding='cp1252'`.",
                 elsewhere=Message("Save it as UTF-8."),
             )
             raise self.error(Message("this file is not Unicode.") + advice) from None
@@ -184,7 +184,7 @@ class InputFile:
             if self.is_collection:
                 raise self.error("this is not a text file. Save it as plain text (.txt).")
             advice = Technical(
-                "If it is, name its encoding: --encoding.",
+                "If it is, name its encoding: `encoding=`.",
                 elsewhere=Message("If it is, save it as UTF-8."),
             )
             raise self.error(Message("this is not a text file.") + advice)
@@ -197,7 +197,7 @@ class InputFile:
                 encoding=found,
             )
             advice = Technical(
-                "If letters look wrong, use --encoding.",
+                "If letters look wrong, use `encoding=`.",
                 elsewhere=Message("If letters look wrong, save it as UTF-8 and add it again."),
             )
             notes.warning(note + advice)
@@ -255,7 +255,7 @@ class InputFile:
         if self.encoding == "utf-8" and any(map(encodings.has_utf8_letters, (self.head, chunk))):
             return _MIXED
         advice = Technical(
-            "Name the right encoding with --encoding.", elsewhere=Message("Save it as UTF-8.")
+            "Name the right encoding with `encoding=`.", elsewhere=Message("Save it as UTF-8.")
         )
         return Message("this is not valid {encoding}.", encoding=self.encoding) + advice
 

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, astuple, dataclass, fields
 
 from baat.corpus.arrays import place_of
 from baat.corpus.corpus import Corpus
 from baat.corpus.tagsets.codes import MAX_LENGTH
 from baat.corpus.tagsets.tagset import Tagset
+from baat.errors import InputError
+from baat.reporting import Report, Result, Text
 
 LISTED = 50
 """How many faults are described. A wrong column would otherwise give thousands."""
@@ -26,8 +28,10 @@ class Fault:
     message: str
 
 
-@dataclass(frozen=True)
-class Conformity:
+@dataclass(frozen=True, repr=False)
+class Conformity(Result):
+    """Which tags of a text are outside the tagset, and which tags of the tagset it lacks."""
+
     tagset: str
     words: int
     faulty_words: int
@@ -36,6 +40,24 @@ class Conformity:
     """The commonest, first."""
     unused: list[str]
     """Main tags that no word has, alone or with sub-tags."""
+
+    def report(self) -> Report:
+        lines = [
+            f"{InputError(fault.message, fault.file, fault.line)} Words: {fault.words:,}."
+            for fault in self.faults
+        ]
+        if unlisted := self.faulty_tags - len(self.faults):
+            question = "Is this the right tagset and column?"
+            lines.append(f"Rarer tags, not listed: {unlisted:,}. {question}")
+        valid = self.words - self.faulty_words
+        lines.append(f"{valid:,} of {self.words:,} words have a tag of the tagset {self.tagset}.")
+        if self.unused:
+            lines.append(f"Not used: {' '.join(self.unused)}")
+        rows = [tuple(field.name for field in fields(Fault)), *map(astuple, self.faults)]
+        return Report("Tags outside the tagset", [Text("\n".join(lines))], asdict(self), rows)
+
+    def __repr__(self) -> str:
+        return f"<Conformity: {self.faulty_words:,} of {self.words:,} words outside {self.tagset}>"
 
 
 def conformity(files: Sequence[Corpus], tagset: Tagset) -> Conformity:

@@ -224,7 +224,7 @@ class Tagset(TagsetDefinition):
             message = self.refusal(strays[0].tag)
             if (words := sum(stray.words for stray in strays)) > 1:
                 message += Technical(
-                    "{count:,} words have such tags; `baat tagset check` lists them.",
+                    "{count:,} words have such tags; `baat.check_tagset` lists them.",
                     elsewhere=Message("{count:,} words have such tags.", count=words),
                     count=words,
                 )

@@ -76,7 +76,7 @@ def alternating(text: InputFile) -> list[Unit] | None:
             "translation.",
             text=paragraphs[place][:40],
         )
-        raise text.error(cause + Technical("`baat align sentences` can pair them as they are."))
+        raise text.error(cause + Technical("`baat.align_documents` can pair them as they are."))
     return [
         Unit(numbers[place], {SOURCE: paragraphs[place], TARGET: paragraphs[place + 1]})
         for place in range(0, len(paragraphs), 2)

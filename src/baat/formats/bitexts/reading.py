@@ -29,10 +29,24 @@ def read_bitext(
     encoding: str | None = None,
     blanks: bool = False,
 ) -> Bitext:
-    """The pairs in one file, or in two that match line by line or verse by verse.
+    """Read sentence pairs from one file, or from two that match line by line or verse by verse.
 
-    ``languages`` chooses two of a file's languages, or names them if the file does not. With
-    ``blanks``, a blank line gives an empty pair, so that pair ``i`` is on line ``i + 1``.
+    Args:
+        path: A table, a TMX, XLIFF or JSON Lines file, or a folder or zip of them.
+            With ``other``, a text of one sentence a line, or a Bible.
+        other: The translation of ``path``.
+        languages: Two codes, such as ``("fr", "wo")``. They choose two of the file's languages,
+            or name them if the file does not.
+        encoding: As for baat.read.
+        blanks: A blank line gives an empty pair, so that pair ``i`` is on line ``i + 1``.
+
+    Returns:
+        A ``Bitext``.
+
+    Example:
+        >>> pairs = baat.read_bitext("french.txt", "wolof.txt", languages=("fr", "wo"))
+        >>> len(pairs), pairs.languages
+        (120, ('fr', 'wo'))
     """
     if path == other == "-":
         raise InputError("only one of the two texts can come from standard input.")
@@ -163,8 +177,8 @@ def _two_files(
                 second=len(second),
             )
             advice = Technical(
-                "Each line must be the translation of the same line in the other file; `baat "
-                "align sentences` pairs whole documents.",
+                "Each line must be the translation of the same line in the other file; "
+                "`baat.align_documents` pairs whole documents.",
                 elsewhere=Message(
                     "Each line must be the translation of the same line in the other file. "
                     "If they are whole documents, add them as documents and align them."

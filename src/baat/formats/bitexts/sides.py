@@ -91,7 +91,7 @@ def _choose(present: list[str], language: str | None, file: InputFile) -> list[s
     if not language:
         cause = Message("this holds sentence pairs, in {languages}.", languages=shown)
         advice = Technical(
-            "Choose one side: --language {language}.",
+            "Choose one side: `language='{language}'`.",
             elsewhere=Message("Give a text in one language."),
             language=shown[1],
         )

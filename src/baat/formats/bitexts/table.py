@@ -246,7 +246,7 @@ def _unnamed(rows: Sequence[Row], texts: Sequence[int], file: InputFile) -> Colu
     source, target, *others = texts if len(texts) > 1 else (0, 1)
     if others:
         advice = Technical(
-            "To choose others, put a language code over each and use --languages.",
+            "To choose others, put a language code over each and use `languages=`.",
             elsewhere=Message("To choose others, put a language code over each."),
         )
         notes.warning(

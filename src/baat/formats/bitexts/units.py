@@ -125,7 +125,7 @@ def _choose(present: Sequence[str], wanted: Languages | None, file: InputFile) -
                 "this has {count} languages: {languages}.", count=len(present), languages=present
             )
             advice = Technical(
-                "Choose two: --languages {source} {target}.",
+                "Choose two: `languages=('{source}', '{target}')`.",
                 elsewhere=Message("Name the two that you want."),
                 source=present[0],
                 target=present[1],

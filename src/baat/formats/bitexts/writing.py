@@ -42,7 +42,7 @@ def render_bitext(
         if set(languages) & set(UNNAMED):
             notes.warning(
                 Message("Translation tools need language codes.")
-                + Technical("Give them: --languages fr wo.")
+                + Technical("Give them: `languages=('fr', 'wo')`.")
             )
     rows = starmap(Pair, pairs)
     if chosen.binary:

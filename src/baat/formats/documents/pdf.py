@@ -72,7 +72,7 @@ def read(file: InputFile, ocr: Ocr) -> Document:
         raise file.error(LOCKED if locked else DAMAGED) from None
     if lost := sum(len(_NO_LETTER.findall(line.text)) for page in pages for line in page):
         advice: Message = Technical(
-            "If words look wrong, try `baat extract --ocr`.",
+            "If words look wrong, try `baat.extract` with `ocr=True`.",
             elsewhere=Message("Check the words against the original."),
         )
         notes.warning(
@@ -88,7 +88,7 @@ def read(file: InputFile, ocr: Ocr) -> Document:
             raise file.error(
                 cause
                 + Technical(
-                    "Use the file that it was made from, or try `baat extract --ocr`.",
+                    "Use the file that it was made from, or try `baat.extract` with `ocr=True`.",
                     elsewhere=Message("Use the file that it was made from."),
                 )
             )
@@ -128,7 +128,7 @@ def _pages(pdf: pdfium.PdfDocument, ocr: Ocr, file: InputFile) -> tuple[list[lis
     if ocr.never or (has_text and not programs.find("tesseract")):
         if whole_pages and not ocr.never:
             cause = Message("there are scanned pages in here: {pages}.", pages=_listed(whole_pages))
-            advice = Technical("If they hold no text, use `baat extract --no-ocr`.")
+            advice = Technical("If they hold no text, use `baat.extract` with `ocr=False`.")
             raise file.error(cause + scans.MISSING + advice)
         notes.warning(
             Message(

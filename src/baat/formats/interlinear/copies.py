@@ -68,7 +68,9 @@ class TaggedCopy:
         notes.info(Message("Tags written: {count}.", count=sum(len(words) for _, words in changed)))
         if kept:
             note = Message("Words that keep the different tag that they had: {count}.", count=kept)
-            notes.warning(note + Technical("--overwrite replaces them.") if corrected else note)
+            notes.warning(
+                note + Technical("`overwrite=True` replaces them.") if corrected else note
+            )
 
     def render(self) -> bytes:
         from lxml.etree import tostring

@@ -109,7 +109,7 @@ def _read(file: InputFile, tagset: Tagset | None) -> Lexicon:
         return _from_dictionary(file, list(wiktionary.entries(file)), scheme)
     if not workbook and conllu.matches(file.preview()):
         advice = Technical(
-            "To make one of its words: baat lexicon --gold FILE -o words.tsv",
+            "To make one of its words, use `baat.merge_lexicons` with `gold=`.",
             elsewhere=Message("Add it as tagged text instead."),
         )
         raise file.error(Message("this is tagged text, not a lexicon.") + advice)

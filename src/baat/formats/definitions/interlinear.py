@@ -1,0 +1,32 @@
+"""Interlinear text, as tools for field linguists keep it."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from baat.formats.registry import Deferred, Format, Holds
+from baat.messages import Message
+
+if TYPE_CHECKING:
+    from baat.storage import InputFile
+
+reading = Deferred("interlinear.reading")
+toolbox = Deferred("interlinear.toolbox")
+xml = Deferred("xml")
+
+
+def _interlinear(name: str, title: Message, extension: str, **recognition: Any) -> Format:
+    read = partial(reading.read_phrases, format=name)
+    return Format(name, Holds.INTERLINEAR, title, (extension,), read=read, **recognition)
+
+
+def _is_flextext(file: "InputFile") -> bool:
+    start = file.head[:65536].replace(b"\0", b"")
+    return bool(xml.root_name(file)) and b"<interlinear-text" in start
+
+
+FORMATS = [
+    _interlinear("flextext", Message("FLEx"), ".flextext", matches=_is_flextext),
+    _interlinear("eaf", Message("ELAN"), ".eaf", roots=("annotation_document",)),
+    _interlinear("gate", Message("GATE"), ".xml", roots=("gatedocument",)),
+    _interlinear("toolbox", Message("Toolbox or Shoebox"), ".txt", matches=toolbox.matches),
+]

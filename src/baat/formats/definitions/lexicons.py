@@ -1,0 +1,28 @@
+"""Dictionaries. A lexicon may also be any table, which needs no description here."""
+
+import re
+
+from baat.formats.registry import Deferred, Format, Holds
+from baat.messages import Message
+
+dictionaries = Deferred("lexicons.dictionaries")
+
+FORMATS = [
+    Format(
+        "lift",
+        Holds.LEXICON,
+        Message("LIFT dictionary"),
+        (".lift",),
+        roots=("lift",),
+        read=dictionaries.lift_entries,
+        write=dictionaries.to_lift,
+    ),
+    Format(
+        "mdf",
+        Holds.LEXICON,
+        Message("Toolbox dictionary"),
+        (".db", ".txt"),
+        matches=lambda file: bool(re.search(r"(?m)^\\lx\s", file.preview())),
+        read=dictionaries.toolbox_entries,
+    ),
+]

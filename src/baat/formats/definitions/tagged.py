@@ -1,0 +1,59 @@
+"""Text in which each word has a tag."""
+
+from baat.formats.registry import Deferred, Format, Holds
+from baat.messages import Message
+
+columns = Deferred("corpora.columns")
+conllu = Deferred("corpora.conllu")
+inline = Deferred("corpora.inline")
+preannotated = Deferred("corpora.preannotated")
+sheet = Deferred("corpora.sheet")
+vertical = Deferred("corpora.vertical")
+
+
+def _tagged(
+    name: str, title: Message, extension: str, module: Deferred, *, guessed: bool = False
+) -> Format:
+    return Format(
+        name,
+        Holds.TAGGED,
+        title,
+        (extension,),
+        matches=lambda file: module.matches(file.preview()),
+        guessed=guessed,
+        read=module.read,
+        write=module.write,
+    )
+
+
+FORMATS = [
+    _tagged("conllu", Message("CoNLL-U (keeps it all)"), ".conllu", conllu),
+    _tagged("preannotated", Message("Pre-annotated text"), ".txt", preannotated),
+    _tagged(
+        "vertical", Message("Vertical, for corpus query tools"), ".vrt", vertical, guessed=True
+    ),
+    Format(
+        "csv",
+        Holds.TAGGED,
+        Message("Spreadsheet (CSV)"),
+        (".csv",),
+        matches=sheet.matches,
+        guessed=True,
+        read=sheet.read,
+        write=sheet.write,
+        other_names=("table",),
+    ),
+    Format(
+        "xlsx",
+        Holds.TAGGED,
+        Message("Excel (XLSX)"),
+        (".xlsx",),
+        guessed=True,
+        read=sheet.read,
+        write=sheet.write_workbook,
+        binary=True,
+    ),
+    _tagged("columns", Message("A word and its tag on each line"), ".tsv", columns, guessed=True),
+    _tagged("slash", Message("word/TAG"), ".pos", inline.SLASH, guessed=True),
+    _tagged("underscore", Message("word_TAG"), ".txt", inline.UNDERSCORE, guessed=True),
+]
