@@ -16,7 +16,7 @@ from baat.text.scripts import direction_of
 
 DOUBTFUL = 0.8
 """A reviewer should check a guess whose probability is below this."""
-MAX_TAGS, MAX_COMPLETIONS, MAX_LETTERS = 5, 40, 40
+LIKELY_TAGS, MAX_COMPLETIONS, MAX_LETTERS = 5, 40, 40
 MIN_PROBABILITY = 0.005
 
 Likely = list[tuple[str, float]]
@@ -43,7 +43,7 @@ def likely_tags(tagger: Tagger, corpus: Corpus) -> list[Likely]:
     probabilities /= probabilities.sum(axis=1, keepdims=True)
     ranks = -probabilities
     ranks[np.arange(corpus.size), chosen.index_in(tagger.tags)] = -np.inf
-    best = np.argsort(ranks, axis=1, kind="stable")[:, :MAX_TAGS]
+    best = np.argsort(ranks, axis=1, kind="stable")[:, :LIKELY_TAGS]
     counts = (np.take_along_axis(ranks, best, axis=1) <= -MIN_PROBABILITY).sum(axis=1).tolist()
     best_probabilities = np.take_along_axis(probabilities, best, axis=1).tolist()
     return [
@@ -63,7 +63,7 @@ def usual_tags(tagset: Tagset) -> list[str]:
     def rank(tag: str) -> tuple[bool, bool]:
         return (tagset[tag].upos or tag) not in ("NOUN", "VERB"), not tagset[tag].open
 
-    return sorted(tagset, key=rank)[:MAX_TAGS]
+    return sorted(tagset, key=rank)[:LIKELY_TAGS]
 
 
 def completions(tagset: Tagset, typed: str) -> list[Completion]:
