@@ -203,6 +203,7 @@ def test_a_folder_is_searched_file_by_file(baat_command):
 def test_a_notebook_shows_the_first_lines_and_a_file_has_them_all():
     matches = baat.search(Corpus.from_sentences([["a"]] * 150), "a")
     assert matches._repr_html_().count("<tr>") == 100
+    assert "100 of 150" in matches._repr_html_()
     assert matches.report().html().count("<tr>") == 150
 
 

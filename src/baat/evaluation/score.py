@@ -79,13 +79,13 @@ class Score(Result):
 
     def _headlines(self) -> Figure:
         figures = [
-            ("Accuracy", percent(self.accuracy), f"{self.words:,} words"),
-            ("Known words", percent(self.known.accuracy), f"{self.known.words:,} words"),
-            ("Unknown words", percent(self.unknown.accuracy), f"{self.unknown.words:,} words"),
+            ("Accuracy", percent(self.accuracy), f"of {self.words:,} words"),
+            ("Known words", percent(self.known.accuracy), f"of {self.known.words:,}"),
+            ("Unknown words", percent(self.unknown.accuracy), f"of {self.unknown.words:,}"),
         ]
         if self.spans:
             total = self.spans.total
-            figures.insert(0, ("Span F1", percent(total.f1), f"{total.gold:,} spans"))
+            figures.insert(0, ("Span F1", percent(total.f1), f"on {total.gold:,} spans"))
         return headlines(figures)
 
     def _summary(self) -> str:

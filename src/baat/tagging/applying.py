@@ -102,10 +102,11 @@ def tag(
             tagged = in_threads(
                 partial(tagger.tag, confidence=confidence, threads=1), batches, threads
             )
+        tagged = (batch.with_main_layer(tagger.layers[0]) for batch in tagged)
         if output is None:
             return Corpus.concatenate(list(tagged))
-        if not _keeps_earlier_tags(to, tagger):
-            tagged = _with_own_tags(tagged, tagger)
+        if to != "conllu" and tagger.layers[0] in _PARTS_OF_SPEECH:
+            tagged = _without_earlier_tags(tagged, tagger)
         if output == "-":
             sys.stdout.writelines(render(tagged, to))
         else:
@@ -138,18 +139,12 @@ def _is_path(text: str) -> bool:
     return os.path.exists(text)  # noqa: PTH110 (Path.exists fails on a long text.)
 
 
-def _keeps_earlier_tags(format: str, tagger: Tagger) -> bool:
-    """A spreadsheet has one column for parts of speech, and one for each other layer."""
-    if format in ("csv", "xlsx"):
-        return tagger.layers[0] not in _PARTS_OF_SPEECH
-    return format == "conllu"
-
-
-def _with_own_tags(batches: Iterable[Corpus], tagger: Tagger) -> Iterator[Corpus]:
-    """For a format with room for one tag, where the input's tags must not take that place."""
+def _without_earlier_tags(batches: Iterable[Corpus], tagger: Tagger) -> Iterator[Corpus]:
+    """Only CoNLL-U has room for two kinds of parts of speech. The input's must not be written."""
+    earlier = set(_PARTS_OF_SPEECH) - set(tagger.layers)
     for batch in batches:
-        own = {name: batch.layer(name) for name in tagger.layers if name in _PARTS_OF_SPEECH}
-        yield batch.untagged().with_layers(**own or {"xpos": batch.layer(tagger.layers[0])})
+        layers = {name: layer for name, layer in batch.layers.items() if name not in earlier}
+        yield replace(batch, layers=layers)
 
 
 def _write_copy(

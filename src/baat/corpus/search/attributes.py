@@ -11,6 +11,7 @@ import numpy as np
 
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
+from baat.corpus.misc import keys_of
 from baat.corpus.search.syntax import Condition, PatternError, Slot, Test, quote
 from baat.corpus.search.values import Values
 from baat.corpus.tagsets.levels import at_level
@@ -35,7 +36,7 @@ class _Truth(NamedTuple):
 class Attributes:
     def __init__(self, corpus: Corpus, tagset: Tagset | None = None, level: str | None = None):
         self.corpus, self.tagset, self.level = corpus, tagset, level
-        self.tagged = bool(level or corpus.layers.keys() & {"upos", "xpos"})
+        self.tagged = bool(level or corpus.layers.keys() & {"upos", corpus.tag_layer})
         self.hints: dict[Message, None] = {}
         """Why a pattern may have found nothing: the values in it that no word has."""
         self._layers = {"word": corpus.forms}
@@ -158,6 +159,10 @@ class Attributes:
         names = dict.fromkeys(["word", "tag", *columns, *levels, *self._feature_names])
         if meant := (_SYNONYMS | {it.lower(): it for it in names}).get(name.lower()):
             return self[meant]
+        keys = keys_of(corpus.layer("misc"))
+        if name.lower() in keys:
+            return corpus.layer(name)
+        names |= dict.fromkeys(keys)
         raise LookupError(
             Message("this text has no {name!r}. Choose from: {choices}.", name=name, choices=names)
         )

@@ -116,12 +116,14 @@ class Matches(Result):
         rows: Sequence[Sequence[Any]]
         if self.by:
             title, key, header = "Frequency list", "frequencies", ["count", self.by]
-            rows = [(count, value) for value, count in self.frequencies(self.by)[: self.limit]]
-            block = FrequencyList(self.summary(), self.by, rows)
+            counts = self.frequencies(self.by)
+            rows = [(count, value) for value, count in counts[: self.limit]]
+            block = FrequencyList(self._caption(len(rows), len(counts)), self.by, rows)
         else:
             title, key = "Concordance", "lines"
             header, rows = ["file", "verse", *Line._fields], list(self._lines_by_file())
-            block = Concordance(self.summary(), rows, with_files=len(self.files) > 1)
+            caption = self._caption(len(rows), len(self))
+            block = Concordance(caption, rows, with_files=len(self.files) > 1)
         lines = [dict(zip(header, row, strict=True)) for row in rows]
         data = {"matches": len(self), "words": self.corpus.size, key: lines}
         return Report(title, [block], data, [header, *rows], json_indent=None)
@@ -130,6 +132,11 @@ class Matches(Result):
         """A notebook cannot show a million lines, so it shows the first unless told otherwise."""
         limit = NOTEBOOK_LINES if self.limit is None else self.limit
         return replace(self, limit=limit).report().html_body()
+
+    def _caption(self, shown: int, lines: int) -> str:
+        if shown == lines:
+            return self.summary()
+        return f"{self.summary()} Lines shown: {shown:,} of {lines:,}."
 
     def _lines_by_file(self) -> Iterator[Sequence[Any]]:
         """Each line with its file and verse. Sentences count from the start of their own file."""
