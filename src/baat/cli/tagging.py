@@ -217,11 +217,13 @@ def search(files: tuple[str, ...], as_json: bool, output: str | None, **settings
     baat search "DET []{0,2} @VERB" gold.conllu --frequency
     baat search "[tag='NOUN' & Number='Plur']" gold.conllu -o plurals.xlsx
     """
+    from baat.formats.reports import cells_of
+
     matches = baat.search(files, **settings)
     report = matches.report()
     to_file = output not in (None, "-")
     if to_file:
-        emit_table(report.rows, output)
+        emit_table(cells_of(report), output)
     if as_json:
         click.echo(report.json())
     elif not to_file and (lines := report.text()):

@@ -1,18 +1,17 @@
 """``baat.evaluate``: choosing between a plain score, a score from raw text and an assessment."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import PurePath
 
 from baat.errors import InputError
 from baat.evaluation.assessment.modes import COMBINATION, MODES, assess
 from baat.evaluation.assessment.results import Assessment
 from baat.evaluation.raw import RawScore, evaluate_raw
-from baat.evaluation.score import Score
+from baat.evaluation.score import Score, gold_reader
 from baat.evaluation.score import evaluate as evaluate_tags
 from baat.formats.arguments import Given, GivenTagset, corpus_of, items_of, tagset_of
 from baat.formats.lexicons.reading import GivenLexicon
-from baat.formats.reading import in_language, read_gold
+from baat.formats.reading import in_language
 from baat.messages import Technical
 from baat.storage import PathLike
 from baat.tagging import Tagger, tagger_of
@@ -48,8 +47,8 @@ def evaluate(
         exemplars: Tags with example words, or any lexicon, for the mode ``comparative``.
         text: Raw text, from which the mode ``perplexity`` learns its language model.
         tagset: The tagset of the gold: a tagset, its file, or the name of a built-in one.
-        level: Score these tags: ``upos``, ``xpos``, ``feats``, ``universal``, or a level of the
-            tagset. By default, the tagger's own.
+        level: Score these tags: ``upos``, ``xpos``, ``feats``, ``universal``, a level of the
+            tagset, or another layer such as ``ner``. By default, the tagger's own.
         encoding, language: As for ``baat.read``.
 
     Returns:
@@ -90,8 +89,7 @@ def evaluate(
             )
         if text:
             raise InputError(Technical("`text=` goes with `mode=` or `other=`."))
-        reader = partial(read_gold, encoding=encoding, tagset=scheme, layer=model.layers[0])
-        corpus = corpus_of(gold, reader)
+        corpus = corpus_of(gold, gold_reader(model.layers[0], scheme, encoding))
     if raw:
         return evaluate_raw(model, corpus, tagset=scheme)
     return evaluate_tags(model, corpus, tagset=scheme, level=level)

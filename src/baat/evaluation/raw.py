@@ -7,7 +7,6 @@ in the same way, except inside multiword tokens, where they are matched by spell
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -17,8 +16,7 @@ import regex
 from baat.corpus import Corpus, Layer
 from baat.errors import InputError
 from baat.evaluation.overlap import Overlap, overlap_rows, overlap_table
-from baat.evaluation.score import comparable, score
-from baat.formats import read_gold
+from baat.evaluation.score import comparable, gold_reader, score
 from baat.formats.arguments import Given, GivenTagset, corpus_of, tagset_of
 from baat.jit import Array
 from baat.reporting import Block, Footer, Report, Result, Text, percent
@@ -69,7 +67,7 @@ def evaluate_raw(tagger: Tagger | PathLike, gold: Given, *, tagset: GivenTagset 
     """Cut and tag the running text of ``gold``, its sentences one space apart, and compare."""
     tagger = tagger_of(tagger)
     main = tagger.layers[0]
-    corpus = comparable(corpus_of(gold, partial(read_gold, layer=main)), tagger, tagset_of(tagset))
+    corpus = comparable(corpus_of(gold, gold_reader(main)), tagger, tagset_of(tagset))
     given = score(corpus, tagger.tag(corpus), tagger.layers, tagger.knows(corpus))
     tokeniser = replace(tagger.tokeniser, pretokenized=False)
     tagged = tagger.tag(Corpus.from_text(" ".join(corpus.texts()), tokeniser))

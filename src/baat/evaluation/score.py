@@ -1,6 +1,7 @@
 """Scoring a tagger against gold tags."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import asdict, astuple, dataclass, replace
 from functools import partial
 from importlib.metadata import version
@@ -10,17 +11,19 @@ import numpy as np
 
 from baat.corpus import Corpus, Layer, Tagset, at_level, held_out
 from baat.corpus.aligned_tags import clue_layers
+from baat.corpus.tagsets.levels import is_other_layer
 from baat.errors import InputError, notes
 from baat.evaluation.overlap import overlap_rows, overlap_table
 from baat.evaluation.spans import SpanScore, score_spans
 from baat.evaluation.statistics import interval
 from baat.evaluation.tables import Confusion, confusion_table, find_confusions
-from baat.formats import read_gold
+from baat.formats import read, read_gold
 from baat.formats.arguments import Given, GivenTagset, corpus_of, tagset_of
 from baat.formats.tables.writing import Cell
 from baat.jit import Array
 from baat.messages import Message
 from baat.reporting import Block, Figure, Footer, Report, Result, Table, Text, headlines, percent
+from baat.storage import PathLike
 from baat.tagging import Tagger
 
 ALL_KNOWN = 200
@@ -137,8 +140,7 @@ def evaluate(
     If some sentences are marked as held out, only those are scored.
     """
     scheme = tagset_of(tagset)
-    reader = partial(read_gold, tagset=scheme, layer=tagger.layers[0])
-    corpus = comparable(corpus_of(gold, reader), tagger, scheme)
+    corpus = comparable(corpus_of(gold, gold_reader(tagger.layers[0], scheme)), tagger, scheme)
     tagged, layers = tagger.tag(replace(corpus, layers=_clues(corpus))), tagger.layers
     if level:
         tagged = replace(tagged, name="the tagger's output", lines=None)
@@ -151,6 +153,16 @@ def evaluate(
             "the score is too high."
         )
     return score(corpus, tagged, layers, known)
+
+
+def gold_reader(
+    level: str | None, tagset: Tagset | None = None, encoding: str | None = None
+) -> Callable[[PathLike], Corpus]:
+    """Reads files that have gold tags at that level."""
+    if level and is_other_layer(level, tagset):
+        # A file of named entities, for example, need not have parts of speech.
+        return partial(read, encoding=encoding)
+    return partial(read_gold, tagset=tagset, encoding=encoding, layer=level or "")
 
 
 def sentences_to_score(gold: Corpus, *taggers: Tagger) -> Corpus:
@@ -182,6 +194,8 @@ def comparable(corpus: Corpus, tagger: Tagger, tagset: Tagset | None = None) -> 
         corpus = at_level(corpus, made["level"], Tagset.from_state(mapping))[0]
     if main == "upos" and tagset and main in tagset.levels:
         corpus = at_level(corpus, main, tagset)[0]
+    if is_other_layer(main) and (corpus.has(main) or "misc" in corpus.layers):
+        corpus = at_level(corpus, main)[0]
     if not corpus.has(main):  # Most formats do not say which kind their tags are.
         corpus = corpus.with_layers(**{main: corpus.tags})
     tags = corpus.layer(main).compact().values

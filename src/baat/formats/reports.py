@@ -13,7 +13,7 @@ _RENDERERS: dict[str, Callable[[Report], str]] = {
     "text": Report.text,
     "markdown": Report.markdown,
     "latex": Report.latex,
-    "csv": lambda report: delimited(_cells(report)).removesuffix("\n"),
+    "csv": lambda report: delimited(cells_of(report)).removesuffix("\n"),
     "json": Report.json,
     "html": Report.html,
 }
@@ -41,12 +41,13 @@ def write_report(report: Report, path: PathLike) -> None:
     check_name(path, list(_FORMATS))
     format = report_format(path)
     if format == "csv":
-        write_table(path, _cells(report))
+        write_table(path, cells_of(report))
         return
     with atomic_write(path) as stream:
         # The name of a file may hold bytes that are not text.
         stream.write(render_report(report, format).encode(errors="replace"))
 
 
-def _cells(report: Report) -> list[list[Cell]]:
+def cells_of(report: Report) -> list[list[Cell]]:
+    """The main table, as a spreadsheet holds it."""
     return [["" if cell is None else cell for cell in row] for row in report.rows]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from importlib.metadata import version
 from itertools import combinations, islice, product
 from pathlib import PurePath
@@ -12,22 +11,22 @@ import numpy as np
 
 from baat.corpus import Corpus, Layer, Tagset, at_level
 from baat.corpus.aligned_tags import CLUE, clue_layers, with_only_clues
+from baat.corpus.tagsets.levels import is_other_layer
 from baat.corpus.word_types import word_types
 from baat.errors import InputError, notes
 from baat.evaluation.comparison import splits
 from baat.evaluation.comparison.findings import Comparison
 from baat.evaluation.comparison.results import Difference, Level, Point, System, SystemScore
 from baat.evaluation.comparison.splits import Split
-from baat.evaluation.score import score
+from baat.evaluation.score import gold_reader, score
 from baat.evaluation.statistics import holm, mean_interval, paired_test
-from baat.formats import read_gold
 from baat.formats.arguments import Given, GivenTagset, corpora_of, items_of, tagset_of
 from baat.jit import Array
 from baat.messages import Message
 from baat.progress import track
-from baat.tagging.classic import Baseline
 from baat.tagging.evidence import SEPARATOR, Evidence, joined
-from baat.tagging.training import QUICK_METHODS, untrained
+from baat.tagging.registry import QUICK_METHODS, method_called
+from baat.tagging.training import untrained
 
 FOLDS, SAMPLES = 10, 5
 
@@ -77,9 +76,13 @@ def compare(
         'hmm'
     """
     scheme = tagset_of(tagset)
-    reader = partial(read_gold, tagset=scheme, encoding=encoding)
+    chosen: list[str | None] = [*dict.fromkeys(items_of(levels))] or [None]
+    # Parts of speech are needed, unless all the levels are other layers.
+    others = [level for level in chosen if level and is_other_layer(level, scheme)]
+    layer = others[0] if others == chosen else None
+    reader = gold_reader(layer, scheme, encoding)
     training, testing = (
-        [_tagged(part) for part in corpora_of(given, reader)] for given in (gold, test)
+        [_tagged(part, layer) for part in corpora_of(given, reader)] for given in (gold, test)
     )
     if not training:
         raise InputError("give at least one file of tagged text.")
@@ -109,9 +112,8 @@ def compare(
     systems = [
         System(method, clues)
         for method, clues in product(named, _clue_sets(training))
-        if not clues or method != Baseline.method  # It looks at nothing but the word.
+        if not clues or method_called(method).uses_aligned_tags
     ]
-    chosen: list[str | None] = [*dict.fromkeys(items_of(levels))] or [None]
     tasks = [_Task.of(training + testing, level, scheme, seed) for level in chosen]
     every = [*whole, *(split for sample in drawn.values() for split in sample)]
     runs = _run_all(list(product(tasks, systems, every)), workers)
@@ -158,6 +160,8 @@ class _Task:
         kept = {layer: corpus.layer(layer) for layer in (*layers, *clue_layers(corpus))}
         if tagset and level and level in tagset.levels:
             tagset = tagset.at_level(level)
+        elif level and is_other_layer(level, tagset):
+            tagset = None  # It describes the parts of speech.
         bare = Corpus(corpus.forms, corpus.offsets, kept, name=corpus.name)
         return cls(name, bare, layers, tagset, seed)
 
@@ -248,11 +252,12 @@ def _ambiguity(task: _Task) -> tuple[int, float, float]:
     return len(labels.values), float(tags[types.ids].mean()), float(tags.mean())
 
 
-def _tagged(corpus: Corpus) -> Corpus:
-    """Without the sentences that have no tag at all."""
-    if not corpus.has(corpus.tag_layer):
+def _tagged(corpus: Corpus, layer: str | None) -> Corpus:
+    """Without the sentences that have no tag at all in that layer, or else in the main one."""
+    corpus, (main, *_) = at_level(corpus, layer)
+    if not corpus.has(main):
         raise InputError("no tags were found.", corpus.name)
-    return corpus.select(np.unique(corpus.sentence_ids[corpus.tags.where(bool)]))
+    return corpus.select(np.unique(corpus.sentence_ids[corpus.layer(main).where(bool)]))
 
 
 def _clue_sets(parts: list[Corpus]) -> list[tuple[str, ...]]:
