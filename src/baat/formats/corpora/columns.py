@@ -55,7 +55,7 @@ def header(rows: Sequence[Row]) -> Columns | None:
         return None
     named = (column for column, title in enumerate(rows[found.place].cells) if title)
     further = tuple(column for column in named if column not in found.columns.values())
-    return Columns(**found.columns, skip=found.place + 1, further=further)
+    return Columns(**found.columns, skip=found.place + 1, further=further, spans=())
 
 
 def guess(rows: Sequence[Row], *, marked: bool) -> Columns | None:
