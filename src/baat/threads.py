@@ -9,15 +9,15 @@ from typing import TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
-MAX_THREADS = 8  # Each thread holds its own tables, so memory sets the limit before cores do.
+MAX_THREADS = 8  # Each thread holds its own tables, so more threads need too much memory.
 
 
 def in_threads(
     work: Callable[[T], R], items: Iterable[T], threads: int | None = None
 ) -> Iterator[R]:
-    """``map`` over threads, in order, so that results do not depend on how many there are.
+    """``map`` over threads, with the results in the order of the items.
 
-    It reads only a little ahead, so a stream of any length fits in memory.
+    Only a few items are read in advance, so a stream of any length fits in memory.
     """
     if threads == 1 or (isinstance(items, Sized) and len(items) < 2):
         yield from map(work, items)

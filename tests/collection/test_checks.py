@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 import toy
 
-from baat.collection.checks import check
 from baat.collection.duplicates import key
+from baat.collection.faults import find_faults
 from baat.collection.language import LanguageModel
 from baat.collection.repairs import Repairer
 from baat.errors import InputError
@@ -42,7 +42,7 @@ def test_keys_ignore_form_but_not_marks_or_numbers():
     ids=range(7),
 )
 def test_clean_text_is_quiet(text):
-    assert check({"text": text}) == {}
+    assert find_faults({"text": text}) == {}
 
 
 def test_each_fault_is_found_at_its_line():
@@ -54,7 +54,7 @@ def test_each_fault_is_found_at_its_line():
         *["bɛ kɔ ɓa ŋu"] * 9,
         "be ko",
     ]
-    found = check({"text": "\n".join(lines)})
+    found = find_faults({"text": "\n".join(lines)})
     assert {kind: (it.count, it.examples[0].line - len(LINES)) for kind, it in found.items()} == {
         **dict.fromkeys(["look-alikes", "normalisation", "apostrophes"], (1, 1)),
         "language": (1, 2),
@@ -101,8 +101,8 @@ def test_a_list_of_names_is_not_foreign(names):
 
 def test_one_bare_word_may_be_a_word_of_its_own():
     good = "ñu dem kër ga\n" * 20
-    assert "diacritics" not in check({"a": good + "nu dem, nu dem"})
-    assert check({"a": good + "nu dem ker ga"})["diacritics"].count == 1
+    assert "diacritics" not in find_faults({"a": good + "nu dem, nu dem"})
+    assert find_faults({"a": good + "nu dem ker ga"})["diacritics"].count == 1
 
 
 def test_rows_of_tagged_text_are_not_duplicate_lines(baat_command):

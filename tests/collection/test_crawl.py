@@ -16,7 +16,8 @@ import pytest
 import toy
 
 from baat.collection.addresses import address
-from baat.collection.crawling import Limits, crawl
+from baat.collection.crawling.client import Limits
+from baat.collection.crawling.crawler import run_crawl
 from baat.collection.crawling.journal import Journal
 from baat.collection.language import LanguageModel
 from baat.errors import InputError
@@ -80,7 +81,7 @@ def language():
 @pytest.fixture
 def run(site, language, baat_command):
     def run(*urls, **limits):
-        return crawl(urls or [site.url], language, "web.txt", Limits(**{"delay": 0, **limits}))
+        return run_crawl(urls or [site.url], language, "web.txt", Limits(**{"delay": 0, **limits}))
 
     return run
 

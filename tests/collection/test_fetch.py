@@ -200,7 +200,7 @@ def test_names_codes_and_ids(fetch, query, text):
         ("sw", "(swc) or "),
         ("bam", "no Bible was found"),
         ("", "no Bible was found"),
-        ("hausa", "baat fetch ebible:hausa --restricted"),
+        ("hausa", "`baat fetch` with ebible:hausa and --restricted"),
         ("yoruba", "not offered for download"),
     ],
 )
@@ -386,7 +386,7 @@ def test_the_systems_proxy_is_used(fetch, site, monkeypatch, closed_address):
 
 @pytest.mark.parametrize("arguments", ["", "wol --all", "--cached wol", "wol --list -o x"])
 def test_options_that_make_no_sense_together(fetch, site, arguments):
-    fetch(*arguments.split(), status=2)
+    fetch(*arguments.split(), status=1)
     assert not site.requests
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from baat.collection.changes import apply
-from baat.collection.checks import check
 from baat.collection.diacritics import Restorer
+from baat.collection.faults import find_faults
 from baat.collection.repairs import Repairer
 
 RIGHT = "Ĩtha rwĩmbo mũndũ kĩama mũtĩ wira gĩthi kimata ũhoro."
@@ -63,11 +63,11 @@ def test_check_proposes_the_map_and_fix_uses_it(baat_command):
 @pytest.mark.parametrize("word", ["{}:n", '{}"a', "{}/a", "={}", "-{}", "{}-", "!{}", "||{}"])
 def test_marks_used_as_letters_are_pointed_out(word):
     texts = {"a": " ".join(map(word.format, STEMS))}
-    finding = check(texts)["letters"]
+    finding = find_faults(texts)["letters"]
     assert (finding.count, finding.marks) == (6, set(word) - set("{}na"))
-    assert check(texts, letters=finding.marks) == {}
+    assert find_faults(texts, letters=finding.marks) == {}
 
 
 @pytest.mark.parametrize("word", ["{}:", '"{}"', "{}-na", "{}'a", "{}—na", "-K{}", "ab.org/{}"])
 def test_punctuation_is_not_pointed_out(word):
-    assert check({"a": " ".join(map(word.format, STEMS))}) == {}
+    assert find_faults({"a": " ".join(map(word.format, STEMS))}) == {}

@@ -1,4 +1,4 @@
-"""What crawling and downloading share: web addresses, and a site's replies."""
+"""Web addresses and HTTP replies, for both crawling and downloading."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from urllib3.exceptions import HTTPError
 from urllib3.util import parse_url
 
 NAME = "baat"
-"""As sites know it, in the user agent and in robots.txt."""
+"""The name of this program in the user agent and in robots.txt."""
 MAX_ADDRESS = 2000
 MAX_REDIRECTS = 5
 PORTS = {"http": 80, "https": 443}
@@ -27,7 +27,7 @@ class Reply(NamedTuple):
 
 
 def address(link: str, base: str = "") -> str | None:
-    """One spelling for each web address. None for any other link, or one with a password."""
+    """The normalised URL. None if the link is not HTTP or HTTPS, or if it has a password."""
     try:
         url = parse_url(urljoin(base, link.strip()))
     except (ValueError, HTTPError):
@@ -35,10 +35,10 @@ def address(link: str, base: str = "") -> str | None:
     if url.scheme not in PORTS or not url.host or url.auth is not None:
         return None
     port = None if url.port == PORTS[url.scheme] else url.port
-    spelled = url._replace(port=port, path=url.path or "/", fragment=None).url
-    return spelled if len(spelled) <= MAX_ADDRESS else None
+    normalised = url._replace(port=port, path=url.path or "/", fragment=None).url
+    return normalised if len(normalised) <= MAX_ADDRESS else None
 
 
 def site_of(url: str) -> str:
-    """The host, and the port unless it is the usual one: HTTP and HTTPS are one site."""
+    """The host, with the port if it is not the default. HTTP and HTTPS count as one site."""
     return url.split("/", 3)[2]

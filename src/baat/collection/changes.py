@@ -1,10 +1,10 @@
-"""Edits to a text, as a person may accept them one by one."""
+"""Proposed edits to a text. A person can accept or reject each one."""
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-PIECE = 1 << 19
+MAX_PIECE_LENGTH = 1 << 19
 
 _VERBATIM = re.compile(
     r"(?<![\w.+@#&\\-])(?:"
@@ -18,7 +18,7 @@ _VERBATIM = re.compile(
 
 
 class Change(NamedTuple):
-    """``text[start:stop]``, which is ``old``, would be better as ``new``."""
+    """A proposal to replace ``text[start:stop]``, which is ``old``, with ``new``."""
 
     start: int
     stop: int
@@ -39,16 +39,16 @@ def apply(text: str, changes: Iterable[Change]) -> str:
 
 
 def verbatim_spans(text: str) -> Iterator[tuple[int, int]]:
-    """What is read by machines and must not be respelled: addresses, markup and references."""
+    """The spans whose spelling must not change: addresses, markup and verse references."""
     return (match.span() for match in _VERBATIM.finditer(text))
 
 
 def pieces_of(text: str) -> Iterator[str]:
-    """The text in pieces of a size that bounds memory, cut after a line if possible."""
+    """The text in pieces of limited size, to save memory. It is cut after a line if possible."""
     start = 0
-    while len(text) - start > PIECE:
-        cuts = (text.rfind(gap, start, start + PIECE) + 1 for gap in "\n\r ")
-        stop = next(filter(None, cuts), start + PIECE)
+    while len(text) - start > MAX_PIECE_LENGTH:
+        cuts = (text.rfind(gap, start, start + MAX_PIECE_LENGTH) + 1 for gap in "\n\r ")
+        stop = next(filter(None, cuts), start + MAX_PIECE_LENGTH)
         yield text[start:stop]
         start = stop
     yield text[start:]

@@ -1,4 +1,8 @@
-"""Telling one language from all others, given text in that language alone."""
+"""One-class language identification, with a character n-gram model.
+
+The model needs text in one language only. A word's score is the log-likelihood ratio of that model
+to a unigram model of the letters. It is positive in the language, and negative in other languages.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -12,15 +16,15 @@ from baat.errors import InputError
 from baat.text import fold, plain
 
 ORDER = 4
-FEWEST_WORDS, FEWEST_UNSORTED = 100, 500
+MIN_WORDS, MIN_MIXED_WORDS = 100, 500
 ROUNDS = 4
-SAMPLE = 200_000
-"""Words learned from, spread over the text. More change nothing."""
-PASSAGE = 20  # Words. The text is cut into passages, so that it needs no line breaks.
+MAX_WORDS = 200_000
+"""The most words to train on, sampled evenly from the text. More do not improve the model."""
+PASSAGE_LENGTH = 20  # Words. The text is cut into passages, as it may have no line breaks.
 THRESHOLD = 0.25
 """Text from another domain scores about 0.8, and another language below 0."""
-SURE_WORDS, SURE_SCORE = 6, 0.0
-LIST_ITEM = 4  # Words between commas or stops, on average. Prose has this many or more.
+MIN_FOREIGN_WORDS, MAX_FOREIGN_SCORE = 6, 0.0
+MAX_LIST_ITEM_LENGTH = 4  # Words between commas or stops, on average. Prose has this many or more.
 
 _COMMA = regex.compile(r"\p{Terminal_Punctuation}\s")
 
@@ -38,74 +42,76 @@ def _counts(passages: Iterable[Sequence[str]]) -> Counter[str]:
 
 
 class LanguageModel:
-    """Asks how much better a word is foreseen from its letters' order than from their frequency.
+    """Scores how probable it is that a text is in the language of the training text."""
 
-    That gain is positive in the language and negative outside it, so no other language is needed.
-    """
-
-    def __init__(self, passages: Iterable[Sequence[str]], usual: float = 1.0) -> None:
+    def __init__(self, passages: Iterable[Sequence[str]], typical_score: float = 1.0) -> None:
         self._letters = LetterModel(_counts(passages), ORDER)
-        self._usual = usual
+        self._typical_score = typical_score
         self._gain = lru_cache(1 << 18)(self._word_gain)
 
     @classmethod
     def learn(cls, texts: Iterable[str]) -> "LanguageModel":
-        """From sentences, paragraphs or whole texts."""
+        """Train on sentences, paragraphs or whole texts."""
         passages = _passages(texts)
-        if (size := sum(map(len, passages))) < FEWEST_WORDS:
-            need = f"It takes at least {FEWEST_WORDS}, and a few thousand are better"
+        if (size := sum(map(len, passages))) < MIN_WORDS:
+            need = f"It takes at least {MIN_WORDS}, and a few thousand are better"
             raise InputError(f"{size} words are too few to learn a language from. {need}.")
         return cls._calibrated(passages)
 
     @classmethod
     def _calibrated(cls, passages: list[list[str]]) -> "LanguageModel":
-        # The held-out part is one stretch, so that its subject is new to the model.
+        # The held-out text is one continuous part, so that its topic is new to the model.
         cut = len(passages) * 4 // 5
-        usual = fmean(map(cls(passages[:cut])._score, passages[cut:]))
-        return cls(passages, max(usual, 0.1))
+        typical_score = fmean(map(cls(passages[:cut])._score, passages[cut:]))
+        return cls(passages, max(typical_score, 0.1))
 
     def score(self, text: str) -> float:
-        """About 1 for text like that learned from, and 0 or less for other languages."""
+        """About 1 for text like the training text, and 0 or less for other languages."""
         return self._score(words_of(text))
 
     def accepts(self, text: str) -> bool:
         return self.score(text) >= THRESHOLD
 
     def rules_out(self, text: str) -> bool:
-        """Whether the text is surely foreign. A short one is not, nor a list of names."""
+        """Whether the text is certainly foreign. False for a short text or a list of names."""
         words = words_of(text)
         names = sum(word not in (word.lower(), word.upper()) for word in words)
-        if len(words) - names < SURE_WORDS or self._score(words) >= SURE_SCORE:
+        if len(words) - names < MIN_FOREIGN_WORDS or self._score(words) >= MAX_FOREIGN_SCORE:
             return False
-        # Without capitals, names show only by standing in a list. They are in the usual alphabet.
+        # Names without capitals are recognised as short items of a list, in the usual alphabet.
         items = [item.split() for item in _COMMA.split(text) if WORD.search(item)]
-        is_list = sum(map(len, items)) < LIST_ITEM * len(items)
+        is_list = sum(map(len, items)) < MAX_LIST_ITEM_LENGTH * len(items)
         return not is_list or self._is_other_script("".join(words))
 
     def _is_other_script(self, word: str) -> bool:
         return self._letters.counts.keys().isdisjoint(_plain(word))
 
     def _score(self, words: Sequence[str]) -> float:
-        return sum(map(self._gain, words)) / max(len(words), 1) / self._usual
+        return sum(map(self._gain, words)) / max(len(words), 1) / self._typical_score
 
     def _word_gain(self, word: str) -> float:
         return self._letters.gain(_plain(word))
 
 
 def main_language(texts: Iterable[str]) -> LanguageModel | None:
-    """That of texts with a few in other languages among them, if there is enough to tell."""
+    """A model of the majority language of these texts, or None if they are too short.
+
+    This is self-training: each round keeps the passages with the best scores, and trains on them.
+    """
     passages = _passages(texts)
-    if sum(map(len, passages)) < FEWEST_UNSORTED:
+    if sum(map(len, passages)) < MIN_MIXED_WORDS:
         return None
     kept = list(range(len(passages)))
     for _ in range(ROUNDS):
-        # Each half is judged by the other, or rare words would vouch for themselves.
-        judges = [LanguageModel(passages[it] for it in kept if it % 2 != half) for half in (0, 1)]
-        scores = [judges[place % 2]._score(words) for place, words in enumerate(passages)]
+        # Two-fold cross-validation, because a model gives high scores to its own training words.
+        models = [
+            LanguageModel(passages[index] for index in kept if index % 2 != half) for half in (0, 1)
+        ]
+        scores = [models[index % 2]._score(words) for index, words in enumerate(passages)]
         kept = sorted(sorted(range(len(scores)), key=scores.__getitem__)[len(scores) * 4 // 10 :])
-    # All that the surest part accepts is learned too, for the sake of its rarer words.
-    bar = THRESHOLD * fmean(scores[it] for it in kept)
-    accepted = [words for words, score in zip(passages, scores, strict=True) if score >= bar]
+    # The final model trains on every accepted passage, so that it also sees rare words.
+    threshold = THRESHOLD * fmean(scores[index] for index in kept)
+    accepted = [words for words, score in zip(passages, scores, strict=True) if score >= threshold]
     return LanguageModel._calibrated(accepted) if len(accepted) > 1 else None
 
 
@@ -114,15 +120,15 @@ def _passages(texts: Iterable[str]) -> list[list[str]]:
     step = size = 0
     lines = (line for text in texts for line in text.split("\n"))
     cuts = (
-        words[start : start + PASSAGE]
+        words[start : start + PASSAGE_LENGTH]
         for words in map(words_of, lines)
-        for start in range(0, len(words), PASSAGE)
+        for start in range(0, len(words), PASSAGE_LENGTH)
     )
     for number, passage in enumerate(cuts):
         if number % (1 << step) == 0:
             passages.append(passage)
             size += len(passage)
-            if size > SAMPLE:
+            if size > MAX_WORDS:
                 passages, step = passages[::2], step + 1
                 size = sum(map(len, passages))
     return passages

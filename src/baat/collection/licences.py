@@ -1,4 +1,4 @@
-"""Which licences let a text and its translations be passed on."""
+"""Which licences let a text and its translations be shared."""
 
 import re
 
@@ -11,5 +11,8 @@ _SHAREABLE = re.compile(
 
 
 def is_shareable(licence: str) -> bool:
-    """Only one that is recognised. A translation is a derivative, which CC's ND terms forbid."""
+    """Whether this is a known licence that allows sharing a translation.
+
+    A translation is a derivative work, so the NoDerivatives licences of Creative Commons do not.
+    """
     return bool(_SHAREABLE.fullmatch(" ".join(re.split(r"[\s_-]+", licence.strip().lower()))))

@@ -8,13 +8,13 @@ import regex
 from baat.collection.changes import verbatim_spans
 from baat.text import Tokeniser
 
-FEWEST_WORDS = 5
-SMALLEST_SHARE = 0.02
-"""Of the different words of a text. A forgotten space after a mark is rarer than this."""
+MIN_WORDS = 5
+MIN_PROPORTION = 0.02
+"""A proportion of the word types. A forgotten space after a mark is rarer than this."""
 
 _MARKS = regex.compile(r"[\p{P}\p{S}]+")
 _SMALL = r"[\p{Ll}\p{Lo}\p{Lm}]"
-# Where punctuation does not stand: between letters, before a word, or after one.
+# Positions that are unusual for punctuation: between letters, before a word, or after one.
 _UNUSUAL = regex.compile(
     rf"[\p{{L}}\p{{M}}]([^\p{{L}}\p{{M}}\p{{N}}\p{{Pd}}\p{{Ps}}\p{{Pe}}\p{{C}}.,…]{{1,2}}){_SMALL}"
     rf"|^([-=+!?|/:~^]{{1,2}}){_SMALL}"
@@ -23,20 +23,20 @@ _UNUSUAL = regex.compile(
 
 
 def as_letters(texts: Iterable[str], tokeniser: Tokeniser) -> dict[str, set[str]]:
-    """Each such mark that ``tokeniser`` cuts off, and the words that show it, as they are typed."""
-    chunks = {chunk for text in texts for chunk in text.split()}
+    """The marks that seem to be letters but that ``tokeniser`` cuts off, with their words."""
+    word_types = {word for text in texts for word in text.split()}
     found = defaultdict[str, set[str]](set)
-    for chunk in chunks:
-        if not chunk.isalpha() and not any(verbatim_spans(chunk)):
-            for mark in _cut_marks(chunk, tokeniser):
-                found[mark].add(chunk)
-    enough = max(FEWEST_WORDS, SMALLEST_SHARE * len(chunks))
-    return {mark: words for mark, words in found.items() if len(words) >= enough}
+    for word in word_types:
+        if not word.isalpha() and not any(verbatim_spans(word)):
+            for mark in _cut_marks(word, tokeniser):
+                found[mark].add(word)
+    threshold = max(MIN_WORDS, MIN_PROPORTION * len(word_types))
+    return {mark: words for mark, words in found.items() if len(words) >= threshold}
 
 
-def _cut_marks(chunk: str, tokeniser: Tokeniser) -> Iterator[str]:
-    unusual = "".join("".join(groups) for groups in _UNUSUAL.findall(chunk))
+def _cut_marks(word: str, tokeniser: Tokeniser) -> Iterator[str]:
+    unusual = "".join("".join(groups) for groups in _UNUSUAL.findall(word))
     declared = tokeniser.marks.inner
-    for token, _ in tokeniser.pattern.findall(chunk) if unusual else ():
+    for token, _ in tokeniser.pattern.findall(word) if unusual else ():
         if _MARKS.fullmatch(token):
             yield from (mark for mark in token if mark in unusual and mark not in declared)

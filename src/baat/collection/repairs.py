@@ -1,4 +1,4 @@
-"""Faults in how characters were typed, each with its repair."""
+"""Rules that repair wrongly typed characters, such as homoglyphs and mixed Unicode forms."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ from typing import Literal
 import regex
 
 from baat.collection.changes import Change, apply, verbatim_spans
-from baat.collection.standins import LETTER, WORD, Sample, small, stray_capitals
+from baat.collection.standins import LETTER, WORD, Sample, lower_nfc, stray_capitals
 from baat.formats import tables
 from baat.messages import Message
 from baat.storage import InputFile
@@ -21,7 +21,7 @@ Form = Literal["NFC", "NFD"]
 
 SAFE = ("map", "look-alikes", "capitals", "stand-ins", "normalisation")
 KINDS = (*SAFE, "apostrophes")
-"""Apostrophes are not safe to merge, as a spelling may use two, or one may be a quotation mark."""
+"""Merging apostrophes is not safe: a spelling may use two, or one may be a quotation mark."""
 
 # Greek, Cyrillic and Hebrew letters, and the Latin ones that they are typed for.
 LOOK_ALIKES = dict(
@@ -40,9 +40,11 @@ _CODE = re.compile(r"(?i)U\+(10[0-9A-F]{4}|[0-9A-F]{4,5}) ?")
 
 @dataclass(frozen=True)
 class Repairer:
+    """Makes the characters of a text consistent. ``Repairer.of`` learns the settings."""
+
     form: Form = "NFC"
     apostrophe: str = ""
-    """The one that the text mostly uses."""
+    """The most frequent apostrophe of the text."""
     latin: bool = True
     """Whether the text is mostly in the Latin alphabet."""
     characters: Mapping[str, str] = field(default_factory=dict)
@@ -56,7 +58,7 @@ class Repairer:
     def of(
         cls, texts: Iterable[str], characters: Mapping[str, str] | None = None, sample: str = ""
     ) -> "Repairer":
-        """One that keeps to the main habits of these texts, which may come in pieces.
+        """A repairer that follows the majority usage of these texts, or of these parts of one.
 
         A correctly written ``sample`` shows which letters are typed in place of others.
         """
@@ -82,7 +84,7 @@ class Repairer:
         )
 
     def changes(self, text: str, kinds: Sequence[str] = KINDS) -> list[Change]:
-        """A change for each word that needs any of these repairs, named after the first."""
+        """A change for each word that needs any of these repairs, with the kind of the first."""
         kinds = sorted(kinds, key=KINDS.index)
         return [change for change, _ in self.review(text, kinds) if change.new != change.old]
 
@@ -90,43 +92,47 @@ class Repairer:
         return apply(text, self.changes(text, kinds))
 
     def review(self, text: str, kinds: Sequence[str] = KINDS) -> Iterator[tuple[Change, list[str]]]:
-        """Each faulty word's change, and all its faults. Some look-alikes have no sure repair."""
-        faulty = {it: found for it in set(text.split()) if (found := self._mend(it, kinds))[1]}
+        """The change and the faults of each faulty word. Some look-alikes are left unchanged."""
+        faulty = {
+            word: found
+            for word in set(text.split())
+            if (found := self._repair_word(word, kinds))[1]
+        }
         for match in re.finditer(r"\S+", text) if faulty else ():
             if match[0] in faulty:
                 new, faults = faulty[match[0]]
                 yield Change(*match.span(), match[0], new, faults[0]), faults
 
-    def _mend(self, word: str, kinds: Sequence[str]) -> tuple[str, list[str]]:
+    def _repair_word(self, word: str, kinds: Sequence[str]) -> tuple[str, list[str]]:
         faults = []
         if (word.isascii() and word.isalpha() and not self.characters) or any(verbatim_spans(word)):
             return word, []
         for kind in kinds:
             new = word
             if kind == "map" and self.characters:
-                new = self._mapped.sub(lambda match: self.characters[match[0]], word)
+                new = self._legacy_pattern.sub(lambda match: self.characters[match[0]], word)
             elif kind == "look-alikes" and self.latin and not word.isascii():
                 new = WORD.sub(lambda match: _in_latin(match[0]), word)
             elif kind == "capitals" and self.capitals:
                 new = WORD.sub(lambda match: self.capitals.get(match[0], match[0]), word)
             elif kind == "stand-ins" and self.stand_ins:
-                new = LETTER.sub(lambda match: self._meant(match[0]), word)
+                new = LETTER.sub(lambda match: self._intended_letter(match[0]), word)
             elif kind == "normalisation":
                 new = _normalised(word, self.form)
             elif kind == "apostrophes" and self.apostrophe:
                 new = _APOSTROPHE.sub(self.apostrophe, word)
-            if new != word or (kind == "look-alikes" and _is_confused(word)):
+            if new != word or (kind == "look-alikes" and _mixes_look_alikes(word)):
                 faults.append(kind)
             word = new
         return word, faults
 
-    def _meant(self, letter: str) -> str:
-        if not (meant := self.stand_ins.get(small(letter))):
+    def _intended_letter(self, letter: str) -> str:
+        if not (meant := self.stand_ins.get(lower_nfc(letter))):
             return letter
         return unicodedata.normalize(self.form, meant.upper() if letter.isupper() else meant)
 
     @cached_property
-    def _mapped(self) -> "re.Pattern[str]":
+    def _legacy_pattern(self) -> "re.Pattern[str]":
         return re.compile("|".join(map(re.escape, sorted(self.characters, key=len, reverse=True))))
 
 
@@ -140,13 +146,13 @@ def _without_stray_capitals(words: list[str], sample: Sample) -> dict[str, str]:
 
 
 def _in_latin(word: str) -> str:
-    """A word with Latin letters and look-alikes of them, and nothing else, in Latin alone."""
-    mended = "".join(LOOK_ALIKES.get(letter, letter) for letter in word)
-    return mended if _LATIN.search(word) and not _FOREIGN.search(mended) else word
+    """Replace look-alikes with Latin letters, if the whole word is then in the Latin script."""
+    latin_word = "".join(LOOK_ALIKES.get(letter, letter) for letter in word)
+    return latin_word if _LATIN.search(word) and not _FOREIGN.search(latin_word) else word
 
 
-def _is_confused(word: str) -> bool:
-    """Whether one of a word's two alphabets could be all look-alikes, unlike that of μg."""
+def _mixes_look_alikes(word: str) -> bool:
+    """Whether a word mixes scripts, and all its letters of one script are look-alikes (not μg)."""
     return any(
         set(_FOREIGN.findall(part)) <= LOOK_ALIKES.keys()
         or set(_LATIN.findall(part)) <= set(LOOK_ALIKES.values())
@@ -155,10 +161,10 @@ def _is_confused(word: str) -> bool:
 
 
 def _normalised(word: str, form: Form) -> str:
-    """Only in scripts that have both forms.
+    """The word in this Unicode form. Only scripts that have both forms are changed.
 
-    Arabic and Hebrew points are typed in an order that Unicode does not keep, and Indic keyboards
-    give letters that it never composes. Neither is a fault.
+    Arabic and Hebrew points are typed in another order than Unicode's, and Indic keyboards
+    give letters that normalisation would decompose. Neither is a fault.
     """
     if unicodedata.is_normalized(form, word):
         return word
@@ -166,7 +172,7 @@ def _normalised(word: str, form: Form) -> str:
 
 
 def read_character_map(file: InputFile) -> dict[str, str]:
-    """Two columns: what was typed and what it stands for, as characters or as ``U+025B``."""
+    """Read a table of typed characters and their meanings. Codes such as ``U+025B`` work too."""
     found: dict[str, str] = {}
     names = {"from": ["de", "old"], "to": ["vers", "new"]}
     rows = tables.rows(file, lambda rows: tables.find_header(rows, names))
@@ -178,7 +184,7 @@ def read_character_map(file: InputFile) -> dict[str, str]:
         cells = row.cells if len(row.cells) != 1 else row.cells[0].split()
         if len(cells) < 2 or not cells[0] or any(cells[2:]):
             raise file.error("expected a character, a tab, and what it stands for.", row.line)
-        old, new = (_CODE.sub(lambda code: chr(int(code[1], 16)), it) for it in cells[:2])
+        old, new = (_CODE.sub(lambda code: chr(int(code[1], 16)), cell) for cell in cells[:2])
         if regex.search(r"[\p{Cs}\s]", old) or regex.search(r"\p{Cs}", new):
             raise file.error(
                 Message("{old!r} to {new!r} is not a map of letters.", old=cells[0], new=cells[1]),

@@ -1,24 +1,25 @@
-"""A user's files as running text, with each line where it stands."""
+"""Reading a user's files as running text, with their line numbers unchanged."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
+from baat.corpus import Corpus
 from baat.errors import InputError, notes
 from baat.formats import detection, folders, read
 from baat.formats.bitexts import sides
 from baat.formats.documents import as_text
 from baat.formats.reading import chosen_language
 from baat.formats.registry import Holds
-from baat.messages import Message
+from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, extension
 
 
 def text_of(given: InputFile) -> InputFile:
     """A text file as it is, a document with a paragraph on each line, or one side of pairs."""
     file = folders.one_file(given)
-    language = chosen_language.get()
     if detection.holds(file) is Holds.PAIRS:
         units = detection.detect(file).reader(file, None, False)
-        lines = (f"{line.text}\n" for line in sides.lines_of(units, file, language))
+        lines = (f"{line.text}\n" for line in sides.lines_of(units, file, chosen_language.get()))
         return InputFile.of(file.name, "".join(lines).encode(), "utf-8")
     text = as_text(file, "\n")
     if text.is_collection:
@@ -27,7 +28,7 @@ def text_of(given: InputFile) -> InputFile:
 
 
 def texts_in(path: PathLike, encoding: str | None = None) -> Iterator[InputFile]:
-    """The same, for each text of a folder or zip."""
+    """As ``text_of``, for each text of a folder or zip."""
     files = folders.files_in(path, encoding)
     for file in files:
         try:
@@ -38,12 +39,20 @@ def texts_in(path: PathLike, encoding: str | None = None) -> Iterator[InputFile]
             notes.warning(Message("Left out {error}", error=error.located))
 
 
-def prose_of(path: PathLike, encoding: str | None = None) -> str:
+def prose_of(text: Corpus | PathLike, encoding: str | None = None) -> str:
     """A sentence on each line, without the tags, markers or verse numbers of its format."""
-    return "\n".join(read(path, encoding=encoding).texts())
+    corpus = text if isinstance(text, Corpus) else read(text, encoding=encoding)
+    return "\n".join(corpus.texts())
 
 
-def check_copy(path: str | None) -> None:
-    """Refuse a name that promises a document for what will be plain text."""
+def check_not_input(output: PathLike, inputs: Iterable[PathLike]) -> None:
+    """Refuse an output that would replace one of the inputs, or a file in one of their folders."""
+    target = Path(output).resolve()
+    if target.is_file() and any(target.is_relative_to(Path(path).resolve()) for path in inputs):
+        raise InputError(Technical("this file is also an input. Choose another name."), str(output))
+
+
+def check_copy(path: PathLike | None) -> None:
+    """Refuse a document's extension, such as .docx, for a copy that is plain text."""
     if path and extension(path) in (".pdf", ".docx", ".doc", ".odt", ".rtf", ".xlsx"):
-        raise InputError("the copy is plain text. Choose a name that ends in .txt.", path)
+        raise InputError("the copy is plain text. Choose a name that ends in .txt.", str(path))

@@ -1,7 +1,6 @@
-"""Gathering a language's text from web sites, politely and resumably."""
+"""Collecting a language's text from web sites. A crawl obeys robots.txt, and can be continued."""
 
-from baat.collection.crawling.client import Limits
-from baat.collection.crawling.crawler import crawl
+from baat.collection.crawling.crawler import CrawlResult, crawl
 from baat.collection.crawling.journal import companions
 
-__all__ = ["Limits", "companions", "crawl"]
+__all__ = ["CrawlResult", "companions", "crawl"]

@@ -1,4 +1,4 @@
-"""Asking sites for pages: only the sites given, as they allow, and within limits."""
+"""The crawler's HTTP client. It visits only the given sites, and obeys their robots.txt."""
 
 import http.client
 import socket
@@ -18,16 +18,17 @@ from urllib3.util import parse_url
 
 from baat.collection.addresses import MAX_REDIRECTS, NAME, PORTS, Reply, address, site_of
 from baat.errors import InputError
+from baat.messages import Technical
 from baat.storage.inputs import MB
 
-ROBOTS_BYTES = MB // 2  # The least that RFC 9309 lets a crawler read.
+ROBOTS_BYTES = MB // 2  # RFC 9309 requires a crawler to read at least this much.
 
 _NO_TEXT = ("audio/", "video/", "font/", "text/css", "text/javascript", "application/javascript")
 
 
 @dataclass(frozen=True)
 class Limits:
-    """For one run. Sizes are counted after decompression."""
+    """The limits of one run. Sizes are counted after decompression."""
 
     pages: int = 500
     depth: int = 5
@@ -38,61 +39,61 @@ class Limits:
     page_seconds: float = 120
 
 
-class Spent(Exception):
+class LimitReached(Exception):
     """A limit on the whole run is reached."""
 
 
 class Skipped(Exception):
-    """This address is not to be read, now or later."""
+    """This address will not be read, in this run or a later one."""
 
 
 class Postponed(Exception):
     """This address may be read in another run."""
 
 
-class Closed(Postponed):
-    """No more is to be asked of this site in this run."""
+class SiteUnavailable(Postponed):
+    """This site gets no more requests in this run."""
 
 
 class Client:
-    """Each request has a connection of its own, so there is no cookie, proxy or login to leak."""
+    """Makes a new connection for each request, and uses no cookie, proxy or login."""
 
     def __init__(self, sites: Iterable[str], limits: Limits, contact: str | None = None) -> None:
         if contact and not (contact.isascii() and contact.isprintable()):
             raise InputError("a contact is an e-mail or web address, without accents.")
         self.limits = limits
-        self.agent = (
-            f"{NAME}/{version('baat')} (language corpus crawler{f'; {contact}' * bool(contact)})"
-        )
+        comment = f"language corpus crawler; {contact}" if contact else "language corpus crawler"
+        self.agent = f"{NAME}/{version('baat')} ({comment})"
         self.deadline = time.monotonic() + limits.seconds
         self.bytes_left = int(limits.megabytes * MB)
         self.pages_left = limits.pages
         self.delays = dict.fromkeys(sites, limits.delay)
-        self._last = dict.fromkeys(self.delays, float("-inf"))
+        self._last_request = dict.fromkeys(self.delays, float("-inf"))
         self._robots: dict[str, Protego] = {}
 
     def covers(self, url: str) -> bool:
         return site_of(url) in self.delays
 
     def ready_at(self, site: str) -> float:
-        return self._last[site] + self.delays[site]
+        return self._last_request[site] + self.delays[site]
 
     def get(self, url: str) -> Reply:
-        """A page. A redirect is returned, not followed."""
+        """Request a page. A redirect is returned, not followed."""
         if not self.pages_left:
-            raise Spent("pages")
+            raise LimitReached("pages")
         if not self._rules(url).can_fetch(url, NAME):
             raise Skipped("robots.txt forbids it")
         self.pages_left -= 1
         limit = int(self.limits.page_megabytes * MB)
         reply = self._request(url, limit)
         if reply.status in (429, 503):
-            raise Closed("the site is busy")
+            raise SiteUnavailable("the site is busy")
         if reply.status >= 500:
             raise Postponed(f"the site answered {reply.status}")
         if len(reply.body) > limit:
+            size = self.limits.page_megabytes
             raise Postponed(
-                f"it is larger than {self.limits.page_megabytes:g} MB (--page-megabytes)"
+                Technical("it is larger than {size:g} MB (`page_megabytes=`)", size=size)
             )
         if reply.status != 200 and not reply.location:
             raise Skipped(f"the site answered {reply.status}")
@@ -103,36 +104,39 @@ class Client:
         if robots not in self._robots:
             rules = self._robots[robots] = Protego.parse(self._robots_text(robots))
             rate = rules.request_rate(NAME)
-            paced = rate.seconds / rate.requests if rate and rate.requests else 0
-            self.delays[site] = max(self.delays[site], rules.crawl_delay(NAME) or 0, paced)
+            rate_delay = rate.seconds / rate.requests if rate and rate.requests else 0
+            self.delays[site] = max(self.delays[site], rules.crawl_delay(NAME) or 0, rate_delay)
         return self._robots[robots]
 
     def _robots_text(self, url: str) -> str:
-        """A site whose wishes cannot be learned is left alone."""
+        """The content of robots.txt. If it cannot be read, the site is not crawled."""
         for _ in range(MAX_REDIRECTS + 1):
             try:
                 reply = self._request(url, ROBOTS_BYTES)
             except (Postponed, Skipped) as error:
-                raise Closed(str(error)) from None
+                raise SiteUnavailable(*error.args) from None
             if reply.location:
                 url = address(reply.location, url) or ""
                 if not url or not self.covers(url):
-                    raise Closed(elsewhere(url))
+                    raise SiteUnavailable(redirect_reason(url))
             elif reply.status // 100 not in (2, 4) or reply.status in (401, 403, 429):
-                raise Closed(f"the site answered {reply.status} for robots.txt")
+                raise SiteUnavailable(f"the site answered {reply.status} for robots.txt")
             else:
                 return reply.body.decode("utf-8-sig", "replace")
-        raise Closed("robots.txt redirects without end")
+        raise SiteUnavailable("robots.txt redirects without end")
 
     def _request(self, url: str, limit: int) -> Reply:
-        """The only way out to the network. The body is cut short soon after ``limit`` bytes."""
+        """All requests go through here. Reading stops soon after ``limit`` bytes."""
         if not self.covers(url):
-            raise Skipped(elsewhere(url))
+            raise Skipped(redirect_reason(url))
         site, now = site_of(url), time.monotonic()
         if max(now, self.ready_at(site)) >= self.deadline:
             if self.delays[site] > 60:  # Other sites may be quicker.
-                raise Closed(f"a wait of {self.delays[site]:g} seconds would outlast --minutes")
-            raise Spent("minutes")
+                wait = self.delays[site]
+                raise SiteUnavailable(
+                    Technical("a wait of {wait:g} seconds would outlast `minutes=`", wait=wait)
+                )
+            raise LimitReached("minutes")
         time.sleep(max(self.ready_at(site) - now, 0))
         try:
             with self._response(url) as response:
@@ -146,7 +150,7 @@ class Client:
             reason = getattr(cause, "strerror", None) or type(cause).__name__
             raise Postponed(f"it could not be fetched ({reason})") from None
         finally:
-            self._last[site] = time.monotonic()
+            self._last_request[site] = time.monotonic()
 
     @contextmanager
     def _response(self, url: str) -> Iterator[BaseHTTPResponse]:
@@ -157,7 +161,7 @@ class Client:
         port = PORTS[str(parts.scheme)] if parts.port is None else parts.port
         with closing(kind(host, port, timeout=min(seconds, 30))) as connection:
             connection.connect()
-            with _cut_off(connection.sock, seconds):
+            with _time_limit(connection.sock, seconds):
                 headers = {
                     "User-Agent": self.agent,
                     "Accept-Encoding": "gzip",
@@ -173,25 +177,27 @@ class Client:
             body += chunk
             self.bytes_left -= len(chunk)
             if self.bytes_left < 0:
-                raise Spent("megabytes")
+                raise LimitReached("megabytes")
         return bytes(body)
 
 
-def elsewhere(url: str | None) -> str:
+def redirect_reason(url: str | None) -> str:
     if not url:
         return "it redirects to an address that cannot be used"
     return f"it redirects to another site. To read that one, give {urljoin(url, '/')} too"
 
 
 @contextmanager
-def _cut_off(connection: socket.socket, seconds: float) -> Iterator[None]:
-    """A socket's own timeout starts afresh with each byte, so a trickle would never end."""
-    late = Event()
+def _time_limit(connection: socket.socket, seconds: float) -> Iterator[None]:
+    """Limit the total time. A socket's own timeout restarts whenever a byte arrives."""
+    expired = Event()
 
     def cut() -> None:
-        late.set()
+        expired.set()
         with suppress(OSError):
-            socket.socket.shutdown(connection, socket.SHUT_RDWR)  # Beneath TLS, which is in use.
+            socket.socket.shutdown(
+                connection, socket.SHUT_RDWR
+            )  # The plain socket, not its TLS layer.
 
     timer = Timer(seconds, cut)
     timer.start()
@@ -199,5 +205,5 @@ def _cut_off(connection: socket.socket, seconds: float) -> Iterator[None]:
         yield
     finally:
         timer.cancel()
-        if late.is_set():
+        if expired.is_set():
             raise Postponed("it took too long")

@@ -1,4 +1,4 @@
-"""What a crawl has done and has yet to do, saved after every page so that it can go on."""
+"""The queue and the results of a crawl. They are saved after each page, so a crawl can resume."""
 
 import hashlib
 import sqlite3
@@ -35,19 +35,19 @@ class Link(NamedTuple):
 
 
 def companions(output: Path) -> tuple[Path, Path]:
-    """The table of sources and the journal that lie beside the text."""
+    """The paths of the table of sources and of the journal, which are beside the text."""
     return Path(f"{output}.sources.tsv"), Path(f"{output}.crawl")
 
 
 class Journal:
     def __init__(self, database: sqlite3.Connection, output: Path) -> None:
         self.database, self.output = database, output
-        self.run = self._number("SELECT coalesce(max(run), 0) + 1 FROM pages")
+        self.run = self._query_number("SELECT coalesce(max(run), 0) + 1 FROM pages")
 
     @classmethod
     @contextmanager
     def beside(cls, output: Path) -> Iterator["Journal"]:
-        """However the block ends, the text so far is written out."""
+        """Open the journal of ``output``. The text is written at the end, also after an error."""
         path = companions(output)[1]
         if output.exists() and not path.exists():
             raise InputError("this file is not from a crawl. Choose another name.", str(output))
@@ -76,7 +76,7 @@ class Journal:
         )
 
     def next(self, site: str, depth: int) -> Link | None:
-        """The nearest page that is waiting, and that has not been tried in this run."""
+        """The waiting page of least depth that has not been tried in this run."""
         row = self.database.execute(
             "SELECT url, depth, redirects FROM pages"
             " WHERE site = ? AND state = ? AND depth <= ? AND run < ? ORDER BY depth, rowid",
@@ -95,25 +95,25 @@ class Journal:
             ((key(text), url, text) for text in paragraphs),
         )
 
-    def settle(self, url: str, state: str) -> None:
-        """Saves the page together with its links and paragraphs."""
+    def finish_page(self, url: str, state: str) -> None:
+        """Commit the page's state together with its links and paragraphs."""
         query = "UPDATE pages SET state = ?, run = ? WHERE url = ?"
         self.database.execute(query, (state, self.run, url))
         self.database.commit()
 
     def pages(self, state: str) -> int:
-        return self._number("SELECT count(*) FROM pages WHERE state = ?", state)
+        return self._query_number("SELECT count(*) FROM pages WHERE state = ?", state)
 
     def paragraphs(self) -> int:
-        return self._number("SELECT count(*) FROM paragraphs")
+        return self._query_number("SELECT count(*) FROM paragraphs")
 
-    def _number(self, query: str, *values: str) -> int:
+    def _query_number(self, query: str, *values: str) -> int:
         return self.database.execute(query, values).fetchone()[0]
 
     def _check_unedited(self) -> None:
         if self.output.exists():
             digest = hashlib.sha256(InputFile.at(self.output).read_bytes()).hexdigest()
-            if not self._number("SELECT count(*) FROM exports WHERE digest = ?", digest):
+            if not self._query_number("SELECT count(*) FROM exports WHERE digest = ?", digest):
                 advice = "Rename it to keep your changes, and run this again."
                 raise InputError(f"this was edited after the crawl. {advice}", str(self.output))
 
@@ -128,7 +128,7 @@ class Journal:
         digest = hashlib.sha256(data).hexdigest()
         self.database.execute("INSERT OR IGNORE INTO exports VALUES (?)", [digest])
         self.database.commit()
-        self._check_unedited()  # It may have been opened while the crawl went on.
+        self._check_unedited()  # Somebody may have edited it during the crawl.
         with atomic_write(self.output) as stream:
             stream.write(data)
         sources = [

@@ -1,4 +1,4 @@
-"""The text and the links of what a site has sent."""
+"""Extracting the text and the links from a site's reply."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from baat.formats.xml import Element
 from baat.storage import InputFile
 
 MAX_LINKS = 5000
-OCR = Ocr(max_pages=50)  # A longer scan would overrun the time for the crawl by too much.
+OCR = Ocr(max_pages=50)  # A longer scan would go far past the time limit of the crawl.
 
 _NOT_DOCUMENTS = re.compile(
     r"(?i)\.(?:jpe?g|png|gif|webp|svg|ico|mp[34]|m4a|wav|ogg|webm|zip|gz|apk|exe|css|js)(?:$|\?)"
@@ -19,30 +19,30 @@ _NOT_DOCUMENTS = re.compile(
 
 
 def read(url: str, reply: Reply) -> tuple[Document, list[str]]:
-    """Without what the page asks robots to leave: its text (noindex) or its links (nofollow)."""
+    """The page's text, unless it says noindex, and its links, unless it says nofollow."""
     header = Message()
     header["content-type"] = reply.headers.get("content-type", "application/octet-stream")
     kind, charset = header.get_content_type(), header.get_content_charset()
-    if reply.body.startswith(b"\x1f\x8b"):  # It would be unpacked beyond the limit on size.
+    if reply.body.startswith(b"\x1f\x8b"):  # Decompressing it could exceed the size limit.
         raise Skipped("it is an archive")
     file = InputFile.of(url, reply.body)
     format = format_of(file) or ("html" if "html" in kind else None)
-    wishes, links = reply.headers.get("x-robots-tag", ""), []
+    robots_meta, links = reply.headers.get("x-robots-tag", ""), []
     if format == "html":
         root = html.parse(file, charset)
         for meta in root.iter("meta"):
             if meta.get("name", "").lower() in ("robots", NAME):
-                wishes += f",{meta.get('content')}"
+                robots_meta += f",{meta.get('content')}"
         document, links = html.document_of(root), list(dict.fromkeys(_links(root, url)))
     elif format or kind == "text/plain":
         html.expect(file, charset)
         document = extract(file, OCR)
     else:
         raise Skipped("it is not a document")
-    asked = set(re.split(r"[\s,]+", wishes.lower()))
+    directives = set(re.split(r"[\s,]+", robots_meta.lower()))
     return (
-        Document([], []) if asked & {"noindex", "none"} else document,
-        [] if asked & {"nofollow", "none"} else links,
+        Document([], []) if directives & {"noindex", "none"} else document,
+        [] if directives & {"nofollow", "none"} else links,
     )
 
 

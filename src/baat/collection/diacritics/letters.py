@@ -1,4 +1,4 @@
-"""Text as a row of plain letters, each with the way it was really written."""
+"""A text as an array of base letters, each with its original spelling."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from baat.text import fold, plain
 from baat.text.normalise import APOSTROPHES
 
 SPACE, JOINT, PAUSE, LINE = GAPS = range(4)
-"""What may stand between two words. A run of such characters counts as its last in this order."""
+"""The kinds of gap between words. A run of several counts as the one with the highest number."""
 
 _WITH = regex.compile(r"LATIN SMALL LETTER (\w) (?:WITH|BAR)\b")
 _MARK = regex.compile(r"\p{M}")
@@ -22,7 +22,7 @@ _LATIN = regex.compile(r"\p{Latin}")
 
 @cache
 def parts_of(letter: str) -> tuple[str, frozenset[str]]:
-    """The key typed for a small letter, and what that loses: marks, or a shape such as ``ɛ``."""
+    """The base letter and the marks of a lower-case letter. A shape like ``ɛ`` is a mark."""
     if letter.startswith("\0"):
         return letter[0], frozenset()
     first, *marks = list(unicodedata.normalize("NFD", letter))
@@ -57,14 +57,14 @@ class Letters:
     """The code point of the plain small letter, or one of ``GAPS``."""
     spellings: list[str]
     written: NDArray[np.int32]
-    """Which of ``spellings``, which are small and composed, stands in the text."""
+    """For each letter, its index in ``spellings``. Those are in lower case and in NFC."""
     capitals: NDArray[np.bool_]
     starts: NDArray[np.int64]
     stops: NDArray[np.int64]
 
     @cached_property
     def lines(self) -> NDArray[np.int64]:
-        """A number for each line, or cell of a table."""
+        """For each letter, the number of its line, or of its cell in a table."""
         return np.cumsum(self.symbols == LINE)
 
     @classmethod
@@ -80,16 +80,16 @@ class Letters:
         starts = np.flatnonzero(~marks)
         stops = np.append(starts[1:], len(codes))
 
-        # Each distinct letter is looked at once. Those with marks are told apart mark by mark.
+        # Give each distinct letter a key, so that it is analysed once. Each pass adds one mark.
         keys, top = codes[starts].astype(np.int64), len(present)
         names = {code: chr(code) for code in np.flatnonzero(np.bincount(keys)).tolist()}
         longer, depth = np.flatnonzero(stops - starts > 1), 1
-        while len(longer) and depth < 8:  # No script stacks more.
+        while len(longer) and depth < 8:  # No script puts more marks on a letter.
             pairs = keys[longer] << 32 | codes[starts[longer] + depth]
-            pairs, which = np.unique(pairs, return_inverse=True)
+            pairs, inverse = np.unique(pairs, return_inverse=True)
             for number, pair in enumerate(pairs.tolist(), top):
                 names[number] = names[pair >> 32] + chr(pair & 0xFFFFFFFF)
-            keys[longer], top, depth = top + which, top + len(pairs), depth + 1
+            keys[longer], top, depth = top + inverse, top + len(pairs), depth + 1
             longer = longer[(stops - starts)[longer] > depth]
         small = [unicodedata.normalize("NFC", name.lower()) for name in names.values()]
         spellings = {letter: number for number, letter in enumerate(dict.fromkeys(small))}

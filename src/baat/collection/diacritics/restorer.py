@@ -1,4 +1,8 @@
-"""The model that restores diacritics: training it, using it and keeping it."""
+"""The model that restores diacritics.
+
+Each letter is classified from left to right by logistic regression (``classifier``), whose scores
+are added to those of smoothed letter n-grams (``windows``).
+"""
 
 import unicodedata
 from collections import Counter, defaultdict
@@ -22,32 +26,37 @@ from baat.storage import PathLike, container
 
 KIND = "diacritics model"
 MAX_CHARACTERS = 12_000_000
-"""Learned from. Beyond this, lines are sampled evenly."""
+"""The most to train on. From a longer text, lines are sampled evenly."""
 SETTINGS = classifier.Settings()
-LONGEST_ACRONYM = 4
+MAX_ACRONYM_LENGTH = 4
 EPOCHS, MAX_STEPS = 6, 8_000_000
-RAREST = 2e-5  # A spelling with a smaller share of its plain letter is a slip or a foreign name.
-BARRED = 1e6
-CAUTION = 5.0  # Weight of the writer's habits against the classifier, which is too sure of itself.
+MIN_SPELLING_PROPORTION = (
+    2e-5  # Relative to its base letter. A rarer spelling is a typo or is foreign.
+)
+FORBIDDEN_COST = 1e6
+WRITER_WEIGHT = 5.0
+"""The weight of the writer's own marks. It is high because the classifier is overconfident."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Restorer:
+    """Adds diacritics and special letters to a text that was typed without them."""
+
     spellings: dict[str, list[str]]
-    """The choices for each plain letter, itself first."""
+    """The possible spellings of each base letter. The first is the base letter itself."""
     vocabulary: Array
-    """The hashes of the plain words learned from, in order."""
+    """The sorted hashes of the training words, without their diacritics."""
     counts: Array
-    """Of those words: (word, style)."""
+    """The counts of those words, with shape (word, style)."""
     weights: Array
     windows: Array
     tallies: Array
     """How many words have each of those windows of letters."""
-    _tables: dict[int, Array] = field(default_factory=dict)
+    _weights_by_style: dict[int, Array] = field(default_factory=dict)
 
     @classmethod
     def train(cls, texts: Sequence[str], *, seed: int = 0) -> "Restorer":
-        """From whole texts that are written with their diacritics."""
+        """Train on whole texts that are written with their diacritics."""
         if (step := sum(map(len, texts)) // MAX_CHARACTERS + 1) > 1:
             notes.info(
                 Message("There is more text than needed, so one line in {step} is used.", step=step)
@@ -56,19 +65,25 @@ class Restorer:
         letters = Letters.of("\n".join(texts))
         if not (spellings := _spellings_in(letters)):
             raise InputError("this text has no diacritics or special letters to learn from.")
-        known = {it: n for choices in spellings.values() for n, it in enumerate(choices)}
-        choices = np.array([known.get(it, -1) for it in letters.spellings])[letters.written]
+        known = {
+            spelling: n for choices in spellings.values() for n, spelling in enumerate(choices)
+        }
+        choices = np.array([known.get(spelling, -1) for spelling in letters.spellings])[
+            letters.written
+        ]
         word_ids, words = classifier.find_words(letters.symbols, letters.capitals)
         starts, real = words[2:-2, 1], slice(2, -2)
         vocabulary, types = np.unique(words[real, 0], return_inverse=True)
         rare = np.pad(np.bincount(types)[types] == 1, 2)
-        context = Context(letters.symbols, _sizes(letters, spellings), word_ids, words, rare)
+        context = Context(
+            letters.symbols, _choice_counts(letters, spellings), word_ids, words, rare
+        )
 
         ends = np.cumsum([len(text) + 1 for text in texts])
-        stretches = sample.stretches_of(np.searchsorted(ends, letters.starts[starts], "right"))
+        chunks = sample.chunks_of(np.searchsorted(ends, letters.starts[starts], "right"))
         marks = np.bincount(word_ids, (choices > 0) & (context.sizes > 1), len(words))[real]
-        left_out = sample.neglected(types, marks, stretches)
-        left_out |= sample.neglected(types, marks, letters.lines[starts])
+        left_out = sample.lacks_marks(types, marks, chunks)
+        left_out |= sample.lacks_marks(types, marks, letters.lines[starts])
         if left_out.mean() > 0.01:
             share = 100 * left_out.mean()
             notes.warning(
@@ -77,24 +92,32 @@ class Restorer:
                     share=share,
                 )
             )
-        styles = sample.styles_of(types, stretches, len(texts))
+        styles = sample.styles_of(types, chunks, len(texts))
         counts = np.zeros((len(vocabulary), styles.max() + 1), np.int32)
         np.add.at(counts, (types, styles), ~left_out)
 
-        places = np.flatnonzero(
+        positions = np.flatnonzero(
             (context.sizes > 1) & (choices >= 0) & np.pad(~left_out, 2)[word_ids]
         )
-        size = 1 << int(np.clip(np.log2(40 * len(places) + 1), 18, 22))
+        size = 1 << int(np.clip(np.log2(40 * len(positions) + 1), 18, 22))
         weights = np.zeros(size + MAX_CHOICES, np.float32)
         squares, average, random = weights + 0.1, weights.copy(), np.random.default_rng(seed)
         pasts = classifier.pasts_of(context, choices)
         gold = context, choices, pasts, np.pad(styles, 2)
         for _ in track(range(EPOCHS), "Learning diacritics"):
-            order = random.permutation(places)[: MAX_STEPS // EPOCHS]
+            order = random.permutation(positions)[: MAX_STEPS // EPOCHS]
             classifier.learn(*gold, order, weights, squares, random, SETTINGS)
             average += weights / EPOCHS
-        tallied = windows.count(context, choices, pasts, places)
-        return cls(spellings, vocabulary, counts, average.astype(np.float16), *tallied)
+        window_counts = windows.count(context, choices, pasts, positions)
+        return cls(spellings, vocabulary, counts, average.astype(np.float16), *window_counts)
+
+    @property
+    def special_letters(self) -> list[str]:
+        """The letters that this model can restore."""
+        return [letter for _, choices in sorted(self.spellings.items()) for letter in choices[1:]]
+
+    def __repr__(self) -> str:
+        return f"<Restorer: {' '.join(self.special_letters)}>"
 
     def save(self, path: PathLike) -> None:
         names = "spellings", "vocabulary", "counts", "weights", "windows", "tallies"
@@ -124,7 +147,7 @@ class Restorer:
         return CoverageCheck(self._knows, self.counts.sum(axis=1))
 
     def restore(self, text: str) -> str:
-        """The text with marks added, and stand-ins and stray capitals mended."""
+        """The text with marks added, and stand-ins and stray capitals corrected."""
         return "".join(self.stream([text]))
 
     def stream(self, blocks: Iterable[str], name: str = "") -> Iterator[str]:
@@ -153,19 +176,25 @@ class Restorer:
         letters = Letters.of(text)
         word_ids, words = classifier.find_words(letters.symbols, letters.capitals)
         types, seen = self._look_up(words)
-        context = Context(letters.symbols, _sizes(letters, self.spellings), word_ids, words, ~seen)
-        options = [self.spellings.get(parts_of(it)[0], []) for it in letters.spellings]
+        context = Context(
+            letters.symbols, _choice_counts(letters, self.spellings), word_ids, words, ~seen
+        )
+        options = [self.spellings.get(parts_of(spelling)[0], []) for spelling in letters.spellings]
         start = windows.scores(context, self.windows, self.tallies)
-        choices, changed = _choose(letters, options, context, self._table(types[seen]), start)
+        choices, changed = _choose(
+            letters, options, context, self._style_weights(types[seen]), start
+        )
         changed |= _choose_for_stand_ins(letters, options, choices)
         is_option = np.array(list(map(list.__contains__, options, letters.spellings)))
         stray = np.isin(letters.starts, standins.stray_capitals(text, self._knows))
         stray &= (changed | is_option[letters.written]) & (context.sizes > 1)
         changed |= stray
 
-        places = np.flatnonzero(changed & ~_in_acronyms(letters, context))
-        keys = (letters.written[places] * MAX_CHOICES + choices[places]) * 2
-        keys, which = np.unique(keys + (letters.capitals & ~stray)[places], return_inverse=True)
+        positions = np.flatnonzero(changed & ~_in_acronyms(letters, context))
+        keys = (letters.written[positions] * MAX_CHOICES + choices[positions]) * 2
+        keys, inverse = np.unique(
+            keys + (letters.capitals & ~stray)[positions], return_inverse=True
+        )
         decomposed = unicodedata.is_normalized("NFD", text)
         form = "NFD" if decomposed and not unicodedata.is_normalized("NFC", text) else "NFC"
         new = []
@@ -173,13 +202,13 @@ class Restorer:
             letter = options[key // MAX_CHOICES][key % MAX_CHOICES]
             letter = letter.upper() if capital else letter.replace("i\u0307", "i")
             new.append(unicodedata.normalize(form, letter))  # type: ignore[arg-type]
-        bounds = words[word_ids[places], 1:3]
+        bounds = words[word_ids[positions], 1:3]
         spans = np.stack([letters.starts[bounds[:, 0]], letters.stops[bounds[:, 1] - 1]], 1)
-        starts, stops = letters.starts[places].tolist(), letters.stops[places].tolist()
-        return starts, stops, np.array(new, object)[which].tolist(), spans
+        starts, stops = letters.starts[positions].tolist(), letters.stops[positions].tolist()
+        return starts, stops, np.array(new, object)[inverse].tolist(), spans
 
     def _look_up(self, words: Array) -> tuple[Array, Array]:
-        """Each word's place in the vocabulary, and whether it is really there."""
+        """Each word's index in the vocabulary, and whether the word is known."""
         types = np.searchsorted(self.vocabulary, words[:, 0]) % len(self.vocabulary)
         return types, self.vocabulary[types] == words[:, 0]
 
@@ -190,27 +219,29 @@ class Restorer:
         firsts = np.searchsorted(letters.starts, starts, "right") - 1
         return list(self._look_up(words)[1][word_ids[firsts]])
 
-    def _table(self, types: Array) -> Array:
+    def _style_weights(self, types: Array) -> Array:
         """The weights for the style in which these words are likeliest."""
         totals = self.counts.sum(0)
         overall = (self.counts[types].sum(1, keepdims=True) + 1) / (totals.sum() + 1)
         fit = np.log(self.counts[types] / np.maximum(totals, 1) + overall).sum(0)
         # A style that was left out for lack of marks has learned nothing.
         style = int(np.where(totals > 0, fit, -np.inf).argmax())
-        if style not in self._tables:
-            self._tables[style] = classifier.in_style(self.weights, style)
-        return self._tables[style]
+        if style not in self._weights_by_style:
+            self._weights_by_style[style] = classifier.in_style(self.weights, style)
+        return self._weights_by_style[style]
 
 
 def _choose(
     letters: Letters, options: list[list[str]], context: Context, weights: Array, start: Array
 ) -> tuple[Array, Array]:
-    """Each letter's choice among those that keep its marks, and whether that changes it."""
-    marks = sorted({mark for choices in options for it in choices for mark in parts_of(it)[1]})
+    """Choose for each letter a spelling that keeps its marks. Also return which letters change."""
+    marks = sorted(
+        {mark for choices in options for spelling in choices for mark in parts_of(spelling)[1]}
+    )
     width = max(1, *map(len, options))
     present = np.zeros((len(options), len(marks)), np.float32)  # (written, mark)
     added = np.zeros((len(options), width, len(marks)), np.float32)  # (written, choice, mark)
-    costs = np.full((len(options), width), BARRED, np.float32)
+    costs = np.full((len(options), width), FORBIDDEN_COST, np.float32)
     for kind, spellings in enumerate(options):
         has = parts_of(letters.spellings[kind])[1]
         present[kind] = [mark in has for mark in marks]
@@ -218,31 +249,31 @@ def _choose(
             if has <= (needs := parts_of(spelling)[1]):
                 costs[kind, choice] = 0
                 added[kind, choice] = [mark in needs - has for mark in marks]
-    written, open_ = letters.written, context.sizes > 1
+    written, ambiguous = letters.written, context.sizes > 1
     choices = classifier.choose(context, weights, start, written, costs)
 
-    # Where the writer does type a mark, its absence means something: choose again, knowing that.
+    # If the writer often types a mark, its absence is evidence too. So choose a second time.
     if present.any():
-        pairs = letters.lines[open_] * len(options) + written[open_]
-        pairs, which = np.unique(pairs, return_inverse=True)
+        pairs = letters.lines[ambiguous] * len(options) + written[ambiguous]
+        pairs, inverse = np.unique(pairs, return_inverse=True)
         lines, kinds = np.divmod(pairs, len(options))
         typed, omitted = np.zeros((2, letters.lines[-1] + 1, len(marks)), np.float32)
-        np.add.at(typed, lines, present[kinds] * np.bincount(which)[:, None])
-        np.add.at(omitted, lines[which], added[written[open_], choices[open_]])
-        habit = typed.sum(0) / ((typed + omitted).sum(0) + 1)
-        rate = (typed + 2 * habit) / (typed + omitted + 2)
-        surprise = -CAUTION * np.log1p(-(np.minimum(rate, 0.999) ** 3))
+        np.add.at(typed, lines, present[kinds] * np.bincount(inverse)[:, None])
+        np.add.at(omitted, lines[inverse], added[written[ambiguous], choices[ambiguous]])
+        overall_rate = typed.sum(0) / ((typed + omitted).sum(0) + 1)
+        rate = (typed + 2 * overall_rate) / (typed + omitted + 2)
+        penalty = -WRITER_WEIGHT * np.log1p(-(np.minimum(rate, 0.999) ** 3))
         cases = np.zeros_like(written)
-        cases[open_] = which
-        costs = costs[kinds] + np.einsum("pcm,pm->pc", added[kinds], surprise[lines])
+        cases[ambiguous] = inverse
+        costs = costs[kinds] + np.einsum("pcm,pm->pc", added[kinds], penalty[lines])
         choices = classifier.choose(context, weights, start, cases, costs.astype(np.float32))
-    return choices, open_ & (added.sum(2)[written, choices] > 0)
+    return choices, ambiguous & (added.sum(2)[written, choices] > 0)
 
 
 def _choose_for_stand_ins(letters: Letters, options: list[list[str]], choices: Array) -> Array:
-    """Give each stand-in the choice that most of its uses got, and return where they are.
+    """Give each stand-in its most frequent choice, and return a mask of the stand-ins.
 
-    No choice keeps the marks of such a letter, so ``_choose`` was free to take any of them.
+    No choice keeps the marks of such a letter, so ``_choose`` could take any of them.
     """
     stand_ins = np.zeros(len(choices), np.bool_)
     for kind, (typed, spellings) in enumerate(zip(letters.spellings, options, strict=True)):
@@ -250,9 +281,9 @@ def _choose_for_stand_ins(letters: Letters, options: list[list[str]], choices: A
         if len(spellings) < 2 or any(marks <= parts_of(option)[1] for option in spellings):
             continue
         uses = (letters.written == kind) & (letters.symbols > LINE)
-        tally = Counter(choices[uses].tolist())
-        votes = [(typed, spellings[choice], count) for choice, count in tally.items()]
-        if meant := standins.agreed(votes).get(typed):
+        choice_counts = Counter(choices[uses].tolist())
+        votes = [(typed, spellings[choice], count) for choice, count in choice_counts.items()]
+        if meant := standins.majority_letters(votes).get(typed):
             choices[uses] = spellings.index(meant)
             stand_ins |= uses
     return stand_ins
@@ -261,7 +292,7 @@ def _choose_for_stand_ins(letters: Letters, options: list[list[str]], choices: A
 def _in_acronyms(letters: Letters, context: Context) -> Array:
     """The letters of short new words in capitals, such as UN, unless the line is in capitals."""
     _, starts, stops, capitals = context.words.T
-    likely = context.rare & (capitals > 1) & (stops - starts <= LONGEST_ACRONYM)
+    likely = context.rare & (capitals > 1) & (stops - starts <= MAX_ACRONYM_LENGTH)
     small = np.bincount(letters.lines, (letters.symbols > LINE) & ~letters.capitals)
     running = small > np.bincount(letters.lines, letters.capitals)
     return likely[context.word_ids] & running[letters.lines]
@@ -272,13 +303,15 @@ def _spellings_in(letters: Letters) -> dict[str, list[str]]:
     totals, spellings = np.bincount(letters.symbols), dict[str, list[str]]()
     for written in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
         base, marks = parts_of(letter := letters.spellings[written])
-        if marks and counts[written] > RAREST * totals[ord(base)]:
+        if marks and counts[written] > MIN_SPELLING_PROPORTION * totals[ord(base)]:
             spellings.setdefault(base, [base]).append(letter)
     return {base: choices[:MAX_CHOICES] for base, choices in spellings.items()}
 
 
-def _sizes(letters: Letters, spellings: dict[str, list[str]]) -> Array:
-    sizes = np.array([len(spellings.get(parts_of(it)[0], "-")) for it in letters.spellings])
+def _choice_counts(letters: Letters, spellings: dict[str, list[str]]) -> Array:
+    sizes = np.array(
+        [len(spellings.get(parts_of(spelling)[0], "-")) for spelling in letters.spellings]
+    )
     return np.where(letters.symbols > LINE, sizes[letters.written], 1).astype(np.int32)
 
 

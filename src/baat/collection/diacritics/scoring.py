@@ -1,4 +1,4 @@
-"""Scoring a restorer: strip a correct text of its marks, and count the words that come back."""
+"""Word accuracy of a restorer: remove the marks of a correct text, restore it, and compare."""
 
 import unicodedata
 
@@ -16,5 +16,5 @@ def right(guessed: list[str], gold: list[str]) -> float:
 
 
 def stripped(text: str) -> str:
-    bare = {it: plain([it.lower()])[0] for it in set(text)}
-    return "".join(bare[it].upper() if it.isupper() else bare[it] for it in text)
+    bare = {letter: plain([letter.lower()])[0] for letter in set(text)}
+    return "".join(bare[letter].upper() if letter.isupper() else bare[letter] for letter in text)

@@ -1,4 +1,4 @@
-"""Where catalogues and texts are kept, and the copies of them in a user's folder."""
+"""The cache of catalogues and texts, and copying from it to a user's folder."""
 
 import filecmp
 import hashlib
@@ -14,11 +14,11 @@ from baat.errors import InputError
 from baat.storage import atomic_write, save_bytes
 
 RECORD = "about.json"
-LICENCES = "LICENCE.txt"  # Readers of folders know this name for no text.
+LICENCES = "LICENCE.txt"  # When baat reads a folder, it skips a file of this name.
 
 
 class Cache:
-    """A text has a folder. Its record is written last, so a text without one does not count."""
+    """Each text has a folder. Its record is written last, and shows that the text is complete."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -27,10 +27,12 @@ class Cache:
         return self.root / collection / url.rpartition("/")[2]
 
     def get(self, offer: Offer) -> Fetched | None:
-        return _read(self._folder(offer) / RECORD)
+        return _read_record(self._folder(offer) / RECORD)
 
     def all(self, collection: str) -> list[Fetched]:
-        return list(filter(None, map(_read, sorted((self.root / collection).glob(f"*/{RECORD}")))))
+        return list(
+            filter(None, map(_read_record, sorted((self.root / collection).glob(f"*/{RECORD}"))))
+        )
 
     def put(self, offer: Offer, licence: Licence, files: dict[str, bytes]) -> Fetched:
         folder = self._folder(offer)
@@ -39,34 +41,34 @@ class Cache:
         record = {"offer": asdict(offer), "licence": licence, "files": sizes}
         about = json.dumps(record, ensure_ascii=False, indent=1).encode()
         # An earlier version stays usable until all of this one is on the disk.
-        with ExitStack() as drafts:
+        with ExitStack() as temporary_files:
             for name, data in ({RECORD: about} | files).items():
-                stream = drafts.enter_context(atomic_write(folder / name))
+                stream = temporary_files.enter_context(atomic_write(folder / name))
                 stream.write(data)
                 stream.flush()
             (folder / RECORD).unlink(missing_ok=True)
         return Fetched(offer, licence, [folder / name for name in files])
 
     def _folder(self, offer: Offer) -> Path:
-        """The digest parts names that a file system would confuse, and avoids reserved ones."""
+        """The digest separates names that differ only in case, and avoids reserved names."""
         digest = hashlib.sha256(offer.name.encode()).hexdigest()[:8]
-        return self.root / offer.collection / f"{_harmless(offer.name)}-{digest}"
+        return self.root / offer.collection / f"{_safe_name(offer.name)}-{digest}"
 
 
 def copy(fetched: Fetched, folder: Path) -> Fetched:
-    """Put a Bible in ``folder`` under its code, or a treebank in a subfolder. Nothing is lost."""
+    """Copy a Bible to ``folder``, or a treebank to a subfolder of it. No text is replaced."""
     offer = fetched.offer
-    place = folder / f"UD_{_harmless(offer.name)}" if offer.is_treebank else folder
-    place.mkdir(parents=True, exist_ok=True)
+    target = folder / f"UD_{_safe_name(offer.name)}" if offer.is_treebank else folder
+    target.mkdir(parents=True, exist_ok=True)
     for file in fetched.files:
-        rivals = [file.name] if offer.is_treebank else [file.stem, f"{file.stem}.*"]
-        for path in (path for pattern in rivals for path in place.glob(pattern)):
+        patterns = [file.name] if offer.is_treebank else [file.stem, f"{file.stem}.*"]
+        for path in (path for pattern in patterns for path in target.glob(pattern)):
             if path.name != file.name or not filecmp.cmp(file, path, shallow=False):
                 advice = "Move it away, or choose another folder."
                 raise InputError(f"this is not {offer.id}, and was kept. {advice}", str(path))
-    copies = [place / file.name for file in fetched.files]
+    copies = [target / file.name for file in fetched.files]
     credits = folder / LICENCES
-    name = (place if offer.is_treebank else copies[0]).name
+    name = (target if offer.is_treebank else copies[0]).name
     line = f"{name}: {offer.id}, {offer.title}. {fetched.licence}\n".encode()
     if line not in (before := credits.read_bytes() if credits.exists() else b""):
         save_bytes(credits, before + line)
@@ -77,11 +79,11 @@ def copy(fetched: Fetched, folder: Path) -> Fetched:
     return fetched._replace(files=copies)
 
 
-def _harmless(name: str) -> str:
+def _safe_name(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "_", name)[:60]
 
 
-def _read(path: Path) -> Fetched | None:
+def _read_record(path: Path) -> Fetched | None:
     """None if the record or any of its files is absent or damaged."""
     try:
         record = json.loads(path.read_bytes())

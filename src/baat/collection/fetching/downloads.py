@@ -1,4 +1,4 @@
-"""Downloading whole files: paced, tried again, within limits, and only from the sites meant."""
+"""Downloading files from known sites, with rate limits and retries with exponential backoff."""
 
 import http.client
 import time
@@ -16,7 +16,7 @@ from baat.storage.inputs import MB
 
 ATTEMPTS = 4
 MAX_SECONDS = 3600
-"""For one file. The timeout starts afresh with each byte, so a trickle would never meet it."""
+"""The total time for one file. The socket's timeout restarts whenever a byte arrives."""
 MAX_WAIT = 60
 _SITES = ("ebible.org", "github.com", "githubusercontent.com")
 
@@ -26,59 +26,59 @@ class Missing(InputError):
 
 
 class Unavailable(InputError):
-    """The file may be had another time."""
+    """The file may be available later."""
 
 
 class Downloader:
-    """With a ``base``, ``https://HOST/PATH`` is asked for as ``base/HOST/PATH``."""
+    """With a ``base``, ``https://HOST/PATH`` is requested as ``base/HOST/PATH``."""
 
     def __init__(self, base: str | None, delay: float, timeout: float) -> None:
         self.base = base and address(base.rstrip("/") + "/")
         if base and (not self.base or not self.base.endswith("/")):
             raise InputError("a base address looks like https://host/folder, without a password.")
         self.delay, self.timeout = delay, timeout
-        self._ready: dict[str, float] = {}
+        self._next_request: dict[str, float] = {}
         self._reached: set[str] = set()
-        self._given_up: dict[str, str] = {}
+        self._failed_sites: dict[str, str] = {}
         self._pools: dict[str | None, urllib3.PoolManager] = {}
 
     def get(self, url: str, megabytes: int) -> bytes:
         if self.base:
             url = self.base + url.removeprefix("https://")
         for _ in range(MAX_REDIRECTS + 1):
-            reply = self._persist(url, megabytes)
+            reply = self._request_with_retries(url, megabytes)
             if reply.status == 200:
                 return reply.body
             if not reply.location:
                 kind = Missing if reply.status in (404, 410) else Unavailable
                 raise kind(f"the site answered {reply.status}.", url)
             target = address(reply.location, url)
-            if not target or not self._covers(target):
+            if not target or not self._is_allowed(target):
                 advice = "If this network wants you to sign in, do that in a browser."
                 raise Unavailable(f"it redirects to another site. {advice}", url)
             url = target
         raise Unavailable("it redirects without end.", url)
 
-    def _covers(self, url: str) -> bool:
+    def _is_allowed(self, url: str) -> bool:
         if self.base:
             return site_of(url) == site_of(self.base) and url.startswith(("https", self.base[:5]))
         host = f".{site_of(url)}"
-        return url.startswith("https:") and host.endswith(tuple(f".{it}" for it in _SITES))
+        return url.startswith("https:") and host.endswith(tuple(f".{domain}" for domain in _SITES))
 
-    def _persist(self, url: str, megabytes: int) -> Reply:
-        """A site that is down or busy is not asked again by this downloader."""
+    def _request_with_retries(self, url: str, megabytes: int) -> Reply:
+        """Request with retries. After a site fails as a whole, it gets no more requests."""
         site = site_of(url)
-        if site in self._given_up:
-            raise Unavailable(self._given_up[site])
+        if site in self._failed_sites:
+            raise Unavailable(self._failed_sites[site])
         for attempt in range(1, ATTEMPTS + 1):
-            time.sleep(max(self._ready.get(site, 0) - time.monotonic(), 0))
+            time.sleep(max(self._next_request.get(site, 0) - time.monotonic(), 0))
             wait, whole_site = self.delay * 2**attempt, True
             try:
                 reply = self._request(url, megabytes)
             except (ConnectTimeoutError, ProxyError, SSLError) as error:
                 problem = f"{site} cannot be reached ({_reason(error)}). Are you offline?"
                 if site not in self._reached:
-                    break  # Someone who is offline should not be kept waiting.
+                    break  # The user is probably offline, so do not retry.
             except (OSError, HTTPError, http.client.HTTPException):
                 problem, whole_site = f"{url}: the download was cut short or stalled.", False
             else:
@@ -86,16 +86,16 @@ class Downloader:
                     return reply
                 whole_site = reply.status in (429, 503)
                 problem = f"{site if whole_site else url} answered {reply.status}. Try again later."
-                if (asked := reply.headers.get("retry-after", "")).isdecimal():
-                    wait = max(wait, float(asked))
-                    if float(asked) > MAX_WAIT:
+                if (retry_after := reply.headers.get("retry-after", "")).isdecimal():
+                    wait = max(wait, float(retry_after))
+                    if float(retry_after) > MAX_WAIT:
                         break
             finally:
-                self._ready[site] = time.monotonic() + self.delay
+                self._next_request[site] = time.monotonic() + self.delay
             if attempt < ATTEMPTS:
-                self._ready[site] = time.monotonic() + wait
+                self._next_request[site] = time.monotonic() + wait
         if whole_site:
-            self._given_up[site] = problem
+            self._failed_sites[site] = problem
         raise Unavailable(problem)
 
     def _request(self, url: str, megabytes: int) -> Reply:
@@ -122,16 +122,16 @@ class Downloader:
             return Reply(response.status, headers, bytes(body))
 
     def _pool(self, url: str) -> urllib3.PoolManager:
-        """Through the system's proxy, if any: at many universities there is no other way out."""
+        """Connections through the system's proxy, if there is one. Many universities require it."""
         proxy = getproxies().get(url.partition(":")[0])
         if proxy and proxy_bypass(site_of(url)):
             proxy = None
         if proxy not in self._pools:
-            self._pools[proxy] = _through(proxy) if proxy else urllib3.PoolManager()
+            self._pools[proxy] = _proxy_manager(proxy) if proxy else urllib3.PoolManager()
         return self._pools[proxy]
 
 
-def _through(proxy: str) -> urllib3.ProxyManager:
+def _proxy_manager(proxy: str) -> urllib3.ProxyManager:
     try:
         url = parse_url(proxy if "://" in proxy else f"http://{proxy}")
         login = make_headers(proxy_basic_auth=url.auth and unquote(url.auth))

@@ -1,4 +1,4 @@
-"""Choosing among the texts on offer, and getting them with their licences shown first."""
+"""Choosing among the available texts, and downloading them after their licences are shown."""
 
 import os
 import time
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -13,8 +14,9 @@ from baat.collection.fetching import sites
 from baat.collection.fetching.cache import Cache, copy
 from baat.collection.fetching.downloads import Downloader, Missing, Unavailable
 from baat.collection.fetching.languages import Languages
-from baat.collection.fetching.offers import Fetched, Licence, Offer, remark
+from baat.collection.fetching.offers import Fetched, Licence, Offer, clean_text
 from baat.errors import InputError, notes, warnings_noted
+from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, save_bytes
 
 CATALOGUE_DAYS = 30
@@ -42,14 +44,14 @@ class Fetcher:
         root = cache or os.environ.get("BAAT_FETCH_CACHE")
         self.cache = Cache(Path(root) if root else user_cache_path("baat", False) / "texts")
         self.restricted, self.refresh = restricted, refresh
-        self._web = Downloader(base_url or os.environ.get("BAAT_FETCH_URL"), delay, timeout)
+        self._downloader = Downloader(base_url or os.environ.get("BAAT_FETCH_URL"), delay, timeout)
         self._offers: dict[str, list[Offer]] = {}
         self._languages: dict[tuple[str, ...], Languages] = {}
         self.unread: dict[str, str] = {}
-        """The collections whose catalogue could not be had, and why."""
+        """The collections whose catalogue could not be read, each with the reason."""
 
     def bible(self, query: str) -> Path:
-        """The file of a language's fullest Bible."""
+        """Download the most complete Bible of a language, and return its file."""
         [choices] = self.choose(query)
         if choices[0].is_treebank:
             raise InputError(f"{query} is a treebank, not a Bible.")
@@ -57,37 +59,44 @@ class Fetcher:
 
     def find(self, query: str | None = None, *, treebanks: bool = False) -> list[Offer]:
         """All texts, or those that a query may mean; with ``treebanks``, no Bibles."""
-        languages = self._among(sites.TREEBANKS if treebanks else sites.SITES)
+        languages = self._languages_in(sites.TREEBANKS if treebanks else sites.SITES)
         if query is None:
-            return [it for code in sorted(languages.offers) for it in languages.offers[code]]
+            return [offer for code in sorted(languages.offers) for offer in languages.offers[code]]
         if found := languages.related(query):
             return found
-        raise self._nothing("treebank" if treebanks else "text", query, languages)
+        raise self._not_found("treebank" if treebanks else "text", query, languages)
 
     def cached(self) -> list[Fetched]:
         return [fetched for name in sites.SITES for fetched in self.cache.all(name)]
 
     def choose(self, query: str, *, treebanks: bool = False) -> list[list[Offer]]:
-        """What to get, as choices for ``fetch``: one Bible, or each of the language's treebanks."""
+        """Lists of alternatives for ``fetch``: one list for a Bible, or one for each treebank."""
         named = query.partition(":")[0].lower()
         if ":" in query and named in sites.SITES:
             collections, treebanks = [named], named in sites.TREEBANKS
         else:
             collections = list(sites.TREEBANKS if treebanks else sites.BIBLES)
-        languages = self._among(collections)
-        if not (offers := languages.only(query)):
-            raise self._nothing("treebank" if treebanks else "Bible", query, languages)
+        languages = self._languages_in(collections)
+        if not (offers := languages.exact(query)):
+            raise self._not_found("treebank" if treebanks else "Bible", query, languages)
         if treebanks:
             return [[offer] for offer in offers]
-        allowed = [it for it in offers if self._may_have(it) or self.cache.get(it)]
+        allowed = [offer for offer in offers if self._is_allowed(offer) or self.cache.get(offer)]
         if not allowed:
-            raise InputError(_refusal(next((it for it in offers if it.downloadable), offers[0])))
-        if others := [it.id for it in offers if it != allowed[0]]:
-            shown = ", ".join(others[:SHOWN_OTHERS] + ["..."] * (len(others) > SHOWN_OTHERS))
+            raise InputError(
+                _rights_message(next((offer for offer in offers if offer.downloadable), offers[0]))
+            )
+        if others := [offer.id for offer in offers if offer != allowed[0]]:
+            shown = ", ".join(others[:SHOWN_OTHERS])
+            if len(others) > SHOWN_OTHERS:
+                shown += ", ..."
             notes.info(
-                "The fullest New Testament that can be had is chosen. Others: %s. "
-                "`baat fetch %s --list` compares them.",
-                *(shown, offers[0].code),
+                Technical(
+                    "The fullest New Testament that can be had is chosen. Others: {others}. "
+                    "To compare them, use `baat.fetch` with {code} and `list=True`.",
+                    others=shown,
+                    code=offers[0].code,
+                )
             )
         return [allowed]
 
@@ -95,9 +104,9 @@ class Fetcher:
         """Every treebank, or a Bible for each language that has some of the New Testament."""
         if treebanks:
             return [[offer] for offer in self.find(treebanks=True)]
-        offers = self._among(sites.BIBLES).offers
+        offers = self._languages_in(sites.BIBLES).offers
         usable = [
-            [it for it in offers[code] if self._may_have(it) and it.chapters != 0]
+            [offer for offer in offers[code] if self._is_allowed(offer) and offer.chapters != 0]
             for code in sorted(offers)
         ]
         if left := usable.count([]):
@@ -105,13 +114,13 @@ class Fetcher:
         return list(filter(None, usable))
 
     def fetch(self, choices: Sequence[Offer], folder: PathLike | None = None) -> Fetched:
-        """The first of the choices that can be had. It is also copied to ``folder``, if given."""
+        """Download the first available choice, and copy it to ``folder`` if that is given."""
         offer, *others = choices
         try:
             fetched = self._fetch(offer)
         except (Missing, Unavailable) as error:
-            if isinstance(error, Unavailable):  # No second best is downloaded for a passing fault.
-                others = [it for it in others if self.cache.get(it)]
+            if isinstance(error, Unavailable):  # A temporary fault, so download no worse choice.
+                others = [other for other in others if self.cache.get(other)]
             if not others:
                 raise
             notes.warning("%s Taking %s instead.", error, others[0].id)
@@ -125,37 +134,37 @@ class Fetcher:
 
     def licence(self, offer: Offer) -> Licence:
         def read(url: str) -> str:
-            # Only the ASCII in these pages is of use.
-            return self._web.get(url, PAGE_MEGABYTES).decode(errors="replace")
+            # Only the ASCII characters of these pages are needed.
+            return self._downloader.get(url, PAGE_MEGABYTES).decode(errors="replace")
 
         return sites.SITES[offer.collection].licence(offer, read)
 
-    def _may_have(self, offer: Offer) -> bool:
+    def _is_allowed(self, offer: Offer) -> bool:
         return offer.downloadable and (offer.redistributable or self.restricted)
 
     def _fetch(self, offer: Offer) -> Fetched:
         kept = self.cache.get(offer)
-        renew = self.refresh and self._may_have(offer)
+        renew = self.refresh and self._is_allowed(offer)
         if kept and not (renew and kept.offer.version != offer.version):
             notes.info("%s\n  Licence: %s\n  Already downloaded.", kept.offer, kept.licence)
             return kept
-        if not self._may_have(offer):
-            raise InputError(_refusal(offer))
+        if not self._is_allowed(offer):
+            raise InputError(_rights_message(offer))
         site = sites.SITES[offer.collection]
         licence = self.licence(offer)
         notes.info("%s\n  Licence: %s\n  Downloading...", offer, licence)
-        download = InputFile.of(offer.id, self._web.get(site.address(offer), site.megabytes))
+        download = InputFile.of(offer.id, self._downloader.get(site.address(offer), site.megabytes))
         if download.head.lstrip()[:14].lower().startswith((b"<!doctype html", b"<html")):
             raise Unavailable("a web page came in its place. Try again later.", offer.id)
         try:
-            with warnings_noted():  # A reader's remarks on a text are for when it is used.
+            with warnings_noted():  # The reader's warnings are shown when the text is used.
                 offer, files = site.files(offer, download)
         except InputError as error:
-            raise Missing(f"the download was not kept: {remark(str(error))}") from None
+            raise Missing(f"the download was not kept: {clean_text(str(error))}") from None
         return self.cache.put(offer, licence, files)
 
-    def _among(self, collections: Iterable[str]) -> Languages:
-        """What these collections list, and what was downloaded from them but is listed no more."""
+    def _languages_in(self, collections: Iterable[str]) -> Languages:
+        """The texts that these collections list, and downloaded ones that they no longer list."""
         names = tuple(collections)
         if names not in self._languages:
             for name in names:
@@ -191,7 +200,7 @@ class Fetcher:
         if kept and not self.refresh and _days_old(paths[0]) < CATALOGUE_DAYS:
             return kept
         try:
-            pages = {url: self._web.get(url, PAGE_MEGABYTES) for url in site.catalogues}
+            pages = {url: self._downloader.get(url, PAGE_MEGABYTES) for url in site.catalogues}
             offers = sites.listed(site, [InputFile.of(*page, "utf-8") for page in pages.items()])
         except InputError as error:
             if kept:
@@ -204,18 +213,23 @@ class Fetcher:
             save_bytes(path, page)
         return offers
 
-    def _nothing(self, kind: str, query: str, languages: Languages) -> InputError:
-        where = " in what could be searched" * bool(self.unread)
+    def _not_found(self, kind: str, query: str, languages: Languages) -> InputError:
+        where = " in what could be searched" if self.unread else ""
         return InputError(f"no {kind} was found for {query!r}{where}.{languages.advice(query)}")
 
 
-def _refusal(offer: Offer) -> str:
-    subject = f"{offer.id}, the Bible in {offer.language},"
+def _rights_message(offer: Offer) -> Message:
+    parts: dict[str, Any] = {"id": offer.id, "language": offer.language, "rights": offer.rights}
     if not offer.downloadable:
-        return f"{subject} is not offered for download. Ask its publisher: {offer.rights}"
-    return (
-        f"{subject} may not be redistributed ({offer.rights}). If its terms allow your use, "
-        f"run: baat fetch {offer.id} --restricted"
+        return Message(
+            "{id}, the Bible in {language}, is not offered for download. "
+            "Ask its publisher: {rights}",
+            **parts,
+        )
+    return Technical(
+        "{id}, the Bible in {language}, may not be redistributed ({rights}). If its terms allow "
+        "what you will do, use `baat.fetch` with {id} and `restricted=True`.",
+        **parts,
     )
 
 

@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 from baat.text.scripts import one_line
 
-CHAPTERS = 260
-"""In a whole New Testament."""
+NEW_TESTAMENT_CHAPTERS = 260
 
 
-def remark(text: str) -> str:
-    """A server's words, fit to be shown."""
+def clean_text(text: str) -> str:
+    """Text from a server, made safe and short enough to print."""
     return one_line(text)[:300]
 
 
 @dataclass(frozen=True)
 class Offer:
+    """A Bible or a treebank, as a catalogue describes it."""
+
     collection: str
     name: str
     code: str
@@ -24,18 +25,18 @@ class Offer:
     language: str
     title: str
     rights: str
-    """As much as the catalogue says. The licence itself takes another request."""
+    """What the catalogue says about copyright. The full licence needs another request."""
     version: str = ""
     own_name: str = ""
     """What the language's speakers call it."""
     chapters: int | None = None
-    """Of the New Testament, where known."""
+    """The number of New Testament chapters, if known."""
     verses: int | None = None
-    """Of both testaments, where known."""
+    """The number of verses in both testaments, if known."""
     redistributable: bool = True
     downloadable: bool = True
     counted: bool = False
-    """Whether ``chapters`` is a count, and not only a catalogue's word that nothing is missing."""
+    """Whether ``chapters`` was counted. Otherwise the catalogue only says the text is complete."""
     segmented: bool = False
     """Whether spaces were put between the words of a script that has none."""
 
@@ -55,12 +56,14 @@ class Offer:
             return "Bible, perhaps in part"
         if not self.counted and not self.verses:
             return "New Testament, chapters not yet counted"
-        parts = {0: "no New Testament", CHAPTERS: "whole New Testament"}
-        part = parts.get(self.chapters, f"{self.chapters} of {CHAPTERS} New Testament chapters")
+        parts = {0: "no New Testament", NEW_TESTAMENT_CHAPTERS: "whole New Testament"}
+        part = parts.get(
+            self.chapters, f"{self.chapters} of {NEW_TESTAMENT_CHAPTERS} New Testament chapters"
+        )
         return f"{part}, {self.verses:,} verses in all" if self.verses else part
 
     def rank(self) -> tuple[bool, bool, float, int, str]:
-        """The best sorts first. Chapters count before verses, which bridges make look fewer."""
+        """A sort key, best first. Chapters decide before verses, as some Bibles merge verses."""
         chapters = 0.5 if self.chapters is None else self.chapters
         name = self.id.removesuffix("-NT")
         return self.is_treebank, not self.segmented, -chapters, -(self.verses or 0), name
@@ -72,7 +75,7 @@ class Offer:
 class Licence(NamedTuple):
     terms: str
     address: str
-    """Where to read them in full."""
+    """The address of the full terms."""
 
     def __str__(self) -> str:
         return f"{self.terms} <{self.address}>"

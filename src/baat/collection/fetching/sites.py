@@ -1,4 +1,4 @@
-"""What each collection publishes where: its catalogue, its licences and its texts."""
+"""The addresses and formats of each collection's catalogue, licences and texts."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from baat.collection.fetching.downloads import Missing
 from baat.collection.fetching.languages import three_letters
-from baat.collection.fetching.offers import CHAPTERS, Licence, Offer, remark
+from baat.collection.fetching.offers import NEW_TESTAMENT_CHAPTERS, Licence, Offer, clean_text
 from baat.corpus import Corpus
 from baat.corpus.books import NEW_TESTAMENT
 from baat.corpus.verses import split
@@ -22,7 +22,7 @@ from baat.storage import InputFile
 
 _RAW = "https://raw.githubusercontent.com"
 _UD = "UniversalDependencies"
-_DEVICES = ("aux", "con", "nul", "prn")  # Languages all, and no file's name on Windows.
+_RESERVED_NAMES = ("aux", "con", "nul", "prn")  # Language codes that Windows forbids as file names.
 
 Read = Callable[[str], str]
 """Gives the text of the page at an address."""
@@ -32,7 +32,7 @@ class Site(Protocol):
     title: str
     catalogues: Sequence[str]
     megabytes: int
-    """The most that one download may hold."""
+    """The size limit for one download."""
 
     def offers(self, *catalogues: InputFile) -> Iterator[Offer]: ...
 
@@ -41,7 +41,7 @@ class Site(Protocol):
     def address(self, offer: Offer) -> str: ...
 
     def files(self, offer: Offer, download: InputFile) -> tuple[Offer, dict[str, bytes]]:
-        """Read a download. Gives the offer as it proved to be, and the files under safe names."""
+        """Read a download. Return the corrected offer, and the files under safe names."""
 
 
 class _Bibles:
@@ -52,7 +52,8 @@ class _Bibles:
         data, bible = download.read_bytes(), read_bible(download)
         if not offer.counted:
             offer = replace(offer, chapters=_chapters_in(bible), counted=True)
-        return offer, {offer.code + "_" * (offer.code in _DEVICES) + self.suffix: data}
+        stem = f"{offer.code}_" if offer.code in _RESERVED_NAMES else offer.code
+        return offer, {stem + self.suffix: data}
 
 
 class EBible(_Bibles):
@@ -75,7 +76,7 @@ class EBible(_Bibles):
                 row["Copyright"] or "Copyright not stated",
                 version=f"{row['UpdateDate']} {row['sourceDate']}",
                 own_name=row["languageName"],
-                chapters=chapters and min(chapters, CHAPTERS),
+                chapters=chapters and min(chapters, NEW_TESTAMENT_CHAPTERS),
                 verses=sum(_number(row[name]) or 0 for name in ("NTverses", "OTverses")),
                 redistributable=row["Redistributable"].lower() == "true",
                 downloadable=row["downloadable"].lower() == "true",
@@ -117,7 +118,7 @@ class BibleCorpus(_Bibles):
                 row["Language"],
                 f"Bible of {row['Year'] or 'unknown date'}",
                 "CC0 as a collection; the translation's own copyright is not stated",
-                chapters=CHAPTERS if whole else None,
+                chapters=NEW_TESTAMENT_CHAPTERS if whole else None,
                 # Latin script has spaces already, so there the original is the better text.
                 segmented=name.endswith("-tok") and row["Script"] != "Latin",
             )
@@ -136,25 +137,27 @@ class UniversalDependencies:
     _root = f"{_RAW}/{_UD}/docs-automation/master"
     catalogues: Sequence[str] = (f"{_root}/valdan/releases.json", f"{_root}/codes_and_flags.yaml")
     megabytes = 500
-    _kept = re.compile(
+    _wanted_files = re.compile(
         r"[^/]+/([a-z]{2,3}_[\w-]{1,80}\.conllu|(?:README|LICENSE)\.(?:md|txt))", re.A
     )
 
     def offers(self, *catalogues: InputFile) -> Iterator[Offer]:
         listing, languages = catalogues
-        # `lcode` is the code that the treebanks go by; `iso3` has been absent or wrong.
+        # `lcode` is the code that the treebanks use. `iso3` is sometimes absent or wrong.
         entry = r"""^['"]?(\w[^:'"\n]*)['"]?: *\n(?: .*\n)*? +lcode: *['"]?(\w+)"""
         codes = dict(re.findall(entry, languages.read_text(), re.MULTILINE))
         try:
             releases = json.loads(listing.read_text())["releases"]
-            latest = max(releases, key=lambda it: [int(part) for part in it.split(".")])
-            names = [re.fullmatch(r"UD_((\w+)-\w+)", it) for it in releases[latest]["treebanks"]]
+            latest = max(releases, key=lambda number: [int(part) for part in number.split(".")])
+            names = [
+                re.fullmatch(r"UD_((\w+)-\w+)", name) for name in releases[latest]["treebanks"]
+            ]
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise listing.error("this is not a list of releases.") from None
-        for name, language in (it.groups() for it in names if it):
+        for name, language in (match.groups() for match in names if match):
             language = language.replace("_", " ")
             code = three_letters(codes.get(language, ""))
-            title = remark(f"UD {latest}")
+            title = clean_text(f"UD {latest}")
             yield Offer("ud", name, code, language, title, "Stated in its README", version=latest)
 
     def licence(self, offer: Offer, read: Read) -> Licence:
@@ -166,7 +169,7 @@ class UniversalDependencies:
         if re.search(r"^Includes text: *no", readme, re.MULTILINE | re.IGNORECASE):
             raise Missing("it has tags but no words, which are licensed separately.", offer.id)
         url = f"https://github.com/{_UD}/{self._path(offer, '/blob/')}/LICENSE.txt"
-        return Licence(remark(stated[-1]), url)
+        return Licence(clean_text(stated[-1]), url)
 
     def address(self, offer: Offer) -> str:
         return f"https://github.com/{_UD}/{self._path(offer, '/archive/refs/tags/')}.zip"
@@ -174,7 +177,9 @@ class UniversalDependencies:
     def files(self, offer: Offer, download: InputFile) -> tuple[Offer, dict[str, bytes]]:
         if not download.is_collection:
             raise download.error("this is not a zip.")
-        matches = ((self._kept.fullmatch(path), file) for path, file in download.members.items())
+        matches = (
+            (self._wanted_files.fullmatch(path), file) for path, file in download.members.items()
+        )
         kept = {match[1]: file for match, file in matches if match}
         parts = [file for file in kept.values() if file.suffix == ".conllu"]
         if not sum(len(batch) for file in parts for batch in conllu.read(file)):
@@ -191,14 +196,14 @@ SITES = BIBLES | TREEBANKS
 
 
 def _chapters_in(bible: Corpus) -> int:
-    """Of the New Testament."""
+    """How many chapters of the New Testament it has."""
     references = [] if bible.verses is None else bible.verses.ravel().tolist()
     chapters = {split(reference)[:2] for reference in references}
-    return min(sum(book in NEW_TESTAMENT for book, _chapter in chapters), CHAPTERS)
+    return min(sum(book in NEW_TESTAMENT for book, _chapter in chapters), NEW_TESTAMENT_CHAPTERS)
 
 
 def listed(site: Site, catalogues: Sequence[InputFile]) -> list[Offer]:
-    """The code names a file and the name goes into an address, so odd ones are left out."""
+    """The offers whose code is safe as a file name, and whose name is safe in an address."""
     offers = [
         offer
         for offer in site.offers(*catalogues)
@@ -220,7 +225,7 @@ def _records(
     if len(rows[-1].cells) < len(rows[header.place].cells):
         raise file.error("this catalogue is cut short.", rows[-1].line)
     for row in rows[header.place + 1 :]:
-        yield {name: remark(row.cell(header.columns.get(name))) for name in names}
+        yield {name: clean_text(row.cell(header.columns.get(name))) for name in names}
 
 
 def _number(text: str) -> int | None:

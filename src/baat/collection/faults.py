@@ -1,4 +1,4 @@
-"""What is wrong with a text."""
+"""Finding the faults of a text: wrong characters, foreign lines and duplicate lines."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -26,8 +26,8 @@ TITLES = {
     "language": "Lines that seem to be in another language",
     "duplicates": "Lines that repeat an earlier one",
 }
-SHORTEST_DUPLICATE = 5  # Words. Headings and short answers recur honestly.
-MARKED_SHARE, FEWEST_MISSING = 0.8, 2
+MIN_DUPLICATE_WORDS = 5  # Words. It is normal for headings and short answers to repeat.
+MIN_MARKED_PROPORTION, MIN_UNMARKED_WORDS = 0.8, 2
 
 
 class Example(NamedTuple):
@@ -46,7 +46,7 @@ class Finding:
     """For the kind ``letters``, all the marks to declare."""
 
 
-def check(
+def find_faults(
     texts: Mapping[str, str],
     repairer: Repairer | None = None,
     *,
@@ -55,20 +55,23 @@ def check(
     annotated: Collection[str] = (),
     letters: str | Sequence[str] = (),
 ) -> dict[str, Finding]:
-    """The faults of each kind in ``TITLES`` that these texts, given by name, have.
+    """Count the faults of each kind in ``TITLES``. ``texts`` maps names to their content.
 
-    They are judged by what most of them is like, or by a correctly written ``sample``.
+    The texts are compared with a correctly written ``sample``, or else with their own majority.
     Those named in ``annotated`` hold tags or markup, so only their characters are checked.
-    Marks that are declared as ``letters`` are not pointed out.
+    Marks that are declared as ``letters`` are not reported.
     """
     findings = defaultdict[str, Finding](Finding)
     repairer = repairer or Repairer.of(texts.values(), sample=sample)
     for kind, example in _faults(texts, repairer, sample, annotated, Tokeniser(letters=letters)):
-        found = findings[kind]
-        found.count += 1
-        found.marks.update(example.note if kind == "letters" else ())
-        if len(found.examples) < examples and all(it[2] != example[2] for it in found.examples):
-            found.examples.append(example)
+        finding = findings[kind]
+        finding.count += 1
+        if kind == "letters":
+            finding.marks.update(example.note)
+        if len(finding.examples) < examples and all(
+            earlier.text != example.text for earlier in finding.examples
+        ):
+            finding.examples.append(example)
     return {kind: findings[kind] for kind in TITLES if kind in findings}
 
 
@@ -85,34 +88,38 @@ def _faults(
         for change, kinds in repairer.review(text):
             number, done = number + text.count("\n", done, change.start), change.start
             for kind in kinds:
-                yield kind, Example(name, number, change.old, _explained(change))
+                yield kind, Example(name, number, change.old, _describe_change(change))
         if name in annotated:
             continue
-        mended = enumerate(repairer.repair(text).split("\n"), 1)
+        repaired = enumerate(repairer.repair(text).split("\n"), 1)
         lines += [
-            Example(name, number, line.strip(), "") for number, line in mended if line.strip()
+            Example(name, number, line.strip(), "") for number, line in repaired if line.strip()
         ]
 
-    language = LanguageModel.learn([sample]) if sample else main_language(it.text for it in lines)
-    usual = _Marks(sample.split("\n") if sample else [line.text for line in lines])
-    odd_words = _odd_words([line.text for line in lines], sample, tokeniser)
+    language = (
+        LanguageModel.learn([sample]) if sample else main_language(line.text for line in lines)
+    )
+    marked_words = _MarkedWords(sample.split("\n") if sample else [line.text for line in lines])
+    unusual = _unusual_characters([line.text for line in lines], sample, tokeniser)
     seen: dict[str, Example] = {}
     for line in lines:
         if language and language.rules_out(line.text):
             yield "language", line
         else:
-            if missing := usual.missing(line.text):
+            if missing := marked_words.missing(line.text):
                 yield "diacritics", line._replace(note=", ".join(missing[:3]))
-            for word in filter(odd_words.__contains__, line.text.split() if odd_words else ()):
-                for kind, note in odd_words[word].items():
+            for word in filter(unusual.__contains__, line.text.split() if unusual else ()):
+                for kind, note in unusual[word].items():
                     yield kind, line._replace(text=word, note=note)
-        is_long = len(line.text.split()) >= SHORTEST_DUPLICATE
+        is_long = len(line.text.split()) >= MIN_DUPLICATE_WORDS
         if is_long and (first := seen.setdefault(key(line.text), line)) is not line:
             where = "" if first.file == line.file else f"{first.file}, "
             yield "duplicates", line._replace(note=f"as {where}line {first.line}")
 
 
-def _odd_words(lines: list[str], sample: str, tokeniser: Tokeniser) -> dict[str, dict[str, str]]:
+def _unusual_characters(
+    lines: list[str], sample: str, tokeniser: Tokeniser
+) -> dict[str, dict[str, str]]:
     """For each word that has unexpected characters, those characters by kind of fault."""
     found = defaultdict[str, dict[str, str]](dict)
     for mark, words in marks.as_letters(lines, tokeniser).items():
@@ -126,7 +133,7 @@ def _odd_words(lines: list[str], sample: str, tokeniser: Tokeniser) -> dict[str,
     return found
 
 
-def _explained(change: Change) -> str:
+def _describe_change(change: Change) -> str:
     """The repair, with the code points that differ, since the two often look the same."""
 
     def codes(characters: Iterable[str]) -> str:
@@ -135,11 +142,11 @@ def _explained(change: Change) -> str:
     if change.new == change.old:
         return "no sure repair"
     old, new = Counter(change.old), Counter(change.new)
-    gone, added = codes(list(old - new)[:4]), codes(list(new - old)[:4])
-    return f"{change.new}: {gone} → {added}" if gone and added else change.new
+    removed, added = codes(list(old - new)[:4]), codes(list(new - old)[:4])
+    return f"{change.new}: {removed} → {added}" if removed and added else change.new
 
 
-class _Marks:
+class _MarkedWords:
     """The words that nearly always have a diacritic, in lines that have any."""
 
     def __init__(self, lines: Sequence[str]) -> None:
@@ -155,7 +162,9 @@ class _Marks:
             marked[bare] += count * (bare != word)
             usual[bare] = word
         self.usual = {
-            it: usual[it] for it in totals if marked[it] > MARKED_SHARE * (totals[it] + 0.5)
+            bare: usual[bare]
+            for bare in totals
+            if marked[bare] > MIN_MARKED_PROPORTION * (totals[bare] + 0.5)
         }
 
     def _words(self, line: str) -> list[str]:
@@ -165,9 +174,9 @@ class _Marks:
         return words
 
     def missing(self, line: str) -> list[str]:
-        """Their usual spellings, if the line has several and hardly any mark of its own."""
+        """The usual spellings of this line's unmarked words, if it seems to lack diacritics."""
         words = self._words(line) if self.usual else []
-        # One word, however often repeated, may be the rarer of two that are spelt alike.
+        # Count word types: a single unmarked word may be a correct but rarer homograph.
         lacking = [self.usual[word] for word in dict.fromkeys(words) if word in self.usual]
         marked = sum(self.bare[word] != word for word in words)
-        return lacking if len(lacking) >= FEWEST_MISSING + 2 * marked else []
+        return lacking if len(lacking) >= MIN_UNMARKED_WORDS + 2 * marked else []
