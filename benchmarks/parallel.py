@@ -38,8 +38,8 @@ def _fill(project: Any, triples: list[tuple[str, ...]]) -> None:
     from django.db import connection, transaction
 
     from baat.collection.duplicates import key
-    from baat.web.parallel.pivots import GAP
-    from baat.web.parallel.searching import folded
+    from baat.web.parallel.core.pivots import GAP
+    from baat.web.parallel.core.searching import folded
 
     languages = [project.languages.create(code=code) for code in CODES]
     size, ready = len(triples) // DOCUMENTS, {"ready": True, "licence": "CC0", "status": "done"}
@@ -77,10 +77,11 @@ def costs(data: Path, folder: str, scale: int) -> dict[str, float]:
     from django.core.management import call_command
     from django.test import Client
 
-    from baat.web import history
+    from baat.web.core.changes import history
     from baat.web.models import Project, User
-    from baat.web.parallel import assignments, catalogue, hints
+    from baat.web.parallel.core import assignments, catalogue
     from baat.web.parallel.models import Alignment, Bead, Task
+    from baat.web.parallel.screens.translating import hints
 
     call_command("migrate", verbosity=0)
     project, user = Project.objects.create(name="News"), User.objects.create_superuser("awa")

@@ -36,7 +36,7 @@ def word() -> str:
 def lexicon(client: Any, project: Any, entries: int) -> None:
     from django.core.files.uploadedfile import SimpleUploadedFile
 
-    from baat.web import jobs
+    from baat.web.core.background import jobs
 
     table = "word,tag\n" + "".join(f"{word()},{random.choice(UPOS)}\n" for _ in range(entries))
     file = SimpleUploadedFile("words.csv", table.encode())
@@ -74,7 +74,7 @@ def words(client: Any, project: Any, count: int) -> None:
 
 def move(client: Any, project: Any) -> None:
     """Rename every tag, and undo that."""
-    from baat.web import tagsets
+    from baat.web.core.project import tagsets
 
     form = {"was": UPOS, "tag": [f"{tag}2" for tag in UPOS], "stamp": tagsets.stamp(project)}
     form |= dict.fromkeys(["description", "examples", "upos"], [""] * len(UPOS))

@@ -36,7 +36,8 @@ def build(folder: str, files: list[tuple[str, Path]]) -> list[dict[str, str]]:
         from django.core.files.base import ContentFile
         from django.test import Client
 
-        from baat.web import documents, jobs
+        from baat.web.core.background import jobs
+        from baat.web.core.project import documents
         from baat.web.models import Project, Role, User
 
         project = Project.objects.create(name="Benchmark")

@@ -2,8 +2,8 @@
 
 from django.core.files.base import ContentFile
 
-from baat.web import history
-from baat.web.parallel import aligning, catalogue, pivots
+from baat.web.core.changes import history
+from baat.web.parallel.core import catalogue, linking, pivots
 from baat.web.parallel.models import Alignment, Bead, Source
 
 
@@ -41,13 +41,13 @@ class Corpus:
         return alignment
 
     def edit(self, alignment, op, index=0, side=1, status=200):
-        beads = [{"id": bead.pk, "version": bead.version} for bead in aligning.beads_of(alignment)]
+        beads = [{"id": bead.pk, "version": bead.version} for bead in linking.beads_of(alignment)]
         other = dict(enumerate(beads)).get(index + (-1 if op == "up" else 1))
         body = {"op": op, "side": side, "bead": beads[index], "other": other}
         return self.manager.save(f"api/alignments/{alignment.pk}", body, status)
 
     def confirm_all(self, alignment):
-        for index in range(aligning.beads_of(alignment).count()):
+        for index in range(linking.beads_of(alignment).count()):
             self.edit(alignment, "confirm", index)
 
     def apply(self, edit):

@@ -17,7 +17,7 @@ from babel.messages.pofile import read_po, write_po
 from django.utils.translation.template import templatize
 
 from baat.corpus.tagsets.tagset import BUILT_IN, Tagset
-from baat.web.languages import BETWEEN_EXAMPLES, LIBRARY, QUOTED, TAGSET
+from baat.web.core.pages.languages import BETWEEN_EXAMPLES, LIBRARY, QUOTED, TAGSET
 from tools import library_messages
 
 WEB = library_messages.PACKAGE / "web"

@@ -8,7 +8,7 @@ from random import Random
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from baat.web import jobs
+from baat.web.core.background import jobs
 from baat.web.models import Change, Job
 from stateful.model import Model
 

@@ -42,7 +42,9 @@ from django.test.utils import instrumented_test_render  # noqa: E402
 from django.utils import timezone  # noqa: E402
 
 from baat.corpus import Tagset  # noqa: E402
-from baat.web import change_labels, documents, history, jobs, taggers  # noqa: E402
+from baat.web.core.background import jobs  # noqa: E402
+from baat.web.core.changes import change_labels, history  # noqa: E402
+from baat.web.core.project import documents, taggers  # noqa: E402
 from baat.web.models import Job, Project, Role, User  # noqa: E402
 
 settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
@@ -109,7 +111,7 @@ def _every_change_has_a_label():
     yield
     history.changed.disconnect(check)
     # History does not list autosaves, and the tests' own edits have no kind.
-    assert not unlabelled - {"draft_translation", ""}, "Add these kinds to web/change_labels.py"
+    assert not unlabelled - {"draft_translation", ""}, "Add these kinds to change_labels.py"
 
 
 @pytest.fixture

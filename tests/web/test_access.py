@@ -7,10 +7,11 @@ from django.core.exceptions import PermissionDenied
 from django.test import override_settings
 from django.urls import URLResolver, get_resolver, reverse
 
-from baat.web import accounts
-from baat.web.access import Guard
+from baat.web.accounts import signing_in
+from baat.web.core.pages.access import Guard
+from baat.web.core.pages.navigation import least_role
 from baat.web.models import Project, Role, User
-from baat.web.navigation import SCREENS
+from baat.web.registry import IN_MENU
 
 PUBLIC = {"words.js", "language/", "enter/", "setup/", "login/", "logout/"}
 PASSWORD = "seven tall baobabs"
@@ -63,8 +64,8 @@ def test_every_url_with_each_role(role, person, project, add):
 def test_every_screen_opens_and_markup_stays_text(role, person, project, add):
     Project.objects.update(name="<i>Toy")
     add("<i>Dem na.", name="<i>.txt")
-    for name, _, least in SCREENS:
-        if Role[role.upper()] >= least:
+    for name in (screen.page for screen in IN_MENU):
+        if Role[role.upper()] >= least_role(name):
             response = person(role).get(reverse(name, args=[project.pk]))
             assert response.status_code == 200, name
             assert "<i>" not in response.text, name
@@ -109,7 +110,7 @@ def test_hosts(person, how, host, status):
 
 def test_the_secret_link_works_only_alone(person):
     with served(accounts=False):
-        link, who = accounts.entrance("//other.example/"), person("anonymous")
+        link, who = signing_in.entrance("//other.example/"), person("anonymous")
         assert who.get("/enter/?key=guess", follow=True).status_code == 403
         assert who.get(link).url == "/"
         assert who.get("").status_code == 200
@@ -120,9 +121,9 @@ def test_the_secret_link_works_only_alone(person):
 
 
 def test_the_first_account_needs_the_link_and_is_made_once(person):
-    owner, link, who = accounts.owner(), accounts.entrance(), person("anonymous")
+    owner, link, who = signing_in.owner(), signing_in.entrance(), person("anonymous")
     form = {"username": "awa", "password1": PASSWORD, "password2": PASSWORD}
-    assert who.post(f"/setup/?key={accounts.secret('enter')}", form).status_code == 404
+    assert who.post(f"/setup/?key={signing_in.secret('enter')}", form).status_code == 404
     assert who.post(link, form | {"password1": "1", "password2": "1"}).status_code == 200
     assert who.post(link, form).url == "/"
     assert User.objects.get(username="awa") == owner

@@ -13,7 +13,8 @@ from urllib.request import urlopen
 import pytest
 from playwright.sync_api import expect
 
-from baat.web import accounts, commands, teams
+from baat.web import commands
+from baat.web.accounts import signing_in, teams
 from baat.web.models import User
 from benchmarks.visitor import Visitor
 
@@ -71,7 +72,7 @@ def test_an_account_is_renamed_and_keeps_its_password_and_session(person):
 
 
 def test_the_first_account_can_keep_the_name_that_the_form_offers(person):
-    who, link = person("anonymous"), accounts.entrance()
+    who, link = person("anonymous"), signing_in.entrance()
     offered = who.get(link).context["form"]["username"].value()
     form = {"username": offered, "password1": PASSWORD, "password2": PASSWORD}
     assert who.post(link, form).url == "/"

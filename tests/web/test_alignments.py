@@ -7,8 +7,9 @@ import pytest
 from django.core.files.base import ContentFile
 from playwright.sync_api import expect
 
-from baat.web.parallel import aligning, catalogue, pivots
+from baat.web.parallel.core import catalogue, linking, pivots
 from baat.web.parallel.models import Alignment, Task
+from baat.web.parallel.screens.alignments import aligning
 
 FRENCH = ["L'enfant a 3 chèvres.", "L'enfant a 3 moutons.", "=1+1 <i>font deux.", "Il est parti."]
 WOLOF = ["Xale bi am na 3 bëy.", "Xale bi am na 3 xar.", "=1+1 <i>ñaar la.", "Dem na."]
@@ -76,7 +77,7 @@ def alignment(manager, french, document, run_jobs):
 
 
 def edit(who, alignment, op, index=0, side=1):
-    beads = [{"id": it.pk, "version": it.version} for it in aligning.beads_of(alignment)]
+    beads = [{"id": it.pk, "version": it.version} for it in linking.beads_of(alignment)]
     other = dict(enumerate(beads)).get(index + (-1 if op == "up" else 1))
     body = {
         "change": uuid.uuid4().hex,
@@ -89,7 +90,7 @@ def edit(who, alignment, op, index=0, side=1):
 
 
 def shapes(alignment):
-    return [(len(it.source), len(it.target)) for it in aligning.beads_of(alignment)]
+    return [(len(it.source), len(it.target)) for it in linking.beads_of(alignment)]
 
 
 def test_confirmed_beads_join_the_pivots_that_sentences_have(alignment, assign, awa, manager):
@@ -123,7 +124,7 @@ def test_realigning_keeps_what_is_confirmed(alignment, awa, manager, run_jobs):
 
 def test_any_edits_keep_every_sentence_in_order_and_can_all_be_undone(alignment, awa):
     def sentences():
-        beads = list(aligning.beads_of(alignment))
+        beads = list(linking.beads_of(alignment))
         return [pk for it in beads for pk in it.source], [pk for it in beads for pk in it.target]
 
     rng, before, start = random.Random(1), sentences(), shapes(alignment)
@@ -131,7 +132,7 @@ def test_any_edits_keep_every_sentence_in_order_and_can_all_be_undone(alignment,
         index = rng.randrange(len(shapes(alignment)))
         assert edit(awa, alignment, op, index, rng.randrange(2)) in (200, 400)
         assert sentences() == before
-        paired = [it for it in aligning.beads_of(alignment) if it.source and it.target]
+        paired = [it for it in linking.beads_of(alignment) if it.source and it.target]
         assert len(pairs()) == sum(it.confirmed for it in paired)
     while awa.reverse("undo", aligning.screen_of(alignment)):
         pass

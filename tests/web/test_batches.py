@@ -7,8 +7,8 @@ import pytest
 from django.urls import URLResolver, get_resolver
 from review_page import edit
 
-from baat.web import differences
 from baat.web.models import Revision, Sentence
+from baat.web.screens.history import differences
 
 pytestmark = pytest.mark.usefixtures("contexts")
 TEXT = "Xale dem\n\nGóor ñëw\n\nJigéen toog"

@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 import baat
 from baat.errors import InputError
 from baat.formats.arguments import bible_of
-from baat.web import jobs, lexicons
-from baat.web.parallel import catalogue
+from baat.web.core.background import jobs
+from baat.web.core.project import lexicons
+from baat.web.parallel.core import catalogue
 from baat.web.parallel.models import Segment
 
 TEXT = "Dem na.\nKër gi réy na.\nXale yi ñëw nañu.\n"

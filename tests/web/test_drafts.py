@@ -10,8 +10,9 @@ from playwright.sync_api import expect
 
 from baat.web.backups import write_backup
 from baat.web.models import Revision
-from baat.web.parallel import catalogue, hints
+from baat.web.parallel.core import catalogue
 from baat.web.parallel.models import Segment, Task, TranslationModel
+from baat.web.parallel.screens.translating import hints
 
 PAIRS = "".join(f"{source}\t{target}\n" for source, target in toy.pairs(250))
 NEW = [it for it in toy.pairs(9, seed=1) if it[0].startswith("L'")][:2]

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from review_page import edit
 
 from baat.corpus import Tagset
-from baat.web.navigation import SCREENS
+from baat.web.registry import IN_MENU
 from tools import translations
 from tools.translations import forms
 
@@ -78,7 +78,7 @@ def test_no_screen_has_english(person, project, add):
     messages = [it for it in translations.read(FOLDER / "django.po") if it.id]
     english = {text for it in messages for text in forms(it.id)}
     english -= {text for it in messages for text in forms(it.string)}
-    urls = [reverse(name, args=[project.pk]) for name, _, _ in SCREENS]
+    urls = [reverse(screen.page, args=[project.pk]) for screen in IN_MENU]
     urls += ["batches/new/", "tasks/new/", "search/?q=bi", "/", "/new/", "/nothing/"]
     urls += [reverse("people"), reverse("password")]
     who = person("administrator", headers=FRENCH)

@@ -23,8 +23,9 @@ from baat.errors import InputError, system_cause
 from baat.extras import optional
 from baat.messages import Message, Technical
 from baat.progress import track
-from baat.web import interviews, jobs
-from baat.web.languages import LIBRARY, stored, translated
+from baat.web.core.background import jobs
+from baat.web.core.pages.languages import LIBRARY, stored, translated
+from baat.web.screens.interview import interviews
 from tools import translations
 
 CATALOGUE = translations.read(translations.WEB / "locale" / "fr" / "LC_MESSAGES" / "library.po")

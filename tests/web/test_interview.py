@@ -7,8 +7,10 @@ import toy
 from playwright.sync_api import expect
 
 from baat.text import fold
-from baat.web import corpora, interviews, memory
+from baat.web.core.background import caching
+from baat.web.core.project import corpora
 from baat.web.models import Project
+from baat.web.screens.interview import interviews
 
 KEYS = map(str, count())
 
@@ -85,7 +87,7 @@ def test_a_whole_interview_survives_restarts_and_spares_the_sample(
         asked.append((question["sentence"], question["word"]))
         answer(who, question, "NOUN" if len(asked) % 3 else "")
         if len(asked) % 10 == 0:
-            monkeypatch.setattr(interviews, "_sessions", memory.Kept())
+            monkeypatch.setattr(interviews, "_sessions", caching.BackgroundCache())
     assert sorted(asked) == [(s.pk, n) for s in sentences if not s.held_out for n in range(s.size)]
     hidden = next(it for it in sentences if it.held_out)
     word = {"sentence": hidden.pk, "word": 0, "form": hidden.words[0]["form"], "size": hidden.size}
@@ -103,7 +105,7 @@ def test_speakers_at_once_get_different_words(person, project, text):
             question = answer(who, question, "NOUN")["question"]
 
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda who: memory.in_background(lambda: work(who)).result(), speakers))
+        list(pool.map(lambda who: caching.in_background(lambda: work(who)).result(), speakers))
     assert len(corpora.answers_in(project.sentences)) == 32
 
 

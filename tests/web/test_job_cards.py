@@ -8,8 +8,7 @@ import pytest
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
-from baat.web import jobs
-from baat.web.views.jobs import SCREENS
+from baat.web.core.background import jobs
 
 PAGES = ["", "texts/", "lexicon/", "audit/", "progress/", "catalogue/", "explore/"]
 PAGES += ["explore/?tab=classes", "lexicon/removed/"]
@@ -88,4 +87,4 @@ def test_a_failed_upload_fails_again_when_it_is_tried_again(person, cards, run_j
 
 
 def test_every_task_has_a_screen():
-    assert {task for tasks in SCREENS.values() for task in tasks} >= jobs.TASKS.keys()
+    assert [name for name, task in jobs.TASKS.items() if not task.shown_on] == []

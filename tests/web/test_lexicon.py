@@ -6,8 +6,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
-from baat.web import jobs, lexicons
-from baat.web.tasks import lexicon as tasks
+from baat.web.core.background import jobs
+from baat.web.core.project import lexicons
+from baat.web.screens.lexicon import tasks
 
 FIRST = "word,tag,kind\nbi,DET,example\nci,ADP,example\nla,DET,example\n"
 SECOND = "word,tag,kind\nbi,DET,complete\nci,ADP,example\nwaaw,INTJ,example\n"

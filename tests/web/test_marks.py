@@ -6,7 +6,8 @@ import zipfile
 import toy
 from django.core.files.base import ContentFile
 
-from baat.web import documents, jobs, taggers
+from baat.web.core.background import jobs
+from baat.web.core.project import documents, taggers
 
 
 def declare(manager, marks):

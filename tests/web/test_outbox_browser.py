@@ -8,7 +8,7 @@ from django.conf import settings
 from playwright.sync_api import expect
 from review_page import TEXT, edit, press, says
 
-from baat.web import editing
+from baat.web.core.project import editing
 from baat.web.models import Change, RefusedEdit
 
 pytestmark = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)

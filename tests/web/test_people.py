@@ -7,7 +7,7 @@ from django.conf import settings
 from django.test import override_settings
 from review_page import edit
 
-from baat.web import accounts
+from baat.web.accounts import signing_in
 from baat.web.models import Role, User
 
 pytestmark = pytest.mark.usefixtures("contexts")
@@ -76,7 +76,7 @@ def test_working_alone_becomes_a_team_and_keeps_the_work(person, add, project):
     (row,) = add("Dem na.")
     with override_settings(WORKSPACE=replace(settings.WORKSPACE, accounts=False)):
         who = person("anonymous")
-        who.get(accounts.entrance())
+        who.get(signing_in.entrance())
         op = {"kind": "tag", "word": 0, "tag": "VERB"}
         edit(who, row, **op)
         assert "batches/" not in who.get("").text

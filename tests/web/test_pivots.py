@@ -3,8 +3,8 @@
 import pytest
 from parallel_corpus import Corpus
 
-from baat.web.parallel import aligning
 from baat.web.parallel.models import Segment
+from baat.web.parallel.screens.alignments import aligning
 
 ENGLISH = ["He left.", "He ran.", "She eats.", "They sleep."]
 FRENCH = ["Il est parti en courant.", "Elle mange.", "Ils dorment."]

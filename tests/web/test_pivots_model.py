@@ -7,10 +7,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from parallel_corpus import Corpus
 
-from baat.web import jobs
+from baat.web.core.background import jobs
 from baat.web.models import Change, Project, Role
-from baat.web.parallel import aligning, pivots
-from baat.web.parallel.exporting import Selection
+from baat.web.parallel.core import linking, pivots
+from baat.web.parallel.core.exporting import Selection
 from baat.web.parallel.models import Alignment, Segment, Source
 
 TEXTS = {
@@ -105,7 +105,7 @@ def act(corpus, alignment, action, number, step):
     elif action == "correct":
         corpus.correct(document.sentences[number % 3], f"Correction {step}.")
     elif action in BEAD_EDITS and Alignment.present.contains(alignment):
-        corpus.edit(alignment, action, number % aligning.beads_of(alignment).count(), number // 6)
+        corpus.edit(alignment, action, number % linking.beads_of(alignment).count(), number // 6)
 
 
 @settings(max_examples=6, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

@@ -17,7 +17,7 @@ from baat.web.server import opened
 from baat.web.workspace import Workspace
 with opened(Workspace("workspace", accounts=True)):
     from baat.web.models import Project
-    from baat.web.parallel.exporting import Selection
+    from baat.web.parallel.core.exporting import Selection
     project = Project.objects.get(pk=1)
     def pairs(*codes):
         languages = (project.languages.get(code=code) for code in codes)

@@ -4,10 +4,10 @@ import pytest
 from django.core.files.base import ContentFile
 from playwright.sync_api import expect
 
-from baat.web import history
+from baat.web.core.changes import history
 from baat.web.models import Job
-from baat.web.parallel import pivots
-from baat.web.parallel.exporting import Selection
+from baat.web.parallel.core import pivots
+from baat.web.parallel.core.exporting import Selection
 from baat.web.parallel.models import Source
 
 

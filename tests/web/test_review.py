@@ -6,7 +6,7 @@ import toy
 from django.db import connection
 from review_page import column, do, downloaded, shown
 
-from baat.web import corpora
+from baat.web.core.project import corpora
 from baat.web.models import Annotation, Change, Sentence
 from benchmarks.visitor import request_for, seen, seen_word
 

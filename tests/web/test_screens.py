@@ -11,8 +11,9 @@ from django.utils import timezone
 from review_page import edit
 
 from baat.corpus import Layer, Tagset
-from baat.web import concordance, lexicons
+from baat.web.core.project import lexicons
 from baat.web.models import Project
+from baat.web.screens.search import concordance
 
 TEXT = "Xale bi dem na.\nFas bi daw na.\nKër gi <b> na."
 

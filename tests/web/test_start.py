@@ -9,9 +9,10 @@ from review_page import do, edit
 
 import baat
 from baat.formats import render, writing
-from baat.web import corpora, documents, jobs
+from baat.web.core.background import jobs
+from baat.web.core.project import corpora, documents
 from baat.web.models import Job, Project
-from baat.web.parallel import catalogue
+from baat.web.parallel.core import catalogue
 
 CONLLU = """\
 # sent_id = one

@@ -20,9 +20,10 @@ import baat
 from baat.annotation.retraining import TrainingData
 from baat.corpus import Layer, Tagset
 from baat.corpus.held_out import MARK
-from baat.web import adjudication, migrations
+from baat.web import migrations
+from baat.web.core.project import adjudication
 from baat.web.models import Project, Sentence
-from baat.web.parallel import catalogue
+from baat.web.parallel.core import catalogue
 
 pytestmark = pytest.mark.usefixtures("contexts")
 RAW = "\n\n".join(toy.corpus(20, seed=7).texts())

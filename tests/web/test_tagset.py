@@ -11,9 +11,9 @@ from review_page import column, do, downloaded, edit, shown
 
 from baat.annotation import morphology
 from baat.corpus import Tagset
-from baat.web import lexicons, taggers
+from baat.web.core.project import lexicons, taggers
 from baat.web.models import Annotation, Project, Sentence
-from baat.web.tasks.checking import kept_tags
+from baat.web.screens.audit.tasks import kept_tags
 
 GOLD = "Xale/NOUN dem/VERB\nAwa/PROPN toog/VERB\n"
 UD = (

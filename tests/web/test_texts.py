@@ -5,8 +5,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from review_page import do, downloaded, edit, shown
 
 from baat.corpus import Tagset
-from baat.web import adjudication, batches, concordance, interviews
+from baat.web.core.project import adjudication, batches, corpora
 from baat.web.models import Project, Sentence
+from baat.web.screens.search import concordance
 
 TEXT = "Xale dem\n\nGóor ñëw\n\nJigéen toog"
 UD = "1\tXale\t_\tNOUN\tNC\t_\t_\t_\t_\t_\n2\tdem\t_\tVERB\tVB\t_\t_\t_\t_\t_\n\n"
@@ -121,9 +122,9 @@ def test_the_answers_in_a_removed_file_are_not_counted(project, add, manager):
         word = {"sentence": sentence.pk, "word": 0, "form": sentence.words[0]["form"], "size": 2}
         manager.save("api/interview/answer", {"seat": "a", "tag": "NOUN", "words": [word]})
     manager.post(f"texts/{row.document_id}/remove/")
-    assert interviews.tally(project) == 1
+    assert corpora.count_answers(project) == 1
     manager.reverse("undo", "documents")
-    assert interviews.tally(project) == 2
+    assert corpora.count_answers(project) == 2
 
 
 def test_undo_does_not_bring_back_a_file_that_was_added_again(project, add, manager):
@@ -161,7 +162,7 @@ def test_a_person_chooses_the_column_of_a_treebank(project, manager, run_jobs, c
 
 def test_a_refused_file_does_not_set_the_tagset(project, manager, run_jobs, monkeypatch):
     Project.objects.update(tagset_json="")
-    monkeypatch.setattr("baat.web.documents.MAX_WORDS", 1)
+    monkeypatch.setattr("baat.web.core.project.documents.MAX_WORDS", 1)
     upload(manager, UD, "ud.conllu", "gold")
     assert "Divide this one" in run_jobs()[0]
     assert Project.objects.get().tagset_json == ""

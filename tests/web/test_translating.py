@@ -17,9 +17,10 @@ from playwright.sync_api import expect
 
 from baat.web import parallel
 from baat.web.models import Project, Role, User
-from baat.web.parallel import catalogue, hints, pivots
-from baat.web.parallel.exporting import Selection
+from baat.web.parallel.core import catalogue, pivots
+from baat.web.parallel.core.exporting import Selection
 from baat.web.parallel.models import PairedText, Task
+from baat.web.parallel.screens.translating import hints
 
 FRENCH = ["L'enfant a 3 chèvres.", "L'enfant a 3 moutons.", "=1+1 <i>font deux.", "Il est parti."]
 WOLOF = ["Xale bi am na 3 bëy.", "Xale bi am na 3 xar.", "=1+1 <i>ñaar la.", "Dem na."]

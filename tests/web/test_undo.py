@@ -3,7 +3,8 @@
 import pytest
 from review_page import TEXT, column, downloaded, edit, shown
 
-from baat.web import history, interviews
+from baat.web.core.changes import history
+from baat.web.core.project import corpora
 from baat.web.models import Sentence
 from benchmarks.visitor import seen_word
 
@@ -59,9 +60,9 @@ def test_an_answer_that_was_corrected_in_review_is_passed_over(rows, awa, projec
     edit(awa, rows[0], kind="tag", word=1, tag="DET")
     passed = awa.reverse("undo", "interview")
     assert passed["message"] == "Sentence 1 stays as it is, because of later work on it."
-    assert (tags(awa), interviews.tally(project)) == ("NOUN DET _ _ _", 2)
+    assert (tags(awa), corpora.count_answers(project)) == ("NOUN DET _ _ _", 2)
     awa.reverse("undo", "interview")
-    assert (tags(awa), interviews.tally(project)) == ("_ DET _ _ _", 1)
+    assert (tags(awa), corpora.count_answers(project)) == ("_ DET _ _ _", 1)
     awa.reverse("undo", "review")
     assert tags(awa) == "_ PRON _ _ _"
 

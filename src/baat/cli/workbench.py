@@ -1,10 +1,13 @@
 """The commands ``serve``, ``backup``, ``restore``."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
+import baat
 from baat.cli import options
 from baat.cli.group import Command
 
@@ -52,9 +55,7 @@ no_browser_option = click.option("--no-browser", is_flag=True, help="Only print 
 )
 @click.option("--accounts", is_flag=True, help="Ask for accounts even on this computer.")
 @no_browser_option
-def serve(
-    workspace: str, host: str, port: int, database: str, url: str, accounts: bool, no_browser: bool
-) -> None:
+def serve(workspace: str, no_browser: bool, **settings: Any) -> None:
     """Annotate in a browser, alone or as a team.
 
     All work is kept in the folder WORKSPACE, by default baat-workspace.
@@ -63,28 +64,24 @@ def serve(
     baat serve
     baat serve wolof --url https://baat.example.org
     """
-    from baat.web.workspace import Workspace
-
-    run(Workspace(workspace, database, host, url, accounts), port, no_browser)
+    baat.serve(workspace, browser=not no_browser, ready=partial(_show_link, workspace), **settings)
 
 
 def run(
     workspace: "Workspace", port: int, no_browser: bool, prepare: Callable[[], str] = lambda: ""
 ) -> None:
-    import threading
-    import webbrowser
+    """Serve a workspace in which ``prepare`` first makes a project, as the demo does."""
+    from baat.web.server import serving
 
-    from baat.web import server
+    ready = partial(_show_link, workspace.folder)
+    serving.serve(workspace, port, ready, prepare, browser=not no_browser)
 
-    def ready(link: str) -> None:
-        click.echo(f"Your work is kept in {workspace.path}", err=True)
-        secret = ", and keep it to yourself" * ("key=" in link)
-        click.echo(f"Open this link{secret}. Ctrl+C stops the workbench.", err=True)
-        click.echo(link)
-        if workspace.alone and not no_browser:
-            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
-    server.serve(workspace, port, ready, prepare)
+def _show_link(workspace: str, link: str) -> None:
+    click.echo(f"Your work is kept in {Path(workspace).resolve()}", err=True)
+    advice = ", and keep it to yourself" if "key=" in link else ""
+    click.echo(f"Open this link{advice}. Ctrl+C stops the workbench.", err=True)
+    click.echo(link)
 
 
 @click.command(cls=Command)
@@ -99,10 +96,7 @@ def backup(workspace: str, output: str, database: str) -> None:
     \b
     baat backup baat-workspace -o monday.zip
     """
-    from baat.web.backups import back_up
-    from baat.web.workspace import Workspace
-
-    back_up(Workspace(workspace, database), output)
+    baat.backup(workspace, output, database=database)
     click.echo(f"Backed up to {output}", err=True)
 
 
@@ -119,14 +113,12 @@ def restore(file: str, workspace: str, database: str) -> None:
     baat restore monday.zip restored
     baat serve restored
     """
-    from baat.web import backups
     from baat.web.commands import serve_command
     from baat.web.workspace import Workspace
 
-    restored = Workspace(workspace, database)
-    backups.restore(file, restored)
+    baat.restore(file, workspace, database=database)
     flags = ["--accounts"] if _has_passwords(file) else []
-    command = serve_command(restored, *flags)
+    command = serve_command(Workspace(workspace, database), *flags)
     click.echo(f"Restored in {workspace}. Open it with: {command}", err=True)
 
 
@@ -135,8 +127,7 @@ def _has_passwords(backup: str) -> bool:
     import json
     from zipfile import ZipFile
 
-    from django.contrib.auth.hashers import is_password_usable
-
     with ZipFile(backup) as archive, archive.open("tables/web_user.jsonl") as table:
         columns, *users = map(json.loads, table)
-    return any(is_password_usable(user[columns.index("password")]) for user in users)
+    # Django marks an account without a password with "!".
+    return any(not user[columns.index("password")].startswith("!") for user in users)

@@ -3,13 +3,16 @@ from importlib import import_module
 
 from django.apps import AppConfig
 
+from baat.web import registry
+
 
 class Workbench(AppConfig):
     name = "baat.web"
 
     def ready(self) -> None:
-        import_module("baat.web.editing")  # Registers its receivers.
-        import_module("baat.web.batches")
-        tasks = import_module("baat.web.tasks")
-        for module in pkgutil.iter_modules(tasks.__path__, "baat.web.tasks."):
-            import_module(module.name)
+        """Import the modules that may register a task or a signal receiver."""
+        for folder in registry.FOLDERS.values():
+            package = import_module(registry.package_of(folder))
+            for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+                if not module.name.endswith(".views"):  # The process that does jobs needs none.
+                    import_module(module.name)

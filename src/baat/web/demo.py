@@ -5,7 +5,8 @@ from django.urls import reverse
 
 from baat.corpus import Corpus, Tagset
 from baat.formats import render
-from baat.web import documents, jobs
+from baat.web.core.background import jobs
+from baat.web.core.project import documents
 from baat.web.models import Document, Project
 
 

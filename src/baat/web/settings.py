@@ -1,8 +1,8 @@
 """Django's settings. All that varies comes from the workspace."""
 
 import hashlib
-from pathlib import Path
 
+from baat.web import registry
 from baat.web.workspace import Workspace
 
 WORKSPACE = Workspace.current()
@@ -24,33 +24,38 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.locale.LocaleMiddleware",
-    "baat.web.access.Guard",
+    "baat.web.core.pages.access.Guard",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "baat.web.submissions.Submissions",
+    "baat.web.core.pages.submissions.Submissions",
 ]
 # In a cookie, a message would be lost with the first answer to a double click.
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [
+                (
+                    "django.template.loaders.cached.Loader",
+                    ["baat.web.core.pages.template_loader.Loader"],
+                )
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "baat.web.navigation.context",
-            ]
+                "baat.web.core.pages.navigation.context",
+            ],
         },
     }
 ]
 
-FORM_RENDERER = "baat.web.forms.Renderer"
+FORM_RENDERER = "baat.web.core.pages.forms.Renderer"
 
 DATABASES = {
     "default": WORKSPACE.database_settings() | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
@@ -70,7 +75,7 @@ SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = f"baat-session-{_NAME}", f"baat-csrf-{_N
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = WORKSPACE.url.startswith("https:")
 CSRF_TRUSTED_ORIGINS = [WORKSPACE.url] if WORKSPACE.url else []
-CSRF_FAILURE_VIEW = "baat.web.views.errors.stale"
+CSRF_FAILURE_VIEW = "baat.web.core.pages.errors.stale"
 SECURE_HSTS_SECONDS = 30 * 24 * 3600 * SESSION_COOKIE_SECURE
 DATA_UPLOAD_MAX_NUMBER_FILES = 300
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
@@ -82,9 +87,12 @@ LANGUAGE_COOKIE_NAME, LANGUAGE_COOKIE_AGE = "baat-language", 365 * 24 * 3600
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 TIME_ZONE = "UTC"
 
-STATIC_URL, STATIC_ROOT = "/static/", Path(__file__).parent / "static"
+STATIC_URL = "/static/"
+# Only these folders are served. They hold no Python and no templates.
+STATICFILES_DIRS = list(registry.subfolders("static").items())
+STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
+WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0
-WHITENOISE_USE_FINDERS = True  # Each app has its own static files.
 
 LOGGING = {
     "version": 1,

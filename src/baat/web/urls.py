@@ -1,44 +1,20 @@
 from django.urls import include, path
 from django.views.i18n import JavaScriptCatalog, set_language
 
-from baat.web.access import public
-
-# Modules of `baat.web.views`.
-SITE = [
-    "entry",
-    "people",
-    "projects",
-    "refused",
-]
-PROJECT = [
-    "adjudication",
-    "batches",
-    "audit",
-    "documents",
-    "downloads",
-    "explore",
-    "history",
-    "home",
-    "interview",
-    "jobs",
-    "lexicon",
-    "progress",
-    "members",
-    "review",
-    "search",
-    "settings",
-    "tagset",
-]
+from baat.web import registry
+from baat.web.core.pages import errors, job_cards, refused
+from baat.web.core.pages.access import public
 
 urlpatterns = [
     path("words.js", public(JavaScriptCatalog.as_view()), name="javascript-catalog"),
     path("language/", public(set_language), name="language"),
-    *(path("", include(f"baat.web.views.{name}")) for name in SITE),
-    *(path("p/<int:project>/", include(f"baat.web.views.{name}")) for name in PROJECT),
-    path("p/<int:project>/", include("baat.web.parallel.urls")),
+    path("", include(refused)),
+    path("p/<int:project>/", include(job_cards)),
+    *(path("", include(screen.views)) for screen in registry.OUTSIDE_PROJECTS),
+    *(path("p/<int:project>/", include(screen.views)) for screen in registry.IN_PROJECTS),
 ]
 
-handler400 = "baat.web.views.errors.bad"
-handler403 = "baat.web.views.errors.forbidden"
-handler404 = "baat.web.views.errors.missing"
-handler500 = "baat.web.views.errors.broken"
+handler400 = errors.bad
+handler403 = errors.forbidden
+handler404 = errors.missing
+handler500 = errors.broken

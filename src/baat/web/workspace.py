@@ -6,13 +6,14 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from baat.errors import InputError
 from baat.extras import optional
+from baat.messages import Technical
 from baat.storage import atomic_write
 
 VARIABLE = "BAAT_WORKBENCH"
@@ -39,6 +40,8 @@ class Workspace:
         """Make the folder if it is new, and set Django up to use it."""
         import django
 
+        resolved = replace(self, folder=str(self.path))
+        resolved._check_process()
         self.database_settings()
         self._check_database()
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -48,7 +51,7 @@ class Workspace:
             (self.path / "secret.key").touch(mode=0o600)
             with atomic_write(self.path / "secret.key") as stream:
                 stream.write(secrets.token_urlsafe(50).encode())
-        os.environ[VARIABLE] = json.dumps(asdict(self) | {"folder": str(self.path)})
+        os.environ[VARIABLE] = json.dumps(asdict(resolved))
         os.environ["DJANGO_SETTINGS_MODULE"] = "baat.web.settings"
         django.setup()
 
@@ -56,10 +59,22 @@ class Workspace:
         if self.database:
             (self.path / POSTGRESQL).touch()
 
+    def _check_process(self) -> None:
+        """Django ignores a second set-up, and would go on using the first workspace."""
+        from django.conf import settings
+
+        if settings.configured and getattr(settings, "WORKSPACE", None) != self:
+            message = (
+                "this Python process already uses Django, with another workspace or other options. "
+                "Start Python again to open this workspace."
+            )
+            raise InputError(message, self.folder)
+
     def _check_database(self) -> None:
         """With the other kind, the work would seem lost, and a backup would miss it."""
         if not self.database and (self.path / POSTGRESQL).exists():
-            raise InputError("this workspace uses PostgreSQL. Give its --database.", self.folder)
+            advice = Technical("this workspace uses PostgreSQL. Give its `database=`.")
+            raise InputError(advice, self.folder)
         if self.database and (self.path / SQLITE).exists():
             message = "this workspace does not use PostgreSQL. Move it there by backup and restore."
             raise InputError(message, self.folder)
@@ -118,7 +133,8 @@ class Workspace:
             if url.scheme not in ("postgres", "postgresql") or not url.path.strip("/"):
                 raise ValueError
         except ValueError:
-            raise InputError("--database takes postgresql://USER:PASSWORD@HOST/NAME.") from None
+            message = Technical("`database=` takes postgresql://USER:PASSWORD@HOST/NAME.")
+            raise InputError(message) from None
         optional("psycopg", "postgres", '"psycopg[binary]"')
         return {
             "ENGINE": "django.db.backends.postgresql",

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from baat.collection import duplicates
 from baat.web.models import Project, Role, Tracked, Upload, User
-from baat.web.parallel.searching import folded
+from baat.web.parallel.core.searching import folded
 from baat.web.workspace import Workspace
 
 

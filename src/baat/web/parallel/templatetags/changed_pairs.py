@@ -4,7 +4,7 @@ from typing import Any
 
 from django import template
 
-from baat.web.parallel import rechecking
+from baat.web.parallel.core import rechecking
 
 register = template.Library()
 

@@ -1,0 +1,1 @@
+"""People's accounts: signing in, passwords and roles."""

@@ -1,0 +1,1 @@
+"""What several screens share. ``templates`` and ``static`` hold the common parts of pages."""

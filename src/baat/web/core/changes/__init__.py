@@ -1,0 +1,1 @@
+"""Recording each change to people's work, and undoing it."""

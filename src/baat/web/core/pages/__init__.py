@@ -1,0 +1,1 @@
+"""Answering a request: access, forms, languages, the menu, errors and uploads."""

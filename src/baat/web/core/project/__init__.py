@@ -1,0 +1,1 @@
+"""What a project holds: documents, sentences, batches, lexicon, tagset and taggers."""

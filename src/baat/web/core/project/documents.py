@@ -1,0 +1,230 @@
+"""From uploaded files to sentences in the database, which are present while their document is."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from django.core.files import File
+from django.dispatch import receiver
+from django.utils.translation import gettext_lazy as _
+
+from baat.annotation import editing, suggestions
+from baat.annotation.editing import Draft
+from baat.corpus import Corpus, Tagset, held_out
+from baat.corpus.verses import label
+from baat.errors import InputError, notes
+from baat.formats import read
+from baat.formats.arguments import bible_of, bible_tokeniser
+from baat.formats.reading import read_tagged
+from baat.messages import Message
+from baat.progress import track
+from baat.text import Tokeniser
+from baat.web.core.background import jobs
+from baat.web.core.changes import history
+from baat.web.core.changes.history import locked
+from baat.web.core.pages import uploads
+from baat.web.core.project import tagsets
+from baat.web.core.project.corpora import UNREVIEWED
+from baat.web.models import BIBLES, DOCUMENT_ROOM, GAP, Document, Project, Sentence, User
+
+SCREEN = "documents"
+MAX_WORDS, MAX_SENTENCE = 4_000_000, 2000
+SENTENCES_AT_ONCE = 200  # Few enough that a save which waits for them is not felt.
+
+
+def add(
+    project: Project,
+    kind: str,
+    files: Sequence["File[bytes]"],
+    user: User | None = None,
+    column: str = "",
+) -> Document:
+    """Keep uploaded files as one document, and queue the job that reads it.
+
+    History names ``user``, if a person added it. A project that has no tagset yet takes the tags
+    in ``column`` of a tagged text.
+    """
+    names, (kept, digest) = [file.name or "" for file in files], uploads.keep(files)
+    with locked(project):
+        document = project.documents.create(
+            kind=kind,
+            name=(names[0] if len(names) == 1 else f"{names[0][:200]} +{len(names) - 1}"),
+            file=kept,
+            digest=digest,
+            removed=True,
+        )
+        arguments: dict[str, Any] = {"user": user and user.pk, "column": column}
+        jobs.enqueue(project, "read_document", document.name, document=document.pk, **arguments)
+    return document
+
+
+def read_in(document: Document, user: User | None = None, column: str = "") -> None:
+    """Add a document's sentences. None of them appears before all have been saved."""
+    project = document.project
+    _refuse_twin(document)
+    corpus = _read(document, column)
+    if not project.sentences.exists():
+        Project.objects.filter(pk=project.pk).update(
+            direction=suggestions.direction(corpus), letters=suggestions.special_letters(corpus)
+        )
+    if document.kind == Document.Kind.BIBLE:
+        _take_letters(document)
+    document.conllu = "misc" in corpus.layers
+    start = project.documents.filter(pk__lte=document.pk).count() * DOCUMENT_ROOM
+    start += BIBLES * (document.kind == Document.Kind.BIBLE)
+    names, marked = _names(document, corpus), bool(held_out.marked(corpus).any())
+    for first in track(range(document.sentence_count, len(corpus), SENTENCES_AT_ONCE), "Saving"):
+        numbers = range(first, min(first + SENTENCES_AT_ONCE, len(corpus)))
+        drafts = editing.from_corpus(corpus.select(numbers))
+        rows = [
+            _sentence(document, draft, names[number], start + number * GAP, marked)
+            for number, draft in zip(numbers, drafts, strict=True)
+        ]
+        document.sentence_count = numbers.stop
+        document.word_count += sum(row.size for row in rows)
+        with locked(project):
+            Sentence.objects.bulk_create(rows)
+            document.save(update_fields=["conllu", "sentence_count", "word_count"])
+    with locked(project):
+        uploads.finish(project, document, user, screen=SCREEN, kind="add_document")
+        _show_sentences(document)
+
+
+@receiver(history.changed)
+def _follow_documents(recorder: history.Recorder, **_others: Any) -> None:
+    """Adding, Remove, Put back, undo and redo all change only the document's own row."""
+    for row, revision in zip(recorder.rows, recorder.revisions, strict=True):
+        if not isinstance(row, Document) or revision.before["removed"] == row.removed:
+            continue
+        if row.removed:
+            row.sentences.filter(removed=False).update(removed=True, removed_with_document=True)
+            row.project.jobs.filter(arguments__document=row.pk).update(dismissed=True)
+            continue
+        _refuse_twin(row)
+        if recorder.change.kind != "add_document":  # Reading it has checked its tags.
+            hidden = row.sentences.filter(removed_with_document=True)
+            tagsets.check_fit(recorder.change.project.tagset, hidden)
+        _show_sentences(row)
+
+
+def _take_letters(bible: Document) -> None:
+    """A Paratext project's letters become the project's, so that later texts are cut alike."""
+    project, declared = bible.project, bible_tokeniser(bible.path, Tokeniser())
+    with locked(project):
+        project.marks = list(project.tokeniser.including(declared).letters)
+        project.save(update_fields=["marks"])
+
+
+def _show_sentences(document: Document) -> None:
+    hidden = document.sentences.filter(removed_with_document=True)
+    hidden.update(removed=False, removed_with_document=False)
+
+
+def _refuse_twin(document: Document) -> None:
+    alike = document.project.documents.filter(kind=document.kind, digest=document.digest)
+    uploads.refuse_twin(document, alike)
+
+
+def takes_tagset_from_gold(project: Project) -> bool:
+    return not project.tagset_json and not project.sentences.filter(tagged__gt=0).exists()
+
+
+def _read(document: Document, column: str) -> Corpus:
+    """With people's tags, if it has any, in the layer ``tag``."""
+    project = document.project
+    if document.kind == Document.Kind.GOLD:
+        parts = read_tagged(document.path)
+        tagset = _inferred(parts, column) if takes_tagset_from_gold(project) else project.tagset
+        corpus = Corpus.concatenate(
+            [_gold(tagset, _without(part, *editing.TAGGING)) for part in parts]
+        )
+    else:
+        reader = bible_of if document.kind == Document.Kind.BIBLE else read
+        corpus = reader(document.path, tokeniser=project.tokeniser)
+        corpus.check_word_separators()
+        if corpus.has(layer := project.tagset.layer):
+            notes.warning(
+                Message("This file's tags were left out. To keep them, add it as tagged text.")
+            )
+        corpus = _without(corpus, layer, *editing.TAGGING)
+    if corpus.size > MAX_WORDS or corpus.lengths.max() > MAX_SENTENCE:
+        message = Message(
+            "A document may have {words:,} words, and a sentence {length:,}. Divide this one.",
+            words=MAX_WORDS,
+            length=MAX_SENTENCE,
+        )
+        raise InputError(message, corpus.name)
+    if document.kind == Document.Kind.GOLD:
+        _settle_tagset(project, tagset)
+    return corpus.select(corpus.lengths > 0)
+
+
+def _without(corpus: Corpus, *names: str) -> Corpus:
+    """A file may have a layer named like something that the workbench keeps about a word."""
+    kept = {name: layer for name, layer in corpus.layers.items() if name not in names}
+    return replace(corpus, layers=kept)
+
+
+def _inferred(parts: list[Corpus], column: str) -> Tagset:
+    """The tags in that column if the file has it, and otherwise those of its only column."""
+    corpus = Corpus.concatenate(parts)
+    return Tagset.infer(corpus, column if column and corpus.has(column) else None)
+
+
+def _settle_tagset(project: Project, tagset: Tagset) -> None:
+    """Only a file that could be read gives the project its tags."""
+    with locked(project):
+        if takes_tagset_from_gold(project):
+            project.tagset = tagset
+            project.save(update_fields=["tagset_json"])
+        elif project.tagset != tagset:
+            raise InputError(Message("Tagging began while this file was being read. Try again."))
+
+
+def _gold(tagset: Tagset, part: Corpus) -> Corpus:
+    layers, held = dict(part.layers), tagset.layer_in(part)
+    tagset.check(part, held)
+    layers["tag"] = layers.pop(held)
+    if tagset.layer in layers:  # The project's column must be free for the project's tags.
+        layers[held] = layers.pop(tagset.layer)
+    return replace(part, layers=layers)
+
+
+def _names(document: Document, corpus: Corpus) -> list[str]:
+    """Sentence ids, for those that come without one."""
+    if corpus.verses is not None:
+        return [label(first, last).replace(" ", "_") for first, last in corpus.verses.tolist()]
+    return [f"d{document.pk}-s{number + 1}" for number in range(len(corpus))]
+
+
+def _sentence(document: Document, draft: Draft, name: str, position: int, marked: bool) -> Sentence:
+    """A file that has ``marked`` its own held-out sample keeps it."""
+    for word in draft.words:
+        if UNREVIEWED in (items := word.get("misc", "").split("|")):
+            word["misc"] = "|".join(item for item in items if item != UNREVIEWED)
+            word.pop("tag", None)
+        if "tag" in word:
+            word["source"] = editing.IMPORTED
+    if not document.conllu and "sent_id" not in draft.comments:
+        draft = draft._replace(comments=f"{draft.comments}# sent_id = {name}\n")
+    project = document.project
+    row = Sentence(project=project, document=document, position=position, **draft._asdict())
+    row.removed = row.removed_with_document = document.removed
+    # Drawn by its words, so that a repeated sentence is never both measured and trained on.
+    row.held_out = zlib.crc32(row.derived().folded.encode()) % 100 < project.held_out_percent
+    if marked:
+        row.held_out = held_out.has_mark(row.comments)
+        row.comments = held_out.with_mark(row.comments, False)
+    return row
+
+
+@jobs.task(_("Reading"), shown_on=["home", "documents"])
+def read_document(
+    project: Project, document: int, user: int | None = None, column: str = ""
+) -> None:
+    found = project.documents.get(pk=document)
+    if not found.ready:
+        read_in(found, User.objects.get(pk=user) if user else None, column)
+    if project.tagger or found.kind == Document.Kind.GOLD:  # Raw text trains a tagger too.
+        jobs.enqueue(project, "retrain")

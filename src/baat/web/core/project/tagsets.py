@@ -1,0 +1,212 @@
+"""Changing a project's tagset, and with it every tag in use, as one entry of the history."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Count, Q, QuerySet
+from django.dispatch import receiver
+from django.utils.translation import gettext as _
+
+from baat.annotation.retagging import Retagging
+from baat.corpus import Tagset
+from baat.errors import InputError
+from baat.web.core.background import jobs
+from baat.web.core.changes import history
+from baat.web.core.project import lexicons
+from baat.web.core.project.lexicons import DECLINED, Status
+from baat.web.models import Annotation, Change, Project, Sentence, json_of
+
+SCREEN = KIND = "tagset"
+ROWS_AT_ONCE = 500
+READING = ("read_document", "import_lexicon", "read_affixes")
+"""The tasks that check a file against the tagset long before they save its tags."""
+
+Tagged = QuerySet[Sentence] | QuerySet[Annotation]
+
+
+@dataclass
+class Usage:
+    """The tags that a mapping must cover."""
+
+    words: Counter[str] = field(default_factory=Counter)
+    entries: Counter[str] = field(default_factory=Counter)
+    """Of the lexicon. A tag that only affixes have is there with a count of 0."""
+    from_column: int = 0
+    """How many words need no mapping, because their file gave them a tag of the new tagset."""
+    set_aside: int = 0
+
+    @property
+    def tags(self) -> list[str]:
+        """The commonest first."""
+        return sorted({*self.words, *self.entries}, key=lambda tag: (-self.words[tag], tag))
+
+
+def stamp(project: Project) -> str:
+    """Names the tagset that a page showed."""
+    return hashlib.sha256(project.tagset_json.encode()).hexdigest()[:16]
+
+
+def only_adds(old: Tagset, new: Tagset) -> bool:
+    """Whether every tag of ``old`` is one of ``new``, in the same column."""
+    grammars = [(tagset.separator, tagset.subtags, tagset.layer) for tagset in (old, new)]
+    return grammars[0] == grammars[1] and all(
+        code in new.tags and new.tags[code].takes == tag.takes for code, tag in old.tags.items()
+    )
+
+
+def usage(project: Project, retagging: Retagging, *, removed: bool = True) -> Usage:
+    """Removed files count too unless ``removed`` is false, so that they can be put back."""
+    found = Usage()
+    for rows in _tagged(project, retagging, removed=removed):
+        for words in rows.values_list("words", flat=True).iterator(ROWS_AT_ONCE):
+            if retagging.changes_column:
+                found.set_aside += sum(map(retagging.sets_aside, words))
+                mapped = [word for word in words if not retagging.from_column(word)]
+                found.from_column += len(words) - len(mapped)
+                words = mapped
+            found.words.update(word["tag"] for word in words if "tag" in word)
+    files = project.lexicon_files.filter(ready=True, removed__in={False, removed})
+    for tags in files.values_list("tags", flat=True):
+        found.entries.update(dict.fromkeys(tags.values(), 0))
+    found.entries.update(dict(lexicons.accepted(project).values_list("tag").annotate(Count("pk"))))
+    return found
+
+
+def _tagged(project: Project, retagging: Retagging, *, removed: bool = True) -> list[Tagged]:
+    """The sentences and their copies in batches. One that was merged away is left as it is."""
+    present = Q(removed=False) | Q(removed_with_document=True) if removed else Q(removed=False)
+    sentences = Sentence.objects.filter(present, document__project=project)
+    copies = Annotation.objects.filter(batch__project=project)
+    if not removed:
+        copies = copies.filter(batch__removed=False, sentence__removed=False)
+    # A sentence with no tag of the project's may have come with others, in the new column.
+    least = 0 if retagging.changes_column else 1
+    return [sentences.filter(tagged__gte=least), copies.filter(tagged__gte=least)]
+
+
+def move(
+    project: Project, recorder: history.Recorder, retagging: Retagging, mapping: Mapping[str, str]
+) -> None:
+    """Adopt the new tagset, and give every tag in use the one that ``mapping`` has for it."""
+    changed = {old: new for old, new in mapping.items() if old != new}
+    recorder.change.details |= {"tags": changed}
+    recorder.save(project, tagset_json=json_of(retagging.new))
+    if not changed and only_adds(retagging.old, retagging.new):
+        return
+    _refuse_while_reading(project)
+    complete = _Complete(mapping)
+    for rows in _tagged(project, retagging):
+        for row in _in_parts(rows):
+            if (words := [retagging.word(word, complete) for word in row.words]) != row.words:
+                recorder.save(row, words=words)
+    for file in project.lexicon_files.filter(ready=True):
+        tags = {listed: complete[tag] for listed, tag in file.tags.items()}
+        if tags != file.tags:
+            recorder.save(file, tags=tags)
+    _move_own_entries(project, recorder, complete)
+
+
+class _Complete(dict[str, str]):
+    """A mapping that refuses the whole move if it lacks a tag."""
+
+    def __missing__(self, tag: str) -> str:
+        message = _("%s has come into use in the meantime. Reload the page, and give it a new tag.")
+        raise InputError(message % tag)
+
+
+def _in_parts(rows: Tagged) -> Iterator[Sentence | Annotation]:
+    """SQLite may repeat or skip rows if their table is written while one query reads it."""
+    ids = list(rows.order_by("pk").values_list("pk", flat=True))
+    for start in range(0, len(ids), ROWS_AT_ONCE):
+        yield from rows.model.objects.filter(pk__in=ids[start : start + ROWS_AT_ONCE]).order_by(
+            "pk"
+        )
+
+
+def _move_own_entries(
+    project: Project, recorder: history.Recorder, mapping: Mapping[str, str]
+) -> None:
+    """Where a merge gives two rows the same word and tag, an entry is kept rather than a removal.
+
+    Proposals are left to their job, which makes them again.
+    """
+    own, taken = lexicons.own(project), set[tuple[str, str]]()
+    declined = list(own.filter(status__in=DECLINED))
+    # A file's rows get their new tags only when the edit has ended.
+    listed = lexicons.accepted(project).filter(word__in=own.values("word")).exclude(file=None)
+    from_files = {(word, mapping[tag]) for word, tag in listed.values_list("word", "tag")}
+    for row in [*own.filter(status=Status.ACCEPTED).order_by("-pk"), *declined]:
+        is_declined = row.status in DECLINED
+        pair = row.word, mapping.get(row.tag, row.tag) if is_declined else mapping[row.tag]
+        if pair in taken or (is_declined and pair in from_files):
+            recorder.save(row, removed=True)
+        elif pair[1] != row.tag:
+            recorder.save(row, tag=pair[1])
+        taken.add(pair)
+
+
+def _refuse_while_reading(project: Project) -> None:
+    if jobs.is_busy(project, task__in=READING):
+        raise InputError(_("A file is still being read. Change the tagset afterwards."))
+
+
+@receiver(history.changed)
+def _follow_tagset(recorder: history.Recorder, **_others: Any) -> None:
+    """An undo or a redo is refused, and so rolled back, if it leaves work without its tag."""
+    change = recorder.change
+    if (change.undoes or change).kind != KIND or not recorder.rows:
+        return
+    project = Project.objects.get(pk=change.project_id)
+    if lexicons.declaration(project):
+        jobs.enqueue(project, "propose_entries")
+    if not change.undoes:
+        return
+    if not (revision := next((it for it in recorder.revisions if it.model == "project"), None)):
+        raise InputError(_("The tagset was changed again afterwards. Undo that first."))
+    left, restored = Project(tagset_json=revision.before["tagset_json"]).tagset, project.tagset
+    if only_adds(left, restored) and len(recorder.rows) == 1:
+        return
+    _refuse_while_reading(project)
+    used = usage(project, Retagging(left, restored), removed=False)
+    if lost := [tag for tag in used.tags if tag not in restored]:
+        message = _("Later work uses these tags, which this would remove: %s.")
+        raise InputError(message % ", ".join(lost[:20]))
+    if used.set_aside:
+        raise _column_in_use(restored)
+
+
+def check_fit(tagset: Tagset, sentences: QuerySet[Sentence]) -> None:
+    """Refuse to put back sentences that an earlier tagset of the project left behind."""
+    used: set[str] = set()
+    for words in sentences.values_list("words", flat=True).iterator(ROWS_AT_ONCE):
+        used.update(word["tag"] for word in words if "tag" in word)
+        if any(tagset.layer in word for word in words):
+            raise _column_in_use(tagset)
+    if lost := sorted(tag for tag in used if tag not in tagset):
+        message = _("Words still have these tags: %s. The tagset must have them all.")
+        raise InputError(message % ", ".join(lost[:20]))
+
+
+def _column_in_use(tagset: Tagset) -> InputError:
+    message = _("These tags would replace the %s column that your files came with.")
+    return InputError(message % tagset.layer.upper())
+
+
+def renamer(project: Project) -> Callable[[str, datetime], str]:
+    """A function that gives the present code of a tag that was noted at some time."""
+    moves = project.changes.filter(kind=KIND).exclude(state=Change.State.UNDONE).order_by("pk")
+    mappings = [
+        (created, tags or {}) for created, tags in moves.values_list("created", "details__tags")
+    ]
+
+    def present(tag: str, noted: datetime) -> str:
+        for created, mapping in mappings:
+            if created > noted:
+                tag = mapping.get(tag, tag)
+        return tag
+
+    return present

@@ -1,0 +1,58 @@
+"""Which sentences translate each other. ``linking`` keeps their pivots up to date.
+
+What takes a ``Recorder`` is called within ``history.apply``.
+"""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from baat.web.core.changes.history import Recorder
+from baat.web.parallel.models import Language, Segment
+
+GAP = 1 << 20
+"""Between the positions of a document's sentences as they are read in."""
+
+
+def live() -> QuerySet[Segment]:
+    """The segments that are in the corpus now."""
+    return Segment.objects.filter(removed=False, source__removed=False, source__ready=True)
+
+
+def lacking(language: Language | int) -> Q:
+    """Filters segments that have no translation into a language, alone or joined to others."""
+    in_language = live().filter(language=language)
+    joins = Segment.parts.through.objects.filter(
+        Exists(in_language.filter(pivot=OuterRef("from_segment__pivot"))),
+        to_segment__pivot=OuterRef("pivot"),
+    )
+    return ~Q(Exists(in_language.filter(pivot=OuterRef("pivot")))) & ~Q(Exists(joins))
+
+
+def translation_of(original: Segment, language: Language | int) -> Segment | None:
+    """The translator's sentence that was accepted for it."""
+    return original.linked.filter(language=language, position=None, removed=False).first()
+
+
+def translate(
+    recorder: Recorder,
+    original: Segment,
+    language: Language,
+    text: str,
+    *,
+    post_edited: bool = False,
+) -> Segment:
+    """Add a translator's sentence, or replace the earlier one. No document's sentence changes."""
+    row = translation_of(original, language) or Segment(
+        project_id=original.project_id,
+        pivot_id=original.pivot_id,
+        source_id=original.source_id,
+        language=language,
+        original=original,
+        place=original.place,
+    )
+    recorder.save(row, text=text, post_edited=post_edited)
+    return row
+
+
+def untranslate(recorder: Recorder, original: Segment, language: Language) -> None:
+    if row := translation_of(original, language):
+        recorder.save(row, removed=True)

@@ -1,0 +1,1 @@
+"""One folder for each screen of the parallel corpus. ``baat.web.registry`` lists them."""

@@ -1,1 +1,0 @@
-"""The screens. Each module has its ``urlpatterns``, and is named in ``parallel.urls``."""

@@ -1,0 +1,1 @@
+"""One folder for each screen. ``baat.web.registry`` lists them, and says what a folder holds."""

@@ -1,0 +1,136 @@
+"""Taking the corpus and the tagger away."""
+
+import tempfile
+from collections.abc import Iterable
+from contextlib import ExitStack
+from typing import IO
+
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_GET
+
+from baat import formats
+from baat.corpus.tagsets.levels import reduced
+from baat.errors import InputError
+from baat.formats.registry import CORPORA, Format, Holds, names, writers
+from baat.web.core.pages import uploads
+from baat.web.core.pages.access import Request, malformed, requires
+from baat.web.core.pages.languages import translated
+from baat.web.core.project import corpora, taggers
+from baat.web.core.project.editing import Editor
+from baat.web.core.project.visibility import Visibility
+from baat.web.models import Document, Role
+
+OF_VERSES = names(writers(Holds.VERSES))
+ONE_TAG = ("columns", "slash", "underscore", "preannotated")
+UNTAGGED = ("tokens", "text", *OF_VERSES)
+SCOPES = {
+    "gold": "gold",
+    "training": "training",
+    "sample": "held-out",
+    "mixed": "gold",
+    "all": "unreviewed",
+}
+"""Which sentences can be asked for, and the word for them in the file's name."""
+
+
+def _formats() -> dict[str, Format]:
+    """Every format of text in which the library writes a corpus, the most used ones first."""
+    offered = [format for format in writers(*CORPORA) if not format.binary]
+    offered.sort(key=lambda format: format.name not in ("conllu", "csv", "columns"))
+    return {format.name: format for format in offered}
+
+
+@requires(Role.VIEWER)
+@require_GET
+def downloads(request: Request) -> HttpResponse:
+    verses = request.project.sentences.filter(reviewed=True, document__kind=Document.Kind.BIBLE)
+    unfit = () if verses.exists() else OF_VERSES
+    context = {
+        "formats": [
+            (name, translated(format.title))
+            for name, format in _formats().items()
+            if name not in unfit
+        ],
+        "totals": corpora.totals(request.project.sentences),
+        "sample": corpora.totals(request.project.sentences.filter(held_out=True)),
+        "tagger": request.project.tagger,
+        "tagger_status": taggers.status(request.project, hurry=True),
+        "blind": Visibility(Editor.of(request)).blind_sentences().count(),
+    }
+    return render(request, "downloads/downloads.html", context)
+
+
+@requires(Role.VIEWER)
+@require_GET
+def corpus(request: Request) -> HttpResponseBase:
+    project, format = request.project, request.GET.get("format", "conllu")
+    scope, gold = request.GET.get("scope", "gold"), project.sentences.filter(reviewed=True)
+    if format not in _formats() or scope not in SCOPES:
+        raise malformed()
+    unmarked = format not in ("conllu", *UNTAGGED)
+    if scope == "gold" and unmarked and gold.filter(held_out=True).exists():
+        scope = "training"  # Nobody could tell the sample from the rest in such a file.
+    if guesses := scope == "all":
+        sentences = project.sentences.exclude(
+            pk__in=Visibility(Editor.of(request)).blind_sentences()
+        )
+    elif scope in ("training", "sample"):
+        sentences = gold.filter(held_out=scope == "sample")
+    else:
+        sentences = gold
+    if format in OF_VERSES:
+        sentences = sentences.filter(document__kind=Document.Kind.BIBLE)
+    try:
+        if not sentences.exists():
+            if gold.exists():
+                raise InputError(str(_("None of these sentences has been reviewed yet.")))
+            raise InputError(str(_("No sentence has been reviewed yet.")))
+        if guesses and format != "conllu":
+            raise InputError(str(_("Only CoNLL-U can mark which tags are unreviewed.")))
+        batches = corpora.export(project, sentences, guesses=guesses)
+        if format in ONE_TAG:  # That is the project's tag, whatever columns a file came with.
+            batches = (reduced(batch, project.tagset.layer) for batch in batches)
+        file = _written(formats.render(batches, format))
+    except InputError as error:
+        messages.error(request, translated(error))
+        return redirect("downloads", project.pk)
+    name = f"{project.name}-{SCOPES[scope]}{_formats()[format].extensions[0]}"
+    kind, name = "text/plain; charset=utf-8", uploads.safe_name(name)
+    return FileResponse(file, as_attachment=True, filename=name, content_type=kind)
+
+
+def _written(pieces: Iterable[str]) -> IO[bytes]:
+    """All of it before any is sent, since a format may refuse the very last sentence."""
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(tempfile.TemporaryFile())
+        file.writelines(piece.encode() for piece in pieces)
+        file.seek(0)
+        on_failure.pop_all()
+    return file
+
+
+@requires(Role.VIEWER)
+@require_GET
+def tagger(request: Request) -> HttpResponseBase:
+    """One that is behind is given only to someone who asks for the ``older`` one."""
+    project = request.project
+    status, version = taggers.status(project, hurry=True), project.tagger
+    # A tagger that an earlier release trained has no stamp, and may well be up to date.
+    unknown = version and not version.bootstrapped and not version.stamp
+    stale = status.behind and not unknown and "older" not in request.GET
+    if stale or Visibility(Editor.of(request)).blind_sentences().exists():
+        return redirect("downloads", project.pk)  # That page gives the reason.
+    if not version or not status.version:
+        raise Http404
+    return uploads.served(version.path, f"{project.name}.baat")
+
+
+urlpatterns = [
+    path("download/", downloads, name="downloads"),
+    path("download/corpus/", corpus, name="download-corpus"),
+    path("download/tagger/", tagger, name="download-tagger"),
+]

@@ -1,0 +1,60 @@
+"""The process that does jobs, so that training never slows a page or brings the server down."""
+
+import ctypes
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock
+
+from baat.web import processes
+from baat.web.workspace import Workspace
+
+PAUSE = 0.3
+BELOW_NORMAL = 0x4000
+"""Windows' priority class."""
+
+
+@contextmanager
+def supervised() -> Iterator[None]:
+    """Keep a worker running, and start another whenever it dies."""
+    stop = threading.Event()
+
+    def supervise() -> None:
+        while not stop.is_set():
+            process = processes.start(work)
+            while not stop.wait(1) and process.is_alive():
+                pass
+            process.kill()
+            process.join()
+
+    thread = threading.Thread(target=supervise, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+def work() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(10)
+    else:
+        kernel = ctypes.windll.kernel32
+        kernel.SetPriorityClass(ctypes.c_void_p(kernel.GetCurrentProcess()), BELOW_NORMAL)
+    workspace = Workspace.current()
+    workspace.open()
+    from baat.web.core.background import jobs
+
+    # The worker of a server that was killed may not have ended yet.
+    with FileLock(workspace.path / "worker.lock"):
+        jobs.recover()
+        while True:
+            if not jobs.run_next():
+                time.sleep(PAUSE)
