@@ -3,11 +3,14 @@
 import html
 import re
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
+from baat import jit
+from baat.errors import notes
 from baat.web.core.background import jobs
 
 PAGES = ["", "texts/", "lexicon/", "audit/", "progress/", "catalogue/", "explore/"]
@@ -88,3 +91,15 @@ def test_a_failed_upload_fails_again_when_it_is_tried_again(person, cards, run_j
 
 def test_every_task_has_a_screen():
     assert [name for name, task in jobs.TASKS.items() if not task.shown_on] == []
+
+
+def test_a_job_keeps_no_note_that_it_had_to_compile(project, run_jobs, monkeypatch):
+    def compile_and_note(project):
+        jit._Announcer().on_start(SimpleNamespace(data={"dispatcher": kernel}))
+        notes.info("Kept.")
+
+    kernel = SimpleNamespace(__module__="baat.example", _cache=None)
+    monkeypatch.setitem(jobs.TASKS, "example", jobs.Task(compile_and_note, "", ["home"], False))
+    jobs.enqueue(project, "example")
+    assert run_jobs() == []
+    assert jobs.messages_of(project.jobs.get())["notes"] == ["Kept."]
