@@ -1,7 +1,6 @@
 """Any categorical layer can be trained, such as named entities."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -30,12 +29,12 @@ GOLD, TEST = with_entities(toy.corpus(200)), with_entities(toy.corpus(40, seed=1
 def test_every_method_learns_a_layer_and_leaves_the_others(method, trained, tmp_path):
     trained(GOLD, method, level="ner").save(tmp_path / "ner.baat")
     tagger = baat.load(tmp_path / "ner.baat")
-    given = replace(toy.corpus(40, seed=1), confidence=np.full(TEST.size, 0.5, np.float32))
+    given = toy.corpus(40, seed=1).with_layers(misc=Layer.filled("Confidence=0.50", TEST.size))
     tagged = tagger.tag(given)
     assert tagger.layers == ("ner",)
     assert toy.accuracy(tagged, TEST, "ner") > (0.7 if method == "baseline" else 0.93)
     assert all(tagged.layer(name) is layer for name, layer in given.layers.items())
-    assert tagged.confidence is given.confidence
+    assert tagged.tags.tolist() == tagged.layer("ner").tolist()
     assert tagger.tag(["bi", "bi"]).layer("ner")[0] != "I-THING"
     assert tagger.tag([]).size == 0
 
@@ -57,7 +56,7 @@ def without_tags(text):
 
 
 def plain(text):
-    return text.replace("Layer[ner]=", "NER=")
+    return text.replace("ner=", "NER=")
 
 
 FILES = {
@@ -65,6 +64,7 @@ FILES = {
     "plain.conllu": lambda path: conllu(path, plain),
     "only-spans.conllu": lambda path: conllu(path, lambda text: plain(text).replace("NER=O", "_")),
     "no-pos.conllu": lambda path: conllu(path, lambda text: without_tags(plain(text))),
+    "two-columns.txt": lambda path: baat.write(reduced(GOLD, "ner"), path, format="columns"),
     "table.tsv": table,
     "table.csv": table,
     "table.xlsx": table,
@@ -78,6 +78,13 @@ def test_the_layer_is_found_in_files(name, tmp_path):
     expected = baat.train(GOLD, level="ner", method="tnt")
     assert tagger.provenance["level"] == "ner"
     np.testing.assert_array_equal(tagger.probabilities(TEST), expected.probabilities(TEST))
+
+
+def test_the_tags_of_a_corpus_are_those_of_the_last_tagger(toy_tagger):
+    entities = baat.train(reduced(GOLD, "ner"), method="baseline")
+    assert entities.layers == ("ner",)
+    assert toy_tagger.tag(entities.tag(TEST)).tag_layer == "upos"
+    assert baat.train(entities.tag(TEST)).layers == ("ner",)
 
 
 def test_it_builds_on_a_part_of_speech_tagger(toy_tagger):
@@ -114,6 +121,13 @@ def test_words_without_a_value_are_pointed_out(caplog):
 def test_an_unknown_level_lists_the_layers(level):
     with pytest.raises(baat.InputError, match="Choose from: upos, xpos, feats, universal, ner"):
         at_level(GOLD, level)
+
+
+def test_the_keys_of_misc_are_listed_too():
+    corpus = toy.corpus(1)
+    corpus = corpus.with_layers(misc=Layer.filled("Lang=wo|SpaceAfter=No", corpus.size))
+    with pytest.raises(baat.InputError, match=r"universal, lang\."):
+        at_level(corpus, "language")
 
 
 def test_a_tagset_checks_the_layer():

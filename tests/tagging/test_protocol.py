@@ -1,11 +1,14 @@
 """What every method promises."""
 
+import re
+
 import numpy as np
 import pytest
 import toy
+from click.testing import CliRunner
 
 import baat
-from baat.cli import options
+from baat.cli import main
 from baat.corpus import Corpus
 from baat.tagging.registry import method_names
 
@@ -19,7 +22,8 @@ def tagger(request, trained):
 
 
 def test_help_lists_every_method():
-    assert set(options.METHODS.split(", ")) == set(METHODS)
+    shown = CliRunner().invoke(main, ["train", "--help"]).output
+    assert set(method_names()) <= set(re.findall(r"\w+", shown))
 
 
 def test_it_learns(tagger):

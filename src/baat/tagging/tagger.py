@@ -168,9 +168,10 @@ class Tagger(ABC):
         results = in_threads(work, list(self._batches(self._straightened(corpus))), threads)
         labels, certainty = map(np.concatenate, zip(*results, strict=True))
         layers = {n: layer.take(labels) for n, layer in zip(self.layers, self._values, strict=True)}
-        if not confidence and self.layers[0] not in COLUMNS:
-            return corpus.with_layers(**layers)  # Its part-of-speech tags keep their confidence.
-        tagged = without_confidence(corpus).with_layers(**layers)
+        if confidence or self.layers[0] in COLUMNS:
+            # Otherwise the part-of-speech tags stay, and so do their probabilities in MISC.
+            corpus = without_confidence(corpus)
+        tagged = corpus.with_layers(**layers).with_main_layer(self.layers[0])
         return replace(tagged, confidence=certainty if confidence else None)
 
     def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[list[tuple[str, str]]]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from baat.corpus.aligned_tags import CLUE
 from baat.corpus.corpus import Corpus
-from baat.corpus.layer import Layer
+from baat.corpus.misc import keys_of
 from baat.corpus.tagsets import bio
 from baat.corpus.tagsets.tagset import Tagset, place_of
 from baat.errors import InputError
@@ -27,10 +27,13 @@ def at_level(
     """
     if level is None:
         main = tagset.layer_in(corpus) if tagset else corpus.tag_layer
+        if main not in COLUMNS:
+            return corpus, (main,)
         return corpus, (main, *(name for name in COLUMNS if name != main and corpus.has(name)))
     own = tagset.levels if tagset else ()
     if is_other_layer(level, tagset):
         return _other_layer(corpus, level, tagset)
+    corpus = corpus.with_main_layer("")
     if level == "feats":
         return _having(at_level(corpus, "upos", tagset)[0], "feats"), ("upos", "feats")
     if level == "xpos":
@@ -54,13 +57,8 @@ def reduced(corpus: Corpus, level: str | None, tagset: Tagset | None = None) -> 
     if tagset:
         tagset.check(_having(corpus, tagset.layer_in(corpus)))
     corpus, layers = at_level(corpus, level, tagset)
-    kept = {
-        name: layer
-        for name, layer in corpus.layers.items()
-        if name in layers or name not in COLUMNS
-    }
-    if layers[0] not in COLUMNS:
-        kept["xpos"] = kept[layers[0]]  # Most formats have only one place for tags.
+    dropped = set(COLUMNS) - set(layers)
+    kept = {name: layer for name, layer in corpus.layers.items() if name not in dropped}
     return replace(corpus, layers=kept)
 
 
@@ -76,12 +74,12 @@ def _tag_levels(tagset: Tagset | None) -> list[str]:
 def _other_layer(
     corpus: Corpus, level: str, tagset: Tagset | None
 ) -> tuple[Corpus, tuple[str, ...]]:
-    """The corpus's layer of that name, or else the values of ``NAME=`` in CoNLL-U's MISC."""
+    """The corpus with the layer of that name as its tags. It may be a key of CoNLL-U's MISC."""
     name = " ".join(level.lower().split())  # Readers give layers their names in lower case.
-    others = [layer for layer in corpus.layers if _is_categorical(layer) and corpus.has(layer)]
-    name = level if level in others else name
-    tags = corpus.layer(name) if name in others else _misc_values(corpus.layer("misc"), name)
-    if not _is_categorical(name) or (corpus.size and not tags.where(bool).any()):
+    name = level if level in corpus.layers else name
+    if not _is_categorical(name) or (corpus.size and not corpus.has(name)):
+        found = dict.fromkeys([*corpus.layers, *keys_of(corpus.layer("misc"))])
+        others = [layer for layer in found if _is_categorical(layer) and corpus.has(layer)]
         message = Message(
             "there is no level {level!r}. Choose from: {choices}.",
             level=level,
@@ -89,27 +87,17 @@ def _other_layer(
         )
         advice = None if tagset else Technical("Other levels need `tagset=`.")
         raise InputError(message + advice, corpus.name)
+    tags = corpus.layer(name)
     used = tags.compact().values
     if bio.are_bio(used) and bio.OUTSIDE not in used:
         # Such a file marks only the words inside spans.
         tags = tags.recode(tag or bio.OUTSIDE for tag in tags.values)
-    return corpus.with_layers(**{name: tags}), (name,)
+    return corpus.with_layers(**{name: tags}).with_main_layer(name), (name,)
 
 
 def _is_categorical(layer: str) -> bool:
     """Whether it is one of the other layers that can serve as a level."""
     return layer not in (*COLUMNS, *_NOT_TAGS) and not layer.startswith(("_", CLUE))
-
-
-def _misc_values(misc: Layer, name: str) -> Layer:
-    def value_in(cell: str) -> str:
-        for item in cell.split("|"):
-            key, _, value = item.partition("=")
-            if key.strip().lower() == name:
-                return value.strip()
-        return ""
-
-    return misc.recode(map(value_in, misc.values))
 
 
 def _having(corpus: Corpus, layer: str) -> Corpus:
