@@ -106,7 +106,7 @@ def test_a_reader_gets_the_glosses_in_their_own_language():
 
 
 def test_glosses_come_from_the_bible_or_a_translation(bootstrapped, gospel):
-    questions = baat.Interview(gospel, bootstrapped, gloss_language="eng").questions(60)
+    questions = baat.Interview(gospel, bootstrapped, gloss="eng").questions(60)
     known = bootstrapped.glosses["eng"]
     assert [it.gloss for it in questions] == [known.get(it.word, "") for it in questions]
     assert any(it.gloss for it in questions)
@@ -236,3 +236,28 @@ def test_a_speaker_can_be_asked_at_a_coarser_level(baat_command):
     baat_command("teach", *given, "main", "--answers", "answers.tsv", "-o", "main.baat")
     assert set(baat.load("main.baat").tagset) == set(Tagset.built_in("mongolian").at_level("main"))
     assert "Choose from" in baat_command("ask", *given, "feats", "-o", "q.tsv", status=1).stderr
+
+
+def test_ask_and_teach_take_paths_and_never_replace_answers(rough, tmp_path):
+    rough.save(model := tmp_path / "rough.baat")
+    questions = baat.ask(TEXT, model, count=3)
+    assert [row[3] for row in questions.report().rows[1:]] == [asked.word for asked in questions]
+    questions.save(sheet := tmp_path / "round1.tsv")
+    header, *rows = sheet.read_text("utf-8").splitlines()
+    sheet.write_text("\n".join([header, *(row + "NOUN" for row in rows)]), "utf-8")
+    with pytest.raises(baat.InputError, match="already has answers"):
+        questions.save(sheet)
+    taught = baat.teach(TEXT, model, answers=sheet)
+    assert baat.Interview(TEXT, taught).answers == {asked.index: "NOUN" for asked in questions}
+
+
+def test_an_interview_with_a_sheet_saves_each_step_and_goes_on(rough, tmp_path):
+    first = baat.Interview(TEXT, rough, sheet=tmp_path / "answers.tsv")
+    first.answer(0, "NOUN")
+    first.answer(0, "VERB")
+    first.skip(1)
+    first.answer(2, "NOUN")
+    first.forget(2)
+    second = baat.Interview(TEXT, rough, sheet=tmp_path / "answers.tsv")
+    assert (second.answers, second.skipped) == ({0: "VERB"}, {1})
+    assert [question.index for question in second.asked] == [0, 1]

@@ -115,7 +115,7 @@ def test_a_sheet_goes_out_and_comes_back(baat_command, files, classes, separator
     assert (
         json.loads(baat_command("evaluate", "m", "test.conllu", "--json").stdout)["accuracy"] > 0.9
     )
-    assert "exists" in baat_command(*given, "-o", "copy", "--sheet", "s.tsv", status=1).stderr
+    assert "another name" in baat_command(*given, "-o", "copy", "--sheet", "s.tsv", status=1).stderr
 
 
 @pytest.mark.parametrize(
@@ -145,3 +145,20 @@ def test_examples_name_the_classes(classes):
     assert score.tags["PUNCT"].recall == 1
     with pytest.raises(baat.InputError, match="none of the example words"):
         induction.names_from(Lexicon.of([("zzz", "NOUN")]), classes, GOLD)
+
+
+def test_induce_names_classes_from_examples_and_lists_them(classes):
+    truth, found = true_names(classes), []
+    examples = Lexicon.of(
+        (one.words[0], truth[one.name]) for one in induction.word_classes(classes)
+    )
+    tagger = baat.induce(GOLD, start=classes, exemplars=examples, on_classes=found.extend)
+    assert {one.name: one.tag for one in found} == truth
+    assert baat.evaluate(tagger, TEST).accuracy > 0.9
+
+
+def test_options_that_do_not_go_together_are_named_in_each_interface(baat_command, files, classes):
+    with pytest.raises(baat.InputError, match="`start=` gives the classes"):
+        baat.induce(GOLD, 5, start=classes)
+    refused = baat_command("induce", "text.tok", "--names", "s.tsv", "-o", "m", status=1)
+    assert "--names needs --from" in refused.stderr

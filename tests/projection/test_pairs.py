@@ -52,7 +52,7 @@ def test_a_tagger_of_your_own_brings_its_tags(pairs):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda it: replace(it, source=it.target), "neither side .* --tagger"),
+        (lambda it: replace(it, source=it.target), "neither side .* `tagger=`"),
         (lambda it: replace(it, target=it.source), "direction is unclear"),
         (lambda it: replace(it, target=np.roll(it.target, 1).tolist()), "rows seem shifted"),
         (lambda it: replace(it, target=["a"] * 5 + [""] * 245), "only 5 sentences"),
@@ -82,7 +82,7 @@ def test_spanish_is_not_taken_for_french(pairs):
 
 
 def test_without_the_pack_its_taggers_are_not_used(pairs):
-    with pytest.raises(baat.InputError, match="Give --tagger"):
+    with pytest.raises(baat.InputError, match="Give `tagger=`"):
         project(bitexts=[pairs], pack=None)
 
 

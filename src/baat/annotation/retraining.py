@@ -28,7 +28,7 @@ class TrainingData:
         return self.trained(self.taught(start))
 
     def taught(self, start: Tagger | None) -> Tagger | None:
-        """As ``baat teach`` makes it from the answers."""
+        """As ``baat.teach`` makes it from the answers."""
         if not self.answers:
             return start
         interview = Interview(self.text, start, tagset=self.tagset)
@@ -37,7 +37,7 @@ class TrainingData:
         return interview.tagger()
 
     def trained(self, start: Tagger | None) -> Tagger | None:
-        """As ``baat train`` makes it from the gold and the lexicon."""
+        """As ``baat.train`` makes it from the gold and the lexicon."""
         tagset, lexicon = self.tagset, self.lexicon
         if self.gold.size:
             # Files may have brought other columns, which the sentences reviewed here lack.

@@ -2,19 +2,17 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import wraps
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+import baat
 from baat.cli import options
 from baat.cli.group import Command
 
 if TYPE_CHECKING:
     from baat import Interview
     from baat.annotation.interview import Question
-    from baat.text import Tokeniser
 
 
 NO_MODEL = "none"
@@ -30,7 +28,7 @@ _OPTIONS: list[options.Option] = [
     ),
     options.tagset,
     options.level,
-    options.tokeniser,
+    options.tokenising,
     options.encoding,
 ]
 _GLOSSES: list[options.Option] = [
@@ -42,54 +40,19 @@ _GLOSSES: list[options.Option] = [
 ]
 
 
-def with_interview(*, glosses: bool) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Add the arguments that describe an interview, and pass the command the interview itself."""
+def with_interview(*, glosses: bool) -> options.Option:
+    """Add the arguments and options that describe an interview."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        @wraps(command)
-        def run(**given: Any) -> None:
-            names = "model", "text", "answers", "tagset", "level", "tokeniser", "encoding"
-            shared = [given.pop(name, None) for name in (*names, "gloss", "translation")]
-            command(_opened(*shared), **given)
-
-        for option in reversed(_OPTIONS + _GLOSSES * glosses):
-            run = option(run)
-        return run
+        for option in reversed(_OPTIONS + _GLOSSES if glosses else _OPTIONS):
+            command = option(command)
+        return command
 
     return decorate
 
 
-def _opened(
-    model: str,
-    text: str,
-    answers: tuple[str, ...],
-    tagset: str | None,
-    level: str | None,
-    tokeniser: "Tokeniser",
-    encoding: str | None,
-    gloss: str | None,
-    translation: str | None,
-) -> Any:
-    from dataclasses import replace
-
-    import baat
-    from baat.annotation.interview.sheets import read_answers
-    from baat.formats.reading import read_lines
-
-    tagger = None if model.lower() == NO_MODEL else baat.load(model)
-    tokeniser = options.tokeniser_for(tagger, tokeniser)
-    translated = None
-    if translation:
-        lines = filter(str.strip, read_lines(translation, encoding))
-        translated = replace(baat.Corpus.from_lines(lines), name=translation)
-    corpus = baat.read(text, encoding=encoding, tokeniser=tokeniser)
-    interview = baat.Interview(
-        corpus, tagger, tagset=tagset, level=level, translation=translated, gloss_language=gloss
-    )
-    interview.tokeniser = replace(tokeniser, pretokenized=False)  # For the tagger that it teaches.
-    for sheet in answers:
-        read_answers(interview, sheet)
-    return interview
+def _tagger(model: str) -> str | None:
+    return None if model.lower() == NO_MODEL else model
 
 
 @click.command(cls=Command)
@@ -98,8 +61,8 @@ def _opened(
     "-n", "count", type=click.IntRange(1), default=50, metavar="N", help="How many questions."
 )
 @options.output_to("SHEET", "Write the questions as .xlsx, .csv or .tsv.", required=True)
-@options.language
-def ask(interview: "Interview", count: int, output: str) -> None:
+@options.side
+def ask(model: str, output: str, **settings: Any) -> None:
     """Write the best next questions as a sheet for a speaker.
 
     MODEL is the tagger to improve, or the word `none`.
@@ -108,10 +71,8 @@ def ask(interview: "Interview", count: int, output: str) -> None:
     baat ask my.baat news.txt -n 50 -o round1.xlsx
     baat ask my.baat news.txt --answers round1.xlsx -o round2.xlsx
     """
-    from baat.annotation.interview.sheets import write_questions
-
-    questions = interview.questions(count)
-    write_questions(output, interview, questions)
+    questions = baat.ask(tagger=_tagger(model), **settings)
+    questions.save(output)
     advice = "Have its column `tag` filled in, then run `baat teach`."
     click.echo(f"Wrote {len(questions):,} questions to {output}. {advice}", err=True)
 
@@ -120,8 +81,8 @@ def ask(interview: "Interview", count: int, output: str) -> None:
 @with_interview(glosses=False)
 @options.model_output
 @options.seed
-@options.language
-def teach(interview: "Interview", output: str, seed: int) -> None:
+@options.side
+def teach(model: str, output: str, **settings: Any) -> None:
     """Make a better tagger from a speaker's answers.
 
     MODEL and TEXT are those given to `ask`.
@@ -129,8 +90,10 @@ def teach(interview: "Interview", output: str, seed: int) -> None:
     \b
     baat teach my.baat news.txt --answers round1.xlsx --answers round2.xlsx -o better.baat
     """
-    interview.tagger(seed=seed).save(output)
-    answered, skipped = len(interview.answers), len(interview.skipped)
+    tagger = baat.teach(tagger=_tagger(model), **settings)
+    tagger.save(output)
+    record = tagger.provenance["interview"]
+    answered, skipped = len(record["answers"]), len(record["skipped"])
     click.echo(
         f"Learned from {answered:,} answers ({skipped:,} skipped). Saved {output}.", err=True
     )
@@ -149,8 +112,8 @@ KEYS = "Type a number or a tag. ? skips, < goes back, * lists the tags, and ! en
     help="Every answer is saved here at once. If it exists, the interview goes on from it.",
 )
 @options.output_to("MODEL", "Save the tagger too.")
-@options.language
-def interview(session: "Interview", sheet: str, output: str | None) -> None:
+@options.side
+def interview(model: str, sheet: str, output: str | None, **settings: Any) -> None:
     """Answer questions in the terminal, one word at a time.
 
     MODEL is the tagger to improve, or the word `none`.
@@ -158,22 +121,21 @@ def interview(session: "Interview", sheet: str, output: str | None) -> None:
     \b
     baat interview my.baat news.txt -o better.baat
     """
-    from baat.annotation.interview.sheets import resume, write_answers
-
-    asked = resume(session, sheet) if Path(sheet).exists() else []
+    session = baat.Interview(tagger=_tagger(model), sheet=sheet, **settings)
     click.echo(KEYS)
     question = session.next()
     with suppress(click.Abort):  # Ctrl-C and the end of input end it like `!`.
         while question and (reply := _reply(session, question)) != "!":
             if reply == "<":
-                question = asked.pop() if asked else question
+                question = session.asked[-1] if session.asked else question
                 session.forget(question)
+                continue
+            if reply == "?":
+                session.skip(question)
             else:
-                session.skip(question) if reply == "?" else session.answer(question, reply)
-                asked.append(question)
-            write_answers(sheet, session, asked)
-            question = question if reply == "<" else session.next()
-    click.echo(f"\n{len(asked):,} answers are in {sheet}.")
+                session.answer(question, reply)
+            question = session.next()
+    click.echo(f"\n{len(session.asked):,} answers are in {sheet}.")
     if output and session.answers:
         session.tagger().save(output)
         click.echo(f"Saved {output}.")

@@ -1,19 +1,22 @@
 """The commands ``demo``, ``bootstrap``, ``batch``, ``train``, ``induce``, ``sources``."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
+import baat
 from baat.cli import options
 from baat.cli.group import Command
+from baat.cli.terminal import command_line, emit_report
+from baat.cli.wording import for_terminal
 from baat.cli.workbench import no_browser_option, port_option, run
+from baat.messages import Technical
+from baat.tagging.registry import method_names
 
 if TYPE_CHECKING:
-    from baat.corpus import Corpus
-    from baat.text import Tokeniser
-
-
-SHOWN = ("GEN 1:1", "GEN 1:3", "RUT 2:2", "JON 1:4")
+    from baat.induction import WordClasses
+    from baat.projection import Projection
 
 
 @click.command(cls=Command)
@@ -30,33 +33,24 @@ def demo(output: str | None, serve: bool, port: int, no_browser: bool) -> None:
     """
     if serve and output:
         raise click.UsageError("with --serve, download the tagger from the workbench.")
-    from baat.cli.terminal import command_line
-    from baat.corpus.verses import in_new_testament, label
-    from baat.formats.bibles.chichewa import read_chichewa
-    from baat.projection import bootstrap
-
-    bible = read_chichewa()
-    assert bible.verses is not None
-    testament = bible.select(in_new_testament(bible.verses[:, 0]))
     if serve:
-        _serve(testament, port, no_browser)
+        _serve(port, no_browser)
         return
-    click.echo(f"Learning Chichewa from {len(testament):,} verses, with no labels.", err=True)
-    tagger = bootstrap(testament)
-    labels = [label(verse) for verse in bible.verses[:, 0]]
+    shown = baat.demo()
     click.echo("Verses that it has never seen:")
-    for name, verse in zip(
-        SHOWN, tagger.tag(bible.select([*map(labels.index, SHOWN)])), strict=True
-    ):
-        words = (word.form + click.style(f"/{word.tag}", fg="cyan") for word in verse)
-        click.echo(f"\n{name}  {' '.join(words)}")
+    for paragraph in shown.paragraphs(lambda tag: click.style(tag, fg="cyan")):
+        click.echo(f"\n{paragraph}")
     if output:
-        tagger.save(output)
+        shown.tagger.save(output)
     click.echo(f"\nFor your own language:\n  {command_line('bootstrap', 'BIBLE', '-o', 'my.baat')}")
 
 
-def _serve(bible: "Corpus", port: int, no_browser: bool) -> None:
+def _serve(port: int, no_browser: bool) -> None:
+    from baat.formats.bibles.chichewa import read_chichewa
+    from baat.projection.demonstration import new_testament
     from baat.web.workspace import Workspace
+
+    bible = new_testament(read_chichewa())
 
     def prepare() -> str:
         from baat.web import demo
@@ -64,9 +58,6 @@ def _serve(bible: "Corpus", port: int, no_browser: bool) -> None:
         return demo.prepare("Chichewa", bible)
 
     run(Workspace("baat-demo"), port, no_browser, prepare)
-
-
-SHOWN_CHANGES = 8
 
 
 @click.command(cls=Command)
@@ -92,6 +83,8 @@ SHOWN_CHANGES = 8
 )
 @click.option(
     "--exclude-source",
+    "--exclude",
+    "exclude",
     multiple=True,
     metavar="NAME",
     help="Leave out this language of `baat sources list`. Repeats.",
@@ -102,7 +95,7 @@ SHOWN_CHANGES = 8
 @click.option(
     "--dictionary", type=options.OUTPUT, metavar="FILE", help="Also write each word's tags."
 )
-@options.spelling
+@options.letters_and_abbreviations
 @options.encoding
 @options.seed
 @options.threads
@@ -112,20 +105,10 @@ def bootstrap(
     language: str | None,
     output: str,
     texts: tuple[str, ...],
-    bitexts: tuple[str, ...],
-    tagger: str | None,
-    languages: tuple[str, str] | None,
-    sources: tuple[tuple[str, str], ...],
-    exclude_source: tuple[str, ...],
     no_pack: bool,
     pack: str | None,
-    tagged: str | None,
-    dictionary: str | None,
-    tokeniser: "Tokeniser",
-    encoding: str | None,
-    seed: int,
-    threads: int | None,
     as_json: bool,
+    **settings: Any,
 ) -> None:
     """Make a tagger from a Bible or other translations alone.
 
@@ -136,64 +119,20 @@ def bootstrap(
     baat bootstrap --language wol -o wolof.baat
     baat bootstrap --bitext french-wolof.tsv -o wolof.baat
     """
-    import json
-
-    import baat
-    from baat.cli.terminal import command_line
-    from baat.formats.arguments import bible_of, bible_tokeniser
-    from baat.formats.bitexts import bitexts_of
-    from baat.formats.writing import format_of
-    from baat.projection import project
-    from baat.projection.pack import SHIPPED
-
-    if (bible and language and not texts) or not (bible or language or bitexts):
+    if (bible and language and not texts) or not (bible or language or settings["bitexts"]):
         raise click.UsageError("give either BIBLE or --language, or some --bitext.")
-    layout = format_of(tagged)
-    tokeniser = bible_tokeniser(bible, tokeniser)
-    raw = [
-        baat.read(path, encoding=encoding, tokeniser=tokeniser, language=language) for path in texts
-    ]
-    pairs = list(bitexts_of(bitexts, languages, encoding))
-    if language and not bible:
-        from baat.collection.fetching import Fetcher
-
-        bible, encoding = str(Fetcher().bible(language)), None
-    projection = project(
-        bible_of(bible, tokeniser, encoding) if bible else None,
-        bitexts=pairs,
-        tagger=baat.load(tagger) if tagger else None,
-        sources=[(path, baat.load(model)) for path, model in sources],
-        exclude=exclude_source,
-        pack=None if no_pack else pack or SHIPPED,
-        tokeniser=tokeniser,
-        threads=threads,
+    if no_pack or pack:
+        settings["pack"] = None if no_pack else pack
+    projections: list[Projection] = []
+    tagger = baat.bootstrap(
+        bible, language=language, text=texts, on_projection=projections.append, **settings
     )
-    if dictionary:
-        projection.write_dictionary(dictionary)
-    if tagged:
-        baat.write(projection.tagged(), tagged, layout)
-    projection.train(raw, seed=seed).save(output)
-
-    summary = projection.summary()
+    tagger.save(output)
     if as_json:
-        click.echo(json.dumps(summary, ensure_ascii=False, indent=2))
+        emit_report(projections[0], as_json=True)
         return
-    count = len(projection.sources)
-    units = {"verses": summary["verses"], "sentence pairs": summary["pairs"]}
-    extent = ", ".join(f"{number:,} {unit}" for unit, number in units.items() if number)
-    voters = f"{count} source language{'s' * (count > 1)}"
-    click.echo(f"Learned from {extent} ({summary['words']:,} words) and {voters}.")
-    if accuracy := summary["accuracy"]:
-        click.echo(
-            "Expect {:.0%} to {:.0%} of tags to be right. This is an estimate: "
-            "`baat evaluate` measures it on gold.".format(*accuracy)
-        )
-    if changes := projection.changes:
-        more = [f"and {len(changes) - SHOWN_CHANGES} more: --json lists all"]
-        lines = [*changes[:SHOWN_CHANGES], *more * (len(changes) > SHOWN_CHANGES)]
-        click.echo("\n  ".join(["Verses numbered unlike the sources':", *lines]))
-    if mixed := summary["mixed_script_words"]:
-        click.echo(f"{len(mixed):,} words mix two scripts, such as {', '.join(mixed[:3])}.")
+    summary = str(projections[0]).replace("to_json()", "--json")
+    click.echo(for_terminal(Technical(summary), None))
     click.echo(f"Saved {output}. Next:\n  {command_line('tag', output, 'TEXT')}")
 
 
@@ -240,21 +179,17 @@ def _count(
 @options.pack
 @options.encoding
 @options.seed
-@options.threads
+@click.option(
+    "--threads",
+    "--workers",
+    "workers",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Cores to use. The result is the same.",
+)
 @options.as_json
 def batch(
-    folder: str,
-    output: str,
-    text: str | None,
-    gold: str | None,
-    reference: str | None,
-    neighbours: int | Literal["all"] | None,
-    scheduler: str | None,
-    pack: str | None,
-    encoding: str | None,
-    seed: int,
-    threads: int | None,
-    as_json: bool,
+    output: str, neighbours: int | Literal["all"] | None, as_json: bool, **settings: Any
 ) -> None:
     """Make a tagger for every Bible in a folder.
 
@@ -264,29 +199,14 @@ def batch(
     baat batch bibles -o made --gold gold
     baat batch bibles -o made --scheduler tcp://192.168.1.5:8786
     """
-    import json
-    from dataclasses import asdict
-    from pathlib import Path
+    from baat.projection.batch import report
 
-    from baat.projection.batch import report, run_batch
-    from baat.projection.batch.neighbours import NEIGHBOURS
-
-    results = run_batch(
-        folder,
-        output,
-        text=text,
-        gold=gold,
-        reference=reference,
-        neighbours=NEIGHBOURS if neighbours is None else neighbours,
-        pack=pack,
-        encoding=encoding,
-        seed=seed,
-        workers=threads,
-        scheduler=scheduler,
-    )
+    if neighbours is not None:
+        settings["neighbours"] = neighbours
+    results = baat.run_batch(output=output, **settings)
     page = Path(output, report.PAGE)
     if as_json:
-        click.echo(json.dumps(list(map(asdict, results)), ensure_ascii=False, indent=2))
+        emit_report(results, as_json=True)
     else:
         click.echo(report.overview(results).text())
         for result in results:
@@ -305,33 +225,33 @@ def batch(
 @click.option(
     "--method",
     metavar="NAME",
-    help=f"One of: {options.METHODS}. Without gold: graph, hmm2. The first is the default.",
+    help=f"One of: {', '.join(method_names(needs_gold=True))}. "
+    f"Without gold: {', '.join(method_names(needs_gold=False))}. The first is the default.",
 )
 @click.option("--from", "start", type=options.INPUT, metavar="MODEL", help="A tagger to build on.")
 @options.text
 @options.lexicon
 @options.tagset
 @options.level
-@options.spelling
+@click.option(
+    "--features",
+    metavar="NAMES",
+    help='Feature templates. To add one to the usual ones: "default suffix3[-1]".',
+)
+@options.letters_and_abbreviations
 @options.encoding
 @options.seed
 @click.option(
     "--include-held-out", is_flag=True, help="Also learn from sentences marked as held out."
 )
-@options.language
+@options.side
 def train(
     gold: tuple[str, ...],
     output: str,
-    method: str | None,
     start: str | None,
     texts: tuple[str, ...],
     lexicons: tuple[str, ...],
-    tagset: str | None,
-    level: str | None,
-    tokeniser: "Tokeniser",
-    encoding: str | None,
-    seed: int,
-    include_held_out: bool,
+    **settings: Any,
 ) -> None:
     """Train a tagger on tagged text, or on a lexicon and raw text.
 
@@ -341,22 +261,7 @@ def train(
     baat train gold.txt --method neural --from bible.baat --text bible.zip -o my.baat
     baat train --lexicon words.tsv --text news.txt -o my.baat
     """
-    import baat
-
-    tagger = baat.train(
-        gold,
-        method=method,
-        start=baat.load(start) if start else None,
-        text=texts,
-        lexicon=lexicons,
-        tagset=tagset,
-        level=level,
-        abbreviations=tokeniser.abbreviations,
-        letters=tokeniser.letters,
-        encoding=encoding,
-        seed=seed,
-        include_held_out=include_held_out,
-    )
+    tagger = baat.train(gold, start=start, text=texts, lexicon=lexicons, **settings)
     tagger.save(output)
     sources = [f"{tagger.provenance['words']:,} words"] if gold or texts else [str(start)]
     sources += [f"a lexicon of {len(tagger.lexicon):,}"] if tagger.lexicon else []
@@ -383,23 +288,11 @@ def train(
 @options.file("--names", metavar="SHEET", help="Their sheet, filled in.")
 @options.exemplars
 @options.tagset
-@options.tokeniser
+@options.tokenising
 @options.encoding
 @options.seed
-@options.language
-def induce(
-    text: tuple[str, ...],
-    output: str,
-    sheet: str | None,
-    start: str | None,
-    names: str | None,
-    exemplars: tuple[str, ...],
-    tagset: str | None,
-    tokeniser: "Tokeniser",
-    encoding: str | None,
-    seed: int,
-    **design: Any,
-) -> None:
+@options.side
+def induce(output: str, **settings: Any) -> None:
     """Find word classes in raw text, and give them names.
 
     \b
@@ -407,49 +300,11 @@ def induce(
     baat induce news.txt --from classes.baat --names classes.xlsx -o my.baat
     baat induce news.txt --exemplars examples.tsv -o my.baat
     """
-
-    import baat
-    from baat import induction
-    from baat.formats.arguments import tagset_of
-    from baat.formats.lexicons.reading import read_lexicon
-    from baat.induction.classes import raw_text
-    from baat.storage.outputs import check_unused
-
-    design = {name: value for name, value in design.items() if value is not None}
-    if start and design:
-        raise click.UsageError("--from gives the classes, so give no --classes or --method.")
-    if names and not start:
-        raise click.UsageError("--names needs --from, with the model that the sheet is for.")
-    if sheet and (names or exemplars) and not start:
-        raise click.UsageError("Save the classes first, then make their sheet with --from.")
-    check_unused(sheet, "names")
-    scheme, tagger = tagset_of(tagset), baat.load(start) if start else None
-    listed = read_lexicon(exemplars, scheme) if exemplars else None
-    by_hand = induction.read_names(names, tagger, scheme) if names and tagger else {}
-    tokeniser = options.tokeniser_for(tagger, tokeniser)
-    corpus = raw_text(text, tokeniser, encoding)
-
-    tagger = result = tagger or baat.induce(corpus, tokeniser=tokeniser, seed=seed, **design)
-    classes = induction.word_classes(tagger)
-    named = (induction.names_from(listed, tagger, corpus) if listed is not None else {}) | by_hand
-    if named:
-        result = induction.name_classes(
-            tagger, corpus, named, exemplars=listed, tagset=scheme, seed=seed
-        )
-    result.save(output)
-    if sheet:
-        induction.write_classes(sheet, tagger, named, scheme)
-    for it in classes:
-        click.echo(f"{it.name}\t{it.count}\t{named.get(it.name, '_')}\t{' '.join(it.words[:10])}")
-    click.echo(f"{len(classes)} classes in {corpus.size:,} words. Saved {output}.", err=True)
-
-
-NOTICE = """\
-baat's source pack is under {licence}: https://creativecommons.org/licenses/by-sa/4.0/
-It is adapted from the works below. Taggers were trained on the treebanks and run on the Bibles.
-The pack keeps tag probabilities, word numbers and some verses' unordered words, but no text.
-Each line gives a file, where it came from, its licence, and its title or authors.
-"""
+    found: list[WordClasses] = []
+    baat.induce(on_classes=found.append, **settings).save(output)
+    classes = found[0]
+    emit_report(classes)
+    click.echo(f"{len(classes)} classes in {classes.text_size:,} words. Saved {output}.", err=True)
 
 
 @click.group()
@@ -467,26 +322,7 @@ def list_sources(pack: str | None, credits: bool, as_json: bool) -> None:
     \b
     baat sources list --credits
     """
-    import json
-
-    from baat.cards.card import credit_line
-    from baat.projection.pack import LICENCE, SHIPPED, SourcePack
-    from baat.reporting import Table
-
-    loaded = SourcePack.load(pack or SHIPPED)
-    rows = [
-        {"source": s.name, "verses": len(s.verses), "words": len(s.readings), "weight": s.weight}
-        for s in loaded.sources
-    ]
-    if as_json:
-        click.echo(json.dumps({"licence": LICENCE, "sources": rows, "credits": loaded.credits}))
-    elif credits:
-        click.echo(NOTICE.format(licence=LICENCE))
-        for credit in loaded.credits:
-            click.echo(credit_line(credit))
-    else:
-        cells = [[str(value) for value in row.values()] for row in rows]
-        click.echo(Table(f"Source pack, {LICENCE}", list(rows[0]), cells).text())
+    emit_report(baat.list_sources(pack=pack, credits=credits), as_json=as_json)
 
 
 @sources.command(cls=Command)
@@ -498,9 +334,7 @@ def tagger(language: str, output: str) -> None:
     \b
     baat sources tagger fra -o fra.baat
     """
-    from baat.projection import SourcePack
-
-    SourcePack.load().tagger(language).save(output)
+    baat.source_tagger(language).save(output)
 
 
 @sources.command(cls=Command)
@@ -519,11 +353,6 @@ def build(folder: str, output: str, credits: str | None) -> None:
     \b
     baat sources build data/sources -o sources.baat
     """
-    from pathlib import Path
-
-    from baat.projection.building import build_pack
-
-    beside = Path(folder).resolve().parent / "SOURCES.tsv"
-    pack = build_pack(folder, credits or (beside if beside.exists() else None))
+    pack = baat.build_sources(folder, credits=credits)
     pack.save(output)
     click.echo(f"Saved {len(pack.sources)} sources in {output}.", err=True)

@@ -1,27 +1,30 @@
 """Word classes from raw text, as a tagger."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from baat.corpus import Corpus, Layer
+from baat.corpus import Corpus, Layer, Tagset
 from baat.corpus.word_types import usual_spellings, word_types
 from baat.errors import InputError
 from baat.formats import read
 from baat.formats.arguments import Given, corpus_of
 from baat.induction import clustering
 from baat.messages import Message, Technical
-from baat.tagging import Crf, Evidence, Tagger
+from baat.reporting import Report, Result, Text
+from baat.storage import PathLike
+from baat.tagging import Crf, Evidence, Tagger, tagger_of
 from baat.tagging.crf.linear_chain import Schedule
-from baat.tagging.training import provenance, untrained
+from baat.tagging.training import provenance, train_tagger, untrained
 from baat.text import Tokeniser
 
 METHODS = {"spelling": clustering.spelled, "brown": clustering.brown}
 MAX_CLASSES = 200
 WORDS_A_CLASS, TYPES_A_CLASS = 40, 3
-LISTED_WORDS = 30
+LISTED_WORDS, SHOWN_WORDS = 30, 10
 TRAINING_WORDS, STEPS = 300_000, 600_000  # The second is words times passes.
 
 
@@ -32,19 +35,34 @@ class WordClass:
     """How many words of the text were in it."""
     words: list[str]
     """The commonest of them, in order."""
+    tag: str = ""
+    """The tag that the class was named as, if any."""
 
 
-def induce(
-    text: Given,
-    classes: int = 50,
-    *,
-    method: str = "spelling",
-    tokeniser: Tokeniser | None = None,
-    letters: str | Sequence[str] = (),
-    encoding: str | None = None,
-    seed: int = 0,
-) -> Tagger:
-    """A tagger that gives any word one of so many classes, as XPOS. C01 is the commonest."""
+class WordClasses(Result, list[WordClass]):
+    """A list of classes, the commonest first."""
+
+    text_size: int
+    """How many words the text had."""
+
+    def rows(self) -> list[Sequence[str | int]]:
+        """The sheet on which the classes are named, with its header."""
+        rows = [(found.name, found.count, " ".join(found.words), found.tag) for found in self]
+        return [("class", "count", "words", "tag"), *rows]
+
+    def report(self) -> Report:
+        lines = []
+        for found in self:
+            words = " ".join(found.words[:SHOWN_WORDS])
+            lines.append(f"{found.name}\t{found.count}\t{found.tag or '_'}\t{words}")
+        data = [asdict(found) for found in self]
+        return Report("Word classes", [Text("\n".join(lines))], data, self.rows())
+
+    def __repr__(self) -> str:
+        return f"<WordClasses: {len(self)} classes>"
+
+
+def check_design(classes: int, method: str) -> None:
     if method not in METHODS:
         raise InputError(
             Message(
@@ -59,32 +77,40 @@ def induce(
                 "ask for 2 to {limit} classes, not {classes}.", limit=MAX_CLASSES, classes=classes
             )
         )
-    tokeniser = (tokeniser or Tokeniser()).including(Tokeniser(letters=letters))
-    corpus = raw_text(text, tokeniser, encoding)
+
+
+def find_classes(
+    corpus: Corpus, classes: int, method: str, tokeniser: Tokeniser, seed: int
+) -> Tagger:
+    """A tagger that gives any word one of so many classes, as XPOS. C01 is the commonest."""
     _check_size(corpus, classes)
     found = METHODS[method](corpus, classes, seed)
     rank = np.argsort(np.argsort(-np.bincount(found), kind="stable")).astype(np.int32)
     names = [f"C{number:0{len(str(classes))}}" for number in range(1, classes + 1)]
     tags = Layer(names, rank[found])
+    # How this text was laid out says nothing about the next.
+    tokeniser = replace(tokeniser, pretokenized=False)
+    record = provenance("induce", corpus, seed=seed, method=method, classes=_listed(corpus, tags))
     if method == "brown":
         everything = np.arange(corpus.size), tags.ids, np.ones(corpus.size, np.float32)
-        tagger = untrained("baseline").fit(Evidence(corpus, names, ("xpos",), *everything))
-    else:
-        tagger = distilled(corpus, tags, "xpos", seed)
-    # How this text was laid out says nothing about the next.
-    tagger.tokeniser = replace(tokeniser, pretokenized=False)
-    listed = _listed(corpus, tags)
-    tagger.provenance = provenance("induce", corpus, seed=seed, method=method, classes=listed)
-    return tagger
+        evidence = Evidence(corpus, names, ("xpos",), *everything)
+        return train_tagger(untrained("baseline"), evidence, tokeniser=tokeniser, provenance=record)
+    return distilled(corpus, tags, "xpos", seed, tokeniser=tokeniser, record=record)
 
 
-def word_classes(tagger: Tagger) -> list[WordClass]:
-    """The classes of a tagger made by ``induce``, the commonest first."""
+def word_classes(tagger: Tagger | PathLike, names: Mapping[str, str] | None = None) -> WordClasses:
+    """The classes of a tagger made by ``induce``, with the tags that ``names`` gives to them."""
+    tagger, names = tagger_of(tagger), names or {}
     if not tagger.induced:
         raise InputError(
-            Message("this model has no word classes.") + Technical("Make one with `baat induce`.")
+            Message("this model has no word classes.") + Technical("Make one with `baat.induce`.")
         )
-    return [WordClass(*row) for row in tagger.provenance["classes"]]
+    classes = WordClasses(
+        WordClass(name, count, words, names.get(name, ""))
+        for name, count, words in tagger.provenance["classes"]
+    )
+    classes.text_size = tagger.provenance["words"]
+    return classes
 
 
 def raw_text(text: Given, tokeniser: Tokeniser, encoding: str | None = None) -> Corpus:
@@ -94,7 +120,16 @@ def raw_text(text: Given, tokeniser: Tokeniser, encoding: str | None = None) -> 
     return Corpus(corpus.forms.compact(), corpus.offsets, name=corpus.name)
 
 
-def distilled(corpus: Corpus, tags: Layer, layer: str, seed: int) -> Tagger:
+def distilled(
+    corpus: Corpus,
+    tags: Layer,
+    layer: str,
+    seed: int,
+    *,
+    tokeniser: Tokeniser,
+    record: Mapping[str, Any],
+    tagset: Tagset | None = None,
+) -> Tagger:
     """A CRF that learns these tags, and with them how to tell a tag from context and spelling."""
     order = np.random.default_rng(seed).permutation(len(corpus))
     chosen = np.zeros(len(corpus), np.bool_)
@@ -104,7 +139,14 @@ def distilled(corpus: Corpus, tags: Layer, layer: str, seed: int) -> Tagger:
     labels, trust = tags.index_in(names)[words], np.ones(len(words), np.float32)
     evidence = Evidence(corpus.select(chosen), names, (layer,), words, labels, trust)
     schedule = Schedule(epochs=min(6, max(1, STEPS // len(tags))), word_dropout=0.1)
-    return Crf(seed=seed, schedule=schedule).fit(evidence, corpus.select(~chosen))
+    return train_tagger(
+        Crf(seed=seed, schedule=schedule),
+        evidence,
+        text=corpus.select(~chosen),
+        tagset=tagset,
+        tokeniser=tokeniser,
+        provenance=record,
+    )
 
 
 def _check_size(corpus: Corpus, classes: int) -> None:

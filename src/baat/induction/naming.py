@@ -14,7 +14,7 @@ from baat.induction.classes import distilled, raw_text, word_classes
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 from baat.storage.outputs import check_unused
-from baat.tagging import Tagger
+from baat.tagging import Tagger, tagger_of
 from baat.tagging.features import spelling
 from baat.tagging.training import provenance
 from baat.text import fold
@@ -32,13 +32,9 @@ def write_classes(
 ) -> None:
     """A sheet with a row for each class, whose column ``tag`` is for a speaker to fill in."""
     check_unused(path, "names")
-    scheme, names = _scheme(tagset), names or {}
-    rows = [
-        (it.name, it.count, " ".join(it.words), names.get(it.name, ""))
-        for it in word_classes(tagger)
-    ]
+    scheme = _scheme(tagset)
     choices = {tag: scheme[tag].description for tag in scheme}
-    write_table(path, [("class", "count", "words", "tag"), *rows], {"tag": choices})
+    write_table(path, word_classes(tagger, names).rows(), {"tag": choices})
 
 
 def read_names(path: PathLike, tagger: Tagger, tagset: GivenTagset = None) -> dict[str, str]:
@@ -63,7 +59,7 @@ def read_names(path: PathLike, tagger: Tagger, tagset: GivenTagset = None) -> di
         if name not in classes or not _lists(words, classes[name].words):
             cause = Message("the model has no class {name!r} with these words.", name=name[:20])
             raise file.error(
-                cause + Technical("Give --from the model that this sheet is for."), row.line
+                cause + Technical("Give `start=` the model that this sheet is for."), row.line
             )
         if not (tag := scheme.resolve(typed)):
             raise file.error(scheme.refusal(typed), row.line)
@@ -98,7 +94,7 @@ def names_from(exemplars: Lexicon, tagger: Tagger, text: Given) -> dict[str, str
 
 
 def name_classes(
-    tagger: Tagger,
+    tagger: Tagger | PathLike,
     text: Given,
     names: Mapping[str, str],
     *,
@@ -110,6 +106,7 @@ def name_classes(
 
     A word of ``exemplars`` keeps to its listed tags, whatever its class is called.
     """
+    tagger = tagger_of(tagger)
     classes = [it.name for it in word_classes(tagger)]
     if not names or set(names) - set(classes):
         raise InputError(
@@ -135,12 +132,12 @@ def name_classes(
                 unnamed=" ".join(unnamed),
             )
         )
-    named = distilled(corpus, tags, layer, seed)
-    named.tagset, named.tokeniser = scheme, tagger.tokeniser
-    named.provenance = provenance("naming classes", corpus, seed=seed, names=dict(names))
+    record = provenance("naming classes", corpus, seed=seed, names=dict(names))
     origin = tagger.provenance | {"classes": len(classes)}
-    named.provenance["ancestors"] = [{"method": tagger.method, "provenance": origin}]
-    return named
+    record["ancestors"] = [{"method": tagger.method, "provenance": origin}]
+    return distilled(
+        corpus, tags, layer, seed, tokeniser=tagger.tokeniser, record=record, tagset=scheme
+    )
 
 
 def _corrected(corpus: Corpus, tags: Layer, listed: Lexicon, obvious: Mapping[int, str]) -> Layer:

@@ -1,15 +1,25 @@
 """From a Bible or other translations to a tagger (after Agić, Hovy and Søgaard 2015)."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from baat.corpus import UPOS, Bitext, Corpus
 from baat.corpus.verses import in_new_testament
 from baat.distribution.foreign import note_mixed_languages
 from baat.errors import InputError, notes
-from baat.formats import read
-from baat.formats.arguments import Given, bible_of, bible_tokeniser, corpora_of
+from baat.formats import read, write
+from baat.formats.arguments import (
+    Abbreviations,
+    Given,
+    Letters,
+    bible_of,
+    bible_tokeniser,
+    corpora_of,
+    tokeniser_of,
+)
 from baat.formats.bitexts import bitexts_of
+from baat.formats.writing import format_of
 from baat.messages import Message, Technical
 from baat.projection import labels, votes
 from baat.projection.glosses import GlossIndex
@@ -20,56 +30,104 @@ from baat.projection.projected import Projection
 from baat.projection.source import Source
 from baat.storage import PathLike
 from baat.storage.container import State
-from baat.tagging import Tagger
+from baat.tagging import Tagger, tagger_of
 from baat.text import Tokeniser
 
 MIN_VERSES, ENOUGH_VERSES = 20, 600  # The shortest Gospel has 678.
 OWN_SOURCE_WEIGHT = 6.0
 """A user picks a related language, so it counts as much as about half the pack."""
 
-OwnSource = tuple[Given, Tagger]
+OwnSource = tuple[Given, Tagger | PathLike]
 """Another language's Bible, and a tagger for that language."""
 
 
 def bootstrap(
     bible: Given | None = None,
     *,
+    language: str | None = None,
     text: Given = (),
-    bitexts: Sequence[Bitext | PathLike] = (),
-    tagger: Tagger | None = None,
+    bitexts: Bitext | PathLike | Sequence[Bitext | PathLike] = (),
+    tagger: Tagger | PathLike | None = None,
+    languages: tuple[str, str] | None = None,
     sources: Sequence[OwnSource] = (),
     exclude: Collection[str] = (),
     pack: PathLike | None = SHIPPED,
-    letters: str | Sequence[str] = (),
+    tagged: PathLike | None = None,
+    dictionary: PathLike | None = None,
+    on_projection: Callable[[Projection], object] | None = None,
+    letters: Letters = (),
+    abbreviations: Abbreviations = (),
+    encoding: str | None = None,
     seed: int = 0,
     threads: int | None = None,
 ) -> Tagger:
-    """A tagger for the language of ``bible``, of ``bitexts`` or both, with no labels from it.
+    """Make a tagger from a Bible, from sentence pairs or from both, with no tagged text.
 
-    ``text`` is raw text of the kind you will tag. One side of a bitext is English, French or the
-    language of ``tagger``. ``sources`` adds tagged Bibles of your own, ``exclude`` leaves out some
-    of the pack's, and ``pack=None`` all of them. ``letters`` are marks that belong to words, such
-    as ``"= :"``; a Paratext project's settings add to them.
+    This is annotation projection: the words are aligned with those of tagged translations,
+    whose tags then vote.
+
+    Args:
+        bible: A file, a folder, a zip or a corpus. One Gospel is enough.
+        language: Without ``bible``, the language whose Bible is downloaded, as by ``baat.fetch``.
+            It is also the side to read, where a ``text`` is a file of sentence pairs.
+        text: Raw text of the kind that you will tag.
+        bitexts: Sentence pairs. One side is English, French or the language of ``tagger``.
+        tagger: Tags the other side of the ``bitexts``.
+        languages: Which two languages of a file of sentence pairs to read.
+        sources: Pairs of another language's Bible and its tagger, which vote too.
+        exclude: Languages of the source pack that must not vote.
+        pack: A source pack to use in place of baat's own. With None, only your sources vote.
+        tagged: Where to write the Bible with its projected tags.
+        dictionary: Where to write the table of each word's tags.
+        on_projection: Is called with the ``Projection`` before the training. That holds the
+            summary, the tagged Bible and the dictionary. ``on_projection=print`` shows the summary.
+        letters, abbreviations, encoding: As for ``baat.read``. A Paratext project adds its letters.
+        seed: Seed for random choices.
+        threads: How many cores to use. The result is the same.
+
+    Returns:
+        The tagger.
+
+    Example:
+        >>> tagger = baat.bootstrap("bible.usfm", on_projection=print)
+        Learned from 60 verses ...
+        >>> tagger.save("first.baat")
     """
-    tokeniser = bible_tokeniser(bible, Tokeniser(letters=letters))
-    texts = corpora_of(text, lambda path: read(path, tokeniser=tokeniser))
-    return project(
+    tagged_format = format_of(tagged)
+    tokeniser = bible_tokeniser(bible, tokeniser_of(letters=letters, abbreviations=abbreviations))
+    read_text = partial(read, tokeniser=tokeniser, encoding=encoding, language=language)
+    texts = corpora_of(text, read_text)
+    pairs = list(bitexts_of(bitexts, languages, encoding))
+    if bible is not None:
+        bible = bible_of(bible, tokeniser, encoding)
+    elif language:
+        from baat.collection.fetching import Fetcher  # Its libraries are slow to import.
+
+        bible = bible_of(Fetcher().bible(language), tokeniser)
+    projection = project(
         bible,
-        bitexts=bitexts,
+        bitexts=pairs,
         tagger=tagger,
         sources=sources,
         exclude=exclude,
         pack=pack,
         tokeniser=tokeniser,
         threads=threads,
-    ).train(texts, seed=seed)
+    )
+    if dictionary:
+        projection.write_dictionary(dictionary)
+    if tagged:
+        write(projection.tagged(), tagged, tagged_format)
+    if on_projection:
+        on_projection(projection)
+    return projection.train(texts, seed=seed)
 
 
 def project(
     bible: Given | None = None,
     *,
     bitexts: Sequence[Bitext | PathLike] = (),
-    tagger: Tagger | None = None,
+    tagger: Tagger | PathLike | None = None,
     sources: Sequence[OwnSource] = (),
     exclude: Collection[str] = (),
     pack: PathLike | None = SHIPPED,
@@ -90,14 +148,14 @@ def project(
     if tagger and not bitexts:
         raise InputError(
             Technical(
-                "--tagger is for one side of a --bitext, and none was given.",
+                "`tagger=` is for one side of a `bitexts=`, and none was given.",
                 elsewhere=Message("a tagger was given for sentence pairs, but no pairs."),
             )
         )
     if bitexts and not (tagger or pack):
         raise InputError(
             Technical(
-                "without the pack, nothing can read a --bitext. Give --tagger.",
+                "without the pack, nothing can read a `bitexts=`. Give `tagger=`.",
                 elsewhere=Message(
                     "without the source pack, sentence pairs need a tagger for one side."
                 ),
@@ -105,9 +163,11 @@ def project(
         )
     tokeniser = bible_tokeniser(bible, tokeniser or Tokeniser())
     shipped = SourcePack.load(pack or SHIPPED)
-    readers = _readers(shipped, tagger) if bitexts else {}
+    own_reader = tagger_of(tagger) if tagger else None
+    own_sources = [(text, tagger_of(model)) for text, model in sources]
+    readers = _readers(shipped, own_reader) if bitexts else {}
     pairs = [Pairs.of(it, readers, tokeniser) for it in bitexts_of(bitexts)]
-    own = [*(it for _, it in sources), *filter(None, [tagger])]
+    own = [*(model for _, model in own_sources), *filter(None, [own_reader])]
     tags = _tagset([*own, *(it.tagger for it in pairs)])
     lineage = {"ancestors": [record for it in own for record in _lineage(it)]} if own else {}
 
@@ -117,7 +177,7 @@ def project(
     if bible is not None:
         matched = _matched(bible_of(bible, tokeniser), shipped)
         voters = _chosen(shipped, exclude, tags) if pack else []
-        voters += [_own(source, tags, shipped) for source in sources]
+        voters += [_own(source, tags, shipped) for source in own_sources]
         if not voters:
             raise InputError("no source is left to vote. Exclude fewer, or add one of your own.")
         tallies.append(poll(matched.verses, voters, threads))
@@ -154,7 +214,7 @@ def _readers(pack: SourcePack, own: Tagger | None) -> dict[str, Tagger]:
         return {OWN: own}
     if not pack.taggers:
         raise InputError(
-            Message("this source pack has no taggers.") + Technical("Give one with --tagger.")
+            Message("this source pack has no taggers.") + Technical("Give one with `tagger=`.")
         )
     return {name: pack.tagger(name) for name in pack.taggers}
 
@@ -174,7 +234,7 @@ def _matched(bible: Corpus, pack: SourcePack) -> Matched:
     return matched
 
 
-def _own(source: OwnSource, tags: Sequence[str], pack: SourcePack) -> Source:
+def _own(source: tuple[Given, Tagger], tags: Sequence[str], pack: SourcePack) -> Source:
     given, tagger = source
     bible = bible_of(given, tagger.tokeniser)
     name = Path(bible.name).name or "own source"

@@ -19,6 +19,7 @@ from baat.projection.votes import CONTENT
 from baat.storage import InputFile, PathLike
 from baat.tagging import Crf
 from baat.tagging.tokenisation.learning import learn_tokeniser
+from baat.tagging.training import train_tagger
 from baat.text import fold, plain
 
 GLOSSED = ("eng", "fra")
@@ -27,11 +28,26 @@ CERTAINTY_POWER = 10
 """A source weighs its tagger's mean certainty to this power, which archaic text brings down."""
 
 
-def build_pack(folder: PathLike, credits: PathLike | None = None) -> SourcePack:
-    """From ``bibles/NAME.*`` and ``treebanks/NAME.*`` in ``folder``.
+def build_sources(folder: PathLike, *, credits: PathLike | None = None) -> SourcePack:
+    """Build a source pack for ``baat.bootstrap`` from Bibles and treebanks.
 
-    ``credits`` is a table with each ``file``'s ``repository``, ``licence`` and ``credit``.
+    Args:
+        folder: Holds ``bibles/NAME.*`` and ``treebanks/NAME.*`` for each language.
+        credits: A table with the columns ``file``, ``repository``, ``licence`` and ``credit``.
+            By default it is ``SOURCES.tsv`` beside the folder, if that exists.
+
+    Returns:
+        The pack.
+
+    Example:
+        >>> pack = baat.build_sources("data/sources")
+        >>> [source.name for source in pack.sources]
+        ['spa']
+        >>> pack.save("sources.baat")
     """
+    beside = Path(folder).resolve().parent / "SOURCES.tsv"
+    if not credits and beside.exists():
+        credits = beside
     bibles, treebanks = (_by_name(Path(folder, part)) for part in ("bibles", "treebanks"))
     if odd := sorted(bibles.keys() ^ treebanks.keys()):
         raise InputError(f"{odd[0]} needs both a Bible and a treebank.", str(folder))
@@ -54,9 +70,8 @@ def build_pack(folder: PathLike, credits: PathLike | None = None) -> SourcePack:
 
 
 def _slim_tagger(gold: Corpus) -> Crf:
-    tagger = Crf().fit(gold)
+    tagger = train_tagger(Crf(), gold, tokeniser=learn_tokeniser(gold))
     tagger.slim(TAGGER_FEATURES)
-    tagger.tokeniser = learn_tokeniser(gold)
     return tagger
 
 

@@ -5,14 +5,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from baat.errors import InputError
+from baat.messages import Technical
 from baat.projection.glosses import GlossIndex
 from baat.projection.source import Source
+from baat.reporting import Report, Result, Table, Text
 from baat.storage import PathLike, container
 from baat.storage.container import State
 from baat.tagging import Tagger
 
 SHIPPED = Path(__file__).with_name("sources.baat")
 LICENCE = "CC BY-SA 4.0"
+NOTICE = f"""\
+baat's source pack is under {LICENCE}: https://creativecommons.org/licenses/by-sa/4.0/
+It is adapted from the works below. Taggers were trained on the treebanks and run on the Bibles.
+The pack keeps tag probabilities, word numbers and some verses' unordered words, but no text.
+Each line gives a file, where it came from, its licence, and its title or authors."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +62,81 @@ class SourcePack:
             "taggers": self.taggers,
         }
         container.save(path, "source pack", state, tight=True)
+
+
+@dataclass(frozen=True, repr=False)
+class SourceList(Result):
+    """The languages of a source pack, or else their credits."""
+
+    pack: SourcePack
+    shows_credits: bool = False
+
+    def report(self) -> Report:
+        title, header = f"Source pack, {LICENCE}", ("source", "verses", "words", "weight")
+        rows = [
+            (source.name, len(source.verses), len(source.readings), source.weight)
+            for source in self.pack.sources
+        ]
+        sources = [dict(zip(header, row, strict=True)) for row in rows]
+        data = {"licence": LICENCE, "sources": sources, "credits": self.pack.credits}
+        if self.shows_credits:
+            blocks = [Text(NOTICE), Text("\n".join(map(credit_line, self.pack.credits)))]
+            columns = ("file", "repository", "licence", "credit")
+            credits = [[credit[name] for name in columns] for credit in self.pack.credits]
+            return Report(title, blocks, data, [columns, *credits])
+        table = Table(title, header, [[str(value) for value in row] for row in rows])
+        return Report(title, [table], data, [header, *rows])
+
+    def __repr__(self) -> str:
+        return f"<SourceList: {' '.join(source.name for source in self.pack.sources)}>"
+
+
+def list_sources(*, pack: PathLike | None = None, credits: bool = False) -> SourceList:
+    """List the languages that vote in ``baat.bootstrap``.
+
+    Args:
+        pack: A source pack to list in place of baat's own.
+        credits: Whether to show the origin and licence of each source, and not its size.
+
+    Returns:
+        A result with a row for each language, or for each credit.
+
+    Example:
+        >>> print(baat.list_sources())
+        Source pack, CC BY-SA 4.0
+        source  verses  words  weight
+        ...
+    """
+    return SourceList(SourcePack.load(pack or SHIPPED), credits)
+
+
+def source_tagger(language: str) -> Tagger:
+    """The English or French tagger that comes with baat.
+
+    Args:
+        language: ``"eng"`` or ``"fra"``.
+
+    Returns:
+        A tagger that gives UPOS.
+
+    Example:
+        >>> [word.tag for word in baat.source_tagger("fra").tag("Le chat dort.")[0]]
+        ['DET', 'NOUN', ...]
+    """
+    pack = SourcePack.load()
+    if language.lower() not in pack.taggers:
+        raise InputError(
+            Technical(
+                "baat has no tagger for {language!r}. Choose from: {choices}.",
+                language=language,
+                choices=pack.taggers,
+            )
+        )
+    return pack.tagger(language.lower())
+
+
+def credit_line(credit: Mapping[str, str]) -> str:
+    return "{file}: {repository}. {licence}. {credit}".format(**credit)
 
 
 def credits_of(

@@ -109,7 +109,7 @@ def _recognised(bitext: Bitext, taggers: Mapping[str, Tagger]) -> tuple[str, int
     if name == OWN and shares[name, side] < KNOWN_TO_OWN:
         raise InputError(
             Technical(
-                "neither side is in the language of --tagger.",
+                "neither side is in the language of `tagger=`.",
                 elsewhere=Message("neither side is in the language of the tagger."),
             ),
             bitext.name,
@@ -118,12 +118,12 @@ def _recognised(bitext: Bitext, taggers: Mapping[str, Tagger]) -> tuple[str, int
         cause = Message(
             "neither side is in a language that has a tagger here ({taggers}).", taggers=taggers
         )
-        raise InputError(cause + Technical("Give one with --tagger."), bitext.name)
+        raise InputError(cause + Technical("Give one with `tagger=`."), bitext.name)
     if max(shares[other, 1 - side] for other in taggers) > shares[name, side] - MARGIN:
         cause = Message(
             "both sides look like a language that has a tagger, so the direction is unclear."
         )
         if name != OWN:
-            cause += Technical("Give --tagger for the source.")
+            cause += Technical("Give `tagger=` for the source.")
         raise InputError(cause, bitext.name)
     return name, side

@@ -1,6 +1,6 @@
 """A text with the sources' verdict on its words, and the tagger that is learned from it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -15,20 +15,24 @@ from baat.jit import Array
 from baat.projection import labels
 from baat.projection.dictionary import voted_entries
 from baat.projection.estimate import expected_accuracy
+from baat.reporting import Report, Result, Text
 from baat.storage import PathLike
 from baat.tagging import Crf, Evidence, Tagger
 from baat.tagging.crf.linear_chain import Schedule
 from baat.tagging.features.spelling import DIGIT
-from baat.tagging.training import provenance
+from baat.tagging.training import provenance, train_tagger
 from baat.text import Tokeniser, mixed_script_words
 
 TRAINING_WORDS = 400_000  # Passes over a large Bible are few; a small one gets more.
 GUESSED_WORDS = 60_000  # Of the user's text, to learn from again. More would drown the votes.
 GUESS_WEIGHT = 5.0
+SHOWN_CHANGES = 8
 
 
-@dataclass(frozen=True, eq=False)
-class Projection:
+@dataclass(frozen=True, eq=False, repr=False)
+class Projection(Result):
+    """A text with the votes on its words. As a result, it shows the summary of a bootstrap."""
+
     bible: Corpus
     """The verses that could be matched with the sources, then the sentences of any bitexts."""
     rest: Corpus
@@ -71,9 +75,6 @@ class Projection:
             learned = self._evidence(sample, GUESS_WEIGHT * labels.weights(sample, guesses))
             others = Corpus.concatenate([self.rest, own.select(~guessed)])
             tagger = self._fit(Evidence.concatenate([evidence, learned]), others, seed)
-        tagger.tokeniser, tagger.glosses = self.tokeniser, self.glosses
-        details = {**self._extent(), "expected accuracy": self._accuracy(), **self.acknowledgement}
-        tagger.provenance = provenance("bootstrap", self.bible, seed=seed, **details)
         return tagger
 
     def summary(self) -> dict[str, Any]:
@@ -84,6 +85,17 @@ class Projection:
             "changes": self.changes,
             "mixed_script_words": mixed_script_words(self.bible.forms.values),
         }
+
+    def report(self) -> Report:
+        summary = self.summary()
+        low, high = summary["accuracy"] or (None, None)
+        figures = {name: summary[name] for name in ("verses", "pairs", "words", "confidence")}
+        figures |= {"sources": len(self.sources), "estimate low": low, "estimate high": high}
+        text = Text("\n".join(_summary_lines(summary)))
+        return Report("Projected tags", [text], summary, [list(figures), list(figures.values())])
+
+    def __repr__(self) -> str:
+        return f"<Projection: {self.bible.size:,} words, {len(self.sources)} sources>"
 
     def tagged(self) -> Corpus:
         """The Bible with each word's winning tag, and that tag's share of the vote."""
@@ -121,5 +133,34 @@ class Projection:
             else labels.SETTLED
         )
         schedule = Schedule(epochs, rate=0.12, dropout=0.2, word_dropout=0.1)
-        tagger = Crf(schedule=schedule, settled=settled, seed=seed)
-        return tagger.fit(evidence, text, self.teacher.tagset if self.teacher else None)
+        details = {**self._extent(), "expected accuracy": self._accuracy(), **self.acknowledgement}
+        return train_tagger(
+            Crf(schedule=schedule, settled=settled, seed=seed),
+            evidence,
+            text=text,
+            tagset=self.teacher.tagset if self.teacher else None,
+            tokeniser=self.tokeniser,
+            glosses=self.glosses,
+            provenance=provenance("bootstrap", self.bible, seed=seed, **details),
+        )
+
+
+def _summary_lines(summary: Mapping[str, Any]) -> Iterator[str]:
+    units = {"verses": summary["verses"], "sentence pairs": summary["pairs"]}
+    extent = ", ".join(f"{number:,} {unit}" for unit, number in units.items() if number)
+    count = len(summary["sources"])
+    voters = "1 source language" if count == 1 else f"{count} source languages"
+    yield f"Learned from {extent} ({summary['words']:,} words) and {voters}."
+    if summary["accuracy"]:
+        low, high = summary["accuracy"]
+        yield (
+            f"Expect {low:.0%} to {high:.0%} of tags to be right. "
+            "This is an estimate: `baat.evaluate` measures it on gold."
+        )
+    if changes := summary["changes"]:
+        yield "Verses numbered unlike the sources':"
+        yield from (f"  {change}" for change in changes[:SHOWN_CHANGES])
+        if len(changes) > SHOWN_CHANGES:
+            yield f"  and {len(changes) - SHOWN_CHANGES} more: to_json() lists all"
+    if mixed := summary["mixed_script_words"]:
+        yield f"{len(mixed):,} words mix two scripts, such as {', '.join(mixed[:3])}."

@@ -12,11 +12,10 @@ from baat.annotation.interview.learner import Learner, Model
 from baat.annotation.interview.ranking import Ranking
 from baat.corpus import Corpus, Tag, Tagset
 from baat.errors import InputError
-from baat.formats.arguments import Given, GivenTagset, corpus_of, tagset_of
-from baat.formats.reading import read
+from baat.formats.arguments import GivenTagset, tagset_of
 from baat.messages import Message
 from baat.tagging import Crf, Evidence, Tagger
-from baat.tagging.training import provenance
+from baat.tagging.training import provenance, train_tagger
 from baat.text import Tokeniser
 
 CONTEXT_WORDS = 12
@@ -54,27 +53,21 @@ class Question:
         return self.likely[0][0] if self.likely else ""
 
 
-class Interview:
-    """Asks about the words of ``text``, starting from ``tagger`` if there is one.
-
-    Answers are in ``tagset``: by default the tagger's, or else UPOS. ``level`` names a coarser
-    level of it. A tagger that came from an interview about this same text brings its answers with
-    it. Glosses come from ``translation``, which has a sentence for each of the text's, or else
-    from the tagger's Bible.
-    """
+class Session:
+    """Active learning about the words of a corpus. ``Interview`` adds the reading of files."""
 
     def __init__(
         self,
-        text: Given,
-        tagger: Tagger | None = None,
+        corpus: Corpus,
+        tagger: Tagger | None,
+        tokeniser: Tokeniser,
         *,
-        tagset: GivenTagset = None,
-        level: str | None = None,
-        translation: Corpus | None = None,
-        gloss_language: str | None = None,
+        tagset: GivenTagset,
+        level: str | None,
+        translation: Corpus | None,
+        gloss: str | None,
     ) -> None:
-        self.tokeniser = tagger.tokeniser if tagger else Tokeniser()
-        corpus = corpus_of(text, lambda path: read(path, tokeniser=self.tokeniser))
+        self.tokeniser = tokeniser
         if not corpus.size:
             raise InputError("there are no words to ask about.", corpus.name)
         # Tags that the text came with are not the speaker's answers, and are never looked at.
@@ -84,15 +77,15 @@ class Interview:
         self.text = replace(corpus, layers=spacing, confidence=None)
         self.tagset = _at_level(tagset_of(tagset) or _tagset(tagger), level)
         self._glosses = tagger.glosses if tagger else {}
-        self._gloss = glossing.from_bible(self.text, self._glosses, gloss_language)
+        self._gloss = glossing.from_bible(self.text, self._glosses, gloss)
         if translation is not None:
             self._gloss = glossing.from_translation(self.text, translation)
 
         start, earlier = tagger, {}
-        if isinstance(tagger, Crf) and tagger.tagset == self.tagset:
+        if tagger and tagger.tagset == self.tagset:
             record = tagger.provenance.get("interview", {})
             if record.get("text") == self._digest:
-                start, earlier = tagger.start, record
+                start, earlier = getattr(tagger, "start", None), record
         self._learner = Learner(self.text, start, self.tagset)
         self.skipped: set[int] = set()
         self._trained: tuple[list[str], Model] | None = None
@@ -172,17 +165,20 @@ class Interview:
         inside = np.isin(taught, words)
         weights[np.searchsorted(words, taught[inside])] = targets[inside]
         evidence = Evidence.soft(text.select(chosen), tags, self.tagset.layer, weights)
-        tagger = Crf(start=learner.start, seed=seed).fit(
-            evidence, text.select(~chosen), self.tagset
-        )
-        tagger.tokeniser, tagger.glosses = self.tokeniser, self._glosses
         record = {
             "text": self._digest,
             "answers": sorted(self.answers.items()),
             "skipped": sorted(self.skipped),
         }
-        tagger.provenance = provenance("teach", text, seed=seed, interview=record)
-        return tagger
+        return train_tagger(
+            Crf(start=learner.start, seed=seed),
+            evidence,
+            text=text.select(~chosen),
+            tagset=self.tagset,
+            tokeniser=self.tokeniser,
+            glosses=self._glosses,
+            provenance=provenance("teach", text, seed=seed, interview=record),
+        )
 
     def _set(self, word: int | Question, tag: str | None) -> int:
         index = word.index if isinstance(word, Question) else range(self.text.size)[word]

@@ -1,16 +1,16 @@
 """Questions as a sheet for a speaker to fill in, and the answers read back from one."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from baat.annotation.interview.session import Interview, Question
+from baat.annotation.interview.session import Question, Session
 from baat.errors import InputError, notes
 from baat.formats import tables
 from baat.formats.corpora.sheet import tag_choices
-from baat.formats.tables.writing import write_table
-from baat.messages import Technical
+from baat.formats.tables.writing import Cell, write_table
+from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 from baat.text import fold, plain
 
@@ -29,7 +29,7 @@ _COLUMNS = {
 _NUMBER = re.compile(r"(\d{1,3}(?:[ ,.'’\u00a0\u202f]\d{3})+|\d{1,9})(?:[.,]00?)?")
 
 
-def write_questions(path: PathLike, interview: Interview, questions: Iterable[Question]) -> None:
+def write_questions(path: PathLike, interview: Session, questions: Iterable[Question]) -> None:
     """Write a sheet with an empty ``tag`` column, over no file but an unfilled sheet."""
     if Path(path).is_file() and Path(path).stat().st_size:
         cause = "this file exists, and is not a sheet of questions."
@@ -41,12 +41,12 @@ def write_questions(path: PathLike, interview: Interview, questions: Iterable[Qu
     _write(path, interview, [(question, "") for question in questions])
 
 
-def write_answers(path: PathLike, interview: Interview, asked: Iterable[Question]) -> None:
+def write_answers(path: PathLike, interview: Session, asked: Iterable[Question]) -> None:
     """Write these questions with the answers that they got."""
     _write(path, interview, [(it, interview.answers.get(it.index, SKIP)) for it in asked])
 
 
-def read_answers(interview: Interview, path: PathLike) -> list[int]:
+def read_answers(interview: Session, path: PathLike) -> list[int]:
     """Give the interview a sheet's answers: all of them, or none if any row is wrong.
 
     A row with no tag, or with ``?``, is a skip. It does not undo an answer from another sheet.
@@ -67,7 +67,7 @@ def read_answers(interview: Interview, path: PathLike) -> list[int]:
             message = interview.tagset.refusal(row["tag"])
             if foreign:
                 message += Technical(
-                    "If the sheet was made with --tagset or --level, give that here too."
+                    "If the sheet was made with `tagset=` or `level=`, give that here too."
                 )
             raise file.error(message, line)
         elif found.setdefault(word, (tag, line))[0] != tag:
@@ -83,21 +83,28 @@ def read_answers(interview: Interview, path: PathLike) -> list[int]:
     return list(dict.fromkeys(words))
 
 
-def resume(interview: Interview, path: PathLike) -> list[Question]:
+def resume(interview: Session, path: PathLike) -> list[Question]:
     """Read a sheet that ``write_answers`` is to go on with, if nothing in it would be lost."""
     file = InputFile.at(path)
     if any(not row["tag"] for _, row in _rows(file)) or any(
         any(row.cells[len(HEADER) :]) for sheet in tables.sheets(file) for row in sheet
     ):
         cause = "this sheet has open questions or columns of your own, which saving would lose."
-        raise file.error(f"{cause} Give it with --answers, and name a new --sheet.")
+        raise file.error(
+            Message(cause) + Technical("Give it with `answers=`, and name a new `sheet=`.")
+        )
     return interview.about(read_answers(interview, path))
 
 
-def _write(path: PathLike, interview: Interview, filled: list[tuple[Question, str]]) -> None:
-    rows = [[*(getattr(it, name) for name in HEADER[:-1]), tag] for it, tag in filled]
+def sheet_rows(filled: Iterable[tuple[Question, str]]) -> list[Sequence[Cell]]:
+    """The header, and a row for each question with its answer."""
+    rows = [[*(getattr(question, name) for name in HEADER[:-1]), tag] for question, tag in filled]
+    return [HEADER, *rows]
+
+
+def _write(path: PathLike, interview: Session, filled: list[tuple[Question, str]]) -> None:
     choices = tag_choices(interview.tagset)
-    write_table(path, [HEADER, *rows], {"tag": choices | {SKIP: "I cannot say"}})
+    write_table(path, sheet_rows(filled), {"tag": choices | {SKIP: "I cannot say"}})
 
 
 def _rows(file: InputFile) -> Iterator[tuple[int, dict[str, str]]]:
@@ -118,7 +125,7 @@ def _rows(file: InputFile) -> Iterator[tuple[int, dict[str, str]]]:
         raise file.error("no row names the columns sentence, position, word and tag. Put it back.")
 
 
-def _word(interview: Interview, row: dict[str, str], file: InputFile, line: int) -> int:
+def _word(interview: Session, row: dict[str, str], file: InputFile, line: int) -> int:
     """The word of the text that a row is about."""
     numbers = [_NUMBER.fullmatch(row[name]) for name in ("sentence", "position")]
     if not all(numbers):
@@ -133,12 +140,12 @@ def _word(interview: Interview, row: dict[str, str], file: InputFile, line: int)
         if same or (before and after and (row["before"] or row["after"])):
             return word
         there = repr(written[1])
-    raise file.error(
+    cause = Message(
         f"this sheet was made for another text: it has {row['word']!r} at sentence {sentence}, "
-        f"position {position}, where {text.name or 'the text'} has {there}. "
-        "Give the same text, model and --pretokenized as when it was made.",
-        line,
+        f"position {position}, where {text.name or 'the text'} has {there}."
     )
+    advice = Technical("Give the same text, model and `pretokenized=` as when it was made.")
+    raise file.error(cause + advice, line)
 
 
 def _same(cell: str, text: str) -> bool:

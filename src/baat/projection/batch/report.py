@@ -1,25 +1,25 @@
 """What a batch made: one table, as text, as a spreadsheet and as a page."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from html import escape
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from statistics import fmean
 
 from baat.errors import InputError, warnings_noted
-from baat.evaluation import evaluate
+from baat.evaluation.score import evaluate
 from baat.formats import read_gold
 from baat.formats.arguments import corpus_of
 from baat.formats.lexicons.reading import read_lexicon
-from baat.formats.tables.writing import Cell, write_table
+from baat.formats.reports import write_report
+from baat.formats.tables.writing import Cell
 from baat.projection.batch import job
 from baat.projection.batch.inputs import test_part
 from baat.projection.batch.store import Stage
 from baat.projection.dictionary import Agreement, agreement, agreement_table, read_reference
-from baat.reporting import Table, percent
-from baat.reporting.html import document
+from baat.reporting import Figure, Heading, Report, Result, Table, Text, percent
+from baat.reporting.blocks import Block
 from baat.reporting.plots import interval_plot
-from baat.storage import container, save_bytes
+from baat.storage import container
 from baat.tagging import load
 
 PAGE, SHEET = "report.html", "report.csv"
@@ -28,7 +28,7 @@ SHOWN_NEIGHBOURS = 3
 
 
 @dataclass
-class Result:
+class LanguageResult:
     """One language. Shares run from 0 to 1, and what was not measured is ``None``."""
 
     language: str
@@ -93,10 +93,27 @@ class Result:
         self.agreement = agreement(words, read_reference(paths), winners)
 
 
-def overview(results: Sequence[Result]) -> Table:
+class BatchResult(Result, list[LanguageResult]):
+    """A list with the result of each language."""
+
+    def report(self) -> Report:
+        data = [asdict(result) for result in self]
+        return Report("Taggers from Bibles", list(_blocks(self)), data, _rows(self))
+
+    def save(self, folder: Path) -> None:
+        report = self.report()
+        for name in PAGE, SHEET:
+            write_report(report, folder / name)
+
+    def __repr__(self) -> str:
+        failed = sum(bool(result.error) for result in self)
+        return f"<BatchResult: {len(self):,} languages, {failed:,} failed>"
+
+
+def overview(results: Sequence[LanguageResult]) -> Table:
     """Without the columns that no language has."""
 
-    def row(it: Result) -> dict[str, str]:
+    def row(it: LanguageResult) -> dict[str, str]:
         more = len(it.neighbours) - SHOWN_NEIGHBOURS
         return {
             "language": it.language + " (failed)" * bool(it.error),
@@ -124,8 +141,8 @@ def overview(results: Sequence[Result]) -> Table:
     return Table("Languages", header, cells, 1 + ("neighbours" in header), note)
 
 
-def records(results: Sequence[Result]) -> list[Sequence[Cell]]:
-    def record(it: Result) -> dict[str, Cell | None]:
+def _rows(results: Sequence[LanguageResult]) -> list[Sequence[Cell | None]]:
+    def record(it: LanguageResult) -> dict[str, Cell | None]:
         low, high = it.estimate or (None, None)
         words = next(iter(it.agreement.values()), None)
         return {
@@ -147,45 +164,43 @@ def records(results: Sequence[Result]) -> list[Sequence[Cell]]:
             "notes": " ".join(it.notes),
         }
 
-    def cell(value: Cell | None) -> Cell:
-        return "" if value is None else round(value, 4) if isinstance(value, float) else value
+    def cell(value: Cell | None) -> Cell | None:
+        return round(value, 4) if isinstance(value, float) else value
 
     rows = list(map(record, results))
     return [list(rows[0]), *([cell(value) for value in row.values()] for row in rows)]
 
 
-def page(results: Sequence[Result]) -> str:
-    scored = {
-        it.language: [100 * x for x in (it.accuracy, *it.interval)]
-        for it in results
-        if it.accuracy is not None and it.interval
+def _blocks(results: Sequence[LanguageResult]) -> Iterator[Block]:
+    scores = {
+        result.language: [100 * share for share in (result.accuracy, *result.interval)]
+        for result in results
+        if result.accuracy is not None and result.interval
     }
-    made = [it for it in results if it.seconds]
-    cards = {"Taggers": f"{len(made):,}", "Failed": f"{sum(bool(it.error) for it in results):,}"}
-    if made:
-        cards["CPU time a language"] = f"{fmean(sum(it.seconds) for it in made):.0f} s"
-    if scored:
-        cards[f"Mean accuracy of {len(scored):,}"] = f"{fmean(x[0] for x in scored.values()):.1f}%"
-    items = "".join(f"<li>{name} <b>{figure}</b></li>" for name, figure in cards.items())
-    parts = [f"<h1>Taggers from Bibles</h1>\n<ul>{items}</ul>"]
-    parts += _remarks("Failures", {it.language: it.error for it in results})
-    parts.append(overview(results).html())
-    if scored:
-        plot = interval_plot(scored, title="Accuracy in %, with 95% intervals")
-        parts.append(f"<figure>{plot}</figure>")
+    seconds = [sum(result.seconds) for result in results if result.seconds]
+    errors = {result.language: result.error for result in results if result.error}
+    totals = {"Taggers": f"{len(seconds):,}", "Failed": f"{len(errors):,}"}
+    if seconds:
+        totals["CPU time a language"] = f"{fmean(seconds):.0f} s"
+    if scores:
+        mean = fmean(accuracy for accuracy, _, _ in scores.values())
+        totals[f"Mean accuracy of {len(scores):,}"] = f"{mean:.1f}%"
+    items = "".join(f"<li>{name} <b>{figure}</b></li>" for name, figure in totals.items())
+    yield Figure(f"<ul>{items}</ul>")
+    yield from _remarks("Failures", errors)
+    yield overview(results)
+    if scores:
+        yield Figure(interval_plot(scores, title="Accuracy in %, with 95% intervals"))
     for level, tags in ("upos", 17), ("universal", 12):
-        if rows := {it.language: it.agreement[level] for it in results if level in it.agreement}:
+        compared = [result for result in results if level in result.agreement]
+        if rows := {result.language: result.agreement[level] for result in compared}:
             title = f"Tag dictionaries against the references, with {tags} tags"
-            parts.append(agreement_table(rows, title, "language").html())
-    parts += _remarks("Notes", {it.language: " ".join(it.notes) for it in results})
-    return document("Taggers from Bibles", [*parts, f"<footer>baat {job.release()}</footer>"])
+            yield agreement_table(rows, title, "language")
+    notes = {result.language: " ".join(result.notes) for result in results if result.notes}
+    yield from _remarks("Notes", notes)
+    yield Text(f"Made by baat, version {job.release()}.")
 
 
-def save(results: Sequence[Result], folder: Path) -> None:
-    save_bytes(folder / PAGE, page(results).encode())
-    write_table(folder / SHEET, records(results))
-
-
-def _remarks(title: str, remarks: dict[str, str | None]) -> list[str]:
-    lines = [f"<p><b>{escape(name)}</b>: {escape(it)}</p>" for name, it in remarks.items() if it]
-    return [f"<h3>{title}</h3>", *lines] if lines else []
+def _remarks(title: str, remarks: Mapping[str, str]) -> list[Block]:
+    lines = [Text(f"{language}: {remark}") for language, remark in remarks.items()]
+    return [Heading(title), *lines] if lines else []

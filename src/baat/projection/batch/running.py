@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from baat.errors import InputError, notes
+from baat.messages import Technical
 from baat.progress import track
-from baat.projection.batch import inputs, job, report
+from baat.projection.batch import inputs, job
 from baat.projection.batch.job import Job, Made, Settings
 from baat.projection.batch.neighbours import NEIGHBOURS, Count, nearest, weight
-from baat.projection.batch.report import Result
+from baat.projection.batch.report import BatchResult, LanguageResult
 from baat.projection.batch.store import Stage, Store
 from baat.projection.batch.workers import Workers, open_workers, run_all
 from baat.projection.pack import SourcePack
@@ -29,11 +30,29 @@ def run_batch(
     seed: int = 0,
     workers: int | None = None,
     scheduler: str | None = None,
-) -> list[Result]:
-    """Write a tagger and a tag dictionary for each Bible in ``folder``, and a report on them all.
+) -> BatchResult:
+    """Write a tagger and a tag dictionary for each Bible in a folder, and a report on them all.
 
-    ``text``, ``gold`` and ``reference`` are folders of files named after the Bibles. What
-    ``output`` already holds is not made again. A language that fails has an ``error``.
+    Args:
+        folder: Each file, zip or subfolder in it is one language.
+        output: The folder to write. What it holds from an earlier run is not made again.
+        text: A folder of raw text, in files that are named after the Bibles.
+        gold: A folder of tagged text to score on, named in the same way.
+        reference: A folder of dictionaries to compare with, named in the same way.
+        neighbours: How many similar languages vote in the second stage, or ``"all"``.
+        pack: A source pack to use in place of baat's own.
+        encoding: As for ``baat.read``.
+        seed: Seed for random choices.
+        workers: How many languages to work on at once. The result is the same.
+        scheduler: The address of a Dask cluster that you trust, to run on.
+
+    Returns:
+        A list with the figures of each language. A language that failed has an ``error``.
+
+    Example:
+        >>> results = baat.run_batch("bibles", "made", gold="gold", workers=1)
+        >>> [(result.language, result.error) for result in results]
+        [('wol', None)]
     """
     bibles = inputs.find_bibles(folder, [Path(it) for it in (output, text, gold, reference) if it])
     texts, golds, references = (inputs.by_language(it, bibles) for it in (text, gold, reference))
@@ -66,10 +85,10 @@ def run_batch(
             return job.digest([first[name].key, voters, weight(neighbours)]), build
 
         second = batch.stage(2, list(peers), second_job)
-        results = []
+        results = BatchResult()
         for name in track(bibles, "Scoring"):
             stages = [done[name] for done in (first, second) if name in done]
-            result = Result(name, batch.errors.get(name), name not in batch.worked)
+            result = LanguageResult(name, batch.errors.get(name), name not in batch.worked)
             if stages:
                 store.publish(name, stages[-1])
                 result.describe(stages, peers[name] if name in second else [])
@@ -77,7 +96,7 @@ def run_batch(
             elif store.tagger(name).exists():
                 result.notes.append("Its tagger from an earlier run was left in place.")
             results.append(result)
-        report.save(results, store.folder)
+        results.save(store.folder)
     return results
 
 
@@ -132,5 +151,7 @@ def _peers(first: Mapping[str, Stage], count: Count) -> dict[str, list[str]]:
             signatures[name] = state
     books = [book for it in signatures.values() for book in it["books"].nonzero()[0].tolist()]
     if len(books) == len(set(books)):
-        notes.warning("These Bibles share no book. If they are parts of one, use baat bootstrap.")
+        notes.warning(
+            Technical("These Bibles share no book. If they are parts of one, use `baat.bootstrap`.")
+        )
     return {name: found for name, found in nearest(signatures, count).items() if found}
