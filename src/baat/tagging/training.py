@@ -31,7 +31,6 @@ from baat.tagging.crf.stacking import Prior
 from baat.tagging.crf.tagger import Crf
 from baat.tagging.evidence import Evidence
 from baat.tagging.features.templates import FeatureNames
-from baat.tagging.registry import QUICK_METHODS as QUICK_METHODS
 from baat.tagging.registry import WITHOUT_GOLD, method_called, method_names
 from baat.tagging.tagger import Tagger
 from baat.tagging.tokenisation.learning import learn_tokeniser
