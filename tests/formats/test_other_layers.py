@@ -96,3 +96,16 @@ def test_the_main_layer_is_written_in_every_format(tmp_path, name):
 def test_a_sentence_shows_the_main_layer():
     corpus = read(conllu("Sense=a", "Sense=b", "Sense=a")).with_main_layer("sense")
     assert written(corpus, "slash") == f"{corpus[0]!r}\n" == "Awa/a dem/b Ndakaaru/a\n"
+
+
+def test_named_entities_are_the_tags_of_a_text_without_parts_of_speech():
+    corpus = read(conllu("NER=B-PER", "NER=O", "NER=B-LOC", upos="___"))
+    assert corpus.layers[baat.Tagset.infer(corpus).layer_in(corpus)].tolist() == NAMES
+    assert corpus.to_pandas()["ner"].tolist() == NAMES
+
+
+def test_a_key_of_misc_never_replaces_a_column_of_a_data_frame():
+    corpus = read(text := conllu("word=a|tag=b", "position=9", "sentence=7"))
+    assert corpus.to_pandas()["word"].tolist() == ["Awa", "dem", "Ndakaaru"]
+    assert written(Corpus.from_pandas(corpus.to_pandas())) == text
+    assert corpus.layer("tag").tolist() == ["b", "", ""]

@@ -2,7 +2,7 @@
 
 A layer with a simple name stands there as ``ner=B-PER``, which other tools read. A translation's
 tags stand as ``Parallel[fra]=ADP+DET``, and any other layer as ``Layer[word order]=3``. These
-become layers when a file is read. Any other key, such as ``NER`` or ``Gloss``, is looked up only
+become layers when a file is read. Any other key, such as ``NE`` or ``Gloss``, is looked up only
 when its layer is asked for, so that reading stays quick.
 """
 
@@ -20,6 +20,9 @@ _NOT_LAYERS = {*LAYERS, "spaceafter", "spacesafter", "confidence"}
 """These keys never stand for a layer, as baat keeps their content in another place."""
 _UD_KEYS = {"gloss", "lang", "translit", "ltranslit", "lid", "lderiv"}
 """UD's validator takes these for misspellings if they are written in small letters."""
+_TABLE_COLUMNS = {"sentence", "position", "word", "tag", "verse", "comments", "document"}
+"""A key of such a name must not take the place of that column when a table is written."""
+_RESERVED = _NOT_LAYERS | _UD_KEYS | _TABLE_COLUMNS
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": r"\\"}
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
 _IN_VALUE, _IN_NAME = re.compile(r"[\s|\\]"), re.compile(r"[\s|\\=\]]")
@@ -47,8 +50,8 @@ def with_space(misc: str, space: str) -> str:
 
 
 def layers_of(misc: Layer) -> dict[str, Layer]:
-    """The layers that stand in MISC in one of the forms that baat writes."""
-    names = set()
+    """The layers that stand in MISC in a form that baat writes, and any named entities."""
+    names = {"ner"} if _spelling(misc, "ner") else set()  # They may be the only tags of the text.
     for kind, name, simple in set(_LAYER_KEY.findall(_joined(misc))):
         if kind:
             names.add((CLUE if kind == "Parallel" else "") + _unescaped(name))
@@ -116,7 +119,7 @@ def _value(misc: str, layer: str) -> str:
 
 
 def _is_simple(name: str) -> bool:
-    return bool(_SIMPLE_NAME.fullmatch(name)) and name not in _NOT_LAYERS and name not in _UD_KEYS
+    return bool(_SIMPLE_NAME.fullmatch(name)) and name not in _RESERVED
 
 
 @lru_cache
