@@ -12,7 +12,6 @@ from scipy import sparse
 from baat.annotation.interview.learner import Learner
 from baat.corpus import distinct
 from baat.jit import Array
-from baat.tagging.features.extractor import TEMPLATES
 from baat.text import has_letters
 
 NOVELTY = 0.2  # The chance that a word never asked about is wrong however sure the tagger is.
@@ -22,8 +21,8 @@ SKIPPED = 0.05  # What is left of a word's worth once the speaker has passed on 
 PASSAGE_WORDS = 200  # A word that comes in bursts is rarer in other texts than its count suggests.
 
 _SHARED = [
-    *([(f"{side}{n}", 0)] for side in ("prefix", "suffix") for n in (2, 3, 4)),
-    *([("shape", 0)], [("word", -1)], [("word", 1)]),
+    *(f"{side}{length}[0]" for side in ("prefix", "suffix") for length in (2, 3, 4)),
+    *("shape[0]", "word[-1]", "word[1]"),
 ]
 
 
@@ -38,7 +37,7 @@ class Ranking:
         self._reach = (spread[types] * self._share).astype(np.float32)
         self._letters = every.take(pool).where(has_letters)
         self._vectors = learner.occurrences.vectors(pool)
-        shared = learner.seen.ids(pool)[:, [TEMPLATES.index(template) for template in _SHARED]]
+        shared = learner.seen.ids(pool)[:, learner.seen.templates.columns(_SHARED)]
         features, columns = np.unique(shared, return_inverse=True)
         cells = (shared > 0).ravel().astype(np.float32), columns.ravel()
         rows = np.arange(0, shared.size + 1, len(_SHARED))
