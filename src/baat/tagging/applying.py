@@ -3,9 +3,8 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 
 from baat.corpus import Corpus
 from baat.errors import InputError
@@ -93,20 +92,24 @@ def tag(
         if output is not None and TaggedCopy.format_of(None, to):
             _write_copy(tagger, source, tokeniser, output, to, threads)
             return None
+        # Only CoNLL-U has room for two kinds of parts of speech.
+        replaces_tags = to != "conllu" and tagger.layers[0] in _PARTS_OF_SPEECH
+
+        def tag_batch(batch: Corpus, threads: int | None = 1) -> Corpus:
+            if replaces_tags:
+                batch = _without_parts_of_speech(batch)
+            batch = tagger.tag(batch, confidence=confidence, threads=threads)
+            return batch.with_main_layer(tagger.layers[0])
+
         tagged: Iterable[Corpus]
         if isinstance(source, Corpus):
-            tagged = [tagger.tag(source, confidence=confidence, threads=threads)]
+            tagged = [tag_batch(source, threads)]
         else:
             # Tagging releases the GIL, so it overlaps with reading and writing other batches.
             batches = stream(source, format=format, tokeniser=tokeniser)
-            tagged = in_threads(
-                partial(tagger.tag, confidence=confidence, threads=1), batches, threads
-            )
-        tagged = (batch.with_main_layer(tagger.layers[0]) for batch in tagged)
+            tagged = in_threads(tag_batch, batches, threads)
         if output is None:
             return Corpus.concatenate(list(tagged))
-        if to != "conllu" and tagger.layers[0] in _PARTS_OF_SPEECH:
-            tagged = _without_earlier_tags(tagged, tagger)
         if output == "-":
             sys.stdout.writelines(render(tagged, to))
         else:
@@ -139,12 +142,9 @@ def _is_path(text: str) -> bool:
     return os.path.exists(text)  # noqa: PTH110 (Path.exists fails on a long text.)
 
 
-def _without_earlier_tags(batches: Iterable[Corpus], tagger: Tagger) -> Iterator[Corpus]:
-    """Only CoNLL-U has room for two kinds of parts of speech. The input's must not be written."""
-    earlier = set(_PARTS_OF_SPEECH) - set(tagger.layers)
-    for batch in batches:
-        layers = {name: layer for name, layer in batch.layers.items() if name not in earlier}
-        yield replace(batch, layers=layers)
+def _without_parts_of_speech(corpus: Corpus) -> Corpus:
+    kept = {name: layer for name, layer in corpus.layers.items() if name not in _PARTS_OF_SPEECH}
+    return replace(corpus, layers=kept)
 
 
 def _write_copy(
