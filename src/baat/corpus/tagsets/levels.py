@@ -1,13 +1,21 @@
-"""What ``--level`` means, wherever tags are read."""
+"""What ``level`` means, wherever tags are read.
+
+A level is a column of tags, a coarser level of the tagset, or any other layer, such as ``ner``.
+"""
 
 from dataclasses import replace
 
+from baat.corpus.aligned_tags import CLUE
 from baat.corpus.corpus import Corpus
+from baat.corpus.misc import keys_of
+from baat.corpus.tagsets import bio
 from baat.corpus.tagsets.tagset import Tagset, place_of
 from baat.errors import InputError
 from baat.messages import Message, Technical
 
 COLUMNS = ("upos", "xpos", "feats")
+_NOT_TAGS = ("lemma", "head", "deps", "misc", "space", "token")
+"""Layers whose values are not categories."""
 
 
 def at_level(
@@ -19,13 +27,13 @@ def at_level(
     """
     if level is None:
         main = tagset.layer_in(corpus) if tagset else corpus.tag_layer
+        if main not in COLUMNS:
+            return corpus, (main,)
         return corpus, (main, *(name for name in COLUMNS if name != main and corpus.has(name)))
     own = tagset.levels if tagset else ()
-    if level not in (choices := dict.fromkeys([*COLUMNS, *own, "universal"])):
-        message = Message(
-            "there is no level {level!r}. Choose from: {choices}.", level=level, choices=choices
-        )
-        raise InputError(message if tagset else message + Technical("Other levels need --tagset."))
+    if is_other_layer(level, tagset):
+        return _other_layer(corpus, level, tagset)
+    corpus = corpus.with_main_layer("")
     if level == "feats":
         return _having(at_level(corpus, "upos", tagset)[0], "feats"), ("upos", "feats")
     if level == "xpos":
@@ -50,7 +58,46 @@ def reduced(corpus: Corpus, level: str | None, tagset: Tagset | None = None) -> 
         tagset.check(_having(corpus, tagset.layer_in(corpus)))
     corpus, layers = at_level(corpus, level, tagset)
     dropped = set(COLUMNS) - set(layers)
-    return replace(corpus, layers={k: v for k, v in corpus.layers.items() if k not in dropped})
+    kept = {name: layer for name, layer in corpus.layers.items() if name not in dropped}
+    return replace(corpus, layers=kept)
+
+
+def is_other_layer(level: str, tagset: Tagset | None = None) -> bool:
+    """Whether the level can only be the name of a layer such as ``ner``."""
+    return level not in _tag_levels(tagset)
+
+
+def _tag_levels(tagset: Tagset | None) -> list[str]:
+    return list(dict.fromkeys([*COLUMNS, *(tagset.levels if tagset else ()), "universal"]))
+
+
+def _other_layer(
+    corpus: Corpus, level: str, tagset: Tagset | None
+) -> tuple[Corpus, tuple[str, ...]]:
+    """The corpus with the layer of that name as its tags. It may be a key of CoNLL-U's MISC."""
+    name = " ".join(level.lower().split())  # Readers give layers their names in lower case.
+    name = level if level in corpus.layers else name
+    if not _is_categorical(name) or (corpus.size and not corpus.has(name)):
+        found = dict.fromkeys([*corpus.layers, *keys_of(corpus.layer("misc"))])
+        others = [layer for layer in found if _is_categorical(layer) and corpus.has(layer)]
+        message = Message(
+            "there is no level {level!r}. Choose from: {choices}.",
+            level=level,
+            choices=[*_tag_levels(tagset), *others],
+        )
+        advice = None if tagset else Technical("Other levels need `tagset=`.")
+        raise InputError(message + advice, corpus.name)
+    tags = corpus.layer(name)
+    used = tags.compact().values
+    if bio.are_bio(used) and bio.OUTSIDE not in used:
+        # Such a file marks only the words inside spans.
+        tags = tags.recode(tag or bio.OUTSIDE for tag in tags.values)
+    return corpus.with_layers(**{name: tags}).with_main_layer(name), (name,)
+
+
+def _is_categorical(layer: str) -> bool:
+    """Whether it is one of the other layers that can serve as a level."""
+    return layer not in (*COLUMNS, *_NOT_TAGS) and not layer.startswith(("_", CLUE))
 
 
 def _having(corpus: Corpus, layer: str) -> Corpus:
@@ -62,7 +109,7 @@ def _having(corpus: Corpus, layer: str) -> Corpus:
     if found:
         message += Message("It has the levels: {levels}.", levels=found)
     if layer == "upos" and found:
-        message += Technical("A --tagset can map its tags to UPOS.")
+        message += Technical("A `tagset=` can map its tags to UPOS.")
     raise InputError(message, corpus.name)
 
 

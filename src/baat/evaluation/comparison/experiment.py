@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from importlib.metadata import version
 from itertools import combinations, islice, product
 from pathlib import PurePath
@@ -12,21 +11,22 @@ import numpy as np
 
 from baat.corpus import Corpus, Layer, Tagset, at_level
 from baat.corpus.aligned_tags import CLUE, clue_layers, with_only_clues
+from baat.corpus.tagsets.levels import is_other_layer
 from baat.corpus.word_types import word_types
 from baat.errors import InputError, notes
 from baat.evaluation.comparison import splits
-from baat.evaluation.comparison.results import Comparison, Difference, Level, Point, Result, System
+from baat.evaluation.comparison.findings import Comparison
+from baat.evaluation.comparison.results import Difference, Level, Point, System, SystemScore
 from baat.evaluation.comparison.splits import Split
-from baat.evaluation.score import score
+from baat.evaluation.score import gold_reader, score
 from baat.evaluation.statistics import holm, mean_interval, paired_test
-from baat.formats import read_gold
-from baat.formats.arguments import Given, GivenTagset, corpora_of, tagset_of
+from baat.formats.arguments import Given, GivenTagset, corpora_of, items_of, tagset_of
 from baat.jit import Array
 from baat.messages import Message
 from baat.progress import track
-from baat.tagging.classic import Baseline
 from baat.tagging.evidence import SEPARATOR, Evidence, joined
-from baat.tagging.training import QUICK_METHODS, untrained
+from baat.tagging.registry import QUICK_METHODS, method_called
+from baat.tagging.training import untrained
 
 FOLDS, SAMPLES = 10, 5
 
@@ -35,8 +35,8 @@ def compare(
     gold: Given,
     *,
     test: Given = (),
-    methods: Sequence[str] = (),
-    levels: Sequence[str] = (),
+    methods: str | Sequence[str] = (),
+    levels: str | Sequence[str] = (),
     tagset: GivenTagset = None,
     folds: int = FOLDS,
     shuffle: bool = False,
@@ -47,16 +47,42 @@ def compare(
     workers: int | None = None,
     encoding: str | None = None,
 ) -> Comparison:
-    """Cross-validate on ``gold``, or train on it and score on ``test``.
+    """Train several tagging methods on the same tagged text, and compare their scores.
 
-    By default every method but ``neural`` is tried on the main tags, with and without any clues
-    that the gold has. ``sizes`` asks for a learning curve at so many training words, and ``curve``
-    chooses sizes. The result does not depend on the number of ``workers``.
+    If the text has clues from ``baat.align_tags``, each method is tried with and without them.
+
+    Args:
+        gold: Tagged text: a corpus, a path, or a list of them.
+        test: Tagged text to score on. Without it, ``gold`` is cross-validated.
+        methods: One method or several. By default, all but ``neural``.
+        levels: Which tags to learn: ``upos``, ``xpos``, ``feats``, ``universal``, a level of the
+            tagset, or another layer such as ``ner``. By default, the main tags.
+        tagset: A tagset, its file, or the name of a built-in one.
+        folds: The number of parts for cross-validation.
+        shuffle: Fill the folds at random, and not with consecutive sentences.
+        curve: Add learning curves, at sizes that double from 250 words.
+        sizes: Add learning curves at these numbers of training words.
+        samples: How many samples of each size to draw. By default 1 a fold, or 5 with ``test``.
+        seed: The seed for random choices.
+        workers: How many processes to use. The result is the same for any number.
+        encoding: As for ``baat.read``.
+
+    Returns:
+        A ``Comparison``. Print it, or write it with ``baat.write(found, "report.html")``.
+
+    Example:
+        >>> found = baat.compare("gold.conllu", methods=["baseline", "hmm"], folds=2, workers=1)
+        >>> found.levels[0].best.system.method
+        'hmm'
     """
     scheme = tagset_of(tagset)
-    reader = partial(read_gold, tagset=scheme, encoding=encoding)
+    chosen: list[str | None] = [*dict.fromkeys(items_of(levels))] or [None]
+    # Parts of speech are needed, unless all the levels are other layers.
+    others = [level for level in chosen if level and is_other_layer(level, scheme)]
+    layer = others[0] if others == chosen else None
+    reader = gold_reader(layer, scheme, encoding)
     training, testing = (
-        [_tagged(part) for part in corpora_of(given, reader)] for given in (gold, test)
+        [_tagged(part, layer) for part in corpora_of(given, reader)] for given in (gold, test)
     )
     if not training:
         raise InputError("give at least one file of tagged text.")
@@ -82,13 +108,12 @@ def compare(
         raise InputError("a curve on one test set needs two samples or more for its intervals.")
     drawn = {size: splits.samples(whole, corpus.lengths, size, samples, seed) for size in sizes}
 
-    named = dict.fromkeys(untrained(method).method for method in methods or QUICK_METHODS)
+    named = dict.fromkeys(untrained(method).method for method in items_of(methods) or QUICK_METHODS)
     systems = [
         System(method, clues)
         for method, clues in product(named, _clue_sets(training))
-        if not clues or method != Baseline.method  # It looks at nothing but the word.
+        if not clues or method_called(method).uses_aligned_tags
     ]
-    chosen: list[str | None] = [*dict.fromkeys(levels)] or [None]
     tasks = [_Task.of(training + testing, level, scheme, seed) for level in chosen]
     every = [*whole, *(split for sample in drawn.values() for split in sample)]
     runs = _run_all(list(product(tasks, systems, every)), workers)
@@ -135,6 +160,8 @@ class _Task:
         kept = {layer: corpus.layer(layer) for layer in (*layers, *clue_layers(corpus))}
         if tagset and level and level in tagset.levels:
             tagset = tagset.at_level(level)
+        elif level and is_other_layer(level, tagset):
+            tagset = None  # It describes the parts of speech.
         bare = Corpus(corpus.forms, corpus.offsets, kept, name=corpus.name)
         return cls(name, bare, layers, tagset, seed)
 
@@ -196,15 +223,17 @@ def _summary(
     return Level(task.name, *_ambiguity(task), results, differences, curve)
 
 
-def _result(task: _Task, system: System, runs: list[_Run]) -> Result:
+def _result(task: _Task, system: System, runs: list[_Run]) -> SystemScore:
     test = task.corpus.select(np.concatenate([run.sentences for run in runs]))
     labels = task.labels(test), Layer.concatenate([run.labels for run in runs])
     gold, tagged = (test.with_layers(**{task.name: layer}) for layer in labels)
     known = np.concatenate([run.known for run in runs])
-    return Result(system, score(gold, tagged, (task.name,), known), [run.accuracy for run in runs])
+    return SystemScore(
+        system, score(gold, tagged, (task.name,), known), [run.accuracy for run in runs]
+    )
 
 
-def _differences(results: list[Result], correct: Array, seed: int) -> list[Difference]:
+def _differences(results: list[SystemScore], correct: Array, seed: int) -> list[Difference]:
     """Every pair is tested, since which system is best is known only afterwards."""
     ranked = np.argsort(-correct.sum(axis=1), kind="stable")
     better, worse = np.array(list(combinations(ranked, 2)), np.intp).reshape(-1, 2).T
@@ -223,11 +252,12 @@ def _ambiguity(task: _Task) -> tuple[int, float, float]:
     return len(labels.values), float(tags[types.ids].mean()), float(tags.mean())
 
 
-def _tagged(corpus: Corpus) -> Corpus:
-    """Without the sentences that have no tag at all."""
-    if not corpus.has(corpus.tag_layer):
+def _tagged(corpus: Corpus, layer: str | None) -> Corpus:
+    """Without the sentences that have no tag at all in that layer, or else in the main one."""
+    corpus, (main, *_) = at_level(corpus, layer)
+    if not corpus.has(main):
         raise InputError("no tags were found.", corpus.name)
-    return corpus.select(np.unique(corpus.sentence_ids[corpus.tags.where(bool)]))
+    return corpus.select(np.unique(corpus.sentence_ids[corpus.layer(main).where(bool)]))
 
 
 def _clue_sets(parts: list[Corpus]) -> list[tuple[str, ...]]:
