@@ -69,7 +69,7 @@ def test_a_reviewed_sheet_reads_back(rules, baat_command):
     sheet = Path("1.tsv").read_text(encoding="utf-8")
     sheet = sheet.replace("ɓɛl\tVERB\t", "ɓɛl\tVERB\tOui").replace("dog\tVERB\t", "dog\tverb\tno")
     Path("1.tsv").write_text(sheet, encoding="utf-8")
-    assert "may hold answers" in baat_command(*command, "-o", "1.tsv", status=1).output
+    assert "already has answers" in baat_command(*command, "-o", "1.tsv", status=1).output
     second = baat_command(*command, "--lexicon", "1.tsv").stdout
     assert "ɓɛlkat\tNOUN" in second
     assert "dog" not in second

@@ -115,7 +115,7 @@ def test_a_sheet_goes_out_and_comes_back(baat_command, files, classes, separator
     assert (
         json.loads(baat_command("evaluate", "m", "test.conllu", "--json").stdout)["accuracy"] > 0.9
     )
-    assert "exists" in baat_command(*given, "-o", "copy", "--sheet", "s.tsv", status=1).stderr
+    assert "answers" in baat_command(*given, "-o", "copy", "--sheet", "s.tsv", status=1).stderr
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Corpora as pandas tables, with a row for each word."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Real
@@ -18,6 +19,8 @@ EMPTY = "empty sentences"
 """In a frame's ``attrs``: by number, the verse and comments of each sentence that has no row."""
 OF_SENTENCES = ("verse", "comments")
 NOT_LAYERS = ("sentence", "position", "word", "tag", "confidence", *OF_SENTENCES)
+_NO_TITLE = re.compile(r"Unnamed: \d+")
+"""What pandas calls a column without a title, such as the row numbers that ``to_csv`` writes."""
 AS_TEXT = "Read the table with dtype=str and keep_default_na=False, so that NA and 007 stay words."
 
 
@@ -52,6 +55,7 @@ def from_frame(frame: Any, names: Mapping[str, str]) -> Corpus:
     layers = {
         name: _layer(column)
         for name, column in columns.items()
+        if not _NO_TITLE.fullmatch(name.capitalize())
         if name not in NOT_LAYERS and (name in ("xpos", "head") or _is_text(column))
     }
     if "token" in layers:

@@ -36,13 +36,13 @@ _ADVICE = Message("Put one tab or ||| between a sentence and its translation, or
 def matches(file: InputFile, *, phrases: bool = False) -> bool:
     """Whether two columns hold text or, if ``phrases`` is set, more than single words."""
     try:
-        text = None if tables.is_workbook(file) else file.preview().rpartition("\n")[0]
+        text = None if tables.is_workbook(file) else file.preview()
         rows = _rows(file, text or None, None, sample=True)
     except InputError:
         return False
     wide = [row for row in rows if len(row.cells) > 1]
     has_pairs = len(_phrase_columns(rows)) > 1 if phrases else _has_pairs(rows)
-    return 2 * len(wide) >= len(rows) and has_pairs
+    return 2 * len(wide) > len(rows) and has_pairs
 
 
 def read(file: InputFile, wanted: Languages | None, *, blanks: bool = False) -> Iterator[Unit]:
