@@ -58,7 +58,6 @@ def from_frame(frame: Any, names: Mapping[str, str]) -> tuple[CorpusArrays, Laye
     layers = {
         name: _layer(column)
         for name, column in columns.items()
-        if not _NO_TITLE.fullmatch(name.capitalize())
         if name not in NOT_LAYERS and (name in ("xpos", "head") or _is_text(column))
     }
     if "token" in layers:
