@@ -15,7 +15,7 @@ from baat.formats.registry import Format, Holds
 from baat.messages import Message
 from baat.storage import InputFile
 
-MANUAL = Path(__file__).parents[2] / "docs" / "formats.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "formats.md"
 TABLE = re.compile(r"(?s)(?<=<!-- formats -->\n).*(?=<!-- end of formats -->)")
 
 

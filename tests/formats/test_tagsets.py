@@ -136,7 +136,7 @@ def test_show():
 
 
 def test_the_manuals_tagset(saved):
-    page = (Path(__file__).parents[2] / "docs" / "tagsets.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/tagsets.md").read_text(encoding="utf-8")
     tagset = read_tagset(saved(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1]))
     assert tagset.explain("N.pl.gen") == "noun + plural + genitive"
     assert [tagset.to_level(tag, "upos") for tag in ("N.pl", "N.sg.loc")] == ["NOUN", "ADV"]
