@@ -14,7 +14,7 @@ from baat.formats.detection import detect
 from baat.formats.registry import Holds
 from baat.storage import InputFile
 
-MANUAL = Path(__file__).parents[2] / "docs" / "formats.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "formats.md"
 TABLE = re.compile(r"(?s)(?<=<!-- formats -->\n).*(?=<!-- end of formats -->)")
 BARS = r'''
 """A first line ``#bars``, and then a sentence on each line, as ``word|TAG``."""
