@@ -13,7 +13,7 @@ _RENDERERS: dict[str, Callable[[Report], str]] = {
     "text": Report.text,
     "markdown": Report.markdown,
     "latex": Report.latex,
-    "csv": lambda report: delimited(_cells(report)).removesuffix("\n"),
+    "csv": lambda report: delimited(cells_of(report)).removesuffix("\n"),
     "json": Report.json,
     "html": Report.html,
 }
@@ -31,16 +31,23 @@ def render_report(report: Report, format: str = "text") -> str:
     return _RENDERERS[format](report) + "\n"
 
 
+def report_format(path: PathLike) -> str:
+    """The format that a file's name gives. It is text if the name does not say."""
+    return _FORMATS.get(extension(path), "text")
+
+
 def write_report(report: Report, path: PathLike) -> None:
     """Write the report in the format that the file's name gives."""
     check_name(path, list(_FORMATS))
-    format = _FORMATS.get(extension(path), "text")
+    format = report_format(path)
     if format == "csv":
-        write_table(path, _cells(report))
+        write_table(path, cells_of(report))
         return
     with atomic_write(path) as stream:
-        stream.write(render_report(report, format).encode())
+        # The name of a file may hold bytes that are not text.
+        stream.write(render_report(report, format).encode(errors="replace"))
 
 
-def _cells(report: Report) -> list[list[Cell]]:
+def cells_of(report: Report) -> list[list[Cell]]:
+    """The main table, as a spreadsheet holds it."""
     return [["" if cell is None else cell for cell in row] for row in report.rows]
