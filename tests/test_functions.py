@@ -12,7 +12,13 @@ from tools.commands import contexts
 COMMANDS = {context.command_path.removeprefix("baat "): context.command for context in contexts()}
 ABOUT_OUTPUT = {"--output", "--json", "--to"}
 """In Python, a result is written with ``baat.write`` or ``save``."""
-ALSO_ABOUT_OUTPUT = {}
+ALSO_ABOUT_OUTPUT = {
+    "demo": "--serve --port --no-browser",
+    "topics": "--documents",
+    "align sentences": "--confidence",
+    "align words": "--confidence --tokens",
+    "filter": "--rejected",
+}
 """Options that name a further file to write, or say how a result is shown."""
 
 

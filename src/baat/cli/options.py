@@ -1,16 +1,9 @@
 """Arguments and options that several commands share, so that each has one name and one meaning."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from functools import wraps
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
-
-if TYPE_CHECKING:
-    from baat.tagging import Tagger
-    from baat.text import Tokeniser
 
 Option = Callable[[Any], Any]
 
@@ -21,11 +14,6 @@ OUTPUT = click.Path(dir_okay=False)
 """The command group refuses an output that is also one of the command's inputs."""
 
 FOLDER = click.Path(file_okay=False)
-
-READ_EARLY = "baat.read_early"
-"""Where the context keeps inputs that were read while the options were parsed."""
-
-METHODS = "crf, baseline, hmm, tnt, tree, svm, maxent, neural"
 
 
 def file(*names: str, metavar: str = "FILE", **settings: Any) -> Option:
@@ -69,16 +57,6 @@ threads = click.option(
 )
 
 
-def _word_list(ctx: click.Context, param: click.Parameter, path: str | None) -> tuple[str, ...]:
-    if path is None or ctx.resilient_parsing:  # Completing a command reads no file.
-        return ()
-    from baat.storage import InputFile
-
-    ctx.meta.setdefault(READ_EARLY, []).append(Path(path))
-    lines = InputFile.at(path).read_text().splitlines()
-    return tuple(word for line in lines if not line.startswith("#") for word in line.split())
-
-
 _pretokenized = click.option(
     "--pretokenized", is_flag=True, help="One sentence a line, with words separated by spaces."
 )
@@ -87,13 +65,6 @@ letters = click.option(
     metavar="MARKS",
     multiple=True,
     help='Marks that are letters or tone: "= :". With a letter, only on that side: "a:". Repeats.',
-)
-_abbreviations = click.option(
-    "--abbreviations",
-    type=click.Path(allow_dash=True),
-    metavar="FILE",
-    callback=_word_list,
-    help="Abbreviations and other words to keep whole, one a line.",
 )
 model_output = output_to("MODEL", "Where to save the tagger.", required=True)
 text = files("--text", "texts", help="Raw text of the kind you will tag.")
@@ -110,7 +81,7 @@ level = click.option(
 pack = file("--pack", help="A source pack to use in place of baat's own.")
 output = output_to("FILE", "Write this file, not standard output.")
 source_format = click.option(
-    "--from", "source", metavar="FORMAT", help="The input's format, if it is not found by itself."
+    "--from", "format", metavar="FORMAT", help="The input's format, if it is not found by itself."
 )
 lexicon = files(
     "--lexicon", "lexicons", help="Words with their tags: a table, a word list, LIFT or Toolbox."
@@ -165,43 +136,3 @@ def letters_and_abbreviations(command: Callable[..., None]) -> Callable[..., Non
 def tokenising(command: Callable[..., None]) -> Callable[..., None]:
     """Add --pretokenized, --letters and --abbreviations."""
     return _pretokenized(letters_and_abbreviations(command))
-
-
-def spelling(command: Callable[..., None]) -> Callable[..., None]:
-    """Add --letters and --abbreviations, and pass the command the ``tokeniser`` that they give."""
-
-    @wraps(command)
-    def run(**given: Any) -> None:
-        from baat.text import Tokeniser
-
-        names = given.keys() & {"pretokenized", "abbreviations", "letters"}
-        tokeniser = Tokeniser(**{name: given.pop(name) for name in names})
-        command(tokeniser=tokeniser, **given)
-
-    return letters(_abbreviations(run))
-
-
-def tokeniser(command: Callable[..., None]) -> Callable[..., None]:
-    """As ``spelling``, with --pretokenized too."""
-    return _pretokenized(spelling(command))
-
-
-def language(command: Callable[..., None]) -> Callable[..., None]:
-    """Add --language, which holds for every text that the command reads."""
-
-    @wraps(command)
-    def run(*context: click.Context, side: str | None, **given: Any) -> None:
-        from baat.formats.reading import in_language
-
-        with in_language(side):
-            command(*context, **given)
-
-    help = "The side to read, where a text is a file of sentence pairs: wo, or target."
-    return click.option("--language", "side", metavar="NAME", help=help)(run)
-
-
-def tokeniser_for(tagger: "Tagger | None", given: "Tokeniser") -> "Tokeniser":
-    """The tagger's own, as the options change it. Without a tagger, the one that they give."""
-    if not tagger:
-        return given
-    return replace(tagger.tokeniser.including(given), pretokenized=given.pretokenized)

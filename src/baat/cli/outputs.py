@@ -11,13 +11,13 @@ from typing import Any
 import click
 
 from baat.cli.functions import command_name
-from baat.cli.options import INPUT, OUTPUT, READ_EARLY
+from baat.cli.options import INPUT, OUTPUT
 
 DASH = Path("-")
 
 
 def check_outputs(ctx: click.Context) -> None:
-    taken = [path for _, path in _paths(ctx, INPUT)] + ctx.meta.get(READ_EARLY, [])
+    taken = [path for _, path in _paths(ctx, INPUT)]
     for path in taken:
         if _is_stream(path, sys.stdout):
             cause = "this command reads that file, so its results cannot be sent there too."

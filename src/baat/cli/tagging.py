@@ -9,10 +9,7 @@ from baat.cli import options
 from baat.cli.group import Command
 from baat.cli.terminal import emit_bytes, emit_report, emit_table
 from baat.errors import notes
-
-_input_format = click.option(
-    "--from", "format", metavar="FORMAT", help="The input's format, if it is not found by itself."
-)
+from baat.tagging.registry import method_names
 
 
 @click.command(cls=Command)
@@ -20,7 +17,7 @@ _input_format = click.option(
 @click.argument("file", type=options.INPUT, default="-")
 @options.output
 @options.corpus_format
-@_input_format
+@options.source_format
 @click.option("--confidence", is_flag=True, help="Add each tag's probability to the last column.")
 @options.lexicon
 @click.option(
@@ -129,7 +126,7 @@ def _sizes(ctx: click.Context, param: click.Parameter, given: str | None) -> lis
     "methods",
     multiple=True,
     metavar="NAME",
-    help=f"One of: {options.METHODS}. Repeats.  [default: all but neural]",
+    help=f"One of: {', '.join(method_names(needs_gold=True))}. Repeats.  [default: all but neural]",
 )
 @click.option(
     "--level",
@@ -204,7 +201,7 @@ def compare(
 @options.level
 @options.as_json
 @options.sheet
-@_input_format
+@options.source_format
 @options.tokenising
 @options.encoding
 @options.side
