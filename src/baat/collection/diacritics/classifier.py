@@ -19,7 +19,7 @@ WINDOWS = np.array(
     [(left, right) for left in range(4) for right in range(4)]
     + [(4, 1), (1, 4), (4, 4), (5, 2), (2, 5), (6, 0), (0, 6)]
 )
-_LEXICAL = 16  # The first features, which name the word.
+_N_LEXICAL = 16  # How many of the first features depend on the whole word.
 _MAX_FEATURES = 96
 
 
@@ -32,7 +32,7 @@ class Settings(NamedTuple):
 
 
 class Context(NamedTuple):
-    """What the features see of a text."""
+    """The arrays of a text from which features are computed."""
 
     symbols: Array
     sizes: Array
@@ -41,11 +41,12 @@ class Context(NamedTuple):
     words: Array
     """A row for each word, with two blank ones at each end: hash, start, stop and capitals."""
     rare: Array
-    """For each word, whether training had no other like it."""
+    """For each word, whether it is unknown or, in training, occurs only once."""
 
 
 @kernel
 def mix(one: Any, other: Any) -> Any:
+    """A hash of two integers."""
     mixed = np.uint64(one) ^ np.uint64(other) * np.uint64(0x9E3779B97F4A7C15)
     mixed *= np.uint64(0xBF58476D1CE4E5B9)
     return np.int64(mixed ^ mixed >> np.uint64(29))
@@ -70,31 +71,31 @@ def find_words(symbols: Array, capitals: Array) -> tuple[Array, Array]:
 
 
 @kernel
-def _advance(past: Array, symbol: int, size: int, choice: int) -> None:
-    """The past is the spelling of this word so far, of the last word and of three last choices."""
+def _update_history(history: Array, symbol: int, size: int, choice: int) -> None:
+    """Update the history: hashes of this word so far and the last word, then three choices."""
     if symbol > LINE:
         letter = symbol * MAX_CHOICES + choice
-        past[0] = mix(past[0], letter)
+        history[0] = mix(history[0], letter)
         if size > 1:
-            past[2], past[3], past[4] = 2 * letter, past[2], past[3]
+            history[2], history[3], history[4] = 2 * letter, history[2], history[3]
     elif symbol < PAUSE:
-        past[0], past[1], past[2] = 0, past[0], past[2] | 1
+        history[0], history[1], history[2] = 0, history[0], history[2] | 1
     else:
-        past[:] = 0
+        history[:] = 0
 
 
 @kernel
 def pasts_of(context: Context, choices: Array) -> Array:
-    pasts, past = np.zeros((len(choices), 5), np.int32), np.zeros(5, np.int32)
+    histories, history = np.zeros((len(choices), 5), np.int32), np.zeros(5, np.int32)
     for place, choice in enumerate(choices):
-        pasts[place] = past
-        _advance(past, context.symbols[place], context.sizes[place], choice)
-    return pasts
+        histories[place] = history
+        _update_history(history, context.symbols[place], context.sizes[place], choice)
+    return histories
 
 
 @kernel
-def _features(context: Context, place: int, past: Array, found: Array) -> int:
-    """Fill ``found``, and return how many there are."""
+def _features(context: Context, place: int, history: Array, found: Array) -> int:
+    """Write the hashes of a letter's features into ``found``, and return their number."""
     symbols, sizes, word_ids, words, rare = context
     word, letter, last = word_ids[place], symbols[place], len(symbols) - 1
     start, stop = words[word, 1], words[word, 2]
@@ -104,8 +105,8 @@ def _features(context: Context, place: int, past: Array, found: Array) -> int:
     earlier = words[word - 2, 0] if opening < LINE else 0
     later = words[word + 2, 0] if closing < LINE else 0
     case = 2 * words[word, 3] + (opening >= PAUSE) if words[word, 3] else 0
-    spelt, spelt_before, chosen = np.int64(past[0]), np.int64(past[1]), np.int64(past[2])
-    chosen_two = mix(chosen, past[3])
+    spelt, spelt_before, chosen = np.int64(history[0]), np.int64(history[1]), np.int64(history[2])
+    chosen_two = mix(chosen, history[3])
 
     own = mix(words[word, 0], place - start)
     lexical = (
@@ -126,19 +127,26 @@ def _features(context: Context, place: int, past: Array, found: Array) -> int:
             gram = gram * 1_000_003 + (symbol if symbol > LINE or symbol == JOINT else 0)
         found[count] = mix(gram, 1)
         count += 1
-    # A window of ``left`` and ``right`` letters is at ``_LEXICAL + 4 * left + right``.
-    left, right = found[_LEXICAL + 8], found[_LEXICAL + 2]
-    near, wide = found[_LEXICAL + 5], found[_LEXICAL + 10]
+    # A window of ``left`` and ``right`` letters is at ``_N_LEXICAL + 4 * left + right``.
+    left, right = found[_N_LEXICAL + 8], found[_N_LEXICAL + 2]
+    near, wide = found[_N_LEXICAL + 5], found[_N_LEXICAL + 10]
     for basis, value in (
         *((near, case), (near, chosen), (wide, chosen), (left, chosen), (right, chosen)),
-        *((right, spelt), (right, mix(spelt, spelt_before)), (found[_LEXICAL + 1], spelt)),
-        *((found[_LEXICAL + 7], chosen_two), (right + min(place - start, 3), before)),
+        *((right, spelt), (right, mix(spelt, spelt_before)), (found[_N_LEXICAL + 1], spelt)),
+        *((found[_N_LEXICAL + 7], chosen_two), (right + min(place - start, 3), before)),
         (left + min(stop - place, 3), after),
     ):
         found[count] = mix(basis + count, value)
         count += 1
     shape = 8 * min(place - start, 6) + min(stop - place, 6)
-    for value in 2 * case + rare[word], shape, spelt, chosen, chosen_two, mix(chosen_two, past[4]):
+    for value in (
+        2 * case + rare[word],
+        shape,
+        spelt,
+        chosen,
+        chosen_two,
+        mix(chosen_two, history[4]),
+    ):
         found[count] = mix(mix(letter, count), value)
         count += 1
 
@@ -154,9 +162,9 @@ def _features(context: Context, place: int, past: Array, found: Array) -> int:
         if sizes[other] > 1 and count < enough:
             found[count] = ahead = mix(ahead, symbols[other])
             count += 1
-    # Unseen words are spelt like rare ones, which frequent ones would drown.
+    # Rare words get separate features, because unseen words resemble them most.
     for window in range(11 if rare[word] else 0):
-        found[count] = mix(found[_LEXICAL + window], 2)
+        found[count] = mix(found[_N_LEXICAL + window], 2)
         count += 1
     return count
 
@@ -165,7 +173,7 @@ def _features(context: Context, place: int, past: Array, found: Array) -> int:
 def learn(
     context: Context,
     choices: Array,
-    pasts: Array,
+    histories: Array,
     styles: Array,
     places: Array,
     weights: Array,
@@ -173,17 +181,17 @@ def learn(
     random: np.random.Generator,
     settings: Settings,
 ) -> None:
-    """A pass of AdaGrad over ``places``. ``styles`` has each word's, from 1, or 0 for none."""
+    """One epoch of AdaGrad over ``places``. ``styles`` has each word's style, or 0 for none."""
     found, scores = np.zeros(_MAX_FEATURES, np.int64), np.zeros(MAX_CHOICES, np.float32)
     rows, mask = np.zeros(2 * _MAX_FEATURES, np.int64), len(weights) - MAX_CHOICES - 1
     for place in places:
-        count, size = _features(context, place, pasts[place], found), context.sizes[place]
+        count, size = _features(context, place, histories[place], found), context.sizes[place]
         shift, shared = STYLE_SHIFT * styles[context.word_ids[place]], 0
-        # Now and then the word is hidden, or all but the nearest letters, for unseen words.
+        # Dropout, for unseen words: hide the word's features, or all but the nearest letters.
         draw, reach = random.random(), random.integers(1, 4)
         is_narrow = draw < settings.narrow
-        first = _LEXICAL if draw < settings.narrow + settings.word_dropout else 0
-        for feature in range(first, _LEXICAL + len(WINDOWS) if is_narrow else count):
+        first = _N_LEXICAL if draw < settings.narrow + settings.word_dropout else 0
+        for feature in range(first, _N_LEXICAL + len(WINDOWS) if is_narrow else count):
             if (
                 WINDOWS[feature - first, 0] + WINDOWS[feature - first, 1] <= reach
                 if is_narrow
@@ -212,7 +220,7 @@ def learn(
 
 
 def in_style(weights: Array, style: int) -> Array:
-    """The shared weights and one style's in a single table, which halves the work of choosing."""
+    """Add one style's weights to the shared weights. This halves the work of decoding."""
     weights, size = weights.astype(np.float32), len(weights) - MAX_CHOICES
     if style:
         weights += np.resize(np.roll(weights[:size], -STYLE_SHIFT * style), len(weights))
@@ -221,18 +229,18 @@ def in_style(weights: Array, style: int) -> Array:
 
 @kernel
 def choose(context: Context, weights: Array, start: Array, cases: Array, costs: Array) -> Array:
-    """Each letter's choice. Its scores begin at ``start[place]`` less ``costs[cases[place]]``."""
+    """Greedy decoding. A letter's scores begin at ``start[place] - costs[cases[place]]``."""
     found, scores = np.zeros(_MAX_FEATURES, np.int64), np.zeros(MAX_CHOICES, np.float32)
-    choices, past = np.zeros(len(cases), np.int8), np.zeros(5, np.int32)
+    choices, history = np.zeros(len(cases), np.int8), np.zeros(5, np.int32)
     mask = len(weights) - MAX_CHOICES - 1
     for place, size in enumerate(context.sizes):
         if size > 1:
             for choice in range(size):
                 scores[choice] = start[place, choice] - costs[cases[place], choice]
-            for feature in range(_features(context, place, past, found)):
+            for feature in range(_features(context, place, history, found)):
                 row = found[feature] & mask
                 for choice in range(size):
                     scores[choice] += weights[row + choice]
             choices[place] = scores[:size].argmax()
-        _advance(past, context.symbols[place], size, choices[place])
+        _update_history(history, context.symbols[place], size, choices[place])
     return choices

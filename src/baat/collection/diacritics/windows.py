@@ -1,7 +1,7 @@
-"""How each letter is spelt between its neighbours in a word, counting each word once.
+"""A smoothed n-gram model of each letter's spelling, given the letters on both sides of it.
 
-The classifier learns from running text, where a few words drown the rest and a rule with few
-examples stays weak. These counts show such a rule at once, and are added to its scores.
+Counts are over word types, with Witten-Bell smoothing. The classifier learns from tokens, so
+frequent words dominate it and it learns rare patterns weakly. These scores are added to its own.
 """
 
 from typing import Any
@@ -19,7 +19,7 @@ FLOOR = 1e-4
 
 @kernel
 def _key(context: Context, place: int, left: int, right: int) -> Any:
-    """A window's hash, to which a choice can be added."""
+    """A window's hash, to inverse a choice can be added."""
     _, start, stop, _ = context.words[context.word_ids[place]]
     key = np.int64(left)
     for other in range(place - left, place + right + 1):
@@ -36,24 +36,24 @@ def _keys(context: Context, places: Array) -> Array:
     return keys
 
 
-def count(context: Context, choices: Array, pasts: Array, places: Array) -> tuple[Array, Array]:
-    """The windows with a choice that occur at ``places``, in order, and in how many words."""
+def count(context: Context, choices: Array, histories: Array, places: Array) -> tuple[Array, Array]:
+    """The sorted keys (window and choice) at ``places``, and how many word types have each."""
     words = np.unique(context.word_ids[places])
-    _, firsts = np.unique(pasts[context.words[words, 2], 0], return_index=True)
+    _, firsts = np.unique(histories[context.words[words, 2], 0], return_index=True)
     places = places[np.isin(context.word_ids[places], words[firsts[:MAX_WORDS]])]
-    keys, tallies = np.unique(_keys(context, places) + choices[places, None], return_counts=True)
-    return keys, tallies.astype(np.int32)
+    keys, counts = np.unique(_keys(context, places) + choices[places, None], return_counts=True)
+    return keys, counts.astype(np.int32)
 
 
 @kernel
-def _estimate(context: Context, place: int, keys: Array, tallies: Array, odds: Array) -> None:
-    """Fill ``odds[left + 1, right + 1]``: each window's counts, smoothed by those within it."""
+def _estimate(context: Context, place: int, keys: Array, counts: Array, odds: Array) -> None:
+    """Fill ``odds[left + 1, right + 1]``: each window's estimate, smoothed by smaller windows."""
     size = context.sizes[place]
     for left in range(REACH):
         for right in range(REACH):
             own, total = odds[left + 1, right + 1], 0.0
             for choice in range(size):
-                # What the letter on the left adds is taken to be independent of the right.
+                # The left and the right context are assumed to be independent.
                 own[choice] = odds[left, right + 1, choice] * odds[left + 1, right, choice]
                 own[choice] /= odds[left, right, choice]
                 total += own[choice]
@@ -62,15 +62,15 @@ def _estimate(context: Context, place: int, keys: Array, tallies: Array, odds: A
             while last < len(keys) and keys[last] < key + size:
                 last += 1
             unseen = max(last - first, 1)
-            whole = unseen + tallies[first:last].sum()
+            whole = unseen + counts[first:last].sum()
             for choice in range(size):
                 own[choice] = own[choice] / total * unseen / whole + 1e-30
             for found in range(first, last):
-                own[keys[found] - key] += tallies[found] / whole
+                own[keys[found] - key] += counts[found] / whole
 
 
 @kernel
-def _scores(context: Context, keys: Array, tallies: Array, firsts: Array) -> Array:
+def _scores(context: Context, keys: Array, counts: Array, firsts: Array) -> Array:
     scores = np.zeros((len(context.sizes), context.sizes.max()), np.float32)
     odds = np.ones((REACH + 1, REACH + 1, MAX_CHOICES))
     for place, size in enumerate(context.sizes):
@@ -78,7 +78,7 @@ def _scores(context: Context, keys: Array, tallies: Array, firsts: Array) -> Arr
             word = context.word_ids[place]
             same = place - context.words[word, 1] + context.words[firsts[word], 1]
             if same == place:
-                _estimate(context, place, keys, tallies, odds)
+                _estimate(context, place, keys, counts, odds)
                 weight = UNSEEN_WEIGHT if context.rare[word] else SEEN_WEIGHT
                 scores[place, :size] = weight * np.log(odds[REACH, REACH, :size] + FLOOR)
             else:
@@ -87,7 +87,7 @@ def _scores(context: Context, keys: Array, tallies: Array, firsts: Array) -> Arr
     return scores
 
 
-def scores(context: Context, keys: Array, tallies: Array) -> Array:
-    """For each letter and choice. They are worked out where a word first occurs."""
-    _, firsts, which = np.unique(context.words[:, 0], return_index=True, return_inverse=True)
-    return _scores(context, keys, tallies, firsts[which])
+def scores(context: Context, keys: Array, counts: Array) -> Array:
+    """A score for each letter and choice. Each word type is computed only once."""
+    _, firsts, inverse = np.unique(context.words[:, 0], return_index=True, return_inverse=True)
+    return _scores(context, keys, counts, firsts[inverse])
