@@ -11,7 +11,7 @@ from baat.annotation.morphology import accept, propose, read_morphology
 from baat.corpus import Corpus, Lexicon
 from baat.corpus.lexicon import Entry
 from baat.corpus.word_types import word_types
-from baat.tagging.weak_supervision import WITHOUT_GOLD
+from baat.tagging.registry import WITHOUT_GOLD
 from benchmarks.common import EIGHT, masakhapos, table, timed, treebank, with_mean
 
 

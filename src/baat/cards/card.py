@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from baat.projection.pack import credit_line
 from baat.reporting import Report, Result, Section
 from baat.text.scripts import one_line
 
@@ -60,10 +61,6 @@ class Card(Result):
             for number, (title, lines) in enumerate(sections)
             if lines or not number
         ]
-
-
-def credit_line(credit: Mapping[str, str]) -> str:
-    return "{file}: {repository}. {licence}. {credit}".format(**credit)
 
 
 def _lines(facts: Facts) -> list[str]:

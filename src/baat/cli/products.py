@@ -17,8 +17,7 @@ class Product(NamedTuple):
     """A model or a filled sheet may be replaced only by something of its own kind."""
 
 
-PLAIN_TEXT = Product((*TEXT, ".usfm", ".sfm"))  # Translators type USFM markers in any document.
-_COPY = Product(PLAIN_TEXT.extensions, "copy")
+_COPY = Product((*TEXT, ".usfm", ".sfm"), "copy")  # Translators type USFM in any document.
 _TAGGED = Product(extensions(*CORPORA), replacing.TAGGED)
 _PAIRS = Product(extensions(Holds.PAIRS))
 _EDITABLE = (".eaf", ".flextext")

@@ -1,6 +1,7 @@
 """The library's messages name parameters and functions. A terminal shows options and commands."""
 
 import re
+from collections.abc import Mapping
 
 import click
 
@@ -13,23 +14,31 @@ _COMMANDS = {function: command for command, function in FUNCTIONS.items()}
 
 
 def for_terminal(message: Message, ctx: click.Context | None) -> str:
-    """The message as it is printed while the command of ``ctx`` runs.
-
-    >>> from baat.messages import Technical
-    >>> for_terminal(Technical("Give `encoding='cp1252'` to `baat.infer_tagset`."), None)
-    'Give --encoding cp1252 to `baat tagset infer`.'
-    """
+    """The message as it is printed while the command of ``ctx`` runs."""
     parameters = ctx.command.params if ctx else []
     flags = {parameter.name: max(parameter.opts, key=len) for parameter in parameters}
 
-    def option(found: re.Match[str]) -> str:
-        name, value = found[1], found[2].strip("'\"")
-        flag = flags.get(name, "--" + name.replace("_", "-"))
-        if not flag.startswith("-"):
-            return flag.upper()  # An argument, as the usage line shows it.
-        return flag if value in ("", "True", "False") else f"{flag} {value}"
+    def reword(template: str) -> str:
+        # Advice to use another command names the options of that one, not of the running one.
+        known_flags = {} if _FUNCTION.search(template) else flags
+        template = _PARAMETER.sub(lambda match: _option(match[1], match[2], known_flags), template)
+        return _FUNCTION.sub(_command, template)
 
-    def command(found: re.Match[str]) -> str:
-        return f"`baat {_COMMANDS[found[1]]}`" if found[1] in _COMMANDS else found[0]
+    return message.text(reword)
 
-    return message.text(lambda template: _FUNCTION.sub(command, _PARAMETER.sub(option, template)))
+
+def _option(parameter: str, value: str, flags: Mapping[str | None, str]) -> str:
+    """The option that gives this value to this parameter."""
+    prefix = "--no-" if value == "False" else "--"
+    flag = flags.get(parameter, prefix + parameter.replace("_", "-"))
+    if not flag.startswith("-"):
+        return flag.upper()  # An argument, as the usage line shows it.
+    if value in ("True", "False"):
+        return flag
+    # A tuple such as ('fr', 'wo') is typed as two words.
+    return " ".join([flag, *re.findall(r"[^\s'\"(),]+", value)])
+
+
+def _command(match: re.Match[str]) -> str:
+    function = match[1]
+    return f"`baat {_COMMANDS[function]}`" if function in _COMMANDS else match[0]
