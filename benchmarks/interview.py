@@ -1,6 +1,6 @@
 """The interview, with a simulated speaker who answers from the gold train file.
 
-The curves are also drawn, in docs/interview.svg.
+The curves are also drawn, in docs/images/interview.svg.
 """
 
 import random
@@ -21,7 +21,7 @@ from benchmarks.tagging import percent_right, trained_peer, words
 SHEET = 50
 ANSWERS = [50, 100, 200, 300, 500, 1000]
 WORDS = [*ANSWERS, 2000, 5000]
-PLOT = Path(__file__).parent.parent / "docs" / "interview.svg"
+PLOT = Path(__file__).parent.parent / "docs" / "images" / "interview.svg"
 
 
 def simulate(

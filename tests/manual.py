@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import textwrap
 from itertools import takewhile
 from pathlib import Path
 
@@ -12,6 +13,18 @@ FENCED = re.compile(r"^ *```.*?^ *``` *$", re.MULTILINE | re.DOTALL)
 INLINE = re.compile(r"`([^`]+)`")
 _COMMAND = re.compile(r"(?:\$ )?(?:\w+=\S+ )*(baat|python run\.py)(?: (.*))?")
 _RUN_PY_ONLY = [["check"], ["test"], ["shortcut"], ["bundle"]]
+
+
+def code_blocks(text):
+    """The code of each fenced block, without its fences and its indentation."""
+    blocks = (textwrap.dedent(block).splitlines()[1:-1] for block in FENCED.findall(text))
+    return ["\n".join(lines) + "\n" for lines in blocks]
+
+
+def recipe(title):
+    """The blocks of code in one recipe for contributors."""
+    page = (ROOT / "docs/contributing/recipes.md").read_text("utf-8")
+    return code_blocks(page.split(f"\n## {title}\n")[1].split("\n## ")[0])
 
 
 def arguments(line):

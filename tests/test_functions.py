@@ -14,6 +14,9 @@ ABOUT_OUTPUT = {"--output", "--json", "--to"}
 """In Python, a result is written with ``baat.write`` or ``save``."""
 ALSO_ABOUT_OUTPUT = {
     "demo": "--serve --port --no-browser",
+    "agree": "--all",
+    "lexicon": "--language",
+    "morphology generate": "--language",
     "topics": "--documents",
     "align sentences": "--confidence",
     "align words": "--confidence --tokens",

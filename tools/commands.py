@@ -1,17 +1,21 @@
-"""Write docs/commands.md from what each command's --help prints.
+"""Write the reference of commands from their --help, and that of functions from their docstrings.
 
 uv run python -m tools.commands
 """
 
+import inspect
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
+import baat
 from baat.cli import main
+from baat.cli.functions import FUNCTIONS
 from baat.cli.group import JOBS
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "reference" / "commands.md"
+PYTHON_PAGE = PAGE.with_name("python.md")
 OPENING = """\
 # Commands
 
@@ -20,6 +24,20 @@ OPENING = """\
 This is what `baat COMMAND --help` prints. Results go to standard output and notes to standard
 error. An input may be gzipped, and `-` is standard input. The exit status is 1 for bad input and 2
 for a mistake in the command line."""
+PYTHON_OPENING = """\
+# Python names
+
+<!-- Do not edit: change the docstring, then run `python -m tools.commands`. -->
+
+These names come with `import baat`, and keep working from one release to the next.
+`help(baat.NAME)` explains the arguments and shows an example. Start with
+[the guide](../guides/python.md).
+
+An option is a parameter of the same name: `--min-count` is `min_count`. Python cannot use the names
+of `--from`, `--with` and `--for`, so these are `start` or `format`, `other` and `for_tagger`.
+
+| Name | Command | What it is or does |
+| --- | --- | --- |"""
 
 
 def contexts(parent: click.Context | None = None) -> Iterator[click.Context]:
@@ -46,5 +64,16 @@ def page() -> str:
     return "\n\n".join([OPENING, "\n".join(table), *sections]) + "\n"
 
 
+def python_page() -> str:
+    commands = {function: f"`baat {command}`" for command, function in FUNCTIONS.items()}
+    names = [name for name in baat.__all__ if name not in commands] + list(commands)
+    rows = []
+    for name in names:
+        summary = " ".join(inspect.getdoc(getattr(baat, name)).partition("\n\n")[0].split())
+        rows.append(f"| `baat.{name}` | {commands.get(name, '')} | {summary.replace('``', '`')} |")
+    return "\n".join([PYTHON_OPENING, *rows]) + "\n"
+
+
 if __name__ == "__main__":
     PAGE.write_text(page(), "utf-8", newline="\n")
+    PYTHON_PAGE.write_text(python_page(), "utf-8", newline="\n")

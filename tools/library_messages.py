@@ -9,6 +9,7 @@ PACKAGE = Path(__file__).resolve().parents[1] / "src" / "baat"
 COMMANDS_ONLY = (
     "alignment.sentences.reading",
     "annotation.interview.sheets",
+    "annotation.lexicons",
     "annotation.preannotation",
     "annotation.rules",
     "annotation.tagsets",

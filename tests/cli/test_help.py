@@ -21,7 +21,7 @@ SHARED = "abbreviations encoding exemplars lexicon pack pretokenized seed tagset
 
 def test_the_command_reference_is_fresh():
     is_fresh = commands.PAGE.read_text("utf-8") == commands.page()
-    assert is_fresh, "docs/commands.md is stale. Run: uv run python -m tools.commands"
+    assert is_fresh, "The reference of commands is stale. Run: uv run python -m tools.commands"
 
 
 def test_no_summary_is_cut_short(baat_command):

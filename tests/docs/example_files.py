@@ -163,13 +163,22 @@ def _scan(name):
 makes("gold.conllu test.conllu batch.conllu batch2.conllu awa.conllu moussa.conllu")(
     lambda name: baat.write(GOLD, name)
 )
+
+
+@makes("entities.conllu entities-test.conllu")
+def _entities(name):
+    labels = GOLD.tags.recode("B-PER" if tag == "PROPN" else "O" for tag in GOLD.tags.values)
+    baat.write(GOLD.with_layers(ner=labels), name)
+
+
+by_command("ner.baat", "train entities.conllu --level ner")
 text("gold.txt train.txt test.txt awa.txt moussa.txt fatou.txt", "".join(render(GOLD, "slash")))
 text("wolof-tags.txt", "lan/PWQ la/ICF\n")
 text("mongolian-tags.txt", "ном/N уншсан/V\n")
 folder("gold", {"wol.conllu": "gold.conllu"})
 folder("field-texts", {"story.flextext": "story.flextext"})
 by_command("corrected.conllu", "tag my.baat story.eaf")
-by_command("clued.conllu new.conllu", "align tags gold.conllu gold.conllu --name fra")
+by_command("aligned.conllu clued.conllu new.conllu", "align tags gold.conllu gold.conllu --name fra")
 by_command("my-tags.toml", "tagset infer gold.conllu")
 sample("my-tags.xlsx", "tagset.xlsx")
 

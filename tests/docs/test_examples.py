@@ -24,7 +24,7 @@ from baat.cli import main
 from tools.commands import PAGE, contexts
 
 # test_tutorials.py follows these from their first line to their last.
-FOLLOWED = "demarrage.md", "tutorials/wolof.md", "tutorials/gikuyu.md", "tutorials/french-wolof.md"
+FOLLOWED = "start/demarrage.md", "start/wolof.md", "start/gikuyu.md", "start/french-wolof.md"
 LEFT_OUT = {PAGE, ROOT / "CHANGELOG.md", *(ROOT / "docs" / name for name in FOLLOWED)}
 
 # In a line with the first words, a name stands for another file than it usually does.

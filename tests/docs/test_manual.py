@@ -104,14 +104,15 @@ def test_the_readme_leads_to_every_page():
 
 
 def test_the_papers_name_benchmarks_that_exist():
-    rows = re.findall(r"(?m)^\|.*", (ROOT / "docs/papers.md").read_text("utf-8"))
+    rows = re.findall(r"(?m)^\|.*", (ROOT / "docs/methods/papers.md").read_text("utf-8"))
     named = {name for row in rows for name in INLINE.findall(row.split("|")[3])}
     assert len(named) > 10
     assert named <= {it.stem for it in (ROOT / "benchmarks").glob("*.py")}
 
 
 @pytest.mark.parametrize(
-    ("page", "side"), [("demarrage.md", "string"), ("tutorials/wolof.md", "id")]
+    ("page", "side"), [("start/demarrage.md", "string")]
+    + [(f"{page}.md", "id") for page in ("start/wolof", "guides/workbench", "guides/teams", "guides/translating")]
 )
 def test_labels_in_bold_are_the_workbench_s_own(page, side):
     labels = set()

@@ -92,7 +92,7 @@ def test_wolof(follow, gospel, stories):
 
     by_hand = {f"{name}.xlsx": [fill] for name in ("test", "round1", "round2")}
     by_hand |= {f"batch{n}.xlsx": [fill, move] for n in (1, 2)}
-    results = follow("tutorials/wolof.md", by_hand)
+    results = follow("start/wolof.md", by_hand)
 
     scores = [float(re.match(r"Accuracy (.+?)%", it.stdout)[1]) for it in results["evaluate"]]
     first, taught, _, last = scores
@@ -126,7 +126,7 @@ def test_gikuyu(follow):
     true = Path("true.txt").read_text("utf-8")
     Path("typed.txt").write_text(plain([true])[0], "utf-8")
     write_bitext(pairs, "english-gikuyu.tsv")
-    results = follow("tutorials/gikuyu.md", {"classes.xlsx": [speaker(whole)]})
+    results = follow("start/gikuyu.md", {"classes.xlsx": [speaker(whole)]})
 
     assert ["lack their diacritics" in it.stdout for it in results["check"]] == [True, False]
     assert "baat diacritics" in results["check"][0].stderr
@@ -153,7 +153,7 @@ def test_french_wolof(follow):
     document.save("french.docx")
     pdf.output("wolof.pdf")
     Path("article.txt").write_text("".join(f"{source}\n" for source, _ in new), "utf-8")
-    results = follow("tutorials/french-wolof.md")
+    results = follow("start/french-wolof.md")
 
     train, test = (
         {(it.source, it.target) for it in read_bitext(f"{name}.xlsx")}
@@ -187,7 +187,7 @@ def test_demarrage(follow, gospel, stories, monkeypatch):
     save_bible("bible.zip", gospel.select(range(150)))
     save_text("récit.txt", story := stories.select(range(100)))
     by_hand = {"questions.xlsx": [speaker(stories)]}
-    results = follow("demarrage.md", by_hand, serve=first_page_in_french)
+    results = follow("start/demarrage.md", by_hand, serve=first_page_in_french)
 
     assert "Créer le projet" in results["serve"][0]
     assert Path("baat-workspace").is_dir()
