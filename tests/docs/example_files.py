@@ -178,7 +178,9 @@ text("mongolian-tags.txt", "ном/N уншсан/V\n")
 folder("gold", {"wol.conllu": "gold.conllu"})
 folder("field-texts", {"story.flextext": "story.flextext"})
 by_command("corrected.conllu", "tag my.baat story.eaf")
-by_command("aligned.conllu clued.conllu new.conllu", "align tags gold.conllu gold.conllu --name fra")
+by_command(
+    "aligned.conllu clued.conllu new.conllu", "align tags gold.conllu gold.conllu --name fra"
+)
 by_command("my-tags.toml", "tagset infer gold.conllu")
 sample("my-tags.xlsx", "tagset.xlsx")
 

@@ -111,8 +111,12 @@ def test_the_papers_name_benchmarks_that_exist():
 
 
 @pytest.mark.parametrize(
-    ("page", "side"), [("start/demarrage.md", "string")]
-    + [(f"{page}.md", "id") for page in ("start/wolof", "guides/workbench", "guides/teams", "guides/translating")]
+    ("page", "side"),
+    [("start/demarrage.md", "string")]
+    + [
+        (f"{page}.md", "id")
+        for page in ("start/wolof", "guides/workbench", "guides/teams", "guides/translating")
+    ],
 )
 def test_labels_in_bold_are_the_workbench_s_own(page, side):
     labels = set()
