@@ -8,9 +8,15 @@ import pytest
 
 from baat.alignment import Side
 from baat.alignment.words.grid import LONGEST, Grid, _add_rows
-from baat.alignment.words.side import View
-from baat.alignment.words.translation_table import likeness, refine
-from baat.alignment.words.word_order import REACH, TENSION, UNLINKED, along_chain, near_diagonal
+from baat.alignment.words.side import Grouping
+from baat.alignment.words.translation_table import refine, spelling_similarity
+from baat.alignment.words.word_order import (
+    NULL_WEIGHT,
+    REACH,
+    TENSION,
+    hmm_posteriors,
+    model_1_posteriors,
+)
 from baat.corpus import Corpus, offsets_of
 
 ROWS, COLUMNS = offsets_of([3, 0, 1, 2, 0, 4, 2]), offsets_of([4, 2, 1, 0, 0, 3, 17])
@@ -68,7 +74,7 @@ def test_refining_counts_the_links_of_other_cells(grid, rng, spread):
         m, n = (source == e).sum() - 1, (target == f).sum() - 1
         change = c * (len(source) * len(target)) ** 0.5 - m * n * score
         expected.append(score + (0.8 * change / (m + 2) / (n + 2) if m else 0))
-    refine(scores, links, grid, View.of(source), View.of(target), 0.8, 2, 1)
+    refine(scores, links, grid, Grouping.of(source), Grouping.of(target), 0.8, 2, 1)
     assert scores == pytest.approx(expected, rel=1e-4)
 
 
@@ -81,21 +87,21 @@ def test_likeness_is_the_longest_common_subsequence(rng):
 
     words = ["".join(rng.choice(list("abሰ𞤢"), rng.integers(1, 30))) for _ in range(30)]
     side = Side.of(Corpus.from_sentences([words]))
-    found = likeness(Grid.full(side.offsets, side.offsets), side, side)
+    found = spelling_similarity(Grid.full(side.offsets, side.offsets), side, side)
     cut = [word[:24] for word in words]
     assert found.tolist() == [100 * common(a, b) // max(len(a), len(b)) for a in cut for b in cut]
 
 
 def test_model_1_multiplies_the_posteriors_of_both_directions(grid, rng):
     scores, links = rng.random((2, len(grid)), np.float32)
-    kept = near_diagonal(scores, grid, 0.5, links, 1)
+    kept = model_1_posteriors(scores, grid, 0.5, links, 1)
     across, down = np.zeros((2, ROWS[-1], COLUMNS[-1]))
     across[grid.tokens()] = scores
     for rows, columns in sentences():
         block = np.ix_(rows, columns)
         y, x = ((np.arange(len(r)) + 0.5) / max(len(r), 1) for r in (rows, columns))
         weights = across[block] / (1 + (TENSION * (y[:, None] - x)) ** 2)
-        null = UNLINKED * (len(rows) + len(columns))
+        null = NULL_WEIGHT * (len(rows) + len(columns))
         across[block] = weights / (weights.sum(1, keepdims=True) + null)
         down[block] = weights / (weights.sum(0) + null)
     assert links == pytest.approx((across * down)[grid.tokens()], rel=1e-4)
@@ -125,7 +131,7 @@ def test_the_chain_sums_over_every_path(grid, rng):
             for cell, jump in steps:
                 posteriors[cell] += weight / total
                 counts[jump] += weight / total
-    found = along_chain(scores, grid, nulls, kinds, jumps, 1)
+    found = hmm_posteriors(scores, grid, nulls, kinds, jumps, 1)
     np.testing.assert_allclose(found[0], posteriors, atol=1e-3)
     np.testing.assert_allclose(found[1], counts, atol=1e-3)
 

@@ -7,7 +7,7 @@ import pytest
 
 from baat.alignment import Side, align
 from baat.alignment.words import chunks
-from baat.alignment.words.aligner import EFFORTS, FLOOR
+from baat.alignment.words.aligner import EFFORTS, MIN_CONFIDENCE
 from baat.corpus import Corpus
 
 
@@ -49,7 +49,7 @@ def test_finds_the_links_and_doubts_the_wrong_ones(effort):
     source, target, gold = translation(LENGTHS)
     links = align(side(source), side(target), effort=effort)
     assert f1(found(links), gold) > 0.95
-    assert FLOOR <= links.confidence.min() <= links.confidence.max() <= 1
+    assert MIN_CONFIDENCE <= links.confidence.min() <= links.confidence.max() <= 1
     sure = found(links.final(0.9))
     assert len(sure) > len(gold) / 2
     assert len(sure - gold) < len(sure) / 100
@@ -63,7 +63,7 @@ def test_a_source_of_anonymous_ids_is_enough():
 
 
 def test_threads_change_nothing(monkeypatch):
-    monkeypatch.setattr(chunks, "SHARE", 500)
+    monkeypatch.setattr(chunks, "CHUNK_TOKENS", 500)
     sides = [side(text) for text in translation(LENGTHS)[:2]]
     one, three = (align(*sides, threads=threads) for threads in (1, 3))
     assert np.array_equal(one.target, three.target)

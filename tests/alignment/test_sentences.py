@@ -63,7 +63,7 @@ def test_joined_sentences_and_a_missing_section_are_found():
 
 
 def test_a_long_text_starts_from_what_the_last_round_settled(monkeypatch):
-    monkeypatch.setattr(search, "LONG", 200)
+    monkeypatch.setattr(search, "LONG_SEGMENT", 200)
     source, target, gold = story(900, missing=range(300, 400))
     assert f1(align_sentences(source, target), gold) > 0.98
 
@@ -147,7 +147,7 @@ def test_posteriors_match_a_sum_over_every_alignment():
         steps = [(a, b, odds[i, j, n], [(i, j, n)]) for n, (a, b) in enumerate(shapes)]
         steps += [(1, 0, skips[0][i - 1], []), (0, 1, skips[1][j - 1], [])]
         for n in range(1, 4):
-            section = lattice.OPENING + n * lattice.GOING_ON
+            section = lattice.GAP_OPENING + n * lattice.GAP_EXTENSION
             steps += [(n, 0, section, []), (0, n, section, [])]
         for a, b, cost, bead in steps:
             if a <= i and b <= j:

@@ -60,7 +60,7 @@ def test_the_gradient_of_glove_is_the_numerical_one():
     slopes = np.reshape([(loss(weights + it) - loss(weights - it)) / 2e-5 for it in nudges], (2, 5))
     moved, squares = weights.astype(np.float32), np.full((2, 5), 4, np.float32)
     cell = np.int32([[0, 1]]), np.float32([target]), np.float32([importance])
-    cooccurrence.descend(*cell, moved, squares, np.float32(0.5))
+    cooccurrence.adagrad_epoch(*cell, moved, squares, np.float32(0.5))
     assert (weights - moved) * 4 == pytest.approx(slopes, abs=1e-4)
     assert squares == pytest.approx(4 + slopes**2, abs=1e-4)
 

@@ -1,4 +1,4 @@
-"""Aligning the words of parallel texts."""
+"""Alignment of parallel texts: their words, their sentences and their Bible verses."""
 
 from baat.alignment.words.aligner import align
 from baat.alignment.words.bitext import tokenised

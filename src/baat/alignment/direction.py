@@ -1,8 +1,9 @@
-"""Finding the rows of a bitext whose two sides have changed places.
+"""Finding the rows of a bitext in which the two languages are swapped.
 
 Each row is described by the letter trigrams of its source minus those of its target. The first
-singular vector of these rows separates the two languages, however many rows are reversed. A naive
-Bayes classifier, trained on the rows as that vector sorts them, then judges each side.
+singular vector of these rows, found by power iteration, separates the two directions without any
+labels. A naive Bayes classifier is trained on that division, and then identifies the language of
+each side of each row.
 """
 
 from collections.abc import Sequence
@@ -16,20 +17,30 @@ from baat.errors import notes
 from baat.jit import Array
 from baat.messages import Message
 
-FEWEST_PAIRS, SAMPLE, BATCH = 40, 2000, 5000
-CHARACTERS = 150  # Of a side. That is enough to tell its language.
+MIN_PAIRS = 40
+"""A bitext with fewer pairs is not checked."""
+SAMPLE = 2000
+"""The number of pairs that the classifier learns from."""
+BATCH = 5000
+"""The number of lines that are classified at once, which limits memory."""
+CHARACTERS = 150
+"""Only this many characters of a line are used. That is enough to identify its language."""
 BUCKETS = 65_521
+"""The number of features to which trigrams are hashed. It is a prime."""
 ITERATIONS = 15
-SURE = 8.0
-"""The log odds that each side needs, before it is taken to be in one of the two languages."""
-CLEAR_ROWS = 0.6
-"""If fewer rows than this are sure, the two languages are too alike to be told apart."""
+"""The number of steps of power iteration."""
+MIN_LOG_ODDS = 8.0
+"""A side's language is identified only if the log odds exceed this."""
+MIN_IDENTIFIED = 0.6
+"""If a smaller proportion of rows is identified, the languages are too similar to tell apart."""
 OPENING_ROWS = 20
+"""The majority among this many first rows decides which direction is the right one."""
 
 
 def straightened(bitext: Bitext) -> Bitext:
-    """The same pairs, with the reversed ones turned round and a note of how many they were."""
-    if not (rows := reversed_rows(bitext)):
+    """Return the bitext with its reversed pairs swapped back, and warn of how many there were."""
+    rows = reversed_rows(bitext)
+    if not rows:
         return bitext
     source, target = list(bitext.source), list(bitext.target)
     for row in rows:
@@ -47,61 +58,71 @@ def straightened(bitext: Bitext) -> Bitext:
 
 
 def reversed_rows(bitext: Bitext) -> list[int]:
-    """The pairs that run the other way than the first ones do, unless those are a small part."""
-    if len(bitext) < FEWEST_PAIRS:
+    """Return the indices of the pairs that are in the wrong direction.
+
+    The right direction is that of the first rows, unless fewer than a third of all rows have it.
+    """
+    if len(bitext) < MIN_PAIRS:
         return []
     chosen = np.random.default_rng(0).permutation(len(bitext))[:SAMPLE]
-    if (weights := _log_odds(bitext.select(chosen.tolist()))) is None:
+    weights = _trigram_log_odds(bitext.select(chosen.tolist()))
+    if weights is None:
         return []
-    source, target = (
-        np.concatenate(
-            [_trigrams(side[at : at + BATCH]) @ weights for at in range(0, len(side), BATCH)]
-        )
-        for side in (bitext.source, bitext.target)
-    )
-    directions = _directions(source, target)
-    sure = directions[directions != 0]
-    usual = 1 if sure[:OPENING_ROWS].sum() >= 0 else -1
-    if 3 * np.sum(sure == usual) < len(sure):
-        usual = -usual
-    return np.flatnonzero(directions == -usual).tolist()
+    source_odds = _classify(bitext.source, weights)
+    target_odds = _classify(bitext.target, weights)
+    directions = _directions(source_odds, target_odds)
+    certain = directions[directions != 0]
+    right_direction = 1 if certain[:OPENING_ROWS].sum() >= 0 else -1
+    if 3 * np.sum(certain == right_direction) < len(certain):
+        right_direction = -right_direction
+    return np.flatnonzero(directions == -right_direction).tolist()
 
 
-def _log_odds(sample: Bitext) -> Array | None:
-    """For each trigram, how strongly it points to one language. None if the two are too alike."""
+def _classify(lines: Sequence[str], weights: Array) -> Array:
+    """Return the log odds that each line is in the first language and not in the second."""
+    starts = range(0, len(lines), BATCH)
+    return np.concatenate([_trigrams(lines[start : start + BATCH]) @ weights for start in starts])
+
+
+def _trigram_log_odds(sample: Bitext) -> Array | None:
+    """Return each trigram's log odds between the two languages, or None if they are too similar."""
     source, target = _trigrams(sample.source), _trigrams(sample.target)
     differences = source - target
     signs = np.random.default_rng(0).random(len(sample))
     for _ in range(ITERATIONS):
-        # With signs in place of a unit vector, a few odd rows cannot take over the iteration.
+        # Signs are used in place of a unit vector, so that a few outliers cannot dominate.
         signs = np.sign(differences @ (differences.T @ signs))
 
-    def trained(rows: Array) -> Array:
-        straight, crossed = rows & (signs > 0), rows & (signs < 0)
-        one = source.T @ straight + target.T @ crossed + 1
-        other = target.T @ straight + source.T @ crossed + 1
-        return np.log(one / one.sum()) - np.log(other / other.sum())
+    def train(rows: Array) -> Array:
+        """Train naive Bayes, with add-one smoothing, on the marked rows."""
+        forward = rows & (signs > 0)
+        backward = rows & (signs < 0)
+        first_counts = source.T @ forward + target.T @ backward + 1
+        second_counts = target.T @ forward + source.T @ backward + 1
+        return np.log(first_counts / first_counts.sum()) - np.log(
+            second_counts / second_counts.sum()
+        )
 
-    # A classifier is sure of any rows that it was trained on, so it is tested on others.
+    # A classifier is overconfident on its training rows, so it is tested on held-out rows.
     held_out = np.arange(len(sample)) % 4 == 0
-    weights = trained(~held_out)
-    if np.mean(_directions(source @ weights, target @ weights)[held_out] != 0) < CLEAR_ROWS:
+    weights = train(~held_out)
+    if np.mean(_directions(source @ weights, target @ weights)[held_out] != 0) < MIN_IDENTIFIED:
         return None
     return weights
 
 
 def _directions(source: Array, target: Array) -> Array:
-    """1 or -1 where the sides are surely in different languages, and otherwise 0."""
-    sure = (np.minimum(np.abs(source), np.abs(target)) > SURE) & (source * target < 0)
-    return np.sign(source) * sure
+    """From each side's log odds, return each row's direction: 1, -1, or 0 if it is uncertain."""
+    certain = (np.minimum(np.abs(source), np.abs(target)) > MIN_LOG_ODDS) & (source * target < 0)
+    return np.sign(source) * certain
 
 
 def _trigrams(lines: Sequence[str]) -> csr_array:
-    """A row for each line, with a 1 for each hashed trigram that it has."""
+    """Return a binary (line, hashed trigram) matrix."""
     texts = [f" {line[:CHARACTERS].lower()} " for line in lines]
     letters = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), np.uint32)
     hashes = (letters[:-2] * np.int64(1_000_003) + letters[1:-1]) * 8191 + letters[2:]
     rows = np.repeat(np.arange(len(texts)), list(map(len, texts)))
-    inside = rows[:-2] == rows[2:]
-    cells = rows[:-2][inside], hashes[inside] % BUCKETS
-    return csr_array((np.ones(inside.sum()), cells), (len(texts), BUCKETS)).sign()
+    within_line = rows[:-2] == rows[2:]
+    cells = rows[:-2][within_line], hashes[within_line] % BUCKETS
+    return csr_array((np.ones(within_line.sum()), cells), (len(texts), BUCKETS)).sign()

@@ -1,4 +1,4 @@
-"""Telling that two texts say the same thing in the same words."""
+"""Detecting duplicate texts, by a hash of their normalised words."""
 
 from hashlib import blake2b
 
@@ -10,9 +10,9 @@ _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
 def key(text: str) -> str:
-    """A digest shared by texts that differ only in case, spacing, punctuation or Unicode form.
+    """Return a digest of a text that ignores case, spacing, punctuation and Unicode form.
 
-    Diacritics and numbers count, since they change the meaning.
+    Diacritics and numbers are kept, because they change the meaning.
     """
     folded = fold([text.replace("\0", " ")])[0]
     words = _WORD.findall(folded) or folded.split()

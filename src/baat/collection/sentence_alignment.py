@@ -1,4 +1,7 @@
-"""From a document and its translation to sentence pairs."""
+"""Aligning documents, from their files to sentence pairs.
+
+This module reads the input and presents the result. The method is in ``baat.alignment.sentences``.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -20,27 +23,30 @@ from baat.storage import PathLike, atomic_write, extension
 if TYPE_CHECKING:
     from baat.evaluation.beads import BeadScore
 
-FEW_SURE = 0.2
+MIN_CONFIDENT_PROPORTION = 0.2
 """If a smaller share of a document's sentences is paired with confidence, the user is warned."""
 
 
 @dataclass(frozen=True, repr=False)
 class SentenceAlignment(Result):
+    """The result of ``align_documents``."""
+
     documents: list[Document]
     beads: list[list[Bead]]
     """For each document, the numbers of the sentences that translate each other."""
     pairs: Bitext
     """The text of the beads, each with its confidence."""
     score: "BeadScore | None" = None
-    """Present if gold beads were given."""
+    """The score against the gold beads, if those were given."""
 
     def __repr__(self) -> str:
         return f"<SentenceAlignment of {len(self.pairs):,} pairs>"
 
     def render(self, format: str | None = None, *, confidence: bool = False) -> Iterator[bytes]:
-        """A file of sentence pairs, or of ``"beads"``, in pieces. The default format is TSV.
+        """Yield the bytes of a file of sentence pairs, or of ``"beads"``.
 
-        ``confidence`` adds that of each bead. Pairs always have it.
+        The default format is TSV. ``confidence`` adds each bead's confidence to a file of beads.
+        Pairs always have theirs.
         """
         if format == "beads":
             for document, beads in zip(self.documents, self.beads, strict=True):
@@ -126,32 +132,32 @@ def align_documents(
     )
     gold_beads = beads_for(documents, gold) if gold else None
     known = [
-        given if isinstance(given, Bitext) else read_glossary(given, encoding)
-        for given in items_of(dictionary)
+        item if isinstance(item, Bitext) else read_glossary(item, encoding)
+        for item in items_of(dictionary)
     ]
     known += [
-        given if isinstance(given, Bitext) else read_bitext(given, encoding=encoding)
-        for given in items_of(bitext)
+        item if isinstance(item, Bitext) else read_bitext(item, encoding=encoding)
+        for item in items_of(bitext)
     ]
     if bibles:
         known.append(read_bitext(*bibles, encoding=encoding))
 
-    found = sentences.align_documents(
+    alignments = sentences.align_documents(
         [(document.source, document.target) for document in documents],
         anchors=beads_for(documents, anchors) if anchors else None,
         known=[pair for pairs in known for pair in oriented(pairs, documents)],
         threads=threads,
     )
-    notes.info("%s", _summary(documents, found))
-    found = [[bead for bead in beads if bead.confidence >= threshold] for beads in found]
+    notes.info("%s", _summary(documents, alignments))
+    alignments = [[bead for bead in beads if bead.confidence >= threshold] for beads in alignments]
 
     score = None
     if gold_beads is not None:
         from baat.evaluation.beads import score_beads  # That package is slow to import.
 
-        score = score_beads(zip(found, gold_beads, strict=True))
-    pairs = replace(_to_bitext(documents, found, unpaired), languages=languages or ("", ""))
-    return SentenceAlignment(documents, found, pairs, score)
+        score = score_beads(zip(alignments, gold_beads, strict=True))
+    pairs = replace(_to_bitext(documents, alignments, unpaired), languages=languages or ("", ""))
+    return SentenceAlignment(documents, alignments, pairs, score)
 
 
 def _scored_line(pair: Pair) -> str:
@@ -165,35 +171,45 @@ def _scored_line(pair: Pair) -> str:
 def _to_bitext(
     documents: Sequence[Document], alignments: Sequence[Sequence[Bead]], unpaired: bool
 ) -> Bitext:
-    """Each bead's sentences joined into one pair. A pair's reference is its document's name."""
-    source, target, confidence, names = [], [], [], []
+    """Join each bead's sentences into one pair. A pair's reference is the name of its document."""
+    source = []
+    target = []
+    confidence = []
+    names = []
     for document, beads in zip(documents, alignments, strict=True):
         for bead in beads:
-            ours = " ".join(document.source[number].strip() for number in bead.source)
-            theirs = " ".join(document.target[number].strip() for number in bead.target)
-            if bead.paired or (unpaired and ours + theirs):
-                source.append(ours)
-                target.append(theirs)
+            source_text = " ".join(document.source[number].strip() for number in bead.source)
+            target_text = " ".join(document.target[number].strip() for number in bead.target)
+            if bead.paired or (unpaired and source_text + target_text):
+                source.append(source_text)
+                target.append(target_text)
                 confidence.append(round(bead.confidence, 3))
                 names.append(document.name)
     return Bitext(source, target, confidence=confidence, references=names if any(names) else None)
 
 
 def _summary(documents: Sequence[Document], alignments: Sequence[Sequence[Bead]]) -> str:
-    """A line of counts, and one for each document that may not be what its name says."""
-    lines, pairs, sure, alone = [], 0, 0, [0, 0]
+    """Return a line of counts, and a warning for each document that has few confident pairs."""
+    lines = []
+    pair_count = 0
+    confident_count = 0
+    source_unpaired = 0
+    target_unpaired = 0
     for document, beads in zip(documents, alignments, strict=True):
         paired = [bead for bead in beads if bead.paired]
         confident = sum(bead.confidence > CONFIDENT for bead in paired)
-        pairs, sure = pairs + len(paired), sure + confident
-        sizes = [sum(bool(line.strip()) for line in side) for side in document[1:]]
-        alone[0] += sizes[0] - sum(len(bead.source) for bead in paired)
-        alone[1] += sizes[1] - sum(len(bead.target) for bead in paired)
-        if confident < FEW_SURE * min(sizes):
+        pair_count = pair_count + len(paired)
+        confident_count = confident_count + confident
+        source_size = sum(bool(line.strip()) for line in document.source)
+        target_size = sum(bool(line.strip()) for line in document.target)
+        source_unpaired += source_size - sum(len(bead.source) for bead in paired)
+        target_unpaired += target_size - sum(len(bead.target) for bead in paired)
+        if confident < MIN_CONFIDENT_PROPORTION * min(source_size, target_size):
             name = f" in {document.name}" if document.name else ""
             lines.append(f"Few pairs are sure{name}. Does one text really translate the other?")
     counts = (
-        f"Pairs: {pairs:,}, of which {sure:,} above confidence {CONFIDENT}. "
-        f"Sentences with no translation: {alone[0]:,} in the source, {alone[1]:,} in the target."
+        f"Pairs: {pair_count:,}, of which {confident_count:,} above confidence {CONFIDENT}. "
+        f"Sentences with no translation: {source_unpaired:,} in the source, "
+        f"{target_unpaired:,} in the target."
     )
     return "\n".join([counts, *lines])

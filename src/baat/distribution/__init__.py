@@ -1,4 +1,4 @@
-"""What the distribution of words in raw text says about them."""
+"""Distributional models, learned from raw text: word vectors, topics and n-gram language models."""
 
 from baat.distribution.contexts import context_vectors
 

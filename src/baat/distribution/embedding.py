@@ -1,4 +1,8 @@
-"""Learning word vectors from raw text, by any of six methods."""
+"""Learning word vectors (word embeddings) from raw text, by any of six methods.
+
+``svd`` and ``glove`` are in ``cooccurrence``, and ``context`` is in ``contexts``. gensim provides
+the others: ``cbow`` and ``skipgram`` are word2vec, and ``subword`` is fastText.
+"""
 
 from typing import Any, NamedTuple
 
@@ -19,12 +23,21 @@ from baat.messages import Message
 from baat.text import has_letters
 from baat.text.normalise import fold
 
-LEAST_WORDS, LEAST_TYPES, MIN_COUNT = 5_000, 20, 3
-LONGEST_SENTENCE = 10_000  # gensim ignores what comes after.
-BUCKETS = 200_000  # For subwords. The usual two million take 800 MB.
+LEAST_WORDS = 5_000
+"""A text with fewer words is rejected."""
+MIN_TYPES = 20
+"""A text is also rejected if fewer different words would get a vector."""
+MIN_COUNT = 3
+"""By default, a word that occurs fewer times gets no vector."""
+LONGEST_SENTENCE = 10_000
+"""gensim ignores the words of a sentence beyond this number, so longer ones are cut."""
+BUCKETS = 200_000
+"""The number of vectors for fastText's hashed n-grams. The usual two million take 800 MB."""
 
 
 class Settings(NamedTuple):
+    """The hyperparameters of a method. Those that it does not use are 0."""
+
     dimensions: int
     window: int = 0
     epochs: int = 0
@@ -90,19 +103,20 @@ def train_vectors(
     )
     with in_language(language):
         corpus = Corpus.concatenate(list(files_of(text, tokeniser, encoding)))
-    usual = METHODS[method]
-    chosen = Settings(
-        dimensions or usual.dimensions, window or usual.window, epochs or usual.epochs
+    defaults = METHODS[method]
+    settings = Settings(
+        dimensions or defaults.dimensions, window or defaults.window, epochs or defaults.epochs
     )
-    everything = merged_words(corpus)
-    check_size(everything, LEAST_WORDS, Message("vectors"), corpus.name)
-    kept = everything.where(has_letters) & (everything.counts() >= min_count)[everything.ids]
-    words, sentences = everything.take(kept).compact(), corpus.sentence_ids[kept]
-    if len(words.values) < LEAST_TYPES:
+    all_words = merged_words(corpus)
+    check_size(all_words, LEAST_WORDS, Message("vectors"), corpus.name)
+    gets_vector = all_words.where(has_letters) & (all_words.counts() >= min_count)[all_words.ids]
+    words = all_words.take(gets_vector).compact()
+    sentences = corpus.sentence_ids[gets_vector]
+    if len(words.values) < MIN_TYPES:
         message = Message(
             "vectors need {least} different words that occur {times} times or more. "
             "This text has {count}.",
-            least=LEAST_TYPES,
+            least=MIN_TYPES,
             times=min_count,
             count=len(words.values),
         )
@@ -110,37 +124,43 @@ def train_vectors(
     if not (np.diff(sentences) == 0).any():
         raise InputError("vectors need sentences, and this is a list of words.", corpus.name)
     if method == "context":
-        matrix = context_vectors(everything, corpus.offsets, chosen.dimensions)
-        matrix = matrix[np.unique(everything.ids[kept])]
+        matrix = context_vectors(all_words, corpus.offsets, settings.dimensions)
+        matrix = matrix[np.unique(all_words.ids[gets_vector])]
     elif method in ("svd", "glove"):
-        counts = cooccurrence.cooccurrences(words.ids, sentences, len(words.values), chosen.window)
+        counts = cooccurrence.cooccurrences(
+            words.ids, sentences, len(words.values), settings.window
+        )
         if method == "svd":
-            matrix = cooccurrence.svd(counts, chosen.dimensions, seed)
+            matrix = cooccurrence.svd(counts, settings.dimensions, seed)
         else:
-            matrix = cooccurrence.glove(counts, chosen.dimensions, chosen.epochs, seed)
+            matrix = cooccurrence.glove(counts, settings.dimensions, settings.epochs, seed)
     else:
-        matrix = _predicted(words, sentences, method, chosen, seed)
+        matrix = _gensim_vectors(words, sentences, method, settings, seed)
     return Vectors(words.values, matrix.astype(np.float32))
 
 
-def _predicted(words: Layer, sentences: Array, method: str, chosen: Settings, seed: int) -> Array:
-    models, names = optional("gensim.models", "vectors"), fold(words.values)
+def _gensim_vectors(
+    words: Layer, sentences: Array, method: str, settings: Settings, seed: int
+) -> Array:
+    """Train word2vec or fastText with gensim, and return the centred vectors."""
+    models = optional("gensim.models", "vectors")
+    names = fold(words.values)
     cuts = np.flatnonzero(np.diff(sentences)) + 1
     cuts = np.union1d(cuts, np.arange(LONGEST_SENTENCE, len(words), LONGEST_SENTENCE))
     lines = [line.tolist() for line in np.split(np.array(names, object)[words.ids], cuts)]
-    settings: dict[str, Any] = {
-        "vector_size": chosen.dimensions,
-        "window": chosen.window,
-        "epochs": chosen.epochs,
+    options: dict[str, Any] = {
+        "vector_size": settings.dimensions,
+        "window": settings.window,
+        "epochs": settings.epochs,
         "sg": int(method != "cbow"),
         "alpha": 0.05,
         "min_count": 1,
         "seed": seed,
-        "workers": 1,  # More would race, and give other vectors each time.
+        "workers": 1,  # With more threads, the vectors would differ between runs.
     }
     if method == "subword":
-        model = models.FastText(lines, bucket=BUCKETS, **settings)
+        model = models.FastText(lines, bucket=BUCKETS, **options)
     else:
-        model = models.Word2Vec(lines, **settings)
+        model = models.Word2Vec(lines, **options)
     matrix = model.wv[names]
     return matrix - matrix.mean(axis=0)

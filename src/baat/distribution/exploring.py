@@ -19,9 +19,11 @@ _PLOT_TITLE = "Words that are used alike lie close"
 
 @dataclass(frozen=True, repr=False)
 class Neighbours(Result):
+    """The result of ``nearest_words``."""
+
     word: str
     neighbours: list[Neighbour]
-    """The nearest first."""
+    """The neighbours, with the nearest first."""
 
     def __repr__(self) -> str:
         return f"<{len(self.neighbours):,} neighbours of {self.word!r}>"
@@ -35,6 +37,8 @@ class Neighbours(Result):
 
 @dataclass(frozen=True, repr=False)
 class WordMap(Result):
+    """The result of ``plot_vectors``."""
+
     places: dict[str, tuple[float, float]]
     """Each word's position on the first two principal components."""
 
@@ -82,7 +86,9 @@ def nearest_words(
         <3 neighbours of 'yaay'>
     """
     vectors = _vectors_of(vectors, encoding)
-    return Neighbours(word, vectors.analogy(*like, word, top) if like else vectors.near(word, top))
+    if like:
+        return Neighbours(word, vectors.analogy(like[0], like[1], word, top))
+    return Neighbours(word, vectors.near(word, top))
 
 
 def score_vectors(
@@ -136,7 +142,8 @@ def plot_vectors(
         >>> plot = baat.plot_vectors("wolof.vec", ["yaay", "ndox"])
         >>> plot.save("words.svg")
     """
-    vectors, words = _vectors_of(vectors, encoding), items_of(words)
+    vectors = _vectors_of(vectors, encoding)
+    words = items_of(words)
     if not words:
         return WordMap(vectors.plane(vectors.words[: top or COMMONEST_WORDS]))
     top = NEIGHBOURS if top is None else top
@@ -144,5 +151,5 @@ def plot_vectors(
     return WordMap(vectors.plane([*words, *neighbours]))
 
 
-def _vectors_of(given: Vectors | PathLike, encoding: str | None) -> Vectors:
-    return given if isinstance(given, Vectors) else Vectors.load(given, encoding)
+def _vectors_of(source: Vectors | PathLike, encoding: str | None) -> Vectors:
+    return source if isinstance(source, Vectors) else Vectors.load(source, encoding)

@@ -1,7 +1,12 @@
-"""Noticing that a text is not in a model's language, from the words that the model holds.
+"""Language identification: warning that a text is not in the language of a model.
 
-A text is cut into parts, and a bounded sample of each is judged, so the cost does not grow with
-the text. The result is a note and never a refusal: a model of a related language can be useful.
+The text is cut into parts, and a sample of limited size is judged from each, so the time does not
+grow with the text. The result is a warning and never an error, because a model of a related
+language can be useful.
+
+A word's gain is how much better a character trigram model predicts it than letter frequencies do
+(see ``LetterModel.gain``). It is positive for words of the model's language, and 0 or less for
+other languages.
 """
 
 from abc import ABC, abstractmethod
@@ -19,42 +24,64 @@ from baat.jit import Array
 from baat.messages import Message
 from baat.text import fold, plain
 
-PARTS, PART_WORDS = 10, 150
-FEWEST_WORDS = 20  # Different words in a part, without names. Fewer tell nothing.
-LARGE_PART = 0.25
-"""Less foreign text than this is taken for quotations."""
+PARTS = 10
+"""The greatest number of parts that are judged."""
+PART_WORDS = 150
+"""The number of tokens that are sampled from each part."""
+MIN_PART_TYPES = 20
+"""A part is not judged if it has fewer different words than this, without names."""
+MIN_FOREIGN_PROPORTION = 0.25
+"""A smaller proportion of foreign parts gets no warning, because it may be quotations."""
 
-FAMILIAR = 0.55  # A part with this share of known words needs no closer look.
-ORDER, FEWEST_LEARNED, LEARNED_WORDS, TESTED_WORDS = 3, 60, 2000, 600
-VOCABULARY_SIZES, ENOUGH_GAINS = (100, 400, 1500), (0.05, 0.2, 0.33)
-"""In nats for each letter, which text of any domain gains. Other languages gain 0 or less."""
-MARGIN = 0.15  # Below the gain of the model's own words, when they are held out.
-FEW_COMMONEST = 0.03  # Of the words in a part. Text in the model's language mostly has 0.1 to 0.5.
-AMPLE_GAIN = 0.6  # Enough even without them, as in a language of many word forms.
-NOISE = 0.5  # The standard deviation of one word's gain.
-OTHER_SCRIPT = -0.95  # Hardly a word has a letter that the model knows.
+KNOWN_PROPORTION = 0.55
+"""A part is accepted at once if the model knows this proportion of its words."""
+ORDER = 3
+"""The length of the character n-grams."""
+MIN_TRAINING_WORDS = 60
+"""With a smaller vocabulary, only text in another script is detected."""
+MAX_TRAINING_WORDS = 2000
+"""The greatest number of the model's words that the character model is trained on."""
+HELD_OUT_WORDS = 600
+"""The approximate number of held-out words on which the character model is tested."""
+VOCABULARY_SIZES = (100, 400, 1500)
+"""The numbers of training words at which ``SUFFICIENT_GAINS`` were measured."""
+SUFFICIENT_GAINS = (0.05, 0.2, 0.33)
+"""The gains, in nats for each letter, that text of any domain in the model's language reaches."""
+MARGIN = 0.15
+"""A part is also accepted if its gain is within this of the gain of the held-out words."""
+MIN_COMMON_PROPORTION = 0.03
+"""A part is judged more strictly if a smaller proportion of it is the model's commonest words.
 
-_noting = Lock()  # The batches of one text are tagged in several threads.
+Text in the model's language mostly has 0.1 to 0.5.
+"""
+AMPLE_GAIN = 0.6
+"""This gain is enough even without the commonest words, as in a language with many word forms."""
+GAIN_DEVIATION = 0.5
+"""The standard deviation of one word's gain."""
+OTHER_SCRIPT_GAIN = -0.95
+"""A gain below this means that almost no word has a letter that the model knows."""
+
+_warning_lock = Lock()  # The batches of one text are tagged in several threads.
 
 
 class LanguageCheck(ABC):
-    """Subclasses say how a list of words is judged."""
+    """A check that a text is in a model's language. Subclasses say how to judge words."""
 
     def __init__(self) -> None:
-        self._noted: set[str] = set()
+        self._warned_names: set[str] = set()
 
     def note(self, text: Corpus | Sequence[str], name: str = "") -> None:
         """Warn if much of a corpus, or of some lines, is foreign. Each name gets one warning."""
         name = name or getattr(text, "name", "")
-        if name in self._noted:
+        if name in self._warned_names:
             return
         share, example = self.foreign_share(text)
-        with _noting:
-            if not share or name in self._noted:
+        with _warning_lock:
+            if not share or name in self._warned_names:
                 return
-            self._noted.add(name)
+            self._warned_names.add(name)
         file = name or Message("The text")
-        if share > 1 - LARGE_PART:
+        if share > 1 - MIN_FOREIGN_PROPORTION:
             note = Message("{file} does not seem to be in the model's language.", file=file)
         else:
             note = Message("{file} seems to be partly in another language.", file=file)
@@ -62,84 +89,93 @@ class LanguageCheck(ABC):
         notes.warning(note + advice)
 
     def foreign_share(self, text: Corpus | Sequence[str]) -> tuple[float, list[str]]:
-        """The share of the text that is foreign, if that is large, and a few of its words."""
-        parts = [words for words in _samples(text) if len(words) >= FEWEST_WORDS]
+        """Return the proportion of the text that is foreign, and five of its words as examples.
+
+        If that proportion is small, the result is 0 and no words.
+        """
+        parts = [words for words in _samples(text) if len(words) >= MIN_PART_TYPES]
         foreign = [words for words in parts if self._is_foreign(words)]
-        if not foreign or len(foreign) < LARGE_PART * len(parts):
+        if not foreign or len(foreign) < MIN_FOREIGN_PROPORTION * len(parts):
             return 0.0, []
         return len(foreign) / len(parts), foreign[len(foreign) // 2][:5]
 
     @abstractmethod
     def _is_foreign(self, words: Sequence[str]) -> bool:
-        """The words are folded, and all different."""
+        """Judge the words of one part. They are case-folded, and all different."""
 
 
 class SpellingCheck(LanguageCheck):
-    """For a model that holds its words: a character trigram model of them judges new words.
+    """The check for a model that stores its words. It trains a character trigram model on them.
 
-    A language that shares many spellings with the model's is still told by the absence of the
-    model's ``commonest`` words, if those are known.
+    Another language may have similar spellings. If the model's ``commonest`` words are given, their
+    absence from a text reveals such a language.
     """
 
     def __init__(self, vocabulary: Sequence[str], commonest: Sequence[str] = ()) -> None:
         super().__init__()
-        self._vocabulary, self._known = vocabulary, set(vocabulary)
+        self._vocabulary = vocabulary
+        self._known = set(vocabulary)
         self._commonest = set(commonest)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Workers pickle their taggers, and the caches in here cannot be pickled."""
+        """Pickle only the arguments, since the caches cannot be sent to worker processes."""
         return type(self), (self._vocabulary, list(self._commonest))
 
     def _is_foreign(self, words: Sequence[str]) -> bool:
-        if sum(word in self._known for word in words) >= FAMILIAR * len(words) or not self._learned:
+        known = sum(word in self._known for word in words)
+        if known >= KNOWN_PROPORTION * len(words) or not self._training_words:
             return False
         common = sum(word in self._commonest for word in words)
-        # A list of words lacks the commonest ones too, but is spelled as the model's own words are.
-        lacks_commonest = self._commonest and common < FEW_COMMONEST * len(words)
-        expected = min(self._own_gain, AMPLE_GAIN) if lacks_commonest else self._least_gain
-        least = max(expected - NOISE / len(words) ** 0.5, OTHER_SCRIPT)
-        return _mean_gain(self._gain, _spellings(words) or words) < least
+        # A word list also lacks the commonest words, but its high gain lets it pass.
+        lacks_commonest = self._commonest and common < MIN_COMMON_PROPORTION * len(words)
+        expected = min(self._held_out_gain, AMPLE_GAIN) if lacks_commonest else self._required_gain
+        threshold = max(expected - GAIN_DEVIATION / len(words) ** 0.5, OTHER_SCRIPT_GAIN)
+        return _mean_gain(self._gain, _spellings(words) or words) < threshold
 
     @cached_property
-    def _learned(self) -> list[str]:
-        sample = sorted(self._known)[:: len(self._known) // LEARNED_WORDS + 1]
+    def _training_words(self) -> list[str]:
+        sample = sorted(self._known)[:: len(self._known) // MAX_TRAINING_WORDS + 1]
         return sorted(set(_spellings(sample)))
 
     @cached_property
     def _gain(self) -> Callable[[str], float]:
-        return lru_cache(1 << 14)(LetterModel(dict.fromkeys(self._learned, 1), ORDER).gain)
+        return lru_cache(1 << 14)(LetterModel(dict.fromkeys(self._training_words, 1), ORDER).gain)
 
     @cached_property
-    def _least_gain(self) -> float:
-        """Lower for a small vocabulary, or a script in which the order of letters says little."""
-        enough = float(np.interp(len(self._learned), VOCABULARY_SIZES, ENOUGH_GAINS))
-        return min(self._own_gain - MARGIN, enough)
+    def _required_gain(self) -> float:
+        """The gain that a part needs. It is lower if the model's own words have a low gain."""
+        sufficient = float(np.interp(len(self._training_words), VOCABULARY_SIZES, SUFFICIENT_GAINS))
+        return min(self._held_out_gain - MARGIN, sufficient)
 
     @cached_property
-    def _own_gain(self) -> float:
-        """That of the model's own words, when they are held out."""
-        if len(self._learned) < FEWEST_LEARNED:
-            return OTHER_SCRIPT
-        half = LetterModel(dict.fromkeys(self._learned[::2], 1), ORDER)
-        held_out = self._learned[1 :: 2 * (len(self._learned) // TESTED_WORDS + 1)]
+    def _held_out_gain(self) -> float:
+        """The gain of half of the model's words, when only the other half is trained on."""
+        if len(self._training_words) < MIN_TRAINING_WORDS:
+            return OTHER_SCRIPT_GAIN
+        half = LetterModel(dict.fromkeys(self._training_words[::2], 1), ORDER)
+        held_out = self._training_words[1 :: 2 * (len(self._training_words) // HELD_OUT_WORDS + 1)]
         return _mean_gain(half.gain, held_out)
 
 
 class CoverageCheck(LanguageCheck):
-    """For a model that holds only hashes of its words: too few of a text's words are known.
+    """The check for a model that stores only hashes of its words. It counts the known words.
 
-    ``knows`` tells which of some words the model has seen, and ``counts`` how often it saw each.
+    ``knows`` returns whether the model has seen each of some words. ``counts`` has the frequency of
+    each word in the training text.
     """
 
     def __init__(self, knows: Callable[[Sequence[str]], list[bool]], counts: Array) -> None:
         super().__init__()
-        # The Good-Turing estimate of how much of a like text is known. In another domain far less
-        # is, above all where that estimate is low, as in a language of many word forms.
+        # This is the Good-Turing estimate of the known proportion of a similar text. Another
+        # domain has far less, especially in a language with many word forms, so the limit is lower.
         coverage = 1 - np.sum(counts == 1) / max(counts.sum(), 1)
-        self._knows, self._least = knows, 0.4 * coverage**4 * (len(counts) >= 5 * FEWEST_LEARNED)
+        self._knows = knows
+        self._min_coverage = 0.0  # A model with few words accepts every text.
+        if len(counts) >= 5 * MIN_TRAINING_WORDS:
+            self._min_coverage = 0.4 * coverage**4
 
     def _is_foreign(self, words: Sequence[str]) -> bool:
-        return bool(np.mean(self._knows(words)) < self._least)
+        return bool(np.mean(self._knows(words)) < self._min_coverage)
 
 
 def note_mixed_languages(text: Corpus) -> None:
@@ -159,7 +195,7 @@ def note_mixed_languages(text: Corpus) -> None:
 
 
 def _samples(text: Corpus | Sequence[str]) -> list[list[str]]:
-    """For each part of the text, different words from all over that part."""
+    """Return, for each part of the text, the different words in an evenly spaced sample of it."""
     if isinstance(text, Corpus):
         tokens = text.forms
     else:
@@ -167,18 +203,18 @@ def _samples(text: Corpus | Sequence[str]) -> list[list[str]]:
         words = " ".join(lines).split()
         tokens = Layer.of(words[:: len(words) // (PARTS * PART_WORDS) + 1])
     size = len(tokens.ids)
-    places = np.linspace(0, size, min(size, PARTS * PART_WORDS), endpoint=False).astype(np.int64)
-    parts = np.array_split(tokens.ids[places], max(len(places) // PART_WORDS, 1))
+    positions = np.linspace(0, size, min(size, PARTS * PART_WORDS), endpoint=False).astype(np.int64)
+    parts = np.array_split(tokens.ids[positions], max(len(positions) // PART_WORDS, 1))
     texts = (" ".join(tokens.values[token] for token in part.tolist()) for part in parts)
     return [list(dict.fromkeys(fold(words_of(part)))) for part in texts]
 
 
 def _spellings(folded: Sequence[str]) -> list[str]:
-    """Without diacritics, and cut at apostrophes and hyphens, in all of which writers differ."""
+    """Remove diacritics and split at apostrophes and hyphens, because writers differ in these."""
     return WORD.findall(" ".join(plain(folded)))
 
 
 def _mean_gain(gain: Callable[[str], float], words: Sequence[str]) -> float:
-    """For each letter, so that short words, which many languages share, count for little."""
+    """Return the mean gain by letter, so that short words, which languages share, weigh little."""
     weights = [len(word) + 1 for word in words]
     return float(np.average([gain(word) for word in words], weights=weights))

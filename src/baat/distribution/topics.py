@@ -1,4 +1,8 @@
-"""Topics by latent Dirichlet allocation, with tomotopy's collapsed Gibbs sampler."""
+"""Topic modelling by latent Dirichlet allocation (LDA; Blei, Ng and Jordan, 2003).
+
+The texts are cut into passages, function words are left out, and tomotopy's collapsed Gibbs sampler
+fits the model.
+"""
 
 import warnings
 from collections.abc import Collection, Sequence
@@ -23,28 +27,48 @@ from baat.reporting import Figure, Heading, Report, Result, Table, Text, percent
 from baat.reporting.plots import bar_chart
 from baat.text import has_letters
 
-LEAST_WORDS, WORDS_A_TOPIC, LEAST_PASSAGES = 2_000, 500, 3
-PASSAGE = 200
-"""Words. Longer texts are cut at sentence ends, so that even a single file has topics."""
-FUNCTION_SHARE, MOST_FUNCTION_WORDS = 0.6, 150
-"""Function words are the commonest, up to this share of the text or this number."""
-SWEEPS, SWEEPS_AT_ONCE, TOP_WORDS = 400, 20, 10
+MIN_WORDS = 2_000
+"""A text with fewer words is rejected."""
+WORDS_PER_TOPIC = 500
+"""The text also needs this many words for each topic."""
+MIN_PASSAGES = 3
+"""A word that occurs in fewer passages is left out."""
+PASSAGE_WORDS = 200
+"""The approximate number of words in a passage. With passages, even a single file has topics."""
+FUNCTION_SHARE = 0.6
+"""The most frequent words are taken for function words, up to this proportion of the tokens."""
+MAX_FUNCTION_WORDS = 150
+"""The greatest number of words that are taken for function words."""
+SWEEPS = 400
+"""The number of Gibbs sampling passes over the text."""
+SWEEPS_AT_ONCE = 20
+"""The number of passes between two updates of the progress bar."""
+TOP_WORDS = 10
+"""The number of words that are shown for a topic, and that its coherence is measured on."""
 
 
 @dataclass(frozen=True)
 class Topic:
+    """One topic of the model."""
+
     share: float
+    """The proportion of the content words that belong to this topic."""
     coherence: float
-    """The mean NPMI of its top words: -1 if they never share a passage, 1 if they always do."""
+    """The mean normalised pointwise mutual information (NPMI) of the top words.
+
+    It is -1 if they never occur in the same passage, and 1 if they always do.
+    """
     words: dict[str, float]
-    """The likeliest, with their probabilities."""
+    """The most probable words, with their probabilities."""
 
 
 @dataclass(frozen=True)
 class Document:
+    """A text or a passage, with its mixture of topics."""
+
     name: str
     shares: list[float]
-    """Of each topic."""
+    """The proportion of the document that belongs to each topic."""
 
     def main_topics(self) -> str:
         """The largest topic, and up to two others that each cover a tenth of the document."""
@@ -55,18 +79,21 @@ class Document:
 
 @dataclass(frozen=True, repr=False)
 class Topics(Result):
+    """The result of ``find_topics``."""
+
     topics: list[Topic]
-    """The largest first."""
+    """The topics, with the largest first."""
     documents: list[Document]
     """The texts or, if there is only one, its passages."""
     coherence: float
     words: int
-    """How many running words were learned from."""
+    """The number of tokens that the model was trained on."""
     dropped: list[str]
-    """The commonest of those that were left out."""
+    """The most frequent of the words that were left out."""
 
     def typical(self, topic: int, most: int = 3) -> list[Document]:
-        return sorted(self.documents, key=lambda it: -it.shares[topic])[:most]
+        """Return the ``most`` documents that have the highest proportion of a topic."""
+        return sorted(self.documents, key=lambda document: -document.shares[topic])[:most]
 
     def __repr__(self) -> str:
         return f"<{len(self.topics)} topics in {len(self.documents):,} documents>"
@@ -124,69 +151,83 @@ def find_topics(
     drop: int | None = None,
     seed: int = 0,
 ) -> Topics:
-    """Learn from all but the ``drop`` commonest words. With ``tags``, only from words so tagged."""
+    """Find the topics of a text by LDA.
+
+    ``text`` is a corpus, a file or a folder, or a list of these, and ``topics`` is the number of
+    topics. With ``tags``, only the words that have one of these tags are used. The ``drop`` most
+    frequent words are left out. If neither is given, that number is chosen from the text.
+    """
     parts = list(files_of(text, None, None))
-    corpus, texts = Corpus.concatenate(parts), texts_of(parts)
+    corpus = Corpus.concatenate(parts)
+    texts = texts_of(parts)
     words = merged_words(corpus)
     goal = Message("{topics} topics", topics=topics)
-    check_size(words, max(LEAST_WORDS, WORDS_A_TOPIC * topics), goal, corpus.name)
-    kept = _content(corpus, words, tags, drop)
-    dropped = words.take(words.where(has_letters) & ~kept).counts()
+    check_size(words, max(MIN_WORDS, WORDS_PER_TOPIC * topics), goal, corpus.name)
+    is_content = _content_mask(corpus, words, tags, drop)
+    dropped = words.take(words.where(has_letters) & ~is_content).counts()
 
-    starts = _passages(corpus, texts)
+    starts = _passage_starts(corpus, texts)
     passages = np.searchsorted(starts, corpus.sentence_ids, "right") - 1
-    spread = (_counts(passages, words) > 0).sum(axis=0)
-    kept &= (spread >= LEAST_PASSAGES)[words.ids]
-    content = words.take(kept).compact()
-    used, passages = np.unique(passages[kept], return_inverse=True)
-    if len(content.values) < (least := max(TOP_WORDS, 2 * topics)):
+    passage_frequency = (_counts(passages, words) > 0).sum(axis=0)
+    is_content &= (passage_frequency >= MIN_PASSAGES)[words.ids]
+    content = words.take(is_content).compact()
+    used_passages, passages = np.unique(passages[is_content], return_inverse=True)
+    min_types = max(TOP_WORDS, 2 * topics)
+    if len(content.values) < min_types:
         message = Message(
             "{topics} topics need {least} content words that recur. This text has {count}.",
             topics=topics,
-            least=least,
+            least=min_types,
             count=len(content.values),
         )
         raise InputError(message, corpus.name)
 
-    chances, mixtures = _sample(content, passages, topics, seed)
+    word_probabilities, mixtures = _fit_lda(content, passages, topics, seed)
     counts = _counts(passages, content)
-    masses = mixtures * counts.sum(axis=1)[:, None]  # (passage, topic)
-    order = np.argsort(-masses.sum(axis=0), kind="stable")
-    found = [
-        _topic(chances[at], masses[:, at].sum() / masses.sum(), content.values, counts)
-        for at in order
+    topic_tokens = mixtures * counts.sum(axis=1)[:, None]  # Tokens, by passage and topic.
+    order = np.argsort(-topic_tokens.sum(axis=0), kind="stable")
+    topic_list = [
+        _topic(
+            word_probabilities[index],
+            topic_tokens[:, index].sum() / topic_tokens.sum(),
+            content.values,
+            counts,
+        )
+        for index in order
     ]
-    owners = texts.take(starts[used])
+    passage_documents = texts.take(starts[used_passages])
     if len(texts.values) == 1:
         spans = pairwise([*starts.tolist(), len(corpus)])
         names = [f"{texts[0]}, {start + 1}–{stop}" for start, stop in spans]
-        owners = Layer(names, used.astype(np.int32))
-    commonest = np.argsort(-dropped, kind="stable")[:MOST_FUNCTION_WORDS]
+        passage_documents = Layer(names, used_passages.astype(np.int32))
+    commonest = np.argsort(-dropped, kind="stable")[:MAX_FUNCTION_WORDS]
     return Topics(
-        found,
-        _documents(owners.compact(), masses[:, order]),
-        round(float(np.mean([it.coherence for it in found])), 4),
+        topic_list,
+        _documents(passage_documents.compact(), topic_tokens[:, order]),
+        round(float(np.mean([topic.coherence for topic in topic_list])), 4),
         len(content),
-        [words.values[at] for at in commonest.tolist() if dropped[at]],
+        [words.values[index] for index in commonest.tolist() if dropped[index]],
     )
 
 
 def coherence(present: Array) -> float:
-    """The mean normalised pointwise mutual information of the columns of (passage, word)."""
+    """Return the mean NPMI of all pairs of words, from a boolean (passage, word) matrix."""
     joint = present.T.astype(float) @ present / len(present)
     first, second = np.triu_indices(len(joint), 1)
-    both, chance = joint[first, second], joint[first, first] * joint[second, second]
+    both = joint[first, second]
+    chance = joint[first, first] * joint[second, second]
     with np.errstate(divide="ignore", invalid="ignore"):
         scores = np.log(both / chance) / -np.log(both)
     return float(np.select([both == 0, both == 1], [-1, 1], scores).mean())
 
 
-def _content(corpus: Corpus, words: Layer, tags: Collection[str], drop: int | None) -> Array:
-    kept = words.where(has_letters)
-    counts = words.take(kept).counts()
+def _content_mask(corpus: Corpus, words: Layer, tags: Collection[str], drop: int | None) -> Array:
+    """Return whether each token is a content word. ``words`` is from ``merged_words``."""
+    is_content = words.where(has_letters)
+    counts = words.take(is_content).counts()
     if tags:
-        kept &= corpus.tags.where(tags.__contains__)
-        if not kept.any():
+        is_content &= corpus.tags.where(tags.__contains__)
+        if not is_content.any():
             present = sorted(filter(None, corpus.tags.compact().values))[:30] or Message("none")
             message = Message(
                 "no word is tagged {tags}. The tags here are: {present}.",
@@ -198,50 +239,58 @@ def _content(corpus: Corpus, words: Layer, tags: Collection[str], drop: int | No
             )
     elif drop is None:
         within = np.cumsum(counts[counts > 0]) <= FUNCTION_SHARE * counts.sum()
-        drop = min(int(within.sum()), MOST_FUNCTION_WORDS)
-    return kept & ~np.isin(words.ids, np.flatnonzero(counts)[: drop or 0])
+        drop = min(int(within.sum()), MAX_FUNCTION_WORDS)
+    return is_content & ~np.isin(words.ids, np.flatnonzero(counts)[: drop or 0])
 
 
-def _passages(corpus: Corpus, texts: Layer) -> Array:
-    """The sentence at which each passage starts. Those of one text are of about one length."""
+def _passage_starts(corpus: Corpus, texts: Layer) -> Array:
+    """Return the first sentence of each passage. A text's passages are about equally long."""
     sizes = np.bincount(texts.ids, corpus.lengths)
-    before = corpus.offsets[:-1] - (np.cumsum(sizes) - sizes)[texts.ids]
-    last = np.maximum(np.round(sizes / PASSAGE), 1)[texts.ids] - 1
-    places = np.minimum(before * (last + 1) // np.maximum(sizes, 1)[texts.ids], last)
-    return np.flatnonzero(np.diff(texts.ids, prepend=-1) | (np.diff(places, prepend=0) != 0))
+    position_in_text = corpus.offsets[:-1] - (np.cumsum(sizes) - sizes)[texts.ids]
+    last_passage = np.maximum(np.round(sizes / PASSAGE_WORDS), 1)[texts.ids] - 1
+    passage_numbers = np.minimum(
+        position_in_text * (last_passage + 1) // np.maximum(sizes, 1)[texts.ids], last_passage
+    )
+    return np.flatnonzero(
+        np.diff(texts.ids, prepend=-1) | (np.diff(passage_numbers, prepend=0) != 0)
+    )
 
 
 def _counts(passages: Array, words: Layer) -> Any:
+    """Return a sparse (passage, word) matrix of counts. ``passages`` has each token's passage."""
     return sparse.csr_array((np.ones(len(words)), (passages, words.ids)))
 
 
-def _sample(words: Layer, passages: Array, topics: int, seed: int) -> tuple[Array, Array]:
-    """The probabilities of (topic, word) and of (passage, topic)."""
+def _fit_lda(words: Layer, passages: Array, topics: int, seed: int) -> tuple[Array, Array]:
+    """Fit LDA, and return the probabilities of shape (topics, words) and (passages, topics)."""
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         tomotopy = optional("tomotopy", "topics")
     model = tomotopy.LDAModel(k=topics, alpha=0.1, eta=0.01, seed=seed)
-    model.optim_interval = 0  # Learned priors let one topic swallow most of a small text.
+    model.optim_interval = 0  # With learned priors, one topic takes most of a small text.
     for passage in np.split(words.ids, np.flatnonzero(np.diff(passages)) + 1):
         model.add_doc(list(map(str, passage.tolist())))
     for _ in track(range(SWEEPS // SWEEPS_AT_ONCE), "Finding topics"):
         # The result depends on the number of workers.
         model.train(SWEEPS_AT_ONCE, workers=1, parallel=tomotopy.ParallelScheme.NONE)
-    chances = np.array([model.get_topic_word_dist(topic) for topic in range(topics)], float)
+    word_probabilities = np.array(
+        [model.get_topic_word_dist(topic) for topic in range(topics)], float
+    )
     mixtures = np.array([passage.get_topic_dist() for passage in model.docs], float)
-    return chances[:, np.argsort(list(map(int, model.used_vocabs)))], mixtures
+    return word_probabilities[:, np.argsort(list(map(int, model.used_vocabs)))], mixtures
 
 
-def _topic(chances: Array, share: float, words: Sequence[str], counts: Any) -> Topic:
-    top = np.argsort(-chances, kind="stable")[:TOP_WORDS]
+def _topic(word_probabilities: Array, share: float, words: Sequence[str], counts: Any) -> Topic:
+    top = np.argsort(-word_probabilities, kind="stable")[:TOP_WORDS]
     return Topic(
         round(float(share), 4),
         round(coherence(counts[:, top].toarray() > 0), 4),
-        {words[at]: round(float(chances[at]), 5) for at in top.tolist()},
+        {words[index]: round(float(word_probabilities[index]), 5) for index in top.tolist()},
     )
 
 
-def _documents(owners: Layer, masses: Array) -> list[Document]:
-    totals = np.zeros((len(owners.values), masses.shape[1]))
-    np.add.at(totals, owners.ids, masses)
+def _documents(passage_documents: Layer, topic_tokens: Array) -> list[Document]:
+    """Sum the topics' token counts over the passages of each document, and normalise them."""
+    totals = np.zeros((len(passage_documents.values), topic_tokens.shape[1]))
+    np.add.at(totals, passage_documents.ids, topic_tokens)
     shares = (totals / totals.sum(axis=1, keepdims=True)).round(4).tolist()
-    return list(map(Document, owners.values, shares))
+    return list(map(Document, passage_documents.values, shares))

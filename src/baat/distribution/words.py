@@ -1,4 +1,4 @@
-"""What vectors and topics both need: the words of a text, and enough of them."""
+"""Preparing the words of a corpus for word vectors and topic models."""
 
 import numpy as np
 
@@ -9,23 +9,36 @@ from baat.text import fold, has_letters
 
 
 def merged_words(corpus: Corpus) -> Layer:
-    """Ways of typing one word merged under its commonest spelling, the commonest word first."""
+    """Return the corpus's tokens, with variants in case or Unicode form merged into one type.
+
+    Each type is written in its most frequent spelling, and the types are sorted by falling
+    frequency.
+    """
     corpus.check_word_separators()
     forms = corpus.forms.compact()
-    folded, counts = fold(forms.values), forms.counts()
-    spellings = {folded[at]: forms.values[at] for at in np.argsort(counts, kind="stable").tolist()}
+    folded = fold(forms.values)
+    counts = forms.counts()
+    # The rare forms come first, so that the most frequent form overwrites them.
+    spellings = {
+        folded[index]: forms.values[index] for index in np.argsort(counts, kind="stable").tolist()
+    }
     words = forms.recode(map(spellings.__getitem__, folded))
-    ranked = [words.values[at] for at in np.argsort(-words.counts(), kind="stable").tolist()]
+    ranked = [words.values[index] for index in np.argsort(-words.counts(), kind="stable").tolist()]
     return Layer(ranked, words.index_in(ranked))
 
 
-def check_size(words: Layer, least: int, goal: Message, name: str) -> None:
-    if (size := int(words.where(has_letters).sum())) < least:
+def check_size(words: Layer, minimum: int, goal: Message, name: str) -> None:
+    """Raise ``InputError`` if the text ``name`` has fewer than ``minimum`` words.
+
+    ``goal`` says what the words are needed for, such as "vectors".
+    """
+    size = int(words.where(has_letters).sum())
+    if size < minimum:
         message = Message(
             "{goal} need at least {least:,} words, and do better with 100,000. "
             "This text has {size:,}.",
             goal=goal,
-            least=least,
+            least=minimum,
             size=size,
         )
         raise InputError(message, name)

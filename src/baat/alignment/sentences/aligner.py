@@ -1,25 +1,43 @@
-"""The sentence aligner: align, learn from the surest beads, and align again."""
+"""The sentence aligner, which needs no dictionary and learns by self-training.
+
+A bead is a run of source sentences with the run of target sentences that translates it (Gale and
+Church, 1993). The first round finds beads from lengths, spellings and any known translations. Each
+later round learns word translations (``translation_model``) and the statistics of beads
+(``bead_model``) from the previous round, and then searches again (``search``).
+
+Inside this package, beads are arrays of shape (beads, 4). The columns are source start, source
+stop, target start and target stop, in sentences counted through all documents.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
 
-from baat.alignment.sentences.habits import Habits, guess_ratio
-from baat.alignment.sentences.lexicon import Partners, expect, link_words
+from baat.alignment.sentences.bead_model import BeadModel, guess_ratio
 from baat.alignment.sentences.search import Search
-from baat.alignment.sentences.stretches import Plan
-from baat.alignment.sentences.texts import prepare
+from baat.alignment.sentences.segments import DocumentPair, Segment
+from baat.alignment.sentences.texts import Text, prepare
+from baat.alignment.sentences.translation_model import (
+    BestLinks,
+    Expectations,
+    expected_translations,
+    link_words,
+)
 from baat.corpus.beads import CONFIDENT, Bead
 from baat.corpus.corpus import offsets_of
 from baat.jit import Array
 from baat.progress import silence, track
 from baat.threads import in_threads
 
-SURE = 0.5  # The confidence that a bead needs for its words to be learned.
-# The rounds end when the pairs have stopped growing in number: after the second if many beads
-# were learned from, or else after the third.
-ROUNDS, MANY, GROWTH = 6, 3_000, 1.1
+TRAINING_CONFIDENCE = 0.5
+"""Word translations are learned only from beads with a higher confidence than this."""
+MAX_ROUNDS = 6
+"""The greatest number of rounds."""
+MANY_PAIRS = 3_000
+"""At least three rounds are run, or two if there are more training pairs than this."""
+MIN_GROWTH = 1.1
+"""The rounds end when the number of paired beads grows by no more than this factor."""
 
 
 def align_sentences(
@@ -30,10 +48,11 @@ def align_sentences(
     known: Iterable[Sequence[str]] = (),
     threads: int | None = None,
 ) -> list[Bead]:
-    """Beads in reading order, which between them hold every sentence once.
+    """Return beads in reading order. Every sentence is in exactly one bead.
 
-    ``anchors`` are beads that a person confirmed: they come back with confidence 1, and the rest
-    is aligned around them. ``known`` has pairs of words or sentences, the source language first.
+    ``anchors`` are beads that a person confirmed. They are returned with confidence 1, and the rest
+    is aligned around them. ``known`` has pairs of words or sentences that translate each other,
+    with the source language first.
     """
     return align_documents([(source, target)], anchors=[anchors], known=known, threads=threads)[0]
 
@@ -45,48 +64,97 @@ def align_documents(
     known: Iterable[Sequence[str]] = (),
     threads: int | None = None,
 ) -> list[list[Bead]]:
-    """As ``align_sentences``, for many pairs of documents that share one lexicon."""
+    """Do what ``align_sentences`` does for many pairs of documents, and learn from all together."""
     if not documents:
         return []
-    plans = [Plan(*it) for it in zip(documents, anchors or [()] * len(documents), strict=True)]
-    origins = np.stack([offsets_of([len(it.numbers[n]) for it in plans]) for n in range(2)], 1)
-    stretches = [plan.stretches(origin) for plan, origin in zip(plans, origins, strict=False)]
-    barred = [np.array([flag for it in plans for flag in it.barred[n]], bool) for n in range(2)]
-    source, target = ([line for plan in plans for line in plan.sentences(n)] for n in range(2))
-    known = list(known)
-    texts, ends = prepare(source, target, known), origins[-1]
-
-    partners = Partners.none(texts[0]), Partners.none(texts[1])
-    lessons = ends.repeat(2) + np.arange(len(known))[:, None] + [0, 1, 0, 1]
-    beads, confidence, ratio = lessons[:0], np.zeros(0), guess_ratio(texts, ends)
-    before = 0
-    for turn in track(range(ROUNDS), "Aligning sentences"):
-        with silence():
-            link_words(texts, lessons, partners, threads)
-        directions = zip(texts, texts[::-1], partners, strict=True)
-        expected = list(in_threads(lambda it: expect(*it), directions, threads))
-        habits = Habits.of(texts, beads, confidence, ratio)
-        settled = _settled(beads, confidence)
-        search = Search(texts, expected, habits, barred, settled, not turn, threads)
-        found = list(map(search.beads, chain.from_iterable(stretches)))
-        beads, confidence = map(np.concatenate, zip(*found, strict=True))
-        paired = _paired(beads)
-        if turn >= (1 if len(lessons) > MANY else 2) and paired.sum() <= GROWTH * before:
-            break
-        lessons, before = beads[paired & (confidence > SURE)], paired.sum()
-
-    bounds = offsets_of([len(rows) for rows, _ in found])[offsets_of(list(map(len, stretches)))]
-    return [
-        plan.beads(beads[start:stop] - origin.repeat(2), confidence[start:stop])
-        for plan, origin, start, stop in zip(plans, origins, bounds, bounds[1:], strict=False)
+    anchors = anchors or [()] * len(documents)
+    document_pairs = [
+        DocumentPair(sides, beads) for sides, beads in zip(documents, anchors, strict=True)
     ]
+    # The documents of each language are joined into one text. Row d of `origins` has the first
+    # source and target sentence of document d, and the last row has the numbers of sentences.
+    source_origins = offsets_of([len(pair.numbers[0]) for pair in document_pairs])
+    target_origins = offsets_of([len(pair.numbers[1]) for pair in document_pairs])
+    origins = np.stack([source_origins, target_origins], 1)
+    segments = [
+        pair.segments(origin) for pair, origin in zip(document_pairs, origins, strict=False)
+    ]
+    unpaired = [
+        np.array([flag for pair in document_pairs for flag in pair.unpaired[0]], bool),
+        np.array([flag for pair in document_pairs for flag in pair.unpaired[1]], bool),
+    ]
+    source = [line for pair in document_pairs for line in pair.sentences(0)]
+    target = [line for pair in document_pairs for line in pair.sentences(1)]
+    known = list(known)
+    texts = prepare(source, target, known)
+    all_segments = list(chain.from_iterable(segments))
+    results = _self_train(texts, origins[-1], unpaired, all_segments, threads)
+
+    beads, confidence = _concatenated(results)
+    first_beads = offsets_of([len(rows) for rows, _ in results])  # For each segment.
+    first_segments = offsets_of(list(map(len, segments)))  # For each document.
+    bounds = first_beads[first_segments]
+    alignments = []
+    for number, pair in enumerate(document_pairs):
+        rows = slice(bounds[number], bounds[number + 1])
+        alignments.append(pair.beads(beads[rows] - origins[number].repeat(2), confidence[rows]))
+    return alignments
 
 
-def _settled(beads: Array, confidence: Array) -> Array:
-    """The nodes between two confident pairs."""
-    sure = _paired(beads) & (confidence > CONFIDENT)
-    return beads[1:, ::2][sure[1:] & sure[:-1]]
+def _self_train(
+    texts: tuple[Text, Text],
+    sentence_counts: Array,
+    unpaired: list[Array],
+    segments: Sequence[Segment],
+    threads: int | None,
+) -> list[tuple[Array, Array]]:
+    """Learn and search in turn. Return each segment's beads and confidences from the last round.
+
+    ``sentence_counts`` has the number of sentences to align on each side.
+    """
+    best_links = BestLinks.none(texts[0]), BestLinks.none(texts[1])
+    # The known translations follow the documents in each text. They are the first training pairs.
+    known_count = len(texts[0].side) - sentence_counts[0]
+    training_pairs = sentence_counts.repeat(2) + np.arange(known_count)[:, None] + [0, 1, 0, 1]
+    beads = training_pairs[:0]
+    confidence = np.zeros(0)
+    ratio = guess_ratio(texts, sentence_counts)
+    previous_count = 0
+
+    def translations_of(side: int) -> Expectations:
+        return expected_translations(texts[side], texts[1 - side], best_links[side])
+
+    for round_number in track(range(MAX_ROUNDS), "Aligning sentences"):
+        with silence():
+            link_words(texts, training_pairs, best_links, threads)
+        expected = list(in_threads(translations_of, (0, 1), threads))
+        model = BeadModel.of(texts, beads, confidence, ratio)
+        confident_nodes = _confident_nodes(beads, confidence)
+        is_first_round = round_number == 0
+        search = Search(texts, expected, model, unpaired, confident_nodes, is_first_round, threads)
+        results = [search.beads(segment) for segment in segments]
+        beads, confidence = _concatenated(results)
+        paired = _is_paired(beads)
+        min_rounds = 2 if len(training_pairs) > MANY_PAIRS else 3
+        if round_number + 1 >= min_rounds and paired.sum() <= MIN_GROWTH * previous_count:
+            break
+        training_pairs = beads[paired & (confidence > TRAINING_CONFIDENCE)]
+        previous_count = paired.sum()
+    return results
 
 
-def _paired(beads: Array) -> Array:
+def _concatenated(results: Sequence[tuple[Array, Array]]) -> tuple[Array, Array]:
+    """Join the beads of all segments into one array, and their confidences into another."""
+    beads, confidences = zip(*results, strict=True)
+    return np.concatenate(beads), np.concatenate(confidences)
+
+
+def _confident_nodes(beads: Array, confidence: Array) -> Array:
+    """Return the lattice nodes, of shape (nodes, 2), between two confident paired beads."""
+    confident = _is_paired(beads) & (confidence > CONFIDENT)
+    return beads[1:, ::2][confident[1:] & confident[:-1]]
+
+
+def _is_paired(beads: Array) -> Array:
+    """Return whether each bead has sentences on both sides."""
     return (beads[:, 1] > beads[:, 0]) & (beads[:, 3] > beads[:, 2])

@@ -1,4 +1,9 @@
-"""The part of the lattice that is searched."""
+"""The band of the alignment lattice: the nodes near a path, to which the search is limited.
+
+Node (i, j) of the lattice is the point after i source sentences and j target sentences. A path is
+an array of nodes, of shape (nodes, 2). With a band, time and memory are linear in the length of the
+text.
+"""
 
 from typing import NamedTuple
 
@@ -9,9 +14,9 @@ from baat.jit import Array
 
 
 class Band(NamedTuple):
-    """Node (i, j) lies after i source and j target sentences. Row i has ``low[i] <= j < high[i]``.
+    """The nodes (i, j) with ``low[i] <= j < high[i]``. Neither bound decreases as i grows.
 
-    Neither bound ever falls. The node's place in flat arrays is ``origin[i] + j``.
+    Values for the nodes are kept in flat arrays, where node (i, j) has the index ``origin[i] + j``.
     """
 
     low: Array
@@ -24,35 +29,43 @@ class Band(NamedTuple):
 
     @classmethod
     def around(cls, path: Array, margin: int) -> "Band":
-        """Every node within ``margin`` of the rectangles between the successive nodes of a path."""
+        """Return the nodes within ``margin`` of the rectangles between a path's nodes."""
         rows, columns = path.T
-        each = np.arange(rows[-1] + 1)
-        before = np.maximum(np.searchsorted(rows, each - margin, "left") - 1, 0)
-        after = np.minimum(np.searchsorted(rows, each + margin, "right"), len(rows) - 1)
-        low, high = columns[before] - margin, columns[after] + margin
+        all_rows = np.arange(rows[-1] + 1)
+        before = np.maximum(np.searchsorted(rows, all_rows - margin, "left") - 1, 0)
+        after = np.minimum(np.searchsorted(rows, all_rows + margin, "right"), len(rows) - 1)
+        low = columns[before] - margin
+        high = columns[after] + margin
         return cls.of(np.maximum(low, 0), np.minimum(high, columns[-1]) + 1)
 
     @property
     def size(self) -> int:
+        """The number of nodes."""
         return int(self.origin[-1] + self.high[-1])
 
-    def strained(self, path: Array) -> Array:
-        """The rows in which a path runs along an edge that is not the lattice's own."""
+    def rows_at_edge(self, path: Array) -> Array:
+        """Return the rows where a path touches the band's edge. A better path may be outside."""
         near = Band.around(path, 1)
         return np.flatnonzero((near.low < self.low) | (near.high > self.high))
 
     def widened(self, wide: "Band", rows: Array, reach: int) -> "Band":
-        """With the bounds of ``wide`` within ``reach`` of these rows."""
-        each = np.arange(len(self.low))
-        close = np.searchsorted(rows, each - reach) < np.searchsorted(rows, each + reach, "right")
-        low, high = np.where(close, wide.low, self.low), np.where(close, wide.high, self.high)
+        """Return a band with the bounds of ``wide`` within ``reach`` rows of any of ``rows``."""
+        all_rows = np.arange(len(self.low))
+        close = np.searchsorted(rows, all_rows - reach) < np.searchsorted(
+            rows, all_rows + reach, "right"
+        )
+        low = np.where(close, wide.low, self.low)
+        high = np.where(close, wide.high, self.high)
         return Band.of(np.minimum.accumulate(low[::-1])[::-1], np.maximum.accumulate(high))
 
     def transposed(self) -> "Band":
-        each = np.arange(self.high[-1])
-        return Band.of(*(np.searchsorted(edge, each, "right") for edge in (self.high, self.low)))
+        """Return the same band with source and target swapped."""
+        all_columns = np.arange(self.high[-1])
+        low = np.searchsorted(self.high, all_columns, "right")
+        high = np.searchsorted(self.low, all_columns, "right")
+        return Band.of(low, high)
 
-    def reaching(self, rows: int) -> "Band":
-        """With each row stretched to the end of the row that lies ``rows`` further on."""
+    def extended(self, rows: int) -> "Band":
+        """Return a band in which row i ends where row ``i + rows`` of this band ends."""
         last = len(self.high) - 1
         return Band.of(self.low, self.high[np.minimum(np.arange(last + 1) + rows, last)])

@@ -25,7 +25,7 @@ class Document(NamedTuple):
     """A text and its translation."""
 
     name: str
-    """What the two files are called in their folders. Empty for two files given by name."""
+    """The name that the two files share in their folders. It is empty if no folders were given."""
     source: list[str]
     target: list[str]
 
@@ -38,33 +38,43 @@ def read_documents(
     encoding: str | None = None,
     tokeniser: Tokeniser | None = None,
 ) -> list[Document]:
-    """Two files, the files of the same name in two folders or zips, or one bilingual document."""
+    """Read two files, the files of the same name in two folders or zips, or one bilingual file.
+
+    With ``presplit``, each line is taken as one sentence.
+    """
 
     def sentences(path: InputFile) -> list[str]:
         if not presplit:
             return read(path, encoding=encoding, tokeniser=tokeniser).texts()
-        if not any(map(str.strip, lines := read_lines(path, encoding))):
+        lines = read_lines(path, encoding)
+        if not any(map(str.strip, lines)):
             raise path.error("this file is empty.")
         return lines
 
     if target is None:
         sides = read_bilingual(source, encoding)
-        return [Document("", *(side if presplit else _split(side, tokeniser) for side in sides))]
+        if presplit:
+            return [Document("", sides[0], sides[1])]
+        return [
+            Document(
+                "", _split_sentences(sides[0], tokeniser), _split_sentences(sides[1], tokeniser)
+            )
+        ]
     if source == target == "-":
         raise InputError("only one of the two texts can come from standard input.")
-    given = InputFile.at(source, encoding), InputFile.at(target, encoding)
-    by_name = [_holds_documents(file) for file in given]
-    if all(file.folder for file in given) and not any(map(bibles.detect, given)):
+    inputs = InputFile.at(source, encoding), InputFile.at(target, encoding)
+    by_name = [_holds_documents(file) for file in inputs]
+    if all(file.folder for file in inputs) and not any(map(bibles.detect, inputs)):
         by_name = [True, True]
     if not any(by_name):
-        return [Document("", sentences(given[0]), sentences(given[1]))]
-    if not all(map(folders.is_folder, given)):
+        return [Document("", sentences(inputs[0]), sentences(inputs[1]))]
+    if not all(map(folders.is_folder, inputs)):
         raise InputError(
             f"of {source} and {target} only one is a folder. Give two files or two folders."
         )
     documents = [
         Document(name, sentences(first), sentences(second))
-        for name, first, second in track(_matches(*given), "Reading documents")
+        for name, first, second in track(_pair_files(*inputs), "Reading documents")
     ]
     if not documents:
         raise InputError(f"{source} and {target} have no readable documents of the same name.")
@@ -77,13 +87,13 @@ def _holds_documents(file: InputFile) -> bool:
     return several and not bibles.detect(file)
 
 
-def _split(paragraphs: Sequence[str], tokeniser: Tokeniser | None) -> list[str]:
+def _split_sentences(paragraphs: Sequence[str], tokeniser: Tokeniser | None) -> list[str]:
     text = InputFile.of("", "\n\n".join(paragraphs).encode(), "utf-8")
     return read(text, format="text", tokeniser=tokeniser).texts()
 
 
 def beads_for(documents: Sequence[Document], path: PathLike) -> list[list[Bead]]:
-    """The beads in a file, or for two folders those in a third folder, by the documents' names."""
+    """Read the beads of each document: from one file, or from a folder with a file for each."""
     paths: list[PathLike] = [path]
     if documents[0].name:
         files = _files_by_name(InputFile.at(path)) if Path(path).is_dir() else {}
@@ -94,8 +104,8 @@ def beads_for(documents: Sequence[Document], path: PathLike) -> list[list[Bead]]
                 )
         paths = [files[document.name][0].name for document in documents]
     return [
-        read_beads(each, (len(document.source), len(document.target)))
-        for each, document in zip(paths, documents, strict=True)
+        read_beads(beads_path, (len(document.source), len(document.target)))
+        for beads_path, document in zip(paths, documents, strict=True)
     ]
 
 
@@ -108,7 +118,8 @@ def _files_by_name(folder: InputFile) -> dict[str, list[InputFile]]:
     return files
 
 
-def _matches(source: InputFile, target: InputFile) -> list[tuple[str, InputFile, InputFile]]:
+def _pair_files(source: InputFile, target: InputFile) -> list[tuple[str, InputFile, InputFile]]:
+    """Pair the files of two folders by name, and warn of each file that cannot be paired."""
     named = _files_by_name(source), _files_by_name(target)
     groups: dict[str, tuple[list[InputFile], list[InputFile]]] = {}
     for side, files in enumerate(named):
@@ -130,27 +141,36 @@ def _matches(source: InputFile, target: InputFile) -> list[tuple[str, InputFile,
 
 
 def _shared_name(name: str, named: Sequence[dict[str, list[InputFile]]], side: int) -> str:
-    """``story-fr`` goes with ``story-wo``, but ``story-one`` not with ``story-two``.
+    """Return a file's name without its language code, so that ``story-fr`` matches ``story-wo``.
 
-    So an ending counts as a language code only if most names in its folder have it.
+    An ending counts as a language code only if most names in its folder have it. So ``story-one``
+    does not match ``story-two``.
     """
     ending = _LANGUAGE_CODE.search(name)
     if not ending or name in named[1 - side]:
         return name
-    usual = 2 * sum(other.endswith(ending[0]) for other in named[side]) > len(named[side])
-    return name[: ending.start()] if usual else name
+    is_language_code = 2 * sum(other.endswith(ending[0]) for other in named[side]) > len(
+        named[side]
+    )
+    return name[: ending.start()] if is_language_code else name
 
 
 def oriented(known: Bitext, documents: Sequence[Document]) -> list[tuple[str, str]]:
-    """The pairs of a dictionary or bitext, turned round if it has the target language first."""
+    """Return the pairs of a dictionary or bitext with the documents' source language first.
+
+    The columns are swapped if they then share more words with the documents.
+    """
 
     def words(sentences: Iterable[str]) -> Counter[str]:
         return Counter(fold(" ".join(sentences).replace("\0", " ").split()))
 
     source = words(line for document in documents for line in document.source)
     target = words(line for document in documents for line in document.target)
-    first, second = words(known.source), words(known.target)
-    straight = (first & source).total() + (second & target).total()
-    crossed = (first & target).total() + (second & source).total()
-    columns = (known.source, known.target)[:: -1 if crossed > straight else 1]
-    return [(ours, theirs) for ours, theirs in zip(*columns, strict=True) if ours and theirs]
+    first = words(known.source)
+    second = words(known.target)
+    overlap = (first & source).total() + (second & target).total()
+    swapped_overlap = (first & target).total() + (second & source).total()
+    pairs = [pair for pair in zip(known.source, known.target, strict=True) if all(pair)]
+    if swapped_overlap > overlap:
+        return [(right, left) for left, right in pairs]
+    return pairs

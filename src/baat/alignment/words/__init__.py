@@ -1,1 +1,1 @@
-"""Word alignment."""
+"""Word alignment. Start with ``aligner``, which describes the method."""

@@ -1,4 +1,4 @@
-"""Sentence pairs as words, for the word aligner."""
+"""Tokenising and checking sentence pairs before their words are aligned."""
 
 from dataclasses import replace
 
@@ -13,12 +13,14 @@ from baat.messages import Message
 from baat.text import Tokeniser
 
 FEW_PAIRS = 200
+"""With fewer sentence pairs than this, the user is told that the links will be poor."""
 
 
 def tokenised(bitext: Bitext, tokeniser: Tokeniser) -> tuple[Corpus, Corpus]:
-    """Sentence ``s`` of both corpora is pair ``s``, even where that is empty.
+    """Return the source and the target as corpora, and warn of lines that will align badly.
 
-    Misaligned pairs are refused.
+    Sentence ``s`` of each corpus belongs to pair ``s``, even if it is empty. ``InputError`` is
+    raised if the rows are misaligned.
     """
     source, target = (
         replace(Corpus.from_lines(side, tokeniser), name=bitext.name)
@@ -28,15 +30,18 @@ def tokenised(bitext: Bitext, tokeniser: Tokeniser) -> tuple[Corpus, Corpus]:
         source.check_word_separators()
         target.check_word_separators()
     lengths = np.stack([source.lengths, target.lengths])
-    paired, longest = lengths.all(0), lengths.max(0)
+    paired = lengths.all(0)
+    longest = lengths.max(0)
     if not paired.any():
         raise InputError(
             "no line has words in both languages, so there is nothing to align.", bitext.name
         )
     check_pairs(bitext)
     lines = np.asarray(bitext.lines or range(1, len(bitext) + 1))
-    _note(lines[~paired & (longest > 0)], Message("Lines with one side empty get no links"))
-    _note(
+    _warn_of_lines(
+        lines[~paired & (longest > 0)], Message("Lines with one side empty get no links")
+    )
+    _warn_of_lines(
         lines[paired & (longest > LONGEST)],
         Message("Lines of over {limit} words are aligned in pieces", limit=LONGEST),
     )
@@ -45,7 +50,7 @@ def tokenised(bitext: Bitext, tokeniser: Tokeniser) -> tuple[Corpus, Corpus]:
     return source, target
 
 
-def _note(lines: NDArray[np.int64], message: Message) -> None:
+def _warn_of_lines(lines: NDArray[np.int64], message: Message) -> None:
     if len(lines):
         notes.warning(
             Message(

@@ -8,11 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 THRESHOLD = 0.35
+"""The confidence that a link needs by default."""
 
 
 @dataclass(frozen=True, eq=False)
 class Links:
-    """Pairs of corpus-wide token indices, sorted by source and then target."""
+    """Word links: link ``n`` joins the tokens ``source[n]`` and ``target[n]``.
+
+    Tokens are counted through the whole corpus, and the two arrays of offsets give the first token
+    of each sentence. The links are sorted by source token and then by target token.
+    """
 
     source: NDArray[np.int64]
     target: NDArray[np.int64]
@@ -24,16 +29,20 @@ class Links:
         return len(self.source)
 
     def final(self, threshold: float = THRESHOLD) -> "Links":
-        """The links whose confidence reaches ``threshold``."""
-        kept = self.confidence >= threshold
-        source, target, confidence = self.source[kept], self.target[kept], self.confidence[kept]
+        """Return the links whose confidence is at least ``threshold``."""
+        confident = self.confidence >= threshold
+        source = self.source[confident]
+        target = self.target[confident]
+        confidence = self.confidence[confident]
         return replace(self, source=source, target=target, confidence=confidence)
 
     def pharaoh(self, *, confidence: bool = False) -> Iterator[str]:
-        """A line such as ``0-0 1-2`` for each sentence, or ``0-0:0.98 1-2:0.71``."""
-        form = "{}-{}:{:.2f}" if confidence else "{}-{}"
+        """Yield each sentence's links in Pharaoh format: ``0-0 1-2``, or ``0-0:0.98 1-2:0.71``."""
+        template = "{}-{}:{:.2f}" if confidence else "{}-{}"
         bounds = np.searchsorted(self.source, self.source_offsets).tolist()
         for sentence, (start, stop) in enumerate(pairwise(bounds)):
             source = (self.source[start:stop] - self.source_offsets[sentence]).tolist()
             target = (self.target[start:stop] - self.target_offsets[sentence]).tolist()
-            yield " ".join(map(form.format, source, target, self.confidence[start:stop].tolist()))
+            yield " ".join(
+                map(template.format, source, target, self.confidence[start:stop].tolist())
+            )

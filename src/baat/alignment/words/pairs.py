@@ -22,7 +22,7 @@ _COLUMNS = "pair", "source_position", "target_position", "source", "target", "co
 
 @dataclass(frozen=True, eq=False, repr=False)
 class WordAlignment(Result):
-    """Sentence ``n`` of ``source`` and of ``target`` is pair ``n``."""
+    """The result of ``align_words``. Sentence ``n`` of each corpus belongs to pair ``n``."""
 
     source: Corpus
     target: Corpus
@@ -32,9 +32,9 @@ class WordAlignment(Result):
         return f"<WordAlignment of {len(self.source):,} pairs, with {len(self.links):,} links>"
 
     def lines(self, *, confidence: bool = False, tokens: bool = False) -> Iterator[str]:
-        """A line for each pair in Pharaoh format: ``0-0 1-2``.
+        """Yield a line for each pair in Pharaoh format: ``0-0 1-2``.
 
-        ``confidence`` adds that of each link. ``tokens`` puts the words of both sides first.
+        ``confidence`` adds each link's confidence. ``tokens`` puts the words of both sides first.
         """
         sides = (self.source, self.target) if tokens else ()
         texts = ["".join(write_tokens([side])).split("\n")[:-1] for side in sides]
@@ -102,6 +102,8 @@ def align_words(
     )
     if not isinstance(source, Bitext):
         source = read_bitext(source, target, languages=languages, encoding=encoding, blanks=True)
-    sides = tokenised(source, tokeniser)
-    links = align(*map(Side.of, sides), effort=effort, threads=threads)
-    return WordAlignment(*sides, links.final(THRESHOLD if threshold is None else threshold))
+    source_corpus, target_corpus = tokenised(source, tokeniser)
+    links = align(Side.of(source_corpus), Side.of(target_corpus), effort=effort, threads=threads)
+    if threshold is None:
+        threshold = THRESHOLD
+    return WordAlignment(source_corpus, target_corpus, links.final(threshold))

@@ -1,4 +1,4 @@
-"""One side of a parallel text, as the word aligner sees it."""
+"""One language of a parallel text, as the arrays that the word aligner needs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,38 +11,47 @@ from baat.corpus import Corpus, Layer
 from baat.jit import Array
 from baat.text import fold, plain
 
-ONSET_LETTERS, HEAD_LETTERS, TAIL_LETTERS = 3, 4, 4
-SPELLING_LETTERS = 24  # Spellings are compared up to here, so that one fits the bits of an integer.
+ONSET_LETTERS = 3
+"""The length of a word's short prefix. Rare words share statistics through their affixes."""
+HEAD_LETTERS = 4
+"""The length of a word's long prefix."""
+TAIL_LETTERS = 4
+"""The length of a word's suffix."""
+SPELLING_LETTERS = 24
+"""Only this many letters of a word are compared, so that each can be one bit of an integer."""
 
 
 @dataclass(frozen=True, eq=False)
-class View:
-    """Tokens sorted into classes that share their statistics: by word, by first letters, ..."""
+class Grouping:
+    """A division of the tokens into classes that share statistics, for example by prefix."""
 
     classes: NDArray[np.uint32]
     """The class of each token."""
     members: NDArray[np.uint32]
-    """The tokens that count, class by class."""
+    """The indices of the tokens that are counted, sorted by class."""
     sizes: NDArray[np.int64]
     """The number of members of each class."""
 
     @classmethod
-    def of(cls, classes: Array) -> "View":
+    def of(cls, classes: Array) -> "Grouping":
         # Sorting class and token as one number is several times faster than a stable argsort.
         members = np.sort(classes.astype(np.int64) << 32 | np.arange(len(classes)))
         return cls(classes.astype(np.uint32), members.astype(np.uint32), np.bincount(classes))
 
-    def among(self, counted: NDArray[np.bool_]) -> "View":
-        """With only the marked tokens as members."""
+    def restricted_to(self, counted: NDArray[np.bool_]) -> "Grouping":
+        """Return the same grouping, with only the tokens marked in ``counted`` as members."""
         if counted.all():
             return self
         sizes = np.bincount(self.classes[counted], minlength=len(self.sizes))
-        return View(self.classes, self.members[counted[self.members]], sizes)
+        return Grouping(self.classes, self.members[counted[self.members]], sizes)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Side:
-    """Sentences of word ids. What is derived from them is kept, so reuse a side where you can."""
+    """The sentences of one language, as word ids.
+
+    A side caches what is computed from it, so reuse it if you align it several times.
+    """
 
     words: NDArray[np.int32]
     """The type of each token. Sentence ``s`` is ``words[offsets[s]:offsets[s + 1]]``."""
@@ -52,22 +61,28 @@ class Side:
     tails: NDArray[np.int32] | None = None
     """For each type, an id for its last letters."""
     spellings: Sequence[str] | None = None
-    """Each type's plain spelling. If both sides have them, words that look alike attract."""
+    """Each type without case or diacritics. With these, similar words get higher scores."""
 
     def __post_init__(self) -> None:
         # The kernels check no bounds.
-        words, offsets, types = self.words, self.offsets, len(self.heads)
+        words = self.words
+        offsets = self.offsets
+        type_count = len(self.heads)
         if not len(offsets) or offsets[0] or offsets[-1] != len(words):
             raise ValueError("offsets must run from 0 to len(words)")
         if (offsets[1:] < offsets[:-1]).any():
             raise ValueError("offsets may not fall")
-        if len(words) and not 0 <= words.min() <= words.max() < types:
+        if len(words) and not 0 <= words.min() <= words.max() < type_count:
             raise ValueError("heads must have an entry for every word id")
-        if any(each is not None and len(each) != types for each in (self.tails, self.spellings)):
+        if any(
+            values is not None and len(values) != type_count
+            for values in (self.tails, self.spellings)
+        ):
             raise ValueError("heads, tails and spellings must be equally long")
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Side":
+        """Build the side from a corpus. Words that differ only in case are one type."""
         types = Layer.of(fold(corpus.forms.values))
         spellings = plain(types.values)
         return cls(
@@ -82,8 +97,13 @@ class Side:
         return len(self.offsets) - 1
 
     @cached_property
-    def views(self) -> dict[str, View]:
-        """By ``word``, ``head``, ``frequency`` and, if known, ``tail`` and ``onset``."""
+    def groupings(self) -> dict[str, Grouping]:
+        """The tokens grouped in several ways, by name.
+
+        The names are ``word``, ``head`` (long prefix) and ``frequency`` (the rounded base 2
+        logarithm of the word's count). If the side has the data, there are also ``tail`` (suffix)
+        and ``onset`` (short prefix).
+        """
         counts = np.bincount(self.words, minlength=len(self.heads))
         classes: dict[str, Array | None] = {
             "word": np.arange(len(counts)),
@@ -92,7 +112,9 @@ class Side:
             "onset": None if self.spellings is None else _onsets(self.spellings),
             "frequency": np.frexp(counts)[1],
         }
-        return {name: View.of(ids[self.words]) for name, ids in classes.items() if ids is not None}
+        return {
+            name: Grouping.of(ids[self.words]) for name, ids in classes.items() if ids is not None
+        }
 
     @cached_property
     def letters(self) -> NDArray[np.uint32]:
