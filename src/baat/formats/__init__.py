@@ -1,4 +1,4 @@
-"""One module for each file format, behind one ``read`` and one ``write``.
+"""Reading and writing files. Each file format has a module, and ``read`` and ``write`` choose it.
 
 The names are imported on first use, so that ``--help`` can list the formats without NumPy.
 """

@@ -1,4 +1,7 @@
-"""Library functions take what is in memory, a path, or a list of either."""
+"""Turning the arguments of library functions into corpora, lexicons and tagsets.
+
+Such an argument may be an object in memory, the path of a file, or a list of either.
+"""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -17,34 +20,44 @@ from baat.text.settings import Letters as Letters
 from baat.text.settings import tokeniser_of as tokeniser_of
 
 Given = Corpus | PathLike | Sequence[Corpus | PathLike]
+"""A corpus, a path to read one from, or a list of these."""
 GivenTagset = Tagset | PathLike | None
+"""A tagset, its file, its built-in name, or None."""
 
 
-def corpora_of(given: Given, reader: Callable[[PathLike], Corpus] = read) -> list[Corpus]:
-    return [item if isinstance(item, Corpus) else reader(item) for item in items_of(given)]
+def corpora_of(texts: Given, reader: Callable[[PathLike], Corpus] = read) -> list[Corpus]:
+    """Return one corpus for each item. Paths are read with ``reader``."""
+    return [item if isinstance(item, Corpus) else reader(item) for item in items_of(texts)]
 
 
-def corpus_of(given: Given, reader: Callable[[PathLike], Corpus] = read) -> Corpus:
-    return Corpus.concatenate(corpora_of(given, reader))
+def corpus_of(texts: Given, reader: Callable[[PathLike], Corpus] = read) -> Corpus:
+    """Return all the items joined into one corpus. Paths are read with ``reader``."""
+    return Corpus.concatenate(corpora_of(texts, reader))
 
 
-def tagged_files_of(given: Given, encoding: str | None = None) -> list[Corpus]:
-    """Tagged text with each file apart, so that a message can name the line of any word."""
+def tagged_files_of(texts: Given, encoding: str | None = None) -> list[Corpus]:
+    """Read tagged text as one corpus per file, so that a message can name the line of any word."""
     corpora = []
-    for item in items_of(given):
+    for item in items_of(texts):
         corpora += [item] if isinstance(item, Corpus) else read_tagged(item, encoding=encoding)
     return corpora
 
 
 def bible_of(
-    given: Given, tokeniser: Tokeniser | None = None, encoding: str | None = None
+    bible: Given, tokeniser: Tokeniser | None = None, encoding: str | None = None
 ) -> Corpus:
-    return corpus_of(given, lambda path: read_bible(InputFile.at(path, encoding), None, tokeniser))
+    """Return the items as one corpus of verses. Paths are read as Bibles."""
+    return corpus_of(bible, lambda path: read_bible(InputFile.at(path, encoding), None, tokeniser))
 
 
-def bible_tokeniser(given: Given | None, tokeniser: Tokeniser) -> Tokeniser:
-    """The tokeniser with which ``bible_of`` reads this: a Paratext project adds its letters."""
-    for item in () if given is None else items_of(given):
+def bible_tokeniser(bible: Given | None, tokeniser: Tokeniser) -> Tokeniser:
+    """Return the tokeniser with which ``bible_of`` reads this Bible.
+
+    A Paratext project lists the letters of its language, and they are added to ``tokeniser``.
+    """
+    if bible is None:
+        return tokeniser
+    for item in items_of(bible):
         if isinstance(item, Corpus):
             continue
         if Path(item).is_dir() or Path(item).is_file():  # A pipe can be read only once.
@@ -53,12 +66,12 @@ def bible_tokeniser(given: Given | None, tokeniser: Tokeniser) -> Tokeniser:
 
 
 def lexicon_of(
-    given: GivenLexicon | None, tagset: GivenTagset = None, encoding: str | None = None
+    lexicons: GivenLexicon | None, tagset: GivenTagset = None, encoding: str | None = None
 ) -> Lexicon:
-    """All the given lexicons and files as one lexicon, which is empty if none is given."""
-    return read_lexicon(() if given is None else given, tagset, encoding)
+    """Merge all the lexicons and files into one lexicon, which is empty for None."""
+    return read_lexicon(() if lexicons is None else lexicons, tagset, encoding)
 
 
-def tagset_of(given: GivenTagset) -> Tagset | None:
-    """A tagset from its built-in name or its file."""
-    return None if given is None else read_tagset(given)
+def tagset_of(tagset: GivenTagset) -> Tagset | None:
+    """Return the tagset, which is first read if it is a file or a built-in name."""
+    return None if tagset is None else read_tagset(tagset)

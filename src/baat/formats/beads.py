@@ -1,4 +1,8 @@
-"""Beads, one a line: source sentences, a tab, target sentences; from 0, with commas between."""
+"""Sentence alignments in a file, with one bead on each line.
+
+A bead is a group of source sentences and the target sentences that translate them. A line has the
+source numbers, a tab and the target numbers. Numbers start at 0 and are separated by commas.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,23 +13,27 @@ from baat.storage import InputFile, PathLike
 
 _NUMBERS = re.compile(r"\d{1,9}(?:[ ,]+\d{1,9})*|")
 _CELL = r' *(?:"([^"]*)"|([^"{0}]*)) *(?:{0}|$)'
+"""A pattern for one cell, with or without quotation marks. ``{0}`` is the separator."""
 
 
 def read_beads(path: PathLike, sizes: tuple[int, int] | None = None) -> list[Bead]:
-    """Headings above the beads and columns after the second are ignored.
+    """Read beads, ignoring any headings above them and any columns after the second.
 
-    ``sizes`` is the number of sentences in each text, to check the beads against.
+    ``sizes`` is the number of sentences in each text. If it is given, the beads are checked against
+    it.
     """
     file = InputFile.at(path)
     text = file.read_text()
-    separator = next((mark for mark in "\t;" if re.search(rf'[\d"] *{mark}[ "]*\d', text)), "\t")
-    row = re.compile(_CELL.format(separator) * 2)
+    separator = _find_separator(text)
+    row_pattern = re.compile(_CELL.format(separator) * 2)
     beads: list[Bead] = []
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip(f" \t{separator}"):
             continue
-        match = row.match(line)
-        cells = [(match[n] or match[n + 1] or "").strip() for n in (1, 3)] if match else []
+        cells = []
+        if match := row_pattern.match(line):
+            # Each cell has one group for quoted text and one for unquoted text.
+            cells = [(match[group] or match[group + 1] or "").strip() for group in (1, 3)]
         if any(cells) and all(map(_NUMBERS.fullmatch, cells)):
             source, target = (tuple(map(int, re.findall(r"\d+", cell))) for cell in cells)
             for side, size in zip((source, target), sizes or (), strict=False):
@@ -49,10 +57,22 @@ def read_beads(path: PathLike, sizes: tuple[int, int] | None = None) -> list[Bea
     return beads
 
 
+def _find_separator(text: str) -> str:
+    """Return the tab or the semicolon, whichever stands between two numbers."""
+    for separator in "\t;":
+        if re.search(rf'[\d"] *{separator}[ "]*\d', text):
+            return separator
+    return "\t"
+
+
 def render_beads(
     beads: Iterable[Bead], *, confidence: bool = False, document: str = ""
 ) -> Iterator[str]:
+    """Yield a line for each bead, with its confidence and a document name if they are asked for."""
     for bead in beads:
         cells = [",".join(map(str, side)) for side in bead.sides]
-        cells += [f"{bead.confidence:.3f}"] * confidence + [document] * bool(document)
+        if confidence:
+            cells.append(f"{bead.confidence:.3f}")
+        if document:
+            cells.append(document)
         yield "\t".join(cells) + "\n"

@@ -1,4 +1,4 @@
-"""Converting a file to another format, and choosing what to read it as for that."""
+"""Converting a file to another format. The target format decides how the input is read."""
 
 import io
 import os
@@ -72,7 +72,9 @@ def convert(
     destination = io.BytesIO() if output is None else output
     name = destination if isinstance(destination, str | os.PathLike) else None
     target = to or _format_of_name(name)
-    if (tags is None) == bool(TaggedCopy.format_of(None, target)) or (overwrite and tags is None):
+    writes_copy = bool(TaggedCopy.format_of(None, target))
+    has_tags = tags is not None
+    if has_tags != writes_copy or (overwrite and not has_tags):
         raise InputError(Technical("`tags=` and an .eaf or .flextext output need each other."))
     tokeniser = tokeniser_of(
         pretokenized=pretokenized, letters=letters, abbreviations=abbreviations
@@ -114,6 +116,7 @@ def convert(
 
 
 def _format_of_name(name: PathLike | None) -> str:
+    """Return the format that the name of the output file gives."""
     if editable := TaggedCopy.format_of(name, None):
         return editable
     # Pairs come first: unlike `columns`, the name `tsv` lets the input decide what is written.
@@ -125,6 +128,7 @@ def _format_of_name(name: PathLike | None) -> str:
 def _write_pairs(
     pairs: Bitext, destination: PathLike | BinaryIO, format: str, *, as_text: bool
 ) -> None:
+    """Write sentence pairs. A binary format is refused for a terminal, or if text is expected."""
     if isinstance(destination, str | os.PathLike):
         check_replaceable(Path(destination), None)  # Pairs must not replace tagged words.
         write(pairs, destination, format)
@@ -141,9 +145,9 @@ def _write_bytes(pieces: Iterable[bytes], destination: PathLike | BinaryIO) -> N
         atomic_write(destination)
         if isinstance(destination, str | os.PathLike)
         else nullcontext(destination)
-    ) as opened:
+    ) as output:
         for piece in pieces:
-            opened.write(piece)
+            output.write(piece)
 
 
 def _read_for(
@@ -159,16 +163,16 @@ def _read_for(
     encoding: str | None,
     tokeniser: Tokeniser,
 ) -> Bitext | Iterator[Corpus]:
-    """Sentence pairs or batches of a corpus, whichever suits the format ``to``.
+    """Read a file as sentence pairs or as batches of a corpus, whichever suits the format ``to``.
 
     With ``keep_tags``, tagged text never becomes pairs, even if it has translations.
     """
-    paired = bool(other or languages)
-    if not paired and to == "tsv" and verses.is_quran(file):
-        found = quran.read(file)
-        labels = [quran.label(verse.first, verse.last) for verse in found]
-        return Bitext(labels, [verse.text for verse in found])
-    if paired or (
+    pairs_requested = bool(other or languages)
+    if not pairs_requested and to == "tsv" and verses.is_quran(file):
+        quran_verses = quran.read(file)
+        labels = [quran.label(verse.first, verse.last) for verse in quran_verses]
+        return Bitext(labels, [verse.text for verse in quran_verses])
+    if pairs_requested or (
         _is_read_as_pairs(file, format, to)
         and not (keep_tags and _has_tags(file, format, tokeniser))
     ):
@@ -183,24 +187,29 @@ def _read_for(
     return batches
 
 
-def _is_read_as_pairs(file: InputFile, stated: str | None, to: str) -> bool:
-    """Some names serve several kinds of content: ``tsv`` holds pairs, but also a Bible's verses."""
+def _is_read_as_pairs(file: InputFile, input_format: str | None, to: str) -> bool:
+    """Return whether the file must be read as sentence pairs to be written in the format ``to``.
+
+    The input matters too, because a format such as ``tsv`` can hold either pairs or verses.
+    """
     for_pairs = registry.find(to, Holds.PAIRS) is not None
     if for_pairs and not registry.find(to, *CORPORA):
         return True
     if chosen_language.get():
         return False
-    source = format_called(stated) if stated else detection.detect(file)
+    source = format_called(input_format) if input_format else detection.detect(file)
     if source.holds is Holds.PAIRS:
         return for_pairs or to == "conllu"  # CoNLL-U keeps each translation as a comment.
-    return for_pairs and to != "csv" and not stated and _may_have_translations(file, source, to)
+    return (
+        for_pairs and to != "csv" and not input_format and _may_have_translations(file, source, to)
+    )
 
 
-def _has_tags(file: InputFile, stated: str | None, tokeniser: Tokeniser) -> bool:
-    source = format_called(stated) if stated else detection.detect(file)
+def _has_tags(file: InputFile, input_format: str | None, tokeniser: Tokeniser) -> bool:
+    source = format_called(input_format) if input_format else detection.detect(file)
     if source.holds not in (Holds.TAGGED, Holds.INTERLINEAR):
         return False
-    batches = stream(file, format=stated, tokeniser=tokeniser)
+    batches = stream(file, format=input_format, tokeniser=tokeniser)
     return any(batch.has(batch.tag_layer) for batch in batches)
 
 

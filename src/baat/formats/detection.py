@@ -12,42 +12,46 @@ from baat.formats.registry import Format, Holds
 from baat.messages import Message
 from baat.storage import InputFile
 
-_SHAPES = {"columns": columns.matches, "slash": SLASH.matches, "underscore": UNDERSCORE.matches}
+_TAGGED_TEXT_TESTS = {
+    "columns": columns.matches,
+    "slash": SLASH.matches,
+    "underscore": UNDERSCORE.matches,
+}
 
 
 def detect(file: InputFile, *, gold: bool = False) -> Format:
-    """The format of a file. ``gold`` says that tags are expected.
+    """Return the format of a file. Set ``gold`` if the file is expected to have tags.
 
     A folder or zip has the format of the Bible in it, or else of its first text. It holds sentence
     pairs only if all of its texts do.
     """
     if folders.is_folder(file):
-        return _of_folder(file)
-    found = recognised(file)
-    if found is registry.get("tsv", Holds.VERSES) and verse_table.has_translation(file):
+        return _detect_folder(file)
+    format = recognised(file)
+    if format is registry.get("tsv", Holds.VERSES) and verse_table.has_translation(file):
         return registry.get("tsv", Holds.PAIRS)
-    if tables.is_workbook(file) or (found and found.binary):
-        return found or registry.get("xlsx", Holds.TAGGED)
+    if tables.is_workbook(file) or (format and format.binary):
+        return format or registry.get("xlsx", Holds.TAGGED)
     if file.suffix in documents.SUFFIXES:  # Its reader will say that it is damaged.
         return registry.get(file.suffix[1:], Holds.TEXT)
     if file.is_collection:
         kind = Message("a model") if "baat.json" in file.members else Message("not a text")
-        raise _not_text(file, kind)
-    if found and found is not registry.get("tsv", Holds.PAIRS):
-        return found
-    # Where tags are known to be there, a second look accepts those that look like words.
-    for name, matches in _SHAPES.items():
+        raise _not_text_error(file, kind)
+    if format and format is not registry.get("tsv", Holds.PAIRS):
+        return format
+    # If tags are expected, a second and less strict test accepts tags that look like words.
+    for name, matches in _TAGGED_TEXT_TESTS.items():
         if gold and matches(file.preview(), expected=True):
             return registry.get(name, Holds.TAGGED)
     if file.suffix == ".conllu":
         return registry.get("conllu", Holds.TAGGED)
     if MARKUP.match(file.preview()):
-        raise _not_text(file, Message("XML"))
-    return found or registry.get("text", Holds.TEXT)
+        raise _not_text_error(file, Message("XML"))
+    return format or registry.get("text", Holds.TEXT)
 
 
 def holds(file: InputFile) -> Holds | None:
-    """What a file holds, or None if it is in no known format."""
+    """Return the kind of content in a file, or None if it is in no known format."""
     try:
         return detect(file).holds
     except InputError:
@@ -55,20 +59,23 @@ def holds(file: InputFile) -> Holds | None:
 
 
 def is_annotated(file: InputFile) -> bool:
-    """Whether the format holds tags or glosses, so that the file's lines are not running text."""
+    """Return whether the file has tags or glosses, so that its lines are not running text."""
     return holds(file) in (Holds.TAGGED, Holds.INTERLINEAR)
 
 
-def _of_folder(folder: InputFile) -> Format:
+def _detect_folder(folder: InputFile) -> Format:
     if bible := bibles.detect(folder):
         return registry.get(bible, Holds.VERSES)
-    found = registry.get("text", Holds.TEXT)
+    format = registry.get("text", Holds.TEXT)
     for file in folders.contents(folder).texts.values():
         with suppress(InputError):  # The error is raised when the file is read.
-            if not folders.is_folder(file) and (found := detect(file)).holds is not Holds.PAIRS:
+            if folders.is_folder(file):
+                continue
+            format = detect(file)
+            if format.holds is not Holds.PAIRS:
                 break
-    return found
+    return format
 
 
-def _not_text(file: InputFile, kind: Message) -> InputError:
+def _not_text_error(file: InputFile, kind: Message) -> InputError:
     return file.error(Message("this is {kind}. Give a text, tagged text or a Bible.", kind=kind))

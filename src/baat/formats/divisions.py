@@ -1,4 +1,7 @@
-"""The texts in what a user gives: files, `# newdoc`s of CoNLL-U, and chapters of a Bible."""
+"""Dividing the input into texts, and recording which text each sentence comes from.
+
+A text is a file, a document that starts with ``# newdoc`` in CoNLL-U, or a chapter of a Bible.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -15,6 +18,7 @@ from baat.text import Tokeniser
 
 
 def files_of(text: Given, tokeniser: Tokeniser | None, encoding: str | None) -> Iterator[Corpus]:
+    """Yield one corpus for each file. A folder or zip gives one for each file in it."""
     for item in items_of(text):
         if isinstance(item, Corpus):
             yield item
@@ -23,38 +27,54 @@ def files_of(text: Given, tokeniser: Tokeniser | None, encoding: str | None) -> 
 
 
 def texts_of(parts: Sequence[Corpus]) -> Layer:
-    """The text that each sentence belongs to. Two texts may have one name."""
+    """Return a layer with the text of each sentence. Two texts may have the same name."""
     names, lengths = [], []
     for number, part in enumerate(parts, 1):
-        name = part.name or f"text {number}"
-        starts = {0: name}
-        if part.verses is not None:
-            firsts = np.flatnonzero(np.diff(part.verses[:, 0] // CHAPTER, prepend=-1)).tolist()
-            starts |= {at: f"{name}, {chapter_label(part.verses[at, 0])}" for at in firsts}
-        for at, comment in enumerate(part.comments or ()):
-            found = NEWDOC.search(comment)
-            # In a folder, a file's first document is named after the file.
-            if found and not (
-                at == 0 and found[1] and PurePath(name).as_posix().endswith(found[1])
-            ):
-                starts[at] = f"{name}, {found[1] or f'from sentence {at + 1}'}"
+        starts = _text_starts(part, part.name or f"text {number}")
         for start, stop in pairwise([*sorted(starts), len(part)] if len(part) else []):
             names.append(starts[start])
             lengths.append(stop - start)
     return Layer(names, np.repeat(np.arange(len(names), dtype=np.int32), lengths))
 
 
-def with_origins(chosen: Corpus, indices: Sequence[int], parts: Sequence[Corpus]) -> Corpus:
-    """Sentences that were chosen from among those of ``parts``, each with its document and its id.
+def _text_starts(corpus: Corpus, name: str) -> dict[int, str]:
+    """Map the index of the first sentence of each text to that text's name."""
+    starts = {0: name}
+    if corpus.verses is not None:
+        chapters = corpus.verses[:, 0] // CHAPTER
+        for sentence in np.flatnonzero(np.diff(chapters, prepend=-1)).tolist():
+            starts[sentence] = f"{name}, {chapter_label(corpus.verses[sentence, 0])}"
+    for sentence, comment in enumerate(corpus.comments or ()):
+        newdoc = NEWDOC.search(comment)
+        if not newdoc:
+            continue
+        document = newdoc[1]
+        # In a folder, a file's first document is named after the file. The name is not repeated.
+        if sentence == 0 and document and PurePath(name).as_posix().endswith(document):
+            continue
+        title = document or f"from sentence {sentence + 1}"
+        starts[sentence] = f"{name}, {title}"
+    return starts
 
-    One that has no id gets the name of its file and its number there: ``story.txt-12``.
+
+def with_origins(chosen: Corpus, indices: Sequence[int], parts: Sequence[Corpus]) -> Corpus:
+    """Add the document name and sentence id to sentences that were chosen from ``parts``.
+
+    ``indices`` are their positions among all the sentences of ``parts``. A sentence that has no id
+    gets the name of its file and its number there, such as ``story.txt-12``.
     """
     names = [PurePath(part.name).name.removesuffix(".gz") for part in parts]
     if len(set(names)) < len(names):
         names = [PurePath(part.name).as_posix() for part in parts]
     sources, ids = [], []
-    for place, (part, name) in enumerate(zip(parts, names, strict=True), 1):
+    for part_number, (part, name) in enumerate(zip(parts, names, strict=True), 1):
         sources += documents(part, name)
-        prefix = (name or f"text{place}").replace("/", "-")  # CoNLL-U reserves the slash in ids.
-        ids += [given or f"{prefix}-{number}" for number, given in enumerate(sentence_ids(part), 1)]
-    return relabelled(chosen, [sources[at] for at in indices], [ids[at] for at in indices])
+        prefix = (name or f"text{part_number}").replace(
+            "/", "-"
+        )  # CoNLL-U reserves the slash in ids.
+        ids += [
+            own_id or f"{prefix}-{number}" for number, own_id in enumerate(sentence_ids(part), 1)
+        ]
+    return relabelled(
+        chosen, [sources[index] for index in indices], [ids[index] for index in indices]
+    )

@@ -1,7 +1,7 @@
-"""An output's name decides its format, or is refused.
+"""Choosing the format of an output file from its extension, and refusing a wrong extension.
 
-A name that ends in ``.txt``, or in something that baat does not know, such as ``.wo``, promises
-no format. Anything may be written under it.
+A name that ends in ``.txt``, or in an extension that baat does not know, such as ``.wo``, implies
+no format. Anything may be written under such a name.
 """
 
 from collections.abc import Collection
@@ -12,6 +12,7 @@ from baat.formats.registry import Format, Holds
 from baat.messages import Message, Technical
 from baat.storage import PathLike, extension
 
+# The extensions that are allowed for each kind of output.
 TABLE = (".xlsx", ".csv", ".tsv")
 TEXT = (".txt", ".md")
 REPORT = (".html", ".tex", ".json", ".md", ".txt", *TABLE)
@@ -20,9 +21,22 @@ VECTORS = (".vec",)
 TAGSET = (".toml",)
 PICTURE = (".svg",)
 
-_OTHERS = (".xls", ".ods", ".bz2", ".xz", ".tar", *REPORT, *MODEL, *VECTORS, *TAGSET, *PICTURE)
-# These name a family of formats, so they suit a format that was asked for, but never choose it.
-_FAMILIES = {
+_OTHER_EXTENSIONS = (
+    ".xls",
+    ".ods",
+    ".bz2",
+    ".xz",
+    ".tar",
+    *REPORT,
+    *MODEL,
+    *VECTORS,
+    *TAGSET,
+    *PICTURE,
+)
+"""Extensions that baat knows, although no format in the registry may have them."""
+# Each of these extensions is accepted for the listed formats if the user names the format. The
+# extension alone never chooses them.
+_GENERIC_EXTENSIONS = {
     ".xml": {"tmx", "xliff", "xliff2", "vertical", "eaf", "flextext"},
     ".tsv": {"conllu", "vertical"},
     ".json": {"jsonl"},
@@ -32,21 +46,23 @@ _FAMILIES = {
 
 
 def extensions(*holds: Holds) -> tuple[str, ...]:
-    """Those of the formats in which such content can be written."""
+    """Return the extensions of the formats in which these kinds of content can be written."""
     return tuple(
-        dict.fromkeys(end for found in registry.writers(*holds) for end in found.extensions)
+        dict.fromkeys(suffix for format in registry.writers(*holds) for suffix in format.extensions)
     )
 
 
 def promise(path: PathLike | None) -> str:
-    """The extension, if it promises some format, or else ""."""
+    """Return the path's extension if it implies a format, and "" otherwise."""
     suffix = extension(path or "")
-    known = suffix in _OTHERS or any(suffix in found.extensions for found in registry.formats())
+    known = suffix in _OTHER_EXTENSIONS or any(
+        suffix in format.extensions for format in registry.formats()
+    )
     return suffix if known and suffix != ".txt" else ""
 
 
 def check_name(path: PathLike | None, allowed: Collection[str]) -> None:
-    """Refuse a name that promises a format other than those with the ``allowed`` extensions."""
+    """Refuse a name whose extension implies a format and is not among the ``allowed`` ones."""
     if (suffix := promise(path)) and suffix not in allowed:
         message = Message(
             "this cannot be written as a {extension} file. Choose a name that ends in: {choices}.",
@@ -57,22 +73,25 @@ def check_name(path: PathLike | None, allowed: Collection[str]) -> None:
 
 
 def check_format(path: PathLike | None, format: Format) -> None:
-    """Refuse a name that promises another format than this one."""
-    if format.name not in _FAMILIES.get(promise(path), ()):
+    """Refuse a name whose extension implies another format than this one."""
+    if format.name not in _GENERIC_EXTENSIONS.get(promise(path), ()):
         check_name(path, format.extensions)
 
 
 def format_for(
     path: PathLike | None, holds: Collection[Holds], stated: str | None = None
 ) -> Format | None:
-    """The format that is ``stated``, if the name suits it, or else the one that the name says.
+    """Return the format named by ``stated``, or else the one that the extension implies, if any.
+
+    It is an error if the extension does not suit the format.
 
     >>> format_for("pairs.xlf", [Holds.PAIRS]).name, format_for("pairs.txt", [Holds.PAIRS])
     ('xliff', None)
     """
     writers = registry.writers(*holds)
     if stated:
-        if not (found := next((format for format in writers if format.name == stated), None)):
+        chosen = next((format for format in writers if format.name == stated), None)
+        if not chosen:
             choices = registry.names(writers)
             raise InputError(
                 Message(
@@ -81,12 +100,12 @@ def format_for(
                     choices=choices,
                 )
             )
-        check_format(path, found)
-        return found
+        check_format(path, chosen)
+        return chosen
     if not (suffix := promise(path)):
         return None
     if suffix == ".xml":
         problem = Message("several formats end in .xml. Choose a name that says which.")
         raise InputError(problem + Technical("Or name the format."), str(path))
-    check_name(path, [end for end in extensions(*holds) if end != ".xml"])
+    check_name(path, [known for known in extensions(*holds) if known != ".xml"])
     return next(format for format in writers if suffix in format.extensions)

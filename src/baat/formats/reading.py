@@ -24,10 +24,11 @@ from baat.storage import InputFile, PathLike
 from baat.text import Tokeniser
 from baat.text.settings import Abbreviations, Letters, tokeniser_of
 
-_SOURCES = (*registry.CORPORA, Holds.INTERLINEAR, Holds.PAIRS)
+_READABLE_CONTENT = (*registry.CORPORA, Holds.INTERLINEAR, Holds.PAIRS)
 
 
 chosen_language: ContextVar[str | None] = ContextVar("language", default=None)
+"""The side of sentence pairs that is read as text. ``in_language`` sets it."""
 
 
 @contextmanager
@@ -82,7 +83,7 @@ def read(
         tokeniser, pretokenized=pretokenized, letters=letters, abbreviations=abbreviations
     )
     batches = stream(path, format=format, encoding=encoding, tokeniser=tokeniser, language=language)
-    return _whole(list(batches), path)
+    return _join_batches(list(batches), path)
 
 
 def stream(
@@ -93,7 +94,10 @@ def stream(
     tokeniser: Tokeniser | None = None,
     language: str | None = None,
 ) -> Iterator[Corpus]:
-    """What ``read`` gives, in batches of sentences. Text and CoNLL-U are never held whole."""
+    """Read as ``read`` does, but in batches of sentences.
+
+    Plain text and CoNLL-U are never held in memory whole.
+    """
     file = InputFile.at(path, encoding)
     return _stream(
         file, format, tokeniser or Tokeniser(), language=language or chosen_language.get()
@@ -108,13 +112,14 @@ def read_gold(
     tagset: Tagset | None = None,
     layer: str = "",
 ) -> Corpus:
-    """As ``read``, for a file in which every word must have a tag, from ``tagset`` if given.
+    """Read a file in which every word must have a tag. The tags must be in ``tagset``, if it is
+    given.
 
-    If every word has a tag in ``layer``, the other columns may have gaps.
+    If every word has a tag in ``layer``, the other layers may have gaps.
     """
     file = InputFile.at(path, encoding)
     batches = list(_stream(file, format, Tokeniser(), gold=True, complete=True))
-    corpus = _whole(batches, path)
+    corpus = _join_batches(batches, path)
     if tagset or not corpus.layer(layer).where(bool).all():
         layer = tagset.layer_in(corpus) if tagset else corpus.tag_layer
     for part in by_file(batches):
@@ -123,49 +128,57 @@ def read_gold(
 
 
 def read_tagged(path: PathLike, *, encoding: str | None = None) -> list[Corpus]:
-    """Each file of tagged text apart, so that every word keeps its line. Some may lack a tag."""
+    """Read tagged text as one corpus per file, so that every word keeps its line number.
+
+    Some words may lack a tag, but each file must have tags.
+    """
     parts = list(by_file(_stream(InputFile.at(path, encoding), None, Tokeniser(), gold=True)))
     for part in parts:
-        _check_tagged(part)
+        _check_has_tags(part)
     return parts
 
 
 def read_lines(path: PathLike | InputFile, encoding: str | None = None) -> list[str]:
-    """The lines of a plain text as they stand, blank ones too, or any other input's sentences."""
+    """Return the unchanged lines of a plain text, including blank lines.
+
+    For any other input, return the text of each sentence.
+    """
     file = InputFile.at(path, encoding)
     if file.folder is None and not file.head:
         return []
     file = folders.opened(file)
     if folders.is_folder(file):
         return read(file).texts()
-    format = _of_lines(file) if holds(file) is Holds.PAIRS else detect(file)
+    format = _pretokenized_format(file) if holds(file) is Holds.PAIRS else detect(file)
     if format.holds is not Holds.TEXT and format.name != "ebible":
         return read(file).texts()
     return as_text(file, "\n").read_text().removesuffix("\n").split("\n")
 
 
-def items_of(given: Any) -> Sequence[Any]:
-    """One thing as a list of one."""
-    return [given] if isinstance(given, Corpus | Bitext | Lexicon | str | os.PathLike) else given
+def items_of(argument: Any) -> Sequence[Any]:
+    """Put a single object or path in a list. A list is returned unchanged."""
+    is_single = isinstance(argument, Corpus | Bitext | Lexicon | str | os.PathLike)
+    return [argument] if is_single else argument
 
 
 def by_file(batches: Iterable[Corpus]) -> Iterator[Corpus]:
-    """The batches of each file joined."""
+    """Join consecutive batches that come from the same file."""
     for _, parts in groupby(batches, lambda batch: batch.name):
         yield Corpus.concatenate(list(parts))
 
 
-def _whole(batches: list[Corpus], path: PathLike | InputFile) -> Corpus:
+def _join_batches(batches: list[Corpus], path: PathLike | InputFile) -> Corpus:
+    """Join all batches. If they come from several files, the corpus is named after the folder."""
     corpus = Corpus.concatenate(batches)
     one_file = batches[0].name == batches[-1].name
     return corpus if one_file else replace(corpus, name=InputFile.at(path).name)
 
 
 def format_called(name: str) -> Format:
-    """The format that a user has named for a file to read."""
-    if format := registry.find(name, *_SOURCES):
+    """Return the readable format of this name, or raise an error that lists the names."""
+    if format := registry.find(name, *_READABLE_CONTENT):
         return format
-    choices = registry.names(registry.formats(*_SOURCES))
+    choices = registry.names(registry.formats(*_READABLE_CONTENT))
     raise InputError(
         Message("cannot read {format!r}. Choose from: {choices}.", format=name, choices=choices)
     )
@@ -180,43 +193,57 @@ def _stream(
     gold: bool = False,
     complete: bool = False,
 ) -> Iterator[Corpus]:
-    stated = format_called(format) if format else None
-    given, file = file, folders.opened(file)
+    """Yield the batches of a file, or of every text in a folder.
+
+    ``gold`` says that tags are expected. ``complete`` leaves out the phrases of
+    interlinear text that are only partly tagged.
+    """
+    known_format = format_called(format) if format else None
+    original = file
+    file = folders.opened(file)
     parts = [file]
     if folders.is_folder(file):
-        if not stated and not tokeniser.pretokenized and (bible := bibles.detect(file)):
-            stated = format_called(bible)
-        if not stated or stated.holds is not Holds.VERSES:
+        if not known_format and not tokeniser.pretokenized and (bible := bibles.detect(file)):
+            known_format = format_called(bible)
+        if not known_format or known_format.holds is not Holds.VERSES:
             parts = list(folders.texts_of(file).values())
-    empty, documents = True, document_names(given, parts)
+    is_empty = True
+    documents = document_names(original, parts)
     for part in parts:
         document = documents.get(part.name)
         try:
-            for batch in _batches(part, stated, tokeniser, language, gold=gold, complete=complete):
+            for batch in _read_file(
+                part, known_format, tokeniser, language, gold=gold, complete=complete
+            ):
                 if batch.size:
-                    batch = as_document(batch, document) if document else batch
-                    empty, document = False, None
+                    if document:  # Only the first batch of a file starts a document.
+                        batch = as_document(batch, document)
+                        document = None
+                    is_empty = False
                     yield replace(batch, name=part.name)
         except InputError as error:
             if part is file or gold or not folders.is_picture(part):
                 raise
             notes.warning(Message("Left out {error}", error=error.located))
-    if empty:
+    if is_empty:
         raise file.error("there are no words in here.")
 
 
-def _batches(
+def _read_file(
     file: InputFile,
-    stated: Format | None,
+    known_format: Format | None,
     tokeniser: Tokeniser,
     language: str | None,
     *,
     gold: bool,
     complete: bool,
 ) -> Iterable[Corpus]:
+    """Read one file with the reader of its format, which is detected unless it is known."""
     from baat.formats.bitexts import sides  # Reading pairs depends on this module.
 
-    format = stated or (_of_lines(file) if tokeniser.pretokenized else detect(file, gold=gold))
+    format = known_format or (
+        _pretokenized_format(file) if tokeniser.pretokenized else detect(file, gold=gold)
+    )
     if format.holds is Holds.PAIRS and not gold:
         return sides.read(file, format, language, tokeniser)
     if format.holds is Holds.LEXICON:
@@ -226,14 +253,16 @@ def _batches(
         raise file.error(Message("this is a {format}, not a text.", format=format.title) + advice)
     is_prose = format.holds is Holds.TEXT and format.name != "tokens" and not gold
     text = as_text(file, "\n\n" if is_prose else "\n")
-    if text is not file and not stated and format.binary:
-        # People do type tags and USFM markers in Word.
+    if text is not file and not known_format and format.binary:
+        # Some people type tags or USFM markers in a word processor, so the extracted text is
+        # checked.
         if bibles.usfm.detect(text):
             format = format_called("usfm")
         elif gold:
             format = detect(InputFile.of(f"{text.name}.txt", text.read_bytes(), "utf-8"), gold=True)
-    # Plain text is not looked at unless a side is asked for, as it may be very long or on a pipe.
-    may_alternate = is_prose and not stated and (language or text is not file)
+    # Plain text may be very long or come from a pipe, so it is checked for alternating languages
+    # only if a language was asked for. Documents are always checked.
+    may_alternate = is_prose and not known_format and (language or text is not file)
     if may_alternate and (side := sides.alternating(text, language)):
         return sides.batches(side, tokeniser)
     match format.holds:
@@ -248,8 +277,11 @@ def _batches(
     raise file.error("no tags were found: this holds sentence pairs. Give tagged text.")
 
 
-def _of_lines(file: InputFile) -> Format:
-    """Pretokenized text is plain lines, unless they are sentence pairs or interlinear text."""
+def _pretokenized_format(file: InputFile) -> Format:
+    """Return the format of input that the user says is pretokenized.
+
+    It is plain lines of tokens, unless it is clearly sentence pairs or interlinear text.
+    """
     if name := interlinear.detect(file):
         return format_called(name)
     if holds(file) is Holds.PAIRS:
@@ -259,7 +291,7 @@ def _of_lines(file: InputFile) -> Format:
     return format_called("tokens")
 
 
-def _check_tagged(corpus: Corpus) -> None:
+def _check_has_tags(corpus: Corpus) -> None:
     if not corpus.has(corpus.tag_layer):
         raise InputError(
             "no tags were found. "
@@ -269,19 +301,23 @@ def _check_tagged(corpus: Corpus) -> None:
 
 
 def _check_tags(corpus: Corpus, layer: str, tagset: Tagset | None) -> None:
-    _check_tagged(corpus)
+    """Check that every word has a tag in ``layer``, and that the tags are in the tagset.
+
+    Without a tagset, a UPOS tag that is not universal gives only a warning.
+    """
+    _check_has_tags(corpus)
     if not corpus.has(layer):
         raise InputError("this file's tags are not of the same kind as the others'.", corpus.name)
     tags = corpus.layer(layer)
     if len(missing := np.flatnonzero(~tags.where(bool))):
         message = Message("{word!r} has no tag.", word=corpus.forms[missing[0]])
-        if others := len(missing) - 1:
-            message += Message("Nor have {count:,} more words.", count=others)
+        if n_others := len(missing) - 1:
+            message += Message("Nor have {count:,} more words.", count=n_others)
         raise InputError(message, *place_of(corpus, missing[0]))
     if tagset:
         tagset.check(corpus, layer)
-    elif layer == "upos" and (slips := Tagset.built_in(layer).strays(corpus, layer)):
-        tag, _, first = slips[0]
+    elif layer == "upos" and (unknown_tags := Tagset.built_in(layer).strays(corpus, layer)):
+        tag, _, first = unknown_tags[0]
         message = Message("{tag!r} is not a universal tag.", tag=tag)
         message += Tagset.built_in(layer).advice(tag)
         notes.warning(InputError(message, *place_of(corpus, first)).located)

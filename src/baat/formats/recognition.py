@@ -1,4 +1,7 @@
-"""Matching one file against the tests in the registry. ``detection`` decides the other cases."""
+"""Matching one file against the tests in the registry.
+
+The module ``detection`` builds on this one, and handles folders and files that match no test.
+"""
 
 import re
 
@@ -8,23 +11,29 @@ from baat.formats.registry import Format, Holds
 from baat.storage import InputFile
 
 MARKUP = re.compile(r"(?i)\s*<(?:\?xml|!doctype|html)")
+"""The start of an XML or HTML file."""
 
 
 def recognised(file: InputFile, *holds: Holds) -> Format | None:
-    """The first format that the file matches, among those that hold one of these, or among all."""
+    """Return the first format that the file matches, or None.
+
+    If kinds of content are given, only the formats that hold them are tried.
+    """
     candidates = [format for format in registry.formats() if not holds or format.holds in holds]
     if tables.is_workbook(file):
-        return _of_workbook(file, candidates)
-    # A test that decodes the file would fail on a document, or on XML in its declared encoding.
-    binary = [format for format in candidates if format.binary]
-    if (found := _first_match(file, binary)) or file.is_collection or signatures.format_of(file):
-        return found
+        return _workbook_format(file, candidates)
+    # Binary formats and XML come first. The other tests decode the file, which would fail on a
+    # document, or on XML in an encoding of its own.
+    binary_format = _first_match(file, [format for format in candidates if format.binary])
+    if binary_format or file.is_collection or signatures.format_of(file):
+        return binary_format
     if root := xml.root_name(file):
-        if found := next((each for each in candidates if root.lower() in each.roots), None):
-            return found
+        for format in candidates:
+            if root.lower() in format.roots:
+                return format
         candidates = [format for format in candidates if format.holds is not Holds.VERSES]
         if MARKUP.match(file.head[:200].replace(b"\0", b"").decode("ascii", "ignore")):
-            # Of the formats that are lines, only a vertical file may begin with a declaration.
+            # Among the line-based formats, only a vertical file may begin with an XML declaration.
             candidates = [
                 format
                 for format in candidates
@@ -34,7 +43,7 @@ def recognised(file: InputFile, *holds: Holds) -> Format | None:
 
 
 def is_pair_table(file: InputFile, *, phrases: bool = False) -> bool:
-    """Whether two columns hold text or, if ``phrases`` is set, more than single words."""
+    """Return whether two columns hold text. With ``phrases``, single words are not enough."""
     matches = registry.get("tsv", Holds.PAIRS).matches
     assert matches
     return matches(file, phrases=phrases)
@@ -44,10 +53,11 @@ def _first_match(file: InputFile, candidates: list[Format]) -> Format | None:
     return next((format for format in candidates if format.matches and format.matches(file)), None)
 
 
-def _of_workbook(file: InputFile, candidates: list[Format]) -> Format | None:
+def _workbook_format(file: InputFile, candidates: list[Format]) -> Format | None:
+    """Return the format of a workbook of verses or sentence pairs, and None for any other."""
     verses = [format for format in candidates if "verses" in format.other_names]
-    if found := _first_match(file, verses):
-        return found
+    if format_of_verses := _first_match(file, verses):
+        return format_of_verses
     pairs = registry.get("xlsx", Holds.PAIRS)
     if pairs not in candidates:
         return None

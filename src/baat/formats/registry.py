@@ -1,4 +1,4 @@
-"""What a file format is, and the list of all that the package ``definitions`` describes.
+"""The description of a file format, and the list of all formats in the package ``definitions``.
 
 Detection, ``--help``, the manual's table and the workbench's downloads all come from this list.
 """
@@ -16,7 +16,7 @@ from baat.messages import Message
 
 
 class Holds(Enum):
-    """What a format holds. This decides which jobs it serves, and how its functions are called."""
+    """The kind of content in a format. It decides how the format's functions are called."""
 
     TEXT = "text"
     """``read(file, tokeniser)`` gives batches of sentences, and ``write(batches)`` gives text."""
@@ -34,30 +34,33 @@ class Holds(Enum):
 
 @dataclass(frozen=True)
 class Format:
-    """A name may serve for several kinds of content: ``tsv`` holds verses, or sentence pairs."""
+    """One file format: its names, how it is recognised, and the functions that read and write it.
+
+    Formats for different content may have the same name: ``tsv`` holds verses or sentence pairs.
+    """
 
     name: str
     holds: Holds
     title: Message
-    """What the workbench and the manual call it."""
+    """The name that the workbench and the manual show."""
     extensions: tuple[str, ...]
-    """The usual one first. Several formats may share one."""
+    """The usual extension comes first. Several formats may have the same extension."""
     _: KW_ONLY
     roots: tuple[str, ...] = ()
-    """XML is recognised by the name of its outermost element, here in lower case."""
+    """An XML format is recognised by the name of its root element, given here in lower case."""
     matches: Callable[..., bool] | None = None
-    """Anything else is recognised by this test of its content: ``matches(file)``."""
+    """Any other format is recognised by this test of the content: ``matches(file)``."""
     guessed: bool = False
-    """Whether it has no sure sign, and so is tried only after the formats that have one."""
+    """Whether the test is only a heuristic. Such formats are tried after the others."""
     read: Callable[..., Any] | None = None
     write: Callable[..., Any] | None = None
     binary: bool = False
-    """Whether the file is not text. ``write`` then takes, last, the stream or path to write to."""
+    """Whether the file is not text. The last argument of ``write`` is then the stream or path."""
     other_names: tuple[str, ...] = ()
 
     @property
     def reader(self) -> Callable[..., Any]:
-        """``read``, or an error for the user if this format is only written."""
+        """Return ``read``, or raise an error for the user if this format can only be written."""
         if self.read is None:
             raise InputError(Message("baat writes {format}, but cannot read it.", format=self.name))
         return self.read
@@ -77,67 +80,75 @@ _DETECTION_ORDER = (
 )
 
 
-class Deferred:
-    """Stands for a module of ``baat.formats``, and imports it only when a function is called.
+class LazyModule:
+    """A lazy import: a module of ``baat.formats`` that is imported when a function is called.
 
-    >>> conllu = Deferred("corpora.conllu")
+    >>> conllu = LazyModule("corpora.conllu")
     >>> conllu.matches("Plain text.")
     False
     """
 
     def __init__(self, module: str, *attributes: str) -> None:
-        self._module, self._attributes = module, attributes
+        self._module = module
+        self._attributes = attributes
 
-    def __getattr__(self, name: str) -> "Deferred":
+    def __getattr__(self, name: str) -> "LazyModule":
         if name.startswith("_"):  # Python and debuggers look for special names.
             raise AttributeError(name)
-        return Deferred(self._module, *self._attributes, name)
+        return LazyModule(self._module, *self._attributes, name)
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         return self.load()(*arguments, **keywords)
 
     def load(self) -> Any:
-        """The real module or function."""
+        """Import and return the real module or function."""
         return reduce(getattr, self._attributes, import_module(f"baat.formats.{self._module}"))
 
 
 @cache
 def _all_formats() -> list[Format]:
-    """The ``FORMATS`` of every module in ``definitions``, in the order in which they are tried."""
+    """Collect the ``FORMATS`` of every module in ``definitions``, in the order of detection."""
     package = import_module("baat.formats.definitions")
-    found: dict[tuple[str, Holds], Format] = {}
+    by_key: dict[tuple[str, Holds], Format] = {}
     for module in iter_modules(package.__path__):
         for format in import_module(f"{package.__name__}.{module.name}").FORMATS:
-            if found.setdefault((format.name, format.holds), format) is not format:
+            key = (format.name, format.holds)
+            if key in by_key:
                 raise ValueError(f"there are two formats {format.name!r} for {format.holds.value}")
+            by_key[key] = format
     return sorted(
-        found.values(), key=lambda format: (format.guessed, _DETECTION_ORDER.index(format.holds))
+        by_key.values(), key=lambda format: (format.guessed, _DETECTION_ORDER.index(format.holds))
     )
 
 
 def formats(*holds: Holds) -> list[Format]:
-    """Those that hold one of these, kind by kind. Without any, all in the order of detection."""
+    """List the formats for these kinds of content, one kind after another.
+
+    Without arguments, list all formats in the order of detection.
+    """
     if not holds:
         return list(_all_formats())
     return [format for kind in holds for format in _all_formats() if format.holds is kind]
 
 
 def writers(*holds: Holds) -> list[Format]:
+    """List the formats in which these kinds of content can be written."""
     return [format for format in formats(*holds) if format.write]
 
 
 def find(name: str, *holds: Holds) -> Format | None:
-    """The first format of this name that holds one of these."""
+    """Return the first format of this name that holds one of these kinds of content, or None."""
     named = (format for format in formats(*holds) if name in (format.name, *format.other_names))
     return next(named, None)
 
 
 def get(name: str, *holds: Holds) -> Format:
-    """As ``find``, for a format that must exist."""
+    """Return a format as ``find`` does, but raise ``KeyError`` if there is none."""
     if format := find(name, *holds):
         return format
     raise KeyError(name)
 
 
-def names(found: list[Format]) -> list[str]:
-    return list(dict.fromkeys(format.name for format in found))
+def names(format_list: list[Format]) -> list[str]:
+    """List the names of these formats, each name once."""
+    return list(dict.fromkeys(format.name for format in format_list))

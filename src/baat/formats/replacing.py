@@ -1,4 +1,4 @@
-"""What an output must not replace: a model of another kind, or a sheet that somebody filled in.
+"""Protecting files that an output must not replace: other models, and sheets with answers.
 
 The existing file is judged by its content, whatever its name.
 """
@@ -13,60 +13,72 @@ from baat.formats import tables
 from baat.messages import Message
 from baat.storage import InputFile, container
 
-TAGGED, ANSWERS, VECTORS, BACKUP = "tagged text", "answers", "word vectors", "backup"
+# Kinds of output, besides the kinds of model.
+TAGGED = "tagged text"
+ANSWERS = "answers"
+VECTORS = "word vectors"
+BACKUP = "backup"
 
 _TAG = {"tag": ["étiquette", "answer", "réponse"]}
-_WORD, _SENTENCE = {"word": ["mot"]}, {"sentence": ["phrase"]}
-# Each sheet's columns, of which people fill in the last, and the kind that may replace it.
+_WORD = {"word": ["mot"]}
+_SENTENCE = {"sentence": ["phrase"]}
+# The sheets that people fill in. Each has its columns with their synonyms, and the kind of output
+# that may replace it. The answers are in the last column.
 _SHEETS: list[tuple[Mapping[str, list[str]], str | None]] = [
-    (_SENTENCE | {"position": []} | _WORD | _TAG, ANSWERS),  # Of ask, audit and agree.
+    (_SENTENCE | {"position": []} | _WORD | _TAG, ANSWERS),  # Written by ask, audit and agree.
     ({"class": ["classe"], "words": ["mots"]} | _TAG, None),
     (_WORD | {"accept": []}, None),
     ({"affix": []} | _TAG, None),
     ({"id": ["identifiant"], "source": [], "translation": ["traduction"]}, None),
     (_SENTENCE | _WORD | _TAG, TAGGED),
 ]
-_VECTORS = re.compile(rb"\d+ (\d+)\r?\n\S+((?: -?\d[\d.e+-]*)+) ?\r?\n")
+_WORD2VEC_START = re.compile(rb"\d+ (\d+)\r?\n\S+((?: -?\d[\d.e+-]*)+) ?\r?\n")
 
 
 def check_replaceable(path: Path, kind: str | None) -> None:
-    """Refuse to write something of this ``kind`` over a model or a filled sheet of another."""
+    """Refuse to write output of this ``kind`` over a model or a filled sheet of another kind."""
     if not path.is_file() or not path.stat().st_size:
         return
-    objection = None
-    with suppress(InputError), _without_notes():  # What cannot be read is neither of the two.
-        objection = _objection(InputFile.at(path), kind)
-    if objection:
-        raise InputError(objection + Message("Choose another name."), str(path))
+    reason = None
+    with suppress(InputError), _without_notes():  # An unreadable file needs no protection.
+        reason = _reason_to_keep(InputFile.at(path), kind)
+    if reason:
+        raise InputError(reason + Message("Choose another name."), str(path))
 
 
-def _objection(file: InputFile, kind: str | None) -> Message | None:
-    if found := _kind_of_model(file):
-        message = Message("this file holds baat's {kind}, which would be lost.", kind=found)
-        return None if found == kind else message
-    for sheet in _sheets_to_fill(file):
+def _reason_to_keep(file: InputFile, kind: str | None) -> Message | None:
+    """Return why the file must not be replaced by output of this kind, or None if it may be."""
+    if model_kind := _kind_of_model(file):
+        message = Message("this file holds baat's {kind}, which would be lost.", kind=model_kind)
+        return None if model_kind == kind else message
+    for sheet in _candidate_sheets(file):
         for columns, replacement in _SHEETS:
             if header := tables.find_header(sheet, columns):
                 column = header.columns[list(columns)[-1]]
                 answers = {row.cell(column) for row in sheet if row is not sheet[header.place]}
-                if answers - {"", "_"} and not (kind and kind == replacement):
+                may_replace = kind and kind == replacement
+                if answers - {"", "_"} and not may_replace:
                     return Message("this sheet already has answers, which would be lost.")
                 break
     return None
 
 
 def _kind_of_model(file: InputFile) -> str | None:
+    """Return the kind of model, backup or vectors in the file, or None for any other file."""
     if file.is_collection and container.MANIFEST in file.members:
         with suppress(InputError), container.manifest_of(file) as manifest:
             return str(manifest["kind"])
         # A backup's manifest names no kind. A damaged model is not worth keeping.
         return BACKUP if b'"kind"' not in file.members[container.MANIFEST].head else None
-    first = _VECTORS.match(file.head)
-    return VECTORS if first and len(first[2].split()) == int(first[1]) else None
+    start = _WORD2VEC_START.match(file.head)
+    return VECTORS if start and len(start[2].split()) == int(start[1]) else None
 
 
-def _sheets_to_fill(file: InputFile) -> list[list[tables.Row]]:
-    """A large text is not read whole, unless it begins with the header of such a sheet."""
+def _candidate_sheets(file: InputFile) -> list[list[tables.Row]]:
+    """Return the sheets that may hold answers.
+
+    A text file may be large, so it is read whole only if it begins with the header of such a sheet.
+    """
     if not tables.is_workbook(file):
         start = "\n".join(file.preview().split("\n", tables.SAMPLE_ROWS)[: tables.SAMPLE_ROWS])
         rows: list[tables.Row] = []
@@ -79,7 +91,7 @@ def _sheets_to_fill(file: InputFile) -> list[list[tables.Row]]:
 
 @contextmanager
 def _without_notes() -> Iterator[None]:
-    """Remarks on how a file was read would puzzle a user who only asked to write it."""
+    """Hide notes about reading a file, which would confuse a user who only asked to write it."""
     was_disabled, notes.disabled = notes.disabled, True
     try:
         yield

@@ -22,7 +22,7 @@ _FORMATS |= {".txt": "text", ".csv": "csv", ".tsv": "csv", ".xlsx": "csv"}
 
 
 def render_report(report: Report, format: str = "text") -> str:
-    """The report as text, markdown, latex, csv, json or html."""
+    """Return the report as text, markdown, latex, csv, json or html."""
     if format not in _RENDERERS:
         message = Message(
             "cannot write {format!r}. Choose from: {choices}.", format=format, choices=_RENDERERS
@@ -32,7 +32,7 @@ def render_report(report: Report, format: str = "text") -> str:
 
 
 def report_format(path: PathLike) -> str:
-    """The format that a file's name gives. It is text if the name does not say."""
+    """Return the format that a file's extension implies. The default is text."""
     return _FORMATS.get(extension(path), "text")
 
 
@@ -49,5 +49,5 @@ def write_report(report: Report, path: PathLike) -> None:
 
 
 def cells_of(report: Report) -> list[list[Cell]]:
-    """The main table, as a spreadsheet holds it."""
+    """Return the rows of the report's main table, with "" for missing values."""
     return [["" if cell is None else cell for cell in row] for row in report.rows]

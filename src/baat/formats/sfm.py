@@ -1,4 +1,7 @@
-"""Standard format markers, as Toolbox and Shoebox write them: ``\\lx word`` opens a field."""
+"""Standard format markers (SFM), as Toolbox and Shoebox write them.
+
+A line such as ``\\lx word`` starts a field, and a group of fields is a record.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,10 +13,12 @@ _MARKER = re.compile(r"\\(\S+)[ \t]?(.*)")
 
 
 class Field(NamedTuple):
+    """A marker, such as ``lx``, with the text after it and the number of its first line."""
+
     line: int
     marker: str
     value: str
-    """With its spaces and line breaks, by which interlinear lines are aligned."""
+    """The text keeps its spaces and line breaks, because interlinear lines are aligned by them."""
 
 
 def is_toolbox(file: InputFile) -> bool:
@@ -25,22 +30,23 @@ def fields(file: InputFile) -> Iterator[Field]:
 
 
 def fields_in(text: str) -> Iterator[Field]:
-    """A field runs on until the next line that begins with a marker."""
-    found: list[tuple[int, str, list[str]]] = []
+    """Split text into fields. A field continues until the next line that begins with a marker."""
+    started: list[tuple[int, str, list[str]]] = []
     for number, line in enumerate(text.split("\n"), 1):
         if match := _MARKER.match(line):
-            found.append((number, match[1], [match[2]]))
-        elif found:
-            found[-1][2].append(line)
-    return (Field(line, marker, "\n".join(value).rstrip()) for line, marker, value in found)
+            started.append((number, match[1], [match[2]]))
+        elif started:
+            _, _, value_lines = started[-1]
+            value_lines.append(line)
+    return (Field(line, marker, "\n".join(value).rstrip()) for line, marker, value in started)
 
 
 def records(fields: Iterable[Field], *markers: str) -> list[list[Field]]:
-    """The runs of fields that begin at any of ``markers``."""
-    found: list[list[Field]] = []
+    """Group fields into records. A new record begins at each field with one of the ``markers``."""
+    groups: list[list[Field]] = []
     for field in fields:
         if field.marker in markers:
-            found.append([])
-        if found:
-            found[-1].append(field)
-    return found
+            groups.append([])
+        if groups:
+            groups[-1].append(field)
+    return groups

@@ -1,4 +1,4 @@
-"""Tagsets in files: TOML, or a table with a tag on each row."""
+"""Reading and writing tagsets. A tagset file is TOML, or a table with one tag on each row."""
 
 import json
 import re
@@ -23,10 +23,15 @@ _COLUMNS = {
     "upos": ["ud", "universal pos", "upos tag"],
     "open": ["class", "classe", "open class", "open/closed", "open or closed", "ouverte"],
 }
-_OPEN = dict.fromkeys(["open", "ouvert", "ouverte", "yes", "oui", "true", "vrai", "1"], True)
-_OPEN |= dict.fromkeys(["closed", "fermé", "fermée", "no", "non", "false", "faux", "0"], False)
+_IS_OPEN_CLASS = dict.fromkeys(
+    ["open", "ouvert", "ouverte", "yes", "oui", "true", "vrai", "1"], True
+)
+_IS_OPEN_CLASS |= dict.fromkeys(
+    ["closed", "fermé", "fermée", "no", "non", "false", "faux", "0"], False
+)
 _EXAMPLE = re.compile(r"(?:\([^()]*\)|[^,;\n])+")
-_TOML = re.compile(r"(?m)^[ \t]*+(?:\[tags[.\]]|name[ \t]*+=)")
+"""One example word in a list. Commas inside brackets do not separate examples."""
+_TOML_TAGSET = re.compile(r"(?m)^[ \t]*+(?:\[tags[.\]]|name[ \t]*+=)")
 
 
 def read_tagset(given: Tagset | PathLike, encoding: str | None = None) -> Tagset:
@@ -54,48 +59,62 @@ def read_tagset(given: Tagset | PathLike, encoding: str | None = None) -> Tagset
         raise InputError(Message("there is no such tagset.") + advice, str(given))
     file = InputFile.at(given, encoding)
     name = PurePath(file.name).name.partition(".")[0]
-    if file.suffix == ".toml" or (not tables.is_workbook(file) and _TOML.search(file.preview())):
+    if file.suffix == ".toml" or (
+        not tables.is_workbook(file) and _TOML_TAGSET.search(file.preview())
+    ):
         return _from_toml(file, name)
     return _from_table(file, name)
 
 
 def write_tagset(tagset: Tagset, path: PathLike) -> None:
+    """Write a tagset as TOML."""
     check_name(path, TAGSET)
     with atomic_write(path) as stream:
         stream.write(to_toml(tagset).encode())
 
 
 def to_toml(tagset: Tagset) -> str:
-    return "\n".join(_sections(tagset.state(), ()))
+    return "\n".join(_toml_sections(tagset.state(), ()))
 
 
-def _sections(table: Mapping[str, Any], path: tuple[str, ...]) -> Iterator[str]:
-    inner = {key: value for key, value in table.items() if isinstance(value, dict)}
-    lines = [f"{_key(key)} = {_value(it)}\n" for key, it in table.items() if key not in inner]
-    if lines or not inner:
-        yield "".join([f"[{'.'.join(map(_key, path))}]\n" if path else "", *lines])
-    for key, value in inner.items():
-        yield from _sections(value, (*path, key))
+def _toml_sections(table: Mapping[str, Any], path: tuple[str, ...]) -> Iterator[str]:
+    """Yield the TOML text of a table and then of its subtables. ``path`` holds the table's keys."""
+    subtables = {key: value for key, value in table.items() if isinstance(value, dict)}
+    lines = [
+        f"{_toml_key(key)} = {_toml_value(value)}\n"
+        for key, value in table.items()
+        if key not in subtables
+    ]
+    if lines or not subtables:
+        heading = f"[{'.'.join(map(_toml_key, path))}]\n" if path else ""
+        yield heading + "".join(lines)
+    for key, value in subtables.items():
+        yield from _toml_sections(value, (*path, key))
 
 
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[\w-]+", key, re.ASCII) else _value(key)
+def _toml_key(key: str) -> str:
+    return key if re.fullmatch(r"[\w-]+", key, re.ASCII) else _toml_value(key)
 
 
-def _value(value: object) -> str:
-    # JSON's strings, lists and booleans are TOML's, but for the character DEL.
+def _toml_value(value: object) -> str:
+    # Strings, lists and booleans are the same in JSON and TOML, except that TOML must escape DEL.
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def parse_toml(file: InputFile) -> dict[str, Any]:
+    """Parse a TOML file. A syntax error becomes an error for the user, with the line number."""
     text = file.read_text()
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).partition(" (at ")
-        line = int(found[0]) if (found := re.search(r"\d+", place)) else text.count("\n") or 1
-        # A word processor puts these in as one types.
-        typeset = re.search("[“”«»‘’\u00a0]", "".join(text.split("\n")[line - 1 : line]))
+        line_number = re.search(r"\d+", place)
+        # An error at the end of the file has no line number.
+        line = int(line_number[0]) if line_number else text.count("\n") or 1
+        # A word processor inserts curly quotation marks and no-break spaces while one types.
+        has_typographic_marks = re.search(
+            "[“”«»‘’\u00a0]", "".join(text.split("\n")[line - 1 : line])
+        )
         message: Message = Technical(
             "this is not valid TOML: {cause}.",
             elsewhere=Message(
@@ -104,7 +123,7 @@ def parse_toml(file: InputFile) -> dict[str, Any]:
             ),
             cause=cause,
         )
-        if typeset:
+        if has_typographic_marks:
             message += Message('Use straight quotation marks (") and plain spaces.')
         raise file.error(message, line) from None
     except ValueError:
@@ -117,27 +136,33 @@ def _from_toml(file: InputFile, name: str) -> Tagset:
     try:
         return Tagset.from_state({"name": name} | parse_toml(file))
     except Flaw as flaw:
-        raise file.error(flaw.message, _line_of(flaw.keys, file.read_text())) from None
+        raise file.error(flaw.message, _line_of_keys(flaw.keys, file.read_text())) from None
 
 
-def _line_of(keys: Sequence[str], text: str) -> int | None:
-    """Where each key has been met in turn, since ``tomllib`` keeps no places."""
-    at = 0
+def _line_of_keys(keys: Sequence[str], text: str) -> int | None:
+    """Find the line of a nested key by searching for each of its parts in turn.
+
+    This is needed because ``tomllib`` does not record line numbers.
+    """
+    position = 0
     for key in keys:
         pattern = rf"""(?m)^[^#\n]*?(?<![\w-])["']?{re.escape(key)}["']?[ \t]*[=.\]]"""
-        if found := re.compile(pattern).search(text, text.rfind("\n", 0, at) + 1):
-            at = found.end()
-    return text.count("\n", 0, at) + 1 if at else None
+        if match := re.compile(pattern).search(text, text.rfind("\n", 0, position) + 1):
+            position = match.end()
+    return text.count("\n", 0, position) + 1 if position else None
 
 
 def _from_table(file: InputFile, name: str) -> Tagset:
-    columns, rows = _layout(file, tables.rows(file, _header))
+    """Read a tagset from a table. A column called "level NAME" maps the tags to that level."""
+    columns, rows = _columns_and_rows(file, tables.rows(file, _find_header))
     if len(columns) > 1:
         rows = [row for row in rows if not tables.is_heading(file, row)]
     tags: dict[str, dict[str, Any]] = {}
     lines: dict[str, int] = {}
     for row in rows:
-        entry: dict[str, Any] = {key: row.cell(at) for key, at in columns.items() if row.cell(at)}
+        entry: dict[str, Any] = {
+            key: row.cell(column) for key, column in columns.items() if row.cell(column)
+        }
         code = entry.pop("tag", "")
         if not code:
             raise file.error("this row has no tag.", row.line)
@@ -150,16 +175,20 @@ def _from_table(file: InputFile, name: str) -> Tagset:
                 Message("{code} is already on line {line}.", code=code, line=lines[code]), row.line
             )
         if "examples" in entry:
-            examples = [it.strip() for it in _EXAMPLE.findall(entry["examples"]) if it.strip()]
+            examples = [
+                example.strip()
+                for example in _EXAMPLE.findall(entry["examples"])
+                if example.strip()
+            ]
             entry["examples"] = examples or [entry["examples"]]
         if "upos" in entry:
             entry["upos"] = Tagset.built_in("upos").resolve(entry["upos"]) or entry["upos"]
         if "open" in entry:
-            if entry["open"].lower() not in _OPEN:
+            if entry["open"].lower() not in _IS_OPEN_CLASS:
                 raise file.error(
                     Message("write open or closed, not {text!r}.", text=entry["open"]), row.line
                 )
-            entry["open"] = _OPEN[entry["open"].lower()]
+            entry["open"] = _IS_OPEN_CLASS[entry["open"].lower()]
         tags[code], lines[code] = entry, row.line
     levels: dict[str, Any] = {key: {} for key in columns if key not in _COLUMNS}
     try:
@@ -168,23 +197,26 @@ def _from_table(file: InputFile, name: str) -> Tagset:
         raise file.error(flaw.message, lines.get(flaw.keys[1]) if flaw.keys else None) from None
 
 
-def _header(rows: list[tables.Row]) -> tables.Header | None:
+def _find_header(rows: list[tables.Row]) -> tables.Header | None:
     # POS is a heading in some tables and a tag in others, so a second heading must confirm it.
     headers = [tables.find_header(rows, _COLUMNS, ["tag", key]) for key in list(_COLUMNS)[1:]]
     headers.append(tables.find_header(rows, {"tag": ["tags", "étiquette", "étiquettes"]}))
     return next(filter(None, headers), None)
 
 
-def _layout(file: InputFile, rows: list[tables.Row]) -> tuple[dict[str, int], list[tables.Row]]:
-    """What each column holds, and the rows of tags."""
-    if header := _header(rows):
-        columns, titles = dict(header.columns), rows[header.place].cells
+def _columns_and_rows(
+    file: InputFile, rows: list[tables.Row]
+) -> tuple[dict[str, int], list[tables.Row]]:
+    """Return the column number for each kind of information, and the rows that hold tags."""
+    if header := _find_header(rows):
+        columns = dict(header.columns)
+        titles = rows[header.place].cells
         rows = [row for row in rows[header.place + 1 :] if row.cells != titles]
-        for at, title in enumerate(titles):
-            if title and at not in columns.values():
+        for column, title in enumerate(titles):
+            if title and column not in columns.values():
                 level = re.fullmatch(r"(?:level|niveau)[\s:_]+(.+)", title.lower())
                 if level:
-                    columns[level[1]] = at
+                    columns[level[1]] = column
                 else:
                     advice = Message(
                         "If it maps the tags to a level, call it 'level {title}'.", title=title
@@ -198,7 +230,7 @@ def _layout(file: InputFile, rows: list[tables.Row]) -> tuple[dict[str, int], li
                         + advice
                     )
         return columns, rows
-    used = sorted({at for row in rows for at, cell in enumerate(row.cells) if cell})
+    used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell})
     if len(used) > 3:
         advice = Message("Add a first row that names them: {columns}.", columns=_COLUMNS)
         raise file.error(Message("a tagset with more than three columns needs a header.") + advice)
@@ -206,18 +238,29 @@ def _layout(file: InputFile, rows: list[tables.Row]) -> tuple[dict[str, int], li
 
 
 def _guess_columns(rows: list[tables.Row], used: list[int]) -> dict[str, int]:
-    def mostly(at: int, test: Callable[[str], bool]) -> bool:
-        cells = [row.cell(at) for row in rows if row.cell(at)]
+    """Guess what each of the ``used`` columns holds in a table without a header."""
+
+    def mostly(column: int, test: Callable[[str], bool]) -> bool:
+        cells = [row.cell(column) for row in rows if row.cell(column)]
         return 2 * sum(map(test, cells)) > len(cells)
 
-    # Tags come first, unless a column of capitals that are not UPOS follows one of words.
-    coded = (at for at in used if mostly(at, str.isupper) and not mostly(at, UPOS.__contains__))
-    worded = mostly(used[0], lambda cell: not cell.isupper())
-    columns = {"tag": next(coded, used[0]) if worded else used[0]}
-    unnamed = ["description", "examples"]
-    for at in (at for at in used if at != columns["tag"]):
-        if mostly(at, UPOS.__contains__):
-            columns["upos"] = at
+    # The tags are in the first column, unless that holds words and a later column holds codes in
+    # capitals that are not UPOS tags.
+    code_columns = (
+        column
+        for column in used
+        if mostly(column, str.isupper) and not mostly(column, UPOS.__contains__)
+    )
+    starts_with_words = mostly(used[0], lambda cell: not cell.isupper())
+    columns = {"tag": next(code_columns, used[0]) if starts_with_words else used[0]}
+    remaining_roles = ["description", "examples"]
+    for column in used:
+        if column == columns["tag"]:
+            continue
+        if mostly(column, UPOS.__contains__):
+            columns["upos"] = column
+        elif mostly(column, _IS_OPEN_CLASS.__contains__):
+            columns["open"] = column
         else:
-            columns["open" if mostly(at, _OPEN.__contains__) else unnamed.pop(0)] = at
+            columns[remaining_roles.pop(0)] = column
     return columns

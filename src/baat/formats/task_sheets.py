@@ -1,4 +1,4 @@
-"""A translation task as a sheet to fill in, and the translations read back from one."""
+"""Writing a translation task as a sheet to fill in, and reading the translations back from it."""
 
 import re
 import zlib
@@ -15,15 +15,18 @@ HEADER = ("id", "source", "translation", "comment")
 
 _COLUMNS = {"id": ["identifiant"], "source": [], "translation": ["traduction", "target", "cible"]}
 _COMMENT = {"comment": ["commentaire"]}
-# The letters keep a spreadsheet from taking it for a number or a date.
+# An id is "s", the item's number, "x" and a checksum. The letters prevent a spreadsheet from
+# converting it to a number or a date.
 _ID = re.compile(r"s(\d{1,15})x([0-9a-f]{8})", re.IGNORECASE)
-_LOST = re.compile(r"\?[a-z]")
+_LOST_LETTER = re.compile(r"\?[a-z]")
 
 
 class Line(NamedTuple):
+    """One row of a task sheet. ``item`` is the number of the sentence to translate."""
+
     item: int
     base: str
-    """The ``stamp`` of the translation when the sheet was made."""
+    """The checksum of the translation at the time when the sheet was made."""
     source: str
     translation: str
     comment: str = ""
@@ -31,62 +34,70 @@ class Line(NamedTuple):
 
 
 def stamp(translation: str) -> str:
-    """Tells whether a translation has changed, in more than its spacing."""
+    """Return a checksum that changes when the translation changes in more than its spacing."""
     return f"{zlib.crc32(' '.join(translation.split()).encode()):08x}"
 
 
 def write_sheet(path: PathLike, lines: Iterable[Line]) -> None:
-    rows = [(f"s{it.item}x{it.base}", it.source, it.translation, it.comment) for it in lines]
+    rows = [
+        (f"s{line.item}x{line.base}", line.source, line.translation, line.comment) for line in lines
+    ]
     write_table(path, [HEADER, *rows])
 
 
 def read_sheet(file: InputFile) -> list[Line]:
-    """The rows that have a translation or a comment, in any order of rows and columns."""
-    found: dict[int, Line] = {}
-    for row in _lines(file):
-        first = found.setdefault(row.item, row)
+    """Read the rows that have a translation or a comment.
+
+    Rows and columns may be in any order. Several rows for the same sentence are merged.
+    """
+    by_item: dict[int, Line] = {}
+    for row in _filled_rows(file):
+        first = by_item.setdefault(row.item, row)
         if first.translation and row.translation not in ("", first.translation):
             cause = Message(
                 "this sentence has another translation on line {line}. Keep one.", line=first.line
             )
             raise file.error(cause, row.line)
         comments = dict.fromkeys(filter(None, [first.comment, row.comment]))
-        found[row.item] = (first if first.translation else row)._replace(comment=" ".join(comments))
-    return list(found.values())
+        translated = first if first.translation else row
+        by_item[row.item] = translated._replace(comment=" ".join(comments))
+    return list(by_item.values())
 
 
-def _lines(file: InputFile) -> Iterator[Line]:
-    headed = [(rows, it) for rows in tables.sheets(file) if (it := _header(rows))]
-    if not headed:
+def _filled_rows(file: InputFile) -> Iterator[Line]:
+    """Yield the filled rows of every sheet that has the header, and refuse damaged rows."""
+    sheets = [(rows, header) for rows in tables.sheets(file) if (header := _find_header(rows))]
+    if not sheets:
         raise file.error("no row names the columns id, source and translation. Put it back.")
-    lossy = not tables.is_workbook(file) and (
+    may_have_lost_letters = not tables.is_workbook(file) and (
         not file.encoding.startswith("utf") or file.read_text().isascii()
     )
-    for rows, header in headed:
-        named, comments = rows[header.place], header.columns.get("comment")
+    for rows, header in sheets:
+        header_row = rows[header.place]
+        comment_column = header.columns.get("comment")
         for row in rows:
             cells = (unguarded(row.cell(header.columns[name])) for name in _COLUMNS)
-            key, source, translation = cells
-            comment = unguarded(row.cell(comments)) if comments is not None else ""
-            if not (translation or comment) or row.cells == named.cells:
+            row_id, source, translation = cells
+            comment = unguarded(row.cell(comment_column)) if comment_column is not None else ""
+            if not (translation or comment) or row.cells == header_row.cells:
                 continue
             tables.intact(translation, file, row.line)
-            if lossy and _LOST.search(translation):
+            if may_have_lost_letters and _LOST_LETTER.search(translation):
                 raise file.error(
                     "saving turned some letters into question marks. Save the sheet as XLSX.",
                     row.line,
                 )
-            if numbers := _ID.fullmatch(key):
+            if id_match := _ID.fullmatch(row_id):
                 translation = " ".join(translation.splitlines()).replace("\0", "")
                 source, comment = source.replace("\0", ""), comment.replace("\0", "")
-                item, base = int(numbers[1]), numbers[2].lower()
+                item, base = int(id_match[1]), id_match[2].lower()
                 yield Line(item, base, source, translation, comment, row.line)
-            elif translation and row.line > named.line:
+            elif translation and row.line > header_row.line:
                 raise file.error("this translation has lost its id. Put it back.", row.line)
 
 
-def _header(rows: list[tables.Row]) -> tables.Header | None:
-    """Sorting can move it anywhere."""
+def _find_header(rows: list[tables.Row]) -> tables.Header | None:
+    """Search all the rows for the header, because sorting the sheet can move it anywhere."""
     for start in range(0, len(rows), tables.SAMPLE_ROWS):
         sample = rows[start : start + tables.SAMPLE_ROWS]
         if header := tables.find_header(sample, _COLUMNS | _COMMENT, required=_COLUMNS):
@@ -95,12 +106,14 @@ def _header(rows: list[tables.Row]) -> tables.Header | None:
 
 
 def same_source(cell: str, source: str) -> bool:
-    """Whether a row still shows that sentence, whatever an old encoding did to its letters."""
+    """Return whether a cell still shows the source sentence, even if an encoding lost letters."""
     if not has_letters(source):  # A spreadsheet rewrites numbers and dates.
         return not has_letters(cell)
-    ours, theirs = tables.keys([cell.replace("\0", ""), source])
-    return ours == theirs or ("?" in cell and _ascii(cell) == _ascii(source))
+    cell_key, source_key = tables.keys([cell.replace("\0", ""), source])
+    return cell_key == source_key or (
+        "?" in cell and _ascii_letters(cell) == _ascii_letters(source)
+    )
 
 
-def _ascii(text: str) -> str:
+def _ascii_letters(text: str) -> str:
     return re.sub(r"[^a-z0-9]", "", text.lower())

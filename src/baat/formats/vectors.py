@@ -12,35 +12,40 @@ from baat.messages import Message
 from baat.storage import InputFile, PathLike, atomic_write
 
 MAX_NUMBERS = 200_000_000
+"""The largest matrix that is read, in numbers. It needs 800 MB of memory."""
 PAIR_COLUMNS = {"word1": ["mot1", "word", "mot"], "word2": ["mot2", "related word", "mot lié"]}
 
 
 def write_vectors(path: PathLike, words: Sequence[str], matrix: Array) -> None:
+    """Write a line with the matrix's shape, and then each word with its row of the matrix."""
     check_name(path, VECTORS)
-    row = "%s" + " %.5g" * matrix.shape[1] + "\n"
+    row_format = "%s" + " %.5g" * matrix.shape[1] + "\n"
     with atomic_write(path) as stream:
         stream.write(b"%d %d\n" % matrix.shape)
         for word, vector in zip(words, matrix, strict=True):
-            stream.write((row % (word.replace(" ", "_"), *vector.tolist())).encode())
+            stream.write((row_format % (word.replace(" ", "_"), *vector.tolist())).encode())
 
 
 def read_vectors(path: PathLike, encoding: str | None = None) -> tuple[list[str], Array]:
-    """With the first line that gives the sizes, as word2vec writes, or without, as GloVe does."""
+    """Return the words and their vectors, as a matrix with one row for each word.
+
+    The first line may give the matrix's shape, as in word2vec, or be a vector, as in GloVe.
+    """
     file = InputFile.at(path, encoding)
     if file.suffix in (".bin", ".baat", ".model") or file.is_collection:
         raise file.error("these are not vectors as text. Give the .vec or .txt file.")
     words: list[str] = []
     rows: list[Array] = []
-    promised = width = 0
+    declared_count = width = 0
     for line, (word, *numbers) in _fields(file):
         if not width and len(numbers) == 1 and all(map(_is_size, [word, *numbers])):
-            promised, width = int(word), int(numbers[0])
+            declared_count, width = int(word), int(numbers[0])
             continue
         width = width or len(numbers)
-        if (row := _vector(numbers)) is None or len(row) != width:
+        if (row := _parse_vector(numbers)) is None or len(row) != width:
             shape = (
                 Message("a word and then {count} numbers", count=width)
-                if rows or promised
+                if rows or declared_count
                 else Message("a word and then its numbers")
             )
             raise file.error(
@@ -49,36 +54,38 @@ def read_vectors(path: PathLike, encoding: str | None = None) -> tuple[list[str]
             )
         words.append(word)
         rows.append(row)
-        if max(promised, len(rows)) * width > MAX_NUMBERS:
+        if max(declared_count, len(rows)) * width > MAX_NUMBERS:
             raise file.error(
                 Message("keep only the first {limit:,} words' lines.", limit=MAX_NUMBERS // width)
             )
     if not rows:
         raise file.error("there are no vectors in this file.")
-    if promised > len(rows):
+    if declared_count > len(rows):
         notes.warning(
             Message(
                 "{file} has {count} of the {promised} words that its first line promises. It "
                 "may be cut short.",
                 file=file.name,
                 count=len(rows),
-                promised=promised,
+                promised=declared_count,
             ),
         )
     return words, np.stack(rows)
 
 
 def read_pairs(path: PathLike, encoding: str | None = None) -> list[tuple[str, str]]:
-    """The columns word1 and word2 of a table, or its first two, or two words on each line."""
+    """Read pairs of related words.
+
+    They are in the columns word1 and word2 of a table, or in its first two columns, or separated by
+    a space on each line.
+    """
     file = InputFile.at(path, encoding)
-    found = tables.rows(file, lambda rows: tables.find_header(rows, PAIR_COLUMNS))
-    rows = [tables.Row(it.line, _words(it.cells)) for it in found]
+    rows = tables.rows(file, lambda sheet: tables.find_header(sheet, PAIR_COLUMNS))
+    rows = [tables.Row(row.line, _split_pair(row.cells)) for row in rows]
     first, second = 0, 1
     if header := tables.find_header(rows, PAIR_COLUMNS):
-        rows, first, second = (
-            rows[header.place + 1 :],
-            *map(header.columns.__getitem__, PAIR_COLUMNS),
-        )
+        rows = rows[header.place + 1 :]
+        first, second = header.columns["word1"], header.columns["word2"]
     rows = [row for row in rows if not tables.is_heading(file, row)]
     for row in rows:
         if not (row.cell(first) and row.cell(second)):
@@ -88,13 +95,16 @@ def read_pairs(path: PathLike, encoding: str | None = None) -> list[tuple[str, s
     return [(row.cell(first), row.cell(second)) for row in rows]
 
 
-def _words(cells: list[str]) -> list[str]:
+def _split_pair(cells: list[str]) -> list[str]:
+    """If the only filled cell holds two words, return them as two cells."""
     filled = list(filter(None, cells))
     return filled[0].split() if len(filled) == 1 and len(filled[0].split()) == 2 else cells
 
 
 def _fields(file: InputFile) -> Iterator[tuple[int, list[str]]]:
-    # Published vectors have words that hold other white space, such as U+00A0.
+    """Yield the number and the fields of each line that is not blank."""
+    # Only spaces and tabs separate fields. Published vectors have words that contain other white
+    # space, such as U+00A0.
     lines = (line for block in file.blocks() for line in block.removesuffix("\n").split("\n"))
     for number, line in enumerate(lines, 1):
         if line.strip():
@@ -105,7 +115,8 @@ def _is_size(field: str) -> bool:
     return field.isdecimal() and len(field) < 12
 
 
-def _vector(numbers: list[str]) -> Array | None:
+def _parse_vector(numbers: list[str]) -> Array | None:
+    """Return the numbers as a vector, or None unless there are two or more, all of usable size."""
     try:
         row = np.array(numbers, np.float64)
     except ValueError:

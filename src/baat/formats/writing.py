@@ -18,21 +18,21 @@ from baat.reporting import Result
 from baat.storage import PathLike, atomic_write, extension
 
 FORMATS = tuple(format.name for format in registry.writers(*CORPORA) if not format.binary)
-"""Those that ``render`` gives."""
+"""The names of the formats that ``render`` accepts."""
 
 
 def render(corpus: Corpus | Iterable[Corpus], format: str = "conllu") -> Iterator[str]:
-    """The text of a file in that format, in pieces."""
-    chosen = _format(None, format)
+    """Return the text of a file in that format, in pieces."""
+    chosen = _choose_format(None, format)
     if chosen.binary:
         raise InputError(_needs_file(chosen))
     assert chosen.write
-    return chosen.write(_content([corpus] if isinstance(corpus, Corpus) else corpus, chosen))
+    return chosen.write(_writer_input([corpus] if isinstance(corpus, Corpus) else corpus, chosen))
 
 
 def format_of(path: PathLike | None, format: str | None = None) -> str:
-    """The format in which tagged text goes to ``path``, or to standard output."""
-    chosen = _format(path, format)
+    """Return the format for tagged text that goes to ``path``, or to standard output for None."""
+    chosen = _choose_format(path, format)
     if chosen.holds is Holds.VERSES and not format:
         problem = Message("this format has no room for tags. Choose a name that ends in .conllu.")
         advice = Technical(
@@ -81,19 +81,24 @@ def write(
 
 
 def _write_corpus(corpus: Corpus | Iterable[Corpus], path: PathLike, format: str | None) -> None:
+    """Write a corpus. A Bible without tags is written as verses if the extension allows that."""
     batches = iter([corpus] if isinstance(corpus, Corpus) else corpus)
-    for_verses = [found for found in registry.writers(Holds.VERSES) if _has_name(path, found)]
-    if for_verses and not format:
+    verse_formats = [
+        candidate
+        for candidate in registry.writers(Holds.VERSES)
+        if _has_extension_of(path, candidate)
+    ]
+    if verse_formats and not format:
         first = list(islice(batches, 1))
         batches = chain(first, batches)
         if first and first[0].verses is not None and not first[0].has(first[0].tag_layer):
-            format = for_verses[0].name
-    chosen = _format(path, format_of(path, format))
+            format = verse_formats[0].name
+    chosen = _choose_format(path, format_of(path, format))
     if chosen.binary:
-        if not _has_name(path, chosen):
+        if not _has_extension_of(path, chosen):
             raise InputError(_needs_file(chosen), str(path))
         assert chosen.write
-        chosen.write(_content(batches, chosen), path)
+        chosen.write(_writer_input(batches, chosen), path)
         return
     pieces = render(batches, chosen.name)
     with atomic_write(path) as stream:
@@ -109,24 +114,25 @@ def _needs_file(format: Format) -> Message:
     )
 
 
-def _has_name(path: PathLike, format: Format) -> bool:
+def _has_extension_of(path: PathLike, format: Format) -> bool:
     return extension(path) in format.extensions and extension(path) != ".xml"
 
 
-def _format(path: PathLike | None, stated: str | None) -> Format:
-    return format_for(path, CORPORA, stated) or _format(None, "conllu")
+def _choose_format(path: PathLike | None, stated: str | None) -> Format:
+    """Return the format that is named, or else the one that the path implies, or else CoNLL-U."""
+    return format_for(path, CORPORA, stated) or _choose_format(None, "conllu")
 
 
-def _content(batches: Iterable[Corpus], format: Format) -> Corpus | Iterable[Corpus]:
-    """What the format's writer takes."""
+def _writer_input(batches: Iterable[Corpus], format: Format) -> Corpus | Iterable[Corpus]:
+    """Return what the format's writer takes: a whole Bible, or batches of sentences."""
     if format.holds is Holds.VERSES:
         bible = Corpus.concatenate(list(batches))
         return conllu.with_verses(bible) if bible.verses is None else bible
-    return batches if format.name == "text" else map(_in_words, batches)
+    return batches if format.name == "text" else map(_with_separate_words, batches)
 
 
-def _in_words(corpus: Corpus) -> Corpus:
-    """A Bible can be read without word separators, but not written word by word."""
+def _with_separate_words(corpus: Corpus) -> Corpus:
+    """Refuse a Bible without word separators, which can be read but not written word by word."""
     if corpus.verses is not None:
         corpus.check_word_separators()
     return corpus

@@ -1,4 +1,4 @@
-"""XML from anywhere, read safely: no entities, no network, and libxml2's limits on depth."""
+"""Parsing untrusted XML safely: no entities, no network access, and libxml2's limits on depth."""
 
 import re
 from typing import TYPE_CHECKING, TypeAlias
@@ -16,30 +16,32 @@ _ROOT = re.compile(
     rb"(?:[\s\xef\xbb\xbf\xfe\xff]|<\?.*?\?>|<!--.*?-->)*+<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([\w.-]+)",
     re.DOTALL,
 )
-_LEADING = re.compile(rb"\A(?:\s|\xef\xbb\xbf)*+")
+_LEADING_SPACE = re.compile(rb"\A(?:\s|\xef\xbb\xbf)*+")
 _NO_ENTITIES = Message(
     "XML that defines entities is not read, as it can be unsafe. Export it without them."
 )
 
 
 def root_name(file: InputFile) -> str | None:
-    """The name of the outermost element, or None if this is not XML. Nothing is parsed."""
+    """Return the name of the root element without parsing the file, or None if it is not XML."""
     match = _ROOT.match(file.head[:65536].replace(b"\0", b""))
     return match[1].decode() if match else None
 
 
 def parse(file: InputFile, *, intact: bool = False) -> Element:
-    """The outermost element. Tags lose their namespaces, and comments are gone.
+    """Return the root element.
 
-    A file that is to be written again is parsed ``intact``, and keeps both.
+    Namespaces are removed from tags, and comments are dropped. Set ``intact`` to keep both, for a
+    file that will be written again.
     """
     from lxml import etree
 
     data = file.read_bytes()
-    # Bytes outweigh the declaration, which an editor leaves as it was when it saves as UTF-8.
+    # The bytes decide the encoding, because an editor does not update the XML declaration when it
+    # saves a file as UTF-8.
     if not is_utf8(data) and (file.stated_encoding or has_utf8_letters(data)):
         data = InputFile.of(file.name, data, file.stated_encoding).read_text().encode()
-    data = _LEADING.sub(b"", data, count=1)
+    data = _LEADING_SPACE.sub(b"", data, count=1)
     parser = etree.XMLParser(
         encoding="UTF-8" if is_utf8(data) else None,
         resolve_entities=False,
@@ -53,7 +55,7 @@ def parse(file: InputFile, *, intact: bool = False) -> Element:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         cause = " ".join(re.split(r", line \d|,? use XML_PARSE", error.msg)[0].split()).rstrip(".")
-        if any(it.type_name == "ERR_INVALID_ENCODING" for it in parser.error_log):
+        if any(entry.type_name == "ERR_INVALID_ENCODING" for entry in parser.error_log):
             message = Message("this XML is not in the encoding that it declares.")
             message += Technical(
                 "Name the right one with `encoding=`.",
@@ -75,4 +77,5 @@ def parse(file: InputFile, *, intact: bool = False) -> Element:
 
 
 def line(element: Element) -> int:
+    """Return the number of the line on which an element starts, or 0 if it is unknown."""
     return element.sourceline or 0  # type: ignore[return-value]

@@ -1,4 +1,4 @@
-"""Sentence pairs, in and out."""
+"""Reading and writing bitexts: sentences paired with their translations."""
 
 from baat.formats.bitexts.arguments import GivenPairs, bitexts_of
 from baat.formats.bitexts.reading import read_bitext

@@ -1,4 +1,7 @@
-"""Library functions take sentence pairs, a path, or a list of either."""
+"""Turning the arguments of library functions into bitexts.
+
+Such an argument may be a bitext in memory, the path of a file, or a list of either.
+"""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -15,20 +18,24 @@ GivenPairs = Bitext | PathLike
 
 
 def bitexts_of(
-    given: GivenPairs | Sequence[GivenPairs],
+    pairs: GivenPairs | Sequence[GivenPairs],
     languages: Languages | None = None,
     encoding: str | None = None,
 ) -> Iterator[Bitext]:
-    """Two files in a row that each have one language, such as two Bibles, are one bitext."""
-    left = deque(
-        it if isinstance(it, Bitext) else InputFile.at(it, encoding) for it in items_of(given)
+    """Yield a bitext for each item.
+
+    Two consecutive files that each have one language, such as two Bibles, make one bitext.
+    """
+    remaining = deque(
+        item if isinstance(item, Bitext) else InputFile.at(item, encoding)
+        for item in items_of(pairs)
     )
-    while left:
-        first = left.popleft()
+    while remaining:
+        first = remaining.popleft()
         try:
             yield first if isinstance(first, Bitext) else read_bitext(first, languages=languages)
         except InputError:
-            second = left.popleft() if left else None
+            second = remaining.popleft() if remaining else None
             if not isinstance(first, InputFile) or not isinstance(second, InputFile):
                 raise
             if Holds.PAIRS in (holds(first), holds(second)):

@@ -19,32 +19,37 @@ from baat.formats.xml import Element
 from baat.messages import Message, Technical
 from baat.storage import InputFile
 
-_IN_TABLE = 0.8
-"""The share of a document's text that must be in its tables for it to be a table of pairs."""
-_MIN_PARAGRAPHS, _SAMPLE = 8, 100
-_BUCKETS = 4096
-_MIN_CHANGES = 0.75
-"""How often the language must change from one paragraph to the next."""
+_MIN_TEXT_IN_TABLES = 0.8
+"""A document is a table of pairs if at least this proportion of its text is in tables."""
+_MIN_PARAGRAPHS = 8
+"""A shorter text gives too little evidence that its languages alternate."""
+_SAMPLE_PARAGRAPHS = 100
+"""How many paragraphs are clustered."""
+_HASH_BUCKETS = 4096
+"""The length of a paragraph's vector of hashed character trigrams."""
+_MIN_CHANGE_RATE = 0.75
+"""The language must change between at least this proportion of neighbouring paragraphs."""
 _MAX_LENGTH_RATIO = 2
+"""The median paragraph of one language may be at most this many times as long as the other's."""
 _MAX_SIMILARITY = 0.55
-"""Of paragraphs in different languages, as a share of that of paragraphs in the same language."""
+"""The limit on similarity between the two clusters, divided by the similarity within one."""
 
 
 def is_table(file: InputFile) -> bool:
-    """Whether a Word or OpenDocument file is mostly a table with two columns of sentences."""
+    """Return whether a Word or OpenDocument file is mostly a table of sentence pairs."""
     with suppress(InputError):  # The document's own reader says what is wrong with it.
-        rows, outside = _table(file)
+        rows, outside = _rows_and_paragraphs(file)
         inside = sum(len(cell) for row in rows for cell in row)
-        if rows and any(is_header(row, None) for row in rows[:1]):
+        if rows and is_header(rows[0], None):
             return inside >= sum(map(len, outside))
-        if rows and inside >= _IN_TABLE * (inside + sum(map(len, outside))):
+        if rows and inside >= _MIN_TEXT_IN_TABLES * (inside + sum(map(len, outside))):
             return table.matches(_as_tsv(rows, file), phrases=True)
     return False
 
 
 def read_table(file: InputFile, languages: Languages | None) -> Iterator[Unit]:
-    """A unit for each row. Its line is the number of the row."""
-    rows, outside = _table(file)
+    """Return a translation unit for each row. The number of the row serves as its line number."""
+    rows, outside = _rows_and_paragraphs(file)
     if outside:
         notes.warning(
             Message(
@@ -62,55 +67,52 @@ def read_table(file: InputFile, languages: Languages | None) -> Iterator[Unit]:
 
 
 def alternating(text: InputFile) -> list[Unit] | None:
-    """Each paragraph with the next, if the lines of this text alternate between two languages."""
-    if not (found := by_language(text)):
+    """Pair each paragraph with the next, if the text alternates between two languages.
+
+    Return None if it does not.
+    """
+    if not (clustered := by_language(text)):
         return None
-    numbers, paragraphs, second = found
-    # A name or a number may look like the other language, but two paragraphs in a row do not.
-    wrong = second != (np.arange(len(second)) % 2 == 1)
-    slips = np.flatnonzero(wrong[:-1] & wrong[1:])
-    if len(slips) or len(paragraphs) % 2:
-        place = max(int(slips[0]) - 1, 0) if len(slips) else len(paragraphs) - 1
+    numbers, paragraphs, is_second_language = clustered
+    # One name or number may be put in the wrong cluster by chance. Two unexpected paragraphs in a
+    # row show that a paragraph is missing.
+    is_unexpected = is_second_language != (np.arange(len(is_second_language)) % 2 == 1)
+    shifts = np.flatnonzero(is_unexpected[:-1] & is_unexpected[1:])
+    if len(shifts) or len(paragraphs) % 2:
+        index = max(int(shifts[0]) - 1, 0) if len(shifts) else len(paragraphs) - 1
         cause = Message(
             "the two languages stop alternating near {text!r}. Give each paragraph one "
             "translation.",
-            text=paragraphs[place][:40],
+            text=paragraphs[index][:40],
         )
         raise text.error(cause + Technical("`baat.align_documents` can pair them as they are."))
     return [
-        Unit(numbers[place], {SOURCE: paragraphs[place], TARGET: paragraphs[place + 1]})
-        for place in range(0, len(paragraphs), 2)
+        Unit(numbers[index], {SOURCE: paragraphs[index], TARGET: paragraphs[index + 1]})
+        for index in range(0, len(paragraphs), 2)
     ]
 
 
 def by_language(text: InputFile) -> tuple[list[int], list[str], NDArray[np.bool_]] | None:
-    """Each paragraph's line, its text, and whether it is in the second language.
+    """Return each paragraph's line number, its text, and whether it is in the second language.
 
-    The paragraphs are clustered by the first principal component of their character trigrams. The
-    result is None unless the two clusters alternate and differ as much as two languages do.
+    The paragraphs are split into two clusters by the first principal component of their character
+    trigrams. The result is None unless the clusters alternate and differ as much as two languages
+    do.
     """
-    sample = [line for line in text.preview().split("\n") if line.strip()][:_SAMPLE]
+    sample = [line for line in text.preview().split("\n") if line.strip()][:_SAMPLE_PARAGRAPHS]
     # Refrains and numbered headings repeat, and translations do not.
     distinct = {re.sub(r"\d+", "", paragraph) for paragraph in sample}
     if len(sample) < _MIN_PARAGRAPHS or len(distinct) < 0.8 * len(sample):
         return None
-    vectors = np.array([_trigrams(paragraph) for paragraph in sample])
+    vectors = np.array([_trigrams(paragraph) for paragraph in sample])  # (paragraphs, buckets)
     centred = vectors - vectors.mean(axis=0)
-    second = np.linalg.eigh(centred @ centred.T)[1][:, -1] > 0
-    second = second != second[0]
-    if np.mean(second[1:] != second[:-1]) < _MIN_CHANGES:
+    _, eigenvectors = np.linalg.eigh(centred @ centred.T)
+    is_positive = eigenvectors[:, -1] > 0  # The last eigenvector has the largest eigenvalue.
+    is_second = is_positive != is_positive[0]
+    if not _look_like_two_languages(sample, vectors, is_second):
         return None
-    # Headings and their paragraphs alternate too, but they differ in length.
-    lengths = np.array([len(paragraph) for paragraph in sample])
-    shorter, longer = sorted(np.median(lengths[side]) for side in (second, ~second))
-    if longer > _MAX_LENGTH_RATIO * shorter:
-        return None
-    similarity, same = vectors @ vectors.T, second[:, None] == second
-    within = [similarity[np.ix_(side, side)] for side in (second, ~second)]
-    least = min((part.sum() - np.trace(part)) / (part.size - len(part)) for part in within)
-    if similarity[~same].mean() >= _MAX_SIMILARITY * least:
-        return None
-    centroids = np.array([vectors[side].mean(axis=0) for side in (~second, second)])
+    # Every paragraph of the whole text goes to the nearest centroid.
+    centroids = np.array([vectors[side].mean(axis=0) for side in (~is_second, is_second)])
     centroids /= np.linalg.norm(centroids, axis=1, keepdims=True)
     lines = enumerate(text.read_text().split("\n"), 1)
     numbered = {number: line.strip() for number, line in lines if line.strip()}
@@ -118,41 +120,66 @@ def by_language(text: InputFile) -> tuple[list[int], list[str], NDArray[np.bool_
     return list(numbered), list(numbered.values()), np.array(labels)
 
 
+def _look_like_two_languages(
+    paragraphs: Sequence[str], vectors: NDArray[np.float64], is_second: NDArray[np.bool_]
+) -> bool:
+    """Return whether two clusters alternate, have similar lengths and have different trigrams."""
+    if np.mean(is_second[1:] != is_second[:-1]) < _MIN_CHANGE_RATE:
+        return False
+    clusters = (is_second, ~is_second)
+    # Headings and their paragraphs alternate too, but they differ in length.
+    lengths = np.array([len(paragraph) for paragraph in paragraphs])
+    shorter, longer = sorted(np.median(lengths[cluster]) for cluster in clusters)
+    if longer > _MAX_LENGTH_RATIO * shorter:
+        return False
+    similarity = vectors @ vectors.T  # (paragraphs, paragraphs)
+    blocks = [similarity[np.ix_(cluster, cluster)] for cluster in clusters]
+    # The diagonal compares a paragraph with itself, so it is left out of the mean.
+    within = min((block.sum() - np.trace(block)) / (block.size - len(block)) for block in blocks)
+    between = similarity[is_second[:, None] != is_second].mean()
+    return bool(between < _MAX_SIMILARITY * within)
+
+
 def _trigrams(paragraph: str) -> NDArray[np.float64]:
-    """Which trigrams of letters it has, as a hashed vector of length 1."""
+    """Return the paragraph's character trigrams as a hashed binary vector, scaled to length 1."""
     letters = " " + re.sub(r"[\s\d.,;:!?]+", " ", paragraph[:1000].lower()).strip() + " "
-    vector = np.zeros(_BUCKETS)
+    vector = np.zeros(_HASH_BUCKETS)
     for start in range(len(letters) - 2):
-        vector[crc32(letters[start : start + 3].encode()) % _BUCKETS] = 1
+        vector[crc32(letters[start : start + 3].encode()) % _HASH_BUCKETS] = 1
     return vector / max(float(np.linalg.norm(vector)), 1)
 
 
-def _table(file: InputFile) -> tuple[list[list[str]], list[str]]:
-    """The rows of a document's tables, and the paragraphs outside them."""
+def _rows_and_paragraphs(file: InputFile) -> tuple[list[list[str]], list[str]]:
+    """Return the rows of a document's tables, and the paragraphs outside the tables."""
     format = documents.format_of(file)
     if format == "docx":
-        part, names = "word/document.xml", ("tbl", "tr", "tc")
+        part = "word/document.xml"
+        table_tag, row_tag, cell_tag = "tbl", "tr", "tc"
     elif format == "odt":
-        part, names = "content.xml", ("table", "table-row", "table-cell")
+        part = "content.xml"
+        table_tag, row_tag, cell_tag = "table", "table-row", "table-cell"
     else:
         return [], []
 
     def paragraphs(parent: Element) -> list[str]:
-        found = docx.paragraphs_in(parent) if format == "docx" else odt.paragraphs_in(parent, [])
-        return [text.strip() for text in found if text.strip()]
+        texts = docx.paragraphs_in(parent) if format == "docx" else odt.paragraphs_in(parent, [])
+        return [text.strip() for text in texts if text.strip()]
 
-    root, rows = packages.part(file, part), []
-    while (grid := root.find(f".//{names[0]}")) is not None:
-        for row in grid.iter(names[1]):
-            if next(row.iterancestors(names[0])) is grid:
-                rows.append([" ".join(paragraphs(cell)) for cell in row.iterfind(names[2])])
-        grid.clear()
-        grid.tag = "done"
+    root = packages.part(file, part)
+    rows = []
+    while (table_element := root.find(f".//{table_tag}")) is not None:
+        for row in table_element.iter(row_tag):
+            # A table inside a cell is read as part of that cell's text.
+            if next(row.iterancestors(table_tag)) is table_element:
+                rows.append([" ".join(paragraphs(cell)) for cell in row.iterfind(cell_tag)])
+        # Each table is emptied and renamed, so that only the other paragraphs remain at the end.
+        table_element.clear()
+        table_element.tag = "done"
     return [row for row in rows if any(row)], paragraphs(root) if rows else []
 
 
 def _as_tsv(rows: Sequence[Sequence[str]], file: InputFile) -> InputFile:
-    """Under the document's name, so that every table of pairs is read by the same rules."""
+    """Make a TSV file with the document's name, so that the reader of tables can be used."""
     width = max(map(len, rows), default=0)
     padded = ([*row, *[""] * (width - len(row))] for row in rows)
     lines = ("\t".join(re.sub(r"[\t\n]", " ", cell) for cell in row) + "\n" for row in padded)

@@ -1,4 +1,7 @@
-"""JSON Lines: ``{"translation": {"fr": ..., "wo": ...}}``, or the same without the outer object."""
+"""Sentence pairs as JSON Lines.
+
+A line is ``{"translation": {"fr": ..., "wo": ...}}``, or the same without the outer object.
+"""
 
 import json
 import re
@@ -18,38 +21,44 @@ def matches(preview: str) -> bool:
 
 
 def read(file: InputFile) -> Iterator[Unit]:
-    layouts: dict[tuple[str, ...], Columns] = {}
-    for number, given in _values(file):
-        record = _record(given, file, number)
+    """Yield a translation unit for each object. Its keys are treated like a table's header."""
+    columns_by_keys: dict[tuple[str, ...], Columns] = {}
+    for number, parsed in _numbered_values(file):
+        record = _flat_record(parsed, file, number)
         names = tuple(record)
-        if names not in layouts:
-            texts = [at for at, it in enumerate(record.values()) if isinstance(it, str | None)]
-            layouts[names] = find_columns(names, texts)
+        if names not in columns_by_keys:
+            texts = [
+                column
+                for column, value in enumerate(record.values())
+                if isinstance(value, str | None)
+            ]
+            columns_by_keys[names] = find_columns(names, texts)
         cells = ["" if value is None else str(value) for value in record.values()]
         if any(map(_SURROGATE.search, cells)):
             raise file.error("a \\u escape on this line is only half of a character.", number)
-        yield layouts[names].unit(number, cells)
+        yield columns_by_keys[names].unit(number, cells)
 
 
-def _values(file: InputFile) -> Iterator[tuple[int, Any]]:
-    """Those of each line, or of one array, in which they are numbered like lines."""
+def _numbered_values(file: InputFile) -> Iterator[tuple[int, Any]]:
+    """Parse each line, or each element if the file is one JSON array, and number them from 1."""
     text = file.read_text()
     if not text.lstrip().startswith("["):
         lines = enumerate(text.split("\n"), 1)
-        return ((number, _loaded(line)) for number, line in lines if line.strip())
-    if not isinstance(values := _loaded(text), list):
+        return ((number, _parse_or_none(line)) for number, line in lines if line.strip())
+    if not isinstance(values := _parse_or_none(text), list):
         raise file.error("this JSON is damaged or cut short.")
     return enumerate(values, 1)
 
 
-def _loaded(text: str) -> Any:
+def _parse_or_none(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
         return None
 
 
-def _record(record: Any, file: InputFile, number: int) -> dict[str, Any]:
+def _flat_record(record: Any, file: InputFile, number: int) -> dict[str, Any]:
+    """Return an object's texts by language, together with its confidence and reference."""
     if not isinstance(record, dict):
         raise file.error('each line must be one whole object: {"fr": "...", "wo": "..."}.', number)
     if isinstance(texts := record.get("translation"), dict):

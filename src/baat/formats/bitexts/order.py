@@ -1,4 +1,8 @@
-"""Telling whether two tables without headers have their languages in the same order."""
+"""Checking that two tables without headers have their languages in the same order.
+
+Each table is described by the difference between the character n-gram profiles of its two sides.
+The tables are then compared by cosine similarity.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,26 +10,35 @@ from math import hypot
 
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit
 
-_ROWS, _CHARACTERS = 200, 150
-_LEAST_SIMILARITY = 0.1
+_SAMPLE_ROWS = 200
+"""How many rows of each table are compared."""
+_SAMPLE_CHARACTERS = 150
+"""How many characters of each sentence are compared."""
+_MIN_COSINE = 0.1
+"""Above this cosine similarity, two tables have their languages in the same order."""
 
 
 def in_same_order(first: Sequence[Unit], second: Sequence[Unit]) -> bool:
-    """Whether the same letters and pairs of letters set the source apart from the target."""
+    """Return whether the same n-grams distinguish the source from the target in both tables."""
     one, other = _contrast(first), _contrast(second)
-    product = sum(weight * other.get(gram, 0) for gram, weight in one.items())
-    return product > _LEAST_SIMILARITY * hypot(*one.values()) * hypot(*other.values())
+    dot_product = sum(weight * other.get(ngram, 0) for ngram, weight in one.items())
+    return dot_product > _MIN_COSINE * hypot(*one.values()) * hypot(*other.values())
 
 
 def _contrast(units: Sequence[Unit]) -> dict[str, float]:
-    """How much commoner each n-gram is in the source than in the target."""
+    """Return how much more frequent each n-gram is in the source than in the target."""
     source, target = _profile(units, SOURCE), _profile(units, TARGET)
-    return {gram: source.get(gram, 0) - target.get(gram, 0) for gram in source | target}
+    return {ngram: source.get(ngram, 0) - target.get(ngram, 0) for ngram in source | target}
 
 
 def _profile(units: Sequence[Unit], side: str) -> dict[str, float]:
-    """The square roots of the frequencies, so that the commonest letters do not decide alone."""
-    text = " ".join(unit.texts.get(side, "")[:_CHARACTERS] for unit in units[:_ROWS]).lower()
-    counts = Counter(text[at : at + size] for size in (1, 2) for at in range(len(text)))
+    """Return the square root of the relative frequency of each character and character bigram.
+
+    The square root prevents the most frequent letters from dominating.
+    """
+    text = " ".join(
+        unit.texts.get(side, "")[:_SAMPLE_CHARACTERS] for unit in units[:_SAMPLE_ROWS]
+    ).lower()
+    counts = Counter(text[start : start + size] for size in (1, 2) for start in range(len(text)))
     total = counts.total()
-    return {gram: (count / total) ** 0.5 for gram, count in counts.items()}
+    return {ngram: (count / total) ** 0.5 for ngram, count in counts.items()}

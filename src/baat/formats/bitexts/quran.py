@@ -1,4 +1,7 @@
-"""Texts keyed by sura and verse: Tanzil's ``1|1|text`` lines and XML, and tables."""
+"""Reading texts that are numbered by sura and verse, such as translations of the Quran.
+
+The formats are Tanzil's ``1|1|text`` lines, Tanzil's XML, and tables with a header.
+"""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +17,7 @@ from baat.storage import InputFile
 SURAS = 114
 
 _LINE = re.compile(rf"\s*(\d{{1,3}})(?: ?\| ?|[:\t])({VERSE_NUMBERS})(?:(?: ?\||[\t ])(.*))?")
-_NAMES = {
+_COLUMNS = {
     "sura": ["surah", "sourate", "surat", "sura no", "surah no", "sura number", "surah number"],
     "verse": ["aya", "ayah", "ayat", "verset", "aya no", "ayah no", "ayah number", "verse number"],
     "text": ["texte", "translation", "traduction", "aya text", "ayah text"],
@@ -27,16 +30,16 @@ def matches(file: InputFile) -> bool:
     if root := xml.root_name(file):
         return root == "quran"
     if tables.is_workbook(file):
-        return any(_header(sheet) for sheet in tables.sheets(file))
+        return any(_find_header(sheet) for sheet in tables.sheets(file))
     lines = list(islice(_lines(file.preview()), tables.SAMPLE_ROWS))
-    if _is_lines([line for _, line in lines]):
+    if _are_verse_lines([line for _, line in lines]):
         return True
     rows = [tables.Row(number, re.split("[\t,;|]", line)) for number, line in lines[:10]]
-    return _header(rows) is not None
+    return _find_header(rows) is not None
 
 
 def read(file: InputFile) -> list[Verse]:
-    """In order. References are a Bible's, in book 0."""
+    """Return the verses in order. A reference is encoded like a Bible's, with the book number 0."""
     verses: dict[int, Verse] = {}
     for line, sura, numbers, text in _entries(file):
         if not re.fullmatch(rf"\d{{1,3}}:{VERSE_NUMBERS}", f"{sura}:{numbers}"):
@@ -45,13 +48,16 @@ def read(file: InputFile) -> list[Verse]:
             raise file.error(Message("there is no sura {sura}.", sura=sura), line)
         first, last = (int(sura) * CHAPTER + number for number in verse_range(numbers))
         verse = Verse(first, last, text.strip(), file.name, line)
-        if verse.text and (earlier := verses.setdefault(first, verse)).text != verse.text:
+        if not verse.text:
+            continue
+        earlier_verse = verses.setdefault(first, verse)
+        if earlier_verse.text != verse.text:
             raise file.error(
                 Message(
                     "{sura}:{numbers} is on line {line} too.",
                     sura=sura,
                     numbers=numbers,
-                    line=earlier.line,
+                    line=earlier_verse.line,
                 ),
                 line,
             )
@@ -61,28 +67,33 @@ def read(file: InputFile) -> list[Verse]:
 
 
 def label(first: int, last: int) -> str:
+    """Return the reference of a verse or a range of verses, such as ``2:3`` or ``2:3-5``."""
     sura, verse = divmod(first, CHAPTER)
     return f"{sura}:{verse}" + (f"-{last % CHAPTER}" if last > first else "")
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
-    """Tanzil's files end with their licence, as comments."""
+    """Yield the numbered lines, without blank lines and the comments that hold Tanzil's licence."""
     numbered = enumerate(text.split("\n"), 1)
-    return ((number, it) for number, it in numbered if it.strip(" \t\r|") and it[0] != "#")
+    return ((number, line) for number, line in numbered if line.strip(" \t\r|") and line[0] != "#")
 
 
-def _is_lines(lines: list[str]) -> bool:
-    keyed = [match for line in lines if (match := _LINE.fullmatch(line))]
-    # More columns after the numbers make it a Bible's table, or pairs.
-    single = sum(not re.search(r"\t|^\d+\|", (match[3] or "").strip()) for match in keyed)
-    return single > 0.8 * len(lines)
+def _are_verse_lines(lines: list[str]) -> bool:
+    """Return whether most lines are a sura number, a verse number and one text."""
+    line_matches = [match for line in lines if (match := _LINE.fullmatch(line))]
+    # A line with more columns after the numbers belongs to a Bible's table, or to sentence pairs.
+    n_verse_lines = sum(
+        not re.search(r"\t|^\d+\|", (match[3] or "").strip()) for match in line_matches
+    )
+    return n_verse_lines > 0.8 * len(lines)
 
 
-def _header(rows: list[tables.Row]) -> tables.Header | None:
-    return tables.find_header(rows, _NAMES)
+def _find_header(rows: list[tables.Row]) -> tables.Header | None:
+    return tables.find_header(rows, _COLUMNS)
 
 
 def _entries(file: InputFile) -> Iterator[tuple[int, str, str, str]]:
+    """Yield the line number, the sura, the verse numbers and the text of each verse."""
     if xml.root_name(file):
         for sura in xml.parse(file).iter("sura"):
             for aya in sura.iter("aya"):
@@ -92,10 +103,12 @@ def _entries(file: InputFile) -> Iterator[tuple[int, str, str, str]]:
                     aya.get("index", ""),
                     aya.get("text", ""),
                 )
-    elif not tables.is_workbook(file) and _is_lines([it for _, it in _lines(file.preview())]):
-        for place, (number, line) in enumerate(_lines(file.read_text())):
+    elif not tables.is_workbook(file) and _are_verse_lines(
+        [line for _, line in _lines(file.preview())]
+    ):
+        for index, (number, line) in enumerate(_lines(file.read_text())):
             match = _LINE.fullmatch(line)
-            if place == 0 and not match and not re.search(r"\d[|:\t]|[|\t]\d", line):
+            if index == 0 and not match and not re.search(r"\d[|:\t]|[|\t]\d", line):
                 notes.warning(
                     Message(
                         "{file}, line {number} was skipped as a heading.",
@@ -104,9 +117,16 @@ def _entries(file: InputFile) -> Iterator[tuple[int, str, str, str]]:
                     )
                 )
                 continue
-            yield (number, match[1], match[2], match[3] or "") if match else (number, "", "", "")
-    elif header := _header(rows := tables.rows(file, _header)):
+            if match:
+                yield number, match[1], match[2], match[3] or ""
+            else:
+                yield number, "", "", ""  # The caller reports the missing numbers.
+    else:
+        rows = tables.rows(file, _find_header)
+        header = _find_header(rows)
+        if not header:
+            return
         for row in rows[header.place + 1 :]:
-            chapter, verse, text = (row.cell(header.columns[name]) for name in _NAMES)
+            chapter, verse, text = (row.cell(header.columns[name]) for name in _COLUMNS)
             if not row.cells[0].startswith("#"):
                 yield row.line, chapter, verse, text

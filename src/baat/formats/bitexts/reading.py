@@ -15,10 +15,10 @@ from baat.formats.registry import Holds
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 
-_ACCEPTED = Message(
+_FORMATS_ADVICE = Message(
     "Give two files of a sentence a line, TSV, CSV, XLSX, TMX, XLIFF or JSON Lines."
 )
-_CODE = re.compile(r"\.(?!txt|tsv|csv|src|tgt|trg|tok|raw|out|ref|md)([a-z]{2,3})")
+_LANGUAGE_EXTENSION = re.compile(r"\.(?!txt|tsv|csv|src|tgt|trg|tok|raw|out|ref|md)([a-z]{2,3})")
 
 
 def read_bitext(
@@ -52,32 +52,36 @@ def read_bitext(
         raise InputError("only one of the two texts can come from standard input.")
     file = folders.opened(path, encoding)
     if other is not None:
-        bitext = _two_files(file, folders.opened(other, encoding), languages, blanks=blanks)
+        bitext = _read_two_files(file, folders.opened(other, encoding), languages, blanks=blanks)
     elif folders.is_folder(file):
-        bitext = _folder(file, languages, blanks=blanks)
+        bitext = _read_folder(file, languages, blanks=blanks)
     else:
-        bitext = _one_file(file, languages, blanks=blanks)
+        bitext = _read_one_file(file, languages, blanks=blanks)
     if blanks:
         return bitext
-    return bitext.select(at for at, it in enumerate(bitext) if (it.source + it.target).strip())
+    return bitext.select(
+        index for index, pair in enumerate(bitext) if (pair.source + pair.target).strip()
+    )
 
 
 def read_bilingual(path: PathLike, encoding: str | None = None) -> tuple[list[str], list[str]]:
-    """The paragraphs in each language of one document, whether or not they match one to one."""
+    """Return the paragraphs in each language of one document. They need not match one to one."""
     file = folders.opened(path, encoding)
     if detection.holds(file) is not Holds.TEXT or folders.is_folder(file):
         pairs = read_bitext(file)
         return list(filter(str.strip, pairs.source)), list(filter(str.strip, pairs.target))
-    if not (found := bilingual.by_language(documents.as_text(file, "\n"))):
+    if not (clustered := bilingual.by_language(documents.as_text(file, "\n"))):
         raise file.error(
             "this is not a table in two languages, and its paragraphs do not alternate between "
             "two. Give its translation after it."
         )
-    _, paragraphs, second = found
-    return list(compress(paragraphs, ~second)), list(compress(paragraphs, second))
+    _, paragraphs, is_second_language = clustered
+    return list(compress(paragraphs, ~is_second_language)), list(
+        compress(paragraphs, is_second_language)
+    )
 
 
-def _one_file(file: InputFile, languages: Languages | None, *, blanks: bool) -> Bitext:
+def _read_one_file(file: InputFile, languages: Languages | None, *, blanks: bool) -> Bitext:
     format = detection.detect(file) if detection.holds(file) else None
     if format and (format.holds is Holds.INTERLINEAR or format.name == "conllu"):
         return to_bitext(translated.read(file, format.name), file, languages)
@@ -91,48 +95,51 @@ def _one_file(file: InputFile, languages: Languages | None, *, blanks: bool) -> 
     if format and is_bible and format is not registry.get("tsv", Holds.VERSES):
         raise file.error("these verses are in one language. Give their translation after them.")
     # A table that is too short or too irregular to be recognised gets the reader's own errors.
-    if tables.is_workbook(file) or _is_text(file):
+    if tables.is_workbook(file) or _is_plain_text(file):
         return to_bitext(table.read(file, languages, blanks=blanks), file, languages)
-    raise file.error(Message("there are no sentence pairs in here.") + _ACCEPTED)
+    raise file.error(Message("there are no sentence pairs in here.") + _FORMATS_ADVICE)
 
 
-def _folder(folder: InputFile, languages: Languages | None, *, blanks: bool) -> Bitext:
-    """The pairs of all its files, or its two files if they are named as train.fr and train.wo."""
+def _read_folder(folder: InputFile, languages: Languages | None, *, blanks: bool) -> Bitext:
+    """Read the pairs of all files in a folder.
+
+    Two files with names such as train.fr and train.wo are read as the two sides of one bitext.
+    """
     if detection.holds(folder) is Holds.VERSES:
         raise folder.error("these verses are in one language. Give their translation after them.")
     files = list(folders.texts_of(folder).values())
-    if len(files) == 2 and all(codes := _codes(files)):
+    if len(files) == 2 and all(codes := _languages_in_extensions(files)):
         if languages and (codes[0] == languages[1] or stands_for(codes[0], languages[1])):
             files.reverse()
-        return _two_files(files[0], files[1], languages, blanks=blanks)
+        return _read_two_files(files[0], files[1], languages, blanks=blanks)
     if not files:
-        raise folder.error(Message("there are no sentence pairs in here.") + _ACCEPTED)
-    parts = [_one_file(file, languages, blanks=blanks) for file in files]
-    named = next((part.languages for part in parts if all(part.languages)), ("", ""))
-    pairs = list(chain.from_iterable(_in_order(part, named) for part in parts))
+        raise folder.error(Message("there are no sentence pairs in here.") + _FORMATS_ADVICE)
+    parts = [_read_one_file(file, languages, blanks=blanks) for file in files]
+    folder_languages = next((part.languages for part in parts if all(part.languages)), ("", ""))
+    pairs = list(chain.from_iterable(_in_language_order(part, folder_languages) for part in parts))
     source, target, confidence, references = map(list, zip(*pairs, strict=True))
     return Bitext(
         source,
         target,
-        named,
+        folder_languages,
         confidence if any(value is not None for value in confidence) else None,
         folder.name,
         references=references if any(references) else None,
     )
 
 
-def _in_order(bitext: Bitext, languages: Languages) -> Bitext:
-    """With these languages in this order. Sides that have no name are taken as they come."""
+def _in_language_order(bitext: Bitext, languages: Languages) -> Bitext:
+    """Swap the sides if that puts the languages in this order. Unnamed sides are not swapped."""
 
-    def are(names: Sequence[str]) -> bool:
+    def match_languages(names: Sequence[str]) -> bool:
         return all(
             not name or name == language or stands_for(name, language)
             for name, language in zip(names, languages, strict=True)
         )
 
-    if not all(languages) or are(bitext.languages):
+    if not all(languages) or match_languages(bitext.languages):
         return bitext
-    if are(bitext.languages[::-1]):
+    if match_languages(bitext.languages[::-1]):
         return replace(bitext, source=bitext.target, target=bitext.source)
     cause = Message(
         "these pairs are in {found}, but others in the folder are in {expected}.",
@@ -142,30 +149,37 @@ def _in_order(bitext: Bitext, languages: Languages) -> Bitext:
     raise InputError(cause, bitext.name)
 
 
-def _codes(files: Sequence[InputFile]) -> Languages:
-    """The languages of two files that are named as train.fr and train.wo."""
-    ours, theirs = (code[1] if (code := _CODE.fullmatch(file.suffix)) else "" for file in files)
+def _languages_in_extensions(files: Sequence[InputFile]) -> Languages:
+    """Return the languages of two files named like train.fr and train.wo, or two empty strings."""
+    matches = [_LANGUAGE_EXTENSION.fullmatch(file.suffix) for file in files]
+    source, target = (match[1] if match else "" for match in matches)
     known = {extension[1:] for format in registry.formats() for extension in format.extensions}
-    named = ours and theirs and ours != theirs and not known & {ours, theirs}
-    return (ours, theirs) if named else ("", "")
+    if source and target and source != target and not known & {source, target}:
+        return source, target
+    return "", ""
 
 
-def _is_text(file: InputFile) -> bool:
-    """A sentence may begin with a tag, so only a declaration marks XML."""
+def _is_plain_text(file: InputFile) -> bool:
+    """Return whether a file is plain text.
+
+    A sentence may begin with an XML tag, so a file counts as XML only if it begins with a
+    declaration.
+    """
     if file.is_collection or tables.is_workbook(file) or documents.format_of(file):
         return False
     return not re.match(rb"\W*<(?:\?xml|!DOCTYPE)", file.head[:200].replace(b"\0", b""))
 
 
-def _two_files(
+def _read_two_files(
     source: InputFile, target: InputFile, languages: Languages | None, *, blanks: bool
 ) -> Bitext:
+    """Pair two files verse by verse if both have verses, and otherwise line by line."""
     files = source, target
-    kinds = [kind for file in files if (kind := verses.kind_of(file))]
-    if len(kinds) == 2 and not (blanks and kinds == ["ebible", "ebible"]):
-        bitext = verses.read(source, target, kinds)
+    verse_formats = [format for file in files if (format := verses.kind_of(file))]
+    if len(verse_formats) == 2 and not (blanks and verse_formats == ["ebible", "ebible"]):
+        bitext = verses.read(source, target, verse_formats)
     else:
-        first, second = map(_lines, files)
+        first, second = map(_read_sentences, files)
         if len(first) != len(second):  # Editors leave blank lines at the end.
             first, second = ("\n".join(side).rstrip("\n").split("\n") for side in (first, second))
         if len(first) != len(second):
@@ -186,14 +200,17 @@ def _two_files(
             )
             raise InputError(counts + advice)
         bitext = Bitext(first, second, lines=range(1, len(first) + 1))
-    named = ("", "") if kinds else _codes(files)
-    return replace(bitext, languages=languages or named, name=f"{source.name}, {target.name}")
+    file_languages = ("", "") if verse_formats else _languages_in_extensions(files)
+    return replace(
+        bitext, languages=languages or file_languages, name=f"{source.name}, {target.name}"
+    )
 
 
-def _lines(file: InputFile) -> list[str]:
+def _read_sentences(file: InputFile) -> list[str]:
+    """Return the lines of a plain text, or the sentences of an annotated text."""
     if detection.is_annotated(file):
         return reading.read(file).texts()
-    if not _is_text(file):
+    if not _is_plain_text(file):
         raise file.error("of two files, both must be in verses, or plain text, a sentence a line.")
     text = file.read_text()
     if not text.strip():

@@ -16,29 +16,35 @@ _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def read(file: InputFile) -> Iterator[Unit]:
+    """Yield each <tu> as a translation unit, with the text in the source language first."""
     root = xml.parse(file)
     header = root.find("header")
-    usual = "" if header is None else header.get("srclang", "")
+    default_source = "" if header is None else header.get("srclang", "")
     repeated = []
     for unit in root.iter("tu"):
         texts: dict[str, str] = {}
         for variant in unit.iterchildren("tuv"):
             if not (language := variant.get(_LANG) or variant.get("lang")):
                 raise file.error("this <tuv> names no language.", xml.line(variant))
-            language, text = language_tag(language), _text(variant)
+            language = language_tag(language)
+            text = _text(variant)
             if not texts.get(language):
                 texts[language] = text
             elif text not in ("", texts[language]):
                 repeated.append(at_line(file.name, xml.line(variant)))
-        source = language_tag(unit.get("srclang", usual))
-        first = {source: texts[source]} if source in texts else {}
-        properties = {it.get("type"): it.text or "" for it in unit.iterchildren("prop")}
-        yield Unit(xml.line(unit), first | texts, reference=properties.get("x-reference", ""))
+        source = language_tag(unit.get("srclang", default_source))
+        source_first = {source: texts[source]} if source in texts else {}
+        properties = {prop.get("type"): prop.text or "" for prop in unit.iterchildren("prop")}
+        yield Unit(
+            xml.line(unit), source_first | texts, reference=properties.get("x-reference", "")
+        )
     warn(repeated, Message("left out, as its unit already has a text in that language."))
 
 
 def _text(variant: xml.Element) -> str:
-    """The standard asks for one <seg>, but some programs write none, and some write several."""
+    """Return the text of a <tuv>. The standard asks for one <seg> in it, but some programs write
+    none and some write several.
+    """
     segments = [text_of(segment) for segment in variant.iterchildren("seg")]
     return " ".join(segments) if segments else text_of(variant).strip()
 
@@ -51,7 +57,9 @@ def write(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:
         f'o-tmf="baat" adminlang="en" srclang={source} datatype="plaintext"/>\n<body>\n'
     )
     for pair in pairs:
-        label = pair.reference and f'  <prop type="x-reference">{xml_text(pair.reference)}</prop>\n'
+        label = ""
+        if pair.reference:
+            label = f'  <prop type="x-reference">{xml_text(pair.reference)}</prop>\n'
         yield (
             f"<tu>\n{label}"
             f"  <tuv xml:lang={source}><seg>{xml_text(pair.source)}</seg></tuv>\n"

@@ -1,4 +1,7 @@
-"""Between sentence pairs and texts that carry their translations: field texts and CoNLL-U."""
+"""Converting between sentence pairs and texts that include translations.
+
+Interlinear text has free translations, and CoNLL-U has comments such as ``# text_fr = ...``.
+"""
 
 import re
 from collections.abc import Iterator
@@ -16,25 +19,34 @@ _TRANSLATION = re.compile(r"^# ?text(?:_|\[)([\w-]+)\]? ?= ?(.*)", re.MULTILINE)
 
 
 def read(file: InputFile, format: str) -> Iterator[Unit]:
-    """A sentence that is not translated has an empty target."""
-    phrases = _conllu(file) if format == "conllu" else interlinear.read_phrases(file, format)
+    """Yield a translation unit for each sentence. An untranslated one has an empty target."""
+    phrases = (
+        _conllu_phrases(file) if format == "conllu" else interlinear.read_phrases(file, format)
+    )
     languages = dict.fromkeys(name for phrase in phrases for name in phrase.translations)
-    own = next((it.language for it in phrases if it.language != UNKNOWN), SOURCE)
-    own = SOURCE if own in languages else own
+    known_languages = (phrase.language for phrase in phrases if phrase.language != UNKNOWN)
+    source_language = next(known_languages, SOURCE)
+    if source_language in languages:
+        source_language = SOURCE
     for phrase in phrases:
-        if text := phrase.written():
-            others = {
-                TARGET if it == UNKNOWN else it: phrase.translations.get(it, "") for it in languages
-            }
-            yield Unit(phrase.line, {own: text, **(others or {TARGET: ""})})
+        text = phrase.written()
+        if not text:
+            continue
+        texts = {source_language: text}
+        for language in languages:
+            name = TARGET if language == UNKNOWN else language
+            texts[name] = phrase.translations.get(language, "")
+        if not languages:
+            texts[TARGET] = ""
+        yield Unit(phrase.line, texts)
 
 
 def has_translations(text: str) -> bool:
-    """Of CoNLL-U."""
+    """Return whether some CoNLL-U text has a comment with a translation."""
     return bool(_TRANSLATION.search(text))
 
 
-def _conllu(file: InputFile) -> list[Phrase]:
+def _conllu_phrases(file: InputFile) -> list[Phrase]:
     corpus = Corpus.concatenate(list(conllu.read(file)))
     lines = (
         [0] * len(corpus) if corpus.lines is None else corpus.lines[corpus.offsets[:-1]].tolist()
@@ -48,7 +60,7 @@ def _conllu(file: InputFile) -> list[Phrase]:
 
 
 def as_corpus(bitext: Bitext, tokeniser: Tokeniser) -> Corpus:
-    """The source sentences, each with its translation as a comment."""
+    """Return the source sentences as a corpus, each with its translation as a comment."""
     phrases = [Phrase(0, pair.source, label=pair.reference) for pair in bitext]
     for phrase, target in zip(phrases, bitext.target, strict=True):
         phrase.translate(bitext.languages[1] or UNKNOWN, target)

@@ -1,4 +1,4 @@
-"""From a file's units, which may be in any number of languages, to pairs in two of them."""
+"""Turning translation units, which may have any number of languages, into sentence pairs."""
 
 import re
 from collections import defaultdict
@@ -7,68 +7,73 @@ from typing import NamedTuple
 
 from baat.corpus.bitext import Bitext, Languages
 from baat.formats.bibles.collect import warn
-from baat.formats.bitexts.controls import restored
+from baat.formats.bitexts.controls import from_control_pictures
 from baat.formats.bitexts.languages import code_of, is_code, stands_for
 from baat.messages import Message, Technical, at_line
 from baat.storage import InputFile
 
-UNNAMED = SOURCE, TARGET = "x-source", "x-target"
+SOURCE = "x-source"
+TARGET = "x-target"
+UNNAMED = (SOURCE, TARGET)
 """Private-use language tags, for formats that must name a language when none is known."""
 
-_REGION = re.compile(r"([a-z]{2,3}(?:-[A-Z][a-z]{3})?)-(?:[A-Z]{2}|[0-9]{3})")
-_TAG = re.compile(r"(?:[A-Za-z]{2,3}|x(?=-))(?:[-_][A-Za-z0-9]{1,8})*")
+_TAG_WITH_REGION = re.compile(r"([a-z]{2,3}(?:-[A-Z][a-z]{3})?)-(?:[A-Z]{2}|[0-9]{3})")
+_LANGUAGE_TAG = re.compile(r"(?:[A-Za-z]{2,3}|x(?=-))(?:[-_][A-Za-z0-9]{1,8})*")
 
 
 class Unit(NamedTuple):
+    """A translation unit: one sentence in each of a file's languages, and its line number."""
+
     line: int
     texts: Mapping[str, str]
-    """By language, the source first."""
+    """The text in each language. The source language comes first."""
     confidence: float | None = None
     reference: str = ""
 
 
 def language_tag(code: str) -> str:
-    """In one spelling, as case does not matter: ``FR_ca`` is ``fr-CA``."""
-    language, *rest = code.strip().lower().replace("_", "-").split("-")
-    cases = {2: str.upper, 4: str.title}
-    return "-".join([language, *(cases.get(len(part), str)(part) for part in rest)])
+    """Normalise the case and separators of a BCP 47 language tag: ``FR_ca`` becomes ``fr-CA``."""
+    language, *subtags = code.strip().lower().replace("_", "-").split("-")
+    case_by_length = {2: str.upper, 4: str.title}
+    return "-".join(
+        [language, *(case_by_length.get(len(subtag), str)(subtag) for subtag in subtags)]
+    )
 
 
 def language_codes(labels: Languages) -> Languages:
-    """Two different codes for what a file calls its sides, which may be any column headers.
+    """Return two different language codes for a file's labels, which may be any column headings.
 
     >>> language_codes(("Français", "Our language"))
     ('fr', 'x-target')
     """
 
     def code(label: str) -> str | None:
-        if not _TAG.fullmatch(label):
+        if not _LANGUAGE_TAG.fullmatch(label):
             return code_of(label) if label else None
-        # Ewe and Twi have the form of a code, but are written as names.
+        # Ewe and Twi have the form of a code, but their capital letter shows that they are names.
         return (label.istitle() and code_of(label)) or language_tag(label)
 
     source, target = code(labels[0]) or SOURCE, code(labels[1]) or TARGET
     return source, TARGET if target == source else target
 
 
-def _regions_joined(units: list[Unit], wanted: Languages | None) -> list[Unit]:
-    """The units with one name for a language that they call ``en``, ``en-US`` and ``en-GB``.
+def _merge_regions(units: list[Unit], wanted: Languages | None) -> list[Unit]:
+    """Give one name to a language that the units call ``en``, ``en-US`` and ``en-GB``.
 
-    Regions stay apart if one of them is asked for, or if a unit has two of them.
+    The regions are not merged if one of them is asked for, or if a unit has two of them.
     """
     combinations = {tuple(unit.texts) for unit in units}
-    regions = defaultdict(set)
-    for language in set().union(*combinations):
-        regions[match[1] if (match := _REGION.fullmatch(language)) else language].add(language)
-    asked = set(map(language_tag, wanted or ()))
-    names = {
-        variant: language
-        for language, variants in regions.items()
-        if len(variants) > 1
-        and asked.isdisjoint(variants - {language})
-        and all(len(variants.intersection(combination)) < 2 for combination in combinations)
-        for variant in variants
-    }
+    tags_by_language = defaultdict(set)
+    for tag in set().union(*combinations):
+        match = _TAG_WITH_REGION.fullmatch(tag)
+        tags_by_language[match[1] if match else tag].add(tag)
+    wanted_tags = set(map(language_tag, wanted or ()))
+    names: dict[str, str] = {}
+    for language, tags in tags_by_language.items():
+        region_is_wanted = not wanted_tags.isdisjoint(tags - {language})
+        occur_together = any(len(tags.intersection(used)) > 1 for used in combinations)
+        if len(tags) > 1 and not region_is_wanted and not occur_together:
+            names |= dict.fromkeys(tags, language)
     if not names:
         return units
     return [
@@ -77,37 +82,44 @@ def _regions_joined(units: list[Unit], wanted: Languages | None) -> list[Unit]:
     ]
 
 
-def to_bitext(found: Iterable[Unit], file: InputFile, wanted: Languages | None) -> Bitext:
-    units = _regions_joined(list(found), wanted)
+def to_bitext(all_units: Iterable[Unit], file: InputFile, wanted: Languages | None) -> Bitext:
+    """Make a bitext in the two ``wanted`` languages, or in the file's only two.
+
+    Units that lack one of these languages are left out with a warning.
+    """
+    units = _merge_regions(list(all_units), wanted)
     if not any(text.strip() for unit in units for text in unit.texts.values()):
         raise file.error("there are no sentences in here.")
     present = list(dict.fromkeys(language for unit in units for language in unit.texts))
-    source, target = chosen = _choose(present, wanted, file)
-    halves = [unit for unit in units if (source in unit.texts) != (target in unit.texts)]
-    others = [unit for unit in units if unit.texts and unit.texts.keys().isdisjoint(chosen)]
+    source, target = chosen = _choose_languages(present, wanted, file)
+    one_sided = [unit for unit in units if (source in unit.texts) != (target in unit.texts)]
+    in_other_languages = [
+        unit for unit in units if unit.texts and unit.texts.keys().isdisjoint(chosen)
+    ]
     units = [unit for unit in units if source in unit.texts and target in unit.texts]
     if not units:
         raise file.error(
             Message("no sentence is in both {source} and {target}.", source=source, target=target)
         )
     warn(
-        [at_line(file.name, unit.line) for unit in halves],
+        [at_line(file.name, unit.line) for unit in one_sided],
         Message("left out, as it lacks one side."),
     )
     warn(
-        [at_line(file.name, unit.line) for unit in others],
+        [at_line(file.name, unit.line) for unit in in_other_languages],
         Message(
             "left out, as it is in neither {source} nor {target}.", source=source, target=target
         ),
     )
     names = [
-        given if language in UNNAMED or (given and not is_code(language)) else language
-        for language, given in zip(chosen, wanted or ("", ""), strict=True)
+        wanted_name if language in UNNAMED or (wanted_name and not is_code(language)) else language
+        for language, wanted_name in zip(chosen, wanted or ("", ""), strict=True)
     ]
-    confidence, references = [it.confidence for it in units], [it.reference for it in units]
+    confidence = [unit.confidence for unit in units]
+    references = [unit.reference for unit in units]
     return Bitext(
-        [restored(unit.texts[source]) for unit in units],
-        [restored(unit.texts[target]) for unit in units],
+        [from_control_pictures(unit.texts[source]) for unit in units],
+        [from_control_pictures(unit.texts[target]) for unit in units],
         (names[0], names[1]),
         confidence if any(value is not None for value in confidence) else None,
         file.name,
@@ -116,12 +128,15 @@ def to_bitext(found: Iterable[Unit], file: InputFile, wanted: Languages | None) 
     )
 
 
-def _choose(present: Sequence[str], wanted: Languages | None, file: InputFile) -> Languages:
+def _choose_languages(
+    present: Sequence[str], wanted: Languages | None, file: InputFile
+) -> Languages:
+    """Return the source and the target language, as the file names them."""
     if len(present) == 1:
         raise file.error("this has text in one language, and no translation.")
     if not wanted:
         if len(present) > 2:
-            found = Message(
+            problem = Message(
                 "this has {count} languages: {languages}.", count=len(present), languages=present
             )
             advice = Technical(
@@ -130,18 +145,20 @@ def _choose(present: Sequence[str], wanted: Languages | None, file: InputFile) -
                 source=present[0],
                 target=present[1],
             )
-            raise file.error(found + advice)
+            raise file.error(problem + advice)
         return present[0], present[1]
     source, target = (matching_languages(language, present) for language in wanted)
-    source, target = (
-        found or [name for name in present if name == unnamed]
-        for found, unnamed in zip((source, target), UNNAMED, strict=True)
-    )
+    if not source and SOURCE in present:
+        source = [SOURCE]
+    if not target and TARGET in present:
+        target = [TARGET]
     if len(present) == 2 and not (source and target):
         # Labels that name no known language are taken in order.
         unknown = [name for name in present if _is_unknown(name) and name not in source + target]
-        if len(unknown) == (not source) + (not target):
-            source, target = source or unknown[:1], target or unknown[-1:]
+        n_unmatched = [source, target].count([])
+        if len(unknown) == n_unmatched:
+            source = source or unknown[:1]
+            target = target or unknown[-1:]
     for language, matches in zip(wanted, (source, target), strict=True):
         if not matches:
             raise file.error(
@@ -167,7 +184,11 @@ def _choose(present: Sequence[str], wanted: Languages | None, file: InputFile) -
 
 
 def matching_languages(language: str, present: Sequence[str]) -> list[str]:
-    """The language itself, or else its varieties: ``fr`` finds ``fr-CA``, and then ``Français``."""
+    """List the names in ``present`` that match a language.
+
+    ``fr`` matches itself. If it is absent, it matches varieties such as ``fr-CA``, or else names
+    such as ``Français``.
+    """
     tag = language_tag(language)
     same = [name for name in present if language_tag(name) == tag]
     named = [name for name in present if name not in UNNAMED]

@@ -16,16 +16,16 @@ from baat.messages import Message, Technical
 from baat.storage import PathLike, atomic_write
 
 FORMATS = tuple(registry.names(registry.writers(Holds.PAIRS)))
-_NEED_CODES = ("tmx", "xliff", "xliff2")
+_FORMATS_WITH_LANGUAGE_CODES = ("tmx", "xliff", "xliff2")
 
 Pairs = Bitext | Iterable[Sequence[Any]]
-"""Each is a source and a target, which a confidence and a reference may follow."""
+"""A bitext, or rows of a source and a target that a confidence and a reference may follow."""
 
 
 def render_bitext(
     pairs: Pairs, format: str = "tsv", *, languages: Languages | None = None
 ) -> Iterator[bytes]:
-    """The bytes of a file in that format, in pieces."""
+    """Return the bytes of a file in that format, in pieces."""
     chosen = format_for(None, [Holds.PAIRS], format)
     assert chosen
     assert chosen.write
@@ -37,7 +37,7 @@ def render_bitext(
                 language=languages[0],
             )
         )
-    if format in _NEED_CODES:
+    if format in _FORMATS_WITH_LANGUAGE_CODES:
         languages = language_codes(languages)
         if set(languages) & set(UNNAMED):
             notes.warning(
@@ -46,15 +46,19 @@ def render_bitext(
             )
     rows = starmap(Pair, pairs)
     if chosen.binary:
-        return _package(chosen.write, rows, languages)
+        return _render_binary(chosen.write, rows, languages)
     pieces = chosen.write(rows, languages)
+    # Lines are joined 200 at a time. The iterator stops when no more are left.
     return iter(lambda: "".join(islice(pieces, 200)).encode(), b"")
 
 
 def write_bitext(
     pairs: Pairs, path: PathLike, format: str | None = None, *, languages: Languages | None = None
 ) -> None:
-    """Write a file whole or not at all: in the format given, or of its extension, or as TSV."""
+    """Write sentence pairs to a file, which is written whole or not at all.
+
+    The format is ``format``, or else the one that the extension implies, or else TSV.
+    """
     chosen = format_for(path, [Holds.PAIRS], format)
     pieces = render_bitext(pairs, chosen.name if chosen else "tsv", languages=languages)
     with atomic_write(path) as stream:
@@ -62,10 +66,11 @@ def write_bitext(
             stream.write(piece)
 
 
-def _package(
+def _render_binary(
     write: Callable[..., None], pairs: Iterable[Pair], languages: Languages
 ) -> Iterator[bytes]:
-    with TemporaryFile() as draft:
-        write(pairs, languages, draft)
-        draft.seek(0)
-        yield from iter(partial(draft.read, 1 << 16), b"")
+    """Write a binary format to a temporary file, and yield that file's bytes in pieces."""
+    with TemporaryFile() as temporary:
+        write(pairs, languages, temporary)
+        temporary.seek(0)
+        yield from iter(partial(temporary.read, 1 << 16), b"")

@@ -14,69 +14,82 @@ from baat.storage import InputFile
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
 _INDENT = re.compile(r"(?<![ \t])[ \t]*+\n[ \t\n]*")
-_NOT_BEGUN = {"new", "initial", "needs-l10n", "needs-adaptation"}
+_UNTRANSLATED_STATES = {"new", "initial", "needs-l10n", "needs-adaptation"}
 _REFERENCE = "x-reference"
 _START = '<?xml version="1.0" encoding="UTF-8"?>\n<xliff xmlns="urn:oasis:names:tc:xliff:document:'
 
 
 def read(file: InputFile) -> Iterator[Unit]:
-    """A sentence that is not translated yet has an empty target."""
+    """Yield a translation unit for each segment. An untranslated one has an empty target."""
     root = xml.parse(file)
-    barred, untranslated = [], []
-    for part in root.iter("file"):
-        source = language_tag(root.get("srcLang") or part.get("source-language") or SOURCE)
-        target = language_tag(root.get("trgLang") or part.get("target-language") or TARGET)
+    not_to_translate, untranslated = [], []
+    for file_element in root.iter("file"):
+        source = language_tag(root.get("srcLang") or file_element.get("source-language") or SOURCE)
+        target = language_tag(root.get("trgLang") or file_element.get("target-language") or TARGET)
         target = TARGET if target == source else target
-        for unit in part.iter("trans-unit", "segment"):
+        for unit in file_element.iter("trans-unit", "segment"):
             if _inherited(unit, "translate") == "no":
-                barred.append(at_line(file.name, xml.line(unit)))
+                not_to_translate.append(at_line(file.name, xml.line(unit)))
                 continue
-            for ours, theirs in _segments(unit):
-                texts = {source: _text(ours), target: _text(theirs)}
-                if theirs is not None and texts[target] and _is_filler(theirs, texts[source]):
+            for source_element, target_element in _segments(unit):
+                texts = {source: _text(source_element), target: _text(target_element)}
+                if (
+                    target_element is not None
+                    and texts[target]
+                    and _is_placeholder(target_element, texts[source])
+                ):
                     untranslated.append(at_line(file.name, xml.line(unit)))
                     texts[target] = ""
                 yield Unit(xml.line(unit), texts, reference=_reference(unit))
     warn(untranslated, Message("the target was left out, as it is marked as not translated."))
-    warn(barred, Message("left out, as it is marked as not to be translated."))
+    warn(not_to_translate, Message("left out, as it is marked as not to be translated."))
 
 
-def _is_filler(target: xml.Element, source: str) -> bool:
-    """Whether a target only holds the place of a translation.
+def _is_placeholder(target: xml.Element, source: str) -> bool:
+    """Return whether a target is only a placeholder for a translation.
 
-    Tools fill a new target with a copy of the source. People then often translate it and leave the
-    state as it was, so only ``needs-translation`` is believed whatever the text is.
+    Tools fill a new target with a copy of the source. People often translate it and leave its state
+    unchanged. So a target that differs from the source is kept, unless its state is
+    ``needs-translation``.
     """
     state = _inherited(target, "state")
     is_copy = _text(target).split() == source.split()
-    return state == "needs-translation" or (is_copy and state in _NOT_BEGUN)
+    return state == "needs-translation" or (is_copy and state in _UNTRANSLATED_STATES)
 
 
 def _reference(unit: xml.Element) -> str:
-    """Version 2 has its notes beside the segments."""
+    """Return the reference in a unit's notes. In XLIFF 2, the notes are siblings of the segment."""
     notes = unit.findall("note") if unit.tag == "trans-unit" else unit.findall("../notes/note")
     return next((note.text or "" for note in notes if _REFERENCE in note.values()), "")
 
 
 def _segments(unit: xml.Element) -> list[tuple["xml.Element | None", "xml.Element | None"]]:
-    """Version 1.2 may mark the sentences inside a unit."""
-    ours, theirs = (
-        {mark.get("mid"): mark for mark in side.iter("mrk") if mark.get("mtype") == "seg"}
-        if (side := unit.find(name)) is not None
-        else {}
-        for name in ("seg-source", "target")
-    )
-    if ours and theirs and theirs.keys() <= ours.keys():
-        return [(mark, theirs.get(name)) for name, mark in ours.items()]
+    """Return the source and target elements of each sentence in a unit.
+
+    XLIFF 1.2 may mark several sentences inside one unit.
+    """
+    sources = _marked_segments(unit.find("seg-source"))
+    targets = _marked_segments(unit.find("target"))
+    if sources and targets and targets.keys() <= sources.keys():
+        return [(mark, targets.get(segment_id)) for segment_id, mark in sources.items()]
     return [(unit.find("source"), unit.find("target"))]
 
 
+def _marked_segments(side: "xml.Element | None") -> dict[str | None, xml.Element]:
+    """Return the <mrk> elements that mark sentences, by their ids."""
+    if side is None:
+        return {}
+    return {mark.get("mid"): mark for mark in side.iter("mrk") if mark.get("mtype") == "seg"}
+
+
 def _inherited(element: xml.Element, name: str) -> str:
+    """Return an attribute of the element or of its nearest ancestor that has it, or else ""."""
     values = (holder.get(name) for holder in (element, *element.iterancestors()))
     return next(filter(None, values), "")
 
 
 def _text(element: "xml.Element | None") -> str:
+    """Return an element's text. Line breaks become spaces unless ``xml:space`` preserves them."""
     if element is None:
         return ""
     text = text_of(element)
@@ -85,8 +98,8 @@ def _text(element: "xml.Element | None") -> str:
     return _INDENT.sub(" ", text).strip(" ")
 
 
-def _sides(pair: Pair) -> str:
-    target = pair.target and f"\n  <target>{xml_text(pair.target)}</target>"
+def _source_and_target_xml(pair: Pair) -> str:
+    target = f"\n  <target>{xml_text(pair.target)}</target>" if pair.target else ""
     return f"\n  <source>{xml_text(pair.source)}</source>{target}\n"
 
 
@@ -97,8 +110,11 @@ def write(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:
         f"source-language={source} target-language={target}>\n<body>\n"
     )
     for number, pair in enumerate(pairs, 1):
-        note = pair.reference and f'  <note from="{_REFERENCE}">{xml_text(pair.reference)}</note>\n'
-        yield f'<trans-unit id="{number}" xml:space="preserve">{_sides(pair)}{note}</trans-unit>\n'
+        note = ""
+        if pair.reference:
+            note = f'  <note from="{_REFERENCE}">{xml_text(pair.reference)}</note>\n'
+        content = _source_and_target_xml(pair) + note
+        yield f'<trans-unit id="{number}" xml:space="preserve">{content}</trans-unit>\n'
     yield "</body>\n</file>\n</xliff>\n"
 
 
@@ -110,7 +126,7 @@ def write_version_2(pairs: Iterable[Pair], languages: Languages) -> Iterator[str
         note = f'<notes><note category="{_REFERENCE}">{xml_text(pair.reference)}</note></notes>'
         yield (
             f'<unit id="{number}" xml:space="preserve">{note if pair.reference else ""}'
-            f"<segment>{_sides(pair)}</segment></unit>\n"
+            f"<segment>{_source_and_target_xml(pair)}</segment></unit>\n"
         )
     if not number:  # The schema asks for a unit or a group in every file.
         yield '<group id="1"/>\n'

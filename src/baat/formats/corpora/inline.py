@@ -1,6 +1,7 @@
-"""A sentence a line, with each tag joined to its word: ``word/TAG`` or ``word_TAG``.
+"""Tagged text with one sentence on each line, written as ``word/TAG`` or ``word_TAG``.
 
-The last separator counts. A backslash escapes a separator or itself, and ``\\s`` is a space.
+The tag follows the last separator. A backslash escapes a separator or another backslash, and
+``\\s`` is a space.
 """
 
 import re
@@ -23,21 +24,28 @@ from baat.messages import Message
 from baat.storage import InputFile
 
 _ITEM = re.compile(r"[^ \t]+")
-_ID = re.compile(r"\[(\w[\w.:-]*)\]")
-# The Penn Treebank brackets phrases, gives each a line, and rules off paragraphs.
-_PENN = re.compile(r"[\[\]]|={4,}")
+_SENTENCE_ID = re.compile(r"\[(\w[\w.:-]*)\]")
+# The Penn Treebank puts each phrase in brackets on a line of its own, and a row of = signs between
+# paragraphs.
+_PENN_MARKUP = re.compile(r"[\[\]]|={4,}")
 _ESCAPE = re.compile(r"\\([\\/_s])")
 
 
 @dataclass(frozen=True)
-class Inline:
+class InlineFormat:
+    """The reader and writer for one separator between a word and its tag."""
+
     separator: str
 
     def matches(self, preview: str, *, expected: bool = False) -> bool:
+        """Return whether most items in the start of a file are a word joined to a tag.
+
+        The test is less strict if tags are ``expected``.
+        """
         items = [
             item
             for item in without_comments(preview).split(None, 3000)[:3000]
-            if not _PENN.fullmatch(item) and not _ID.fullmatch(item)
+            if not _PENN_MARKUP.fullmatch(item) and not _SENTENCE_ID.fullmatch(item)
         ]
         pairs = [pair for pair in map(self._split, items) if all(pair)]
         if not pairs or len(pairs) < 0.65 * len(items):
@@ -48,33 +56,37 @@ class Inline:
         return look_like_tags(words, tags, marked=True)
 
     def read(self, file: InputFile) -> Iterator[Corpus]:
-        text, built = file.read_text(), Builder()
+        text = file.read_text()
         if self.separator == "_" and preannotated.has_readings(text):
-            yield preannotated.parse(text, file)  # Only its start has lost its brackets.
+            # This is pre-annotated text in which somebody deleted the brackets near the start.
+            yield preannotated.parse(text, file)
             return
-        penn = bool(re.search(r"^ *(?:\[ .* \]|={4,}) *$", text, re.MULTILINE))
-        # Word puts a no-break space before French punctuation. After a tag, it parts two words.
+        builder = Builder()
+        is_penn = bool(re.search(r"^ *(?:\[ .* \]|={4,}) *$", text, re.MULTILINE))
+        # Word puts a no-break space before French punctuation. After a tag, it separates two words.
         after_tag = re.compile(rf"((?<!\\){self.separator}[^\s{self.separator}]++)\s+")
         for number, line in lines_of(text):
             if is_comment(line):
-                built.comment(line)
+                builder.comment(line)
                 continue
-            odd = not line.isprintable()
-            items = _ITEM.findall(after_tag.sub(r"\1 ", line.strip()) if odd else line.strip())
-            if items and (id_ := _ID.fullmatch(items[0])):
-                built.identify(sentence_id=id_[1])
+            sentence = line.strip()
+            if not line.isprintable():
+                sentence = after_tag.sub(r"\1 ", sentence)
+            items = _ITEM.findall(sentence)
+            if items and (id_match := _SENTENCE_ID.fullmatch(items[0])):
+                builder.identify(sentence_id=id_match[1])
                 del items[0]
-            items = [item for item in items if not (penn and _PENN.fullmatch(item))]
+            items = [item for item in items if not (is_penn and _PENN_MARKUP.fullmatch(item))]
             for item in items:
                 word, tag = self._split(item)
                 if not word or not tag:
-                    raise missing_tag(file, word or tag, number, built.tags)
-                built.add(word, tag, number)
-            if not (penn and items):
-                built.end_sentence()
-        if penn:
-            built.end_at_stops()
-        yield built.corpus(file)
+                    raise missing_tag(file, word or tag, number, builder.tags)
+                builder.add(word, tag, number)
+            if not (is_penn and items):
+                builder.end_sentence()
+        if is_penn:
+            builder.end_at_stops()
+        yield builder.corpus(file)
 
     def write(self, batches: Iterable[Corpus]) -> Iterator[str]:
         for corpus in batches:
@@ -84,21 +96,28 @@ class Inline:
                 )
                 raise InputError(message, corpus.name)
             words = corpus.forms.recode(
-                _escape(it) if it.isprintable() else self._hide(it) for it in corpus.forms.values
+                _escape(word) if word.isprintable() else self._escape_separators(word)
+                for word in corpus.forms.values
             )
-            tags = corpus.tags.recode(self._hide(tag or NO_TAG) for tag in corpus.tags.values)
+            tags = corpus.tags.recode(
+                self._escape_separators(tag or NO_TAG) for tag in corpus.tags.values
+            )
             lines = sentences(corpus, words, tags)
             yield "".join(" ".join(map(self.separator.join, line)) + "\n" for line in lines)
 
-    def _hide(self, text: str) -> str:
+    def _escape_separators(self, text: str) -> str:
         return _escape(text).replace(self.separator, f"\\{self.separator}")
 
     def _split(self, item: str) -> tuple[str, str]:
-        # Escapes are masked, so that the search for the separator passes over them.
-        place = (_ESCAPE.sub("..", item) if "\\" in item else item).rfind(self.separator)
-        if place < 0:  # The word is a bare backslash, in a file that knows no escapes.
-            place = item.rfind(self.separator)
-        return (item, "") if place < 0 else (_unescape(item[:place]), _unescape(item[place + 1 :]))
+        """Split an item into its word and its tag. The tag is "" if there is no separator."""
+        # Escapes are masked, so that an escaped separator is not found.
+        masked = _ESCAPE.sub("..", item) if "\\" in item else item
+        position = masked.rfind(self.separator)
+        if position < 0:  # The word may be a backslash, in a file that does not use escapes.
+            position = item.rfind(self.separator)
+        if position < 0:
+            return item, ""
+        return _unescape(item[:position]), _unescape(item[position + 1 :])
 
 
 def _escape(text: str) -> str:
@@ -109,4 +128,4 @@ def _unescape(text: str) -> str:
     return _ESCAPE.sub(lambda match: match[1].replace("s", " "), text) if "\\" in text else text
 
 
-SLASH, UNDERSCORE = Inline("/"), Inline("_")
+SLASH, UNDERSCORE = InlineFormat("/"), InlineFormat("_")

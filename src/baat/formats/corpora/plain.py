@@ -1,4 +1,4 @@
-"""Text without tags: as people write it, or with spaces between all its tokens."""
+"""Text without tags: either ordinary running text, or text with spaces between all its tokens."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -10,6 +10,7 @@ from baat.text.sentences import split_text
 
 
 def read(file: InputFile, tokeniser: Tokeniser) -> Iterator[Corpus]:
+    """Split a text into sentences and words, and yield them in batches."""
     for number, batch in enumerate(split_text(file.blocks(), tokeniser)):
         corpus = replace(Corpus.from_tokens(batch), name=file.name)
         if number == 0 and not tokeniser.pretokenized:
@@ -18,11 +19,13 @@ def read(file: InputFile, tokeniser: Tokeniser) -> Iterator[Corpus]:
 
 
 def write_text(batches: Iterable[Corpus]) -> Iterator[str]:
+    """Yield each sentence on a line, with its original spacing."""
     for corpus in batches:
         yield "".join(f"{text}\n" for text in corpus.texts())
 
 
 def write_tokens(batches: Iterable[Corpus]) -> Iterator[str]:
+    """Yield each sentence on a line, with a space between all its tokens."""
     for corpus in batches:
         # A no-break space keeps a word such as "100 000" in one piece when it is read again.
         words = corpus.forms.recode(form.replace(" ", "\u00a0") for form in corpus.forms.values)

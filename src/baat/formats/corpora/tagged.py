@@ -1,4 +1,4 @@
-"""What the simple tagged formats share: telling tags from words, and gathering a corpus."""
+"""Code that the simple tagged formats have in common: recognising tags, and building a corpus."""
 
 import re
 import unicodedata
@@ -17,45 +17,56 @@ from baat.text.shapes import is_stop
 
 NO_TAG = "_"
 
-_CODE = re.compile(r"\W?[A-Z](?:[A-Z0-9\W_]\S*)?|[A-Z][a-z-]{3,}[0-9-]\S*")
-_NAME = re.compile(r"[^\W\d]\S{0,15}")
-_MARK = re.compile(r"[\W_]+")
+_UPPERCASE_TAG = re.compile(r"\W?[A-Z](?:[A-Z0-9\W_]\S*)?|[A-Z][a-z-]{3,}[0-9-]\S*")
+_SHORT_NAME = re.compile(r"[^\W\d]\S{0,15}")
+_PUNCTUATION = re.compile(r"[\W_]+")
 
 
 def look_like_tags(words: Sequence[str], tags: Sequence[str], *, marked: bool) -> bool:
-    """Whether these are tags rather than more words.
+    """Return whether the strings in ``tags`` look like tags, and not like more words.
 
-    ``marked`` says that something rarer in prose than a space stood between word and tag.
+    ``marked`` says that word and tag were separated by something that is rarer in prose than a
+    space.
     """
-    size, distinct = len(tags), len(set(tags))
-    if not size or 2 * sum(tag in UPOS or tag == NO_TAG for tag in tags) >= size:
-        return size > 0
+    size = len(tags)
+    if not size:
+        return False
+    if 2 * sum(tag in UPOS or tag == NO_TAG for tag in tags) >= size:
+        return True
+    n_distinct = len(set(tags))
     if are_span_tags(tags):
         return True
-    repeated = size >= 20 and 2 * distinct <= len(set(words))
-    if repeated and 2 * sum(tag.upper() in UPOS for tag in tags) > size:
+    are_repeated = size >= 20 and 2 * n_distinct <= len(set(words))
+    if are_repeated and 2 * sum(tag.upper() in UPOS for tag in tags) > size:
         return True
-    codes = sum(bool(_CODE.fullmatch(tag)) for tag in tags)
-    marks = sum(bool(_MARK.fullmatch(tag)) for tag in tags)
-    if 2 * codes >= size > 1 and codes + marks >= 0.7 * size:
-        # Capitals alone prove little: there are surnames, acronyms and headlines.
-        shouted = "".join(words).isupper()
-        return repeated or (not shouted and (marked or any(map(is_stop, words))))
-    # Tags in small letters give themselves away only by being few and short.
-    few = 3 <= distinct <= len(set(words)) / 3
-    return marked and few and sum(bool(_NAME.fullmatch(tag)) for tag in tags) >= 0.7 * size
+    n_uppercase = sum(bool(_UPPERCASE_TAG.fullmatch(tag)) for tag in tags)
+    n_punctuation = sum(bool(_PUNCTUATION.fullmatch(tag)) for tag in tags)
+    if 2 * n_uppercase >= size > 1 and n_uppercase + n_punctuation >= 0.7 * size:
+        # Capitals alone are weak evidence, because surnames, acronyms and headlines have them too.
+        words_are_uppercase = "".join(words).isupper()
+        return are_repeated or (not words_are_uppercase and (marked or any(map(is_stop, words))))
+    # Tags in lower case can be recognised only because they are few and short.
+    are_few = 3 <= n_distinct <= len(set(words)) / 3
+    return (
+        marked and are_few and sum(bool(_SHORT_NAME.fullmatch(tag)) for tag in tags) >= 0.7 * size
+    )
 
 
 def lines_of(text: str) -> Iterator[tuple[int, str]]:
-    """Each line with its number. Word's line and page breaks end lines, but editors count none."""
+    """Yield each line with its number.
+
+    Word's line breaks and page breaks also end a line, but they do not change the number, because
+    editors do not count them.
+    """
     for number, line in enumerate(text.split("\n"), 1):
         for part in line.splitlines() or [""]:
             yield number, part
 
 
-def missing_tag(file: InputFile, word: str, line: int, known: Sequence[str]) -> InputError:
-    glued = [tag for tag in {*known, *UPOS} if len(tag) > 1 and word.endswith(tag)]
-    tag = max(glued, key=len, default="")
+def missing_tag(file: InputFile, word: str, line: int, known_tags: Sequence[str]) -> InputError:
+    """Return the error for a word without a tag. If the word ends in a tag, the error says so."""
+    final_tags = [tag for tag in {*known_tags, *UPOS} if len(tag) > 1 and word.endswith(tag)]
+    tag = max(final_tags, key=len, default="")
     if tag == word:
         return file.error(Message("the tag {tag} has no word.", tag=tag), line)
     advice = (
@@ -68,13 +79,15 @@ def missing_tag(file: InputFile, word: str, line: int, known: Sequence[str]) -> 
 
 @dataclass
 class Builder:
-    """Words gathered one at a time."""
+    """Collects words and tags one at a time, and then makes a corpus of them."""
 
     words: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     ends: set[int] = field(default_factory=set)
+    """The number of words that precede each sentence boundary."""
     comments: dict[int, str] = field(default_factory=dict)
+    """The comments of each sentence, by the index of its first word."""
 
     def add(self, word: str, tag: str, line: int) -> None:
         self.words.append(word)
@@ -82,12 +95,12 @@ class Builder:
         self.lines.append(line)
 
     def comment(self, text: str) -> None:
-        """A comment on the sentence that comes next."""
-        place = len(self.words)
-        self.comments[place] = f"{self.comments.get(place, '')}{' '.join(text.split())}\n"
+        """Add a comment to the next sentence."""
+        position = len(self.words)
+        self.comments[position] = f"{self.comments.get(position, '')}{' '.join(text.split())}\n"
 
     def identify(self, document: str = "", sentence_id: str = "") -> None:
-        """The id of the sentence that comes next, and the name of the document that it begins."""
+        """Set the id of the next sentence, and the name of the document that it begins."""
         for line in comments_for(document, sentence_id).splitlines():
             self.comment(line)
 
@@ -96,10 +109,11 @@ class Builder:
             self.ends.add(len(self.words))
 
     def end_at_stops(self) -> None:
-        self.ends.update(place for place, word in enumerate(self.words, 1) if is_stop(word))
+        """End a sentence after each sentence-final punctuation mark."""
+        self.ends.update(position for position, word in enumerate(self.words, 1) if is_stop(word))
 
     def corpus(self, file: InputFile | None = None) -> Corpus:
-        """With the ``file`` that people typed it in, slips among universal tags are looked for."""
+        """Return the corpus. If ``file`` is given, its tags are checked for typing mistakes."""
         size = len(self.words)
         offsets = sorted({0, *self.ends, size})
         corpus = Corpus(Layer.of(self.words), np.array(offsets, np.int64))
@@ -110,27 +124,30 @@ class Builder:
             return corpus
         tags = Layer.of(self.tags)
         tags = tags.recode(unicodedata.normalize("NFC", tag) for tag in tags.values)
-        return _with_typed_tags(corpus, tags, file) if file else corpus.with_tags(tags)
+        return _with_checked_tags(corpus, tags, file) if file else corpus.with_tags(tags)
 
 
-def _with_typed_tags(corpus: Corpus, tags: Layer, file: InputFile) -> Corpus:
-    """Among universal tags, "verb" is VERB. Any other slip is pointed out."""
-    given = tags.where(bool)
-    if 2 * tags.where(UPOS.__contains__).sum() > given.sum():
-        tags = tags.recode(it.upper() if it.upper() in UPOS else it for it in tags.values)
-    strays = np.flatnonzero(given & ~tags.where(UPOS.__contains__))
+def _with_checked_tags(corpus: Corpus, tags: Layer, file: InputFile) -> Corpus:
+    """Add tags that a person typed.
+
+    If most tags are universal, "verb" is corrected to VERB, and a few other tags give a warning.
+    """
+    has_tag = tags.where(bool)
+    if 2 * tags.where(UPOS.__contains__).sum() > has_tag.sum():
+        tags = tags.recode(tag.upper() if tag.upper() in UPOS else tag for tag in tags.values)
+    non_universal = np.flatnonzero(has_tag & ~tags.where(UPOS.__contains__))
     corpus = corpus.with_tags(tags)
-    if 0 < 10 * len(strays) <= given.sum() and corpus.tag_layer != "upos":
+    if 0 < 10 * len(non_universal) <= has_tag.sum() and corpus.tag_layer != "upos":
         assert corpus.lines is not None
         cause = Message(
-            "{tag!r} is not a universal tag, though most here are.", tag=tags[strays[0]]
+            "{tag!r} is not a universal tag, though most here are.", tag=tags[non_universal[0]]
         )
         effect = Message("All were read as a tagset of your own (XPOS).")
-        notes.warning(file.error(cause + effect, int(corpus.lines[strays[0]])).located)
+        notes.warning(file.error(cause + effect, int(corpus.lines[non_universal[0]])).located)
     return corpus
 
 
 def sentences(corpus: Corpus, *layers: Layer) -> list[list[tuple[str, ...]]]:
-    """Each sentence that has words, as their values in these layers."""
+    """Return each sentence that has words, as a tuple per word of its values in these layers."""
     rows = list(zip(*(layer.tolist() for layer in layers), strict=True))
     return [rows[sentence.span] for sentence in corpus if len(sentence)]

@@ -1,4 +1,7 @@
-"""Vertical files, as TreeTagger and the Corpus Workbench use: a word a line, between XML tags."""
+"""Vertical files, as TreeTagger and the Corpus Workbench use them.
+
+Each word has a line of its own, and XML tags on other lines mark sentences and documents.
+"""
 
 import html
 import re
@@ -8,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from baat.corpus import Corpus, Layer
-from baat.formats.corpora.columns import Columns, gather, guess
+from baat.formats.corpora.columns import Columns, build_corpus, guess
 from baat.formats.corpora.identifiers import comments_for, identifiers
 from baat.formats.corpora.tagged import NO_TAG, sentences
 from baat.formats.tables.reading import Row
@@ -30,48 +33,54 @@ def matches(preview: str) -> bool:
         return False
     if len(rows) < len(lines):
         return sum("\t" in row or " " not in row for row in rows) >= 0.9 * len(rows)
-    # Without any markup, only punctuation on lines of its own tells it from a list of words.
+    # Without any markup, only the lines of punctuation distinguish this from a list of words.
     return len(rows) > 2 and all(len(row.split()) == 1 for row in rows) and any(map(is_stop, rows))
 
 
 def read(file: InputFile) -> Iterator[Corpus]:
-    rows, glued = [], set()
-    ends: list[int] = []
-    paragraphs: list[int] = []
+    rows = []
+    lines_without_space = set()  # The element <g/> says that no space follows a word.
+    sentence_ends: list[int] = []
+    paragraph_ends: list[int] = []
     comments: dict[int, str] = {}  # By the line on which they stand.
     for number, line in enumerate(file.read_text().rstrip().split("\n"), 1):
         element = _ELEMENT.fullmatch(line.strip())
         name = element[1].lower() if element else ""
-        if name in _SENTENCES | _DOCUMENTS and (found := _ID.search(line)):
-            value = _ENTITY.sub(_unescape, found[2])
-            comments[number] = comments_for(*((value, "") if name in _DOCUMENTS else ("", value)))
+        if name in _SENTENCES | _DOCUMENTS and (id_match := _ID.search(line)):
+            value = _ENTITY.sub(_unescape, id_match[2])
+            if name in _DOCUMENTS:
+                comments[number] = comments_for(document=value)
+            else:
+                comments[number] = comments_for(sentence_id=value)
         if name in _SENTENCES:
-            ends.append(number)
+            sentence_ends.append(number)
         elif name in _DIVISIONS or not line.strip():
-            paragraphs.append(number)
+            paragraph_ends.append(number)
         elif not element:
             cells = [_ENTITY.sub(_unescape, cell.strip()) for cell in line.rstrip().split("\t")]
             rows.append(Row(number, cells))
         elif name == "g" and rows:
-            glued.add(rows[-1].line)
-    if ends and not line.lstrip().startswith("</"):
+            lines_without_space.add(rows[-1].line)
+    if sentence_ends and not line.lstrip().startswith("</"):
         raise file.error("this file stops in the middle of a sentence. Copy it again.", number)
-    tagged = 2 * sum(len(row.cells) > 1 for row in rows) > len(rows)
-    columns = guess(rows, marked=True) or Columns(tag=1 if tagged else None)
-    ends = ends or [row.line for row in rows if is_stop(row.cell(columns.word))]
-    corpus = gather(file, rows, columns, ends + paragraphs)
-    if glued and corpus.lines is not None:
-        spaces = Layer.of("" if line in glued else " " for line in corpus.lines.tolist())
+    has_tags = 2 * sum(len(row.cells) > 1 for row in rows) > len(rows)
+    columns = guess(rows, marked=True) or Columns(tag=1 if has_tags else None)
+    sentence_ends = sentence_ends or [row.line for row in rows if is_stop(row.cell(columns.word))]
+    corpus = build_corpus(file, rows, columns, sentence_ends + paragraph_ends)
+    if lines_without_space and corpus.lines is not None:
+        spaces = Layer.of(
+            "" if line in lines_without_space else " " for line in corpus.lines.tolist()
+        )
         corpus = corpus.with_layers(space=spaces)
     yield _with_comments(corpus, comments) if comments else corpus
 
 
 def _with_comments(corpus: Corpus, by_line: dict[int, str]) -> Corpus:
-    """Each belongs to the first sentence that begins after its line."""
+    """Add each comment to the first sentence that begins after the comment's line."""
     assert corpus.lines is not None
     comments = [*(corpus.comments or [""] * len(corpus)), ""]
-    owners = np.searchsorted(corpus.lines[corpus.offsets[:-1]], list(by_line))
-    for sentence, comment in zip(owners.tolist(), by_line.values(), strict=True):
+    sentence_indices = np.searchsorted(corpus.lines[corpus.offsets[:-1]], list(by_line))
+    for sentence, comment in zip(sentence_indices.tolist(), by_line.values(), strict=True):
         comments[sentence] += comment
     return replace(corpus, comments=comments[:-1])
 
@@ -85,7 +94,9 @@ def write(batches: Iterable[Corpus]) -> Iterator[str]:
     for corpus in batches:
         layers = [corpus.forms]
         if corpus.has(corpus.tag_layer):
-            layers += [corpus.tags, *[corpus.layer("lemma")] * corpus.has("lemma")]
+            layers.append(corpus.tags)
+            if corpus.has("lemma"):
+                layers.append(corpus.layer("lemma"))
         cells = [
             layer.recode(html.escape(value or NO_TAG, quote=False) for value in layer.values)
             for layer in layers

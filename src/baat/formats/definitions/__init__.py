@@ -5,5 +5,5 @@ Each module has a list ``FORMATS``, which the registry finds by itself. ``Holds`
 
 ``baat --help`` imports these modules, and must not load NumPy. So a small format imports
 ``baat.corpus`` inside its functions. A large one keeps its functions in a module of their own, and
-reaches them through ``Deferred``.
+reaches them through ``LazyModule``.
 """

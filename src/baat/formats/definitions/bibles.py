@@ -1,17 +1,19 @@
-"""Bibles, and other texts in numbered verses."""
+"""The formats of Bibles, and of other texts in numbered verses."""
 
-from baat.formats.registry import Deferred, Format, Holds
+from baat.formats.registry import LazyModule, Format, Holds
 from baat.messages import Message
 
-ebible = Deferred("bibles.ebible")
-markup = Deferred("bibles.markup")
-table = Deferred("bibles.table")
-usfm = Deferred("bibles.usfm")
+ebible = LazyModule("bibles.ebible")
+markup = LazyModule("bibles.markup")
+table = LazyModule("bibles.table")
+usfm = LazyModule("bibles.usfm")
 
 
-def _xml(name: str, title: Message, root: str, *extensions: str, writes: bool = False) -> Format:
-    """The module of that name has ``visit``, which is called for each element."""
-    module = Deferred(f"bibles.{name}")
+def _xml_format(
+    name: str, title: Message, root: str, *extensions: str, writes: bool = False
+) -> Format:
+    """Describe an XML format. The module ``bibles.NAME`` has ``visit``, which gets each element."""
+    module = LazyModule(f"bibles.{name}")
     return Format(
         name,
         Holds.VERSES,
@@ -33,11 +35,11 @@ FORMATS = [
         read=usfm.read,
         write=usfm.write,
     ),
-    _xml("usx", Message("Verses without tags: USX"), "usx", ".usx"),
-    _xml("usfx", Message("Verses without tags: USFX"), "usfx", ".xml", ".usfx", writes=True),
-    _xml("osis", Message("Verses without tags: OSIS"), "osis", ".xml", ".osis", writes=True),
-    _xml("zefania", Message("Verses without tags: Zefania"), "xmlbible", ".xml"),
-    _xml("ces", Message("Verses without tags: bible-corpus"), "cesdoc", ".xml"),
+    _xml_format("usx", Message("Verses without tags: USX"), "usx", ".usx"),
+    _xml_format("usfx", Message("Verses without tags: USFX"), "usfx", ".xml", ".usfx", writes=True),
+    _xml_format("osis", Message("Verses without tags: OSIS"), "osis", ".xml", ".osis", writes=True),
+    _xml_format("zefania", Message("Verses without tags: Zefania"), "xmlbible", ".xml"),
+    _xml_format("ces", Message("Verses without tags: bible-corpus"), "cesdoc", ".xml"),
     Format(
         "tsv",
         Holds.VERSES,

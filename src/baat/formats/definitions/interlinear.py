@@ -1,20 +1,21 @@
-"""Interlinear text, as tools for field linguists keep it."""
+"""The formats of interlinear text that tools for field linguists write."""
 
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from baat.formats.registry import Deferred, Format, Holds
+from baat.formats.registry import LazyModule, Format, Holds
 from baat.messages import Message
 
 if TYPE_CHECKING:
     from baat.storage import InputFile
 
-reading = Deferred("interlinear.reading")
-toolbox = Deferred("interlinear.toolbox")
-xml = Deferred("xml")
+reading = LazyModule("interlinear.reading")
+toolbox = LazyModule("interlinear.toolbox")
+xml = LazyModule("xml")
 
 
 def _interlinear(name: str, title: Message, extension: str, **recognition: Any) -> Format:
+    """Describe an interlinear format. ``recognition`` is either ``matches`` or ``roots``."""
     read = partial(reading.read_phrases, format=name)
     return Format(name, Holds.INTERLINEAR, title, (extension,), read=read, **recognition)
 

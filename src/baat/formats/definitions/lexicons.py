@@ -1,11 +1,11 @@
-"""Dictionaries. A lexicon may also be any table, which needs no description here."""
+"""The formats of dictionaries. A lexicon may also be any table, which needs no entry here."""
 
 import re
 
-from baat.formats.registry import Deferred, Format, Holds
+from baat.formats.registry import LazyModule, Format, Holds
 from baat.messages import Message
 
-dictionaries = Deferred("lexicons.dictionaries")
+dictionaries = LazyModule("lexicons.dictionaries")
 
 FORMATS = [
     Format(

@@ -1,16 +1,16 @@
-"""Sentences with their translations."""
+"""The formats of parallel text: sentences with their translations."""
 
 from typing import Any
 
-from baat.formats.registry import Deferred, Format, Holds
+from baat.formats.registry import LazyModule, Format, Holds
 from baat.messages import Message
 
-bilingual = Deferred("bitexts.bilingual")
-jsonl = Deferred("bitexts.jsonl")
-office = Deferred("bitexts.office")
-table = Deferred("bitexts.table")
-tmx = Deferred("bitexts.tmx")
-xliff = Deferred("bitexts.xliff")
+bilingual = LazyModule("bitexts.bilingual")
+jsonl = LazyModule("bitexts.jsonl")
+office = LazyModule("bitexts.office")
+table = LazyModule("bitexts.table")
+tmx = LazyModule("bitexts.tmx")
+xliff = LazyModule("bitexts.xliff")
 
 
 def _pairs(name: str, title: Message, *extensions: str, **fields: Any) -> Format:

@@ -1,19 +1,20 @@
-"""Text in which each word has a tag."""
+"""The formats of text in which each word has a tag."""
 
-from baat.formats.registry import Deferred, Format, Holds
+from baat.formats.registry import LazyModule, Format, Holds
 from baat.messages import Message
 
-columns = Deferred("corpora.columns")
-conllu = Deferred("corpora.conllu")
-inline = Deferred("corpora.inline")
-preannotated = Deferred("corpora.preannotated")
-sheet = Deferred("corpora.sheet")
-vertical = Deferred("corpora.vertical")
+columns = LazyModule("corpora.columns")
+conllu = LazyModule("corpora.conllu")
+inline = LazyModule("corpora.inline")
+preannotated = LazyModule("corpora.preannotated")
+sheet = LazyModule("corpora.sheet")
+vertical = LazyModule("corpora.vertical")
 
 
 def _tagged(
-    name: str, title: Message, extension: str, module: Deferred, *, guessed: bool = False
+    name: str, title: Message, extension: str, module: LazyModule, *, guessed: bool = False
 ) -> Format:
+    """Describe a format whose module has the functions ``matches``, ``read`` and ``write``."""
     return Format(
         name,
         Holds.TAGGED,

@@ -1,10 +1,10 @@
-"""Text without tags: documents and plain text."""
+"""The formats of text without tags: documents and plain text."""
 
-from baat.formats.registry import Deferred, Format, Holds
+from baat.formats.registry import LazyModule, Format, Holds
 from baat.messages import Message
 
-plain = Deferred("corpora.plain")
-signatures = Deferred("signatures")
+plain = LazyModule("corpora.plain")
+signatures = LazyModule("signatures")
 
 
 def _document(name: str, title: Message, *extensions: str) -> Format:
@@ -15,12 +15,12 @@ def _document(name: str, title: Message, *extensions: str) -> Format:
         extensions,
         matches=lambda file: signatures.format_of(file) == name,
         guessed=True,  # A Word file may also be a table of sentence pairs, which is tried first.
-        read=plain.read,  # Once its text has been extracted.
+        read=plain.read,  # It is called on the text that was extracted from the document.
         binary=True,
     )
 
 
-def _plain(name: str, title: Message, write: Deferred) -> Format:
+def _plain(name: str, title: Message, write: LazyModule) -> Format:
     return Format(name, Holds.TEXT, title, (".txt",), guessed=True, read=plain.read, write=write)
 
 

@@ -1,4 +1,4 @@
-"""Word lists and dictionaries."""
+"""Reading and writing word lists and dictionaries."""
 
 from baat.formats.lexicons.reading import read_lexicon
 

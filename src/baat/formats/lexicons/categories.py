@@ -1,4 +1,4 @@
-"""From the names that dictionaries give to parts of speech, in English or French, to tags."""
+"""Converting the English or French names of parts of speech in dictionaries to tags."""
 
 import re
 from collections.abc import Iterable
@@ -28,50 +28,76 @@ _NAMES = {
     "VERB": "verb verbe v vi vt vtr vintr transitiveverb intransitiveverb ditransitiveverb "
     "verbetransitif verbeintransitif",
 }
-_UPOS = {
-    name + plural: tag
-    for tag, names in _NAMES.items()
-    for name in [tag.lower(), *names.split()]
-    for plural in ["", "s" * (len(name) > 2)]
-}
+
+
+def _upos_by_name() -> dict[str, str]:
+    """Map each name and its plural to its universal tag. Short abbreviations have no plural."""
+    tags = {}
+    for tag, names in _NAMES.items():
+        for name in [tag.lower(), *names.split()]:
+            tags[name] = tag
+            if len(name) > 2:
+                tags[f"{name}s"] = tag
+    return tags
+
+
+_UPOS = _upos_by_name()
 
 
 def tag_of(category: str, tagset: Tagset) -> str | None:
-    """The one tag with that code, that description or that part of speech."""
+    """Return the tag whose code, description or part of speech is ``category``.
+
+    Return None if there is no such tag, or more than one.
+    """
     if tag := tagset.resolve(category):
         return tag
-    key, tags = keys([category])[0], list(tagset)
+    key = keys([category])[0]
+    tags = list(tagset)
     upos = _UPOS.get(key)
     if upos and upos in tagset:
         return upos
     descriptions = keys([tagset[tag].description for tag in tags])
-    found = [tag for tag, about in zip(tags, descriptions, strict=True) if key and about == key]
-    found = found or [tag for tag in tags if upos and tagset[tag].upos == upos]
-    return found[0] if len(found) == 1 else None
+    candidates = [
+        tag
+        for tag, description in zip(tags, descriptions, strict=True)
+        if key and description == key
+    ]
+    candidates = candidates or [tag for tag in tags if upos and tagset[tag].upos == upos]
+    return candidates[0] if len(candidates) == 1 else None
 
 
 def categories_in(cell: str, tagset: Tagset) -> list[str]:
-    """A cell may name several: ``NOUN VERB``, ``n, v`` or ``Proper noun|Noun``."""
+    """Split a cell that may name several categories: ``NOUN VERB``, ``n, v`` or ``Name|Noun``."""
     if tag_of(cell, tagset) or not any(map(str.isalnum, cell)):
-        return [cell] * bool(cell)
-    parts = [part.strip() for part in re.split(r"[|,;/](?=.)", cell) if part.strip()]
-    return [it for part in parts for it in ([part] if tag_of(part, tagset) else part.split())]
+        return [cell] if cell else []
+    categories = []
+    for part in map(str.strip, re.split(r"[|,;/](?=.)", cell)):
+        if part and tag_of(part, tagset):
+            categories.append(part)
+        else:
+            categories += part.split()
+    return categories
 
 
 def admitting(tags: Iterable[str], tagset: Tagset | None = None) -> Tagset:
-    """The tagset with these tags too, and with all of UPOS if they are or map to UPOS."""
+    """Return the tagset extended with these tags.
+
+    All UPOS tags are added too if the tagset maps to UPOS or, without a tagset, if the tags look
+    universal.
+    """
     tags = [tag for tag in tags if tag]
-    scheme = tagset or Tagset("of this tagger", {})
-    universal = (
-        "upos" in tagset.levels
-        if tagset
-        else {"NOUN", "VERB"} <= set(tags) or set(tags) <= set(UPOS)
-    )
-    others = {tag: Tag() for tag in tags} | dict(Tagset.built_in("upos").tags if universal else {})
-    return replace(
-        scheme, tags={**scheme.tags, **{k: v for k, v in others.items() if k not in scheme}}
-    )
+    if tagset:
+        is_universal = "upos" in tagset.levels
+    else:
+        is_universal = {"NOUN", "VERB"} <= set(tags) or set(tags) <= set(UPOS)
+        tagset = Tagset("of this tagger", {})
+    additions = {tag: Tag() for tag in tags}
+    if is_universal:
+        additions.update(Tagset.built_in("upos").tags)
+    new_tags = {code: tag for code, tag in additions.items() if code not in tagset}
+    return replace(tagset, tags={**tagset.tags, **new_tags})
 
 
 def is_name(tag: str, tagset: Tagset) -> bool:
+    """Return whether this is a tag for proper nouns."""
     return tag == "PROPN" or (tag in tagset and tagset[tag].upos == "PROPN")

@@ -1,4 +1,4 @@
-"""The headwords, categories and glosses of LIFT and Toolbox dictionaries, and lexicons as LIFT."""
+"""Reading the headwords, categories and glosses of LIFT and Toolbox files, and writing LIFT."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
@@ -10,67 +10,74 @@ from baat.formats import sfm, xml
 from baat.messages import Message
 from baat.storage import InputFile
 
-_KIND = "baat-kind"
-_BOUND = ("fix", "bound")
-# The Multi-Dictionary Formatter names only the first of its three languages.
+_KIND_TRAIT = "baat-kind"
+"""The name of the LIFT trait in which baat stores the kind of an entry."""
+_BOUND_MORPH_TYPES = ("fix", "bound")
+"""A morph type with one of these, such as "prefix" or "bound stem", is not a word."""
+# The language of each gloss marker. The Multi-Dictionary Formatter has markers for English, a
+# national language and a regional language, and does not say which the last two are.
 _TOOLBOX_GLOSSES = {"ge": "en", "gn": "x-national", "gr": "x-regional"}
 
 
-class Listed(NamedTuple):
-    """An entry as its file has it."""
+class RawEntry(NamedTuple):
+    """An entry as it is written in a file, before its category is converted to a tag."""
 
     line: int
     word: str
     category: str
     weight: float = 1.0
     kind: Kind | None = None
-    """If the file says."""
+    """The kind of entry, if the file states it."""
     glosses: tuple[Gloss, ...] = ()
 
 
 def glosses_in(texts: Iterable[tuple[str, str]]) -> tuple[Gloss, ...]:
-    """From languages and texts, in which semicolons part the meanings."""
+    """Make glosses from pairs of a language and a text. Semicolons separate the meanings."""
     parts = ((language, part.split()) for language, text in texts for part in text.split(";"))
     return tuple((language, " ".join(words)) for language, words in parts if words)
 
 
-def lift_entries(file: InputFile) -> Iterator[Listed]:
+def lift_entries(file: InputFile) -> Iterator[RawEntry]:
+    """Yield an entry for each form and sense in a LIFT file, except affixes and deleted entries."""
     entries = xml.parse(file).findall("entry")
-    kept = [entry for entry in entries if not entry.get("dateDeleted") and not _is_bound(entry)]
-    targets = {
+    word_entries = [
+        entry for entry in entries if not entry.get("dateDeleted") and not _is_bound(entry)
+    ]
+    nodes_by_id = {
         node.get(attribute, ""): node
-        for entry in kept
+        for entry in word_entries
         for node in entry.iter("entry", "sense", "subsense")
         for attribute in ("guid", "id")
         if node.get(attribute)
     }
-    left_out = len(entries) - len(kept)
-    for entry in kept:
-        places = ("lexical-unit", "citation", "variant")
-        words = [_text(form) for place in places for form in entry.iterfind(f"{place}/form")]
-        senses = [_sense(sense) for sense in _senses(entry, targets)]
-        listed = [
+    n_left_out = len(entries) - len(word_entries)
+    for entry in word_entries:
+        form_tags = ("lexical-unit", "citation", "variant")
+        words = [_text(form) for tag in form_tags for form in entry.iterfind(f"{tag}/form")]
+        senses = [_read_sense(sense) for sense in _senses(entry, nodes_by_id)]
+        raw_entries = [
             sense._replace(word=word)
-            for sense in senses or [Listed(xml.line(entry), "", "")]
+            for sense in senses or [RawEntry(xml.line(entry), "", "")]
             for word in words
-            if is_free(word) or sense.kind
+            if is_free_form(word) or sense.kind
         ]
-        left_out += not listed
-        yield from listed
-    _report_bound(file, left_out)
+        if not raw_entries:
+            n_left_out += 1
+        yield from raw_entries
+    _note_left_out(file, n_left_out)
 
 
 def _is_bound(entry: xml.Element) -> bool:
     types = [trait.get("value", "") for trait in entry.iterfind("trait[@name='morph-type']")]
-    return any(part in morph_type for morph_type in types for part in _BOUND)
+    return any(part in morph_type for morph_type in types for part in _BOUND_MORPH_TYPES)
 
 
 def _text(form: xml.Element) -> str:
     return str(form.xpath("string(text)")).strip()
 
 
-def _senses(entry: xml.Element, targets: Mapping[str, xml.Element]) -> Iterator[xml.Element]:
-    """An entry's own senses, and those of the entries or senses that it is a variant of.
+def _senses(entry: xml.Element, nodes_by_id: Mapping[str, xml.Element]) -> Iterator[xml.Element]:
+    """Yield an entry's own senses, and those of the entries or senses that it is a variant of.
 
     FLEx links compounds to their parts by the same relation, but a compound has its own category.
     """
@@ -78,23 +85,23 @@ def _senses(entry: xml.Element, targets: Mapping[str, xml.Element]) -> Iterator[
     for node in reached:
         yield from node.iter("sense", "subsense")
         for relation in node.iterfind("relation[@type='_component-lexeme']"):
-            target = targets.get(relation.get("ref", ""))
+            target = nodes_by_id.get(relation.get("ref", ""))
             is_variant = relation.find("trait[@name='complex-form-type']") is None
             if is_variant and target is not None and target not in reached:
                 reached.append(target)
 
 
-def _sense(sense: xml.Element) -> Listed:
-    """All of a listed entry but its word."""
+def _read_sense(sense: xml.Element) -> RawEntry:
+    """Return the category, kind and glosses of a sense, as an entry whose word is still empty."""
     info = sense.find("grammatical-info")
     category = "" if info is None else info.get("value", "").strip()
-    stated = {trait.get("value") for trait in sense.iterfind(f"trait[@name='{_KIND}']")}
-    kind = next((kind for kind in KINDS if kind in stated), None)
+    stated_kinds = {trait.get("value") for trait in sense.iterfind(f"trait[@name='{_KIND_TRAIT}']")}
+    kind = next((kind for kind in KINDS if kind in stated_kinds), None)
     texts = ((gloss.get("lang", "und"), _text(gloss)) for gloss in sense.iterfind("gloss"))
-    return Listed(xml.line(sense), "", category, kind=kind, glosses=glosses_in(texts))
+    return RawEntry(xml.line(sense), "", category, kind=kind, glosses=glosses_in(texts))
 
 
-def _report_bound(file: InputFile, count: int) -> None:
+def _note_left_out(file: InputFile, count: int) -> None:
     if count:
         message = Message(
             "entries that are affixes, bound stems, empty or deleted were left out: {count:,}.",
@@ -104,21 +111,21 @@ def _report_bound(file: InputFile, count: int) -> None:
 
 
 def to_lift(lexicon: Lexicon, language: str = "und") -> bytes:
-    """LIFT 0.13, with a sense for each tag. It has no place for weights."""
+    """Return a lexicon as LIFT 0.13, with a sense for each tag. LIFT cannot store the weights."""
     from lxml.etree import Element, SubElement, tostring
 
     root = Element("lift", version="0.13", producer="baat")
-    for word, senses in groupby(sorted(lexicon), lambda it: it.word):
+    for word, senses in groupby(sorted(lexicon), lambda lexicon_entry: lexicon_entry.word):
         entry = SubElement(root, "entry")
         try:
             form = SubElement(SubElement(entry, "lexical-unit"), "form", lang=language)
             SubElement(form, "text").text = lexicon.spelling(word)
-            for listed in senses:
+            for reading in senses:
                 sense = SubElement(entry, "sense")
-                SubElement(sense, "grammatical-info", value=listed.tag)
-                for code, meaning in lexicon.glosses_of(listed).items():
+                SubElement(sense, "grammatical-info", value=reading.tag)
+                for code, meaning in lexicon.glosses_of(reading).items():
                     SubElement(SubElement(sense, "gloss", lang=code), "text").text = meaning
-                SubElement(sense, "trait", name=_KIND, value=listed.kind)
+                SubElement(sense, "trait", name=_KIND_TRAIT, value=reading.kind)
         except ValueError:
             raise InputError(
                 Message("the entry {word!r} has a character that XML cannot hold.", word=word)
@@ -126,20 +133,26 @@ def to_lift(lexicon: Lexicon, language: str = "und") -> bytes:
     return tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
-def toolbox_entries(file: InputFile) -> Iterator[Listed]:
-    """With the markers of the Multi-Dictionary Formatter. A subentry has its own categories."""
-    found = sfm.records(sfm.fields(file), "lx", "se")
-    if not found:
+def toolbox_entries(file: InputFile) -> Iterator[RawEntry]:
+    """Yield the entries of a Toolbox file that uses the Multi-Dictionary Formatter's markers.
+
+    A subentry has its own categories.
+    """
+    records = sfm.records(sfm.fields(file), "lx", "se")
+    if not records:
         raise file.error("this Toolbox file is not a dictionary: it has no \\lx fields.")
-    bound = 0
-    for record in found:
-        words = [it.value.strip() for it in record if it.marker in ("lx", "se", "lc", "va")]
-        words = list(filter(is_free, words))
-        bound += not words
+    n_left_out = 0
+    for record in records:
+        words = [
+            field.value.strip() for field in record if field.marker in ("lx", "se", "lc", "va")
+        ]
+        words = list(filter(is_free_form, words))
+        if not words:
+            n_left_out += 1
         # \pn repeats \ps in the national language.
         senses = sfm.records(record, "ps") or sfm.records(record, "pn")
         if not senses:
-            yield from (Listed(record[0].line, word, "") for word in words)
+            yield from (RawEntry(record[0].line, word, "") for word in words)
         for sense in senses:
             fields = record if len(senses) == 1 else sense  # A gloss may stand above the only \ps.
             glosses = glosses_in(
@@ -148,9 +161,10 @@ def toolbox_entries(file: InputFile) -> Iterator[Listed]:
                 if marker in _TOOLBOX_GLOSSES
             )
             line, _marker, category = sense[0]
-            yield from (Listed(line, word, category.strip(), glosses=glosses) for word in words)
-    _report_bound(file, bound)
+            yield from (RawEntry(line, word, category.strip(), glosses=glosses) for word in words)
+    _note_left_out(file, n_left_out)
 
 
-def is_free(form: str) -> bool:
+def is_free_form(form: str) -> bool:
+    """Return whether a form is a free word, not marked as bound by a hyphen or an asterisk."""
     return bool(form) and form[0] not in "-*" and form[-1] != "-"

@@ -1,4 +1,4 @@
-"""Rows of text from TSV, CSV and spreadsheets, however they were saved."""
+"""Reading rows of text from TSV, CSV and spreadsheets, and finding damage done by saving them."""
 
 import csv
 import io
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from baat.errors import InputError, notes
 from baat.formats import documents
-from baat.formats.tables.workbooks import Converted, grids
+from baat.formats.tables.workbooks import ConvertedCell, grids
 from baat.formats.tables.workbooks import is_workbook as is_workbook
 from baat.messages import Message
 from baat.storage import InputFile
@@ -19,51 +19,57 @@ from baat.text import has_letters
 from baat.text.normalise import fold, plain
 
 SAMPLE_ROWS = 100
-"""How far down a header is looked for, and how many rows decide the separator."""
+"""How many rows are searched for a header, and how many are used to detect the separator."""
 
-_ERROR = re.compile(
+_FORMULA_ERROR = re.compile(
     r"#[¿¡]?(?:NAME|NOM|NOME|NOMBRE|ИМЯ|VALUE|VALEUR|VALOR|REF|DIV/0|NUM|NULL?)[?!]|#N/A|Err:\d+"
 )
-# A question mark that starts or lies inside a word, or two words made only of them. One before
-# "name=" belongs to a web address.
+# A question mark at the start of a word or inside it, or two words made only of question marks. A
+# question mark before "name=" is part of a web address and does not count.
 _LOST_LETTER = re.compile(r"\?(?:[a-zà-öø-ÿ](?![\w.-]*=)|\?+ \?\?)")
 _ROWS_PER_TYPO = 200
-"""Fewer than one row in so many with such a question mark is careless typing, and no loss."""
+"""Less than one such question mark in this many rows is a typing mistake, not a lost letter."""
 _CSV_HEADER = re.compile(r"\w++(?: \w++)?(?:([,;])\w++(?: \w++)?)+")
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+)"(?![^\t\n])')
 
 
 class Row(NamedTuple):
+    """One row of a table."""
+
     line: int
     """The line of the file on which the row starts, or its number in the spreadsheet."""
     cells: list[str]
 
     def cell(self, column: int | None) -> str:
-        """The text in that column; empty if the row is shorter or there is no such column."""
+        """Return the text in that column, or "" if the row is shorter or the column is None."""
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
 
 class Header(NamedTuple):
+    """The position of a table's header, and the number of each column that it names."""
+
     place: int
-    """Where the header is among the rows: the data is ``rows[place + 1:]``."""
+    """The index of the header among the rows. The data is in the rows after it."""
     columns: dict[str, int]
 
 
 def rows(
     file: InputFile, header: Callable[[list[Row]], object] | None = None, *, trim: bool = True
 ) -> list[Row]:
-    """The rows that are not empty, with trimmed cells.
+    """Return the table's rows that are not empty. With ``trim``, spaces around cells are removed.
 
-    Of a workbook, the sheet in which ``header`` finds anything, or else the first in use.
+    In a workbook, the table is the sheet for which the function ``header`` finds a header, or else
+    the first sheet that has rows. It is an error if several sheets could be the table.
     """
-    found = named_sheets(file, trim=trim)
-    names = list(found)
+    all_sheets = named_sheets(file, trim=trim)
+    names = list(all_sheets)
     if len(names) > 1:
-        # Without a header, a sheet as wide as the first may be the rest of the table.
-        width = _width(found[names[0]])
-        names = [name for name in found if header and header(found[name])] or [
-            name for name in found if _width(found[name]) == width
-        ]
+        names = [name for name in all_sheets if header and header(all_sheets[name])]
+        if not names:
+            # Without a header, a sheet as wide as the first may be the rest of the table.
+            widths = {name: _width(sheet) for name, sheet in all_sheets.items()}
+            first_width = next(iter(widths.values()))
+            names = [name for name, width in widths.items() if width == first_width]
     if len(names) > 1:
         raise file.error(
             Message(
@@ -72,38 +78,42 @@ def rows(
                 sheets=names,
             )
         )
-    note_other_sheets(file, found, names)
-    table = found[names[0]] if names else []
+    note_other_sheets(file, all_sheets, names)
+    table = all_sheets[names[0]] if names else []
     check_letters(table, file)
     return table
 
 
 def sheets(file: InputFile, *, trim: bool = True) -> list[list[Row]]:
-    """The rows of each visible sheet that has any. A text file is one sheet."""
+    """Return the rows of each visible sheet that has any. A text file counts as one sheet."""
     return list(named_sheets(file, trim=trim).values())
 
 
 def named_sheets(file: InputFile, *, trim: bool = True) -> dict[str, list[Row]]:
-    """The same by name, without the list behind a drop-down that baat's own workbooks have."""
+    """Return the rows of each visible sheet by its name.
+
+    The sheet "tag list" is left out, because baat adds it to its own workbooks for the drop-down
+    list.
+    """
     if is_workbook(file):
-        found = {
-            name: _parted(list(_filled(enumerate(grid, 1), trim)), file, trim)
+        by_name = {
+            name: _split_single_column(list(_nonempty_rows(enumerate(grid, 1), trim)), file, trim)
             for name, grid in grids(file).items()
         }
-        if len(found) > 1:
-            found.pop("tag list", None)
+        if len(by_name) > 1:
+            by_name.pop("tag list", None)
     elif documents.format_of(file):
         raise file.error("this is a document. Save it as plain text, or as a table: XLSX or CSV.")
     else:
-        found = {"": list(split(file.read_text(), file, trim=trim))}
-    return {name: sheet for name, sheet in found.items() if sheet}
+        by_name = {"": list(split(file.read_text(), file, trim=trim))}
+    return {name: sheet for name, sheet in by_name.items() if sheet}
 
 
 def note_other_sheets(
-    file: InputFile, found: Mapping[str, list[Row]], used: Collection[str]
+    file: InputFile, all_sheets: Mapping[str, list[Row]], used: Collection[str]
 ) -> None:
-    """Account for the sheets that were not read."""
-    for name, sheet in found.items():
+    """Warn about each sheet that is not among those ``used``."""
+    for name, sheet in all_sheets.items():
         if name not in used:
             notes.warning(
                 Message(
@@ -123,28 +133,34 @@ def _width(sheet: list[Row]) -> int:
 def find_header(
     rows: Sequence[Row], names: Mapping[str, Iterable[str]], required: Collection[str] | None = None
 ) -> Header | None:
-    """The first row that names every ``required`` column (by default, all of ``names``).
+    """Find the first row that names every ``required`` column (by default, all of ``names``).
 
-    ``names`` gives each column's synonyms. Its own name counts first, then these in order. Case,
-    accents, spaces and punctuation do not matter.
+    ``names`` gives each column's synonyms. A column's own name is preferred, and then its synonyms
+    in order. Case, accents, spaces and punctuation do not matter.
     """
     wanted = {name: keys([name, *synonyms]) for name, synonyms in names.items()}
-    for place, row in enumerate(rows[:SAMPLE_ROWS]):
-        found = keys(row.cells)
-        columns = {
-            name: found.index(key)
-            for name, synonyms in wanted.items()
-            for key in reversed(synonyms)
-            if key in found
-        }
-        if columns and all(name in columns for name in (names if required is None else required)):
-            return Header(place, columns)
+    required = names if required is None else required
+    for index, row in enumerate(rows[:SAMPLE_ROWS]):
+        cell_keys = keys(row.cells)
+        columns = {}
+        for name, synonyms in wanted.items():
+            for key in synonyms:
+                if key in cell_keys:
+                    columns[name] = cell_keys.index(key)
+                    break
+        if columns and all(name in columns for name in required):
+            return Header(index, columns)
     return None
 
 
 def is_heading(file: InputFile, row: Row) -> bool:
+    """Return whether a row is a title, and warn that it is skipped if so.
+
+    A title is a single cell with several words, or a Markdown code fence.
+    """
     first, *others = filter(None, row.cells)
-    if heading := not others and (" " in first or first.startswith("```")):
+    heading = not others and (" " in first or first.startswith("```"))
+    if heading:
         notes.warning(
             Message(
                 "{file}, line {line}: {text!r} was skipped as a heading.",
@@ -157,12 +173,15 @@ def is_heading(file: InputFile, row: Row) -> bool:
 
 
 def is_error(cell: str) -> bool:
-    """Whether a spreadsheet took the text for a formula, as it does one that starts with a dash."""
-    return bool(_ERROR.fullmatch(cell))
+    """Return whether a cell holds a formula error, such as ``#NAME?``.
+
+    A spreadsheet gives one for text that starts with a dash, for example.
+    """
+    return bool(_FORMULA_ERROR.fullmatch(cell))
 
 
 def intact(cell: str, file: InputFile, line: int) -> str:
-    """The cell, unless a spreadsheet has put an error, a date or the like in place of its text."""
+    """Return the cell, or raise an error if a spreadsheet replaced its text with another value."""
     check_unconverted(cell, file, line)
     if is_error(cell):
         advice = Message("Type it again with ' before it.")
@@ -174,7 +193,8 @@ def intact(cell: str, file: InputFile, line: int) -> str:
 
 
 def check_unconverted(cell: str, file: InputFile, line: int) -> None:
-    if isinstance(cell, Converted):
+    """Refuse a cell that a spreadsheet converted to a date, a number or a truth value."""
+    if isinstance(cell, ConvertedCell):
         raise file.error(
             Message(
                 "the spreadsheet turned the text of cell {cell} into a date, a number or a "
@@ -189,14 +209,15 @@ def check_unconverted(cell: str, file: InputFile, line: int) -> None:
 def check_letters(rows: Sequence[Row], file: InputFile) -> None:
     """Refuse a table whose letters Excel replaced with question marks.
 
-    Its plain CSV and text formats do that to each letter that the computer's code page lacks.
+    When Excel saves plain CSV or text, it does that to each letter that the computer's code page
+    lacks.
     """
     if is_workbook(file):
         return
-    # If no accented letter is left, the file is ASCII. Excel ends its lines with CR LF.
-    if file.encoding.startswith("utf") and (
-        file.stated_encoding or not (file.head.isascii() and b"\r\n" in file.head)
-    ):
+    # If every accented letter was lost, the file is ASCII and is detected as UTF-8. It may still
+    # come from Excel if its lines end with CR LF.
+    may_be_from_excel = not file.stated_encoding and file.head.isascii() and b"\r\n" in file.head
+    if file.encoding.startswith("utf") and not may_be_from_excel:
         return
     damaged = [(row.line, cell) for row in rows for cell in row.cells if _LOST_LETTER.search(cell)]
     if damaged and _ROWS_PER_TYPO * len(damaged) >= len(rows):
@@ -212,48 +233,51 @@ def check_letters(rows: Sequence[Row], file: InputFile) -> None:
 
 
 def split(text: str, file: InputFile, *, trim: bool = True) -> Iterator[Row]:
-    """The rows in some text of ``file``."""
-    declared = re.match(r'"?sep=(.)"?[^\w\n]*\n', text, re.IGNORECASE)
-    if declared:
-        text = text[declared.end() - 1 :]
-    separator = declared[1] if declared else _separator(text)
-    if separator == "\t" and not _tabs_are_quoted(text):
+    """Split some text of ``file`` into rows.
+
+    The separator is detected, unless the first line declares it as Excel does, with ``sep=;``.
+    """
+    declaration = re.match(r'"?sep=(.)"?[^\w\n]*\n', text, re.IGNORECASE)
+    if declaration:
+        text = text[declaration.end() - 1 :]
+    separator = declaration[1] if declaration else _detect_separator(text)
+    if separator == "\t" and not _uses_csv_quoting(text):
         lines = (line.split("\t") for line in text.split("\n"))
-        yield from _filled(enumerate(lines, 1), trim)
+        yield from _nonempty_rows(enumerate(lines, 1), trim)
     else:
-        yield from _filled(_unquoted(text, separator, file), trim)
+        yield from _nonempty_rows(_parse_csv(text, separator, file), trim)
 
 
 def keys(names: Sequence[str]) -> list[str]:
-    """Names without their case, accents, spaces and punctuation."""
+    """Remove case, accents, spaces and punctuation from names, so that they can be compared."""
     return [re.sub(r"[\W_]", "", name) for name in plain(fold(names))]
 
 
-def _filled(numbered: Iterable[tuple[int, Iterable[str]]], trim: bool) -> Iterator[Row]:
+def _nonempty_rows(numbered: Iterable[tuple[int, Iterable[str]]], trim: bool) -> Iterator[Row]:
     for line, cells in numbered:
-        kept = [cell.strip() for cell in cells] if trim else list(cells)
-        if any(map(str.strip, kept)):
-            yield Row(line, kept)
+        row_cells = [cell.strip() for cell in cells] if trim else list(cells)
+        if any(map(str.strip, row_cells)):
+            yield Row(line, row_cells)
 
 
-def _separator(text: str) -> str:
-    """The separator that gives the most rows the same number of columns."""
+def _detect_separator(text: str) -> str:
+    """Return the separator that gives the most rows the same number of columns."""
     sample = list(islice(filter(str.strip, io.StringIO(text[: 1 << 18])), SAMPLE_ROWS))
 
-    def regular_rows(separator: str) -> int:
+    def count_regular_rows(separator: str) -> int:
         widths: Counter[int] = Counter()
         with suppress(csv.Error):
             widths.update(map(len, csv.reader(sample, delimiter=separator, skipinitialspace=True)))
         return max((count for width, count in widths.items() if width > 1), default=0)
 
-    # Tabs are never punctuation, so they need not be regular to count.
+    # Tabs do not occur as punctuation, so they are the separator even if rows differ in width.
     if 2 * sum("\t" in line for line in sample) >= len(sample):
         return "\t"
-    return max("\t;|,", key=regular_rows)
+    return max("\t;|,", key=count_regular_rows)
 
 
-def _tabs_are_quoted(text: str) -> bool:
-    """Whether the quotation marks of a TSV file were put there by a spreadsheet."""
+def _uses_csv_quoting(text: str) -> bool:
+    """Return whether the quotation marks in a TSV file were added by a spreadsheet."""
     if '"' not in text:
         return False
     quoted, rest = _QUOTED_CELL.findall(text), _QUOTED_CELL.sub("", text)
@@ -266,7 +290,8 @@ def _tabs_are_quoted(text: str) -> bool:
     )
 
 
-def _unquoted(text: str, separator: str, file: InputFile) -> Iterator[tuple[int, list[str]]]:
+def _parse_csv(text: str, separator: str, file: InputFile) -> Iterator[tuple[int, list[str]]]:
+    """Yield the number of the first line and the cells of each CSV record."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
@@ -281,14 +306,17 @@ def _unquoted(text: str, separator: str, file: InputFile) -> Iterator[tuple[int,
         ) from None
 
 
-def _parted(sheet: list[Row], file: InputFile, trim: bool) -> list[Row]:
-    """Where Excel expects the other separator, it puts each line of a CSV file in one cell."""
+def _split_single_column(sheet: list[Row], file: InputFile, trim: bool) -> list[Row]:
+    """Split the cells of a sheet that holds one line of CSV in each cell of its first column.
+
+    Excel makes such a sheet when it opens a CSV file and expects another separator.
+    """
     header = _CSV_HEADER.fullmatch(sheet[0].cells[0]) if sheet else None
     if not header or any(any(row.cells[1:]) for row in sheet):
         return sheet
-    lines = ((it.line, _unquoted(it.cells[0], header[1], file)) for it in sheet)
+    lines = ((row.line, _parse_csv(row.cells[0], header[1], file)) for row in sheet)
     with suppress(InputError):
-        found = list(_filled(((line, next(cells)[1]) for line, cells in lines), trim))
-        if len({len(row.cells) for row in found}) == 1:
-            return found
+        split_rows = list(_nonempty_rows(((line, next(cells)[1]) for line, cells in lines), trim))
+        if len({len(row.cells) for row in split_rows}) == 1:
+            return split_rows
     return sheet

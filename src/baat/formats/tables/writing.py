@@ -1,4 +1,7 @@
-"""Writing tables that people will open in a spreadsheet. Their text stays text there."""
+"""Writing tables that people will open in a spreadsheet.
+
+Text that looks like a formula is escaped, so that the spreadsheet does not run it (CSV injection).
+"""
 
 import csv
 import io
@@ -8,28 +11,31 @@ from dataclasses import replace
 
 from baat.formats.naming import TABLE, check_name
 from baat.formats.tables.xlsx import Cell as Cell
-from baat.formats.tables.xlsx import Look, Sheet, write_xlsx
+from baat.formats.tables.xlsx import CellStyle, Sheet, write_xlsx
 from baat.storage import PathLike, atomic_write, extension
 
 _FORMULA = re.compile(r"'*(?:[=+\-@]|#[A-Z/0]+[?!]$|#N/A$)")
-_LOOKS = dict.fromkeys(["source", "translation", "comment"], Look.WRAPPED)
-_LOOKS |= {"word": Look.BOLD, "before": Look.RIGHT}
-_LEAST_WIDTHS = {"translation": 60, "comment": 30}
-MARK = "\ufeff"  # Without it, Excel reads CSV in the computer's own code page.
+_STYLES_BY_HEADING = dict.fromkeys(["source", "translation", "comment"], CellStyle.WRAPPED)
+_STYLES_BY_HEADING |= {"word": CellStyle.BOLD, "before": CellStyle.RIGHT}
+_MIN_WIDTHS = {"translation": 60, "comment": 30}
+MARK = "\ufeff"
+"""The byte order mark. Without it, Excel reads CSV in the computer's own code page."""
 
 
-def guarded(cell: Cell) -> Cell:
-    """With an apostrophe before text that a spreadsheet would take for a formula or an error."""
+def escape_formula(cell: Cell) -> Cell:
+    """Put an apostrophe before text that a spreadsheet would read as a formula or an error."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def unguarded(cell: str) -> str:
+    """Remove the apostrophe that was put before text that looks like a formula."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def delimited(
     rows: Iterable[Iterable[Cell]], separator: str = ",", *, quote_all: bool = False
 ) -> str:
+    """Return the rows as CSV or TSV text, with formulas escaped."""
     buffer = io.StringIO()
     writer = csv.writer(
         buffer,
@@ -37,7 +43,7 @@ def delimited(
         lineterminator="\n",
         quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL,
     )
-    writer.writerows(map(guarded, row) for row in rows)
+    writer.writerows(map(escape_formula, row) for row in rows)
     return buffer.getvalue()
 
 
@@ -65,27 +71,28 @@ def write_table(
 def _sheets(
     rows: Sequence[Sequence[Cell]], choices: Mapping[str, Mapping[str, str]]
 ) -> list[Sheet]:
-    lists = {
+    """Return the sheet of rows, followed by one sheet for the choices of each drop-down list."""
+    drop_downs = {
         list(rows[0]).index(name): f"'{name} list'!$A$2:$A${len(values) + 1}"
         for name, values in choices.items()
     }
-    return [
-        replace(_sheet("Sheet", rows), lists=lists),
-        *(
-            _sheet(f"{name} list", [(name, "description"), *it.items()])
-            for name, it in choices.items()
-        ),
-    ]
+    sheets = [replace(_sheet("Sheet", rows), drop_downs=drop_downs)]
+    for name, descriptions in choices.items():
+        sheets.append(_sheet(f"{name} list", [(name, "description"), *descriptions.items()]))
+    return sheets
 
 
 def _sheet(name: str, rows: Sequence[Sequence[Cell]]) -> Sheet:
     columns = list(zip(*rows, strict=True))
     widths = list(map(_width, columns))
-    looks = {at: _LOOKS.get(str(column[0]), Look.TEXT) for at, column in enumerate(columns)}
-    return Sheet(name, rows, widths, looks)
+    styles = {
+        index: _STYLES_BY_HEADING.get(str(column[0]), CellStyle.TEXT)
+        for index, column in enumerate(columns)
+    }
+    return Sheet(name, rows, widths, styles)
 
 
 def _width(column: Sequence[Cell]) -> int:
-    """A column where people type sentences is wide even while it is empty."""
-    least = _LEAST_WIDTHS.get(str(column[0]), 10)
-    return min(60, max(least, 2 + max(len(str(cell)) for cell in column)))
+    """Return a column's width in characters. A column for sentences is wide even if it is empty."""
+    min_width = _MIN_WIDTHS.get(str(column[0]), 10)
+    return min(60, max(min_width, 2 + max(len(str(cell)) for cell in column)))
