@@ -11,6 +11,7 @@ from baat.corpus.verses import parse
 from baat.errors import InputError, notes
 from baat.formats import tables
 from baat.formats.bibles.collect import warn
+from baat.formats.bitexts.column_order import in_same_order
 from baat.formats.bitexts.controls import IN_CELL, IN_LINE, pictured
 from baat.formats.bitexts.headers import (
     Columns,
@@ -20,7 +21,6 @@ from baat.formats.bitexts.headers import (
     names_both_sides,
     with_header,
 )
-from baat.formats.bitexts.order import in_same_order
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit
 from baat.formats.tables.reading import SAMPLE_ROWS, Row
 from baat.formats.tables.writing import MARK, delimited, unguarded

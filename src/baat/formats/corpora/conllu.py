@@ -11,10 +11,11 @@ value of a column only once.
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress, repeat
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,7 @@ from baat.corpus import CONTINUED, Corpus, Layer
 from baat.corpus.arrays import COLUMNS, LAYERS
 from baat.corpus.misc import layer_name, layers_of, space_of, value_setter, with_space, with_value
 from baat.corpus.verses import parse
+from baat.errors import InputError
 from baat.formats.corpora.identifiers import sentence_ids
 from baat.messages import Message
 from baat.storage import InputFile
@@ -148,127 +150,175 @@ def _start_of_last_sentence(text: str) -> int:
     return cut
 
 
-def _parse(text: str, file: InputFile, first_line: int) -> Corpus:
-    """Parse whole sentences. ``first_line`` is the number of the text's first line in the file.
+@dataclass(frozen=True)
+class _Rows:
+    """The lines that have columns: words, multiword tokens and empty nodes."""
 
-    A line is any line of the text. A row is a line with columns: a word, a multiword token or an
-    empty node. ``row_lines`` has the line of each row, and ``word_rows`` has the row of each word.
-    """
+    texts: list[str]
+    lines: NDArray[np.intp]
+    """The index of each row among all the lines of the parsed text."""
+    file: InputFile
+    first_line: int
+    """The number in the file of the parsed text's first line."""
+
+    def error(self, row: int, message: Message) -> InputError:
+        return self.file.error(message, self.first_line + int(self.lines[row]))
+
+
+class _Ids(NamedTuple):
+    """The ID column. Each array has one value for each row."""
+
+    texts: Layer
+    kinds: NDArray[np.int64]
+    numbers: NDArray[np.int64]
+    """The first number of the ID."""
+    range_ends: NDArray[np.int64]
+    """The second number of the ID, or 0."""
+
+
+def _parse(text: str, file: InputFile, first_line: int) -> Corpus:
+    """Parse whole sentences. ``first_line`` is the number of the text's first line in the file."""
     lines = text.split("\n")
-    initials = Layer.of(map(itemgetter(slice(1)), lines))
+    initials = Layer.of(map(itemgetter(slice(1)), lines))  # The first character of each line.
     is_comment = initials.where("#".__eq__)
     is_row = initials.where(bool) & ~is_comment
     for line in np.flatnonzero(initials.where(str.isspace)).tolist():
         is_row[line] = not lines[line].isspace()
-    rows = list(compress(lines, is_row.tolist()))
-    row_lines = np.flatnonzero(is_row)
+    rows = _Rows(list(compress(lines, is_row.tolist())), np.flatnonzero(is_row), file, first_line)
 
-    def check(faulty_rows: NDArray[np.intp], message: Callable[[int], Message]) -> None:
-        """Raise an error for the first of these rows, if there are any."""
-        if len(faulty_rows):
-            raise file.error(message(faulty_rows[0]), first_line + int(row_lines[faulty_rows[0]]))
-
-    widths = np.fromiter(map(str.count, rows, repeat("\t")), np.int32, len(rows)) + 1
-    # Tabs at the end of a row are not counted as columns.
-    for row in np.flatnonzero(widths > 10).tolist():
-        rows[row] = rows[row].rstrip()
-        widths[row] = rows[row].count("\t") + 1
-    check(
-        np.flatnonzero(widths != 10),
-        lambda row: Message(
-            "CoNLL-U has 10 columns separated by tabs, but this line has {count}.",
-            count=widths[row],
-        ),
-    )
-    cells = "\t".join(rows).split("\t") if rows else []
-    ids, forms, *columns = (Layer.of(cells[column::10]) for column in range(10))
-    parsed_ids = np.array([_parse_id(value) for value in ids.values], np.int64).reshape(-1, 3)
-    kinds, numbers, range_ends = parsed_ids[ids.ids].T  # Each has one value for each row.
-    check(
-        np.flatnonzero(kinds == _INVALID),
-        lambda row: Message("{id!r} is not a word number.", id=ids[row]),
-    )
-    check(np.flatnonzero(~forms.where(str.strip)), lambda row: Message("the word is missing."))
-
-    word_rows = np.flatnonzero(kinds == _WORD)
+    id_column, forms, *columns = _split_columns(rows)
+    ids = _parse_ids(id_column, rows)
+    without_form = np.flatnonzero(~forms.where(str.strip))
+    if len(without_form):
+        raise rows.error(without_form[0], Message("the word is missing."))
+    word_rows = np.flatnonzero(ids.kinds == _WORD)  # The row of each word.
     if not len(word_rows):
         raise file.error("there are no words in this file.")
-    # A word numbered 1 begins a sentence even where the blank line before it was lost.
-    blanks_before = np.cumsum(~is_row & ~is_comment)[row_lines[word_rows]]
-    previous_numbers = np.roll(numbers[word_rows], 1)
-    repeats_one = (previous_numbers == 1) & (np.diff(row_lines[word_rows], prepend=0) == 1)
-    starts_sentence = (np.diff(blanks_before, prepend=-1) > 0) | (
-        (numbers[word_rows] == 1) & ~repeats_one
-    )
-    expected = np.where(starts_sentence, 1, previous_numbers + 1)
-    check(
-        word_rows[numbers[word_rows] != expected],
-        lambda row: Message(
-            "word {expected} should come here, not {id}.",
-            expected=expected[np.searchsorted(word_rows, row)],
-            id=ids[row],
-        ),
-    )
-    offsets = np.append(np.flatnonzero(starts_sentence), len(word_rows))
+    offsets = _sentence_offsets(rows, ids, word_rows, is_blank=~is_row & ~is_comment)
+
     layers = {
         name: _word_layer(column, word_rows) for name, column in zip(COLUMNS, columns, strict=True)
     }
-    spaces = columns[-1].recode(map(space_of, columns[-1].values))
-    layers["space"] = spaces.take(word_rows)
+    misc = columns[-1]
+    row_spaces = misc.recode(map(space_of, misc.values))
+    layers["space"] = row_spaces.take(word_rows)
     layers |= layers_of(layers["misc"])
+    _add_other_rows(layers, rows, ids, word_rows, forms, row_spaces)
 
-    # Multiword tokens and empty nodes are stored with a neighbouring word.
-    sparse_layers: dict[str, dict[int, str]] = {
-        "token": {},
-        "_range": {},
-        "_before": {},
-        "_after": {},
-    }
-    other_rows = np.flatnonzero(kinds != _WORD)
-    word_numbers = [*numbers[word_rows].tolist(), 0] if len(other_rows) else []
-    for row, word in zip(
-        other_rows.tolist(), np.searchsorted(word_rows, other_rows).tolist(), strict=True
-    ):
-        first, last = int(numbers[row]), int(range_ends[row])
-        if kinds[row] == _RANGE:
+    word_lines = rows.lines[word_rows]
+    # A comment belongs to the first sentence that has not ended before it.
+    sentence_end_lines = word_lines[offsets[1:-1] - 1]
+    comment_lines = np.flatnonzero(is_comment)
+    comment_sentences = np.searchsorted(sentence_end_lines, comment_lines)
+    comments = [""] * (len(offsets) - 1)
+    for line, sentence in zip(comment_lines.tolist(), comment_sentences.tolist(), strict=True):
+        comments[sentence] += f"{lines[line]}\n"
+    line_numbers = (word_lines + first_line).astype(np.int32)
+    return Corpus(forms.take(word_rows).compact(), offsets, layers, comments, lines=line_numbers)
+
+
+def _split_columns(rows: _Rows) -> list[Layer]:
+    """Return the ten columns, each with one value for each row."""
+    texts = rows.texts
+    widths = np.fromiter(map(str.count, texts, repeat("\t")), np.int32, len(texts)) + 1
+    # Tabs at the end of a row are removed, and are not counted as columns.
+    for row in np.flatnonzero(widths > 10).tolist():
+        texts[row] = texts[row].rstrip()
+        widths[row] = texts[row].count("\t") + 1
+    wrong = np.flatnonzero(widths != 10)
+    if len(wrong):
+        message = Message(
+            "CoNLL-U has 10 columns separated by tabs, but this line has {count}.",
+            count=widths[wrong[0]],
+        )
+        raise rows.error(wrong[0], message)
+    cells = "\t".join(texts).split("\t") if texts else []
+    return [Layer.of(cells[column::10]) for column in range(10)]
+
+
+def _parse_ids(column: Layer, rows: _Rows) -> _Ids:
+    distinct = np.array([_parse_id(value) for value in column.values], np.int64).reshape(-1, 3)
+    kinds, numbers, range_ends = distinct[column.ids].T
+    invalid = np.flatnonzero(kinds == _INVALID)
+    if len(invalid):
+        raise rows.error(invalid[0], Message("{id!r} is not a word number.", id=column[invalid[0]]))
+    return _Ids(column, kinds, numbers, range_ends)
+
+
+def _sentence_offsets(
+    rows: _Rows, ids: _Ids, word_rows: NDArray[np.intp], *, is_blank: NDArray[np.bool_]
+) -> NDArray[np.int64]:
+    """Return the first word of each sentence and then the word count, and check the numbering.
+
+    ``is_blank`` has one value for each line of the text.
+    """
+    word_lines = rows.lines[word_rows]
+    numbers = ids.numbers[word_rows]
+    previous_numbers = np.roll(numbers, 1)
+    follows_blank = np.diff(np.cumsum(is_blank)[word_lines], prepend=-1) > 0
+    # A word numbered 1 begins a sentence even where the blank line before it was lost, unless
+    # the line just above it is also a word numbered 1.
+    follows_word_one = (previous_numbers == 1) & (np.diff(word_lines, prepend=0) == 1)
+    starts_sentence = follows_blank | ((numbers == 1) & ~follows_word_one)
+    expected = np.where(starts_sentence, 1, previous_numbers + 1)
+    misnumbered = np.flatnonzero(numbers != expected)
+    if len(misnumbered):
+        word = misnumbered[0]
+        row = word_rows[word]
+        message = Message(
+            "word {expected} should come here, not {id}.",
+            expected=expected[word],
+            id=ids.texts[row],
+        )
+        raise rows.error(row, message)
+    return np.append(np.flatnonzero(starts_sentence), len(word_rows))
+
+
+def _add_other_rows(
+    layers: dict[str, Layer],
+    rows: _Rows,
+    ids: _Ids,
+    word_rows: NDArray[np.intp],
+    forms: Layer,
+    row_spaces: Layer,
+) -> None:
+    """Store each multiword token and empty node in ``layers``, with a neighbouring word.
+
+    ``forms`` and ``row_spaces`` have one value for each row, and ``layers`` one for each word.
+    """
+    other_rows = np.flatnonzero(ids.kinds != _WORD)
+    if not len(other_rows):
+        return
+    n_words = len(word_rows)
+    word_numbers = [*ids.numbers[word_rows].tolist(), 0]  # The 0 matches no row at the very end.
+    next_words = np.searchsorted(word_rows, other_rows)
+    values: dict[str, dict[int, str]] = {"token": {}, "_range": {}, "_before": {}, "_after": {}}
+
+    def misplaced(row: int) -> InputError:
+        return rows.error(row, Message("{id} does not fit the words around it.", id=ids.texts[row]))
+
+    for row, word in zip(other_rows.tolist(), next_words.tolist(), strict=True):
+        first, last = int(ids.numbers[row]), int(ids.range_ends[row])
+        if ids.kinds[row] == _RANGE:
             end = word + last - first
-            fits = word <= end < len(word_rows) and (word_numbers[word], word_numbers[end]) == (
-                first,
-                last,
-            )
-            fits = fits and word not in sparse_layers["token"]
+            if not word <= end < n_words or word in values["token"]:
+                raise misplaced(row)
+            if (word_numbers[word], word_numbers[end]) != (first, last):
+                raise misplaced(row)
+            values["token"] |= dict.fromkeys(range(word, end + 1), CONTINUED)
+            values["token"][word] = forms[row]
+            values["_range"][word] = rows.texts[row].split("\t", 2)[2]
+            layers["space"].ids[end] = row_spaces.ids[row]
         else:
             # The empty node 0.1 comes before word 1. Any other comes after the word of its number.
             name = "_after" if first else "_before"
-            if first:
-                word -= 1
-            fits = word_numbers[word] == max(first, 1)
-        if not fits:
-            check(
-                np.array([row]),
-                lambda row: Message("{id} does not fit the words around it.", id=ids[row]),
-            )
-        if kinds[row] == _RANGE:
-            sparse_layers["token"] |= dict.fromkeys(range(word, end + 1), CONTINUED)
-            sparse_layers["token"][word] = forms[row]
-            sparse_layers["_range"][word] = rows[row].split("\t", 2)[2]
-            layers["space"].ids[end] = spaces.ids[row]
-        else:
-            sparse_layers[name][word] = f"{sparse_layers[name].get(word, '')}{rows[row]}\n"
-    layers |= {
-        name: _sparse_layer(values, len(word_rows))
-        for name, values in sparse_layers.items()
-        if values
-    }
-
-    comments = [""] * (len(offsets) - 1)
-    comment_lines = np.flatnonzero(is_comment)
-    last_word_lines = row_lines[word_rows[offsets[1:-1] - 1]]  # Of all sentences but the last.
-    comment_sentences = np.searchsorted(last_word_lines, comment_lines)
-    for line, sentence in zip(comment_lines.tolist(), comment_sentences.tolist(), strict=True):
-        comments[sentence] += f"{lines[line]}\n"
-    word_lines = (row_lines[word_rows] + first_line).astype(np.int32)
-    return Corpus(forms.take(word_rows).compact(), offsets, layers, comments, lines=word_lines)
+            neighbour = word - 1 if first else word
+            if word_numbers[neighbour] != max(first, 1):
+                raise misplaced(row)
+            values[name][neighbour] = values[name].get(neighbour, "") + f"{rows.texts[row]}\n"
+    for name, by_word in values.items():
+        if by_word:
+            layers[name] = _sparse_layer(by_word, n_words)
 
 
 def _parse_id(text: str) -> tuple[int, int, int]:

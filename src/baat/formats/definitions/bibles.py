@@ -1,6 +1,6 @@
 """The formats of Bibles, and of other texts in numbered verses."""
 
-from baat.formats.registry import LazyModule, Format, Holds
+from baat.formats.registry import Format, Holds, LazyModule
 from baat.messages import Message
 
 ebible = LazyModule("bibles.ebible")

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from baat.formats.registry import LazyModule, Format, Holds
+from baat.formats.registry import Format, Holds, LazyModule
 from baat.messages import Message
 
 if TYPE_CHECKING:

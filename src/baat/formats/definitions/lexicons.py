@@ -2,7 +2,7 @@
 
 import re
 
-from baat.formats.registry import LazyModule, Format, Holds
+from baat.formats.registry import Format, Holds, LazyModule
 from baat.messages import Message
 
 dictionaries = LazyModule("lexicons.dictionaries")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from baat.formats.registry import LazyModule, Format, Holds
+from baat.formats.registry import Format, Holds, LazyModule
 from baat.messages import Message
 
 bilingual = LazyModule("bitexts.bilingual")

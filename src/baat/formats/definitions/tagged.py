@@ -1,6 +1,6 @@
 """The formats of text in which each word has a tag."""
 
-from baat.formats.registry import LazyModule, Format, Holds
+from baat.formats.registry import Format, Holds, LazyModule
 from baat.messages import Message
 
 columns = LazyModule("corpora.columns")

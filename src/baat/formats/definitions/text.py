@@ -1,6 +1,6 @@
 """The formats of text without tags: documents and plain text."""
 
-from baat.formats.registry import LazyModule, Format, Holds
+from baat.formats.registry import Format, Holds, LazyModule
 from baat.messages import Message
 
 plain = LazyModule("corpora.plain")
