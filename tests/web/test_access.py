@@ -8,7 +8,7 @@ from django.test import override_settings
 from django.urls import URLResolver, get_resolver, reverse
 
 from baat.web.accounts import signing_in
-from baat.web.core.pages.access import Guard
+from baat.web.core.pages.access import AccessMiddleware
 from baat.web.core.pages.navigation import least_role
 from baat.web.models import Project, Role, User
 from baat.web.registry import IN_MENU
@@ -34,7 +34,7 @@ def test_every_view_says_who_may_use_it():
         assert (view.access == "public") == (route in PUBLIC), route
         assert isinstance(view.access, tuple) == route.startswith("p/"), route
     with pytest.raises(PermissionDenied):
-        Guard(print).process_view(None, lambda request: None)
+        AccessMiddleware(print).process_view(None, lambda request: None)
 
 
 @pytest.mark.parametrize("role", ["anonymous", "outsider", "viewer", "annotator", "manager"])
@@ -110,7 +110,7 @@ def test_hosts(person, how, host, status):
 
 def test_the_secret_link_works_only_alone(person):
     with served(accounts=False):
-        link, who = signing_in.entrance("//other.example/"), person("anonymous")
+        link, who = signing_in.start_path("//other.example/"), person("anonymous")
         assert who.get("/enter/?key=guess", follow=True).status_code == 403
         assert who.get(link).url == "/"
         assert who.get("").status_code == 200
@@ -121,7 +121,7 @@ def test_the_secret_link_works_only_alone(person):
 
 
 def test_the_first_account_needs_the_link_and_is_made_once(person):
-    owner, link, who = signing_in.owner(), signing_in.entrance(), person("anonymous")
+    owner, link, who = signing_in.owner(), signing_in.start_path(), person("anonymous")
     form = {"username": "awa", "password1": PASSWORD, "password2": PASSWORD}
     assert who.post(f"/setup/?key={signing_in.secret('enter')}", form).status_code == 404
     assert who.post(link, form | {"password1": "1", "password2": "1"}).status_code == 200

@@ -72,7 +72,7 @@ def test_an_account_is_renamed_and_keeps_its_password_and_session(person):
 
 
 def test_the_first_account_can_keep_the_name_that_the_form_offers(person):
-    who, link = person("anonymous"), signing_in.entrance()
+    who, link = person("anonymous"), signing_in.start_path()
     offered = who.get(link).context["form"]["username"].value()
     form = {"username": offered, "password1": PASSWORD, "password2": PASSWORD}
     assert who.post(link, form).url == "/"

@@ -89,7 +89,8 @@ def test_a_backup_taken_during_saves_is_of_one_moment(serve, database, tmp_path)
     baat("restore", file, tmp_path / "copy")
     copy = Visitor(serve(folder="copy").link)
     assert copy.send(f"{home}download/corpus/") == visitor.send(f"{home}download/corpus/")
-    assert copy.send(f"{home}download/tagger/").startswith(b"PK")
+    # The download waits for the training that takes in the last saves.
+    assert until(lambda: copy.send(f"{home}download/tagger/")).startswith(b"PK")
     assert "not empty" in baat("restore", file, server.workspace, status=1)
 
 

@@ -76,7 +76,7 @@ def test_working_alone_becomes_a_team_and_keeps_the_work(person, add, project):
     (row,) = add("Dem na.")
     with override_settings(WORKSPACE=replace(settings.WORKSPACE, accounts=False)):
         who = person("anonymous")
-        who.get(signing_in.entrance())
+        who.get(signing_in.start_path())
         op = {"kind": "tag", "word": 0, "tag": "VERB"}
         edit(who, row, **op)
         assert "batches/" not in who.get("").text

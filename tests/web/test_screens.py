@@ -241,3 +241,11 @@ def test_search_in_a_tagset_of_ones_own_that_is_partly_applied(person, project, 
     edit(who, first, kind="tag", word=0, tag=tag)
     for pattern in tag, project.tagset.to_level(tag, "upos"):
         assert "1 match " in words_of(search(who, pattern))
+
+
+def test_a_guess_in_the_users_own_misc_column_is_not_searched_as_a_tag(person, project, add):
+    add("1\tXale\t_\t_\t_\t_\t_\t_\t_\tGuess=NOUN\n\n", name="own.conllu")
+    assert project.sentences.get().words[0]["misc"] == "Guess=NOUN"
+    who = person("viewer")
+    assert "1 match " in words_of(search(who, '[word="Xale"]'))
+    assert "0 matches" in words_of(search(who, "NOUN"))

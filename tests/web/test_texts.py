@@ -113,7 +113,7 @@ def test_a_batch_neither_counts_nor_awaits_a_removed_file(project, add, manager,
     for page in "", f"{batch.pk}/", f"{batch.pk}/agreement/", f"{batch.pk}/adjudicate/":
         assert manager.get(f"batches/{page}", follow=True).status_code == 200
     manager.post(f"texts/{unfinished.document_id}/put-back/")
-    assert {copy.sentence for copy in batches.awaited(batch)} == {unfinished}
+    assert {copy.sentence for copy in batches.unfinished_copies(batch)} == {unfinished}
 
 
 def test_the_answers_in_a_removed_file_are_not_counted(project, add, manager):

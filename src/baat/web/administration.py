@@ -47,8 +47,8 @@ def serve(
     """
     from baat.web.server import serving
 
-    served = Workspace(os.fspath(workspace), database, host, url, accounts)
-    serving.serve(served, port, ready, browser=browser)
+    configuration = Workspace(os.fspath(workspace), database, host, url, accounts)
+    serving.serve(configuration, port, ready, browser=browser)
 
 
 def backup(workspace: PathLike, output: PathLike, *, database: str = "") -> Path:

@@ -1,7 +1,9 @@
-"""A workspace as one zip, taken safely while it is in use, and put back on either database.
+"""Backing up a workspace to one zip file, and restoring it to SQLite or PostgreSQL.
 
-``baat.json`` lists the migrations that were applied. ``tables/NAME.jsonl`` has a table's column
-names and then its rows. No model is used, so both ways work before an upgrade.
+A backup can be made while people are working. In the zip file, ``baat.json`` lists the migrations
+that were applied. ``tables/NAME.jsonl`` has the column names of a table and then its rows. The
+tables are read and written with SQL and not with Django's models, so that this also works on a
+database that has not been upgraded yet.
 """
 
 import json
@@ -27,19 +29,24 @@ from baat.errors import InputError, notes
 from baat.storage import PathLike, atomic_write
 from baat.web.workspace import Workspace
 
-MANIFEST, FORMAT = "baat.json", 1
-FOLDERS = ("taggers", "uploads")
+MANIFEST = "baat.json"
+FORMAT = 1
+"""The version of the layout of the zip file."""
+FILE_FOLDERS = ("taggers", "uploads")
+"""The folders of the workspace that are copied into a backup."""
 ROWS_AT_ONCE = 500
-DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError)
+DAMAGE_ERRORS = (BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError)
+"""The errors that reading a damaged zip file can raise."""
 
 
 def back_up(workspace: Workspace, path: PathLike) -> None:
+    """Check that ``path`` is a safe place, open the workspace, and write the backup."""
     output = Path(path).resolve()
     if not workspace.secret:
         raise InputError("this is not a workspace of baat.", workspace.folder)
     if workspace.path in output.parents and output.parent != workspace.backups:
         raise InputError("a backup belongs outside the workspace.", str(path))
-    if path == "-" or (output.exists() and not _replaceable(output)):
+    if path == "-" or (output.exists() and not _may_be_replaced(output)):
         raise InputError("a backup would replace this. Choose another name.", str(path))
     workspace.open()
     with workspace.database_errors():
@@ -48,42 +55,53 @@ def back_up(workspace: Workspace, path: PathLike) -> None:
         write_backup(output)
 
 
-def _replaceable(file: Path) -> bool:
+def _may_be_replaced(file: Path) -> bool:
+    """Whether the file is an earlier backup or is empty."""
     if file.is_file() and is_zipfile(file):
-        with suppress(*DAMAGE), ZipFile(file) as archive:
+        with suppress(*DAMAGE_ERRORS), ZipFile(file) as archive:
             return MANIFEST in archive.namelist()
     return file.is_file() and not file.stat().st_size
 
 
 def write_backup(path: Path, *, files: bool = True) -> None:
-    """The database as it is at one moment, and with ``files`` the uploads and taggers too.
+    """Write a snapshot of the database and, with ``files``, the uploads and taggers too.
 
     The secret key and the sessions are left out.
     """
-    home = Workspace.current().path
-    # It has the hashes of passwords, so it is made where nobody else can open it.
+    # The backup contains password hashes, so it is written in a private folder.
     with tempfile.TemporaryDirectory(prefix=".baat-", dir=path.parent) as private:
+        draft = Path(private, "backup.zip")
         with (
-            atomic_write(draft := Path(private, "backup.zip"), name=path) as stream,
+            atomic_write(draft, name=path) as stream,
             ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive,
         ):
-            with _one_moment():
+            with _snapshot():
                 applied = list(MigrationExecutor(connection).loader.applied_migrations)
                 archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "migrations": applied}))
                 for table in _tables():
                     _write_table(archive, table)
-            # Files come second, as each is whole before the database names it.
-            for folder in FOLDERS * files:
-                for file in sorted(filter(Path.is_file, (home / folder).rglob("[!.]*"))):
-                    with suppress(FileNotFoundError):  # An old tagger, dropped meanwhile.
-                        archive.write(file, file.relative_to(home).as_posix())
+            # A file is complete before the database refers to it. So if the files are copied
+            # after the tables, every file that the tables refer to is there.
+            if files:
+                _write_files(archive)
         draft.chmod(0o600)
         draft.replace(path)
 
 
+def _write_files(archive: ZipFile) -> None:
+    home = Workspace.current().path
+    for folder in FILE_FOLDERS:
+        for file in sorted(filter(Path.is_file, (home / folder).rglob("[!.]*"))):
+            with suppress(FileNotFoundError):  # An old tagger may have been deleted meanwhile.
+                archive.write(file, file.relative_to(home).as_posix())
+
+
 @contextmanager
-def _one_moment() -> Iterator[None]:
-    """Not Django's transaction, which on SQLite would keep everyone else from saving."""
+def _snapshot() -> Iterator[None]:
+    """A read-only transaction, in which all tables are seen as they were at one moment.
+
+    Django's ``atomic`` is not used, because on SQLite it would stop everyone else from saving.
+    """
     sqlite = connection.vendor == "sqlite"
     with connection.cursor() as cursor:
         cursor.execute("BEGIN" if sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -94,18 +112,22 @@ def _one_moment() -> Iterator[None]:
 
 
 def _tables() -> list[str]:
-    """Those of baat, as a database may have others."""
-    prefixes = ("django_content_type", *(f"{it.label}_" for it in apps.get_app_configs()))
+    """The names of baat's tables. The database may have other tables too."""
+    prefixes = ("django_content_type", *(f"{app.label}_" for app in apps.get_app_configs()))
     return [name for name in connection.introspection.table_names() if name.startswith(prefixes)]
 
 
 def _columns(table: str) -> list[str]:
     with connection.cursor() as cursor:
-        return [it.name for it in connection.introspection.get_table_description(cursor, table)]
+        return [
+            column.name for column in connection.introspection.get_table_description(cursor, table)
+        ]
 
 
 def _write_table(archive: ZipFile, table: str) -> None:
-    columns, quote = _columns(table), connection.ops.quote_name
+    """Write a table as JSON lines: first the column names, and then one line for each row."""
+    columns = _columns(table)
+    quote = connection.ops.quote_name
     with (
         archive.open(f"tables/{table}.jsonl", "w", force_zip64=True) as member,
         connection.chunked_cursor() as cursor,
@@ -113,21 +135,27 @@ def _write_table(archive: ZipFile, table: str) -> None:
         cursor.execute(f"SELECT {', '.join(map(quote, columns))} FROM {quote(table)}")
         rows = [columns]
         while rows:
-            lines = (json.dumps(row, ensure_ascii=False, default=_date) + "\n" for row in rows)
+            lines = (
+                json.dumps(row, ensure_ascii=False, default=_date_as_text) + "\n" for row in rows
+            )
             member.write("".join(lines).encode())
             rows = cursor.fetchmany(ROWS_AT_ONCE)
 
 
-def _date(value: date) -> str:
-    """In UTC, spelled as SQLite compares it."""
+def _date_as_text(value: date) -> str:
+    """A date or a time in UTC, in the format that SQLite uses to compare them."""
     if isinstance(value, datetime) and value.tzinfo:
         value = value.astimezone(UTC).replace(tzinfo=None)
     return str(value)
 
 
 def restore(path: PathLike, workspace: Workspace) -> None:
-    """Make a new workspace from a backup: the whole of it, or nothing."""
-    home, is_new = workspace.path, not workspace.path.exists()
+    """Make a new workspace from a backup. If that fails, nothing is left behind.
+
+    The workspace is built in a temporary folder, and its files are moved into place at the end.
+    """
+    home = workspace.path
+    is_new = not workspace.path.exists()
     if not is_new and any(home.iterdir()):
         raise InputError("this folder is not empty. Restore into a new one.", workspace.folder)
     if not Path(path).is_file():
@@ -142,10 +170,10 @@ def restore(path: PathLike, workspace: Workspace) -> None:
             replace(workspace, folder=draft).open()
             with workspace.database_errors():
                 _restore(archive, workspace)
-            for made in sorted(Path(draft).iterdir(), reverse=True):  # The database last.
-                made.rename(home / made.name)
+            for entry in sorted(Path(draft).iterdir(), reverse=True):  # The database moves last.
+                entry.rename(home / entry.name)
             workspace.remember_database()
-    except DAMAGE:
+    except DAMAGE_ERRORS:
         raise InputError("this is damaged, or is not a backup of baat's.", str(path)) from None
     finally:
         if is_new:
@@ -154,12 +182,14 @@ def restore(path: PathLike, workspace: Workspace) -> None:
 
 
 def _restore(archive: ZipFile, workspace: Workspace) -> None:
+    """Fill an empty database and folder from the archive, and upgrade them to this release."""
     try:
         if connection.introspection.table_names():
             raise InputError("this database is not empty. Restore into a new one.")
-        # A database in a file is thrown away with the draft, and cannot migrate in a transaction.
+        # SQLite cannot migrate inside a transaction. It needs none, because after a failure
+        # its file is deleted with the temporary folder.
         with transaction.atomic() if workspace.database else nullcontext():
-            _migrate_as(archive)
+            _create_tables_of(archive)
             _read_files(archive)
             _read_tables(archive)
             call_command("migrate", verbosity=0, interactive=False)
@@ -168,33 +198,39 @@ def _restore(archive: ZipFile, workspace: Workspace) -> None:
         connection.close()
 
 
-def _migrate_as(archive: ZipFile) -> None:
+def _create_tables_of(archive: ZipFile) -> None:
     """Make the tables as they were when the backup was taken."""
-    manifest, executor = json.loads(archive.read(MANIFEST)), MigrationExecutor(connection)
-    graph, applied = executor.loader.graph, [(app, name) for app, name in manifest["migrations"]]
-    if manifest["format"] != FORMAT or any(it not in graph.nodes for it in applied):
+    manifest = json.loads(archive.read(MANIFEST))
+    executor = MigrationExecutor(connection)
+    graph = executor.loader.graph
+    applied = [(app, name) for app, name in manifest["migrations"]]
+    if manifest["format"] != FORMAT or any(migration not in graph.nodes for migration in applied):
         message = "this was made by a newer baat. Upgrade baat to restore it."
         raise InputError(message, str(archive.filename))
     if "web" not in dict(applied):
         raise ValueError
-    order = dict.fromkeys(it for leaf in graph.leaf_nodes() for it in graph.forwards_plan(leaf))
-    executor.migrate(None, [(graph.nodes[it], False) for it in order if it in applied])
+    in_order: list[tuple[str, str]] = []
+    for leaf in graph.leaf_nodes():
+        in_order += graph.forwards_plan(leaf)
+    plan = [(graph.nodes[key], False) for key in dict.fromkeys(in_order) if key in applied]
+    executor.migrate(None, plan)
 
 
 def _read_files(archive: ZipFile) -> None:
+    """Extract the uploads and taggers into the workspace."""
     home = Workspace.current().path
     if sum(member.file_size for member in archive.infolist()) > shutil.disk_usage(home).free:
         raise InputError("the disk has too little room for this.", str(archive.filename))
     for name in archive.namelist():
         _check_path(name, archive)
-        if name.partition("/")[0] in FOLDERS and not name.endswith("/"):
+        if name.partition("/")[0] in FILE_FOLDERS and not name.endswith("/"):
             (home / name).parent.mkdir(parents=True, exist_ok=True)
             with archive.open(name) as member, atomic_write(home / name) as stream:
                 shutil.copyfileobj(member, stream)
 
 
 def _check_path(name: str, archive: ZipFile) -> None:
-    """By the rules of every system, wherever it is restored."""
+    """Reject a path that would lead out of the workspace on any operating system."""
     if name.startswith("/") or ".." in name.split("/") or set(name) & set("\\:\0"):
         raise InputError(
             f"the path {name[:80]!r} leads out of the workspace.", str(archive.filename)
@@ -202,21 +238,14 @@ def _check_path(name: str, archive: ZipFile) -> None:
 
 
 def _read_tables(archive: ZipFile) -> None:
-    quote = connection.ops.quote_name
+    """Insert the rows of every table. Raise ``ValueError`` if they do not fit the tables."""
     try:
         with transaction.atomic(), connection.cursor() as cursor:
             # On PostgreSQL, a migration that adds a foreign key makes it immediate for the rest of
             # the transaction. This defers it again, so that the tables may come in any order.
             connection.check_constraints()
             for table in _tables():
-                with archive.open(f"tables/{table}.jsonl") as member:
-                    columns, rows = json.loads(member.readline()), map(json.loads, member)
-                    if sorted(columns) != sorted(_columns(table)):
-                        raise ValueError
-                    names, places = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
-                    insert = f"INSERT INTO {quote(table)} ({names}) VALUES ({places})"
-                    while batch := list(islice(rows, ROWS_AT_ONCE)):
-                        cursor.executemany(insert, batch)
+                _read_table(archive, table, cursor)
             connection.check_constraints()
             loader = MigrationExecutor(connection).loader
             state = loader.project_state(list(loader.applied_migrations))
@@ -229,17 +258,34 @@ def _read_tables(archive: ZipFile) -> None:
         raise ValueError from error
 
 
+def _read_table(archive: ZipFile, table: str, cursor: Any) -> None:
+    quote = connection.ops.quote_name
+    with archive.open(f"tables/{table}.jsonl") as member:
+        columns = json.loads(member.readline())
+        if sorted(columns) != sorted(_columns(table)):
+            raise ValueError
+        names = ", ".join(map(quote, columns))
+        placeholders = ", ".join(["%s"] * len(columns))
+        insert = f"INSERT INTO {quote(table)} ({names}) VALUES ({placeholders})"
+        rows = map(json.loads, member)
+        while batch := list(islice(rows, ROWS_AT_ONCE)):
+            cursor.executemany(insert, batch)
+
+
 def _check_files(archive: ZipFile) -> None:
-    """A row that names a file has its name as ``file``, and its place as ``path``."""
-    models: list[Any] = [it for it in apps.get_models() if hasattr(it, "path")]
-    lacking = 0
+    """Check the paths of the files that the database refers to, and warn if some are missing.
+
+    A model that refers to a file has the column ``file`` and the property ``path``.
+    """
+    models: list[Any] = [model for model in apps.get_models() if hasattr(model, "path")]
+    missing = 0
     for model in models:
         for row in model.objects.exclude(file=""):
             _check_path(row.file, archive)
-            lacking += not row.path.exists()
-    if lacking:
+            missing += not row.path.exists()
+    if missing:
         notes.warning(
             "The backup lacks %d uploads or taggers. All sentences and tags are there. Copy the "
             "folders uploads and taggers from the old workspace.",
-            lacking,
+            missing,
         )

@@ -12,7 +12,7 @@ from baat.web.workspace import Workspace
 
 
 def serve_command(workspace: Workspace, *options: str) -> str:
-    """It works in any folder."""
+    """The ``baat serve`` command for this workspace. It can be run from any folder."""
     words = [*_program(), "serve", str(workspace.path), *options]
     if workspace.database and workspace.database != os.environ.get("BAAT_DATABASE"):
         words += ["--database", _without_password(workspace.database)]
@@ -20,12 +20,12 @@ def serve_command(workspace: Workspace, *options: str) -> str:
 
 
 def _without_password(url: str) -> str:
-    """Others may see the screen. The word PASSWORD shows where to type it."""
+    """Replace the password in a URL by the word PASSWORD, since others may see the screen."""
     return re.sub(r"(//[^:/@]*:)[^/]*(?=@)|(password=)[^&]*", r"\1\2PASSWORD", url)
 
 
 def _program() -> list[str]:
-    """How this baat is started. With run.py or a shortcut, it is not on the PATH."""
+    """The words that start this installation of baat, which may not be on the PATH."""
     if script := os.environ.get("BAAT_RUN_SCRIPT"):
         python = next(filter(shutil.which, ["python", "python3", "py"]), sys.executable)
         return [python, str(Path(script).resolve())]
@@ -36,7 +36,7 @@ def _program() -> list[str]:
 
 
 def quoted(words: Sequence[str], *, windows: bool) -> str:
-    """On Windows, in a form that suits both the Command Prompt and PowerShell."""
+    """Join words into a command line. The Windows form suits Command Prompt and PowerShell."""
     if not windows:
         return shlex.join(words)
     line = " ".join(word if re.fullmatch(r"[\w.:\\/-]+", word) else f'"{word}"' for word in words)

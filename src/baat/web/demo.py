@@ -11,8 +11,9 @@ from baat.web.models import Document, Project
 
 
 def prepare(name: str, bible: Corpus) -> str:
-    """The path of the project of that name, which is made from ``bible`` if it is not there."""
-    if not (project := Project.objects.filter(name=name, deleted=None).first()):
+    """Create the project from ``bible`` unless it exists, and return the path of its home page."""
+    project = Project.objects.filter(name=name, deleted=None).first()
+    if not project:
         project = Project(name=name)
         project.tagset = Tagset.built_in("upos")
         project.save()

@@ -1,4 +1,4 @@
-"""What the workbench keeps. Rows that are ``Tracked`` change only through ``history``."""
+"""The workbench's database tables. Rows that are ``Tracked`` change only through ``history``."""
 
 import json
 from collections.abc import Iterable
@@ -23,31 +23,38 @@ from baat.text import Tokeniser, fold
 from baat.web.workspace import Workspace
 
 GAP = 1 << 24
-"""Between the positions of sentences as they are read in."""
-DOCUMENT_ROOM, BIBLES = GAP << 22, 1 << 62
-"""Each document has its own range of positions. Bibles come after the texts."""
+"""The distance between the positions of imported sentences. It leaves room for splits."""
+DOCUMENT_ROOM = GAP << 22
+"""The size of the range of positions that each document has for its sentences."""
+BIBLES = 1 << 62
+"""The first position of Bible verses, so that they come after all other texts."""
 
 
 class Compact(json.JSONEncoder):
+    """A JSON encoder that writes no spaces and does not escape non-ASCII characters."""
+
     def __init__(self, **settings: Any) -> None:
         settings.update(ensure_ascii=False, separators=(",", ":"))
         super().__init__(**settings)
 
 
 class User(AbstractUser):
-    """A superuser administers the workbench: makes projects, and manages all of them.
+    """An account. A superuser is an administrator, who creates projects and manages all of them.
 
     Accounts are deactivated, never deleted, as the history names them.
     """
 
     @property
     def author_id(self) -> str:
-        """Marks their unsent edits in a browser. A restored backup keeps it; no other has it."""
+        """Identifies the user's unsent edits in a browser.
+
+        It is the same after a backup is restored, and differs between workspaces.
+        """
         return f"{self.pk}-{self.date_joined:%Y%m%d%H%M%S%f}"
 
 
 class LoginAttempt(models.Model):
-    """One that has not succeeded."""
+    """An attempt to sign in that has not succeeded. These are counted for rate limiting."""
 
     username = models.CharField(max_length=150)
     address = models.CharField(max_length=64)
@@ -55,7 +62,7 @@ class LoginAttempt(models.Model):
 
 
 class Role(models.IntegerChoices):
-    """Each may do all that the lower ones may."""
+    """A member's role in a project. Each role may do everything that the lower roles may do."""
 
     VIEWER = 10, _("Viewer")
     ANNOTATOR = 20, _("Annotator")
@@ -68,7 +75,7 @@ class Tracked(models.Model):
     TRACKED: ClassVar[tuple[str, ...]]
     """The columns that the history records."""
     LEAST_ROLE: ClassVar[Role] = Role.ANNOTATOR
-    """Who may undo a change to such a row."""
+    """The lowest role that may undo a change to such a row."""
     TRAINS_TAGGER: ClassVar[bool] = False
     """Whether the tagger must be trained again after a change to such a row."""
 
@@ -92,7 +99,7 @@ class Tracked(models.Model):
 
     @staticmethod
     def is_finished(state: dict[str, Any]) -> bool:
-        """Whether someone has approved all of it. An undo of earlier work then leaves it alone."""
+        """Whether a person has approved the whole row. An undo of earlier work then keeps it."""
         return "words" in state and all("tag" in word for word in state["words"])
 
     def label(self) -> str:
@@ -103,11 +110,11 @@ class Tracked(models.Model):
         return gettext("This item")
 
     def derive(self) -> dict[str, Any]:
-        """The columns that follow from the state, and exist to be searched."""
+        """The values of the columns that are computed from the state, for searches and counts."""
         return {}
 
     def derived(self) -> Self:
-        """Fill those columns, for a row that is added in bulk and not through ``history``."""
+        """Set the computed columns, for a row that is added in bulk and not through ``history``."""
         for column, value in self.derive().items():
             setattr(self, column, value)
         return self
@@ -124,10 +131,13 @@ class Project(Tracked):
     """Not a column: a project is ``deleted`` and restored outside its own history."""
     name = models.CharField(max_length=100)
     tagset_json = models.TextField(blank=True)
-    """Text, because PostgreSQL's JSON would reorder the tags. Empty until gold brings a tagset."""
+    """The tagset as JSON text. PostgreSQL's JSON type would reorder the tags.
+
+    It is empty if the project will take its tagset from its first tagged text.
+    """
     direction = models.CharField(max_length=3, default="ltr")
     letters = models.JSONField(default=list)
-    """The palette of special letters."""
+    """The special letters that pages offer as buttons, for people whose keyboard lacks them."""
     marks = models.JSONField(default=list)
     """The marks that are letters or tone: the ``letters`` of a tokeniser."""
     held_out_percent = models.PositiveSmallIntegerField(default=10)
@@ -148,7 +158,7 @@ class Project(Tracked):
 
     @property
     def sentences(self) -> "models.QuerySet[Sentence]":
-        """In reading order."""
+        """The sentences that are not removed, in reading order."""
         return Sentence.objects.filter(project=self, removed=False).order_by("position")
 
     @property
@@ -161,16 +171,17 @@ class Project(Tracked):
 
     @property
     def first_tagger(self) -> "TaggerVersion | None":
-        """The latest that was bootstrapped from what is still here. All training builds on it."""
-        made = self.taggers.filter(bootstrapped=True).exclude(file="").order_by("-pk")
-        return next((version for version in made if version.has_its_sources()), None)
+        """The latest bootstrapped tagger whose sources are not removed. Training starts from it."""
+        bootstrapped = self.taggers.filter(bootstrapped=True).exclude(file="").order_by("-pk")
+        return next((version for version in bootstrapped if version.has_its_sources()), None)
 
     @property
     def tagger(self) -> "TaggerVersion | None":
-        """The latest that was trained, or else the first tagger."""
+        """The latest trained tagger, or else the first tagger."""
         return self.taggers.filter(bootstrapped=False).last() or self.first_tagger
 
     def role_of(self, user: User) -> Role | None:
+        """The user's role, or ``None`` for a non-member. Administrators manage every project."""
         if user.is_superuser:
             return Role.MANAGER
         membership = self.memberships.filter(user=user).first()
@@ -192,7 +203,7 @@ class TagsetDraft(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="tagset_drafts")
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
     stamp = models.CharField(max_length=16)
-    """Names the tagset that it would replace."""
+    """The ``tagsets.stamp`` of the tagset that this one would replace."""
     tagset_json = models.TextField()
     tags = models.JSONField(default=dict)
     """The part of the mapping that the author has given so far."""
@@ -205,6 +216,8 @@ class TagsetDraft(models.Model):
 
 
 class Membership(models.Model):
+    """The role of one user in one project."""
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
     role = models.PositiveSmallIntegerField(choices=Role.choices)
@@ -214,12 +227,12 @@ class Membership(models.Model):
 
 
 class Upload(Tracked):
-    """What a job reads from uploaded files. The files are kept as they came."""
+    """A row that a job fills from uploaded files. The files are stored unchanged."""
 
     LEAST_ROLE = Role.MANAGER
 
     file = models.CharField(max_length=300)
-    """A file or a folder, from the workspace's ``uploads``."""
+    """The path of a file or a folder, relative to the workspace's ``uploads``."""
     ready = models.BooleanField(default=False)
     """Whether all of it was read in. Until then it is neither listed nor in the history."""
 
@@ -247,7 +260,7 @@ class Document(Upload):
     kind = models.CharField(max_length=10, choices=Kind.choices)
     digest = models.CharField(max_length=64, blank=True)
     conllu = models.BooleanField(default=False)
-    """Whether it came as CoNLL-U, which goes back out as it was."""
+    """Whether it was uploaded as CoNLL-U. If so, an export keeps its comments as they were."""
     sentence_count = models.PositiveIntegerField(default=0)
     """How many were read in so far. An interrupted import goes on from there."""
     word_count = models.PositiveIntegerField(default=0)
@@ -255,6 +268,8 @@ class Document(Upload):
 
 
 class Sentence(Tracked):
+    """A sentence of a document, with its words and the tags that people have given them."""
+
     TRACKED = ("words", "comments", "held_out")
     TRAINS_TAGGER = True
 
@@ -263,17 +278,18 @@ class Sentence(Tracked):
     position = models.BigIntegerField()
     """Orders the project's sentences, with room between them for splits."""
     held_out = models.BooleanField(default=False)
-    """In the random sample that measures accuracy: shown without suggestions, never trained on."""
+    """Whether it is in the random test sample, which has no suggestions and is never trained on."""
     removed_with_document = models.BooleanField(default=False)
     """Whether it is ``removed`` only because its document is, and not because of a merge."""
     size = models.PositiveIntegerField(default=0)
     tagged = models.PositiveIntegerField(default=0)
+    """How many of its ``size`` words have a person's tag."""
     reviewed = models.BooleanField(default=False)
     """Whether every word has a person's tag. Only then is the sentence gold."""
     asked = models.BooleanField(default=False)
     """Whether an interview asked about any of its words."""
     folded = models.TextField(default="")
-    """The folded words, with a tab on both sides of each."""
+    """The case-folded words, with a tab on both sides of each, so that SQL can find a word."""
     comments = models.TextField(blank=True)
     words = models.JSONField(encoder=Compact)
     """As ``baat.annotation.editing`` describes them."""
@@ -298,6 +314,7 @@ class Sentence(Tracked):
 
     @property
     def draft(self) -> Draft:
+        """The sentence in the form that ``baat.annotation.editing`` works on."""
         return Draft(self.words, self.comments)
 
     def state(self) -> dict[str, Any]:
@@ -309,7 +326,7 @@ class Sentence(Tracked):
         return gettext("Sentence %(number)s") % {"number": earlier.count() + 1}
 
     def derive(self) -> dict[str, Any]:
-        return _counts(self.words) | {
+        return _tag_counts(self.words) | {
             "size": len(self.words),
             "asked": any("asked" in word for word in self.words),
             "folded": delimited(word["form"] for word in self.words),
@@ -321,7 +338,7 @@ def delimited(forms: Iterable[str]) -> str:
     return "\t".join(["", *fold(list(forms)), ""])
 
 
-def _counts(words: list[dict[str, Any]]) -> dict[str, Any]:
+def _tag_counts(words: list[dict[str, Any]]) -> dict[str, Any]:
     tagged = sum("tag" in word for word in words)
     return {"tagged": tagged, "reviewed": tagged == len(words)}
 
@@ -362,7 +379,7 @@ class Annotation(Tracked):
         )
 
     def derive(self) -> dict[str, Any]:
-        return _counts(self.words)
+        return _tag_counts(self.words)
 
     def label(self) -> str:
         return self.sentence.label()
@@ -390,7 +407,7 @@ class LexiconFile(Upload):
 
 
 class LexiconEntry(Tracked):
-    """A ``baat.corpus.lexicon.Entry``. ``lexicons`` says which of these rows count."""
+    """A ``baat.corpus.lexicon.Entry``. ``lexicons.accepted`` selects the rows that are in use."""
 
     class Status(models.TextChoices):
         PROPOSED = "proposed", _("Proposed")
@@ -442,17 +459,17 @@ class TaggerVersion(models.Model):
     answers = models.PositiveIntegerField(default=0)
     sample_words = models.PositiveIntegerField(default=0)
     sample_correct = models.PositiveIntegerField(default=0)
-    """Of the words of the held-out sample that had been reviewed by then."""
+    """How many it tagged correctly, of the ``sample_words`` gold words in the held-out sample."""
     interval = models.JSONField(null=True)
     """The ends of the 95% interval of its accuracy on those words."""
     stamp = models.JSONField(default=list)
     """The ``taggers.Stamp`` that the project had when this was last found to be up to date."""
     digest = models.CharField(max_length=100, default="")
-    """Of the tagger and the data that it was trained from."""
+    """Identifies the first tagger and the data that it was trained from."""
     sources = models.JSONField(default=dict)
     """By model, the ids of the Bible or the sentence pairs that it was bootstrapped from."""
     expected = models.JSONField(null=True)
-    """The least and the most accuracy that a bootstrap expects of it."""
+    """The lowest and the highest accuracy that is expected of a bootstrapped tagger."""
     created = models.DateTimeField(default=timezone.now)
 
     @property
@@ -460,6 +477,7 @@ class TaggerVersion(models.Model):
         return Workspace.current().taggers / self.file
 
     def has_its_sources(self) -> bool:
+        """Whether none of the rows that it was bootstrapped from has been removed."""
         return not any(
             apps.get_model(model).objects.filter(pk__in=ids, removed=True).exists()
             for model, ids in self.sources.items()
@@ -467,7 +485,7 @@ class TaggerVersion(models.Model):
 
 
 class Change(models.Model):
-    """One thing that a person did. An undo and a redo are changes too."""
+    """An entry of the history: one thing that a person did. An undo and a redo are entries too."""
 
     class State(models.TextChoices):
         DONE = "done"
@@ -478,7 +496,7 @@ class Change(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="changes")
     user = models.ForeignKey(User, models.PROTECT, related_name="changes")
     key = models.CharField(max_length=64)
-    """Made by the browser, so that a save which is sent twice is applied once."""
+    """An idempotency key from the browser, so that a save which is sent twice is applied once."""
     screen = models.CharField(max_length=40)
     """Where Undo finds it: a screen's name, and the id of its document if it shows only one."""
     kind = models.CharField(max_length=30)
@@ -500,7 +518,10 @@ class Change(models.Model):
 
 
 class Revision(models.Model):
-    """What a change did to one ``Tracked`` row. A new row was ``removed`` before."""
+    """The state of one ``Tracked`` row before and after a change.
+
+    For a new row, the state before has ``removed`` set.
+    """
 
     change = models.ForeignKey(Change, models.CASCADE, related_name="revisions")
     model = models.CharField(max_length=30)
@@ -524,7 +545,10 @@ class Receipt(models.Model):
 
 
 class RefusedEdit(models.Model):
-    """An edit from the outbox that was not saved. Its author sees it until they have decided."""
+    """An edit from the outbox that was not saved.
+
+    Its author sees it until they have sent it again or discarded it.
+    """
 
     user = models.ForeignKey(User, models.PROTECT, related_name="refused_edits", db_index=False)
     key = models.CharField(max_length=64)
@@ -546,6 +570,8 @@ class RefusedEdit(models.Model):
 
 
 class Job(models.Model):
+    """One call of a background task. ``baat.web.core.background.jobs`` queues and runs these."""
+
     class State(models.TextChoices):
         QUEUED = "queued", _("Waiting")
         RUNNING = "running", _("Running")

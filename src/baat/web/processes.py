@@ -39,7 +39,7 @@ def call(function: Callable[..., None], *arguments: Any) -> None:
     """Call a function in a new process and wait. Its notes and its errors appear in this one."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
     with sender:
-        process = start(_report, sender, function, *arguments)
+        process = start(_run_and_report, sender, function, *arguments)
     try:
         while isinstance(received := receiver.recv(), tuple):
             notes.log(*received)
@@ -59,13 +59,14 @@ def _run(function: Callable[..., None], *arguments: Any) -> None:
 
 
 def _end_with_parent() -> None:
+    """Wait for the parent process to end, and then end this process."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)
 
 
-def _report(sender: Connection, function: Callable[..., None], *arguments: Any) -> None:
-    """Send each note as (level, message), and at the end an error or None."""
+def _run_and_report(sender: Connection, function: Callable[..., None], *arguments: Any) -> None:
+    """Call the function. Send each note as (level, message), and finally an error or ``None``."""
     notes.addHandler(_NoteSender(sender))
     notes.setLevel(logging.INFO)
     try:
@@ -77,6 +78,8 @@ def _report(sender: Connection, function: Callable[..., None], *arguments: Any) 
 
 
 class _NoteSender(logging.Handler):
+    """A logging handler that sends notes to the parent process."""
+
     def __init__(self, sender: Connection) -> None:
         super().__init__()
         self.sender = sender

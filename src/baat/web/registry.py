@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 
 class Screen(NamedTuple):
+    """A screen of the workbench, and its link in the menu."""
+
     folder: str
     """Its path inside ``baat/web``."""
     label: "StrOrPromise" = ""
@@ -134,6 +136,7 @@ FOLDERS = {"core": "core", "parallel": "parallel/core"} | {
 
 
 def package_of(folder: str) -> str:
+    """The name of the Python package in a folder of ``baat/web``."""
     return f"baat.web.{folder.replace('/', '.')}"
 
 

@@ -6,11 +6,11 @@ from baat.web import registry
 from baat.web.workspace import Workspace
 
 WORKSPACE = Workspace.current()
-MAX_UPLOAD = 200 << 20
+MAX_UPLOAD = 200 << 20  # 200 MiB.
 
 SECRET_KEY = WORKSPACE.secret
 DEBUG = False
-ALLOWED_HOSTS = ["*"]  # `access.Guard` checks hosts, as this cannot say "any IP address".
+ALLOWED_HOSTS = ["*"]  # `AccessMiddleware` checks hosts: this cannot say "any IP address".
 ROOT_URLCONF = "baat.web.urls"
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -24,14 +24,14 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.locale.LocaleMiddleware",
-    "baat.web.core.pages.access.Guard",
+    "baat.web.core.pages.access.AccessMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "baat.web.core.pages.submissions.Submissions",
+    "baat.web.core.pages.submissions.SubmissionMiddleware",
 ]
 # In a cookie, a message would be lost with the first answer to a double click.
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
@@ -67,23 +67,27 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
-LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "login", "projects", "login"
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "projects"
+LOGOUT_REDIRECT_URL = "login"
 
 # Browsers share cookies between the ports of one host, so each workspace names its own.
-_NAME = hashlib.sha256(f"cookie {SECRET_KEY}".encode()).hexdigest()[:8]
-SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = f"baat-session-{_NAME}", f"baat-csrf-{_NAME}"
+_COOKIE_SUFFIX = hashlib.sha256(f"cookie {SECRET_KEY}".encode()).hexdigest()[:8]
+SESSION_COOKIE_NAME = f"baat-session-{_COOKIE_SUFFIX}"
+CSRF_COOKIE_NAME = f"baat-csrf-{_COOKIE_SUFFIX}"
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = WORKSPACE.url.startswith("https:")
 CSRF_TRUSTED_ORIGINS = [WORKSPACE.url] if WORKSPACE.url else []
-CSRF_FAILURE_VIEW = "baat.web.core.pages.errors.stale"
-SECURE_HSTS_SECONDS = 30 * 24 * 3600 * SESSION_COOKIE_SECURE
+CSRF_FAILURE_VIEW = "baat.web.core.pages.errors.csrf_failure"
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if SESSION_COOKIE_SECURE else 0
 DATA_UPLOAD_MAX_NUMBER_FILES = 300
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 FILE_UPLOAD_PERMISSIONS = 0o600
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("fr", "Français")]
-LANGUAGE_COOKIE_NAME, LANGUAGE_COOKIE_AGE = "baat-language", 365 * 24 * 3600
+LANGUAGE_COOKIE_NAME = "baat-language"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 TIME_ZONE = "UTC"
 

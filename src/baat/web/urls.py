@@ -1,3 +1,5 @@
+"""The URLs of the workbench. Each screen in ``registry`` adds its own."""
+
 from django.urls import include, path
 from django.views.i18n import JavaScriptCatalog, set_language
 
@@ -14,7 +16,7 @@ urlpatterns = [
     *(path("p/<int:project>/", include(screen.views)) for screen in registry.IN_PROJECTS),
 ]
 
-handler400 = errors.bad
+handler400 = errors.bad_request
 handler403 = errors.forbidden
-handler404 = errors.missing
-handler500 = errors.broken
+handler404 = errors.not_found
+handler500 = errors.server_error

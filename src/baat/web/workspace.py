@@ -17,12 +17,18 @@ from baat.messages import Technical
 from baat.storage import atomic_write
 
 VARIABLE = "BAAT_WORKBENCH"
-SQLITE, POSTGRESQL = "baat.sqlite3", "uses-postgresql"
-"""A workspace has one of these files."""
+"""The environment variable that passes the open workspace to the settings and to child processes.
+"""
+SQLITE = "baat.sqlite3"
+"""The database file of a workspace that uses SQLite."""
+POSTGRESQL = "uses-postgresql"
+"""An empty file that marks a workspace that uses PostgreSQL."""
 
 
 @dataclass(frozen=True)
 class Workspace:
+    """The folder and the database of a workbench, and the options with which it is served."""
+
     folder: str = "."
     database: str = ""
     """A PostgreSQL URL. Without one, the database is a file in the folder."""
@@ -30,10 +36,11 @@ class Workspace:
     url: str = ""
     """The address at which a proxy serves the workbench."""
     accounts: bool = False
+    """Whether people must sign in even if only this computer can reach the workbench."""
 
     @staticmethod
     def current() -> "Workspace":
-        """The one that this process, or the one that started it, has opened."""
+        """The workspace that this process, or the process that started it, has opened."""
         return Workspace(**json.loads(os.environ.get(VARIABLE, "{}")))
 
     def open(self) -> None:
@@ -56,6 +63,9 @@ class Workspace:
         django.setup()
 
     def remember_database(self) -> None:
+        """If the workspace uses PostgreSQL, mark its folder, so that it is never opened with
+        SQLite.
+        """
         if self.database:
             (self.path / POSTGRESQL).touch()
 
@@ -71,7 +81,10 @@ class Workspace:
             raise InputError(message, self.folder)
 
     def _check_database(self) -> None:
-        """With the other kind, the work would seem lost, and a backup would miss it."""
+        """Refuse to open a SQLite workspace with PostgreSQL, or the reverse.
+
+        The work would seem to be lost, and a backup would not contain it.
+        """
         if not self.database and (self.path / POSTGRESQL).exists():
             advice = Technical("this workspace uses PostgreSQL. Give its `database=`.")
             raise InputError(advice, self.folder)
@@ -81,7 +94,7 @@ class Workspace:
 
     @contextmanager
     def database_errors(self) -> Iterator[None]:
-        """Turn them into one line."""
+        """Turn a database error into an ``InputError`` of one line."""
         from django.db import DatabaseError
 
         try:
@@ -108,15 +121,17 @@ class Workspace:
 
     @property
     def secret(self) -> str:
+        """The workspace's secret key. It is empty if the folder is not a workspace yet."""
         file = self.path / "secret.key"
         return file.read_text(encoding="ascii").strip() if file.is_file() else ""
 
     @property
     def alone(self) -> bool:
-        """Whether only this computer can reach it, so that a secret link will do for an account."""
+        """Whether one person uses it on this computer. A secret link then replaces signing in."""
         return is_loopback(self.host) and not self.url and not self.accounts
 
     def database_settings(self) -> dict[str, Any]:
+        """The entry for Django's ``DATABASES`` setting."""
         if not self.database:
             return {
                 "ENGINE": "django.db.backends.sqlite3",

@@ -1,4 +1,4 @@
-"""Getting in: the secret link, the first account, and limits on guessing passwords."""
+"""Signing in: the secret link, the first account, and rate limits on password attempts."""
 
 from datetime import timedelta
 from urllib.parse import urlencode
@@ -11,62 +11,75 @@ from django.utils.crypto import salted_hmac
 
 from baat.web.models import LoginAttempt, User
 
-WINDOW = timedelta(minutes=15)
-TRIES, TRIES_OF_ADDRESS, TRIES_OF_NAME = 5, 50, 100
-"""For one name from one address, from one address, and for one name.
-
-A classroom shares an address, and a stranger should not easily lock someone out.
-"""
+ATTEMPT_WINDOW = timedelta(minutes=15)
+"""Only the failed attempts in this period count towards the limits below."""
+MAX_PER_NAME_AND_ADDRESS = 5
+"""The most failed attempts for one username from one IP address."""
+MAX_PER_ADDRESS = 50
+"""This limit is higher, because a whole classroom may share one address."""
+MAX_PER_NAME = 100
+"""This limit is the highest, so that a stranger cannot easily lock someone out."""
 
 
 def secret(purpose: str) -> str:
+    """The key in a secret link. It is derived from the workspace's secret key and ``purpose``."""
     return salted_hmac(f"baat {purpose}", "", algorithm="sha256").hexdigest()[:40]
 
 
 def owner() -> User:
-    """The first administrator. Working alone, they have no password until a team needs one."""
-    if found := User.objects.filter(is_superuser=True, is_active=True).first():
-        return found
+    """The first administrator, who is created if there is none.
+
+    An owner who works alone has no password.
+    """
+    if administrator := User.objects.filter(is_superuser=True, is_active=True).first():
+        return administrator
     values = {"is_superuser": True, "is_active": True, "password": make_password(None)}
     return User.objects.update_or_create(username="owner", defaults=values)[0]
 
 
 def needs_first_account() -> bool:
+    """Whether no administrator has a password yet."""
     administrators = User.objects.filter(is_superuser=True, is_active=True)
     return not administrators.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists()
 
 
-def entrance(then: str = "") -> str:
-    """The path that whoever starts the server should open."""
+def start_path(next_page: str = "") -> str:
+    """The path to open when the server has started. It has a secret key if one is needed."""
     if not settings.WORKSPACE.alone and not needs_first_account():
-        return then or reverse("projects")
+        return next_page or reverse("projects")
     purpose = "enter" if settings.WORKSPACE.alone else "setup"
-    query = {"key": secret(purpose)} | ({"next": then} if then else {})
+    query = {"key": secret(purpose)} | ({"next": next_page} if next_page else {})
     return f"{reverse(purpose)}?{urlencode(query)}"
 
 
-def may_try(username: str, address: str) -> bool:
-    """Count an attempt before it is judged, so that many at once gain nothing."""
-    LoginAttempt.objects.filter(created__lt=timezone.now() - WINDOW).delete()
-    attempt = LoginAttempt.objects.create(username=_name(username), address=address[:64])
-    named = LoginAttempt.objects.filter(username=attempt.username)
+def allow_attempt(username: str, address: str) -> bool:
+    """Record an attempt to sign in, and return whether it is within the limits.
+
+    The attempt is recorded before the password is checked. Otherwise many simultaneous attempts
+    could all pass the limits.
+    """
+    LoginAttempt.objects.filter(created__lt=timezone.now() - ATTEMPT_WINDOW).delete()
+    attempt = LoginAttempt.objects.create(username=_normalised(username), address=address[:64])
+    same_name = LoginAttempt.objects.filter(username=attempt.username)
     allowed = (
-        named.filter(address=attempt.address).count() <= TRIES
-        and named.count() <= TRIES_OF_NAME
-        and LoginAttempt.objects.filter(address=attempt.address).count() <= TRIES_OF_ADDRESS
+        same_name.filter(address=attempt.address).count() <= MAX_PER_NAME_AND_ADDRESS
+        and same_name.count() <= MAX_PER_NAME
+        and LoginAttempt.objects.filter(address=attempt.address).count() <= MAX_PER_ADDRESS
     )
     if not allowed:
         attempt.delete()
     return allowed
 
 
-def forgive(username: str, address: str) -> None:
-    LoginAttempt.objects.filter(username=_name(username), address=address[:64]).delete()
+def clear_attempts(username: str, address: str) -> None:
+    """Delete the attempts for this name from this address, after a correct password."""
+    LoginAttempt.objects.filter(username=_normalised(username), address=address[:64]).delete()
 
 
 def unblock(username: str) -> None:
-    LoginAttempt.objects.filter(username=_name(username)).delete()
+    """Delete the attempts for this name from every address."""
+    LoginAttempt.objects.filter(username=_normalised(username)).delete()
 
 
-def _name(username: str) -> str:
+def _normalised(username: str) -> str:
     return User.normalize_username(username.strip()).replace("\0", "").casefold()[:150]

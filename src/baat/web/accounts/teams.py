@@ -1,4 +1,7 @@
-"""People's accounts and roles. A workbench keeps an administrator, and each project a manager."""
+"""Managing accounts and roles.
+
+A workbench always has at least one administrator, and each project at least one manager.
+"""
 
 import secrets
 import threading
@@ -17,12 +20,15 @@ from baat.web.accounts import signing_in
 from baat.web.core.changes import history
 from baat.web.models import Project, Role, User
 
-LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
-"""None is mistaken for another on paper."""
+PASSWORD_CHARACTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+"""Characters that are easy to confuse on paper, such as 1 and l, are left out."""
 PASSWORD_MINUTES = 10
+"""How long the administrator can still read a new password."""
 
 
 class _NewPassword(NamedTuple):
+    """A generated password that an administrator has still to give to its user."""
+
     text: str
     hashed: str
     administrator: int
@@ -30,12 +36,14 @@ class _NewPassword(NamedTuple):
 
 
 _new_passwords: dict[int, _NewPassword] = {}
-"""By account. They are kept only in the server's memory, and never written to a disk."""
+"""New passwords by user id. They are only in the server's memory, and never on a disk."""
 
 
 def new_password(user: User, administrator: User) -> None:
-    """Save the account with a password to hand over. That signs them out everywhere."""
-    password = "-".join("".join(secrets.choice(LETTERS) for _ in range(4)) for _ in range(3))
+    """Save the account with a new random password. This ends all of the user's sessions."""
+    password = "-".join(
+        "".join(secrets.choice(PASSWORD_CHARACTERS) for _ in range(4)) for _ in range(3)
+    )
     user.set_password(password)
     user.save(update_fields=["password"] if user.pk else None)
     signing_in.unblock(user.username)
@@ -48,7 +56,7 @@ def new_password(user: User, administrator: User) -> None:
 
 
 def password_to_hand_over(user: User, administrator: User) -> str | None:
-    """The one that this administrator has just made, if it is still the account's password."""
+    """The password that this administrator has just made for the user, if it is still valid."""
     _forget_old_passwords()
     new = _new_passwords.get(user.pk)
     if new and new.administrator == administrator.pk and new.hashed == user.password:
@@ -64,7 +72,10 @@ def _forget_old_passwords() -> None:
 
 @contextmanager
 def administering(administrator: User) -> Iterator[None]:
-    """One at a time, so that two administrators cannot remove each other."""
+    """A transaction in which only this administrator changes accounts.
+
+    Without the lock, two administrators could remove each other at the same moment.
+    """
     with transaction.atomic():
         current = User.objects.filter(is_superuser=True, is_active=True).order_by("pk")
         if administrator not in current.select_for_update(no_key=True):
@@ -73,17 +84,21 @@ def administering(administrator: User) -> Iterator[None]:
 
 
 def deactivate(user: User, administrator: User) -> list[Project]:
-    """Gives the projects that only they managed, which the administrator takes over."""
+    """Stop a user from signing in.
+
+    The administrator becomes the manager of each project that has no other manager. Those projects
+    are returned.
+    """
     user.is_active = False
-    user.set_unusable_password()  # Or their sessions would come back with the account.
+    user.set_unusable_password()  # Otherwise old sessions would work after a reactivation.
     user.save(update_fields=["is_active", "password"])
     managed = Project.objects.filter(memberships__user=user, memberships__role=Role.MANAGER)
-    orphans = []
+    taken_over = []
     for project in managed.select_for_update(no_key=True, of=["self"]):
         if not having(project, Role.MANAGER).exists():
-            _give(project, administrator, Role.MANAGER)
-            orphans.append(project)
-    return orphans
+            _store_role(project, administrator, Role.MANAGER)
+            taken_over.append(project)
+    return taken_over
 
 
 def having(project: Project, least: Role) -> QuerySet[User]:
@@ -93,13 +108,13 @@ def having(project: Project, least: Role) -> QuerySet[User]:
 
 
 def set_role(project: Project, manager: User, user: User, role: Role | None) -> None:
-    """Add a member, change their role, or with none remove them. Their work stays."""
+    """Add a member or change their role. With ``None``, remove the member but keep their work."""
 
     def edit(recorder: history.Recorder) -> None:
         if role != Role.MANAGER and list(having(project, Role.MANAGER)) == [user]:
             raise InputError(_("A project needs a manager. Make someone else a manager first."))
         if role:
-            _give(project, user, role)
+            _store_role(project, user, role)
         else:
             project.memberships.filter(user=user).delete()
 
@@ -109,5 +124,5 @@ def set_role(project: Project, manager: User, user: User, role: Role | None) -> 
     )
 
 
-def _give(project: Project, user: User, role: Role) -> None:
+def _store_role(project: Project, user: User, role: Role) -> None:
     project.memberships.update_or_create(user=user, defaults={"role": role})

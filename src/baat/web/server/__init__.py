@@ -14,7 +14,7 @@ from baat.web.workspace import Workspace
 
 @contextmanager
 def opened(workspace: Workspace) -> Iterator[None]:
-    """Have the workspace to oneself, with its database migrated."""
+    """Open and migrate a workspace, and lock it so that no second server can use it."""
     workspace.open()
     lock = FileLock(workspace.path / "server.lock", timeout=0)
     try:
@@ -31,20 +31,22 @@ def opened(workspace: Workspace) -> Iterator[None]:
 
 
 def migrate(workspace: Workspace) -> None:
+    """Apply any new migrations, after a backup of the database. Delete expired sessions."""
     from django.db.migrations.executor import MigrationExecutor
 
     from baat.web.backups import write_backup
 
     executor = MigrationExecutor(connection)
-    applied, known = executor.loader.applied_migrations, executor.loader.graph
-    if any(name not in known.nodes for name in applied if name[0] in executor.loader.migrated_apps):
+    applied = executor.loader.applied_migrations
+    graph = executor.loader.graph
+    if any(name not in graph.nodes for name in applied if name[0] in executor.loader.migrated_apps):
         raise InputError(
             "this was made by a newer baat. Upgrade baat to open it.", workspace.folder
         )
-    if executor.migration_plan(known.leaf_nodes()):
+    if executor.migration_plan(graph.leaf_nodes()):
         if applied:
-            copy = workspace.backups / f"before-upgrade-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
-            write_backup(copy, files=False)
-            notes.info("Upgrading the workspace. Its database was first copied to %s.", copy)
+            backup = workspace.backups / f"before-upgrade-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
+            write_backup(backup, files=False)
+            notes.info("Upgrading the workspace. Its database was first copied to %s.", backup)
         call_command("migrate", verbosity=0, interactive=False)
     call_command("clearsessions")

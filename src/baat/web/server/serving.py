@@ -19,10 +19,14 @@ from baat.web.server import opened, worker
 from baat.web.workspace import Workspace, address_of, is_loopback
 
 THREADS = 8
+"""How many requests are served at the same time."""
 
 
 SWITCH_INTERVAL = 0.001
-"""A save gives up Python's lock at each query, and a busy thread may then keep it this long."""
+"""How many seconds a thread may hold Python's global interpreter lock while another waits.
+
+A save releases that lock at each query, so a long interval would slow saves beside a busy thread.
+"""
 
 
 def serve(
@@ -43,7 +47,7 @@ def serve(
         from django.conf import settings
         from django.core.wsgi import get_wsgi_application
 
-        from baat.web.accounts.signing_in import entrance
+        from baat.web.accounts.signing_in import start_path
 
         server = create_server(
             get_wsgi_application(),
@@ -52,9 +56,9 @@ def serve(
             connection_limit=500,
             ident="baat",
             max_request_body_size=settings.MAX_UPLOAD + (1 << 20),
-            **_proxy(workspace),
+            **_proxy_options(workspace),
         )
-        link = _address(workspace, listener.getsockname()[1]) + entrance(prepare())
+        link = _base_url(workspace, listener.getsockname()[1]) + start_path(prepare())
         if not is_loopback(workspace.host) and not workspace.url.startswith("https:"):
             notes.warning(
                 Technical("Passwords will cross the network unencrypted. See `url=` for TLS.")
@@ -84,6 +88,7 @@ def _warm_up() -> None:
 
 
 def _origin(url: str) -> str:
+    """Check the URL of a proxy, and return its scheme and host. An empty URL stays empty."""
     if not url:
         return ""
     try:
@@ -97,8 +102,11 @@ def _origin(url: str) -> str:
     )
 
 
-def _proxy(workspace: Workspace) -> dict[str, Any]:
-    """Only a proxy on this computer is believed about who the visitor is."""
+def _proxy_options(workspace: Workspace) -> dict[str, Any]:
+    """The options of waitress behind a proxy.
+
+    Only a proxy on this computer is trusted to report the visitor's address.
+    """
     if not workspace.url:
         return {}
     return {
@@ -123,8 +131,12 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(message) from None
 
 
-def _address(workspace: Workspace, port: int) -> str:
-    host, address = workspace.host, address_of(workspace.host)
+def _base_url(workspace: Workspace, port: int) -> str:
+    """The URL at which a browser on this computer reaches the server."""
+    host = workspace.host
+    address = address_of(workspace.host)
     if address and address.is_unspecified:
         host = "::1" if ":" in host else "127.0.0.1"
-    return workspace.url or f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    if ":" in host:
+        host = f"[{host}]"  # A URL has an IPv6 address in brackets.
+    return workspace.url or f"http://{host}:{port}"

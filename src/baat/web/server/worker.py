@@ -1,4 +1,7 @@
-"""The process that does jobs, so that training never slows a page or brings the server down."""
+"""The worker process, which runs jobs.
+
+It is separate from the server, so that training cannot slow a page or crash the server.
+"""
 
 import ctypes
 import os
@@ -14,9 +17,10 @@ from filelock import FileLock
 from baat.web import processes
 from baat.web.workspace import Workspace
 
-PAUSE = 0.3
+POLL_INTERVAL = 0.3
+"""Seconds between checks for a new job."""
 BELOW_NORMAL = 0x4000
-"""Windows' priority class."""
+"""The value of BELOW_NORMAL_PRIORITY_CLASS in Windows."""
 
 
 @contextmanager
@@ -42,6 +46,7 @@ def supervised() -> Iterator[None]:
 
 
 def work() -> None:
+    """Run jobs at a low priority until the process is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(10)
@@ -57,4 +62,4 @@ def work() -> None:
         jobs.recover()
         while True:
             if not jobs.run_next():
-                time.sleep(PAUSE)
+                time.sleep(POLL_INTERVAL)

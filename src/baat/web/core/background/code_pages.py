@@ -17,7 +17,10 @@ from baat.storage import InputFile, atomic_write
 from baat.storage.inputs import HEAD_BYTES
 from baat.web.workspace import Workspace
 
-LINES, WIDTH = 3, 70
+SAMPLE_LINES = 3
+"""How many lines of the file are shown in each encoding."""
+SAMPLE_WIDTH = 70
+"""How many characters of each line are shown."""
 NAMES = {
     "cp1252": _("Western European (Windows-1252)"),
     "mac-roman": _("Western European (Mac Roman)"),
@@ -38,28 +41,36 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 
 
 class Question(TypedDict):
+    """The choice of encodings that a job's card offers. It is stored in the job's result."""
+
     folder: str
     """The upload's folder in the workspace's ``uploads``."""
     guess: str
+    """The encoding that baat finds most likely."""
     samples: list[tuple[str, list[str]]]
-    """Each encoding that may be chosen, with the same lines as it reads them."""
+    """Each encoding that may be chosen, with the same lines decoded in that encoding."""
 
 
 class NotChosenError(Exception):
-    """Not an ``InputError``, which a reader may catch to go on with the next file or format."""
+    """Stops a job until a person has chosen the encoding of a file.
+
+    It is not an ``InputError``, because a reader may catch those and try the next file or format.
+    """
 
     def __init__(self, file: str, question: Question) -> None:
         super().__init__(file)
-        self.file, self.question = file, question
+        self.file = file
+        self.question = question
 
 
 def chosen_for(file: InputFile, guess: str) -> str:
-    """The encoding that a person chose for this file of an upload.
+    """The encoding that a person chose for an uploaded file. Raise ``NotChosenError`` if none.
 
-    One choice serves all of the upload's files for which baat made the same guess. So the books
-    of a Bible take one question, and a file beside them in another script takes its own.
+    One choice applies to all files of the upload for which baat made the same guess. So there is
+    one question for all books of a Bible, and another for a file in a different script.
     """
-    uploads, path = Workspace.current().uploads, Path(file.name)
+    uploads = Workspace.current().uploads
+    path = Path(file.name)
     if not path.is_relative_to(uploads):
         return guess
     folder = path.relative_to(uploads).parts[0]
@@ -70,6 +81,7 @@ def chosen_for(file: InputFile, guess: str) -> str:
 
 
 def choose(question: Question, encoding: str) -> None:
+    """Store the answer to a question."""
     choices = _choices(question["folder"]) | {question["guess"]: encoding}
     with atomic_write(_choices_file(question["folder"])) as stream:
         stream.write(json.dumps(choices).encode())
@@ -88,44 +100,49 @@ def _choices_file(folder: str) -> Path:
 
 
 def _choices(folder: str) -> dict[str, str]:
+    """The encodings that were chosen for an upload, by the encoding that baat had guessed."""
     path = _choices_file(folder)
     return json.loads(path.read_bytes()) if path.exists() else {}
 
 
 def _samples(data: bytes, guess: str) -> list[tuple[str, list[str]]]:
-    """The guess first. An encoding is left out if it fails, or reads just as an earlier one."""
+    """Some lines of the data in each likely encoding, with the guessed encoding first.
+
+    An encoding is left out if it cannot decode the data, or gives the same text as an earlier one.
+    """
     lines = data.splitlines()
     if len(data) == HEAD_BYTES and len(lines) > 1:
         lines.pop()  # It may end in the middle of a character.
     lines = [line for line in lines if not line.isascii()]
-    whole, shown = b"\n".join(lines), _first_lines(lines)
-    readings: dict[str, str] = {}
+    all_lines = b"\n".join(lines)
+    sample_lines = _first_lines(lines)
+    encoding_by_text: dict[str, str] = {}
     for encoding in guess, *NAMES:
         with suppress(UnicodeError):
-            readings.setdefault(whole.decode(encoding), encoding)
+            encoding_by_text.setdefault(all_lines.decode(encoding), encoding)
     return [
-        (encoding, [_excerpt(line.decode(encoding)) for line in shown])
-        for encoding in readings.values()
+        (encoding, [_excerpt(line.decode(encoding)) for line in sample_lines])
+        for encoding in encoding_by_text.values()
     ]
 
 
 def _first_lines(lines: list[bytes]) -> list[bytes]:
-    """The first lines that each add a letter beyond ASCII to those of the lines before."""
-    found: list[bytes] = []
-    seen = _ASCII
+    """The first lines that each have a non-ASCII byte which no earlier line has."""
+    selected: list[bytes] = []
+    known_bytes = _ASCII
     for line in lines:
-        if new := line.translate(None, seen):
-            found.append(line)
-            seen += new
-            if len(found) == LINES:
+        if new_bytes := line.translate(None, known_bytes):
+            selected.append(line)
+            known_bytes += new_bytes
+            if len(selected) == SAMPLE_LINES:
                 break
-    return found
+    return selected
 
 
 def _excerpt(line: str) -> str:
-    """A part of the line that holds its first letter beyond ASCII."""
+    """A short part of the line that includes its first non-ASCII character."""
     line = " ".join(line.split())
     letter = _NOT_ASCII.search(line)
-    start = letter.start() - 10 if letter and letter.start() > WIDTH // 2 else 0
-    before, after = "…" if start else "", "…" if len(line) > start + WIDTH else ""
-    return before + line[start : start + WIDTH] + after
+    start = letter.start() - 10 if letter and letter.start() > SAMPLE_WIDTH // 2 else 0
+    before, after = "…" if start else "", "…" if len(line) > start + SAMPLE_WIDTH else ""
+    return before + line[start : start + SAMPLE_WIDTH] + after

@@ -1,4 +1,8 @@
-"""Long work, which is queued in the database and done by the worker process, one job at a time."""
+"""The job queue. Long work is queued in the database, and the worker process runs it.
+
+A task is a registered function. A job is one call of a task, with its arguments and its state. Jobs
+run one at a time.
+"""
 
 import logging
 import time
@@ -17,16 +21,22 @@ from baat.web.core.background import code_pages
 from baat.web.core.pages.languages import Stored, stored, translated
 from baat.web.models import Job, Project
 
-MAX_ATTEMPTS, MAX_NOTES = 3, 50
+MAX_ATTEMPTS = 3
+"""A job fails after it has been interrupted this many times."""
+MAX_NOTES = 50
+"""How many notes a job stores. Later ones are dropped."""
 RETRAIN_DELAY = 15
-"""Seconds from a change to the training that takes it in, with all that follow meanwhile."""
+"""Seconds between a change and retraining. One training covers all changes in that time."""
 REPORT_INTERVAL = 0.4
+"""The least number of seconds between two saves of a job's progress."""
 ACTIVE = (Job.State.QUEUED, Job.State.RUNNING)
 
 Work = Callable[..., Any]
 
 
 class Task(NamedTuple):
+    """A registered function, with the arguments that ``task`` describes."""
+
     work: Work
     label: Any
     shown_on: Sequence[str]
@@ -56,7 +66,11 @@ def task(label: Any, *, shown_on: Sequence[str], quiet: bool = False) -> Callabl
 def enqueue(
     project: Project, name: str, subject: str = "", delay: int = 0, **arguments: Any
 ) -> Job:
-    """Queue a task, unless the same is already waiting."""
+    """Queue a job for the task ``name``, unless one with the same arguments is already waiting.
+
+    The job starts after ``delay`` seconds at the earliest. Its card shows the ``subject``, such as
+    the name of a file.
+    """
     due = timezone.now() + timedelta(seconds=delay)
     for job in project.jobs.filter(state=Job.State.QUEUED, task=name):
         if job.arguments == arguments:
@@ -73,12 +87,15 @@ def retrain_soon(project: Project) -> None:
     enqueue(project, "retrain", delay=RETRAIN_DELAY)
 
 
-def shown(project: Project) -> QuerySet[Job]:
-    """Those that are under way, that failed, or that left notes which nobody has dismissed."""
+def visible_jobs(project: Project) -> QuerySet[Job]:
+    """The jobs that have a card: those that are active, have failed, or have notes.
+
+    Dismissed jobs are left out. Jobs of quiet tasks are included only if they have failed.
+    """
     quiet = [name for name, task in TASKS.items() if task.quiet]
-    busy_or_noted = (Q(state__in=ACTIVE) | ~Q(notes=[])) & ~Q(task__in=quiet)
-    found = project.jobs.filter(busy_or_noted | Q(state=Job.State.FAILED), dismissed=False)
-    return found.order_by("pk")
+    active_or_with_notes = (Q(state__in=ACTIVE) | ~Q(notes=[])) & ~Q(task__in=quiet)
+    visible = project.jobs.filter(active_or_with_notes | Q(state=Job.State.FAILED), dismissed=False)
+    return visible.order_by("pk")
 
 
 def messages_of(job: Job) -> dict[str, Any]:
@@ -101,17 +118,18 @@ def question_of(job: Job) -> code_pages.Question | None:
 
 
 def is_busy(project: Project, **filters: Any) -> bool:
-    """Whether such a job is under way, or without filters any that is shown."""
-    found = project.jobs.filter(**filters) if filters else shown(project)
-    return found.filter(state__in=ACTIVE).exists()
+    """Whether a job that matches the filters is active. Without filters, any visible job counts."""
+    matching = project.jobs.filter(**filters) if filters else visible_jobs(project)
+    return matching.filter(state__in=ACTIVE).exists()
 
 
 def last_done(project: Project, task: str) -> Job | None:
+    """The latest job of that task that succeeded."""
     return project.jobs.filter(task=task, state=Job.State.DONE).last()
 
 
 def recover() -> None:
-    """Queue again what a worker was doing when it died, unless that keeps happening."""
+    """Queue again the jobs that were running when the worker died, up to ``MAX_ATTEMPTS`` times."""
     running = Job.objects.filter(state=Job.State.RUNNING)
     for job in running.filter(attempts__gte=MAX_ATTEMPTS):
         message = Message(
@@ -123,27 +141,29 @@ def recover() -> None:
 
 
 def run_next() -> bool:
-    """Do the job that has been due longest. False if none is due."""
+    """Run the job that has been due for the longest time. Return ``False`` if no job is due."""
     due = Job.objects.filter(state=Job.State.QUEUED, due__lte=timezone.now(), project__deleted=None)
-    if not (job := due.order_by("due", "pk").first()):
+    job = due.order_by("due", "pk").first()
+    if not job:
         return False
     _update(job, state=Job.State.RUNNING, attempts=F("attempts") + 1, notes=[], error="")
-    watcher = _Watcher(job)
-    notes.addHandler(watcher)
+    monitor = _JobMonitor(job)
+    notes.addHandler(monitor)
     notes.setLevel(logging.INFO)
-    token = reporter.set(watcher.report)
-    chooser = code_page_chooser.set(code_pages.chosen_for)
+    reporter_token = reporter.set(monitor.report)
+    chooser_token = code_page_chooser.set(code_pages.chosen_for)
     try:
         with translation.override(job.language):
-            _finish(job, **_attempt(job), notes=watcher.notes)
+            _finish(job, **_run_task(job), notes=monitor.notes)
     finally:
-        code_page_chooser.reset(chooser)
-        reporter.reset(token)
-        notes.removeHandler(watcher)
+        code_page_chooser.reset(chooser_token)
+        reporter.reset(reporter_token)
+        notes.removeHandler(monitor)
     return True
 
 
-def _attempt(job: Job) -> dict[str, Any]:
+def _run_task(job: Job) -> dict[str, Any]:
+    """Call the job's task. Return the values of the job's columns that record the outcome."""
     try:
         result = TASKS[job.task].work(job.project, **job.arguments)
     except InputError as error:
@@ -163,12 +183,17 @@ def _attempt(job: Job) -> dict[str, Any]:
 
 
 def _failure(error: InputError | Message) -> dict[str, Any]:
-    """The job's ``error`` is text in one language, so the parts are kept as its ``result``."""
+    """The values of the columns of a failed job.
+
+    ``error`` is text in one language. The untranslated message is stored in ``result``, so that
+    each reader can see it in their own language.
+    """
     parts = stored(error)
     return {"state": Job.State.FAILED, "error": translated(parts), "result": {"error": parts}}
 
 
 def _finish(job: Job, **values: Any) -> None:
+    """Record the outcome of a job, and delete the earlier finished jobs that did the same work."""
     _update(job, finished=timezone.now(), step="", **values)
     earlier = job.project.jobs.filter(task=job.task, arguments=job.arguments, pk__lt=job.pk)
     earlier.exclude(state__in=ACTIVE).delete()
@@ -178,20 +203,23 @@ def _update(job: Job, **values: Any) -> None:
     Job.objects.filter(pk=job.pk).update(**values)
 
 
-class _Watcher(logging.Handler):
+class _JobMonitor(logging.Handler):
+    """Collects the notes of a running job, and saves its progress in the database."""
+
     def __init__(self, job: Job) -> None:
         super().__init__()
-        self.job, self.reported = job, 0.0
+        self.job = job
+        self.last_report_time = 0.0
         self.notes: list[Stored] = []
 
     def emit(self, record: logging.LogRecord) -> None:
-        if record.module == "jit":  # That it had to compile is no news once a job is done.
+        if record.module == "jit":  # A note about compiling is useless after the job has ended.
             return
         note = stored(record.msg if isinstance(record.msg, Message) else record.getMessage())
         if note not in self.notes and len(self.notes) < MAX_NOTES:
             self.notes.append(note)
 
     def report(self, label: str, done: int, total: int | None) -> None:
-        if time.monotonic() - self.reported > REPORT_INTERVAL:
+        if time.monotonic() - self.last_report_time > REPORT_INTERVAL:
             _update(self.job, step=label[:200], done=done, total=total, notes=self.notes)
-            self.reported = time.monotonic()
+            self.last_report_time = time.monotonic()

@@ -1,4 +1,4 @@
-"""What History, and the message after an undo, call each kind of change."""
+"""The labels of changes, for the History screen and for the message after an undo."""
 
 from django.utils.translation import gettext_lazy as _
 
@@ -70,7 +70,7 @@ SCREENS = {
     "tagset": _("Changed the tagset"),
     "audit": _("Settled a word in the audit"),
 }
-"""For the kinds that are not named above."""
+"""Labels by screen, for the kinds of change that ``KINDS`` does not list."""
 UNKNOWN = _("Made a change")
 
 

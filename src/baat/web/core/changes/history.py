@@ -1,4 +1,9 @@
-"""The one way to change people's work: locked, recorded and applied once. See also ``undo``."""
+"""The history of a project. Every change to people's work goes through this module.
+
+An edit runs in one transaction while the project is locked. It is recorded as one ``Change``, with
+a ``Revision`` for each row that it saved. ``undo`` uses those revisions. Conflicts are found by
+optimistic locking: an edit checks that each row is still as the page showed it.
+"""
 
 import threading
 import uuid
@@ -20,8 +25,9 @@ from baat.web.core.background import jobs
 from baat.web.core.pages.access import Request
 from baat.web.models import Change, Project, Revision, Sentence, Tracked, User
 
-# SQLite's own waiting is by ever longer sleeps, which would starve some of many writers.
-_turn = threading.RLock()
+# A writer that waits for SQLite's own lock sleeps for longer and longer. With many writers, some
+# would wait for a very long time. So the threads wait for this lock instead.
+_sqlite_write_lock = threading.RLock()
 
 changed = Signal()
 """Sent with the ``recorder`` at the end of every edit, undo and redo, in the same transaction.
@@ -31,10 +37,10 @@ Receivers bring up to date whatever is derived from ``recorder.rows``.
 
 
 class Conflict(InputError):
-    """``row`` is no longer as the page showed it.
+    """Someone has changed ``row`` since the page showed it.
 
     ``current`` tells the person what is there now. ``override`` has the values that their request
-    needs in order to replace it. ``by`` is the change in the way: by default, the row's last.
+    needs in order to replace it. ``by`` is the conflicting change: by default, the row's last.
     """
 
     def __init__(
@@ -48,10 +54,13 @@ class Conflict(InputError):
         if not by and (revision := revisions_of(row).last()):
             by = revision.change
         self.author = by.user if by else None
-        self.label, self.current, self.override = row.label(), current, override
+        self.label = row.label()
+        self.current = current
+        self.override = override
         super().__init__(self.explain())
 
     def explain(self, reader: User | None = None) -> str:
+        """The message for ``reader``. It names the author of the conflicting change."""
         if not self.author:
             return _("%s has changed in the meantime.") % self.label
         if self.author == reader:
@@ -62,15 +71,21 @@ class Conflict(InputError):
 
 @contextmanager
 def locked(project: Project) -> Iterator[None]:
-    """A transaction in which nobody else writes to the project. Keep it short."""
-    with _turn if connection.vendor == "sqlite" else nullcontext(), transaction.atomic():
+    """A transaction in which nobody else writes to the project. Keep it short.
+
+    It also reloads the project's tracked columns, which may have changed before the lock was taken.
+    """
+    with (
+        _sqlite_write_lock if connection.vendor == "sqlite" else nullcontext(),
+        transaction.atomic(),
+    ):
         current = Project.objects.select_for_update(no_key=True).filter(pk=project.pk)
         _assign(project, current.values("version", *Project.TRACKED).get())
         yield
 
 
 class Recorder:
-    """Saves rows, and notes each one's state before and after."""
+    """Saves the rows of one change, and records the state of each before and after."""
 
     def __init__(self, change: Change) -> None:
         self.change = change
@@ -78,17 +93,24 @@ class Recorder:
         self.revisions: list[Revision] = []
 
     def save(self, row: Tracked, **values: Any) -> None:
-        """Give a row new values, or add it. Pass new lists: never alter the row's own."""
-        before = row.state() | ({} if row.pk else {"removed": True})
-        counted = 0 if before["removed"] else getattr(row, "tagged", 0)
+        """Give a row new values, or add a new row.
+
+        Pass new lists, and never modify the row's own list. Otherwise the old state is lost.
+        """
+        before = row.state()
+        if not row.pk:
+            before["removed"] = True  # So an undo removes the new row.
+        tagged_before = 0 if before["removed"] else getattr(row, "tagged", 0)
         _assign(row, values)
-        _assign(row, derived := row.derive())
+        derived = row.derive()
+        _assign(row, derived)
         if row.pk:
             row.version += 1
             row.save(update_fields=["version", *values, *derived])
         else:
             row.save()
-        self.change.tagged += (0 if row.removed else getattr(row, "tagged", 0)) - counted
+        tagged_after = 0 if row.removed else getattr(row, "tagged", 0)
+        self.change.tagged += tagged_after - tagged_before
         self.rows.append(row)
         self.revisions.append(
             Revision(model=model_name(row), row=row.pk, before=before, after=row.state())
@@ -109,19 +131,24 @@ def apply(
     key: str = "",
     **details: Any,
 ) -> Change:
-    """Run ``edit`` as one entry of the history: all of it or nothing.
+    """Run ``edit`` in one transaction, and record it as one entry of the history.
 
-    If the change named ``key`` was made before, it is returned and nothing is run.
+    ``screen`` is where Undo finds the entry, ``kind`` chooses its label, and ``details`` are stored
+    with it. ``key`` is an idempotency key: if a change with that key exists, it is returned and
+    ``edit`` is not run.
     """
     identity = {"project": project, "user": user, "key": key or uuid.uuid4().hex}
     with locked(project):
         if earlier := Change.objects.filter(**identity).first():
             return earlier
-        return _run(Change(**identity, screen=screen, kind=kind, details=details), edit)
+        return _run_edit(Change(**identity, screen=screen, kind=kind, details=details), edit)
 
 
 def record(request: Request, edit: Edit, *, screen: str, kind: str, **details: Any) -> Change:
-    """``apply``, for the person and project of a request. An edit from the outbox makes one."""
+    """Call ``apply`` with the user, the project and the idempotency key of a request.
+
+    An edit from the outbox has one key, so it can record only one change.
+    """
     return apply(
         request.project, request.user, edit, screen=screen, kind=kind, key=request.key, **details
     )
@@ -133,10 +160,11 @@ def extend(change: Change, edit: Edit) -> None:
         change.refresh_from_db(fields=["state", "tagged"])
         if change.reversals.exists():
             raise InputError(Message("This was undone before it had ended."))
-        _run(change, edit)
+        _run_edit(change, edit)
 
 
-def _run(change: Change, edit: Edit) -> Change:
+def _run_edit(change: Change, edit: Edit) -> Change:
+    """Run an edit, save its change and revisions, and queue retraining if that is needed."""
     recorder = Recorder(change)
     edit(recorder)
     changed.send(None, recorder=recorder)
@@ -150,7 +178,7 @@ def _run(change: Change, edit: Edit) -> Change:
 
 
 def expect(row: Tracked, version: int, **conflict: Any) -> None:
-    """Raise a ``Conflict``, with those arguments, unless the row is still at that version."""
+    """Raise a ``Conflict`` with the given arguments if the row is removed or at another version."""
     if row.removed:
         raise Conflict(row)
     if row.version != version:
@@ -163,17 +191,18 @@ def revisions_of(row: Tracked) -> QuerySet[Revision]:
 
 def rows_of(change: Change) -> list[Tracked]:
     """The rows that a change touched, as they are now."""
-    ids = defaultdict(list)
-    for model, row in dict.fromkeys(change.revisions.order_by("pk").values_list("model", "row")):
-        ids[model].append(row)
-    models = _tracked_models()
-    return [
-        row for name, keys in ids.items() for row in models[name].objects.in_bulk(keys).values()
-    ]
+    ids_by_model = defaultdict(list)
+    touched = change.revisions.order_by("pk").values_list("model", "row")
+    for model, pk in dict.fromkeys(touched):
+        ids_by_model[model].append(pk)
+    rows: list[Tracked] = []
+    for model, ids in ids_by_model.items():
+        rows += _tracked_models()[model].objects.in_bulk(ids).values()
+    return rows
 
 
 def model_name(row: Tracked | type[Tracked]) -> str:
-    """As ``Revision.model`` stores it, such as ``sentence`` or ``parallel.task``."""
+    """The name in ``Revision.model``, such as ``sentence`` or ``parallel.task``."""
     return row._meta.label_lower.removeprefix("web.")
 
 
@@ -189,18 +218,24 @@ def _assign(row: Tracked, values: Mapping[str, Any]) -> None:
 
 
 def files_version(project: Project) -> Hashable:
-    """Differs once a file was read in or removed, which leaves no revisions to follow."""
+    """A cache key that changes when a document is added, removed or renamed.
+
+    Adding or removing a document records no revisions for its sentences, so ``changed_since`` does
+    not report them.
+    """
     files = project.documents.filter(ready=True).order_by("pk")
     return project.pk, project.created, tuple(files.values_list("pk", "version"))
 
 
 def last_change(project: Project) -> int:
+    """The id of the project's latest change, or 0 if there is none."""
     return project.changes.order_by("-pk").values_list("pk", flat=True).first() or 0
 
 
 def changed_since(project: Project, change: int) -> tuple[list[Sentence], int]:
-    """The sentences that later changes touched, removed ones too, and the last of those changes."""
-    if (last := last_change(project)) == change:
+    """The sentences that were changed or removed after that change, and the latest change's id."""
+    last = last_change(project)
+    if last == change:
         return [], last
     later = project.changes.filter(pk__gt=change, pk__lte=last)
     rows = Revision.objects.filter(change__in=later).values_list("model", "row")

@@ -22,15 +22,23 @@ from baat.web.models import Change, Project, Revision, Role, Tracked, User
 
 Part = str | int
 """The name of a column, the number of a word, or one of the two below."""
-FORMS, FINISHED = "forms of the words", "is finished"
+FORMS = "forms of the words"
+"""A part that changes when words are split or joined."""
+FINISHED = "is finished"
+"""A part that holds the result of ``Tracked.is_finished``."""
 STRUCTURE: set[Part] = {"removed", FORMS}
+"""The parts that decide whether a row exists and how its words are numbered."""
 INDIVISIBLE = STRUCTURE | {"tagset_json"}
-"""Half of a split, a join or a renaming of tags would make no sense."""
+"""A change to one of these parts is undone completely or not at all.
+
+Half of a split, a join or a renaming of tags would leave the data inconsistent.
+"""
 
 restoring = Signal()
-"""``user``, with ``role``, is about to give ``row`` these ``values``, to undo or redo ``change``.
+"""Sent before an undo or a redo of ``change`` gives a ``row`` new ``values``.
 
-A receiver raises an InputError to refuse it.
+The other arguments are the ``user`` and their ``role``. To refuse the undo or redo, a receiver
+raises an ``InputError``.
 """
 
 
@@ -41,7 +49,7 @@ def next_undo(project: Project, user: User, screen: str) -> Change | None:
 
 
 def next_redo(project: Project, user: User, screen: str) -> Change | None:
-    """What they last undid on that screen, unless they have made a new change there since."""
+    """The change that this person last undid on that screen, unless they made a new one since."""
     own = project.changes.filter(user=user, screen=screen)
     newest = own.filter(undoes=None).values_list("pk", flat=True).last() or 0
     undone = own.filter(pk__gt=newest, kind="undo", undoes__state=Change.State.UNDONE).last()
@@ -49,7 +57,10 @@ def next_redo(project: Project, user: User, screen: str) -> Change | None:
 
 
 def reverse(change: Change, user: User, role: Role, *, redo: bool = False, key: str = "") -> Change:
-    """Undo or redo ``change``. Gives the new entry; its ``kept`` detail names what stayed."""
+    """Undo or redo ``change``, and return the new entry of the history.
+
+    If a row stays as it is because of later work, the entry's detail ``kept`` names that row.
+    """
 
     def edit(recorder: history.Recorder) -> None:
         change.refresh_from_db(fields=["state"])
@@ -60,11 +71,11 @@ def reverse(change: Change, user: User, role: Role, *, redo: bool = False, key: 
                 _("This was already redone.") if redo else _("This was already undone.")
             )
         recorder.change.undoes = change
-        plans = _plans(change)
-        kept = [plan for plan in plans if plan.overwritten]
-        for plan in kept:
-            plan.refuse(unless_by={user.pk, change.user_id})
-        if kept and any(plan.changed & INDIVISIBLE for plan in plans):
+        plans = _plan_reversals(change)
+        blocked = [plan for plan in plans if plan.overwritten]
+        for plan in blocked:
+            plan.raise_if_blocked(unless_by={user.pk, change.user_id})
+        if blocked and any(plan.changed & INDIVISIBLE for plan in plans):
             plans = []
         plans = [plan for plan in plans if plan.values or not plan.overwritten]
         for plan in plans:
@@ -77,13 +88,13 @@ def reverse(change: Change, user: User, role: Role, *, redo: bool = False, key: 
         if plans:
             change.state = Change.State.DONE if redo else Change.State.UNDONE
         elif change == next_undo(change.project, user, change.screen):
-            change.state = Change.State.KEPT  # Or Undo would never get past it.
+            change.state = Change.State.KEPT  # Otherwise Undo could never reach earlier changes.
         else:
-            kept[0].refuse()
-            raise InputError(_("%s has changed in the meantime.") % kept[0].row.label())
+            blocked[0].raise_if_blocked()
+            raise InputError(_("%s has changed in the meantime.") % blocked[0].row.label())
         change.save(update_fields=["state"])
-        if kept:
-            recorder.change.details = {"kept": kept[0].row.label()}
+        if blocked:
+            recorder.change.details = {"kept": blocked[0].row.label()}
 
     kind = "redo" if redo else "undo"
     try:
@@ -93,6 +104,7 @@ def reverse(change: Change, user: User, role: Role, *, redo: bool = False, key: 
 
 
 def in_the_way(row: Tracked, later: Change) -> InputError:
+    """The error that names the later change which prevents an undo."""
     message = _("%(place)s: %(name)s changed this afterwards. Undo that first.")
     return InputError(message % {"place": row.label(), "name": later.user.username})
 
@@ -106,62 +118,81 @@ def last_change_to(row: Tracked, parts: Collection[Part]) -> Change | None:
 
 
 @dataclass
-class _Plan:
-    """How to take one row back."""
+class _RowReversal:
+    """What an undo or a redo will do to one row."""
 
     row: Tracked
     changed: set[Part]
+    """The parts that ``step`` altered."""
     overwritten: set[Part]
     """The parts that later work has altered, which must stay."""
     values: dict[str, Any]
+    """The new values of the row's columns."""
     step: Change
+    """The entry that is reversed: the change itself, or its latest undo or redo."""
 
-    def refuse(self, unless_by: Collection[int] = ()) -> None:
-        """Name the later change that is in the way, unless one of those users made it."""
+    def raise_if_blocked(self, unless_by: Collection[int] = ()) -> None:
+        """Raise an error if a later change overwrote a part, unless one of those users made it."""
         for part in self.overwritten:
             later = last_change_to(self.row, [part])
             if later and later.pk > self.step.pk and later.user_id not in unless_by:
                 raise in_the_way(self.row, later)
 
 
-def _plans(change: Change) -> list[_Plan]:
-    """A redo takes back the last undo, and the next undo takes back that redo."""
+def _plan_reversals(change: Change) -> list[_RowReversal]:
+    """Plan the reversal of each row of a change.
+
+    A redo reverses the last undo, and the next undo reverses that redo.
+    """
     step = change.reversals.filter(revisions__isnull=False).order_by("pk").last() or change
     rows = {(history.model_name(row), row.pk): row for row in history.rows_of(step)}
-    before, after = {}, dict[tuple[str, int], dict[str, Any]]()
+    # A change may save a row twice. Take the state before the first save and after the last.
+    before: dict[tuple[str, int], dict[str, Any]] = {}
+    after: dict[tuple[str, int], dict[str, Any]] = {}
     for revision in step.revisions.order_by("-pk"):
         before[revision.model, revision.row] = revision.before
         after.setdefault((revision.model, revision.row), revision.after)
-    return [_plan(rows[key], before[key], after[key], step) for key in after if key in rows]
+    return [
+        _plan_reversal(rows[key], before[key], after[key], step) for key in after if key in rows
+    ]
 
 
-def _plan(row: Tracked, before: dict[str, Any], after: dict[str, Any], step: Change) -> _Plan:
+def _plan_reversal(
+    row: Tracked, before: dict[str, Any], after: dict[str, Any], step: Change
+) -> _RowReversal:
+    """The three-way merge of a row's states ``before`` the step, ``after`` it, and now."""
     state = row.state()
     # Old revisions lack the columns that were added later, and have some that are gone.
-    before, after = (
-        {name: old.get(name, state[name]) for name in state} for old in (before, after)
-    )
-    old, new, now = _parts(row, before), _parts(row, after), _parts(row, state)
-    changed, since = _differences(old, new), _differences(new, now)
+    before = {name: before.get(name, value) for name, value in state.items()}
+    after = {name: after.get(name, value) for name, value in state.items()}
+    old = _parts(row, before)
+    new = _parts(row, after)
+    now = _parts(row, state)
+    changed = _differences(old, new)
+    changed_later = _differences(new, now)
     target = state
     if changed & STRUCTURE:
-        overwritten, target = since, state if since else before
-    elif since & STRUCTURE:
-        overwritten = since & STRUCTURE
+        # The words were renumbered, so the row can only be restored as a whole.
+        overwritten = changed_later
+        if not changed_later:
+            target = before
+    elif changed_later & STRUCTURE:
+        overwritten = changed_later & STRUCTURE
     elif now[FINISHED] and not new[FINISHED]:
         overwritten = {FINISHED}
     else:
-        overwritten = (changed & since) - {FINISHED}
+        overwritten = (changed & changed_later) - {FINISHED}
         target = _merged(state, before, changed - overwritten)
     values = {
         name: row._meta.get_field(name).to_python(value)  # type: ignore[union-attr]
         for name, value in target.items()
         if value != state[name]
     }
-    return _Plan(row, changed, overwritten, values, step)
+    return _RowReversal(row, changed, overwritten, values, step)
 
 
 def _parts(row: Tracked, state: dict[str, Any]) -> dict[Part, Any]:
+    """Cut a row's state into the parts that can be restored separately."""
     parts: dict[Part, Any] = {name: value for name, value in state.items() if name != "words"}
     parts[FINISHED] = row.is_finished(state)
     if words := state.get("words"):

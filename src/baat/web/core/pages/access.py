@@ -1,6 +1,11 @@
-"""Who may see what. A view that does not say, by one of these decorators, is never served."""
+"""Access control, and the validation of values in requests.
+
+Every view has one of the decorators ``public``, ``signed_in``, ``administrator`` or ``requires``.
+The middleware refuses to serve a view that has none.
+"""
 
 import json
+import re
 import socket
 from collections.abc import Callable
 from functools import cache, wraps
@@ -23,30 +28,33 @@ from baat.web.workspace import address_of, is_loopback
 T = TypeVar("T")
 View = Callable[..., HttpResponseBase]
 
-POLICY = (
+CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
 
+_NULL_OR_SURROGATE = re.compile(r"[\0\ud800-\udfff]")
+
+
 class Request(HttpRequest):
-    """What a view under ``requires`` is given."""
+    """The type of the request that a view with the decorator ``requires`` receives."""
 
     user: User
     project: Project
     role: Role
     key: str
-    """Names an edit from the outbox. It is empty for other requests."""
+    """The idempotency key of an edit from the outbox. It is empty for other requests."""
 
 
-class Guard:
-    """Middleware that checks the host, denies by default, and sets every response's policy."""
+class AccessMiddleware:
+    """Checks the host name, refuses views with no access rule, and sets the security headers."""
 
     def __init__(self, respond: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.respond = respond
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        if _is_ours(split_domain_port(request.get_host())[0]):
+        if _is_allowed_host(split_domain_port(request.get_host())[0]):
             response = self.respond(request)
         else:
             message = _(
@@ -54,7 +62,7 @@ class Guard:
                 "Ask the person who runs it for its address."
             )
             response = HttpResponse(message, "text/plain; charset=utf-8", 400)
-        response["Content-Security-Policy"] = POLICY
+        response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
         response.setdefault("Cache-Control", "no-store")
         return response
 
@@ -63,34 +71,48 @@ class Guard:
             raise PermissionDenied
 
 
-def _is_ours(host: str) -> bool:
-    """Any other name could be a stranger's, pointed at this computer to get a page's rights."""
+def _is_allowed_host(host: str) -> bool:
+    """Whether the workbench may be reached under this host name.
+
+    This prevents DNS rebinding, in which a stranger points their own name at this computer.
+    """
     if is_loopback(host) or host == urlsplit(settings.WORKSPACE.url).hostname:
         return True
-    return not is_loopback(settings.WORKSPACE.host) and bool(address_of(host) or host in _names())
+    return not is_loopback(settings.WORKSPACE.host) and bool(
+        address_of(host) or host in _own_host_names()
+    )
 
 
 @cache
-def _names() -> set[str]:
+def _own_host_names() -> set[str]:
     name = socket.gethostname().lower()
     return {name, f"{name}.local", settings.WORKSPACE.host.lower()}
 
 
 def public(view: View) -> View:
+    """Let anyone use a view, without signing in."""
+
     @wraps(view)
-    def open_(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+    def unguarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         return view(request, **arguments)
 
-    return _marked(open_, "public")
+    return _with_access(unguarded, "public")
 
 
 def is_signed_in(request: HttpRequest) -> bool:
-    """Scripts say whose page they run on, as someone else may have signed in from another tab."""
-    user, author = request.user, request.headers.get("X-Author")
+    """Whether a user is signed in, and is the one for whom the page was made.
+
+    Someone else may have signed in from another tab. So scripts name the user of their page in the
+    header ``X-Author``.
+    """
+    user = request.user
+    author = request.headers.get("X-Author")
     return user.is_authenticated and author in (None, user.author_id)
 
 
 def signed_in(view: View) -> View:
+    """Let any user who is signed in use a view."""
+
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if is_signed_in(request):
@@ -99,54 +121,64 @@ def signed_in(view: View) -> View:
             return refusal(request, _("Sign in again to go on."), 401)
         return redirect_to_login(request.get_full_path())
 
-    return _marked(guarded, "signed in")
+    return _with_access(guarded, "signed in")
 
 
 def administrator(view: View) -> View:
+    """Let only administrators use a view."""
+
     @wraps(view)
     def guarded(request: Request, **arguments: Any) -> HttpResponseBase:
         if not request.user.is_superuser:
             raise PermissionDenied
         return view(request, **arguments)
 
-    return _marked(signed_in(guarded), "administrator")
+    return _with_access(signed_in(guarded), "administrator")
 
 
 def requires(
     read: Role, write: Role | None = None, *, deleted: bool = False
 ) -> Callable[[View], View]:
-    """The least role for a project's URL, and the least for any method but GET.
+    """Let only the members of a project use a view, and set ``request.project`` and its ``role``.
 
-    A viewer never writes. To those outside the project, it does not exist.
+    ``read`` is the lowest role for GET and HEAD, and ``write`` is the lowest role for other
+    methods. By default, a viewer cannot write. People outside the project get a 404 error. With
+    ``deleted``, the view is for deleted projects only.
     """
-    least = write or max(read, Role.ANNOTATOR)
+    write_role = write or max(read, Role.ANNOTATOR)
 
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: Request, project: int, **arguments: Any) -> HttpResponseBase:
-            found = get_object_or_404(Project, pk=project, deleted__isnull=not deleted)
-            if not (role := found.role_of(request.user)):
+            requested_project = get_object_or_404(Project, pk=project, deleted__isnull=not deleted)
+            role = requested_project.role_of(request.user)
+            if not role:
                 raise Http404
-            request.project, request.role = found, role
-            if role < (read if request.method in ("GET", "HEAD") else least):
+            request.project = requested_project
+            request.role = role
+            needed_role = read if request.method in ("GET", "HEAD") else write_role
+            if role < needed_role:
                 raise PermissionDenied
             return view(request, **arguments)
 
-        return _marked(signed_in(guarded), (read, least))
+        return _with_access(signed_in(guarded), (read, write_role))
 
     return decorate
 
 
-def _marked(view: Any, access: object) -> View:
+def _with_access(view: Any, access: object) -> View:
+    """Store the access rule on the view, where the middleware and the menu read it."""
     view.access = access
     return view
 
 
 def is_api(request: HttpRequest) -> bool:
+    """Whether the request comes from a script, which expects JSON."""
     return "/api/" in request.path or request.content_type == "application/json"
 
 
 def refusal(request: HttpRequest, message: str, status: int) -> HttpResponse:
+    """An error response: JSON for a script, and otherwise a page."""
     message = capfirst(message)
     if is_api(request):
         return JsonResponse({"error": message}, status=status)
@@ -154,6 +186,7 @@ def refusal(request: HttpRequest, message: str, status: int) -> HttpResponse:
 
 
 def malformed() -> InputError:
+    """The error for a request that none of baat's pages would send."""
     return InputError(_("This request is not in the form that was expected."))
 
 
@@ -168,24 +201,25 @@ def body(request: HttpRequest) -> dict[str, Any]:
 
 
 def checked(value: object, kind: type[T]) -> T:
-    """A value from a request, if it is of that kind and fit for a database."""
+    """Return a value from a request if it has exactly that type and a database can store it."""
     if not isinstance(value, kind) or type(value) is not kind:
         raise malformed()
     if isinstance(value, int) and not 0 <= value < 1 << 62:
         raise malformed()
-    if isinstance(value, str) and any(it == "\0" or "\ud800" <= it <= "\udfff" for it in value):
+    if isinstance(value, str) and _NULL_OR_SURROGATE.search(value):
         raise malformed()
     return value
 
 
 def number(request: HttpRequest, name: str) -> int | None:
     """A whole number from the query string, if it is there."""
-    return integers(text, 1)[0] if (text := request.GET.get(name)) else None
+    text = request.GET.get(name)
+    return integers(text, 1)[0] if text else None
 
 
 def integers(text: str, count: int) -> list[int]:
-    """So many whole numbers from a request, with spaces between them."""
+    """Parse exactly ``count`` whole numbers that are separated by spaces."""
     parts = text.split(" ")
-    if len(parts) != count or not all(it.isdecimal() and len(it) < 19 for it in parts):
+    if len(parts) != count or not all(part.isdecimal() and len(part) < 19 for part in parts):
         raise malformed()
     return list(map(int, parts))

@@ -47,8 +47,8 @@ def set_removed(
         row = get_object_or_404(rows, pk=pk)
         if row.removed != removed:
             save(request, row, {"removed": removed}, screen=screen, kind=kind)
-    usual = _("%s was removed.") if removed else _("%s was put back.")
-    messages.success(request, (message or usual) % row)
+    default_message = _("%s was removed.") if removed else _("%s was put back.")
+    messages.success(request, (message or default_message) % row)
     return row
 
 
@@ -64,5 +64,7 @@ def save(request: Request, row: Tracked, values: dict[str, Any], *, screen: str,
 
 def reversible(request: Request, screen: str) -> dict[str, Change | None]:
     """The changes that Undo and Redo would act on, as ``parts/undo.html`` takes them."""
-    where = request.project, request.user, screen
-    return {"undo": undo.next_undo(*where), "redo": undo.next_redo(*where)}
+    return {
+        "undo": undo.next_undo(request.project, request.user, screen),
+        "redo": undo.next_redo(request.project, request.user, screen),
+    }

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from baat.web.core.pages.access import is_api, malformed, refusal
 
 
-def bad(request: HttpRequest, exception: Exception) -> HttpResponse:
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     return HttpResponse(str(malformed()), "text/plain; charset=utf-8", 400)
 
 
@@ -14,16 +14,19 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
     return refusal(request, _("Your role does not allow this."), 403)
 
 
-def missing(request: HttpRequest, exception: Exception) -> HttpResponse:
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return refusal(request, _("There is nothing here, or it is not shared with you."), 404)
 
 
-def stale(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """A missing CSRF token. To a script it is 401, so that its outbox keeps the change."""
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """The CSRF token is missing or wrong.
+
+    A script gets the status 401, so that its outbox keeps the edit and sends it again.
+    """
     message = _("This page is too old to be trusted. Reload it and try again.")
     return refusal(request, message, 401 if is_api(request) else 403)
 
 
-def broken(request: HttpRequest) -> HttpResponse:
+def server_error(request: HttpRequest) -> HttpResponse:
     message = _("Something went wrong in baat. The window that runs it has the details.")
     return HttpResponse(message, "text/plain; charset=utf-8", 500)

@@ -24,7 +24,11 @@ class Renderer(DjangoTemplates):
 
 
 class CorrectionForm(forms.Form):
-    """It sends back the values that it showed, so an old page never undoes another's change."""
+    """A form that also posts the values that it first showed.
+
+    So only the fields that the person changed are saved, and an old page does not overwrite what
+    someone else has changed in the other fields.
+    """
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -36,14 +40,14 @@ class CorrectionForm(forms.Form):
         return {name: self.cleaned_data[name] for name in self.changed_data}
 
 
-class _Files(forms.FileInput):
+class _MultipleFileInput(forms.FileInput):
     allow_multiple_selected = True
 
 
 class FilesField(forms.FileField):
-    """Gives a list of files, which together are within the limit on uploads."""
+    """A field for several files. Their total size must be within the limit on uploads."""
 
-    widget = _Files
+    widget = _MultipleFileInput
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         return {"data-limit": settings.MAX_UPLOAD}
@@ -57,7 +61,7 @@ class FilesField(forms.FileField):
 
 
 class DayField(forms.DateField):
-    """With the browser's own calendar, which takes one format in every language."""
+    """A date field that uses the browser's calendar, which posts ISO dates in every language."""
 
     widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
 

@@ -1,4 +1,4 @@
-"""What the library says in English, in the language of the interface."""
+"""Translating the library's English messages into the language of the interface."""
 
 import gettext as catalogues
 import os
@@ -36,14 +36,17 @@ def translated(message: Exception | Message | Stored | str) -> str:
     A text that no catalogue has, such as one that is translated already, stays as it is.
     """
     message = message if isinstance(message, dict) else stored(message)
-    template = _looked_up(message["template"])
+    template = _translated_template(message["template"])
     if not message["parts"]:
         return template
     return _PartFormatter().vformat(template, (), message["parts"]).strip(" ")
 
 
 def stored(message: Exception | Message | str) -> Stored:
-    """A message in no language yet, without command-line advice and the server's folders."""
+    """A message as JSON, so that it can be translated later.
+
+    Advice that applies only to the command line is removed, and so are the paths of the server.
+    """
     if isinstance(message, InputError):
         message = InputError(message.message, _file_name(message.file), message.line).located
     while isinstance(message, Technical):
@@ -69,29 +72,29 @@ def _is_upload(path: str) -> bool:
 
 
 def _file_name(path: str) -> str:
-    """The name that people know a file by. The folder of an upload of several files has none."""
+    """The name of a file without the server's folders. It is empty for an upload's own folder."""
     if _is_upload(path):
         return "/".join(Path(path).parts[len(settings.WORKSPACE.uploads.parts) + 1 :])
     return Path(path).name if Path(path).is_absolute() else path
 
 
 def _storable(text: str) -> str:
-    """PostgreSQL stores neither a null character nor half of a surrogate pair."""
+    """Remove what PostgreSQL cannot store: null characters and halves of surrogate pairs."""
     return text.replace("\0", "").encode(errors="replace").decode()
 
 
 @cache
 def _library_catalogue(language: str) -> catalogues.NullTranslations:
-    folder = Path(__file__).with_name("locale")
+    folder = Path(__file__).parents[2] / "locale"
     return catalogues.translation(LIBRARY, folder, [to_locale(language)], fallback=True)
 
 
-def _looked_up(template: str) -> str:
-    """The template in the active language. The workbench's own are in Django's catalogue."""
+def _translated_template(template: str) -> str:
+    """The template in the active language, from the library's catalogue or else from Django's."""
     if not template:
         return ""
-    found = _library_catalogue(get_language() or "en").gettext(template)
-    return gettext(template) if found == template else found
+    translation = _library_catalogue(get_language() or "en").gettext(template)
+    return gettext(template) if translation == template else translation
 
 
 class _PartFormatter(Formatter):
@@ -100,7 +103,7 @@ class _PartFormatter(Formatter):
     def convert_field(self, value: Any, conversion: str | None) -> Any:
         if conversion == "r" and isinstance(value, str):
             visible = (letter if letter.isprintable() else repr(letter)[1:-1] for letter in value)
-            return _looked_up(QUOTED).format(text="".join(visible))
+            return _translated_template(QUOTED).format(text="".join(visible))
         return value
 
     def format_field(self, value: Any, format_spec: str) -> str:
@@ -118,18 +121,22 @@ class _PartFormatter(Formatter):
 
 
 def gloss_language() -> str:
-    """The active language by the code under which a tagger keeps its glosses."""
+    """The ISO 639-3 code of the active language, which is how a tagger labels its glosses."""
     return GLOSS_LANGUAGES.get(get_language() or "en", "eng")
 
 
 def translated_wording(text: str) -> str:
-    """A description or joined examples. Any that is not a built-in tagset's stays as it is."""
+    """Translate a description or the examples from a built-in tagset. Other text is unchanged."""
     return pgettext(TAGSET, text)
 
 
-def explained(tagset: Tagset, tag: str) -> dict[str, Any]:
+def describe_tag(tagset: Tagset, tag: str) -> dict[str, Any]:
     """A tag with its description and examples, as an annotator is shown it."""
-    known = tagset[tag]
-    shown = translated_wording(written := BETWEEN_EXAMPLES.join(known.examples))
-    examples = known.examples if shown == written else shown.split(BETWEEN_EXAMPLES)
-    return {"tag": tag, "description": translated_wording(known.description), "examples": examples}
+    definition = tagset[tag]
+    original = BETWEEN_EXAMPLES.join(definition.examples)
+    translation = translated_wording(original)
+    examples = (
+        definition.examples if translation == original else translation.split(BETWEEN_EXAMPLES)
+    )
+    description = translated_wording(definition.description)
+    return {"tag": tag, "description": description, "examples": examples}

@@ -12,15 +12,18 @@ from baat.web.models import Project, Role, User
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
+    """Django's context processor: the values that every template can use."""
     alone = settings.WORKSPACE.alone
     team = not alone or User.objects.count() > 1
-    shared = {"alone": alone, "team": team, "csrf_cookie": settings.CSRF_COOKIE_NAME}
-    if (user := getattr(request, "user", None)) and user.is_authenticated:
-        shared["any_refused"] = user.refused_edits.filter(decided=False).exists()
-    project, role = getattr(request, "project", None), getattr(request, "role", 0)
+    values = {"alone": alone, "team": team, "csrf_cookie": settings.CSRF_COOKIE_NAME}
+    user = getattr(request, "user", None)
+    if user and user.is_authenticated:
+        values["any_refused"] = user.refused_edits.filter(decided=False).exists()
+    project = getattr(request, "project", None)
+    role = getattr(request, "role", 0)
     if not project or project.deleted:
-        return shared
-    return shared | {
+        return values
+    return values | {
         "project": project,
         "is_manager": role >= Role.MANAGER,
         "is_annotator": role >= Role.ANNOTATOR,

@@ -1,4 +1,7 @@
-"""A person's refused edits, which every page shows until they have decided."""
+"""The edits of a user that could not be saved.
+
+Every page shows them until the user has sent them again or discarded them.
+"""
 
 import json
 from typing import Any
@@ -14,26 +17,26 @@ from baat.web.models import RefusedEdit
 @signed_in
 @require_http_methods(["GET", "POST"])
 def refused(request: Request) -> HttpResponse:
-    """Post ``discard``, a list of keys, to give those edits up."""
+    """List the user's refused edits. A POST first discards those whose keys are in ``discard``."""
     undecided = request.user.refused_edits.filter(decided=False).order_by("pk")
     if request.method == "POST":
         keys = [checked(key, str) for key in checked(body(request).get("discard"), list)]
         undecided.filter(key__in=keys).update(decided=True)
-    return JsonResponse({"edits": [_described(edit) for edit in undecided]})
+    return JsonResponse({"edits": [_edit_as_json(edit) for edit in undecided]})
 
 
-def _described(edit: RefusedEdit) -> dict[str, Any]:
-    """``body`` is what to send, under a new key, to make the edit after all."""
-    sent = json.loads(edit.body) | {"replaces": edit.key}
-    if edit.override and "form" in sent:
-        sent["form"] |= {name: _form_values(value) for name, value in edit.override.items()}
+def _edit_as_json(edit: RefusedEdit) -> dict[str, Any]:
+    """Describe a refused edit. To try it again, the page posts ``body`` with a new key."""
+    retry_body = json.loads(edit.body) | {"replaces": edit.key}
+    if edit.override and "form" in retry_body:
+        retry_body["form"] |= {name: _form_values(value) for name, value in edit.override.items()}
     elif edit.override:
-        sent |= edit.override
+        retry_body |= edit.override
     return {
         "key": edit.key,
         "url": edit.url,
         "project": edit.project_name,
-        "body": sent,
+        "body": retry_body,
         "reason": edit.reason,
         "current": edit.current,
         "overrides": bool(edit.override),
@@ -41,7 +44,7 @@ def _described(edit: RefusedEdit) -> dict[str, Any]:
 
 
 def _form_values(value: Any) -> list[str]:
-    """A form's field holds a list of strings."""
+    """Convert a value to the list of strings that a form's field holds."""
     values = value if isinstance(value, list) else [value]
     return [item if isinstance(item, str) else json.dumps(item) for item in values]
 

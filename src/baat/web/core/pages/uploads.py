@@ -1,4 +1,4 @@
-"""Files that come from a browser or go to one."""
+"""Storing uploaded files, and sending files to the browser."""
 
 import hashlib
 import os
@@ -20,27 +20,35 @@ from baat.web.models import Project, Upload, User
 from baat.web.workspace import Workspace
 
 _UNSAFE = re.compile(r'(?i)[\x00-\x1f<>:"/\\|?*]|^(?=(?:con|prn|aux|nul|com\d|lpt\d)\b)|^\.|[. ]$')
+"""Matches what some system forbids in a file name, such as Windows' device names."""
 
 
 def safe_name(name: str) -> str:
-    """As near to a file's name as every system allows, since readers go by names."""
+    """A file name that every system allows.
+
+    As little as possible is changed, because the readers find the format from the name.
+    """
     return _UNSAFE.sub("_", name.encode()[-150:].decode(errors="ignore")) or "_"
 
 
 def attachment(name: str) -> dict[str, Any]:
-    """The header that has a response saved under that name."""
+    """The header that tells the browser to save a response under that name."""
     return {"Content-Disposition": content_disposition_header(True, safe_name(name))}
 
 
 def served(path: Path, name: str = "") -> FileResponse:
-    """A workspace that was restored from its database alone lacks the file."""
+    """Send a file as a download. The file may be missing if only the database was restored."""
     if not path.is_file():
         raise Http404
     return FileResponse(path.open("rb"), as_attachment=True, filename=safe_name(name or path.name))
 
 
 def keep(files: Sequence["File[bytes]"]) -> tuple[str, str]:
-    """Put uploads on disk. Gives the file, or the folder of several, and their digest."""
+    """Store uploaded files in a new folder inside the workspace's ``uploads``.
+
+    Return the relative path of the file, or of the folder if there are several files, and the
+    SHA-256 digest of the contents.
+    """
     folder = Workspace.current().uploads / secrets.token_hex(8)
     folder.mkdir()
     digest = hashlib.sha256()
@@ -59,14 +67,14 @@ def keep(files: Sequence["File[bytes]"]) -> tuple[str, str]:
 
 def refuse_twin(row: Upload, same_content: QuerySet[Any]) -> None:
     """Raise an error if another upload with the same content is present."""
-    if twin := same_content.filter(ready=True, removed=False).exclude(pk=row.pk).first():
-        raise InputError(Message("The project already has this, as {name}.", name=str(twin)))
+    if duplicate := same_content.filter(ready=True, removed=False).exclude(pk=row.pk).first():
+        raise InputError(Message("The project already has this, as {name}.", name=str(duplicate)))
 
 
 def finish(
     project: Project, row: Upload, user: User | None, *, screen: str, kind: str, **values: Any
 ) -> None:
-    """Show an upload that has been read to its end, as one entry of the history.
+    """Mark an upload as completely read, and record that as one entry of the history.
 
     There is no entry without a ``user``: for the demo, or a job that an earlier release queued.
     """

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 from baat.annotation.editing import Word
 from baat.corpus import Tagset
 from baat.web.core.pages.access import checked, malformed
-from baat.web.core.pages.languages import explained
+from baat.web.core.pages.languages import describe_tag
 
 CONTEXT = 8
+"""How many words are shown on each side of a word in a concordance line."""
 
 
 class TokenRef(NamedTuple):
-    """Where a word is."""
+    """A reference to a word: the id of its sentence, its index from 0, and its form."""
 
     sentence: int
     word: int
@@ -20,23 +21,24 @@ class TokenRef(NamedTuple):
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> "TokenRef":
+        """Read a reference from JSON, and check the types of its values."""
         sentence, word, form = map(values.get, cls._fields)
         return cls(checked(sentence, int), checked(word, int), checked(form, str))
 
     def within(self, words: Sequence[Word]) -> Word | None:
-        """The word, unless a split or a merge has moved it."""
-        found = words[self.word] if self.word < len(words) else None
-        return found if found and found["form"] == self.form else None
+        """The word in ``words`` that this refers to, or ``None`` if a split or a join moved it."""
+        word = words[self.word] if self.word < len(words) else None
+        return word if word and word["form"] == self.form else None
 
 
 class SeenWord(NamedTuple):
-    """A word as a page showed it."""
+    """A word as a page showed it. An edit sends this, so that conflicts can be detected."""
 
     sentence: int
     word: int
     form: str
     size: int
-    """The sentence's length. After a split or a merge, a like word may stand in the same place."""
+    """The sentence's length. This detects a split that moved an identical form to this index."""
     tag: str = ""
     """A person's tag, never a suggestion."""
     copy: int = 0
@@ -44,15 +46,17 @@ class SeenWord(NamedTuple):
 
     @classmethod
     def at(cls, sentence: int, words: Sequence[Word], word: int, copy: int = 0) -> "SeenWord":
+        """Describe the word with the index ``word`` as it is now."""
         return cls(
             sentence, word, words[word]["form"], len(words), words[word].get("tag", ""), copy
         )
 
     @classmethod
     def of(cls, posted: object) -> "SeenWord":
+        """Read one word from a request's JSON."""
         values = cls._field_defaults | checked(posted, dict)
-        kinds = cls.__annotations__
-        return cls._make(checked(values.get(name), kinds[name]) for name in cls._fields)
+        field_types = cls.__annotations__
+        return cls._make(checked(values.get(name), field_types[name]) for name in cls._fields)
 
     @classmethod
     def all_of(cls, posted: object) -> list["SeenWord"]:
@@ -60,13 +64,13 @@ class SeenWord(NamedTuple):
 
     @classmethod
     def only(cls, posted: object) -> "SeenWord":
-        """From a list that must have exactly one word."""
+        """Read a list from a request's JSON that must have exactly one word."""
         if len(words := cls.all_of(posted)) != 1:
             raise malformed()
         return words[0]
 
     @property
-    def spot(self) -> TokenRef:
+    def token_ref(self) -> TokenRef:
         return TokenRef(self.sentence, self.word, self.form)
 
 
@@ -89,25 +93,28 @@ class SeenSentence(NamedTuple):
         forms, tags = strings(values.get("forms")), strings(values.get("tags"))
         if len(forms) != len(tags):
             raise malformed()
-        sentence, copy = checked(values.get("sentence"), int), checked(values.get("copy", 0), int)
+        sentence = checked(values.get("sentence"), int)
+        copy = checked(values.get("copy", 0), int)
         return cls(sentence, forms, tags, copy)
 
 
 def strings(posted: object) -> list[str]:
+    """Check that a value from a request is a list of strings, and return it."""
     return [checked(item, str) for item in checked(posted, list)]
 
 
 def with_tags(words: Sequence[Word]) -> str:
-    """For a message: each word, and its tag after a slash."""
+    """The words as ``form/TAG``, for a message."""
     return " ".join("/".join(filter(None, [word["form"], word.get("tag")])) for word in words)
 
 
-def in_context(words: Sequence[Word], at: int) -> dict[str, str]:
+def in_context(words: Sequence[Word], index: int) -> dict[str, str]:
+    """A concordance line: the word at ``index``, with the text before and after it."""
     forms = [word["form"] for word in words]
-    before, after = forms[max(0, at - CONTEXT) : at], forms[at + 1 : at + 1 + CONTEXT]
-    return {"before": " ".join(before), "match": forms[at], "after": " ".join(after)}
+    before, after = forms[max(0, index - CONTEXT) : index], forms[index + 1 : index + 1 + CONTEXT]
+    return {"before": " ".join(before), "match": forms[index], "after": " ".join(after)}
 
 
-def described(tagset: Tagset) -> list[dict[str, Any]]:
-    """The listed tags, as pickers show them."""
-    return [explained(tagset, tag) for tag in tagset]
+def describe_tags(tagset: Tagset) -> list[dict[str, Any]]:
+    """Each listed tag with its description and examples, for the menus of tags."""
+    return [describe_tag(tagset, tag) for tag in tagset]

@@ -1,4 +1,8 @@
-"""Assigning sentences to people, how far they are, and who may see whose tags."""
+"""Batches: assigning sentences to annotators, their progress, and who may compare tags.
+
+In a single batch, annotators tag the sentences themselves. In a double batch, each annotator tags a
+separate copy of every sentence (an ``Annotation``), and a manager adjudicates.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -15,28 +19,33 @@ from baat.web.core.project.editing import Editor
 from baat.web.models import Annotation, Batch, Project, Role, Sentence, Tracked
 
 MAX_WORDS = 20_000
+"""The largest size of a batch."""
 
 
-def free(project: Project) -> QuerySet[Sentence]:
+def unassigned_sentences(project: Project) -> QuerySet[Sentence]:
     """The sentences that are neither gold nor in an open batch."""
-    open_ = project.open_batches
-    taken = Batch.sentences.through.objects.filter(sentence=OuterRef("pk"), batch__in=open_)
-    return project.sentences.filter(~Exists(taken), reviewed=False)
+    open_batches = project.open_batches
+    assignments = Batch.sentences.through.objects.filter(
+        sentence=OuterRef("pk"), batch__in=open_batches
+    )
+    return project.sentences.filter(~Exists(assignments), reviewed=False)
 
 
-def first(sentences: QuerySet[Sentence], words: int) -> list[int]:
-    """The ids of the first sentences that have so many words between them."""
+def first_ids(sentences: QuerySet[Sentence], words: int) -> list[int]:
+    """The ids of the first sentences, as many as are needed to reach that number of words."""
     ids = []
     for pk, size in sentences.values_list("pk", "size")[:words]:
         ids.append(pk)
-        if (words := words - size) <= 0:
+        words -= size
+        if words <= 0:
             break
     return ids
 
 
-def fill(batch: Batch, ids: Iterable[int]) -> None:
-    """Give it those of the sentences that are still free. The project must be locked."""
-    if not (sentences := list(free(batch.project).filter(pk__in=ids))):
+def add_sentences(batch: Batch, ids: Iterable[int]) -> None:
+    """Add those of the sentences that are still unassigned. The project must be locked."""
+    sentences = list(unassigned_sentences(batch.project).filter(pk__in=ids))
+    if not sentences:
         raise InputError(
             Message("No sentence is left to assign: all are reviewed or in open batches.")
         )
@@ -44,14 +53,16 @@ def fill(batch: Batch, ids: Iterable[int]) -> None:
     if batch.double:
         annotators = list(batch.annotators.all())
         Annotation.objects.bulk_create(
-            Annotation(batch=batch, sentence=it, annotator=annotator, words=_untagged(it))
-            for it in sentences
+            Annotation(
+                batch=batch, sentence=sentence, annotator=annotator, words=_untagged(sentence)
+            )
+            for sentence in sentences
             for annotator in annotators
         )
 
 
 def _untagged(sentence: Sentence) -> list[dict[str, Any]]:
-    """Tags that all began with would count as agreement."""
+    """The words without tags. Tags that every copy began with would count as agreement."""
     return [
         {key: value for key, value in word.items() if key not in TAGGING} for word in sentence.words
     ]
@@ -59,7 +70,7 @@ def _untagged(sentence: Sentence) -> list[dict[str, Any]]:
 
 @receiver(undo.restoring)
 def _check_reopening(row: Tracked, values: dict[str, Any], **_others: Any) -> None:
-    """A batch opens again only if its sentences are still free, and still fit its copies."""
+    """Refuse to reopen a batch if its sentences were assigned again, split or joined."""
     if not isinstance(row, Batch):
         return
     if values.get("closed", row.closed) or values.get("removed", row.removed):
@@ -78,11 +89,11 @@ def _forms(words: list[dict[str, Any]]) -> list[str]:
 
 
 def present_copies(batch: Batch) -> QuerySet[Annotation]:
-    """A batch does not count or wait for the sentences of a removed document."""
+    """The copies in a batch, except those of the sentences of removed documents."""
     return batch.annotations.filter(sentence__removed=False)
 
 
-def awaited(batch: Batch) -> QuerySet[Annotation]:
+def unfinished_copies(batch: Batch) -> QuerySet[Annotation]:
     """The unfinished copies of those who are still on a double batch."""
     return present_copies(batch).filter(reviewed=False, annotator__in=batch.annotators.all())
 
@@ -91,11 +102,18 @@ def may_compare(editor: Editor, batch: Batch) -> bool:
     """Whether this person may see other people's tags in a double batch."""
     if batch.closed:
         return True
-    return editor.role == Role.MANAGER and not awaited(batch).filter(annotator=editor.user).exists()
+    return (
+        editor.role == Role.MANAGER
+        and not unfinished_copies(batch).filter(annotator=editor.user).exists()
+    )
 
 
 def progress(batch: Batch) -> dict[str, Any]:
-    """In sentences: the ``total``, how many are ``gold``, and what each of its ``people`` did."""
+    """The progress of a batch, counted in sentences.
+
+    The result has the ``total``, how many are ``gold``, how many each of the ``people`` has done,
+    and whether all of them have finished (``annotated``).
+    """
     counts = batch.sentences.filter(removed=False).aggregate(
         total=Count("pk"), gold=Count("pk", filter=Q(reviewed=True))
     )
@@ -111,11 +129,11 @@ def progress(batch: Batch) -> dict[str, Any]:
         }
         for user in annotators.order_by("username")
     ]
-    complete = counts["total"] > 0 and all(it["done"] >= counts["total"] for it in people)
+    complete = counts["total"] > 0 and all(person["done"] >= counts["total"] for person in people)
     return counts | {"people": people, "annotated": complete}
 
 
-def assigned(project: Project, *, blind: bool = False) -> QuerySet[Batch, int]:
+def assigned_ids(project: Project, *, blind: bool = False) -> QuerySet[Batch, int]:
     """The ids of the sentences in open batches, or only in those that are tagged blind."""
     batches = project.open_batches
     if blind:

@@ -1,4 +1,4 @@
-"""A project's sentences as the library's corpora."""
+"""Converting a project's sentences to the library's corpora, and counting them."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -7,8 +7,8 @@ from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 
-from baat.annotation import editing, suggestions
-from baat.annotation.editing import Draft, Word
+from baat.annotation import editing
+from baat.annotation.editing import Draft
 from baat.annotation.retraining import TrainingData
 from baat.corpus import Corpus
 from baat.corpus.held_out import with_mark
@@ -16,15 +16,20 @@ from baat.web.core.project import lexicons, taggers
 from baat.web.models import BIBLES, Change, Project, Revision, Sentence
 
 ROWS_AT_ONCE = 200
+"""How many sentences are fetched from the database at a time."""
 TEXT_WORDS = 100_000
+"""About how many words of raw text the interview and the training use."""
 UNREVIEWED = "Reviewed=No"
 """In CoNLL-U's MISC column, beside a tag that is only the tagger's guess."""
 
-ENOUGH_WORDS, ENOUGH_SENTENCES = 200, 10
-"""Of the held-out sample. With fewer, the interval is too wide to compare taggers."""
+ENOUGH_WORDS = 200
+"""The held-out sample needs this many tagged words. With fewer, the interval is too wide."""
+ENOUGH_SENTENCES = 10
+"""The held-out sample also needs this many tagged sentences."""
 
 
 def totals(sentences: QuerySet[Sentence]) -> dict[str, int]:
+    """Count the sentences and the words, in all and with tags. ``done`` counts gold sentences."""
     done = Q(reviewed=True)
     return sentences.aggregate(
         total=Count("position"),
@@ -36,14 +41,14 @@ def totals(sentences: QuerySet[Sentence]) -> dict[str, int]:
 
 
 def rows_of(sentences: QuerySet[Sentence], *columns: str) -> Iterator[tuple[Any, ...]]:
-    """Some columns of any number of sentences, in bounded memory, as they were at one moment."""
+    """Iterate over some columns of sentences. One query reads them, in bounded memory."""
     return sentences.values_list(*columns).iterator(ROWS_AT_ONCE)
 
 
 def corpus_of(sentences: QuerySet[Sentence], layer: str = "") -> Corpus:
-    """With people's tags in ``layer``. A word that nobody has tagged has none."""
+    """The sentences as a corpus, with people's tags in ``layer`` and no suggestions."""
     drafts = (Draft(*row) for row in rows_of(sentences, "words", "comments"))
-    parts = [editing.to_corpus(batch, layer) for batch in _batches(drafts)]
+    parts = [editing.to_corpus(batch, layer) for batch in _chunks(drafts)]
     return Corpus.concatenate(parts or [editing.to_corpus([], layer)])
 
 
@@ -54,6 +59,7 @@ def gold(project: Project, *, held_out: bool = False) -> Corpus:
 
 
 def training_data(project: Project) -> TrainingData:
+    """Everything that the project's tagger is trained on."""
     text = interview_text(project)
     raw = editing.to_corpus([sentence.draft for sentence in text])
     lexicon = lexicons.lexicon(project)
@@ -63,63 +69,78 @@ def training_data(project: Project) -> TrainingData:
 
 
 def interview_text(project: Project, among: QuerySet[Sentence] | None = None) -> list[Sentence]:
-    """What is asked about and learned from: the project's beginning, and all that has an answer.
+    """The raw text for the interview and for training.
 
-    It never has a sentence of the held-out sample.
+    It is the first ``TEXT_WORDS`` words of the project, and every later sentence that the interview
+    has asked about. Bible verses are left out if the other texts give at least a tenth of that
+    size. The held-out sample is always left out. ``among`` limits the choice of sentences.
     """
-    open_ = (project.sentences if among is None else among).filter(held_out=False)
-    words, last = 0, -1
-    for position, size in open_.values_list("position", "size")[: TEXT_WORDS // 4]:
-        if words >= TEXT_WORDS or (position >= BIBLES > last and 10 * words >= TEXT_WORDS):
+    candidates = (project.sentences if among is None else among).filter(held_out=False)
+    words = 0
+    last_position = -1
+    for position, size in candidates.values_list("position", "size")[: TEXT_WORDS // 4]:
+        is_first_verse = last_position < BIBLES <= position
+        if words >= TEXT_WORDS or (is_first_verse and 10 * words >= TEXT_WORDS):
             break
-        words, last = words + size, position
-    return [*open_.filter(position__lte=last), *open_.filter(asked=True, position__gt=last)]
+        words = words + size
+        last_position = position
+    return [
+        *candidates.filter(position__lte=last_position),
+        *candidates.filter(asked=True, position__gt=last_position),
+    ]
 
 
 def answers_in(sentences: Iterable[Sentence]) -> dict[int, str]:
-    """By each word's place in them all, the speaker's answer."""
+    """The tags from the interview, by the index of the word in all the sentences together."""
     words = (word for sentence in sentences for word in sentence.words)
-    return {at: word["tag"] for at, word in enumerate(words) if word.keys() >= {"asked", "tag"}}
+    return {
+        index: word["tag"] for index, word in enumerate(words) if word.keys() >= {"asked", "tag"}
+    }
 
 
 def export(project: Project, sentences: QuerySet[Sentence], *, guesses: bool) -> Iterator[Corpus]:
-    """With ``guesses``, words that nobody has tagged are as the tagger would tag them.
+    """Yield the sentences as small corpora. With ``guesses``, the tagger tags the untagged words.
 
     A comment marks each sentence of the held-out sample.
     """
-    layer, verbatim = project.tagset.layer, dict(project.documents.values_list("pk", "conllu"))
+    layer = project.tagset.layer
+    came_as_conllu = dict(project.documents.values_list("pk", "conllu"))
     rows = rows_of(sentences, "document", "words", "comments", "held_out")
     for document, group in groupby(rows, lambda row: row[0]):
-        for batch in _batches(group):
-            drafts = [Draft(words, with_mark(comments, held)) for _, words, comments, held in batch]
+        for batch in _chunks(group):
+            drafts = [
+                Draft(words, with_mark(comments, is_held_out))
+                for _, words, comments, is_held_out in batch
+            ]
             if guesses:
-                open_ = [draft for draft, row in zip(drafts, batch, strict=True) if not row[3]]
-                words = (word for draft in open_ for word in draft.words)
-                for word, likely in zip(words, taggers.suggest(project, open_), strict=True):
-                    _guess(word, likely)
+                pairs = zip(drafts, batch, strict=True)
+                _add_guesses(project, [draft for draft, (*_, held_out) in pairs if not held_out])
             corpus = editing.to_corpus(drafts, layer)
-            if verbatim.get(document) or "misc" in corpus.layers:
+            if came_as_conllu.get(document) or "misc" in corpus.layers:
                 corpus = corpus.with_layers(misc=corpus.layer("misc"))
-                if not verbatim.get(document):
+                if not came_as_conllu.get(document):
                     texts = zip(drafts, corpus.texts(), strict=True)
                     comments = [f"{draft.comments}# text = {text}\n" for draft, text in texts]
                     corpus = replace(corpus, comments=comments)
             yield corpus
 
 
-def _guess(word: Word, likely: suggestions.Likely) -> None:
-    if likely and "tag" not in word:
-        word["tag"] = likely[0][0]
-        word["misc"] = "|".join(filter(None, [UNREVIEWED, word.get("misc")]))
+def _add_guesses(project: Project, drafts: list[Draft]) -> None:
+    """Give each untagged word the tagger's best tag, and mark it as unreviewed."""
+    words = (word for draft in drafts for word in draft.words)
+    for word, likely in zip(words, taggers.suggest(project, drafts), strict=True):
+        if likely and "tag" not in word:
+            word["tag"] = likely[0][0]
+            word["misc"] = "|".join(filter(None, [UNREVIEWED, word.get("misc")]))
 
 
-def _batches(items: Iterator[Any]) -> Iterator[list[Any]]:
+def _chunks(items: Iterator[Any]) -> Iterator[list[Any]]:
     while batch := list(islice(items, 5 * ROWS_AT_ONCE)):
         yield batch
 
 
 def sample_progress(project: Project) -> dict[str, int]:
-    """The ``totals`` of the held-out sample, and how near it is to being enough to measure on."""
+    """The ``totals`` of the held-out sample, and whether enough is tagged to measure accuracy."""
     counts = totals(project.sentences.filter(held_out=True))
     return counts | {
         "least_words": ENOUGH_WORDS,

@@ -1,4 +1,7 @@
-"""From uploaded files to sentences in the database, which are present while their document is."""
+"""Reading uploaded files into sentences in the database.
+
+When a document is removed, its sentences are hidden with it. They return when it is put back.
+"""
 
 import zlib
 from collections.abc import Sequence
@@ -29,8 +32,12 @@ from baat.web.core.project.corpora import UNREVIEWED
 from baat.web.models import BIBLES, DOCUMENT_ROOM, GAP, Document, Project, Sentence, User
 
 SCREEN = "documents"
-MAX_WORDS, MAX_SENTENCE = 4_000_000, 2000
-SENTENCES_AT_ONCE = 200  # Few enough that a save which waits for them is not felt.
+MAX_WORDS = 4_000_000
+"""The most words in one document."""
+MAX_SENTENCE = 2000
+"""The most words in one sentence."""
+SENTENCES_AT_ONCE = 200
+"""How many sentences are saved in one transaction. Other people's saves wait for it."""
 
 
 def add(
@@ -45,12 +52,13 @@ def add(
     History names ``user``, if a person added it. A project that has no tagset yet takes the tags
     in ``column`` of a tagged text.
     """
-    names, (kept, digest) = [file.name or "" for file in files], uploads.keep(files)
+    names = [file.name or "" for file in files]
+    stored_path, digest = uploads.keep(files)
     with locked(project):
         document = project.documents.create(
             kind=kind,
             name=(names[0] if len(names) == 1 else f"{names[0][:200]} +{len(names) - 1}"),
-            file=kept,
+            file=stored_path,
             digest=digest,
             removed=True,
         )
@@ -62,23 +70,25 @@ def add(
 def read_in(document: Document, user: User | None = None, column: str = "") -> None:
     """Add a document's sentences. None of them appears before all have been saved."""
     project = document.project
-    _refuse_twin(document)
+    _refuse_duplicate(document)
     corpus = _read(document, column)
     if not project.sentences.exists():
         Project.objects.filter(pk=project.pk).update(
             direction=suggestions.direction(corpus), letters=suggestions.special_letters(corpus)
         )
     if document.kind == Document.Kind.BIBLE:
-        _take_letters(document)
+        _adopt_paratext_letters(document)
     document.conllu = "misc" in corpus.layers
     start = project.documents.filter(pk__lte=document.pk).count() * DOCUMENT_ROOM
-    start += BIBLES * (document.kind == Document.Kind.BIBLE)
-    names, marked = _names(document, corpus), bool(held_out.marked(corpus).any())
+    if document.kind == Document.Kind.BIBLE:
+        start += BIBLES
+    names = _sentence_ids(document, corpus)
+    has_sample_marks = bool(held_out.marked(corpus).any())
     for first in track(range(document.sentence_count, len(corpus), SENTENCES_AT_ONCE), "Saving"):
         numbers = range(first, min(first + SENTENCES_AT_ONCE, len(corpus)))
         drafts = editing.from_corpus(corpus.select(numbers))
         rows = [
-            _sentence(document, draft, names[number], start + number * GAP, marked)
+            _sentence_row(document, draft, names[number], start + number * GAP, has_sample_marks)
             for number, draft in zip(numbers, drafts, strict=True)
         ]
         document.sentence_count = numbers.stop
@@ -92,8 +102,11 @@ def read_in(document: Document, user: User | None = None, column: str = "") -> N
 
 
 @receiver(history.changed)
-def _follow_documents(recorder: history.Recorder, **_others: Any) -> None:
-    """Adding, Remove, Put back, undo and redo all change only the document's own row."""
+def _sync_sentences_with_documents(recorder: history.Recorder, **_others: Any) -> None:
+    """Hide or show the sentences of each document that a change has removed or put back.
+
+    The history records only the document's own row, and not each of its sentences.
+    """
     for row, revision in zip(recorder.rows, recorder.revisions, strict=True):
         if not isinstance(row, Document) or revision.before["removed"] == row.removed:
             continue
@@ -101,16 +114,17 @@ def _follow_documents(recorder: history.Recorder, **_others: Any) -> None:
             row.sentences.filter(removed=False).update(removed=True, removed_with_document=True)
             row.project.jobs.filter(arguments__document=row.pk).update(dismissed=True)
             continue
-        _refuse_twin(row)
+        _refuse_duplicate(row)
         if recorder.change.kind != "add_document":  # Reading it has checked its tags.
             hidden = row.sentences.filter(removed_with_document=True)
             tagsets.check_fit(recorder.change.project.tagset, hidden)
         _show_sentences(row)
 
 
-def _take_letters(bible: Document) -> None:
-    """A Paratext project's letters become the project's, so that later texts are cut alike."""
-    project, declared = bible.project, bible_tokeniser(bible.path, Tokeniser())
+def _adopt_paratext_letters(bible: Document) -> None:
+    """Add a Paratext project's letters to the project, so that later texts are tokenised alike."""
+    project = bible.project
+    declared = bible_tokeniser(bible.path, Tokeniser())
     with locked(project):
         project.marks = list(project.tokeniser.including(declared).letters)
         project.save(update_fields=["marks"])
@@ -121,23 +135,24 @@ def _show_sentences(document: Document) -> None:
     hidden.update(removed=False, removed_with_document=False)
 
 
-def _refuse_twin(document: Document) -> None:
+def _refuse_duplicate(document: Document) -> None:
     alike = document.project.documents.filter(kind=document.kind, digest=document.digest)
     uploads.refuse_twin(document, alike)
 
 
 def takes_tagset_from_gold(project: Project) -> bool:
+    """Whether the next tagged text will decide the project's tagset."""
     return not project.tagset_json and not project.sentences.filter(tagged__gt=0).exists()
 
 
 def _read(document: Document, column: str) -> Corpus:
-    """With people's tags, if it has any, in the layer ``tag``."""
+    """Read and check a document. If it is a tagged text, its tags go in the layer ``tag``."""
     project = document.project
     if document.kind == Document.Kind.GOLD:
         parts = read_tagged(document.path)
-        tagset = _inferred(parts, column) if takes_tagset_from_gold(project) else project.tagset
+        tagset = _infer_tagset(parts, column) if takes_tagset_from_gold(project) else project.tagset
         corpus = Corpus.concatenate(
-            [_gold(tagset, _without(part, *editing.TAGGING)) for part in parts]
+            [_with_tag_layer(tagset, _without_layers(part, *editing.TAGGING)) for part in parts]
         )
     else:
         reader = bible_of if document.kind == Document.Kind.BIBLE else read
@@ -147,7 +162,7 @@ def _read(document: Document, column: str) -> Corpus:
             notes.warning(
                 Message("This file's tags were left out. To keep them, add it as tagged text.")
             )
-        corpus = _without(corpus, layer, *editing.TAGGING)
+        corpus = _without_layers(corpus, layer, *editing.TAGGING)
     if corpus.size > MAX_WORDS or corpus.lengths.max() > MAX_SENTENCE:
         message = Message(
             "A document may have {words:,} words, and a sentence {length:,}. Divide this one.",
@@ -156,24 +171,24 @@ def _read(document: Document, column: str) -> Corpus:
         )
         raise InputError(message, corpus.name)
     if document.kind == Document.Kind.GOLD:
-        _settle_tagset(project, tagset)
+        _adopt_tagset(project, tagset)
     return corpus.select(corpus.lengths > 0)
 
 
-def _without(corpus: Corpus, *names: str) -> Corpus:
-    """A file may have a layer named like something that the workbench keeps about a word."""
-    kept = {name: layer for name, layer in corpus.layers.items() if name not in names}
-    return replace(corpus, layers=kept)
+def _without_layers(corpus: Corpus, *names: str) -> Corpus:
+    """Drop those layers. Their names would clash with the keys that the workbench gives a word."""
+    layers = {name: layer for name, layer in corpus.layers.items() if name not in names}
+    return replace(corpus, layers=layers)
 
 
-def _inferred(parts: list[Corpus], column: str) -> Tagset:
+def _infer_tagset(parts: list[Corpus], column: str) -> Tagset:
     """The tags in that column if the file has it, and otherwise those of its only column."""
     corpus = Corpus.concatenate(parts)
     return Tagset.infer(corpus, column if column and corpus.has(column) else None)
 
 
-def _settle_tagset(project: Project, tagset: Tagset) -> None:
-    """Only a file that could be read gives the project its tags."""
+def _adopt_tagset(project: Project, tagset: Tagset) -> None:
+    """Give the project this tagset if it has none. Call this only after the file has been read."""
     with locked(project):
         if takes_tagset_from_gold(project):
             project.tagset = tagset
@@ -182,24 +197,31 @@ def _settle_tagset(project: Project, tagset: Tagset) -> None:
             raise InputError(Message("Tagging began while this file was being read. Try again."))
 
 
-def _gold(tagset: Tagset, part: Corpus) -> Corpus:
-    layers, held = dict(part.layers), tagset.layer_in(part)
-    tagset.check(part, held)
-    layers["tag"] = layers.pop(held)
+def _with_tag_layer(tagset: Tagset, part: Corpus) -> Corpus:
+    """Check the corpus's tags against the tagset, and move them to the layer ``tag``."""
+    layers = dict(part.layers)
+    source_layer = tagset.layer_in(part)
+    tagset.check(part, source_layer)
+    layers["tag"] = layers.pop(source_layer)
     if tagset.layer in layers:  # The project's column must be free for the project's tags.
-        layers[held] = layers.pop(tagset.layer)
+        layers[source_layer] = layers.pop(tagset.layer)
     return replace(part, layers=layers)
 
 
-def _names(document: Document, corpus: Corpus) -> list[str]:
-    """Sentence ids, for those that come without one."""
+def _sentence_ids(document: Document, corpus: Corpus) -> list[str]:
+    """A ``sent_id`` for each sentence. It is used only if the file gives the sentence none."""
     if corpus.verses is not None:
         return [label(first, last).replace(" ", "_") for first, last in corpus.verses.tolist()]
     return [f"d{document.pk}-s{number + 1}" for number in range(len(corpus))]
 
 
-def _sentence(document: Document, draft: Draft, name: str, position: int, marked: bool) -> Sentence:
-    """A file that has ``marked`` its own held-out sample keeps it."""
+def _sentence_row(
+    document: Document, draft: Draft, sent_id: str, position: int, has_sample_marks: bool
+) -> Sentence:
+    """Make the database row of a sentence, and decide whether it is in the held-out sample.
+
+    With ``has_sample_marks``, the file's own comments decide that.
+    """
     for word in draft.words:
         if UNREVIEWED in (items := word.get("misc", "").split("|")):
             word["misc"] = "|".join(item for item in items if item != UNREVIEWED)
@@ -207,13 +229,13 @@ def _sentence(document: Document, draft: Draft, name: str, position: int, marked
         if "tag" in word:
             word["source"] = editing.IMPORTED
     if not document.conllu and "sent_id" not in draft.comments:
-        draft = draft._replace(comments=f"{draft.comments}# sent_id = {name}\n")
+        draft = draft._replace(comments=f"{draft.comments}# sent_id = {sent_id}\n")
     project = document.project
     row = Sentence(project=project, document=document, position=position, **draft._asdict())
     row.removed = row.removed_with_document = document.removed
-    # Drawn by its words, so that a repeated sentence is never both measured and trained on.
+    # A hash of the words decides, so that a repeated sentence is never in both test and training.
     row.held_out = zlib.crc32(row.derived().folded.encode()) % 100 < project.held_out_percent
-    if marked:
+    if has_sample_marks:
         row.held_out = held_out.has_mark(row.comments)
         row.comments = held_out.with_mark(row.comments, False)
     return row
@@ -223,8 +245,9 @@ def _sentence(document: Document, draft: Draft, name: str, position: int, marked
 def read_document(
     project: Project, document: int, user: int | None = None, column: str = ""
 ) -> None:
-    found = project.documents.get(pk=document)
-    if not found.ready:
-        read_in(found, User.objects.get(pk=user) if user else None, column)
-    if project.tagger or found.kind == Document.Kind.GOLD:  # Raw text trains a tagger too.
+    """The job that reads a document. ``document`` and ``user`` are ids."""
+    row = project.documents.get(pk=document)
+    if not row.ready:
+        read_in(row, User.objects.get(pk=user) if user else None, column)
+    if project.tagger or row.kind == Document.Kind.GOLD:  # Raw text trains a tagger too.
         jobs.enqueue(project, "retrain")

@@ -1,4 +1,8 @@
-"""One person's work on a project's sentences: what they see, and the changes they may make."""
+"""Showing sentences to an annotator, and the edits that an annotator can make.
+
+``Editor`` checks permissions and conflicts, and records each edit in the history. The operations on
+words themselves are in ``baat.annotation.editing``.
+"""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -24,22 +28,24 @@ from baat.web.core.project import taggers
 from baat.web.models import GAP, Annotation, Batch, Change, Project, Role, Sentence, Tracked, User
 
 MAX_BULK = 2000
+"""The most words that one edit may change."""
 REVIEW = "review"
 
 
 class SentenceView(NamedTuple):
-    """A sentence as one person meets it."""
+    """A sentence as one user sees and edits it."""
 
     sentence: Sentence
     row: Sentence | Annotation
-    """Where their tags go: their own copy, in a double batch."""
+    """The row that stores the user's tags: their copy in a double batch, or else the sentence."""
     batches: Sequence[Batch]
-    """The open ones that it is in."""
+    """The open batches that contain the sentence."""
 
     @property
     def blind(self) -> bool:
+        """Whether the sentence must be shown without the tagger's suggestions."""
         sentence = self.sentence
-        # The tagger has learned the interview's answers, which a copy must not show.
+        # The tagger was trained on the interview's answers, so its suggestions would reveal them.
         answered = bool(self.copy and sentence.asked and sentence.tagged)
         return sentence.held_out or answered or any(not batch.suggestions for batch in self.batches)
 
@@ -51,176 +57,209 @@ class SentenceView(NamedTuple):
 
 @dataclass(frozen=True)
 class Editor:
+    """One user who works on the sentences of one project, on one screen."""
+
     project: Project
     user: User
     role: Role
     screen: str = REVIEW
     key: str = ""
-    """Names the edit that is being made, so that it is made only once."""
+    """The idempotency key of the edit, so that an edit which is sent twice is made once."""
 
     @classmethod
     def of(cls, request: Request, screen: str = REVIEW) -> "Editor":
         return cls(request.project, request.user, request.role, screen, request.key)
 
-    def sheets(self, sentences: Iterable[Sentence]) -> list[SentenceView]:
+    def views_of(self, sentences: Iterable[Sentence]) -> list[SentenceView]:
+        """This user's view of each sentence, in the same order."""
         sentences = list(sentences)
-        batches, copies = defaultdict(list), {}
-        if open_ := self.project.open_batches.in_bulk():
-            links = Batch.sentences.through.objects.filter(batch__in=open_, sentence__in=sentences)
+        batches = defaultdict(list)
+        copies = {}
+        if open_batches := self.project.open_batches.in_bulk():
+            links = Batch.sentences.through.objects.filter(
+                batch__in=open_batches, sentence__in=sentences
+            )
             for sentence, batch in links.values_list("sentence", "batch"):
-                batches[sentence].append(open_[batch])
-            copies = {it.sentence_id: it for it in self._copies().filter(sentence__in=sentences)}
-        return [SentenceView(it, copies.get(it.pk, it), batches[it.pk]) for it in sentences]
+                batches[sentence].append(open_batches[batch])
+            copies = {
+                copy.sentence_id: copy for copy in self._own_copies().filter(sentence__in=sentences)
+            }
+        return [
+            SentenceView(sentence, copies.get(sentence.pk, sentence), batches[sentence.pk])
+            for sentence in sentences
+        ]
 
-    def sheet(self, sentence: int) -> SentenceView:
-        found = Sentence.objects.filter(project=self.project, pk=sentence)
-        if not (sheets := self.sheets(found)):
+    def view_of(self, sentence: int) -> SentenceView:
+        """This user's view of the sentence with that id. Raise ``Http404`` if there is none."""
+        matching = Sentence.objects.filter(project=self.project, pk=sentence)
+        views = self.views_of(matching)
+        if not views:
             raise Http404
-        return sheets[0]
+        return views[0]
 
     def todo(self, sentences: QuerySet[Sentence]) -> QuerySet[Sentence]:
-        """Those that this person has still to review, leaving out what is assigned to others."""
-        open_ = self.project.open_batches
-        if not open_.exists():
+        """The sentences that this user has still to review, without those assigned to others."""
+        open_batches = self.project.open_batches
+        if not open_batches.exists():
             return sentences.filter(reviewed=False)
-        taken = Batch.sentences.through.objects.filter(
+        assigned_elsewhere = Batch.sentences.through.objects.filter(
             sentence=OuterRef("pk"),
-            batch__in=open_.exclude(annotators=self.user, double=False),
+            batch__in=open_batches.exclude(annotators=self.user, double=False),
         )
-        unfinished = self._copies().filter(reviewed=False).values("sentence")
-        return sentences.filter(Q(~Exists(taken), reviewed=False) | Q(pk__in=unfinished))
+        unfinished = self._own_copies().filter(reviewed=False).values("sentence")
+        return sentences.filter(
+            Q(~Exists(assigned_elsewhere), reviewed=False) | Q(pk__in=unfinished)
+        )
 
-    def may_edit(self, sheet: SentenceView) -> bool:
+    def may_edit(self, view: SentenceView) -> bool:
+        """Whether the user's role and the sentence's batches allow the user to edit it."""
         if self.role < Role.ANNOTATOR:
             return False
-        if sheet.copy:
-            return not sheet.sentence.reviewed  # Once adjudicated, a copy is only a record.
-        if any(batch.double for batch in sheet.batches):
+        if view.copy:
+            return not view.sentence.reviewed  # Once adjudicated, a copy is only a record.
+        if any(batch.double for batch in view.batches):
             # Everyone can read the sentence itself, so only adjudication may tag it first.
-            return self.role == Role.MANAGER and sheet.sentence.reviewed
+            return self.role == Role.MANAGER and view.sentence.reviewed
         return self.role == Role.MANAGER or all(
-            batch.annotators.contains(self.user) for batch in sheet.batches
+            batch.annotators.contains(self.user) for batch in view.batches
         )
 
     def show(self, sentences: Iterable[Sentence]) -> list[dict[str, Any]]:
-        """The sentences, in reading order, with suggestions for the words that have no tag."""
-        sheets = self.sheets(sorted(sentences, key=lambda sentence: sentence.position))
-        names = dict(self.project.documents.values_list("pk", "name"))
-        open_ = [Draft(sheet.row.words) for sheet in sheets if not sheet.blind]
-        likely = iter(taggers.suggest(self.project, open_))
-        shown, numbers = [], numbered(self.project, (sheet.sentence for sheet in sheets))
-        for sheet in sheets:
-            sentence, row = sheet.sentence, sheet.row
-            guesses = [[] for _ in row.words] if sheet.blind else islice(likely, len(row.words))
-            shown.append(
+        """The sentences as JSON in reading order, with suggestions for the untagged words."""
+        views = self.views_of(sorted(sentences, key=lambda sentence: sentence.position))
+        document_names = dict(self.project.documents.values_list("pk", "name"))
+        drafts_to_tag = [Draft(view.row.words) for view in views if not view.blind]
+        likely = iter(taggers.suggest(self.project, drafts_to_tag))
+        result = []
+        numbers = sentence_numbers(self.project, (view.sentence for view in views))
+        for view in views:
+            sentence = view.sentence
+            row = view.row
+            guesses = [[] for _ in row.words] if view.blind else islice(likely, len(row.words))
+            result.append(
                 {
                     "id": sentence.pk,
-                    "copy": sheet.copy,
+                    "copy": view.copy,
                     "number": numbers[sentence.pk],
-                    "document": names[sentence.document_id],
-                    "blind": sheet.blind,
+                    "document": document_names[sentence.document_id],
+                    "blind": view.blind,
                     "sample": sentence.held_out,
                     "reviewed": row.reviewed,
                     "translation": sentence.draft.translation,
-                    "words": list(map(_word, row.words, guesses)),
+                    "words": list(map(_word_as_json, row.words, guesses)),
                 }
             )
-        return shown
+        return result
 
     def tag(self, words: Sequence[SeenWord], tag: str, kind: str = "tag", **details: Any) -> Change:
-        """Choose one tag for these words: for all of them, or if any has changed, for none."""
+        """Give one tag to all these words. If any of them has a conflict, none is changed."""
         return self.change_words(
             words, kind, lambda: self.chosen(tag), tag=tag[:100], words=len(words), **details
         )
 
     def chosen(self, tag: str) -> Word:
-        """What a word gains when a person chooses its tag."""
-        return {"tag": self.valid(tag), "source": editing.CHOSEN}
+        """The keys to set in a word when a person chooses its tag."""
+        return {"tag": self.resolve_tag(tag), "source": editing.CHOSEN}
 
     def change_words(
-        self, seen: Sequence[SeenWord], kind: str, gain: Callable[[], Word], /, **details: Any
+        self, seen: Sequence[SeenWord], kind: str, new_values: Callable[[], Word], /, **details: Any
     ) -> Change:
-        """Give these words new values. Edits to the other words of a sentence are no conflict."""
+        """Set the keys that ``new_values`` returns in each of these words.
+
+        ``new_values`` is called while the project is locked, so that it checks the current tagset.
+        There is a conflict only if someone has given one of these words a different tag.
+        """
         if not 0 < len(seen) <= MAX_BULK:
             raise InputError(_("Choose from 1 to %(most)d words.") % {"most": MAX_BULK})
 
         def edit(recorder: Recorder) -> None:
-            values, ids = gain(), {word.sentence for word in seen}
-            found = Sentence.objects.filter(project=self.project, pk__in=ids)
-            if len(sheets := {it.sentence.pk: it for it in self.sheets(found)}) != len(ids):
+            values = new_values()
+            ids = {word.sentence for word in seen}
+            sentences = Sentence.objects.filter(project=self.project, pk__in=ids)
+            views = {view.sentence.pk: view for view in self.views_of(sentences)}
+            if len(views) != len(ids):
                 raise Http404
-            now = [self._find_word(sheets[word.sentence], word) for word in seen]
-            for was, word in zip(seen, now, strict=True):
-                if word.tag not in (was.tag, values.get("tag")):
-                    row = sheets[word.sentence].row
+            current_words = [self._find_word(views[word.sentence], word) for word in seen]
+            for seen_word, word in zip(seen, current_words, strict=True):
+                if word.tag not in (seen_word.tag, values.get("tag")):
+                    row = views[word.sentence].row
                     raise Conflict(
                         row,
                         current=with_tags([row.words[word.word]]),
-                        override={"words": [word._asdict() for word in now]},
+                        override={"words": [word._asdict() for word in current_words]},
                         by=undo.last_change_to(row, [word.word]),
                     )
-            new = {pk: list(sheet.row.words) for pk, sheet in sheets.items()}
+            new_words = {pk: list(view.row.words) for pk, view in views.items()}
             for word in seen:
-                words, number = new[word.sentence], sheets[word.sentence].row.version
-                words[word.word] = words[word.word] | values | {"edit": number}
-            for pk, words in new.items():
-                recorder.save(sheets[pk].row, words=words)
+                words = new_words[word.sentence]
+                version = views[word.sentence].row.version
+                words[word.word] = words[word.word] | values | {"edit": version}
+            for pk, words in new_words.items():
+                recorder.save(views[pk].row, words=words)
 
         return self._apply(kind, edit, **details)
 
     def accept(self, seen: SeenSentence, tags: Sequence[str]) -> Change:
-        """Let the tags that were shown stand. A tag that someone has given since is never lost."""
+        """Accept the tags that the page showed for a sentence.
+
+        A tag that someone has given since is kept. It is a conflict only if this user chose another
+        tag for the same word.
+        """
 
         def edit(recorder: Recorder) -> None:
-            sheet = self._find_sentence(seen)
-            words = sheet.row.words
-            shown = editing.accept(words, [tag and self.valid(tag) for tag in tags])
-            merged = [word.get("tag", tag) for word, tag in zip(words, _tags(shown), strict=True)]
-            overruled = [
+            view = self._find_sentence(seen)
+            words = view.row.words
+            accepted = editing.accept(words, [tag and self.resolve_tag(tag) for tag in tags])
+            merged = [
+                word.get("tag", tag) for word, tag in zip(words, _tags(accepted), strict=True)
+            ]
+            conflicting = [
                 number
-                for number, word in enumerate(shown)
+                for number, word in enumerate(accepted)
                 if word["tag"] not in (merged[number], seen.tags[number])
             ]
-            if overruled:
+            if conflicting:
                 now = SeenSentence.at(seen.sentence, words, seen.copy)
                 raise Conflict(
-                    sheet.row,
-                    current=with_tags([words[number] for number in overruled]),
+                    view.row,
+                    current=with_tags([words[number] for number in conflicting]),
                     override={"seen": now._asdict(), "tags": merged},
-                    by=undo.last_change_to(sheet.row, overruled),
+                    by=undo.last_change_to(view.row, conflicting),
                 )
-            source = editing.CHOSEN if sheet.blind else editing.ACCEPTED
-            recorder.save(sheet.row, words=editing.accept(words, merged, source))
+            source = editing.CHOSEN if view.blind else editing.ACCEPTED
+            recorder.save(view.row, words=editing.accept(words, merged, source))
 
         return self._apply("accept", edit)
 
     def resegment(
-        self, kind: str, seen: SeenSentence, new: Callable[[list[Word]], list[Word]]
+        self, kind: str, seen: SeenSentence, change_segmentation: Callable[[list[Word]], list[Word]]
     ) -> Change:
-        """Split or merge words."""
+        """Split or join words. ``change_segmentation`` takes the old words and returns the new."""
 
         def edit(recorder: Recorder) -> None:
-            row = self._reshapable(seen).sentence
-            recorder.save(row, words=new(row.words))
+            row = self._view_to_resegment(seen).sentence
+            recorder.save(row, words=change_segmentation(row.words))
 
         return self._apply(kind, edit)
 
     def split_sentence(self, seen: SeenSentence, word: int) -> Change:
+        """Split a sentence in two. The word with the index ``word`` begins the second sentence."""
+
         def edit(recorder: Recorder) -> None:
-            sheet = self._reshapable(seen)
-            row = sheet.sentence
-            suffix = f"-{row.version + 1}"  # No two splits of a sentence are at one version.
+            view = self._view_to_resegment(seen)
+            row = view.sentence
+            suffix = f"-{row.version + 1}"  # The version makes the new sent_id unique.
             first, second = map(editing.with_text, editing.split_sentence(row.draft, word, suffix))
             added = Sentence(
                 project=self.project,
                 document_id=row.document_id,
-                position=self._room_after(row, word / row.size),
+                position=self._free_position_after(row, word / row.size),
                 held_out=row.held_out,
                 **second._asdict(),
             )
             recorder.save(row, **first._asdict())
             recorder.save(added)
-            added.batches.set(sheet.batches)
+            added.batches.set(view.batches)
 
         return self._apply("split_sentence", edit)
 
@@ -228,9 +267,9 @@ class Editor:
         """Join a sentence and the next. The person must have seen both."""
 
         def edit(recorder: Recorder) -> None:
-            first = self._reshapable(seen).sentence
-            second = self._reshapable(seen_next, "next").sentence
-            if second != self._next(first):
+            first = self._view_to_resegment(seen).sentence
+            second = self._view_to_resegment(seen_next, "next").sentence
+            if second != self._next_sentence(first):
                 raise InputError(_("Another sentence stands between these two."))
             if second.document_id != first.document_id:
                 raise InputError(_("This is the last sentence of its document."))
@@ -242,7 +281,7 @@ class Editor:
         return self._apply("merge_sentences", edit)
 
     def check_restorable(self, row: Sentence | Annotation, values: dict[str, Any]) -> None:
-        """An undo or a redo must keep to the same rules as an edit."""
+        """Raise an error if an undo or a redo would do something that an edit may not do."""
         words = values.get("words", row.words)
         for word in words:
             if "tag" in word and word["tag"] not in self.project.tagset:
@@ -254,16 +293,18 @@ class Editor:
                 raise InputError(_("That batch is closed."))
             if not row.batch.annotators.contains(row.annotator):
                 raise InputError(_("This sentence is assigned to someone else."))
-            self._permit(SentenceView(row.sentence, row, [row.batch]))
+            self._check_may_edit(SentenceView(row.sentence, row, [row.batch]))
             return
-        sheet = self.sheets([row])[0]._replace(row=row)
-        self._permit(sheet)
+        view = self.views_of([row])[0]._replace(row=row)
+        self._check_may_edit(view)
         if "removed" in values or len(words) != row.size:
-            self._permit_reshaping(sheet)
+            self._check_may_resegment(view)
 
-    def valid(self, typed: str) -> str:
+    def resolve_tag(self, typed: str) -> str:
+        """The tag of the project's tagset that the user typed. Raise an error if there is none."""
         tagset = self.project.tagset
-        if not (tag := tagset.resolve(typed[:200])):
+        tag = tagset.resolve(typed[:200])
+        if not tag:
             raise InputError(tagset.refusal(typed))
         return tag
 
@@ -272,75 +313,89 @@ class Editor:
             self.project, self.user, edit, screen=self.screen, kind=kind, key=self.key, **details
         )
 
-    def _copies(self) -> QuerySet[Annotation]:
+    def _own_copies(self) -> QuerySet[Annotation]:
+        """This user's copies of sentences in open double batches."""
         own = self.project.open_batches.filter(annotators=self.user)
         return self.user.annotations.filter(batch__in=own, removed=False)
 
-    def _find_word(self, sheet: SentenceView, seen: SeenWord) -> SeenWord:
+    def _find_word(self, view: SentenceView, seen: SeenWord) -> SeenWord:
         """The word that the person saw, with the tag that it has now."""
-        self._check_target(sheet, seen.copy)
-        if self.screen != REVIEW and sheet.sentence.held_out:
+        self._check_target(view, seen.copy)
+        if self.screen != REVIEW and view.sentence.held_out:
             raise InputError(_("The held-out sample is tagged only under Review."))
-        if self.screen != REVIEW and (sheet.blind or sheet.copy):
+        if self.screen != REVIEW and (view.blind or view.copy):
             raise InputError(_("This sentence is in a batch. Tag it under Review."))
-        words = sheet.row.words
-        if len(words) != seen.size or not seen.spot.within(words):
-            raise _resegmented(sheet.row)
+        words = view.row.words
+        if len(words) != seen.size or not seen.token_ref.within(words):
+            raise _resegmentation_conflict(view.row)
         return SeenWord.at(seen.sentence, words, seen.word, seen.copy)
 
     def _find_sentence(self, seen: SeenSentence) -> SentenceView:
-        sheet = self.sheet(seen.sentence)
-        self._check_target(sheet, seen.copy)
-        if [word["form"] for word in sheet.row.words] != seen.forms:
-            raise _resegmented(sheet.row)
-        return sheet
+        """The view of the sentence that the person saw, if its words are still the same."""
+        view = self.view_of(seen.sentence)
+        self._check_target(view, seen.copy)
+        if [word["form"] for word in view.row.words] != seen.forms:
+            raise _resegmentation_conflict(view.row)
+        return view
 
-    def _check_target(self, sheet: SentenceView, copy: int) -> None:
-        """An edit to a copy must never reach the sentence itself, nor the reverse."""
-        if sheet.sentence.removed_with_document:
+    def _check_target(self, view: SentenceView, copy: int) -> None:
+        """Check that the user may edit the row, and that it is the row which the page showed.
+
+        An edit that was meant for a copy must never be saved in the sentence itself, or the
+        reverse.
+        """
+        if view.sentence.removed_with_document:
             raise InputError(_("That document was removed."))
-        if sheet.sentence.removed:
-            raise Conflict(sheet.sentence)
-        if copy and copy != sheet.copy:
+        if view.sentence.removed:
+            raise Conflict(view.sentence)
+        if copy and copy != view.copy:
             raise InputError(_("That batch is closed, or you are no longer on it."))
-        if copy != sheet.copy:
+        if copy != view.copy:
             raise InputError(_("This sentence has been put in a batch since. Reload the page."))
-        self._permit(sheet)
+        self._check_may_edit(view)
 
-    def _permit(self, sheet: SentenceView) -> None:
-        if self.may_edit(sheet):
+    def _check_may_edit(self, view: SentenceView) -> None:
+        if self.may_edit(view):
             return
-        if sheet.copy:
+        if view.copy:
             raise InputError(_("This sentence was adjudicated, so your tags stay as they are."))
         raise InputError(_("This sentence is assigned to someone else."))
 
-    def _permit_reshaping(self, sheet: SentenceView) -> None:
-        if any(batch.double for batch in sheet.batches):
+    def _check_may_resegment(self, view: SentenceView) -> None:
+        if any(batch.double for batch in view.batches):
             raise InputError(
                 _("Several people are tagging this sentence. Split or merge after adjudication.")
             )
 
-    def _reshapable(self, seen: SeenSentence, name: str = "seen") -> SentenceView:
-        """``name`` is where the request has ``seen``. A merge may drop tags, so they count too."""
-        sheet = self._find_sentence(seen)
-        self._permit_reshaping(sheet)
-        if (now := SeenSentence.at(seen.sentence, sheet.row.words)) != seen:
-            current = with_tags(sheet.row.words)
-            raise Conflict(sheet.row, current=current, override={name: now._asdict()})
-        return sheet
+    def _view_to_resegment(self, seen: SeenSentence, name: str = "seen") -> SentenceView:
+        """The view of a sentence to split or join, if it is exactly as the person saw it.
 
-    def _next(self, sentence: Sentence) -> Sentence | None:
+        The tags are compared too, because a join may drop some. ``name`` is the key under which the
+        request has ``seen``.
+        """
+        view = self._find_sentence(seen)
+        self._check_may_resegment(view)
+        now = SeenSentence.at(seen.sentence, view.row.words)
+        if now != seen:
+            current = with_tags(view.row.words)
+            raise Conflict(view.row, current=current, override={name: now._asdict()})
+        return view
+
+    def _next_sentence(self, sentence: Sentence) -> Sentence | None:
         return self.project.sentences.filter(position__gt=sentence.position).first()
 
-    def _room_after(self, sentence: Sentence, share: float) -> int:
-        """A free position, that share of the way to the next sentence."""
-        following = self._next(sentence)
-        room = min(following.position - sentence.position, GAP) if following else GAP
-        if room < 2:
+    def _free_position_after(self, sentence: Sentence, fraction: float) -> int:
+        """An unused position, at that fraction of the distance to the next sentence.
+
+        If there is none, all later sentences are moved first.
+        """
+        following = self._next_sentence(sentence)
+        gap = min(following.position - sentence.position, GAP) if following else GAP
+        if gap < 2:
             later = Sentence.objects.filter(project=self.project, position__gt=sentence.position)
             later.update(position=F("position") + GAP)
-            room = GAP
-        return sentence.position + max(1, int(room * share))
+            gap = GAP
+        return sentence.position + max(1, int(gap * fraction))
 
 
 @receiver(undo.restoring)
@@ -352,7 +407,7 @@ def _check_restorable(
         Editor(change.project, user, role).check_restorable(row, values)
 
 
-def _resegmented(row: Sentence | Annotation) -> Conflict:
+def _resegmentation_conflict(row: Sentence | Annotation) -> Conflict:
     return Conflict(row, current=with_tags(row.words), by=undo.last_change_to(row, [undo.FORMS]))
 
 
@@ -360,8 +415,8 @@ def _tags(words: Sequence[Word]) -> list[str]:
     return [word["tag"] for word in words]
 
 
-def numbered(project: Project, sentences: Iterable[Sentence]) -> dict[int, int]:
-    """By its id, each one's number in the project's reading order."""
+def sentence_numbers(project: Project, sentences: Iterable[Sentence]) -> dict[int, int]:
+    """The number of each sentence in the project's reading order, from 1, by the sentence's id."""
     positions = {sentence.pk: sentence.position for sentence in sentences}
     if not positions:
         return {}
@@ -374,17 +429,17 @@ def numbered(project: Project, sentences: Iterable[Sentence]) -> dict[int, int]:
 
 def sentences_of(rows: Iterable[Tracked]) -> list[Sentence]:
     """The sentences that these rows are, or are copies of."""
-    found = (row.sentence if isinstance(row, Annotation) else row for row in rows)
-    return [row for row in found if isinstance(row, Sentence)]
+    originals = (row.sentence if isinstance(row, Annotation) else row for row in rows)
+    return [row for row in originals if isinstance(row, Sentence)]
 
 
 def source_of(word: Word) -> str:
-    """As pages show it: a tag from an uploaded file was somebody's choice."""
+    """The source of a word's tag, for a page. An imported tag is shown as chosen by a person."""
     source = word.get("source", "")
     return editing.CHOSEN if source == editing.IMPORTED else source
 
 
-def _word(word: Word, likely: Likely) -> dict[str, Any]:
+def _word_as_json(word: Word, likely: Likely) -> dict[str, Any]:
     tag = word.get("tag") or (likely[0][0] if likely else "")
     confidence = dict(likely).get(tag, 0.0) if likely else None
     return {

@@ -1,8 +1,8 @@
-"""A project's lexicon and affixes. Both follow from the files now present and from people's edits.
+"""A project's lexicon and affixes, which come from its files and from people's edits.
 
-Several rows may have the same word and tag, and the highest in rank counts: a person's own
-decision, and otherwise the entry of the newest file. A file's rows are never edited. To correct
-or remove one, a person's row is put above it.
+Several rows may have the same word and tag. Only the row with the highest rank counts: a person's
+own decision, or else the entry of the newest file. A file's rows are never edited. To correct or
+remove one, a person's row is added, which overrides it.
 """
 
 from dataclasses import replace
@@ -30,35 +30,40 @@ OWN_RANK = 1 << 62
 
 
 def files(project: Project, kind: str) -> QuerySet[LexiconFile]:
-    """From the oldest to the newest, the removed ones too."""
+    """The project's files of that kind from the oldest to the newest, with the removed ones."""
     return project.lexicon_files.filter(kind=kind, ready=True).order_by("pk")
 
 
 def own(project: Project) -> QuerySet[LexiconEntry]:
-    """The rows that are not a file's: people's decisions, and proposals."""
+    """The rows that do not come from a file: people's decisions, and baat's proposals."""
     return LexiconEntry.objects.filter(project=project, file=None, removed=False)
 
 
 def accepted(project: Project) -> QuerySet[LexiconEntry]:
     """The entries of the lexicon: at most one for each word and tag."""
-    present = project.lexicon_files.filter(removed=False).values_list("pk", flat=True)
-    rows = project.lexicon.filter(Q(file=None) | Q(file__in=list(present)), removed=False)
+    present_files = project.lexicon_files.filter(removed=False).values_list("pk", flat=True)
+    rows = project.lexicon.filter(Q(file=None) | Q(file__in=list(present_files)), removed=False)
     ranked = rows.alias(rank=Coalesce("file_id", OWN_RANK))
     higher = Q(rank__gt=OuterRef("rank")) | Q(rank=OuterRef("rank"), pk__gt=OuterRef("pk"))
-    above = ranked.filter(higher, word=OuterRef("word"), tag=OuterRef("tag"))
-    return ranked.filter(~Exists(above.exclude(status=Status.PROPOSED)), status=Status.ACCEPTED)
+    overriding = ranked.filter(higher, word=OuterRef("word"), tag=OuterRef("tag"))
+    return ranked.filter(
+        ~Exists(overriding.exclude(status=Status.PROPOSED)), status=Status.ACCEPTED
+    )
 
 
 def entry_for(project: Project, word: str, tag: str) -> LexiconEntry | None:
+    """The accepted entry with that word and tag, if there is one."""
     # With ``first()``, SQLite would read the whole lexicon in the order of its ids.
     return next(iter(accepted(project).filter(word=word, tag=tag)), None)
 
 
 def own_row_for(project: Project, word: str, tag: str) -> LexiconEntry | None:
+    """The newest row with that word and tag that does not come from a file."""
     return max(own(project).filter(word=word, tag=tag), key=lambda row: row.pk, default=None)
 
 
 def size(project: Project) -> int:
+    """The number of accepted entries."""
     return _size(project, project.created, history.last_change(project))
 
 
@@ -73,7 +78,7 @@ def lexicon(project: Project) -> Lexicon:
 
 
 def decide(project: Project, recorder: history.Recorder, entry: Entry, status: str) -> None:
-    """Record what a person says of a folded word and a tag."""
+    """Record a person's decision about an entry, whose word must already be case-folded."""
     if status not in DECLINED:
         check(project, entry.tag)
     row = own_row_for(project, entry.word, entry.tag)
@@ -81,6 +86,7 @@ def decide(project: Project, recorder: history.Recorder, entry: Entry, status: s
 
 
 def check(project: Project, tag: str) -> None:
+    """Raise an error if the tag is not in the project's tagset."""
     if tag not in project.tagset:
         raise InputError(Message("The tagset no longer has the tag {tag}.", tag=tag))
 
@@ -91,15 +97,17 @@ def declaration(project: Project) -> LexiconFile | None:
 
 
 def affixes(project: Project) -> Morphology:
-    if not (file := declaration(project)):
+    """The project's affixes, with their tags renamed to those of the current tagset."""
+    file = declaration(project)
+    if not file:
         return Morphology()
     rules = Morphology.from_state(file.morphology)
 
-    def present(tags: tuple[str, ...]) -> tuple[str, ...]:
+    def current_tags(tags: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(file.tags[tag] for tag in tags))
 
     renamed = [
-        replace(affix, tags=present(affix.tags), stem=present(affix.stem))
+        replace(affix, tags=current_tags(affix.tags), stem=current_tags(affix.stem))
         for affix in rules.affixes
     ]
     return replace(rules, affixes=tuple(renamed))
@@ -114,8 +122,8 @@ def _check_restorable(change: Change, row: Tracked, values: dict[str, Any], **_o
 
 
 @receiver(history.changed)
-def _follow_files(recorder: history.Recorder, **_others: Any) -> None:
-    """Keep a file's entries in step with its ``tags``, and the proposals with the files."""
+def _sync_entries_with_files(recorder: history.Recorder, **_others: Any) -> None:
+    """After a change to a file, rename the tags of its entries and queue new proposals."""
     for row, revision in zip(recorder.rows, recorder.revisions, strict=True):
         if not isinstance(row, LexiconFile):
             continue

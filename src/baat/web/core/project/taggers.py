@@ -1,4 +1,4 @@
-"""Each project's current tagger, kept in memory, and whether it has learned all the work."""
+"""Each project's current tagger: keeping it in memory, and checking that it is up to date."""
 
 import hashlib
 from collections.abc import Sequence
@@ -21,11 +21,13 @@ _loaded: caching.BackgroundCache[Tagger | None] = caching.BackgroundCache()
 
 
 def current(project: Project, *, wait: bool = False) -> Tagger | None:
-    """It gives only the project's tags, even if it was trained before the tagset changed.
+    """The project's tagger, or ``None`` if it has no usable one.
 
-    Unless asked to ``wait``, the one before goes on serving while a new one is loaded.
+    It gives only the project's tags, even if it was trained before the tagset changed. Without
+    ``wait``, the previous tagger is returned while a new one is being loaded.
     """
-    if not (version := project.tagger):
+    version = project.tagger
+    if not version:
         return None
     key = project.pk, project.created, project.tagset_json
     make = partial(_load, version, project.tagset)
@@ -35,7 +37,7 @@ def current(project: Project, *, wait: bool = False) -> Tagger | None:
 
 
 def loaded_version(project: Project) -> str:
-    """Names the tagger, or is empty. From now on, suggestions come from it or from a later one."""
+    """Wait until the latest tagger is loaded, and return its file name, or "" if there is none."""
     version = project.tagger
     return version.file if version and current(project, wait=True) else ""
 
@@ -58,29 +60,44 @@ def suggest(project: Project, drafts: Sequence[Draft]) -> list[Likely]:
 
 
 class Stamp(NamedTuple):
-    """Digests of what a tagger and its score follow from. They are quick to make."""
+    """Hashes of the data that a tagger and its score depend on. They are quick to compute.
+
+    A tagger is up to date if its stored stamp equals the project's current stamp.
+    """
 
     setup: str = ""
     """The files, the tagset, the declared marks and the first tagger."""
     work: str = ""
     """The gold, the answers and the lexicon."""
     sample: str = ""
+    """The gold in the held-out sample."""
 
     @staticmethod
     def of(project: Project) -> "Stamp":
-        sentences, first = project.sentences, project.first_tagger
+        sentences = project.sentences
+        first_tagger = project.first_tagger
         files = project.documents.filter(ready=True, removed=False).order_by("pk")
-        setup = [*files.values_list("pk", flat=True)], project.tagset_json, first and first.pk
+        setup = (
+            [*files.values_list("pk", flat=True)],
+            project.tagset_json,
+            first_tagger and first_tagger.pk,
+        )
         # Finding the ids first uses an index, so that no other sentence is read.
         gold = Sentence.objects.filter(pk__in=sentences.filter(reviewed=True).values("pk"))
-        parts = {row.pop("held_out"): row for row in gold.values("held_out").annotate(**_VERSIONS)}
-        work = [parts.get(False)]
-        work += [rows.aggregate(**_VERSIONS) for rows in _other_training_rows(project)]
+        gold_by_held_out = {
+            row.pop("held_out"): row for row in gold.values("held_out").annotate(**_ROW_CHECKSUMS)
+        }
+        work = [gold_by_held_out.get(False)]
+        work += [rows.aggregate(**_ROW_CHECKSUMS) for rows in _other_training_rows(project)]
         # Without marks, the stamp is the one that an older workspace has stored.
-        return Stamp(*map(_digest, ((*setup, *project.marks), work, parts.get(True))))
+        return Stamp(
+            setup=_digest((*setup, *project.marks)),
+            work=_digest(work),
+            sample=_digest(gold_by_held_out.get(True)),
+        )
 
 
-_VERSIONS = {"rows": Count("pk"), "ids": Sum("pk"), "versions": Sum("version")}
+_ROW_CHECKSUMS = {"rows": Count("pk"), "ids": Sum("pk"), "versions": Sum("version")}
 """A row's version rises with each change, so these differ after any change to a set of rows."""
 
 
@@ -100,33 +117,41 @@ def _digest(value: object) -> str:
 
 
 class Status(NamedTuple):
+    """Whether a project's tagger and its score are up to date."""
+
     version: str
-    """Differs for each tagger. It is empty if there is none."""
+    """The file name of the tagger. It is empty if there is no usable tagger."""
     behind: bool
-    """Whether what it learned from differs from what the project has now."""
+    """Whether the project's training data have changed since the tagger was trained."""
     measured: bool
     """Whether its score is on the held-out sample as that is now."""
     failed: bool
-    """Whether it stays behind because its training failed."""
+    """Whether the last training failed, so that the tagger stays out of date."""
 
 
 def status(project: Project, *, hurry: bool = False) -> Status:
-    """Also queues any training that is needed: at once, for someone who is in a ``hurry``."""
-    version, failed = project.tagger, False
-    usable = loaded_version(project)
+    """Check the project's tagger, and queue any training that is needed.
+
+    With ``hurry``, the training starts without the usual delay.
+    """
+    version = project.tagger
+    failed = False
+    loaded_file = loaded_version(project)
     if version:
-        then, now = Stamp(*version.stamp), Stamp.of(project)
-        lost = not version.path.exists() or not (usable or version.bootstrapped)
-        behind = lost or (then.setup, then.work) != (now.setup, now.work)
-        measured = then.sample == now.sample
+        stored = Stamp(*version.stamp)
+        latest = Stamp.of(project)
+        is_missing = not version.path.exists() or not (loaded_file or version.bootstrapped)
+        behind = is_missing or (stored.setup, stored.work) != (latest.setup, latest.work)
+        measured = stored.sample == latest.sample
     else:
-        behind, measured = _has_work(project), True
+        behind = _has_work(project)
+        measured = True
     if behind or not measured:
-        last = project.jobs.filter(task="retrain").order_by("pk").last()
-        failed = bool(last and last.state == Job.State.FAILED and not last.dismissed)
-        if not failed and not (last and last.state == Job.State.RUNNING):
+        last_job = project.jobs.filter(task="retrain").order_by("pk").last()
+        failed = bool(last_job and last_job.state == Job.State.FAILED and not last_job.dismissed)
+        if not failed and not (last_job and last_job.state == Job.State.RUNNING):
             jobs.enqueue(project, "retrain", delay=0 if hurry else jobs.RETRAIN_DELAY)
-    return Status(usable, behind, measured, failed)
+    return Status(loaded_file, behind, measured, failed)
 
 
 def _has_work(project: Project) -> bool:

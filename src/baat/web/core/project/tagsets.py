@@ -22,7 +22,7 @@ from baat.web.models import Annotation, Change, Project, Sentence, json_of
 
 SCREEN = KIND = "tagset"
 ROWS_AT_ONCE = 500
-READING = ("read_document", "import_lexicon", "read_affixes")
+READING_TASKS = ("read_document", "import_lexicon", "read_affixes")
 """The tasks that check a file against the tagset long before they save its tags."""
 
 Tagged = QuerySet[Sentence] | QuerySet[Annotation]
@@ -30,23 +30,24 @@ Tagged = QuerySet[Sentence] | QuerySet[Annotation]
 
 @dataclass
 class Usage:
-    """The tags that a mapping must cover."""
+    """How often each tag is used in a project. A mapping to a new tagset must cover them all."""
 
     words: Counter[str] = field(default_factory=Counter)
     entries: Counter[str] = field(default_factory=Counter)
-    """Of the lexicon. A tag that only affixes have is there with a count of 0."""
+    """Counts of lexicon entries. A tag that only affixes use has a count of 0."""
     from_column: int = 0
     """How many words need no mapping, because their file gave them a tag of the new tagset."""
     set_aside: int = 0
+    """How many words have a value in the new tagset's column that will probably move to MISC."""
 
     @property
     def tags(self) -> list[str]:
-        """The commonest first."""
+        """All the tags in use, the most frequent first."""
         return sorted({*self.words, *self.entries}, key=lambda tag: (-self.words[tag], tag))
 
 
 def stamp(project: Project) -> str:
-    """Names the tagset that a page showed."""
+    """A hash of the tagset. A page sends it back, which shows whether the tagset has changed."""
     return hashlib.sha256(project.tagset_json.encode()).hexdigest()[:16]
 
 
@@ -59,33 +60,38 @@ def only_adds(old: Tagset, new: Tagset) -> bool:
 
 
 def usage(project: Project, retagging: Retagging, *, removed: bool = True) -> Usage:
-    """Removed files count too unless ``removed`` is false, so that they can be put back."""
-    found = Usage()
-    for rows in _tagged(project, retagging, removed=removed):
+    """Count the tags in use.
+
+    Removed files are counted too, because they may be put back, unless ``removed`` is false.
+    """
+    counts = Usage()
+    for rows in _tagged_rows(project, retagging, removed=removed):
         for words in rows.values_list("words", flat=True).iterator(ROWS_AT_ONCE):
             if retagging.changes_column:
-                found.set_aside += sum(map(retagging.sets_aside, words))
+                counts.set_aside += sum(map(retagging.sets_aside, words))
                 mapped = [word for word in words if not retagging.from_column(word)]
-                found.from_column += len(words) - len(mapped)
+                counts.from_column += len(words) - len(mapped)
                 words = mapped
-            found.words.update(word["tag"] for word in words if "tag" in word)
+            counts.words.update(word["tag"] for word in words if "tag" in word)
     files = project.lexicon_files.filter(ready=True, removed__in={False, removed})
     for tags in files.values_list("tags", flat=True):
-        found.entries.update(dict.fromkeys(tags.values(), 0))
-    found.entries.update(dict(lexicons.accepted(project).values_list("tag").annotate(Count("pk"))))
-    return found
+        counts.entries.update(dict.fromkeys(tags.values(), 0))
+    counts.entries.update(dict(lexicons.accepted(project).values_list("tag").annotate(Count("pk"))))
+    return counts
 
 
-def _tagged(project: Project, retagging: Retagging, *, removed: bool = True) -> list[Tagged]:
-    """The sentences and their copies in batches. One that was merged away is left as it is."""
-    present = Q(removed=False) | Q(removed_with_document=True) if removed else Q(removed=False)
+def _tagged_rows(project: Project, retagging: Retagging, *, removed: bool = True) -> list[Tagged]:
+    """The tagged sentences and the tagged copies, except sentences that a join has removed."""
+    present = Q(removed=False)
+    if removed:
+        present |= Q(removed_with_document=True)
     sentences = Sentence.objects.filter(present, document__project=project)
     copies = Annotation.objects.filter(batch__project=project)
     if not removed:
         copies = copies.filter(batch__removed=False, sentence__removed=False)
     # A sentence with no tag of the project's may have come with others, in the new column.
-    least = 0 if retagging.changes_column else 1
-    return [sentences.filter(tagged__gte=least), copies.filter(tagged__gte=least)]
+    min_tagged = 0 if retagging.changes_column else 1
+    return [sentences.filter(tagged__gte=min_tagged), copies.filter(tagged__gte=min_tagged)]
 
 
 def move(
@@ -98,65 +104,75 @@ def move(
     if not changed and only_adds(retagging.old, retagging.new):
         return
     _refuse_while_reading(project)
-    complete = _Complete(mapping)
-    for rows in _tagged(project, retagging):
-        for row in _in_parts(rows):
-            if (words := [retagging.word(word, complete) for word in row.words]) != row.words:
+    strict_mapping = _StrictMapping(mapping)
+    for rows in _tagged_rows(project, retagging):
+        for row in _rows_in_chunks(rows):
+            words = [retagging.word(word, strict_mapping) for word in row.words]
+            if words != row.words:
                 recorder.save(row, words=words)
     for file in project.lexicon_files.filter(ready=True):
-        tags = {listed: complete[tag] for listed, tag in file.tags.items()}
+        tags = {listed: strict_mapping[tag] for listed, tag in file.tags.items()}
         if tags != file.tags:
             recorder.save(file, tags=tags)
-    _move_own_entries(project, recorder, complete)
+    _move_own_entries(project, recorder, strict_mapping)
 
 
-class _Complete(dict[str, str]):
-    """A mapping that refuses the whole move if it lacks a tag."""
+class _StrictMapping(dict[str, str]):
+    """A mapping of tags that raises an ``InputError`` for a missing tag, which cancels the edit."""
 
     def __missing__(self, tag: str) -> str:
         message = _("%s has come into use in the meantime. Reload the page, and give it a new tag.")
         raise InputError(message % tag)
 
 
-def _in_parts(rows: Tagged) -> Iterator[Sentence | Annotation]:
-    """SQLite may repeat or skip rows if their table is written while one query reads it."""
+def _rows_in_chunks(rows: Tagged) -> Iterator[Sentence | Annotation]:
+    """Iterate over rows that the caller will save.
+
+    The ids are read first, because SQLite may repeat or skip rows if their table is written while a
+    query is reading it.
+    """
     ids = list(rows.order_by("pk").values_list("pk", flat=True))
     for start in range(0, len(ids), ROWS_AT_ONCE):
-        yield from rows.model.objects.filter(pk__in=ids[start : start + ROWS_AT_ONCE]).order_by(
-            "pk"
-        )
+        chunk = ids[start : start + ROWS_AT_ONCE]
+        yield from rows.model.objects.filter(pk__in=chunk).order_by("pk")
 
 
 def _move_own_entries(
     project: Project, recorder: history.Recorder, mapping: Mapping[str, str]
 ) -> None:
-    """Where a merge gives two rows the same word and tag, an entry is kept rather than a removal.
+    """Map the tags of the lexicon entries that do not come from a file.
 
-    Proposals are left to their job, which makes them again.
+    If two rows get the same word and tag, an accepted row is kept and a declined row is removed.
+    Proposals are not mapped, because their job makes them again.
     """
-    own, taken = lexicons.own(project), set[tuple[str, str]]()
+    own = lexicons.own(project)
+    used_pairs: set[tuple[str, str]] = set()
     declined = list(own.filter(status__in=DECLINED))
     # A file's rows get their new tags only when the edit has ended.
     listed = lexicons.accepted(project).filter(word__in=own.values("word")).exclude(file=None)
     from_files = {(word, mapping[tag]) for word, tag in listed.values_list("word", "tag")}
     for row in [*own.filter(status=Status.ACCEPTED).order_by("-pk"), *declined]:
         is_declined = row.status in DECLINED
-        pair = row.word, mapping.get(row.tag, row.tag) if is_declined else mapping[row.tag]
-        if pair in taken or (is_declined and pair in from_files):
+        new_tag = mapping.get(row.tag, row.tag) if is_declined else mapping[row.tag]
+        pair = (row.word, new_tag)
+        if pair in used_pairs or (is_declined and pair in from_files):
             recorder.save(row, removed=True)
-        elif pair[1] != row.tag:
-            recorder.save(row, tag=pair[1])
-        taken.add(pair)
+        elif new_tag != row.tag:
+            recorder.save(row, tag=new_tag)
+        used_pairs.add(pair)
 
 
 def _refuse_while_reading(project: Project) -> None:
-    if jobs.is_busy(project, task__in=READING):
+    if jobs.is_busy(project, task__in=READING_TASKS):
         raise InputError(_("A file is still being read. Change the tagset afterwards."))
 
 
 @receiver(history.changed)
-def _follow_tagset(recorder: history.Recorder, **_others: Any) -> None:
-    """An undo or a redo is refused, and so rolled back, if it leaves work without its tag."""
+def _check_tagset_change(recorder: history.Recorder, **_others: Any) -> None:
+    """After a change of tagset, queue new lexicon proposals, and check an undo or a redo.
+
+    An undo or a redo is refused, and so rolled back, if it would remove a tag that is in use.
+    """
     change = recorder.change
     if (change.undoes or change).kind != KIND or not recorder.rows:
         return
@@ -165,13 +181,15 @@ def _follow_tagset(recorder: history.Recorder, **_others: Any) -> None:
         jobs.enqueue(project, "propose_entries")
     if not change.undoes:
         return
-    if not (revision := next((it for it in recorder.revisions if it.model == "project"), None)):
+    revision = next((saved for saved in recorder.revisions if saved.model == "project"), None)
+    if not revision:
         raise InputError(_("The tagset was changed again afterwards. Undo that first."))
-    left, restored = Project(tagset_json=revision.before["tagset_json"]).tagset, project.tagset
-    if only_adds(left, restored) and len(recorder.rows) == 1:
+    replaced = Project(tagset_json=revision.before["tagset_json"]).tagset
+    restored = project.tagset
+    if only_adds(replaced, restored) and len(recorder.rows) == 1:
         return
     _refuse_while_reading(project)
-    used = usage(project, Retagging(left, restored), removed=False)
+    used = usage(project, Retagging(replaced, restored), removed=False)
     if lost := [tag for tag in used.tags if tag not in restored]:
         message = _("Later work uses these tags, which this would remove: %s.")
         raise InputError(message % ", ".join(lost[:20]))
@@ -180,7 +198,7 @@ def _follow_tagset(recorder: history.Recorder, **_others: Any) -> None:
 
 
 def check_fit(tagset: Tagset, sentences: QuerySet[Sentence]) -> None:
-    """Refuse to put back sentences that an earlier tagset of the project left behind."""
+    """Raise an error if sentences that are being put back do not fit the current tagset."""
     used: set[str] = set()
     for words in sentences.values_list("words", flat=True).iterator(ROWS_AT_ONCE):
         used.update(word["tag"] for word in words if "tag" in word)
@@ -196,17 +214,17 @@ def _column_in_use(tagset: Tagset) -> InputError:
     return InputError(message % tagset.layer.upper())
 
 
-def renamer(project: Project) -> Callable[[str, datetime], str]:
-    """A function that gives the present code of a tag that was noted at some time."""
+def tag_renamer(project: Project) -> Callable[[str, datetime], str]:
+    """A function ``(tag, time)`` that gives the current name of a tag stored at that time."""
     moves = project.changes.filter(kind=KIND).exclude(state=Change.State.UNDONE).order_by("pk")
     mappings = [
         (created, tags or {}) for created, tags in moves.values_list("created", "details__tags")
     ]
 
-    def present(tag: str, noted: datetime) -> str:
+    def current_name(tag: str, stored_at: datetime) -> str:
         for created, mapping in mappings:
-            if created > noted:
+            if created > stored_at:
                 tag = mapping.get(tag, tag)
         return tag
 
-    return present
+    return current_name

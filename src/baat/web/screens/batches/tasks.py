@@ -1,4 +1,4 @@
-"""Filling a batch with the sentences that would teach the tagger most."""
+"""Active learning: filling a batch with the sentences that would improve the tagger most."""
 
 from django.utils.translation import gettext_lazy as _
 
@@ -9,26 +9,28 @@ from baat.web.core.project import batches, corpora, taggers
 from baat.web.models import Project
 
 POOL_WORDS = 200_000
+"""The sentences are chosen from about this many of the first unassigned words."""
 
 
 @jobs.task(_("Choosing the most useful sentences for"), shown_on=["batch"])
 def select_batch(project: Project, batch: int, words: int, document: int | None) -> None:
+    """Fill an empty batch with about that many words, from one document or from all."""
     # The held-out sample stays random, and would teach the tagger nothing.
-    pool = batches.free(project).filter(held_out=False)
+    pool = batches.unassigned_sentences(project).filter(held_out=False)
     if document:
         pool = pool.filter(document=document)
-    offered = batches.first(pool, POOL_WORDS)
-    wanted = set(offered)
-    rows = [it for it in pool[: len(offered)] if it.pk in wanted]
+    pool_ids = batches.first_ids(pool, POOL_WORDS)
+    id_set = set(pool_ids)
+    rows = [sentence for sentence in pool[: len(pool_ids)] if sentence.pk in id_set]
     chosen = []
     if rows:
         gold = corpora.gold(project)
         chosen = selection.select(
-            editing.to_corpus([editing.Draft(it.words) for it in rows]),
+            editing.to_corpus([editing.Draft(sentence.words) for sentence in rows]),
             words,
             model=taggers.current(project, wait=True),
-            gold=[gold] * bool(gold.size),
+            gold=[gold] if gold.size else [],
         ).indices
     with locked(project):
-        if empty := project.open_batches.filter(pk=batch, sentences=None).first():
-            batches.fill(empty, [rows[at].pk for at in chosen])
+        if empty_batch := project.open_batches.filter(pk=batch, sentences=None).first():
+            batches.add_sentences(empty_batch, [rows[index].pk for index in chosen])

@@ -1,4 +1,4 @@
-"""Assigning batches, following them, and the agreement in double ones."""
+"""The Batches screen: assigning sentences, and seeing progress and inter-annotator agreement."""
 
 from typing import Any
 
@@ -27,10 +27,12 @@ from baat.web.core.project import adjudication, batches
 from baat.web.core.project.editing import Editor
 from baat.web.models import Batch, Document, Role, User
 
-PAGE = 20
+PAGE_SIZE = 20
 
 
 class BatchForm(CorrectionForm):
+    """The fields of a batch that can be changed later."""
+
     name = forms.CharField(label=_("Name"), max_length=100, widget=forms.TextInput({"dir": "auto"}))
     annotators = forms.ModelMultipleChoiceField(
         User.objects.none(), label=_("Annotators"), widget=forms.CheckboxSelectMultiple
@@ -38,6 +40,7 @@ class BatchForm(CorrectionForm):
     due = DayField(label=_("Due date (optional)"), required=False)
 
     def offer(self, name: str, choices: Any) -> None:
+        """Set the choices of a field to the rows of a queryset."""
         field = self.fields[name]
         assert isinstance(field, forms.ModelChoiceField)
         field.queryset = choices
@@ -83,10 +86,10 @@ class NewBatchForm(BatchForm):
     )
 
     def clean(self) -> None:
-        given = self.cleaned_data
-        if given.get("way") == "double" and len(given.get("annotators", ())) == 1:
+        values = self.cleaned_data
+        if values.get("way") == "double" and len(values.get("annotators", ())) == 1:
             self.add_error("annotators", _("Double annotation takes two people or more."))
-        if given.get("order") == "useful" and given.get("words", 1) is None:
+        if values.get("order") == "useful" and values.get("words", 1) is None:
             self.add_error("words", _("Say how many words to choose."))
 
 
@@ -94,29 +97,32 @@ def _batches(request: Request) -> QuerySet[Batch]:
     return request.project.batches.filter(removed=False)
 
 
-def _shown(request: Request, batch: Batch) -> dict[str, Any]:
+def _summary(request: Request, batch: Batch) -> dict[str, Any]:
+    """A batch with its progress, and with the progress of the user if they are on it."""
     progress = batches.progress(batch)
-    own = next((it for it in progress["people"] if it["user"] == request.user), None)
-    late = batch.due and batch.due < timezone.localdate()
+    own = next((person for person in progress["people"] if person["user"] == request.user), None)
+    is_past_due = batch.due and batch.due < timezone.localdate()
     return progress | {
         "batch": batch,
         "own": own,
         "to_do": own and not batch.closed and own["done"] < progress["total"],
-        "overdue": late and not batch.closed and not progress["annotated"],
+        "overdue": is_past_due and not batch.closed and not progress["annotated"],
     }
 
 
 @requires(Role.VIEWER)
 @require_GET
 def listing(request: Request) -> HttpResponse:
-    project, closed = request.project, "closed" in request.GET
-    found = _batches(request).filter(closed__isnull=not closed).order_by("-pk")
-    page = Paginator(found, PAGE).get_page(request.GET.get("page"))
+    project = request.project
+    closed = "closed" in request.GET
+    selected = _batches(request).filter(closed__isnull=not closed).order_by("-pk")
+    page = Paginator(selected, PAGE_SIZE).get_page(request.GET.get("page"))
     own = project.open_batches.filter(annotators=request.user)
-    soonest = sorted(own, key=lambda it: (it.due is None, it.due, it.pk))
+    by_due_date = sorted(own, key=lambda batch: (batch.due is None, batch.due, batch.pk))
+    own_summaries = [_summary(request, batch) for batch in by_due_date]
     context = {
-        "own": [it for batch in soonest if (it := _shown(request, batch))["to_do"]],
-        "batches": [_shown(request, batch) for batch in page],
+        "own": [summary for summary in own_summaries if summary["to_do"]],
+        "batches": [_summary(request, batch) for batch in page],
         "page": page,
         "closed": closed,
     }
@@ -132,30 +138,35 @@ def new(request: Request) -> HttpResponse:
     form.offer("document", project.documents.filter(ready=True, removed=False).order_by("pk"))
     if form.is_valid():
         try:
-            return redirect("batch", project.pk, _assign(request, form.cleaned_data).pk)
+            return redirect("batch", project.pk, _create_batch(request, form.cleaned_data).pk)
         except InputError as error:
             form.add_error(None, translated(error))
     return render(request, "batches/new.html", {"form": form})
 
 
-def _assign(request: Request, given: dict[str, Any]) -> Batch:
-    project, document, words = request.project, given["document"], given["words"]
-    values = {name: given[name] for name in ("name", "due", "suggestions")}
-    batch = Batch(project=project, double=given["way"] == "double", **values)
+def _create_batch(request: Request, values: dict[str, Any]) -> Batch:
+    """Create a batch from a ``NewBatchForm``'s values. Fill it, or queue a job to fill it."""
+    project = request.project
+    document = values["document"]
+    words = values["words"]
+    columns = {name: values[name] for name in ("name", "due", "suggestions")}
+    batch = Batch(project=project, double=values["way"] == "double", **columns)
 
     def edit(recorder: history.Recorder) -> None:
         recorder.save(batch)
-        batch.annotators.set(given["annotators"])
-        if given["order"] == "useful":
-            where = {"batch": batch.pk, "document": document and document.pk}
-            jobs.enqueue(project, "select_batch", batch.name, words=words, **where)
+        batch.annotators.set(values["annotators"])
+        if values["order"] == "useful":
+            arguments = {"batch": batch.pk, "document": document and document.pk}
+            jobs.enqueue(project, "select_batch", batch.name, words=words, **arguments)
             return
-        pool = batches.free(project).filter(**({"document": document} if document else {}))
-        ids = batches.first(pool, words or batches.MAX_WORDS)
+        pool = batches.unassigned_sentences(project)
+        if document:
+            pool = pool.filter(document=document)
+        ids = batches.first_ids(pool, words or batches.MAX_WORDS)
         if not words and pool[len(ids) :].exists():
             message = gettext("A batch has at most %d words, and more are left. Give a number.")
             raise InputError(message % batches.MAX_WORDS)
-        batches.fill(batch, ids)
+        batches.add_sentences(batch, ids)
 
     history.apply(project, request.user, edit, screen="batches", kind="assign", name=batch.name)
     return batch
@@ -163,21 +174,23 @@ def _assign(request: Request, given: dict[str, Any]) -> Batch:
 
 @requires(Role.VIEWER, write=Role.MANAGER)
 def detail(request: Request, batch: int) -> HttpResponse:
-    project, found = request.project, get_object_or_404(_batches(request), pk=batch)
-    current = found.annotators.order_by("username")
-    initial = {"name": found.name, "due": found.due, "annotators": current}
+    """Show a batch. A POST changes its name, its annotators or its due date."""
+    project = request.project
+    batch_row = get_object_or_404(_batches(request), pk=batch)
+    current = batch_row.annotators.order_by("username")
+    initial = {"name": batch_row.name, "due": batch_row.due, "annotators": current}
     form = BatchForm(request.POST or None, initial=initial)
-    # Whoever joined a double batch late might have seen the others' tags.
-    able = current if found.double else teams.having(project, Role.ANNOTATOR)
-    form.offer("annotators", able)
-    if found.closed:
+    # Nobody may join a double batch later, since they might have seen the others' tags.
+    eligible = current if batch_row.double else teams.having(project, Role.ANNOTATOR)
+    form.offer("annotators", eligible)
+    if batch_row.closed:
         del form.fields["annotators"], form.fields["due"]
     if form.is_valid():
         changes = form.changes()
 
         def edit(recorder: history.Recorder) -> None:
             if "annotators" in changes:
-                found.annotators.set(changes.pop("annotators"))
+                batch_row.annotators.set(changes.pop("annotators"))
             project.batches.filter(pk=batch).update(**changes)
 
         name = form.cleaned_data["name"]
@@ -185,10 +198,10 @@ def detail(request: Request, batch: int) -> HttpResponse:
         messages.success(request, gettext("The batch was saved."))
         return redirect("batch", project.pk, batch)
     context = {
-        "it": _shown(request, found),
+        "summary": _summary(request, batch_row),
         "form": form,
-        "may_compare": found.double and batches.may_compare(Editor.of(request), found),
-        "undecided": adjudication.undecided(found).count(),
+        "may_compare": batch_row.double and batches.may_compare(Editor.of(request), batch_row),
+        "undecided": adjudication.undecided(batch_row).count(),
         "busy": jobs.is_busy(project, arguments__batch=batch),
     }
     return render(request, "batches/batch.html", context)
@@ -198,13 +211,13 @@ def detail(request: Request, batch: int) -> HttpResponse:
 @require_POST
 def close(request: Request, batch: int) -> HttpResponse:
     def edit(recorder: history.Recorder) -> None:
-        found = get_object_or_404(_batches(request), pk=batch)
-        if found.closed:
+        batch_row = get_object_or_404(_batches(request), pk=batch)
+        if batch_row.closed:
             raise InputError(gettext("That batch is closed."))
-        if adjudication.undecided(found).exists() and not request.POST.get("abandon"):
+        if adjudication.undecided(batch_row).exists() and not request.POST.get("abandon"):
             raise InputError(gettext("Some tagged sentences have not been adjudicated yet."))
-        recorder.change.details = {"name": found.name}
-        recorder.save(found, closed=timezone.now())
+        recorder.change.details = {"name": batch_row.name}
+        recorder.save(batch_row, closed=timezone.now())
 
     change = history.record(request, edit, screen="batches", kind="close_batch")
     messages.success(request, gettext("%s was closed.") % change.details["name"])
@@ -214,11 +227,11 @@ def close(request: Request, batch: int) -> HttpResponse:
 @requires(Role.MANAGER)
 @require_POST
 def remove(request: Request, batch: int) -> HttpResponse:
-    """Its sentences keep their tags. Its copies are hidden with it, and return after an undo."""
+    """Remove a batch. Its sentences keep their tags, and its copies are hidden until an undo."""
     message = gettext("%s was removed. You can undo that under History.")
-    every = request.project.batches.all()
+    all_batches = request.project.batches.all()
     actions.set_removed(
-        request, every, batch, screen="batches", kind="remove_batch", message=message
+        request, all_batches, batch, screen="batches", kind="remove_batch", message=message
     )
     return redirect("batches", request.project.pk)
 
@@ -226,11 +239,11 @@ def remove(request: Request, batch: int) -> HttpResponse:
 @requires(Role.VIEWER)
 @require_GET
 def agreement(request: Request, batch: int) -> HttpResponse:
-    found = get_object_or_404(_batches(request), pk=batch, double=True)
-    if not batches.may_compare(Editor.of(request), found):
+    batch_row = get_object_or_404(_batches(request), pk=batch, double=True)
+    if not batches.may_compare(Editor.of(request), batch_row):
         raise PermissionDenied
-    report = adjudication.agreement(found)
-    context = {"batch": found, "report": report, "tags": report and list(report.tags.items())}
+    report = adjudication.agreement(batch_row)
+    context = {"batch": batch_row, "report": report, "tags": report and list(report.tags.items())}
     return render(request, "batches/agreement.html", context)
 
 

@@ -1,4 +1,4 @@
-"""A project's Bible, texts and tagged texts."""
+"""The Texts screen: adding, renaming and removing Bibles, texts and tagged texts."""
 
 from django import forms
 from django.db.models import Q
@@ -41,11 +41,16 @@ class UploadForm(forms.Form):
 
 @requires(Role.VIEWER, write=Role.MANAGER)
 def listing(request: Request) -> HttpResponse:
+    """List the documents. A POST uploads new ones."""
     project = request.project
     if request.method == "POST":
-        given = cleaned(UploadForm(request.POST, request.FILES))
-        kind, files, column = given["kind"], given["uploads"], given["column"]
-        for group in [files] if kind == Kind.BIBLE else [[file] for file in files]:
+        values = cleaned(UploadForm(request.POST, request.FILES))
+        kind = values["kind"]
+        files = values["uploads"]
+        column = values["column"]
+        # All the files of a Bible are one document. Any other file is a document by itself.
+        groups = [files] if kind == Kind.BIBLE else [[file] for file in files]
+        for group in groups:
             documents.add(project, kind, group, request.user, column)
         return redirect("home", project.pk)
     uploads = [
@@ -53,14 +58,14 @@ def listing(request: Request) -> HttpResponse:
         for kind, advice in ADVICE.items()
     ]
     # An earlier version of baat left the sentences of a file that it had read only in part.
-    every = project.documents.filter(Q(ready=True) | Q(removed=False, sentence_count__gt=0))
-    # What was said on reading a file, such as that it is a scan, outlasts the job's own card.
-    read = project.jobs.filter(task="read_document", dismissed=True).order_by("pk")
-    notes = {job.arguments["document"]: jobs.messages_of(job)["notes"] for job in read}
-    present = every.filter(removed=False).order_by("pk")
+    listed = project.documents.filter(Q(ready=True) | Q(removed=False, sentence_count__gt=0))
+    # The notes from reading a file are shown beside it after the job's card has been dismissed.
+    reading_jobs = project.jobs.filter(task="read_document", dismissed=True).order_by("pk")
+    notes = {job.arguments["document"]: jobs.messages_of(job)["notes"] for job in reading_jobs}
+    present = listed.filter(removed=False).order_by("pk")
     context = {
         "documents": [(document, notes.get(document.pk, ())) for document in present],
-        "removed": every.filter(removed=True).order_by("pk"),
+        "removed": listed.filter(removed=True).order_by("pk"),
         "uploads": uploads,
         "choose_column": documents.takes_tagset_from_gold(project),
         "busy": jobs.is_busy(project, task="read_document"),
@@ -80,13 +85,14 @@ def rename(request: Request, document: int) -> HttpResponse:
 @requires(Role.MANAGER)
 @require_POST
 def set_removed(request: Request, document: int, removed: bool) -> HttpResponse:
-    """Remove a document, or put it back. The work that was done on it goes and comes with it."""
+    """Remove a document or put it back, together with the work that was done on it."""
     project = request.project
-    row = get_object_or_404(every := project.documents.all(), pk=document)
+    all_documents = project.documents.all()
+    row = get_object_or_404(all_documents, pk=document)
     if not row.ready and (row.removed or jobs.is_busy(project, arguments__document=row.pk)):
         raise InputError(gettext("This file has not been read to its end."))
     kind = "remove_document" if removed else "restore_document"
-    actions.set_removed(request, every, document, removed=removed, screen=SCREEN, kind=kind)
+    actions.set_removed(request, all_documents, document, removed=removed, screen=SCREEN, kind=kind)
     return redirect("documents", project.pk)
 
 

@@ -1,4 +1,4 @@
-"""Taking the corpus and the tagger away."""
+"""The Download screen: exporting the corpus and the tagger."""
 
 import tempfile
 from collections.abc import Iterable
@@ -24,9 +24,9 @@ from baat.web.core.project.editing import Editor
 from baat.web.core.project.visibility import Visibility
 from baat.web.models import Document, Role
 
-OF_VERSES = names(writers(Holds.VERSES))
-ONE_TAG = ("columns", "slash", "underscore", "preannotated")
-UNTAGGED = ("tokens", "text", *OF_VERSES)
+VERSE_FORMATS = names(writers(Holds.VERSES))
+ONE_TAG_FORMATS = ("columns", "slash", "underscore", "preannotated")
+UNTAGGED_FORMATS = ("tokens", "text", *VERSE_FORMATS)
 SCOPES = {
     "gold": "gold",
     "training": "training",
@@ -48,12 +48,12 @@ def _formats() -> dict[str, Format]:
 @require_GET
 def downloads(request: Request) -> HttpResponse:
     verses = request.project.sentences.filter(reviewed=True, document__kind=Document.Kind.BIBLE)
-    unfit = () if verses.exists() else OF_VERSES
+    unavailable = () if verses.exists() else VERSE_FORMATS
     context = {
         "formats": [
             (name, translated(format.title))
             for name, format in _formats().items()
-            if name not in unfit
+            if name not in unavailable
         ],
         "totals": corpora.totals(request.project.sentences),
         "sample": corpora.totals(request.project.sentences.filter(held_out=True)),
@@ -67,14 +67,18 @@ def downloads(request: Request) -> HttpResponse:
 @requires(Role.VIEWER)
 @require_GET
 def corpus(request: Request) -> HttpResponseBase:
-    project, format = request.project, request.GET.get("format", "conllu")
-    scope, gold = request.GET.get("scope", "gold"), project.sentences.filter(reviewed=True)
+    """Download the sentences of a ``scope`` in a ``format``. Both are in the query string."""
+    project = request.project
+    format = request.GET.get("format", "conllu")
+    scope = request.GET.get("scope", "gold")
+    gold = project.sentences.filter(reviewed=True)
     if format not in _formats() or scope not in SCOPES:
         raise malformed()
-    unmarked = format not in ("conllu", *UNTAGGED)
-    if scope == "gold" and unmarked and gold.filter(held_out=True).exists():
-        scope = "training"  # Nobody could tell the sample from the rest in such a file.
-    if guesses := scope == "all":
+    cannot_mark_sample = format not in ("conllu", *UNTAGGED_FORMATS)
+    if scope == "gold" and cannot_mark_sample and gold.filter(held_out=True).exists():
+        scope = "training"  # Otherwise someone might train on the held-out sample by mistake.
+    guesses = scope == "all"
+    if guesses:
         sentences = project.sentences.exclude(
             pk__in=Visibility(Editor.of(request)).blind_sentences()
         )
@@ -82,7 +86,7 @@ def corpus(request: Request) -> HttpResponseBase:
         sentences = gold.filter(held_out=scope == "sample")
     else:
         sentences = gold
-    if format in OF_VERSES:
+    if format in VERSE_FORMATS:
         sentences = sentences.filter(document__kind=Document.Kind.BIBLE)
     try:
         if not sentences.exists():
@@ -92,19 +96,20 @@ def corpus(request: Request) -> HttpResponseBase:
         if guesses and format != "conllu":
             raise InputError(str(_("Only CoNLL-U can mark which tags are unreviewed.")))
         batches = corpora.export(project, sentences, guesses=guesses)
-        if format in ONE_TAG:  # That is the project's tag, whatever columns a file came with.
+        if format in ONE_TAG_FORMATS:  # Write the project's tag, and not another column.
             batches = (reduced(batch, project.tagset.layer) for batch in batches)
-        file = _written(formats.render(batches, format))
+        file = _temporary_file(formats.render(batches, format))
     except InputError as error:
         messages.error(request, translated(error))
         return redirect("downloads", project.pk)
     name = f"{project.name}-{SCOPES[scope]}{_formats()[format].extensions[0]}"
-    kind, name = "text/plain; charset=utf-8", uploads.safe_name(name)
-    return FileResponse(file, as_attachment=True, filename=name, content_type=kind)
+    content_type = "text/plain; charset=utf-8"
+    name = uploads.safe_name(name)
+    return FileResponse(file, as_attachment=True, filename=name, content_type=content_type)
 
 
-def _written(pieces: Iterable[str]) -> IO[bytes]:
-    """All of it before any is sent, since a format may refuse the very last sentence."""
+def _temporary_file(pieces: Iterable[str]) -> IO[bytes]:
+    """Write the whole export before any of it is sent, since the last sentence may still fail."""
     with ExitStack() as on_failure:
         file = on_failure.enter_context(tempfile.TemporaryFile())
         file.writelines(piece.encode() for piece in pieces)
@@ -116,12 +121,13 @@ def _written(pieces: Iterable[str]) -> IO[bytes]:
 @requires(Role.VIEWER)
 @require_GET
 def tagger(request: Request) -> HttpResponseBase:
-    """One that is behind is given only to someone who asks for the ``older`` one."""
+    """Download the tagger. If it is out of date, the query string must have ``older``."""
     project = request.project
-    status, version = taggers.status(project, hurry=True), project.tagger
-    # A tagger that an earlier release trained has no stamp, and may well be up to date.
-    unknown = version and not version.bootstrapped and not version.stamp
-    stale = status.behind and not unknown and "older" not in request.GET
+    status = taggers.status(project, hurry=True)
+    version = project.tagger
+    # A tagger that an earlier release trained has no stamp, and may be up to date.
+    has_no_stamp = version and not version.bootstrapped and not version.stamp
+    stale = status.behind and not has_no_stamp and "older" not in request.GET
     if stale or Visibility(Editor.of(request)).blind_sentences().exists():
         return redirect("downloads", project.pk)  # That page gives the reason.
     if not version or not status.version:

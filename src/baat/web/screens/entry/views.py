@@ -21,49 +21,54 @@ from baat.web.models import User
 @public
 @require_GET
 def enter(request: HttpRequest) -> HttpResponse:
+    """Sign the owner in with the secret link, when they work alone."""
     if not settings.WORKSPACE.alone or not _has_key(request, "enter"):
         return redirect("login")
-    return _admit(request, signing_in.owner())
+    return _sign_in(request, signing_in.owner())
 
 
 @public
 def setup(request: HttpRequest) -> HttpResponse:
-    """The owner takes a name and a password, and keeps the work that they did alone."""
+    """Let the owner choose a name and a password. They keep the work that they did alone."""
     if not _has_key(request, "setup"):
         raise Http404
     if not signing_in.needs_first_account():  # The form was sent twice, or the link is used again.
         return redirect("projects")
     form = AccountForm(request.POST or None, instance=signing_in.owner())
     if form.is_valid():
-        return _admit(request, form.save())
+        return _sign_in(request, form.save())
     return render(request, "entry/setup.html", {"form": form})
 
 
 @public
 def login(request: HttpRequest) -> HttpResponse:
+    """Sign in with a password. If nobody can, explain how to get the secret link."""
     if settings.WORKSPACE.alone or signing_in.needs_first_account():
         return render(request, "entry/link.html", status=403)
-    form, refusal = AuthenticationForm(request), ""
+    form = AuthenticationForm(request)
+    error = ""
     if request.method == "POST":
-        who = request.POST.get("username", ""), request.META.get("REMOTE_ADDR", "")
-        if not signing_in.may_try(*who):
-            refusal = _("There were too many attempts. Try again in a quarter of an hour.")
+        username = request.POST.get("username", "")
+        address = request.META.get("REMOTE_ADDR", "")
+        if not signing_in.allow_attempt(username, address):
+            error = _("There were too many attempts. Try again in a quarter of an hour.")
         elif (form := AuthenticationForm(request, request.POST)).is_valid():
-            signing_in.forgive(*who)
-            return _admit(request, form.get_user())
-    context = {"form": form, "refusal": refusal}
-    return render(request, "entry/login.html", context, status=429 if refusal else 200)
+            signing_in.clear_attempts(username, address)
+            return _sign_in(request, form.get_user())
+    context = {"form": form, "refusal": error}
+    return render(request, "entry/login.html", context, status=429 if error else 200)
 
 
 def _has_key(request: HttpRequest, purpose: str) -> bool:
     return constant_time_compare(request.GET.get("key", ""), signing_in.secret(purpose))
 
 
-def _admit(request: HttpRequest, user: User) -> HttpResponse:
+def _sign_in(request: HttpRequest, user: User) -> HttpResponse:
+    """Sign the user in, and go to the ``next`` page if that is on this server."""
     auth.login(request, user)
-    then = request.GET.get("next", "")
-    ours = then.startswith("/") and url_has_allowed_host_and_scheme(then, None)
-    return redirect(then if ours else "projects")
+    next_page = request.GET.get("next", "")
+    is_local = next_page.startswith("/") and url_has_allowed_host_and_scheme(next_page, None)
+    return redirect(next_page if is_local else "projects")
 
 
 urlpatterns = [

@@ -1,11 +1,14 @@
-"""What a revision did, in a form that people can read."""
+"""A word-level diff of a sentence before and after a revision."""
 
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 from baat.web.models import Revision
 
-CONTEXT, MAX_WORDS = 4, 60
+CONTEXT = 4
+"""How many unchanged words are shown on each side of a changed word."""
+MAX_WORDS = 60
+"""The most words that are shown for one revision."""
 
 
 class WordDifference(NamedTuple):
@@ -16,32 +19,43 @@ class WordDifference(NamedTuple):
     after: str = ""
 
 
-GAP = WordDifference("…")
+ELLIPSIS = WordDifference("…")
 
 
 def words(revision: Revision) -> list[WordDifference]:
-    """The words that changed, with a few on each side."""
-    old, new = _words(revision.before), _words(revision.after)
-    forms = [[word["form"] for word in side] for side in (old, new)]
-    steps = [("equal", 0, len(old), 0, len(new))]
-    if forms[0] != forms[1]:
-        steps = list(SequenceMatcher(None, forms[0], forms[1]).get_opcodes())
-    found: list[WordDifference] = []
-    for step, start, stop, new_start, new_stop in steps:
-        was, now = old[start:stop], new[new_start:new_stop]
-        if step == "equal":
-            found += map(_compared, was, now)
-        else:
-            found += (WordDifference(it["form"], "removed", before=it.get("tag", "")) for it in was)
-            found += (WordDifference(it["form"], "added", after=it.get("tag", "")) for it in now)
-    changed = [at for at, word in enumerate(found) if word.state] or [0]
-    near = {at + step for at in changed for step in range(-CONTEXT, CONTEXT + 1)}
-    kept = [
-        word if at in near else GAP
-        for at, word in enumerate(found)
-        if at in near or at - 1 in near or at == 0
-    ]
-    return kept[:MAX_WORDS] + [GAP] * (len(kept) > MAX_WORDS)
+    """The words that changed, with a few on each side. An ellipsis replaces the others."""
+    differences = _diff(_words(revision.before), _words(revision.after))
+    changed = [index for index, word in enumerate(differences) if word.state] or [0]
+    near = {index + offset for index in changed for offset in range(-CONTEXT, CONTEXT + 1)}
+    shown = []
+    for index, word in enumerate(differences):
+        if index in near:
+            shown.append(word)
+        elif index == 0 or index - 1 in near:
+            shown.append(ELLIPSIS)
+    if len(shown) > MAX_WORDS:
+        return [*shown[:MAX_WORDS], ELLIPSIS]
+    return shown
+
+
+def _diff(old: list[dict[str, Any]], new: list[dict[str, Any]]) -> list[WordDifference]:
+    """Align two versions of a sentence by their forms, and say what happened to each word."""
+    old_forms = [word["form"] for word in old]
+    new_forms = [word["form"] for word in new]
+    if old_forms == new_forms:
+        return list(map(_compared, old, new))
+    differences: list[WordDifference] = []
+    matcher = SequenceMatcher(None, old_forms, new_forms)
+    for operation, old_start, old_stop, new_start, new_stop in matcher.get_opcodes():
+        old_words, new_words = old[old_start:old_stop], new[new_start:new_stop]
+        if operation == "equal":
+            differences += map(_compared, old_words, new_words)
+            continue
+        for word in old_words:
+            differences.append(WordDifference(word["form"], "removed", before=word.get("tag", "")))
+        for word in new_words:
+            differences.append(WordDifference(word["form"], "added", after=word.get("tag", "")))
+    return differences
 
 
 def _words(state: dict[str, Any]) -> list[dict[str, Any]]:
@@ -50,8 +64,6 @@ def _words(state: dict[str, Any]) -> list[dict[str, Any]]:
 
 def _compared(old: dict[str, Any], new: dict[str, Any]) -> WordDifference:
     before, after = old.get("tag", ""), new.get("tag", "")
-    return (
-        WordDifference(new["form"], "retagged", before, after)
-        if before != after
-        else WordDifference(new["form"])
-    )
+    if before == after:
+        return WordDifference(new["form"])
+    return WordDifference(new["form"], "retagged", before, after)

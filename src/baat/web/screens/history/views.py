@@ -1,4 +1,7 @@
-"""Who changed what. Pages go by id, so the oldest is as quick as the newest."""
+"""The History screen: who changed what, with Undo and Redo.
+
+It uses keyset pagination, by the ids of changes, so the oldest page is as fast as the newest.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -17,7 +20,7 @@ from baat.web.core.changes import history, undo
 from baat.web.core.changes.change_labels import label_of
 from baat.web.core.pages import actions
 from baat.web.core.pages.access import Request, checked, is_api, number, requires
-from baat.web.core.project.editing import Editor, numbered, sentences_of
+from baat.web.core.project.editing import Editor, sentence_numbers, sentences_of
 from baat.web.core.project.visibility import Visibility
 from baat.web.models import (
     Annotation,
@@ -31,65 +34,95 @@ from baat.web.models import (
 )
 from baat.web.screens.history import differences
 
-PAGE, REVISIONS = 25, 3
+PAGE_SIZE = 25
+REVISIONS_SHOWN = 3
+"""How many revisions are shown for each change."""
 
 
 @requires(Role.VIEWER)
 @require_GET
 def listing(request: Request) -> HttpResponse:
-    project, about = request.project, Q()
+    """List changes. The query string may filter them by ``person`` and by ``sentence`` number."""
+    project = request.project
+    revision_filter = Q()
     changes = project.changes.exclude(kind="draft_translation").order_by("-pk")  # Autosaves.
-    if (person := number(request, "person")) is not None:
+    person = number(request, "person")
+    if person is not None:
         changes = changes.filter(user=person)
-    if (wanted := number(request, "sentence")) is not None:
-        ids = list(project.sentences.values_list("pk", flat=True)[max(wanted - 1, 0) : wanted])
+    sentence_number = number(request, "sentence")
+    if sentence_number is not None:
+        ids = list(
+            project.sentences.values_list("pk", flat=True)[
+                max(sentence_number - 1, 0) : sentence_number
+            ]
+        )
         copies = list(Annotation.objects.filter(sentence__in=ids).values_list("pk", flat=True))
-        about = Q(model="sentence", row__in=ids) | Q(model="annotation", row__in=copies)
-        changes = changes.filter(pk__in=Revision.objects.filter(about).values("change"))
-    if (before := number(request, "before")) is not None:
+        revision_filter = Q(model="sentence", row__in=ids) | Q(model="annotation", row__in=copies)
+        changes = changes.filter(pk__in=Revision.objects.filter(revision_filter).values("change"))
+    before = number(request, "before")
+    if before is not None:
         changes = changes.filter(pk__lt=before)
-    ids = list(changes.values_list("pk", flat=True)[: PAGE + 1])
-    page = Change.objects.filter(pk__in=ids[:PAGE]).select_related("user", "undoes")
-    active = Exists(project.changes.filter(user=OuterRef("pk")))
+    ids = list(changes.values_list("pk", flat=True)[: PAGE_SIZE + 1])
+    page = Change.objects.filter(pk__in=ids[:PAGE_SIZE]).select_related("user", "undoes")
+    has_changes = Exists(project.changes.filter(user=OuterRef("pk")))
     context = {
-        "entries": _entries(Editor.of(request, "history"), list(page.order_by("-pk")), about),
-        "people": User.objects.filter(active).order_by("username"),
+        "entries": _entries(
+            Editor.of(request, "history"), list(page.order_by("-pk")), revision_filter
+        ),
+        "people": User.objects.filter(has_changes).order_by("username"),
         "person": person,
-        "sentence": wanted,
+        "sentence": sentence_number,
         "before": before,
-        "older": ids[PAGE - 1] if len(ids) > PAGE else None,
+        "older": ids[PAGE_SIZE - 1] if len(ids) > PAGE_SIZE else None,
     }
     return render(request, "history/history.html", context)
 
 
-def _entries(editor: Editor, changes: Sequence[Change], about: Q) -> list[dict[str, Any]]:
-    shown = {it.pk: list(it.revisions.filter(about).order_by("pk")[:REVISIONS]) for it in changes}
+def _entries(editor: Editor, changes: Sequence[Change], revision_filter: Q) -> list[dict[str, Any]]:
+    """What the page shows for each change, with its first revisions that match the filter."""
+    shown = {
+        change.pk: list(change.revisions.filter(revision_filter).order_by("pk")[:REVISIONS_SHOWN])
+        for change in changes
+    }
 
-    def rows(model: str) -> list[int]:
-        return [it.row for some in shown.values() for it in some if it.model == model]
+    def row_ids(model: str) -> list[int]:
+        return [
+            revision.row
+            for revisions in shown.values()
+            for revision in revisions
+            if revision.model == model
+        ]
 
-    copies = Annotation.objects.filter(pk__in=rows("annotation"))
-    copied = dict(copies.values_list("pk", "sentence"))
-    veil = Visibility(editor)
-    sentences = Sentence.objects.filter(pk__in=[*rows("sentence"), *copied.values()], removed=False)
-    numbers = numbered(editor.project, sentences.only("position"))
+    copies = Annotation.objects.filter(pk__in=row_ids("annotation"))
+    sentence_of_copy = dict(copies.values_list("pk", "sentence"))
+    visibility = Visibility(editor)
+    sentences = Sentence.objects.filter(
+        pk__in=[*row_ids("sentence"), *sentence_of_copy.values()], removed=False
+    )
+    numbers = sentence_numbers(editor.project, sentences.only("position"))
 
     def describe(revision: Revision) -> dict[str, Any]:
         if revision.model == "lexiconentry":
             sides = revision.before, revision.after
-            return {"lexicon": [None if it["removed"] else _lexicon_entry(it) for it in sides]}
+            return {
+                "lexicon": [None if state["removed"] else _lexicon_entry(state) for state in sides]
+            }
         if revision.model not in ("sentence", "annotation"):
             old, new = map(_text, (revision.before, revision.after))
             return {"texts": (old, new) if old != new else ("", new)}
-        copy = revision.model == "annotation"
-        pk = copied[revision.row] if copy else revision.row
+        is_copy = revision.model == "annotation"
+        pk = sentence_of_copy[revision.row] if is_copy else revision.row
         words = differences.words(revision)
-        return {"sentence": pk, "number": numbers.get(pk), "copy": copy, "words": words}
+        return {"sentence": pk, "number": numbers.get(pk), "copy": is_copy, "words": words}
 
     def entry(change: Change) -> dict[str, Any]:
         revisions = shown[change.pk]
-        total = change.revisions.count() if about or len(revisions) == REVISIONS else len(revisions)
-        hidden = veil.over(change)
+        total = (
+            change.revisions.count()
+            if revision_filter or len(revisions) == REVISIONS_SHOWN
+            else len(revisions)
+        )
+        hidden = visibility.reason_to_hide(change)
         role = change.details.get("role")
         return {
             "change": change,
@@ -99,7 +132,7 @@ def _entries(editor: Editor, changes: Sequence[Change], about: Q) -> list[dict[s
             "reversible": bool(total) and not change.undoes and _may_reverse(editor, change),
             "role": role and Role(role).label,
             "hidden": hidden,
-            "revisions": [] if hidden else [describe(it) for it in revisions],
+            "revisions": [] if hidden else [describe(revision) for revision in revisions],
             "more": total - len(revisions),
         }
 
@@ -107,7 +140,8 @@ def _entries(editor: Editor, changes: Sequence[Change], about: Q) -> list[dict[s
 
 
 def _lexicon_entry(state: dict[str, Any]) -> dict[str, Any]:
-    status, kind = LexiconEntry.Status(state["status"]), LexiconEntry.KINDS[state["kind"]]
+    status = LexiconEntry.Status(state["status"])
+    kind = LexiconEntry.KINDS[state["kind"]]
     return state | {"status": kind if status == LexiconEntry.Status.ACCEPTED else status.label}
 
 
@@ -119,30 +153,30 @@ def _may_reverse(editor: Editor, change: Change) -> bool:
     """Annotators undo their own changes, and managers all that they may see."""
     if change.user == editor.user:
         return editor.role >= Role.ANNOTATOR
-    return editor.role >= Role.MANAGER and not Visibility(editor).over(change)
+    return editor.role >= Role.MANAGER and not Visibility(editor).reason_to_hide(change)
 
 
 @requires(Role.ANNOTATOR)
 @require_GET
 def last_changes(request: Request) -> HttpResponse:
     """The ids of the changes that Undo and Redo would act on, on one ``screen``."""
-    found = actions.reversible(request, checked(request.GET.get("screen", ""), str))
-    return JsonResponse({action: change and change.pk for action, change in found.items()})
+    changes = actions.reversible(request, checked(request.GET.get("screen", ""), str))
+    return JsonResponse({action: change and change.pk for action, change in changes.items()})
 
 
 @requires(Role.ANNOTATOR)
 @require_POST
 def reverse_change(request: Request, change: int, redo: bool) -> HttpResponse:
     """Undo or redo. A form goes back to its ``next`` page, and a script is told what changed."""
-    found = get_object_or_404(request.project.changes, pk=change)
-    if not _may_reverse(Editor.of(request), found):
+    original = get_object_or_404(request.project.changes, pk=change)
+    if not _may_reverse(Editor.of(request), original):
         raise PermissionDenied
-    made = undo.reverse(found, request.user, request.role, redo=redo, key=request.key)
-    rows = history.rows_of(made)
-    message = _outcome(found, made, rows)
+    reversal = undo.reverse(original, request.user, request.role, redo=redo, key=request.key)
+    rows = history.rows_of(reversal)
+    message = _outcome(original, reversal, rows)
     if is_api(request) and not request.POST:
         places = [{"id": row.pk, "position": row.position} for row in sentences_of(rows)]
-        answer = {"id": found.pk, "details": found.details, "changed": bool(rows)}
+        answer = {"id": original.pk, "details": original.details, "changed": bool(rows)}
         return JsonResponse(answer | {"message": message, "sentences": places})
     messages.success(request, message)
     page = request.POST.get("next", "")
@@ -152,6 +186,7 @@ def reverse_change(request: Request, change: int, redo: bool) -> HttpResponse:
 
 
 def _outcome(change: Change, reversal: Change, rows: Sequence[Tracked]) -> str:
+    """The message that tells the user what an undo or a redo did."""
     message = _("Redone: %s.") if reversal.kind == "redo" else _("Undone: %s.")
     sentences = [message % label_of(change)] if rows else []
     if kept := reversal.details.get("kept"):

@@ -19,6 +19,8 @@ ENOUGH_ANSWERS = 200
 
 
 class Step(NamedTuple):
+    """A step of the work, as the home page shows it."""
+
     title: str
     text: str
     action: str
@@ -28,12 +30,14 @@ class Step(NamedTuple):
     done: bool
     possible: bool = True
     post: bool = False
+    """Whether the action is a form that starts a job, and not a link."""
 
 
 def steps(project: Project, totals: dict[str, int]) -> list[Step]:
-    """In order. The first that is possible and not done is the next."""
+    """The steps in order. The page recommends the first that is possible and not done."""
     files = project.documents.filter(removed=False, ready=True)
-    bible, tagger = project.bibles.exists(), bool(project.tagger)
+    has_bible = project.bibles.exists()
+    has_tagger = bool(project.tagger)
     return [
         Step(
             _("Add a Bible or some texts"),
@@ -46,7 +50,7 @@ def steps(project: Project, totals: dict[str, int]) -> list[Step]:
         Step(
             _("Make a first tagger"),
             _("baat compares your Bible with Bibles that are already tagged. It needs no labels.")
-            if bible
+            if has_bible
             else _(
                 "This takes a Bible, or sentence pairs with English or French: add those under "
                 "Translate, and open them in your language."
@@ -54,8 +58,8 @@ def steps(project: Project, totals: dict[str, int]) -> list[Step]:
             _("Make a tagger"),
             "bootstrap",
             Role.MANAGER,
-            done=bool(project.first_tagger) if bible else tagger,
-            possible=bible,
+            done=bool(project.first_tagger) if has_bible else has_tagger,
+            possible=has_bible,
             post=True,
         ),
         Step(
@@ -65,7 +69,7 @@ def steps(project: Project, totals: dict[str, int]) -> list[Step]:
             "interview",
             Role.ANNOTATOR,
             done=totals["tagged_words"] >= ENOUGH_ANSWERS or 0 < totals["done"] == totals["total"],
-            possible=tagger and totals["total"] > 0,
+            possible=has_tagger and totals["total"] > 0,
         ),
         Step(
             _("Review sentences"),
@@ -83,7 +87,7 @@ def steps(project: Project, totals: dict[str, int]) -> list[Step]:
             "downloads",
             Role.VIEWER,
             done=False,
-            possible=totals["done"] > 0 or tagger,
+            possible=totals["done"] > 0 or has_tagger,
         ),
     ]
 
@@ -94,7 +98,7 @@ def home(request: Request) -> HttpResponse:
     project = request.project
     totals = corpora.totals(project.sentences)
     busy = jobs.is_busy(project)
-    shown: list[dict[str, Any]] = [
+    cards: list[dict[str, Any]] = [
         step._asdict()
         | {
             "url": reverse(step.view, args=[project.pk]),
@@ -102,9 +106,9 @@ def home(request: Request) -> HttpResponse:
         }
         for step in steps(project, totals)
     ]
-    upcoming = next((step for step in shown if step["open"] and not step["done"]), None)
+    upcoming = next((step for step in cards if step["open"] and not step["done"]), None)
     context = {
-        "steps": shown,
+        "steps": cards,
         "next": None if busy else upcoming,
         "totals": totals,
         "busy": busy,

@@ -1,6 +1,8 @@
-"""A project's interview, shared by its speakers. The answers live in the sentences.
+"""A project's interview: active learning, with several speakers who answer at the same time.
 
-Questions are ranked in the background while people think, so an answer never waits for training.
+The answers are stored in the words of the sentences. A background thread ranks the questions while
+people think, so that an answer never waits for training. Each speaker has a lease on one word type,
+so that two speakers are not asked about the same word.
 """
 
 import threading
@@ -11,208 +13,270 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q
 
-import baat
 from baat.annotation import editing
 from baat.annotation.editing import Word
 from baat.annotation.interview import Interview, Question
 from baat.annotation.interview.session import CONTEXT_WORDS
 from baat.annotation.suggestions import LIKELY_TAGS, usual_tags
 from baat.corpus.word_types import word_types
+from baat.tagging import load
 from baat.web.core.background import caching
 from baat.web.core.changes import history
-from baat.web.core.pages.languages import explained, gloss_language
+from baat.web.core.pages.languages import describe_tag, gloss_language
 from baat.web.core.pages.words import SeenWord, TokenRef
 from baat.web.core.project import batches, corpora
 from baat.web.core.project.editing import Editor
 from baat.web.models import Change, Project, Sentence, TaggerVersion
 
-PATIENCE, LEASE = 8.0, 600.0
-"""Seconds that a request waits for questions, and that a word stays with a silent speaker."""
-REST = 4
-"""The pause between rankings, as a multiple of one, which leaves the processor to requests."""
-SPARE, MOST_SPEAKERS, OTHERS, EXAMPLES = 8, 100, 4, 3
+PATIENCE = 8.0
+"""How many seconds a request waits for questions."""
+LEASE_SECONDS = 600.0
+"""How long a word stays reserved for a speaker who does not answer."""
+PAUSE_FACTOR = 4
+"""The pause after a ranking is this many times as long as the ranking took.
+
+That leaves the processor free for requests.
+"""
+SPARE_QUESTIONS = 8
+"""How many questions are ranked in addition to one for each speaker."""
+MAX_SPEAKERS = 100
+"""The most leases that are remembered."""
+OTHER_OCCURRENCES = 4
+"""How many other occurrences of the word a question shows."""
+EXAMPLES = 3
+"""How many example words are shown for each tag."""
 
 
 class Lease(NamedTuple):
+    """The question that is reserved for a speaker, and the time since when."""
+
     question: Question
     since: float
 
 
-class Ranked(NamedTuple):
+class Ranking(NamedTuple):
+    """The best questions in order, and the times at which computing them began and ended."""
+
     questions: list[Question]
     examples: dict[str, list[str]]
-    """For each tag, words that people last gave it."""
+    """For each tag, the words that people most recently gave that tag."""
     began: float
     ended: float
 
 
 class Session:
-    def __init__(self, project: Project, start: TaggerVersion | None) -> None:
-        self.project, self._seen = project, history.last_change(project)
-        open_ = project.sentences.filter(Q(reviewed=False) | Q(asked=True))
-        text = corpora.interview_text(project, open_.exclude(pk__in=batches.assigned(project)))
-        self._ids = [sentence.pk for sentence in text]
-        self._sizes = [sentence.size for sentence in text]
-        self._numbers = {pk: number for number, pk in enumerate(self._ids)}
-        self._learning, self._seating = threading.Lock(), threading.Lock()
-        self._seats: dict[Hashable, Lease] = {}
-        self._spent: dict[int, float] = {}
-        """When each type was last dealt with. A ranking from before then does not know of it."""
-        self._ranking: Future[None] | None = None
-        self._ranked = Ranked([], {}, 0, 0)
-        self.empty, tagset = not text, project.tagset
-        self._usual = usual_tags(tagset)
+    """The library's ``Interview`` for one project, kept up to date with the database."""
+
+    def __init__(self, project: Project, version: TaggerVersion | None) -> None:
+        self.project = project
+        self._last_change = history.last_change(project)
+        candidates = project.sentences.filter(Q(reviewed=False) | Q(asked=True))
+        text = corpora.interview_text(
+            project, candidates.exclude(pk__in=batches.assigned_ids(project))
+        )
+        self._sentence_ids = [sentence.pk for sentence in text]
+        self._sentence_sizes = [sentence.size for sentence in text]
+        self._index_of_sentence = {pk: number for number, pk in enumerate(self._sentence_ids)}
+        self._interview_lock = threading.Lock()
+        self._leases_lock = threading.Lock()
+        self._leases: dict[Hashable, Lease] = {}
+        self._closed_types: dict[int, float] = {}
+        """When each word type was found to be answered. An earlier ranking may still list it."""
+        self._pending_ranking: Future[None] | None = None
+        self._ranking = Ranking([], {}, 0, 0)
+        self.empty = not text
+        tagset = project.tagset
+        self._usual_tags = usual_tags(tagset)
         if text:
             corpus = editing.to_corpus([sentence.draft for sentence in text])
-            tagger = baat.load(start.path) if start else None
+            tagger = load(version.path) if version else None
             self._interview = Interview(corpus, tagger, tagset=tagset)
             self._types = word_types(corpus).ids
-            self._follow(text)
-            self._interview.next()  # Prepares the ranking, so that the next is timed alone.
+            self._copy_answers(text)
+            self._interview.next()  # The first ranking is slow, so it must not set the pause.
             self._rank()
 
     def ask(self, speaker: Hashable) -> dict[str, Any] | None:
-        """The word that this speaker has, or else the best that nobody has."""
+        """The speaker's current question as JSON, or else the best that no other speaker has."""
         if self.empty:
             return None
-        question = self._take(speaker)
+        question = self._lease_question(speaker)
         for _attempt in range(2):  # The first ranking may have begun before the last answers.
             if not question and wait([self._rank_soon()], PATIENCE).done:
-                question = self._take(speaker)
-        shown, ranked = self._shown(question) if question else None, self._ranked
-        if time.monotonic() > ranked.ended + REST * (ranked.ended - ranked.began):
+                question = self._lease_question(speaker)
+        shown = self._as_json(question) if question else None
+        ranking = self._ranking
+        if time.monotonic() > ranking.ended + PAUSE_FACTOR * (ranking.ended - ranking.began):
             self._rank_soon()
         return shown
 
-    def ask_again(self, speaker: Hashable, spot: TokenRef) -> dict[str, Any] | None:
-        if (number := self._numbers.get(spot.sentence)) is not None:
-            start, stop = self._interview.text.offsets[number : number + 2].tolist()
-            if start + spot.word < stop:
-                with self._learning:
-                    self._catch_up()
-                    [question] = self._interview.about([start + spot.word])
-                with self._seating:
-                    self._seats[speaker] = Lease(question, time.monotonic())
+    def ask_again(self, speaker: Hashable, reference: TokenRef) -> dict[str, Any] | None:
+        """Ask the speaker about that word again, after they have undone their answer."""
+        sentence_index = self._index_of_sentence.get(reference.sentence)
+        if sentence_index is not None:
+            start, stop = self._interview.text.offsets[sentence_index : sentence_index + 2].tolist()
+            if start + reference.word < stop:
+                with self._interview_lock:
+                    self._apply_new_changes()
+                    [question] = self._interview.about([start + reference.word])
+                with self._leases_lock:
+                    self._leases[speaker] = Lease(question, time.monotonic())
         return self.ask(speaker)
 
-    def _take(self, speaker: Hashable) -> Question | None:
-        with self._seating:
-            now, ranked = time.monotonic(), self._ranked
-            own = self._seats.pop(speaker, None)
-            recent = [it for it in self._seats.items() if now - it[1].since < LEASE]
-            self._seats = dict(recent[-MOST_SPEAKERS:])
-            self._spent = {it: when for it, when in self._spent.items() if when >= ranked.began}
-            taken = {self._types[seat.question.index] for seat in self._seats.values()}
-            candidates = [own.question] if own else []
+    def _lease_question(self, speaker: Hashable) -> Question | None:
+        """Reserve an unanswered question for the speaker, and return it."""
+        with self._leases_lock:
+            now = time.monotonic()
+            ranking = self._ranking
+            own_lease = self._leases.pop(speaker, None)
+            recent = [
+                (holder, lease)
+                for holder, lease in self._leases.items()
+                if now - lease.since < LEASE_SECONDS
+            ]
+            self._leases = dict(recent[-MAX_SPEAKERS:])
+            self._closed_types = {
+                word_type: when
+                for word_type, when in self._closed_types.items()
+                if when >= ranking.began
+            }
+            unavailable_types = {
+                self._types[lease.question.index] for lease in self._leases.values()
+            }
+            candidates = [own_lease.question] if own_lease else []
             candidates += [
                 question
-                for question in ranked.questions
-                if self._types[question.index] not in self._spent
+                for question in ranking.questions
+                if self._types[question.index] not in self._closed_types
             ]
             stored = self._open_sentences(candidates)
             for question in candidates:
                 word_type = self._types[question.index]
-                if word_type in taken:
+                if word_type in unavailable_types:
                     continue
                 if self._is_open(question, stored):
-                    self._seats[speaker] = Lease(question, now)
+                    self._leases[speaker] = Lease(question, now)
                     return question
-                self._spent[word_type] = now
-                taken.add(word_type)
+                self._closed_types[word_type] = now
+                unavailable_types.add(word_type)
         return None
 
-    def _spot(self, question: Question) -> TokenRef:
-        return TokenRef(self._ids[question.sentence - 1], question.position - 1, question.word)
+    def _token_ref(self, question: Question) -> TokenRef:
+        return TokenRef(
+            self._sentence_ids[question.sentence - 1], question.position - 1, question.word
+        )
 
     def _open_sentences(self, questions: list[Question]) -> dict[int, list[Word]]:
         """The present words of these questions' sentences, if they may still be asked about."""
-        ids = [self._spot(question).sentence for question in questions]
+        ids = [self._token_ref(question).sentence for question in questions]
         rows = Sentence.objects.filter(pk__in=ids, removed=False, held_out=False)
-        return dict(rows.exclude(pk__in=batches.assigned(self.project)).values_list("pk", "words"))
+        return dict(
+            rows.exclude(pk__in=batches.assigned_ids(self.project)).values_list("pk", "words")
+        )
 
     def _is_open(self, question: Question, stored: dict[int, list[Word]]) -> bool:
-        spot = self._spot(question)
-        words = stored.get(spot.sentence, [])
-        same_size = len(words) == self._sizes[question.sentence - 1]
-        word = spot.within(words) if same_size else None
+        """Whether the question's word is still in its place, with no tag, and was not skipped."""
+        reference = self._token_ref(question)
+        words = stored.get(reference.sentence, [])
+        same_size = len(words) == self._sentence_sizes[question.sentence - 1]
+        word = reference.within(words) if same_size else None
         return word is not None and not word.keys() & {"tag", "asked"}
 
     def _context(self, word: int) -> tuple[str, str, str]:
-        """Spaced as written, and marked where the sentence goes on."""
+        """The text before a word, the word, and the text after it, with the original spaces.
+
+        An ellipsis shows that the sentence continues.
+        """
         text = self._interview.text
         sentence = self._interview.context(word)[0]
         start, stop = text.offsets[sentence - 1 : sentence + 1].tolist()
         first, last = max(start, word - CONTEXT_WORDS), min(stop - 1, word + CONTEXT_WORDS)
         spaces = text.layers.get("space")
 
-        def gap(at: int) -> str:
+        def gap(index: int) -> str:
             # The words of a multiword token stay apart.
-            apart = text.forms[at][-1:].isalpha() and text.forms[at + 1][:1].isalpha()
-            return " " if spaces is None or spaces[at] or apart else ""
+            apart = text.forms[index][-1:].isalpha() and text.forms[index + 1][:1].isalpha()
+            return " " if spaces is None or spaces[index] or apart else ""
 
-        before = "".join(text.forms[at] + gap(at) for at in range(first, word))
-        after = "".join(gap(at) + text.forms[at + 1] for at in range(word, last))
-        return "… " * (first > start) + before, text.forms[word], after + " …" * (last < stop - 1)
+        before = "".join(text.forms[index] + gap(index) for index in range(first, word))
+        after = "".join(gap(index) + text.forms[index + 1] for index in range(word, last))
+        if first > start:
+            before = f"… {before}"
+        if last < stop - 1:
+            after = f"{after} …"
+        return before, text.forms[word], after
 
-    def _shown(self, question: Question) -> dict[str, Any]:
-        interview, tagset = self._interview, self._interview.tagset
-        others = map(self._context, interview.occurrences(question.index, OTHERS))
+    def _as_json(self, question: Question) -> dict[str, Any]:
+        """A question for the page: the word in context, other occurrences, and the likely tags."""
+        interview = self._interview
+        tagset = self._interview.tagset
+        others = map(self._context, interview.occurrences(question.index, OTHER_OCCURRENCES))
         before, _form, after = self._context(question.index)
         # Until the learner knows enough tags, those in use and the open classes fill the list.
-        offered = [tag for tag, _chance in question.likely] + [*self._ranked.examples]
-        offered += self._usual
-        likely = [explained(tagset, tag) for tag in list(dict.fromkeys(offered))[:LIKELY_TAGS]]
-        size = self._sizes[question.sentence - 1]
-        return SeenWord(*self._spot(question), size)._asdict() | {
+        offered = [tag for tag, _probability in question.likely] + [*self._ranking.examples]
+        offered += self._usual_tags
+        likely = [describe_tag(tagset, tag) for tag in list(dict.fromkeys(offered))[:LIKELY_TAGS]]
+        size = self._sentence_sizes[question.sentence - 1]
+        return SeenWord(*self._token_ref(question), size)._asdict() | {
             "before": before,
             "after": after,
             "gloss": question.gloss_for(gloss_language()),
             "others": list(others),
             "likely": [
-                it
+                option
                 | {
-                    "examples": it["examples"][:EXAMPLES],
-                    "answered": self._ranked.examples.get(it["tag"], []),
+                    "examples": option["examples"][:EXAMPLES],
+                    "answered": self._ranking.examples.get(option["tag"], []),
                 }
-                for it in likely
+                for option in likely
             ],
         }
 
     def _rank_soon(self) -> Future[None]:
-        with self._seating:
-            last = self._ranking
+        """Start a ranking in the background, unless one is running. Return its future."""
+        with self._leases_lock:
+            last = self._pending_ranking
             if not last or last.done():
-                self._ranking = None
+                self._pending_ranking = None
                 if last:
-                    last.result()
-                last = self._ranking = caching.in_background(self._rank)
+                    last.result()  # This raises the error of a ranking that failed.
+                last = self._pending_ranking = caching.in_background(self._rank)
             return last
 
     def _rank(self) -> None:
-        with self._learning:
-            began, interview = time.monotonic(), self._interview
-            self._catch_up()
-            questions = interview.questions(SPARE + len(self._seats))
+        """Learn from the new answers, and rank the questions again."""
+        with self._interview_lock:
+            began = time.monotonic()
+            interview = self._interview
+            self._apply_new_changes()
+            questions = interview.questions(SPARE_QUESTIONS + len(self._leases))
             examples: dict[str, list[str]] = {}
             for word, tag in reversed(list(interview.answers.items())[-1000:]):
-                known, form = examples.setdefault(tag, []), interview.text.forms[word]
-                if len(known) < EXAMPLES and form not in known:
-                    known.append(form)
-            self._ranked = Ranked(questions, examples, began, time.monotonic())
+                tag_examples = examples.setdefault(tag, [])
+                form = interview.text.forms[word]
+                if len(tag_examples) < EXAMPLES and form not in tag_examples:
+                    tag_examples.append(form)
+            self._ranking = Ranking(questions, examples, began, time.monotonic())
 
-    def _catch_up(self) -> None:
-        changed, self._seen = history.changed_since(self.project, self._seen)
-        self._follow([sentence for sentence in changed if sentence.pk in self._numbers])
+    def _apply_new_changes(self) -> None:
+        changed, self._last_change = history.changed_since(self.project, self._last_change)
+        self._copy_answers(
+            [sentence for sentence in changed if sentence.pk in self._index_of_sentence]
+        )
 
-    def _follow(self, sentences: list[Sentence]) -> None:
-        """A tag from any screen counts as an answer, so that nobody is asked what is known."""
+    def _copy_answers(self, sentences: list[Sentence]) -> None:
+        """Give the interview the tags and the skipped words of these sentences.
+
+        A tag from any screen counts as an answer, so that nobody is asked about a tagged word.
+        """
         interview = self._interview
         for sentence in sentences:
-            number, words = self._numbers[sentence.pk], sentence.words
+            number = self._index_of_sentence[sentence.pk]
+            words = sentence.words
             start, stop = interview.text.offsets[number : number + 2].tolist()
             forms = interview.text.forms.take(slice(start, stop)).tolist()
             if sentence.removed or forms != [word["form"] for word in words]:
-                words = [{"asked": True}] * len(forms)  # Split or merged: passed over.
+                words = [{"asked": True}] * len(forms)  # It was split or joined, so skip it.
             for index, word in enumerate(words, start):
                 if "tag" in word and word["tag"] in interview.tagset:
                     interview.answer(index, word["tag"])
@@ -226,23 +290,27 @@ _sessions: caching.BackgroundCache[Session] = caching.BackgroundCache()
 
 
 def session(project: Project, patience: float = PATIENCE) -> Session | None:
-    """None while it is being prepared."""
-    start = project.tagger
-    gold = start.gold_words if start else 0
+    """The project's interview, or ``None`` while it is being prepared."""
+    latest = project.tagger
+    gold_words = latest.gold_words if latest else 0
     first = project.first_tagger
     open_batches = tuple(project.open_batches.order_by("pk").values_list("pk", flat=True))
     key = history.files_version(project), project.tagset_json, open_batches, first and first.file
-    # It learns from the answers itself, so a later tagger is needed only as the gold doubles.
+    # The interview learns from the answers itself. It starts again from a newer tagger only when
+    # the gold has doubled, which is when the bit length of its size changes.
     return _sessions.get(
-        key, gold.bit_length(), lambda: Session(project, start if gold else first), patience
+        key,
+        gold_words.bit_length(),
+        lambda: Session(project, latest if gold_words else first),
+        patience,
     )
 
 
 def answer(editor: Editor, word: SeenWord, tag: str) -> Change:
-    """Without a tag, the word is skipped."""
+    """Save a speaker's answer. An empty tag skips the word."""
 
     def answered() -> Word:
         return (editor.chosen(tag) if tag else {}) | {"asked": True}
 
     kind = "answer" if tag else "skip"
-    return editor.change_words([word], kind, answered, tag=tag[:100], **word.spot._asdict())
+    return editor.change_words([word], kind, answered, tag=tag[:100], **word.token_ref._asdict())

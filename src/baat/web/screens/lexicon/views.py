@@ -1,4 +1,4 @@
-"""The words whose tags are known, the language's affixes, and what those propose."""
+"""The Lexicon screen: words with known tags, the language's affixes, and proposed entries."""
 
 from typing import Any
 
@@ -26,14 +26,15 @@ from baat.web.core.changes import history
 from baat.web.core.pages import actions, uploads
 from baat.web.core.pages.access import Request, checked, integers, malformed, number, requires
 from baat.web.core.pages.forms import FilesField, cleaned
-from baat.web.core.pages.words import described
+from baat.web.core.pages.words import describe_tags
 from baat.web.core.project import lexicons
 from baat.web.core.project.editing import Editor
 from baat.web.core.project.lexicons import DECLINED, SCREEN, Status
 from baat.web.models import LexiconEntry, LexiconFile, Project, Role
 
-PAGE = 50
-Kind, KINDS = LexiconFile.Kind, LexiconEntry.KINDS
+PAGE_SIZE = 50
+Kind = LexiconFile.Kind
+KINDS = LexiconEntry.KINDS
 DECISIONS: dict[str, dict[str, str]] = {
     "accept": {Status.PROPOSED: Status.ACCEPTED},
     "reject": {Status.PROPOSED: Status.REJECTED},
@@ -41,7 +42,7 @@ DECISIONS: dict[str, dict[str, str]] = {
     "bring_back": {Status.REJECTED: Status.PROPOSED, Status.WITHDRAWN: Status.ACCEPTED},
 }
 """For each action on ticked entries, the statuses that it applies to and what they become."""
-UPLOADS = {Kind.LEXICON: "import_lexicon", Kind.AFFIXES: "read_affixes"}
+UPLOAD_TASKS = {Kind.LEXICON: "import_lexicon", Kind.AFFIXES: "read_affixes"}
 TABS = {
     "proposals": "lexicon-proposals",
     "affixes": "lexicon-affixes",
@@ -54,7 +55,7 @@ class UploadForm(forms.Form):
     uploads = FilesField()
 
 
-def _page(request: Request, tab: str, **context: Any) -> HttpResponse:
+def _render_tab(request: Request, tab: str, **context: Any) -> HttpResponse:
     project = request.project
     counts = dict(lexicons.own(project).values_list("status").annotate(Count("pk")))
     context |= {
@@ -73,15 +74,16 @@ def _page(request: Request, tab: str, **context: Any) -> HttpResponse:
 @requires(Role.VIEWER)
 @require_GET
 def entries(request: Request) -> HttpResponse:
-    """With ``correct``, the form at the top corrects that entry instead of adding one."""
-    project, typed = request.project, checked(request.GET.get("q", ""), str).strip()
+    """List the entries. With ``correct`` in the query, the form corrects that entry."""
+    project = request.project
+    typed = checked(request.GET.get("q", ""), str).strip()
     rows = lexicons.accepted(project)
-    found = rows.filter(word__contains=fold([typed])[0]) if typed else rows
-    pages = Paginator(found.order_by("word", "tag"), PAGE)
+    matching = rows.filter(word__contains=fold([typed])[0]) if typed else rows
+    pages = Paginator(matching.order_by("word", "tag"), PAGE_SIZE)
     if not typed:
         pages.count = lexicons.size(project)
     page = pages.get_page(request.GET.get("page"))
-    return _page(
+    return _render_tab(
         request,
         "entries",
         typed=typed,
@@ -89,7 +91,7 @@ def entries(request: Request) -> HttpResponse:
         rows=[(row, KINDS[row.kind]) for row in page],
         corrected=rows.filter(pk=number(request, "correct") or 0).first(),
         kinds=KINDS.items(),
-        tags=described(project.tagset),
+        tags=describe_tags(project.tagset),
         upload=UploadForm(initial={"kind": Kind.LEXICON}),
         files=lexicons.files(project, Kind.LEXICON),
     )
@@ -99,57 +101,67 @@ def entries(request: Request) -> HttpResponse:
 @require_GET
 def proposals(request: Request) -> HttpResponse:
     rows = lexicons.own(request.project).filter(status=Status.PROPOSED).order_by("pk")
-    page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
-    return _page(request, "proposals", page=page, declared=lexicons.declaration(request.project))
+    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    return _render_tab(
+        request, "proposals", page=page, declared=lexicons.declaration(request.project)
+    )
 
 
 @requires(Role.VIEWER)
 @require_GET
 def declined(request: Request) -> HttpResponse:
     rows = lexicons.own(request.project).filter(status__in=DECLINED).order_by("word", "tag")
-    return _page(request, "removed", page=Paginator(rows, PAGE).get_page(request.GET.get("page")))
+    return _render_tab(
+        request, "removed", page=Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    )
 
 
 @requires(Role.VIEWER)
 @require_GET
 def affixes(request: Request) -> HttpResponse:
-    return _page(
+    return _render_tab(
         request,
         "affixes",
         affixes=lexicons.affixes(request.project).affixes,
-        suggested=_suggested(request.project),
+        suggested=_suggested_affixes(request.project),
         upload=UploadForm(initial={"kind": Kind.AFFIXES}),
         files=lexicons.files(request.project, Kind.AFFIXES),
     )
 
 
-def _suggested(project: Project) -> list[list[Any]] | None:
-    return last.result if (last := jobs.last_done(project, "propose_entries")) else None
+def _suggested_affixes(project: Project) -> list[list[Any]] | None:
+    last_job = jobs.last_done(project, "propose_entries")
+    return last_job.result if last_job else None
 
 
 @requires(Role.ANNOTATOR)
 @require_POST
 def edit(request: Request) -> HttpResponse:
-    project, posted = request.project, request.POST
+    """Carry out the form's ``action``: add or correct an entry, or decide on the ticked ones."""
+    project = request.project
+    posted = request.POST
     action = posted.get("action", "")
 
     def add(recorder: history.Recorder) -> None:
-        lexicons.decide(project, recorder, entry := _typed(request), Status.ACCEPTED)
+        entry = _typed_entry(request)
+        lexicons.decide(project, recorder, entry, Status.ACCEPTED)
         messages.success(request, _("%s was added.") % entry.word)
 
     def correct(recorder: history.Recorder) -> None:
-        old = _seen(project, posted.get("entry", ""), correcting=True).entry
-        new = _typed(request)._replace(weight=old.weight)
+        old = _unchanged_row(project, posted.get("entry", ""), correcting=True).entry
+        new = _typed_entry(request)._replace(weight=old.weight)
         if (old.word, old.tag) != (new.word, new.tag):
             lexicons.decide(project, recorder, old, Status.WITHDRAWN)
         lexicons.decide(project, recorder, new, Status.ACCEPTED)
         messages.success(request, _("%s was corrected.") % new.word)
 
     def decide(recorder: history.Recorder) -> None:
-        if not 0 < len(ticked := dict.fromkeys(posted.getlist("entry"))) <= PAGE:
+        ticked = dict.fromkeys(posted.getlist("entry"))
+        if not 0 < len(ticked) <= PAGE_SIZE:
             raise InputError(_("Tick some entries first."))
-        for row in [_seen(project, text) for text in ticked]:
-            if not (status := DECISIONS[action].get(row.status)):
+        for row in [_unchanged_row(project, text) for text in ticked]:
+            status = DECISIONS[action].get(row.status)
+            if not status:
                 raise malformed()
             lexicons.decide(project, recorder, row.entry, status)
         messages.success(request, _("Entries changed: %d.") % len(ticked))
@@ -165,26 +177,29 @@ def edit(request: Request) -> HttpResponse:
     return redirect(f"{page}?{request.GET.urlencode()}")
 
 
-def _typed(request: Request) -> Entry:
-    word, kind = checked(request.POST.get("word", ""), str).strip(), request.POST.get("kind")
+def _typed_entry(request: Request) -> Entry:
+    word = checked(request.POST.get("word", ""), str).strip()
+    kind = request.POST.get("kind")
     if not 0 < len(word) <= MAX_FORM or len(word.split()) > 1 or kind not in KINDS:
         raise InputError(_("An entry is one word."))
-    tag = Editor.of(request).valid(request.POST.get("tag", ""))
+    tag = Editor.of(request).resolve_tag(request.POST.get("tag", ""))
     return Entry._make([fold([word])[0], tag, 1.0, kind])
 
 
-def _seen(project: Project, id_and_version: str, *, correcting: bool = False) -> LexiconEntry:
-    """The row that a page showed, if nobody has changed it or put another above it since."""
+def _unchanged_row(
+    project: Project, id_and_version: str, *, correcting: bool = False
+) -> LexiconEntry:
+    """The row that a page showed. Raise a ``Conflict`` if it was changed or overridden since."""
     pk, version = integers(id_and_version, 2)
     row = get_object_or_404(project.lexicon, pk=pk)
-    now = lexicons.entry_for(project, row.word, row.tag)
-    if row.version == version and not row.removed and (not row.file_id or row == now):
+    accepted = lexicons.entry_for(project, row.word, row.tag)
+    if row.version == version and not row.removed and (not row.file_id or row == accepted):
         return row
     if row.version == version and not row.removed:
         row = lexicons.own_row_for(project, row.word, row.tag) or row
-    current = f"{now.word}/{now.tag}: {KINDS[now.kind]}" if now else ""
+    current = f"{accepted.word}/{accepted.tag}: {KINDS[accepted.kind]}" if accepted else ""
     # If the entry is gone, what remains of a correction is to add the new one.
-    override = {"entry": f"{now.pk} {now.version}"} if now else {"action": "add"}
+    override = {"entry": f"{accepted.pk} {accepted.version}"} if accepted else {"action": "add"}
     raise history.Conflict(row, current=current, override=override if correcting else None)
 
 
@@ -192,12 +207,15 @@ def _seen(project: Project, id_and_version: str, *, correcting: bool = False) ->
 @require_POST
 def upload(request: Request) -> HttpResponse:
     values = cleaned(UploadForm(request.POST, request.FILES))
-    kind, files = values["kind"], values["uploads"]
+    kind = values["kind"]
+    files = values["uploads"]
     if kind == Kind.AFFIXES and len(files) > 1:
         raise InputError(_("Put all the affixes in one file."))
-    for given in files:
-        kept, _digest = uploads.keep([given])
-        jobs.enqueue(request.project, UPLOADS[kind], given.name, user=request.user.pk, file=kept)
+    for file in files:
+        stored_path, _digest = uploads.keep([file])
+        jobs.enqueue(
+            request.project, UPLOAD_TASKS[kind], file.name, user=request.user.pk, file=stored_path
+        )
     return redirect(TABS.get(kind, "lexicon"), request.project.pk)
 
 
@@ -222,24 +240,32 @@ def rename(request: Request, file: int) -> HttpResponse:
 @requires(Role.VIEWER)
 @require_GET
 def download(request: Request) -> HttpResponseBase:
-    project, what = request.project, request.GET.get("what", "csv")
+    """Download the lexicon or the affixes. ``what`` in the query string chooses the file."""
+    project = request.project
+    what = request.GET.get("what", "csv")
     text: str | bytes
     if what == "affixes":
-        if not (file := lexicons.declaration(project)):
+        file = lexicons.declaration(project)
+        if not file:
             raise Http404
         if all(listed == tag for listed, tag in file.tags.items()):
             return uploads.served(file.path)
-        name, text = "affixes.toml", to_toml(lexicons.affixes(project))
+        name = "affixes.toml"
+        text = to_toml(lexicons.affixes(project))
     elif what == "example":
-        name, text = "affixes-example.toml", morphology.example()
+        name = "affixes-example.toml"
+        text = morphology.example()
     elif what == "suggested":
-        rows = [(affix, "", "", "", *rest) for affix, *rest in _suggested(project) or ()]
+        rows = [(affix, "", "", "", *rest) for affix, *rest in _suggested_affixes(project) or ()]
         header = ("affix", "tag", "stem", "harmony", "words", "examples")
-        name, text = "affixes.csv", MARK + delimited([header, *rows])
+        name = "affixes.csv"
+        text = MARK + delimited([header, *rows])
     elif what == "lift":
-        name, text = "lexicon.lift", to_lift(lexicons.lexicon(project), "und")
+        name = "lexicon.lift"
+        text = to_lift(lexicons.lexicon(project), "und")
     elif what == "csv":
-        name, text = "lexicon.csv", MARK + delimited(lexicon_rows(lexicons.lexicon(project)))
+        name = "lexicon.csv"
+        text = MARK + delimited(lexicon_rows(lexicons.lexicon(project)))
     else:
         raise malformed()
     headers = uploads.attachment(f"{project.name}-{name}")

@@ -14,15 +14,17 @@ from baat.web.models import Role, User
 
 class MemberForm(forms.Form):
     person = forms.ModelChoiceField(User.objects.all())
-    role = forms.TypedChoiceField(choices=Role.choices, coerce=lambda it: Role(int(it)))
+    role = forms.TypedChoiceField(choices=Role.choices, coerce=lambda value: Role(int(value)))
     remove = forms.BooleanField(required=False)
 
 
 @requires(Role.VIEWER, write=Role.MANAGER)
 def members(request: Request) -> HttpResponse:
+    """List the members. A POST adds one, changes their role, or removes them."""
     project = request.project
     if request.method == "POST":
-        if not (form := MemberForm(request.POST)).is_valid():
+        form = MemberForm(request.POST)
+        if not form.is_valid():
             raise malformed()
         role = None if form.cleaned_data["remove"] else form.cleaned_data["role"]
         teams.set_role(project, request.user, form.cleaned_data["person"], role)

@@ -1,4 +1,4 @@
-"""Accounts: the administrator's list, one's own password, and ceasing to work alone."""
+"""Accounts: the administrator's list, changing one's password, and sharing the workbench."""
 
 from django.conf import settings
 from django.contrib import auth, messages
@@ -19,6 +19,7 @@ from baat.web.models import User
 
 @administrator
 def people(request: Request) -> HttpResponse:
+    """List the accounts. A POST creates one."""
     form = NameForm(request.POST or None)
     if form.is_bound:
         with teams.administering(request.user):
@@ -32,11 +33,13 @@ def people(request: Request) -> HttpResponse:
 @administrator
 @require_POST
 def change(request: Request, person: int) -> HttpResponse:
+    """Rename an account, reset its password, deactivate it, or promote or demote it."""
     action = request.POST.get("action")
     with teams.administering(request.user):
         user = get_object_or_404(User, pk=person)
         if action == "rename":
-            if not (form := NameForm(request.POST, instance=user)).is_valid():
+            form = NameForm(request.POST, instance=user)
+            if not form.is_valid():
                 raise InputError(str(form.errors["username"][0]))
             user.save(update_fields=["username"])
         elif user == request.user:
@@ -59,6 +62,7 @@ def change(request: Request, person: int) -> HttpResponse:
 @administrator
 @require_GET
 def hand_over(request: Request, person: int) -> HttpResponse:
+    """Show the administrator a new password, which they give to its user."""
     user = get_object_or_404(User, pk=person)
     context = {"person": user, "password": teams.password_to_hand_over(user, request.user)}
     return render(request, "people/hand-over.html", context)
@@ -67,12 +71,13 @@ def hand_over(request: Request, person: int) -> HttpResponse:
 @signed_in
 def password(request: Request) -> HttpResponse:
     form = PasswordChangeForm(request.user, request.POST or None)
-    who = request.user.username, request.META.get("REMOTE_ADDR", "")
-    if form.is_bound and not signing_in.may_try(*who):
+    username = request.user.username
+    address = request.META.get("REMOTE_ADDR", "")
+    if form.is_bound and not signing_in.allow_attempt(username, address):
         message = _("There were too many attempts. Try again in a quarter of an hour.")
         return refusal(request, message, 429)
     if form.is_bound and "old_password" not in form.errors:
-        signing_in.forgive(*who)
+        signing_in.clear_attempts(username, address)
     if not form.is_valid():
         return render(request, "people/password.html", {"form": form})
     auth.update_session_auth_hash(request, form.save())
@@ -82,12 +87,17 @@ def password(request: Request) -> HttpResponse:
 
 @administrator
 def share(request: Request) -> HttpResponse:
-    """The secret link stands in for the old password, so a forgotten one is replaced here too."""
+    """Let an owner who works alone set a name and a password, and show how to serve a team.
+
+    The old password is not needed, because the owner came in with the secret link. So this page
+    also replaces a forgotten password.
+    """
     if not settings.WORKSPACE.alone:
         raise Http404
     form = AccountForm(request.POST or None, instance=User.objects.get(pk=request.user.pk))
     if form.is_valid():
-        auth.login(request, owner := form.save())
+        owner = form.save()
+        auth.login(request, owner)
         auth.update_session_auth_hash(request, owner)
         signing_in.unblock(owner.username)
         messages.success(request, _("Your name and password were saved."))

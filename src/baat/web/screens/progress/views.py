@@ -1,4 +1,4 @@
-"""How much is done, how fast it goes, and how good the tagger has become."""
+"""The Progress screen: how much is annotated, how fast, and how accurate the tagger is."""
 
 from collections import defaultdict
 from datetime import datetime
@@ -19,18 +19,24 @@ from baat.web.core.project import corpora, taggers
 from baat.web.core.project.taggers import Stamp
 from baat.web.models import Job, Project, Role
 
-RECENT, BREAK, ENOUGH_SECONDS = 5000, 180, 60
-"""Speed is from that many changes. A longer pause, in seconds, is a break and not work."""
+RECENT_CHANGES = 5000
+"""The speed of annotation is measured on this many of the latest changes."""
+BREAK_SECONDS = 180
+"""A longer pause between two changes is a break, and does not count as work."""
+ENOUGH_SECONDS = 60
+"""No speed is shown for less work than this."""
 
 
 @requires(Role.VIEWER)
 @require_http_methods(["GET", "POST"])
 def progress(request: Request) -> HttpResponse:
+    """Show the figures. A POST starts the job that measures the learning curve."""
     project = request.project
     if request.method == "POST":
         jobs.enqueue(project, "measure_curve")
         return redirect("progress", project.pk)
-    sample, now = corpora.sample_progress(project), Stamp.of(project)
+    sample = corpora.sample_progress(project)
+    current_stamp = Stamp.of(project)
     context = {
         "totals": corpora.totals(project.sentences),
         "answers": corpora.count_answers(project),
@@ -41,31 +47,36 @@ def progress(request: Request) -> HttpResponse:
     }
     # Figures from other files or another tagset say nothing about the project as it is now.
     version = project.tagger
-    if sample["enough"] and version and version.interval and version.stamp[0] == now.setup:
+    if (
+        sample["enough"]
+        and version
+        and version.interval
+        and version.stamp[0] == current_stamp.setup
+    ):
         low, high = (100 * end for end in version.interval)
         accuracy = 100 * version.sample_correct / version.sample_words
         context |= {"scored": version, "score": {"accuracy": accuracy, "low": low, "high": high}}
-    if last := jobs.last_done(project, "measure_curve"):
-        then = Stamp(*(last.result or {}).get("stamp", ()))
-        if sample["enough"] and then.setup == now.setup:
-            context |= _curve(last) | {"outdated": then != now}
+    if last_job := jobs.last_done(project, "measure_curve"):
+        measured_stamp = Stamp(*(last_job.result or {}).get("stamp", ()))
+        if sample["enough"] and measured_stamp.setup == current_stamp.setup:
+            context |= _curve(last_job) | {"outdated": measured_stamp != current_stamp}
     return render(request, "progress/progress.html", context)
 
 
 def _speeds(project: Project) -> dict[str, int]:
-    """Words in an hour of one person's work, on each screen where enough was done to tell."""
+    """Words per hour of one person's work, for each screen on which enough work was done."""
     changes = project.changes.filter(screen__in=["interview", "review"]).order_by("-pk")
     words: dict[str, int] = defaultdict(int)
     seconds: dict[str, float] = defaultdict(float)
-    last: dict[tuple[int, str], datetime] = {}
-    rows = list(changes.values_list("user", "screen", "tagged", "created")[:RECENT])
+    last_change_time: dict[tuple[int, str], datetime] = {}
+    rows = list(changes.values_list("user", "screen", "tagged", "created")[:RECENT_CHANGES])
     for user, screen, tagged, created in reversed(rows):
-        if (before := last.get((user, screen))) and (
-            gap := (created - before).total_seconds()
-        ) < BREAK:
+        previous = last_change_time.get((user, screen))
+        gap = (created - previous).total_seconds() if previous else None
+        if gap is not None and gap < BREAK_SECONDS:
             words[screen] += tagged
             seconds[screen] += gap
-        last[user, screen] = created
+        last_change_time[user, screen] = created
     return {
         screen: round(3600 * max(0, words[screen]) / time)
         for screen, time in seconds.items()
@@ -74,8 +85,12 @@ def _speeds(project: Project) -> dict[str, int]:
 
 
 def _curve(job: Job) -> dict[str, Any]:
+    """The learning curve that a job measured, in percent, as a table and as a plot."""
     result = job.result or {}
-    points = [Point(words, *(100 * it for it in rest)) for words, *rest in result["points"]]
+    points = [
+        Point(words, *(100 * fraction for fraction in fractions))
+        for words, *fractions in result["points"]
+    ]
     words, accuracy, low, high = zip(*points, strict=True)
     line = Line(_("Tagger"), words, accuracy, list(zip(low, high, strict=True)))
     plot = line_plot(

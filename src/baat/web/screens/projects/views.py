@@ -11,7 +11,10 @@ from baat.corpus import Tagset
 from baat.web.core.pages.access import Request, administrator, signed_in
 from baat.web.models import Project, Role
 
-FROM_GOLD, OWN = "gold", "own"
+FROM_GOLD = "gold"
+"""The choice to take the tagset from the first tagged text."""
+OWN = "own"
+"""The choice to define the tagset on the Tagset screen."""
 
 
 class ProjectForm(forms.Form):
@@ -54,7 +57,8 @@ def new(request: Request) -> HttpResponse:
     form = ProjectForm(request.POST or None)
     if not form.is_valid():
         return render(request, "projects/new.html", {"form": form})
-    project, choice = Project(name=form.cleaned_data["name"]), form.cleaned_data["tagset"]
+    project = Project(name=form.cleaned_data["name"])
+    choice = form.cleaned_data["tagset"]
     if choice != FROM_GOLD:
         project.tagset = Tagset.built_in("upos")
     project.save()

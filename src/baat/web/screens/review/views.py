@@ -1,4 +1,4 @@
-"""Reviewing sentences that arrive pre-tagged."""
+"""The Review screen: correcting the suggested tags of sentences, and their segmentation."""
 
 from functools import partial
 from typing import Any
@@ -14,26 +14,33 @@ from baat.annotation.suggestions import completions
 from baat.web.core.background import jobs
 from baat.web.core.changes import history
 from baat.web.core.pages.access import Request, body, checked, integers, malformed, number, requires
-from baat.web.core.pages.words import SeenSentence, SeenWord, described, strings
+from baat.web.core.pages.words import SeenSentence, SeenWord, describe_tags, strings
 from baat.web.core.project import taggers, tagsets
-from baat.web.core.project.editing import Editor, sentences_of, source_of
+from baat.web.core.project.editing import Editor, SentenceView, sentences_of, source_of
 from baat.web.models import Annotation, Change, Role, Sentence, delimited
 
-PAGE, MAX_PAGE, CONTEXT_WORDS, PREVIEWED = 10, 50, 6, 500
+PAGE_SIZE = 10
+MAX_PAGE_SIZE = 50
+CONTEXT_WORDS = 6
+"""How many words are shown on each side of another occurrence of a word."""
+MAX_OCCURRENCES = 500
+"""The most occurrences of a word that are offered for tagging together."""
 MAX_IDS = 200
-TAGGING = ("tag", "tag_like", "accept")
+"""The most sentences that a page may request by their ids."""
+TAGGING_KINDS = ("tag", "tag_like", "accept")
 """The kinds of edit that leave the words as they are."""
 
 
 @requires(Role.VIEWER)
 @require_GET
 def review(request: Request) -> HttpResponse:
-    project, tagset = request.project, request.project.tagset
+    project = request.project
+    tagset = request.project.tagset
     names = ("sentences", "edit", "like", "tags", "tagger")
     data = {
         "urls": {name: reverse(f"api-{name}", args=[project.pk]) for name in names}
         | {"home": reverse("home", args=[project.pk])},
-        "tags": described(tagset),
+        "tags": describe_tags(tagset),
         "tagset": tagsets.stamp(project),
         "compositional": bool(tagset.subtags),
         "letters": project.letters,
@@ -46,40 +53,45 @@ def review(request: Request) -> HttpResponse:
 @requires(Role.VIEWER)
 @require_GET
 def sentences(request: Request) -> HttpResponse:
-    """``at`` begins with that sentence, even if the filter would leave it out.
+    """Return a page of sentences as JSON.
 
-    ``ids`` asks for those sentences instead of a page.
+    The page comes ``after`` or ``before`` a sentence, or begins ``at`` one, even if the filter
+    would leave that sentence out. ``ids`` requests particular sentences instead of a page.
     """
-    editor, everything = Editor.of(request), request.project.sentences
-    if (batch := number(request, "batch")) is not None:
-        everything = everything.filter(batches=get_object_or_404(editor.project.batches, pk=batch))
+    editor = Editor.of(request)
+    in_scope = request.project.sentences
+    batch = number(request, "batch")
+    if batch is not None:
+        in_scope = in_scope.filter(batches=get_object_or_404(editor.project.batches, pk=batch))
     if request.GET.get("sample"):
-        everything = everything.filter(held_out=True)
-    todo = editor.todo(everything)
-    wanted = todo if request.GET.get("filter") == "todo" else everything
-    limit = min(number(request, "limit") or PAGE, MAX_PAGE)
+        in_scope = in_scope.filter(held_out=True)
+    todo = editor.todo(in_scope)
+    wanted = todo if request.GET.get("filter") == "todo" else in_scope
+    limit = min(number(request, "limit") or PAGE_SIZE, MAX_PAGE_SIZE)
 
     def position(name: str) -> int | None:
-        if (pk := number(request, name)) is None:
+        pk = number(request, name)
+        if pk is None:
             return None
         places = Sentence.objects.only("position")
         return get_object_or_404(places, project=editor.project, pk=pk).position
 
-    found: list[Sentence] = []
+    page: list[Sentence] = []
     if ids := request.GET.get("ids"):
         pks = [integers(pk, 1)[0] for pk in ids.split(",")[:MAX_IDS]]
-        wanted, limit = editor.project.sentences.filter(pk__in=pks), MAX_IDS
+        wanted = editor.project.sentences.filter(pk__in=pks)
+        limit = MAX_IDS
     elif (at := position("at")) is not None:
-        found = list(everything.filter(position__lte=at).reverse()[:1])
+        page = list(in_scope.filter(position__lte=at).reverse()[:1])
         wanted = wanted.filter(position__gt=at)
     elif (after := position("after")) is not None:
         wanted = wanted.filter(position__gt=after)
     elif (before := position("before")) is not None:
         wanted = wanted.filter(position__lt=before).reverse()
-    found += wanted[: limit - len(found)]
-    total = everything.count()
-    left = (everything.filter(reviewed=False) if batch is None else todo).count()
-    return JsonResponse({"sentences": editor.show(found), "done": total - left, "total": total})
+    page += wanted[: limit - len(page)]
+    total = in_scope.count()
+    remaining = (in_scope.filter(reviewed=False) if batch is None else todo).count()
+    return JsonResponse({"sentences": editor.show(page), "done": total - remaining, "total": total})
 
 
 @requires(Role.ANNOTATOR)
@@ -90,9 +102,9 @@ def edit(request: Request) -> HttpResponse:
     After a change of tags, the page keeps its suggestions, so the answer has only people's tags.
     """
     editor = Editor.of(request)
-    change = _change(editor, body(request))
+    change = _apply_edit(editor, body(request))
     rows = history.rows_of(change)
-    if change.kind in TAGGING:
+    if change.kind in TAGGING_KINDS:
         tagged = [_tags_of(row) for row in rows if isinstance(row, Sentence | Annotation)]
         return JsonResponse({"tagged": tagged})
     touched = sentences_of(rows)
@@ -113,7 +125,8 @@ def _tags_of(row: Sentence | Annotation) -> dict[str, Any]:
     return {"id": sentence, "copy": copy, "reviewed": row.reviewed, "words": words}
 
 
-def _change(editor: Editor, posted: dict[str, Any]) -> Change:
+def _apply_edit(editor: Editor, posted: dict[str, Any]) -> Change:
+    """Check the JSON of an edit, and call the method of the editor that its ``kind`` needs."""
     kind = checked(posted.get("kind"), str)
     if kind in ("tag", "tag_like"):
         return editor.tag(
@@ -130,7 +143,8 @@ def _change(editor: Editor, posted: dict[str, Any]) -> Change:
     if kind == "merge_words":
         return editor.resegment(kind, seen, partial(editing.merge_words, at=word))
     if kind == "split_word":
-        parts, multiword = strings(posted.get("parts")), bool(posted.get("multiword"))
+        parts = strings(posted.get("parts"))
+        multiword = bool(posted.get("multiword"))
         split = partial(editing.split_word, at=word, parts=parts, multiword=multiword)
         return editor.resegment(kind, seen, split)
     raise malformed()
@@ -139,60 +153,80 @@ def _change(editor: Editor, posted: dict[str, Any]) -> Change:
 @requires(Role.VIEWER)
 @require_GET
 def like(request: Request) -> HttpResponse:
-    sentence, word = number(request, "sentence"), number(request, "word")
-    return JsonResponse(_like(Editor.of(request), sentence, word))
+    """List the occurrences of a word, so that a person can tag many of them together."""
+    sentence = number(request, "sentence")
+    word = number(request, "word")
+    return JsonResponse(_occurrences(Editor.of(request), sentence, word))
 
 
 @requires(Role.VIEWER)
 @require_GET
 def tagger(request: Request) -> HttpResponse:
-    """Pages ask this now and then, and fetch their suggestions again when the version differs."""
+    """Report the tagger's version. Pages poll this, and fetch new suggestions when it changes."""
     project = request.project
-    # A page that already says so is spared the slower check, until the training has ended.
+    # If the page already knows that the tagger is out of date, skip the slow check during training.
     still_behind = request.GET.get("behind") == "true" and jobs.is_busy(project, task="retrain")
     behind = still_behind or taggers.status(project).behind
-    version, tagset = taggers.loaded_version(project), tagsets.stamp(project)
+    version = taggers.loaded_version(project)
+    tagset = tagsets.stamp(project)
     return JsonResponse({"version": version, "behind": behind, "tagset": tagset})
 
 
-def _like(editor: Editor, sentence: int | None, word: int | None) -> dict[str, Any]:
-    """The held-out sample is left out: its words are tagged one by one, in their sentence."""
+def _occurrences(editor: Editor, sentence: int | None, word: int | None) -> dict[str, Any]:
+    """The occurrences of a word in the project, in any letter case.
+
+    The held-out sample is left out, because its words are tagged one by one, in their sentence.
+    """
     if sentence is None or word is None:
         raise malformed()
-    if word >= len(words := editor.sheet(sentence).row.words):
+    words = editor.view_of(sentence).row.words
+    if word >= len(words):
         raise malformed()
-    wanted = delimited([words[word]["form"]])
-    others: QuerySet[Sentence] = editor.project.sentences.filter(held_out=False)
-    matching = others.filter(folded__contains=wanted)
-    # Sentences that are still to do come first, so that a very common word can be done in turns.
+    delimited_form = delimited([words[word]["form"]])
+    folded_form = delimited_form[1:-1]
+    candidates: QuerySet[Sentence] = editor.project.sentences.filter(held_out=False)
+    matching = candidates.filter(folded__contains=delimited_form)
+    # Unreviewed sentences come first, so that a very frequent word can be tagged in several rounds.
     texts = sorted(matching.values_list("pk", "folded", "reviewed"), key=lambda row: row[2])
-    places = {
-        pk: [at for at, it in enumerate(folded.split("\t")[1:-1]) if it == wanted[1:-1]]
-        for pk, folded, _ in texts
+    indices = {pk: _indices_of(folded_form, folded) for pk, folded, _reviewed in texts}
+
+    shown_ids = list(indices)[:MAX_OCCURRENCES]
+    rows = candidates.in_bulk(shown_ids)
+    occurrences = []
+    for view in editor.views_of(rows[pk] for pk in shown_ids if pk in rows):
+        if editor.role == Role.VIEWER or editor.may_edit(view):
+            # Find the word again, since the sentence may have changed after the first query.
+            for index in _indices_of(folded_form, view.sentence.folded):
+                occurrences.append(_occurrence(view, index))
+    return {"total": sum(map(len, indices.values())), "occurrences": occurrences[:MAX_OCCURRENCES]}
+
+
+def _indices_of(folded_form: str, folded_sentence: str) -> list[int]:
+    """The indices of the words with that form, in a value of ``Sentence.folded``."""
+    forms = folded_sentence.split("\t")[1:-1]
+    return [index for index, form in enumerate(forms) if form == folded_form]
+
+
+def _occurrence(view: SentenceView, index: int) -> dict[str, Any]:
+    words = view.row.words
+    before = words[max(0, index - CONTEXT_WORDS) : index]
+    after = words[index + 1 : index + 1 + CONTEXT_WORDS]
+    return {
+        "seen": SeenWord.at(view.sentence.pk, words, index, view.copy)._asdict(),
+        "before": " ".join(word["form"] for word in before),
+        "form": words[index]["form"],
+        "after": " ".join(word["form"] for word in after),
+        "tag": words[index].get("tag", ""),
+        "source": source_of(words[index]),
     }
-    rows = others.in_bulk(shown := list(places)[:PREVIEWED])
-    occurrences = [
-        {
-            "seen": SeenWord.at(sheet.sentence.pk, words, at, sheet.copy)._asdict(),
-            "before": " ".join(it["form"] for it in words[max(0, at - CONTEXT_WORDS) : at]),
-            "form": words[at]["form"],
-            "after": " ".join(it["form"] for it in words[at + 1 : at + 1 + CONTEXT_WORDS]),
-            "tag": words[at].get("tag", ""),
-            "source": source_of(words[at]),
-        }
-        for sheet in editor.sheets(rows[pk] for pk in shown if pk in rows)
-        if (editor.role == Role.VIEWER or editor.may_edit(sheet)) and (words := sheet.row.words)
-        for at in places[sheet.sentence.pk]
-        if sheet.sentence.folded.split("\t")[at + 1 : at + 2] == [wanted[1:-1]]
-    ]
-    return {"total": sum(map(len, places.values())), "occurrences": occurrences[:PREVIEWED]}
 
 
 @requires(Role.VIEWER)
 @require_GET
 def tags(request: Request) -> HttpResponse:
-    found = completions(request.project.tagset, request.GET.get("q", ""))
-    return JsonResponse([completion._asdict() for completion in found], safe=False)
+    """Complete the tag that a person has begun to type."""
+    matches = completions(request.project.tagset, request.GET.get("q", ""))
+    return JsonResponse([completion._asdict() for completion in matches], safe=False)
 
 
 urlpatterns = [

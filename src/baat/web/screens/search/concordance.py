@@ -3,6 +3,7 @@
 import threading
 from dataclasses import replace
 from itertools import islice
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,67 +18,78 @@ from baat.web.core.changes import history
 from baat.web.core.project import batches, corpora, taggers
 from baat.web.models import Project
 
-PATIENCE, AT_ONCE = 3.0, 2000
+PATIENCE = 3.0
+"""How many seconds a search waits for the index, before the page says that it is not ready."""
+SENTENCES_AT_ONCE = 2000
+"""How many sentences are converted at a time, which bounds the memory for their JSON."""
 COLUMNS = ("pk", "position", "held_out", "words")
-SEARCHED = {"tag", "lemma", "feats", "deprel", "upos", "xpos"}
+SEARCHED_LAYERS = {"tag", "lemma", "feats", "deprel", "upos", "xpos"}
 
 
-class Text(NamedTuple):
-    """People's tags are in the layer ``tag``, and any suggestions in ``guess``."""
+class IndexedText(NamedTuple):
+    """A corpus with people's tags in the layer ``tag``, and any suggestions in ``guess``."""
 
     corpus: Corpus
     rows: Array
-    """For each sentence, its id, its position, and whether it is held out."""
+    """Shape (sentences, 3): each sentence's id, its position, and whether it is held out."""
 
     @staticmethod
-    def of(rows: list[tuple[Any, ...]]) -> "Text":
+    def of(rows: list[tuple[Any, ...]]) -> "IndexedText":
+        """Build the corpus from database rows that have the ``COLUMNS``."""
         words = [word for row in rows for word in row[-1]]
-        names = set[str]().union(*words) & SEARCHED
+        names = set[str]().union(*words) & SEARCHED_LAYERS
         corpus = Corpus(
             Layer.of(word["form"] for word in words),
             offsets_of([len(row[-1]) for row in rows]),
             {name: Layer.of(word.get(name, "") for word in words) for name in sorted(names)},
         )
-        return Text(corpus, np.array([row[:-1] for row in rows], np.int64).reshape(-1, 3))
+        return IndexedText(corpus, np.array([row[:-1] for row in rows], np.int64).reshape(-1, 3))
 
     @staticmethod
-    def joined(texts: list["Text"]) -> "Text":
+    def joined(texts: list["IndexedText"]) -> "IndexedText":
         corpus = Corpus.concatenate([text.corpus for text in texts])
-        return Text(corpus, np.concatenate([text.rows for text in texts]))
+        return IndexedText(corpus, np.concatenate([text.rows for text in texts]))
 
 
-class Found(NamedTuple):
+class SearchResult(NamedTuple):
+    """The matches of a pattern, with what the page needs to show and to edit them."""
+
     matches: Matches
     ids: Array
-    """Of each sentence."""
-    given: Layer
-    """People's tags."""
+    """The database id of each sentence of the corpus."""
+    people_tags: Layer
+    """For each word, the tag that a person gave it, or an empty string."""
     blind: Array
-    """The words that were searched by their spelling alone."""
+    """For each word, whether its annotation was hidden, so that only its form was searched."""
 
 
 class Index:
-    """Follows the changes made after ``seen``."""
+    """A project's text in memory. It is updated with the changes after ``last_change``."""
 
-    def __init__(self, text: Text, seen: int, tagger: Tagger | None) -> None:
-        self._lock, self._tagger = threading.Lock(), tagger
-        self._text, self._seen = self._guessed(text), seen
+    def __init__(self, text: IndexedText, last_change: int, tagger: Tagger | None) -> None:
+        self._lock = threading.Lock()
+        self._tagger = tagger
+        self._text = self._with_suggestions(text)
+        self._last_change = last_change
 
-    def current(self, project: Project) -> tuple[Text, int]:
+    def current(self, project: Project) -> tuple[IndexedText, int]:
+        """Update the changed sentences. Return the text and the id of the last change."""
         with self._lock:
-            changed, seen = history.changed_since(project, self._seen)
+            changed, last_change = history.changed_since(project, self._last_change)
             if changed:
-                rows = [tuple(getattr(it, c) for c in COLUMNS) for it in changed if not it.removed]
-                added = [self._guessed(Text.of(rows))] if rows else []
-                old, both = self._text.rows, Text.joined([self._text, *added])
-                stale = np.flatnonzero(np.isin(old[:, 0], [it.pk for it in changed]))
-                kept = np.delete(np.arange(len(both.rows)), stale)
-                order = kept[np.argsort(both.rows[kept, 1], kind="stable")]
-                self._text = Text(both.corpus.select(order), both.rows[order])
-            self._seen = seen
-            return self._text, seen
+                present = [sentence for sentence in changed if not sentence.removed]
+                rows = list(map(attrgetter(*COLUMNS), present))
+                added = [self._with_suggestions(IndexedText.of(rows))] if rows else []
+                old = self._text.rows
+                both = IndexedText.joined([self._text, *added])
+                stale = np.flatnonzero(np.isin(old[:, 0], [sentence.pk for sentence in changed]))
+                current_rows = np.delete(np.arange(len(both.rows)), stale)
+                order = current_rows[np.argsort(both.rows[current_rows, 1], kind="stable")]
+                self._text = IndexedText(both.corpus.select(order), both.rows[order])
+            self._last_change = last_change
+            return self._text, last_change
 
-    def _guessed(self, text: Text) -> Text:
+    def _with_suggestions(self, text: IndexedText) -> IndexedText:
         if not self._tagger or not text.corpus.size:
             return text
         guesses = best_tags(self._tagger, text.corpus)
@@ -88,10 +100,18 @@ _indexes: caching.BackgroundCache[Index] = caching.BackgroundCache()
 
 
 def _index(project: Project, suggested: bool, patience: float | None) -> Index | None:
+    """The cached index of a project, or ``None`` if it is not ready within ``patience`` seconds.
+
+    The index with suggestions is built from the index without them.
+    """
+
     def read() -> Index:
-        seen, rows = history.last_change(project), corpora.rows_of(project.sentences, *COLUMNS)
-        parts = iter(lambda: list(islice(rows, AT_ONCE)), [])
-        return Index(Text.joined([Text.of([]), *map(Text.of, parts)]), seen, None)
+        last_change = history.last_change(project)
+        rows = corpora.rows_of(project.sentences, *COLUMNS)
+        parts = iter(lambda: list(islice(rows, SENTENCES_AT_ONCE)), [])
+        return Index(
+            IndexedText.joined([IndexedText.of([]), *map(IndexedText.of, parts)]), last_change, None
+        )
 
     def guess() -> Index:
         plain = _index(project, False, None) or read()
@@ -108,24 +128,34 @@ def prepare(project: Project) -> None:
     _index(project, True, 0)
 
 
-def find(project: Project, pattern: str, *, suggested: bool) -> Found | None:
-    """None while the project is being read. Blind sentences show no annotation at all."""
-    if not (index := _index(project, suggested, PATIENCE)):
+def find(project: Project, pattern: str, *, suggested: bool) -> SearchResult | None:
+    """Search a project, or return ``None`` while its index is being built.
+
+    With ``suggested``, untagged words are searched by the tagger's suggestions. Sentences that are
+    held out or tagged blind are searched by their forms only.
+    """
+    index = _index(project, suggested, PATIENCE)
+    if not index:
         return None
-    (corpus, rows), _seen = index.current(project)
-    hidden = (rows[:, 2] > 0) | np.isin(rows[:, 0], list(batches.assigned(project, blind=True)))
+    (corpus, rows), _last_change = index.current(project)
+    hidden = (rows[:, 2] > 0) | np.isin(rows[:, 0], list(batches.assigned_ids(project, blind=True)))
     blind = np.repeat(hidden, corpus.lengths)
-    given = corpus.layer("tag")
-    tags = _either(given.where(bool), given, corpus.layer("guess"))
-    layers = {name: it for name, it in corpus.layers.items() if name in SEARCHED - {"tag"}}
-    layers[project.tagset.layer] = tags
+    people_tags = corpus.layer("tag")
     nothing = Layer.filled("", corpus.size)
-    shown = {name: _either(blind, nothing, layer) for name, layer in layers.items()}
-    matches = search(replace(corpus, layers=shown), pattern, project.tagset)
-    return Found(matches, rows[:, 0], given, blind)
+    # `corpus.layer` would also look for a key `Guess` in MISC, which belongs to the user.
+    suggestions = corpus.layers.get("guess", nothing)
+    tags = _where(people_tags.where(bool), people_tags, suggestions)
+    layers = {
+        name: layer for name, layer in corpus.layers.items() if name in SEARCHED_LAYERS - {"tag"}
+    }
+    layers[project.tagset.layer] = tags
+    visible_layers = {name: _where(blind, nothing, layer) for name, layer in layers.items()}
+    matches = search(replace(corpus, layers=visible_layers), pattern, project.tagset)
+    return SearchResult(matches, rows[:, 0], people_tags, blind)
 
 
-def _either(mask: Array, chosen: Layer, other: Layer) -> Layer:
+def _where(mask: Array, chosen: Layer, other: Layer) -> Layer:
+    """Like ``np.where`` for layers: take ``chosen`` where the mask is true, and else ``other``."""
     merged = Layer.of([*chosen.values, *other.values])
     ids = np.where(mask, chosen.ids, other.ids + np.int32(len(chosen.values)))
     return merged.take(ids).compact()

@@ -1,4 +1,4 @@
-"""Finding patterns, counting them, and tagging what was found."""
+"""The Search screen: finding patterns, counting the matches, and tagging them together."""
 
 import json
 from typing import Any
@@ -13,40 +13,45 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_GET, require_POST
 
 from baat.errors import InputError
+from baat.jit import Array
 from baat.web.core.pages import actions
 from baat.web.core.pages.access import Request, checked, malformed, requires
 from baat.web.core.pages.languages import translated
-from baat.web.core.pages.words import CONTEXT, SeenWord, TokenRef, described, in_context
+from baat.web.core.pages.words import CONTEXT, SeenWord, TokenRef, describe_tags, in_context
 from baat.web.core.project import taggers
 from baat.web.core.project.editing import Editor
 from baat.web.models import Role
 from baat.web.screens.search import concordance
-from baat.web.screens.search.concordance import Found
+from baat.web.screens.search.concordance import SearchResult
 
-PAGE, PREVIEWED = 50, 300
+PAGE_SIZE = 50
+MAX_PREVIEWED = 300
+"""The most words that one preview offers for tagging."""
 
 
 @requires(Role.VIEWER)
 @require_GET
 def search(request: Request) -> HttpResponse:
-    project, asked = request.project, request.GET
-    pattern, has_tagger = checked(asked.get("q", ""), str).strip(), bool(project.tagger)
+    project = request.project
+    query = request.GET
+    pattern = checked(query.get("q", ""), str).strip()
+    has_tagger = bool(project.tagger)
     context: dict[str, Any] = {
         "pattern": pattern,
         "has_tagger": has_tagger,
         "tagger_status": taggers.status(project),
-        "suggested": has_tagger and asked.get("tags") != "reviewed",
-        "by": asked.get("by", ""),
-        "tags": described(project.tagset),
+        "suggested": has_tagger and query.get("tags") != "reviewed",
+        "by": query.get("by", ""),
+        "tags": describe_tags(project.tagset),
         **actions.reversible(request, "search"),
     }
     try:
         if not pattern:
             concordance.prepare(project)
-        elif found := concordance.find(project, pattern, suggested=context["suggested"]):
-            hints = [translated(hint) for hint in found.matches.hints]
-            context |= {"count": len(found.matches), "hints": hints}
-            context |= _results(request, found)
+        elif result := concordance.find(project, pattern, suggested=context["suggested"]):
+            hints = [translated(hint) for hint in result.matches.hints]
+            context |= {"count": len(result.matches), "hints": hints}
+            context |= _results(request, result)
         else:
             context["preparing"] = True
     except InputError as error:
@@ -57,51 +62,75 @@ def search(request: Request) -> HttpResponse:
     return response
 
 
-def _results(request: Request, found: Found) -> dict[str, Any]:
-    asked, matches = request.GET, found.matches
-    if asked.get("tag") and request.role >= Role.ANNOTATOR:
-        return _preview(Editor.of(request, "search"), found, asked["tag"])
-    if by := asked.get("by"):
+def _results(request: Request, result: SearchResult) -> dict[str, Any]:
+    """The matches as a preview of a new tag, as a frequency list, or as a concordance."""
+    query = request.GET
+    matches = result.matches
+    if query.get("tag") and request.role >= Role.ANNOTATOR:
+        return _preview(Editor.of(request, "search"), result, query["tag"])
+    if by := query.get("by"):
         counts = matches.frequencies(by)
-        page = Paginator(counts, PAGE).get_page(asked.get("page"))
+        page = Paginator(counts, PAGE_SIZE).get_page(query.get("page"))
         return {"page": page, "counts": list(page), "most": counts[0][1] if counts else 0}
-    numbers = Paginator(range(len(matches)), PAGE).get_page(asked.get("page"))
-    shown = slice((numbers.number - 1) * PAGE, numbers.number * PAGE)
-    tags, lines = matches.corpus.layer(request.project.tagset.layer), []
+    match_page = Paginator(range(len(matches)), PAGE_SIZE).get_page(query.get("page"))
+    shown = slice((match_page.number - 1) * PAGE_SIZE, match_page.number * PAGE_SIZE)
+    tags = matches.corpus.layer(request.project.tagset.layer)
+    lines = []
     spans = zip(matches.starts[shown].tolist(), matches.stops[shown].tolist(), strict=True)
     for line, span in zip(matches.concordance(CONTEXT, shown), spans, strict=True):
-        marks = [(tags[word], not found.given[word]) for word in range(*span) if tags[word]]
-        lines.append(line._asdict() | {"id": found.ids[line.sentence - 1].item(), "tags": marks})
-    return {"page": numbers, "lines": lines}
+        match_tags = [
+            (tags[word], not result.people_tags[word]) for word in range(*span) if tags[word]
+        ]
+        lines.append(
+            line._asdict() | {"id": result.ids[line.sentence - 1].item(), "tags": match_tags}
+        )
+    return {"page": match_page, "lines": lines}
 
 
-def _preview(editor: Editor, found: Found, typed: str) -> dict[str, Any]:
-    """The first words that would change. Once they have, the same search brings the next."""
-    tag, corpus, words = editor.valid(typed), found.matches.corpus, found.matches.words
-    words, matched = words[~found.blind[words]], len(words)
-    unlisted = {"blind": matched - len(words)}
-    words = words[found.given.take(words).where(tag.__ne__)]
-    unlisted["same"] = matched - unlisted["blind"] - len(words)
-    first = words[:PREVIEWED]
-    numbers = np.searchsorted(corpus.offsets, first, "right") - 1
-    places = found.ids[numbers].tolist(), (first - corpus.offsets[numbers]).tolist()
-    spots = list(map(TokenRef, *places, corpus.forms.take(first).tolist()))
-    rows = editor.project.sentences.in_bulk({spot.sentence for spot in spots})
-    allowed = {it.sentence.pk for it in editor.sheets(rows.values()) if editor.may_edit(it)}
+def _preview(editor: Editor, result: SearchResult, typed: str) -> dict[str, Any]:
+    """List the first matched words that would get the typed tag.
+
+    Words that already have it are left out. So after an edit, the same search lists the next ones.
+    """
+    tag = editor.resolve_tag(typed)
+    matched = result.matches.words
+    visible = matched[~result.blind[matched]]
+    to_change = visible[result.people_tags.take(visible).where(tag.__ne__)]
+    references = _references(result, to_change[:MAX_PREVIEWED])
+    rows = editor.project.sentences.in_bulk({reference.sentence for reference in references})
+    views = editor.views_of(rows.values())
+    editable = {view.sentence.pk: view.sentence.words for view in views if editor.may_edit(view)}
     lines = []
-    for spot in spots:
-        if spot.sentence in allowed and spot.within(sentence := rows[spot.sentence].words):
-            seen = SeenWord.at(spot.sentence, sentence, spot.word)
-            facts = {"id": spot.sentence, "seen": json.dumps(seen._asdict()), "given": seen.tag}
-            lines.append(in_context(sentence, spot.word) | facts)
-    return {"new_tag": tag, "lines": lines, "left": len(words) - len(lines)} | unlisted
+    for reference in references:
+        words = editable.get(reference.sentence, [])
+        if reference.within(words):
+            seen = SeenWord.at(reference.sentence, words, reference.word)
+            details = {"id": seen.sentence, "seen": json.dumps(seen._asdict()), "given": seen.tag}
+            lines.append(in_context(words, reference.word) | details)
+    return {
+        "new_tag": tag,
+        "lines": lines,
+        "left": len(to_change) - len(lines),
+        "blind": len(matched) - len(visible),
+        "same": len(visible) - len(to_change),
+    }
+
+
+def _references(result: SearchResult, words: Array) -> list[TokenRef]:
+    """Convert indices of words in the searched corpus to references into the database."""
+    corpus = result.matches.corpus
+    sentences = np.searchsorted(corpus.offsets, words, "right") - 1
+    ids = result.ids[sentences].tolist()
+    indices = (words - corpus.offsets[sentences]).tolist()
+    return list(map(TokenRef, ids, indices, corpus.forms.take(words).tolist()))
 
 
 @requires(Role.ANNOTATOR)
 @require_POST
 def edit(request: Request) -> HttpResponse:
     """Tag the words that were ticked in a preview."""
-    editor, posted = Editor.of(request, "search"), request.POST
+    editor = Editor.of(request, "search")
+    posted = request.POST
     try:
         words = [SeenWord.of(json.loads(word)) for word in posted.getlist("words")]
     except (ValueError, RecursionError):

@@ -1,4 +1,4 @@
-"""A project's name and spelling, and deleting it."""
+"""The Settings screen: a project's name and orthography, and deleting or restoring it."""
 
 from django import forms
 from django.contrib import messages

@@ -24,25 +24,31 @@ from baat.web.core.changes import history
 from baat.web.core.pages import actions, uploads
 from baat.web.core.pages.access import Request, checked, malformed, requires
 from baat.web.core.pages.languages import BETWEEN_EXAMPLES, translated_wording
-from baat.web.core.pages.words import described
+from baat.web.core.pages.words import describe_tags
 from baat.web.core.project import corpora, lexicons, tagsets
 from baat.web.core.project.tagsets import KIND, SCREEN
 from baat.web.models import Document, Project, Role, TagsetDraft, json_of
 
-MAX_FILE, MAX_TAGS, MAX_NAME, EMPTY_ROWS = 2 << 20, 1500, 100, 8
+MAX_FILE = 2 << 20
+"""The largest tagset file, in bytes."""
+MAX_TAGS = 1500
+MAX_NAME = 100
+EMPTY_ROWS = 8
+"""How many rows the table has when a person starts a new tagset."""
 COLUMNS = ("was", "tag", "description", "examples", "upos")
+"""The fields of each row of the table. ``was`` is the tag's code before the edit."""
 
 
 @requires(Role.VIEWER, write=Role.MANAGER)
 @require_http_methods(["GET", "POST"])
 def tagset(request: Request) -> HttpResponse:
-    """With ``empty``, the table has no tags to begin with."""
+    """Show the tagset as a table, which has no tags if the query has ``empty``. A POST saves."""
     project = request.project
     if request.method == "POST":
         return _submit(request)
     is_empty = "empty" in request.GET and request.role >= Role.MANAGER
     rows = [
-        dict(zip(COLUMNS, (code, code, *_shown(tag), tag.upos), strict=True))
+        dict(zip(COLUMNS, (code, code, *_description_and_examples(tag), tag.upos), strict=True))
         for code, tag in project.tagset.tags.items()
     ]
     context: dict[str, Any] = {
@@ -70,7 +76,8 @@ def download(request: Request) -> HttpResponse:
     return HttpResponse(to_toml(request.project.tagset), "application/toml", headers=headers)
 
 
-def _shown(tag: Tag) -> tuple[str, str]:
+def _description_and_examples(tag: Tag) -> tuple[str, str]:
+    """The description and the examples of a tag, in the reader's language."""
     examples = BETWEEN_EXAMPLES.join(tag.examples)
     return translated_wording(tag.description), translated_wording(examples)
 
@@ -87,53 +94,64 @@ def _other_column(project: Project) -> str:
 
 def _submit(request: Request) -> HttpResponse:
     """Make the change at once if it leaves nothing to decide, and otherwise keep it as a draft."""
-    project, is_table = request.project, "tag" in request.POST
-    _expect(project, seen := checked(request.POST.get("stamp"), str))
+    project = request.project
+    is_table = "tag" in request.POST
+    stamp = checked(request.POST.get("stamp"), str)
+    _expect_stamp(project, stamp)
     old = project.tagset
-    new, codes = _edited(request) if is_table else (_chosen(request), {})
+    new, codes = _tagset_from_table(request) if is_table else (_chosen_tagset(request), {})
     if len(new.tags) > MAX_TAGS:
         raise InputError(_("A project's tagset may list at most %d tags.") % MAX_TAGS)
     retagging = Retagging(old, new, use_column=not is_table)
     unchanged = all(codes.get(code) == code for code in old.tags)
     if unchanged and tagsets.only_adds(old, new):
-        return _move(request, seen, retagging, {})
+        return _apply_tagset(request, stamp, retagging, {})
     used = tagsets.usage(project, retagging)
-    if 0 < used.from_column < used.set_aside:  # The column has other tags, with a few like codes.
-        used = tagsets.usage(project, retagging := Retagging(old, new))
-    settled = _settled(request, retagging, codes, used.tags)
+    if 0 < used.from_column < used.set_aside:
+        # The column is in another tagset, and only a few of its codes happen to be the same.
+        retagging = Retagging(old, new)
+        used = tagsets.usage(project, retagging)
+    implied = _implied_mapping(request, retagging, codes, used.tags)
     has_merge = bool(used.tags) and len(set(codes.values())) < len(codes)
-    if settled.keys() >= set(used.tags) and not (has_merge or used.set_aside or used.from_column):
-        return _move(request, seen, retagging, settled)
-    draft = TagsetDraft(project=project, user=request.user, stamp=seen, tags=settled)
-    draft.tagset_json, draft.use_column = json_of(new), retagging.use_column
+    if implied.keys() >= set(used.tags) and not (has_merge or used.set_aside or used.from_column):
+        return _apply_tagset(request, stamp, retagging, implied)
+    draft = TagsetDraft(project=project, user=request.user, stamp=stamp, tags=implied)
+    draft.tagset_json = json_of(new)
+    draft.use_column = retagging.use_column
     with history.locked(project):
         project.tagset_drafts.filter(user=request.user).delete()
         draft.save()
     return redirect("tagset-move", project.pk, draft.pk)
 
 
-def _settled(
+def _implied_mapping(
     request: Request, retagging: Retagging, codes: dict[str, str], used: list[str]
 ) -> dict[str, str]:
-    """The new tags that follow from the table's ``codes``, for combinations too."""
-    old, found = retagging.old, {}
+    """The mapping of old tags to new tags that follows from the ``codes`` renamed in the table.
+
+    It includes compound tags, whose main tag was renamed.
+    """
+    old = retagging.old
+    implied = {}
     declined = lexicons.own(request.project).values_list("tag", flat=True).distinct()
     for tag in [*old, *used, *declined]:
         main, _subtags = old.parse(tag) or (tag, ())
-        if {tag, main} & codes.keys() and (
-            new := mapping.renamed(old, tag, codes)
-        ) in retagging.new:
-            found[tag] = new
-    return found
+        if tag in codes or main in codes:
+            new = mapping.renamed(old, tag, codes)
+            if new in retagging.new:
+                implied[tag] = new
+    return implied
 
 
-def _edited(request: Request) -> tuple[Tagset, dict[str, str]]:
-    old, rows = request.project.tagset, []
+def _tagset_from_table(request: Request) -> tuple[Tagset, dict[str, str]]:
+    """The tagset in the posted table, and the new code of each old tag that is still there."""
+    old = request.project.tagset
+    rows = []
     for cells in zip(*(request.POST.getlist(name) for name in COLUMNS), strict=False):
         was, code, description, examples, upos = (checked(cell, str).strip() for cell in cells)
         changes: dict[str, Any] = {"upos": Tagset.built_in("upos").resolve(upos[:20]) or upos}
-        # What is left as it was shown stays built in, so that each reads it in their language.
-        shown_description, shown_examples = _shown(old.tags.get(was, Tag()))
+        # Unchanged text keeps its English original, so that it is still translated for each reader.
+        shown_description, shown_examples = _description_and_examples(old.tags.get(was, Tag()))
         if description != shown_description:
             changes["description"] = description
         if examples != shown_examples:
@@ -148,25 +166,33 @@ def _edited(request: Request) -> tuple[Tagset, dict[str, str]]:
     return replace(new, name=name), codes
 
 
-def _chosen(request: Request) -> Tagset:
-    project, posted = request.project, request.POST
-    if (name := posted.get("built_in", "")) in BUILT_IN:
+def _chosen_tagset(request: Request) -> Tagset:
+    """The tagset that the form names: built in, from the XPOS column, pasted, or uploaded."""
+    project = request.project
+    posted = request.POST
+    name = posted.get("built_in", "")
+    if name in BUILT_IN:
         return Tagset.built_in(name)
     if posted.get("column") == "xpos":
         corpus = corpora.corpus_of(project.sentences.filter(tagged__gt=0), "upos")
         return replace(Tagset.infer(corpus, "xpos"), name=project.name)
     if "list" in posted:
         table = _as_table(checked(posted.get("list"), str))
-        return replace(_read("list.tsv", table.encode()), name=project.name)
-    if not (file := request.FILES.get("file")):
+        return replace(_read_tagset("list.tsv", table.encode()), name=project.name)
+    file = request.FILES.get("file")
+    if not file:
         raise malformed()
     if (file.size or 0) > MAX_FILE:
         raise InputError(_("Upload at most %s MB at a time.") % (MAX_FILE >> 20))
-    return _read(file.name or "", file.read())
+    return _read_tagset(file.name or "", file.read())
 
 
 def _as_table(pasted: str) -> str:
-    """Rows from a spreadsheet stay as they are. In a typed line, a description follows the tag."""
+    """Convert pasted text to a table with tabs.
+
+    Rows from a spreadsheet already have tabs. Any other line is a tag and then its description. A
+    single line is a list of tags with commas or semicolons between them.
+    """
     if "\t" in pasted:
         return pasted
     lines = pasted.strip().splitlines()
@@ -176,7 +202,7 @@ def _as_table(pasted: str) -> str:
     return "\n".join(["tag\tdescription", *rows])
 
 
-def _read(name: str, content: bytes) -> Tagset:
+def _read_tagset(name: str, content: bytes) -> Tagset:
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, uploads.safe_name(name))
         copy.write_bytes(content)
@@ -186,37 +212,37 @@ def _read(name: str, content: bytes) -> Tagset:
 @requires(Role.MANAGER)
 @require_http_methods(["GET", "POST"])
 def move(request: Request, draft: int) -> HttpResponse:
-    """The mapping of a draft: each ``old`` tag with its ``new`` one."""
+    """Let the author of a draft map each tag in use to a new one. A POST applies the mapping."""
     project = request.project
-    found = get_object_or_404(project.tagset_drafts, pk=draft, user=request.user)
-    if "cancel" in request.POST or found.stamp != tagsets.stamp(project):
-        found.delete()
+    draft_row = get_object_or_404(project.tagset_drafts, pk=draft, user=request.user)
+    if "cancel" in request.POST or draft_row.stamp != tagsets.stamp(project):
+        draft_row.delete()
         if "cancel" not in request.POST:
             messages.error(
                 request, _("The tagset was changed in the meantime. Please begin again.")
             )
         return redirect("tagset", project.pk)
-    old, new = project.tagset, found.tagset
-    retagging = Retagging(old, new, found.use_column)
+    old, new = project.tagset, draft_row.tagset
+    retagging = Retagging(old, new, draft_row.use_column)
     if request.method == "POST":
         typed = zip(request.POST.getlist("old"), request.POST.getlist("new"), strict=False)
         chosen = {checked(tag, str): checked(target, str).strip()[:200] for tag, target in typed}
-        found.tags |= {tag: new.resolve(target) or target for tag, target in chosen.items()}
-        found.save()  # The page shows these choices again if the move is refused.
-        for tag in found.tags:
-            if not found.tags[tag]:
+        draft_row.tags |= {tag: new.resolve(target) or target for tag, target in chosen.items()}
+        draft_row.save()  # The page shows these choices again if the move is refused.
+        for tag in draft_row.tags:
+            if not draft_row.tags[tag]:
                 raise InputError(_("Choose a new tag for %s.") % tag)
-            if found.tags[tag] not in new:
-                raise InputError(new.refusal(found.tags[tag]))
-        return _move(request, found.stamp, retagging, found.tags)
+            if draft_row.tags[tag] not in new:
+                raise InputError(new.refusal(draft_row.tags[tag]))
+        return _apply_tagset(request, draft_row.stamp, retagging, draft_row.tags)
     used = tagsets.usage(project, retagging)
-    targets = {tag: found.tags.get(tag) or mapping.proposed(old, tag, new) for tag in used.tags}
-    sources = Counter(targets.values())
+    targets = {tag: draft_row.tags.get(tag) or mapping.proposed(old, tag, new) for tag in used.tags}
+    tags_per_target = Counter(targets.values())
     context = {
         "name": new.name,
         "column": new.layer.upper(),
         "used": used,
-        "tags": described(new),
+        "tags": describe_tags(new),
         "rows": [
             {
                 "old": tag,
@@ -224,7 +250,7 @@ def move(request: Request, draft: int) -> HttpResponse:
                 "words": used.words[tag],
                 "entries": used.entries[tag],
                 "new": target,
-                "merged": bool(target) and sources[target] > 1,
+                "merged": bool(target) and tags_per_target[target] > 1,
             }
             for tag, target in targets.items()
         ],
@@ -232,11 +258,14 @@ def move(request: Request, draft: int) -> HttpResponse:
     return render(request, "tagset/move.html", context)
 
 
-def _move(request: Request, seen: str, retagging: Retagging, tags: dict[str, str]) -> HttpResponse:
+def _apply_tagset(
+    request: Request, stamp: str, retagging: Retagging, tags: dict[str, str]
+) -> HttpResponse:
+    """Save the new tagset and map the tags, if the project's tagset still has that stamp."""
     project = request.project
 
     def edit(recorder: history.Recorder) -> None:
-        _expect(project, seen)
+        _expect_stamp(project, stamp)
         tagsets.move(project, recorder, retagging, tags)
         project.tagset_drafts.filter(user=request.user).delete()
 
@@ -247,10 +276,11 @@ def _move(request: Request, seen: str, retagging: Retagging, tags: dict[str, str
     return redirect("tagset", project.pk)
 
 
-def _expect(project: Project, seen: str) -> None:
-    if seen != (now := tagsets.stamp(project)):
+def _expect_stamp(project: Project, stamp: str) -> None:
+    """Raise a ``Conflict`` if the tagset has changed since the page showed it."""
+    if stamp != (current_stamp := tagsets.stamp(project)):
         current = " ".join(project.tagset.tags)[:1000]
-        raise history.Conflict(project, current=current, override={"stamp": now})
+        raise history.Conflict(project, current=current, override={"stamp": current_stamp})
 
 
 urlpatterns = [
