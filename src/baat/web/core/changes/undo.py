@@ -172,7 +172,7 @@ def _plan_reversal(
     changed_later = _differences(new, now)
     target = state
     if changed & STRUCTURE:
-        # The words were renumbered, so the row can only be restored as a whole.
+        # The row was added, removed, split or joined, so it can only be restored as a whole.
         overwritten = changed_later
         if not changed_later:
             target = before

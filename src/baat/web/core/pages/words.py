@@ -65,7 +65,8 @@ class SeenWord(NamedTuple):
     @classmethod
     def only(cls, posted: object) -> "SeenWord":
         """Read a list from a request's JSON that must have exactly one word."""
-        if len(words := cls.all_of(posted)) != 1:
+        words = cls.all_of(posted)
+        if len(words) != 1:
             raise malformed()
         return words[0]
 

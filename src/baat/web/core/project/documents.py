@@ -158,7 +158,8 @@ def _read(document: Document, column: str) -> Corpus:
         reader = bible_of if document.kind == Document.Kind.BIBLE else read
         corpus = reader(document.path, tokeniser=project.tokeniser)
         corpus.check_word_separators()
-        if corpus.has(layer := project.tagset.layer):
+        layer = project.tagset.layer
+        if corpus.has(layer):
             notes.warning(
                 Message("This file's tags were left out. To keep them, add it as tagged text.")
             )
@@ -223,7 +224,8 @@ def _sentence_row(
     With ``has_sample_marks``, the file's own comments decide that.
     """
     for word in draft.words:
-        if UNREVIEWED in (items := word.get("misc", "").split("|")):
+        items = word.get("misc", "").split("|")
+        if UNREVIEWED in items:
             word["misc"] = "|".join(item for item in items if item != UNREVIEWED)
             word.pop("tag", None)
         if "tag" in word:

@@ -278,7 +278,8 @@ def _apply_tagset(
 
 def _expect_stamp(project: Project, stamp: str) -> None:
     """Raise a ``Conflict`` if the tagset has changed since the page showed it."""
-    if stamp != (current_stamp := tagsets.stamp(project)):
+    current_stamp = tagsets.stamp(project)
+    if stamp != current_stamp:
         current = " ".join(project.tagset.tags)[:1000]
         raise history.Conflict(project, current=current, override={"stamp": current_stamp})
 
