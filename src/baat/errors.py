@@ -1,4 +1,4 @@
-"""The one error that users are meant to see, and the channel for notes that are not errors."""
+"""``InputError``, for problems that a user can fix, and the logger for notes and warnings."""
 
 import errno
 import logging
@@ -10,7 +10,7 @@ from typing import Any
 from baat.messages import Message, Technical, at_line
 
 notes = logging.getLogger("baat")
-"""Things a user should know that do not stop the work. The command line prints them to stderr.
+"""The logger for messages that do not stop the work. The command line prints them to stderr.
 
 A note with values in it is a ``Message``: ``notes.info(Message("Tags: {count}.", count=3))``.
 """
@@ -24,7 +24,7 @@ _SYSTEM_CAUSES: dict[int | None, Message] = {
 
 
 class InputError(Exception):
-    """A problem the user can fix; shown on one line, without a traceback.
+    """A problem that the user can fix. It is shown on one line, without a traceback.
 
     ``message`` says what is wrong, and ``file`` and ``line`` say where, if that is known.
     """
@@ -43,30 +43,37 @@ class InputError(Exception):
         return Message("{place}: {message}", place=place, message=self.message)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Workers pickle their errors. A subclass takes other arguments, so it is not called."""
+        """Support pickling, by which a worker process returns its error.
+
+        The constructor is not called on unpickling, because subclasses take other arguments.
+        """
         return Exception.__new__, (type(self), *self.args), vars(self)
 
 
 def system_cause(error: OSError) -> Message:
-    """Why the system refused to read or write. Its own words cannot be translated."""
-    other = Message("system error {code}", code=error.errno or type(error).__name__)
-    cause = _SYSTEM_CAUSES.get(error.errno, other)
+    """Why a file could not be read or written.
+
+    The command line shows the operating system's own text. That text cannot be translated, so the
+    workbench shows one of our messages instead.
+    """
+    fallback = Message("system error {code}", code=error.errno or type(error).__name__)
+    cause = _SYSTEM_CAUSES.get(error.errno, fallback)
     return Technical("{text}", elsewhere=cause, text=error.strerror or error)
 
 
 @contextmanager
 def warnings_noted() -> Iterator[list[str]]:
-    """Holds back this thread's notes, and gives the warnings among them."""
-    found: list[str] = []
+    """Suppress the notes of this thread, and collect its warnings in the list that is yielded."""
+    warnings: list[str] = []
     thread = threading.get_ident()
 
-    def passes(record: logging.LogRecord) -> bool:
+    def should_log(record: logging.LogRecord) -> bool:
         if record.thread == thread and record.levelno >= logging.WARNING:
-            found.append(record.getMessage())
+            warnings.append(record.getMessage())
         return record.thread != thread
 
-    notes.addFilter(passes)
+    notes.addFilter(should_log)
     try:
-        yield found
+        yield warnings
     finally:
-        notes.removeFilter(passes)
+        notes.removeFilter(should_log)

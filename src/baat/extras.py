@@ -1,4 +1,4 @@
-"""Libraries that only some users install."""
+"""Importing optional dependencies, with a helpful error if one is missing."""
 
 from importlib import import_module
 from typing import Any
@@ -8,27 +8,31 @@ from baat.messages import Message, Technical
 
 
 def optional(module: str, extra: str = "", package: str = "") -> Any:
-    """The module, or advice on getting it. ``package`` is its name for pip, if that differs."""
+    """Import a module, or raise an ``InputError`` that says how to install it.
+
+    Args:
+        module: The name to import.
+        extra: The extra of baat that installs it, if there is one.
+        package: Its name for pip, if that is not the name of the module.
+    """
     package = package or module.partition(".")[0]
     try:
         return import_module(module)
     except ModuleNotFoundError:
-        command = Technical(
+        advice = Technical(
             "Run: pip install {package}",
             elsewhere=Message("Ask whoever installed baat to add it."),
             package=package,
         )
         if extra:
-            command = Technical(
+            advice = Technical(
                 "Install baat's extra '{extra}', or run: pip install {package}",
-                elsewhere=command,
+                elsewhere=advice,
                 extra=extra,
                 package=package,
             )
-        message = (
-            Message("this needs {package}, which is not installed.", package=package) + command
-        )
-    except (ImportError, OSError) as error:  # On Windows, often for want of a system library.
+        message = Message("this needs {package}, which is not installed.", package=package) + advice
+    except (ImportError, OSError) as error:  # On Windows, a system library is often missing.
         cause = str(error).strip().partition("\n")[0]
         message = Technical(
             "this needs {package}, which is installed but does not load: {cause}",

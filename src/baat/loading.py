@@ -1,4 +1,4 @@
-"""Opening any model. Only the code for the file's own kind is imported."""
+"""``baat.load``, which opens a model of any kind. It imports only the code for that kind."""
 
 import re
 from pkgutil import resolve_name
@@ -13,9 +13,10 @@ _LOADERS = {
     "source pack": "baat.projection.pack:SourcePack.load",
     "word vectors": "baat.distribution.vectors:Vectors.load",
 }
-"""For each kind of model, the function that opens it."""
+"""For each kind of model, the function that opens it, as ``module:name``."""
 
 _FIRST_KEY = re.compile(rb'\{"kind": "([a-z ]+)"')
+"""Matches the start of a model's JSON manifest, and captures the kind of the model."""
 
 
 def load(path: PathLike) -> Any:
@@ -41,11 +42,13 @@ def load(path: PathLike) -> Any:
 
 
 def _kind_of(file: InputFile) -> str:
+    """The kind of model in a file, such as ``tagger``."""
     if not file.is_collection and file.suffix == ".vec":
         return "word vectors"
     # baat writes the kind first, so the whole manifest need not be parsed twice.
     manifest = file.members.get(container.MANIFEST) if file.is_collection else None
-    if manifest and (start := _FIRST_KEY.match(manifest.head)):
-        return start[1].decode()
-    with container.manifest_of(file) as whole:
-        return str(whole["kind"])
+    match = _FIRST_KEY.match(manifest.head) if manifest else None
+    if match:
+        return match[1].decode()
+    with container.manifest_of(file) as parsed_manifest:
+        return str(parsed_manifest["kind"])

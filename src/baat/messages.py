@@ -1,7 +1,7 @@
-"""What the library tells its users: English templates, kept apart from the values in them.
+"""Translatable messages: an English template, and the values that fill it.
 
-The library knows no interface language. The command line prints a message as it is, and the
-workbench looks its template up in a catalogue before it fills in the parts.
+The library does not know the user's language. The command line prints a message in English. The
+workbench first looks the template up in its catalogue, and then fills in the values.
 """
 
 from collections.abc import Callable, Iterable
@@ -27,14 +27,14 @@ class Message:
 
     def __init__(self, template: str, /, **parts: object) -> None:
         self.template = str(template)
-        self.parts = {name: _part(value) for name, value in parts.items()}
+        self.parts = {name: _as_part(value) for name, value in parts.items()}
 
     def text(self, reword: Callable[[str], str] = str) -> str:
-        """In English. An interface may ``reword`` the template of each ``Technical`` message."""
+        """The message in English. ``reword`` is applied to the template of a ``Technical`` one."""
         template = reword(self.template) if isinstance(self, Technical) else self.template
         if not self.parts:
             return template
-        values = {name: _english(part, reword) for name, part in self.parts.items()}
+        values = {name: _part_in_english(part, reword) for name, part in self.parts.items()}
         return template.format_map(values).strip(" ")
 
     def __str__(self) -> str:
@@ -55,12 +55,12 @@ class Message:
 
 
 class Technical(Message):
-    """Words for people who use Python or the command line, and not for a page of the workbench.
+    """A message for people who use Python or the command line, and not for the workbench.
 
-    They name a parameter, a function or pip, or they quote the English of another library.
-    Write a parameter as `encoding=` or `encoding='cp1252'`, and a function as `baat.train`, with
-    the backticks. The command line prints these as --encoding cp1252 and `baat train`.
-    The workbench shows ``elsewhere`` instead, or else leaves these words out.
+    It names a parameter, a function or pip, or it quotes the English text of another library. Write
+    a parameter as `encoding=` or `encoding='cp1252'`, and a function as `baat.train`, with the
+    backticks. The command line prints these as --encoding cp1252 and `baat train`. The workbench
+    shows the message ``elsewhere`` instead, or nothing if there is none.
     """
 
     def __init__(
@@ -88,7 +88,7 @@ def one_line(text: str) -> str:
     return " ".join(text.splitlines())
 
 
-def _part(value: object) -> Part:
+def _as_part(value: object) -> Part:
     """The value as plain data of a bounded size, which can be pickled and stored as JSON."""
     if isinstance(value, Message):
         return value
@@ -102,9 +102,10 @@ def _part(value: object) -> Part:
 
 
 def _first_items(values: Iterable[object]) -> list[Part]:
+    """As many of the values as fit in ``MAX_PART`` characters, with "…" if more remain."""
     items: list[Part] = []
     length = 0
-    for item in map(_part, values):
+    for item in map(_as_part, values):
         length += len(f"{item}, ")
         if items and length > MAX_PART:
             return [*items, "…"]
@@ -112,7 +113,7 @@ def _first_items(values: Iterable[object]) -> list[Part]:
     return items
 
 
-def _english(part: Part, reword: Callable[[str], str]) -> object:
+def _part_in_english(part: Part, reword: Callable[[str], str]) -> object:
     if isinstance(part, list):
-        return ", ".join(str(_english(item, reword)) for item in part)
+        return ", ".join(str(_part_in_english(item, reword)) for item in part)
     return part.text(reword) if isinstance(part, Message) else part

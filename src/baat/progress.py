@@ -1,4 +1,4 @@
-"""Progress of long work. The library reports; each interface decides how to show it."""
+"""Progress reporting. The library calls ``track``, and each interface shows it in its own way."""
 
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
@@ -8,15 +8,24 @@ from typing import TypeVar
 T = TypeVar("T")
 
 Reporter = Callable[[str, int, int | None], None]
-"""Takes a label, the steps done, and the steps in all if known. Done equals all at the end."""
+"""A callback that takes a label, the number of steps done, and the total if it is known.
 
-reporter: ContextVar[Reporter] = ContextVar("reporter", default=lambda label, done, total: None)
+In the last call for a label, the number done equals the total.
+"""
+
+
+def _ignore(label: str, done: int, total: int | None) -> None:
+    """The reporter that shows nothing."""
+
+
+reporter: ContextVar[Reporter] = ContextVar("reporter", default=_ignore)
+"""The current reporter. The command line sets a progress bar, and the workbench updates a job."""
 
 
 @contextmanager
 def silence() -> Iterator[None]:
-    """For steps too quick to be worth showing."""
-    token = reporter.set(lambda label, done, total: None)
+    """Hide all progress inside this context. Use it for steps that are too quick to show."""
+    token = reporter.set(_ignore)
     try:
         yield
     finally:

@@ -33,7 +33,7 @@ def test_samples_are_nested_and_of_about_the_size_asked():
     for few, many in zip(small, large, strict=True):
         assert set(few.train) < set(many.train) - set(many.test)
         assert abs(GOLD.lengths[many.train].sum() - 150) <= GOLD.lengths.max() / 2
-    assert splits.doublings(2100) == [250, 500, 1000, 2100]
+    assert splits.doubling_sizes(2100) == [250, 500, 1000, 2100]
 
 
 def test_randomisation_agrees_with_trying_every_swap():

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from baat.corpus import Corpus, Layer
+from baat.corpus.tagsets.bio import find_spans
 from baat.evaluation.score import score
-from baat.evaluation.spans import spans_of
 
 
 def tagged(text):
@@ -35,7 +35,7 @@ def scored(gold, found):
 )
 def test_spans_are_found_as_conlleval_finds_them(tags, expected):
     corpus = tagged(tags)
-    assert spans_of(corpus.layer("ner"), corpus.sentence_ids) == expected
+    assert find_spans(corpus.layer("ner"), corpus.sentence_ids) == expected
 
 
 def test_a_span_needs_its_type_and_both_ends():

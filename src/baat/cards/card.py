@@ -1,4 +1,4 @@
-"""A model card, and how its facts are worded."""
+"""The class ``Card``, and the formatting of the facts on a model card."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -8,28 +8,32 @@ from baat.projection.pack import credit_line
 from baat.reporting import Report, Result, Section
 from baat.text.scripts import one_line
 
-MOST_LISTED = 50
-SHARES = ("accuracy", "interval", "many-to-one", "share", "span f1")
-"""A figure whose name has one of these runs from 0 to 1."""
+MAX_LISTED = 50
+"""The most items of a list that a card shows."""
+PERCENTAGE_NAMES = ("accuracy", "interval", "many-to-one", "share", "span f1")
+"""A number whose name contains one of these is a proportion, and is shown as a percentage."""
 
 Facts = dict[str, Any]
 
 
 @dataclass(frozen=True, repr=False)
 class Card(Result):
+    """A model card: what a model is, how it was made, its licence and its scores."""
+
     file: str
     kind: str
     facts: Facts
+    """The model's properties by name, such as its method and its training data."""
     terms: str
-    """In words, what its licence is and what is not known of it."""
+    """A paragraph that explains the licence, and says what is not known about it."""
     licence: str | None = None
     ancestors: Sequence[Facts] = ()
     """The models that it builds on, the nearest first."""
     credits: Sequence[Mapping[str, str]] = ()
     stored_scores: Facts = field(default_factory=dict)
-    """What its maker measured or estimated."""
+    """The scores that were measured or estimated when the model was made."""
     scores: Sequence[Facts] = ()
-    """On each gold file given."""
+    """The model's scores on each gold file that was given to ``describe``."""
 
     def report(self) -> Report:
         sections = self._sections()
@@ -46,37 +50,46 @@ class Card(Result):
         return f"<Card {one_line(self.file)}: {one_line(self.kind)}>"
 
     def _sections(self) -> list[Section]:
-        scores = [f"Stored in the model: {line}" for line in _lines(self.stored_scores)]
-        scores += ["; ".join(_lines(score)) for score in self.scores]
+        scores = [f"Stored in the model: {line}" for line in _format_facts(self.stored_scores)]
+        scores += ["; ".join(_format_facts(score)) for score in self.scores]
         sections = [
-            (f"{self.file}: {self.kind}", _lines(self.facts)),
-            ("Builds on", ["; ".join(_lines(facts)) for facts in self.ancestors]),
+            (f"{self.file}: {self.kind}", _format_facts(self.facts)),
+            ("Builds on", ["; ".join(_format_facts(facts)) for facts in self.ancestors]),
             ("Scores", scores),
             ("Licence", [self.terms]),
             ("Credits", list(map(credit_line, self.credits))),
         ]
-        # A model may come from a stranger, and must not steer the terminal.
-        return [
-            Section(one_line(title), list(map(one_line, lines)), level=2 if number else 1)
-            for number, (title, lines) in enumerate(sections)
-            if lines or not number
-        ]
+        result = []
+        for index, (title, lines) in enumerate(sections):
+            is_first = index == 0
+            if lines or is_first:
+                # The file may be untrusted, so ``one_line`` removes terminal control characters.
+                items = list(map(one_line, lines))
+                result.append(Section(one_line(title), items, level=1 if is_first else 2))
+        return result
 
 
-def _lines(facts: Facts) -> list[str]:
-    return [f"{name}: {_spelled(name, value)}" for name, value in facts.items()]
+def _format_facts(facts: Facts) -> list[str]:
+    return [f"{name}: {_format_value(name, value)}" for name, value in facts.items()]
 
 
-def _spelled(name: str, value: Any) -> str:
+def _format_value(name: str, value: Any) -> str:
+    """A fact's value as text. Its ``name`` decides how numbers are written."""
     if isinstance(value, dict):
-        return ", ".join(f"{key} {_spelled(f'{name} {key}', it)}" for key, it in value.items())
+        items = [f"{key} {_format_value(f'{name} {key}', item)}" for key, item in value.items()]
+        return ", ".join(items)
     if isinstance(value, list | tuple):
-        is_range = len(value) == 2 and all(isinstance(it, float) for it in value)
-        listed = (" to " if is_range else ", ").join(_spelled(name, v) for v in value[:MOST_LISTED])
-        return listed + f" and {len(value) - MOST_LISTED:,} more" * (len(value) > MOST_LISTED)
+        is_range = len(value) == 2 and all(isinstance(item, float) for item in value)
+        separator = " to " if is_range else ", "
+        text = separator.join(_format_value(name, item) for item in value[:MAX_LISTED])
+        if len(value) > MAX_LISTED:
+            text += f" and {len(value) - MAX_LISTED:,} more"
+        return text
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        is_share = value <= 1 and any(word in name for word in SHARES)
-        return f"{value:.1%}" if is_share else f"{value:.3g}"
-    return f"{value:,}" if isinstance(value, int) and name != "seed" else str(value)
+        is_proportion = value <= 1 and any(word in name for word in PERCENTAGE_NAMES)
+        return f"{value:.1%}" if is_proportion else f"{value:.3g}"
+    if isinstance(value, int) and name != "seed":
+        return f"{value:,}"
+    return str(value)

@@ -1,4 +1,8 @@
-"""Reading a card off a model file. Any kind will do, even one whose libraries are missing."""
+"""``baat.describe``, which makes the card of a model.
+
+The card comes from the JSON manifest in the model's file. The model itself is loaded only to score
+it, so a card can be made even if the model needs a library that is not installed.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,12 +19,12 @@ from baat.storage import InputFile, PathLike, container
 from baat.storage.container import State
 from baat.tagging.evidence import SEPARATOR
 
-SCORES = ("accuracy", "bleu", "chrf", "score")
-"""An entry of a provenance whose name has one of these is a score."""
-CREDIT = ("file", "repository", "licence", "credit")
+SCORE_NAMES = ("accuracy", "bleu", "chrf", "score")
+"""A fact is shown as a score if its name contains one of these."""
+CREDIT_FIELDS = ("file", "repository", "licence", "credit")
 
 SHARE_ALIKE = "Whoever shares it must give the credits, under the same licence."
-UNRECORDED = (
+UNKNOWN_LICENCE = (
     "baat does not know the licence of the texts that it was made from, which may limit sharing."
 )
 
@@ -52,14 +56,15 @@ def describe(
     file = InputFile.at(path)
     if file.is_collection or file.suffix == ".baat" or not file.head:
         with container.manifest_of(file) as manifest:
-            card = _card(Path(file.name).name, manifest)
+            card = _card_of_model(Path(file.name).name, manifest)
     else:
-        card = _vectors(file, encoding)
-    golds = items_of(gold)
-    return replace(card, scores=scores_of(path, card, golds, tagset, encoding) if golds else [])
+        card = _card_of_vectors(file, encoding)
+    gold_files = items_of(gold)
+    scores = scores_of(path, card, gold_files, tagset, encoding) if gold_files else []
+    return replace(card, scores=scores)
 
 
-def _vectors(file: InputFile, encoding: str | None) -> Card:
+def _card_of_vectors(file: InputFile, encoding: str | None) -> Card:
     try:
         words, matrix = read_vectors(file.name, encoding)
     except InputError:
@@ -67,37 +72,69 @@ def _vectors(file: InputFile, encoding: str | None) -> Card:
             raise
         raise file.error("this is neither a baat model nor word vectors.") from None
     facts = {"words": len(words), "dimensions": matrix.shape[1]}
-    return Card(Path(file.name).name, "word vectors", facts, UNRECORDED)
+    return Card(Path(file.name).name, "word vectors", facts, UNKNOWN_LICENCE)
 
 
-def _card(name: str, manifest: State) -> Card:
-    kind, state = str(manifest["kind"]), manifest["state"]
-    facts, lineage = _facts(state), [state, *_ancestors(state)]
-    scores = {key: facts.pop(key) for key in list(facts) if _is_score(key)}
-    ancestors = [
-        {key: value for key, value in _facts(it).items() if key not in ("tags", "layers")}
-        for it in lineage[1:]
-    ]
-    records = [it.get("provenance", {}) for it in lineage]
-    inherited = dict.fromkeys(it["source licence"] for it in records if it.get("source licence"))
-    licence, terms = state.get("licence") or " and ".join(inherited) or None, UNRECORDED
-    if state.get("licence"):
-        terms = f"{licence}. {SHARE_ALIKE}"
-    elif licence:
-        terms = f"It derives from a source pack under {licence}. {SHARE_ALIKE} {UNRECORDED}"
-    credits = [*state.get("credits", ()), *(it for record in records for it in _credits(record))]
-    rows = dict.fromkeys(tuple(str(credit[key]) for key in CREDIT) for credit in credits)
-    credits = [dict(zip(CREDIT, row, strict=True)) for row in rows]
+def _card_of_model(name: str, manifest: State) -> Card:
+    state = manifest["state"]
+    facts = _facts(state)
+    stored_scores = {key: facts.pop(key) for key in list(facts) if _is_score(key)}
     facts["format"] = manifest["format"]
-    return Card(name, kind, facts, terms, licence, ancestors, credits, scores)
+
+    provenances = [state.get("provenance", {})]
+    ancestor_facts = []
+    for ancestor in _ancestors(state):
+        provenances.append(ancestor["provenance"])
+        items = _facts(ancestor).items()
+        ancestor_facts.append({key: value for key, value in items if key not in ("tags", "layers")})
+
+    licence, terms = _licence_and_terms(state, provenances)
+    return Card(
+        file=name,
+        kind=str(manifest["kind"]),
+        facts=facts,
+        terms=terms,
+        licence=licence,
+        ancestors=ancestor_facts,
+        credits=_all_credits(state, provenances),
+        stored_scores=stored_scores,
+    )
+
+
+def _licence_and_terms(state: State, provenances: list[Facts]) -> tuple[str | None, str]:
+    """The model's own licence, or else those of its source packs, and a paragraph about it."""
+    if licence := state.get("licence"):
+        return licence, f"{licence}. {SHARE_ALIKE}"
+    source_licences = (provenance.get("source licence") for provenance in provenances)
+    inherited = " and ".join(dict.fromkeys(filter(None, source_licences)))
+    if not inherited:
+        return None, UNKNOWN_LICENCE
+    terms = f"It derives from a source pack under {inherited}. {SHARE_ALIKE} {UNKNOWN_LICENCE}"
+    return inherited, terms
+
+
+def _all_credits(state: State, provenances: list[Facts]) -> list[dict[str, str]]:
+    """The credits of the model and of its ancestors, without duplicates."""
+    credits = list(state.get("credits", ()))
+    for provenance in provenances:
+        credits += _source_credits(provenance)
+    distinct = {}
+    for credit in credits:
+        entry = {key: str(credit[key]) for key in CREDIT_FIELDS}
+        distinct[tuple(entry.values())] = entry
+    return list(distinct.values())
 
 
 def _is_score(name: str) -> bool:
-    return any(word in name.lower() for word in SCORES)
+    return any(word in name.lower() for word in SCORE_NAMES)
 
 
 def _ancestors(state: State) -> Iterator[State]:
-    """A model holds those that it builds on, or else their records, each with its provenance."""
+    """The states of the models that this one was built on, found at any depth of its state.
+
+    A model stores each ancestor either whole or as a short record. Both have the keys ``method``
+    and ``provenance``.
+    """
     for value in state.values():
         for part in value if isinstance(value, list) else [value]:
             if isinstance(part, dict):
@@ -107,35 +144,43 @@ def _ancestors(state: State) -> Iterator[State]:
 
 
 def _facts(state: State) -> Facts:
-    """What the model's own parts tell, and all its provenance, with long records counted."""
-    record = dict(state.get("provenance", {}))
+    """The properties of a model and its provenance. Long records are replaced by their size."""
+    provenance = dict(state.get("provenance", {}))
     for key in "source licence", "credits", "ancestors":
-        record.pop(key, None)
-    if interview := record.pop("interview", None):
-        record["answers"] = len(interview["answers"])
-    if mapping := record.pop("mapped from", None):
-        record["mapped from"] = mapping["name"]
-    if isinstance(record.get("classes"), list):
-        record["classes"] = len(record["classes"])
+        provenance.pop(key, None)
+    if interview := provenance.pop("interview", None):
+        provenance["answers"] = len(interview["answers"])
+    if mapping := provenance.pop("mapped from", None):
+        provenance["mapped from"] = mapping["name"]
+    if isinstance(provenance.get("classes"), list):
+        provenance["classes"] = len(provenance["classes"])
     tags = sorted({label.split(SEPARATOR)[0] for label in state.get("labels", ())})
+    restored_letters = []  # A diacritics model lists each plain letter before its marked forms.
+    for _, spellings in sorted(state.get("spellings", {}).items()):
+        restored_letters += spellings[1:]
     facts: dict[str, Any] = {
-        "made by": None,
+        "made by": None,  # The provenance fills this in. It is listed here so that it comes first.
         "method": state.get("method"),
-        "languages": [it for it in state.get("languages", ()) if it],
+        "languages": [language for language in state.get("languages", ()) if language],
         "layers": state.get("layers"),
         "tagset": (state.get("tagset") or {}).get("name"),
         "tags": tags,
         "lexicon": bool(state.get("lexicon")) or None,
         "glosses": list(state.get("glosses", ())),
-        "restores": [it for _, row in sorted(state.get("spellings", {}).items()) for it in row[1:]],
+        "restores": restored_letters,
         "sources": [source["name"] for source in state.get("sources", ())],
     }
-    return {key: it for key, it in (facts | record).items() if it not in (None, "", [], {})}
+    return {
+        key: value for key, value in (facts | provenance).items() if value not in (None, "", [], {})
+    }
 
 
-def _credits(record: Facts) -> list[Any]:
-    """Those of the sources that voted. Unless the model has them, they are the shipped pack's."""
-    if "credits" in record or not record.get("source licence"):
-        return list(record.get("credits", ()))
+def _source_credits(provenance: Facts) -> list[Any]:
+    """The credits of the source languages from which tags were projected.
+
+    If the provenance has none of its own, they are those of the source pack that comes with baat.
+    """
+    if "credits" in provenance or not provenance.get("source licence"):
+        return list(provenance.get("credits", ()))
     with container.manifest_of(SHIPPED) as pack:
-        return credits_of(record["sources"], pack["state"]["credits"])
+        return credits_of(provenance["sources"], pack["state"]["credits"])

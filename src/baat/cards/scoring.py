@@ -1,4 +1,7 @@
-"""The headline score of each kind of model on a gold file."""
+"""The main score of each kind of model on a gold file.
+
+Each function imports its own libraries, so that scoring one kind of model does not load the rest.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -12,28 +15,35 @@ from baat.storage import PathLike
 
 
 def scores_of(
-    path: PathLike, card: Card, golds: Sequence[PathLike], tagset: GivenTagset, encoding: str | None
+    path: PathLike,
+    card: Card,
+    gold_files: Sequence[PathLike],
+    tagset: GivenTagset,
+    encoding: str | None,
 ) -> list[Facts]:
+    """Score the model at ``path`` on each gold file, in the way that suits its kind."""
     scorers: dict[str, Callable[[PathLike], Facts]] = {
-        "tagger": lambda gold: _tagger(path, gold, tagset, encoding),
-        "translator": lambda gold: _translator(path, gold, encoding),
-        "diacritics model": lambda gold: _diacritics(path, gold, encoding),
-        "word vectors": lambda gold: _vectors(path, gold, encoding),
+        "tagger": lambda gold: _score_tagger(path, gold, tagset, encoding),
+        "translator": lambda gold: _score_translator(path, gold, encoding),
+        "diacritics model": lambda gold: _score_diacritics(path, gold, encoding),
+        "word vectors": lambda gold: _score_vectors(path, gold, encoding),
     }
     if card.kind not in scorers:
         raise InputError(Message("a {kind} has no score on gold files.", kind=card.kind), str(path))
-    return [{"gold": Path(gold).name, **scorers[card.kind](gold)} for gold in golds]
+    return [{"gold": Path(gold).name, **scorers[card.kind](gold)} for gold in gold_files]
 
 
-def _tagger(path: PathLike, gold: PathLike, tagset: GivenTagset, encoding: str | None) -> Facts:
+def _score_tagger(
+    path: PathLike, gold: PathLike, tagset: GivenTagset, encoding: str | None
+) -> Facts:
     from baat.evaluation import evaluate
     from baat.evaluation.assessment.results import Assessment
 
     score = evaluate(path, gold, tagset=tagset, encoding=encoding)
     if isinstance(score, Assessment):
-        (figures,) = score.systems.values()
-        found = next(iter(figures.utility.values()))
-        return {"words": found.words, "many-to-one": found.many_to_one}
+        (system,) = score.systems.values()
+        utility = next(iter(system.utility.values()))
+        return {"words": utility.words, "many-to-one": utility.many_to_one}
     data = score.report().data
     facts = {name: data[name] for name in ("words", "accuracy", "interval", "signature")}
     if "spans" in data:
@@ -41,33 +51,34 @@ def _tagger(path: PathLike, gold: PathLike, tagset: GivenTagset, encoding: str |
     return facts
 
 
-def _translator(path: PathLike, gold: PathLike, encoding: str | None) -> Facts:
+def _score_translator(path: PathLike, gold: PathLike, encoding: str | None) -> Facts:
     from baat.translation import load, pairs_of, score
 
-    found = score(load(path), pairs_of(gold, encoding=encoding))
-    shares = {name: figure / 100 for name, figure in found.figures.items()}
-    return replace(found, figures=shares).as_dict()
+    result = score(load(path), pairs_of(gold, encoding=encoding))
+    proportions = {name: figure / 100 for name, figure in result.figures.items()}
+    return replace(result, figures=proportions).as_dict()
 
 
-def _diacritics(path: PathLike, gold: PathLike, encoding: str | None) -> Facts:
+def _score_diacritics(path: PathLike, gold: PathLike, encoding: str | None) -> Facts:
     from baat.collection.diacritics import Restorer
     from baat.collection.diacritics.scoring import right, stripped, words
     from baat.collection.texts import prose_of
 
     text = prose_of(gold, encoding)
-    if not (wanted := words(text)):
+    gold_words = words(text)
+    if not gold_words:
         raise InputError("there are no words in this file.", str(gold))
-    bare = stripped(text)
+    unmarked = stripped(text)
     return {
-        "words": len(wanted),
-        "accuracy": right(words(Restorer.load(path).restore(bare)), wanted),
-        "accuracy with no marks": right(words(bare), wanted),
+        "words": len(gold_words),
+        "accuracy": right(words(Restorer.load(path).restore(unmarked)), gold_words),
+        "accuracy with no marks": right(words(unmarked), gold_words),
     }
 
 
-def _vectors(path: PathLike, gold: PathLike, encoding: str | None) -> Facts:
+def _score_vectors(path: PathLike, gold: PathLike, encoding: str | None) -> Facts:
     from baat.distribution.vectors import Vectors
     from baat.formats.vectors import read_pairs
 
-    found = Vectors.load(path, encoding).score(read_pairs(gold, encoding))
-    return {"pairs": len(found.ranks), "top": found.top, "share": found.share}
+    result = Vectors.load(path, encoding).score(read_pairs(gold, encoding))
+    return {"pairs": len(result.ranks), "top": result.top, "share": result.share}

@@ -1,4 +1,4 @@
-"""Corpora as arrays, and what describes them."""
+"""The data types that all of baat shares: corpus, layer, lexicon, tagset and bitext."""
 
 from baat.corpus.arrays import CONTINUED, UPOS, distinct, offsets_of, spans
 from baat.corpus.bitext import Bitext

@@ -1,4 +1,8 @@
-"""Layers that hold, for each word, the tags of the words aligned to it in a translation."""
+"""Aligned tags: for each word, the tags of the words that are aligned to it in a translation.
+
+Each translation gives one layer, such as ``parallel:fra``. A tagger can use these layers as
+features. The manual and the output of ``baat compare`` call them clues.
+"""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -11,15 +15,22 @@ from baat.corpus.corpus import Corpus
 
 
 def clue_layers(corpus: Corpus) -> tuple[str, ...]:
+    """The names of the corpus's layers of aligned tags, in alphabetical order."""
     return tuple(sorted(name for name in corpus.layers if name.startswith(CLUE)))
 
 
-def with_only_clues(corpus: Corpus, clues: Collection[str]) -> Corpus:
-    dropped = set(clue_layers(corpus)) - set(clues)
-    return replace(corpus, layers={k: v for k, v in corpus.layers.items() if k not in dropped})
+def with_only_clues(corpus: Corpus, names: Collection[str]) -> Corpus:
+    """The corpus without its layers of aligned tags, except for those in ``names``."""
+    dropped = set(clue_layers(corpus)) - set(names)
+    layers = {name: layer for name, layer in corpus.layers.items() if name not in dropped}
+    return replace(corpus, layers=layers)
 
 
-def translated(corpus: Corpus, clue: str) -> NDArray[np.bool_]:
-    """Which words are in a sentence that has a link. Only there does having none mean anything."""
+def translated(corpus: Corpus, layer: str) -> NDArray[np.bool_]:
+    """For each word, whether any word of its sentence has an aligned tag in ``layer``.
+
+    In such a sentence, an empty value means that the word is unaligned. In any other sentence, it
+    only means that the translation is missing.
+    """
     sentences = corpus.sentence_ids
-    return np.bincount(sentences, corpus.layer(clue).where(bool))[sentences] > 0
+    return np.bincount(sentences, corpus.layer(layer).where(bool))[sentences] > 0

@@ -1,4 +1,4 @@
-"""A bead: the sentences of a text and of its translation that say the same thing."""
+"""Beads, the units of a sentence alignment (Brown, Lai and Mercer 1991)."""
 
 from dataclasses import dataclass, field
 
@@ -8,7 +8,10 @@ CONFIDENT = 0.9
 
 @dataclass(frozen=True)
 class Bead:
-    """Sentences are numbered from 0. A sentence with no translation has one side empty."""
+    """Some sentences of a text, and the sentences of its translation that say the same thing.
+
+    Sentences are numbered from 0. For a sentence with no translation, one side is empty.
+    """
 
     source: tuple[int, ...]
     target: tuple[int, ...]
@@ -21,4 +24,5 @@ class Bead:
 
     @property
     def paired(self) -> bool:
+        """Whether the bead has sentences in both languages."""
         return bool(self.source and self.target)

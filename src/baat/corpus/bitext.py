@@ -1,4 +1,4 @@
-"""Sentences and their translations, as they were written."""
+"""A bitext (parallel corpus): sentences and their translations, as untokenised strings."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +15,8 @@ Languages = tuple[str, str]
 
 
 class Pair(NamedTuple):
+    """One row of a bitext: a sentence and its translation."""
+
     source: str
     target: str
     confidence: float | None = None
@@ -62,23 +64,26 @@ class Bitext:
 
     def _rows(self) -> Rows:
         columns = [self.source, self.target, self.confidence, self.references]
-        named = zip(Pair._fields, columns, strict=True)
-        present = {name: column for name, column in named if column is not None}
+        present = {
+            name: column
+            for name, column in zip(Pair._fields, columns, strict=True)
+            if column is not None
+        }
         yield list(present)
         yield from zip(*present.values(), strict=True)
 
     def select(self, pairs: Iterable[int]) -> "Bitext":
         """The pairs with these indices, in this order."""
-        chosen = list(pairs)
-        columns: dict[str, Any] = {
-            name: [column[pair] for pair in chosen]
-            for name in ("source", "target", "confidence", "lines", "references")
-            if (column := getattr(self, name)) is not None
-        }
+        indices = list(pairs)
+        columns: dict[str, Any] = {}
+        for name in ("source", "target", "confidence", "lines", "references"):
+            column = getattr(self, name)
+            if column is not None:
+                columns[name] = [column[index] for index in indices]
         return replace(self, **columns)
 
     def complete(self) -> "Bitext":
         """The pairs that have text in both languages."""
         return self.select(
-            place for place, pair in enumerate(self) if pair.source.strip() and pair.target.strip()
+            index for index, pair in enumerate(self) if pair.source.strip() and pair.target.strip()
         )

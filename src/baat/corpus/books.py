@@ -5,8 +5,9 @@ from functools import cache
 
 from baat.text.normalise import fold, plain
 
-# USFM code, chapters, OSIS code, English name, French name, and abbreviations that are not simply
-# the start of one book's name. The first 66 are numbered as nearly every Bible database has them.
+# Each row has a book's USFM code, number of chapters, OSIS code, English name and French name.
+# After these come the abbreviations that are not simply the start of one book's name.
+# The first 66 books are in the order that nearly every Bible database uses.
 _TABLE = """\
 GEN,50,Gen,Genesis,Genèse,Gn
 EXO,40,Exod,Exodus,Exode
@@ -103,27 +104,44 @@ _ROWS = [row.split(",") for row in _TABLE.splitlines()]
 CODES = {number: row[0] for number, row in enumerate(_ROWS, 1)}
 """Each book's USFM code by its number: Genesis is 1, Matthew 40 and Revelation 66."""
 OSIS_CODES = {number: row[2] for number, row in enumerate(_ROWS, 1)}
+"""Each book's OSIS code by its number."""
 NUMBERS = {code: number for number, code in CODES.items()}
+"""Each book's number by its USFM code."""
 CHAPTERS = {number: int(row[1]) for number, row in enumerate(_ROWS, 1)}
+"""How many chapters each book has, by its number."""
 NEW_TESTAMENT = range(NUMBERS["MAT"], NUMBERS["REV"] + 1)
+
+
+_ROMAN_NUMERALS = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
 
 
 @cache
 def book_number(name: str) -> int | None:
-    """The book that a USFM or OSIS code, or an English or French name or abbreviation, means."""
-    key, names = _key(name), _names()
-    if key in names:
-        return names[key]
-    books = {book for full, book in names.items() if full.startswith(key)}
-    return books.pop() if len(books) == 1 and len(key) > 1 and not key.isdecimal() else None
+    """The number of the book with this code, or this English or French name or abbreviation.
+
+    The start of a name is enough, if only one book begins in that way.
+    """
+    key = _normalised(name)
+    numbers = _numbers_by_name()
+    if key in numbers:
+        return numbers[key]
+    if len(key) < 2 or key.isdecimal():
+        return None
+    books = {book for full_name, book in numbers.items() if full_name.startswith(key)}
+    return books.pop() if len(books) == 1 else None
 
 
 @cache
-def _names() -> dict[str, int]:
-    return {_key(name): book for book, row in enumerate(_ROWS, 1) for name in (row[0], *row[2:])}
+def _numbers_by_name() -> dict[str, int]:
+    numbers = {}
+    for number, (code, _chapters, *names) in enumerate(_ROWS, 1):
+        for name in [code, *names]:
+            numbers[_normalised(name)] = number
+    return numbers
 
 
-def _key(name: str) -> str:
+def _normalised(name: str) -> str:
+    """The name without case, accents, spaces and dots: ``II Rois`` becomes ``2rois``."""
     key = plain(fold([name.strip()]))[0]
-    key = re.sub(r"^(i{1,3}|iv)[ .]", lambda m: "4" if m[1] == "iv" else str(len(m[1])), key)
+    key = re.sub(r"^(i{1,3}|iv)[ .]", lambda match: _ROMAN_NUMERALS[match[1]], key)
     return re.sub(r"[\s._]", "", key)

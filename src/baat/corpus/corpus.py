@@ -1,4 +1,8 @@
-"""A corpus is arrays. Sentences and words are views of them."""
+"""``Corpus``, with ``Sentence`` and ``Word``.
+
+A corpus keeps all its words in a few flat arrays. A sentence or a word holds no data of its own: it
+is only an index into those arrays.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,6 +19,7 @@ from baat.corpus.arrays import CONTINUED, UPOS, CorpusArrays
 from baat.corpus.arrays import offsets_of as offsets_of
 from baat.corpus.arrays import spans as spans
 from baat.corpus.layer import Layer
+from baat.corpus.tagsets.bio import are_span_tags as are_span_tags
 from baat.corpus.verses import label
 from baat.text import Tokeniser
 from baat.text.scripts import check_word_separators
@@ -24,8 +29,9 @@ from baat.text.tokens import Sentences
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_SPAN_TAG = re.compile(r"[BIESLU]-\S+")
-_BREAK = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+MIN_UPOS_PROPORTION = 0.98
+"""Tags count as UPOS if this proportion of them are. The margin allows for typing mistakes."""
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,7 +48,7 @@ class Corpus(CorpusArrays):
     def from_sentences(
         cls, sentences: Iterable[Sequence[str]], tags: Iterable[Sequence[str]] | None = None
     ) -> "Corpus":
-        """From lists of words, and lists of their tags if there are any."""
+        """Make a corpus from a list of words for each sentence, and optionally a list of tags."""
         sentences = list(sentences)
         lengths = list(map(len, sentences))
         corpus = cls(Layer.of(chain.from_iterable(sentences)), offsets_of(lengths))
@@ -55,17 +61,18 @@ class Corpus(CorpusArrays):
 
     @classmethod
     def from_text(cls, text: str, tokeniser: Tokeniser | None = None) -> "Corpus":
-        """From running text, which is split into sentences and words."""
+        """Make a corpus by splitting running text into sentences and words."""
         batches = split_text([text], tokeniser or Tokeniser())
         return cls.concatenate(list(map(cls.from_tokens, batches)))
 
     @classmethod
     def from_lines(cls, lines: Iterable[str], tokeniser: Tokeniser | None = None) -> "Corpus":
-        """From strings that are each exactly one sentence, even if empty."""
+        """Make a corpus in which each string is exactly one sentence, even if it is empty."""
         return cls.from_tokens(split_lines(list(lines), tokeniser or Tokeniser()))
 
     @classmethod
     def from_tokens(cls, sentences: Sentences) -> "Corpus":
+        """Make a corpus from the output of the tokeniser."""
         tokens, offsets = sentences
         layers = {"space": Layer(tokens.spaces.values, tokens.space_ids).compact()}
         if tokens.wholes is not None:
@@ -76,7 +83,10 @@ class Corpus(CorpusArrays):
     def from_pandas(
         cls, frame: "DataFrame", *, word: str = "word", tag: str = "tag", sentence: str = "sentence"
     ) -> "Corpus":
-        """From a row for each word, as ``to_pandas`` gives. The keywords name the columns."""
+        """Make a corpus from a data frame with a row for each word, as ``to_pandas`` gives.
+
+        The keyword arguments give the names of the frame's columns.
+        """
         arrays, tags = frames.from_frame(frame, {"word": word, "tag": tag, "sentence": sentence})
         corpus = cls(**vars(arrays))
         return corpus if tags is None else corpus.untagged().with_tags(tags)
@@ -87,26 +97,35 @@ class Corpus(CorpusArrays):
 
     @classmethod
     def concatenate(cls, corpora: Sequence["Corpus"]) -> "Corpus":
+        """Join corpora into one. Where one of them lacks a layer, its words get empty values."""
         if len(corpora) == 1:
             return corpora[0]
 
-        def joined(arrays: list[Any]) -> Any:
-            whole = arrays and all(array is not None for array in arrays)
-            return np.concatenate(arrays) if whole else None
+        def join_if_complete(arrays: list[Any]) -> Any:
+            """An optional array is kept only if every corpus has it."""
+            is_complete = arrays and all(array is not None for array in arrays)
+            return np.concatenate(arrays) if is_complete else None
 
-        names = dict.fromkeys(name for corpus in corpora for name in corpus.layers)
+        layers = {}
+        for name in dict.fromkeys(name for corpus in corpora for name in corpus.layers):
+            layers[name] = Layer.concatenate([corpus.layer(name) for corpus in corpora])
+        comments: list[str] = []
+        for corpus in corpora:
+            comments += corpus.comments or [""] * len(corpus)
         files = dict.fromkeys(corpus.name for corpus in corpora if corpus.name)
-        comments = [line for corpus in corpora for line in corpus.comments or [""] * len(corpus)]
+        lines = None
+        if len(files) == 1:  # A line number is of no use unless we know its file.
+            lines = join_if_complete([corpus.lines for corpus in corpora])
         return cls(
-            Layer.concatenate([corpus.forms for corpus in corpora]),
-            offsets_of(np.concatenate([[], *(corpus.lengths for corpus in corpora)])),
-            {name: Layer.concatenate([corpus.layer(name) for corpus in corpora]) for name in names},
-            comments if any(comments) else None,
-            joined([corpus.verses for corpus in corpora]),
-            joined([corpus.confidence for corpus in corpora]),
-            ", ".join(files),
-            joined([corpus.lines for corpus in corpora]) if len(files) == 1 else None,
-            next((corpus.main_layer for corpus in corpora if corpus.main_layer), ""),
+            forms=Layer.concatenate([corpus.forms for corpus in corpora]),
+            offsets=offsets_of(np.concatenate([[], *(corpus.lengths for corpus in corpora)])),
+            layers=layers,
+            comments=comments if any(comments) else None,
+            verses=join_if_complete([corpus.verses for corpus in corpora]),
+            confidence=join_if_complete([corpus.confidence for corpus in corpora]),
+            name=", ".join(files),
+            lines=lines,
+            main_layer=next((corpus.main_layer for corpus in corpora if corpus.main_layer), ""),
         )
 
     def __getitem__(self, sentence: int) -> "Sentence":
@@ -119,16 +138,23 @@ class Corpus(CorpusArrays):
         return f"<Corpus of {len(self):,} sentences and {self.size:,} words>"
 
     def _repr_html_(self) -> str:
-        shown = [sentence._repr_html_() for sentence in islice(self, notebook.SENTENCES)]
-        return notebook.corpus_html(shown, len(self), self.size)
+        first_sentences = [
+            sentence._repr_html_() for sentence in islice(self, notebook.MAX_SENTENCES)
+        ]
+        return notebook.corpus_html(first_sentences, len(self), self.size)
 
     @cached_property
     def tag_layer(self) -> str:
-        """Where the main tags are: ``main_layer``, or else the first of upos, xpos and ner."""
+        """The name of the layer that holds the main tags.
+
+        This is ``main_layer`` if it is set. Otherwise it is the first of ``upos``, ``xpos`` and
+        ``ner`` in which any word has a value.
+        """
         return self.main_layer or next(filter(self.has, ("upos", "xpos", "ner")), "xpos")
 
     @property
     def tags(self) -> Layer:
+        """The main tag of each word."""
         return self.layer(self.tag_layer)
 
     def has(self, name: str) -> bool:
@@ -141,7 +167,10 @@ class Corpus(CorpusArrays):
         check_word_separators(self.forms.values, self.forms.counts().tolist(), self.name)
 
     def layer(self, name: str) -> Layer:
-        """The layer of that name, in any letter case. A key of CoNLL-U's MISC counts as one."""
+        """The layer with this name, in any letter case. A key of CoNLL-U's MISC is also a name.
+
+        If there is no such layer, every word gets the empty string, or one space for ``space``.
+        """
         layer = self._find_layer(name)
         return Layer.filled(" " if name == "space" else "", self.size) if layer is None else layer
 
@@ -152,41 +181,50 @@ class Corpus(CorpusArrays):
         return layer
 
     def with_layers(self, **layers: Layer) -> "Corpus":
+        """A copy of the corpus in which these layers are added or replaced."""
         return replace(self, layers={**self.layers, **layers})
 
     def with_main_layer(self, name: str) -> "Corpus":
-        """The same corpus, whose ``tags`` are that layer. Formats with one tag a word write it."""
+        """A copy of the corpus whose ``tags`` are this layer.
+
+        File formats that have only one tag for each word write the main layer.
+        """
         return replace(self, main_layer="" if name in ("upos", "xpos", "feats") else name)
 
     def untagged(self) -> "Corpus":
+        """A copy of the corpus without its parts of speech and its main tags."""
         dropped = ("upos", "xpos", self.tag_layer)
-        kept = {name: layer for name, layer in self.layers.items() if name not in dropped}
-        return replace(self, layers=kept, main_layer="")
+        layers = {name: layer for name, layer in self.layers.items() if name not in dropped}
+        return replace(self, layers=layers, main_layer="")
 
     def with_tags(self, tags: Layer) -> "Corpus":
         """Add tags from a format that does not say whether they are UPOS, BIO or other tags."""
-        # A few slips must not turn a UPOS corpus into one with a tagset of its own.
-        if tags.where(UPOS.__contains__).sum() >= 0.98 * tags.where(bool).sum():
+        if (
+            tags.where(lambda tag: tag in UPOS).sum()
+            >= MIN_UPOS_PROPORTION * tags.where(bool).sum()
+        ):
             name = "upos"
+        elif are_span_tags(tags.values):
+            name = "ner"
         else:
-            name = "ner" if are_span_tags(tags.values) else "xpos"
+            name = "xpos"
         return replace(self, layers={**self.layers, name: tags}, main_layer="")
 
     def select(self, sentences: ArrayLike) -> "Corpus":
         """The sentences with these indices, in this order, or those that a mask marks."""
-        chosen = np.asarray(sentences)
-        chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen.astype(np.int64)
-        words = self.words_of(chosen)
+        indices = np.asarray(sentences)
+        indices = np.flatnonzero(indices) if indices.dtype == bool else indices.astype(np.int64)
+        words = self.words_of(indices)
         return Corpus(
-            self.forms.take(words).compact(),
-            offsets_of(self.offsets[chosen + 1] - self.offsets[chosen]),
-            {name: layer.take(words).compact() for name, layer in self.layers.items()},
-            self.comments and [self.comments[sentence] for sentence in chosen.tolist()],
-            None if self.verses is None else self.verses[chosen],
-            None if self.confidence is None else self.confidence[words],
-            self.name,
-            None if self.lines is None else self.lines[words],
-            self.main_layer,
+            forms=self.forms.take(words).compact(),
+            offsets=offsets_of(self.offsets[indices + 1] - self.offsets[indices]),
+            layers={name: layer.take(words).compact() for name, layer in self.layers.items()},
+            comments=self.comments and [self.comments[sentence] for sentence in indices.tolist()],
+            verses=None if self.verses is None else self.verses[indices],
+            confidence=None if self.confidence is None else self.confidence[words],
+            name=self.name,
+            lines=None if self.lines is None else self.lines[words],
+            main_layer=self.main_layer,
         )
 
     def words_of(self, sentences: NDArray[Any]) -> NDArray[np.int64]:
@@ -194,7 +232,11 @@ class Corpus(CorpusArrays):
         return spans(self.offsets[sentences], self.offsets[sentences + 1])
 
     def context(self, word: int, width: int) -> tuple[int, int, str, str, str]:
-        """A word's sentence and position from 1, some words before it, itself, and some after."""
+        """A concordance line for one word, with up to ``width`` words on each side.
+
+        The result has the number of the sentence, the position in the sentence, the left context,
+        the word and the right context. Both numbers count from 1.
+        """
         sentence = int(np.searchsorted(self.offsets, word, "right"))
         start, stop = self.offsets[sentence - 1 : sentence + 1].tolist()
         before = self.forms.take(slice(max(start, word - width), word)).tolist()
@@ -202,39 +244,49 @@ class Corpus(CorpusArrays):
         return sentence, word - start + 1, " ".join(before), self.forms[word], " ".join(after)
 
     def surface(self) -> tuple[Layer, Layer]:
-        """Each word's part in the running text: its spelling there, and the space after it."""
+        """Two layers that give the running text: each word's spelling, and the space after it.
+
+        The first word of a multiword token gets the spelling of the whole token, and the other
+        words get "". For example, French ``de`` and ``le`` become ``du`` and "".
+        """
         forms, spaces = self.forms, self.layer("space")
         if "token" not in self.layers:
             return forms, spaces
         tokens = self.layers["token"]
         spellings = ["" if token == CONTINUED else token for token in tokens.values]
-        ids = np.where(tokens.where(bool), tokens.ids + len(forms.values), forms.ids)
-        inner = np.roll(tokens.where(CONTINUED.__eq__), -1)
-        gaps = np.where(inner, np.int32(len(spaces.values)), spaces.ids)
-        return Layer([*forms.values, *spellings], ids), Layer([*spaces.values, ""], gaps)
+        form_ids = np.where(tokens.where(bool), tokens.ids + len(forms.values), forms.ids)
+        token_continues = np.roll(tokens.where(lambda token: token == CONTINUED), -1)
+        space_ids = np.where(token_continues, np.int32(len(spaces.values)), spaces.ids)
+        return Layer([*forms.values, *spellings], form_ids), Layer([*spaces.values, ""], space_ids)
 
     def token_offsets(self) -> NDArray[np.int64]:
         """The word at which each token of the running text begins, and where the last ends."""
-        return np.append(np.flatnonzero(self.layer("token").where(CONTINUED.__ne__)), self.size)
+        begins_token = self.layer("token").where(lambda token: token != CONTINUED)
+        return np.append(np.flatnonzero(begins_token), self.size)
 
     def texts(self) -> list[str]:
         """Each sentence as it was written, but on one line: breaks and tabs become a space."""
         forms, spaces = self.surface()
-        gaps = [" " if _BREAK.search(gap) else gap for gap in spaces.values]
+        gaps = [" " if _CONTROL_CHARACTER.search(gap) else gap for gap in spaces.values]
         pieces = np.empty((self.size, 2), object)
         pieces[:, 0] = np.array(forms.values, object)[forms.ids]
         pieces[:, 1] = np.array(gaps, object)[spaces.ids]
-        flat, bounds = pieces.ravel().tolist(), (2 * self.offsets).tolist()
+        flat = pieces.ravel().tolist()  # Words and spaces alternate.
+        bounds = (2 * self.offsets).tolist()
+        # The last piece of a sentence is the space after it, which is left out.
         return ["".join(flat[start : max(start, stop - 1)]) for start, stop in pairwise(bounds)]
 
 
 @dataclass(frozen=True, repr=False)
 class Sentence:
+    """One sentence of a corpus. Iterate over it, or index it, to get its words."""
+
     corpus: Corpus
     index: int
 
     @property
     def span(self) -> slice:
+        """The indices of this sentence's words in the arrays of the corpus."""
         return slice(*self.corpus.offsets[self.index : self.index + 2].tolist())
 
     @property
@@ -264,11 +316,13 @@ class Sentence:
     def _repr_html_(self) -> str:
         references = self.corpus.verses
         verse = "" if references is None else label(*references[self.index].tolist())
-        return notebook.sentence_html(list(islice(self, notebook.WORDS)), len(self), verse)
+        return notebook.sentence_html(list(islice(self, notebook.MAX_WORDS)), len(self), verse)
 
 
 @dataclass(frozen=True, repr=False)
 class Word:
+    """One word of a corpus. ``index`` counts from the start of the corpus."""
+
     corpus: Corpus
     index: int
 
@@ -286,6 +340,7 @@ class Word:
 
     @property
     def tag(self) -> str:
+        """The main tag. A word that has no UPOS tag gives its XPOS tag."""
         layer = self.corpus.tag_layer
         return (self["upos"] or self["xpos"]) if layer == "upos" else self[layer]
 
@@ -296,10 +351,3 @@ class Word:
 
     def __repr__(self) -> str:
         return f"{self.form}/{self.tag}" if self.tag else self.form
-
-
-def are_span_tags(tags: Iterable[str]) -> bool:
-    """Whether these are BIO tags or a variant of them, such as ``B-PER``, ``I-PER`` and ``O``."""
-    distinct = set(tags) - {"", "_"}
-    inside = distinct - {"O"}
-    return "O" in distinct and bool(inside) and all(map(_SPAN_TAG.fullmatch, inside))

@@ -1,4 +1,4 @@
-"""The held-out sample of a gold corpus: sentences that measure a tagger and never train it.
+"""The held-out sample of a gold corpus: sentences that are used for testing, never for training.
 
 A comment marks each of them, so that one CoNLL-U file can hold both parts of a corpus.
 """
@@ -17,6 +17,7 @@ _MARK = re.compile(r"^# ?held_out ?= ?yes *\n", re.MULTILINE)
 
 
 def has_mark(comments: str) -> bool:
+    """Whether a sentence's comments say that it is held out."""
     return _MARK.search(comments) is not None
 
 
@@ -33,9 +34,10 @@ def marked(corpus: Corpus) -> NDArray[np.bool_]:
 
 
 def without_sample(corpus: Corpus) -> Corpus:
-    """The same corpus as a file that never had the sample would give."""
-    if not (sample := marked(corpus)).any():
+    """The corpus without its held-out sentences, exactly as if they had never been in the file."""
+    is_held_out = marked(corpus)
+    if not is_held_out.any():
         return corpus
-    kept = corpus.select(~sample)
+    training = corpus.select(~is_held_out)
     # Words are numbered by first occurrence, and a tagger's file depends on those numbers.
-    return replace(kept, forms=Layer.of(kept.forms.tolist()))
+    return replace(training, forms=Layer.of(training.forms.tolist()))

@@ -1,4 +1,9 @@
-"""A column of strings, one per word, with each distinct string stored once."""
+"""``Layer``: one string for each word of a corpus, such as its spelling or its tag.
+
+A layer is dictionary-encoded, like a categorical column in pandas. Each distinct string is stored
+once, and each word has the index of its string. So a function of the strings needs to run only once
+for each distinct string.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -19,16 +24,20 @@ class Layer:
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> "Layer":
+        """Make a layer from one string for each word. Values are numbered by first occurrence."""
+        # Each new string gets the next number. This runs in C, which matters for a large corpus.
         index: defaultdict[str, int] = defaultdict(count().__next__)
         ids = np.fromiter(map(index.__getitem__, strings), np.int32)
         return cls(list(index), ids)
 
     @classmethod
     def filled(cls, value: str, size: int) -> "Layer":
+        """Make a layer in which all ``size`` words have the same value."""
         return cls([value], np.zeros(size, np.int32))
 
     @classmethod
     def concatenate(cls, layers: Sequence["Layer"]) -> "Layer":
+        """Join layers end to end. In the result, equal strings have equal ids."""
         merged = cls.of(value for layer in layers for value in layer.values)
         starts = np.cumsum([0, *(len(layer.values) for layer in layers)])
         ids = [merged.ids[start + layer.ids] for start, layer in zip(starts, layers, strict=False)]
@@ -49,23 +58,25 @@ class Layer:
 
     def compact(self) -> "Layer":
         """The same column without the values that no word has."""
-        used = self.counts() > 0
-        values = [self.values[value] for value in np.flatnonzero(used).tolist()]
-        return Layer(values, (np.cumsum(used, dtype=np.int32) - np.int32(1))[self.ids])
+        is_used = self.counts() > 0
+        values = [self.values[value] for value in np.flatnonzero(is_used).tolist()]
+        new_ids = np.cumsum(is_used, dtype=np.int32) - np.int32(1)
+        return Layer(values, new_ids[self.ids])
 
     def counts(self) -> NDArray[np.intp]:
+        """For each of ``values``, the number of words that have it."""
         return np.bincount(self.ids, minlength=len(self.values))
 
     def recode(self, values: Iterable[str]) -> "Layer":
-        """Replace each value by the one at its place in ``values``, merging any that are equal."""
+        """Replace ``self.values[i]`` by ``values[i]``. New values that are equal are merged."""
         merged = Layer.of(values)
         return Layer(merged.values, merged.ids[self.ids])
 
     def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
-        """Which words have a value that passes ``test``."""
+        """For each word, whether its value passes ``test``. ``bool`` finds the non-empty ones."""
         return np.array([bool(test(value)) for value in self.values], np.bool_)[self.ids]
 
     def index_in(self, values: Sequence[str]) -> NDArray[np.int32]:
-        """The place of each word's value in ``values``, or -1."""
-        index = {value: place for place, value in enumerate(values)}
+        """For each word, the index of its value in ``values``, or -1 if it is not there."""
+        index = {value: position for position, value in enumerate(values)}
         return np.array([index.get(value, -1) for value in self.values], np.int32)[self.ids]

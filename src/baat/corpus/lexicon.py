@@ -1,4 +1,4 @@
-"""What is known of words apart from any sentence: the tags that they can have."""
+"""``Lexicon``, a tag dictionary: the tags that each word can have, with weights and glosses."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -21,11 +21,14 @@ if TYPE_CHECKING:
 Kind = Literal["complete", "example", "name"]
 KINDS: tuple[Kind, ...] = ("complete", "example", "name")
 Words = Mapping[str, Mapping[str, float]]
+"""For each word, the weight of each of its tags."""
 Gloss = tuple[str, str]
 """A language's code, or ``und`` if it is not known, and a meaning in that language."""
 
 
 class Entry(NamedTuple):
+    """One tag that a word can have. ``kind`` names the part of the ``Lexicon`` that holds it."""
+
     word: str
     tag: str
     weight: float = 1.0
@@ -34,29 +37,37 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Lexicon:
-    """Folded words with their tags. A word's likeliest tag has the weight 1, and comes first."""
+    """Words with their possible tags.
+
+    Words are stored folded (see ``baat.text.fold``), so letter case does not matter. A word's most
+    likely tag comes first and has the weight 1.
+    """
 
     complete: Words = field(default_factory=dict)
     """Words with all the tags they can have, as in a tag dictionary or a closed-class list."""
     examples: Words = field(default_factory=dict)
     """Words that can have these tags, and perhaps others."""
     names: Words = field(default_factory=dict)
-    """Examples that hold only where the word is capitalised."""
+    """Entries like ``examples``, which apply only where the word is capitalised."""
     glosses: Mapping[tuple[str, str], Sequence[Gloss]] = field(default_factory=dict, compare=False)
-    """By word and tag. They go from file to file, and no model stores them."""
+    """The meanings of each word and tag. Lexicon files keep them, but models do not."""
 
     @classmethod
     def of(cls, entries: Iterable[Entry | tuple[str, str]]) -> "Lexicon":
-        """From entries, or pairs of a word and a tag. Of repeated ones the heaviest counts."""
-        listed = [entry for it in entries if (entry := Entry(*it)).weight > 0]
+        """Make a lexicon from entries, or from pairs of a word and a tag.
+
+        If an entry is repeated, its highest weight is used.
+        """
+        all_entries = (Entry(*fields) for fields in entries)
+        weighted = [entry for entry in all_entries if entry.weight > 0]
+        words = fold([entry.word for entry in weighted])
         parts: dict[Kind, dict[str, dict[str, float]]] = {kind: {} for kind in KINDS}
-        for word, entry in zip(fold([it.word for it in listed]), listed, strict=True):
+        for word, entry in zip(words, weighted, strict=True):
             tags = parts[entry.kind].setdefault(word, {})
             tags[entry.tag] = max(entry.weight, tags.get(entry.tag, 0))
-        complete, examples, names = (
-            {word: _ranked(tags) for word, tags in part.items()} for part in parts.values()
-        )
-        return cls(complete, examples, names)
+        for kind in KINDS:
+            parts[kind] = {word: _ranked(tags) for word, tags in parts[kind].items()}
+        return cls(parts["complete"], parts["example"], parts["name"])
 
     @classmethod
     def from_corpus(cls, gold: Corpus) -> "Lexicon":
@@ -66,9 +77,11 @@ class Lexicon:
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> "Lexicon":
+        """The reverse of ``state``."""
         return cls.of(cls(*(state[kind] for kind in KINDS)))
 
     def state(self) -> dict[str, Any]:
+        """The entries as JSON values, to be stored in a model."""
         return dict(zip(KINDS, self._parts, strict=True))
 
     def __or__(self, other: "Lexicon") -> "Lexicon":
@@ -77,28 +90,30 @@ class Lexicon:
 
     @classmethod
     def merge(cls, parts: Sequence["Lexicon"]) -> "Lexicon":
+        """One lexicon with the entries and glosses of all the parts."""
         merged = cls.of(entry for part in parts for entry in part)
         return merged.with_glosses(glossed for part in parts for glossed in part.glosses.items())
 
     def with_glosses(self, glosses: Iterable[tuple[tuple[str, str], Sequence[Gloss]]]) -> "Lexicon":
-        """With these glosses, each under its word and tag, in place of any others."""
-        listed = [(sense, meanings) for sense, meanings in glosses if meanings]
-        words = fold([word for (word, _tag), _meanings in listed])
-        found: dict[tuple[str, str], dict[Gloss, None]] = {}
-        for word, ((_word, tag), meanings) in zip(words, listed, strict=True):
-            found.setdefault((word, tag), {}).update(dict.fromkeys(meanings))
-        return replace(self, glosses={sense: tuple(meanings) for sense, meanings in found.items()})
+        """A copy that has only these glosses. Each is given as ``((word, tag), meanings)``."""
+        senses = [(sense, meanings) for sense, meanings in glosses if meanings]
+        words = fold([word for (word, _tag), _meanings in senses])
+        merged: dict[tuple[str, str], dict[Gloss, None]] = {}
+        for word, ((_word, tag), meanings) in zip(words, senses, strict=True):
+            merged.setdefault((word, tag), {}).update(dict.fromkeys(meanings))
+        return replace(self, glosses={sense: tuple(meanings) for sense, meanings in merged.items()})
 
     def glosses_of(self, entry: Entry) -> dict[str, str]:
-        """By language. Semicolons part the meanings."""
+        """The entry's meanings in each language, separated by semicolons."""
         meanings: dict[str, list[str]] = {}
         for language, meaning in self.glosses.get((entry.word, entry.tag), ()):
             meanings.setdefault(language, []).append(meaning)
         return {language: "; ".join(texts) for language, texts in meanings.items()}
 
     def overruled_by(self, newer: "Lexicon") -> "Lexicon":
-        """Both, but where the newer one has a complete entry, only that."""
-        return Lexicon.of([*(it for it in self if it.word not in newer.complete), *newer])
+        """Merge with a newer lexicon, whose complete entries replace those for the same word."""
+        older = [entry for entry in self if entry.word not in newer.complete]
+        return Lexicon.of([*older, *newer])
 
     def __iter__(self) -> Iterator[Entry]:
         for kind, part in zip(KINDS, self._parts, strict=True):
@@ -131,35 +146,38 @@ class Lexicon:
         return tuple(_ranked(self._weights(word, fold([word])[0])))
 
     def spelling(self, folded: str) -> str:
-        """With a capital if the word is only a name."""
+        """How to show a folded word: it gets a capital if it is listed only as a name."""
         common = folded in self.complete or folded in self.examples
         return folded if common else folded.capitalize()
 
     def arrays(
         self, forms: Layer, tags: Sequence[str]
     ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-        """For each of ``forms.values``, the share of each tag, and whether there is no other.
+        """The lexicon as arrays, with a row for each of ``forms.values``.
 
-        A row sums to 1, or to 0 if the word has none of ``tags``. Index both with ``forms.ids``.
+        The first array has the probability of each tag, and its shape is (forms, tags). A row sums
+        to 1, or to 0 if the word has none of ``tags``. The second array says whether the word's
+        entry is complete. Index both with ``forms.ids`` to get a row for each word.
         """
         columns = {tag: column for column, tag in enumerate(tags)}
-        shares = np.zeros((len(forms.values), len(tags)), np.float32)
+        probabilities = np.zeros((len(forms.values), len(tags)), np.float32)
         folded = fold(forms.values)
         for row, (form, word) in enumerate(zip(forms.values, folded, strict=True)):
             for tag, weight in self._weights(form, word).items():
                 if tag in columns:
-                    shares[row, columns[tag]] = weight
-        totals = shares.sum(axis=1)
-        complete = np.array([word in self.complete for word in folded], np.bool_)
-        shares /= np.where(totals, totals, 1)[:, None]
-        return shares, complete & (totals > 0)
+                    probabilities[row, columns[tag]] = weight
+        totals = probabilities.sum(axis=1)
+        is_complete = np.array([word in self.complete for word in folded], np.bool_)
+        probabilities /= np.where(totals, totals, 1)[:, None]
+        return probabilities, is_complete & (totals > 0)
 
     @property
     def _parts(self) -> tuple[Words, Words, Words]:
         return self.complete, self.examples, self.names
 
     def _weights(self, form: str, word: str) -> dict[str, float]:
-        # A script without capitals has no form in lower case, so names hold everywhere in it.
+        """The weight of each tag of a word. ``form`` is as written, and ``word`` is folded."""
+        # A script without capitals has no form in lower case, so names always apply in it.
         names = {} if form[:1].islower() else self.names.get(word, {})
         return {**self.examples.get(word, {}), **names, **self.complete.get(word, {})}
 
@@ -177,5 +195,6 @@ def lexicon_rows(lexicon: Lexicon) -> list[tuple[str | float, ...]]:
 
 
 def _ranked(tags: Mapping[str, float]) -> dict[str, float]:
+    """The tags in order of falling weight, scaled so that the highest weight is 1."""
     top = max(tags.values(), default=1)
     return {tag: tags[tag] / top for tag in sorted(tags, key=lambda tag: (-tags[tag], tag))}

@@ -19,17 +19,18 @@ _LAYER_KEY = re.compile(rf"\|(?:(Parallel|Layer)\[([^\]|]+)\]|({_SIMPLE_NAME.pat
 _NOT_LAYERS = {*LAYERS, "spaceafter", "spacesafter", "confidence"}
 """These keys never stand for a layer, as baat keeps their content in another place."""
 _UD_KEYS = {"gloss", "lang", "translit", "ltranslit", "lid", "lderiv"}
-"""UD's validator takes these for misspellings if they are written in small letters."""
+"""The Universal Dependencies validator reports these keys as misspelled in lower case."""
 _TABLE_COLUMNS = {"sentence", "position", "word", "tag", "verse", "comments", "document"}
 """A key of such a name must not take the place of that column when a table is written."""
 _RESERVED = _NOT_LAYERS | _UD_KEYS | _TABLE_COLUMNS
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": r"\\"}
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
-_IN_VALUE, _IN_NAME = re.compile(r"[\s|\\]"), re.compile(r"[\s|\\=\]]")
+_SPECIAL_IN_VALUE = re.compile(r"[\s|\\]")
+_SPECIAL_IN_NAME = re.compile(r"[\s|\\=\]]")
 
 
 def space_of(misc: str) -> str:
-    """The spacing that a MISC column describes."""
+    """The white space after a word, according to its MISC cell."""
     space = " "
     for item in misc.split("|"):
         if item.startswith("SpacesAfter="):
@@ -40,6 +41,7 @@ def space_of(misc: str) -> str:
 
 
 def with_space(misc: str, space: str) -> str:
+    """A word's MISC cell, changed so that it describes this white space after the word."""
     if space_of(misc) == space:
         return misc
     items = [item for item in misc.split("|") if not re.match("_?$|Spaces?After=", item)]
@@ -50,35 +52,41 @@ def with_space(misc: str, space: str) -> str:
 
 
 def layers_of(misc: Layer) -> dict[str, Layer]:
-    """The layers that stand in MISC in a form that baat writes, and any named entities."""
-    names = {"ner"} if _spelling(misc, "ner") else set()  # They may be the only tags of the text.
-    for kind, name, simple in set(_LAYER_KEY.findall(_joined(misc))):
-        if kind:
-            names.add((CLUE if kind == "Parallel" else "") + _unescaped(name))
-        elif _is_simple(simple):
+    """The layers that are stored in MISC in a form that baat writes.
+
+    The key ``ner`` is accepted in any letter case, as it may hold the only tags of the text.
+    """
+    names = {"ner"} if _key_spelling(misc, "ner") else set()
+    for kind, name, simple in set(_LAYER_KEY.findall(_all_items(misc))):
+        if kind == "Parallel":
+            names.add(CLUE + _unescaped(name))
+        elif kind == "Layer":
+            names.add(_unescaped(name))
+        elif _is_simple_name(simple):
             names.add(simple)
     return {
-        name: misc.recode(_value(cell, name) for cell in misc.values)
+        name: misc.recode(_layer_value(cell, name) for cell in misc.values)
         for name in sorted(names.difference(LAYERS))
     }
 
 
 def keys_of(misc: Layer) -> list[str]:
     """The keys that can be asked for as layers, in lower case."""
-    keys = set(re.findall(r"\|(\w+)=", _joined(misc)))
+    keys = set(re.findall(r"\|(\w+)=", _all_items(misc)))
     return sorted({key.lower() for key in keys} - _NOT_LAYERS)
 
 
 def layer_of_key(misc: Layer, key: str) -> Layer | None:
     """The values of a key in any letter case, or None if no word has that key."""
-    if not _spelling(misc, key):
+    if not _key_spelling(misc, key):
         return None
     return misc.recode(value_of_key(cell, key) for cell in misc.values)
 
 
 def value_of_key(misc: str, key: str) -> str:
-    found = _item(key).search(f"|{misc}")
-    return _unescaped(found[2]) if found else ""
+    """The value of a key in one word's MISC cell, or "" if the cell does not have it."""
+    match = _item_pattern(key).search(f"|{misc}")
+    return _unescaped(match[2]) if match else ""
 
 
 def layer_name(title: str, taken: Collection[str]) -> str:
@@ -93,56 +101,69 @@ def layer_name(title: str, taken: Collection[str]) -> str:
 
 
 def value_setter(layer: str, misc: Layer) -> Callable[[str, str], str]:
-    """``with_value`` for one layer, under the key that this MISC column already has for it."""
-    key = _spelling(misc, layer)
+    """A function that calls ``with_value`` for one layer, given a cell and a value.
+
+    It spells the key in the way that this MISC column already does.
+    """
+    key = _key_spelling(misc, layer)
     return lambda cell, value: with_value(layer, cell, value, key)
 
 
 def with_value(layer: str, misc: str, value: str, key: str = "") -> str:
-    """MISC with a word's value in that layer, in the place of any earlier value."""
-    if _value(misc, layer) == value:
+    """A word's MISC cell with a new value for a layer. An empty value removes the item."""
+    if _layer_value(misc, layer) == value:
         return misc
-    bracketed = _bracketed(layer)
-    key = key or (layer if _is_simple(layer) else bracketed)
-    new = value and f"{key}={_IN_VALUE.sub(lambda match: _escape(match[0]), value)}"
+    bracketed = _bracketed_key(layer)
+    if not key:
+        key = layer if _is_simple_name(layer) else bracketed
+    new_item = ""
+    if value:
+        escaped = _SPECIAL_IN_VALUE.sub(lambda match: _escape(match[0]), value)
+        new_item = f"{key}={escaped}"
     items = []
     for item in misc.split("|"):
-        if item.startswith(f"{bracketed}=") or _item(layer).match(f"|{item}"):
-            item, new = new, ""
-        items.append(item)
-    return "|".join(filter(None, [*items, new]))
+        if item.startswith(f"{bracketed}=") or _item_pattern(layer).match(f"|{item}"):
+            items.append(new_item)
+            new_item = ""  # Any further item for this layer is dropped.
+        else:
+            items.append(item)
+    return "|".join(filter(None, [*items, new_item]))
 
 
-def _value(misc: str, layer: str) -> str:
-    _, found, rest = f"|{misc}".rpartition(f"|{_bracketed(layer)}=")
-    return _unescaped(rest.partition("|")[0]) if found else value_of_key(misc, layer)
+def _layer_value(misc: str, layer: str) -> str:
+    """A layer's value in one MISC cell, under its bracketed key or else its plain key."""
+    _, separator, rest = f"|{misc}".rpartition(f"|{_bracketed_key(layer)}=")
+    return _unescaped(rest.partition("|")[0]) if separator else value_of_key(misc, layer)
 
 
-def _is_simple(name: str) -> bool:
+def _is_simple_name(name: str) -> bool:
+    """Whether a layer's name can be its key, without brackets."""
     return bool(_SIMPLE_NAME.fullmatch(name)) and name not in _RESERVED
 
 
 @lru_cache
-def _bracketed(layer: str) -> str:
+def _bracketed_key(layer: str) -> str:
+    """The key for a layer of any name, such as ``Parallel[fra]`` or ``Layer[stem]``."""
     kind = "Parallel" if layer.startswith(CLUE) else "Layer"
-    return f"{kind}[{_IN_NAME.sub(lambda match: _escape(match[0]), layer.removeprefix(CLUE))}]"
+    name = _SPECIAL_IN_NAME.sub(lambda match: _escape(match[0]), layer.removeprefix(CLUE))
+    return f"{kind}[{name}]"
 
 
 @lru_cache
-def _item(key: str) -> re.Pattern[str]:
-    """Finds ``|key=value`` in any letter case, and gives the key as it is spelt and the value."""
-    if key.lower() in _NOT_LAYERS or _IN_NAME.search(key):
+def _item_pattern(key: str) -> re.Pattern[str]:
+    """A pattern for ``|key=value`` in any letter case. Its groups are the key and the value."""
+    if key.lower() in _NOT_LAYERS or _SPECIAL_IN_NAME.search(key):
         return re.compile("(?!)")  # This matches nothing.
     return re.compile(rf"\|({re.escape(key)})=([^|]*)", re.IGNORECASE)
 
 
-def _spelling(misc: Layer, key: str) -> str:
+def _key_spelling(misc: Layer, key: str) -> str:
     """The key as this MISC column spells it, or "" if it has no such key."""
-    found = None if key in _NOT_LAYERS else _item(key).search(_joined(misc))
-    return found[1] if found else ""
+    match = None if key in _NOT_LAYERS else _item_pattern(key).search(_all_items(misc))
+    return match[1] if match else ""
 
 
-def _joined(misc: Layer) -> str:
+def _all_items(misc: Layer) -> str:
     """All the items of the column, each after a bar, so that one search covers them."""
     return "|" + "|".join(misc.values)
 

@@ -1,4 +1,4 @@
-"""Bitexts, lexicons and tagsets as tables: whole for pandas, and their start for a notebook."""
+"""Converting the rows of a bitext, lexicon or tagset to a data frame or a notebook preview."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -20,11 +20,12 @@ def to_data_frame(rows: Rows) -> Any:
 
 
 def table_html(title: str, rows: Rows) -> str:
+    """The first ``ROWS_SHOWN`` rows as an HTML table."""
     header, *body = islice(rows, 1 + ROWS_SHOWN + 1)  # One more row shows whether any are left.
     note = f"The first {ROWS_SHOWN} rows are shown." if len(body) > ROWS_SHOWN else ""
-    cells = [
-        ["" if cell is None else one_line(str(cell)) for cell in row] for row in body[:ROWS_SHOWN]
-    ]
+    cells = []
+    for row in body[:ROWS_SHOWN]:
+        cells.append(["" if cell is None else one_line(str(cell)) for cell in row])
     table = Table(title, header, cells, labels=len(header), note=note)
     # Two dollar signs would otherwise be typeset as a formula.
     return f'<div class="tex2jax_ignore mathjax_ignore">{table.html()}</div>'

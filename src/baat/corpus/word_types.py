@@ -1,4 +1,4 @@
-"""Word types: all the ways of typing one word, taken together."""
+"""Word types: spellings that are equal after folding, such as ``The`` and ``the``."""
 
 import numpy as np
 
@@ -13,8 +13,9 @@ def word_types(corpus: Corpus) -> Layer:
 
 
 def usual_spellings(forms: Layer, types: Layer) -> list[str]:
-    """For each type, the commonest way in which it was written."""
-    rising = np.argsort(forms.counts()[forms.ids], kind="stable")
-    usual = np.zeros(len(types.values), np.int32)
-    usual[types.ids[rising]] = forms.ids[rising]
-    return Layer(forms.values, usual).tolist()
+    """For each word type, its most frequent spelling."""
+    rarest_first = np.argsort(forms.counts()[forms.ids], kind="stable")
+    form_ids = np.zeros(len(types.values), np.int32)
+    # Where an index is repeated, NumPy keeps the last value, which is the most frequent form.
+    form_ids[types.ids[rarest_first]] = forms.ids[rarest_first]
+    return Layer(forms.values, form_ids).tolist()

@@ -1,4 +1,4 @@
-"""Searching files and corpora."""
+"""``baat.search``, which reads files or corpora and searches them with a CQL pattern."""
 
 from dataclasses import replace
 
@@ -72,11 +72,10 @@ def search(
         if isinstance(item, Corpus):
             files.append(item)
         else:
-            files += by_file(
-                stream(
-                    item, format=format, encoding=encoding, tokeniser=tokeniser, language=language
-                )
+            batches = stream(
+                item, format=format, encoding=encoding, tokeniser=tokeniser, language=language
             )
+            files += by_file(batches)
     if not files:
         raise InputError(Technical("give at least one text to search."))
     matches = search_corpus(Corpus.concatenate(files), pattern, tagset_of(tagset), level)

@@ -1,4 +1,4 @@
-"""Scores, experiments and reports."""
+"""Evaluating taggers and sentence alignments, and comparing tagging methods."""
 
 from baat.evaluation.comparison.experiment import compare
 from baat.evaluation.comparison.findings import Comparison

@@ -9,13 +9,19 @@ from baat.reporting import Report, Result, Text
 
 @dataclass(frozen=True, repr=False)
 class BeadScore(Result):
-    """Strict: a bead is right only if the gold has exactly it. One-sided beads do not count."""
+    """Strict precision, recall and F1: a bead is correct only if the gold has exactly that bead.
+
+    Beads with an empty side are not counted.
+    """
 
     gold: int
+    """The number of gold beads."""
     found: int
+    """The number of beads that the aligner predicted."""
     right: int
+    """The number of predicted beads that are correct."""
     confident: int
-    """Beads found with a confidence above ``CONFIDENT``."""
+    """The number of predicted beads whose confidence is above ``CONFIDENT``."""
     confident_right: int
 
     @property
@@ -38,27 +44,38 @@ class BeadScore(Result):
         return f"<BeadScore on {self.gold:,} gold beads: F1 {self.f1:.3f}>"
 
     def report(self) -> Report:
-        shares = ("precision", "recall", "f1", "confident_precision")
-        figures = {name: getattr(self, name) for name in shares} | asdict(self)
+        names = ("precision", "recall", "f1", "confident_precision")
+        values = {name: getattr(self, name) for name in names} | asdict(self)
         summary = Text(
             f"Strict F1 {self.f1:.3f} (precision {self.precision:.3f}, recall {self.recall:.3f}) "
             f"on {self.gold:,} gold beads with both sides\n"
             f"Right among the {self.confident:,} beads with confidence above {CONFIDENT}: "
             f"{self.confident_right:,} ({self.confident_precision:.1%})"
         )
-        rows = [list(figures), list(figures.values())]
-        return Report("Sentence alignment score", [summary], figures, rows)
+        rows = [list(values), list(values.values())]
+        return Report("Sentence alignment score", [summary], values, rows)
 
 
 def score_beads(documents: Iterable[tuple[Sequence[Bead], Sequence[Bead]]]) -> BeadScore:
-    """From the beads found and the gold beads of each pair of documents, pooled."""
-    expected = 0
-    verdicts: list[tuple[bool, float]] = []
-    for found, gold in documents:
-        truth = {
-            Bead(tuple(sorted(it.source)), tuple(sorted(it.target))) for it in gold if it.paired
+    """Score the predicted beads of each document against its gold beads, and sum the counts."""
+    gold_count = 0
+    is_correct: list[bool] = []
+    confident_is_correct: list[bool] = []
+    for predicted, gold in documents:
+        gold_beads = {
+            Bead(tuple(sorted(bead.source)), tuple(sorted(bead.target)))
+            for bead in gold
+            if bead.paired
         }
-        expected += len(truth)
-        verdicts += [(bead in truth, bead.confidence) for bead in found if bead.paired]
-    sure = [right for right, confidence in verdicts if confidence > CONFIDENT]
-    return BeadScore(expected, len(verdicts), sum(it for it, _ in verdicts), len(sure), sum(sure))
+        gold_count += len(gold_beads)
+        paired = [bead for bead in predicted if bead.paired]
+        is_correct += [bead in gold_beads for bead in paired]
+        confident = [bead for bead in paired if bead.confidence > CONFIDENT]
+        confident_is_correct += [bead in gold_beads for bead in confident]
+    return BeadScore(
+        gold=gold_count,
+        found=len(is_correct),
+        right=sum(is_correct),
+        confident=len(confident_is_correct),
+        confident_right=sum(confident_is_correct),
+    )

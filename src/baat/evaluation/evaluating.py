@@ -62,39 +62,42 @@ def evaluate(
     """
     if raw and level:
         raise InputError(Technical("`raw=` scores the tagger's own tags, so it takes no `level=`."))
-    model, scheme = tagger_of(tagger), tagset_of(tagset)
+    model = tagger_of(tagger)
+    tagset = tagset_of(tagset)
     with in_language(language):
         if mode or other or exemplars or model.induced:
             if raw:
                 raise InputError(
                     Technical("`raw=` scores named tags only, so it goes with no other mode.")
                 )
-            taggers = {_name(tagger, "tagger"): model}
+            taggers = {_display_name(tagger, "tagger"): model}
             if other:
-                name = _name(other, "other")
-                taggers[f"{name} (2)" if name in (*taggers, COMBINATION) else name] = tagger_of(
-                    other
-                )
-            if not mode:
-                mode = "comparative" if exemplars else MODES if other else "utility"
+                name = _display_name(other, "other")
+                if name in taggers or name == COMBINATION:
+                    name = f"{name} (2)"
+                taggers[name] = tagger_of(other)
+            if not mode and exemplars:
+                mode = "comparative"
+            elif not mode:
+                mode = MODES if other else "utility"
             return assess(
                 taggers,
                 gold,
                 items_of(mode),
                 text=text,
                 exemplars=exemplars,
-                tagset=scheme,
+                tagset=tagset,
                 level=level,
                 encoding=encoding,
             )
         if text:
             raise InputError(Technical("`text=` goes with `mode=` or `other=`."))
-        corpus = corpus_of(gold, gold_reader(model.layers[0], scheme, encoding))
+        corpus = corpus_of(gold, gold_reader(model.layers[0], tagset, encoding))
     if raw:
-        return evaluate_raw(model, corpus, tagset=scheme)
-    return evaluate_tags(model, corpus, tagset=scheme, level=level)
+        return evaluate_raw(model, corpus, tagset=tagset)
+    return evaluate_tags(model, corpus, tagset=tagset, level=level)
 
 
-def _name(tagger: Tagger | PathLike, default: str) -> str:
-    """Reports are shared, so they name a file without its folder."""
+def _display_name(tagger: Tagger | PathLike, default: str) -> str:
+    """A tagger's name in a report. It has no folder, because reports are shared with others."""
     return default if isinstance(tagger, Tagger) else PurePath(tagger).name

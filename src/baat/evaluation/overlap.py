@@ -1,4 +1,4 @@
-"""Precision, recall and F1 of the units that were found, such as tokens or named entities."""
+"""Precision, recall and F1 of predicted units, such as tokens or named entities."""
 
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass, fields
@@ -9,6 +9,8 @@ from baat.reporting import Table, percent
 
 @dataclass(frozen=True)
 class Overlap:
+    """The numbers of gold, predicted (``found``) and correct units, and the scores from them."""
+
     gold: int
     found: int
     correct: int
@@ -17,16 +19,20 @@ class Overlap:
     f1: float
 
     @classmethod
-    def of(cls, gold: int, found: int, correct: int) -> "Overlap":
-        shares = correct / max(found, 1), correct / max(gold, 1), 2 * correct / max(gold + found, 1)
-        return cls(gold, found, correct, *shares)
+    def of(cls, gold: int, predicted: int, correct: int) -> "Overlap":
+        """Compute the scores from the three counts. A score whose denominator is 0 is 0."""
+        precision = correct / max(predicted, 1)
+        recall = correct / max(gold, 1)
+        f1 = 2 * correct / max(gold + predicted, 1)
+        return cls(gold, predicted, correct, precision, recall, f1)
 
     def percentages(self) -> list[str]:
-        return [percent(share, 2) for share in (self.precision, self.recall, self.f1)]
+        """Precision, recall and F1 as text."""
+        return [percent(score, 2) for score in (self.precision, self.recall, self.f1)]
 
 
 def overlap_table(title: str, heading: str, overlaps: Mapping[str, Overlap]) -> Table:
-    """``heading`` stands above the column of names."""
+    """A table with a row for each name. ``heading`` is the title of the column of names."""
     rows = [
         [name, f"{overlap.gold:,}", *overlap.percentages()] for name, overlap in overlaps.items()
     ]

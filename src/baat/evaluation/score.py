@@ -1,4 +1,4 @@
-"""Scoring a tagger against gold tags."""
+"""Scoring a tagger against gold tags: accuracy, with precision, recall and F1 for each tag."""
 
 import hashlib
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from baat.corpus import Corpus, Layer, Tagset, at_level, held_out
 from baat.corpus.aligned_tags import clue_layers
 from baat.corpus.tagsets.levels import is_other_layer
 from baat.errors import InputError, notes
-from baat.evaluation.overlap import overlap_rows, overlap_table
+from baat.evaluation.overlap import Overlap, overlap_rows, overlap_table
 from baat.evaluation.spans import SpanScore, score_spans
 from baat.evaluation.statistics import interval
 from baat.evaluation.tables import Confusion, confusion_table, find_confusions
@@ -26,22 +26,28 @@ from baat.reporting import Block, Figure, Footer, Report, Result, Table, Text, h
 from baat.storage import PathLike
 from baat.tagging import Tagger
 
-ALL_KNOWN = 200
-"""A new text of so many words nearly always has some that the tagger has not seen."""
+MAX_MISSING_TAGS = 0.05
+"""We warn if a larger proportion of the gold words have a tag that the tagger cannot give."""
+MIN_WORDS_FOR_WARNING = 200
+"""If the tagger knows every word of a text this long, it was probably trained on that text."""
 
 
 @dataclass(frozen=True)
-class Share:
+class SubsetScore:
+    """The accuracy on some of the words. It is ``None`` if there are no such words."""
+
     words: int
     accuracy: float | None
 
     @classmethod
-    def of(cls, correct: Array) -> "Share":
+    def of(cls, correct: Array) -> "SubsetScore":
         return cls(len(correct), float(correct.mean()) if len(correct) else None)
 
 
 @dataclass(frozen=True)
 class TagScore:
+    """The scores of one tag. ``words`` is how many words have it in the gold."""
+
     words: int
     precision: float
     recall: float
@@ -50,13 +56,19 @@ class TagScore:
 
 @dataclass(frozen=True)
 class Score(Result):
-    """Shares run from 0 to 1. ``signature`` says what was scored, for comparing with others."""
+    """A tagger's scores on a gold corpus. Each is a proportion, from 0 to 1.
+
+    ``signature`` identifies what was scored. Two scores are comparable if their signatures agree.
+    """
 
     accuracy: float
     interval: tuple[float, float]
+    """The 95% confidence interval of the accuracy."""
     words: int
-    known: Share
-    unknown: Share
+    known: SubsetScore
+    """The score on the words that the tagger saw in training."""
+    unknown: SubsetScore
+    """The score on the other (out-of-vocabulary) words."""
     layers: dict[str, float]
     """Accuracy in each layer that both the tagger and the gold have, and in ``all`` at once."""
     tags: dict[str, TagScore]
@@ -97,8 +109,8 @@ class Score(Result):
             f"Accuracy {percent(self.accuracy, 2)} on {self.words:,} words "
             f"(95% interval {low} to {high})"
         ]
-        for name, share in ("known", self.known), ("unknown", self.unknown):
-            lines.append(f"  {name} words: {percent(share.accuracy)} of {share.words:,}")
+        for name, subset in ("known", self.known), ("unknown", self.unknown):
+            lines.append(f"  {name} words: {percent(subset.accuracy)} of {subset.words:,}")
         for name, accuracy in list(self.layers.items())[1:]:
             lines.append(f"  {name}: {percent(accuracy, 2)}")
         if self.spans:
@@ -139,15 +151,17 @@ def evaluate(
 
     If some sentences are marked as held out, only those are scored.
     """
-    scheme = tagset_of(tagset)
-    corpus = comparable(corpus_of(gold, gold_reader(tagger.layers[0], scheme)), tagger, scheme)
-    tagged, layers = tagger.tag(replace(corpus, layers=_clues(corpus))), tagger.layers
+    tagset = tagset_of(tagset)
+    corpus = comparable(corpus_of(gold, gold_reader(tagger.layers[0], tagset)), tagger, tagset)
+    # The tagger gets the words and any aligned tags, but none of the gold annotation.
+    tagged = tagger.tag(replace(corpus, layers=_aligned_tag_layers(corpus)))
+    layers = tagger.layers
     if level:
         tagged = replace(tagged, name="the tagger's output", lines=None)
-        tagged = at_level(tagged, level, scheme or tagger.tagset)[0]
-        corpus, layers = at_level(corpus, level, scheme or tagger.tagset)
+        tagged = at_level(tagged, level, tagset or tagger.tagset)[0]
+        corpus, layers = at_level(corpus, level, tagset or tagger.tagset)
     known = tagger.knows(corpus)
-    if corpus.size >= ALL_KNOWN and known.all():
+    if corpus.size >= MIN_WORDS_FOR_WARNING and known.all():
         notes.warning(
             "The tagger has seen every word here. If it was trained on this text, "
             "the score is too high."
@@ -158,7 +172,7 @@ def evaluate(
 def gold_reader(
     level: str | None, tagset: Tagset | None = None, encoding: str | None = None
 ) -> Callable[[PathLike], Corpus]:
-    """Reads files that have gold tags at that level."""
+    """A function that reads a file with gold tags at this level."""
     if level and is_other_layer(level, tagset):
         # A file of named entities, for example, need not have parts of speech.
         return partial(read, encoding=encoding)
@@ -166,97 +180,126 @@ def gold_reader(
 
 
 def sentences_to_score(gold: Corpus, *taggers: Tagger) -> Corpus:
-    """The held-out sample if ``gold`` marks one, as a tagger may have learned from the rest."""
-    if not (sample := held_out.marked(gold)).any():
+    """The sentences that are marked as held out, or all of them if none is marked.
+
+    A tagger may have been trained on the unmarked sentences, so they must not be scored.
+    """
+    is_held_out = held_out.marked(gold)
+    if not is_held_out.any():
         return gold
     if any(tagger.provenance.get("held out") == "included" for tagger in taggers):
         notes.warning("The tagger was trained on held-out sentences too, so its score is too high.")
-    if not sample.all():
+    if not is_held_out.all():
         notes.warning(
             Message(
                 "Only the sentences marked as held out are scored: {count:,} of {total:,}.",
-                count=int(sample.sum()),
+                count=int(is_held_out.sum()),
                 total=len(gold),
             )
         )
-    return gold.select(sample)
+    return gold.select(is_held_out)
 
 
-def _clues(corpus: Corpus) -> dict[str, Layer]:
+def _aligned_tag_layers(corpus: Corpus) -> dict[str, Layer]:
     return {name: corpus.layers[name] for name in clue_layers(corpus)}
 
 
 def comparable(corpus: Corpus, tagger: Tagger, tagset: Tagset | None = None) -> Corpus:
-    """The gold in the tagger's terms: mapped as its training data was, and in its main layer."""
-    main, made = tagger.layers[0], tagger.provenance
+    """Prepare a gold corpus for comparison with the tagger's output.
+
+    Its tags are mapped in the same way as the tagger's training data was, and are put into the
+    layer that the tagger fills.
+    """
+    main = tagger.layers[0]
     corpus = sentences_to_score(corpus, tagger)
-    if mapping := made.get("mapped from"):
-        corpus = at_level(corpus, made["level"], Tagset.from_state(mapping))[0]
+    if original_tagset := tagger.provenance.get("mapped from"):
+        level = tagger.provenance["level"]
+        corpus, _ = at_level(corpus, level, Tagset.from_state(original_tagset))
     if main == "upos" and tagset and main in tagset.levels:
-        corpus = at_level(corpus, main, tagset)[0]
+        corpus, _ = at_level(corpus, main, tagset)
     if is_other_layer(main) and (corpus.has(main) or "misc" in corpus.layers):
-        corpus = at_level(corpus, main)[0]
+        corpus, _ = at_level(corpus, main)
     if not corpus.has(main):  # Most formats do not say which kind their tags are.
         corpus = corpus.with_layers(**{main: corpus.tags})
-    tags = corpus.layer(main).compact().values
-    if not set(tags) & set(tagger.tags):
-        theirs, ours = list(filter(None, tags[:5])) or Message("none"), tagger.tags[:5]
-        message = Message(
-            "the tags here ({theirs}) are not the tagger's ({ours}, ...).", theirs=theirs, ours=ours
-        )
-        raise InputError(message, corpus.name)
-    foreign = corpus.layer(main).where(lambda tag: tag and tag not in tagger.tags)
-    if foreign.mean() > 0.05:
-        example = corpus.layer(main)[int(foreign.argmax())]
-        notes.warning(
-            Message(
-                "{percent:.0f}% of the words have tags that the tagger lacks, such as {example}.",
-                percent=100 * foreign.mean(),
-                example=example,
-            )
-        )
+    _check_gold_tags(corpus.layer(main), tagger, corpus.name)
     return corpus
 
 
+def _check_gold_tags(gold: Layer, tagger: Tagger, file: str) -> None:
+    """Raise an error if the tagger has none of the gold tags, and warn if it lacks many."""
+    gold_tags = gold.compact().values
+    if not set(gold_tags) & set(tagger.tags):
+        message = Message(
+            "the tags here ({theirs}) are not the tagger's ({ours}, ...).",
+            theirs=list(filter(None, gold_tags[:5])) or Message("none"),
+            ours=tagger.tags[:5],
+        )
+        raise InputError(message, file)
+    is_missing = gold.where(lambda tag: tag and tag not in tagger.tags)
+    if is_missing.mean() > MAX_MISSING_TAGS:
+        notes.warning(
+            Message(
+                "{percent:.0f}% of the words have tags that the tagger lacks, such as {example}.",
+                percent=100 * is_missing.mean(),
+                example=gold[int(is_missing.argmax())],
+            )
+        )
+
+
 def score(gold: Corpus, tagged: Corpus, layers: tuple[str, ...], known: Array) -> Score:
-    """Compare two taggings of the same words. Words without a gold tag are not counted."""
-    counted = gold.layer(layers[0]).where(bool)
-    pairs = {
-        name: Layer.concatenate([gold.layer(name).take(counted), tagged.layer(name).take(counted)])
-        for name in layers
-        if gold.has(name)
-    }
-    main = pairs[layers[0]]
-    truth, guess = main.ids.reshape(2, -1)
-    correct, known, sentences = truth == guess, known[counted], gold.sentence_ids[counted]
-    right = {name: np.equal(*pair.ids.reshape(2, -1)) for name, pair in pairs.items()}
-    if len(right) > 1:
-        right["all"] = np.logical_and.reduce(list(right.values()))
-    digest = hashlib.sha256(
-        "\0".join(gold.forms.tolist() + gold.layer(layers[0]).tolist()).encode()
-    )
+    """Compare two taggings of the same words. Words without a gold tag are not counted.
+
+    The first of ``layers`` holds the main tags. ``known`` says for each word whether the tagger
+    saw it in training.
+    """
+    main = layers[0]
+    has_gold = gold.layer(main).where(bool)
+    known = known[has_gold]
+    sentence_ids = gold.sentence_ids[has_gold]
+
+    def gold_and_predicted(name: str) -> tuple[Layer, Layer]:
+        return with_shared_ids(gold.layer(name).take(has_gold), tagged.layer(name).take(has_gold))
+
+    correct_by_layer = {}
+    for name in filter(gold.has, layers):
+        gold_values, predicted_values = gold_and_predicted(name)
+        correct_by_layer[name] = gold_values.ids == predicted_values.ids
+    correct = correct_by_layer[main]
+    if len(correct_by_layer) > 1:
+        correct_by_layer["all"] = np.logical_and.reduce(list(correct_by_layer.values()))
+
+    gold_tags, predicted_tags = gold_and_predicted(main)
+    digest = hashlib.sha256("\0".join(gold.forms.tolist() + gold.layer(main).tolist()).encode())
     return Score(
-        float(correct.mean()),
-        interval(np.bincount(sentences, correct), np.bincount(sentences)),
-        len(correct),
-        Share.of(correct[known]),
-        Share.of(correct[~known]),
-        {name: float(words.mean()) for name, words in right.items()},
-        _by_tag(main, truth, guess),
-        find_confusions(main, truth, guess),
-        f"{layers[0]}|gold:{digest.hexdigest()[:6]}|words:{len(correct)}|v:{version('baat')}",
-        score_spans(Layer(main.values, truth), Layer(main.values, guess), sentences),
+        accuracy=float(correct.mean()),
+        interval=interval(np.bincount(sentence_ids, correct), np.bincount(sentence_ids)),
+        words=len(correct),
+        known=SubsetScore.of(correct[known]),
+        unknown=SubsetScore.of(correct[~known]),
+        layers={name: float(words.mean()) for name, words in correct_by_layer.items()},
+        tags=_scores_by_tag(gold_tags, predicted_tags),
+        confusions=find_confusions(gold_tags, predicted_tags),
+        signature=f"{main}|gold:{digest.hexdigest()[:6]}|words:{len(correct)}|v:{version('baat')}",
+        spans=score_spans(gold_tags, predicted_tags, sentence_ids),
     )
 
 
-def _by_tag(tags: Layer, truth: Array, guess: Array) -> dict[str, TagScore]:
-    wanted, given, right = (
-        np.bincount(ids, minlength=len(tags.values)).tolist()
-        for ids in (truth, guess, truth[truth == guess])
-    )
-    rows = sorted(zip(tags.values, wanted, given, right, strict=True), key=lambda r: (-r[1], r[0]))
-    return {
-        tag: TagScore(gold, hits / max(made, 1), hits / max(gold, 1), 2 * hits / (gold + made))
-        for tag, gold, made, hits in rows
-        if gold + made
-    }
+def with_shared_ids(gold: Layer, predicted: Layer) -> tuple[Layer, Layer]:
+    """The two layers with one list of values, so that equal tags have equal ids."""
+    both = Layer.concatenate([gold, predicted])
+    return both.take(slice(len(gold))), both.take(slice(len(gold), None))
+
+
+def _scores_by_tag(gold: Layer, predicted: Layer) -> dict[str, TagScore]:
+    """The score of each tag, with the most frequent first. The layers must share their ids."""
+    gold_counts = gold.counts().tolist()
+    predicted_counts = predicted.counts().tolist()
+    correct_counts = gold.take(gold.ids == predicted.ids).counts().tolist()
+    scores = {}
+    for tag_id, tag in enumerate(gold.values):
+        if gold_counts[tag_id] or predicted_counts[tag_id]:
+            overlap = Overlap.of(
+                gold_counts[tag_id], predicted_counts[tag_id], correct_counts[tag_id]
+            )
+            scores[tag] = TagScore(overlap.gold, overlap.precision, overlap.recall, overlap.f1)
+    return dict(sorted(scores.items(), key=lambda item: (-item[1].words, item[0])))

@@ -1,9 +1,8 @@
-"""How much text there is in each language and domain (Nguer et al. 2020, Table 1)."""
+"""``baat.stats``: the amount of text in each language and domain (Nguer et al. 2020, Table 1)."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field, fields
-from html import escape
+from dataclasses import asdict, astuple, dataclass, field, fields
 from itertools import chain
 
 from baat.corpus import Corpus
@@ -11,8 +10,7 @@ from baat.formats.arguments import Given, items_of
 from baat.formats.catalogue import labelled_texts
 from baat.formats.tables.writing import Cell
 from baat.progress import track
-from baat.reporting import Figure, Report, Result, Table
-from baat.reporting.blocks import Block
+from baat.reporting import Block, Figure, Report, Result, Table, headlines
 from baat.reporting.plots import bar_chart
 from baat.text.normalise import fold
 from baat.text.settings import Abbreviations, Letters, tokeniser_of
@@ -25,6 +23,8 @@ _NOTE = (
 
 @dataclass(frozen=True)
 class Size:
+    """The statistics of one language in one domain, or in all domains."""
+
     domain: str
     language: str
     sentences: int
@@ -35,7 +35,9 @@ class Size:
 
 
 @dataclass
-class _Tally:
+class _Counts:
+    """The running totals from which a ``Size`` is made."""
+
     sentences: int = 0
     tokens: int = 0
     words: int = 0
@@ -50,65 +52,65 @@ class _Tally:
 
 @dataclass(frozen=True, repr=False)
 class Sizes(Result):
+    """Corpus statistics by domain and language."""
+
     rows: list[Size]
-    """By domain, then language."""
+    """One for each domain and language, sorted by domain and then by language."""
     totals: list[Size]
-    """Each language over all domains."""
+    """One for each language, over all domains."""
 
     @classmethod
     def of(cls, texts: Iterable[tuple[str, str, Corpus]]) -> "Sizes":
-        """From any number of (domain, language, text). Only the vocabularies are kept in memory."""
-        parts: defaultdict[tuple[str, str], _Tally] = defaultdict(_Tally)
-        wholes: defaultdict[str, _Tally] = defaultdict(_Tally)
+        """Count texts, each given as (domain, language, corpus). Only the vocabularies are kept."""
+        by_domain: defaultdict[tuple[str, str], _Counts] = defaultdict(_Counts)
+        by_language: defaultdict[str, _Counts] = defaultdict(_Counts)
         for domain, language, corpus in texts:
-            counted = zip(corpus.forms.values, corpus.forms.counts().tolist(), strict=True)
-            words = {form: n for form, n in counted if n and any(map(str.isalnum, form))}
+            form_counts = zip(corpus.forms.values, corpus.forms.counts().tolist(), strict=True)
+            words = {
+                form: count for form, count in form_counts if count and any(map(str.isalnum, form))
+            }
             types = fold([form.replace("\0", "") for form in words])
-            for tally in parts[domain, language], wholes[language]:
-                tally.sentences += int((corpus.lengths > 0).sum())
-                tally.tokens += corpus.size
-                tally.words += sum(words.values())
-                tally.types.update(types)
+            for counts in by_domain[domain, language], by_language[language]:
+                counts.sentences += int((corpus.lengths > 0).sum())
+                counts.tokens += corpus.size
+                counts.words += sum(words.values())
+                counts.types.update(types)
         return cls(
-            [parts[key].size(*key) for key in sorted(parts)],
-            [wholes[language].size("", language) for language in sorted(wholes)],
+            [by_domain[key].size(*key) for key in sorted(by_domain)],
+            [by_language[language].size("", language) for language in sorted(by_language)],
         )
 
     def records(self) -> list[list[Cell]]:
         """A header and rows, for a spreadsheet."""
-        header: list[Cell] = [it.name for it in fields(Size)]
-        return [header, *([*self._names(it), *list(asdict(it).values())[2:]] for it in self._shown)]
+        records: list[list[Cell]] = [[column.name for column in fields(Size)]]
+        for size in self._rows_shown:
+            _domain, _language, *numbers = astuple(size)
+            records.append([*self._labels(size), *numbers])
+        return records
 
     def table(self) -> Table:
-        header, *rows = (
-            [
-                f"{it:,.2f}" if isinstance(it, float) else f"{it:,}" if isinstance(it, int) else it
-                for it in row
-            ]
-            for row in self.records()
-        )
+        header, *rows = (list(map(_format_cell, record)) for record in self.records())
         names = [name.replace("_", " ") for name in header]
-        return Table("Text by domain and language", names, rows, 2, _NOTE)
+        return Table("Text by domain and language", names, rows, labels=2, note=_NOTE)
 
     def chart(self, figure: str) -> str:
-        """One of the figures of ``Size`` as bars, in SVG."""
+        """A bar chart in SVG. ``figure`` names the field of ``Size`` to show, such as ``words``."""
         bars: defaultdict[str, dict[str, float]] = defaultdict(dict)
         by_domain = any(row.domain for row in self.rows)
         for row in self.rows:
-            domain, language = self._names(row)
+            domain, language = self._labels(row)
             group, series = (domain, language) if by_domain else (language, "")
             bars[group][series] = getattr(row, figure)
         return bar_chart(bars, title=figure.replace("_", " ").capitalize())
 
     def report(self) -> Report:
-        totals = "".join(
-            f"<li>{escape(total.language)} <b>{total.words:,}</b> "
-            f"words in {total.sentences:,} sentences</li>"
+        totals = [
+            (total.language, f"{total.words:,}", f"words in {total.sentences:,} sentences")
             for total in self.totals
-        )
-        figures = ("sentences", "words", "vocabulary", "mean_length")
-        charts = (Figure(self.chart(figure)) for figure in figures)
-        blocks: list[Block] = [Figure(f"<ul>{totals}</ul>"), self.table(), *charts]
+        ]
+        blocks: list[Block] = [headlines(totals), self.table()]
+        for figure in "sentences", "words", "vocabulary", "mean_length":
+            blocks.append(Figure(self.chart(figure)))
         return Report("Corpus statistics", blocks, asdict(self), self.records())
 
     def __repr__(self) -> str:
@@ -117,12 +119,21 @@ class Sizes(Result):
         return f"<Sizes: {sentences:,} sentences and {words:,} words>"
 
     @property
-    def _shown(self) -> list[Size]:
+    def _rows_shown(self) -> list[Size]:
+        """The rows, followed by the totals unless these would only repeat the rows."""
         return self.rows + (self.totals if len(self.rows) > len(self.totals) else [])
 
-    def _names(self, size: Size) -> tuple[str, str]:
-        total = any(size is it for it in self.totals)
-        return "all" if total else size.domain or "-", size.language or "-"
+    def _labels(self, size: Size) -> tuple[str, str]:
+        """How a row's domain and language are shown."""
+        is_total = any(size is total for total in self.totals)
+        domain = "all" if is_total else size.domain
+        return domain or "-", size.language or "-"
+
+
+def _format_cell(cell: Cell) -> str:
+    if isinstance(cell, float):
+        return f"{cell:,.2f}"
+    return f"{cell:,}" if isinstance(cell, int) else cell
 
 
 def stats(

@@ -1,4 +1,4 @@
-"""Which tags a tagger takes for which others."""
+"""The errors of a tagger, as the cells of a confusion matrix."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,33 +6,42 @@ from dataclasses import dataclass
 import numpy as np
 
 from baat.corpus import Layer
-from baat.jit import Array
 from baat.reporting import Table, percent
 
 
 @dataclass(frozen=True)
 class Confusion:
+    """How many words with the tag ``gold`` were given the tag ``predicted`` instead."""
+
     gold: str
     predicted: str
     words: int
     error_ratio: float
-    """The share of that gold tag's words."""
+    """These words as a proportion of all words with that gold tag."""
     affected: float
-    """The share of all words."""
+    """These words as a proportion of all words."""
 
 
-def find_confusions(tags: Layer, truth: Array, guess: Array) -> list[Confusion]:
-    """The commonest first. ``truth`` and ``guess`` are indices into the values of ``tags``."""
-    pairs, counts = np.unique(np.c_[truth, guess][truth != guess], axis=0, return_counts=True)
-    totals = np.bincount(truth).tolist()
-    found = [
-        Confusion(tags.values[gold], tags.values[made], n, n / totals[gold], n / len(truth))
-        for (gold, made), n in zip(pairs.tolist(), counts.tolist(), strict=True)
+def find_confusions(gold: Layer, predicted: Layer) -> list[Confusion]:
+    """All confusions, with the most frequent first. The layers must have the same ``values``."""
+    errors = np.c_[gold.ids, predicted.ids][gold.ids != predicted.ids]
+    pairs, counts = np.unique(errors, axis=0, return_counts=True)
+    gold_counts = gold.counts().tolist()
+    confusions = [
+        Confusion(
+            gold=gold.values[gold_id],
+            predicted=predicted.values[predicted_id],
+            words=count,
+            error_ratio=count / gold_counts[gold_id],
+            affected=count / len(gold),
+        )
+        for (gold_id, predicted_id), count in zip(pairs.tolist(), counts.tolist(), strict=True)
     ]
-    return sorted(found, key=lambda pair: (-pair.words, pair.gold, pair.predicted))
+    return sorted(confusions, key=lambda pair: (-pair.words, pair.gold, pair.predicted))
 
 
 def confusion_table(title: str, confusions: Sequence[Confusion], most: int = 10) -> Table:
+    """A table of the first ``most`` confusions."""
     rows = [
         [
             pair.predicted,
@@ -43,4 +52,6 @@ def confusion_table(title: str, confusions: Sequence[Confusion], most: int = 10)
         ]
         for pair in confusions[:most]
     ]
-    return Table(title, ["tagged", "gold", "words", "error ratio", "tokens affected"], rows, 2)
+    return Table(
+        title, ["tagged", "gold", "words", "error ratio", "tokens affected"], rows, labels=2
+    )

@@ -1,4 +1,8 @@
-"""One ``Report`` type shows every result: in a terminal, a notebook, a page or a paper."""
+"""Showing results as plain text, Markdown, LaTeX, HTML or JSON.
+
+Each result of the library is a ``Result``. It describes itself once, as a ``Report`` that consists
+of blocks such as tables and paragraphs. Each block can write itself in every format.
+"""
 
 from baat.reporting.blocks import Block, Figure, Footer, Heading, Only, Section, Text, headlines
 from baat.reporting.report import Report, Result

@@ -6,9 +6,15 @@ from dataclasses import dataclass
 from html import escape
 from typing import Protocol
 
-from baat.reporting.tables import LATEX, markdown_text
+from baat.reporting.tables import LATEX_ESCAPES, markdown_text
 
-_WRAPPER = textwrap.TextWrapper(80, "  ", "    ", break_long_words=False, break_on_hyphens=False)
+_WRAPPER = textwrap.TextWrapper(
+    width=80,
+    initial_indent="  ",
+    subsequent_indent="    ",
+    break_long_words=False,
+    break_on_hyphens=False,
+)
 
 
 class Block(Protocol):
@@ -33,7 +39,7 @@ class Text:
         return "  \n".join(markdown_text(line.strip()) for line in self.content.splitlines())
 
     def latex(self) -> str:
-        return " \\\\\n".join(line.translate(LATEX) for line in self.content.splitlines())
+        return " \\\\\n".join(line.translate(LATEX_ESCAPES) for line in self.content.splitlines())
 
     def html(self) -> str:
         return f'<p dir="auto" style="white-space: pre-wrap">{escape(self.content)}</p>'
@@ -52,7 +58,7 @@ class Heading:
         return f"## {markdown_text(self.title)}"
 
     def latex(self) -> str:
-        return rf"\subsection*{{{self.title.translate(LATEX)}}}"
+        return rf"\subsection*{{{self.title.translate(LATEX_ESCAPES)}}}"
 
     def html(self) -> str:
         return f"<h2>{escape(self.title)}</h2>"
@@ -78,7 +84,7 @@ class Figure:
 
 
 class Footer(Text):
-    """Small print at the end of a report, such as the signature of a score."""
+    """Small text at the end of a report, such as the signature of a score."""
 
     def html(self) -> str:
         return f"<footer>{'<br>'.join(map(escape, self.content.splitlines()))}</footer>"
@@ -101,7 +107,7 @@ class Section:
         return f"{'#' * self.level} {markdown_text(self.title)}\n\n{items}"
 
     def latex(self) -> str:
-        lines = [rf"\item {item.translate(LATEX)}" for item in self.items]
+        lines = [rf"\item {item.translate(LATEX_ESCAPES)}" for item in self.items]
         if lines:  # LaTeX refuses an empty list.
             lines = [r"\begin{itemize}", *lines, r"\end{itemize}"]
         return "\n".join([Heading(self.title).latex(), *lines])
@@ -113,7 +119,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Only:
-    """A block that is left out of all formats but these, such as ``["text", "html"]``."""
+    """A block that appears only in some formats, such as ``["text", "html"]``."""
 
     formats: Collection[str]
     block: Block
@@ -132,7 +138,7 @@ class Only:
 
 
 def headlines(figures: Sequence[tuple[str, str, str]]) -> Figure:
-    """The main figures of a page in large type. Each has a name, a value and a remark."""
+    """The main numbers of a page, in large type. Each has a name, a value and a remark."""
     items = "".join(
         f"<li>{escape(name)} <b>{escape(value)}</b> {escape(remark)}</li>"
         for name, value, remark in figures

@@ -1,4 +1,4 @@
-"""The frame of every report: one HTML file that loads nothing and runs nothing."""
+"""The HTML page around a report. It is self-contained, with no scripts and no links to load."""
 
 from collections.abc import Iterable
 from html import escape
@@ -35,6 +35,7 @@ footer { margin-top: 3rem; font: .8rem/1.6 ui-monospace, monospace; }
 
 
 def document(title: str, body: Iterable[str]) -> str:
+    """A whole page. ``title`` is plain text, and the parts of ``body`` are HTML."""
     head = [
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',

@@ -20,7 +20,7 @@ class Report:
     """A result, ready to be shown in any format.
 
     Attributes:
-        title: Heads the HTML page.
+        title: The title of the HTML page.
         blocks: What a person reads: tables, text, headings and figures, in order.
         data: What a program reads, as plain values. It is written as JSON.
         rows: The main table, with its header first and its numbers as numbers.
@@ -57,7 +57,7 @@ class Report:
 
 
 class Result(ABC):
-    """What a function of baat has found. Print it, or give it to ``baat.write``."""
+    """The base class of all results. Print one, or give it to ``baat.write``."""
 
     @abstractmethod
     def report(self) -> Report:

@@ -1,4 +1,4 @@
-"""Figures as tables: in plain text, Markdown, LaTeX and HTML."""
+"""The table block of a report, and the escaping of text for Markdown and LaTeX."""
 
 import re
 import textwrap
@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-LATEX = str.maketrans(
+LATEX_ESCAPES = str.maketrans(
     {
-        **{sign: f"\\{sign}" for sign in "&%$#_{}"},
+        **{character: f"\\{character}" for character in "&%$#_{}"},
         # After the \\ that ends a row, these would be read as its options.
-        **{sign: f"{{{sign}}}" for sign in "[]*"},
+        **{character: f"{{{character}}}" for character in "[]*"},
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",
@@ -22,22 +22,25 @@ LATEX = str.maketrans(
         "±": r"$\pm$",
     }
 )
-_MARKDOWN = re.compile(r"[\\|*_`<\[$&]")
+_MARKDOWN_SPECIAL = re.compile(r"[\\|*_`<\[$&]")
 
 
 @dataclass(frozen=True)
 class Table:
+    """A table whose cells are already formatted as strings. ``note`` is shown under it."""
+
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     labels: int = 1
-    """How many of the first columns hold names. The others hold figures."""
+    """How many of the first columns hold names. The others hold numbers, aligned right."""
     note: str = ""
 
     def text(self) -> str:
         lines = [self.header, *self.rows]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        formats = [f"{'<' if n < self.labels else '>'}{width}" for n, width in enumerate(widths)]
+        alignments = self._by_column("<", ">")
+        formats = [f"{align}{width}" for align, width in zip(alignments, widths, strict=True)]
         body = ["  ".join(map(format, line, formats)).rstrip() for line in lines]
         return "\n".join([self.title, *body, *textwrap.wrap(self.note, 80)])
 
@@ -48,17 +51,22 @@ class Table:
         return f"**{markdown_text(self.title)}**\n\n{body}\n\n{note}".rstrip()
 
     def latex(self) -> str:
-        """A float for the package ``booktabs``."""
+        """A ``table`` environment that needs the package ``booktabs``."""
         header, *rows = (
-            " & ".join(cell.translate(LATEX) for cell in line) + r" \\"
+            " & ".join(cell.translate(LATEX_ESCAPES) for cell in line) + r" \\"
             for line in [self.header, *self.rows]
         )
-        caption = f"{self.title}. {self.note}".strip().translate(LATEX)
+        caption = f"{self.title}. {self.note}".strip().translate(LATEX_ESCAPES)
+        alignments = "".join(self._by_column("l", "r"))
         lines = [
             r"\begin{table}[htbp]",
             r"\centering",
-            rf"\begin{{tabular}}{{{''.join(self._by_column('l', 'r'))}}}",
-            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
+            rf"\begin{{tabular}}{{{alignments}}}",
+            r"\toprule",
+            header,
+            r"\midrule",
+            *rows,
+            r"\bottomrule",
             r"\end{tabular}",
             rf"\caption{{{caption}}}",
             r"\end{table}",
@@ -67,23 +75,32 @@ class Table:
 
     def html(self) -> str:
         def row(tag: str, line: Sequence[str]) -> str:
-            cells = zip(self._by_column("", ' class="figure"'), map(escape, line), strict=True)
-            return f"<tr>{''.join(f'<{tag}{kind}>{cell}</{tag}>' for kind, cell in cells)}</tr>\n"
+            classes = self._by_column("", ' class="figure"')
+            cells = [
+                f"<{tag}{css_class}>{escape(cell)}</{tag}>"
+                for css_class, cell in zip(classes, line, strict=True)
+            ]
+            return f"<tr>{''.join(cells)}</tr>\n"
 
         body = "".join(row("td", line) for line in self.rows)
-        note = self.note and f"<p>{escape(self.note)}</p>"
+        note = f"<p>{escape(self.note)}</p>" if self.note else ""
         return (
             f"<figure><table><caption>{escape(self.title)}</caption>\n"
             f"<thead>{row('th', self.header)}</thead><tbody>\n{body}</tbody></table>{note}</figure>"
         )
 
-    def _by_column(self, name: str, figure: str) -> list[str]:
-        return [name if column < self.labels else figure for column in range(len(self.header))]
+    def _by_column(self, for_names: str, for_numbers: str) -> list[str]:
+        """One value for each column, which depends on whether it holds names or numbers."""
+        return [
+            for_names if column < self.labels else for_numbers for column in range(len(self.header))
+        ]
 
 
 def markdown_text(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", text)
+    """Escape the characters that have a meaning in Markdown."""
+    return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", text)
 
 
-def percent(share: float | None, decimals: int = 1) -> str:
-    return "-" if share is None else f"{share:.{decimals}%}"
+def percent(proportion: float | None, decimals: int = 1) -> str:
+    """A proportion as a percentage, such as ``93.5%``, or ``-`` if there is none."""
+    return "-" if proportion is None else f"{proportion:.{decimals}%}"

@@ -24,6 +24,7 @@ from baat.threads import in_threads
 
 _PARTS_OF_SPEECH = ("upos", "xpos")
 _EXTENSION = re.compile(r"\w\.[A-Za-z][A-Za-z0-9]{1,8}")
+"""Matches the end of a file's name, such as the ``y.txt`` of ``my story.txt``."""
 
 
 def tag(
@@ -52,7 +53,7 @@ def tag(
         text: A corpus, the path of a file or folder, or running text. A string is taken as a path
             if it exists, has no spaces, or ends like a file's name. For such a text, use the
             tagger's own method ``tag``.
-        output: Write this file, or ``"-"`` for standard output. The text is then never held whole.
+        output: Write this file, or ``"-"`` for standard output. The text is then tagged in batches.
             With a name that ends in ``.eaf`` or ``.flextext``, it is a tagged copy of the input.
         to: The format of ``output``. By default it follows the name, or is CoNLL-U.
         confidence: Add the probability of each tag.
@@ -92,7 +93,7 @@ def tag(
         if output is not None and TaggedCopy.format_of(None, to):
             _write_copy(tagger, source, tokeniser, output, to, threads)
             return None
-        # Only CoNLL-U has room for two kinds of parts of speech.
+        # Only CoNLL-U can hold both UPOS and XPOS. Other formats must get the new tags alone.
         replaces_tags = to != "conllu" and tagger.layers[0] in _PARTS_OF_SPEECH
 
         def tag_batch(batch: Corpus, threads: int | None = 1) -> Corpus:
@@ -118,7 +119,7 @@ def tag(
 
 
 def output_format(output: PathLike | None, stated: str | None) -> str:
-    """The format that is ``stated``, or else the one that the name of ``output`` gives."""
+    """The format of the output: ``stated`` if it is given, or else the one for the file's name."""
     return TaggedCopy.format_of(output, stated) or format_of(output, stated)
 
 
@@ -133,7 +134,11 @@ def _corpus_or_file(
 
 
 def _is_path(text: str) -> bool:
-    """A mistyped name counts as a path too, so that it gives an error and is not tagged."""
+    """Guess whether a string is a path, and not a text to tag.
+
+    A name that looks like a path counts as one even if there is no such file. A mistyped name then
+    gives an error, and is not tagged as if it were a word.
+    """
     words = text.split()
     if not words or "\n" in text:
         return False
@@ -143,8 +148,8 @@ def _is_path(text: str) -> bool:
 
 
 def _without_parts_of_speech(corpus: Corpus) -> Corpus:
-    kept = {name: layer for name, layer in corpus.layers.items() if name not in _PARTS_OF_SPEECH}
-    return replace(corpus, layers=kept)
+    layers = {name: layer for name, layer in corpus.layers.items() if name not in _PARTS_OF_SPEECH}
+    return replace(corpus, layers=layers)
 
 
 def _write_copy(

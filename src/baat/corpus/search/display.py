@@ -14,7 +14,7 @@ WIDEST_LEFT = 80
 
 
 class _Listing(ABC):
-    """Plain lines in a terminal, where they may be piped, and a table elsewhere."""
+    """A block that is plain lines in a terminal, for use in pipes, and a table elsewhere."""
 
     @abstractmethod
     def table(self) -> Table: ...
@@ -28,6 +28,8 @@ class _Listing(ABC):
 
 @dataclass(frozen=True)
 class FrequencyList(_Listing):
+    """How often each value of an attribute occurs in the matches."""
+
     title: str
     attribute: str
     rows: Sequence[Sequence[Any]]
@@ -54,31 +56,34 @@ class Concordance(_Listing):
     with_files: bool
 
     def text(self) -> str:
-        from rich.cells import cell_len  # Late, as rich is slow to import.
+        from rich.cells import cell_len  # Imported here because rich is slow to import.
 
         lines = self._lines()
-        widths = [cell_len(place) + cell_len(before) for place, before, *_ in lines]
+        widths = [cell_len(location) + cell_len(before) for location, before, *_ in lines]
         column = min(max(widths, default=0), WIDEST_LEFT) + 2
         aligned = []
-        for width, (place, before, match, after, tags) in zip(widths, lines, strict=True):
+        for width, (location, before, match, after, tags) in zip(widths, lines, strict=True):
             # One isolate around the three parts keeps a right-to-left line in its reading order.
             text = _isolated(f"{before}  [{match}]  {after}".rstrip())
-            aligned.append(f"{place}{' ' * max(column - width, 2)}{text}  {tags}".rstrip())
+            aligned.append(f"{location}{' ' * max(column - width, 2)}{text}  {tags}".rstrip())
         return "\n".join(aligned)
 
     def html(self) -> str:
         lines = self._lines()
-        is_reversed = 2 * sum(_is_right_to_left("".join(line[1:4])) for line in lines) > len(lines)
+        right_to_left_lines = sum(
+            _is_right_to_left(before + match + after) for _, before, match, after, _ in lines
+        )
+        direction = "rtl" if 2 * right_to_left_lines > len(lines) else "ltr"
         rows = "".join(
-            f"<tr><td>{place}</td>"
+            f"<tr><td>{location}</td>"
             f'<td style="text-align: end">{before}</td>'
             f'<td style="text-align: center"><b>{match}</b></td>'
             f'<td style="text-align: start">{after}</td>'
             f"<td>{tags}</td></tr>\n"
-            for place, before, match, after, tags in (map(escape, line) for line in lines)
+            for location, before, match, after, tags in (map(escape, line) for line in lines)
         )
         return (
-            f'<figure><table dir="{"rtl" if is_reversed else "ltr"}">'
+            f'<figure><table dir="{direction}">'
             f'<caption dir="ltr">{escape(self.title)}</caption>\n'
             f"<tbody>\n{rows}</tbody></table></figure>"
         )
@@ -87,13 +92,14 @@ class Concordance(_Listing):
         header = ["place", "before", "match", "after", "tags"]
         return Table(self.title, header, self._lines(), labels=len(header))
 
-    def _lines(self) -> list[tuple[str, ...]]:
+    def _lines(self) -> list[tuple[str, str, str, str, str]]:
+        """Each match's location, left context, words, right context and tags."""
         lines = []
         for file, verse, sentence, _position, before, match, after, tags in self.rows:
-            place = verse or str(sentence)
-            lines.append(
-                (f"{file} {place}" if self.with_files else place, before, match, after, tags)
-            )
+            location = verse or str(sentence)
+            if self.with_files:
+                location = f"{file} {location}"
+            lines.append((location, before, match, after, tags))
         return lines
 
 
@@ -102,5 +108,8 @@ def _is_right_to_left(text: str) -> bool:
 
 
 def _isolated(text: str) -> str:
-    """Right-to-left text fenced off, so that it cannot reorder the figures and tags beside it."""
+    """Put right-to-left text between Unicode's directional isolate characters.
+
+    Without them, a terminal would reorder the numbers and tags that stand beside the text.
+    """
     return f"\u2068{text}\u2069" if _is_right_to_left(text) else text

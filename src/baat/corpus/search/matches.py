@@ -1,4 +1,4 @@
-"""Searching a corpus, and showing what was found."""
+"""Searching a corpus, and the result as a concordance or a frequency list."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from baat.corpus.corpus import Corpus, spans
+from baat.corpus.arrays import spans
+from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
 from baat.corpus.search.attributes import Attributes
 from baat.corpus.search.automaton import Automaton
@@ -21,6 +22,7 @@ from baat.messages import Message
 from baat.reporting import Block, Report, Result
 
 NOTEBOOK_LINES = 100
+"""How many lines a notebook shows if the search has no ``limit``."""
 
 
 class Line(NamedTuple):
@@ -46,8 +48,9 @@ class Matches(Result):
     files: Sequence[Corpus] = ()
     """The parts that were joined into the corpus, if it came from several files."""
     by: str | None = None
-    """What the report counts. Without this, the report is a concordance."""
+    """The attribute whose values the report counts. If it is ``None``, there is a concordance."""
     context: int = 5
+    """How many words the concordance shows on each side of a match."""
     limit: int | None = None
     """The most lines that the report has."""
 
@@ -73,30 +76,38 @@ class Matches(Result):
 
     @property
     def words(self) -> NDArray[np.int64]:
-        """What a bulk edit changes: the marked words or, without ``@``, every matched word."""
+        """The indices of the words marked with ``@``, or else of all the words in the matches.
+
+        These are the words that a bulk edit changes.
+        """
         if self.marked is not None:
             return self.marked
-        return spans(np.maximum(self.starts, np.append(0, self.stops)[:-1]), self.stops)
+        previous_stops = np.append(0, self.stops)[:-1]  # Matches may overlap.
+        return spans(np.maximum(self.starts, previous_stops), self.stops)
 
     def concordance(self, context: int = 5, page: slice = slice(None)) -> list[Line]:
         """A page of the matches, each with up to ``context`` words of its sentence either side."""
-        starts, stops, offsets = self.starts[page], self.stops[page], self.corpus.offsets
+        starts, stops = self.starts[page], self.stops[page]
+        offsets = self.corpus.offsets
         sentences = np.searchsorted(offsets, starts, "right") - 1
         context = min(context, self.corpus.size)
-        lefts = np.maximum(starts - context, offsets[sentences])
-        rights = np.minimum(stops + context, offsets[sentences + 1])
+        context_starts = np.maximum(starts - context, offsets[sentences])
+        context_stops = np.minimum(stops + context, offsets[sentences + 1])
         columns = (
             (sentences + 1).tolist(),
             (starts - offsets[sentences] + 1).tolist(),
-            self._texts("word", lefts, starts),
+            self._texts("word", context_starts, starts),
             self._texts("word", starts, stops),
-            self._texts("word", stops, rights),
+            self._texts("word", stops, context_stops),
             self._texts("tag", starts, stops) if self.attributes.tagged else [""] * len(starts),
         )
         return list(map(Line._make, zip(*columns, strict=True)))
 
     def frequencies(self, attribute: str = "word") -> list[tuple[str, int]]:
-        """Each value of the marked words, or else of whole matches, the commonest first."""
+        """Count the values of an attribute, and list the most frequent first.
+
+        If the pattern has ``@``, only the marked words are counted. Otherwise whole matches are.
+        """
         marked = self.marked
         starts, stops = (self.starts, self.stops) if marked is None else (marked, marked + 1)
         counts: Counter[str] = Counter()
@@ -108,6 +119,7 @@ class Matches(Result):
         return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
     def summary(self) -> str:
+        """One sentence that gives the number of matches."""
         noun = "match" if len(self) == 1 else "matches"
         return f"{len(self):,} {noun} in {self.corpus.size:,} words."
 
@@ -115,13 +127,15 @@ class Matches(Result):
         block: Block
         rows: Sequence[Sequence[Any]]
         if self.by:
-            title, key, header = "Frequency list", "frequencies", ["count", self.by]
+            title, key = "Frequency list", "frequencies"
+            header = ["count", self.by]
             counts = self.frequencies(self.by)
             rows = [(count, value) for value, count in counts[: self.limit]]
             block = FrequencyList(self._caption(len(rows), len(counts)), self.by, rows)
         else:
             title, key = "Concordance", "lines"
-            header, rows = ["file", "verse", *Line._fields], list(self._lines_by_file())
+            header = ["file", "verse", *Line._fields]
+            rows = list(self._lines_by_file())
             caption = self._caption(len(rows), len(self))
             block = Concordance(caption, rows, with_files=len(self.files) > 1)
         lines = [dict(zip(header, row, strict=True)) for row in rows]
@@ -141,7 +155,8 @@ class Matches(Result):
     def _lines_by_file(self) -> Iterator[Sequence[Any]]:
         """Each line with its file and verse. Sentences count from the start of their own file."""
         files = iter(self.files or [self.corpus])
-        file, earlier_sentences = next(files), 0
+        file = next(files)
+        earlier_sentences = 0
         for line in self.concordance(self.context, slice(self.limit)):
             while line.sentence > earlier_sentences + len(file):
                 earlier_sentences += len(file)
@@ -158,6 +173,7 @@ class Matches(Result):
             raise InputError(error.args[0], self.corpus.name) from None
 
     def _texts(self, name: str, starts: NDArray[np.int64], stops: NDArray[np.int64]) -> list[str]:
+        """For each span of words, the values of an attribute joined by spaces."""
         layer = self.layer(name)
         values = [value or "_" for value in layer.values]
         flat = np.array(values, object)[layer.ids[spans(starts, stops)]].tolist()
@@ -174,6 +190,7 @@ def search(
     """
     automaton = Automaton(parse(pattern))
     attributes = Attributes(corpus, tagset, level)
-    fits = attributes.fits(automaton.slots)
-    marked = automaton.marked_words(fits, corpus.offsets) if automaton.marked else None
-    return Matches(attributes, *automaton.spans(fits, corpus.offsets), marked)
+    word_masks = attributes.fits(automaton.slots)
+    marked = automaton.marked_words(word_masks, corpus.offsets) if automaton.marked else None
+    starts, stops = automaton.spans(word_masks, corpus.offsets)
+    return Matches(attributes, starts, stops, marked)

@@ -1,4 +1,4 @@
-"""The spelling of tags: cutting one into sub-tags, and comparing it with what was typed."""
+"""The spelling of tags: splitting a tag into sub-tags, and correcting a mistyped tag."""
 
 import unicodedata
 from collections import Counter
@@ -7,10 +7,10 @@ from difflib import SequenceMatcher
 from functools import cache
 
 MAX_LENGTH = 100
-"""No tag is longer. It bounds the work spent on a stray sentence in a column of tags."""
+"""The most characters in a tag. It limits the work if a column of tags holds a long text."""
 
 Subtags = tuple[tuple[str, str], ...]
-"""Each sub-tag's group and code."""
+"""The sub-tags of one tag, each as the name of its group and its code."""
 
 # Greek and Cyrillic letters, which another keyboard layout or a scanner gives for Latin ones.
 _LOOK_ALIKES = str.maketrans(
@@ -20,77 +20,95 @@ _LOOK_ALIKES = str.maketrans(
 
 
 def latin(typed: str) -> str:
-    """Without blanks, invisible characters and look-alike letters."""
+    """The text without spaces and invisible characters, and with Latin letters for look-alikes."""
     letters = unicodedata.normalize("NFKC", typed).translate(_LOOK_ALIKES)
-    return "".join(it for it in letters if it.isprintable() and not it.isspace())
+    return "".join(letter for letter in letters if letter.isprintable() and not letter.isspace())
 
 
 def loose(typed: str) -> str:
-    """As ``latin``, and without case."""
+    """The same as ``latin``, but also in upper case, for comparisons that ignore case."""
     return latin(latin(typed).upper())
 
 
 def spellings(codes: Iterable[str], fold: Callable[[str], str]) -> dict[str, str]:
-    """Codes by their folded spelling, longest first, without those that the fold confuses."""
+    """Map the folded spelling of each code to the code, with the longest codes first.
+
+    If two codes have the same folded spelling, both are left out.
+    """
     pairs = [(fold(code), code) for code in sorted(codes, key=len, reverse=True)]
-    uses = Counter(spelling for spelling, _ in pairs)
-    return {spelling: code for spelling, code in pairs if spelling and uses[spelling] == 1}
+    counts = Counter(spelling for spelling, _ in pairs)
+    return {spelling: code for spelling, code in pairs if spelling and counts[spelling] == 1}
 
 
 def group_of(slot: str) -> str:
+    """The name of the group of sub-tags that fills a slot: ``case`` for ``case?``."""
     return slot.rstrip("?*")
 
 
 def split(
     text: str, slots: Sequence[str], groups: Mapping[str, Mapping[str, str]], separator: str
 ) -> Subtags | None:
-    """The sub-tags that fill ``slots`` and spell ``text``, each after a separator.
+    """Split ``text`` into the sub-tags that fill ``slots``, or return ``None`` if none do.
 
-    A slot names a group: ``case`` takes one of its codes, ``case?`` one or none, and ``case*``
-    any number. Earlier slots take all that they can.
+    A slot names a group: ``case`` takes one of its codes, ``case?`` one or none, and ``case*`` any
+    number. ``separator`` stands before each sub-tag. ``groups`` gives the ``spellings`` of each
+    group. The search is greedy, with backtracking, so earlier slots take all that they can.
     """
 
     @cache
-    def rest(start: int, place: int) -> Subtags | None:
-        if place == len(slots):
+    def split_from(start: int, slot_index: int) -> Subtags | None:
+        if slot_index == len(slots):
             return () if start == len(text) else None
-        slot, group = slots[place], group_of(slots[place])
+        slot = slots[slot_index]
+        group = group_of(slot)
+        next_index = slot_index if slot.endswith("*") else slot_index + 1
         for spelling, code in groups[group].items():
             if text.startswith(separator + spelling, start):
-                end = start + len(separator) + len(spelling)
-                if (others := rest(end, place + (not slot.endswith("*")))) is not None:
-                    return ((group, code), *others)
-        return None if slot == group else rest(start, place + 1)
+                rest = split_from(start + len(separator) + len(spelling), next_index)
+                if rest is not None:
+                    return ((group, code), *rest)
+        is_optional = slot != group
+        return split_from(start, slot_index + 1) if is_optional else None
 
-    return rest(0, 0) if len(text) <= MAX_LENGTH else None
+    return split_from(0, 0) if len(text) <= MAX_LENGTH else None
 
 
-def neighbours(text: str, pieces: Iterable[str]) -> Iterator[str]:
-    """What ``text`` becomes when it is cut short, or one slip in it is undone."""
-    for at in range(len(text) + 1):
-        before, after = text[:at], text[at:]
-        yield from (before, before + after[1:], before + after[1::-1] + after[2:])
+def single_edits(text: str, pieces: Iterable[str]) -> Iterator[str]:
+    """Every string that is one edit away from ``text``. ``pieces`` are what can be inserted."""
+    for position in range(len(text) + 1):
+        before, after = text[:position], text[position:]
+        yield before  # Truncation.
+        yield before + after[1:]  # Deletion.
+        yield before + after[1:2] + after[:1] + after[2:]  # Transposition.
         for piece in pieces:
-            yield from (before + piece + after, before + piece + after[len(piece) :])
+            yield before + piece + after  # Insertion.
+            yield before + piece + after[len(piece) :]  # Substitution.
 
 
-def remoteness(typed: str, tag: str) -> tuple[float, bool, float]:
-    """Sorts tags by how likely each was meant. The first figure counts slips."""
+def dissimilarity(typed: str, tag: str) -> tuple[float, bool, float]:
+    """A sort key that puts first the tag which the user most likely meant.
+
+    Its first item is the edit distance, in which an abbreviation counts as half an edit. Ties go
+    to a tag with the same first letter, and then to the one with more characters in common.
+    """
     one, other = loose(typed[:MAX_LENGTH]), loose(tag)
     short, long = sorted([one, other], key=len)
-    abbreviated = len(short) > 2 and long.startswith(short) and long.isalpha()
-    slips = min(distance(one, other), 0.5 if abbreviated else MAX_LENGTH)
-    return slips, one[:1] != other[:1], -SequenceMatcher(None, one, other).ratio()
+    is_abbreviation = len(short) > 2 and long.startswith(short) and long.isalpha()
+    edits = min(edit_distance(one, other), 0.5 if is_abbreviation else MAX_LENGTH)
+    return edits, one[:1] != other[:1], -SequenceMatcher(None, one, other).ratio()
 
 
-def distance(one: str, other: str) -> int:
-    """How many letters must be added, dropped, replaced or swapped with the next."""
+def edit_distance(one: str, other: str) -> int:
+    """The restricted Damerau-Levenshtein distance (optimal string alignment).
+
+    It counts insertions, deletions, substitutions, and swaps of two adjacent letters.
+    """
     rows = [list(range(len(other) + 1))]
     for i, letter in enumerate(one):
         row = [i + 1]
-        for j, wanted in enumerate(other):
-            cost = min(row[j] + 1, rows[i][j + 1] + 1, rows[i][j] + (letter != wanted))
-            if i and j and (one[i - 1], letter) == (wanted, other[j - 1]):
+        for j, other_letter in enumerate(other):
+            cost = min(row[j] + 1, rows[i][j + 1] + 1, rows[i][j] + (letter != other_letter))
+            if i and j and (one[i - 1], letter) == (other_letter, other[j - 1]):
                 cost = min(cost, rows[i - 1][j - 1] + 1)
             row.append(cost)
         rows.append(row)

@@ -1,4 +1,4 @@
-"""How well tagged text keeps to a tagset."""
+"""Validating tagged text against a tagset."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,13 +11,13 @@ from baat.corpus.tagsets.tagset import Tagset
 from baat.errors import InputError
 from baat.reporting import Report, Result, Text
 
-LISTED = 50
-"""How many faults are described. A wrong column would otherwise give thousands."""
+MAX_LISTED = 50
+"""How many invalid tags are described. A wrong column would otherwise give thousands."""
 
 
 @dataclass(frozen=True)
 class Fault:
-    """A tag outside the tagset, or the empty one, with the first place where it stands."""
+    """A tag that is not in the tagset, with its first occurrence. A missing tag is ""."""
 
     tag: str
     words: int
@@ -37,7 +37,7 @@ class Conformity(Result):
     faulty_words: int
     faulty_tags: int
     faults: list[Fault]
-    """The commonest, first."""
+    """The most frequent invalid tags, in order of falling frequency."""
     unused: list[str]
     """Main tags that no word has, alone or with sub-tags."""
 
@@ -61,29 +61,32 @@ class Conformity(Result):
 
 
 def conformity(files: Sequence[Corpus], tagset: Tagset) -> Conformity:
-    counts: Counter[str] = Counter()
-    firsts: dict[str, tuple[Corpus, int]] = {}
-    used: set[str] = set()
+    """Check the tags of all these files against the tagset."""
+    invalid_counts: Counter[str] = Counter()
+    first_occurrences: dict[str, tuple[Corpus, int]] = {}
+    used_tags: set[str] = set()
     for corpus in files:
         layer = tagset.layer_in(corpus)
         tags = corpus.layer(layer).compact()
-        used.update(tags.values)
+        used_tags.update(tags.values)
         for tag, words, first in tagset.strays(corpus, layer, empty=True):
-            counts[tag] += words
-            firsts.setdefault(tag, (corpus, first))
-    used.update([tagset.parts(tag)[0] for tag in used - counts.keys()])
+            invalid_counts[tag] += words
+            first_occurrences.setdefault(tag, (corpus, first))
+    used_tags.update([tagset.parts(tag)[0] for tag in used_tags - invalid_counts.keys()])
 
     def fault(tag: str, words: int) -> Fault:
-        corpus, first = firsts[tag]
-        word, nearest = corpus.forms[first], tagset.nearest(tag) if tag else None
+        corpus, first = first_occurrences[tag]
+        word = corpus.forms[first]
+        nearest = tagset.nearest(tag) if tag else None
         message = str(tagset.refusal(tag)) if tag else f"{word!r} has no tag."
-        return Fault(tag[:MAX_LENGTH], words, *place_of(corpus, first), word, nearest, message)
+        file, line = place_of(corpus, first)
+        return Fault(tag[:MAX_LENGTH], words, file, line, word, nearest, message)
 
     return Conformity(
-        tagset.name,
-        sum(corpus.size for corpus in files),
-        counts.total(),
-        len(counts),
-        [fault(*it) for it in counts.most_common(LISTED)],
-        [tag for tag in tagset if tag not in used and not tagset.tags[tag].main],
+        tagset=tagset.name,
+        words=sum(corpus.size for corpus in files),
+        faulty_words=invalid_counts.total(),
+        faulty_tags=len(invalid_counts),
+        faults=[fault(tag, words) for tag, words in invalid_counts.most_common(MAX_LISTED)],
+        unused=[tag for tag in tagset if tag not in used_tags and not tagset.tags[tag].main],
     )

@@ -1,15 +1,17 @@
-"""What ``level`` means, wherever tags are read.
+"""Selecting the tags that the option ``level`` names, and mapping them if necessary.
 
-A level is a column of tags, a coarser level of the tagset, or any other layer, such as ``ner``.
+A level is a column of tags (``upos``, ``xpos`` or ``feats``), a coarser level of the tagset, or any
+other layer, such as ``ner``. The level ``universal`` has the 12 tags of Petrov, Das and McDonald
+(2012).
 """
 
 from dataclasses import replace
 
-from baat.corpus.aligned_tags import CLUE
+from baat.corpus.arrays import CLUE, place_of
 from baat.corpus.corpus import Corpus
 from baat.corpus.misc import keys_of
 from baat.corpus.tagsets import bio
-from baat.corpus.tagsets.tagset import Tagset, place_of
+from baat.corpus.tagsets.tagset import Tagset
 from baat.errors import InputError
 from baat.messages import Message, Technical
 
@@ -30,36 +32,39 @@ def at_level(
         if main not in COLUMNS:
             return corpus, (main,)
         return corpus, (main, *(name for name in COLUMNS if name != main and corpus.has(name)))
-    own = tagset.levels if tagset else ()
+    tagset_levels = tagset.levels if tagset else ()
     if is_other_layer(level, tagset):
-        return _other_layer(corpus, level, tagset)
+        return _select_other_layer(corpus, level, tagset)
     corpus = corpus.with_main_layer("")
     if level == "feats":
-        return _having(at_level(corpus, "upos", tagset)[0], "feats"), ("upos", "feats")
+        return _require_layer(at_level(corpus, "upos", tagset)[0], "feats"), ("upos", "feats")
     if level == "xpos":
-        return _having(corpus, level), (level,)
+        return _require_layer(corpus, level), (level,)
     if level == "upos":
         # A column of UPOS is better than a mapping, unless the tagset's own tags are in it.
-        if tagset and level in own and not _has_upos(corpus, tagset):
-            corpus = _mapped(corpus, level, tagset)
-        return _having(corpus, level), (level,)
+        if tagset and level in tagset_levels and not _has_upos(corpus, tagset):
+            corpus = _map_to_level(corpus, level, tagset)
+        return _require_layer(corpus, level), (level,)
     if level == "universal":
-        if _all_in(corpus, "xpos", Tagset.built_in(level)):
+        if _has_valid_tags(corpus, "xpos", Tagset.built_in(level)):
             return corpus, ("xpos",)
-        if not tagset or level not in own or _has_upos(corpus, tagset):
-            corpus, tagset = _having(corpus, "upos"), Tagset.built_in("upos")
+        if not tagset or level not in tagset_levels or _has_upos(corpus, tagset):
+            corpus, tagset = _require_layer(corpus, "upos"), Tagset.built_in("upos")
     assert tagset
-    return _mapped(corpus, level, tagset), ("xpos",)
+    return _map_to_level(corpus, level, tagset), ("xpos",)
 
 
 def reduced(corpus: Corpus, level: str | None, tagset: Tagset | None = None) -> Corpus:
-    """The corpus, checked, with only a level's tags, so that every format writes those."""
+    """Check the tags against the tagset, and drop the columns of tags that are not in ``level``.
+
+    Every file format then writes the tags of that level.
+    """
     if tagset:
-        tagset.check(_having(corpus, tagset.layer_in(corpus)))
+        tagset.check(_require_layer(corpus, tagset.layer_in(corpus)))
     corpus, layers = at_level(corpus, level, tagset)
     dropped = set(COLUMNS) - set(layers)
-    kept = {name: layer for name, layer in corpus.layers.items() if name not in dropped}
-    return replace(corpus, layers=kept)
+    layers_left = {name: layer for name, layer in corpus.layers.items() if name not in dropped}
+    return replace(corpus, layers=layers_left)
 
 
 def is_other_layer(level: str, tagset: Tagset | None = None) -> bool:
@@ -68,18 +73,19 @@ def is_other_layer(level: str, tagset: Tagset | None = None) -> bool:
 
 
 def _tag_levels(tagset: Tagset | None) -> list[str]:
+    """The names of the levels that are parts of speech or their features."""
     return list(dict.fromkeys([*COLUMNS, *(tagset.levels if tagset else ()), "universal"]))
 
 
-def _other_layer(
+def _select_other_layer(
     corpus: Corpus, level: str, tagset: Tagset | None
 ) -> tuple[Corpus, tuple[str, ...]]:
     """The corpus with the layer of that name as its tags. It may be a key of CoNLL-U's MISC."""
     name = " ".join(level.lower().split())  # Readers give layers their names in lower case.
     name = level if level in corpus.layers else name
     if not _is_categorical(name) or (corpus.size and not corpus.has(name)):
-        found = dict.fromkeys([*corpus.layers, *keys_of(corpus.layer("misc"))])
-        others = [layer for layer in found if _is_categorical(layer) and corpus.has(layer)]
+        available = dict.fromkeys([*corpus.layers, *keys_of(corpus.layer("misc"))])
+        others = [layer for layer in available if _is_categorical(layer) and corpus.has(layer)]
         message = Message(
             "there is no level {level!r}. Choose from: {choices}.",
             level=level,
@@ -100,52 +106,55 @@ def _is_categorical(layer: str) -> bool:
     return layer not in (*COLUMNS, *_NOT_TAGS) and not layer.startswith(("_", CLUE))
 
 
-def _having(corpus: Corpus, layer: str) -> Corpus:
+def _require_layer(corpus: Corpus, layer: str) -> Corpus:
+    """Return the corpus, or raise an ``InputError`` if no word has a value in the layer."""
     # A tagger may well give no features to any word of a short text.
     if corpus.has(layer) or not corpus.size or (layer == "feats" and layer in corpus.layers):
         return corpus
-    found = [name for name in COLUMNS if corpus.has(name)]
+    available = [name for name in COLUMNS if corpus.has(name)]
     message = Message("this has no {layer}.", layer=layer.upper())
-    if found:
-        message += Message("It has the levels: {levels}.", levels=found)
-    if layer == "upos" and found:
+    if available:
+        message += Message("It has the levels: {levels}.", levels=available)
+    if layer == "upos" and available:
         message += Technical("A `tagset=` can map its tags to UPOS.")
     raise InputError(message, corpus.name)
 
 
-def _all_in(corpus: Corpus, layer: str, tagset: Tagset) -> bool:
+def _has_valid_tags(corpus: Corpus, layer: str, tagset: Tagset) -> bool:
+    """Whether the layer has tags, and all of them are in the tagset."""
     return corpus.has(layer) and not tagset.strays(corpus, layer)
 
 
 def _has_upos(corpus: Corpus, tagset: Tagset) -> bool:
+    """Whether the column ``upos`` holds real UPOS tags, and not the tagset's own tags."""
     if tagset.layer_in(corpus) == "upos":
-        return _all_in(corpus, "upos", Tagset.built_in("upos"))
+        return _has_valid_tags(corpus, "upos", Tagset.built_in("upos"))
     return corpus.has("upos")
 
 
-def _mapped(corpus: Corpus, level: str, tagset: Tagset) -> Corpus:
+def _map_to_level(corpus: Corpus, level: str, tagset: Tagset) -> Corpus:
+    """The corpus with its tags mapped to a coarser level of the tagset."""
     target = "upos" if level == "upos" else "xpos"
     source = tagset.layer_in(corpus)
     if not corpus.has(source):
-        return _having(corpus, source)
-    if not _all_in(corpus, source, tagset):
+        return _require_layer(corpus, source)
+    if not _has_valid_tags(corpus, source, tagset):
         # The tags may be at this level already, or at one on the way to it.
         for name in dict.fromkeys([level, *tagset.levels]):
             coarser = tagset.at_level(name)
             layer = coarser.layer_in(corpus)
-            if _all_in(corpus, layer, coarser):
+            if _has_valid_tags(corpus, layer, coarser):
                 if name == level:
                     return corpus.with_layers(**{target: corpus.layer(layer)})
                 if level in coarser.levels and name != "upos":
-                    return _mapped(corpus, level, coarser)
+                    return _map_to_level(corpus, level, coarser)
         tagset.check(corpus, source)
     tags = corpus.layer(source).compact()
     mapped = []
-    for value, tag in enumerate(tags.values):
+    for tag_id, tag in enumerate(tags.values):
         try:
-            mapped.append(tag and tagset.to_level(tag, level))
+            mapped.append(tagset.to_level(tag, level) if tag else "")
         except InputError as error:
-            raise InputError(
-                error.message, *place_of(corpus, int((tags.ids == value).argmax()))
-            ) from None
+            file, line = place_of(corpus, int((tags.ids == tag_id).argmax()))
+            raise InputError(error.message, file, line) from None
     return corpus.with_layers(**{target: tags.recode(mapped)})

@@ -1,4 +1,7 @@
-"""What a tagset consists of, and its layout as plain values in a TOML file or a model."""
+"""The data of a tagset, and its conversion to and from the plain values in a TOML file.
+
+A model stores its tagset as the same values, which are called the tagset's state.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
@@ -12,31 +15,38 @@ from baat.errors import InputError
 from baat.messages import Message
 
 MAX_SLOTS = 50
+"""The most groups of sub-tags that can follow a main class."""
 RESERVED_LEVELS = ("xpos", "feats", "main")
-_KINDS = {
+_TYPE_NAMES = {
     str: Message("text in quotation marks"),
     bool: Message("true or false"),
     list: Message("a list"),
     dict: Message("a table"),
 }
 EXAMPLES = 5
-"""How many examples a tag gets when they are gathered rather than written."""
+"""How many example words a tag gets when baat chooses them."""
 FILLER = "-"
-"""The sub-tag that only holds a place, in tagsets that go by position."""
+"""In a positional tag such as ``NNN-3SN--``, this fills each position that has no value."""
 
 
 @dataclass(frozen=True)
 class Tag:
+    """One entry of a tagset.
+
+    It is a simple tag, a main class that sub-tags can follow, or a combination of a main class and
+    sub-tags.
+    """
+
     description: str = ""
     examples: tuple[str, ...] = ()
     open: bool | None = None
-    """Whether new words join this class freely, as they do nouns; ``None`` if nobody has said."""
+    """Whether this is an open word class, such as nouns. It is ``None`` if that is not known."""
     levels: Mapping[str, str] = field(default_factory=dict)
     """What the tag becomes at each coarser level, ``upos`` among them."""
     takes: tuple[str, ...] = ()
-    """Of a main class: the groups of sub-tags that follow it, such as ``case?``."""
+    """For a main class, its slots: the groups of sub-tags that follow it, such as ``case?``."""
     main: str = ""
-    """Of a combination that is listed for its own examples or levels: its main class."""
+    """For a combination, its main class. It is listed only to give it examples or levels."""
     reconstructed: str = ""
     """Why the code is uncertain, if it is."""
 
@@ -45,19 +55,22 @@ class Tag:
         return self.levels.get("upos")
 
 
+_TAG_FIELDS = [tag_field.name for tag_field in fields(Tag)]
+
+
 @dataclass(frozen=True, repr=False)
 class TagsetDefinition:
-    """The content of a tagset. ``Tagset`` adds all that can be done with it."""
+    """The data of a tagset. The subclass ``Tagset`` adds the methods."""
 
     name: str
     tags: Mapping[str, Tag]
     description: str = ""
     subtags: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """By group, each sub-tag's description."""
+    """For each group of sub-tags, the description of each code."""
     separator: str = ""
     """What stands before each sub-tag."""
     coarser: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """By level, the descriptions of its tags."""
+    """For each coarser level, the description of each of its tags."""
     model_written: tuple[str, ...] = ()
     """The levels whose mapping a language model wrote, rather than the tagset's authors."""
 
@@ -68,15 +81,19 @@ class TagsetDefinition:
 
     @cached_property
     def levels(self) -> tuple[str, ...]:
-        """The levels that ``to_level`` knows."""
+        """The names of the coarser levels that the tags can be mapped to."""
         names = [name for tag in self.tags.values() for name in tag.levels]
-        universal = ["upos", "universal"] * (self.layer == "upos" or "upos" in names)
-        own = [name for name in names if name not in universal]
-        return tuple(dict.fromkeys(["main"] * bool(self.subtags) + own + universal))
+        main = ["main"] if self.subtags else []
+        standard = ["upos", "universal"] if self.layer == "upos" or "upos" in names else []
+        custom = [name for name in names if name not in standard]
+        return tuple(dict.fromkeys(main + custom + standard))
 
 
 class Flaw(InputError, ValueError):
-    """What is wrong with a tagset. ``keys`` lead to the place, so that a reader can name a line."""
+    """An error in the definition of a tagset.
+
+    ``keys`` is the path of TOML keys to the wrong value. The file's reader finds the line from it.
+    """
 
     def __init__(self, message: str | Message, *keys: str) -> None:
         super().__init__(message)
@@ -84,71 +101,91 @@ class Flaw(InputError, ValueError):
 
 
 def state_of(tagset: TagsetDefinition) -> dict[str, Any]:
-    def filled(values: Mapping[str, Any]) -> dict[str, Any]:
-        kept = {key: value for key, value in values.items() if value or value is False}
-        return {key: list(it) if isinstance(it, tuple) else it for key, it in kept.items()}
-
-    def entry(tag: Tag) -> dict[str, Any]:
-        return filled({it.name: getattr(tag, it.name) for it in fields(tag)} | {"levels": None})
-
-    head = ("name", "description", "separator", "model_written")
-    return filled(
-        {key: getattr(tagset, key) for key in head}
-        | {
-            "tags": {code: entry(tag) | dict(tag.levels) for code, tag in tagset.tags.items()},
+    """The tagset as plain values, laid out as in a TOML file."""
+    tags = {}
+    for code, tag in tagset.tags.items():
+        values = {key: getattr(tag, key) for key in _TAG_FIELDS if key != "levels"}
+        tags[code] = _without_empty_values(values) | dict(tag.levels)
+    levels = {name: dict(level) for name, level in tagset.coarser.items()}
+    levels |= {name: {} for name in tagset.levels if _is_undeclared(name, tagset.coarser)}
+    return _without_empty_values(
+        {
+            "name": tagset.name,
+            "description": tagset.description,
+            "separator": tagset.separator,
+            "model_written": tagset.model_written,
+            "tags": tags,
             "subtags": {name: dict(group) for name, group in tagset.subtags.items()},
-            "levels": {name: dict(level) for name, level in tagset.coarser.items()}
-            | {name: {} for name in tagset.levels if _undeclared(name, tagset.coarser)},
+            "levels": levels,
         }
     )
 
 
+def _without_empty_values(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Drop the empty values, but not ``False``. Tuples become lists, as they are in JSON."""
+    return {
+        key: list(value) if isinstance(value, tuple) else value
+        for key, value in values.items()
+        if value or value is False
+    }
+
+
 def from_state(state: Mapping[str, Any]) -> TagsetDefinition:
-    head = {"name": str, "description": str, "separator": str, "model_written": list}
-    _check_keys(state, head | dict.fromkeys(["tags", "subtags", "levels"], dict))
-    subtags, levels = _descriptions(state, "subtags"), _descriptions(state, "levels")
+    """The reverse of ``state_of``. Raises ``Flaw`` if a key or the type of a value is wrong."""
+    text_keys = dict.fromkeys(["name", "description", "separator"], str)
+    table_keys = dict.fromkeys(["tags", "subtags", "levels"], dict)
+    _check_keys(state, text_keys | {"model_written": list} | table_keys)
+    subtags = _read_descriptions(state, "subtags")
+    levels = _read_descriptions(state, "levels")
     for name in levels:
-        if name in RESERVED_LEVELS or name in {it.name for it in fields(Tag)}:
+        if name in RESERVED_LEVELS or name in _TAG_FIELDS:
             raise Flaw(
                 Message("a level cannot be called {name!r}. Rename it.", name=name), "levels", name
             )
     tagset = TagsetDefinition(
-        state.get("name", ""),
-        {code: _tag(code, entry, levels) for code, entry in state.get("tags", {}).items()},
-        state.get("description", ""),
-        subtags,
-        state.get("separator", ""),
-        {name: level for name, level in levels.items() if level},
-        tuple(state.get("model_written", ())),
+        name=state.get("name", ""),
+        tags={
+            code: _read_tag(code, entry, levels) for code, entry in state.get("tags", {}).items()
+        },
+        description=state.get("description", ""),
+        subtags=subtags,
+        separator=state.get("separator", ""),
+        coarser={name: level for name, level in levels.items() if level},
+        model_written=tuple(state.get("model_written", ())),
     )
     _check_groups(tagset)
     return tagset
 
 
-def _undeclared(level: str, declared: Mapping[str, Any]) -> bool:
+def _is_undeclared(level: str, declared: Mapping[str, Any]) -> bool:
+    """Whether a level needs a table under ``[levels]`` and has none. Standard levels need none."""
     return level not in (*declared, "main", "upos", "universal")
 
 
-def _tag(code: str, entry: Any, declared: Mapping[str, Any]) -> Tag:
+def _read_tag(code: str, entry: Any, declared_levels: Mapping[str, Any]) -> Tag:
+    """Check and convert one entry of ``[tags]``, which is a description or a table."""
     _check_code(code, "tags", code)
     entry = {"description": entry} if isinstance(entry, str) else entry
     if not isinstance(entry, dict):
         raise Flaw(
             Message("the tag {code} needs a description or a table.", code=code), "tags", code
         )
-    names = [*declared, "upos", "universal"]
-    texts = dict.fromkeys(["description", "main", "reconstructed", *names], str)
-    _check_keys(entry, texts | {"examples": list, "takes": list, "open": bool}, "tags", code)
-    levels = {name: target for name, target in entry.items() if name in names}
+    level_names = [*declared_levels, "upos", "universal"]
+    text_keys = dict.fromkeys(["description", "main", "reconstructed", *level_names], str)
+    _check_keys(entry, text_keys | {"examples": list, "takes": list, "open": bool}, "tags", code)
+    levels = {name: target for name, target in entry.items() if name in level_names}
     for name, target in levels.items():
         _check_code(target, "tags", code, name)
-    own: dict[str, Any] = {
-        key: tuple(it) if isinstance(it, list) else it for key, it in entry.items()
+    values: dict[str, Any] = {
+        key: tuple(value) if isinstance(value, list) else value
+        for key, value in entry.items()
+        if key not in levels
     }
-    return Tag(levels=levels, **{key: it for key, it in own.items() if key not in levels})
+    return Tag(levels=levels, **values)
 
 
-def _descriptions(state: Mapping[str, Any], key: str) -> dict[str, dict[str, str]]:
+def _read_descriptions(state: Mapping[str, Any], key: str) -> dict[str, dict[str, str]]:
+    """Check and copy ``[subtags]`` or ``[levels]``: named tables of codes and descriptions."""
     tables = state.get(key, {})
     _check_keys(tables, dict.fromkeys(tables, dict), key)
     for name, table in tables.items():
@@ -158,26 +195,32 @@ def _descriptions(state: Mapping[str, Any], key: str) -> dict[str, dict[str, str
     return {name: dict(table) for name, table in tables.items()}
 
 
-def _check_keys(table: Mapping[str, Any], kinds: Mapping[str, type], *path: str) -> None:
+def _check_keys(table: Mapping[str, Any], types: Mapping[str, type], *path: str) -> None:
+    """Check that a table has only the keys in ``types``, with values of those types.
+
+    ``path`` has the keys that lead to the table.
+    """
     for key, value in table.items():
-        if key not in kinds:
-            close = get_close_matches(key.lower(), kinds, 1)
+        if key not in types:
+            close = get_close_matches(key.lower(), types, 1)
             if close:
                 advice = Message("Did you mean {nearest}?", nearest=close[0])
             elif path:
                 advice = Message(
-                    "Use {choices}; [levels.{key}] declares a level.", choices=kinds, key=key
+                    "Use {choices}; [levels.{key}] declares a level.", choices=types, key=key
                 )
             else:
-                advice = Message("Use {choices}; tags go under [tags].", choices=kinds)
+                advice = Message("Use {choices}; tags go under [tags].", choices=types)
             raise Flaw(Message("{key!r} means nothing here.", key=key) + advice, *path, key)
-        if not isinstance(value, kinds[key]):
+        if not isinstance(value, types[key]):
             raise Flaw(
-                Message("{key} must be {kind}.", key=key, kind=_KINDS[kinds[key]]), *path, key
+                Message("{key} must be {kind}.", key=key, kind=_TYPE_NAMES[types[key]]), *path, key
             )
         if isinstance(value, list) and not all(isinstance(item, str) for item in value):
             raise Flaw(
-                Message("each item of {key} must be {kind}.", key=key, kind=_KINDS[str]), *path, key
+                Message("each item of {key} must be {kind}.", key=key, kind=_TYPE_NAMES[str]),
+                *path,
+                key,
             )
 
 
@@ -193,6 +236,7 @@ def _check_code(code: str, *path: str) -> None:
 
 
 def _check_groups(tagset: TagsetDefinition) -> None:
+    """Check that every group of sub-tags that a main class takes is defined."""
     for code, tag in tagset.tags.items():
         if len(tag.takes) > MAX_SLOTS:
             raise Flaw(

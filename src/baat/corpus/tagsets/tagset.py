@@ -26,22 +26,28 @@ if TYPE_CHECKING:
 BUILT_IN = ("upos", "universal", "wolof", "wolof-detailed", "mongolian")
 
 
-class Stray(NamedTuple):
+class UnknownTag(NamedTuple):
     """A tag that a corpus has and its tagset does not."""
 
     tag: str
     words: int
+    """How many words have it."""
     first: int
     """The index of the first word that has it."""
 
 
 @dataclass(frozen=True, repr=False)
 class Tagset(TagsetDefinition):
-    """The listed ``tags``, and every main class among them followed by sub-tags that it takes."""
+    """A set of valid tags.
+
+    A tag is valid if it is listed in ``tags``, or if it is a listed main class followed by sub-tags
+    which that class takes. So a tagset need not list every combination.
+    """
 
     @staticmethod
     @cache
     def built_in(name: str) -> "Tagset":
+        """One of the tagsets that come with baat. ``BUILT_IN`` lists their names."""
         text = (files("baat.corpus.tagsets") / f"{name}.toml").read_text(encoding="utf-8")
         return Tagset.from_state(tomllib.loads(text))
 
@@ -54,13 +60,13 @@ class Tagset(TagsetDefinition):
 
     @staticmethod
     def from_state(state: Mapping[str, Any]) -> "Tagset":
-        """The reverse of ``state``. Raises ``ValueError`` if that makes no sense."""
+        """The reverse of ``state``. Raises ``ValueError`` if the values are not a valid tagset."""
         tagset = Tagset(**vars(schema.from_state(state)))
         _check_meaning(tagset)
         return tagset
 
     def state(self) -> dict[str, Any]:
-        """JSON values, laid out as in a TOML file."""
+        """The tagset as JSON values, laid out as in a TOML file."""
         return schema.state_of(self)
 
     def __repr__(self) -> str:
@@ -85,7 +91,7 @@ class Tagset(TagsetDefinition):
         return rows
 
     def entries(self, tags: Iterable[str] | None = None) -> dict[str, Tag]:
-        """What is known of these tags, or else of all that are listed."""
+        """The entries of these tags. By default, those of all the listed tags."""
         if tags is not None:
             return {code: self[code] for code in tags}
         return {code: self[code] if tag.main else tag for code, tag in self.tags.items()}
@@ -101,12 +107,13 @@ class Tagset(TagsetDefinition):
         return filter(self.__contains__, self.tags)
 
     def __getitem__(self, tag: str) -> Tag:
-        """What is known of a tag. A combination takes from its main class whatever it lacks."""
-        main, _ = self._parsed(tag)
-        own, parent = self.tags.get(tag, Tag(main=main)), self.tags[main]
-        is_open = parent.open if own.open is None else own.open
-        levels = {**parent.levels, **own.levels}
-        return replace(own, description=self.explain(tag), open=is_open, levels=levels)
+        """The entry of a tag. A combination inherits what it lacks from its main class."""
+        main, _ = self._parse_or_raise(tag)
+        entry = self.tags.get(tag, Tag(main=main))
+        parent = self.tags[main]
+        is_open = parent.open if entry.open is None else entry.open
+        levels = {**parent.levels, **entry.levels}
+        return replace(entry, description=self.explain(tag), open=is_open, levels=levels)
 
     def parse(self, tag: str) -> tuple[str, codes.Subtags] | None:
         """The main class and the sub-tags, or ``None`` for a tag outside the tagset."""
@@ -125,14 +132,15 @@ class Tagset(TagsetDefinition):
 
     def explain(self, tag: str) -> str:
         """The tag in words. Parts that have no description appear as their codes."""
-        main, subtags = self._parsed(tag)
+        main, subtags = self._parse_or_raise(tag)
         if tag in self.tags and (self.tags[tag].description or not subtags):
             return self.tags[tag].description
         words = [self.subtags[group][code] or code for group, code in subtags if code != FILLER]
         return " + ".join([self.tags[main].description or main, *words])
 
     def to_level(self, tag: str, level: str) -> str:
-        if mapped := self._mapped(tag, level):
+        """Map a tag to a coarser level. Raises ``InputError`` if the tagset has no such mapping."""
+        if mapped := self._tag_at_level(tag, level):
             return mapped
         raise InputError(
             Message(
@@ -147,25 +155,32 @@ class Tagset(TagsetDefinition):
         """The tagset of a coarser level."""
         members: dict[str, list[str]] = defaultdict(list)
         for tag in self:
-            if mapped := self._mapped(tag, level):
+            if mapped := self._tag_at_level(tag, level):
                 members[mapped].append(tag)
         if level in ("upos", "universal"):
             return Tagset.built_in(level)
         if level == "main":
-            mains = {code: tag for code, tag in self.tags.items() if not tag.main}
-            tags = {code: replace(tag, takes=()) for code, tag in mains.items()}
+            main_classes = {code: tag for code, tag in self.tags.items() if not tag.main}
+            tags = {code: replace(tag, takes=()) for code, tag in main_classes.items()}
         else:
-            tags = {code: self._merged(code, level, it) for code, it in members.items()}
-        kept = {name for tag in tags.values() for name in tag.levels}
+            tags = {code: self._coarser_tag(code, level, group) for code, group in members.items()}
+        remaining_levels = {name for tag in tags.values() for name in tag.levels}
         return Tagset(
             f"{self.name} ({level})",
             tags,
-            coarser={name: about for name, about in self.coarser.items() if name in kept},
-            model_written=tuple(name for name in self.model_written if name in kept),
+            coarser={
+                name: descriptions
+                for name, descriptions in self.coarser.items()
+                if name in remaining_levels
+            },
+            model_written=tuple(name for name in self.model_written if name in remaining_levels),
         )
 
     def resolve(self, typed: str) -> str | None:
-        """The one tag meant, forgiving blanks, look-alike letters and case; otherwise ``None``."""
+        """The tag that a user typed, ignoring spaces, look-alike letters and case if necessary.
+
+        Returns ``None`` if the text matches no tag, or several.
+        """
         if typed in self:
             return typed
         for fold in codes.latin, codes.loose:
@@ -173,41 +188,51 @@ class Tagset(TagsetDefinition):
             if listed := [tag for tag in self if fold(tag) == key]:
                 return listed[0] if len(listed) == 1 else None
             if parsed := self._split(key, fold):
-                return self.separator.join([parsed[0], *(code for _, code in parsed[1])])
+                main, subtags = parsed
+                return self.separator.join([main, *(code for _, code in subtags)])
         return None
 
     def nearest(self, tag: str) -> str:
         """The valid tag that is spelled most like this one."""
         tag = tag[: codes.MAX_LENGTH]
-        if meant := self.resolve(tag):
-            return meant
-        pieces = {self.separator, *self._mains(), *chain(*self.subtags.values())}
-        edits = {*codes.neighbours(codes.latin(tag), pieces)} if self.subtags else set()
-        candidates = [*self, *sorted(filter(self.__contains__, edits))]
-        return min(candidates, key=partial(codes.remoteness, tag))
+        if resolved := self.resolve(tag):
+            return resolved
+        candidates = list(self)
+        if self.subtags:
+            # There are too many combinations to list, so we try those that are one edit away.
+            pieces = {self.separator, *self._main_classes(), *chain(*self.subtags.values())}
+            edits = set(codes.single_edits(codes.latin(tag), pieces))
+            candidates += sorted(edit for edit in edits if edit in self)
+        return min(candidates, key=partial(codes.dissimilarity, tag))
 
     def advice(self, tag: str) -> Message:
-        """What to tell someone who wrote this tag."""
-        tag, nearest = tag[: codes.MAX_LENGTH], self.nearest(tag)
+        """A sentence that suggests the valid tag which is nearest to this invalid one."""
+        tag = tag[: codes.MAX_LENGTH]
+        nearest = self.nearest(tag)
         if codes.latin(tag) == nearest and not tag.isascii():
             return Message(
                 "Did you mean {nearest}? Retype it: some character only looks the same.",
                 nearest=nearest,
             )
-        if 2 * codes.remoteness(tag, nearest)[0] <= max(len(tag), len(nearest)):
+        edits = codes.dissimilarity(tag, nearest)[0]
+        if 2 * edits <= max(len(tag), len(nearest)):
             return Message("Did you mean {nearest}?", nearest=nearest)
         return Message("The nearest valid tag is {nearest}, but none is close.", nearest=nearest)
 
     def layer_in(self, corpus: Corpus) -> str:
-        """The layer of a corpus that holds these tags, or is meant to."""
+        """The name of the layer of a corpus that should hold the tags of this tagset.
 
-        def fit(name: str) -> tuple[bool, bool, bool]:
-            valid = corpus.layer(name).where(self.__contains__).sum()
+        We prefer a layer that has any tags, then one in which most words have a valid tag, and then
+        the tagset's usual column.
+        """
+
+        def preference(name: str) -> tuple[bool, bool, bool]:
+            valid = corpus.layer(name).where(lambda tag: tag in self).sum()
             return corpus.has(name), bool(2 * valid > corpus.size), name == self.layer
 
-        return max("upos", "xpos", corpus.tag_layer, key=fit)
+        return max("upos", "xpos", corpus.tag_layer, key=preference)
 
-    def strays(self, corpus: Corpus, layer: str, *, empty: bool = False) -> list[Stray]:
+    def strays(self, corpus: Corpus, layer: str, *, empty: bool = False) -> list[UnknownTag]:
         """The tags outside the tagset, in the order in which they first occur.
 
         With ``empty``, having no tag counts as one of them.
@@ -215,34 +240,36 @@ class Tagset(TagsetDefinition):
         tags = corpus.layer(layer)
         words = np.flatnonzero(tags.where(lambda tag: (tag or empty) and tag not in self))
         _, starts, counts = np.unique(tags.ids[words], return_index=True, return_counts=True)
-        found = sorted(zip(words[starts].tolist(), counts.tolist(), strict=True))
-        return [Stray(tags[first], count, first) for first, count in found]
+        occurrences = sorted(zip(words[starts].tolist(), counts.tolist(), strict=True))
+        return [UnknownTag(tags[first], count, first) for first, count in occurrences]
 
     def check(self, corpus: Corpus, layer: str | None = None) -> None:
         """Raise an ``InputError`` at the first tag outside the tagset."""
-        if strays := self.strays(corpus, layer or self.layer_in(corpus)):
-            message = self.refusal(strays[0].tag)
-            if (words := sum(stray.words for stray in strays)) > 1:
+        if unknown_tags := self.strays(corpus, layer or self.layer_in(corpus)):
+            message = self.refusal(unknown_tags[0].tag)
+            words = sum(tag.words for tag in unknown_tags)
+            if words > 1:
                 message += Technical(
                     "{count:,} words have such tags; `baat.check_tagset` lists them.",
                     elsewhere=Message("{count:,} words have such tags.", count=words),
                     count=words,
                 )
-            raise InputError(message, *place_of(corpus, strays[0].first))
+            raise InputError(message, *place_of(corpus, unknown_tags[0].first))
 
     def refusal(self, tag: str) -> Message:
-        """Says that the tag is not one of these, and which one may have been meant."""
+        """The error message for a tag that is not in the tagset, with a suggestion."""
         message = Message(
             "{tag!r} is not in the tagset {tagset}.", tag=tag[: codes.MAX_LENGTH], tagset=self.name
         )
         return message + self.advice(tag)
 
-    def _parsed(self, tag: str) -> tuple[str, codes.Subtags]:
+    def _parse_or_raise(self, tag: str) -> tuple[str, codes.Subtags]:
         if parsed := self.parse(tag):
             return parsed
         raise InputError(self.refusal(tag))
 
-    def _mapped(self, tag: str, level: str) -> str | None:
+    def _tag_at_level(self, tag: str, level: str) -> str | None:
+        """The tag at a coarser level, or ``None`` if the tagset does not map this tag."""
         if level not in self.levels:
             message = Message(
                 "the tagset {tagset} has no level {level!r}.", tagset=self.name, level=level
@@ -250,35 +277,42 @@ class Tagset(TagsetDefinition):
             choices = Message("It has: {choices}.", choices=self.levels)
             raise InputError(message + (choices if self.levels else Message("It has no levels.")))
         if level == "main":
-            return self._parsed(tag)[0]
-        known = {"upos": tag} if self.layer == "upos" else {}
-        known |= self[tag].levels
-        if level == "universal" and level not in known and "upos" in known:
-            return Tagset.built_in("upos").tags[known["upos"]].levels[level]
-        return known.get(level)
+            return self._parse_or_raise(tag)[0]
+        targets = {"upos": tag} if self.layer == "upos" else {}
+        targets |= self[tag].levels
+        if level == "universal" and level not in targets and "upos" in targets:
+            return Tagset.built_in("upos").tags[targets["upos"]].levels[level]
+        return targets.get(level)
 
-    def _merged(self, code: str, level: str, members: list[str]) -> Tag:
-        """A tag of a coarser level. It keeps the mappings on which its members agree."""
+    def _coarser_tag(self, code: str, level: str, members: list[str]) -> Tag:
+        """The entry for a tag of a coarser level. ``members`` are the tags that map to it."""
         entries = [self[tag] for tag in members]
-        examples = filter(None, chain(*zip_longest(*(it.examples for it in entries))))
+        # Take one example from each member in turn, so that they are all represented.
+        rounds = zip_longest(*(entry.examples for entry in entries))
+        examples = filter(None, chain.from_iterable(rounds))
+        openness = [entry.open for entry in entries if entry.open is not None]
+        shared_levels = {
+            name: target
+            for name, target in entries[0].levels.items()
+            if name != level and all(entry.levels.get(name) == target for entry in entries)
+        }
         return Tag(
-            self.coarser.get(level, {}).get(code, ""),
-            tuple(dict.fromkeys(examples))[:EXAMPLES],
-            max((it.open for it in entries if it.open is not None), default=None),
-            {
-                name: target
-                for name, target in entries[0].levels.items()
-                if name != level and all(it.levels.get(name) == target for it in entries)
-            },
+            description=self.coarser.get(level, {}).get(code, ""),
+            examples=tuple(dict.fromkeys(examples))[:EXAMPLES],
+            open=any(openness) if openness else None,
+            levels=shared_levels,
         )
 
-    def _mains(self) -> list[str]:
+    def _main_classes(self) -> list[str]:
         return [code for code, tag in self.tags.items() if tag.takes]
 
     @cached_property
     def _spellings(self) -> dict[Callable[[str], str], dict[str, dict[str, str]]]:
-        """By fold and group, the codes by their spelling. The main classes are the group ``""``."""
-        groups = {"": self._mains(), **self.subtags}
+        """For each way of folding and each group of sub-tags, its ``codes.spellings``.
+
+        The main classes are the group "". The fold ``str`` leaves a spelling as it is.
+        """
+        groups = {"": self._main_classes(), **self.subtags}
         folds: list[Callable[[str], str]] = [str, codes.latin, codes.loose]
         return {
             fold: {name: codes.spellings(group, fold) for name, group in groups.items()}
@@ -286,13 +320,15 @@ class Tagset(TagsetDefinition):
         }
 
     def _split(
-        self, text: str, fold: Callable[[str], str], only: str = ""
+        self, text: str, fold: Callable[[str], str], required_main: str = ""
     ) -> tuple[str, codes.Subtags] | None:
+        """Split a tag into a main class and sub-tags. ``text`` must already be folded."""
         groups = self._spellings[fold]
         for spelling, main in groups[""].items():
-            if text.startswith(spelling) and only in ("", main):
-                rest, slots = text[len(spelling) :], self.tags[main].takes
-                if (subtags := codes.split(rest, slots, groups, fold(self.separator))) is not None:
+            if text.startswith(spelling) and required_main in ("", main):
+                rest = text[len(spelling) :]
+                subtags = codes.split(rest, self.tags[main].takes, groups, fold(self.separator))
+                if subtags is not None:
                     return main, subtags
         return None
 
@@ -301,8 +337,8 @@ def _check_meaning(tagset: Tagset) -> None:
     """The checks of a tagset file that need tags to be parsed. ``schema`` checks its layout."""
     for code, tag in tagset.tags.items():
         for name, target in tag.levels.items():
-            if name in ("upos", "universal") and target not in (known := Tagset.built_in(name)):
-                raise Flaw(known.refusal(target), "tags", code, name)
+            if name in ("upos", "universal") and target not in Tagset.built_in(name):
+                raise Flaw(Tagset.built_in(name).refusal(target), "tags", code, name)
     for code, tag in tagset.tags.items():
         if tag.main and (tag.takes or code not in tagset):
             message = Message(

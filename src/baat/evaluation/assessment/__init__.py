@@ -1,4 +1,4 @@
-"""Judging induced and projected tags."""
+"""Evaluating induced and projected tags, whose names may differ from those of the gold tags."""
 
 from baat.evaluation.assessment.modes import assess
 

@@ -1,4 +1,8 @@
-"""How well a class bigram model, built from a tagging, predicts text that it has not seen."""
+"""Evaluating tags without gold, by the perplexity of a class bigram language model.
+
+The model is a hidden Markov model whose states are the tags. Better tags make it predict held-out
+text better.
+"""
 
 from dataclasses import dataclass
 
@@ -9,62 +13,83 @@ from baat.corpus.word_types import word_types
 from baat.jit import Array, kernel
 
 SMOOTHING = 0.1
+"""The pseudo-count of each transition, and of the unknown word in each class."""
 
 
 @dataclass(frozen=True)
 class Perplexity:
-    """For each word and each end of a sentence. Lower is better."""
+    """The perplexity on held-out text. Lower is better. The end of a sentence counts as a word."""
 
     words: int
     classes: int
     perplexity: float
     without_classes: float
+    """The baseline: the perplexity if all words are in one class."""
     unknown: float
-    """The share of held-out words met less than twice. They all count as one word."""
+    """The proportion of held-out words that occur less than twice in the training text.
+
+    The model treats them all as one unknown word.
+    """
 
 
 def perplexity(text: Corpus, tags: Layer, held_out: Corpus) -> Perplexity:
-    """Count from ``text`` with its ``tags``, then sum over every tagging of ``held_out``."""
+    """Estimate the model from ``text`` and its ``tags``, and test it on ``held_out``."""
     types = word_types(text)
-    known = [word for word, count in zip(types.values, types.counts(), strict=True) if count > 1]
-    # Id 0 is any other word, and the last id is the boundary between sentences.
-    words, unseen = (it.index_in(known) + 1 for it in (types, word_types(held_out)))
-    end, tags = len(known) + 1, tags.compact()
-    chain = _with_boundaries(words, text, end)
-    test = _with_boundaries(unseen, held_out, end)[1:].astype(np.int64)
+    type_counts = zip(types.values, types.counts(), strict=True)
+    vocabulary = [word for word, count in type_counts if count > 1]
+    # Id 0 is the unknown word, and the last id is the boundary between sentences.
+    boundary = len(vocabulary) + 1
+    held_out_ids = word_types(held_out).index_in(vocabulary) + 1
+    training_words = _with_boundaries(types.index_in(vocabulary) + 1, text, boundary)
+    test_words = _with_boundaries(held_out_ids, held_out, boundary)[1:].astype(np.int64)
 
-    def under(classes: Array, size: int) -> float:
-        classes = _with_boundaries(classes, text, size)
-        moves = np.full((size + 1, size + 1), SMOOTHING)
-        np.add.at(moves, (classes[:-1], classes[1:]), 1)
-        emissions = np.zeros((end + 1, size + 1))
-        emissions[0, :size] = SMOOTHING
-        np.add.at(emissions, (chain, classes), 1)
-        moves, emissions = moves / moves.sum(axis=1)[:, None], emissions / emissions.sum(axis=0)
-        return float(np.exp(-_forward(test, moves, emissions) / len(test)))
+    def perplexity_with(class_ids: Array, n_classes: int) -> float:
+        classes = _with_boundaries(class_ids, text, n_classes)  # The boundary has its own class.
+        transitions = np.full((n_classes + 1, n_classes + 1), SMOOTHING)
+        np.add.at(transitions, (classes[:-1], classes[1:]), 1)
+        transitions /= transitions.sum(axis=1, keepdims=True)
+        emissions = np.zeros((boundary + 1, n_classes + 1))
+        emissions[0, :n_classes] = SMOOTHING
+        np.add.at(emissions, (training_words, classes), 1)
+        emissions /= emissions.sum(axis=0)
+        return float(np.exp(-_forward(test_words, transitions, emissions) / len(test_words)))
 
-    size = len(tags.values)
-    figures = under(tags.ids, size), under(np.zeros_like(tags.ids), 1)
-    return Perplexity(held_out.size, size, *figures, float(np.mean(unseen == 0)))
+    tags = tags.compact()
+    return Perplexity(
+        words=held_out.size,
+        classes=len(tags.values),
+        perplexity=perplexity_with(tags.ids, len(tags.values)),
+        without_classes=perplexity_with(np.zeros_like(tags.ids), 1),
+        unknown=float(np.mean(held_out_ids == 0)),
+    )
 
 
 def _with_boundaries(ids: Array, corpus: Corpus, boundary: int) -> Array:
+    """The ids of the words, with ``boundary`` before, between and after the sentences."""
     return np.insert(ids, np.unique(corpus.offsets), boundary)
 
 
 @kernel
-def _forward(words: Array, moves: Array, emissions: Array) -> float:
-    """The log-probability of the words, after a boundary."""
-    size, total = len(moves), 0.0
-    last, now = np.zeros(size), np.zeros(size)
-    last[-1] = 1
+def _forward(words: Array, transitions: Array, emissions: Array) -> float:
+    """The log probability of a sequence of word ids, by the scaled forward algorithm.
+
+    ``transitions[i, j]`` is P(class j | class i), and its shape is (classes, classes).
+    ``emissions[w, j]`` is P(word w | class j), and its shape is (word ids, classes).
+    The sequence starts from the last class, which is the sentence boundary.
+    """
+    n_classes = len(transitions)
+    log_probability = 0.0
+    previous, current = np.zeros(n_classes), np.zeros(n_classes)
+    previous[-1] = 1
     for word in words:
-        now[:] = 0
-        for before in range(size):
-            for after in range(size if last[before] else 0):
-                now[after] += last[before] * moves[before, after] * emissions[word, after]
-        probability = now.sum()
-        total += np.log(probability)
-        for after in range(size):
-            last[after] = now[after] / probability
-    return total
+        current[:] = 0
+        for i in range(n_classes):
+            if previous[i] == 0:
+                continue
+            for j in range(n_classes):
+                current[j] += previous[i] * transitions[i, j] * emissions[word, j]
+        probability = current.sum()
+        log_probability += np.log(probability)
+        for j in range(n_classes):
+            previous[j] = current[j] / probability
+    return log_probability

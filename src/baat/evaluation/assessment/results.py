@@ -1,4 +1,4 @@
-"""What an assessment finds, and its tables."""
+"""The result of ``assess``, and its tables."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
@@ -10,101 +10,120 @@ from baat.evaluation.assessment.utility import Utility
 from baat.formats.tables.writing import Cell
 from baat.reporting import Report, Result, Table, percent
 
-_SHOWN = {"instances": 6, "bigrams": 3, "trigrams": 2}
+_ITEMS_SHOWN = {"instances": 6, "bigrams": 3, "trigrams": 2}
+"""For each table of the comparative analysis, how many items a cell lists."""
 
 
 @dataclass(frozen=True)
-class Figures:
+class TaggerAssessment:
+    """One tagger's result in each mode. A mode that was not used is empty or ``None``."""
+
     utility: dict[str, Utility]
-    """At each level of the gold tags, the main one first."""
+    """The scores at each level of the gold tags, with the main level first."""
     perplexity: Perplexity | None
     comparative: Analysis | None
 
 
 @dataclass(frozen=True)
 class Assessment(Result):
-    systems: dict[str, Figures]
+    """The results of each tagger by name, and of their combination if there is one."""
+
+    systems: dict[str, TaggerAssessment]
 
     @property
     def accuracy(self) -> float | None:
         """The first system's many-to-one accuracy, if utility was measured."""
-        return self._main_figures().get("accuracy")
+        return self._main_scores().get("accuracy")
 
     def report(self) -> Report:
-        data = self._main_figures() | asdict(self)
+        data = self._main_scores() | asdict(self)
         return Report("Induced and projected tags", list(_tables(self)), data, _rows(self))
 
     def __repr__(self) -> str:
         return f"<Assessment of {', '.join(self.systems)}>"
 
-    def _main_figures(self) -> dict[str, Any]:
-        """Those of the first system. They stand at the top of the JSON."""
+    def _main_scores(self) -> dict[str, Any]:
+        """The main scores of the first system, which stand at the top of the JSON."""
         first = next(iter(self.systems.values()))
-        figures: dict[str, Any] = {}
+        scores: dict[str, Any] = {}
         if main := next(iter(first.utility.values()), None):
-            figures |= {"accuracy": main.many_to_one, **asdict(main)}
+            scores |= {"accuracy": main.many_to_one, **asdict(main)}
         if first.perplexity:
-            figures["perplexity"] = first.perplexity.perplexity
+            scores["perplexity"] = first.perplexity.perplexity
         if first.comparative:
-            figures["discovered"] = first.comparative.discovered
-        return figures
+            scores["discovered"] = first.comparative.discovered
+        return scores
 
 
-def _rows(found: Assessment) -> list[list[Cell]]:
-    """One figure a row, for a spreadsheet."""
+def _rows(assessment: Assessment) -> list[list[Cell]]:
+    """A header and one row for each score, for a spreadsheet."""
     rows: list[list[Cell]] = [["tagger", "level", "figure", "value"]]
-    for name, system in found.systems.items():
-        parts = {level: asdict(it) for level, it in system.utility.items()}
-        parts[""] = asdict(system.perplexity) if system.perplexity else {}
+    for name, system in assessment.systems.items():
+        scores_by_level = {level: asdict(utility) for level, utility in system.utility.items()}
+        scores_by_level[""] = asdict(system.perplexity) if system.perplexity else {}
         if system.comparative:
-            parts[""]["discovered"] = system.comparative.discovered
-        for level, part in parts.items():
-            rows += [[name, level, key, value] for key, value in part.items() if value is not None]
+            scores_by_level[""]["discovered"] = system.comparative.discovered
+        for level, scores in scores_by_level.items():
+            rows += [
+                [name, level, key, value] for key, value in scores.items() if value is not None
+            ]
     return rows
 
 
-def _tables(found: Assessment) -> Iterator[Table]:
-    systems = found.systems.items()
-    if rows := [
-        [level, name, str(it.classes), str(it.tags), *map(percent, shares)]
-        for level in next(iter(found.systems.values())).utility
-        for name, system in systems
-        for it in [system.utility[level]]
-        for shares in [(it.many_to_one, it.one_to_one, it.v_measure, it.same_name)]
-    ]:
-        header = ["level", "tagger", "classes", "tags", "many-to-one", "one-to-one", "V-measure"]
-        note = "Classes are matched to tags on this sample, so more classes raise many-to-one."
-        yield Table("Utility", [*header, "as named"], rows, 2, note)
-    if rows := [
-        [
-            name,
-            str(p.classes),
-            f"{p.perplexity:.1f}",
-            f"{p.without_classes:.1f}",
-            percent(p.unknown),
-        ]
-        for name, system in systems
-        if (p := system.perplexity)
-    ]:
-        header = ["tagger", "classes", "perplexity", "with no classes", "unknown words"]
-        note = "Lower is better, and more classes usually lower it."
-        yield Table("Perplexity of a class bigram model on held-out text", header, rows, 1, note)
-    analyses = {name: system.comparative for name, system in systems if system.comparative}
-    if rows := [
-        [name, " ".join(t for t, tag in it.tags.items() if not tag.classes), percent(it.discovered)]
-        for name, it in analyses.items()
-    ]:
-        note = "A tag is discovered if it is the commonest in some class."
-        yield Table("Tags discovered", ["tagger", "missed", "discovered"], rows, 2, note)
+def _tables(assessment: Assessment) -> Iterator[Table]:
+    """The tables of the modes that were used."""
+    systems = assessment.systems
+    analyses = {name: system.comparative for name, system in systems.items() if system.comparative}
+    for table in _utility_table(systems), _perplexity_table(systems), _discovery_table(analyses):
+        if table.rows:
+            yield table
     for name, analysis in analyses.items():
-        yield from (_lists(name, analysis, view) for view in _SHOWN)
+        for kind in _ITEMS_SHOWN:
+            yield _frequent_items_table(name, analysis, kind)
 
 
-def _lists(name: str, analysis: Analysis, view: str) -> Table:
-    rows, joint = [], " " if view == "instances" else " | "
+def _utility_table(systems: dict[str, TaggerAssessment]) -> Table:
+    rows = []
+    for level in next(iter(systems.values())).utility:
+        for name, system in systems.items():
+            utility = system.utility[level]
+            scores = utility.many_to_one, utility.one_to_one, utility.v_measure, utility.same_name
+            sizes = str(utility.classes), str(utility.tags)
+            rows.append([level, name, *sizes, *map(percent, scores)])
+    header = ["level", "tagger", "classes", "tags", "many-to-one", "one-to-one", "V-measure"]
+    note = "Classes are matched to tags on this sample, so more classes raise many-to-one."
+    return Table("Utility", [*header, "as named"], rows, labels=2, note=note)
+
+
+def _perplexity_table(systems: dict[str, TaggerAssessment]) -> Table:
+    rows = []
+    for name, system in systems.items():
+        if result := system.perplexity:
+            perplexities = f"{result.perplexity:.1f}", f"{result.without_classes:.1f}"
+            rows.append([name, str(result.classes), *perplexities, percent(result.unknown)])
+    header = ["tagger", "classes", "perplexity", "with no classes", "unknown words"]
+    note = "Lower is better, and more classes usually lower it."
+    return Table("Perplexity of a class bigram model on held-out text", header, rows, note=note)
+
+
+def _discovery_table(analyses: dict[str, Analysis]) -> Table:
+    rows = []
+    for name, analysis in analyses.items():
+        missed = [tag for tag, entry in analysis.tags.items() if not entry.classes]
+        rows.append([name, " ".join(missed), percent(analysis.discovered)])
+    note = "A tag is discovered if it is the commonest in some class."
+    return Table("Tags discovered", ["tagger", "missed", "discovered"], rows, labels=2, note=note)
+
+
+def _frequent_items_table(name: str, analysis: Analysis, kind: str) -> Table:
+    """``kind`` is ``instances``, ``bigrams`` or ``trigrams``."""
+    separator = " " if kind == "instances" else " | "
+    rows = []
     for tag, entry in analysis.tags.items():
-        lists = getattr(entry, view)
-        sides = (joint.join(it[: _SHOWN[view]]) for it in (lists.manual, lists.found))
-        rows.append([tag, *sides, percent(lists.overlap)])
-    note = "" if view == "instances" else f"_ is the word, and {EDGE} the edge of a sentence."
-    return Table(f"{name}: {view}", ["tag", "by hand", "in its classes", "overlap"], rows, 3, note)
+        items = getattr(entry, kind)
+        in_gold = separator.join(items.manual[: _ITEMS_SHOWN[kind]])
+        in_classes = separator.join(items.found[: _ITEMS_SHOWN[kind]])
+        rows.append([tag, in_gold, in_classes, percent(items.overlap)])
+    header = ["tag", "by hand", "in its classes", "overlap"]
+    note = "" if kind == "instances" else f"_ is the word, and {EDGE} the edge of a sentence."
+    return Table(f"{name}: {kind}", header, rows, labels=3, note=note)

@@ -1,9 +1,13 @@
-"""Training and testing several methods on the same gold, for a paper's tables."""
+"""``baat.compare``, which trains and tests several tagging methods on the same gold corpus.
+
+An experiment makes one run for each combination of a level of tags, a system and a split of the
+sentences. A system is a method, with or without the aligned tags of some translations.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
-from itertools import combinations, islice, product
+from itertools import chain, combinations, islice, product
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -16,7 +20,13 @@ from baat.corpus.word_types import word_types
 from baat.errors import InputError, notes
 from baat.evaluation.comparison import splits
 from baat.evaluation.comparison.findings import Comparison
-from baat.evaluation.comparison.results import Difference, Level, Point, System, SystemScore
+from baat.evaluation.comparison.results import (
+    CurvePoint,
+    Difference,
+    LevelResults,
+    System,
+    SystemScore,
+)
 from baat.evaluation.comparison.splits import Split
 from baat.evaluation.score import gold_reader, score
 from baat.evaluation.statistics import holm, mean_interval, paired_test
@@ -28,7 +38,12 @@ from baat.tagging.evidence import SEPARATOR, Evidence, joined
 from baat.tagging.registry import QUICK_METHODS, method_called
 from baat.tagging.training import untrained
 
-FOLDS, SAMPLES = 10, 5
+FOLDS = 10
+"""The default number of folds for cross-validation."""
+SAMPLES = 5
+"""The default number of training samples for each point of a learning curve on one test set."""
+MAX_TEST_OVERLAP = 0.05
+"""We warn if a larger proportion of the test text is also in the training text."""
 
 
 def compare(
@@ -75,28 +90,59 @@ def compare(
         >>> found.levels[0].best.system.method
         'hmm'
     """
-    scheme = tagset_of(tagset)
-    chosen: list[str | None] = [*dict.fromkeys(items_of(levels))] or [None]
-    # Parts of speech are needed, unless all the levels are other layers.
-    others = [level for level in chosen if level and is_other_layer(level, scheme)]
-    layer = others[0] if others == chosen else None
-    reader = gold_reader(layer, scheme, encoding)
-    training, testing = (
-        [_tagged(part, layer) for part in corpora_of(given, reader)] for given in (gold, test)
-    )
+    tagset = tagset_of(tagset)
+    level_names: list[str | None] = [*dict.fromkeys(items_of(levels))] or [None]
+    # The text needs parts of speech, unless all the levels are other layers, such as ``ner``.
+    only_other_layers = all(level and is_other_layer(level, tagset) for level in level_names)
+    layer = level_names[0] if only_other_layers else None
+    reader = gold_reader(layer, tagset, encoding)
+    training = [_tagged_sentences(part, layer) for part in corpora_of(gold, reader)]
+    testing = [_tagged_sentences(part, layer) for part in corpora_of(test, reader)]
     if not training:
         raise InputError("give at least one file of tagged text.")
-    corpus, cut = Corpus.concatenate(training + testing), sum(map(len, training))
+
+    corpus = Corpus.concatenate(training + testing)
+    n_training = sum(map(len, training))
     if testing:
-        whole = [Split(np.arange(cut), np.arange(cut, len(corpus)))]
-        design = f"tested on {_names(testing)}"
-        _check_test(Corpus.concatenate(training), Corpus.concatenate(testing))
+        full_splits = [Split(np.arange(n_training), np.arange(n_training, len(corpus)))]
+        design = f"tested on {_file_names(testing)}"
+        _warn_about_test_set(Corpus.concatenate(training), Corpus.concatenate(testing))
     else:
-        whole = splits.cross_validation(cut, folds, seed if shuffle else None)
+        full_splits = splits.cross_validation(n_training, folds, seed if shuffle else None)
         design = f"{folds} folds of {'shuffled' if shuffle else 'consecutive'} sentences"
-    available = min(int(corpus.lengths[split.train].sum()) for split in whole)
-    sizes = sorted(set(sizes or (splits.doublings(available) if curve else ())))
     samples = samples or (SAMPLES if testing else 1)
+    curve_splits = _curve_splits(corpus, full_splits, curve, sizes, samples, seed)
+
+    systems = _systems(items_of(methods) or QUICK_METHODS, training)
+    tasks = [_Task.of(training + testing, level, tagset, seed) for level in level_names]
+    all_splits = full_splits + list(chain.from_iterable(curve_splits.values()))
+    runs = _run_all(list(product(tasks, systems, all_splits)), workers)
+    setup = "test" if testing else f"folds:{folds}"
+    return Comparison(
+        gold=_file_names(training),
+        words=sum(part.size for part in training),
+        sentences=n_training,
+        design=design,
+        levels=[
+            _summarise_level(task, systems, len(full_splits), curve_splits, runs) for task in tasks
+        ],
+        signature=f"{setup}|seed:{seed}|v:{version('baat')}",
+    )
+
+
+def _curve_splits(
+    corpus: Corpus,
+    full_splits: list[Split],
+    curve: bool,
+    sizes: Sequence[int],
+    samples: int,
+    seed: int,
+) -> dict[int, list[Split]]:
+    """For each size on the learning curve, splits whose training parts have that many words."""
+    available = min(int(corpus.lengths[split.train].sum()) for split in full_splits)
+    if curve and not sizes:
+        sizes = splits.doubling_sizes(available)
+    sizes = sorted(set(sizes))
     if sizes and not 0 < sizes[0] <= sizes[-1] <= available:
         raise InputError(
             Message(
@@ -104,41 +150,40 @@ def compare(
                 available=available,
             )
         )
-    if sizes and samples * len(whole) < 2:
+    if sizes and samples * len(full_splits) < 2:
         raise InputError("a curve on one test set needs two samples or more for its intervals.")
-    drawn = {size: splits.samples(whole, corpus.lengths, size, samples, seed) for size in sizes}
+    return {
+        size: splits.samples(full_splits, corpus.lengths, size, samples, seed) for size in sizes
+    }
 
-    named = dict.fromkeys(untrained(method).method for method in items_of(methods) or QUICK_METHODS)
-    systems = [
-        System(method, clues)
-        for method, clues in product(named, _clue_sets(training))
-        if not clues or method_called(method).uses_aligned_tags
+
+def _systems(methods: Sequence[str], training: list[Corpus]) -> list[System]:
+    """Each method alone, and with each set of translations if it can use aligned tags."""
+    names = dict.fromkeys(untrained(method).method for method in methods)
+    return [
+        System(method, translations)
+        for method, translations in product(names, _translation_sets(training))
+        if not translations or method_called(method).uses_aligned_tags
     ]
-    tasks = [_Task.of(training + testing, level, scheme, seed) for level in chosen]
-    every = [*whole, *(split for sample in drawn.values() for split in sample)]
-    runs = _run_all(list(product(tasks, systems, every)), workers)
-    return Comparison(
-        _names(training),
-        sum(part.size for part in training),
-        cut,
-        design,
-        [_summary(task, systems, len(whole), drawn, runs) for task in tasks],
-        f"{'test' if testing else f'folds:{folds}'}|seed:{seed}|v:{version('baat')}",
-    )
 
 
 class _Run(NamedTuple):
+    """The result of training and testing one system on one split."""
+
     sentences: Array
+    """The indices of the test sentences."""
     labels: Layer
+    """The predicted label of each test word."""
     known: Array
+    """For each test word, whether the tagger saw it in training."""
     correct: Array
-    """How many words of each test sentence were tagged rightly."""
+    """For each test sentence, the number of words that were tagged correctly."""
     accuracy: float
 
 
 @dataclass(frozen=True, eq=False)
 class _Task:
-    """The gold at one level."""
+    """One tagging task: the training and test sentences together, with their tags at one level."""
 
     name: str
     corpus: Corpus
@@ -150,28 +195,33 @@ class _Task:
     def of(
         cls, parts: list[Corpus], level: str | None, tagset: Tagset | None, seed: int
     ) -> "_Task":
-        name = level or at_level(parts[0], None, tagset)[1][0]
-        levelled = [at_level(part, level, tagset) for part in parts]
-        layers = levelled[0][1] if level else (name,)
-        for part, _ in levelled:
+        _, layers = at_level(parts[0], level, tagset)
+        if not level:
+            layers = layers[:1]  # By default, only the main tags are learned.
+        parts = [at_level(part, level, tagset)[0] for part in parts]
+        for part in parts:
             if not part.has(layers[0]):
                 raise InputError("these tags are not of the same kind as the others.", part.name)
-        corpus = Corpus.concatenate([part for part, _ in levelled])
-        kept = {layer: corpus.layer(layer) for layer in (*layers, *clue_layers(corpus))}
+        corpus = Corpus.concatenate(parts)
+        needed_layers = {layer: corpus.layer(layer) for layer in (*layers, *clue_layers(corpus))}
+        corpus = Corpus(corpus.forms, corpus.offsets, needed_layers, name=corpus.name)
         if tagset and level and level in tagset.levels:
             tagset = tagset.at_level(level)
         elif level and is_other_layer(level, tagset):
-            tagset = None  # It describes the parts of speech.
-        bare = Corpus(corpus.forms, corpus.offsets, kept, name=corpus.name)
-        return cls(name, bare, layers, tagset, seed)
+            tagset = None  # The tagset describes the parts of speech, and not this layer.
+        return cls(level or layers[0], corpus, layers, tagset, seed)
 
     def labels(self, corpus: Corpus) -> Layer:
-        """Each word's whole label, which it has only if it has the main tag."""
+        """Each word's tags in all the task's layers as one string, or "" if it has no main tag."""
         joint = joined(corpus, self.layers)
-        values = (value.split(SEPARATOR) for value in joint.values)
-        return joint.recode(parts[0] and " ".join(filter(None, parts)) for parts in values)
+        labels = []
+        for value in joint.values:
+            tags = value.split(SEPARATOR)
+            labels.append(" ".join(filter(None, tags)) if tags[0] else "")
+        return joint.recode(labels)
 
     def run(self, system: System, split: Split) -> _Run:
+        """Train the system on the training part of the split, and test it on the other part."""
         from threadpoolctl import threadpool_limits
 
         corpus = with_only_clues(self.corpus, [CLUE + name for name in system.clues])
@@ -181,95 +231,125 @@ class _Task:
                 Message("too few sentences have tags at the level {level}.", level=self.name),
                 corpus.name,
             )
-        with threadpool_limits(1):  # Sums then come out the same in a worker as here.
+        # On one thread, floating-point sums are the same in a worker process as in the main one.
+        with threadpool_limits(1):
             tagger = untrained(system.method, seed=self.seed)
             tagger.fit(Evidence.gold(train, self.layers), tagset=self.tagset)
-            guess, truth = self.labels(tagger.tag(test, threads=1)), self.labels(test)
-        right = guess.index_in(truth.values) == truth.ids
-        right &= truth.where(bool)
-        correct = np.bincount(test.sentence_ids, right, len(test))
-        accuracy = float(right.sum() / truth.where(bool).sum())
-        return _Run(split.test, guess, tagger.knows(test), correct, accuracy)
+            predicted = self.labels(tagger.tag(test, threads=1))
+        gold = self.labels(test)
+        has_gold = gold.where(bool)
+        is_correct = (predicted.index_in(gold.values) == gold.ids) & has_gold
+        correct = np.bincount(test.sentence_ids, is_correct, len(test))
+        accuracy = float(is_correct.sum() / has_gold.sum())
+        return _Run(split.test, predicted, tagger.knows(test), correct, accuracy)
 
 
 def _run_all(jobs: list[tuple[_Task, System, Split]], workers: int | None) -> Iterator[_Run]:
-    from joblib import Parallel, cpu_count, delayed  # Late, as only experiments need it.
+    """Run the jobs in parallel processes. The results are in the order of the jobs."""
+    from joblib import Parallel, cpu_count, delayed  # Imported here because it is slow to load.
 
     pool = Parallel(min(workers or cpu_count(), len(jobs)), return_as="generator", max_nbytes=None)
     runs = pool(delayed(_Task.run)(*job) for job in jobs)
     return iter(list(track(runs, "Comparing", len(jobs))))
 
 
-def _summary(
+def _summarise_level(
     task: _Task,
     systems: list[System],
     folds: int,
-    drawn: dict[int, list[Split]],
+    curve_splits: dict[int, list[Split]],
     runs: Iterator[_Run],
-) -> Level:
-    """Takes this level's runs from ``runs``: each system's folds, then its samples."""
+) -> LevelResults:
+    """The results of one task. Its runs are consumed from the iterator ``runs``.
+
+    They come system by system: first a run for each fold, and then the runs of the learning curve.
+    """
     results, curve, correct = [], [], []
     for system in systems:
-        whole = list(islice(runs, folds))
-        results.append(_result(task, system, whole))
-        correct.append(np.concatenate([run.correct for run in whole]))
-        for size, sample in drawn.items():
-            words = np.mean([task.corpus.lengths[split.train].sum() for split in sample])
-            figures = [run.accuracy for run in islice(runs, len(sample))]
-            low, high = mean_interval(figures)
-            mean, interval = float(np.mean(figures)), (max(low, 0.0), min(high, 1.0))
-            curve.append(Point(system, size, round(words), mean, interval, figures))
-    differences = _differences(results, np.array(correct), task.seed)
-    return Level(task.name, *_ambiguity(task), results, differences, curve)
+        fold_runs = list(islice(runs, folds))
+        results.append(_system_score(task, system, fold_runs))
+        correct.append(np.concatenate([run.correct for run in fold_runs]))
+        for size, samples in curve_splits.items():
+            words = np.mean([task.corpus.lengths[split.train].sum() for split in samples])
+            accuracies = [run.accuracy for run in islice(runs, len(samples))]
+            mean = float(np.mean(accuracies))
+            low, high = mean_interval(accuracies)
+            interval = (max(low, 0.0), min(high, 1.0))
+            curve.append(CurvePoint(system, size, round(words), mean, interval, accuracies))
+    differences = _pairwise_differences(results, np.array(correct), task.seed)
+    tags, tags_per_word, tags_per_type = _ambiguity(task)
+    return LevelResults(task.name, tags, tags_per_word, tags_per_type, results, differences, curve)
 
 
-def _result(task: _Task, system: System, runs: list[_Run]) -> SystemScore:
+def _system_score(task: _Task, system: System, runs: list[_Run]) -> SystemScore:
+    """One system's score on the test sentences of all folds together."""
     test = task.corpus.select(np.concatenate([run.sentences for run in runs]))
-    labels = task.labels(test), Layer.concatenate([run.labels for run in runs])
-    gold, tagged = (test.with_layers(**{task.name: layer}) for layer in labels)
+    predicted = Layer.concatenate([run.labels for run in runs])
+    gold = test.with_layers(**{task.name: task.labels(test)})
+    tagged = test.with_layers(**{task.name: predicted})
     known = np.concatenate([run.known for run in runs])
     return SystemScore(
         system, score(gold, tagged, (task.name,), known), [run.accuracy for run in runs]
     )
 
 
-def _differences(results: list[SystemScore], correct: Array, seed: int) -> list[Difference]:
-    """Every pair is tested, since which system is best is known only afterwards."""
-    ranked = np.argsort(-correct.sum(axis=1), kind="stable")
-    better, worse = np.array(list(combinations(ranked, 2)), np.intp).reshape(-1, 2).T
-    gains = (correct[better] - correct[worse]).T
-    shares, p = gains.sum(axis=0) / results[0].score.words, paired_test(gains, seed)
-    rows = zip(better, worse, shares.tolist(), p.tolist(), holm(p).tolist(), strict=True)
-    return [Difference(results[a].system, results[b].system, *figures) for a, b, *figures in rows]
+def _pairwise_differences(
+    results: list[SystemScore], correct: Array, seed: int
+) -> list[Difference]:
+    """Test the difference between every two systems for significance.
+
+    ``correct`` counts the correct words, and its shape is (systems, test sentences). We test and
+    correct for all pairs, because the best system is only known after the results are seen.
+    """
+    ranking = np.argsort(-correct.sum(axis=1), kind="stable")
+    better, worse = np.array(list(combinations(ranking, 2)), np.intp).reshape(-1, 2).T
+    sentence_gains = (correct[better] - correct[worse]).T  # (test sentences, pairs)
+    gains = sentence_gains.sum(axis=0) / results[0].score.words
+    p_values = paired_test(sentence_gains, seed)
+    corrected_p_values = holm(p_values)
+    return [
+        Difference(
+            better=results[better[pair]].system,
+            worse=results[worse[pair]].system,
+            gain=float(gains[pair]),
+            p=float(p_values[pair]),
+            corrected_p=float(corrected_p_values[pair]),
+        )
+        for pair in range(len(better))
+    ]
 
 
 def _ambiguity(task: _Task) -> tuple[int, float, float]:
-    """The number of tags, and of tags that a spelling has: by running word, and by type."""
+    """The number of tags, and the mean number of tags that a word has: per token and per type."""
     labels = task.labels(task.corpus)
-    counted = labels.where(bool)
-    labels, types = labels.take(counted).compact(), word_types(task.corpus).take(counted).compact()
-    tags = np.bincount(np.unique(np.c_[types.ids, labels.ids], axis=0)[:, 0])
-    return len(labels.values), float(tags[types.ids].mean()), float(tags.mean())
+    is_tagged = labels.where(bool)
+    labels = labels.take(is_tagged).compact()
+    types = word_types(task.corpus).take(is_tagged).compact()
+    type_tag_pairs = np.unique(np.c_[types.ids, labels.ids], axis=0)
+    tag_counts = np.bincount(type_tag_pairs[:, 0])
+    return len(labels.values), float(tag_counts[types.ids].mean()), float(tag_counts.mean())
 
 
-def _tagged(corpus: Corpus, layer: str | None) -> Corpus:
-    """Without the sentences that have no tag at all in that layer, or else in the main one."""
+def _tagged_sentences(corpus: Corpus, layer: str | None) -> Corpus:
+    """The sentences that have any tag in ``layer``, or by default in the main layer."""
     corpus, (main, *_) = at_level(corpus, layer)
     if not corpus.has(main):
         raise InputError("no tags were found.", corpus.name)
     return corpus.select(np.unique(corpus.sentence_ids[corpus.layer(main).where(bool)]))
 
 
-def _clue_sets(parts: list[Corpus]) -> list[tuple[str, ...]]:
-    """No translation, each one alone, and all together."""
+def _translation_sets(parts: list[Corpus]) -> list[tuple[str, ...]]:
+    """The sets of translations to try: none, each one alone, and all together."""
     names = sorted({name.removeprefix(CLUE) for part in parts for name in clue_layers(part)})
     return list(dict.fromkeys([(), *((name,) for name in names), tuple(names)]))
 
 
-def _check_test(train: Corpus, test: Corpus) -> None:
-    seen = {tuple(sentence.words) for sentence in train}
-    repeated = test.lengths[[tuple(sentence.words) in seen for sentence in test]].sum() / test.size
-    if repeated > 0.05:
+def _warn_about_test_set(train: Corpus, test: Corpus) -> None:
+    """Warn if the test text overlaps the training text, or lacks some of its aligned tags."""
+    training_sentences = {tuple(sentence.words) for sentence in train}
+    is_repeated = [tuple(sentence.words) in training_sentences for sentence in test]
+    repeated = test.lengths[is_repeated].sum() / test.size
+    if repeated > MAX_TEST_OVERLAP:
         notes.warning(
             Message(
                 "{percent:.0f}% of the test text is also in the training text.",
@@ -282,6 +362,6 @@ def _check_test(train: Corpus, test: Corpus) -> None:
         )
 
 
-def _names(parts: list[Corpus]) -> str:
-    """Reports are shared, so they hold no path from their maker's computer."""
+def _file_names(parts: list[Corpus]) -> str:
+    """The names of the files without their folders, because reports are shared with others."""
     return ", ".join(dict.fromkeys(PurePath(part.name).name or "a corpus" for part in parts))

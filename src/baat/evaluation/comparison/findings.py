@@ -1,9 +1,9 @@
-"""A comparison as tables and plots, each with the words that say how to read it."""
+"""``Comparison``, the result of ``baat.compare``, with the tables and plots of its report."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from baat.evaluation.comparison.results import Level, Point, System
+from baat.evaluation.comparison.results import CurvePoint, LevelResults, System
 from baat.evaluation.plots import Line, line_plot
 from baat.evaluation.score import plain_values
 from baat.evaluation.tables import confusion_table
@@ -26,16 +26,20 @@ from baat.reporting.plots import interval_plot
 
 @dataclass(frozen=True, repr=False)
 class Comparison(Result):
+    """The scores of several tagging methods at each level of tags."""
+
     gold: str
+    """The names of the gold files. ``words`` and ``sentences`` give their size."""
     words: int
     sentences: int
     design: str
-    """How training and test text were divided, in words."""
-    levels: list[Level]
+    """A phrase that says how the text was split for training and testing."""
+    levels: list[LevelResults]
     signature: str
+    """The settings and the version of baat, so that the experiment can be repeated."""
 
     def report(self) -> Report:
-        """Markdown and LaTeX have only the tables, which a paper can take as they are."""
+        """In Markdown and LaTeX the report has only the tables, for use in a paper."""
         best = [
             (level.name, percent(level.best.score.accuracy), str(level.best.system))
             for level in self.levels
@@ -45,10 +49,11 @@ class Comparison(Result):
             Only(["text", "html"], Text(setting(self))),
             headlines(best),
             overview(self),
-            *(block for level in self.levels for block in _level_blocks(level)),
-            Only(["text"], Footer(self.signature)),
-            Only(["html"], Footer("\n".join(signatures))),
         ]
+        for level in self.levels:
+            blocks += _level_blocks(level)
+        blocks.append(Only(["text"], Footer(self.signature)))
+        blocks.append(Only(["html"], Footer("\n".join(signatures))))
         return Report(f"Taggers compared on {self.gold}", blocks, plain_values(self), _rows(self))
 
     def __repr__(self) -> str:
@@ -59,21 +64,25 @@ class Comparison(Result):
         return f"<Comparison {', '.join(best)}>"
 
 
-def setting(found: Comparison) -> str:
-    return f"{found.gold}: {found.words:,} words in {found.sentences:,} sentences; {found.design}."
+def setting(comparison: Comparison) -> str:
+    """One sentence that describes the data and how it was split."""
+    size = f"{comparison.words:,} words in {comparison.sentences:,} sentences"
+    return f"{comparison.gold}: {size}; {comparison.design}."
 
 
-def with_margin(accuracy: float, interval: tuple[float, float]) -> str:
+def _with_margin(accuracy: float, interval: tuple[float, float]) -> str:
+    """An accuracy in percent, with half the width of its interval: ``93.5 ± 0.4``."""
     return f"{100 * accuracy:.1f} ± {50 * (interval[1] - interval[0]):.1f}"
 
 
-def overview(found: Comparison) -> Table:
-    """Systems by levels, as in Table 4 of Dione, Kuhn and Zarrieß (2010)."""
-    levels = found.levels
-    rows = [
-        [str(row[0].system), *(with_margin(it.score.accuracy, it.score.interval) for it in row)]
-        for row in zip(*(level.results for level in levels), strict=True)
-    ]
+def overview(comparison: Comparison) -> Table:
+    """Each system's accuracy at each level, as in Table 4 of Dione, Kuhn and Zarrieß (2010)."""
+    levels = comparison.levels
+    rows = []
+    for index, result in enumerate(levels[0].results):  # Every level has the same systems.
+        scores = [level.results[index].score for level in levels]
+        cells = [_with_margin(score.accuracy, score.interval) for score in scores]
+        rows.append([str(result.system), *cells])
     rows += [
         ["tags", *(f"{level.tags:,}" for level in levels)],
         ["tags per word", *(f"{level.tags_per_word:.2f}" for level in levels)],
@@ -86,14 +95,14 @@ def overview(found: Comparison) -> Table:
     return Table("Accuracy in %", ["method", *(level.name for level in levels)], rows, note=note)
 
 
-def _level_blocks(level: Level) -> Iterator[Block]:
+def _level_blocks(level: LevelResults) -> Iterator[Block]:
     yield Only(["html"], Heading(level.name))
     yield _accuracy_plot(level)
-    yield _ranking(level)
+    yield _ranking_table(level)
     if level.best.score.spans:
         yield _span_table(level)
     if any(result.system.clues for result in level.results):
-        yield _clues(level)
+        yield _aligned_tags_table(level)
     if confusions := level.best.score.confusions:
         yield confusion_table(f"{level.name}: confusions of {level.best.system}", confusions)
     if level.curve:
@@ -101,17 +110,15 @@ def _level_blocks(level: Level) -> Iterator[Block]:
         yield Figure(_curve_plot(level))
 
 
-def _accuracy_plot(level: Level) -> Figure:
-    rows = {
-        str(result.system): [
-            100 * share for share in (result.score.accuracy, *result.score.interval)
-        ]
-        for result in level.results
-    }
+def _accuracy_plot(level: LevelResults) -> Figure:
+    rows = {}
+    for result in level.results:
+        low, high = result.score.interval
+        rows[str(result.system)] = [100 * result.score.accuracy, 100 * low, 100 * high]
     return Figure(interval_plot(rows, title="Accuracy in %, with 95% intervals"))
 
 
-def _span_table(level: Level) -> Table:
+def _span_table(level: LevelResults) -> Table:
     totals = {
         result.system: result.score.spans.total for result in level.results if result.score.spans
     }
@@ -121,20 +128,21 @@ def _span_table(level: Level) -> Table:
     return Table(f"{level.name}: spans", ["method", "precision", "recall", "F1"], rows, note=note)
 
 
-def _ranking(level: Level) -> Table:
+def _ranking_table(level: LevelResults) -> Table:
     rows = [
         [
-            str(it.system),
-            percent(it.score.accuracy, 2),
-            " to ".join(map(percent, it.score.interval)),
-            percent(it.score.known.accuracy),
-            percent(it.score.unknown.accuracy),
-            *_against(level, it.system, level.best.system),
+            str(result.system),
+            percent(result.score.accuracy, 2),
+            " to ".join(map(percent, result.score.interval)),
+            percent(result.score.known.accuracy),
+            percent(result.score.unknown.accuracy),
+            *_difference_cells(level, result.system, level.best.system),
         ]
-        for it in sorted(level.results, key=lambda it: -it.score.accuracy)
+        for result in sorted(level.results, key=lambda result: -result.score.accuracy)
     ]
     header = ["method", "accuracy", "95% interval", "known", "unknown", "vs best", "p"]
-    best, pairs = level.best.score, len(level.differences)
+    best = level.best.score
+    pairs = len(level.differences)
     note = f"Of {best.words:,} test words, {percent(best.unknown.words / best.words)} are unknown."
     if pairs:
         note += " p is for the difference from the best, by paired randomisation of sentences"
@@ -142,35 +150,45 @@ def _ranking(level: Level) -> Table:
     return Table(f"{level.name}: ranking", header, rows, note=note)
 
 
-def _clues(level: Level) -> Table:
+def _aligned_tags_table(level: LevelResults) -> Table:
+    """How much each system gains from the aligned tags of its translations."""
     systems = (result.system for result in level.results if result.system.clues)
-    rows = [[str(it), *_against(level, it, System(it.method))] for it in systems]
+    rows = [
+        [str(system), *_difference_cells(level, system, System(system.method))]
+        for system in systems
+    ]
     note = "Against the same method without clues. p is corrected as in the ranking."
     return Table(f"{level.name}: gain from clues", ["method", "points", "p"], rows, note=note)
 
 
-def _against(level: Level, system: System, other: System) -> tuple[str, str]:
-    """The difference in points, and its p-value."""
-    for it in level.differences:
-        if {it.better, it.worse} == {system, other}:
-            gain = it.gain if it.better == system else -it.gain
-            p = "<0.001" if it.corrected_p < 0.001 else f"{it.corrected_p:.3f}"
-            return f"{100 * gain:+z.2f}", p
+def _difference_cells(level: LevelResults, system: System, other: System) -> tuple[str, str]:
+    """How many percentage points ``system`` is above ``other``, and the p-value, as text."""
+    for difference in level.differences:
+        if {difference.better, difference.worse} == {system, other}:
+            gain = difference.gain if difference.better == system else -difference.gain
+            p_value = (
+                "<0.001" if difference.corrected_p < 0.001 else f"{difference.corrected_p:.3f}"
+            )
+            return f"{100 * gain:+z.2f}", p_value
     return "", ""
 
 
-def _curves(level: Level) -> dict[System, list[Point]]:
+def _curves(level: LevelResults) -> dict[System, list[CurvePoint]]:
+    """The points of each system's learning curve."""
     systems = (result.system for result in level.results)
-    return {system: [it for it in level.curve if it.system == system] for system in systems}
+    return {
+        system: [point for point in level.curve if point.system == system] for system in systems
+    }
 
 
-def curve_table(level: Level) -> Table:
+def curve_table(level: LevelResults) -> Table:
+    """Each system's accuracy at each size of the training text."""
     curves = _curves(level)
     rows = [
-        [str(system), *(with_margin(it.accuracy, it.interval) for it in points)]
+        [str(system), *(_with_margin(point.accuracy, point.interval) for point in points)]
         for system, points in curves.items()
     ]
-    header = ["training words", *(f"{it.size:,}" for it in curves[level.best.system])]
+    header = ["training words", *(f"{point.size:,}" for point in curves[level.best.system])]
     runs = len(level.curve[0].runs)
     note = (
         f"Accuracy in %: the mean of {runs} runs on random training sentences, with a 95% interval "
@@ -179,13 +197,13 @@ def curve_table(level: Level) -> Table:
     return Table(f"{level.name}: learning curve", header, rows, note=note)
 
 
-def _curve_plot(level: Level) -> str:
+def _curve_plot(level: LevelResults) -> str:
     lines = [
         Line(
             str(system),
-            [it.words for it in points],
-            [100 * it.accuracy for it in points],
-            [(100 * it.interval[0], 100 * it.interval[1]) for it in points],
+            [point.words for point in points],
+            [100 * point.accuracy for point in points],
+            [(100 * point.interval[0], 100 * point.interval[1]) for point in points],
             system.method,
         )
         for system, points in _curves(level).items()
@@ -196,28 +214,30 @@ def _curve_plot(level: Level) -> str:
     )
 
 
-def _rows(found: Comparison) -> list[list[Cell | None]]:
+def _rows(comparison: Comparison) -> list[list[Cell | None]]:
     """A header, and a row of plain numbers for each result and each point of a curve."""
-    figures = ["accuracy", "low", "high", "known", "unknown", "p"]
-    if any(level.best.score.spans for level in found.levels):
-        figures += ["span precision", "span recall", "span f1"]
-    rows: list[list[Cell | None]] = [["level", "method", "clues", "size", *figures]]
+    score_names = ["accuracy", "low", "high", "known", "unknown", "p"]
+    if any(level.best.score.spans for level in comparison.levels):
+        score_names += ["span precision", "span recall", "span f1"]
+    rows: list[list[Cell | None]] = [["level", "method", "clues", "size", *score_names]]
 
-    def add(level: Level, system: System, size: Cell, *values: float | None) -> None:
+    def add_row(level: LevelResults, system: System, size: Cell, *values: float | None) -> None:
         cells = [None if value is None else round(value, 6) for value in values]
-        cells += [None] * (len(figures) - len(cells))
+        cells += [None] * (len(score_names) - len(cells))
         rows.append([level.name, system.method, " ".join(system.clues), size, *cells])
 
-    for level in found.levels:
+    for level in comparison.levels:
         best = level.best.system
-        p = {pair.worse: pair.corrected_p for pair in level.differences if pair.better == best}
+        p_values = {
+            pair.worse: pair.corrected_p for pair in level.differences if pair.better == best
+        }
         for result in level.results:
             score, system = result.score, result.system
-            values = [score.known.accuracy, score.unknown.accuracy, p.get(system)]
+            values = [score.known.accuracy, score.unknown.accuracy, p_values.get(system)]
             if score.spans:
                 total = score.spans.total
                 values += [total.precision, total.recall, total.f1]
-            add(level, system, "all", score.accuracy, *score.interval, *values)
+            add_row(level, system, "all", score.accuracy, *score.interval, *values)
         for point in level.curve:
-            add(level, point.system, point.size, point.accuracy, *point.interval)
+            add_row(level, point.system, point.size, point.accuracy, *point.interval)
     return rows

@@ -1,4 +1,4 @@
-"""Dividing sentences between training and testing."""
+"""Splitting sentences for cross-validation and for learning curves."""
 
 from typing import NamedTuple
 
@@ -9,9 +9,12 @@ from baat.jit import Array
 from baat.messages import Message
 
 SMALLEST_SAMPLE = 250
+"""The number of training words at the first point of a learning curve."""
 
 
 class Split(NamedTuple):
+    """The indices of the training sentences and of the test sentences."""
+
     train: Array
     test: Array
 
@@ -19,7 +22,7 @@ class Split(NamedTuple):
 def cross_validation(sentences: int, folds: int, seed: int | None = None) -> list[Split]:
     """Folds of consecutive sentences, or of shuffled ones if there is a ``seed``.
 
-    Neighbours share names and topics, so shuffling gives higher figures than new text would.
+    Nearby sentences share names and topics, so shuffling gives higher scores than new text would.
     """
     if not 2 <= folds <= sentences:
         message = Message(
@@ -28,25 +31,33 @@ def cross_validation(sentences: int, folds: int, seed: int | None = None) -> lis
             sentences=sentences,
         )
         raise InputError(message + Message("It takes two folds or more, and a sentence for each."))
-    every = np.arange(sentences)
-    order = every if seed is None else np.random.default_rng(seed).permutation(every)
-    return [Split(np.setdiff1d(every, it), np.sort(it)) for it in np.array_split(order, folds)]
+    indices = np.arange(sentences)
+    order = indices if seed is None else np.random.default_rng(seed).permutation(indices)
+    return [
+        Split(np.setdiff1d(indices, fold), np.sort(fold)) for fold in np.array_split(order, folds)
+    ]
 
 
 def samples(splits: list[Split], lengths: Array, words: int, times: int, seed: int) -> list[Split]:
-    """Each split ``times`` over, with random training sentences that have about so many words.
+    """Subsample the training part of each split to about ``words`` words, ``times`` times over.
 
-    With one seed, a smaller sample is part of each larger one.
+    ``lengths`` has the length of each sentence. With the same seed, a smaller sample is part of
+    each larger one.
     """
-    rng, drawn = np.random.default_rng(seed), []
+    rng = np.random.default_rng(seed)
+    sampled_splits = []
     for train, test in splits * times:
         order = rng.permutation(train)
         last = np.abs(lengths[order].cumsum() - words).argmin()
-        drawn.append(Split(np.sort(order[: last + 1]), test))
-    return drawn
+        sampled_splits.append(Split(np.sort(order[: last + 1]), test))
+    return sampled_splits
 
 
-def doublings(words: int) -> list[int]:
-    """Sizes for a learning curve that ends at ``words``."""
-    sizes = (SMALLEST_SAMPLE << step for step in range(words.bit_length()))
-    return [*(size for size in sizes if 1.3 * size < words), words]
+def doubling_sizes(words: int) -> list[int]:
+    """Training sizes for a learning curve: 250, 500, 1,000 and so on, and last ``words``."""
+    sizes = []
+    size = SMALLEST_SAMPLE
+    while 1.3 * size < words:  # A size that is very near the last one would add nothing.
+        sizes.append(size)
+        size *= 2
+    return [*sizes, words]
