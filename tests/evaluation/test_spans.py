@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from baat.corpus import Corpus, Layer
-from baat.corpus.tagsets.bio import find_spans
+from baat.corpus.tagsets.bio import all_span_tags, are_bio, are_span_tags, find_spans
 from baat.evaluation.score import score
 
 
@@ -70,3 +70,23 @@ def test_other_tags_have_no_spans(tags):
     result = scored(tags, tags)
     assert result.spans is None
     assert "spans" not in json.loads(result.to_json())
+
+
+@pytest.mark.parametrize(
+    ("tags", "is_scored", "is_guessed", "is_bio"),
+    [
+        (["B-PER", "I-PER", "O"], True, True, True),
+        (["B-WORK OF ART", "O"], True, True, True),
+        (["B-PER", "I-PER"], True, False, True),
+        (["S-PER", "O"], True, True, False),
+        (["O"], True, False, False),
+        (["B-", "O"], False, False, False),
+        (["B-PER", "NOUN", "O"], False, False, False),
+    ],
+)
+def test_scoring_reading_and_tagging_agree_on_span_tags(tags, is_scored, is_guessed, is_bio):
+    assert (all_span_tags(tags), are_span_tags(tags), are_bio(tags)) == (
+        is_scored,
+        is_guessed,
+        is_bio,
+    )

@@ -41,7 +41,7 @@ def evaluate(
         gold: Tagged text: a corpus, a path, or a list of them. Raw text is enough for the mode
             ``perplexity``, and with ``exemplars``.
         raw: Start from the running text, so that tokenising is scored too, as in CoNLL 2018.
-        mode: Judge the tags whatever their names are: ``utility``, ``perplexity``,
+        mode: Evaluate tags whose names may differ from the gold's: ``utility``, ``perplexity``,
             ``comparative``, or a list of these. Induced word classes get ``utility`` by default.
         other: A second tagger, to be judged beside the first. By default all modes are used.
         exemplars: Tags with example words, or any lexicon, for the mode ``comparative``.

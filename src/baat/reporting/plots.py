@@ -67,12 +67,10 @@ def bar_chart(groups: Mapping[str, Mapping[str, float]], *, title: str) -> str:
         for name, value in bars.items():
             bar_width = max(0, value) / largest * (RIGHT - LEFT)
             number = f"{value:,.0f}" if value == int(value) else f"{value:,.1f}"
-            parts += [
-                f'<path d="M{left} {y}h{bar_width:.1f}v{ROW_HEIGHT - 3}H{left}z" fill="{colours[name]}"/>',
-                text_element(
-                    f"{number} {name}".strip(), left + bar_width + 6, y + ROW_HEIGHT - 6, ""
-                ),
-            ]
+            outline = f"M{left} {y}h{bar_width:.1f}v{ROW_HEIGHT - 3}H{left}z"
+            label = f"{number} {name}".strip()
+            parts.append(f'<path d="{outline}" fill="{colours[name]}"/>')
+            parts.append(text_element(label, left + bar_width + 6, y + ROW_HEIGHT - 6, ""))
             y += ROW_HEIGHT
         y += ROW_HEIGHT // 2
     parts.append(f'<path d="M{left} {TOP - 4}V{y - 8}" stroke="{TEXT_COLOUR}"/>')

@@ -47,10 +47,12 @@ class Attributes:
     """The attributes of a corpus by name. Each is computed when it is first needed."""
 
     def __init__(self, corpus: Corpus, tagset: Tagset | None = None, level: str | None = None):
-        self.corpus, self.tagset, self.level = corpus, tagset, level
+        self.corpus = corpus
+        self.tagset = tagset
+        self.level = level
         self.tagged = bool(level or corpus.layers.keys() & {"upos", corpus.tag_layer})
         self.hints: dict[Message, None] = {}
-        """Why a pattern may have found nothing: the values in it that no word has."""
+        """An ordered set of messages about the values in a pattern that no word has."""
         self._layers = {"word": corpus.forms}
         if level:
             self._layers["tag"] = self._at_level(level)
@@ -144,8 +146,10 @@ class Attributes:
         """Evaluate the test on the first layer or level that has a matching tag, if any."""
         if not self.tagged:
             return None
-        for layer in self["tag"], *map(self.corpus.layers.get, ["upos", "xpos"]):
-            if layer and (table := matcher.matching(layer.values, test)).any():
+        layers = self["tag"], self.corpus.layers.get("upos"), self.corpus.layers.get("xpos")
+        for layer in filter(None, layers):
+            table = matcher.matching(layer.values, test)
+            if table.any():
                 return _TruthTable(layer, table)
         for level, tags in self._tags_by_level.items():
             # Mapping a whole corpus to a level is slow, so we first check the level's own tags.

@@ -31,25 +31,29 @@ def at_level(
         main = tagset.layer_in(corpus) if tagset else corpus.tag_layer
         if main not in COLUMNS:
             return corpus, (main,)
-        return corpus, (main, *(name for name in COLUMNS if name != main and corpus.has(name)))
+        others = [name for name in COLUMNS if name != main and corpus.has(name)]
+        return corpus, (main, *others)
     tagset_levels = tagset.levels if tagset else ()
     if is_other_layer(level, tagset):
         return _select_other_layer(corpus, level, tagset)
     corpus = corpus.with_main_layer("")
     if level == "feats":
-        return _require_layer(at_level(corpus, "upos", tagset)[0], "feats"), ("upos", "feats")
+        corpus, _ = at_level(corpus, "upos", tagset)
+        return _require_layer(corpus, "feats"), ("upos", "feats")
     if level == "xpos":
         return _require_layer(corpus, level), (level,)
     if level == "upos":
-        # A column of UPOS is better than a mapping, unless the tagset's own tags are in it.
+        # We prefer the column ``upos`` to a mapping, unless it holds the tagset's own tags.
         if tagset and level in tagset_levels and not _has_upos(corpus, tagset):
             corpus = _map_to_level(corpus, level, tagset)
         return _require_layer(corpus, level), (level,)
     if level == "universal":
         if _has_valid_tags(corpus, "xpos", Tagset.built_in(level)):
             return corpus, ("xpos",)
+        # Map from UPOS if the corpus has it, or if the tagset has no mapping of its own.
         if not tagset or level not in tagset_levels or _has_upos(corpus, tagset):
-            corpus, tagset = _require_layer(corpus, "upos"), Tagset.built_in("upos")
+            corpus = _require_layer(corpus, "upos")
+            tagset = Tagset.built_in("upos")
     assert tagset
     return _map_to_level(corpus, level, tagset), ("xpos",)
 

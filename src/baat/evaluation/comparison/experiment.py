@@ -83,11 +83,12 @@ def compare(
         encoding: As for ``baat.read``.
 
     Returns:
-        A ``Comparison``. Print it, or write it with ``baat.write(found, "report.html")``.
+        A ``Comparison``. Print it, or write it with ``baat.write(comparison, "report.html")``.
 
     Example:
-        >>> found = baat.compare("gold.conllu", methods=["baseline", "hmm"], folds=2, workers=1)
-        >>> found.levels[0].best.system.method
+        >>> methods = ["baseline", "hmm"]
+        >>> comparison = baat.compare("gold.conllu", methods=methods, folds=2, workers=1)
+        >>> comparison.levels[0].best.system.method
         'hmm'
     """
     tagset = tagset_of(tagset)
