@@ -6,7 +6,7 @@ imported only when a component is used. Nothing else in baat imports this module
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -19,9 +19,11 @@ from spacy.training.iob_utils import iob_to_biluo, tags_to_entities
 from baat.errors import InputError
 
 if TYPE_CHECKING:
+    from baat.corpus import Corpus
     from baat.tagging import Tagger
 
-SAVED = "model.baat"
+MODEL_FILE = "model.baat"
+"""The name of the model file inside a saved spaCy pipeline."""
 _SENTENCIZER = Sentencizer()
 
 
@@ -29,17 +31,22 @@ _SENTENCIZER = Sentencizer()
     "baat", default_config={"model": None}, assigns=["token.pos", "token.tag", "token.morph"]
 )
 def make(nlp: Language, name: str, model: str | None) -> "Component":
+    """Create the component, for ``nlp.add_pipe("baat", config={"model": "my.baat"})``."""
     return Component(name, model)
 
 
 class Component:
-    """Holds the model file's bytes, so that a saved pipeline does not need the file."""
+    """A spaCy pipeline component that tags documents with a baat tagger.
+
+    It holds the bytes of the model file, so that a saved pipeline does not need that file.
+    """
 
     def __init__(self, name: str, model: str | None) -> None:
-        self.name, self.model = name, model
+        self.name = name
+        self.model = model
         self._tagger: Tagger | None = None
         # A saved pipeline is built from its config before its data is read, on a computer that
-        # may lack this file. So the lack is an error only when the tagger is needed.
+        # may lack this file. So a missing file is an error only when the tagger is needed.
         self._data: bytes | None = None
         with suppress(OSError):
             if model and Path(model).is_file():
@@ -47,11 +54,12 @@ class Component:
 
     @property
     def tagger(self) -> "Tagger":
+        """The tagger, which is loaded when it is first used."""
         if self._tagger is None:
             from baat.storage import InputFile
             from baat.tagging import load
 
-            self._tagger = load(InputFile.of(self.model or SAVED, self.to_bytes()))
+            self._tagger = load(InputFile.of(self.model or MODEL_FILE, self.to_bytes()))
         return self._tagger
 
     def __call__(self, doc: Doc) -> Doc:
@@ -72,44 +80,57 @@ class Component:
         raise InputError('name a tagger: nlp.add_pipe("baat", config={"model": "my.baat"})')
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        self.model, self._data, self._tagger = None, data, None
+        self.model = None
+        self._data = data
+        self._tagger = None
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         from baat.storage import save_bytes
 
-        save_bytes(Path(path, SAVED), self.to_bytes())
+        save_bytes(Path(path, MODEL_FILE), self.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        return self.from_bytes(Path(path, SAVED).read_bytes())
+        return self.from_bytes(Path(path, MODEL_FILE).read_bytes())
 
     def __getstate__(self) -> dict[str, Any]:
+        """Pickle only the bytes of the model. Each process loads its own tagger from them."""
         return self.__dict__ | {"_tagger": None}
 
     def _annotate(self, docs: list[Doc]) -> None:
+        """Tag the sentences of all the documents together, and set the tags on their tokens."""
         tagger = self.tagger
         tagged = tagger.tag([words for doc in docs for words in _sentences(doc)])
-        if (layer := tagger.layers[0]) not in ("upos", "xpos"):
+        layer = tagger.layers[0]
+        if layer in ("upos", "xpos"):
+            _set_parts_of_speech(docs, tagger, tagged)
+        else:
             _set_other_layer(docs, layer, tagged.layer(layer).tolist())
-            return
-        universal = tagged.layer("upos")
-        tags = tagged.layer("xpos") if "xpos" in tagger.layers else universal
-        if "upos" not in tagger.layers and (tagset := tagger.tagset):
-            universal = tags.recode((it in tagset and tagset[it].upos) or "" for it in tags.values)
-        feats = tagged.layer("feats")
-        feats, has_feats = feats.recode(map(_features, feats.values)), "feats" in tagger.layers
-        found = zip(universal.tolist(), tags.tolist(), feats.tolist(), strict=True)
-        # Holding a batch's tokens would keep the garbage collector going over the whole heap.
-        for token in (token for doc in docs for token in doc):
-            if token.is_space:
-                token.pos_, token.tag_ = "SPACE", "_SP"
-                continue
-            upos, tag, features = next(found)
-            token.tag_ = tag or upos
-            if upos and upos in IDS:  # Classes, and tags with no place in UPOS, leave it as it was.
-                token.pos = IDS[upos]
-            if has_feats:
-                token.set_morph(features)  # type: ignore[attr-defined]
+
+
+def _set_parts_of_speech(docs: list[Doc], tagger: "Tagger", tagged: "Corpus") -> None:
+    """Set ``pos``, ``tag`` and ``morph`` on each token, from the corpus that the tagger made."""
+    universal = tagged.layer("upos")
+    tags = tagged.layer("xpos") if "xpos" in tagger.layers else universal
+    tagset = tagger.tagset
+    if "upos" not in tagger.layers and tagset:
+        mapped = (tagset[tag].upos if tag in tagset else None for tag in tags.values)
+        universal = tags.recode(upos or "" for upos in mapped)
+    has_feats = "feats" in tagger.layers
+    feats = tagged.layer("feats")
+    feats = feats.recode(map(_valid_features, feats.values))
+    annotations = zip(universal.tolist(), tags.tolist(), feats.tolist(), strict=True)
+    # A list of all the tokens would be slower, as it would trigger many full garbage collections.
+    for token in chain.from_iterable(docs):
+        if token.is_space:
+            token.pos_, token.tag_ = "SPACE", "_SP"
+            continue
+        upos, tag, features = next(annotations)
+        token.tag_ = tag or upos
+        if upos and upos in IDS:  # An induced class, or a tag without a UPOS, does not set `pos`.
+            token.pos = IDS[upos]
+        if has_feats:
+            token.set_morph(features)  # type: ignore[attr-defined]
 
 
 def _set_other_layer(docs: list[Doc], layer: str, tags: list[str]) -> None:
@@ -121,29 +142,36 @@ def _set_other_layer(docs: list[Doc], layer: str, tags: list[str]) -> None:
     remaining = iter(tags)
     for doc in docs:
         words = [token for token in doc if not token.is_space]
-        own = list(islice(remaining, len(words)))
-        for token, tag in zip(words, own, strict=True):
+        doc_tags = list(islice(remaining, len(words)))
+        for token, tag in zip(words, doc_tags, strict=True):
             token._.set(layer, tag)
-        if layer == "ner" and bio.are_bio(own):
+        if layer == "ner" and bio.are_bio(doc_tags):
             doc.ents = tuple(
                 Span(doc, words[first].i, words[last].i + 1, label)
-                for label, first, last in tags_to_entities(iob_to_biluo(own))
+                for label, first, last in tags_to_entities(iob_to_biluo(doc_tags))
             )
 
 
 def _sentences(doc: Doc) -> list[list[str]]:
-    """The words of each sentence. Boundaries that the Doc lacks are guessed, and are not set."""
-    pairs = [(token.text, token.is_space) for token in doc]
+    """Return the words of each sentence, without whitespace tokens.
+
+    If the document has no sentence boundaries, they are guessed, but they are not set on it.
+    """
+    tokens = [(token.text, token.is_space) for token in doc]
     if doc.has_annotation("SENT_START"):
         starts = [token.is_sent_start for token in doc]
     else:
         starts = _SENTENCIZER.predict([doc])[0]
-        starts = [start or it.count("\n") > 1 for start, (it, _) in zip(starts, pairs, strict=True)]
-    bounds = [0, *(at for at, start in enumerate(starts) if start and at), len(doc)]
-    spans = (slice(*ends) for ends in pairwise(bounds))
-    return [[word for word, space in pairs[span] if not space] for span in spans]
+        for index, (text, _) in enumerate(tokens):
+            if text.count("\n") > 1:  # An empty line also ends a sentence.
+                starts[index] = True
+    later_starts = [index for index in range(1, len(doc)) if starts[index]]
+    return [
+        [text for text, is_space in tokens[start:stop] if not is_space]
+        for start, stop in pairwise([0, *later_starts, len(doc)])
+    ]
 
 
-def _features(feats: str) -> str:
-    """spaCy takes only pairs of a name and a value."""
+def _valid_features(feats: str) -> str:
+    """Keep only the features of the form ``Name=Value``, because spaCy accepts no others."""
     return "|".join(pair for pair in feats.split("|") if pair.count("=") == 1)

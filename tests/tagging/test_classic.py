@@ -93,7 +93,9 @@ def test_unseen_histories_share_rows():
 
 def test_successive_abstraction_by_hand():
     evidence = Evidence.gold(gold("ka/N ta/N ki/V to/V"))
-    emissions = Emissions.learn(evidence, BackOff(1, suffix_doubt=2, word_doubt=1, case_doubt=1))
+    emissions = Emissions.learn(
+        evidence, BackOff(1, suffix_pseudo_count=2, word_pseudo_count=1, case_pseudo_count=1)
+    )
     found = np.exp(emissions.scores(Corpus.from_sentences([["ɓa", "ɓu", "ka"]])))[:, 0]
     suffix = (2 + 2 * 0.5) / (2 + 2)
     assert found == pytest.approx([suffix, 0.5, (1 + (1 + suffix) / 2) / 2])
@@ -195,11 +197,13 @@ def test_a_model_for_fewer_tags_is_refused(method):
 def test_sampled_negatives_stand_for_all(monkeypatch):
     from scipy.sparse import csr_array
 
-    monkeypatch.setattr(examples, "NEGATIVES", 20)
+    monkeypatch.setattr(examples, "MAX_NEGATIVES", 20)
     evidence = Evidence.gold(gold("a/A " * 2 + "b/B " * 98))
     evidence = replace(evidence, weights=evidence.weights / 2)
     matrix = csr_array(np.eye(2)[[0] * 5 + [1] * 95])
-    rows, truths, weights = next(examples.problems(evidence, matrix, np.random.default_rng(0)))
+    rows, truths, weights = next(
+        examples.binary_problems(evidence, matrix, np.random.default_rng(0))
+    )
     assert len(rows) == 2 + 14
     assert {2, 3, 4} <= set(rows[~truths])  # They look like the positives.
     assert (weights[truths].sum(), weights[~truths].sum()) == pytest.approx((1, 49))

@@ -9,8 +9,8 @@ import toy
 import baat
 from baat.corpus import Corpus, Layer
 from baat.tagging import Crf, Evidence
-from baat.tagging.crf.fine_tags import MAX_CLASSES, Chooser, classes_of
-from baat.tagging.crf.linear_chain import _pairs
+from baat.tagging.crf.fine_tags import MAX_CLASSES, SoftmaxClassifier, coarse_classes
+from baat.tagging.crf.linear_chain import _bigram_counts
 from baat.tagging.features.extractor import Features
 from baat.tagging.linear import add_rows, word_scores
 
@@ -45,7 +45,7 @@ def test_scores_by_type_equal_scores_by_word(width):
 
 def test_tag_pairs_count_as_much_as_their_less_trusted_word():
     targets = np.array([[1, 0], [0, 0.5], [1, 0]], np.float32)
-    pairs = _pairs(targets, targets.sum(axis=1), np.array([0, 2, 3]))
+    pairs = _bigram_counts(targets, targets.sum(axis=1), np.array([0, 2, 3]))
     assert pairs.tolist() == [[0, 0.5, 1], [0, 0, 0.5], [2, 0, 0]]
 
 
@@ -83,7 +83,7 @@ def test_hundreds_of_tags_are_learned_through_their_parts():
 
 
 def test_rare_tags_are_grouped_by_their_main_part():
-    classes = classes_of(np.array([900, 900] + [1] * 60), ["N", "V"] * 31)
+    classes = coarse_classes(np.array([900, 900] + [1] * 60), ["N", "V"] * 31)
     assert len(set(classes)) == 4
     assert len(set(classes[2::2])) == len(set(classes[3::2])) == 1
 
@@ -120,6 +120,8 @@ def test_a_column_of_ids_is_refused_as_tags():
 def test_the_best_label_is_the_first_with_the_highest_score(words):
     rng = np.random.default_rng(0)
     weights, parts, bias = (rng.integers(2, size=n).astype("f4") for n in [(30, 5), (5, 12), 12])
-    chooser = Chooser(np.arange(12), np.arange(30, dtype=np.int32), weights, parts, bias - 9)
+    chooser = SoftmaxClassifier(
+        np.arange(12), np.arange(30, dtype=np.int32), weights, parts, bias - 9
+    )
     rows = rng.integers(30, size=(words, 4), dtype=np.int32)
     assert chooser.best(rows).tolist() == chooser.scores(rows).argmax(axis=1).tolist()

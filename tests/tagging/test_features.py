@@ -71,7 +71,7 @@ def test_training_and_tagging_agree_in_any_order(names):
     ids = seen.ids(np.arange(TEST.size))
     assert ids.shape[1] == len(names.split())
     assert ids.any(axis=0).all()
-    np.testing.assert_array_equal(features.observe(TEST).ids(np.arange(TEST.size)), ids)
+    np.testing.assert_array_equal(features.extract(TEST).ids(np.arange(TEST.size)), ids)
     np.testing.assert_allclose(word_scores(weights, seen), weights[ids].sum(axis=1), atol=1e-4)
 
 

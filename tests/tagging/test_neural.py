@@ -13,8 +13,8 @@ from baat.corpus import Corpus, Layer, offsets_of
 from baat.storage import container
 from baat.tagging import Evidence
 from baat.tagging.neural import Neural, Plan, network
-from baat.tagging.neural.inputs import BOUNDARY, Inventory
-from baat.tagging.neural.lessons import ROW_WORDS, ROWS, Lesson
+from baat.tagging.neural.inputs import BOUNDARY, InputVocabulary
+from baat.tagging.neural.training_data import BATCH_SEQUENCES, SEQUENCE_LENGTH, TrainingData
 
 TRAIN, TEST = toy.corpus(300), toy.corpus(100, seed=1)
 STORED = Path(__file__).parents[1] / "stored" / "format1-neural.baat"
@@ -22,8 +22,8 @@ STORED = Path(__file__).parents[1] / "stored" / "format1-neural.baat"
 
 def alone(tagger, corpus):
     """Each network's tags, without the CRF."""
-    types = tagger._inventory.read(corpus.forms.values, tagger._features.profiles)
-    given = types, corpus.forms.ids, tagger._hints(corpus), corpus.offsets
+    types = tagger._input_vocabulary.encode(corpus.forms.values, tagger._features.statistics)
+    given = types, corpus.forms.ids, tagger._stacking_features(corpus), corpus.offsets
     found = (it.log_probabilities(*given).argmax(axis=1) for it in tagger._networks)
     return [corpus.with_layers(upos=Layer(tagger.tags, best)) for best in found]
 
@@ -79,20 +79,24 @@ def test_the_command_takes_all_kinds_of_help_at_once(trained, baat_command, toy_
 @pytest.mark.parametrize("layers", [1, 3])
 def test_numpy_computes_what_pytorch_does(toy_tagger, layers):
     torch = pytest.importorskip("torch", reason="the comparison needs the extra 'neural'")
-    from baat.tagging.neural.training import Model, Noise
+    from baat.tagging.neural.training import Dropout, Model
 
     text = Corpus.from_sentences([TEST[0].words, ["ሰላም"], [], ["ọ̀rọ̀" * 40, "12", *TEST[1].words]])
-    inventory = Inventory.learn(TRAIN.forms.values, TRAIN.forms.counts().astype(float))
-    types = inventory.read(text.forms.values, toy_tagger._features.profiles)
-    hints = np.random.default_rng(0).random((text.size + 1, 3), np.float32)
-    hints[-1] = 0
+    vocabulary = InputVocabulary.learn(TRAIN.forms.values, TRAIN.forms.counts().astype(float))
+    types = vocabulary.encode(text.forms.values, toy_tagger._features.statistics)
+    stacking_features = np.random.default_rng(0).random((text.size + 1, 3), np.float32)
+    stacking_features[-1] = 0
     torch.manual_seed(0)
-    model = Model(Plan(layers=layers, size=10), inventory, 4, 5, 1).half().float()
-    found = model.saved().log_probabilities(types, text.forms.ids, hints[:-1], text.offsets)
+    model = Model(Plan(layers=layers, size=10), vocabulary, 4, 5, 1).half().float()
+    found = model.to_network().log_probabilities(
+        types, text.forms.ids, stacking_features[:-1], text.offsets
+    )
     for sentence in text:
         words = np.r_[-1, np.arange(text.size)[sentence.span], -1][:, None]
         ids = np.append(text.forms.ids, BOUNDARY)[words]
-        states = model(types, ids, hints[words], Noise(), np.zeros(ids.shape, bool))[0]
+        states = model(types, ids, stacking_features[words], Dropout(), np.zeros(ids.shape, bool))[
+            0
+        ]
         wanted = model.classes(states).log_softmax(2)[1:-1, 0].numpy(force=True)
         np.testing.assert_allclose(found[sentence.span], wanted, atol=1e-5)
 
@@ -100,19 +104,19 @@ def test_numpy_computes_what_pytorch_does(toy_tagger, layers):
 def test_a_very_long_sentence_is_read_in_pieces_that_agree_with_the_whole(monkeypatch):
     tagger = baat.load(STORED)
     text = Corpus(TEST.forms, offsets_of([3, 0, TEST.size - 3]))
-    assert text.size > 2 * network.PIECE
+    assert text.size > 2 * network.CHUNK_WORDS
     monkeypatch.setattr(network, "BLOCK_WORDS", 300)
     monkeypatch.setattr(network, "BLOCK_TYPES", 7)
     pieces = tagger.probabilities(text)
-    monkeypatch.setattr(network, "PIECE", text.size)
+    monkeypatch.setattr(network, "CHUNK_WORDS", text.size)
     np.testing.assert_allclose(pieces, tagger.probabilities(text), atol=0.01)
 
 
 def test_batches_hold_only_the_chosen_sentences_each_after_a_boundary():
     corpus = Corpus.from_sentences([["a", "b"], ["c"], ["d", "e", "f"]])
-    lesson = Lesson(corpus, np.array([0, 2]), *[np.empty(0)] * 3)
-    words = next(lesson.batches(np.random.default_rng(0)))
-    assert words.shape == (ROW_WORDS, ROWS)
+    data = TrainingData(corpus, np.array([0, 2]), *[np.empty(0)] * 3)
+    words = next(data.batches(np.random.default_rng(0)))
+    assert words.shape == (SEQUENCE_LENGTH, BATCH_SEQUENCES)
     pairs = set(zip(words[:-1].flat, words[1:].flat, strict=True))
     assert pairs == {(-1, 0), (0, 1), (1, -1), (-1, 3), (3, 4), (4, 5), (5, -1)}
 

@@ -105,5 +105,5 @@ def test_train_takes_paths_and_a_language(toy_tagger, tmp_path):
     )
     assert tagger.start.labels == list(toy_tagger.labels)
     assert tagger.tag("Dr. Muɓa")[0].words == ["Dr.", "Muɓa"]
-    assert "en" not in tagger._features.profiles.words
-    assert "!" in tagger._features.profiles.words
+    assert "en" not in tagger._features.statistics.words
+    assert "!" in tagger._features.statistics.words

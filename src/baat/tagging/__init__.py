@@ -1,4 +1,9 @@
-"""Features, the taggers and their one decoder."""
+"""Taggers: their features, training and decoding.
+
+Start with ``tagger``, which has the base class, and ``training``, which has ``baat.train``. The
+methods are in ``crf`` (the default), ``classic``, ``neural`` and ``weak_supervision``. All of them
+use the Viterbi and forward-backward algorithms in ``decoder``.
+"""
 
 import lazy_loader
 

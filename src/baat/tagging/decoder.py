@@ -1,7 +1,8 @@
-"""The one decoder: best paths and marginals over first- or second-order tag sequences.
+"""The Viterbi and forward-backward algorithms, for first- and second-order tag sequences.
 
-A path's score is the sum of ``scores[word, tag]`` and of its transitions. Only each word's most
-promising tags enter the lattice, so the cost hardly grows with the tagset.
+Every tagger uses this decoder. The score of a tag sequence is the sum of ``scores[word, tag]`` over
+its words, plus the scores of its transitions. Each word's tags are first pruned to a beam, so the
+time depends very little on the size of the tagset.
 """
 
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from baat.jit import Array, kernel
 
 @dataclass(frozen=True)
 class Beam:
-    """A word keeps at most ``width`` tags, and none more than ``margin`` below its best."""
+    """How far to prune: keep a word's ``width`` best tags, if within ``margin`` of the best."""
 
     width: int = 20
     margin: float = 9.0
@@ -21,10 +22,11 @@ class Beam:
 
 @dataclass(frozen=True)
 class Transitions:
-    """Tag ``c`` after ``a, b`` scores ``weights[rows[a, b], c]``.
+    """Transition scores. The score of tag ``c`` after tags ``a, b`` is ``weights[rows[a, b], c]``.
 
-    The last tag stands for the sentence boundary. A first-order model has only one ``a``. In the
-    second order, rare histories can share a row.
+    The last tag id stands for the sentence boundary. A first-order model ignores ``a``, so its
+    ``rows`` has only one row. In a second-order model, rare histories can share a row of
+    ``weights``.
     """
 
     weights: Array  # float32 (histories, tags + 1)
@@ -43,11 +45,16 @@ class Transitions:
 
     @classmethod
     def first_order(cls, weights: Array) -> "Transitions":
+        """Make transitions from a square matrix, ``weights[previous tag, tag]``."""
         return cls(np.asarray(weights, np.float32), np.arange(len(weights), dtype=np.int32)[None])
 
 
 class Lattice:
-    """The candidate tags of some sentences, ready to be decoded."""
+    """The candidate tags of the words of some sentences, after pruning.
+
+    ``scores`` has the shape (words, tags). Sentence ``s`` has the words from ``offsets[s]`` to
+    ``offsets[s + 1]``.
+    """
 
     def __init__(self, scores: Array, offsets: Array, transitions: Transitions, beam: Beam) -> None:
         self.shape = scores.shape
@@ -56,40 +63,82 @@ class Lattice:
         # Two boundary slots go before each sentence and one after, so no position is special.
         slots = len(scores) + 3 * (len(offsets) - 1)
         tags = np.empty((slots, beam.width), np.uint32)
-        kept = np.empty((slots, beam.width), np.float32)
-        counts, nodes = np.empty(slots, np.int32), np.zeros(slots + 1, np.int64)
+        tag_scores = np.empty((slots, beam.width), np.float32)
+        counts = np.empty(slots, np.int32)
+        node_starts = np.zeros(slots + 1, np.int64)
         offsets = np.asarray(offsets - offsets[0], np.int64)
         scores = np.ascontiguousarray(scores, np.float32)
         second_order = len(transitions.rows) > 1
-        _prune(scores, offsets, np.float32(beam.margin), second_order, tags, kept, counts, nodes)
-        self._nodes = int(nodes[-1])
-        self._arrays = (tags, kept, counts, nodes, offsets)
-        self._tables = (transitions.weights, transitions.rows)
+        _prune(
+            scores,
+            offsets,
+            np.float32(beam.margin),
+            second_order,
+            tags,
+            tag_scores,
+            counts,
+            node_starts,
+        )
+        self._n_nodes = int(node_starts[-1])
+        self._arrays = (tags, tag_scores, counts, node_starts, offsets)
+        self._transitions = transitions
 
     def best_path(self) -> Array:
+        """Return each word's tag in the best sequence, found by the Viterbi algorithm."""
         path = np.empty(self.shape[0], np.int32)
-        best = np.full(self._nodes, -np.inf, np.float32)
-        _viterbi(*self._arrays, *self._tables, best, np.zeros(self._nodes, np.int32), path)
+        best = np.full(self._n_nodes, -np.inf, np.float32)
+        backpointers = np.zeros(self._n_nodes, np.int32)
+        _viterbi(
+            *self._arrays,
+            self._transitions.weights,
+            self._transitions.rows,
+            best,
+            backpointers,
+            path,
+        )
         return path
 
-    def marginals(self, expected: Array | None = None, weights: Array | None = None) -> Array:
-        """Each word's tag probabilities.
+    def marginals(
+        self, expected_counts: Array | None = None, word_weights: Array | None = None
+    ) -> Array:
+        """Return each word's tag probabilities, found by the forward-backward algorithm.
 
-        For training, the expected use of each transition weight is added to ``expected``, scaled
-        by the smaller of the two words' ``weights``.
+        For training, the expected count of each transition is added to ``expected_counts``, which
+        has the shape of ``Transitions.weights``. ``word_weights`` has a weight for each word, and a
+        transition is counted with the smaller weight of its two words.
         """
-        if expected is None or weights is None:
-            expected, weights = self._tables[0][:0], np.zeros(self.shape[0], np.float32)
-        result = np.zeros(self.shape, np.float32)
-        forward, backward = np.zeros((2, self._nodes))
+        if expected_counts is None or word_weights is None:
+            # With zero weights the kernel collects no counts, so an empty array is enough.
+            expected_counts = self._transitions.weights[:0]
+            word_weights = np.zeros(self.shape[0], np.float32)
+        marginals = np.zeros(self.shape, np.float32)
+        forward, backward = np.zeros((2, self._n_nodes))
         _forward_backward(
-            *self._arrays, *self._tables, forward, backward, result, expected, weights
+            *self._arrays,
+            self._transitions.weights,
+            self._transitions.rows,
+            forward,
+            backward,
+            marginals,
+            expected_counts,
+            word_weights,
         )
-        return result
+        return marginals
 
 
-# A node is a candidate tag, paired in the second order with a candidate for the word before. The
-# nodes of slot s are nodes[s] + memory * counts[s] + candidate.
+# The three kernels below share these arrays. A slot is a word or a sentence boundary.
+#
+#   tags         (slots, beam width)  The candidate tags of each slot.
+#   tag_scores   (slots, beam width)  Their scores, minus the best score of that word.
+#   counts       (slots,)             The number of candidates of each slot.
+#   node_starts  (slots + 1,)         The index of the first node of each slot.
+#   offsets      (sentences + 1,)     The index of the first word of each sentence.
+#   weights, rows                     As in ``Transitions``.
+#
+# A node is a state of the Markov chain. In the first order, candidate k of slot s is the node
+# node_starts[s] + k. In the second order, a node also records the candidate j of the slot before,
+# and is node_starts[s] + j * counts[s] + k. In the loops, i, j and k are the candidates of three
+# consecutive slots. Multiplying by ``second_order`` (0 or 1) lets one loop serve both orders.
 
 
 @kernel
@@ -99,127 +148,157 @@ def _prune(
     margin: np.float32,
     second_order: bool,
     tags: Array,
-    kept: Array,
+    tag_scores: Array,
     counts: Array,
-    nodes: Array,
+    node_starts: Array,
 ) -> None:
+    """Fill ``tags``, ``tag_scores``, ``counts`` and ``node_starts`` from the words' scores."""
     boundary, width = scores.shape[1], tags.shape[1]
-    found = np.zeros(boundary + 1, np.uint32)
-    slot, previous = 0, 1
+    candidates = np.zeros(boundary + 1, np.uint32)
+    slot = 0
+    previous_count = 1
     for sentence in range(len(offsets) - 1):
         start, stop = offsets[sentence], offsets[sentence + 1]
         for word in range(start - 2, stop + 1):
-            tags[slot, 0], kept[slot, 0], count = boundary, 0, 1
+            tags[slot, 0] = boundary
+            tag_scores[slot, 0] = 0
+            count = 1
             if start <= word < stop:
-                top = scores[word, 0]
+                best_score = scores[word, 0]
                 for tag in range(1, boundary):
-                    top = max(top, scores[word, tag])
+                    best_score = max(best_score, scores[word, tag])
                 count = 0
-                for tag in range(boundary):  # No branch: which tags pass cannot be predicted.
-                    found[count] = tag
-                    count += scores[word, tag] >= top - margin
+                # An `if` would be slower here, as the processor cannot predict which tags pass.
+                for tag in range(boundary):
+                    candidates[count] = tag
+                    count += scores[word, tag] >= best_score - margin
+                # If too many tags pass, a partial selection sort moves the best to the front.
                 for k in range(width if count > width else 0):
                     for other in range(k + 1, count):
-                        if scores[word, found[other]] > scores[word, found[k]]:
-                            found[k], found[other] = found[other], found[k]
+                        if scores[word, candidates[other]] > scores[word, candidates[k]]:
+                            candidates[k], candidates[other] = candidates[other], candidates[k]
                 count = max(1, min(count, width))
                 for k in range(count):
-                    tags[slot, k], kept[slot, k] = found[k], scores[word, found[k]] - top
+                    tags[slot, k] = candidates[k]
+                    tag_scores[slot, k] = scores[word, candidates[k]] - best_score
             counts[slot] = count
-            nodes[slot + 1] = nodes[slot] + count * (previous if second_order else 1)
-            slot, previous = slot + 1, count
+            n_nodes = count * (previous_count if second_order else 1)
+            node_starts[slot + 1] = node_starts[slot] + n_nodes
+            slot += 1
+            previous_count = count
 
 
 @kernel
 def _viterbi(
     tags: Array,
-    kept: Array,
+    tag_scores: Array,
     counts: Array,
-    nodes: Array,
+    node_starts: Array,
     offsets: Array,
     weights: Array,
     rows: Array,
     best: Array,
-    back: Array,
+    backpointers: Array,
     path: Array,
 ) -> None:
-    order = int(len(rows) > 1)
+    """Write the best tag of each word to ``path`` (words,).
+
+    ``best`` (nodes,) receives the score of the best path to each node. ``backpointers`` (nodes,)
+    receives the node before it on that path, counted from the start of its slot.
+    """
+    second_order = int(len(rows) > 1)
     for sentence in range(len(offsets) - 1):
-        first, last = offsets[sentence] + 3 * sentence + 2, offsets[sentence + 1] + 3 * sentence + 2
-        best[nodes[first - 1]] = 0
+        first = offsets[sentence] + 3 * sentence + 2  # The slot of the first word.
+        last = offsets[sentence + 1] + 3 * sentence + 2  # The boundary after the last word.
+        best[node_starts[first - 1]] = 0
         for slot in range(first, last + 1):
-            node = nodes[slot - 1]
-            for i in range(counts[slot - 2] if order else 1):
+            node = node_starts[slot - 1]
+            for i in range(counts[slot - 2] if second_order else 1):
                 for j in range(counts[slot - 1]):
-                    row = rows[tags[slot - 2, i] * order, tags[slot - 1, j]]
-                    following = nodes[slot] + j * order * counts[slot]
+                    row = rows[tags[slot - 2, i] * second_order, tags[slot - 1, j]]
+                    next_nodes = node_starts[slot] + j * second_order * counts[slot]
                     for k in range(counts[slot]):
-                        score = best[node] + kept[slot, k] + weights[row, tags[slot, k]]
-                        if score > best[following + k]:
-                            best[following + k], back[following + k] = score, node - nodes[slot - 1]
+                        score = best[node] + tag_scores[slot, k] + weights[row, tags[slot, k]]
+                        if score > best[next_nodes + k]:
+                            best[next_nodes + k] = score
+                            backpointers[next_nodes + k] = node - node_starts[slot - 1]
                     node += 1
-        node = nodes[last]
-        for other in range(nodes[last] + 1, nodes[last + 1]):
+        # Find the best final node, and follow the backpointers from there.
+        node = node_starts[last]
+        for other in range(node_starts[last] + 1, node_starts[last + 1]):
             if best[other] > best[node]:
                 node = other
         for slot in range(last - 1, first - 1, -1):
-            place = back[node]
-            path[slot - 3 * sentence - 2] = tags[slot, place % counts[slot] if order else place]
-            node = nodes[slot] + place
+            node_in_slot = backpointers[node]
+            candidate = node_in_slot % counts[slot] if second_order else node_in_slot
+            path[slot - 3 * sentence - 2] = tags[slot, candidate]
+            node = node_starts[slot] + node_in_slot
 
 
 @kernel
 def _forward_backward(
     tags: Array,
-    kept: Array,
+    tag_scores: Array,
     counts: Array,
-    nodes: Array,
+    node_starts: Array,
     offsets: Array,
     weights: Array,
     rows: Array,
     forward: Array,
     backward: Array,
-    result: Array,
-    expected: Array,
+    marginals: Array,
+    expected_counts: Array,
     word_weights: Array,
 ) -> None:
-    order = int(len(rows) > 1)
+    """Add the tag probabilities of each word to ``marginals`` (words, tags).
+
+    ``forward`` and ``backward`` (nodes,) are work arrays of zeros. The values of each slot are
+    rescaled to avoid underflow (Rabiner 1989). ``Lattice.marginals`` explains the last two
+    arguments.
+    """
+    second_order = int(len(rows) > 1)
     scales = np.empty(len(counts))
     for sentence in range(len(offsets) - 1):
         start, stop = offsets[sentence], offsets[sentence + 1]
         first, last = start + 3 * sentence + 2, stop + 3 * sentence + 2
         if start == stop:
             continue
-        forward[nodes[first - 1]] = 1
+        forward[node_starts[first - 1]] = 1
         for slot in range(first, last + 1):
-            node, total = nodes[slot - 1], 0.0
-            for i in range(counts[slot - 2] if order else 1):
+            node = node_starts[slot - 1]
+            total = 0.0
+            for i in range(counts[slot - 2] if second_order else 1):
                 for j in range(counts[slot - 1]):
-                    row = rows[tags[slot - 2, i] * order, tags[slot - 1, j]]
-                    following = nodes[slot] + j * order * counts[slot]
+                    row = rows[tags[slot - 2, i] * second_order, tags[slot - 1, j]]
+                    next_nodes = node_starts[slot] + j * second_order * counts[slot]
                     for k in range(counts[slot]):
-                        mass = forward[node] * np.exp(kept[slot, k] + weights[row, tags[slot, k]])
-                        forward[following + k] += mass
+                        mass = forward[node] * np.exp(
+                            tag_scores[slot, k] + weights[row, tags[slot, k]]
+                        )
+                        forward[next_nodes + k] += mass
                         total += mass
                     node += 1
             scales[slot] = 1 / total
-            for node in range(nodes[slot], nodes[slot + 1]):
+            for node in range(node_starts[slot], node_starts[slot + 1]):
                 forward[node] *= scales[slot]
-        for node in range(nodes[last], nodes[last + 1]):
+        for node in range(node_starts[last], node_starts[last + 1]):
             backward[node] = 1
         for slot in range(last, first - 1, -1):
-            node, word = nodes[slot - 1], start + slot - first
-            share = min(word_weights[max(word - 1, start)], word_weights[min(word, stop - 1)])
-            for i in range(counts[slot - 2] if order else 1):
+            node = node_starts[slot - 1]
+            word = start + slot - first
+            pair_weight = min(word_weights[max(word - 1, start)], word_weights[min(word, stop - 1)])
+            for i in range(counts[slot - 2] if second_order else 1):
                 for j in range(counts[slot - 1]):
-                    row = rows[tags[slot - 2, i] * order, tags[slot - 1, j]]
-                    following = nodes[slot] + j * order * counts[slot]
+                    row = rows[tags[slot - 2, i] * second_order, tags[slot - 1, j]]
+                    next_nodes = node_starts[slot] + j * second_order * counts[slot]
                     for k in range(counts[slot]):
-                        step = np.exp(kept[slot, k] + weights[row, tags[slot, k]])
-                        mass = backward[following + k] * step * scales[slot]
+                        potential = np.exp(tag_scores[slot, k] + weights[row, tags[slot, k]])
+                        mass = backward[next_nodes + k] * potential * scales[slot]
                         backward[node] += mass
-                        if share:
-                            expected[row, tags[slot, k]] += share * forward[node] * mass
+                        if pair_weight:
+                            expected_counts[row, tags[slot, k]] += (
+                                pair_weight * forward[node] * mass
+                            )
                     if word > start:
-                        result[word - 1, tags[slot - 1, j]] += forward[node] * backward[node]
+                        marginals[word - 1, tags[slot - 1, j]] += forward[node] * backward[node]
                     node += 1

@@ -1,4 +1,8 @@
-"""What a tagger learns from. Gold tags, votes, answers and lexicon entries all take this shape."""
+"""Training data as weighted tags, also called soft labels.
+
+Gold tags, projected tags, a speaker's answers and lexicon entries are all converted to
+``Evidence``, so that every method can learn from any of them.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -11,14 +15,21 @@ from baat.jit import Array
 
 SEPARATOR = "\t"
 """Joins the values of several layers into one tag."""
+MIN_WEIGHT = 1e-3
+"""Soft labels with less weight than this are dropped, to save memory."""
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """Weighted tags for some words: ``corpus`` word ``words[i]`` is ``tags[labels[i]]``.
+    """Weighted tags for some of the words of a corpus.
 
-    A word's weights sum to the trust put in it, which is 1 for gold. Words that have none still
-    serve as context. ``layers`` says where the tags belong in a corpus.
+    ``words``, ``labels`` and ``weights`` are arrays of equal length. Entry ``i`` says that the word
+    at position ``words[i]`` of ``corpus`` has the tag ``tags[labels[i]]``, with the weight
+    ``weights[i]``.
+
+    A word may have several entries. Their weights sum to 1 for gold, and to less for a less
+    reliable source. A word without entries is used only as context. ``layers`` names the layers of
+    a corpus that the tags belong to.
     """
 
     corpus: Corpus
@@ -30,58 +41,71 @@ class Evidence:
 
     @classmethod
     def gold(cls, corpus: Corpus, layers: Sequence[str] | None = None) -> "Evidence":
-        """The tags in ``layers``, or the main ones, at full trust."""
+        """Make evidence with weight 1 from the tags in ``layers``, or else from the main tags."""
         layers = tuple(layers or [corpus.tag_layer])
         check_plausible(corpus, corpus.layer(layers[0]))
         words = np.flatnonzero(corpus.layer(layers[0]).where(bool))
         joint = joined(corpus, layers).take(words).compact()
         tags = sorted(joint.values)
-        return cls(corpus, tags, layers, words, joint.index_in(tags), np.ones(len(words), "f4"))
+        return cls(
+            corpus, tags, layers, words, joint.index_in(tags), np.ones(len(words), np.float32)
+        )
 
     @classmethod
     def soft(cls, corpus: Corpus, tags: Sequence[str], layer: str, weights: Array) -> "Evidence":
-        """From a matrix with a row for each word and a column for each tag."""
-        words, labels = np.nonzero(weights > 1e-3)
-        return cls(corpus, tags, (layer,), words, labels, weights[words, labels].astype("f4"))
+        """Make evidence from a matrix of weights, with a row per word and a column per tag."""
+        words, labels = np.nonzero(weights > MIN_WEIGHT)
+        return cls(corpus, tags, (layer,), words, labels, weights[words, labels].astype(np.float32))
 
     @classmethod
     def concatenate(cls, parts: Sequence["Evidence"]) -> "Evidence":
+        """Join the corpora of several parts, and merge their lists of tags."""
         tags = sorted({tag for part in parts for tag in part.tags})
         starts = offsets_of([part.corpus.size for part in parts])
         return cls(
             Corpus.concatenate([part.corpus for part in parts]),
             tags,
             parts[0].layers,
-            np.concatenate([part.words + at for part, at in zip(parts, starts, strict=False)]),
+            np.concatenate(
+                [part.words + start for part, start in zip(parts, starts, strict=False)]
+            ),
             np.concatenate([Layer(part.tags, part.labels).index_in(tags) for part in parts]),
             np.concatenate([part.weights for part in parts]),
         )
 
-    def including(self, mains: Iterable[str]) -> "Evidence":
-        """With these main tags among those to choose from, though no word has them."""
-        missing = sorted(set(mains) - {tag.partition(SEPARATOR)[0] for tag in self.tags})
+    def including(self, main_tags: Iterable[str]) -> "Evidence":
+        """Return a copy that also lists these main tags, even if no word has them."""
+        missing = sorted(set(main_tags) - {tag.partition(SEPARATOR)[0] for tag in self.tags})
         blanks = SEPARATOR * (len(self.layers) - 1)
         return replace(self, tags=[*self.tags, *(tag + blanks for tag in missing)])
 
-    def totals(self, groups: Array, size: int) -> Array:
-        """The weight of each tag in each group; word ``w`` is in group ``groups[w]``."""
+    def totals(self, groups: Array, n_groups: int) -> Array:
+        """Sum the weights by group and tag, into a matrix of the shape (n_groups, tags).
+
+        Word ``w`` of the corpus is in the group ``groups[w]``.
+        """
         cells = groups[self.words].astype(np.int64) * len(self.tags) + self.labels
-        totals = np.bincount(cells, self.weights, size * len(self.tags))
-        return totals.astype(np.float32).reshape(size, len(self.tags))
+        totals = np.bincount(cells, self.weights, n_groups * len(self.tags))
+        return totals.astype(np.float32).reshape(n_groups, len(self.tags))
 
     def matrix(self) -> Array:
-        """A row of tag weights for each word."""
+        """Return the weights as a dense matrix of the shape (words, tags)."""
         matrix = np.zeros((self.corpus.size, len(self.tags)), np.float32)
         np.add.at(matrix.reshape(-1), self.words * len(self.tags) + self.labels, self.weights)
         return matrix
 
 
 def joined(corpus: Corpus, layers: Sequence[str]) -> Layer:
-    """Several layers as one."""
+    """Join several layers into one, with ``SEPARATOR`` between the values of each word."""
     joint = corpus.layer(layers[0])
     for layer in map(corpus.layer, layers[1:]):
-        size = len(layer.values)
-        pairs, ids = np.unique(joint.ids.astype(np.int64) * size + layer.ids, return_inverse=True)
-        values = [joint.values[p // size] + SEPARATOR + layer.values[p % size] for p in pairs]
+        n_values = len(layer.values)
+        pairs, ids = np.unique(
+            joint.ids.astype(np.int64) * n_values + layer.ids, return_inverse=True
+        )
+        values = [
+            joint.values[pair // n_values] + SEPARATOR + layer.values[pair % n_values]
+            for pair in pairs
+        ]
         joint = Layer(values, ids.astype(np.int32))
     return joint

@@ -1,119 +1,149 @@
-"""Scores that are sums of feature weights, and AdaGrad to learn those weights."""
+"""Sparse linear models: summing feature weights, and learning them with AdaGrad.
+
+AdaGrad (Duchi, Hazan and Singer 2011) divides each gradient step by the root of the sum of all
+squared gradients so far. Feature id 0 means "no feature", and its row of weights is always zero.
+"""
 
 import numpy as np
 
 from baat.jit import LANES, Array, kernel, sum_lanes
-from baat.tagging.features.extractor import Observed
+from baat.tagging.features.extractor import CorpusFeatures
 from baat.tagging.features.templates import WINDOW
 
-FIRST_STEP = 1.0  # AdaGrad's starting sum of squares, which damps each weight's first steps.
-FAINT, STEPS = 0.03, 128
-NEGLIGIBLE = 1e-4  # A squared gradient below this is not worth a pass over the features.
+INITIAL_SQUARED_SUM = 1.0
+"""AdaGrad's sum of squared gradients starts at this value, which keeps the first steps small."""
+MIN_WEIGHT_NORM = 0.03
+"""A feature is pruned if the Euclidean norm of its weights is not above this."""
+QUANTISATION_SCALE = 128
+"""Saved weights are rounded to multiples of 1 divided by this number."""
+MIN_SQUARED_GRADIENT = 1e-4
+"""A word whose squared gradient is below this causes no update, which saves time."""
 
 
-def word_scores(weights: Array, seen: Observed) -> Array:
-    """Sum each word's rows of ``weights``, adding up what depends on one type only once."""
-    types, width = len(seen.type_ids), weights.shape[1]
-    tables = np.zeros((types * len(WINDOW) + 1, width), np.float32)
+def word_scores(weights: Array, extracted: CorpusFeatures) -> Array:
+    """Return the sum of each word's feature weights, with the shape (words, tags).
+
+    Most features depend on one word type and its position in the window. For speed, their weights
+    are summed once for each type and position, and each word then adds up those sums.
+    """
+    n_types = len(extracted.type_ids)
+    n_tags = weights.shape[1]
+    type_scores = np.zeros((n_types * len(WINDOW) + 1, n_tags), np.float32)
     for slot in range(len(WINDOW)):
-        columns, table = seen.templates.columns_at(slot), tables[1 + slot * types :][:types]
-        _add_rows(weights, seen.type_ids, columns.start, columns.stop, table)
-    rows = seen.window + np.arange(1, len(tables), types, dtype=np.int32)
-    return add_rows(weights, seen.word_ids, add_rows(tables, rows))
+        columns = extracted.templates.columns_at(slot)
+        slot_scores = type_scores[1 + slot * n_types :][:n_types]
+        _add_rows(weights, extracted.type_ids, columns.start, columns.stop, slot_scores)
+    rows = extracted.window + np.arange(1, len(type_scores), n_types, dtype=np.int32)
+    return add_rows(weights, extracted.word_ids, add_rows(type_scores, rows))
 
 
 def add_rows(weights: Array, ids: Array, scores: Array | None = None) -> Array:
-    """Add to each row of ``scores`` the rows of ``weights`` that ``ids`` lists; 0 is none."""
+    """Add to ``scores[word]`` the rows of ``weights`` that ``ids[word]`` lists.
+
+    ``scores`` is changed in place and returned. By default it starts as zeros.
+    """
     if scores is None:
         scores = np.zeros((len(ids), weights.shape[1]), np.float32)
     _add_rows(weights, ids, 0, ids.shape[1], scores)
     return scores
 
 
-def renumbered(ids: Array, numbers: Array) -> Array:
-    """``numbers[ids]``, where ids past the end get the last number."""
+def renumbered(ids: Array, new_ids: Array) -> Array:
+    """Return ``new_ids[ids]``. An id past the end gets the last value of ``new_ids``."""
     result = np.empty(ids.shape, np.int32)
-    _renumber(ids.reshape(-1), numbers, result.reshape(-1))
+    _renumber(ids.reshape(-1), new_ids, result.reshape(-1))
     return result
 
 
 def worth_keeping(weights: Array) -> Array:
-    """Which rows can sway a decision. Row 0 stays, as it stands for no feature."""
-    kept = np.einsum("ft,ft->f", weights, weights) > FAINT**2
-    kept[0] = True
-    return kept
+    """Return which features have weights that are large enough to keep. Row 0 is always kept."""
+    is_large = np.einsum("ft,ft->f", weights, weights) > MIN_WEIGHT_NORM**2
+    is_large[0] = True
+    return is_large
 
 
-def packed(weights: Array) -> Array:
-    """Weights as they are saved: in whole steps, so that the many small ones compress away."""
-    return np.rint(weights * STEPS).clip(-(2**15), 2**15 - 1).astype(np.int16)
+def quantise(weights: Array) -> Array:
+    """Quantise weights to 16-bit integers. Small ones become zero, so the file compresses well."""
+    return np.rint(weights * QUANTISATION_SCALE).clip(-(2**15), 2**15 - 1).astype(np.int16)
 
 
-def unpacked(steps: Array) -> Array:
-    return np.multiply(steps, 1 / STEPS, dtype=np.float32, order="C")
+def dequantise(quantised: Array) -> Array:
+    """Convert quantised weights back to floating point."""
+    return np.multiply(quantised, 1 / QUANTISATION_SCALE, dtype=np.float32, order="C")
 
 
 class SparseAdaGrad:
-    """Learns a row of weights per feature, in place. Each row has one step size."""
+    """AdaGrad for a (features, tags) matrix, with one step size per row. It updates in place."""
 
     def __init__(self, weights: Array) -> None:
         self.weights = weights
-        self._squares = np.full(len(weights), FIRST_STEP, np.float32)
+        self._squared_sums = np.full(len(weights), INITIAL_SQUARED_SUM, np.float32)
 
     def step(self, ids: Array, gradients: Array, rate: float) -> None:
-        _step_rows(self.weights, self._squares, ids, gradients, np.float32(rate))
+        """Update the features ``ids[word]`` with ``gradients[word]``, for each word."""
+        _step_rows(self.weights, self._squared_sums, ids, gradients, np.float32(rate))
 
 
 class DenseAdaGrad:
-    """Learns a small matrix in place. Each weight has its own step size."""
+    """AdaGrad for a small array, with one step size per weight. It updates in place."""
 
     def __init__(self, weights: Array) -> None:
         self.weights = weights
-        self._squares = np.full_like(weights, FIRST_STEP)
+        self._squared_sums = np.full_like(weights, INITIAL_SQUARED_SUM)
 
     def step(self, gradient: Array, rate: float) -> None:
-        self._squares += gradient * gradient
-        self.weights -= np.float32(rate) * gradient / np.sqrt(self._squares)
+        self._squared_sums += gradient * gradient
+        self.weights -= np.float32(rate) * gradient / np.sqrt(self._squared_sums)
 
 
 @kernel
 def _add_rows(weights: Array, ids: Array, start: int, stop: int, scores: Array) -> None:
-    width = weights.shape[1]
-    totals = np.empty(width, np.float32)
+    """For each word, add the weights of the features ``ids[word, start:stop]`` to its scores.
+
+    The shapes are: ``weights`` (features, tags), ``ids`` (words, templates) and ``scores`` (words,
+    tags).
+    """
+    n_tags = weights.shape[1]
+    totals = np.empty(n_tags, np.float32)
     for word in range(len(ids)):
-        rows = ids[word][start:stop]  # Adding row 0, which is all zeros, beats a branch.
-        if width >= LANES:
-            for column in range(0, width, LANES):
-                sum_lanes(weights, rows, min(column, width - LANES), totals)  # type: ignore[call-arg]
+        rows = ids[word][start:stop]  # Adding the zeros of row 0 is faster than skipping them.
+        if n_tags >= LANES:  # Sum LANES columns at once, with SIMD instructions.
+            for column in range(0, n_tags, LANES):
+                sum_lanes(weights, rows, min(column, n_tags - LANES), totals)  # type: ignore[call-arg]
         else:
-            for column in range(width):
+            for column in range(n_tags):
                 total = np.float32(0)
                 for row in rows:
                     total += weights[np.uint32(row), column]
                 totals[column] = total
-        for column in range(width):
+        for column in range(n_tags):
             scores[word, column] += totals[column]
 
 
 @kernel
-def _renumber(ids: Array, numbers: Array, result: Array) -> None:
-    for place in range(len(ids)):
-        result[place] = numbers[min(np.uint32(ids[place]), np.uint32(len(numbers) - 1))]
+def _renumber(ids: Array, new_ids: Array, result: Array) -> None:
+    for index in range(len(ids)):
+        result[index] = new_ids[min(np.uint32(ids[index]), np.uint32(len(new_ids) - 1))]
 
 
 @kernel
 def _step_rows(
-    weights: Array, squares: Array, ids: Array, gradients: Array, rate: np.float32
+    weights: Array, squared_sums: Array, ids: Array, gradients: Array, rate: np.float32
 ) -> None:
+    """Make one AdaGrad update for each word.
+
+    The shapes are: ``weights`` (features, tags), ``squared_sums`` (features,), ``ids`` (words,
+    templates) and ``gradients`` (words, tags).
+    """
     for word in range(len(ids)):
-        square = np.float32(0)
+        squared_norm = np.float32(0)
         for tag in range(gradients.shape[1]):
-            square += gradients[word, tag] * gradients[word, tag]
-        if square > NEGLIGIBLE:
-            for place in range(ids.shape[1]):
-                feature = np.uint32(ids[word, place])
+            squared_norm += gradients[word, tag] * gradients[word, tag]
+        if squared_norm > MIN_SQUARED_GRADIENT:
+            for template in range(ids.shape[1]):
+                feature = np.uint32(ids[word, template])
                 if feature:
-                    squares[feature] += square
-                    step = rate / np.sqrt(squares[feature])
+                    squared_sums[feature] += squared_norm
+                    step = rate / np.sqrt(squared_sums[feature])
                     for tag in range(gradients.shape[1]):
                         weights[feature, tag] -= step * gradients[word, tag]

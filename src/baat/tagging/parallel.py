@@ -1,4 +1,8 @@
-"""A translation's tags as a clue to the text's own (Dione, Kuhn and Zarrieß 2010, section 6.2)."""
+"""Aligned tags: the tags of a translation, as features for tagging a text.
+
+The text is word-aligned with its translation, and each word records the tags of the words that it
+is aligned to. The method follows Dione, Kuhn and Zarrieß (2010, section 6.2).
+"""
 
 import os
 import re
@@ -27,6 +31,7 @@ from baat.tagging import Tagger, tagger_of
 from baat.text import Tokeniser
 
 GivenBitext = Bitext | PathLike | tuple[Corpus, Corpus]
+"""A bitext, its path, or two corpora that match sentence by sentence."""
 
 
 def align_tags(
@@ -73,79 +78,100 @@ def align_tags(
     tokeniser = tokeniser_of(
         pretokenized=pretokenized, letters=letters, abbreviations=abbreviations
     )
-    our_tagger, their_tagger = (
-        tagger_of(model) if model else None for model in (for_tagger, tagger)
-    )
-    text = _side_of(text, our_tagger, tokeniser, encoding)
-    translation = _side_of(translation, their_tagger, tokeniser, encoding)
-    more = [_corpora_of(bitext, tokeniser, encoding) for bitext in items_of(bitexts)]
-    if not their_tagger and not translation.has(translation.tag_layer):
+    text_tagger = tagger_of(for_tagger) if for_tagger else None
+    translation_tagger = tagger_of(tagger) if tagger else None
+    text = _read_text(text, text_tagger, tokeniser, encoding)
+    translation = _read_text(translation, translation_tagger, tokeniser, encoding)
+    extra_pairs = [_corpora_of(bitext, tokeniser, encoding) for bitext in items_of(bitexts)]
+    if not translation_tagger and not translation.has(translation.tag_layer):
         message = Technical("this has no tags. Give `tagger=` for its language.")
         raise InputError(message, translation.name)
 
-    sides = text, translation
-    (ours, source), (theirs, target) = map(_passages, sides, _pairing(*sides))
-    source, target = map(Corpus.concatenate, zip((source, target), *more, strict=True))
+    text_passages, translation_passages = _pair_sentences(text, translation)
+    text_words, source = _group_by_passage(text, text_passages)
+    translation_words, target = _group_by_passage(translation, translation_passages)
+    # The extra sentence pairs come last, so that the links of the text itself come first.
+    source = Corpus.concatenate([source, *(extra_source for extra_source, _ in extra_pairs)])
+    target = Corpus.concatenate([target, *(extra_target for _, extra_target in extra_pairs)])
     if len(source) < FEW_PAIRS:
         notes.warning(
             Technical("The aligner has little text to learn from. Add more with `bitexts=`.")
         )
     links = align(Side.of(source), Side.of(target), threads=threads).final()
 
-    if their_tagger:
-        tags = their_tagger.tag(translation).layer(their_tagger.layers[0])
+    if translation_tagger:
+        tags = translation_tagger.tag(translation).layer(translation_tagger.layers[0])
     else:
         tags = translation.tags
-    bounds = np.searchsorted(links.source, np.arange(len(ours) + 1))
-    linked = tags.take(theirs[links.target[: bounds[-1]]]).tolist()
-    clues = np.full(text.size, "", object)
-    clues[ours] = ["+".join(filter(None, linked[a:b])) for a, b in pairwise(bounds.tolist())]
-    return text.with_layers(**{CLUE + name: Layer.of(clues)})
+    # The links are sorted by source word, so the links of each word are consecutive.
+    link_offsets = np.searchsorted(links.source, np.arange(len(text_words) + 1))
+    linked_tags = tags.take(translation_words[links.target[: link_offsets[-1]]]).tolist()
+    aligned_tags = np.full(text.size, "", object)
+    aligned_tags[text_words] = [
+        "+".join(filter(None, linked_tags[start:stop]))
+        for start, stop in pairwise(link_offsets.tolist())
+    ]
+    return text.with_layers(**{CLUE + name: Layer.of(aligned_tags)})
 
 
 add_clues = align_tags
 
 
-def _side_of(
-    given: Corpus | PathLike, tagger: Tagger | None, tokeniser: Tokeniser, encoding: str | None
+def _read_text(
+    source: Corpus | PathLike, tagger: Tagger | None, tokeniser: Tokeniser, encoding: str | None
 ) -> Corpus:
-    """Tagged text, CoNLL-U or a Bible as it stands; other text as one sentence a line."""
-    if isinstance(given, Corpus):
-        return given
-    if given == "-":
+    """Read a text or its translation.
+
+    Tagged text, CoNLL-U and Bibles keep their own sentences. Any other text is read with one
+    sentence on each line.
+    """
+    if isinstance(source, Corpus):
+        return source
+    if source == "-":
         raise InputError("give a text and its translation as files, not on standard input.")
     if tagger:
         pretokenized = tokeniser.pretokenized
         tokeniser = replace(tagger.tokeniser.including(tokeniser), pretokenized=pretokenized)
-    corpus = read(given, encoding=encoding, tokeniser=replace(tokeniser, pretokenized=False))
+    corpus = read(source, encoding=encoding, tokeniser=replace(tokeniser, pretokenized=False))
     if corpus.verses is not None:
         return corpus
     if corpus.has(corpus.tag_layer) or "misc" in corpus.layers:
         return with_verses(corpus)
-    lines = read_lines(given, encoding)
+    lines = read_lines(source, encoding)
     return replace(Corpus.from_lines(lines, tokeniser), name=corpus.name)
 
 
 def _corpora_of(
-    given: GivenBitext, tokeniser: Tokeniser, encoding: str | None
+    bitext: GivenBitext, tokeniser: Tokeniser, encoding: str | None
 ) -> tuple[Corpus, Corpus]:
-    if isinstance(given, str | os.PathLike):
-        given = read_bitext(given, encoding=encoding)
-    return tokenised(given, tokeniser) if isinstance(given, Bitext) else given
+    """Return the two sides of a bitext as tokenised corpora."""
+    if isinstance(bitext, str | os.PathLike):
+        bitext = read_bitext(bitext, encoding=encoding)
+    return tokenised(bitext, tokeniser) if isinstance(bitext, Bitext) else bitext
 
 
-def _pairing(text: Corpus, translation: Corpus) -> tuple[Array, Array]:
-    """For each sentence of both, its passage, or -1 if the other lacks it."""
+def _pair_sentences(text: Corpus, translation: Corpus) -> tuple[Array, Array]:
+    """Number the passages (verses or sentences) that the two texts have in common.
+
+    Each of the two arrays has the passage number of every sentence of one text, or -1 if the other
+    text lacks that sentence.
+    """
     if text.verses is not None and translation.verses is not None:
-        ours, theirs = pair(text.verses, translation.verses)
-        if ours.max() < 0:
+        text_passages, translation_passages = pair(text.verses, translation.verses)
+        if text_passages.max() < 0:
             raise InputError(f"none of these verses is in {translation.name}.", text.name)
-        return ours, theirs
-    # A mere number is no id: two texts that were split differently both count from 1.
-    passages = {name: at for at, name in enumerate(sentence_ids(text)) if name.strip("0123456789")}
-    found = np.array([passages.get(name, -1) for name in sentence_ids(translation)], np.int64)
-    if np.array_equal(np.sort(found[found >= 0]), np.arange(len(text))):
-        return np.arange(len(text)), found
+        return text_passages, translation_passages
+    # Ids that are only numbers are ignored: texts that were split differently both count from 1.
+    passage_of_id = {
+        sentence_id: index
+        for index, sentence_id in enumerate(sentence_ids(text))
+        if sentence_id.strip("0123456789")
+    }
+    matched = np.array(
+        [passage_of_id.get(sentence_id, -1) for sentence_id in sentence_ids(translation)], np.int64
+    )
+    if np.array_equal(np.sort(matched[matched >= 0]), np.arange(len(text))):
+        return np.arange(len(text)), matched
     if len(text) != len(translation):
         raise InputError(
             f"{text.name or 'the text'} has {len(text):,} sentences but "
@@ -155,8 +181,12 @@ def _pairing(text: Corpus, translation: Corpus) -> tuple[Array, Array]:
     return np.arange(len(text)), np.arange(len(text))
 
 
-def _passages(corpus: Corpus, passages: Array) -> tuple[Array, Corpus]:
-    """The words that are in a passage, in that order, and a corpus with a sentence for each."""
+def _group_by_passage(corpus: Corpus, passages: Array) -> tuple[Array, Corpus]:
+    """Regroup the sentences of a corpus into the passages that ``_pairing`` numbered.
+
+    Return the original position of each word, and a corpus with one sentence for each passage.
+    """
     order = np.argsort(passages, kind="stable")[np.count_nonzero(passages < 0) :]
-    words, lengths = corpus.words_of(order), np.bincount(passages[order], corpus.lengths[order])
+    words = corpus.words_of(order)
+    lengths = np.bincount(passages[order], corpus.lengths[order])
     return words, Corpus(corpus.forms.take(words), offsets_of(lengths))

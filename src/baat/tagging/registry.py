@@ -14,13 +14,19 @@ from baat.messages import Message
 
 @dataclass(frozen=True)
 class Method:
-    """Code that must treat some methods differently asks about these capabilities."""
+    """A tagging method and its capabilities.
+
+    Other code checks these capabilities, and never the name or the class of a method.
+    """
 
     code: str | type
     """The subclass of ``Tagger``, or where to find it: ``module:name`` in ``baat.tagging``."""
     needs_gold: bool = True
-    """If not, it learns from a lexicon and raw text alone, and its code is a function such as
-    ``weak_supervision.graph``."""
+    """Whether it needs tagged text.
+
+    If not, it learns from a lexicon and raw text, and its ``code`` is a function such as
+    ``weak_supervision.graph``.
+    """
     uses_raw_text: bool = False
     """It learns from raw text as well."""
     uses_aligned_tags: bool = False
@@ -41,7 +47,7 @@ class Method:
         return self.code
 
 
-_LIKE_CRF = {
+_CRF_CAPABILITIES = {
     "uses_raw_text": True,
     "uses_aligned_tags": True,
     "uses_features": True,
@@ -50,18 +56,20 @@ _LIKE_CRF = {
 }
 
 METHODS = {
-    "crf": Method("crf.tagger:Crf", **_LIKE_CRF),
+    "crf": Method("crf.tagger:Crf", **_CRF_CAPABILITIES),
     "baseline": Method("classic.baseline:Baseline"),
     "svm": Method("classic.classifiers:Svm", uses_aligned_tags=True, uses_features=True),
     "maxent": Method("classic.classifiers:MaxEnt", uses_aligned_tags=True, uses_features=True),
-    "hmm": Method("classic.markov:Hmm", uses_aligned_tags=True),
-    "tnt": Method("classic.markov:Tnt", uses_aligned_tags=True),
+    "hmm": Method("classic.hmm:Hmm", uses_aligned_tags=True),
+    "tnt": Method("classic.hmm:Tnt", uses_aligned_tags=True),
     "tree": Method("classic.tree:Tree", uses_aligned_tags=True),
-    "neural": Method("neural.tagger:Neural", needs_torch=True, **_LIKE_CRF),
+    "neural": Method("neural.tagger:Neural", needs_torch=True, **_CRF_CAPABILITIES),
     "graph": Method("weak_supervision:graph", needs_gold=False, uses_raw_text=True),
     "hmm2": Method("weak_supervision:hmm2", needs_gold=False, uses_raw_text=True),
 }
-"""With gold and without it, the default method is the first that fits."""
+"""All methods, by name. The first that needs gold is the default with gold, and the first that
+needs none is the default without it.
+"""
 
 
 def method_names(**capabilities: bool) -> tuple[str, ...]:
@@ -80,10 +88,11 @@ def method_names(**capabilities: bool) -> tuple[str, ...]:
 QUICK_METHODS = method_names(needs_gold=True, needs_torch=False)
 """Those of baat's own methods that train on gold in seconds, with no optional library."""
 WITHOUT_GOLD = method_names(needs_gold=False)
+"""The methods that learn from a lexicon and raw text."""
 
 
 def method_called(name: str) -> Method:
-    """The method that a user has named."""
+    """Look up a method by the name that a user gave, in upper or lower case."""
     if name.lower() not in METHODS:
         raise InputError(
             Message(
@@ -96,12 +105,13 @@ def method_called(name: str) -> Method:
 
 
 def register(name: str, tagger: type, parent: str | None, **capabilities: bool) -> None:
-    """Add a user's subclass of ``Tagger``.
+    """Add a user's subclass of ``Tagger`` to ``METHODS``.
 
-    It can do what the method ``parent`` can, unless ``capabilities`` say otherwise.
+    It inherits the capabilities of the method ``parent``, and ``capabilities`` overrides them.
     """
-    listed = METHODS.get(name)
-    if listed and f"baat.tagging.{listed.code}" == f"{tagger.__module__}:{tagger.__qualname__}":
+    registered = METHODS.get(name)
+    location = f"{tagger.__module__}:{tagger.__qualname__}"
+    if registered and f"baat.tagging.{registered.code}" == location:
         return  # One of baat's own methods, which is being imported.
     inherited = METHODS[parent] if parent else Method(tagger)
     METHODS[name] = replace(inherited, code=tagger, **capabilities)

@@ -1,4 +1,11 @@
-"""The protocol that every tagging method follows: ``fit``, ``tag``, ``probabilities``, ``save``."""
+"""``Tagger``, the base class of every tagging method.
+
+It does the work that the methods have in common: tokenising, batching, applying a lexicon and
+saving. A method implements ``_fit``, ``_best``, ``_probabilities``, ``_state`` and ``_restore``.
+
+A tagger may predict several layers together, such as UPOS and FEATS. A *label* is one combination
+of their values, and the *main tag* is the value of the first layer.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -40,35 +47,48 @@ It refuses a method that it does not know, and asks the user to upgrade.
 """
 
 
-class Tagger(ABC):
-    """A method's constructor takes its settings; ``fit`` starts afresh and returns the tagger.
+MIN_BATCH_WIDTH = 16
+"""Batch sizes assume at least this many scores per word, because features need memory too."""
 
-    A subclass that names its ``method`` is added to the registry, with the capabilities of its
-    parent. It can declare others: ``class Mine(Tagger, uses_raw_text=True)``.
+
+class Tagger(ABC):
+    """A model that gives a tag to each word of a sentence.
+
+    As in scikit-learn, the constructor only stores settings. ``fit`` discards any earlier training
+    and returns the tagger.
+
+    A subclass that sets ``method`` is added to the registry, with the capabilities of its parent.
+    It can declare others: ``class Mine(Tagger, uses_raw_text=True)``.
     """
 
     method: ClassVar[str]
-    batch_cells: ClassVar[int] = 2_000_000  # Words times tags scored at once, to bound memory.
+    batch_cells: ClassVar[int] = 2_000_000
+    """The largest number of scores (words times tags) in one batch. It limits the memory used."""
 
     layers: tuple[str, ...]
     """The layers that ``tag`` fills, the main one first."""
     labels: Sequence[str]
     """The combinations of values for those layers that the tagger can choose from."""
     vocabulary: Sequence[str]
-    """The folded words that it had evidence for."""
+    """The words that had a tag in training, folded (see ``baat.text.fold``) and sorted."""
     attested: Array = np.empty((0, 2), np.int32)
-    """Rows of a place in ``vocabulary`` and one in ``labels``, for evidence at full trust."""
+    """The (word, label) pairs that had full weight in training, as gold tags do.
+
+    Each row holds an index into ``vocabulary`` and an index into ``labels``.
+    """
     lexicon: Lexicon | None = None
     strict = False
-    """Whether the lexicon's complete entries allow no exception."""
-    clues: tuple[str, ...]
-    """The layers of parallel text that it was trained to consult."""
-    _missed: frozenset[str] = frozenset()
+    """Whether a word with a complete lexicon entry must get one of the tags of that entry."""
+    aligned_layers: tuple[str, ...]
+    """The layers of aligned tags that it was trained with (see ``baat.align_tags``)."""
+    _reported_missing: frozenset[str] = frozenset()
+    """The layers of aligned tags that a warning has already reported as missing."""
     tagset: Tagset | None
     tokeniser: Tokeniser
     glosses: Mapping[str, Mapping[str, str]]
     """For each of some languages, the likely translations of folded words."""
     provenance: dict[str, Any]
+    """How the model was made: the version of baat, the command and its settings."""
     _valid_bio = False
     """Whether its tags are BIO tags, in which every span must begin with a B."""
 
@@ -79,20 +99,21 @@ class Tagger(ABC):
     def fit(
         self, evidence: Evidence | Corpus, text: Corpus | None = None, tagset: Tagset | None = None
     ) -> Self:
-        """Learn from evidence or a gold corpus, and from raw ``text`` if the method can."""
+        """Train on weighted tags or a gold corpus, and on raw ``text`` if the method can."""
         if isinstance(evidence, Corpus):
             evidence = Evidence.gold(evidence)
-        for cached in "_values", "_constraints", "language":
+        for cached in "_layer_values", "_constraints", "language":
             self.__dict__.pop(cached, None)
-        self.layers, self.labels = evidence.layers, list(evidence.tags)
-        self.clues, self.tagset = clue_layers(evidence.corpus), tagset
-        taught = evidence.corpus.forms.take(evidence.words).compact()
-        taught = taught.recode(fold(taught.values))
-        self.vocabulary, self.lexicon, self.strict = sorted(taught.values), None, False
-        cells = taught.index_in(self.vocabulary) * np.int64(len(self.labels)) + evidence.labels
-        sure = distinct(cells[evidence.weights >= 1])
-        self.attested = np.stack(np.divmod(sure, len(self.labels)), axis=1).astype(np.int32)
-        self.tokeniser, self.glosses, self.provenance = Tokeniser(), {}, {}
+        self.layers = evidence.layers
+        self.labels = list(evidence.tags)
+        self.aligned_layers = clue_layers(evidence.corpus)
+        self.tagset = tagset
+        self.vocabulary, self.attested = _vocabulary_and_gold_pairs(evidence)
+        self.lexicon = None
+        self.strict = False
+        self.tokeniser = Tokeniser()
+        self.glosses = {}
+        self.provenance = {}
         self._valid_bio = _is_valid_bio(evidence)
         self._fit(evidence, text)
         return self
@@ -100,96 +121,106 @@ class Tagger(ABC):
     @property
     def tags(self) -> Sequence[str]:
         """The main layer's tags, in the order of the columns of ``probabilities``."""
-        return self._values[0].values
+        return self._layer_values[0].values
 
     @property
     def induced(self) -> bool:
-        """Whether its tags are classes found in raw text, which nobody has named."""
+        """Whether its tags are unnamed word classes that were induced from raw text."""
         return self.provenance.get("made by") == "induce"
 
     @cached_property
     def language(self) -> SpellingCheck:
-        """Tells whether a text is in the language that the tagger learned."""
+        """A check of whether a text is in the language that the tagger was trained on."""
         return SpellingCheck(self.vocabulary)
 
     @property
     def known_tags(self) -> Tagset:
         """The tags in which a lexicon for this tagger may be written."""
-        layers = zip(self.layers, self._values, strict=True)
-        return admitting(
-            [tag for name, layer in layers if name != "feats" for tag in layer.values], self.tagset
-        )
+        tags: list[str] = []
+        for name, layer in zip(self.layers, self._layer_values, strict=True):
+            if name != "feats":
+                tags += layer.values
+        return admitting(tags, self.tagset)
 
     def with_lexicon(self, lexicon: Lexicon, *, strict: bool = False) -> Self:
-        """A copy that keeps to the lexicon, and for other words to any that this one has.
+        """Return a copy of the tagger that is constrained by a lexicon.
 
-        Unless ``strict``, a word may also have a tag that it had in gold, or one that its context
-        strongly calls for.
+        If the tagger already has a lexicon, the two are merged, and the new one takes priority.
+        Unless ``strict`` is true, a word may still get a tag that it had in the gold, or a tag that
+        is very likely in its context.
         """
         tagger = copy(self)
         tagger.lexicon = self.lexicon.overruled_by(lexicon) if self.lexicon else lexicon
         tagger.strict = strict or self.strict
         tagger.__dict__.pop("_constraints", None)
-        if strays := [tag for tag in lexicon.tags if tag not in tagger._constraints.tags]:
-            if len(strays) == len(lexicon.tags):
+        unknown_tags = [tag for tag in lexicon.tags if tag not in tagger._constraints.tags]
+        if unknown_tags:
+            if len(unknown_tags) == len(lexicon.tags):
                 raise InputError(
                     Message(
                         "the tagger never learned these tags of the lexicon: {tags}. "
                         "It has: {known}.",
-                        tags=strays[:10],
+                        tags=unknown_tags[:10],
                         known=self.tags[:20],
                     )
                 )
             note = Message(
-                "The tagger never learned these tags of the lexicon: {tags}.", tags=strays[:10]
+                "The tagger never learned these tags of the lexicon: {tags}.",
+                tags=unknown_tags[:10],
             )
             notes.warning(note + Technical("`baat.train` with `lexicon=` can teach them."))
         return tagger
 
     def tag(self, text: Text, *, confidence: bool = False, threads: int | None = None) -> Corpus:
-        """``text`` as a corpus with tags, and if asked the probability of each main tag.
+        """Tag a text, and return it as a corpus.
 
-        Only the tagger's own ``layers`` are filled. A corpus keeps all its other layers.
+        Only the tagger's own ``layers`` are filled. A corpus keeps all its other layers. With
+        ``confidence``, the result also has the probability of each word's main tag.
         """
-        corpus = self._corpus(text)
+        corpus = self._as_corpus(text)
         if isinstance(text, Corpus | str):
-            self._note_missing_clues(corpus)
+            self._warn_of_missing_aligned_tags(corpus)
             self.language.note(corpus)
 
-        def work(batch: Corpus) -> tuple[Array, Array]:
+        def tag_batch(batch: Corpus) -> tuple[Array, Array]:
             labels = self._best(batch)
             if self._valid_bio:
                 labels = bio.made_valid(self.labels, labels, batch.offsets)
             if not confidence:
                 return labels, np.empty(0, np.float32)
-            chosen = self._values[0].ids[labels]
-            return labels, self._probabilities(batch)[np.arange(batch.size), chosen]
+            main_tags = self._layer_values[0].ids[labels]
+            return labels, self._probabilities(batch)[np.arange(batch.size), main_tags]
 
-        results = in_threads(work, list(self._batches(self._straightened(corpus))), threads)
-        labels, certainty = map(np.concatenate, zip(*results, strict=True))
-        layers = {n: layer.take(labels) for n, layer in zip(self.layers, self._values, strict=True)}
+        results = in_threads(
+            tag_batch, list(self._batches(self._with_plain_apostrophes(corpus))), threads
+        )
+        labels, confidences = map(np.concatenate, zip(*results, strict=True))
+        layers = {
+            name: layer.take(labels)
+            for name, layer in zip(self.layers, self._layer_values, strict=True)
+        }
         if confidence or self.layers[0] in COLUMNS:
-            # Otherwise the part-of-speech tags stay, and so do their probabilities in MISC.
+            # Old probabilities in MISC are outdated, unless the part-of-speech tags are kept.
             corpus = without_confidence(corpus)
         tagged = corpus.with_layers(**layers).with_main_layer(self.layers[0])
-        return replace(tagged, confidence=certainty if confidence else None)
+        return replace(tagged, confidence=confidences if confidence else None)
 
     def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[list[tuple[str, str]]]:
-        """As in NLTK: for each list of words, a list of pairs of a word and its main tag."""
-        given = list(sentences)
-        if any(isinstance(sentence, str) for sentence in given):
+        """Tag lists of words, as NLTK does. Return (word, main tag) pairs for each sentence."""
+        sentence_list = list(sentences)
+        if any(isinstance(sentence, str) for sentence in sentence_list):
             raise TypeError("tag_sents takes lists of words. For raw text, use tag.")
-        words = list(map(list, given))
+        words = list(map(list, sentence_list))
         tags = iter(self.tag(Corpus.from_sentences(words)).layer(self.layers[0]).tolist())
         return [list(zip(sentence, tags, strict=False)) for sentence in words]
 
     def probabilities(self, text: Text, *, threads: int | None = None) -> Array:
-        """A row for each word and a column for each of ``tags``. Rows sum to 1."""
-        batches = list(self._batches(self._straightened(self._corpus(text))))
+        """Return the marginal probabilities: a row per word, and a column for each of ``tags``."""
+        batches = list(self._batches(self._with_plain_apostrophes(self._as_corpus(text))))
         return np.concatenate(list(in_threads(self._probabilities, batches, threads)))
 
     def knows(self, corpus: Corpus) -> Array:
-        """Which words of the corpus the tagger had evidence for."""
+        """Return, for each word of the corpus, whether it had a tag in the training data."""
         folded = word_types(corpus)
         return folded.where(set(self.vocabulary).__contains__)
 
@@ -197,6 +228,7 @@ class Tagger(ABC):
         container.save(path, "tagger", self.state())
 
     def state(self) -> State:
+        """Return everything that is saved in a model file."""
         return {
             "method": self.method + OWN_FEATURES if self._has_own_features else self.method,
             "provenance": self.provenance,
@@ -207,7 +239,7 @@ class Tagger(ABC):
             "lexicon": self.lexicon.state() if self.lexicon else None,
             "strict": self.strict,
             "tokeniser": self.tokeniser.state(),
-            "clues": self.clues,
+            "clues": self.aligned_layers,
             "tagset": self.tagset and self.tagset.state(),
             "glosses": self.glosses,
             "valid bio": self._valid_bio,
@@ -216,37 +248,46 @@ class Tagger(ABC):
 
     @staticmethod
     def from_state(state: State) -> "Tagger":
+        """Rebuild a tagger of any method from the result of ``state``."""
         method = METHODS.get(state["method"].removesuffix(OWN_FEATURES))
         if not method or not method.needs_gold:
             raise InputError("this was made by a newer baat. Upgrade baat to open it.")
-        tagger: Tagger = method.load()()
-        tagger.clues = tuple(state["clues"])
+        tagger_class = method.load()
+        tagger: Tagger = tagger_class()
+        tagger.aligned_layers = tuple(state["clues"])
         tagger.tagset = state["tagset"] and Tagset.from_state(state["tagset"])
-        tagger.layers, tagger.labels = tuple(state["layers"]), state["labels"]
-        tagger.vocabulary, tagger.provenance = state["vocabulary"], state["provenance"]
+        tagger.layers = tuple(state["layers"])
+        tagger.labels = state["labels"]
+        tagger.vocabulary = state["vocabulary"]
+        tagger.provenance = state["provenance"]
         tagger.tokeniser = Tokeniser.from_state(state["tokeniser"])
         tagger.glosses = state["glosses"]
-        tagger.attested, tagger.strict = state["attested"], state["strict"]
+        tagger.attested = state["attested"]
+        tagger.strict = state["strict"]
         tagger.lexicon = state["lexicon"] and Lexicon.from_state(state["lexicon"])
         tagger._valid_bio = state.get("valid bio", False)
         tagger._restore(state["model"])
         return tagger
 
     @abstractmethod
-    def _fit(self, evidence: Evidence, text: Corpus | None) -> None: ...
+    def _fit(self, evidence: Evidence, text: Corpus | None) -> None:
+        """Train the method's model. ``labels`` and the other attributes are already set."""
 
     @abstractmethod
     def _best(self, corpus: Corpus) -> Array:
-        """Each word's place in ``labels``."""
+        """Return the best label of each word, as an index into ``labels``."""
 
     @abstractmethod
-    def _probabilities(self, corpus: Corpus) -> Array: ...
+    def _probabilities(self, corpus: Corpus) -> Array:
+        """Return a row for each word, with the probability of each of ``tags``."""
 
     @abstractmethod
-    def _state(self) -> State: ...
+    def _state(self) -> State:
+        """Return the method's model as arrays and JSON values, to be saved."""
 
     @abstractmethod
-    def _restore(self, state: State) -> None: ...
+    def _restore(self, state: State) -> None:
+        """Rebuild the method's model from the result of ``_state``."""
 
     @property
     def _has_own_features(self) -> bool:
@@ -254,31 +295,35 @@ class Tagger(ABC):
         return False
 
     def _penalties(self, corpus: Corpus) -> Penalties | None:
-        """What every method takes off its scores."""
+        """Return the lexicon's penalties, which every method subtracts from its scores."""
         return self._constraints.penalties(corpus) if self.lexicon else None
 
     @cached_property
     def _constraints(self) -> Constraints:
-        lexicon, gold = self.lexicon or Lexicon(), (self.vocabulary, self.attested)
-        return Constraints(lexicon, self.strict, self.labels, self.tagset, *gold)
+        lexicon = self.lexicon or Lexicon()
+        return Constraints(
+            lexicon, self.strict, self.labels, self.tagset, self.vocabulary, self.attested
+        )
 
     def _by_main_tag(self, probabilities: Array) -> Array:
+        """Sum the probabilities of the labels that have the same main tag."""
         if len(self.layers) == 1:
             return probabilities
-        return probabilities @ np.eye(len(self.tags), dtype=np.float32)[self._values[0].ids]
+        return probabilities @ np.eye(len(self.tags), dtype=np.float32)[self._layer_values[0].ids]
 
     @property
-    def _width(self) -> int:
+    def _scores_per_word(self) -> int:
         """How many scores the method holds for a word while tagging."""
         return len(self.labels)
 
     @cached_property
-    def _values(self) -> list[Layer]:
+    def _layer_values(self) -> list[Layer]:
         """For each layer, its value in each label."""
         rows = [label.split(SEPARATOR, len(self.layers) - 1) for label in self.labels]
         return [Layer.of(column) for column in zip(*rows, strict=True)]
 
-    def _corpus(self, text: Text) -> Corpus:
+    def _as_corpus(self, text: Text) -> Corpus:
+        """Convert any kind of ``Text`` to a corpus."""
         if isinstance(text, Corpus):
             return text
         if isinstance(text, str):
@@ -286,34 +331,56 @@ class Tagger(ABC):
         items: list[Any] = list(text)
         return Corpus.from_sentences([items] if items and isinstance(items[0], str) else items)
 
-    def _straightened(self, corpus: Corpus) -> Corpus:
-        """Features of a word's shape must not take ``ʼ`` for a letter where it is an apostrophe."""
+    def _with_plain_apostrophes(self, corpus: Corpus) -> Corpus:
+        """Replace ``ʼ`` by a plain apostrophe, unless it is a letter in this language.
+
+        Unicode classes ``ʼ`` as a letter, which would give the word the wrong shape features.
+        """
         forms = corpus.forms.values
-        if self.tokeniser.straighten(joined := "".join(forms)) == joined:
+        joined = "".join(forms)
+        if self.tokeniser.straighten(joined) == joined:
             return corpus
         return replace(corpus, forms=corpus.forms.recode(map(self.tokeniser.straighten, forms)))
 
-    def _note_missing_clues(self, corpus: Corpus) -> None:
-        """Once only, since a long text comes in many parts."""
-        for clue in sorted(set(self.clues) - set(corpus.layers) - self._missed):
-            self._missed |= {clue}
+    def _warn_of_missing_aligned_tags(self, corpus: Corpus) -> None:
+        """Warn if the text lacks aligned tags that the tagger was trained with.
+
+        Each warning is given only once, because a long text is tagged in many parts.
+        """
+        for layer_name in sorted(
+            set(self.aligned_layers) - set(corpus.layers) - self._reported_missing
+        ):
+            self._reported_missing |= {layer_name}
             note = Message(
                 "The tagger learned with clues from a translation ({clue}), which this text lacks.",
-                clue=clue.removeprefix(CLUE),
+                clue=layer_name.removeprefix(CLUE),
             )
             notes.warning(note + Technical("`baat.align_tags` adds them."))
 
     def _batches(self, corpus: Corpus) -> Iterator[Corpus]:
-        size = self.batch_cells // max(self._width, 16)
-        if corpus.size <= size and len(corpus.forms.values) <= size:
+        """Split the corpus into runs of whole sentences, of about ``batch_cells`` scores each."""
+        max_words = self.batch_cells // max(self._scores_per_word, MIN_BATCH_WIDTH)
+        if corpus.size <= max_words and len(corpus.forms.values) <= max_words:
             yield corpus
             return
-        cuts = np.searchsorted(corpus.offsets, np.arange(size, corpus.size, size))
+        cuts = np.searchsorted(corpus.offsets, np.arange(max_words, corpus.size, max_words))
         for start, stop in pairwise(np.unique([0, *cuts, len(corpus)])):
             words = slice(corpus.offsets[start], corpus.offsets[stop])
             offsets = corpus.offsets[start : stop + 1] - words.start
-            clues = {name: corpus.layers[name].take(words) for name in clue_layers(corpus)}
-            yield Corpus(corpus.forms.take(words).compact(), offsets, clues)
+            aligned_tags = {name: corpus.layers[name].take(words) for name in clue_layers(corpus)}
+            yield Corpus(corpus.forms.take(words).compact(), offsets, aligned_tags)
+
+
+def _vocabulary_and_gold_pairs(evidence: Evidence) -> tuple[list[str], Array]:
+    """Compute ``Tagger.vocabulary`` and ``Tagger.attested``."""
+    words = evidence.corpus.forms.take(evidence.words).compact()
+    words = words.recode(fold(words.values))
+    vocabulary = sorted(words.values)
+    n_labels = len(evidence.tags)
+    # Each (word, label) pair is encoded as one integer, so that duplicates are quick to remove.
+    pairs = words.index_in(vocabulary) * np.int64(n_labels) + evidence.labels
+    gold_pairs = distinct(pairs[evidence.weights >= 1])
+    return vocabulary, np.stack(np.divmod(gold_pairs, n_labels), axis=1).astype(np.int32)
 
 
 def _is_valid_bio(evidence: Evidence) -> bool:
@@ -321,7 +388,7 @@ def _is_valid_bio(evidence: Evidence) -> bool:
     if len(evidence.layers) > 1 or not bio.are_bio(evidence.tags):
         return False
     ids = np.full(evidence.corpus.size, len(evidence.tags), np.int32)  # For words with no tag.
-    rising = np.argsort(evidence.weights, kind="stable")
-    ids[evidence.words[rising]] = evidence.labels[rising]
+    by_weight = np.argsort(evidence.weights, kind="stable")
+    ids[evidence.words[by_weight]] = evidence.labels[by_weight]
     tags = Layer([*evidence.tags, ""], ids)
     return bio.spans_begin_with_b(tags, evidence.corpus.offsets)

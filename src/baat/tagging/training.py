@@ -1,4 +1,8 @@
-"""Training a tagger by the name of its method, and opening a saved one."""
+"""Training a tagger, and loading a saved one.
+
+``train`` is the public function: it reads the user's files and checks the options. It then calls
+``train_tagger``, which other workflows, such as bootstrapping, call directly.
+"""
 
 from collections.abc import Iterable, Mapping
 from copy import copy
@@ -34,10 +38,13 @@ from baat.tagging.features.templates import FeatureNames
 from baat.tagging.registry import WITHOUT_GOLD, method_called, method_names
 from baat.tagging.tagger import Tagger
 from baat.tagging.tokenisation.learning import learn_tokeniser
-from baat.tagging.weak_supervision import from_lexicon, with_entries
+from baat.tagging.weak_supervision import add_lexicon_examples, from_lexicon
 from baat.text import Tokeniser
 
-MANY_TAGS, FEW_WORDS_A_TAG = 200, 3
+# Gold with more than MANY_TAGS tags, and with fewer than MIN_WORDS_PER_TAG words for each, causes
+# a warning. Its tag column probably holds something else, such as lemmas.
+MANY_TAGS = 200
+MIN_WORDS_PER_TAG = 3
 
 AnyTagger = TypeVar("AnyTagger", bound=Tagger)
 
@@ -64,24 +71,25 @@ def train_tagger(
         text: Raw text, for the methods that learn from it.
         tagset: The tagset of the tags.
         lexicon: Its words are added to the evidence, and the tagger keeps it.
-        tokeniser: Cuts the raw text that the tagger is later given.
+        tokeniser: Splits into words the raw text that the tagger is later given.
         glosses: For each of some languages, the likely translations of folded words.
         provenance: How the model was made, as the function ``provenance`` records it.
     """
     if isinstance(evidence, Corpus):
         evidence = Evidence.gold(evidence)
     if lexicon:
-        evidence = with_entries(evidence, lexicon, tagset)
-    tagger = _finished(tagger.fit(evidence, text, tagset), tokeniser, glosses, provenance)
+        evidence = add_lexicon_examples(evidence, lexicon, tagset)
+    tagger = _attach_metadata(tagger.fit(evidence, text, tagset), tokeniser, glosses, provenance)
     return tagger.with_lexicon(lexicon) if lexicon else tagger
 
 
-def _finished(
+def _attach_metadata(
     tagger: AnyTagger,
     tokeniser: Tokeniser | None,
     glosses: Mapping[str, Mapping[str, str]] | None,
     provenance: Mapping[str, Any] | None,
 ) -> AnyTagger:
+    """Attach the tokeniser, glosses and provenance to a trained tagger, and return it."""
     tagger.tokeniser = tokeniser or Tokeniser()
     tagger.glosses = glosses or {}
     tagger.provenance = dict(provenance or {})
@@ -137,28 +145,31 @@ def train(
         >>> tagger.save("trained.baat")
     """
     start = tagger_of(start) if start else None
-    scheme, method = tagset_of(tagset), method and method.lower()
+    tagset = tagset_of(tagset)
+    method = method.lower() if method else None
     features = features or None  # A command passes an empty list for an option that is not given.
 
-    def with_text(base: Tokeniser) -> tuple[Tokeniser, Corpus | None]:
-        """``base`` with all abbreviations and letters, and the raw text as it then cuts it."""
+    def read_raw_text(base: Tokeniser) -> tuple[Tokeniser, Corpus | None]:
+        """Add the user's settings to the tokeniser ``base``, and read the raw text with it."""
         tokeniser = tokeniser_of(base, letters=letters, abbreviations=abbreviations)
         tokeniser = tokeniser.including(start.tokeniser) if start else tokeniser
         reader = partial(read, tokeniser=tokeniser, encoding=encoding)
         with in_language(language):
-            return tokeniser, held_out.without_sample(corpus_of(text, reader)) if text else None
+            raw_text = held_out.without_sample(corpus_of(text, reader)) if text else None
+        return tokeniser, raw_text
 
-    parts = _read_parts(gold, level, scheme, encoding)
-    if not parts and (lexicon or (start and scheme)):
+    parts = _read_parts(gold, level, tagset, encoding)
+    if not parts and (lexicon or (start and tagset)):
+        # Without gold, either learn from the lexicon or add it to the starting tagger.
         _check_no_gold_settings(level, features)
-        tokeniser, raw = with_text(start.tokeniser if start else Tokeniser())
-        known = scheme
+        tokeniser, raw_text = read_raw_text(start.tokeniser if start else Tokeniser())
+        allowed_tags = tagset
         if start:
-            known = admitting((), scheme) if scheme else start.known_tags
-        words = read_lexicon(lexicon, known, encoding)
+            allowed_tags = admitting((), tagset) if tagset else start.known_tags
+        dictionary = read_lexicon(lexicon, allowed_tags, encoding)
         if not start:
-            return _from_lexicon(words, raw, method, scheme, tokeniser, seed)
-        if raw or method:
+            return _from_lexicon(dictionary, raw_text, method, tagset, tokeniser, seed)
+        if raw_text or method:
             raise InputError(
                 Technical(
                     "without gold, `start=` only adds the lexicon. "
@@ -166,14 +177,14 @@ def train(
                     elsewhere=Message("without gold, only a lexicon can be added to a tagger."),
                 )
             )
-        return _with_lexicon(start, words, scheme, tokeniser)
+        return _with_lexicon(start, dictionary, tagset, tokeniser)
 
-    learns_sample = include_held_out and any(held_out.marked(part).any() for part in parts)
+    uses_held_out = include_held_out and any(held_out.marked(part).any() for part in parts)
     if not include_held_out:
         parts = _training_parts(parts)
-    levelled = [at_level(part, level, scheme) for part in parts]
-    layers = _common_layers(levelled)
-    corpus = Corpus.concatenate([part for part, _ in levelled])
+    parts_at_level = [at_level(part, level, tagset) for part in parts]
+    layers = _common_layers(parts_at_level)
+    corpus = Corpus.concatenate([part for part, _ in parts_at_level])
     method = method or method_names(needs_gold=True)[0]
     tagger = untrained(method, seed=seed, start=start, features=features)
     capabilities = method_called(method)
@@ -183,34 +194,35 @@ def train(
     _check_tagset_size(evidence)
     if level and is_other_layer(layers[0]):
         level = layers[0]
-        _check_other_layer(corpus, level, scheme)
-    mapped = scheme is not None and level in scheme.levels and level != scheme.layer
-    own = scheme.at_level(level) if scheme and level and mapped else scheme
-    if start:  # Tags that the first few sentences happen to lack must stay possible.
-        evidence = evidence.including(_inherited(start, corpus, layers[0], own))
+        _check_other_layer(corpus, level, tagset)
+    tags_are_mapped = tagset is not None and level in tagset.levels and level != tagset.layer
+    output_tagset = tagset.at_level(level) if tagset and level and tags_are_mapped else tagset
+    if start:  # A small gold corpus may lack some tags of `start`, which must stay possible.
+        evidence = evidence.including(_inherited_tags(start, corpus, layers[0], output_tagset))
 
-    tokeniser, raw = with_text(learn_tokeniser(corpus))
-    if raw and not capabilities.uses_raw_text:
+    tokeniser, raw_text = read_raw_text(learn_tokeniser(corpus))
+    if raw_text and not capabilities.uses_raw_text:
         notes.warning(
             Message(
                 "Only the methods {methods} learn from raw text, so it was not used.",
-                methods=_methods_that("uses_raw_text"),
+                methods=_methods_with("uses_raw_text"),
             )
         )
     entries = None
     if lexicon:
-        tags = [tag for name in layers if name != "feats" for tag in corpus.layer(name).values]
-        entries = read_lexicon(lexicon, admitting(tags, own), encoding)
+        tag_layers = [corpus.layer(name) for name in layers if name != "feats"]
+        tags = [tag for layer in tag_layers for tag in layer.values]
+        entries = read_lexicon(lexicon, admitting(tags, output_tagset), encoding)
     record = provenance("train", corpus, seed=seed, level=level)
-    if mapped or level == "universal":
-        record["mapped from"] = (scheme or Tagset.built_in("upos")).state()
-    if learns_sample:
+    if tags_are_mapped or level == "universal":
+        record["mapped from"] = (tagset or Tagset.built_in("upos")).state()
+    if uses_held_out:
         record["held out"] = "included"
     return train_tagger(
         tagger,
         evidence,
-        text=raw,
-        tagset=own,
+        text=raw_text,
+        tagset=output_tagset,
         lexicon=entries,
         tokeniser=tokeniser,
         glosses=start.glosses if start else None,
@@ -218,12 +230,14 @@ def train(
     )
 
 
-def in_tagset(tagger: Tagger, tagset: Tagset, more: Iterable[str] = ()) -> Tagger:
-    """A tagger that gives the tags of ``tagset`` which stand for those of ``tagger``.
+def in_tagset(tagger: Tagger, tagset: Tagset, extra_tags: Iterable[str] = ()) -> Tagger:
+    """Return a tagger that converts the tags of ``tagger`` to their equivalents in ``tagset``.
 
-    It learns nothing. The tags in ``more`` become possible too, so that a lexicon can give them.
+    It is a CRF that is stacked on ``tagger`` and has no training data, so it keeps its initial
+    weights. The ``extra_tags`` become possible too, so that a lexicon can give them.
     """
-    if not (stand_ins := Prior(tagger).stand_ins(tagset)):
+    equivalents = Prior(tagger).stand_ins(tagset)
+    if not equivalents:
         raise InputError(
             Message(
                 "no tag of the tagset {name} stands for any of the tagger's: {tags}.",
@@ -231,7 +245,7 @@ def in_tagset(tagger: Tagger, tagset: Tagset, more: Iterable[str] = ()) -> Tagge
                 tags=tagger.tags[:20],
             )
         )
-    tags = sorted({*stand_ins, *(tag for tag in more if tag in tagset)})
+    tags = sorted({*equivalents, *(tag for tag in extra_tags if tag in tagset)})
     if tags == sorted(tagger.tags) and tagger.layers[0] == tagset.layer:
         return tagger
     no_evidence = np.zeros((1, len(tags)), np.float32)
@@ -250,6 +264,7 @@ def in_tagset(tagger: Tagger, tagset: Tagset, more: Iterable[str] = ()) -> Tagge
 def _read_parts(
     gold: Given, level: str | None, tagset: Tagset | None, encoding: str | None
 ) -> list[Corpus]:
+    """Read the gold, as one corpus for each file."""
     if level and is_other_layer(level, tagset):
         # A file of named entities, for example, need not have parts of speech.
         return corpora_of(gold, partial(read, encoding=encoding))
@@ -257,19 +272,27 @@ def _read_parts(
 
 
 def _training_parts(parts: list[Corpus]) -> list[Corpus]:
-    """The gold without the sentences that are marked as held out."""
-    if not (count := sum(int(held_out.marked(part).sum()) for part in parts)):
+    """Return the gold without the sentences that are marked as held out."""
+    count = sum(int(held_out.marked(part).sum()) for part in parts)
+    if not count:
         return parts
     advice = Technical("To learn from them too, give `include_held_out=True`.")
-    if not (kept := [part for part in map(held_out.without_sample, parts) if part.size]):
+    training_parts = [part for part in map(held_out.without_sample, parts) if part.size]
+    if not training_parts:
         raise InputError(Message("all sentences are marked as held out.") + advice, parts[0].name)
     note = Message("Sentences left out, as they are marked as held out: {count:,}.", count=count)
     notes.warning(note + advice)
-    return kept
+    return training_parts
 
 
-def _inherited(start: Tagger, gold: Corpus, layer: str, tagset: Tagset | None) -> Iterable[str]:
-    """The tags of ``start``, or across tagsets those that stand for them."""
+def _inherited_tags(
+    start: Tagger, gold: Corpus, layer: str, tagset: Tagset | None
+) -> Iterable[str]:
+    """Return the tags of ``start`` that the new tagger should be able to give.
+
+    If the gold is in ``tagset``, they are the equivalent tags of that tagset. Otherwise they are
+    the tags of ``start`` itself, if it has some tag in common with the gold.
+    """
     tags = [tag for tag in gold.layer(layer).compact().values if tag]
     if tagset and all(tag in tagset for tag in tags):
         return Prior(start).stand_ins(tagset, sorted(tags))
@@ -277,6 +300,7 @@ def _inherited(start: Tagger, gold: Corpus, layer: str, tagset: Tagset | None) -
 
 
 def _check_no_gold_settings(level: str | None, features: FeatureNames) -> None:
+    """Refuse the settings that have no effect without gold."""
     if level:
         raise InputError(
             Technical(
@@ -291,12 +315,12 @@ def _check_no_gold_settings(level: str | None, features: FeatureNames) -> None:
 def _with_lexicon(
     start: Tagger, lexicon: Lexicon, tagset: Tagset | None, tokeniser: Tokeniser
 ) -> Tagger:
-    """A copy of ``start`` that keeps to the lexicon and writes the tags of ``tagset``."""
+    """Return a copy of ``start`` that follows the lexicon and writes the tags of ``tagset``."""
     tagger = in_tagset(start, tagset, lexicon.tags) if tagset else start
     tagger = tagger.with_lexicon(lexicon) if lexicon else tagger
     if tagger.tokeniser == tokeniser:
         return tagger
-    return _finished(copy(tagger), tokeniser, tagger.glosses, tagger.provenance)
+    return _attach_metadata(copy(tagger), tokeniser, tagger.glosses, tagger.provenance)
 
 
 def _from_lexicon(
@@ -307,6 +331,7 @@ def _from_lexicon(
     tokeniser: Tokeniser,
     seed: int,
 ) -> Tagger:
+    """Check the settings for training without gold, and train the tagger."""
     method = method or WITHOUT_GOLD[0]
     if method not in WITHOUT_GOLD:
         raise InputError(
@@ -320,15 +345,17 @@ def _from_lexicon(
             )
         )
     tagger = from_lexicon(lexicon, text, method, tagset, seed=seed)
-    return _finished(tagger, tokeniser, None, provenance("train", text, seed=seed, method=method))
+    return _attach_metadata(
+        tagger, tokeniser, None, provenance("train", text, seed=seed, method=method)
+    )
 
 
 def untrained(
     method: str, *, seed: int = 0, start: Tagger | None = None, features: FeatureNames = None
 ) -> Tagger:
-    """A tagger of the method with that name, ready for ``train_tagger``."""
-    found = method_called(method)
-    if not found.needs_gold:
+    """Create a tagger of the method with that name, ready for ``train_tagger``."""
+    capabilities = method_called(method)
+    if not capabilities.needs_gold:
         raise InputError(
             Technical(
                 "the method {method} learns from `lexicon=` and `text=`, without gold.",
@@ -340,72 +367,78 @@ def untrained(
         )
     settings: dict[str, Any] = {"seed": seed}
     if start:
-        if not found.builds_on_tagger:
+        if not capabilities.builds_on_tagger:
             raise InputError(
                 Message(
                     "only {methods} can start from another tagger, not {method}.",
-                    methods=_methods_that("builds_on_tagger"),
+                    methods=_methods_with("builds_on_tagger"),
                     method=method,
                 )
             )
         settings["start"] = start
     if features:
-        if not found.uses_features:
+        if not capabilities.uses_features:
             raise InputError(
                 Message(
                     "only {methods} use feature templates, not {method}.",
-                    methods=_methods_that("uses_features"),
+                    methods=_methods_with("uses_features"),
                     method=method,
                 )
             )
         settings["features"] = features
-    tagger: Tagger = found.load()(**settings)
+    tagger_class = capabilities.load()
+    tagger: Tagger = tagger_class(**settings)
     return tagger
 
 
-def _methods_that(capability: str) -> str | Message:
-    """The methods that learn from gold and have this capability, as a part of a message."""
+def _methods_with(capability: str) -> str | Message:
+    """List, for a message, the methods that learn from gold and have this capability."""
     *others, last = method_names(needs_gold=True, **{capability: True})
     return Message("{first} and {second}", first=others, second=last) if others else last
 
 
 def load(path: PathLike | InputFile) -> Tagger:
-    """The tagger saved at ``path``."""
+    """Load the tagger that is saved at ``path``."""
     file = path if isinstance(path, InputFile) else InputFile.at(path)
     with container.opened(file, "tagger") as state:
         try:
             tagger = Tagger.from_state(state)
         except InputError as error:
             raise file.error(error.message) from None
-        tagger.tag(["a"])  # Arrays that do not fit together fail here, where the file is known.
+        # A damaged model fails on this trial, where the error can still name the file.
+        tagger.tag(["a"])
         return tagger
 
 
-def tagger_of(given: Tagger | PathLike) -> Tagger:
-    """A tagger, or the one that is saved at a path."""
-    return given if isinstance(given, Tagger) else load(given)
+def tagger_of(model: Tagger | PathLike) -> Tagger:
+    """Return the argument if it is a tagger, and otherwise load the tagger at that path."""
+    return model if isinstance(model, Tagger) else load(model)
 
 
 def provenance(command: str, corpus: Corpus, **settings: Any) -> dict[str, Any]:
-    """How a model was made. Models are shared, so it holds no path from its maker's computer."""
+    """Record how a model was made. Users share models, so the record holds no file paths."""
     return {"baat": version("baat"), "made by": command, "words": corpus.size, **settings}
 
 
 def _common_layers(parts: list[tuple[Corpus, tuple[str, ...]]]) -> tuple[str, ...]:
-    """A layer that one file lacks would teach that its words have no value there."""
+    """Return the layers that all the gold files have, and warn about the others.
+
+    Each part is a corpus with the names of its layers. If a layer that one file lacks were learned,
+    the tagger would learn to leave that layer empty for the words of that file.
+    """
     if not parts:
         raise InputError("give at least one file of tagged text, or a lexicon and raw text.")
     first = parts[0][1]
     shared = tuple(name for name in first if all(name in layers for _, layers in parts))
     if not set(shared) - {"feats"}:
-        odd = next(corpus for corpus, layers in parts if first[0] not in layers)
-        raise InputError("this file's tags are not of the same kind as the others'.", odd.name)
+        lacking = next(corpus for corpus, layers in parts if first[0] not in layers)
+        raise InputError("this file's tags are not of the same kind as the others'.", lacking.name)
     for name in dict.fromkeys(layers[0] for _, layers in parts if layers[0] not in shared):
-        odd = next(corpus for corpus, layers in parts if name not in layers)
+        lacking = next(corpus for corpus, layers in parts if name not in layers)
         notes.warning(
             Message(
                 "{file} has no {layer}, so that is not learned.",
-                file=odd.name or Message("One file"),
+                file=lacking.name or Message("One file"),
                 layer=name.upper(),
             )
         )
@@ -413,19 +446,20 @@ def _common_layers(parts: list[tuple[Corpus, tuple[str, ...]]]) -> tuple[str, ..
 
 
 def _check_tagset_size(evidence: Evidence) -> None:
-    tags = len(evidence.corpus.layer(evidence.layers[0]).compact().values)
-    if tags > MANY_TAGS and len(evidence.words) < FEW_WORDS_A_TAG * tags:
+    """Warn if there are so many different tags that the wrong column was probably read."""
+    n_tags = len(evidence.corpus.layer(evidence.layers[0]).compact().values)
+    if n_tags > MANY_TAGS and len(evidence.words) < MIN_WORDS_PER_TAG * n_tags:
         notes.warning(
             Message(
                 "There are {tags} different tags in {words} words. Are the tags in another column?",
-                tags=tags,
+                tags=n_tags,
                 words=len(evidence.words),
             )
         )
 
 
 def _check_other_layer(gold: Corpus, layer: str, tagset: Tagset | None) -> None:
-    """Readers check only the part-of-speech tags."""
+    """Check a layer such as named entities. The file readers check only part-of-speech tags."""
     if tagset:
         tagset.check(gold, layer)
     if missing := int((~gold.layer(layer).where(bool)).sum()):

@@ -1,4 +1,8 @@
-"""Learning from a lexicon: beside gold, or with nothing but raw text."""
+"""Weak supervision: learning from a lexicon, which is also called a tag dictionary.
+
+With gold, the entries become extra training examples. Without gold, the tagger is learned from the
+lexicon and raw text, by label propagation and expectation maximisation (EM).
+"""
 
 import numpy as np
 
@@ -10,7 +14,7 @@ from baat.formats.lexicons.categories import tag_of
 from baat.jit import Array
 from baat.messages import Message
 from baat.tagging.classic.em import reestimated
-from baat.tagging.constraints import matches
+from baat.tagging.constraints import matching_labels
 from baat.tagging.crf.linear_chain import Schedule
 from baat.tagging.crf.tagger import Crf
 from baat.tagging.evidence import Evidence
@@ -20,27 +24,34 @@ from baat.tagging.registry import METHODS, WITHOUT_GOLD
 from baat.tagging.tagger import Tagger
 from baat.text import has_letters
 
-MAX_WORDS = 400_000  # Bounds memory: there is a row of tags for each word.
-ENTRY_TRUST = 0.3
-HMM_ROUNDS, GRAPH_ROUNDS = 4, 4
+MAX_WORDS = 400_000
+"""A longer raw text is sampled, because each word needs a row of tag probabilities in memory."""
+ENTRY_WEIGHT = 0.3
+"""The weight of a lexicon entry as a training example. A word of the gold has the weight 1."""
+HMM_ROUNDS = 4
+"""The number of EM iterations of the method ``hmm2``."""
+GRAPH_ITERATIONS = 4
+"""The number of EM iterations after label propagation, in the method ``graph``."""
 SCHEDULE = Schedule(epochs=6)
+"""The training settings of the final CRF of the method ``graph``."""
 
 
-def with_entries(gold: Evidence, lexicon: Lexicon, tagset: Tagset | None) -> Evidence:
-    """The gold, and each word of the lexicon that it lacks as a sentence of its own."""
-    pairs = zip(lexicon.tags, matches(lexicon.tags, gold.tags, tagset), strict=True)
+def add_lexicon_examples(gold: Evidence, lexicon: Lexicon, tagset: Tagset | None) -> Evidence:
+    """Add to the gold each word of the lexicon that it lacks, as a one-word sentence."""
+    pairs = zip(lexicon.tags, matching_labels(lexicon.tags, gold.tags, tagset), strict=True)
     gold = gold.including(tag for tag, row in pairs if not row.any())
-    seen = set(word_types(gold.corpus).values)
-    words = [lexicon.spelling(word) for word in lexicon.words if word not in seen]
+    gold_words = set(word_types(gold.corpus).values)
+    words = [lexicon.spelling(word) for word in lexicon.words if word not in gold_words]
     entries = Corpus.from_sentences([word] for word in words)
-    found = matches(lexicon.tags, gold.tags, tagset)
-    found &= found.sum(axis=1, keepdims=True) == 1  # An entry cannot choose among finer labels.
-    shares = lexicon.arrays(entries.forms, lexicon.tags)[0][entries.forms.ids]
-    rows, tags = np.nonzero(shares * found.any(axis=1))
+    is_match = matching_labels(lexicon.tags, gold.tags, tagset)
+    # A tag that matches several finer labels is skipped, as we cannot tell which one is meant.
+    is_match &= is_match.sum(axis=1, keepdims=True) == 1
+    tag_weights = lexicon.arrays(entries.forms, lexicon.tags)[0][entries.forms.ids]
+    rows, tags = np.nonzero(tag_weights * is_match.any(axis=1))
     if not len(rows):
         return gold
-    weights = ENTRY_TRUST * shares[rows, tags]
-    added = Evidence(entries, gold.tags, gold.layers, rows, found.argmax(axis=1)[tags], weights)
+    weights = ENTRY_WEIGHT * tag_weights[rows, tags]
+    added = Evidence(entries, gold.tags, gold.layers, rows, is_match.argmax(axis=1)[tags], weights)
     return Evidence.concatenate([gold, added])
 
 
@@ -52,7 +63,7 @@ def from_lexicon(
     *,
     seed: int = 0,
 ) -> Tagger:
-    """A tagger learned from a lexicon and raw text alone."""
+    """Train a tagger from a lexicon and raw text, without gold."""
     text = Corpus(text.forms.compact(), text.offsets, name=text.name)
     if text.size > MAX_WORDS:
         notes.info(
@@ -66,27 +77,37 @@ def from_lexicon(
             "no word of this text is in the lexicon. Is it the same language?", text.name
         )
     upos = Tagset.built_in("upos")
-    scheme = tagset or (upos if all(tag in upos for tag in lexicon.tags) else None)
-    known = lexicon | _evident(lexicon, text, scheme) if scheme else lexicon
-    layer = scheme.layer if scheme else "xpos"
-    tagger: Tagger = METHODS[method].load()(known, text, layer, tagset, seed)
-    tagger.attested, tagger.lexicon = tagger.attested[:0], None  # Those tags were only guesses.
+    effective_tagset = tagset or (upos if all(tag in upos for tag in lexicon.tags) else None)
+    extended_lexicon = (
+        lexicon | _entries_from_spelling(lexicon, text, effective_tagset)
+        if effective_tagset
+        else lexicon
+    )
+    layer = effective_tagset.layer if effective_tagset else "xpos"
+    train_method = METHODS[method].load()
+    tagger: Tagger = train_method(extended_lexicon, text, layer, tagset, seed)
+    # The training tags and the added entries were only guesses, so the tagger must not keep them.
+    tagger.attested = tagger.attested[:0]
+    tagger.lexicon = None
     return tagger.with_lexicon(lexicon, strict=True)
 
 
 def graph(lexicon: Lexicon, text: Corpus, layer: str, tagset: Tagset | None, seed: int) -> Tagger:
-    """Label propagation over a graph of words, then EM, then a CRF trained on the result."""
-    propagated = propagate(text, *_listed_tags(lexicon, text))
-    first = Evidence.soft(text, lexicon.tags, layer, propagated)
-    evidence = reestimated(first, lexicon, GRAPH_ROUNDS)[1]
-    no_more = Corpus.from_sentences([])  # Asks for context vectors from the text itself.
-    return Crf(seed=seed, schedule=SCHEDULE).fit(evidence, no_more, tagset)
+    """The method ``graph``: label propagation, then EM, then a CRF trained on the result."""
+    seeds, complete = _listed_tags(lexicon, text)
+    propagated = propagate(text, seeds, complete)
+    initial = Evidence.soft(text, lexicon.tags, layer, propagated)
+    _, evidence = reestimated(initial, lexicon, GRAPH_ITERATIONS)
+    # Given raw text, even an empty one, the CRF also learns context vectors from the evidence.
+    empty_text = Corpus.from_sentences([])
+    return Crf(seed=seed, schedule=SCHEDULE).fit(evidence, empty_text, tagset)
 
 
 def hmm2(lexicon: Lexicon, text: Corpus, layer: str, tagset: Tagset | None, seed: int) -> Tagger:
-    """A second-order HMM, trained by EM."""
-    first = Evidence.soft(text, lexicon.tags, layer, _listed_tags(lexicon, text)[0])
-    tagger = reestimated(first, lexicon, HMM_ROUNDS)[0]
+    """The method ``hmm2``: a second-order hidden Markov model, trained by EM."""
+    seeds, _ = _listed_tags(lexicon, text)
+    initial = Evidence.soft(text, lexicon.tags, layer, seeds)
+    tagger, _ = reestimated(initial, lexicon, HMM_ROUNDS)
     tagger.tagset = tagset
     return tagger
 
@@ -97,17 +118,23 @@ def _listed_tags(lexicon: Lexicon, text: Corpus) -> tuple[Array, Array]:
     return weights[text.forms.ids], complete[text.forms.ids]
 
 
-def _evident(lexicon: Lexicon, text: Corpus, tagset: Tagset) -> Lexicon:
-    """Marks, numbers and names, which lexicons seldom list."""
+def _entries_from_spelling(lexicon: Lexicon, text: Corpus, tagset: Tagset) -> Lexicon:
+    """Guess entries for punctuation, numbers and names, which lexicons seldom list."""
     types = word_types(text)
     lower, capitalised = case_counts(text, types)
-    mark, number, name = (tag_of(upos, tagset) for upos in ("PUNCT", "NUM", "PROPN"))
-    listed, entries = set(lexicon.words), []
+    punctuation_tag, number_tag, name_tag = (
+        tag_of(upos, tagset) for upos in ("PUNCT", "NUM", "PROPN")
+    )
+    listed = set(lexicon.words)
+    entries = []
     for word, is_name in zip(types.values, (capitalised > 0) & (lower == 0), strict=True):
         if word in listed:
             continue
         if has_letters(word):
-            entries += [Entry(word, name, kind="name")] if name and is_name else []
-        elif tag := number if any(map(str.isdigit, word)) else mark:
-            entries.append(Entry(word, tag))
+            if name_tag and is_name:
+                entries.append(Entry(word, name_tag, kind="name"))
+        else:
+            tag = number_tag if any(map(str.isdigit, word)) else punctuation_tag
+            if tag:
+                entries.append(Entry(word, tag))
     return Lexicon.of(entries)

@@ -1,4 +1,4 @@
-"""What the classic taggers have in common: a score for each word and tag, and transitions."""
+"""The base class of the classic taggers, and checks on the arrays of their saved models."""
 
 from abc import abstractmethod
 from typing import ClassVar
@@ -10,7 +10,12 @@ from baat.tagging.tagger import Tagger
 
 
 class Classic(Tagger):
-    beam: ClassVar[Beam] = Beam(12, 9)
+    """A tagger that scores each label of each word, and decodes with transition scores.
+
+    A subclass implements ``_scores``, and sets ``_transitions`` when it is trained or loaded.
+    """
+
+    beam: ClassVar[Beam] = Beam(width=12, margin=9)
 
     _transitions: Transitions
 
@@ -19,7 +24,7 @@ class Classic(Tagger):
 
     @abstractmethod
     def _scores(self, corpus: Corpus) -> Array:
-        """A new array of log scores, with a row for each word and a column for each label."""
+        """Return a new array of log scores, with a row per word and a column per label."""
 
     def _best(self, corpus: Corpus) -> Array:
         return self._lattice(corpus).best_path()
@@ -28,19 +33,23 @@ class Classic(Tagger):
         return self._by_main_tag(self._lattice(corpus).marginals())
 
     def _lattice(self, corpus: Corpus) -> Lattice:
-        return Lattice(self._constrained(corpus), corpus.offsets, self._transitions, self.beam)
+        return Lattice(
+            self._constrained_scores(corpus), corpus.offsets, self._transitions, self.beam
+        )
 
-    def _constrained(self, corpus: Corpus) -> Array:
-        scores, penalties = self._scores(corpus), self._penalties(corpus)
+    def _constrained_scores(self, corpus: Corpus) -> Array:
+        """Return the scores minus the lexicon's penalties."""
+        scores = self._scores(corpus)
+        penalties = self._penalties(corpus)
         return scores - penalties.of() if penalties else scores
 
 
-def require(condition: object, what: str) -> None:
-    """Refuse arrays that do not fit together, as those of a damaged model file."""
+def require(condition: object, array_name: str) -> None:
+    """Raise an error if the condition is false, which means that a model file is damaged."""
     if not condition:
-        raise ValueError(f"the {what} do not fit the model")
+        raise ValueError(f"the {array_name} do not fit the model")
 
 
 def within(ids: Array, size: int) -> bool:
-    """Whether these can index something of that size."""
+    """Whether ``ids`` are valid indices into an array of this size."""
     return ids.dtype.kind in "iu" and bool(((ids >= 0) & (ids < size)).all())

@@ -1,4 +1,4 @@
-"""The tagger that every other must beat."""
+"""The most-frequent-tag baseline."""
 
 import numpy as np
 
@@ -10,17 +10,17 @@ from baat.tagging.classic.emissions import BackOff, Emissions
 from baat.tagging.decoder import Transitions
 from baat.tagging.evidence import Evidence
 
-# Doubts so small that the more general counts only break ties.
-COUNTS_ALONE = BackOff(longest_suffix=None, word_doubt=0.01, case_doubt=0.01)
+# With such small pseudo-counts, the more general estimates only break ties.
+MINIMAL_SMOOTHING = BackOff(longest_suffix=None, word_pseudo_count=0.01, case_pseudo_count=0.01)
 
 
 class Baseline(Classic):
-    """Each word's most frequent tag, and the most frequent tag of all for an unknown word."""
+    """Gives a word its most frequent tag, and an unknown word the most frequent tag overall."""
 
     method = "baseline"
 
     def _fit(self, evidence: Evidence, text: Corpus | None) -> None:
-        self._use(Emissions.learn(evidence, COUNTS_ALONE))
+        self._set_emissions(Emissions.learn(evidence, MINIMAL_SMOOTHING))
 
     def _scores(self, corpus: Corpus) -> Array:
         return self._emissions.scores(corpus)
@@ -29,9 +29,10 @@ class Baseline(Classic):
         return {"emissions": self._emissions.state()}
 
     def _restore(self, state: State) -> None:
-        self._use(Emissions.from_state(state["emissions"], len(self.labels)))
+        self._set_emissions(Emissions.from_state(state["emissions"], len(self.labels)))
 
-    def _use(self, emissions: Emissions) -> None:
+    def _set_emissions(self, emissions: Emissions) -> None:
+        """Set the word model. All transitions score zero, so the context has no effect."""
         self._emissions = emissions
         shape = (1, len(self.labels) + 1)
         self._transitions = Transitions(np.zeros(shape, np.float32), np.zeros(shape, np.int32))

@@ -1,4 +1,4 @@
-"""How often each tag was seen with a word, a suffix or any other key."""
+"""A sparse table of tag counts for each word, suffix or other key, with smoothing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,36 +16,46 @@ from baat.tagging.classic.base import require, within
 
 @dataclass(frozen=True, eq=False)
 class TagCounts:
-    """Cell ``key * size + tag`` has its count at the same place in ``counts``; others have none."""
+    """A sparse matrix of counts, with a row for each key and a column for each tag.
+
+    ``cells`` has the position ``key * n_tags + tag`` of each count that is not zero, and ``counts``
+    has those counts.
+    """
 
     keys: Sequence[str]
-    size: int
-    cells: Array  # int64, rising
+    n_tags: int
+    cells: Array  # int64, sorted
     counts: Array  # float32
 
     def __post_init__(self) -> None:
         require(self.cells.shape == self.counts.shape == (self.cells.size,), "counts")
-        require(within(self.cells, len(self.keys) * self.size), "counts")
+        require(within(self.cells, len(self.keys) * self.n_tags), "counts")
 
     @classmethod
-    def of(cls, keys: Layer, tags: Array, weights: Array, size: int) -> "TagCounts":
-        """Add up observations, each a key, a tag and a weight."""
+    def of(cls, keys: Layer, tags: Array, weights: Array, n_tags: int) -> "TagCounts":
+        """Count observations. Observation ``i`` is ``keys[i]``, ``tags[i]`` and ``weights[i]``."""
         keys = keys.compact()
-        cells, places = np.unique(keys.ids.astype(np.int64) * size + tags, return_inverse=True)
-        return cls(keys.values, size, cells, np.bincount(places, weights).astype(np.float32))
+        cells, cell_ids = np.unique(keys.ids.astype(np.int64) * n_tags + tags, return_inverse=True)
+        return cls(keys.values, n_tags, cells, np.bincount(cell_ids, weights).astype(np.float32))
 
     def state(self) -> State:
         return {"keys": self.keys, "cells": self.cells, "counts": self.counts}
 
-    def refine(self, guess: Array, keys: Sequence[str], doubt: float) -> Array:
-        """P(tag | key) for each key, with its row of ``guess`` worth ``doubt`` observations."""
+    def smoothed(self, back_off: Array, keys: Sequence[str], pseudo_count: float) -> Array:
+        """Return P(tag | key) for each key, smoothed with a Dirichlet prior.
+
+        ``back_off`` is a more general distribution: one row for all keys, or a row for each key. It
+        is added to the counts as ``pseudo_count`` observations.
+        """
         rows = np.fromiter(map(self._index.get, keys, repeat(len(self.keys))), np.int64, len(keys))
         starts, stops = self._starts[rows], self._starts[rows + 1]
-        found, owners = spans(starts, stops), np.repeat(np.arange(len(rows)), stops - starts)
-        result = np.broadcast_to(guess, (len(rows), self.size)) * np.float32(doubt)
-        result[owners, self.cells[found] % self.size] += self.counts[found]
-        result /= result.sum(axis=1, keepdims=True)
-        return result
+        entries = spans(starts, stops)
+        entry_rows = np.repeat(np.arange(len(rows)), stops - starts)
+        shape = (len(rows), self.n_tags)
+        probabilities = np.broadcast_to(back_off, shape) * np.float32(pseudo_count)
+        probabilities[entry_rows, self.cells[entries] % self.n_tags] += self.counts[entries]
+        probabilities /= probabilities.sum(axis=1, keepdims=True)
+        return probabilities
 
     @cached_property
     def _index(self) -> dict[str, int]:
@@ -53,11 +63,11 @@ class TagCounts:
 
     @cached_property
     def _starts(self) -> Array:
-        """Where each key's cells start. An empty last row stands for all other keys."""
-        return offsets_of(np.bincount(self.cells // self.size, minlength=len(self.keys) + 1))
+        """Where the cells of each key start. Unknown keys use an extra, empty row."""
+        return offsets_of(np.bincount(self.cells // self.n_tags, minlength=len(self.keys) + 1))
 
 
-def shares(counts: Array) -> Array:
-    """Counts as probabilities, none of them quite zero."""
+def to_probabilities(counts: Array) -> Array:
+    """Convert counts to probabilities. Additive smoothing keeps each one above zero."""
     counts = counts + 0.01
     return (counts / counts.sum()).astype(np.float32)

@@ -1,4 +1,7 @@
-"""A second-order HMM learned from raw text and a lexicon (Li, Graça and Taskar 2012)."""
+"""Expectation maximisation (EM, or Baum-Welch) for a second-order hidden Markov model.
+
+A lexicon limits the tags of each word of a raw text, as in Li, Graça and Taskar (2012).
+"""
 
 import numpy as np
 
@@ -7,46 +10,61 @@ from baat.errors import InputError
 from baat.messages import Message
 from baat.progress import track
 from baat.tagging.classic.emissions import Emissions
-from baat.tagging.classic.markov import Tnt
+from baat.tagging.classic.hmm import Tnt
 from baat.tagging.classic.trigrams import Trigrams
 from baat.tagging.decoder import Beam, Lattice, Transitions
 from baat.tagging.evidence import Evidence
 
-MAX_TAGS = 250  # Every trigram of tags has a count.
-BEAM = Beam(6, 6.0)
+MAX_TAGS = 250
+"""EM keeps a count for every trigram of tags, so its memory grows with the cube of this."""
+BEAM = Beam(width=6, margin=6.0)
+"""How far the lattice is pruned in the E-step."""
+MIN_EXPECTED_COUNT = 0.01
+"""Trigrams with a smaller expected count are dropped."""
 
 
-def reestimated(first: Evidence, lexicon: Lexicon, rounds: int) -> tuple["Hmm2", Evidence]:
-    """The HMM after some rounds of EM from a ``first`` guess, and its opinion of that text."""
-    if len(first.tags) > MAX_TAGS:
+def reestimated(initial: Evidence, lexicon: Lexicon, iterations: int) -> tuple["Hmm2", Evidence]:
+    """Train an HMM by EM, starting from the soft labels ``initial``.
+
+    Return the HMM, and the soft labels of the last E-step.
+    """
+    if len(initial.tags) > MAX_TAGS:
         raise InputError(
             Message(
                 "without gold, a lexicon may have at most {limit} different tags.", limit=MAX_TAGS
             )
         )
-    hmm, evidence = Hmm2().fit(first).with_lexicon(lexicon, strict=True), first
-    for _ in track(range(rounds), "Estimating"):
-        evidence = hmm.step(first.corpus)
+    hmm = Hmm2().fit(initial).with_lexicon(lexicon, strict=True)
+    evidence = initial
+    for _ in track(range(iterations), "Estimating"):
+        evidence = hmm.step(initial.corpus)
     return hmm, evidence
 
 
 class Hmm2(Tnt):
-    """It tags, and is saved, as TnT."""
+    """A TnT tagger that can be re-estimated by EM. It is saved as an ordinary ``Tnt``."""
 
     def step(self, text: Corpus) -> Evidence:
-        """One round of EM. Returns the expected tags from which the model was estimated anew."""
-        size = len(self.labels) + 1
-        # Histories that share a row of weights need counts of their own.
+        """Run one iteration of EM, and return the tag probabilities of its E-step."""
+        n_states = len(self.labels) + 1
+        # E-step. Each history gets its own row of weights, so that it is counted separately.
         weights = self._transitions.weights[self._transitions.rows.ravel()]
-        apart = Transitions(weights, np.arange(size**2, dtype=np.int32).reshape(size, size))
-        counts, found = np.zeros((size, size, size)), []
+        unshared = Transitions(
+            weights, np.arange(n_states**2, dtype=np.int32).reshape(n_states, n_states)
+        )
+        counts = np.zeros((n_states, n_states, n_states))
+        marginals = []
         for batch in self._batches(text):
             expected = np.zeros_like(weights)
-            lattice = Lattice(self._constrained(batch), batch.offsets, apart, BEAM)
-            found.append(lattice.marginals(expected, np.ones(batch.size, np.float32)))
+            lattice = Lattice(self._constrained_scores(batch), batch.offsets, unshared, BEAM)
+            marginals.append(lattice.marginals(expected, np.ones(batch.size, np.float32)))
             counts += expected.reshape(counts.shape)
-        evidence = Evidence.soft(text, self.labels, self.layers[0], np.concatenate(found))
-        met = counts > 0.01
+        evidence = Evidence.soft(text, self.labels, self.layers[0], np.concatenate(marginals))
+
+        # M-step.
+        occurs = counts > MIN_EXPECTED_COUNT
         self._emissions = Emissions.learn(evidence, self.back_off)
-        self._learn(Trigrams(size - 1, np.array(np.nonzero(met), np.int32), counts[met]))
+        self._set_trigrams(
+            Trigrams(n_states - 1, np.array(np.nonzero(occurs), np.int32), counts[occurs])
+        )
         return evidence

@@ -1,4 +1,7 @@
-"""The further output tapes of a multi-tape HMM (Dione, Kuhn and Zarrieß 2010, section 6.2)."""
+"""The extra output tapes of a multi-tape HMM (Dione, Kuhn and Zarrieß 2010, section 6.2).
+
+Besides its word, each state emits the tags of the words that are aligned to it in a translation.
+"""
 
 from dataclasses import dataclass
 
@@ -8,44 +11,51 @@ from baat.corpus import Corpus, Layer
 from baat.corpus.aligned_tags import translated
 from baat.corpus.corpus import offsets_of, spans
 from baat.jit import Array
-from baat.tagging.classic.counts import TagCounts, shares
+from baat.tagging.classic.counts import TagCounts, to_probabilities
 from baat.tagging.evidence import Evidence
 
-DOUBT = 10.0  # A foreign tag must be met about this often to say much.
+PSEUDO_COUNT = 10.0
+"""Smoothing: the counts of each aligned tag include this many observations of the prior."""
 
 
 @dataclass(frozen=True, eq=False)
 class Tape:
-    """A state emits the tags of the words aligned to its word one by one, or "" for none.
+    """The emission model for one layer of aligned tags.
 
-    A sentence without a single link counts as untranslated, and emits nothing.
+    A state emits its aligned tags one by one, or the empty string if the word is unaligned. A
+    sentence without any links is treated as untranslated, and emits nothing.
     """
 
-    clue: str
+    layer_name: str
     counts: TagCounts
 
     @classmethod
-    def learn(cls, evidence: Evidence, clue: str) -> "Tape":
-        layer = evidence.corpus.layer(clue)
-        symbols, offsets = _symbols(layer)
-        used = translated(evidence.corpus, clue)[evidence.words]
+    def learn(cls, evidence: Evidence, layer_name: str) -> "Tape":
+        layer = evidence.corpus.layer(layer_name)
+        symbols, offsets = _split_tags(layer)
+        used = translated(evidence.corpus, layer_name)[evidence.words]
         values = layer.ids[evidence.words[used]]
         emitted = symbols.take(spans(offsets[values], offsets[values + 1]))
-        times = np.diff(offsets)[values]
-        labels, weights = evidence.labels[used].repeat(times), evidence.weights[used].repeat(times)
-        return cls(clue, TagCounts.of(emitted, labels, weights, len(evidence.tags)))
+        n_emitted = np.diff(offsets)[values]
+        labels = evidence.labels[used].repeat(n_emitted)
+        weights = evidence.weights[used].repeat(n_emitted)
+        return cls(layer_name, TagCounts.of(emitted, labels, weights, len(evidence.tags)))
 
     def scores(self, corpus: Corpus) -> Array:
-        """Log P(foreign tags | tag) for each word, less a term that is the same for every tag."""
-        counts, layer = self.counts, corpus.layer(self.clue)
-        prior = shares(np.bincount(counts.cells % counts.size, counts.counts, counts.size))
-        symbols, offsets = _symbols(layer)
-        ratios = np.log(counts.refine(prior, symbols.values, DOUBT) / prior)
-        scores = np.add.reduceat(ratios[symbols.ids], offsets[:-1])[layer.ids]
-        return scores * translated(corpus, self.clue)[:, None]
+        """Return log P(aligned tags | tag) for each word, up to a term that all tags share."""
+        counts = self.counts
+        layer = corpus.layer(self.layer_name)
+        prior = to_probabilities(
+            np.bincount(counts.cells % counts.n_tags, counts.counts, counts.n_tags)
+        )
+        symbols, offsets = _split_tags(layer)
+        log_ratios = np.log(counts.smoothed(prior, symbols.values, PSEUDO_COUNT) / prior)
+        scores = np.add.reduceat(log_ratios[symbols.ids], offsets[:-1])[layer.ids]
+        return scores * translated(corpus, self.layer_name)[:, None]
 
 
-def _symbols(layer: Layer) -> tuple[Layer, Array]:
-    """The foreign tags of all the layer's values in a row, and where each value's tags start."""
-    parts = [value.split("+") for value in layer.values]
-    return Layer.of(tag for part in parts for tag in part), offsets_of(list(map(len, parts)))
+def _split_tags(layer: Layer) -> tuple[Layer, Array]:
+    """Split values such as ``ADP+DET``. Return all the tags, and where each value's tags start."""
+    tag_lists = [value.split("+") for value in layer.values]
+    offsets = offsets_of([len(tags) for tags in tag_lists])
+    return Layer.of(tag for tags in tag_lists for tag in tags), offsets

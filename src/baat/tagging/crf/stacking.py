@@ -1,4 +1,8 @@
-"""Another tagger's opinion, as inputs that a new one starts by trusting and learns to correct."""
+"""Stacking: using the predictions of a base tagger as features of a new tagger.
+
+The weights of these features are initialised so that the new tagger copies the base tagger.
+Training then corrects its errors.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,41 +13,60 @@ from baat.corpus import Corpus, Tagset
 from baat.jit import Array
 from baat.tagging.tagger import Tagger
 
-FLOOR = 0.02  # No tag is ruled out: the other tagger may follow other conventions.
-TRUST = 1.0
-SCALE = 0.25  # Keeps the inputs near 1, as the step sizes expect.
+FLOOR = 0.02
+"""Added to each probability of the base tagger, so that no tag becomes impossible.
+
+The base tagger may follow other annotation conventions than the new training data.
+"""
+INITIAL_WEIGHT = 1.0
+"""The initial weight of the base tagger's log probabilities in the new tagger's scores."""
+SCALE = 0.25
+"""Scales the features to about 1, which is the size that the learning rates were tuned for."""
 
 
 @dataclass(frozen=True)
 class Prior:
+    """Turns the predictions of a base tagger into stacking features, and maps its tags."""
+
     tagger: Tagger
 
-    def hints(self, corpus: Corpus) -> Array:
+    def features(self, corpus: Corpus) -> Array:
+        """Return the stacking features of a corpus, with the shape (words, base tags)."""
         return self.encoded(self.tagger.probabilities(corpus, threads=1))
 
     @staticmethod
     def encoded(probabilities: Array) -> Array:
-        """Log-probabilities, raised so that the least is 0."""
+        """Convert probabilities to features: scaled logarithms, shifted so that 0 becomes 0."""
         return SCALE * np.log1p(probabilities / np.float32(FLOOR))
 
-    def fits(self, tagset: Tagset) -> bool:
+    def has_tags_within(self, tagset: Tagset) -> bool:
+        """Whether ``tagset`` has all the tags of the base tagger."""
         return all(tag in tagset for tag in self.tagger.tags)
 
-    def candidates(self, tagset: Tagset, preferred: Sequence[str] = ()) -> list[str]:
-        """The tags of ``tagset`` that may stand for the tagger's, with combinations that it has."""
+    def candidate_tags(self, tagset: Tagset, preferred: Sequence[str] = ()) -> list[str]:
+        """List the tags that the base tags may be mapped to, in order of preference.
+
+        They include the base tags that ``tagset`` accepts but does not list, such as combined tags.
+        """
         shared = (tag for tag in self.tagger.tags if tag in tagset)
         return list(dict.fromkeys([*preferred, *tagset, *shared]))
 
     def stand_ins(self, tagset: Tagset, preferred: Sequence[str] = ()) -> list[str]:
-        """For each of the tagger's tags, the first of ``tagset`` that stands for it, if any."""
-        if self.fits(tagset):
+        """Return the equivalent in ``tagset`` of each base tag that has one.
+
+        Among several equivalents, a tag in ``preferred`` is chosen first.
+        """
+        if self.has_tags_within(tagset):
             return list(self.tagger.tags)
-        tags = self.candidates(tagset, preferred)
+        tags = self.candidate_tags(tagset, preferred)
         return [tags[row.argmax()] for row in self.weights(tags, tagset) if row.any()]
 
     def weights(self, tags: Sequence[str], tagset: Tagset | None) -> Array:
-        """From hints to the scores of ``tags``: the same tag, or one that it maps to in UPOS."""
+        """Return the initial weights of the stacking features, with the shape (base tags, tags).
+
+        A weight is zero unless the two tags are the same, or the base tag is the UPOS of the other.
+        """
         if tagset and self.tagger.layers[0] == "upos":
             tags = [(tag in tagset and tagset[tag].upos) or tag for tag in tags]
         same = np.array(self.tagger.tags, object)[:, None] == np.array(tags, object)
-        return same.astype(np.float32) * (TRUST / SCALE)
+        return same.astype(np.float32) * (INITIAL_WEIGHT / SCALE)

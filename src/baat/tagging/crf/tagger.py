@@ -1,4 +1,8 @@
-"""The default tagger."""
+"""``Crf``, the default tagger.
+
+It trains a linear-chain CRF over coarse classes. If the tagset is too large for each label to be a
+class, a second stage then chooses the label within each class (see ``fine_tags``).
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,26 +13,35 @@ from baat.corpus import Corpus, Tagset
 from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.constraints import Penalties
-from baat.tagging.crf.fine_tags import Details, classes_of
+from baat.tagging.crf.fine_tags import FineTagModel, coarse_classes
 from baat.tagging.crf.linear_chain import Chain, Schedule
 from baat.tagging.crf.stacking import Prior
 from baat.tagging.decoder import Beam, Lattice, Transitions
 from baat.tagging.evidence import Evidence
-from baat.tagging.features.extractor import Features, Observed
+from baat.tagging.features.extractor import CorpusFeatures, Features
 from baat.tagging.features.templates import FeatureNames, Templates
-from baat.tagging.linear import packed, unpacked, worth_keeping
+from baat.tagging.linear import dequantise, quantise, worth_keeping
 from baat.tagging.tagger import Tagger
 
-CERTAIN = 50.0
-ENOUGH_WORDS = 200
-PATH_BEAM, MARGINAL_BEAM = Beam(8, 5.0), Beam(20, 9.0)
+FIXED_TAG_BONUS = 50.0
+"""Added to the score of a fixed tag. It is large enough for that tag to win in any context."""
+FULL_RATE_WORDS = 200
+"""With a base tagger and fewer training words than this, learning rates fall in proportion."""
+PATH_BEAM = Beam(width=8, margin=5.0)
+"""How far the lattice is pruned to find the best tags."""
+MARGINAL_BEAM = Beam(width=20, margin=9.0)
+"""Probabilities need a wider beam, because unlikely tags contribute to them too."""
 
 
 class Crf(Tagger):
-    """A conditional random field.
+    """A tagger that uses a linear-chain conditional random field.
 
-    It builds on the opinion of ``start``, a tagger in any tagset. ``settled`` fixes the tag of
-    some kinds of word, such as numbers. ``features`` names the feature templates.
+    Args:
+        seed: The seed for shuffling and dropout.
+        start: A base tagger, in any tagset, whose predictions become features (stacking).
+        schedule: The hyperparameters of training.
+        settled: Fixed tags for token classes, such as ``{spelling.DIGIT: "NUM"}``.
+        features: The names of the feature templates.
     """
 
     method = "crf"
@@ -42,95 +55,141 @@ class Crf(Tagger):
         settled: Mapping[int, str] | None = None,
         features: FeatureNames = None,
     ) -> None:
-        self.seed, self.start, self.schedule = seed, start, schedule or Schedule()
+        self.seed = seed
+        self.start = start
+        self.schedule = schedule or Schedule()
         self.settled = dict(settled or {})
         self.templates = Templates(features)
 
     def _fit(self, evidence: Evidence, text: Corpus | None) -> None:
-        mains, parts = self._values[0], self._parts(evidence.corpus)
-        counts = np.bincount(mains.ids[evidence.labels], evidence.weights, len(mains.values))
-        stems = dict(zip(mains.ids.tolist(), (label[0] for label in parts), strict=True))
-        groups = classes_of(counts, list(stems.values()))
-        classes, size = groups[mains.ids], int(groups.max()) + 1
-        coarse = replace(evidence, tags=[""] * size, labels=classes[evidence.labels])
+        corpus = evidence.corpus
+        label_parts = self._label_parts(corpus)
+        tag_classes = self._tag_classes(evidence, label_parts)
+        label_classes = tag_classes[self._layer_values[0].ids]
+        n_classes = int(tag_classes.max()) + 1
+        coarse = replace(evidence, tags=[""] * n_classes, labels=label_classes[evidence.labels])
 
-        features, seen = Features.learn(coarse, text, self.templates)
-        schedule, hinted = self.schedule, np.zeros((0, size))
-        if self.start:
-            # At the full rate, a sentence or two would pass their few tags off as the usual ones.
-            pace = min(1, float(evidence.weights.sum()) / ENOUGH_WORDS)
-            rate, dense_rate = schedule.rate * pace, schedule.dense_rate * pace
-            schedule = replace(schedule, rate=rate, dense_rate=dense_rate)
-            opening = Prior(self.start).weights(self.tags, self.tagset) @ np.eye(size)[groups]
-            hinted = opening / np.bincount(groups)
-        chain = Chain.untrained(len(features), seen, hinted)
-        rng, corpus = np.random.default_rng(self.seed), evidence.corpus
-        chain.train(corpus, seen, self._hints(corpus), coarse.matrix(), schedule, rng)
+        features, extracted = Features.learn(coarse, text, self.templates)
+        chain = Chain.untrained(
+            len(features), extracted, self._initial_stacking_weights(tag_classes)
+        )
+        rng = np.random.default_rng(self.seed)
+        schedule = self._schedule_for(evidence)
+        chain.train(
+            corpus, extracted, self._stacking_features(corpus), coarse.matrix(), schedule, rng
+        )
 
+        # Only the features that one of the two stages needs are kept.
         useful = worth_keeping(chain.weights)
-        self._details = None
-        if size < len(classes):
-            profiles = len(features.profiles.values)
-            details = Details.learn(evidence, seen, classes, parts, profiles, rng)
-            for chooser in details.choosers:
-                useful[chooser.features] = True
-            self._details = details.renumbered(useful)
+        self._fine_tags = None
+        if n_classes < len(self.labels):
+            n_types = len(features.statistics.values)
+            fine_tags = FineTagModel.learn(
+                evidence, extracted, label_classes, label_parts, n_types, rng
+            )
+            for classifier in fine_tags.classifiers:
+                useful[classifier.features] = True
+            self._fine_tags = fine_tags.renumbered(useful)
         self._features = replace(features, keys=features.keys[useful[1:]])
-        self._chain = replace(chain, weights=unpacked(packed(chain.weights[useful])))
+        # Rounding now makes the tagger give the same results before and after it is saved.
+        self._chain = replace(chain, weights=dequantise(quantise(chain.weights[useful])))
+
+    def _tag_classes(self, evidence: Evidence, label_parts: list[list[str]]) -> Array:
+        """Return the coarse class of each main tag."""
+        main_tag_ids = self._layer_values[0].ids
+        counts = np.bincount(main_tag_ids[evidence.labels], evidence.weights, len(self.tags))
+        first_parts = [parts[0] for parts in label_parts]
+        categories = dict(zip(main_tag_ids.tolist(), first_parts, strict=True))
+        return coarse_classes(counts, list(categories.values()))
+
+    def _initial_stacking_weights(self, tag_classes: Array) -> Array:
+        """Return weights (base tags, classes) that make the untrained CRF copy ``start``."""
+        n_classes = int(tag_classes.max()) + 1
+        if not self.start:
+            return np.zeros((0, n_classes))
+        tag_weights = Prior(self.start).weights(self.tags, self.tagset)
+        # A class gets the mean of the weights of its tags.
+        return tag_weights @ np.eye(n_classes)[tag_classes] / np.bincount(tag_classes)
+
+    def _schedule_for(self, evidence: Evidence) -> Schedule:
+        """Lower the learning rates if there is a base tagger and very little training data.
+
+        Otherwise the few tags of one or two sentences would override the base tagger everywhere.
+        """
+        schedule = self.schedule
+        if not self.start:
+            return schedule
+        scale = min(1, float(evidence.weights.sum()) / FULL_RATE_WORDS)
+        return replace(schedule, rate=schedule.rate * scale, dense_rate=schedule.dense_rate * scale)
 
     def slim(self, features: int) -> None:
-        """Forget all but this many of the weightiest features, for a smaller file."""
-        if self._details:
+        """Prune the model to this number of features, the strongest ones, for a smaller file."""
+        if self._fine_tags:
             raise ValueError("only a tagger without a second stage can be slimmed")
         strength = np.ptp(self._chain.weights[1:], axis=1)
-        kept = np.sort(np.argsort(-strength, kind="stable")[:features])
-        self._features = replace(self._features, keys=self._features.keys[kept])
-        self._chain = replace(self._chain, weights=self._chain.weights[np.append(0, kept + 1)])
+        strongest = np.sort(np.argsort(-strength, kind="stable")[:features])
+        self._features = replace(self._features, keys=self._features.keys[strongest])
+        self._chain = replace(self._chain, weights=self._chain.weights[np.append(0, strongest + 1)])
 
-    def _parts(self, corpus: Corpus) -> list[list[str]]:
-        """What each label is made of, its main class first."""
+    def _label_parts(self, corpus: Corpus) -> list[list[str]]:
+        """Split each label into parts, such as ``upos NOUN`` and ``feats Case=Gen``.
+
+        The first part is the category of the main tag.
+        """
         labels: list[list[str]] = [[] for _ in self.labels]
-        for name, layer in zip(self.layers, self._values, strict=True):
+        for name, layer in zip(self.layers, self._layer_values, strict=True):
             parts: list[Sequence[str]] = [value.split("|") for value in layer.values]
             if name == "xpos" and (self.tagset or corpus.has(name)):
-                parts = list(map((self.tagset or Tagset.infer(corpus, name)).parts, layer.values))
+                tagset = self.tagset or Tagset.infer(corpus, name)
+                parts = [tagset.parts(value) for value in layer.values]
             for label, value in zip(labels, layer.ids, strict=True):
                 label += [f"{name} {part}" for part in parts[value]]
         return labels
 
-    def _hints(self, corpus: Corpus) -> Array:
-        return Prior(self.start).hints(corpus) if self.start else np.empty((corpus.size, 0), "f4")
+    def _stacking_features(self, corpus: Corpus) -> Array:
+        """Return a row of features from ``start`` for each word. Without it, the rows are empty."""
+        if not self.start:
+            return np.empty((corpus.size, 0), np.float32)
+        return Prior(self.start).features(corpus)
 
-    def _scores(self, corpus: Corpus, seen: Observed, hints: Array) -> Array:
-        return self._chain.scores(seen, hints)
+    def _scores(self, corpus: Corpus, extracted: CorpusFeatures, stacking_features: Array) -> Array:
+        """Return the score of each class for each word. The neural tagger extends this."""
+        return self._chain.scores(extracted, stacking_features)
 
-    def _decode(self, corpus: Corpus, beam: Beam) -> tuple[Observed, Lattice, Penalties | None]:
-        seen = self._features.observe(corpus)
-        scores = self._scores(corpus, seen, self._hints(corpus))
-        for kind, tag in self.settled.items():
-            scores[(seen.kinds == kind)[corpus.forms.ids], self.labels.index(tag)] += CERTAIN
-        if penalties := self._penalties(corpus):
-            scores -= (
-                penalties.by_class(self._details.classes) if self._details else penalties
-            ).of()
-        return seen, Lattice(scores, corpus.offsets, self._chain.transitions, beam), penalties
+    def _build_lattice(
+        self, corpus: Corpus, beam: Beam
+    ) -> tuple[CorpusFeatures, Lattice, Penalties | None]:
+        """Build the lattice of classes. Also return what the second stage needs."""
+        extracted = self._features.extract(corpus)
+        scores = self._scores(corpus, extracted, self._stacking_features(corpus))
+        for token_class, tag in self.settled.items():
+            in_class = (extracted.token_classes == token_class)[corpus.forms.ids]
+            scores[in_class, self.labels.index(tag)] += FIXED_TAG_BONUS
+        penalties = self._penalties(corpus)
+        if penalties and self._fine_tags:
+            scores -= penalties.by_class(self._fine_tags.classes).of()
+        elif penalties:
+            scores -= penalties.of()
+        return extracted, Lattice(scores, corpus.offsets, self._chain.transitions, beam), penalties
 
     def _best(self, corpus: Corpus) -> Array:
-        seen, lattice, penalties = self._decode(corpus, PATH_BEAM)
+        extracted, lattice, penalties = self._build_lattice(corpus, PATH_BEAM)
         path = lattice.best_path()
-        return self._details.best(seen, path, penalties) if self._details else path
+        return self._fine_tags.best(extracted, path, penalties) if self._fine_tags else path
 
     def _probabilities(self, corpus: Corpus) -> Array:
-        seen, lattice, penalties = self._decode(corpus, MARGINAL_BEAM)
+        extracted, lattice, penalties = self._build_lattice(corpus, MARGINAL_BEAM)
         marginals = lattice.marginals()
-        if self._details and marginals.shape[1] < len(self.tags):
-            return self._by_main_tag(self._details.probabilities(seen, marginals, penalties))
+        # If each main tag is a class, the class probabilities are already the result.
+        if self._fine_tags and marginals.shape[1] < len(self.tags):
+            return self._by_main_tag(self._fine_tags.probabilities(extracted, marginals, penalties))
         return marginals
 
     @property
-    def _width(self) -> int:
-        classes = self._chain.weights.shape[1]
-        return classes if classes == len(self.tags) else len(self.labels) // 4
+    def _scores_per_word(self) -> int:
+        n_classes = self._chain.weights.shape[1]
+        # The second stage scores only some of the labels for a word, so this is an estimate.
+        return n_classes if n_classes == len(self.tags) else len(self.labels) // 4
 
     @property
     def _has_own_features(self) -> bool:
@@ -139,10 +198,10 @@ class Crf(Tagger):
     def _state(self) -> State:
         return {
             "features": self._features.state(),
-            "weights": packed(self._chain.weights),
+            "weights": quantise(self._chain.weights),
             "dense": self._chain.dense,
             "transitions": self._chain.transitions.weights,
-            "details": self._details and self._details.state(),
+            "details": self._fine_tags and self._fine_tags.state(),
             "settled": list(self.settled.items()),
             "start": self.start and self.start.state(),
         }
@@ -152,8 +211,8 @@ class Crf(Tagger):
         self.start = state["start"] and Tagger.from_state(state["start"])
         self._features = Features.from_state(state["features"])
         self.templates = self._features.templates
-        self._details = state["details"] and Details.from_state(state["details"])
+        self._fine_tags = state["details"] and FineTagModel.from_state(state["details"])
         transitions = Transitions.first_order(state["transitions"])
-        self._chain = Chain(unpacked(state["weights"]), state["dense"], transitions)
+        self._chain = Chain(dequantise(state["weights"]), state["dense"], transitions)
         if len(self._chain.weights) != len(self._features):
             raise ValueError("each feature needs a row of weights")

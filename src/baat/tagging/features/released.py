@@ -1,7 +1,8 @@
-"""The feature templates of baat's first model format. Never edit this file.
+"""The feature templates of baat's first model format. Never change these names or numbers.
 
-A model that does not list its templates has exactly these. Its features were hashed with these
-salts, so a template keeps its salt here in every later model too.
+A model file that does not list its templates uses exactly these. Each number is a salt: the
+starting value of the hashes of that template's features. Model files store the hashes, so these
+templates must keep the same salts in all later versions.
 """
 
 SALTS = {

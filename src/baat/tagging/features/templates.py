@@ -1,9 +1,9 @@
 """Feature templates: which properties of which words a tagger looks at.
 
-A template's name says all that there is to know about it. ``suffix2[-1]`` is the last two letters
-of the word before. ``word[0]+usual[1]`` is the word itself together with the commonest tag of the
-next word. Each model saves the names of its templates, so changing ``DEFAULT`` changes no
-stored model.
+A template is fully defined by its name. ``suffix2[-1]`` is the last two letters of the word before.
+``word[0]+usual[1]`` is the word itself together with the most frequent tag of the next word.
+The modules ``spelling`` and ``type_statistics`` explain the properties. Each model saves the names
+of its templates, so changing ``DEFAULT`` does not affect a stored model.
 """
 
 import re
@@ -20,7 +20,7 @@ from baat.errors import InputError
 from baat.jit import Array
 from baat.messages import Message
 from baat.tagging.features import released, spelling
-from baat.tagging.features.type_statistics import PROFILE
+from baat.tagging.features.type_statistics import STATISTICS
 
 DEFAULT = """
     word[0] plain[0] exact[0] shape[0] initial[0] kind[0] length[0]
@@ -37,7 +37,7 @@ DEFAULT = """
     word[0]+usual[-1] word[0]+usual[1]
     initial[-1]+initial[0]+initial[1]
 """
-"""The templates of a new tagger. Add one anywhere."""
+"""The templates of a new tagger. You can add a template at any position in this list."""
 
 WINDOW = (0, -1, 1, -2, 2)
 """The positions that a template can look at. A position's index here is called its slot."""
@@ -48,6 +48,7 @@ of ``DEFAULT``, and so does None."""
 
 _PART = re.compile(r"(\w+)(?:\[([-+]?[0-9]{1,9})\])?")
 _IDENTIFYING = ("word", "plain", "exact", "ambiguity")
+"""The properties that are useful only for a word that occurred in training."""
 
 
 class Part(NamedTuple):
@@ -59,19 +60,19 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Template:
-    """One part, or a conjunction of several."""
+    """A feature template: one property of one word, or a conjunction of several."""
 
     parts: tuple[Part, ...]
 
     @classmethod
     def parse(cls, name: str) -> "Template":
-        """A part without a position is about the word itself.
+        """Parse the name of a template. A part without a position gets the position 0.
 
         >>> Template.parse("word[-1]+suffix3").name
         'word[-1]+suffix3[0]'
         """
         # A plus sign inside brackets belongs to the position.
-        return cls(tuple(_part(text, name) for text in re.split(r"(?<!\[)\+", name)))
+        return cls(tuple(_parse_part(text, name) for text in re.split(r"(?<!\[)\+", name)))
 
     @property
     def name(self) -> str:
@@ -79,7 +80,7 @@ class Template:
 
     @property
     def salt(self) -> int:
-        """Starts the hash of each of its features. It depends on nothing but the name."""
+        """The starting value of the hashes of its features. It depends only on the name."""
         if self.name in released.SALTS:
             return released.SALTS[self.name]
         digest = blake2b(self.name.encode(), digest_size=7).digest()
@@ -87,7 +88,7 @@ class Template:
 
     @property
     def is_lexical(self) -> bool:
-        """Whether it says nothing about a word that was never seen before."""
+        """Whether it depends on the identity of the word, so that word dropout must hide it."""
         return any(part.position == 0 and part.name in _IDENTIFYING for part in self.parts)
 
 
@@ -99,20 +100,20 @@ class Templates:
     """
 
     def __init__(self, names: FeatureNames = None) -> None:
-        given = dict.fromkeys(map(Template.parse, _listed(names)))
-        if not given:
+        templates = dict.fromkeys(map(Template.parse, _expand_names(names)))
+        if not templates:
             raise InputError("give at least one feature template.")
         self.simple = sorted(
-            (template for template in given if len(template.parts) == 1),
+            (template for template in templates if len(template.parts) == 1),
             key=lambda template: WINDOW.index(template.parts[0].position),
         )
-        self.conjunctions = [template for template in given if len(template.parts) > 1]
+        self.conjunctions = [template for template in templates if len(template.parts) > 1]
         self.all = [*self.simple, *self.conjunctions]
         self.names = tuple(template.name for template in self.all)
 
     @classmethod
     def from_state(cls, names: Iterable[str] | None) -> "Templates":
-        """The templates that a model saved. A model that saved none has the released ones."""
+        """Restore a model's templates. A model that lists none has the released ones."""
         try:
             return cls(released.SALTS if names is None else names)
         except UnknownTemplateError as error:
@@ -130,17 +131,21 @@ class Templates:
         return set(self.names) == released.SALTS.keys()
 
     def columns(self, names: Iterable[str]) -> list[int]:
-        """The column of the feature ids that each of these templates has."""
+        """Return the column of the feature ids that each of these templates has."""
         return [self.names.index(name) for name in names]
 
     @cached_property
     def properties(self) -> tuple[str, ...]:
-        """The columns of the table of property values. Those in Python come last, if needed."""
+        """The names of the columns of the table of property values.
+
+        A property that is computed in Python is included, at the end, only if a template uses it.
+        """
         used = (part.name for template in self.all for part in template.parts)
-        return tuple(dict.fromkeys([*spelling.COMPILED, *PROFILE, *used]))
+        return tuple(dict.fromkeys([*spelling.COMPILED, *STATISTICS, *used]))
 
     @cached_property
     def lexical(self) -> Array:
+        """For each template, whether it is lexical (see ``Template.is_lexical``)."""
         return np.array([template.is_lexical for template in self.all])
 
     @cached_property
@@ -161,7 +166,11 @@ class Templates:
         return self._table(self.conjunctions)
 
     def _table(self, templates: list[Template]) -> Array:
-        """For kernels. A row has a salt, then the property and slot of each part, then -1s."""
+        """Encode templates as an array of integers, for the kernels.
+
+        Each row has the salt, then the property column and the slot of each part. Shorter rows are
+        padded with -1.
+        """
         most_parts = max((len(template.parts) for template in templates), default=1)
         table = np.full((len(templates), 1 + 2 * most_parts), -1, np.int64)
         for row, template in zip(table, templates, strict=True):
@@ -173,28 +182,32 @@ class Templates:
 
 
 class UnknownTemplateError(InputError):
+    """The name of a template is malformed, or has an unknown property or position."""
+
     def __init__(self, template: str, reason: Message) -> None:
         super().__init__(Message("there is no feature {name!r}.", name=template) + reason)
         self.template = template
 
 
-def _listed(given: FeatureNames) -> list[str]:
-    if given is None:
-        given = "default"
-    text = given if isinstance(given, str) else " ".join(given)
+def _expand_names(features: FeatureNames) -> list[str]:
+    """Split the names into a list, and expand the name ``default``."""
+    if features is None:
+        features = "default"
+    text = features if isinstance(features, str) else " ".join(features)
     names = []
     for name in text.replace(",", " ").split():
         names += DEFAULT.split() if name == "default" else [name]
     return names
 
 
-def _part(text: str, template: str) -> Part:
-    found = _PART.fullmatch(text)
-    if not found:
+def _parse_part(text: str, template: str) -> Part:
+    """Parse one part of a template, such as ``suffix3[-1]``."""
+    match = _PART.fullmatch(text)
+    if not match:
         advice = Message("Write features like these: suffix3[0], word[-1]+shape[0].")
         raise UnknownTemplateError(template, advice)
-    part = Part(found[1], int(found[2] or 0))
-    known = [*spelling.COMPILED, *PROFILE, *spelling.PROPERTIES]
+    part = Part(match[1], int(match[2] or 0))
+    known = [*spelling.COMPILED, *STATISTICS, *spelling.PROPERTIES]
     if part.name not in known:
         close = get_close_matches(part.name, known, n=1)
         guess = Message("Did you mean {name}?", name=close[0]) if close else None

@@ -1,4 +1,7 @@
-"""What training text shows about each word beyond its spelling: its case, tags and contexts."""
+"""Statistics of each word type in the training data: its casing, its tags and its contexts.
+
+Feature templates can use them in the same way as the properties of a word's spelling.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,77 +16,103 @@ from baat.distribution import context_vectors
 from baat.jit import Array
 from baat.tagging.evidence import Evidence
 
-PROFILE = ("casing", "ambiguity", "usual")
-"""Whether it is written in lower case, the set of its tags, and its commonest tag."""
+STATISTICS = ("casing", "ambiguity", "usual")
+"""The names of the statistics in feature templates.
 
-UNKNOWN, LOWER_CASE = 1, 2
+- ``casing``: whether the word is commonly written in lower case.
+- ``ambiguity``: its ambiguity class, which is the set of tags that it can have.
+- ``usual``: its most frequent tag.
+"""
+
+# Values of the statistics. They start at 1, because 0 means that a word has no such feature.
+UNKNOWN = 1
+LOWER_CASE = 2
+
 FOLDS = 5
+"""The number of parts into which the training data is split for jackknifing."""
 DIMENSIONS = 24
+"""The length of a context vector."""
+MIN_TAG_PROPORTION = 0.1
+"""A tag is in a word's ambiguity class if it has more than this proportion of its occurrences."""
 
 
 @dataclass(frozen=True, eq=False)
-class Profiles:
-    """A row for each folded word, and a last one for all other words."""
+class TypeStatistics:
+    """A table with a row for each folded word, and a last row for all unknown words."""
 
     words: Sequence[str]
-    values: Array  # uint64 (words + 1, PROFILE)
+    values: Array  # uint64 (words + 1, STATISTICS)
     vectors: Array  # float16 (words + 1, dimensions); no columns unless there was raw text
 
     def __post_init__(self) -> None:
         rows = len(self.words) + 1
-        if self.values.shape != (rows, len(PROFILE)) or len(self.vectors) != rows:
-            raise ValueError("there must be a profile for each word")
+        if self.values.shape != (rows, len(STATISTICS)) or len(self.vectors) != rows:
+            raise ValueError("each word needs a row of statistics")
 
     @cached_property
     def _index(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self.words)), strict=True))
 
     def rows(self, folded: Sequence[str]) -> Array:
+        """Return the row of each folded word, or -1 (the last row) if it is unknown."""
         return np.fromiter(map(self._index.get, folded, repeat(-1)), np.int32, len(folded))
 
     @classmethod
-    def learn(cls, evidence: Evidence, text: Corpus | None) -> tuple["Profiles", Array]:
-        """The profiles, and for each word of the evidence its profile as if it were new text.
+    def learn(cls, evidence: Evidence, text: Corpus | None) -> tuple["TypeStatistics", Array]:
+        """Return the table, and the jackknifed statistics of each token of the evidence.
 
-        Tags are jackknifed: a word's come from the other parts of the corpus. Otherwise no
-        training word would be unknown, and the tagger would trust profiles blindly.
+        Jackknifing splits the corpus into folds, and computes a token's tag statistics from the
+        other folds only. Without it no training word would be unknown, and the tagger would learn
+        to rely too much on these statistics.
         """
         corpus = evidence.corpus
-        whole = corpus if text is None else Corpus.concatenate([corpus, text])
-        folded = word_types(whole)
-        size, ids = len(folded.values) + 1, folded.ids[: corpus.size]
+        all_text = corpus if text is None else Corpus.concatenate([corpus, text])
+        folded = word_types(all_text)
+        n_rows = len(folded.values) + 1
+        ids = folded.ids[: corpus.size]
         folds = np.arange(corpus.size) * FOLDS // corpus.size
-        counts = evidence.totals(folds * size + ids, FOLDS * size).reshape(FOLDS, size, -1)
-        total, casing = counts.sum(axis=0), _casing(whole, folded)
-        held_out = np.stack([_profile(casing, total - part) for part in counts])
-        vectors = np.zeros((size, 0), np.float16)
+        counts = evidence.totals(folds * n_rows + ids, FOLDS * n_rows).reshape(FOLDS, n_rows, -1)
+        total = counts.sum(axis=0)
+        casing = _casing(all_text, folded)
+        jackknifed = np.stack([_statistics(casing, total - fold_counts) for fold_counts in counts])
+        vectors = np.zeros((n_rows, 0), np.float16)
         if text is not None:
-            found = context_vectors(folded, whole.offsets, DIMENSIONS)
-            vectors = np.pad(found, ((0, 1), (0, 0))).astype(np.float16)
-        return cls(folded.values, _profile(casing, total), vectors), held_out[folds, ids]
+            type_vectors = context_vectors(folded, all_text.offsets, DIMENSIONS)
+            vectors = np.pad(type_vectors, ((0, 1), (0, 0))).astype(np.float16)
+        return cls(folded.values, _statistics(casing, total), vectors), jackknifed[folds, ids]
 
 
 def case_counts(corpus: Corpus, folded: Layer) -> tuple[Array, Array]:
-    """How often each word is in lower case, and capitalised where nothing calls for a capital."""
-    free = np.roll(corpus.forms.where(lambda form: form[-1:].isalnum() or form == ","), 1)
-    free[corpus.offsets[:-1][corpus.lengths > 0]] = False
+    """Count, for each word type, its lower-case tokens and its capitalised tokens.
+
+    A capital is counted only after a word or a comma. At the start of a sentence or after other
+    punctuation, any word may have one.
+    """
+    mid_sentence = np.roll(corpus.forms.where(lambda form: form[-1:].isalnum() or form == ","), 1)
+    mid_sentence[corpus.offsets[:-1][corpus.lengths > 0]] = False
     lower = corpus.forms.where(str.islower)
-    capitalised = free & corpus.forms.where(lambda form: form[:1].isupper())
+    capitalised = mid_sentence & corpus.forms.where(lambda form: form[:1].isupper())
     return folded.take(lower).counts(), folded.take(capitalised).counts()
 
 
 def _casing(corpus: Corpus, folded: Layer) -> Array:
+    """Return ``LOWER_CASE`` or ``UNKNOWN`` for each word type."""
     lower, capitalised = case_counts(corpus, folded)
-    # Names count as unknown: in training a word's own capital would always prove it one.
+    # There is no value for "usually capitalised". Casing is not jackknifed, so every name in the
+    # training data would have that value, and the tagger would not learn to find new names.
     return np.append(np.where(2 * lower > capitalised, LOWER_CASE, UNKNOWN), UNKNOWN)
 
 
-def _profile(casing: Array, counts: Array) -> Array:
+def _statistics(casing: Array, counts: Array) -> Array:
+    """Return the ``STATISTICS`` of each word type, from its tag counts (types, tags)."""
     total = counts.sum(axis=1)
     known = total > 0.01
-    signs = np.random.PCG64(0).random_raw(counts.shape[1])  # Their sum names a set of tags.
-    ambiguity = ((counts > 0.1 * total[:, None]) * signs).sum(axis=1, dtype=np.uint64)
-    values = np.empty((len(counts), len(PROFILE)), np.uint64)
+    # Each tag gets a fixed random number. The sum of these numbers is a hash of a set of tags.
+    tag_hashes = np.random.PCG64(0).random_raw(counts.shape[1])
+    ambiguity = ((counts > MIN_TAG_PROPORTION * total[:, None]) * tag_hashes).sum(
+        axis=1, dtype=np.uint64
+    )
+    values = np.empty((len(counts), len(STATISTICS)), np.uint64)
     values[:, 0] = casing
     values[:, 1] = np.where(known, ambiguity, np.uint64(UNKNOWN))
     values[:, 2] = np.where(known, counts.argmax(axis=1) + 2, UNKNOWN)

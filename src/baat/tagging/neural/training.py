@@ -1,4 +1,8 @@
-"""The network in PyTorch, and how it learns."""
+"""The BiLSTM in PyTorch, and its training with AdamW, dropout and multi-task learning.
+
+The main task is to predict each word's coarse class. The auxiliary tasks are to predict its full
+label and, in pretraining, the words before and after it (language modelling).
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,132 +12,199 @@ from functools import cache, partial
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch import from_numpy as tensor
 from torch.nn import functional
 
 from baat.corpus import offsets_of
 from baat.devices import as_arrays, mixed_precision
 from baat.jit import Array
 from baat.progress import track
-from baat.tagging.neural.inputs import LETTER_WINDOW, WHOLE_WORD, Inventory, Types
-from baat.tagging.neural.lessons import BATCH_WORDS, NEIGHBOURS, Lesson
+from baat.tagging.neural.inputs import (
+    LETTER_WINDOW,
+    WHOLE_WORD_PROPERTIES,
+    EncodedTypes,
+    InputVocabulary,
+)
 from baat.tagging.neural.network import Network
 from baat.tagging.neural.plan import Plan
+from baat.tagging.neural.training_data import BATCH_WORDS, LANGUAGE_MODEL_WORDS, TrainingData
 from baat.threads import in_threads
 
-# The chance that each of these is hidden in training.
-LETTERS, PARTS, WORDS, WHOLE_INPUTS = 0.15, 0.5, 0.15, 0.05
-INPUTS, MIXED, BETWEEN, OUTPUTS, FIRST_LAYER = 0.4, 0.25, 0.4, 0.5, 0.2
+# Dropout rates, with what each is applied to.
+LETTER_DROPOUT = 0.15  # The letter embeddings.
+SUBWORD_DROPOUT = 0.5  # A word's subword properties, such as its affixes.
+WORD_DROPOUT = 0.15  # The embedding of the whole word. A rare word gets a higher rate.
+TOKEN_DROPOUT = 0.05  # All the inputs of one token together.
+MIXER_DROPOUT = 0.4  # The inputs of the mixer.
+FIRST_LSTM_DROPOUT = 0.25  # The inputs of the first LSTM layer.
+LATER_LSTM_DROPOUT = 0.4  # The inputs of the later LSTM layers.
+OUTPUT_DROPOUT = 0.5  # The inputs of the output layers.
+LANGUAGE_MODEL_DROPOUT = 0.2  # The inputs of the language modelling task.
 
-SMOOTHING, WEIGHT_DECAY, WARM_UP = 0.03, 0.05, 30
-LABEL_TASK, NEIGHBOUR_TASK = 0.5, 0.3
-ROUND = 20  # Steps between two reports of progress.
+LABEL_SMOOTHING = 0.03
+"""The proportion of each target that is spread evenly over all classes."""
+WEIGHT_DECAY = 0.05
+"""The strength of AdamW's regularisation."""
+WARM_UP_STEPS = 30
+"""The number of steps over which the learning rate rises at the start."""
+LABEL_TASK_WEIGHT = 0.5
+"""The weight of the loss for full labels. The loss for classes has the weight 1."""
+LANGUAGE_MODEL_WEIGHT = 0.3
+"""The weight of the language modelling loss, in each direction."""
+STEPS_PER_REPORT = 20
+"""The number of steps between two reports of progress."""
 
 
 class Model(nn.Module):
-    """A BiLSTM over each word's letters, properties and profile. See ``network.Network``."""
+    """A BiLSTM over each word's letters, spelling properties and statistics.
+
+    The names of its layers are saved in model files, and ``network.Network`` reads them.
+    """
 
     def __init__(
-        self, plan: Plan, inventory: Inventory, inputs: int, classes: int, labels: int
+        self,
+        plan: Plan,
+        vocabulary: InputVocabulary,
+        n_dense_inputs: int,
+        n_classes: int,
+        n_labels: int,
     ) -> None:
         super().__init__()
-        size, filters, letter = plan.size, plan.size * 3 // 4, plan.size // 4
-        self.properties = nn.Embedding(len(inventory.properties) + 2, size // 2)
+        size = plan.size
+        n_filters = size * 3 // 4
+        letter_size = size // 4
+        self.properties = nn.Embedding(len(vocabulary.properties) + 2, size // 2)
         nn.init.normal_(self.properties.weight, std=0.1)
-        self.letters = nn.Embedding(len(inventory.letters) + 1, letter)
-        self.filters = nn.Linear(LETTER_WINDOW * letter, filters)
-        self.mixer = nn.Linear(2 * (size // 2) + filters + inputs, size)
+        self.letters = nn.Embedding(len(vocabulary.letters) + 1, letter_size)
+        self.filters = nn.Linear(LETTER_WINDOW * letter_size, n_filters)
+        self.mixer = nn.Linear(2 * (size // 2) + n_filters + n_dense_inputs, size)
         self.layers = nn.ModuleList(
-            nn.LSTM(2 * size if n else size, size, bidirectional=True) for n in range(plan.layers)
+            nn.LSTM(2 * size if layer else size, size, bidirectional=True)
+            for layer in range(plan.layers)
         )
-        self.classes = nn.Linear(3 * size, classes)
-        # These only shape the rest, and are not saved.
-        neighbours = {name: nn.Linear(size, NEIGHBOURS) for name in ("next", "previous")}
-        self.sides = nn.ModuleDict({"labels": nn.Linear(3 * size, labels), **neighbours})
+        self.classes = nn.Linear(3 * size, n_classes)
+        # The output layers of the auxiliary tasks are used only in training, and are not saved.
+        neighbours = {name: nn.Linear(size, LANGUAGE_MODEL_WORDS) for name in ("next", "previous")}
+        self.auxiliary = nn.ModuleDict({"labels": nn.Linear(3 * size, n_labels), **neighbours})
 
     def forward(
-        self, types: Types, ids: Array, hints: Array, noise: "Noise", unknown: Array
+        self,
+        types: EncodedTypes,
+        ids: Array,
+        stacking_features: Array,
+        dropout: "Dropout",
+        unknown: Array,
     ) -> tuple[Tensor, Tensor]:
-        """What ``classes`` reads of each word, and the first layer's states.
+        """Return the inputs of the output layer, and the states of the first LSTM layer.
 
-        ``ids`` is (words, sequences). Where ``unknown``, the word is read only by its parts.
+        ``ids`` (words, sequences) has the type of each token. Where ``unknown`` is true, the
+        embedding of the whole word is dropped, and only its parts are read.
         """
-        used, places = np.unique(ids, return_inverse=True)
-        vectors = self._encode(types.take(used), noise)
-        words = functional.embedding(tensor(places.reshape(ids.shape)), vectors)
-        words = torch.cat([words, tensor(hints)], 2)
-        shown = np.ones(words.shape, np.float32)
-        shown[unknown, : self.properties.embedding_dim] = 0
-        shown[noise.chosen(ids.shape, WHOLE_INPUTS)] = 0
-        inputs = self.mixer(noise(words * tensor(shown), INPUTS)).relu()
-        first = states = self.layers[0](noise(inputs, MIXED))[0]
+        used, positions = np.unique(ids, return_inverse=True)
+        vectors = self._encode(types.take(used), dropout)
+        words = functional.embedding(torch.from_numpy(positions.reshape(ids.shape)), vectors)
+        words = torch.cat([words, torch.from_numpy(stacking_features)], 2)
+        mask = np.ones(words.shape, np.float32)
+        mask[unknown, : self.properties.embedding_dim] = 0
+        mask[dropout.random_mask(ids.shape, TOKEN_DROPOUT)] = 0
+        inputs = self.mixer(dropout(words * torch.from_numpy(mask), MIXER_DROPOUT)).relu()
+        first_layer = self.layers[0](dropout(inputs, FIRST_LSTM_DROPOUT))[0]
+        states = first_layer
         for layer in list(self.layers)[1:]:
-            states = states + layer(noise(states, BETWEEN))[0]
-        return torch.cat([states, inputs], 2), first
+            states = states + layer(dropout(states, LATER_LSTM_DROPOUT))[0]
+        return torch.cat([states, inputs], 2), first_layer
 
-    def _encode(self, types: Types, noise: "Noise") -> Tensor:
-        shares = types.shares()
-        shares[:, WHOLE_WORD:] = noise(tensor(shares[:, WHOLE_WORD:]), PARTS).numpy()
-        kept = shares > 0
-        sizes = np.add.reduceat(kept, [0, WHOLE_WORD], axis=1, dtype=np.int64).ravel()
+    def _encode(self, types: EncodedTypes, dropout: "Dropout") -> Tensor:
+        """Return a vector for each type: its summed embeddings, letter features and statistics."""
+        weights = types.property_weights()
+        subword_weights = torch.from_numpy(weights[:, WHOLE_WORD_PROPERTIES:])
+        weights[:, WHOLE_WORD_PROPERTIES:] = dropout(subword_weights, SUBWORD_DROPOUT).numpy()
+        present = weights > 0
+        # Each type has two bags of embeddings: its whole-word properties, and its subwords.
+        sizes = np.add.reduceat(present, [0, WHOLE_WORD_PROPERTIES], axis=1, dtype=np.int64).ravel()
         bags = functional.embedding_bag(
-            tensor(types.properties[kept]),
+            torch.from_numpy(types.properties[present]),
             self.properties.weight,
-            tensor(offsets_of(sizes)[:-1]),
+            torch.from_numpy(offsets_of(sizes)[:-1]),
             mode="sum",
-            per_sample_weights=tensor(shares[kept]),
+            per_sample_weights=torch.from_numpy(weights[present]),
         )
-        found = self.filters(noise(self.letters(tensor(types.windows())).flatten(1), LETTERS))
-        # The maximum over each word's own windows, with no padding to the longest word.
-        strongest = functional.embedding_bag(
-            torch.arange(len(found)), found.float(), tensor(types.offsets[:-1]), mode="max"
+        filtered = self.filters(
+            dropout(self.letters(torch.from_numpy(types.windows())).flatten(1), LETTER_DROPOUT)
         )
-        return torch.cat([bags.view(len(kept), -1), strongest.relu(), tensor(types.profiles)], 1)
+        # `embedding_bag` does max pooling over each word's windows, and needs no padding.
+        max_pooled = functional.embedding_bag(
+            torch.arange(len(filtered)),
+            filtered.float(),
+            torch.from_numpy(types.offsets[:-1]),
+            mode="max",
+        )
+        return torch.cat(
+            [bags.view(len(present), -1), max_pooled.relu(), torch.from_numpy(types.statistics)], 1
+        )
 
-    def saved(self) -> Network:
-        arrays = as_arrays(self.state_dict()).items()
-        return Network({n: it.astype(np.float16) for n, it in arrays if not n.startswith("sides")})
+    def to_network(self) -> Network:
+        """Convert the model to the form that is saved and used for tagging."""
+        arrays = {
+            name: array.astype(np.float16)
+            for name, array in as_arrays(self.state_dict()).items()
+            if not name.startswith("auxiliary")
+        }
+        return Network(arrays)
 
 
-class Noise:
-    """Dropout with a generator of its own, so that threads do not share one; or, without, none."""
+class Dropout:
+    """Dropout with its own random generator, so that training in threads is repeatable.
+
+    Without a generator, it drops nothing.
+    """
 
     def __init__(self, rng: np.random.Generator | None = None) -> None:
         self.rng = rng
 
-    def __call__(self, values: Tensor, chance: float) -> Tensor:
+    def __call__(self, values: Tensor, probability: float) -> Tensor:
         if not self.rng:
             return values
-        # Drawing a new mask would take longer than the layer that it feeds.
-        masks = _masks(chance, max(20, values.numel().bit_length() + 1))
+        # Generating a mask is slower than running the layer, so take a random slice of a long one.
+        masks = _masks(probability, max(20, values.numel().bit_length() + 1))
         start = int(self.rng.integers(len(masks) - values.numel()))
         return values * masks[start : start + values.numel()].view(values.shape)
 
-    def chosen(self, shape: tuple[int, ...], chance: float | Array) -> Array:
-        return self.rng.random(shape) < chance if self.rng else np.zeros(shape, np.bool_)
+    def random_mask(self, shape: tuple[int, ...], probability: float | Array) -> Array:
+        """Return a boolean array in which each value is true with this probability."""
+        return self.rng.random(shape) < probability if self.rng else np.zeros(shape, np.bool_)
 
 
 @cache
-def _masks(chance: float, bits: int) -> Tensor:
-    shown = np.random.default_rng(0).random(2**bits) >= chance
-    return tensor(shown / np.float32(1 - chance))
+def _masks(probability: float, bits: int) -> Tensor:
+    """Return a dropout mask of ``2**bits`` values, scaled so that its mean is 1."""
+    mask = np.random.default_rng(0).random(2**bits) >= probability
+    return torch.from_numpy(mask / np.float32(1 - probability))
 
 
-class Course:
-    """One model's way through one lesson. ``counts`` says how familiar each type is."""
+class Trainer:
+    """Trains one model on one set of data. ``frequencies`` has the frequency of each type."""
 
     def __init__(
-        self, model: Model, types: Types, counts: Array, lesson: Lesson, seed: Sequence[int]
+        self,
+        model: Model,
+        types: EncodedTypes,
+        frequencies: Array,
+        data: TrainingData,
+        seed: Sequence[int],
     ) -> None:
-        self.model, self.types, self.lesson = model, types, lesson
+        self.model = model
+        self.types = types
+        self.data = data
         rng = np.random.default_rng(seed)
-        self.noise, self.batches = Noise(rng), lesson.batches(rng)
-        self.forgetting = WORDS + 1 / (1 + counts)  # A rare word is more often made unknown.
+        self.dropout = Dropout(rng)
+        self.batches = data.batches(rng)
+        self.word_dropout_rates = WORD_DROPOUT + 1 / (1 + frequencies)
         self.optimiser = torch.optim.AdamW(
             model.parameters(), betas=(0.9, 0.98), weight_decay=WEIGHT_DECAY, fused=True
         )
 
-    def advance(self, rates: Array) -> None:
+    def run_steps(self, rates: Array) -> None:
+        """Make one training step with each of these learning rates."""
         torch.set_num_threads(1)  # OpenMP keeps this setting for each thread.
         for rate in rates.tolist():
             self.optimiser.param_groups[0]["lr"] = rate
@@ -144,73 +215,101 @@ class Course:
             self.optimiser.step()
 
     def _loss(self, words: Array) -> Tensor:
-        lesson, noise, sides = self.lesson, self.noise, self.model.sides
-        ids = lesson.types[words]
-        unknown = noise.chosen(ids.shape, self.forgetting[ids])
-        states, first = self.model(self.types, ids, lesson.hints[words], noise, unknown)
-        states = noise(states, OUTPUTS)
-        loss = _entropy(self.model.classes(states), lesson.classes[words], SMOOTHING)
-        if lesson.labels is not None:
-            loss += LABEL_TASK * _entropy(sides["labels"](states), lesson.labels[words])
-        if lesson.ranks is not None:
-            # Only in the first layer has neither direction seen the word that it must guess.
-            ahead, back = noise(first, FIRST_LAYER).chunk(2, dim=2)
-            ranks = lesson.ranks[words]
-            loss += NEIGHBOUR_TASK * _entropy(sides["next"](ahead[:-1]), ranks[1:])
-            loss += NEIGHBOUR_TASK * _entropy(sides["previous"](back[1:]), ranks[:-1])
+        """Return the mean loss per word of a batch, summed over the tasks."""
+        data = self.data
+        dropout = self.dropout
+        auxiliary = self.model.auxiliary
+        ids = data.types[words]
+        unknown = dropout.random_mask(ids.shape, self.word_dropout_rates[ids])
+        states, first_layer = self.model(
+            self.types, ids, data.stacking_features[words], dropout, unknown
+        )
+        states = dropout(states, OUTPUT_DROPOUT)
+        loss = _cross_entropy(self.model.classes(states), data.classes[words], LABEL_SMOOTHING)
+        if data.labels is not None:
+            loss += LABEL_TASK_WEIGHT * _cross_entropy(
+                auxiliary["labels"](states), data.labels[words]
+            )
+        if data.ranks is not None:
+            # This task uses the first layer. In later layers, each direction has already received
+            # the word that it must predict, through the other direction.
+            forward, backward = dropout(first_layer, LANGUAGE_MODEL_DROPOUT).chunk(2, dim=2)
+            ranks = data.ranks[words]
+            loss += LANGUAGE_MODEL_WEIGHT * _cross_entropy(
+                auxiliary["next"](forward[:-1]), ranks[1:]
+            )
+            loss += LANGUAGE_MODEL_WEIGHT * _cross_entropy(
+                auxiliary["previous"](backward[1:]), ranks[:-1]
+            )
         return loss / BATCH_WORDS
 
 
-def _entropy(scores: Tensor, answers: Array, smoothing: float = 0) -> Tensor:
-    """The summed cross-entropy. An answer is a row of weights, or a number with -1 for none."""
-    if answers.ndim == scores.ndim:
-        answers = answers + smoothing * (answers.mean(axis=2, keepdims=True) - answers)
-        return -(scores.float().log_softmax(2) * tensor(answers)).sum()
-    wanted = tensor(answers.astype(np.int64).ravel())
-    return functional.cross_entropy(scores.flatten(0, 1), wanted, ignore_index=-1, reduction="sum")
+def _cross_entropy(scores: Tensor, targets: Array, smoothing: float = 0) -> Tensor:
+    """Return the summed cross-entropy. A target is a row of weights, or an id (-1 for none)."""
+    if targets.ndim == scores.ndim:
+        targets = targets + smoothing * (targets.mean(axis=2, keepdims=True) - targets)
+        return -(scores.float().log_softmax(2) * torch.from_numpy(targets)).sum()
+    target_ids = torch.from_numpy(targets.astype(np.int64).ravel())
+    return functional.cross_entropy(
+        scores.flatten(0, 1), target_ids, ignore_index=-1, reduction="sum"
+    )
 
 
 def train(
     plan: Plan,
-    inventory: Inventory,
-    types: Types,
-    counts: Array,
-    gold: Lesson,
-    raw: Lesson | None,
+    vocabulary: InputVocabulary,
+    types: EncodedTypes,
+    frequencies: Array,
+    gold: TrainingData,
+    raw: TrainingData | None,
     seed: int,
 ) -> list[Network]:
-    """With ``raw`` text, one model is pretrained and each network goes on from it."""
+    """Train the ensemble. With ``raw``, one model is pretrained, and all start as copies of it."""
 
-    def teach(models: list[Model], lesson: Lesson, rates: Array, label: str) -> None:
-        courses = [
-            Course(model, types, counts, lesson, (seed, n)) for n, model in enumerate(models)
+    def train_on(models: list[Model], data: TrainingData, rates: Array, label: str) -> None:
+        trainers = [
+            Trainer(model, types, frequencies, data, (seed, number))
+            for number, model in enumerate(models)
         ]
-        for start in track(range(0, len(rates), ROUND), label):
-            list(in_threads(partial(Course.advance, rates=rates[start:][:ROUND]), courses))
+        for start in track(range(0, len(rates), STEPS_PER_REPORT), label):
+            list(
+                in_threads(
+                    partial(Trainer.run_steps, rates=rates[start : start + STEPS_PER_REPORT]),
+                    trainers,
+                )
+            )
 
-    inputs = types.profiles.shape[1] + gold.hints.shape[1]
-    labels = 1 if gold.labels is None else int(gold.labels.max(initial=0)) + 1
-    untrained = partial(Model, plan, inventory, inputs, gold.classes.shape[1], labels)
+    n_dense_inputs = types.statistics.shape[1] + gold.stacking_features.shape[1]
+    n_labels = 1 if gold.labels is None else int(gold.labels.max(initial=0)) + 1
+    untrained = partial(Model, plan, vocabulary, n_dense_inputs, gold.classes.shape[1], n_labels)
     with _repeatable(seed):
         models = [untrained() for _ in range(1 if raw else plan.networks)]
         if raw:
             steps = min(plan.raw_epochs * raw.size // BATCH_WORDS, plan.raw_steps)
-            teach(models, raw, plan.rate * _pace(steps, last=0.5), "Pretraining")
+            train_on(models, raw, plan.rate * _rate_schedule(steps, final=0.5), "Pretraining")
             models = [deepcopy(models[0]) for _ in range(plan.networks)]
         steps = int(np.clip(plan.epochs * gold.size // BATCH_WORDS, *plan.steps))
-        teach(models, gold, plan.rate * _pace(steps, last=0), "Training the networks")
-    return [model.saved() for model in models]
+        train_on(models, gold, plan.rate * _rate_schedule(steps, final=0), "Training the networks")
+    return [model.to_network() for model in models]
 
 
-def _pace(steps: int, last: float) -> Array:
-    """The share of the full rate at each step: it rises, stays, then falls to ``last``."""
-    done = np.arange(steps)
-    return np.minimum((done + 1) / WARM_UP, last + 1.5 * (1 - done / max(steps, 1))).clip(max=1)
+def _rate_schedule(steps: int, final: float) -> Array:
+    """Return the factor for the learning rate at each step.
+
+    It rises to 1, stays there, and then falls linearly to ``final``.
+    """
+    step_numbers = np.arange(steps)
+    warm_up = (step_numbers + 1) / WARM_UP_STEPS
+    decay = final + 1.5 * (1 - step_numbers / max(steps, 1))
+    return np.minimum(warm_up, decay).clip(max=1)
 
 
 @contextmanager
 def _repeatable(seed: int) -> Iterator[None]:
-    """Each model has one thread, since sums split among several depend on how many there are."""
+    """Seed PyTorch and limit it to one thread, and restore both settings afterwards.
+
+    With several threads, the rounding of sums would depend on the number of threads.
+    """
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:

@@ -1,1 +1,1 @@
-"""Learning from gold how a language is cut into words and sentences."""
+"""Learning a tokeniser that splits raw text in the same way as a gold corpus."""
