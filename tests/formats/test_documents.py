@@ -17,7 +17,7 @@ from PIL import Image
 import baat
 from baat.errors import InputError
 from baat.formats.documents import Ocr, extract, programs
-from baat.formats.documents.hyphens import Hyphens
+from baat.formats.documents.hyphens import Dehyphenator
 from baat.storage import InputFile
 
 LETTERS = "Ŋ ɓ ɗ ƴ ɛ ɔ e\u0323\u0301 ᠠ\u180eᠠ 𞤀𞤣 na\u00a0!"
@@ -171,13 +171,13 @@ def test_vowelled_right_to_left_text_is_refused():
 )
 def test_hyphens_in_typeset_text(lines, elsewhere, joined):
     typeset = ["xa xa xa xa xa lig-", "géey xa xa xa xa xa"] * 5
-    assert Hyphens([*typeset, *lines, elsewhere]).join(lines) == joined
+    assert Dehyphenator([*typeset, *lines, elsewhere]).join(lines) == joined
 
 
 def test_text_that_was_never_hyphenated_keeps_its_hyphens():
     lines = ["mu nekk ci gox-", "goxaat yi"]
     others = ["ñu am mbég mu réy-a-réy ci kër ga"] * 8
-    assert Hyphens(others + lines).join(lines) == "mu nekk ci gox-goxaat yi"
+    assert Dehyphenator(others + lines).join(lines) == "mu nekk ci gox-goxaat yi"
 
 
 def test_docx_with_a_table():

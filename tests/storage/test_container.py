@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import baat
+import baat.tagging
 from baat.storage import atomic_write, container
 
 
@@ -45,7 +46,7 @@ def test_nested_arrays_come_back(tmp_path):
 )
 def test_a_model_that_cannot_be_used_says_why(saved, tmp_path, change, message):
     with pytest.raises(baat.InputError, match=message):
-        baat.load(rewritten(saved, tmp_path / "bad.baat", change))
+        baat.tagging.load(rewritten(saved, tmp_path / "bad.baat", change))
 
 
 @given(st.floats(0, 0.999), st.booleans())

@@ -81,10 +81,10 @@ PIECES = [*STORY, "\n", "\n", "\n\n", " ", " ", " ", "1.", "«", "»", '"', "'",
 def test_batches_do_not_change_the_result(pieces, size, wrapped):
     text = textwrap.fill(" ".join(STORY), 40) * wrapped + "".join(pieces)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(layout, "SAMPLE", 150)
-        patch.setattr(sentences, "SAMPLE", 150)
+        patch.setattr(layout, "SAMPLE_CHARACTERS", 150)
+        patch.setattr(sentences, "SAMPLE_CHARACTERS", 150)
         whole = Corpus.from_text(text)
-        patch.setattr(sentences, "BATCH", size)
+        patch.setattr(sentences, "BATCH_CHARACTERS", size)
         patch.setattr(sentences, "MAX_CHUNKS", 10)
         parts = Corpus.from_text(text)
     assert [s.words for s in parts] == [s.words for s in whole]

@@ -1,4 +1,4 @@
-"""Opening files, writing them atomically, and the container that holds every model."""
+"""Reading users' files, writing files atomically, and the file format of saved models."""
 
 from baat.storage.inputs import InputFile, PathLike, extension
 from baat.storage.outputs import atomic_write, save_bytes

@@ -1,18 +1,24 @@
-"""Which encoding some bytes are in: Unicode if they show it, and otherwise a library's guess."""
+"""Detecting the encoding of a file.
+
+A byte-order mark or valid UTF-8 decides. Otherwise the chardetng library guesses a code page.
+"""
 
 import codecs
 import re
 
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32",  # Before UTF-16, whose mark is the start of this one.
+    # UTF-32 is tested before UTF-16, because its mark starts with that of UTF-16.
+    codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _SAMPLE_BYTES = 1 << 17
-# Two or three bytes of a code page can be valid UTF-8 by chance, as in French "é »". Chance does
-# not give a Latin letter beside a small ASCII letter, or a whole word of three characters.
+"""At most this many bytes are passed to chardetng."""
+# Two or three bytes of a code page can be valid UTF-8 by chance, as French "é »" is. This pattern
+# matches what chance does not produce: a non-ASCII Latin letter next to a lower-case ASCII letter,
+# or a whole word of at least three non-ASCII characters.
 _UTF8_WORD = re.compile(
     r"[^\0-\x7f\ufffd](?:"
     r"(?<=[\xc0-\u036f\u1e00-\u1eff])(?:(?<=[a-z].)|[a-z])"
@@ -21,7 +27,7 @@ _UTF8_WORD = re.compile(
 
 
 def marked_encoding(data: bytes) -> str | None:
-    """The encoding that a byte-order mark at the start names."""
+    """Return the encoding that a byte-order mark at the start names, if there is one."""
     return next((name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
 
 
@@ -34,7 +40,7 @@ def is_utf8(data: bytes) -> bool:
 
 
 def first_utf8_word(data: bytes) -> int | None:
-    """How many lines come before the first word that is plainly UTF-8 and not only ASCII."""
+    """Return the 0-based line of the first non-ASCII word that is clearly UTF-8, or None."""
     if data.decode(errors="ignore").isascii():  # Quicker than the search, and the usual case.
         return None
     text = data.decode(errors="replace")
@@ -43,14 +49,15 @@ def first_utf8_word(data: bytes) -> int | None:
 
 
 def has_utf8_letters(data: bytes) -> bool:
-    """Whether some of these bytes are UTF-8 by more than chance, even if others are invalid.
+    """Return whether some of the bytes are clearly UTF-8, even if others are invalid.
 
-    Every detector takes such a file for a code page, which would garble all of its valid letters.
+    Encoding detectors report a code page for such a file, which would garble all its valid
+    letters.
     """
     valid = data.decode(errors="ignore")
-    characters = len(valid) - len(valid.encode("ascii", "ignore"))
+    non_ascii_characters = len(valid) - len(valid.encode("ascii", "ignore"))
     invalid_bytes = len(data) - len(valid.encode())
-    return characters >= max(invalid_bytes, 1) or first_utf8_word(data) is not None
+    return non_ascii_characters >= max(invalid_bytes, 1) or first_utf8_word(data) is not None
 
 
 def find_encoding(data: bytes) -> str | None:
@@ -67,6 +74,7 @@ def find_encoding(data: bytes) -> str | None:
     from chardetng_py import detect
 
     lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
-    # Without a hint, chardetng takes some African orthographies for Baltic or Central European
-    # ones. This hint rules those out, and leaves Windows-1251, 1252, 1254 and 1256 possible.
+    # Without a hint, chardetng mistakes some African orthographies for Baltic or Central European
+    # ones. Giving it Turkey's domain rules those out, and still allows Windows-1251, 1252, 1254
+    # and 1256.
     return codecs.lookup(detect(lines[:_SAMPLE_BYTES] + b"\n", tld=b"tr")).name

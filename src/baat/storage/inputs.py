@@ -1,4 +1,8 @@
-"""A user's file, wherever it lies: on disk, gzipped, inside a zip or on standard input."""
+"""``InputFile``, through which baat reads every file that a user gives it.
+
+The file may be on disk, gzipped, inside a zip or on standard input. This module detects the
+encoding, normalises line ends, and limits sizes so that a bad file cannot use up all the memory.
+"""
 
 import codecs
 import gzip
@@ -25,19 +29,24 @@ PathLike = str | os.PathLike[str]
 
 MB = 1 << 20
 HEAD_BYTES = 4 * MB
+"""How many bytes from the start of a file are used to detect its format and encoding."""
 MAX_BYTES = 1024 * MB
-MAX_LINE = 64 * MB
+"""The size of the largest file that is read into memory at once."""
+MAX_LINE_LENGTH = 64 * MB
 MAX_MEMBERS = 10_000
-# Text shrinks about tenfold at best. Small archives are harmless whatever their ratio.
-MAX_RATIO, HARMLESS_BYTES = 100, 32 * MB
-DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
+"""The largest number of files in a folder or zip."""
+MAX_RATIO = 100
+"""Data that unpacks to a larger multiple of its size is rejected. Text reaches about ten."""
+HARMLESS_BYTES = 32 * MB
+"""Data that unpacks to at most this size is accepted, whatever its compression ratio."""
+_DECOMPRESSION_ERRORS = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
 
-# Hidden files, and what systems, open documents and editors leave beside people's work.
+# Hidden files, and the lock files, backups and thumbnails that programs leave in a folder.
 _CLUTTER = re.compile(
     r"(?i)(?:^|/)(?:\.(?!/)|__MACOSX|~\$|(?:thumbs\.db|desktop\.ini)$)|(?:~|\.bak)$",
 )
-_ARCHIVES = {".7z", ".bz2", ".rar", ".tar", ".tgz", ".xz", ".zst"}
-_MIXED = Message(
+_UNSUPPORTED_ARCHIVES = {".7z", ".bz2", ".rar", ".tar", ".tgz", ".xz", ".zst"}
+_MIXED_ENCODINGS = Message(
     "this file mixes UTF-8 with bytes that are not UTF-8, so its letters cannot be told. "
     "Type the damaged letters of this line again, and save the file as UTF-8."
 )
@@ -45,18 +54,20 @@ _MIXED = Message(
 code_page_chooser: ContextVar[Callable[["InputFile", str], str] | None] = ContextVar(
     "code_page_chooser", default=None
 )
-"""Gives the encoding of a file that is not Unicode, from the file and baat's guess.
+"""An optional function that chooses the encoding of a file that is not Unicode.
 
-The workbench sets it to ask a person. Without it, the guess is used and a note says so.
+It receives the file and baat's guess. The workbench sets it in order to ask the user. Without it,
+the guess is used and a warning is logged.
 """
 
 
 def extension(path: PathLike) -> str:
-    """In lower case, looking through ``.gz``."""
+    """Return the extension in lower case, ignoring ``.gz``: ``a.TSV.gz`` gives ``.tsv``."""
     return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
 
 
 def is_clutter(name: str) -> bool:
+    """Return whether a path names a hidden, temporary or backup file, which baat skips."""
     return bool(_CLUTTER.search(name))
 
 
@@ -67,9 +78,11 @@ def _lines_end_in_cr(text: str) -> bool:
 
 
 def mended(text: str, lines_end_in_cr: bool | None = None) -> str:
-    """Without byte-order marks, and with every line end as ``\\n``.
+    """Remove byte-order marks, and convert every line end to ``\\n``.
 
-    Where lines end in LF, a lone carriage return is a space: other tools count no line there.
+    A single carriage return (CR) becomes a line end if ``lines_end_in_cr`` is true, which by
+    default is detected from the text. Otherwise it becomes a space, because other tools do not
+    count it as a line end.
     """
     text = text.replace("\ufeff", "").removesuffix("\x1a")  # As Windows' `copy a+b` ends a file.
     if "\r" not in text:
@@ -81,11 +94,12 @@ def mended(text: str, lines_end_in_cr: bool | None = None) -> str:
     return text.replace("\r", "\n" if lines_end_in_cr else " ")
 
 
-class _Counted(io.RawIOBase):
-    """Counts the bytes read from a stream, which a pipe cannot tell."""
+class _CountingReader(io.RawIOBase):
+    """Counts the bytes that are read from a stream. A pipe has no ``tell`` method for that."""
 
     def __init__(self, stream: Any) -> None:
-        self.stream, self.size = stream, 0
+        self.stream = stream
+        self.size = 0
 
     def read(self, size: int = -1) -> bytes:
         data = self.stream.read(size)
@@ -94,7 +108,11 @@ class _Counted(io.RawIOBase):
 
 
 class InputFile:
-    """Bytes or text under a name. Every failure to read becomes an ``InputError`` naming it."""
+    """A named file, folder or zip that can be read as bytes or as text.
+
+    Create one with ``InputFile.at(path)`` or ``InputFile.of(name, data)``. Every failure to read
+    raises an ``InputError`` that names the file.
+    """
 
     def __init__(
         self,
@@ -109,11 +127,13 @@ class InputFile:
         """The names that ``members`` has left out."""
         self._opener = opener
         self.stated_encoding = encoding
-        self._begun: Iterator[bytes] | None = None
+        """The encoding that the user gave or that the file declares, if any."""
+        self._open_chunks: Iterator[bytes] | None = None
+        """All the chunks of a read that ``head`` has started. The next read continues with them."""
 
     @classmethod
     def at(cls, path: "PathLike | InputFile", encoding: str | None = None) -> "InputFile":
-        """The file or folder at ``path``; ``-`` is standard input."""
+        """Return the file or folder at ``path``. The path ``-`` means standard input."""
         if isinstance(path, InputFile):
             return path
         if path == "-":
@@ -123,12 +143,14 @@ class InputFile:
 
     @classmethod
     def of(cls, name: str, data: bytes, encoding: str | None = None) -> "InputFile":
+        """Return a file whose bytes are already in memory."""
         return cls(name, partial(io.BytesIO, data), encoding)
 
     def assume(self, encoding: str) -> None:
-        """Take the code page that the file declares, unless the user has named an encoding.
+        """Use the encoding that the file declares, unless the user has named one.
 
-        Bytes outweigh the label, which an editor leaves as it was when it saves as UTF-8.
+        The declaration is ignored if the bytes are clearly UTF-8, because editors do not update it
+        when they save a file as UTF-8.
         """
         if not encodings.has_utf8_letters(self.head):
             self.stated_encoding = self.stated_encoding or encoding
@@ -138,48 +160,51 @@ class InputFile:
         return extension(self.name)
 
     def error(self, message: str | Message, line: int | None = None) -> InputError:
-        """On one line of bounded length, whatever it quotes from the file."""
+        """Return an error about this file. A plain string is shortened to one line."""
         return InputError(
             one_line(message) if isinstance(message, str) else message, self.name, line
         )
 
     @cached_property
     def head(self) -> bytes:
-        """The first bytes, enough to tell the format. A pipe can still be read whole afterwards."""
-        chunks = self._read()
+        """The first bytes, for detecting the format. Even a pipe can still be read whole later."""
+        chunks = self._open_and_read()
         head = next(chunks, b"")
         # A small file is closed at once, as a folder may hold more files than can be open.
-        self._begun = itertools.chain([head], chunks if len(head) == HEAD_BYTES else list(chunks))
+        self._open_chunks = itertools.chain(
+            [head], chunks if len(head) == HEAD_BYTES else list(chunks)
+        )
         return head
 
     @cached_property
     def encoding(self) -> str:
-        """What a byte-order mark says, or else the user, or else the bytes themselves."""
-        if self.stated_encoding:
-            try:
-                b"a".decode(self.stated_encoding, "ignore")
-            except (LookupError, ValueError):
-                cause = Message(
-                    "there is no encoding called {encoding!r}.", encoding=self.stated_encoding
-                )
-                raise self.error(
-                    cause
-                    + Technical(
-                        "Try utf-8, utf-16-le, cp1252 or mac-roman.",
-                        elsewhere=Message("Save it as UTF-8."),
-                    )
-                ) from None
-            return encodings.marked_encoding(self.head) or self.stated_encoding
+        """The encoding from a byte-order mark, or else the stated one, or else the detected one."""
+        if not self.stated_encoding:
+            return self._detect_encoding()
         try:
-            found = encodings.find_encoding(self.head)
+            b"a".decode(self.stated_encoding, "ignore")
+        except (LookupError, ValueError):
+            cause = Message(
+                "there is no encoding called {encoding!r}.", encoding=self.stated_encoding
+            )
+            advice = Technical(
+                "Try utf-8, utf-16-le, cp1252 or mac-roman.", elsewhere=Message("Save it as UTF-8.")
+            )
+            raise self.error(cause + advice) from None
+        return encodings.marked_encoding(self.head) or self.stated_encoding
+
+    def _detect_encoding(self) -> str:
+        """Detect the encoding from the first bytes, and warn if it is only a guess."""
+        try:
+            detected = encodings.find_encoding(self.head)
         except ModuleNotFoundError:  # The detector has no wheels for the newest Pythons.
             advice = Technical(
                 "Save it as UTF-8, or name its encoding, as in `encoding='cp1252'`.",
                 elsewhere=Message("Save it as UTF-8."),
             )
             raise self.error(Message("this file is not Unicode.") + advice) from None
-        if found is None:
-            if self.suffix in _ARCHIVES:
+        if detected is None:
+            if self.suffix in _UNSUPPORTED_ARCHIVES:
                 raise self.error("only .zip and .gz are unpacked. Unpack this one first.")
             if self.is_collection:
                 raise self.error("this is not a text file. Save it as plain text (.txt).")
@@ -188,26 +213,26 @@ class InputFile:
                 elsewhere=Message("If it is, save it as UTF-8."),
             )
             raise self.error(Message("this is not a text file.") + advice)
-        if not found.startswith("utf"):
+        if not detected.startswith("utf"):
             if choose := code_page_chooser.get():
-                return choose(self, found)
+                return choose(self, detected)
             note = Message(
                 "{file} is not Unicode and was read as {encoding}.",
                 file=self.name,
-                encoding=found,
+                encoding=detected,
             )
             advice = Technical(
                 "If letters look wrong, use `encoding=`.",
                 elsewhere=Message("If letters look wrong, save it as UTF-8 and add it again."),
             )
             notes.warning(note + advice)
-        return found
+        return detected
 
     def preview(self) -> str:
-        """The start of the text, for telling formats apart. Its last line may be cut short."""
-        return mended(self._start())
+        """Return the start of the text, for detecting its format. The last line may be partial."""
+        return mended(self._decoded_head())
 
-    def _start(self) -> str:
+    def _decoded_head(self) -> str:
         return self.head[: MB // 4].decode(self.encoding, errors="ignore")
 
     def read_bytes(self, limit: int = MAX_BYTES) -> bytes:
@@ -217,43 +242,50 @@ class InputFile:
         return "".join(self.blocks(MAX_BYTES))
 
     def blocks(self, limit: int | None = None, *, verbatim: bool = False) -> Iterator[str]:
-        """The text in blocks of whole lines, with ``\\n`` line ends and no byte-order marks.
+        """Yield the text in blocks of whole lines, with ``\\n`` line ends and no byte-order marks.
 
-        ``verbatim`` leaves both as they are, for making a copy.
+        With ``verbatim``, line ends and marks are left as they are, for making an exact copy. A
+        file of more than ``limit`` bytes raises an error.
         """
         decoder = codecs.getincrementaldecoder(self.encoding)()
         is_guess = not self.stated_encoding and not self.encoding.startswith("utf")
-        cr = _lines_end_in_cr(self._start())
-        line, rest = 1, ""
+        ends_in_cr = _lines_end_in_cr(self._decoded_head())
+        line = 1
+        rest = ""  # The incomplete last line of the previous chunk.
+        # The empty chunk at the end flushes the decoder and the last line.
         for chunk in itertools.chain(self._chunks(limit), [b""]):
             # The guess was made from the head alone, and UTF-8 may follow it.
-            if is_guess and (before := encodings.first_utf8_word(chunk)) is not None:
-                raise self.error(_MIXED, line + before)
+            if is_guess and (lines_before := encodings.first_utf8_word(chunk)) is not None:
+                raise self.error(_MIXED_ENCODINGS, line + lines_before)
             try:
                 text = rest + decoder.decode(chunk, final=not chunk)
             except UnicodeError as error:
                 valid = getattr(error, "object", b"")[: getattr(error, "start", 0)]
-                line += mended(rest + valid.decode(self.encoding, "ignore"), cr).count("\n")
-                raise self.error(self._invalid(chunk), line) from None
+                line += mended(rest + valid.decode(self.encoding, "ignore"), ends_in_cr).count("\n")
+                raise self.error(self._decoding_error(chunk), line) from None
             if "\0" in text:
-                line += mended(text[: text.index("\0")], cr).count("\n")
+                line += mended(text[: text.index("\0")], ends_in_cr).count("\n")
                 raise self.error("this is not text. The file may be damaged.", line)
             # A CR at the end may be only the start of a line end.
-            line_ends = "\r\n" if cr else "\n"
+            line_ends = "\r\n" if ends_in_cr else "\n"
             end = max(map(text.rstrip("\r").rfind, line_ends)) + 1 if chunk else len(text)
-            block, rest = text[:end], text[end:]
-            lines = mended(block, cr)
-            line += lines.count("\n")
-            if len(rest) > MAX_LINE:
+            block = text[:end]
+            rest = text[end:]
+            normalised = mended(block, ends_in_cr)
+            line += normalised.count("\n")
+            if len(rest) > MAX_LINE_LENGTH:
                 raise self.error(
-                    Message("a line may hold at most {limit} MB.", limit=MAX_LINE // MB), line
+                    Message("a line may hold at most {limit} MB.", limit=MAX_LINE_LENGTH // MB),
+                    line,
                 )
-            if block := block if verbatim else lines:
+            if not verbatim:
+                block = normalised
+            if block:
                 yield block
 
-    def _invalid(self, chunk: bytes) -> Message:
+    def _decoding_error(self, chunk: bytes) -> Message:
         if self.encoding == "utf-8" and any(map(encodings.has_utf8_letters, (self.head, chunk))):
-            return _MIXED
+            return _MIXED_ENCODINGS
         advice = Technical(
             "Name the right encoding with `encoding=`.", elsewhere=Message("Save it as UTF-8.")
         )
@@ -266,35 +298,36 @@ class InputFile:
 
     @cached_property
     def members(self) -> dict[str, "InputFile"]:
-        """The files of a folder or zip by their paths inside it, without clutter."""
+        """The files of a folder or zip by their inner paths, without hidden and backup files."""
         if self.folder is not None:
             paths = [path for path in self.folder.rglob("*") if path.is_file()]
-            found = {
+            files = {
                 path.relative_to(self.folder).as_posix(): InputFile.at(path, self.stated_encoding)
                 for path in paths
             }
         else:
-            archive = self._archive()
-            found = {
-                name: InputFile(
-                    f"{self.name}/{name}", partial(archive.open, entry), self.stated_encoding
-                )
-                for entry in archive.infolist()
+            archive = self._open_zip()
+            files = {}
+            for entry in archive.infolist():
                 # PowerShell writes a zip's paths with backslashes.
-                if not (name := entry.filename.replace("\\", "/").removeprefix("./")).endswith("/")
-            }
-        if len(found) > MAX_MEMBERS:
+                name = entry.filename.replace("\\", "/").removeprefix("./")
+                if not name.endswith("/"):
+                    opener = partial(archive.open, entry)
+                    files[name] = InputFile(f"{self.name}/{name}", opener, self.stated_encoding)
+        if len(files) > MAX_MEMBERS:
             raise self.error(Message("this holds more than {limit:,} files.", limit=MAX_MEMBERS))
-        self.clutter = sorted(filter(is_clutter, found))
-        return {name: found[name] for name in sorted(found) if not is_clutter(name)}
+        self.clutter = sorted(filter(is_clutter, files))
+        return {name: files[name] for name in sorted(files) if not is_clutter(name)}
 
-    def _archive(self) -> zipfile.ZipFile:
+    def _open_zip(self) -> zipfile.ZipFile:
+        """Open the file as a zip, and reject it if it is damaged, too large or encrypted."""
         data = self.read_bytes()
-        # Kept because a pipe cannot be read twice, and spreadsheets are opened again by others.
+        # The bytes are kept, because a pipe cannot be read twice and spreadsheet libraries open the
+        # file again.
         self._opener = lambda: io.BufferedReader(io.BytesIO(data))
         try:
             archive = zipfile.ZipFile(io.BytesIO(data))
-        except (*DAMAGE, NotImplementedError, ValueError):
+        except (*_DECOMPRESSION_ERRORS, NotImplementedError, ValueError):
             raise self.error("this zip is damaged or cut short. Copy it again.") from None
         size = sum(entry.file_size for entry in archive.infolist())
         if size > min(MAX_BYTES, max(HARMLESS_BYTES, MAX_RATIO * len(data))):
@@ -306,7 +339,9 @@ class InputFile:
         return archive
 
     def _chunks(self, limit: int | None) -> Iterator[bytes]:
-        chunks, self._begun = self._begun or self._read(), None
+        """Yield all the bytes in chunks, and raise an error after ``limit`` bytes."""
+        chunks = self._open_chunks or self._open_and_read()
+        self._open_chunks = None
         size = 0
         for chunk in chunks:
             size += len(chunk)
@@ -317,19 +352,24 @@ class InputFile:
             if chunk:
                 yield chunk
 
-    def _read(self) -> Iterator[bytes]:
+    def _open_and_read(self) -> Iterator[bytes]:
+        """Open the file and yield its bytes, unpacked if it is gzipped. The head comes first."""
         try:
             with self._opener() as raw:
                 raw = raw if hasattr(raw, "peek") else io.BufferedReader(raw)
-                stream, packed = raw, None
-                if raw.peek(2)[:2] == b"\x1f\x8b":
-                    packed = _Counted(raw)
-                    stream = gzip.GzipFile(fileobj=packed)
-                yield (head := stream.read(HEAD_BYTES))
+                stream = raw
+                compressed = None
+                if raw.peek(2)[:2] == b"\x1f\x8b":  # The signature of gzip.
+                    compressed = _CountingReader(raw)
+                    stream = gzip.GzipFile(fileobj=compressed)
+                head = stream.read(HEAD_BYTES)
+                yield head
                 if len(head) < HEAD_BYTES:
                     return  # A terminal would wait for a second Ctrl-D.
                 for chunk in iter(partial(stream.read, MB), b""):
-                    if packed and stream.tell() > max(HARMLESS_BYTES, MAX_RATIO * packed.size):
+                    if compressed and stream.tell() > max(
+                        HARMLESS_BYTES, MAX_RATIO * compressed.size
+                    ):
                         raise self.error(
                             Message(
                                 "this unpacks to more than {limit} times its size, which no "
@@ -338,7 +378,7 @@ class InputFile:
                             )
                         )
                     yield chunk
-        except (*DAMAGE, NotImplementedError, ValueError):
+        except (*_DECOMPRESSION_ERRORS, NotImplementedError, ValueError):
             raise self.error("this file is damaged or cut short. Copy it again.") from None
         except OSError as error:
             cause = Message("this is a folder") if self.folder else system_cause(error)

@@ -1,4 +1,7 @@
-"""Writing a file whole or not at all."""
+"""Atomic writing: a file is either written completely, or left as it was.
+
+The data goes to a temporary file in the same folder, which then replaces the target.
+"""
 
 import gzip
 import os
@@ -16,46 +19,50 @@ from baat.storage.inputs import PathLike
 
 @contextmanager
 def atomic_write(path: PathLike, *, name: PathLike | None = None) -> Iterator[BinaryIO]:
-    """A stream that replaces ``path`` only if the block ends well. A ``.gz`` name compresses.
+    """Open a binary stream that replaces ``path`` when the ``with`` block ends without an error.
 
-    ``name`` is what the user knows the file as, if it is to be moved there afterwards.
+    If the name ends in ``.gz``, the data is compressed. ``name`` is the file name to show in
+    errors, for a file that will be moved afterwards.
     """
     if path == "-":
         raise InputError("this cannot go to standard output. Name a file in place of `-`.")
     try:
-        with _replacing(Path(path)) as stream:
+        with _open_replacement(Path(path)) as stream:
             if Path(path).suffix.lower() == ".gz":
                 with gzip.GzipFile("", "wb", 6, stream, mtime=0) as compressed:
                     yield cast(BinaryIO, compressed)
             else:
                 yield stream
     except BrokenPipeError:
-        raise  # Its reader has had enough, which is nobody's mistake.
+        raise  # The reading program, such as `head`, has stopped. That is not the user's error.
     except OSError as error:
-        raise _refusal(name or path, error) from None
+        raise _write_error(name or path, error) from None
 
 
 def save_bytes(path: Path, data: bytes) -> None:
-    """Write a file whole or not at all, making its folder if need be."""
+    """Write a file atomically, and create its folder if it does not exist."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with atomic_write(path) as stream:
         stream.write(data)
 
 
 def check_writable(path: Path) -> None:
-    """Fail now, and not after the work, if ``atomic_write`` plainly could not write here."""
+    """Raise an error if ``path`` clearly cannot be written. Call this before slow work."""
     try:
         if path.exists() and not path.is_file():
             return
-        _check_unprotected(path)
-        if not os.access(_real(path).parent, os.W_OK):
+        _check_not_read_only(path)
+        if not os.access(_real_path(path).parent, os.W_OK):
             raise InputError("this folder is read-only. Write somewhere else.", str(path))
     except OSError as error:
-        raise _refusal(path, error) from None
+        raise _write_error(path, error) from None
 
 
 def check_unused(path: PathLike | None, work: str) -> None:
-    """Refuse to replace a file of a kind that people write their ``work`` in."""
+    """Raise an error if ``path`` is a non-empty file, which may hold work that a person typed.
+
+    ``work`` names that work in the message.
+    """
     if path and Path(path).is_file() and Path(path).stat().st_size:
         raise InputError(
             Technical(
@@ -67,41 +74,46 @@ def check_unused(path: PathLike | None, work: str) -> None:
         )
 
 
-def _refusal(path: PathLike, error: OSError) -> InputError:
+def _write_error(path: PathLike, error: OSError) -> InputError:
     message = Message("cannot be written: {cause}.", cause=system_cause(error))
     if isinstance(error, PermissionError):
         message += Message("If it is open in another program, close it.")
     return InputError(message, str(path))
 
 
-def _check_unprotected(path: Path) -> None:
-    """Replacing a file takes only the right to write in its folder, so its own is looked at."""
+def _check_not_read_only(path: Path) -> None:
+    """Raise an error if the file is read-only or locked.
+
+    Replacing a file needs only permission to write in its folder, so the system does not check
+    this.
+    """
     if path.exists():
         if not path.stat().st_mode & 0o222:
             raise InputError("this file is read-only. Choose another name.", str(path))
         path.open("r+b").close()  # Windows refuses while Excel or Word has it open.
 
 
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # Unlike `resolve`, it bears a link to itself.
+def _real_path(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # Unlike `resolve`, this does not fail on a link loop.
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
+def _open_replacement(path: Path) -> Iterator[BinaryIO]:
+    """Open a temporary file that replaces ``path`` if the ``with`` block succeeds."""
     if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
         with path.open("wb") as stream:
             yield stream
         return
-    _check_unprotected(path)
-    path = _real(path)
-    draft = path.with_name(f".baat-{secrets.token_hex(4)}.tmp")
+    _check_not_read_only(path)
+    path = _real_path(path)
+    temporary = path.with_name(f".baat-{secrets.token_hex(4)}.tmp")
     try:
-        with draft.open("xb") as stream:
+        with temporary.open("xb") as stream:
             if path.exists():
-                shutil.copymode(path, draft)
+                shutil.copymode(path, temporary)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        draft.replace(path)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)

@@ -1,4 +1,9 @@
-"""Normalising, tokenising and splitting sentences."""
+"""Rule-based tokenisation, sentence splitting and spelling normalisation.
+
+A ``Tokeniser`` holds the settings. ``tokens.Scanner`` matches its regular expression,
+``sentences`` finds the sentence boundaries, and ``splitter.Splitter`` then applies the rules for
+apostrophes, hyphens and multiword tokens.
+"""
 
 from baat.text.normalise import fold, plain
 from baat.text.scripts import has_letters, mixed_script_words

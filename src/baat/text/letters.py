@@ -1,4 +1,7 @@
-"""Punctuation marks that a spelling uses as letters or for tone, and where they may stand.
+"""Punctuation marks that an orthography uses as letters or to mark tone.
+
+The user declares them in the tokeniser's ``letters`` setting. Each entry shows a mark and where
+in a word it may occur.
 
 =========  =================================================================
 Entry      The mark is part of a word
@@ -18,14 +21,17 @@ from dataclasses import dataclass
 import regex
 
 MODIFIER_APOSTROPHE = "ʼ"
-"""A letter to Unicode, but people also type it for an apostrophe."""
+"""Unicode classifies U+02BC as a letter, but people also type it as an apostrophe."""
 
 _MARKS = regex.compile(rf"[\p{{P}}\p{{S}}{MODIFIER_APOSTROPHE}]+")
 _TERMINAL = regex.compile(r"\p{Sentence_Terminal}")
 
 
 def entries_of(letters: str | Iterable[str]) -> tuple[str, ...]:
-    """One entry for each mark and place: ``"-= o: e:"`` gives ``("-", "=", "a:")``."""
+    """Normalise the ``letters`` setting to one entry for each mark and position.
+
+    For example, ``"-= o: e:"`` gives ``("-", "=", "a:")``.
+    """
     entries = set()
     for example in (letters if isinstance(letters, str) else " ".join(letters)).split():
         for match in _MARKS.finditer(example):
@@ -36,24 +42,28 @@ def entries_of(letters: str | Iterable[str]) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True)
-class Marks:
-    """The declared marks, by their place in a word."""
+class DeclaredMarks:
+    """The marks that are declared as letters, grouped by where in a word they may occur."""
 
     first: str
+    """The marks that may start a word."""
     inner: str
-    """All of them, since each may stand between two letters."""
+    """The marks that may occur between two letters, which all declared marks may."""
     last: str
+    """The marks that may end a word."""
     last_or_stop: str
-    """At the end of a word, these are letters only if the sentence goes on."""
+    """The marks, such as ``?``, that may end a word but may also end a sentence."""
 
     @classmethod
-    def of(cls, entries: tuple[str, ...]) -> "Marks":
+    def of(cls, entries: tuple[str, ...]) -> "DeclaredMarks":
         marks = sorted({entry.strip("a") for entry in entries})
-        bare = {mark for mark in marks if mark in entries}
-        stops = {mark for mark in bare if _TERMINAL.match(mark) and f"a{mark}" not in entries}
+        anywhere = {mark for mark in marks if mark in entries}
+        stops = {mark for mark in anywhere if _TERMINAL.match(mark) and f"a{mark}" not in entries}
         return cls(
-            first="".join(mark for mark in marks if mark in bare or f"{mark}a" in entries),
+            first="".join(mark for mark in marks if mark in anywhere or f"{mark}a" in entries),
             inner="".join(marks),
-            last="".join(mark for mark in marks if mark in bare - stops or f"a{mark}" in entries),
+            last="".join(
+                mark for mark in marks if mark in anywhere - stops or f"a{mark}" in entries
+            ),
             last_or_stop="".join(sorted(stops)),
         )

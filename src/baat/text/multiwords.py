@@ -1,4 +1,7 @@
-"""Tokens that stand for several words, by a table of rules. The most specific rule wins.
+"""Expanding multiword tokens into their words, as Universal Dependencies does for French ``du``.
+
+A table of rules gives the words. If several rules match a token, the one that is highest in this
+list is used.
 
 =============  ==========  ================================================
 Rule           Words       Applies to
@@ -22,33 +25,50 @@ from operator import eq
 from baat.text.tokeniser import keys_of
 
 STEM = "*"
+"""In a rule, this stands for the rest of the token."""
 
 
 def clue_keys(before: str, key: str, after: str) -> list[str]:
-    """The rules that could match a token between two others, the one that wins last."""
+    """Return the keys of the context rules that could match a token. The last has priority."""
     return [f"[{key}] {after}", f"{before} [{key}]"]
 
 
 class Multiwords:
+    """A table of rules that expand tokens into words.
+
+    The methods take keys, which are forms that ``tokeniser.keys_of`` has normalised.
+    """
+
     def __init__(self, rules: Mapping[str, str]) -> None:
         self.rules = rules
-        clues = [rule.split(" ") for rule in rules if " " in rule]
-        self.ambiguous = {part[1:-1] for clue in clues for part in clue if part.startswith("[")}
-        self.sizes = sorted({len(rule) - 1 for rule in rules if STEM in rule}, reverse=True)
-        self.endings = {rule[1:][-2:] for rule in rules if rule.startswith(STEM)}
-        self.starts = {rule[:-1][:2] for rule in rules if rule.endswith(STEM)}
+        context_rules = [rule.split(" ") for rule in rules if " " in rule]
+        self.ambiguous = {
+            part[1:-1] for parts in context_rules for part in parts if part.startswith("[")
+        }
+        """The tokens whose words depend on a neighbouring token."""
+        self.affix_lengths = sorted({len(rule) - 1 for rule in rules if STEM in rule}, reverse=True)
+        self.suffix_ends = {rule[1:][-2:] for rule in rules if rule.startswith(STEM)}
+        self.prefix_starts = {rule[:-1][:2] for rule in rules if rule.endswith(STEM)}
 
     def __call__(self, forms: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
-        """The place and the words of each form that, out of context, is several."""
-        for place, key in enumerate(keys_of(forms) if self.rules else ()):
-            if self.may_split(key) and " " in (words := self.words(key)):
-                yield place, spell(words, forms[place])
+        """Yield the index and the words of each form that is several words, ignoring context."""
+        if not self.rules:
+            return
+        for index, key in enumerate(keys_of(forms)):
+            if self.may_split(key):
+                words = self.words(key)
+                if " " in words:
+                    yield index, restore_spelling(words, forms[index])
 
     def may_split(self, key: str) -> bool:
-        """A quick test that rules out most tokens by their first and last two letters."""
-        endings, starts = self.endings, self.starts
-        ends = key[-2:] in endings or key[-1:] in endings
-        return ends or key[:2] in starts or key[:1] in starts or key in self.rules
+        """Return False for most tokens that no rule matches, from their first and last letters."""
+        return (
+            key[-2:] in self.suffix_ends
+            or key[-1:] in self.suffix_ends
+            or key[:2] in self.prefix_starts
+            or key[:1] in self.prefix_starts
+            or key in self.rules
+        )
 
     def words(self, key: str) -> str:
         """The words of a token, with spaces between them."""
@@ -56,7 +76,9 @@ class Multiwords:
             return key
         if key in self.rules:
             return self.rules[key]
-        for size in filter(len(key).__gt__, self.sizes):
+        for size in self.affix_lengths:
+            if size >= len(key):
+                continue
             if words := self.rules.get(STEM + key[-size:]):
                 return words.replace(STEM, key[:-size])
             if words := self.rules.get(key[:size] + STEM):
@@ -64,35 +86,42 @@ class Multiwords:
         return key
 
     def in_context(self, before: str, key: str, after: str) -> str | None:
-        """The words of a token, if a neighbour decides them."""
-        return next(filter(None, map(self.rules.get, clue_keys(before, key, after)[::-1])), None)
+        """Return the words of a token if a rule matches it with a neighbour, or else None."""
+        for rule in reversed(clue_keys(before, key, after)):
+            if words := self.rules.get(rule):
+                return words
+        return None
 
 
-def spell(words: str, token: str) -> list[str]:
-    """A token's words in its own case, and with its own apostrophes."""
+def restore_spelling(words: str, token: str) -> list[str]:
+    """Split a rule's ``words``, and give them the case and apostrophes that ``token`` has.
+
+    Letters that the words share with the start and end of the token are copied from the token.
+    """
     key = keys_of([token])[0]
     if key == token:
         return words.split(" ")
-    composed, letters = unicodedata.normalize("NFC", token), words.replace(" ", "")
-    start = _shared(key, letters)
-    end = _shared(key[start:][::-1], letters[start:][::-1])
-    changed = letters[start : len(letters) - end]
+    composed = unicodedata.normalize("NFC", token)
+    letters = words.replace(" ", "")
+    prefix = common_prefix_length(key, letters)
+    suffix = common_prefix_length(key[prefix:][::-1], letters[prefix:][::-1])
+    middle = letters[prefix : len(letters) - suffix]
     if token.isupper() and sum(map(str.isupper, token)) > 1:
-        changed = "".join(letter.upper()[0] for letter in changed)
-    elif token[0].isupper() and not start:
-        changed = changed[:1].title()[:1] + changed[1:]
-    spelt = iter(composed[:start] + changed + composed[len(key) - end :])
-    parts = "".join(letter if letter == " " else next(spelt) for letter in words).split(" ")
-    return _cut_like(token, parts) if letters == key and composed != token else parts
+        middle = "".join(letter.upper()[0] for letter in middle)
+    elif token[0].isupper() and not prefix:
+        middle = middle[:1].title()[:1] + middle[1:]
+    respelled = iter(composed[:prefix] + middle + composed[len(key) - suffix :])
+    parts = "".join(letter if letter == " " else next(respelled) for letter in words).split(" ")
+    return _split_like(token, parts) if letters == key and composed != token else parts
 
 
-def _shared(one: str, other: str) -> int:
-    """How many letters are the same at the start of both."""
+def common_prefix_length(one: str, other: str) -> int:
+    """Return the number of characters that are the same at the start of both strings."""
     return sum(takewhile(bool, map(eq, one, other)))
 
 
-def _cut_like(token: str, parts: list[str]) -> list[str]:
-    """The token cut into these parts, which spell it in another Unicode form."""
+def _split_like(token: str, parts: list[str]) -> list[str]:
+    """Split the token as ``parts`` are split. They spell it in another Unicode form."""
 
     def ends(pieces: Iterable[str]) -> list[int]:
         return [0, *accumulate(len(unicodedata.normalize("NFD", piece)) for piece in pieces)]

@@ -1,7 +1,7 @@
-"""Spellings as they are matched. The user's own text is never changed.
+"""Normalising spellings so that variants of a word match. The user's own text is never changed.
 
-Each function takes many words at once: one call over a joined string beats a call per word.
-Saved models depend on these folds, so changing one changes the model format.
+The functions take many words at once, because one call on a joined string is faster than a call
+for each word. Saved models depend on these mappings, so changing one changes the model format.
 """
 
 import re
@@ -10,8 +10,9 @@ from collections.abc import Sequence
 
 APOSTROPHES = "'’‘ʼʻʽʹ`´′ꞌꞋ"
 
-# What people type when their keyboard lacks the letter. The folds apply in every script: within
-# Greek or Hebrew they merge no two words, so there is no need to ask what script a word is in.
+# Look-alike characters that people type when their keyboard lacks a letter. They are replaced in
+# every script. In Greek or Hebrew this never makes two different words equal, so the script of a
+# word need not be checked.
 _LOOK_ALIKES = {"ε": "ɛ", "є": "ɛ", "ԑ": "ɛ", "η": "ŋ", "כ": "ɔ", "ↄ": "ɔ", "ͻ": "ɔ"}
 _LOOK_ALIKES |= {"ð": "ɖ", "đ": "ɖ", "ǝ": "ə", "ә": "ə", "\u0329": "\u0323"}
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\u061c\u0640\u202a\u202b\u202c\u2066\u2067\u2068\u2069"
@@ -21,30 +22,35 @@ _FOLDS = (
     | dict.fromkeys("‐‑", "-")
     | dict.fromkeys(_INVISIBLE, "")
 )
-_FOLDED = re.compile(f"[{''.join(_FOLDS)}]")
+_FOLDABLE = re.compile(f"[{''.join(_FOLDS)}]")
 
 _PLAIN_LETTERS = dict(zip("ɛɔŋɓɗɖƙƴəɩʊʋƒɣɲıɨʉ", "eonbddkyeiuvfgniiu", strict=True))
-# Accents, tone marks, and Hebrew and Arabic points. The marks of Indic scripts are vowels: kept.
-_MARKS = "\u0300-\u036f\u1dc0-\u1dff\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670"
-_MARKED = re.compile(f"[{_MARKS}]+")
+# Accents, tone marks, and Hebrew and Arabic vowel points. The marks of Indic scripts are not
+# listed, because they are vowels that are always written.
+_DIACRITICS = "\u0300-\u036f\u1dc0-\u1dff\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670"
+_DIACRITIC_RUN = re.compile(f"[{_DIACRITICS}]+")
 
 
 def fold(words: Sequence[str]) -> list[str]:
-    """Merge ways of typing one word: case, Unicode form, apostrophes and look-alike letters."""
+    """Normalise case, Unicode form, apostrophes, hyphens and look-alike letters.
+
+    This extends Unicode case folding: ``fold(["L’Ami"])`` gives ``["l'ami"]``.
+    """
     text = unicodedata.normalize("NFD", "\0".join(words).lower()).replace("i\u0307", "i")
-    text = _FOLDED.sub(lambda match: _FOLDS[match[0]], text)
-    return _split(text, words)
+    text = _FOLDABLE.sub(lambda match: _FOLDS[match[0]], text)
+    return _split_words(text, words)
 
 
 def plain(folded: Sequence[str]) -> list[str]:
-    """Folded words as typed in a hurry: no accents or tone marks, and ``e`` for ``ɛ``."""
-    text = _MARKED.sub("", unicodedata.normalize("NFD", "\0".join(folded)))
+    """Remove diacritics from folded words, and replace special letters, such as ``ɛ`` by ``e``."""
+    text = _DIACRITIC_RUN.sub("", unicodedata.normalize("NFD", "\0".join(folded)))
     for letter, substitute in (_PLAIN_LETTERS | {"ٱ": "ا"}).items():
         text = text.replace(letter, substitute)
-    return _split(text, folded)
+    return _split_words(text, folded)
 
 
-def _split(text: str, words: Sequence[str]) -> list[str]:
+def _split_words(text: str, words: Sequence[str]) -> list[str]:
+    """Split the text at U+0000, which joined the ``words``, and return the parts in NFC."""
     parts = unicodedata.normalize("NFC", text).split("\0") if words else []
     if len(parts) != len(words):
         raise ValueError("a word may not hold the character U+0000")
@@ -52,5 +58,5 @@ def _split(text: str, words: Sequence[str]) -> list[str]:
 
 
 def length_of(text: str) -> int:
-    """The number of characters, which does not depend on how accents are encoded."""
+    """Return the number of characters in NFC, so that the encoding of accents does not matter."""
     return len(unicodedata.normalize("NFC", text.strip()))

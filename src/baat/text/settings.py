@@ -1,4 +1,4 @@
-"""The tokeniser that a user's settings describe."""
+"""Building a tokeniser from the options that a user gives."""
 
 import os
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from baat.storage import InputFile, PathLike
 from baat.text.tokeniser import Tokeniser
 
 Letters = str | Sequence[str]
-"""Marks that are letters or tone, such as ``"= :"``."""
+"""Punctuation marks that are used as letters or to mark tone, such as ``"= :"``."""
 Abbreviations = Sequence[str] | PathLike | None
 """Words to keep whole, or the path of a list of them."""
 
@@ -20,7 +20,10 @@ def tokeniser_of(
     letters: Letters = (),
     abbreviations: Abbreviations = (),
 ) -> Tokeniser:
-    """``base``, such as a tagger's tokeniser, with the user's settings added."""
+    """Return ``base``, such as a tagger's tokeniser, with the user's settings added.
+
+    In a file of abbreviations, white space separates the words and ``#`` starts a comment line.
+    """
     if isinstance(abbreviations, str | os.PathLike):
         lines = InputFile.at(abbreviations).read_text().splitlines()
         abbreviations = [word for line in lines if line[:1] != "#" for word in line.split()]

@@ -1,4 +1,4 @@
-"""What a token's spelling says about its part in a sentence, as bits."""
+"""The shape of a token: bit flags for the properties that matter in sentence splitting."""
 
 from functools import lru_cache
 
@@ -6,13 +6,21 @@ import regex
 
 from baat.text.tokeniser import APOSTROPHES
 
-WORD, LOWER, UPPER, NUMBER, STOP, DOT, PAUSE, QUOTE, OPENING, CLOSING, APOSTROPHE = (
-    1 << bit for bit in range(11)
-)
+WORD = 1 << 0
+LOWER = 1 << 1  # A word that starts with a lower-case letter.
+UPPER = 1 << 2  # A word that starts with a capital.
+NUMBER = 1 << 3
+STOP = 1 << 4  # Punctuation that can end a sentence.
+DOT = 1 << 5  # A stop that also occurs inside words and numbers.
+PAUSE = 1 << 6  # A comma, semicolon or colon.
+QUOTE = 1 << 7
+OPENING = 1 << 8  # An opening bracket or quotation mark, or a dash.
+CLOSING = 1 << 9  # A closing bracket or quotation mark.
+APOSTROPHE = 1 << 10
 
 # Commas of Myanmar, Balinese and Javanese. Unicode lists them as sentence terminals.
 _COMMAS = "\u104a\u1b5e\ua9c8"
-_MARKS = {
+_PUNCTUATION_PATTERNS = {
     STOP: regex.compile(rf"(?![{_COMMAS}])[\p{{Sentence_Terminal}}…។៕།\u037e]|::|፡፡"),
     # These also stand inside words and numbers, so they end a sentence only before a space.
     DOT: regex.compile(r"[.!?…]|::"),
@@ -26,19 +34,22 @@ _MARKS = {
 
 
 def shape_of(form: str) -> int:
+    """Return the flags that apply to a token, combined into one integer."""
     first = form[:1]
     if first.isalpha():
-        # Georgian letters count as lower case, yet no sentence begins with a capital.
-        lower = first.islower() and first.title() != first
-        return WORD | (LOWER if lower else UPPER if first.istitle() else 0)
+        # Georgian letters are lower case in Unicode, but have no capitals to start a sentence.
+        if first.islower() and first.title() != first:
+            return WORD | LOWER
+        return WORD | UPPER if first.istitle() else WORD
     return NUMBER if first.isdigit() else _shape_of_mark(form[:2])
 
 
 @lru_cache(4096)
 def _shape_of_mark(start: str) -> int:
+    """Return the shape of a token that starts with a mark, from its first two characters."""
     if start[1:].isalpha():
         return WORD
-    return sum(shape for shape, pattern in _MARKS.items() if pattern.match(start))
+    return sum(shape for shape, pattern in _PUNCTUATION_PATTERNS.items() if pattern.match(start))
 
 
 def is_stop(form: str) -> bool:

@@ -1,4 +1,8 @@
-"""What counts as a word: a language's conventions, and the pattern that follows from them."""
+"""``Tokeniser``: the settings that say what a token is, and the regular expression built from
+them.
+
+The constants below are parts of that expression, in the syntax of the ``regex`` library.
+"""
 
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -8,16 +12,20 @@ from typing import Any, Literal, get_args
 
 import regex
 
-from baat.text.letters import MODIFIER_APOSTROPHE, Marks, entries_of
+from baat.text.letters import MODIFIER_APOSTROPHE, DeclaredMarks, entries_of
 
 Joint = Literal["whole", "left", "right", "apart"]
-"""Where a mark between letters goes: ``l'ami``, ``l' ami``, ``l 'ami`` or ``l ' ami``."""
+"""How a word is split at a mark between letters.
+
+In order, the values give ``l'ami``, ``l' ami``, ``l 'ami`` and ``l ' ami``.
+"""
 
 # The apostrophes that Unicode calls letters (ʼ ʻ ꞌ) are not here. See ``Tokeniser.straighten``.
 APOSTROPHES = "'’‘`´′"
 HYPHENS = "-‐‑"
 
-# Besides letters, this has tone letters, the modifier colon and the marks of Armenian vowels.
+# Besides letters, this Unicode property covers tone letters, the modifier colon and the marks that
+# Armenian writes on vowels.
 _WORD_FORMING = r"\p{Word_Break=ALetter}"
 # Private-use characters are the letters of older fonts.
 _LETTERS = rf"\p{{L}}\p{{M}}\p{{N}}\p{{Co}}{_WORD_FORMING}"
@@ -25,60 +33,72 @@ ALPHABETIC = rf"[\p{{L}}\p{{M}}\p{{Co}}{_WORD_FORMING}]"
 _INVISIBLE = r"\p{Bidi_Control}\u00ad\u180e\u200c\u200d\u2060\ufeff"
 _BLANKS = rf"\s\p{{Cc}}\u200b{_INVISIBLE}"
 LETTER = f"[{_LETTERS}]"
-_RUN = f"{LETTER}[{_LETTERS}{_INVISIBLE}]*+"
-_INITIAL = r"\p{L}\p{M}*"
-_APOSTROPHE, _HYPHEN = f"[{APOSTROPHES}]{{1,2}}", f"[{HYPHENS}]"
+_LETTER_RUN = f"{LETTER}[{_LETTERS}{_INVISIBLE}]*+"
+_LETTER_WITH_MARKS = r"\p{L}\p{M}*"
+_APOSTROPHE = f"[{APOSTROPHES}]{{1,2}}"
+_HYPHEN = f"[{HYPHENS}]"
 MARK = f"{_APOSTROPHE}(?:{_HYPHEN})?|{_HYPHEN}(?:{_APOSTROPHE})?"
-"""What may join two runs of letters, and may be where a corpus cuts them."""
+"""An apostrophe or hyphen between letters, where some tokenisers split the word."""
+# The characters that join two runs of letters into one token.
 _JOINERS = [
     MARK,
-    "[_·״՟]",
-    r"(?<=\d)[.,:/٫٬](?=\d)",
-    r"\u202f(?=\p{Mongolian})(?<=[\p{Mongolian}\p{M}]\u202f)",
-    r'"(?=\p{Hebrew})(?<=\p{Hebrew}")',
-    r"\.(?=(?:com|org|net|edu|gov|info)\b)",
+    "[_·״՟]",  # Underscore, middle dot, and the abbreviation marks of Hebrew and Armenian.
+    r"(?<=\d)[.,:/٫٬](?=\d)",  # In numbers, times and dates.
+    r"\u202f(?=\p{Mongolian})(?<=[\p{Mongolian}\p{M}]\u202f)",  # Before a Mongolian suffix.
+    r'"(?=\p{Hebrew})(?<=\p{Hebrew}")',  # In a Hebrew acronym.
+    r"\.(?=(?:com|org|net|edu|gov|info)\b)",  # In a domain name.
 ]
 INITIAL = r"(?:\p{Lu}\p{M}*|[B-DF-HJ-NP-TV-Z][b-df-hj-np-tvxz]{1,3})"
-"""One capital, or a capitalised word with no vowel: a dot after it ends no sentence."""
+"""One capital, or a capitalised word with no vowel. A dot after it does not end a sentence."""
 _HASHTAG = rf"\p{{L}}[{_LETTERS}_]*"
 _ADDRESSES = [
     r"""(?:https?://|ftp://|www\.)(?:\([^\s()]*\)|[^\s()<>"«»“”])+(?<![.,;:!?'’\]…])""",
     r"\w[\w.+-]{0,63}+@\w[\w-]*+(?:\.\w[\w-]*+)+",
 ]
-_DOTTED = [
-    rf"(?:(?:\p{{Lu}}\p{{Ll}}\.(?=\p{{Lu}}\.)|{_INITIAL}\.)){{1,9}}{_INITIAL}(?!{LETTER})\.?",
+"""Web addresses and email addresses."""
+_ABBREVIATIONS = [
+    rf"(?:(?:\p{{Lu}}\p{{Ll}}\.(?=\p{{Lu}}\.)|{_LETTER_WITH_MARKS}\.)){{1,9}}{_LETTER_WITH_MARKS}(?!{LETTER})\.?",
     rf"{INITIAL}\.(?!\.)",
 ]
-_MARKS = ["[.!?…]+", "-+", "``", "''", "::", "፡፡", r"(?=\p{So})\X", rf"[^{_BLANKS}]\p{{M}}*"]
+"""Abbreviations that are recognised by their form, such as ``U.S.A.``, ``J.`` and ``Dr.``."""
+_PUNCTUATION = ["[.!?…]+", "-+", "``", "''", "::", "፡፡", r"(?=\p{So})\X", rf"[^{_BLANKS}]\p{{M}}*"]
+"""Marks of several characters, then an emoji, and then any other single character."""
 # Between two words, the Ethiopic word space is a space. Elsewhere it is a colon.
 _SPACE = rf"(?:(?! )[{_BLANKS}]|(?<=[\w።])፡(?=\w))*"
-# White space as Python has it, and U+0000, which no word may hold.
-_GAPS = r"\s\x00\x1c-\x1f"
-_GIVEN_WORD = rf"[^{_GAPS}]+(?:[\u00a0\u202f]+[^{_GAPS}]+)*"
+# The characters that Python treats as white space, and U+0000, which no word may contain.
+_WHITE_SPACE = r"\s\x00\x1c-\x1f"
+_PRETOKENIZED_WORD = rf"[^{_WHITE_SPACE}]+(?:[\u00a0\u202f]+[^{_WHITE_SPACE}]+)*"
 
 
 @dataclass(frozen=True)
 class Tokeniser:
-    """How text is cut into words. Every model stores the one it was trained with."""
+    """The settings for splitting text into words. Every model stores the ones it was trained with.
+
+    For example, ``Tokeniser(apostrophe="left")`` splits ``l'ami`` into ``l'`` and ``ami``.
+    """
 
     pretokenized: bool = False
-    """Each line is a sentence, and spaces alone separate its words."""
+    """Whether the text is already tokenised, with a sentence on each line and spaces between
+    words.
+    """
     abbreviations: tuple[str, ...] = ()
-    """Words to keep whole, in any case. One that is all letters stands for itself with a dot."""
+    """Words to keep whole, in upper or lower case. A dot is added to any that has only letters."""
     apostrophe: Joint = "whole"
+    """How a word is split at an apostrophe. See ``Joint``."""
     hyphen: Joint = "whole"
+    """How a word is split at a hyphen."""
     joints: Mapping[str, Joint] = field(default_factory=dict, hash=False)
-    """Exceptions to those two, for a word (``aujourd'hui``) or an affix (``il-``, ``-ci``)."""
+    """Exceptions to those two settings, for a word (``aujourd'hui``) or an affix (``il-``)."""
     initials: bool = True
     """Whether an initial keeps its dot."""
     stops: Mapping[str, bool] = field(default_factory=dict, hash=False)
     """Whether a mark ends a sentence, where that differs from what Unicode says."""
     multiwords: Mapping[str, str] = field(default_factory=dict, hash=False)
-    """Tokens and their words, in the notation of ``baat.text.multiwords``."""
+    """Rules that expand tokens into words, in the notation of ``baat.text.multiwords``."""
     ranges: bool = True
-    """Whether those words stay one multiword token, or become tokens of their own."""
+    """Whether those words form a multiword token (a range in CoNLL-U), or separate tokens."""
     letters: str | Sequence[str] = ()
-    """Marks that are letters or tone, such as ``"- = a:"``. See ``baat.text.letters``."""
+    """Marks that are letters or mark tone, such as ``"- = a:"``. See ``baat.text.letters``."""
 
     def __post_init__(self) -> None:
         if not {self.apostrophe, self.hyphen, *self.joints.values()} <= set(get_args(Joint)):
@@ -88,46 +108,63 @@ class Tokeniser:
         object.__setattr__(self, "letters", entries_of(self.letters))
 
     def including(self, other: "Tokeniser") -> "Tokeniser":
-        """This tokeniser, with the abbreviations and letters of another too."""
+        """Return a copy of this tokeniser that also has another's abbreviations and letters."""
         abbreviations = self.abbreviations + other.abbreviations
         return replace(self, abbreviations=abbreviations, letters=(*self.letters, *other.letters))
 
     def state(self) -> dict[str, Any]:
+        """Return the settings as JSON values, for saving in a model."""
         lists = {"abbreviations": list(self.abbreviations), "letters": list(self.letters)}
         return asdict(self) | lists
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> "Tokeniser":
+        """Rebuild a tokeniser from the result of ``state``."""
         tokeniser = cls(**state)
         if "letters" in state or MODIFIER_APOSTROPHE not in str(state):
             return tokeniser
 
-        # A model from before that setting. Its gold had ʼ as a letter, and its rules spell it so.
-        def folded(rules: Mapping[str, Any]) -> dict[str, Any]:
+        # This model was saved before the ``letters`` setting existed. It was trained with ʼ as a
+        # letter, so that is declared now, and its rules are converted to the current keys.
+        def as_keys(rules: Mapping[str, Any]) -> dict[str, Any]:
             return dict(zip(keys_of(list(rules)), keys_of(list(rules.values())), strict=True))
 
-        joints, multiwords = folded(tokeniser.joints), folded(tokeniser.multiwords)
+        joints, multiwords = as_keys(tokeniser.joints), as_keys(tokeniser.multiwords)
         return replace(tokeniser, letters=MODIFIER_APOSTROPHE, joints=joints, multiwords=multiwords)
 
     @cached_property
-    def marks(self) -> Marks:
-        return Marks.of(() if self.pretokenized else tuple(self.letters))
+    def marks(self) -> DeclaredMarks:
+        """The marks of the ``letters`` setting, grouped by their position in a word."""
+        return DeclaredMarks.of(() if self.pretokenized else tuple(self.letters))
 
     @cached_property
-    def _straightens(self) -> bool:
-        cuts = self.apostrophe != "whole" or any("'" in rule for rule in self.joints)
-        return cuts and not self.pretokenized and MODIFIER_APOSTROPHE not in self.marks.inner
+    def _treats_modifier_as_apostrophe(self) -> bool:
+        splits_at_apostrophes = self.apostrophe != "whole" or any(
+            "'" in rule for rule in self.joints
+        )
+        return (
+            splits_at_apostrophes
+            and not self.pretokenized
+            and MODIFIER_APOSTROPHE not in self.marks.inner
+        )
 
     def straighten(self, text: str) -> str:
-        """The text as the rules see it. If apostrophes cut words, ``ʼ`` is one unless declared."""
-        return text.replace(MODIFIER_APOSTROPHE, "'") if self._straightens else text
+        """Replace the modifier letter ``ʼ`` by ``'``, so that the apostrophe rules apply to it.
+
+        This is done only if the tokeniser splits at apostrophes, and ``ʼ`` is not declared as a
+        letter.
+        """
+        return (
+            text.replace(MODIFIER_APOSTROPHE, "'") if self._treats_modifier_as_apostrophe else text
+        )
 
     @cached_property
     def word(self) -> str:
         """The pattern of a word: runs of letters, and the marks that join them."""
-        run, marks = _RUN, self.marks
+        run = _LETTER_RUN
+        marks = self.marks
         if marks.inner:
-            # A declared mark belongs to a word only beside a letter, so "12:" and "-5" are cut.
+            # A declared mark is part of a word only next to a letter, so "12:" and "-5" are split.
             first = f"{_one_of(marks.first)}{{1,3}}(?={ALPHABETIC})"
             inner = f"(?<={ALPHABETIC}){_one_of(marks.inner)}{{1,3}}(?={ALPHABETIC})"
             last = f"{_one_of(marks.last)}|{_one_of(marks.last_or_stop)}(?=[.,;:!?])"
@@ -136,31 +173,39 @@ class Tokeniser:
         return f"{run}(?:(?:{'|'.join(_JOINERS)}){run})*"
 
     @cached_property
-    def listed(self) -> frozenset[str]:
-        """The abbreviations as they are written."""
+    def abbreviation_spellings(self) -> frozenset[str]:
+        """The abbreviations with their dots, in both Unicode forms (NFC and NFD)."""
         return frozenset(
-            unicodedata.normalize(form, f"{word}." if regex.fullmatch(_RUN, word) else word)
+            unicodedata.normalize(form, f"{word}." if regex.fullmatch(_LETTER_RUN, word) else word)
             for word in self.abbreviations
             for form in ("NFC", "NFD")
         )
 
     @cached_property
     def pattern(self) -> "regex.Pattern[str]":
-        """Matches a token, if one comes next, and the spacing after it up to one plain space."""
+        """The regular expression that matches one token and the spacing after it, as two groups.
+
+        The token may be empty. The spacing ends at the first ordinary space.
+        """
         if self.pretokenized:
-            return regex.compile(rf"(?s)(?=.)({_GIVEN_WORD}|)((?:(?! )[{_GAPS}])* ?)")
-        longest_first = sorted(map(regex.escape, self.listed), key=len, reverse=True)
-        # "U.S." must not cut "U.S.A." short, nor "ng'" "ng'ombe".
+            return regex.compile(rf"(?s)(?=.)({_PRETOKENIZED_WORD}|)((?:(?! )[{_WHITE_SPACE}])* ?)")
+        longest_first = sorted(
+            map(regex.escape, self.abbreviation_spellings), key=len, reverse=True
+        )
         marks = self.marks
-        more = f"(?:{MARK})?{LETTER}"
+        # A listed abbreviation must not match only the start of a word, as "U.S." would in
+        # "U.S.A." and "ng'" in "ng'ombe".
+        word_continues = f"(?:{MARK})?{LETTER}"
         if marks.inner:
-            more += f"|{_one_of(marks.inner)}{{1,3}}{ALPHABETIC}|{_one_of(marks.last)}"
-        ending = rf"(?:(?<=\.)(?!{_INITIAL}\.)|(?!{more}))"
-        known = [f"(?i:{'|'.join(longest_first)}){ending}"] * bool(self.listed)
-        # Most chunks are bare words, which need not be tried against every other shape.
-        bare = rf"{_RUN}(?={_one_of(',;', without=marks.last)}?\s? )"
+            word_continues += f"|{_one_of(marks.inner)}{{1,3}}{ALPHABETIC}|{_one_of(marks.last)}"
+        ending = rf"(?:(?<=\.)(?!{_LETTER_WITH_MARKS}\.)|(?!{word_continues}))"
+        listed = [f"(?i:{'|'.join(longest_first)}){ending}"] if longest_first else []
+        # Most tokens are plain words before a space. For speed, that case is tried first.
+        plain_word = rf"{_LETTER_RUN}(?={_one_of(',;', without=marks.last)}?\s? )"
         hashtag = _one_of("@#", without=marks.first) + _HASHTAG
-        token = "|".join([bare, *known, *_ADDRESSES, hashtag, *_DOTTED, self.word, *_MARKS])
+        token = "|".join(
+            [plain_word, *listed, *_ADDRESSES, hashtag, *_ABBREVIATIONS, self.word, *_PUNCTUATION]
+        )
         return regex.compile(f"(?s)(?=.)({token}|)({_SPACE} ?)")
 
 
@@ -171,9 +216,10 @@ def _one_of(marks: str, without: str = "") -> str:
 
 
 def keys_of(forms: Sequence[str]) -> list[str]:
-    """Forms as conventions know them: composed, in lower case, with one apostrophe and hyphen.
+    """Normalise forms for looking up rules: NFC, lower case, and one apostrophe and one hyphen.
 
-    Unlike ``fold`` this keeps a letter for each letter, so that words can be spelt from a key.
+    Unlike ``fold``, this keeps the number of characters, so that a position in the key is also a
+    position in the NFC form.
     """
     text = unicodedata.normalize("NFC", "\0".join(forms)).replace("İ", "i").lower()
     for marks in APOSTROPHES + MODIFIER_APOSTROPHE, HYPHENS:

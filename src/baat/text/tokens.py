@@ -1,4 +1,8 @@
-"""Text as arrays of tokens. Each distinct chunk between spaces meets the pattern only once."""
+"""Tokens as NumPy arrays, and the scanner that produces them from text.
+
+For speed, the text is first split at spaces into chunks. The tokeniser's regular expression runs
+only once on each distinct chunk, and the result is cached.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,15 +18,17 @@ from baat.text.shapes import PAUSE, STOP, UPPER, WORD, shape_of
 from baat.text.tokeniser import Tokeniser
 
 
-class Strings:
-    """A growing table that numbers strings as they are first seen."""
+class StringTable:
+    """A table that gives each distinct string an integer id, in order of first appearance."""
 
     def __init__(self) -> None:
         self.values: list[str] = []
         self._index: defaultdict[str, int] = defaultdict(count().__next__)
 
     def number(self, strings: Sequence[str]) -> NDArray[np.int32]:
+        """Return the id of each string, and add the new strings to the table."""
         ids = np.fromiter(map(self._index.__getitem__, strings), np.int32, len(strings))
+        # A dict keeps its order, so the strings that were just added are its last keys.
         new = list(islice(reversed(self._index), len(self._index) - len(self.values)))
         self.values += reversed(new)
         return ids
@@ -30,116 +36,163 @@ class Strings:
 
 @dataclass(frozen=True)
 class Tokens:
-    """Token ``i`` is ``forms.values[form_ids[i]]``, and likewise the spacing after it."""
+    """A sequence of tokens, stored as arrays with one element for each token.
 
-    forms: Strings
-    spaces: Strings
+    Token ``i`` is ``forms.values[form_ids[i]]``, and the spacing after it is
+    ``spaces.values[space_ids[i]]``. ``shapes`` holds the flags of ``baat.text.shapes``.
+    """
+
+    forms: StringTable
+    spaces: StringTable
     form_ids: NDArray[np.int32]
     space_ids: NDArray[np.int32]
     shapes: NDArray[np.uint16]
     starts: NDArray[np.int64]
-    """Where each token begins in the text."""
+    """The character offset of each token in the text."""
     wholes: NDArray[np.int32] | None = None
-    """Once tokens are split into words: a multiword token's form at its first word, -1 at its
-    others, and elsewhere 0, the empty form."""
+    """The multiword tokens, if any tokens have been expanded into words.
+
+    The first word of such a token has the token's form id, and its other words have -1. All other
+    words have 0, the id of the empty form.
+    """
 
     def __len__(self) -> int:
         return len(self.form_ids)
 
     def take(self, chosen: NDArray[Any] | slice) -> "Tokens":
-        ids = self.form_ids[chosen], self.space_ids[chosen]
-        return Tokens(self.forms, self.spaces, *ids, self.shapes[chosen], self.starts[chosen])
+        """Return the tokens that an index array or a slice selects."""
+        return Tokens(
+            self.forms,
+            self.spaces,
+            self.form_ids[chosen],
+            self.space_ids[chosen],
+            self.shapes[chosen],
+            self.starts[chosen],
+        )
 
-    def are(self, shape: int) -> NDArray[np.bool_]:
+    def has_shape(self, shape: int) -> NDArray[np.bool_]:
+        """Return whether each token has any of the flags in ``shape``."""
         return (self.shapes & np.uint16(shape)) != 0
 
     def attach(self, leading: NDArray[np.intp], trailing: NDArray[np.intp]) -> "Tokens":
         """Join the ``leading`` marks to the next token, and the ``trailing`` to the one before."""
-        forms, spaces, values = self.form_ids.copy(), self.space_ids.copy(), self.forms.values
+        form_ids = self.form_ids.copy()
+        space_ids = self.space_ids.copy()
+        values = self.forms.values
         for marks, side in (leading, 1), (trailing, -1):
             words = marks + side
-            left, right = forms[np.minimum(marks, words)], forms[np.maximum(marks, words)]
-            keys, inverse = np.unique(left.astype(np.int64) << 32 | right, return_inverse=True)
-            spellings = [values[key >> 32] + values[key & 0xFFFFFFFF] for key in keys.tolist()]
-            forms[words] = self.forms.number(spellings)[inverse]
-            spaces[words] = spaces[np.maximum(marks, words)]
-        whole = Tokens(self.forms, self.spaces, forms, spaces, self.shapes, self.starts)
-        return whole.take(np.delete(np.arange(len(self)), np.append(leading, trailing)))
+            left, right = form_ids[np.minimum(marks, words)], form_ids[np.maximum(marks, words)]
+            # Each pair of ids is packed into one integer, so that it is spelled only once.
+            pairs, inverse = np.unique(left.astype(np.int64) << 32 | right, return_inverse=True)
+            spellings = [values[pair >> 32] + values[pair & 0xFFFFFFFF] for pair in pairs.tolist()]
+            form_ids[words] = self.forms.number(spellings)[inverse]
+            space_ids[words] = space_ids[np.maximum(marks, words)]
+        joined = Tokens(self.forms, self.spaces, form_ids, space_ids, self.shapes, self.starts)
+        return joined.take(np.delete(np.arange(len(self)), np.append(leading, trailing)))
 
 
 Sentences = tuple[Tokens, NDArray[np.int64]]
-"""Tokens, and the offsets at which their sentences begin and end."""
+"""Tokens and sentence offsets. Sentence ``s`` is ``offsets[s]`` up to ``offsets[s + 1]``."""
 
 
 class Scanner:
-    """Cuts texts into tokens, remembering the chunks that it has seen."""
+    """Splits texts into tokens, and caches the tokens of each chunk that it has seen."""
 
     def __init__(self, tokeniser: Tokeniser) -> None:
-        self.tokeniser, self.stops = tokeniser, tokeniser.stops
-        self.chunks, self.forms, self.spaces = Strings(), Strings(), Strings()
-        self.forms.number([""])
-        # Chunk c is entries bounds[c] to bounds[c + 1]. Form 0 marks an entry of spacing alone.
+        self.tokeniser = tokeniser
+        self.chunks = StringTable()
+        self.forms = StringTable()
+        self.spaces = StringTable()
+        self.forms.number([""])  # The empty form has id 0.
+        self.entries = np.zeros((3, 0), np.int32)
+        """A column for each match of the pattern in a chunk: form id, space id and total length.
+
+        An entry with form id 0 is spacing without a token.
+        """
         self.bounds = np.zeros(1, np.int64)
-        self.entries = np.zeros((3, 0), np.int32)  # (form, space, characters) by entry
-        self.shapes = np.zeros(0, np.uint16)  # By form.
+        """Chunk ``c`` has the entries from ``bounds[c]`` up to ``bounds[c + 1]``."""
+        self.shapes = np.zeros(0, np.uint16)
+        """The shape of each form, by form id."""
 
     def scan(self, text: str) -> Tokens:
-        chunks = self.chunks.number(text.replace("\n", "\n ").split(" "))
-        self._learn(self.chunks.values[len(self.bounds) - 1 :])
-        sizes = np.diff(self.bounds)[chunks]
-        entries = np.repeat(self.bounds[1:][chunks] - np.cumsum(sizes), sizes)
+        """Return the tokens of a text."""
+        # A space is added after each line break, so that a chunk also ends there.
+        chunk_ids = self.chunks.number(text.replace("\n", "\n ").split(" "))
+        self._cache_chunks(self.chunks.values[len(self.bounds) - 1 :])
+        # Concatenate the ranges of entries of all the chunks.
+        sizes = np.diff(self.bounds)[chunk_ids]
+        entries = np.repeat(self.bounds[1:][chunk_ids] - np.cumsum(sizes), sizes)
         entries += np.arange(len(entries))
-        forms, spaces, widths = (row[entries] for row in self.entries)
-        starts = np.cumsum(widths, dtype=np.int64) - widths
-        kept = np.flatnonzero(forms)
-        forms, spaces, starts = forms[kept], spaces[kept], starts[kept]
+        forms, spaces, lengths = (row[entries] for row in self.entries)
+        starts = np.cumsum(lengths, dtype=np.int64) - lengths
+        token_entries = np.flatnonzero(forms)
+        forms, spaces, starts = forms[token_entries], spaces[token_entries], starts[token_entries]
 
-        # Spacing that runs on past its chunk, and the last of all, is copied from the text.
-        uneven = np.flatnonzero(np.diff(kept, append=-1) != 1)
-        ends = np.append(starts[1:], len(text))[uneven]
-        places = zip(forms[uneven].tolist(), starts[uneven].tolist(), ends.tolist(), strict=True)
-        gaps = [text[start + len(self.forms.values[form]) : end] for form, start, end in places]
-        spaces[uneven] = self.spaces.number(gaps)
+        # The spacing after a token may continue into the next chunk. In that case, and after the
+        # last token, it is copied from the text.
+        irregular = np.flatnonzero(np.diff(token_entries, append=-1) != 1)
+        ends = np.append(starts[1:], len(text))[irregular]
+        spans = zip(
+            forms[irregular].tolist(), starts[irregular].tolist(), ends.tolist(), strict=True
+        )
+        gaps = [text[start + len(self.forms.values[form]) : end] for form, start, end in spans]
+        spaces[irregular] = self.spaces.number(gaps)
         tokens = Tokens(self.forms, self.spaces, forms, spaces, self.shapes[forms], starts)
-        return self._with_last_letters(tokens) if self.tokeniser.marks.last_or_stop else tokens
+        return self._attach_final_marks(tokens) if self.tokeniser.marks.last_or_stop else tokens
 
-    def _with_last_letters(self, tokens: Tokens) -> Tokens:
-        """Give a declared ``?`` or ``!`` to its word if the line goes on without a capital."""
+    def _attach_final_marks(self, tokens: Tokens) -> Tokens:
+        """Join a declared ``?`` or ``!`` to its word if the line continues without a capital."""
         declared = self.forms.number(list(self.tokeniser.marks.last_or_stop))
         marks = np.flatnonzero(np.isin(tokens.form_ids[1:-1], declared)) + 1
-        tight = tokens.space_ids[marks - 1] == self.spaces.number([""])[0]
+        touches_previous = tokens.space_ids[marks - 1] == self.spaces.number([""])[0]
         ends_line = np.array(["\n" in gap for gap in self.spaces.values])[tokens.space_ids[marks]]
-        is_word = tokens.are(WORD)
-        goes_on = is_word[marks + 1] & ~tokens.are(UPPER)[marks + 1] & ~ends_line
+        is_word = tokens.has_shape(WORD)
+        line_continues = is_word[marks + 1] & ~tokens.has_shape(UPPER)[marks + 1] & ~ends_line
         return tokens.attach(
-            leading=marks[:0], trailing=marks[tight & is_word[marks - 1] & goes_on]
+            leading=marks[:0],
+            trailing=marks[touches_previous & is_word[marks - 1] & line_continues],
         )
 
-    def _learn(self, chunks: list[str]) -> None:
+    def _cache_chunks(self, chunks: list[str]) -> None:
+        """Run the pattern on new chunks, and append the matches to ``entries`` and ``bounds``."""
         text = " ".join([*chunks, ""])
-        straight = self.tokeniser.straighten(text)
-        found = self.tokeniser.pattern.findall(straight)
-        forms, gaps = list(map(itemgetter(0), found)), Strings()
-        if straight != text:  # Words keep the apostrophes that were typed.
-            starts = accumulate((len(form) + len(gap) for form, gap in found), initial=0)
-            forms = [text[at : at + len(form)] for form, at in zip(forms, starts, strict=False)]
-        gap_ids = gaps.number(list(map(itemgetter(1), found)))
-        spaces = [gap.replace("\n ", "\n") for gap in gaps.values]
-        last = np.array([gap.endswith(" ") for gap in gaps.values], np.bool_)[gap_ids]
-        widths = _lengths(forms) + _lengths(spaces)[gap_ids]
-        entries = np.stack([self.forms.number(forms), self.spaces.number(spaces)[gap_ids], widths])
-        self.bounds = np.append(self.bounds, self.bounds[-1] + np.flatnonzero(last) + 1)
-        self.entries = np.hstack([self.entries, entries])
-        new = self.forms.values[len(self.shapes) :]
-        judged = new if straight == text else list(map(self.tokeniser.straighten, new))
-        if first := self.tokeniser.marks.first:  # A word has the shape of its first true letter.
-            judged = [
-                rest if (rest := form.lstrip(first))[:1].isalpha() else form for form in judged
+        straightened = self.tokeniser.straighten(text)
+        matches = self.tokeniser.pattern.findall(straightened)
+        forms = list(map(itemgetter(0), matches))
+        if straightened != text:  # Words keep the apostrophes that were typed.
+            starts = accumulate((len(form) + len(gap) for form, gap in matches), initial=0)
+            forms = [
+                text[start : start + len(form)] for form, start in zip(forms, starts, strict=False)
             ]
-        shapes = np.fromiter(map(shape_of, judged), np.uint16)
-        for mark in self.stops.keys() & new if self.stops else ():
-            shape = shape_of(mark)
-            shapes[new.index(mark)] = shape & ~PAUSE | STOP if self.stops[mark] else shape & ~STOP
+        gaps = StringTable()
+        gap_ids = gaps.number(list(map(itemgetter(1), matches)))
+        # Remove the space that ``scan`` added after each line break.
+        spaces = [gap.replace("\n ", "\n") for gap in gaps.values]
+        ends_chunk = np.array([gap.endswith(" ") for gap in gaps.values], np.bool_)[gap_ids]
+        lengths = _lengths(forms) + _lengths(spaces)[gap_ids]
+        entries = np.stack([self.forms.number(forms), self.spaces.number(spaces)[gap_ids], lengths])
+        self.bounds = np.append(self.bounds, self.bounds[-1] + np.flatnonzero(ends_chunk) + 1)
+        self.entries = np.hstack([self.entries, entries])
+        self._cache_shapes(straighten=straightened != text)
+
+    def _cache_shapes(self, straighten: bool) -> None:
+        """Append the shapes of the new forms to ``shapes``."""
+        new_forms = self.forms.values[len(self.shapes) :]
+        spellings = list(map(self.tokeniser.straighten, new_forms)) if straighten else new_forms
+        if initial_marks := self.tokeniser.marks.first:
+            # A word that starts with a declared mark gets the shape of its first letter.
+            stripped = [form.lstrip(initial_marks) for form in spellings]
+            spellings = [
+                rest if rest[:1].isalpha() else form
+                for form, rest in zip(spellings, stripped, strict=True)
+            ]
+        shapes = np.fromiter(map(shape_of, spellings), np.uint16)
+        # The tokeniser's own list of stops overrides Unicode.
+        if stops := self.tokeniser.stops:
+            for mark in stops.keys() & new_forms:
+                shape = shape_of(mark)
+                index = new_forms.index(mark)
+                shapes[index] = (shape & ~PAUSE) | STOP if stops[mark] else shape & ~STOP
         self.shapes = np.append(self.shapes, shapes)
 
 

@@ -1,4 +1,4 @@
-"""Bibles as people hold them, read into a corpus with one sentence for each verse."""
+"""Readers and writers of Bible formats. A Bible is a corpus with one sentence for each verse."""
 
 from baat.formats.bibles.reading import detect, read_bible
 

@@ -1,4 +1,7 @@
-"""The marks that a Paratext project's language settings, in an LDML file, count as letters."""
+"""Reading which punctuation marks a Paratext project uses as letters.
+
+Paratext stores its language settings in LDML, Unicode's Locale Data Markup Language.
+"""
 
 import re
 import sys
@@ -13,16 +16,23 @@ from baat.text.tokeniser import APOSTROPHES
 
 _CHARACTER = r"\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}|\\.|[^\s{}]"
 _ITEM = re.compile(rf"\{{((?:\\.|[^\\{{}}])*)\}}|({_CHARACTER})(?:-({_CHARACTER}))?")
-_LONGEST_RANGE = 0x100  # Longer ones list the letters of a script.
+"""One item of a Unicode set: a string in braces, a character, or a range of characters."""
+_LONGEST_RANGE = 0x100
+"""Longer ranges are skipped, because they list the letters of a script and not punctuation."""
 # Apostrophes and hyphens between letters need no setting, and other dashes join no words.
 _NOT_MEDIAL = regex.compile(rf"[\p{{Pd}}{APOSTROPHES}ʼ]")
 
 
 def letters_in(file: InputFile) -> tuple[str, ...]:
-    """From the alphabet, the non-standard diacritics and the word-medial punctuation."""
-    anywhere, medial = list[str](), list[str]()
+    """Return the word-forming marks, in the notation of ``baat.text.letters``.
+
+    They come from the alphabet, the non-standard diacritics and the word-medial punctuation.
+    """
+    anywhere: list[str] = []
+    medial: list[str] = []
     for element in xml.parse(file).iter():
-        name, kind = re.split("[}:]", str(element.tag))[-1], element.get("type")
+        name = re.split("[}:]", str(element.tag))[-1]  # Without the namespace.
+        kind = element.get("type")
         if name == "exemplarCharacters" and kind in (None, "diacritics"):
             anywhere += _members(element.text or "")
         elif name == "exemplarCharacters" and kind == "wordFormingPunctuation":
@@ -45,4 +55,8 @@ def _members(unicode_set: str) -> Iterator[str]:
 
 
 def _unescaped(character: str) -> str:
-    return chr(min(int(character[2:], 16), sys.maxunicode)) if character[2:] else character[-1]
+    """Return the character that is written as itself, after a backslash, or as a code point."""
+    hex_digits = character[2:]
+    if hex_digits:
+        return chr(min(int(hex_digits, 16), sys.maxunicode))
+    return character[-1]

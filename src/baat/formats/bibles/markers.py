@@ -1,4 +1,4 @@
-"""What each USFM marker means for verse text. USX and USFX use the same names."""
+"""The role of each USFM marker: verse text, heading or note. USX and USFX use the same names."""
 
 from baat.formats.bibles.markup import Role
 
@@ -17,17 +17,18 @@ _ROLES = {marker: role for role, markers in _MARKERS.items() for marker in marke
 _ROLES["s5"] = Role.BLOCK
 
 SHORT_HEADINGS = frozenset(["s", "ms", "r", "sr", "mr", "sp", "qa"])
-"""Those that may interrupt a verse, and that are written on one line."""
+"""The markers of headings that may interrupt a verse and are written on one line."""
 
-_PARTS = {"f": "fr fq fqa fk fl fw fp fv ft fdc", "x": "xo xop xk xq xta xot xnt xdc"}
-NOTE_OF = {part: note for note, parts in _PARTS.items() for part in parts.split()}
-"""The markers that belong inside a footnote or a cross-reference, with the marker of that note."""
+_NOTE_PARTS = {"f": "fr fq fqa fk fl fw fp fv ft fdc", "x": "xo xop xk xq xta xot xnt xdc"}
+NOTE_MARKERS = {part: note for note, parts in _NOTE_PARTS.items() for part in parts.split()}
+"""Maps each marker that belongs inside a footnote or cross-reference to that note's marker."""
 
 
 def role_of(marker: str) -> Role | None:
-    """The role of ``q``, ``q2``, ``tc1-2`` or ``qt-s``; None if running text has no such marker."""
+    """Return the role of a marker such as ``q``, ``q2`` or ``qt-s``, or None if it is unknown."""
     return _ROLES.get(marker) or _ROLES.get(without_level(marker))
 
 
 def without_level(marker: str) -> str:
+    """Remove a marker's number and suffix: ``q2`` gives ``q``, and ``qt-s`` gives ``qt``."""
     return marker.partition("-")[0].rstrip("0123456789")

@@ -1,4 +1,8 @@
-"""What the marked-up formats share: running text is cut into verses at the marks between them."""
+"""The parts that the readers of USFM and of XML Bibles share.
+
+In these formats, markers show where books, chapters and verses start. Each reader reports its
+markers and text to a ``VerseBuilder``, which collects the text of each verse.
+"""
 
 import re
 from collections.abc import Callable
@@ -12,142 +16,172 @@ from baat.messages import Message, at_line
 from baat.storage import InputFile
 from baat.text import has_letters
 
-_NOTE = "\0"
-# A note often stands in for the space between two words, but not after an opening mark.
+_NOTE_PLACEHOLDER = "\0"
+# A note often replaces the space between two words, so a space is put there. No space is needed
+# after an opening quotation mark, a bracket or a dash.
 _NOTE_BETWEEN_WORDS = re.compile(r"""\0(?<=[^\s\0“‘«‹„(\[¿¡'’"—–-]\0)\0*(?=\w)""")
 _LETTER = re.compile(r"[^\W\d_]")
 _VERSE_NUMBERS = re.compile(VERSE_NUMBERS)
 
 
 class Role(Enum):
-    """What a piece of markup means for the text in it."""
+    """How the text inside a marker or an XML element is treated."""
 
     INLINE = auto()
-    """Verse text, which may be part of a word."""
+    """Verse text that may be part of a word, so no space is added around it."""
     BLOCK = auto()
-    """Verse text that starts and ends between words."""
+    """Verse text, such as a paragraph, that is separated from its neighbours by a space."""
     NOTE = auto()
-    """Not verse text; it interrupts a line."""
+    """A footnote or similar insertion in a line. Its text is left out."""
     HEADING = auto()
-    """Not verse text; it is a paragraph of its own."""
+    """A title or similar paragraph. Its text is left out."""
     VERSE = auto()
-    """The whole of a verse."""
+    """An element that contains exactly one verse."""
 
 
-class Cutter:
-    """Takes a file's marks and text in order. Text outside any verse is left out, with a note."""
+class VerseBuilder:
+    """Builds verses from the markers and text of a file, which it receives in order.
+
+    Text outside any verse is left out, with a warning. The reader keeps ``line`` up to date, so
+    that messages name the right line.
+    """
 
     def __init__(self, file: InputFile) -> None:
         self.file = file
         self.line = 1
         self._book: int | None = None
-        self._name = ""
+        """None before the first book, and 0 in a book whose text is skipped."""
+        self._book_name = ""
         self._chapter: int | None = None
         self._verses: list[tuple[Verse, list[str]]] = []
         self._text: list[str] = []
-        self._problems: dict[Message, list[Message]] = {}
+        """The pieces of the current text. Inside a verse, this list is also in ``_verses``."""
+        self._warnings: dict[Message, list[Message]] = {}
 
     @property
-    def count(self) -> int:
-        """How many verses have started."""
+    def verse_count(self) -> int:
+        """The number of verses that have been started."""
         return len(self._verses)
 
     @property
     def in_verse(self) -> bool:
         return bool(self._verses) and self._verses[-1][1] is self._text
 
-    def book(self, book: int | None, name: str) -> None:
+    def start_book(self, book: int | None, name: str) -> None:
         """Start a book. None stands for front matter, a glossary or a book that we do not know."""
-        self.end()
-        self._book, self._name = book or 0, name
+        self.end_verse()
+        self._book = book or 0
+        self._book_name = name
+        # Books of one chapter often have no chapter marker.
         self._chapter = 1 if CHAPTERS.get(self._book) == 1 else None
 
-    def chapter(self, number: str) -> None:
-        self.end()
+    def start_chapter(self, number: str) -> None:
+        self.end_verse()
         if self._book != 0 and not (number.isdecimal() and len(number) < 4):
             raise self.file.error(
                 Message("{number!r} is not a chapter number.", number=number[:20]), self.line
             )
         self._chapter = int(number) if self._book else None
 
-    def verse(self, numbers: str) -> None:
+    def start_verse(self, numbers: str) -> None:
+        """Start a verse of the current chapter. ``numbers`` looks like ``5``, ``5a`` or ``5-7``."""
         if self._book is None:
             raise self.file.error(r"no book is named before this verse, as by \id MAT.", self.line)
         match = _VERSE_NUMBERS.match(numbers.strip())
         if not self._book:
-            self.problem(
+            self.add_warning(
                 Message(
                     "{name!r} is no book of the Bible; its verses were left out.",
-                    name=self._name[:20],
+                    name=self._book_name[:20],
                 )
             )
         elif self._chapter is None:
             raise self.file.error("this verse comes before any chapter number.", self.line)
         elif not match:
-            self.problem(Message("a verse has no number; its text stays with the verse before."))
-            self.add(" ")
+            self.add_warning(
+                Message("a verse has no number; its text stays with the verse before.")
+            )
+            self.add_text(" ")
         else:
-            first, last = (reference(self._book, self._chapter, n) for n in verse_range(match[0]))
-            self.start(first, last, has_letters(match[0]))
+            first_number, last_number = verse_range(match[0])
+            first = reference(self._book, self._chapter, first_number)
+            last = reference(self._book, self._chapter, last_number)
+            self.start_span(first, last, has_letters(match[0]))
 
-    def start(self, first: int, last: int, part: bool = False) -> None:
-        self.end()
+    def start_span(self, first: int, last: int, part: bool = False) -> None:
+        """Start a verse or verse bridge, given its first and last reference."""
+        self.end_verse()
         self._verses.append((Verse(first, last, "", self.file.name, self.line, part), self._text))
 
-    def end(self) -> None:
-        # Before the first chapter come titles and credits. Some formats mark nothing but verses.
-        begun = self._verses if self._book is None else self._chapter
-        if begun and not self.in_verse and _LETTER.search("".join(self._text)):
-            self.problem(Message("text that is in no verse was left out."))
+    def end_verse(self) -> None:
+        """End the current verse. If there is none, drop the text since the last one."""
+        # Titles and credits before the first chapter need no warning. Some formats have no book or
+        # chapter markers, and there the main text begins at the first verse.
+        in_main_text = self._verses if self._book is None else self._chapter
+        if in_main_text and not self.in_verse and _LETTER.search("".join(self._text)):
+            self.add_warning(Message("text that is in no verse was left out."))
         self._text = []
 
-    def add(self, text: str) -> None:
+    def add_text(self, text: str) -> None:
         self._text.append(text)
 
     def skip_note(self) -> None:
-        self.add(_NOTE)
+        """Record that a note was left out here, so that a space can replace it if needed."""
+        self.add_text(_NOTE_PLACEHOLDER)
 
-    def problem(self, problem: Message) -> None:
+    def add_warning(self, message: Message) -> None:
+        """Record a warning for the current line. ``finish`` logs each different warning once."""
         place = at_line(self.file.name, self.line)
         if self.in_verse:
             place = self._verses[-1][0]._replace(line=self.line).place
-        self._problems.setdefault(problem, []).append(place)
+        self._warnings.setdefault(message, []).append(place)
 
     def finish(self) -> list[Verse]:
-        self.end()
-        for problem, places in self._problems.items():
-            warn(places, problem)
-        return [
-            verse._replace(text=_NOTE_BETWEEN_WORDS.sub(" ", "".join(text)).replace(_NOTE, ""))
-            for verse, text in self._verses
-        ]
+        """Log the warnings and return the verses."""
+        self.end_verse()
+        for message, places in self._warnings.items():
+            warn(places, message)
+        verses = []
+        for verse, pieces in self._verses:
+            text = _NOTE_BETWEEN_WORDS.sub(" ", "".join(pieces))
+            verses.append(verse._replace(text=text.replace(_NOTE_PLACEHOLDER, "")))
+        return verses
 
 
-def read_xml(file: InputFile, visit: Callable[[xml.Element, Cutter], Role]) -> list[Verse]:
-    """The verses of an XML file. ``visit`` reports an element's marks and returns its role."""
-    cutter = Cutter(file)
-    shown = True
+def read_xml(file: InputFile, visit: Callable[[xml.Element, VerseBuilder], Role]) -> list[Verse]:
+    """Read the verses of an XML file, walking through its elements in document order.
+
+    ``visit`` is specific to the format. It tells the builder if an element starts a book, chapter
+    or verse, and returns the element's role.
+    """
+    builder = VerseBuilder(file)
+    keep_text = True  # False inside a heading.
 
     def walk(element: xml.Element) -> None:
-        nonlocal shown
-        cutter.line = xml.line(element)
-        count = cutter.count
-        role = visit(element, cutter)
+        nonlocal keep_text
+        builder.line = xml.line(element)
+        verses_before = builder.verse_count
+        role = visit(element, builder)
         if role is Role.NOTE:
-            cutter.skip_note()
+            builder.skip_note()
             return
         # A verse may start inside a heading, as the first verse of a psalm does.
-        outer = shown = shown or cutter.count > count
-        shown = shown and role is not Role.HEADING
-        gap = "" if role is Role.INLINE else " "
-        cutter.add(gap + (element.text or "") if shown else "")
+        if builder.verse_count > verses_before:
+            keep_text = True
+        keep_text_outside = keep_text
+        if role is Role.HEADING:
+            keep_text = False
+        separator = "" if role is Role.INLINE else " "
+        if keep_text:
+            builder.add_text(separator + (element.text or ""))
         for child in element:
             walk(child)
-            cutter.add(child.tail or "" if shown else "")
-        shown = shown or outer
-        cutter.add(gap)
+            if keep_text:
+                builder.add_text(child.tail or "")
+        keep_text = keep_text or keep_text_outside
+        builder.add_text(separator)
         if role is Role.VERSE:
-            cutter.end()
+            builder.end_verse()
 
     walk(xml.parse(file))
-    return cutter.finish()
+    return builder.finish()

@@ -1,4 +1,8 @@
-"""OSIS, with verses as containers or between milestones (https://crosswire.org/osis)."""
+"""OSIS, the Open Scripture Information Standard (https://crosswire.org/osis).
+
+A ``verse`` element either contains its text, or is a milestone: an empty element that marks the
+start (``sID``) or the end (``eID``) of the verse.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,8 +11,8 @@ from html import escape
 from baat.corpus import Corpus
 from baat.corpus.books import OSIS_CODES
 from baat.corpus.verses import BOOK, parse
-from baat.formats.bibles.collect import by_book
-from baat.formats.bibles.markup import Cutter, Role
+from baat.formats.bibles.collect import chapters_by_book
+from baat.formats.bibles.markup import Role, VerseBuilder
 from baat.formats.xml import Element
 from baat.messages import Message
 
@@ -19,16 +23,17 @@ _ROLES = (
 )
 
 
-def visit(element: Element, cutter: Cutter) -> Role:
+def visit(element: Element, builder: VerseBuilder) -> Role:
+    """Report an element to the builder, and return its role. See ``markup.read_xml``."""
     if element.tag == "chapter" or (element.tag == "div" and element.get("type") == "book"):
-        cutter.end()
+        builder.end_verse()
     elif element.tag == "verse":
-        cutter.end()
+        builder.end_verse()
         if element.get("eID") is None:
-            _start(element.get("osisID") or element.get("sID", ""), cutter)
+            _start_verse(element.get("osisID") or element.get("sID", ""), builder)
             return Role.INLINE if element.get("sID") or not _has_content(element) else Role.VERSE
     elif element.tag == "q" and not _has_content(element):
-        cutter.add(element.get("marker", ""))
+        builder.add_text(element.get("marker", ""))
     elif element.get("type") in ("colophon", "introduction"):
         return Role.HEADING
     return _ROLES.get(element.tag, Role.INLINE)
@@ -37,7 +42,7 @@ def visit(element: Element, cutter: Cutter) -> Role:
 def write(bible: Corpus) -> Iterator[str]:
     yield '<osis xmlns="http://www.bibletechnologies.net/2003/OSIS/namespace">\n'
     yield '<osisText osisIDWork="Bible" xml:lang="und"><header><work osisWork="Bible"/></header>\n'
-    for book, chapters in by_book(bible):
+    for book, chapters in chapters_by_book(bible):
         yield f'<div type="book" osisID="{OSIS_CODES[book]}">\n'
         for chapter, verses in chapters.items():
             name = f"{OSIS_CODES[book]}.{chapter}"
@@ -54,11 +59,14 @@ def _has_content(element: Element) -> bool:
     return bool(element.text or len(element))
 
 
-def _start(names: str, cutter: Cutter) -> None:
-    """A bridge lists its verses. Each may have a work before it and a part after: KJV:Gen.1.1!a."""
-    spans = [parse(re.sub(r"^.*:|!.*", "", name)) for name in re.split(r"[\s-]+", names.strip())]
+def _start_verse(osis_id: str, builder: VerseBuilder) -> None:
+    """Start the verse that an ``osisID`` names. The id of a verse bridge lists several verses.
+
+    Each may have the name of a work before it and a part after it, as in ``KJV:Gen.1.1!a``.
+    """
+    spans = [parse(re.sub(r"^.*:|!.*", "", name)) for name in re.split(r"[\s-]+", osis_id.strip())]
     verses = [span[0] for span in spans if span]
     if len(verses) < len(spans) or min(verses) // BOOK != max(verses) // BOOK:
-        cutter.problem(Message("this osisID is no verse of the Bible; its text was left out."))
+        builder.add_warning(Message("this osisID is no verse of the Bible; its text was left out."))
     else:
-        cutter.start(min(verses), max(verses), "!" in names)
+        builder.start_span(min(verses), max(verses), "!" in osis_id)

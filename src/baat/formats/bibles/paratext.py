@@ -1,4 +1,7 @@
-"""Paratext projects: USFM files whose names, encoding and versification ``Settings.xml`` gives."""
+"""Paratext projects: folders of USFM files with a ``Settings.xml``.
+
+The settings give the names of the book files, their encoding and their versification.
+"""
 
 import io
 from collections.abc import Mapping
@@ -13,12 +16,14 @@ from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import Tokeniser
 
-_ENGLISH = "4"
+_ENGLISH_VERSIFICATION = "4"
 _ENCODINGS = {"65001": "utf_8", "1200": "utf_16", "28591": "latin_1"}
-_SHORT_ENDING = "2CO 13:12 = 2CO 13:12-13\n2CO 13:13 = 2CO 13:14\n"
+_SHORT_2CO_MAPPING = "2CO 13:12 = 2CO 13:12-13\n2CO 13:13 = 2CO 13:14\n"
+"""Maps 2 Corinthians 13 with 13 verses to the English numbering, which has 14."""
 
 
 def find_settings(members: Mapping[str, InputFile]) -> list[str]:
+    """Return the names of the Paratext settings files among the files of a folder or zip."""
     return [
         name
         for name, member in members.items()
@@ -27,30 +32,35 @@ def find_settings(members: Mapping[str, InputFile]) -> list[str]:
     ]
 
 
-def with_its_letters(given: InputFile, tokeniser: Tokeniser | None = None) -> Tokeniser:
-    """The tokeniser, with the letters that ``given`` declares if it is a Paratext project."""
+def with_its_letters(file: InputFile, tokeniser: Tokeniser | None = None) -> Tokeniser:
+    """If ``file`` is a Paratext project, add the letters that it declares to the tokeniser."""
     tokeniser = tokeniser or Tokeniser()
-    members = given.members if given.is_collection else {}
+    members = file.members if file.is_collection else {}
     paths = {PurePosixPath(name): member for name, member in members.items()}
-    languages = {path: member for path, member in paths.items() if path.suffix.lower() == ".ldml"}
-    if not (languages and (projects := find_settings(members))):
+    ldml_files = {path: member for path, member in paths.items() if path.suffix.lower() == ".ldml"}
+    projects = find_settings(members) if ldml_files else []
+    if not projects:
         return tokeniser
-    top = min(projects, key=lambda name: name.count("/"))
-    beside = [path for path in languages if path.parent == PurePosixPath(top).parent]
-    # The file of an earlier language code may remain. "wo:Latn::" has the file wo-Latn.ldml.
-    code = xml.parse(members[top]).findtext("LanguageIsoCode") or ""
+    settings_name = min(projects, key=lambda name: name.count("/"))
+    in_project = [path for path in ldml_files if path.parent == PurePosixPath(settings_name).parent]
+    # The folder may still have the file of an earlier language code, so the current code is
+    # preferred. The code "wo:Latn::" has the file wo-Latn.ldml.
+    code = xml.parse(members[settings_name]).findtext("LanguageIsoCode") or ""
     stem = "-".join(filter(None, code.strip().lower().split(":")))
-    for path in [path for path in beside if path.stem.lower() == stem] or beside:
-        tokeniser = tokeniser.including(Tokeniser(letters=ldml.letters_in(languages[path])))
+    current = [path for path in in_project if path.stem.lower() == stem]
+    for path in current or in_project:
+        tokeniser = tokeniser.including(Tokeniser(letters=ldml.letters_in(ldml_files[path])))
     return tokeniser
 
 
 def read(members: Mapping[str, InputFile], settings_name: str) -> list[Verse]:
+    """Read the books of the project whose settings file is ``members[settings_name]``."""
     settings = xml.parse(members[settings_name])
     encoding = _encoding(settings, members[settings_name])
     naming = settings.find("Naming")
     ending = settings.findtext("FileNamePostPart") if naming is None else naming.get("PostPart")
-    # Subfolders hold drafts and copies, and other endings are backups.
+    # Subfolders are skipped because they hold drafts and copies. Files with other endings are
+    # backups.
     files = {
         PurePosixPath(name).name.lower(): member
         for name, member in members.items()
@@ -58,24 +68,28 @@ def read(members: Mapping[str, InputFile], settings_name: str) -> list[Verse]:
     }
     books = [file for name, file in files.items() if name.endswith((ending or ".sfm").lower())]
     books = books or [file for name, file in files.items() if name.endswith((".sfm", ".usfm"))]
-    verses = [verse for book in books for verse in usfm.read(_decoded_as(book, encoding))]
-    declared = files["custom.vrs"].read_text() if "custom.vrs" in files else ""
-    english = (settings.findtext("Versification") or _ENGLISH).strip() == _ENGLISH
-    if not english and not any(label(verse.last) == "2CO 13:14" for verse in verses):
-        declared = _SHORT_ENDING + declared
-    return to_english(verses, declared)
+    verses = [verse for book in books for verse in usfm.read(_with_encoding(book, encoding))]
+    mapping_table = files["custom.vrs"].read_text() if "custom.vrs" in files else ""
+    is_english = (
+        settings.findtext("Versification") or _ENGLISH_VERSIFICATION
+    ).strip() == _ENGLISH_VERSIFICATION
+    if not is_english and not any(label(verse.last) == "2CO 13:14" for verse in verses):
+        mapping_table = _SHORT_2CO_MAPPING + mapping_table
+    return to_english(verses, mapping_table)
 
 
 def _encoding(settings: xml.Element, file: InputFile) -> str:
-    page = (settings.findtext("Encoding") or "65001").strip()
-    if not page.isdecimal():
+    """Return Python's name for the Windows code page that the settings give."""
+    code_page = (settings.findtext("Encoding") or "65001").strip()
+    if not code_page.isdecimal():
         raise file.error(
             Message(
-                "the project needs the converter {page!r}. Convert it to Unicode first.", page=page
+                "the project needs the converter {page!r}. Convert it to Unicode first.",
+                page=code_page,
             )
         )
-    return _ENCODINGS.get(page, f"cp{page}")
+    return _ENCODINGS.get(code_page, f"cp{code_page}")
 
 
-def _decoded_as(file: InputFile, encoding: str) -> InputFile:
+def _with_encoding(file: InputFile, encoding: str) -> InputFile:
     return InputFile(file.name, lambda: io.BytesIO(file.read_bytes()), encoding)

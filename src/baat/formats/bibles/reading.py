@@ -1,4 +1,4 @@
-"""Telling Bible formats apart, and reading a file, folder or zip in any of them."""
+"""Detecting the format of a Bible, and reading it from a file, a folder or a zip."""
 
 import re
 from collections.abc import Iterable
@@ -22,30 +22,41 @@ from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import Tokeniser
 
-_ACCEPTED = Message(
+_FORMAT_ADVICE = Message(
     "Give USFM (a file, folder, zip or Paratext project), USX, USFX, OSIS, Zefania or bible-corpus "
     "XML, an eBible verse-per-line file, or a table with references such as MAT 1:1."
 )
-_TYPED = ("docx", "doc", "odt", "rtf")
-"""Translators do type their markers in Word, but not in a PDF or a web page."""
+_WORD_PROCESSOR_FORMATS = ("docx", "doc", "odt", "rtf")
+"""The documents that may hold USFM. Translators type markers in Word, but not in PDF or HTML."""
 
 
 def detect(file: InputFile) -> str | None:
-    """The name of the Bible format that this is in, going by its content, or None."""
+    """Return the name of the Bible format of a file or folder, judged by its content, or None."""
     if not folders.is_folder(file):
         format = recognition.recognised(file, Holds.VERSES)
-        return _name(format) if format else None
+        return _format_name(format) if format else None
     if paratext.find_settings(file.members):
         return "usfm"
-    return next(map(_name, _books(file, folders.contents(file).texts, pairs=False)), None)
+    return next(
+        map(
+            _format_name,
+            _books_by_format(file, folders.contents(file).texts, allow_bilingual=False),
+        ),
+        None,
+    )
 
 
 def read_bible(
     file: InputFile, format: str | None = None, tokeniser: Tokeniser | None = None
 ) -> Corpus:
-    """A corpus with one sentence for each verse or bridge, in canonical order."""
-    stated = registry.find(format, Holds.VERSES) if format else None
-    if format and not stated:
+    """Read a Bible as a corpus with one sentence for each verse or bridge, in canonical order.
+
+    ``file`` is a file, a folder or a zip. ``format`` is a name such as ``usfm``; by default it is
+    detected. ``tokeniser`` splits the verses into words. For example,
+    ``read_bible(InputFile.at("bible.zip"))``.
+    """
+    requested = registry.find(format, Holds.VERSES) if format else None
+    if format and not requested:
         raise InputError(
             Message(
                 "{format!r} is not a Bible format. Use one of: {choices}.",
@@ -53,16 +64,23 @@ def read_bible(
                 choices=registry.names(registry.formats(Holds.VERSES)),
             )
         )
-    given, file = file, folders.opened(file)
-    if format_of(file):  # Translators do type their markers in Word.
+    name = file.name
+    file = folders.opened(file)
+    # Some translators type USFM markers in a word processor.
+    if format_of(file):
         file = as_text(file, "\n")
-    found = _read_folder(file, stated) if folders.is_folder(file) else _read_file(file, stated)
+    verses = (
+        _read_folder(file, requested) if folders.is_folder(file) else _read_file(file, requested)
+    )
     tokeniser = paratext.with_its_letters(file, tokeniser)
-    return from_verses(to_english(found), given.name, tokeniser)
+    return from_verses(to_english(verses), name, tokeniser)
 
 
-def from_verses(found: Iterable[Verse], name: str, tokeniser: Tokeniser | None = None) -> Corpus:
-    verses = collect(found)
+def from_verses(
+    raw_verses: Iterable[Verse], name: str, tokeniser: Tokeniser | None = None
+) -> Corpus:
+    """Clean, sort and tokenise verses, and return them as a corpus called ``name``."""
+    verses = collect(raw_verses)
     if not verses:
         raise InputError("this holds no verse with any text.", name)
     corpus = Corpus.from_lines([verse.text for verse in verses], tokeniser)
@@ -70,113 +88,136 @@ def from_verses(found: Iterable[Verse], name: str, tokeniser: Tokeniser | None =
     return replace(corpus, verses=references, name=name, lines=None)
 
 
-def _name(format: Format) -> str:
-    """A table is ``verses``, since ``tsv`` is also the name of other formats."""
+def _format_name(format: Format) -> str:
+    """Return the name to report. A table is ``verses``, as other formats are also ``tsv``."""
     return next(iter(format.other_names), format.name)
 
 
-def _read_file(file: InputFile, stated: Format | None) -> list[Verse]:
-    if format := stated or recognition.recognised(file, Holds.VERSES):
+def _read_file(file: InputFile, requested: Format | None) -> list[Verse]:
+    if format := requested or recognition.recognised(file, Holds.VERSES):
         return format.reader(file)
     if not file.is_collection and not xml.root_name(file):
-        file.read_text()  # If its bytes are the cause, this says so.
-    raise file.error(Message("this is not a Bible in a known format.") + _ACCEPTED)
+        # If the real problem is the encoding, this raises a more useful error.
+        file.read_text()
+    raise file.error(Message("this is not a Bible in a known format.") + _FORMAT_ADVICE)
 
 
-def _listing(folder: InputFile) -> InputFile | None:
+def _find_vref(folder: InputFile) -> InputFile | None:
     lists = (file for name, file in folder.members.items() if name.endswith(ebible.REFERENCES))
     return next(lists, None)
 
 
-def _books(
-    folder: InputFile, files: dict[str, InputFile], *, pairs: bool = True
+def _books_by_format(
+    folder: InputFile, files: dict[str, InputFile], *, allow_bilingual: bool = True
 ) -> dict[Format, list[InputFile]]:
-    """A folder's Bible files by format, the preferred one first.
+    """Group the Bible files of a folder by format, with the preferred format first.
 
-    Without ``pairs``, a table of verses in two languages does not count.
+    Unless ``allow_bilingual`` is true, tables with verses in two languages are left out.
     """
-    kinds: dict[InputFile, Format | None] = {}
+    formats: dict[InputFile, Format | None] = {}
     for name, file in files.items():
-        with suppress(InputError):  # It is reported with the files that are no books.
-            if format_of(file) in _TYPED:
-                file = _typed(file)
+        # A file that cannot be read is reported later, by ``_check_unread_files``.
+        with suppress(InputError):
+            if format_of(file) in _WORD_PROCESSOR_FORMATS:
+                file = _document_as_text(file)
             if not name.endswith(ebible.REFERENCES) and not folders.is_folder(file):
-                kinds[file] = recognition.recognised(file, Holds.VERSES)
-    lines, tsv = (registry.get(name, Holds.VERSES) for name in ("ebible", "tsv"))
-    texts = [file for file, kind in kinds.items() if file.suffix == ".txt" and not kind]
-    if texts and _listing(folder) and lines not in kinds.values():
-        kinds[max(texts, key=lambda file: len(file.head))] = lines
+                formats[file] = recognition.recognised(file, Holds.VERSES)
+    ebible_format, tsv = (registry.get(name, Holds.VERSES) for name in ("ebible", "tsv"))
+    unrecognised = [
+        file for file, format in formats.items() if file.suffix == ".txt" and not format
+    ]
+    # If the folder has a vref.txt, its largest text file is taken as a verse-per-line Bible.
+    if unrecognised and _find_vref(folder) and ebible_format not in formats.values():
+        formats[max(unrecognised, key=lambda file: len(file.head))] = ebible_format
     # A table comes last: it may be an index, or an export of the other files.
     preferred = sorted(registry.formats(Holds.VERSES), key=lambda format: format is tsv)
-    books = {format: [file for file in kinds if kinds[file] is format] for format in preferred}
-    if not pairs:
+    books = {format: [file for file in formats if formats[file] is format] for format in preferred}
+    if not allow_bilingual:
         books[tsv] = [file for file in books[tsv] if not table.has_translation(file)]
-    return {format: found for format, found in books.items() if found}
+    return {format: book_files for format, book_files in books.items() if book_files}
 
 
-def _typed(document: InputFile) -> InputFile:
-    with warnings_noted():  # They are given if the document is read as a text.
+def _document_as_text(document: InputFile) -> InputFile:
+    # The warnings are hidden here. They are shown if the document is later read as plain text.
+    with warnings_noted():
         return as_text(document, "\n")
 
 
-def _read_folder(folder: InputFile, stated: Format | None) -> list[Verse]:
+def _read_folder(folder: InputFile, requested: Format | None) -> list[Verse]:
+    """Read a Paratext project, or else all the Bible files in a folder or zip."""
     if projects := paratext.find_settings(folder.members):
-        top = min(projects, key=lambda name: name.count("/"))
-        if sum(name.count("/") == top.count("/") for name in projects) > 1:
+        settings_name = min(projects, key=lambda name: name.count("/"))
+        if sum(name.count("/") == settings_name.count("/") for name in projects) > 1:
             raise folder.error("this holds several Paratext projects. Give the folder of one.")
-        return paratext.read(folder.members, top)
+        return paratext.read(folder.members, settings_name)
     files = folders.contents(folder).texts
-    by_format = _books(folder, files)
-    if not by_format or (stated and stated not in by_format):
+    by_format = _books_by_format(folder, files)
+    if not by_format or (requested and requested not in by_format):
         missing = Message("there is no Bible file in here.")
-        if stated:
-            missing = Message("there is no {format} file in here.", format=_name(stated))
-        raise folder.error(missing + _ACCEPTED)
-    first, *others = sorted(by_format, key=lambda format: format is not stated)
-    verses = [verse for book in by_format[first] for verse in _verses(book, first, folder)]
-    repeats = []
-    for format in others:
+        if requested:
+            missing = Message("there is no {format} file in here.", format=_format_name(requested))
+        raise folder.error(missing + _FORMAT_ADVICE)
+    main_format, *other_formats = sorted(by_format, key=lambda format: format is not requested)
+    verses = [
+        verse for book in by_format[main_format] for verse in _read_book(book, main_format, folder)
+    ]
+    duplicate_files = []
+    for format in other_formats:
         # A download often holds the same Bible in several formats. Only new chapters are added.
         chapters = {verse.first // CHAPTER for verse in verses}
         for book in by_format[format]:
-            found = _verses(book, format, folder)
-            new = [verse for verse in found if verse.first // CHAPTER not in chapters]
-            verses += new
-            if len(new) < len(found):
-                repeats.append(book.name)
-    warn(repeats, Message("left out, as the {format} files were read.", format=_name(first)))
-    books = {book.name for found in by_format.values() for book in found}
-    rest = {name: file for name, file in files.items() if file.name not in books}
-    _account_for(rest, verses, {PurePosixPath(name).suffix.lower() for name in books})
+            book_verses = _read_book(book, format, folder)
+            new_verses = [verse for verse in book_verses if verse.first // CHAPTER not in chapters]
+            verses += new_verses
+            if len(new_verses) < len(book_verses):
+                duplicate_files.append(book.name)
+    warn(
+        duplicate_files,
+        Message("left out, as the {format} files were read.", format=_format_name(main_format)),
+    )
+    books = {book.name for book_files in by_format.values() for book in book_files}
+    unread = {name: file for name, file in files.items() if file.name not in books}
+    _check_unread_files(unread, verses, {PurePosixPath(name).suffix.lower() for name in books})
     folders.note_others(folder)
     return verses
 
 
-def _verses(book: InputFile, format: Format, folder: InputFile) -> list[Verse]:
-    return ebible.read(book, _listing(folder)) if format.name == "ebible" else format.reader(book)
+def _read_book(book: InputFile, format: Format, folder: InputFile) -> list[Verse]:
+    return ebible.read(book, _find_vref(folder)) if format.name == "ebible" else format.reader(book)
 
 
-def _account_for(files: dict[str, InputFile], verses: list[Verse], suffixes: set[str]) -> None:
-    """A file that may be a book is an error. A note counts the others."""
-    present = {verse.first // BOOK for verse in verses}
+def _check_unread_files(
+    files: dict[str, InputFile], verses: list[Verse], suffixes: set[str]
+) -> None:
+    """Raise an error if a file without verses seems to be a book, and warn about the others.
+
+    A file seems to be a book if its extension is among ``suffixes``, those of the books that were
+    read, or if it is named after a book that is missing from ``verses``.
+    """
+    books_read = {verse.first // BOOK for verse in verses}
     others = [(name, file) for name, file in files.items() if not name.endswith(ebible.REFERENCES)]
     for name, file in others:
         if not file.is_collection and not format_of(file) and not xml.root_name(file):
             file.read_text()  # A text that cannot be decoded is an error.
         # A preface or a glossary has an \id, and no verses.
-        like_books = file.suffix in suffixes - {".txt", ".xml"} and b"\\id " not in file.head[:99]
-        if like_books or _book_named(name) not in (None, *present):
+        has_book_suffix = (
+            file.suffix in suffixes - {".txt", ".xml"} and b"\\id " not in file.head[:99]
+        )
+        if has_book_suffix or _book_from_file_name(name) not in (None, *books_read):
             cause = Message(
                 "this seems to be a book of the Bible, but no verses were found in it. "
                 "Correct it, or move it out of the folder."
             )
-            raise file.error(cause + _ACCEPTED)
-    warn([file.name for _name, file in others], Message("left out, as it holds no verses."))
+            raise file.error(cause + _FORMAT_ADVICE)
+    warn([file.name for _, file in others], Message("left out, as it holds no verses."))
 
 
-def _book_named(name: str) -> int | None:
-    """The book in a file's name, such as ``Luc.docx``, ``42-LUK.txt`` or ``42LUKwol.txt``."""
+def _book_from_file_name(name: str) -> int | None:
+    """Return the book number for a name such as ``Luc.docx``, ``42-LUK.txt`` or ``42LUKwo.txt``."""
     stem = PurePosixPath(name).name.partition(".")[0]
-    codes = (code for code in re.findall(r"(?=([1-4A-Z][A-Z]{2}))", stem) if code in CODES.values())
-    code = next(codes, "") if re.match(r"\d|[A-Z]{3}(?![A-Z])", stem) else ""
-    return book_number(stem) or book_number(re.sub(r"^\d+[-_ ]+", "", stem)) or book_number(code)
+    code = ""
+    if re.match(r"\d|[A-Z]{3}(?![A-Z])", stem):
+        candidates = re.findall(r"(?=([1-4A-Z][A-Z]{2}))", stem)
+        code = next((candidate for candidate in candidates if candidate in CODES.values()), "")
+    without_number = re.sub(r"^\d+[-_ ]+", "", stem)
+    return book_number(stem) or book_number(without_number) or book_number(code)

@@ -1,4 +1,8 @@
-"""USFM, the backslash markup of Paratext (https://docs.usfm.bible)."""
+"""USFM, the backslash markup of Paratext (https://docs.usfm.bible).
+
+The reader keeps the verse text, and leaves out headings, notes and attributes. It recovers from
+common typing mistakes, such as a footnote that is never closed, and warns about them.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,9 +11,9 @@ from functools import lru_cache
 from baat.corpus import Corpus
 from baat.corpus.books import CODES, NUMBERS
 from baat.corpus.verses import VERSE_NUMBERS
-from baat.formats.bibles.collect import Verse, bridge, by_book
-from baat.formats.bibles.markers import NOTE_OF, SHORT_HEADINGS, role_of, without_level
-from baat.formats.bibles.markup import Cutter, Role
+from baat.formats.bibles.collect import Verse, chapters_by_book, format_verse_numbers
+from baat.formats.bibles.markers import NOTE_MARKERS, SHORT_HEADINGS, role_of, without_level
+from baat.formats.bibles.markup import Role, VerseBuilder
 from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import has_letters
@@ -19,23 +23,27 @@ from baat.text.shapes import CLOSING, PAUSE, STOP, shape_of
 _TOKEN = re.compile(
     r"\\\+?([cv](?=\d)|[A-Za-z][A-Za-z0-9_-]*|(?=\*))(\*?)((?:[^\\]+|\\(?!\+?[A-Za-z*]).?)*+)"
 )
-# A bar starts attributes. It also stands for a click or a full stop in some orthographies.
+# A vertical bar starts attributes, as in |lemma="grace". Some orthographies also use the bar for a
+# click or a full stop, so only complete attributes are removed.
 _NAMED_ATTRIBUTES = re.compile(r"""\|(?<!\\\|)(?:\s*[\w-]+\s*=\s*"[^"\n]*")+[ \t]*""")
-# The last bar of a span or milestone that has a default attribute, with that value and the marker.
+# Matches an attribute without a name, as in \w gracious|grace\w*. The groups are its value and the
+# closing marker.
 _DEFAULT_ATTRIBUTE = re.compile(
     r'\|(?<![\\|]\|)(?![^\\|\n=]*+=\s*")([^\\|\n]*+)(?=\\\+?(w|rb|jmp|ref|k|tl|wl|)\*)'
 )
 _OPENING_MARKER = re.compile(r"\\\+?\w+\s+\Z")
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:-[A-Za-z0-9]+)*\s*")
-_PARAGRAPHS = (Role.BLOCK, Role.HEADING)
-_LONGEST_NOTE = 100  # In markers.
-_NUMBERED = re.compile(rf"[\s\u200e\u200f]*({VERSE_NUMBERS})(?:\.(?=\s))?")
-_SPECIAL = re.compile(r"\\([\\~/|])|~|(?<!:)//")
+_PARAGRAPH_ROLES = (Role.BLOCK, Role.HEADING)
+_LONGEST_NOTE = 100
+"""How many markers ahead the reader searches for the end of a note that has no start."""
+_VERSE_NUMBER = re.compile(rf"[\s\u200e\u200f]*({VERSE_NUMBERS})(?:\.(?=\s))?")
+_ESCAPE = re.compile(r"\\([\\~/|])|~|(?<!:)//")
 _ID = re.compile(rb"[\s\xef\xbb\xbf\xfe\xff]*\\id[ \t]+(\w{3})\b")
 _CHAPTER_AND_VERSE = re.compile(rb"\\c\s+[\d\x80-\xff].{0,2000}?\\v\s+[\d\x80-\xff]", re.DOTALL)
 
 
 def detect(file: InputFile) -> bool:
+    """Return whether the file starts with a book code, or has chapter and verse markers."""
     # Toolbox files have an \id too, but not of a book, and they have no verses.
     head = file.head[:65536].replace(b"\0", b"")
     book = _ID.match(head)
@@ -46,49 +54,56 @@ def detect(file: InputFile) -> bool:
 
 
 def read(file: InputFile) -> list[Verse]:
-    source = _DEFAULT_ATTRIBUTE.sub(_unless_attribute, file.read_text())
+    """Read the verses of a USFM file, one marker at a time."""
+    source = _DEFAULT_ATTRIBUTE.sub(_remove_default_attribute, file.read_text())
     source = _NAMED_ATTRIBUTES.sub("", source)
-    tokens, cutter, role_for = _TOKEN.findall(source), Cutter(file), lru_cache(role_of)
-    heading, note = "", ""  # The markers of those that are open.
+    tokens = _TOKEN.findall(source)
+    builder = VerseBuilder(file)
+    cached_role_of = lru_cache(role_of)
+    heading = ""  # The marker of the heading that is open, if any.
+    note = ""  # The marker of the note that is open, if any.
     heading_text: list[str] = []
-    cutter.line += source.partition("\\")[0].count("\n")
-    for place, (marker, closing, text) in enumerate(tokens):
-        lines, role = text.count("\n"), role_for(marker)
+    builder.line += source.partition("\\")[0].count("\n")
+    for index, (marker, closing, text) in enumerate(tokens):
+        line_breaks = text.count("\n")
+        role = cached_role_of(marker)
         if note and _interrupts(marker, role, note):
-            cutter.problem(_unclosed(note))
+            builder.add_warning(_unclosed_warning(note))
             note = ""
         if heading and not note and _interrupts(marker, role, heading) and marker != "rem":
-            _end_heading(cutter, heading, heading_text)
+            _end_heading(builder, heading, heading_text)
             heading = ""
         if note:
+            # A sidebar, \esb, ends with \esbe. Other notes end with their marker and a star.
             if (marker, closing) == (("esbe", "") if note == "esb" else (note, "*")):
                 note = ""
         elif marker in ("id", "c"):
-            _start(cutter, marker, next(iter(text.split(maxsplit=1)), ""))
+            _start_book_or_chapter(builder, marker, next(iter(text.split(maxsplit=1)), ""))
             heading = marker if marker == "id" else ""
         elif marker == "v":
-            number = _NUMBERED.match(text)
-            cutter.verse(number[1] if number else "")
+            number = _VERSE_NUMBER.match(text)
+            builder.start_verse(number[1] if number else "")
             text = text[number.end() if number else 0 :]
         elif closing:
-            pass
+            pass  # A closing marker changes nothing, and the text after it is kept.
         elif role is Role.INLINE:
             text = text.lstrip(" \t\n")  # This space only ends the marker.
         elif marker == "rem":
-            text = "\n" + text.partition("\n")[2]
+            text = "\n" + text.partition("\n")[2]  # A remark runs to the end of its line.
         elif role is Role.NOTE:
             note = marker
-            cutter.skip_note()
-        elif role in _PARAGRAPHS:
+            builder.skip_note()
+        elif role in _PARAGRAPH_ROLES:
             if role is Role.HEADING:
                 heading = marker
-            cutter.add(" ")
-        elif marker in NOTE_OF:
-            note = _stray_part(cutter, marker, tokens[place : place + _LONGEST_NOTE])
+            builder.add_text(" ")
+        elif marker in NOTE_MARKERS:
+            note = _recover_note(builder, marker, tokens[index : index + _LONGEST_NOTE])
             text = text.lstrip(" \t\n")
         else:
+            # Markers that start with "z" are a project's own extensions, and are valid.
             if not marker.startswith("z") and not heading:
-                cutter.problem(
+                builder.add_warning(
                     Message(
                         "\\{marker} is not a USFM marker; the text after it was kept.",
                         marker=marker,
@@ -96,43 +111,43 @@ def read(file: InputFile) -> list[Verse]:
                 )
             text = text.lstrip(" \t\n")
         if note:
-            pass
+            pass  # The text of a note is left out.
         elif heading:
-            heading_text.append(_plain(text))
+            heading_text.append(_unescape(text))
         else:
-            cutter.add(_plain(text))
-        cutter.line += lines
-    _end_heading(cutter, heading, heading_text)
+            builder.add_text(_unescape(text))
+        builder.line += line_breaks
+    _end_heading(builder, heading, heading_text)
     if not source.endswith("\n") and (note or source.endswith(("\\", "\\v", "\\v "))):
-        raise file.error("the file stops inside its markup, so it is cut short.", cutter.line)
+        raise file.error("the file stops inside its markup, so it is cut short.", builder.line)
     if note:
-        cutter.problem(_unclosed(note))
+        builder.add_warning(_unclosed_warning(note))
     elif source[-1:].isalpha():
-        cutter.problem(
+        builder.add_warning(
             Message("the file stops without a full stop or line end; it may be cut short.")
         )
-    return cutter.finish()
+    return builder.finish()
 
 
 def write(bible: Corpus) -> Iterator[str]:
-    for book, chapters in by_book(bible):
+    for book, chapters in chapters_by_book(bible):
         yield f"\\id {CODES[book]}\n\\ide UTF-8\n"
         for chapter, verses in chapters.items():
             yield f"\\c {chapter}\n\\p\n"
             for numbers, text in verses:
                 escaped = re.sub(r"[\\~]|(?<!:)/(?=/)", r"\\\g<0>", text)
-                yield f"\\v {bridge(numbers)} {escaped}\n"
+                yield f"\\v {format_verse_numbers(numbers)} {escaped}\n"
 
 
-def _start(cutter: Cutter, marker: str, word: str) -> None:
+def _start_book_or_chapter(builder: VerseBuilder, marker: str, word: str) -> None:
     if marker == "id":
-        cutter.book(NUMBERS.get(word[:3].upper()), word)
+        builder.start_book(NUMBERS.get(word[:3].upper()), word)
     else:
-        cutter.chapter(word.strip(".\u200e\u200f"))
+        builder.start_chapter(word.strip(".\u200e\u200f"))
 
 
-def _unless_attribute(match: re.Match[str]) -> str:
-    """Nothing if the bar starts a default attribute, and else the text as it is."""
+def _remove_default_attribute(match: re.Match[str]) -> str:
+    """Return an empty string if the match is an attribute, and the match itself if it is text."""
     value, marker = match.groups()
     if marker in ("", "jmp", "ref"):  # Milestones and links need no text before their attribute.
         return ""
@@ -141,35 +156,45 @@ def _unless_attribute(match: re.Match[str]) -> str:
     return match[0] if starts_span or is_word else ""
 
 
-def _end_heading(cutter: Cutter, marker: str, pieces: list[str]) -> None:
-    """Drop a heading, but not verse text that follows it because a ``\\p`` was forgotten.
+def _end_heading(builder: VerseBuilder, marker: str, pieces: list[str]) -> None:
+    """Drop a heading, but keep verse text that follows it because a ``\\p`` was forgotten.
 
-    By the standard those lines belong to the heading. Their final punctuation shows otherwise.
+    In the USFM standard, the lines under a heading marker belong to the heading. If they end with
+    punctuation, they are more likely to be verse text. ``pieces`` is the heading's text, and is
+    cleared.
     """
     below = "".join(pieces).strip().partition("\n")[2]
     pieces.clear()
-    if not (cutter.in_verse and without_level(marker) in SHORT_HEADINGS and has_letters(below)):
+    if not (builder.in_verse and without_level(marker) in SHORT_HEADINGS and has_letters(below)):
         return
     if below[-1] != ")" and shape_of(below[-1]) & (STOP | PAUSE | CLOSING):
-        cutter.add(below + " ")
-        cutter.problem(Message("no \\p follows the heading; the next line was read as verse text."))
+        builder.add_text(below + " ")
+        builder.add_warning(
+            Message("no \\p follows the heading; the next line was read as verse text.")
+        )
     else:
-        cutter.problem(Message("a line under the heading was left out as a part of the heading."))
+        builder.add_warning(
+            Message("a line under the heading was left out as a part of the heading.")
+        )
 
 
-def _stray_part(cutter: Cutter, marker: str, following: list[tuple[str, str, str]]) -> str:
-    """For a marker such as ``\\ft`` outside a note: the note's marker if its end follows."""
-    note = NOTE_OF[marker]
+def _recover_note(builder: VerseBuilder, marker: str, following: list[tuple[str, str, str]]) -> str:
+    """Handle a marker such as ``\\ft`` that belongs in a note but is outside one.
+
+    If the note's closing marker follows, only the opening marker was forgotten, and the note's
+    marker is returned. Otherwise an empty string is returned, and the text is kept.
+    """
+    note = NOTE_MARKERS[marker]
     for other, closing, _text in following:
         if other == note and closing:
-            cutter.skip_note()
-            cutter.problem(
+            builder.skip_note()
+            builder.add_warning(
                 Message("a note does not begin with \\{marker}; it was left out.", marker=note)
             )
             return note
         if other == note or _interrupts(other, role_of(other), note):
             break
-    cutter.problem(
+    builder.add_warning(
         Message(
             "\\{marker} belongs in a note, but is not in one; the text after it was kept.",
             marker=marker,
@@ -178,19 +203,19 @@ def _stray_part(cutter: Cutter, marker: str, following: list[tuple[str, str, str
     return ""
 
 
-def _unclosed(marker: str) -> Message:
+def _unclosed_warning(marker: str) -> Message:
     return Message(
         "\\{marker} is not closed; it was taken to end with its verse or paragraph.", marker=marker
     )
 
 
-def _interrupts(marker: str, role: Role | None, note: str) -> bool:
-    """Whether a marker cannot occur inside the open note or heading, which must then have ended."""
-    return marker in ("id", "c", "v") or (role in _PARAGRAPHS and note != "esb")
+def _interrupts(marker: str, role: Role | None, open_marker: str) -> bool:
+    """Return whether a marker cannot occur inside the open note or heading, and so ends it."""
+    return marker in ("id", "c", "v") or (role in _PARAGRAPH_ROLES and open_marker != "esb")
 
 
-def _plain(text: str) -> str:
-    """Text without escapes and USFM's spellings of spaces."""
+def _unescape(text: str) -> str:
+    """Remove escapes, and turn ``~`` into a no-break space and ``//`` into a space."""
     if "~" in text or "/" in text or "\\" in text:
-        return _SPECIAL.sub(lambda match: match[1] or ("\xa0" if match[0] == "~" else " "), text)
+        return _ESCAPE.sub(lambda match: match[1] or ("\xa0" if match[0] == "~" else " "), text)
     return text

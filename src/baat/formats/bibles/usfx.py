@@ -5,25 +5,26 @@ from html import escape
 
 from baat.corpus import Corpus
 from baat.corpus.books import CODES, NUMBERS
-from baat.formats.bibles.collect import bridge, by_book
+from baat.formats.bibles.collect import chapters_by_book, format_verse_numbers
 from baat.formats.bibles.markers import role_of
-from baat.formats.bibles.markup import Cutter, Role
+from baat.formats.bibles.markup import Role, VerseBuilder
 from baat.formats.xml import Element
 
 
-def visit(element: Element, cutter: Cutter) -> Role:
+def visit(element: Element, builder: VerseBuilder) -> Role:
+    """Report an element to the builder, and return its role. See ``markup.read_xml``."""
     name = element.get("id") or (element.text or "").strip()
     match element.tag:
         case "book":
-            cutter.book(NUMBERS.get(name.upper()), name)
+            builder.start_book(NUMBERS.get(name.upper()), name)
         case "c":
-            cutter.chapter(name)
+            builder.start_chapter(name)
             return Role.NOTE  # Any content repeats the number.
         case "v":
-            cutter.verse(name)
+            builder.start_verse(name)
             return Role.NOTE
         case "ve":
-            cutter.end()
+            builder.end_verse()
         case "generated":
             return Role.NOTE
         case "optionalLineBreak":
@@ -34,12 +35,12 @@ def visit(element: Element, cutter: Cutter) -> Role:
 
 def write(bible: Corpus) -> Iterator[str]:
     yield "<usfx>\n"
-    for book, chapters in by_book(bible):
+    for book, chapters in chapters_by_book(bible):
         yield f'<book id="{CODES[book]}">\n'
         for chapter, verses in chapters.items():
             yield f'<c id="{chapter}"/><p>\n'
             for numbers, text in verses:
-                yield f'<v id="{bridge(numbers)}"/>{escape(text, quote=False)}<ve/>\n'
+                yield f'<v id="{format_verse_numbers(numbers)}"/>{escape(text, quote=False)}<ve/>\n'
             yield "</p>\n"
         yield "</book>\n"
     yield "</usfx>\n"

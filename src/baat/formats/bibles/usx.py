@@ -2,23 +2,25 @@
 
 from baat.corpus.books import NUMBERS
 from baat.formats.bibles.markers import role_of
-from baat.formats.bibles.markup import Cutter, Role
+from baat.formats.bibles.markup import Role, VerseBuilder
 from baat.formats.xml import Element
 
 
-def visit(element: Element, cutter: Cutter) -> Role:
-    number, style = element.get("number"), element.get("style", "")
+def visit(element: Element, builder: VerseBuilder) -> Role:
+    """Report an element to the builder, and return its role. See ``markup.read_xml``."""
+    number = element.get("number")
+    style = element.get("style", "")
     match element.tag:
         case "book":
             code = element.get("code", "")
-            cutter.book(NUMBERS.get(code.upper()), code)
+            builder.start_book(NUMBERS.get(code.upper()), code)
             return Role.HEADING
         case "chapter" if number is not None:
-            cutter.chapter(number)
+            builder.start_chapter(number)
         case "verse" if number is not None:
-            cutter.verse(number)
+            builder.start_verse(number)
         case "chapter" | "verse":
-            cutter.end()
+            builder.end_verse()
         case "note" | "figure" | "sidebar":
             return Role.NOTE
         case "para":

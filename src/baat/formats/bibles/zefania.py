@@ -2,22 +2,24 @@
 
 from baat.corpus.books import NEW_TESTAMENT, book_number
 from baat.corpus.verses import find_book
-from baat.formats.bibles.markup import Cutter, Role
+from baat.formats.bibles.markup import Role, VerseBuilder
 from baat.formats.xml import Element
 
 
-def visit(element: Element, cutter: Cutter) -> Role:
+def visit(element: Element, builder: VerseBuilder) -> Role:
+    """Report an element to the builder, and return its role. See ``markup.read_xml``."""
     match element.tag.upper():
         case "BIBLEBOOK":
             number, name = element.get("bnumber", ""), element.get("bname", "")
             book = find_book(number)
-            # Files agree on the numbers of the 66 books only.
-            known = book and book < NEW_TESTAMENT.stop
-            cutter.book(book if known else book_number(name), name or number)
+            # Only the 66 books of the Protestant canon have the same numbers in all files. The
+            # other books are identified by name.
+            is_standard_number = book and book < NEW_TESTAMENT.stop
+            builder.start_book(book if is_standard_number else book_number(name), name or number)
         case "CHAPTER":
-            cutter.chapter(element.get("cnumber", ""))
+            builder.start_chapter(element.get("cnumber", ""))
         case "VERS":
-            cutter.verse(element.get("vnumber", "") + element.get("aix", ""))
+            builder.start_verse(element.get("vnumber", "") + element.get("aix", ""))
             return Role.VERSE
         case "INFORMATION" | "PROLOG" | "CAPTION" | "REMARK" | "NOTE" | "XREF" | "DIV" | "MEDIA":
             return Role.NOTE

@@ -1,4 +1,4 @@
-"""The running text of PDFs, word-processor files, web pages and scans."""
+"""Extracting running text from PDFs, word-processor files, web pages and scans."""
 
 from baat.formats.documents.document import Document, Ocr
 from baat.formats.documents.reading import as_text, extract, extract_each

@@ -1,4 +1,4 @@
-"""Word 97-2003, through LibreOffice or antiword."""
+"""Reading Word 97-2003 files (``.doc``), by converting them with LibreOffice or antiword."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -6,13 +6,14 @@ from tempfile import TemporaryDirectory
 from baat.errors import InputError
 from baat.formats import xml
 from baat.formats.documents import docx, programs
-from baat.formats.documents.document import LOCKED, MAX_BYTES, Document, from_utf16
+from baat.formats.documents.document import MAX_BYTES, PASSWORD_PROTECTED, Document, from_utf16
 from baat.messages import Message
 from baat.storage import InputFile
 
-_LOCKED_DOCX = "EncryptedPackage".encode("utf-16-le")
-# For a profile of our own: a document may link to pictures on the web, and hold macros.
-_SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+_ENCRYPTED_DOCX = "EncryptedPackage".encode("utf-16-le")
+"""A DOCX with a password is stored in the same container as a DOC, under this stream name."""
+# LibreOffice runs with a temporary profile that blocks macros and links to pictures on the web.
+_LIBREOFFICE_SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Security/Scripting">
 <prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop>
 <prop oor:name="DisableMacrosExecution"><value>true</value></prop>
@@ -21,18 +22,21 @@ _SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 
 def read(file: InputFile) -> Document:
     data = file.read_bytes(MAX_BYTES)
-    if _LOCKED_DOCX in data:
-        raise file.error(LOCKED)
-    # antiword is quicker, but loses the footnotes of some files.
-    converters = {"soffice": _libreoffice, "antiword": _antiword}
-    found = {path: it for name, it in converters.items() if (path := programs.find(name))}
-    if not found:
+    if _ENCRYPTED_DOCX in data:
+        raise file.error(PASSWORD_PROTECTED)
+    # LibreOffice is tried first. antiword is faster, but loses the footnotes of some files.
+    converters = {"soffice": _read_with_libreoffice, "antiword": _read_with_antiword}
+    installed = {}
+    for name, convert in converters.items():
+        if program := programs.find(name):
+            installed[program] = convert
+    if not installed:
         advice = Message("Save it as DOCX, or install LibreOffice or antiword.")
         raise file.error(Message("this is an old Word file, which needs a converter.") + advice)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         copy = Path(folder, "document.doc")
         copy.write_bytes(data)
-        for program, convert in found.items():
+        for program, convert in installed.items():
             if document := convert(program, copy, file.name):
                 return document
     raise file.error(
@@ -41,8 +45,9 @@ def read(file: InputFile) -> Document:
     )
 
 
-def _antiword(program: str, path: Path, name: str) -> Document | None:
-    # As plain text it would draw tables and wrap their cells; DocBook keeps them whole.
+def _read_with_antiword(program: str, path: Path, name: str) -> Document | None:
+    """Convert the file to DocBook XML and read that. Return None if the conversion fails."""
+    # antiword's plain text output wraps the cells of tables. DocBook keeps each cell whole.
     output = programs.run([program, "-m", "UTF-8.txt", "-x", "db", path])
     if not output:
         return None
@@ -65,10 +70,13 @@ def _text(element: xml.Element) -> str:
     return "".join(map(str, element.itertext()))
 
 
-def _libreoffice(program: str, path: Path, name: str) -> Document | None:
+def _read_with_libreoffice(program: str, path: Path, name: str) -> Document | None:
+    """Convert the file to DOCX and read that. Return None if the conversion fails."""
     profile = path.with_name("profile")
     (profile / "user").mkdir(parents=True)
-    (profile / "user" / "registrymodifications.xcu").write_text(_SETTINGS, encoding="utf-8")
+    (profile / "user" / "registrymodifications.xcu").write_text(
+        _LIBREOFFICE_SETTINGS, encoding="utf-8"
+    )
     options = [f"-env:UserInstallation={profile.as_uri()}", "--headless", "--infilter=MS Word 97"]
     programs.run([program, *options, "--convert-to", "docx", "--outdir", path.parent, path])
     converted = path.with_suffix(".docx")

@@ -1,4 +1,4 @@
-"""What every kind of document is turned into."""
+"""The ``Document`` that every reader returns, with the options and limits that readers share."""
 
 import re
 from collections.abc import Iterable
@@ -10,19 +10,22 @@ from baat.messages import Message
 from baat.storage.inputs import MB
 
 MAX_BYTES = 512 * MB
-MAX_MARKUP = 64 * MB  # A parsed tree takes ten times the room of its source.
+MAX_MARKUP = 64 * MB
+"""The limit for XML and RTF. It is lower because a parsed tree needs ten times as much memory."""
 MAX_PAGES = 10_000
 DAMAGED = Message("this file is damaged or cut short. Copy it again.")
-LOCKED = Message("this file has a password. Open it and save a copy without one.")
+PASSWORD_PROTECTED = Message("this file has a password. Open it and save a copy without one.")
 
-_UNSEEN = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\u00ad\ufeff\ufffc\ufffe\uffff]")
+_INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\u00ad\ufeff\ufffc\ufffe\uffff]")
 _BREAK_IN_SENTENCE = regex.compile(r"(?<=[\p{L}\p{M},]) ?\n ?(?=\p{Ll})")
-# Not \s: no-break spaces are part of the spelling in French and in Mongolian.
+# This is not \s, because no-break spaces are part of the spelling in French and in Mongolian.
 _SPACES = re.compile("[ \t\r\f\v]+")
 
 
 @dataclass(frozen=True)
 class Document:
+    """The running text of a document. Each paragraph and each footnote is one line of text."""
+
     paragraphs: list[str]
     footnotes: list[str]
     title: str = ""
@@ -33,33 +36,46 @@ class Document:
     def of(
         cls, body: Iterable[str], footnotes: Iterable[str] = (), title: str = "", ocr: bool = False
     ) -> "Document":
-        """From text as a reader finds it, with stray spaces, line breaks and empty paragraphs."""
-        return cls(_tidy(body), _tidy(footnotes), " ".join(_tidy([title])), ocr)
+        """Make a document from raw text, without extra spaces, line breaks or empty paragraphs."""
+        return cls(
+            _clean_paragraphs(body),
+            _clean_paragraphs(footnotes),
+            " ".join(_clean_paragraphs([title])),
+            ocr,
+        )
 
     def text(self, separator: str = "\n\n") -> str:
-        """The paragraphs and then the footnotes, each on one line."""
+        """Return the paragraphs and then the footnotes, with ``separator`` between them."""
         return separator.join(self.paragraphs + self.footnotes) + "\n"
 
 
 @dataclass(frozen=True)
 class Ocr:
-    """How pictures of text are read."""
+    """Options for optical character recognition (OCR), which reads text from pictures."""
 
     languages: str | None = None
     """Tesseract's models, such as ``fra+yor``."""
     always: bool = False
-    """Ignore the text that a PDF holds, as its fonts may give the wrong letters."""
+    """Whether to use OCR even if a PDF holds text, because its fonts may give the wrong letters."""
     max_pages: int = MAX_PAGES
+    """A file with more scanned pages than this is rejected."""
     never: bool = False
-    """Leave out the pages of a PDF that are pictures, as the user knows that they hold no text."""
+    """Whether to skip the scanned pages of a PDF, because the user knows that they hold no text."""
 
 
 def from_utf16(units: str) -> str:
-    """RTF, PDFium and antiword give a letter of Adlam, say, as two surrogates."""
+    """Combine UTF-16 surrogate pairs into single characters.
+
+    RTF, PDFium and antiword give each character above U+FFFF, such as an Adlam letter, as a pair.
+    """
     return units.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
-def _tidy(texts: Iterable[str]) -> list[str]:
-    spaced = (_SPACES.sub(" ", _UNSEEN.sub("", text)) for text in texts)
-    lines = (line for text in spaced for line in _BREAK_IN_SENTENCE.sub(" ", text).splitlines())
-    return [paragraph for line in lines if (paragraph := line.strip())]
+def _clean_paragraphs(texts: Iterable[str]) -> list[str]:
+    """Split texts into paragraphs at their line breaks, except for breaks inside a sentence."""
+    paragraphs = []
+    for text in texts:
+        text = _SPACES.sub(" ", _INVISIBLE.sub("", text))
+        lines = _BREAK_IN_SENTENCE.sub(" ", text).splitlines()
+        paragraphs += [line.strip() for line in lines if line.strip()]
+    return paragraphs

@@ -1,4 +1,4 @@
-"""Word's DOCX, as it reads with all tracked changes accepted."""
+"""Reading Word's DOCX format. The text is read as if all tracked changes had been accepted."""
 
 import re
 from collections.abc import Iterator
@@ -8,10 +8,13 @@ from baat.formats.documents.document import Document
 from baat.formats.xml import Element
 from baat.storage import InputFile
 
-# A Fallback repeats a text box for older programs; rt is the reading aid above a word.
+# The elements whose text is skipped: deleted and moved text, the copy of a text box for older
+# programs (Fallback), ruby annotations above a word (rt), and formatting (pPr, rPr).
 _LEFT_OUT = {"del", "moveFrom", "Fallback", "rt", "pPr", "rPr"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+"""The empty elements that stand for a character."""
 _SYMBOL = re.compile("(?i)[0-9a-ce-f][0-9a-f]{3}")
+"""Four hexadecimal digits that are not a UTF-16 surrogate."""
 
 
 def read(file: InputFile) -> Document:
@@ -27,13 +30,16 @@ def read(file: InputFile) -> Document:
 
 
 def paragraphs_in(parent: Element) -> Iterator[str]:
-    """In the order of the file, so a table is read row by row, and a text box after its anchor."""
+    """Yield the paragraphs under an element, in the order of the file.
+
+    A table is read row by row. A text box comes after the paragraph that it is anchored in.
+    """
     text = ""
     for child in parent:
         if child.tag == "p":
             boxes: list[Element] = []
             text += _text(child, boxes)
-            # A paragraph whose own mark is deleted runs on into the next.
+            # If the paragraph break was deleted, the text continues in the next paragraph.
             if child.find("pPr/rPr/del") is None:
                 yield text
                 text = ""
@@ -46,6 +52,7 @@ def paragraphs_in(parent: Element) -> Iterator[str]:
 
 
 def _text(element: Element, boxes: list[Element]) -> str:
+    """Return the text of an element. Text boxes are skipped, and appended to ``boxes``."""
     tag = element.tag
     if tag == "t":
         return (element.text or "").replace("\n", " ")

@@ -1,4 +1,7 @@
-"""Web pages: their running text without menus, and their links. Nothing is fetched."""
+"""Extracting the running text of a web page, without boilerplate such as menus and footers.
+
+Boilerplate is recognised by its HTML tag, its ARIA role or its link density. Nothing is fetched.
+"""
 
 import codecs
 import re
@@ -13,8 +16,8 @@ from baat.storage import InputFile
 from baat.storage.inputs import MB
 
 MAX_BYTES = 32 * MB
-MAX_LINKED = 0.8
-"""A paragraph with more than this share of its text in links is a menu."""
+MAX_LINK_DENSITY = 0.8
+"""A paragraph with a larger proportion of its text in links is left out as a menu."""
 
 _BLOCKS = re.compile(
     "p|div|h[1-6]|li|d[dlt]|t[dhr]|[ou]l|table|caption|blockquote|pre|hr|section|article|main"
@@ -23,7 +26,7 @@ _BLOCKS = re.compile(
 _LEFT_OUT = re.compile(
     "title|script|style|noscript|template|svg|iframe|object|button|select|textarea|nav|del|r[pt]"
 )
-_FURNITURE = {"navigation", "banner", "contentinfo", "search", "menu", "dialog"}
+_BOILERPLATE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "dialog"}
 _HIDDEN = re.compile(r"display\s*:\s*none")
 _CHARSET = re.compile(rb"""(?i)<(?:meta[^<>]+charset|\?xml[^<>]+encoding)\s*=\s*["']?([\w-]+)""")
 
@@ -33,7 +36,7 @@ def read(file: InputFile) -> Document:
 
 
 def parse(file: InputFile, charset: str | None = None) -> Element:
-    """``charset`` is what the server said, which outweighs what the page says."""
+    """Parse a page. ``charset`` comes from the HTTP header, and overrides the page's own."""
     declared = _CHARSET.search(file.head[:4096])
     expect(file, charset or (declared[1].decode() if declared else None))
     parser = etree.HTMLParser(
@@ -48,11 +51,15 @@ def parse(file: InputFile, charset: str | None = None) -> Element:
 
 
 def expect(file: InputFile, charset: str | None) -> None:
-    """Believe the label of a code page. Unicode and Latin-1 are found, and often mislabelled."""
+    """Use a declared character set as the file's encoding, unless it is Unicode or Latin-1.
+
+    Pages often declare those two wrongly, and they can be detected from the bytes.
+    """
     with suppress(LookupError, ValueError):
         name = codecs.lookup(charset or "utf-8").name
         if re.match(r"(?!utf|ascii|iso8859-1$|cp1252)", name):
-            b"a".decode(name, "ignore")  # Some codecs are not for text.
+            # This raises an error for a codec that is not a text encoding.
+            b"a".decode(name, "ignore")
             file.assume(name)
 
 
@@ -63,31 +70,44 @@ def document_of(root: Element) -> Document:
 
 
 def _paragraphs(root: Element) -> Iterator[str]:
-    text, linked, links, verbatim = "", 0, 0, 0
+    """Yield the text between the starts and ends of block elements, except for boilerplate."""
+    text = ""
+    linked_characters = 0  # How much of ``text`` is inside links.
+    link_depth = 0
+    pre_depth = 0  # Line breaks are kept only inside <pre>.
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
-        tag, opens = element.tag, event == "start"
+        tag = element.tag
+        is_start = event == "start"
         if _BLOCKS.fullmatch(tag) or element is root:
-            if linked <= MAX_LINKED * len("".join(text.split())):
+            if linked_characters <= MAX_LINK_DENSITY * len("".join(text.split())):
                 yield text
-            text, linked = "", 0
-        links += (1 if opens else -1) * (tag == "a" and "href" in element.attrib)
-        verbatim += (1 if opens else -1) * (tag == "pre")
-        if opens and _is_left_out(element):
+            text = ""
+            linked_characters = 0
+        if tag == "a" and "href" in element.attrib:
+            link_depth += 1 if is_start else -1
+        elif tag == "pre":
+            pre_depth += 1 if is_start else -1
+        if is_start and _is_left_out(element):
             walk.skip_subtree()
             continue
-        piece = (element.text if opens else element.tail) or ""
-        text += "\n" * (opens and tag == "br") + (piece if verbatim else piece.replace("\n", " "))
-        linked += len("".join(piece.split())) if links else 0
+        if is_start and tag == "br":
+            text += "\n"
+        piece = (element.text if is_start else element.tail) or ""
+        text += piece if pre_depth else piece.replace("\n", " ")
+        if link_depth:
+            linked_characters += len("".join(piece.split()))
 
 
 def _is_left_out(element: Element) -> bool:
+    """Return whether an element is boilerplate, hidden, or not text."""
     tag = element.tag
-    if tag in ("html", "body"):  # Often hidden until a script has run.
+    # These are often hidden until a script has run, so their style is ignored.
+    if tag in ("html", "body"):
         return False
     if tag in ("header", "footer", "aside"):
         return next(element.iterancestors("article", "main"), None) is None
-    if tag == "sup" and element.find("a") is not None:  # The call of a footnote.
+    if tag == "sup" and element.find("a") is not None:  # A link to a footnote.
         return True
     hidden = "hidden" in element.attrib or _HIDDEN.search(element.get("style", ""))
-    return bool(hidden or _LEFT_OUT.fullmatch(tag)) or element.get("role") in _FURNITURE
+    return bool(hidden or _LEFT_OUT.fullmatch(tag)) or element.get("role") in _BOILERPLATE_ROLES

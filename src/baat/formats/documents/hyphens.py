@@ -1,4 +1,8 @@
-"""Whether a hyphen at the end of a line belongs to its word, judged from the document itself."""
+"""Dehyphenation: joining the two parts of a word that was broken at the end of a line.
+
+The hyphen may belong to the word, or may have been added by the typesetter. No dictionary is used:
+the decision depends on how words are spelled in the rest of the document.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,49 +17,69 @@ _TAIL = regex.compile(_LETTERS)
 _HYPHEN = regex.compile("[-‐]")
 
 
-class Hyphens:
+class Dehyphenator:
+    """Counts the spellings in all the lines of a document, and uses them to join lines."""
+
     def __init__(self, lines: Sequence[str]) -> None:
-        breaks = [_halves(line, after) for line, after in pairwise(lines)]
+        breaks = [_broken_word(line, next_line) for line, next_line in pairwise(lines)]
         spellings = Counter(_WORD.findall("\n".join(lines).lower()))
         self.words: Counter[str] = Counter()
+        """How often each word occurs, counting the parts of hyphenated words separately."""
         self.compounds: Counter[tuple[str, str]] = Counter()
+        """How often each pair of parts occurs with a hyphen between them, inside a line."""
         for spelling, count in spellings.items():
             parts = _HYPHEN.split(spelling)
             self.words.update(dict.fromkeys(parts, count))
             self.compounds.update(dict.fromkeys(pairwise(parts), count))
         broken = [halves for halves in breaks if halves]
+        # The halves of broken words were counted above, but they are not words.
         self.words.subtract(half for halves in broken for half in halves)
-        # For each ending: the words that have it after a hyphen, less those that have it without.
-        self.endings = Counter(tail for _, tail in self.compounds)
-        whole = (word for word, count in self.words.items() if count > 0)
-        self.endings.subtract(word[-n:] for word in whole for n in range(2, min(len(word), 20)))
-        # Most word processors break a line only at a hyphen that is already there. Then a
-        # word's own hyphens end lines as often as its spaces do; typesetters add many more.
-        words_a_line = spellings.total() / max(len(lines), 1)
-        expected = self.compounds.total() / max(words_a_line - 1, 1)
-        self.typeset = len(broken) > 2 * expected
+        # An ending scores a point for each word that has it after a hyphen, and loses one for each
+        # word that has it without a hyphen.
+        self.ending_scores = Counter(tail for _, tail in self.compounds)
+        whole_words = (word for word, count in self.words.items() if count > 0)
+        self.ending_scores.subtract(
+            word[-length:] for word in whole_words for length in range(2, min(len(word), 20))
+        )
+        # Most word processors break a word only at a hyphen that it already has. Such a hyphen
+        # then ends a line about as often as a space does. Many more broken words than that
+        # show that a typesetter added hyphens.
+        words_per_line = spellings.total() / max(len(lines), 1)
+        expected_breaks = self.compounds.total() / max(words_per_line - 1, 1)
+        self.is_hyphenated_by_typesetter = len(broken) > 2 * expected_breaks
 
     def join(self, lines: Sequence[str]) -> str:
+        """Join the lines of one paragraph into a single line."""
         parts = []
-        for line, after in pairwise(lines):
-            if halves := _halves(line, after):
-                is_name = after[0].isupper() and line[-2].islower()
-                parts.append(line if is_name or self._belongs(*halves) else line[:-1])
+        for line, next_line in pairwise(lines):
+            if halves := _broken_word(line, next_line):
+                is_name = next_line[0].isupper() and line[-2].islower()
+                parts.append(line if is_name or self._keeps_hyphen(*halves) else line[:-1])
             else:
-                glued = line.endswith("\u00ad") or (line[-1] in "-‐" and line[-2:-1].strip())
-                parts.append(line if glued else f"{line} ")
+                # A soft hyphen, or a hyphen that is attached to a word or number, joins the lines.
+                needs_no_space = line.endswith("\u00ad") or (
+                    line[-1] in "-‐" and line[-2:-1].strip()
+                )
+                parts.append(line if needs_no_space else f"{line} ")
         return "".join([*parts, lines[-1]])
 
-    def _belongs(self, head: str, tail: str) -> bool:
-        hyphenated, solid = self.compounds[head, tail], self.words[head + tail]
-        if hyphenated or solid > 0:
-            return hyphenated >= solid
-        if not self.typeset or (head == tail and len(head) > 2) or min(len(head), len(tail)) < 2:
+    def _keeps_hyphen(self, head: str, tail: str) -> bool:
+        """Return whether the hyphen between the two parts of a broken word belongs to the word."""
+        with_hyphen = self.compounds[head, tail]
+        without_hyphen = self.words[head + tail]
+        if with_hyphen or without_hyphen > 0:
+            return with_hyphen >= without_hyphen
+        is_reduplication = head == tail and len(head) > 2
+        has_single_letter = (
+            min(len(head), len(tail)) < 2
+        )  # Typesetters do not break off one letter.
+        if not self.is_hyphenated_by_typesetter or is_reduplication or has_single_letter:
             return True
-        return self.endings[tail] > 0
+        return self.ending_scores[tail] > 0
 
 
-def _halves(line: str, after: str) -> tuple[str, str] | None:
+def _broken_word(line: str, next_line: str) -> tuple[str, str] | None:
+    """If a word is broken between two lines, return its two parts in lower case."""
     head = _HEAD.search(line) if line[-1] in "-‐" else None
-    tail = head and _TAIL.match(after)
+    tail = head and _TAIL.match(next_line)
     return (head[1].lower(), tail[0].lower()) if head and tail else None

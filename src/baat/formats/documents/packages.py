@@ -1,4 +1,4 @@
-"""The XML parts inside the zip of a DOCX or ODT file."""
+"""Reading the XML parts of a DOCX or ODT file, which is a zip of such parts."""
 
 from baat.formats import xml
 from baat.formats.documents.document import DAMAGED, MAX_MARKUP
@@ -6,6 +6,7 @@ from baat.storage import InputFile
 
 
 def part(file: InputFile, name: str) -> xml.Element:
+    """Parse the XML part with this path inside the zip."""
     if name not in file.members:
         raise file.error(DAMAGED)
     member = file.members[name]
@@ -13,10 +14,13 @@ def part(file: InputFile, name: str) -> xml.Element:
 
 
 def title(file: InputFile, name: str) -> str:
-    return part(file, name).findtext(".//title") or "" if name in file.members else ""
+    """Return the title from the metadata part ``name``, or an empty string if there is none."""
+    if name not in file.members:
+        return ""
+    return part(file, name).findtext(".//title") or ""
 
 
 def attribute(element: xml.Element, name: str) -> str:
-    """In whatever namespace: strict and transitional DOCX have different ones."""
+    """Return an attribute's value in any namespace, since strict and transitional DOCX differ."""
     values = (value for key, value in element.items() if str(key).rpartition("}")[2] == name)
     return str(next(values, ""))

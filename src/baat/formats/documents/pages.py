@@ -1,4 +1,9 @@
-"""From the lines of printed pages back to paragraphs."""
+"""Page layout analysis: rebuilding paragraphs from the printed lines of a PDF or a scan.
+
+The steps are to merge pieces of lines, remove running headers and page numbers, separate the
+footnotes, group the lines into paragraphs, and join hyphenated words. Positions and font sizes are
+in points.
+"""
 
 import re
 from collections import Counter
@@ -8,160 +13,197 @@ from typing import NamedTuple
 
 import regex
 
-from baat.formats.documents.hyphens import Hyphens
+from baat.formats.documents.hyphens import Dehyphenator
 
-SAME_SIZE = 0.92
-"""Type is of another size if the smaller is under this share of the larger."""
-WIDE_GAP = 1.25
-"""Lines are set apart if their distance is over this many times the usual one."""
+MIN_SIZE_RATIO = 0.92
+"""Two font sizes count as the same if the smaller is at least this proportion of the larger."""
+PARAGRAPH_GAP = 1.25
+"""Lines are in different paragraphs if their distance is over this multiple of the usual one."""
 
 _NUMBER = re.compile(r"\d{1,5}")
 _PAGE_NUMBER = re.compile(r"\W*(?:\d{1,4}(?: ?/ ?\d{1,4})?|(?=[ivx])x{0,3}(?:i[xv]|v?i{0,3}))\W*")
-_NOTE = re.compile(r"[\d*†‡¹²³⁴-⁹]")
-_ITEM = re.compile(r"[•◦▪●■‣\uf0a7\uf0b7]|\d{1,3}[.)] ")
+_FOOTNOTE_START = re.compile(r"[\d*†‡¹²³⁴-⁹]")
+_LIST_ITEM = re.compile(r"[•◦▪●■‣\uf0a7\uf0b7]|\d{1,3}[.)] ")
 _BULLET = re.compile(r"^[•◦▪●■‣\uf0a7\uf0b7]\s*")
-_ENDED = regex.compile(r"(?r)[\p{Sentence_Terminal}…:][\s\d\p{Pe}\p{Quotation_Mark}]*$")
-_BROKEN = regex.compile(r"(?r)[\p{L}\p{M}][-‐\u00ad]$")
+_SENTENCE_END = regex.compile(r"(?r)[\p{Sentence_Terminal}…:][\s\d\p{Pe}\p{Quotation_Mark}]*$")
+_BROKEN_WORD = regex.compile(r"(?r)[\p{L}\p{M}][-‐\u00ad]$")
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 
 class Line(NamedTuple):
+    """A printed line of text, with its position on the page and its font size."""
+
     text: str
     left: float
     right: float
     y: float
-    """Grows down the page."""
+    """The vertical position, which increases down the page."""
     size: float
-    room: float = 0
-    """What is left between the end of the line and the edge of its column."""
+    free_space: float = 0
+    """The distance from the end of the line to the edge of its column."""
 
 
 Page = list[Line]
 
 
 def reflow(pages: Sequence[Page]) -> tuple[list[str], list[str]]:
-    """The paragraphs and the footnotes. Each page has its lines in reading order."""
-    pages = [list(_whole_lines(page)) for page in pages]
-    sizes: Counter[float] = Counter()
+    """Return the paragraphs and the footnotes. Each page must have its lines in reading order."""
+    pages = [list(_merge_fragments(page)) for page in pages]
+    characters_by_size: Counter[float] = Counter()
     for page in pages:
         for line in page:
-            sizes[round(line.size, 1)] += len(line.text)
-    size = max(sizes, key=sizes.__getitem__, default=0) or 1
-    spacing = _spacing(pages)
+            characters_by_size[round(line.size, 1)] += len(line.text)
+    body_size = max(characters_by_size, key=characters_by_size.__getitem__, default=0) or 1
+    spacing = _line_spacing(pages)
     body, footnotes = [], []
-    for page in _without_heads(pages, size, spacing):
-        page = _measured(page)
-        end = _start_of_notes(page, size)
+    for page in _without_running_headers(pages, body_size, spacing):
+        page = _with_free_space(page)
+        end = _footnotes_start(page, body_size)
         body += page[:end]
         footnotes += page[end:]
-    hyphens = Hyphens([line.text for line in body + footnotes])
+    dehyphenator = Dehyphenator([line.text for line in body + footnotes])
     return (
-        [_BULLET.sub("", hyphens.join(lines)) for lines in _paragraphs(body, spacing)],
-        [hyphens.join(lines) for lines in _paragraphs(footnotes, spacing)],
+        [_BULLET.sub("", dehyphenator.join(lines)) for lines in _paragraphs(body, spacing)],
+        [dehyphenator.join(lines) for lines in _paragraphs(footnotes, spacing)],
     )
 
 
 def is_right_to_left(text: str) -> bool:
+    """Return whether most of the letters belong to a right-to-left script."""
     letters = len(_RIGHT_TO_LEFT.findall(text))
     return letters > 0 and 2 * letters > sum(map(str.isalpha, text))
 
 
-def _whole_lines(page: Page) -> Iterator[Line]:
-    """Lines that came in pieces, as they do around a raised or lowered sign, put together."""
-    held = None
-    for line in page:
-        size = max(held.size, line.size) if held else 0
-        if held and abs(line.y - held.y) < 0.6 * size and -size < line.left - held.right < size:
-            longer = max(held, line, key=lambda it: len(it.text))
-            text = f"{held.text} {line.text}"
-            held = longer._replace(text=text, left=held.left, right=line.right)
+def _merge_fragments(page: Page) -> Iterator[Line]:
+    """Join the pieces of a line, which PDFium splits at each superscript or subscript."""
+    if not page:
+        return
+    current = page[0]
+    for line in page[1:]:
+        size = max(current.size, line.size)
+        if abs(line.y - current.y) < 0.6 * size and -size < line.left - current.right < size:
+            # The longer piece gives the height and the font size.
+            longer = max(current, line, key=lambda piece: len(piece.text))
+            text = f"{current.text} {line.text}"
+            current = longer._replace(text=text, left=current.left, right=line.right)
         else:
-            yield from [held] if held else []
-            held = line
-    yield from [held] if held else []
+            yield current
+            current = line
+    yield current
 
 
-def _spacing(pages: Sequence[Page]) -> float:
-    """The distance between the lines of a paragraph, in sizes of the type."""
-    steps = [(a, b.y - a.y) for page in pages for a, b in pairwise(page) if a.size > 0]
-    gaps = sorted(gap / line.size for line, gap in steps if gap > 0.8 * line.size)
-    return gaps[len(gaps) // 4] if len(gaps) > 2 else 1.3
+def _line_spacing(pages: Sequence[Page]) -> float:
+    """Return the distance between the lines of a paragraph, as a multiple of the font size."""
+    gaps = []
+    for page in pages:
+        for line, next_line in pairwise(page):
+            gap = next_line.y - line.y
+            if line.size > 0 and gap > 0.8 * line.size:
+                gaps.append(gap / line.size)
+    # The lower quartile is used, because the larger gaps are those between paragraphs.
+    return sorted(gaps)[len(gaps) // 4] if len(gaps) > 2 else 1.3
 
 
-def _without_heads(pages: Sequence[Page], size: float, spacing: float) -> Iterator[Page]:
-    """Drop page numbers, and lines at the top or foot that come back on other pages."""
-    edges = [list(_edges(page, size * spacing * WIDE_GAP)) for page in pages]
-    marks = [
-        {line: _marks(line, side, number, size) for side, line in found}
-        for number, found in enumerate(edges)
-    ]
-    counts = Counter(mark for page in marks for mark in set().union(*page.values()))
-    enough = 2 if len(pages) < 6 else 3
-    for page, found in zip(pages, marks, strict=True):
-        heads = {line for line in found if any(counts[mark] >= enough for mark in found[line])}
-        heads |= {
-            line
-            for line in found
-            if _PAGE_NUMBER.fullmatch(line.text) and SAME_SIZE * line.size <= size
-        }
-        yield [line for line in page if line not in heads]
+def _without_running_headers(
+    pages: Sequence[Page], body_size: float, spacing: float
+) -> Iterator[Page]:
+    """Drop page numbers, and the lines at the top or bottom that are repeated on other pages."""
+    keys_by_page = []
+    page_counts: Counter[tuple[object, ...]] = Counter()  # On how many pages each key occurs.
+    for number, page in enumerate(pages):
+        candidates = _margin_lines(page, body_size * spacing * PARAGRAPH_GAP)
+        keys = {line: _header_keys(line, side, number, body_size) for side, line in candidates}
+        keys_by_page.append(keys)
+        page_counts.update(set().union(*keys.values()))
+    min_pages = 2 if len(pages) < 6 else 3
+    for page, keys in zip(pages, keys_by_page, strict=True):
+        headers = set()
+        for line, line_keys in keys.items():
+            is_repeated = any(page_counts[key] >= min_pages for key in line_keys)
+            is_large = MIN_SIZE_RATIO * line.size > body_size
+            if is_repeated or (_PAGE_NUMBER.fullmatch(line.text) and not is_large):
+                headers.add(line)
+        yield [line for line in page if line not in headers]
 
 
-def _edges(page: Page, gap: float) -> Iterator[tuple[int, Line]]:
-    """The few lines at the top (1) and the foot (-1) that stand apart from the rest."""
+def _margin_lines(page: Page, gap: float) -> Iterator[tuple[int, Line]]:
+    """Yield the lines that may be headers or footers, with their side: 1 is top, -1 is bottom.
+
+    They are at most three lines that are more than ``gap`` away from the rest of the page, or else
+    a page number.
+    """
     for side in 1, -1:
         lines = sorted(page, key=lambda line: side * line.y)[:5]
-        gaps = [n for n, (a, b) in enumerate(pairwise(lines), 1) if abs(b.y - a.y) > gap]
+        gaps = [
+            count
+            for count, (outer, inner) in enumerate(pairwise(lines), 1)
+            if abs(inner.y - outer.y) > gap
+        ]
         if gaps and gaps[0] < 4:
             yield from ((side, line) for line in lines[: gaps[0]])
         elif lines and _PAGE_NUMBER.fullmatch(lines[0].text):
             yield side, lines[0]
 
 
-def _marks(line: Line, side: int, page: int, size: float) -> set[tuple[object, ...]]:
-    """What a running head shares with the others: its words, or a number that follows the page."""
-    if SAME_SIZE * line.size > size:  # "Lesson 3" in large type is a heading.
-        return {(side, line.text)} if SAME_SIZE * line.size < 1.2 * size else set()
-    numbers = [int(number) - page for number in _NUMBER.findall(line.text)]
+def _header_keys(line: Line, side: int, page: int, body_size: float) -> set[tuple[object, ...]]:
+    """Return keys that a running header has in common with the headers of other pages.
+
+    One key is the text itself. The others hold a number from the line minus the index of the
+    page, because that difference is constant for a page number.
+    """
+    if MIN_SIZE_RATIO * line.size > body_size:  # "Lesson 3" in a large font is a heading.
+        return {(side, line.text)} if MIN_SIZE_RATIO * line.size < 1.2 * body_size else set()
     words = _NUMBER.sub("", line.text)
-    marks: set[tuple[object, ...]] = {(side, line.text), *((side, words, n) for n in numbers)}
-    # Heads change with the chapter, and with OCR. Footnotes too may be numbered in step.
-    if len(line.text.split()) <= 8 and not _ENDED.search(words):
-        ends = re.findall(r"^\d{1,5}\b|\d{1,5}$" if side == 1 else r"\d{1,5}$", line.text)
-        marks |= {(int(end) - page,) for end in ends}
-    return marks
+    keys: set[tuple[object, ...]] = {(side, line.text)}
+    keys |= {(side, words, int(number) - page) for number in _NUMBER.findall(line.text)}
+    # The words of a header change with the chapter and with OCR errors, so a number at the edge
+    # of a short line is enough. At the bottom, a number at the start may belong to a footnote.
+    if len(line.text.split()) <= 8 and not _SENTENCE_END.search(words):
+        numbers = re.findall(r"^\d{1,5}\b|\d{1,5}$" if side == 1 else r"\d{1,5}$", line.text)
+        keys |= {(int(number) - page,) for number in numbers}
+    return keys
 
 
-def _measured(page: Page) -> Page:
+def _with_free_space(page: Page) -> Page:
+    """Set the ``free_space`` of each line. A right-to-left page is mirrored first.
+
+    The edge of a column is the furthest end of the nearby lines that start at about the same
+    place.
+    """
     if is_right_to_left("".join(line.text for line in page)):
         page = [line._replace(left=-line.right, right=-line.left) for line in page]
     measured = []
     for number, line in enumerate(page):
-        near = page[max(number - 6, 0) : number + 7]
-        column = (
+        nearby = page[max(number - 6, 0) : number + 7]
+        line_ends = (
             other.right
-            for other in near
+            for other in nearby
             if abs(other.left - line.left) <= 4 * line.size and _same_size(line, other)
         )
-        measured.append(line._replace(room=max(column, default=line.right) - line.right))
+        measured.append(line._replace(free_space=max(line_ends, default=line.right) - line.right))
     return measured
 
 
-def _start_of_notes(page: Page, size: float) -> int:
+def _footnotes_start(page: Page, body_size: float) -> int:
+    """Return the index of the first footnote line, or the page's length if there is none.
+
+    Footnotes are at the bottom, in a smaller font, and start with a number or a symbol.
+    """
     start = len(page)
-    for number in range(len(page) - 1, 0, -1):
-        if page[number].size >= SAME_SIZE * size:
+    for index in range(len(page) - 1, 0, -1):
+        if page[index].size >= MIN_SIZE_RATIO * body_size:
             return start
-        if _NOTE.match(page[number].text):
-            start = number
-    return len(page)  # A whole page in small type.
+        if _FOOTNOTE_START.match(page[index].text):
+            start = index
+    return len(page)  # The whole page is in a small font, so none of it is a footnote.
 
 
 def _same_size(first: Line, second: Line) -> bool:
-    return min(first.size, second.size) >= SAME_SIZE * max(first.size, second.size)
+    return min(first.size, second.size) >= MIN_SIZE_RATIO * max(first.size, second.size)
 
 
 def _paragraphs(lines: Page, spacing: float) -> Iterator[list[str]]:
+    """Group the lines into paragraphs, and yield the texts of each paragraph's lines."""
     paragraph: list[str] = []
     for number, line in enumerate(lines):
         paragraph.append(line.text)
@@ -170,21 +212,28 @@ def _paragraphs(lines: Page, spacing: float) -> Iterator[list[str]]:
             paragraph = []
 
 
-def _continues(line: Line, after: Line, spacing: float) -> bool:
-    step, ended = after.y - line.y, _ENDED.search(line.text)
-    small_letter = after.text[0].islower()
-    if small_letter and _BROKEN.search(line.text):
+def _continues(line: Line, next_line: Line, spacing: float) -> bool:
+    """Return whether ``next_line`` belongs to the same paragraph as ``line``."""
+    distance = next_line.y - line.y
+    ends_sentence = _SENTENCE_END.search(line.text)
+    starts_lower_case = next_line.text[0].islower()
+    if starts_lower_case and _BROKEN_WORD.search(line.text):
         return True
-    if not _same_size(line, after) or step > WIDE_GAP * spacing * line.size:
+    if not _same_size(line, next_line) or distance > PARAGRAPH_GAP * spacing * line.size:
         return False
-    if _BULLET.match(after.text) or (ended and _ITEM.match(after.text)):
+    if _BULLET.match(next_line.text) or (ends_sentence and _LIST_ITEM.match(next_line.text)):
         return False
-    if ended and step > 0 and after.left > line.left + 0.8 * line.size:
+    # An indented line starts a paragraph.
+    if ends_sentence and distance > 0 and next_line.left > line.left + 0.8 * line.size:
         return False
     if " " not in line.text and len(line.text) < 20:  # A list of words.
         return False
-    if small_letter and not ended and line.room < line.right - line.left:
+    if starts_lower_case and not ends_sentence and line.free_space < line.right - line.left:
         return True
     # A line was wrapped if the next word would not have fitted on it.
-    word = (len(after.text.split()[0]) + 1) * (after.right - after.left) / len(after.text)
-    return line.room < 1.2 * word + (0 if ended else 2 * line.size)
+    word_width = (
+        (len(next_line.text.split()[0]) + 1)
+        * (next_line.right - next_line.left)
+        / len(next_line.text)
+    )
+    return line.free_space < 1.2 * word_width + (0 if ends_sentence else 2 * line.size)

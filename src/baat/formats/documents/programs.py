@@ -1,4 +1,4 @@
-"""Other programs that the user may have installed."""
+"""Finding and running external programs: Tesseract, LibreOffice and antiword."""
 
 import os
 import shutil
@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 MAX_SECONDS = 120
+"""A program is stopped if it runs for longer than this."""
 
 # Their installers for Windows and macOS do not add them to the PATH.
-_HOMES = [
+_INSTALL_FOLDERS = [
     *(
         Path(os.environ[variable], folder)
         for variable in ("ProgramFiles", "ProgramFiles(x86)")
@@ -21,11 +22,14 @@ _HOMES = [
 
 
 def find(name: str) -> str | None:
-    return shutil.which(name) or shutil.which(name, path=os.pathsep.join(map(str, _HOMES)))
+    """Return the path of an installed program, or None if it is not installed."""
+    return shutil.which(name) or shutil.which(
+        name, path=os.pathsep.join(map(str, _INSTALL_FOLDERS))
+    )
 
 
 def run(command: Sequence[str | Path], data: bytes = b"") -> bytes | None:
-    """What the program prints, or None if it fails or takes too long."""
+    """Run a program with ``data`` as input. Return its output, or None if it fails or times out."""
     # Tesseract's threads make it slower on a laptop, not faster.
     environment = {"OMP_THREAD_LIMIT": "1", **os.environ}
     try:

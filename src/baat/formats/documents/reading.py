@@ -11,17 +11,22 @@ from baat.messages import Message
 from baat.progress import track
 from baat.storage import InputFile
 
-_BY_DEFAULT = Ocr()
+_DEFAULT_OCR = Ocr()
 
 
-def extract(file: InputFile, ocr: Ocr = _BY_DEFAULT) -> Document:
-    """The text of a document, or the paragraphs of a plain text."""
+def extract(file: InputFile, ocr: Ocr = _DEFAULT_OCR) -> Document:
+    """Return the text of a document, or the paragraphs of a plain text file.
+
+    ``ocr`` says how scanned pages are read. For example,
+    ``extract(InputFile.at("story.pdf")).paragraphs`` is a list of strings.
+    """
     if not file.head:
         raise file.error("this file is empty.")
     format = format_of(file) or "text"
     if format == "text" and file.suffix in SUFFIXES:
         raise file.error("this is not what its name says, and may be damaged. Copy it again.")
-    reader = import_module(f"{__package__}.{format}")  # Each loads a library of its own.
+    # A reader is imported only when it is needed, because each loads a large library.
+    reader = import_module(f"{__package__}.{format}")
     document = reader.read(file, ocr) if format in ("pdf", "scans") else reader.read(file)
     if not document.paragraphs and not document.footnotes:
         raise file.error("there is no text in here.")
@@ -35,30 +40,35 @@ def extract(file: InputFile, ocr: Ocr = _BY_DEFAULT) -> Document:
 
 
 def as_text(file: InputFile, separator: str) -> InputFile:
-    """A document as a plain text under the same name. Any other file is returned as it is."""
+    """Convert a document to plain text with the same name. Return any other file unchanged."""
     if file.folder is not None or not (format_of(file) or file.suffix in SUFFIXES):
         return file
     return InputFile.of(file.name, extract(file).text(separator).encode(), "utf-8")
 
 
 def extract_each(
-    files: Iterable[InputFile], failed: Callable[[InputError], None], ocr: Ocr = _BY_DEFAULT
+    files: Iterable[InputFile], failed: Callable[[InputError], None], ocr: Ocr = _DEFAULT_OCR
 ) -> Iterator[tuple[str, InputFile, Document]]:
-    """Each document of these files, folders and zips, with its path inside what was given."""
-    for given in files:
+    """Yield each document in these files, folders and zips: its inner path, its file and its text.
+
+    The inner path is empty for a file that is not in a folder or zip. If a file cannot be read,
+    ``failed`` is called with the error, and the other files are still read.
+    """
+    for source in files:
         try:
-            members = {"": given}
-            if folders.is_folder(given):
-                members = folders.contents(given).texts
-                folders.note_others(given)
-                given.members.clear()  # Only the files that are still to be read are kept.
+            members = {"": source}
+            if folders.is_folder(source):
+                members = folders.contents(source).texts
+                folders.note_others(source)
+                source.members.clear()  # Only the files that are still to be read are kept.
             if not members:
-                raise given.error("there are no files in here.")
+                raise source.error("there are no files in here.")
         except InputError as error:
             failed(error)
             continue
         for name in track(list(members), "Extracting"):
-            file = members.pop(name)  # Or the first megabytes of every file would stay in memory.
+            # The file is removed, or else the first megabytes of every file would stay in memory.
+            file = members.pop(name)
             try:
                 yield name, file, extract(file, ocr)
             except InputError as error:

@@ -1,6 +1,6 @@
-"""Lines of Arabic, Hebrew, N'Ko or Adlam, rebuilt from where their signs are drawn.
+"""Rebuilding lines of Arabic, Hebrew, N'Ko or Adlam from the positions of their glyphs.
 
-PDFium's own order breaks a line at each vowel mark, and turns ligatures round.
+PDFium's own order breaks a line at each vowel mark, and reverses the letters of ligatures.
 """
 
 import unicodedata
@@ -17,13 +17,16 @@ from baat.formats.documents.pages import Line
 _LEFT_TO_RIGHT = regex.compile(
     r"(?V1)[\p{bc=L}\p{bc=EN}\p{bc=AN}](?:[^\p{bc=R}\p{bc=AL}]*[\p{bc=L}]|[.,:/-]?[\p{bc=EN}\p{bc=AN}])*"
 )
+"""A run of Latin letters or digits, which keeps its own direction inside a right-to-left line."""
 _LETTER = regex.compile(r"[\p{bc=R}\p{bc=AL}]")
 _MARKED_LETTER = regex.compile(r"[\p{bc=R}\p{bc=AL}]\p{M}")
-MAX_MARKED = 0.1
-"""The share of letters with a mark above which a text is vowelled. Ordinary Arabic has far less."""
+MAX_MARKED_PROPORTION = 0.1
+"""A text is vowelled if a larger proportion of its letters has a mark. Most Arabic has far less."""
 
 
-class Sign(NamedTuple):
+class Glyph(NamedTuple):
+    """A character or ligature as it is drawn, with its position and font size."""
+
     text: str
     left: float
     right: float
@@ -32,45 +35,54 @@ class Sign(NamedTuple):
 
 
 def is_vowelled(text: str) -> bool:
-    """Whether many right-to-left letters have marks, whose places a PDF does not give reliably."""
-    return len(_MARKED_LETTER.findall(text)) > MAX_MARKED * len(_LETTER.findall(text))
+    """Return whether many right-to-left letters have marks, which a PDF places unreliably."""
+    return len(_MARKED_LETTER.findall(text)) > MAX_MARKED_PROPORTION * len(_LETTER.findall(text))
 
 
-def lines(signs: Sequence[Sign]) -> Iterator[Line]:
-    """From a page's signs, in an order that keeps those of each line together."""
-    marks = [sign for sign in signs if unicodedata.combining(sign.text[0])]
-    others = (sign for sign in signs if not unicodedata.combining(sign.text[0]))
-    # The letters of a ligature share one place.
-    shapes = [
-        Sign("".join(sign.text for sign in reversed(list(group))), *place)
-        for place, group in groupby(others, lambda sign: sign[1:])
+def lines(glyphs: Sequence[Glyph]) -> Iterator[Line]:
+    """Yield the lines of a page. The glyphs of each line must be next to each other in the list."""
+    marks = [glyph for glyph in glyphs if unicodedata.combining(glyph.text[0])]
+    others = (glyph for glyph in glyphs if not unicodedata.combining(glyph.text[0]))
+    # The letters of a ligature have the same position, and PDFium gives them in reverse order.
+    bases = [
+        Glyph("".join(glyph.text for glyph in reversed(list(group))), *position)
+        for position, group in groupby(others, lambda glyph: glyph[1:])
     ]
-    if not shapes:
+    if not bases:
         return
-    lefts, rights, heights = np.array([shape[1:4] for shape in shapes]).T
-    is_space = np.array([shape.text.isspace() for shape in shapes])
-    for mark in marks:
-        x = (mark.left + mark.right) / 2
-        aside = np.maximum(np.maximum(lefts - x, x - rights), 0) + is_space * mark.size
-        other_line = np.maximum(abs(heights - mark.y) - mark.size / 2, 0)
-        bearer = int(np.argmin(aside + 10 * other_line))
-        shapes[bearer] = shapes[bearer]._replace(text=shapes[bearer].text + mark.text)
+    _attach_marks(marks, bases)
     start = 0
-    for end in range(1, len(shapes) + 1):
-        if end == len(shapes) or abs(shapes[end].y - shapes[start].y) > 0.7 * shapes[start].size:
-            line = _line(sorted(shapes[start:end], key=lambda shape: -shape.left - shape.right))
-            yield from [line] if line.text else []
+    for end in range(1, len(bases) + 1):
+        if end == len(bases) or abs(bases[end].y - bases[start].y) > 0.7 * bases[start].size:
+            line = _join_line(sorted(bases[start:end], key=lambda base: -base.left - base.right))
+            if line.text:
+                yield line
             start = end
 
 
-def _line(shapes: list[Sign]) -> Line:
-    size = median(shape.size for shape in shapes)
-    # Some programs only leave room for a space, and PDFium drops some of those that are drawn.
-    space = size / 4 if any(shape.text.isspace() for shape in shapes) else size / 5
+def _attach_marks(marks: list[Glyph], bases: list[Glyph]) -> None:
+    """Append each combining mark to the text of the nearest base glyph, in place."""
+    lefts, rights, heights = np.array([(base.left, base.right, base.y) for base in bases]).T
+    is_space = np.array([base.text.isspace() for base in bases])
+    for mark in marks:
+        x = (mark.left + mark.right) / 2
+        # Spaces and the glyphs of other lines count as further away than they are.
+        horizontal = np.maximum(np.maximum(lefts - x, x - rights), 0) + is_space * mark.size
+        vertical = np.maximum(abs(heights - mark.y) - mark.size / 2, 0)
+        nearest = int(np.argmin(horizontal + 10 * vertical))
+        bases[nearest] = bases[nearest]._replace(text=bases[nearest].text + mark.text)
+
+
+def _join_line(glyphs: list[Glyph]) -> Line:
+    """Join glyphs that are sorted from right to left into a line in logical order."""
+    size = median(glyph.size for glyph in glyphs)
+    # Spaces are also inferred from gaps, because some programs draw no space glyphs and PDFium
+    # drops some.
+    min_space = size / 4 if any(glyph.text.isspace() for glyph in glyphs) else size / 5
     text = "".join(
-        " " * (before.left - shape.right > space) + shape.text
-        for before, shape in zip([shapes[0], *shapes], shapes, strict=False)
+        f" {glyph.text}" if previous.left - glyph.right > min_space else glyph.text
+        for previous, glyph in zip([glyphs[0], *glyphs], glyphs, strict=False)
     )
     text = _LEFT_TO_RIGHT.sub(lambda run: "".join(regex.findall(r"\X", run[0])[::-1]), text)
-    y = median(shape.y for shape in shapes)
-    return Line(" ".join(text.split()), shapes[-1].left, shapes[0].right, y, size)
+    y = median(glyph.y for glyph in glyphs)
+    return Line(" ".join(text.split()), glyphs[-1].left, glyphs[0].right, y, size)

@@ -1,4 +1,4 @@
-"""Pictures of text, through Tesseract."""
+"""Optical character recognition (OCR) of scans and photographs, with Tesseract."""
 
 import io
 import warnings
@@ -17,32 +17,40 @@ from baat.progress import track
 from baat.storage import InputFile
 
 MAX_PIXELS = 80_000_000
+"""A larger picture is rejected, because it would need too much memory."""
 DPI = 300
+"""The resolution, in dots per inch, at which the pages of a PDF are rendered for OCR."""
 MIN_CONFIDENCE = 30
-"""Out of 100. A line below it is a drawing or a stain."""
-MISSING = Message("Install Tesseract (tesseract-ocr) to read scans.")
+"""A line whose median confidence (out of 100) is lower is dropped as a drawing or a stain."""
+TESSERACT_MISSING = Message("Install Tesseract (tesseract-ocr) to read scans.")
 
 
 def read(file: InputFile, ocr: Ocr) -> Document:
     pages = [recognise(picture, ocr, file) for picture in track(_pictures(file, ocr), "OCR")]
-    return Document.of(*reflow(pages), ocr=True)
+    paragraphs, footnotes = reflow(pages)
+    return Document.of(paragraphs, footnotes, ocr=True)
 
 
 def recognise(picture: Image.Image, ocr: Ocr, file: InputFile) -> list[Line]:
+    """Run Tesseract on one picture, and return its lines. ``file`` is named in errors."""
     program = programs.find("tesseract")
     if not program:
-        raise file.error(Message("this is a picture, with no text in it to copy.") + MISSING)
-    # Given bytes that it cannot decode, Tesseract takes them for a list of files and addresses.
+        raise file.error(
+            Message("this is a picture, with no text in it to copy.") + TESSERACT_MISSING
+        )
+    # The picture is always converted to PPM. If Tesseract cannot decode its input, it reads it as a
+    # list of files and web addresses to open.
     pixels = io.BytesIO()
     picture.convert("L").save(pixels, "PPM")
-    options = ["-l", _languages(program, ocr, file), "-c", "tessedit_create_tsv=1"]
+    options = ["-l", _choose_languages(program, ocr, file), "-c", "tessedit_create_tsv=1"]
     table = programs.run([program, "stdin", "stdout", *options], pixels.getvalue())
     if table is None:
         raise file.error("Tesseract could not read this.")
-    return _lines(table.decode("utf-8", "replace"))
+    return _parse_tsv(table.decode("utf-8", "replace"))
 
 
 def _pictures(file: InputFile, ocr: Ocr) -> Iterator[Image.Image]:
+    """Yield the pages of an image file, upright. Only a TIFF file can have several."""
     data = io.BytesIO(file.read_bytes(MAX_BYTES))
     too_large = file.error(
         Message("a picture may have {limit} million pixels. Shrink it.", limit=MAX_PIXELS // 10**6)
@@ -59,14 +67,15 @@ def _pictures(file: InputFile, ocr: Ocr) -> Iterator[Image.Image]:
         for frame in ImageSequence.Iterator(image) if is_paged else [image]:
             if frame.width * frame.height > MAX_PIXELS:
                 raise too_large
-            yield _on_paper(ImageOps.exif_transpose(frame))
+            yield _flatten(ImageOps.exif_transpose(frame))
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, ValueError, SyntaxError, TypeError, EOFError):
         raise file.error(DAMAGED) from None
 
 
-def _on_paper(picture: Image.Image) -> Image.Image:
+def _flatten(picture: Image.Image) -> Image.Image:
+    """Scale a 16-bit picture to 8 bits, and put a transparent picture on a white background."""
     if picture.mode.startswith("I"):  # Sixteen bits, which `convert` would clip.
         return picture.convert("I").point(lambda value: value / 256)
     if picture.has_transparency_data:
@@ -76,14 +85,16 @@ def _on_paper(picture: Image.Image) -> Image.Image:
 
 
 @cache
-def _installed(program: str) -> list[str]:
+def _installed_languages(program: str) -> list[str]:
     listing = (programs.run([program, "--list-langs"]) or b"").decode("utf-8", "replace")
     return [name for name in listing.splitlines()[1:] if name not in ("osd", "equ", "snum")]
 
 
-def _languages(program: str, ocr: Ocr, file: InputFile) -> str:
-    installed = _installed(program)
-    # Whoever installed a few models wants them; with many, each would slow the reading.
+def _choose_languages(program: str, ocr: Ocr, file: InputFile) -> str:
+    """Return Tesseract's ``-l`` argument: the models that were asked for, or else a default."""
+    installed = _installed_languages(program)
+    # If only a few models are installed, the user chose them, so all are used. Using many would be
+    # slow.
     if ocr.languages or 0 < len(installed) <= 3:
         wanted = ocr.languages.split("+") if ocr.languages else installed
     else:
@@ -99,20 +110,26 @@ def _languages(program: str, ocr: Ocr, file: InputFile) -> str:
     return "+".join(wanted)
 
 
-def _lines(table: str) -> list[Line]:
-    """From rows of level, page, block, paragraph, line, word, box, confidence and text."""
-    words = defaultdict(list)
+def _parse_tsv(table: str) -> list[Line]:
+    """Parse Tesseract's TSV output into lines, with positions in points.
+
+    The columns are level, page, block, paragraph, line, word, left, top, width, height, confidence
+    and text. A row of level 4 describes a line, and a row of level 5 a word.
+    """
+    words = defaultdict(list)  # Keyed by block, paragraph and line, as ``boxes`` is.
     boxes = {}
     for row in (line.split("\t") for line in table.splitlines()):
+        key = tuple(row[2:5])
         if row[0] == "4":
-            boxes[tuple(row[2:5])] = [int(number) * 72 / DPI for number in row[6:10]]
+            boxes[key] = [int(number) * 72 / DPI for number in row[6:10]]
         elif row[0] == "5" and row[11].strip():
-            words[tuple(row[2:5])].append((row[11], float(row[10])))
-    kept = [key for key in words if median(score for _, score in words[key]) >= MIN_CONFIDENCE]
-    # A line's height depends on its letters, so it says little about the size of the type.
-    size = median(boxes[key][3] for key in kept) if kept else 0
-    return [
-        Line(" ".join(word for word, _ in words[key]), left, left + width, top + height / 2, size)
-        for key in kept
-        for left, top, width, height in [boxes[key]]
-    ]
+            words[key].append((row[11], float(row[10])))
+    confident = [key for key in words if median(score for _, score in words[key]) >= MIN_CONFIDENCE]
+    # The height of a line depends on its letters, so all lines get the median as their font size.
+    size = median(boxes[key][3] for key in confident) if confident else 0
+    lines = []
+    for key in confident:
+        left, top, width, height = boxes[key]
+        text = " ".join(word for word, _ in words[key])
+        lines.append(Line(text, left, left + width, top + height / 2, size))
+    return lines

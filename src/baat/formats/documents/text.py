@@ -1,4 +1,7 @@
-"""Plain text among documents: a paragraph a line, or wrapped with blank lines between."""
+"""Reading a plain text file as a document.
+
+Each line is a paragraph, unless the lines are wrapped. Then blank lines separate paragraphs.
+"""
 
 import re
 

@@ -1,6 +1,6 @@
-"""The texts that field linguists keep in FLEx, Toolbox, ELAN and GATE."""
+"""Readers of interlinear glossed text from FLEx, Toolbox, ELAN and GATE."""
 
-from baat.formats.interlinear.copies import TaggedCopy
 from baat.formats.interlinear.reading import detect, read, read_phrases
+from baat.formats.interlinear.tagged_copy import TaggedCopy
 
 __all__ = ["TaggedCopy", "detect", "read", "read_phrases"]

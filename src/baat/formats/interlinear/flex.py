@@ -1,4 +1,4 @@
-"""FLEx's interlinear export, ``.flextext``.
+"""Reading FLEx's interlinear export, ``.flextext``, and writing tags into it.
 
 FLEx's importer (``BIRDInterlinearImporter.cs`` in FieldWorks) has no way to take a category as a
 guess. It ignores ``analysisStatus`` on a ``pos`` item: the category is lost, or else it joins an
@@ -13,72 +13,86 @@ from collections.abc import Iterator, Sequence
 
 from baat.errors import notes
 from baat.formats import xml
-from baat.formats.interlinear.account import Account, Use, report
-from baat.formats.interlinear.editing import append, content, insert
+from baat.formats.interlinear.import_summary import Use, UseCounts, log_summary
 from baat.formats.interlinear.morphemes import stem_tag
-from baat.formats.interlinear.phrases import UNKNOWN, Phrase, Word
+from baat.formats.interlinear.phrases import UNKNOWN, Phrase, Word, clean_tag
+from baat.formats.interlinear.xml_editing import append, insert, text_content
 from baat.messages import Message
 from baat.storage import InputFile
 
-_STATUS, _APPROVED = "analysisStatus", "humanApproved"
+_STATUS = "analysisStatus"
+_APPROVED = "humanApproved"
 _STATISTICAL = "guessByStatisticalAnalysis"
-_NOTE_START = "Guessed by baat:"  # Users' files hold these words, so they are never translated.
-_ITEMS = ".//item[@type='%s']"
+# This prefix is stored in users' files, so it is never translated.
+_GUESS_NOTE_PREFIX = "Guessed by baat:"
+_ITEM_PATH = ".//item[@type='%s']"
 _GUESS = re.compile(r"\((\d{1,9})\) (.{1,200}?) = (\S+)")
+"""One guess in a note: the word's number, its form and its tag, as in ``(2) xale = NOUN``."""
 
 
 def phrases(root: xml.Element, file: InputFile) -> Iterator[Phrase]:
-    # Some versions of FLEx call a phrase <word>, so it is known by its place.
-    found = [_phrase(node) for node in root.iterfind(".//phrases/*")]
-    report(_account(found), file.name)
-    return iter(found)
+    # Some versions of FLEx call a phrase <word>, so any child of <phrases> is a phrase.
+    all_phrases = [_read_phrase(node) for node in root.iterfind(".//phrases/*")]
+    log_summary(_count_uses(all_phrases), file.name)
+    return iter(all_phrases)
 
 
-def _phrase(node: xml.Element) -> Phrase:
-    words = [word for child in node.iterfind("words/word") if (word := _word(child)).form]
-    first = node.find(_ITEMS % "txt")
+def _read_phrase(node: xml.Element) -> Phrase:
+    """Build a phrase from its element, with the guessed tags that its notes hold."""
+    all_words = [_read_word(child) for child in node.iterfind("words/word")]
+    words = [word for word in all_words if word.form]
+    first = node.find(_ITEM_PATH % "txt")
     language = UNKNOWN if first is None else first.get("lang", UNKNOWN)
-    phrase = Phrase(xml.line(node), content(_item(node, "txt")), words, language, node=node)
-    phrase.label = content(_item(node, "segnum"))
+    phrase = Phrase(
+        xml.line(node), text_content(_find_item(node, "txt")), words, language, node=node
+    )
+    phrase.label = text_content(_find_item(node, "segnum"))
     for item in node.iterfind("item[@type='gls']"):
-        phrase.translate(item.get("lang", UNKNOWN), content(item))
-    for note in reversed(_guess_notes(node)):  # Each import into FLEx adds its note at the end.
-        for number, form, tag in _GUESS.findall(content(note)):
-            # The sentence may have been edited in FLEx since.
+        phrase.translate(item.get("lang", UNKNOWN), text_content(item))
+    # Each import into FLEx adds its note at the end, so the last note is the newest.
+    for note in reversed(_guess_notes(node)):
+        for number, form, tag in _GUESS.findall(text_content(note)):
+            # The sentence may have been edited in FLEx, so the word must exist and have the same
+            # form.
             for word in words[int(number) - 1 : int(number)]:
-                if not word.tag and _composed(word.form) == _composed(form):
+                if not word.tag and _nfc(word.form) == _nfc(form):
                     word.tag, word.guessed = tag, True
     return phrase
 
 
-def _composed(form: str) -> str:
+def _nfc(form: str) -> str:
     return unicodedata.normalize("NFC", form)
 
 
 def _guess_notes(phrase: xml.Element) -> list[xml.Element]:
     items = phrase.iterfind("item[@type='note']")
-    return [item for item in items if content(item).startswith(_NOTE_START)]
+    return [item for item in items if text_content(item).startswith(_GUESS_NOTE_PREFIX)]
 
 
-def _item(node: xml.Element, kind: str) -> "xml.Element | None":
-    """In the first writing system that has one."""
+def _find_item(node: xml.Element, item_type: str) -> "xml.Element | None":
+    """Return the first non-empty ``item`` of a type. There is one for each writing system."""
     items = node.iterchildren("item")
-    return next((item for item in items if item.get("type") == kind and content(item)), None)
+    return next(
+        (item for item in items if item.get("type") == item_type and text_content(item)), None
+    )
 
 
-def _word(node: xml.Element) -> Word:
+def _read_word(node: xml.Element) -> Word:
+    """Build a word. Its tag is its own category, or else comes from its morphemes."""
     morphs = [
-        (content(_item(morph, "txt")), content(_item(morph, "msa")))
+        (text_content(_find_item(morph, "txt")), text_content(_find_item(morph, "msa")))
         for morph in node.iterfind("morphemes/morph")
     ]
-    form = content(_item(node, "txt")) or content(_item(node, "punct"))
+    form = text_content(_find_item(node, "txt")) or text_content(_find_item(node, "punct"))
     form = form or "".join(morph.strip("-=") for morph, _ in morphs)
-    tag = content(category := _item(node, "pos"))
-    if not Word(form, 0, tag).tag:
-        tag, category = stem_tag(morphs), None
+    category = _find_item(node, "pos")
+    tag = text_content(category)
+    if not clean_tag(tag):
+        tag = stem_tag(morphs)
+        category = None
     # A category with no status of its own is as certain as the analysis that it belongs to.
     analysis = node.find("morphemes")
-    guessed = _is_guess(_item(node, "gls") if analysis is None else analysis)
+    guessed = _is_guess(_find_item(node, "gls") if analysis is None else analysis)
     if category is not None and category.get(_STATUS):
         guessed = _is_guess(category)
     return Word(form, xml.line(node), tag, guessed, node)
@@ -88,9 +102,9 @@ def _is_guess(node: "xml.Element | None") -> bool:
     return node is not None and node.get(_STATUS, _APPROVED) != _APPROVED
 
 
-def _account(found: list[Phrase]) -> Account:
-    counts: Account = Counter()
-    for phrase in found:
+def _count_uses(all_phrases: list[Phrase]) -> UseCounts:
+    counts: UseCounts = Counter()
+    for phrase in all_phrases:
         has_text = bool(phrase.text or phrase.words)
         counts[Use.TEXT, "txt"] += has_text
         if has_text:
@@ -99,37 +113,42 @@ def _account(found: list[Phrase]) -> Account:
             counts[Use.UNMATCHED, "gls"] += len(phrase.translations)
         for word in phrase.words:
             counts[Use.GUESSES if word.guessed else Use.TAGS, "pos"] += bool(word.tag)
-        others = phrase.node.xpath("item[@type!='gls'] | words/word//item")
-        for item in others:
-            kind, text = item.get("type", ""), content(item)
-            is_used = kind in ("txt", "punct", "segnum", "pos", "msa")
-            if text and not is_used and not text.startswith(_NOTE_START):
-                counts[Use.OTHER, kind] += 1
+        items = phrase.node.xpath("item[@type!='gls'] | words/word//item")
+        for item in items:
+            item_type, text = item.get("type", ""), text_content(item)
+            is_used = item_type in ("txt", "punct", "segnum", "pos", "msa")
+            if text and not is_used and not text.startswith(_GUESS_NOTE_PREFIX):
+                counts[Use.OTHER, item_type] += 1
     return counts
 
 
-def put_tags(root: xml.Element, changed: Sequence[tuple[Phrase, list[Word]]]) -> None:
+def write_tags(root: xml.Element, changed: Sequence[tuple[Phrase, list[Word]]]) -> None:
     """Write a person's tags as the words' categories, and guesses as notes."""
-    models = (root.find(_ITEMS % kind) for kind in ("pos", "gls", "note", "segnum"))
-    language = next((item.get("lang", "en") for item in models if item is not None), "en")
+    # New items get the analysis language that the file already uses.
+    examples = (root.find(_ITEM_PATH % item_type) for item_type in ("pos", "gls", "note", "segnum"))
+    language = next((item.get("lang", "en") for item in examples if item is not None), "en")
     _move_guesses_to_notes(root, language)
-    known = {content(item) for kind in ("pos", "msa") for item in root.iterfind(_ITEMS % kind)}
+    known_categories = {
+        text_content(item)
+        for item_type in ("pos", "msa")
+        for item in root.iterfind(_ITEM_PATH % item_type)
+    }
     corrected = []
     for phrase, words in changed:
         if phrase.words[0].node is None:
             _add_words(phrase)
         for word in words:
-            if not word.guessed and _item(word.node, "punct") is None:
+            if not word.guessed and _find_item(word.node, "punct") is None:
                 _set_category(word, language)
                 corrected.append(word)
         _write_note(phrase, language)
     if any(word.guessed for _, words in changed for word in words):
         notes.info("FLEx cannot import a guessed category, so guesses are in each sentence's note.")
-    _foretell_import(corrected, known)
+    _warn_about_import(corrected, known_categories)
 
 
 def _move_guesses_to_notes(root: xml.Element, language: str) -> None:
-    """A file may have a tagger's guesses as categories, which FLEx would approve."""
+    """Move a tagger's guesses from categories to notes, or FLEx would import them as approved."""
     for node in root.findall(".//phrases/*"):
         guesses = [
             (word, item)
@@ -137,44 +156,49 @@ def _move_guesses_to_notes(root: xml.Element, language: str) -> None:
             for item in word.iterfind(f"item[@type='pos'][@{_STATUS}='{_STATISTICAL}']")
         ]
         if guesses:
-            phrase = _phrase(node)
+            phrase = _read_phrase(node)
             for word, item in guesses:
                 word.remove(item)
             _write_note(phrase, language)
 
 
 def _write_note(phrase: Phrase, language: str) -> None:
-    """The guesses by the numbers of their words, apart from those in FLEx's own analyses."""
+    """Write the phrase's guessed tags into its note, except those in FLEx's own analyses."""
     guesses = [
         f"({number}) {word.form} = {'_'.join(word.tag.split())}"
         for number, word in enumerate(phrase.words, 1)
         if word.guessed
-        and word.tag not in ("", _word(word.node).tag)
-        and _item(word.node, "punct") is None
+        and word.tag not in ("", _read_word(word.node).tag)
+        and _find_item(word.node, "punct") is None
     ]
-    old = _guess_notes(phrase.node)
+    old_notes = _guess_notes(phrase.node)
     if guesses:
-        note = old.pop() if old else append(phrase.node, "item", type="note", lang=language)
-        note.text = " ".join([_NOTE_START, *guesses])
-    for note in old:
+        note = (
+            old_notes.pop()
+            if old_notes
+            else append(phrase.node, "item", type="note", lang=language)
+        )
+        note.text = " ".join([_GUESS_NOTE_PREFIX, *guesses])
+    for note in old_notes:
         phrase.node.remove(note)
 
 
 def _set_category(word: Word, language: str) -> None:
-    # The category may stand in several languages, and all but the new one would be wrong.
-    old = word.node.findall("item[@type='pos']")
+    # The old category may be given in several languages. All of those items are removed.
+    old_items = word.node.findall("item[@type='pos']")
     item = append(word.node, "item", type="pos", lang=language, **{_STATUS: _APPROVED})
     item.text = word.tag
-    for stale in old:
+    for stale in old_items:
         word.node.remove(stale)
 
 
-def _foretell_import(corrected: list[Word], known: set[str]) -> None:
-    if new := sorted({word.tag for word in corrected} - known):
+def _warn_about_import(corrected: list[Word], known_categories: set[str]) -> None:
+    """Warn about categories that FLEx will add to the project, or may not import."""
+    if new_categories := sorted({word.tag for word in corrected} - known_categories):
         message = Message(
             "The text did not have these categories, and FLEx adds to the project any that it "
             "lacks: {tags}.",
-            tags=new,
+            tags=new_categories,
         )
         notes.warning(message)
     if unanalysed := sum(not _has_approved_gloss(word.node) for word in corrected):
@@ -186,15 +210,16 @@ def _foretell_import(corrected: list[Word], known: set[str]) -> None:
 
 
 def _has_approved_gloss(word: xml.Element) -> bool:
-    gloss = _item(word, "gls")
+    gloss = _find_item(word, "gls")
     return gloss is not None and not _is_guess(gloss) and not _is_guess(word.find("morphemes"))
 
 
 def _add_words(phrase: Phrase) -> None:
+    """Add ``word`` elements to a phrase that the file has only as running text."""
     node = phrase.node
-    if (holder := node.find("words")) is None:
-        holder = insert(node, node.index(_item(node, "txt")) + 1, "words")
+    if (words_node := node.find("words")) is None:
+        words_node = insert(node, node.index(_find_item(node, "txt")) + 1, "words")
     for word in phrase.words:
-        word.node = append(holder, "word")
-        kind = "punct" if word.is_punctuation else "txt"
-        append(word.node, "item", type=kind, lang=phrase.language).text = word.form
+        word.node = append(words_node, "word")
+        item_type = "punct" if word.is_punctuation else "txt"
+        append(word.node, "item", type=item_type, lang=phrase.language).text = word.form

@@ -1,4 +1,7 @@
-"""What the interlinear formats share: phrases of words, with their tags and translations."""
+"""The records that all interlinear readers produce, and their conversion to a corpus.
+
+A phrase is FLEx's term for a sentence or utterance, with its words, tags and free translations.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,30 +15,46 @@ from baat.text import Tokeniser
 from baat.text.shapes import CLOSING, OPENING, PAUSE, STOP, shape_of
 
 UNKNOWN = "und"
-"""The language of a text or translation whose file does not say."""
+"""The ISO 639 code for an undetermined language, used when a file does not name the language."""
 
 NO_TAG = re.compile(r"\*+|\?+|-|<.*>")
-OPENING_MARKS, CLOSING_MARKS = '«“"(¿¡', '.,;:!?…»”")'
-"""The punctuation that is cut off a word of running text."""
+"""The placeholders that programs and people write for a missing tag, such as ``***``."""
+# The punctuation that is split from the start and from the end of a word of running text.
+OPENING_MARKS = '«“"(¿¡'
+CLOSING_MARKS = '.,;:!?…»”")'
+
+
+def clean_tag(tag: str) -> str:
+    """Return the tag with ``_`` for its spaces, or an empty string if it is a placeholder."""
+    tag = "_".join(tag.split())
+    return "" if NO_TAG.fullmatch(tag) else tag
+
+
+def _single_spaced(text: str) -> str:
+    """Replace line breaks, control characters and runs of spaces with single spaces."""
+    return " ".join(filter(None, re.split(r"[\0-\x20\x85\u2028\u2029]", text)))
 
 
 @dataclass
 class Word:
+    """A word of a phrase, with the line of the file that it was read from."""
+
     form: str
     line: int
     tag: str = ""
     guessed: bool = False
     """Whether a program gave the tag."""
     node: Any = None
-    """Its place in the file, if the file has it as a word."""
-    as_written: bool = False
-    """Whether it was found between spaces, so that ``divide`` must cut off its punctuation."""
+    """Where the word is in the XML, for writing its tag. It is None if the file has no such word.
+    """
+    needs_tokenising: bool = False
+    """Whether the form was split at spaces only, so that it may still include punctuation."""
     letters: str = ""
-    """The marks at its edges that the file shows to be letters."""
+    """The punctuation marks at the word's edges that the file shows to be letters."""
 
     def __post_init__(self) -> None:
-        self.form = " ".join(filter(None, re.split(r"[\0-\x20\x85\u2028\u2029]", self.form)))
-        self.tag = "" if NO_TAG.fullmatch(tag := "_".join(self.tag.split())) else tag
+        self.form = _single_spaced(self.form)
+        self.tag = clean_tag(self.tag)
 
     @property
     def is_punctuation(self) -> bool:
@@ -44,91 +63,114 @@ class Word:
 
 @dataclass
 class Phrase:
+    """A sentence or utterance, with the line of the file that it was read from."""
+
     line: int
     text: str = ""
     words: list[Word] = field(default_factory=list)
     """Empty if the file does not divide the text into words."""
     language: str = UNKNOWN
     translations: dict[str, str] = field(default_factory=dict)
+    """The free translations, by language."""
     label: str = ""
+    """The reference or number that the file gives to the phrase."""
     node: Any = None
+    """Where the phrase is in the XML, for writing its tags."""
 
     def translate(self, language: str, text: str) -> None:
+        """Add a translation, after any that the phrase already has in that language."""
         if text.strip():
-            self.translations[language] = " ".join(
-                f"{self.translations.get(language, '')} {text}".split()
-            )
+            earlier = self.translations.get(language, "")
+            self.translations[language] = " ".join(f"{earlier} {text}".split())
 
     def spaces(self) -> list[str]:
-        """After each word: as in the text if the words are found there, or else by punctuation."""
-        spans, end = [], 0
+        """Return what follows each word: a space or an empty string.
+
+        The spacing is copied from ``text`` if all the words are found there. Otherwise it is
+        guessed from the punctuation.
+        """
+        if not self.words:
+            return []
+        spans = []
+        end = 0
         for word in self.words:
-            if (start := self.text.find(word.form, end)) < 0:
+            start = self.text.find(word.form, end)
+            if start < 0:
                 break
-            spans.append((start, end := start + len(word.form)))
+            end = start + len(word.form)
+            spans.append((start, end))
         if len(spans) == len(self.words):
             joined = [before[1] == after[0] for before, after in pairwise(spans)]
         else:
             shapes = [shape_of(word.form) for word in self.words]
             joined = [
-                a & (OPENING | CLOSING) == OPENING or bool(b & (STOP | PAUSE | CLOSING))
-                for a, b in pairwise(shapes)
+                before & (OPENING | CLOSING) == OPENING or bool(after & (STOP | PAUSE | CLOSING))
+                for before, after in pairwise(shapes)
             ]
-        return ["" if it else " " for it in [*joined, False]][: len(self.words)]
+        return ["" if is_joined else " " for is_joined in joined] + [" "]
 
     def written(self) -> str:
-        """The text on one line."""
+        """Return the text on one line. If the file gives only words, they are joined."""
         spelled = (word.form + gap for word, gap in zip(self.words, self.spaces(), strict=True))
-        return Word(self.text or "".join(spelled), self.line).form
+        return _single_spaced(self.text or "".join(spelled))
 
 
 def divide(phrases: Sequence[Phrase], tokeniser: Tokeniser) -> list[Phrase]:
-    """The phrases that have text, all with words."""
-    whole = [phrase for phrase in phrases if not phrase.words]
-    corpus = Corpus.from_lines([phrase.written() for phrase in whole], tokeniser)
+    """Tokenise the phrases in place, and return those that have at least one word."""
+    without_words = [phrase for phrase in phrases if not phrase.words]
+    corpus = Corpus.from_lines([phrase.written() for phrase in without_words], tokeniser)
     tokens = corpus.surface()[0].tolist()
-    for phrase, sentence in zip(whole, corpus, strict=True):
+    for phrase, sentence in zip(without_words, corpus, strict=True):
         phrase.words = [Word(token, phrase.line) for token in tokens[sentence.span] if token]
-    written = [word for phrase in phrases for word in phrase.words if word.as_written]
-    letters = _marks_kept([word.form for word in written], tokeniser)
+    untokenised = [word for phrase in phrases for word in phrase.words if word.needs_tokenising]
+    letters = _edge_letters([word.form for word in untokenised], tokeniser)
     for phrase in phrases:
-        phrase.words = [part for word in phrase.words for part in _cut(word, letters)]
+        phrase.words = [part for word in phrase.words for part in _split_punctuation(word, letters)]
     return [phrase for phrase in phrases if phrase.words]
 
 
-def _marks_kept(forms: Sequence[str], tokeniser: Tokeniser) -> dict[str, str]:
-    """For each form with marks at its edges, those that the tokeniser takes for letters."""
+def _edge_letters(forms: Sequence[str], tokeniser: Tokeniser) -> dict[str, str]:
+    """Map each form with marks at its edges to those marks that the tokeniser treats as letters."""
     marks = OPENING_MARKS + CLOSING_MARKS
     marked = [form for form in dict.fromkeys(forms) if form.strip(marks) != form]
     corpus = Corpus.from_lines(marked, tokeniser)
     tokens = corpus.surface()[0].tolist()
-    kept = {}
+    letters = {}
     for form, sentence in zip(marked, corpus, strict=True):
         words = "".join(token for token in tokens[sentence.span] if any(map(str.isalnum, token)))
         edges = "".join(words.split(words.strip(marks))) if words else ""
         # The tokeniser keeps the dot of a possible initial. Here it more likely ends a sentence.
-        kept[form] = edges if tokeniser.pretokenized else edges.replace(".", "")
-    return kept
+        letters[form] = edges if tokeniser.pretokenized else edges.replace(".", "")
+    return letters
 
 
-def _cut(word: Word, letters: dict[str, str]) -> Iterator[Word]:
-    """The word, with its opening and closing punctuation as words of their own."""
-    if not word.as_written or word.form not in letters:
+def _split_punctuation(word: Word, letters: dict[str, str]) -> Iterator[Word]:
+    """Yield the word, with its opening and closing punctuation as separate words.
+
+    ``letters`` gives, for each form, the marks that must stay in the word.
+    """
+    if not word.needs_tokenising or word.form not in letters:
         yield word
         return
-    kept = set(word.letters + letters[word.form])
-    start = word.form.lstrip("".join(set(OPENING_MARKS) - kept))
-    form = start.rstrip("".join(set(CLOSING_MARKS) - kept))
+    word_marks = set(word.letters + letters[word.form])
+    without_opening = word.form.lstrip("".join(set(OPENING_MARKS) - word_marks))
+    form = without_opening.rstrip("".join(set(CLOSING_MARKS) - word_marks))
     if not form:
         yield word
         return
-    yield from (Word(mark, word.line) for mark in word.form.removesuffix(start))
-    yield replace(word, form=form, as_written=False)
-    yield from (Word(run[0], word.line) for run in re.finditer(r"(.)\1*", start[len(form) :]))
+    yield from (Word(mark, word.line) for mark in word.form.removesuffix(without_opening))
+    yield replace(word, form=form, needs_tokenising=False)
+    # A repeated mark, such as "...", stays one word.
+    yield from (
+        Word(run[0], word.line) for run in re.finditer(r"(.)\1*", without_opening[len(form) :])
+    )
 
 
 def to_corpus(phrases: Sequence[Phrase]) -> Corpus:
-    """From divided phrases. Linguists do not tag punctuation, so in a tagged text it gets PUNCT."""
+    """Convert tokenised phrases to a corpus.
+
+    Linguists do not tag punctuation, so it gets the tag PUNCT if the text has any tags.
+    """
     tagged = any(word.tag for phrase in phrases for word in phrase.words)
     builder = Builder()
     for phrase in phrases:
@@ -137,9 +179,10 @@ def to_corpus(phrases: Sequence[Phrase]) -> Corpus:
         for language, text in phrase.translations.items():
             builder.comment(f"# text_{'_'.join(language.split())} = {text}")
         for word in phrase.words:
-            builder.add(
-                word.form, word.tag or "PUNCT" * (tagged and word.is_punctuation), word.line
-            )
+            tag = word.tag
+            if not tag and tagged and word.is_punctuation:
+                tag = "PUNCT"
+            builder.add(word.form, tag, word.line)
         builder.end_sentence()
     spaces = Layer.of(space for phrase in phrases for space in phrase.spaces())
     return builder.corpus().with_layers(space=spaces)

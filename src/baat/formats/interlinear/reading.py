@@ -1,4 +1,4 @@
-"""Telling the interlinear formats apart, and reading them."""
+"""Detecting the format of an interlinear text, and reading it as a corpus."""
 
 from dataclasses import replace
 
@@ -12,18 +12,19 @@ from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import Tokeniser
 
-EDITABLE = {"flextext": flex, "eaf": elan}
+EDITABLE_FORMATS = {"flextext": flex, "eaf": elan}
+"""The formats into which tags can be written, each with its module."""
 
 
 def detect(file: InputFile) -> str | None:
-    """The name of the interlinear format that this is in, or None."""
+    """Return the name of the file's interlinear format, or None if it has none."""
     format = None if file.folder else recognition.recognised(file, Holds.INTERLINEAR)
     return format.name if format else None
 
 
 def read_phrases(file: InputFile, format: str) -> list[Phrase]:
-    if format in EDITABLE:
-        return list(EDITABLE[format].phrases(xml.parse(file), file))
+    if format in EDITABLE_FORMATS:
+        return list(EDITABLE_FORMATS[format].phrases(xml.parse(file), file))
     return list(gate.phrases(file) if format == "gate" else toolbox.phrases(file))
 
 
@@ -35,10 +36,10 @@ def read(
     gold: bool = False,
     complete: bool = False,
 ) -> Corpus:
-    """With ``gold``, a program's guesses are left out.
+    """Read an interlinear text as a corpus.
 
-    With ``complete``, so are the phrases that a person has not tagged throughout, because a field
-    text is seldom finished.
+    With ``gold``, the tags that a program guessed are left out. With ``complete``, the phrases
+    that a person has not fully tagged are left out, because field texts are often unfinished.
     """
     phrases = divide(registry.get(format, Holds.INTERLINEAR).reader(file), tokeniser)
     if complete and any(word.tag for phrase in phrases for word in phrase.words):
@@ -47,13 +48,13 @@ def read(
             raise file.error(
                 "every sentence has a word with no tag, or with only a program's guess."
             )
-        if left := len(phrases) - len(finished):
+        if n_dropped := len(phrases) - len(finished):
             notes.warning(
                 Message(
                     "{file}: {count} of {total} sentences were left out, as a word has no tag "
                     "or only a guess.",
                     file=file.name,
-                    count=left,
+                    count=n_dropped,
                     total=len(phrases),
                 )
             )
@@ -75,4 +76,5 @@ def _drop_guesses(phrases: list[Phrase], file: InputFile) -> None:
 
 
 def _is_finished(phrase: Phrase) -> bool:
+    """Return whether a person has tagged every word of the phrase."""
     return all(word.is_punctuation or (word.tag and not word.guessed) for word in phrase.words)

@@ -1,4 +1,9 @@
-"""Interlinear texts from Toolbox and Shoebox, whose lines are aligned by column."""
+"""Reading interlinear texts from Toolbox and Shoebox.
+
+Each line starts with a marker: usually ``\\tx`` for the text, ``\\mb`` for its morphemes and
+``\\ps`` for their categories. Spaces align these lines in columns, so a morpheme belongs to the
+word that it is written under.
+"""
 
 import re
 import unicodedata
@@ -9,8 +14,8 @@ from itertools import accumulate, pairwise
 
 from baat.formats import sfm
 from baat.formats.bibles.collect import warn
-from baat.formats.interlinear.account import Account, Use, report
-from baat.formats.interlinear.morphemes import owners_by_hyphens, word_tags
+from baat.formats.interlinear.import_summary import Use, UseCounts, log_summary
+from baat.formats.interlinear.morphemes import word_indices_by_hyphens, word_tags
 from baat.formats.interlinear.phrases import CLOSING_MARKS, OPENING_MARKS, UNKNOWN, Phrase, Word
 from baat.formats.sfm import Field
 from baat.messages import Message, at_line
@@ -25,10 +30,14 @@ _MARKERS = {
     "translation": "f fe fn fr",
     "record": "ref id name",
 }
+"""The usual markers for each role."""
 _ROLES = {marker: role for role, markers in _MARKERS.items() for marker in markers.split()}
 _TRANSLATION = re.compile(r"ft[-_]?[a-z]{0,3}")  # Letters after \ft stand for its language.
-_LAST_RESORT = "l"
-"""The translation in the SIGMORPHON glossing data. Beside another, it is a literal translation."""
+_FALLBACK_TRANSLATION_MARKER = "l"
+"""This marker holds the translation in the SIGMORPHON glossing data.
+
+In a file with another translation marker it holds a literal translation, and is left out.
+"""
 _USES = {
     "text": Use.TEXT,
     "morphemes": Use.MORPHEMES,
@@ -36,16 +45,18 @@ _USES = {
     "translation": Use.TRANSLATIONS,
     "record": Use.REFERENCES,
 }
-_TEXT = re.compile(rb"(?im)^\\(?:%s)\s" % _MARKERS["text"].replace(" ", "|").encode())
+_TEXT_MARKER = re.compile(rb"(?im)^\\(?:%s)\s" % _MARKERS["text"].replace(" ", "|").encode())
 _TOKEN = re.compile(r"[^ \t]+")
-_SPACES, _PADDING = re.compile("[ \u00a0]+"), re.compile("[ \u00a0]{2,}")
+_SPACES = re.compile("[ \u00a0]+")
+_PADDING = re.compile("[ \u00a0]{2,}")
 _PUNCTUATED = re.compile(r"[^\W\d_][.,](?!\S)")
 
 Bundle = dict[str, Field]
 """A line of text and the lines that are aligned under it, by role."""
 
-# Toolbox pads by UTF-8 bytes; other programs and people pad by characters or by what they see.
-_WIDTHS: list[Callable[[str], int]] = [
+# Ways to measure the width of a column. Toolbox counts UTF-8 bytes. Other programs count
+# characters, and people count the letters that they see.
+_WIDTH_MEASURES: list[Callable[[str], int]] = [
     lambda text: len(text.encode()),
     len,
     lambda text: sum(not unicodedata.combining(letter) for letter in text),
@@ -53,131 +64,156 @@ _WIDTHS: list[Callable[[str], int]] = [
 
 
 def matches(file: InputFile) -> bool:
+    """Return whether the file has backslash markers, including one for text."""
     head = file.head[:65536].replace(b"\0", b"").lstrip(b" \t\r\n\xef\xbb\xbf\xfe\xff")
     if head.startswith(b"\\+"):
-        return True  # Its settings, which deserve a message of their own.
+        # This is a Toolbox settings file. It is accepted so that ``phrases`` can say so.
+        return True
     lines = [line for line in head.splitlines() if line.strip()]
     # A title may stand above the first marker.
-    is_marked = head.startswith(b"\\") or 2 * sum(it.startswith(b"\\") for it in lines) > len(lines)
-    return is_marked and bool(_TEXT.search(b"\n".join(lines) + b"\n"))
+    is_marked = head.startswith(b"\\") or 2 * sum(line.startswith(b"\\") for line in lines) > len(
+        lines
+    )
+    return is_marked and bool(_TEXT_MARKER.search(b"\n".join(lines) + b"\n"))
 
 
 def phrases(file: InputFile) -> Iterator[Phrase]:
+    """Yield the phrases of a file, and then log what was read and what was left out."""
     source = file.read_text()
     fields = list(sfm.fields_in(source))
     if fields and fields[0].marker.startswith("+"):
         raise file.error("this holds Toolbox's settings, and no text.")
-    roles = _roles(fields)
-    found, unplaced = _gather(fields, roles)
-    # Morphemes that were copied with their full stops do not show which marks are letters.
-    copied = any(_PUNCTUATED.search(it.value) for it in fields if roles[it.marker] == "morphemes")
+    roles = _marker_roles(fields)
+    groups, unmatched = _group_into_phrases(fields, roles)
+    # If the morpheme lines repeat the text's punctuation, they cannot show which marks are letters.
+    morphemes_have_punctuation = any(
+        _PUNCTUATED.search(field.value) for field in fields if roles[field.marker] == "morphemes"
+    )
     title = source.split("\n")[: fields[0].line - 1] if fields else []
-    strays = [number for number, line in enumerate(title, 1) if line.strip()]
-    for phrase, bundles in found:
+    unmarked_lines = [number for number, line in enumerate(title, 1) if line.strip()]
+    for phrase, bundles in groups:
         lines = []
         for bundle in bundles:
             line, _, text = bundle["text"]
             if len(bundle) > 1 and "\n" in text:
-                strays.append(line + 1)
+                unmarked_lines.append(line + 1)
             lines.append(text.split("\n")[0] if len(bundle) > 1 else text)
         phrase.text = " ".join(" ".join(lines).split())
         if any(len(bundle) > 1 for bundle in bundles):
-            phrase.words = [word for bundle in bundles for word in _words(bundle, copied, unplaced)]
+            phrase.words = [
+                word
+                for bundle in bundles
+                for word in _read_words(bundle, morphemes_have_punctuation, unmatched)
+            ]
         yield phrase
-    report(_account(fields, roles, set(unplaced)), file.name)
+    log_summary(_count_uses(fields, roles, set(unmatched)), file.name)
     warn(
-        [at_line(file.name, field.line) for field in unplaced if roles[field.marker] == "tags"],
+        [at_line(file.name, field.line) for field in unmatched if roles[field.marker] == "tags"],
         Message("the tags do not line up and were left out."),
     )
     warn(
-        [at_line(file.name, line) for line in strays],
+        [at_line(file.name, line) for line in unmarked_lines],
         Message("this line has no marker and was left out."),
     )
 
 
-def _roles(fields: list[Field]) -> dict[str, str]:
-    """What each of the file's markers holds; an empty string if that is not known."""
-    roles = {marker: _role(marker) for marker in {field.marker for field in fields}}
+def _marker_roles(fields: list[Field]) -> dict[str, str]:
+    """Map each marker of the file to its role, or to an empty string if that is unknown."""
+    roles = {marker: _marker_role(marker) for marker in {field.marker for field in fields}}
     if not any(roles[field.marker] == "translation" and field.value for field in fields):
-        roles[_LAST_RESORT] = "translation"
+        roles[_FALLBACK_TRANSLATION_MARKER] = "translation"
     return roles
 
 
-def _role(marker: str) -> str:
+def _marker_role(marker: str) -> str:
     marker = marker.lower()
     return "translation" if _TRANSLATION.fullmatch(marker) else _ROLES.get(marker, "")
 
 
-def _gather(
+def _group_into_phrases(
     fields: list[Field], roles: dict[str, str]
 ) -> tuple[list[tuple[Phrase, list[Bundle]]], list[Field]]:
-    """The phrases with their lines, and the fields that belong to none.
+    """Return each phrase with its bundles, and the fields that belong to no phrase.
 
-    A phrase runs to the next reference or translation, over as many lines as it was wrapped.
+    A long phrase is wrapped into several bundles. It ends at the next reference or after its
+    translation.
     """
-    translated = Counter(
-        it.marker for it in fields if roles[it.marker] == "translation" and it.value
+    translation_counts = Counter(
+        field.marker for field in fields if roles[field.marker] == "translation" and field.value
     )
-    texts = sum(roles[field.marker] == "text" for field in fields)
-    # With no references a full stop ends a phrase, unless one translation may cover several lines.
-    is_wrapped = translated and ("_sh" in roles or 2 * max(translated.values()) <= texts)
-    by_stops = "ref" not in roles and not is_wrapped
-    found: list[tuple[Phrase, list[Bundle]]] = [(Phrase(1), [])]
-    unplaced: list[Field] = []
+    n_text_lines = sum(roles[field.marker] == "text" for field in fields)
+    # In a file without references, a full stop also ends a phrase. That does not apply if one
+    # translation may cover several lines: when Toolbox wrote the file, or translations are few.
+    is_wrapped = translation_counts and (
+        "_sh" in roles or 2 * max(translation_counts.values()) <= n_text_lines
+    )
+    ends_at_stops = "ref" not in roles and not is_wrapped
+    groups: list[tuple[Phrase, list[Bundle]]] = [(Phrase(1), [])]
+    unmatched: list[Field] = []
     translations: list[tuple[Field, list[Bundle]]] = []
     ended = False
     for field in fields:
-        role, (phrase, bundles) = roles[field.marker], found[-1]
-        if role == "text" and bundles and by_stops and is_stop(bundles[-1]["text"].value[-1:]):
+        role = roles[field.marker]
+        phrase, bundles = groups[-1]
+        if role == "text" and bundles and ends_at_stops and is_stop(bundles[-1]["text"].value[-1:]):
             ended = True
         if role == "record" or (role == "text" and ended):
             label = field.value.split("\n")[0].strip() if field.marker == "ref" else ""
-            found.append((phrase := Phrase(field.line, label=label), bundles := []))
+            phrase = Phrase(field.line, label=label)
+            bundles = []
+            groups.append((phrase, bundles))
             ended = False
         if role == "text":
             bundles.append({role: field})
         elif role == "translation":
-            phrase.translate(UNKNOWN if len(translated) == 1 else field.marker, field.value)
+            phrase.translate(UNKNOWN if len(translation_counts) == 1 else field.marker, field.value)
             if bundles and (field.value or "ref" not in roles):
                 ended = True
             translations.append((field, bundles))
         elif role and role != "record" and field.value:
-            is_placed = bundles and bundles[-1].setdefault(role, field) is field
-            if not is_placed:
-                unplaced.append(field)
+            if bundles and role not in bundles[-1]:
+                bundles[-1][role] = field
+            else:
+                unmatched.append(field)
     for field, bundles in translations:
         if not any(bundle["text"].value for bundle in bundles):
-            unplaced.append(field)
-    return found, unplaced
+            unmatched.append(field)
+    return groups, unmatched
 
 
-def _account(fields: list[Field], roles: dict[str, str], unplaced: set[Field]) -> Account:
-    counts: Account = Counter()
+def _count_uses(fields: list[Field], roles: dict[str, str], unmatched: set[Field]) -> UseCounts:
+    counts: UseCounts = Counter()
     for field in fields:
         if field.value and not field.marker.startswith("_"):  # Such as \_sh, Toolbox's header.
-            name, use = f"\\{field.marker}", _USES.get(roles[field.marker])
+            name = f"\\{field.marker}"
+            use = _USES.get(roles[field.marker])
             if use is None:
                 counts[Use.OTHER, name] += 1
-            elif field in unplaced:
+            elif field in unmatched:
                 counts[Use.UNMATCHED, name] += 1
             else:
                 counts[use, name] += 1
     return counts
 
 
-def _words(bundle: Bundle, copied: bool, unplaced: list[Field]) -> Iterator[Word]:
-    forms = _TOKEN.findall(_row(bundle["text"]))
-    tags = _tags(bundle) if "tags" in bundle else [""] * len(forms)
+def _read_words(
+    bundle: Bundle, morphemes_have_punctuation: bool, unmatched: list[Field]
+) -> Iterator[Word]:
+    """Yield the words of a bundle. If its tags do not line up, add their field to ``unmatched``."""
+    forms = _TOKEN.findall(_first_line(bundle["text"]))
+    tags = _read_tags(bundle) if "tags" in bundle else [""] * len(forms)
     if tags is None:
-        unplaced.append(bundle["tags"])
-    morphemes = "" if copied or "morphemes" not in bundle else bundle["morphemes"].value
+        unmatched.append(bundle["tags"])
+    morphemes = (
+        "" if morphemes_have_punctuation or "morphemes" not in bundle else bundle["morphemes"].value
+    )
     for form, tag in zip(forms, tags or [""] * len(forms), strict=True):
         letters = _repeated_marks(form, morphemes)
-        yield Word(form, bundle["text"].line, tag, as_written=True, letters=letters)
+        yield Word(form, bundle["text"].line, tag, needs_tokenising=True, letters=letters)
 
 
 def _repeated_marks(form: str, morphemes: str) -> str:
-    """The marks at a word's edges that its morphemes have too, such as ``:`` for a long vowel."""
+    """Return the marks at a word's edges that its morphemes have too, like ``:`` for length."""
     bare = form.lstrip(OPENING_MARKS).rstrip(CLOSING_MARKS)
     if not bare or bare == form:
         return ""
@@ -187,45 +223,66 @@ def _repeated_marks(form: str, morphemes: str) -> str:
     return first + last
 
 
-def _tags(bundle: Bundle) -> list[str] | None:
-    """A tag for each word. The file has one for each morpheme, or one for each word."""
-    text, tags = bundle["text"], _TOKEN.findall(_row(bundle["tags"]))
-    words = _TOKEN.findall(_row(text))
-    size = len(words)
-    pieces = bundle.get("morphemes", bundle["tags"])
-    forms = _TOKEN.findall(_row(pieces))
-    if len(tags) == size and (len(forms) != size or pieces is bundle["tags"]):
+def _read_tags(bundle: Bundle) -> list[str] | None:
+    """Return a tag for each word, or None if the tags cannot be matched to the words.
+
+    The file has either one tag for each morpheme, or one for each word.
+    """
+    text = bundle["text"]
+    tags = _TOKEN.findall(_first_line(bundle["tags"]))
+    words = _TOKEN.findall(_first_line(text))
+    n_words = len(words)
+    aligned_field = bundle.get("morphemes", bundle["tags"])
+    forms = _TOKEN.findall(_first_line(aligned_field))
+    if len(tags) == n_words and (len(forms) != n_words or aligned_field is bundle["tags"]):
         return tags
     if len(forms) != len(tags):
-        pieces, forms = bundle["tags"], tags
-    # Where the columns have slipped, affixes still show which word they belong to.
-    owners = _by_column(text, pieces) or owners_by_hyphens(forms, words)
-    return None if owners is None else word_tags(zip(forms, tags, strict=True), owners, size)
+        aligned_field, forms = bundle["tags"], tags
+    # If the columns are misaligned, the hyphens of affixes still show which word they belong to.
+    word_indices = _word_indices_by_column(text, aligned_field) or word_indices_by_hyphens(
+        forms, words
+    )
+    return (
+        None
+        if word_indices is None
+        else word_tags(zip(forms, tags, strict=True), word_indices, n_words)
+    )
 
 
-def _row(field: Field) -> str:
-    """Word and mail pad with no-break spaces. Only a single one inside text joins two words."""
+def _first_line(field: Field) -> str:
+    """Return a field's first line, with ordinary spaces as its padding.
+
+    Word processors and email programs pad with no-break spaces. A single no-break space in a line
+    of text is kept, because it joins two words.
+    """
     row = field.value.split("\n")[0]
-    padding = _SPACES if _role(field.marker) == "tags" else _PADDING
+    padding = _SPACES if _marker_role(field.marker) == "tags" else _PADDING
     return padding.sub(lambda run: " " * len(run[0]), row) if "\u00a0" in row else row
 
 
-def _by_column(text: Field, pieces: Field) -> list[int] | None:
-    """The word that each piece stands under, if a piece begins where each word does."""
-    for width in _WIDTHS:
-        for with_marker in False, True:
-            words, starts = (
-                _columns(_row(it), width, with_marker * len(it.marker)) for it in (text, pieces)
-            )
-            owners = [bisect_right(words, start) - 1 for start in starts]
-            firsts = dict(zip(reversed(owners), reversed(starts), strict=True))
-            # A word may have nothing under it, but never a piece that begins in its middle.
-            if all(owner >= 0 and words[owner] == start for owner, start in firsts.items()):
-                return owners
+def _word_indices_by_column(text: Field, aligned: Field) -> list[int] | None:
+    """Return the index of the word above each token of ``aligned``, or None if they do not line up.
+
+    Each measure of width is tried, with and without the width of the line's marker.
+    """
+    for width in _WIDTH_MEASURES:
+        for margins in (0, 0), (len(text.marker), len(aligned.marker)):
+            word_columns = _token_columns(_first_line(text), width, margins[0])
+            columns = _token_columns(_first_line(aligned), width, margins[1])
+            word_indices = [bisect_right(word_columns, column) - 1 for column in columns]
+            first_columns: dict[int, int] = {}
+            for index, column in zip(word_indices, columns, strict=True):
+                first_columns.setdefault(index, column)
+            # A word may have nothing under it. Otherwise its first token must start where it does.
+            if all(
+                index >= 0 and word_columns[index] == column
+                for index, column in first_columns.items()
+            ):
+                return word_indices
     return None
 
 
-def _columns(row: str, width: Callable[[str], int], margin: int) -> list[int]:
-    """Where each token of a row begins."""
+def _token_columns(row: str, width: Callable[[str], int], margin: int) -> list[int]:
+    """Return the column at which each token of a row begins."""
     edges = pairwise([0, *(token.start() for token in _TOKEN.finditer(row))])
-    return [margin + column for column in accumulate(width(row[a:b]) for a, b in edges)]
+    return [margin + column for column in accumulate(width(row[start:end]) for start, end in edges)]

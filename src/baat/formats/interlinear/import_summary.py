@@ -1,4 +1,4 @@
-"""Telling the user which tiers or markers of a file were used, and which were left out."""
+"""The summary that tells the user which tiers or markers of a file were read or left out."""
 
 from collections import Counter, defaultdict
 from enum import Enum, auto
@@ -8,6 +8,8 @@ from baat.messages import Message
 
 
 class Use(Enum):
+    """What the contents of a tier or marker were used for."""
+
     TEXT = auto()
     WORDS = auto()
     MORPHEMES = auto()
@@ -16,13 +18,13 @@ class Use(Enum):
     TRANSLATIONS = auto()
     REFERENCES = auto()
     OTHER = auto()
-    """Left out: glosses, notes, and whatever has a name that we do not know."""
+    """Left out: glosses, notes, and anything whose name is not recognised."""
     UNMATCHED = auto()
     """Left out: tags or translations that belong to no word or sentence."""
 
 
-Account = Counter[tuple[Use, str]]
-"""Counts by use, and by the name of the tier or marker."""
+UseCounts = Counter[tuple[Use, str]]
+"""The number of annotations for each use and each tier or marker name."""
 
 _HEADINGS = {
     Use.TEXT: Message("Text"),
@@ -37,15 +39,20 @@ _HEADINGS = {
 }
 
 
-def report(account: Account, file: str) -> None:
-    """One note for the file. It is a warning if tags or translations were lost."""
+def log_summary(counts: UseCounts, file: str) -> None:
+    """Log one summary for the file. It is a warning if tags or translations were left out."""
     names = defaultdict(list)
-    for (use, name), count in (+account).items():
+    for (use, name), count in counts.items():
+        if count == 0:
+            continue
         names[use].append(Message("{name} ({count:,})", name=name, count=count))
     if not names:
         return
-    note = Message("Read {file}.", file=file)
+    summary = Message("Read {file}.", file=file)
     for use, heading in _HEADINGS.items():
         if use in names:
-            note += Message("{heading}: {names}.", heading=heading, names=names[use])
-    (notes.warning if Use.UNMATCHED in names else notes.info)(note)
+            summary += Message("{heading}: {names}.", heading=heading, names=names[use])
+    if Use.UNMATCHED in names:
+        notes.warning(summary)
+    else:
+        notes.info(summary)
