@@ -68,7 +68,7 @@ def collect(verses: Iterable[Verse]) -> list[Verse]:
         if not _WORD_CHARACTER.search(verse.text):
             continue
         text = _IRREGULAR_SPACE.sub(" ", verse.text.replace("\ufeff", "")).strip()
-        verse = Verse(verse.first, verse.last, text, *verse[3:])
+        verse = Verse(verse.first, verse.last, text, verse.file, verse.line, verse.part)
         earlier = first_by_span.setdefault((verse.first, verse.last), verse)
         if earlier is not verse:
             if earlier.text == verse.text:

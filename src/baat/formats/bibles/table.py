@@ -185,7 +185,9 @@ def _text_column(rows: Sequence[Row], layout: _Layout, file: InputFile) -> int:
         constant = len(cells) == 1 and len(rows) - layout.start > 2  # Such as the edition's name.
         if column not in layout.reference_columns and not constant:
             sizes[column] = sum(len(cell) for cell in cells if not cell.isdecimal())
-    (column, size), (other, other_size), *_ = [*sizes.most_common(), (0, 0), (0, 0)]
+    largest = [*sizes.most_common(2), (0, 0), (0, 0)]  # Padded, as there may be fewer than two.
+    column, size = largest[0]
+    other, other_size = largest[1]
     if not size:
         raise file.error("this lists references but has no verse text. Give the file of text.")
     if other_size > 0.3 * size:
@@ -209,7 +211,8 @@ def _read_rows(rows: Sequence[Row], layout: _Layout, file: InputFile) -> Iterato
     column = _text_column(rows, layout, file)
     above, body = rows[: layout.start], rows[layout.start :]
     header = above[-1].cells if above else []
-    width = max(len(header), Counter(len(row.cells) for row in body).most_common(1)[0][0])
+    usual_width = Counter(len(row.cells) for row in body).most_common(1)[0][0]
+    width = max(len(header), usual_width)
     unreferenced_lines = []
     invalid = [row for row in above if _looks_like_verse(row, layout) and row.cell(column)]
     for row in _filled_down(body, layout):
