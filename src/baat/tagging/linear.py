@@ -109,7 +109,7 @@ def _add_rows(weights: Array, ids: Array, start: int, stop: int, scores: Array) 
         rows = ids[word][start:stop]  # Adding the zeros of row 0 is faster than skipping them.
         if n_tags >= LANES:  # Sum LANES columns at once, with SIMD instructions.
             for column in range(0, n_tags, LANES):
-                sum_lanes(weights, rows, min(column, n_tags - LANES), totals)  # type: ignore[call-arg]
+                sum_lanes(weights, rows, min(column, n_tags - LANES), totals)
         else:
             for column in range(n_tags):
                 total = np.float32(0)
