@@ -35,7 +35,7 @@ def test_every_option_is_explained_in_the_same_way():
             "needs a sentence": not re.match(r"\w.*[.?](  \[.*\])?$", option.help or ""),
             "needs a metavar": bool(re.search("RANGE|INTEGER|FLOAT", names)),
             "gives its default twice": said.count("default:") > 1,
-            "should say that it repeats": option.multiple and "Repeats" not in said,
+            "should say that it repeats": option.multiple and "Can be repeated" not in said,
         }
 
     assert not [

@@ -1,4 +1,4 @@
-"""The command line: parse, call the library, print.
+"""The command line. Each command parses its options, calls the library and prints the result.
 
 Command modules import the library inside their functions, so that ``--help`` never loads NumPy.
 """

@@ -1,4 +1,4 @@
-"""The commands ``fetch``, ``extract``, ``crawl``, ``check``, ``diacritics``."""
+"""Commands that collect and clean text: fetch, extract, crawl, check and diacritics."""
 
 import sys
 from pathlib import Path
@@ -27,9 +27,13 @@ def _echo(line: str | Message) -> None:
 
 @click.command(cls=Command)
 @click.argument("languages", nargs=-1, metavar="[LANGUAGE]...")
-@click.option("--list", is_flag=True, help="List the texts and their licences only.")
-@click.option("--treebanks", is_flag=True, help="Universal Dependencies treebanks, not Bibles.")
-@click.option("--all", is_flag=True, help="Every language. Run again to continue.")
+@click.option("--list", is_flag=True, help="Only list the texts and their licences.")
+@click.option(
+    "--treebanks", is_flag=True, help="Download Universal Dependencies treebanks instead of Bibles."
+)
+@click.option(
+    "--all", is_flag=True, help="Download every language. Run the command again to continue."
+)
 @click.option("--cached", is_flag=True, help="Show what has been downloaded, and where it is.")
 @click.option(
     "-o",
@@ -44,9 +48,13 @@ def _echo(line: str | Message) -> None:
     "--cache",
     type=options.FOLDER,
     metavar="FOLDER",
-    help="Where downloads are kept. Or set BAAT_FETCH_CACHE.",
+    help="Where downloads are kept. You can also set BAAT_FETCH_CACHE.",
 )
-@click.option("--base-url", metavar="ADDRESS", help="A mirror to use. Or set BAAT_FETCH_URL.")
+@click.option(
+    "--base-url",
+    metavar="ADDRESS",
+    help="Download from this mirror site. You can also set BAAT_FETCH_URL.",
+)
 @click.option(
     "--delay",
     type=click.FloatRange(0, 600),
@@ -66,7 +74,7 @@ def fetch(as_json: bool, **settings: Any) -> None:
     """Download public Bibles and treebanks.
 
     LANGUAGE is a name, an ISO 639 code, or an id from --list. Each licence is shown before
-    the download. A downloaded text then works offline.
+    the download. After that, you can use the text offline.
 
     \b
     baat fetch wolof --list
@@ -102,11 +110,15 @@ def fetch(as_json: bool, **settings: Any) -> None:
     help="One file for all the text, or a folder (no extension) that gets a file per document.",
 )
 @click.option(
-    "--no-footnotes", is_flag=True, help="Leave out footnotes, which otherwise come last."
+    "--no-footnotes", is_flag=True, help="Leave out footnotes. By default they are put at the end."
 )
-@click.option("--ocr", is_flag=True, help="Read every page of a PDF as a picture.")
+@click.option("--ocr", is_flag=True, help="Read every page of a PDF with OCR (text recognition).")
 @click.option("--no-ocr", is_flag=True, help="Leave out the pages of a PDF that are pictures.")
-@click.option("--ocr-language", metavar="NAMES", help="Tesseract's models, such as fra+yor.")
+@click.option(
+    "--ocr-language",
+    metavar="NAMES",
+    help="The Tesseract language models to use for OCR, such as fra+yor.",
+)
 @click.option("--json", is_flag=True, help="Write each document as a line of JSON.")
 @options.encoding
 def extract(
@@ -119,7 +131,7 @@ def extract(
 ) -> None:
     """Get the text out of PDFs, Word files, web pages and scans.
 
-    A file that cannot be read is reported, the others are still read, and the exit status is 1.
+    If a file cannot be read, baat reports it and reads the others. The exit status is then 1.
 
     \b
     baat extract story.pdf
@@ -161,31 +173,31 @@ def extract(
     type=click.IntRange(1),
     default=500,
     metavar="N",
-    help="The most pages to request in this run.",
+    help="The maximum number of pages to request in this run.",
 )
 @click.option(
     "--depth",
     type=click.IntRange(0),
     default=5,
     metavar="N",
-    help="The most links to follow from a URL.",
+    help="The maximum number of links between a URL and a page to visit.",
 )
 @click.option(
-    "--minutes", type=POSITIVE, default=30, metavar="N", help="The longest time for this run."
+    "--minutes", type=POSITIVE, default=30, metavar="N", help="The time limit of this run."
 )
 @click.option(
     "--megabytes",
     type=POSITIVE,
     default=200,
     metavar="N",
-    help="The most to download in this run, after decompression.",
+    help="The download limit of this run, measured after decompression.",
 )
 @click.option(
     "--page-megabytes",
     type=POSITIVE,
     default=20,
     metavar="N",
-    help="The most to download for one page or document.",
+    help="The download limit for one page or document.",
 )
 @click.option(
     "--delay",
@@ -194,12 +206,16 @@ def extract(
     metavar="SECONDS",
     help="Seconds between requests to a site.",
 )
-@click.option("--contact", metavar="ADDRESS", help="Tell the sites' owners how to reach you.")
+@click.option(
+    "--contact",
+    metavar="ADDRESS",
+    help="Your address, so that the owners of the sites can contact you.",
+)
 @options.encoding
 @options.as_json
 @options.side
 def crawl(output: str, sample: tuple[str, ...], as_json: bool, **settings: Any) -> None:
-    """Gather text in your language from web sites.
+    """Collect text in your language from web sites.
 
     baat visits only the sites that you give, and obeys their robots.txt. Run the same command
     again to continue from where it stopped.
@@ -226,25 +242,29 @@ def crawl(output: str, sample: tuple[str, ...], as_json: bool, **settings: Any) 
 @options.files(
     "--sample",
     metavar="TEXT",
-    help="Correct text in your language. Language, letters and diacritics are compared with it.",
+    help="A correctly written text, with which to compare the language, letters and diacritics.",
 )
 @click.option("--fix", is_flag=True, help="Write a copy with the safe repairs.")
-@options.output_to("COPY", "Where --fix writes.")
-@click.option("--apostrophes", is_flag=True, help="With --fix, use one apostrophe inside words.")
+@options.output_to("COPY", "Where --fix writes the copy.")
+@click.option(
+    "--apostrophes",
+    is_flag=True,
+    help="With --fix, use the same apostrophe character in all words.",
+)
 @options.file("--map", help="A table of what each character of a legacy font stands for.")
 @click.option(
     "--examples",
     type=click.IntRange(0),
     default=3,
     metavar="N",
-    help="How many of each kind of fault to show.",
+    help="How many examples to show for each kind of error.",
 )
 @options.letters
 @options.encoding
 @options.as_json
 @options.side
 def check(output: str | None, as_json: bool, **settings: Any) -> None:
-    """Find what is wrong with a text, and repair a copy.
+    """Find errors in a text, and write a repaired copy.
 
     \b
     baat check stories/ --sample bible.usfm
@@ -270,6 +290,7 @@ def check(output: str | None, as_json: bool, **settings: Any) -> None:
 
 
 def _print_findings(result: "CheckResult", settings: dict[str, Any]) -> None:
+    """Print each kind of error that ``check`` found."""
     from baat.cli.terminal import command_line
 
     if not result.findings:
@@ -284,6 +305,7 @@ def _print_findings(result: "CheckResult", settings: dict[str, Any]) -> None:
 
 
 def _suggest_repairs(result: "CheckResult", settings: dict[str, Any]) -> None:
+    """Print the commands that would repair the errors."""
     from baat.cli.terminal import command_line
 
     if result.is_repairable:
@@ -317,7 +339,7 @@ def diacritics() -> None:
 @options.encoding
 @options.side
 def train(output: str, **settings: Any) -> None:
-    """Learn from correctly written text.
+    """Learn diacritics from correctly written text.
 
     \b
     baat diacritics train bible.usfm news.txt -o marks.baat
@@ -338,7 +360,7 @@ def train(output: str, **settings: Any) -> None:
 @options.encoding
 @options.side
 def restore(output: str | None, **settings: Any) -> None:
-    """Add missing marks to a text, and correct wrong ones.
+    """Add missing diacritics to a text, and correct wrong ones.
 
     \b
     baat diacritics restore marks.baat typed.txt -o restored.txt

@@ -1,9 +1,11 @@
+"""The command ``completion``, which prints a script for tab completion in a shell."""
+
 import click
 
 from baat.cli.group import Command
 
-# Click's own script for PowerShell leaves paths with spaces unquoted. This one asks as bash does
-# and offers no files, whereupon PowerShell completes them itself.
+# Click's own script for PowerShell leaves paths with spaces unquoted. This script uses Click's
+# protocol for bash instead. It returns no file names, so PowerShell completes those itself.
 POWERSHELL = r"""
 Register-ArgumentCompleter -Native -CommandName baat -ScriptBlock {
     param($word, $command, $cursor)

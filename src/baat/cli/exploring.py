@@ -1,4 +1,4 @@
-"""The commands ``vectors``, ``topics``."""
+"""Commands that explore raw text: vectors and topics."""
 
 from typing import Any
 
@@ -11,13 +11,18 @@ from baat.cli.terminal import command_line, emit_bytes, emit_report
 
 source = click.argument("source", type=options.INPUT, metavar="VECTORS")
 top = click.option(
-    "-n", "--top", type=click.IntRange(1), default=10, metavar="N", help="How many neighbours."
+    "-n",
+    "--top",
+    type=click.IntRange(1),
+    default=10,
+    metavar="N",
+    help="How many nearest neighbours to use.",
 )
 
 
 @click.group()
 def vectors() -> None:
-    """Find words that are used alike.
+    """Train word vectors, and find similar words.
 
     \b
     baat vectors train bible.usfm news.txt -o wolof.vec
@@ -27,22 +32,34 @@ def vectors() -> None:
 
 @vectors.command(cls=Command)
 @options.raw_texts
-@options.output_to("MODEL", "Where to save them, in word2vec's text format.", required=True)
+@options.output_to("MODEL", "Where to save the vectors, in word2vec's text format.", required=True)
 @click.option(
     "--method",
     type=click.Choice(["svd", "glove", "cbow", "skipgram", "subword", "context"]),
     default="svd",
-    help="cbow, skipgram and subword need gensim.",
+    help="The training method. cbow, skipgram and subword need the package gensim.",
 )
 @click.option(
-    "--dimensions", type=click.IntRange(2, 400), metavar="N", help="Numbers for each word."
+    "--dimensions", type=click.IntRange(2, 400), metavar="N", help="The size of each vector."
 )
 @click.option(
-    "--window", type=click.IntRange(1, 50), metavar="N", help="Words on each side that count."
+    "--window",
+    type=click.IntRange(1, 50),
+    metavar="N",
+    help="How many words on each side are the context of a word.",
 )
-@click.option("--epochs", type=click.IntRange(1, 1000), metavar="N", help="Passes over the text.")
 @click.option(
-    "--min-count", type=click.IntRange(1), default=3, metavar="N", help="Leave out rarer words."
+    "--epochs",
+    type=click.IntRange(1, 1000),
+    metavar="N",
+    help="How many passes to make over the text.",
+)
+@click.option(
+    "--min-count",
+    type=click.IntRange(1),
+    default=3,
+    metavar="N",
+    help="Leave out words that occur fewer than N times.",
 )
 @options.tokenising
 @options.encoding
@@ -55,16 +72,22 @@ def train(texts: tuple[str, ...], output: str, **settings: Any) -> None:
     baat vectors train bible.usfm news.txt -o wolof.vec
     baat vectors train news.txt --method glove -o glove.vec
     """
-    learned = baat.train_vectors(texts, **settings)
-    learned.save(output)
-    click.echo("Learned vectors for {:,} words, of {} numbers each.".format(*learned.matrix.shape))
+    word_vectors = baat.train_vectors(texts, **settings)
+    word_vectors.save(output)
+    n_words, dimensions = word_vectors.matrix.shape
+    click.echo(f"Learned vectors for {n_words:,} words, of {dimensions} numbers each.")
     click.echo(f"Next: {command_line('vectors', 'near', output, 'WORD')}")
 
 
 @vectors.command(cls=Command)
 @source
 @click.argument("word")
-@click.option("--like", nargs=2, metavar="A B", help="An analogy: what is to WORD as B is to A?")
+@click.option(
+    "--like",
+    nargs=2,
+    metavar="A B",
+    help="Complete an analogy: A is to B as WORD is to which word?",
+)
 @top
 @options.as_json
 @options.encoding
@@ -87,7 +110,8 @@ def near(source: str, word: str, as_json: bool, **settings: Any) -> None:
 def score(source: str, pairs: str, as_json: bool, **settings: Any) -> None:
     """Test whether related words are neighbours.
 
-    PAIRS has two words a line. A pair is found if the second is among the first's neighbours.
+    PAIRS has two words per line. A pair counts as found if the second word is one of the
+    nearest neighbours of the first.
 
     \b
     baat vectors score wolof.vec pairs.csv
@@ -103,12 +127,13 @@ def score(source: str, pairs: str, as_json: bool, **settings: Any) -> None:
     "--top",
     type=click.IntRange(0, 500),
     metavar="N",
-    help="Neighbours of each word (10), or without a word, the commonest words (150).",
+    help="How many neighbours of each WORD to draw (10 by default). Without a WORD, "
+    "how many of the most frequent words to draw (150 by default).",
 )
 @options.output
 @options.encoding
 def plot(source: str, words: tuple[str, ...], output: str | None, **settings: Any) -> None:
-    """Draw words and their neighbours on a plane, as SVG.
+    """Draw words and their neighbours in an SVG picture.
 
     \b
     baat vectors plot wolof.vec yaay ndox buur -o words.svg
@@ -131,16 +156,16 @@ def plot(source: str, words: tuple[str, ...], output: str | None, **settings: An
     help="How many topics to find.",
 )
 @click.option(
-    "--drop", type=click.IntRange(0), metavar="N", help="Leave out the N commonest words."
+    "--drop", type=click.IntRange(0), metavar="N", help="Leave out the N most frequent words."
 )
-@options.file("--tagger", metavar="MODEL", help="Leave out function words by their tags.")
+@options.file("--tagger", metavar="MODEL", help="Use this tagger to leave out function words.")
 @click.option(
     "--keep",
     "--tags",
     "tags",
     multiple=True,
     metavar="TAG",
-    help="A tag of content words. Repeats.  [with --tagger: NOUN PROPN VERB ADJ]",
+    help="Keep words with this tag. Can be repeated.  [with --tagger: NOUN PROPN VERB ADJ]",
 )
 @click.option("--documents", is_flag=True, help="Also print the topics of each document.")
 @options.output_to("FILE", "Also write a .html report.")
@@ -152,7 +177,7 @@ def plot(source: str, words: tuple[str, ...], output: str | None, **settings: An
 def topics(
     texts: tuple[str, ...], documents: bool, output: str | None, as_json: bool, **settings: Any
 ) -> None:
-    """Find what a collection of texts is about.
+    """Find the topics of a collection of texts.
 
     \b
     baat topics bible.usfm stories/ -o topics.html
@@ -162,7 +187,7 @@ def topics(
 
     if output and extension(output) not in (".html", ".htm"):
         raise baat.InputError("the report is a page. Choose a name that ends in .html.", output)
-    found = baat.topics(texts, **settings)
-    emit_report(found, [output] if output else [], as_json=as_json)
+    result = baat.topics(texts, **settings)
+    emit_report(result, [output] if output else [], as_json=as_json)
     if documents and not as_json:
-        click.echo("\n" + found.documents_table().text())
+        click.echo("\n" + result.documents_table().text())

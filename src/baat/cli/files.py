@@ -1,4 +1,4 @@
-"""The commands ``convert``, ``stats``, ``tagset``."""
+"""Commands that work with files: convert, stats and tagset."""
 
 import sys
 from typing import Any
@@ -12,7 +12,8 @@ from baat.cli.terminal import emit_report
 from baat.formats.registry import Holds, names, writers
 
 
-def _written(*holds: Holds) -> str:
+def _output_formats(*holds: Holds) -> str:
+    """Return the names of the formats that can store this content, for the help."""
     return ", ".join(names(writers(*holds)))
 
 
@@ -22,12 +23,12 @@ def _written(*holds: Holds) -> str:
 @click.option(
     "--to",
     metavar="FORMAT",
-    help=f"Text: {_written(Holds.TAGGED, Holds.TEXT)}. Verses: {_written(Holds.VERSES)}. "
-    f"Pairs: {_written(Holds.PAIRS)}. With --tags: eaf, flextext.  [default: by the output's name]",
+    help=f"The output format. Text: {_output_formats(Holds.TAGGED, Holds.TEXT)}. "
+    f"Verses: {_output_formats(Holds.VERSES)}. "
+    f"Pairs: {_output_formats(Holds.PAIRS)}. "
+    "With --tags: eaf, flextext.  [default: by file extension]",
 )
-@click.option(
-    "--from", "format", metavar="FORMAT", help="The input's format, if it is not found by itself."
-)
+@options.source_format
 @options.output
 @options.languages
 @options.file("--tags", help="Corrected tags to put into a copy of an ELAN or FLEx FILE.")
@@ -40,7 +41,7 @@ def _written(*holds: Holds) -> str:
 def convert(file: str, output: str | None, to: str | None, **settings: Any) -> None:
     """Convert text, tagged text, a Bible or sentence pairs.
 
-    OTHER is a translation of FILE, line for line or verse for verse.
+    OTHER is a translation of FILE, with matching lines or verses.
 
     \b
     baat convert gold.txt -o gold.conllu
@@ -63,7 +64,7 @@ def convert(file: str, output: str | None, to: str | None, **settings: Any) -> N
     "--language",
     multiple=True,
     metavar="NAME",
-    help="A language, as folders, files or columns name it. Repeats.",
+    help="A language, written as in the names of your folders, files or columns. Can be repeated.",
 )
 @options.reports
 @options.report_format
@@ -84,18 +85,20 @@ def stats(outputs: tuple[str, ...], target: str, as_json: bool, **settings: Any)
 
 @click.group()
 def tagset() -> None:
-    """Show a tagset, check tagged text against one, or find one."""
+    """Show a tagset, check tagged text against one, or infer one."""
 
 
 @tagset.command(cls=Command)
 @click.argument("tagset", type=options.INPUT, required=False, metavar="[TAGSET]")
 @click.argument("tags", nargs=-1, metavar="[TAG]...")
 @click.option("--level", metavar="NAME", help="Show one of its coarser levels.")
-@click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
+@click.option("--json", "as_json", is_flag=True, help="Print the tagset as JSON.")
 @options.output_to("FILE", "Save the tagset as TOML, to edit.")
 @options.encoding
 def show(as_json: bool, output: str | None, **settings: Any) -> None:
-    """List the tags of TAGSET, or explain some. With no TAGSET, list those built in.
+    """List the tags of TAGSET, or explain each TAG.
+
+    Without TAGSET, list the built-in tagsets.
 
     \b
     baat tagset show upos
@@ -118,14 +121,16 @@ def show(as_json: bool, output: str | None, **settings: Any) -> None:
 @options.as_json
 @options.encoding
 def check(as_json: bool, **settings: Any) -> None:
-    """List the tags in GOLD that TAGSET lacks. The exit status is 1 if there are any.
+    """List the tags in GOLD that are not in TAGSET.
+
+    The exit status is 1 if there are any.
 
     \b
     baat tagset check upos gold.conllu
     """
-    conformity = baat.check_tagset(**settings)
-    emit_report(conformity, as_json=as_json)
-    click.get_current_context().exit(bool(conformity.faults))
+    result = baat.check_tagset(**settings)
+    emit_report(result, as_json=as_json)
+    click.get_current_context().exit(bool(result.faults))
 
 
 @tagset.command(cls=Command)
@@ -135,11 +140,11 @@ def check(as_json: bool, **settings: Any) -> None:
     type=click.Choice(["upos", "xpos"]),
     help="The column to describe. By default XPOS, if there is any.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
+@click.option("--json", "as_json", is_flag=True, help="Print the tagset as JSON.")
 @options.output
 @options.encoding
 def infer(as_json: bool, output: str | None, **settings: Any) -> None:
-    """Draft a tagset, as TOML, from the tags that GOLD uses.
+    """Write a first tagset, as TOML, from the tags that GOLD uses.
 
     \b
     baat tagset infer gold.conllu -o my-tags.toml
@@ -152,6 +157,7 @@ def infer(as_json: bool, output: str | None, **settings: Any) -> None:
 
 
 def _emit_tagset(tagset: "baat.Tagset", output: str | None) -> None:
+    """Write a tagset to a file, or print it as TOML."""
     from baat.formats.tagsets import to_toml
 
     if output and output != "-":

@@ -1,4 +1,4 @@
-"""The function of the library that each command calls."""
+"""The name of the library function that each command calls."""
 
 import click
 
@@ -56,9 +56,9 @@ FUNCTIONS = {
     "tagset infer": "infer_tagset",
     "tagset show": "show_tagset",
 }
-"""Each is found from ``import baat``, and its parameters have the names of the options."""
+"""Each function is an attribute of ``baat``. Its parameters have the names of the options."""
 
 
 def command_name(ctx: click.Context) -> str:
-    """The words after ``baat``, such as ``mt train``."""
+    """Return the words after ``baat`` in the running command, such as ``mt train``."""
     return ctx.command_path.removeprefix(ctx.find_root().command_path).strip()

@@ -1,4 +1,4 @@
-"""The commands ``select``, ``agree``, ``audit``, ``preannotate``."""
+"""Commands that help to build gold data: select, agree, audit and preannotate."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from baat.cli import options
 from baat.cli.group import Command
 from baat.cli.terminal import emit, emit_report
 
-SHOWN = 20  # How many entries of a long list are printed by default.
+DEFAULT_LIST_LENGTH = 20  # How many entries of a long list are printed by default.
 
 
 @click.command(cls=Command)
@@ -20,7 +20,7 @@ SHOWN = 20  # How many entries of a long list are printed by default.
     type=click.IntRange(1),
     default=1000,
     metavar="N",
-    help="The most words to choose.",
+    help="The maximum number of words to choose.",
 )
 @options.file(
     "--model", metavar="MODEL", help="A tagger, to guide the choice and pre-tag the batch."
@@ -32,14 +32,18 @@ SHOWN = 20  # How many entries of a long list are printed by default.
     "method",
     type=click.Choice(["gain", "ratio", "random"]),
     default="gain",
-    help="Prefer frequent, uncertain words; prefer a high type/token ratio; or choose by chance.",
+    help="How to choose. gain prefers frequent words that the tagger is unsure of. "
+    "ratio prefers a high type/token ratio. random chooses at random.",
 )
 @click.option(
     "--unit",
     type=click.Choice(["sentence", "text"]),
-    help="What to choose.  [default: sentence, but text with --by ratio and several texts]",
+    help="Choose single sentences or whole texts.  "
+    "[default: sentence, but text with --by ratio and several texts]",
 )
-@options.files("--corrected", help="Choose nothing, but score the model on this corrected batch.")
+@options.files(
+    "--corrected", help="Score the model on this corrected batch, instead of choosing a new one."
+)
 @options.output
 @options.corpus_format
 @options.as_json
@@ -98,7 +102,7 @@ def agree(show_all: bool, output: str | None, as_json: bool, **settings: Any) ->
     agreement = baat.agree(**settings)
     if output:
         write_table(output, agreement.rows())
-    report = agreement.report(limit=None if show_all else SHOWN, advice="see --all")
+    report = agreement.report(limit=None if show_all else DEFAULT_LIST_LENGTH, advice="see --all")
     click.echo(report.json() if as_json else report.text())
 
 
@@ -119,7 +123,7 @@ def agree(show_all: bool, output: str | None, as_json: bool, **settings: Any) ->
 @options.seed
 @options.threads
 def audit(top: int | None, output: str | None, as_json: bool, **settings: Any) -> None:
-    """List the likely errors in tagged text, worst first.
+    """List possible errors in tagged text, the most likely first.
 
     \b
     baat audit gold.conllu
@@ -128,7 +132,7 @@ def audit(top: int | None, output: str | None, as_json: bool, **settings: Any) -
     from baat.formats.tables.writing import write_table
 
     if not (top or output or as_json):
-        top = SHOWN
+        top = DEFAULT_LIST_LENGTH
     result = baat.audit(top=top, **settings)
     if output:
         write_table(output, result.rows())
@@ -150,14 +154,12 @@ def audit(top: int | None, output: str | None, as_json: bool, **settings: Any) -
     help="A tagger, to propose tags and put them in order.",
 )
 @options.lexicon
-@options.file("--morphology", help="Declared affixes, to guess the tags of unknown words.")
+@options.file("--morphology", help="A file of affixes, used to guess the tags of unknown words.")
 @options.file("--rules", help="Context rules that remove tags, one on each line.")
 @options.threshold("Offer a tag of the tagger if it has at least this probability.", default=0.02)
 @options.tagset
 @options.output
-@click.option(
-    "--from", "format", metavar="FORMAT", help="The input's format, if it is not found by itself."
-)
+@options.source_format
 @options.tokenising
 @options.encoding
 @options.side

@@ -1,4 +1,4 @@
-"""What holds for every command: how it is found, and how it fails."""
+"""The Click classes behind every command. They load commands lazily and report errors."""
 
 import errno
 import gc
@@ -18,8 +18,8 @@ from baat.cli.wording import for_terminal
 from baat.errors import InputError
 
 
-class Job(NamedTuple):
-    """A group of ``baat --help``. Each command is the function of its name in ``module``."""
+class HelpSection(NamedTuple):
+    """A section of ``baat --help``. Each command is a function of that name in ``module``."""
 
     title: str
     module: str
@@ -27,73 +27,80 @@ class Job(NamedTuple):
 
 
 JOBS = [
-    Job("Work in a browser", "workbench", ["serve", "backup", "restore"]),
-    Job("Get a tagger", "training", ["demo", "bootstrap", "batch", "train", "induce", "sources"]),
-    Job("Ask a speaker", "interview", ["ask", "teach", "interview"]),
-    Job("Use a tagger", "tagging", ["tag", "evaluate", "info", "compare", "search"]),
-    Job("Build gold data", "gold", ["select", "agree", "audit", "preannotate"]),
-    Job("Build a lexicon", "lexicons", ["lexicon", "morphology"]),
-    Job("Explore raw text", "exploring", ["vectors", "topics"]),
-    Job("Work with translations", "translations", ["align", "filter", "mt"]),
-    Job(
+    HelpSection("Work in a browser", "workbench", ["serve", "backup", "restore"]),
+    HelpSection(
+        "Get a tagger", "training", ["demo", "bootstrap", "batch", "train", "induce", "sources"]
+    ),
+    HelpSection("Ask a speaker", "interview", ["ask", "teach", "interview"]),
+    HelpSection("Use a tagger", "tagging", ["tag", "evaluate", "info", "compare", "search"]),
+    HelpSection("Build gold data", "gold", ["select", "agree", "audit", "preannotate"]),
+    HelpSection("Build a lexicon", "lexicons", ["lexicon", "morphology"]),
+    HelpSection("Explore raw text", "exploring", ["vectors", "topics"]),
+    HelpSection("Work with translations", "translations", ["align", "filter", "mt"]),
+    HelpSection(
         "Collect and clean text", "collecting", ["fetch", "extract", "crawl", "check", "diacritics"]
     ),
-    Job("Work with files", "files", ["convert", "stats", "tagset"]),
-    Job("Set up", "completion", ["completion"]),
+    HelpSection("Work with files", "files", ["convert", "stats", "tagset"]),
+    HelpSection("Set up", "completion", ["completion"]),
 ]
 
 
 class Commands(click.Group):
+    """The top-level ``baat`` command. It imports a command's module only when it is needed."""
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         click.version_option(package_name="baat")(self)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for job in JOBS for name in job.commands]
+        return [name for section in JOBS for name in section.commands]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for job in JOBS:
-            if cmd_name in job.commands:
-                return getattr(import_module(f"baat.cli.{job.module}"), cmd_name)
+        for section in JOBS:
+            if cmd_name in section.commands:
+                return getattr(import_module(f"baat.cli.{section.module}"), cmd_name)
         return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for job in JOBS:
-            commands = filter(None, (self.get_command(ctx, name) for name in job.commands))
+        for section in JOBS:
+            commands = filter(None, (self.get_command(ctx, name) for name in section.commands))
             rows = [(f"{command.name:<11}", command.get_short_help_str(64)) for command in commands]
-            with formatter.section(job.title):
+            with formatter.section(section.title):
                 formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
+        """Prepare the process, run the command, and report system errors without a traceback."""
         from baat.cli.terminal import terminal
 
-        # baat runs its own threads; BLAS's would only spin beside them.
+        # baat runs its own threads; extra BLAS threads would only waste processor time.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        # Importing Numba makes many objects and no garbage; collecting less saves a tenth of it.
+        # Importing Numba creates many objects and no garbage. Running the garbage collector
+        # less often makes that import about 10% faster.
         gc.set_threshold(50_000)
-        # A thread back from a kernel needs the GIL only briefly, and should not wait long for it.
+        # A thread that returns from a Numba kernel needs the GIL only briefly. A short switch
+        # interval reduces the time that it waits.
         sys.setswitchinterval(0.0003)
-        # Windows would otherwise write a code page, and CR LF, into redirected output.
+        # Windows would otherwise use a legacy encoding and CR LF in redirected output.
         for stream in sys.stdout, sys.stderr:
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
         try:
-            with _delivered(), terminal():
+            with _flushing_stdout(), terminal():
                 return super().invoke(ctx)
         except BrokenPipeError:
-            raise  # Click ends quietly when the reader of a pipe has had enough.
+            raise  # Click exits without a message when the reader has closed the pipe.
         except OSError as error:
             if os.name == "nt" and error.errno == errno.EINVAL and not error.filename:
                 raise click.exceptions.Exit(1) from None  # How Windows reports a closed pipe.
-            place = error.filename or "reading or writing failed"
-            raise click.ClickException(f"{place}: {error.strerror or error}.") from None
+            location = error.filename or "reading or writing failed"
+            raise click.ClickException(f"{location}: {error.strerror or error}.") from None
         except MemoryError:
             raise click.ClickException("out of memory. Try a smaller input.") from None
 
 
 @contextmanager
-def _delivered() -> Iterator[None]:
-    """Send the last of standard output while a failure can still be reported on one line."""
+def _flushing_stdout() -> Iterator[None]:
+    """Flush standard output on exit, so that a write error is reported like any other error."""
     try:
         yield
     finally:
@@ -102,19 +109,22 @@ def _delivered() -> Iterator[None]:
                 sys.stdout.flush()
         except OSError:
             with suppress(OSError):
-                sys.stdout.close()  # Or Python would try again as it exits, and complain.
+                sys.stdout.close()  # Otherwise Python tries again at exit and prints an error.
             raise
 
 
 class Command(click.Command):
-    """Checks its outputs before the work starts: ``@click.command(cls=Command)``."""
+    """A command that checks its output files first, and prints an ``InputError`` as a message.
+
+    Use it as ``@click.command(cls=Command)``.
+    """
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with _errors_in_words_of(ctx):
+        with _as_click_errors(ctx):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _errors_in_words_of(ctx):
+        with _as_click_errors(ctx):
             check_outputs(ctx)
             return super().invoke(ctx)
 
@@ -125,7 +135,8 @@ class Command(click.Command):
 
 
 @contextmanager
-def _errors_in_words_of(ctx: click.Context) -> Iterator[None]:
+def _as_click_errors(ctx: click.Context) -> Iterator[None]:
+    """Turn an ``InputError`` into a Click error that names the options of the running command."""
     try:
         yield
     except InputError as error:

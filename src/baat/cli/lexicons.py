@@ -1,4 +1,4 @@
-"""The commands ``lexicon``, ``morphology``."""
+"""Commands that build a lexicon: lexicon and morphology."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +20,7 @@ affixes = click.argument("affixes", type=options.INPUT)
 
 
 def emit_lexicon(words: "Lexicon", output: str | None, language: str) -> None:
+    """Write a lexicon to a file or to standard output, and report its size on stderr."""
     from baat.formats.lexicons.reading import lexicon_rows, write_lexicon
 
     if output and output != "-":
@@ -33,7 +34,7 @@ def emit_lexicon(words: "Lexicon", output: str | None, language: str) -> None:
 @click.command(cls=Command)
 @click.argument("lexicons", type=options.INPUT, nargs=-1, metavar="[FILES]...")
 @options.files("--gold", help="Add the words of this tagged text.")
-@options.file("--reference", help="Report how far the words agree with this dictionary.")
+@options.file("--reference", help="Report how well the words agree with this dictionary.")
 @options.as_json
 @options.output
 @lift_language
@@ -50,10 +51,10 @@ def lexicon(
     baat lexicon voted.tsv --reference wiktionary.jsonl
     """
     if reference:
-        checked = baat.merge_lexicons(reference=reference, **settings)
+        comparison = baat.merge_lexicons(reference=reference, **settings)
         if output:
-            emit_lexicon(checked.lexicon, output, language)
-        emit_report(checked, as_json=as_json)
+            emit_lexicon(comparison.lexicon, output, language)
+        emit_report(comparison, as_json=as_json)
     elif as_json:
         raise click.UsageError("--json prints the figures of --reference.")
     else:
@@ -91,7 +92,7 @@ def example() -> None:
 @options.encoding
 @options.side
 def suggest(output: str | None, **settings: Any) -> None:
-    """List likely affixes, as a table in which to fill in their tags.
+    """List likely affixes in a table, where you can add their tags.
 
     \b
     baat morphology suggest bible.usfm -o affixes.xlsx
@@ -111,7 +112,7 @@ def suggest(output: str | None, **settings: Any) -> None:
     type=click.IntRange(1),
     default=3,
     metavar="N",
-    help="In how many forms a new stem must occur.",
+    help="The minimum number of word forms in which a new stem must occur.",
 )
 @options.output
 @options.tagset
@@ -144,7 +145,7 @@ def propose(lexicons: tuple[str, ...], output: str | None, **settings: Any) -> N
 @options.tagset
 @options.encoding
 def generate(lexicons: tuple[str, ...], output: str | None, language: str, **settings: Any) -> None:
-    """Write a lexicon with every form that an affix makes from its words.
+    """Add affixes to the words of a lexicon, and write all the forms.
 
     \b
     baat morphology generate wolof --lexicon round1.xlsx -o words.tsv

@@ -1,4 +1,4 @@
-"""Arguments and options that several commands share, so that each has one name and one meaning."""
+"""Arguments and options that several commands share, so that each has one name and meaning."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,28 +8,30 @@ import click
 Option = Callable[[Any], Any]
 
 INPUT = click.Path(allow_dash=True)
-"""Opened by the library, whose messages name the cause on one line."""
+"""A file to read. Click does not check it, because the library gives better error messages."""
 
 OUTPUT = click.Path(dir_okay=False)
-"""The command group refuses an output that is also one of the command's inputs."""
+"""A file to write. ``outputs.check_outputs`` checks it before the command starts."""
 
 FOLDER = click.Path(file_okay=False)
 
 
 def file(*names: str, metavar: str = "FILE", **settings: Any) -> Option:
-    """An option that names a file to read."""
+    """Return an option that names a file to read."""
     return click.option(*names, type=INPUT, metavar=metavar, **settings)
 
 
 def files(*names: str, help: str, **settings: Any) -> Option:
-    return file(*names, multiple=True, help=f"{help} Repeats.", **settings)
+    """Return an option that names a file to read, and that can be given several times."""
+    return file(*names, multiple=True, help=f"{help} Can be repeated.", **settings)
 
 
 def output_to(metavar: str, help: str, **settings: Any) -> Option:
+    """Return the option ``-o``, which names a file to write."""
     return click.option("-o", "--output", type=OUTPUT, metavar=metavar, help=help, **settings)
 
 
-# These take the same kind of value in every command, and each says what it does with it.
+# The next two options have the same type in every command, but each command gives its own help.
 
 
 def bitext(help: str) -> Option:
@@ -37,13 +39,13 @@ def bitext(help: str) -> Option:
 
 
 def threshold(help: str, **settings: Any) -> Option:
-    kind = click.FloatRange(0, 1)
-    return click.option("--threshold", type=kind, metavar="P", help=help, **settings)
+    probability = click.FloatRange(0, 1)
+    return click.option("--threshold", type=probability, metavar="P", help=help, **settings)
 
 
-as_json = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 encoding = click.option(
-    "--encoding", metavar="NAME", help="The input's encoding, if it is not found by itself."
+    "--encoding", metavar="NAME", help="The encoding of the input, if baat does not detect it."
 )
 seed = click.option(
     "--seed",
@@ -52,36 +54,46 @@ seed = click.option(
     metavar="N",
     help="Seed for random choices.",
 )
-threads = click.option(
-    "--threads", type=click.IntRange(1), metavar="N", help="Cores to use. The result is the same."
-)
+_THREADS: dict[str, Any] = {
+    "type": click.IntRange(1),
+    "metavar": "N",
+    "help": "How many processor cores to use. It does not change the result.",
+}
+threads = click.option("--threads", **_THREADS)
+workers = click.option("--threads", "--workers", "workers", **_THREADS)
 
 
 _pretokenized = click.option(
-    "--pretokenized", is_flag=True, help="One sentence a line, with words separated by spaces."
+    "--pretokenized",
+    is_flag=True,
+    help="The input has one sentence per line, with spaces between words.",
 )
 letters = click.option(
     "--letters",
     metavar="MARKS",
     multiple=True,
-    help='Marks that are letters or tone: "= :". With a letter, only on that side: "a:". Repeats.',
+    help='Punctuation marks that are letters or tone marks in your language, such as "= :". '
+    'Write "a:" if the mark is a letter only after a letter. Can be repeated.',
 )
 model_output = output_to("MODEL", "Where to save the tagger.", required=True)
 text = files("--text", "texts", help="Raw text of the kind you will tag.")
 tagset = file(
     "--tagset",
     metavar="NAME|FILE",
-    help="Allow only these tags: a file, or a name from `baat tagset show`.",
+    help="Allow only the tags of this tagset: a file, or a name from `baat tagset show`.",
 )
 level = click.option(
     "--level",
     metavar="NAME",
-    help="Which tags: upos, xpos, feats, universal, or a coarser level of the tagset.",
+    help="Which tags to use: upos, xpos, feats, universal, or a coarser level of the tagset.",
 )
-pack = file("--pack", help="A source pack to use in place of baat's own.")
-output = output_to("FILE", "Write this file, not standard output.")
+pack = file("--pack", help="A source pack to use instead of the built-in one.")
+output = output_to("FILE", "Write to this file instead of standard output.")
 source_format = click.option(
-    "--from", "format", metavar="FORMAT", help="The input's format, if it is not found by itself."
+    "--from",
+    "format",
+    metavar="FORMAT",
+    help="The format of the input, if baat does not detect it.",
 )
 lexicon = files(
     "--lexicon", "lexicons", help="Words with their tags: a table, a word list, LIFT or Toolbox."
@@ -91,7 +103,8 @@ languages = click.option(
     "--languages",
     nargs=2,
     metavar="SOURCE TARGET",
-    help="Choose two of a file's languages, or name them if it does not: fr wo.",
+    help="The two languages, such as fr wo. Use it if the file has more than two, "
+    "or does not name them.",
 )
 reports = click.option(
     "-o",
@@ -100,36 +113,37 @@ reports = click.option(
     type=OUTPUT,
     multiple=True,
     metavar="FILE",
-    help="Also write a .html, .tex, .csv, .xlsx, .json or .md report. Repeats.",
+    help="Also write a .html, .tex, .csv, .xlsx, .json or .md report. Can be repeated.",
 )
 report_format = click.option(
     "--to",
     "target",
     type=click.Choice(["text", "json", "csv", "latex", "markdown", "html"]),
     default="text",
-    help="What to print.",
+    help="The format to print.",
 )
 exemplars = files("--exemplars", help="Tags with example words, or any lexicon.")
 corpus_format = click.option(
     "--to",
     "target",
     metavar="FORMAT",
-    help="As for convert.  [default: by the output's name, or conllu]",
+    help="The output format, as for `baat convert`.  [default: by file extension, or conllu]",
 )
 raw_texts = click.argument("texts", type=INPUT, nargs=-1, required=True, metavar="TEXT...")
 
 
 abbreviations = file(
-    "--abbreviations", help="Abbreviations and other words to keep whole, one a line."
+    "--abbreviations", help="Abbreviations and other words that must not be split, one per line."
 )
 side = click.option(
     "--language",
     metavar="NAME",
-    help="The side to read, where a text is a file of sentence pairs: wo, or target.",
+    help="Which language to read from a file of sentence pairs, such as wo, or target.",
 )
 
 
 def letters_and_abbreviations(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --letters and --abbreviations."""
     return letters(abbreviations(command))
 
 

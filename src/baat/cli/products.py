@@ -1,4 +1,4 @@
-"""What each command writes, so that a wrong name for it is refused before the work starts."""
+"""The type of file that each command writes, so that a wrong file name is refused early."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -12,17 +12,21 @@ from baat.storage import extension
 
 
 class Product(NamedTuple):
+    """A type of output file, with the extensions that its name may have."""
+
     extensions: tuple[str, ...]
     kind: str | None = None
-    """A model or a filled sheet may be replaced only by something of its own kind."""
+    """An existing model or filled-in sheet is replaced only by an output of the same kind."""
 
 
-_COPY = Product((*TEXT, ".usfm", ".sfm"), "copy")  # Translators type USFM in any document.
+# A corrected copy of a text. Any document may contain USFM, so those extensions are allowed too.
+_COPY = Product((*TEXT, ".usfm", ".sfm"), "copy")
 _TAGGED = Product(extensions(*CORPORA), replacing.TAGGED)
 _PAIRS = Product(extensions(Holds.PAIRS))
 _EDITABLE = (".eaf", ".flextext")
 
-# An option other than -o follows the name of its command.
+# The commands that write each type of file. "induce" means the option -o of that command, and
+# "induce --sheet" means its option --sheet.
 PRODUCTS = {
     Product(MODEL, "tagger"): "demo, bootstrap, train, induce, sources tagger, teach, interview",
     Product(MODEL, "source pack"): "sources build",
@@ -50,23 +54,26 @@ PRODUCTS = {
     Product(TAGSET): "tagset show, tagset infer",
 }
 _BY_COMMAND = {name: product for product, names in PRODUCTS.items() for name in names.split(", ")}
-# What --to may name besides the registry's formats.
+# The extensions for values of --to that are not in the format registry.
 _OTHER_FORMATS = {"json": (".json",), "markdown": (".md",), "beads": (".txt", ".tsv")}
 
 
 def product_of(command: str, param: click.Parameter) -> Product:
+    """Return the type of file that this option of this command writes."""
     return _BY_COMMAND[command if "-o" in param.opts else f"{command} {param.opts[0]}"]
 
 
-def check_product(output: Path, product: Product, stated: str | None, inputs: list[Path]) -> None:
-    """Refuse a name that does not suit the product, or the format ``stated`` with --to."""
-    if stated and (format := registry.find(stated)):
+def check_product(
+    output: Path, product: Product, format_name: str | None, inputs: list[Path]
+) -> None:
+    """Refuse a file name that does not suit the product, or the format chosen with --to."""
+    if format_name and (format := registry.find(format_name)):
         naming.check_format(output, format)
     elif product is _COPY:  # A copy has the format of the original, unless that was not text.
-        own = [extension(path) for path in inputs if _is_text(extension(path))]
-        naming.check_name(output, [*product.extensions, *own])
+        input_extensions = [extension(path) for path in inputs if _is_text(extension(path))]
+        naming.check_name(output, [*product.extensions, *input_extensions])
     else:
-        naming.check_name(output, _OTHER_FORMATS.get(stated or "", product.extensions))
+        naming.check_name(output, _OTHER_FORMATS.get(format_name or "", product.extensions))
     replacing.check_replaceable(output, product.kind)
 
 

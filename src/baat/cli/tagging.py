@@ -1,4 +1,4 @@
-"""The commands ``tag``, ``evaluate``, ``info``, ``compare``, ``search``."""
+"""Commands that use a tagger or tagged text: tag, evaluate, info, compare and search."""
 
 from typing import Any
 
@@ -21,7 +21,9 @@ from baat.tagging.registry import method_names
 @click.option("--confidence", is_flag=True, help="Add each tag's probability to the last column.")
 @options.lexicon
 @click.option(
-    "--strict", is_flag=True, help="Allow no exception to the lexicon's complete entries."
+    "--strict",
+    is_flag=True,
+    help="If the lexicon lists all the tags of a word, never give it another tag.",
 )
 @options.tokenising
 @options.encoding
@@ -48,21 +50,26 @@ def tag(
 
     if settings["confidence"] and (target := output_format(output, target)) != "conllu":
         raise click.UsageError(f"only CoNLL-U has room for --confidence; {target} has not.")
-    text = InputFile.at(file, encoding)  # The library could take a string for running text.
+    text = InputFile.at(file, encoding)  # The library would read a string as the text itself.
     baat.tag(model, text, output or "-", to=target, lexicon=lexicons, **settings)
 
 
 @click.command(cls=Command)
 @click.argument("model", type=options.INPUT)
 @click.argument("gold", type=options.INPUT)
-@click.option("--raw", is_flag=True, help="Start from running text, as the CoNLL 2018 scorer does.")
+@click.option(
+    "--raw", is_flag=True, help="Start from untokenised text, as the CoNLL 2018 scorer does."
+)
 @click.option(
     "--mode",
     type=click.Choice(["utility", "perplexity", "comparative"]),
     multiple=True,
-    help="Judge tags whatever their names. Repeats. Word classes get utility by default.",
+    help="A way to score tags whose names differ from the gold tags. Can be repeated. "
+    "For word classes, utility is the default.",
 )
-@options.file("--with", "other", metavar="MODEL", help="Compare in all modes with this.")
+@options.file(
+    "--with", "other", metavar="MODEL", help="Compare with this other model, in all modes."
+)
 @options.exemplars
 @options.text
 @options.reports
@@ -87,13 +94,14 @@ def evaluate(
 @click.command(cls=Command)
 @click.argument("model", type=options.INPUT)
 @options.files(
-    "--gold", help="Add a score on this: tagged text, sentence pairs, correct text or word pairs."
+    "--gold",
+    help="Score the model on this file: tagged text, sentence pairs, correct text or word pairs.",
 )
 @click.option(
     "--to",
     "target",
     type=click.Choice(["text", "markdown", "json"]),
-    help="What to write.  [default: by the output's name, or text]",
+    help="The output format.  [default: by file extension, or text]",
 )
 @options.output
 @options.as_json
@@ -102,7 +110,7 @@ def evaluate(
 def info(
     model: str, target: str | None, output: str | None, as_json: bool, **settings: Any
 ) -> None:
-    """Show a model's card: its sources, licence and scores.
+    """Show the sources, licence and scores of a model.
 
     \b
     baat info my.baat
@@ -111,12 +119,14 @@ def info(
     from baat.formats.reports import render_report, report_format
 
     report = baat.describe(model, **settings).report()
-    text = render_report(report, "json" if as_json else target or report_format(output or ""))
+    format = "json" if as_json else target or report_format(output or "")
+    text = render_report(report, format)
     emit_bytes([text.encode(errors="replace")], output)
 
 
-def _sizes(ctx: click.Context, param: click.Parameter, given: str | None) -> list[int]:
-    return [click.IntRange(1)(size, param, ctx) for size in given.split(",")] if given else []
+def _parse_sizes(ctx: click.Context, param: click.Parameter, value: str | None) -> list[int]:
+    """Read the value of --sizes, a list of positive numbers separated by commas."""
+    return [click.IntRange(1)(size, param, ctx) for size in value.split(",")] if value else []
 
 
 @click.command(cls=Command)
@@ -126,42 +136,54 @@ def _sizes(ctx: click.Context, param: click.Parameter, given: str | None) -> lis
     "methods",
     multiple=True,
     metavar="NAME",
-    help=f"One of: {', '.join(method_names(needs_gold=True))}. Repeats.  [default: all but neural]",
+    help=f"One of: {', '.join(method_names(needs_gold=True))}. Can be repeated.  "
+    "[default: all except neural]",
 )
 @click.option(
     "--level",
     "levels",
     multiple=True,
     metavar="NAME",
-    help="Which tags: upos, xpos, feats, universal, a level of the tagset, or ner. Repeats.",
+    help="Which tags to use: upos, xpos, feats, universal, a level of the tagset, or ner. "
+    "Can be repeated.",
 )
 @options.tagset
 @click.option(
-    "--folds", type=click.IntRange(2), default=10, metavar="K", help="Parts for cross-validation."
+    "--folds",
+    type=click.IntRange(2),
+    default=10,
+    metavar="K",
+    help="How many folds to use in cross-validation.",
 )
-@click.option("--shuffle", is_flag=True, help="Fill folds at random, not with runs of sentences.")
-@options.files("--test", help="Score on this in place of cross-validation.")
-@click.option("--curve", is_flag=True, help="Add learning curves, doubling from 250 words.")
-@click.option("--sizes", callback=_sizes, metavar="N,N", help="Add curves at these sizes in words.")
+@click.option(
+    "--shuffle",
+    is_flag=True,
+    help="Put sentences into folds at random. By default a fold has consecutive sentences.",
+)
+@options.files("--test", help="Score on this file instead of using cross-validation.")
+@click.option(
+    "--curve",
+    is_flag=True,
+    help="Add learning curves, at 250 words, 500 words, 1,000 words and so on.",
+)
+@click.option(
+    "--sizes",
+    callback=_parse_sizes,
+    metavar="N,N",
+    help="Add learning curves at these numbers of words.",
+)
 @click.option(
     "--samples",
     type=click.IntRange(1),
     metavar="N",
-    help="Samples of each size.  [default: 1 a fold, or 5 with --test]",
+    help="How many samples of each size to train on.  [default: 1 per fold, or 5 with --test]",
 )
 @options.reports
 @options.report_format
 @options.as_json
 @options.encoding
 @options.seed
-@click.option(
-    "--threads",
-    "--workers",
-    "workers",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Cores to use. The result is the same.",
-)
+@options.workers
 @click.pass_context
 def compare(
     ctx: click.Context,
@@ -169,21 +191,22 @@ def compare(
     outputs: tuple[str, ...],
     target: str,
     as_json: bool,
-    **design: Any,
+    **settings: Any,
 ) -> None:
     """Compare tagging methods on your tagged text.
 
-    Gives accuracy with intervals, significance, ambiguity and confusions. If the text has clues
-    from `baat align tags`, each method is tried with and without them.
+    The report gives accuracy with confidence intervals, significance tests, ambiguity and the
+    tags that are confused. If the text has aligned tags from `baat align tags`, each method is
+    tried with and without them.
 
     \b
     baat compare gold.conllu --level upos --level xpos -o report.html -o tables.tex
     baat compare train.txt --test test.txt --method tnt --method crf --curve
     """
-    folded = ctx.get_parameter_source("folds") is not click.core.ParameterSource.DEFAULT
-    if design["test"] and (folded or design["shuffle"]):
+    has_folds_option = ctx.get_parameter_source("folds") is not click.core.ParameterSource.DEFAULT
+    if settings["test"] and (has_folds_option or settings["shuffle"]):
         raise click.UsageError("--test replaces cross-validation, so give no --folds or --shuffle.")
-    emit_report(baat.compare(**design), outputs, target, as_json=as_json)
+    emit_report(baat.compare(**settings), outputs, target, as_json=as_json)
 
 
 @click.command(cls=Command)
@@ -192,7 +215,11 @@ def compare(
 @click.option("--frequency", is_flag=True, help="Count the matches, or the word marked with @.")
 @click.option("--by", metavar="NAME", help="What to count: word, tag, a layer, feature or level.")
 @click.option(
-    "--context", type=click.IntRange(0, 1000), default=5, metavar="N", help="Words on each side."
+    "--context",
+    type=click.IntRange(0, 1000),
+    default=5,
+    metavar="N",
+    help="How many words to show on each side.",
 )
 @click.option(
     "-n", "--limit", type=click.IntRange(0), metavar="N", help="Show only the first N lines."
@@ -225,5 +252,5 @@ def search(files: tuple[str, ...], as_json: bool, output: str | None, **settings
         click.echo(report.json())
     elif not to_file and (lines := report.text()):
         click.echo(lines)
-    for note in *matches.hints, matches.summary():
+    for note in [*matches.hints, matches.summary()]:
         notes.info("%s", note)

@@ -1,4 +1,4 @@
-"""What commands print: results on stdout, and notes and progress bars on stderr."""
+"""Printing: results go to stdout or a file, and notes and progress bars go to stderr."""
 
 import logging
 import os
@@ -19,14 +19,16 @@ from baat.progress import reporter
 
 if TYPE_CHECKING:
     from baat.corpus import Corpus
-    from baat.formats.bitexts.writing import Pairs
     from baat.formats.tables.writing import Cell
     from baat.reporting import Result
 
-PATIENCE = 0.5  # Seconds before a bar appears, so that quick work neither flickers nor loads rich.
+# Seconds before a progress bar appears. Short tasks then show no bar, and do not import rich.
+PROGRESS_DELAY = 0.5
 
 
-class _Notes(logging.Handler):
+class _NoteHandler(logging.Handler):
+    """Prints the library's notes on stderr, with options in place of parameter names."""
+
     def emit(self, record: logging.LogRecord) -> None:
         if isinstance(record.msg, Message):
             text = for_terminal(record.msg, click.get_current_context(silent=True))
@@ -35,7 +37,9 @@ class _Notes(logging.Handler):
         click.echo(text, file=sys.stderr)
 
 
-class _Bars:
+class _ProgressBars:
+    """A progress reporter that shows one bar for each label."""
+
     def __init__(self) -> None:
         self.started: dict[str, float] = {}
         self.tasks: dict[str, Any] = {}
@@ -45,7 +49,7 @@ class _Bars:
         started = self.started.setdefault(label, time.monotonic())
         if done == total:
             self.finish(label)
-        elif time.monotonic() - started > PATIENCE:
+        elif time.monotonic() - started > PROGRESS_DELAY:
             if self.display is None:
                 from rich.console import Console
                 from rich.progress import Progress
@@ -67,7 +71,9 @@ class _Bars:
 
 @contextmanager
 def terminal() -> Iterator[None]:
-    handler, bars = _Notes(), _Bars()
+    """Show the library's notes and progress on stderr while the ``with`` block runs."""
+    handler = _NoteHandler()
+    bars = _ProgressBars()
     notes.addHandler(handler)
     notes.setLevel(logging.INFO)
     token = reporter.set(bars if sys.stderr.isatty() else reporter.get())
@@ -81,7 +87,7 @@ def terminal() -> Iterator[None]:
 
 
 def emit(batches: Iterable["Corpus"], output: str | None, format: str | None) -> None:
-    """Write to a file, or else to standard output."""
+    """Write corpora to the file ``output``, or to standard output if it is None or ``-``."""
     from baat.formats import render, write
 
     if output and output != "-":
@@ -90,31 +96,20 @@ def emit(batches: Iterable["Corpus"], output: str | None, format: str | None) ->
         sys.stdout.writelines(render(batches, format or "conllu"))
 
 
-def emit_bytes(pieces: Iterable[bytes], output: str | None) -> None:
+def emit_bytes(chunks: Iterable[bytes], output: str | None) -> None:
+    """Write bytes to a file, or to standard output."""
     from baat.storage import atomic_write
 
     to_file = output and output != "-"
     with atomic_write(output or "") if to_file else nullcontext(sys.stdout.buffer) as stream:
-        for piece in pieces:
-            stream.write(piece)
-
-
-def emit_pairs(pairs: "Pairs", output: str | None, format: str) -> None:
-    from baat.formats.bitexts.writing import render_bitext, write_bitext
-    from baat.formats.registry import Holds, find
-
-    if output and output != "-":
-        write_bitext(pairs, output, format)
-    elif (found := find(format, Holds.PAIRS)) and found.binary and sys.stdout.isatty():
-        raise click.UsageError(f"name the file to write: -o pairs.{format}")
-    else:
-        emit_bytes(render_bitext(pairs, format), None)
+        for chunk in chunks:
+            stream.write(chunk)
 
 
 def emit_report(
     result: "Result", outputs: Iterable[str] = (), format: str = "text", *, as_json: bool = False
 ) -> None:
-    """Print a result, and write it to each file in the format of that file's name."""
+    """Print a result, and write it to each file in the format that its extension names."""
     from baat.formats.reports import render_report, write_report
 
     report = result.report()
@@ -124,6 +119,7 @@ def emit_report(
 
 
 def emit_table(rows: Sequence[Sequence["Cell"]], output: str | None) -> None:
+    """Write a table to a file, or print it as TSV."""
     from baat.formats.tables.writing import delimited, write_table
 
     if output and output != "-":
@@ -133,7 +129,9 @@ def emit_table(rows: Sequence[Sequence["Cell"]], output: str | None) -> None:
 
 
 def command_line(*arguments: str) -> str:
-    """A command to suggest, quoted so that it can be pasted into this system's shell."""
+    """Return a command to suggest, quoted so that it can be pasted into this system's shell."""
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    script = os.environ.get("BAAT_RUN_SCRIPT")  # Set by run.py, whose baat is not on the PATH.
-    return join([*(["python", script] if script else ["baat"]), *arguments])
+    # run.py sets this variable, because it does not put the program baat on the PATH.
+    script = os.environ.get("BAAT_RUN_SCRIPT")
+    program = ["python", script] if script else ["baat"]
+    return join([*program, *arguments])

@@ -1,4 +1,4 @@
-"""The commands ``demo``, ``bootstrap``, ``batch``, ``train``, ``induce``, ``sources``."""
+"""Commands that make a tagger: demo, bootstrap, batch, train, induce and sources."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -10,7 +10,7 @@ from baat.cli import options
 from baat.cli.group import Command
 from baat.cli.terminal import command_line, emit_report
 from baat.cli.wording import for_terminal
-from baat.cli.workbench import no_browser_option, port_option, run
+from baat.cli.workbench import no_browser_option, port_option, serve_workspace
 from baat.messages import Technical
 from baat.tagging.registry import method_names
 
@@ -20,12 +20,14 @@ if TYPE_CHECKING:
 
 
 @click.command(cls=Command)
-@options.output_to("MODEL", "Save the tagger too.")
-@click.option("--serve", is_flag=True, help="Do it in the workbench, in the folder baat-demo.")
+@options.output_to("MODEL", "Also save the tagger.")
+@click.option(
+    "--serve", is_flag=True, help="Run the demo in the workbench, in the folder baat-demo."
+)
 @port_option
 @no_browser_option
 def demo(output: str | None, serve: bool, port: int, no_browser: bool) -> None:
-    """Watch a Chichewa tagger being made from a New Testament.
+    """Make a Chichewa tagger from a New Testament, as an example.
 
     \b
     baat demo
@@ -34,18 +36,19 @@ def demo(output: str | None, serve: bool, port: int, no_browser: bool) -> None:
     if serve and output:
         raise click.UsageError("with --serve, download the tagger from the workbench.")
     if serve:
-        _serve(port, no_browser)
+        _serve_demo(port, no_browser)
         return
-    shown = baat.demo()
+    result = baat.demo()
     click.echo("Verses that it has never seen:")
-    for paragraph in shown.paragraphs(lambda tag: click.style(tag, fg="cyan")):
+    for paragraph in result.paragraphs(lambda tag: click.style(tag, fg="cyan")):
         click.echo(f"\n{paragraph}")
     if output:
-        shown.tagger.save(output)
+        result.tagger.save(output)
     click.echo(f"\nFor your own language:\n  {command_line('bootstrap', 'BIBLE', '-o', 'my.baat')}")
 
 
-def _serve(port: int, no_browser: bool) -> None:
+def _serve_demo(port: int, no_browser: bool) -> None:
+    """Start the workbench with a project made from the Chichewa New Testament."""
     from baat.formats.bibles.chichewa import read_chichewa
     from baat.projection.demonstration import new_testament
     from baat.web.workspace import Workspace
@@ -57,7 +60,7 @@ def _serve(port: int, no_browser: bool) -> None:
 
         return demo.prepare("Chichewa", bible)
 
-    run(Workspace("baat-demo"), port, no_browser, prepare)
+    serve_workspace(Workspace("baat-demo"), port, no_browser, prepare)
 
 
 @click.command(cls=Command)
@@ -65,13 +68,17 @@ def _serve(port: int, no_browser: bool) -> None:
 @click.option(
     "--language",
     metavar="NAME",
-    help="Without BIBLE, download it as `baat fetch` does. It is also the side to read, "
-    "where a --text is a file of sentence pairs.",
+    help="Without BIBLE, download the Bible in this language, as `baat fetch` does. "
+    "If a --text is a file of sentence pairs, this is also the language to read from it.",
 )
 @options.model_output
 @options.text
 @options.bitext("Sentences with their English or French translations, in either order.")
-@options.file("--tagger", metavar="MODEL", help="Tags a bitext's other language instead.")
+@options.file(
+    "--tagger",
+    metavar="MODEL",
+    help="A tagger for the translations in --bitext, to use instead of the built-in ones.",
+)
 @options.languages
 @click.option(
     "--source",
@@ -79,7 +86,7 @@ def _serve(port: int, no_browser: bool) -> None:
     type=(options.INPUT, options.INPUT),
     multiple=True,
     metavar="BIBLE TAGGER",
-    help="Another language's Bible and its tagger, to vote too. Repeats.",
+    help="Also project tags from this Bible, which is tagged with this tagger. Can be repeated.",
 )
 @click.option(
     "--exclude-source",
@@ -87,9 +94,9 @@ def _serve(port: int, no_browser: bool) -> None:
     "exclude",
     multiple=True,
     metavar="NAME",
-    help="Leave out this language of `baat sources list`. Repeats.",
+    help="Do not use this source language. See `baat sources list`. Can be repeated.",
 )
-@click.option("--no-pack", is_flag=True, help="Let only your own sources vote.")
+@click.option("--no-pack", is_flag=True, help="Use only your own sources, not the built-in ones.")
 @options.pack
 @click.option("--tagged", type=options.OUTPUT, metavar="FILE", help="Also write the tagged Bible.")
 @click.option(
@@ -119,7 +126,10 @@ def bootstrap(
     baat bootstrap --language wol -o wolof.baat
     baat bootstrap --bitext french-wolof.tsv -o wolof.baat
     """
-    if (bible and language and not texts) or not (bible or language or settings["bitexts"]):
+    has_input = bible or language or settings["bitexts"]
+    # With BIBLE, the only use of --language is to choose one side of a --text.
+    has_unused_language = bible and language and not texts
+    if has_unused_language or not has_input:
         raise click.UsageError("give either BIBLE or --language, or some --bitext.")
     if no_pack or pack:
         settings["pack"] = None if no_pack else pack
@@ -136,12 +146,17 @@ def bootstrap(
     click.echo(f"Saved {output}. Next:\n  {command_line('tag', output, 'TEXT')}")
 
 
-def _count(
+def _parse_neighbours(
     ctx: click.Context, param: click.Parameter, value: str | None
 ) -> int | Literal["all"] | None:
-    if value is not None and value.lower() != "all" and not value.isdecimal():
-        raise click.BadParameter("give a number, or all.")
-    return None if value is None else int(value) if value.isdecimal() else "all"
+    """Read the value of --neighbours, which is a number or the word ``all``."""
+    if value is None:
+        return None
+    if value.isdecimal():
+        return int(value)
+    if value.lower() == "all":
+        return "all"
+    raise click.BadParameter("give a number, or all.")
 
 
 @click.command(cls=Command)
@@ -158,42 +173,42 @@ def _count(
     "--text",
     type=options.FOLDER,
     metavar="FOLDER",
-    help="Raw text, in files named after the Bibles.",
+    help="Raw text, in files that have the same names as the Bibles.",
 )
 @click.option(
-    "--gold", type=options.FOLDER, metavar="FOLDER", help="Tagged text to score on, named likewise."
+    "--gold",
+    type=options.FOLDER,
+    metavar="FOLDER",
+    help="Tagged text to score on, with the same names as the Bibles.",
 )
 @click.option(
     "--reference",
     type=options.FOLDER,
     metavar="FOLDER",
-    help="Dictionaries to compare with, likewise.",
+    help="Dictionaries to compare with, with the same names as the Bibles.",
 )
 @click.option(
     "--neighbours",
     metavar="N|all",
-    callback=_count,
-    help="How many similar languages vote in the second stage.  [default: 1]",
+    callback=_parse_neighbours,
+    help="How many similar languages to add as sources in the second stage.  [default: 1]",
 )
-@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, which you trust.")
+@click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Run on this Dask cluster. Use only a cluster that you trust.",
+)
 @options.pack
 @options.encoding
 @options.seed
-@click.option(
-    "--threads",
-    "--workers",
-    "workers",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Cores to use. The result is the same.",
-)
+@options.workers
 @options.as_json
 def batch(
     output: str, neighbours: int | Literal["all"] | None, as_json: bool, **settings: Any
 ) -> None:
     """Make a tagger for every Bible in a folder.
 
-    Each file, zip or subfolder of FOLDER is one language. Run it again to resume.
+    Each file, zip or subfolder of FOLDER is one language. Run the command again to continue.
 
     \b
     baat batch bibles -o made --gold gold
@@ -212,10 +227,10 @@ def batch(
         for result in results:
             for note in result.notes:
                 click.echo(f"{result.language}: {note}", err=True)
-        if resumed := sum(it.resumed for it in results):
+        if resumed := sum(result.resumed for result in results):
             click.echo(f"Kept from an earlier run: {resumed:,} of {len(results):,}.")
         click.echo(f"The taggers are in {Path(output, 'taggers')}, and the report is {page}.")
-    if failed := sum(bool(it.error) for it in results):
+    if failed := sum(1 for result in results if result.error):
         raise click.ClickException(f"{failed:,} of {len(results):,} failed. {page} says why.")
 
 
@@ -228,7 +243,9 @@ def batch(
     help=f"One of: {', '.join(method_names(needs_gold=True))}. "
     f"Without gold: {', '.join(method_names(needs_gold=False))}. The first is the default.",
 )
-@click.option("--from", "start", type=options.INPUT, metavar="MODEL", help="A tagger to build on.")
+@click.option(
+    "--from", "start", type=options.INPUT, metavar="MODEL", help="An existing tagger to start from."
+)
 @options.text
 @options.lexicon
 @options.tagset
@@ -236,7 +253,7 @@ def batch(
 @click.option(
     "--features",
     metavar="NAMES",
-    help='Feature templates. To add one to the usual ones: "default suffix3[-1]".',
+    help='Feature templates. To add one to the default templates, write "default suffix3[-1]".',
 )
 @options.letters_and_abbreviations
 @options.encoding
@@ -264,19 +281,20 @@ def train(
     tagger = baat.train(gold, start=start, text=texts, lexicon=lexicons, **settings)
     tagger.save(output)
     sources = [f"{tagger.provenance['words']:,} words"] if gold or texts else [str(start)]
-    sources += [f"a lexicon of {len(tagger.lexicon):,}"] if tagger.lexicon else []
+    if tagger.lexicon:
+        sources.append(f"a lexicon of {len(tagger.lexicon):,}")
     layers = ", ".join(tagger.layers).upper()
     click.echo(f"Learned {layers} from {' and '.join(sources)}. Saved {output}.", err=True)
 
 
 @click.command(cls=Command)
 @click.argument("text", type=options.INPUT, nargs=-1, required=True)
-@click.option("--classes", type=int, metavar="K", help="How many classes.  [default: 50]")
+@click.option("--classes", type=int, metavar="K", help="How many classes to find.  [default: 50]")
 @options.model_output
 @click.option(
     "--method",
     type=click.Choice(["spelling", "brown"]),
-    help="How to find them.  [default: spelling]",
+    help="The clustering method.  [default: spelling]",
 )
 @click.option(
     "--sheet",
@@ -284,8 +302,12 @@ def train(
     metavar="SHEET",
     help="Write the classes as .xlsx, .csv or .tsv.",
 )
-@options.file("--from", "start", metavar="MODEL", help="Classes found before.")
-@options.file("--names", metavar="SHEET", help="Their sheet, filled in.")
+@options.file(
+    "--from", "start", metavar="MODEL", help="Start from these classes, which you saved earlier."
+)
+@options.file(
+    "--names", metavar="SHEET", help="The sheet of those classes, with their names filled in."
+)
 @options.exemplars
 @options.tagset
 @options.tokenising
@@ -300,16 +322,16 @@ def induce(output: str, **settings: Any) -> None:
     baat induce news.txt --from classes.baat --names classes.xlsx -o my.baat
     baat induce news.txt --exemplars examples.tsv -o my.baat
     """
-    found: list[WordClasses] = []
-    baat.induce(on_classes=found.append, **settings).save(output)
-    classes = found[0]
+    results: list[WordClasses] = []
+    baat.induce(on_classes=results.append, **settings).save(output)
+    classes = results[0]
     emit_report(classes)
     click.echo(f"{len(classes)} classes in {classes.text_size:,} words. Saved {output}.", err=True)
 
 
 @click.group()
 def sources() -> None:
-    """List or build the sources that a bootstrap learns from."""
+    """List or build the sources that `baat bootstrap` uses."""
 
 
 @sources.command("list", cls=Command)
@@ -317,7 +339,7 @@ def sources() -> None:
 @click.option("--credits", is_flag=True, help="Show the origin and licence of each source.")
 @options.as_json
 def list_sources(pack: str | None, credits: bool, as_json: bool) -> None:
-    """Show the languages that vote in a bootstrap.
+    """Show the source languages that `baat bootstrap` uses.
 
     \b
     baat sources list --credits
@@ -348,7 +370,7 @@ def tagger(language: str, output: str) -> None:
 def build(folder: str, output: str, credits: str | None) -> None:
     """Build a source pack from FOLDER/bibles and FOLDER/treebanks.
 
-    Each language needs a Bible and a treebank whose names agree up to the first dot.
+    Each language needs a Bible and a treebank whose file names are the same up to the first dot.
 
     \b
     baat sources build data/sources -o sources.baat

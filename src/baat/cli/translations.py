@@ -1,4 +1,4 @@
-"""The commands ``align``, ``filter``, ``mt``."""
+"""Commands that work with parallel text: align, filter and mt."""
 
 import json
 from typing import Any
@@ -21,11 +21,12 @@ from baat.translation.methods import METHODS, PHRASE
     "--to",
     "format",
     type=click.Choice([*names(writers(Holds.PAIRS)), "beads"]),
-    help="Pairs as TSV by default, or as the output's extension says. Beads are sentence numbers.",
+    help="The output format. By default the file extension decides, or else it is TSV. "
+    "The format beads lists the numbers of the sentences that match.",
 )
 @options.output
 @click.option(
-    "--languages", nargs=2, metavar="SOURCE TARGET", help="Name the two languages: fr wo."
+    "--languages", nargs=2, metavar="SOURCE TARGET", help="The two languages, such as fr wo."
 )
 @options.files("--dictionary", help="Words and their translations: a table, LIFT or Toolbox.")
 @options.files("--bitext", help="Sentence pairs in these two languages, to learn words from.")
@@ -37,16 +38,18 @@ from baat.translation.methods import METHODS, PHRASE
     help="A Bible in each language, to learn words from.",
 )
 @options.threshold(
-    "Leave out what has a lower confidence. 0.9 gives a cleaner corpus.", default=0.0
+    "Leave out pairs with a lower confidence. 0.9 gives a cleaner corpus.", default=0.0
 )
+@click.option("--unpaired", is_flag=True, help="Also write the sentences that have no translation.")
 @click.option(
-    "--unpaired", is_flag=True, help="Keep sentences with no translation among the pairs."
+    "--confidence",
+    is_flag=True,
+    help="With --to beads, add the confidence of each bead. Pairs always have it.",
 )
-@click.option(
-    "--confidence", is_flag=True, help="Add each bead's confidence. Pairs always have it."
+@options.file(
+    "--anchors", metavar="BEADS", help="Alignments that you know are correct, in the format beads."
 )
-@options.file("--anchors", metavar="BEADS", help="Beads to keep as they are.")
-@options.file("--gold", metavar="BEADS", help="Print a score against these.")
+@options.file("--gold", metavar="BEADS", help="Print a score against these correct alignments.")
 @options.as_json
 @options.letters_and_abbreviations
 @options.encoding
@@ -79,7 +82,7 @@ def sentences(
 
 @click.group()
 def align() -> None:
-    """Find what translates what in a parallel text."""
+    """Align the sentences or words of a text and its translation."""
 
 
 align.add_command(sentences)
@@ -90,9 +93,13 @@ align.add_command(sentences)
 @click.argument("target", type=options.INPUT, required=False)
 @options.languages
 @options.tokenising
-@click.option("--confidence", is_flag=True, help="Add each link's confidence: 0-1:0.93.")
-@click.option("--tokens", is_flag=True, help="Put both sides' words before the links, with tabs.")
-@options.threshold("The confidence that a link needs. Higher gives fewer, surer links.")
+@click.option("--confidence", is_flag=True, help="Add the confidence of each link, as in 0-1:0.93.")
+@click.option(
+    "--tokens", is_flag=True, help="Write both sentences before the links, separated by tabs."
+)
+@options.threshold(
+    "The minimum confidence of a link. A higher value gives fewer, more reliable links."
+)
 @click.option(
     "--effort",
     type=click.Choice(["full", "quick"]),
@@ -119,22 +126,32 @@ def words(confidence: bool, tokens: bool, output: str | None, **settings: Any) -
 @align.command(cls=Command)
 @click.argument("text", type=options.INPUT)
 @click.argument("translation", type=options.INPUT)
-@options.file("--tagger", metavar="MODEL", help="Tags the translation.")
-@click.option("--name", default="translation", metavar="NAME", help="Its language, such as fra.")
-@options.files(
-    "--bitext", "bitexts", help="More sentence pairs for the aligner, TEXT's language first."
+@options.file("--tagger", metavar="MODEL", help="A tagger for the translation.")
+@click.option(
+    "--name",
+    default="translation",
+    metavar="NAME",
+    help="The language of the translation, such as fra.",
 )
-@options.file("--for", "for_tagger", metavar="MODEL", help="Split TEXT as this tagger does.")
+@options.files(
+    "--bitext",
+    "bitexts",
+    help="More sentence pairs for the aligner, with the language of TEXT first.",
+)
+@options.file(
+    "--for", "for_tagger", metavar="MODEL", help="Split TEXT into words as this tagger does."
+)
 @options.output
 @options.tokenising
 @options.encoding
 @options.threads
 def tags(output: str | None, **settings: Any) -> None:
-    """Give each word of TEXT the tags of its counterparts in TRANSLATION, as a clue.
+    """Give each word of TEXT the tags of the aligned words in TRANSLATION.
 
-    Writes CoNLL-U, whose clues train, tag, evaluate and compare use by themselves. Bibles are
-    paired by verse, and other texts by sentence id, or else in order. In plain text a sentence
-    is a line. For a second language, run it again on the output with another --name.
+    The output is CoNLL-U. The commands train, tag, evaluate and compare use these aligned tags
+    automatically, as extra features. Bibles are paired by verse. Other texts are paired by
+    sentence id, or else in order. In plain text, each line is a sentence. To add a second
+    translation, run the command again on the output with another --name.
 
     \b
     baat align tags gold.conllu french.txt --tagger fra.baat --name fra -o clued.conllu
@@ -142,6 +159,7 @@ def tags(output: str | None, **settings: Any) -> None:
     emit([baat.align_tags(**settings)], output, "conllu")
 
 
+# This repeats the library's list, because importing it would make --help load NumPy.
 REASONS = "empty", "copied", "duplicate", "language", "length", "numbers", "alignment"
 
 
@@ -159,10 +177,13 @@ REASONS = "empty", "copied", "duplicate", "language", "length", "numbers", "alig
     "--held-out",
     type=options.OUTPUT,
     metavar="FILE",
-    help="Put a tenth of the pairs kept here, and not in -o, to score a model on.",
+    help="Write 10% of the good pairs here instead of to -o, as a test set.",
 )
 @click.option(
-    "--keep", type=click.Choice(REASONS), multiple=True, help="Do not drop for this. Repeats."
+    "--keep",
+    type=click.Choice(REASONS),
+    multiple=True,
+    help="Do not drop pairs for this reason. Can be repeated.",
 )
 @options.languages
 @options.encoding
@@ -172,7 +193,7 @@ def filter(
 ) -> None:
     """Drop faulty sentence pairs, and say why.
 
-    Pairs whose two languages have changed places are turned round.
+    If the two languages of a pair are in the wrong order, baat swaps them.
 
     \b
     baat filter pairs.tsv -o clean.tsv --rejected dropped.xlsx
@@ -210,53 +231,65 @@ def mt() -> None:
 @mt.command(cls=Command)
 @click.argument("bitexts", type=options.INPUT, nargs=-1, required=True, metavar="BITEXT...")
 @click.option(
-    "-o", "--output", type=options.OUTPUT, required=True, metavar="MODEL", help="Where to save it."
+    "-o",
+    "--output",
+    type=options.OUTPUT,
+    required=True,
+    metavar="MODEL",
+    help="Where to save the model.",
 )
 @click.option(
     "--method",
     type=click.Choice(METHODS, case_sensitive=False),
     default=PHRASE,
     show_default=True,
-    help="All but the first need PyTorch.",
+    help="The kind of model. All methods except the first need PyTorch.",
 )
 @click.option(
     "--dev",
     type=options.INPUT,
     multiple=True,
     metavar="BITEXT",
-    help="Pairs to tune on, like those you will translate. Without it, some are held out. "
-    "Repeats, for a text and its translation in two files.",
+    help="Pairs for tuning, similar to the text that you will translate. "
+    "By default, some of the training pairs are used. "
+    "Can be repeated, for a text and its translation in two files.",
 )
 @click.option(
     "--text",
     type=options.INPUT,
     multiple=True,
     metavar="FILE",
-    help="More text in the target language. Repeats.",
+    help="More text in the target language. Can be repeated.",
 )
 @click.option(
     "--minutes",
     type=click.FloatRange(0, min_open=True),
     metavar="N",
-    help="Neural: fit the training into this time.",
+    help="Neural methods: the time limit for training.",
 )
 @click.option(
-    "--epochs", type=click.IntRange(1), metavar="N", help="Neural: the most passes over the pairs."
+    "--epochs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Neural methods: the maximum number of passes over the pairs.",
 )
 @click.option(
     "--preset",
     type=click.Choice(["sencorpus"], case_sensitive=False),
-    help="LSTMs: the settings of the SenCorpus paper.",
+    help="LSTM methods: use the settings of the SenCorpus paper.",
 )
 @click.option(
     "--vectors",
     type=options.INPUT,
     multiple=True,
     metavar="FILE",
-    help="Neural: word vectors of either language to start from. Repeats.",
+    help="Neural methods: word vectors of either language to start from. Can be repeated.",
 )
 @click.option(
-    "--curves", type=options.OUTPUT, metavar="FILE", help="Neural: draw the losses in an .svg file."
+    "--curves",
+    type=options.OUTPUT,
+    metavar="FILE",
+    help="Neural methods: draw the loss curves in an .svg file.",
 )
 @reverse
 @options.languages
@@ -267,7 +300,7 @@ def mt() -> None:
 def train(bitexts: tuple[str, ...], output: str, **settings: Any) -> None:
     """Learn to translate the first column into the second.
 
-    Give each kind of text a file of its own. Two Bibles, or two files that match line by
+    Use a separate file for each kind of text. Two Bibles, or two files that match line by
     line, are one BITEXT.
 
     \b
@@ -288,13 +321,13 @@ def train(bitexts: tuple[str, ...], output: str, **settings: Any) -> None:
 @options.output
 @options.encoding
 @options.side
-def translate(model: str, file: str, output: str | None, **reading: Any) -> None:
-    """Translate a text file: one line out for each line in.
+def translate(model: str, file: str, output: str | None, **settings: Any) -> None:
+    """Translate a text file, line by line.
 
     \b
     baat mt translate fr-wo.baat article.txt -o draft.txt
     """
-    emit_bytes([baat.translate(model, file, **reading).encode()], output)
+    emit_bytes([baat.translate(model, file, **settings).encode()], output)
 
 
 @mt.command(cls=Command)
@@ -304,14 +337,14 @@ def translate(model: str, file: str, output: str | None, **reading: Any) -> None
 @options.languages
 @options.as_json
 @options.encoding
-def score(model: str, bitext: tuple[str, ...], as_json: bool, **reading: Any) -> None:
+def score(model: str, bitext: tuple[str, ...], as_json: bool, **settings: Any) -> None:
     """Give BLEU and chrF on pairs that the model has not seen.
 
     \b
     baat mt score fr-wo.baat test.tsv
     baat mt score fr-wo.baat test.fr test.wo
     """
-    emit_report(baat.score_translator(model, bitext, **reading), as_json=as_json)
+    emit_report(baat.score_translator(model, bitext, **settings), as_json=as_json)
 
 
 @mt.command(cls=Command)

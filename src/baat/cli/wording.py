@@ -1,4 +1,8 @@
-"""The library's messages name parameters and functions. A terminal shows options and commands."""
+"""Rewrites the library's messages for the command line.
+
+The library names parameters and functions, such as `seed=1` and `baat.train`. The command line
+shows the matching options and commands instead: --seed 1 and `baat train`.
+"""
 
 import re
 from collections.abc import Mapping
@@ -14,12 +18,12 @@ _COMMANDS = {function: command for command, function in FUNCTIONS.items()}
 
 
 def for_terminal(message: Message, ctx: click.Context | None) -> str:
-    """The message as it is printed while the command of ``ctx`` runs."""
+    """Return the message as it is printed while the command of ``ctx`` runs."""
     parameters = ctx.command.params if ctx else []
     flags = {parameter.name: max(parameter.opts, key=len) for parameter in parameters}
 
     def reword(template: str) -> str:
-        # Advice to use another command names the options of that one, not of the running one.
+        # A message that suggests another command refers to the options of that other command.
         known_flags = {} if _FUNCTION.search(template) else flags
         template = _PARAMETER.sub(lambda match: _option(match[1], match[2], known_flags), template)
         return _FUNCTION.sub(_command, template)
@@ -28,7 +32,7 @@ def for_terminal(message: Message, ctx: click.Context | None) -> str:
 
 
 def _option(parameter: str, value: str, flags: Mapping[str | None, str]) -> str:
-    """The option that gives this value to this parameter."""
+    """Return the option that gives this value to this parameter."""
     prefix = "--no-" if value == "False" else "--"
     flag = flags.get(parameter, prefix + parameter.replace("_", "-"))
     if not flag.startswith("-"):
@@ -40,5 +44,6 @@ def _option(parameter: str, value: str, flags: Mapping[str | None, str]) -> str:
 
 
 def _command(match: re.Match[str]) -> str:
+    """Return the command that calls the matched function, or the same text if none does."""
     function = match[1]
     return f"`baat {_COMMANDS[function]}`" if function in _COMMANDS else match[0]

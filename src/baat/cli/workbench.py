@@ -1,4 +1,4 @@
-"""The commands ``serve``, ``backup``, ``restore``."""
+"""Commands for the web workbench: serve, backup and restore."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,14 +15,14 @@ if TYPE_CHECKING:
     from baat.web.workspace import Workspace
 
 
-PORT = 8765
+DEFAULT_PORT = 8765
 
 port_option = click.option(
     "--port",
     type=click.IntRange(0, 65535),
-    default=PORT,
+    default=DEFAULT_PORT,
     metavar="N",
-    help="Where to listen. 0 takes any port that is free.",
+    help="The port of the server. With 0, baat chooses a free port.",
 )
 database_option = click.option(
     "--database",
@@ -33,7 +33,9 @@ database_option = click.option(
     show_envvar=True,
     help="Use PostgreSQL: postgresql://USER:PASSWORD@HOST/NAME.",
 )
-no_browser_option = click.option("--no-browser", is_flag=True, help="Only print the link.")
+no_browser_option = click.option(
+    "--no-browser", is_flag=True, help="Print the link, but do not open a browser."
+)
 
 
 @click.command(cls=Command)
@@ -42,7 +44,7 @@ no_browser_option = click.option("--no-browser", is_flag=True, help="Only print 
     "--host",
     default="127.0.0.1",
     metavar="ADDRESS",
-    help="Where to listen. Any address but this computer's own needs accounts.",
+    help="The address of the server. If other computers can reach it, users need accounts.",
 )
 @port_option
 @database_option
@@ -51,9 +53,13 @@ no_browser_option = click.option("--no-browser", is_flag=True, help="Only print 
     default="",
     show_default=False,
     metavar="URL",
-    help="The address of a TLS proxy in front.",
+    help="The public address, if the server is behind an HTTPS proxy.",
 )
-@click.option("--accounts", is_flag=True, help="Ask for accounts even on this computer.")
+@click.option(
+    "--accounts",
+    is_flag=True,
+    help="Require accounts, even if the server is only for this computer.",
+)
 @no_browser_option
 def serve(workspace: str, no_browser: bool, **settings: Any) -> None:
     """Annotate in a browser, alone or as a team.
@@ -67,10 +73,10 @@ def serve(workspace: str, no_browser: bool, **settings: Any) -> None:
     baat.serve(workspace, browser=not no_browser, ready=partial(_show_link, workspace), **settings)
 
 
-def run(
+def serve_workspace(
     workspace: "Workspace", port: int, no_browser: bool, prepare: Callable[[], str] = lambda: ""
 ) -> None:
-    """Serve a workspace in which ``prepare`` first makes a project, as the demo does."""
+    """Serve a workspace after calling ``prepare``, which the demo uses to create its project."""
     from baat.web.server import serving
 
     ready = partial(_show_link, workspace.folder)
@@ -86,12 +92,13 @@ def _show_link(workspace: str, link: str) -> None:
 
 @click.command(cls=Command)
 @click.argument("workspace", type=options.FOLDER)
-@options.output_to("FILE", "A zip to write.", required=True)
+@options.output_to("FILE", "The zip file to write.", required=True)
 @database_option
 def backup(workspace: str, output: str, database: str) -> None:
     """Copy all of a workbench's work into one file.
 
-    People can go on working meanwhile. The file has the accounts too, so only you can read it.
+    People can continue to work during the backup. The file contains the accounts too, so baat
+    makes it readable only by you.
 
     \b
     baat backup baat-workspace -o monday.zip
@@ -123,7 +130,10 @@ def restore(file: str, workspace: str, database: str) -> None:
 
 
 def _has_passwords(backup: str) -> bool:
-    """A person who works alone has none, and enters by a secret link."""
+    """Return whether any account in the backup has a password.
+
+    A person who works alone has no password, and signs in with a secret link.
+    """
     import json
     from zipfile import ZipFile
 
