@@ -33,6 +33,7 @@ def vectors() -> None:
 @vectors.command(cls=Command)
 @options.raw_texts
 @options.output_to("MODEL", "Where to save the vectors, in word2vec's text format.", required=True)
+# The choices repeat the library's list, because importing it would make --help load NumPy.
 @click.option(
     "--method",
     type=click.Choice(["svd", "glove", "cbow", "skipgram", "subword", "context"]),

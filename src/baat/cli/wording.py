@@ -31,7 +31,7 @@ def for_terminal(message: Message, ctx: click.Context | None) -> str:
     return message.text(reword)
 
 
-def _option(parameter: str, value: str, flags: Mapping[str | None, str]) -> str:
+def _option(parameter: str, value: str, flags: Mapping[str, str]) -> str:
     """Return the option that gives this value to this parameter."""
     prefix = "--no-" if value == "False" else "--"
     flag = flags.get(parameter, prefix + parameter.replace("_", "-"))

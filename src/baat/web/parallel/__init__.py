@@ -1,1 +1,4 @@
-"""The parallel corpus: a catalogue of documents, sentences tied to pivots, and translating."""
+"""The parallel corpus: its documents, sentence alignment and translation tasks.
+
+``models`` explains the main terms: source, segment, pivot and bead.
+"""

@@ -1,4 +1,13 @@
-"""A parallel corpus. Segments that say the same thing, in any languages, share a pivot."""
+"""The database tables of the parallel corpus.
+
+A ``Source`` is an uploaded document. A ``Segment`` is a sentence in one language. A ``Pivot`` is a
+group of segments that translate each other, in any number of languages. An ``Alignment`` pairs two
+documents, and each of its ``Bead`` rows pairs some of their sentences. A ``Task`` gives sentences
+to a translator.
+
+Edits of ``Tracked`` rows are recorded in the history and can be undone, so such a row is marked
+``removed`` and is not deleted.
+"""
 
 from pathlib import Path
 from typing import Any, ClassVar
@@ -15,21 +24,25 @@ from baat.web.workspace import Workspace
 
 
 class PresentLanguages(models.Manager["Language"]):
+    """A manager that leaves out the languages that were removed."""
+
     def get_queryset(self) -> "models.QuerySet[Language]":
         return super().get_queryset().filter(removed=False)
 
 
 class Language(Tracked):
+    """A language of a project's parallel corpus."""
+
     TRACKED = ("code", "name")
     LEAST_ROLE = Role.MANAGER
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="languages")
     code = models.CharField(max_length=35)
-    """As files and translation tools know it, such as ``wo``."""
+    """The code that files and translation tools use, such as ``wo``."""
     name = models.CharField(max_length=100, blank=True)
 
     present: ClassVar[PresentLanguages] = PresentLanguages()
-    """It comes first, so that ``project.languages`` leaves out those that were removed."""
+    """Django uses the first manager for ``project.languages``, so this one must stay first."""
     objects: ClassVar[models.Manager["Language"]] = models.Manager()
 
     class Meta:
@@ -73,18 +86,18 @@ class Source(Upload):
     genre = models.CharField(max_length=100, blank=True)
     language = models.ForeignKey(Language, models.CASCADE, related_name="+")
     target = models.ForeignKey(Language, models.CASCADE, null=True, related_name="+")
-    """The second language, if this came as sentence pairs."""
+    """The second language, if the file has sentence pairs."""
     origin = models.CharField(max_length=500, blank=True)
     licence = models.CharField(max_length=100, blank=True)
-    """Empty if it is unknown, and then the text is not to be shared."""
+    """Empty if the licence is unknown. Such a text must not be shared."""
     translator = models.CharField(max_length=200, blank=True)
     status = models.CharField(max_length=12, choices=Status.choices, default=Status.UNTRANSLATED)
     file = models.CharField(max_length=300, blank=True)
-    """From the workspace's ``uploads``. A folder holds the two sides of sentence pairs."""
+    """A path inside the workspace's ``uploads``. Pairs in two files are stored as a folder."""
     digest = models.CharField(max_length=64, blank=True)
     ocr = models.BooleanField(default=False)
     sentence_count = models.PositiveIntegerField(default=0)
-    """How many were read in so far. An interrupted import goes on from there."""
+    """How many sentences were imported so far. An interrupted import continues from there."""
     created = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -92,19 +105,24 @@ class Source(Upload):
 
     @property
     def sentences(self) -> "models.QuerySet[Segment]":
-        """Its own text in its first language, in reading order."""
-        own = self.segments.filter(removed=False, position__isnull=False)
-        return own.filter(language=self.language_id).order_by("position")
+        """The document's own sentences in its first language, in reading order."""
+        own_segments = self.segments.filter(removed=False, position__isnull=False)
+        return own_segments.filter(language=self.language_id).order_by("position")
 
 
 class Pivot(models.Model):
-    """What a sentence says, whatever the language. ``linking`` derives it from the links."""
+    """A group of segments that translate each other. ``linking`` computes the groups."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="pivots")
 
 
 class Segment(Tracked):
-    """A sentence in one language. It is a document's own, a translator's, or several joined."""
+    """A sentence in one language.
+
+    There are three kinds: a sentence of a document (it has a ``position``), a translator's sentence
+    (it has an ``original`` and no position), and several sentences of a document that are
+    translated together (it is ``joined`` and has ``parts``).
+    """
 
     TRACKED = ("text", "post_edited")
 
@@ -112,24 +130,24 @@ class Segment(Tracked):
     pivot = models.ForeignKey(Pivot, models.CASCADE, related_name="segments")
     language = models.ForeignKey(Language, models.CASCADE, related_name="+", db_index=False)
     source = models.ForeignKey(Source, models.CASCADE, related_name="segments", db_index=False)
-    """Whose domain, status and licence it has. A translator's sentence has its original's."""
+    """Gives the domain, status and licence. A translation has the source of its original."""
     position = models.BigIntegerField(null=True)
-    """Orders a document's sentences, with room between them. Others have none."""
+    """The order of a document's sentences. The numbers have gaps, to leave room for splits."""
     place = models.BigIntegerField(default=0)
-    """For reading order: its position, or else that of its original or of its first part."""
+    """The sort key for reading order: the position of itself, its original or its first part."""
     original = models.ForeignKey("self", models.DO_NOTHING, null=True, related_name="linked")
-    """What it translates in the same document, or an identical sentence of another document."""
+    """The sentence that it translates in this document, or an identical one in another."""
     paragraph = models.PositiveIntegerField(default=0)
     parts = models.ManyToManyField("self", symmetrical=False, related_name="wholes")
-    """The sentences of a document that this one joins, where they are translated together."""
+    """The sentences that a joined segment consists of."""
     joined = models.BooleanField(default=False)
-    """Whether it has ``parts``, whose words are not to be counted twice."""
+    """Whether it has ``parts``. Statistics skip it then, to avoid counting words twice."""
     words = models.PositiveIntegerField(default=0)
     key = models.CharField(max_length=24, default="")
-    """Shared by duplicates."""
+    """A hash that is the same for duplicate sentences."""
     text = models.TextField()
     folded = models.TextField(default="")
-    """The text as it is searched."""
+    """The normalised text, for searching."""
     post_edited = models.BooleanField(default=False)
     """Whether its translator started from a machine draft."""
 
@@ -140,7 +158,7 @@ class Segment(Tracked):
             models.Index(
                 fields=["source", "language"], condition=Q(post_edited=True), name="post_edited"
             ),
-            # This also answers counts and sums without reading a row.
+            # This is a covering index: counts and sums are computed without reading the table.
             models.Index(
                 fields=["source", "language", "position", "removed", "joined", "words"],
                 name="segment_order",
@@ -148,13 +166,14 @@ class Segment(Tracked):
         )
 
     def derive(self) -> dict[str, Any]:
+        """Return the values of the columns that are computed from the text and position."""
         text = self.text
         values = {"words": len(text.split()), "key": duplicates.key(text), "folded": folded(text)}
         return values if self.position is None else values | {"place": self.position}
 
 
 class PairedText(Tracked):
-    """How a corrected sentence read when it was last known to agree with its translations."""
+    """The text that a corrected sentence had when it last matched its translations."""
 
     TRACKED = ("text",)
     LEAST_ROLE = Role.MANAGER
@@ -164,7 +183,7 @@ class PairedText(Tracked):
 
 
 class Guidelines(Tracked):
-    """What all of a project's translators are asked to do."""
+    """The instructions for all the translators of a project."""
 
     TRACKED = ("text",)
     LEAST_ROLE = Role.MANAGER
@@ -174,7 +193,7 @@ class Guidelines(Tracked):
 
 
 class Task(Tracked):
-    """Sentences that one person is to translate. It is complete while none is left to do."""
+    """Sentences that one person must translate. The task is complete when none is left."""
 
     TRACKED = ("name", "translator_id", "guidelines", "deadline")
     LEAST_ROLE = Role.MANAGER
@@ -185,20 +204,20 @@ class Task(Tracked):
     language = models.ForeignKey(Language, models.CASCADE, related_name="+")
     target = models.ForeignKey(Language, models.CASCADE, related_name="+")
     guidelines = models.TextField(blank=True)
-    """Besides the project's."""
+    """Instructions for this task, in addition to the guidelines of the project."""
     deadline = models.DateField(null=True)
     created = models.DateTimeField(default=timezone.now)
     completed = models.DateTimeField(null=True)
-    """Only older workspaces have it. For other tasks, the history gives the date."""
+    """Set only in older workspaces. For other tasks, the history gives the date."""
 
     @property
     def screen(self) -> str:
-        """Each task has its own changes to undo."""
+        """The name of this task's undo history. Each task has its own."""
         return f"task {self.pk}"
 
 
 class TaskItem(Tracked):
-    """One sentence of a task. Its text joins the original's pivot when it is accepted."""
+    """One sentence of a task. Its translation enters the corpus when a manager accepts it."""
 
     class Status(models.TextChoices):
         OPEN = "open", _("To translate")
@@ -222,19 +241,22 @@ class TaskItem(Tracked):
     position = models.PositiveIntegerField(default=0)
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.OPEN)
     text = models.TextField(blank=True)
-    """While the item is accepted, the corpus has its text instead: see ``assignments.text_of``."""
+    """The translation. For an accepted item, use ``assignments.text_of``: the corpus has it."""
     original_text = models.TextField(blank=True, default="")
-    """The original as it read when it was translated."""
+    """The text that the original had when it was translated."""
     comment = models.TextField(blank=True)
-    """The reviewer's."""
+    """The reviewer's comment."""
     note = models.TextField(blank=True, default="")
     """What was typed in the comment column of a sheet."""
     rivals = models.JSONField(default=dict)
-    """Rows of sheets that would have overwritten newer work, by the name of their file."""
+    """Conflicting translations by file name: rows of sheets that would overwrite newer work."""
     from_sheet = models.JSONField(default=dict)
-    """The last row that was saved from a sheet: its ``user``, its ``base`` and its ``stamp``."""
+    """The last save from a sheet: its ``user``, and hashes of the text before and after it.
+
+    The keys of the two hashes are ``base`` and ``stamp``.
+    """
     machine_draft = models.TextField(blank=True, default="")
-    """The machine's text that the translator chose to start from, if any."""
+    """The machine translation that the translator chose to start from, if any."""
 
     @staticmethod
     def is_finished(state: dict[str, Any]) -> bool:
@@ -245,7 +267,7 @@ class TaskItem(Tracked):
 
 
 class TranslationModel(models.Model):
-    """What gives machine drafts from one language into another."""
+    """A trained model file that gives machine drafts from one language into another."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="translation_models")
     language = models.ForeignKey(Language, models.CASCADE, related_name="+")
@@ -265,13 +287,15 @@ class TranslationModel(models.Model):
 
 
 class PresentAlignments(models.Manager["Alignment"]):
+    """A manager that leaves out removed alignments, and those of removed documents."""
+
     def get_queryset(self) -> "models.QuerySet[Alignment]":
-        found = super().get_queryset()
-        return found.filter(removed=False, source__removed=False, target__removed=False)
+        alignments = super().get_queryset()
+        return alignments.filter(removed=False, source__removed=False, target__removed=False)
 
 
 class Alignment(Tracked):
-    """Of a document with its translation."""
+    """The sentence alignment of a document with its translation."""
 
     TRACKED = ()
     LEAST_ROLE = Role.MANAGER
@@ -283,7 +307,7 @@ class Alignment(Tracked):
     created = models.DateTimeField(default=timezone.now)
 
     present: ClassVar[PresentAlignments] = PresentAlignments()
-    """It comes first, so that ``project.alignments`` leaves out those that are out of sight."""
+    """Django uses the first manager for ``project.alignments``, so this one must stay first."""
     objects: ClassVar[models.Manager["Alignment"]] = models.Manager()
 
     def label(self) -> str:
@@ -291,7 +315,10 @@ class Alignment(Tracked):
 
 
 class Bead(Tracked):
-    """Sentences that translate each other, by the ids of their segments. One side may be empty."""
+    """A group of sentences that translate each other (the term is from Gale and Church, 1993).
+
+    ``source`` and ``target`` are lists of segment ids. One of them may be empty.
+    """
 
     TRACKED = ("source", "target", "position", "confidence", "confirmed")
 
@@ -307,11 +334,11 @@ class Bead(Tracked):
     target_segment = models.ForeignKey(
         Segment, models.DO_NOTHING, null=True, related_name="beads_to"
     )
-    """The two segments that it links, while it is confirmed. ``linking`` derives them."""
+    """``linking`` sets these two fields while the bead is confirmed."""
 
     class Meta:
         indexes = (models.Index(fields=["alignment", "position"], name="bead_order"),)
 
     def label(self) -> str:
-        """Its first sentence."""
+        """Return the label of its first sentence."""
         return Segment.objects.get(pk=(self.source or self.target)[0]).label()

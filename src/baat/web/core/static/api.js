@@ -1,15 +1,15 @@
-// Requests to the workbench.
+// HTTP requests to the workbench's server, with JSON bodies.
 
 const meta = document.querySelector('meta[name="csrf"]');
-const TIMEOUT = 20000;
+const TIMEOUT_MS = 20000;
 
 /** The name of the workspace's `cookie`, the id of the page's `author`, and the URL of its `project`. */
 export const session = meta.dataset;
 
-/** `trouble` is "", "lost" or "signed out", as the last request found it. */
+/** The result of the last request: `trouble` is "" (no problem), "lost" or "signed out". */
 export const connection = { trouble: "", onchange() {} };
 
-/** The server said no. `data` is its answer. */
+/** A failed request. `status` is the HTTP status, or 0 if there was no answer. `data` is the server's answer. */
 export class Refusal extends Error {
   constructor(status, data) {
     super(data?.error ?? gettext("The workbench could not do that."));
@@ -18,13 +18,14 @@ export class Refusal extends Error {
   }
 }
 
-/** Names a change, so that the server applies it once however often it is sent. */
+/** Return a random id for a change (an idempotency key). The server applies each id only once. */
 export function changeId() {
-  // randomUUID is missing on a local network without TLS.
+  // Browsers do not offer crypto.randomUUID on a local network without HTTPS.
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+/** Send a GET request. Parameters that are `null` or `undefined` are left out. */
 export function get(url, parameters = {}) {
   const address = new URL(url, location.href);
   for (const [name, value] of Object.entries(parameters)) {
@@ -33,10 +34,10 @@ export function get(url, parameters = {}) {
   return request(address);
 }
 
-/** Sent once. People's work goes through `save` instead. */
+/** Send a POST request once. To save a user's work, use `save` in outbox.js, which retries. */
 export function post(url, body = {}) {
-  // Signing in again in another tab changes the token.
-  const cookie = document.cookie.split("; ").find((it) => it.startsWith(`${session.cookie}=`));
+  // Read the CSRF token from the cookie each time, because signing in again in another tab changes it.
+  const cookie = document.cookie.split("; ").find((entry) => entry.startsWith(`${session.cookie}=`));
   return request(url, {
     method: "POST",
     headers: { "Content-Type": "application/json", "X-CSRFToken": cookie?.split("=")[1] ?? meta.content },
@@ -49,20 +50,20 @@ async function request(url, options = {}) {
   try {
     // Another person may sign in from another tab. The server then refuses this page's requests.
     const headers = { ...options.headers, "X-Author": session.author };
-    response = await fetch(url, { ...options, headers, signal: AbortSignal.timeout(TIMEOUT) });
-    const json = response.headers.get("Content-Type")?.includes("json");
-    // A network's sign-in page answers 200 too, but not in JSON.
-    data = json || response.ok ? await response.json() : null;
+    response = await fetch(url, { ...options, headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const isJson = response.headers.get("Content-Type")?.includes("json");
+    // The sign-in page of a Wi-Fi network also answers 200. It is not JSON, so it counts as a lost connection.
+    data = isJson || response.ok ? await response.json() : null;
   } catch {
-    found("lost");
+    setConnectionTrouble("lost");
     throw new Refusal(0, { error: gettext("The workbench cannot be reached.") });
   }
-  found(response.status === 401 ? "signed out" : response.status > 500 ? "lost" : "");
+  setConnectionTrouble(response.status === 401 ? "signed out" : response.status > 500 ? "lost" : "");
   if (!response.ok) throw new Refusal(response.status, data);
   return data;
 }
 
-function found(trouble) {
+function setConnectionTrouble(trouble) {
   connection.trouble = trouble;
   connection.onchange();
 }

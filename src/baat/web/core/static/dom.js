@@ -1,6 +1,9 @@
-// Building elements. Strings become text nodes, so that nothing a user wrote is ever read as markup.
+// Helpers that build HTML elements. Strings become text nodes, so a user's text is never read as HTML.
 
-/** Set attributes: `true` is an empty one, `false` and `null` remove it, and `onclick` and its like are listeners. */
+/**
+ * Set the attributes of `node`, and return it. The value `true` sets an empty attribute, and `false` or `null`
+ * removes it. Names such as `onclick` add event listeners.
+ */
 export function assign(node, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
@@ -10,15 +13,15 @@ export function assign(node, attributes) {
   return node;
 }
 
-/** An element with `children`, of which `false`, `null` and empty strings are left out. */
+/** Create an element. Children that are `false`, `null` or empty strings are left out. */
 export function element(name, attributes = {}, ...children) {
   const node = assign(document.createElement(name), attributes);
   node.append(...children.filter((child) => child || child === 0));
   return node;
 }
 
-/** Fill a translated message's `%(name)s` places. */
+/** Replace the `%(name)s` placeholders of a translated message. */
 export const fill = (message, values) => interpolate(message, values, true);
 
-/** `text` kept apart from the direction of the message around it. */
+/** Wrap `text` in Unicode isolate marks, so that right-to-left text does not reorder the message around it. */
 export const isolated = (text) => `\u2068${text}\u2069`;

@@ -1,16 +1,20 @@
-// What every form does when it is submitted.
+// The behaviour that all forms share when they are submitted.
 //
-// A form with `data-confirm` asks that question first. A form with `data-save` holds a person's work, so it
-// goes through the outbox. That attribute names the place, and `data-summary` or else the typed fields
-// describe the edit if it is refused. An empty `data-save` marks an action with no content to keep.
+// A form with `data-confirm` asks that question first. A form with `data-save` contains a user's work, so it is
+// sent through the outbox. If the server refuses it, the user sees the value of `data-save` as a heading, and below
+// it `data-summary` (or the button's label) and the typed text. An empty `data-save` means that the form has no
+// text worth keeping.
 
 import { notify } from "./notices.js";
 import { save } from "./outbox.js";
 import { reversalKey } from "./undo.js";
 
-const DOUBLE_CLICK = 2000;
+const DOUBLE_CLICK_MS = 2000;
 const submitted = new WeakSet();
 
+/**
+ * Return the heading and the text to show if the server refuses the form, or `null` if there is nothing to show.
+ */
 function summaryOf(form, submitter) {
   if (!form.dataset.save) return null;
   const typed = [...form.querySelectorAll("textarea, input:not([type]), input[type=text]")].map(({ value }) => value);
@@ -46,8 +50,9 @@ document.addEventListener("submit", (event) => {
     event.preventDefault();
     saveForm(form, event.submitter);
   } else {
-    // The server acts once in any case. But after a sign-in, the second answer would lack the new cookie.
-    setTimeout(() => submitted.delete(form), DOUBLE_CLICK);
+    // Ignore a double click. The server would act only once, but after a sign-in its second answer would
+    // not have the new cookie.
+    setTimeout(() => submitted.delete(form), DOUBLE_CLICK_MS);
   }
 });
 
@@ -60,7 +65,7 @@ document.addEventListener("keydown", (event) => {
   button.click();
 });
 
-// A large upload is refused before it is sent.
+// Refuse an upload that is too large before it is sent. `data-limit` is in bytes.
 for (const input of document.querySelectorAll("input[data-limit]")) {
   input.addEventListener("change", () => {
     const size = [...input.files].reduce((sum, file) => sum + file.size, 0);

@@ -1,30 +1,33 @@
-// Shows background work as it goes, and reloads the page when it has ended.
+// Shows the progress of background jobs, and reloads the page when they have ended.
 
 import { get, post } from "./api.js";
 import { element } from "./dom.js";
 import { announce } from "./notices.js";
 
-const POLL = 700;
-const LIKELY_ENCODINGS = 3;
+const POLL_INTERVAL_MS = 700;
+const VISIBLE_ENCODINGS = 3;
 const region = document.getElementById("jobs");
 const cards = new Map();
 let busy = "busy" in region.dataset;
-let touched = false;
+let mustNotReload = false;
 let timer;
 
 const isActive = (job) => job.state === "queued" || job.state === "running";
 
-// The same lines of a file in each encoding. The first is baat's guess, and the rarer ones are folded away.
+/**
+ * Return a button for each encoding, with the same lines of the file decoded in it. The first is baat's guess. The
+ * less likely ones are in a collapsed section.
+ */
 function encodingChoices(job) {
-  const buttons = job.encodings.map(({ encoding, name, lines }, place) =>
+  const buttons = job.encodings.map(({ encoding, name, lines }, rank) =>
     element(
       "button",
       { class: "encoding", onclick: () => update({ job: job.id, retry: true, encoding }) },
-      element("strong", {}, name, ...(place ? [] : [" ", element("span", { class: "badge" }, gettext("Most likely"))])),
+      element("strong", {}, name, ...(rank ? [] : [" ", element("span", { class: "badge" }, gettext("Most likely"))])),
       ...lines.map((line) => element("span", { class: "language", dir: "auto" }, line)),
     ),
   );
-  const others = buttons.splice(LIKELY_ENCODINGS);
+  const others = buttons.splice(VISIBLE_ENCODINGS);
   const summary = element("summary", {}, gettext("Other encodings"));
   return element(
     "div",
@@ -35,34 +38,35 @@ function encodingChoices(job) {
   );
 }
 
-function card(job, manager) {
+/** Return the element that shows one job. Only a `manager` gets the buttons to retry or dismiss it. */
+function jobCard(job, manager) {
   const title = element("strong", {}, job.label, " ", element("bdi", {}, job.subject));
   if (!isActive(job)) title.append(" ", element("span", { class: "badge" }, job.status));
-  const head = element("div", { class: "row spread" }, title);
-  const node = element("div", { class: "card job" }, head);
+  const header = element("div", { class: "row spread" }, title);
+  const node = element("div", { class: "card job" }, header);
   if (isActive(job)) {
     const bar = element("progress", job.total ? { max: job.total, value: job.done } : {});
     bar.setAttribute("aria-label", job.label);
-    head.append(element("span", { class: "muted" }, job.step || job.status));
+    header.append(element("span", { class: "muted" }, job.step || job.status));
     node.append(bar);
   } else if (manager) {
     const button = (label, retry) =>
       element("button", { class: "quiet", onclick: () => update({ job: job.id, retry }) }, label);
     const retry = job.error && !job.encodings ? [button(gettext("Try again"), true)] : [];
-    head.append(element("span", {}, ...retry, button(gettext("Dismiss"), false)));
+    header.append(element("span", {}, ...retry, button(gettext("Dismiss"), false)));
   }
   if (job.error) node.append(element("p", { class: job.encodings ? "notice" : "notice error", role: "alert" }, job.error));
   if (job.encodings && manager) node.append(encodingChoices(job));
-  if (job.notes.length) node.append(element("ul", {}, ...job.notes.map((it) => element("li", {}, it))));
+  if (job.notes.length) node.append(element("ul", {}, ...job.notes.map((note) => element("li", {}, note))));
   return node;
 }
 
 function render({ jobs, manager }) {
-  // A card that has not changed stays, and so does the focus in it.
+  // Only the cards that have changed are replaced, so the others keep the keyboard focus.
   for (const job of jobs) {
     const [state, old] = [JSON.stringify(job), cards.get(job.id)];
     if (old?.state === state) continue;
-    const node = card(job, manager);
+    const node = jobCard(job, manager);
     if (old) old.node.replaceWith(node);
     else region.append(node);
     cards.set(job.id, { state, node });
@@ -76,10 +80,11 @@ function render({ jobs, manager }) {
   busy = jobs.some(isActive);
   if (wasBusy && !busy) {
     announce(gettext("The work in the background has ended."));
-    if (!touched) location.replace(location.pathname + location.search);
+    if (!mustNotReload) location.replace(location.pathname + location.search);
   }
 }
 
+/** Send `action` if there is one, show the state of the jobs, and poll again while a job is active. */
 async function update(action) {
   clearTimeout(timer);
   try {
@@ -88,9 +93,9 @@ async function update(action) {
   } catch (refusal) {
     if (refusal.status === 404 && !action) return;
   }
-  timer = setTimeout(update, POLL);
+  timer = setTimeout(update, POLL_INTERVAL_MS);
 }
 
-// A reload must not empty a form that someone has begun to fill, nor cancel a page that is slow to come.
-for (const event of ["input", "beforeunload"]) addEventListener(event, () => (touched = true));
+// An automatic reload must not empty a form that the user is filling in, or cancel a link that is still loading.
+for (const event of ["input", "beforeunload"]) addEventListener(event, () => (mustNotReload = true));
 update();

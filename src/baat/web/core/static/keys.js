@@ -1,8 +1,8 @@
-// What each key means while a word has the focus.
+// The keyboard shortcuts that work while a word has the focus.
 
 import { reversalKey } from "./undo.js";
 
-const PLAIN = {
+const PLAIN_KEYS = {
   ArrowUp: "previousSentence",
   ArrowDown: "nextSentence",
   Home: "firstWord",
@@ -10,22 +10,25 @@ const PLAIN = {
   " ": "nextDoubt",
   Enter: "accept",
 };
-const SHIFTED = { " ": "previousDoubt", Enter: "splitSentence", Backspace: "mergeSentences" };
-const SIGNS = { "=": "like", "/": "splitWord", "+": "mergeWords", "?": "help" };
+const SHIFTED_KEYS = { " ": "previousDoubt", Enter: "splitSentence", Backspace: "mergeSentences" };
+const SYMBOL_KEYS = { "=": "like", "/": "splitWord", "+": "mergeWords", "?": "help" };
 
-/** The name of the command that a key press asks for and its argument, or `null` to leave it to the browser. */
+/**
+ * Return `[name, argument]` for the command of a key press, or `null` if the browser should handle the key.
+ * `direction` is the direction of the text, "ltr" or "rtl".
+ */
 export function commandFor(event, direction) {
   const { key, code, shiftKey } = event;
   if (event.isComposing) return null;
   if ((event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph")) {
-    const reversal = reversalKey(event);
-    return reversal && [reversal];
+    const undoOrRedo = reversalKey(event);
+    return undoOrRedo && [undoOrRedo];
   }
-  // The top row counts as digits whatever it types: on AZERTY they would need Shift.
+  // The keys of the top row always count as digits, because on an AZERTY keyboard digits need Shift.
   const digit = /^[1-9]$/.test(key) ? key : !shiftKey && /^Digit([1-9])$/.exec(code)?.[1];
   if (digit) return ["likely", Number(digit) - 1];
   if (key === "ArrowLeft" || key === "ArrowRight") return ["step", (key === "ArrowLeft") === (direction === "rtl") ? 1 : -1];
-  const name = SIGNS[key] ?? (shiftKey ? SHIFTED : PLAIN)[key];
+  const name = SYMBOL_KEYS[key] ?? (shiftKey ? SHIFTED_KEYS : PLAIN_KEYS)[key];
   if (name) return [name];
   return [...key].length === 1 || key === "Dead" ? ["type"] : null;
 }

@@ -1,4 +1,4 @@
-// Puts the language's special letters under the row of each field that has data-letters.
+// Adds buttons for the language's special letters below each field that has the attribute data-letters.
 
 import { palette } from "./palette.js";
 

@@ -1,11 +1,11 @@
-// What any page can tell its reader: announcements, notices, and work that is not saved.
+// Messages to the user: announcements for screen readers, notices, and the banner for a lost connection.
 
 import { element } from "./dom.js";
 
 const $ = (id) => document.getElementById(id);
 const button = (label, onclick) => element("button", { type: "button", onclick }, label);
 
-/** Tell a screen reader. */
+/** Make screen readers say `text`. A space is added to a repeated text, because they only announce changes. */
 export function announce(text) {
   $("announcer").textContent = $("announcer").textContent === text ? `${text}\u00a0` : text;
 }
@@ -17,10 +17,10 @@ export function notify(text, level = "") {
   return notice;
 }
 
-/** The `place` and the `text` of an edit from the outbox. One without a summary is shown as it was sent. */
+/** Return the `place` and `text` that describe an edit of the outbox. Without a summary, show its raw content. */
 export const summaryOf = ({ body }) => body.summary ?? { place: "", text: body.text ?? JSON.stringify(body) };
 
-/** A copy that outlasts the browser's storage. `edits` gives them as they are when the button is pressed. */
+/** Return a button that downloads unsaved edits as a text file. The function `edits` returns the current list. */
 export function fileButton(edits) {
   return button(gettext("Save as a file"), () => {
     const replaced = new Set(edits().map(({ body }) => body.replaces));
@@ -31,18 +31,18 @@ export function fileButton(edits) {
   });
 }
 
-/** `trouble` is "", "lost" or "signed out", and `queue` the saves that wait. */
+/** Update the connection banner. `trouble` is "", "lost" or "signed out". `queue` has the unsent edits. */
 export function showConnection(trouble, queue) {
   const parts = [];
   if (trouble === "lost") parts.push(gettext("The connection to the workbench is lost."));
   if (trouble === "signed out") parts.push(gettext("You are signed out, or someone else has signed in. Reload the page to sign in again."));
   if (trouble && queue.length) {
-    const kept = ngettext(
+    const message = ngettext(
       "%s change is kept in this browser, and will be saved as soon as possible.",
       "%s changes are kept in this browser, and will be saved as soon as possible.",
       queue.length,
     );
-    parts.push(interpolate(kept, [queue.length]));
+    parts.push(interpolate(message, [queue.length]));
   }
   const [banner, text] = [$("connection"), parts.join(" ")];
   banner.hidden = !trouble;

@@ -1,45 +1,48 @@
-// The one way that edits reach the server. They are sent in order, and kept in localStorage until
-// the server has either saved them or kept them as refused (see refused.js).
+// The outbox: a queue through which all edits reach the server, so that no work is lost when offline.
+//
+// Edits are sent in order. Each stays in localStorage until the server has saved it, or has stored it as a refused
+// edit (see refused.js).
 
 import { changeId, connection, post, session } from "./api.js";
 import { notify, showConnection } from "./notices.js";
 
-// Each edit has a key of its own, so that tabs never overwrite each other's.
+// Each edit has its own storage key, so that one tab never overwrites the edits of another.
 const PREFIX = `outbox ${session.author} `;
-// What the previous release left unsent is stored under the name of the workspace's cookie.
+// The previous release of baat stored unsent edits under this prefix.
 const OLD_PREFIX = `outbox ${session.cookie} ${session.author.split("-")[0]} `;
 const LAST_SAVED = "last saved";
-const LONGEST_PAUSE = 5000;
-const CLOCK_ERROR = 5;
+const MAX_RETRY_DELAY_MS = 5000;
+const CLOCK_TOLERANCE_MS = 5;
 
 /** The edits that wait to be sent. */
 export const queue = [];
-/** Those that the server would not even keep, such as one that is too large. They stay here until discarded. */
+/** Refused edits that the server could not store, for example if too large. They stay until they are discarded. */
 export const stuck = [];
 /** Fires "change" whenever one of the two lists changes, and "saved" or "refusal" after each answer. */
 export const outbox = new EventTarget();
 
-const lastEditIn = new Map();
-const lastSaves = [];
+const lastEditOfField = new Map();
+const saveCallbacks = [];
 let sending = null;
-let wake = () => {};
-let lastStamp = 0;
-let outdated = false;
+let retryNow = () => {};
+let lastTimestamp = 0;
+let pageIsOutdated = false;
 
 /**
- * Post `body` after all earlier edits, and again until the server answers, even from a later page.
- * Resolves with the answer, or rejects with a Refusal. The body must name what the person saw.
+ * Post `body` after all earlier edits. Retry until the server answers, even after the user opens another page.
+ * Resolve with the answer, or reject with a Refusal. `body` must include what the user saw, so that the server can
+ * detect a conflict.
  *
- * `summary` is `{place, text}`: what the person is shown if the edit is refused. It is `null` for an
- * action with no content to keep. `field` is anything that stands for one input of this page: its
- * later edits contain its earlier ones, so only the last refused one is shown.
+ * `summary` is `{place, text}`, which the user sees if the edit is refused. It is `null` for an action that has no
+ * text worth keeping. `field` is any object that identifies one input of this page. A later edit of a field
+ * includes the earlier ones, so only its last refused edit is shown.
  */
 export function save(url, body, { summary, field }) {
-  body = { replaces: lastEditIn.get(field), ...body, summary, change: changeId() };
-  if (field) lastEditIn.set(field, body.change);
-  lastStamp = Math.max(Date.now(), lastStamp + 1);
+  body = { replaces: lastEditOfField.get(field), ...body, summary, change: changeId() };
+  if (field) lastEditOfField.set(field, body.change);
+  lastTimestamp = Math.max(Date.now(), lastTimestamp + 1);
   return new Promise((resolve, reject) => {
-    const entry = { key: `${PREFIX}${lastStamp} ${body.change}`, url, body, resolve, reject };
+    const entry = { key: `${PREFIX}${lastTimestamp} ${body.change}`, url, body, resolve, reject };
     try {
       localStorage.setItem(entry.key, JSON.stringify({ url, body }));
     } catch {
@@ -49,54 +52,57 @@ export function save(url, body, { summary, field }) {
   });
 }
 
-/** Resolves when nothing is waiting. Await it before loading what earlier edits may change. */
+/** Resolve when the queue is empty. Await this before loading data that the queued edits may change. */
 export async function flushed() {
   while (sending) await sending;
 }
 
-/** Show the page as it is on the server, once nothing is waiting. */
+/** Reload the page, after all queued edits are sent. */
 export async function reload() {
   await flushed();
   location.reload();
 }
 
 /**
- * For a page that comes with texts in its `fields`. `saveTyped` is called whenever it may be about to go.
- * If it was made before the saves of an earlier page, it is locked and loaded again, and the answer is false.
+ * Protect the text that a user types into `fields`. `saveTyped` is called whenever the page may be about to close.
+ *
+ * If the server rendered this page before the edits of an earlier page were saved, the fields show old text. They
+ * are then made read-only, the page is reloaded, and the result is false.
  */
 export function guardTyping(fields, saveTyped) {
-  lastSaves.push(saveTyped);
-  if (!outdated) return true;
+  saveCallbacks.push(saveTyped);
+  if (!pageIsOutdated) return true;
   for (const field of fields) field.readOnly = true;
   reload();
   return false;
 }
 
-/** Forget an edit that is `stuck`. */
+/** Remove an edit from the browser's storage, and from `stuck` if it is there. */
 export function forget(entry) {
   if (stuck.includes(entry)) stuck.splice(stuck.indexOf(entry), 1);
   if (!entry.unstored) localStorage.removeItem(entry.key);
-  changed();
+  notifyListeners();
 }
 
 function enqueue(entry) {
   queue.push(entry);
-  changed();
-  sending ??= drain();
+  notifyListeners();
+  sending ??= sendAll();
 }
 
-async function drain() {
-  for (let pause = 500; queue.length; ) {
-    if (await send(queue[0])) pause = 500;
+/** Send the queued edits in order. After a failure, wait and retry with exponential backoff. */
+async function sendAll() {
+  for (let delay = 500; queue.length; ) {
+    if (await send(queue[0])) delay = 500;
     else {
-      await new Promise((resolve) => setTimeout((wake = resolve), pause));
-      pause = Math.min(2 * pause, LONGEST_PAUSE);
+      await new Promise((resolve) => setTimeout((retryNow = resolve), delay));
+      delay = Math.min(2 * delay, MAX_RETRY_DELAY_MS);
     }
   }
   sending = null;
 }
 
-/** Resolves to false if the edit must be sent again later. */
+/** Send one edit. Resolve to false if it must be sent again later. */
 async function send(entry) {
   try {
     const answer = await post(entry.url, entry.body);
@@ -106,24 +112,25 @@ async function send(entry) {
     if (answer.outdated) reload();
     else entry.resolve(answer);
   } catch (refusal) {
-    const kept = refusal.data?.refused;
-    if (!kept && ([0, 401, 408, 429].includes(refusal.status) || refusal.status >= 500)) return false;
+    const storedOnServer = refusal.data?.refused;
+    if (!storedOnServer && ([0, 401, 408, 429].includes(refusal.status) || refusal.status >= 500)) return false;
     queue.shift();
-    if (kept) forget(entry);
+    if (storedOnServer) forget(entry);
     else stuck.push(Object.assign(entry, { reason: refusal.message }));
-    changed();
+    notifyListeners();
     outbox.dispatchEvent(new Event("refusal"));
     entry.reject(refusal);
   }
   return true;
 }
 
-function changed() {
+function notifyListeners() {
   showConnection(connection.trouble, queue);
   outbox.dispatchEvent(new Event("change"));
 }
 
-function resume() {
+/** Queue the edits that earlier pages left in localStorage. */
+function resumeStoredEdits() {
   const keys = Object.keys(localStorage).sort();
   if (!session.author && keys.some((key) => key.startsWith("outbox "))) {
     notify(gettext("This browser holds work that is not saved yet. It is sent when its author signs in here."), "warning");
@@ -134,23 +141,24 @@ function resume() {
       if (stored) enqueue({ ...stored, key, resolve() {}, reject() {} });
     }
   }
-  // The last page lives on while this one is being made, and may have finished a save meanwhile.
-  outdated = queue.length > 0 || sessionStorage.getItem(LAST_SAVED) > performance.timeOrigin + CLOCK_ERROR;
+  // The previous page still runs while the server renders this one, so it may have saved an edit meanwhile.
+  pageIsOutdated = queue.length > 0 || sessionStorage.getItem(LAST_SAVED) > performance.timeOrigin + CLOCK_TOLERANCE_MS;
   sessionStorage.removeItem(LAST_SAVED);
 }
 
-const saveTyping = () => lastSaves.forEach((saveTyped) => saveTyped());
-connection.onchange = changed;
-addEventListener("online", () => wake());
-// Phones may give only the first two. Only the third is sure to come before the next page reads the outbox.
-addEventListener("pagehide", saveTyping);
-document.addEventListener("visibilitychange", saveTyping);
+const saveAllTyped = () => saveCallbacks.forEach((saveTyped) => saveTyped());
+connection.onchange = notifyListeners;
+addEventListener("online", () => retryNow());
+// All three events are needed. Phones may fire only "pagehide" and "visibilitychange". Only "beforeunload" is
+// sure to fire before the next page reads the outbox.
+addEventListener("pagehide", saveAllTyped);
+document.addEventListener("visibilitychange", saveAllTyped);
 addEventListener("beforeunload", (event) => {
-  saveTyping();
+  saveAllTyped();
   if ([...queue, ...stuck].some((entry) => entry.unstored)) event.preventDefault();
 });
 try {
-  resume();
+  resumeStoredEdits();
 } catch {
-  // Storage is switched off, so nothing was kept.
+  // The browser's storage is disabled, so there are no stored edits.
 }

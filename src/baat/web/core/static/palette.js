@@ -1,10 +1,10 @@
-// Buttons for the letters of a language that keyboards lack.
+// Buttons that type the letters of a language which are not on the keyboard.
 
 import { element } from "./dom.js";
 
-/** A toolbar that types `letters` into `field`, at the caret. It is one tab stop; arrows move within it. */
+/** Return a toolbar that types `letters` into `field` at the cursor. Arrow keys move between its buttons. */
 export function palette(letters, field) {
-  const type = (letter) => {
+  const insertLetter = (letter) => {
     field.setRangeText(letter, field.selectionStart, field.selectionEnd, "end");
     field.focus();
     field.dispatchEvent(new Event("input", { bubbles: true }));
@@ -12,8 +12,8 @@ export function palette(letters, field) {
   const buttons = [...letters].map((letter, index) =>
     element(
       "button",
-      { type: "button", tabindex: index ? -1 : 0, onclick: () => type(letter) },
-      // A combining mark needs something to sit on.
+      { type: "button", tabindex: index ? -1 : 0, onclick: () => insertLetter(letter) },
+      // A combining mark is shown on a dotted circle.
       /^\p{M}/u.test(letter) ? `◌${letter}` : letter,
     ),
   );
@@ -34,7 +34,7 @@ export function palette(letters, field) {
       hidden: !buttons.length,
       "aria-label": gettext("Special letters"),
       onkeydown,
-      // The field keeps the focus, so that a phone's keyboard stays up.
+      // The field keeps the focus, so that the keyboard of a phone stays open.
       onmousedown: (event) => event.preventDefault(),
     },
     ...buttons,

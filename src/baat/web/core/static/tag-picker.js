@@ -1,20 +1,21 @@
-// A field in which a tag is typed, with completion and each tag's description: an ARIA combobox.
+// A text field for choosing a tag, with autocompletion and the description of each tag (an ARIA combobox).
 
 import { element } from "./dom.js";
 
-const SHOWN = 60;
-let pickers = 0;
+const MAX_OPTIONS = 60;
+let pickerCount = 0;
 
+/** Remove diacritics and case, for matching. */
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-/** The tags that `typed` may mean, best first: the tag itself, longer tags, then tags it describes. */
-function matching(tags, typed) {
-  const wanted = fold(typed);
+/** Return the tags that match `typed`, best first: the exact tag, tags that start with it, then descriptions. */
+function matchingTags(tags, typed) {
+  const query = fold(typed);
   const tests = [
     ({ tag }) => tag === typed,
-    ({ tag }) => fold(tag) === wanted,
-    ({ tag }) => fold(tag).startsWith(wanted),
-    ({ description }) => ` ${fold(description ?? "")}`.includes(` ${wanted}`),
+    ({ tag }) => fold(tag) === query,
+    ({ tag }) => fold(tag).startsWith(query),
+    ({ description }) => ` ${fold(description ?? "")}`.includes(` ${query}`),
   ];
   return [...new Set(tests.flatMap((test) => tags.filter(test)))];
 }
@@ -22,18 +23,21 @@ function matching(tags, typed) {
 export class TagPicker {
   #options = [];
   #active = -1;
+  /** The pending request for completions, if there is one. */
   #completing = null;
+  /** True if the current word changed while the user was typing. */
   #unconfirmed = false;
-  /** While the next word is on its way, no tag can be picked. What is typed stays in the field. */
+  /** Set this while the next word is loading. No tag can be chosen then, but typed text stays in the field. */
   paused = false;
 
   /**
-   * `tags` are `{tag, description, examples}`. `complete(typed)`, if given, resolves to more of them, where
-   * `complete: false` marks the beginning of a tag. `onpick(tag)` and `oncancel()` tell what the user did.
+   * `tags` is a list of `{tag, description, examples}`. The optional function `complete(typed)` resolves to more
+   * tags; among these, `complete: false` marks a prefix that is not yet a whole tag. `onpick(tag)` is called when
+   * the user chooses a tag, and `oncancel()` when the user presses Escape.
    */
   constructor({ tags, label, complete = null, onpick, oncancel = () => {} }) {
     Object.assign(this, { tags, complete, onpick, oncancel });
-    const id = `tag-picker-${++pickers}`;
+    const id = `tag-picker-${++pickerCount}`;
     this.input = element("input", {
       type: "text",
       role: "combobox",
@@ -47,11 +51,11 @@ export class TagPicker {
       "aria-controls": id,
       "aria-expanded": "false",
       oninput: () => this.#search(),
-      onkeydown: (event) => this.#press(event),
+      onkeydown: (event) => this.#onKeydown(event),
     });
     this.list = element("ul", { id, role: "listbox", tabindex: -1, hidden: true, "aria-label": gettext("Tags") });
     this.empty = element("p", { class: "tag-picker-empty", role: "status" });
-    // The list opens without the field, which on a phone would bring up a keyboard over it.
+    // This button opens the list without focusing the field, so that a phone's keyboard does not cover it.
     const browse = element("button", { type: "button", onclick: () => this.#toggle() }, gettext("All tags"));
     const field = element("div", { class: "tag-picker-field" }, this.input, browse);
     this.element = element("div", { class: "tag-picker" }, field, this.empty, this.list);
@@ -66,8 +70,10 @@ export class TagPicker {
   }
 
   /**
-   * Call this when the page moves to another word by itself. True if someone is typing: the focus must then
-   * stay in the field, or the rest of their letters would spell another tag. That tag needs a second Enter.
+   * Call this when the page moves to another word automatically. Return true if the user is typing.
+   *
+   * The focus must then stay in the field, or the remaining letters would start another tag. The user must press
+   * Enter twice to give the typed tag to the new word.
    */
   interrupt() {
     const typing = document.activeElement === this.input && this.input.value !== "";
@@ -83,27 +89,27 @@ export class TagPicker {
 
   #search() {
     const typed = this.input.value.trim();
-    const listed = matching(this.tags, typed);
+    const listed = matchingTags(this.tags, typed);
     this.#show(listed, typed ? 0 : -1);
     this.#completing = null;
     if (!this.complete || !typed) return;
-    // Offline, a combination is taken as typed; the server checks it when it is saved.
-    const unchecked = () => (listed.length ? [] : [{ tag: typed, description: gettext("Checked when saved") }]);
+    // When offline, offer the typed text as a tag. The server checks it when it is saved.
+    const offlineOptions = () => (listed.length ? [] : [{ tag: typed, description: gettext("Checked when saved") }]);
     const completing = this.complete(typed)
-      .catch(unchecked)
-      .then((found) => {
+      .catch(offlineOptions)
+      .then((completions) => {
         if (this.#completing !== completing) return;
         this.#completing = null;
-        const more = found.filter(({ tag }) => !listed.some((known) => known.tag === tag));
-        const options = [...new Set([...matching([...listed, ...more], typed), ...more])];
-        const movedTo = this.#active > 0 ? options.indexOf(this.#options[this.#active]) : 0;
-        this.#show(options, movedTo);
+        const newOptions = completions.filter(({ tag }) => !listed.some((known) => known.tag === tag));
+        const options = [...new Set([...matchingTags([...listed, ...newOptions], typed), ...newOptions])];
+        const activeIndex = this.#active > 0 ? options.indexOf(this.#options[this.#active]) : 0;
+        this.#show(options, activeIndex);
       });
     this.#completing = completing;
   }
 
   #show(options, active = -1) {
-    this.#options = options === this.tags ? options : (options ?? []).slice(0, SHOWN);
+    this.#options = options === this.tags ? options : (options ?? []).slice(0, MAX_OPTIONS);
     this.list.replaceChildren(...this.#options.map((option, index) => this.#row(option, index)));
     this.list.hidden = !this.#options.length;
     this.empty.textContent = options?.length === 0 ? gettext("No tag matches.") : "";
@@ -119,7 +125,7 @@ export class TagPicker {
         id: `${this.list.id}-${index}`,
         role: "option",
         onmousedown: (event) => event.preventDefault(),
-        onclick: () => this.#take(option),
+        onclick: () => this.#choose(option),
       },
       element("b", {}, option.tag, option.complete === false && "…"),
       element("span", {}, option.description, " ", examples && element("bdi", {}, examples)),
@@ -129,14 +135,14 @@ export class TagPicker {
   #activate(index) {
     this.#active = index;
     const rows = [...this.list.children];
-    rows.forEach((row, at) => row.setAttribute("aria-selected", String(at === index)));
+    rows.forEach((row, rowIndex) => row.setAttribute("aria-selected", String(rowIndex === index)));
     if (!rows[index]) return this.input.removeAttribute("aria-activedescendant");
     this.input.setAttribute("aria-activedescendant", rows[index].id);
     rows[index].scrollIntoView({ block: "nearest" });
   }
 
-  #take(option) {
-    if (option.complete === false) return this.#fill(option);
+  #choose(option) {
+    if (option.complete === false) return this.#fillInput(option);
     if (this.paused) return;
     if (this.#unconfirmed) {
       this.#unconfirmed = false;
@@ -147,34 +153,34 @@ export class TagPicker {
     this.onpick(option.tag);
   }
 
-  #fill(option) {
+  #fillInput(option) {
     this.input.value = option.tag;
     this.input.focus();
     this.#search();
   }
 
-  async #enter() {
+  async #onEnter() {
     const typed = this.input.value;
-    const spelled = this.#options[0]?.tag.toLowerCase() === typed.trim().toLowerCase();
-    // Only a tag spelled in full is sure to stay first once the server has answered.
-    if (!spelled && this.#active <= 0 && this.#completing) await this.#completing;
+    const isTypedInFull = this.#options[0]?.tag.toLowerCase() === typed.trim().toLowerCase();
+    // The server's completions may change the first option, so wait for them unless the tag is typed in full.
+    if (!isTypedInFull && this.#active <= 0 && this.#completing) await this.#completing;
     const option = this.#options[this.#active];
-    if (option && this.input.value === typed) this.#take(option);
+    if (option && this.input.value === typed) this.#choose(option);
   }
 
-  #press(event) {
+  #onKeydown(event) {
     if (event.isComposing) return;
     const count = this.#options.length;
     const active = this.#options[this.#active];
     const atEnd = this.input.selectionStart === this.input.value.length;
-    if (event.key === "Enter") this.#enter();
+    if (event.key === "Enter") this.#onEnter();
     else if (event.key === "Escape") {
       this.reset();
       this.oncancel();
     } else if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       if (!count) this.#show(this.tags, 0);
       else this.#activate(event.key === "ArrowDown" ? (this.#active + 1) % count : Math.max(this.#active - 1, 0));
-    } else if (event.key === "ArrowRight" && atEnd && active) this.#fill(active);
+    } else if (event.key === "ArrowRight" && atEnd && active) this.#fillInput(active);
     else return;
     event.preventDefault();
     event.stopPropagation();

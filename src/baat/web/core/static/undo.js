@@ -1,41 +1,43 @@
-// Undo and redo on a screen. The change is looked up first, so that a late request undoes no other.
+// Undo and redo. The id of the change is fetched first, so that a delayed request cannot undo another change.
 
 import { get, Refusal, session } from "./api.js";
 import { flushed, outbox, queue, save } from "./outbox.js";
 
-const PATIENCE = 4000;
+const TIMEOUT_MS = 4000;
 
 /**
- * `action` is "undo" or "redo". Resolves to the change's `id` and `details`, a `message` that says what
- * happened, whether anything `changed`, and the `sentences` that did. Rejects with a Refusal.
+ * Undo or redo the user's last change on `screen`. `action` is "undo" or "redo".
+ *
+ * Resolve to the `id` and `details` of the change, a `message` for the user, whether anything `changed`, and the
+ * changed `sentences`. Reject with a Refusal.
  */
 export async function reverse(screen, action) {
-  await settled();
+  await waitForOutbox();
   const { [action]: id } = await get(`${session.project}api/history`, { screen });
   const error = action === "undo" ? gettext("There is nothing to undo.") : gettext("There is nothing to redo.");
   if (!id) throw new Refusal(400, { error });
   return reverseChange(id, action);
 }
 
-/** The same, for the change with that `id`. */
+/** Undo or redo the change with this `id`. The result is the same as for `reverse`. */
 export const reverseChange = (id, action) => save(`${session.project}history/${id}/${action}/`, {}, { summary: null });
 
-/** "undo" for Ctrl+Z, "redo" for Ctrl+Y or Ctrl+Shift+Z, and otherwise `null`. */
+/** Return "undo" for Ctrl+Z, "redo" for Ctrl+Y or Ctrl+Shift+Z, and otherwise `null`. */
 export function reversalKey({ key, code, ctrlKey, metaKey, altKey, shiftKey }) {
   if (!(ctrlKey || metaKey) || altKey) return null;
-  // The letter decides where the layout has Latin ones, and elsewhere the key's place.
+  // Use the typed letter on a Latin keyboard layout, and the position of the key on other layouts.
   const letter = /^[a-z]$/i.test(key) ? key.toUpperCase() : code.replace("Key", "");
   if (letter === "Z") return shiftKey ? "redo" : "undo";
   return letter === "Y" ? "redo" : null;
 }
 
-/** If the last edit is still on its way or is refused, an undo would take back the one before it. */
-function settled() {
+/** Wait until the last edit is saved, or reject. Otherwise Undo would undo the edit before that one. */
+function waitForOutbox() {
   if (!queue.length) return Promise.resolve();
   return new Promise((resolve, reject) => {
     const refuse = (error) => reject(new Refusal(0, { error }));
     outbox.addEventListener("refusal", () => refuse(gettext("Your last change was not saved.")), { once: true });
-    setTimeout(refuse, PATIENCE, gettext("The workbench has not answered yet."));
+    setTimeout(refuse, TIMEOUT_MS, gettext("The workbench has not answered yet."));
     flushed().then(resolve);
   });
 }

@@ -1,1 +1,1 @@
-"""What several screens of the parallel corpus share."""
+"""Code that several screens of the parallel corpus share."""

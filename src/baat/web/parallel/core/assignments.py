@@ -1,4 +1,9 @@
-"""Translation tasks: what is left to assign, what translators write, and what reviewers decide."""
+"""Translation tasks: assigning sentences, saving translations, and accepting or returning them.
+
+A function that takes a ``Recorder`` must be called inside ``history.apply``. A parameter named
+``base`` holds the translation that the user's page showed. It is used to detect that somebody else
+has changed the translation since then (optimistic locking).
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -17,15 +22,17 @@ from baat.web.models import Change, Project, Role
 from baat.web.parallel.core import pivots, rechecking
 from baat.web.parallel.models import Language, Segment, Source, Task, TaskItem
 
-MAX_SENTENCES, MAX_CHARACTERS = 2_000, 20_000
+MAX_SENTENCES = 2_000  # In one task.
+MAX_CHARACTERS = 20_000  # In one translation or comment.
 Status = TaskItem.Status
 TO_DO = (Status.OPEN, Status.RETURNED)
-AUTOSAVE, RETURN = "draft_translation", "return_translation"
-"""Kinds of change."""
+# These two are values of ``Change.kind``.
+AUTOSAVE = "draft_translation"
+RETURN = "return_translation"
 LIVE = Q(
     removed=False, task__removed=False, original__removed=False, original__source__removed=False
 )
-"""Selects the items that are not removed, nor are their tasks, sentences or documents."""
+"""Selects an item unless it, its task, its sentence or its document was removed."""
 
 
 def live_items() -> QuerySet[TaskItem]:
@@ -37,30 +44,32 @@ def items_of(task: Task) -> QuerySet[TaskItem]:
 
 
 def tasks_of(project: Project) -> QuerySet[Task]:
-    """A task is out of sight while its document is removed."""
+    """Return the project's tasks, except those that were removed or whose document was."""
     has_document = TaskItem.objects.filter(task=OuterRef("pk"), original__source__removed=False)
     return project.translation_tasks.filter(Exists(has_document), removed=False)
 
 
 def original_changed(project: Project) -> Q:
-    """Selects the items whose translation was made for another wording of the original."""
-    waiting = ~Q(status=Status.ACCEPTED) & ~Q(text="") & ~Q(original_text="")
-    waiting &= ~Q(original_text=F("original__text"))
-    return waiting | Q(status=Status.ACCEPTED, original__in=rechecking.changed(project))
+    """Return a filter for the items whose original was corrected after it was translated."""
+    not_accepted = ~Q(status=Status.ACCEPTED) & ~Q(text="") & ~Q(original_text="")
+    not_accepted &= ~Q(original_text=F("original__text"))
+    return not_accepted | Q(status=Status.ACCEPTED, original__in=rechecking.changed(project))
 
 
-def free(source: Source, target: Language) -> QuerySet[Segment]:
-    """The sentences that have no translation into that language, and are in nobody's task."""
+def unassigned_sentences(source: Source, target: Language) -> QuerySet[Segment]:
+    """Return the sentences that have no translation into ``target`` and are in no task."""
     assigned = live_items().filter(original=OuterRef("pk"), task__target=target)
     return source.sentences.filter(pivots.lacking(target), ~Exists(assigned))
 
 
 def assign(recorder: Recorder, task: Task, source: Source, count: int) -> None:
-    """Save the task with the next free sentences of a document."""
-    if not (chosen := list(free(source, task.target).only("position")[:count])):
+    """Save the task with the next ``count`` unassigned sentences of a document."""
+    if not (chosen := list(unassigned_sentences(source, task.target).only("position")[:count])):
         raise InputError(_("Every sentence of this document is already translated or assigned."))
-    first, last = (source.sentences.filter(position__lte=chosen[end].position) for end in (0, -1))
-    recorder.save(task, name=f"{source.title[:230]}, {first.count()}\N{EN DASH}{last.count()}")
+    # The name has the numbers of the first and the last sentence, as in "Story, 101-200".
+    first = source.sentences.filter(position__lte=chosen[0].position).count()
+    last = source.sentences.filter(position__lte=chosen[-1].position).count()
+    recorder.save(task, name=f"{source.title[:230]}, {first}\N{EN DASH}{last}")
     TaskItem.objects.bulk_create(
         TaskItem(task=task, original=sentence, position=number)
         for number, sentence in enumerate(chosen, 1)
@@ -68,17 +77,24 @@ def assign(recorder: Recorder, task: Task, source: Source, count: int) -> None:
 
 
 def progress(project: Project, tasks: Sequence[Task]) -> list[dict[str, Any]]:
+    """Return the counts and the state of each task, for the templates.
+
+    ``stranded`` means that sentences are left, but the translator may no longer edit the project.
+    """
     counts: dict[int, Counter[str]] = {task.pk: Counter() for task in tasks}
     items = live_items().filter(task__in=tasks)
     for task, status, count in items.values_list("task", "status").annotate(Count("pk")):
         counts[task][status] = count
     changed = Counter(items.filter(original_changed(project)).values_list("task", flat=True))
-    able = set(teams.having(project, Role.ANNOTATOR).values_list("pk", flat=True))
+    annotator_ids = set(teams.having(project, Role.ANNOTATOR).values_list("pk", flat=True))
 
     def describe(task: Task) -> dict[str, Any]:
-        count, translator = counts[task.pk], task.translator
+        count = counts[task.pk]
+        translator = task.translator
         left = sum(count[status] for status in TO_DO)
-        present = translator.pk in able or (translator.is_superuser and translator.is_active)
+        can_edit = translator.pk in annotator_ids or (
+            translator.is_superuser and translator.is_active
+        )
         return {status: count[status] for status in Status.values} | {
             "task": task,
             "total": count.total(),
@@ -87,31 +103,38 @@ def progress(project: Project, tasks: Sequence[Task]) -> list[dict[str, Any]]:
             "changed": changed[task.pk],
             "completed": None if left else _last_translated(task),
             "overdue": bool(left and task.deadline and task.deadline < timezone.localdate()),
-            "stranded": bool(left) and not present,
+            "stranded": bool(left) and not can_edit,
         }
 
     return [describe(task) for task in tasks]
 
 
 def _last_translated(task: Task) -> datetime | None:
-    own = Change.objects.filter(project=task.project_id, user=task.translator, screen=task.screen)
-    last = own.filter(kind__in=["translate", "send_sheet"]).last()
+    """Return the time at which the translator last finished a sentence of this task."""
+    changes = Change.objects.filter(
+        project=task.project_id, user=task.translator, screen=task.screen
+    )
+    last = changes.filter(kind__in=["translate", "send_sheet"]).last()
     return last.created if last else task.completed
 
 
 def in_corpus(item: TaskItem) -> Segment | None:
-    """An accepted translation lives in the corpus, where a manager may have corrected it."""
+    """Return the segment that holds an accepted translation, or None if it is not accepted.
+
+    A manager may have corrected that segment, so its text can differ from ``item.text``.
+    """
     if item.status != Status.ACCEPTED:
         return None
     return pivots.translation_of(item.original, item.task.target_id)
 
 
 def text_of(item: TaskItem) -> str:
+    """Return the current text of the translation."""
     return (in_corpus(item) or item).text
 
 
 def expect(item: TaskItem, base: str) -> None:
-    """Raise a ``Conflict`` unless the translation still reads as the person saw it."""
+    """Raise a ``Conflict`` if the translation differs from ``base``, the text that the user saw."""
     row = in_corpus(item) or item
     if row.text.split() != base.split():
         raise Conflict(row, current=row.text, override={"base": row.text})
@@ -120,9 +143,10 @@ def expect(item: TaskItem, base: str) -> None:
 def write(
     recorder: Recorder, item: TaskItem, text: str, *, original: str, done: bool, **values: Any
 ) -> None:
-    """Save a translation of the ``original`` that its writer saw, and perhaps other ``values``.
+    """Save a translation, and any other field ``values``.
 
-    Until it is ``done`` it is a draft.
+    ``original`` is the text that the translator saw. If ``done`` is false, the translation is saved
+    as a draft.
     """
     text = one_line(text)
     if item.status == Status.ACCEPTED:
@@ -136,20 +160,19 @@ def write(
         values["status"] = Status.OPEN
     if text and (done or not item.text):
         values["original_text"] = original
-    rivals = {name: other for name, other in item.rivals.items() if other != text}
-    _update(recorder, item, text=text, rivals=rivals, **values)
+    _save_if_changed(recorder, item, text=text, rivals=_rivals_without(item, text), **values)
 
 
 def is_as_returned(item: TaskItem, text: str) -> bool:
-    """Whether this is the very text that the reviewer asked to have changed."""
+    """Return whether a reviewer returned this item, and ``text`` is still the same as then."""
     if item.status != Status.RETURNED:
         return False
-    verdict = history.revisions_of(item).filter(change__kind=RETURN).last()
-    return bool(verdict and verdict.after["text"].split() == text.split())
+    revision = history.revisions_of(item).filter(change__kind=RETURN).last()
+    return bool(revision and revision.after["text"].split() == text.split())
 
 
 def include_autosaves(recorder: Recorder, item: TaskItem) -> None:
-    """Let this change start where its author began to type, so that one Undo takes back it all."""
+    """Extend this change to cover its author's latest autosaves, so one Undo reverts them all."""
     if not recorder.revisions:
         return
     earlier = history.revisions_of(item).select_related("change").reverse()
@@ -160,49 +183,63 @@ def include_autosaves(recorder: Recorder, item: TaskItem) -> None:
 
 
 def one_line(text: str) -> str:
+    """Return the text without line breaks. Raise an ``InputError`` if it is too long."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(_("A translation has at most %d characters.") % MAX_CHARACTERS)
     return " ".join(text.splitlines())
 
 
 def unmark(recorder: Recorder, item: TaskItem) -> None:
-    """Say that nothing of a machine's text is left in the translation."""
+    """Remove the mark which says that the translation began as a machine draft."""
     if segment := in_corpus(item):
-        _update(recorder, segment, post_edited=False)
-    _update(recorder, item, machine_draft="")
+        _save_if_changed(recorder, segment, post_edited=False)
+    _save_if_changed(recorder, item, machine_draft="")
 
 
 def discard_rival(recorder: Recorder, item: TaskItem, text: str) -> None:
-    rivals = {name: other for name, other in item.rivals.items() if other != text}
-    _update(recorder, item, rivals=rivals)
+    """Discard a conflicting translation that came from a sheet."""
+    _save_if_changed(recorder, item, rivals=_rivals_without(item, text))
+
+
+def _rivals_without(item: TaskItem, text: str) -> dict[str, str]:
+    return {file: other for file, other in item.rivals.items() if other != text}
 
 
 def accept(recorder: Recorder, item: TaskItem, *, base: str, original: str, comment: str) -> None:
-    """A verdict is on the translation (``base``), ``original`` and ``comment`` that were read."""
-    segment, returned_for = in_corpus(item), item.comment if item.status == Status.RETURNED else ""
-    now = {"base": (segment or item).text, "original": item.original.text, "comment": returned_for}
-    for row, seen, present in [
-        (segment or item, base, now["base"]),
+    """Accept a translation, and add it to the corpus.
+
+    ``base``, ``original`` and ``comment`` are the texts that the manager saw. If one of them has
+    changed since then, this raises a ``Conflict``.
+    """
+    segment = in_corpus(item)
+    translation = segment or item
+    return_comment = item.comment if item.status == Status.RETURNED else ""
+    now = {"base": translation.text, "original": item.original.text, "comment": return_comment}
+    for row, seen_text, current_text in [
+        (translation, base, now["base"]),
         (item.original, original, now["original"]),
-        (item, comment if returned_for else "", returned_for),
+        (item, comment if return_comment else "", return_comment),
     ]:
-        if seen.split() != present.split():
-            current = " · ".join(filter(None, [now["original"], now["base"], returned_for]))
+        if seen_text.split() != current_text.split():
+            current = " · ".join(filter(None, [now["original"], now["base"], return_comment]))
             raise Conflict(row, current=current, override=now)
     if not segment:
-        if not item.text.strip():
+        text = item.text.strip()
+        if not text:
             raise InputError(_("There is no translation to accept."))
         values = {"comment": "", "note": "", "original_text": item.original.text}
         recorder.save(item, status=Status.ACCEPTED, **values)
-        text, marked = item.text.strip(), bool(item.machine_draft)
         segment = pivots.translate(
-            recorder, item.original, item.task.target, text, post_edited=marked
+            recorder, item.original, item.task.target, text, post_edited=bool(item.machine_draft)
         )
     rechecking.confirm_pair(recorder, item.original, segment)
 
 
 def send_back(recorder: Recorder, item: TaskItem, comment: str) -> None:
-    """An accepted translation leaves the corpus, and comes back to the task as it read there."""
+    """Return a translation to its translator with a comment.
+
+    An accepted translation is removed from the corpus. The item gets the text that it had there.
+    """
     if not 0 < len(comment.strip()) <= MAX_CHARACTERS:
         raise InputError(_("Say what the translator should change."))
     values = {}
@@ -210,10 +247,10 @@ def send_back(recorder: Recorder, item: TaskItem, comment: str) -> None:
         draft = (item.machine_draft or segment.text) if segment.post_edited else ""
         values = {"text": segment.text, "machine_draft": draft}
         pivots.untranslate(recorder, item.original, item.task.target)
-    _update(recorder, item, status=Status.RETURNED, comment=comment.strip(), **values)
+    _save_if_changed(recorder, item, status=Status.RETURNED, comment=comment.strip(), **values)
 
 
-def _update(recorder: Recorder, row: TaskItem | Segment, **values: Any) -> None:
-    """What changes nothing is not recorded, so it gives Undo nothing to step through."""
+def _save_if_changed(recorder: Recorder, row: TaskItem | Segment, **values: Any) -> None:
+    """Save the values only if one of them differs, so that the history has no empty changes."""
     if any(getattr(row, name) != value for name, value in values.items()):
         recorder.save(row, **values)

@@ -1,4 +1,4 @@
-"""From uploaded files to segments on pivots, and from those on to tagging."""
+"""The catalogue of documents: importing uploaded files as segments, and listing them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -26,9 +26,9 @@ from baat.web.parallel.core import linking, pivots
 from baat.web.parallel.models import Alignment, Language, Pivot, Segment, Source
 
 SCREEN = "catalogue"
-MAX_SENTENCES, MAX_TEXT = 500_000, 20_000
-"""In one document, and characters in one sentence."""
-TAGGED = ("en", "eng", "fr", "fra", "fre")
+MAX_SENTENCES = 500_000  # In one document.
+MAX_TEXT = 20_000  # Characters in one sentence.
+LANGUAGES_WITH_TAGGER = ("en", "eng", "fr", "fra", "fre")
 """The codes of the languages that the source pack has a tagger for."""
 
 Row = tuple[int, Sequence[str]]
@@ -36,11 +36,12 @@ Row = tuple[int, Sequence[str]]
 
 
 def sources(project: Project) -> QuerySet[Source]:
-    """A document appears once it has been read. Until then, or if that fails, its job is shown."""
+    """Return the documents that are fully imported and not removed."""
     return project.sources.filter(removed=False, ready=True)
 
 
 def language(project: Project, code: str) -> Language:
+    """Return the project's language with this code. Create it if it does not exist."""
     return project.languages.get_or_create(code=language_tag(code))[0]
 
 
@@ -52,36 +53,42 @@ def add(
     tie: bool = True,
     **description: Any,
 ) -> Source:
-    """Keep a document, or sentence pairs if there is a ``target``, and queue the reading.
+    """Store an uploaded document, and start a background job that imports it.
 
-    Two files are the two sides of the pairs. With ``tie``, a pair of which the corpus has one
-    sentence already is tied to that sentence.
+    If ``description`` has a ``target`` language, the file has sentence pairs. Two files are the two
+    sides of the pairs. If ``tie`` is true and the corpus already has one sentence of a pair, the
+    pair is linked to that sentence.
     """
     title = description.pop("title", "") or (files[0].name or "")[:255]
-    for side, file in enumerate(files if len(files) > 1 else (), 1):
-        file.name = f"{side}-{(file.name or '')[-30:]}"
-    kept, digest = uploads.keep(files)
+    if len(files) > 1:  # The files are read in the order of their names.
+        for side, file in enumerate(files, 1):
+            file.name = f"{side}-{(file.name or '')[-30:]}"
+    stored_name, digest = uploads.keep(files)
     with history.locked(project):
-        source = project.sources.create(title=title, file=kept, digest=digest, **description)
+        source = project.sources.create(title=title, file=stored_name, digest=digest, **description)
         jobs.enqueue(project, "read_source", title, source=source.pk, tie=tie, user=user.pk)
     return source
 
 
 def read_in(source: Source, user: User | None = None, *, tie: bool) -> None:
-    """Nothing is added unless the whole of it can be read."""
-    same = {name: getattr(source, name) for name in ("digest", "language", "target")}
-    uploads.refuse_twin(source, source.project.sources.filter(**same))
-    languages = [source.language_id, *filter(None, [source.target_id])]
+    """Import a stored document as segments. Nothing is added unless the whole file is readable."""
+    duplicate_fields = {name: getattr(source, name) for name in ("digest", "language", "target")}
+    uploads.refuse_twin(source, source.project.sources.filter(**duplicate_fields))
+    languages = [source.language_id]
+    if source.target_id:
+        languages.append(source.target_id)
     rows = _pairs(source) if source.target else _sentences(source)
-    if len(rows) > MAX_SENTENCES or any(len(it) > MAX_TEXT for row in rows for it in row[1]):
+    has_long_sentence = any(len(text) > MAX_TEXT for _paragraph, texts in rows for text in texts)
+    if len(rows) > MAX_SENTENCES or has_long_sentence:
         message = Message(
             "A document may have {sentences:,} sentences, and a sentence {length:,} characters.",
             sentences=MAX_SENTENCES,
             length=MAX_TEXT,
         )
         raise InputError(message, source.title)
-    known = _untranslated(source, languages) if tie and source.target else {}
-    step, tied = documents.SENTENCES_AT_ONCE, 0
+    untranslated = _index_untranslated(source, languages) if tie and source.target else {}
+    step = documents.SENTENCES_AT_ONCE
+    n_linked = 0
     for first in track(range(source.sentence_count, len(rows), step), "Saving"):
         batch = [
             _segments(source, languages, number, row)
@@ -89,19 +96,20 @@ def read_in(source: Source, user: User | None = None, *, tie: bool) -> None:
         ]
         source.sentence_count = first + len(batch)
         with history.locked(source.project):
-            tied += _save(source, batch, known)
+            n_linked += _save(source, batch, untranslated)
             source.save(update_fields=["sentence_count"])
     uploads.finish(source.project, source, user, screen=SCREEN, kind="add_source", ocr=source.ocr)
-    if tied:
+    if n_linked:
         notes.info(
             Message(
                 "Translations added to sentences that the corpus already had: {count:,}.",
-                count=tied,
+                count=n_linked,
             )
         )
 
 
 def _sentences(source: Source) -> list[Row]:
+    """Read a document in one language, and split it into sentences. Also set ``source.ocr``."""
     document = extract(InputFile.at(source.path))
     source.ocr = document.ocr
     return [
@@ -113,6 +121,7 @@ def _sentences(source: Source) -> list[Row]:
 
 
 def _pairs(source: Source) -> list[Row]:
+    """Read a file of sentence pairs, or a folder that has one file for each language."""
     paths = sorted(source.path.iterdir()) if source.path.is_dir() else [source.path]
     codes = source.language.code, source.target.code if source.target else ""
     bitext = read_bitext(*paths, languages=codes)
@@ -120,37 +129,47 @@ def _pairs(source: Source) -> list[Row]:
 
 
 def _segments(source: Source, languages: Sequence[int], number: int, row: Row) -> list[Segment]:
-    place = {"project_id": source.project_id, "source_id": source.pk, "paragraph": row[0]}
-    found = [
-        Segment(**place, position=number * pivots.GAP, language_id=language, text=text)
-        for language, written in zip(languages, row[1], strict=True)
-        if (text := written.replace("\0", "").strip())
-    ]
-    return [segment.derived() for segment in found]
+    """Return an unsaved segment for each text of the row that is not empty."""
+    paragraph, texts = row
+    fields = {"project_id": source.project_id, "source_id": source.pk, "paragraph": paragraph}
+    segments = []
+    for language, raw_text in zip(languages, texts, strict=True):
+        if text := raw_text.replace("\0", "").strip():
+            position = number * pivots.GAP
+            segment = Segment(**fields, position=position, language_id=language, text=text)
+            segments.append(segment.derived())
+    return segments
 
 
-Known = dict[tuple[int, int], list[int]]
-"""By a language and the hash of a text, the segments that say exactly that, the first last."""
+SegmentIndex = dict[tuple[int, int], list[int]]
+"""Maps (language id, hash of a text) to the ids of the segments with that text, oldest last."""
 
 
-def _untranslated(source: Source, languages: Sequence[int]) -> Known:
-    known: Known = defaultdict(list)
-    for own, other in languages, languages[::-1]:
-        done = pivots.live().filter(language=other).values("pivot")
-        open_ = pivots.live().filter(language=own, joined=False).exclude(pivot__in=done)
-        seen = set()
-        for pk, pivot, text in open_.order_by("pk").values_list("pk", "pivot", "text").iterator():
-            if (pivot, hash(text)) not in seen:
-                seen.add((pivot, hash(text)))
-                known[own, hash(text)].append(pk)
-    return {key: ids[::-1] for key, ids in known.items()}
+def _index_untranslated(source: Source, languages: Sequence[int]) -> SegmentIndex:
+    """Index the segments in either of two languages that lack a translation into the other."""
+    index: SegmentIndex = defaultdict(list)
+    for language, other in languages, languages[::-1]:
+        translated_pivots = pivots.live().filter(language=other).values("pivot")
+        untranslated = (
+            pivots.live()
+            .filter(language=language, joined=False)
+            .exclude(pivot__in=translated_pivots)
+        )
+        indexed = set()
+        for pk, pivot, text in (
+            untranslated.order_by("pk").values_list("pk", "pivot", "text").iterator()
+        ):
+            if (pivot, hash(text)) not in indexed:
+                indexed.add((pivot, hash(text)))
+                index[language, hash(text)].append(pk)
+    return {key: ids[::-1] for key, ids in index.items()}
 
 
-def _save(source: Source, batch: list[list[Segment]], known: Known) -> int:
-    """Gives how many of the rows were tied to a sentence of the corpus."""
-    rows = [_tie(row, known) for row in batch if row]
-    made = Pivot.objects.bulk_create(Pivot(project_id=source.project_id) for _row in rows)
-    for pivot, row in zip(made, rows, strict=True):
+def _save(source: Source, batch: list[list[Segment]], untranslated: SegmentIndex) -> int:
+    """Save a batch of rows. Return how many were linked to a sentence of the corpus."""
+    rows = [_link_to_corpus(row, untranslated) for row in batch if row]
+    new_pivots = Pivot.objects.bulk_create(Pivot(project_id=source.project_id) for _row in rows)
+    for pivot, row in zip(new_pivots, rows, strict=True):
         for segment in row:
             segment.pivot_id = pivot.pk
     Segment.objects.bulk_create(row[0] for row in rows)
@@ -158,25 +177,30 @@ def _save(source: Source, batch: list[list[Segment]], known: Known) -> int:
     for first, second in pairs:
         second.original_id = first.pk
     Segment.objects.bulk_create(second for _first, second in pairs)
-    tied = [first.pk for first, _second in pairs if first.original_id]
-    linking.relink(source.project_id, tied)
-    return len(tied)
+    linked_ids = [first.pk for first, _second in pairs if first.original_id]
+    linking.relink(source.project_id, linked_ids)
+    return len(linked_ids)
 
 
-def _tie(row: list[Segment], known: Known) -> list[Segment]:
-    """If the corpus has one sentence of a pair, point that one at it and put it first."""
-    for own, other in (row, row[::-1]) if len(row) == 2 else ():
-        if same := known.get((own.language_id, hash(own.text))):
-            own.original_id = same.pop()
-            return [own, other]
+def _link_to_corpus(row: list[Segment], untranslated: SegmentIndex) -> list[Segment]:
+    """Link a sentence of a pair to an identical sentence of the corpus, if there is one.
+
+    Return the row, with the linked sentence first.
+    """
+    if len(row) != 2:
+        return row
+    for segment, translation in row, row[::-1]:
+        if identical_ids := untranslated.get((segment.language_id, hash(segment.text))):
+            segment.original_id = identical_ids.pop()
+            return [segment, translation]
     return row
 
 
-def sentence_counts(among: Sequence[Source]) -> dict[int, int]:
-    """By document, how many sentences it has now in its first language."""
-    own = Segment.objects.filter(source__in=among, language=F("source__language"))
-    present = own.filter(removed=False, position__isnull=False)
-    return dict(present.values_list("source").annotate(Count("pk")))
+def sentence_counts(catalogue_sources: Sequence[Source]) -> dict[int, int]:
+    """Return the number of sentences in each document's first language, by document id."""
+    segments = Segment.objects.filter(source__in=catalogue_sources, language=F("source__language"))
+    sentences = segments.filter(removed=False, position__isnull=False)
+    return dict(sentences.values_list("source").annotate(Count("pk")))
 
 
 def is_aligned(source: Source) -> bool:
@@ -184,19 +208,28 @@ def is_aligned(source: Source) -> bool:
 
 
 def text_in(source: Source, language: Language) -> QuerySet[Segment]:
-    """A document's sentences, or their translations, in reading order."""
-    found = source.segments.filter(language=language, removed=False, joined=False)
-    return found.order_by("place")
+    """Return a document's sentences, or their translations, in reading order."""
+    segments = source.segments.filter(language=language, removed=False, joined=False)
+    return segments.order_by("place")
 
 
-def teachers(language: Language) -> list[Language]:
-    """The languages whose pairs with this one can give it a first tagger. A Bible does better."""
-    known = [it for it in language.project.languages.all() if it.code.split("-")[0] in TAGGED]
-    return [] if language in known or language.project.bibles.exists() else known
+def bootstrap_languages(language: Language) -> list[Language]:
+    """Return the languages from whose sentence pairs ``language`` can get a first tagger.
+
+    The list is empty if the project has a Bible, because a Bible gives a better tagger.
+    """
+    with_tagger = [
+        other
+        for other in language.project.languages.all()
+        if other.code.split("-")[0] in LANGUAGES_WITH_TAGGER
+    ]
+    if language in with_tagger or language.project.bibles.exists():
+        return []
+    return with_tagger
 
 
 def send_to_tagging(source: Source, language: Language, user: User) -> Document:
-    """As it reads now: later corrections on either side do not reach the other."""
+    """Copy a document's text into the texts to tag. Later corrections affect only one copy."""
     if not (text := "\n\n".join(text_in(source, language).values_list("text", flat=True))):
         raise InputError(_("This document has no sentence in that language."))
     file = ContentFile(text.encode(), uploads.safe_name(f"{source.title} ({language.code}).txt"))

@@ -1,4 +1,4 @@
-"""Machine drafts: training a project's translation models, and asking them."""
+"""Machine drafts: training a project's translation models, and translating with them."""
 
 import secrets
 from collections import defaultdict
@@ -16,9 +16,10 @@ from baat.web.models import Project
 from baat.web.parallel.core.exporting import Selection
 from baat.web.parallel.models import Language, TaskItem, TranslationModel
 
-FEWEST_PAIRS = 100
+MIN_PAIRS = 100  # Training is refused with fewer sentence pairs.
 
-_loaded: BackgroundCache[list[translation.Translator]] = BackgroundCache()
+# Each value is a list of one translator, or an empty list if the file cannot be loaded.
+_translator_cache: BackgroundCache[list[translation.Translator]] = BackgroundCache()
 
 
 def models(language: Language | int, target: Language | int) -> QuerySet[TranslationModel]:
@@ -26,48 +27,57 @@ def models(language: Language | int, target: Language | int) -> QuerySet[Transla
 
 
 def directions(project: Project) -> list[tuple[Language, Language, TranslationModel | None]]:
-    """Both ways between any two languages that have pairs, and any other that has a model."""
-    found = []
+    """Return each translation direction that has sentence pairs or a model, with that model."""
+    result = []
     for first, second in combinations(project.languages.all(), 2):
-        paired = Selection(project, first, second).exists()
-        for sides in (first, second), (second, first):
-            if (model := models(*sides).first()) or paired:
-                found.append((*sides, model))
-    return found
+        has_pairs = Selection(project, first, second).exists()
+        for source, target in (first, second), (second, first):
+            model = models(source, target).first()
+            if model or has_pairs:
+                result.append((source, target, model))
+    return result
 
 
 def train(project: Project, language: Language, target: Language) -> None:
-    """Each domain of the catalogue is a kind of text. The file is whole before a row names it."""
+    """Train a model on the project's pairs, and replace the earlier model for this direction.
+
+    The pairs of each domain are one bitext. The file is written before the database row, so a row
+    never refers to an incomplete file.
+    """
     domains = defaultdict[str, list[list[str]]](lambda: [[], []])
     for domain, *pair in Selection(project, language, target).rows("source__domain"):
         for side, text in zip(domains[domain], pair, strict=True):
             side.append(text)
-    bitexts = [Bitext(it[0], it[1], (language.code, target.code)) for it in domains.values()]
-    if (pairs := sum(map(len, bitexts))) < FEWEST_PAIRS:
+    codes = language.code, target.code
+    bitexts = [Bitext(sources, targets, codes) for sources, targets in domains.values()]
+    if (pairs := sum(map(len, bitexts))) < MIN_PAIRS:
         message = Message(
             "It takes at least {fewest:,} sentence pairs, and there are {pairs:,}.",
-            fewest=FEWEST_PAIRS,
+            fewest=MIN_PAIRS,
             pairs=pairs,
         )
         raise InputError(message)
     name = f"translator-{project.pk}-{secrets.token_hex(8)}.baat"
-    made = TranslationModel(
+    model = TranslationModel(
         project=project, language=language, target=target, file=name, pairs=pairs
     )
-    translation.train(bitexts, letters=project.marks).save(made.path)
+    translation.train(bitexts, letters=project.marks).save(model.path)
     remove(language, target)
-    made.save()
+    model.save()
 
 
 def remove(language: Language, target: Language) -> None:
     for model in models(language, target):
         model.delete()
-        with suppress(OSError):  # On Windows, it may just be being loaded.
+        with suppress(OSError):  # Windows cannot delete a file that is being read.
             model.path.unlink()
 
 
-def draft(item: TaskItem, patience: float) -> str | None:
-    """Empty if there is no model to ask, and None while it is being loaded."""
+def draft(item: TaskItem, timeout: float) -> str | None:
+    """Return a machine translation of the item's original, or "" if there is no draft to offer.
+
+    Return None if the model is still loading after ``timeout`` seconds.
+    """
     model = models(item.task.language_id, item.task.target_id).first()
     if not model or item.status == TaskItem.Status.ACCEPTED:
         return ""
@@ -77,10 +87,10 @@ def draft(item: TaskItem, patience: float) -> str | None:
             translator = translation.load(model.path)
         except InputError:
             return []  # People can work without drafts until the next training.
-        translator.translate(["a"])  # Loads the kernels now, not during a request.
+        translator.translate(["a"])  # This loads the Numba kernels now, not during a request.
         return [translator]
 
     key = item.task.project.created, model.language_id, model.target_id
-    if (loaded := _loaded.get(key, model.file, load, patience)) is None:
+    if (loaded := _translator_cache.get(key, model.file, load, timeout)) is None:
         return None
     return loaded[0].translate([item.original.text])[0] if loaded else ""

@@ -1,4 +1,4 @@
-"""The pairs of any two languages, chosen by their documents and written as they are read."""
+"""Selecting the sentence pairs of two languages, and streaming them as a file."""
 
 import zipfile
 from collections.abc import Collection, Iterator
@@ -16,14 +16,18 @@ from baat.web.models import Project
 from baat.web.parallel.core import catalogue, pivots, rechecking
 from baat.web.parallel.models import Language, Segment
 
-ROWS_AT_ONCE = 2000
+CHUNK_SIZE = 2000  # Rows that are fetched from the database at a time.
 READING_ORDER = ("source", "place", "words")
 """A sentence comes before a joined segment that begins with it."""
 
 
 @dataclass(frozen=True)
 class Selection:
-    """Both sentences need one of the statuses and licences, and either one of the domains."""
+    """The sentence pairs of two languages that pass some filters. A filter that is None is off.
+
+    The documents of both sentences must have one of the ``statuses`` and one of the ``licences``.
+    At least one of the two documents must have one of the ``domains``.
+    """
 
     project: Project
     source: Language
@@ -32,24 +36,24 @@ class Selection:
     statuses: Collection[str] | None = None
     licences: Collection[str] | None = None
     post_edited: bool | None = None
-    """Whether to keep only the pairs with a sentence that began as a machine draft, or the rest."""
+    """True keeps only pairs with a sentence that began as a machine draft. False drops them."""
 
     def _segments(self) -> QuerySet[Segment]:
-        """The source side, joined to the target side as ``pivot__segments``."""
+        """Return the source segments. Their translations are joined as ``pivot__segments``."""
         allowed = catalogue.sources(self.project)
         for column, values in ("status__in", self.statuses), ("licence__in", self.licences):
             if values is not None:
                 allowed = allowed.filter(**{column: values})
-        wanted = Q()
+        condition = Q()
         if self.domains is not None:
-            within = allowed.filter(domain__in=self.domains)
-            wanted = Q(source__in=within) | Q(pivot__segments__source__in=within)
+            in_domains = allowed.filter(domain__in=self.domains)
+            condition = Q(source__in=in_domains) | Q(pivot__segments__source__in=in_domains)
         if self.post_edited:
-            wanted &= Q(post_edited=True) | Q(pivot__segments__post_edited=True)
+            condition &= Q(post_edited=True) | Q(pivot__segments__post_edited=True)
         elif self.post_edited is not None:
-            wanted &= Q(post_edited=False, pivot__segments__post_edited=False)
+            condition &= Q(post_edited=False, pivot__segments__post_edited=False)
         return Segment.objects.filter(
-            wanted,
+            condition,
             language=self.source,
             removed=False,
             source__in=allowed,
@@ -59,15 +63,18 @@ class Selection:
         ).exclude(pivot__in=rechecking.pivots_to_check(self.project))
 
     def rows(self, column: str = "pivot") -> Iterator[tuple[Any, str, str]]:
-        """Each pair after a ``column`` of its source side, in that side's reading order.
+        """Yield the value of ``column``, the source text and the target text of each pair.
 
-        A pair that other documents have already given is left out. A document's own repeats stay.
+        ``column`` is a field of the source segment, and the pairs are in the reading order of the
+        source. A pair that was already yielded for other documents is skipped. Repeated pairs
+        within the same documents are kept.
         """
         order = [*READING_ORDER, *(f"pivot__segments__{name}" for name in READING_ORDER)]
-        texts, sources = ("text", "pivot__segments__text"), ("source", "pivot__segments__source")
-        found = self._segments().order_by(*order).values_list(column, *texts, *sources)
+        texts = "text", "pivot__segments__text"
+        sources = "source", "pivot__segments__source"
+        rows = self._segments().order_by(*order).values_list(column, *texts, *sources)
         first_seen_in: dict[int, tuple[int, int]] = {}
-        for value, first, second, first_source, second_source in found.iterator(ROWS_AT_ONCE):
+        for value, first, second, first_source, second_source in rows.iterator(CHUNK_SIZE):
             documents = first_source, second_source
             if first_seen_in.setdefault(hash((first, second)), documents) == documents:
                 yield value, first, second
@@ -87,33 +94,38 @@ class Selection:
         return self.source.code, self.target.code
 
 
-def whole(selection: Selection, format: str) -> Iterator[bytes]:
+def render_whole(selection: Selection, format: str) -> Iterator[bytes]:
+    """Yield the bytes of one file that has all the selected pairs."""
     return render_bitext((row[1:] for row in selection.rows()), format, languages=selection.codes)
 
 
-def in_parts(selection: Selection, format: str, percent: int) -> Iterator[bytes]:
-    """A zip of train, dev and test. A pivot's part is the same whatever is selected."""
-    parts = partition(_keys(selection.project), percent)
-    with TemporaryFile() as draft:
-        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
+def render_split(selection: Selection, format: str, percent: int) -> Iterator[bytes]:
+    """Yield the bytes of a zip with train, dev and test. Dev and test each get ``percent``.
+
+    The split is computed on the whole project, so the filters never move a pair to another part.
+    """
+    parts = partition(_duplicate_keys(selection.project), percent)
+    with TemporaryFile() as zip_file:
+        with zipfile.ZipFile(zip_file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for part in PARTS:
                 pairs = (row[1:] for row in selection.rows() if parts.get(row[0]) == part)
-                with package.open(f"{part}.{suffix(format)}", "w") as file:
+                with archive.open(f"{part}.{suffix(format)}", "w") as file:
                     file.writelines(render_bitext(pairs, format, languages=selection.codes))
-        draft.seek(0)
-        yield from iter(lambda: draft.read(1 << 16), b"")
+        zip_file.seek(0)
+        yield from iter(lambda: zip_file.read(1 << 16), b"")
 
 
 def suffix(format: str) -> str:
+    """Return the file extension of a format."""
     return "xlf" if format.startswith("xliff") else format
 
 
-def _keys(project: Project) -> Iterator[Any]:
-    """Joined sentences also count as each of their parts."""
-    every = pivots.live().filter(project=project)
-    ties = Segment.parts.through.objects.filter(from_segment__project=project)
-    parts = ties.filter(from_segment__removed=False)
+def _duplicate_keys(project: Project) -> Iterator[Any]:
+    """Yield (pivot, duplicate key) for each segment, and for each part of a joined segment."""
+    segments = pivots.live().filter(project=project)
+    memberships = Segment.parts.through.objects.filter(from_segment__project=project)
+    parts = memberships.filter(from_segment__removed=False)
     return chain(
-        every.values_list("pivot", "key").iterator(ROWS_AT_ONCE),
-        parts.values_list("from_segment__pivot", "to_segment__key").iterator(ROWS_AT_ONCE),
+        segments.values_list("pivot", "key").iterator(CHUNK_SIZE),
+        parts.values_list("from_segment__pivot", "to_segment__key").iterator(CHUNK_SIZE),
     )

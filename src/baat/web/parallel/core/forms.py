@@ -1,4 +1,4 @@
-"""Describing documents, and choosing among them."""
+"""Forms that describe documents, and that select sentence pairs for export."""
 
 from typing import Any
 
@@ -18,16 +18,20 @@ from baat.web.parallel.core.exporting import Selection
 from baat.web.parallel.models import Source
 
 NONE = "-"
-"""In a query string, a value that was left empty."""
+"""Stands for an empty domain, genre or licence in a query string."""
 
 
-def _text(label: Any, length: int, choices: str = "", **options: Any) -> forms.CharField:
-    widget = forms.TextInput({"dir": "auto"} | ({"list": choices} if choices else {}))
-    return forms.CharField(label=label, max_length=length, required=False, widget=widget, **options)
+def _text_field(label: Any, length: int, datalist: str = "") -> forms.CharField:
+    """Return an optional text field. ``datalist`` is the id of an HTML list of suggestions."""
+    attributes = {"dir": "auto"}
+    if datalist:
+        attributes["list"] = datalist
+    widget = forms.TextInput(attributes)
+    return forms.CharField(label=label, max_length=length, required=False, widget=widget)
 
 
 class CodeField(forms.CharField):
-    """Takes a language's code, or its name in English or French. Gives the code."""
+    """A field for a language code. It also accepts the language's name in English or French."""
 
     def __init__(self, label: Any, *, required: bool = True) -> None:
         widget = forms.TextInput({"list": "codes", "placeholder": _("Such as wo or Wolof")})
@@ -44,22 +48,26 @@ class CodeField(forms.CharField):
 
 
 class LanguageForm(forms.Form):
+    """Adds or renames a language."""
+
     code = CodeField(_("Code"))
-    name = _text(_("Name"), 100)
+    name = _text_field(_("Name"), 100)
 
 
 class DescriptionForm(forms.Form):
-    title = _text(_("Title"), 255)
-    domain = _text(_("Domain"), 100, "domain-values")
-    genre = _text(_("Genre"), 100, "genre-values")
-    origin = _text(_("Origin"), 500)
-    licence = _text(_("Licence"), 100, "licence-values")
-    translator = _text(_("Translator"), 200)
+    """The metadata of a document."""
+
+    title = _text_field(_("Title"), 255)
+    domain = _text_field(_("Domain"), 100, "domain-values")
+    genre = _text_field(_("Genre"), 100, "genre-values")
+    origin = _text_field(_("Origin"), 500)
+    licence = _text_field(_("Licence"), 100, "licence-values")
+    translator = _text_field(_("Translator"), 200)
     status = forms.ChoiceField(label=_("Translation status"), choices=Source.Status.choices)
 
 
 class CorrectionForm(DescriptionForm):
-    """For a document that is in the catalogue. A language that is left empty stays as it is."""
+    """Edits a document of the catalogue. A language field that is left empty changes nothing."""
 
     language = CodeField(_("Language"), required=False)
     target = CodeField(_("Second language"), required=False)
@@ -75,6 +83,8 @@ class CorrectionForm(DescriptionForm):
 
 
 class DocumentsForm(DescriptionForm):
+    """Uploads documents in one language."""
+
     uploads = FilesField(label=_("Files"))
     language = CodeField(_("Language"))
 
@@ -82,6 +92,8 @@ class DocumentsForm(DescriptionForm):
 
 
 class PairsForm(DocumentsForm):
+    """Uploads sentence pairs, in one file or in one file for each language."""
+
     target = CodeField(_("Second language"))
     second = FilesField(label=_("Second language's file, if it has one"), required=False)
     tie = forms.BooleanField(
@@ -102,16 +114,19 @@ class PairsForm(DocumentsForm):
 
 
 def values_of(project: Project, column: str) -> list[str]:
-    found = catalogue.sources(project).order_by(column)
-    return list(found.values_list(column, flat=True).distinct())
+    """Return the distinct values of a column, such as ``domain``, in the project's documents."""
+    sources = catalogue.sources(project).order_by(column)
+    return list(sources.values_list(column, flat=True).distinct())
 
 
-def _ticks(label: Any, **options: Any) -> forms.MultipleChoiceField:
+def _checkboxes(label: Any, **options: Any) -> forms.MultipleChoiceField:
     widget = forms.CheckboxSelectMultiple
     return forms.MultipleChoiceField(label=label, required=False, widget=widget, **options)
 
 
 class ExportForm(forms.Form):
+    """Chooses the pairs to export, and the format of the file."""
+
     source = forms.ChoiceField(label=_("From"))
     target = forms.ChoiceField(label=_("To"))
     format = forms.ChoiceField(
@@ -124,7 +139,7 @@ class ExportForm(forms.Form):
         label=_("Train, dev and test"),
         choices=[
             ("", _("One file, not split")),
-            *((it, f"{100 - 2 * it} / {it} / {it} %") for it in (10, 5, 1)),
+            *((size, f"{100 - 2 * size} / {size} / {size} %") for size in (10, 5, 1)),
         ],
         coerce=int,
         required=False,
@@ -138,49 +153,63 @@ class ExportForm(forms.Form):
         ],
         required=False,
     )
-    domain = _ticks(_("Domain"))
-    status = _ticks(_("Translation status"), choices=Source.Status.choices)
-    licence = _ticks(_("Licence"))
+    domain = _checkboxes(_("Domain"))
+    status = _checkboxes(_("Translation status"), choices=Source.Status.choices)
+    licence = _checkboxes(_("Licence"))
 
     def __init__(self, project: Project, data: Any = None) -> None:
         self.project = project
-        self.languages = {it.code: it for it in project.languages.order_by("pk")}
-        domains, licences = values_of(project, "domain"), values_of(project, "licence")
+        self.languages = {language.code: language for language in project.languages.order_by("pk")}
+        domains = values_of(project, "domain")
+        licences = values_of(project, "licence")
         initial: dict[str, Any] = {
-            "domain": [it or NONE for it in domains],
+            "domain": [domain or NONE for domain in domains],
             "status": Source.Status.values,
             "licence": list(filter(is_shareable, licences)),
         }
-        super().__init__(data, initial=initial | dict(zip(("source", "target"), self.languages)))  # noqa: B905
-        named = [(code, str(it)) for code, it in self.languages.items()]
+        # The project's first two languages are chosen at the start. It may have fewer than two.
+        initial.update(zip(("source", "target"), self.languages, strict=False))
+        super().__init__(data, initial=initial)
+        language_choices = [(code, str(language)) for code, language in self.languages.items()]
         choices = {
-            "source": named,
-            "target": named,
-            "domain": [(it or NONE, it or _("No domain")) for it in domains],
-            "licence": [(it or NONE, it or _("Unknown: not to be shared")) for it in licences],
+            "source": language_choices,
+            "target": language_choices,
+            "domain": [(name or NONE, name or _("No domain")) for name in domains],
+            "licence": [
+                (name or NONE, name or _("Unknown: not to be shared")) for name in licences
+            ],
         }
-        for name, listed in choices.items():
-            self.fields[name].choices = listed  # type: ignore[attr-defined]
+        for name, field_choices in choices.items():
+            self.fields[name].choices = field_choices  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         if self.cleaned_data.get("source", "") == self.cleaned_data.get("target"):
             raise ValidationError(_("Choose two different languages."))
 
     def selection(self) -> Selection:
+        """Return the pairs that the valid form selects."""
         values = self.cleaned_data
-        domains, statuses, licences = (
-            [*values[name], *[""] * (NONE in values[name])]
-            for name in ("domain", "status", "licence")
+
+        def checked_values(name: str) -> list[str]:
+            return [*values[name], ""] if NONE in values[name] else values[name]
+
+        return Selection(
+            self.project,
+            source=self.languages[values["source"]],
+            target=self.languages[values["target"]],
+            domains=checked_values("domain"),
+            statuses=checked_values("status"),
+            licences=checked_values("licence"),
+            post_edited={"only": True, "without": False}.get(values["drafts"]),
         )
-        sides = self.languages[values["source"]], self.languages[values["target"]]
-        post_edited = {"only": True, "without": False}.get(values["drafts"])
-        return Selection(self.project, *sides, domains, statuses, licences, post_edited)
 
 
 class SourceField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    """A list from which to choose one of the project's documents."""
+
     def __init__(self, project: Project, label: Any, **filters: Any) -> None:
-        found = catalogue.sources(project).filter(**filters)
-        super().__init__(found.select_related("language").order_by("title"), label=label)
+        sources = catalogue.sources(project).filter(**filters)
+        super().__init__(sources.select_related("language").order_by("title"), label=label)
 
     def label_from_instance(self, obj: Source) -> str:
         return f"{obj.title} ({obj.language})"

@@ -1,4 +1,4 @@
-"""Which documents, sentences and tasks the person of a request may see or correct."""
+"""Which documents, sentences and tasks the current user may see or correct."""
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -10,21 +10,26 @@ from baat.web.parallel.models import Segment, Source, Task
 
 
 def source_of(request: Request, source: int) -> Source:
-    found = catalogue.sources(request.project).select_related("language", "target")
-    return get_object_or_404(found, pk=source)
+    """Return the project's document with this id, or raise ``Http404``."""
+    sources = catalogue.sources(request.project).select_related("language", "target")
+    return get_object_or_404(sources, pk=source)
 
 
 def may_correct(request: Request, segment: Segment) -> bool:
-    """A translator's sentence was accepted by a reviewer, so only a manager changes it."""
-    least = Role.MANAGER if segment.position is None else Role.ANNOTATOR
-    return request.role >= least and not segment.joined
+    """Return whether the user may edit the segment. An accepted translation needs a manager."""
+    required_role = Role.MANAGER if segment.position is None else Role.ANNOTATOR
+    return request.role >= required_role and not segment.joined
 
 
 def visible_tasks(request: Request) -> QuerySet[Task]:
+    """Return all tasks for a manager, and only their own tasks for other users."""
     tasks = assignments.tasks_of(request.project).select_related("translator", "language", "target")
     return tasks if request.role >= Role.MANAGER else tasks.filter(translator=request.user)
 
 
 def task_of(request: Request, task: int) -> Task:
-    """Call it again within an edit, as the task may just have been reassigned or removed."""
+    """Return the task with this id if the user may see it, or raise ``Http404``.
+
+    Call this again inside an edit, because the task may have been reassigned or removed meanwhile.
+    """
     return get_object_or_404(visible_tasks(request), pk=task)

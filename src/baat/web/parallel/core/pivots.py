@@ -1,6 +1,7 @@
-"""Which sentences translate each other. ``linking`` keeps their pivots up to date.
+"""Finding, adding and removing the translations of a sentence.
 
-What takes a ``Recorder`` is called within ``history.apply``.
+A function that takes a ``Recorder`` must be called inside ``history.apply``. ``linking`` then
+updates the pivots.
 """
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -9,16 +10,16 @@ from baat.web.core.changes.history import Recorder
 from baat.web.parallel.models import Language, Segment
 
 GAP = 1 << 20
-"""Between the positions of a document's sentences as they are read in."""
+"""The distance between the positions of imported sentences. It leaves room for later splits."""
 
 
 def live() -> QuerySet[Segment]:
-    """The segments that are in the corpus now."""
+    """Return the segments that are in the corpus now: not removed, and fully imported."""
     return Segment.objects.filter(removed=False, source__removed=False, source__ready=True)
 
 
 def lacking(language: Language | int) -> Q:
-    """Filters segments that have no translation into a language, alone or joined to others."""
+    """Return a filter for segments with no translation into a language, alone or when joined."""
     in_language = live().filter(language=language)
     joins = Segment.parts.through.objects.filter(
         Exists(in_language.filter(pivot=OuterRef("from_segment__pivot"))),
@@ -28,7 +29,7 @@ def lacking(language: Language | int) -> Q:
 
 
 def translation_of(original: Segment, language: Language | int) -> Segment | None:
-    """The translator's sentence that was accepted for it."""
+    """Return the accepted translation of a sentence into a language, if there is one."""
     return original.linked.filter(language=language, position=None, removed=False).first()
 
 
@@ -54,5 +55,6 @@ def translate(
 
 
 def untranslate(recorder: Recorder, original: Segment, language: Language) -> None:
+    """Remove the accepted translation of a sentence, if there is one."""
     if row := translation_of(original, language):
         recorder.save(row, removed=True)

@@ -1,4 +1,4 @@
-"""Correcting a document's sentences, and the changes that are offered for them."""
+"""Correcting, splitting, joining and removing a document's sentences, and suggesting repairs."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -20,53 +20,73 @@ from baat.web.parallel.models import Language, Pivot, Segment, Source
 from baat.web.workspace import Workspace
 
 SCREEN = "proofreading"
-"""Followed by a document's id, or by "sentences" for the screen that shows all documents."""
-HABITS = 300
-"""The sentences of a document that tell which apostrophe and Unicode form it uses."""
-LEARNED = 100_000
+"""The first word of ``Change.screen``. The second is a document's id, or "sentences" for all."""
+SAMPLE_SENTENCES = 300
+"""How many sentences are read to find which apostrophe and Unicode form a document uses."""
+MAX_TRAINING_SENTENCES = 100_000
+"""The most sentences of one document from which diacritics are learned."""
 
 
 def is_proofreading(screen: str) -> bool:
     return screen.partition(" ")[0] == SCREEN
 
 
-def offered(source: Source, language: Language, texts: Sequence[str]) -> list[list[Change]]:
-    """For each text, changes that do not overlap, in order."""
+def suggested_changes(
+    source: Source, language: Language, texts: Sequence[str]
+) -> list[list[Change]]:
+    """Return the suggested changes for each text, in order of position.
+
+    A change of diacritics is left out if it overlaps the repair of a character.
+    """
     sample = source.segments.filter(language=language, removed=False).order_by("position")
-    repairer = Repairer.of(["\n".join(sample.values_list("text", flat=True)[:HABITS])])
+    repairer = Repairer.of(["\n".join(sample.values_list("text", flat=True)[:SAMPLE_SENTENCES])])
     path = restorer_path(language)
-    restorer = _restorer(path, path.stat().st_mtime_ns) if path.is_file() else None
-    found = []
+    restorer = _load_restorer(path, path.stat().st_mtime_ns) if path.is_file() else None
+    suggestions = []
     for text in texts:
         repairs = repairer.changes(text)
-        marks = [
-            mark
-            for mark in (restorer.changes(text) if restorer else ())
-            if not any(it.start < mark.stop and mark.start < it.stop for it in repairs)
-        ]
-        found.append(sorted(repairs + marks))
-    return found
+        diacritics = restorer.changes(text) if restorer else []
+        diacritics = [change for change in diacritics if not _overlaps(change, repairs)]
+        suggestions.append(sorted(repairs + diacritics))
+    return suggestions
+
+
+def _overlaps(change: Change, others: Sequence[Change]) -> bool:
+    return any(other.start < change.stop and change.start < other.stop for other in others)
 
 
 def restorer_path(language: Language) -> Path:
-    stamp = f"{language.project.created:%Y%m%d%H%M%S%f}"  # Ids are used again in a new database.
+    """Return the path of the language's diacritics model, which may not exist yet."""
+    # The id alone is not unique, because a new database uses the same ids again.
+    stamp = f"{language.project.created:%Y%m%d%H%M%S%f}"
     return Workspace.current().taggers / f"diacritics-{stamp}-{language.pk}.baat"
 
 
 @lru_cache(maxsize=4)
-def _restorer(path: Path, modified: int) -> Restorer:
+def _load_restorer(path: Path, modified: int) -> Restorer:
+    """Load a diacritics model. ``modified`` is part of the cache key, so a new file is read."""
     return Restorer.load(path)
 
 
 def learn_diacritics(source: Source, language: Language, *, tagged: bool) -> None:
-    """From the other documents in that language, but for scans, and perhaps the texts to tag."""
+    """Train and save a diacritics model on the other documents in this language.
+
+    Documents that were read by OCR are left out. If ``tagged`` is true, the project's texts to tag
+    are used too.
+    """
     others = catalogue.sources(source.project).filter(ocr=False).exclude(pk=source.pk)
     texts = [
-        "\n".join(catalogue.text_in(other, language).values_list("text", flat=True)[:LEARNED])
+        "\n".join(
+            catalogue.text_in(other, language).values_list("text", flat=True)[
+                :MAX_TRAINING_SENTENCES
+            ]
+        )
         for other in others
     ]
     if tagged:
-        texts.append("\n".join(corpora.corpus_of(source.project.sentences[:LEARNED]).texts()))
+        texts.append(
+            "\n".join(corpora.corpus_of(source.project.sentences[:MAX_TRAINING_SENTENCES]).texts())
+        )
     if not any(texts):
         message = Message(
             "First add another document in {language} that is written with its diacritics.",
@@ -77,7 +97,7 @@ def learn_diacritics(source: Source, language: Language, *, tagged: bool) -> Non
 
 
 def expect(segment: Segment, base: str) -> None:
-    """Raise a ``Conflict`` unless the sentence still reads as the person saw it."""
+    """Raise a ``Conflict`` if the sentence was removed, or differs from the text ``base``."""
     if segment.removed:
         raise Conflict(segment)
     if segment.text.split() != base.split():
@@ -87,13 +107,15 @@ def expect(segment: Segment, base: str) -> None:
 def correct(recorder: Recorder, segment: Segment, text: str) -> None:
     if segment.joined:
         raise InputError(_("This joins several sentences. Correct them in their document."))
-    if (text := _sentence(text)) != segment.text:
+    if (text := _clean_sentence(text)) != segment.text:
         recorder.save(segment, text=text)
 
 
 def split(recorder: Recorder, segment: Segment, first: str, second: str) -> None:
-    _refuse_tied(segment)
-    start, following = segment.position or 0, _following(segment)
+    """Replace a sentence with the two sentences ``first`` and ``second``."""
+    _check_unpaired(segment)
+    start = segment.position or 0
+    following = _next_sentence(segment)
     room = (following.position or 0) - start if following else pivots.GAP
     if room < 2:
         raise InputError(_("This sentence cannot be split any further."))
@@ -103,47 +125,48 @@ def split(recorder: Recorder, segment: Segment, first: str, second: str) -> None
         source_id=segment.source_id,
         language_id=segment.language_id,
         paragraph=segment.paragraph,
-        position=start + max(1, room // 16),  # Most often it is the rest that is split again.
+        # Leave most of the room after the second part, which is the one usually split again.
+        position=start + max(1, room // 16),
     )
-    recorder.save(segment, text=_sentence(first))
-    recorder.save(rest, text=_sentence(second))
+    recorder.save(segment, text=_clean_sentence(first))
+    recorder.save(rest, text=_clean_sentence(second))
 
 
 def merge(recorder: Recorder, segment: Segment, next_id: int, next_text: str) -> None:
-    """Join a sentence with the next, if that is still the one that the person saw."""
-    _refuse_tied(segment)
-    if not (following := _following(segment)):
+    """Join a sentence with the next one, which must still have ``next_id`` and ``next_text``."""
+    _check_unpaired(segment)
+    if not (following := _next_sentence(segment)):
         raise InputError(_("This is the last sentence."))
     if following.pk != next_id or following.text.split() != next_text.split():
-        seen = segment.source.segments.filter(pk=next_id).first()
+        expected = segment.source.segments.filter(pk=next_id).first()
         raise Conflict(
-            seen or following,
+            expected or following,
             current=f"{segment.text} {following.text}",
             override={"base": segment.text, "next": following.pk, "next_text": following.text},
         )
     drop(recorder, following)
-    recorder.save(segment, text=_sentence(f"{segment.text} {following.text}"))
+    recorder.save(segment, text=_clean_sentence(f"{segment.text} {following.text}"))
 
 
 def drop(recorder: Recorder, segment: Segment) -> None:
-    _refuse_tied(segment)
+    _check_unpaired(segment)
     recorder.save(segment, removed=True)
 
 
 def check_undo(row: Tracked, state: dict[str, Any]) -> None:
-    """Taking back a split or a join reshapes that sentence and the one before it."""
+    """Refuse to undo a split or a join if this sentence or the previous one is now paired."""
     if isinstance(row, Segment) and row.removed != state["removed"]:
         before = row.source.sentences.filter(position__lt=row.position).last()
         for segment in filter(None, (row, before)):
-            _refuse_tied(segment)
+            _check_unpaired(segment)
 
 
-def _following(segment: Segment) -> Segment | None:
+def _next_sentence(segment: Segment) -> Segment | None:
     return segment.source.sentences.filter(position__gt=segment.position).first()
 
 
-def _refuse_tied(segment: Segment) -> None:
-    """A translation would no longer say the same."""
+def _check_unpaired(segment: Segment) -> None:
+    """Refuse to split, join or remove a sentence that has or will get a translation."""
     if (
         segment.position is None
         or segment.source.target_id
@@ -154,7 +177,8 @@ def _refuse_tied(segment: Segment) -> None:
         raise InputError(_("This is aligned or being translated, so only its wording can change."))
 
 
-def _sentence(text: str) -> str:
+def _clean_sentence(text: str) -> str:
+    """Return the text on one line. Raise an ``InputError`` if it is empty or too long."""
     text = " ".join(filter(None, map(str.strip, text.splitlines())))
     if not 0 < len(text) <= catalogue.MAX_TEXT:
         raise InputError(_("A sentence needs 1 to %d characters.") % catalogue.MAX_TEXT)

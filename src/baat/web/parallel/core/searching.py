@@ -1,8 +1,8 @@
-"""Searching text as the library matches words: whatever the case, Unicode form or apostrophe."""
+"""Normalising text for search, so that case, Unicode form and apostrophes are ignored."""
 
 from baat.text import fold
 
 
 def folded(text: str) -> str:
-    """Both the text and what is searched for in it go through this."""
+    """Return the normalised text. Apply this both to the stored text and to the query."""
     return fold([text.replace("\0", " ")])[0]

@@ -1,4 +1,4 @@
-"""The notice that some pairs wait for a manager, for each screen that lists or exports pairs."""
+"""A notice that some pairs need a manager's check, for screens that list or export pairs."""
 
 from typing import Any
 

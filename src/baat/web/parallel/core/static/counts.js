@@ -1,18 +1,18 @@
-// Counts of sentence pairs, which take longer than a page should wait for.
+// Fetches the counts of sentence pairs after the page has loaded, because counting is slow.
 
 import { get } from "../core/api.js";
 
-const written = (count) => count.toLocaleString(document.documentElement.lang);
+const formatCount = (count) => count.toLocaleString(document.documentElement.lang);
 const form = document.getElementById("export");
-let latest = 0;
+let latestRequest = 0;
 
 async function recount() {
-  const turn = ++latest;
+  const request = ++latestRequest;
   const text = await get(`${form.dataset.url}?${new URLSearchParams(new FormData(form))}`).then(
-    ({ pairs }) => interpolate(ngettext("%s pair", "%s pairs", pairs), [written(pairs)]),
+    ({ pairs }) => interpolate(ngettext("%s pair", "%s pairs", pairs), [formatCount(pairs)]),
     (refusal) => refusal.message,
   );
-  if (turn === latest) document.getElementById("selected").textContent = text;
+  if (request === latestRequest) document.getElementById("selected").textContent = text;
 }
 
 if (form) {
@@ -20,5 +20,5 @@ if (form) {
   recount();
 }
 for (const cell of document.querySelectorAll("[data-count]")) {
-  cell.textContent = await get(cell.dataset.count).then(({ pairs }) => written(pairs), () => "?");
+  cell.textContent = await get(cell.dataset.count).then(({ pairs }) => formatCount(pairs), () => "?");
 }

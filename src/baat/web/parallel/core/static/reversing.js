@@ -1,4 +1,4 @@
-// The Undo and Redo buttons of reversing.html, and their keys. A text field keeps its own Ctrl+Z.
+// The Undo and Redo buttons of reversing.html, and their shortcuts. In a text field, Ctrl+Z works as usual.
 
 import { isolated } from "../core/dom.js";
 import { notify } from "../core/notices.js";
@@ -6,13 +6,13 @@ import { reload } from "../core/outbox.js";
 import { reversalKey, reverse } from "../core/undo.js";
 
 const buttons = document.getElementById("reversing");
-/** If this page was loaded to show an undo or a redo: its `message`, and the `anchor` that it changed. */
+/** Set if the page was reloaded after an undo or redo. It has a `message`, and the changed element's `anchor`. */
 export const outcome = history.state?.outcome;
 let notice = outcome && notify(outcome.message);
 let busy = false;
 if (outcome) history.replaceState(null, "");
 
-/** `saveTyped` is called first, so that Undo takes back what the person did last. */
+/** Activate the buttons. `saveTyped` is called before an undo, so that the text typed last is what is undone. */
 export function offerReversing(saveTyped) {
   async function run(action) {
     if (busy) return;
@@ -40,9 +40,9 @@ export function offerReversing(saveTyped) {
     run(action);
   });
   // The message goes beside the sentence, which may be far down the page.
-  const place = outcome && document.getElementById(outcome.anchor);
-  if (place) {
-    place.after(notice);
+  const changedElement = outcome && document.getElementById(outcome.anchor);
+  if (changedElement) {
+    changedElement.after(notice);
     history.scrollRestoration = "manual";
     notice.scrollIntoView({ block: "center" });
   }

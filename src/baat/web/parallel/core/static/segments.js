@@ -1,25 +1,30 @@
-// Sentences that are corrected in place. Each is saved after a pause, and on leaving it.
+// Editing sentences directly in the page. A sentence is saved when typing pauses, and when it loses the focus.
 
 import { element } from "../core/dom.js";
 import { guardTyping, save } from "../core/outbox.js";
 import { offerReversing } from "./reversing.js";
 
-const PAUSE = 1500;
+const AUTOSAVE_DELAY_MS = 1500;
 const { screen, changedPairs } = document.getElementById("reversing")?.dataset ?? {};
 export const fields = [...document.querySelectorAll("textarea.segment")];
-// `sent` is the last text that was sent, `saved` the last that the server took, and `base` what it will have
-// once the outbox is empty. They start as the page came, since a person may type before this script runs.
+// The state of each field. `sent` is the last text that was sent, and `saved` is the last that the server accepted.
+// `base` is the text that the server will have when the outbox is empty. All three start from `defaultValue`,
+// because the user may have typed before this script runs.
 const states = new Map(fields.map((field) => [field, { sent: field.defaultValue, saved: field.defaultValue, base: field.defaultValue }]));
 
-function fit(some) {
-  // Written, read and written again in bulk, so that the page is laid out once.
-  for (const field of some) field.rows = 1;
-  for (const field of some) field.style.height = "auto";
-  const heights = some.map((field) => field.scrollHeight + 2);
-  some.forEach((field, at) => (field.style.height = `${heights[at]}px`));
+/** Make each field as high as its text. */
+function fitHeights(textareas) {
+  // All the heights are reset, then read, then set, so that the browser computes the layout only once.
+  for (const field of textareas) field.rows = 1;
+  for (const field of textareas) field.style.height = "auto";
+  const heights = textareas.map((field) => field.scrollHeight + 2);
+  textareas.forEach((field, index) => (field.style.height = `${heights[index]}px`));
 }
 
-/** Send a change to a field's sentence. `text` describes it. Resolves with the answer, or `null` if it is refused. */
+/**
+ * Send a change of a field's sentence. Resolve with the answer, or with `null` if the change is refused. `text` is
+ * shown to the user in that case.
+ */
 export function send(field, body, text) {
   const place = `${document.querySelector("h1").textContent} · ${field.getAttribute("aria-label")}`;
   const seen = { base: states.get(field).base, screen: screen.split(" ")[1] };
@@ -27,7 +32,7 @@ export function send(field, body, text) {
   return save(field.dataset.url, { ...body, ...seen }, options).catch(() => null);
 }
 
-/** Save what was typed, if anything was. */
+/** Save the text of a field, if it has changed. */
 export async function commit(field) {
   const [state, text] = [states.get(field), field.value];
   clearTimeout(state.timer);
@@ -46,28 +51,29 @@ export async function commit(field) {
   field.dispatchEvent(new Event("saved"));
 }
 
+/** Replace the text of a field, and save it. */
 export function replace(field, text) {
   field.value = text;
-  fit([field]);
+  fitHeights([field]);
   commit(field);
 }
 
-fields.forEach((field, at) => {
+fields.forEach((field, index) => {
   field.addEventListener("input", () => {
-    fit([field]);
+    fitHeights([field]);
     const state = states.get(field);
     clearTimeout(state.timer);
-    if (field.value.trim()) state.timer = setTimeout(commit, PAUSE, field);
+    if (field.value.trim()) state.timer = setTimeout(commit, AUTOSAVE_DELAY_MS, field);
   });
   field.addEventListener("blur", () => commit(field));
   field.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
-    fields[at + (event.shiftKey ? -1 : 1)]?.focus();
+    fields[index + (event.shiftKey ? -1 : 1)]?.focus();
   });
 });
 const commitAll = () => fields.forEach(commit);
 guardTyping(fields, commitAll);
-addEventListener("resize", () => fit(fields));
-fit(fields);
+addEventListener("resize", () => fitHeights(fields));
+fitHeights(fields);
 offerReversing(commitAll);

@@ -1,4 +1,4 @@
-"""The alignment editor."""
+"""The list of sentence alignments, and the editor in which people correct them."""
 
 from typing import Any
 
@@ -26,11 +26,14 @@ from baat.web.parallel.core.forms import SourceField
 from baat.web.parallel.models import Alignment, Bead
 from baat.web.parallel.screens.alignments import aligning
 
-PAGE, AROUND = 20, 12
+PAGE_SIZE = 20
+CONTEXT_BEADS = 12  # How many beads the editor shows before and after the current one.
 SCREEN = "alignments"
 
 
 class AlignmentForm(forms.Form):
+    """Chooses the two documents to align."""
+
     LABELS = (("source", gettext_lazy("Original")), ("target", gettext_lazy("Translation")))
 
     def __init__(self, request: Request) -> None:
@@ -45,32 +48,39 @@ class AlignmentForm(forms.Form):
 
 
 def _alignments(request: Request) -> QuerySet[Alignment]:
-    found = request.project.alignments
-    return found.select_related("project", "source__language", "target__language")
+    alignments = request.project.alignments
+    return alignments.select_related("project", "source__language", "target__language")
 
 
-def _start(request: Request, alignment: Alignment, job: str, **options: Any) -> None:
-    who = {"alignment": alignment.pk, "user": request.user.pk}
-    jobs.enqueue(request.project, job, alignment.source.title, **who, **options)
+def _start_job(request: Request, alignment: Alignment, job: str, **options: Any) -> None:
+    arguments = {"alignment": alignment.pk, "user": request.user.pk}
+    jobs.enqueue(request.project, job, alignment.source.title, **arguments, **options)
 
 
 @requires(Role.VIEWER, write=Role.MANAGER)
 def listing(request: Request) -> HttpResponse:
-    project, form = request.project, AlignmentForm(request)
+    """List the alignments. A POST starts aligning two documents."""
+    project = request.project
+    form = AlignmentForm(request)
     if form.is_valid():
-        both = list(form.cleaned_data.values())
+        documents = list(form.cleaned_data.values())
         with history.locked(project):
-            if not (found := project.alignments.filter(source__in=both, target__in=both).first()):
-                found = Alignment(project=project, **form.cleaned_data)
-                actions.save(request, found, {}, screen=SCREEN, kind="add_alignment")
-            if not found.ready:
-                _start(request, found, "align_sources")
-        return redirect("alignment", project.pk, found.pk)
-    page = Paginator(_alignments(request).order_by("-pk"), PAGE).get_page(request.GET.get("page"))
+            alignment = project.alignments.filter(
+                source__in=documents, target__in=documents
+            ).first()
+            if not alignment:
+                alignment = Alignment(project=project, **form.cleaned_data)
+                actions.save(request, alignment, {}, screen=SCREEN, kind="add_alignment")
+            if not alignment.ready:
+                _start_job(request, alignment, "align_sources")
+        return redirect("alignment", project.pk, alignment.pk)
+    page = Paginator(_alignments(request).order_by("-pk"), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
     context = {
         "form": form,
         "page": page,
-        "rows": [aligning.counts(it) | {"alignment": it} for it in page],
+        "rows": [aligning.counts(row) | {"alignment": row} for row in page],
         **actions.reversible(request, SCREEN),
     }
     return render(request, "alignments/alignments.html", context)
@@ -79,100 +89,123 @@ def listing(request: Request) -> HttpResponse:
 @requires(Role.MANAGER)
 @require_POST
 def remove(request: Request, alignment: int) -> HttpResponse:
-    every = Alignment.objects.filter(project=request.project)
-    actions.set_removed(request, every, alignment, screen=SCREEN, kind="remove_alignment")
+    alignments = Alignment.objects.filter(project=request.project)
+    actions.set_removed(request, alignments, alignment, screen=SCREEN, kind="remove_alignment")
     return redirect("alignments", request.project.pk)
 
 
 @requires(Role.VIEWER, write=Role.ANNOTATOR)
 def editor(request: Request, alignment: int) -> HttpResponse:
-    project, found = request.project, get_object_or_404(_alignments(request), pk=alignment)
+    """Show the editor. A POST starts a job that aligns again, or that confirms the sure beads."""
+    project = request.project
+    current = get_object_or_404(_alignments(request), pk=alignment)
     if request.method == "POST":
         if "sure" not in request.POST:
-            _start(request, found, "align_sources", discard="discard" in request.POST)
+            _start_job(request, current, "align_sources", discard="discard" in request.POST)
         elif request.role >= Role.MANAGER:
-            _start(request, found, "confirm_sure")
+            _start_job(request, current, "confirm_sure")
         else:
             raise PermissionDenied
-        return redirect(request.get_full_path())  # Its query has the reader's place.
+        return redirect(request.get_full_path())  # The query string keeps the user's position.
     data = {
         "url": reverse("api-beads", args=[project.pk, alignment]),
-        "title": found.label(),
-        "languages": [found.source.language.code, found.target.language.code],
-        "screen": aligning.screen_of(found),
+        "title": current.label(),
+        "languages": [current.source.language.code, current.target.language.code],
+        "screen": aligning.screen_of(current),
         "readonly": request.role < Role.ANNOTATOR,
     }
-    context = {"alignment": found, "data": data, "busy": aligning.is_busy(found)}
+    context = {"alignment": current, "data": data, "busy": aligning.is_busy(current)}
     return render(request, "alignments/alignment.html", context)
 
 
 @requires(Role.VIEWER)
 @require_http_methods(["GET", "POST"])
 def beads(request: Request, alignment: int) -> HttpResponse:
-    """The beads around one: that ``at`` a position, the next to check ``after`` it, or an edit."""
-    found = get_object_or_404(_alignments(request), pk=alignment)
-    at, after = number(request, "at"), number(request, "after")
+    """Return the beads around one bead, as JSON. A POST makes an edit first.
+
+    That bead is the edited one, the one ``at`` a position, or the next to check ``after`` one.
+    """
+    current = get_object_or_404(_alignments(request), pk=alignment)
+    at = number(request, "at")
+    after = number(request, "after")
     if request.method == "POST":
-        given = body(request)
+        payload = body(request)
         try:
-            at = _edit(request, found, given)
-        except aligning.NoChange as error:  # There is no work in it to keep as refused.
+            at = _edit(request, current, payload)
+        except aligning.NoChange as error:
+            # An error status would store this as a refused edit, but no work was lost.
             return JsonResponse({"notice": translated(error)})
-        if given.get("op") == "confirm":
+        if payload.get("op") == "confirm":
             after = at
     if at is None or after is not None:
-        following = aligning.next_to_check(found, -1 if after is None else after)
+        following = aligning.next_to_check(current, -1 if after is None else after)
         at = following.position if following else after or 0
-    rows = linking.beads_of(found)
-    before = list(rows.filter(position__lte=at).reverse()[: AROUND + 1])[::-1]
-    shown = [*before, *rows.filter(position__gt=at)[:AROUND]]
+    return JsonResponse(_beads_around(current, at))
+
+
+def _beads_around(alignment: Alignment, position: int) -> dict[str, Any]:
+    """Describe the beads near a position, and count those that are not shown."""
+    rows = linking.beads_of(alignment)
+    before = list(rows.filter(position__lte=position).reverse()[: CONTEXT_BEADS + 1])[::-1]
+    shown = [*before, *rows.filter(position__gt=position)[:CONTEXT_BEADS]]
     ids = [pk for bead in shown for pk in (*bead.source, *bead.target)]
     texts = dict(pivots.live().filter(pk__in=ids).values_list("pk", "text"))
-    described = [
-        {
-            "id": it.pk,
-            "version": it.version,
-            "position": it.position,
-            "sides": [[texts[pk] for pk in side if pk in texts] for side in (it.source, it.target)],
-            "percent": int(100 * it.confidence),
-            "state": "confirmed"
-            if it.confirmed
-            else ("sure" if it.confidence > CONFIDENT else "doubtful"),
-        }
-        for it in shown
-    ]
-    answer = {"beads": described, "current": max(len(before) - 1, 0)}
-    counts = aligning.counts(found)
+    counts = aligning.counts(alignment)
     earlier = rows.filter(position__lt=shown[0].position).count() if shown else 0
-    hidden = {"earlier": earlier, "later": counts["total"] - earlier - len(shown)}
-    return JsonResponse(answer | hidden | {"counts": counts})
+    return {
+        "beads": [_describe(bead, texts) for bead in shown],
+        "current": max(len(before) - 1, 0),
+        "earlier": earlier,
+        "later": counts["total"] - earlier - len(shown),
+        "counts": counts,
+    }
 
 
-def _edit(request: Request, alignment: Alignment, given: dict[str, Any]) -> int:
-    """Gives the position to go on from."""
-    op = given.get("op")
+def _describe(bead: Bead, texts: dict[int, str]) -> dict[str, Any]:
+    if bead.confirmed:
+        state = "confirmed"
+    elif bead.confidence > CONFIDENT:
+        state = "sure"
+    else:
+        state = "doubtful"
+    source = [texts[pk] for pk in bead.source if pk in texts]
+    target = [texts[pk] for pk in bead.target if pk in texts]
+    return {
+        "id": bead.pk,
+        "version": bead.version,
+        "position": bead.position,
+        "sides": [source, target],
+        "percent": int(100 * bead.confidence),
+        "state": state,
+    }
 
-    def seen(name: str) -> Bead:
-        place = checked(given.get(name), dict)
-        row = get_object_or_404(alignment.beads, pk=checked(place.get("id"), int))
-        history.expect(row, checked(place.get("version"), int))
+
+def _edit(request: Request, alignment: Alignment, payload: dict[str, Any]) -> int:
+    """Make the edit that the request describes. Return the position of the edited bead."""
+    op = payload.get("op")
+
+    def unchanged_bead(name: str) -> Bead:
+        """Return the bead that ``payload[name]`` names. Raise a ``Conflict`` if it has changed."""
+        reference = checked(payload.get(name), dict)
+        row = get_object_or_404(alignment.beads, pk=checked(reference.get("id"), int))
+        history.expect(row, checked(reference.get("version"), int))
         return row
 
     def neighbour(bead: Bead, down: bool) -> Bead | None:
+        """Return the next or the previous bead, which must be the one that the user saw."""
         rows = linking.beads_of(alignment)
-        after, before = (
-            rows.filter(position__gt=bead.position),
-            rows.filter(position__lt=bead.position),
-        )
+        after = rows.filter(position__gt=bead.position)
+        before = rows.filter(position__lt=bead.position)
         row = after.first() if down else before.last()
-        if row and (given.get("other") is None or row != seen("other")):
+        if row and (payload.get("other") is None or row != unchanged_bead("other")):
             raise history.Conflict(row)
         return row
 
     def edit(recorder: history.Recorder) -> None:
         if aligning.is_busy(alignment):
             raise InputError(_("Wait until the work in the background has ended."))
-        bead, side = seen("bead"), int(checked(given.get("side", 0), int) > 0)
+        bead = unchanged_bead("bead")
+        side = 1 if checked(payload.get("side", 0), int) > 0 else 0
         if op in ("confirm", "reopen"):
             if bead.confirmed == (op == "confirm"):
                 raise aligning.NoChange(_("That would change nothing here."))
@@ -180,7 +213,7 @@ def _edit(request: Request, alignment: Alignment, given: dict[str, Any]) -> int:
         elif op == "split":
             bead = aligning.split(recorder, bead)
         elif op == "merge":
-            bead = aligning.merge(recorder, bead, neighbour(bead, True))
+            bead = aligning.merge(recorder, bead, neighbour(bead, down=True))
         elif op in ("down", "up"):
             down = op == "down"
             bead = aligning.shift(recorder, bead, neighbour(bead, down), side, down=down)

@@ -1,4 +1,7 @@
-"""Each pivot with all its sentences, in reading order. Pages go by place, so all are quick."""
+"""The screen that lists each sentence with its translations, in reading order.
+
+It uses keyset pagination: a page starts after a given segment, so late pages are fast too.
+"""
 
 from collections import defaultdict
 
@@ -15,12 +18,12 @@ from baat.web.parallel.core.permissions import may_correct
 from baat.web.parallel.core.searching import folded
 from baat.web.parallel.models import Segment
 
-PAGE = 25
+PAGE_SIZE = 25
 ORDER = ("source", "place", "pk")
 
 
 def _compared(lookup: str, source: object, place: object, pk: object) -> Q:
-    """The segments that come before (``lt``) or after (``gt``) that one in ``ORDER``."""
+    """Return a filter for the segments before (``lt``) or after (``gt``) this one in ``ORDER``."""
     return (
         Q(**{f"source__{lookup}": source})
         | Q(source=source, **{f"place__{lookup}": place})
@@ -28,40 +31,50 @@ def _compared(lookup: str, source: object, place: object, pk: object) -> Q:
     )
 
 
-def _first_segments(request: Request, wanted: dict[str, int | None]) -> QuerySet[Segment]:
-    """One segment for each pivot that matches: the first, in the document if one is chosen."""
+def _first_segments(request: Request, filters: dict[str, int | None]) -> QuerySet[Segment]:
+    """Return the first segment of each pivot that matches the filters and the search text.
+
+    If a document is chosen, only the segments of that document are considered.
+    """
     sources = catalogue.sources(request.project)
-    if wanted["source"]:
-        sources = sources.filter(pk=wanted["source"])
-    within = Segment.objects.filter(removed=False, source__in=sources)
-    found, earlier = within, _compared("lt", *map(OuterRef, ORDER))
-    if last := Segment.objects.filter(pk=wanted["after"] or 0).values_list(*ORDER).first():
-        found = found.filter(_compared("gt", *last), source__gte=last[0])
+    if filters["source"]:
+        sources = sources.filter(pk=filters["source"])
+    candidates = Segment.objects.filter(removed=False, source__in=sources)
+    segments = candidates
+    earlier = _compared("lt", *map(OuterRef, ORDER))
+    if last := Segment.objects.filter(pk=filters["after"] or 0).values_list(*ORDER).first():
+        segments = segments.filter(_compared("gt", *last), source__gte=last[0])
     if text := folded(checked(request.GET.get("q", ""), str).strip()[:200]):
         matches = pivots.live().filter(project=request.project, folded__contains=text)
-        found = found.filter(pivot__in=matches.values("pivot"))
-    if wanted["lacking"]:
-        found = found.filter(pivots.lacking(wanted["lacking"]))
-    if wanted["having"]:
-        having = pivots.live().filter(pivot=OuterRef("pivot"), language=wanted["having"])
-        found = found.filter(Exists(having))
-    return found.filter(~Exists(within.filter(earlier, pivot=OuterRef("pivot")))).order_by(*ORDER)
+        segments = segments.filter(pivot__in=matches.values("pivot"))
+    if filters["lacking"]:
+        segments = segments.filter(pivots.lacking(filters["lacking"]))
+    if filters["having"]:
+        having = pivots.live().filter(pivot=OuterRef("pivot"), language=filters["having"])
+        segments = segments.filter(Exists(having))
+    return segments.filter(~Exists(candidates.filter(earlier, pivot=OuterRef("pivot")))).order_by(
+        *ORDER
+    )
 
 
 @requires(Role.VIEWER)
 @require_GET
 def browse(request: Request) -> HttpResponse:
+    """Show one page of pivots, each with all its sentences."""
     project = request.project
-    wanted = {name: number(request, name) for name in ("having", "lacking", "source", "after")}
-    firsts = list(_first_segments(request, wanted).values_list("pk", "pivot")[: PAGE + 1])
-    ids, groups = [pivot for _pk, pivot in firsts[:PAGE]], defaultdict(list)
+    filters = {name: number(request, name) for name in ("having", "lacking", "source", "after")}
+    first_segments = list(
+        _first_segments(request, filters).values_list("pk", "pivot")[: PAGE_SIZE + 1]
+    )
+    ids = [pivot for _pk, pivot in first_segments[:PAGE_SIZE]]
+    groups = defaultdict(list)
     rows = pivots.live().filter(pivot__in=ids).select_related("language", "source")
     for row in rows.order_by("language", "pk"):
         groups[row.pivot_id].append((row, may_correct(request, row)))
     context = {
         "pivots": [groups[pivot] for pivot in ids],
-        "wanted": wanted,
-        "next": firsts[PAGE - 1][0] if len(firsts) > PAGE else None,
+        "wanted": filters,
+        "next": first_segments[PAGE_SIZE - 1][0] if len(first_segments) > PAGE_SIZE else None,
         "languages": project.languages.all(),
         "sources": catalogue.sources(project).order_by("title").values("pk", "title"),
     }

@@ -1,4 +1,4 @@
-"""The jobs that read a document in, and that make a tagger from its sentence pairs."""
+"""Background jobs that import a document, and that make a tagger from sentence pairs."""
 
 from django.utils.translation import gettext_lazy as _
 
@@ -13,15 +13,17 @@ from baat.web.parallel.core.exporting import Selection
 
 @jobs.task(_("Reading"), shown_on=["catalogue", "source"])
 def read_source(project: Project, source: int, tie: bool, user: int | None = None) -> None:
-    found = project.sources.get(pk=source)
-    if not found.ready and not found.removed:
-        catalogue.read_in(found, User.objects.get(pk=user) if user else None, tie=tie)
+    """Import an uploaded document, unless it is already imported or was removed."""
+    document = project.sources.get(pk=source)
+    if not document.ready and not document.removed:
+        catalogue.read_in(document, User.objects.get(pk=user) if user else None, tie=tie)
 
 
 @jobs.task(_("Making a tagger from the pairs in"), shown_on=["home"])
 def bootstrap_from_pairs(project: Project, language: int) -> None:
+    """Make a first tagger by projecting tags from English or French, whichever has more pairs."""
     target = project.languages.get(pk=language)
-    choices = [Selection(project, teacher, target) for teacher in catalogue.teachers(target)]
+    choices = [Selection(project, other, target) for other in catalogue.bootstrap_languages(target)]
     pairs = max(choices, key=Selection.count, default=None)
     if not pairs or not (bitext := pairs.bitext()):
         raise InputError(Message("Add sentence pairs with English or French first."))

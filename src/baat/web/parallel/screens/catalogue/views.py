@@ -1,10 +1,10 @@
-"""The documents of a parallel corpus, and what is known about each."""
+"""The catalogue screen: listing, adding, describing and removing documents and languages."""
 
 from collections.abc import Iterable
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -25,12 +25,12 @@ from baat.web.parallel.core.permissions import source_of
 from baat.web.parallel.core.searching import folded
 from baat.web.parallel.models import Language, Source
 
-PAGE = 50
+PAGE_SIZE = 50
 
 
 def suggestions(project: Project) -> dict[str, Any]:
-    """What the fields of a description offer, so that one domain has one spelling."""
-    used = {it: forms.values_of(project, it) for it in ("domain", "genre", "licence")}
+    """Return the values that the form suggests, so that people spell each domain the same way."""
+    used = {column: forms.values_of(project, column) for column in ("domain", "genre", "licence")}
     used["licence"] = list(dict.fromkeys([*used["licence"], *licences.COMMON]))
     return {"suggestions": used, "languages": project.languages.all()}
 
@@ -38,39 +38,18 @@ def suggestions(project: Project) -> dict[str, Any]:
 @requires(Role.VIEWER)
 @require_GET
 def listing(request: Request) -> HttpResponse:
-    project, every = request.project, catalogue.sources(request.project)
-    found, filters = every.select_related("language", "target").order_by("-pk"), []
-
-    def used(column: str, empty: Any) -> list[tuple[str, Any]]:
-        return [(it or forms.NONE, it or empty) for it in forms.values_of(project, column)]
-
-    for name, label, choices in (
-        ("language", _("Language"), [(it.code, it) for it in project.languages.all()]),
-        ("domain", _("Domain"), used("domain", _("No domain"))),
-        ("genre", _("Genre"), used("genre", _("No genre"))),
-        ("status", _("Status"), Source.Status.choices),
-        ("licence", _("Licence"), used("licence", _("Unknown"))),
-    ):
-        value = checked(request.GET.get(name, ""), str)
-        filters.append({"name": name, "label": label, "choices": choices, "value": value})
-        if value and name == "language":
-            found = found.filter(Q(language__code=value) | Q(target__code=value))
-        elif value:
-            found = found.filter(**{name: "" if value == forms.NONE else value})
-    if request.GET.get("ocr"):
-        found = found.filter(ocr=True)
-    if text := folded(checked(request.GET.get("q", ""), str).strip()):
-        described = found.values_list("pk", "title", "origin", "translator")
-        found = found.filter(
-            pk__in=[pk for pk, *fields in described if text in folded("\n".join(fields))]
-        )
-    page = Paginator(found, PAGE).get_page(request.GET.get("page"))
+    """List the documents that match the filters in the query string."""
+    project = request.project
+    filters = _filters(request)
+    page = Paginator(_matching_sources(request, filters), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
     sizes = catalogue.sentence_counts(list(page))
     context = {
         "page": page,
         "rows": [(source, sizes.get(source.pk, 0)) for source in page],
         "filters": filters,
-        "any": every.exists(),
+        "any": catalogue.sources(project).exists(),
         "busy": jobs.is_busy(project),
         "languages": project.languages.all(),
         "language_form": forms.LanguageForm(),
@@ -79,17 +58,61 @@ def listing(request: Request) -> HttpResponse:
     return render(request, "catalogue/catalogue.html", context)
 
 
+def _filters(request: Request) -> list[dict[str, Any]]:
+    """Return the name, label, choices and chosen value of each filter above the list."""
+    project = request.project
+
+    def choices_of(column: str, empty_label: Any) -> list[tuple[str, Any]]:
+        values = forms.values_of(project, column)
+        return [(value or forms.NONE, value or empty_label) for value in values]
+
+    languages = [(language.code, language) for language in project.languages.all()]
+    filters = []
+    for name, label, choices in (
+        ("language", _("Language"), languages),
+        ("domain", _("Domain"), choices_of("domain", _("No domain"))),
+        ("genre", _("Genre"), choices_of("genre", _("No genre"))),
+        ("status", _("Status"), Source.Status.choices),
+        ("licence", _("Licence"), choices_of("licence", _("Unknown"))),
+    ):
+        value = checked(request.GET.get(name, ""), str)
+        filters.append({"name": name, "label": label, "choices": choices, "value": value})
+    return filters
+
+
+def _matching_sources(request: Request, filters: list[dict[str, Any]]) -> QuerySet[Source]:
+    """Return the documents that match the filters and the search text, newest first."""
+    sources = catalogue.sources(request.project).select_related("language", "target")
+    for chosen in filters:
+        name, value = chosen["name"], chosen["value"]
+        if value and name == "language":
+            sources = sources.filter(Q(language__code=value) | Q(target__code=value))
+        elif value:
+            sources = sources.filter(**{name: "" if value == forms.NONE else value})
+    if request.GET.get("ocr"):
+        sources = sources.filter(ocr=True)
+    if text := folded(checked(request.GET.get("q", ""), str).strip()):
+        descriptions = sources.values_list("pk", "title", "origin", "translator")
+        ids = [pk for pk, *fields in descriptions if text in folded("\n".join(fields))]
+        sources = sources.filter(pk__in=ids)
+    return sources.order_by("-pk")
+
+
 @requires(Role.MANAGER)
 def add(request: Request) -> HttpResponse:
-    project, pairs = request.project, bool(number(request, "pairs"))
-    kind = forms.PairsForm if pairs else forms.DocumentsForm
-    form = kind(initial={"status": Source.Status.DONE} if pairs else {})
-    if request.method == "POST" and (form := kind(request.POST, request.FILES)).is_valid():
+    """Upload documents, or sentence pairs if the query string has ``pairs=1``."""
+    project = request.project
+    pairs = bool(number(request, "pairs"))
+    form_class = forms.PairsForm if pairs else forms.DocumentsForm
+    form = form_class(initial={"status": Source.Status.DONE} if pairs else {})
+    if request.method == "POST" and (form := form_class(request.POST, request.FILES)).is_valid():
         values = dict(form.cleaned_data)
-        files, second = values.pop("uploads"), values.pop("second", [])
-        for side in ("language", "target")[: 1 + pairs]:
-            values[side] = catalogue.language(project, values[side])
-        if len(files) > 1:
+        files = values.pop("uploads")
+        second = values.pop("second", [])
+        values["language"] = catalogue.language(project, values["language"])
+        if pairs:
+            values["target"] = catalogue.language(project, values["target"])
+        if len(files) > 1:  # Each document then gets the name of its file as its title.
             values["title"] = ""
         for file in files:
             catalogue.add(project, request.user, [file, *second], **values)
@@ -102,11 +125,14 @@ def add(request: Request) -> HttpResponse:
 @require_POST
 def name_language(request: Request) -> HttpResponse:
     """Add a language, or give a name to the one with that code."""
-    project, values = request.project, cleaned(forms.LanguageForm(request.POST))
+    project = request.project
+    values = cleaned(forms.LanguageForm(request.POST))
 
     def edit(recorder: history.Recorder) -> None:
-        found = project.languages.filter(code=values["code"]).first() or Language(project=project)
-        recorder.save(found, code=values["code"], name=values["name"] or found.name)
+        language = project.languages.filter(code=values["code"]).first() or Language(
+            project=project
+        )
+        recorder.save(language, code=values["code"], name=values["name"] or language.name)
 
     history.record(request, edit, screen=SCREEN, kind="edit_language", name=values["code"])
     return redirect("catalogue", project.pk)
@@ -114,76 +140,83 @@ def name_language(request: Request) -> HttpResponse:
 
 @requires(Role.MANAGER)
 def correct_language(request: Request, language: int) -> HttpResponse:
-    project, found = request.project, get_object_or_404(request.project.languages, pk=language)
+    """Change the code or the name of a language."""
+    project = request.project
+    row = get_object_or_404(request.project.languages, pk=language)
     if request.method != "POST":
-        context = {"form": forms.LanguageForm(initial=found.state()), "row": found}
+        context = {"form": forms.LanguageForm(initial=row.state()), "row": row}
         return render(request, "catalogue/language.html", context)
     values = cleaned(forms.LanguageForm(request.POST))
 
     def edit(recorder: history.Recorder) -> None:
-        _expect_unchanged(request, found, ("code", "name"))
-        if project.languages.filter(code=values["code"]).exclude(pk=found.pk).exists():
+        _expect_unchanged(request, row, ("code", "name"))
+        if project.languages.filter(code=values["code"]).exclude(pk=row.pk).exists():
             message = _(
                 "The project already has the language %(new)s. Give the documents in %(old)s that "
                 "language in their descriptions, and then remove %(old)s."
             )
-            raise InputError(message % {"new": values["code"], "old": found.code})
-        recorder.save(found, **values)
+            raise InputError(message % {"new": values["code"], "old": row.code})
+        recorder.save(row, **values)
 
-    history.record(request, edit, screen=SCREEN, kind="edit_language", name=found.code)
+    history.record(request, edit, screen=SCREEN, kind="edit_language", name=row.code)
     return redirect("catalogue", project.pk)
 
 
 @requires(Role.MANAGER)
 @require_POST
 def remove_language(request: Request, language: int) -> HttpResponse:
-    every = Language.objects.filter(project=request.project)
-    actions.set_removed(request, every, language, screen=SCREEN, kind="remove_language")
+    languages = Language.objects.filter(project=request.project)
+    actions.set_removed(request, languages, language, screen=SCREEN, kind="remove_language")
     return redirect("catalogue", request.project.pk)
 
 
 @requires(Role.MANAGER)
 def describe(request: Request, source: int) -> HttpResponse:
-    project, found = request.project, source_of(request, source)
+    """Edit the metadata and the languages of a document."""
+    project = request.project
+    document = source_of(request, source)
     if request.method != "POST":
-        context = {"form": forms.CorrectionForm(found), "source": found} | suggestions(project)
+        context = {"form": forms.CorrectionForm(document), "source": document} | suggestions(
+            project
+        )
         return render(request, "catalogue/describe.html", context)
-    given = cleaned(forms.CorrectionForm(found, request.POST))
+    submitted = cleaned(forms.CorrectionForm(document, request.POST))
 
     def edit(recorder: history.Recorder) -> None:
-        _expect_unchanged(request, found, forms.DescriptionForm.base_fields)
-        values = given | {"title": given["title"] or found.title}
+        _expect_unchanged(request, document, forms.DescriptionForm.base_fields)
+        values = submitted | {"title": submitted["title"] or document.title}
         for side in "language", "target":
             if code := values.pop(side, ""):
                 values[f"{side}_id"] = catalogue.language(project, code).pk
-        recorder.save(found, **values)
-        if found.language_id == found.target_id:
+        recorder.save(document, **values)
+        if document.language_id == document.target_id:
             raise InputError(_("Choose two different languages."))
 
-    history.record(request, edit, screen=SCREEN, kind="describe_source", name=found.title)
-    return redirect("source", project.pk, found.pk)
+    history.record(request, edit, screen=SCREEN, kind="describe_source", name=document.title)
+    return redirect("source", project.pk, document.pk)
 
 
 @requires(Role.MANAGER)
 @require_POST
 def remove(request: Request, source: int) -> HttpResponse:
-    """Its alignments, tasks and pairs go out of sight with it."""
+    """Remove a document. This also hides its alignments, tasks and pairs."""
     ready = request.project.sources.filter(ready=True)
     actions.set_removed(request, ready, source, screen=SCREEN, kind="remove_source")
     return redirect("catalogue", request.project.pk)
 
 
-def _expect_unchanged(request: Request, row: Tracked, shown: Iterable[str]) -> None:
+def _expect_unchanged(request: Request, row: Tracked, field_names: Iterable[str]) -> None:
     """Refuse a form that was filled in before somebody else changed the row."""
     row.refresh_from_db()
     (version,) = integers(request.POST.get("version", ""), 1)
-    current = " · ".join(filter(None, (getattr(row, name) for name in shown)))
+    current = " · ".join(filter(None, (getattr(row, name) for name in field_names)))
     history.expect(row, version, current=current, override={"version": row.version})
 
 
 @requires(Role.MANAGER)
 @require_POST
 def tag(request: Request, source: int) -> HttpResponse:
+    """Copy a document into the project's texts to tag."""
     language = get_object_or_404(request.project.languages, pk=number(request, "language"))
     catalogue.send_to_tagging(source_of(request, source), language, request.user)
     return redirect("documents", request.project.pk)
@@ -192,8 +225,9 @@ def tag(request: Request, source: int) -> HttpResponse:
 @requires(Role.MANAGER)
 @require_POST
 def bootstrap(request: Request, language: int) -> HttpResponse:
-    found = get_object_or_404(request.project.languages, pk=language)
-    jobs.enqueue(request.project, "bootstrap_from_pairs", str(found), language=language)
+    """Start a job that makes a first tagger from the sentence pairs of a language."""
+    row = get_object_or_404(request.project.languages, pk=language)
+    jobs.enqueue(request.project, "bootstrap_from_pairs", str(row), language=language)
     return redirect("home", request.project.pk)
 
 

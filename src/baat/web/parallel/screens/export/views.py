@@ -1,4 +1,4 @@
-"""Taking the pairs of two languages away."""
+"""The screen that exports the sentence pairs of two languages."""
 
 from itertools import chain
 
@@ -23,6 +23,7 @@ from baat.web.parallel.core.forms import ExportForm
 @requires(Role.VIEWER)
 @require_GET
 def export(request: Request) -> HttpResponseBase:
+    """Show the export form, or send the file if the form was submitted."""
     form = ExportForm(request.project, request.GET or None)
     if form.is_valid():
         try:
@@ -34,29 +35,35 @@ def export(request: Request) -> HttpResponseBase:
 
 def _download(form: ExportForm) -> HttpResponseBase:
     selection = form.selection()
-    format, percent = form.cleaned_data["format"], form.cleaned_data["split"]
+    format = form.cleaned_data["format"]
+    percent = form.cleaned_data["split"]
     if not selection.exists():
         raise InputError(_("No pair matches. Check the languages and the licences."))
     if percent:
-        pieces, suffix = exporting.in_parts(selection, format, percent), "zip"
+        chunks = exporting.render_split(selection, format, percent)
+        suffix = "zip"
     else:
-        pieces, suffix = exporting.whole(selection, format), exporting.suffix(format)
-    first = next(pieces, b"")  # While a refusal can still be shown.
-    words = [selection.project.name, *selection.codes]
+        chunks = exporting.render_whole(selection, format)
+        suffix = exporting.suffix(format)
+    # Render the first chunk before the response starts, so that an error can still be shown.
+    first_chunk = next(chunks, b"")
+    name_parts = [selection.project.name, *selection.codes]
     if selection.post_edited:
-        words.append(_("post-edited"))
+        name_parts.append(_("post-edited"))
     if not all(map(is_shareable, selection.licences or ())):
-        words.append(_("not-to-share"))
-    headers = attachment(f"{'-'.join(words)}.{suffix}")
+        name_parts.append(_("not-to-share"))
+    headers = attachment(f"{'-'.join(name_parts)}.{suffix}")
     return StreamingHttpResponse(
-        chain([first], pieces), "application/octet-stream", headers=headers
+        chain([first_chunk], chunks), "application/octet-stream", headers=headers
     )
 
 
 @requires(Role.VIEWER)
 @require_GET
 def count(request: Request) -> HttpResponse:
-    cleaned(form := ExportForm(request.project, request.GET))
+    """Return the number of pairs that the export form selects, as JSON."""
+    form = ExportForm(request.project, request.GET)
+    cleaned(form)  # This raises an error if the form is not valid.
     return JsonResponse({"pairs": form.selection().count()})
 
 

@@ -1,4 +1,4 @@
-"""The job that learns where a document's diacritics belong."""
+"""The background job that trains a diacritics model for proofreading a document."""
 
 from django.utils.translation import gettext_lazy as _
 

@@ -1,4 +1,4 @@
-"""Reading and correcting one document."""
+"""The screens for proofreading a document, and for confirming pairs after a correction."""
 
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
@@ -20,45 +20,54 @@ from baat.web.parallel.core.permissions import may_correct, source_of
 from baat.web.parallel.core.proofreading import SCREEN
 from baat.web.parallel.models import Language, Segment, Source
 
-PAGE = 40
-KINDS = {
+PAGE_SIZE = 40
+CHANGE_KINDS = {
     "correct": "correct_segment",
     "split": "split_segment",
     "merge": "merge_segments",
     "drop": "remove_segment",
 }
+"""The ``Change.kind`` for each kind of edit that the page can send."""
 
 
 def _language(request: Request, source: Source) -> Language:
-    wanted = number(request, "language") or source.language_id
-    return get_object_or_404(request.project.languages, pk=wanted)
+    """Return the language chosen in the query string, or else the document's first language."""
+    language_id = number(request, "language") or source.language_id
+    return get_object_or_404(request.project.languages, pk=language_id)
 
 
 @requires(Role.VIEWER)
 @require_GET
 def document(request: Request, source: int) -> HttpResponse:
-    project, found = request.project, source_of(request, source)
-    language = _language(request, found)
-    text = catalogue.text_in(found, language)
-    # Ids come from the index alone, so that the last page is as quick as the first.
-    own = language.pk in (found.language_id, found.target_id)
-    ids = (text.order_by("position") if own else text).values_list("pk", flat=True)
-    page = Paginator(ids, PAGE).get_page(request.GET.get("page"))
-    rows = Segment.objects.in_bulk(shown := list(page))
-    written = Exists(found.segments.filter(language=OuterRef("pk"), removed=False))
-    following = ids[page.end_index() : page.end_index() + 1]
+    """Show one page of a document's sentences, or of their translations."""
+    project = request.project
+    current = source_of(request, source)
+    language = _language(request, current)
+    segments = catalogue.text_in(current, language)
+    # Only the ids are paginated. They come from an index, so the last page is as fast as the first.
+    is_own_language = language.pk in (current.language_id, current.target_id)
+    ids = (segments.order_by("position") if is_own_language else segments).values_list(
+        "pk", flat=True
+    )
+    page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
+    page_ids = list(page)
+    rows = Segment.objects.in_bulk(page_ids)
+    has_text = Exists(current.segments.filter(language=OuterRef("pk"), removed=False))
+    next_id = ids[page.end_index() : page.end_index() + 1]
     context = {
-        "source": found,
-        "screen": f"{SCREEN} {found.pk}",
-        "following": Segment.objects.filter(pk__in=list(following)).first(),
-        "changed": set(rechecking.changed(project).filter(pk__in=shown)),
-        "shareable": is_shareable(found.licence),
+        "source": current,
+        "screen": f"{SCREEN} {current.pk}",
+        "following": Segment.objects.filter(pk__in=list(next_id)).first(),
+        "changed": set(rechecking.changed(project).filter(pk__in=page_ids)),
+        "shareable": is_shareable(current.licence),
         "current": language,
-        "languages": project.languages.filter(written),
+        "languages": project.languages.filter(has_text),
         "page": page,
-        "sentences": [(rows[pk], may_correct(request, rows[pk])) for pk in shown],
-        "reshapable": own and not found.target_id and not catalogue.is_aligned(found),
-        "teachable": bool(catalogue.teachers(language)),
+        "sentences": [(rows[pk], may_correct(request, rows[pk])) for pk in page_ids],
+        "reshapable": is_own_language
+        and not current.target_id
+        and not catalogue.is_aligned(current),
+        "teachable": bool(catalogue.bootstrap_languages(language)),
         "restorer": proofreading.restorer_path(language).is_file(),
         "busy": jobs.is_busy(project),
     }
@@ -68,24 +77,26 @@ def document(request: Request, source: int) -> HttpResponse:
 @requires(Role.VIEWER)
 @require_GET
 def original(request: Request, source: int) -> HttpResponseBase:
+    """Send the file that was uploaded."""
     return uploads.served(source_of(request, source).path)
 
 
 @requires(Role.ANNOTATOR)
 @require_GET
 def offered(request: Request, source: int) -> HttpResponse:
-    found = source_of(request, source)
-    language = _language(request, found)
-    ids = [integers(it, 1)[0] for it in request.GET.get("ids", "").split(",")[:PAGE]]
+    """Return the suggested changes for the sentences with these ``ids``, as JSON."""
+    current = source_of(request, source)
+    language = _language(request, current)
+    ids = [integers(text, 1)[0] for text in request.GET.get("ids", "").split(",")[:PAGE_SIZE]]
     rows = [
         row
         for row in Segment.objects.filter(pk__in=ids)
-        if (row.source_id, row.language_id) == (found.pk, language.pk)
+        if (row.source_id, row.language_id) == (current.pk, language.pk)
     ]
-    changes = proofreading.offered(found, language, [row.text for row in rows])
+    changes = proofreading.suggested_changes(current, language, [row.text for row in rows])
     sentences = [
-        {"id": row.pk, "text": row.text, "changes": [it._asdict() for it in own]}
-        for row, own in zip(rows, changes, strict=True)
+        {"id": row.pk, "text": row.text, "changes": [change._asdict() for change in row_changes]}
+        for row, row_changes in zip(rows, changes, strict=True)
     ]
     return JsonResponse({"sentences": sentences})
 
@@ -93,11 +104,14 @@ def offered(request: Request, source: int) -> HttpResponse:
 @requires(Role.MANAGER)
 @require_POST
 def learn(request: Request, source: int) -> HttpResponse:
-    project, found = request.project, source_of(request, source)
-    language, tagged = _language(request, found), bool(request.POST.get("tagged"))
-    arguments = {"source": found.pk, "language": language.pk, "tagged": tagged}
+    """Start the job that trains a diacritics model."""
+    project = request.project
+    current = source_of(request, source)
+    language = _language(request, current)
+    tagged = bool(request.POST.get("tagged"))
+    arguments = {"source": current.pk, "language": language.pk, "tagged": tagged}
     jobs.enqueue(project, "learn_diacritics", str(language), 0, **arguments)
-    return redirect(f"{reverse('source', args=[project.pk, found.pk])}?language={language.pk}")
+    return redirect(f"{reverse('source', args=[project.pk, current.pk])}?language={language.pk}")
 
 
 def _segment(request: Request, segment: int) -> Segment:
@@ -107,47 +121,55 @@ def _segment(request: Request, segment: int) -> Segment:
 @requires(Role.ANNOTATOR)
 @require_POST
 def change(request: Request, segment: int) -> HttpResponse:
-    """``base`` is the sentence as the person saw it."""
-    sent, found = body(request), _segment(request, segment)
+    """Correct, split, join or remove a sentence. ``base`` is the text that the user saw."""
+    payload = body(request)
+    current = _segment(request, segment)
     kind, base, text, rest, next_text = (
-        checked(sent.get(name, ""), str) for name in ("kind", "base", "text", "rest", "next_text")
+        checked(payload.get(name, ""), str)
+        for name in ("kind", "base", "text", "rest", "next_text")
     )
-    if kind not in KINDS:
+    if kind not in CHANGE_KINDS:
         raise malformed()
 
     def edit(recorder: history.Recorder) -> None:
         row = _segment(request, segment)
         if not may_correct(request, row):
             raise PermissionDenied
-        proofreading.expect(row, row.text if kind == "correct" and text == row.text else base)
+        # It is no conflict if somebody else has already made the same correction.
+        is_already_done = kind == "correct" and text == row.text
+        proofreading.expect(row, row.text if is_already_done else base)
         if kind == "correct":
             proofreading.correct(recorder, row, text)
         elif kind == "split":
             proofreading.split(recorder, row, text, rest)
         elif kind == "merge":
-            proofreading.merge(recorder, row, checked(sent.get("next"), int), next_text)
+            proofreading.merge(recorder, row, checked(payload.get("next"), int), next_text)
         else:
             proofreading.drop(recorder, row)
 
-    place = "sentences" if sent.get("screen") == "sentences" else found.source_id
-    details = {"name": found.label(), "anchor": f"segment-{segment}"}
-    history.record(request, edit, screen=f"{SCREEN} {place}", kind=KINDS[kind], **details)
-    found.refresh_from_db()
+    scope = "sentences" if payload.get("screen") == "sentences" else current.source_id
+    details = {"name": current.label(), "anchor": f"segment-{segment}"}
+    history.record(request, edit, screen=f"{SCREEN} {scope}", kind=CHANGE_KINDS[kind], **details)
+    current.refresh_from_db()
     to_check = rechecking.changed(request.project).filter(pk=segment).exists()
-    return JsonResponse({"text": found.text, "to_check": to_check})
+    return JsonResponse({"text": current.text, "to_check": to_check})
 
 
 @requires(Role.VIEWER)
 @require_GET
 def changed_pairs(request: Request) -> HttpResponse:
-    """The sentences that were corrected after they were paired, each with its translations."""
-    found = rechecking.changed(request.project).select_related("paired_text", "source")
-    page = Paginator(found.order_by("source", "position"), PAGE).get_page(request.GET.get("page"))
+    """List the sentences that were corrected after they were paired, with their translations."""
+    segments = rechecking.changed(request.project).select_related("paired_text", "source")
+    page = Paginator(segments.order_by("source", "position"), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
     entries = [
         {
             "segment": segment,
             "earlier": differences(segment.text, segment.paired_text.text),
-            "sentences": [(row, may_correct(request, row)) for row in rechecking.around(segment)],
+            "sentences": [
+                (row, may_correct(request, row)) for row in rechecking.with_translations(segment)
+            ],
         }
         for segment in page
     ]
@@ -157,9 +179,9 @@ def changed_pairs(request: Request) -> HttpResponse:
 @requires(Role.MANAGER)
 @require_POST
 def confirm(request: Request, segment: int) -> HttpResponse:
-    """``seen`` has the texts of the sentence and its translations, by their ids."""
-    seen = checked(body(request).get("seen"), dict)
-    texts = {key: checked(text, str) for key, text in seen.items()}
+    """Confirm a pair. ``seen`` maps the id of each sentence to the text that the manager saw."""
+    seen_texts = checked(body(request).get("seen"), dict)
+    texts = {key: checked(text, str) for key, text in seen_texts.items()}
 
     def edit(recorder: history.Recorder) -> None:
         rechecking.confirm(recorder, _segment(request, segment), texts)

@@ -1,4 +1,4 @@
-"""The job that trains a translation model for machine drafts."""
+"""The background job that trains a translation model for machine drafts."""
 
 from django.utils.translation import gettext_lazy as _
 

@@ -26,7 +26,8 @@ from baat.web.parallel.core.forms import CodeField, SourceField
 from baat.web.parallel.core.permissions import task_of, visible_tasks
 from baat.web.parallel.models import Guidelines, Task
 
-TASKS, SCREEN = 20, "tasks"
+PAGE_SIZE = 20
+SCREEN = "tasks"
 
 
 def _long_text(label: Any, **options: Any) -> forms.CharField:
@@ -36,19 +37,25 @@ def _long_text(label: Any, **options: Any) -> forms.CharField:
 
 
 class TaskForm(forms.Form):
+    """The fields that are needed both to create a task and to change one."""
+
     translator = forms.ModelChoiceField(User.objects.none(), label=_("Translator"))
     deadline = DayField(label=_("Deadline (optional)"), required=False)
     guidelines = _long_text(_("Guidelines for this task (optional)"))
 
     def __init__(self, request: Request, initial: dict[str, Any]) -> None:
         super().__init__(request.POST or None, initial=initial)
-        able = Q(pk__in=teams.having(request.project, Role.ANNOTATOR)) | Q(pk=request.user.pk)
+        can_translate = Q(pk__in=teams.having(request.project, Role.ANNOTATOR)) | Q(
+            pk=request.user.pk
+        )
         field = self.fields["translator"]
         assert isinstance(field, forms.ModelChoiceField)
-        field.queryset = User.objects.filter(able).order_by("username")
+        field.queryset = User.objects.filter(can_translate).order_by("username")
 
 
 class NewTaskForm(TaskForm):
+    """Assigns the next sentences of a document to a translator."""
+
     target = CodeField(_("Into"))
     count = forms.IntegerField(
         label=_("Sentences"),
@@ -65,6 +72,8 @@ class NewTaskForm(TaskForm):
 
 
 class ChangeTaskForm(TaskForm):
+    """Changes a task. ``version`` detects that somebody else has changed it meanwhile."""
+
     name = forms.CharField(label=_("Name"), max_length=255, widget=forms.TextInput({"dir": "auto"}))
     version = forms.IntegerField(widget=forms.HiddenInput)
 
@@ -72,6 +81,8 @@ class ChangeTaskForm(TaskForm):
 
 
 class GuidelinesForm(forms.Form):
+    """Changes the project's guidelines. ``version`` works as in ``ChangeTaskForm``."""
+
     text = _long_text(_("Guidelines for all translators"))
     version = forms.IntegerField(widget=forms.HiddenInput)
 
@@ -79,10 +90,11 @@ class GuidelinesForm(forms.Form):
 @requires(Role.ANNOTATOR)
 @require_GET
 def listing(request: Request) -> HttpResponse:
+    """List the tasks. Unfinished tasks come first, in the order of their deadlines."""
     project = request.project
-    left = assignments.live_items().filter(task=OuterRef("pk"), status__in=assignments.TO_DO)
-    order = Exists(left).desc(), F("deadline").asc(nulls_last=True), "-pk"
-    page = Paginator(visible_tasks(request).order_by(*order), TASKS).get_page(
+    items_to_do = assignments.live_items().filter(task=OuterRef("pk"), status__in=assignments.TO_DO)
+    order = Exists(items_to_do).desc(), F("deadline").asc(nulls_last=True), "-pk"
+    page = Paginator(visible_tasks(request).order_by(*order), PAGE_SIZE).get_page(
         request.GET.get("page")
     )
     context: dict[str, Any] = {"page": page, "tasks": assignments.progress(project, list(page))}
@@ -97,11 +109,13 @@ def listing(request: Request) -> HttpResponse:
 
 @requires(Role.MANAGER)
 def new(request: Request) -> HttpResponse:
-    project, form = request.project, NewTaskForm(request)
+    """Create a task."""
+    project = request.project
+    form = NewTaskForm(request)
     if form.is_valid():
-        given = dict(form.cleaned_data)
-        source, count, code = (given.pop(name) for name in ("source", "count", "target"))
-        task = Task(project=project, language=source.language, **given)
+        values = dict(form.cleaned_data)
+        source, count, code = (values.pop(name) for name in ("source", "count", "target"))
+        task = Task(project=project, language=source.language, **values)
 
         def edit(recorder: history.Recorder) -> None:
             task.target = catalogue.language(project, code)
@@ -120,12 +134,18 @@ def new(request: Request) -> HttpResponse:
 
 @requires(Role.MANAGER)
 def change(request: Request, task: int) -> HttpResponse:
-    found = task_of(request, task)
+    """Change the name, translator, deadline or guidelines of a task."""
+    original = task_of(request, task)
     form = ChangeTaskForm(
-        request, {name: getattr(found, name) for name in ChangeTaskForm.base_fields}
+        request, {name: getattr(original, name) for name in ChangeTaskForm.base_fields}
     )
     if request.method != "POST":
-        context = {"form": form, "title": found.name, "action": _("Save the task"), "task": found}
+        context = {
+            "form": form,
+            "title": original.name,
+            "action": _("Save the task"),
+            "task": original,
+        }
         return render(request, "tasks/task-form.html", context | {"holds_work": True})
     values = cleaned(form)
 
@@ -138,7 +158,7 @@ def change(request: Request, task: int) -> HttpResponse:
         )
         recorder.save(row, **values)
 
-    history.record(request, edit, screen=SCREEN, kind="edit_task", name=found.name)
+    history.record(request, edit, screen=SCREEN, kind="edit_task", name=original.name)
     return redirect("task", request.project.pk, task)
 
 
@@ -149,29 +169,31 @@ def remove(request: Request, task: int) -> HttpResponse:
         "The task %s was removed. Its accepted translations stay in the corpus, and its other "
         "sentences can be assigned again."
     )
-    every = request.project.translation_tasks.all()
-    actions.set_removed(request, every, task, screen=SCREEN, kind="remove_task", message=message)
+    tasks = request.project.translation_tasks.all()
+    actions.set_removed(request, tasks, task, screen=SCREEN, kind="remove_task", message=message)
     return redirect("tasks", request.project.pk)
 
 
 @requires(Role.MANAGER)
 def guidelines(request: Request) -> HttpResponse:
+    """Edit the guidelines for all the translators of the project."""
     project = request.project
 
-    def present() -> Guidelines:
+    def current_row() -> Guidelines:
         return Guidelines.objects.filter(project=project).first() or Guidelines(project=project)
 
-    def shown(row: Guidelines) -> dict[str, Any]:
+    def form_values(row: Guidelines) -> dict[str, Any]:
         return {"text": "" if row.removed else row.text, "version": row.version if row.pk else 0}
 
     if request.method != "POST":
-        form = GuidelinesForm(initial=shown(present()))
+        form = GuidelinesForm(initial=form_values(current_row()))
         context = {"form": form, "title": _("Guidelines"), "action": _("Save the guidelines")}
         return render(request, "tasks/task-form.html", context | {"holds_work": True})
     values = cleaned(GuidelinesForm(request.POST))
 
     def edit(recorder: history.Recorder) -> None:
-        now = shown(row := present())
+        row = current_row()
+        now = form_values(row)
         if now["version"] != values["version"]:
             raise history.Conflict(row, current=now["text"], override={"version": now["version"]})
         recorder.save(row, text=values["text"], removed=False)
@@ -183,27 +205,29 @@ def guidelines(request: Request) -> HttpResponse:
 @requires(Role.MANAGER)
 @require_POST
 def withdraw(request: Request, task: int) -> HttpResponse:
-    """Free the sentences that nobody has begun, so that they can be assigned again."""
+    """Take the sentences that nobody has begun out of a task, so they can be assigned again."""
 
     def edit(recorder: history.Recorder) -> None:
         for row in assignments.items_of(task_of(request, task)).filter(text="", note="", rivals={}):
             recorder.save(row, removed=True)
 
-    found = task_of(request, task)
-    history.record(request, edit, screen=found.screen, kind="withdraw_sentences", name=found.name)
+    current = task_of(request, task)
+    history.record(
+        request, edit, screen=current.screen, kind="withdraw_sentences", name=current.name
+    )
     return redirect("task", request.project.pk, task)
 
 
 @requires(Role.MANAGER)
 @require_POST
 def translation_model(request: Request, language: int, target: int) -> HttpResponse:
-    """Train it, or remove it so that no more drafts are offered."""
+    """Train the model for one direction, or remove it so that no more drafts are offered."""
     project = request.project
-    sides = [get_object_or_404(project.languages, pk=it) for it in (language, target)]
+    sides = [get_object_or_404(project.languages, pk=pk) for pk in (language, target)]
     if "remove" in request.POST:
         drafts.remove(*sides)
     else:
-        subject = " → ".join(it.code for it in sides)
+        subject = " → ".join(side.code for side in sides)
         jobs.enqueue(project, "train_translator", subject, language=language, target=target)
     return redirect("tasks", project.pk)
 

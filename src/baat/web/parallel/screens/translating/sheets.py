@@ -1,4 +1,8 @@
-"""A task as a sheet, and taking in a filled one without overwriting newer work."""
+"""Exporting a task as a spreadsheet, and importing the filled-in sheet.
+
+Each row has a ``base``: a hash (``stamp``) of the translation at the time of the export. It shows
+whether the translation has changed since then, so that newer work is not overwritten.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -16,6 +20,7 @@ from baat.web.parallel.models import Task, TaskItem
 
 
 def lines_of(task: Task) -> list[Line]:
+    """Return a row for each item of the task that is not accepted yet."""
     return [
         Line(item.pk, stamp(item.text), item.original.text, item.text, item.comment or item.note)
         for item in assignments.items_of(task).exclude(status=Status.ACCEPTED)
@@ -23,27 +28,38 @@ def lines_of(task: Task) -> list[Line]:
 
 
 def fill(recorder: Recorder, task: Task, lines: Sequence[Line], file: str) -> Counter[str]:
-    """Counts the rows that are ``saved``, ``withdrawn`` or ``moved``, and the ``comments``."""
-    items, counts = task.items.select_related("original").in_bulk(), Counter[str]()
-    if stranger := next((line for line in lines if line.item not in items), None):
-        raise InputError(_("This sheet was made for another task."), file, stranger.line)
+    """Save the translations and comments of a sheet, and return counts for the user.
+
+    ``saved`` and ``comments`` count what was saved. ``withdrawn`` counts the rows whose sentence is
+    no longer in the task. ``moved`` counts the rows that had the id of another sentence.
+    """
+    items = task.items.select_related("original").in_bulk()
+    counts = Counter[str]()
+    if unknown_line := next((line for line in lines if line.item not in items), None):
+        raise InputError(_("This sheet was made for another task."), file, unknown_line.line)
     bases = {line.item: line.base for line in lines}
-    for line, item in zip(lines, _matched(lines, items, file), strict=True):
+    for line, item in zip(lines, _match_items(lines, items, file), strict=True):
         if item.removed or item.original.removed:
             counts["withdrawn"] += 1
             continue
-        counts["moved"] += item.pk != line.item
+        if item.pk != line.item:
+            counts["moved"] += 1
         if line.translation:
             base = bases.get(item.pk, stamp(""))
-            counts["saved"] += _take_translation(recorder, item, line._replace(base=base), file)
+            if _import_translation(recorder, item, line._replace(base=base), file):
+                counts["saved"] += 1
         if _is_new_comment(item, line.comment):
             recorder.save(item, note=line.comment[:MAX_CHARACTERS])
             counts["comments"] += 1
     return counts
 
 
-def _matched(lines: Sequence[Line], items: dict[int, TaskItem], file: str) -> list[TaskItem]:
-    """Each row's item. Where rows were sorted without their ids, the source column tells which."""
+def _match_items(lines: Sequence[Line], items: dict[int, TaskItem], file: str) -> list[TaskItem]:
+    """Return the item of each row.
+
+    A translator may have sorted the rows without the column of ids. A row whose source text does
+    not match its id is therefore matched by that text.
+    """
     in_place = {
         line.item for line in lines if same_source(line.source, items[line.item].original.text)
     }
@@ -66,23 +82,33 @@ def _matched(lines: Sequence[Line], items: dict[int, TaskItem], file: str) -> li
     return list(matched.values())
 
 
-def _take_translation(recorder: Recorder, item: TaskItem, line: Line, file: str) -> bool:
-    """Gives whether it was saved. If it would overwrite other work, it is kept as a rival."""
-    present, new = stamp(assignments.text_of(item)), stamp(line.translation)
-    sheet = {"user": recorder.change.user_id, "base": line.base}
-    is_last_sent = item.from_sheet == sheet | {"stamp": present}
-    if new == present:
+def _import_translation(recorder: Recorder, item: TaskItem, line: Line, file: str) -> bool:
+    """Save the translation of a row, and return whether it was saved.
+
+    If it would overwrite newer work, it is stored in ``item.rivals`` for a person to decide.
+    """
+    current_stamp = stamp(assignments.text_of(item))
+    new_stamp = stamp(line.translation)
+    origin = {"user": recorder.change.user_id, "base": line.base}
+    # The same person may upload the same sheet again after correcting it.
+    is_last_sent = item.from_sheet == origin | {"stamp": current_stamp}
+    if new_stamp == current_stamp:
         return False
-    if item.status != Status.ACCEPTED and (present == line.base or is_last_sent):
+    if item.status != Status.ACCEPTED and (current_stamp == line.base or is_last_sent):
         is_same = not line.source or same_source(line.source, item.original.text)
         original = item.original.text if is_same else line.source[:MAX_CHARACTERS]
-        sent = sheet | {"stamp": new}
+        from_sheet = origin | {"stamp": new_stamp}
         assignments.write(
-            recorder, item, line.translation, original=original, done=True, from_sheet=sent
+            recorder, item, line.translation, original=original, done=True, from_sheet=from_sheet
         )
         return True
-    if new not in (line.base, item.from_sheet.get("stamp"), *map(stamp, item.rivals.values())):
-        name, number = file, 1
+    if new_stamp not in (
+        line.base,
+        item.from_sheet.get("stamp"),
+        *map(stamp, item.rivals.values()),
+    ):
+        name = file
+        number = 1
         while name in item.rivals:
             number += 1
             name = f"{file} ({number})"
@@ -91,7 +117,10 @@ def _take_translation(recorder: Recorder, item: TaskItem, line: Line, file: str)
 
 
 def _is_new_comment(item: TaskItem, comment: str) -> bool:
-    """The same column brought the reviewer's comments to the translator."""
+    """Return whether the translator wrote this comment, and it is not saved yet.
+
+    The export puts the reviewer's comments in the same column, so those are not new.
+    """
     if not comment:
         return False
     states = history.revisions_of(item).values_list("after", flat=True)

@@ -1,4 +1,7 @@
-"""Working on a task, in the browser or a spreadsheet. A translator has only their own."""
+"""The screen for translating and reviewing a task, and its spreadsheet download and upload.
+
+A translator can open only their own tasks. A manager can open all of them.
+"""
 
 import tempfile
 from collections import Counter
@@ -29,9 +32,10 @@ from baat.web.parallel.core.permissions import task_of
 from baat.web.parallel.models import Guidelines, Task, TaskItem
 from baat.web.parallel.screens.translating import hints, sheets
 
-ITEMS, MAX_SHEET = 50, 20 << 20
+PAGE_SIZE = 50
+MAX_SHEET_BYTES = 20 * 1024 * 1024
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-KINDS = {
+CHANGE_KINDS = {
     "draft": AUTOSAVE,
     "machine": "use_machine_draft",
     "finish": "translate",
@@ -41,30 +45,39 @@ KINDS = {
     "accept": "accept_translation",
     "return": assignments.RETURN,
 }
-"""The kind of change that each ``op`` of a request makes."""
+"""The ``Change.kind`` for each operation (``op``) that the page can send."""
 
 
 def _item_of(request: Request, task: int, item: int) -> TaskItem:
-    """In one query, since every autosave asks twice."""
-    own = Q() if request.role >= Role.MANAGER else Q(task__translator=request.user)
+    """Return an item that the user may see, or raise ``Http404``.
+
+    This uses a single query, because every autosave calls it twice.
+    """
+    is_visible = Q() if request.role >= Role.MANAGER else Q(task__translator=request.user)
     items = TaskItem.objects.select_related("task", "original")
-    wanted = {"pk": item, "task": task, "task__project": request.project}
-    return get_object_or_404(items, assignments.LIVE, own, **wanted)
+    lookup = {"pk": item, "task": task, "task__project": request.project}
+    return get_object_or_404(items, assignments.LIVE, is_visible, **lookup)
 
 
-def _described(task: Task, items: list[TaskItem]) -> list[dict[str, Any]]:
-    ratio, originals = hints.usual_ratio(task), [item.original for item in items]
-    paired_as = {}
+def _describe_items(task: Task, items: list[TaskItem]) -> list[dict[str, Any]]:
+    """Return the data that task.js needs to show each item."""
+    ratio = hints.usual_ratio(task)
+    originals = [item.original for item in items]
+    paired_texts = {}
     if accepted := [item.original_id for item in items if item.status == Status.ACCEPTED]:
         changed = rechecking.changed(task.project).filter(pk__in=accepted)
-        paired_as = dict(changed.values_list("pk", "paired_text__text"))
+        paired_texts = dict(changed.values_list("pk", "paired_text__text"))
     others = pivots.live().filter(pivot__in=[row.pivot_id for row in originals])
     existing = dict(others.filter(language=task.target_id).values_list("pivot", "text"))
 
     def describe(item: TaskItem) -> dict[str, Any]:
         segment = assignments.in_corpus(item)
         text = (segment or item).text
-        earlier = paired_as.get(item.original_id) if segment else text and item.original_text
+        # The text that the original had when it was translated.
+        if segment:
+            earlier = paired_texts.get(item.original_id)
+        else:
+            earlier = item.original_text if text else ""
         names = "id", "position", "status", "comment", "note", "rivals"
         return {name: getattr(item, name) for name in names} | {
             "text": text,
@@ -83,7 +96,9 @@ def _described(task: Task, items: list[TaskItem]) -> list[dict[str, Any]]:
 @requires(Role.ANNOTATOR)
 @require_GET
 def work(request: Request, task: int) -> HttpResponse:
-    project, found = request.project, task_of(request, task)
+    """Show one page of the sentences of a task."""
+    project = request.project
+    current = task_of(request, task)
     filters = {
         "": (_("All"), Q()),
         "left": (_("To translate"), Q(status__in=assignments.TO_DO)),
@@ -92,35 +107,47 @@ def work(request: Request, task: int) -> HttpResponse:
         "changed": (_("Changed originals"), assignments.original_changed(project)),
         "notes": (_("Comments"), ~Q(note="")),
     }
-    everything, shown = assignments.items_of(found), request.GET.get("show", "")
-    items = everything.filter(filters.get(shown, filters[""])[1])
-    rare = ("rivals", "changed", "notes")
-    counts = {name: everything.filter(filters[name][1]).count() for name in rare}
-    own = found.translator == request.user
-    # The page opens where there is something to do.
-    due = items.filter(filters["left" if own else "translated"][1]).first()
-    start = items.filter(position__lt=due.position).count() // ITEMS + 1 if due else 1
-    page = Paginator(items, ITEMS).get_page(request.GET.get("page", start))
+    all_items = assignments.items_of(current)
+    filter_name = request.GET.get("show", "")
+    items = all_items.filter(filters.get(filter_name, filters[""])[1])
+    # These filters are offered only if some item matches them.
+    optional_filters = ("rivals", "changed", "notes")
+    counts = {name: all_items.filter(filters[name][1]).count() for name in optional_filters}
+    is_translator = current.translator == request.user
+    # By default, open the page that has the first item to translate or to review.
+    first_to_do = items.filter(filters["left" if is_translator else "translated"][1]).first()
+    start_page = (
+        items.filter(position__lt=first_to_do.position).count() // PAGE_SIZE + 1
+        if first_to_do
+        else 1
+    )
+    page = Paginator(items, PAGE_SIZE).get_page(request.GET.get("page", start_page))
     data = {
         "url": reverse("api-task", args=[project.pk, task, 0]).removesuffix("0"),
         "changedPairs": reverse("changed-pairs", args=[project.pk]),
-        "items": _described(found, list(page)),
+        "items": _describe_items(current, list(page)),
         "page": page.number,
-        "start": due and due.pk,
-        "languages": [found.language.code, found.target.code],
+        "start": first_to_do and first_to_do.pk,
+        "languages": [current.language.code, current.target.code],
         "letters": project.letters,
-        "translator": own,
+        "translator": is_translator,
         "reviewer": request.role >= Role.MANAGER,
     }
-    general = Guidelines.objects.filter(project=project, removed=False).first()
+    project_guidelines = Guidelines.objects.filter(project=project, removed=False).first()
     context = {
-        "it": assignments.progress(project, [found])[0],
+        "it": assignments.progress(project, [current])[0],
         "data": data,
         "page": page,
-        "shown": shown,
-        "filters": [(name, label) for name, (label, _q) in filters.items() if counts.get(name, 1)],
+        "shown": filter_name,
+        "filters": [
+            (name, label) for name, (label, _condition) in filters.items() if counts.get(name, 1)
+        ],
         "counts": counts,
-        "guidelines": [text for text in (general and general.text, found.guidelines) if text],
+        "guidelines": [
+            text
+            for text in (project_guidelines and project_guidelines.text, current.guidelines)
+            if text
+        ],
     }
     return render(request, "translating/task.html", context)
 
@@ -132,14 +159,14 @@ def item(request: Request, task: int, item: int) -> HttpResponse:
     row = _item_of(request, task, item)
     if request.method == "GET":
         return JsonResponse(hints.about(row))
-    sent = body(request)
-    if not (kind := KINDS.get(checked(sent.get("op"), str))):
+    payload = body(request)
+    if not (kind := CHANGE_KINDS.get(checked(payload.get("op"), str))):
         raise malformed()
 
     def edit(recorder: history.Recorder) -> None:
-        _change(request, recorder, _item_of(request, task, item), sent)
+        _change(request, recorder, _item_of(request, task, item), payload)
 
-    # Undo passes over autosaves, because they are not on the task's screen.
+    # Autosaves are recorded under another screen name, so that Undo skips them.
     screen = "typing" if kind == AUTOSAVE else row.task.screen
     details = {"name": f"{row.task.name} · {row.position}", "anchor": f"item-{item}"}
     history.record(request, edit, screen=screen, kind=kind, **details)
@@ -149,21 +176,25 @@ def item(request: Request, task: int, item: int) -> HttpResponse:
         done=Count("pk", filter=~Q(status__in=assignments.TO_DO)),
         accepted=Count("pk", filter=Q(status=Status.ACCEPTED)),
     )
-    return JsonResponse(counts | {"item": _described(row.task, [row])[0]})
+    return JsonResponse(counts | {"item": _describe_items(row.task, [row])[0]})
 
 
 def _change(
-    request: Request, recorder: history.Recorder, row: TaskItem, sent: dict[str, Any]
+    request: Request, recorder: history.Recorder, row: TaskItem, payload: dict[str, Any]
 ) -> None:
-    """``base``, ``original`` and ``comment`` are what the person saw."""
+    """Apply one operation to an item.
+
+    ``base``, ``original`` and ``comment`` in the payload are the texts that the user saw.
+    """
     op, text, base, comment, draft = (
-        checked(sent.get(name, ""), str) for name in ("op", "text", "base", "comment", "draft")
+        checked(payload.get(name, ""), str) for name in ("op", "text", "base", "comment", "draft")
     )
-    original = checked(sent.get("original", row.original.text), str)[: assignments.MAX_CHARACTERS]
+    original = checked(payload.get("original", row.original.text), str)[
+        : assignments.MAX_CHARACTERS
+    ]
     accepted = row.status == Status.ACCEPTED
-    if (
-        op in ("accept", "return") or (op == "unmark" and accepted)
-    ) and request.role < Role.MANAGER:
+    needs_manager = op in ("accept", "return") or (op == "unmark" and accepted)
+    if needs_manager and request.role < Role.MANAGER:
         raise PermissionDenied
     if op == "accept":
         assignments.accept(recorder, row, base=base, original=original, comment=comment)
@@ -190,19 +221,24 @@ def _change(
 @requires(Role.ANNOTATOR)
 @require_GET
 def sheet(request: Request, task: int) -> HttpResponse:
-    found = task_of(request, task)
+    """Send the task as a spreadsheet."""
+    current = task_of(request, task)
     with tempfile.TemporaryDirectory() as folder:
-        task_sheets.write_sheet(file := Path(folder, "task.xlsx"), sheets.lines_of(found))
+        file = Path(folder, "task.xlsx")
+        task_sheets.write_sheet(file, sheets.lines_of(current))
         content = file.read_bytes()
-    name = f"{found.name[:80]}-{found.target.code}-{found.pk}.xlsx"
+    name = f"{current.name[:80]}-{current.target.code}-{current.pk}.xlsx"
     return HttpResponse(content, XLSX, headers=attachment(name))
 
 
 @requires(Role.ANNOTATOR)
 @require_POST
 def filled_sheet(request: Request, task: int) -> HttpResponse:
-    found, upload, counts = task_of(request, task), request.FILES.get("sheet"), Counter[str]()
-    if not upload or (upload.size or 0) > MAX_SHEET:
+    """Import a filled-in spreadsheet, and tell the user what was saved."""
+    current = task_of(request, task)
+    upload = request.FILES.get("sheet")
+    counts = Counter[str]()
+    if not upload or (upload.size or 0) > MAX_SHEET_BYTES:
         raise InputError(_("Choose the filled sheet, of at most 20 MB."))
     name = upload.name or ""
     lines = task_sheets.read_sheet(InputFile.of(name, upload.read()))
@@ -210,7 +246,7 @@ def filled_sheet(request: Request, task: int) -> HttpResponse:
     def edit(recorder: history.Recorder) -> None:
         counts.update(sheets.fill(recorder, task_of(request, task), lines, name))
 
-    history.record(request, edit, screen=found.screen, kind="send_sheet", name=found.name)
+    history.record(request, edit, screen=current.screen, kind="send_sheet", name=current.name)
     message = ngettext("%d translation was saved.", "%d translations were saved.", counts["saved"])
     messages.success(request, message % counts["saved"])
     remarks = {
@@ -221,10 +257,10 @@ def filled_sheet(request: Request, task: int) -> HttpResponse:
             "source beside it. Check them."
         ),
     }
-    for what, remark in remarks.items():
-        if counts[what]:
-            show = messages.success if what == "comments" else messages.warning
-            show(request, remark % counts[what])
+    for count_name, remark in remarks.items():
+        if counts[count_name]:
+            show = messages.success if count_name == "comments" else messages.warning
+            show(request, remark % counts[count_name])
     return redirect("task", request.project.pk, task)
 
 

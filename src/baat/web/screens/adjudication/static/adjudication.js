@@ -1,4 +1,6 @@
-// Deciding between annotators. A sentence is saved, and becomes gold, once every disagreement in it is settled.
+// The Adjudication screen, where a user chooses between the tags of several annotators.
+//
+// When all its disagreements are resolved, a sentence can be saved as gold.
 
 import { get } from "../core/api.js";
 import { element, fill, isolated } from "../core/dom.js";
@@ -12,13 +14,16 @@ const $ = (id) => document.getElementById(id);
 const data = JSON.parse($("adjudication-data").textContent);
 const descriptions = new Map(data.tags.map(({ tag, description }) => [tag, description]));
 let sentence = null;
+/** The chosen tag of each word, or "" for a word that is not decided yet. */
 let gold = [];
+/** The index of the current word. */
 let current = 0;
+/** The ids of the sentences on which all annotators agree. */
 let unanimous = [];
 let busy = false;
 let notice = null;
 
-const disputed = ({ tags }) => new Set(tags).size > 1;
+const isDisputed = ({ tags }) => new Set(tags).size > 1;
 
 const picker = new TagPicker({
   tags: data.tags,
@@ -29,40 +34,41 @@ const picker = new TagPicker({
 });
 $("picker").append(picker.element);
 
-function wordButton(word, at) {
-  const decided = gold[at] && word.tags.some((tag) => tag !== gold[at]);
-  const theirs = word.tags.map((tag, who) => `${isolated(sentence.annotators[who])} ${tag}`).join(", ");
-  const label = fill(gettext("%(form)s: %(theirs)s. Gold: %(gold)s"), { ...word, theirs, gold: gold[at] || gettext("undecided") });
-  const tags = (disputed(word) || decided ? word.tags : [gold[at]]).map((tag) =>
-    element(!decided ? "span" : tag === gold[at] ? "b" : "s", { class: "tag" }, tag),
+function wordButton(word, index) {
+  const isDecided = gold[index] && word.tags.some((tag) => tag !== gold[index]);
+  const annotatorTags = word.tags.map((tag, annotator) => `${isolated(sentence.annotators[annotator])} ${tag}`).join(", ");
+  const label = fill(gettext("%(form)s: %(theirs)s. Gold: %(gold)s"), { ...word, theirs: annotatorTags, gold: gold[index] || gettext("undecided") });
+  const tags = (isDisputed(word) || isDecided ? word.tags : [gold[index]]).map((tag) =>
+    element(!isDecided ? "span" : tag === gold[index] ? "b" : "s", { class: "tag" }, tag),
   );
   return element(
     "button",
     {
-      class: decided ? "decided" : disputed(word) && "disputed",
-      tabindex: at === current ? 0 : -1,
-      "aria-current": at === current && "true",
-      "aria-label": disputed(word) || decided ? label : `${word.form} ${gold[at]}`,
-      onclick: () => move(at),
+      class: isDecided ? "decided" : isDisputed(word) && "disputed",
+      tabindex: index === current ? 0 : -1,
+      "aria-current": index === current && "true",
+      "aria-label": isDisputed(word) || isDecided ? label : `${word.form} ${gold[index]}`,
+      onclick: () => move(index),
     },
     element("span", { class: "language" }, word.form),
     ...tags,
-    decided && !word.tags.includes(gold[at]) && element("b", { class: "tag" }, gold[at]),
+    isDecided && !word.tags.includes(gold[index]) && element("b", { class: "tag" }, gold[index]),
   );
 }
 
-function choiceButton(tag, who) {
+function choiceButton(tag, annotator) {
   return element(
     "button",
     { "aria-pressed": String(tag === gold[current]), onclick: () => choose(tag) },
-    element("span", {}, element("kbd", {}, who + 1), " ", element("bdi", {}, sentence.annotators[who])),
+    element("span", {}, element("kbd", {}, annotator + 1), " ", element("bdi", {}, sentence.annotators[annotator])),
     element("b", {}, tag),
     element("span", { class: "muted" }, descriptions.get(tag)),
   );
 }
 
-function move(at, typing = false) {
-  current = Math.min(Math.max(at, 0), gold.length - 1);
+/** Go to the word at `index`. If the user is `typing` a tag, the focus stays in the tag field. */
+function move(index, typing = false) {
+  current = Math.min(Math.max(index, 0), gold.length - 1);
   $("words").replaceChildren(...sentence.words.map(wordButton));
   $("form").textContent = sentence.words[current].form;
   $("choices").replaceChildren(...sentence.words[current].tags.map(choiceButton));
@@ -70,16 +76,16 @@ function move(at, typing = false) {
   $("words").children[current].scrollIntoView({ block: "nearest" });
 }
 
-/** The nearest word that passes `test`, going round from the current one. */
+/** Return the index of the next word that passes `test`. After the last word, continue from the first. */
 function nearest(test, step = 1) {
-  const places = gold.map((_, n) => (current + step * (n + 1) + gold.length) % gold.length);
-  return places.find(test) ?? current;
+  const indexes = gold.map((_, distance) => (current + step * (distance + 1) + gold.length) % gold.length);
+  return indexes.find(test) ?? current;
 }
 
 function choose(tag) {
   if (busy || !tag) return;
   gold[current] = tag;
-  move(nearest((at) => !gold[at]));
+  move(nearest((index) => !gold[index]));
   if (gold.every(Boolean)) announce(gettext("Every word is decided. Press Enter to make the sentence gold."));
 }
 
@@ -88,20 +94,20 @@ function show(answer) {
   unanimous = answer.unanimous ?? unanimous;
   $("left").textContent = interpolate(ngettext("%s sentence left", "%s sentences left", answer.left), [answer.left]);
   Object.assign($("progress"), { max: answer.gold + answer.left || 1, value: answer.gold });
-  const offer = ngettext("Accept %s agreed sentence", "Accept %s agreed sentences", unanimous.length);
-  Object.assign($("unanimous"), { textContent: interpolate(offer, [unanimous.length]), hidden: !sentence || !unanimous.length });
+  const buttonLabel = ngettext("Accept %s agreed sentence", "Accept %s agreed sentences", unanimous.length);
+  Object.assign($("unanimous"), { textContent: interpolate(buttonLabel, [unanimous.length]), hidden: !sentence || !unanimous.length });
   $("work").hidden = !sentence;
   $("finished").hidden = Boolean(sentence);
   if (!sentence) return $("finished").querySelector("h2").focus();
-  gold = sentence.words.map((word) => (disputed(word) ? "" : word.tags[0]));
+  gold = sentence.words.map((word) => (isDisputed(word) ? "" : word.tags[0]));
   $("number").textContent = fill(gettext("Sentence %(number)s"), sentence);
   $("translation").textContent = sentence.translation;
   announce(`${$("number").textContent}. ${sentence.words.map(({ form }) => form).join(" ")}`);
   move(gold.indexOf(""), picker.interrupt());
 }
 
-/** Show what a request answers. Decisions stay on the page unless it is out of date. */
-async function ask(request) {
+/** Run `request` and show its answer. After an error the user's choices stay, unless it is a conflict (409). */
+async function showResult(request) {
   if (busy) return;
   busy = picker.paused = true;
   notice?.remove();
@@ -116,7 +122,7 @@ async function ask(request) {
   }
 }
 
-async function takeBack(action) {
+async function undoOrRedo(action) {
   const { message, sentences } = await reverse(data.screen, action);
   notice = notify(message);
   return get(data.url, { at: sentences.length ? Math.min(...sentences.map(({ position }) => position)) : sentence?.position });
@@ -127,24 +133,25 @@ async function acceptUnanimous() {
   return { ...(await save(data.url, { kind: "unanimous", sentences: unanimous }, { summary })), unanimous: [] };
 }
 
+/** The functions for the command names of keys.js. */
 const commands = {
-  likely: (who) => choose(sentence.words[current].tags[who]),
-  step: (by) => move(current + by),
+  likely: (annotator) => choose(sentence.words[current].tags[annotator]),
+  step: (offset) => move(current + offset),
   firstWord: () => move(0),
   lastWord: () => move(Infinity),
-  nextDoubt: () => move(nearest((at) => disputed(sentence.words[at]))),
-  previousDoubt: () => move(nearest((at) => disputed(sentence.words[at]), -1)),
-  nextSentence: () => ask(() => get(data.url, { at: sentence.position + 1 })),
-  undo: () => ask(() => takeBack("undo")),
-  redo: () => ask(() => takeBack("redo")),
+  nextDoubt: () => move(nearest((index) => isDisputed(sentence.words[index]))),
+  previousDoubt: () => move(nearest((index) => isDisputed(sentence.words[index]), -1)),
+  nextSentence: () => showResult(() => get(data.url, { at: sentence.position + 1 })),
+  undo: () => showResult(() => undoOrRedo("undo")),
+  redo: () => showResult(() => undoOrRedo("redo")),
   accept() {
     if (gold.includes("")) {
       announce(gettext("Decide this word first."));
       return move(gold.indexOf(""));
     }
     const { id, versions, words } = sentence;
-    const summary = { place: $("number").textContent, text: words.map(({ form }, at) => `${form}/${gold[at]}`).join(" ") };
-    ask(async () => {
+    const summary = { place: $("number").textContent, text: words.map(({ form }, index) => `${form}/${gold[index]}`).join(" ") };
+    showResult(async () => {
       const answer = await save(data.url, { kind: "decide", sentence: id, versions, tags: gold }, { summary });
       return { ...answer, unanimous: unanimous.filter((other) => other !== id) };
     });
@@ -157,13 +164,13 @@ $("adjudication").addEventListener("keydown", (event) => {
   if (name === "type") return picker.input.focus();
   if (!commands[name]) return;
   event.preventDefault();
-  // A held Enter would otherwise make gold of sentences that nobody read.
+  // Ignore key repeat. Otherwise holding Enter would save sentences as gold that nobody has read.
   if (!event.repeat || name === "step") commands[name](argument);
 });
 $("accept").addEventListener("click", commands.accept);
 $("skip").addEventListener("click", commands.nextSentence);
 $("undo").addEventListener("click", commands.undo);
 $("redo").addEventListener("click", commands.redo);
-$("unanimous").addEventListener("click", () => ask(acceptUnanimous));
+$("unanimous").addEventListener("click", () => showResult(acceptUnanimous));
 
-ask(() => flushed().then(() => get(data.url)));
+showResult(() => flushed().then(() => get(data.url)));

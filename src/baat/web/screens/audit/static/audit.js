@@ -1,4 +1,4 @@
-// Fixing or dismissing a suspect where it stands.
+// The Audit screen: correcting or keeping each tag that may be wrong, directly in the list.
 
 import { fill } from "../core/dom.js";
 import { announce } from "../core/notices.js";
@@ -7,7 +7,8 @@ import { reverseChange } from "../core/undo.js";
 
 const list = document.getElementById("suspects");
 
-function settle(item, message, { done, change = "" }) {
+/** Show the result for an item. If it is `done`, an Undo button for the `change` replaces its form. */
+function showOutcome(item, message, { done, change = "" }) {
   item.dataset.change = change;
   item.querySelector(".outcome").textContent = message;
   item.querySelector("form").hidden = done;
@@ -15,11 +16,12 @@ function settle(item, message, { done, change = "" }) {
   announce(message);
 }
 
-async function attempt(item, work) {
+/** Run `action` unless another one is running for this item, and show its error if it fails. */
+async function runExclusively(item, action) {
   if (item.ariaBusy === "true") return;
   item.ariaBusy = "true";
   try {
-    await work();
+    await action();
   } catch ({ message }) {
     item.querySelector(".outcome").textContent = message;
     announce(message);
@@ -27,28 +29,28 @@ async function attempt(item, work) {
   item.ariaBusy = "false";
 }
 
-function decide(item, tag) {
+function saveTag(item, tag) {
   const seen = JSON.parse(item.dataset.seen);
   const summary = { place: item.querySelector("p").textContent, text: `${seen.form} ${tag}` };
-  attempt(item, async () => {
+  runExclusively(item, async () => {
     const saved = await save(list.dataset.url, { words: [seen], tag }, { summary, field: item });
     const message = saved.tag === seen.tag ? gettext("Kept as %(tag)s.") : gettext("Changed to %(tag)s.");
-    settle(item, fill(message, saved), { done: true, change: saved.id });
+    showOutcome(item, fill(message, saved), { done: true, change: saved.id });
     (item.nextElementSibling?.querySelector("form:not([hidden]) button") ?? item.querySelector("[data-undo]")).focus();
   });
 }
 
 list.addEventListener("submit", (event) => {
   event.preventDefault();
-  decide(event.target.closest("li"), event.target.elements.tag.value);
+  saveTag(event.target.closest("li"), event.target.elements.tag.value);
 });
 list.addEventListener("click", ({ target }) => {
   const [button, item] = [target.closest("button"), target.closest("li")];
-  if (button?.dataset.tag) decide(item, button.dataset.tag);
+  if (button?.dataset.tag) saveTag(item, button.dataset.tag);
   else if (button?.matches("[data-undo]")) {
-    attempt(item, async () => {
+    runExclusively(item, async () => {
       const { changed, message } = await reverseChange(item.dataset.change, "undo");
-      settle(item, message, { done: !changed, change: item.dataset.change });
+      showOutcome(item, message, { done: !changed, change: item.dataset.change });
       item.querySelector("form button").focus();
     });
   }

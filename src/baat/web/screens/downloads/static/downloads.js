@@ -1,14 +1,14 @@
-// While the tagger is behind, waits for its training and then shows the download.
+// Waits until the tagger has been trained on the latest edits, and then reloads the page to show the download.
 
 import { get } from "../core/api.js";
 
-const POLL = 1000;
+const POLL_INTERVAL_MS = 1000;
 const { url } = document.getElementById("training").dataset;
 
 async function poll() {
   const status = await get(url).catch(() => null);
   if (status && (!status.behind || status.failed)) location.reload();
-  else setTimeout(poll, POLL);
+  else setTimeout(poll, POLL_INTERVAL_MS);
 }
 
 poll();

@@ -1,4 +1,4 @@
-// The Interview screen: one question at a time, and one key to answer it.
+// The Interview screen. It asks for the tag of one word at a time, and one key press answers the question.
 
 import { changeId, get } from "../core/api.js";
 import { element, fill, isolated } from "../core/dom.js";
@@ -8,11 +8,12 @@ import { commandFor } from "../core/keys.js";
 import { TagPicker } from "../core/tag-picker.js";
 import { reverse } from "../core/undo.js";
 
-const RETRY = 1000;
+const RETRY_DELAY_MS = 1000;
 
 const $ = (id) => document.getElementById(id);
 const { urls, tags, tagset, compositional } = JSON.parse($("interview-data").textContent);
-const seat = tabName();
+/** Identifies this browser tab. The server reserves a different question for each tab. */
+const seat = browserTabId();
 const focus = () => $("asked").focus({ preventScroll: true });
 const picker = new TagPicker({
   tags,
@@ -25,8 +26,8 @@ let question = null;
 let busy = true;
 let notice = null;
 
-/** A reloaded tab gets its own question back. */
-function tabName() {
+/** Return an id that stays the same when the tab is reloaded, so that the tab gets the same question again. */
+function browserTabId() {
   try {
     return (sessionStorage.seat ??= changeId());
   } catch {
@@ -34,10 +35,13 @@ function tabName() {
   }
 }
 
-const marked = (before, word, after) => [before, element("mark", {}, word), after];
+const highlighted = (before, word, after) => [before, element("mark", {}, word), after];
 
-function choice({ tag, description, examples, answered }, index) {
-  const like = [...answered.map((it) => element("bdi", { class: "language" }, it)), ...examples.map((it) => element("bdi", {}, it))];
+function choiceButton({ tag, description, examples, answered }, index) {
+  const exampleNodes = [
+    ...answered.map((word) => element("bdi", { class: "language" }, word)),
+    ...examples.map((word) => element("bdi", {}, word)),
+  ];
   return element(
     "button",
     { type: "button", class: "choice", "aria-keyshortcuts": index + 1, onclick: () => answer(tag) },
@@ -48,67 +52,69 @@ function choice({ tag, description, examples, answered }, index) {
       element("b", {}, tag),
       " ",
       description,
-      like.length > 0 && element("small", {}, ...like.flatMap((it) => [" · ", it]).slice(1)),
+      exampleNodes.length > 0 && element("small", {}, ...exampleNodes.flatMap((node) => [" · ", node]).slice(1)),
     ),
   );
 }
 
 function show(state) {
-  // The page came with its list of tags, and some of them may have been renamed since.
+  // Reload if the tagset has changed since the page was loaded, because tags may have been renamed.
   if (state.tagset !== tagset) return reload();
   question = state.question;
   $("answers").textContent = interpolate(ngettext("%s answer", "%s answers", state.answers), [state.answers]);
   $("preparing").hidden = !state.preparing;
   $("finished").hidden = Boolean(state.preparing || question);
   $("question").hidden = !question;
-  if (state.preparing) return setTimeout(load, RETRY);
-  wait(false);
+  if (state.preparing) return setTimeout(load, RETRY_DELAY_MS);
+  setBusy(false);
   if (!question) return announce($("finished").textContent);
   const { before, form, after, gloss, others, likely } = question;
   $("word").textContent = form;
   $("gloss").textContent = gloss && fill(gettext("perhaps “%(gloss)s”"), { gloss: isolated(gloss) });
-  $("sentence").replaceChildren(...marked(before, form, after));
-  $("others").replaceChildren(...others.map((it) => element("li", {}, ...marked(...it))));
+  $("sentence").replaceChildren(...highlighted(before, form, after));
+  $("others").replaceChildren(...others.map((occurrence) => element("li", {}, ...highlighted(...occurrence))));
   $("elsewhere").hidden = !others.length;
-  $("likely").replaceChildren(...likely.map(choice));
+  $("likely").replaceChildren(...likely.map(choiceButton));
   if (!picker.interrupt()) focus();
   if ($("asked").getBoundingClientRect().top < 0) $("asked").scrollIntoView();
   const choices = likely.map(({ tag }, index) => `${index + 1}: ${tag}`).join(", ");
   announce([form, $("sentence").textContent, $("gloss").textContent, choices].filter(Boolean).join(". "));
 }
 
-function wait(on) {
-  busy = picker.paused = on;
-  $("question").setAttribute("aria-busy", String(on));
+function setBusy(isBusy) {
+  busy = picker.paused = isBusy;
+  $("question").setAttribute("aria-busy", String(isBusy));
 }
 
-function complain({ message }) {
+function showWarning({ message }) {
   notice?.remove();
   notice = notify(message, "warning");
 }
 
-/** After an undo, `again` is the id of the answer whose word is asked about again. */
+/** Load the next question. After an undo, `again` is the id of the undone answer, whose word is asked again. */
 async function load(again) {
   await flushed();
   try {
     show(await get(urls.question, { seat, again }));
   } catch (refusal) {
-    if (refusal.status && refusal.status < 500 && refusal.status !== 401) complain(refusal);
-    else setTimeout(load, RETRY, again);
+    if (refusal.status && refusal.status < 500 && refusal.status !== 401) showWarning(refusal);
+    else setTimeout(load, RETRY_DELAY_MS, again);
   }
 }
 
-/** Keys are ignored until the next word is shown, so that none is answered unseen. */
+/**
+ * Save an answer; "" skips the word. Keys are ignored until the next word is shown, so that the user has seen it.
+ */
 async function answer(tag) {
   if (busy || !question) return;
-  wait(true);
+  setBusy(true);
   notice?.remove();
   const { sentence, word, form, size, before, after } = question;
-  const given = tag || gettext("skipped");
-  const summary = { place: `${before}${form}${after}`, text: `${form} ${given}` };
+  const answerLabel = tag || gettext("skipped");
+  const summary = { place: `${before}${form}${after}`, text: `${form} ${answerLabel}` };
   try {
     const state = await save(urls.answer, { seat, tag, words: [{ sentence, word, form, size }] }, { summary });
-    $("last").replaceChildren(element("bdi", { class: "language" }, form), " ", element("span", { class: tag ? "tag" : "badge" }, given));
+    $("last").replaceChildren(element("bdi", { class: "language" }, form), " ", element("span", { class: tag ? "tag" : "badge" }, answerLabel));
     show(state);
   } catch {
     load(); // The refused answer is shown at the top of the page.
@@ -116,30 +122,30 @@ async function answer(tag) {
 }
 
 /** `action` is "undo" or "redo". */
-async function takeBack(action) {
+async function undoOrRedo(action) {
   if (busy) return;
-  wait(true);
+  setBusy(true);
   notice?.remove();
   try {
     const { id, details, changed, message } = await reverse("interview", action);
     const done = action === "undo" ? gettext("Undone") : gettext("Redone");
     if (changed) $("last").replaceChildren(`${done} · `, element("bdi", { class: "language" }, details.form));
-    else complain({ message });
+    else showWarning({ message });
     load(changed && action === "undo" ? id : null);
   } catch (refusal) {
-    complain(refusal);
-    wait(false);
+    showWarning(refusal);
+    setBusy(false);
   }
 }
 
 document.addEventListener("keydown", (event) => {
   if (event.target === picker.input) return;
   const [command, index] = commandFor(event, "ltr") ?? [];
-  const plain = !event.ctrlKey && !event.metaKey && !event.altKey;
+  const hasNoModifier = !event.ctrlKey && !event.metaKey && !event.altKey;
   let action;
-  if (command === "undo" || command === "redo") action = () => takeBack(command);
-  else if (plain && event.key === "Backspace") action = () => takeBack("undo");
-  else if (plain && (event.key === "0" || event.code === "Digit0")) action = () => answer("");
+  if (command === "undo" || command === "redo") action = () => undoOrRedo(command);
+  else if (hasNoModifier && event.key === "Backspace") action = () => undoOrRedo("undo");
+  else if (hasNoModifier && (event.key === "0" || event.code === "Digit0")) action = () => answer("");
   else if (command === "likely") action = () => question?.likely[index] && answer(question.likely[index].tag);
   else if (command === "type") return picker.input.focus();
   else return;
@@ -148,5 +154,5 @@ document.addEventListener("keydown", (event) => {
 });
 $("picker").append(picker.element);
 $("skip").addEventListener("click", () => answer(""));
-for (const action of ["undo", "redo"]) $(action).addEventListener("click", () => takeBack(action));
+for (const action of ["undo", "redo"]) $(action).addEventListener("click", () => undoOrRedo(action));
 load();

@@ -1,4 +1,4 @@
-// A checkbox with data-all ticks or unticks the others of its form.
+// A checkbox with the attribute data-all ticks or unticks all the other checkboxes of its form.
 
 document.addEventListener("change", ({ target }) => {
   if (!target.matches("[data-all]")) return;

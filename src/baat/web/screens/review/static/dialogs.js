@@ -1,4 +1,4 @@
-// The questions that Review asks before it splits a word or tags its like occurrences.
+// The dialogs of the Review screen: splitting a word, and tagging all the occurrences of a word.
 
 import { element, fill, isolated } from "../core/dom.js";
 import { palette } from "../core/palette.js";
@@ -8,23 +8,23 @@ function confirmed(dialog) {
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {
-    // Submitting is heard at once, whereas keys typed straight after it could come before `close`.
+    // Resolve on "submit", which fires at once. Keys that are typed next could arrive before "close".
     dialog.querySelector("form").onsubmit = () => resolve(true);
     dialog.onclose = () => dialog.open || resolve(false);
   });
 }
 
-/** Resolves to the `parts` of `form` and whether they make a `multiword` token, or to `null`. */
+/** Ask how to split `form`. Resolve to the `parts` and whether they are a `multiword` token, or to `null`. */
 export async function askSplit(form, letters) {
   const dialog = document.querySelector("#split");
   const { parts: field, multiword } = dialog.querySelector("form").elements;
   const parts = () => field.value.split(/\s+/).filter(Boolean);
-  let wanted = false;
-  multiword.onchange = () => (wanted = multiword.checked);
+  let userWantsMultiword = false;
+  multiword.onchange = () => (userWantsMultiword = multiword.checked);
   field.oninput = () => {
-    // Parts that are spelled otherwise than the text can only stand under a multiword token.
+    // If the parts together do not spell the word (as in "du" = "de le"), they must be a multiword token.
     multiword.disabled = parts().join("").normalize() !== form.replace(/\s/g, "").normalize();
-    multiword.checked = wanted || multiword.disabled;
+    multiword.checked = userWantsMultiword || multiword.disabled;
     field.setCustomValidity(parts().length > 1 ? "" : gettext("Put a space between the parts."));
     dialog.querySelector("output").replaceChildren(...parts().map((part) => element("bdi", {}, part)));
   };
@@ -35,22 +35,22 @@ export async function askSplit(form, letters) {
   return (await confirmed(dialog)) ? { parts: parts(), multiword: multiword.checked } : null;
 }
 
-/** Resolves to those of the `occurrences` that the user wants tagged `tag`. */
+/** Ask which `occurrences` of `form` should get `tag`, and resolve to those. */
 export async function askLike(form, tag, { total, occurrences }) {
   const dialog = document.querySelector("#like");
   const submit = dialog.querySelector("[type=submit]");
-  // A tag that a person gave is changed only on request.
+  // A word that a person has already tagged is not ticked by default.
   const boxes = occurrences.map(({ source }) => element("input", { type: "checkbox", checked: !source }));
   const ticked = () => occurrences.filter((_, index) => boxes[index].checked);
-  const rows = occurrences.map((found, index) =>
+  const rows = occurrences.map((occurrence, index) =>
     element(
       "label",
-      { class: found.source || "unseen" },
+      { class: occurrence.source || "unseen" },
       boxes[index],
-      element("span", { class: "before" }, element("bdi", {}, found.before)),
-      element("b", {}, element("bdi", {}, found.form)),
-      element("span", { class: "after" }, element("bdi", {}, found.after)),
-      element("span", { class: "tag", dir: "ltr" }, found.tag),
+      element("span", { class: "before" }, element("bdi", {}, occurrence.before)),
+      element("b", {}, element("bdi", {}, occurrence.form)),
+      element("span", { class: "after" }, element("bdi", {}, occurrence.after)),
+      element("span", { class: "tag", dir: "ltr" }, occurrence.tag),
     ),
   );
   dialog.onchange = () => {
@@ -59,8 +59,8 @@ export async function askLike(form, tag, { total, occurrences }) {
   };
   dialog.onchange();
   dialog.querySelector("h2").textContent = fill(gettext("Tag every “%(word)s” as %(tag)s"), { word: isolated(form), tag });
-  const some = fill(gettext("These are the first %(shown)s of %(total)s."), { shown: rows.length, total });
-  dialog.querySelector(".some").textContent = total > rows.length ? some : "";
+  const limitMessage = fill(gettext("These are the first %(shown)s of %(total)s."), { shown: rows.length, total });
+  dialog.querySelector(".some").textContent = total > rows.length ? limitMessage : "";
   dialog.querySelector(".occurrences").replaceChildren(...rows);
   return (await confirmed(dialog)) ? ticked() : [];
 }

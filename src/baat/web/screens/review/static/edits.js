@@ -1,17 +1,21 @@
-// An edit of a sentence: what it sends, what it will do, and how it is described.
+// Functions for an edit of a sentence: its request, its expected result, and its description.
+//
+// An edit (`op`) is an object with a `kind`, such as `{kind: "tag", word: 3, tag: "NOUN"}`. The `source` of a word
+// is "chosen" or "accepted" if a person gave its tag, and "" if the tag is the tagger's suggestion.
 
 import { fill, isolated } from "../core/dom.js";
 
 const UNTAGGED = { tag: "", source: "", token: "", doubtful: false, likely: [] };
 
-const spliced = (list, at, count, ...items) => [...list.slice(0, at), ...items, ...list.slice(at + count)];
-const personsTag = ({ tag, source }) => (source ? tag : "");
+const spliced = (list, index, count, ...items) => [...list.slice(0, index), ...items, ...list.slice(index + count)];
+const humanTag = ({ tag, source }) => (source ? tag : "");
 
+/** For each kind of edit whose result the page can compute, a function that returns the new words. */
 const EFFECTS = {
   tag: (words, { word, tag }) => spliced(words, word, 1, { ...words[word], tag, source: "chosen" }),
-  accept: (words, { tags }) => words.map((old, at) => (old.source ? old : { ...old, tag: tags[at], source: "accepted" })),
+  accept: (words, { tags }) => words.map((old, index) => (old.source ? old : { ...old, tag: tags[index], source: "accepted" })),
   split_word: (words, { word, parts }) =>
-    spliced(words, word, 1, ...parts.map((form, at) => ({ ...words[word], ...(at && UNTAGGED), form }))),
+    spliced(words, word, 1, ...parts.map((form, index) => ({ ...words[word], ...(index && UNTAGGED), form }))),
   merge_words: (words, { word }) => {
     const [first, second] = words.slice(word);
     const form = first.form + (first.space ? " " : "") + second.form;
@@ -19,40 +23,40 @@ const EFFECTS = {
   },
 };
 
-/** `sentence` after `op`. Only the server can foresee the other edits, so they leave it `waiting`. */
+/** Return `sentence` as it will be after `op`. If only the server can compute that, mark it as `waiting`. */
 export function edited(sentence, op) {
   const words = EFFECTS[op.kind]?.(sentence.words, op);
   if (!words) return { ...sentence, waiting: true };
   return { ...sentence, words, reviewed: words.every(({ source }) => source) };
 }
 
-export const sameWords = (some, others) =>
-  some.length === others.length && some.every(({ form }, at) => form === others[at].form);
+export const sameWords = (words, otherWords) =>
+  words.length === otherWords.length && words.every(({ form }, index) => form === otherWords[index].form);
 
-/** The `old` sentence with people's tags as they were `saved`, or `null` if more than that has changed. */
+/** Return the sentence `old` with the human tags from `saved`, or `null` if anything else has changed. */
 export function withTags(old, saved) {
   if (old.copy !== saved.copy || !sameWords(old.words, saved.words)) return null;
-  if (old.words.some(({ source }, at) => source && !saved.words[at].source)) return null;
-  return { ...old, ...saved, words: saved.words.map((word, at) => ({ ...old.words[at], ...(word.source && word) })) };
+  if (old.words.some(({ source }, index) => source && !saved.words[index].source)) return null;
+  return { ...old, ...saved, words: saved.words.map((word, index) => ({ ...old.words[index], ...(word.source && word) })) };
 }
 
-/** A sentence as the page shows it, so that the server can tell whether it has changed. */
+/** Describe a sentence as the page shows it, so that the server can detect a conflict. */
 export const seen = ({ id, copy, words }) => ({
   sentence: id,
   copy,
   forms: words.map(({ form }) => form),
-  tags: words.map(personsTag),
+  tags: words.map(humanTag),
 });
 
-/** What is sent for `op`. A tag names one word only, so that edits to the other words do not conflict with it. */
+/** Return the request for `op`. A tag edit describes only its word, so edits of other words do not conflict. */
 export function requestFor(sentence, op) {
   if (op.kind !== "tag") return { ...op, seen: seen(sentence) };
   const { id, copy, words } = sentence;
   const { form } = words[op.word];
-  return { ...op, words: [{ sentence: id, copy, word: op.word, form, size: words.length, tag: personsTag(words[op.word]) }] };
+  return { ...op, words: [{ sentence: id, copy, word: op.word, form, size: words.length, tag: humanTag(words[op.word]) }] };
 }
 
-/** `op` in words, for the case that it is refused. */
+/** Return the description of `op` that the user sees if it is refused. */
 export function summaryFor(sentence, op) {
   const messages = {
     tag: gettext("Tag “%(word)s” as %(tag)s"),

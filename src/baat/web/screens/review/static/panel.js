@@ -1,4 +1,4 @@
-// The panel beside the text: the current word, its likely tags, and the field for any other.
+// The panel beside the text. It shows the current word, its likely tags, and a field for any other tag.
 
 import { element } from "../core/dom.js";
 import { stateName, stateOf } from "./sentence.js";
@@ -18,7 +18,7 @@ export class Panel {
 
   draw(sentence, index) {
     const word = sentence.words[index];
-    // Redrawing what has not changed would take a button from under a finger or the focus.
+    // Do not redraw an unchanged word, because that would replace a button that is pressed or has the focus.
     const drawn = JSON.stringify([sentence.id, index, word]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
@@ -26,13 +26,13 @@ export class Panel {
     const state = this.root.querySelector("#word-state");
     state.className = stateOf(word);
     state.replaceChildren(element("span", { class: "tag" }, word.tag), " ", stateName(word));
-    const likely = word.likely.slice(0, 9).map(([tag, probability], rank) => this.#likely(word, tag, probability, rank + 1));
+    const likely = word.likely.slice(0, 9).map(([tag, probability], rank) => this.#likelyTagButton(word, tag, probability, rank + 1));
     const choices = this.root.querySelector("#choices");
     choices.className = likely.length ? "likely" : "every";
     choices.replaceChildren(...(likely.length ? likely : this.tags.map(({ tag }) => this.#button(word, tag, {}, tag))));
   }
 
-  #likely(word, tag, probability, key) {
+  #likelyTagButton(word, tag, probability, key) {
     return this.#button(
       word,
       tag,

@@ -1,13 +1,14 @@
-// Drawing one sentence: a list box of words, each with its tag beneath.
+// Draws one sentence as an ARIA list box of words, each with its tag below it.
 
 import { assign, element, fill } from "../core/dom.js";
 
-/** One of `chosen`, `accepted`, `doubtful`, `unseen` and `untagged`. */
+/** Return "chosen" or "accepted" for a person's tag, "doubtful" or "unseen" for a suggestion, or "untagged". */
 export function stateOf({ tag, source, doubtful }) {
   if (!tag) return "untagged";
   return source || (doubtful ? "doubtful" : "unseen");
 }
 
+/** Whether the user should check this word. */
 export const needsLook = (word) => ["doubtful", "untagged"].includes(stateOf(word));
 
 export const stateName = (word) =>
@@ -20,7 +21,7 @@ export const stateName = (word) =>
   })[stateOf(word)];
 
 function drawWord(node, word, index) {
-  // The first part of a multiword token has the token's spelling, and the others a tab.
+  // In a multiword token, `token` is the token's spelling for the first part, and a tab for the other parts.
   const spelling = word.token.trim();
   const token = spelling ? fill(gettext("first part of %(token)s"), word) : word.token && gettext("next part");
   assign(node, {
@@ -29,7 +30,8 @@ function drawWord(node, word, index) {
     "data-token": word.token ? spelling : null,
     "aria-label": [word.form, token, word.tag, stateName(word)].filter(Boolean).join(", "),
   });
-  // A word has the direction of its letters. A bracket has the sentence's, or it would face the wrong way.
+  // A word takes its direction from its letters. Punctuation keeps the direction of the sentence, because
+  // a bracket would otherwise be mirrored.
   const form = element("span", { class: "form", dir: /[\p{L}\p{N}]/u.test(word.form) && "auto" }, word.form);
   node.replaceChildren(form, element("span", { class: "tag", dir: "ltr" }, word.tag));
   return node;
@@ -67,7 +69,7 @@ export class SentenceView {
     this.heading.replaceChildren(element("h2", {}, name), element("bdi", {}, sentence.document), ...badges);
     this.words.setAttribute("aria-label", [name, ...badges.map((badge) => badge.textContent)].join(", "));
     assign(this.element, { "data-reviewed": sentence.reviewed, "data-blind": sentence.blind });
-    // Words are redrawn in place: replacing the focused one would make a screen reader start over.
+    // Reuse the elements of the words. If the focused one were replaced, a screen reader would start again.
     sentence.words.forEach((word, index) =>
       drawWord(this.words.children[index] ?? this.words.appendChild(element("div", { role: "option" })), word, index),
     );

@@ -1,3 +1,5 @@
+// The button that adds an empty row to the table of tags.
+
 document.getElementById("add")?.addEventListener("click", () => {
   const rows = document.getElementById("tags");
   const row = rows.lastElementChild.cloneNode(true);

@@ -1,4 +1,4 @@
-// Confirming that a corrected sentence and its translations still say the same.
+// The buttons with which a manager confirms that a corrected sentence still matches its translations.
 
 import { save } from "../core/outbox.js";
 import { commit } from "../parallel/segments.js";

@@ -1,4 +1,4 @@
-// The changes that are offered for a document's sentences, and splitting, joining and dropping them.
+// The proofreading screen: suggested corrections, and tools that split, join or remove a sentence.
 
 import { get } from "../core/api.js";
 import { element, fill, isolated } from "../core/dom.js";
@@ -16,36 +16,37 @@ const REASONS = {
 const root = document.getElementById("proofreading");
 const acceptAll = document.getElementById("accept-all");
 const summary = document.getElementById("offer-count");
-const advice = summary.textContent;
+const defaultSummary = summary.textContent;
 const letters = JSON.parse(document.getElementById("letters").textContent);
-const offers = new Map(fields.map((it) => [it, { changes: [], node: element("div", { class: "offers" }) }]));
+/** For each field, its suggested `changes` and the element (`node`) that shows them. */
+const suggestions = new Map(fields.map((field) => [field, { changes: [], node: element("div", { class: "offers" }) }]));
 let tools;
-let reshaping = false;
+let busy = false;
 
-async function fetchOffers(some) {
-  const ids = some.map((it) => it.dataset.id).join();
-  // Without them the text can still be corrected, and a lost connection is shown anyway.
+async function fetchSuggestions(textareas) {
+  const ids = textareas.map((field) => field.dataset.id).join();
+  // Ignore a failure: the user can correct the text without suggestions, and a banner shows a lost connection.
   const { sentences } = await get(root.dataset.offered, { ids }).catch(() => ({ sentences: [] }));
   for (const { id, text, changes } of sentences) {
     const field = document.getElementById(`segment-${id}`);
-    if (field.value === text) show(field, changes);
+    if (field.value === text) showSuggestions(field, changes);
   }
 }
 
-function show(field, changes) {
-  const offer = offers.get(field);
-  if (JSON.stringify(changes) === JSON.stringify(offer.changes)) return;
-  const focused = offer.node.contains(document.activeElement);
-  offer.changes = changes;
-  offer.node.replaceChildren(...changes.map((change) => button(field, change)));
-  if (focused) (offer.node.firstChild ?? field).focus();
-  const count = [...offers.values()].reduce((sum, it) => sum + it.changes.length, 0);
+function showSuggestions(field, changes) {
+  const entry = suggestions.get(field);
+  if (JSON.stringify(changes) === JSON.stringify(entry.changes)) return;
+  const focused = entry.node.contains(document.activeElement);
+  entry.changes = changes;
+  entry.node.replaceChildren(...changes.map((change) => changeButton(field, change)));
+  if (focused) (entry.node.firstChild ?? field).focus();
+  const count = [...suggestions.values()].reduce((sum, suggestion) => sum + suggestion.changes.length, 0);
   const message = ngettext("%s change is offered on this page.", "%s changes are offered on this page.", count);
-  summary.textContent = count ? interpolate(message, [count]) : advice;
+  summary.textContent = count ? interpolate(message, [count]) : defaultSummary;
   acceptAll.hidden = !count;
 }
 
-function button(field, change) {
+function changeButton(field, change) {
   const reason = REASONS[change.kind] ?? "";
   const values = { old: isolated(change.old), new: isolated(change.new), reason };
   const label = fill(gettext("Change %(old)s to %(new)s (%(reason)s)"), values);
@@ -58,35 +59,37 @@ function button(field, change) {
   );
 }
 
+/** Apply the `accepted` changes to a field, and adjust the offsets of the other suggestions. */
 function accept(field, accepted) {
-  const text = [...field.value]; // The server counts code points.
-  const left = [];
+  const text = [...field.value]; // The server's offsets count code points, not UTF-16 units.
+  const remaining = [];
   let shift = 0;
-  for (const change of offers.get(field).changes) {
+  for (const change of suggestions.get(field).changes) {
     const [start, stop] = [change.start + shift, change.stop + shift];
     if (accepted.includes(change)) {
       const removed = text.splice(start, stop - start, ...change.new);
       shift += [...change.new].length - removed.length;
-    } else left.push({ ...change, start, stop });
+    } else remaining.push({ ...change, start, stop });
   }
   replace(field, text.join(""));
-  show(field, left);
+  showSuggestions(field, remaining);
 }
 
-/** `describe` gives the request, and the text that is shown if it is refused. */
-async function reshape(field, describe) {
-  if (reshaping) return;
-  reshaping = true;
+/** Split, join or remove a sentence. `describe` returns the request, and the text to show if it is refused. */
+async function changeBoundaries(field, describe) {
+  if (busy) return;
+  busy = true;
   const [body, text] = describe();
   if (await send(field, body, text)) {
     history.replaceState(null, "", `#${field.id}`);
     reload();
-  } else reshaping = false;
+  } else busy = false;
 }
 
+/** Move the toolbar below this field. */
 function showTools(field) {
   const tool = (label, describe) =>
-    element("button", { type: "button", class: "quiet", onclick: () => reshape(field, describe), onmousedown: (event) => event.preventDefault() }, label);
+    element("button", { type: "button", class: "quiet", onclick: () => changeBoundaries(field, describe), onmousedown: (event) => event.preventDefault() }, label);
   const next = fields[fields.indexOf(field) + 1] ?? document.getElementById("following");
   const split = () => {
     commit(field);
@@ -98,28 +101,28 @@ function showTools(field) {
     const text = next.value ?? next.textContent;
     return [{ kind: "merge", next: Number(next.dataset.id), next_text: text }, `${field.value} ${text}`];
   };
-  const shapes = [
+  const buttons = [
     tool(gettext("Split at the cursor"), split),
     next && tool(gettext("Join with the next"), join),
     tool(gettext("Remove"), () => [{ kind: "drop" }, `${gettext("Remove")}: ${field.value}`]),
   ];
   tools?.remove();
-  tools = element("div", { class: "tools" }, letters.length > 0 && palette(letters, field), ...("reshapable" in root.dataset ? shapes : []));
+  tools = element("div", { class: "tools" }, letters.length > 0 && palette(letters, field), ...("reshapable" in root.dataset ? buttons : []));
   if (tools.hasChildNodes()) field.parentNode.append(tools);
 }
 
 for (const field of fields) {
-  field.after(offers.get(field).node);
-  field.addEventListener("input", () => show(field, []));
-  field.addEventListener("saved", () => fetchOffers([field]));
-  // Moving the tools shifts the text, which must not happen under a pressed button.
+  field.after(suggestions.get(field).node);
+  field.addEventListener("input", () => showSuggestions(field, []));
+  field.addEventListener("saved", () => fetchSuggestions([field]));
+  // Moving the toolbar moves the text below it. So this is done after a click, and not on focus.
   for (const event of ["click", "keyup"]) {
     field.addEventListener(event, () => field.parentNode.contains(tools ?? null) || showTools(field));
   }
 }
 acceptAll.addEventListener("click", () => {
-  for (const [field, { changes }] of offers) if (changes.length) accept(field, changes);
+  for (const [field, { changes }] of suggestions) if (changes.length) accept(field, changes);
   announce(gettext("The changes were accepted."));
   fields[0].focus({ preventScroll: true });
 });
-if (fields.length) fetchOffers(fields);
+if (fields.length) fetchSuggestions(fields);

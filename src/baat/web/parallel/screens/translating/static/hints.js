@@ -1,18 +1,20 @@
-// What the project's earlier translations say about the sentence in hand.
+// The panel of hints for the current sentence: a machine draft, glosses and similar translations.
 
 import { get } from "../core/api.js";
 import { element, fill } from "../core/dom.js";
 
-const WAIT = 150;
-const RETRY = 1500;
+const LOAD_DELAY_MS = 150;
+const RETRY_DELAY_MS = 1500;
 
 /**
- * A panel, and `show(url)` to fill it. `languages` are the two codes. `insert(text, fromMachine)`
- * types a text, and `useDraft(text)` makes a machine draft the translation.
+ * Return the panel's `node`, and a function `show(url)` that fills it. `languages` has the source and target codes.
+ *
+ * The panel calls `insert(text, fromMachine)` to insert a text at the cursor, and `useDraft(text)` to replace the
+ * translation with a machine draft.
  */
 export function hints(languages, insert, useDraft) {
   const node = element("div", { class: "hints" });
-  const said = (side, ...text) => element("p", { class: "language", dir: "auto", lang: languages[side] }, ...text);
+  const paragraph = (side, ...text) => element("p", { class: "language", dir: "auto", lang: languages[side] }, ...text);
   let timer;
 
   const gloss = ([word, meaning]) =>
@@ -33,34 +35,34 @@ export function hints(languages, insert, useDraft) {
       machine && element("span", { class: "badge" }, gettext("From a machine draft")),
       element("button", { type: "button", class: "quiet", onclick: () => insert(target, machine) }, gettext("Insert")),
     );
-    return element("div", { class: "similar" }, said(0, ...pieces), element("div", {}, said(1, target), facts));
+    return element("div", { class: "similar" }, paragraph(0, ...pieces), element("div", {}, paragraph(1, target), facts));
   }
 
   function draft(text) {
     const use = element("button", { type: "button", onclick: () => useDraft(text) }, gettext("Use this draft"));
-    return element("div", { class: "machine" }, said(1, text), use);
+    return element("div", { class: "machine" }, paragraph(1, text), use);
   }
 
   function load(url, delay) {
-    const mine = (timer = setTimeout(async () => {
-      // Hints are no reason to interrupt, and the banner tells of a lost connection.
-      const found = await get(url).catch(() => null);
-      if (!found || timer !== mine) return;
+    const ownTimer = (timer = setTimeout(async () => {
+      // Ignore a failure: hints are optional, and a banner already shows a lost connection.
+      const answer = await get(url).catch(() => null);
+      if (!answer || timer !== ownTimer) return;
       node.replaceChildren();
-      if (found.draft) node.append(element("h2", {}, gettext("Machine draft: check every word")), draft(found.draft));
-      if (found.glosses.length) {
-        const words = element("div", { class: "glosses" }, ...found.glosses.map(gloss));
+      if (answer.draft) node.append(element("h2", {}, gettext("Machine draft: check every word")), draft(answer.draft));
+      if (answer.glosses.length) {
+        const words = element("div", { class: "glosses" }, ...answer.glosses.map(gloss));
         node.append(element("h2", {}, gettext("Words, as guessed from earlier translations")), words);
       }
-      if (found.similar.length) node.append(element("h2", {}, gettext("Similar sentences")), ...found.similar.map(similar));
-      if (!found.complete) load(url, RETRY);
+      if (answer.similar.length) node.append(element("h2", {}, gettext("Similar sentences")), ...answer.similar.map(similar));
+      if (!answer.complete) load(url, RETRY_DELAY_MS);
     }, delay));
   }
 
   function show(url) {
     clearTimeout(timer);
     node.replaceChildren();
-    load(url, WAIT);
+    load(url, LOAD_DELAY_MS);
   }
 
   return { node, show };

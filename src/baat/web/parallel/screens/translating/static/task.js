@@ -1,4 +1,6 @@
-// Translating and reviewing the sentences of a task. Each save names the text that it replaces.
+// Translating and reviewing the sentences of a task.
+//
+// Each save includes the text that it replaces (`base`), so that the server can detect a conflict.
 
 import { assign, element, fill, isolated } from "../core/dom.js";
 import { announce } from "../core/notices.js";
@@ -7,21 +9,24 @@ import { palette } from "../core/palette.js";
 import { hints } from "./hints.js";
 import { offerReversing, outcome } from "../parallel/reversing.js";
 
-const PAUSE = 1000;
+const AUTOSAVE_DELAY_MS = 1000;
 const data = JSON.parse(document.getElementById("data").textContent);
 const panel = hints(data.languages, (text, fromMachine) => current.insert(text, fromMachine), (text) => current.useDraft(text));
 const button = (label, onclick, style) => element("button", { type: "button", class: style, onclick }, label);
-const written = (text, side) => element("p", { class: "language", dir: "auto", lang: data.languages[side] }, text);
+const paragraph = (text, side) => element("p", { class: "language", dir: "auto", lang: data.languages[side] }, text);
 const note = (level, label, ...rest) => element("div", { class: `notice stack ${level}` }, element("strong", {}, label), ...rest);
 let current = null;
 
+/** One sentence of the task: its original, the field for its translation, and the notes below it. */
 class Row {
-  waiting = 0;
+  pendingSaves = 0;
+  /** True if the text has changed since the sentence was last marked as translated. */
   edited = false;
-  typing = {};
+  /** Identifies this field in the outbox. See `field` in `save`. */
+  fieldKey = {};
 
   constructor(item) {
-    this.source = assign(written(item.source, 0), { id: `source-${item.id}` });
+    this.source = assign(paragraph(item.source, 0), { id: `source-${item.id}` });
     this.url = data.url + item.id;
     this.notes = element("div", { class: "stack", id: `notes-${item.id}` });
     this.tools = element("div", { class: "stack" });
@@ -36,29 +41,33 @@ class Row {
       maxlength: 20000,
       "aria-labelledby": this.source.id,
       "aria-describedby": this.notes.id,
-      onfocus: () => this.enter(),
-      oninput: () => this.typed(),
-      onkeydown: (event) => this.pressed(event),
+      onfocus: () => this.onFocus(),
+      oninput: () => this.onInput(),
+      onkeydown: (event) => this.onKeydown(event),
     });
     const work = element("div", { class: "stack" }, this.field, this.tools, this.notes);
     this.node = element("li", {}, element("span", { class: "place" }, item.position), this.source, work);
-    this.take(item);
+    this.setSaved(item);
     this.show(item);
   }
 
-  /** `saved` is the text that the server is known to have, and `base` what it will have once the outbox is empty. */
-  take({ text, comment }) {
+  /**
+   * Show the server's text. `saved` is the text that the server is known to have, and `base` is the text that it
+   * will have when the outbox is empty.
+   */
+  setSaved({ text, comment }) {
     if (this.field.value !== text) this.setText(text);
     this.saved = this.base = text;
     this.comment = comment;
   }
 
-  /** Later saves no longer contain what was typed before, so they must not replace a refused one. */
+  /** Replace the text. Later saves get a new key, so that they do not replace a refused save of the old text. */
   setText(text) {
     this.field.value = text;
-    this.typing = {};
+    this.fieldKey = {};
   }
 
+  /** Show the status, the warnings and the comments of the item. */
   show(item) {
     this.item = item;
     this.source.textContent = item.source;
@@ -71,44 +80,44 @@ class Row {
       { class: "row" },
       (begun || item.text) && element("span", { class: "badge" }, begun ? item.label : gettext("Draft")),
       item.marked && element("span", { class: "badge" }, gettext("From a machine draft")),
-      item.marked && (data.reviewer || !accepted) && button(gettext("Take the mark off"), () => this.act("unmark", gettext("Take the mark off")), "quiet"),
-      ...(begun || this.skipped ? item.warnings : []).map((warning) => element("span", { class: "badge warned" }, warning)),
+      item.marked && (data.reviewer || !accepted) && button(gettext("Take the mark off"), () => this.sendAction("unmark", gettext("Take the mark off")), "quiet"),
+      ...(begun || this.showWarnings ? item.warnings : []).map((warning) => element("span", { class: "badge warned" }, warning)),
     );
-    const rival = ([name, text]) =>
+    const conflictNote = ([name, text]) =>
       note(
         "warning",
         fill(gettext("From %(name)s. It was kept aside, as this sentence had changed in the meantime."), { name: isolated(name) }),
-        written(text, 1),
+        paragraph(text, 1),
         element(
           "div",
           { class: "row" },
           !accepted && button(gettext("Use this one"), () => this.replace(text, "resubmit")),
-          button(gettext("Discard"), () => this.act("dismiss", gettext("Discard"), text)),
+          button(gettext("Discard"), () => this.sendAction("dismiss", gettext("Discard"), text)),
         ),
       );
-    const unchanged = data.translator && item.as_returned && button(gettext("Send it again unchanged"), () => this.write("resubmit"));
-    const waiting = accepted && element("a", { href: data.changedPairs }, gettext("This pair is not exported until a manager confirms it."));
+    const resubmitButton = data.translator && item.as_returned && button(gettext("Send it again unchanged"), () => this.write("resubmit"));
+    const confirmLink = accepted && element("a", { href: data.changedPairs }, gettext("This pair is not exported until a manager confirms it."));
     const notes = [
       badges.children.length && badges,
-      item.earlier_source && note("warning", gettext("Check the translation. It was made for this wording of the original:"), written(item.earlier_source, 0), waiting),
-      item.comment && note("error", gettext("The reviewer's comment"), element("p", { dir: "auto" }, item.comment), unchanged && element("div", {}, unchanged)),
+      item.earlier_source && note("warning", gettext("Check the translation. It was made for this wording of the original:"), paragraph(item.earlier_source, 0), confirmLink),
+      item.comment && note("error", gettext("The reviewer's comment"), element("p", { dir: "auto" }, item.comment), resubmitButton && element("div", {}, resubmitButton)),
       item.note && note("", gettext("A comment from the sheet"), element("p", { dir: "auto" }, item.note)),
-      item.existing && note("", gettext("The corpus already has this translation"), written(item.existing, 1)),
-      ...Object.entries(item.rivals).map(rival),
+      item.existing && note("", gettext("The corpus already has this translation"), paragraph(item.existing, 1)),
+      ...Object.entries(item.rivals).map(conflictNote),
     ];
-    // Drawing the same notes again would take a button from under a finger.
+    // Do not redraw unchanged notes, because that would replace a button while it is pressed.
     const drawn = JSON.stringify(notes.map((node) => node?.outerHTML));
     if (drawn !== this.drawn) this.notes.replaceChildren(...notes.filter(Boolean));
     this.drawn = drawn;
   }
 
-  enter() {
+  onFocus() {
     if (current === this) return;
     current?.leave();
     current = this;
     assign(this.node, { "aria-current": "true" }).append(panel.node);
     this.tools.append(palette(this.field.readOnly ? [] : data.letters, this.field));
-    if (data.reviewer) this.tools.append((this.verdicts ??= this.makeVerdicts()));
+    if (data.reviewer) this.tools.append((this.reviewForm ??= this.createReviewForm()));
     panel.show(this.url);
   }
 
@@ -118,21 +127,21 @@ class Row {
     this.tools.replaceChildren();
   }
 
-  makeVerdicts() {
+  createReviewForm() {
     const label = gettext("What should change?");
     const comment = element("input", { required: true, dir: "auto", placeholder: label, "aria-label": label });
     const onsubmit = (event) => {
       event.preventDefault();
-      this.judge("return", comment.value);
+      this.review("return", comment.value);
     };
-    const accept = button(gettext("Accept"), () => this.judge("accept"), "primary");
+    const accept = button(gettext("Accept"), () => this.review("accept"), "primary");
     return element("form", { class: "row verdicts", onsubmit }, accept, comment, element("button", {}, gettext("Return")));
   }
 
-  typed() {
+  onInput() {
     this.edited = true;
-    // Not put off by further typing, so that a long sentence is saved as it grows.
-    this.timer ??= setTimeout(() => this.write("draft"), PAUSE);
+    // More typing does not restart the timer, so a long sentence is saved while it is typed.
+    this.timer ??= setTimeout(() => this.write("draft"), AUTOSAVE_DELAY_MS);
   }
 
   insert(text, fromMachine) {
@@ -140,7 +149,7 @@ class Row {
     if (fromMachine) this.saveTyped();
     this.field.setRangeText(text, this.field.selectionStart, this.field.selectionEnd, "end");
     this.field.focus();
-    if (!fromMachine) return this.typed();
+    if (!fromMachine) return this.onInput();
     this.draft = text;
     this.write("machine");
   }
@@ -152,7 +161,7 @@ class Row {
     this.replace(draft, "machine");
   }
 
-  /** Undo brings back what was typed before. */
+  /** Replace the translation. The typed text is saved first, so that Undo can restore it. */
   replace(text, op) {
     this.saveTyped();
     this.setText(text);
@@ -160,69 +169,78 @@ class Row {
     this.write(op);
   }
 
+  /** Save the draft now, if an autosave is waiting. */
   saveTyped() {
     if (this.timer) this.write("draft");
   }
 
+  /** Mark the sentence as translated, if its text was edited. */
   finish() {
     if (this.edited) this.write("finish");
   }
 
-  /** Each save carries the machine's text until one is saved, so that no conflict can lose the mark. */
+  /**
+   * Save the translation. The machine draft is sent with every save until one succeeds, so that the translation is
+   * marked as post-edited even after a conflict.
+   */
   async write(op) {
     clearTimeout(this.timer);
     this.timer = null;
     this.edited = ["draft", "machine"].includes(op);
     const [text, draft] = [this.field.value, this.draft];
-    const saving = this.send({ op, text, draft }, text, this.typing);
+    const saving = this.send({ op, text, draft }, text, this.fieldKey);
     this.base = text;
     if ((await saving) && this.draft === draft) this.draft = undefined;
   }
 
-  /** `label` names the action if it is refused. */
-  act(op, label, text = "") {
+  /** Send an operation that does not change the text. `label` describes it if it is refused. */
+  sendAction(op, label, text = "") {
     this.finish();
     this.send({ op, text, comment: this.comment }, `${label}: ${text || this.field.value}`);
   }
 
-  judge(op, comment = "") {
-    this.act(op, op === "accept" ? gettext("Accept") : gettext("Return"), comment);
+  /** Accept or return the translation, and go to the next sentence. */
+  review(op, comment = "") {
+    this.sendAction(op, op === "accept" ? gettext("Accept") : gettext("Return"), comment);
     this.comment = comment;
     this.move(1);
   }
 
-  /** Resolves with whether it was saved. If not, the page shows it with the other refused edits. */
+  /** Send an edit, and resolve to whether it was saved. If it was not, refused.js shows it. */
   async send(body, text, field) {
     const seen = { base: this.base, original: this.item.source };
-    this.waiting++;
+    this.pendingSaves++;
     const answer = await save(this.url, { ...body, ...seen }, { summary: { place: this.item.source, text }, field }).catch(() => null);
-    const last = --this.waiting === 0;
+    const isLastSave = --this.pendingSaves === 0;
     if (!answer) {
-      if (last) this.base = this.saved;
+      if (isLastSave) this.base = this.saved;
       return false;
     }
     const { item } = answer;
     if (field) this.saved = body.text;
-    if (last && !this.timer) this.take(item);
-    if (last) this.show(item);
+    if (isLastSave && !this.timer) this.setSaved(item);
+    if (isLastSave) this.show(item);
     showProgress(answer);
     if (!["draft", "machine"].includes(body.op)) announce([item.position, item.label, ...item.warnings].join(". "));
     return true;
   }
 
-  /** Only its translator finishes a sentence without typing, and not one that is still as it was returned. */
+  /**
+   * Whether Enter should mark the sentence as translated although nothing was typed. This is true only for its
+   * translator, and never for a returned translation that is still unchanged.
+   */
   get unfinished() {
     const { status, text, as_returned, earlier_source } = this.item;
     return data.translator && text && !as_returned && status !== "accepted" && (status !== "translated" || earlier_source);
   }
 
-  pressed(event) {
+  onKeydown(event) {
     if (event.isComposing) return;
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && data.reviewer) {
-      this.judge("accept");
+      this.review("accept");
     } else if (event.key === "Enter") {
-      this.skipped = true;
-      if (this.edited || (this.unfinished && !this.waiting)) this.write("finish");
+      this.showWarnings = true;
+      if (this.edited || (this.unfinished && !this.pendingSaves)) this.write("finish");
       else this.show(this.item);
       this.move(1);
     } else if (event.altKey && ["ArrowUp", "ArrowDown"].includes(event.key)) {
@@ -235,7 +253,7 @@ class Row {
     const next = rows[rows.indexOf(this) + step];
     if (next) return next.focus();
     const link = document.querySelector(`a[rel=${step > 0 ? "next" : "prev"}]`);
-    // A filtered list shrinks as it is worked through, so its next page would skip sentences.
+    // Finished sentences leave a filtered list, so going to its next page would skip some. Reload it instead.
     const filtered = new URLSearchParams(location.search).get("show");
     if (link) flushed().then(() => (filtered && step > 0 ? location.reload() : link.click()));
   }
@@ -256,15 +274,15 @@ function showProgress({ done, accepted, total }) {
 
 const rows = data.items.map((item) => new Row(item));
 document.getElementById("items")?.append(...rows.map((row) => row.node));
-const fresh = guardTyping(rows.map((row) => row.field), () => current?.saveTyped());
+const isUpToDate = guardTyping(rows.map((row) => row.field), () => current?.saveTyped());
 offerReversing(() => {
   current?.finish();
-  // Without its number, the page would open again wherever there is something to do.
+  // Put the page number in the URL. Otherwise the reload would open the first page that has work to do.
   const address = new URL(location);
   address.searchParams.set("page", data.page);
   history.replaceState(null, "", address);
 });
-if (fresh && rows.length && !outcome) {
+if (isUpToDate && rows.length && !outcome) {
   const first = rows.find((row) => row.item.id === data.start) ?? rows[0];
   if (first === rows[0] || document.querySelector("#notices .notice")) first.field.focus({ preventScroll: true });
   else first.focus();
