@@ -73,7 +73,7 @@ letters = click.option(
     metavar="MARKS",
     multiple=True,
     help='Punctuation marks that are letters or tone marks in your language, such as "= :". '
-    'Write "a:" to accept the mark only after a letter, or ":a" only before one. Can be repeated.',
+    'Write "a:" to accept the mark only after a letter, or "!a" only before one. Can be repeated.',
 )
 model_output = output_to("MODEL", "Where to save the tagger.", required=True)
 text = files("--text", "texts", help="Raw text of the kind you will tag.")

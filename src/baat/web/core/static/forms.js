@@ -31,13 +31,16 @@ async function saveForm(form, submitter) {
   if (submitter?.name) data.append(submitter.name, submitter.value);
   const fields = Object.fromEntries([...data.keys()].map((name) => [name, data.getAll(name)]));
   // A field named "action" would hide the form's property of that name.
-  const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.pathname + location.search;
+  const url =
+    submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.pathname + location.search;
   const summary = summaryOf(form, submitter);
   try {
     location.assign((await save(url, { form: fields }, { summary })).location);
   } catch (refusal) {
     submitted.delete(form);
-    (summary ? document.getElementById("refused") : notify(refusal.message, "error")).scrollIntoView({ block: "nearest" });
+    (summary ? document.getElementById("refused") : notify(refusal.message, "error")).scrollIntoView({
+      block: "nearest",
+    });
   }
 }
 

@@ -32,7 +32,11 @@ function encodingChoices(job) {
   return element(
     "div",
     { class: "stack" },
-    element("p", {}, gettext("Choose the lines whose letters are right. If none are, save the file as UTF-8 and add it again.")),
+    element(
+      "p",
+      {},
+      gettext("Choose the lines whose letters are right. If none are, save the file as UTF-8 and add it again."),
+    ),
     ...buttons,
     ...(others.length ? [element("details", {}, summary, element("div", { class: "stack" }, ...others))] : []),
   );
@@ -55,7 +59,8 @@ function jobCard(job, manager) {
     const retry = job.error && !job.encodings ? [button(gettext("Try again"), true)] : [];
     header.append(element("span", {}, ...retry, button(gettext("Dismiss"), false)));
   }
-  if (job.error) node.append(element("p", { class: job.encodings ? "notice" : "notice error", role: "alert" }, job.error));
+  if (job.error)
+    node.append(element("p", { class: job.encodings ? "notice" : "notice error", role: "alert" }, job.error));
   if (job.encodings && manager) node.append(encodingChoices(job));
   if (job.notes.length) node.append(element("ul", {}, ...job.notes.map((note) => element("li", {}, note))));
   return node;
@@ -64,7 +69,8 @@ function jobCard(job, manager) {
 function render({ jobs, manager }) {
   // Only the cards that have changed are replaced, so the others keep the keyboard focus.
   for (const job of jobs) {
-    const [state, old] = [JSON.stringify(job), cards.get(job.id)];
+    const state = JSON.stringify(job);
+    const old = cards.get(job.id);
     if (old?.state === state) continue;
     const node = jobCard(job, manager);
     if (old) old.node.replaceWith(node);

@@ -27,7 +27,8 @@ export function commandFor(event, direction) {
   // The keys of the top row always count as digits, because on an AZERTY keyboard digits need Shift.
   const digit = /^[1-9]$/.test(key) ? key : !shiftKey && /^Digit([1-9])$/.exec(code)?.[1];
   if (digit) return ["likely", Number(digit) - 1];
-  if (key === "ArrowLeft" || key === "ArrowRight") return ["step", (key === "ArrowLeft") === (direction === "rtl") ? 1 : -1];
+  if (key === "ArrowLeft" || key === "ArrowRight")
+    return ["step", (key === "ArrowLeft") === (direction === "rtl") ? 1 : -1];
   const name = SYMBOL_KEYS[key] ?? (shiftKey ? SHIFTED_KEYS : PLAIN_KEYS)[key];
   if (name) return [name];
   return [...key].length === 1 || key === "Dead" ? ["type"] : null;

@@ -3,7 +3,9 @@
 const WIDE_TABLE_COLUMNS = 4; // A table with this many columns does not fit a phone.
 
 const menu = document.getElementById("menu");
-menu?.addEventListener("click", () => menu.setAttribute("aria-expanded", menu.getAttribute("aria-expanded") === "false"));
+menu?.addEventListener("click", () =>
+  menu.setAttribute("aria-expanded", menu.getAttribute("aria-expanded") === "false"),
+);
 
 /** Return the heading of each column. If a column has headings in several rows, they are joined. */
 function columnHeadings(head) {
@@ -18,7 +20,11 @@ function columnHeadings(head) {
     }
   });
   const cellsOfColumn = (column) => [...new Set(grid.map((cells) => cells[column]))];
-  return grid[0].map((_, column) => cellsOfColumn(column).map((cell) => cell?.textContent.trim()).join(" · "));
+  return grid[0].map((_, column) =>
+    cellsOfColumn(column)
+      .map((cell) => cell?.textContent.trim())
+      .join(" · "),
+  );
 }
 
 for (const head of document.querySelectorAll("table:not(.concordance) > thead")) {

@@ -35,7 +35,8 @@ export function fileButton(edits) {
 export function showConnection(trouble, queue) {
   const parts = [];
   if (trouble === "lost") parts.push(gettext("The connection to the workbench is lost."));
-  if (trouble === "signed out") parts.push(gettext("You are signed out, or someone else has signed in. Reload the page to sign in again."));
+  if (trouble === "signed out")
+    parts.push(gettext("You are signed out, or someone else has signed in. Reload the page to sign in again."));
   if (trouble && queue.length) {
     const message = ngettext(
       "%s change is kept in this browser, and will be saved as soon as possible.",
@@ -44,9 +45,14 @@ export function showConnection(trouble, queue) {
     );
     parts.push(interpolate(message, [queue.length]));
   }
-  const [banner, text] = [$("connection"), parts.join(" ")];
+  const banner = $("connection");
+  const text = parts.join(" ");
   banner.hidden = !trouble;
   if (banner.firstChild?.textContent === text) return;
   banner.replaceChildren(element("span", {}, text));
-  if (trouble && queue.length) banner.append(" ", fileButton(() => queue));
+  if (trouble && queue.length)
+    banner.append(
+      " ",
+      fileButton(() => queue),
+    );
 }

@@ -92,7 +92,7 @@ function enqueue(entry) {
 
 /** Send the queued edits in order. After a failure, wait and retry with exponential backoff. */
 async function sendAll() {
-  for (let delay = 500; queue.length; ) {
+  for (let delay = 500; queue.length;) {
     if (await send(queue[0])) delay = 500;
     else {
       await new Promise((resolve) => setTimeout((retryNow = resolve), delay));
@@ -133,7 +133,10 @@ function notifyListeners() {
 function resumeStoredEdits() {
   const keys = Object.keys(localStorage).sort();
   if (!session.author && keys.some((key) => key.startsWith("outbox "))) {
-    notify(gettext("This browser holds work that is not saved yet. It is sent when its author signs in here."), "warning");
+    notify(
+      gettext("This browser holds work that is not saved yet. It is sent when its author signs in here."),
+      "warning",
+    );
   }
   for (const prefix of [OLD_PREFIX, PREFIX]) {
     for (const key of keys.filter((name) => name.startsWith(prefix))) {

@@ -35,16 +35,17 @@ async function applyAgain(group) {
 async function discard(group) {
   const keys = group.filter((edit) => serverEdits.includes(edit)).map(({ key }) => key);
   // If the request fails, the cards stay. The connection banner already shows the error.
-  const answer = keys.length ? await post(region.dataset.url, { discard: keys }).catch(() => null) : { edits: serverEdits };
+  const answer = keys.length
+    ? await post(region.dataset.url, { discard: keys }).catch(() => null)
+    : { edits: serverEdits };
   if (!answer) return;
   serverEdits = answer.edits;
   group.filter((edit) => stuck.includes(edit)).forEach(forget);
   draw();
-  /** Reload the page, unless the screen cancels the event "decided" and updates itself. */
   updatePage();
 }
 
-/** The page is loaded again, unless a screen cancels the event "decided" and updates itself. */
+/** Reload the page, unless the screen cancels the event "decided" and updates itself. */
 function updatePage() {
   if (outbox.dispatchEvent(new Event("decided", { cancelable: true }))) reload();
 }
@@ -64,8 +65,14 @@ function card(group) {
     { class: "notice error stack refused-edit", "aria-label": gettext("Not saved") },
     element("h2", {}, gettext("Not saved"), place && " · ", element("bdi", {}, place)),
     ...distinct("reason").map((reason) => element("p", {}, reason)),
-    element("div", {}, element("strong", {}, gettext("Your change")), ...group.map((edit) => paragraph(summaryOf(edit).text))),
-    current.length > 0 && element("div", {}, element("strong", {}, gettext("The other version")), ...current.map(paragraph)),
+    element(
+      "div",
+      {},
+      element("strong", {}, gettext("Your change")),
+      ...group.map((edit) => paragraph(summaryOf(edit).text)),
+    ),
+    current.length > 0 &&
+      element("div", {}, element("strong", {}, gettext("The other version")), ...current.map(paragraph)),
     element(
       "div",
       { class: "row" },
@@ -82,7 +89,9 @@ function draw() {
   else if (refusedEdits().length) status.textContent = gettext("Not all saved");
   else if (status.textContent) status.textContent = gettext("Saved");
   // Do not redraw unchanged cards, because that would replace a button that is pressed or has the focus.
-  const keys = refusedEdits().map(({ key }) => key).join();
+  const keys = refusedEdits()
+    .map(({ key }) => key)
+    .join();
   if (keys === drawnKeys) return;
   drawnKeys = keys;
   const places = new Map();

@@ -20,5 +20,8 @@ if (form) {
   recount();
 }
 for (const cell of document.querySelectorAll("[data-count]")) {
-  cell.textContent = await get(cell.dataset.count).then(({ pairs }) => formatCount(pairs), () => "?");
+  cell.textContent = await get(cell.dataset.count).then(
+    ({ pairs }) => formatCount(pairs),
+    () => "?",
+  );
 }

@@ -10,7 +10,9 @@ export const fields = [...document.querySelectorAll("textarea.segment")];
 // The state of each field. `sent` is the last text that was sent, and `saved` is the last that the server accepted.
 // `base` is the text that the server will have when the outbox is empty. All three start from `defaultValue`,
 // because the user may have typed before this script runs.
-const states = new Map(fields.map((field) => [field, { sent: field.defaultValue, saved: field.defaultValue, base: field.defaultValue }]));
+const states = new Map(
+  fields.map((field) => [field, { sent: field.defaultValue, saved: field.defaultValue, base: field.defaultValue }]),
+);
 
 /** Make each field as high as its text. */
 function fitHeights(textareas) {
@@ -34,7 +36,8 @@ export function send(field, body, text) {
 
 /** Save the text of a field, if it has changed. */
 export async function commit(field) {
-  const [state, text] = [states.get(field), field.value];
+  const state = states.get(field);
+  const text = field.value;
   clearTimeout(state.timer);
   if (text === state.sent) return;
   const sending = send(field, { kind: "correct", text }, text);

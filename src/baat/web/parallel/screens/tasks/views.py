@@ -45,9 +45,8 @@ class TaskForm(forms.Form):
 
     def __init__(self, request: Request, initial: dict[str, Any]) -> None:
         super().__init__(request.POST or None, initial=initial)
-        can_translate = Q(pk__in=teams.having(request.project, Role.ANNOTATOR)) | Q(
-            pk=request.user.pk
-        )
+        annotators = teams.having(request.project, Role.ANNOTATOR)
+        can_translate = Q(pk__in=annotators) | Q(pk=request.user.pk)
         field = self.fields["translator"]
         assert isinstance(field, forms.ModelChoiceField)
         field.queryset = User.objects.filter(can_translate).order_by("username")
@@ -135,16 +134,16 @@ def new(request: Request) -> HttpResponse:
 @requires(Role.MANAGER)
 def change(request: Request, task: int) -> HttpResponse:
     """Change the name, translator, deadline or guidelines of a task."""
-    original = task_of(request, task)
+    stored = task_of(request, task)
     form = ChangeTaskForm(
-        request, {name: getattr(original, name) for name in ChangeTaskForm.base_fields}
+        request, {name: getattr(stored, name) for name in ChangeTaskForm.base_fields}
     )
     if request.method != "POST":
         context = {
             "form": form,
-            "title": original.name,
+            "title": stored.name,
             "action": _("Save the task"),
-            "task": original,
+            "task": stored,
         }
         return render(request, "tasks/task-form.html", context | {"holds_work": True})
     values = cleaned(form)
@@ -158,7 +157,7 @@ def change(request: Request, task: int) -> HttpResponse:
         )
         recorder.save(row, **values)
 
-    history.record(request, edit, screen=SCREEN, kind="edit_task", name=original.name)
+    history.record(request, edit, screen=SCREEN, kind="edit_task", name=stored.name)
     return redirect("task", request.project.pk, task)
 
 

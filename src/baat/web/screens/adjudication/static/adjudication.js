@@ -36,8 +36,14 @@ $("picker").append(picker.element);
 
 function wordButton(word, index) {
   const isDecided = gold[index] && word.tags.some((tag) => tag !== gold[index]);
-  const annotatorTags = word.tags.map((tag, annotator) => `${isolated(sentence.annotators[annotator])} ${tag}`).join(", ");
-  const label = fill(gettext("%(form)s: %(theirs)s. Gold: %(gold)s"), { ...word, theirs: annotatorTags, gold: gold[index] || gettext("undecided") });
+  const annotatorTags = word.tags
+    .map((tag, annotator) => `${isolated(sentence.annotators[annotator])} ${tag}`)
+    .join(", ");
+  const label = fill(gettext("%(form)s: %(theirs)s. Gold: %(gold)s"), {
+    ...word,
+    theirs: annotatorTags,
+    gold: gold[index] || gettext("undecided"),
+  });
   const tags = (isDisputed(word) || isDecided ? word.tags : [gold[index]]).map((tag) =>
     element(!isDecided ? "span" : tag === gold[index] ? "b" : "s", { class: "tag" }, tag),
   );
@@ -95,7 +101,10 @@ function show(answer) {
   $("left").textContent = interpolate(ngettext("%s sentence left", "%s sentences left", answer.left), [answer.left]);
   Object.assign($("progress"), { max: answer.gold + answer.left || 1, value: answer.gold });
   const buttonLabel = ngettext("Accept %s agreed sentence", "Accept %s agreed sentences", unanimous.length);
-  Object.assign($("unanimous"), { textContent: interpolate(buttonLabel, [unanimous.length]), hidden: !sentence || !unanimous.length });
+  Object.assign($("unanimous"), {
+    textContent: interpolate(buttonLabel, [unanimous.length]),
+    hidden: !sentence || !unanimous.length,
+  });
   $("work").hidden = !sentence;
   $("finished").hidden = Boolean(sentence);
   if (!sentence) return $("finished").querySelector("h2").focus();
@@ -125,7 +134,9 @@ async function showResult(request) {
 async function undoOrRedo(action) {
   const { message, sentences } = await reverse(data.screen, action);
   notice = notify(message);
-  return get(data.url, { at: sentences.length ? Math.min(...sentences.map(({ position }) => position)) : sentence?.position });
+  return get(data.url, {
+    at: sentences.length ? Math.min(...sentences.map(({ position }) => position)) : sentence?.position,
+  });
 }
 
 async function acceptUnanimous() {
@@ -150,7 +161,10 @@ const commands = {
       return move(gold.indexOf(""));
     }
     const { id, versions, words } = sentence;
-    const summary = { place: $("number").textContent, text: words.map(({ form }, index) => `${form}/${gold[index]}`).join(" ") };
+    const summary = {
+      place: $("number").textContent,
+      text: words.map(({ form }, index) => `${form}/${gold[index]}`).join(" "),
+    };
     showResult(async () => {
       const answer = await save(data.url, { kind: "decide", sentence: id, versions, tags: gold }, { summary });
       return { ...answer, unanimous: unanimous.filter((other) => other !== id) };
@@ -160,7 +174,8 @@ const commands = {
 
 $("adjudication").addEventListener("keydown", (event) => {
   const [name, argument] = commandFor(event, data.direction) ?? [];
-  if (event.target === picker.input || (name !== "undo" && name !== "redo" && !$("words").contains(event.target))) return;
+  if (event.target === picker.input || (name !== "undo" && name !== "redo" && !$("words").contains(event.target)))
+    return;
   if (name === "type") return picker.input.focus();
   if (!commands[name]) return;
   event.preventDefault();

@@ -45,7 +45,8 @@ list.addEventListener("submit", (event) => {
   saveTag(event.target.closest("li"), event.target.elements.tag.value);
 });
 list.addEventListener("click", ({ target }) => {
-  const [button, item] = [target.closest("button"), target.closest("li")];
+  const button = target.closest("button");
+  const item = target.closest("li");
   if (button?.dataset.tag) saveTag(item, button.dataset.tag);
   else if (button?.matches("[data-undo]")) {
     runExclusively(item, async () => {

@@ -114,7 +114,11 @@ async function answer(tag) {
   const summary = { place: `${before}${form}${after}`, text: `${form} ${answerLabel}` };
   try {
     const state = await save(urls.answer, { seat, tag, words: [{ sentence, word, form, size }] }, { summary });
-    $("last").replaceChildren(element("bdi", { class: "language" }, form), " ", element("span", { class: tag ? "tag" : "badge" }, answerLabel));
+    $("last").replaceChildren(
+      element("bdi", { class: "language" }, form),
+      " ",
+      element("span", { class: tag ? "tag" : "badge" }, answerLabel),
+    );
     show(state);
   } catch {
     load(); // The refused answer is shown at the top of the page.

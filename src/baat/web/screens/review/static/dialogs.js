@@ -58,7 +58,10 @@ export async function askLike(form, tag, { total, occurrences }) {
     submit.textContent = fill(ngettext("Tag %(count)s word", "Tag %(count)s words", count), { count });
   };
   dialog.onchange();
-  dialog.querySelector("h2").textContent = fill(gettext("Tag every “%(word)s” as %(tag)s"), { word: isolated(form), tag });
+  dialog.querySelector("h2").textContent = fill(gettext("Tag every “%(word)s” as %(tag)s"), {
+    word: isolated(form),
+    tag,
+  });
   const limitMessage = fill(gettext("These are the first %(shown)s of %(total)s."), { shown: rows.length, total });
   dialog.querySelector(".some").textContent = total > rows.length ? limitMessage : "";
   dialog.querySelector(".occurrences").replaceChildren(...rows);

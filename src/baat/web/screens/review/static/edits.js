@@ -13,7 +13,8 @@ const humanTag = ({ tag, source }) => (source ? tag : "");
 /** For each kind of edit whose result the page can compute, a function that returns the new words. */
 const EFFECTS = {
   tag: (words, { word, tag }) => spliced(words, word, 1, { ...words[word], tag, source: "chosen" }),
-  accept: (words, { tags }) => words.map((old, index) => (old.source ? old : { ...old, tag: tags[index], source: "accepted" })),
+  accept: (words, { tags }) =>
+    words.map((old, index) => (old.source ? old : { ...old, tag: tags[index], source: "accepted" })),
   split_word: (words, { word, parts }) =>
     spliced(words, word, 1, ...parts.map((form, index) => ({ ...words[word], ...(index && UNTAGGED), form }))),
   merge_words: (words, { word }) => {
@@ -37,7 +38,11 @@ export const sameWords = (words, otherWords) =>
 export function withTags(old, saved) {
   if (old.copy !== saved.copy || !sameWords(old.words, saved.words)) return null;
   if (old.words.some(({ source }, index) => source && !saved.words[index].source)) return null;
-  return { ...old, ...saved, words: saved.words.map((word, index) => ({ ...old.words[index], ...(word.source && word) })) };
+  return {
+    ...old,
+    ...saved,
+    words: saved.words.map((word, index) => ({ ...old.words[index], ...(word.source && word) })),
+  };
 }
 
 /** Describe a sentence as the page shows it, so that the server can detect a conflict. */
@@ -53,7 +58,10 @@ export function requestFor(sentence, op) {
   if (op.kind !== "tag") return { ...op, seen: seen(sentence) };
   const { id, copy, words } = sentence;
   const { form } = words[op.word];
-  return { ...op, words: [{ sentence: id, copy, word: op.word, form, size: words.length, tag: humanTag(words[op.word]) }] };
+  return {
+    ...op,
+    words: [{ sentence: id, copy, word: op.word, form, size: words.length, tag: humanTag(words[op.word]) }],
+  };
 }
 
 /** Return the description of `op` that the user sees if it is refused. */

@@ -26,7 +26,9 @@ export class Panel {
     const state = this.root.querySelector("#word-state");
     state.className = stateOf(word);
     state.replaceChildren(element("span", { class: "tag" }, word.tag), " ", stateName(word));
-    const likely = word.likely.slice(0, 9).map(([tag, probability], rank) => this.#likelyTagButton(word, tag, probability, rank + 1));
+    const likely = word.likely
+      .slice(0, 9)
+      .map(([tag, probability], rank) => this.#likelyTagButton(word, tag, probability, rank + 1));
     const choices = this.root.querySelector("#choices");
     choices.className = likely.length ? "likely" : "every";
     choices.replaceChildren(...(likely.length ? likely : this.tags.map(({ tag }) => this.#button(word, tag, {}, tag))));

@@ -30,7 +30,6 @@ const panel = new Panel($("#panel"), {
   complete: compositional ? (q) => get(urls.tags, { q }) : null,
   onpick: (tag) => {
     focus();
-    /** Queue the command with this name. */
     run("tag", tag);
   },
   oncancel: focus,
@@ -61,21 +60,23 @@ function draw() {
     if (!views.has(id)) views.set(id, new SentenceView(id, direction));
     const view = views.get(id);
     view.draw(store.sentence(id), id === cursor.id ? cursor.word : null);
-    if (container.children[index] !== view.element) container.insertBefore(view.element, container.children[index] ?? null);
+    if (container.children[index] !== view.element)
+      container.insertBefore(view.element, container.children[index] ?? null);
   });
   if (current()) panel.draw(current(), cursor.word);
   if (focused && !container.contains(document.activeElement)) focus();
-  /** Update everything around the sentences: the buttons, the progress bar and the messages for an empty list. */
   drawControls();
 }
 
+/** Update everything around the sentences: the buttons, the progress bar and the messages for an empty list. */
 function drawControls() {
   $("#panel").hidden = !current();
   $("#earlier").hidden = !store.more.before;
   $("#later").hidden = !store.more.after;
   const noText = store.query && !store.total && !store.query.batch && !store.query.sample;
   $("#empty").hidden = !noText;
-  $("#finished").hidden = !store.query || noText || store.more.after || store.ids.some((id) => !store.sentence(id).reviewed);
+  $("#finished").hidden =
+    !store.query || noText || store.more.after || store.ids.some((id) => !store.sentence(id).reviewed);
   Object.assign($("#progress"), { max: store.total || 1, value: store.done });
   const [done, total] = [store.done, store.total].map((count) => count.toLocaleString(document.documentElement.lang));
   $("#done").textContent = store.total ? fill(gettext("%(done)s of %(total)s reviewed"), { done, total }) : "";
@@ -257,17 +258,32 @@ const editCommands = {
     await withTimeout(flushed());
     const answer = await get(urls.like, { sentence: position.id, word: position.word });
     const occurrences = answer.occurrences.filter((occurrence) => !occurrence.source || occurrence.tag !== tag);
-    if (!occurrences.length) return showMessage(fill(gettext("There is no other “%(word)s” to tag."), { word: isolated(form) }));
+    if (!occurrences.length)
+      return showMessage(fill(gettext("There is no other “%(word)s” to tag."), { word: isolated(form) }));
     const total = answer.total - answer.occurrences.length + occurrences.length;
     delayedUpdates += 1;
     const ticked = await askLike(form, tag, { total, occurrences });
     focus();
     if (!ticked.length) return;
     const count = ticked.length;
-    const done = fill(ngettext("%(count)s word tagged %(tag)s.", "%(count)s words tagged %(tag)s.", count), { count, tag });
+    const done = fill(ngettext("%(count)s word tagged %(tag)s.", "%(count)s words tagged %(tag)s.", count), {
+      count,
+      tag,
+    });
     const title = fill(gettext("Tag every “%(word)s” as %(tag)s"), { word: isolated(form), tag });
-    const summary = { place: title, text: ticked.map((occurrence) => `${occurrence.before} [${occurrence.form}] ${occurrence.after}`).join(" · ") };
-    await withTimeout(store.tagAll(tag, ticked.map((occurrence) => occurrence.seen), summary).then((saved) => saved && showMessage(done)));
+    const summary = {
+      place: title,
+      text: ticked.map((occurrence) => `${occurrence.before} [${occurrence.form}] ${occurrence.after}`).join(" · "),
+    };
+    await withTimeout(
+      store
+        .tagAll(
+          tag,
+          ticked.map((occurrence) => occurrence.seen),
+          summary,
+        )
+        .then((saved) => saved && showMessage(done)),
+    );
   },
   async splitWord() {
     const { id, word } = cursor;
@@ -287,11 +303,14 @@ const editCommands = {
     goToSentence(current());
   },
   async mergeSentences() {
-    const [first, next] = [current(), await visibleNextSentence()];
+    const first = current();
+    const next = await visibleNextSentence();
     if (!next) return;
     const warnings = [
-      first.reviewed !== next.reviewed && gettext("One of the two is gold, and the joined sentence is not until it is reviewed."),
-      first.sample !== next.sample && gettext("One of the two is in the held-out sample, and the joined sentence is not."),
+      first.reviewed !== next.reviewed &&
+        gettext("One of the two is gold, and the joined sentence is not until it is reviewed."),
+      first.sample !== next.sample &&
+        gettext("One of the two is in the held-out sample, and the joined sentence is not."),
     ].filter(Boolean);
     if (warnings.length && !confirm([...warnings, gettext("Join them?")].join("\n"))) return;
     if (!(await withTimeout(store.edit(first.id, { kind: "merge_sentences", next: seen(next) })))) return;
@@ -317,6 +336,7 @@ function enqueue(task) {
   running = promise;
 }
 
+/** Queue the command with this name. */
 function run(name, argument) {
   const pressed = { id: cursor.id, delayedUpdates };
   const needsNoSentence = ["help", "undo", "redo"].includes(name);
@@ -327,7 +347,8 @@ function run(name, argument) {
     $("#said").textContent = "";
     if (name in moveCommands) return moveCommands[name](argument);
     if (readonly) return showMessage(gettext("You may read this project, but not change it."));
-    if (!needsNoSentence && current().waiting) return showMessage(gettext("This sentence can be changed again once it is saved."));
+    if (!needsNoSentence && current().waiting)
+      return showMessage(gettext("This sentence can be changed again once it is saved."));
     return editCommands[name](argument);
   });
 }
@@ -395,7 +416,8 @@ for (const name of ["panel", "refused"]) {
   }).observe($(`#${name}`));
 }
 
-const integerParameter = (name) => (/^\d{1,15}$/.test(urlParameters.get(name)) ? Number(urlParameters.get(name)) : null);
+const integerParameter = (name) =>
+  /^\d{1,15}$/.test(urlParameters.get(name)) ? Number(urlParameters.get(name)) : null;
 $("#filter").value = urlParameters.get("filter") === "all" ? "all" : "todo";
 outbox.addEventListener("decided", (event) => {
   event.preventDefault();

@@ -45,7 +45,13 @@ export class SentenceView {
     this.heading = element("header");
     this.words = element("div", { class: "words", role: "listbox", dir: direction, "aria-orientation": "horizontal" });
     this.translation = element("p", { class: "translation", dir: "auto" });
-    this.element = element("article", { class: "sentence", "data-sentence": id }, this.heading, this.words, this.translation);
+    this.element = element(
+      "article",
+      { class: "sentence", "data-sentence": id },
+      this.heading,
+      this.words,
+      this.translation,
+    );
   }
 
   /** Show `sentence`, with the word at `current` (or `null`) selected. */

@@ -56,7 +56,8 @@ export class Store {
   /** Load more sentences. `side` is "before" or "after". */
   extend(side) {
     if (!this.more[side]) return Promise.resolve();
-    const [openCount, edgeId] = [this.#openCount, this.ids.at(side === "before" ? 0 : -1)];
+    const openCount = this.#openCount;
+    const edgeId = this.ids.at(side === "before" ? 0 : -1);
     return (this.#loading[side] ??= get(this.urls.sentences, { ...this.query, [side]: edgeId, limit: PAGE_SIZE })
       .then((page) => openCount === this.#openCount && this.#add(page, side))
       .finally(() => delete this.#loading[side]));
@@ -65,15 +66,22 @@ export class Store {
   /** Load the sentences on the page again, and also `extraId`, with the current tagger's suggestions. */
   async refresh(extraId) {
     await flushed();
-    const [openCount, answerCount, ids] = [this.#openCount, this.#answerCount, [...this.ids, extraId].filter(Boolean)];
+    const openCount = this.#openCount;
+    const answerCount = this.#answerCount;
+    const ids = [...this.ids, extraId].filter(Boolean);
     if (!ids.length) return;
     const { sentences, done, total } = await get(this.urls.sentences, { ...this.query, ids: ids.join() });
     if (openCount !== this.#openCount) return;
     // An edit that was made meanwhile is newer than this answer.
     if (answerCount !== this.#answerCount || queue.length) return this.refresh(extraId);
     const later = this.ids.filter((id) => !ids.includes(id));
-    this.#applyAnswer({ sentences, removed: ids.filter((id) => !sentences.some((sentence) => sentence.id === id)) }, true);
-    this.ids = [...sentences.map(({ id }) => id), ...later].sort((a, b) => this.#saved.get(a).number - this.#saved.get(b).number);
+    this.#applyAnswer(
+      { sentences, removed: ids.filter((id) => !sentences.some((sentence) => sentence.id === id)) },
+      true,
+    );
+    this.ids = [...sentences.map(({ id }) => id), ...later].sort(
+      (a, b) => this.#saved.get(a).number - this.#saved.get(b).number,
+    );
     Object.assign(this, { done, total });
     this.onchange();
   }

@@ -13,7 +13,10 @@ const list = document.getElementById("beads");
 const errorBox = document.getElementById("refusal");
 const STATES = { confirmed: gettext("Confirmed"), sure: gettext("Sure"), doubtful: gettext("Doubtful") };
 const SIDES = [gettext("Original"), gettext("Translation")];
-let [beads, current, side, commandQueue] = [[], 0, 1, flushed()];
+let beads = [];
+let current = 0;
+let side = 1;
+let commandQueue = flushed();
 
 /** Run `action` after the earlier commands. After a conflict (status 409), load the beads again. */
 function enqueue(action) {
@@ -36,14 +39,13 @@ function show(answer) {
   list.replaceChildren(...beads.map(beadRow));
   const summary = gettext("Confirmed: %(done)s of %(total)s. Doubtful: %(doubtful)s.");
   document.getElementById("counts").textContent = fill(summary, answer.counts);
-  /** Update the button at one end of the list. It loads the beads around `bead`, which is at that end. */
   showMore("earlier", answer.earlier, ngettext("%s earlier pair", "%s earlier pairs", answer.earlier), beads[0]);
   showMore("later", answer.later, ngettext("%s more pair", "%s more pairs", answer.later), beads.at(-1));
   document.getElementById("discard")?.toggleAttribute("hidden", !answer.counts.mended);
   select(answer.current, "center");
 }
 
-/** The button at one end of the list, which leads on from the bead at that end. */
+/** Update the button at one end of the list. It loads the beads around `bead`, which is at that end. */
 function showMore(id, count, label, bead) {
   const button = document.getElementById(id);
   button.hidden = !count;
@@ -57,12 +59,19 @@ function beadRow(bead) {
       "div",
       { class: "side", onclick: () => (side = sideIndex) },
       element("span", { class: "visually-hidden" }, SIDES[sideIndex]),
-      ...sentences.map((sentence) => element("p", { class: "language", dir: "auto", lang: data.languages[sideIndex] }, sentence)),
+      ...sentences.map((sentence) =>
+        element("p", { class: "language", dir: "auto", lang: data.languages[sideIndex] }, sentence),
+      ),
       !sentences.length && element("p", { class: "muted" }, gettext("No counterpart")),
     );
   const state = bead.state === "doubtful" && bead.percent ? `${STATES.doubtful} ${bead.percent}%` : STATES[bead.state];
   const onclick = () => enqueue(() => load({ at: bead.position }));
-  return element("li", { class: bead.state, onclick }, element("span", { class: "place" }, state), ...bead.sides.map(cell));
+  return element(
+    "li",
+    { class: bead.state, onclick },
+    element("span", { class: "place" }, state),
+    ...bead.sides.map(cell),
+  );
 }
 
 function select(index, block = "nearest") {
@@ -145,14 +154,21 @@ list.addEventListener("keydown", (event) => {
   event.preventDefault();
   if (!event.repeat || event.key.startsWith("Arrow")) enqueue(action);
 });
-document.getElementById("tools").append(
-  ...COMMANDS.map(([key, name, label, action]) =>
-    element(
-      "button",
-      { type: "button", class: key === "enter" && "primary", "aria-keyshortcuts": key, onclick: () => enqueue(action) },
-      label,
-      element("kbd", { "aria-hidden": "true" }, name),
+document
+  .getElementById("tools")
+  .append(
+    ...COMMANDS.map(([key, name, label, action]) =>
+      element(
+        "button",
+        {
+          type: "button",
+          class: key === "enter" && "primary",
+          "aria-keyshortcuts": key,
+          onclick: () => enqueue(action),
+        },
+        label,
+        element("kbd", { "aria-hidden": "true" }, name),
+      ),
     ),
-  ),
-);
+  );
 enqueue(() => load({ at: new URLSearchParams(location.search).get("at") }));

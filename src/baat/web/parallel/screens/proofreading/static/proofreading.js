@@ -65,7 +65,8 @@ function accept(field, accepted) {
   const remaining = [];
   let shift = 0;
   for (const change of suggestions.get(field).changes) {
-    const [start, stop] = [change.start + shift, change.stop + shift];
+    const start = change.start + shift;
+    const stop = change.stop + shift;
     if (accepted.includes(change)) {
       const removed = text.splice(start, stop - start, ...change.new);
       shift += [...change.new].length - removed.length;
@@ -89,11 +90,21 @@ async function changeBoundaries(field, describe) {
 /** Move the toolbar below this field. */
 function showTools(field) {
   const tool = (label, describe) =>
-    element("button", { type: "button", class: "quiet", onclick: () => changeBoundaries(field, describe), onmousedown: (event) => event.preventDefault() }, label);
+    element(
+      "button",
+      {
+        type: "button",
+        class: "quiet",
+        onclick: () => changeBoundaries(field, describe),
+        onmousedown: (event) => event.preventDefault(),
+      },
+      label,
+    );
   const next = fields[fields.indexOf(field) + 1] ?? document.getElementById("following");
   const split = () => {
     commit(field);
-    const [text, rest] = [field.value.slice(0, field.selectionStart), field.value.slice(field.selectionStart)];
+    const text = field.value.slice(0, field.selectionStart);
+    const rest = field.value.slice(field.selectionStart);
     return [{ kind: "split", text, rest }, `${text} | ${rest}`];
   };
   const join = () => {
@@ -107,7 +118,12 @@ function showTools(field) {
     tool(gettext("Remove"), () => [{ kind: "drop" }, `${gettext("Remove")}: ${field.value}`]),
   ];
   tools?.remove();
-  tools = element("div", { class: "tools" }, letters.length > 0 && palette(letters, field), ...("reshapable" in root.dataset ? buttons : []));
+  tools = element(
+    "div",
+    { class: "tools" },
+    letters.length > 0 && palette(letters, field),
+    ...("reshapable" in root.dataset ? buttons : []),
+  );
   if (tools.hasChildNodes()) field.parentNode.append(tools);
 }
 

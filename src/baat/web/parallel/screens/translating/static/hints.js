@@ -35,7 +35,12 @@ export function hints(languages, insert, useDraft) {
       machine && element("span", { class: "badge" }, gettext("From a machine draft")),
       element("button", { type: "button", class: "quiet", onclick: () => insert(target, machine) }, gettext("Insert")),
     );
-    return element("div", { class: "similar" }, paragraph(0, ...pieces), element("div", {}, paragraph(1, target), facts));
+    return element(
+      "div",
+      { class: "similar" },
+      paragraph(0, ...pieces),
+      element("div", {}, paragraph(1, target), facts),
+    );
   }
 
   function draft(text) {
@@ -54,7 +59,8 @@ export function hints(languages, insert, useDraft) {
         const words = element("div", { class: "glosses" }, ...answer.glosses.map(gloss));
         node.append(element("h2", {}, gettext("Words, as guessed from earlier translations")), words);
       }
-      if (answer.similar.length) node.append(element("h2", {}, gettext("Similar sentences")), ...answer.similar.map(similar));
+      if (answer.similar.length)
+        node.append(element("h2", {}, gettext("Similar sentences")), ...answer.similar.map(similar));
       if (!answer.complete) load(url, RETRY_DELAY_MS);
     }, delay));
   }

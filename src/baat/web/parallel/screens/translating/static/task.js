@@ -11,10 +11,15 @@ import { offerReversing, outcome } from "../parallel/reversing.js";
 
 const AUTOSAVE_DELAY_MS = 1000;
 const data = JSON.parse(document.getElementById("data").textContent);
-const panel = hints(data.languages, (text, fromMachine) => current.insert(text, fromMachine), (text) => current.useDraft(text));
+const panel = hints(
+  data.languages,
+  (text, fromMachine) => current.insert(text, fromMachine),
+  (text) => current.useDraft(text),
+);
 const button = (label, onclick, style) => element("button", { type: "button", class: style, onclick }, label);
 const paragraph = (text, side) => element("p", { class: "language", dir: "auto", lang: data.languages[side] }, text);
-const note = (level, label, ...rest) => element("div", { class: `notice stack ${level}` }, element("strong", {}, label), ...rest);
+const note = (level, label, ...rest) =>
+  element("div", { class: `notice stack ${level}` }, element("strong", {}, label), ...rest);
 let current = null;
 
 /** One sentence of the task: its original, the field for its translation, and the notes below it. */
@@ -80,13 +85,19 @@ class Row {
       { class: "row" },
       (begun || item.text) && element("span", { class: "badge" }, begun ? item.label : gettext("Draft")),
       item.marked && element("span", { class: "badge" }, gettext("From a machine draft")),
-      item.marked && (data.reviewer || !accepted) && button(gettext("Take the mark off"), () => this.sendAction("unmark", gettext("Take the mark off")), "quiet"),
-      ...(begun || this.showWarnings ? item.warnings : []).map((warning) => element("span", { class: "badge warned" }, warning)),
+      item.marked &&
+        (data.reviewer || !accepted) &&
+        button(gettext("Take the mark off"), () => this.sendAction("unmark", gettext("Take the mark off")), "quiet"),
+      ...(begun || this.showWarnings ? item.warnings : []).map((warning) =>
+        element("span", { class: "badge warned" }, warning),
+      ),
     );
     const conflictNote = ([name, text]) =>
       note(
         "warning",
-        fill(gettext("From %(name)s. It was kept aside, as this sentence had changed in the meantime."), { name: isolated(name) }),
+        fill(gettext("From %(name)s. It was kept aside, as this sentence had changed in the meantime."), {
+          name: isolated(name),
+        }),
         paragraph(text, 1),
         element(
           "div",
@@ -95,12 +106,27 @@ class Row {
           button(gettext("Discard"), () => this.sendAction("dismiss", gettext("Discard"), text)),
         ),
       );
-    const resubmitButton = data.translator && item.as_returned && button(gettext("Send it again unchanged"), () => this.write("resubmit"));
-    const confirmLink = accepted && element("a", { href: data.changedPairs }, gettext("This pair is not exported until a manager confirms it."));
+    const resubmitButton =
+      data.translator && item.as_returned && button(gettext("Send it again unchanged"), () => this.write("resubmit"));
+    const confirmLink =
+      accepted &&
+      element("a", { href: data.changedPairs }, gettext("This pair is not exported until a manager confirms it."));
     const notes = [
       badges.children.length && badges,
-      item.earlier_source && note("warning", gettext("Check the translation. It was made for this wording of the original:"), paragraph(item.earlier_source, 0), confirmLink),
-      item.comment && note("error", gettext("The reviewer's comment"), element("p", { dir: "auto" }, item.comment), resubmitButton && element("div", {}, resubmitButton)),
+      item.earlier_source &&
+        note(
+          "warning",
+          gettext("Check the translation. It was made for this wording of the original:"),
+          paragraph(item.earlier_source, 0),
+          confirmLink,
+        ),
+      item.comment &&
+        note(
+          "error",
+          gettext("The reviewer's comment"),
+          element("p", { dir: "auto" }, item.comment),
+          resubmitButton && element("div", {}, resubmitButton),
+        ),
       item.note && note("", gettext("A comment from the sheet"), element("p", { dir: "auto" }, item.note)),
       item.existing && note("", gettext("The corpus already has this translation"), paragraph(item.existing, 1)),
       ...Object.entries(item.rivals).map(conflictNote),
@@ -135,7 +161,13 @@ class Row {
       this.review("return", comment.value);
     };
     const accept = button(gettext("Accept"), () => this.review("accept"), "primary");
-    return element("form", { class: "row verdicts", onsubmit }, accept, comment, element("button", {}, gettext("Return")));
+    return element(
+      "form",
+      { class: "row verdicts", onsubmit },
+      accept,
+      comment,
+      element("button", {}, gettext("Return")),
+    );
   }
 
   onInput() {
@@ -155,7 +187,8 @@ class Row {
   }
 
   useDraft(draft) {
-    if (this.field.readOnly || (this.field.value === draft && (this.draft || this.item.marked))) return this.field.focus();
+    if (this.field.readOnly || (this.field.value === draft && (this.draft || this.item.marked)))
+      return this.field.focus();
     this.saveTyped();
     this.draft = draft;
     this.replace(draft, "machine");
@@ -187,7 +220,8 @@ class Row {
     clearTimeout(this.timer);
     this.timer = null;
     this.edited = ["draft", "machine"].includes(op);
-    const [text, draft] = [this.field.value, this.draft];
+    const text = this.field.value;
+    const draft = this.draft;
     const saving = this.send({ op, text, draft }, text, this.fieldKey);
     this.base = text;
     if ((await saving) && this.draft === draft) this.draft = undefined;
@@ -210,7 +244,11 @@ class Row {
   async send(body, text, field) {
     const seen = { base: this.base, original: this.item.source };
     this.pendingSaves++;
-    const answer = await save(this.url, { ...body, ...seen }, { summary: { place: this.item.source, text }, field }).catch(() => null);
+    const answer = await save(
+      this.url,
+      { ...body, ...seen },
+      { summary: { place: this.item.source, text }, field },
+    ).catch(() => null);
     const isLastSave = --this.pendingSaves === 0;
     if (!answer) {
       if (isLastSave) this.base = this.saved;
@@ -231,7 +269,9 @@ class Row {
    */
   get unfinished() {
     const { status, text, as_returned, earlier_source } = this.item;
-    return data.translator && text && !as_returned && status !== "accepted" && (status !== "translated" || earlier_source);
+    return (
+      data.translator && text && !as_returned && status !== "accepted" && (status !== "translated" || earlier_source)
+    );
   }
 
   onKeydown(event) {
@@ -274,7 +314,10 @@ function showProgress({ done, accepted, total }) {
 
 const rows = data.items.map((item) => new Row(item));
 document.getElementById("items")?.append(...rows.map((row) => row.node));
-const isUpToDate = guardTyping(rows.map((row) => row.field), () => current?.saveTyped());
+const isUpToDate = guardTyping(
+  rows.map((row) => row.field),
+  () => current?.saveTyped(),
+);
 offerReversing(() => {
   current?.finish();
   // Put the page number in the URL. Otherwise the reload would open the first page that has work to do.
