@@ -35,7 +35,7 @@ def true_names(classes):
 
 
 def test_exchange_ends_where_no_single_move_raises_the_likelihood(monkeypatch):
-    monkeypatch.setattr(exchange, "SETTLED", 0)
+    monkeypatch.setattr(exchange, "CONVERGED", 0)
     rng, size = np.random.default_rng(0), 4
     bigrams, traits = rng.poisson(rng.random((21, 21)) ** 4 * 9), rng.integers(3, size=(20, 1))
 

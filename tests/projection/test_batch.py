@@ -35,7 +35,7 @@ VERSES = 200
 class Here:
     """Workers that are this process, which saves starting others."""
 
-    death = ChildProcessError
+    crash_error = ChildProcessError
 
     def __init__(self):
         self.jobs = []
@@ -55,7 +55,7 @@ class Here:
 
 @pytest.fixture(scope="module", autouse=True)
 def short_neighbours():
-    with patch.object(neighbours, "LEAST_SHARED", VERSES / 2):
+    with patch.object(neighbours, "MIN_SHARED_VERSES", VERSES / 2):
         yield
 
 

@@ -9,7 +9,7 @@ from baat.alignment import Side
 from baat.corpus import Corpus
 from baat.corpus.verses import BOOK, CHAPTER
 from baat.projection import SourcePack, project
-from baat.projection.matching import side_by_side
+from baat.projection.matching import parallel_passages
 from baat.projection.pack import SHIPPED
 
 FEW = [source.name for source in SourcePack.load().sources[3:]]
@@ -96,7 +96,7 @@ def test_bridges_are_merged_on_both_sides():
 
     theirs = np.array([[1, 2], [3, 3], [4, 4], [6, 6]]) + 41_001_000
     ours = np.array([[1, 1], [2, 2], [3, 4], [5, 5]]) + 41_001_000
-    source, target, taken = side_by_side(
+    source, target, taken = parallel_passages(
         side("a b", "c", "d", "f"), theirs, side("A", "B", "C D", "E"), ours
     )
     assert (source.offsets.tolist(), target.offsets.tolist()) == ([0, 2, 4, 4], [0, 2, 4, 5])

@@ -25,9 +25,9 @@ NAMES = Names.learn(
     ],
 )
 def test_missing_names_are_put_back(source, translation, expected):
-    assert NAMES.restored(source, translation) == expected
+    assert NAMES.restore_names(source, translation) == expected
 
 
 def test_names_are_not_copied_into_a_language_that_respells_them():
     names = Names.learn(["He sees Anna.", "He sees Bat."], ["Тэр Аннаг харав.", "Тэр Батыг харав."])
-    assert names.restored("He sees Dorj.", "Тэр Доржийг харав.") == "Тэр Доржийг харав."
+    assert names.restore_names("He sees Dorj.", "Тэр Доржийг харав.") == "Тэр Доржийг харав."

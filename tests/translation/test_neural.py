@@ -21,10 +21,10 @@ from baat.errors import InputError  # noqa: E402
 from baat.translation.methods import NEURAL  # noqa: E402
 from baat.translation.neural import NeuralTranslator, training, translator  # noqa: E402
 from baat.translation.neural.batches import padded  # noqa: E402
-from baat.translation.neural.consensus import consensus  # noqa: E402
-from baat.translation.neural.examples import LONGEST, Examples, Pair  # noqa: E402
+from baat.translation.neural.examples import MAX_PIECES, Examples, Pair  # noqa: E402
+from baat.translation.neural.mbr import mbr_choice  # noqa: E402
 from baat.translation.neural.network import Network  # noqa: E402
-from baat.translation.neural.pretrained import start_from  # noqa: E402
+from baat.translation.neural.pretrained import initialise_embeddings  # noqa: E402
 from baat.translation.neural.search import search  # noqa: E402
 from baat.translation.neural.settings import Settings  # noqa: E402
 from baat.translation.neural.subwords import END, MAIN, SYNTHETIC, Subwords, split  # noqa: E402
@@ -169,9 +169,9 @@ def test_cached_batched_search_scores_as_one_whole_pass_does(method):
 
 def test_consensus_prefers_what_the_candidates_agree_on():
     candidates = ["xaj bi", "xaj bi gis na muus", "xaj bi gis na muus mi", "fas wi gis na muus mi"]
-    assert consensus(candidates, [-1, -1.1, -1.1, -1.1]) == "xaj bi gis na muus mi"
-    assert consensus(candidates, [-0.1, -1.1, -1.1, -1.1]) == "xaj bi"
-    assert consensus([""], [-1]) == ""
+    assert mbr_choice(candidates, [-1, -1.1, -1.1, -1.1]) == "xaj bi gis na muus mi"
+    assert mbr_choice(candidates, [-0.1, -1.1, -1.1, -1.1]) == "xaj bi"
+    assert mbr_choice([""], [-1]) == ""
 
 
 class TestResuming:
@@ -184,7 +184,7 @@ class TestResuming:
         step = training.Training._step
 
         def failing(self, batch):
-            if self.place.step == 7:
+            if self.position.step == 7:
                 raise error
             step(self, batch)
 
@@ -217,7 +217,7 @@ class TestResuming:
 
 
 def test_stops_early_and_keeps_the_best(monkeypatch):
-    monkeypatch.setattr(training, "CHECK_STEPS", 1)
+    monkeypatch.setattr(training, "MIN_VALIDATION_STEPS", 1)
     dev = Bitext(["noir chat voit lion."], ["fas fas fas fas fas fas"])
     trained = translation.train(pairs(100), method="lstm", dev=dev, **TINY, patience=2)
     assert trained.history[-1].epoch < 20
@@ -266,7 +266,7 @@ def test_made_examples_are_true_translations(subwords):
     given.append(Pair(toy.SYLLABLES, [f"{word}x" for word in toy.SYLLABLES]))
     settings = Settings(swaps=0.3, copies=0.1, subword_dropout=0.3)
     made = list(Examples(given, subwords, settings).epoch(random))
-    assert max(len(example.target) for example in made) <= LONGEST
+    assert max(len(example.target) for example in made) <= MAX_PIECES
     texts = [[subwords.decode(side).split() for side in example[:2]] for example in made]
     words = [pair for text in texts for pair in zip(*text, strict=True)]
     assert all(target in (source, f"{source}x") for source, target in words)
@@ -280,13 +280,13 @@ def test_subwords_give_the_text_back(subwords, text, random):
     text = " ".join(unicodedata.normalize("NFC", f"Chien {text}").split())
     pieces = subwords.encode(split(text))
     assert subwords.decode(pieces) == text
-    assert subwords.decode(subwords.loosen(pieces, 0.5, random)) == text
+    assert subwords.decode(subwords.drop_merges(pieces, 0.5, random)) == text
 
 
 def test_a_word_has_the_same_pieces_however_it_is_written(subwords):
     (piece,) = subwords.spell("chien")
     assert all(piece in subwords.encode(split(it)) for it in ("L’Chien", "(CHIEN)"))
-    assert len(subwords.loosen([piece], 1, Random(0))) == 6
+    assert len(subwords.drop_merges([piece], 1, Random(0))) == 6
 
 
 @pytest.mark.parametrize("width", [8, 100])
@@ -295,7 +295,7 @@ def test_vectors_bring_like_words_together(subwords, width):
     vectors = Vectors(["chat", "chien", "voit", "noir"], matrix[[0, 0, 1, 2]])
     torch.manual_seed(0)
     embeddings = torch.randn(len(subwords), 64) / 8
-    start_from(embeddings, [vectors], subwords)
+    initialise_embeddings(embeddings, [vectors], subwords)
     cat, dog, sees = (embeddings[subwords.spell(word)[0]] for word in vectors.words[:3])
     assert cat @ dog > 0.5 > cat @ sees
 

@@ -14,7 +14,7 @@ from baat.errors import InputError
 from baat.formats.bitexts import write_bitext
 from baat.storage import container
 from baat.translation.phrase import tuning
-from baat.translation.phrase.kinds import kinds_of
+from baat.translation.phrase.domains import group_domains
 from baat.translation.translator import turned
 
 
@@ -124,7 +124,7 @@ def test_each_kind_of_text_keeps_its_senses_in_either_order(tmp_path):
 
 def test_small_files_join_the_kind_most_like_them():
     far = bitext(200, nouns=range(60, 100))
-    kinds = kinds_of([TRAIN, bitext(20, 5, nouns=range(60, 100)), far])
+    kinds = group_domains([TRAIN, bitext(20, 5, nouns=range(60, 100)), far])
     assert [len(source) for source, _ in kinds] == [600, 220]
 
 
@@ -135,24 +135,24 @@ def test_misaligned_pairs_do_little_harm():
 
 
 def test_tuning_mends_bad_weights(monkeypatch):
-    monkeypatch.setitem(tuning.START, "copied", 9.0)
+    monkeypatch.setitem(tuning.INITIAL_WEIGHTS, "copied", 9.0)
     tuned = translation.score(translation.train(TRAIN, dev=bitext(150, seed=6)), TEST)
     untuned = translation.score(translation.train(TRAIN, dev=bitext(5, seed=6)), TEST)
     assert tuned.model.chrf > untuned.model.chrf + 1
 
 
 def test_tuning_counts_as_sacrebleu_does(monkeypatch):
-    monkeypatch.setattr(tuning, "RECALL", 2)
+    monkeypatch.setattr(tuning, "CHRF_BETA", 2)
     made, wanted = TEST.target[:20], TEST.target[1:21]
-    counts = np.zeros((1, 20, 3, tuning.ORDER))
-    letters = (tuning._letters([it.replace(" ", "") for it in side]) for side in (made, wanted))
-    tuning._count(*(array for side in letters for array in side), counts)
+    counts = np.zeros((1, 20, 3, tuning.CHRF_ORDER))
+    letters = (tuning._code_points([it.replace(" ", "") for it in side]) for side in (made, wanted))
+    tuning._count_ngrams(*(array for side in letters for array in side), counts)
     expected = CHRF().corpus_score(made, [wanted]).score
     assert 100 * tuning._chrf(counts[0].sum(axis=0)) == pytest.approx(expected, abs=0.05)
 
 
 def test_held_out_pairs_are_learned_from_in_the_end(translator):
-    nouns = translator._counts[0, translator._words.source.index("l'")]
+    nouns = translator._word_counts[0, translator._vocabularies.source.index("l'")]
     assert nouns == " ".join(TRAIN.source).lower().count("l'")
 
 

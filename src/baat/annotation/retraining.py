@@ -1,4 +1,4 @@
-"""One tagger from all that people have said: first the interview's tagger, and then ``train``."""
+"""Training a project's tagger on all its annotation: interview answers, gold and the lexicon."""
 
 import hashlib
 import json
@@ -14,7 +14,10 @@ from baat.tagging.training import train
 
 @dataclass(frozen=True)
 class TrainingData:
-    """What a project's tagger learns from. ``answers`` are about the words of ``text``."""
+    """The data that a project's tagger is trained on.
+
+    ``answers`` holds the tags from the interview, by the index of the word in ``text``.
+    """
 
     tagset: Tagset
     text: Corpus
@@ -24,11 +27,15 @@ class TrainingData:
     letters: Sequence[str] = ()
 
     def tagger(self, start: Tagger | None) -> Tagger | None:
-        """Built on ``start``, which may have another tagset. None if there is nothing to learn."""
+        """Train on the answers first, and then on the gold and the lexicon.
+
+        The result builds on ``start``, which may have another tagset. It is None if there is
+        nothing to learn from.
+        """
         return self.trained(self.taught(start))
 
     def taught(self, start: Tagger | None) -> Tagger | None:
-        """As ``baat.teach`` makes it from the answers."""
+        """Train on the answers, as ``baat.teach`` does. Without answers, return ``start``."""
         if not self.answers:
             return start
         interview = Interview(self.text, start, tagset=self.tagset)
@@ -37,11 +44,17 @@ class TrainingData:
         return interview.tagger()
 
     def trained(self, start: Tagger | None) -> Tagger | None:
-        """As ``baat.train`` makes it from the gold and the lexicon."""
+        """Train on the gold and the lexicon, as ``baat.train`` does.
+
+        Without gold, ``start`` is only adapted to the tagset. The result is None if that is not
+        possible.
+        """
         tagset, lexicon = self.tagset, self.lexicon
         if self.gold.size:
-            # Files may have brought other columns, which the sentences reviewed here lack.
-            text, level = self.text if self.text.size else (), tagset.layer
+            # Only the tagset's layer is trained. Imported files may have other layers, but the
+            # sentences that were reviewed in the workbench do not.
+            level = tagset.layer
+            text = self.text if self.text.size else ()
             return train(
                 self.gold,
                 start=start,
@@ -56,10 +69,11 @@ class TrainingData:
         return None
 
     def digest(self) -> str:
-        """Equal for data that give the same tagger."""
+        """Return a hash that changes whenever the data would give a different tagger."""
         parts = [self.tagset.state(), sorted(self.answers.items()), sorted(self.lexicon)]
         parts += [self.gold.layer(name).tolist() for name in (self.tagset.layer, "space", "token")]
         parts += self.letters
-        for corpus in (self.gold, self.text) if self.gold.size or self.answers else ():
-            parts += [corpus.forms.tolist(), corpus.offsets.tolist()]
+        if self.gold.size or self.answers:
+            for corpus in self.gold, self.text:
+                parts += [corpus.forms.tolist(), corpus.offsets.tolist()]
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()

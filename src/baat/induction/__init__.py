@@ -1,4 +1,4 @@
-"""Word classes from raw text alone, as taggers."""
+"""Unsupervised part-of-speech induction: word classes are found in raw text, and used as tags."""
 
 from baat.induction.classes import WordClass, WordClasses, word_classes
 from baat.induction.inducing import induce

@@ -1,4 +1,4 @@
-"""Word classes from raw text, as a tagger."""
+"""Clustering the words of a raw text, and training a tagger that predicts the classes."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -21,20 +21,26 @@ from baat.tagging.crf.linear_chain import Schedule
 from baat.tagging.training import provenance, train_tagger, untrained
 from baat.text import Tokeniser
 
-METHODS = {"spelling": clustering.spelled, "brown": clustering.brown}
+METHODS = {"spelling": clustering.cluster_with_spelling, "brown": clustering.brown}
 MAX_CLASSES = 200
-WORDS_A_CLASS, TYPES_A_CLASS = 40, 3
-LISTED_WORDS, SHOWN_WORDS = 30, 10
-TRAINING_WORDS, STEPS = 300_000, 600_000  # The second is words times passes.
+# A text must have this many tokens and types for each class that is asked for.
+MIN_WORDS_PER_CLASS = 40
+MIN_TYPES_PER_CLASS = 3
+LISTED_WORDS = 30  # The number of example words that a model keeps for each class.
+SHOWN_WORDS = 10  # The number of them that are printed.
+TRAINING_WORDS = 300_000  # The CRF is trained on a sample of at most about this many words.
+STEPS = 600_000  # The number of epochs is chosen so that about this many words are seen.
 
 
 @dataclass(frozen=True)
 class WordClass:
+    """An induced class, with examples of its words."""
+
     name: str
     count: int
     """How many words of the text were in it."""
     words: list[str]
-    """The commonest of them, in order."""
+    """Its most frequent words, the most frequent first."""
     tag: str = ""
     """The tag that the class was named as, if any."""
 
@@ -46,23 +52,27 @@ class WordClasses(Result, list[WordClass]):
     """How many words the text had."""
 
     def rows(self) -> list[Sequence[str | int]]:
-        """The sheet on which the classes are named, with its header."""
-        rows = [(found.name, found.count, " ".join(found.words), found.tag) for found in self]
+        """Return the header and the rows of the sheet on which a speaker names the classes."""
+        rows = [
+            (word_class.name, word_class.count, " ".join(word_class.words), word_class.tag)
+            for word_class in self
+        ]
         return [("class", "count", "words", "tag"), *rows]
 
     def report(self) -> Report:
         lines = []
-        for found in self:
-            words = " ".join(found.words[:SHOWN_WORDS])
-            lines.append(f"{found.name}\t{found.count}\t{found.tag or '_'}\t{words}")
-        data = [asdict(found) for found in self]
+        for word_class in self:
+            words = " ".join(word_class.words[:SHOWN_WORDS])
+            lines.append(f"{word_class.name}\t{word_class.count}\t{word_class.tag or '_'}\t{words}")
+        data = [asdict(word_class) for word_class in self]
         return Report("Word classes", [Text("\n".join(lines))], data, self.rows())
 
     def __repr__(self) -> str:
         return f"<WordClasses: {len(self)} classes>"
 
 
-def check_design(classes: int, method: str) -> None:
+def check_settings(classes: int, method: str) -> None:
+    """Raise an error if the method is unknown or the number of classes is out of range."""
     if method not in METHODS:
         raise InputError(
             Message(
@@ -82,25 +92,32 @@ def check_design(classes: int, method: str) -> None:
 def find_classes(
     corpus: Corpus, classes: int, method: str, tokeniser: Tokeniser, seed: int
 ) -> Tagger:
-    """A tagger that gives any word one of so many classes, as XPOS. C01 is the commonest."""
+    """Cluster the words, and return a tagger that gives each word its class as XPOS.
+
+    The classes are numbered by frequency, so C01 is the most frequent.
+    """
     _check_size(corpus, classes)
-    found = METHODS[method](corpus, classes, seed)
-    rank = np.argsort(np.argsort(-np.bincount(found), kind="stable")).astype(np.int32)
+    class_ids = METHODS[method](corpus, classes, seed)
+    rank = np.argsort(np.argsort(-np.bincount(class_ids), kind="stable")).astype(np.int32)
     names = [f"C{number:0{len(str(classes))}}" for number in range(1, classes + 1)]
-    tags = Layer(names, rank[found])
-    # How this text was laid out says nothing about the next.
+    tags = Layer(names, rank[class_ids])
+    # The tagger's later texts may not be pretokenized, even if this one is.
     tokeniser = replace(tokeniser, pretokenized=False)
-    record = provenance("induce", corpus, seed=seed, method=method, classes=_listed(corpus, tags))
+    record = provenance(
+        "induce", corpus, seed=seed, method=method, classes=_describe_classes(corpus, tags)
+    )
     if method == "brown":
-        everything = np.arange(corpus.size), tags.ids, np.ones(corpus.size, np.float32)
-        evidence = Evidence(corpus, names, ("xpos",), *everything)
+        # A Brown class depends only on the word type, so a table of words is enough.
+        weights = np.ones(corpus.size, np.float32)
+        evidence = Evidence(corpus, names, ("xpos",), np.arange(corpus.size), tags.ids, weights)
         return train_tagger(untrained("baseline"), evidence, tokeniser=tokeniser, provenance=record)
-    return distilled(corpus, tags, "xpos", seed, tokeniser=tokeniser, record=record)
+    return train_crf(corpus, tags, "xpos", seed, tokeniser=tokeniser, record=record)
 
 
 def word_classes(tagger: Tagger | PathLike, names: Mapping[str, str] | None = None) -> WordClasses:
     """The classes of a tagger made by ``induce``, with the tags that ``names`` gives to them."""
-    tagger, names = tagger_of(tagger), names or {}
+    tagger = tagger_of(tagger)
+    names = names or {}
     if not tagger.induced:
         raise InputError(
             Message("this model has no word classes.") + Technical("Make one with `baat.induce`.")
@@ -114,13 +131,13 @@ def word_classes(tagger: Tagger | PathLike, names: Mapping[str, str] | None = No
 
 
 def raw_text(text: Given, tokeniser: Tokeniser, encoding: str | None = None) -> Corpus:
-    """Only the words: any tags that came with them are never looked at."""
+    """Read a text and keep only its words, so that any tags in it cannot be used."""
     corpus = corpus_of(text, partial(read, tokeniser=tokeniser, encoding=encoding))
     corpus.check_word_separators()
     return Corpus(corpus.forms.compact(), corpus.offsets, name=corpus.name)
 
 
-def distilled(
+def train_crf(
     corpus: Corpus,
     tags: Layer,
     layer: str,
@@ -130,19 +147,25 @@ def distilled(
     record: Mapping[str, Any],
     tagset: Tagset | None = None,
 ) -> Tagger:
-    """A CRF that learns these tags, and with them how to tell a tag from context and spelling."""
+    """Train a CRF on these tags, so that it can also tag new words by context and spelling.
+
+    It is trained on a random sample of the sentences. Words with an empty tag are not learned from.
+    """
     order = np.random.default_rng(seed).permutation(len(corpus))
-    chosen = np.zeros(len(corpus), np.bool_)
-    chosen[order[np.cumsum(corpus.lengths[order]) - corpus.lengths[order] < TRAINING_WORDS]] = True
-    tags = tags.take(corpus.words_of(np.flatnonzero(chosen)))
-    words, names = np.flatnonzero(tags.where(bool)), sorted(filter(None, tags.values))
-    labels, trust = tags.index_in(names)[words], np.ones(len(words), np.float32)
-    evidence = Evidence(corpus.select(chosen), names, (layer,), words, labels, trust)
+    in_sample = np.zeros(len(corpus), np.bool_)
+    words_before = np.cumsum(corpus.lengths[order]) - corpus.lengths[order]
+    in_sample[order[words_before < TRAINING_WORDS]] = True
+    tags = tags.take(corpus.words_of(np.flatnonzero(in_sample)))
+    words = np.flatnonzero(tags.where(bool))
+    names = sorted(filter(None, tags.values))
+    labels = tags.index_in(names)[words]
+    weights = np.ones(len(words), np.float32)
+    evidence = Evidence(corpus.select(in_sample), names, (layer,), words, labels, weights)
     schedule = Schedule(epochs=min(6, max(1, STEPS // len(tags))), word_dropout=0.1)
     return train_tagger(
         Crf(seed=seed, schedule=schedule),
         evidence,
-        text=corpus.select(~chosen),
+        text=corpus.select(~in_sample),
         tagset=tagset,
         tokeniser=tokeniser,
         provenance=record,
@@ -150,9 +173,10 @@ def distilled(
 
 
 def _check_size(corpus: Corpus, classes: int) -> None:
+    """Raise an error if the text is too small for this number of classes."""
     types = len(word_types(corpus).values)
-    most = min(corpus.size // WORDS_A_CLASS, types // TYPES_A_CLASS)
-    if most < classes:
+    max_classes = min(corpus.size // MIN_WORDS_PER_CLASS, types // MIN_TYPES_PER_CLASS)
+    if max_classes < classes:
         message = Message(
             "this text is too small to learn {classes} classes from. "
             "It has {words:,} words ({types:,} different), and at least {least_words:,} "
@@ -160,19 +184,23 @@ def _check_size(corpus: Corpus, classes: int) -> None:
             classes=classes,
             words=corpus.size,
             types=types,
-            least_words=classes * WORDS_A_CLASS,
-            least_types=classes * TYPES_A_CLASS,
+            least_words=classes * MIN_WORDS_PER_CLASS,
+            least_types=classes * MIN_TYPES_PER_CLASS,
         )
         advice = Message("Give more text.")
-        if most > 1:  # Only a command lets its user choose the number of classes.
+        if max_classes > 1:  # Only a command lets its user choose the number of classes.
             advice = Technical(
-                "Give more text, or ask for {most} classes or fewer.", elsewhere=advice, most=most
+                "Give more text, or ask for {most} classes or fewer.",
+                elsewhere=advice,
+                most=max_classes,
             )
         raise InputError(message + advice, corpus.name)
 
 
-def _listed(corpus: Corpus, tags: Layer) -> list[list[object]]:
-    types, rows = word_types(corpus), []
+def _describe_classes(corpus: Corpus, tags: Layer) -> list[list[object]]:
+    """Return for each class its name, its number of tokens, and its most frequent words."""
+    types = word_types(corpus)
+    rows = []
     for number, name in enumerate(tags.values):
         inside = tags.ids == number
         members = types.take(inside).compact()

@@ -1,7 +1,8 @@
-"""The exchange algorithm: each word type in turn moves to the class that suits it best.
+"""The exchange algorithm for word clustering (Kneser and Ney 1993).
 
-The objective is the likelihood of a class bigram model (Brown's), to which may be added that of
-each type's spelling given its class.
+Each word type in turn is moved to the class that raises the objective most. The objective is the
+log-likelihood of a class bigram model, as in Brown clustering. The log-likelihood of each type's
+spelling features given its class may be added to it.
 """
 
 import numpy as np
@@ -10,104 +11,147 @@ from scipy import sparse
 from baat.jit import Array, kernel
 from baat.progress import track
 
-PASSES = 16
-SETTLED = 0.002  # The share of types still moving at which another pass is not worth its time.
+MAX_PASSES = 16
+CONVERGED = 0.002  # The algorithm stops when at most this proportion of the types moved in a pass.
 
 
 def exchange(
-    start: Array, size: int, bigrams: sparse.csr_array, traits: Array, weights: Array
+    start: Array, n_classes: int, bigrams: sparse.csr_array, features: Array, weights: Array
 ) -> Array:
-    """Better classes than ``start``, of which there are ``size``. None is emptied.
+    """Improve the classes ``start``, and return the class of each type. No class is emptied.
 
-    ``bigrams`` counts pairs of types, the sentence boundary last. ``traits`` has a row of ids for
-    each type, and ``weights`` says how much each of its columns counts.
+    Args:
+        start: (types,) The first class of each type.
+        n_classes: The number of classes.
+        bigrams: (types + 1, types + 1) Bigram counts. The last index is the sentence boundary.
+        features: (types, columns) The ids of each type's spelling features.
+        weights: (columns,) The weight of each column in the objective.
     """
-    types = len(start)
-    if bigrams.shape != (types + 1, types + 1) or traits.shape != (types, len(weights)):
+    n_types = len(start)
+    if bigrams.shape != (n_types + 1, n_types + 1) or features.shape != (n_types, len(weights)):
         raise ValueError("the counts do not fit the types")
-    if not 0 <= start.min() <= start.max() < size or traits.min(initial=0) < 0:
+    if not 0 <= start.min() <= start.max() < n_classes or features.min(initial=0) < 0:
         raise ValueError("ids are out of range")
-    classes, traits = np.append(start, size).astype(np.int64), traits.astype(np.int64)
+    # The sentence boundary has a class of its own, after the others.
+    classes = np.append(start, n_classes).astype(np.int64)
+    features = features.astype(np.int64)
     cells = bigrams.tocoo()
-    pairs = np.zeros((size + 1, size + 1), np.int64)
-    np.add.at(pairs, (classes[cells.row], classes[cells.col]), cells.data.astype(np.int64))
-    spelled = np.zeros((traits.max(initial=0) + 1, size), np.int32)
-    np.add.at(spelled, (traits, start[:, None]), 1)
-    after, before = (
-        tuple(part.astype(np.int64) for part in (it.indptr, it.indices, it.data))
-        for it in (bigrams, bigrams.T.tocsr())
-    )
-    counts = np.arange(pairs.sum() + types + 2.0)
+    class_bigrams = np.zeros((n_classes + 1, n_classes + 1), np.int64)
+    np.add.at(class_bigrams, (classes[cells.row], classes[cells.col]), cells.data.astype(np.int64))
+    feature_counts = np.zeros((features.max(initial=0) + 1, n_classes), np.int32)
+    np.add.at(feature_counts, (features, start[:, None]), 1)
+    successors = _csr_arrays(bigrams)
+    predecessors = _csr_arrays(bigrams.T.tocsr())
+    # The objective is a sum of terms x log x over counts, so those are computed once.
+    counts = np.arange(class_bigrams.sum() + n_types + 2.0)
     xlogx = counts * np.log(counts.clip(1))
-    for _ in track(range(PASSES), "Finding classes"):
-        moved = _sweep(classes, pairs, after, before, spelled, traits, weights, xlogx)
-        if moved <= SETTLED * types:
+    for _ in track(range(MAX_PASSES), "Finding classes"):
+        moved = _sweep(
+            classes,
+            class_bigrams,
+            successors,
+            predecessors,
+            feature_counts,
+            features,
+            weights,
+            xlogx,
+        )
+        if moved <= CONVERGED * n_types:
             break
     return classes[:-1]
 
 
+def _csr_arrays(matrix: sparse.csr_array) -> tuple[Array, ...]:
+    """Return the row offsets, columns and values of a sparse matrix, for use in a kernel."""
+    return tuple(array.astype(np.int64) for array in (matrix.indptr, matrix.indices, matrix.data))
+
+
 @kernel
-def _neighbours(word: int, rows: tuple[Array, ...], classes: Array, counts: Array) -> int:
-    """Count the word's neighbours by class, and return apart how often it is its own."""
-    starts, others, times = rows
-    counts[:], itself = 0, 0
-    for cell in range(starts[word], starts[word + 1]):
-        if others[cell] == word:
-            itself += times[cell]
+def _count_neighbours(word: int, bigrams: tuple[Array, ...], classes: Array, counts: Array) -> int:
+    """Fill ``counts`` (classes + 1,) with the number of the word's neighbours in each class.
+
+    The times that the word is its own neighbour are not included. That number is returned.
+    """
+    offsets, neighbours, frequencies = bigrams
+    counts[:] = 0
+    repeats = 0
+    for cell in range(offsets[word], offsets[word + 1]):
+        if neighbours[cell] == word:
+            repeats += frequencies[cell]
         else:
-            counts[classes[others[cell]]] += times[cell]
-    return itself
+            counts[classes[neighbours[cell]]] += frequencies[cell]
+    return repeats
 
 
 @kernel
 def _sweep(
     classes: Array,
-    pairs: Array,
-    after: tuple[Array, ...],
-    before: tuple[Array, ...],
-    spelled: Array,
-    traits: Array,
+    class_bigrams: Array,
+    successors: tuple[Array, ...],
+    predecessors: tuple[Array, ...],
+    feature_counts: Array,
+    features: Array,
     weights: Array,
     xlogx: Array,
 ) -> int:
-    size, moved = len(pairs) - 1, 0
-    members, firsts, seconds = np.bincount(classes), pairs.sum(axis=1), pairs.sum(axis=0)
-    right, left, gains = np.zeros(size + 1, np.int64), np.zeros(size + 1, np.int64), np.zeros(size)
-    for word in range(len(traits)):
+    """Move each type to its best class, updating the counts in place. Return how many moved.
+
+    Args:
+        classes: (types + 1,) The class of each type, and of the sentence boundary.
+        class_bigrams: (classes + 1, classes + 1) How often each class is followed by each other.
+        successors, predecessors: The type bigram counts and their transpose, from ``_csr_arrays``.
+        feature_counts: (feature ids, classes) How many types of each class have each feature.
+        features, weights: As for ``exchange``.
+        xlogx: ``xlogx[x]`` is x log x.
+    """
+    n_classes = len(class_bigrams) - 1
+    moved = 0
+    class_sizes = np.bincount(classes)
+    firsts = class_bigrams.sum(axis=1)  # How often each class is the first of a bigram.
+    seconds = class_bigrams.sum(axis=0)  # How often it is the second.
+    right = np.zeros(n_classes + 1, np.int64)  # The word's right neighbours, by class.
+    left = np.zeros(n_classes + 1, np.int64)
+    gains = np.zeros(n_classes)  # The change of the objective if the word joins each class.
+    for word in range(len(features)):
         old = new = classes[word]
-        if members[old] == 1:
+        if class_sizes[old] == 1:
             continue
-        itself = _neighbours(word, after, classes, right)
-        _neighbours(word, before, classes, left)
-        leads, follows = right.sum() + itself, left.sum() + itself
+        repeats = _count_neighbours(word, successors, classes, right)
+        _count_neighbours(word, predecessors, classes, left)
+        as_first, as_second = right.sum() + repeats, left.sum() + repeats
         for sign in (-1, 1):  # Take the word out of its class, then put it in the best one.
-            for other in range(size + 1):
-                pairs[new, other] += sign * right[other]
-                pairs[other, new] += sign * left[other]
-            pairs[new, new] += sign * itself
-            firsts[new] += sign * leads
-            seconds[new] += sign * follows
-            members[new] += sign
-            for trait in traits[word]:
-                spelled[trait, new] += sign
+            for other in range(n_classes + 1):
+                class_bigrams[new, other] += sign * right[other]
+                class_bigrams[other, new] += sign * left[other]
+            class_bigrams[new, new] += sign * repeats
+            firsts[new] += sign * as_first
+            seconds[new] += sign * as_second
+            class_sizes[new] += sign
+            for feature in features[word]:
+                feature_counts[feature, new] += sign
             if sign > 0:
                 break
             gains[:] = 0
-            for other in range(size + 1):
-                for k in range(size if right[other] else 0):
-                    if k != other:
-                        gains[k] += xlogx[pairs[k, other] + right[other]] - xlogx[pairs[k, other]]
-                for k in range(size if left[other] else 0):
-                    if k != other:
-                        gains[k] += xlogx[pairs[other, k] + left[other]] - xlogx[pairs[other, k]]
-            for k in range(size):
-                gains[k] += xlogx[pairs[k, k] + right[k] + left[k] + itself] - xlogx[pairs[k, k]]
-                gains[k] -= xlogx[firsts[k] + leads] - xlogx[firsts[k]]
-                gains[k] -= xlogx[seconds[k] + follows] - xlogx[seconds[k]]
-            for column, trait in enumerate(traits[word]):
-                for k in range(size):
-                    alike, kin = spelled[trait, k], members[k]
-                    gain = xlogx[alike + 1] - xlogx[alike] - xlogx[kin + 1] + xlogx[kin]
+            for other in range(n_classes + 1):
+                if right[other]:
+                    for k in range(n_classes):
+                        if k != other:
+                            count = class_bigrams[k, other]
+                            gains[k] += xlogx[count + right[other]] - xlogx[count]
+                if left[other]:
+                    for k in range(n_classes):
+                        if k != other:
+                            count = class_bigrams[other, k]
+                            gains[k] += xlogx[count + left[other]] - xlogx[count]
+            for k in range(n_classes):
+                count = class_bigrams[k, k]
+                gains[k] += xlogx[count + right[k] + left[k] + repeats] - xlogx[count]
+                gains[k] -= xlogx[firsts[k] + as_first] - xlogx[firsts[k]]
+                gains[k] -= xlogx[seconds[k] + as_second] - xlogx[seconds[k]]
+            for column, feature in enumerate(features[word]):
+                for k in range(n_classes):
+                    matching, size = feature_counts[feature, k], class_sizes[k]
+                    gain = xlogx[matching + 1] - xlogx[matching] - xlogx[size + 1] + xlogx[size]
                     gains[k] += weights[column] * gain
             new = gains.argmax()
         classes[word] = new

@@ -1,4 +1,4 @@
-"""The whole of word class induction: finding the classes, and giving them the names of tags."""
+"""The function ``induce``, which finds word classes and can give them the names of tags."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ from baat.formats.arguments import (
 )
 from baat.formats.lexicons.reading import GivenLexicon, read_lexicon
 from baat.formats.reading import in_language
-from baat.induction.classes import WordClasses, check_design, find_classes, raw_text, word_classes
+from baat.induction.classes import WordClasses, check_settings, find_classes, raw_text, word_classes
 from baat.induction.naming import name_classes, names_from, read_names, write_classes
 from baat.messages import Technical
 from baat.storage import PathLike
@@ -79,7 +79,7 @@ def induce(
         raise InputError(Technical("Save the classes first, then make their sheet with `start=`."))
     classes = DEFAULT_CLASSES if classes is None else classes
     method = method or DEFAULT_METHOD
-    check_design(classes, method)
+    check_settings(classes, method)
     check_unused(sheet, "names")
 
     tagset = tagset_of(tagset)
@@ -104,7 +104,7 @@ def induce(
     if sheet:
         write_classes(sheet, model, tags, tagset)
     if on_classes:
-        found = word_classes(model, tags)
-        found.text_size = corpus.size
-        on_classes(found)
+        named_classes = word_classes(model, tags)
+        named_classes.text_size = corpus.size
+        on_classes(named_classes)
     return tagger

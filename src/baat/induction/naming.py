@@ -1,4 +1,4 @@
-"""Giving classes the names of tags, on a sheet or from example words."""
+"""Mapping induced word classes to tags, from a speaker's sheet or from example words."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,7 @@ from baat.formats import tables
 from baat.formats.arguments import Given, GivenTagset, tagset_of
 from baat.formats.lexicons.reading import TAG_HEADINGS
 from baat.formats.tables.writing import unguarded, write_table
-from baat.induction.classes import distilled, raw_text, word_classes
+from baat.induction.classes import raw_text, train_crf, word_classes
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 from baat.storage.outputs import check_unused
@@ -19,9 +19,10 @@ from baat.tagging.features import spelling
 from baat.tagging.training import provenance
 from baat.text import fold
 
-UNSURE = "?"
+UNSURE = "?"  # A speaker may write this in place of a tag.
+# The columns of the sheet, each with the other headings that are accepted for it.
 _COLUMNS = {"class": ["classe"], "words": ["mots"], "tag": [*TAG_HEADINGS, "name", "nom"]}
-_OBVIOUS = {spelling.PUNCTUATION: "PUNCT", spelling.DIGIT: "NUM"}
+_FIXED_TAGS = {spelling.PUNCTUATION: "PUNCT", spelling.DIGIT: "NUM"}
 
 
 def write_classes(
@@ -30,33 +31,35 @@ def write_classes(
     names: Mapping[str, str] | None = None,
     tagset: GivenTagset = None,
 ) -> None:
-    """A sheet with a row for each class, whose column ``tag`` is for a speaker to fill in."""
+    """Write a sheet with a row for each class. A speaker fills in its column ``tag``."""
     check_unused(path, "names")
-    scheme = _scheme(tagset)
+    scheme = _tagset_or_upos(tagset)
     choices = {tag: scheme[tag].description for tag in scheme}
     write_table(path, word_classes(tagger, names).rows(), {"tag": choices})
 
 
 def read_names(path: PathLike, tagger: Tagger, tagset: GivenTagset = None) -> dict[str, str]:
-    """The tags that a filled-in sheet gives to this tagger's classes."""
-    file, scheme = InputFile.at(path), _scheme(tagset)
-    classes = {it.name: it for it in word_classes(tagger)}
-    headed = (
-        (sheet, header)
-        for sheet in tables.sheets(file)
-        if (header := tables.find_header(sheet, _COLUMNS, ["class", "tag"]))
-    )
-    if not (found := next(headed, None)):
+    """Read a filled-in sheet, and return the tag of each class that has one."""
+    file = InputFile.at(path)
+    scheme = _tagset_or_upos(tagset)
+    classes = {word_class.name: word_class for word_class in word_classes(tagger)}
+    for rows in tables.sheets(file):
+        header = tables.find_header(rows, _COLUMNS, ["class", "tag"])
+        if header:
+            break
+    else:
         raise file.error("no row names the columns class and tag. Put it back.")
-    (rows, header), names = found, dict[str, str]()
-    for place, row in enumerate(rows):
-        name, words, typed = (unguarded(row.cell(header.columns.get(it))) for it in _COLUMNS)
+    names: dict[str, str] = {}
+    for index, row in enumerate(rows):
+        name, words, typed = (
+            unguarded(row.cell(header.columns.get(column))) for column in _COLUMNS
+        )
         name = name.upper()
         # Sorting can move the header down, so classes above it count too.
-        title = place < header.place and name not in classes
-        if title or row.cells == rows[header.place].cells or typed in ("", UNSURE):
+        is_title = index < header.place and name not in classes
+        if is_title or row.cells == rows[header.place].cells or typed in ("", UNSURE):
             continue
-        if name not in classes or not _lists(words, classes[name].words):
+        if name not in classes or not _cell_matches(words, classes[name].words):
             cause = Message("the model has no class {name!r} with these words.", name=name[:20])
             raise file.error(
                 cause + Technical("Give `start=` the model that this sheet is for."), row.line
@@ -79,16 +82,19 @@ def read_names(path: PathLike, tagger: Tagger, tagset: GivenTagset = None) -> di
 
 
 def names_from(exemplars: Lexicon, tagger: Tagger, text: Given) -> dict[str, str]:
-    """For each class that has any of these words, the tag that most of them have."""
+    """Name each class that contains example words, by a majority vote of their tags."""
     corpus = raw_text(text, tagger.tokeniser)
     classes = tagger.tag(corpus).layer("xpos")
-    shares = exemplars.arrays(corpus.forms, exemplars.tags)[0]
-    words = np.flatnonzero(shares.sum(axis=1)[corpus.forms.ids])
+    form_tags = exemplars.arrays(corpus.forms, exemplars.tags)[0]
+    words = np.flatnonzero(form_tags.sum(axis=1)[corpus.forms.ids])
     if not len(words):
         raise InputError("none of the example words is in this text.", corpus.name)
-    forms, votes = corpus.forms.ids[words], np.zeros((len(classes.values), len(exemplars.tags)))
+    forms = corpus.forms.ids[words]
+    votes = np.zeros((len(classes.values), len(exemplars.tags)))
     # One frequent example should not outvote several rarer ones.
-    np.add.at(votes, classes.ids[words], shares[forms] / corpus.forms.counts()[forms, None] ** 0.5)
+    np.add.at(
+        votes, classes.ids[words], form_tags[forms] / corpus.forms.counts()[forms, None] ** 0.5
+    )
     rows = zip(classes.values, votes, strict=True)
     return {name: exemplars.tags[int(row.argmax())] for name, row in rows if row.any()}
 
@@ -102,12 +108,13 @@ def name_classes(
     tagset: GivenTagset = None,
     seed: int = 0,
 ) -> Tagger:
-    """A tagger in the tags that ``names`` gives to classes. It guesses at the other classes.
+    """Train a tagger for the tags that ``names`` gives to the classes.
 
-    A word of ``exemplars`` keeps to its listed tags, whatever its class is called.
+    The tags of the words in unnamed classes are guessed. A word of ``exemplars`` only gets the tags
+    that are listed for it, whatever the name of its class is.
     """
     tagger = tagger_of(tagger)
-    classes = [it.name for it in word_classes(tagger)]
+    classes = [word_class.name for word_class in word_classes(tagger)]
     if not names or set(names) - set(classes):
         raise InputError(
             Message(
@@ -116,16 +123,20 @@ def name_classes(
                 last=classes[-1],
             )
         )
-    scheme, upos = tagset_of(tagset), Tagset.built_in("upos")
+    scheme = tagset_of(tagset)
+    upos = Tagset.built_in("upos")
     if not scheme and all(tag in upos for tag in names.values()):
         scheme = upos
-    layer, corpus = scheme.layer if scheme else "xpos", raw_text(text, tagger.tokeniser)
-    found = tagger.tag(corpus).layer("xpos")
-    tags = found.recode(names.get(it, "") for it in found.values)
-    tags = _corrected(corpus, tags, exemplars or Lexicon(), _OBVIOUS if scheme == upos else {})
+    layer = scheme.layer if scheme else "xpos"
+    corpus = raw_text(text, tagger.tokeniser)
+    predicted = tagger.tag(corpus).layer("xpos")
+    tags = predicted.recode(names.get(name, "") for name in predicted.values)
+    tags = _apply_lexicon(
+        corpus, tags, exemplars or Lexicon(), _FIXED_TAGS if scheme == upos else {}
+    )
     if not tags.where(bool).any():
         raise InputError("no word of this text is in a named class.", corpus.name)
-    if unnamed := [it for it in classes if it not in names]:
+    if unnamed := [name for name in classes if name not in names]:
         notes.warning(
             Message(
                 "These classes have no name, so their tags are guessed: {unnamed}.",
@@ -135,31 +146,43 @@ def name_classes(
     record = provenance("naming classes", corpus, seed=seed, names=dict(names))
     origin = tagger.provenance | {"classes": len(classes)}
     record["ancestors"] = [{"method": tagger.method, "provenance": origin}]
-    return distilled(
+    return train_crf(
         corpus, tags, layer, seed, tokeniser=tagger.tokeniser, record=record, tagset=scheme
     )
 
 
-def _corrected(corpus: Corpus, tags: Layer, listed: Lexicon, obvious: Mapping[int, str]) -> Layer:
+def _apply_lexicon(
+    corpus: Corpus, tags: Layer, lexicon: Lexicon, fixed_tags: Mapping[int, str]
+) -> Layer:
+    """Replace each tag that the lexicon does not allow for its word with the first that it allows.
+
+    Other words that have no tag get the one that ``fixed_tags`` has for their token class, if any.
+    """
     forms = corpus.forms.values
-    kinds = spelling.column(spelling.properties(forms, fold(forms)), "kind").tolist()
-    pairs, ids = np.unique(corpus.forms.ids * np.int64(len(tags.values)) + tags.ids, False, True)
-    chosen = []
-    for form, tag in zip(*np.divmod(pairs, len(tags.values)), strict=True):
-        readings, name = listed.readings(forms[form]), tags.values[tag]
-        if readings:
-            chosen.append(name if name in readings else readings[0])
+    token_classes = spelling.column(spelling.properties(forms, fold(forms)), "kind").tolist()
+    # Each distinct pair of a form and a tag is decided once.
+    n_tags = len(tags.values)
+    pairs, pair_ids = np.unique(corpus.forms.ids * np.int64(n_tags) + tags.ids, return_inverse=True)
+    new_tags = []
+    for form, tag_id in zip(*np.divmod(pairs, n_tags), strict=True):
+        tag = tags.values[tag_id]
+        allowed = lexicon.readings(forms[form])
+        if allowed:
+            new_tags.append(tag if tag in allowed else allowed[0])
         else:
-            chosen.append(name or obvious.get(kinds[form], ""))
-    return Layer.of(chosen).take(ids)
+            new_tags.append(tag or fixed_tags.get(token_classes[form], ""))
+    return Layer.of(new_tags).take(pair_ids)
 
 
-def _lists(cell: str, words: list[str]) -> bool:
-    """Whether the cell shows these words. An old encoding may have spoilt any that is not ASCII."""
+def _cell_matches(cell: str, words: list[str]) -> bool:
+    """Return whether at least four fifths of the words in the cell are among ``words``.
+
+    ASCII words are preferred, because saving in an old encoding may have damaged the others.
+    """
     shown = {word for word in fold(cell.split()) if "?" not in word and word[:1].isalpha()}
     shown = set(filter(str.isascii, shown)) or shown
     return 5 * len(shown & set(fold(words))) >= 4 * len(shown)
 
 
-def _scheme(tagset: GivenTagset) -> Tagset:
+def _tagset_or_upos(tagset: GivenTagset) -> Tagset:
     return tagset_of(tagset) or Tagset.built_in("upos")

@@ -1,4 +1,4 @@
-"""Topics of texts in files, with a tagger's help in leaving out function words."""
+"""The function ``topics``: topic modelling of files, where a tagger can remove function words."""
 
 from collections.abc import Collection
 

@@ -1,4 +1,9 @@
-"""Taggers without labels: tags are carried over from other translations of the Bible."""
+"""Annotation projection: a tagger is trained on tags projected from tagged translations.
+
+Start reading at ``bootstrap``. It matches the verses (``matching``), aligns their words and
+collects the votes of the source languages (``votes``), turns the votes into tag probabilities
+(``labels``), and trains a CRF on them (``projected``).
+"""
 
 from baat.projection.bootstrap import bootstrap, project
 from baat.projection.pack import SourcePack

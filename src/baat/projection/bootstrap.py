@@ -1,4 +1,9 @@
-"""From a Bible or other translations to a tagger (after Agić, Hovy and Søgaard 2015)."""
+"""Annotation projection from several source languages (after Agić, Hovy and Søgaard 2015).
+
+The target text is a Bible, sentence pairs or both. Its words are aligned with the words of tagged
+translations, called sources. Each source votes on the tags of the target words, and a tagger is
+trained on the votes.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
@@ -23,9 +28,9 @@ from baat.formats.writing import format_of
 from baat.messages import Message, Technical
 from baat.projection import labels, votes
 from baat.projection.glosses import GlossIndex
-from baat.projection.matching import Matched, match
+from baat.projection.matching import MatchedBible, match
 from baat.projection.pack import SHIPPED, SourcePack
-from baat.projection.pairs import OWN, Pairs, seconded
+from baat.projection.pairs import USER_LANGUAGE, Pairs, smooth_with_bible
 from baat.projection.projected import Projection
 from baat.projection.source import Source
 from baat.storage import PathLike
@@ -33,9 +38,13 @@ from baat.storage.container import State
 from baat.tagging import Tagger, tagger_of
 from baat.text import Tokeniser
 
-MIN_VERSES, ENOUGH_VERSES = 20, 600  # The shortest Gospel has 678.
+MIN_VERSES = 20  # A Bible with fewer usable verses is rejected.
+ENOUGH_VERSES = 600  # With fewer, the user is warned. The shortest Gospel has 678.
 OWN_SOURCE_WEIGHT = 6.0
-"""A user picks a related language, so it counts as much as about half the pack."""
+"""The weight of the votes of a source that the user gives.
+
+Users choose a related language, so it weighs about as much as half of the source pack.
+"""
 
 OwnSource = tuple[Given, Tagger | PathLike]
 """Another language's Bible, and a tagger for that language."""
@@ -135,9 +144,10 @@ def project(
     threads: int | None = None,
     poll: Callable[[Corpus, Sequence[Source], int | None], votes.Votes] = votes.collect,
 ) -> Projection:
-    """The first half of ``bootstrap``: align the text with its sources and count their votes.
+    """Align the text with its sources and collect their votes, without training a tagger.
 
-    A batch gives its own ``poll``, to keep the votes and later add to them without aligning again.
+    The arguments are those of ``bootstrap``. ``poll`` is the function that collects the votes on a
+    Bible. A batch replaces it, so that it can save the votes and reuse them without aligning again.
     """
     if bible is None and (sources or exclude or not bitexts):
         raise InputError(
@@ -162,56 +172,72 @@ def project(
             )
         )
     tokeniser = bible_tokeniser(bible, tokeniser or Tokeniser())
-    shipped = SourcePack.load(pack or SHIPPED)
-    own_reader = tagger_of(tagger) if tagger else None
-    own_sources = [(text, tagger_of(model)) for text, model in sources]
-    readers = _readers(shipped, own_reader) if bitexts else {}
-    pairs = [Pairs.of(it, readers, tokeniser) for it in bitexts_of(bitexts)]
-    own = [*(model for _, model in own_sources), *filter(None, [own_reader])]
-    tags = _tagset([*own, *(it.tagger for it in pairs)])
-    lineage = {"ancestors": [record for it in own for record in _lineage(it)]} if own else {}
+    source_pack = SourcePack.load(pack or SHIPPED)
+    bitext_tagger = tagger_of(tagger) if tagger else None
+    user_sources = [(text, tagger_of(model)) for text, model in sources]
+    candidates = _bitext_taggers(source_pack, bitext_tagger) if bitexts else {}
+    all_pairs = [Pairs.of(bitext, candidates, tokeniser) for bitext in bitexts_of(bitexts)]
+    user_taggers = [model for _, model in user_sources]
+    if bitext_tagger:
+        user_taggers.append(bitext_tagger)
+    tags = _common_tags(user_taggers + [pairs.tagger for pairs in all_pairs])
 
-    texts, tallies = [it.target for it in pairs], []
-    names, glosses = [it.language for it in pairs], {}
-    rest, changes = Corpus.concatenate([]), []
+    # The Bible comes first in `texts` and in `text_votes`, and the sentence pairs follow.
+    texts: list[Corpus] = []
+    text_votes: list[votes.Votes] = []
+    source_names: list[str] = []
+    changes: list[str] = []
+    glosses: dict[str, dict[str, str]] = {}
+    unmatched = Corpus.concatenate([])
     if bible is not None:
-        matched = _matched(bible_of(bible, tokeniser), shipped)
-        voters = _chosen(shipped, exclude, tags) if pack else []
-        voters += [_own(source, tags, shipped) for source in own_sources]
+        matched = _match_verses(bible_of(bible, tokeniser), source_pack)
+        voters = _pack_sources(source_pack, exclude, tags) if pack else []
+        voters += [_user_source(source, tags, source_pack) for source in user_sources]
         if not voters:
             raise InputError("no source is left to vote. Exclude fewer, or add one of your own.")
-        tallies.append(poll(matched.verses, voters, threads))
-        if not tallies[0].direct.any():
+        text_votes.append(poll(matched.verses, voters, threads))
+        if not text_votes[0].direct.any():
             raise InputError("the sources have none of this Bible's verses.", matched.verses.name)
-        texts.insert(0, matched.verses)
-        names[:0] = [source.name for source in voters]
-        rest, changes, glosses = matched.rest, [*matched.changes], _glosses(matched.verses, shipped)
-    for it in pairs:
-        tallies.append(it.votes(tags, threads))
-        glosses[it.language] = it.glosses() | glosses.get(it.language, {})
+        texts.append(matched.verses)
+        source_names += [source.name for source in voters]
+        changes += matched.changes
+        glosses = _glosses(matched.verses, source_pack)
+        unmatched = matched.rest
+    for pairs in all_pairs:
+        texts.append(pairs.target)
+        text_votes.append(pairs.votes(tags, threads))
+        source_names.append(pairs.language)
+        glosses[pairs.language] = pairs.glosses() | glosses.get(pairs.language, {})
 
     text = Corpus.concatenate(texts)
-    if bible is not None and pairs:
-        tallies = [seconded(text, tallies[0], tallies[1:])]
+    if bible is not None and all_pairs:
+        all_votes = smooth_with_bible(text, text_votes[0], text_votes[1:])
+    else:
+        all_votes = votes.Votes.concatenate(text_votes)
+    acknowledgement = source_pack.acknowledgement(source_names)
+    if user_taggers:
+        acknowledgement["ancestors"] = [
+            record for model in user_taggers for record in _ancestor_records(model)
+        ]
     return Projection(
-        text,
-        rest,
-        tags,
-        labels.distributions(text, votes.Votes.concatenate(tallies), tags),
-        list(dict.fromkeys(names)),
-        changes,
-        glosses,
-        tokeniser,
-        None if labels.is_universal(tags) else own[0],
-        sum(len(it.target) for it in pairs),
-        shipped.acknowledgement(names) | lineage,
+        bible=text,
+        rest=unmatched,
+        tags=tags,
+        probabilities=labels.distributions(text, all_votes, tags),
+        sources=list(dict.fromkeys(source_names)),
+        changes=changes,
+        glosses=glosses,
+        tokeniser=tokeniser,
+        source_tagger=None if labels.is_universal(tags) else user_taggers[0],
+        pairs=sum(len(pairs.target) for pairs in all_pairs),
+        acknowledgement=acknowledgement,
     )
 
 
-def _readers(pack: SourcePack, own: Tagger | None) -> dict[str, Tagger]:
-    """The taggers that may read one side of a bitext, by language."""
-    if own:
-        return {OWN: own}
+def _bitext_taggers(pack: SourcePack, user_tagger: Tagger | None) -> dict[str, Tagger]:
+    """Return the taggers that could tag one side of a bitext, by language."""
+    if user_tagger:
+        return {USER_LANGUAGE: user_tagger}
     if not pack.taggers:
         raise InputError(
             Message("this source pack has no taggers.") + Technical("Give one with `tagger=`.")
@@ -219,40 +245,46 @@ def _readers(pack: SourcePack, own: Tagger | None) -> dict[str, Tagger]:
     return {name: pack.tagger(name) for name in pack.taggers}
 
 
-def _lineage(tagger: Tagger | None) -> Iterator[State]:
-    """The records that carry the licences of a tagger and of those that it was built on."""
+def _ancestor_records(tagger: Tagger | None) -> Iterator[State]:
+    """Yield the provenance of a tagger and of each tagger that it was built on.
+
+    These records hold the licences, which the new tagger must pass on.
+    """
     while tagger:
-        record = {name: it for name, it in tagger.provenance.items() if name != "interview"}
+        record = {name: value for name, value in tagger.provenance.items() if name != "interview"}
         yield {"method": tagger.method, "provenance": record}
         tagger = getattr(tagger, "start", None)
 
 
-def _matched(bible: Corpus, pack: SourcePack) -> Matched:
+def _match_verses(bible: Corpus, pack: SourcePack) -> MatchedBible:
+    """Match the verses with those of the pack, and check that enough of them are usable."""
     matched = match(bible, [(source.verses, source.lengths) for source in pack.sources])
     _check_size(matched.verses, bible)
     note_mixed_languages(bible)
     return matched
 
 
-def _own(source: tuple[Given, Tagger], tags: Sequence[str], pack: SourcePack) -> Source:
-    given, tagger = source
-    bible = bible_of(given, tagger.tokeniser)
+def _user_source(source: tuple[Given, Tagger], tags: Sequence[str], pack: SourcePack) -> Source:
+    """Tag a Bible that the user gave, so that it can vote like a source of the pack."""
+    text, tagger = source
+    bible = bible_of(text, tagger.tokeniser)
     name = Path(bible.name).name or "own source"
-    return Source.tagged(name, OWN_SOURCE_WEIGHT, _matched(bible, pack).verses, tagger, tags)
+    return Source.tagged(name, OWN_SOURCE_WEIGHT, _match_verses(bible, pack).verses, tagger, tags)
 
 
 def _check_size(usable: Corpus, bible: Corpus) -> None:
+    """Raise an error if too few verses are usable, and warn if only few are."""
     assert bible.verses is not None
     if len(usable) < MIN_VERSES:
-        found = int(in_new_testament(bible.verses[:, 0]).sum())
+        new_testament_verses = int(in_new_testament(bible.verses[:, 0]).sum())
         cause = Message(
             "only {count} of its {found:,} New Testament verses could be used.",
             count=len(usable),
-            found=found,
+            found=new_testament_verses,
         )
-        if found == len(usable):
-            cause = Message("it has only {found} New Testament verses.", found=found)
-        if not found:
+        if new_testament_verses == len(usable):
+            cause = Message("it has only {found} New Testament verses.", found=new_testament_verses)
+        if not new_testament_verses:
             cause = Message("it has no New Testament book.")
         raise InputError(cause + Message("Give at least one Gospel."), bible.name)
     if len(usable) < ENOUGH_VERSES:
@@ -263,7 +295,8 @@ def _check_size(usable: Corpus, bible: Corpus) -> None:
         )
 
 
-def _tagset(taggers: Sequence[Tagger]) -> Sequence[str]:
+def _common_tags(taggers: Sequence[Tagger]) -> Sequence[str]:
+    """Return the tags to vote on: UPOS, or else all the tags of the taggers' own tagset."""
     if all(tagger.layers[0] == "upos" for tagger in taggers):
         return UPOS
     shared = set.intersection(*(set(tagger.tags) for tagger in taggers))
@@ -272,7 +305,8 @@ def _tagset(taggers: Sequence[Tagger]) -> Sequence[str]:
     return sorted({tag for tagger in taggers for tag in tagger.tags})
 
 
-def _chosen(pack: SourcePack, exclude: Collection[str], tags: Sequence[str]) -> list[Source]:
+def _pack_sources(pack: SourcePack, exclude: Collection[str], tags: Sequence[str]) -> list[Source]:
+    """Return the sources of the pack that vote. None does unless the tags are UPOS."""
     if not labels.is_universal(tags):
         notes.info("Your source has a tagset of its own, so the source pack does not vote.")
         return []
@@ -288,10 +322,11 @@ def _chosen(pack: SourcePack, exclude: Collection[str], tags: Sequence[str]) -> 
 
 
 def _glosses(bible: Corpus, pack: SourcePack) -> dict[str, dict[str, str]]:
+    """Return the glosses of the Bible's words, by gloss language and then by word."""
     assert bible.verses is not None
-    ours = GlossIndex.of(bible)
+    index = GlossIndex.of(bible)
     return {
-        source.name: ours.verse_glosses(bible.verses, pack.glosses[source.name], source.verses)
+        source.name: index.verse_glosses(bible.verses, pack.glosses[source.name], source.verses)
         for source in pack.sources
         if source.name in pack.glosses
     }

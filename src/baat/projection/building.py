@@ -1,4 +1,4 @@
-"""Making a source pack from Bibles and treebanks."""
+"""Building a source pack: a tagger is trained on each treebank, and tags that language's Bible."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -15,17 +15,27 @@ from baat.projection.glosses import GlossIndex
 from baat.projection.matching import match
 from baat.projection.pack import SourcePack
 from baat.projection.source import Source
-from baat.projection.votes import CONTENT
+from baat.projection.votes import CONTENT_TAGS
 from baat.storage import InputFile, PathLike
 from baat.tagging import Crf
 from baat.tagging.tokenisation.learning import learn_tokeniser
 from baat.tagging.training import train_tagger
 from baat.text import fold, plain
 
-GLOSSED = ("eng", "fra")
-TAGGER_FEATURES = 30_000  # A quarter of the room, for a tenth of a point of accuracy.
+GLOSS_LANGUAGES = ("eng", "fra")
+"""For these languages, the pack also holds a tagger and the words of each verse."""
+TAGGER_FEATURES = 30_000
+"""The number of features that those taggers keep.
+
+It makes them four times smaller, and costs a tenth of a point of accuracy.
+"""
 CERTAINTY_POWER = 10
-"""A source weighs its tagger's mean certainty to this power, which archaic text brings down."""
+"""The weight of a source is its tagger's mean confidence raised to this power.
+
+A Bible in old-fashioned language is tagged less confidently, so it gets a lower weight.
+"""
+MIN_COVERAGE_GAIN = 0.2
+"""Diacritics are removed if the treebank then covers this much more of the Bible's words."""
 
 
 def build_sources(folder: PathLike, *, credits: PathLike | None = None) -> SourcePack:
@@ -45,47 +55,58 @@ def build_sources(folder: PathLike, *, credits: PathLike | None = None) -> Sourc
         ['spa']
         >>> pack.save("sources.baat")
     """
-    beside = Path(folder).resolve().parent / "SOURCES.tsv"
-    if not credits and beside.exists():
-        credits = beside
-    bibles, treebanks = (_by_name(Path(folder, part)) for part in ("bibles", "treebanks"))
-    if odd := sorted(bibles.keys() ^ treebanks.keys()):
-        raise InputError(f"{odd[0]} needs both a Bible and a treebank.", str(folder))
-    rows = _credits(credits, Path(folder).resolve().name) if credits else []
-    golds, texts = {}, {}
+    default_credits = Path(folder).resolve().parent / "SOURCES.tsv"
+    if not credits and default_credits.exists():
+        credits = default_credits
+    bibles, treebanks = (_files_by_language(Path(folder, part)) for part in ("bibles", "treebanks"))
+    if incomplete := sorted(bibles.keys() ^ treebanks.keys()):
+        raise InputError(f"{incomplete[0]} needs both a Bible and a treebank.", str(folder))
+    credit_rows = _read_credits(credits, Path(folder).resolve().name) if credits else []
+    golds: dict[str, Corpus] = {}
+    texts: dict[str, Corpus] = {}
     for name in track(bibles, "Reading sources"):
-        golds[name] = _as_written(read_gold(treebanks[name]))
+        golds[name] = _merge_multiword_tokens(read_gold(treebanks[name]))
         texts[name] = bible_of(bibles[name], learn_tokeniser(golds[name]))
-    yardstick = [(text.verses, text.lengths) for text in texts.values() if text.verses is not None]
-    sources, glosses, taggers = [], {}, {}
+    verse_lengths = [
+        (text.verses, text.lengths) for text in texts.values() if text.verses is not None
+    ]
+    sources = []
+    glosses = {}
+    taggers = {}
     for name in track(bibles, "Tagging sources"):
-        bible = match(texts[name], yardstick).verses
-        if name in GLOSSED:
+        bible = match(texts[name], verse_lengths).verses
+        if name in GLOSS_LANGUAGES:
             glosses[name] = GlossIndex.of(bible)
-            taggers[name] = _slim_tagger(golds[name]).state()
-        gold, bible = _spelled_alike(golds[name], bible)
+            taggers[name] = _small_tagger(golds[name]).state()
+        gold, bible = _match_diacritics(golds[name], bible)
         source = Source.tagged(name, 1, bible, Crf().fit(gold, bible), UPOS)
         sources.append(replace(source, weight=round(source.certainty**CERTAINTY_POWER, 2)))
-    return SourcePack(sources, glosses, rows, taggers)
+    return SourcePack(sources, glosses, credit_rows, taggers)
 
 
-def _slim_tagger(gold: Corpus) -> Crf:
+def _small_tagger(gold: Corpus) -> Crf:
     tagger = train_tagger(Crf(), gold, tokeniser=learn_tokeniser(gold))
     tagger.slim(TAGGER_FEATURES)
     return tagger
 
 
-def _by_name(folder: Path) -> dict[str, Path]:
-    found = {path.name.partition(".")[0].lower(): path for path in sorted(folder.glob("[!.]*"))}
-    if not found:
+def _files_by_language(folder: Path) -> dict[str, Path]:
+    """Return the files of a folder, by their lower-case name up to the first dot."""
+    files = {path.name.partition(".")[0].lower(): path for path in sorted(folder.glob("[!.]*"))}
+    if not files:
         raise InputError("there are no files here.", str(folder))
-    return found
+    return files
 
 
-def _as_written(gold: Corpus) -> Corpus:
-    """Each multiword token as one word, with its content word's tag or else its first word's."""
-    starts = ~gold.layer("token").where(CONTINUED.__eq__)
-    heads = np.lexsort((~gold.tags.where(CONTENT.__contains__), np.cumsum(starts)))[starts]
+def _merge_multiword_tokens(gold: Corpus) -> Corpus:
+    """Turn each multiword token into one word, as it is written in a Bible.
+
+    The word gets the tag of its first content word, or of its first word if it has no content word.
+    """
+    starts = ~gold.layer("token").where(lambda token: token == CONTINUED)
+    is_content = gold.tags.where(lambda tag: tag in CONTENT_TAGS)
+    # Within each token, the content words are sorted first.
+    heads = np.lexsort((~is_content, np.cumsum(starts)))[starts]
     ends = np.roll(starts, -1)
     return Corpus(
         gold.surface()[0].take(starts).compact(),
@@ -94,8 +115,11 @@ def _as_written(gold: Corpus) -> Corpus:
     )
 
 
-def _spelled_alike(gold: Corpus, bible: Corpus) -> tuple[Corpus, Corpus]:
-    """Both without diacritics if only one has them, as a vowelled Bible beside newspaper text."""
+def _match_diacritics(gold: Corpus, bible: Corpus) -> tuple[Corpus, Corpus]:
+    """Remove the diacritics from both texts if only one of them uses diacritics.
+
+    An example is an Arabic Bible with vowel marks and a newspaper treebank without them.
+    """
 
     def coverage(gold: Corpus, bible: Corpus) -> float:
         known = set(fold(gold.forms.values))
@@ -104,22 +128,23 @@ def _spelled_alike(gold: Corpus, bible: Corpus) -> tuple[Corpus, Corpus]:
     bare_gold, bare_bible = (
         replace(text, forms=text.forms.recode(plain(text.forms.values))) for text in (gold, bible)
     )
-    better = coverage(bare_gold, bare_bible) > coverage(gold, bible) + 0.2
+    better = coverage(bare_gold, bare_bible) > coverage(gold, bible) + MIN_COVERAGE_GAIN
     return (bare_gold, bare_bible) if better else (gold, bible)
 
 
-def _credits(path: PathLike, folder: str) -> list[dict[str, str]]:
+def _read_credits(path: PathLike, folder: str) -> list[dict[str, str]]:
+    """Return the distinct rows of the credits table that are about files in ``folder``."""
     file = InputFile.at(path)
     rows = list(tables.rows(file))
-    names = {name: [name] for name in ("file", "repository", "licence")}
-    names["credit"] = ["credit", "credit or translation"]
-    header = tables.find_header(rows, names, names)
+    headings = {name: [name] for name in ("file", "repository", "licence")}
+    headings["credit"] = ["credit", "credit or translation"]
+    header = tables.find_header(rows, headings, headings)
     if header is None:
-        raise file.error(f"the header needs these columns: {', '.join(names)}.")
-    found = [
-        {name: row.cells[place] for name, place in header.columns.items()}
+        raise file.error(f"the header needs these columns: {', '.join(headings)}.")
+    credits = [
+        {name: row.cells[column] for name, column in header.columns.items()}
         for row in rows[header.place + 1 :]
         if len(row.cells) > max(header.columns.values())
     ]
-    ours = [row for row in found if row["file"].startswith(f"{folder}/")]
-    return list({tuple(row.values()): row for row in ours}.values())
+    relevant = [row for row in credits if row["file"].startswith(f"{folder}/")]
+    return list({tuple(row.values()): row for row in relevant}.values())

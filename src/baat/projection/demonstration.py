@@ -1,4 +1,4 @@
-"""The demonstration: a Chichewa tagger from a New Testament, tried on the Old Testament."""
+"""The demonstration: a Chichewa tagger learns from the New Testament and tags the Old."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Demonstration(Result):
     verses: Corpus
 
     def paragraphs(self, style: Callable[[str], str] = str) -> list[str]:
-        """Each verse as words with their tags. ``style`` may colour the tags."""
+        """Return each verse as a line of words with their tags. ``style`` may colour the tags."""
         return [
             f"{name}  " + " ".join(word.form + style(f"/{word.tag}") for word in verse)
             for name, verse in zip(SHOWN_VERSES, self.verses, strict=True)
@@ -66,12 +66,13 @@ def demo() -> Demonstration:
 
 
 def new_testament(bible: Corpus) -> Corpus:
+    """Return the verses of the Bible that belong to the New Testament."""
     assert bible.verses is not None
     return bible.select(in_new_testament(bible.verses[:, 0]))
 
 
 def verses_named(bible: Corpus, names: Sequence[str]) -> Corpus:
-    """The verses with these references, such as ``GEN 1:1``."""
+    """Return the verses with these references, such as ``GEN 1:1``."""
     assert bible.verses is not None
     labels = [label(verse) for verse in bible.verses[:, 0]]
     return bible.select([labels.index(name) for name in names])

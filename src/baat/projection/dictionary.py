@@ -1,4 +1,4 @@
-"""Tag dictionaries from the votes, and how far they agree with a reference dictionary."""
+"""Making a tag dictionary from projected tags, and comparing it with a reference dictionary."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -15,7 +15,7 @@ from baat.reporting import Table, percent
 from baat.text import has_letters
 
 RELATIONS = ("same", "subset", "superset", "overlap", "disjoint")
-"""How a word's tags can stand to those in the reference."""
+"""The possible relations between a word's set of tags and its set in the reference."""
 
 Occurrences = Iterable[tuple[str, str, int]]
 """Rows of a folded word, a tag, and how often a text gives the word that tag."""
@@ -23,74 +23,93 @@ Occurrences = Iterable[tuple[str, str, int]]
 
 @dataclass(frozen=True)
 class Agreement:
-    """Shares run from 0 to 1, over the words with letters that both dictionaries have."""
+    """How well a dictionary agrees with a reference. All proportions are between 0 and 1."""
 
     words: int
+    """The number of words that both dictionaries have. Words without letters are ignored."""
     best_tag: float
-    """The share of words whose likeliest tag is in the reference."""
+    """The proportion of those words whose most probable tag is in the reference."""
     relations: Mapping[str, float]
+    """The proportion of those words for each of ``RELATIONS``."""
     coverage: float | None
-    """The share of the text's running words that the reference has."""
+    """The proportion of the text's tokens that the reference has."""
     tokens: float | None
-    """The share of those whose tag is in the reference."""
+    """The proportion of the covered tokens whose tag is in the reference."""
 
 
 def voted_entries(
-    bible: Corpus, tags: Sequence[str], probabilities: Array, least: float
+    bible: Corpus, tags: Sequence[str], probabilities: Array, min_share: float
 ) -> list[tuple[str, str, float, int]]:
-    """Rows of a word's usual spelling, a tag, that tag's share of its votes, and its count."""
+    """Return rows of a word, a tag, the tag's share of the votes, and the word's count.
+
+    Frequent words come first. A tag is left out if it has less than ``min_share`` of the votes.
+    """
     types = word_types(bible)
     spellings = usual_spellings(bible.forms, types)
     counts = types.counts()
-    shares = np.stack([np.bincount(types.ids, p) / counts for p in probabilities.T], 1)
+    mean_probabilities = np.stack(
+        [np.bincount(types.ids, column) / counts for column in probabilities.T], 1
+    )
     rows = [
-        (spellings[word], tags[tag], shares[word, tag], counts[word])
-        for word, tag in np.argwhere(shares >= least).tolist()
+        (spellings[word], tags[tag], mean_probabilities[word, tag], counts[word])
+        for word, tag in np.argwhere(mean_probabilities >= min_share).tolist()
     ]
     rows.sort(key=lambda row: (-row[3], row[0], -row[2]))
-    return [(word, tag, round(float(share), 2), int(n)) for word, tag, share, n in rows]
+    return [(word, tag, round(float(share), 2), int(count)) for word, tag, share, count in rows]
 
 
 def occurrences(tagged: Corpus) -> list[tuple[str, str, int]]:
+    """Return rows of a folded word, a tag, and how often the word has that tag."""
     counts = Counter(zip(word_types(tagged).tolist(), tagged.tags.tolist(), strict=True))
     return [(word, tag, count) for (word, tag), count in counts.items() if tag]
 
 
 def read_reference(
-    given: GivenLexicon, tagset: Tagset | None = None, encoding: str | None = None
+    lexicon: GivenLexicon, tagset: Tagset | None = None, encoding: str | None = None
 ) -> Lexicon:
-    """Any lexicon. Published tag dictionaries often have the 12 older universal tags."""
+    """Read a reference dictionary in any lexicon format.
+
+    If that fails, the 12 universal tags of Petrov et al. (2012) are tried, because many published
+    tag dictionaries use them.
+    """
     try:
-        return read_lexicon(given, tagset, encoding)
-    except InputError as refusal:
+        return read_lexicon(lexicon, tagset, encoding)
+    except InputError as first_error:
         try:
-            return read_lexicon(given, tagset or "universal", encoding)
+            return read_lexicon(lexicon, tagset or "universal", encoding)
         except InputError:
-            raise refusal from None
+            raise first_error from None
 
 
 def agreement(words: Lexicon, reference: Lexicon, text: Occurrences = ()) -> dict[str, Agreement]:
-    """By level: ``upos`` and ``universal`` where both dictionaries allow, or else ``own``."""
+    """Compare a dictionary with a reference, at each level of tags that both can be mapped to.
+
+    The levels are ``upos`` and ``universal``. If neither is possible, the only level is ``own``.
+    """
     upos, universal = Tagset.built_in("upos"), Tagset.built_in("universal")
-    tags, counted = {*words.tags, *reference.tags}, list(text)
-    levels: dict[str, Callable[[str], str]] = {"upos": str} if tags <= set(UPOS) else {}
+    tags = {*words.tags, *reference.tags}
+    text = list(text)  # It is read once for each level.
+    # Each level has a function that converts a tag to that level.
+    levels: dict[str, Callable[[str], str]] = {}
+    if tags <= set(UPOS):
+        levels["upos"] = str
     if tags <= {*UPOS, *universal}:
         levels["universal"] = lambda tag: upos.to_level(tag, "universal") if tag in upos else tag
     if not levels and set(words.tags).isdisjoint(reference.tags):
         raise InputError("the reference dictionary has another tagset.")
     return {
-        level: _agreement(words, reference, counted, rename)
+        level: _agreement(words, reference, text, rename)
         for level, rename in (levels or {"own": str}).items()
     }
 
 
 def agreement_table(rows: Mapping[str, Agreement], title: str, label: str) -> Table:
+    """Return a table with a row for each comparison. ``label`` heads the first column."""
     header = [label, "words", "best tag", *RELATIONS, "coverage", "tokens"]
-    cells = [
-        [name, f"{it.words:,}"]
-        + [percent(x) for x in (it.best_tag, *it.relations.values(), it.coverage, it.tokens)]
-        for name, it in rows.items()
-    ]
+    cells = []
+    for name, row in rows.items():
+        proportions = [row.best_tag, *row.relations.values(), row.coverage, row.tokens]
+        cells.append([name, f"{row.words:,}", *map(percent, proportions)])
     note = (
         "Of the words in both: those whose best tag is in the reference, and how their tags stand "
         "to its tags. Of the running words: those it covers, and of these, those it agrees with."
@@ -101,32 +120,46 @@ def agreement_table(rows: Mapping[str, Agreement], title: str, label: str) -> Ta
 def _agreement(
     words: Lexicon, reference: Lexicon, text: Occurrences, rename: Callable[[str], str]
 ) -> Agreement:
-    def tags_by_word(lexicon: Lexicon) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for entry in sorted(lexicon, key=lambda it: -it.weight):
-            found.setdefault(entry.word, []).append(rename(entry.tag))
-        return found
+    """Compare the dictionaries after converting every tag with ``rename``."""
 
-    ours, theirs = tags_by_word(words), tags_by_word(reference)
-    pairs = [(ours[it], theirs[it]) for it in ours if it in theirs and has_letters(it)]
+    def tags_by_word(lexicon: Lexicon) -> dict[str, list[str]]:
+        tags_of_word: dict[str, list[str]] = {}
+        for entry in sorted(lexicon, key=lambda entry: -entry.weight):
+            tags_of_word.setdefault(entry.word, []).append(rename(entry.tag))
+        return tags_of_word
+
+    word_tags, reference_tags = tags_by_word(words), tags_by_word(reference)
+    pairs = [
+        (word_tags[word], reference_tags[word])
+        for word in word_tags
+        if word in reference_tags and has_letters(word)
+    ]
     if not pairs:
         raise InputError("the reference dictionary has none of these words.")
     relations = Counter(_relation(set(tags), set(listed)) for tags, listed in pairs)
-    total = covered = right = 0
+    total = covered = correct = 0
     for word, tag, count in text:
-        if has_letters(word):
-            total += count
-            covered += count * (word in theirs)
-            right += count * (rename(tag) in theirs.get(word, ()))
+        if not has_letters(word):
+            continue
+        total += count
+        if word in reference_tags:
+            covered += count
+            if rename(tag) in reference_tags[word]:
+                correct += count
     return Agreement(
         len(pairs),
         sum(tags[0] in listed for tags, listed in pairs) / len(pairs),
         {name: relations[name] / len(pairs) for name in RELATIONS},
         covered / total if total else None,
-        right / covered if covered else None,
+        correct / covered if covered else None,
     )
 
 
 def _relation(tags: set[str], listed: set[str]) -> str:
-    holds = tags == listed, tags < listed, tags > listed, bool(tags & listed), True
-    return RELATIONS[holds.index(True)]
+    if tags == listed:
+        return "same"
+    if tags < listed:
+        return "subset"
+    if tags > listed:
+        return "superset"
+    return "overlap" if tags & listed else "disjoint"

@@ -1,4 +1,7 @@
-"""Likely translations of a Bible's words, from the words that other Bibles have in their verses."""
+"""Glosses (likely translations of words) from co-occurrence in parallel passages.
+
+Word pairs are scored with the Dice coefficient, corrected for chance. No word alignment is needed.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,67 +13,80 @@ from baat.corpus import Corpus, offsets_of
 from baat.corpus.verses import pair
 from baat.corpus.word_types import word_types
 from baat.jit import Array
-from baat.projection.source import narrowed
+from baat.projection.source import to_smallest_dtype
 from baat.storage.container import State
 
-MIN_SCORE = 0.2
-RUNNER_UP = 0.75  # A second gloss is shown if it scores this share of the first.
+MIN_SCORE = 0.2  # A word with a lower Dice score is not a gloss.
+RUNNER_UP = 0.75  # A second gloss is shown if it has this proportion of the first one's score.
+DISCOUNT = 0.8  # Subtracted from each count, because a single co-occurrence proves little.
 
 
 @dataclass(frozen=True, eq=False)
 class GlossIndex:
-    """The words of each passage of a text, as a set in alphabetical order."""
+    """Records which words occur in each passage of a text, but not their order."""
 
     words: Sequence[str]
-    members: sparse.csr_array  # (passages, words)
+    members: sparse.csr_array  # (passages, words): 1 where the passage has the word
 
     @classmethod
     def of(cls, corpus: Corpus) -> "GlossIndex":
-        """Of the folded words that have letters."""
+        """Index the folded words that have letters. Each sentence is one passage."""
         words = word_types(corpus)
-        listed = sorted(word for word in words.values if any(map(str.isalpha, word)))
-        ids = words.index_in(listed)
+        vocabulary = sorted(word for word in words.values if any(map(str.isalpha, word)))
+        ids = words.index_in(vocabulary)
         cells = np.ones((ids >= 0).sum()), (corpus.sentence_ids[ids >= 0], ids[ids >= 0])
-        members = sparse.csr_array(cells, shape=(len(corpus), len(listed)))
-        return cls(listed, members.sign())
+        members = sparse.csr_array(cells, shape=(len(corpus), len(vocabulary)))
+        return cls(vocabulary, members.sign())
 
     def grouped(self, groups: Array, size: int) -> "GlossIndex":
-        """With passage ``p`` merged into passage ``groups[p]``, or dropped if that is -1."""
-        kept = np.flatnonzero(groups >= 0)
-        merge = sparse.csr_array((np.ones(len(kept)), (groups[kept], kept)), (size, len(groups)))
+        """Merge the passages into ``size`` groups.
+
+        Passage ``p`` goes into group ``groups[p]``, or is dropped if that is -1.
+        """
+        passages = np.flatnonzero(groups >= 0)
+        merge = sparse.csr_array(
+            (np.ones(len(passages)), (groups[passages], passages)), (size, len(groups))
+        )
         return GlossIndex(self.words, (merge @ self.members).sign())
 
     def glosses(self, other: "GlossIndex") -> dict[str, str]:
-        """For each word, the one or two of ``other`` that best share its passages.
+        """Return for each word the one or two words of ``other`` that co-occur with it most.
 
-        The score is Dice's, beyond what chance gives: any two frequent words share many passages.
+        Passage ``p`` of ``other`` must translate passage ``p`` of this index. The count expected by
+        chance is subtracted, because any two frequent words share many passages.
         """
-        shared = (self.members.T @ other.members).tocoo()
-        ours, theirs = self.members.sum(axis=0), other.members.sum(axis=0)
-        ours, theirs = ours[shared.row], theirs[shared.col]
-        chance = ours * theirs / max(self.members.shape[0], 1)
-        # Once together proves little, so every count gives up most of one.
-        dice = (shared.data - 0.8 - chance) / np.maximum((ours + theirs) / 2 - chance, 1)
+        joint = (self.members.T @ other.members).tocoo()  # (words, words of other)
+        word_counts = self.members.sum(axis=0)[joint.row]
+        gloss_counts = other.members.sum(axis=0)[joint.col]
+        expected = word_counts * gloss_counts / max(self.members.shape[0], 1)
+        mean_counts = (word_counts + gloss_counts) / 2
+        dice = (joint.data - DISCOUNT - expected) / np.maximum(mean_counts - expected, 1)
         good = np.flatnonzero(dice >= MIN_SCORE)
-        good = good[np.lexsort((shared.col[good], -dice[good]))]
-        found: dict[str, list[tuple[str, float]]] = {}
-        for word, gloss, score in zip(shared.row[good], shared.col[good], dice[good], strict=True):
-            found.setdefault(self.words[word], []).append((other.words[gloss], score))
+        good = good[np.lexsort((joint.col[good], -dice[good]))]  # The best pairs come first.
+        candidates: dict[str, list[tuple[str, float]]] = {}
+        for word, gloss, score in zip(joint.row[good], joint.col[good], dice[good], strict=True):
+            candidates.setdefault(self.words[word], []).append((other.words[gloss], score))
         return {
             word: ", ".join(gloss for gloss, score in best[:2] if score >= RUNNER_UP * best[0][1])
-            for word, best in found.items()
+            for word, best in candidates.items()
         }
 
-    def verse_glosses(self, verses: Array, other: "GlossIndex", theirs: Array) -> dict[str, str]:
-        """As ``glosses``, for two Bibles with these references."""
-        ours, theirs = pair(verses, theirs)
-        size = int(ours.max(initial=-1)) + 1
-        return self.grouped(ours, size).glosses(other.grouped(theirs, size))
+    def verse_glosses(
+        self, verses: Array, other: "GlossIndex", other_verses: Array
+    ) -> dict[str, str]:
+        """Return the ``glosses`` between two Bibles, whose passages have these verse references."""
+        groups, other_groups = pair(verses, other_verses)
+        size = int(groups.max(initial=-1)) + 1
+        return self.grouped(groups, size).glosses(other.grouped(other_groups, size))
 
     def state(self) -> State:
         self.members.sort_indices()
         sizes, ids = np.diff(self.members.indptr), self.members.indices
-        return {"words": self.words, "sizes": narrowed(sizes), "ids": narrowed(ids)}
+        return {
+            "words": self.words,
+            "sizes": to_smallest_dtype(sizes),
+            "ids": to_smallest_dtype(ids),
+        }
 
     @classmethod
     def from_state(cls, state: State) -> "GlossIndex":

@@ -1,4 +1,7 @@
-"""From votes to the weighted tags that a tagger is trained on. No rule here knows any language."""
+"""Turning the votes into soft labels: the weighted tags that the tagger is trained on.
+
+The heuristics use only spelling, frequency and word links. None is specific to a language.
+"""
 
 from collections.abc import Sequence
 
@@ -7,98 +10,125 @@ import numpy as np
 from baat.corpus import UPOS, Corpus, Layer
 from baat.corpus.word_types import word_types
 from baat.jit import Array
-from baat.projection.consistency import in_context
-from baat.projection.shares import normalised, summed
-from baat.projection.votes import SATELLITES, Votes
+from baat.projection.consistency import reweight_by_context
+from baat.projection.matrices import normalise_rows, sum_by_group
+from baat.projection.votes import FUNCTION_WORD_WEIGHTS, Votes
 from baat.tagging.features import spelling
 from baat.tagging.features.type_statistics import case_counts
 
-SETTLED = {spelling.DIGIT: "NUM", spelling.SYMBOL: "SYM", spelling.PUNCTUATION: "PUNCT"}
-"""The universal tags of words without letters, which a Bible has too few of to learn from."""
+FIXED_TAGS = {spelling.DIGIT: "NUM", spelling.SYMBOL: "SYM", spelling.PUNCTUATION: "PUNCT"}
+"""The UPOS tags of words without letters. A Bible has too few such words to learn them from."""
 
-TYPE_VOTE = 0.05  # What a word's other occurrences count for beside its own votes.
-SHARPNESS = 1.3
-STRAY_VOTE = 0.2
-WELL_LINKED = 0.8
-FULL_TRUST_COUNT = 20
-DOUBT = 2
+TYPE_WEIGHT = 0.05  # The weight of a word type's mean votes in the label of each of its tokens.
+SHARPNESS = 1.3  # Votes are raised to this power, which favours the tag that has the most.
+STRAY_VOTE = 0.2  # The weight of the votes of unaligned function words.
+WELL_LINKED = 0.8  # A type with this mean link confidence gets no votes from unaligned words.
+FULL_TRUST_COUNT = 20  # The tokens of a type that is more frequent than this are down-weighted.
+DOUBT = 2  # A token's training weight is multiplied by its best probability to this power.
+MIN_PROBABILITY = 0.02  # Less probable tags are left out of the training labels.
 
 
 def is_universal(tags: Sequence[str]) -> bool:
+    """Return whether these are exactly the UPOS tags."""
     return tuple(tags) == UPOS
 
 
 def distributions(bible: Corpus, votes: Votes, tags: Sequence[str]) -> Array:
-    """Each word's tag probabilities. A word that got no vote anywhere has a row of zeros."""
+    """Return each word's tag probabilities, with the shape (words, tags).
+
+    A word has a row of zeros if no token of its type got a vote.
+    """
     types = word_types(bible)
-    tally = votes.direct
+    scores = votes.direct
     if is_universal(tags):
-        tally = _plausible(bible, types, tally + _strays(types, votes))
-    # Each occurrence has about one say, or a few well-linked ones would speak for the type.
-    usual = normalised(summed(types.ids, normalised(tally, TYPE_VOTE)))
-    result = normalised((tally + TYPE_VOTE * usual[types.ids]) ** SHARPNESS)
+        scores = _plausible(bible, types, scores + _unaligned_votes(types, votes))
+    # Each token's votes are normalised before they are summed by type, so that a few well-aligned
+    # tokens do not dominate.
+    token_votes = normalise_rows(scores, smoothing=TYPE_WEIGHT)
+    type_probabilities = normalise_rows(sum_by_group(types.ids, token_votes))
+    smoothed = scores + TYPE_WEIGHT * type_probabilities[types.ids]
+    probabilities = normalise_rows(smoothed**SHARPNESS)
     if is_universal(tags):
-        result[_names(bible, types)] = np.equal(UPOS, "PROPN")
-        kinds = spelling.column(spelling.properties(types.values, types.values), "kind")[types.ids]
-        for kind, tag in SETTLED.items():
-            result[kinds == kind] = np.equal(UPOS, tag)
-    return in_context(types, result)
+        probabilities[_names(bible, types)] = np.equal(UPOS, "PROPN")
+        properties = spelling.properties(types.values, types.values)
+        token_classes = spelling.column(properties, "kind")[types.ids]
+        for token_class, tag in FIXED_TAGS.items():
+            probabilities[token_classes == token_class] = np.equal(UPOS, tag)
+    return reweight_by_context(types, probabilities)
 
 
-def guesses(text: Corpus, probabilities: Array) -> Array:
-    """A tagger's opinion of new text, made firmer and alike for all occurrences of a word."""
+def self_training_labels(text: Corpus, probabilities: Array) -> Array:
+    """Turn a tagger's predictions into labels for self-training.
+
+    The probabilities are sharpened, and moved towards the mean of each word's type.
+    """
     types = word_types(text)
-    usual = normalised(summed(types.ids, probabilities))[types.ids]
-    return normalised(normalised(probabilities * usual**2) ** 3)
+    type_probabilities = normalise_rows(sum_by_group(types.ids, probabilities))[types.ids]
+    return normalise_rows(normalise_rows(probabilities * type_probabilities**2) ** 3)
 
 
 def weights(text: Corpus, probabilities: Array) -> Array:
-    """Doubtful words count less. So do frequent ones: the words to be guessed are like the rare."""
+    """Return the training weight of each tag of each word, with the shape (words, tags).
+
+    Uncertain words get less weight. So do frequent words, because the unknown words that the tagger
+    will meet are more like the rare ones.
+    """
     types = word_types(text)
     rarity = np.sqrt(np.minimum(1, FULL_TRUST_COUNT / types.counts()[types.ids]))
-    trust = rarity * probabilities.max(axis=1) ** DOUBT
-    return np.where(probabilities < 0.02, 0, probabilities * trust[:, None])
+    word_weights = rarity * probabilities.max(axis=1) ** DOUBT
+    return np.where(probabilities < MIN_PROBABILITY, 0, probabilities * word_weights[:, None])
 
 
 def _names(bible: Corpus, types: Layer) -> Array:
-    """Words never in lower case. Their capital may follow a prefix."""
+    """Return a mask of the proper names: the words that are never written in lower case.
+
+    The capital letter may come after a prefix, as in the Zulu name *uJesu*.
+    """
     lower, capitalised = case_counts(bible, types)
-    inner = bible.forms.where(lambda form: not form.isupper() and any(map(str.isupper, form[1:])))
-    names = (lower == 0) & (capitalised + types.take(inner).counts() > 0)
-    # In some scripts every letter counts as a capital.
+    has_inner_capital = bible.forms.where(
+        lambda form: not form.isupper() and any(map(str.isupper, form[1:]))
+    )
+    names = (lower == 0) & (capitalised + types.take(has_inner_capital).counts() > 0)
+    # In some scripts every letter counts as a capital. The rule is then not applied.
     return names[types.ids] & (3 * capitalised.sum() < bible.size)
 
 
-def _strays(types: Layer, votes: Votes) -> Array:
-    """A common word that is seldom linked stands for the sources' unlinked function words.
+def _unaligned_votes(types: Layer, votes: Votes) -> Array:
+    """Return extra votes for frequent words that are seldom aligned.
 
-    It may be an article that follows its noun where theirs precede it, which no aligner expects.
+    Such a word is probably a function word that the aligner missed, such as an article that follows
+    its noun where the sources' articles precede it. It gets the tags of the unaligned source
+    function words that stand next to the translations of its two neighbours.
     """
     linked = votes.direct.sum(axis=1)
-    usually_linked = (np.bincount(types.ids, linked) / types.counts())[types.ids]
-    need = (1 - linked).clip(0) * (1 - usually_linked / WELL_LINKED).clip(0)
-    need *= STRAY_VOTE * _commonness(types, halfway=30)
-    return (np.roll(votes.stray, 1, axis=0) + np.roll(votes.stray, -1, axis=0)) * need[:, None]
+    type_linked = (np.bincount(types.ids, linked) / types.counts())[types.ids]
+    weight = (1 - linked).clip(0) * (1 - type_linked / WELL_LINKED).clip(0)
+    weight *= STRAY_VOTE * _frequency_score(types, halfway=30)
+    neighbour_votes = np.roll(votes.unaligned, 1, axis=0) + np.roll(votes.unaligned, -1, axis=0)
+    return neighbour_votes * weight[:, None]
 
 
-def _plausible(bible: Corpus, types: Layer, tally: Array) -> Array:
-    """Discount the votes that a word's spelling, frequency or links speak against."""
+def _plausible(bible: Corpus, types: Layer, scores: Array) -> Array:
+    """Reduce, in place, the votes that are unlikely given a word's spelling, frequency or links."""
 
     def discount(tags: Sequence[str], factor: Array | float) -> None:
-        tally[:, np.isin(UPOS, tags)] *= np.reshape(factor, (-1, 1))
+        scores[:, np.isin(UPOS, tags)] *= np.reshape(factor, (-1, 1))
 
     discount(["PUNCT", "SYM", "X"], 0)
     discount(["PROPN"], np.where(bible.forms.where(str.islower), 0.05, 1))
-    # The sources have many pronouns, and their words that have no counterpart attract weak links.
+    # The sources have many pronouns. Those that have no translation still get weak links.
     discount(["PRON"], 0.8)
     # A rare word linked to a pronoun and a verb is a verb that includes its pronoun.
-    discount(list(SATELLITES), _commonness(types, halfway=3))
-    # A true noun is well linked. Weak links to nouns come from the small words around one.
-    discount(["ADJ", "ADV", "NOUN"], np.sqrt(np.minimum(1, tally.sum(axis=1) / 0.3)))
-    return tally
+    discount(list(FUNCTION_WORD_WEIGHTS), _frequency_score(types, halfway=3))
+    # A real noun has strong links. Weak links to a noun usually come from function words near it.
+    discount(["ADJ", "ADV", "NOUN"], np.sqrt(np.minimum(1, scores.sum(axis=1) / 0.3)))
+    return scores
 
 
-def _commonness(types: Layer, halfway: float) -> Array:
-    """From 0 to 1 for each word; a half if it occurs ``halfway`` times in 100,000 words."""
+def _frequency_score(types: Layer, halfway: float) -> Array:
+    """Return a score from 0 to 1 for each word, which grows with its frequency.
+
+    The score is 0.5 for a word that occurs ``halfway`` times in 100,000 words.
+    """
     rate = types.counts()[types.ids] * (100_000 / len(types))
     return rate / (rate + halfway)

@@ -1,4 +1,7 @@
-"""Getting a Bible's verses to stand beside the same verses of the sources."""
+"""Matching the verses of a Bible with the same verses of the sources.
+
+Bibles number their verses in different ways, and some join several verses into a verse bridge.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,19 +17,26 @@ from baat.errors import InputError
 from baat.jit import Array
 from baat.messages import Message
 
-MAX_PASSAGE_WORDS = 500  # Beyond this, a bridge says too little about which words correspond.
+MAX_PASSAGE_WORDS = 500  # A longer verse bridge is left out, because its words align too poorly.
 
 
 @dataclass(frozen=True, eq=False)
-class Matched:
+class MatchedBible:
+    """A Bible, divided into the verses that can be aligned with the sources and the rest."""
+
     verses: Corpus
-    """Those that the sources have, in order, under the sources' references."""
+    """The verses that the sources also have, in order, and numbered as in the sources."""
     rest: Corpus
     changes: Sequence[str]
+    """A line for each passage that was renumbered or left out."""
 
 
-def match(bible: Corpus, others: Sequence[tuple[Array, Array]]) -> Matched:
-    """Repair or leave out shifted chapters, judging by the others' references and verse lengths."""
+def match(bible: Corpus, others: Sequence[tuple[Array, Array]]) -> MatchedBible:
+    """Match a Bible's verses with those of other Bibles, by their references and lengths.
+
+    ``others`` holds the references and the verse lengths of each other Bible. A chapter whose
+    verses are shifted is renumbered, or left out if it cannot be repaired.
+    """
     if bible.verses is None:
         raise InputError("this is not a Bible: it has no verse references.", bible.name)
     bible.check_word_separators()
@@ -34,53 +44,59 @@ def match(bible: Corpus, others: Sequence[tuple[Array, Array]]) -> Matched:
     repaired = repair(bible.verses, bible.lengths, references, lengths)
     _check_verses(bible, repaired.verses, references, lengths)
     usable = ~repaired.left_out & (pair(repaired.verses, references)[0] >= 0)
-    long = usable & (bible.lengths > MAX_PASSAGE_WORDS)
-    changes = [*map(str, repaired.report)]
-    changes += [f"{label(*verse)}: left out, as it is too long" for verse in bible.verses[long]]
-    kept = np.flatnonzero(usable & ~long)
-    kept = kept[np.argsort(repaired.verses[kept, 0], kind="stable")]
-    verses = replace(bible, verses=repaired.verses).select(kept)
-    return Matched(verses, bible.select(~usable | long), changes)
+    too_long = usable & (bible.lengths > MAX_PASSAGE_WORDS)
+    changes = [str(change) for change in repaired.report]
+    changes += [f"{label(*verse)}: left out, as it is too long" for verse in bible.verses[too_long]]
+    selected = np.flatnonzero(usable & ~too_long)
+    selected = selected[np.argsort(repaired.verses[selected, 0], kind="stable")]
+    verses = replace(bible, verses=repaired.verses).select(selected)
+    return MatchedBible(verses, bible.select(~usable | too_long), changes)
 
 
 def _check_verses(bible: Corpus, repaired: Array, references: Array, lengths: Array) -> None:
-    """Refuse a Bible of which a large part is misaligned even after the repair."""
+    """Raise an error if a large part of the Bible is misaligned even after the repair."""
 
-    def compared(verses: Array) -> tuple[Misalignment | None, Array]:
+    def compare(verses: Array) -> tuple[Misalignment | None, Array]:
         single = (verses[:, 0] == verses[:, 1]) & (bible.lengths > 0)
-        shared, ours, theirs = np.intersect1d(verses[single, 0], references, return_indices=True)
-        return misalignment(lengths[theirs] + 1, bible.lengths[single][ours] + 1), shared
+        shared, bible_rows, reference_rows = np.intersect1d(
+            verses[single, 0], references, return_indices=True
+        )
+        return misalignment(
+            lengths[reference_rows] + 1, bible.lengths[single][bible_rows] + 1
+        ), shared
 
-    found, shared = compared(repaired)
-    if found:
-        # The repair has moved many verses in vain, so the user's own numbers show the fault best.
+    problem, shared = compare(repaired)
+    if problem:
+        # The repair has moved many verses without success, so the error is easier to find under the
+        # verse numbers that the user gave.
         assert bible.verses is not None
-        if (as_given := compared(bible.verses))[0]:
-            found, shared = as_given
-        assert found
+        original_problem, original_shared = compare(bible.verses)
+        if original_problem:
+            problem, shared = original_problem, original_shared
         cause = Message(
             "about {share:.0f}% of its verses do not match the same verses in other Bibles, so "
             "the text seems to stand under the wrong numbers.",
-            share=100 * found.share,
+            share=100 * problem.share,
         )
-        where = described(found, label(shared[found.start], shared[found.start]))
+        where = described(problem, label(shared[problem.start], shared[problem.start]))
         advice = Message("Check that each verse stands beside its own reference.")
         raise InputError(cause + where + advice, bible.name)
 
 
-def side_by_side(
+def parallel_passages(
     source: Side, source_verses: Array, target: Side, target_verses: Array
 ) -> tuple[Side, Side, Array]:
-    """Both sides in passages, with bridges merged, and the source's words that were taken.
+    """Divide both sides into the same passages, by merging the verses of verse bridges.
 
-    The target keeps all its words in their order; what the source lacks faces an empty passage.
+    The target keeps all its words in their order. Where the source lacks a verse, its passage is
+    empty. Returns the new source, the new target, and the old index of each word of the new source.
     """
-    theirs, ours = pair(source_verses, target_verses)
-    starts = np.flatnonzero((np.diff(ours, prepend=-2) != 0) | (ours < 0))
-    order = np.argsort(theirs, kind="stable")[np.count_nonzero(theirs < 0) :]
+    source_passages, target_passages = pair(source_verses, target_verses)
+    starts = np.flatnonzero((np.diff(target_passages, prepend=-2) != 0) | (target_passages < 0))
+    order = np.argsort(source_passages, kind="stable")[np.count_nonzero(source_passages < 0) :]
     words = spans(source.offsets[order], source.offsets[order + 1])
-    sizes = np.bincount(theirs[order], np.diff(source.offsets)[order])
-    offsets = offsets_of(np.append(sizes, 0)[ours[starts]])
+    sizes = np.bincount(source_passages[order], np.diff(source.offsets)[order])
+    offsets = offsets_of(np.append(sizes, 0)[target_passages[starts]])
     return (
         Side(source.words[words], offsets, source.heads),
         replace(target, offsets=np.append(target.offsets[starts], len(target.words))),

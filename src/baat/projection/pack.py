@@ -1,4 +1,4 @@
-"""The source pack: the tagged languages that come with baat."""
+"""The source pack: a file with the tagged New Testaments of the source languages."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -25,10 +25,13 @@ Each line gives a file, where it came from, its licence, and its title or author
 
 @dataclass(frozen=True, eq=False)
 class SourcePack:
+    """The source languages that vote in annotation projection, with their credits."""
+
     sources: Sequence[Source]
     glosses: Mapping[str, GlossIndex]
-    """For some of the sources, by name: the words in each of its verses."""
+    """For some of the sources, by name: an index of the words in each verse."""
     credits: Sequence[Mapping[str, str]]
+    """The origin and the licence of each file that the pack was built from."""
     taggers: Mapping[str, State] = field(default_factory=dict)
     """For the same sources, the states of their taggers."""
 
@@ -43,12 +46,13 @@ class SourcePack:
             )
 
     def acknowledgement(self, names: Collection[str]) -> dict[str, Any]:
-        """What the provenance of a model must say if it learned from these sources."""
+        """Return the licence and credits for a model that learned from these sources."""
         if not any(source.name in names for source in self.sources):
             return {}
         return {"source licence": LICENCE, "credits": credits_of(names, self.credits)}
 
     def tagger(self, name: str) -> Tagger:
+        """Return the pack's tagger for a language, with its credits."""
         tagger = Tagger.from_state(self.taggers[name])
         tagger.provenance = {"made by": "sources build"} | self.acknowledgement([name])
         return tagger
@@ -66,13 +70,14 @@ class SourcePack:
 
 @dataclass(frozen=True, repr=False)
 class SourceList(Result):
-    """The languages of a source pack, or else their credits."""
+    """A result that lists either the languages of a source pack or their credits."""
 
     pack: SourcePack
     shows_credits: bool = False
 
     def report(self) -> Report:
-        title, header = f"Source pack, {LICENCE}", ("source", "verses", "words", "weight")
+        title = f"Source pack, {LICENCE}"
+        header = ("source", "verses", "words", "weight")
         rows = [
             (source.name, len(source.verses), len(source.readings), source.weight)
             for source in self.pack.sources
@@ -136,10 +141,12 @@ def source_tagger(language: str) -> Tagger:
 
 
 def credit_line(credit: Mapping[str, str]) -> str:
+    """Format one credit as a line of text."""
     return "{file}: {repository}. {licence}. {credit}".format(**credit)
 
 
 def credits_of(
     names: Collection[str], credits: Sequence[Mapping[str, str]]
 ) -> list[Mapping[str, str]]:
-    return [it for it in credits if Path(it["file"]).name.partition(".")[0] in names]
+    """Return the credits of the files that belong to these source languages."""
+    return [credit for credit in credits if Path(credit["file"]).name.partition(".")[0] in names]

@@ -1,4 +1,4 @@
-"""Projection through any sentence pairs, from the side that a tagger can read."""
+"""Annotation projection through sentence pairs, from the side for which there is a tagger."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,27 +13,35 @@ from baat.errors import InputError
 from baat.jit import Array
 from baat.messages import Message, Technical
 from baat.projection.glosses import GlossIndex
-from baat.projection.shares import summed
-from baat.projection.source import probabilities_over
-from baat.projection.votes import Votes, cast
+from baat.projection.matrices import sum_by_group
+from baat.projection.source import tag_probabilities
+from baat.projection.votes import Votes, project_tags
 from baat.tagging import Tagger
 from baat.text import Tokeniser, has_letters
 
-FEWEST_PAIRS = 20
-BIBLE_SAY = 10  # The most occurrences in the Bible that count against one in the pairs.
-SAMPLE = 300  # Pairs that are looked at to tell the languages.
-OWN = "own"
-"""The name of the language of a user's tagger."""
-KNOWN, KNOWN_TO_OWN, MARGIN = 0.55, 0.4, 0.15
-"""A tagger's language is the side of whose words it knows this share, and clearly the most.
+MIN_PAIRS = 20  # A smaller bitext is rejected.
+MAX_BIBLE_WEIGHT = 10  # A word's votes in the Bible weigh at most as much as this many tokens.
+SAMPLE_PAIRS = 300  # The number of pairs from which the languages are identified.
+USER_LANGUAGE = "own"
+"""The name that is given to the language of the user's tagger."""
+MIN_COVERAGE = 0.55
+"""A side is in a tagger's language if the tagger knows this proportion of its words.
 
-The French tagger knows 0.8 of French and 0.42 of Spanish. A user's may have learned from little.
+The French tagger knows 0.8 of the words of a French text, and 0.42 of a Spanish one.
 """
+MIN_USER_COVERAGE = 0.4
+"""The same for the user's tagger, which may have been trained on little text."""
+MARGIN = 0.15
+"""The coverage of the source side must exceed that of the target side by this much."""
 
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """Sentence ``s`` of ``source``, which ``tagger`` reads, translates that of ``target``."""
+    """A tokenised bitext, with a tagger for its source side.
+
+    Sentence ``s`` of ``source`` translates sentence ``s`` of ``target``. ``language`` is the name
+    of the source language.
+    """
 
     language: str
     tagger: Tagger
@@ -42,15 +50,15 @@ class Pairs:
 
     @classmethod
     def of(cls, bitext: Bitext, taggers: Mapping[str, Tagger], tokeniser: Tokeniser) -> "Pairs":
-        """With whichever of ``taggers`` knows one of the two sides."""
-        bitext = _distinct(straightened(bitext.complete()))
-        if len(bitext) < FEWEST_PAIRS:
+        """Prepare a bitext. Its source is the side that one of ``taggers`` can tag."""
+        bitext = _without_repeats(straightened(bitext.complete()))
+        if len(bitext) < MIN_PAIRS:
             cause = Message(
                 "only {count} sentences have a translation, not counting repeats.",
                 count=len(bitext),
             )
             raise InputError(cause + Message("Give some hundreds at least."), bitext.name)
-        language, side = _recognised(bitext, taggers)
+        language, side = _identify_source(bitext, taggers)
         tagger = taggers[language]
         source = Corpus.from_lines((bitext.source, bitext.target)[side], tagger.tokeniser)
         target = tokenised(bitext, tokeniser)[1 - side]
@@ -62,51 +70,65 @@ class Pairs:
         return cls(language, tagger, source, target)
 
     def votes(self, tags: Sequence[str], threads: int | None) -> Votes:
+        """Tag the source, align the words, and project the tags onto the target."""
         links = align(Side.of(self.source), Side.of(self.target), threads=threads)
-        table = probabilities_over(tags, self.tagger, self.source, threads)
-        return cast(links, np.arange(self.source.size), table, tags)
+        probabilities = tag_probabilities(tags, self.tagger, self.source, threads)
+        return project_tags(links, np.arange(self.source.size), probabilities, tags)
 
     def glosses(self) -> dict[str, str]:
+        """Return the likely translations of the target words in the source language."""
         return GlossIndex.of(self.target).glosses(GlossIndex.of(self.source))
 
 
-def seconded(text: Corpus, bible: Votes, pairs: Sequence[Votes]) -> Votes:
-    """The votes on a text that starts with a Bible and goes on with sentence pairs.
+def smooth_with_bible(text: Corpus, bible: Votes, pairs: Sequence[Votes]) -> Votes:
+    """Return the votes on a text that consists of a Bible followed by sentence pairs.
 
-    One source is a poor judge beside the Bible's many, so a word in the pairs also gets its mean
-    votes in the Bible.
+    The pairs have one source and the Bible has many, so the Bible's votes are more reliable. The
+    votes on a word in the pairs are therefore interpolated with its mean votes in the Bible.
     """
-    types, size = word_types(text), len(bible.direct)
-    theirs, ours = types.ids[:size], types.ids[size:]
-    counts = np.bincount(theirs, minlength=len(types.values))[ours, None]
-    say = np.minimum(counts, BIBLE_SAY).astype(np.float32)
+    types = word_types(text)
+    bible_size = len(bible.direct)
+    bible_types, pair_types = types.ids[:bible_size], types.ids[bible_size:]
+    bible_counts = np.bincount(bible_types, minlength=len(types.values))[pair_types, None]
+    bible_weight = np.minimum(bible_counts, MAX_BIBLE_WEIGHT).astype(np.float32)
+    divisor = bible_counts.clip(1).astype(np.float32)
 
-    def mixed(name: str, own: Array) -> Array:
-        totals = summed(types.ids, np.vstack([getattr(bible, name), np.zeros_like(own)]))[ours]
-        return (own + say * totals / counts.clip(1).astype(np.float32)) / (1 + say)
+    def interpolate(in_bible: Array, in_pairs: Array) -> Array:
+        bible_only = np.vstack([in_bible, np.zeros_like(in_pairs)])
+        totals = sum_by_group(types.ids, bible_only)[pair_types]
+        return (in_pairs + bible_weight * totals / divisor) / (1 + bible_weight)
 
-    own = vars(Votes.concatenate(pairs))
-    return Votes.concatenate([bible, Votes(**{name: mixed(name, it) for name, it in own.items()})])
-
-
-def _distinct(bitext: Bitext) -> Bitext:
-    """A repeated pair teaches nothing new, yet would raise the estimate of accuracy."""
-    firsts: dict[tuple[str, str], int] = {}
-    for number, pair in enumerate(bitext):
-        firsts.setdefault(pair[:2], number)
-    return bitext.select(firsts.values())
+    pair_votes = Votes.concatenate(pairs)
+    smoothed = Votes(
+        interpolate(bible.direct, pair_votes.direct),
+        interpolate(bible.unaligned, pair_votes.unaligned),
+        interpolate(bible.source_weight, pair_votes.source_weight),
+    )
+    return Votes.concatenate([bible, smoothed])
 
 
-def _recognised(bitext: Bitext, taggers: Mapping[str, Tagger]) -> tuple[str, int]:
-    sample = bitext.select(range(0, len(bitext), 1 + len(bitext) // SAMPLE))
-    shares = {}
+def _without_repeats(bitext: Bitext) -> Bitext:
+    """Keep one copy of each pair. Repeats add nothing, but would raise the estimate of accuracy."""
+    first_rows: dict[tuple[str, str], int] = {}
+    for row, pair in enumerate(bitext):
+        first_rows.setdefault(pair[:2], row)
+    return bitext.select(first_rows.values())
+
+
+def _identify_source(bitext: Bitext, taggers: Mapping[str, Tagger]) -> tuple[str, int]:
+    """Return the name of the tagger that knows one side best, and that side (0 or 1).
+
+    It is an error if no tagger knows either side, or if both sides are known about equally well.
+    """
+    sample = bitext.select(range(0, len(bitext), 1 + len(bitext) // SAMPLE_PAIRS))
+    coverage = {}
     for name, tagger in taggers.items():
         for side, lines in enumerate((sample.source, sample.target)):
             text = Corpus.from_lines(lines, tagger.tokeniser)
-            words = text.forms.where(has_letters)
-            shares[name, side] = (tagger.knows(text) & words).sum() / max(words.sum(), 1)
-    name, side = max(shares, key=shares.__getitem__)
-    if name == OWN and shares[name, side] < KNOWN_TO_OWN:
+            is_word = text.forms.where(has_letters)
+            coverage[name, side] = (tagger.knows(text) & is_word).sum() / max(is_word.sum(), 1)
+    name, side = max(coverage, key=coverage.__getitem__)
+    if name == USER_LANGUAGE and coverage[name, side] < MIN_USER_COVERAGE:
         raise InputError(
             Technical(
                 "neither side is in the language of `tagger=`.",
@@ -114,16 +136,16 @@ def _recognised(bitext: Bitext, taggers: Mapping[str, Tagger]) -> tuple[str, int
             ),
             bitext.name,
         )
-    if name != OWN and shares[name, side] < KNOWN:
+    if name != USER_LANGUAGE and coverage[name, side] < MIN_COVERAGE:
         cause = Message(
             "neither side is in a language that has a tagger here ({taggers}).", taggers=taggers
         )
         raise InputError(cause + Technical("Give one with `tagger=`."), bitext.name)
-    if max(shares[other, 1 - side] for other in taggers) > shares[name, side] - MARGIN:
+    if max(coverage[other, 1 - side] for other in taggers) > coverage[name, side] - MARGIN:
         cause = Message(
             "both sides look like a language that has a tagger, so the direction is unclear."
         )
-        if name != OWN:
+        if name != USER_LANGUAGE:
             cause += Technical("Give `tagger=` for the source.")
         raise InputError(cause, bitext.name)
     return name, side

@@ -1,4 +1,4 @@
-"""A text with the sources' verdict on its words, and the tagger that is learned from it."""
+"""A text with projected tags, and the training of a tagger on it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -23,29 +23,32 @@ from baat.tagging.features.spelling import DIGIT
 from baat.tagging.training import provenance, train_tagger
 from baat.text import Tokeniser, mixed_script_words
 
-TRAINING_WORDS = 400_000  # Passes over a large Bible are few; a small one gets more.
-GUESSED_WORDS = 60_000  # Of the user's text, to learn from again. More would drown the votes.
-GUESS_WEIGHT = 5.0
-SHOWN_CHANGES = 8
+TRAINING_WORDS = 400_000  # The number of epochs is chosen so that about this many words are seen.
+SELF_TRAINING_WORDS = 60_000  # With more of the user's text, it would outweigh the votes.
+GUESS_WEIGHT = 5.0  # The weight of a self-training label, relative to a projected label.
+SHOWN_CHANGES = 8  # The summary lists at most this many renumbered passages.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Projection(Result):
-    """A text with the votes on its words. As a result, it shows the summary of a bootstrap."""
+    """A text with projected tag probabilities. Printing it shows the summary of a bootstrap."""
 
     bible: Corpus
     """The verses that could be matched with the sources, then the sentences of any bitexts."""
     rest: Corpus
-    """The Old Testament and whatever was left out, which still serve as raw text."""
+    """The Old Testament and the verses that were left out. They are used as raw text."""
     tags: Sequence[str]
     probabilities: Array
+    """The tag probabilities of the words of ``bible``, with the shape (words, tags)."""
     sources: Sequence[str]
+    """The names of the source languages that voted."""
     changes: Sequence[str]
     """A line for each chapter that was renumbered or left out."""
     glosses: Mapping[str, Mapping[str, str]]
+    """The likely translations of the words, by gloss language and then by word."""
     tokeniser: Tokeniser
-    teacher: Tagger | None = None
-    """The source's tagger, if its own tagset is used."""
+    source_tagger: Tagger | None = None
+    """The user's source tagger, if its tagset is used in place of UPOS."""
     pairs: int = 0
     """How many of the sentences come from bitexts."""
     acknowledgement: Mapping[str, Any] = field(default_factory=dict)
@@ -56,29 +59,39 @@ class Projection(Result):
         return "upos" if labels.is_universal(self.tags) else "xpos"
 
     def evidence(self) -> Evidence:
+        """Return the weighted projected tags, as training data for a tagger."""
         return self._evidence(self.bible, labels.weights(self.bible, self.probabilities))
 
     def train(self, text: Given = (), *, seed: int = 0) -> Tagger:
-        """A CRF trained on the votes. ``text`` is raw text of the kind that it will tag."""
+        """Train a CRF on the projected tags.
+
+        ``text`` is raw text of the kind that the tagger will tag. It is used for one round of
+        self-training: the first CRF tags a sample of it, and a second CRF also learns those tags.
+        """
         texts = corpora_of(text)
         language = SpellingCheck(word_types(self.bible).values)
         for corpus in texts:
             language.note(corpus)
-        evidence, own = self.evidence(), Corpus.concatenate(texts)
-        # A few chapters left out are not worth the time and room that context vectors take.
-        useful = own.size or self.rest.size > self.bible.size / 4
-        tagger = self._fit(evidence, Corpus.concatenate([self.rest, own]) if useful else None, seed)
-        if own.size:
-            guessed = np.arange(len(own)) % (1 + own.size // GUESSED_WORDS) == 0
-            sample = own.select(guessed).untagged()
-            guesses = labels.guesses(sample, tagger.probabilities(sample))
-            learned = self._evidence(sample, GUESS_WEIGHT * labels.weights(sample, guesses))
-            others = Corpus.concatenate([self.rest, own.select(~guessed)])
-            tagger = self._fit(Evidence.concatenate([evidence, learned]), others, seed)
+        evidence = self.evidence()
+        user_text = Corpus.concatenate(texts)
+        # Raw text is used for context vectors. For a few left-out chapters, those are not worth
+        # their time and space.
+        raw_text = None
+        if user_text.size or self.rest.size > self.bible.size / 4:
+            raw_text = Corpus.concatenate([self.rest, user_text])
+        tagger = self._fit(evidence, raw_text, seed)
+        if user_text.size:
+            step = 1 + user_text.size // SELF_TRAINING_WORDS
+            in_sample = np.arange(len(user_text)) % step == 0
+            sample = user_text.select(in_sample).untagged()
+            predicted = labels.self_training_labels(sample, tagger.probabilities(sample))
+            self_labelled = self._evidence(sample, GUESS_WEIGHT * labels.weights(sample, predicted))
+            raw_text = Corpus.concatenate([self.rest, user_text.select(~in_sample)])
+            tagger = self._fit(Evidence.concatenate([evidence, self_labelled]), raw_text, seed)
         return tagger
 
     def summary(self) -> dict[str, Any]:
-        return self._extent() | {
+        return self._size_and_sources() | {
             "words": self.bible.size,
             "confidence": float(self.probabilities.max(axis=1).mean()),
             "accuracy": self._accuracy(),
@@ -98,20 +111,23 @@ class Projection(Result):
         return f"<Projection: {self.bible.size:,} words, {len(self.sources)} sources>"
 
     def tagged(self) -> Corpus:
-        """The Bible with each word's winning tag, and that tag's share of the vote."""
+        """Return the Bible with each word's most probable tag and its probability."""
         confidence = self.probabilities.max(axis=1)
-        winners = np.where(confidence > 0, self.probabilities.argmax(axis=1), len(self.tags))
-        tags = Layer([*self.tags, ""], winners.astype(np.int32))
+        best_tags = np.where(confidence > 0, self.probabilities.argmax(axis=1), len(self.tags))
+        tags = Layer([*self.tags, ""], best_tags.astype(np.int32))
         return replace(self.bible.with_layers(**{self.layer: tags}), confidence=confidence)
 
     def dictionary(self, least: float = 0.1) -> list[tuple[str, str, float, int]]:
-        """Each word, commonest first, with each tag that has at least that share of its votes."""
+        """Return the tag dictionary, as rows of a word, a tag, its share of the votes, and a count.
+
+        Frequent words come first. A tag is left out if its share is below ``least``.
+        """
         return voted_entries(self.bible, self.tags, self.probabilities, least)
 
     def write_dictionary(self, path: PathLike) -> None:
         write_table(path, [("word", "tag", "share", "count"), *self.dictionary()])
 
-    def _extent(self) -> dict[str, Any]:
+    def _size_and_sources(self) -> dict[str, Any]:
         return {
             "verses": len(self.bible) - self.pairs,
             "pairs": self.pairs,
@@ -119,26 +135,31 @@ class Projection(Result):
         }
 
     def _accuracy(self) -> tuple[float, float] | None:
-        return None if self.teacher else expected_accuracy(self.bible)
+        """Return the accuracy to expect. The estimate holds for UPOS only."""
+        return None if self.source_tagger else expected_accuracy(self.bible)
 
     def _evidence(self, text: Corpus, weights: Array) -> Evidence:
         return Evidence.soft(text, self.tags, self.layer, weights)
 
     def _fit(self, evidence: Evidence, text: Corpus | None, seed: int) -> Tagger:
+        """Train one CRF on ``evidence``. ``text`` is raw text for the context vectors."""
         epochs = int(np.clip(round(TRAINING_WORDS / self.bible.size), 2, 6))
-        # In another tagset only numbers are settled: it may have several tags for punctuation.
-        settled = (
-            {DIGIT: self.teacher.tags[int(self.teacher.probabilities(["12"]).argmax())]}
-            if self.teacher
-            else labels.SETTLED
-        )
+        fixed_tags = labels.FIXED_TAGS
+        if self.source_tagger:
+            # Another tagset may have several tags for punctuation, so only numbers get a fixed tag.
+            number_tag = int(self.source_tagger.probabilities(["12"]).argmax())
+            fixed_tags = {DIGIT: self.source_tagger.tags[number_tag]}
         schedule = Schedule(epochs, rate=0.12, dropout=0.2, word_dropout=0.1)
-        details = {**self._extent(), "expected accuracy": self._accuracy(), **self.acknowledgement}
+        details = {
+            **self._size_and_sources(),
+            "expected accuracy": self._accuracy(),
+            **self.acknowledgement,
+        }
         return train_tagger(
-            Crf(schedule=schedule, settled=settled, seed=seed),
+            Crf(schedule=schedule, settled=fixed_tags, seed=seed),
             evidence,
             text=text,
-            tagset=self.teacher.tagset if self.teacher else None,
+            tagset=self.source_tagger.tagset if self.source_tagger else None,
             tokeniser=self.tokeniser,
             glosses=self.glosses,
             provenance=provenance("bootstrap", self.bible, seed=seed, **details),

@@ -1,4 +1,8 @@
-"""Each source votes on the tags of the words that its own words are linked to."""
+"""Projecting tags through word alignments, and averaging the votes of several sources.
+
+A source word votes for its tags on each target word that it is linked to. The vote is weighted by
+the confidence of the link.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,75 +14,131 @@ from baat.alignment import Links, Side, align
 from baat.corpus import Corpus
 from baat.jit import Array
 from baat.progress import track
-from baat.projection.matching import side_by_side
+from baat.projection.matching import parallel_passages
 from baat.projection.source import Source
+from baat.storage.container import State
 from baat.threads import in_threads
 
-CONTENT = ("ADJ", "ADV", "NOUN", "PROPN", "VERB")
-SATELLITES = {"AUX": 1.5, "DET": 1, "PART": 1, "SCONJ": 0.5, "ADP": 0.3, "PRON": 0.3, "CCONJ": 0.1}
-"""Function words, by how often two languages put one beside the same word and yet share no link."""
+CONTENT_TAGS = ("ADJ", "ADV", "NOUN", "PROPN", "VERB")
+FUNCTION_WORD_WEIGHTS = {
+    "AUX": 1.5,
+    "DET": 1,
+    "PART": 1,
+    "SCONJ": 0.5,
+    "ADP": 0.3,
+    "PRON": 0.3,
+    "CCONJ": 0.1,
+}
+"""The weight of the vote of an unaligned function word, by its tag.
+
+It reflects how often two languages put such a word next to the same word without a link between the
+two function words.
+"""
+
+
+SAVED_PRECISION = 2**-10  # Saved votes are rounded to a multiple of this.
 
 
 @dataclass(frozen=True, eq=False)
 class Votes:
-    """Two matrices with a row for each word and a column for each tag, as means over sources."""
+    """The votes on the words of a target text, as weighted means over the sources."""
 
     direct: Array
-    """Link confidence times the source word's tag probability. A row sums to about 1 at most."""
-    stray: Array
-    """The same for unlinked function words beside the content word that this one is linked to."""
-    voters: Array
-    """One column: the summed weight of the sources that have the word's verse."""
+    """(words, tags): link confidence times the source word's tag probability.
+
+    A row sums to about 1 at most.
+    """
+    unaligned: Array
+    """(words, tags): the votes of unaligned function words in the source.
+
+    They stand next to the content word that this word is linked to.
+    """
+    source_weight: Array
+    """(words, 1): the total weight of the sources that have the word's verse."""
 
     def __add__(self, other: "Votes") -> "Votes":
-        """As if both sets of sources had voted together."""
-        voters = self.voters + other.voters
-        means = {
-            name: (ours * self.voters + getattr(other, name) * other.voters) / voters
-            for name, ours in vars(self).items()
-        }
-        return Votes(**means | {"voters": voters})
+        """Combine the votes of two sets of sources on the same text."""
+        total = self.source_weight + other.source_weight
+
+        def mean(first: Array, second: Array) -> Array:
+            return (first * self.source_weight + second * other.source_weight) / total
+
+        return Votes(mean(self.direct, other.direct), mean(self.unaligned, other.unaligned), total)
 
     @classmethod
     def concatenate(cls, parts: Sequence["Votes"]) -> "Votes":
-        """On the words of several texts, one after another."""
-        return cls(**{name: np.vstack([vars(it)[name] for it in parts]) for name in vars(parts[0])})
+        """Join the votes on several texts, in the order of the texts."""
+        return cls(
+            np.vstack([part.direct for part in parts]),
+            np.vstack([part.unaligned for part in parts]),
+            np.vstack([part.source_weight for part in parts]),
+        )
+
+    def state(self) -> State:
+        """Return the data to save, rounded so that it compresses well."""
+        arrays = {"direct": self.direct, "stray": self.unaligned, "voters": self.source_weight}
+        return {
+            name: (np.round(values / SAVED_PRECISION) * SAVED_PRECISION).astype(np.float16)
+            for name, values in arrays.items()
+        }
+
+    @classmethod
+    def from_state(cls, state: State) -> "Votes":
+        return cls(*(state[name].astype(np.float32) for name in ("direct", "stray", "voters")))
 
 
 def collect(bible: Corpus, sources: Sequence[Source], threads: int | None) -> Votes:
+    """Align a Bible with each source, and return the weighted mean of their votes."""
     assert bible.verses is not None
-    target, verses, tags = Side.of(bible), bible.verses, sources[0].tags
+    target = Side.of(bible)
+    verses = bible.verses
+    tags = sources[0].tags
 
     def vote(source: Source) -> tuple[float, Votes]:
-        theirs, ours, words = side_by_side(source.side, source.verses, target, verses)
-        links = align(theirs, ours, effort="quick", threads=1)
-        return source.weight, cast(links, source.readings[words], source.probabilities, tags)
+        source_side, target_side, words = parallel_passages(
+            source.side, source.verses, target, verses
+        )
+        links = align(source_side, target_side, effort="quick", threads=1)
+        return source.weight, project_tags(
+            links, source.readings[words], source.probabilities, tags
+        )
 
-    direct, stray = np.zeros((2, bible.size, len(tags)), np.float32)
-    voters = np.full((bible.size, 1), 1e-9, np.float32)
-    polled = in_threads(vote, sources, threads)
-    for weight, votes in track(polled, "Aligning with sources", len(sources)):
+    direct, unaligned = np.zeros((2, bible.size, len(tags)), np.float32)
+    total_weight = np.full((bible.size, 1), 1e-9, np.float32)
+    source_votes = in_threads(vote, sources, threads)
+    for weight, votes in track(source_votes, "Aligning with sources", len(sources)):
         direct += weight * votes.direct
-        stray += weight * votes.stray
-        voters += weight * votes.voters
-    return Votes(direct / voters, stray / voters, voters)
+        unaligned += weight * votes.unaligned
+        total_weight += weight * votes.source_weight
+    return Votes(direct / total_weight, unaligned / total_weight, total_weight)
 
 
-def cast(links: Links, readings: Array, table: Array, tags: Sequence[str]) -> Votes:
-    """The votes of one source, whose word ``i`` has the probabilities ``table[readings[i]]``."""
-    content = np.isin(tags, CONTENT).astype(np.float32)
-    satellites = np.array([SATELLITES.get(tag, 0) for tag in tags], np.float32)
+def project_tags(links: Links, rows: Array, distributions: Array, tags: Sequence[str]) -> Votes:
+    """Return the votes of one source.
 
-    def carry(weights: Array, words: Array) -> sparse.csr_array:
-        cells = weights, (links.target, readings.take(words, mode="clip"))
-        return sparse.csr_array(cells, shape=(links.target_offsets[-1], len(table)))
+    Source word ``i`` has the tag probabilities ``distributions[rows[i]]``.
+    """
+    is_content_tag = np.isin(tags, CONTENT_TAGS).astype(np.float32)
+    function_weights = np.array([FUNCTION_WORD_WEIGHTS.get(tag, 0) for tag in tags], np.float32)
 
-    unlinked = (1 - np.bincount(links.source, links.confidence, len(readings))).clip(0)
-    anchors = links.confidence**2 * (table @ content)[readings[links.source]]
-    before, after = (
-        carry(anchors * unlinked.astype(np.float32).take(beside, mode="clip"), beside)
-        for beside in (links.source - 1, links.source + 1)
-    )
-    present = np.repeat(np.diff(links.source_offsets) > 0, np.diff(links.target_offsets))
-    direct = carry(links.confidence, links.source) @ table
-    return Votes(direct, (before + after) @ (table * satellites), present[:, None].astype("f4"))
+    def link_matrix(weights: Array, source_words: Array) -> sparse.csr_array:
+        """Sum the links' weights by target word and by the distribution of ``source_words``."""
+        cells = weights, (links.target, rows.take(source_words, mode="clip"))
+        return sparse.csr_array(cells, shape=(links.target_offsets[-1], len(distributions)))
+
+    direct = link_matrix(links.confidence, links.source) @ distributions
+
+    # For each source word, the probability that it has no link.
+    unlinked = (1 - np.bincount(links.source, links.confidence, len(rows))).clip(0)
+    # For each link, how certain it is that it is a correct link to a content word.
+    content_links = links.confidence**2 * (distributions @ is_content_tag)[rows[links.source]]
+
+    def unlinked_neighbours(neighbours: Array) -> sparse.csr_array:
+        weights = content_links * unlinked.astype(np.float32).take(neighbours, mode="clip")
+        return link_matrix(weights, neighbours)
+
+    both_sides = unlinked_neighbours(links.source - 1) + unlinked_neighbours(links.source + 1)
+    unaligned = both_sides @ (distributions * function_weights)
+
+    has_verse = np.repeat(np.diff(links.source_offsets) > 0, np.diff(links.target_offsets))
+    return Votes(direct, unaligned, has_verse[:, None].astype(np.float32))

@@ -1,4 +1,4 @@
-"""Translation models: a phrase-based default, and neural ones where PyTorch is installed."""
+"""Machine translation: a phrase-based method by default, and neural methods that need PyTorch."""
 
 import lazy_loader
 

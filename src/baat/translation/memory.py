@@ -1,4 +1,8 @@
-"""What earlier translations can tell a translator: sentences like this one, and its words."""
+"""A translation memory: it finds earlier translations of similar sentences (fuzzy matches).
+
+Candidates are retrieved from an inverted index, by cosine similarity with inverse document
+frequency (IDF) weights. ``likeness`` then gives an exact score for each of them.
+"""
 
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
@@ -12,78 +16,95 @@ from baat.projection.glosses import GlossIndex
 from baat.text import fold
 from baat.text.normalise import length_of
 
-CANDIDATES, MIN_LIKENESS = 20, 0.45
-MAX_WORDS = 120  # Of a sentence. Comparing two costs the product of their lengths.
-FEW_PAIRS = 20  # Too few to tell the usual ratio of lengths, or which words are common.
-COMMON = 0.1  # A word in this share of the pairs meets every other common word by chance.
+MAX_CANDIDATES = 20  # The number of pairs that a search returns.
+MIN_LIKENESS = 0.45  # A sentence with a lower ``likeness`` is not worth showing.
+MAX_WORDS = 120  # Longer sentences are cut, because comparing two takes quadratic time.
+FEW_PAIRS = 20  # Fewer pairs than this do not show the length ratio, or which words are frequent.
+MAX_DOCUMENT_FREQUENCY = 0.1
+"""A word that is in a larger proportion of the pairs gets no gloss.
+
+Such a word co-occurs with other frequent words by chance.
+"""
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
 def words_of(text: str) -> list[str]:
+    """Return the folded words of a sentence, without punctuation."""
     return _WORD.findall(fold([text])[0])[:MAX_WORDS]
 
 
-def likeness(ours: str, theirs: str) -> float:
-    """The share of their letters that is in common words, in the same order."""
-    sides = words_of(ours), words_of(theirs)
-    blocks = SequenceMatcher(None, *sides, autojunk=False).get_matching_blocks()
-    shared = sum(len(word) for start, _, size in blocks for word in sides[0][start : start + size])
-    return 2 * shared / max(1, sum(len(word) for side in sides for word in side))
+def likeness(first: str, second: str) -> float:
+    """Return the fuzzy match score of two sentences, from 0 to 1.
+
+    It is the proportion of their letters that belong to words which both have in the same order.
+    """
+    first_words, second_words = words_of(first), words_of(second)
+    matcher = SequenceMatcher(None, first_words, second_words, autojunk=False)
+    shared_letters = 0
+    for start, _, size in matcher.get_matching_blocks():
+        shared_letters += sum(map(len, first_words[start : start + size]))
+    all_letters = sum(map(len, first_words + second_words))
+    return 2 * shared_letters / max(1, all_letters)
 
 
-def differences(ours: str, theirs: str) -> list[tuple[str, bool]]:
-    """``theirs`` in pieces, each with whether it is a word that ``ours`` lacks."""
-    known, pieces = set(words_of(ours)), regex.split(f"({_WORD.pattern})", theirs)
-    marks = (place % 2 == 1 and word not in known for place, word in enumerate(fold(pieces)))
-    return [(piece, mark) for piece, mark in zip(pieces, marks, strict=True) if piece]
+def differences(text: str, match: str) -> list[tuple[str, bool]]:
+    """Split ``match`` into pieces, and say of each whether it is a word that ``text`` lacks."""
+    known = set(words_of(text))
+    pieces = regex.split(f"({_WORD.pattern})", match)  # The words are at the odd indices.
+    is_new = (index % 2 == 1 and word not in known for index, word in enumerate(fold(pieces)))
+    return [(piece, new) for piece, new in zip(pieces, is_new, strict=True) if piece]
 
 
 class TranslationMemory:
-    """An index of sentence pairs, which keeps their words and not their text."""
+    """An inverted index of sentence pairs. It keeps their words, but not their text."""
 
     def __init__(self, sources: Sequence[str], targets: Sequence[str]) -> None:
-        self.source, self.target = _index(sources), _index(targets)
+        self.source = _index(sources)
+        self.target = _index(targets)
         self.ids = {word: number for number, word in enumerate(self.source.words)}
         self.pairs_with = self.source.members.T.tocsr()  # (words, pairs)
-        self.counts = np.diff(self.pairs_with.indptr)
-        self.weights = np.log1p(len(sources) / self.counts) ** 2
+        self.counts = np.diff(self.pairs_with.indptr)  # The document frequency of each word.
+        self.weights = np.log1p(len(sources) / self.counts) ** 2  # The squared IDF.
         self.norms = np.sqrt(self.source.members @ self.weights).clip(1e-9)
         self.ratio = 1.0
-        """The usual length of a translation over that of its source."""
+        """The mean length of a translation divided by the mean length of its source."""
         if len(sources) >= FEW_PAIRS:
             self.ratio = max(1, sum(map(length_of, targets))) / max(1, sum(map(length_of, sources)))
 
     def candidates(self, text: str) -> list[int]:
-        """The pairs whose sources share the most telling words with ``text``, best first."""
-        ids = self._known(words_of(text))
+        """Return the indices of the pairs whose source is most similar to ``text``, best first."""
+        ids = self._word_ids(words_of(text))
         scores = (self.weights[ids] @ self.pairs_with[ids]) / self.norms
-        found = np.flatnonzero(scores)
-        if len(found) > CANDIDATES:
-            found = found[np.argpartition(-scores[found], CANDIDATES)[:CANDIDATES]]
-        return [int(pair) for pair in found[np.lexsort((found, -scores[found]))]]
+        pairs = np.flatnonzero(scores)
+        if len(pairs) > MAX_CANDIDATES:
+            pairs = pairs[np.argpartition(-scores[pairs], MAX_CANDIDATES)[:MAX_CANDIDATES]]
+        return [int(pair) for pair in pairs[np.lexsort((pairs, -scores[pairs]))]]
 
     def glosses(self, text: str) -> dict[str, str]:
-        """Likely translations of the words of ``text``, in their order."""
-        known = self._known(word for word in words_of(text) if not word.isdecimal())
-        most = max(FEW_PAIRS, COMMON * len(self.norms))
-        if not (ids := [it for it in known if self.counts[it] <= most]):
+        """Return the likely translations of the words of ``text``, in the order of the words."""
+        known = self._word_ids(word for word in words_of(text) if not word.isdecimal())
+        max_count = max(FEW_PAIRS, MAX_DOCUMENT_FREQUENCY * len(self.norms))
+        ids = [word_id for word_id in known if self.counts[word_id] <= max_count]
+        if not ids:
             return {}
-        words = GlossIndex([self.source.words[it] for it in ids], self.pairs_with[ids].T.tocsr())
-        found = words.glosses(self.target)
-        return {word: found[word] for word in words.words if word in found}
+        words = [self.source.words[word_id] for word_id in ids]
+        glosses = GlossIndex(words, self.pairs_with[ids].T.tocsr()).glosses(self.target)
+        return {word: glosses[word] for word in words if word in glosses}
 
-    def _known(self, words: Iterable[str]) -> list[int]:
+    def _word_ids(self, words: Iterable[str]) -> list[int]:
+        """Return the ids of the distinct words that the index has."""
         return [self.ids[word] for word in dict.fromkeys(words) if word in self.ids]
 
 
 def _index(texts: Sequence[str]) -> GlossIndex:
+    """Record which words occur in each text."""
     ids: dict[str, int] = {}
-    cells: list[int] = []
+    word_ids: list[int] = []
     sizes = []
     for text in texts:
         words = dict.fromkeys(words_of(text))
-        cells += [ids.setdefault(word, len(ids)) for word in words]
+        word_ids += [ids.setdefault(word, len(ids)) for word in words]
         sizes.append(len(words))
-    members = np.ones(len(cells), np.float32), np.array(cells, np.int32), offsets_of(sizes)
+    members = np.ones(len(word_ids), np.float32), np.array(word_ids, np.int32), offsets_of(sizes)
     return GlossIndex(list(ids), sparse.csr_array(members, (len(texts), len(ids))))

@@ -1,4 +1,4 @@
-"""BLEU and chrF, always beside what copying the source would score."""
+"""Scoring translations with BLEU and chrF from sacreBLEU. The baseline copies the source."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from baat.corpus import Bitext
 from baat.reporting import Report, Result, Table, Text
-from baat.translation.translator import Translator, usable
+from baat.translation.translator import Translator, clean_pairs
 
 
-class Overlap(NamedTuple):
-    """With the reference translations, from 0 to 100."""
+class Metrics(NamedTuple):
+    """The BLEU and chrF scores against the reference translations, each from 0 to 100."""
 
     bleu: float
     chrf: float
@@ -18,13 +18,16 @@ class Overlap(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Score(Result):
+    """The scores of a translator (``model``) and of copying the source (``copy``) on a test set."""
+
     method: str
-    pairs: int
-    model: Overlap
-    copy: Overlap
+    pairs: int  # The number of test pairs.
+    model: Metrics
+    copy: Metrics
     signatures: dict[str, str]
+    """The sacreBLEU signature of each metric, which records its settings."""
     figures: dict[str, float]
-    """Those of the method's own."""
+    """Percentages that only this method has, such as the token accuracy of a neural model."""
 
     def __repr__(self) -> str:
         bleu, chrf = self.model
@@ -49,7 +52,7 @@ class Score(Result):
         table = Table(f"Scores on {self.pairs:,} pairs", ["", "BLEU", "chrF"], cells)
         lines = [f"{name.capitalize()}: {figure:.1f}%" for name, figure in self.figures.items()]
         lines += [f"{metric}|{signature}" for metric, signature in self.signatures.items()]
-        rows: list[Sequence[str | float]] = [("system", *Overlap._fields), *systems]
+        rows: list[Sequence[str | float]] = [("system", *Metrics._fields), *systems]
         return Report("Translation scores", [table, Text("\n".join(lines))], self.as_dict(), rows)
 
 
@@ -58,16 +61,15 @@ def score_pairs(translator: Translator, bitext: Bitext) -> Score:
     from sacrebleu.metrics.bleu import BLEU
     from sacrebleu.metrics.chrf import CHRF
 
-    pairs = translator.oriented(usable(bitext))
+    pairs = translator.oriented(clean_pairs(bitext))
     references = [pairs.target]
-    bleu, chrf = BLEU(references=references, force=True), CHRF(references=references)
+    bleu = BLEU(references=references, force=True)
+    chrf = CHRF(references=references)
 
-    def overlap(lines: Sequence[str]) -> Overlap:
-        return Overlap(bleu.corpus_score(lines, None).score, chrf.corpus_score(lines, None).score)
+    def measure(lines: Sequence[str]) -> Metrics:
+        return Metrics(bleu.corpus_score(lines, None).score, chrf.corpus_score(lines, None).score)
 
-    model, copy = (
-        overlap(translator.translate(pairs.source, name=pairs.name)),
-        overlap(pairs.source),
-    )
+    model = measure(translator.translate(pairs.source, name=pairs.name))
+    copy = measure(pairs.source)
     signatures = {"BLEU": str(bleu.get_signature()), "chrF2": str(chrf.get_signature())}
     return Score(translator.method, len(pairs), model, copy, signatures, translator.figures(pairs))

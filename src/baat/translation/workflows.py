@@ -81,7 +81,10 @@ def train_translator(
             Message("these settings are only for neural methods: {names}.", names=sorted(settings))
             + Technical("Choose one with `method='transformer'`.")
         )
-    settings |= {"checkpoint": checkpoint} if method.lower() in NEURAL else {"letters": letters}
+    if method.lower() in NEURAL:
+        settings["checkpoint"] = checkpoint
+    else:
+        settings["letters"] = letters
     translator = untrained(method, seed=seed, **settings)
 
     with in_language(language):
@@ -117,10 +120,12 @@ def translate(
         >>> len(translation.splitlines())
         120
     """
-    translator, name = translator_of(translator), ""
+    translator = translator_of(translator)
+    name = ""
     if isinstance(text, str | os.PathLike):
+        name = str(text)
         with in_language(language):
-            name, text = str(text), read_lines(text, encoding)
+            text = read_lines(text, encoding)
     return "".join(f"{line}\n" for line in translator.translate(text, name=name))
 
 
@@ -175,10 +180,12 @@ def translator_dictionary(translator: Translator | PathLike) -> Dictionary:
 
 
 # In the package baat.translation, the shorter names are clear enough.
-train, score = train_translator, score_translator
+train = train_translator
+score = score_translator
 
 
 def untrained(method: str, **settings: Any) -> Translator:
+    """Return a new translator of this method, with these settings."""
     method = method.lower()
     if method not in METHODS:
         raise InputError(
@@ -196,15 +203,16 @@ def untrained(method: str, **settings: Any) -> Translator:
 
 
 def load(path: PathLike) -> Translator:
+    """Open a saved translator of any method."""
     with container.opened(path, KIND) as state:
         if state["method"] not in METHODS:
             raise InputError("this was made by a newer baat. Upgrade baat to open it.", str(path))
         return untrained(state["method"]).restore(state)
 
 
-def translator_of(given: Translator | PathLike) -> Translator:
-    """A translator, or the one that is saved at a path."""
-    return given if isinstance(given, Translator) else load(given)
+def translator_of(translator: Translator | PathLike) -> Translator:
+    """Return the translator, after loading it if it is a path."""
+    return translator if isinstance(translator, Translator) else load(translator)
 
 
 def pairs_of(
@@ -214,7 +222,7 @@ def pairs_of(
     reverse: bool = False,
     encoding: str | None = None,
 ) -> Bitext:
-    """One bitext, which may be two files of one language each."""
+    """Read exactly one bitext. It may be given as two files, one for each language."""
     pairs, *others = bitexts_of(given, languages, encoding)
     if others:
         raise InputError("give one file of pairs here, or two of one language each.")

@@ -1,4 +1,9 @@
-"""Asking a speaker about the words whose tags will teach the tagger most."""
+"""The interview: pool-based active learning, in which a speaker tags single words in context.
+
+``session`` runs the loop. ``ranking`` chooses the questions, ``occurrences`` propagates each answer
+to similar tokens, and ``learner`` retrains a fast classifier after each answer. ``interviewing``
+and ``sheets`` read and write the files.
+"""
 
 from baat.annotation.interview.interviewing import Interview, Questions, ask, teach
 from baat.annotation.interview.session import Question

@@ -1,4 +1,4 @@
-"""What a word in a question probably means."""
+"""Glosses for the interview: the likely translations that are shown with a question."""
 
 from collections.abc import Callable, Mapping
 
@@ -11,7 +11,7 @@ from baat.messages import Message
 from baat.text import fold
 
 Glosser = Callable[[int], dict[str, str]]
-"""Gives a word's gloss in each language that has glosses. It is empty where the word has none."""
+"""A function from the index of a word to its gloss in each language. A missing gloss is empty."""
 OWN_TRANSLATION = ""
 """The key for glosses from the user's own translation, whose language is not known."""
 
@@ -19,7 +19,7 @@ OWN_TRANSLATION = ""
 def from_bible(
     text: Corpus, glosses: Mapping[str, Mapping[str, str]], language: str | None
 ) -> Glosser:
-    """From a bootstrapped tagger's glosses, in one of their languages or in all."""
+    """Look words up in a bootstrapped tagger's glosses, in ``language`` or else in all."""
     if language and glosses and language not in glosses:
         raise InputError(
             Message(
@@ -38,7 +38,7 @@ def from_bible(
 
 
 def from_translation(text: Corpus, translation: Corpus) -> Glosser:
-    """The words that this occurrence is aligned with in the user's own translation."""
+    """Gloss each token with the words that it is aligned with in the user's translation."""
     if len(translation) != len(text):  # A line may hold two sentences, or end without a stop.
         breaks = np.flatnonzero(text.layer("space").where(lambda space: "\n" in space)) + 1
         lines = Corpus(text.forms, np.unique([0, *breaks, text.size]))

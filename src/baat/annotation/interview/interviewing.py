@@ -1,4 +1,4 @@
-"""Interviews from files: one question at a time, or by sheets with ``ask`` and ``teach``."""
+"""The public interface of active learning: ``Interview``, and ``ask`` and ``teach`` for sheets."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -30,7 +30,7 @@ Sheets = PathLike | Sequence[PathLike]
 class Interview(Session):
     """Asks a speaker about the words of a text, and makes a tagger from the answers.
 
-    This is active learning: baat asks first about frequent words that it is unsure of.
+    This is active learning: baat asks first about frequent words whose tag is uncertain.
 
     Args:
         text: The raw text to ask about. Any tags in it are not used.

@@ -1,4 +1,4 @@
-"""An interview about one text: its questions, its answers, and the tagger that they make."""
+"""The active learning loop on one text: choosing questions, recording answers, and training."""
 
 import hashlib
 from collections.abc import Mapping
@@ -18,24 +18,27 @@ from baat.tagging import Crf, Evidence, Tagger
 from baat.tagging.training import provenance, train_tagger
 from baat.text import Tokeniser
 
-CONTEXT_WORDS = 12
-LIKELY_TAGS = 5
-GUESS_WEIGHT = 0.1  # What the interview's own guesses count for when the tagger is trained.
-TRAINING_WORDS = 60_000  # Of a longer text, the sentences with answers and a sample of the rest.
+CONTEXT_WORDS = 12  # The number of words that a question shows on each side of its word.
+LIKELY_TAGS = 5  # The number of tags that a question suggests.
+SELF_TRAINING_WEIGHT = 0.1  # The weight of the classifier's predictions in the final training.
+TRAINING_WORDS = 60_000
+"""The final tagger is trained on a sample of this size, and on all sentences with answers."""
 
 
 @dataclass(frozen=True)
 class Question:
+    """One word in its context, for a speaker to tag."""
+
     index: int
-    """The word's place in the whole text, from 0. Answers refer to it."""
+    """The index of the word in the whole text, from 0. Answers refer to it."""
     sentence: int
     position: int
-    """Both from 1."""
+    """The number of the sentence, and of the word in it. Both start at 1."""
     before: str
     word: str
     after: str
     glosses: Mapping[str, str] = field(hash=False)
-    """By language, such as ``fra``."""
+    """The word's likely translations, by language, such as ``fra``."""
     likely: tuple[tuple[str, float], ...]
     """Tags with their probabilities, the likeliest first. Empty if nothing is known yet."""
 
@@ -45,11 +48,12 @@ class Question:
         return " / ".join(dict.fromkeys(filter(None, self.glosses.values())))
 
     def gloss_for(self, language: str) -> str:
-        """For a reader of that language: in it alone, unless all glosses are in other languages."""
+        """Return the gloss in this language, or all the glosses if the language has none."""
         return self.glosses.get(language, self.gloss)
 
     @property
     def guess(self) -> str:
+        """The most probable tag, or an empty string if nothing is known yet."""
         return self.likely[0][0] if self.likely else ""
 
 
@@ -75,13 +79,16 @@ class Session:
             name: corpus.layers[name] for name in ("space", "token") if name in corpus.layers
         }
         self.text = replace(corpus, layers=spacing, confidence=None)
-        self.tagset = _at_level(tagset_of(tagset) or _tagset(tagger), level)
+        self.tagset = _at_level(tagset_of(tagset) or _default_tagset(tagger), level)
         self._glosses = tagger.glosses if tagger else {}
         self._gloss = glossing.from_bible(self.text, self._glosses, gloss)
         if translation is not None:
             self._gloss = glossing.from_translation(self.text, translation)
 
-        start, earlier = tagger, {}
+        # If the tagger came from an interview about this text, that interview is continued: its
+        # answers are restored, and its own starting tagger is used.
+        start = tagger
+        earlier = {}
         if tagger and tagger.tagset == self.tagset:
             record = tagger.provenance.get("interview", {})
             if record.get("text") == self._digest:
@@ -104,16 +111,18 @@ class Session:
         return next(iter(self.questions(1)), None)
 
     def questions(self, count: int) -> list[Question]:
-        """The best questions to put together, before any of them is answered."""
-        probabilities = self._model()[1](self._learner.pool)
+        """Return the best batch of ``count`` questions, to be asked together."""
+        _, model = self._model()
+        probabilities = model(self._learner.pool)
         words = self._ranking.best(1 - probabilities.max(axis=1), count, self.skipped)
         if len(words) < count:
+            # The pool is used up, so other words are taken in the order of the text.
             taken = np.fromiter([*words, *self.answers, *self.skipped], np.int64)
             words += np.setdiff1d(np.arange(self.text.size), taken)[: count - len(words)].tolist()
         return self.about(words)
 
     def about(self, words: list[int]) -> list[Question]:
-        """The questions about these words."""
+        """Return the questions about the words with these indices."""
         if not words:
             return []
         tags, model = self._model()
@@ -125,23 +134,27 @@ class Session:
         return questions
 
     def context(self, word: int) -> tuple[int, int, str, str, str]:
-        """A word's sentence and position, the words before it, itself, and those after it."""
+        """Return a word's sentence number, position, left context, form and right context."""
         return self.text.context(word, CONTEXT_WORDS)
 
     def occurrences(self, word: int, most: int = 5) -> list[int]:
-        """Other places where the same word stands, from all over the text."""
-        found = self._learner.occurrences.of(self._learner.occurrences.types.ids[word])
-        others = found[found != word]
+        """Return at most ``most`` other tokens of the same word, from all parts of the text."""
+        tokens = self._learner.occurrences.of(self._learner.occurrences.types.ids[word])
+        others = tokens[tokens != word]
         return others[:: max(1, len(others) // most)][:most].tolist()
 
     def answer(self, word: int | Question, tag: str) -> None:
         """Give a word its tag, or correct the one it was given."""
-        if not (meant := self.tagset.resolve(tag)):
+        resolved = self.tagset.resolve(tag)
+        if not resolved:
             raise InputError(self.tagset.refusal(tag))
-        self._set(word, meant)
+        self._set(word, resolved)
 
     def skip(self, word: int | Question) -> None:
-        """The speaker cannot say. That occurrence is never asked again, and the word seldom."""
+        """Record that the speaker cannot answer.
+
+        This token is never asked about again, and other tokens of the word seldom are.
+        """
         self.skipped.add(self._set(word, None))
 
     def forget(self, word: int | Question) -> None:
@@ -149,22 +162,30 @@ class Session:
         self._set(word, None)
 
     def tagger(self, *, seed: int = 0) -> Tagger:
-        """A CRF trained on the answers, on what they imply, and on the starting tagger."""
+        """Train a CRF that builds on the starting tagger.
+
+        It learns from the answers, from the labels propagated from them, and with a low weight from
+        the classifier's predictions for the other words (self-training).
+        """
         if not self.answers:
             raise InputError("there are no answers yet. Fill in the column `tag`.")
-        (tags, model), learner, text = self._model(), self._learner, self.text
+        tags, model = self._model()
+        learner = self._learner
+        text = self.text
         order = np.random.default_rng(seed).permutation(len(text))
-        chosen = np.zeros(len(text), np.bool_)
-        chosen[order[np.cumsum(text.lengths[order]) <= TRAINING_WORDS]] = True
-        chosen[text.sentence_ids[list(self.answers)]] = True
-        words = text.words_of(np.flatnonzero(chosen))
+        in_sample = np.zeros(len(text), np.bool_)
+        in_sample[order[np.cumsum(text.lengths[order]) <= TRAINING_WORDS]] = True
+        in_sample[text.sentence_ids[list(self.answers)]] = True
+        words = text.words_of(np.flatnonzero(in_sample))
 
-        weights, counts = model(words), learner.occurrences.counts[learner.occurrences.types.ids]
-        weights *= (weights > 0.05) * GUESS_WEIGHT / np.sqrt(counts[words, None])
-        taught, targets = learner.spread(tags)
-        inside = np.isin(taught, words)
-        weights[np.searchsorted(words, taught[inside])] = targets[inside]
-        evidence = Evidence.soft(text.select(chosen), tags, self.tagset.layer, weights)
+        weights = model(words)
+        counts = learner.occurrences.counts[learner.occurrences.types.ids]
+        # Improbable tags are dropped, and the tokens of frequent words get less weight.
+        weights *= (weights > 0.05) * SELF_TRAINING_WEIGHT / np.sqrt(counts[words, None])
+        labelled, targets = learner.propagated_labels(tags)
+        is_sampled = np.isin(labelled, words)
+        weights[np.searchsorted(words, labelled[is_sampled])] = targets[is_sampled]
+        evidence = Evidence.soft(text.select(in_sample), tags, self.tagset.layer, weights)
         record = {
             "text": self._digest,
             "answers": sorted(self.answers.items()),
@@ -173,7 +194,7 @@ class Session:
         return train_tagger(
             Crf(start=learner.start, seed=seed),
             evidence,
-            text=text.select(~chosen),
+            text=text.select(~in_sample),
             tagset=self.tagset,
             tokeniser=self.tokeniser,
             glosses=self._glosses,
@@ -181,6 +202,7 @@ class Session:
         )
 
     def _set(self, word: int | Question, tag: str | None) -> int:
+        """Set or remove the answer about a word, and return the word's index."""
         index = word.index if isinstance(word, Question) else range(self.text.size)[word]
         self.skipped.discard(index)
         if self.answers.get(index) != tag:
@@ -189,6 +211,7 @@ class Session:
         return index
 
     def _model(self) -> tuple[list[str], Model]:
+        """Return the tags and the classifier, which is retrained if the answers have changed."""
         if self._trained is None:
             tags = self._learner.tags()
             self._trained = tags, self._learner.train(tags)
@@ -200,14 +223,17 @@ class Session:
 
     @cached_property
     def _digest(self) -> str:
+        """A hash of the words, by which a tagger recognises the text of its interview."""
         return hashlib.sha256("\0".join(self.text.forms.tolist()).encode()).hexdigest()[:16]
 
 
 def _at_level(tagset: Tagset, level: str | None) -> Tagset:
-    own = "xpos" if tagset.layer == "xpos" else "upos"
-    if level in (None, own):
+    """Return the tagset at a coarser level, or unchanged if ``level`` is None."""
+    own_level = "xpos" if tagset.layer == "xpos" else "upos"
+    if level in (None, own_level):
         return tagset
-    if level not in (choices := dict.fromkeys([own, *tagset.levels])):
+    choices = dict.fromkeys([own_level, *tagset.levels])
+    if level not in choices:
         cause = Message(
             "the tagset {tagset} has no level {level!r} to ask about.",
             tagset=tagset.name,
@@ -217,7 +243,8 @@ def _at_level(tagset: Tagset, level: str | None) -> Tagset:
     return tagset.at_level(level)
 
 
-def _tagset(tagger: Tagger | None) -> Tagset:
+def _default_tagset(tagger: Tagger | None) -> Tagset:
+    """Return the tagger's tagset, or UPOS if it has no tags of its own."""
     if tagger and tagger.tagset:
         return tagger.tagset
     if tagger is None or tagger.induced or tagger.layers[0] == "upos":

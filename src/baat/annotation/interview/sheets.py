@@ -1,4 +1,4 @@
-"""Questions as a sheet for a speaker to fill in, and the answers read back from one."""
+"""Writing interview questions to a spreadsheet, and reading the speaker's answers from it."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,6 +18,7 @@ HEADER = ("sentence", "position", "before", "word", "after", "gloss", "guess", "
 SKIP = "?"
 
 _SKIPS = {"", SKIP, "??", "skip", "passer"}
+# The columns that are read, each with the other headings that are accepted for it.
 _COLUMNS = {
     "sentence": ["phrase"],
     "position": [],
@@ -26,16 +27,20 @@ _COLUMNS = {
     "after": ["après"],
     "tag": ["étiquette", "answer", "réponse"],
 }
+# A whole number, also with the thousands separators or decimal zeros that a spreadsheet may add.
 _NUMBER = re.compile(r"(\d{1,3}(?:[ ,.'’\u00a0\u202f]\d{3})+|\d{1,9})(?:[.,]00?)?")
 
 
 def write_questions(path: PathLike, interview: Session, questions: Iterable[Question]) -> None:
-    """Write a sheet with an empty ``tag`` column, over no file but an unfilled sheet."""
+    """Write a sheet with an empty ``tag`` column.
+
+    An existing file is replaced only if it is empty, or a sheet of questions without answers.
+    """
     if Path(path).is_file() and Path(path).stat().st_size:
         cause = "this file exists, and is not a sheet of questions."
         with suppress(InputError):
-            filled = any(row["tag"] for _, row in _rows(InputFile.at(path)))
-            cause = "this sheet already has answers." * filled
+            filled = any(row["tag"] for _, row in _read_rows(InputFile.at(path)))
+            cause = "this sheet already has answers." if filled else ""
         if cause:
             raise InputError(f"{cause} Choose another name.", str(path))
     _write(path, interview, [(question, "") for question in questions])
@@ -43,39 +48,50 @@ def write_questions(path: PathLike, interview: Session, questions: Iterable[Ques
 
 def write_answers(path: PathLike, interview: Session, asked: Iterable[Question]) -> None:
     """Write these questions with the answers that they got."""
-    _write(path, interview, [(it, interview.answers.get(it.index, SKIP)) for it in asked])
+    _write(
+        path,
+        interview,
+        [(question, interview.answers.get(question.index, SKIP)) for question in asked],
+    )
 
 
 def read_answers(interview: Session, path: PathLike) -> list[int]:
-    """Give the interview a sheet's answers: all of them, or none if any row is wrong.
+    """Give the interview all the answers of a sheet, or none if any row is invalid.
 
     A row with no tag, or with ``?``, is a skip. It does not undo an answer from another sheet.
-    Returns the words that the sheet is about.
+    Returns the indices of the words that the sheet is about.
     """
     file = InputFile.at(path)
-    found: dict[int, tuple[str, int]] = {}
-    words, skips = [], []
-    rows = list(_rows(file))
+    answers: dict[int, str] = {}
+    answer_lines: dict[int, int] = {}
+    words = []
+    skips = []
+    rows = list(_read_rows(file))
     for line, row in rows:
-        words.append(word := _word(interview, row, file, line))
+        word = _locate_word(interview, row, file, line)
+        words.append(word)
         tag = interview.tagset.resolve(row["tag"]) if row["tag"] else None
         if not tag and row["tag"].lower() in _SKIPS:
             skips.append(word)
         elif not tag:
-            typed = {cells["tag"] for _, cells in rows if cells["tag"].lower() not in _SKIPS}
-            foreign = 2 * sum(not interview.tagset.resolve(it) for it in typed) > len(typed) > 1
             message = interview.tagset.refusal(row["tag"])
-            if foreign:
+            if _has_other_tagset(interview, [cells["tag"] for _, cells in rows]):
                 message += Technical(
                     "If the sheet was made with `tagset=` or `level=`, give that here too."
                 )
             raise file.error(message, line)
-        elif found.setdefault(word, (tag, line))[0] != tag:
-            other, at = found[word]
-            raise file.error(f"this word is {tag} here and {other} on line {at}. Keep one.", line)
-    if corrected := sum(interview.answers.get(w, tag) != tag for w, (tag, _) in found.items()):
+        elif word not in answers:
+            answers[word] = tag
+            answer_lines[word] = line
+        elif answers[word] != tag:
+            other, other_line = answers[word], answer_lines[word]
+            raise file.error(
+                f"this word is {tag} here and {other} on line {other_line}. Keep one.", line
+            )
+    corrected = sum(interview.answers.get(word, tag) != tag for word, tag in answers.items())
+    if corrected:
         notes.info("%s corrects %d earlier answers.", file.name, corrected)
-    for word, (tag, _) in sorted(found.items()):
+    for word, tag in sorted(answers.items()):
         interview.answer(word, tag)
     for word in skips:
         if word not in interview.answers:
@@ -84,11 +100,14 @@ def read_answers(interview: Session, path: PathLike) -> list[int]:
 
 
 def resume(interview: Session, path: PathLike) -> list[Question]:
-    """Read a sheet that ``write_answers`` is to go on with, if nothing in it would be lost."""
+    """Read a sheet that ``write_answers`` will overwrite, and return its questions.
+
+    It is an error if overwriting would lose unanswered questions or columns that the user added.
+    """
     file = InputFile.at(path)
-    if any(not row["tag"] for _, row in _rows(file)) or any(
-        any(row.cells[len(HEADER) :]) for sheet in tables.sheets(file) for row in sheet
-    ):
+    has_open_questions = any(not row["tag"] for _, row in _read_rows(file))
+    extra_cells = (row.cells[len(HEADER) :] for sheet in tables.sheets(file) for row in sheet)
+    if has_open_questions or any(map(any, extra_cells)):
         cause = "this sheet has open questions or columns of your own, which saving would lose."
         raise file.error(
             Message(cause) + Technical("Give it with `answers=`, and name a new `sheet=`.")
@@ -102,59 +121,75 @@ def sheet_rows(filled: Iterable[tuple[Question, str]]) -> list[Sequence[Cell]]:
     return [HEADER, *rows]
 
 
+def _has_other_tagset(interview: Session, cells: Iterable[str]) -> bool:
+    """Return whether the cells hold several different tags, of which most are unknown."""
+    tags = {cell for cell in cells if cell.lower() not in _SKIPS}
+    unknown = sum(not interview.tagset.resolve(tag) for tag in tags)
+    return len(tags) > 1 and 2 * unknown > len(tags)
+
+
 def _write(path: PathLike, interview: Session, filled: list[tuple[Question, str]]) -> None:
     choices = tag_choices(interview.tagset)
     write_table(path, sheet_rows(filled), {"tag": choices | {SKIP: "I cannot say"}})
 
 
-def _rows(file: InputFile) -> Iterator[tuple[int, dict[str, str]]]:
-    found = False
+def _read_rows(file: InputFile) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yield the line number of each question row, and its cells by column name."""
+    has_header = False
     for sheet in tables.sheets(file):
         if header := tables.find_header(sheet, _COLUMNS, ["sentence", "position", "word", "tag"]):
-            found = True
+            has_header = True
             for row in sheet:
                 cells = {name: row.cell(header.columns.get(name)) for name in _COLUMNS}
-                numbered = _NUMBER.fullmatch(cells["sentence"]) and cells["position"]
+                is_numbered = _NUMBER.fullmatch(cells["sentence"]) and cells["position"]
                 # Sorting can move the header down, so numbered rows above it count too.
-                below = (
+                is_below_header = (
                     row.line > sheet[header.place].line and row.cells != sheet[header.place].cells
                 )
-                if numbered or (below and (cells["word"] or cells["tag"])):
+                if is_numbered or (is_below_header and (cells["word"] or cells["tag"])):
                     yield row.line, cells
-    if not found:
+    if not has_header:
         raise file.error("no row names the columns sentence, position, word and tag. Put it back.")
 
 
-def _word(interview: Session, row: dict[str, str], file: InputFile, line: int) -> int:
-    """The word of the text that a row is about."""
+def _locate_word(interview: Session, row: dict[str, str], file: InputFile, line: int) -> int:
+    """Return the index of the word that a row is about, after checking it against the text."""
     numbers = [_NUMBER.fullmatch(row[name]) for name in ("sentence", "position")]
     if not all(numbers):
         raise file.error("the sentence and position must be whole numbers, as they were.", line)
     sentence, position = (int(re.sub(r"\D", "", number[1])) for number in numbers if number)
-    text, there = interview.text, "no such word"
+    text = interview.text
+    actual = "no such word"
     if 0 < sentence <= len(text) and 0 < position <= len(text[sentence - 1]):
         word = int(text.offsets[sentence - 1]) + position - 1
-        written = interview.context(word)[2:]
-        before, same, after = map(_same, (row["before"], row["word"], row["after"]), written)
-        # Spreadsheets turn some words into dates and numbers. Then the neighbours vouch for it.
-        if same or (before and after and (row["before"] or row["after"])):
+        _, _, before, form, after = interview.context(word)
+        if _cell_matches(row["word"], form):
             return word
-        there = repr(written[1])
+        # Spreadsheets turn some words into dates or numbers, so a matching context is also enough.
+        has_context = row["before"] or row["after"]
+        if (
+            has_context
+            and _cell_matches(row["before"], before)
+            and _cell_matches(row["after"], after)
+        ):
+            return word
+        actual = repr(form)
     cause = Message(
         f"this sheet was made for another text: it has {row['word']!r} at sentence {sentence}, "
-        f"position {position}, where {text.name or 'the text'} has {there}."
+        f"position {position}, where {text.name or 'the text'} has {actual}."
     )
     advice = Technical("Give the same text, model and `pretokenized=` as when it was made.")
     raise file.error(cause + advice, line)
 
 
-def _same(cell: str, text: str) -> bool:
-    """Whether a cell holds that text, after any change of case and any guarding apostrophe.
+def _cell_matches(cell: str, text: str) -> bool:
+    """Return whether a cell holds this text, ignoring case, diacritics and a leading apostrophe.
 
-    Saving in an old encoding leaves a question mark for each letter that it lacks.
+    Saving in an old encoding turns some letters into question marks. If the cell has any, only its
+    ASCII characters are compared.
     """
-    ours, theirs = (it.lstrip("'").casefold() for it in plain(fold([cell, text])))
-    if "?" not in ours:
-        return ours == theirs
-    lost = re.sub(r"[^\x00-\x7f]|\?", "", cell.lstrip("'")).lower()
-    return lost == re.sub(r"[^\x00-\x7f]|\?", "", text.lstrip("'")).lower()
+    plain_cell, plain_text = (string.lstrip("'").casefold() for string in plain(fold([cell, text])))
+    if "?" not in plain_cell:
+        return plain_cell == plain_text
+    ascii_cell = re.sub(r"[^\x00-\x7f]|\?", "", cell.lstrip("'")).lower()
+    return ascii_cell == re.sub(r"[^\x00-\x7f]|\?", "", text.lstrip("'")).lower()

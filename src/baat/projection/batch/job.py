@@ -1,4 +1,7 @@
-"""One stage of one language. Bytes go in and come out, so a worker needs no shared folder."""
+"""The job that a worker runs: one stage of the batch for one language.
+
+A job holds its input files as bytes and returns bytes, so a worker needs no shared folder.
+"""
 
 import hashlib
 import json
@@ -12,7 +15,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from baat.corpus import Corpus
@@ -30,14 +32,19 @@ from baat.projection.source import Source
 from baat.storage import container
 from baat.text import Tokeniser
 
-TAGGER, DICTIONARY, WINNERS = "tagger.baat", "dictionary.tsv", "winners"
-VOTES, SOURCE, SIGNATURE, PACK = "votes", "source", "signature", "pack"
-VOTE_STEP = 2**-10  # Kept votes are rounded to this, so that they pack well.
+# The names of the files that a job reads or writes.
+TAGGER = "tagger.baat"
+DICTIONARY = "dictionary.tsv"
+TAG_COUNTS = "winners"  # How often each word has each tag as its most probable one.
+VOTES = "votes"  # The votes of the source pack, which the second stage adds to.
+SOURCE = "source"  # The tagged Bible, with which this language votes on others.
+SIGNATURE = "signature"  # The statistics by which similar languages are found.
+PACK = "pack"  # The user's source pack, if there is one.
 
 
 @dataclass(frozen=True)
 class Settings:
-    """What a tagger depends on, besides the files."""
+    """Everything that a tagger depends on, apart from the input files."""
 
     release: str
     encoding: str | None
@@ -46,98 +53,126 @@ class Settings:
 
 @dataclass(frozen=True)
 class Job:
+    """The input of one stage for the language ``name``."""
+
     name: str
     bible: str
-    """Its place among the files."""
+    """The path of the Bible in ``files``."""
     files: Files
-    """Under ``text/`` is raw text. The second stage has the first's votes and ``peers/``."""
+    """Raw text is under ``text/``.
+
+    The second stage also has ``VOTES``, and under ``peers/`` the sources made from other languages
+    of the batch.
+    """
     settings: Settings
     peer_weight: float = 0
 
     def key(self) -> str:
-        return digest([vars(self.settings), {at: digest(it) for at, it in self.files.items()}])
+        """Return a hash of the inputs, which shows whether a saved result can be reused."""
+        return digest(
+            [vars(self.settings), {path: digest(data) for path, data in self.files.items()}]
+        )
 
 
 @dataclass(frozen=True)
-class Made:
+class JobOutput:
+    """The summary of the projection, and the files that the job wrote."""
+
     summary: dict[str, Any]
     files: Files
 
 
 def digest(content: Any) -> str:
+    """Return the SHA-256 hash of bytes, or of any other value in JSON form."""
     data = content if isinstance(content, bytes) else json.dumps(content, sort_keys=True).encode()
     return hashlib.sha256(data).hexdigest()
 
 
 @cache
 def release() -> str:
+    """Return the version of baat and of its source pack. All workers must have the same."""
     return f"{version('baat')} with pack {digest(SHIPPED.read_bytes())[:8]}"
 
 
-def make(job: Job) -> Made:
+def make(job: Job) -> JobOutput:
+    """Run a job in a temporary folder, and return what it wrote."""
     if job.settings.release != release():
         raise InputError(f"the worker has baat {release()}, not {job.settings.release}.")
     start = time.thread_time()
     # Windows cannot delete a file that a failed reader still has open.
     scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-    # BLAS sums in another order on another number of threads.
+    # The number of threads changes the order in which BLAS sums, and with it the results.
     with scratch as name, threadpool_limits(1), silence():
-        given, made = Path(name, "given"), Path(name, "made")
-        made.mkdir()
-        for place, data in job.files.items():
-            (given / place).parent.mkdir(parents=True, exist_ok=True)
-            (given / place).write_bytes(data)
+        input_folder = Path(name, "input")
+        output_folder = Path(name, "output")
+        output_folder.mkdir()
+        for relative_path, data in job.files.items():
+            (input_folder / relative_path).parent.mkdir(parents=True, exist_ok=True)
+            (input_folder / relative_path).write_bytes(data)
 
-        def relative(message: str) -> str:
-            for folder in given / "bible", given:
+        def without_folders(message: str) -> str:
+            for folder in input_folder / "bible", input_folder:
                 message = message.replace(f"{folder}{os.sep}", "")
             return message
 
         try:
             with warnings_noted() as warnings:
-                summary = _stage(job, given, made)
+                summary = _run_stage(job, input_folder, output_folder)
         except InputError as error:
-            raise InputError(relative(str(error))) from None
-        summary |= {"notes": list(map(relative, warnings)), "seconds": time.thread_time() - start}
-        return Made(summary, {path.name: path.read_bytes() for path in made.iterdir()})
+            raise InputError(without_folders(str(error))) from None
+        summary |= {
+            "notes": list(map(without_folders, warnings)),
+            "seconds": time.thread_time() - start,
+        }
+        return JobOutput(
+            summary, {path.name: path.read_bytes() for path in output_folder.iterdir()}
+        )
 
 
-def _stage(job: Job, given: Path, made: Path) -> dict[str, Any]:
-    def under(folder: str) -> list[Path]:
-        return [given / place for place in sorted(job.files) if place.startswith(f"{folder}/")]
+def _run_stage(job: Job, input_folder: Path, output_folder: Path) -> dict[str, Any]:
+    """Project the tags, train the tagger, and write the files. Return the summary."""
 
-    def poll(bible: Corpus, pack: Sequence[Source], threads: int | None) -> votes.Votes:
+    def files_in(folder: str) -> list[Path]:
+        return [input_folder / path for path in sorted(job.files) if path.startswith(f"{folder}/")]
+
+    def collect_votes(bible: Corpus, pack: Sequence[Source], threads: int | None) -> votes.Votes:
         if peers:
-            with container.opened(given / VOTES, VOTES) as state:
-                first = votes.Votes(**{name: it.astype(np.float32) for name, it in state.items()})
-            return neighbours.add_votes(first, bible, pack, map(_source, peers), job.peer_weight)
-        tally = votes.collect(bible, pack, threads)
-        rounded = {name: np.round(it / VOTE_STEP) * VOTE_STEP for name, it in vars(tally).items()}
-        container.save(made / VOTES, VOTES, {k: it.astype("f2") for k, it in rounded.items()})
-        return tally
+            with container.opened(input_folder / VOTES, VOTES) as state:
+                first_stage = votes.Votes.from_state(state)
+            return neighbours.add_votes(
+                first_stage, bible, pack, map(_load_source, peers), job.peer_weight
+            )
+        pack_votes = votes.collect(bible, pack, threads)
+        container.save(output_folder / VOTES, VOTES, pack_votes.state())
+        return pack_votes
 
-    settings, peers = job.settings, under("peers")
-    tokeniser = bible_tokeniser(given / job.bible, Tokeniser())
-    raw = [read(path, encoding=settings.encoding, tokeniser=tokeniser) for path in under("text")]
+    settings = job.settings
+    peers = files_in("peers")  # Only the second stage has any.
+    tokeniser = bible_tokeniser(input_folder / job.bible, Tokeniser())
+    raw_text = [
+        read(path, encoding=settings.encoding, tokeniser=tokeniser) for path in files_in("text")
+    ]
     projection = project(
-        bible_of(given / job.bible, encoding=settings.encoding),
-        pack=given / PACK if PACK in job.files else SHIPPED,
+        bible_of(input_folder / job.bible, encoding=settings.encoding),
+        pack=input_folder / PACK if PACK in job.files else SHIPPED,
         tokeniser=tokeniser,
         threads=1,
-        poll=poll,
+        poll=collect_votes,
     )
-    projection = replace(projection, sources=[*projection.sources, *(it.name for it in peers)])
-    tagger = projection.train(raw, seed=settings.seed)
-    tagger.save(made / TAGGER)
-    projection.write_dictionary(made / DICTIONARY)
-    container.save(made / WINNERS, WINNERS, {"rows": occurrences(projection.tagged())})
+    projection = replace(projection, sources=[*projection.sources, *(peer.name for peer in peers)])
+    tagger = projection.train(raw_text, seed=settings.seed)
+    tagger.save(output_folder / TAGGER)
+    projection.write_dictionary(output_folder / DICTIONARY)
+    container.save(
+        output_folder / TAG_COUNTS, TAG_COUNTS, {"rows": occurrences(projection.tagged())}
+    )
     if not peers:
         source = Source.tagged(job.name, 1, projection.bible, tagger, projection.tags)
-        container.save(made / SOURCE, SOURCE, source.state())
-        container.save(made / SIGNATURE, SIGNATURE, neighbours.signature(source))
+        container.save(output_folder / SOURCE, SOURCE, source.state())
+        container.save(output_folder / SIGNATURE, SIGNATURE, neighbours.signature(source))
     return projection.summary()
 
 
-def _source(path: Path) -> Source:
+def _load_source(path: Path) -> Source:
     with container.opened(path, SOURCE) as state:
         return Source.from_state(state)

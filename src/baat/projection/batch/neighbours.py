@@ -1,4 +1,8 @@
-"""The second stage: which tagged languages vote on which, and how much they count."""
+"""The second stage of a batch, in which similar languages vote on each other's words.
+
+After the first stage every language has a tagged Bible, so it can be a source for the others.
+Languages are compared by their distributions of tag bigrams.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -15,57 +19,73 @@ from baat.storage.container import State
 
 Count = int | Literal["all"]
 
-NEIGHBOURS = 1  # On train and dev files, more did no better than none.
-LEAST_LIKENESS = 0.9  # An unlike language only hands back the pack's votes, with noise added.
-LEAST_SHARED = 4000  # Verses. Single Gospels are tagged and aligned too poorly to help each other.
-CHOSEN_WEIGHT = 2.0
-AT_ONCE = 16  # Sources unpacked together.
+NEIGHBOURS = 1
+"""The default number of neighbours. On train and dev files, more were no better than none."""
+MIN_SIMILARITY = 0.9
+"""A less similar language is not used, because it only repeats the pack's votes with noise."""
+MIN_SHARED_VERSES = 4000
+"""A neighbour must share this many verses. A single Gospel is tagged and aligned too poorly."""
+NEIGHBOUR_WEIGHT = 2.0  # Relative to an average source of the pack.
+SOURCES_IN_MEMORY = 16  # The number of neighbours that are loaded at the same time.
 
 
 def signature(source: Source) -> State:
-    """How often each tag follows each other, which shows word order and how words are built."""
-    size, tags = len(source.tags), source.probabilities.argmax(axis=1)[source.readings]
-    pairs = np.bincount(tags[:-1] * size + tags[1:], minlength=size**2)
-    return {"pairs": pairs / pairs.sum(), "books": np.bincount(source.verses[:, 0] // BOOK)}
+    """Return a language's distribution of tag bigrams, and its number of verses in each book.
+
+    Tag bigrams reflect word order and morphology.
+    """
+    n_tags = len(source.tags)
+    tags = source.probabilities.argmax(axis=1)[source.readings]
+    bigrams = np.bincount(tags[:-1] * n_tags + tags[1:], minlength=n_tags**2)
+    return {"pairs": bigrams / bigrams.sum(), "books": np.bincount(source.verses[:, 0] // BOOK)}
 
 
 def nearest(signatures: Mapping[str, State], count: Count) -> dict[str, list[str]]:
-    """For each language the most alike first, by the Bhattacharyya coefficient of the signatures.
+    """Return the ``count`` most similar languages for each language, the most similar first.
 
-    ``all`` takes every other language that has one of its books.
+    Similarity is the Bhattacharyya coefficient of the tag bigram distributions. If ``count`` is
+    ``"all"``, every other language that shares a book is returned.
     """
-    names, states = list(signatures), signatures.values()
-    roots = np.sqrt([it["pairs"] for it in states])
-    width = max(len(it["books"]) for it in states)
-    books = np.array([np.pad(it["books"], (0, width - len(it["books"]))) for it in states])
-    found = {}
+    names = list(signatures)
+    states = signatures.values()
+    roots = np.sqrt([state["pairs"] for state in states])
+    n_books = max(len(state["books"]) for state in states)
+    books = np.array(
+        [np.pad(state["books"], (0, n_books - len(state["books"]))) for state in states]
+    )
+    neighbours = {}
     for row, name in enumerate(names):
-        likeness = (roots * roots[row]).sum(axis=1)
-        shared = np.minimum(books, books[row]).sum(axis=1)
-        useful = (shared >= LEAST_SHARED) & (likeness >= LEAST_LIKENESS)
-        eligible = shared > 0 if count == "all" else useful
+        similarity = (roots * roots[row]).sum(axis=1)
+        shared_verses = np.minimum(books, books[row]).sum(axis=1)
+        useful = (shared_verses >= MIN_SHARED_VERSES) & (similarity >= MIN_SIMILARITY)
+        eligible = shared_verses > 0 if count == "all" else useful
         eligible[row] = False
-        order = np.argsort(-likeness, kind="stable")
-        chosen = order[eligible[order]][: None if count == "all" else count]
-        found[name] = [names[at] for at in chosen]
-    return found
+        order = np.argsort(-similarity, kind="stable")
+        chosen = order[eligible[order]]
+        if count != "all":
+            chosen = chosen[:count]
+        neighbours[name] = [names[index] for index in chosen]
+    return neighbours
 
 
 def weight(count: Count) -> float:
-    """Beside an average source of the pack. As published, every language has one vote."""
-    return 1.0 if count == "all" else CHOSEN_WEIGHT
+    """Return the weight of a neighbour's votes, relative to an average source of the pack.
+
+    With ``"all"``, every language has the same weight, as in the published method.
+    """
+    return 1.0 if count == "all" else NEIGHBOUR_WEIGHT
 
 
 def add_votes(
-    tally: votes.Votes,
+    pack_votes: votes.Votes,
     bible: Corpus,
     pack: Sequence[Source],
     peers: Iterable[Source],
     weight: float,
 ) -> votes.Votes:
-    """The pack's ``tally`` with the votes of other targets."""
+    """Add the votes of ``peers``, which are other languages of the batch, to the pack's."""
     weight *= float(np.mean([source.weight for source in pack]))
     weighted = (replace(peer, weight=weight) for peer in peers)
-    while some := list(islice(weighted, AT_ONCE)):
-        tally += votes.collect(bible, some, 1)
-    return tally
+    while group := list(islice(weighted, SOURCES_IN_MEMORY)):
+        pack_votes += votes.collect(bible, group, 1)
+    return pack_votes

@@ -1,4 +1,4 @@
-"""What a batch made: one table, as text, as a spreadsheet and as a page."""
+"""The results of a batch, and their report as text, as a spreadsheet and as a web page."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -29,7 +29,7 @@ SHOWN_NEIGHBOURS = 3
 
 @dataclass
 class LanguageResult:
-    """One language. Shares run from 0 to 1, and what was not measured is ``None``."""
+    """The result of one language. Proportions are between 0 and 1, or None if not measured."""
 
     language: str
     error: str | None
@@ -55,11 +55,13 @@ class LanguageResult:
     agreement: dict[str, Agreement] = field(default_factory=dict)
 
     def describe(self, stages: Sequence[Stage], neighbours: Sequence[str]) -> None:
+        """Fill in the figures that come from the summaries of the finished stages."""
         summary = stages[-1].summary
         self.verses, self.words = summary["verses"], summary["words"]
         self.coverage = min(1, summary["verses"] / NEW_TESTAMENT_VERSES)
         self.confidence, self.estimate = summary["confidence"], summary["accuracy"]
-        self.neighbours, self.seconds = neighbours, [it.summary["seconds"] for it in stages]
+        self.neighbours = neighbours
+        self.seconds = [stage.summary["seconds"] for stage in stages]
         self.notes += summary["notes"]
         if count := summary["changes"]:
             self.notes.append(f"Passages renumbered or left out: {count:,}.")
@@ -69,7 +71,10 @@ class LanguageResult:
     def score(
         self, stages: Sequence[Stage], gold: Sequence[Path], reference: Sequence[Path]
     ) -> None:
-        """A bad gold file or reference costs only its figures."""
+        """Score the tagger on the gold, and compare the dictionary with the reference.
+
+        If one of these files is invalid, its figures are left out and a note says why.
+        """
         for measure, paths in (self._accuracy, test_part(gold)), (self._agreement, reference):
             with warnings_noted() as warnings:
                 try:
@@ -81,16 +86,16 @@ class LanguageResult:
 
     def _accuracy(self, stages: Sequence[Stage], paths: Sequence[Path]) -> None:
         gold = corpus_of(paths, read_gold)
-        *earlier, last = (evaluate(load(it.folder / job.TAGGER), gold) for it in stages)
+        *earlier, last = (evaluate(load(stage.folder / job.TAGGER), gold) for stage in stages)
         self.accuracy, self.interval = last.accuracy, last.interval
         self.known = last.known.words / last.words
         self.first_accuracy = earlier[0].accuracy if earlier else None
 
     def _agreement(self, stages: Sequence[Stage], paths: Sequence[Path]) -> None:
-        with container.opened(stages[-1].folder / job.WINNERS, job.WINNERS) as state:
-            winners = state["rows"]
+        with container.opened(stages[-1].folder / job.TAG_COUNTS, job.TAG_COUNTS) as state:
+            tag_counts = state["rows"]
         words = read_lexicon(stages[-1].folder / job.DICTIONARY)
-        self.agreement = agreement(words, read_reference(paths), winners)
+        self.agreement = agreement(words, read_reference(paths), tag_counts)
 
 
 class BatchResult(Result, list[LanguageResult]):
@@ -111,20 +116,22 @@ class BatchResult(Result, list[LanguageResult]):
 
 
 def overview(results: Sequence[LanguageResult]) -> Table:
-    """Without the columns that no language has."""
+    """Return the main table. A column is left out if no language has a value in it."""
 
-    def row(it: LanguageResult) -> dict[str, str]:
-        more = len(it.neighbours) - SHOWN_NEIGHBOURS
+    def cells_of(result: LanguageResult) -> dict[str, str]:
+        neighbours = " ".join(result.neighbours[:SHOWN_NEIGHBOURS])
+        if len(result.neighbours) > SHOWN_NEIGHBOURS:
+            neighbours += f" +{len(result.neighbours) - SHOWN_NEIGHBOURS}"
         return {
-            "language": it.language + " (failed)" * bool(it.error),
-            "neighbours": " ".join(it.neighbours[:SHOWN_NEIGHBOURS]) + f" +{more}" * (more > 0),
-            "words": f"{it.words:,}" if it.words else "-",
-            "coverage": percent(it.coverage, 0),
-            "confidence": percent(it.confidence, 0),
-            "estimate": " to ".join(percent(end, 0) for end in it.estimate or ()),
-            "known": percent(it.known, 0),
-            "stage 1": percent(it.first_accuracy),
-            "accuracy": percent(it.accuracy),
+            "language": f"{result.language} (failed)" if result.error else result.language,
+            "neighbours": neighbours,
+            "words": f"{result.words:,}" if result.words else "-",
+            "coverage": percent(result.coverage, 0),
+            "confidence": percent(result.confidence, 0),
+            "estimate": " to ".join(percent(end, 0) for end in result.estimate or ()),
+            "known": percent(result.known, 0),
+            "stage 1": percent(result.first_accuracy),
+            "accuracy": percent(result.accuracy),
         }
 
     meanings = {
@@ -134,34 +141,39 @@ def overview(results: Sequence[LanguageResult]) -> Table:
         "known": "the gold's words that are in the Bible",
         "stage 1": "accuracy before the neighbours voted",
     }
-    rows = list(map(row, results))
-    header = [name for name in rows[0] if any(it[name].strip("-") for it in rows)]
-    note = " ".join(f"{it.capitalize()}: {meanings[it]}." for it in header if it in meanings)
-    cells = [[it[name] or "-" for name in header] for it in rows]
-    return Table("Languages", header, cells, 1 + ("neighbours" in header), note)
+    rows = list(map(cells_of, results))
+    header = [name for name in rows[0] if any(row[name].strip("-") for row in rows)]
+    note = " ".join(
+        f"{name.capitalize()}: {meanings[name]}." for name in header if name in meanings
+    )
+    cells = [[row[name] or "-" for name in header] for row in rows]
+    label_columns = 2 if "neighbours" in header else 1
+    return Table("Languages", header, cells, label_columns, note)
 
 
 def _rows(results: Sequence[LanguageResult]) -> list[Sequence[Cell | None]]:
-    def record(it: LanguageResult) -> dict[str, Cell | None]:
-        low, high = it.estimate or (None, None)
-        words = next(iter(it.agreement.values()), None)
+    """Return the rows of the spreadsheet, beginning with the header."""
+
+    def record(result: LanguageResult) -> dict[str, Cell | None]:
+        low, high = result.estimate or (None, None)
+        dictionary = next(iter(result.agreement.values()), None)
         return {
-            "language": it.language,
-            "verses": it.verses,
-            "words": it.words,
-            "coverage": it.coverage,
-            "confidence": it.confidence,
+            "language": result.language,
+            "verses": result.verses,
+            "words": result.words,
+            "coverage": result.coverage,
+            "confidence": result.confidence,
             "estimate low": low,
             "estimate high": high,
-            "known": it.known,
-            "stage 1 accuracy": it.first_accuracy,
-            "accuracy": it.accuracy,
-            "dictionary best tag": words.best_tag if words else None,
-            "dictionary tokens": words.tokens if words else None,
-            "neighbours": " ".join(it.neighbours),
-            "CPU seconds": round(sum(it.seconds), 1) if it.seconds else None,
-            "error": it.error,
-            "notes": " ".join(it.notes),
+            "known": result.known,
+            "stage 1 accuracy": result.first_accuracy,
+            "accuracy": result.accuracy,
+            "dictionary best tag": dictionary.best_tag if dictionary else None,
+            "dictionary tokens": dictionary.tokens if dictionary else None,
+            "neighbours": " ".join(result.neighbours),
+            "CPU seconds": round(sum(result.seconds), 1) if result.seconds else None,
+            "error": result.error,
+            "notes": " ".join(result.notes),
         }
 
     def cell(value: Cell | None) -> Cell | None:
@@ -172,6 +184,7 @@ def _rows(results: Sequence[LanguageResult]) -> list[Sequence[Cell | None]]:
 
 
 def _blocks(results: Sequence[LanguageResult]) -> Iterator[Block]:
+    """Yield the parts of the report: totals, failures, scores, dictionaries and notes."""
     scores = {
         result.language: [100 * share for share in (result.accuracy, *result.interval)]
         for result in results
@@ -202,5 +215,6 @@ def _blocks(results: Sequence[LanguageResult]) -> Iterator[Block]:
 
 
 def _remarks(title: str, remarks: Mapping[str, str]) -> list[Block]:
+    """Return a heading and a line for each language, or nothing if there are no remarks."""
     lines = [Text(f"{language}: {remark}") for language, remark in remarks.items()]
     return [Heading(title), *lines] if lines else []

@@ -1,4 +1,4 @@
-"""The output folder, and the finished stages that it keeps so that a batch can resume."""
+"""The output folder of a batch. It keeps each finished stage, so that the batch can resume."""
 
 import json
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from baat.errors import InputError
-from baat.projection.batch.job import DICTIONARY, TAGGER, Made, digest
+from baat.projection.batch.job import DICTIONARY, TAGGER, JobOutput, digest
 from baat.storage import PathLike, save_bytes
 
 WORK, RECORD = "baat-work", "record.json"
@@ -26,12 +26,15 @@ class Stage:
 
 
 class Store:
+    """Reads and writes the output folder."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     @classmethod
     @contextmanager
     def opened(cls, path: PathLike) -> Iterator["Store"]:
+        """Create the folder if needed, and lock it so that no other batch writes to it."""
         folder = Path(path)
         if folder.exists() and not folder.is_dir():
             raise InputError("this is a file. Name a folder for the taggers.", str(path))
@@ -46,39 +49,48 @@ class Store:
             yield cls(folder)
 
     def find(self, stage: int, name: str, key: str) -> Stage | None:
-        """The stage, if it was made from the same inputs and its files are whole."""
-        folder = self._place(stage, name)
+        """Return the saved stage, if it has the same ``key`` and its files are undamaged."""
+        folder = self._stage_folder(stage, name)
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
             record = json.loads((folder / RECORD).read_bytes())
-            whole = (digest((folder / at).read_bytes()) == it for at, it in record["files"].items())
-            if record["key"] == key and all(whole):
+            intact = (
+                digest((folder / file).read_bytes()) == checksum
+                for file, checksum in record["files"].items()
+            )
+            if record["key"] == key and all(intact):
                 return _stage(folder, key, record["summary"])
         return None
 
-    def keep(self, stage: int, name: str, key: str, made: Made) -> Stage:
-        folder = self._place(stage, name)
-        for place, data in made.files.items():
-            save_bytes(folder / place, data)
-        files = {place: digest(data) for place, data in made.files.items()}
-        record = {"key": key, "files": files, "summary": made.summary}
+    def save(self, stage: int, name: str, key: str, output: JobOutput) -> Stage:
+        """Save the output of a job. The record is written last, and marks the stage as finished."""
+        folder = self._stage_folder(stage, name)
+        for file, data in output.files.items():
+            save_bytes(folder / file, data)
+        files = {file: digest(data) for file, data in output.files.items()}
+        record = {"key": key, "files": files, "summary": output.summary}
         save_bytes(folder / RECORD, json.dumps(record, indent=1).encode())
-        return _stage(folder, key, made.summary)
+        return _stage(folder, key, output.summary)
 
     def publish(self, name: str, stage: Stage) -> None:
+        """Copy the stage's tagger and dictionary to the folders in which the user finds them."""
         dictionary = self.folder / "dictionaries" / f"{name}.tsv"
-        for kept, path in (TAGGER, self.tagger(name)), (DICTIONARY, dictionary):
-            data = (stage.folder / kept).read_bytes()
+        for file, path in (TAGGER, self.tagger(name)), (DICTIONARY, dictionary):
+            data = (stage.folder / file).read_bytes()
             if not path.is_file() or path.read_bytes() != data:
                 save_bytes(path, data)
 
     def tagger(self, name: str) -> Path:
+        """Return the path of a language's published tagger."""
         return self.folder / "taggers" / f"{name}.baat"
 
-    def _place(self, stage: int, name: str) -> Path:
+    def _stage_folder(self, stage: int, name: str) -> Path:
         return self.folder / WORK / str(stage) / name
 
 
 def _stage(folder: Path, key: str, summary: dict[str, Any]) -> Stage:
-    """The summary's long lists stay on disk, as every language's stages are held at once."""
-    lists = {name: len(summary[name]) for name in ("sources", "changes", "mixed_script_words")}
-    return Stage(folder, key, summary | lists)
+    """Make a ``Stage`` whose summary has the lengths of the long lists in place of the lists.
+
+    This saves memory, because the stages of all languages are held at the same time.
+    """
+    lengths = {name: len(summary[name]) for name in ("sources", "changes", "mixed_script_words")}
+    return Stage(folder, key, summary | lengths)

@@ -1,4 +1,4 @@
-"""Where jobs run: local processes or a Dask cluster, behind one ``submit``."""
+"""Running jobs in local processes or on a Dask cluster, through one interface."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
@@ -17,14 +17,16 @@ from baat.threads import MAX_THREADS
 
 T = TypeVar("T")
 
-CONNECT_SECONDS = 10
-IDLE_SECONDS = 60  # After this a local worker ends by itself, even if the batch was killed.
+CONNECT_SECONDS = 10  # How long to wait for the Dask scheduler to answer.
+IDLE_SECONDS = 60  # An idle local worker stops after this time, even if the batch was killed.
 DIED = "its worker died twice, perhaps for lack of memory."
 
 
 class Workers(Protocol):
-    death: type[Exception]
-    """What a job raises if its worker dies."""
+    """The interface of ``Processes`` and ``Cluster``."""
+
+    crash_error: type[Exception]
+    """The exception that a job raises if its worker crashes."""
 
     def capacity(self) -> int:
         """How many jobs can run at once, at present."""
@@ -35,15 +37,17 @@ class Workers(Protocol):
 def run_all(
     workers: Workers, work: Callable[[Any], T], names: Iterable[str], prepare: Callable[[str], Any]
 ) -> Iterator[tuple[str, T | Exception | None]]:
-    """Each name as it finishes, with its result or its error, or ``None`` if it had no job.
+    """Run ``work(prepare(name))`` for each name, and yield each name with its result or error.
 
-    A job is prepared only when a worker is free for it, so few are ever in memory.
+    If ``prepare`` returns None, there is no job and the result is None. A job is prepared only when
+    a worker is free, so few jobs are in memory. A job whose worker crashes is tried once more.
     """
 
     def run(
         names: Iterable[str], capacity: Callable[[], int]
     ) -> Iterator[tuple[str, T | Exception | None]]:
-        waiting, running = list(names)[::-1], dict[Future[T], str]()
+        waiting = list(names)[::-1]
+        running: dict[Future[T], str] = {}
         while waiting or running:
             if waiting and len(running) < capacity():
                 name = waiting.pop()
@@ -57,36 +61,38 @@ def run_all(
                 else:
                     running[workers.submit(work, job)] = name
                 continue
-            # The timeout lets new workers be noticed, and Ctrl-C on Windows.
+            # With a timeout, the loop notices new workers, and also Ctrl-C on Windows.
             for future in wait(running, 1, FIRST_COMPLETED).done:
                 yield running.pop(future), _outcome(future)
 
-    suspects = []
+    crashed = []
     for name, outcome in run(names, workers.capacity):
-        if isinstance(outcome, workers.death):
-            suspects.append(name)
+        if isinstance(outcome, workers.crash_error):
+            crashed.append(name)
         else:
             yield name, outcome
-    # Alone, a job has all the memory, and cannot be blamed for another's fault.
-    for name, outcome in run(suspects, lambda: 1):
-        yield name, InputError(DIED) if isinstance(outcome, workers.death) else outcome
+    # These jobs run one at a time. Each then has all the memory, and no other job can crash it.
+    for name, outcome in run(crashed, lambda: 1):
+        yield name, InputError(DIED) if isinstance(outcome, workers.crash_error) else outcome
 
 
 def _outcome(future: Future[T]) -> T | Exception:
+    """Return the result of a finished job, or the exception that it raised."""
     try:
         return future.result()
     except CancelledError:
-        raise _lost() from None
+        raise _cluster_lost_error() from None
     except Exception as error:
         return error.with_traceback(None)  # Its frames would keep the job in memory.
 
 
-def _lost() -> InputError:
+def _cluster_lost_error() -> InputError:
     return InputError("the cluster was lost. Run this again to go on from the finished languages.")
 
 
 @contextmanager
 def open_workers(scheduler: str | None, count: int | None) -> Iterator[Workers]:
+    """Use the Dask cluster at the address ``scheduler``, or local processes if that is None."""
     if scheduler is None:
         with closing(Processes(count or min(cpu_count(), MAX_THREADS))) as processes:
             yield processes
@@ -96,18 +102,19 @@ def open_workers(scheduler: str | None, count: int | None) -> Iterator[Workers]:
 
 
 class Processes:
-    """A pool for each process, since a death breaks the whole of a pool."""
+    """Local workers. Each process has its own pool, because a crash breaks a whole pool."""
 
-    death: type[Exception] = BrokenExecutor
+    crash_error: type[Exception] = BrokenExecutor
 
     def __init__(self, count: int) -> None:
         self.count = count
-        self.pools: dict[Any, Future[Any]] = {}  # With the last job of each.
+        self.pools: dict[Any, Future[Any]] = {}  # Each pool, with its latest job.
 
     def capacity(self) -> int:
         return self.count
 
     def submit(self, work: Callable[[Any], T], job: Any) -> Future[T]:
+        """Give the job to an idle pool that still works, or else to a new pool."""
         for pool in [pool for pool, last in self.pools.items() if last.done()]:
             with suppress(BrokenExecutor):
                 self.pools[pool] = pool.submit(work, job)
@@ -124,37 +131,45 @@ class Processes:
 
 
 class Cluster:
-    def __init__(self, client: Any, most: int | None) -> None:
-        self.client, self.most, self.empty = client, most, False
+    """The workers of a Dask cluster, of which at most ``max_jobs`` are used at the same time."""
+
+    def __init__(self, client: Any, max_jobs: int | None) -> None:
+        self.client = client
+        self.max_jobs = max_jobs
+        self.was_empty = False  # So that the warning is not repeated.
         self.executor = client.get_executor(pure=False)
-        self.death: type[Exception] = optional("distributed", "cluster").KilledWorker
+        self.crash_error: type[Exception] = optional("distributed", "cluster").KilledWorker
 
     def capacity(self) -> int:
         try:
             threads = sum(self.client.nthreads().values())
         except (OSError, RuntimeError):
-            raise _lost() from None
-        if not threads and not self.empty:
+            raise _cluster_lost_error() from None
+        if not threads and not self.was_empty:
             notes.warning("The cluster has no worker. Waiting for one.")
-        self.empty = not threads
-        return max(1, min(threads, self.most or threads))
+        self.was_empty = not threads
+        return max(1, min(threads, self.max_jobs or threads))
 
     def submit(self, work: Callable[[Any], T], job: Any) -> Future[T]:
         if self.client.status != "running":
-            raise _lost()
-        # Dask takes apart any argument that is a dataclass, to look for futures in it.
+            raise _cluster_lost_error()
+        # The lambda hides the job, because Dask takes a dataclass apart to look for futures in it.
         return self.executor.submit(lambda: work(job))
 
 
 @contextmanager
 def _client(address: str) -> Iterator[Any]:
-    address = _checked(address)
+    """Connect to the Dask scheduler at this address, and to nothing else."""
+    address = _checked_address(address)
     distributed = optional("distributed", "cluster")
     with ExitStack() as stack:
-        # Dask finds its own address by pointing a socket at a public one. A client needs none.
-        refusal = RuntimeError("baat does not let Dask look up this computer's address")
-        stack.enter_context(patch("distributed.utils._get_ip", side_effect=refusal, create=True))
-        # A lost connection gets one line from us, not Dask's tracebacks.
+        # Dask finds this computer's address by opening a socket to a public address. A client does
+        # not need its own address, so that is prevented.
+        lookup_error = RuntimeError("baat does not let Dask look up this computer's address")
+        stack.enter_context(
+            patch("distributed.utils._get_ip", side_effect=lookup_error, create=True)
+        )
+        # baat reports a lost connection in one line, so Dask's tracebacks are turned off.
         stack.enter_context(patch.object(logging.getLogger("distributed.client"), "disabled", True))
         try:
             client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -164,12 +179,15 @@ def _client(address: str) -> Iterator[Any]:
         yield client
 
 
-def _checked(address: str) -> str:
-    """With any other kind of address, Dask would start a cluster or look for a host itself."""
+def _checked_address(address: str) -> str:
+    """Return the address as ``tcp://host:port`` or ``tls://host:port``, or raise an error.
+
+    With any other kind of address, Dask would start its own cluster or search for a host.
+    """
     full = address if "://" in address else f"tcp://{address}"
     with suppress(ValueError):
         parts = urlsplit(full)
-        named = parts.hostname not in (None, "0.0.0.0", "::")
-        if parts.scheme in ("tcp", "tls") and named and parts.port:
+        has_host = parts.hostname not in (None, "0.0.0.0", "::")
+        if parts.scheme in ("tcp", "tls") and has_host and parts.port:
             return f"{parts.scheme}://{parts.netloc}"
     raise InputError(f"a scheduler's address is like tcp://192.168.1.5:8786, not {address!r}.")

@@ -1,7 +1,9 @@
-"""Training examples: the pairs, and new ones that are made from their word links each epoch.
+"""The training examples, with data augmentation that is based on word alignments.
 
-A network learns a few thousand sentences by heart long before it learns which word gives which.
-Fragments and swapped words leave it nothing to learn by heart, and invented words teach it to copy.
+A network memorises a few thousand sentences long before it learns the translations of their words.
+Each epoch therefore has new examples: aligned fragments of the pairs, and pairs in which a word and
+its translation are replaced. Some words are replaced with the same invented word on both sides,
+which teaches the network to copy.
 """
 
 from collections import Counter
@@ -17,153 +19,192 @@ from baat.corpus import Corpus
 from baat.translation.neural.settings import Settings
 from baat.translation.neural.subwords import END, MAIN, Subwords, is_word
 
-UNLINKED = -1
-LONGEST = 200
-"""Pieces on either side. A longer pair is learned from in fragments only."""
-FRAGMENT_WORDS = 12
-FUNCTION_WORDS = 1 / 700
-"""A word with a greater share of the text is taken for a function word, and stays."""
-SURE = 0.6
-REPEATS = 3
-"""The most times that the main text is seen in an epoch, where other text outweighs it."""
+UNLINKED = -1  # The link of a target word that is aligned with no source word.
+MAX_PIECES = 200
+"""The longest side of an example. Of a longer pair, only fragments are used."""
+FRAGMENT_WORDS = 12  # The largest number of source words in a fragment.
+FUNCTION_WORD_FREQUENCY = 1 / 700
+"""A word with a higher relative frequency counts as a function word, and is never replaced."""
+MIN_SWAP_CONFIDENCE = 0.6  # A word is replaced only if its link has this confidence.
+MAX_REPEATS = 3
+"""If there is much other text, the main bitext is oversampled up to this many times."""
 
 
 class Pair(NamedTuple):
+    """A sentence pair, split into units. ``style`` is its domain tag."""
+
     source: list[str]
     target: list[str]
     style: int = MAIN
     links: Sequence[int] = ()
-    """For each word of the target, its likeliest word of the source."""
+    """For each target word, the index of the source word that it is linked to, or ``UNLINKED``."""
     swappable: Sequence[int] = ()
-    """The target's content words that are linked one to one, and so can be swapped."""
+    """The indices of the target content words that are linked one to one. They can be replaced."""
 
 
 class Example(NamedTuple):
+    """A sentence pair as piece ids, with the word links that guide the attention."""
+
     source: list[int]
     target: list[int]
-    """From the style to the end mark."""
+    """It starts with the domain tag, and ends with ``END``."""
     source_words: list[int]
     """The word that each piece of the source is part of."""
     links: list[int]
     """For each piece to predict, the word of the source that it translates."""
 
 
-def linked(pairs: Sequence[Pair]) -> list[Pair]:
-    source, target = _side(it.source for it in pairs), _side(it.target for it in pairs)
-    found = align(source, target).final()
-    order = found.confidence.argsort(kind="stable")
-    best = dict(zip(found.target[order].tolist(), found.source[order].tolist(), strict=True))
-    sure = found.confidence >= SURE
-    for side, ends in (source, found.source), (target, found.target):
-        words = side.views["word"]
-        rare = words.sizes <= max(FUNCTION_WORDS * len(side.words), 20)
-        sure &= rare[side.words[ends]] & (np.bincount(ends)[ends] == 1)
-    swappable = set(found.target[sure].tolist())
+def add_word_links(pairs: Sequence[Pair]) -> list[Pair]:
+    """Align the words of the pairs, and return the pairs with ``links`` and ``swappable`` set."""
+    source = _side(pair.source for pair in pairs)
+    target = _side(pair.target for pair in pairs)
+    links = align(source, target).final()
+    # The most confident link of a target token comes last, and so stays in the dictionary.
+    order = links.confidence.argsort(kind="stable")
+    best_source = dict(zip(links.target[order].tolist(), links.source[order].tolist(), strict=True))
+    is_swappable = links.confidence >= MIN_SWAP_CONFIDENCE
+    for side, tokens in (source, links.source), (target, links.target):
+        counts = side.views["word"].sizes
+        is_content_word = counts <= max(FUNCTION_WORD_FREQUENCY * len(side.words), 20)
+        has_one_link = np.bincount(tokens)[tokens] == 1
+        is_swappable &= is_content_word[side.words[tokens]] & has_one_link
+    swappable_tokens = set(links.target[is_swappable].tolist())
+
     result = []
-    starts = source.offsets[:-1].tolist(), target.offsets[:-1].tolist()
-    for pair, first, start in zip(pairs, *starts, strict=True):
-        places = range(len(pair.target))
-        links = [best.get(start + place, first + UNLINKED) - first for place in places]
-        free = [
-            place
-            for place in places
-            if start + place in swappable
-            and is_word(pair.target[place])
-            and is_word(pair.source[links[place]])
-        ]
-        result.append(pair._replace(links=links, swappable=free))
+    source_starts, target_starts = source.offsets[:-1].tolist(), target.offsets[:-1].tolist()
+    for pair, source_start, target_start in zip(pairs, source_starts, target_starts, strict=True):
+        pair_links = []
+        swappable = []
+        for index, unit in enumerate(pair.target):
+            token = target_start + index
+            link = best_source[token] - source_start if token in best_source else UNLINKED
+            pair_links.append(link)
+            if token in swappable_tokens and is_word(unit) and is_word(pair.source[link]):
+                swappable.append(index)
+        result.append(pair._replace(links=pair_links, swappable=swappable))
     return result
 
 
 def _side(sentences: Iterable[list[str]]) -> Side:
-    return Side.of(Corpus.from_sentences([unit.strip() for unit in it] for it in sentences))
+    """Convert sentences of units to the form that the word aligner takes."""
+    return Side.of(Corpus.from_sentences([unit.strip() for unit in units] for units in sentences))
 
 
 class Examples:
+    """Makes the examples of each epoch from the training pairs."""
+
     def __init__(self, pairs: Sequence[Pair], subwords: Subwords, settings: Settings) -> None:
-        self.subwords, self.settings = subwords, settings
+        self.subwords = subwords
+        self.settings = settings
         if settings.guidance or settings.fragments or settings.swaps or settings.copies:
-            pairs = linked(pairs)
+            pairs = add_word_links(pairs)
         main = [pair for pair in pairs if pair.style == MAIN]
-        repeats = min(REPEATS, round(len(pairs) / len(main)))
-        self.pairs = [*pairs, *main * (repeats - 1)]
+        repeats = min(MAX_REPEATS, round(len(pairs) / len(main)))
+        self.pairs = list(pairs) + main * (repeats - 1)
+        # The replacements are drawn from a dictionary of all the swappable word pairs.
         counts = Counter(
             (pair.source[pair.links[place]], pair.target[place])
             for pair in self.pairs
             for place in pair.swappable
         )
         self.entries = list(counts)
-        # Flatter than their frequency, since the rare words are those that need the practice.
-        self.weights = list(accumulate(count**0.5 for count in counts.values()))
+        # The square root gives rare words more examples than their frequency alone would.
+        self.cumulative_weights = list(accumulate(count**0.5 for count in counts.values()))
 
     def epoch(self, random: Random) -> Iterator[Example]:
+        """Yield each pair with some words replaced, and random fragments of it."""
         for pair in self.pairs:
-            whole = self._spelled(self._swapped(pair, random), random)
-            if fits := max(len(whole.source), len(whole.target)) <= LONGEST:
+            whole = self._encode(self._replace_words(pair, random), random)
+            n_fragments = self.settings.fragments
+            if max(len(whole.source), len(whole.target)) <= MAX_PIECES:
                 yield whole
-            wanted = self.settings.fragments * (1 if fits else len(pair.source) / FRAGMENT_WORDS)
-            for _ in range(int(wanted + random.random())):
-                if fragment := _fragment(self._swapped(pair, random), random):
-                    example = self._spelled(fragment, random)
-                    if max(len(example.source), len(example.target)) <= LONGEST:
+            else:
+                n_fragments *= len(pair.source) / FRAGMENT_WORDS
+            # A fractional number of fragments is rounded up or down at random.
+            for _ in range(int(n_fragments + random.random())):
+                if fragment := _random_fragment(self._replace_words(pair, random), random):
+                    example = self._encode(fragment, random)
+                    if max(len(example.source), len(example.target)) <= MAX_PIECES:
                         yield example
 
-    def _swapped(self, pair: Pair, random: Random) -> Pair:
-        source, target, settings = pair.source.copy(), pair.target.copy(), self.settings
-        # Half the pairs are left alone, for the sake of fluency, and the rest make up for it.
-        for place in pair.swappable if random.random() < 0.5 else ():
-            link, draw = pair.links[place], random.random() / 2
-            name = source[link] == target[place]
-            if draw < settings.copies * (5 if name else 1):
-                source[link] = target[place] = self._invented(source[link], random)
+    def _replace_words(self, pair: Pair, random: Random) -> Pair:
+        """Replace some linked words on both sides, with a dictionary entry or an invented word."""
+        # Half of the pairs are unchanged, so that the network also sees fluent sentences.
+        if random.random() >= 0.5:
+            return pair
+        source, target = pair.source.copy(), pair.target.copy()
+        settings = self.settings
+        for index in pair.swappable:
+            link = pair.links[index]
+            draw = random.random() / 2  # The other half get twice as many replacements.
+            is_name = source[link] == target[index]
+            if draw < settings.copies * (5 if is_name else 1):
+                source[link] = target[index] = self._invent_word(source[link], random)
             elif draw < settings.copies + settings.swaps:
-                source[link], target[place] = self._entry(random)
+                source[link], target[index] = self._random_entry(random)
         return pair._replace(source=source, target=target)
 
-    def _entry(self, random: Random) -> tuple[str, str]:
-        return random.choices(self.entries, cum_weights=self.weights)[0]
+    def _random_entry(self, random: Random) -> tuple[str, str]:
+        return random.choices(self.entries, cum_weights=self.cumulative_weights)[0]
 
-    def _invented(self, like: str, random: Random) -> str:
-        """The start of one word and the end of another, written as ``like`` is."""
-        if like.isdigit():
-            return "".join(random.choices("0123456789", k=len(like)))
-        head, tail = (random.choice(random.choice(self.entries)).lower() for _ in range(2))
+    def _invent_word(self, original: str, random: Random) -> str:
+        """Join the start of one word and the end of another, with the capitals of ``original``.
+
+        If ``original`` is a number, return a random number of the same length.
+        """
+        if original.isdigit():
+            return "".join(random.choices("0123456789", k=len(original)))
+        head = random.choice(random.choice(self.entries)).lower()
+        tail = random.choice(random.choice(self.entries)).lower()
         word = head[: random.randint(1, 5)] + tail[-random.randint(1, 5) :]
-        return word.upper() if like.isupper() else word.capitalize() if like.istitle() else word
+        if original.isupper():
+            return word.upper()
+        return word.capitalize() if original.istitle() else word
 
-    def _spelled(self, pair: Pair, random: Random) -> Example:
-        # A word is cut the same way on both sides, or its pieces could not be copied.
-        spell, loosen = self.subwords.spell, self.subwords.loosen
+    def _encode(self, pair: Pair, random: Random) -> Example:
+        """Split a pair into pieces, with subword dropout."""
+        # A word gets the same pieces on both sides, so that the network can copy them.
+        subwords = self.subwords
         pieces = {
-            unit: loosen(spell(unit), self.settings.subword_dropout, random)
-            for unit in (*pair.source, *pair.target)
+            unit: subwords.drop_merges(subwords.spell(unit), self.settings.subword_dropout, random)
+            for unit in pair.source + pair.target
         }
+        example = Example(source=[], target=[pair.style], source_words=[], links=[])
+        for index, unit in enumerate(pair.source):
+            example.source.extend(pieces[unit])
+            example.source_words.extend([index] * len(pieces[unit]))
         links = pair.links or [UNLINKED] * len(pair.target)
-        return Example(
-            [*(piece for unit in pair.source for piece in pieces[unit]), END],
-            [pair.style, *(piece for unit in pair.target for piece in pieces[unit]), END],
-            [word for word, unit in enumerate(pair.source) for _ in pieces[unit]],
-            [link for link, unit in zip(links, pair.target, strict=True) for _ in pieces[unit]],
-        )
+        for link, unit in zip(links, pair.target, strict=True):
+            example.target.extend(pieces[unit])
+            example.links.extend([link] * len(pieces[unit]))
+        example.source.append(END)
+        example.target.append(END)
+        return example
 
 
-def plain(pair: Pair, subwords: Subwords) -> Example:
-    """As it is, for measuring."""
+def encode_pair(pair: Pair, subwords: Subwords) -> Example:
+    """Split a pair into pieces without augmentation, for validation and scoring."""
     source, target = subwords.encode(pair.source), subwords.encode(pair.target)
-    return Example(source[-LONGEST:], [pair.style, *target[-LONGEST:]], [], [])
+    return Example(source[-MAX_PIECES:], [pair.style, *target[-MAX_PIECES:]], [], [])
 
 
-def _fragment(pair: Pair, random: Random) -> Pair | None:
-    """A stretch of the source and one of the target, with no link that leaves them."""
-    ends = sorted(set(pair.links) - {UNLINKED})
-    for _ in range(5 if ends else 0):
-        first = random.choice(ends)
-        reach = first + random.randrange(FRAGMENT_WORDS)
-        last = max(end for end in ends if end <= reach)
-        inside = [place for place, link in enumerate(pair.links) if first <= link <= last]
+def _random_fragment(pair: Pair, random: Random) -> Pair | None:
+    """Return a source span and its target span, such that no target word is linked outside it.
+
+    At least half of the target words must be linked. The result is None if five tries fail.
+    """
+    linked_words = sorted(set(pair.links) - {UNLINKED})
+    if not linked_words:
+        return None
+    for _ in range(5):
+        first = random.choice(linked_words)
+        limit = first + random.randrange(FRAGMENT_WORDS)
+        last = max(word for word in linked_words if word <= limit)
+        inside = [index for index, link in enumerate(pair.links) if first <= link <= last]
         span = slice(inside[0], inside[-1] + 1)
         links = pair.links[span]
-        if len(inside) + links.count(UNLINKED) == len(links) <= 2 * len(inside):
+        is_consistent = len(inside) + links.count(UNLINKED) == len(links)
+        if is_consistent and len(links) <= 2 * len(inside):
             links = [max(link - first, UNLINKED) for link in links]
             return Pair(pair.source[first : last + 1], pair.target[span], pair.style, links)
     return None

@@ -1,7 +1,7 @@
-"""Keeping the names of a sentence in its translation.
+"""Post-editing that puts the names of a sentence back into its translation.
 
-A network trained on little text leaves out names that it has not seen, or misspells them. Here a
-name is a capitalised word that the training pairs do not translate.
+A network that is trained on little text leaves out unseen names, or misspells them. Here a name is
+a capitalised word that the training pairs do not translate.
 """
 
 from collections import Counter
@@ -13,92 +13,115 @@ import regex
 
 from baat.text import fold
 
-LEAST_COPIED = 0.2
-"""If fewer rare names than this are copied, the target language writes names in its own way."""
-ALIKE = 0.5  # The share of letters that a misspelled name has in common with the right one.
+MIN_COPIED = 0.2
+"""If the training pairs copy a smaller proportion of their rare names, no names are restored.
+
+The target language then writes names in its own way, for example in another script.
+"""
+MIN_SIMILARITY = 0.5  # A word with this proportion of a name's letters is taken for a misspelling.
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
-_OPENING = regex.compile(r"(?:^|[\p{Sentence_Terminal}:…«“\"—–])[^\p{L}\p{N}]*$")
+_SENTENCE_START = regex.compile(r"(?:^|[\p{Sentence_Terminal}:…«“\"—–])[^\p{L}\p{N}]*$")
 
 
 class Name(NamedTuple):
+    """A capitalised word, and its character offset in the source."""
+
     text: str
     start: int
-    sure: bool
+    mid_sentence: bool
     """False at the start of a sentence, where any word has a capital."""
 
 
 class Names:
-    """``translated`` holds the folded source words that are usually not copied."""
+    """Finds and restores the names that a translation lacks.
+
+    ``translated`` holds the folded source words that are usually not copied. ``copied`` says
+    whether the target language copies names at all.
+    """
 
     def __init__(self, translated: Iterable[str] = (), *, copied: bool = False) -> None:
-        self.translated, self.copied = frozenset(translated), copied
+        self.translated = frozenset(translated)
+        self.copied = copied
 
     @classmethod
     def learn(cls, sources: Sequence[str], targets: Sequence[str]) -> "Names":
-        counts, copies, capitalised = Counter[str](), Counter[str](), set[str]()
+        """Learn which words the training pairs translate, and whether they copy names."""
+        counts: Counter[str] = Counter()
+        copies: Counter[str] = Counter()
+        capitalised: set[str] = set()
         for source, target in zip(sources, fold(targets), strict=True):
             words = fold(_WORD.findall(source))
             counts.update(words)
             copies.update(word for word in words if word in target)
-            capitalised.update(fold([name.text for name in _capitalised(source) if name.sure]))
+            capitalised.update(
+                fold([name.text for name in _capitalised_words(source) if name.mid_sentence])
+            )
         # Words that were seen once show what happens to those that were never seen.
         rare = [copies[word] for word in capitalised if counts[word] == 1]
         translated = (
             word for word in counts if word not in capitalised or 2 * copies[word] < counts[word]
         )
-        return cls(translated, copied=sum(rare) >= LEAST_COPIED * len(rare))
+        return cls(translated, copied=sum(rare) >= MIN_COPIED * len(rare))
 
     def missing(self, source: str, translation: str) -> list[Name]:
-        """The names that the translation lacks. A name may have gained a prefix or an ending."""
-        names = _capitalised(source) if self.copied else []
-        written, *words = fold([translation, *(name.text for name in names)])
+        """Return the names that the translation lacks, even with a prefix or a suffix."""
+        names = _capitalised_words(source) if self.copied else []
+        folded_translation = fold([translation])[0]
+        words = fold([name.text for name in names])
         return [
             name
             for name, word in zip(names, words, strict=True)
-            if word not in self.translated and word not in written
+            if word not in self.translated and word not in folded_translation
         ]
 
-    def restored(self, source: str, translation: str) -> str:
-        """With each missing name in place of its misspelling, or else added where it stood."""
+    def restore_names(self, source: str, translation: str) -> str:
+        """Return the translation with each missing name put back.
+
+        The name replaces its misspelling if there is one, and is inserted otherwise.
+        """
         for name in self.missing(source, translation):
-            if name not in self.missing(source, translation):  # It occurs twice, and is back.
+            # A name that occurs twice in the source may already have been restored.
+            if name not in self.missing(source, translation):
                 continue
-            if misspelled := _misspelling(name, source, translation):
+            if misspelled := _find_misspelling(name, source, translation):
                 start, stop = misspelled
                 translation = translation[:start] + name.text + translation[stop:]
-            elif name.sure:
-                translation = _inserted(name, source, translation)
+            elif name.mid_sentence:
+                translation = _insert_name(name, source, translation)
         return translation
 
 
-def _capitalised(text: str) -> list[Name]:
+def _capitalised_words(text: str) -> list[Name]:
     return [
-        Name(word[0], word.start(), not _OPENING.search(text, 0, word.start()))
+        Name(word[0], word.start(), not _SENTENCE_START.search(text, 0, word.start()))
         for word in _WORD.finditer(text)
         if word[0].istitle() and len(word[0]) > 1
     ]
 
 
-def _misspelling(name: Name, source: str, translation: str) -> tuple[int, int] | None:
-    """The span of the capitalised word that is most like the name, if any is like it."""
-    copied = set(_WORD.findall(source))
-    likeness = {
+def _find_misspelling(name: Name, source: str, translation: str) -> tuple[int, int] | None:
+    """Return the span of the capitalised word that is most similar to the name, or None."""
+    source_words = set(_WORD.findall(source))
+    similarities = {
         word.span(): SequenceMatcher(None, name.text.lower(), word[0].lower()).ratio()
         for word in _WORD.finditer(translation)
-        if word[0][0].isupper() and word[0] not in copied
+        if word[0][0].isupper() and word[0] not in source_words
     }
-    best = max(likeness, key=likeness.__getitem__, default=None)
-    return best if best and likeness[best] >= ALIKE else None
+    best = max(similarities, key=similarities.__getitem__, default=None)
+    return best if best and similarities[best] >= MIN_SIMILARITY else None
 
 
-def _inserted(name: Name, source: str, translation: str) -> str:
-    """After the source's previous word if that was copied, and otherwise equally far along."""
+def _insert_name(name: Name, source: str, translation: str) -> str:
+    """Insert the name into the translation, after the word that precedes it in the source.
+
+    If the translation lacks that word, the name gets the same relative position as in the source.
+    """
     words = list(_WORD.finditer(translation))
     if not words:
         return f"{name.text} {translation}".strip()
     before = _WORD.findall(source[: name.start])
-    share = (len(before) + 1) / len(_WORD.findall(source))
-    equally_far = words[max(round(share * len(words)) - 1, 0)]
-    end = next((word for word in words if [word[0]] == before[-1:]), equally_far).end()
+    relative_position = (len(before) + 1) / len(_WORD.findall(source))
+    at_same_position = words[max(round(relative_position * len(words)) - 1, 0)]
+    end = next((word for word in words if [word[0]] == before[-1:]), at_same_position).end()
     return f"{translation[:end]} {name.text}{translation[end:]}"

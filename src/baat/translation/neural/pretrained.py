@@ -1,4 +1,4 @@
-"""Starting the embeddings from word vectors."""
+"""Initialising the subword embeddings from pretrained word vectors."""
 
 from collections.abc import Sequence
 
@@ -8,24 +8,35 @@ import torch
 from baat.distribution.vectors import Vectors, unit
 from baat.translation.neural.subwords import SYNTHETIC, Subwords, split
 
-WORDS = 50_000
-"""Of each file, whose words come most frequent first."""
+MAX_WORDS = 50_000
+"""Only this many words of each file are used. The most frequent words come first in a file."""
 
 
-def start_from(embeddings: torch.Tensor, vectors: Sequence[Vectors], subwords: Subwords) -> None:
-    """Mix into each piece's embedding the vectors of the words that it is much of."""
+def initialise_embeddings(
+    embeddings: torch.Tensor, vectors: Sequence[Vectors], subwords: Subwords
+) -> None:
+    """Mix into each piece's embedding, in place, the vectors of the words that contain the piece.
+
+    A word that is split into fewer pieces has much more weight.
+    """
     size, width = embeddings.shape
     sums = np.zeros((size, width), np.float32)
-    for number, each in enumerate(vectors):
-        rows = unit(each.matrix[:WORDS])
-        # A random rotation fits any width, and keeps two languages' unrelated axes apart.
-        side = max(width, rows.shape[1])
-        rotation = np.linalg.qr(np.random.default_rng(number).normal(size=(side, side)))[0]
+    for number, word_vectors in enumerate(vectors):
+        rows = unit(word_vectors.matrix[:MAX_WORDS])
+        # A random rotation converts the vectors to the width of the embeddings. Each file gets its
+        # own, because the axes of two files are unrelated.
+        rotation_size = max(width, rows.shape[1])
+        rotation = np.linalg.qr(
+            np.random.default_rng(number).normal(size=(rotation_size, rotation_size))
+        )[0]
         rows = unit((rows - rows.mean(0)) @ rotation[: rows.shape[1], :width])
-        for word, row in zip(each.words, rows, strict=False):
+        for word, row in zip(word_vectors.words, rows, strict=False):
             pieces = [piece for piece in subwords.encode(split(word)) if piece > SYNTHETIC]
             sums[pieces] += row / max(len(pieces), 1) ** 4
-    known = torch.from_numpy(sums.any(1))
+    has_vector = torch.from_numpy(sums.any(1))
     with torch.no_grad():
-        # What stays random tells apart the pieces of one word.
-        embeddings[known] = 0.5 * embeddings[known] + 0.87 * torch.from_numpy(unit(sums))[known]
+        # A part of the random embedding is kept, so that the pieces of one word differ. The squares
+        # of the two factors sum to 1, which keeps the length about the same.
+        embeddings[has_vector] = (
+            0.5 * embeddings[has_vector] + 0.87 * torch.from_numpy(unit(sums))[has_vector]
+        )

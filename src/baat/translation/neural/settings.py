@@ -1,4 +1,4 @@
-"""What can be chosen about a neural model. Needs no PyTorch."""
+"""The hyperparameters of the neural models. Their names are saved in each model."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,42 +9,45 @@ from baat.translation.methods import LSTMS, NEURAL
 
 @dataclass(frozen=True)
 class Settings:
-    """The defaults are the Transformer's, chosen for a few thousand pairs."""
+    """The hyperparameters. The defaults are those of the Transformer, for a few thousand pairs."""
 
     architecture: str = "transformer"
     subwords: int = 3000
-    """The most pieces in the vocabulary, which both languages share."""
+    """The size of the subword vocabulary, which both languages share."""
     embedding: int = 256
+    """The width of the embeddings, and of the Transformer's states."""
     units: int = 768
-    """Of an LSTM, or of a Transformer's feed-forward layers."""
+    """The width of the LSTM's states, or of the Transformer's feed-forward layers."""
     layers: int = 3
-    """In the encoder, and again in the decoder."""
+    """The number of layers in the encoder, and also in the decoder."""
     pointer: bool = True
-    """Whether attention may copy a piece of the source."""
+    """Whether the network is a pointer-generator, which can copy a piece of the source."""
     feeding: bool = False
-    """Whether a further LSTM remembers what was attended to, and steers attention onwards."""
+    """Whether an extra LSTM feeds earlier attention results to later steps, like input feeding."""
     dropout: float = 0.15
     subword_dropout: float = 0.05
+    """The probability of undoing a merge of the byte-pair encoding during training."""
     label_smoothing: float = 0.1
     guidance: float = 0.3
-    """The weight of the loss for attending elsewhere than the word aligner's links."""
+    """The weight of the guided alignment loss, which moves attention towards the word links."""
     fragments: float = 0.5
-    """Aligned stretches of pairs, added for each whole pair."""
+    """The mean number of aligned fragments that are added for each pair in an epoch."""
     swaps: float = 0.15
-    """The share of aligned content words that give way to another pair of words."""
+    """The proportion of aligned content words that are replaced with another pair of words."""
     copies: float = 0.05
-    """The share of them that give way to an invented word, the same on both sides."""
+    """The proportion that are replaced with an invented word, which is the same on both sides."""
     learning_rate: float = 0.002
     decay: bool = True
-    """Whether that rate warms up and then falls to nothing as the epochs or minutes run out."""
+    """Whether the learning rate has a warm-up, and then falls linearly until training ends."""
     weight_decay: float = 0.1
     batch_pieces: int = 1600
     batch_pairs: int = 256
     """A batch is full when it reaches either limit."""
     epochs: int = 100
     patience: int = 15
-    """Training stops after this many checks in a row without gain on the held-out pairs."""
+    """Early stopping: training ends after this many validations in a row with no improvement."""
     minutes: float | None = None
+    """The time limit of the training, if there is one."""
     seed: int = 1
 
     def __post_init__(self) -> None:
@@ -63,6 +66,7 @@ class Settings:
 
     @classmethod
     def of(cls, architecture: str, preset: str | None = None, **changes: Any) -> "Settings":
+        """Return the defaults of an architecture, changed by ``preset`` and then by ``changes``."""
         settings = cls(architecture)
         if architecture in LSTMS:
             settings = replace(settings, **LSTM_DEFAULTS)
@@ -89,8 +93,14 @@ SENCORPUS: dict[str, Any] = {
     "epochs": 500,
     "batch_pairs": 64,
     "batch_pieces": 64 * 256,
-    # What their models do without.
-    **dict.fromkeys(["pointer", "feeding", "decay"], False),
-    **dict.fromkeys(["subword_dropout", "label_smoothing", "guidance"], 0.0),
-    **dict.fromkeys(["fragments", "swaps", "copies"], 0.0),
+    # Their models do not use these techniques.
+    "pointer": False,
+    "feeding": False,
+    "decay": False,
+    "subword_dropout": 0.0,
+    "label_smoothing": 0.0,
+    "guidance": 0.0,
+    "fragments": 0.0,
+    "swaps": 0.0,
+    "copies": 0.0,
 }

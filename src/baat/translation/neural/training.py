@@ -1,4 +1,4 @@
-"""The training loop: its budget, its checks on held-out pairs, and its checkpoints."""
+"""The training loop, with a time limit, early stopping on held-out pairs, and checkpoints."""
 
 import copy
 import time
@@ -15,64 +15,74 @@ from baat.errors import InputError, notes
 from baat.messages import Message, Technical
 from baat.progress import track
 from baat.storage import container
-from baat.translation.neural.batches import Batch, grouped
+from baat.translation.neural.batches import Batch, group_by_length
 from baat.translation.neural.examples import Example, Examples
-from baat.translation.neural.network import TINY, Network
+from baat.translation.neural.network import EPSILON, Network
 from baat.translation.neural.subwords import PAD
 
 KIND = "checkpoint"
-CHECKPOINT_SECONDS = 300
-WARM_UP = 300
-"""Steps, or a tenth of a shorter run."""
-AVERAGED = 0.05
-"""The weights that are checked and kept are a moving average over this share of the steps."""
-CHECK_STEPS = 50
-"""The fewest steps between checks, for texts whose epochs are shorter."""
-TIMED_STEPS = 20
+CHECKPOINT_SECONDS = 300  # The time between two checkpoints.
+WARM_UP_STEPS = 300
+"""The learning rate rises during this many steps, or during the first tenth of a short run."""
+AVERAGING_WINDOW = 0.05
+"""The weights that are validated and saved are a moving average (Polyak averaging).
+
+The average covers about this proportion of the steps so far.
+"""
+MIN_VALIDATION_STEPS = 50
+"""Validation happens once in each epoch, but at least this many steps apart."""
+TIMED_STEPS = 20  # The remaining time is estimated after this many steps.
 
 
-class Check(NamedTuple):
+class Validation(NamedTuple):
+    """The scores at one point of the training."""
+
     epoch: float
     minutes: float
     training_loss: float
     loss: float
-    """Cross-entropy for each piece of the held-out pairs."""
+    """The mean cross-entropy per piece of the held-out pairs."""
     accuracy: float
-    """The percentage of those pieces that are predicted, given the true ones before."""
+    """The percentage of those pieces that are predicted correctly, given the true earlier ones."""
 
 
 @dataclass
-class _Place:
-    """How far training has come."""
+class _TrainingState:
+    """How far the training has come. The names of the fields are saved in checkpoints."""
 
     step: int = 0
     epoch: int = 0
-    batch: int = 0
+    batch: int = 0  # The number of finished batches in this epoch.
     seconds: float = 0
-    checked: int = 0
-    entropy: float = 0
-    pieces: int = 0
-    history: list[Check] = field(default_factory=list)
+    checked: int = 0  # The step of the last validation.
+    entropy: float = 0  # The total training cross-entropy since the last validation.
+    pieces: int = 0  # The number of target pieces since the last validation.
+    history: list[Validation] = field(default_factory=list)
 
 
 def measure(network: Network, examples: Sequence[Example]) -> tuple[float, float]:
-    """The loss and the token accuracy."""
-    device, sums = network.embedding.weight.device, torch.zeros(3)
+    """Return the cross-entropy per piece, and the token accuracy as a percentage."""
+    device = network.embedding.weight.device
+    totals = torch.zeros(3)
     with torch.no_grad(), mixed_precision(device):
-        for group in grouped(examples, network.settings):
+        for group in group_by_length(examples, network.settings):
             batch = Batch.of(group, device)
-            real = batch.target[:, 1:] != PAD
-            found, wanted = (
-                network(batch).probabilities(batch.source)[real],
-                batch.target[:, 1:][real],
-            )
-            loss = -(found.gather(1, wanted[:, None]) + TINY).log().sum()
-            sums += torch.stack([loss, 100 * (found.argmax(1) == wanted).sum(), real.sum()]).cpu()
-    return float(sums[0] / sums[2]), float(sums[1] / sums[2])
+            not_padding = batch.target[:, 1:] != PAD
+            probabilities = network(batch).probabilities(batch.source)[not_padding]
+            gold = batch.target[:, 1:][not_padding]
+            loss = -(probabilities.gather(1, gold[:, None]) + EPSILON).log().sum()
+            correct = (probabilities.argmax(1) == gold).sum()
+            totals += torch.stack([loss, 100 * correct, not_padding.sum()]).cpu()
+    total_loss, total_percent, n_pieces = totals
+    return float(total_loss / n_pieces), float(total_percent / n_pieces)
 
 
 class Training:
-    """``identity`` stands for the data and settings, so that only the same run is resumed."""
+    """One training run, with the AdamW optimiser.
+
+    ``identity`` is a hash of the data and the settings. A checkpoint is resumed only if it has the
+    same hash.
+    """
 
     def __init__(
         self,
@@ -82,14 +92,20 @@ class Training:
         checkpoint: Path | None,
         identity: str,
     ) -> None:
-        self.network, self.examples, self.held_out = network, examples, held_out
-        self.checkpoint, self.identity = checkpoint, identity
-        self.settings, self.device = network.settings, network.embedding.weight.device
-        self.average, self.best = (copy.deepcopy(network).to(self.device).eval() for _ in range(2))
+        self.network = network
+        self.examples = examples
+        self.held_out = held_out
+        self.checkpoint = checkpoint
+        self.identity = identity
+        self.settings = network.settings
+        self.device = network.embedding.weight.device
+        self.average = copy.deepcopy(network).to(self.device).eval()
+        self.best = copy.deepcopy(network).to(self.device).eval()
         weights = list(network.parameters())
+        # Biases and other vectors get no weight decay.
         groups: list[dict[str, Any]] = [
-            {"params": [it for it in weights if it.ndim > 1]},
-            {"params": [it for it in weights if it.ndim == 1], "weight_decay": 0},
+            {"params": [weight for weight in weights if weight.ndim > 1]},
+            {"params": [weight for weight in weights if weight.ndim == 1], "weight_decay": 0},
         ]
         self.optimizer = torch.optim.AdamW(
             groups,
@@ -99,84 +115,108 @@ class Training:
         )
         scaled = precision(self.device) == torch.float16
         self.scaler = torch.amp.GradScaler(self.device.type, enabled=scaled)
-        self.place, self.batches = _Place(), 1
+        self.position = _TrainingState()
+        self.epoch_batches = 1  # The number of batches in the current epoch.
 
-    def run(self, started: float) -> tuple[Network, list[Check]]:
-        """The best network, and every check. The budget counts from ``started``."""
+    def run(self, started: float) -> tuple[Network, list[Validation]]:
+        """Train, and return the best network and all the validations.
+
+        The time limit counts from ``started``, which is a value of ``time.monotonic``.
+        """
         if self.checkpoint and self.checkpoint.exists():
             self._resume(self.checkpoint)
         try:
-            for _ in track(self._thousandths(started - self.place.seconds), "Training", 1000):
+            for _ in track(self._train_steps(started - self.position.seconds), "Training", 1000):
                 pass
         except KeyboardInterrupt:
             if self.checkpoint:
                 self._save(self.checkpoint)
                 notes.warning("Training is saved. Give the same command again to go on.")
             raise
-        if self.place.checked < self.place.step:
-            self._check()
-        return self.best, self.place.history
+        if self.position.checked < self.position.step:
+            self._validate()
+        return self.best, self.position.history
 
-    def _thousandths(self, started: float) -> Iterator[int]:
-        """Train, and yield once for each thousandth of the work."""
-        place, shown, saved = self.place, 0, time.monotonic()
+    def _train_steps(self, started: float) -> Iterator[int]:
+        """Train, and yield once for each thousandth of the work, for the progress bar."""
+        position = self.position
+        shown = 0
+        last_saved = time.monotonic()
         times: list[float] = []
-        for group in self._groups():
+        for group in self._example_batches():
             self._step(Batch.of(group, self.device))
             now = time.monotonic()
-            place.seconds = now - started
+            position.seconds = now - started
             if len(times) < TIMED_STEPS:
                 times.append(now)
                 if len(times) == TIMED_STEPS:
-                    self._estimate((now - times[TIMED_STEPS // 4 - 1]) / (TIMED_STEPS * 3 / 4))
-            if place.step - place.checked >= max(self.batches, CHECK_STEPS):
-                self._check()
-            if self.checkpoint and now - saved >= CHECKPOINT_SECONDS:
+                    # The first quarter of these steps is slower than usual, and is not counted.
+                    seconds = now - times[TIMED_STEPS // 4 - 1]
+                    self._report_remaining_time(seconds / (TIMED_STEPS * 3 / 4))
+            if position.step - position.checked >= max(self.epoch_batches, MIN_VALIDATION_STEPS):
+                self._validate()
+            if self.checkpoint and now - last_saved >= CHECKPOINT_SECONDS:
                 self._save(self.checkpoint)
-                saved = now
-            yield from range(shown, shown := max(shown, min(int(1000 * self._progress), 999)))
+                last_saved = now
+            reached = max(shown, min(int(1000 * self._progress), 999))
+            yield from range(shown, reached)
+            shown = reached
 
-    def _groups(self) -> Iterator[list[Example]]:
-        """Each epoch is drawn from a seed of its own, so a resumed run sees the same batches."""
-        place = self.place
-        while place.epoch < self.settings.epochs:
-            random = Random(f"{self.settings.seed} {place.epoch}")
+    def _example_batches(self) -> Iterator[list[Example]]:
+        """Yield the examples of each batch, until a limit or early stopping ends the training.
+
+        Each epoch has its own seed, so a resumed run gets the same batches.
+        """
+        position = self.position
+        while position.epoch < self.settings.epochs:
+            random = Random(f"{self.settings.seed} {position.epoch}")
             examples = list(self.examples.epoch(random))
             if not examples:
                 raise InputError("these pairs are too long to learn from. Align their sentences.")
             random.shuffle(examples)
-            groups = grouped(examples, self.settings)
+            groups = group_by_length(examples, self.settings)
             random.shuffle(groups)
-            self.batches = len(groups)
-            for group in groups[place.batch :]:
-                if place.step and (self._progress >= 1 or self._stale >= self.settings.patience):
+            self.epoch_batches = len(groups)
+            for group in groups[position.batch :]:
+                out_of_patience = self._validations_since_best >= self.settings.patience
+                if position.step and (self._progress >= 1 or out_of_patience):
                     return
                 yield group
-            place.epoch, place.batch = place.epoch + 1, 0
+            position.epoch += 1
+            position.batch = 0
 
     @property
     def _epochs(self) -> float:
-        return self.place.epoch + self.place.batch / self.batches
+        """The number of finished epochs, with the fraction of the current one."""
+        return self.position.epoch + self.position.batch / self.epoch_batches
 
     @property
     def _progress(self) -> float:
+        """The proportion of the epochs or of the time that is used, whichever is larger."""
         budget = 60 * (self.settings.minutes or torch.inf)
-        return max(self._epochs / self.settings.epochs, self.place.seconds / budget)
+        return max(self._epochs / self.settings.epochs, self.position.seconds / budget)
 
     @property
-    def _stale(self) -> int:
-        """Checks since the best one. Accuracy, as translations still gain after the loss turns."""
-        merits = [(check.accuracy, -check.loss) for check in self.place.history]
-        return merits[::-1].index(max(merits)) if merits else 0
+    def _validations_since_best(self) -> int:
+        """The number of validations since the best one.
+
+        The best has the highest accuracy. The loss only breaks ties, because translations still
+        improve after the held-out loss has begun to rise.
+        """
+        scores = [(validation.accuracy, -validation.loss) for validation in self.position.history]
+        return scores[::-1].index(max(scores)) if scores else 0
 
     def _step(self, batch: Batch) -> None:
-        place, rate = self.place, self.settings.learning_rate
+        """Update the weights on one batch, and then update their moving average."""
+        position = self.position
+        rate = self.settings.learning_rate
         if self.settings.decay:
-            warmth = max((place.step + 1) / WARM_UP, 10 * self._progress)
-            rate *= min(warmth, 1) * max(1 - self._progress, 0.01)
+            warm_up = max((position.step + 1) / WARM_UP_STEPS, 10 * self._progress)
+            rate *= min(warm_up, 1) * max(1 - self._progress, 0.01)
         for group in self.optimizer.param_groups:
             group["lr"] = rate
-        torch.manual_seed(self.settings.seed << 31 | place.step)
+        # Each step has its own seed, so a resumed run gets the same dropout.
+        torch.manual_seed(self.settings.seed << 31 | position.step)
         with mixed_precision(self.device):
             loss, entropy = self.network.losses(batch)
         pieces = int((batch.target[:, 1:] != PAD).sum())
@@ -188,34 +228,42 @@ class Training:
         self.scaler.update()
         with torch.no_grad():
             for mean, new in zip(self.average.parameters(), self.network.parameters(), strict=True):
-                mean.lerp_(new, 1 / (1 + AVERAGED * place.step))
-        place.step, place.batch = place.step + 1, place.batch + 1
-        place.entropy, place.pieces = place.entropy + float(entropy), place.pieces + pieces
+                mean.lerp_(new, 1 / (1 + AVERAGING_WINDOW * position.step))
+        position.step += 1
+        position.batch += 1
+        position.entropy += float(entropy)
+        position.pieces += pieces
 
-    def _check(self) -> None:
-        place, scores = self.place, measure(self.average, self.held_out)
-        check = Check(self._epochs, place.seconds / 60, place.entropy / place.pieces, *scores)
-        place.history.append(check)
-        place.checked, place.entropy, place.pieces = place.step, 0, 0
-        if not self._stale:
+    def _validate(self) -> None:
+        """Score the averaged network on the held-out pairs, and keep it if it is the best."""
+        position = self.position
+        loss, accuracy = measure(self.average, self.held_out)
+        training_loss = position.entropy / position.pieces
+        validation = Validation(self._epochs, position.seconds / 60, training_loss, loss, accuracy)
+        position.history.append(validation)
+        position.checked = position.step
+        position.entropy = 0
+        position.pieces = 0
+        if not self._validations_since_best:
             self.best.load_state_dict(self.average.state_dict())
         notes.info(
             "Epoch %.1f, minute %.1f: loss %.2f; held out, loss %.2f and token accuracy %.1f%%.",
-            *check,
+            *validation,
         )
 
-    def _estimate(self, step_seconds: float) -> None:
-        epochs, budget = self.settings.epochs, self.settings.minutes
-        epoch = step_seconds * self.batches / 60
-        left = epoch * (epochs - self._epochs)
+    def _report_remaining_time(self, step_seconds: float) -> None:
+        epochs = self.settings.epochs
+        budget = self.settings.minutes
+        epoch_minutes = step_seconds * self.epoch_batches / 60
+        minutes_left = epoch_minutes * (epochs - self._epochs)
         if budget:
-            left = min(left, budget - self.place.seconds / 60)
+            minutes_left = min(minutes_left, budget - self.position.seconds / 60)
         estimate = Message(
             "On this {device}, expect up to {minutes:.0f} min more of training, "
             "and {epochs:.0f} epochs in all.",
             device="GPU" if self.device.type == "cuda" else "CPU",
-            minutes=max(left, 1),
-            epochs=max(self._epochs + left / epoch, 1) if epoch else epochs,
+            minutes=max(minutes_left, 1),
+            epochs=max(self._epochs + minutes_left / epoch_minutes, 1) if epoch_minutes else epochs,
         )
         notes.info(estimate if budget else estimate + Technical("`minutes=` sets a budget."))
 
@@ -225,10 +273,12 @@ class Training:
 
     def _save(self, path: Path) -> None:
         moments = self.optimizer.state_dict()["state"]
-        state = {name: as_arrays(it.state_dict()) for name, it in self._networks.items()} | {
+        state = {
+            name: as_arrays(network.state_dict()) for name, network in self._networks.items()
+        } | {
             "identity": self.identity,
-            "place": asdict(self.place),
-            "moments": {number: as_arrays(it) for number, it in moments.items()},
+            "place": asdict(self.position),
+            "moments": {number: as_arrays(tensors) for number, tensors in moments.items()},
         }
         container.save(path, KIND, state)
 
@@ -242,8 +292,12 @@ class Training:
                 )
             for name, network in self._networks.items():
                 network.set_weights(state[name])
-            moments = {int(number): as_tensors(it) for number, it in state["moments"].items()}
+            moments = {
+                int(number): as_tensors(arrays) for number, arrays in state["moments"].items()
+            }
             self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
-            self.place = _Place(**state["place"])
-            self.place.history = [Check(*check) for check in self.place.history]
-        notes.info("Going on from minute %.0f, as saved in %s.", self.place.seconds / 60, path)
+            self.position = _TrainingState(**state["place"])
+            self.position.history = [
+                Validation(*validation) for validation in self.position.history
+            ]
+        notes.info("Going on from minute %.0f, as saved in %s.", self.position.seconds / 60, path)

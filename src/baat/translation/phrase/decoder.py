@@ -1,4 +1,9 @@
-"""Beam search for the best way to cover each sentence with phrases, in nearly its own order."""
+"""The stack decoder: a beam search for the best way to cover a sentence with phrases (Koehn 2004).
+
+A hypothesis is a translation of some of the source words. Hypotheses that cover the same number of
+words compete in one stack. Those that can be continued in the same ways are recombined. All the
+arcs into a hypothesis are kept, so the result is a lattice from which translations can be sampled.
+"""
 
 from typing import NamedTuple
 
@@ -7,17 +12,20 @@ import numpy as np
 from baat.distribution.ngrams import Scorer, step
 from baat.jit import Array, kernel
 
-BEAM = 12
-WINDOW = 5
-"""A phrase that skips words must end within this many of the first word left."""
-ARCS = 40  # Ways into a hypothesis that there is room for, on average.
-HOPE = 0.5  # How much better a phrase may fit its context than it does alone, for pruning.
+BEAM = 12  # The number of hypotheses in a stack.
+DISTORTION_LIMIT = 5
+"""A phrase that skips words must end within this many words of the first untranslated word."""
+ARCS_PER_SLOT = 40  # Memory is reserved for this many arcs into a hypothesis, on average.
+CONTEXT_MARGIN = 0.5
+"""Early pruning assumes that a phrase scores at most this much better in context than alone."""
 
 
-class Choices(NamedTuple):
-    """Ways to translate source words ``start`` to ``stop``, sorted by those two.
+class SearchOptions(NamedTuple):
+    """Translation options, sorted by ``start`` and then by ``stop``.
 
-    Every word needs a choice of its own. Choice ``c`` is ``words[offsets[c]:offsets[c + 1]]``.
+    Option ``i`` translates the source tokens from ``start[i]`` up to ``stop[i]`` as
+    ``words[offsets[i]:offsets[i + 1]]``. Every token must have an option that covers only that
+    token.
     """
 
     start: Array
@@ -27,146 +35,226 @@ class Choices(NamedTuple):
 
 
 def decode(
-    sentences: Array, choices: Choices, scores: Array, jump: float, scorer: Scorer, luck: Array
+    sentences: Array,
+    options: SearchOptions,
+    scores: Array,
+    distortion_weight: float,
+    scorer: Scorer,
+    random_numbers: Array,
 ) -> Array:
-    """A row of choices for each row of ``luck``, which has a number in [0, 1) for each word.
+    """Find the best translation of each sentence, and sample others from the lattice.
 
-    Sentence ``s`` has columns ``sentences[s]`` to ``sentences[s + 1]``, in target order, with -1
-    between choices. The first row is the best path; the others are drawn by their scores.
-    ``jump`` is the score for each word that is jumped over.
+    Args:
+        sentences: (sentences + 1,) The offset of each sentence in the source tokens.
+        options: The translation options of all the sentences.
+        scores: (options,) The score of each option, without language models and distortion.
+        distortion_weight: The score for each source word that is jumped over.
+        scorer: The weighted language models.
+        random_numbers: (paths, tokens) Numbers in [0, 1) for the sampling.
+
+    Returns:
+        An array (paths, tokens). The columns of a sentence hold its options in target order,
+        and -1 in the unused places. Row 0 is the best path, and the other rows are samples.
     """
-    paths = np.full(luck.shape, -1, np.int32)
-    firsts = np.searchsorted(choices.start, np.arange(sentences[-1] + 1))
+    paths = np.full(random_numbers.shape, -1, np.int32)
+    first_options = np.searchsorted(options.start, np.arange(sentences[-1] + 1))
     estimates = scores.astype(np.float64)
-    _add_estimates(choices, scorer, estimates)
-    # What each word is likely to add, so that hypotheses that cover different words compare.
-    worth = np.full(sentences[-1], -np.inf)
-    lengths = choices.stop - choices.start
-    for place in range(lengths.max(initial=0)):
-        long = np.flatnonzero(lengths > place)
-        np.maximum.at(worth, choices.start[long] + place, estimates[long] / lengths[long])
-    ahead = np.append(0, np.cumsum(worth))
-    expected = ahead[choices.stop] - ahead[choices.start]
-    gains, hopes = scores - expected, estimates - expected + HOPE
-    _search(sentences, choices, firsts, gains, hopes, float(jump), scorer, luck, paths)
+    _add_language_model_scores(options, scorer, estimates)
+    # Future cost estimation: each token is expected to add the best score per token of any option
+    # that covers it. Scores are taken relative to that, so that hypotheses that cover different
+    # tokens can be compared.
+    token_estimates = np.full(sentences[-1], -np.inf)
+    lengths = options.stop - options.start
+    for shift in range(lengths.max(initial=0)):
+        covering = np.flatnonzero(lengths > shift)
+        np.maximum.at(
+            token_estimates,
+            options.start[covering] + shift,
+            estimates[covering] / lengths[covering],
+        )
+    cumulative = np.append(0, np.cumsum(token_estimates))
+    expected = cumulative[options.stop] - cumulative[options.start]
+    gains = scores - expected
+    optimistic_gains = estimates - expected + CONTEXT_MARGIN
+    _search(
+        sentences,
+        options,
+        first_options,
+        gains,
+        optimistic_gains,
+        float(distortion_weight),
+        scorer,
+        random_numbers,
+        paths,
+    )
     return paths
 
 
 @kernel
-def _add_estimates(choices: Choices, scorer: Scorer, estimates: Array) -> None:
-    for choice in range(len(estimates)):
+def _add_language_model_scores(options: SearchOptions, scorer: Scorer, estimates: Array) -> None:
+    """Add to ``estimates`` (options,) the language model score of each option without context."""
+    for option in range(len(estimates)):
         state = np.int64(0)
-        for at in range(choices.offsets[choice], choices.offsets[choice + 1]):
-            log, state = step(scorer, state, np.int64(choices.words[at]))  # type: ignore
-            estimates[choice] += log
+        for position in range(options.offsets[option], options.offsets[option + 1]):
+            log_probability, state = step(scorer, state, np.int64(options.words[position]))  # type: ignore
+            estimates[option] += log_probability
 
 
 @kernel
 def _search(
     sentences: Array,
-    choices: Choices,
-    firsts: Array,
+    options: SearchOptions,
+    first_options: Array,
     gains: Array,
-    hopes: Array,
-    jump: float,
+    optimistic_gains: Array,
+    distortion_weight: float,
     scorer: Scorer,
-    luck: Array,
+    random_numbers: Array,
     paths: Array,
 ) -> None:
-    """Stack ``n`` is slots ``n * BEAM`` onward, for hypotheses that cover ``n`` words."""
+    """Decode every sentence, and write the result into ``paths``.
+
+    ``first_options`` (tokens + 1,) holds the first option that starts at each token. ``gains``
+    (options,) holds the scores relative to the future cost estimate. ``optimistic_gains``
+    (options,) adds a generous estimate of the language model score. The other arguments are as for
+    ``decode``.
+
+    Each hypothesis is stored in a slot. Stack ``n``, for the hypotheses that cover ``n`` words,
+    consists of the ``BEAM`` slots from ``n * BEAM`` on.
+    """
     longest = 0
     for sentence in range(len(sentences) - 1):
         longest = max(longest, sentences[sentence + 1] - sentences[sentence])
     slots = (longest + 1) * BEAM
-    scores = np.empty(slots)
-    # The language model's state, the first word left, the words done after it as bits, where the
-    # last phrase ended, and the newest arc.
-    states, gaps = np.empty(slots, np.int64), np.empty(slots, np.int64)
-    masks, ends = np.empty(slots, np.int64), np.empty(slots, np.int64)
-    newest, worst = np.empty(slots, np.int64), np.empty(longest + 1, np.int64)
-    # An arc is the slot it came from, its choice, and the arc before it into the same slot.
-    arcs, arc_scores = np.empty((slots * ARCS, 3), np.int64), np.empty(slots * ARCS)
+    # The hypothesis in each slot:
+    scores = np.empty(slots)  # The score of the best path to it.
+    states = np.empty(slots, np.int64)  # The state of the language model, or -1 in an empty slot.
+    gaps = np.empty(slots, np.int64)  # The first token that is not yet translated.
+    masks = np.empty(slots, np.int64)  # The coverage vector: bit k is set if gap + k is translated.
+    ends = np.empty(slots, np.int64)  # The token after the last phrase that was translated.
+    newest = np.empty(slots, np.int64)  # The newest arc into it.
+    worst = np.empty(longest + 1, np.int64)  # For each stack, the slot with the lowest score.
+    # An arc holds the slot that it comes from, its option, and the previous arc into the same slot.
+    arcs = np.empty((slots * ARCS_PER_SLOT, 3), np.int64)
+    arc_scores = np.empty(slots * ARCS_PER_SLOT)
 
     for sentence in range(len(sentences) - 1):
         first, last = sentences[sentence], sentences[sentence + 1]
-        size, used = last - first, 0
+        size = last - first
+        n_arcs = 0
         for slot in range((size + 1) * BEAM):
-            scores[slot], states[slot] = -np.inf, -1
+            scores[slot] = -np.inf
+            states[slot] = -1
             worst[slot // BEAM] = slot
-        scores[0], states[0], gaps[0], masks[0], ends[0] = 0, scorer.start, first, 0, first
+        # Slot 0 holds the empty hypothesis.
+        scores[0] = 0
+        states[0] = scorer.start
+        gaps[0] = first
+        masks[0] = 0
+        ends[0] = first
 
         for slot in range(size * BEAM):
             if states[slot] < 0:
                 continue
             gap, mask = gaps[slot], masks[slot]
-            for choice in range(firsts[gap], firsts[min(gap + WINDOW, last)]):
-                start, stop = choices.start[choice], choices.stop[choice]
-                bits = ((1 << (stop - start)) - 1) << (start - gap)
-                if mask & bits or (start > gap and stop - gap > WINDOW):
+            for option in range(
+                first_options[gap], first_options[min(gap + DISTORTION_LIMIT, last)]
+            ):
+                start, stop = options.start[option], options.stop[option]
+                option_mask = ((1 << (stop - start)) - 1) << (start - gap)
+                if mask & option_mask or (start > gap and stop - gap > DISTORTION_LIMIT):
                     continue
                 stack = slot // BEAM + stop - start
-                floor = scores[worst[stack]]
-                new_gap, new_mask = gap, mask | bits
+                threshold = scores[worst[stack]]
+                new_gap = gap
+                new_mask = mask | option_mask
                 while new_mask & 1:
-                    new_gap, new_mask = new_gap + 1, new_mask >> 1
-                # The jump back to the gap is paid for at once, and refunded when it is made.
-                moved = abs(start - ends[slot]) + abs(stop - new_gap) - abs(ends[slot] - gap)
-                score = scores[slot] + jump * moved
-                if score + hopes[choice] <= floor:
+                    new_gap += 1
+                    new_mask >>= 1
+                # The distortion includes the future jump back to the gap, and no longer includes
+                # that of the previous hypothesis (Moore and Quirk 2007).
+                distortion = abs(start - ends[slot]) + abs(stop - new_gap) - abs(ends[slot] - gap)
+                score = scores[slot] + distortion_weight * distortion
+                if score + optimistic_gains[option] <= threshold:
                     continue
-                score, state = score + gains[choice], states[slot]
-                for at in range(choices.offsets[choice], choices.offsets[choice + 1]):
-                    log, state = step(scorer, state, np.int64(choices.words[at]))  # type: ignore
-                    score += log
+                score += gains[option]
+                state = states[slot]
+                for position in range(options.offsets[option], options.offsets[option + 1]):
+                    log_probability, state = step(scorer, state, np.int64(options.words[position]))  # type: ignore
+                    score += log_probability
                 if stack == size:
                     score += step(scorer, state, scorer.end)[0]
-                    state, stop = 0, last
-                if score <= floor:
+                    # All complete hypotheses are recombined into one.
+                    state = 0
+                    stop = last
+                if score <= threshold:
                     continue
 
-                into, known = worst[stack], False
-                for it in range(stack * BEAM, (stack + 1) * BEAM):
-                    if states[it] == state and gaps[it] == new_gap:  # noqa: SIM102
-                        if masks[it] == new_mask and ends[it] == stop:
-                            into, known = it, True
-                # Room is kept for a first arc into every slot, so the end is always reached.
-                if used >= len(arcs) - slots and states[into] >= 0:
+                # Recombine with an equivalent hypothesis, or else replace the worst of the stack.
+                new_slot = worst[stack]
+                recombined = False
+                for other in range(stack * BEAM, (stack + 1) * BEAM):
+                    if states[other] == state and gaps[other] == new_gap:  # noqa: SIM102
+                        if masks[other] == new_mask and ends[other] == stop:
+                            new_slot = other
+                            recombined = True
+                # Room is reserved for the first arc into every slot, so a complete path exists.
+                if n_arcs >= len(arcs) - slots and states[new_slot] >= 0:
                     continue
-                if not known:
-                    scores[into], newest[into] = -np.inf, -1
-                    states[into], gaps[into] = state, new_gap
-                    masks[into], ends[into] = new_mask, stop
-                arcs[used, 0], arcs[used, 1], arcs[used, 2] = slot, choice, newest[into]
-                arc_scores[used], newest[into] = score, used
-                used += 1
-                scores[into] = max(scores[into], score)
-                for it in range(stack * BEAM, (stack + 1) * BEAM):
-                    if scores[it] < scores[worst[stack]]:
-                        worst[stack] = it
+                if not recombined:
+                    scores[new_slot] = -np.inf
+                    newest[new_slot] = -1
+                    states[new_slot] = state
+                    gaps[new_slot] = new_gap
+                    masks[new_slot] = new_mask
+                    ends[new_slot] = stop
+                arcs[n_arcs, 0] = slot
+                arcs[n_arcs, 1] = option
+                arcs[n_arcs, 2] = newest[new_slot]
+                arc_scores[n_arcs] = score
+                newest[new_slot] = n_arcs
+                n_arcs += 1
+                scores[new_slot] = max(scores[new_slot], score)
+                for other in range(stack * BEAM, (stack + 1) * BEAM):
+                    if scores[other] < scores[worst[stack]]:
+                        worst[stack] = other
 
+        if size == 0:
+            continue
+        # Follow the arcs back from the complete hypothesis, once for each path.
         final = size * BEAM
-        while size and states[final] < 0:
+        while states[final] < 0:
             final += 1
-        for row in range(len(paths) if size else 0):
+        for row in range(len(paths)):
             slot = final
             while slot:
                 column = first + slot // BEAM - 1
-                arc = _drawn(arcs, arc_scores, newest[slot], scores[slot], luck[row, column], row)
-                slot, paths[row, column] = arcs[arc, 0], arcs[arc, 1]
+                random_number = random_numbers[row, column]
+                arc = _choose_arc(arcs, arc_scores, newest[slot], scores[slot], random_number, row)
+                slot = arcs[arc, 0]
+                paths[row, column] = arcs[arc, 1]
 
 
 @kernel
-def _drawn(arcs: Array, scores: Array, newest: int, best: float, luck: float, row: int) -> int:
-    """One of the arcs into a hypothesis: for row 0 the best, otherwise by its score."""
-    arc, total = newest, 0.0
+def _choose_arc(
+    arcs: Array, scores: Array, newest: int, best: float, random_number: float, row: int
+) -> int:
+    """Choose one of the arcs into a hypothesis, which form a linked list from ``newest``.
+
+    Row 0 takes the arc with the score ``best``. Other rows sample an arc in proportion to
+    exp(score).
+    """
+    arc = newest
+    total = 0.0
     while arc >= 0:
         if row == 0 and scores[arc] == best:
             return arc
         total += np.exp(scores[arc] - best)
         arc = arcs[arc, 2]
-    arc, left = newest, luck * total
+    arc = newest
+    remaining = random_number * total
     while True:
-        left -= np.exp(scores[arc] - best)
-        if left < 0 or arcs[arc, 2] < 0:
+        remaining -= np.exp(scores[arc] - best)
+        if remaining < 0 or arcs[arc, 2] < 0:
             return arc
         arc = arcs[arc, 2]

@@ -8,15 +8,19 @@ from baat.reporting import Report, Result, Table
 
 
 class Entry(NamedTuple):
+    """One translation of a word. ``probability`` is its proportion of the word's links."""
+
     source: str
     target: str
     probability: float
     links: int
-    """The times that the two were linked."""
+    """How often the word aligner linked the two words."""
 
 
 @dataclass(frozen=True, repr=False)
 class Dictionary(Result):
+    """A bilingual dictionary, as a result that can be printed or written to a file."""
+
     entries: list[Entry]
 
     def __repr__(self) -> str:
