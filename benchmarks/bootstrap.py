@@ -49,7 +49,7 @@ def variants(data: Path, language: str) -> Iterator[tuple[str, baat.Tagger]]:
     raw = baat.read(masakhapos(data, language, "train")).untagged()
     yield "Bible only", projection.train()
     yield "with `--text`", projection.train(raw)
-    with patch.object(projected, "GUESS_WEIGHT", 0):
+    with patch.object(projected, "SELF_TRAINING_WEIGHT", 0):
         yield "with `--text`, without self-training", projection.train(raw)
     mark = text.select(text.verses[:, 0] // BOOK == parse("MRK 1:1")[0] // BOOK)
     yield "Mark only", baat.bootstrap(mark)

@@ -8,8 +8,8 @@ import regex
 
 import baat
 from baat.collection.diacritics import Restorer
-from baat.collection.diacritics.scoring import right, stripped, words
-from baat.collection.filtering import faults
+from baat.collection.diacritics.scoring import without_diacritics, word_accuracy, words
+from baat.collection.filtering import rejection_reasons
 from baat.corpus import Bitext
 from baat.formats.bitexts import read_bitext
 from baat.text import plain
@@ -33,11 +33,13 @@ def restoring(data: Path, split: str = "test") -> str:
     rows = []
     for name, (texts, gold) in splits(data, split).items():
         common = [word for word, _ in Counter(words(" ".join(texts))).most_common()][::-1]
-        usual, bare = dict(zip(plain(common), common, strict=True)), stripped(gold)
+        usual, bare = dict(zip(plain(common), common, strict=True)), without_diacritics(gold)
         model, training = timed(lambda texts=texts: Restorer.train(texts))
         guesses = [usual.get(word, word) for word in words(bare)]
-        scores = [100 * right(it, words(gold)) for it in (guesses, words(model.restore(bare)))]
-        kept = 100 * right(words(model.restore(gold)), words(gold))
+        scores = [
+            100 * word_accuracy(it, words(gold)) for it in (guesses, words(model.restore(bare)))
+        ]
+        kept = 100 * word_accuracy(words(model.restore(gold)), words(gold))
         long = "\n".join([bare] * (300_000 // len(guesses)))
         _, seconds = timed(lambda model=model, long=long: model.restore(long))
         rows.append([name, *scores, kept, training, int(len(words(long)) / seconds)])
@@ -72,7 +74,7 @@ def filtering(data: Path, name: str) -> str:
     rows = [("none", pair) for pair in waiting]
     planted = [(kind, plant[kind](*pair)) for kind in plant for pair in victims[kind]]
     kinds, pairs = zip(*rows, *rng.sample(planted, len(planted)), strict=True)
-    reasons, seconds = timed(lambda: faults(Bitext(*zip(*pairs, strict=True))))
+    reasons, seconds = timed(lambda: rejection_reasons(Bitext(*zip(*pairs, strict=True))))
     dropped = Counter(kind for kind, reason in zip(kinds, reasons, strict=True) if reason)
     caught = dropped.total() - dropped["none"]
     shares = [[kind, count, 100 * dropped[kind] / count] for kind, count in Counter(kinds).items()]

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 import baat
-from baat.tagging.tokenisation.learning import learn_tokeniser
+from baat.corpus.tokenisation.learning import learn_tokeniser
 from benchmarks.common import EIGHT, TWELVE, masakhapos, table, timed, treebank, with_mean
 from benchmarks.tagging import calibration_error
 

@@ -9,10 +9,10 @@ import numpy as np
 
 import baat
 from baat.corpus import Corpus
-from baat.corpus.aligned_tags import with_only_clues
-from baat.evaluation.comparison.findings import curve_table, overview, setting
+from baat.corpus.aligned_tags import with_only_aligned_tags
+from baat.evaluation.comparison.report import curve_table, describe_setup, overview_table
+from baat.evaluation.confusions import confusion_table
 from baat.evaluation.statistics import mean_interval
-from baat.evaluation.tables import confusion_table
 from baat.formats import read_gold
 from baat.reporting import Table, percent
 from baat.tagging.parallel import add_clues
@@ -31,11 +31,11 @@ def table_4(data: Path) -> str:
         found = baat.compare(gold, methods=METHODS, levels=[level])
         times.append(f"{time.perf_counter() - start:.0f} s")
         levels += found.levels
-    table = overview(replace(found, levels=levels))
+    table = overview_table(replace(found, levels=levels))
     table = replace(table, rows=[*table.rows, [f"wall time, {os.cpu_count()} cores", *times]])
     tnt = levels[0].results[METHODS.index("tnt")].score
     confusions = confusion_table("upos: confusions of tnt", tnt.confusions, 8)
-    return "\n\n".join([setting(found), table.markdown(), confusions.markdown()])
+    return "\n\n".join([describe_setup(found), table.markdown(), confusions.markdown()])
 
 
 def letters(sentence: str) -> str:
@@ -76,12 +76,12 @@ def table_6(train: Corpus, test: Corpus) -> str:
     gains = [[f"gain, {method}", *(gain(method, size) for size in SIZES)] for method in CLUED]
     table = replace(curves, rows=[*curves.rows, *gains])
     scored = f"Scored on {test.size:,} words in {len(test):,} sentences."
-    return "\n\n".join([f"{setting(found)} {scored}", table.markdown()])
+    return "\n\n".join([f"{describe_setup(found)} {scored}", table.markdown()])
 
 
 def without_translation(train: Corpus, test: Corpus) -> str:
     """What a tagger that learned with clues loses on a text that has none."""
-    bare_train, bare_test = with_only_clues(train, ()), with_only_clues(test, ())
+    bare_train, bare_test = with_only_aligned_tags(train, ()), with_only_aligned_tags(test, ())
     rows = []
     for method in CLUED:
         unaided, aided = (baat.train(gold, method=method) for gold in (bare_train, train))

@@ -37,8 +37,8 @@ def _fill(project: Any, triples: list[tuple[str, ...]]) -> None:
     """Straight into the tables, as an upload of this size would take up the benchmark's time."""
     from django.db import connection, transaction
 
-    from baat.collection.duplicates import key
-    from baat.web.parallel.core.pivots import GAP
+    from baat.collection.duplicates import duplicate_key
+    from baat.web.parallel.core.pivots import POSITION_GAP
     from baat.web.parallel.core.searching import folded
 
     languages = [project.languages.create(code=code) for code in CODES]
@@ -52,8 +52,8 @@ def _fill(project: Any, triples: list[tuple[str, ...]]) -> None:
     rows = (
         (
             *(3 * at + side + 1, 3 * at + 1 if side else None, at + 1, language.pk),
-            *(sources[at // size].pk, at * GAP, at * GAP),
-            *(len(text.split()), key(text), text, folded(text)),
+            *(sources[at // size].pk, at * POSITION_GAP, at * POSITION_GAP),
+            *(len(text.split()), duplicate_key(text), text, folded(text)),
         )
         for at, triple in enumerate(triples)
         for side, (language, text) in enumerate(zip(languages, triple, strict=True))
@@ -108,19 +108,19 @@ def costs(data: Path, folder: str, scale: int) -> dict[str, float]:
 
     unseen = (data / "parallel" / "udhr" / "fra.txt").read_bytes()
     fresh = catalogue.add(project, user, [ContentFile(unseen, "udhr.txt")], language=french)
-    catalogue.read_in(fresh, tie=False)
+    catalogue.import_source(fresh, tie=False)
     task = Task(project=project, translator=user, language=french, target=wolof)
     assign = partial(assignments.assign, task=task, source=fresh, count=100)
     history.apply(project, user, assign, screen="tasks", kind="assign_task")
     items = list(task.items.select_related("original"))
-    indexing = timed(lambda: hints.about(items[0], patience=100))[1]
+    indexing = timed(lambda: hints.hints_for(items[0], patience=100))[1]
     segments = list(source.sentences[:REPEATS])
 
     translated = "\n\n".join(f"Kàddu {number}." for number in range(REPEATS))
     other = catalogue.add(
         project, user, [ContentFile(translated.encode(), "wo.txt")], language=wolof
     )
-    catalogue.read_in(other, tie=False)
+    catalogue.import_source(other, tie=False)
     alignment = Alignment.objects.create(project=project, source=source, target=other, ready=True)
     originals = list(source.sentences.values_list("pk", flat=True)[: 2 * REPEATS])
     beads = Bead.objects.bulk_create(

@@ -19,8 +19,8 @@ from baat.projection import Projection, Source, project, votes
 from baat.projection.batch import neighbours
 from baat.projection.dictionary import Agreement, agreement, occurrences
 from baat.tagging import Evidence, Tagger
-from baat.tagging.classic.em import reestimated
-from baat.tagging.weak_supervision import HMM_ROUNDS
+from baat.tagging.classic.em import train_by_em
+from baat.tagging.weak_supervision import HMM_ITERATIONS
 from benchmarks.bootstrap import bible
 from benchmarks.common import EIGHT, masakhapos, table, with_mean
 
@@ -57,7 +57,7 @@ def baselines(verses: Corpus, test: Corpus) -> Scores:
     scores: Scores = {"Brown": {}, "Second-order HMM": {}}
     for level, classes in LEVELS.items():
         brown = baat.induce(verses, classes, method="brown")
-        hmm = reestimated(Evidence.gold(brown.tag(verses), ["xpos"]), Lexicon(), HMM_ROUNDS)[0]
+        hmm = train_by_em(Evidence.gold(brown.tag(verses), ["xpos"]), Lexicon(), HMM_ITERATIONS)[0]
         for name, tagger in zip(scores, (brown, hmm), strict=True):
             system = assess({name: tagger}, test, ["utility"], level=level).systems[name]
             scores[name][level] = system.utility[level].many_to_one

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 from baat import translation
 from baat.formats.bitexts import read_bitext, write_bitext
-from baat.translation.translator import turned
+from baat.translation.translator import swap_sides
 from benchmarks.common import BAAT, command, table
 
 
@@ -41,7 +41,9 @@ def run(data: Path) -> str:
             training = command(*BAAT, "mt", "train", *files, *["--reverse"] * reverse, "-o", model)
             lines.write_text("\n".join(held.target if reverse else held.source), encoding="utf-8")
             speed = round(len(held) / command(*BAAT, "mt", "translate", model, lines).cpu)
-            score = translation.score(translation.load(model), turned(held) if reverse else held)
+            score = translation.score(
+                translation.load(model), swap_sides(held) if reverse else held
+            )
             costs = training.cpu, round(training.megabytes), speed
             rows.append([direction, name, *score.model, *score.copy, *costs])
     scores = "BLEU", "chrF", "Copy BLEU", "Copy chrF"

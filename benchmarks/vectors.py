@@ -9,7 +9,7 @@ from pathlib import Path
 import baat
 from baat.distribution.embedding import METHODS, train_vectors
 from baat.distribution.words import has_letters
-from baat.text.normalise import fold, plain
+from baat.text.normalisation import fold, plain
 from benchmarks.common import table, timed
 
 PARALLEL = ["mafand/fr-wol.train.tsv", "mafand/fr-wol.dev.tsv", "ntrex/fra-wol.tsv"]

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 import baat
-from baat.alignment.correspondence import check_pairs
 from baat.alignment.direction import reversed_rows
+from baat.alignment.misalignment import check_pairs
 from baat.collection.diacritics import Restorer
 from baat.corpus import Bitext, Corpus
 from baat.corpus.word_types import word_types
-from baat.distribution.foreign import LanguageCheck, SpellingCheck, note_mixed_languages
-from baat.errors import InputError, warnings_noted
+from baat.distribution.language_check import LanguageCheck, SpellingCheck, note_mixed_languages
+from baat.errors import InputError, capture_warnings
 from baat.projection.matching import match
 from baat.projection.pack import SourcePack
 from baat.text import fold
@@ -54,7 +54,7 @@ def check_bibles(bibles: dict[str, Corpus], results: Results) -> None:
         results["Bibles, verse numbers raised by 10"].append(refused(match, raised, others))
         halves = [text.select(np.arange(len(bible) // 3)) for text in (bible, foreign)]
         for name, text in ("as they are", bible), ("half foreign", Corpus.concatenate(halves)):
-            with warnings_noted() as warnings:
+            with capture_warnings() as warnings:
                 note_mixed_languages(text)
             results[f"Language of Bibles, {name}"].append(bool(warnings))
 

@@ -10,11 +10,11 @@ import pytest
 
 import baat
 from baat import translation
-from baat.alignment.correspondence import check_pairs, misalignment
 from baat.alignment.direction import reversed_rows
+from baat.alignment.misalignment import check_pairs, find_misalignment
 from baat.collection.diacritics import Restorer
 from baat.corpus import Bitext, Corpus
-from baat.distribution.foreign import SpellingCheck
+from baat.distribution.language_check import SpellingCheck
 from baat.projection import SourcePack, project
 from baat.text import fold
 
@@ -54,9 +54,9 @@ def slipped(rows, start, count):
 @pytest.mark.parametrize(("start", "count"), [(0, 1), (200, 1), (280, 10)])
 def test_the_start_and_size_of_a_slip_are_found(start, count):
     lengths = [list(map(len, side)) for side in (SOURCE, slipped(TARGET, start, count))]
-    found = misalignment(*lengths)
+    found = find_misalignment(*lengths)
     assert (found.start, found.shift) == (pytest.approx(start, abs=3), count)
-    assert misalignment(*lengths[::-1]).shift == -count
+    assert find_misalignment(*lengths[::-1]).shift == -count
 
 
 @pytest.mark.parametrize("key", [None, len])

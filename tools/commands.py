@@ -12,7 +12,7 @@ import click
 import baat
 from baat.cli import main
 from baat.cli.functions import FUNCTIONS
-from baat.cli.group import JOBS
+from baat.cli.group import HELP_SECTIONS
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "reference" / "commands.md"
 PYTHON_PAGE = PAGE.with_name("python.md")
@@ -55,7 +55,7 @@ def contexts(parent: click.Context | None = None) -> Iterator[click.Context]:
 def page() -> str:
     table, sections = ["| Job | Commands |", "| --- | --- |"], []
     found = {" ".join(it.command_path.split()[1:]): it for it in contexts()}
-    for job in JOBS:
+    for job in HELP_SECTIONS:
         names = [name for name in found if name.split()[0] in job.commands]
         links = (f"[{name}](#baat-{name.replace(' ', '-')})" for name in names)
         table.append(f"| {job.title} | {', '.join(links)} |")

@@ -23,7 +23,7 @@ from .collection.diacritics import train_diacritics as train_diacritics
 from .collection.extracting import extract as extract
 from .collection.fetching import fetch as fetch
 from .collection.filtering import filter_pairs as filter_pairs
-from .collection.sentence_alignment import align_documents as align_documents
+from .collection.sentence_alignment import align_sentences as align_sentences
 from .corpus import Bitext as Bitext
 from .corpus import Corpus as Corpus
 from .corpus import Lexicon as Lexicon

@@ -62,7 +62,7 @@ def system_cause(error: OSError) -> Message:
 
 
 @contextmanager
-def warnings_noted() -> Iterator[list[str]]:
+def capture_warnings() -> Iterator[list[str]]:
     """Suppress the notes of this thread, and collect its warnings in the list that is yielded."""
     warnings: list[str] = []
     thread = threading.get_ident()

@@ -40,14 +40,14 @@ def test_sentence_pairs_are_saved_as_the_command_writes_them(baat_command, files
     baat_command(
         "align", "sentences", *files, "--presplit", "--languages", "fr", "wo", *options, "-o", name
     )
-    alignment = baat.align_documents(*files, presplit=True, languages=("fr", "wo"))
+    alignment = baat.align_sentences(*files, presplit=True, languages=("fr", "wo"))
     alignment.save(f"python-{name}", format)
     assert Path(f"python-{name}").read_bytes() == Path(name).read_bytes()
 
 
 def test_gold_beads_give_a_score_and_known_pairs_may_be_in_memory(files):
     Path("gold.tsv").write_text("".join(f"{n}\t{n}\n" for n in range(60)), "utf-8")
-    alignment = baat.align_documents(*files, presplit=True, gold="gold.tsv", bitext=PAIRS)
+    alignment = baat.align_sentences(*files, presplit=True, gold="gold.tsv", bitext=PAIRS)
     assert alignment.pairs.target == PAIRS.target
     assert json.loads(alignment.to_json())["score"]["f1"] == 1
     assert "Strict F1 1.000" in str(alignment)

@@ -4,7 +4,7 @@ import toy
 
 import baat
 from baat.annotation import editing, suggestions
-from baat.annotation.editing import Draft
+from baat.annotation.editing import EditableSentence
 from baat.corpus import CONTINUED, Corpus, Tagset
 from baat.errors import InputError
 from baat.formats import render
@@ -46,14 +46,14 @@ def test_a_multiword_token_moves_the_syntax_and_merging_moves_it_back(draft):
         (6, ".", 2),
     ]
     assert words[4]["deps"] == "2:obl|5.1:obj"
-    assert Draft(words).text == "Il parle du chat."
+    assert EditableSentence(words).text == "Il parle du chat."
     assert written(draft._replace(words=editing.merge_words(words, 2))) == TREE == written(draft)
 
 
 def test_splits_and_merges_never_change_the_text():
     words = [{"form": "e\u0301tait là", "tag": "VERB", "source": "chosen", "space": ""}]
     parts = editing.split_word(words, 0, ["é", "tait", "là"])
-    assert Draft(parts).text == Draft(words).text
+    assert EditableSentence(parts).text == EditableSentence(words).text
     assert [word.get("tag") for word in parts] == ["VERB", None, None]
     assert editing.merge_words(editing.merge_words(parts, 1), 0) == words
 
@@ -63,7 +63,7 @@ def test_a_part_of_a_token_can_be_split_again():
     words = editing.split_word(words, 0, ["da", "ma"])
     assert [word["token"] for word in words] == ["damako", CONTINUED, CONTINUED]
     with pytest.raises(InputError, match="inside a token"):
-        editing.split_sentence(Draft(words), 1, "-2")
+        editing.split_sentence(EditableSentence(words), 1, "-2")
 
 
 @pytest.mark.parametrize("parts", [["du"], ["d", ""], ["de", "le"], ["d\t", "\0u"]])
@@ -82,7 +82,7 @@ def test_sentences_keep_ids_and_translations(draft):
     merged = editing.with_text(editing.merge_sentences(first, second))
     assert merged.comments == f"{draft.comments}# merged_sent_id = a-2\n"
     assert merged.words[2] == draft.words[2]
-    other = Draft([{"form": "Oui"}], "# text_en = Yes.\n")
+    other = EditableSentence([{"form": "Oui"}], "# text_en = Yes.\n")
     assert editing.merge_sentences(draft, other).translation == "He speaks of the cat. Yes."
 
 

@@ -10,7 +10,7 @@ from cli.test_outputs import STORED, WRITERS, arguments, kinds, outputs
 
 import baat
 from baat.cli.options import OUTPUT
-from baat.cli.products import product_of
+from baat.cli.output_types import output_type_of
 from baat.corpus import Lexicon, Tagset
 from baat.errors import InputError
 from baat.formats.bitexts import write_bitext
@@ -55,7 +55,7 @@ def test_a_name_that_promises_another_format_is_refused(baat_command, name, para
 
 @pytest.mark.parametrize(("name", "param"), EVERY_OUTPUT)
 def test_no_model_or_filled_sheet_is_replaced(baat_command, name, param):
-    kind = "" if name == "extract" else product_of(name, param).kind
+    kind = "" if name == "extract" else output_type_of(name, param).kind
     container.save("model.old", "tagger" if kind == "translator" else "translator", {})
     write_table("sheet.old", FILLED["classes"])
     assert "would be lost" in refusal(baat_command, name, param, "model.old")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import toy
 
-from baat.collection.duplicates import key
+from baat.collection.duplicates import duplicate_key
 from baat.collection.faults import find_faults
 from baat.collection.language import LanguageModel
 from baat.collection.repairs import Repairer
@@ -24,8 +24,19 @@ def test_a_language_is_known_from_its_own_text():
 
 
 def test_keys_ignore_form_but_not_marks_or_numbers():
-    assert key("L’été,  1990 !") == key("l'e\u0301te\u0301 1990")
-    assert len({key("été 1"), key("ete 1"), key("été 2"), key("?"), key("!")}) == 5
+    assert duplicate_key("L’été,  1990 !") == duplicate_key("l'e\u0301te\u0301 1990")
+    assert (
+        len(
+            {
+                duplicate_key("été 1"),
+                duplicate_key("ete 1"),
+                duplicate_key("été 2"),
+                duplicate_key("?"),
+                duplicate_key("!"),
+            }
+        )
+        == 5
+    )
 
 
 @pytest.mark.parametrize(

@@ -39,14 +39,14 @@ def test_warnings_for_one_pair(source, target, warnings):
 
 def test_each_planted_fault_is_named_and_nothing_else_dropped():
     source, target = translations(400)
-    assert not any(filtering.faults(Bitext(source, target)))
+    assert not any(filtering.rejection_reasons(Bitext(source, target)))
     target[0], target[1] = "", source[1]
     source[3], target[3] = source[2].upper(), target[2]
     source[4], target[4] = target[4], source[4]
     target[5] = target[5][:6]
     source[6], target[6] = f"{source[6]} 12", f"{target[6]} 21"
     target[7:27] = target[8:27] + target[7:8]
-    reasons = filtering.faults(Bitext(source, target))
+    reasons = filtering.rejection_reasons(Bitext(source, target))
     assert reasons[:7] == ["empty", "copied", "", "duplicate", "language", "length", "numbers"]
     assert reasons[7:27].count("alignment") >= 18
     assert not any(reasons[27:])

@@ -2,11 +2,11 @@ from collections import Counter
 
 import pytest
 
-from baat.collection.duplicates import key
+from baat.collection.duplicates import duplicate_key
 from baat.collection.licences import is_shareable
 from baat.collection.partition import partition
 
-ROWS = [(pivot, key(f"{side} {pivot}")) for pivot in range(5000) for side in ("fr", "wo")]
+ROWS = [(pivot, duplicate_key(f"{side} {pivot}")) for pivot in range(5000) for side in ("fr", "wo")]
 
 
 def test_shares_are_near_what_was_asked():
@@ -17,8 +17,12 @@ def test_shares_are_near_what_was_asked():
 
 
 def test_duplicates_stay_together_even_through_another_language():
-    chained = [(pivot, key(f"Link {pivot // 2}!")) for pivot in range(5000)]
-    chained += [(pivot, key(f"other {pivot // 4}")) for pivot in range(5000) if pivot % 4 in (1, 2)]
+    chained = [(pivot, duplicate_key(f"Link {pivot // 2}!")) for pivot in range(5000)]
+    chained += [
+        (pivot, duplicate_key(f"other {pivot // 4}"))
+        for pivot in range(5000)
+        if pivot % 4 in (1, 2)
+    ]
     parts = partition(ROWS + chained, 30)
     assert all(parts[pivot] == parts[pivot - pivot % 4] for pivot in range(5000))
     assert len(set(parts.values())) == 3

@@ -1,4 +1,4 @@
-from baat.translation.memory import TranslationMemory, differences, likeness
+from baat.translation.memory import TranslationMemory, differences, fuzzy_match_score
 
 PAIRS = [
     ("L'enfant est parti.", "Xale bi dem na."),
@@ -20,5 +20,7 @@ def test_glosses_need_more_than_one_sighting():
 
 
 def test_likeness_and_differences_keep_marks_within_words():
-    assert likeness("ọ̀rọ̀ kan", "Ọ̀rọ̀ kan.") == 1 > likeness("ọ̀rọ̀ kan", "ọrọ kan") > 0
+    assert (
+        fuzzy_match_score("ọ̀rọ̀ kan", "Ọ̀rọ̀ kan.") == 1 > fuzzy_match_score("ọ̀rọ̀ kan", "ọrọ kan") > 0
+    )
     assert differences("ọ̀rọ̀", "Ọ̀rọ̀ méjì") == [("Ọ̀rọ̀", False), (" ", False), ("méjì", True)]

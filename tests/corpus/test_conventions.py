@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from baat.corpus import CONTINUED, Corpus, Layer
+from baat.corpus.tokenisation.learning import learn_tokeniser
 from baat.formats import read, write
-from baat.tagging.tokenisation.learning import learn_tokeniser
 from baat.text import Tokeniser
 
 

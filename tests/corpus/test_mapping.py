@@ -1,7 +1,7 @@
 import pytest
 
 from baat.corpus import Tagset
-from baat.corpus.tagsets.mapping import Row, edited, proposed
+from baat.corpus.tagsets.mapping import Row, apply_edits, propose_tag
 from baat.errors import InputError
 
 UPOS = Tagset.built_in("upos")
@@ -15,19 +15,19 @@ CASES = Tagset.from_state(
 
 
 def test_a_merge_keeps_the_tag_that_had_the_code():
-    tagset, codes = edited(UPOS, [Row("AUX", "VERB"), Row("VERB", "VERB")])
+    tagset, codes = apply_edits(UPOS, [Row("AUX", "VERB"), Row("VERB", "VERB")])
     assert (tagset["VERB"], codes) == (UPOS["VERB"], {"AUX": "VERB", "VERB": "VERB"})
 
 
 def test_every_universal_tag_names_its_upos_once_one_is_renamed():
-    tagset, _codes = edited(UPOS, [Row("NOUN", "N"), Row("VERB", "VERB"), Row("", "IDEO")])
+    tagset, _codes = apply_edits(UPOS, [Row("NOUN", "N"), Row("VERB", "VERB"), Row("", "IDEO")])
     assert [tagset[tag].upos for tag in tagset] == ["NOUN", "VERB", None]
 
 
 @pytest.mark.parametrize("row", [Row("", "NOUN"), Row("VERB", "A B")])
 def test_a_new_tag_may_not_repeat_another_or_have_a_space(row):
     with pytest.raises(InputError, match="twice, or has a space"):
-        edited(UPOS, [Row("NOUN", "NOUN"), row])
+        apply_edits(UPOS, [Row("NOUN", "NOUN"), row])
 
 
 def test_a_combination_stands_alone_once_it_leaves_its_main_class():
@@ -36,10 +36,10 @@ def test_a_combination_stands_alone_once_it_leaves_its_main_class():
         [Row("N.G", "N.G")],
         [Row("N", "V"), Row("N.G", "N.G"), Row("V", "V")],
     ):
-        tagset, codes = edited(CASES, rows)
+        tagset, codes = apply_edits(CASES, rows)
         assert tagset.parse(codes["N.G"]) == (codes["N.G"], ())
 
 
 def test_the_same_code_is_proposed_and_otherwise_the_same_upos():
-    assert [proposed(CASES, tag, UPOS) for tag in ("N.G", "V", "gone")] == ["NOUN", "", ""]
-    assert [proposed(UPOS, tag, CASES) for tag in ("NOUN", "V")] == ["N", "V"]
+    assert [propose_tag(CASES, tag, UPOS) for tag in ("N.G", "V", "gone")] == ["NOUN", "", ""]
+    assert [propose_tag(UPOS, tag, CASES) for tag in ("NOUN", "V")] == ["N", "V"]

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from baat.corpus import offsets_of
-from baat.distribution.ngrams import NgramModels, Ngrams, _discounts, step
+from baat.distribution.ngrams import NgramModels, Ngrams, _discounts, score_word
 
 SIZE = 6
 RANDOM = np.random.default_rng(0)
@@ -54,8 +54,8 @@ def test_it_agrees_with_the_definition(models):
 def test_every_context_sums_to_one(models):
     for weights, context in product(np.eye(2), product(range(SIZE), repeat=2)):
         scorer = models.scorer(weights)
-        state = step(scorer, step(scorer, scorer.start, context[0])[1], context[1])[1]
-        logs = [step(scorer, state, word)[0] for word in (*range(SIZE), scorer.end)]
+        state = score_word(scorer, score_word(scorer, scorer.start, context[0])[1], context[1])[1]
+        logs = [score_word(scorer, state, word)[0] for word in (*range(SIZE), scorer.end)]
         assert np.exp(logs).sum() == pytest.approx(1, abs=0.005)
 
 

@@ -98,10 +98,10 @@ def shorten_training(words, monkeypatch):
     if "topics" in words:
         monkeypatch.setattr("baat.distribution.topics.SWEEPS", 20)
     if "neural" in words:
-        from baat.tagging.neural.tagger import USUAL
+        from baat.tagging.neural.tagger import DEFAULT_PLAN
 
-        monkeypatch.setitem(vars(USUAL), "steps", (2, 2))
-        monkeypatch.setitem(vars(USUAL), "raw_steps", 2)
+        monkeypatch.setitem(vars(DEFAULT_PLAN), "steps", (2, 2))
+        monkeypatch.setitem(vars(DEFAULT_PLAN), "raw_steps", 2)
 
 
 @pytest.fixture

@@ -7,11 +7,11 @@ from itertools import pairwise
 import pytest
 
 from baat.corpus import CONTINUED, Corpus, Layer
+from baat.corpus.tokenisation.learning import learn_tokeniser
 from baat.errors import InputError
 from baat.evaluation.raw import evaluate_raw, overlaps
 from baat.formats import write
 from baat.tagging import Crf
-from baat.tagging.tokenisation.learning import learn_tokeniser
 
 FEATS = ["", "Number=Sing", "Number=Sing|NounClass=Wol1", "NounClass=Wol2"]
 

@@ -11,7 +11,7 @@ import pytest
 import baat
 from baat.formats import definitions, registry
 from baat.formats.detection import detect
-from baat.formats.registry import Holds
+from baat.formats.registry import ContentType
 from baat.storage import InputFile
 
 MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "formats.md"
@@ -55,7 +55,7 @@ FORMATS = [
 
 def table():
     rows = [["Holds", "Name", "Format", "Extensions", "Read", "Written"], ["---"] * 6]
-    for format in registry.formats(*Holds):
+    for format in registry.formats(*ContentType):
         written = "Yes" if format.write else "No"
         if format.name in ("eaf", "flextext"):
             written = "Tags, into a copy"
@@ -129,7 +129,7 @@ def test_the_help_names_every_writer_without_loading_any():
         "assert 'numpy' not in sys.modules"
     )
     shown = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
-    written = registry.names(registry.writers(*registry.CORPORA, Holds.PAIRS))
+    written = registry.names(registry.writers(*registry.CORPORA, ContentType.PAIRS))
     assert set(written) <= set(re.findall(r"\w+", shown.decode()))
 
 

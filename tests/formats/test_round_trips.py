@@ -16,8 +16,8 @@ from baat.formats import read, tables, write
 from baat.formats.beads import read_beads, render_beads
 from baat.formats.bitexts import read_bitext, write_bitext
 from baat.formats.lexicons.reading import read_lexicon, write_lexicon
-from baat.formats.tables.writing import unguarded, write_table
-from baat.formats.task_sheets import Line, read_sheet, write_sheet
+from baat.formats.tables.writing import unescape_formula, write_table
+from baat.formats.task_sheets import TaskRow, read_sheet, write_sheet
 from baat.formats.vectors import read_vectors, write_vectors
 from baat.storage import InputFile
 
@@ -91,7 +91,7 @@ def test_tables(folder, suffix, rows):
     if suffix == "xlsx":
         assert [(a, b or "") for a, b in found] == rows
     else:
-        assert [tuple(map(unguarded, cells)) for cells in found] == rows
+        assert [tuple(map(unescape_formula, cells)) for cells in found] == rows
 
 
 def test_another_library_reads_our_workbook(folder):
@@ -126,7 +126,7 @@ def test_lexicons(folder, suffix, entries):
 @quick
 @given(some(TEXTS, TEXTS))
 def test_translators_sheets(folder, suffix, pairs):
-    lines = [Line(number, "0000abcd", *pair) for number, pair in enumerate(pairs)]
+    lines = [TaskRow(number, "0000abcd", *pair) for number, pair in enumerate(pairs)]
     write_sheet(path := folder / f"task.{suffix}", lines)
     assert [it._replace(line=0) for it in read_sheet(InputFile.at(path))] == lines
 

@@ -3,7 +3,7 @@ import pytest
 
 from baat.errors import InputError
 from baat.formats import tables
-from baat.formats.tables.writing import unguarded, write_table
+from baat.formats.tables.writing import unescape_formula, write_table
 from baat.storage import InputFile
 
 WORDS = ["=SUM(A1)", "-1", "+x", "@y", "'=z", "'yan", '"', "a,b", "007", "ŋ"]
@@ -19,7 +19,7 @@ def test_words_stay_text_and_read_back(tmp_path, name):
         assert cells == WORDS
     else:
         assert not any(cell[0] in "=+-@" for cell in cells)
-        assert list(map(unguarded, cells)) == WORDS
+        assert list(map(unescape_formula, cells)) == WORDS
 
 
 def test_a_workbook_takes_no_text_for_markup_and_is_the_same_each_time(tmp_path):

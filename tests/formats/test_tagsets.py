@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from baat.cli.group import Commands
+from baat.cli.group import MainGroup
 from baat.corpus import Corpus, Layer, Tag, Tagset
 from baat.corpus.tagsets.tagset import BUILT_IN
 from baat.errors import InputError
@@ -23,7 +23,7 @@ SMALL = {
 
 
 def baat(*args):
-    return CliRunner().invoke(Commands(), list(map(str, args)), catch_exceptions=False)
+    return CliRunner().invoke(MainGroup(), list(map(str, args)), catch_exceptions=False)
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

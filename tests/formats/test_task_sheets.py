@@ -2,11 +2,14 @@ import openpyxl
 import pytest
 
 from baat.errors import InputError
-from baat.formats.task_sheets import Line, read_sheet, same_source, stamp, write_sheet
+from baat.formats.task_sheets import TaskRow, checksum, read_sheet, same_source, write_sheet
 from baat.storage import InputFile
 
-LINES = [Line(1, stamp(""), "=1+1", "=Ñaar"), Line(2, stamp("a"), "Été, là", '-Ŋaam; "x"')]
-ID = f"s1x{stamp('')}"
+LINES = [
+    TaskRow(1, checksum(""), "=1+1", "=Ñaar"),
+    TaskRow(2, checksum("a"), "Été, là", '-Ŋaam; "x"'),
+]
+ID = f"s1x{checksum('')}"
 
 
 def read(text, encoding="utf-8"):
@@ -24,13 +27,13 @@ def test_a_sheet_reads_back_and_formulas_stay_text(tmp_path, suffix):
 
 
 def test_comments_are_read_with_or_without_a_translation(tmp_path):
-    lines = [LINES[0]._replace(comment="=Sure?"), Line(2, stamp(""), "Va", "", "Who goes?")]
+    lines = [LINES[0]._replace(comment="=Sure?"), TaskRow(2, checksum(""), "Va", "", "Who goes?")]
     write_sheet(file := tmp_path / "task.xlsx", lines)
     assert [line._replace(line=0) for line in read_sheet(InputFile.at(file))] == lines
 
 
 def test_an_empty_translation_column_is_wide(tmp_path):
-    write_sheet(file := tmp_path / "task.xlsx", [Line(1, stamp(""), "Va", "")])
+    write_sheet(file := tmp_path / "task.xlsx", [TaskRow(1, checksum(""), "Va", "")])
     assert openpyxl.load_workbook(file).active.column_dimensions["C"].width >= 50
 
 

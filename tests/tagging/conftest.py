@@ -15,5 +15,5 @@ def trained():
 
     with pytest.MonkeyPatch.context() as patch:
         tiny = Plan(networks=1, size=16, steps=(50, 50), raw_steps=60, rate=0.03, enough_words=1000)
-        patch.setattr(tagger, "USUAL", tiny)
+        patch.setattr(tagger, "DEFAULT_PLAN", tiny)
         yield train

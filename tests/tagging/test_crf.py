@@ -11,7 +11,7 @@ from baat.corpus import Corpus, Layer
 from baat.tagging import Crf, Evidence
 from baat.tagging.crf.fine_tags import MAX_CLASSES, SoftmaxClassifier, coarse_classes
 from baat.tagging.crf.linear_chain import _bigram_counts
-from baat.tagging.features.extractor import Features
+from baat.tagging.features.extractor import FeatureExtractor
 from baat.tagging.linear import add_rows, word_scores
 
 TEST = toy.corpus(150, seed=1, stems=3000)
@@ -35,7 +35,7 @@ def test_spelling_variants_get_the_same_scores(toy_tagger):
 
 @pytest.mark.parametrize("width", [1, 7, 8, 17, 40])
 def test_scores_by_type_equal_scores_by_word(width):
-    features, seen = Features.learn(Evidence.gold(TEST))
+    features, seen = FeatureExtractor.learn(Evidence.gold(TEST))
     weights = np.random.default_rng(0).normal(size=(len(features), width)).astype(np.float32)
     weights[0] = 0
     ids = seen.ids(np.arange(TEST.size))

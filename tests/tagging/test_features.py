@@ -11,7 +11,7 @@ from baat.corpus import Corpus
 from baat.storage import container
 from baat.tagging import Crf, Evidence, Tagger
 from baat.tagging.features import released, spelling, templates
-from baat.tagging.features.extractor import Features
+from baat.tagging.features.extractor import FeatureExtractor
 from baat.tagging.features.templates import Templates
 from baat.tagging.linear import word_scores
 from baat.tagging.registry import METHODS, method_names
@@ -65,7 +65,7 @@ def test_a_new_tagger_has_the_new_defaults_and_keeps_them(extend, monkeypatch, t
     ["word[2] suffix2 word[-1]+kind[0] shape[-1] hyphenated[1] word", "word[1]", "word+word[1]"],
 )
 def test_training_and_tagging_agree_in_any_order(names):
-    features, seen = Features.learn(Evidence.gold(TEST), templates=Templates(names))
+    features, seen = FeatureExtractor.learn(Evidence.gold(TEST), templates=Templates(names))
     weights = np.random.default_rng(0).normal(size=(len(features), 9)).astype(np.float32)
     weights[0] = 0
     ids = seen.ids(np.arange(TEST.size))

@@ -9,7 +9,7 @@ import toy
 import baat
 from baat.corpus import Corpus, Layer, at_level
 from baat.corpus.tagsets import bio
-from baat.corpus.tagsets.levels import reduced
+from baat.corpus.tagsets.levels import with_only_level
 from baat.formats.tables.writing import write_table
 from baat.tagging import Tagger
 from baat.tagging.registry import method_names
@@ -64,7 +64,9 @@ FILES = {
     "plain.conllu": lambda path: conllu(path, plain),
     "only-spans.conllu": lambda path: conllu(path, lambda text: plain(text).replace("NER=O", "_")),
     "no-pos.conllu": lambda path: conllu(path, lambda text: without_tags(plain(text))),
-    "two-columns.txt": lambda path: baat.write(reduced(GOLD, "ner"), path, format="columns"),
+    "two-columns.txt": lambda path: baat.write(
+        with_only_level(GOLD, "ner"), path, format="columns"
+    ),
     "table.tsv": table,
     "table.csv": table,
     "table.xlsx": table,
@@ -81,7 +83,7 @@ def test_the_layer_is_found_in_files(name, tmp_path):
 
 
 def test_the_tags_of_a_corpus_are_those_of_the_last_tagger(toy_tagger):
-    entities = baat.train(reduced(GOLD, "ner"), method="baseline")
+    entities = baat.train(with_only_level(GOLD, "ner"), method="baseline")
     assert entities.layers == ("ner",)
     assert toy_tagger.tag(entities.tag(TEST)).tag_layer == "upos"
     assert baat.train(entities.tag(TEST)).layers == ("ner",)
@@ -106,7 +108,7 @@ def test_spans_are_mended_only_if_the_gold_begins_them_with_b():
 
 def test_a_span_does_not_continue_after_o_another_type_or_a_sentence_end():
     tags = Layer.of(["I-A", "I-A", "O", "I-A", "I-B", "I-B", "B-A", "B-B"])
-    ids = bio.made_valid(tags.values, tags.ids, np.array([0, 5, 5, 8, 8]))
+    ids = bio.repair_tags(tags.values, tags.ids, np.array([0, 5, 5, 8, 8]))
     expected = ["B-A", "I-A", "O", "B-A", "B-B", "B-B", "B-A", "B-B"]
     assert Layer(tags.values, ids).tolist() == expected
 
@@ -136,4 +138,4 @@ def test_a_tagset_checks_the_layer():
 
 
 def test_a_corpus_reduced_to_a_layer_has_it_as_its_tags():
-    assert reduced(GOLD, "ner").tags.tolist() == GOLD.layer("ner").tolist()
+    assert with_only_level(GOLD, "ner").tags.tolist() == GOLD.layer("ner").tolist()

@@ -9,7 +9,7 @@ import toy
 
 import baat
 from baat.corpus import Corpus, Layer
-from baat.corpus.aligned_tags import with_only_clues
+from baat.corpus.aligned_tags import with_only_aligned_tags
 from baat.corpus.verses import parse
 from baat.tagging.parallel import add_clues
 
@@ -110,7 +110,9 @@ def test_without_its_clues_a_tagger_says_so_once_and_carries_on(method, caplog):
     gold, test = toy.corpus(150), toy.corpus(60, seed=1)
     linked = np.random.default_rng(0).random(gold.size) < 0.6
     gold = gold.with_layers(**{FRA: Layer.of(np.where(linked, gold.tags.tolist(), "").tolist())})
-    aided, unaided = (baat.train(it, method=method) for it in (gold, with_only_clues(gold, ())))
+    aided, unaided = (
+        baat.train(it, method=method) for it in (gold, with_only_aligned_tags(gold, ()))
+    )
     assert toy.accuracy(aided.tag(test), test) > toy.accuracy(unaided.tag(test), test) - 0.02
     aided.tag(test)
     assert caplog.text.count("which this text lacks") == 1

@@ -15,7 +15,7 @@ from baat.formats.bitexts import write_bitext
 from baat.storage import container
 from baat.translation.phrase import tuning
 from baat.translation.phrase.domains import group_domains
-from baat.translation.translator import turned
+from baat.translation.translator import swap_sides
 
 
 def bitext(*arguments, **options):
@@ -163,9 +163,9 @@ def test_the_least_text_makes_a_model(pairs, tmp_path):
 
 
 def test_a_file_the_other_way_round_is_changed_over(translator, caplog):
-    assert translation.score(translator, turned(TEST)) == translation.score(translator, TEST)
+    assert translation.score(translator, swap_sides(TEST)) == translation.score(translator, TEST)
     assert "other way round" in caplog.text
-    both = translation.train([TRAIN, turned(bitext(200, seed=7))])
+    both = translation.train([TRAIN, swap_sides(bitext(200, seed=7))])
     assert {it.source for it in both.dictionary()}.isdisjoint({"bi", "ci"})
 
 

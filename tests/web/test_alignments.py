@@ -61,7 +61,7 @@ def send(who, task, number, op, text="", base="", status=200, change=None):
 
 def pairs(source="fr", target="wo"):
     ours, theirs = (
-        dict(pivots.live().filter(language__code=it).values_list("pivot", "text"))
+        dict(pivots.live_segments().filter(language__code=it).values_list("pivot", "text"))
         for it in (source, target)
     )
     return {text: theirs[pivot] for pivot, text in ours.items() if pivot in theirs}
@@ -159,7 +159,7 @@ def test_realigning_keeps_mends_unless_asked_and_can_be_undone(alignment, awa, r
 
 
 def test_confirming_the_sure_pairs_is_one_entry(alignment, manager, run_jobs, monkeypatch):
-    monkeypatch.setattr(aligning, "AT_ONCE", 1)
+    monkeypatch.setattr(aligning, "BEADS_PER_TRANSACTION", 1)
     alignment.beads.update(confidence=0.99)
     manager.post(f"alignments/{alignment.pk}/", {"sure": ""})
     assert (run_jobs(), len(pairs())) == ([], 4)

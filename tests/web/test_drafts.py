@@ -57,21 +57,21 @@ def send(who, item, op, text="", base="", status=200, **more):
 def test_drafts_are_offered_while_there_is_a_model(project, task, manager, train, tmp_path):
     item = task.items.get(position=1)
     assert train() == ["It takes at least 100 sentence pairs, and there are 0."]
-    assert hints.about(item, 60)["draft"] == ""
+    assert hints.hints_for(item, 60)["draft"] == ""
     file = ContentFile(PAIRS.encode(), "pairs.tsv")
     catalogue.add(project, manager.user, [file], language=task.language, target=task.target)
     assert train() == []
     first = TranslationModel.objects.get()
     assert train() == []
     assert not first.path.exists()
-    assert set(hints.about(item, 60)["draft"].lower().split()) == set(NEW[0][1].lower().split())
+    assert set(hints.hints_for(item, 60)["draft"].lower().split()) == set(NEW[0][1].lower().split())
     assert task.items.get(position=1).text == ""
     assert "Learned from 250 pairs" in manager.get("tasks/").text
     write_backup(tmp_path / "backup.zip")
     with ZipFile(tmp_path / "backup.zip") as backup:
         assert f"taggers/{TranslationModel.objects.get().file}" in backup.namelist()
     train(remove="")
-    assert hints.about(item, 60)["draft"] == ""
+    assert hints.hints_for(item, 60)["draft"] == ""
 
 
 def test_post_edited_pairs_can_be_told_apart(project, task, awa, manager):

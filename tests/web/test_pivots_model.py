@@ -84,7 +84,11 @@ def check(project):
         if not in_language(group, wolof) and not any((pk,) in group for pk in covered)
         for unit in group
     ]
-    found = pivots.live().filter(pivots.lacking(wolof)).values_list("text", flat=True)
+    found = (
+        pivots.live_segments()
+        .filter(pivots.without_translation(wolof))
+        .values_list("text", flat=True)
+    )
     assert sorted(found) == sorted(missing)
 
 

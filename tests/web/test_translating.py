@@ -87,7 +87,7 @@ def is_completed(who):
 
 def correct(who, old, new, status=200):
     body = {"kind": "correct", "base": old, "text": new, "screen": "sentences"}
-    return who.save(f"api/segments/{pivots.live().get(text=old).pk}", body, status)
+    return who.save(f"api/segments/{pivots.live_segments().get(text=old).pk}", body, status)
 
 
 def apply_refused(who):
@@ -194,7 +194,9 @@ def test_an_accepted_translation_reads_as_it_was_corrected(accepted, awa, manage
         send(manager, accepted, 1, op, "Why", WOLOF[0], 409)
     send(manager, accepted, 1, "accept", base="Corrected")
     assert pairs() == {FRENCH[0]: "Corrected"}
-    assert hints.about(accepted.items.get(position=2), 60)["similar"][0]["target"] == "Corrected"
+    assert (
+        hints.hints_for(accepted.items.get(position=2), 60)["similar"][0]["target"] == "Corrected"
+    )
     send(manager, accepted, 1, "return", "Again", "Corrected")
     assert (states(awa, accepted), pairs()) == ([("Corrected", "returned")], {})
     assert download(awa, accepted)[1][2] == "Corrected"
@@ -575,7 +577,7 @@ def test_earlier_translations_are_offered_at_once(assign, awa, manager):
     task = assign()
     send(awa, task, 1, "finish", WOLOF[0])
     for accepted in False, True:
-        (found,) = hints.about(task.items.get(position=2), patience=60)["similar"]
+        (found,) = hints.hints_for(task.items.get(position=2), patience=60)["similar"]
         assert (found["target"], found["accepted"]) == (WOLOF[0], accepted)
         assert ("chèvres", True) in found["source"]
         send(manager, task, 1, "accept", base=WOLOF[0])

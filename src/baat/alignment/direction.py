@@ -37,7 +37,7 @@ OPENING_ROWS = 20
 """The majority among this many first rows decides which direction is the right one."""
 
 
-def straightened(bitext: Bitext) -> Bitext:
+def fix_reversed_pairs(bitext: Bitext) -> Bitext:
     """Return the bitext with its reversed pairs swapped back, and warn of how many there were."""
     rows = reversed_rows(bitext)
     if not rows:

@@ -16,7 +16,7 @@ from baat.corpus.tagsets.inference import check_plausible
 from baat.corpus.word_types import word_types
 from baat.errors import InputError
 from baat.evaluation.comparison.splits import Split, cross_validation
-from baat.formats.arguments import Given, GivenTagset
+from baat.formats.arguments import CorpusLike, TagsetLike
 from baat.formats.tables.writing import Cell
 from baat.jit import Array
 from baat.progress import track
@@ -150,10 +150,10 @@ class _Predictions(NamedTuple):
 
 
 def audit(
-    gold: Given,
+    gold: CorpusLike,
     *,
     top: int | None = None,
-    tagset: GivenTagset = None,
+    tagset: TagsetLike = None,
     level: str | None = None,
     encoding: str | None = None,
     seed: int = 0,

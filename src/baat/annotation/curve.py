@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from baat.annotation.retraining import TrainingData
 from baat.corpus import Corpus, Lexicon
-from baat.errors import warnings_noted
-from baat.evaluation.score import Score, evaluate
+from baat.errors import capture_warnings
+from baat.evaluation.score import Score, evaluate_tags
 from baat.progress import silence, track
 from baat.tagging import Tagger
 
@@ -43,17 +43,17 @@ def learning_curve(start: Tagger | None, data: TrainingData, sample: Corpus) -> 
         with silence():
             if not words:  # The steps with gold all build on the last tagger made here.
                 taught = part.taught(start)
-            score = measure(part.trained(taught), sample)
+            score = score_on_sample(part.trained(taught), sample)
         if score:
             points.append(Point(asked + part.gold.size, score.accuracy, *score.interval))
     return points
 
 
-def measure(tagger: Tagger | None, sample: Corpus) -> Score | None:
+def score_on_sample(tagger: Tagger | None, sample: Corpus) -> Score | None:
     """The tagger's score. It is None if there is no tagger, or if it has no tag of the sample."""
     if tagger and sample.layer(tagger.layers[0]).where(tagger.tags.__contains__).any():
-        with warnings_noted():  # An early tagger lacks some tags, which needs no warning.
-            return evaluate(tagger, sample)
+        with capture_warnings():  # An early tagger lacks some tags, which needs no warning.
+            return evaluate_tags(tagger, sample)
     return None
 
 

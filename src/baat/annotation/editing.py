@@ -33,7 +33,7 @@ _COMMENT = re.compile(r"# ?([^=\n]*?) ?= ?(.*)")
 _TRANSLATION = re.compile(r"text[_\[].+|translation.*")
 
 
-class Draft(NamedTuple):
+class EditableSentence(NamedTuple):
     """A sentence that people can edit, with its CoNLL-U comments."""
 
     words: list[Word]
@@ -49,7 +49,7 @@ class Draft(NamedTuple):
         return next((value for key, value in found if _TRANSLATION.fullmatch(key)), "")
 
 
-def from_corpus(corpus: Corpus) -> Iterator[Draft]:
+def from_corpus(corpus: Corpus) -> Iterator[EditableSentence]:
     """Each sentence, with every layer under its own name."""
     words: list[Word] = [{"form": form} for form in corpus.forms.tolist()]
     for name, layer in corpus.layers.items():
@@ -58,10 +58,12 @@ def from_corpus(corpus: Corpus) -> Iterator[Draft]:
             if value != default:
                 word[name] = value
     for sentence, (start, stop) in enumerate(pairwise(corpus.offsets.tolist())):
-        yield Draft(words[start:stop], corpus.comments[sentence] if corpus.comments else "")
+        yield EditableSentence(
+            words[start:stop], corpus.comments[sentence] if corpus.comments else ""
+        )
 
 
-def to_corpus(drafts: Sequence[Draft], layer: str = "") -> Corpus:
+def to_corpus(drafts: Sequence[EditableSentence], layer: str = "") -> Corpus:
     """The sentences as a corpus, with people's tags in ``layer`` if one is named."""
     words = [word for draft in drafts for word in draft.words]
     layers = {
@@ -147,7 +149,9 @@ def merge_words(words: list[Word], at: int) -> list[Word]:
     return _renumbered(result, lambda number: number - 1 if number > at + 1 else number)
 
 
-def split_sentence(draft: Draft, at: int, suffix: str) -> tuple[Draft, Draft]:
+def split_sentence(
+    draft: EditableSentence, at: int, suffix: str
+) -> tuple[EditableSentence, EditableSentence]:
     """The word ``at`` begins a new sentence, whose id is the old one and ``suffix``.
 
     Both keep the translation. A dependency that would cross the break is dropped.
@@ -157,15 +161,17 @@ def split_sentence(draft: Draft, at: int, suffix: str) -> tuple[Draft, Draft]:
     lines = draft.comments.splitlines(keepends=True)
     inherited = "".join(line for line in lines if not re.match("# ?new(?:doc|par)", line))
     return (
-        Draft(_renumbered(draft.words[:at], lambda n: n if n <= at else None), draft.comments),
-        Draft(
+        EditableSentence(
+            _renumbered(draft.words[:at], lambda n: n if n <= at else None), draft.comments
+        ),
+        EditableSentence(
             _renumbered(draft.words[at:], lambda n: n - at if n > at else None),
             re.sub(r"(?m)^# ?sent_id ?=.*", lambda match: match[0] + suffix, inherited),
         ),
     )
 
 
-def merge_sentences(first: Draft, second: Draft) -> Draft:
+def merge_sentences(first: EditableSentence, second: EditableSentence) -> EditableSentence:
     """Join two sentences. The result has the id of the first, and the translations of both."""
     lines = first.comments.split("\n")[:-1]
     line_of = {match[1]: at for at, line in enumerate(lines) if (match := _COMMENT.match(line))}
@@ -182,10 +188,10 @@ def merge_sentences(first: Draft, second: Draft) -> Draft:
     words = [*first.words, *_renumbered(second.words, lambda n: n + size)]
     if nodes := words[size].pop("_before", ""):
         words[size - 1] = words[size - 1] | {"_after": words[size - 1].get("_after", "") + nodes}
-    return Draft(words, "".join(f"{line}\n" for line in lines))
+    return EditableSentence(words, "".join(f"{line}\n" for line in lines))
 
 
-def with_text(draft: Draft) -> Draft:
+def with_text(draft: EditableSentence) -> EditableSentence:
     """The sentence with its ``# text`` comment brought up to date, if it has one."""
     line = f"# text = {draft.text}"
     return draft._replace(comments=re.sub(r"(?m)^# ?text ?=.*", lambda _: line, draft.comments))

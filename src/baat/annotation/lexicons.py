@@ -4,10 +4,10 @@ from dataclasses import asdict, dataclass
 from typing import overload
 
 from baat.corpus import Corpus, Lexicon, Tagset
-from baat.corpus.tagsets.levels import reduced
+from baat.corpus.tagsets.levels import with_only_level
 from baat.errors import InputError
-from baat.formats.arguments import Given, GivenTagset, corpora_of, items_of, tagset_of
-from baat.formats.lexicons.reading import GivenLexicon, read_lexicon
+from baat.formats.arguments import CorpusLike, TagsetLike, corpora_of, items_of, tagset_of
+from baat.formats.lexicons.reading import LexiconLike, read_lexicon
 from baat.formats.reading import read_gold
 from baat.messages import Technical
 from baat.projection import dictionary
@@ -39,32 +39,32 @@ class CheckedLexicon(Result):
 
 @overload
 def merge_lexicons(
-    lexicons: GivenLexicon = ...,
+    lexicons: LexiconLike = ...,
     *,
-    gold: Given = ...,
+    gold: CorpusLike = ...,
     reference: None = ...,
-    tagset: GivenTagset = ...,
+    tagset: TagsetLike = ...,
     encoding: str | None = ...,
 ) -> Lexicon: ...
 
 
 @overload
 def merge_lexicons(
-    lexicons: GivenLexicon = ...,
+    lexicons: LexiconLike = ...,
     *,
-    gold: Given = ...,
+    gold: CorpusLike = ...,
     reference: Lexicon | PathLike,
-    tagset: GivenTagset = ...,
+    tagset: TagsetLike = ...,
     encoding: str | None = ...,
 ) -> CheckedLexicon: ...
 
 
 def merge_lexicons(
-    lexicons: GivenLexicon = (),
+    lexicons: LexiconLike = (),
     *,
-    gold: Given = (),
+    gold: CorpusLike = (),
     reference: Lexicon | PathLike | None = None,
-    tagset: GivenTagset = None,
+    tagset: TagsetLike = None,
     encoding: str | None = None,
 ) -> Lexicon | CheckedLexicon:
     """Merge word lists, dictionaries and the words of tagged text into one lexicon.
@@ -101,9 +101,9 @@ def merge_lexicons(
     return CheckedLexicon(lexicon, dictionary.agreement(lexicon, expected, occurrences), name)
 
 
-def _read_gold(gold: Given, tagset: Tagset | None, encoding: str | None) -> list[Corpus]:
+def _read_gold(gold: CorpusLike, tagset: Tagset | None, encoding: str | None) -> list[Corpus]:
     """With a tagset, each corpus keeps only the column that has the tags of that tagset."""
     corpora = corpora_of(gold, lambda path: read_gold(path, tagset=tagset, encoding=encoding))
     if tagset:
-        return [reduced(corpus, tagset.layer_in(corpus)) for corpus in corpora]
+        return [with_only_level(corpus, tagset.layer_in(corpus)) for corpus in corpora]
     return corpora

@@ -16,16 +16,16 @@ from baat.corpus import Corpus, Layer, Lexicon, Tagset
 from baat.errors import InputError, notes
 from baat.formats.arguments import (
     Abbreviations,
-    Given,
-    GivenLexicon,
-    GivenTagset,
+    CorpusLike,
     Letters,
+    LexiconLike,
+    TagsetLike,
     corpus_of,
     lexicon_of,
     tagset_of,
     tokeniser_of,
 )
-from baat.formats.corpora.preannotated import BETWEEN, LAYER
+from baat.formats.corpora.preannotated import LAYER, TAG_SEPARATOR
 from baat.formats.reading import read
 from baat.jit import Array
 from baat.messages import Technical
@@ -42,13 +42,13 @@ _ANY_OTHER_TAG = ""  # A word of which nothing is known may also have a tag that
 
 
 def preannotate(
-    corpus: Given,
+    corpus: CorpusLike,
     tagger: Tagger | PathLike | None = None,
-    lexicon: GivenLexicon | None = None,
+    lexicon: LexiconLike | None = None,
     morphology: GivenMorphology | None = None,
     rules: Sequence[Rule] | PathLike | None = (),
     *,
-    tagset: GivenTagset = None,
+    tagset: TagsetLike = None,
     threshold: float = THRESHOLD,
     format: str | None = None,
     pretokenized: bool = False,
@@ -119,7 +119,7 @@ def preannotate(
 def readings(corpus: Corpus) -> list[tuple[str, ...]]:
     """The possible tags of each word, the likeliest first. An unknown word may have none."""
     layer = corpus.layers[LAYER]
-    lists = [tuple(filter(None, value.split(BETWEEN))) for value in layer.values]
+    lists = [tuple(filter(None, value.split(TAG_SEPARATOR))) for value in layer.values]
     return [lists[value] for value in layer.ids.tolist()]
 
 
@@ -193,11 +193,11 @@ def _readings_layer(possible: Array, scores: Array, tags: list[str]) -> Layer:
     names = np.array(tags, object)[columns[order]].tolist()
     stops = np.cumsum(possible.sum(axis=1)).tolist()
     bounds = zip([0, *stops], stops, strict=False)
-    return Layer.of(BETWEEN.join(names[start:stop]) for start, stop in bounds)
+    return Layer.of(TAG_SEPARATOR.join(names[start:stop]) for start, stop in bounds)
 
 
 def _note_ambiguity(layer: Layer) -> None:
-    several = np.count_nonzero(layer.where(lambda tags: BETWEEN in tags))
+    several = np.count_nonzero(layer.where(lambda tags: TAG_SEPARATOR in tags))
     none = np.count_nonzero(layer.where(lambda tags: not tags))
     one = len(layer.ids) - several - none
     notes.info("%s", f"Words with one reading: {one:,}; several: {several:,}; none: {none:,}.")

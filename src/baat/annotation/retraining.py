@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from baat.annotation.interview import Interview
 from baat.corpus import Corpus, Lexicon, Tagset
 from baat.tagging import Tagger
-from baat.tagging.crf.stacking import Prior
+from baat.tagging.crf.stacking import Stacking
 from baat.tagging.training import train
 
 
@@ -64,7 +64,7 @@ class TrainingData:
                 level=level,
                 letters=self.letters,
             )
-        if start and Prior(start).stand_ins(tagset):
+        if start and Stacking(start).stand_ins(tagset):
             return train(start=start, lexicon=lexicon, tagset=tagset, letters=self.letters)
         return None
 

@@ -11,7 +11,7 @@ import regex
 from baat.corpus import Corpus, Layer, Tagset
 from baat.corpus.tagsets import codes
 from baat.tagging import Tagger
-from baat.tagging.crf.stacking import FLOOR
+from baat.tagging.crf.stacking import PROBABILITY_FLOOR
 from baat.text.scripts import direction_of
 
 DOUBTFUL = 0.8
@@ -19,7 +19,7 @@ DOUBTFUL = 0.8
 LIKELY_TAGS, MAX_COMPLETIONS, MAX_LETTERS = 5, 40, 40
 MIN_PROBABILITY = 0.005
 
-Likely = list[tuple[str, float]]
+LikelyTags = list[tuple[str, float]]
 """The likely tags of one word, with their probabilities."""
 
 
@@ -30,7 +30,7 @@ class Completion(NamedTuple):
     """Whether it is a valid tag without further sub-tags."""
 
 
-def likely_tags(tagger: Tagger, corpus: Corpus) -> list[Likely]:
+def likely_tags(tagger: Tagger, corpus: Corpus) -> list[LikelyTags]:
     """For each word, the tag that the tagger chooses, and then the other likely tags.
 
     The tag on the Viterbi path does not always have the highest marginal probability.
@@ -38,7 +38,7 @@ def likely_tags(tagger: Tagger, corpus: Corpus) -> list[Likely]:
     probabilities, chosen = tagger.probabilities(corpus, threads=1), best_tags(tagger, corpus)
     # A stacked tagger starts with a small probability for every tag. We subtract it, because
     # with little gold it would make every word look doubtful.
-    least = np.minimum(probabilities.min(axis=1, keepdims=True), FLOOR)
+    least = np.minimum(probabilities.min(axis=1, keepdims=True), PROBABILITY_FLOOR)
     probabilities = probabilities - 0.99 * least  # 1.0 would give 0 / 0 if all tags are equal.
     probabilities /= probabilities.sum(axis=1, keepdims=True)
     ranks = -probabilities
@@ -68,12 +68,12 @@ def usual_tags(tagset: Tagset) -> list[str]:
 
 def completions(tagset: Tagset, typed: str) -> list[Completion]:
     """The tags that begin with ``typed``, and then those whose description contains it."""
-    key = codes.loose(typed[: codes.MAX_LENGTH])
-    found = {tag: "" for tag in tagset.tags if codes.loose(tag).startswith(key)}
+    key = codes.fold_tag(typed[: codes.MAX_LENGTH])
+    found = {tag: "" for tag in tagset.tags if codes.fold_tag(tag).startswith(key)}
     for main, entry in tagset.tags.items():
-        if entry.takes and key.startswith(codes.loose(main)):
+        if entry.takes and key.startswith(codes.fold_tag(main)):
             found |= _subtag_completions(tagset, key, main, entry.description or main, entry.takes)
-    ranked = sorted(found, key=lambda tag: (tag != typed, codes.loose(tag) != key))
+    ranked = sorted(found, key=lambda tag: (tag != typed, codes.fold_tag(tag) != key))
     wanted = typed.strip().casefold()
     ranked += [
         tag
@@ -100,9 +100,9 @@ def _subtag_completions(
         if (tag, place) in seen:
             continue
         seen.add((tag, place))
-        if codes.loose(tag).startswith(key):
+        if codes.fold_tag(tag).startswith(key):
             yield tag, words
-        if place < len(slots) and key.startswith(codes.loose(tag)):
+        if place < len(slots) and key.startswith(codes.fold_tag(tag)):
             slot, group = slots[place], codes.group_of(slots[place])
             for code, about in tagset.subtags[group].items():
                 longer = tag + tagset.separator + code

@@ -8,14 +8,14 @@ from itertools import pairwise
 import numpy as np
 
 from baat.corpus import UPOS, Corpus, Layer, at_level, offsets_of
-from baat.corpus.tagsets.tagset import place_of
+from baat.corpus.tagsets.tagset import file_and_line
 from baat.corpus.word_types import word_types
 from baat.errors import InputError
-from baat.formats.arguments import Given, GivenTagset, items_of, tagset_of
+from baat.formats.arguments import CorpusLike, TagsetLike, items_of, tagset_of
 from baat.formats.reading import read_tagged
 from baat.jit import Array
 from baat.messages import Message, Technical
-from baat.tagging.evidence import SEPARATOR, joined
+from baat.tagging.evidence import SEPARATOR, join_layers
 from baat.text import fold
 
 CONTEXT_WORDS = 6  # How many are shown on each side of a word.
@@ -61,7 +61,7 @@ class TaggedFiles:
         """Where the word with this index in ``corpus`` is."""
         number = int(np.searchsorted(self._starts, word, "right")) - 1
         file, index = self.files[number], int(word - self._starts[number])
-        name, line = place_of(file, index)
+        name, line = file_and_line(file, index)
         return Location(name, line, *file.context(index, CONTEXT_WORDS))
 
     @cached_property
@@ -69,7 +69,7 @@ class TaggedFiles:
         return offsets_of([file.size for file in self.files])
 
 
-def tagged_corpora(given: Given, encoding: str | None) -> Iterator[Corpus]:
+def tagged_corpora(given: CorpusLike, encoding: str | None) -> Iterator[Corpus]:
     """One corpus for each file. A corpus that is already in memory is passed on as it is."""
     for item in items_of(given):
         if isinstance(item, Corpus):
@@ -79,7 +79,7 @@ def tagged_corpora(given: Given, encoding: str | None) -> Iterator[Corpus]:
 
 
 def read_groups(
-    groups: Sequence[Given], tagset: GivenTagset, level: str | None, encoding: str | None
+    groups: Sequence[CorpusLike], tagset: TagsetLike, level: str | None, encoding: str | None
 ) -> list[TaggedFiles]:
     """Read each group of files, and check that all have the same kind of tags.
 
@@ -94,7 +94,7 @@ def read_groups(
         if scheme:
             scheme.check(file)
         mapped, layers = at_level(file, level, scheme)
-        tags = joined(mapped, layers if level else layers[:1])
+        tags = join_layers(mapped, layers if level else layers[:1])
         tags = tags.recode(tag.replace(SEPARATOR, "|").strip("|") for tag in tags.values)
         file = file.with_layers(tag=tags.compact())
         first_by_column.setdefault(layers[0], file)

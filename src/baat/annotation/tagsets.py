@@ -9,7 +9,7 @@ from baat.corpus import Corpus, Tag, Tagset
 from baat.corpus.tagsets.conformity import Conformity, conformity
 from baat.corpus.tagsets.tagset import BUILT_IN
 from baat.errors import notes
-from baat.formats.arguments import Given, GivenTagset, items_of, tagged_files_of
+from baat.formats.arguments import CorpusLike, TagsetLike, items_of, tagged_files_of
 from baat.formats.tagsets import read_tagset
 from baat.reporting import Report, Result, Table, Text
 from baat.reporting.blocks import Block
@@ -65,7 +65,7 @@ class TagsetDescription(Result):
 
 
 def show_tagset(
-    tagset: GivenTagset = None,
+    tagset: TagsetLike = None,
     tags: str | Sequence[str] = (),
     *,
     level: str | None = None,
@@ -95,7 +95,11 @@ def show_tagset(
 
 
 def check_tagset(
-    tagset: Tagset | PathLike, gold: Given, *, level: str | None = None, encoding: str | None = None
+    tagset: Tagset | PathLike,
+    gold: CorpusLike,
+    *,
+    level: str | None = None,
+    encoding: str | None = None,
 ) -> Conformity:
     """Find the tags in tagged text that a tagset does not have.
 
@@ -118,7 +122,9 @@ def check_tagset(
     return conformity(tagged_files_of(gold, encoding), found)
 
 
-def infer_tagset(gold: Given, *, level: str | None = None, encoding: str | None = None) -> Tagset:
+def infer_tagset(
+    gold: CorpusLike, *, level: str | None = None, encoding: str | None = None
+) -> Tagset:
     """Draft a tagset from the tags that tagged text uses.
 
     Args:

@@ -12,7 +12,7 @@ from typing import Any
 from baat.cards.card import Card, Facts
 from baat.cards.scoring import scores_of
 from baat.errors import InputError
-from baat.formats.arguments import GivenTagset, items_of
+from baat.formats.arguments import TagsetLike, items_of
 from baat.formats.vectors import read_vectors
 from baat.projection.pack import SHIPPED, credits_of
 from baat.storage import InputFile, PathLike, container
@@ -33,7 +33,7 @@ def describe(
     path: PathLike,
     gold: PathLike | Sequence[PathLike] = (),
     *,
-    tagset: GivenTagset = None,
+    tagset: TagsetLike = None,
     encoding: str | None = None,
 ) -> Card:
     """The card of a model: what it is, where it came from, its licence and its scores.

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from baat.cards.card import Card, Facts
 from baat.errors import InputError
-from baat.formats.arguments import GivenTagset
+from baat.formats.arguments import TagsetLike
 from baat.messages import Message
 from baat.storage import PathLike
 
@@ -18,7 +18,7 @@ def scores_of(
     path: PathLike,
     card: Card,
     gold_files: Sequence[PathLike],
-    tagset: GivenTagset,
+    tagset: TagsetLike,
     encoding: str | None,
 ) -> list[Facts]:
     """Score the model at ``path`` on each gold file, in the way that suits its kind."""
@@ -34,7 +34,7 @@ def scores_of(
 
 
 def _score_tagger(
-    path: PathLike, gold: PathLike, tagset: GivenTagset, encoding: str | None
+    path: PathLike, gold: PathLike, tagset: TagsetLike, encoding: str | None
 ) -> Facts:
     from baat.evaluation import evaluate
     from baat.evaluation.assessment.results import Assessment
@@ -61,18 +61,18 @@ def _score_translator(path: PathLike, gold: PathLike, encoding: str | None) -> F
 
 def _score_diacritics(path: PathLike, gold: PathLike, encoding: str | None) -> Facts:
     from baat.collection.diacritics import Restorer
-    from baat.collection.diacritics.scoring import right, stripped, words
-    from baat.collection.texts import prose_of
+    from baat.collection.diacritics.scoring import without_diacritics, word_accuracy, words
+    from baat.collection.texts import read_prose
 
-    text = prose_of(gold, encoding)
+    text = read_prose(gold, encoding)
     gold_words = words(text)
     if not gold_words:
         raise InputError("there are no words in this file.", str(gold))
-    unmarked = stripped(text)
+    unmarked = without_diacritics(text)
     return {
         "words": len(gold_words),
-        "accuracy": right(words(Restorer.load(path).restore(unmarked)), gold_words),
-        "accuracy with no marks": right(words(unmarked), gold_words),
+        "accuracy": word_accuracy(words(Restorer.load(path).restore(unmarked)), gold_words),
+        "accuracy with no marks": word_accuracy(words(unmarked), gold_words),
     }
 
 

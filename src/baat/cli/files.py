@@ -9,10 +9,10 @@ import baat
 from baat.cli import options
 from baat.cli.group import Command
 from baat.cli.terminal import emit_report
-from baat.formats.registry import Holds, names, writers
+from baat.formats.registry import ContentType, names, writers
 
 
-def _output_formats(*holds: Holds) -> str:
+def _output_formats(*holds: ContentType) -> str:
     """Return the names of the formats that can store this content, for the help."""
     return ", ".join(names(writers(*holds)))
 
@@ -23,9 +23,9 @@ def _output_formats(*holds: Holds) -> str:
 @click.option(
     "--to",
     metavar="FORMAT",
-    help=f"The output format. Text: {_output_formats(Holds.TAGGED, Holds.TEXT)}. "
-    f"Verses: {_output_formats(Holds.VERSES)}. "
-    f"Pairs: {_output_formats(Holds.PAIRS)}. "
+    help=f"The output format. Text: {_output_formats(ContentType.TAGGED, ContentType.TEXT)}. "
+    f"Verses: {_output_formats(ContentType.VERSES)}. "
+    f"Pairs: {_output_formats(ContentType.PAIRS)}. "
     "With --tags: eaf, flextext.  [default: by file extension]",
 )
 @options.source_format
@@ -50,9 +50,9 @@ def convert(file: str, output: str | None, to: str | None, **settings: Any) -> N
     baat convert french.txt wolof.txt --languages fr wo -o pairs.tmx
     baat convert story.eaf --tags corrected.conllu -o tagged.eaf
     """
-    from baat.formats.naming import promise
+    from baat.formats.naming import format_extension
 
-    if not to and not promise(output):
+    if not to and not format_extension(output):
         raise click.UsageError("give --to FORMAT, or an output whose name says it: -o out.conllu.")
     destination = output if output and output != "-" else sys.stdout.buffer
     baat.convert(file, output=destination, to=to, **settings)

@@ -61,14 +61,14 @@ def select(output: str | None, target: str | None, as_json: bool, **settings: An
     baat select --model my.baat --corrected batch.conllu
     baat select texts --by ratio -n 5000 -o batch.csv
     """
-    from baat.storage.outputs import check_unused
+    from baat.storage.outputs import check_no_overwrite
 
     if settings["corrected"]:
         if output:
             raise click.UsageError("--corrected writes no file, so it takes no -o.")
         emit_report(baat.select(**settings), as_json=as_json)
         return
-    check_unused(output, "corrections")
+    check_no_overwrite(output, "corrections")
     batch = baat.select(**settings)
     if output not in (None, "-"):
         emit([batch.corpus], output, target)
@@ -172,7 +172,7 @@ def preannotate(lexicons: tuple[str, ...], output: str | None, **settings: Any) 
     \b
     baat preannotate story.txt --model my.baat --lexicon words.tsv -o story.pre.txt
     """
-    from baat.storage.outputs import check_unused
+    from baat.storage.outputs import check_no_overwrite
 
-    check_unused(output, "corrections")
+    check_no_overwrite(output, "corrections")
     emit([baat.preannotate(lexicon=lexicons, **settings)], output, "preannotated")

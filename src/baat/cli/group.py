@@ -26,7 +26,7 @@ class HelpSection(NamedTuple):
     commands: list[str]
 
 
-JOBS = [
+HELP_SECTIONS = [
     HelpSection("Work in a browser", "workbench", ["serve", "backup", "restore"]),
     HelpSection(
         "Get a tagger", "training", ["demo", "bootstrap", "batch", "train", "induce", "sources"]
@@ -45,7 +45,7 @@ JOBS = [
 ]
 
 
-class Commands(click.Group):
+class MainGroup(click.Group):
     """The top-level ``baat`` command. It imports a command's module only when it is needed."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -53,16 +53,16 @@ class Commands(click.Group):
         click.version_option(package_name="baat")(self)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for section in JOBS for name in section.commands]
+        return [name for section in HELP_SECTIONS for name in section.commands]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for section in JOBS:
+        for section in HELP_SECTIONS:
             if cmd_name in section.commands:
                 return getattr(import_module(f"baat.cli.{section.module}"), cmd_name)
         return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for section in JOBS:
+        for section in HELP_SECTIONS:
             commands = filter(None, (self.get_command(ctx, name) for name in section.commands))
             rows = [(f"{command.name:<11}", command.get_short_help_str(64)) for command in commands]
             with formatter.section(section.title):

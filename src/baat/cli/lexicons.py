@@ -97,9 +97,9 @@ def suggest(output: str | None, **settings: Any) -> None:
     \b
     baat morphology suggest bible.usfm -o affixes.xlsx
     """
-    from baat.storage.outputs import check_unused
+    from baat.storage.outputs import check_no_overwrite
 
-    check_unused(output, "answers")
+    check_no_overwrite(output, "answers")
     emit_table(baat.suggest_affixes(**settings).rows(), output)
 
 
@@ -126,9 +126,9 @@ def propose(lexicons: tuple[str, ...], output: str | None, **settings: Any) -> N
     \b
     baat morphology propose wolof bible.usfm --lexicon round1.xlsx -o round2.xlsx
     """
-    from baat.storage.outputs import check_unused
+    from baat.storage.outputs import check_no_overwrite
 
-    check_unused(output, "answers")
+    check_no_overwrite(output, "answers")
     proposals = baat.propose_stems(lexicon=lexicons, **settings)
     if output and output != "-":
         proposals.save(output)

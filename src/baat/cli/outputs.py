@@ -35,7 +35,7 @@ def check_outputs(ctx: click.Context) -> None:
 
 def _check_output_type(ctx: click.Context, param: click.Parameter, output: Path) -> None:
     """Refuse an output whose extension or present content does not suit what will be written."""
-    from baat.cli.products import check_product, product_of
+    from baat.cli.output_types import check_output_type, output_type_of
 
     # --to applies only to the parameter "output". For a report it sets the printed format.
     format_options = [option for option in ctx.command.params if "--to" in option.opts]
@@ -43,7 +43,7 @@ def _check_output_type(ctx: click.Context, param: click.Parameter, output: Path)
     if format_options and param.name == "output":
         chosen_format = ctx.params[format_options[0].name or ""]
     inputs = [path for _, path in _paths(ctx, INPUT)]
-    check_product(output, product_of(command_name(ctx), param), chosen_format, inputs)
+    check_output_type(output, output_type_of(command_name(ctx), param), chosen_format, inputs)
 
 
 def check_output(output: Path, used_paths: list[Path], *, is_model: bool = False) -> None:

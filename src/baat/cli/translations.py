@@ -9,7 +9,7 @@ import baat
 from baat.cli import options
 from baat.cli.group import Command
 from baat.cli.terminal import command_line, emit, emit_bytes, emit_report, emit_table
-from baat.formats.registry import Holds, names, writers
+from baat.formats.registry import ContentType, names, writers
 from baat.translation.methods import METHODS, PHRASE
 
 
@@ -20,7 +20,7 @@ from baat.translation.methods import METHODS, PHRASE
 @click.option(
     "--to",
     "format",
-    type=click.Choice([*names(writers(Holds.PAIRS)), "beads"]),
+    type=click.Choice([*names(writers(ContentType.PAIRS)), "beads"]),
     help="The output format. By default the file extension decides, or else it is TSV. "
     "The format beads lists the numbers of the sentences that match.",
 )
@@ -71,7 +71,7 @@ def sentences(
         raise click.UsageError(
             "--json prints the score, so it needs --gold. For pairs: --to jsonl."
         )
-    alignment = baat.align_documents(**settings)
+    alignment = baat.align_sentences(**settings)
     if alignment.score:
         click.echo(json.dumps(alignment.score.report().data) if as_json else str(alignment.score))
     if output and output != "-":

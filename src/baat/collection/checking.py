@@ -7,16 +7,16 @@ from typing import Any
 
 from baat.collection.faults import TITLES, Example, Finding, find_faults
 from baat.collection.repairs import KINDS, SAFE, Repairer, read_character_map
-from baat.collection.texts import check_copy, check_not_input, prose_of, texts_in
+from baat.collection.texts import check_copy, check_not_input, read_prose, texts_in
 from baat.corpus import Corpus
 from baat.errors import InputError, notes
-from baat.formats.arguments import Given, Letters, items_of
+from baat.formats.arguments import CorpusLike, Letters, items_of
 from baat.formats.detection import is_annotated
 from baat.formats.reading import in_language
 from baat.messages import Message, Technical
 from baat.reporting import Report, Result, Text
 from baat.storage import InputFile, PathLike, atomic_write
-from baat.storage.inputs import MAX_BYTES, mended
+from baat.storage.inputs import MAX_BYTES, normalise_newlines
 
 EXAMPLE_WIDTH = 70
 
@@ -89,9 +89,9 @@ class CheckResult(Result):
 
 
 def check(
-    texts: Given,
+    texts: CorpusLike,
     *,
-    sample: Given = (),
+    sample: CorpusLike = (),
     fix: bool = False,
     apostrophes: bool = False,
     map: Mapping[str, str] | PathLike | None = None,
@@ -130,10 +130,10 @@ def check(
         contents, annotated = _read_verbatim(texts, encoding)
         if fix and len(contents) != 1:
             raise InputError(Technical("`fix=True` makes one copy, so give it one file."))
-        correct_text = "\n".join(prose_of(item, encoding) for item in items_of(sample))
+        correct_text = "\n".join(read_prose(item, encoding) for item in items_of(sample))
     repairer = Repairer.of(contents.values(), characters, correct_text)
     findings = find_faults(
-        {name: mended(text) for name, text in contents.items()},
+        {name: normalise_newlines(text) for name, text in contents.items()},
         repairer,
         sample=correct_text,
         examples=examples,
@@ -148,12 +148,12 @@ def check(
     return CheckResult(list(contents), findings, repairer.stand_ins, repaired, kinds)
 
 
-def _read_verbatim(texts: Given, encoding: str | None) -> tuple[dict[str, str], list[str]]:
+def _read_verbatim(texts: CorpusLike, encoding: str | None) -> tuple[dict[str, str], list[str]]:
     """The exact content of each text by its name, and the names of the annotated ones."""
     contents, annotated = {}, []
     for number, item in enumerate(items_of(texts), 1):
         if isinstance(item, Corpus):
-            contents[f"corpus {number}"] = prose_of(item)
+            contents[f"corpus {number}"] = read_prose(item)
             continue
         for file in texts_in(item, encoding):
             if is_annotated(file):

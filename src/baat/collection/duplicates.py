@@ -9,7 +9,7 @@ from baat.text import fold
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 
-def key(text: str) -> str:
+def duplicate_key(text: str) -> str:
     """Return a digest of a text that ignores case, spacing, punctuation and Unicode form.
 
     Diacritics and numbers are kept, because they change the meaning.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from baat.collection import marks
 from baat.collection.changes import Change, verbatim_spans
-from baat.collection.duplicates import key
+from baat.collection.duplicates import duplicate_key
 from baat.collection.language import LanguageModel, main_language
 from baat.collection.repairs import Repairer
 from baat.collection.standins import WORD, Sample
@@ -112,7 +112,7 @@ def _faults(
                 for kind, note in unusual[word].items():
                     yield kind, line._replace(text=word, note=note)
         is_long = len(line.text.split()) >= MIN_DUPLICATE_WORDS
-        if is_long and (first := seen.setdefault(key(line.text), line)) is not line:
+        if is_long and (first := seen.setdefault(duplicate_key(line.text), line)) is not line:
             where = "" if first.file == line.file else f"{first.file}, "
             yield "duplicates", line._replace(note=f"as {where}line {first.line}")
 

@@ -10,9 +10,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from baat.alignment.direction import straightened
+from baat.alignment.direction import fix_reversed_pairs
 from baat.collection import pairs
-from baat.collection.duplicates import key
+from baat.collection.duplicates import duplicate_key
 from baat.collection.language import LanguageModel, main_language
 from baat.collection.mismatches import mismatched
 from baat.collection.partition import hold_out
@@ -23,7 +23,7 @@ from baat.formats.bitexts import read_bitext
 from baat.progress import track
 from baat.reporting import Report, Result, Text
 from baat.storage import PathLike
-from baat.text.normalise import length_of
+from baat.text.normalisation import length_of
 
 REASONS = {
     "empty": pairs.WARNINGS["empty"],
@@ -115,9 +115,9 @@ def filter_pairs(
             raise InputError(f"there is no reason {reason!r}. Choose from: {', '.join(REASONS)}.")
     if not isinstance(bitext, Bitext):
         bitext = read_bitext(bitext, other, languages=languages, encoding=encoding)
-    oriented = straightened(bitext)
+    oriented = fix_reversed_pairs(bitext)
     turned = sum(old != new for old, new in zip(bitext.source, oriented.source, strict=True))
-    reasons = faults(oriented, keep)
+    reasons = rejection_reasons(oriented, keep)
     good = oriented.select(row for row, reason in enumerate(reasons) if not reason)
     kept, test = hold_out(good) if held_out else (good, good.select([]))
     if held_out and not len(test):
@@ -125,7 +125,7 @@ def filter_pairs(
     return FilteredPairs(oriented, reasons, turned, kept, test)
 
 
-def faults(bitext: Bitext, ignored: Collection[str] = ()) -> list[str]:
+def rejection_reasons(bitext: Bitext, ignored: Collection[str] = ()) -> list[str]:
     """Return, for each pair, the first of ``REASONS`` that applies, or the empty string.
 
     The reasons in ``ignored`` are never returned.
@@ -158,7 +158,7 @@ def _copied(sources: list[str], targets: list[str]) -> Iterator[bool]:
 
 def _duplicates(sources: list[str], targets: list[str]) -> Iterator[bool]:
     earlier_pairs = set[tuple[str, str]]()
-    for keys in zip(map(key, sources), map(key, targets), strict=True):
+    for keys in zip(map(duplicate_key, sources), map(duplicate_key, targets), strict=True):
         yield keys in earlier_pairs
         earlier_pairs.add(keys)
 

@@ -11,7 +11,7 @@ from statistics import fmean
 
 import regex
 
-from baat.distribution.letters import WORD, LetterModel, words_of
+from baat.distribution.character_model import WORD, CharacterModel, words_of
 from baat.errors import InputError
 from baat.text import fold, plain
 
@@ -45,7 +45,7 @@ class LanguageModel:
     """Scores how probable it is that a text is in the language of the training text."""
 
     def __init__(self, passages: Iterable[Sequence[str]], typical_score: float = 1.0) -> None:
-        self._letters = LetterModel(_counts(passages), ORDER)
+        self._letters = CharacterModel(_counts(passages), ORDER)
         self._typical_score = typical_score
         self._gain = lru_cache(1 << 18)(self._word_gain)
 

@@ -5,8 +5,8 @@ from collections import Counter
 
 import regex
 
-from baat.collection.duplicates import key
-from baat.text.normalise import length_of
+from baat.collection.duplicates import duplicate_key
+from baat.text.normalisation import length_of
 
 WARNINGS = {
     "empty": "one side is empty",
@@ -45,7 +45,7 @@ def is_copied(source: str, target: str) -> bool:
     """
     words = _WORD.findall(source)
     is_name = len(words) < 2 or (len(words) < 5 and all(word[0].isupper() for word in words))
-    return not is_name and key(source) == key(target)
+    return not is_name and duplicate_key(source) == duplicate_key(target)
 
 
 def numbers_in(text: str) -> Counter[str]:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from baat.collection.duplicates import key
+from baat.collection.duplicates import duplicate_key
 from baat.corpus import Bitext
 
 PARTS = ("train", "dev", "test")
@@ -19,7 +19,7 @@ _HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 def partition(sentences: Iterable[tuple[int, str]], percent: float) -> dict[int, str]:
     """Assign each pivot to one of ``PARTS``. A pivot is the id of a set of translations.
 
-    ``sentences`` has each sentence's pivot and its ``duplicates.key``. Pivots that share a
+    ``sentences`` has each sentence's pivot and its ``duplicates.duplicate_key``. Pivots that share a
     sentence, directly or through other pivots, form a group and stay together. Dev and test each
     get about ``percent`` of the groups. A group's part comes from a hash of its own text, so it
     does not depend on the order of the corpus or on unrelated sentences.
@@ -48,7 +48,7 @@ def partition(sentences: Iterable[tuple[int, str]], percent: float) -> dict[int,
 def hold_out(pairs: Bitext, percent: float = 10) -> tuple[Bitext, Bitext]:
     """Return the pairs to train on, and about ``percent`` of the pairs to test on."""
     sentences = chain(enumerate(pairs.source), enumerate(pairs.target))
-    parts = partition(((row, key(sentence)) for row, sentence in sentences), percent)
+    parts = partition(((row, duplicate_key(sentence)) for row, sentence in sentences), percent)
     return (
         pairs.select(row for row in range(len(pairs)) if parts[row] != "test"),
         pairs.select(row for row in range(len(pairs)) if parts[row] == "test"),

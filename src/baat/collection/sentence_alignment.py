@@ -15,7 +15,7 @@ from baat.errors import notes
 from baat.formats.arguments import Abbreviations, Letters, items_of, tokeniser_of
 from baat.formats.beads import render_beads
 from baat.formats.bitexts import read_bitext, render_bitext, write_bitext
-from baat.formats.bitexts.controls import IN_LINE, pictured
+from baat.formats.bitexts.control_characters import IN_LINE, to_control_pictures
 from baat.formats.lexicons.glossaries import read_glossary
 from baat.reporting import Report, Result, Text
 from baat.storage import PathLike, atomic_write, extension
@@ -29,7 +29,7 @@ MIN_CONFIDENT_PROPORTION = 0.2
 
 @dataclass(frozen=True, repr=False)
 class SentenceAlignment(Result):
-    """The result of ``align_documents``."""
+    """The result of ``align_sentences``."""
 
     documents: list[Document]
     beads: list[list[Bead]]
@@ -78,7 +78,7 @@ class SentenceAlignment(Result):
         return Report("Sentence alignment", blocks, data, [Pair._fields, *self.pairs])
 
 
-def align_documents(
+def align_sentences(
     source: PathLike,
     target: PathLike | None = None,
     *,
@@ -165,7 +165,7 @@ def _scored_line(pair: Pair) -> str:
     cells = [pair.source, pair.target, f"{pair.confidence:.3f}"]
     if pair.reference:
         cells.append(pair.reference)
-    return "\t".join(pictured(cell, IN_LINE) for cell in cells) + "\n"
+    return "\t".join(to_control_pictures(cell, IN_LINE) for cell in cells) + "\n"
 
 
 def _to_bitext(

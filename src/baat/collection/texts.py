@@ -9,7 +9,7 @@ from baat.formats import detection, folders, read
 from baat.formats.bitexts import sides
 from baat.formats.documents import as_text
 from baat.formats.reading import chosen_language
-from baat.formats.registry import Holds
+from baat.formats.registry import ContentType
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, extension
 
@@ -17,7 +17,7 @@ from baat.storage import InputFile, PathLike, extension
 def text_of(given: InputFile) -> InputFile:
     """A text file as it is, a document with a paragraph on each line, or one side of pairs."""
     file = folders.one_file(given)
-    if detection.holds(file) is Holds.PAIRS:
+    if detection.holds(file) is ContentType.PAIRS:
         units = detection.detect(file).reader(file, None, False)
         lines = (f"{line.text}\n" for line in sides.lines_of(units, file, chosen_language.get()))
         return InputFile.of(file.name, "".join(lines).encode(), "utf-8")
@@ -39,7 +39,7 @@ def texts_in(path: PathLike, encoding: str | None = None) -> Iterator[InputFile]
             notes.warning(Message("Left out {error}", error=error.located))
 
 
-def prose_of(text: Corpus | PathLike, encoding: str | None = None) -> str:
+def read_prose(text: Corpus | PathLike, encoding: str | None = None) -> str:
     """A sentence on each line, without the tags, markers or verse numbers of its format."""
     corpus = text if isinstance(text, Corpus) else read(text, encoding=encoding)
     return "\n".join(corpus.texts())

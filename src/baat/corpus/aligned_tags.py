@@ -10,23 +10,23 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from baat.corpus.arrays import CLUE as CLUE
+from baat.corpus.arrays import ALIGNED_TAGS_PREFIX as ALIGNED_TAGS_PREFIX
 from baat.corpus.corpus import Corpus
 
 
-def clue_layers(corpus: Corpus) -> tuple[str, ...]:
+def aligned_tag_layers(corpus: Corpus) -> tuple[str, ...]:
     """The names of the corpus's layers of aligned tags, in alphabetical order."""
-    return tuple(sorted(name for name in corpus.layers if name.startswith(CLUE)))
+    return tuple(sorted(name for name in corpus.layers if name.startswith(ALIGNED_TAGS_PREFIX)))
 
 
-def with_only_clues(corpus: Corpus, names: Collection[str]) -> Corpus:
+def with_only_aligned_tags(corpus: Corpus, names: Collection[str]) -> Corpus:
     """The corpus without its layers of aligned tags, except for those in ``names``."""
-    dropped = set(clue_layers(corpus)) - set(names)
+    dropped = set(aligned_tag_layers(corpus)) - set(names)
     layers = {name: layer for name, layer in corpus.layers.items() if name not in dropped}
     return replace(corpus, layers=layers)
 
 
-def translated(corpus: Corpus, layer: str) -> NDArray[np.bool_]:
+def in_aligned_sentence(corpus: Corpus, layer: str) -> NDArray[np.bool_]:
     """For each word, whether any word of its sentence has an aligned tag in ``layer``.
 
     In such a sentence, an empty value means that the word is unaligned. In any other sentence, it

@@ -24,7 +24,7 @@ COLUMNS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 LAYERS = ("form", *COLUMNS, "space", "token", "_range", "_before", "_after")
 """The layers that have a place of their own in CoNLL-U. Any other is written in MISC."""
 
-CLUE = "parallel:"
+ALIGNED_TAGS_PREFIX = "parallel:"
 """The prefix of the name of each layer of aligned tags.
 
 In such a layer, several tags of one word are joined by ``+``. An unaligned word has "".
@@ -79,7 +79,7 @@ class CorpusArrays:
         return np.repeat(np.arange(len(self)), self.lengths)
 
 
-def place_of(corpus: CorpusArrays, word: int) -> tuple[str, int | None]:
+def file_and_line(corpus: CorpusArrays, word: int) -> tuple[str, int | None]:
     """The file and line of a word, for an ``InputError``."""
     return corpus.name, None if corpus.lines is None else int(corpus.lines[word])
 

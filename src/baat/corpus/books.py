@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from baat.text.normalise import fold, plain
+from baat.text.normalisation import fold, plain
 
 # Each row has a book's USFM code, number of chapters, OSIS code, English name and French name.
 # After these come the abbreviations that are not simply the start of one book's name.

@@ -26,16 +26,16 @@ def with_mark(comments: str, held_out: bool) -> str:
     return _MARK.sub("", comments) + (MARK if held_out else "")
 
 
-def marked(corpus: Corpus) -> NDArray[np.bool_]:
+def held_out_mask(corpus: Corpus) -> NDArray[np.bool_]:
     """For each sentence, whether it is in the held-out sample."""
     if not corpus.comments:
         return np.zeros(len(corpus), np.bool_)
     return np.array([has_mark(comments) for comments in corpus.comments], np.bool_)
 
 
-def without_sample(corpus: Corpus) -> Corpus:
+def without_held_out(corpus: Corpus) -> Corpus:
     """The corpus without its held-out sentences, exactly as if they had never been in the file."""
-    is_held_out = marked(corpus)
+    is_held_out = held_out_mask(corpus)
     if not is_held_out.any():
         return corpus
     training = corpus.select(~is_held_out)

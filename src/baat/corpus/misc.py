@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection
 from functools import lru_cache
 from itertools import chain, count
 
-from baat.corpus.arrays import CLUE, LAYERS
+from baat.corpus.arrays import ALIGNED_TAGS_PREFIX, LAYERS
 from baat.corpus.layer import Layer
 
 _SIMPLE_NAME = re.compile(r"[a-z][a-z0-9]*")
@@ -59,7 +59,7 @@ def layers_of(misc: Layer) -> dict[str, Layer]:
     names = {"ner"} if _key_spelling(misc, "ner") else set()
     for kind, name, simple in set(_LAYER_KEY.findall(_all_items(misc))):
         if kind == "Parallel":
-            names.add(CLUE + _unescaped(name))
+            names.add(ALIGNED_TAGS_PREFIX + _unescaped(name))
         elif kind == "Layer":
             names.add(_unescaped(name))
         elif _is_simple_name(simple):
@@ -144,8 +144,10 @@ def _is_simple_name(name: str) -> bool:
 @lru_cache
 def _bracketed_key(layer: str) -> str:
     """The key for a layer of any name, such as ``Parallel[fra]`` or ``Layer[stem]``."""
-    kind = "Parallel" if layer.startswith(CLUE) else "Layer"
-    name = _SPECIAL_IN_NAME.sub(lambda match: _escape(match[0]), layer.removeprefix(CLUE))
+    kind = "Parallel" if layer.startswith(ALIGNED_TAGS_PREFIX) else "Layer"
+    name = _SPECIAL_IN_NAME.sub(
+        lambda match: _escape(match[0]), layer.removeprefix(ALIGNED_TAGS_PREFIX)
+    )
     return f"{kind}[{name}]"
 
 

@@ -9,9 +9,9 @@ from baat.corpus.search.syntax import parse
 from baat.errors import InputError
 from baat.formats.arguments import (
     Abbreviations,
-    Given,
-    GivenTagset,
+    CorpusLike,
     Letters,
+    TagsetLike,
     items_of,
     tagset_of,
     tokeniser_of,
@@ -21,9 +21,9 @@ from baat.messages import Technical
 
 
 def search(
-    corpus: Given,
+    corpus: CorpusLike,
     pattern: str,
-    tagset: GivenTagset = None,
+    tagset: TagsetLike = None,
     level: str | None = None,
     *,
     frequency: bool = False,

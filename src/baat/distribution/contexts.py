@@ -6,7 +6,7 @@ Words with the same neighbours often have the same part of speech, so taggers us
 import numpy as np
 
 from baat.corpus import Layer
-from baat.distribution.vectors import unit
+from baat.distribution.vectors import unit_vectors
 from baat.jit import Array
 
 CONTEXT_WORDS = 200
@@ -40,4 +40,4 @@ def context_vectors(words: Layer, offsets: Array, dimensions: int) -> Array:
     vectors = (
         counts @ eigenvectors[:, -dimensions:] / (eigenvalues[-dimensions:].clip(0) + 1e-6) ** 0.25
     )
-    return unit(vectors).astype(np.float32)
+    return unit_vectors(vectors).astype(np.float32)

@@ -15,15 +15,15 @@ from baat.distribution.vectors import Vectors
 from baat.distribution.words import check_size, merged_words
 from baat.errors import InputError
 from baat.extras import optional
-from baat.formats.arguments import Abbreviations, Given, Letters, tokeniser_of
+from baat.formats.arguments import Abbreviations, CorpusLike, Letters, tokeniser_of
 from baat.formats.divisions import files_of
 from baat.formats.reading import in_language
 from baat.jit import Array
 from baat.messages import Message
 from baat.text import has_letters
-from baat.text.normalise import fold
+from baat.text.normalisation import fold
 
-LEAST_WORDS = 5_000
+MIN_WORDS = 5_000
 """A text with fewer words is rejected."""
 MIN_TYPES = 20
 """A text is also rejected if fewer different words would get a vector."""
@@ -54,7 +54,7 @@ METHODS = {
 
 
 def train_vectors(
-    text: Given,
+    text: CorpusLike,
     method: str = "svd",
     *,
     dimensions: int | None = None,
@@ -108,7 +108,7 @@ def train_vectors(
         dimensions or defaults.dimensions, window or defaults.window, epochs or defaults.epochs
     )
     all_words = merged_words(corpus)
-    check_size(all_words, LEAST_WORDS, Message("vectors"), corpus.name)
+    check_size(all_words, MIN_WORDS, Message("vectors"), corpus.name)
     gets_vector = all_words.where(has_letters) & (all_words.counts() >= min_count)[all_words.ids]
     words = all_words.take(gets_vector).compact()
     sentences = corpus.sentence_ids[gets_vector]

@@ -273,7 +273,7 @@ def _discounts(counts: Array) -> Array:
 
 # Numba does not recompile callers in other files when this changes, so clear its cache then.
 @kernel
-def step(scorer: Scorer, state: int, word: int) -> tuple[float, int]:
+def score_word(scorer: Scorer, state: int, word: int) -> tuple[float, int]:
     """Return the log probability of a word in a state, and the state after the word."""
     total = 0.0
     node = word + 1
@@ -303,5 +303,5 @@ def _add_sentences(scorer: Scorer, words: Array, offsets: Array, totals: Array) 
         state = scorer.start
         for token in range(offsets[sentence], offsets[sentence + 1] + 1):
             word = words[token] if token < offsets[sentence + 1] else scorer.end
-            log_probability, state = step(scorer, state, word)
+            log_probability, state = score_word(scorer, state, word)
             totals[sentence] += log_probability

@@ -18,7 +18,7 @@ from baat.corpus import Corpus, Layer
 from baat.distribution.words import check_size, merged_words
 from baat.errors import InputError
 from baat.extras import optional
-from baat.formats.arguments import Given
+from baat.formats.arguments import CorpusLike
 from baat.formats.divisions import files_of, texts_of
 from baat.jit import Array
 from baat.messages import Message, Technical, either
@@ -144,7 +144,7 @@ class Topics(Result):
 
 
 def find_topics(
-    text: Given,
+    text: CorpusLike,
     topics: int = 10,
     *,
     tags: Collection[str] = (),

@@ -14,7 +14,7 @@ from baat.jit import Array
 from baat.messages import Message, either
 from baat.reporting import Report, Result, Table, percent
 from baat.storage import PathLike
-from baat.text.normalise import fold
+from baat.text.normalisation import fold
 
 
 class Neighbour(NamedTuple):
@@ -117,7 +117,7 @@ class Vectors:
         """Complete "a is to b as c is to ...": return the words nearest to b - a + c."""
         rows = [self.index(word) for word in (a, b, c)]
         return self._closest(
-            unit(np.array([-1, 1, 1], np.float32) @ self._unit_vectors[rows]), rows, top
+            unit_vectors(np.array([-1, 1, 1], np.float32) @ self._unit_vectors[rows]), rows, top
         )
 
     def score(self, pairs: Iterable[tuple[str, str]], top: int = 10) -> PairScore:
@@ -155,7 +155,7 @@ class Vectors:
 
     @cached_property
     def _unit_vectors(self) -> Array:
-        return unit(self.matrix)
+        return unit_vectors(self.matrix)
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -171,6 +171,6 @@ def _first_rows(words: Sequence[str]) -> dict[str, int]:
     return {words[row]: row for row in reversed(range(len(words)))}
 
 
-def unit(vectors: Array) -> Array:
+def unit_vectors(vectors: Array) -> Array:
     """Scale each vector to length 1. A zero vector stays zero."""
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)

@@ -1,7 +1,7 @@
 """Evaluating taggers and sentence alignments, and comparing tagging methods."""
 
 from baat.evaluation.comparison.experiment import compare
-from baat.evaluation.comparison.findings import Comparison
+from baat.evaluation.comparison.report import Comparison
 from baat.evaluation.evaluating import evaluate
 from baat.evaluation.score import Score
 

@@ -8,9 +8,9 @@ from baat.evaluation.assessment.modes import COMBINATION, MODES, assess
 from baat.evaluation.assessment.results import Assessment
 from baat.evaluation.raw import RawScore, evaluate_raw
 from baat.evaluation.score import Score, gold_reader
-from baat.evaluation.score import evaluate as evaluate_tags
-from baat.formats.arguments import Given, GivenTagset, corpus_of, items_of, tagset_of
-from baat.formats.lexicons.reading import GivenLexicon
+from baat.evaluation.score import evaluate_tags as evaluate_tags
+from baat.formats.arguments import CorpusLike, TagsetLike, corpus_of, items_of, tagset_of
+from baat.formats.lexicons.reading import LexiconLike
 from baat.formats.reading import in_language
 from baat.messages import Technical
 from baat.storage import PathLike
@@ -19,14 +19,14 @@ from baat.tagging import Tagger, tagger_of
 
 def evaluate(
     tagger: Tagger | PathLike,
-    gold: Given,
+    gold: CorpusLike,
     *,
     raw: bool = False,
     mode: str | Sequence[str] = (),
     other: Tagger | PathLike | None = None,
-    exemplars: GivenLexicon = (),
-    text: Given = (),
-    tagset: GivenTagset = None,
+    exemplars: LexiconLike = (),
+    text: CorpusLike = (),
+    tagset: TagsetLike = None,
     level: str | None = None,
     encoding: str | None = None,
     language: str | None = None,

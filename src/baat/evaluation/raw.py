@@ -18,7 +18,7 @@ from baat.corpus import Corpus, Layer
 from baat.errors import InputError
 from baat.evaluation.overlap import Overlap, overlap_rows, overlap_table
 from baat.evaluation.score import comparable, gold_reader, score, with_shared_ids
-from baat.formats.arguments import Given, GivenTagset, corpus_of, tagset_of
+from baat.formats.arguments import CorpusLike, TagsetLike, corpus_of, tagset_of
 from baat.jit import Array
 from baat.reporting import Block, Footer, Report, Result, Text, percent
 from baat.storage import PathLike
@@ -68,7 +68,9 @@ class RawScore(Result):
         return f"<RawScore {self.accuracy:.2%} {self.signature}>"
 
 
-def evaluate_raw(tagger: Tagger | PathLike, gold: Given, *, tagset: GivenTagset = None) -> RawScore:
+def evaluate_raw(
+    tagger: Tagger | PathLike, gold: CorpusLike, *, tagset: TagsetLike = None
+) -> RawScore:
     """Tokenise and tag the running text of ``gold``, and score the result against ``gold``.
 
     The running text is the gold's sentences, joined by single spaces.

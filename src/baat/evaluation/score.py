@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 
 from baat.corpus import Corpus, Layer, Tagset, at_level, held_out
-from baat.corpus.aligned_tags import clue_layers
+from baat.corpus.aligned_tags import aligned_tag_layers
 from baat.corpus.tagsets.levels import is_other_layer
 from baat.errors import InputError, notes
+from baat.evaluation.confusions import Confusion, confusion_table, find_confusions
 from baat.evaluation.overlap import Overlap, overlap_rows, overlap_table
 from baat.evaluation.spans import SpanScore, score_spans
 from baat.evaluation.statistics import interval
-from baat.evaluation.tables import Confusion, confusion_table, find_confusions
 from baat.formats import read, read_gold
-from baat.formats.arguments import Given, GivenTagset, corpus_of, tagset_of
+from baat.formats.arguments import CorpusLike, TagsetLike, corpus_of, tagset_of
 from baat.formats.tables.writing import Cell
 from baat.jit import Array
 from baat.messages import Message
@@ -144,8 +144,8 @@ def plain_values(result: Any) -> dict[str, Any]:
     return asdict(result, dict_factory=as_dict)
 
 
-def evaluate(
-    tagger: Tagger, gold: Given, *, tagset: GivenTagset = None, level: str | None = None
+def evaluate_tags(
+    tagger: Tagger, gold: CorpusLike, *, tagset: TagsetLike = None, level: str | None = None
 ) -> Score:
     """Tag the words of ``gold`` and compare, at a coarser ``level`` if one is named.
 
@@ -184,7 +184,7 @@ def sentences_to_score(gold: Corpus, *taggers: Tagger) -> Corpus:
 
     A tagger may have been trained on the unmarked sentences, so they must not be scored.
     """
-    is_held_out = held_out.marked(gold)
+    is_held_out = held_out.held_out_mask(gold)
     if not is_held_out.any():
         return gold
     if any(tagger.provenance.get("held out") == "included" for tagger in taggers):
@@ -201,7 +201,7 @@ def sentences_to_score(gold: Corpus, *taggers: Tagger) -> Corpus:
 
 
 def _aligned_tag_layers(corpus: Corpus) -> dict[str, Layer]:
-    return {name: corpus.layers[name] for name in clue_layers(corpus)}
+    return {name: corpus.layers[name] for name in aligned_tag_layers(corpus)}
 
 
 def comparable(corpus: Corpus, tagger: Tagger, tagset: Tagset | None = None) -> Corpus:

@@ -6,13 +6,13 @@ from dataclasses import asdict, astuple, dataclass, field, fields
 from itertools import chain
 
 from baat.corpus import Corpus
-from baat.formats.arguments import Given, items_of
-from baat.formats.catalogue import labelled_texts
+from baat.formats.arguments import CorpusLike, items_of
+from baat.formats.labelled_texts import labelled_texts
 from baat.formats.tables.writing import Cell
 from baat.progress import track
 from baat.reporting import Block, Figure, Report, Result, Table, headlines
 from baat.reporting.plots import bar_chart
-from baat.text.normalise import fold
+from baat.text.normalisation import fold
 from baat.text.settings import Abbreviations, Letters, tokeniser_of
 
 _NOTE = (
@@ -137,7 +137,7 @@ def _format_cell(cell: Cell) -> str:
 
 
 def stats(
-    paths: Given,
+    paths: CorpusLike,
     *,
     language: str | Sequence[str] = (),
     encoding: str | None = None,

@@ -9,15 +9,15 @@ from typing import BinaryIO
 
 from baat.corpus import Bitext, Corpus, Tagset
 from baat.corpus.bitext import Languages
-from baat.corpus.tagsets.levels import reduced
+from baat.corpus.tagsets.levels import with_only_level
 from baat.errors import InputError
 from baat.formats import detection, folders, registry
-from baat.formats.arguments import Given, GivenTagset, tagged_files_of, tagset_of
+from baat.formats.arguments import CorpusLike, TagsetLike, tagged_files_of, tagset_of
 from baat.formats.bitexts import quran, read_bitext, render_bitext, translated, verses
 from baat.formats.interlinear import TaggedCopy
 from baat.formats.naming import format_for
 from baat.formats.reading import by_file, chosen_language, format_called, in_language, stream
-from baat.formats.registry import CORPORA, Format, Holds
+from baat.formats.registry import CORPORA, ContentType, Format
 from baat.formats.replacing import check_replaceable
 from baat.formats.writing import render, write
 from baat.messages import Technical
@@ -34,9 +34,9 @@ def convert(
     to: str | None = None,
     format: str | None = None,
     languages: Languages | None = None,
-    tags: Given | None = None,
+    tags: CorpusLike | None = None,
     overwrite: bool = False,
-    tagset: GivenTagset = None,
+    tagset: TagsetLike = None,
     level: str | None = None,
     encoding: str | None = None,
     language: str | None = None,
@@ -85,7 +85,7 @@ def convert(
             copy = TaggedCopy(folders.one_file(path, encoding), target, tokeniser)
             tagged = Corpus.concatenate(tagged_files_of(tags))
             if tagset or level:
-                tagged = reduced(tagged, level, tagset)
+                tagged = with_only_level(tagged, level, tagset)
             copy.fill(tagged, corrected=True, overwrite=overwrite)
             _write_bytes([copy.render()], destination)
         else:
@@ -93,7 +93,7 @@ def convert(
             keep_tags = not to and target in ("xlsx", "tsv")
             content = _read_for(
                 "tsv" if keep_tags else target,
-                folders.opened(path, encoding),
+                folders.open_input(path, encoding),
                 other,
                 keep_tags=keep_tags,
                 format=format,
@@ -120,7 +120,7 @@ def _format_of_name(name: PathLike | None) -> str:
     if editable := TaggedCopy.format_of(name, None):
         return editable
     # Pairs come first: unlike `columns`, the name `tsv` lets the input decide what is written.
-    if named := format_for(name, (Holds.PAIRS, *CORPORA)):
+    if named := format_for(name, (ContentType.PAIRS, *CORPORA)):
         return named.name
     raise InputError(Technical("give `to=`, or an `output=` whose name says the format."))
 
@@ -133,7 +133,7 @@ def _write_pairs(
         check_replaceable(Path(destination), None)  # Pairs must not replace tagged words.
         write(pairs, destination, format)
         return
-    chosen = registry.find(format, Holds.PAIRS)
+    chosen = registry.find(format, ContentType.PAIRS)
     if chosen and chosen.binary and (as_text or destination.isatty()):
         advice = Technical("name the file to write: `output='pairs.{format}'`.", format=format)
         raise InputError(advice)
@@ -177,13 +177,13 @@ def _read_for(
         and not (keep_tags and _has_tags(file, format, tokeniser))
     ):
         pairs = read_bitext(file, other, languages=languages, encoding=encoding)
-        if registry.find(to, Holds.PAIRS):
+        if registry.find(to, ContentType.PAIRS):
             return pairs
         return iter([translated.as_corpus(pairs, tokeniser)])
     batches = stream(file, format=format, tokeniser=tokeniser)
     if tagset or level:
         # Every tag is checked before anything is written.
-        return iter([reduced(part, level, tagset) for part in by_file(batches)])
+        return iter([with_only_level(part, level, tagset) for part in by_file(batches)])
     return batches
 
 
@@ -192,13 +192,13 @@ def _is_read_as_pairs(file: InputFile, input_format: str | None, to: str) -> boo
 
     The input matters too, because a format such as ``tsv`` can hold either pairs or verses.
     """
-    for_pairs = registry.find(to, Holds.PAIRS) is not None
+    for_pairs = registry.find(to, ContentType.PAIRS) is not None
     if for_pairs and not registry.find(to, *CORPORA):
         return True
     if chosen_language.get():
         return False
     source = format_called(input_format) if input_format else detection.detect(file)
-    if source.holds is Holds.PAIRS:
+    if source.holds is ContentType.PAIRS:
         return for_pairs or to == "conllu"  # CoNLL-U keeps each translation as a comment.
     return (
         for_pairs and to != "csv" and not input_format and _may_have_translations(file, source, to)
@@ -207,7 +207,7 @@ def _is_read_as_pairs(file: InputFile, input_format: str | None, to: str) -> boo
 
 def _has_tags(file: InputFile, input_format: str | None, tokeniser: Tokeniser) -> bool:
     source = format_called(input_format) if input_format else detection.detect(file)
-    if source.holds not in (Holds.TAGGED, Holds.INTERLINEAR):
+    if source.holds not in (ContentType.TAGGED, ContentType.INTERLINEAR):
         return False
     batches = stream(file, format=input_format, tokeniser=tokeniser)
     return any(batch.has(batch.tag_layer) for batch in batches)
@@ -216,4 +216,4 @@ def _has_tags(file: InputFile, input_format: str | None, tokeniser: Tokeniser) -
 def _may_have_translations(file: InputFile, source: Format, to: str) -> bool:
     if source.name == "conllu" and to == "tsv":  # Without translations, it may be a Bible.
         return not folders.is_folder(file) and translated.has_translations(file.preview())
-    return source.name == "conllu" or source.holds in (Holds.INTERLINEAR, Holds.TEXT)
+    return source.name == "conllu" or source.holds in (ContentType.INTERLINEAR, ContentType.TEXT)

@@ -7,8 +7,8 @@ from baat.formats import bibles, documents, folders, registry, tables
 from baat.formats.bibles import table as verse_table
 from baat.formats.corpora import columns
 from baat.formats.corpora.inline import SLASH, UNDERSCORE
-from baat.formats.recognition import MARKUP, recognised
-from baat.formats.registry import Format, Holds
+from baat.formats.recognition import MARKUP, matching_format
+from baat.formats.registry import ContentType, Format
 from baat.messages import Message
 from baat.storage import InputFile
 
@@ -27,30 +27,30 @@ def detect(file: InputFile, *, gold: bool = False) -> Format:
     """
     if folders.is_folder(file):
         return _detect_folder(file)
-    format = recognised(file)
-    if format is registry.get("tsv", Holds.VERSES) and verse_table.has_translation(file):
-        return registry.get("tsv", Holds.PAIRS)
+    format = matching_format(file)
+    if format is registry.get("tsv", ContentType.VERSES) and verse_table.has_translation(file):
+        return registry.get("tsv", ContentType.PAIRS)
     if tables.is_workbook(file) or (format and format.binary):
-        return format or registry.get("xlsx", Holds.TAGGED)
+        return format or registry.get("xlsx", ContentType.TAGGED)
     if file.suffix in documents.SUFFIXES:  # Its reader will say that it is damaged.
-        return registry.get(file.suffix[1:], Holds.TEXT)
+        return registry.get(file.suffix[1:], ContentType.TEXT)
     if file.is_collection:
         kind = Message("a model") if "baat.json" in file.members else Message("not a text")
         raise _not_text_error(file, kind)
-    if format and format is not registry.get("tsv", Holds.PAIRS):
+    if format and format is not registry.get("tsv", ContentType.PAIRS):
         return format
     # If tags are expected, a second and less strict test accepts tags that look like words.
     for name, matches in _TAGGED_TEXT_TESTS.items():
         if gold and matches(file.preview(), expected=True):
-            return registry.get(name, Holds.TAGGED)
+            return registry.get(name, ContentType.TAGGED)
     if file.suffix == ".conllu":
-        return registry.get("conllu", Holds.TAGGED)
+        return registry.get("conllu", ContentType.TAGGED)
     if MARKUP.match(file.preview()):
         raise _not_text_error(file, Message("XML"))
-    return format or registry.get("text", Holds.TEXT)
+    return format or registry.get("text", ContentType.TEXT)
 
 
-def holds(file: InputFile) -> Holds | None:
+def holds(file: InputFile) -> ContentType | None:
     """Return the kind of content in a file, or None if it is in no known format."""
     try:
         return detect(file).holds
@@ -60,19 +60,19 @@ def holds(file: InputFile) -> Holds | None:
 
 def is_annotated(file: InputFile) -> bool:
     """Return whether the file has tags or glosses, so that its lines are not running text."""
-    return holds(file) in (Holds.TAGGED, Holds.INTERLINEAR)
+    return holds(file) in (ContentType.TAGGED, ContentType.INTERLINEAR)
 
 
 def _detect_folder(folder: InputFile) -> Format:
     if bible := bibles.detect(folder):
-        return registry.get(bible, Holds.VERSES)
-    format = registry.get("text", Holds.TEXT)
+        return registry.get(bible, ContentType.VERSES)
+    format = registry.get("text", ContentType.TEXT)
     for file in folders.contents(folder).texts.values():
         with suppress(InputError):  # The error is raised when the file is read.
             if folders.is_folder(file):
                 continue
             format = detect(file)
-            if format.holds is not Holds.PAIRS:
+            if format.holds is not ContentType.PAIRS:
                 break
     return format
 

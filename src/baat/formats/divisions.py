@@ -11,13 +11,15 @@ import numpy as np
 
 from baat.corpus import Corpus, Layer
 from baat.corpus.verses import CHAPTER, chapter_label
-from baat.formats.arguments import Given, items_of
+from baat.formats.arguments import CorpusLike, items_of
 from baat.formats.corpora.identifiers import NEWDOC, documents, relabelled, sentence_ids
 from baat.formats.reading import by_file, stream
 from baat.text import Tokeniser
 
 
-def files_of(text: Given, tokeniser: Tokeniser | None, encoding: str | None) -> Iterator[Corpus]:
+def files_of(
+    text: CorpusLike, tokeniser: Tokeniser | None, encoding: str | None
+) -> Iterator[Corpus]:
     """Yield one corpus for each file. A folder or zip gives one for each file in it."""
     for item in items_of(text):
         if isinstance(item, Corpus):

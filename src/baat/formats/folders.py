@@ -30,7 +30,7 @@ class Contents(NamedTuple):
     """The names of system files, READMEs, empty files, recordings and other non-texts."""
 
 
-def opened(path: PathLike | InputFile, encoding: str | None = None) -> InputFile:
+def open_input(path: PathLike | InputFile, encoding: str | None = None) -> InputFile:
     """Open a file, folder or zip. If a folder or zip holds just one text, return that text."""
     file = InputFile.at(path, encoding)
     if file.folder is None and not file.head:
@@ -45,7 +45,7 @@ def opened(path: PathLike | InputFile, encoding: str | None = None) -> InputFile
 
 def one_file(path: PathLike | InputFile, encoding: str | None = None) -> InputFile:
     """Open the one file that a job needs. A folder or zip with several texts is an error."""
-    if is_folder(file := opened(path, encoding)):
+    if is_folder(file := open_input(path, encoding)):
         cause = Message(
             "this folder or zip holds {count:,} files that could be read. Give one file.",
             count=len(contents(file).texts),
@@ -82,7 +82,7 @@ def is_folder(file: InputFile) -> bool:
     return not is_workbook(file) and not signatures.format_of(file)
 
 
-def is_aside(name: str) -> bool:
+def is_documentation(name: str) -> bool:
     """Return whether a file is documentation about the texts, such as a README or a licence."""
     return bool(_DOCUMENTATION.fullmatch(PurePosixPath(name).stem))
 
@@ -122,7 +122,7 @@ def note_others(folder: InputFile) -> None:
 
 
 def _may_be_text(name: str, file: InputFile) -> bool:
-    if is_aside(name) or _NON_TEXT_EXTENSIONS.fullmatch(file.suffix) or not file.head:
+    if is_documentation(name) or _NON_TEXT_EXTENSIONS.fullmatch(file.suffix) or not file.head:
         return False
     if b"\0" not in file.head[:1024] or file.head.startswith(_UTF16_BYTE_ORDER_MARKS):
         return True

@@ -8,7 +8,7 @@ from collections.abc import Collection
 
 from baat.errors import InputError
 from baat.formats import registry
-from baat.formats.registry import Format, Holds
+from baat.formats.registry import ContentType, Format
 from baat.messages import Message, Technical
 from baat.storage import PathLike, extension
 
@@ -45,14 +45,14 @@ _GENERIC_EXTENSIONS = {
 }
 
 
-def extensions(*holds: Holds) -> tuple[str, ...]:
+def extensions(*holds: ContentType) -> tuple[str, ...]:
     """Return the extensions of the formats in which these kinds of content can be written."""
     return tuple(
         dict.fromkeys(suffix for format in registry.writers(*holds) for suffix in format.extensions)
     )
 
 
-def promise(path: PathLike | None) -> str:
+def format_extension(path: PathLike | None) -> str:
     """Return the path's extension if it implies a format, and "" otherwise."""
     suffix = extension(path or "")
     known = suffix in _OTHER_EXTENSIONS or any(
@@ -63,7 +63,7 @@ def promise(path: PathLike | None) -> str:
 
 def check_name(path: PathLike | None, allowed: Collection[str]) -> None:
     """Refuse a name whose extension implies a format and is not among the ``allowed`` ones."""
-    if (suffix := promise(path)) and suffix not in allowed:
+    if (suffix := format_extension(path)) and suffix not in allowed:
         message = Message(
             "this cannot be written as a {extension} file. Choose a name that ends in: {choices}.",
             extension=suffix,
@@ -74,12 +74,12 @@ def check_name(path: PathLike | None, allowed: Collection[str]) -> None:
 
 def check_format(path: PathLike | None, format: Format) -> None:
     """Refuse a name whose extension implies another format than this one."""
-    if format.name not in _GENERIC_EXTENSIONS.get(promise(path), ()):
+    if format.name not in _GENERIC_EXTENSIONS.get(format_extension(path), ()):
         check_name(path, format.extensions)
 
 
 def format_for(
-    path: PathLike | None, holds: Collection[Holds], stated: str | None = None
+    path: PathLike | None, holds: Collection[ContentType], stated: str | None = None
 ) -> Format | None:
     """Return the format named by ``stated``, or else the one that the extension implies, if any.
 
@@ -102,7 +102,7 @@ def format_for(
             )
         check_format(path, chosen)
         return chosen
-    if not (suffix := promise(path)):
+    if not (suffix := format_extension(path)):
         return None
     if suffix == ".xml":
         problem = Message("several formats end in .xml. Choose a name that says which.")

@@ -11,20 +11,20 @@ from typing import Any
 import numpy as np
 
 from baat.corpus import Bitext, Corpus, Lexicon, Tagset
-from baat.corpus.arrays import place_of
+from baat.corpus.arrays import file_and_line
 from baat.errors import InputError, notes
 from baat.formats import bibles, folders, interlinear, registry
 from baat.formats.corpora.identifiers import as_document, document_names
 from baat.formats.detection import detect, holds
 from baat.formats.documents import as_text
 from baat.formats.recognition import is_pair_table
-from baat.formats.registry import Format, Holds
+from baat.formats.registry import ContentType, Format
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 from baat.text import Tokeniser
 from baat.text.settings import Abbreviations, Letters, tokeniser_of
 
-_READABLE_CONTENT = (*registry.CORPORA, Holds.INTERLINEAR, Holds.PAIRS)
+_READABLE_CONTENT = (*registry.CORPORA, ContentType.INTERLINEAR, ContentType.PAIRS)
 
 
 chosen_language: ContextVar[str | None] = ContextVar("language", default=None)
@@ -146,11 +146,11 @@ def read_lines(path: PathLike | InputFile, encoding: str | None = None) -> list[
     file = InputFile.at(path, encoding)
     if file.folder is None and not file.head:
         return []
-    file = folders.opened(file)
+    file = folders.open_input(file)
     if folders.is_folder(file):
         return read(file).texts()
-    format = _pretokenized_format(file) if holds(file) is Holds.PAIRS else detect(file)
-    if format.holds is not Holds.TEXT and format.name != "ebible":
+    format = _pretokenized_format(file) if holds(file) is ContentType.PAIRS else detect(file)
+    if format.holds is not ContentType.TEXT and format.name != "ebible":
         return read(file).texts()
     return as_text(file, "\n").read_text().removesuffix("\n").split("\n")
 
@@ -200,12 +200,12 @@ def _stream(
     """
     known_format = format_called(format) if format else None
     original = file
-    file = folders.opened(file)
+    file = folders.open_input(file)
     parts = [file]
     if folders.is_folder(file):
         if not known_format and not tokeniser.pretokenized and (bible := bibles.detect(file)):
             known_format = format_called(bible)
-        if not known_format or known_format.holds is not Holds.VERSES:
+        if not known_format or known_format.holds is not ContentType.VERSES:
             parts = list(folders.texts_of(file).values())
     is_empty = True
     documents = document_names(original, parts)
@@ -244,14 +244,14 @@ def _read_file(
     format = known_format or (
         _pretokenized_format(file) if tokeniser.pretokenized else detect(file, gold=gold)
     )
-    if format.holds is Holds.PAIRS and not gold:
+    if format.holds is ContentType.PAIRS and not gold:
         return sides.read(file, format, language, tokeniser)
-    if format.holds is Holds.LEXICON:
+    if format.holds is ContentType.LEXICON:
         advice = Technical(
             "`baat.merge_lexicons` converts it.", elsewhere=Message("Add it as a lexicon instead.")
         )
         raise file.error(Message("this is a {format}, not a text.", format=format.title) + advice)
-    is_prose = format.holds is Holds.TEXT and format.name != "tokens" and not gold
+    is_prose = format.holds is ContentType.TEXT and format.name != "tokens" and not gold
     text = as_text(file, "\n\n" if is_prose else "\n")
     if text is not file and not known_format and format.binary:
         # Some people type tags or USFM markers in a word processor, so the extracted text is
@@ -266,13 +266,13 @@ def _read_file(
     if may_alternate and (side := sides.alternating(text, language)):
         return sides.batches(side, tokeniser)
     match format.holds:
-        case Holds.INTERLINEAR:
+        case ContentType.INTERLINEAR:
             return [interlinear.read(text, format.name, tokeniser, gold=gold, complete=complete)]
-        case Holds.VERSES:
+        case ContentType.VERSES:
             return [bibles.read_bible(text, format.name, tokeniser)]
-        case Holds.TAGGED:
+        case ContentType.TAGGED:
             return format.reader(text)
-        case Holds.TEXT:
+        case ContentType.TEXT:
             return format.reader(text, replace(tokeniser, pretokenized=format.name == "tokens"))
     raise file.error("no tags were found: this holds sentence pairs. Give tagged text.")
 
@@ -284,7 +284,7 @@ def _pretokenized_format(file: InputFile) -> Format:
     """
     if name := interlinear.detect(file):
         return format_called(name)
-    if holds(file) is Holds.PAIRS:
+    if holds(file) is ContentType.PAIRS:
         format = detect(file)
         if format.name != "tsv" or is_pair_table(file, phrases=True):
             return format
@@ -313,11 +313,11 @@ def _check_tags(corpus: Corpus, layer: str, tagset: Tagset | None) -> None:
         message = Message("{word!r} has no tag.", word=corpus.forms[missing[0]])
         if n_others := len(missing) - 1:
             message += Message("Nor have {count:,} more words.", count=n_others)
-        raise InputError(message, *place_of(corpus, missing[0]))
+        raise InputError(message, *file_and_line(corpus, missing[0]))
     if tagset:
         tagset.check(corpus, layer)
     elif layer == "upos" and (unknown_tags := Tagset.built_in(layer).strays(corpus, layer)):
         tag, _, first = unknown_tags[0]
         message = Message("{tag!r} is not a universal tag.", tag=tag)
         message += Tagset.built_in(layer).advice(tag)
-        notes.warning(InputError(message, *place_of(corpus, first)).located)
+        notes.warning(InputError(message, *file_and_line(corpus, first)).located)

@@ -7,14 +7,14 @@ import re
 
 from baat.formats import registry, signatures, tables, xml
 from baat.formats.corpora import columns
-from baat.formats.registry import Format, Holds
+from baat.formats.registry import ContentType, Format
 from baat.storage import InputFile
 
 MARKUP = re.compile(r"(?i)\s*<(?:\?xml|!doctype|html)")
 """The start of an XML or HTML file."""
 
 
-def recognised(file: InputFile, *holds: Holds) -> Format | None:
+def matching_format(file: InputFile, *holds: ContentType) -> Format | None:
     """Return the first format that the file matches, or None.
 
     If kinds of content are given, only the formats that hold them are tried.
@@ -31,20 +31,20 @@ def recognised(file: InputFile, *holds: Holds) -> Format | None:
         for format in candidates:
             if root.lower() in format.roots:
                 return format
-        candidates = [format for format in candidates if format.holds is not Holds.VERSES]
+        candidates = [format for format in candidates if format.holds is not ContentType.VERSES]
         if MARKUP.match(file.head[:200].replace(b"\0", b"").decode("ascii", "ignore")):
             # Among the line-based formats, only a vertical file may begin with an XML declaration.
             candidates = [
                 format
                 for format in candidates
-                if format.holds is Holds.INTERLINEAR or format.name == "vertical"
+                if format.holds is ContentType.INTERLINEAR or format.name == "vertical"
             ]
     return _first_match(file, [format for format in candidates if not format.binary])
 
 
 def is_pair_table(file: InputFile, *, phrases: bool = False) -> bool:
     """Return whether two columns hold text. With ``phrases``, single words are not enough."""
-    matches = registry.get("tsv", Holds.PAIRS).matches
+    matches = registry.get("tsv", ContentType.PAIRS).matches
     assert matches
     return matches(file, phrases=phrases)
 
@@ -58,10 +58,10 @@ def _workbook_format(file: InputFile, candidates: list[Format]) -> Format | None
     verses = [format for format in candidates if "verses" in format.other_names]
     if format_of_verses := _first_match(file, verses):
         return format_of_verses
-    pairs = registry.get("xlsx", Holds.PAIRS)
+    pairs = registry.get("xlsx", ContentType.PAIRS)
     if pairs not in candidates:
         return None
     sheets = tables.sheets(file) or [[]]
-    rows = next(filter(columns.header, sheets), sheets[0])[: tables.SAMPLE_ROWS]
-    tagged = columns.header(rows) or columns.guess(rows, marked=False)
+    rows = next(filter(columns.columns_from_header, sheets), sheets[0])[: tables.SAMPLE_ROWS]
+    tagged = columns.columns_from_header(rows) or columns.guess(rows, marked=False)
     return pairs if not tagged and is_pair_table(file) else None

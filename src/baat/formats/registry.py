@@ -15,7 +15,7 @@ from baat.errors import InputError
 from baat.messages import Message
 
 
-class Holds(Enum):
+class ContentType(Enum):
     """The kind of content in a format. It decides how the format's functions are called."""
 
     TEXT = "text"
@@ -40,7 +40,7 @@ class Format:
     """
 
     name: str
-    holds: Holds
+    holds: ContentType
     title: Message
     """The name that the workbench and the manual show."""
     extensions: tuple[str, ...]
@@ -66,17 +66,17 @@ class Format:
         return self.read
 
 
-CORPORA = (Holds.TAGGED, Holds.TEXT, Holds.VERSES)
+CORPORA = (ContentType.TAGGED, ContentType.TEXT, ContentType.VERSES)
 """The kinds of format in which a corpus can be written."""
 
 
 _DETECTION_ORDER = (
-    Holds.INTERLINEAR,
-    Holds.TAGGED,
-    Holds.VERSES,
-    Holds.PAIRS,
-    Holds.LEXICON,
-    Holds.TEXT,
+    ContentType.INTERLINEAR,
+    ContentType.TAGGED,
+    ContentType.VERSES,
+    ContentType.PAIRS,
+    ContentType.LEXICON,
+    ContentType.TEXT,
 )
 
 
@@ -109,7 +109,7 @@ class LazyModule:
 def _all_formats() -> list[Format]:
     """Collect the ``FORMATS`` of every module in ``definitions``, in the order of detection."""
     package = import_module("baat.formats.definitions")
-    by_key: dict[tuple[str, Holds], Format] = {}
+    by_key: dict[tuple[str, ContentType], Format] = {}
     for module in iter_modules(package.__path__):
         for format in import_module(f"{package.__name__}.{module.name}").FORMATS:
             key = (format.name, format.holds)
@@ -121,7 +121,7 @@ def _all_formats() -> list[Format]:
     )
 
 
-def formats(*holds: Holds) -> list[Format]:
+def formats(*holds: ContentType) -> list[Format]:
     """List the formats for these kinds of content, one kind after another.
 
     Without arguments, list all formats in the order of detection.
@@ -131,18 +131,18 @@ def formats(*holds: Holds) -> list[Format]:
     return [format for kind in holds for format in _all_formats() if format.holds is kind]
 
 
-def writers(*holds: Holds) -> list[Format]:
+def writers(*holds: ContentType) -> list[Format]:
     """List the formats in which these kinds of content can be written."""
     return [format for format in formats(*holds) if format.write]
 
 
-def find(name: str, *holds: Holds) -> Format | None:
+def find(name: str, *holds: ContentType) -> Format | None:
     """Return the first format of this name that holds one of these kinds of content, or None."""
     named = (format for format in formats(*holds) if name in (format.name, *format.other_names))
     return next(named, None)
 
 
-def get(name: str, *holds: Holds) -> Format:
+def get(name: str, *holds: ContentType) -> Format:
     """Return a format as ``find`` does, but raise ``KeyError`` if there is none."""
     if format := find(name, *holds):
         return format

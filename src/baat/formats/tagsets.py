@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from baat.corpus import UPOS, Tagset
-from baat.corpus.tagsets.schema import Flaw
+from baat.corpus.tagsets.schema import TagsetError
 from baat.corpus.tagsets.tagset import BUILT_IN
 from baat.errors import InputError, notes
 from baat.formats import tables
@@ -135,7 +135,7 @@ def parse_toml(file: InputFile) -> dict[str, Any]:
 def _from_toml(file: InputFile, name: str) -> Tagset:
     try:
         return Tagset.from_state({"name": name} | parse_toml(file))
-    except Flaw as flaw:
+    except TagsetError as flaw:
         raise file.error(flaw.message, _line_of_keys(flaw.keys, file.read_text())) from None
 
 
@@ -193,7 +193,7 @@ def _from_table(file: InputFile, name: str) -> Tagset:
     levels: dict[str, Any] = {key: {} for key in columns if key not in _COLUMNS}
     try:
         return Tagset.from_state({"name": name, "tags": tags, "levels": levels})
-    except Flaw as flaw:
+    except TagsetError as flaw:
         raise file.error(flaw.message, lines.get(flaw.keys[1]) if flaw.keys else None) from None
 
 

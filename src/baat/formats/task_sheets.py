@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from baat.formats import tables
-from baat.formats.tables.writing import unguarded, write_table
+from baat.formats.tables.writing import unescape_formula, write_table
 from baat.messages import Message
 from baat.storage import InputFile, PathLike
 from baat.text import has_letters
@@ -21,7 +21,7 @@ _ID = re.compile(r"s(\d{1,15})x([0-9a-f]{8})", re.IGNORECASE)
 _LOST_LETTER = re.compile(r"\?[a-z]")
 
 
-class Line(NamedTuple):
+class TaskRow(NamedTuple):
     """One row of a task sheet. ``item`` is the number of the sentence to translate."""
 
     item: int
@@ -33,24 +33,24 @@ class Line(NamedTuple):
     line: int = 0
 
 
-def stamp(translation: str) -> str:
+def checksum(translation: str) -> str:
     """Return a checksum that changes when the translation changes in more than its spacing."""
     return f"{zlib.crc32(' '.join(translation.split()).encode()):08x}"
 
 
-def write_sheet(path: PathLike, lines: Iterable[Line]) -> None:
+def write_sheet(path: PathLike, lines: Iterable[TaskRow]) -> None:
     rows = [
         (f"s{line.item}x{line.base}", line.source, line.translation, line.comment) for line in lines
     ]
     write_table(path, [HEADER, *rows])
 
 
-def read_sheet(file: InputFile) -> list[Line]:
+def read_sheet(file: InputFile) -> list[TaskRow]:
     """Read the rows that have a translation or a comment.
 
     Rows and columns may be in any order. Several rows for the same sentence are merged.
     """
-    by_item: dict[int, Line] = {}
+    by_item: dict[int, TaskRow] = {}
     for row in _filled_rows(file):
         first = by_item.setdefault(row.item, row)
         if first.translation and row.translation not in ("", first.translation):
@@ -64,7 +64,7 @@ def read_sheet(file: InputFile) -> list[Line]:
     return list(by_item.values())
 
 
-def _filled_rows(file: InputFile) -> Iterator[Line]:
+def _filled_rows(file: InputFile) -> Iterator[TaskRow]:
     """Yield the filled rows of every sheet that has the header, and refuse damaged rows."""
     sheets = [(rows, header) for rows in tables.sheets(file) if (header := _find_header(rows))]
     if not sheets:
@@ -76,12 +76,14 @@ def _filled_rows(file: InputFile) -> Iterator[Line]:
         header_row = rows[header.place]
         comment_column = header.columns.get("comment")
         for row in rows:
-            cells = (unguarded(row.cell(header.columns[name])) for name in _COLUMNS)
+            cells = (unescape_formula(row.cell(header.columns[name])) for name in _COLUMNS)
             row_id, source, translation = cells
-            comment = unguarded(row.cell(comment_column)) if comment_column is not None else ""
+            comment = (
+                unescape_formula(row.cell(comment_column)) if comment_column is not None else ""
+            )
             if not (translation or comment) or row.cells == header_row.cells:
                 continue
-            tables.intact(translation, file, row.line)
+            tables.check_intact(translation, file, row.line)
             if may_have_lost_letters and _LOST_LETTER.search(translation):
                 raise file.error(
                     "saving turned some letters into question marks. Save the sheet as XLSX.",
@@ -91,7 +93,7 @@ def _filled_rows(file: InputFile) -> Iterator[Line]:
                 translation = " ".join(translation.splitlines()).replace("\0", "")
                 source, comment = source.replace("\0", ""), comment.replace("\0", "")
                 item, base = int(id_match[1]), id_match[2].lower()
-                yield Line(item, base, source, translation, comment, row.line)
+                yield TaskRow(item, base, source, translation, comment, row.line)
             elif translation and row.line > header_row.line:
                 raise file.error("this translation has lost its id. Put it back.", row.line)
 
@@ -109,7 +111,7 @@ def same_source(cell: str, source: str) -> bool:
     """Return whether a cell still shows the source sentence, even if an encoding lost letters."""
     if not has_letters(source):  # A spreadsheet rewrites numbers and dates.
         return not has_letters(cell)
-    cell_key, source_key = tables.keys([cell.replace("\0", ""), source])
+    cell_key, source_key = tables.normalise_names([cell.replace("\0", ""), source])
     return cell_key == source_key or (
         "?" in cell and _ascii_letters(cell) == _ascii_letters(source)
     )

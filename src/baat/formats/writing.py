@@ -10,7 +10,7 @@ from baat.formats.bitexts.writing import write_bitext
 from baat.formats.corpora import conllu
 from baat.formats.lexicons.reading import write_lexicon
 from baat.formats.naming import format_for
-from baat.formats.registry import CORPORA, Format, Holds
+from baat.formats.registry import CORPORA, ContentType, Format
 from baat.formats.reports import write_report
 from baat.formats.tagsets import write_tagset
 from baat.messages import Message, Technical
@@ -33,7 +33,7 @@ def render(corpus: Corpus | Iterable[Corpus], format: str = "conllu") -> Iterato
 def format_of(path: PathLike | None, format: str | None = None) -> str:
     """Return the format for tagged text that goes to ``path``, or to standard output for None."""
     chosen = _choose_format(path, format)
-    if chosen.holds is Holds.VERSES and not format:
+    if chosen.holds is ContentType.VERSES and not format:
         problem = Message("this format has no room for tags. Choose a name that ends in .conllu.")
         advice = Technical(
             "To write only the verses, use `baat.convert` with `to='{format}'`.", format=chosen.name
@@ -85,7 +85,7 @@ def _write_corpus(corpus: Corpus | Iterable[Corpus], path: PathLike, format: str
     batches = iter([corpus] if isinstance(corpus, Corpus) else corpus)
     verse_formats = [
         candidate
-        for candidate in registry.writers(Holds.VERSES)
+        for candidate in registry.writers(ContentType.VERSES)
         if _has_extension_of(path, candidate)
     ]
     if verse_formats and not format:
@@ -125,7 +125,7 @@ def _choose_format(path: PathLike | None, stated: str | None) -> Format:
 
 def _writer_input(batches: Iterable[Corpus], format: Format) -> Corpus | Iterable[Corpus]:
     """Return what the format's writer takes: a whole Bible, or batches of sentences."""
-    if format.holds is Holds.VERSES:
+    if format.holds is ContentType.VERSES:
         bible = Corpus.concatenate(list(batches))
         return conllu.with_verses(bible) if bible.verses is None else bible
     return batches if format.name == "text" else map(_with_separate_words, batches)

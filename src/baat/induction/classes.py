@@ -11,7 +11,7 @@ from baat.corpus import Corpus, Layer, Tagset
 from baat.corpus.word_types import usual_spellings, word_types
 from baat.errors import InputError
 from baat.formats import read
-from baat.formats.arguments import Given, corpus_of
+from baat.formats.arguments import CorpusLike, corpus_of
 from baat.induction import clustering
 from baat.messages import Message, Technical
 from baat.reporting import Report, Result, Text
@@ -130,7 +130,7 @@ def word_classes(tagger: Tagger | PathLike, names: Mapping[str, str] | None = No
     return classes
 
 
-def raw_text(text: Given, tokeniser: Tokeniser, encoding: str | None = None) -> Corpus:
+def raw_text(text: CorpusLike, tokeniser: Tokeniser, encoding: str | None = None) -> Corpus:
     """Read a text and keep only its words, so that any tags in it cannot be used."""
     corpus = corpus_of(text, partial(read, tokeniser=tokeniser, encoding=encoding))
     corpus.check_word_separators()

@@ -11,7 +11,7 @@ from scipy import sparse
 from baat.corpus import Corpus, Layer
 from baat.corpus.word_types import word_types
 from baat.distribution import context_vectors
-from baat.distribution.vectors import unit
+from baat.distribution.vectors import unit_vectors
 from baat.induction.exchange import exchange
 from baat.jit import Array
 from baat.tagging.features import spelling
@@ -118,5 +118,5 @@ def _k_means(vectors: Array, weights: Array, n_classes: int, rng: np.random.Gene
     for _ in range(K_MEANS_ITERATIONS):
         classes = (vectors @ centres.T).argmax(axis=1)
         classes[seeds] = np.arange(n_classes)
-        centres = unit(sparse.csr_array((weights, (classes, rows))) @ vectors)
+        centres = unit_vectors(sparse.csr_array((weights, (classes, rows))) @ vectors)
     return classes

@@ -5,19 +5,19 @@ from collections.abc import Callable
 from baat.errors import InputError
 from baat.formats.arguments import (
     Abbreviations,
-    Given,
-    GivenTagset,
+    CorpusLike,
     Letters,
+    TagsetLike,
     tagset_of,
     tokeniser_of,
 )
-from baat.formats.lexicons.reading import GivenLexicon, read_lexicon
+from baat.formats.lexicons.reading import LexiconLike, read_lexicon
 from baat.formats.reading import in_language
 from baat.induction.classes import WordClasses, check_settings, find_classes, raw_text, word_classes
 from baat.induction.naming import name_classes, names_from, read_names, write_classes
 from baat.messages import Technical
 from baat.storage import PathLike
-from baat.storage.outputs import check_unused
+from baat.storage.outputs import check_no_overwrite
 from baat.tagging import Tagger, tagger_of
 from baat.text import Tokeniser
 
@@ -25,15 +25,15 @@ DEFAULT_CLASSES, DEFAULT_METHOD = 50, "spelling"
 
 
 def induce(
-    text: Given,
+    text: CorpusLike,
     classes: int | None = None,
     *,
     method: str | None = None,
     sheet: PathLike | None = None,
     start: Tagger | PathLike | None = None,
     names: PathLike | None = None,
-    exemplars: GivenLexicon = (),
-    tagset: GivenTagset = None,
+    exemplars: LexiconLike = (),
+    tagset: TagsetLike = None,
     on_classes: Callable[[WordClasses], object] | None = None,
     tokeniser: Tokeniser | None = None,
     pretokenized: bool = False,
@@ -80,7 +80,7 @@ def induce(
     classes = DEFAULT_CLASSES if classes is None else classes
     method = method or DEFAULT_METHOD
     check_settings(classes, method)
-    check_unused(sheet, "names")
+    check_no_overwrite(sheet, "names")
 
     tagset = tagset_of(tagset)
     model = tagger_of(start) if start else None

@@ -7,13 +7,13 @@ import numpy as np
 from baat.corpus import Corpus, Layer, Lexicon, Tagset
 from baat.errors import InputError, notes
 from baat.formats import tables
-from baat.formats.arguments import Given, GivenTagset, tagset_of
+from baat.formats.arguments import CorpusLike, TagsetLike, tagset_of
 from baat.formats.lexicons.reading import TAG_HEADINGS
-from baat.formats.tables.writing import unguarded, write_table
+from baat.formats.tables.writing import unescape_formula, write_table
 from baat.induction.classes import raw_text, train_crf, word_classes
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
-from baat.storage.outputs import check_unused
+from baat.storage.outputs import check_no_overwrite
 from baat.tagging import Tagger, tagger_of
 from baat.tagging.features import spelling
 from baat.tagging.training import provenance
@@ -29,16 +29,16 @@ def write_classes(
     path: PathLike,
     tagger: Tagger,
     names: Mapping[str, str] | None = None,
-    tagset: GivenTagset = None,
+    tagset: TagsetLike = None,
 ) -> None:
     """Write a sheet with a row for each class. A speaker fills in its column ``tag``."""
-    check_unused(path, "names")
+    check_no_overwrite(path, "names")
     scheme = _tagset_or_upos(tagset)
     choices = {tag: scheme[tag].description for tag in scheme}
     write_table(path, word_classes(tagger, names).rows(), {"tag": choices})
 
 
-def read_names(path: PathLike, tagger: Tagger, tagset: GivenTagset = None) -> dict[str, str]:
+def read_names(path: PathLike, tagger: Tagger, tagset: TagsetLike = None) -> dict[str, str]:
     """Read a filled-in sheet, and return the tag of each class that has one."""
     file = InputFile.at(path)
     scheme = _tagset_or_upos(tagset)
@@ -52,7 +52,7 @@ def read_names(path: PathLike, tagger: Tagger, tagset: GivenTagset = None) -> di
     names: dict[str, str] = {}
     for index, row in enumerate(rows):
         name, words, typed = (
-            unguarded(row.cell(header.columns.get(column))) for column in _COLUMNS
+            unescape_formula(row.cell(header.columns.get(column))) for column in _COLUMNS
         )
         name = name.upper()
         # Sorting can move the header down, so classes above it count too.
@@ -81,7 +81,7 @@ def read_names(path: PathLike, tagger: Tagger, tagset: GivenTagset = None) -> di
     return names
 
 
-def names_from(exemplars: Lexicon, tagger: Tagger, text: Given) -> dict[str, str]:
+def names_from(exemplars: Lexicon, tagger: Tagger, text: CorpusLike) -> dict[str, str]:
     """Name each class that contains example words, by a majority vote of their tags."""
     corpus = raw_text(text, tagger.tokeniser)
     classes = tagger.tag(corpus).layer("xpos")
@@ -101,11 +101,11 @@ def names_from(exemplars: Lexicon, tagger: Tagger, text: Given) -> dict[str, str
 
 def name_classes(
     tagger: Tagger | PathLike,
-    text: Given,
+    text: CorpusLike,
     names: Mapping[str, str],
     *,
     exemplars: Lexicon | None = None,
-    tagset: GivenTagset = None,
+    tagset: TagsetLike = None,
     seed: int = 0,
 ) -> Tagger:
     """Train a tagger for the tags that ``names`` gives to the classes.
@@ -184,5 +184,5 @@ def _cell_matches(cell: str, words: list[str]) -> bool:
     return 5 * len(shown & set(fold(words))) >= 4 * len(shown)
 
 
-def _tagset_or_upos(tagset: GivenTagset) -> Tagset:
+def _tagset_or_upos(tagset: TagsetLike) -> Tagset:
     return tagset_of(tagset) or Tagset.built_in("upos")

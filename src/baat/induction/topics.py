@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from baat.distribution.topics import Topics, find_topics
-from baat.formats.arguments import Abbreviations, Given, Letters, tokeniser_of
+from baat.formats.arguments import Abbreviations, CorpusLike, Letters, tokeniser_of
 from baat.formats.divisions import files_of
 from baat.formats.reading import in_language
 from baat.storage import PathLike
@@ -13,7 +13,7 @@ CONTENT_TAGS = ("NOUN", "PROPN", "VERB", "ADJ")
 
 
 def topics(
-    text: Given,
+    text: CorpusLike,
     topics: int = 10,
     *,
     drop: int | None = None,

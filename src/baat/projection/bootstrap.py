@@ -11,12 +11,12 @@ from pathlib import Path
 
 from baat.corpus import UPOS, Bitext, Corpus
 from baat.corpus.verses import in_new_testament
-from baat.distribution.foreign import note_mixed_languages
+from baat.distribution.language_check import note_mixed_languages
 from baat.errors import InputError, notes
 from baat.formats import read, write
 from baat.formats.arguments import (
     Abbreviations,
-    Given,
+    CorpusLike,
     Letters,
     bible_of,
     bible_tokeniser,
@@ -46,15 +46,15 @@ OWN_SOURCE_WEIGHT = 6.0
 Users choose a related language, so it weighs about as much as half of the source pack.
 """
 
-OwnSource = tuple[Given, Tagger | PathLike]
+OwnSource = tuple[CorpusLike, Tagger | PathLike]
 """Another language's Bible, and a tagger for that language."""
 
 
 def bootstrap(
-    bible: Given | None = None,
+    bible: CorpusLike | None = None,
     *,
     language: str | None = None,
-    text: Given = (),
+    text: CorpusLike = (),
     bitexts: Bitext | PathLike | Sequence[Bitext | PathLike] = (),
     tagger: Tagger | PathLike | None = None,
     languages: tuple[str, str] | None = None,
@@ -133,7 +133,7 @@ def bootstrap(
 
 
 def project(
-    bible: Given | None = None,
+    bible: CorpusLike | None = None,
     *,
     bitexts: Sequence[Bitext | PathLike] = (),
     tagger: Tagger | PathLike | None = None,
@@ -264,7 +264,9 @@ def _match_verses(bible: Corpus, pack: SourcePack) -> MatchedBible:
     return matched
 
 
-def _user_source(source: tuple[Given, Tagger], tags: Sequence[str], pack: SourcePack) -> Source:
+def _user_source(
+    source: tuple[CorpusLike, Tagger], tags: Sequence[str], pack: SourcePack
+) -> Source:
     """Tag a Bible that the user gave, so that it can vote like a source of the pack."""
     text, tagger = source
     bible = bible_of(text, tagger.tokeniser)

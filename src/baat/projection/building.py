@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from baat.corpus import CONTINUED, UPOS, Corpus, offsets_of
+from baat.corpus.tokenisation.learning import learn_tokeniser
 from baat.corpus.word_types import word_types
 from baat.errors import InputError
 from baat.formats import read_gold, tables
@@ -18,7 +19,6 @@ from baat.projection.source import Source
 from baat.projection.votes import CONTENT_TAGS
 from baat.storage import InputFile, PathLike
 from baat.tagging import Crf
-from baat.tagging.tokenisation.learning import learn_tokeniser
 from baat.tagging.training import train_tagger
 from baat.text import fold, plain
 

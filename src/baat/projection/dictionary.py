@@ -9,7 +9,7 @@ import numpy as np
 from baat.corpus import UPOS, Corpus, Lexicon, Tagset
 from baat.corpus.word_types import usual_spellings, word_types
 from baat.errors import InputError
-from baat.formats.lexicons.reading import GivenLexicon, read_lexicon
+from baat.formats.lexicons.reading import LexiconLike, read_lexicon
 from baat.jit import Array
 from baat.reporting import Table, percent
 from baat.text import has_letters
@@ -65,7 +65,7 @@ def occurrences(tagged: Corpus) -> list[tuple[str, str, int]]:
 
 
 def read_reference(
-    lexicon: GivenLexicon, tagset: Tagset | None = None, encoding: str | None = None
+    lexicon: LexiconLike, tagset: Tagset | None = None, encoding: str | None = None
 ) -> Lexicon:
     """Read a reference dictionary in any lexicon format.
 

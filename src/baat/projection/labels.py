@@ -21,10 +21,12 @@ FIXED_TAGS = {spelling.DIGIT: "NUM", spelling.SYMBOL: "SYM", spelling.PUNCTUATIO
 
 TYPE_WEIGHT = 0.05  # The weight of a word type's mean votes in the label of each of its tokens.
 SHARPNESS = 1.3  # Votes are raised to this power, which favours the tag that has the most.
-STRAY_VOTE = 0.2  # The weight of the votes of unaligned function words.
+UNALIGNED_WEIGHT = 0.2  # The weight of the votes of unaligned function words.
 WELL_LINKED = 0.8  # A type with this mean link confidence gets no votes from unaligned words.
-FULL_TRUST_COUNT = 20  # The tokens of a type that is more frequent than this are down-weighted.
-DOUBT = 2  # A token's training weight is multiplied by its best probability to this power.
+FULL_WEIGHT_COUNT = 20  # The tokens of a type that is more frequent than this are down-weighted.
+CONFIDENCE_EXPONENT = (
+    2  # A token's training weight is multiplied by its best probability to this power.
+)
 MIN_PROBABILITY = 0.02  # Less probable tags are left out of the training labels.
 
 
@@ -41,7 +43,7 @@ def distributions(bible: Corpus, votes: Votes, tags: Sequence[str]) -> Array:
     types = word_types(bible)
     scores = votes.direct
     if is_universal(tags):
-        scores = _plausible(bible, types, scores + _unaligned_votes(types, votes))
+        scores = _discount_unlikely(bible, types, scores + _unaligned_votes(types, votes))
     # Each token's votes are normalised before they are summed by type, so that a few well-aligned
     # tokens do not dominate.
     token_votes = normalise_rows(scores, smoothing=TYPE_WEIGHT)
@@ -49,7 +51,7 @@ def distributions(bible: Corpus, votes: Votes, tags: Sequence[str]) -> Array:
     smoothed = scores + TYPE_WEIGHT * type_probabilities[types.ids]
     probabilities = normalise_rows(smoothed**SHARPNESS)
     if is_universal(tags):
-        probabilities[_names(bible, types)] = np.equal(UPOS, "PROPN")
+        probabilities[_proper_names(bible, types)] = np.equal(UPOS, "PROPN")
         properties = spelling.properties(types.values, types.values)
         token_classes = spelling.column(properties, "kind")[types.ids]
         for token_class, tag in FIXED_TAGS.items():
@@ -74,12 +76,12 @@ def weights(text: Corpus, probabilities: Array) -> Array:
     will meet are more like the rare ones.
     """
     types = word_types(text)
-    rarity = np.sqrt(np.minimum(1, FULL_TRUST_COUNT / types.counts()[types.ids]))
-    word_weights = rarity * probabilities.max(axis=1) ** DOUBT
+    rarity = np.sqrt(np.minimum(1, FULL_WEIGHT_COUNT / types.counts()[types.ids]))
+    word_weights = rarity * probabilities.max(axis=1) ** CONFIDENCE_EXPONENT
     return np.where(probabilities < MIN_PROBABILITY, 0, probabilities * word_weights[:, None])
 
 
-def _names(bible: Corpus, types: Layer) -> Array:
+def _proper_names(bible: Corpus, types: Layer) -> Array:
     """Return a mask of the proper names: the words that are never written in lower case.
 
     The capital letter may come after a prefix, as in the Zulu name *uJesu*.
@@ -103,12 +105,12 @@ def _unaligned_votes(types: Layer, votes: Votes) -> Array:
     linked = votes.direct.sum(axis=1)
     type_linked = (np.bincount(types.ids, linked) / types.counts())[types.ids]
     weight = (1 - linked).clip(0) * (1 - type_linked / WELL_LINKED).clip(0)
-    weight *= STRAY_VOTE * _frequency_score(types, halfway=30)
+    weight *= UNALIGNED_WEIGHT * _frequency_score(types, halfway=30)
     neighbour_votes = np.roll(votes.unaligned, 1, axis=0) + np.roll(votes.unaligned, -1, axis=0)
     return neighbour_votes * weight[:, None]
 
 
-def _plausible(bible: Corpus, types: Layer, scores: Array) -> Array:
+def _discount_unlikely(bible: Corpus, types: Layer, scores: Array) -> Array:
     """Reduce, in place, the votes that are unlikely given a word's spelling, frequency or links."""
 
     def discount(tags: Sequence[str], factor: Array | float) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from baat.alignment import Side
-from baat.alignment.correspondence import Misalignment, described, misalignment
+from baat.alignment.misalignment import Misalignment, describe_misalignment, find_misalignment
 from baat.alignment.verses import mean_lengths, repair
 from baat.corpus import Corpus, offsets_of, spans
 from baat.corpus.verses import label, pair
@@ -61,7 +61,7 @@ def _check_verses(bible: Corpus, repaired: Array, references: Array, lengths: Ar
         shared, bible_rows, reference_rows = np.intersect1d(
             verses[single, 0], references, return_indices=True
         )
-        return misalignment(
+        return find_misalignment(
             lengths[reference_rows] + 1, bible.lengths[single][bible_rows] + 1
         ), shared
 
@@ -78,7 +78,7 @@ def _check_verses(bible: Corpus, repaired: Array, references: Array, lengths: Ar
             "the text seems to stand under the wrong numbers.",
             share=100 * problem.share,
         )
-        where = described(problem, label(shared[problem.start], shared[problem.start]))
+        where = describe_misalignment(problem, label(shared[problem.start], shared[problem.start]))
         advice = Message("Check that each verse stands beside its own reference.")
         raise InputError(cause + where + advice, bible.name)
 

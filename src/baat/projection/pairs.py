@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baat.alignment import Side, align, tokenised
-from baat.alignment.direction import straightened
+from baat.alignment import Side, align, tokenise_pairs
+from baat.alignment.direction import fix_reversed_pairs
 from baat.corpus import Bitext, Corpus
 from baat.corpus.word_types import word_types
 from baat.errors import InputError
@@ -51,7 +51,7 @@ class Pairs:
     @classmethod
     def of(cls, bitext: Bitext, taggers: Mapping[str, Tagger], tokeniser: Tokeniser) -> "Pairs":
         """Prepare a bitext. Its source is the side that one of ``taggers`` can tag."""
-        bitext = _without_repeats(straightened(bitext.complete()))
+        bitext = _without_repeats(fix_reversed_pairs(bitext.complete()))
         if len(bitext) < MIN_PAIRS:
             cause = Message(
                 "only {count} sentences have a translation, not counting repeats.",
@@ -61,7 +61,7 @@ class Pairs:
         language, side = _identify_source(bitext, taggers)
         tagger = taggers[language]
         source = Corpus.from_lines((bitext.source, bitext.target)[side], tagger.tokeniser)
-        target = tokenised(bitext, tokeniser)[1 - side]
+        target = tokenise_pairs(bitext, tokeniser)[1 - side]
         if 10 * target.forms.where(has_letters).sum() < target.size:
             cause = Message(
                 "one side has hardly any words. Give sentences with their translations."

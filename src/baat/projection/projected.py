@@ -8,8 +8,8 @@ import numpy as np
 
 from baat.corpus import Corpus, Layer
 from baat.corpus.word_types import word_types
-from baat.distribution.foreign import SpellingCheck
-from baat.formats.arguments import Given, corpora_of
+from baat.distribution.language_check import SpellingCheck
+from baat.formats.arguments import CorpusLike, corpora_of
 from baat.formats.tables.writing import write_table
 from baat.jit import Array
 from baat.projection import labels
@@ -25,7 +25,7 @@ from baat.text import Tokeniser, mixed_script_words
 
 TRAINING_WORDS = 400_000  # The number of epochs is chosen so that about this many words are seen.
 SELF_TRAINING_WORDS = 60_000  # With more of the user's text, it would outweigh the votes.
-GUESS_WEIGHT = 5.0  # The weight of a self-training label, relative to a projected label.
+SELF_TRAINING_WEIGHT = 5.0  # The weight of a self-training label, relative to a projected label.
 SHOWN_CHANGES = 8  # The summary lists at most this many renumbered passages.
 
 
@@ -62,7 +62,7 @@ class Projection(Result):
         """Return the weighted projected tags, as training data for a tagger."""
         return self._evidence(self.bible, labels.weights(self.bible, self.probabilities))
 
-    def train(self, text: Given = (), *, seed: int = 0) -> Tagger:
+    def train(self, text: CorpusLike = (), *, seed: int = 0) -> Tagger:
         """Train a CRF on the projected tags.
 
         ``text`` is raw text of the kind that the tagger will tag. It is used for one round of
@@ -85,7 +85,9 @@ class Projection(Result):
             in_sample = np.arange(len(user_text)) % step == 0
             sample = user_text.select(in_sample).untagged()
             predicted = labels.self_training_labels(sample, tagger.probabilities(sample))
-            self_labelled = self._evidence(sample, GUESS_WEIGHT * labels.weights(sample, predicted))
+            self_labelled = self._evidence(
+                sample, SELF_TRAINING_WEIGHT * labels.weights(sample, predicted)
+            )
             raw_text = Corpus.concatenate([self.rest, user_text.select(~in_sample)])
             tagger = self._fit(Evidence.concatenate([evidence, self_labelled]), raw_text, seed)
         return tagger

@@ -66,7 +66,7 @@ def extension(path: PathLike) -> str:
     return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
 
 
-def is_clutter(name: str) -> bool:
+def is_ignored_file(name: str) -> bool:
     """Return whether a path names a hidden, temporary or backup file, which baat skips."""
     return bool(_CLUTTER.search(name))
 
@@ -77,7 +77,7 @@ def _lines_end_in_cr(text: str) -> bool:
     return lone > text.count("\n") or "\n" not in text
 
 
-def mended(text: str, lines_end_in_cr: bool | None = None) -> str:
+def normalise_newlines(text: str, lines_end_in_cr: bool | None = None) -> str:
     """Remove byte-order marks, and convert every line end to ``\\n``.
 
     A single carriage return (CR) becomes a line end if ``lines_end_in_cr`` is true, which by
@@ -230,7 +230,7 @@ class InputFile:
 
     def preview(self) -> str:
         """Return the start of the text, for detecting its format. The last line may be partial."""
-        return mended(self._decoded_head())
+        return normalise_newlines(self._decoded_head())
 
     def _decoded_head(self) -> str:
         return self.head[: MB // 4].decode(self.encoding, errors="ignore")
@@ -261,17 +261,19 @@ class InputFile:
                 text = rest + decoder.decode(chunk, final=not chunk)
             except UnicodeError as error:
                 valid = getattr(error, "object", b"")[: getattr(error, "start", 0)]
-                line += mended(rest + valid.decode(self.encoding, "ignore"), ends_in_cr).count("\n")
+                line += normalise_newlines(
+                    rest + valid.decode(self.encoding, "ignore"), ends_in_cr
+                ).count("\n")
                 raise self.error(self._decoding_error(chunk), line) from None
             if "\0" in text:
-                line += mended(text[: text.index("\0")], ends_in_cr).count("\n")
+                line += normalise_newlines(text[: text.index("\0")], ends_in_cr).count("\n")
                 raise self.error("this is not text. The file may be damaged.", line)
             # A CR at the end may be only the start of a line end.
             line_ends = "\r\n" if ends_in_cr else "\n"
             end = max(map(text.rstrip("\r").rfind, line_ends)) + 1 if chunk else len(text)
             block = text[:end]
             rest = text[end:]
-            normalised = mended(block, ends_in_cr)
+            normalised = normalise_newlines(block, ends_in_cr)
             line += normalised.count("\n")
             if len(rest) > MAX_LINE_LENGTH:
                 raise self.error(
@@ -316,8 +318,8 @@ class InputFile:
                     files[name] = InputFile(f"{self.name}/{name}", opener, self.stated_encoding)
         if len(files) > MAX_MEMBERS:
             raise self.error(Message("this holds more than {limit:,} files.", limit=MAX_MEMBERS))
-        self.clutter = sorted(filter(is_clutter, files))
-        return {name: files[name] for name in sorted(files) if not is_clutter(name)}
+        self.clutter = sorted(filter(is_ignored_file, files))
+        return {name: files[name] for name in sorted(files) if not is_ignored_file(name)}
 
     def _open_zip(self) -> zipfile.ZipFile:
         """Open the file as a zip, and reject it if it is damaged, too large or encrypted."""

@@ -58,7 +58,7 @@ def check_writable(path: Path) -> None:
         raise _write_error(path, error) from None
 
 
-def check_unused(path: PathLike | None, work: str) -> None:
+def check_no_overwrite(path: PathLike | None, work: str) -> None:
     """Raise an error if ``path`` is a non-empty file, which may hold work that a person typed.
 
     ``work`` names that work in the message.

@@ -12,7 +12,7 @@ from baat.formats import render, stream, write
 from baat.formats.arguments import Abbreviations, Letters, tokeniser_of
 from baat.formats.folders import one_file
 from baat.formats.interlinear import TaggedCopy
-from baat.formats.lexicons.reading import GivenLexicon, read_lexicon
+from baat.formats.lexicons.reading import LexiconLike, read_lexicon
 from baat.formats.reading import in_language
 from baat.formats.writing import format_of
 from baat.messages import Technical
@@ -34,7 +34,7 @@ def tag(
     *,
     to: str | None = None,
     confidence: bool = False,
-    lexicon: GivenLexicon = (),
+    lexicon: LexiconLike = (),
     strict: bool = False,
     format: str | None = None,
     encoding: str | None = None,

@@ -45,7 +45,7 @@ class Evidence:
         layers = tuple(layers or [corpus.tag_layer])
         check_plausible(corpus, corpus.layer(layers[0]))
         words = np.flatnonzero(corpus.layer(layers[0]).where(bool))
-        joint = joined(corpus, layers).take(words).compact()
+        joint = join_layers(corpus, layers).take(words).compact()
         tags = sorted(joint.values)
         return cls(
             corpus, tags, layers, words, joint.index_in(tags), np.ones(len(words), np.float32)
@@ -95,7 +95,7 @@ class Evidence:
         return matrix
 
 
-def joined(corpus: Corpus, layers: Sequence[str]) -> Layer:
+def join_layers(corpus: Corpus, layers: Sequence[str]) -> Layer:
     """Join several layers into one, with ``SEPARATOR`` between the values of each word."""
     joint = corpus.layer(layers[0])
     for layer in map(corpus.layer, layers[1:]):

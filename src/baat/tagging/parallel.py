@@ -12,10 +12,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from baat.alignment import Side, align, tokenised
+from baat.alignment import Side, align, tokenise_pairs
 from baat.alignment.words.bitext import FEW_PAIRS
 from baat.corpus import Bitext, Corpus, Layer, offsets_of
-from baat.corpus.aligned_tags import CLUE
+from baat.corpus.aligned_tags import ALIGNED_TAGS_PREFIX
 from baat.corpus.verses import pair
 from baat.errors import InputError, notes
 from baat.formats import read
@@ -111,7 +111,7 @@ def align_tags(
         "+".join(filter(None, linked_tags[start:stop]))
         for start, stop in pairwise(link_offsets.tolist())
     ]
-    return text.with_layers(**{CLUE + name: Layer.of(aligned_tags)})
+    return text.with_layers(**{ALIGNED_TAGS_PREFIX + name: Layer.of(aligned_tags)})
 
 
 add_clues = align_tags
@@ -147,7 +147,7 @@ def _corpora_of(
     """Return the two sides of a bitext as tokenised corpora."""
     if isinstance(bitext, str | os.PathLike):
         bitext = read_bitext(bitext, encoding=encoding)
-    return tokenised(bitext, tokeniser) if isinstance(bitext, Bitext) else bitext
+    return tokenise_pairs(bitext, tokeniser) if isinstance(bitext, Bitext) else bitext
 
 
 def _pair_sentences(text: Corpus, translation: Corpus) -> tuple[Array, Array]:

@@ -91,7 +91,7 @@ WITHOUT_GOLD = method_names(needs_gold=False)
 """The methods that learn from a lexicon and raw text."""
 
 
-def method_called(name: str) -> Method:
+def method_named(name: str) -> Method:
     """Look up a method by the name that a user gave, in upper or lower case."""
     if name.lower() not in METHODS:
         raise InputError(

@@ -18,14 +18,14 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from baat.corpus import Corpus, Layer, Lexicon, Tagset, distinct
-from baat.corpus.aligned_tags import CLUE, clue_layers
+from baat.corpus.aligned_tags import ALIGNED_TAGS_PREFIX, aligned_tag_layers
 from baat.corpus.tagsets import bio
 from baat.corpus.tagsets.levels import COLUMNS
 from baat.corpus.word_types import word_types
-from baat.distribution.foreign import SpellingCheck
+from baat.distribution.language_check import SpellingCheck
 from baat.errors import InputError, notes
 from baat.formats.corpora.conllu import without_confidence
-from baat.formats.lexicons.categories import admitting
+from baat.formats.lexicons.categories import extend_tagset
 from baat.jit import Array
 from baat.messages import Message, Technical
 from baat.storage import PathLike, container
@@ -106,7 +106,7 @@ class Tagger(ABC):
             self.__dict__.pop(cached, None)
         self.layers = evidence.layers
         self.labels = list(evidence.tags)
-        self.aligned_layers = clue_layers(evidence.corpus)
+        self.aligned_layers = aligned_tag_layers(evidence.corpus)
         self.tagset = tagset
         self.vocabulary, self.attested = _vocabulary_and_gold_pairs(evidence)
         self.lexicon = None
@@ -140,7 +140,7 @@ class Tagger(ABC):
         for name, layer in zip(self.layers, self._layer_values, strict=True):
             if name != "feats":
                 tags += layer.values
-        return admitting(tags, self.tagset)
+        return extend_tagset(tags, self.tagset)
 
     def with_lexicon(self, lexicon: Lexicon, *, strict: bool = False) -> Self:
         """Return a copy of the tagger that is constrained by a lexicon.
@@ -185,7 +185,7 @@ class Tagger(ABC):
         def tag_batch(batch: Corpus) -> tuple[Array, Array]:
             labels = self._best(batch)
             if self._valid_bio:
-                labels = bio.made_valid(self.labels, labels, batch.offsets)
+                labels = bio.repair_tags(self.labels, labels, batch.offsets)
             if not confidence:
                 return labels, np.empty(0, np.float32)
             main_tags = self._layer_values[0].ids[labels]
@@ -353,7 +353,7 @@ class Tagger(ABC):
             self._reported_missing |= {layer_name}
             note = Message(
                 "The tagger learned with clues from a translation ({clue}), which this text lacks.",
-                clue=layer_name.removeprefix(CLUE),
+                clue=layer_name.removeprefix(ALIGNED_TAGS_PREFIX),
             )
             notes.warning(note + Technical("`baat.align_tags` adds them."))
 
@@ -367,7 +367,9 @@ class Tagger(ABC):
         for start, stop in pairwise(np.unique([0, *cuts, len(corpus)])):
             words = slice(corpus.offsets[start], corpus.offsets[stop])
             offsets = corpus.offsets[start : stop + 1] - words.start
-            aligned_tags = {name: corpus.layers[name].take(words) for name in clue_layers(corpus)}
+            aligned_tags = {
+                name: corpus.layers[name].take(words) for name in aligned_tag_layers(corpus)
+            }
             yield Corpus(corpus.forms.take(words).compact(), offsets, aligned_tags)
 
 
@@ -391,4 +393,4 @@ def _is_valid_bio(evidence: Evidence) -> bool:
     by_weight = np.argsort(evidence.weights, kind="stable")
     ids[evidence.words[by_weight]] = evidence.labels[by_weight]
     tags = Layer([*evidence.tags, ""], ids)
-    return bio.spans_begin_with_b(tags, evidence.corpus.offsets)
+    return bio.is_iob2(tags, evidence.corpus.offsets)

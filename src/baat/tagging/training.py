@@ -14,30 +14,30 @@ import numpy as np
 
 from baat.corpus import Corpus, Lexicon, Tagset, at_level, held_out
 from baat.corpus.tagsets.levels import is_other_layer
+from baat.corpus.tokenisation.learning import learn_tokeniser
 from baat.errors import InputError, notes
 from baat.formats import read, read_gold
 from baat.formats.arguments import (
     Abbreviations,
-    Given,
-    GivenTagset,
+    CorpusLike,
     Letters,
+    TagsetLike,
     corpora_of,
     corpus_of,
     tagset_of,
     tokeniser_of,
 )
-from baat.formats.lexicons.categories import admitting
-from baat.formats.lexicons.reading import GivenLexicon, read_lexicon
+from baat.formats.lexicons.categories import extend_tagset
+from baat.formats.lexicons.reading import LexiconLike, read_lexicon
 from baat.formats.reading import in_language
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, container
-from baat.tagging.crf.stacking import Prior
+from baat.tagging.crf.stacking import Stacking
 from baat.tagging.crf.tagger import Crf
 from baat.tagging.evidence import Evidence
 from baat.tagging.features.templates import FeatureNames
-from baat.tagging.registry import WITHOUT_GOLD, method_called, method_names
+from baat.tagging.registry import WITHOUT_GOLD, method_named, method_names
 from baat.tagging.tagger import Tagger
-from baat.tagging.tokenisation.learning import learn_tokeniser
 from baat.tagging.weak_supervision import add_lexicon_examples, from_lexicon
 from baat.text import Tokeniser
 
@@ -97,13 +97,13 @@ def _attach_metadata(
 
 
 def train(
-    gold: Given = (),
+    gold: CorpusLike = (),
     *,
     method: str | None = None,
     start: Tagger | PathLike | None = None,
-    text: Given = (),
-    lexicon: GivenLexicon = (),
-    tagset: GivenTagset = None,
+    text: CorpusLike = (),
+    lexicon: LexiconLike = (),
+    tagset: TagsetLike = None,
     level: str | None = None,
     features: FeatureNames = None,
     abbreviations: Abbreviations = (),
@@ -155,7 +155,7 @@ def train(
         tokeniser = tokeniser.including(start.tokeniser) if start else tokeniser
         reader = partial(read, tokeniser=tokeniser, encoding=encoding)
         with in_language(language):
-            raw_text = held_out.without_sample(corpus_of(text, reader)) if text else None
+            raw_text = held_out.without_held_out(corpus_of(text, reader)) if text else None
         return tokeniser, raw_text
 
     parts = _read_parts(gold, level, tagset, encoding)
@@ -165,7 +165,7 @@ def train(
         tokeniser, raw_text = read_raw_text(start.tokeniser if start else Tokeniser())
         allowed_tags = tagset
         if start:
-            allowed_tags = admitting((), tagset) if tagset else start.known_tags
+            allowed_tags = extend_tagset((), tagset) if tagset else start.known_tags
         dictionary = read_lexicon(lexicon, allowed_tags, encoding)
         if not start:
             return _from_lexicon(dictionary, raw_text, method, tagset, tokeniser, seed)
@@ -179,7 +179,7 @@ def train(
             )
         return _with_lexicon(start, dictionary, tagset, tokeniser)
 
-    uses_held_out = include_held_out and any(held_out.marked(part).any() for part in parts)
+    uses_held_out = include_held_out and any(held_out.held_out_mask(part).any() for part in parts)
     if not include_held_out:
         parts = _training_parts(parts)
     parts_at_level = [at_level(part, level, tagset) for part in parts]
@@ -187,7 +187,7 @@ def train(
     corpus = Corpus.concatenate([part for part, _ in parts_at_level])
     method = method or method_names(needs_gold=True)[0]
     tagger = untrained(method, seed=seed, start=start, features=features)
-    capabilities = method_called(method)
+    capabilities = method_named(method)
     evidence = Evidence.gold(
         corpus, layers if level or capabilities.learns_all_columns else layers[:1]
     )
@@ -212,7 +212,7 @@ def train(
     if lexicon:
         tag_layers = [corpus.layer(name) for name in layers if name != "feats"]
         tags = [tag for layer in tag_layers for tag in layer.values]
-        entries = read_lexicon(lexicon, admitting(tags, output_tagset), encoding)
+        entries = read_lexicon(lexicon, extend_tagset(tags, output_tagset), encoding)
     record = provenance("train", corpus, seed=seed, level=level)
     if tags_are_mapped or level == "universal":
         record["mapped from"] = (tagset or Tagset.built_in("upos")).state()
@@ -236,7 +236,7 @@ def in_tagset(tagger: Tagger, tagset: Tagset, extra_tags: Iterable[str] = ()) ->
     It is a CRF that is stacked on ``tagger`` and has no training data, so it keeps its initial
     weights. The ``extra_tags`` become possible too, so that a lexicon can give them.
     """
-    equivalents = Prior(tagger).stand_ins(tagset)
+    equivalents = Stacking(tagger).stand_ins(tagset)
     if not equivalents:
         raise InputError(
             Message(
@@ -262,7 +262,7 @@ def in_tagset(tagger: Tagger, tagset: Tagset, extra_tags: Iterable[str] = ()) ->
 
 
 def _read_parts(
-    gold: Given, level: str | None, tagset: Tagset | None, encoding: str | None
+    gold: CorpusLike, level: str | None, tagset: Tagset | None, encoding: str | None
 ) -> list[Corpus]:
     """Read the gold, as one corpus for each file."""
     if level and is_other_layer(level, tagset):
@@ -273,11 +273,11 @@ def _read_parts(
 
 def _training_parts(parts: list[Corpus]) -> list[Corpus]:
     """Return the gold without the sentences that are marked as held out."""
-    count = sum(int(held_out.marked(part).sum()) for part in parts)
+    count = sum(int(held_out.held_out_mask(part).sum()) for part in parts)
     if not count:
         return parts
     advice = Technical("To learn from them too, give `include_held_out=True`.")
-    training_parts = [part for part in map(held_out.without_sample, parts) if part.size]
+    training_parts = [part for part in map(held_out.without_held_out, parts) if part.size]
     if not training_parts:
         raise InputError(Message("all sentences are marked as held out.") + advice, parts[0].name)
     note = Message("Sentences left out, as they are marked as held out: {count:,}.", count=count)
@@ -295,7 +295,7 @@ def _inherited_tags(
     """
     tags = [tag for tag in gold.layer(layer).compact().values if tag]
     if tagset and all(tag in tagset for tag in tags):
-        return Prior(start).stand_ins(tagset, sorted(tags))
+        return Stacking(start).stand_ins(tagset, sorted(tags))
     return start.tags if start.layers[0] == layer and set(start.tags) & set(tags) else ()
 
 
@@ -354,7 +354,7 @@ def untrained(
     method: str, *, seed: int = 0, start: Tagger | None = None, features: FeatureNames = None
 ) -> Tagger:
     """Create a tagger of the method with that name, ready for ``train_tagger``."""
-    capabilities = method_called(method)
+    capabilities = method_named(method)
     if not capabilities.needs_gold:
         raise InputError(
             Technical(

@@ -13,7 +13,7 @@ from baat.errors import InputError, notes
 from baat.formats.lexicons.categories import tag_of
 from baat.jit import Array
 from baat.messages import Message
-from baat.tagging.classic.em import reestimated
+from baat.tagging.classic.em import train_by_em
 from baat.tagging.constraints import matching_labels
 from baat.tagging.crf.linear_chain import Schedule
 from baat.tagging.crf.tagger import Crf
@@ -28,7 +28,7 @@ MAX_WORDS = 400_000
 """A longer raw text is sampled, because each word needs a row of tag probabilities in memory."""
 ENTRY_WEIGHT = 0.3
 """The weight of a lexicon entry as a training example. A word of the gold has the weight 1."""
-HMM_ROUNDS = 4
+HMM_ITERATIONS = 4
 """The number of EM iterations of the method ``hmm2``."""
 GRAPH_ITERATIONS = 4
 """The number of EM iterations after label propagation, in the method ``graph``."""
@@ -97,7 +97,7 @@ def graph(lexicon: Lexicon, text: Corpus, layer: str, tagset: Tagset | None, see
     seeds, complete = _listed_tags(lexicon, text)
     propagated = propagate(text, seeds, complete)
     initial = Evidence.soft(text, lexicon.tags, layer, propagated)
-    _, evidence = reestimated(initial, lexicon, GRAPH_ITERATIONS)
+    _, evidence = train_by_em(initial, lexicon, GRAPH_ITERATIONS)
     # Given raw text, even an empty one, the CRF also learns context vectors from the evidence.
     empty_text = Corpus.from_sentences([])
     return Crf(seed=seed, schedule=SCHEDULE).fit(evidence, empty_text, tagset)
@@ -107,7 +107,7 @@ def hmm2(lexicon: Lexicon, text: Corpus, layer: str, tagset: Tagset | None, seed
     """The method ``hmm2``: a second-order hidden Markov model, trained by EM."""
     seeds, _ = _listed_tags(lexicon, text)
     initial = Evidence.soft(text, lexicon.tags, layer, seeds)
-    tagger, _ = reestimated(initial, lexicon, HMM_ROUNDS)
+    tagger, _ = train_by_em(initial, lexicon, HMM_ITERATIONS)
     tagger.tagset = tagset
     return tagger
 

@@ -5,7 +5,7 @@ A ``Tokeniser`` holds the settings. ``tokens.Scanner`` matches its regular expre
 apostrophes, hyphens and multiword tokens.
 """
 
-from baat.text.normalise import fold, plain
+from baat.text.normalisation import fold, plain
 from baat.text.scripts import has_letters, mixed_script_words
 from baat.text.tokeniser import Tokeniser
 

@@ -19,7 +19,7 @@ from baat.text.tokeniser import (
     LETTER,
     MARK,
     Tokeniser,
-    keys_of,
+    rule_keys,
 )
 
 MARKED = re.compile(f"[{HYPHENS}{APOSTROPHES}]")
@@ -36,7 +36,7 @@ def joint_keys(left: str, mark: str, right: str) -> list[str]:
     For ``il-ktieb`` they are ``-``, ``il-``, ``-ktieb`` and ``il-ktieb``. Every number is written
     0.
     """
-    left, mark, right = keys_of([_NUMBER.sub("0", left), mark[-1], _NUMBER.sub("0", right)])
+    left, mark, right = rule_keys([_NUMBER.sub("0", left), mark[-1], _NUMBER.sub("0", right)])
     return [mark, left + mark, mark + right, left + mark + right]
 
 
@@ -47,7 +47,7 @@ class JointRules:
         self.tokeniser = tokeniser
         self.rules = {"'": tokeniser.apostrophe, "-": tokeniser.hyphen, **tokeniser.joints}
         self.splits_at_marks = set(self.rules.values()) != {"whole"}
-        self.abbreviations = set(keys_of(list(tokeniser.abbreviation_spellings)))
+        self.abbreviations = set(rule_keys(list(tokeniser.abbreviation_spellings)))
 
     @cached_property
     def word_pattern(self) -> "regex.Pattern[str]":
@@ -67,7 +67,7 @@ class JointRules:
 
     def _split_points(self, form: str) -> Iterator[int]:
         """Yield the character offsets at which a form is split."""
-        key = keys_of([form])[0]
+        key = rule_keys([form])[0]
         if key in self.abbreviations:
             return
         if not self.tokeniser.initials and DOTTED_INITIAL.fullmatch(form):

@@ -27,7 +27,7 @@ _MARKS = regex.compile(rf"[\p{{P}}\p{{S}}{MODIFIER_APOSTROPHE}]+")
 _TERMINAL = regex.compile(r"\p{Sentence_Terminal}")
 
 
-def entries_of(letters: str | Iterable[str]) -> tuple[str, ...]:
+def normalise_letter_entries(letters: str | Iterable[str]) -> tuple[str, ...]:
     """Normalise the ``letters`` setting to one entry for each mark and position.
 
     For example, ``"-= o: e:"`` gives ``("-", "=", "a:")``.

@@ -22,13 +22,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise, takewhile
 from operator import eq
 
-from baat.text.tokeniser import keys_of
+from baat.text.tokeniser import rule_keys
 
 STEM = "*"
 """In a rule, this stands for the rest of the token."""
 
 
-def clue_keys(before: str, key: str, after: str) -> list[str]:
+def context_rule_keys(before: str, key: str, after: str) -> list[str]:
     """Return the keys of the context rules that could match a token. The last has priority."""
     return [f"[{key}] {after}", f"{before} [{key}]"]
 
@@ -36,7 +36,7 @@ def clue_keys(before: str, key: str, after: str) -> list[str]:
 class Multiwords:
     """A table of rules that expand tokens into words.
 
-    The methods take keys, which are forms that ``tokeniser.keys_of`` has normalised.
+    The methods take keys, which are forms that ``tokeniser.rule_keys`` has normalised.
     """
 
     def __init__(self, rules: Mapping[str, str]) -> None:
@@ -54,7 +54,7 @@ class Multiwords:
         """Yield the index and the words of each form that is several words, ignoring context."""
         if not self.rules:
             return
-        for index, key in enumerate(keys_of(forms)):
+        for index, key in enumerate(rule_keys(forms)):
             if self.may_split(key):
                 words = self.words(key)
                 if " " in words:
@@ -87,7 +87,7 @@ class Multiwords:
 
     def in_context(self, before: str, key: str, after: str) -> str | None:
         """Return the words of a token if a rule matches it with a neighbour, or else None."""
-        for rule in reversed(clue_keys(before, key, after)):
+        for rule in reversed(context_rule_keys(before, key, after)):
             if words := self.rules.get(rule):
                 return words
         return None
@@ -98,7 +98,7 @@ def restore_spelling(words: str, token: str) -> list[str]:
 
     Letters that the words share with the start and end of the token are copied from the token.
     """
-    key = keys_of([token])[0]
+    key = rule_keys([token])[0]
     if key == token:
         return words.split(" ")
     composed = unicodedata.normalize("NFC", token)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from baat.text.apostrophes import attach_apostrophes
 from baat.text.joints import JointRules
 from baat.text.multiwords import Multiwords, restore_spelling
-from baat.text.tokeniser import Tokeniser, keys_of
+from baat.text.tokeniser import Tokeniser, rule_keys
 from baat.text.tokens import Sentences, StringTable, Tokens
 
 Rules = Callable[[Sequence[str]], Iterator[tuple[int, list[str]]]]
@@ -138,7 +138,7 @@ class Splitter:
 
     def _keys(self, forms: StringTable) -> list[str]:
         """Return the key of every form, after extending ``keys`` and ``ambiguous`` to new forms."""
-        new_keys = keys_of(forms.values[len(self.keys) :])
+        new_keys = rule_keys(forms.values[len(self.keys) :])
         ambiguous = np.fromiter(map(self.multiwords.ambiguous.__contains__, new_keys), np.bool_)
         self.ambiguous = np.append(self.ambiguous, ambiguous)
         self.keys += new_keys

@@ -12,7 +12,7 @@ from typing import Any, Literal, get_args
 
 import regex
 
-from baat.text.letters import MODIFIER_APOSTROPHE, DeclaredMarks, entries_of
+from baat.text.letters import MODIFIER_APOSTROPHE, DeclaredMarks, normalise_letter_entries
 
 Joint = Literal["whole", "left", "right", "apart"]
 """How a word is split at a mark between letters.
@@ -105,7 +105,7 @@ class Tokeniser:
             raise ValueError(f"apostrophe, hyphen and joints must be one of {get_args(Joint)}")
         words = {word for entry in self.abbreviations for word in entry.split()}
         object.__setattr__(self, "abbreviations", tuple(sorted(words)))
-        object.__setattr__(self, "letters", entries_of(self.letters))
+        object.__setattr__(self, "letters", normalise_letter_entries(self.letters))
 
     def including(self, other: "Tokeniser") -> "Tokeniser":
         """Return a copy of this tokeniser that also has another's abbreviations and letters."""
@@ -127,7 +127,7 @@ class Tokeniser:
         # This model was saved before the ``letters`` setting existed. It was trained with ʼ as a
         # letter, so that is declared now, and its rules are converted to the current keys.
         def as_keys(rules: Mapping[str, Any]) -> dict[str, Any]:
-            return dict(zip(keys_of(list(rules)), keys_of(list(rules.values())), strict=True))
+            return dict(zip(rule_keys(list(rules)), rule_keys(list(rules.values())), strict=True))
 
         joints, multiwords = as_keys(tokeniser.joints), as_keys(tokeniser.multiwords)
         return replace(tokeniser, letters=MODIFIER_APOSTROPHE, joints=joints, multiwords=multiwords)
@@ -215,7 +215,7 @@ def _one_of(marks: str, without: str = "") -> str:
     return f"[{codes}]" if codes else "(?:(?!))"
 
 
-def keys_of(forms: Sequence[str]) -> list[str]:
+def rule_keys(forms: Sequence[str]) -> list[str]:
     """Normalise forms for looking up rules: NFC, lower case, and one apostrophe and one hyphen.
 
     Unlike ``fold``, this keeps the number of characters, so that a position in the key is also a

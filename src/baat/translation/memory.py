@@ -1,7 +1,7 @@
 """A translation memory: it finds earlier translations of similar sentences (fuzzy matches).
 
 Candidates are retrieved from an inverted index, by cosine similarity with inverse document
-frequency (IDF) weights. ``likeness`` then gives an exact score for each of them.
+frequency (IDF) weights. ``fuzzy_match_score`` then gives an exact score for each of them.
 """
 
 from collections.abc import Iterable, Sequence
@@ -14,10 +14,10 @@ from scipy import sparse
 from baat.corpus import offsets_of
 from baat.projection.glosses import GlossIndex
 from baat.text import fold
-from baat.text.normalise import length_of
+from baat.text.normalisation import length_of
 
 MAX_CANDIDATES = 20  # The number of pairs that a search returns.
-MIN_LIKENESS = 0.45  # A sentence with a lower ``likeness`` is not worth showing.
+MIN_MATCH_SCORE = 0.45  # A sentence with a lower ``fuzzy_match_score`` is not worth showing.
 MAX_WORDS = 120  # Longer sentences are cut, because comparing two takes quadratic time.
 FEW_PAIRS = 20  # Fewer pairs than this do not show the length ratio, or which words are frequent.
 MAX_DOCUMENT_FREQUENCY = 0.1
@@ -34,7 +34,7 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(fold([text])[0])[:MAX_WORDS]
 
 
-def likeness(first: str, second: str) -> float:
+def fuzzy_match_score(first: str, second: str) -> float:
     """Return the fuzzy match score of two sentences, from 0 to 1.
 
     It is the proportion of their letters that belong to words which both have in the same order.

@@ -13,11 +13,11 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from baat.alignment.correspondence import check_pairs
-from baat.alignment.direction import straightened
+from baat.alignment.direction import fix_reversed_pairs
+from baat.alignment.misalignment import check_pairs
 from baat.corpus import Bitext, Corpus
 from baat.corpus.bitext import Languages, Pair
-from baat.distribution.foreign import SpellingCheck
+from baat.distribution.language_check import SpellingCheck
 from baat.errors import InputError, notes
 from baat.messages import Message
 from baat.storage import PathLike, container
@@ -102,7 +102,7 @@ class Translator(ABC):
                 file=bitext.name or Message("A bitext"),
             )
         )
-        return turned(bitext)
+        return swap_sides(bitext)
 
     def translate(self, lines: Iterable[str], *, name: str = "") -> list[str]:
         """Return exactly one translation for each line. An empty line stays empty.
@@ -266,7 +266,7 @@ def _key(pair: Pair) -> tuple[str, str]:
     return pair.source.casefold(), pair.target.casefold()
 
 
-def turned(bitext: Bitext) -> Bitext:
+def swap_sides(bitext: Bitext) -> Bitext:
     """Return the bitext with its source and target swapped."""
     languages = bitext.languages[1], bitext.languages[0]
     return replace(bitext, source=bitext.target, target=bitext.source, languages=languages)
@@ -286,7 +286,7 @@ def clean_pairs(bitext: Bitext) -> Bitext:
     pairs = replace(bitext, source=source, target=target).complete()
     if not len(pairs):
         raise InputError("no pair has text in both languages.", bitext.name)
-    pairs = straightened(pairs)
+    pairs = fix_reversed_pairs(pairs)
     check_pairs(pairs)
     return pairs
 

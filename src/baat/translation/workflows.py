@@ -8,8 +8,8 @@ from baat.corpus import Bitext
 from baat.corpus.bitext import Languages
 from baat.distribution.vectors import Vectors
 from baat.errors import InputError
-from baat.formats.arguments import Given, Letters, items_of
-from baat.formats.bitexts import GivenPairs, bitexts_of
+from baat.formats.arguments import CorpusLike, Letters, items_of
+from baat.formats.bitexts import BitextLike, bitexts_of
 from baat.formats.divisions import files_of
 from baat.formats.reading import in_language, read_lines
 from baat.messages import Message, Technical
@@ -18,15 +18,15 @@ from baat.translation.methods import METHODS, NEURAL, PHRASE
 from baat.translation.phrase import PhraseTranslator
 from baat.translation.phrase.dictionary import Dictionary
 from baat.translation.scoring import Score, score_pairs
-from baat.translation.translator import KIND, Translator, turned
+from baat.translation.translator import KIND, Translator, swap_sides
 
 
 def train_translator(
-    bitexts: GivenPairs | Sequence[GivenPairs],
+    bitexts: BitextLike | Sequence[BitextLike],
     *,
     method: str = PHRASE,
-    dev: GivenPairs | Sequence[GivenPairs] = (),
-    text: Given = (),
+    dev: BitextLike | Sequence[BitextLike] = (),
+    text: CorpusLike = (),
     minutes: float | None = None,
     epochs: int | None = None,
     preset: str | None = None,
@@ -94,7 +94,7 @@ def train_translator(
             dev_pairs = pairs_of(dev, languages=languages, reverse=reverse, encoding=encoding)
         lines = [line for part in files_of(text, None, encoding) for line in part.texts()]
     if reverse:
-        pairs = [turned(bitext) for bitext in pairs]
+        pairs = [swap_sides(bitext) for bitext in pairs]
     return translator.fit(pairs, dev_pairs, lines)
 
 
@@ -131,7 +131,7 @@ def translate(
 
 def score_translator(
     translator: Translator | PathLike,
-    bitext: GivenPairs | Sequence[GivenPairs],
+    bitext: BitextLike | Sequence[BitextLike],
     *,
     languages: Languages | None = None,
     reverse: bool = False,
@@ -216,7 +216,7 @@ def translator_of(translator: Translator | PathLike) -> Translator:
 
 
 def pairs_of(
-    given: GivenPairs | Sequence[GivenPairs],
+    given: BitextLike | Sequence[BitextLike],
     *,
     languages: Languages | None = None,
     reverse: bool = False,
@@ -226,4 +226,4 @@ def pairs_of(
     pairs, *others = bitexts_of(given, languages, encoding)
     if others:
         raise InputError("give one file of pairs here, or two of one language each.")
-    return turned(pairs) if reverse else pairs
+    return swap_sides(pairs) if reverse else pairs

@@ -16,7 +16,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from baat.annotation.editing import Draft
+from baat.annotation.editing import EditableSentence
 from baat.corpus import Tagset
 from baat.corpus.lexicon import Entry
 from baat.text import Tokeniser, fold
@@ -313,9 +313,9 @@ class Sentence(Tracked):
         )
 
     @property
-    def draft(self) -> Draft:
+    def draft(self) -> EditableSentence:
         """The sentence in the form that ``baat.annotation.editing`` works on."""
-        return Draft(self.words, self.comments)
+        return EditableSentence(self.words, self.comments)
 
     def state(self) -> dict[str, Any]:
         """The removal of a document is recorded for the document, not for each sentence."""

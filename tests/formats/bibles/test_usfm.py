@@ -2,7 +2,7 @@ import pytest
 
 from baat.errors import InputError
 from baat.formats.bibles import detect, read_bible
-from baat.formats.registry import Holds, writers
+from baat.formats.registry import ContentType, writers
 
 START = "\\id MAT\n\\c 1\n\\p\n"
 
@@ -129,7 +129,7 @@ def test_the_doxology_of_romans_moves(read):
     assert list(read("\\id ROM\n\\c 14\n\\v 24 a\n\\c 15\n\\v 1 b\n")) == ["ROM 15:1", "ROM 16:25"]
 
 
-@pytest.mark.parametrize("writer", writers(Holds.VERSES), ids=lambda format: format.name)
+@pytest.mark.parametrize("writer", writers(ContentType.VERSES), ids=lambda format: format.name)
 def test_round_trip(read, save, writer):
     verses = {"GEN 1:1": '"A~b" c//d \\v e|f', "MAT 1:1-2": "Ẹ́, <ɓe> & co.", "MAT 2:1": "سلام"}
     bible = read_bible(save("".join(f"{label}\t{text}\n" for label, text in verses.items())))

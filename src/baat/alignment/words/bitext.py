@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from baat.alignment.correspondence import check_pairs
+from baat.alignment.misalignment import check_pairs
 from baat.alignment.words.grid import LONGEST
 from baat.corpus import Bitext, Corpus
 from baat.errors import InputError, notes
@@ -16,7 +16,7 @@ FEW_PAIRS = 200
 """With fewer sentence pairs than this, the user is told that the links will be poor."""
 
 
-def tokenised(bitext: Bitext, tokeniser: Tokeniser) -> tuple[Corpus, Corpus]:
+def tokenise_pairs(bitext: Bitext, tokeniser: Tokeniser) -> tuple[Corpus, Corpus]:
     """Return the source and the target as corpora, and warn of lines that will align badly.
 
     Sentence ``s`` of each corpus belongs to pair ``s``, even if it is empty. ``InputError`` is

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from baat.alignment.words.aligner import align
-from baat.alignment.words.bitext import tokenised
+from baat.alignment.words.bitext import tokenise_pairs
 from baat.alignment.words.links import THRESHOLD, Links
 from baat.alignment.words.side import Side
 from baat.corpus import Bitext, Corpus
@@ -102,7 +102,7 @@ def align_words(
     )
     if not isinstance(source, Bitext):
         source = read_bitext(source, target, languages=languages, encoding=encoding, blanks=True)
-    source_corpus, target_corpus = tokenised(source, tokeniser)
+    source_corpus, target_corpus = tokenise_pairs(source, tokeniser)
     links = align(Side.of(source_corpus), Side.of(target_corpus), effort=effort, threads=threads)
     if threshold is None:
         threshold = THRESHOLD

@@ -29,16 +29,16 @@ from baat.annotation.agreement.results import (
 from baat.annotation.tagged import TaggedFiles, read_groups
 from baat.corpus import Corpus
 from baat.errors import InputError
-from baat.formats.arguments import Given, GivenTagset, items_of
+from baat.formats.arguments import CorpusLike, TagsetLike, items_of
 from baat.jit import Array
 from baat.messages import Message
 
 
 def agree(
-    annotations: Sequence[Given],
+    annotations: Sequence[CorpusLike],
     *,
     names: Sequence[str] | None = None,
-    tagset: GivenTagset = None,
+    tagset: TagsetLike = None,
     level: str | None = None,
     encoding: str | None = None,
     by_id: bool = False,
@@ -106,7 +106,7 @@ def agree(
     )
 
 
-def _default_names(annotations: Sequence[Given]) -> list[str]:
+def _default_names(annotations: Sequence[CorpusLike]) -> list[str]:
     """The names of the files if they all differ, or else numbers."""
     names = [
         ", ".join(item.name if isinstance(item, Corpus) else str(item) for item in items_of(files))

@@ -11,9 +11,9 @@ from baat.corpus import Corpus
 from baat.errors import InputError
 from baat.formats.arguments import (
     Abbreviations,
-    Given,
-    GivenTagset,
+    CorpusLike,
     Letters,
+    TagsetLike,
     corpus_of,
     items_of,
     tokeniser_of,
@@ -55,11 +55,11 @@ class Interview(Session):
 
     def __init__(
         self,
-        text: Given,
+        text: CorpusLike,
         tagger: Tagger | PathLike | None = None,
         *,
         answers: Sheets = (),
-        tagset: GivenTagset = None,
+        tagset: TagsetLike = None,
         level: str | None = None,
         gloss: str | None = None,
         translation: Corpus | PathLike | None = None,
@@ -143,12 +143,12 @@ class Questions(Result, list[Question]):
 
 
 def ask(
-    text: Given,
+    text: CorpusLike,
     tagger: Tagger | PathLike | None = None,
     *,
     count: int = 50,
     answers: Sheets = (),
-    tagset: GivenTagset = None,
+    tagset: TagsetLike = None,
     level: str | None = None,
     gloss: str | None = None,
     translation: Corpus | PathLike | None = None,
@@ -197,11 +197,11 @@ def ask(
 
 
 def teach(
-    text: Given,
+    text: CorpusLike,
     tagger: Tagger | PathLike | None = None,
     *,
     answers: Sheets = (),
-    tagset: GivenTagset = None,
+    tagset: TagsetLike = None,
     level: str | None = None,
     pretokenized: bool = False,
     letters: Letters = (),

@@ -15,9 +15,9 @@ from baat.jit import Array
 from baat.progress import silence
 from baat.tagging import Evidence, Tagger
 from baat.tagging.crf.fine_tags import softmax
-from baat.tagging.crf.linear_chain import Chain, Schedule
-from baat.tagging.crf.stacking import Prior
-from baat.tagging.features.extractor import Features
+from baat.tagging.crf.linear_chain import LinearChainCrf, Schedule
+from baat.tagging.crf.stacking import Stacking
+from baat.tagging.features.extractor import FeatureExtractor
 
 POOL_WORDS = 25_000  # The largest number of tokens from which questions are chosen.
 POOL_CELLS = 500_000  # The limit on tokens times tags, which makes the pool smaller for many tags.
@@ -49,7 +49,7 @@ class Learner:
         if start:
             start.language.note(corpus)
             probabilities = start.probabilities(corpus)
-            self._stacking_features = Prior.encoded(probabilities)
+            self._stacking_features = Stacking.encoded(probabilities)
         else:
             probabilities = np.ones((corpus.size, 1), np.float32)
             self._stacking_features = probabilities[:, :0]
@@ -60,7 +60,7 @@ class Learner:
         predicted = Evidence(
             corpus, best.values, ("",), np.arange(corpus.size), best.ids, confidence
         )
-        self._features, self.feature_ids = Features.learn(predicted, corpus.select([]))
+        self._features, self.feature_ids = FeatureExtractor.learn(predicted, corpus.select([]))
         if start and not start.induced:
             class_vectors = np.sqrt(probabilities, out=probabilities)
         else:
@@ -97,7 +97,7 @@ class Learner:
         The starting tagger's tags are first mapped to the tagset of the interview.
         """
         answered = sorted(set(self.answers.values()))
-        inherited = Prior(self.start).stand_ins(self.tagset, answered) if self.start else []
+        inherited = Stacking(self.start).stand_ins(self.tagset, answered) if self.start else []
         return sorted({*answered, *inherited}) or list(self.tagset)
 
     def train(self, tags: Sequence[str]) -> Model:
@@ -115,10 +115,10 @@ class Learner:
         words = words[sample]
 
         if self.start:
-            stacking_weights = Prior(self.start).weights(tags, self.tagset)
+            stacking_weights = Stacking(self.start).weights(tags, self.tagset)
         else:
             stacking_weights = np.zeros((0, len(tags)))
-        chain = Chain.untrained(len(self._features), self.feature_ids, stacking_weights)
+        chain = LinearChainCrf.untrained(len(self._features), self.feature_ids, stacking_weights)
         if len(words):
             # A CRF on sentences of one word is a logistic regression.
             sentences = Corpus(self.corpus.forms.take(words), np.arange(len(words) + 1))

@@ -10,7 +10,7 @@ import numpy as np
 
 from baat.corpus import Corpus, offsets_of
 from baat.corpus.word_types import word_types
-from baat.distribution.vectors import unit
+from baat.distribution.vectors import unit_vectors
 from baat.jit import Array
 from baat.tagging.crf.fine_tags import softmax
 
@@ -43,8 +43,10 @@ class Occurrences:
         if classes.shape[1] > 2 * DIMENSIONS:
             # A random projection makes the vectors shorter, and roughly keeps their similarities.
             classes = classes @ rng.standard_normal((classes.shape[1], 2 * DIMENSIONS), np.float32)
-        self._class_vectors = unit(classes)
-        self._type_vectors = unit(rng.standard_normal((len(self.counts), DIMENSIONS), np.float32))
+        self._class_vectors = unit_vectors(classes)
+        self._type_vectors = unit_vectors(
+            rng.standard_normal((len(self.counts), DIMENSIONS), np.float32)
+        )
         self._starts_sentence = np.zeros(corpus.size + 1, np.bool_)
         self._starts_sentence[corpus.offsets] = True
         self._capital = (
@@ -88,7 +90,7 @@ class Occurrences:
                 has_neighbour, self._type_vectors[self.types.ids[neighbours]], DIMENSIONS**-0.5
             )
             parts.append(NEIGHBOUR_WORD * type_vectors)
-        return unit(np.hstack(parts, dtype=np.float32))
+        return unit_vectors(np.hstack(parts, dtype=np.float32))
 
     def propagate(self, answers: Mapping[int, str], words: Array) -> tuple[Array, dict[str, Array]]:
         """Propagate the answers about one type to ``words``, which are other tokens of that type.

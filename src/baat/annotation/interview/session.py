@@ -12,7 +12,7 @@ from baat.annotation.interview.learner import Learner, Model
 from baat.annotation.interview.ranking import Ranking
 from baat.corpus import Corpus, Tag, Tagset
 from baat.errors import InputError
-from baat.formats.arguments import GivenTagset, tagset_of
+from baat.formats.arguments import TagsetLike, tagset_of
 from baat.messages import Message
 from baat.tagging import Crf, Evidence, Tagger
 from baat.tagging.training import provenance, train_tagger
@@ -66,7 +66,7 @@ class Session:
         tagger: Tagger | None,
         tokeniser: Tokeniser,
         *,
-        tagset: GivenTagset,
+        tagset: TagsetLike,
         level: str | None,
         translation: Corpus | None,
         gloss: str | None,

@@ -11,10 +11,10 @@ from typing import Any
 from baat.annotation.morphology.affixes import Affix, Morphology
 from baat.corpus import Tagset
 from baat.formats import tables
-from baat.formats.arguments import GivenTagset, tagset_of
+from baat.formats.arguments import TagsetLike, tagset_of
 from baat.formats.lexicons.categories import categories_in, tag_of
 from baat.formats.lexicons.reading import TAG_HEADINGS
-from baat.formats.tables.writing import unguarded
+from baat.formats.tables.writing import unescape_formula
 from baat.formats.tagsets import parse_toml
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
@@ -38,7 +38,7 @@ _DECIDING_VOWEL |= {"proche": "nearest", "première": "first", "dernière": "las
 
 
 def read_morphology(
-    path: PathLike, tagset: GivenTagset = None, encoding: str | None = None
+    path: PathLike, tagset: TagsetLike = None, encoding: str | None = None
 ) -> Morphology:
     """The affixes in a file, or in an example that comes with baat, such as ``wolof``."""
     example = EXAMPLES / f"{str(path).lower()}.toml"
@@ -56,7 +56,7 @@ def read_morphology(
 
 
 def morphology_of(
-    given: GivenMorphology, tagset: GivenTagset = None, encoding: str | None = None
+    given: GivenMorphology, tagset: TagsetLike = None, encoding: str | None = None
 ) -> Morphology:
     """Declared affixes, or those in the file at a path."""
     return given if isinstance(given, Morphology) else read_morphology(given, tagset, encoding)
@@ -150,7 +150,9 @@ def _from_table(file: InputFile, tagset: Tagset | None) -> Morphology:
         raise file.error("a table of affixes needs a first row with the columns affix and tag.")
     affixes = []
     for row in rows[header.place + 1 :]:
-        cells = {name: unguarded(row.cell(column)) for name, column in header.columns.items()}
+        cells = {
+            name: unescape_formula(row.cell(column)) for name, column in header.columns.items()
+        }
         # A row without a tag is a suggested affix that the user did not accept.
         if cells["tag"] and row.cells != rows[header.place].cells:
             affixes += _affixes(file, row.line, cells, {}, tagset)

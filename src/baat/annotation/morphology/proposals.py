@@ -16,11 +16,11 @@ from baat.corpus.lexicon import Entry
 from baat.corpus.word_types import word_types
 from baat.errors import InputError
 from baat.formats import tables
-from baat.formats.arguments import Given, GivenTagset, corpus_of, items_of
+from baat.formats.arguments import CorpusLike, TagsetLike, corpus_of, items_of
 from baat.formats.folders import files_in
-from baat.formats.lexicons.reading import COLUMNS, GivenLexicon, read_lexicon, verdict
+from baat.formats.lexicons.reading import COLUMNS, LexiconLike, is_accepted, read_lexicon
 from baat.formats.reading import read
-from baat.formats.tables.writing import Cell, unguarded, write_table
+from baat.formats.tables.writing import Cell, unescape_formula, write_table
 from baat.messages import Technical
 from baat.reporting import Report, Result, Table
 from baat.storage import InputFile, PathLike
@@ -70,11 +70,11 @@ class Proposals(list[Proposal], Result):
 
 def propose_stems(
     affixes: GivenMorphology,
-    texts: Given,
-    lexicon: GivenLexicon = (),
+    texts: CorpusLike,
+    lexicon: LexiconLike = (),
     *,
     support: int = MIN_SUPPORT,
-    tagset: GivenTagset = None,
+    tagset: TagsetLike = None,
     encoding: str | None = None,
     language: str | None = None,
 ) -> Proposals:
@@ -108,9 +108,9 @@ def propose_stems(
 
 def generate_forms(
     affixes: GivenMorphology,
-    lexicon: GivenLexicon,
+    lexicon: LexiconLike,
     *,
-    tagset: GivenTagset = None,
+    tagset: TagsetLike = None,
     encoding: str | None = None,
 ) -> Lexicon:
     """Add to a lexicon every form that one affix makes from one of its words.
@@ -200,7 +200,7 @@ def ordinary_word_counts(corpus: Corpus) -> dict[str, int]:
     return {word: count for word, count, lower_count in rows if lower_count}
 
 
-def _read_refusals(lexicon: GivenLexicon, encoding: str | None) -> set[tuple[str, str]]:
+def _read_refusals(lexicon: LexiconLike, encoding: str | None) -> set[tuple[str, str]]:
     """The words and tags that are marked no, in those of the files that are reviewed sheets."""
     paths = [item for item in items_of(lexicon) if not isinstance(item, Lexicon)]
     files = [file for path in paths for file in files_in(path, encoding)]
@@ -210,8 +210,11 @@ def _read_refusals(lexicon: GivenLexicon, encoding: str | None) -> set[tuple[str
         if header := _review_header(rows):
             word, tag, answer = (header.columns[name] for name in ("word", "tag", "accept"))
             for row in rows[header.place + 1 :]:
-                if row.cells != rows[header.place].cells and verdict(file, row, answer) is False:
-                    refused.add((fold([unguarded(row.cell(word))])[0], row.cell(tag)))
+                if (
+                    row.cells != rows[header.place].cells
+                    and is_accepted(file, row, answer) is False
+                ):
+                    refused.add((fold([unescape_formula(row.cell(word))])[0], row.cell(tag)))
     return refused
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from baat.annotation.morphology.affixes import SHORTEST_STEM
 from baat.annotation.morphology.files import GivenMorphology, morphology_of
 from baat.annotation.morphology.proposals import ordinary_word_counts
-from baat.formats.arguments import Given, corpus_of
+from baat.formats.arguments import CorpusLike, corpus_of
 from baat.formats.reading import read
 from baat.formats.tables.writing import Cell
 from baat.reporting import Report, Result, Table
@@ -42,7 +42,7 @@ class Suggestions(list[Suggestion], Result):
 
 
 def suggest_affixes(
-    texts: Given,
+    texts: CorpusLike,
     affixes: GivenMorphology | None = None,
     top: int = 40,
     *,

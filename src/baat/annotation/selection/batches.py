@@ -12,7 +12,7 @@ from baat.annotation.tagged import tagged_corpora, unspaced_texts
 from baat.corpus import Corpus, offsets_of
 from baat.corpus.word_types import word_types
 from baat.errors import InputError
-from baat.formats.arguments import Abbreviations, Given, Letters, items_of, tokeniser_of
+from baat.formats.arguments import Abbreviations, CorpusLike, Letters, items_of, tokeniser_of
 from baat.formats.divisions import files_of, texts_of, with_origins
 from baat.formats.reading import in_language
 from baat.jit import Array
@@ -88,16 +88,18 @@ class Batch(Result):
 
 
 @overload
-def select(*, model: Tagger | PathLike, corrected: Given, encoding: str | None = ...) -> Round: ...
+def select(
+    *, model: Tagger | PathLike, corrected: CorpusLike, encoding: str | None = ...
+) -> Round: ...
 
 
 @overload
 def select(
-    text: Given,
+    text: CorpusLike,
     words: int = ...,
     *,
     model: Tagger | PathLike | None = ...,
-    gold: Given = ...,
+    gold: CorpusLike = ...,
     method: str = ...,
     unit: str | None = ...,
     tokeniser: Tokeniser | None = ...,
@@ -111,14 +113,14 @@ def select(
 
 
 def select(
-    text: Given = (),
+    text: CorpusLike = (),
     words: int = 1000,
     *,
     model: Tagger | PathLike | None = None,
-    gold: Given = (),
+    gold: CorpusLike = (),
     method: str = "gain",
     unit: str | None = None,
-    corrected: Given = (),
+    corrected: CorpusLike = (),
     tokeniser: Tokeniser | None = None,
     pretokenized: bool = False,
     letters: Letters = (),

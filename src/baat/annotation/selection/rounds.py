@@ -9,7 +9,7 @@ from baat.corpus import Corpus
 from baat.corpus.word_types import word_types
 from baat.errors import notes
 from baat.evaluation import evaluate
-from baat.formats.arguments import Given
+from baat.formats.arguments import CorpusLike
 from baat.formats.divisions import texts_of
 from baat.reporting import Report, Result, Table, percent
 from baat.reporting.plurals import counted
@@ -54,7 +54,7 @@ class Round(Result):
 
 
 def report_round(
-    model: Tagger | PathLike, corrected: Given, *, encoding: str | None = None
+    model: Tagger | PathLike, corrected: CorpusLike, *, encoding: str | None = None
 ) -> Round:
     """Compare the tags of the model that pre-tagged a batch with the corrected batch."""
     tagger = tagger_of(model)

@@ -17,9 +17,9 @@ from baat.collection.crawling.client import (
 from baat.collection.crawling.journal import READ, WAITING, Journal, Link
 from baat.collection.crawling.pages import read as read_page
 from baat.collection.language import LanguageModel
-from baat.collection.texts import prose_of
+from baat.collection.texts import read_prose
 from baat.errors import InputError, notes
-from baat.formats.arguments import Given, items_of
+from baat.formats.arguments import CorpusLike, items_of
 from baat.formats.reading import in_language
 from baat.messages import Message, Technical
 from baat.progress import track
@@ -63,7 +63,7 @@ class CrawlResult(Result):
 def crawl(
     urls: str | Sequence[str],
     *,
-    sample: Given,
+    sample: CorpusLike,
     output: PathLike,
     pages: int = Limits.pages,
     depth: int = Limits.depth,
@@ -105,7 +105,7 @@ def crawl(
     if min(pages, minutes, megabytes, page_megabytes, delay) <= 0 or depth < 0:
         raise InputError(Technical("`depth=` must be 0 or more, and the other limits more than 0."))
     with in_language(language):
-        model = LanguageModel.learn([prose_of(text, encoding) for text in items_of(sample)])
+        model = LanguageModel.learn([read_prose(text, encoding) for text in items_of(sample)])
     limits = Limits(pages, depth, 60 * minutes, megabytes, page_megabytes, delay)
     return run_crawl(items_of(urls), model, output, limits, contact)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from baat.collection.addresses import site_of
-from baat.collection.duplicates import key
+from baat.collection.duplicates import duplicate_key
 from baat.errors import InputError
 from baat.formats.documents import Document
 from baat.formats.tables.writing import write_table
@@ -92,7 +92,7 @@ class Journal:
         )
         self.database.executemany(
             "INSERT OR IGNORE INTO paragraphs VALUES (?, ?, ?)",
-            ((key(text), url, text) for text in paragraphs),
+            ((duplicate_key(text), url, text) for text in paragraphs),
         )
 
     def finish_page(self, url: str, state: str) -> None:

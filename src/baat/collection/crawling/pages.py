@@ -35,7 +35,7 @@ def read(url: str, reply: Reply) -> tuple[Document, list[str]]:
                 robots_meta += f",{meta.get('content')}"
         document, links = html.document_of(root), list(dict.fromkeys(_links(root, url)))
     elif format or kind == "text/plain":
-        html.expect(file, charset)
+        html.use_declared_charset(file, charset)
         document = extract(file, OCR)
     else:
         raise Skipped("it is not a document")

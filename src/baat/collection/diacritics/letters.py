@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from baat.collection.changes import verbatim_spans
 from baat.text import fold, plain
-from baat.text.normalise import APOSTROPHES
+from baat.text.normalisation import APOSTROPHES
 
 SPACE, JOINT, PAUSE, LINE = GAPS = range(4)
 """The kinds of gap between words. A run of several counts as the one with the highest number."""

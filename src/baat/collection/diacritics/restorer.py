@@ -17,7 +17,7 @@ from baat.collection.changes import Change, pieces_of
 from baat.collection.diacritics import classifier, sample, windows
 from baat.collection.diacritics.classifier import MAX_CHOICES, Context
 from baat.collection.diacritics.letters import LINE, Letters, parts_of
-from baat.distribution.foreign import CoverageCheck
+from baat.distribution.language_check import CoverageCheck
 from baat.errors import InputError, notes
 from baat.jit import Array
 from baat.messages import Message

@@ -11,10 +11,10 @@ def words(text: str) -> list[str]:
     return regex.findall(r"\p{L}[\p{L}\p{M}]*", unicodedata.normalize("NFC", text.lower()))
 
 
-def right(guessed: list[str], gold: list[str]) -> float:
+def word_accuracy(guessed: list[str], gold: list[str]) -> float:
     return sum(one == other for one, other in zip(guessed, gold, strict=True)) / len(gold)
 
 
-def stripped(text: str) -> str:
+def without_diacritics(text: str) -> str:
     bare = {letter: plain([letter.lower()])[0] for letter in set(text)}
     return "".join(bare[letter].upper() if letter.isupper() else bare[letter] for letter in text)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from baat.collection.diacritics.restorer import Restorer
-from baat.collection.texts import prose_of, text_of
-from baat.formats.arguments import Given, items_of
+from baat.collection.texts import read_prose, text_of
+from baat.formats.arguments import CorpusLike, items_of
 from baat.formats.detection import is_annotated
 from baat.formats.reading import in_language
 from baat.messages import Technical
@@ -12,7 +12,7 @@ from baat.storage import InputFile, PathLike
 
 
 def train_diacritics(
-    texts: Given, *, seed: int = 0, encoding: str | None = None, language: str | None = None
+    texts: CorpusLike, *, seed: int = 0, encoding: str | None = None, language: str | None = None
 ) -> Restorer:
     """Learn to restore diacritics and special letters from correctly written text.
 
@@ -31,7 +31,7 @@ def train_diacritics(
         >>> model.save("new-marks.baat")
     """
     with in_language(language):
-        return Restorer.train([prose_of(text, encoding) for text in items_of(texts)], seed=seed)
+        return Restorer.train([read_prose(text, encoding) for text in items_of(texts)], seed=seed)
 
 
 def restore_diacritics(

@@ -15,7 +15,7 @@ from baat.collection.fetching.cache import Cache, copy
 from baat.collection.fetching.downloads import Downloader, Missing, Unavailable
 from baat.collection.fetching.languages import Languages
 from baat.collection.fetching.offers import Fetched, Licence, Offer, clean_text
-from baat.errors import InputError, notes, warnings_noted
+from baat.errors import InputError, capture_warnings, notes
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, save_bytes
 
@@ -157,7 +157,7 @@ class Fetcher:
         if download.head.lstrip()[:14].lower().startswith((b"<!doctype html", b"<html")):
             raise Unavailable("a web page came in its place. Try again later.", offer.id)
         try:
-            with warnings_noted():  # The reader's warnings are shown when the text is used.
+            with capture_warnings():  # The reader's warnings are shown when the text is used.
                 offer, files = site.files(offer, download)
         except InputError as error:
             raise Missing(f"the download was not kept: {clean_text(str(error))}") from None

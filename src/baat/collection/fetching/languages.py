@@ -10,7 +10,7 @@ from iso639 import Lang, iter_langs
 from baat.collection.fetching.offers import Offer
 from baat.errors import InputError
 from baat.formats.bitexts.languages import code_of
-from baat.formats.tables.reading import keys
+from baat.formats.tables.reading import normalise_names
 
 MAX_SHOWN = 12
 CODE_PREFIX = "code:"
@@ -35,7 +35,7 @@ def three_letters(code: str) -> str:
 def _index(names: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
     pairs = list(names)
     index = defaultdict(set)
-    for key, (_, code) in zip(keys([name for name, _ in pairs]), pairs, strict=True):
+    for key, (_, code) in zip(normalise_names([name for name, _ in pairs]), pairs, strict=True):
         if key:
             index[key].add(code)
     return dict(index)
@@ -96,7 +96,7 @@ class Languages:
 
     def advice(self, query: str) -> str:
         """What the user may have meant, as a sentence."""
-        [key] = keys([query.rpartition(":")[2].removeprefix("UD_")])
+        [key] = normalise_names([query.rpartition(":")[2].removeprefix("UD_")])
         meant = self._possible_codes(query)
         ids = _index((offer.name, offer.id) for offer in self._all).get(key)
         if ids and not meant:
@@ -111,7 +111,7 @@ class Languages:
         if ":" not in query:
             return []
         similar_ids = _index((offer.id, offer.id) for offer in self._all).get(
-            keys([query])[0], set()
+            normalise_names([query])[0], set()
         )
         return [offer for offer in self._all if offer.id in ({query} & similar_ids or similar_ids)][
             :1
@@ -124,7 +124,7 @@ class Languages:
         coded = {code} if code in self.offers or code in _by_code() else set()
         if query.lower().startswith(CODE_PREFIX):
             return coded
-        [key] = keys([query])
+        [key] = normalise_names([query])
         if key in self._names or (coded and query.islower()):
             return coded | self._names.get(key, set())
         named = _standard_names().get(key, set())

@@ -17,7 +17,7 @@ import regex
 from baat.corpus.search.syntax import PatternError, Test
 from baat.jit import Array
 from baat.messages import Message, Technical
-from baat.text.normalise import fold, plain
+from baat.text.normalisation import fold, plain
 
 SECONDS = 2.0
 """The time limit for all the regular expressions of one search."""

@@ -74,7 +74,7 @@ def invalid_continuations(tags: Layer, offsets: NDArray[np.int64]) -> NDArray[np
     return tags.where(lambda tag: tag.startswith("I-")) & ~continues
 
 
-def spans_begin_with_b(tags: Layer, offsets: NDArray[np.int64]) -> bool:
+def is_iob2(tags: Layer, offsets: NDArray[np.int64]) -> bool:
     """Whether these are BIO tags in the usual scheme, IOB2. In IOB1, most spans begin with I."""
     if not are_bio(tags.values):
         return False
@@ -82,7 +82,7 @@ def spans_begin_with_b(tags: Layer, offsets: NDArray[np.int64]) -> bool:
     return bool(beginnings.sum() > invalid_continuations(tags, offsets).sum())
 
 
-def made_valid(
+def repair_tags(
     tags: Sequence[str], ids: NDArray[np.int32], offsets: NDArray[np.int64]
 ) -> NDArray[np.int32]:
     """Change each ``I-X`` that begins a span to ``B-X``. ``ids`` are indices into ``tags``."""

@@ -25,7 +25,7 @@ def latin(typed: str) -> str:
     return "".join(letter for letter in letters if letter.isprintable() and not letter.isspace())
 
 
-def loose(typed: str) -> str:
+def fold_tag(typed: str) -> str:
     """The same as ``latin``, but also in upper case, for comparisons that ignore case."""
     return latin(latin(typed).upper())
 
@@ -91,7 +91,7 @@ def dissimilarity(typed: str, tag: str) -> tuple[float, bool, float]:
     Its first item is the edit distance, in which an abbreviation counts as half an edit. Ties go
     to a tag with the same first letter, and then to the one with more characters in common.
     """
-    one, other = loose(typed[:MAX_LENGTH]), loose(tag)
+    one, other = fold_tag(typed[:MAX_LENGTH]), fold_tag(tag)
     short, long = sorted([one, other], key=len)
     is_abbreviation = len(short) > 2 and long.startswith(short) and long.isalpha()
     edits = min(edit_distance(one, other), 0.5 if is_abbreviation else MAX_LENGTH)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, astuple, dataclass, fields
 
-from baat.corpus.arrays import place_of
+from baat.corpus.arrays import file_and_line
 from baat.corpus.corpus import Corpus
 from baat.corpus.tagsets.codes import MAX_LENGTH
 from baat.corpus.tagsets.tagset import Tagset
@@ -79,7 +79,7 @@ def conformity(files: Sequence[Corpus], tagset: Tagset) -> Conformity:
         word = corpus.forms[first]
         nearest = tagset.nearest(tag) if tag else None
         message = str(tagset.refusal(tag)) if tag else f"{word!r} has no tag."
-        file, line = place_of(corpus, first)
+        file, line = file_and_line(corpus, first)
         return Fault(tag[:MAX_LENGTH], words, file, line, word, nearest, message)
 
     return Conformity(

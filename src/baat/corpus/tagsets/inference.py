@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baat.corpus.arrays import UPOS, place_of
+from baat.corpus.arrays import UPOS, file_and_line
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
 from baat.corpus.tagsets.codes import MAX_LENGTH
@@ -93,7 +93,7 @@ def check_plausible(corpus: Corpus, tags: Layer) -> None:
         raise InputError(problem + advice, corpus.name)
     longest = max(used_tags, key=len)
     if len(longest) > MAX_LENGTH:
-        file, line = place_of(corpus, int(tags.where(lambda tag: tag == longest).argmax()))
+        file, line = file_and_line(corpus, int(tags.where(lambda tag: tag == longest).argmax()))
         problem = Message("{tag!r}... is too long for a tag.", tag=longest[:20])
         raise InputError(problem + advice, file, line)
 

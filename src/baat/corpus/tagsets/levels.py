@@ -7,7 +7,7 @@ other layer, such as ``ner``. The level ``universal`` has the 12 tags of Petrov,
 
 from dataclasses import replace
 
-from baat.corpus.arrays import CLUE, place_of
+from baat.corpus.arrays import ALIGNED_TAGS_PREFIX, file_and_line
 from baat.corpus.corpus import Corpus
 from baat.corpus.misc import keys_of
 from baat.corpus.tagsets import bio
@@ -58,7 +58,7 @@ def at_level(
     return _map_to_level(corpus, level, tagset), ("xpos",)
 
 
-def reduced(corpus: Corpus, level: str | None, tagset: Tagset | None = None) -> Corpus:
+def with_only_level(corpus: Corpus, level: str | None, tagset: Tagset | None = None) -> Corpus:
     """Check the tags against the tagset, and drop the columns of tags that are not in ``level``.
 
     Every file format then writes the tags of that level.
@@ -107,7 +107,7 @@ def _select_other_layer(
 
 def _is_categorical(layer: str) -> bool:
     """Whether it is one of the other layers that can serve as a level."""
-    return layer not in (*COLUMNS, *_NOT_TAGS) and not layer.startswith(("_", CLUE))
+    return layer not in (*COLUMNS, *_NOT_TAGS) and not layer.startswith(("_", ALIGNED_TAGS_PREFIX))
 
 
 def _require_layer(corpus: Corpus, layer: str) -> Corpus:
@@ -159,6 +159,6 @@ def _map_to_level(corpus: Corpus, level: str, tagset: Tagset) -> Corpus:
         try:
             mapped.append(tagset.to_level(tag, level) if tag else "")
         except InputError as error:
-            file, line = place_of(corpus, int((tags.ids == tag_id).argmax()))
+            file, line = file_and_line(corpus, int((tags.ids == tag_id).argmax()))
             raise InputError(error.message, file, line) from None
     return corpus.with_layers(**{target: tags.recode(mapped)})

@@ -19,13 +19,13 @@ class Row(NamedTuple):
     """New values for keys of the tag's TOML table, such as ``upos``. An empty one is left out."""
 
 
-def edited(old: Tagset, rows: Sequence[Row]) -> tuple[Tagset, dict[str, str]]:
+def apply_edits(old: Tagset, rows: Sequence[Row]) -> tuple[Tagset, dict[str, str]]:
     """Apply a user's edits. Return the new tagset, and the new code of each old tag that is kept.
 
     Tags that get the same code are merged. If a main class is renamed, so are its combinations with
     sub-tags. Whatever a row does not change, such as sub-tags and levels, is kept.
 
-    >>> tagset, codes = edited(Tagset.built_in("upos"), [Row("NOUN", "N"), Row("PROPN", "N")])
+    >>> tagset, codes = apply_edits(Tagset.built_in("upos"), [Row("NOUN", "N"), Row("PROPN", "N")])
     >>> list(tagset), tagset["N"].upos, codes
     (['N'], 'NOUN', {'NOUN': 'N', 'PROPN': 'N'})
     """
@@ -82,7 +82,7 @@ def upos_of(tagset: Tagset, tag: str) -> str | None:
     return tag if tagset.layer == "upos" else tagset[tag].upos
 
 
-def proposed(old: Tagset, tag: str, new: Tagset) -> str:
+def propose_tag(old: Tagset, tag: str, new: Tagset) -> str:
     """Propose a tag of ``new`` to replace a tag of ``old``, or return "" if none fits.
 
     This is the tag with the same code, or else the first one that has the same UPOS.

@@ -89,7 +89,7 @@ class TagsetDefinition:
         return tuple(dict.fromkeys(main + custom + standard))
 
 
-class Flaw(InputError, ValueError):
+class TagsetError(InputError, ValueError):
     """An error in the definition of a tagset.
 
     ``keys`` is the path of TOML keys to the wrong value. The file's reader finds the line from it.
@@ -131,7 +131,7 @@ def _without_empty_values(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def from_state(state: Mapping[str, Any]) -> TagsetDefinition:
-    """The reverse of ``state_of``. Raises ``Flaw`` if a key or the type of a value is wrong."""
+    """The reverse of ``state_of``. Raises ``TagsetError`` if a key or the type of a value is wrong."""
     text_keys = dict.fromkeys(["name", "description", "separator"], str)
     table_keys = dict.fromkeys(["tags", "subtags", "levels"], dict)
     _check_keys(state, text_keys | {"model_written": list} | table_keys)
@@ -139,7 +139,7 @@ def from_state(state: Mapping[str, Any]) -> TagsetDefinition:
     levels = _read_descriptions(state, "levels")
     for name in levels:
         if name in RESERVED_LEVELS or name in _TAG_FIELDS:
-            raise Flaw(
+            raise TagsetError(
                 Message("a level cannot be called {name!r}. Rename it.", name=name), "levels", name
             )
     tagset = TagsetDefinition(
@@ -167,7 +167,7 @@ def _read_tag(code: str, entry: Any, declared_levels: Mapping[str, Any]) -> Tag:
     _check_code(code, "tags", code)
     entry = {"description": entry} if isinstance(entry, str) else entry
     if not isinstance(entry, dict):
-        raise Flaw(
+        raise TagsetError(
             Message("the tag {code} needs a description or a table.", code=code), "tags", code
         )
     level_names = [*declared_levels, "upos", "universal"]
@@ -211,13 +211,13 @@ def _check_keys(table: Mapping[str, Any], types: Mapping[str, type], *path: str)
                 )
             else:
                 advice = Message("Use {choices}; tags go under [tags].", choices=types)
-            raise Flaw(Message("{key!r} means nothing here.", key=key) + advice, *path, key)
+            raise TagsetError(Message("{key!r} means nothing here.", key=key) + advice, *path, key)
         if not isinstance(value, types[key]):
-            raise Flaw(
+            raise TagsetError(
                 Message("{key} must be {kind}.", key=key, kind=_TYPE_NAMES[types[key]]), *path, key
             )
         if isinstance(value, list) and not all(isinstance(item, str) for item in value):
-            raise Flaw(
+            raise TagsetError(
                 Message("each item of {key} must be {kind}.", key=key, kind=_TYPE_NAMES[str]),
                 *path,
                 key,
@@ -232,14 +232,14 @@ def _check_code(code: str, *path: str) -> None:
             code=code[:20],
             limit=codes.MAX_LENGTH,
         )
-        raise Flaw(message, *path)
+        raise TagsetError(message, *path)
 
 
 def _check_groups(tagset: TagsetDefinition) -> None:
     """Check that every group of sub-tags that a main class takes is defined."""
     for code, tag in tagset.tags.items():
         if len(tag.takes) > MAX_SLOTS:
-            raise Flaw(
+            raise TagsetError(
                 Message("a tag takes at most {limit} groups.", limit=MAX_SLOTS),
                 "tags",
                 code,
@@ -252,4 +252,4 @@ def _check_groups(tagset: TagsetDefinition) -> None:
                     code=code,
                     group=group,
                 )
-                raise Flaw(message, "tags", code, "takes")
+                raise TagsetError(message, "tags", code, "takes")

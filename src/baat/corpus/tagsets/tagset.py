@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from baat.corpus.arrays import place_of as place_of
+from baat.corpus.arrays import file_and_line as file_and_line
 from baat.corpus.corpus import Corpus
 from baat.corpus.previews import table_html, to_data_frame
 from baat.corpus.tagsets import codes, inference, schema
-from baat.corpus.tagsets.schema import EXAMPLES, FILLER, Flaw, TagsetDefinition
+from baat.corpus.tagsets.schema import EXAMPLES, FILLER, TagsetDefinition, TagsetError
 from baat.corpus.tagsets.schema import Tag as Tag
 from baat.errors import InputError
 from baat.messages import Message, Technical
@@ -183,7 +183,7 @@ class Tagset(TagsetDefinition):
         """
         if typed in self:
             return typed
-        for fold in codes.latin, codes.loose:
+        for fold in codes.latin, codes.fold_tag:
             key = fold(typed)
             if listed := [tag for tag in self if fold(tag) == key]:
                 return listed[0] if len(listed) == 1 else None
@@ -254,7 +254,7 @@ class Tagset(TagsetDefinition):
                     elsewhere=Message("{count:,} words have such tags.", count=words),
                     count=words,
                 )
-            raise InputError(message, *place_of(corpus, unknown_tags[0].first))
+            raise InputError(message, *file_and_line(corpus, unknown_tags[0].first))
 
     def refusal(self, tag: str) -> Message:
         """The error message for a tag that is not in the tagset, with a suggestion."""
@@ -313,7 +313,7 @@ class Tagset(TagsetDefinition):
         The main classes are the group "". The fold ``str`` leaves a spelling as it is.
         """
         groups = {"": self._main_classes(), **self.subtags}
-        folds: list[Callable[[str], str]] = [str, codes.latin, codes.loose]
+        folds: list[Callable[[str], str]] = [str, codes.latin, codes.fold_tag]
         return {
             fold: {name: codes.spellings(group, fold) for name, group in groups.items()}
             for fold in folds
@@ -338,7 +338,7 @@ def _check_meaning(tagset: Tagset) -> None:
     for code, tag in tagset.tags.items():
         for name, target in tag.levels.items():
             if name in ("upos", "universal") and target not in Tagset.built_in(name):
-                raise Flaw(Tagset.built_in(name).refusal(target), "tags", code, name)
+                raise TagsetError(Tagset.built_in(name).refusal(target), "tags", code, name)
     for code, tag in tagset.tags.items():
         if tag.main and (tag.takes or code not in tagset):
             message = Message(
@@ -346,6 +346,6 @@ def _check_meaning(tagset: Tagset) -> None:
                 code=code,
                 main=tag.main,
             )
-            raise Flaw(message, "tags", code, "main")
+            raise TagsetError(message, "tags", code, "main")
     if not any(tagset):
-        raise Flaw("there are no tags in here.")
+        raise TagsetError("there are no tags in here.")

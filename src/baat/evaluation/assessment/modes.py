@@ -16,12 +16,12 @@ from baat.evaluation.assessment.results import Assessment, TaggerAssessment
 from baat.evaluation.assessment.utility import utility
 from baat.evaluation.score import sentences_to_score
 from baat.formats import read, read_gold
-from baat.formats.arguments import Given, GivenTagset, corpus_of, tagset_of
-from baat.formats.lexicons.reading import GivenLexicon, read_lexicon
+from baat.formats.arguments import CorpusLike, TagsetLike, corpus_of, tagset_of
+from baat.formats.lexicons.reading import LexiconLike, read_lexicon
 from baat.messages import Message, Technical
 from baat.storage import PathLike
 from baat.tagging import Tagger, tagger_of
-from baat.tagging.evidence import joined
+from baat.tagging.evidence import join_layers
 
 MODES = ("utility", "perplexity", "comparative")
 COMBINATION = "combination"
@@ -39,12 +39,12 @@ TagFunction = Callable[[Corpus], Layer]
 
 def assess(
     taggers: Mapping[str, Tagger | PathLike],
-    sample: Given,
+    sample: CorpusLike,
     modes: Collection[str] = MODES,
     *,
-    text: Given = (),
-    exemplars: GivenLexicon = (),
-    tagset: GivenTagset = None,
+    text: CorpusLike = (),
+    exemplars: LexiconLike = (),
+    tagset: TagsetLike = None,
     level: str | None = None,
     encoding: str | None = None,
 ) -> Assessment:
@@ -152,7 +152,7 @@ def _gold_levels(gold: Corpus, level: str | None, tagset: Tagset | None) -> dict
     tags_by_level = {}
     for name in dict.fromkeys(names):
         corpus, layers = at_level(gold, name, tagset)
-        tags_by_level[name] = joined(corpus, layers)
+        tags_by_level[name] = join_layers(corpus, layers)
     return tags_by_level
 
 

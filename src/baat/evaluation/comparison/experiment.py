@@ -14,12 +14,12 @@ from typing import NamedTuple
 import numpy as np
 
 from baat.corpus import Corpus, Layer, Tagset, at_level
-from baat.corpus.aligned_tags import CLUE, clue_layers, with_only_clues
+from baat.corpus.aligned_tags import ALIGNED_TAGS_PREFIX, aligned_tag_layers, with_only_aligned_tags
 from baat.corpus.tagsets.levels import is_other_layer
 from baat.corpus.word_types import word_types
 from baat.errors import InputError, notes
 from baat.evaluation.comparison import splits
-from baat.evaluation.comparison.findings import Comparison
+from baat.evaluation.comparison.report import Comparison
 from baat.evaluation.comparison.results import (
     CurvePoint,
     Difference,
@@ -30,12 +30,12 @@ from baat.evaluation.comparison.results import (
 from baat.evaluation.comparison.splits import Split
 from baat.evaluation.score import gold_reader, score
 from baat.evaluation.statistics import holm, mean_interval, paired_test
-from baat.formats.arguments import Given, GivenTagset, corpora_of, items_of, tagset_of
+from baat.formats.arguments import CorpusLike, TagsetLike, corpora_of, items_of, tagset_of
 from baat.jit import Array
 from baat.messages import Message
 from baat.progress import track
-from baat.tagging.evidence import SEPARATOR, Evidence, joined
-from baat.tagging.registry import QUICK_METHODS, method_called
+from baat.tagging.evidence import SEPARATOR, Evidence, join_layers
+from baat.tagging.registry import QUICK_METHODS, method_named
 from baat.tagging.training import untrained
 
 FOLDS = 10
@@ -47,12 +47,12 @@ MAX_TEST_OVERLAP = 0.05
 
 
 def compare(
-    gold: Given,
+    gold: CorpusLike,
     *,
-    test: Given = (),
+    test: CorpusLike = (),
     methods: str | Sequence[str] = (),
     levels: str | Sequence[str] = (),
-    tagset: GivenTagset = None,
+    tagset: TagsetLike = None,
     folds: int = FOLDS,
     shuffle: bool = False,
     curve: bool = False,
@@ -164,7 +164,7 @@ def _systems(methods: Sequence[str], training: list[Corpus]) -> list[System]:
     return [
         System(method, translations)
         for method, translations in product(names, _translation_sets(training))
-        if not translations or method_called(method).uses_aligned_tags
+        if not translations or method_named(method).uses_aligned_tags
     ]
 
 
@@ -204,7 +204,9 @@ class _Task:
             if not part.has(layers[0]):
                 raise InputError("these tags are not of the same kind as the others.", part.name)
         corpus = Corpus.concatenate(parts)
-        needed_layers = {layer: corpus.layer(layer) for layer in (*layers, *clue_layers(corpus))}
+        needed_layers = {
+            layer: corpus.layer(layer) for layer in (*layers, *aligned_tag_layers(corpus))
+        }
         corpus = Corpus(corpus.forms, corpus.offsets, needed_layers, name=corpus.name)
         if tagset and level and level in tagset.levels:
             tagset = tagset.at_level(level)
@@ -214,7 +216,7 @@ class _Task:
 
     def labels(self, corpus: Corpus) -> Layer:
         """Each word's tags in all the task's layers as one string, or "" if it has no main tag."""
-        joint = joined(corpus, self.layers)
+        joint = join_layers(corpus, self.layers)
         labels = []
         for value in joint.values:
             tags = value.split(SEPARATOR)
@@ -225,7 +227,9 @@ class _Task:
         """Train the system on the training part of the split, and test it on the other part."""
         from threadpoolctl import threadpool_limits
 
-        corpus = with_only_clues(self.corpus, [CLUE + name for name in system.clues])
+        corpus = with_only_aligned_tags(
+            self.corpus, [ALIGNED_TAGS_PREFIX + name for name in system.clues]
+        )
         train, test = map(corpus.select, split)
         if not train.has(self.layers[0]) or not test.has(self.layers[0]):
             raise InputError(
@@ -341,7 +345,13 @@ def _tagged_sentences(corpus: Corpus, layer: str | None) -> Corpus:
 
 def _translation_sets(parts: list[Corpus]) -> list[tuple[str, ...]]:
     """The sets of translations to try: none, each one alone, and all together."""
-    names = sorted({name.removeprefix(CLUE) for part in parts for name in clue_layers(part)})
+    names = sorted(
+        {
+            name.removeprefix(ALIGNED_TAGS_PREFIX)
+            for part in parts
+            for name in aligned_tag_layers(part)
+        }
+    )
     return list(dict.fromkeys([(), *((name,) for name in names), tuple(names)]))
 
 
@@ -357,9 +367,12 @@ def _warn_about_test_set(train: Corpus, test: Corpus) -> None:
                 percent=100 * repeated,
             )
         )
-    for clue in sorted(set(clue_layers(train)) - set(clue_layers(test))):
+    for clue in sorted(set(aligned_tag_layers(train)) - set(aligned_tag_layers(test))):
         notes.warning(
-            Message("The test text has no clues from {clue}.", clue=clue.removeprefix(CLUE))
+            Message(
+                "The test text has no clues from {clue}.",
+                clue=clue.removeprefix(ALIGNED_TAGS_PREFIX),
+            )
         )
 
 

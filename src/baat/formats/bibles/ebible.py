@@ -7,14 +7,14 @@ from pathlib import Path
 
 from baat.corpus.books import NUMBERS
 from baat.corpus.verses import BOOK, parse, reference
-from baat.formats.bibles.collect import Verse
+from baat.formats.bibles.verses import Verse
 from baat.messages import Message
 from baat.storage import InputFile
 from baat.storage.inputs import HEAD_BYTES
 
 STANDARD_LINES = 41_899
 """The number of lines in the standard ``vref.txt``, and so in every file of the corpus."""
-REFERENCES = "vref.txt"
+VREF_FILE_NAME = "vref.txt"
 _BRIDGE_MARKER = "<range>"
 """A line with only this means that the verse is included in the line before it."""
 
@@ -89,7 +89,7 @@ def _ends_in_blank_run(file: InputFile) -> bool:
 
 def _find_vref(file: InputFile) -> InputFile | None:
     """Return the ``vref.txt`` in the same folder as the file, if there is one."""
-    path = Path(file.name).parent / REFERENCES
+    path = Path(file.name).parent / VREF_FILE_NAME
     has_vref = file.suffix == ".txt" and Path(file.name) != path and path.is_file()
     return InputFile.at(path) if has_vref else None
 
@@ -123,7 +123,7 @@ def _check_length(lines: list[str], references: list[int], file: InputFile) -> N
                 "beside it, but this has {count:,}. "
                 "It is cut short, or lines were added or removed.",
                 expected=STANDARD_LINES,
-                references=REFERENCES,
+                references=VREF_FILE_NAME,
                 count=len(lines),
             )
         )

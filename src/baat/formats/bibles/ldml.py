@@ -11,7 +11,7 @@ import regex
 
 from baat.formats import xml
 from baat.storage import InputFile
-from baat.text.letters import entries_of
+from baat.text.letters import normalise_letter_entries
 from baat.text.tokeniser import APOSTROPHES
 
 _CHARACTER = r"\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}|\\.|[^\s{}]"
@@ -40,7 +40,7 @@ def letters_in(file: InputFile) -> tuple[str, ...]:
         elif name == "punctuation-pattern" and element.get("context") == "medial":
             medial.append(element.get("pattern", ""))
     between = [f"a{mark}a" for mark in medial if len(mark) == 1 and not _NOT_MEDIAL.match(mark)]
-    return entries_of([*anywhere, *between])
+    return normalise_letter_entries([*anywhere, *between])
 
 
 def _members(unicode_set: str) -> Iterator[str]:

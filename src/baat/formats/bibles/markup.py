@@ -11,7 +11,7 @@ from enum import Enum, auto
 from baat.corpus.books import CHAPTERS
 from baat.corpus.verses import VERSE_NUMBERS, reference, verse_range
 from baat.formats import xml
-from baat.formats.bibles.collect import Verse, warn
+from baat.formats.bibles.verses import Verse, warn_once
 from baat.messages import Message, at_line
 from baat.storage import InputFile
 from baat.text import has_letters
@@ -140,7 +140,7 @@ class VerseBuilder:
         """Log the warnings and return the verses."""
         self.end_verse()
         for message, places in self._warnings.items():
-            warn(places, message)
+            warn_once(places, message)
         verses = []
         for verse, pieces in self._verses:
             text = _NOTE_BETWEEN_WORDS.sub(" ", "".join(pieces))

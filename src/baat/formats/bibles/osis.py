@@ -11,8 +11,8 @@ from html import escape
 from baat.corpus import Corpus
 from baat.corpus.books import OSIS_CODES
 from baat.corpus.verses import BOOK, parse
-from baat.formats.bibles.collect import chapters_by_book
 from baat.formats.bibles.markup import Role, VerseBuilder
+from baat.formats.bibles.verses import chapters_by_book
 from baat.formats.xml import Element
 from baat.messages import Message
 

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from baat.corpus.verses import label
 from baat.formats import xml
 from baat.formats.bibles import ldml, usfm
-from baat.formats.bibles.collect import Verse
+from baat.formats.bibles.verses import Verse
 from baat.formats.bibles.versification import to_english
 from baat.messages import Message
 from baat.storage import InputFile
@@ -32,7 +32,7 @@ def find_settings(members: Mapping[str, InputFile]) -> list[str]:
     ]
 
 
-def with_its_letters(file: InputFile, tokeniser: Tokeniser | None = None) -> Tokeniser:
+def add_project_letters(file: InputFile, tokeniser: Tokeniser | None = None) -> Tokeniser:
     """If ``file`` is a Paratext project, add the letters that it declares to the tokeniser."""
     tokeniser = tokeniser or Tokeniser()
     members = file.members if file.is_collection else {}

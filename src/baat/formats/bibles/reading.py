@@ -11,13 +11,13 @@ import numpy as np
 from baat.corpus import Corpus
 from baat.corpus.books import CODES, book_number
 from baat.corpus.verses import BOOK, CHAPTER
-from baat.errors import InputError, warnings_noted
+from baat.errors import InputError, capture_warnings
 from baat.formats import folders, recognition, registry, xml
 from baat.formats.bibles import ebible, paratext, table
-from baat.formats.bibles.collect import Verse, collect, warn
+from baat.formats.bibles.verses import Verse, collect, warn_once
 from baat.formats.bibles.versification import to_english
 from baat.formats.documents import as_text, format_of
-from baat.formats.registry import Format, Holds
+from baat.formats.registry import ContentType, Format
 from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import Tokeniser
@@ -33,7 +33,7 @@ _WORD_PROCESSOR_FORMATS = ("docx", "doc", "odt", "rtf")
 def detect(file: InputFile) -> str | None:
     """Return the name of the Bible format of a file or folder, judged by its content, or None."""
     if not folders.is_folder(file):
-        format = recognition.recognised(file, Holds.VERSES)
+        format = recognition.matching_format(file, ContentType.VERSES)
         return _format_name(format) if format else None
     if paratext.find_settings(file.members):
         return "usfm"
@@ -55,24 +55,24 @@ def read_bible(
     detected. ``tokeniser`` splits the verses into words. For example,
     ``read_bible(InputFile.at("bible.zip"))``.
     """
-    requested = registry.find(format, Holds.VERSES) if format else None
+    requested = registry.find(format, ContentType.VERSES) if format else None
     if format and not requested:
         raise InputError(
             Message(
                 "{format!r} is not a Bible format. Use one of: {choices}.",
                 format=format,
-                choices=registry.names(registry.formats(Holds.VERSES)),
+                choices=registry.names(registry.formats(ContentType.VERSES)),
             )
         )
     name = file.name
-    file = folders.opened(file)
+    file = folders.open_input(file)
     # Some translators type USFM markers in a word processor.
     if format_of(file):
         file = as_text(file, "\n")
     verses = (
         _read_folder(file, requested) if folders.is_folder(file) else _read_file(file, requested)
     )
-    tokeniser = paratext.with_its_letters(file, tokeniser)
+    tokeniser = paratext.add_project_letters(file, tokeniser)
     return from_verses(to_english(verses), name, tokeniser)
 
 
@@ -94,7 +94,7 @@ def _format_name(format: Format) -> str:
 
 
 def _read_file(file: InputFile, requested: Format | None) -> list[Verse]:
-    if format := requested or recognition.recognised(file, Holds.VERSES):
+    if format := requested or recognition.matching_format(file, ContentType.VERSES):
         return format.reader(file)
     if not file.is_collection and not xml.root_name(file):
         # If the real problem is the encoding, this raises a more useful error.
@@ -103,7 +103,7 @@ def _read_file(file: InputFile, requested: Format | None) -> list[Verse]:
 
 
 def _find_vref(folder: InputFile) -> InputFile | None:
-    lists = (file for name, file in folder.members.items() if name.endswith(ebible.REFERENCES))
+    lists = (file for name, file in folder.members.items() if name.endswith(ebible.VREF_FILE_NAME))
     return next(lists, None)
 
 
@@ -120,9 +120,9 @@ def _books_by_format(
         with suppress(InputError):
             if format_of(file) in _WORD_PROCESSOR_FORMATS:
                 file = _document_as_text(file)
-            if not name.endswith(ebible.REFERENCES) and not folders.is_folder(file):
-                formats[file] = recognition.recognised(file, Holds.VERSES)
-    ebible_format, tsv = (registry.get(name, Holds.VERSES) for name in ("ebible", "tsv"))
+            if not name.endswith(ebible.VREF_FILE_NAME) and not folders.is_folder(file):
+                formats[file] = recognition.matching_format(file, ContentType.VERSES)
+    ebible_format, tsv = (registry.get(name, ContentType.VERSES) for name in ("ebible", "tsv"))
     unrecognised = [
         file for file, format in formats.items() if file.suffix == ".txt" and not format
     ]
@@ -130,7 +130,7 @@ def _books_by_format(
     if unrecognised and _find_vref(folder) and ebible_format not in formats.values():
         formats[max(unrecognised, key=lambda file: len(file.head))] = ebible_format
     # A table comes last: it may be an index, or an export of the other files.
-    preferred = sorted(registry.formats(Holds.VERSES), key=lambda format: format is tsv)
+    preferred = sorted(registry.formats(ContentType.VERSES), key=lambda format: format is tsv)
     books = {format: [file for file in formats if formats[file] is format] for format in preferred}
     if not allow_bilingual:
         books[tsv] = [file for file in books[tsv] if not table.has_translation(file)]
@@ -139,7 +139,7 @@ def _books_by_format(
 
 def _document_as_text(document: InputFile) -> InputFile:
     # The warnings are hidden here. They are shown if the document is later read as plain text.
-    with warnings_noted():
+    with capture_warnings():
         return as_text(document, "\n")
 
 
@@ -171,7 +171,7 @@ def _read_folder(folder: InputFile, requested: Format | None) -> list[Verse]:
             verses += new_verses
             if len(new_verses) < len(book_verses):
                 duplicate_files.append(book.name)
-    warn(
+    warn_once(
         duplicate_files,
         Message("left out, as the {format} files were read.", format=_format_name(main_format)),
     )
@@ -195,7 +195,9 @@ def _check_unread_files(
     read, or if it is named after a book that is missing from ``verses``.
     """
     books_read = {verse.first // BOOK for verse in verses}
-    others = [(name, file) for name, file in files.items() if not name.endswith(ebible.REFERENCES)]
+    others = [
+        (name, file) for name, file in files.items() if not name.endswith(ebible.VREF_FILE_NAME)
+    ]
     for name, file in others:
         if not file.is_collection and not format_of(file) and not xml.root_name(file):
             file.read_text()  # A text that cannot be decoded is an error.
@@ -209,7 +211,7 @@ def _check_unread_files(
                 "Correct it, or move it out of the folder."
             )
             raise file.error(cause + _FORMAT_ADVICE)
-    warn([file.name for _, file in others], Message("left out, as it holds no verses."))
+    warn_once([file.name for _, file in others], Message("left out, as it holds no verses."))
 
 
 def _book_from_file_name(name: str) -> int | None:

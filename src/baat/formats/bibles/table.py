@@ -16,8 +16,8 @@ from baat.corpus.books import CHAPTERS, CODES, NEW_TESTAMENT
 from baat.corpus.verses import BOOK, REFERENCE, label, parse, split
 from baat.errors import InputError, notes
 from baat.formats import tables
-from baat.formats.bibles.collect import Verse, labelled, warn
-from baat.formats.corpora.columns import header
+from baat.formats.bibles.verses import Verse, verse_rows, warn_once
+from baat.formats.corpora.columns import columns_from_header
 from baat.formats.tables.reading import SAMPLE_ROWS, Row
 from baat.messages import Message, at_line
 from baat.storage import InputFile
@@ -49,7 +49,9 @@ class _Layout(NamedTuple):
 def detect(file: InputFile) -> bool:
     """Return whether the file is a table of verses."""
     # A table of tagged words may also have a reference column, so its header rules it out.
-    return any(_find_layout(rows) and not header(rows) for rows in _sample_sheets(file))
+    return any(
+        _find_layout(rows) and not columns_from_header(rows) for rows in _sample_sheets(file)
+    )
 
 
 def has_translation(file: InputFile) -> bool:
@@ -104,7 +106,7 @@ def read(file: InputFile) -> list[Verse]:
 
 
 def write(bible: Corpus) -> Iterator[str]:
-    for first, last, text in labelled(bible):
+    for first, last, text in verse_rows(bible):
         yield f"{label(first, last)}\t{text}\n"
 
 
@@ -224,7 +226,7 @@ def _read_rows(rows: Sequence[Row], layout: _Layout, file: InputFile) -> Iterato
             )
             raise file.error(cause, row.line)
         if span:
-            text = tables.intact(row.cell(column), file, row.line)
+            text = tables.check_intact(row.cell(column), file, row.line)
             yield Verse(*span, text, file.name, row.line, written[-1].isalpha())
         elif _looks_like_verse(row, layout) and row.cell(column):
             invalid.append(row)
@@ -240,7 +242,7 @@ def _read_rows(rows: Sequence[Row], layout: _Layout, file: InputFile) -> Iterato
             invalid[0].line,
         )
     places = [at_line(file.name, line) for line in unreferenced_lines]
-    warn(places, Message("this row has no reference and was left out."))
+    warn_once(places, Message("this row has no reference and was left out."))
 
 
 def _filled_down(rows: Sequence[Row], layout: _Layout) -> Iterator[Row]:

@@ -11,9 +11,9 @@ from functools import lru_cache
 from baat.corpus import Corpus
 from baat.corpus.books import CODES, NUMBERS
 from baat.corpus.verses import VERSE_NUMBERS
-from baat.formats.bibles.collect import Verse, chapters_by_book, format_verse_numbers
 from baat.formats.bibles.markers import NOTE_MARKERS, SHORT_HEADINGS, role_of, without_level
 from baat.formats.bibles.markup import Role, VerseBuilder
+from baat.formats.bibles.verses import Verse, chapters_by_book, format_verse_numbers
 from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import has_letters

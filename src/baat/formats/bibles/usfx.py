@@ -5,9 +5,9 @@ from html import escape
 
 from baat.corpus import Corpus
 from baat.corpus.books import CODES, NUMBERS
-from baat.formats.bibles.collect import chapters_by_book, format_verse_numbers
 from baat.formats.bibles.markers import role_of
 from baat.formats.bibles.markup import Role, VerseBuilder
+from baat.formats.bibles.verses import chapters_by_book, format_verse_numbers
 from baat.formats.xml import Element
 
 

@@ -8,7 +8,7 @@ can show are handled by ``baat.alignment.verses.repair``.
 from collections.abc import Mapping
 
 from baat.corpus.verses import CHAPTER, in_new_testament, parse
-from baat.formats.bibles.collect import Verse
+from baat.formats.bibles.verses import Verse
 
 VerseMapping = Mapping[int, tuple[int, int]]
 """Maps each reference that differs from English to its first and last English reference."""

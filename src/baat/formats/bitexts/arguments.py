@@ -11,14 +11,14 @@ from baat.errors import InputError
 from baat.formats.bitexts.reading import read_bitext
 from baat.formats.detection import holds
 from baat.formats.reading import items_of
-from baat.formats.registry import Holds
+from baat.formats.registry import ContentType
 from baat.storage import InputFile, PathLike
 
-GivenPairs = Bitext | PathLike
+BitextLike = Bitext | PathLike
 
 
 def bitexts_of(
-    pairs: GivenPairs | Sequence[GivenPairs],
+    pairs: BitextLike | Sequence[BitextLike],
     languages: Languages | None = None,
     encoding: str | None = None,
 ) -> Iterator[Bitext]:
@@ -38,6 +38,6 @@ def bitexts_of(
             second = remaining.popleft() if remaining else None
             if not isinstance(first, InputFile) or not isinstance(second, InputFile):
                 raise
-            if Holds.PAIRS in (holds(first), holds(second)):
+            if ContentType.PAIRS in (holds(first), holds(second)):
                 raise
             yield read_bitext(first, second, languages=languages)

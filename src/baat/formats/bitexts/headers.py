@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from baat.corpus.bitext import Languages, Pair
-from baat.formats.bitexts.languages import code_of, is_code, stands_for
+from baat.formats.bitexts.languages import code_of, is_code, names_language
 from baat.formats.bitexts.units import SOURCE, TARGET, UNNAMED, Unit
-from baat.formats.tables.reading import keys
+from baat.formats.tables.reading import normalise_names
 from baat.formats.tables.writing import Cell
 
 _HEADINGS_BY_ROLE = {
@@ -58,7 +58,7 @@ def _roles_and_languages(names: Sequence[str]) -> tuple[list[str | None], list[s
     for name in names:
         match = _NAME_WITH_LANGUAGE.fullmatch(name)
         parts.append((match[1], match[2]) if match else (name, ""))
-    roles = [_ROLES.get(key) for key in keys([name for name, _ in parts])]
+    roles = [_ROLES.get(key) for key in normalise_names([name for name, _ in parts])]
     return roles, [language for _, language in parts]
 
 
@@ -78,7 +78,7 @@ def _first_part(name: str) -> str:
 
 def is_pivot(name: str) -> bool:
     """Return whether this is the name or code of a widely used language."""
-    return bool(_PIVOTS.fullmatch(keys([name])[0]))
+    return bool(_PIVOTS.fullmatch(normalise_names([name])[0]))
 
 
 def names_both_sides(cells: Sequence[str]) -> bool:
@@ -91,7 +91,9 @@ def is_header(cells: Sequence[str], wanted: Languages | None) -> bool:
     names = [cell.strip() for cell in cells if cell.strip()]
     if len(names) < 2 or any(len(name) > 60 or name[-1] in ".!?" for name in names):
         return False
-    if names_both_sides(names) or (wanted and set(keys(wanted)) <= set(keys(names))):
+    if names_both_sides(names) or (
+        wanted and set(normalise_names(wanted)) <= set(normalise_names(names))
+    ):
         return True
     roles, _ = _roles_and_languages(names)
     labels = [_first_part(name) for name in names]
@@ -103,7 +105,7 @@ def is_header(cells: Sequence[str], wanted: Languages | None) -> bool:
     # A language's name may be an ordinary word in another language, so it counts only if the user
     # asked for that language.
     return bool(wanted) and any(
-        stands_for(label, language) and (are_single_words or all(map(code_of, labels)))
+        names_language(label, language) and (are_single_words or all(map(code_of, labels)))
         for label in labels
         if not is_code(label)
         for language in wanted or ()

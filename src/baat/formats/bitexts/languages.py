@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from baat.formats.tables.reading import keys
+from baat.formats.tables.reading import normalise_names
 
 _CODE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{1,8}){0,3}")
 
@@ -19,10 +19,10 @@ def code_of(name: str) -> str | None:
     >>> code_of("Français"), code_of("WOLOF"), code_of("wol"), code_of("Column 1")
     ('fr', 'wo', 'wo', None)
     """
-    return _codes_by_name().get(keys([name])[0])
+    return _codes_by_name().get(normalise_names([name])[0])
 
 
-def stands_for(label: str, language: str) -> bool:
+def names_language(label: str, language: str) -> bool:
     """Return whether a label, such as ``Pulaar``, names this language or one of its varieties.
 
     The language's script or region is ignored, since a name has none: ``Wolof`` names ``wo-Arab``.
@@ -52,7 +52,7 @@ def _codes_by_name() -> dict[str, str]:
         entries += [(name, code) for code, name in usual_names if code.isalpha()]
     for language, code in languages:
         entries += [(other, code) for other in (language.pt1, language.pt2b, language.pt3) if other]
-    spellings = keys([name for name, _code in entries])
+    spellings = normalise_names([name for name, _code in entries])
     return {key: code for key, (_name, code) in zip(spellings, entries, strict=True) if key}
 
 

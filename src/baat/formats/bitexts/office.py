@@ -7,7 +7,12 @@ from itertools import chain
 from typing import IO
 
 from baat.corpus.bitext import Languages, Pair
-from baat.formats.bitexts.controls import IN_CELL, pictured, xml_text, xml_value
+from baat.formats.bitexts.control_characters import (
+    IN_CELL,
+    to_control_pictures,
+    xml_text,
+    xml_value,
+)
 from baat.formats.bitexts.headers import with_header
 from baat.formats.tables import xlsx
 
@@ -32,7 +37,7 @@ _PAGE_WIDTH = 9000  # In twentieths of a point.
 
 def write_xlsx(pairs: Iterable[Pair], languages: Languages, stream: IO[bytes]) -> None:
     rows = (
-        [pictured(cell, IN_CELL) if isinstance(cell, str) else cell for cell in row]
+        [to_control_pictures(cell, IN_CELL) if isinstance(cell, str) else cell for cell in row]
         for row in with_header(iter(pairs), languages)
     )
     xlsx.write_xlsx(stream, [xlsx.Sheet("Pairs", rows, [70, 70])])

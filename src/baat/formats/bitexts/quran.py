@@ -10,7 +10,7 @@ from itertools import islice
 from baat.corpus.verses import CHAPTER, VERSE_NUMBERS, verse_range
 from baat.errors import InputError, notes
 from baat.formats import tables, xml
-from baat.formats.bibles.collect import Verse
+from baat.formats.bibles.verses import Verse
 from baat.messages import Message
 from baat.storage import InputFile
 

@@ -9,9 +9,9 @@ from baat.corpus.bitext import Bitext, Languages
 from baat.errors import InputError
 from baat.formats import detection, documents, folders, reading, registry, tables
 from baat.formats.bitexts import bilingual, table, translated, verses
-from baat.formats.bitexts.languages import stands_for
+from baat.formats.bitexts.languages import names_language
 from baat.formats.bitexts.units import to_bitext
-from baat.formats.registry import Holds
+from baat.formats.registry import ContentType
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 
@@ -50,9 +50,11 @@ def read_bitext(
     """
     if path == other == "-":
         raise InputError("only one of the two texts can come from standard input.")
-    file = folders.opened(path, encoding)
+    file = folders.open_input(path, encoding)
     if other is not None:
-        bitext = _read_two_files(file, folders.opened(other, encoding), languages, blanks=blanks)
+        bitext = _read_two_files(
+            file, folders.open_input(other, encoding), languages, blanks=blanks
+        )
     elif folders.is_folder(file):
         bitext = _read_folder(file, languages, blanks=blanks)
     else:
@@ -66,8 +68,8 @@ def read_bitext(
 
 def read_bilingual(path: PathLike, encoding: str | None = None) -> tuple[list[str], list[str]]:
     """Return the paragraphs in each language of one document. They need not match one to one."""
-    file = folders.opened(path, encoding)
-    if detection.holds(file) is not Holds.TEXT or folders.is_folder(file):
+    file = folders.open_input(path, encoding)
+    if detection.holds(file) is not ContentType.TEXT or folders.is_folder(file):
         pairs = read_bitext(file)
         return list(filter(str.strip, pairs.source)), list(filter(str.strip, pairs.target))
     if not (clustered := bilingual.by_language(documents.as_text(file, "\n"))):
@@ -83,16 +85,16 @@ def read_bilingual(path: PathLike, encoding: str | None = None) -> tuple[list[st
 
 def _read_one_file(file: InputFile, languages: Languages | None, *, blanks: bool) -> Bitext:
     format = detection.detect(file) if detection.holds(file) else None
-    if format and (format.holds is Holds.INTERLINEAR or format.name == "conllu"):
+    if format and (format.holds is ContentType.INTERLINEAR or format.name == "conllu"):
         return to_bitext(translated.read(file, format.name), file, languages)
-    if format and format.holds is Holds.PAIRS:
+    if format and format.holds is ContentType.PAIRS:
         return to_bitext(format.reader(file, languages, blanks), file, languages)
-    if format and format.holds is Holds.TEXT:
+    if format and format.holds is ContentType.TEXT:
         text = documents.as_text(file, "\n")
         if "\t" not in text.preview() and (units := bilingual.alternating(text)):
             return to_bitext(units, file, languages)
-    is_bible = format and format.holds is Holds.VERSES
-    if format and is_bible and format is not registry.get("tsv", Holds.VERSES):
+    is_bible = format and format.holds is ContentType.VERSES
+    if format and is_bible and format is not registry.get("tsv", ContentType.VERSES):
         raise file.error("these verses are in one language. Give their translation after them.")
     # A table that is too short or too irregular to be recognised gets the reader's own errors.
     if tables.is_workbook(file) or _is_plain_text(file):
@@ -105,11 +107,11 @@ def _read_folder(folder: InputFile, languages: Languages | None, *, blanks: bool
 
     Two files with names such as train.fr and train.wo are read as the two sides of one bitext.
     """
-    if detection.holds(folder) is Holds.VERSES:
+    if detection.holds(folder) is ContentType.VERSES:
         raise folder.error("these verses are in one language. Give their translation after them.")
     files = list(folders.texts_of(folder).values())
     if len(files) == 2 and all(codes := _languages_in_extensions(files)):
-        if languages and (codes[0] == languages[1] or stands_for(codes[0], languages[1])):
+        if languages and (codes[0] == languages[1] or names_language(codes[0], languages[1])):
             files.reverse()
         return _read_two_files(files[0], files[1], languages, blanks=blanks)
     if not files:
@@ -133,7 +135,7 @@ def _in_language_order(bitext: Bitext, languages: Languages) -> Bitext:
 
     def match_languages(names: Sequence[str]) -> bool:
         return all(
-            not name or name == language or stands_for(name, language)
+            not name or name == language or names_language(name, language)
             for name, language in zip(names, languages, strict=True)
         )
 

@@ -12,7 +12,7 @@ from baat.corpus import Corpus
 from baat.corpus.verses import parse
 from baat.errors import notes
 from baat.formats.bitexts import bilingual
-from baat.formats.bitexts.controls import from_control_pictures
+from baat.formats.bitexts.control_characters import from_control_pictures
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit, matching_languages
 from baat.formats.registry import Format
 from baat.messages import Message, Technical

@@ -10,9 +10,9 @@ from baat.corpus.bitext import Languages, Pair
 from baat.corpus.verses import parse
 from baat.errors import InputError, notes
 from baat.formats import tables
-from baat.formats.bibles.collect import warn
+from baat.formats.bibles.verses import warn_once
 from baat.formats.bitexts.column_order import in_same_order
-from baat.formats.bitexts.controls import IN_CELL, IN_LINE, pictured
+from baat.formats.bitexts.control_characters import IN_CELL, IN_LINE, to_control_pictures
 from baat.formats.bitexts.headers import (
     Columns,
     find_columns,
@@ -23,7 +23,7 @@ from baat.formats.bitexts.headers import (
 )
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit
 from baat.formats.tables.reading import SAMPLE_ROWS, Row
-from baat.formats.tables.writing import MARK, delimited, unguarded
+from baat.formats.tables.writing import BYTE_ORDER_MARK, delimited, unescape_formula
 from baat.messages import Message, Technical, at_line
 from baat.storage import InputFile
 from baat.text.shapes import is_stop
@@ -171,7 +171,11 @@ def _split_rows(
             Row(number, line.split("\t")) for number, line in enumerate(lines, 1) if line.strip()
         ]
     rows = list(islice(tables.split(text, file, trim=False), SAMPLE_ROWS if sample else None))
-    return rows if has_tabs else [Row(line, list(map(unguarded, cells))) for line, cells in rows]
+    return (
+        rows
+        if has_tabs
+        else [Row(line, list(map(unescape_formula, cells))) for line, cells in rows]
+    )
 
 
 def _has_pairs(rows: list[Row], wanted: Languages | None = None) -> bool:
@@ -192,7 +196,7 @@ def _warn_of_formula_errors(
         row.line for row in rows for column in text_columns if tables.is_error(row.cell(column))
     ]
     problem = Message("a spreadsheet took this text for a formula. Type it again with ' before it.")
-    warn([at_line(file.name, line) for line in lines], problem)
+    warn_once([at_line(file.name, line) for line in lines], problem)
 
 
 def _split_header(rows: list[Row], wanted: Languages | None) -> tuple[Row | None, list[Row]]:
@@ -329,17 +333,20 @@ def _check_widths(rows: Sequence[Row], file: InputFile, *, padded: bool) -> None
 def write_tsv(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:
     """Yield a line for each pair, with no header and no quoting."""
     for pair in pairs:
-        yield f"{pictured(pair.source, IN_LINE)}\t{pictured(pair.target, IN_LINE)}\n"
+        yield f"{to_control_pictures(pair.source, IN_LINE)}\t{to_control_pictures(pair.target, IN_LINE)}\n"
 
 
 def write_csv(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:
     """Yield CSV for a spreadsheet: a byte order mark, a header, and every cell quoted."""
-    yield MARK
+    yield BYTE_ORDER_MARK
     rows = with_header(iter(pairs), languages)
     while batch := list(islice(rows, 5)):
         yield delimited(
             (
-                [pictured(cell, IN_CELL) if isinstance(cell, str) else cell for cell in row]
+                [
+                    to_control_pictures(cell, IN_CELL) if isinstance(cell, str) else cell
+                    for cell in row
+                ]
                 for row in batch
             ),
             quote_all=True,

@@ -5,8 +5,8 @@ from importlib.metadata import version
 
 from baat.corpus.bitext import Languages, Pair
 from baat.formats import xml
-from baat.formats.bibles.collect import warn
-from baat.formats.bitexts.controls import xml_text, xml_value
+from baat.formats.bibles.verses import warn_once
+from baat.formats.bitexts.control_characters import xml_text, xml_value
 from baat.formats.bitexts.segments import text_of
 from baat.formats.bitexts.units import Unit, language_tag
 from baat.messages import Message, at_line
@@ -38,7 +38,7 @@ def read(file: InputFile) -> Iterator[Unit]:
         yield Unit(
             xml.line(unit), source_first | texts, reference=properties.get("x-reference", "")
         )
-    warn(repeated, Message("left out, as its unit already has a text in that language."))
+    warn_once(repeated, Message("left out, as its unit already has a text in that language."))
 
 
 def _text(variant: xml.Element) -> str:

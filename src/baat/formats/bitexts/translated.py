@@ -11,7 +11,7 @@ from baat.corpus import Bitext, Corpus
 from baat.formats import interlinear
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit
 from baat.formats.corpora import conllu
-from baat.formats.interlinear.phrases import UNKNOWN, Phrase, divide, to_corpus
+from baat.formats.interlinear.phrases import UNKNOWN_LANGUAGE, Phrase, to_corpus, tokenise_phrases
 from baat.storage import InputFile
 from baat.text import Tokeniser
 
@@ -24,7 +24,7 @@ def read(file: InputFile, format: str) -> Iterator[Unit]:
         _conllu_phrases(file) if format == "conllu" else interlinear.read_phrases(file, format)
     )
     languages = dict.fromkeys(name for phrase in phrases for name in phrase.translations)
-    known_languages = (phrase.language for phrase in phrases if phrase.language != UNKNOWN)
+    known_languages = (phrase.language for phrase in phrases if phrase.language != UNKNOWN_LANGUAGE)
     source_language = next(known_languages, SOURCE)
     if source_language in languages:
         source_language = SOURCE
@@ -34,7 +34,7 @@ def read(file: InputFile, format: str) -> Iterator[Unit]:
             continue
         texts = {source_language: text}
         for language in languages:
-            name = TARGET if language == UNKNOWN else language
+            name = TARGET if language == UNKNOWN_LANGUAGE else language
             texts[name] = phrase.translations.get(language, "")
         if not languages:
             texts[TARGET] = ""
@@ -63,5 +63,5 @@ def as_corpus(bitext: Bitext, tokeniser: Tokeniser) -> Corpus:
     """Return the source sentences as a corpus, each with its translation as a comment."""
     phrases = [Phrase(0, pair.source, label=pair.reference) for pair in bitext]
     for phrase, target in zip(phrases, bitext.target, strict=True):
-        phrase.translate(bitext.languages[1] or UNKNOWN, target)
-    return replace(to_corpus(divide(phrases, tokeniser)), name=bitext.name, lines=None)
+        phrase.translate(bitext.languages[1] or UNKNOWN_LANGUAGE, target)
+    return replace(to_corpus(tokenise_phrases(phrases, tokeniser)), name=bitext.name, lines=None)

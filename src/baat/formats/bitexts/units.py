@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from baat.corpus.bitext import Bitext, Languages
-from baat.formats.bibles.collect import warn
-from baat.formats.bitexts.controls import from_control_pictures
-from baat.formats.bitexts.languages import code_of, is_code, stands_for
+from baat.formats.bibles.verses import warn_once
+from baat.formats.bitexts.control_characters import from_control_pictures
+from baat.formats.bitexts.languages import code_of, is_code, names_language
 from baat.messages import Message, Technical, at_line
 from baat.storage import InputFile
 
@@ -101,11 +101,11 @@ def to_bitext(all_units: Iterable[Unit], file: InputFile, wanted: Languages | No
         raise file.error(
             Message("no sentence is in both {source} and {target}.", source=source, target=target)
         )
-    warn(
+    warn_once(
         [at_line(file.name, unit.line) for unit in one_sided],
         Message("left out, as it lacks one side."),
     )
-    warn(
+    warn_once(
         [at_line(file.name, unit.line) for unit in in_other_languages],
         Message(
             "left out, as it is in neither {source} nor {target}.", source=source, target=target
@@ -193,7 +193,7 @@ def matching_languages(language: str, present: Sequence[str]) -> list[str]:
     same = [name for name in present if language_tag(name) == tag]
     named = [name for name in present if name not in UNNAMED]
     varieties = [name for name in present if language_tag(name).startswith(f"{tag}-")]
-    return same or varieties or [name for name in named if stands_for(name, language)]
+    return same or varieties or [name for name in named if names_language(name, language)]
 
 
 def _is_unknown(label: str) -> bool:

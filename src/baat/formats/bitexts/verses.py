@@ -6,7 +6,7 @@ from baat.corpus.bitext import Bitext
 from baat.corpus.verses import label, pair
 from baat.errors import InputError, notes
 from baat.formats import bibles, documents, folders, interlinear, tables
-from baat.formats.bibles.collect import labelled
+from baat.formats.bibles.verses import verse_rows
 from baat.formats.bitexts import quran
 from baat.messages import Message
 from baat.storage import InputFile
@@ -76,4 +76,4 @@ def read(source: InputFile, target: InputFile, kinds: Sequence[str]) -> Bitext:
 def _read_passages(file: InputFile, kind: str) -> list[Passage]:
     if kind == "quran":
         return [(verse.first, verse.last, verse.text) for verse in quran.read(file)]
-    return list(labelled(bibles.read_bible(file, kind)))
+    return list(verse_rows(bibles.read_bible(file, kind)))

@@ -11,11 +11,11 @@ from baat.errors import InputError, notes
 from baat.formats import registry
 from baat.formats.bitexts.units import UNNAMED, language_codes
 from baat.formats.naming import format_for
-from baat.formats.registry import Holds
+from baat.formats.registry import ContentType
 from baat.messages import Message, Technical
 from baat.storage import PathLike, atomic_write
 
-FORMATS = tuple(registry.names(registry.writers(Holds.PAIRS)))
+FORMATS = tuple(registry.names(registry.writers(ContentType.PAIRS)))
 _FORMATS_WITH_LANGUAGE_CODES = ("tmx", "xliff", "xliff2")
 
 Pairs = Bitext | Iterable[Sequence[Any]]
@@ -26,7 +26,7 @@ def render_bitext(
     pairs: Pairs, format: str = "tsv", *, languages: Languages | None = None
 ) -> Iterator[bytes]:
     """Return the bytes of a file in that format, in pieces."""
-    chosen = format_for(None, [Holds.PAIRS], format)
+    chosen = format_for(None, [ContentType.PAIRS], format)
     assert chosen
     assert chosen.write
     languages = languages or (pairs.languages if isinstance(pairs, Bitext) else ("", ""))
@@ -59,7 +59,7 @@ def write_bitext(
 
     The format is ``format``, or else the one that the extension implies, or else TSV.
     """
-    chosen = format_for(path, [Holds.PAIRS], format)
+    chosen = format_for(path, [ContentType.PAIRS], format)
     pieces = render_bitext(pairs, chosen.name if chosen else "tsv", languages=languages)
     with atomic_write(path) as stream:
         for piece in pieces:

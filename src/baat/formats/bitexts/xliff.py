@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from baat.corpus.bitext import Languages, Pair
 from baat.formats import xml
-from baat.formats.bibles.collect import warn
-from baat.formats.bitexts.controls import xml_text, xml_value
+from baat.formats.bibles.verses import warn_once
+from baat.formats.bitexts.control_characters import xml_text, xml_value
 from baat.formats.bitexts.segments import text_of
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit, language_tag
 from baat.messages import Message, at_line
@@ -41,8 +41,8 @@ def read(file: InputFile) -> Iterator[Unit]:
                     untranslated.append(at_line(file.name, xml.line(unit)))
                     texts[target] = ""
                 yield Unit(xml.line(unit), texts, reference=_reference(unit))
-    warn(untranslated, Message("the target was left out, as it is marked as not translated."))
-    warn(not_to_translate, Message("left out, as it is marked as not to be translated."))
+    warn_once(untranslated, Message("the target was left out, as it is marked as not translated."))
+    warn_once(not_to_translate, Message("left out, as it is marked as not to be translated."))
 
 
 def _is_placeholder(target: xml.Element, source: str) -> bool:

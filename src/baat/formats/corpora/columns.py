@@ -12,7 +12,13 @@ from baat.corpus import UPOS, Corpus, Layer
 from baat.corpus.corpus import are_span_tags
 from baat.corpus.misc import layer_name
 from baat.formats.corpora.conllu import INTERNAL
-from baat.formats.corpora.tagged import NO_TAG, Builder, look_like_tags, missing_tag, sentences
+from baat.formats.corpora.tagged import (
+    NO_TAG,
+    CorpusBuilder,
+    look_like_tags,
+    missing_tag,
+    sentences,
+)
 from baat.formats.tables import Row, find_header
 from baat.messages import Message
 from baat.storage import InputFile
@@ -57,7 +63,7 @@ class Columns:
     """
 
 
-def header(rows: Sequence[Row]) -> Columns | None:
+def columns_from_header(rows: Sequence[Row]) -> Columns | None:
     """Return the columns that a header names, or None if no header names words and tags."""
     header_row = find_header(rows[:_TITLE_ROWS], _HEADERS, ["word", "tag"])
     header_row = header_row or find_header(rows[:_TITLE_ROWS], _NER_HEADERS, ["word", "tag"])
@@ -130,7 +136,7 @@ def build_corpus(
     A sentence ends where the sentence column changes. Without that column, it ends at the line
     numbers ``ends``. If neither divides the text, it ends at sentence-final punctuation.
     """
-    builder = Builder()
+    builder = CorpusBuilder()
     word_rows = []
     current_sentence = document = ""
     breaks = sorted(ends, reverse=True) if columns.sentence is None else []
@@ -241,7 +247,7 @@ def read(file: InputFile) -> Iterator[Corpus]:
     lines = file.read_text().removesuffix("\n").split("\n")
     rows, _ = _split_rows(lines)
     blanks = [number for number, line in enumerate(lines, 1) if not line.strip()]
-    columns = header(rows[:1]) or guess(rows, marked=True)
+    columns = columns_from_header(rows[:1]) or guess(rows, marked=True)
     corpus = build_corpus(file, rows, columns or Columns(), blanks)
     # By default the words are in the first column. That is doubtful if the second column has at
     # least as many distinct values.

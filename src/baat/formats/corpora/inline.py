@@ -14,7 +14,7 @@ from baat.formats.corpora import preannotated
 from baat.formats.corpora.identifiers import is_comment, without_comments
 from baat.formats.corpora.tagged import (
     NO_TAG,
-    Builder,
+    CorpusBuilder,
     lines_of,
     look_like_tags,
     missing_tag,
@@ -61,7 +61,7 @@ class InlineFormat:
             # This is pre-annotated text in which somebody deleted the brackets near the start.
             yield preannotated.parse(text, file)
             return
-        builder = Builder()
+        builder = CorpusBuilder()
         is_penn = bool(re.search(r"^ *(?:\[ .* \]|={4,}) *$", text, re.MULTILINE))
         # Word puts a no-break space before French punctuation. After a tag, it separates two words.
         after_tag = re.compile(rf"((?<!\\){self.separator}[^\s{self.separator}]++)\s+")

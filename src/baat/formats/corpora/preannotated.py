@@ -11,13 +11,13 @@ from itertools import islice
 
 from baat.corpus import Corpus
 from baat.formats.corpora.identifiers import comments_for, identifiers, is_comment, without_comments
-from baat.formats.corpora.tagged import Builder, lines_of, missing_tag, sentences
+from baat.formats.corpora.tagged import CorpusBuilder, lines_of, missing_tag, sentences
 from baat.messages import Message
 from baat.storage import InputFile
 
 LAYER = "readings"
-"""The layer of a corpus that holds each word's possible tags, with ``BETWEEN`` between them."""
-BETWEEN = "\t"
+"""The layer of a corpus that holds each word's possible tags, with ``TAG_SEPARATOR`` between them."""
+TAG_SEPARATOR = "\t"
 
 _ITEM = re.compile(r"((?:\\[^ \t]|(?!_<)[^ \t])++)_<((?:\\.|[^<>\\])*+)>|[^ \t]+")
 """A word and its list of tags, as two groups, or any other run of characters without a space."""
@@ -45,7 +45,7 @@ def read(file: InputFile) -> Iterator[Corpus]:
 
 def parse(text: str, file: InputFile) -> Corpus:
     """Parse a text in which every word has exactly one tag left. Any other word is an error."""
-    builder = Builder()
+    builder = CorpusBuilder()
     undecided: list[tuple[str, list[str], int]] = []
     for number, line in lines_of(text):
         if is_comment(line):
@@ -89,7 +89,7 @@ def write(batches: Iterable[Corpus]) -> Iterator[str]:
         words = corpus.forms.recode(_escape(word, "(?<=_)<") for word in corpus.forms.values)
         readings = corpus.layers.get(LAYER, corpus.tags)
         tag_lists = readings.recode(
-            _escape(tags, "[<>|]").replace(BETWEEN, "|") for tags in readings.values
+            _escape(tags, "[<>|]").replace(TAG_SEPARATOR, "|") for tags in readings.values
         )
         lines = zip(identifiers(corpus), sentences(corpus, words, tag_lists), strict=True)
         yield "".join(

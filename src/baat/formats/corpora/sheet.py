@@ -10,11 +10,17 @@ from baat.corpus.corpus import are_span_tags
 from baat.corpus.misc import keys_of
 from baat.errors import InputError
 from baat.formats import tables
-from baat.formats.corpora.columns import build_corpus, guess, header
+from baat.formats.corpora.columns import build_corpus, columns_from_header, guess
 from baat.formats.corpora.conllu import INTERNAL
 from baat.formats.corpora.identifiers import identifiers
 from baat.formats.corpora.tagged import NO_TAG, sentences
-from baat.formats.tables.writing import MARK, Cell, delimited, unguarded, write_table
+from baat.formats.tables.writing import (
+    BYTE_ORDER_MARK,
+    Cell,
+    delimited,
+    unescape_formula,
+    write_table,
+)
 from baat.storage import InputFile, PathLike
 
 HEADER = "sentence", "word", "tag"
@@ -35,17 +41,17 @@ def matches(file: InputFile) -> bool:
         rows.extend(tables.split(sample, file))
     has_tabs = "\t" in sample
     if has_tabs and not _QUOTED_CELL.search(preview):  # Without a header, these are plain columns.
-        return header(rows) is not None
-    return (header(rows) or guess(rows, marked=has_tabs)) is not None
+        return columns_from_header(rows) is not None
+    return (columns_from_header(rows) or guess(rows, marked=has_tabs)) is not None
 
 
 def read(file: InputFile) -> Iterator[Corpus]:
-    raw_rows = tables.rows(file, header)
-    rows = [tables.Row(line, list(map(unguarded, cells))) for line, cells in raw_rows]
-    if not (columns := header(rows) or guess(rows, marked=True)):
+    raw_rows = tables.rows(file, columns_from_header)
+    rows = [tables.Row(line, list(map(unescape_formula, cells))) for line, cells in raw_rows]
+    if not (columns := columns_from_header(rows) or guess(rows, marked=True)):
         raise file.error("no tags or verses were found. Put 'word' and 'tag' above their columns.")
     for row in raw_rows:
-        tables.intact(row.cell(columns.word), file, row.line)
+        tables.check_intact(row.cell(columns.word), file, row.line)
     blank_lines = [
         next_row.line - 1 for row, next_row in pairwise(rows) if next_row.line > row.line + 1
     ]
@@ -53,7 +59,7 @@ def read(file: InputFile) -> Iterator[Corpus]:
 
 
 def write(batches: Iterable[Corpus]) -> Iterator[str]:
-    start = MARK
+    start = BYTE_ORDER_MARK
     for rows in _rows(batches):
         yield start + delimited(rows)
         start = ""

@@ -78,7 +78,7 @@ def missing_tag(file: InputFile, word: str, line: int, known_tags: Sequence[str]
 
 
 @dataclass
-class Builder:
+class CorpusBuilder:
     """Collects words and tags one at a time, and then makes a corpus of them."""
 
     words: list[str] = field(default_factory=list)

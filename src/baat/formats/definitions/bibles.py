@@ -1,6 +1,6 @@
 """The formats of Bibles, and of other texts in numbered verses."""
 
-from baat.formats.registry import Format, Holds, LazyModule
+from baat.formats.registry import ContentType, Format, LazyModule
 from baat.messages import Message
 
 ebible = LazyModule("bibles.ebible")
@@ -16,7 +16,7 @@ def _xml_format(
     module = LazyModule(f"bibles.{name}")
     return Format(
         name,
-        Holds.VERSES,
+        ContentType.VERSES,
         title,
         extensions,
         roots=(root,),
@@ -28,7 +28,7 @@ def _xml_format(
 FORMATS = [
     Format(
         "usfm",
-        Holds.VERSES,
+        ContentType.VERSES,
         Message("Verses without tags: USFM"),
         (".usfm", ".sfm"),
         matches=usfm.detect,
@@ -42,7 +42,7 @@ FORMATS = [
     _xml_format("ces", Message("Verses without tags: bible-corpus"), "cesdoc", ".xml"),
     Format(
         "tsv",
-        Holds.VERSES,
+        ContentType.VERSES,
         Message("Verses without tags: a table"),
         (".tsv",),
         matches=table.detect,
@@ -52,7 +52,7 @@ FORMATS = [
     ),
     Format(
         "ebible",
-        Holds.VERSES,
+        ContentType.VERSES,
         Message("Verses without tags: eBible, a verse a line"),
         (".txt",),
         matches=ebible.detect,

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from baat.formats.registry import Format, Holds, LazyModule
+from baat.formats.registry import ContentType, Format, LazyModule
 from baat.messages import Message
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ xml = LazyModule("xml")
 def _interlinear(name: str, title: Message, extension: str, **recognition: Any) -> Format:
     """Describe an interlinear format. ``recognition`` is either ``matches`` or ``roots``."""
     read = partial(reading.read_phrases, format=name)
-    return Format(name, Holds.INTERLINEAR, title, (extension,), read=read, **recognition)
+    return Format(name, ContentType.INTERLINEAR, title, (extension,), read=read, **recognition)
 
 
 def _is_flextext(file: "InputFile") -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from baat.formats.registry import Format, Holds, LazyModule
+from baat.formats.registry import ContentType, Format, LazyModule
 from baat.messages import Message
 
 dictionaries = LazyModule("lexicons.dictionaries")
@@ -10,7 +10,7 @@ dictionaries = LazyModule("lexicons.dictionaries")
 FORMATS = [
     Format(
         "lift",
-        Holds.LEXICON,
+        ContentType.LEXICON,
         Message("LIFT dictionary"),
         (".lift",),
         roots=("lift",),
@@ -19,7 +19,7 @@ FORMATS = [
     ),
     Format(
         "mdf",
-        Holds.LEXICON,
+        ContentType.LEXICON,
         Message("Toolbox dictionary"),
         (".db", ".txt"),
         matches=lambda file: bool(re.search(r"(?m)^\\lx\s", file.preview())),

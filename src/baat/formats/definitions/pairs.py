@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from baat.formats.registry import Format, Holds, LazyModule
+from baat.formats.registry import ContentType, Format, LazyModule
 from baat.messages import Message
 
 bilingual = LazyModule("bitexts.bilingual")
@@ -14,7 +14,7 @@ xliff = LazyModule("bitexts.xliff")
 
 
 def _pairs(name: str, title: Message, *extensions: str, **fields: Any) -> Format:
-    return Format(name, Holds.PAIRS, title, extensions, **fields)
+    return Format(name, ContentType.PAIRS, title, extensions, **fields)
 
 
 def _table(name: str, title: Message, **fields: Any) -> Format:

@@ -1,6 +1,6 @@
 """The formats of text in which each word has a tag."""
 
-from baat.formats.registry import Format, Holds, LazyModule
+from baat.formats.registry import ContentType, Format, LazyModule
 from baat.messages import Message
 
 columns = LazyModule("corpora.columns")
@@ -17,7 +17,7 @@ def _tagged(
     """Describe a format whose module has the functions ``matches``, ``read`` and ``write``."""
     return Format(
         name,
-        Holds.TAGGED,
+        ContentType.TAGGED,
         title,
         (extension,),
         matches=lambda file: module.matches(file.preview()),
@@ -35,7 +35,7 @@ FORMATS = [
     ),
     Format(
         "csv",
-        Holds.TAGGED,
+        ContentType.TAGGED,
         Message("Spreadsheet (CSV)"),
         (".csv",),
         matches=sheet.matches,
@@ -46,7 +46,7 @@ FORMATS = [
     ),
     Format(
         "xlsx",
-        Holds.TAGGED,
+        ContentType.TAGGED,
         Message("Excel (XLSX)"),
         (".xlsx",),
         guessed=True,

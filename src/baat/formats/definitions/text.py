@@ -1,6 +1,6 @@
 """The formats of text without tags: documents and plain text."""
 
-from baat.formats.registry import Format, Holds, LazyModule
+from baat.formats.registry import ContentType, Format, LazyModule
 from baat.messages import Message
 
 plain = LazyModule("corpora.plain")
@@ -10,7 +10,7 @@ signatures = LazyModule("signatures")
 def _document(name: str, title: Message, *extensions: str) -> Format:
     return Format(
         name,
-        Holds.TEXT,
+        ContentType.TEXT,
         title,
         extensions,
         matches=lambda file: signatures.format_of(file) == name,
@@ -21,7 +21,9 @@ def _document(name: str, title: Message, *extensions: str) -> Format:
 
 
 def _plain(name: str, title: Message, write: LazyModule) -> Format:
-    return Format(name, Holds.TEXT, title, (".txt",), guessed=True, read=plain.read, write=write)
+    return Format(
+        name, ContentType.TEXT, title, (".txt",), guessed=True, read=plain.read, write=write
+    )
 
 
 FORMATS = [

@@ -38,7 +38,7 @@ def read(file: InputFile) -> Document:
 def parse(file: InputFile, charset: str | None = None) -> Element:
     """Parse a page. ``charset`` comes from the HTTP header, and overrides the page's own."""
     declared = _CHARSET.search(file.head[:4096])
-    expect(file, charset or (declared[1].decode() if declared else None))
+    use_declared_charset(file, charset or (declared[1].decode() if declared else None))
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True
     )
@@ -50,7 +50,7 @@ def parse(file: InputFile, charset: str | None = None) -> Element:
     return root
 
 
-def expect(file: InputFile, charset: str | None) -> None:
+def use_declared_charset(file: InputFile, charset: str | None) -> None:
     """Use a declared character set as the file's encoding, unless it is Unicode or Latin-1.
 
     Pages often declare those two wrongly, and they can be detected from the bytes.

@@ -18,7 +18,7 @@ from baat.formats.interlinear.morphemes import (
     word_indices_by_hyphens,
     word_tags,
 )
-from baat.formats.interlinear.phrases import UNKNOWN, Phrase, Word
+from baat.formats.interlinear.phrases import UNKNOWN_LANGUAGE, Phrase, Word
 from baat.formats.interlinear.xml_editing import append, insert
 from baat.messages import Message
 from baat.storage import InputFile
@@ -90,7 +90,9 @@ def _count_uses(tiers: list[Tier], uses: Uses) -> UseCounts:
 def _read_phrase(tier: Tier, annotation: Annotation, uses: Uses) -> Phrase:
     """Build a phrase from an annotation and those under it, and record their ``uses``."""
     location = _Location(tier.node, annotation.id)
-    phrase = Phrase(xml.line(annotation.node), language=tier.language or UNKNOWN, node=location)
+    phrase = Phrase(
+        xml.line(annotation.node), language=tier.language or UNKNOWN_LANGUAGE, node=location
+    )
     if tier.role == "labels":
         phrase.label = annotation.value
         uses[annotation] = Use.REFERENCES
@@ -193,7 +195,9 @@ def _add_translations(
         target_locale = tier.node.get("DEFAULT_LOCALE", "")
         if not source_locale or not target_locale or source_locale == target_locale:
             source_locale = target_locale = ""
-        language = tier.language or (tier.title if has_several else target_locale) or UNKNOWN
+        language = (
+            tier.language or (tier.title if has_several else target_locale) or UNKNOWN_LANGUAGE
+        )
         for annotation in tier.non_empty:
             source = annotation.parent
             if tier.parent is None:
@@ -202,7 +206,9 @@ def _add_translations(
                 source = next(iter(transcription.children_of(source)), None)
             if source and (phrase_of[source].text or phrase_of[source].words):
                 phrase_of[source].translate(language, annotation.value)
-                phrase_of[source].language = transcription.language or source_locale or UNKNOWN
+                phrase_of[source].language = (
+                    transcription.language or source_locale or UNKNOWN_LANGUAGE
+                )
                 uses[annotation] = Use.TRANSLATIONS
 
 

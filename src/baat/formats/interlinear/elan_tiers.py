@@ -14,7 +14,7 @@ from functools import cached_property
 
 from baat.formats import xml
 from baat.formats.interlinear.xml_editing import text_content
-from baat.formats.tables.reading import keys
+from baat.formats.tables.reading import normalise_names
 
 # For each role, a pattern of the words that tier names use for it. The first role that matches any
 # word of the name is chosen, so "word-pos" holds tags and not words.
@@ -192,7 +192,7 @@ class Tier:
 
 
 def _role_from_name(name: str) -> str:
-    words = keys([name, *re.split(r"[\W_\d]+", name)])
+    words = normalise_names([name, *re.split(r"[\W_\d]+", name)])
     for role, pattern in _ROLES.items():
         if any(re.fullmatch(pattern, word) for word in words):
             return role

@@ -15,7 +15,7 @@ from baat.errors import notes
 from baat.formats import xml
 from baat.formats.interlinear.import_summary import Use, UseCounts, log_summary
 from baat.formats.interlinear.morphemes import stem_tag
-from baat.formats.interlinear.phrases import UNKNOWN, Phrase, Word, clean_tag
+from baat.formats.interlinear.phrases import UNKNOWN_LANGUAGE, Phrase, Word, clean_tag
 from baat.formats.interlinear.xml_editing import append, insert, text_content
 from baat.messages import Message
 from baat.storage import InputFile
@@ -42,13 +42,13 @@ def _read_phrase(node: xml.Element) -> Phrase:
     all_words = [_read_word(child) for child in node.iterfind("words/word")]
     words = [word for word in all_words if word.form]
     first = node.find(_ITEM_PATH % "txt")
-    language = UNKNOWN if first is None else first.get("lang", UNKNOWN)
+    language = UNKNOWN_LANGUAGE if first is None else first.get("lang", UNKNOWN_LANGUAGE)
     phrase = Phrase(
         xml.line(node), text_content(_find_item(node, "txt")), words, language, node=node
     )
     phrase.label = text_content(_find_item(node, "segnum"))
     for item in node.iterfind("item[@type='gls']"):
-        phrase.translate(item.get("lang", UNKNOWN), text_content(item))
+        phrase.translate(item.get("lang", UNKNOWN_LANGUAGE), text_content(item))
     # Each import into FLEx adds its note at the end, so the last note is the newest.
     for note in reversed(_guess_notes(node)):
         for number, form, tag in _GUESS.findall(text_content(note)):

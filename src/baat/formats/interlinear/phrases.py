@@ -10,11 +10,11 @@ from itertools import pairwise
 from typing import Any
 
 from baat.corpus import Corpus, Layer
-from baat.formats.corpora.tagged import Builder
+from baat.formats.corpora.tagged import CorpusBuilder
 from baat.text import Tokeniser
 from baat.text.shapes import CLOSING, OPENING, PAUSE, STOP, shape_of
 
-UNKNOWN = "und"
+UNKNOWN_LANGUAGE = "und"
 """The ISO 639 code for an undetermined language, used when a file does not name the language."""
 
 NO_TAG = re.compile(r"\*+|\?+|-|<.*>")
@@ -69,7 +69,7 @@ class Phrase:
     text: str = ""
     words: list[Word] = field(default_factory=list)
     """Empty if the file does not divide the text into words."""
-    language: str = UNKNOWN
+    language: str = UNKNOWN_LANGUAGE
     translations: dict[str, str] = field(default_factory=dict)
     """The free translations, by language."""
     label: str = ""
@@ -115,7 +115,7 @@ class Phrase:
         return _single_spaced(self.text or "".join(spelled))
 
 
-def divide(phrases: Sequence[Phrase], tokeniser: Tokeniser) -> list[Phrase]:
+def tokenise_phrases(phrases: Sequence[Phrase], tokeniser: Tokeniser) -> list[Phrase]:
     """Tokenise the phrases in place, and return those that have at least one word."""
     without_words = [phrase for phrase in phrases if not phrase.words]
     corpus = Corpus.from_lines([phrase.written() for phrase in without_words], tokeniser)
@@ -172,7 +172,7 @@ def to_corpus(phrases: Sequence[Phrase]) -> Corpus:
     Linguists do not tag punctuation, so it gets the tag PUNCT if the text has any tags.
     """
     tagged = any(word.tag for phrase in phrases for word in phrase.words)
-    builder = Builder()
+    builder = CorpusBuilder()
     for phrase in phrases:
         if phrase.label:
             builder.comment(f"# ref = {phrase.label}")

@@ -6,8 +6,8 @@ from baat.corpus import Corpus
 from baat.errors import notes
 from baat.formats import recognition, registry, xml
 from baat.formats.interlinear import elan, flex, gate, toolbox
-from baat.formats.interlinear.phrases import Phrase, divide, to_corpus
-from baat.formats.registry import Holds
+from baat.formats.interlinear.phrases import Phrase, to_corpus, tokenise_phrases
+from baat.formats.registry import ContentType
 from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import Tokeniser
@@ -18,7 +18,7 @@ EDITABLE_FORMATS = {"flextext": flex, "eaf": elan}
 
 def detect(file: InputFile) -> str | None:
     """Return the name of the file's interlinear format, or None if it has none."""
-    format = None if file.folder else recognition.recognised(file, Holds.INTERLINEAR)
+    format = None if file.folder else recognition.matching_format(file, ContentType.INTERLINEAR)
     return format.name if format else None
 
 
@@ -41,7 +41,9 @@ def read(
     With ``gold``, the tags that a program guessed are left out. With ``complete``, the phrases
     that a person has not fully tagged are left out, because field texts are often unfinished.
     """
-    phrases = divide(registry.get(format, Holds.INTERLINEAR).reader(file), tokeniser)
+    phrases = tokenise_phrases(
+        registry.get(format, ContentType.INTERLINEAR).reader(file), tokeniser
+    )
     if complete and any(word.tag for phrase in phrases for word in phrase.words):
         finished = [phrase for phrase in phrases if _is_finished(phrase)]
         if not finished:

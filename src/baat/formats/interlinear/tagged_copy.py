@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from baat.corpus import Corpus
 from baat.errors import InputError, notes
 from baat.formats import xml
-from baat.formats.interlinear.phrases import divide, to_corpus
+from baat.formats.interlinear.phrases import to_corpus, tokenise_phrases
 from baat.formats.interlinear.reading import EDITABLE_FORMATS, detect
 from baat.formats.naming import check_name
 from baat.messages import Message, Technical
@@ -34,7 +34,7 @@ class TaggedCopy:
         self._format_name = format
         self._format_module = EDITABLE_FORMATS[format]
         self._root = xml.parse(file, intact=True)
-        self._phrases = divide(
+        self._phrases = tokenise_phrases(
             list(self._format_module.phrases(self._root, file)), tokeniser or Tokeniser()
         )
         if not self._phrases:

@@ -13,10 +13,16 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
 
 from baat.formats import sfm
-from baat.formats.bibles.collect import warn
+from baat.formats.bibles.verses import warn_once
 from baat.formats.interlinear.import_summary import Use, UseCounts, log_summary
 from baat.formats.interlinear.morphemes import word_indices_by_hyphens, word_tags
-from baat.formats.interlinear.phrases import CLOSING_MARKS, OPENING_MARKS, UNKNOWN, Phrase, Word
+from baat.formats.interlinear.phrases import (
+    CLOSING_MARKS,
+    OPENING_MARKS,
+    UNKNOWN_LANGUAGE,
+    Phrase,
+    Word,
+)
 from baat.formats.sfm import Field
 from baat.messages import Message, at_line
 from baat.storage import InputFile
@@ -107,11 +113,11 @@ def phrases(file: InputFile) -> Iterator[Phrase]:
             ]
         yield phrase
     log_summary(_count_uses(fields, roles, set(unmatched)), file.name)
-    warn(
+    warn_once(
         [at_line(file.name, field.line) for field in unmatched if roles[field.marker] == "tags"],
         Message("the tags do not line up and were left out."),
     )
-    warn(
+    warn_once(
         [at_line(file.name, line) for line in unmarked_lines],
         Message("this line has no marker and was left out."),
     )
@@ -166,7 +172,9 @@ def _group_into_phrases(
         if role == "text":
             bundles.append({role: field})
         elif role == "translation":
-            phrase.translate(UNKNOWN if len(translation_counts) == 1 else field.marker, field.value)
+            phrase.translate(
+                UNKNOWN_LANGUAGE if len(translation_counts) == 1 else field.marker, field.value
+            )
             if bundles and (field.value or "ref" not in roles):
                 ended = True
             translations.append((field, bundles))

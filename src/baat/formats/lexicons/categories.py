@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from baat.corpus import UPOS, Tag, Tagset
-from baat.formats.tables.reading import keys
+from baat.formats.tables.reading import normalise_names
 
 # Names such as "conjunction" and "pro-form" cover several tags, so they are not here.
 _NAMES = {
@@ -51,12 +51,12 @@ def tag_of(category: str, tagset: Tagset) -> str | None:
     """
     if tag := tagset.resolve(category):
         return tag
-    key = keys([category])[0]
+    key = normalise_names([category])[0]
     tags = list(tagset)
     upos = _UPOS.get(key)
     if upos and upos in tagset:
         return upos
-    descriptions = keys([tagset[tag].description for tag in tags])
+    descriptions = normalise_names([tagset[tag].description for tag in tags])
     candidates = [
         tag
         for tag, description in zip(tags, descriptions, strict=True)
@@ -79,7 +79,7 @@ def categories_in(cell: str, tagset: Tagset) -> list[str]:
     return categories
 
 
-def admitting(tags: Iterable[str], tagset: Tagset | None = None) -> Tagset:
+def extend_tagset(tags: Iterable[str], tagset: Tagset | None = None) -> Tagset:
     """Return the tagset extended with these tags.
 
     All UPOS tags are added too if the tagset maps to UPOS or, without a tagset, if the tags look

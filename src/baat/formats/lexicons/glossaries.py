@@ -7,7 +7,7 @@ from itertools import product
 from baat.corpus.bitext import Bitext
 from baat.formats import sfm, xml
 from baat.formats.bitexts import read_bitext
-from baat.formats.folders import opened
+from baat.formats.folders import open_input
 from baat.storage import InputFile, PathLike
 
 _GLOSS_MARKERS = ("ge", "gn", "gr", "re", "rn", "rr")
@@ -19,7 +19,7 @@ def read_glossary(path: PathLike, encoding: str | None = None) -> Bitext:
 
     If an entry lists several words or translations, each combination becomes a pair.
     """
-    file = opened(path, encoding)
+    file = open_input(path, encoding)
     is_text = file.head and not file.is_collection and file.suffix != ".xls"
     if is_text and xml.root_name(file) == "lift":
         entries = _lift_pairs(file)

@@ -21,21 +21,21 @@ from baat.formats.lexicons.categories import categories_in, is_name, tag_of
 from baat.formats.lexicons.dictionaries import RawEntry, lift_entries, toolbox_entries
 from baat.formats.lexicons.table import COLUMNS as COLUMNS
 from baat.formats.lexicons.table import TAG_HEADINGS as TAG_HEADINGS
+from baat.formats.lexicons.table import is_accepted as is_accepted
 from baat.formats.lexicons.table import table_entries
-from baat.formats.lexicons.table import verdict as verdict
 from baat.formats.naming import TABLE, check_name, extensions, format_for
 from baat.formats.reading import items_of
-from baat.formats.registry import Holds
+from baat.formats.registry import ContentType
 from baat.formats.tables.writing import write_table
 from baat.formats.tagsets import read_tagset
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, atomic_write, extension
 
-GivenLexicon = Lexicon | PathLike | Sequence[Lexicon | PathLike]
+LexiconLike = Lexicon | PathLike | Sequence[Lexicon | PathLike]
 
 
 def read_lexicon(
-    paths: GivenLexicon, tagset: Tagset | PathLike | None = None, encoding: str | None = None
+    paths: LexiconLike, tagset: Tagset | PathLike | None = None, encoding: str | None = None
 ) -> Lexicon:
     """Read words with their tags: tables, word lists, and LIFT, Toolbox or Wiktionary files.
 
@@ -65,8 +65,8 @@ def read_lexicon(
 
 def write_lexicon(lexicon: Lexicon, path: PathLike, language: str = "und") -> None:
     """Write a lexicon as LIFT if the extension says so, or else as a TSV, CSV or XLSX table."""
-    check_name(path, (*TABLE, *extensions(Holds.LEXICON)))
-    if extension(path) not in TABLE and (format := format_for(path, [Holds.LEXICON])):
+    check_name(path, (*TABLE, *extensions(ContentType.LEXICON)))
+    if extension(path) not in TABLE and (format := format_for(path, [ContentType.LEXICON])):
         assert format.write
         with atomic_write(path) as stream:
             stream.write(format.write(lexicon, language))
@@ -105,7 +105,7 @@ def _from_table(file: InputFile, tagset: Tagset, *, strict: bool) -> Lexicon:
     """
     entries = list(table_entries(file, tagset))
     for entry in entries:
-        tables.intact(entry.word, file, entry.line)
+        tables.check_intact(entry.word, file, entry.line)
     if not entries:
         notes.warning(Message("{file} has no entries, or none that is accepted.", file=file.name))
     split_categories = cache(partial(categories_in, tagset=tagset))

@@ -12,7 +12,7 @@ from baat.errors import notes
 from baat.formats import tables
 from baat.formats.lexicons.categories import is_name, tag_of
 from baat.formats.lexicons.dictionaries import RawEntry, glosses_in
-from baat.formats.tables.writing import unguarded
+from baat.formats.tables.writing import unescape_formula
 from baat.messages import Message
 from baat.storage import InputFile
 
@@ -34,7 +34,7 @@ _GLOSS_HEADING = re.compile(r"(?i)(?:gloss|glosses|glose|gloses)(?: ?\(([\w-]+)\
 _NUMBER = re.compile(r"(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?\s*%?", re.IGNORECASE)
 
 
-def verdict(file: InputFile, row: tables.Row, column: int) -> bool | None:
+def is_accepted(file: InputFile, row: tables.Row, column: int) -> bool | None:
     """Return whether a proposed entry was accepted, or None if the cell is empty."""
     cell = row.cell(column).lower()
     if cell and cell not in _YES_OR_NO:
@@ -122,15 +122,15 @@ def _entries_with_header(
     }
     untagged_lines = []
     for row in rows:
-        if "accept" in columns and not verdict(file, row, columns["accept"]):
+        if "accept" in columns and not is_accepted(file, row, columns["accept"]):
             continue
-        tag = unguarded(row.cell(columns["tag"]))
+        tag = unescape_formula(row.cell(columns["tag"]))
         kind = row.cell(columns.get("kind")).lower()
         if not tag:
             untagged_lines.append(row.line)
         elif "word" not in columns:
             yield from _examples(row.line, tag, [row.cell(columns["examples"])])
-        elif word := unguarded(row.cell(columns["word"])):
+        elif word := unescape_formula(row.cell(columns["word"])):
             if kind and kind not in KINDS:
                 raise file.error(
                     Message(
@@ -141,7 +141,7 @@ def _entries_with_header(
             default_kind: Kind | None = "example" if "accept" in columns else None
             weight = _parse_weight(file, row.line, row.cell(columns.get("weight")))
             glosses = glosses_in(
-                (code, unguarded(row.cell(column))) for column, code in gloss_columns.items()
+                (code, unescape_formula(row.cell(column))) for column, code in gloss_columns.items()
             )
             entry_kind = next((known for known in KINDS if known == kind), default_kind)
             yield RawEntry(row.line, word, tag, weight, entry_kind, glosses)
@@ -194,14 +194,14 @@ def _entries_without_header(
             tag, after = row.cell(column), row.cell(column + 1)
             if tag and not _NUMBER.fullmatch(tag):
                 weight = _parse_weight(file, row.line, after) if _NUMBER.fullmatch(after) else 1.0
-                yield RawEntry(row.line, unguarded(row.cells[0]), tag, weight)
+                yield RawEntry(row.line, unescape_formula(row.cells[0]), tag, weight)
 
 
 def _examples(line: int, tag: str, cells: list[str]) -> Iterator[RawEntry]:
     """Return an entry for each example word that the cells list for a tag."""
     text = re.sub(r"\s?\(\w[^()]*\)", "", " ".join(cells))  # Glosses stand in brackets.
     words = (word.strip(",;") or word[0] for word in re.sub(r"(?<=\w)[,;]", " ", text).split())
-    return (RawEntry(line, unguarded(word), tag, kind="example") for word in words)
+    return (RawEntry(line, unescape_formula(word), tag, kind="example") for word in words)
 
 
 def _stated_tag(
@@ -244,7 +244,7 @@ def _word_list(
         kind = "example"  # A word in a list of nouns may also be a verb.
     word_rows = [row for row in rows if len(row.cells) == 1 or kind == "name"]
     return (
-        RawEntry(row.line, unguarded(word), tag, kind=kind)
+        RawEntry(row.line, unescape_formula(word), tag, kind=kind)
         for row in word_rows
         for word in row.cells
     )

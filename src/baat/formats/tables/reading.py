@@ -16,7 +16,7 @@ from baat.formats.tables.workbooks import is_workbook as is_workbook
 from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import has_letters
-from baat.text.normalise import fold, plain
+from baat.text.normalisation import fold, plain
 
 SAMPLE_ROWS = 100
 """How many rows are searched for a header, and how many are used to detect the separator."""
@@ -138,10 +138,10 @@ def find_header(
     ``names`` gives each column's synonyms. A column's own name is preferred, and then its synonyms
     in order. Case, accents, spaces and punctuation do not matter.
     """
-    wanted = {name: keys([name, *synonyms]) for name, synonyms in names.items()}
+    wanted = {name: normalise_names([name, *synonyms]) for name, synonyms in names.items()}
     required = names if required is None else required
     for index, row in enumerate(rows[:SAMPLE_ROWS]):
-        cell_keys = keys(row.cells)
+        cell_keys = normalise_names(row.cells)
         columns = {}
         for name, synonyms in wanted.items():
             for key in synonyms:
@@ -180,7 +180,7 @@ def is_error(cell: str) -> bool:
     return bool(_FORMULA_ERROR.fullmatch(cell))
 
 
-def intact(cell: str, file: InputFile, line: int) -> str:
+def check_intact(cell: str, file: InputFile, line: int) -> str:
     """Return the cell, or raise an error if a spreadsheet replaced its text with another value."""
     check_unconverted(cell, file, line)
     if is_error(cell):
@@ -248,7 +248,7 @@ def split(text: str, file: InputFile, *, trim: bool = True) -> Iterator[Row]:
         yield from _nonempty_rows(_parse_csv(text, separator, file), trim)
 
 
-def keys(names: Sequence[str]) -> list[str]:
+def normalise_names(names: Sequence[str]) -> list[str]:
     """Remove case, accents, spaces and punctuation from names, so that they can be compared."""
     return [re.sub(r"[\W_]", "", name) for name in plain(fold(names))]
 

@@ -18,7 +18,7 @@ _FORMULA = re.compile(r"'*(?:[=+\-@]|#[A-Z/0]+[?!]$|#N/A$)")
 _STYLES_BY_HEADING = dict.fromkeys(["source", "translation", "comment"], CellStyle.WRAPPED)
 _STYLES_BY_HEADING |= {"word": CellStyle.BOLD, "before": CellStyle.RIGHT}
 _MIN_WIDTHS = {"translation": 60, "comment": 30}
-MARK = "\ufeff"
+BYTE_ORDER_MARK = "\ufeff"
 """The byte order mark. Without it, Excel reads CSV in the computer's own code page."""
 
 
@@ -27,7 +27,7 @@ def escape_formula(cell: Cell) -> Cell:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
-def unguarded(cell: str) -> str:
+def unescape_formula(cell: str) -> str:
     """Remove the apostrophe that was put before text that looks like a formula."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
@@ -63,7 +63,7 @@ def write_table(
         if suffix == ".xlsx":
             write_xlsx(stream, _sheets(rows, choices or {}))
         elif suffix == ".csv":
-            stream.write((MARK + delimited(rows)).encode())
+            stream.write((BYTE_ORDER_MARK + delimited(rows)).encode())
         else:
             stream.write(delimited(rows, "\t").encode())
 

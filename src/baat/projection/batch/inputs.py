@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from baat.errors import InputError, notes
-from baat.formats.bibles.ebible import REFERENCES
-from baat.formats.bitexts.languages import stands_for
-from baat.formats.folders import is_aside
+from baat.formats.bibles.ebible import VREF_FILE_NAME
+from baat.formats.bitexts.languages import names_language
+from baat.formats.folders import is_documentation
 from baat.storage import InputFile, PathLike
-from baat.storage.inputs import MB, is_clutter
+from baat.storage.inputs import MB, is_ignored_file
 
 Files = dict[str, bytes]
 """The contents of files, by their relative paths with forward slashes."""
@@ -66,7 +66,7 @@ def by_language(folder: PathLike | None, names: Collection[str]) -> dict[str, li
 def _languages_of_treebank(path: Path, names: Collection[str]) -> list[str]:
     """Return the languages that a Universal Dependencies folder is for."""
     codes = {file.name.partition("_")[0] for file in path.glob("*_*-ud-*.conllu")}
-    return [name for name in names if any(stands_for(name, code) for code in codes)]
+    return [name for name in names if any(names_language(name, code) for code in codes)]
 
 
 def test_part(gold: Sequence[Path]) -> Sequence[Path]:
@@ -78,7 +78,7 @@ def test_part(gold: Sequence[Path]) -> Sequence[Path]:
 def bible_files(path: Path) -> Files:
     """Read a Bible, together with its list of verse references if it is in eBible format."""
     paths = [path]
-    references = path.with_name(REFERENCES)
+    references = path.with_name(VREF_FILE_NAME)
     if InputFile.at(path).suffix == ".txt" and references.is_file():
         paths.append(references)
     return read_files({f"bible/{file.name}": file for file in paths})
@@ -115,8 +115,8 @@ def _list_folder(folder: PathLike) -> list[Path]:
         path
         for path in sorted(Path(folder).iterdir(), key=lambda path: path.name)
         if not (
-            is_clutter(path.name)
-            or is_aside(path.name)
+            is_ignored_file(path.name)
+            or is_documentation(path.name)
             or _language_name(path).lower() in _NOT_BIBLES
         )
     ]

@@ -18,7 +18,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from baat.corpus import Corpus
-from baat.errors import InputError, warnings_noted
+from baat.errors import InputError, capture_warnings
 from baat.formats import read
 from baat.formats.arguments import bible_of, bible_tokeniser
 from baat.progress import silence
@@ -116,7 +116,7 @@ def make(job: Job) -> JobOutput:
             return message
 
         try:
-            with warnings_noted() as warnings:
+            with capture_warnings() as warnings:
                 summary = _run_stage(job, input_folder, output_folder)
         except InputError as error:
             raise InputError(without_folders(str(error))) from None

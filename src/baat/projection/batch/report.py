@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from statistics import fmean
 
-from baat.errors import InputError, warnings_noted
-from baat.evaluation.score import evaluate
+from baat.errors import InputError, capture_warnings
+from baat.evaluation.score import evaluate_tags
 from baat.formats import read_gold
 from baat.formats.arguments import corpus_of
 from baat.formats.lexicons.reading import read_lexicon
@@ -76,7 +76,7 @@ class LanguageResult:
         If one of these files is invalid, its figures are left out and a note says why.
         """
         for measure, paths in (self._accuracy, test_part(gold)), (self._agreement, reference):
-            with warnings_noted() as warnings:
+            with capture_warnings() as warnings:
                 try:
                     if paths:
                         measure(stages, paths)
@@ -86,7 +86,7 @@ class LanguageResult:
 
     def _accuracy(self, stages: Sequence[Stage], paths: Sequence[Path]) -> None:
         gold = corpus_of(paths, read_gold)
-        *earlier, last = (evaluate(load(stage.folder / job.TAGGER), gold) for stage in stages)
+        *earlier, last = (evaluate_tags(load(stage.folder / job.TAGGER), gold) for stage in stages)
         self.accuracy, self.interval = last.accuracy, last.interval
         self.known = last.known.words / last.words
         self.first_accuracy = earlier[0].accuracy if earlier else None

@@ -19,7 +19,7 @@ from baat.tagging.classic.base import Classic, require, within
 from baat.tagging.classic.examples import binary_problems, design_matrix
 from baat.tagging.decoder import Transitions
 from baat.tagging.evidence import Evidence
-from baat.tagging.features.extractor import Features
+from baat.tagging.features.extractor import FeatureExtractor
 from baat.tagging.features.templates import FeatureNames, Templates
 from baat.tagging.linear import word_scores
 
@@ -59,7 +59,7 @@ class Classifiers(Classic):
     def _fit(self, evidence: Evidence, text: Corpus | None) -> None:
         from scipy.sparse import csr_array, vstack
 
-        features, extracted = Features.learn(evidence, templates=self.templates)
+        features, extracted = FeatureExtractor.learn(evidence, templates=self.templates)
         matrix = design_matrix(evidence, extracted, len(features))
         n_tags = len(evidence.tags)
         self._bias = np.zeros(n_tags, np.float32)
@@ -117,7 +117,7 @@ class Classifiers(Classic):
 
     def _restore(self, state: State) -> None:
         n_tags, cells = len(self.labels), state["cells"]
-        self._features = Features.from_state(state["features"])
+        self._features = FeatureExtractor.from_state(state["features"])
         self.templates = self._features.templates
         self._weights = np.zeros((len(self._features), n_tags), np.float32)
         require(within(cells, self._weights.size), "weights")

@@ -23,7 +23,7 @@ MIN_EXPECTED_COUNT = 0.01
 """Trigrams with a smaller expected count are dropped."""
 
 
-def reestimated(initial: Evidence, lexicon: Lexicon, iterations: int) -> tuple["Hmm2", Evidence]:
+def train_by_em(initial: Evidence, lexicon: Lexicon, iterations: int) -> tuple["Hmm2", Evidence]:
     """Train an HMM by EM, starting from the soft labels ``initial``.
 
     Return the HMM, and the soft labels of the last E-step.

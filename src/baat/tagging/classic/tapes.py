@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from baat.corpus import Corpus, Layer
-from baat.corpus.aligned_tags import translated
+from baat.corpus.aligned_tags import in_aligned_sentence
 from baat.corpus.corpus import offsets_of, spans
 from baat.jit import Array
 from baat.tagging.classic.counts import TagCounts, to_probabilities
@@ -33,7 +33,7 @@ class Tape:
     def learn(cls, evidence: Evidence, layer_name: str) -> "Tape":
         layer = evidence.corpus.layer(layer_name)
         symbols, offsets = _split_tags(layer)
-        used = translated(evidence.corpus, layer_name)[evidence.words]
+        used = in_aligned_sentence(evidence.corpus, layer_name)[evidence.words]
         values = layer.ids[evidence.words[used]]
         emitted = symbols.take(spans(offsets[values], offsets[values + 1]))
         n_emitted = np.diff(offsets)[values]
@@ -51,7 +51,7 @@ class Tape:
         symbols, offsets = _split_tags(layer)
         log_ratios = np.log(counts.smoothed(prior, symbols.values, PSEUDO_COUNT) / prior)
         scores = np.add.reduceat(log_ratios[symbols.ids], offsets[:-1])[layer.ids]
-        return scores * translated(corpus, self.layer_name)[:, None]
+        return scores * in_aligned_sentence(corpus, self.layer_name)[:, None]
 
 
 def _split_tags(layer: Layer) -> tuple[Layer, Array]:

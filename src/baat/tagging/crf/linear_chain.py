@@ -58,7 +58,7 @@ class Schedule:
 
 
 @dataclass(frozen=True, eq=False)
-class Chain:
+class LinearChainCrf:
     """The weights of a linear-chain CRF.
 
     The score of a tag for a word is the sum of the ``weights`` of the word's sparse features, plus
@@ -77,7 +77,7 @@ class Chain:
     @classmethod
     def untrained(
         cls, n_features: int, extracted: CorpusFeatures, stacking_weights: Array
-    ) -> "Chain":
+    ) -> "LinearChainCrf":
         """Create a CRF whose weights are all zero, except those of the stacking features.
 
         ``stacking_weights`` has a row for each stacking feature, and a column for each tag.

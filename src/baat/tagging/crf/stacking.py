@@ -13,7 +13,7 @@ from baat.corpus import Corpus, Tagset
 from baat.jit import Array
 from baat.tagging.tagger import Tagger
 
-FLOOR = 0.02
+PROBABILITY_FLOOR = 0.02
 """Added to each probability of the base tagger, so that no tag becomes impossible.
 
 The base tagger may follow other annotation conventions than the new training data.
@@ -25,7 +25,7 @@ SCALE = 0.25
 
 
 @dataclass(frozen=True)
-class Prior:
+class Stacking:
     """Turns the predictions of a base tagger into stacking features, and maps its tags."""
 
     tagger: Tagger
@@ -37,7 +37,7 @@ class Prior:
     @staticmethod
     def encoded(probabilities: Array) -> Array:
         """Convert probabilities to features: scaled logarithms, shifted so that 0 becomes 0."""
-        return SCALE * np.log1p(probabilities / np.float32(FLOOR))
+        return SCALE * np.log1p(probabilities / np.float32(PROBABILITY_FLOOR))
 
     def has_tags_within(self, tagset: Tagset) -> bool:
         """Whether ``tagset`` has all the tags of the base tagger."""

@@ -14,11 +14,11 @@ from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.constraints import Penalties
 from baat.tagging.crf.fine_tags import FineTagModel, coarse_classes
-from baat.tagging.crf.linear_chain import Chain, Schedule
-from baat.tagging.crf.stacking import Prior
+from baat.tagging.crf.linear_chain import LinearChainCrf, Schedule
+from baat.tagging.crf.stacking import Stacking
 from baat.tagging.decoder import Beam, Lattice, Transitions
 from baat.tagging.evidence import Evidence
-from baat.tagging.features.extractor import CorpusFeatures, Features
+from baat.tagging.features.extractor import CorpusFeatures, FeatureExtractor
 from baat.tagging.features.templates import FeatureNames, Templates
 from baat.tagging.linear import dequantise, quantise, worth_keeping
 from baat.tagging.tagger import Tagger
@@ -69,8 +69,8 @@ class Crf(Tagger):
         n_classes = int(tag_classes.max()) + 1
         coarse = replace(evidence, tags=[""] * n_classes, labels=label_classes[evidence.labels])
 
-        features, extracted = Features.learn(coarse, text, self.templates)
-        chain = Chain.untrained(
+        features, extracted = FeatureExtractor.learn(coarse, text, self.templates)
+        chain = LinearChainCrf.untrained(
             len(features), extracted, self._initial_stacking_weights(tag_classes)
         )
         rng = np.random.default_rng(self.seed)
@@ -107,7 +107,7 @@ class Crf(Tagger):
         n_classes = int(tag_classes.max()) + 1
         if not self.start:
             return np.zeros((0, n_classes))
-        tag_weights = Prior(self.start).weights(self.tags, self.tagset)
+        tag_weights = Stacking(self.start).weights(self.tags, self.tagset)
         # A class gets the mean of the weights of its tags.
         return tag_weights @ np.eye(n_classes)[tag_classes] / np.bincount(tag_classes)
 
@@ -150,7 +150,7 @@ class Crf(Tagger):
         """Return a row of features from ``start`` for each word. Without it, the rows are empty."""
         if not self.start:
             return np.empty((corpus.size, 0), np.float32)
-        return Prior(self.start).features(corpus)
+        return Stacking(self.start).features(corpus)
 
     def _scores(self, corpus: Corpus, extracted: CorpusFeatures, stacking_features: Array) -> Array:
         """Return the score of each class for each word. The neural tagger extends this."""
@@ -209,10 +209,10 @@ class Crf(Tagger):
     def _restore(self, state: State) -> None:
         self.settled = dict(state["settled"])
         self.start = state["start"] and Tagger.from_state(state["start"])
-        self._features = Features.from_state(state["features"])
+        self._features = FeatureExtractor.from_state(state["features"])
         self.templates = self._features.templates
         self._fine_tags = state["details"] and FineTagModel.from_state(state["details"])
         transitions = Transitions.first_order(state["transitions"])
-        self._chain = Chain(dequantise(state["weights"]), state["dense"], transitions)
+        self._chain = LinearChainCrf(dequantise(state["weights"]), state["dense"], transitions)
         if len(self._chain.weights) != len(self._features):
             raise ValueError("each feature needs a row of weights")

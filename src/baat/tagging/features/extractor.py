@@ -16,7 +16,7 @@ from hashlib import blake2b
 import numpy as np
 
 from baat.corpus import Corpus, distinct
-from baat.corpus.aligned_tags import clue_layers, translated
+from baat.corpus.aligned_tags import aligned_tag_layers, in_aligned_sentence
 from baat.jit import Array, kernel
 from baat.storage.container import State
 from baat.tagging.evidence import Evidence
@@ -79,7 +79,7 @@ class CorpusFeatures:
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
+class FeatureExtractor:
     """Extracts the features that occurred in training.
 
     The feature with the id ``i`` has the key ``keys[i - 1]``.
@@ -97,7 +97,7 @@ class Features:
     @classmethod
     def learn(
         cls, evidence: Evidence, text: Corpus | None = None, templates: Templates | None = None
-    ) -> tuple["Features", CorpusFeatures]:
+    ) -> tuple["FeatureExtractor", CorpusFeatures]:
         """Collect the features of the tagged words.
 
         Return the extractor, and the features of the training corpus with jackknifed statistics.
@@ -118,7 +118,7 @@ class Features:
         window = _window(types, corpus.offsets, len(first_tokens))
 
         words = distinct(evidence.words)
-        aligned_layers = clue_layers(corpus)
+        aligned_layers = aligned_tag_layers(corpus)
         tagged_windows = window[words]
         type_keys = _type_keys(templates, values)
         training_keys = [
@@ -170,7 +170,7 @@ class Features:
         }
 
     @classmethod
-    def from_state(cls, state: State) -> "Features":
+    def from_state(cls, state: State) -> "FeatureExtractor":
         keys = state["keys"].astype(np.uint64, casting="no")
         templates = Templates.from_state(state.get("templates"))
         return cls(templates, keys, TypeStatistics(**state["profiles"]), state["clues"])
@@ -255,7 +255,9 @@ def _word_keys(
         digests = (blake2b(f"{name} {tags}".encode(), digest_size=8) for tags in layer.values)
         alone = np.frombuffer(b"".join(digest.digest() for digest in digests), "<u8")[layer.ids]
         usual = values[window[:, 0], templates.properties.index("usual")]
-        keys.append(np.c_[alone, alone * (2 * usual + 1)] * translated(corpus, name)[:, None])
+        keys.append(
+            np.c_[alone, alone * (2 * usual + 1)] * in_aligned_sentence(corpus, name)[:, None]
+        )
     return np.hstack(keys) if aligned_layers else keys[0]
 
 

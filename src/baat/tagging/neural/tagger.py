@@ -15,7 +15,7 @@ from baat.corpus.word_types import word_types
 from baat.extras import optional
 from baat.jit import Array
 from baat.storage.container import State
-from baat.tagging.crf.linear_chain import Chain, Schedule
+from baat.tagging.crf.linear_chain import LinearChainCrf, Schedule
 from baat.tagging.crf.tagger import MARGINAL_BEAM, Crf
 from baat.tagging.decoder import Transitions
 from baat.tagging.evidence import Evidence
@@ -29,7 +29,7 @@ from baat.tagging.neural.training_data import BATCH_WORDS, LANGUAGE_MODEL_WORDS,
 from baat.tagging.tagger import Tagger
 from baat.text import fold
 
-USUAL = Plan()
+DEFAULT_PLAN = Plan()
 NETWORK_WEIGHT = 0.5
 """The weight of the networks in a score. The CRF has the rest, so that the weights sum to 1."""
 RAW_TOKEN_WEIGHT = 0.4
@@ -61,7 +61,7 @@ class Neural(Crf):
         super().__init__(
             seed=seed, start=start, schedule=schedule, settled=settled, features=features
         )
-        self.plan = plan or USUAL
+        self.plan = plan or DEFAULT_PLAN
         self._networks: Sequence[Network] = ()
 
     def _fit(self, evidence: Evidence, text: Corpus | None) -> None:
@@ -100,7 +100,7 @@ class Neural(Crf):
         chain = self._chain
         transitions = Transitions.first_order(factor * chain.transitions.weights)
         weights = dequantise(quantise(factor * chain.weights))
-        self._chain = Chain(weights, factor * chain.dense, transitions)
+        self._chain = LinearChainCrf(weights, factor * chain.dense, transitions)
 
     def _sample(self, text: Corpus) -> Corpus:
         """Select evenly spaced sentences of the raw text, as many as pretraining can read."""

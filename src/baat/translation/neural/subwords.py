@@ -15,7 +15,7 @@ from random import Random
 import regex
 import sentencepiece
 
-from baat.text.normalise import APOSTROPHES
+from baat.text.normalisation import APOSTROPHES
 
 PAD, UNKNOWN, END, CAPITAL, CAPITALS, MAIN, OTHER, SYNTHETIC = range(8)
 """The ids of the special pieces.

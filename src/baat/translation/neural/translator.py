@@ -33,7 +33,7 @@ from baat.translation.translator import (
     Translator,
     distinct_pairs,
     hold_out,
-    turned,
+    swap_sides,
     without_pairs_of,
 )
 
@@ -114,7 +114,7 @@ class NeuralTranslator(Translator):
         ]
         if text:
             # Back-translation: a phrase-based model makes source sentences for the target text.
-            backward = PhraseTranslator(seed=self.seed).fit(list(map(turned, [main, *others])))
+            backward = PhraseTranslator(seed=self.seed).fit(list(map(swap_sides, [main, *others])))
             pairs += _split_pairs(Bitext(backward.translate(text), text).complete(), SYNTHETIC)
         sentences = (side for pair in pairs for side in (pair.source, pair.target))
         self.subwords = Subwords.learn(sentences, self.settings.subwords)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baat.distribution.ngrams import Scorer, step
+from baat.distribution.ngrams import Scorer, score_word
 from baat.jit import Array, kernel
 
 BEAM = 12  # The number of hypotheses in a stack.
@@ -96,7 +96,7 @@ def _add_language_model_scores(options: SearchOptions, scorer: Scorer, estimates
     for option in range(len(estimates)):
         state = np.int64(0)
         for position in range(options.offsets[option], options.offsets[option + 1]):
-            log_probability, state = step(scorer, state, np.int64(options.words[position]))  # type: ignore
+            log_probability, state = score_word(scorer, state, np.int64(options.words[position]))  # type: ignore
             estimates[option] += log_probability
 
 
@@ -180,10 +180,12 @@ def _search(
                 score += gains[option]
                 state = states[slot]
                 for position in range(options.offsets[option], options.offsets[option + 1]):
-                    log_probability, state = step(scorer, state, np.int64(options.words[position]))  # type: ignore
+                    log_probability, state = score_word(
+                        scorer, state, np.int64(options.words[position])
+                    )  # type: ignore
                     score += log_probability
                 if stack == size:
-                    score += step(scorer, state, scorer.end)[0]
+                    score += score_word(scorer, state, scorer.end)[0]
                     # All complete hypotheses are recombined into one.
                     state = 0
                     stop = last

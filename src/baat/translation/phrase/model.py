@@ -11,7 +11,7 @@ from baat.distribution.ngrams import NgramModels, Ngrams
 from baat.jit import Array
 from baat.progress import track
 from baat.storage.container import State
-from baat.text.letters import MODIFIER_APOSTROPHE, entries_of
+from baat.text.letters import MODIFIER_APOSTROPHE, normalise_letter_entries
 from baat.threads import in_threads
 from baat.translation.methods import PHRASE
 from baat.translation.phrase import tuning
@@ -43,7 +43,7 @@ class PhraseTranslator(Translator):
     def __init__(self, *, seed: int = 0, letters: str | Sequence[str] = ()) -> None:
         """``letters`` are marks that belong to words, in either language."""
         super().__init__(seed=seed)
-        self.letters = entries_of(letters)
+        self.letters = normalise_letter_entries(letters)
 
     def dictionary(self) -> list[Entry]:
         """Return each source word's translations, in alphabetical order and best first."""
@@ -215,7 +215,9 @@ class PhraseTranslator(Translator):
         self._weights = state["weights"]
         # Older models have no setting "letters". In them, ʼ was always a letter.
         has_modifier = any(MODIFIER_APOSTROPHE in word for word in self._headwords)
-        self.letters = entries_of(state.get("letters", MODIFIER_APOSTROPHE if has_modifier else ""))
+        self.letters = normalise_letter_entries(
+            state.get("letters", MODIFIER_APOSTROPHE if has_modifier else "")
+        )
         if not self._is_valid():  # The compiled decoder does not check array bounds.
             raise ValueError("the parts of this model do not fit together")
 

@@ -95,13 +95,13 @@ def deactivate(user: User, administrator: User) -> list[Project]:
     managed = Project.objects.filter(memberships__user=user, memberships__role=Role.MANAGER)
     taken_over = []
     for project in managed.select_for_update(no_key=True, of=["self"]):
-        if not having(project, Role.MANAGER).exists():
+        if not members_with_role(project, Role.MANAGER).exists():
             _store_role(project, administrator, Role.MANAGER)
             taken_over.append(project)
     return taken_over
 
 
-def having(project: Project, least: Role) -> QuerySet[User]:
+def members_with_role(project: Project, least: Role) -> QuerySet[User]:
     """The members who can sign in and have at least that role."""
     members = project.memberships.filter(role__gte=least).values("user")
     return User.objects.filter(pk__in=members, is_active=True).order_by("username")
@@ -111,7 +111,7 @@ def set_role(project: Project, manager: User, user: User, role: Role | None) -> 
     """Add a member or change their role. With ``None``, remove the member but keep their work."""
 
     def edit(recorder: history.Recorder) -> None:
-        if role != Role.MANAGER and list(having(project, Role.MANAGER)) == [user]:
+        if role != Role.MANAGER and list(members_with_role(project, Role.MANAGER)) == [user]:
             raise InputError(_("A project needs a manager. Make someone else a manager first."))
         if role:
             _store_role(project, user, role)

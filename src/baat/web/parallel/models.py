@@ -168,7 +168,11 @@ class Segment(Tracked):
     def derive(self) -> dict[str, Any]:
         """Return the values of the columns that are computed from the text and position."""
         text = self.text
-        values = {"words": len(text.split()), "key": duplicates.key(text), "folded": folded(text)}
+        values = {
+            "words": len(text.split()),
+            "key": duplicates.duplicate_key(text),
+            "folded": folded(text),
+        }
         return values if self.position is None else values | {"place": self.position}
 
 

@@ -177,7 +177,7 @@ def _run_edit(change: Change, edit: Edit) -> Change:
     return change
 
 
-def expect(row: Tracked, version: int, **conflict: Any) -> None:
+def expect_version(row: Tracked, version: int, **conflict: Any) -> None:
     """Raise a ``Conflict`` with the given arguments if the row is removed or at another version."""
     if row.removed:
         raise Conflict(row)

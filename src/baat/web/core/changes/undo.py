@@ -103,7 +103,7 @@ def reverse(change: Change, user: User, role: Role, *, redo: bool = False, key: 
         raise InputError(_("Later work has taken its place. Undo that first.")) from None
 
 
-def in_the_way(row: Tracked, later: Change) -> InputError:
+def later_change_error(row: Tracked, later: Change) -> InputError:
     """The error that names the later change which prevents an undo."""
     message = _("%(place)s: %(name)s changed this afterwards. Undo that first.")
     return InputError(message % {"place": row.label(), "name": later.user.username})
@@ -136,7 +136,7 @@ class _RowReversal:
         for part in self.overwritten:
             later = last_change_to(self.row, [part])
             if later and later.pk > self.step.pk and later.user_id not in unless_by:
-                raise in_the_way(self.row, later)
+                raise later_change_error(self.row, later)
 
 
 def _plan_reversals(change: Change) -> list[_RowReversal]:

@@ -190,7 +190,7 @@ def malformed() -> InputError:
     return InputError(_("This request is not in the form that was expected."))
 
 
-def body(request: HttpRequest) -> dict[str, Any]:
+def json_body(request: HttpRequest) -> dict[str, Any]:
     """The JSON object that was posted."""
     if request.content_type != "application/json":
         raise malformed()
@@ -211,7 +211,7 @@ def checked(value: object, kind: type[T]) -> T:
     return value
 
 
-def number(request: HttpRequest, name: str) -> int | None:
+def query_integer(request: HttpRequest, name: str) -> int | None:
     """A whole number from the query string, if it is there."""
     text = request.GET.get(name)
     return integers(text, 1)[0] if text else None

@@ -12,7 +12,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from baat.web.core.background import code_pages, jobs
-from baat.web.core.pages.access import Request, body, checked, malformed, number, requires
+from baat.web.core.pages.access import (
+    Request,
+    checked,
+    json_body,
+    malformed,
+    query_integer,
+    requires,
+)
 from baat.web.models import Job, Role
 
 SINGLE_ITEM_SCREENS = ("batch", "source", "alignment")
@@ -30,7 +37,7 @@ def listing(request: Request) -> HttpResponse:
     also has the chosen ``encoding``.
     """
     if request.method == "POST":
-        posted = body(request)
+        posted = json_body(request)
         finished = request.project.jobs.exclude(state__in=jobs.ACTIVE)
         job = get_object_or_404(finished, pk=checked(posted.get("job"), int))
         if "encoding" in posted and (question := jobs.question_of(job)):
@@ -72,7 +79,7 @@ def _jobs_for_screen(request: Request) -> QuerySet[Job]:
         return visible
     condition = Q(task__in=[name for name, task in jobs.TASKS.items() if screen in task.shown_on])
     if screen in SINGLE_ITEM_SCREENS:
-        condition &= Q(**{f"arguments__{screen}": number(request, screen)})
+        condition &= Q(**{f"arguments__{screen}": query_integer(request, screen)})
     if screen == "home":  # An upload leads there, but its notes belong under Texts.
         condition &= ~Q(
             task="read_document", state=Job.State.DONE, finished__lt=timezone.now() - RECENT

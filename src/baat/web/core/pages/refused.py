@@ -10,7 +10,7 @@ from django.http import HttpResponse, JsonResponse
 from django.urls import path
 from django.views.decorators.http import require_http_methods
 
-from baat.web.core.pages.access import Request, body, checked, signed_in
+from baat.web.core.pages.access import Request, checked, json_body, signed_in
 from baat.web.models import RefusedEdit
 
 
@@ -20,13 +20,13 @@ def refused(request: Request) -> HttpResponse:
     """List the user's refused edits. A POST first discards those whose keys are in ``discard``."""
     undecided = request.user.refused_edits.filter(decided=False).order_by("pk")
     if request.method == "POST":
-        keys = [checked(key, str) for key in checked(body(request).get("discard"), list)]
+        keys = [checked(key, str) for key in checked(json_body(request).get("discard"), list)]
         undecided.filter(key__in=keys).update(decided=True)
     return JsonResponse({"edits": [_edit_as_json(edit) for edit in undecided]})
 
 
 def _edit_as_json(edit: RefusedEdit) -> dict[str, Any]:
-    """Describe a refused edit. To try it again, the page posts ``body`` with a new key."""
+    """Describe a refused edit. To try it again, the page posts ``json_body`` with a new key."""
     retry_body = json.loads(edit.body) | {"replaces": edit.key}
     if edit.override and "form" in retry_body:
         retry_body["form"] |= {name: _form_values(value) for name, value in edit.override.items()}

@@ -62,7 +62,7 @@ class SubmissionMiddleware:
                 return _handle_form(request, call_view)
             return (
                 _handle_edit(request, call_view)
-                if "change" in access.body(request)
+                if "change" in access.json_body(request)
                 else call_view()
             )
         except InputError as error:
@@ -105,7 +105,7 @@ def _run_form_once(request: Request, key: str, call_view: CallView) -> HttpRespo
 
 def _handle_edit(request: Request, call_view: CallView) -> HttpResponseBase:
     """Call the view for an edit from the outbox. If it fails, store the edit as refused."""
-    posted = access.body(request)
+    posted = access.json_body(request)
     refused_edits = request.user.refused_edits
     request.key = checked(posted.get("change", ""), str)
     replaces = checked(posted.get("replaces", ""), str)

@@ -36,14 +36,14 @@ def attachment(name: str) -> dict[str, Any]:
     return {"Content-Disposition": content_disposition_header(True, safe_name(name))}
 
 
-def served(path: Path, name: str = "") -> FileResponse:
+def file_response(path: Path, name: str = "") -> FileResponse:
     """Send a file as a download. The file may be missing if only the database was restored."""
     if not path.is_file():
         raise Http404
     return FileResponse(path.open("rb"), as_attachment=True, filename=safe_name(name or path.name))
 
 
-def keep(files: Sequence["File[bytes]"]) -> tuple[str, str]:
+def store_uploads(files: Sequence["File[bytes]"]) -> tuple[str, str]:
     """Store uploaded files in a new folder inside the workspace's ``uploads``.
 
     Return the relative path of the file, or of the folder if there are several files, and the
@@ -65,7 +65,7 @@ def keep(files: Sequence["File[bytes]"]) -> tuple[str, str]:
     return f"{folder.name}/{path.name}" if len(files) == 1 else folder.name, digest.hexdigest()
 
 
-def refuse_twin(row: Upload, same_content: QuerySet[Any]) -> None:
+def refuse_duplicate(row: Upload, same_content: QuerySet[Any]) -> None:
     """Raise an error if another upload with the same content is present."""
     if duplicate := same_content.filter(ready=True, removed=False).exclude(pk=row.pk).first():
         raise InputError(Message("The project already has this, as {name}.", name=str(duplicate)))

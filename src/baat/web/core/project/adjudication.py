@@ -45,7 +45,7 @@ def agreement(batch: Batch) -> Agreement | None:
         for copy in copies:
             words = [{"form": word["form"], "tag": word["tag"]} for word in copy.words]
             drafts_by_annotator[copy.annotator.username].append(
-                editing.Draft(words, f"# sent_id = {pk}\n")
+                editing.EditableSentence(words, f"# sent_id = {pk}\n")
             )
     if not drafts_by_annotator:
         return None
@@ -90,7 +90,7 @@ def decide(
         compared_rows: list[Sentence | Annotation] = [row, *copies]
         current_versions = {"versions": [compared.version for compared in compared_rows]}
         for compared, version in zip(compared_rows, versions, strict=True):
-            history.expect(
+            history.expect_version(
                 compared, version, current=with_tags(compared.words), override=current_versions
             )
         _make_gold(recorder, row, copies, [tag and editor.resolve_tag(tag) for tag in tags])

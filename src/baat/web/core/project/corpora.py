@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 
 from baat.annotation import editing
-from baat.annotation.editing import Draft
+from baat.annotation.editing import EditableSentence
 from baat.annotation.retraining import TrainingData
 from baat.corpus import Corpus
 from baat.corpus.held_out import with_mark
@@ -47,7 +47,7 @@ def rows_of(sentences: QuerySet[Sentence], *columns: str) -> Iterator[tuple[Any,
 
 def corpus_of(sentences: QuerySet[Sentence], layer: str = "") -> Corpus:
     """The sentences as a corpus, with people's tags in ``layer`` and no suggestions."""
-    drafts = (Draft(*row) for row in rows_of(sentences, "words", "comments"))
+    drafts = (EditableSentence(*row) for row in rows_of(sentences, "words", "comments"))
     parts = [editing.to_corpus(batch, layer) for batch in _chunks(drafts)]
     return Corpus.concatenate(parts or [editing.to_corpus([], layer)])
 
@@ -109,7 +109,7 @@ def export(project: Project, sentences: QuerySet[Sentence], *, guesses: bool) ->
     for document, group in groupby(rows, lambda row: row[0]):
         for batch in _chunks(group):
             drafts = [
-                Draft(words, with_mark(comments, is_held_out))
+                EditableSentence(words, with_mark(comments, is_held_out))
                 for _, words, comments, is_held_out in batch
             ]
             if guesses:
@@ -125,7 +125,7 @@ def export(project: Project, sentences: QuerySet[Sentence], *, guesses: bool) ->
             yield corpus
 
 
-def _add_guesses(project: Project, drafts: list[Draft]) -> None:
+def _add_guesses(project: Project, drafts: list[EditableSentence]) -> None:
     """Give each untagged word the tagger's best tag, and mark it as unreviewed."""
     words = (word for draft in drafts for word in draft.words)
     for word, likely in zip(words, taggers.suggest(project, drafts), strict=True):

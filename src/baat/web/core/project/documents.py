@@ -13,7 +13,7 @@ from django.dispatch import receiver
 from django.utils.translation import gettext_lazy as _
 
 from baat.annotation import editing, suggestions
-from baat.annotation.editing import Draft
+from baat.annotation.editing import EditableSentence
 from baat.corpus import Corpus, Tagset, held_out
 from baat.corpus.verses import label
 from baat.errors import InputError, notes
@@ -53,7 +53,7 @@ def add(
     in ``column`` of a tagged text.
     """
     names = [file.name or "" for file in files]
-    stored_path, digest = uploads.keep(files)
+    stored_path, digest = uploads.store_uploads(files)
     with locked(project):
         document = project.documents.create(
             kind=kind,
@@ -83,7 +83,7 @@ def read_in(document: Document, user: User | None = None, column: str = "") -> N
     if document.kind == Document.Kind.BIBLE:
         start += BIBLES
     names = _sentence_ids(document, corpus)
-    has_sample_marks = bool(held_out.marked(corpus).any())
+    has_sample_marks = bool(held_out.held_out_mask(corpus).any())
     for first in track(range(document.sentence_count, len(corpus), SENTENCES_AT_ONCE), "Saving"):
         numbers = range(first, min(first + SENTENCES_AT_ONCE, len(corpus)))
         drafts = editing.from_corpus(corpus.select(numbers))
@@ -137,7 +137,7 @@ def _show_sentences(document: Document) -> None:
 
 def _refuse_duplicate(document: Document) -> None:
     alike = document.project.documents.filter(kind=document.kind, digest=document.digest)
-    uploads.refuse_twin(document, alike)
+    uploads.refuse_duplicate(document, alike)
 
 
 def takes_tagset_from_gold(project: Project) -> bool:
@@ -217,7 +217,7 @@ def _sentence_ids(document: Document, corpus: Corpus) -> list[str]:
 
 
 def _sentence_row(
-    document: Document, draft: Draft, sent_id: str, position: int, has_sample_marks: bool
+    document: Document, draft: EditableSentence, sent_id: str, position: int, has_sample_marks: bool
 ) -> Sentence:
     """Make the database row of a sentence, and decide whether it is in the held-out sample.
 

@@ -17,8 +17,8 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from baat.annotation import editing
-from baat.annotation.editing import Draft, Word
-from baat.annotation.suggestions import DOUBTFUL, Likely
+from baat.annotation.editing import EditableSentence, Word
+from baat.annotation.suggestions import DOUBTFUL, LikelyTags
 from baat.errors import InputError
 from baat.web.core.changes import history, undo
 from baat.web.core.changes.history import Conflict, Recorder
@@ -128,7 +128,7 @@ class Editor:
         """The sentences as JSON in reading order, with suggestions for the untagged words."""
         views = self.views_of(sorted(sentences, key=lambda sentence: sentence.position))
         document_names = dict(self.project.documents.values_list("pk", "name"))
-        drafts_to_tag = [Draft(view.row.words) for view in views if not view.blind]
+        drafts_to_tag = [EditableSentence(view.row.words) for view in views if not view.blind]
         likely = iter(taggers.suggest(self.project, drafts_to_tag))
         result = []
         numbers = sentence_numbers(self.project, (view.sentence for view in views))
@@ -439,7 +439,7 @@ def source_of(word: Word) -> str:
     return editing.CHOSEN if source == editing.IMPORTED else source
 
 
-def _word_as_json(word: Word, likely: Likely) -> dict[str, Any]:
+def _word_as_json(word: Word, likely: LikelyTags) -> dict[str, Any]:
     tag = word.get("tag") or (likely[0][0] if likely else "")
     confidence = dict(likely).get(tag, 0.0) if likely else None
     return {

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from django.apps import apps
 from django.db.models import Count, Model, QuerySet, Sum
 
-from baat.annotation.editing import Draft
-from baat.annotation.suggestions import Likely, likely_tags
+from baat.annotation.editing import EditableSentence
+from baat.annotation.suggestions import LikelyTags, likely_tags
 from baat.corpus import Corpus, Tagset
 from baat.errors import InputError
 from baat.tagging import Tagger, load
@@ -51,7 +51,7 @@ def _load(version: TaggerVersion, tagset: Tagset) -> Tagger | None:
     return tagger
 
 
-def suggest(project: Project, drafts: Sequence[Draft]) -> list[Likely]:
+def suggest(project: Project, drafts: Sequence[EditableSentence]) -> list[LikelyTags]:
     """The likely tags of each word of these sentences. There are none without a tagger."""
     corpus = Corpus.from_sentences([word["form"] for word in draft.words] for draft in drafts)
     if corpus.size and (tagger := current(project)):

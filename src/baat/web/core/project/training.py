@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 import baat
-from baat.annotation.curve import measure
+from baat.annotation.curve import score_on_sample
 from baat.errors import InputError
 from baat.messages import Message
 from baat.tagging import Tagger, load
@@ -28,10 +28,10 @@ def bootstrap(project: Project) -> None:
     bible = project.bibles.last()
     if not bible:
         raise InputError(Message("Add a Bible first."))
-    start_from(project, [bible], bible=bible.path)
+    bootstrap_from(project, [bible], bible=bible.path)
 
 
-def start_from(project: Project, sources: Iterable[Tracked], **translations: Any) -> None:
+def bootstrap_from(project: Project, sources: Iterable[Tracked], **translations: Any) -> None:
     """Bootstrap from a ``bible`` or from ``bitexts``, with the project's texts as raw text.
 
     The tagger is used for as long as none of its ``sources`` is removed.
@@ -96,7 +96,7 @@ def _load_if_readable(version: TaggerVersion | None) -> Tagger | None:
 
 def _score(project: Project, tagger: Tagger | None) -> dict[str, Any]:
     """Score a tagger on the held-out sample. Return the values for its ``TaggerVersion``."""
-    score = measure(tagger, corpora.gold(project, held_out=True))
+    score = score_on_sample(tagger, corpora.gold(project, held_out=True))
     if not score:
         return {"sample_words": 0, "sample_correct": 0, "interval": None}
     correct = round(score.accuracy * score.words)

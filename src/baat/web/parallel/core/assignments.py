@@ -59,7 +59,7 @@ def original_changed(project: Project) -> Q:
 def unassigned_sentences(source: Source, target: Language) -> QuerySet[Segment]:
     """Return the sentences that have no translation into ``target`` and are in no task."""
     assigned = live_items().filter(original=OuterRef("pk"), task__target=target)
-    return source.sentences.filter(pivots.lacking(target), ~Exists(assigned))
+    return source.sentences.filter(pivots.without_translation(target), ~Exists(assigned))
 
 
 def assign(recorder: Recorder, task: Task, source: Source, count: int) -> None:
@@ -86,7 +86,9 @@ def progress(project: Project, tasks: Sequence[Task]) -> list[dict[str, Any]]:
     for task, status, count in items.values_list("task", "status").annotate(Count("pk")):
         counts[task][status] = count
     changed = Counter(items.filter(original_changed(project)).values_list("task", flat=True))
-    annotator_ids = set(teams.having(project, Role.ANNOTATOR).values_list("pk", flat=True))
+    annotator_ids = set(
+        teams.members_with_role(project, Role.ANNOTATOR).values_list("pk", flat=True)
+    )
 
     def describe(task: Task) -> dict[str, Any]:
         count = counts[task.pk]

@@ -63,17 +63,17 @@ def add(
     if len(files) > 1:  # The files are read in the order of their names.
         for side, file in enumerate(files, 1):
             file.name = f"{side}-{(file.name or '')[-30:]}"
-    stored_name, digest = uploads.keep(files)
+    stored_name, digest = uploads.store_uploads(files)
     with history.locked(project):
         source = project.sources.create(title=title, file=stored_name, digest=digest, **description)
         jobs.enqueue(project, "read_source", title, source=source.pk, tie=tie, user=user.pk)
     return source
 
 
-def read_in(source: Source, user: User | None = None, *, tie: bool) -> None:
+def import_source(source: Source, user: User | None = None, *, tie: bool) -> None:
     """Import a stored document as segments. Nothing is added unless the whole file is readable."""
     duplicate_fields = {name: getattr(source, name) for name in ("digest", "language", "target")}
-    uploads.refuse_twin(source, source.project.sources.filter(**duplicate_fields))
+    uploads.refuse_duplicate(source, source.project.sources.filter(**duplicate_fields))
     languages = [source.language_id]
     if source.target_id:
         languages.append(source.target_id)
@@ -135,7 +135,7 @@ def _segments(source: Source, languages: Sequence[int], number: int, row: Row) -
     segments = []
     for language, raw_text in zip(languages, texts, strict=True):
         if text := raw_text.replace("\0", "").strip():
-            position = number * pivots.GAP
+            position = number * pivots.POSITION_GAP
             segment = Segment(**fields, position=position, language_id=language, text=text)
             segments.append(segment.derived())
     return segments
@@ -149,9 +149,9 @@ def _index_untranslated(source: Source, languages: Sequence[int]) -> SegmentInde
     """Index the segments in either of two languages that lack a translation into the other."""
     index: SegmentIndex = defaultdict(list)
     for language, other in languages, languages[::-1]:
-        translated_pivots = pivots.live().filter(language=other).values("pivot")
+        translated_pivots = pivots.live_segments().filter(language=other).values("pivot")
         untranslated = (
-            pivots.live()
+            pivots.live_segments()
             .filter(language=language, joined=False)
             .exclude(pivot__in=translated_pivots)
         )

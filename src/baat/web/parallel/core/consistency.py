@@ -131,7 +131,7 @@ def _check_not_begun(task: Task, user: User) -> None:
     begun = task.items.exclude(text="").values("pk")
     work = Revision.objects.filter(model="parallel.taskitem", row__in=begun)
     if later := work.exclude(change__user=user).last():
-        raise undo.in_the_way(task, later.change)
+        raise undo.later_change_error(task, later.change)
 
 
 def _check_acceptance(change: Change, item: TaskItem, values: dict[str, Any]) -> None:

@@ -122,7 +122,7 @@ def suffix(format: str) -> str:
 
 def _duplicate_keys(project: Project) -> Iterator[Any]:
     """Yield (pivot, duplicate key) for each segment, and for each part of a joined segment."""
-    segments = pivots.live().filter(project=project)
+    segments = pivots.live_segments().filter(project=project)
     memberships = Segment.parts.through.objects.filter(from_segment__project=project)
     parts = memberships.filter(from_segment__removed=False)
     return chain(

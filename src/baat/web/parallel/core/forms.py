@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from baat.collection.licences import is_shareable
 from baat.formats.bitexts.languages import code_of, is_code
 from baat.formats.bitexts.units import language_tag
-from baat.formats.registry import Holds, writers
+from baat.formats.registry import ContentType, writers
 from baat.web.core.pages.forms import FilesField
 from baat.web.core.pages.languages import translated
 from baat.web.models import Project
@@ -132,7 +132,7 @@ class ExportForm(forms.Form):
     format = forms.ChoiceField(
         label=_("Format"),
         choices=lambda: [
-            (format.name, translated(format.title)) for format in writers(Holds.PAIRS)
+            (format.name, translated(format.title)) for format in writers(ContentType.PAIRS)
         ],
     )
     split = forms.TypedChoiceField(

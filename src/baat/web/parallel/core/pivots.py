@@ -9,18 +9,18 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from baat.web.core.changes.history import Recorder
 from baat.web.parallel.models import Language, Segment
 
-GAP = 1 << 20
+POSITION_GAP = 1 << 20
 """The distance between the positions of imported sentences. It leaves room for later splits."""
 
 
-def live() -> QuerySet[Segment]:
+def live_segments() -> QuerySet[Segment]:
     """Return the segments that are in the corpus now: not removed, and fully imported."""
     return Segment.objects.filter(removed=False, source__removed=False, source__ready=True)
 
 
-def lacking(language: Language | int) -> Q:
+def without_translation(language: Language | int) -> Q:
     """Return a filter for segments with no translation into a language, alone or when joined."""
-    in_language = live().filter(language=language)
+    in_language = live_segments().filter(language=language)
     joins = Segment.parts.through.objects.filter(
         Exists(in_language.filter(pivot=OuterRef("from_segment__pivot"))),
         to_segment__pivot=OuterRef("pivot"),

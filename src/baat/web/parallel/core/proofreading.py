@@ -116,7 +116,7 @@ def split(recorder: Recorder, segment: Segment, first: str, second: str) -> None
     _check_unpaired(segment)
     start = segment.position or 0
     following = _next_sentence(segment)
-    room = (following.position or 0) - start if following else pivots.GAP
+    room = (following.position or 0) - start if following else pivots.POSITION_GAP
     if room < 2:
         raise InputError(_("This sentence cannot be split any further."))
     rest = Segment(
@@ -172,7 +172,7 @@ def _check_unpaired(segment: Segment) -> None:
         or segment.source.target_id
         or catalogue.is_aligned(segment.source)
         or segment.items.filter(removed=False, task__removed=False).exists()
-        or pivots.live().filter(pivot=segment.pivot_id).count() > 1
+        or pivots.live_segments().filter(pivot=segment.pivot_id).count() > 1
     ):
         raise InputError(_("This is aligned or being translated, so only its wording can change."))
 

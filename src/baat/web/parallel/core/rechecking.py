@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from baat.text.normalise import fold, plain
+from baat.text.normalisation import fold, plain
 from baat.web.core.changes import history
 from baat.web.models import Project
 from baat.web.parallel.core import pivots
@@ -20,7 +20,9 @@ def changed(project: Project) -> QuerySet[Segment]:
     differing = PairedText.objects.exclude(text=F("segment__text"))
     if not differing.exists():  # This is the usual case, and the test is fast.
         return Segment.objects.none()
-    return _paired(pivots.live().filter(pk__in=differing.values("segment"), project=project))
+    return _paired(
+        pivots.live_segments().filter(pk__in=differing.values("segment"), project=project)
+    )
 
 
 def pivots_to_check(project: Project) -> set[int]:
@@ -30,7 +32,9 @@ def pivots_to_check(project: Project) -> set[int]:
 
 def with_translations(segment: Segment) -> list[Segment]:
     """Return a sentence, then the joined segments that contain it, then their translations."""
-    segments = pivots.live().filter(pivot__in=_pivots_of(Segment.objects.filter(pk=segment.pk)))
+    segments = pivots.live_segments().filter(
+        pivot__in=_pivots_of(Segment.objects.filter(pk=segment.pk))
+    )
     rows = segments.select_related("language").order_by("language", "pk")
     return sorted(rows, key=lambda row: (row != segment, row.language_id != segment.language_id))
 
@@ -88,12 +92,16 @@ def _confirm(recorder: history.Recorder, segments: list[Segment]) -> None:
 
 def _paired(segments: QuerySet[Segment]) -> QuerySet[Segment]:
     """Keep the segments that have a translation, alone or as part of a joined segment."""
-    others = pivots.live().filter(pivot=OuterRef("pivot")).exclude(language=OuterRef("language"))
-    joins = pivots.live().filter(Exists(others), parts=OuterRef("pk"))
+    others = (
+        pivots.live_segments()
+        .filter(pivot=OuterRef("pivot"))
+        .exclude(language=OuterRef("language"))
+    )
+    joins = pivots.live_segments().filter(Exists(others), parts=OuterRef("pk"))
     return segments.filter(Exists(others) | Exists(joins))
 
 
 def _pivots_of(segments: QuerySet[Segment]) -> set[int]:
     """Return the pivots of these segments and of the joined segments that contain them."""
-    joins = pivots.live().filter(parts__in=segments)
+    joins = pivots.live_segments().filter(parts__in=segments)
     return {*segments.values_list("pivot", flat=True), *joins.values_list("pivot", flat=True)}

@@ -10,14 +10,19 @@ from django.db import migrations
 from django.db.models import F
 from scipy.cluster.hierarchy import DisjointSet
 
-from baat.collection.duplicates import key
+from baat.collection.duplicates import duplicate_key
 from baat.text import fold
 
 AT_ONCE = 500
 
 
 def derived(text: str) -> dict[str, Any]:
-    return {"text": text, "words": len(text.split()), "key": key(text), "folded": fold([text])[0]}
+    return {
+        "text": text,
+        "words": len(text.split()),
+        "key": duplicate_key(text),
+        "folded": fold([text])[0],
+    }
 
 
 class Upgrade:

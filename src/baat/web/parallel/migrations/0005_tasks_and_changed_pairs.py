@@ -3,7 +3,7 @@ from typing import Any
 import django.db.models.deletion
 from django.db import migrations, models
 
-from baat.text.normalise import fold, plain
+from baat.text.normalisation import fold, plain
 
 
 def find_translated_originals(apps: Any, editor: Any) -> None:

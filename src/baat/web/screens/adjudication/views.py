@@ -8,7 +8,14 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_http_methods
 
 from baat.web.core.changes import history
-from baat.web.core.pages.access import Request, body, checked, malformed, number, requires
+from baat.web.core.pages.access import (
+    Request,
+    checked,
+    json_body,
+    malformed,
+    query_integer,
+    requires,
+)
 from baat.web.core.pages.words import describe_tags, strings
 from baat.web.core.project import adjudication
 from baat.web.core.project.editing import Editor, sentence_numbers, sentences_of
@@ -44,9 +51,11 @@ def sentence(request: Request, batch: int) -> HttpResponse:
     batch_row = _ready_batch(request, batch)
     if request.method == "GET":
         unanimous = {"unanimous": adjudication.unanimous(batch_row)}
-        return JsonResponse(_next_undecided(batch_row, number(request, "at") or 0) | unanimous)
+        return JsonResponse(
+            _next_undecided(batch_row, query_integer(request, "at") or 0) | unanimous
+        )
     editor = Editor.of(request)
-    posted = body(request)
+    posted = json_body(request)
     if posted.get("kind") == "unanimous":
         offered = [checked(pk, int) for pk in checked(posted.get("sentences"), list)]
         change = adjudication.accept_unanimous(editor, batch_row, offered)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 import baat
 from baat.annotation import editing
 from baat.annotation.audit import audit
-from baat.annotation.editing import Draft
+from baat.annotation.editing import EditableSentence
 from baat.errors import InputError
 from baat.messages import Message
 from baat.web.core.background import jobs
@@ -31,7 +31,7 @@ def audit_gold(project: Project) -> dict[str, Any]:
     rows = list(corpora.rows_of(gold, "pk", "words"))
     if len(rows) < 2:
         raise InputError(Message("Review some sentences first. An audit does best on hundreds."))
-    corpus = editing.to_corpus([Draft(words) for _pk, words in rows], "tag")
+    corpus = editing.to_corpus([EditableSentence(words) for _pk, words in rows], "tag")
     corpus = baat.Corpus(corpus.forms, corpus.offsets, {project.tagset.layer: corpus.layer("tag")})
     dismissed = kept_tags(project)
     suspects = []

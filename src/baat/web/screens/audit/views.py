@@ -11,7 +11,7 @@ from django.urls import path
 from django.views.decorators.http import require_http_methods, require_POST
 
 from baat.web.core.background import jobs
-from baat.web.core.pages.access import Request, body, checked, requires
+from baat.web.core.pages.access import Request, checked, json_body, requires
 from baat.web.core.pages.words import SeenWord, TokenRef, describe_tags, in_context
 from baat.web.core.project import tagsets
 from baat.web.core.project.editing import Editor
@@ -74,7 +74,7 @@ def _undecided(editor: Editor, suspects: list[dict[str, Any]]) -> Iterator[dict[
 @require_POST
 def decide(request: Request) -> HttpResponse:
     """Give a suspect another tag, or the one that it has, to dismiss it."""
-    posted = body(request)
+    posted = json_body(request)
     editor = Editor.of(request, "audit")
     word = SeenWord.only(posted.get("words"))
     tag = editor.resolve_tag(checked(posted.get("tag"), str))

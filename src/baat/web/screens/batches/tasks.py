@@ -26,7 +26,7 @@ def select_batch(project: Project, batch: int, words: int, document: int | None)
     if rows:
         gold = corpora.gold(project)
         chosen = selection.select(
-            editing.to_corpus([editing.Draft(sentence.words) for sentence in rows]),
+            editing.to_corpus([editing.EditableSentence(sentence.words) for sentence in rows]),
             words,
             model=taggers.current(project, wait=True),
             gold=[gold] if gold.size else [],

@@ -134,7 +134,7 @@ def new(request: Request) -> HttpResponse:
     project = request.project
     name = gettext("Batch %d") % (project.batches.count() + 1)
     form = NewBatchForm(request.POST or None, initial={"name": name})
-    form.offer("annotators", teams.having(project, Role.ANNOTATOR))
+    form.offer("annotators", teams.members_with_role(project, Role.ANNOTATOR))
     form.offer("document", project.documents.filter(ready=True, removed=False).order_by("pk"))
     if form.is_valid():
         try:
@@ -181,7 +181,7 @@ def detail(request: Request, batch: int) -> HttpResponse:
     initial = {"name": batch_row.name, "due": batch_row.due, "annotators": current}
     form = BatchForm(request.POST or None, initial=initial)
     # Nobody may join a double batch later, since they might have seen the others' tags.
-    eligible = current if batch_row.double else teams.having(project, Role.ANNOTATOR)
+    eligible = current if batch_row.double else teams.members_with_role(project, Role.ANNOTATOR)
     form.offer("annotators", eligible)
     if batch_row.closed:
         del form.fields["annotators"], form.fields["due"]

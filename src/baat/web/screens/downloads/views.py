@@ -13,9 +13,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET
 
 from baat import formats
-from baat.corpus.tagsets.levels import reduced
+from baat.corpus.tagsets.levels import with_only_level
 from baat.errors import InputError
-from baat.formats.registry import CORPORA, Format, Holds, names, writers
+from baat.formats.registry import CORPORA, ContentType, Format, names, writers
 from baat.web.core.pages import uploads
 from baat.web.core.pages.access import Request, malformed, requires
 from baat.web.core.pages.languages import translated
@@ -24,7 +24,7 @@ from baat.web.core.project.editing import Editor
 from baat.web.core.project.visibility import Visibility
 from baat.web.models import Document, Role
 
-VERSE_FORMATS = names(writers(Holds.VERSES))
+VERSE_FORMATS = names(writers(ContentType.VERSES))
 ONE_TAG_FORMATS = ("columns", "slash", "underscore", "preannotated")
 UNTAGGED_FORMATS = ("tokens", "text", *VERSE_FORMATS)
 SCOPES = {
@@ -97,7 +97,7 @@ def corpus(request: Request) -> HttpResponseBase:
             raise InputError(str(_("Only CoNLL-U can mark which tags are unreviewed.")))
         batches = corpora.export(project, sentences, guesses=guesses)
         if format in ONE_TAG_FORMATS:  # Write the project's tag, and not another column.
-            batches = (reduced(batch, project.tagset.layer) for batch in batches)
+            batches = (with_only_level(batch, project.tagset.layer) for batch in batches)
         file = _temporary_file(formats.render(batches, format))
     except InputError as error:
         messages.error(request, translated(error))
@@ -132,7 +132,7 @@ def tagger(request: Request) -> HttpResponseBase:
         return redirect("downloads", project.pk)  # That page gives the reason.
     if not version or not status.version:
         raise Http404
-    return uploads.served(version.path, f"{project.name}.baat")
+    return uploads.file_response(version.path, f"{project.name}.baat")
 
 
 urlpatterns = [

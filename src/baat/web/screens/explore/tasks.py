@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 import baat
 from baat.corpus import Corpus
-from baat.distribution.embedding import LEAST_WORDS, train_vectors
+from baat.distribution.embedding import MIN_WORDS, train_vectors
 from baat.distribution.topics import find_topics
 from baat.distribution.words import merged_words
 from baat.errors import InputError
@@ -67,10 +67,10 @@ def _texts(project: Project) -> list[Corpus]:
         by_document.setdefault(document, []).append([word["form"] for word in words])
     texts = list(map(Corpus.from_sentences, by_document.values()))
     size = _count_words(texts)
-    if size < LEAST_WORDS:
+    if size < MIN_WORDS:
         message = Message(
             "Add more text first: this needs {least:,} words, and there are {size:,}.",
-            least=LEAST_WORDS,
+            least=MIN_WORDS,
             size=size,
         )
         raise InputError(message)

@@ -10,7 +10,7 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
-from baat.text.normalise import fold
+from baat.text.normalisation import fold
 from baat.web.core.background import jobs
 from baat.web.core.pages.access import Request, requires
 from baat.web.models import Role

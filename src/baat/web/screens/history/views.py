@@ -19,7 +19,7 @@ from django.views.decorators.http import require_GET, require_POST
 from baat.web.core.changes import history, undo
 from baat.web.core.changes.change_labels import label_of
 from baat.web.core.pages import actions
-from baat.web.core.pages.access import Request, checked, is_api, number, requires
+from baat.web.core.pages.access import Request, checked, is_api, query_integer, requires
 from baat.web.core.project.editing import Editor, sentence_numbers, sentences_of
 from baat.web.core.project.visibility import Visibility
 from baat.web.models import (
@@ -46,10 +46,10 @@ def listing(request: Request) -> HttpResponse:
     project = request.project
     revision_filter = Q()
     changes = project.changes.exclude(kind="draft_translation").order_by("-pk")  # Autosaves.
-    person = number(request, "person")
+    person = query_integer(request, "person")
     if person is not None:
         changes = changes.filter(user=person)
-    sentence_number = number(request, "sentence")
+    sentence_number = query_integer(request, "sentence")
     if sentence_number is not None:
         ids = list(
             project.sentences.values_list("pk", flat=True)[
@@ -59,7 +59,7 @@ def listing(request: Request) -> HttpResponse:
         copies = list(Annotation.objects.filter(sentence__in=ids).values_list("pk", flat=True))
         revision_filter = Q(model="sentence", row__in=ids) | Q(model="annotation", row__in=copies)
         changes = changes.filter(pk__in=Revision.objects.filter(revision_filter).values("change"))
-    before = number(request, "before")
+    before = query_integer(request, "before")
     if before is not None:
         changes = changes.filter(pk__lt=before)
     ids = list(changes.values_list("pk", flat=True)[: PAGE_SIZE + 1])

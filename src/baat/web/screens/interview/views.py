@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_POST
 
-from baat.web.core.pages.access import Request, body, checked, number, requires
+from baat.web.core.pages.access import Request, checked, json_body, query_integer, requires
 from baat.web.core.pages.words import SeenWord, TokenRef, describe_tags
 from baat.web.core.project import corpora, tagsets
 from baat.web.core.project.editing import Editor
@@ -37,7 +37,7 @@ def question(request: Request) -> HttpResponse:
     After an undo, ``again`` is the id of the answer whose word is to be asked about again.
     """
     again = None
-    change = number(request, "again")
+    change = query_integer(request, "again")
     if change is not None:
         answers = request.project.changes.filter(screen=SCREEN, undoes=None)
         again = TokenRef.of(get_object_or_404(answers, pk=change).details)
@@ -48,7 +48,7 @@ def question(request: Request) -> HttpResponse:
 @require_POST
 def answer(request: Request) -> HttpResponse:
     """Save an answer, and return the next question."""
-    posted = body(request)
+    posted = json_body(request)
     seat, tag = (checked(posted.get(name), str) for name in ("seat", "tag"))
     interviews.answer(Editor.of(request, SCREEN), SeenWord.only(posted.get("words")), tag)
     return _next_question(request, seat)

@@ -19,12 +19,19 @@ from baat.corpus.lexicon import Entry
 from baat.errors import InputError
 from baat.formats.lexicons.dictionaries import to_lift
 from baat.formats.lexicons.reading import lexicon_rows
-from baat.formats.tables.writing import MARK, delimited
+from baat.formats.tables.writing import BYTE_ORDER_MARK, delimited
 from baat.text import fold
 from baat.web.core.background import jobs
 from baat.web.core.changes import history
 from baat.web.core.pages import actions, uploads
-from baat.web.core.pages.access import Request, checked, integers, malformed, number, requires
+from baat.web.core.pages.access import (
+    Request,
+    checked,
+    integers,
+    malformed,
+    query_integer,
+    requires,
+)
 from baat.web.core.pages.forms import FilesField, cleaned
 from baat.web.core.pages.words import describe_tags
 from baat.web.core.project import lexicons
@@ -89,7 +96,7 @@ def entries(request: Request) -> HttpResponse:
         typed=typed,
         page=page,
         rows=[(row, KINDS[row.kind]) for row in page],
-        corrected=rows.filter(pk=number(request, "correct") or 0).first(),
+        corrected=rows.filter(pk=query_integer(request, "correct") or 0).first(),
         kinds=KINDS.items(),
         tags=describe_tags(project.tagset),
         upload=UploadForm(initial={"kind": Kind.LEXICON}),
@@ -212,7 +219,7 @@ def upload(request: Request) -> HttpResponse:
     if kind == Kind.AFFIXES and len(files) > 1:
         raise InputError(_("Put all the affixes in one file."))
     for file in files:
-        stored_path, _digest = uploads.keep([file])
+        stored_path, _digest = uploads.store_uploads([file])
         jobs.enqueue(
             request.project, UPLOAD_TASKS[kind], file.name, user=request.user.pk, file=stored_path
         )
@@ -249,7 +256,7 @@ def download(request: Request) -> HttpResponseBase:
         if not file:
             raise Http404
         if all(listed == tag for listed, tag in file.tags.items()):
-            return uploads.served(file.path)
+            return uploads.file_response(file.path)
         name = "affixes.toml"
         text = to_toml(lexicons.affixes(project))
     elif what == "example":
@@ -259,13 +266,13 @@ def download(request: Request) -> HttpResponseBase:
         rows = [(affix, "", "", "", *rest) for affix, *rest in _suggested_affixes(project) or ()]
         header = ("affix", "tag", "stem", "harmony", "words", "examples")
         name = "affixes.csv"
-        text = MARK + delimited([header, *rows])
+        text = BYTE_ORDER_MARK + delimited([header, *rows])
     elif what == "lift":
         name = "lexicon.lift"
         text = to_lift(lexicons.lexicon(project), "und")
     elif what == "csv":
         name = "lexicon.csv"
-        text = MARK + delimited(lexicon_rows(lexicons.lexicon(project)))
+        text = BYTE_ORDER_MARK + delimited(lexicon_rows(lexicons.lexicon(project)))
     else:
         raise malformed()
     headers = uploads.attachment(f"{project.name}-{name}")

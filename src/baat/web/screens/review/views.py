@@ -13,7 +13,15 @@ from baat.annotation import editing
 from baat.annotation.suggestions import completions
 from baat.web.core.background import jobs
 from baat.web.core.changes import history
-from baat.web.core.pages.access import Request, body, checked, integers, malformed, number, requires
+from baat.web.core.pages.access import (
+    Request,
+    checked,
+    integers,
+    json_body,
+    malformed,
+    query_integer,
+    requires,
+)
 from baat.web.core.pages.words import SeenSentence, SeenWord, describe_tags, strings
 from baat.web.core.project import taggers, tagsets
 from baat.web.core.project.editing import Editor, SentenceView, sentences_of, source_of
@@ -60,17 +68,17 @@ def sentences(request: Request) -> HttpResponse:
     """
     editor = Editor.of(request)
     in_scope = request.project.sentences
-    batch = number(request, "batch")
+    batch = query_integer(request, "batch")
     if batch is not None:
         in_scope = in_scope.filter(batches=get_object_or_404(editor.project.batches, pk=batch))
     if request.GET.get("sample"):
         in_scope = in_scope.filter(held_out=True)
     todo = editor.todo(in_scope)
     wanted = todo if request.GET.get("filter") == "todo" else in_scope
-    limit = min(number(request, "limit") or PAGE_SIZE, MAX_PAGE_SIZE)
+    limit = min(query_integer(request, "limit") or PAGE_SIZE, MAX_PAGE_SIZE)
 
     def position(name: str) -> int | None:
-        pk = number(request, name)
+        pk = query_integer(request, name)
         if pk is None:
             return None
         places = Sentence.objects.only("position")
@@ -102,7 +110,7 @@ def edit(request: Request) -> HttpResponse:
     After a change of tags, the page keeps its suggestions, so the answer has only people's tags.
     """
     editor = Editor.of(request)
-    change = _apply_edit(editor, body(request))
+    change = _apply_edit(editor, json_body(request))
     rows = history.rows_of(change)
     if change.kind in TAGGING_KINDS:
         tagged = [_tags_of(row) for row in rows if isinstance(row, Sentence | Annotation)]
@@ -154,8 +162,8 @@ def _apply_edit(editor: Editor, posted: dict[str, Any]) -> Change:
 @require_GET
 def like(request: Request) -> HttpResponse:
     """List the occurrences of a word, so that a person can tag many of them together."""
-    sentence = number(request, "sentence")
-    word = number(request, "word")
+    sentence = query_integer(request, "sentence")
+    word = query_integer(request, "word")
     return JsonResponse(_occurrences(Editor.of(request), sentence, word))
 
 

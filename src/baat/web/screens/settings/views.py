@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from baat.text.letters import entries_of
+from baat.text.letters import normalise_letter_entries
 from baat.web.core.changes import history
 from baat.web.core.pages.access import Request, requires
 from baat.web.core.pages.forms import CorrectionForm
@@ -61,7 +61,7 @@ def settings(request: Request) -> HttpResponse:
     if not form.is_valid():
         return render(request, "settings/settings.html", {"form": form})
     values = form.cleaned_data | {"letters": form.cleaned_data["letters"].split()}
-    values["marks"] = list(entries_of(values["marks"]))
+    values["marks"] = list(normalise_letter_entries(values["marks"]))
     values = {name: values[name] for name in form.changes()}
     history.record(
         request,

@@ -159,7 +159,7 @@ def _tagset_from_table(request: Request) -> tuple[Tagset, dict[str, str]]:
         if code:
             rows.append(mapping.Row(was, code, changes))
     is_new = not any(row.was for row in rows)
-    new, codes = mapping.edited(Tagset("", {}) if is_new else old, rows)
+    new, codes = mapping.apply_edits(Tagset("", {}) if is_new else old, rows)
     name = " ".join(checked(request.POST.get("name", old.name), str).split())[:MAX_NAME]
     if not name or (name in BUILT_IN and new.tags.keys() != Tagset.built_in(name).tags.keys()):
         return replace(new, name=request.project.name, description=""), codes
@@ -236,7 +236,9 @@ def move(request: Request, draft: int) -> HttpResponse:
                 raise InputError(new.refusal(draft_row.tags[tag]))
         return _apply_tagset(request, draft_row.stamp, retagging, draft_row.tags)
     used = tagsets.usage(project, retagging)
-    targets = {tag: draft_row.tags.get(tag) or mapping.proposed(old, tag, new) for tag in used.tags}
+    targets = {
+        tag: draft_row.tags.get(tag) or mapping.propose_tag(old, tag, new) for tag in used.tags
+    }
     tags_per_target = Counter(targets.values())
     context = {
         "name": new.name,

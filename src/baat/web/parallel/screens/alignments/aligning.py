@@ -26,7 +26,7 @@ from baat.web.models import Project, User
 from baat.web.parallel.core.linking import beads_of
 from baat.web.parallel.models import Alignment, Bead
 
-AT_ONCE = 50  # Beads confirmed in one transaction, during which nobody else can save.
+BEADS_PER_TRANSACTION = 50  # Beads confirmed in one transaction, during which nobody else can save.
 # Filters for unconfirmed beads: those with low confidence, with high confidence, or edited by hand.
 DOUBTFUL = Q(confirmed=False, confidence__lte=library.CONFIDENT)
 SURE = Q(confirmed=False, confidence__gt=library.CONFIDENT)
@@ -206,11 +206,11 @@ def confirm_sure(project: Project, alignment: int, user: int) -> None:
     sure = beads_of(current).filter(SURE)
 
     def edit(recorder: Recorder) -> None:
-        for bead in sure[:AT_ONCE]:
+        for bead in sure[:BEADS_PER_TRANSACTION]:
             recorder.save(bead, confirmed=True)
 
     change = None
-    for _step in track(range(0, sure.count(), AT_ONCE), "Confirming"):
+    for _step in track(range(0, sure.count(), BEADS_PER_TRANSACTION), "Confirming"):
         if change:
             history.extend(change, edit)
         else:

@@ -18,7 +18,14 @@ from baat.errors import InputError
 from baat.web.core.background import jobs
 from baat.web.core.changes import history
 from baat.web.core.pages import actions
-from baat.web.core.pages.access import Request, body, checked, malformed, number, requires
+from baat.web.core.pages.access import (
+    Request,
+    checked,
+    json_body,
+    malformed,
+    query_integer,
+    requires,
+)
 from baat.web.core.pages.languages import translated
 from baat.web.models import Role
 from baat.web.parallel.core import linking, pivots
@@ -126,10 +133,10 @@ def beads(request: Request, alignment: int) -> HttpResponse:
     That bead is the edited one, the one ``at`` a position, or the next to check ``after`` one.
     """
     current = get_object_or_404(_alignments(request), pk=alignment)
-    at = number(request, "at")
-    after = number(request, "after")
+    at = query_integer(request, "at")
+    after = query_integer(request, "after")
     if request.method == "POST":
-        payload = body(request)
+        payload = json_body(request)
         try:
             at = _edit(request, current, payload)
         except aligning.NoChange as error:
@@ -149,7 +156,7 @@ def _beads_around(alignment: Alignment, position: int) -> dict[str, Any]:
     before = list(rows.filter(position__lte=position).reverse()[: CONTEXT_BEADS + 1])[::-1]
     shown = [*before, *rows.filter(position__gt=position)[:CONTEXT_BEADS]]
     ids = [pk for bead in shown for pk in (*bead.source, *bead.target)]
-    texts = dict(pivots.live().filter(pk__in=ids).values_list("pk", "text"))
+    texts = dict(pivots.live_segments().filter(pk__in=ids).values_list("pk", "text"))
     counts = aligning.counts(alignment)
     earlier = rows.filter(position__lt=shown[0].position).count() if shown else 0
     return {
@@ -188,7 +195,7 @@ def _edit(request: Request, alignment: Alignment, payload: dict[str, Any]) -> in
         """Return the bead that ``payload[name]`` names. Raise a ``Conflict`` if it has changed."""
         reference = checked(payload.get(name), dict)
         row = get_object_or_404(alignment.beads, pk=checked(reference.get("id"), int))
-        history.expect(row, checked(reference.get("version"), int))
+        history.expect_version(row, checked(reference.get("version"), int))
         return row
 
     def neighbour(bead: Bead, down: bool) -> Bead | None:

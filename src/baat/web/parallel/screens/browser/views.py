@@ -11,7 +11,7 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_GET
 
-from baat.web.core.pages.access import Request, checked, number, requires
+from baat.web.core.pages.access import Request, checked, query_integer, requires
 from baat.web.models import Role
 from baat.web.parallel.core import catalogue, pivots
 from baat.web.parallel.core.permissions import may_correct
@@ -45,12 +45,12 @@ def _first_segments(request: Request, filters: dict[str, int | None]) -> QuerySe
     if last := Segment.objects.filter(pk=filters["after"] or 0).values_list(*ORDER).first():
         segments = segments.filter(_compared("gt", *last), source__gte=last[0])
     if text := folded(checked(request.GET.get("q", ""), str).strip()[:200]):
-        matches = pivots.live().filter(project=request.project, folded__contains=text)
+        matches = pivots.live_segments().filter(project=request.project, folded__contains=text)
         segments = segments.filter(pivot__in=matches.values("pivot"))
     if filters["lacking"]:
-        segments = segments.filter(pivots.lacking(filters["lacking"]))
+        segments = segments.filter(pivots.without_translation(filters["lacking"]))
     if filters["having"]:
-        having = pivots.live().filter(pivot=OuterRef("pivot"), language=filters["having"])
+        having = pivots.live_segments().filter(pivot=OuterRef("pivot"), language=filters["having"])
         segments = segments.filter(Exists(having))
     return segments.filter(~Exists(candidates.filter(earlier, pivot=OuterRef("pivot")))).order_by(
         *ORDER
@@ -62,13 +62,15 @@ def _first_segments(request: Request, filters: dict[str, int | None]) -> QuerySe
 def browse(request: Request) -> HttpResponse:
     """Show one page of pivots, each with all its sentences."""
     project = request.project
-    filters = {name: number(request, name) for name in ("having", "lacking", "source", "after")}
+    filters = {
+        name: query_integer(request, name) for name in ("having", "lacking", "source", "after")
+    }
     first_segments = list(
         _first_segments(request, filters).values_list("pk", "pivot")[: PAGE_SIZE + 1]
     )
     ids = [pivot for _pk, pivot in first_segments[:PAGE_SIZE]]
     groups = defaultdict(list)
-    rows = pivots.live().filter(pivot__in=ids).select_related("language", "source")
+    rows = pivots.live_segments().filter(pivot__in=ids).select_related("language", "source")
     for row in rows.order_by("language", "pk"):
         groups[row.pivot_id].append((row, may_correct(request, row)))
     context = {

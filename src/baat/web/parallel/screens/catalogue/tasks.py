@@ -16,7 +16,7 @@ def read_source(project: Project, source: int, tie: bool, user: int | None = Non
     """Import an uploaded document, unless it is already imported or was removed."""
     document = project.sources.get(pk=source)
     if not document.ready and not document.removed:
-        catalogue.read_in(document, User.objects.get(pk=user) if user else None, tie=tie)
+        catalogue.import_source(document, User.objects.get(pk=user) if user else None, tie=tie)
 
 
 @jobs.task(_("Making a tagger from the pairs in"), shown_on=["home"])
@@ -29,4 +29,4 @@ def bootstrap_from_pairs(project: Project, language: int) -> None:
         raise InputError(Message("Add sentence pairs with English or French first."))
     ids = {row[0] for side in ("source", "pivot__segments__source") for row in pairs.rows(side)}
     sources = project.sources.filter(pk__in=ids)
-    training.start_from(project, sources, bitexts=[bitext])
+    training.bootstrap_from(project, sources, bitexts=[bitext])

@@ -16,7 +16,7 @@ from baat.errors import InputError
 from baat.web.core.background import jobs
 from baat.web.core.changes import history
 from baat.web.core.pages import actions
-from baat.web.core.pages.access import Request, checked, integers, number, requires
+from baat.web.core.pages.access import Request, checked, integers, query_integer, requires
 from baat.web.core.pages.forms import cleaned
 from baat.web.models import Project, Role, Tracked
 from baat.web.parallel.core import catalogue, forms
@@ -102,7 +102,7 @@ def _matching_sources(request: Request, filters: list[dict[str, Any]]) -> QueryS
 def add(request: Request) -> HttpResponse:
     """Upload documents, or sentence pairs if the query string has ``pairs=1``."""
     project = request.project
-    pairs = bool(number(request, "pairs"))
+    pairs = bool(query_integer(request, "pairs"))
     form_class = forms.PairsForm if pairs else forms.DocumentsForm
     form = form_class(initial={"status": Source.Status.DONE} if pairs else {})
     if request.method == "POST" and (form := form_class(request.POST, request.FILES)).is_valid():
@@ -210,14 +210,14 @@ def _expect_unchanged(request: Request, row: Tracked, field_names: Iterable[str]
     row.refresh_from_db()
     (version,) = integers(request.POST.get("version", ""), 1)
     current = " · ".join(filter(None, (getattr(row, name) for name in field_names)))
-    history.expect(row, version, current=current, override={"version": row.version})
+    history.expect_version(row, version, current=current, override={"version": row.version})
 
 
 @requires(Role.MANAGER)
 @require_POST
 def tag(request: Request, source: int) -> HttpResponse:
     """Copy a document into the project's texts to tag."""
-    language = get_object_or_404(request.project.languages, pk=number(request, "language"))
+    language = get_object_or_404(request.project.languages, pk=query_integer(request, "language"))
     catalogue.send_to_tagging(source_of(request, source), language, request.user)
     return redirect("documents", request.project.pk)
 

@@ -13,7 +13,15 @@ from baat.translation.memory import differences
 from baat.web.core.background import jobs
 from baat.web.core.changes import history
 from baat.web.core.pages import uploads
-from baat.web.core.pages.access import Request, body, checked, integers, malformed, number, requires
+from baat.web.core.pages.access import (
+    Request,
+    checked,
+    integers,
+    json_body,
+    malformed,
+    query_integer,
+    requires,
+)
 from baat.web.models import Role
 from baat.web.parallel.core import catalogue, proofreading, rechecking
 from baat.web.parallel.core.permissions import may_correct, source_of
@@ -32,7 +40,7 @@ CHANGE_KINDS = {
 
 def _language(request: Request, source: Source) -> Language:
     """Return the language chosen in the query string, or else the document's first language."""
-    language_id = number(request, "language") or source.language_id
+    language_id = query_integer(request, "language") or source.language_id
     return get_object_or_404(request.project.languages, pk=language_id)
 
 
@@ -78,7 +86,7 @@ def document(request: Request, source: int) -> HttpResponse:
 @require_GET
 def original(request: Request, source: int) -> HttpResponseBase:
     """Send the file that was uploaded."""
-    return uploads.served(source_of(request, source).path)
+    return uploads.file_response(source_of(request, source).path)
 
 
 @requires(Role.ANNOTATOR)
@@ -122,7 +130,7 @@ def _segment(request: Request, segment: int) -> Segment:
 @require_POST
 def change(request: Request, segment: int) -> HttpResponse:
     """Correct, split, join or remove a sentence. ``base`` is the text that the user saw."""
-    payload = body(request)
+    payload = json_body(request)
     current = _segment(request, segment)
     kind, base, text, rest, next_text = (
         checked(payload.get(name, ""), str)
@@ -180,7 +188,7 @@ def changed_pairs(request: Request) -> HttpResponse:
 @require_POST
 def confirm(request: Request, segment: int) -> HttpResponse:
     """Confirm a pair. ``seen`` maps the id of each sentence to the text that the manager saw."""
-    seen_texts = checked(body(request).get("seen"), dict)
+    seen_texts = checked(json_body(request).get("seen"), dict)
     texts = {key: checked(text, str) for key, text in seen_texts.items()}
 
     def edit(recorder: history.Recorder) -> None:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
 from baat.reporting.plots import bar_chart
-from baat.web.core.pages.access import Request, number, requires
+from baat.web.core.pages.access import Request, query_integer, requires
 from baat.web.models import Role
 from baat.web.parallel.core import catalogue
 from baat.web.parallel.core.exporting import Selection
@@ -91,7 +91,7 @@ def pairs(request: Request) -> HttpResponse:
     Counting is slow, so the page asks for each count after it has loaded.
     """
     source, target = (
-        get_object_or_404(request.project.languages, pk=number(request, side))
+        get_object_or_404(request.project.languages, pk=query_integer(request, side))
         for side in ("source", "target")
     )
     return JsonResponse({"pairs": Selection(request.project, source, target).count()})

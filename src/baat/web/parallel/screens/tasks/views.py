@@ -45,7 +45,7 @@ class TaskForm(forms.Form):
 
     def __init__(self, request: Request, initial: dict[str, Any]) -> None:
         super().__init__(request.POST or None, initial=initial)
-        annotators = teams.having(request.project, Role.ANNOTATOR)
+        annotators = teams.members_with_role(request.project, Role.ANNOTATOR)
         can_translate = Q(pk__in=annotators) | Q(pk=request.user.pk)
         field = self.fields["translator"]
         assert isinstance(field, forms.ModelChoiceField)
@@ -152,7 +152,7 @@ def change(request: Request, task: int) -> HttpResponse:
         row = task_of(request, task)
         facts = row.name, row.translator.username, row.deadline, row.guidelines
         current = " · ".join(str(fact) for fact in facts if fact)
-        history.expect(
+        history.expect_version(
             row, values.pop("version"), current=current, override={"version": row.version}
         )
         recorder.save(row, **values)

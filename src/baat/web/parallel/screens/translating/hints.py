@@ -11,10 +11,10 @@ from django.utils.translation import gettext_lazy as _
 
 from baat.collection.pairs import pair_warnings
 from baat.translation.memory import (
-    MIN_LIKENESS,
+    MIN_MATCH_SCORE,
     TranslationMemory,
     differences,
-    likeness,
+    fuzzy_match_score,
 )
 from baat.web.core.background.caching import BackgroundCache
 from baat.web.parallel.core import assignments, drafts, pivots, rechecking
@@ -45,8 +45,8 @@ _indexes: BackgroundCache[Index] = BackgroundCache()
 
 def _pairs(language: int, target: int) -> QuerySet[Segment, tuple[int, str, str]]:
     """Return the pivot id, the source text and the target text of each pair."""
-    originals = pivots.live().filter(language=language, pivot=OuterRef("pivot"))
-    translations = pivots.live().filter(language=target)
+    originals = pivots.live_segments().filter(language=language, pivot=OuterRef("pivot"))
+    translations = pivots.live_segments().filter(language=target)
     paired = translations.annotate(other=Subquery(originals.values("text")[:1])).exclude(other=None)
     return paired.values_list("pivot", "other", "text")
 
@@ -81,7 +81,7 @@ def warnings(item: TaskItem, text: str, ratio: float) -> list[str]:
     return [str(WARNINGS[name]) for name in names]
 
 
-def about(item: TaskItem, patience: float = TIMEOUT) -> dict[str, Any]:
+def hints_for(item: TaskItem, patience: float = TIMEOUT) -> dict[str, Any]:
     """Return similar translations, glosses and a machine draft for the item's original.
 
     This waits ``patience`` seconds for the index and for the model. If one of them is not ready,
@@ -129,7 +129,7 @@ def _fuzzy_matches(item: TaskItem, candidate_pivots: list[int]) -> list[dict[str
     pairs = list(is_accepted)
     memory = TranslationMemory([source for source, _target in pairs], [""] * len(pairs))
     candidates = [pairs[number] for number in memory.candidates(text)]
-    scored = [(likeness(text, pair[0]), pair) for pair in candidates]
+    scored = [(fuzzy_match_score(text, pair[0]), pair) for pair in candidates]
     scored.sort(key=lambda match: -match[0])
     return [
         {
@@ -140,5 +140,5 @@ def _fuzzy_matches(item: TaskItem, candidate_pivots: list[int]) -> list[dict[str
             "machine": pair in from_machine,
         }
         for score, pair in scored[:MAX_MATCHES]
-        if score >= MIN_LIKENESS
+        if score >= MIN_MATCH_SCORE
     ]

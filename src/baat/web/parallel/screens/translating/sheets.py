@@ -1,6 +1,6 @@
 """Exporting a task as a spreadsheet, and importing the filled-in sheet.
 
-Each row has a ``base``: a hash (``stamp``) of the translation at the time of the export. It shows
+Each row has a ``base``: a hash (``checksum``) of the translation at the time of the export. It shows
 whether the translation has changed since then, so that newer work is not overwritten.
 """
 
@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from baat.errors import InputError
 from baat.formats import tables
-from baat.formats.task_sheets import Line, same_source, stamp
+from baat.formats.task_sheets import TaskRow, checksum, same_source
 from baat.web.core.changes import history
 from baat.web.core.changes.history import Recorder
 from baat.web.parallel.core import assignments
@@ -19,15 +19,17 @@ from baat.web.parallel.core.assignments import MAX_CHARACTERS, Status
 from baat.web.parallel.models import Task, TaskItem
 
 
-def lines_of(task: Task) -> list[Line]:
+def lines_of(task: Task) -> list[TaskRow]:
     """Return a row for each item of the task that is not accepted yet."""
     return [
-        Line(item.pk, stamp(item.text), item.original.text, item.text, item.comment or item.note)
+        TaskRow(
+            item.pk, checksum(item.text), item.original.text, item.text, item.comment or item.note
+        )
         for item in assignments.items_of(task).exclude(status=Status.ACCEPTED)
     ]
 
 
-def fill(recorder: Recorder, task: Task, lines: Sequence[Line], file: str) -> Counter[str]:
+def fill(recorder: Recorder, task: Task, lines: Sequence[TaskRow], file: str) -> Counter[str]:
     """Save the translations and comments of a sheet, and return counts for the user.
 
     ``saved`` and ``comments`` count what was saved. ``withdrawn`` counts the rows whose sentence is
@@ -45,7 +47,7 @@ def fill(recorder: Recorder, task: Task, lines: Sequence[Line], file: str) -> Co
         if item.pk != line.item:
             counts["moved"] += 1
         if line.translation:
-            base = bases.get(item.pk, stamp(""))
+            base = bases.get(item.pk, checksum(""))
             if _import_translation(recorder, item, line._replace(base=base), file):
                 counts["saved"] += 1
         if _is_new_comment(item, line.comment):
@@ -54,7 +56,7 @@ def fill(recorder: Recorder, task: Task, lines: Sequence[Line], file: str) -> Co
     return counts
 
 
-def _match_items(lines: Sequence[Line], items: dict[int, TaskItem], file: str) -> list[TaskItem]:
+def _match_items(lines: Sequence[TaskRow], items: dict[int, TaskItem], file: str) -> list[TaskItem]:
     """Return the item of each row.
 
     A translator may have sorted the rows without the column of ids. A row whose source text does
@@ -65,11 +67,13 @@ def _match_items(lines: Sequence[Line], items: dict[int, TaskItem], file: str) -
     }
     unclaimed = defaultdict(list)
     others = [item for pk, item in sorted(items.items()) if pk not in in_place]
-    keys = tables.keys([item.original.text for item in others])
+    keys = tables.normalise_names([item.original.text for item in others])
     for key, item in zip(keys, others, strict=True):
         unclaimed[key].append(item)
     matched: dict[int, TaskItem] = {}
-    for line, key in zip(lines, tables.keys([line.source for line in lines]), strict=True):
+    for line, key in zip(
+        lines, tables.normalise_names([line.source for line in lines]), strict=True
+    ):
         is_moved = line.item not in in_place and key and unclaimed[key]
         item = unclaimed[key].pop(0) if is_moved else items[line.item]
         if item.pk in matched:
@@ -82,13 +86,13 @@ def _match_items(lines: Sequence[Line], items: dict[int, TaskItem], file: str) -
     return list(matched.values())
 
 
-def _import_translation(recorder: Recorder, item: TaskItem, line: Line, file: str) -> bool:
+def _import_translation(recorder: Recorder, item: TaskItem, line: TaskRow, file: str) -> bool:
     """Save the translation of a row, and return whether it was saved.
 
     If it would overwrite newer work, it is stored in ``item.rivals`` for a person to decide.
     """
-    current_stamp = stamp(assignments.text_of(item))
-    new_stamp = stamp(line.translation)
+    current_stamp = checksum(assignments.text_of(item))
+    new_stamp = checksum(line.translation)
     origin = {"user": recorder.change.user_id, "base": line.base}
     # The same person may upload the same sheet again after correcting it.
     is_last_sent = item.from_sheet == origin | {"stamp": current_stamp}
@@ -105,7 +109,7 @@ def _import_translation(recorder: Recorder, item: TaskItem, line: Line, file: st
     if new_stamp not in (
         line.base,
         item.from_sheet.get("stamp"),
-        *map(stamp, item.rivals.values()),
+        *map(checksum, item.rivals.values()),
     ):
         name = file
         number = 1
@@ -124,5 +128,5 @@ def _is_new_comment(item: TaskItem, comment: str) -> bool:
     if not comment:
         return False
     states = history.revisions_of(item).values_list("after", flat=True)
-    reviewed = {stamp(state["comment"]) for state in states}
-    return stamp(comment[:MAX_CHARACTERS]) not in {stamp(item.note), *reviewed}
+    reviewed = {checksum(state["comment"]) for state in states}
+    return checksum(comment[:MAX_CHARACTERS]) not in {checksum(item.note), *reviewed}

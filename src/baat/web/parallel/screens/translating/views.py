@@ -23,7 +23,7 @@ from baat.errors import InputError
 from baat.formats import task_sheets
 from baat.storage import InputFile
 from baat.web.core.changes import history
-from baat.web.core.pages.access import Request, body, checked, malformed, requires
+from baat.web.core.pages.access import Request, checked, json_body, malformed, requires
 from baat.web.core.pages.uploads import attachment
 from baat.web.models import Role
 from baat.web.parallel.core import assignments, pivots, rechecking
@@ -67,7 +67,7 @@ def _describe_items(task: Task, items: list[TaskItem]) -> list[dict[str, Any]]:
     if accepted := [item.original_id for item in items if item.status == Status.ACCEPTED]:
         changed = rechecking.changed(task.project).filter(pk__in=accepted)
         paired_texts = dict(changed.values_list("pk", "paired_text__text"))
-    others = pivots.live().filter(pivot__in=[row.pivot_id for row in originals])
+    others = pivots.live_segments().filter(pivot__in=[row.pivot_id for row in originals])
     existing = dict(others.filter(language=task.target_id).values_list("pivot", "text"))
 
     def describe(item: TaskItem) -> dict[str, Any]:
@@ -158,8 +158,8 @@ def item(request: Request, task: int, item: int) -> HttpResponse:
     """GET gives the hints for a sentence, and POST changes its translation."""
     row = _item_of(request, task, item)
     if request.method == "GET":
-        return JsonResponse(hints.about(row))
-    payload = body(request)
+        return JsonResponse(hints.hints_for(row))
+    payload = json_body(request)
     if not (kind := CHANGE_KINDS.get(checked(payload.get("op"), str))):
         raise malformed()
 

@@ -44,7 +44,7 @@ class Verse(NamedTuple):
         )
 
 
-def warn(places: Sequence[str | Message], problem: Message) -> None:
+def warn_once(places: Sequence[str | Message], problem: Message) -> None:
     """Log one warning for a problem, with its first location and the number of other locations."""
     if places:
         place = places[0]
@@ -94,11 +94,13 @@ def collect(verses: Iterable[Verse]) -> list[Verse]:
             verse.file,
             verse.line,
         )
-    warn(
+    warn_once(
         [verse.place for verse in joined],
         Message("the verse number is repeated; the texts were joined."),
     )
-    warn([verse.place for verse in dropped], Message("the verse occurs twice; the first was kept."))
+    warn_once(
+        [verse.place for verse in dropped], Message("the verse occurs twice; the first was kept.")
+    )
     return _join_overlaps(sorted(accepted, key=lambda verse: verse.first))
 
 
@@ -114,7 +116,7 @@ def _join_overlaps(verses: Iterable[Verse]) -> list[Verse]:
     return merged
 
 
-def labelled(bible: Corpus) -> Iterator[tuple[int, int, str]]:
+def verse_rows(bible: Corpus) -> Iterator[tuple[int, int, str]]:
     """Yield each verse's first reference, its last reference, and its text on one line."""
     if bible.verses is None:
         raise InputError("this is not a Bible, so it has no verses to write.", bible.name)
@@ -132,7 +134,7 @@ def chapters_by_book(bible: Corpus) -> Iterator[tuple[int, dict[int, Chapter]]]:
     Markup cannot express a bridge that continues into a later chapter, so such a bridge gets only
     its first verse number.
     """
-    for book, verses in groupby(labelled(bible), lambda verse: split(verse[0])[0]):
+    for book, verses in groupby(verse_rows(bible), lambda verse: split(verse[0])[0]):
         chapters: dict[int, Chapter] = {}
         for first, last, text in verses:
             _, chapter, start = split(first)

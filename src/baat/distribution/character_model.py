@@ -23,7 +23,7 @@ def words_of(text: str) -> list[str]:
     return lower_case if 3 * len(lower_case) >= len(words) else words
 
 
-class LetterModel:
+class CharacterModel:
     """An interpolated Witten-Bell model of the letters in a word.
 
     ``words`` maps each training word to its weight, and ``order`` is the longest n-gram.

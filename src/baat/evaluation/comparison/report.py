@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from baat.evaluation.comparison.results import CurvePoint, LevelResults, System
+from baat.evaluation.confusions import confusion_table
 from baat.evaluation.plots import Line, line_plot
 from baat.evaluation.score import plain_values
-from baat.evaluation.tables import confusion_table
 from baat.formats.tables.writing import Cell
 from baat.reporting import (
     Block,
@@ -46,9 +46,9 @@ class Comparison(Result):
         ]
         signatures = [*(level.best.score.signature for level in self.levels), self.signature]
         blocks: list[Block] = [
-            Only(["text", "html"], Text(setting(self))),
+            Only(["text", "html"], Text(describe_setup(self))),
             headlines(best),
-            overview(self),
+            overview_table(self),
         ]
         for level in self.levels:
             blocks += _level_blocks(level)
@@ -64,7 +64,7 @@ class Comparison(Result):
         return f"<Comparison {', '.join(best)}>"
 
 
-def setting(comparison: Comparison) -> str:
+def describe_setup(comparison: Comparison) -> str:
     """One sentence that describes the data and how it was split."""
     size = f"{comparison.words:,} words in {comparison.sentences:,} sentences"
     return f"{comparison.gold}: {size}; {comparison.design}."
@@ -75,7 +75,7 @@ def _with_margin(accuracy: float, interval: tuple[float, float]) -> str:
     return f"{100 * accuracy:.1f} ± {50 * (interval[1] - interval[0]):.1f}"
 
 
-def overview(comparison: Comparison) -> Table:
+def overview_table(comparison: Comparison) -> Table:
     """Each system's accuracy at each level, as in Table 4 of Dione, Kuhn and Zarrieß (2010)."""
     levels = comparison.levels
     rows = []

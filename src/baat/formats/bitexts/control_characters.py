@@ -15,7 +15,7 @@ IN_CELL = re.compile("[\0-\x09\x0b-\x1f\ufffe\uffff]")
 _IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def pictured(text: str, forbidden: re.Pattern[str]) -> str:
+def to_control_pictures(text: str, forbidden: re.Pattern[str]) -> str:
     """Replace each forbidden character with its picture, or with U+FFFD if it has none."""
 
     def picture(match: re.Match[str]) -> str:
@@ -32,7 +32,7 @@ def from_control_pictures(text: str) -> str:
 
 def xml_text(text: str) -> str:
     """Escape text for the content of an XML element."""
-    return escape(pictured(text, _IN_XML), quote=False).replace("\r", "&#13;")
+    return escape(to_control_pictures(text, _IN_XML), quote=False).replace("\r", "&#13;")
 
 
 def xml_value(text: str) -> str:

@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from baat.corpus import Corpus, Layer
-from baat.distribution.letters import WORD, LetterModel, words_of
+from baat.distribution.character_model import WORD, CharacterModel, words_of
 from baat.errors import notes
 from baat.jit import Array
 from baat.messages import Message
@@ -139,7 +139,9 @@ class SpellingCheck(LanguageCheck):
 
     @cached_property
     def _gain(self) -> Callable[[str], float]:
-        return lru_cache(1 << 14)(LetterModel(dict.fromkeys(self._training_words, 1), ORDER).gain)
+        return lru_cache(1 << 14)(
+            CharacterModel(dict.fromkeys(self._training_words, 1), ORDER).gain
+        )
 
     @cached_property
     def _required_gain(self) -> float:
@@ -152,7 +154,7 @@ class SpellingCheck(LanguageCheck):
         """The gain of half of the model's words, when only the other half is trained on."""
         if len(self._training_words) < MIN_TRAINING_WORDS:
             return OTHER_SCRIPT_GAIN
-        half = LetterModel(dict.fromkeys(self._training_words[::2], 1), ORDER)
+        half = CharacterModel(dict.fromkeys(self._training_words[::2], 1), ORDER)
         held_out = self._training_words[1 :: 2 * (len(self._training_words) // HELD_OUT_WORDS + 1)]
         return _mean_gain(half.gain, held_out)
 

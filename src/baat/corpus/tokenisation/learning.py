@@ -19,13 +19,13 @@ from numpy.typing import NDArray
 
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
-from baat.tagging.tokenisation.rule_learning import multiword_rules, select_rules
+from baat.corpus.tokenisation.rule_learning import multiword_rules, select_rules
 from baat.text import has_letters
 from baat.text.joints import DOTTED_INITIAL, JOINT, MARKED, joint_keys
 from baat.text.letters import MODIFIER_APOSTROPHE
 from baat.text.shapes import CLOSING, LOWER, NUMBER, OPENING, QUOTE, STOP, UPPER, WORD, shape_of
 from baat.text.splitter import neighbours
-from baat.text.tokeniser import ALPHABETIC, APOSTROPHES, HYPHENS, Joint, Tokeniser, keys_of
+from baat.text.tokeniser import ALPHABETIC, APOSTROPHES, HYPHENS, Joint, Tokeniser, rule_keys
 
 MIN_CASES = 5
 """A default setting is changed only if there are at least this many examples."""
@@ -89,7 +89,7 @@ class _GoldTokens:
         if not gold.has("token"):
             forms, bounds = _join_multiword_tokens(forms, no_space_after)
         forms = forms.take(bounds[:-1])
-        distinct_keys = Layer.of(["", *keys_of(forms.values)])
+        distinct_keys = Layer.of(["", *rule_keys(forms.values)])
         ids = distinct_keys.ids[1:][forms.ids]
         before_ids, after_ids = neighbours(ids, np.searchsorted(bounds, gold.offsets))
         keys = Layer(distinct_keys.values, ids)
@@ -242,7 +242,7 @@ def _count_joints(text: _GoldTokens) -> Counter[tuple[tuple[str, ...], Joint]]:
     """Count how the gold splits each joint. A joint is identified by its four ``joint_keys``."""
     marked = text.forms.where(MARKED.search)
     # If the gold still has ʼ here, it is a letter, so it must not match as an apostrophe.
-    spellings = keys_of([form.replace(MODIFIER_APOSTROPHE, "a") for form in text.forms.values])
+    spellings = rule_keys([form.replace(MODIFIER_APOSTROPHE, "a") for form in text.forms.values])
     near = marked | np.roll(marked, 1) | np.roll(marked, -1)
     gaps = np.where(text.no_space_after & np.roll(near, -1), "\t", " ")[near].tolist()
     written = "".join(map(add, text.forms.recode(spellings).take(near).tolist(), gaps))
@@ -367,6 +367,6 @@ def _multiwords(text: _GoldTokens, gold: Corpus) -> dict[str, str]:
         return {}
     tokens = text.keys.tolist()
     words = list(tokens)
-    for token, correct in zip(multiword_indices, keys_of(spellings), strict=True):
+    for token, correct in zip(multiword_indices, rule_keys(spellings), strict=True):
         words[token] = correct
     return multiword_rules(tokens, words, text.before.tolist(), text.after.tolist())

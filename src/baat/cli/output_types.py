@@ -7,11 +7,11 @@ import click
 
 from baat.formats import naming, registry, replacing
 from baat.formats.naming import MODEL, PICTURE, REPORT, TABLE, TAGSET, TEXT, VECTORS, extensions
-from baat.formats.registry import CORPORA, Holds
+from baat.formats.registry import CORPORA, ContentType
 from baat.storage import extension
 
 
-class Product(NamedTuple):
+class OutputType(NamedTuple):
     """A type of output file, with the extensions that its name may have."""
 
     extensions: tuple[str, ...]
@@ -20,51 +20,53 @@ class Product(NamedTuple):
 
 
 # A corrected copy of a text. Any document may contain USFM, so those extensions are allowed too.
-_COPY = Product((*TEXT, ".usfm", ".sfm"), "copy")
-_TAGGED = Product(extensions(*CORPORA), replacing.TAGGED)
-_PAIRS = Product(extensions(Holds.PAIRS))
+_COPY = OutputType((*TEXT, ".usfm", ".sfm"), "copy")
+_TAGGED = OutputType(extensions(*CORPORA), replacing.TAGGED)
+_PAIRS = OutputType(extensions(ContentType.PAIRS))
 _EDITABLE = (".eaf", ".flextext")
 
 # The commands that write each type of file. "induce" means the option -o of that command, and
 # "induce --sheet" means its option --sheet.
-PRODUCTS = {
-    Product(MODEL, "tagger"): "demo, bootstrap, train, induce, sources tagger, teach, interview",
-    Product(MODEL, "source pack"): "sources build",
-    Product(MODEL, "translator"): "mt train",
-    Product(MODEL, "diacritics model"): "diacritics train",
-    Product(VECTORS, replacing.VECTORS): "vectors train",
-    Product((".zip",), replacing.BACKUP): "backup",
-    Product(TABLE, replacing.ANSWERS): "interview --sheet",
-    Product(TABLE): "ask, search, agree, audit, morphology propose, morphology suggest, "
+OUTPUT_TYPES = {
+    OutputType(MODEL, "tagger"): "demo, bootstrap, train, induce, sources tagger, teach, interview",
+    OutputType(MODEL, "source pack"): "sources build",
+    OutputType(MODEL, "translator"): "mt train",
+    OutputType(MODEL, "diacritics model"): "diacritics train",
+    OutputType(VECTORS, replacing.VECTORS): "vectors train",
+    OutputType((".zip",), replacing.BACKUP): "backup",
+    OutputType(TABLE, replacing.ANSWERS): "interview --sheet",
+    OutputType(TABLE): "ask, search, agree, audit, morphology propose, morphology suggest, "
     "mt dictionary, induce --sheet, bootstrap --dictionary, filter --rejected",
-    Product((*TABLE, *extensions(Holds.LEXICON))): "lexicon, morphology generate",
+    OutputType((*TABLE, *extensions(ContentType.LEXICON))): "lexicon, morphology generate",
     _TAGGED: "select, bootstrap --tagged",
-    Product((*_TAGGED.extensions, *_EDITABLE), replacing.TAGGED): "tag",
-    Product((*extensions(*CORPORA, Holds.PAIRS), *_EDITABLE), replacing.TAGGED): "convert",
-    Product((".conllu",)): "align tags",
-    Product((".txt",)): "preannotate",
+    OutputType((*_TAGGED.extensions, *_EDITABLE), replacing.TAGGED): "tag",
+    OutputType((*extensions(*CORPORA, ContentType.PAIRS), *_EDITABLE), replacing.TAGGED): "convert",
+    OutputType((".conllu",)): "align tags",
+    OutputType((".txt",)): "preannotate",
     _PAIRS: "align sentences, filter, filter --held-out",
-    Product((".txt", ".tsv")): "align words",
-    Product(TEXT): "crawl, mt translate",
+    OutputType((".txt", ".tsv")): "align words",
+    OutputType(TEXT): "crawl, mt translate",
     _COPY: "check, diacritics restore",
-    Product(REPORT): "evaluate, compare, stats",
-    Product((*TEXT, ".json")): "info",
-    Product((".html", ".htm")): "topics",
-    Product(PICTURE): "vectors plot, mt train --curves",
-    Product(TAGSET): "tagset show, tagset infer",
+    OutputType(REPORT): "evaluate, compare, stats",
+    OutputType((*TEXT, ".json")): "info",
+    OutputType((".html", ".htm")): "topics",
+    OutputType(PICTURE): "vectors plot, mt train --curves",
+    OutputType(TAGSET): "tagset show, tagset infer",
 }
-_BY_COMMAND = {name: product for product, names in PRODUCTS.items() for name in names.split(", ")}
+_BY_COMMAND = {
+    name: product for product, names in OUTPUT_TYPES.items() for name in names.split(", ")
+}
 # The extensions for values of --to that are not in the format registry.
 _OTHER_FORMATS = {"json": (".json",), "markdown": (".md",), "beads": (".txt", ".tsv")}
 
 
-def product_of(command: str, param: click.Parameter) -> Product:
+def output_type_of(command: str, param: click.Parameter) -> OutputType:
     """Return the type of file that this option of this command writes."""
     return _BY_COMMAND[command if "-o" in param.opts else f"{command} {param.opts[0]}"]
 
 
-def check_product(
-    output: Path, product: Product, format_name: str | None, inputs: list[Path]
+def check_output_type(
+    output: Path, product: OutputType, format_name: str | None, inputs: list[Path]
 ) -> None:
     """Refuse a file name that does not suit the product, or the format chosen with --to."""
     if format_name and (format := registry.find(format_name)):

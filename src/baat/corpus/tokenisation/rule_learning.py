@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from baat.text.multiwords import STEM, Multiwords, clue_keys
+from baat.text.multiwords import STEM, Multiwords, context_rule_keys
 
 Outcome = TypeVar("Outcome", bound=str)
 
@@ -75,7 +75,8 @@ def multiword_rules(
     ambiguous = {token for (token, correct), _ in analyses if usual.get(token, correct) != correct}
     positions = [position for position, token in enumerate(tokens) if token in ambiguous]
     context_keys = [
-        clue_keys(before[position], tokens[position], after[position]) for position in positions
+        context_rule_keys(before[position], tokens[position], after[position])
+        for position in positions
     ]
     correct_words = [words[position] for position in positions]
     predicted = [usual[tokens[position]] for position in positions]

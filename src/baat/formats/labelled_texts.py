@@ -14,7 +14,7 @@ from baat.formats.bitexts import read_bitext, sides
 from baat.formats.bitexts.headers import is_pivot
 from baat.formats.bitexts.languages import code_of
 from baat.formats.reading import stream
-from baat.formats.registry import Holds
+from baat.formats.registry import ContentType
 from baat.messages import Message
 from baat.storage import InputFile, PathLike
 from baat.text import Tokeniser, has_letters
@@ -175,7 +175,7 @@ def _texts_in_folder(folder: InputFile) -> dict[str, InputFile]:
         ):
             continue
         part = folders.of_files(f"{folder.name}/{subfolder}".rstrip("/"), files)
-        if subfolder in projects or any(name.endswith(ebible.REFERENCES) for name in files):
+        if subfolder in projects or any(name.endswith(ebible.VREF_FILE_NAME) for name in files):
             texts[f"{subfolder}/{PurePath(part.name).name}".lstrip("/")] = part
         else:
             for base, file in folders.contents(part).texts.items():
@@ -187,7 +187,7 @@ def _batches(
     file: InputFile, language: str, languages: Sequence[str], tokeniser: Tokeniser
 ) -> Iterator[tuple[str, Corpus]]:
     """Yield the language and sentences of each batch. Sentence pairs give both their sides."""
-    if detection.holds(file) is not Holds.PAIRS:
+    if detection.holds(file) is not ContentType.PAIRS:
         yield from ((language, batch) for batch in stream(file, tokeniser=tokeniser))
         return
     chosen = (languages[0], languages[1]) if len(languages) == 2 else None

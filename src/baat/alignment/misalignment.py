@@ -62,7 +62,7 @@ def check_pairs(bitext: Bitext) -> None:
             first_rows.setdefault((source, target), row)
     lengths = np.array([(len(source), len(target)) for source, target in first_rows], np.int64)
     source_lengths, target_lengths = lengths.reshape(-1, 2).T + EXTRA_CHARACTERS
-    fault = misalignment(source_lengths, target_lengths)
+    fault = find_misalignment(source_lengths, target_lengths)
     if not fault:
         return
     row = list(first_rows.values())[fault.start]
@@ -77,10 +77,10 @@ def check_pairs(bitext: Bitext) -> None:
         elsewhere=Message("Add the two sides as documents, and align them."),
     )
     reference = bitext.references[row] if bitext.references and not bitext.lines else ""
-    raise InputError(cause + described(fault, reference or place) + advice, bitext.name)
+    raise InputError(cause + describe_misalignment(fault, reference or place) + advice, bitext.name)
 
 
-def described(fault: Misalignment, place: Message | str) -> Message:
+def describe_misalignment(fault: Misalignment, place: Message | str) -> Message:
     """Return a message that says where the fault starts, and the shift if it is known."""
     if fault.shift > 0:
         return Message(
@@ -97,7 +97,7 @@ def described(fault: Misalignment, place: Message | str) -> Message:
     return Message("This starts at about {place}.", place=place)
 
 
-def misalignment(source_lengths: ArrayLike, target_lengths: ArrayLike) -> Misalignment | None:
+def find_misalignment(source_lengths: ArrayLike, target_lengths: ArrayLike) -> Misalignment | None:
     """Describe the fault if a large part of the rows is misaligned, and otherwise return None.
 
     The result is also None if the rows are too few to judge. The lengths must be positive. Each
