@@ -21,11 +21,11 @@ UD |= {"tgl": "tl_ugnayan", "mar": "mr_ufal", "tam": "ta_ttb"}
 RELATED = {"swa": "nya", "zul": "swa", "nya": "swa", "ewe": "yor", "twi": "ewe", "yor": "ewe"}
 ABLATIONS = {
     "without neighbours' evidence": (consistency, "CONTEXT_WEIGHT", 0),
-    "without stray votes": (labels, "STRAY_VOTE", 0),
-    "without discounts": (labels, "_plausible", lambda bible, types, tally: tally),
-    "without the rule for names": (labels, "_names", lambda bible, types: []),
-    "doubtful words at full weight": (labels, "DOUBT", 0),
-    "frequent words at full weight": (labels, "FULL_TRUST_COUNT", 10**9),
+    "without stray votes": (labels, "UNALIGNED_WEIGHT", 0),
+    "without discounts": (labels, "_discount_unlikely", lambda bible, types, tally: tally),
+    "without the rule for names": (labels, "_proper_names", lambda bible, types: []),
+    "doubtful words at full weight": (labels, "CONFIDENCE_EXPONENT", 0),
+    "frequent words at full weight": (labels, "FULL_WEIGHT_COUNT", 10**9),
 }
 
 
@@ -41,11 +41,11 @@ def variants(data: Path, language: str) -> Iterator[tuple[str, baat.Tagger]]:
     """The Bible is aligned once, and its votes are used in several ways."""
     text, kept = baat.read(bible(data, language)), []
 
-    def poll(*arguments):
+    def collect_votes(*arguments):
         kept[:] = kept or [votes.collect(*arguments)]
         return kept[0]
 
-    projection = project(text, poll=poll)
+    projection = project(text, collect_votes=collect_votes)
     raw = baat.read(masakhapos(data, language, "train")).untagged()
     yield "Bible only", projection.train()
     yield "with `--text`", projection.train(raw)

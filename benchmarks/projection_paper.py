@@ -33,20 +33,20 @@ class Target:
     """A language whose Bible is aligned with the pack once."""
 
     def __init__(self, data: Path, name: str) -> None:
-        def poll(*arguments):
+        def collect_votes(*arguments):
             self.votes = votes.collect(*arguments)
             return self.votes
 
         self.path = bible(data, name)
-        self.first = project(self.path, poll=poll)
+        self.first = project(self.path, collect_votes=collect_votes)
         self.tagger = self.first.train()
         self.source = Source.tagged(name, 1, self.first.bible, self.tagger, self.first.tags)
 
     def second(self, peers: Sequence[Source], count: neighbours.Count) -> Projection:
-        def poll(verses, pack, threads):
+        def collect_votes(verses, pack, threads):
             return neighbours.add_votes(self.votes, verses, pack, peers, neighbours.weight(count))
 
-        return project(self.path, poll=poll) if peers else self.first
+        return project(self.path, collect_votes=collect_votes) if peers else self.first
 
 
 def voted(projection: Projection) -> Lexicon:

@@ -1,9 +1,10 @@
-"""Write the reference of commands from their --help, and that of functions from their docstrings.
+"""Write the generated parts of the manual: the commands, the Python names and the formats.
 
 uv run python -m tools.commands
 """
 
 import inspect
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,9 +14,12 @@ import baat
 from baat.cli import main
 from baat.cli.functions import FUNCTIONS
 from baat.cli.group import HELP_SECTIONS
+from baat.formats import registry
+from baat.formats.registry import ContentType
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "reference" / "commands.md"
 PYTHON_PAGE = PAGE.with_name("python.md")
+FORMATS_PAGE = PAGE.with_name("formats.md")
 OPENING = """\
 # Commands
 
@@ -55,11 +59,11 @@ def contexts(parent: click.Context | None = None) -> Iterator[click.Context]:
 def page() -> str:
     table, sections = ["| Job | Commands |", "| --- | --- |"], []
     found = {" ".join(it.command_path.split()[1:]): it for it in contexts()}
-    for job in HELP_SECTIONS:
-        names = [name for name in found if name.split()[0] in job.commands]
+    for section in HELP_SECTIONS:
+        names = [name for name in found if name.split()[0] in section.commands]
         links = (f"[{name}](#baat-{name.replace(' ', '-')})" for name in names)
-        table.append(f"| {job.title} | {', '.join(links)} |")
-        sections.append(f"## {job.title}")
+        table.append(f"| {section.title} | {', '.join(links)} |")
+        sections.append(f"## {section.title}")
         sections += [f"### baat {name}\n\n```text\n{found[name].get_help()}\n```" for name in names]
     return "\n\n".join([OPENING, "\n".join(table), *sections]) + "\n"
 
@@ -74,6 +78,31 @@ def python_page() -> str:
     return "\n".join([PYTHON_OPENING, *rows]) + "\n"
 
 
+def formats_page() -> str:
+    """The page as it is, with a new table between its two markers."""
+    rows = [["Holds", "Name", "Format", "Extensions", "Read", "Written"], ["---"] * 6]
+    for format in registry.formats(*ContentType):
+        written = "Yes" if format.write else "No"
+        if format.name in ("eaf", "flextext"):
+            written = "Tags, into a copy"
+        title = str(format.title).removeprefix("Verses without tags: ")
+        extensions = " ".join(f"`{extension}`" for extension in format.extensions)
+        rows.append(
+            [
+                format.holds.value.capitalize(),
+                f"`{format.name}`",
+                title,
+                extensions,
+                "Yes" if format.read else "No",
+                written,
+            ]
+        )
+    table = "\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows) + "\n"
+    between_markers = r"(?s)(?<=<!-- formats -->\n).*(?=<!-- end of formats -->)"
+    return re.sub(between_markers, lambda _: table, FORMATS_PAGE.read_text("utf-8"))
+
+
 if __name__ == "__main__":
     PAGE.write_text(page(), "utf-8", newline="\n")
     PYTHON_PAGE.write_text(python_page(), "utf-8", newline="\n")
+    FORMATS_PAGE.write_text(formats_page(), "utf-8", newline="\n")

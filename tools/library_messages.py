@@ -41,7 +41,7 @@ COMMANDS_ONLY = (
 )
 """Modules and packages that no page calls. Their messages need no translation."""
 
-_TAKES_A_MESSAGE = re.compile(r"InputError|Flaw|PatternError|notes\.(info|warning)|.+\.error")
+_TAKES_A_MESSAGE = re.compile(r"(Input|Tagset|Pattern)Error|notes\.(info|warning)|.+\.error")
 _ENGLISH = re.compile(r"\b[a-z]+ | [a-z]+\b|^(?:none|nothing|word|tag|line)$")
 """Several words, or a common one. A single name, such as that of a format, is not translated."""
 

@@ -53,7 +53,7 @@ def test_guesses_carry_over_into_an_own_tagset(rough):
     tagset = Tagset("own", {tag: Tag(levels={"upos": it}) for tag, it in upos.items()})
     interview = baat.Interview(TEXT, rough, tagset=tagset)
     verb, article = (GOLD.tags.tolist().index(tag) for tag in ("VERB", "DET"))
-    assert interview.about([verb])[0].guess == "v"
+    assert interview.questions_about([verb])[0].guess == "v"
     interview.answer(article, "DET ")
     tagged = interview.tagger().tag(["muka", GOLD.forms[article], "guoon", "."])
     assert tagged.layer("xpos").tolist() == ["n", "det", "v", "stop"]
@@ -158,11 +158,11 @@ def test_sheets_read_back_however_they_were_saved(rough, tmp_path, saving):
 
 def test_formulas_stay_text_and_xlsx_offers_the_tags(tmp_path):
     interview = baat.Interview(Corpus.from_sentences([["=SUM(A1)", "-1", "007"]]))
-    write_questions(tmp_path / "q.tsv", interview, interview.about([0, 1, 2]))
+    write_questions(tmp_path / "q.tsv", interview, interview.questions_about([0, 1, 2]))
     assert not any(
         it[:1] in {"=", "-"} for row in read_tsv(tmp_path / "q.tsv") for it in row.values()
     )
-    write_questions(tmp_path / "q.xlsx", interview, interview.about([0, 1, 2]))
+    write_questions(tmp_path / "q.xlsx", interview, interview.questions_about([0, 1, 2]))
     book = openpyxl.load_workbook(tmp_path / "q.xlsx")
     sheet = book.active
     assert [(it.value, it.data_type) for it in sheet["D"][1:3]] == [("=SUM(A1)", "s"), ("-1", "s")]

@@ -7,75 +7,21 @@ import sys
 from pathlib import Path
 
 import pytest
+from manual import recipe
 
 import baat
 from baat.formats import definitions, registry
 from baat.formats.detection import detect
 from baat.formats.registry import ContentType
 from baat.storage import InputFile
+from tools import commands
 
-MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "formats.md"
-TABLE = re.compile(r"(?s)(?<=<!-- formats -->\n).*(?=<!-- end of formats -->)")
-BARS = r'''
-"""A first line ``#bars``, and then a sentence on each line, as ``word|TAG``."""
-
-from baat.formats.registry import Format, Holds
-from baat.messages import Message
-
-
-def matches(file):
-    return file.preview().startswith("#bars\n")
-
-
-def read(file):
-    from baat.corpus import Corpus  # Here, so that --help does not load NumPy.
-
-    lines = file.read_text().splitlines()[1:]
-    sentences = [[item.rpartition("|") for item in line.split()] for line in lines]
-    words = [[word for word, _, _ in sentence] for sentence in sentences]
-    tags = [[tag for _, _, tag in sentence] for sentence in sentences]
-    yield Corpus.from_sentences(words, tags)
-
-
-def write(batches):
-    yield "#bars\n"
-    for corpus in batches:
-        for sentence in corpus:
-            yield " ".join(f"{word.form}|{word.tag}" for word in sentence) + "\n"
-
-
-FORMATS = [
-    Format(
-        "bars", Holds.TAGGED, Message("word|TAG"), (".bars",),
-        matches=matches, read=read, write=write,
-    )
-]
-'''
-
-
-def table():
-    rows = [["Holds", "Name", "Format", "Extensions", "Read", "Written"], ["---"] * 6]
-    for format in registry.formats(*ContentType):
-        written = "Yes" if format.write else "No"
-        if format.name in ("eaf", "flextext"):
-            written = "Tags, into a copy"
-        title = str(format.title).removeprefix("Verses without tags: ")
-        extensions = " ".join(f"`{extension}`" for extension in format.extensions)
-        rows.append(
-            [
-                format.holds.value.capitalize(),
-                f"`{format.name}`",
-                title,
-                extensions,
-                "Yes" if format.read else "No",
-                written,
-            ]
-        )
-    return "\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows) + "\n"
+(BARS,) = recipe("Add a format")
 
 
 def test_the_manual_lists_the_registry():
-    assert TABLE.search(MANUAL.read_text("utf-8"))[0] == table(), f"Run: python {__file__}"
+    is_fresh = commands.FORMATS_PAGE.read_text("utf-8") == commands.formats_page()
+    assert is_fresh, "The table of formats is stale. Run: uv run python -m tools.commands"
 
 
 @pytest.fixture
@@ -139,7 +85,3 @@ def test_the_help_names_every_writer_without_loading_any():
 )
 def test_a_format_may_have_two_names(name, text):
     assert baat.read(InputFile.of("a", text.encode()), format=name).forms[0] == "Dem"
-
-
-if __name__ == "__main__":
-    MANUAL.write_text(TABLE.sub(lambda _: table(), MANUAL.read_text("utf-8")), "utf-8")

@@ -10,6 +10,7 @@ from urllib.parse import urljoin
 
 import grimp
 from django.urls import reverse
+from manual import recipe
 
 from baat.web import registry
 from tools import translations
@@ -17,52 +18,9 @@ from tools import translations
 WEB = Path(registry.__file__).parent
 SCREENS = registry.IN_PROJECTS + registry.OUTSIDE_PROJECTS
 
-NEW_SCREEN = {
-    "__init__.py": "",
-    "views.py": """
-from django.shortcuts import redirect, render
-from django.urls import path
-
-from baat.web.core.background import jobs
-from baat.web.core.pages.access import requires
-from baat.web.models import Role
-
-
-@requires(Role.VIEWER)
-def page(request):
-    if request.method == "POST":
-        jobs.enqueue(request.project, "count_sentences")
-        return redirect(request.path)
-    context = {
-        "last": jobs.last_done(request.project, "count_sentences"),
-        "busy": jobs.is_busy(request.project, task="count_sentences"),
-    }
-    return render(request, "size/page.html", context)
-
-
-urlpatterns = [path("size/", page, name="size")]
-""",
-    "tasks.py": """
-from django.utils.translation import gettext_lazy as _
-
-from baat.web.core.background import jobs
-
-
-@jobs.task(_("Counting the sentences"), shown_on=["size"])
-def count_sentences(project):
-    return {"sentences": project.sentences.count()}
-""",
-    "templates/page.html": """
-{% extends "core/base.html" %}{% load i18n static %}
-{% block content %}
-  {% include "core/parts/jobs.html" %}
-  <form method="post">{% csrf_token %}<button>{% translate "Count them now" %}</button></form>
-  <p id="size">{{ last.result.sentences }}</p>
-  <script type="module" src="{% static 'size/page.js' %}"></script>
-{% endblock %}
-""",
-    "static/page.js": 'document.getElementById("size").title = gettext("Sentences in all");\n',
-}
+*CONTENTS, MENU_LINE = recipe("Add a screen")
+FILES = ["views.py", "tasks.py", "templates/page.html", "static/page.js"]
+NEW_SCREEN = {"__init__.py": "", **dict(zip(FILES, CONTENTS, strict=True))}
 
 # Runs the copy of baat.web that has the new screen.
 VISIT = """
@@ -97,9 +55,8 @@ def test_a_new_screen_needs_only_its_folder_and_one_line(tmp_path, monkeypatch):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text.lstrip(), encoding="utf-8")
     audit = 'Screen("screens/audit", _("Audit")),'
-    size = 'Screen("screens/size", _("Corpus size")),'
     listed = (web / "registry.py").read_text(encoding="utf-8")
-    (web / "registry.py").write_text(listed.replace(audit, audit + size), encoding="utf-8")
+    (web / "registry.py").write_text(listed.replace(audit, audit + MENU_LINE), encoding="utf-8")
 
     visit = subprocess.run([sys.executable, "-c", VISIT], cwd=tmp_path, capture_output=True)
     assert visit.returncode == 0, visit.stderr.decode()

@@ -73,7 +73,7 @@ def check_pairs(bitext: Bitext) -> None:
         share=100 * fault.share,
     )
     advice = Technical(
-        "Correct the file, or pair the two sides again with `baat.align_documents`.",
+        "Correct the file, or pair the two sides again with `baat.align_sentences`.",
         elsewhere=Message("Add the two sides as documents, and align them."),
     )
     reference = bitext.references[row] if bitext.references and not bitext.lines else ""

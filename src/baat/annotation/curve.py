@@ -42,8 +42,8 @@ def learning_curve(start: Tagger | None, data: TrainingData, sample: Corpus) -> 
         )
         with silence():
             if not words:  # The steps with gold all build on the last tagger made here.
-                taught = part.taught(start)
-            score = score_on_sample(part.trained(taught), sample)
+                taught = part.train_on_answers(start)
+            score = score_on_sample(part.train_on_gold(taught), sample)
         if score:
             points.append(Point(asked + part.gold.size, score.accuracy, *score.interval))
     return points

@@ -35,7 +35,7 @@ class Retagging:
         agrees = is_unchanged or upos_of(self.old, word["tag"]) == upos_of(self.new, given)
         return given if agrees else ""
 
-    def sets_aside(self, word: Word) -> bool:
+    def moves_to_misc(self, word: Word) -> bool:
         """Whether the word's value in the new column is likely to go to MISC."""
         given = word.get(self.new.layer) if self.changes_column else None
         if not given or self.from_column(word):

@@ -32,9 +32,9 @@ class TrainingData:
         The result builds on ``start``, which may have another tagset. It is None if there is
         nothing to learn from.
         """
-        return self.trained(self.taught(start))
+        return self.train_on_gold(self.train_on_answers(start))
 
-    def taught(self, start: Tagger | None) -> Tagger | None:
+    def train_on_answers(self, start: Tagger | None) -> Tagger | None:
         """Train on the answers, as ``baat.teach`` does. Without answers, return ``start``."""
         if not self.answers:
             return start
@@ -43,7 +43,7 @@ class TrainingData:
             interview.answer(word, tag)
         return interview.tagger()
 
-    def trained(self, start: Tagger | None) -> Tagger | None:
+    def train_on_gold(self, start: Tagger | None) -> Tagger | None:
         """Train on the gold and the lexicon, as ``baat.train`` does.
 
         Without gold, ``start`` is only adapted to the tagset. The result is None if that is not
@@ -64,7 +64,7 @@ class TrainingData:
                 level=level,
                 letters=self.letters,
             )
-        if start and Stacking(start).stand_ins(tagset):
+        if start and Stacking(start).equivalent_tags(tagset):
             return train(start=start, lexicon=lexicon, tagset=tagset, letters=self.letters)
         return None
 

@@ -99,7 +99,7 @@ def apply_rules(
         for rule, removed in zip(rules, removed_tags, strict=True):
             with _located(rule.place, rule.column):
                 # For each reading, a bit for each slot of the pattern that it matches.
-                slots = attributes.fits(rule.pattern.slots)
+                slots = attributes.word_masks(rule.pattern.slots)
             for warning in _warnings(rule, tags, attributes):
                 warnings.add(str(InputError(warning, *rule.place)))
             remaining = possible[words, columns] * ~np.uint64(0)  # All bits are set, or none.

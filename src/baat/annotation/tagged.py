@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from baat.corpus import UPOS, Corpus, Layer, at_level, offsets_of
-from baat.corpus.tagsets.tagset import file_and_line
+from baat.corpus.arrays import file_and_line
 from baat.corpus.word_types import word_types
 from baat.errors import InputError
 from baat.formats.arguments import CorpusLike, TagsetLike, items_of, tagset_of

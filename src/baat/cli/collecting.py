@@ -217,7 +217,7 @@ def extract(
 def crawl(output: str, sample: tuple[str, ...], as_json: bool, **settings: Any) -> None:
     """Collect text in your language from web sites.
 
-    baat visits only the sites that you give, and obeys their robots.txt. Run the same command
+    Only the sites that you give are visited, and their robots.txt is obeyed. Run the same command
     again to continue from where it stopped.
 
     \b

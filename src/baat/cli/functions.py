@@ -36,7 +36,7 @@ FUNCTIONS = {
     "vectors score": "score_vectors",
     "vectors train": "train_vectors",
     "topics": "topics",
-    "align sentences": "align_documents",
+    "align sentences": "align_sentences",
     "align tags": "align_tags",
     "align words": "align_words",
     "filter": "filter_pairs",

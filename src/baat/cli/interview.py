@@ -170,4 +170,4 @@ def _read_reply(session: "Interview", question: "Question") -> str:
         elif chosen_tag := tag_of_number.get(reply) or tagset.resolve(reply):
             return chosen_tag
         else:
-            click.echo(f"{tagset.refusal(reply)}\n{INSTRUCTIONS}")
+            click.echo(f"{tagset.unknown_tag_message(reply)}\n{INSTRUCTIONS}")

@@ -21,7 +21,8 @@ affixes = click.argument("affixes", type=options.INPUT)
 
 def emit_lexicon(words: "Lexicon", output: str | None, language: str) -> None:
     """Write a lexicon to a file or to standard output, and report its size on stderr."""
-    from baat.formats.lexicons.reading import lexicon_rows, write_lexicon
+    from baat.corpus.lexicon import lexicon_rows
+    from baat.formats.lexicons.reading import write_lexicon
 
     if output and output != "-":
         write_lexicon(words, output, language)

@@ -19,7 +19,7 @@ _HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 def partition(sentences: Iterable[tuple[int, str]], percent: float) -> dict[int, str]:
     """Assign each pivot to one of ``PARTS``. A pivot is the id of a set of translations.
 
-    ``sentences`` has each sentence's pivot and its ``duplicates.duplicate_key``. Pivots that share a
+    ``sentences`` has each sentence's pivot and its ``duplicate_key``. Pivots that share a
     sentence, directly or through other pivots, form a group and stay together. Dev and test each
     get about ``percent`` of the groups. A group's part comes from a hash of its own text, so it
     does not depend on the order of the corpus or on unrelated sentences.

@@ -178,7 +178,7 @@ def read_character_map(file: InputFile) -> dict[str, str]:
     rows = tables.rows(file, lambda rows: tables.find_header(rows, names))
     if header := tables.find_header(rows, names):
         columns = header.columns["from"], header.columns["to"]
-        body = rows[header.place + 1 :]
+        body = rows[header.row_index + 1 :]
         rows = [tables.Row(row.line, list(filter(None, map(row.cell, columns)))) for row in body]
     for row in rows:
         cells = row.cells if len(row.cells) != 1 else row.cells[0].split()

@@ -121,7 +121,7 @@ def align_sentences(
         The ``pairs``, their ``beads`` and any ``score``. ``save`` writes the pairs or the beads.
 
     Example:
-        >>> alignment = baat.align_documents("french.txt", "wolof.txt", presplit=True)
+        >>> alignment = baat.align_sentences("french.txt", "wolof.txt", presplit=True)
         >>> alignment
         <SentenceAlignment of 120 pairs>
         >>> alignment.save("aligned.xlsx")

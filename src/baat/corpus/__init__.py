@@ -8,6 +8,7 @@ from baat.corpus.lexicon import Lexicon
 from baat.corpus.tagsets.levels import at_level
 from baat.corpus.tagsets.schema import Tag
 from baat.corpus.tagsets.tagset import Tagset
+from baat.corpus.tokenisation.learning import learn_tokeniser
 
 __all__ = [
     "CONTINUED",
@@ -22,6 +23,7 @@ __all__ = [
     "Word",
     "at_level",
     "distinct",
+    "learn_tokeniser",
     "offsets_of",
     "spans",
 ]

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from baat.corpus.arrays import ALIGNED_TAGS_PREFIX as ALIGNED_TAGS_PREFIX
+from baat.corpus.arrays import ALIGNED_TAGS_PREFIX
 from baat.corpus.corpus import Corpus
 
 

@@ -15,11 +15,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from baat.corpus import frames, misc, notebook
-from baat.corpus.arrays import CONTINUED, UPOS, CorpusArrays
-from baat.corpus.arrays import offsets_of as offsets_of
-from baat.corpus.arrays import spans as spans
+from baat.corpus.arrays import CONTINUED, UPOS, CorpusArrays, offsets_of, spans
 from baat.corpus.layer import Layer
-from baat.corpus.tagsets.bio import are_span_tags as are_span_tags
+from baat.corpus.tagsets.bio import are_span_tags
 from baat.corpus.verses import label
 from baat.text import Tokeniser
 from baat.text.scripts import check_word_separators
@@ -75,8 +73,10 @@ class Corpus(CorpusArrays):
         """Make a corpus from the output of the tokeniser."""
         tokens, offsets = sentences
         layers = {"space": Layer(tokens.spaces.values, tokens.space_ids).compact()}
-        if tokens.wholes is not None:
-            layers["token"] = Layer([CONTINUED, *tokens.forms.values], tokens.wholes + 1).compact()
+        if tokens.multiword_ids is not None:
+            layers["token"] = Layer(
+                [CONTINUED, *tokens.forms.values], tokens.multiword_ids + 1
+            ).compact()
         return cls(Layer(tokens.forms.values, tokens.form_ids).compact(), offsets, layers)
 
     @classmethod

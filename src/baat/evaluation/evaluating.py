@@ -7,8 +7,7 @@ from baat.errors import InputError
 from baat.evaluation.assessment.modes import COMBINATION, MODES, assess
 from baat.evaluation.assessment.results import Assessment
 from baat.evaluation.raw import RawScore, evaluate_raw
-from baat.evaluation.score import Score, gold_reader
-from baat.evaluation.score import evaluate_tags as evaluate_tags
+from baat.evaluation.score import Score, evaluate_tags, gold_reader
 from baat.formats.arguments import CorpusLike, TagsetLike, corpus_of, items_of, tagset_of
 from baat.formats.lexicons.reading import LexiconLike
 from baat.formats.reading import in_language

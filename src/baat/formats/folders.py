@@ -90,7 +90,9 @@ def is_documentation(name: str) -> bool:
 def contents(folder: InputFile) -> Contents:
     """Divide the files of a folder into texts and other files."""
     texts = {name: file for name, file in folder.members.items() if _may_be_text(name, file)}
-    return Contents(texts, [name for name in folder.members if name not in texts] + folder.clutter)
+    return Contents(
+        texts, [name for name in folder.members if name not in texts] + folder.ignored_files
+    )
 
 
 def texts_of(folder: InputFile) -> dict[str, InputFile]:

@@ -316,7 +316,7 @@ def _check_tags(corpus: Corpus, layer: str, tagset: Tagset | None) -> None:
         raise InputError(message, *file_and_line(corpus, missing[0]))
     if tagset:
         tagset.check(corpus, layer)
-    elif layer == "upos" and (unknown_tags := Tagset.built_in(layer).strays(corpus, layer)):
+    elif layer == "upos" and (unknown_tags := Tagset.built_in(layer).unknown_tags(corpus, layer)):
         tag, _, first = unknown_tags[0]
         message = Message("{tag!r} is not a universal tag.", tag=tag)
         message += Tagset.built_in(layer).advice(tag)

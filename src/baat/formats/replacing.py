@@ -55,7 +55,7 @@ def _reason_to_keep(file: InputFile, kind: str | None) -> Message | None:
         for columns, replacement in _SHEETS:
             if header := tables.find_header(sheet, columns):
                 column = header.columns[list(columns)[-1]]
-                answers = {row.cell(column) for row in sheet if row is not sheet[header.place]}
+                answers = {row.cell(column) for row in sheet if row is not sheet[header.row_index]}
                 may_replace = kind and kind == replacement
                 if answers - {"", "_"} and not may_replace:
                     return Message("this sheet already has answers, which would be lost.")

@@ -210,8 +210,8 @@ def _columns_and_rows(
     """Return the column number for each kind of information, and the rows that hold tags."""
     if header := _find_header(rows):
         columns = dict(header.columns)
-        titles = rows[header.place].cells
-        rows = [row for row in rows[header.place + 1 :] if row.cells != titles]
+        titles = rows[header.row_index].cells
+        rows = [row for row in rows[header.row_index + 1 :] if row.cells != titles]
         for column, title in enumerate(titles):
             if title and column not in columns.values():
                 level = re.fullmatch(r"(?:level|niveau)[\s:_]+(.+)", title.lower())

@@ -73,7 +73,7 @@ def _filled_rows(file: InputFile) -> Iterator[TaskRow]:
         not file.encoding.startswith("utf") or file.read_text().isascii()
     )
     for rows, header in sheets:
-        header_row = rows[header.place]
+        header_row = rows[header.row_index]
         comment_column = header.columns.get("comment")
         for row in rows:
             cells = (unescape_formula(row.cell(header.columns[name])) for name in _COLUMNS)
@@ -103,7 +103,7 @@ def _find_header(rows: list[tables.Row]) -> tables.Header | None:
     for start in range(0, len(rows), tables.SAMPLE_ROWS):
         sample = rows[start : start + tables.SAMPLE_ROWS]
         if header := tables.find_header(sample, _COLUMNS | _COMMENT, required=_COLUMNS):
-            return header._replace(place=start + header.place)
+            return header._replace(row_index=start + header.row_index)
     return None
 
 

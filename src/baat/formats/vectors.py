@@ -84,7 +84,7 @@ def read_pairs(path: PathLike, encoding: str | None = None) -> list[tuple[str, s
     rows = [tables.Row(row.line, _split_pair(row.cells)) for row in rows]
     first, second = 0, 1
     if header := tables.find_header(rows, PAIR_COLUMNS):
-        rows = rows[header.place + 1 :]
+        rows = rows[header.row_index + 1 :]
         first, second = header.columns["word1"], header.columns["word2"]
     rows = [row for row in rows if not tables.is_heading(file, row)]
     for row in rows:

@@ -8,7 +8,7 @@ from baat.corpus import Corpus, Layer, Lexicon, Tagset
 from baat.errors import InputError, notes
 from baat.formats import tables
 from baat.formats.arguments import CorpusLike, TagsetLike, tagset_of
-from baat.formats.lexicons.reading import TAG_HEADINGS
+from baat.formats.lexicons.table import TAG_HEADINGS
 from baat.formats.tables.writing import unescape_formula, write_table
 from baat.induction.classes import raw_text, train_crf, word_classes
 from baat.messages import Message, Technical
@@ -56,8 +56,8 @@ def read_names(path: PathLike, tagger: Tagger, tagset: TagsetLike = None) -> dic
         )
         name = name.upper()
         # Sorting can move the header down, so classes above it count too.
-        is_title = index < header.place and name not in classes
-        if is_title or row.cells == rows[header.place].cells or typed in ("", UNSURE):
+        is_title = index < header.row_index and name not in classes
+        if is_title or row.cells == rows[header.row_index].cells or typed in ("", UNSURE):
             continue
         if name not in classes or not _cell_matches(words, classes[name].words):
             cause = Message("the model has no class {name!r} with these words.", name=name[:20])
@@ -65,7 +65,7 @@ def read_names(path: PathLike, tagger: Tagger, tagset: TagsetLike = None) -> dic
                 cause + Technical("Give `start=` the model that this sheet is for."), row.line
             )
         if not (tag := scheme.resolve(typed)):
-            raise file.error(scheme.refusal(typed), row.line)
+            raise file.error(scheme.unknown_tag_message(typed), row.line)
         if names.setdefault(name, tag) != tag:
             raise file.error(
                 Message(

@@ -142,11 +142,11 @@ def project(
     pack: PathLike | None = SHIPPED,
     tokeniser: Tokeniser | None = None,
     threads: int | None = None,
-    poll: Callable[[Corpus, Sequence[Source], int | None], votes.Votes] = votes.collect,
+    collect_votes: Callable[[Corpus, Sequence[Source], int | None], votes.Votes] = votes.collect,
 ) -> Projection:
     """Align the text with its sources and collect their votes, without training a tagger.
 
-    The arguments are those of ``bootstrap``. ``poll`` is the function that collects the votes on a
+    The arguments are those of ``bootstrap``. ``collect_votes`` collects the votes on a
     Bible. A batch replaces it, so that it can save the votes and reuse them without aligning again.
     """
     if bible is None and (sources or exclude or not bitexts):
@@ -195,7 +195,7 @@ def project(
         voters += [_user_source(source, tags, source_pack) for source in user_sources]
         if not voters:
             raise InputError("no source is left to vote. Exclude fewer, or add one of your own.")
-        text_votes.append(poll(matched.verses, voters, threads))
+        text_votes.append(collect_votes(matched.verses, voters, threads))
         if not text_votes[0].direct.any():
             raise InputError("the sources have none of this Bible's verses.", matched.verses.name)
         texts.append(matched.verses)

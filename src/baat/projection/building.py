@@ -5,8 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from baat.corpus import CONTINUED, UPOS, Corpus, offsets_of
-from baat.corpus.tokenisation.learning import learn_tokeniser
+from baat.corpus import CONTINUED, UPOS, Corpus, learn_tokeniser, offsets_of
 from baat.corpus.word_types import word_types
 from baat.errors import InputError
 from baat.formats import read_gold, tables
@@ -86,7 +85,7 @@ def build_sources(folder: PathLike, *, credits: PathLike | None = None) -> Sourc
 
 def _small_tagger(gold: Corpus) -> Crf:
     tagger = train_tagger(Crf(), gold, tokeniser=learn_tokeniser(gold))
-    tagger.slim(TAGGER_FEATURES)
+    tagger.prune(TAGGER_FEATURES)
     return tagger
 
 
@@ -143,7 +142,7 @@ def _read_credits(path: PathLike, folder: str) -> list[dict[str, str]]:
         raise file.error(f"the header needs these columns: {', '.join(headings)}.")
     credits = [
         {name: row.cells[column] for name, column in header.columns.items()}
-        for row in rows[header.place + 1 :]
+        for row in rows[header.row_index + 1 :]
         if len(row.cells) > max(header.columns.values())
     ]
     relevant = [row for row in credits if row["file"].startswith(f"{folder}/")]

@@ -158,7 +158,7 @@ class Projection(Result):
             **self.acknowledgement,
         }
         return train_tagger(
-            Crf(schedule=schedule, settled=fixed_tags, seed=seed),
+            Crf(schedule=schedule, fixed_tags=fixed_tags, seed=seed),
             evidence,
             text=text,
             tagset=self.source_tagger.tagset if self.source_tagger else None,

@@ -123,7 +123,7 @@ class InputFile:
     ) -> None:
         self.name = name
         self.folder = folder
-        self.clutter: list[str] = []
+        self.ignored_files: list[str] = []
         """The names that ``members`` has left out."""
         self._opener = opener
         self.stated_encoding = encoding
@@ -318,7 +318,7 @@ class InputFile:
                     files[name] = InputFile(f"{self.name}/{name}", opener, self.stated_encoding)
         if len(files) > MAX_MEMBERS:
             raise self.error(Message("this holds more than {limit:,} files.", limit=MAX_MEMBERS))
-        self.clutter = sorted(filter(is_ignored_file, files))
+        self.ignored_files = sorted(filter(is_ignored_file, files))
         return {name: files[name] for name in sorted(files) if not is_ignored_file(name)}
 
     def _open_zip(self) -> zipfile.ZipFile:

@@ -15,7 +15,7 @@ import numpy as np
 from baat.alignment import Side, align, tokenise_pairs
 from baat.alignment.words.bitext import FEW_PAIRS
 from baat.corpus import Bitext, Corpus, Layer, offsets_of
-from baat.corpus.aligned_tags import ALIGNED_TAGS_PREFIX
+from baat.corpus.arrays import ALIGNED_TAGS_PREFIX
 from baat.corpus.verses import pair
 from baat.errors import InputError, notes
 from baat.formats import read

@@ -18,7 +18,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from baat.corpus import Corpus, Layer, Lexicon, Tagset, distinct
-from baat.corpus.aligned_tags import ALIGNED_TAGS_PREFIX, aligned_tag_layers
+from baat.corpus.aligned_tags import aligned_tag_layers
+from baat.corpus.arrays import ALIGNED_TAGS_PREFIX
 from baat.corpus.tagsets import bio
 from baat.corpus.tagsets.levels import COLUMNS
 from baat.corpus.word_types import word_types
@@ -338,9 +339,11 @@ class Tagger(ABC):
         """
         forms = corpus.forms.values
         joined = "".join(forms)
-        if self.tokeniser.straighten(joined) == joined:
+        if self.tokeniser.normalise_apostrophes(joined) == joined:
             return corpus
-        return replace(corpus, forms=corpus.forms.recode(map(self.tokeniser.straighten, forms)))
+        return replace(
+            corpus, forms=corpus.forms.recode(map(self.tokeniser.normalise_apostrophes, forms))
+        )
 
     def _warn_of_missing_aligned_tags(self, corpus: Corpus) -> None:
         """Warn if the text lacks aligned tags that the tagger was trained with.

@@ -12,9 +12,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from baat.corpus import Corpus, Lexicon, Tagset, at_level, held_out
+from baat.corpus import Corpus, Lexicon, Tagset, at_level, held_out, learn_tokeniser
 from baat.corpus.tagsets.levels import is_other_layer
-from baat.corpus.tokenisation.learning import learn_tokeniser
 from baat.errors import InputError, notes
 from baat.formats import read, read_gold
 from baat.formats.arguments import (
@@ -236,7 +235,7 @@ def in_tagset(tagger: Tagger, tagset: Tagset, extra_tags: Iterable[str] = ()) ->
     It is a CRF that is stacked on ``tagger`` and has no training data, so it keeps its initial
     weights. The ``extra_tags`` become possible too, so that a lexicon can give them.
     """
-    equivalents = Stacking(tagger).stand_ins(tagset)
+    equivalents = Stacking(tagger).equivalent_tags(tagset)
     if not equivalents:
         raise InputError(
             Message(
@@ -295,7 +294,7 @@ def _inherited_tags(
     """
     tags = [tag for tag in gold.layer(layer).compact().values if tag]
     if tagset and all(tag in tagset for tag in tags):
-        return Stacking(start).stand_ins(tagset, sorted(tags))
+        return Stacking(start).equivalent_tags(tagset, sorted(tags))
     return start.tags if start.layers[0] == layer and set(start.tags) & set(tags) else ()
 
 

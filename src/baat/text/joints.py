@@ -62,7 +62,9 @@ class JointRules:
         for index, form in enumerate(forms):
             if form.isalpha() and MODIFIER_APOSTROPHE not in form:
                 continue
-            if points := sorted(set(self._split_points(self.tokeniser.straighten(form)))):
+            if points := sorted(
+                set(self._split_points(self.tokeniser.normalise_apostrophes(form)))
+            ):
                 yield index, [form[start:stop] for start, stop in pairwise([0, *points, len(form)])]
 
     def _split_points(self, form: str) -> Iterator[int]:

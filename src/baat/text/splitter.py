@@ -116,9 +116,9 @@ class Splitter:
         words, bounds = self.word_splits.split(tokens, split_ids, gap)
         if not self.tokeniser.ranges:
             return words, bounds[offsets]
-        wholes = np.full(len(words), -1, np.int32)  # See ``Tokens.wholes``.
-        wholes[bounds[:-1]] = np.where(split_ids, tokens.form_ids, 0)
-        return replace(words, wholes=wholes), bounds[offsets]
+        multiword_ids = np.full(len(words), -1, np.int32)  # See ``Tokens.multiword_ids``.
+        multiword_ids[bounds[:-1]] = np.where(split_ids, tokens.form_ids, 0)
+        return replace(words, multiword_ids=multiword_ids), bounds[offsets]
 
     def _apply_context_rules(
         self, tokens: Tokens, offsets: NDArray[np.int64], split_ids: NDArray[np.int32]

@@ -20,7 +20,7 @@ Joint = Literal["whole", "left", "right", "apart"]
 In order, the values give ``l'ami``, ``l' ami``, ``l 'ami`` and ``l ' ami``.
 """
 
-# The apostrophes that Unicode calls letters (ʼ ʻ ꞌ) are not here. See ``Tokeniser.straighten``.
+# The apostrophes that Unicode calls letters (ʼ ʻ ꞌ) are not here. See ``normalise_apostrophes``.
 APOSTROPHES = "'’‘`´′"
 HYPHENS = "-‐‑"
 
@@ -148,7 +148,7 @@ class Tokeniser:
             and MODIFIER_APOSTROPHE not in self.marks.inner
         )
 
-    def straighten(self, text: str) -> str:
+    def normalise_apostrophes(self, text: str) -> str:
         """Replace the modifier letter ``ʼ`` by ``'``, so that the apostrophe rules apply to it.
 
         This is done only if the tokeniser splits at apostrophes, and ``ʼ`` is not declared as a

@@ -49,7 +49,7 @@ class Tokens:
     shapes: NDArray[np.uint16]
     starts: NDArray[np.int64]
     """The character offset of each token in the text."""
-    wholes: NDArray[np.int32] | None = None
+    multiword_ids: NDArray[np.int32] | None = None
     """The multiword tokens, if any tokens have been expanded into words.
 
     The first word of such a token has the token's form id, and its other words have -1. All other
@@ -156,7 +156,7 @@ class Scanner:
     def _cache_chunks(self, chunks: list[str]) -> None:
         """Run the pattern on new chunks, and append the matches to ``entries`` and ``bounds``."""
         text = " ".join([*chunks, ""])
-        straightened = self.tokeniser.straighten(text)
+        straightened = self.tokeniser.normalise_apostrophes(text)
         matches = self.tokeniser.pattern.findall(straightened)
         forms = list(map(itemgetter(0), matches))
         if straightened != text:  # Words keep the apostrophes that were typed.
@@ -178,7 +178,9 @@ class Scanner:
     def _cache_shapes(self, straighten: bool) -> None:
         """Append the shapes of the new forms to ``shapes``."""
         new_forms = self.forms.values[len(self.shapes) :]
-        spellings = list(map(self.tokeniser.straighten, new_forms)) if straighten else new_forms
+        spellings = (
+            list(map(self.tokeniser.normalise_apostrophes, new_forms)) if straighten else new_forms
+        )
         if initial_marks := self.tokeniser.marks.first:
             # A word that starts with a declared mark gets the shape of its first letter.
             stripped = [form.lstrip(initial_marks) for form in spellings]

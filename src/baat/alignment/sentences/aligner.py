@@ -24,8 +24,8 @@ from baat.alignment.sentences.translation_model import (
     expected_translations,
     link_words,
 )
+from baat.corpus.arrays import offsets_of
 from baat.corpus.beads import CONFIDENT, Bead
-from baat.corpus.corpus import offsets_of
 from baat.jit import Array
 from baat.progress import silence, track
 from baat.threads import in_threads

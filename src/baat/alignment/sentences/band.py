@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baat.corpus.corpus import offsets_of
+from baat.corpus.arrays import offsets_of
 from baat.jit import Array
 
 

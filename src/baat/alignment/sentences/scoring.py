@@ -9,7 +9,7 @@ import numpy as np
 from baat.alignment.sentences.band import Band
 from baat.alignment.sentences.texts import TAIL, Text
 from baat.alignment.sentences.translation_model import Expectations
-from baat.corpus.corpus import offsets_of
+from baat.corpus.arrays import offsets_of
 from baat.jit import Array, kernel
 
 WORD_WEIGHT = 0.26

@@ -9,7 +9,7 @@ import numpy as np
 
 from baat.alignment.words.side import Side
 from baat.corpus import Corpus, Layer
-from baat.corpus.corpus import offsets_of, spans
+from baat.corpus.arrays import offsets_of, spans
 from baat.jit import Array
 from baat.text import Tokeniser
 

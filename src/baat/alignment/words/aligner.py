@@ -31,7 +31,7 @@ HMM_PRUNING_THRESHOLD = 0.01
 
 
 class Level(NamedTuple):
-    """One level of back-off: a source and a target grouping from ``Side.views``."""
+    """One level of back-off: a source and a target grouping from ``Side.groupings``."""
 
     source: str
     target: str
@@ -178,4 +178,4 @@ def _paired_groupings(side: Side, opposite: Side) -> dict[str, Grouping]:
     Their words cannot be linked, and counting them would make those words seem untranslated.
     """
     paired = np.repeat(np.diff(opposite.offsets) > 0, np.diff(side.offsets))
-    return {name: grouping.restricted_to(paired) for name, grouping in side.views.items()}
+    return {name: grouping.restricted_to(paired) for name, grouping in side.groupings.items()}

@@ -97,7 +97,7 @@ class Side:
         return len(self.offsets) - 1
 
     @cached_property
-    def views(self) -> dict[str, Grouping]:
+    def groupings(self) -> dict[str, Grouping]:
         """The tokens grouped in several ways, by name.
 
         The names are ``word``, ``head`` (long prefix) and ``frequency`` (the rounded base 2

@@ -73,7 +73,7 @@ def spelling_similarity(grid: Grid, source: Side, target: Side) -> NDArray[np.ui
     of the longer word.
     """
     percent = np.zeros(len(grid), np.uint8)
-    words = source.views["word"]
+    words = source.groupings["word"]
     alphabet_size = int(max(source.letters.max(), target.letters.max())) + 1
     _common_subsequences(
         offsets_of(words.sizes),
@@ -81,7 +81,7 @@ def spelling_similarity(grid: Grid, source: Side, target: Side) -> NDArray[np.ui
         grid.origins,
         grid.starts,
         grid.columns,
-        target.views["word"].classes,
+        target.groupings["word"].classes,
         source.letters,
         target.letters,
         np.zeros(alphabet_size, np.int64),

@@ -114,7 +114,9 @@ class Interview(Session):
         """Write the sheet again, with this word as its last row or without it."""
         if not self._sheet:
             return
-        question = word if isinstance(word, Question) else self.about([word % self.text.size])[0]
+        question = (
+            word if isinstance(word, Question) else self.questions_about([word % self.text.size])[0]
+        )
         self.asked = [other for other in self.asked if other.index != question.index]
         if keep:
             self.asked.append(question)

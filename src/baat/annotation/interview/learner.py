@@ -49,7 +49,7 @@ class Learner:
         if start:
             start.language.note(corpus)
             probabilities = start.probabilities(corpus)
-            self._stacking_features = Stacking.encoded(probabilities)
+            self._stacking_features = Stacking.features_from_probabilities(probabilities)
         else:
             probabilities = np.ones((corpus.size, 1), np.float32)
             self._stacking_features = probabilities[:, :0]
@@ -97,7 +97,9 @@ class Learner:
         The starting tagger's tags are first mapped to the tagset of the interview.
         """
         answered = sorted(set(self.answers.values()))
-        inherited = Stacking(self.start).stand_ins(self.tagset, answered) if self.start else []
+        inherited = (
+            Stacking(self.start).equivalent_tags(self.tagset, answered) if self.start else []
+        )
         return sorted({*answered, *inherited}) or list(self.tagset)
 
     def train(self, tags: Sequence[str]) -> Model:

@@ -119,9 +119,9 @@ class Session:
             # The pool is used up, so other words are taken in the order of the text.
             taken = np.fromiter([*words, *self.answers, *self.skipped], np.int64)
             words += np.setdiff1d(np.arange(self.text.size), taken)[: count - len(words)].tolist()
-        return self.about(words)
+        return self.questions_about(words)
 
-    def about(self, words: list[int]) -> list[Question]:
+    def questions_about(self, words: list[int]) -> list[Question]:
         """Return the questions about the words with these indices."""
         if not words:
             return []
@@ -147,7 +147,7 @@ class Session:
         """Give a word its tag, or correct the one it was given."""
         resolved = self.tagset.resolve(tag)
         if not resolved:
-            raise InputError(self.tagset.refusal(tag))
+            raise InputError(self.tagset.unknown_tag_message(tag))
         self._set(word, resolved)
 
     def skip(self, word: int | Question) -> None:

@@ -74,7 +74,7 @@ def read_answers(interview: Session, path: PathLike) -> list[int]:
         if not tag and row["tag"].lower() in _SKIPS:
             skips.append(word)
         elif not tag:
-            message = interview.tagset.refusal(row["tag"])
+            message = interview.tagset.unknown_tag_message(row["tag"])
             if _has_other_tagset(interview, [cells["tag"] for _, cells in rows]):
                 message += Technical(
                     "If the sheet was made with `tagset=` or `level=`, give that here too."
@@ -112,7 +112,7 @@ def resume(interview: Session, path: PathLike) -> list[Question]:
         raise file.error(
             Message(cause) + Technical("Give it with `answers=`, and name a new `sheet=`.")
         )
-    return interview.about(read_answers(interview, path))
+    return interview.questions_about(read_answers(interview, path))
 
 
 def sheet_rows(filled: Iterable[tuple[Question, str]]) -> list[Sequence[Cell]]:
@@ -144,7 +144,8 @@ def _read_rows(file: InputFile) -> Iterator[tuple[int, dict[str, str]]]:
                 is_numbered = _NUMBER.fullmatch(cells["sentence"]) and cells["position"]
                 # Sorting can move the header down, so numbered rows above it count too.
                 is_below_header = (
-                    row.line > sheet[header.place].line and row.cells != sheet[header.place].cells
+                    row.line > sheet[header.row_index].line
+                    and row.cells != sheet[header.row_index].cells
                 )
                 if is_numbered or (is_below_header and (cells["word"] or cells["tag"])):
                     yield row.line, cells

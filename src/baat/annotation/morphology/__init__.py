@@ -17,8 +17,6 @@ from baat.annotation.morphology.proposals import (
 )
 from baat.annotation.morphology.suggestions import Suggestion, Suggestions, suggest_affixes
 
-example = example_affixes
-
 __all__ = [
     "Affix",
     "GivenMorphology",

@@ -13,7 +13,7 @@ from baat.corpus import Tagset
 from baat.formats import tables
 from baat.formats.arguments import TagsetLike, tagset_of
 from baat.formats.lexicons.categories import categories_in, tag_of
-from baat.formats.lexicons.reading import TAG_HEADINGS
+from baat.formats.lexicons.table import TAG_HEADINGS
 from baat.formats.tables.writing import unescape_formula
 from baat.formats.tagsets import parse_toml
 from baat.messages import Message, Technical
@@ -149,12 +149,12 @@ def _from_table(file: InputFile, tagset: Tagset | None) -> Morphology:
     if not header:
         raise file.error("a table of affixes needs a first row with the columns affix and tag.")
     affixes = []
-    for row in rows[header.place + 1 :]:
+    for row in rows[header.row_index + 1 :]:
         cells = {
             name: unescape_formula(row.cell(column)) for name, column in header.columns.items()
         }
         # A row without a tag is a suggested affix that the user did not accept.
-        if cells["tag"] and row.cells != rows[header.place].cells:
+        if cells["tag"] and row.cells != rows[header.row_index].cells:
             affixes += _affixes(file, row.line, cells, {}, tagset)
     return Morphology(tuple(affixes))
 
@@ -175,7 +175,7 @@ def _affixes(
             return tuple(name if name.isupper() else tag_of(name, scheme) or name for name in names)
         for name in names:
             if not tag_of(name, tagset):
-                raise file.error(tagset.refusal(name), line)
+                raise file.error(tagset.unknown_tag_message(name), line)
         return tuple(tag_of(name, tagset) or "" for name in names)
 
     forms = _letters(cells.get("affix", "").replace("–", "-"), {})

@@ -18,7 +18,8 @@ from baat.errors import InputError
 from baat.formats import tables
 from baat.formats.arguments import CorpusLike, TagsetLike, corpus_of, items_of
 from baat.formats.folders import files_in
-from baat.formats.lexicons.reading import COLUMNS, LexiconLike, is_accepted, read_lexicon
+from baat.formats.lexicons.reading import LexiconLike, read_lexicon
+from baat.formats.lexicons.table import COLUMNS, is_accepted
 from baat.formats.reading import read
 from baat.formats.tables.writing import Cell, unescape_formula, write_table
 from baat.messages import Technical
@@ -209,9 +210,9 @@ def _read_refusals(lexicon: LexiconLike, encoding: str | None) -> set[tuple[str,
         rows = tables.rows(file, _review_header)
         if header := _review_header(rows):
             word, tag, answer = (header.columns[name] for name in ("word", "tag", "accept"))
-            for row in rows[header.place + 1 :]:
+            for row in rows[header.row_index + 1 :]:
                 if (
-                    row.cells != rows[header.place].cells
+                    row.cells != rows[header.row_index].cells
                     and is_accepted(file, row, answer) is False
                 ):
                     refused.add((fold([unescape_formula(row.cell(word))])[0], row.cell(tag)))

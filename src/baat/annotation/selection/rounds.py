@@ -8,7 +8,7 @@ from baat.annotation.tagged import tagged_corpora
 from baat.corpus import Corpus
 from baat.corpus.word_types import word_types
 from baat.errors import notes
-from baat.evaluation import evaluate
+from baat.evaluation.score import evaluate_tags
 from baat.formats.arguments import CorpusLike
 from baat.formats.divisions import texts_of
 from baat.reporting import Report, Result, Table, percent
@@ -60,7 +60,7 @@ def report_round(
     tagger = tagger_of(model)
     files = list(tagged_corpora(corrected, encoding))
     corpus = Corpus.concatenate(files)
-    score = evaluate(tagger, corpus)
+    score = evaluate_tags(tagger, corpus)
     tagged = corpus.tags.where(bool)
     types, known = word_types(corpus).ids[tagged], tagger.knows(corpus)[tagged]
     correct = round(score.known.words * (score.known.accuracy or 0))

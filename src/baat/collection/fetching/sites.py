@@ -222,9 +222,9 @@ def _records(
     header = tables.find_header(rows, names, needed)
     if header is None:
         raise file.error("this is not the catalogue. The network may want you to sign in.")
-    if len(rows[-1].cells) < len(rows[header.place].cells):
+    if len(rows[-1].cells) < len(rows[header.row_index].cells):
         raise file.error("this catalogue is cut short.", rows[-1].line)
-    for row in rows[header.place + 1 :]:
+    for row in rows[header.row_index + 1 :]:
         yield {name: clean_text(row.cell(header.columns.get(name))) for name in names}
 
 

@@ -62,7 +62,7 @@ class Attributes:
             self._layers[name] = self._find_layer(name)
         return self._layers[name]
 
-    def fits(self, slots: Sequence[Slot]) -> Array:
+    def word_masks(self, slots: Sequence[Slot]) -> Array:
         """For each word, a bit mask in which bit ``i`` is set if the word can fill ``slots[i]``."""
         masks_by_condition: dict[Condition, int] = {}
         for index, slot in enumerate(slots):

@@ -5,7 +5,7 @@ bit ``i`` stands for slot ``i``. There is no backtracking, so the time is linear
 corpus for every pattern.
 
 A sentence is read as ``<s>``, its words, and ``</s>``. The input is ``word_masks``, which holds for
-each word the set of slots that the word can fill. ``Attributes.fits`` computes it.
+each word the set of slots that the word can fill. ``Attributes.word_masks`` computes it.
 """
 
 from collections.abc import Callable

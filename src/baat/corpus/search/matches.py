@@ -190,7 +190,7 @@ def search(
     """
     automaton = Automaton(parse(pattern))
     attributes = Attributes(corpus, tagset, level)
-    word_masks = attributes.fits(automaton.slots)
+    word_masks = attributes.word_masks(automaton.slots)
     marked = automaton.marked_words(word_masks, corpus.offsets) if automaton.marked else None
     starts, stops = automaton.spans(word_masks, corpus.offsets)
     return Matches(attributes, starts, stops, marked)

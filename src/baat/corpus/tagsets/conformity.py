@@ -69,7 +69,7 @@ def conformity(files: Sequence[Corpus], tagset: Tagset) -> Conformity:
         layer = tagset.layer_in(corpus)
         tags = corpus.layer(layer).compact()
         used_tags.update(tags.values)
-        for tag, words, first in tagset.strays(corpus, layer, empty=True):
+        for tag, words, first in tagset.unknown_tags(corpus, layer, empty=True):
             invalid_counts[tag] += words
             first_occurrences.setdefault(tag, (corpus, first))
     used_tags.update([tagset.parts(tag)[0] for tag in used_tags - invalid_counts.keys()])
@@ -78,7 +78,7 @@ def conformity(files: Sequence[Corpus], tagset: Tagset) -> Conformity:
         corpus, first = first_occurrences[tag]
         word = corpus.forms[first]
         nearest = tagset.nearest(tag) if tag else None
-        message = str(tagset.refusal(tag)) if tag else f"{word!r} has no tag."
+        message = str(tagset.unknown_tag_message(tag)) if tag else f"{word!r} has no tag."
         file, line = file_and_line(corpus, first)
         return Fault(tag[:MAX_LENGTH], words, file, line, word, nearest, message)
 

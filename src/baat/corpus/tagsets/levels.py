@@ -126,7 +126,7 @@ def _require_layer(corpus: Corpus, layer: str) -> Corpus:
 
 def _has_valid_tags(corpus: Corpus, layer: str, tagset: Tagset) -> bool:
     """Whether the layer has tags, and all of them are in the tagset."""
-    return corpus.has(layer) and not tagset.strays(corpus, layer)
+    return corpus.has(layer) and not tagset.unknown_tags(corpus, layer)
 
 
 def _has_upos(corpus: Corpus, tagset: Tagset) -> bool:

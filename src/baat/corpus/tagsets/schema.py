@@ -131,7 +131,7 @@ def _without_empty_values(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def from_state(state: Mapping[str, Any]) -> TagsetDefinition:
-    """The reverse of ``state_of``. Raises ``TagsetError`` if a key or the type of a value is wrong."""
+    """The reverse of ``state_of``. Raises ``TagsetError`` for a wrong key or type of value."""
     text_keys = dict.fromkeys(["name", "description", "separator"], str)
     table_keys = dict.fromkeys(["tags", "subtags", "levels"], dict)
     _check_keys(state, text_keys | {"model_written": list} | table_keys)

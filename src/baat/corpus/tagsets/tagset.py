@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from baat.corpus.arrays import file_and_line as file_and_line
+from baat.corpus.arrays import file_and_line
 from baat.corpus.corpus import Corpus
 from baat.corpus.previews import table_html, to_data_frame
 from baat.corpus.tagsets import codes, inference, schema
-from baat.corpus.tagsets.schema import EXAMPLES, FILLER, TagsetDefinition, TagsetError
-from baat.corpus.tagsets.schema import Tag as Tag
+from baat.corpus.tagsets.schema import EXAMPLES, FILLER, Tag, TagsetDefinition, TagsetError
 from baat.errors import InputError
 from baat.messages import Message, Technical
 
@@ -232,7 +231,7 @@ class Tagset(TagsetDefinition):
 
         return max("upos", "xpos", corpus.tag_layer, key=preference)
 
-    def strays(self, corpus: Corpus, layer: str, *, empty: bool = False) -> list[UnknownTag]:
+    def unknown_tags(self, corpus: Corpus, layer: str, *, empty: bool = False) -> list[UnknownTag]:
         """The tags outside the tagset, in the order in which they first occur.
 
         With ``empty``, having no tag counts as one of them.
@@ -245,8 +244,8 @@ class Tagset(TagsetDefinition):
 
     def check(self, corpus: Corpus, layer: str | None = None) -> None:
         """Raise an ``InputError`` at the first tag outside the tagset."""
-        if unknown_tags := self.strays(corpus, layer or self.layer_in(corpus)):
-            message = self.refusal(unknown_tags[0].tag)
+        if unknown_tags := self.unknown_tags(corpus, layer or self.layer_in(corpus)):
+            message = self.unknown_tag_message(unknown_tags[0].tag)
             words = sum(tag.words for tag in unknown_tags)
             if words > 1:
                 message += Technical(
@@ -256,7 +255,7 @@ class Tagset(TagsetDefinition):
                 )
             raise InputError(message, *file_and_line(corpus, unknown_tags[0].first))
 
-    def refusal(self, tag: str) -> Message:
+    def unknown_tag_message(self, tag: str) -> Message:
         """The error message for a tag that is not in the tagset, with a suggestion."""
         message = Message(
             "{tag!r} is not in the tagset {tagset}.", tag=tag[: codes.MAX_LENGTH], tagset=self.name
@@ -266,7 +265,7 @@ class Tagset(TagsetDefinition):
     def _parse_or_raise(self, tag: str) -> tuple[str, codes.Subtags]:
         if parsed := self.parse(tag):
             return parsed
-        raise InputError(self.refusal(tag))
+        raise InputError(self.unknown_tag_message(tag))
 
     def _tag_at_level(self, tag: str, level: str) -> str | None:
         """The tag at a coarser level, or ``None`` if the tagset does not map this tag."""
@@ -338,7 +337,9 @@ def _check_meaning(tagset: Tagset) -> None:
     for code, tag in tagset.tags.items():
         for name, target in tag.levels.items():
             if name in ("upos", "universal") and target not in Tagset.built_in(name):
-                raise TagsetError(Tagset.built_in(name).refusal(target), "tags", code, name)
+                raise TagsetError(
+                    Tagset.built_in(name).unknown_tag_message(target), "tags", code, name
+                )
     for code, tag in tagset.tags.items():
         if tag.main and (tag.takes or code not in tagset):
             message = Message(

@@ -147,7 +147,7 @@ def _gold_levels(gold: Corpus, level: str | None, tagset: Tagset | None) -> dict
         names += [name for name in ("upos", "xpos") if gold.has(name)]
         if tagset:
             names += tagset.levels
-        if gold.has("upos") and not Tagset.built_in("upos").strays(gold, "upos"):
+        if gold.has("upos") and not Tagset.built_in("upos").unknown_tags(gold, "upos"):
             names.append("universal")
     tags_by_level = {}
     for name in dict.fromkeys(names):

@@ -14,7 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from baat.corpus import Corpus, Layer, Tagset, at_level
-from baat.corpus.aligned_tags import ALIGNED_TAGS_PREFIX, aligned_tag_layers, with_only_aligned_tags
+from baat.corpus.aligned_tags import aligned_tag_layers, with_only_aligned_tags
+from baat.corpus.arrays import ALIGNED_TAGS_PREFIX
 from baat.corpus.tagsets.levels import is_other_layer
 from baat.corpus.word_types import word_types
 from baat.errors import InputError, notes

@@ -140,8 +140,8 @@ def _find_layout(rows: Sequence[Row]) -> _Layout | None:
     rows = rows[:SAMPLE_ROWS]
     if header := tables.find_header(rows, _COLUMN_NAMES, ["book", "chapter", "verse"]):
         columns = [header.columns[name] for name in ("book", "chapter", "verse")]
-        if any(row.cell(columns[2])[:1].isdecimal() for row in rows[header.place + 1 :]):
-            return _Layout(columns, header.place + 1)
+        if any(row.cell(columns[2])[:1].isdecimal() for row in rows[header.row_index + 1 :]):
+            return _Layout(columns, header.row_index + 1)
     return _guess_layout(rows)
 
 

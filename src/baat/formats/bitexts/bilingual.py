@@ -85,7 +85,7 @@ def alternating(text: InputFile) -> list[Unit] | None:
             "translation.",
             text=paragraphs[index][:40],
         )
-        raise text.error(cause + Technical("`baat.align_documents` can pair them as they are."))
+        raise text.error(cause + Technical("`baat.align_sentences` can pair them as they are."))
     return [
         Unit(numbers[index], {SOURCE: paragraphs[index], TARGET: paragraphs[index + 1]})
         for index in range(0, len(paragraphs), 2)

@@ -126,7 +126,7 @@ def _entries(file: InputFile) -> Iterator[tuple[int, str, str, str]]:
         header = _find_header(rows)
         if not header:
             return
-        for row in rows[header.place + 1 :]:
+        for row in rows[header.row_index + 1 :]:
             chapter, verse, text = (row.cell(header.columns[name]) for name in _COLUMNS)
             if not row.cells[0].startswith("#"):
                 yield row.line, chapter, verse, text

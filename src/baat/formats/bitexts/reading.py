@@ -194,7 +194,7 @@ def _read_two_files(
             )
             advice = Technical(
                 "Each line must be the translation of the same line in the other file; "
-                "`baat.align_documents` pairs whole documents.",
+                "`baat.align_sentences` pairs whole documents.",
                 elsewhere=Message(
                     "Each line must be the translation of the same line in the other file. "
                     "If they are whole documents, add them as documents and align them."

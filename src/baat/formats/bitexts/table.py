@@ -333,7 +333,9 @@ def _check_widths(rows: Sequence[Row], file: InputFile, *, padded: bool) -> None
 def write_tsv(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:
     """Yield a line for each pair, with no header and no quoting."""
     for pair in pairs:
-        yield f"{to_control_pictures(pair.source, IN_LINE)}\t{to_control_pictures(pair.target, IN_LINE)}\n"
+        source = to_control_pictures(pair.source, IN_LINE)
+        target = to_control_pictures(pair.target, IN_LINE)
+        yield f"{source}\t{target}\n"
 
 
 def write_csv(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:

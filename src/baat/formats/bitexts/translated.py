@@ -29,7 +29,7 @@ def read(file: InputFile, format: str) -> Iterator[Unit]:
     if source_language in languages:
         source_language = SOURCE
     for phrase in phrases:
-        text = phrase.written()
+        text = phrase.surface_text()
         if not text:
             continue
         texts = {source_language: text}

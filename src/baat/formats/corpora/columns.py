@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from baat.corpus import UPOS, Corpus, Layer
-from baat.corpus.corpus import are_span_tags
 from baat.corpus.misc import layer_name
+from baat.corpus.tagsets.bio import are_span_tags
 from baat.formats.corpora.conllu import INTERNAL
 from baat.formats.corpora.tagged import (
     NO_TAG,
@@ -69,9 +69,9 @@ def columns_from_header(rows: Sequence[Row]) -> Columns | None:
     header_row = header_row or find_header(rows[:_TITLE_ROWS], _NER_HEADERS, ["word", "tag"])
     if not header_row:
         return None
-    named = (column for column, title in enumerate(rows[header_row.place].cells) if title)
+    named = (column for column, title in enumerate(rows[header_row.row_index].cells) if title)
     further = tuple(column for column in named if column not in header_row.columns.values())
-    return Columns(**header_row.columns, skip=header_row.place + 1, further=further, spans=())
+    return Columns(**header_row.columns, skip=header_row.row_index + 1, further=further, spans=())
 
 
 def guess(rows: Sequence[Row], *, marked: bool) -> Columns | None:

@@ -16,7 +16,7 @@ from baat.messages import Message
 from baat.storage import InputFile
 
 LAYER = "readings"
-"""The layer of a corpus that holds each word's possible tags, with ``TAG_SEPARATOR`` between them."""
+"""The layer that holds each word's possible tags, with ``TAG_SEPARATOR`` between them."""
 TAG_SEPARATOR = "\t"
 
 _ITEM = re.compile(r"((?:\\[^ \t]|(?!_<)[^ \t])++)_<((?:\\.|[^<>\\])*+)>|[^ \t]+")

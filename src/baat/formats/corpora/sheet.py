@@ -6,8 +6,8 @@ from contextlib import suppress
 from itertools import pairwise
 
 from baat.corpus import Corpus, Tagset
-from baat.corpus.corpus import are_span_tags
 from baat.corpus.misc import keys_of
+from baat.corpus.tagsets.bio import are_span_tags
 from baat.errors import InputError
 from baat.formats import tables
 from baat.formats.corpora.columns import build_corpus, columns_from_header, guess

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from baat.corpus import UPOS, Corpus, Layer
-from baat.corpus.corpus import are_span_tags
+from baat.corpus.tagsets.bio import are_span_tags
 from baat.errors import InputError, notes
 from baat.formats.corpora.identifiers import comments_for
 from baat.messages import Message

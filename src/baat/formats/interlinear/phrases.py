@@ -109,7 +109,7 @@ class Phrase:
             ]
         return ["" if is_joined else " " for is_joined in joined] + [" "]
 
-    def written(self) -> str:
+    def surface_text(self) -> str:
         """Return the text on one line. If the file gives only words, they are joined."""
         spelled = (word.form + gap for word, gap in zip(self.words, self.spaces(), strict=True))
         return _single_spaced(self.text or "".join(spelled))
@@ -118,7 +118,7 @@ class Phrase:
 def tokenise_phrases(phrases: Sequence[Phrase], tokeniser: Tokeniser) -> list[Phrase]:
     """Tokenise the phrases in place, and return those that have at least one word."""
     without_words = [phrase for phrase in phrases if not phrase.words]
-    corpus = Corpus.from_lines([phrase.written() for phrase in without_words], tokeniser)
+    corpus = Corpus.from_lines([phrase.surface_text() for phrase in without_words], tokeniser)
     tokens = corpus.surface()[0].tolist()
     for phrase, sentence in zip(without_words, corpus, strict=True):
         phrase.words = [Word(token, phrase.line) for token in tokens[sentence.span] if token]

@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from functools import cache, partial
 
 from baat.corpus import Lexicon, Tagset
-from baat.corpus.lexicon import Entry, Kind
-from baat.corpus.lexicon import lexicon_rows as lexicon_rows
+from baat.corpus.lexicon import Entry, Kind, lexicon_rows
 from baat.errors import notes
 from baat.formats import sfm, tables, xml
 from baat.formats.bitexts import jsonl
@@ -19,9 +18,6 @@ from baat.formats.folders import files_in
 from baat.formats.lexicons import wiktionary
 from baat.formats.lexicons.categories import categories_in, is_name, tag_of
 from baat.formats.lexicons.dictionaries import RawEntry, lift_entries, toolbox_entries
-from baat.formats.lexicons.table import COLUMNS as COLUMNS
-from baat.formats.lexicons.table import TAG_HEADINGS as TAG_HEADINGS
-from baat.formats.lexicons.table import is_accepted as is_accepted
 from baat.formats.lexicons.table import table_entries
 from baat.formats.naming import TABLE, check_name, extensions, format_for
 from baat.formats.reading import items_of
@@ -120,7 +116,7 @@ def _from_table(file: InputFile, tagset: Tagset, *, strict: bool) -> Lexicon:
         n_in_tagset = sum(entry.category.upper() in tagset for entry in entries)
         if strict or n_in_tagset >= 0.9 * len(entries):
             line, category = min(unknown)
-            raise file.error(tagset.refusal(category), line)
+            raise file.error(tagset.unknown_tag_message(category), line)
         if len(tags) > max(50, len(entries) // 2):
             raise file.error("these do not look like tags. Add a first row: word, tag.")
         tags = {category: category for category in tags}

@@ -50,8 +50,8 @@ def table_entries(file: InputFile, tagset: Tagset) -> Iterator[RawEntry]:
     if not rows:
         raise file.error("this lexicon is empty.")
     if header := _find_header(rows):
-        titles = rows[header.place].cells
-        body = [row for row in rows[header.place + 1 :] if row.cells != titles]
+        titles = rows[header.row_index].cells
+        body = [row for row in rows[header.row_index + 1 :] if row.cells != titles]
         return _entries_with_header(file, header.columns, titles, _without_titles(file, body))
     rows = [tables.Row(row.line, [cell for cell in row.cells if cell]) for row in rows]
     has_labels = 2 * sum(map(_starts_with_label, rows)) > len(rows)

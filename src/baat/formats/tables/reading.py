@@ -48,7 +48,7 @@ class Row(NamedTuple):
 class Header(NamedTuple):
     """The position of a table's header, and the number of each column that it names."""
 
-    place: int
+    row_index: int
     """The index of the header among the rows. The data is in the rows after it."""
     columns: dict[str, int]
 

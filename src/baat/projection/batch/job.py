@@ -157,7 +157,7 @@ def _run_stage(job: Job, input_folder: Path, output_folder: Path) -> dict[str, A
         pack=input_folder / PACK if PACK in job.files else SHIPPED,
         tokeniser=tokeniser,
         threads=1,
-        poll=collect_votes,
+        collect_votes=collect_votes,
     )
     projection = replace(projection, sources=[*projection.sources, *(peer.name for peer in peers)])
     tagger = projection.train(raw_text, seed=settings.seed)

@@ -9,7 +9,7 @@ import numpy as np
 
 from baat.corpus import Corpus, Layer
 from baat.corpus.aligned_tags import in_aligned_sentence
-from baat.corpus.corpus import offsets_of, spans
+from baat.corpus.arrays import offsets_of, spans
 from baat.jit import Array
 from baat.tagging.classic.counts import TagCounts, to_probabilities
 from baat.tagging.evidence import Evidence

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from baat.corpus import Corpus
-from baat.corpus.corpus import spans
+from baat.corpus.arrays import spans
 from baat.jit import Array
 from baat.tagging.classic.base import require, within
 from baat.tagging.classic.counts import to_probabilities

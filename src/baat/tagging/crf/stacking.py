@@ -32,10 +32,10 @@ class Stacking:
 
     def features(self, corpus: Corpus) -> Array:
         """Return the stacking features of a corpus, with the shape (words, base tags)."""
-        return self.encoded(self.tagger.probabilities(corpus, threads=1))
+        return self.features_from_probabilities(self.tagger.probabilities(corpus, threads=1))
 
     @staticmethod
-    def encoded(probabilities: Array) -> Array:
+    def features_from_probabilities(probabilities: Array) -> Array:
         """Convert probabilities to features: scaled logarithms, shifted so that 0 becomes 0."""
         return SCALE * np.log1p(probabilities / np.float32(PROBABILITY_FLOOR))
 
@@ -51,7 +51,7 @@ class Stacking:
         shared = (tag for tag in self.tagger.tags if tag in tagset)
         return list(dict.fromkeys([*preferred, *tagset, *shared]))
 
-    def stand_ins(self, tagset: Tagset, preferred: Sequence[str] = ()) -> list[str]:
+    def equivalent_tags(self, tagset: Tagset, preferred: Sequence[str] = ()) -> list[str]:
         """Return the equivalent in ``tagset`` of each base tag that has one.
 
         Among several equivalents, a tag in ``preferred`` is chosen first.

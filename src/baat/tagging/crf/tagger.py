@@ -40,7 +40,7 @@ class Crf(Tagger):
         seed: The seed for shuffling and dropout.
         start: A base tagger, in any tagset, whose predictions become features (stacking).
         schedule: The hyperparameters of training.
-        settled: Fixed tags for token classes, such as ``{spelling.DIGIT: "NUM"}``.
+        fixed_tags: Fixed tags for token classes, such as ``{spelling.DIGIT: "NUM"}``.
         features: The names of the feature templates.
     """
 
@@ -52,13 +52,13 @@ class Crf(Tagger):
         seed: int = 0,
         start: Tagger | None = None,
         schedule: Schedule | None = None,
-        settled: Mapping[int, str] | None = None,
+        fixed_tags: Mapping[int, str] | None = None,
         features: FeatureNames = None,
     ) -> None:
         self.seed = seed
         self.start = start
         self.schedule = schedule or Schedule()
-        self.settled = dict(settled or {})
+        self.fixed_tags = dict(fixed_tags or {})
         self.templates = Templates(features)
 
     def _fit(self, evidence: Evidence, text: Corpus | None) -> None:
@@ -122,7 +122,7 @@ class Crf(Tagger):
         scale = min(1, float(evidence.weights.sum()) / FULL_RATE_WORDS)
         return replace(schedule, rate=schedule.rate * scale, dense_rate=schedule.dense_rate * scale)
 
-    def slim(self, features: int) -> None:
+    def prune(self, features: int) -> None:
         """Prune the model to this number of features, the strongest ones, for a smaller file."""
         if self._fine_tags:
             raise ValueError("only a tagger without a second stage can be slimmed")
@@ -162,7 +162,7 @@ class Crf(Tagger):
         """Build the lattice of classes. Also return what the second stage needs."""
         extracted = self._features.extract(corpus)
         scores = self._scores(corpus, extracted, self._stacking_features(corpus))
-        for token_class, tag in self.settled.items():
+        for token_class, tag in self.fixed_tags.items():
             in_class = (extracted.token_classes == token_class)[corpus.forms.ids]
             scores[in_class, self.labels.index(tag)] += FIXED_TAG_BONUS
         penalties = self._penalties(corpus)
@@ -202,12 +202,12 @@ class Crf(Tagger):
             "dense": self._chain.dense,
             "transitions": self._chain.transitions.weights,
             "details": self._fine_tags and self._fine_tags.state(),
-            "settled": list(self.settled.items()),
+            "settled": list(self.fixed_tags.items()),
             "start": self.start and self.start.state(),
         }
 
     def _restore(self, state: State) -> None:
-        self.settled = dict(state["settled"])
+        self.fixed_tags = dict(state["settled"])
         self.start = state["start"] and Tagger.from_state(state["start"])
         self._features = FeatureExtractor.from_state(state["features"])
         self.templates = self._features.templates

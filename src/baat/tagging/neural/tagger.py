@@ -54,12 +54,12 @@ class Neural(Crf):
         seed: int = 0,
         start: Tagger | None = None,
         schedule: Schedule | None = None,
-        settled: Mapping[int, str] | None = None,
+        fixed_tags: Mapping[int, str] | None = None,
         plan: Plan | None = None,
         features: FeatureNames = None,
     ) -> None:
         super().__init__(
-            seed=seed, start=start, schedule=schedule, settled=settled, features=features
+            seed=seed, start=start, schedule=schedule, fixed_tags=fixed_tags, features=features
         )
         self.plan = plan or DEFAULT_PLAN
         self._networks: Sequence[Network] = ()

@@ -64,7 +64,7 @@ def add_word_links(pairs: Sequence[Pair]) -> list[Pair]:
     best_source = dict(zip(links.target[order].tolist(), links.source[order].tolist(), strict=True))
     is_swappable = links.confidence >= MIN_SWAP_CONFIDENCE
     for side, tokens in (source, links.source), (target, links.target):
-        counts = side.views["word"].sizes
+        counts = side.groupings["word"].sizes
         is_content_word = counts <= max(FUNCTION_WORD_FREQUENCY * len(side.words), 20)
         has_one_link = np.bincount(tokens)[tokens] == 1
         is_swappable &= is_content_word[side.words[tokens]] & has_one_link

@@ -180,9 +180,8 @@ def _search(
                 score += gains[option]
                 state = states[slot]
                 for position in range(options.offsets[option], options.offsets[option + 1]):
-                    log_probability, state = score_word(
-                        scorer, state, np.int64(options.words[position])
-                    )  # type: ignore
+                    word = np.int64(options.words[position])
+                    log_probability, state = score_word(scorer, state, word)  # type: ignore
                     score += log_probability
                 if stack == size:
                     score += score_word(scorer, state, scorer.end)[0]

@@ -171,7 +171,9 @@ class PhraseTranslator(Translator):
         ]
         # The spacing of an unknown word was not learned, so it is taken from the source.
         joined = ~text.layer("space").where(bool)[copies] & (np.roll(copies, -1) == copies + 1)
-        ends_in_letter = text.forms.where(lambda form: TOKENISER.straighten(form[-1]).isalnum())
+        ends_in_letter = text.forms.where(
+            lambda form: TOKENISER.normalise_apostrophes(form[-1]).isalnum()
+        )
         joined &= is_unknown & (np.roll(is_unknown, -1) | ~ends_in_letter[copies])
         lines = []
         for (start, stop), first in zip(pairwise(offsets.tolist()), text.offsets[:-1], strict=True):

@@ -285,7 +285,7 @@ class Editor:
         words = values.get("words", row.words)
         for word in words:
             if "tag" in word and word["tag"] not in self.project.tagset:
-                raise InputError(self.project.tagset.refusal(word["tag"]))
+                raise InputError(self.project.tagset.unknown_tag_message(word["tag"]))
         if sentences_of([row])[0].document.removed:
             raise InputError(_("That document was removed."))
         if isinstance(row, Annotation):
@@ -305,7 +305,7 @@ class Editor:
         tagset = self.project.tagset
         tag = tagset.resolve(typed[:200])
         if not tag:
-            raise InputError(tagset.refusal(typed))
+            raise InputError(tagset.unknown_tag_message(typed))
         return tag
 
     def _apply(self, kind: str, edit: history.Edit, /, **details: Any) -> Change:

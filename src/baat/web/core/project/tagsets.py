@@ -68,7 +68,7 @@ def usage(project: Project, retagging: Retagging, *, removed: bool = True) -> Us
     for rows in _tagged_rows(project, retagging, removed=removed):
         for words in rows.values_list("words", flat=True).iterator(ROWS_AT_ONCE):
             if retagging.changes_column:
-                counts.set_aside += sum(map(retagging.sets_aside, words))
+                counts.set_aside += sum(map(retagging.moves_to_misc, words))
                 mapped = [word for word in words if not retagging.from_column(word)]
                 counts.from_column += len(words) - len(mapped)
                 words = mapped

@@ -118,7 +118,7 @@ class Session:
             if start + reference.word < stop:
                 with self._interview_lock:
                     self._apply_new_changes()
-                    [question] = self._interview.about([start + reference.word])
+                    [question] = self._interview.questions_about([start + reference.word])
                 with self._leases_lock:
                     self._leases[speaker] = Lease(question, time.monotonic())
         return self.ask(speaker)

@@ -15,10 +15,9 @@ from django.views.decorators.http import require_GET, require_POST
 from baat.annotation import morphology
 from baat.annotation.editing import MAX_FORM
 from baat.annotation.morphology.files import to_toml
-from baat.corpus.lexicon import Entry
+from baat.corpus.lexicon import Entry, lexicon_rows
 from baat.errors import InputError
 from baat.formats.lexicons.dictionaries import to_lift
-from baat.formats.lexicons.reading import lexicon_rows
 from baat.formats.tables.writing import BYTE_ORDER_MARK, delimited
 from baat.text import fold
 from baat.web.core.background import jobs
@@ -261,7 +260,7 @@ def download(request: Request) -> HttpResponseBase:
         text = to_toml(lexicons.affixes(project))
     elif what == "example":
         name = "affixes-example.toml"
-        text = morphology.example()
+        text = morphology.example_affixes()
     elif what == "suggested":
         rows = [(affix, "", "", "", *rest) for affix, *rest in _suggested_affixes(project) or ()]
         header = ("affix", "tag", "stem", "harmony", "words", "examples")

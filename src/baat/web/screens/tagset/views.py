@@ -17,7 +17,8 @@ from django.views.decorators.http import require_GET, require_http_methods
 from baat.annotation.retagging import Retagging
 from baat.corpus import UPOS, Tagset
 from baat.corpus.tagsets import mapping
-from baat.corpus.tagsets.tagset import BUILT_IN, Tag
+from baat.corpus.tagsets.schema import Tag
+from baat.corpus.tagsets.tagset import BUILT_IN
 from baat.errors import InputError
 from baat.formats.tagsets import read_tagset, to_toml
 from baat.web.core.changes import history
@@ -233,7 +234,7 @@ def move(request: Request, draft: int) -> HttpResponse:
             if not draft_row.tags[tag]:
                 raise InputError(_("Choose a new tag for %s.") % tag)
             if draft_row.tags[tag] not in new:
-                raise InputError(new.refusal(draft_row.tags[tag]))
+                raise InputError(new.unknown_tag_message(draft_row.tags[tag]))
         return _apply_tagset(request, draft_row.stamp, retagging, draft_row.tags)
     used = tagsets.usage(project, retagging)
     targets = {

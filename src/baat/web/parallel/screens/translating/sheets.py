@@ -1,6 +1,6 @@
 """Exporting a task as a spreadsheet, and importing the filled-in sheet.
 
-Each row has a ``base``: a hash (``checksum``) of the translation at the time of the export. It shows
+Each row has a ``base``: a ``checksum`` of the translation at the time of the export. It shows
 whether the translation has changed since then, so that newer work is not overwritten.
 """
 

@@ -135,7 +135,7 @@ def work(request: Request, task: int) -> HttpResponse:
     }
     project_guidelines = Guidelines.objects.filter(project=project, removed=False).first()
     context = {
-        "it": assignments.progress(project, [current])[0],
+        "progress": assignments.progress(project, [current])[0],
         "data": data,
         "page": page,
         "shown": filter_name,
