@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from baat.annotation.morphology import GivenMorphology, Morphology, morphology_of
+from baat.annotation.morphology import Morphology, MorphologyLike, morphology_of
 from baat.annotation.rules import Rule, apply_rules, read_rules
 from baat.corpus import Corpus, Layer, Lexicon, Tagset
 from baat.errors import InputError, notes
@@ -45,7 +45,7 @@ def preannotate(
     corpus: CorpusLike,
     tagger: Tagger | PathLike | None = None,
     lexicon: LexiconLike | None = None,
-    morphology: GivenMorphology | None = None,
+    morphology: MorphologyLike | None = None,
     rules: Sequence[Rule] | PathLike | None = (),
     *,
     tagset: TagsetLike = None,

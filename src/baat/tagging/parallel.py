@@ -30,7 +30,7 @@ from baat.storage import PathLike
 from baat.tagging import Tagger, tagger_of
 from baat.text import Tokeniser
 
-GivenBitext = Bitext | PathLike | tuple[Corpus, Corpus]
+SentencePairsLike = Bitext | PathLike | tuple[Corpus, Corpus]
 """A bitext, its path, or two corpora that match sentence by sentence."""
 
 
@@ -40,7 +40,7 @@ def align_tags(
     name: str = "translation",
     *,
     tagger: Tagger | PathLike | None = None,
-    bitexts: Bitext | PathLike | Sequence[GivenBitext] = (),
+    bitexts: Bitext | PathLike | Sequence[SentencePairsLike] = (),
     for_tagger: Tagger | PathLike | None = None,
     pretokenized: bool = False,
     letters: Letters = (),
@@ -142,7 +142,7 @@ def _read_text(
 
 
 def _corpora_of(
-    bitext: GivenBitext, tokeniser: Tokeniser, encoding: str | None
+    bitext: SentencePairsLike, tokeniser: Tokeniser, encoding: str | None
 ) -> tuple[Corpus, Corpus]:
     """Return the two sides of a bitext as tokenised corpora."""
     if isinstance(bitext, str | os.PathLike):

@@ -2,7 +2,7 @@
 
 from baat.annotation.morphology.affixes import Affix, Morphology
 from baat.annotation.morphology.files import (
-    GivenMorphology,
+    MorphologyLike,
     example_affixes,
     morphology_of,
     read_morphology,
@@ -19,8 +19,8 @@ from baat.annotation.morphology.suggestions import Suggestion, Suggestions, sugg
 
 __all__ = [
     "Affix",
-    "GivenMorphology",
     "Morphology",
+    "MorphologyLike",
     "Proposal",
     "Proposals",
     "Suggestion",

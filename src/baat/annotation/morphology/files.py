@@ -20,7 +20,7 @@ from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 from baat.text import fold
 
-GivenMorphology = Morphology | PathLike
+MorphologyLike = Morphology | PathLike
 
 EXAMPLES = files("baat.annotation.morphology") / "examples"
 _COLUMNS = {
@@ -56,7 +56,7 @@ def read_morphology(
 
 
 def morphology_of(
-    given: GivenMorphology, tagset: TagsetLike = None, encoding: str | None = None
+    given: MorphologyLike, tagset: TagsetLike = None, encoding: str | None = None
 ) -> Morphology:
     """Declared affixes, or those in the file at a path."""
     return given if isinstance(given, Morphology) else read_morphology(given, tagset, encoding)

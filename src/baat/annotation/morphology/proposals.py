@@ -10,7 +10,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from baat.annotation.morphology.affixes import SHORTEST_STEM, Affix, Morphology
-from baat.annotation.morphology.files import GivenMorphology, morphology_of
+from baat.annotation.morphology.files import MorphologyLike, morphology_of
 from baat.corpus import Corpus, Lexicon
 from baat.corpus.lexicon import Entry
 from baat.corpus.word_types import word_types
@@ -70,7 +70,7 @@ class Proposals(list[Proposal], Result):
 
 
 def propose_stems(
-    affixes: GivenMorphology,
+    affixes: MorphologyLike,
     texts: CorpusLike,
     lexicon: LexiconLike = (),
     *,
@@ -108,7 +108,7 @@ def propose_stems(
 
 
 def generate_forms(
-    affixes: GivenMorphology,
+    affixes: MorphologyLike,
     lexicon: LexiconLike,
     *,
     tagset: TagsetLike = None,

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from baat.annotation.morphology.affixes import SHORTEST_STEM
-from baat.annotation.morphology.files import GivenMorphology, morphology_of
+from baat.annotation.morphology.files import MorphologyLike, morphology_of
 from baat.annotation.morphology.proposals import ordinary_word_counts
 from baat.formats.arguments import CorpusLike, corpus_of
 from baat.formats.reading import read
@@ -43,7 +43,7 @@ class Suggestions(list[Suggestion], Result):
 
 def suggest_affixes(
     texts: CorpusLike,
-    affixes: GivenMorphology | None = None,
+    affixes: MorphologyLike | None = None,
     top: int = 40,
     *,
     encoding: str | None = None,
