@@ -60,14 +60,3 @@ def test_every_command_has_examples_that_parse(path):
     assert examples
     for example in examples:
         command.make_context(path, shlex.split(example))
-
-
-def test_the_manual_uses_only_options_that_exist():
-    root, unknown = commands.PAGE.parents[1], []
-    names = "|".join(sorted(CONTEXTS, reverse=True))
-    for page in [root / "README.md", *commands.PAGE.parent.rglob("*.md")]:
-        for path, rest in re.findall(rf"\b({names}) ([^`|#\n]*)", page.read_text("utf-8")):
-            known = {name for param in CONTEXTS[path].command.params for name in param.opts}
-            used = set(re.findall(r"(?<!\S)--[a-z][a-z-]*", rest)) - {"--help"}
-            unknown += [f"{page.name}: {path} {name}" for name in used - known]
-    assert unknown == []

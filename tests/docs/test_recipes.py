@@ -3,6 +3,7 @@ their registries."""
 
 import importlib
 import sys
+from pathlib import Path
 
 import numpy as np
 import toy
@@ -41,3 +42,11 @@ def test_a_new_method_trains_saves_and_loads(monkeypatch, tmp_path):
     del sys.modules[type(tagger).__module__]
     np.testing.assert_array_equal(loaded.probabilities(TEST), tagger.probabilities(TEST))
     assert baat.evaluate(loaded, TEST).accuracy > 0.5
+
+
+def test_each_features_option_counts(baat_command):
+    baat.write(TRAIN, "gold.conllu")
+    baat_command("train", "gold.conllu", "--features", "default suffix3[-1]", "-o", "one.baat")
+    repeated = "--features", "default", "--features", "suffix3[-1]"
+    baat_command("train", "gold.conllu", *repeated, "-o", "two.baat")
+    assert Path("one.baat").read_bytes() == Path("two.baat").read_bytes()

@@ -102,3 +102,8 @@ def test_header_by_synonyms_under_a_title():
     names = {"word": ["mot"], "tag": ["étiquette"], "gloss": []}
     assert find_header(table, names, ["word", "tag"]) == (1, {"word": 2, "tag": 1})
     assert find_header(table, names) is None
+
+
+def test_semicolons_in_a_cell_of_several_lines_are_not_separators():
+    file = InputFile.of("a.csv", b'word,comment\n;,"a\n;a\n;b"\n')
+    assert [row.cells for row in rows(file)] == [["word", "comment"], [";", "a\n;a\n;b"]]

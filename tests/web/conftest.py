@@ -1,6 +1,6 @@
 """A workbench in this process for Django's test client, and real servers for a browser.
 
-With BAAT_TEST_DATABASE set to a PostgreSQL URL, the first uses that database and empties it.
+With BAAT_TEST_DATABASE set to a PostgreSQL URL, the first uses a new database on that server.
 With BAAT_TEST_NO_SKIPS set, a test here that would be skipped fails.
 BAAT_TEST_TIMEOUT is how many seconds a browser waits for something before the test fails.
 """
@@ -15,6 +15,7 @@ import sys
 import tempfile
 import threading
 import uuid
+from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -29,7 +30,30 @@ from baat.web.workspace import Workspace
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 FOLDER = tempfile.mkdtemp(prefix="baat-tests-")
 atexit.register(shutil.rmtree, FOLDER, ignore_errors=True)
-Workspace(FOLDER, os.environ.get("BAAT_TEST_DATABASE", ""), accounts=True).open()
+
+
+@contextmanager
+def temporary_database(url):
+    """The URL of an empty database, on the same PostgreSQL server as ``url``."""
+    import psycopg
+
+    name = f"baat_test_{secrets.token_hex(4)}"
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield urlsplit(url)._replace(path=f"/{name}").geturl()
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def own_database():
+    """A new PostgreSQL database for this process, so that several can test at once. Or none."""
+    if not (url := os.environ.get("BAAT_TEST_DATABASE")):
+        return ""
+    databases = ExitStack()
+    atexit.register(databases.close)
+    return databases.enter_context(temporary_database(url))
+
+
+Workspace(FOLDER, own_database(), accounts=True).open()
 
 from django.conf import settings  # noqa: E402
 from django.core.files.base import ContentFile  # noqa: E402
@@ -71,19 +95,8 @@ def new_database():
     """Each call gives the options that name an empty PostgreSQL database."""
     if not (url := os.environ.get("BAAT_TEST_DATABASE")):
         pytest.skip("BAAT_TEST_DATABASE names no PostgreSQL")
-    import psycopg
-
-    names = []
-    with psycopg.connect(url, autocommit=True) as connection:
-
-        def create():
-            names.append(f"baat_test_{secrets.token_hex(4)}")
-            connection.execute(f"CREATE DATABASE {names[-1]}")
-            return "--database", urlsplit(url)._replace(path=f"/{names[-1]}").geturl()
-
-        yield create
-        for name in names:
-            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    with ExitStack() as databases:
+        yield lambda: ("--database", databases.enter_context(temporary_database(url)))
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.postgresql)])

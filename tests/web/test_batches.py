@@ -59,6 +59,7 @@ def test_batches_take_free_sentences_in_order_or_by_document(rows, team, add):
     page = awa.get("batches/")
     (own,) = page.context["own"]
     assert (own["batch"], own["own"]["done"], own["total"], own["overdue"]) == (first, 1, 2, True)
+    assert '<progress max="2" value="1"' in page.text
     assert "<i>" not in page.text + manager.get(f"batches/{first.pk}/").text
     manager.post(f"batches/{first.pk}/", {"name": "Passed on", "annotators": [bob.user.pk]})
     accept(bob, rows[1:], "NOUN VERB")

@@ -251,7 +251,9 @@ workspace = Workspace(sys.argv[1])
 workspace.open()
 from django.core.files.base import ContentFile
 from django.core.management import call_command
-from baat.web import documents, history, server
+from baat.web import server
+from baat.web.core.changes import history
+from baat.web.core.project import documents
 from baat.web.models import Project, User
 if sys.argv[2] == "upgrade":
     server.migrate(workspace)

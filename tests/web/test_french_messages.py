@@ -199,7 +199,7 @@ def card_of(project, person, run_jobs, monkeypatch):
     """Run a function as a job that was begun in English, and give its card in French."""
 
     def run(work):
-        monkeypatch.setitem(jobs.TASKS, "work", jobs.Task(work, "", False))
+        monkeypatch.setitem(jobs.TASKS, "work", jobs.Task(work, "", [], False))
         with translation.override("en"):
             jobs.enqueue(project, "work")
         run_jobs()

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 from django.core.files.base import ContentFile
 from django.utils import timezone
+from numba.core import event
 
 from baat import jit
 from baat.errors import notes
@@ -95,11 +96,14 @@ def test_every_task_has_a_screen():
 
 def test_a_job_keeps_no_note_that_it_had_to_compile(project, run_jobs, monkeypatch):
     def compile_and_note(project):
-        jit._Announcer().on_start(SimpleNamespace(data={"dispatcher": kernel}))
+        jit._announce_compilation()  # A new listener, which has not yet announced anything.
+        event.start_event("numba:compile", {"dispatcher": kernel})
         notes.info("Kept.")
 
-    kernel = SimpleNamespace(__module__="baat.example", _cache=None)
+    kernel = SimpleNamespace(__module__="baat.example", stats=SimpleNamespace(cache_path=""))
+    monkeypatch.setitem(event._registered, "numba:compile", [])
     monkeypatch.setitem(jobs.TASKS, "example", jobs.Task(compile_and_note, "", ["home"], False))
     jobs.enqueue(project, "example")
     assert run_jobs() == []
+    assert event._registered["numba:compile"][0].has_announced
     assert jobs.messages_of(project.jobs.get())["notes"] == ["Kept."]

@@ -129,7 +129,8 @@ def test_a_changed_part_of_an_aligned_pair_is_confirmed_in_a_browser(
     link = page.get_by_role("link", name="a manager must confirm")
     expect(link).to_be_visible()
     assert exported(project) == []
-    link.click()
+    with page.expect_navigation():  # The button works only once its script has loaded.
+        link.click()
     page.get_by_label("wo", exact=True).fill("Dem na te toog na.")
     page.get_by_role("button", name="They still say the same").click()
     expect(page.get_by_role("button", name="Confirmed")).to_be_visible()

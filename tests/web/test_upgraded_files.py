@@ -13,7 +13,7 @@ from baat.web.workspace import Workspace
 
 with opened(Workspace("workspace", accounts=True)):
     from django.test import Client
-    from baat.web import lexicons
+    from baat.web.core.project import lexicons
     from baat.web.models import Project, User
 
     client, project = Client(SERVER_NAME="localhost"), Project.objects.get(pk=1)

@@ -253,7 +253,9 @@ def batch(
 @click.option(
     "--features",
     metavar="NAMES",
-    help='Feature templates. To add one to the default templates, write "default suffix3[-1]".',
+    multiple=True,
+    callback=lambda _context, _option, values: " ".join(values) or None,
+    help='Feature templates. "default suffix3[-1]" adds one to the usual ones. Can be repeated.',
 )
 @options.letters_and_abbreviations
 @options.encoding

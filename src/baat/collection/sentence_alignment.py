@@ -8,7 +8,12 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from baat.alignment import sentences
-from baat.alignment.sentences.reading import Document, beads_for, oriented, read_documents
+from baat.alignment.sentences.reading import (
+    Document,
+    beads_for,
+    in_order_of_documents,
+    read_documents,
+)
 from baat.corpus.beads import CONFIDENT, Bead
 from baat.corpus.bitext import Bitext, Languages, Pair
 from baat.errors import notes
@@ -17,7 +22,7 @@ from baat.formats.beads import render_beads
 from baat.formats.bitexts import read_bitext, render_bitext, write_bitext
 from baat.formats.bitexts.control_characters import IN_LINE, to_control_pictures
 from baat.formats.lexicons.glossaries import read_glossary
-from baat.reporting import Report, Result, Text
+from baat.reporting import Report, Result, Text, html_table
 from baat.storage import PathLike, atomic_write, extension
 
 if TYPE_CHECKING:
@@ -33,7 +38,7 @@ class SentenceAlignment(Result):
 
     documents: list[Document]
     beads: list[list[Bead]]
-    """For each document, the numbers of the sentences that translate each other."""
+    """For each document, its beads: the indices of sentences that translate each other."""
     pairs: Bitext
     """The text of the beads, each with its confidence."""
     score: "BeadScore | None" = None
@@ -46,7 +51,7 @@ class SentenceAlignment(Result):
         """Yield the bytes of a file of sentence pairs, or of ``"beads"``.
 
         The default format is TSV. ``confidence`` adds each bead's confidence to a file of beads.
-        Pairs always have theirs.
+        Files of pairs always include the confidence, if they have room for it.
         """
         if format == "beads":
             for document, beads in zip(self.documents, self.beads, strict=True):
@@ -69,13 +74,14 @@ class SentenceAlignment(Result):
             write_bitext(self.pairs, path, format)
 
     def report(self) -> Report:
-        blocks = [Text(_summary(self.documents, self.beads))]
+        rows = [Pair._fields, *self.pairs]
+        blocks = [Text(_summary(self.documents, self.beads)), html_table("Pairs", rows)]
         data: dict[str, object] = {"pairs": [pair._asdict() for pair in self.pairs]}
         if self.score:
             scored = self.score.report()
             blocks.append(Text(scored.text()))
             data["score"] = scored.data
-        return Report("Sentence alignment", blocks, data, [Pair._fields, *self.pairs])
+        return Report("Sentence alignment", blocks, data, rows)
 
 
 def align_sentences(
@@ -131,21 +137,23 @@ def align_sentences(
         source, target, presplit=presplit, encoding=encoding, tokeniser=tokeniser
     )
     gold_beads = beads_for(documents, gold) if gold else None
-    known = [
+    known_translations = [
         item if isinstance(item, Bitext) else read_glossary(item, encoding)
         for item in items_of(dictionary)
     ]
-    known += [
+    known_translations += [
         item if isinstance(item, Bitext) else read_bitext(item, encoding=encoding)
         for item in items_of(bitext)
     ]
     if bibles:
-        known.append(read_bitext(*bibles, encoding=encoding))
+        known_translations.append(read_bitext(*bibles, encoding=encoding))
 
     alignments = sentences.align_documents(
         [(document.source, document.target) for document in documents],
         anchors=beads_for(documents, anchors) if anchors else None,
-        known=[pair for pairs in known for pair in oriented(pairs, documents)],
+        known=[
+            pair for pairs in known_translations for pair in in_order_of_documents(pairs, documents)
+        ],
         threads=threads,
     )
     notes.info("%s", _summary(documents, alignments))

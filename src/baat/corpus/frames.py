@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from baat.corpus import verses
 from baat.corpus.arrays import CONTINUED, CorpusArrays, offsets_of
 from baat.corpus.layer import Layer
-from baat.errors import InputError
+from baat.errors import InputError, notes
 from baat.extras import optional
 
 EMPTY_SENTENCES = "empty sentences"
@@ -25,7 +25,7 @@ SENTENCE_COLUMNS = ("verse", "comments")
 NOT_LAYERS = ("sentence", "position", "word", "tag", "confidence", *SENTENCE_COLUMNS)
 _NO_TITLE = re.compile(r"Unnamed: \d+")
 """What pandas calls a column without a title, such as the row numbers that ``to_csv`` writes."""
-READ_AS_TEXT = (
+READ_AS_TEXT_ADVICE = (
     "Read the table with dtype=str and keep_default_na=False, so that NA and 007 stay words."
 )
 
@@ -66,13 +66,18 @@ def from_frame(frame: Any, names: Mapping[str, str]) -> tuple[CorpusArrays, Laye
     """
     columns = _named_columns(frame, names)
     forms = _layer_of(columns["word"], strict=True)
-    _check_rows(columns["word"], ~forms.where(str.strip), f"the word is missing. {READ_AS_TEXT}")
+    is_blank = forms.where(lambda form: not form.strip())
+    _check_rows(columns["word"], is_blank, f"the word is missing. {READ_AS_TEXT_ADVICE}")
     starts, positions = _sentence_starts(columns)
-    layers = {
-        name: _layer_of(column)
-        for name, column in columns.items()
-        if name not in NOT_LAYERS and (name in ("xpos", "head") or _is_text(column))
-    }
+    layers = {}
+    for name, column in columns.items():
+        if name in NOT_LAYERS:
+            continue
+        # Heads are numbers, and so are the tags of some tagsets.
+        if name in ("xpos", "head") or _is_text(column):
+            layers[name] = _layer_of(column)
+        else:
+            notes.warning("The column %r was left out, as it is not text. Use astype(str).", name)
     if "token" in layers:
         layers["token"] = _without_broken_tokens(layers["token"], starts, positions)
     corpus = CorpusArrays(forms, np.append(starts, len(forms)), layers)
@@ -160,7 +165,7 @@ def _is_text(column: Any) -> bool:
 def _layer_of(column: Any, *, strict: bool = False) -> Layer:
     """A column as a layer, in which a missing value becomes the empty string.
 
-    An integer becomes a string of digits. If ``strict`` is true, it is an error instead.
+    An integer becomes a string of digits. With ``strict``, integers are refused.
     """
 
     def as_text(value: object) -> str | None:
@@ -174,10 +179,10 @@ def _layer_of(column: Any, *, strict: bool = False) -> Layer:
         cells = Layer.of(column.astype(object).where(column.notna(), "").tolist())
     except TypeError:
         advice = "Give one word a row; see DataFrame.explode."
-        raise InputError(f"the column {column.name!r} holds lists or the like. {advice}") from None
+        raise InputError(f"the column {column.name!r} holds lists or sets. {advice}") from None
     values = list(map(as_text, cells.values))
     is_invalid = np.array([value is None for value in values], np.bool_)[cells.ids]
-    _check_rows(column, is_invalid, f"this is not text. {READ_AS_TEXT}")
+    _check_rows(column, is_invalid, f"this is not text. {READ_AS_TEXT_ADVICE}")
     return cells.recode(value or "" for value in values)
 
 
@@ -212,7 +217,7 @@ def _sentence_starts(columns: Mapping[str, Any]) -> tuple[NDArray[np.intp], NDAr
 def _without_broken_tokens(
     tokens: Layer, starts: NDArray[np.intp], positions: NDArray[Any]
 ) -> Layer:
-    """The ``token`` layer without the multiword tokens that dropped rows have broken up."""
+    """The ``token`` layer without the multiword tokens that have lost one of their rows."""
     continues_token = tokens.where(lambda token: token == CONTINUED) & (
         np.diff(positions, prepend=0) == 1
     )

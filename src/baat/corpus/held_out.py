@@ -21,7 +21,7 @@ def has_mark(comments: str) -> bool:
     return _MARK.search(comments) is not None
 
 
-def with_mark(comments: str, held_out: bool) -> str:
+def with_held_out_comment(comments: str, held_out: bool) -> str:
     """A sentence's comments, with the mark only if it is ``held_out``."""
     return _MARK.sub("", comments) + (MARK if held_out else "")
 

@@ -4,7 +4,17 @@ Each result of the library is a ``Result``. It describes itself once, as a ``Rep
 of blocks such as tables and paragraphs. Each block can write itself in every format.
 """
 
-from baat.reporting.blocks import Block, Figure, Footer, Heading, Only, Section, Text, headlines
+from baat.reporting.blocks import (
+    Block,
+    Figure,
+    Footer,
+    Heading,
+    Only,
+    Section,
+    Text,
+    headlines,
+    html_table,
+)
 from baat.reporting.report import Report, Result
 from baat.reporting.tables import Table, percent
 
@@ -20,5 +30,6 @@ __all__ = [
     "Table",
     "Text",
     "headlines",
+    "html_table",
     "percent",
 ]

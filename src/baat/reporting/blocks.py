@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Protocol
 
-from baat.reporting.tables import LATEX_ESCAPES, markdown_text
+from baat.reporting.tables import LATEX_ESCAPES, Table, markdown_text
 
 _WRAPPER = textwrap.TextWrapper(
     width=80,
@@ -15,6 +15,8 @@ _WRAPPER = textwrap.TextWrapper(
     break_long_words=False,
     break_on_hyphens=False,
 )
+
+MAX_HTML_ROWS = 500
 
 
 class Block(Protocol):
@@ -144,3 +146,14 @@ def headlines(figures: Sequence[tuple[str, str, str]]) -> Figure:
         for name, value, remark in figures
     )
     return Figure(f"<ul>{items}</ul>")
+
+
+def html_table(title: str, rows: Sequence[Sequence[object]]) -> Block:
+    """The first rows of a long table, for a page or a notebook. The first row is the header."""
+    header, *body = (
+        [("" if cell is None else str(cell)) for cell in row] for row in rows[: MAX_HTML_ROWS + 1]
+    )
+    note = ""
+    if len(rows) - 1 > MAX_HTML_ROWS:
+        note = f"These are the first {MAX_HTML_ROWS:,} of {len(rows) - 1:,} rows."
+    return Only(["html"], Table(title, header, body, labels=len(header), note=note))

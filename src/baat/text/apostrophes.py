@@ -22,13 +22,13 @@ def attach_apostrophes(
     if not len(marks):
         return tokens, offsets
     sentences = np.searchsorted(offsets, marks, "right")
-    no_space_after = tokens.space_ids == tokens.spaces.number([""])[0]
+    no_space_after = tokens.space_ids == tokens.spaces.ids_of([""])[0]
     no_space_after[offsets[offsets > 0] - 1] = False
     # The arrays below have one element for each apostrophe.
     following = np.minimum(marks + 1, len(tokens) - 1)
     before_word = no_space_after[marks] & tokens.has_shape(WORD)[following]
     after_word = no_space_after[marks - 1] & tokens.has_shape(WORD)[marks - 1] & ~before_word
-    is_right_quote = tokens.form_ids[marks] == tokens.forms.number(["’"])[0]
+    is_right_quote = tokens.form_ids[marks] == tokens.forms.ids_of(["’"])[0]
 
     may_open = (before_word | ~no_space_after[marks - 1]) & ~is_right_quote
     # A pair is a mark that may open a quotation, followed in its sentence by one that may close it.

@@ -51,7 +51,7 @@ class DeclaredMarks:
     """The marks that may occur between two letters, which all declared marks may."""
     last: str
     """The marks that may end a word."""
-    last_or_stop: str
+    final_or_sentence_end: str
     """The marks, such as ``?``, that may end a word but may also end a sentence."""
 
     @classmethod
@@ -65,5 +65,5 @@ class DeclaredMarks:
             last="".join(
                 mark for mark in marks if mark in anywhere - stops or f"a{mark}" in entries
             ),
-            last_or_stop="".join(sorted(stops)),
+            final_or_sentence_end="".join(sorted(stops)),
         )

@@ -2,6 +2,9 @@
 
 The result is a ``Sentences`` pair of tokens and offsets: sentence ``s`` has the tokens from
 ``offsets[s]`` up to ``offsets[s + 1]``.
+
+A text arrives in *blocks* of any size, and is cut into *pieces* of about one batch. A *chunk* is a
+run of characters between spaces. A *stop* is a mark that can end a sentence, such as "." or "?".
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baat.text.layout import SAMPLE_CHARACTERS, Layout
-from baat.text.shapes import CLOSING, DOT, LOWER, NUMBER, OPENING, PAUSE, QUOTE, STOP
+from baat.text.shapes import CLOSING, COMMA_LIKE, DOT, LOWER, NUMBER, OPENING, QUOTE, STOP
 from baat.text.splitter import Splitter
 from baat.text.tokeniser import Tokeniser
 from baat.text.tokens import Scanner, Sentences, Tokens
@@ -19,6 +22,8 @@ BATCH_CHARACTERS = 1 << 19
 """About this many characters are tokenised at a time."""
 MAX_CHUNKS = 300_000
 """The scanner's cache is emptied when it has more chunks than this, to limit memory use."""
+SHORT_LINE_RATIO = 0.4
+"""In wrapped text, a line is short if its last word starts within this part of the width."""
 MAX_WORDS = 1000
 """Running text with no punctuation is cut after this many words."""
 
@@ -27,10 +32,12 @@ def split_lines(lines: Sequence[str], tokeniser: Tokeniser) -> Sentences:
     """Tokenise the strings, making exactly one sentence from each."""
     # Joining with spaces is faster. Line ends matter only if a mark such as "?" is declared as a
     # letter, because at the end of a line it is still punctuation.
-    tokens = Scanner(tokeniser).scan(("\n" if tokeniser.marks.last_or_stop else " ").join(lines))
+    tokens = Scanner(tokeniser).scan(
+        ("\n" if tokeniser.marks.final_or_sentence_end else " ").join(lines)
+    )
     offsets = np.searchsorted(tokens.starts, np.cumsum([0, *(len(line) + 1 for line in lines)]))
     # The last token of each sentence is followed by one space.
-    tokens.space_ids[offsets[offsets > 0] - 1] = tokens.spaces.number([" "])
+    tokens.space_ids[offsets[offsets > 0] - 1] = tokens.spaces.ids_of([" "])
     return Splitter(tokeniser).split(tokens, offsets)
 
 
@@ -106,7 +113,7 @@ def _sentence_offsets(
         ends_line[single_breaks] = False
         single_breaks = single_breaks[~tokens.has_shape(LOWER)[single_breaks + 1]]
         columns = [_column(text, start, column) for start in tokens.starts[single_breaks].tolist()]
-        ends_line[single_breaks] = np.array(columns) < 0.4 * layout.width
+        ends_line[single_breaks] = np.array(columns) < SHORT_LINE_RATIO * layout.width
     ends_line[-1] = True
     if layout is None:
         return np.append(0, np.flatnonzero(ends_line) + 1)
@@ -141,14 +148,14 @@ def _punctuation_boundaries(
     size = len(tokens)
     # The arrays are padded, so that the tokens after the last one can be looked up.
     shapes = np.append(tokens.shapes, np.zeros(2, np.uint16))
-    no_space_after = np.append(tokens.space_ids == tokens.spaces.number([""])[0], False)
+    no_space_after = np.append(tokens.space_ids == tokens.spaces.ids_of([""])[0], False)
     ends_line = np.append(ends_line, True)
 
     def is_closing(index: NDArray[np.intp]) -> NDArray[np.bool_]:
         not_before_word = (
             ~no_space_after[index]
             | ends_line[index]
-            | (shapes[index + 1] & (STOP | PAUSE | QUOTE | CLOSING) != 0)
+            | (shapes[index + 1] & (STOP | COMMA_LIKE | QUOTE | CLOSING) != 0)
         )
         is_attached_quote = (shapes[index] & QUOTE != 0) & (
             no_space_after[index - 1] | ends_line[index]
@@ -166,11 +173,11 @@ def _punctuation_boundaries(
     following = shapes[last_marks + 1]
     next_word = np.where(following & OPENING, shapes[last_marks + 2], following)
     # The sentence continues if more punctuation follows, or if a dot has no space after it.
-    continued = (following & (STOP | PAUSE) != 0) | (
+    continued = (following & (STOP | COMMA_LIKE) != 0) | (
         no_space_after[last_marks] & (shapes[stops] & DOT != 0)
     )
     if capitals:
-        continued |= next_word & LOWER != 0
+        continued |= (next_word & LOWER) != 0
     is_boundary = np.zeros(size, np.bool_)
     is_boundary[last_marks[~continued]] = True
     return is_boundary

@@ -12,7 +12,7 @@ UPPER = 1 << 2  # A word that starts with a capital.
 NUMBER = 1 << 3
 STOP = 1 << 4  # Punctuation that can end a sentence.
 DOT = 1 << 5  # A stop that also occurs inside words and numbers.
-PAUSE = 1 << 6  # A comma, semicolon or colon.
+COMMA_LIKE = 1 << 6  # A comma, semicolon or colon.
 QUOTE = 1 << 7
 OPENING = 1 << 8  # An opening bracket or quotation mark, or a dash.
 CLOSING = 1 << 9  # A closing bracket or quotation mark.
@@ -24,7 +24,7 @@ _PUNCTUATION_PATTERNS = {
     STOP: regex.compile(rf"(?![{_COMMAS}])[\p{{Sentence_Terminal}}…។៕།\u037e]|::|፡፡"),
     # These also stand inside words and numbers, so they end a sentence only before a space.
     DOT: regex.compile(r"[.!?…]|::"),
-    PAUSE: regex.compile(f"[,;،؛፣፤{_COMMAS}]|:$"),
+    COMMA_LIKE: regex.compile(f"[,;،؛፣፤{_COMMAS}]|:$"),
     QUOTE: regex.compile(r"[\p{Quotation_Mark}`]"),
     OPENING: regex.compile(r"[\p{Ps}\p{Pi}\p{Pd}\"'`¿¡]"),
     # Like a bracket, an Ethiopic word space after a stop belongs to the sentence before it.

@@ -57,12 +57,12 @@ class _SplitTable:
 
         Also return ``bounds``: token ``i`` becomes the parts ``bounds[i]`` to ``bounds[i + 1]``.
         """
-        new_part_ids = tokens.forms.number(self.parts[len(self.part_ids) :])
+        new_part_ids = tokens.forms.ids_of(self.parts[len(self.part_ids) :])
         self.part_ids = np.append(self.part_ids, new_part_ids)
         sizes = np.array(self.sizes)
         bounds = np.append(0, np.cumsum(sizes[split_ids]))
         parts = tokens.take(np.repeat(np.arange(len(tokens)), sizes[split_ids]))
-        gap_id = tokens.spaces.number([gap])
+        gap_id = tokens.spaces.ids_of([gap])
         split_tokens = np.flatnonzero(split_ids)
         # For each token that is split: where its next part is in the table, where that part goes,
         # and how many parts remain. Each round of the loop writes one part of every such token.

@@ -167,7 +167,7 @@ class Tokeniser:
             # A declared mark is part of a word only next to a letter, so "12:" and "-5" are split.
             first = f"{_one_of(marks.first)}{{1,3}}(?={ALPHABETIC})"
             inner = f"(?<={ALPHABETIC}){_one_of(marks.inner)}{{1,3}}(?={ALPHABETIC})"
-            last = f"{_one_of(marks.last)}|{_one_of(marks.last_or_stop)}(?=[.,;:!?])"
+            last = f"{_one_of(marks.last)}|{_one_of(marks.final_or_sentence_end)}(?=[.,;:!?])"
             ending = f"(?<={ALPHABETIC})(?:{last}){{1,3}}(?!{LETTER})"
             run = f"(?:{first})?{run}(?:{inner}{run})*(?:{ending})?"
         return f"{run}(?:(?:{'|'.join(_JOINERS)}){run})*"

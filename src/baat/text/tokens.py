@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baat.text.shapes import PAUSE, STOP, UPPER, WORD, shape_of
+from baat.text.shapes import COMMA_LIKE, STOP, UPPER, WORD, shape_of
 from baat.text.tokeniser import Tokeniser
 
 
@@ -25,7 +25,7 @@ class StringTable:
         self.values: list[str] = []
         self._index: defaultdict[str, int] = defaultdict(count().__next__)
 
-    def number(self, strings: Sequence[str]) -> NDArray[np.int32]:
+    def ids_of(self, strings: Sequence[str]) -> NDArray[np.int32]:
         """Return the id of each string, and add the new strings to the table."""
         ids = np.fromiter(map(self._index.__getitem__, strings), np.int32, len(strings))
         # A dict keeps its order, so the strings that were just added are its last keys.
@@ -85,7 +85,7 @@ class Tokens:
             # Each pair of ids is packed into one integer, so that it is spelled only once.
             pairs, inverse = np.unique(left.astype(np.int64) << 32 | right, return_inverse=True)
             spellings = [values[pair >> 32] + values[pair & 0xFFFFFFFF] for pair in pairs.tolist()]
-            form_ids[words] = self.forms.number(spellings)[inverse]
+            form_ids[words] = self.forms.ids_of(spellings)[inverse]
             space_ids[words] = space_ids[np.maximum(marks, words)]
         joined = Tokens(self.forms, self.spaces, form_ids, space_ids, self.shapes, self.starts)
         return joined.take(np.delete(np.arange(len(self)), np.append(leading, trailing)))
@@ -103,7 +103,7 @@ class Scanner:
         self.chunks = StringTable()
         self.forms = StringTable()
         self.spaces = StringTable()
-        self.forms.number([""])  # The empty form has id 0.
+        self.forms.ids_of([""])  # The empty form has id 0.
         self.entries = np.zeros((3, 0), np.int32)
         """A column for each match of the pattern in a chunk: form id, space id and total length.
 
@@ -117,7 +117,7 @@ class Scanner:
     def scan(self, text: str) -> Tokens:
         """Return the tokens of a text."""
         # A space is added after each line break, so that a chunk also ends there.
-        chunk_ids = self.chunks.number(text.replace("\n", "\n ").split(" "))
+        chunk_ids = self.chunks.ids_of(text.replace("\n", "\n ").split(" "))
         self._cache_chunks(self.chunks.values[len(self.bounds) - 1 :])
         # Concatenate the ranges of entries of all the chunks.
         sizes = np.diff(self.bounds)[chunk_ids]
@@ -136,15 +136,19 @@ class Scanner:
             forms[irregular].tolist(), starts[irregular].tolist(), ends.tolist(), strict=True
         )
         gaps = [text[start + len(self.forms.values[form]) : end] for form, start, end in spans]
-        spaces[irregular] = self.spaces.number(gaps)
+        spaces[irregular] = self.spaces.ids_of(gaps)
         tokens = Tokens(self.forms, self.spaces, forms, spaces, self.shapes[forms], starts)
-        return self._attach_final_marks(tokens) if self.tokeniser.marks.last_or_stop else tokens
+        return (
+            self._attach_final_marks(tokens)
+            if self.tokeniser.marks.final_or_sentence_end
+            else tokens
+        )
 
     def _attach_final_marks(self, tokens: Tokens) -> Tokens:
         """Join a declared ``?`` or ``!`` to its word if the line continues without a capital."""
-        declared = self.forms.number(list(self.tokeniser.marks.last_or_stop))
+        declared = self.forms.ids_of(list(self.tokeniser.marks.final_or_sentence_end))
         marks = np.flatnonzero(np.isin(tokens.form_ids[1:-1], declared)) + 1
-        touches_previous = tokens.space_ids[marks - 1] == self.spaces.number([""])[0]
+        touches_previous = tokens.space_ids[marks - 1] == self.spaces.ids_of([""])[0]
         ends_line = np.array(["\n" in gap for gap in self.spaces.values])[tokens.space_ids[marks]]
         is_word = tokens.has_shape(WORD)
         line_continues = is_word[marks + 1] & ~tokens.has_shape(UPPER)[marks + 1] & ~ends_line
@@ -165,12 +169,12 @@ class Scanner:
                 text[start : start + len(form)] for form, start in zip(forms, starts, strict=False)
             ]
         gaps = StringTable()
-        gap_ids = gaps.number(list(map(itemgetter(1), matches)))
+        gap_ids = gaps.ids_of(list(map(itemgetter(1), matches)))
         # Remove the space that ``scan`` added after each line break.
         spaces = [gap.replace("\n ", "\n") for gap in gaps.values]
         ends_chunk = np.array([gap.endswith(" ") for gap in gaps.values], np.bool_)[gap_ids]
         lengths = _lengths(forms) + _lengths(spaces)[gap_ids]
-        entries = np.stack([self.forms.number(forms), self.spaces.number(spaces)[gap_ids], lengths])
+        entries = np.stack([self.forms.ids_of(forms), self.spaces.ids_of(spaces)[gap_ids], lengths])
         self.bounds = np.append(self.bounds, self.bounds[-1] + np.flatnonzero(ends_chunk) + 1)
         self.entries = np.hstack([self.entries, entries])
         self._cache_shapes(straighten=straightened != text)
@@ -194,7 +198,7 @@ class Scanner:
             for mark in stops.keys() & new_forms:
                 shape = shape_of(mark)
                 index = new_forms.index(mark)
-                shapes[index] = (shape & ~PAUSE) | STOP if stops[mark] else shape & ~STOP
+                shapes[index] = (shape & ~COMMA_LIKE) | STOP if stops[mark] else shape & ~STOP
         self.shapes = np.append(self.shapes, shapes)
 
 

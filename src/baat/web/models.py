@@ -26,7 +26,7 @@ GAP = 1 << 24
 """The distance between the positions of imported sentences. It leaves room for splits."""
 DOCUMENT_ROOM = GAP << 22
 """The size of the range of positions that each document has for its sentences."""
-BIBLES = 1 << 62
+FIRST_BIBLE_POSITION = 1 << 62
 """The first position of Bible verses, so that they come after all other texts."""
 
 

@@ -155,7 +155,7 @@ def _shared_name(name: str, named: Sequence[dict[str, list[InputFile]]], side: i
     return name[: ending.start()] if is_language_code else name
 
 
-def oriented(known: Bitext, documents: Sequence[Document]) -> list[tuple[str, str]]:
+def in_order_of_documents(known: Bitext, documents: Sequence[Document]) -> list[tuple[str, str]]:
     """Return the pairs of a dictionary or bitext with the documents' source language first.
 
     The columns are swapped if they then share more words with the documents.

@@ -14,7 +14,7 @@ from baat.corpus.bitext import Languages
 from baat.formats.arguments import Abbreviations, Letters, tokeniser_of
 from baat.formats.bitexts import read_bitext
 from baat.formats.corpora.plain import write_tokens
-from baat.reporting import Report, Result, Text
+from baat.reporting import Only, Report, Result, Text, html_table
 from baat.storage import PathLike, atomic_write
 
 _COLUMNS = "pair", "source_position", "target_position", "source", "target", "confidence"
@@ -61,7 +61,9 @@ class WordAlignment(Result):
         )
         rows = list(zip(*columns, strict=True))
         data = [dict(zip(_COLUMNS, row, strict=True)) for row in rows]
-        return Report("Word alignment", [Text("\n".join(links.pharaoh()))], data, [_COLUMNS, *rows])
+        pharaoh = Only(["text", "markdown", "latex"], Text("\n".join(links.pharaoh())))
+        table = [_COLUMNS, *rows]
+        return Report("Word alignment", [pharaoh, html_table("Links", table)], data, table)
 
 
 def align_words(

@@ -45,7 +45,7 @@ def agree(
 ) -> Agreement:
     """Measure the agreement between annotators, and list the words on which they disagree.
 
-    Sentences are matched by their words, in any order. Tags and sentences may be missing.
+    Sentences are matched by their words, in any order. An annotator may skip words and sentences.
 
     Args:
         annotations: The work of each annotator: a corpus, a file, a folder, or a list of these.
@@ -70,14 +70,16 @@ def agree(
     annotators = read_groups(annotations, tagset, level, encoding)
     names = names or _default_names(annotations)
     if len(names) != len(annotators):
-        raise ValueError("each annotator needs one name")
+        raise InputError("each annotator needs one name.")
 
     corpora = [annotator.corpus for annotator in annotators]
     sentences = match_sentences(corpora, by_id)
+    # Sentences that were divided into different words, and those that only one annotator has.
     retokenised, unshared = unmatched_sentences(corpora, sentences)
-    words, offsets = match_words(corpora, sentences[_has_two_values(sentences)])
+    # ``words`` is (word, annotator): the index of each word in each annotator's corpus.
+    words, offsets = match_words(corpora, sentences[_has_at_least_two(sentences)])
     tags, labels = _labels(annotators, words)
-    compared = np.flatnonzero(_has_two_values(labels))
+    compared = np.flatnonzero(_has_at_least_two(labels))
     if not len(compared):
         message = Message(
             "no word was tagged by two annotators. Sentences are matched by their words."
@@ -117,7 +119,7 @@ def _default_names(annotations: Sequence[CorpusLike]) -> list[str]:
     return [f"annotator {number}" for number in range(1, len(names) + 1)]
 
 
-def _has_two_values(table: Array) -> Array:
+def _has_at_least_two(table: Array) -> Array:
     """Which rows have a value from two annotators or more."""
     return (table != MISSING).sum(axis=1) > 1
 
@@ -137,7 +139,7 @@ def _by_pair(names: Sequence[str], labels: Array) -> list[PairAgreement]:
     pairs = []
     for first, second in combinations(range(len(names)), 2):
         columns = labels[:, [first, second]]
-        one, other = columns[_has_two_values(columns)].T
+        one, other = columns[_has_at_least_two(columns)].T
         if len(one):
             observed, kappa = float(np.mean(one == other)), cohen_kappa(one, other)
             pairs.append(PairAgreement(names[first], names[second], len(one), observed, kappa))
@@ -151,6 +153,7 @@ def _by_tag(tags: Sequence[str], coincidences: Array) -> dict[str, TagAgreement]
     for tag in np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]:
         confusions = np.where(np.arange(len(tags)) == tag, 0, coincidences[tag])
         same, different = coincidences[tag, tag], confusions.sum()
+        # The coincidence matrix for two values: this tag, and all the other tags together.
         one_against_rest = [[same, different], [different, total - same - 2 * different]]
         result[tags[tag]] = TagAgreement(
             uses=int(uses[tag]),

@@ -17,7 +17,8 @@ from baat.formats.divisions import files_of, texts_of, with_origins
 from baat.formats.reading import in_language
 from baat.jit import Array
 from baat.messages import Message, Technical
-from baat.reporting import Report, Result, Table, Text
+from baat.reporting import Report, Result, Table, Text, html_table
+from baat.reporting.blocks import Block
 from baat.reporting.plurals import counted
 from baat.storage import PathLike
 from baat.tagging import Tagger, tagger_of
@@ -71,9 +72,12 @@ class Batch(Result):
         )
         if self.left_out:
             summary += f"\nLeft out as gold or repeated: {counted(self.left_out, 'sentence')}."
-        blocks: list[Text | Table] = [Text(summary)]
+        blocks: list[Block] = [Text(summary)]
         if self.unit == "text":
             blocks.append(self._table_of_texts())
+        else:
+            sentences = [("sentence",), *((text,) for text in self.corpus.texts())]
+            blocks.append(html_table("Best first", sentences))
         data = {name: value for name, value in vars(self).items() if name != "corpus"}
         data["choices"] = [asdict(choice) for choice in self.choices]
         rows = [("text", "sentence", "words", "types", "score"), *map(astuple, self.choices)]

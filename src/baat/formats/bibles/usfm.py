@@ -17,7 +17,7 @@ from baat.formats.bibles.verses import Verse, chapters_by_book, format_verse_num
 from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import has_letters
-from baat.text.shapes import CLOSING, PAUSE, STOP, shape_of
+from baat.text.shapes import CLOSING, COMMA_LIKE, STOP, shape_of
 
 # A marker, its closing star, and the text up to the next one. A lone \* closes a milestone.
 _TOKEN = re.compile(
@@ -167,7 +167,7 @@ def _end_heading(builder: VerseBuilder, marker: str, pieces: list[str]) -> None:
     pieces.clear()
     if not (builder.in_verse and without_level(marker) in SHORT_HEADINGS and has_letters(below)):
         return
-    if below[-1] != ")" and shape_of(below[-1]) & (STOP | PAUSE | CLOSING):
+    if below[-1] != ")" and shape_of(below[-1]) & (STOP | COMMA_LIKE | CLOSING):
         builder.add_text(below + " ")
         builder.add_warning(
             Message("no \\p follows the heading; the next line was read as verse text.")

@@ -12,7 +12,7 @@ from typing import Any
 from baat.corpus import Corpus, Layer
 from baat.formats.corpora.tagged import CorpusBuilder
 from baat.text import Tokeniser
-from baat.text.shapes import CLOSING, OPENING, PAUSE, STOP, shape_of
+from baat.text.shapes import CLOSING, COMMA_LIKE, OPENING, STOP, shape_of
 
 UNKNOWN_LANGUAGE = "und"
 """The ISO 639 code for an undetermined language, used when a file does not name the language."""
@@ -104,7 +104,8 @@ class Phrase:
         else:
             shapes = [shape_of(word.form) for word in self.words]
             joined = [
-                before & (OPENING | CLOSING) == OPENING or bool(after & (STOP | PAUSE | CLOSING))
+                before & (OPENING | CLOSING) == OPENING
+                or bool(after & (STOP | COMMA_LIKE | CLOSING))
                 for before, after in pairwise(shapes)
             ]
         return ["" if is_joined else " " for is_joined in joined] + [" "]

@@ -264,16 +264,18 @@ def _detect_separator(text: str) -> str:
     """Return the separator that gives the most rows the same number of columns."""
     sample = list(islice(filter(str.strip, io.StringIO(text[: 1 << 18])), SAMPLE_ROWS))
 
-    def count_regular_rows(separator: str) -> int:
+    def regularity(separator: str) -> float:
         widths: Counter[int] = Counter()
         with suppress(csv.Error):
             widths.update(map(len, csv.reader(sample, delimiter=separator, skipinitialspace=True)))
-        return max((count for width, count in widths.items() if width > 1), default=0)
+        regular = max((count for width, count in widths.items() if width > 1), default=0)
+        # A proportion, because a wrong separator makes several rows of a cell with line breaks.
+        return regular / max(widths.total(), 1)
 
     # Tabs do not occur as punctuation, so they are the separator even if rows differ in width.
     if 2 * sum("\t" in line for line in sample) >= len(sample):
         return "\t"
-    return max("\t;|,", key=count_regular_rows)
+    return max("\t;|,", key=regularity)
 
 
 def _uses_csv_quoting(text: str) -> bool:

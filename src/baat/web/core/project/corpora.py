@@ -11,14 +11,16 @@ from baat.annotation import editing
 from baat.annotation.editing import EditableSentence
 from baat.annotation.retraining import TrainingData
 from baat.corpus import Corpus
-from baat.corpus.held_out import with_mark
+from baat.corpus.held_out import with_held_out_comment
 from baat.web.core.project import lexicons, taggers
-from baat.web.models import BIBLES, Change, Project, Revision, Sentence
+from baat.web.models import FIRST_BIBLE_POSITION, Change, Project, Revision, Sentence
 
 ROWS_AT_ONCE = 200
 """How many sentences are fetched from the database at a time."""
 TEXT_WORDS = 100_000
 """About how many words of raw text the interview and the training use."""
+TEXT_SENTENCES = TEXT_WORDS // 4
+"""The most sentences to read for that text. Few sentences have under four words."""
 UNREVIEWED = "Reviewed=No"
 """In CoNLL-U's MISC column, beside a tag that is only the tagger's guess."""
 
@@ -47,8 +49,8 @@ def rows_of(sentences: QuerySet[Sentence], *columns: str) -> Iterator[tuple[Any,
 
 def corpus_of(sentences: QuerySet[Sentence], layer: str = "") -> Corpus:
     """The sentences as a corpus, with people's tags in ``layer`` and no suggestions."""
-    drafts = (EditableSentence(*row) for row in rows_of(sentences, "words", "comments"))
-    parts = [editing.to_corpus(batch, layer) for batch in _chunks(drafts)]
+    editable = (EditableSentence(*row) for row in rows_of(sentences, "words", "comments"))
+    parts = [editing.to_corpus(batch, layer) for batch in _chunks(editable)]
     return Corpus.concatenate(parts or [editing.to_corpus([], layer)])
 
 
@@ -78,8 +80,8 @@ def interview_text(project: Project, among: QuerySet[Sentence] | None = None) ->
     candidates = (project.sentences if among is None else among).filter(held_out=False)
     words = 0
     last_position = -1
-    for position, size in candidates.values_list("position", "size")[: TEXT_WORDS // 4]:
-        is_first_verse = last_position < BIBLES <= position
+    for position, size in candidates.values_list("position", "size")[:TEXT_SENTENCES]:
+        is_first_verse = last_position < FIRST_BIBLE_POSITION <= position
         if words >= TEXT_WORDS or (is_first_verse and 10 * words >= TEXT_WORDS):
             break
         words = words + size
@@ -108,29 +110,32 @@ def export(project: Project, sentences: QuerySet[Sentence], *, guesses: bool) ->
     rows = rows_of(sentences, "document", "words", "comments", "held_out")
     for document, group in groupby(rows, lambda row: row[0]):
         for batch in _chunks(group):
-            drafts = [
-                EditableSentence(words, with_mark(comments, is_held_out))
+            editable = [
+                EditableSentence(words, with_held_out_comment(comments, is_held_out))
                 for _, words, comments, is_held_out in batch
             ]
             if guesses:
-                pairs = zip(drafts, batch, strict=True)
+                pairs = zip(editable, batch, strict=True)
                 _add_guesses(project, [draft for draft, (*_, held_out) in pairs if not held_out])
-            corpus = editing.to_corpus(drafts, layer)
+            corpus = editing.to_corpus(editable, layer)
             if came_as_conllu.get(document) or "misc" in corpus.layers:
+                # A corpus with the layer "misc" is written as it is: the CoNLL-U writer adds no
+                # comments to it. So this makes that layer, even if it is empty.
                 corpus = corpus.with_layers(misc=corpus.layer("misc"))
                 if not came_as_conllu.get(document):
-                    texts = zip(drafts, corpus.texts(), strict=True)
+                    texts = zip(editable, corpus.texts(), strict=True)
                     comments = [f"{draft.comments}# text = {text}\n" for draft, text in texts]
                     corpus = replace(corpus, comments=comments)
             yield corpus
 
 
-def _add_guesses(project: Project, drafts: list[EditableSentence]) -> None:
+def _add_guesses(project: Project, editable: list[EditableSentence]) -> None:
     """Give each untagged word the tagger's best tag, and mark it as unreviewed."""
-    words = (word for draft in drafts for word in draft.words)
-    for word, likely in zip(words, taggers.suggest(project, drafts), strict=True):
+    words = (word for draft in editable for word in draft.words)
+    for word, likely in zip(words, taggers.suggest(project, editable), strict=True):
         if likely and "tag" not in word:
-            word["tag"] = likely[0][0]
+            best_tag, _probability = likely[0]
+            word["tag"] = best_tag
             word["misc"] = "|".join(filter(None, [UNREVIEWED, word.get("misc")]))
 
 

@@ -29,7 +29,15 @@ from baat.web.core.changes.history import locked
 from baat.web.core.pages import uploads
 from baat.web.core.project import tagsets
 from baat.web.core.project.corpora import UNREVIEWED
-from baat.web.models import BIBLES, DOCUMENT_ROOM, GAP, Document, Project, Sentence, User
+from baat.web.models import (
+    DOCUMENT_ROOM,
+    FIRST_BIBLE_POSITION,
+    GAP,
+    Document,
+    Project,
+    Sentence,
+    User,
+)
 
 SCREEN = "documents"
 MAX_WORDS = 4_000_000
@@ -81,7 +89,7 @@ def read_in(document: Document, user: User | None = None, column: str = "") -> N
     document.conllu = "misc" in corpus.layers
     start = project.documents.filter(pk__lte=document.pk).count() * DOCUMENT_ROOM
     if document.kind == Document.Kind.BIBLE:
-        start += BIBLES
+        start += FIRST_BIBLE_POSITION
     names = _sentence_ids(document, corpus)
     has_sample_marks = bool(held_out.held_out_mask(corpus).any())
     for first in track(range(document.sentence_count, len(corpus), SENTENCES_AT_ONCE), "Saving"):
@@ -239,7 +247,7 @@ def _sentence_row(
     row.held_out = zlib.crc32(row.derived().folded.encode()) % 100 < project.held_out_percent
     if has_sample_marks:
         row.held_out = held_out.has_mark(row.comments)
-        row.comments = held_out.with_mark(row.comments, False)
+        row.comments = held_out.with_held_out_comment(row.comments, False)
     return row
 
 

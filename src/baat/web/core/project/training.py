@@ -16,7 +16,7 @@ from baat.web.core.background import jobs
 from baat.web.core.changes.history import locked
 from baat.web.core.project import corpora
 from baat.web.core.project.taggers import Stamp
-from baat.web.models import BIBLES, Project, TaggerVersion, Tracked
+from baat.web.models import FIRST_BIBLE_POSITION, Project, TaggerVersion, Tracked
 
 FILES_KEPT = 3
 """How many files of bootstrapped taggers, and how many of trained ones, stay on the disk."""
@@ -39,8 +39,8 @@ def bootstrap_from(project: Project, sources: Iterable[Tracked], **translations:
     made_from: dict[str, list[int]] = {}
     for row in sources:
         made_from.setdefault(row._meta.label_lower, []).append(row.pk)
-    texts = project.sentences.filter(held_out=False, position__lt=BIBLES)
-    text = corpora.corpus_of(texts[: corpora.TEXT_WORDS // 4])
+    texts = project.sentences.filter(held_out=False, position__lt=FIRST_BIBLE_POSITION)
+    text = corpora.corpus_of(texts[: corpora.TEXT_SENTENCES])
     raw_texts = [text] if text.size else []
     tagger = baat.bootstrap(text=raw_texts, letters=project.marks, **translations)
     expected = tagger.provenance["expected accuracy"]
