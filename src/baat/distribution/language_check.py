@@ -5,7 +5,7 @@ grow with the text. The result is a warning and never an error, because a model 
 language can be useful.
 
 A word's gain is how much better a character trigram model predicts it than letter frequencies do
-(see ``LetterModel.gain``). It is positive for words of the model's language, and 0 or less for
+(see ``CharacterModel.gain``). It is positive for words of the model's language, and 0 or less for
 other languages.
 """
 

@@ -1,4 +1,7 @@
-"""Annotation projection through sentence pairs, from the side for which there is a tagger."""
+"""Annotation projection through sentence pairs, from the side for which there is a tagger.
+
+A *vote* is a weighted tag that a source word gives to a target word (see the module ``votes``).
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -182,7 +182,7 @@ def _pair_sentences(text: Corpus, translation: Corpus) -> tuple[Array, Array]:
 
 
 def _group_by_passage(corpus: Corpus, passages: Array) -> tuple[Array, Corpus]:
-    """Regroup the sentences of a corpus into the passages that ``_pairing`` numbered.
+    """Regroup the sentences of a corpus into the passages that ``_pair_sentences`` numbered.
 
     Return the original position of each word, and a corpus with one sentence for each passage.
     """

@@ -41,10 +41,11 @@ Text = Corpus | str | Sequence[str] | Sequence[Sequence[str]]
 """A corpus, raw text, the words of one sentence, or the words of several."""
 
 OWN_FEATURES = " with own features"
-"""Added to the saved name of the method, if the model's templates are not the released ones.
+"""Added to the saved name of the method, if the model has its own feature templates.
 
-The first release ignores saved templates, and would give wrong tags with such a model.
-It refuses a method that it does not know, and asks the user to upgrade.
+That means any others than those in ``features/released.py``. The first release of baat ignores
+saved templates, and would give wrong tags with such a model. The changed name makes that release
+refuse the model as an unknown method, and ask the user to upgrade.
 """
 
 
@@ -201,7 +202,8 @@ class Tagger(ABC):
             for name, layer in zip(self.layers, self._layer_values, strict=True)
         }
         if confidence or self.layers[0] in COLUMNS:
-            # Old probabilities in MISC are outdated, unless the part-of-speech tags are kept.
+            # The MISC column of CoNLL-U may hold the confidences of an earlier tagger. They are
+            # removed when the tags that they describe are replaced, or new confidences are added.
             corpus = without_confidence(corpus)
         tagged = corpus.with_layers(**layers).with_main_layer(self.layers[0])
         return replace(tagged, confidence=confidences if confidence else None)

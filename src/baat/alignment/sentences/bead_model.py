@@ -3,6 +3,11 @@
 It extends the model of Gale and Church (1993), which has a length ratio and a prior for each shape
 of bead. It also learns which sentences tend to be joined or left out. All the parameters are
 estimated from the beads of the previous round, and smoothed towards priors.
+
+A *bead* is a run of source sentences together with the run that translates it. In an array, a bead
+is a row of four sentence numbers: source start, source stop, target start and target stop. It is
+*paired* if neither run is empty. Its *shape* is the number of sentences on each side. The *ending*
+of a sentence is its last mark, together with the case of the letter that follows.
 """
 
 from dataclasses import dataclass
@@ -67,7 +72,7 @@ class BeadModel:
     in_order_rate: float
     """The estimated proportion of beads that are in order. It scales every confidence."""
     shapes: Array
-    """The log odds of each of ``SHAPES``."""
+    """For each of ``SHAPES``, ``SHAPE_WEIGHT`` times its log probability, minus ``BEAD_COST``."""
     joins: tuple[Array, Array]
     """For each sentence, the log odds that the next is in its bead, minus the overall log odds."""
     skips: tuple[Array, Array]
@@ -120,9 +125,12 @@ class BeadModel:
     def run_statistics(self, side: int, letters: Array, joins: Array, unpaired: Array) -> Array:
         """Describe every run of up to ``LONGEST`` sentences of one side (0 or 1).
 
-        ``letters`` has the sentences' offsets in letters. ``joins`` and ``unpaired`` have an item
-        for each sentence. The result has the shape (sentences + 1, LONGEST, 3), and ``[i, n - 1]``
-        describes the ``n`` sentences before ``i`` by three numbers:
+        ``letters`` has the sentences' offsets in letters. ``joins`` is as in ``BeadModel.joins``.
+        ``unpaired`` says, for each sentence, whether a person confirmed that it has no translation.
+        A run with such a sentence gets the log odds ``NEVER``.
+
+        The result has the shape (sentences + 1, LONGEST, 3), and ``[i, n - 1]`` describes the ``n``
+        sentences before ``i`` by three numbers:
 
         - their log length, on the scale of the source language;
         - their part of the variance of a bead's log length ratio;

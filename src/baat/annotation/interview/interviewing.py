@@ -86,7 +86,7 @@ class Interview(Session):
         super().__init__(
             corpus_of(text, read_text),
             start,
-            # The new tagger keeps this tokeniser, and its texts may be laid out differently.
+            # The new tagger keeps this tokeniser, and its later texts may not be pretokenized.
             replace(tokeniser, pretokenized=False),
             tagset=tagset,
             level=level,

@@ -1,4 +1,9 @@
-"""The results of a batch, and their report as text, as a spreadsheet and as a web page."""
+"""The results of a batch, and their report as text, as a spreadsheet and as a web page.
+
+A batch makes a tagger for each Bible in a folder. In the first stage, the tags are projected from
+the source pack. In the second stage, they are also projected from the *neighbours* of the language,
+which are similar languages of the same batch.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -49,7 +54,7 @@ class LanguageResult:
     accuracy: float | None = None
     interval: Sequence[float] | None = None
     first_accuracy: float | None = None
-    """Before the second stage, if there was one."""
+    """The accuracy after the first stage, or None if there was no second stage."""
     known: float | None = None
     """The share of the gold's words that are in the Bible."""
     agreement: dict[str, Agreement] = field(default_factory=dict)

@@ -41,7 +41,7 @@ class BackOff:
         """List each step with its pseudo-count, from the most general to the most specific.
 
         A step is a suffix length, ``"word"`` (the folded word) or ``"case"`` (the word with its
-        case).
+        case). Every suffix step also conditions on the case, so the length 0 is the case alone.
         """
         lengths = [] if self.longest_suffix is None else range(self.longest_suffix + 1)
         suffixes = [(length, self.suffix_pseudo_count) for length in lengths]

@@ -155,7 +155,8 @@ def _hash_properties(
         for index in range(start, exact_end):
             character_class = classes[exact[index]]
             if character_class != MARK:
-                # In the shape, a letter or digit is replaced by its class. Other characters stay.
+                # In the shape, a letter or digit is replaced by its class. Symbols and punctuation
+                # stay as they are, and characters of the class MARK are left out.
                 symbol = int(character_class) if character_class <= DIGIT else int(exact[index])
                 run_length = run_length + 1 if symbol == previous_symbol else 1
                 previous_symbol = symbol

@@ -4,6 +4,8 @@ A template is fully defined by its name. ``suffix2[-1]`` is the last two letters
 ``word[0]+usual[1]`` is the word itself together with the most frequent tag of the next word.
 The modules ``spelling`` and ``type_statistics`` explain the properties. Each model saves the names
 of its templates, so changing ``DEFAULT`` does not affect a stored model.
+
+The *released* templates are those of baat's first model format. The module ``released`` lists them.
 """
 
 import re
@@ -37,7 +39,7 @@ DEFAULT = """
     word[0]+usual[-1] word[0]+usual[1]
     initial[-1]+initial[0]+initial[1]
 """
-"""The templates of a new tagger. You can add a template at any position in this list."""
+"""The templates of a new tagger. You can add a template anywhere in this list."""
 
 WINDOW = (0, -1, 1, -2, 2)
 """The positions that a template can look at. A position's index here is called its slot."""

@@ -4,6 +4,8 @@ A network memorises a few thousand sentences long before it learns the translati
 Each epoch therefore has new examples: aligned fragments of the pairs, and pairs in which a word and
 its translation are replaced. Some words are replaced with the same invented word on both sides,
 which teaches the network to copy.
+
+The module ``subwords`` defines units, pieces and domain tags.
 """
 
 from collections import Counter
@@ -24,7 +26,10 @@ MAX_PIECES = 200
 """The longest side of an example. Of a longer pair, only fragments are used."""
 FRAGMENT_WORDS = 12  # The largest number of source words in a fragment.
 FUNCTION_WORD_FREQUENCY = 1 / 700
-"""A word with a higher relative frequency counts as a function word, and is never replaced."""
+"""A word with a higher relative frequency counts as a function word, and is never replaced.
+
+A word that occurs at most 20 times always counts as a content word, however small the text is.
+"""
 MIN_SWAP_CONFIDENCE = 0.6  # A word is replaced only if its link has this confidence.
 MAX_REPEATS = 3
 """If there is much other text, the main bitext is oversampled up to this many times."""
@@ -136,7 +141,8 @@ class Examples:
         settings = self.settings
         for index in pair.swappable:
             link = pair.links[index]
-            draw = random.random() / 2  # The other half get twice as many replacements.
+            # Halving the draw doubles the rates, which makes up for the unchanged pairs.
+            draw = random.random() / 2
             is_name = source[link] == target[index]
             if draw < settings.copies * (5 if is_name else 1):
                 source[link] = target[index] = self._invent_word(source[link], random)
@@ -183,7 +189,10 @@ class Examples:
 
 
 def encode_pair(pair: Pair, subwords: Subwords) -> Example:
-    """Split a pair into pieces without augmentation, for validation and scoring."""
+    """Split a pair into pieces without augmentation, for validation and scoring.
+
+    Of a side that is too long, only the last ``MAX_PIECES`` pieces are kept.
+    """
     source, target = subwords.encode(pair.source), subwords.encode(pair.target)
     return Example(source[-MAX_PIECES:], [pair.style, *target[-MAX_PIECES:]], [], [])
 

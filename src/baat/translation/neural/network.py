@@ -164,9 +164,9 @@ class Network(nn.Module):
     def _attend(
         self, states: Tensor, target: Tensor, source: Tensor, keys: Tensor, values: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """Return the attention weights over the source, and the context vectors (Luong et al.
+        """Return the attention weights over the source, and the context vectors.
 
-        2015).
+        This follows Luong et al. (2015).
         """
         states = states.reshape(len(source), -1, states.shape[2])
         scores = (self.query(states) @ keys.transpose(1, 2)).float() * keys.shape[2] ** -0.5

@@ -140,9 +140,9 @@ class Subwords:
         return [*(piece for unit in units for piece in self._cached_encode_unit(unit)), END]
 
     def drop_merges(self, pieces: Iterable[int], dropout: float, random: Random) -> list[int]:
-        """Undo each merge with probability ``dropout``, similarly to BPE-dropout (Provilkov et al.
+        """Undo each merge with probability ``dropout``.
 
-        2020).
+        This is similar to BPE-dropout (Provilkov et al. 2020).
         """
         result: list[int] = []
         for piece in pieces:

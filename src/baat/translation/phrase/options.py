@@ -197,7 +197,11 @@ class _SpellingIndex:
         self.known = self.vectors(words).T.tocsr()  # (n-grams, known words)
 
     def vectors(self, words: Sequence[str]) -> sparse.csr_array:
-        """Return a row of unit length for each word."""
+        """Return a normalised row for each word.
+
+        The norm treats every n-gram of the word as different, so a row is longer than 1 if an
+        n-gram is repeated, or if several n-grams are unknown.
+        """
         word_ngrams = [_character_ngrams(word) for word in plain(words)]
         unknown = len(self.ids)
         ids = [self.ids.get(ngram, unknown) for ngrams in word_ngrams for ngram in ngrams]
