@@ -15,6 +15,7 @@ from baat.formats.bitexts import write_bitext
 from baat.storage import container
 from baat.translation.phrase import tuning
 from baat.translation.phrase.domains import group_domains
+from baat.translation.phrase.options import _SpellingIndex
 from baat.translation.translator import swap_sides
 
 
@@ -227,3 +228,10 @@ def test_the_commands(baat_command, tmp_path):
     assert ("ci", "en") in [row[:2] for row in openpyxl.load_workbook("words.xlsx").active.values]
     assert "ci\ten\t" in baat_command("mt", "dictionary", "m.baat").stdout
     assert "not a baat translator" in baat_command("mt", "score", "test.tsv", "-", status=1).stderr
+
+
+def test_a_reduplicated_word_is_no_more_similar_than_identical():
+    index = _SpellingIndex(["walawala", "wala", "dem"])
+    similarities = (index.vectors(["walawala", "walawalawala"]) @ index.known).toarray()
+    assert similarities[0, 0] == pytest.approx(1)
+    assert similarities[1].max() < 0.999

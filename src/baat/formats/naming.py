@@ -85,7 +85,7 @@ def format_for(
 
     It is an error if the extension does not suit the format.
 
-    >>> format_for("pairs.xlf", [Holds.PAIRS]).name, format_for("pairs.txt", [Holds.PAIRS])
+    >>> format_for("pairs.xlf", [ContentType.PAIRS]).name, format_for("pairs.txt", [ContentType.PAIRS])
     ('xliff', None)
     """
     writers = registry.writers(*holds)

@@ -4,6 +4,7 @@ There are three kinds of option: a pair from the phrase table, a translation tha
 borrows from a word with a similar spelling, and a copy of the source word.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -197,17 +198,15 @@ class _SpellingIndex:
         self.known = self.vectors(words).T.tocsr()  # (n-grams, known words)
 
     def vectors(self, words: Sequence[str]) -> sparse.csr_array:
-        """Return a normalised row for each word.
-
-        The norm treats every n-gram of the word as different, so a row is longer than 1 if an
-        n-gram is repeated, or if several n-grams are unknown.
-        """
-        word_ngrams = [_character_ngrams(word) for word in plain(words)]
+        """Return a row for each word. Its product with a known word's row is their cosine."""
+        word_ngrams = [Counter(_character_ngrams(word)) for word in plain(words)]
         unknown = len(self.ids)
         ids = [self.ids.get(ngram, unknown) for ngrams in word_ngrams for ngram in ngrams]
+        counts = [count for ngrams in word_ngrams for count in ngrams.values()]
         columns = np.array(ids, np.int32)
         rows = np.repeat(np.arange(len(word_ngrams)), list(map(len, word_ngrams)))
-        values = self.idf[columns] / np.sqrt(np.bincount(rows, self.idf[columns] ** 2))[rows]
+        weights = self.idf[columns] * counts
+        values = weights / np.sqrt(np.bincount(rows, weights**2))[rows]
         return sparse.csr_array((values, (rows, columns)), (len(word_ngrams), unknown + 1))
 
 
