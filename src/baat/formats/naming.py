@@ -85,8 +85,10 @@ def format_for(
 
     It is an error if the extension does not suit the format.
 
-    >>> format_for("pairs.xlf", [ContentType.PAIRS]).name, format_for("pairs.txt", [ContentType.PAIRS])
-    ('xliff', None)
+    >>> format_for("pairs.xlf", [ContentType.PAIRS]).name
+    'xliff'
+    >>> print(format_for("pairs.txt", [ContentType.PAIRS]))
+    None
     """
     writers = registry.writers(*holds)
     if stated:
