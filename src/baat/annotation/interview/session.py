@@ -41,6 +41,8 @@ class Question:
     """The word's likely translations, by language, such as ``fra``."""
     likely: tuple[tuple[str, float], ...]
     """Tags with their probabilities, the likeliest first. Empty if nothing is known yet."""
+    again: bool = False
+    """Whether it checks a likely slip: an earlier answer about another token of the same word."""
 
     @property
     def gloss(self) -> str:
@@ -126,12 +128,50 @@ class Session:
         if not words:
             return []
         tags, model = self._model()
+        types = self._learner.occurrences.types.ids
+        doubted = set(types[self.likely_slips()].tolist())
         questions = []
         for word, row in zip(words, model(np.array(words, np.int64)), strict=True):
             order = np.argsort(-row, kind="stable")[:LIKELY_TAGS]
             likely = tuple((tags[tag], float(row[tag])) for tag in order) if np.ptp(row) else ()
-            questions.append(Question(word, *self.context(word), self._gloss(word), likely))
+            again = types[word] in doubted and word not in self.answers
+            questions.append(Question(word, *self.context(word), self._gloss(word), likely, again))
         return questions
+
+    def effects(self) -> Mapping[int, int]:
+        """Return for each answered word how many tokens of the text its answer settled.
+
+        They are the token itself, and the other tokens of the word that now have the same tag.
+        Answers that give one word the same tag share these tokens equally.
+        """
+        tags, model = self._model()
+        occurrences = self._learner.occurrences
+        groups: dict[tuple[int, str], list[int]] = {}
+        for word, tag in self.answers.items():
+            groups.setdefault((int(occurrences.types.ids[word]), tag), []).append(word)
+        effects = {}
+        for (word_type, tag), words in groups.items():
+            others = np.setdiff1d(occurrences.of(word_type), list(self.answers))
+            settled = int((model(others).argmax(axis=1) == tags.index(tag)).sum())
+            for rank, word in enumerate(words):
+                effects[word] = 1 + len(range(rank, settled, len(words)))
+        return effects
+
+    def likely_slips(self) -> list[int]:
+        """Return the answered words whose answer is probably a slip, the weightiest first.
+
+        Such an answer disagrees with what the other answers and the starting tagger suggest.
+        """
+        occurrences = self._learner.occurrences
+        by_type: dict[int, list[str]] = {}
+        for word, tag in self.answers.items():
+            by_type.setdefault(occurrences.types.ids[word], []).append(tag)
+        slips = [
+            word
+            for word, tag in self.answers.items()
+            if 2 * (tags := by_type[occurrences.types.ids[word]]).count(tag) < len(tags)
+        ]
+        return sorted(slips, key=lambda word: -occurrences.counts[occurrences.types.ids[word]])
 
     def context(self, word: int) -> tuple[int, int, str, str, str]:
         """Return a word's sentence number, position, left context, form and right context."""
