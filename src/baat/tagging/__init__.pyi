@@ -2,6 +2,7 @@ from . import classic as classic
 from . import neural as neural
 from .crf.tagger import Crf as Crf
 from .evidence import Evidence as Evidence
+from .mapping import in_tagset as in_tagset
 from .tagger import Tagger as Tagger
 from .training import load as load
 from .training import tagger_of as tagger_of

@@ -72,6 +72,10 @@ needs none is the default without it.
 """
 
 
+WRAPPERS = {"mapped": Method("mapping:Mapped")}
+"""Taggers that are made from another tagger. They are saved and loaded, but nobody trains them."""
+
+
 def method_names(**capabilities: bool) -> tuple[str, ...]:
     """The names of the methods that have, or lack, these capabilities.
 
@@ -109,7 +113,7 @@ def register(name: str, tagger: type, parent: str | None, **capabilities: bool) 
 
     It inherits the capabilities of the method ``parent``, and ``capabilities`` overrides them.
     """
-    registered = METHODS.get(name)
+    registered = (METHODS | WRAPPERS).get(name)
     location = f"{tagger.__module__}:{tagger.__qualname__}"
     if registered and f"baat.tagging.{registered.code}" == location:
         return  # One of baat's own methods, which is being imported.

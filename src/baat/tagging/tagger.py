@@ -33,7 +33,7 @@ from baat.storage import PathLike, container
 from baat.storage.container import State
 from baat.tagging.constraints import Constraints, Penalties
 from baat.tagging.evidence import SEPARATOR, Evidence
-from baat.tagging.registry import METHODS, register
+from baat.tagging.registry import METHODS, WRAPPERS, register
 from baat.text import Tokeniser, fold
 from baat.threads import in_threads
 
@@ -173,6 +173,13 @@ class Tagger(ABC):
             notes.warning(note + Technical("`baat.train` with `lexicon=` can teach them."))
         return tagger
 
+    def with_tagset(self, tagset: Tagset) -> Self:
+        """Return a copy of the tagger that has this tagset. ``in_tagset`` also maps the tags."""
+        tagger = copy(self)
+        tagger.tagset = tagset
+        tagger.__dict__.pop("_constraints", None)
+        return tagger
+
     def tag(self, text: Text, *, confidence: bool = False, threads: int | None = None) -> Corpus:
         """Tag a text, and return it as a corpus.
 
@@ -252,7 +259,7 @@ class Tagger(ABC):
     @staticmethod
     def from_state(state: State) -> "Tagger":
         """Rebuild a tagger of any method from the result of ``state``."""
-        method = METHODS.get(state["method"].removesuffix(OWN_FEATURES))
+        method = (METHODS | WRAPPERS).get(state["method"].removesuffix(OWN_FEATURES))
         if not method or not method.needs_gold:
             raise InputError("this was made by a newer baat. Upgrade baat to open it.")
         tagger_class = method.load()

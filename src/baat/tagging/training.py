@@ -10,8 +10,6 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any, TypeVar
 
-import numpy as np
-
 from baat.corpus import Corpus, Lexicon, Tagset, at_level, held_out, learn_tokeniser
 from baat.corpus.tagsets.levels import is_other_layer
 from baat.errors import InputError, notes
@@ -32,9 +30,9 @@ from baat.formats.reading import in_language
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, container
 from baat.tagging.crf.stacking import Stacking
-from baat.tagging.crf.tagger import Crf
 from baat.tagging.evidence import Evidence
 from baat.tagging.features.templates import FeatureNames
+from baat.tagging.mapping import in_tagset
 from baat.tagging.registry import WITHOUT_GOLD, method_named, method_names
 from baat.tagging.tagger import Tagger
 from baat.tagging.weak_supervision import add_lexicon_examples, from_lexicon
@@ -227,37 +225,6 @@ def train(
         glosses=start.glosses if start else None,
         provenance=record,
     )
-
-
-def in_tagset(tagger: Tagger, tagset: Tagset, extra_tags: Iterable[str] = ()) -> Tagger:
-    """Return a tagger that converts the tags of ``tagger`` to their equivalents in ``tagset``.
-
-    It is a CRF that is stacked on ``tagger`` and has no training data, so it keeps its initial
-    weights. The ``extra_tags`` become possible too, so that a lexicon can give them.
-    """
-    equivalents = Stacking(tagger).equivalent_tags(tagset)
-    if not equivalents:
-        raise InputError(
-            Message(
-                "no tag of the tagset {name} stands for any of the tagger's: {tags}.",
-                name=tagset.name,
-                tags=tagger.tags[:20],
-            )
-        )
-    tags = sorted({*equivalents, *(tag for tag in extra_tags if tag in tagset)})
-    if tags == sorted(tagger.tags) and tagger.layers[0] == tagset.layer:
-        return tagger
-    no_evidence = np.zeros((1, len(tags)), np.float32)
-    mapped = train_tagger(
-        Crf(start=tagger),
-        Evidence.soft(Corpus.from_sentences([["a"]]), tags, tagset.layer, no_evidence),
-        tagset=tagset,
-        tokeniser=tagger.tokeniser,
-        glosses=tagger.glosses,
-        provenance=provenance("train", Corpus.from_sentences([])),
-    )
-    mapped.vocabulary = tagger.vocabulary  # It knows the words that the tagger inside it knows.
-    return mapped
 
 
 def _read_parts(

@@ -139,7 +139,7 @@ class Tagset(TagsetDefinition):
 
     def to_level(self, tag: str, level: str) -> str:
         """Map a tag to a coarser level. Raises ``InputError`` if the tagset has no such mapping."""
-        if mapped := self._tag_at_level(tag, level):
+        if mapped := self.tag_at_level(tag, level):
             return mapped
         raise InputError(
             Message(
@@ -154,7 +154,7 @@ class Tagset(TagsetDefinition):
         """The tagset of a coarser level."""
         members: dict[str, list[str]] = defaultdict(list)
         for tag in self:
-            if mapped := self._tag_at_level(tag, level):
+            if mapped := self.tag_at_level(tag, level):
                 members[mapped].append(tag)
         if level in ("upos", "universal"):
             return Tagset.built_in(level)
@@ -267,7 +267,7 @@ class Tagset(TagsetDefinition):
             return parsed
         raise InputError(self.unknown_tag_message(tag))
 
-    def _tag_at_level(self, tag: str, level: str) -> str | None:
+    def tag_at_level(self, tag: str, level: str) -> str | None:
         """The tag at a coarser level, or ``None`` if the tagset does not map this tag."""
         if level not in self.levels:
             message = Message(

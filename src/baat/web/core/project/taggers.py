@@ -13,7 +13,7 @@ from baat.annotation.suggestions import LikelyTags, likely_tags
 from baat.corpus import Corpus, Tagset
 from baat.errors import InputError
 from baat.tagging import Tagger, load
-from baat.tagging.training import in_tagset
+from baat.tagging.mapping import in_tagset
 from baat.web.core.background import caching, jobs
 from baat.web.models import Document, Job, Project, Sentence, TaggerVersion
 
