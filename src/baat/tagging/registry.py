@@ -66,6 +66,7 @@ METHODS = {
     "neural": Method("neural.tagger:Neural", needs_torch=True, **_CRF_CAPABILITIES),
     "graph": Method("weak_supervision:graph", needs_gold=False, uses_raw_text=True),
     "hmm2": Method("weak_supervision:hmm2", needs_gold=False, uses_raw_text=True),
+    "minimised": Method("weak_supervision:minimised", needs_gold=False, uses_raw_text=True),
 }
 """All methods, by name. The first that needs gold is the default with gold, and the first that
 needs none is the default without it.
@@ -80,7 +81,7 @@ def method_names(**capabilities: bool) -> tuple[str, ...]:
     """The names of the methods that have, or lack, these capabilities.
 
     >>> method_names(needs_gold=False)
-    ('graph', 'hmm2')
+    ('graph', 'hmm2', 'minimised')
     """
     return tuple(
         name

@@ -20,6 +20,7 @@ from baat.tagging.crf.tagger import Crf
 from baat.tagging.evidence import Evidence
 from baat.tagging.features.type_statistics import case_counts
 from baat.tagging.label_propagation import propagate
+from baat.tagging.minimisation import minimise
 from baat.tagging.registry import METHODS, WITHOUT_GOLD
 from baat.tagging.tagger import Tagger
 from baat.text import has_letters
@@ -95,8 +96,22 @@ def from_lexicon(
 def graph(lexicon: Lexicon, text: Corpus, layer: str, tagset: Tagset | None, seed: int) -> Tagger:
     """The method ``graph``: label propagation, then EM, then a CRF trained on the result."""
     seeds, complete = _listed_tags(lexicon, text)
-    propagated = propagate(text, seeds, complete)
-    initial = Evidence.soft(text, lexicon.tags, layer, propagated)
+    initial = Evidence.soft(text, lexicon.tags, layer, propagate(text, seeds, complete))
+    return _em_then_crf(initial, lexicon, tagset, seed)
+
+
+def minimised(
+    lexicon: Lexicon, text: Corpus, layer: str, tagset: Tagset | None, seed: int
+) -> Tagger:
+    """The method ``minimised``: as ``graph``, with model minimisation before EM."""
+    probabilities = propagate(text, *_listed_tags(lexicon, text))
+    # The mean of the two results is a better start for EM than the minimised tags alone.
+    probabilities[np.arange(text.size), minimise(text, probabilities)] += 1
+    initial = Evidence.soft(text, lexicon.tags, layer, probabilities / 2)
+    return _em_then_crf(initial, lexicon, tagset, seed)
+
+
+def _em_then_crf(initial: Evidence, lexicon: Lexicon, tagset: Tagset | None, seed: int) -> Tagger:
     _, evidence = train_by_em(initial, lexicon, GRAPH_ITERATIONS)
     # Given raw text, even an empty one, the CRF also learns context vectors from the evidence.
     empty_text = Corpus.from_sentences([])
