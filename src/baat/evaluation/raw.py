@@ -17,7 +17,7 @@ import regex
 from baat.corpus import Corpus, Layer
 from baat.errors import InputError
 from baat.evaluation.overlap import Overlap, overlap_rows, overlap_table
-from baat.evaluation.score import comparable, gold_reader, score, with_shared_ids
+from baat.evaluation.score import annotated, comparable, gold_reader, score, with_shared_ids
 from baat.formats.arguments import CorpusLike, TagsetLike, corpus_of, tagset_of
 from baat.jit import Array
 from baat.reporting import Block, Footer, Report, Result, Text, percent
@@ -106,7 +106,13 @@ def overlaps(gold: Corpus, tagged: Corpus, layers: tuple[str, ...] = ()) -> dict
         "tokens": _compare_spans(gold_units.tokens, tagged_units.tokens),
         "words": Overlap.of(gold.size, tagged.size, len(gold_words)),
     }
+    # A predicted word is scored only if the gold word at its place has a tag.
+    gold_starts = [word.start for word in gold_units.words]
+    tagged_starts = [word.start for word in tagged_units.words]
+    at_same_place = np.searchsorted(gold_starts, tagged_starts, "right") - 1
+    at_same_place[tagged_words] = gold_words
     for name in filter(gold.has, layers):
+        has_gold = annotated(gold, name)
         gold_tags = gold.layer(name).take(gold_words)
         predicted_tags = tagged.layer(name).take(tagged_words)
         if name == "feats":
@@ -115,8 +121,9 @@ def overlaps(gold: Corpus, tagged: Corpus, layers: tuple[str, ...] = ()) -> dict
                 _universal_features(predicted_tags),
             )
         gold_tags, predicted_tags = with_shared_ids(gold_tags, predicted_tags)
-        correct = (gold_tags.ids == predicted_tags.ids).sum()
-        scores[name] = Overlap.of(gold.size, tagged.size, int(correct))
+        correct = (gold_tags.ids == predicted_tags.ids) & has_gold[gold_words]
+        counts = has_gold.sum(), has_gold[at_same_place].sum(), correct.sum()
+        scores[name] = Overlap.of(*map(int, counts))
     return scores
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from baat.corpus import Corpus, Layer, Tagset, at_level, held_out
 from baat.corpus.aligned_tags import aligned_tag_layers
+from baat.corpus.guesses import without_guesses
 from baat.corpus.tagsets.levels import is_other_layer
 from baat.errors import InputError, notes
 from baat.evaluation.confusions import Confusion, confusion_table, find_confusions
@@ -161,7 +162,8 @@ def evaluate_tags(
         tagged = at_level(tagged, level, tagset or tagger.tagset)[0]
         corpus, layers = at_level(corpus, level, tagset or tagger.tagset)
     known = tagger.knows(corpus)
-    if corpus.size >= MIN_WORDS_FOR_WARNING and known.all():
+    has_gold = corpus.layer(layers[0]).where(bool)
+    if has_gold.sum() >= MIN_WORDS_FOR_WARNING and known[has_gold].all():
         notes.warning(
             "The tagger has seen every word here. If it was trained on this text, "
             "the score is too high."
@@ -184,6 +186,7 @@ def sentences_to_score(gold: Corpus, *taggers: Tagger) -> Corpus:
 
     A tagger may have been trained on the unmarked sentences, so they must not be scored.
     """
+    gold = without_guesses(gold)
     is_held_out = held_out.held_out_mask(gold)
     if not is_held_out.any():
         return gold
@@ -227,15 +230,16 @@ def comparable(corpus: Corpus, tagger: Tagger, tagset: Tagset | None = None) -> 
 
 def _check_gold_tags(gold: Layer, tagger: Tagger, file: str) -> None:
     """Raise an error if the tagger has none of the gold tags, and warn if it lacks many."""
+    gold = gold.take(gold.where(bool))
     gold_tags = gold.compact().values
     if not set(gold_tags) & set(tagger.tags):
         message = Message(
             "the tags here ({theirs}) are not the tagger's ({ours}, ...).",
-            theirs=list(filter(None, gold_tags[:5])) or Message("none"),
+            theirs=list(gold_tags[:5]) or Message("none"),
             ours=tagger.tags[:5],
         )
         raise InputError(message, file)
-    is_missing = gold.where(lambda tag: tag and tag not in tagger.tags)
+    is_missing = gold.where(lambda tag: tag not in tagger.tags)
     if is_missing.mean() > MAX_MISSING_TAGS:
         notes.warning(
             Message(
@@ -261,12 +265,19 @@ def score(gold: Corpus, tagged: Corpus, layers: tuple[str, ...], known: Array) -
         return with_shared_ids(gold.layer(name).take(has_gold), tagged.layer(name).take(has_gold))
 
     correct_by_layer = {}
+    all_correct = np.ones(len(known), np.bool_)
     for name in filter(gold.has, layers):
         gold_values, predicted_values = gold_and_predicted(name)
-        correct_by_layer[name] = gold_values.ids == predicted_values.ids
+        is_correct = gold_values.ids == predicted_values.ids
+        is_scored = annotated(gold, name)[has_gold]
+        all_correct &= is_correct | ~is_scored
+        if is_scored.any():
+            correct_by_layer[name] = is_correct[is_scored]
     correct = correct_by_layer[main]
     if len(correct_by_layer) > 1:
-        correct_by_layer["all"] = np.logical_and.reduce(list(correct_by_layer.values()))
+        correct_by_layer["all"] = all_correct
+    # A span must not continue across an untagged word.
+    stretches = sentence_ids + np.cumsum(~has_gold)[has_gold]
 
     gold_tags, predicted_tags = gold_and_predicted(main)
     digest = hashlib.sha256("\0".join(gold.forms.tolist() + gold.layer(main).tolist()).encode())
@@ -280,8 +291,16 @@ def score(gold: Corpus, tagged: Corpus, layers: tuple[str, ...], known: Array) -
         tags=_scores_by_tag(gold_tags, predicted_tags),
         confusions=find_confusions(gold_tags, predicted_tags),
         signature=f"{main}|gold:{digest.hexdigest()[:6]}|words:{len(correct)}|v:{version('baat')}",
-        spans=score_spans(gold_tags, predicted_tags, sentence_ids),
+        spans=score_spans(gold_tags, predicted_tags, stretches),
     )
+
+
+def annotated(gold: Corpus, layer: str) -> Array:
+    """Which words have a gold value in the layer. A word with a UPOS may truly have no features."""
+    has_value: Array = gold.layer(layer).where(bool)
+    if layer == "feats":
+        has_value = has_value | gold.layer("upos" if gold.has("upos") else "xpos").where(bool)
+    return has_value
 
 
 def with_shared_ids(gold: Layer, predicted: Layer) -> tuple[Layer, Layer]:

@@ -12,6 +12,7 @@ import numpy as np
 
 from baat.corpus import Bitext, Corpus, Lexicon, Tagset
 from baat.corpus.arrays import file_and_line
+from baat.corpus.guesses import without_guesses
 from baat.errors import InputError, notes
 from baat.formats import bibles, folders, interlinear, registry
 from baat.formats.corpora.identifiers import as_document, document_names
@@ -112,17 +113,17 @@ def read_gold(
     tagset: Tagset | None = None,
     layer: str = "",
 ) -> Corpus:
-    """Read a file in which every word must have a tag. The tags must be in ``tagset``, if it is
-    given.
+    """Read a person's tags, to train or to score a tagger. They must be in ``tagset``, if given.
 
-    If every word has a tag in ``layer``, the other layers may have gaps.
+    Some words may have no tag, and a note counts them. A program's guesses are removed. ``layer``
+    names the tags that will be used, if they are not the main ones.
     """
-    file = InputFile.at(path, encoding)
-    batches = list(_stream(file, format, Tokeniser(), gold=True, complete=True))
-    corpus = _join_batches(batches, path)
-    if tagset or not corpus.layer(layer).where(bool).all():
+    batches = _stream(InputFile.at(path, encoding), format, Tokeniser(), gold=True)
+    parts = list(map(without_guesses, by_file(batches)))
+    corpus = _join_batches(parts, path)
+    if tagset or not corpus.has(layer):
         layer = tagset.layer_in(corpus) if tagset else corpus.tag_layer
-    for part in by_file(batches):
+    for part in parts:
         _check_tags(part, layer, tagset)
     return corpus
 
@@ -191,12 +192,10 @@ def _stream(
     *,
     language: str | None = None,
     gold: bool = False,
-    complete: bool = False,
 ) -> Iterator[Corpus]:
     """Yield the batches of a file, or of every text in a folder.
 
-    ``gold`` says that tags are expected. ``complete`` leaves out the phrases of
-    interlinear text that are only partly tagged.
+    ``gold`` says that tags are expected.
     """
     known_format = format_called(format) if format else None
     original = file
@@ -212,9 +211,7 @@ def _stream(
     for part in parts:
         document = documents.get(part.name)
         try:
-            for batch in _read_file(
-                part, known_format, tokeniser, language, gold=gold, complete=complete
-            ):
+            for batch in _read_file(part, known_format, tokeniser, language, gold=gold):
                 if batch.size:
                     if document:  # Only the first batch of a file starts a document.
                         batch = as_document(batch, document)
@@ -236,7 +233,6 @@ def _read_file(
     language: str | None,
     *,
     gold: bool,
-    complete: bool,
 ) -> Iterable[Corpus]:
     """Read one file with the reader of its format, which is detected unless it is known."""
     from baat.formats.bitexts import sides  # Reading pairs depends on this module.
@@ -267,7 +263,7 @@ def _read_file(
         return sides.batches(side, tokeniser)
     match format.holds:
         case ContentType.INTERLINEAR:
-            return [interlinear.read(text, format.name, tokeniser, gold=gold, complete=complete)]
+            return [interlinear.read(text, format.name, tokeniser, gold=gold)]
         case ContentType.VERSES:
             return [bibles.read_bible(text, format.name, tokeniser)]
         case ContentType.TAGGED:
@@ -301,7 +297,7 @@ def _check_has_tags(corpus: Corpus) -> None:
 
 
 def _check_tags(corpus: Corpus, layer: str, tagset: Tagset | None) -> None:
-    """Check that every word has a tag in ``layer``, and that the tags are in the tagset.
+    """Check that the tags in ``layer`` are in the tagset, and count the words that have none.
 
     Without a tagset, a UPOS tag that is not universal gives only a warning.
     """
@@ -310,10 +306,14 @@ def _check_tags(corpus: Corpus, layer: str, tagset: Tagset | None) -> None:
         raise InputError("this file's tags are not of the same kind as the others'.", corpus.name)
     tags = corpus.layer(layer)
     if len(missing := np.flatnonzero(~tags.where(bool))):
-        message = Message("{word!r} has no tag.", word=corpus.forms[missing[0]])
-        if n_others := len(missing) - 1:
-            message += Message("Nor have {count:,} more words.", count=n_others)
-        raise InputError(message, *file_and_line(corpus, missing[0]))
+        message = Message(
+            "{word!r} has no tag. Words with a tag: {tagged:,} of {total:,}. "
+            "The others are only context.",
+            word=corpus.forms[missing[0]],
+            tagged=corpus.size - len(missing),
+            total=corpus.size,
+        )
+        notes.warning(InputError(message, *file_and_line(corpus, missing[0])).located)
     if tagset:
         tagset.check(corpus, layer)
     elif layer == "upos" and (unknown_tags := Tagset.built_in(layer).unknown_tags(corpus, layer)):

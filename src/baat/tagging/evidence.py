@@ -4,19 +4,26 @@ Gold tags, projected tags, a speaker's answers and lexicon entries are all conve
 ``Evidence``, so that every method can learn from any of them.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
 from baat.corpus import Corpus, Layer, offsets_of
+from baat.corpus.guesses import without_guesses
 from baat.corpus.tagsets.inference import check_plausible
+from baat.corpus.word_types import word_types
+from baat.errors import notes
 from baat.jit import Array
 
 SEPARATOR = "\t"
 """Joins the values of several layers into one tag."""
 MIN_WEIGHT = 1e-3
 """Soft labels with less weight than this are dropped, to save memory."""
+MAX_COMPLETIONS = 5
+"""A word that lacks UPOS or XPOS shares its weight among at most this many labels."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +48,27 @@ class Evidence:
 
     @classmethod
     def gold(cls, corpus: Corpus, layers: Sequence[str] | None = None) -> "Evidence":
-        """Make evidence with weight 1 from the tags in ``layers``, or else from the main tags."""
+        """Make evidence from the tags in ``layers``, or else from the main tags.
+
+        Each tagged word has the weight 1. If it has only one of UPOS and XPOS, that weight is
+        shared among the full labels that agree with it. If some XPOS never occurs with a UPOS, and
+        XPOS is the main layer, only XPOS is learned.
+        """
+        corpus = without_guesses(corpus)
         layers = tuple(layers or [corpus.tag_layer])
         check_plausible(corpus, corpus.layer(layers[0]))
         words = np.flatnonzero(corpus.layer(layers[0]).where(bool))
-        joint = join_layers(corpus, layers).take(words).compact()
+        joint = join_layers(corpus, layers).take(words)
+        weights = np.ones(len(words), np.float32)
+        has_upos, has_xpos = (corpus.layer(name).where(bool) for name in ("upos", "xpos"))
+        if {"upos", "xpos"} <= set(layers) and (has_upos != has_xpos).any():
+            words, joint, weights = _completed_labels(corpus, layers)
+            if layers[0] == "xpos" and not np.isin(np.flatnonzero(has_xpos), words).all():
+                notes.warning("Some XPOS tags never have a UPOS here, so only XPOS is learned.")
+                return cls.gold(corpus, ["xpos"])
+        joint = joint.compact()
         tags = sorted(joint.values)
-        return cls(
-            corpus, tags, layers, words, joint.index_in(tags), np.ones(len(words), np.float32)
-        )
+        return cls(corpus, tags, layers, words, joint.index_in(tags), weights)
 
     @classmethod
     def soft(cls, corpus: Corpus, tags: Sequence[str], layer: str, weights: Array) -> "Evidence":
@@ -93,6 +112,38 @@ class Evidence:
         matrix = np.zeros((self.corpus.size, len(self.tags)), np.float32)
         np.add.at(matrix.reshape(-1), self.words * len(self.tags) + self.labels, self.weights)
         return matrix
+
+
+def _completed_labels(corpus: Corpus, layers: Sequence[str]) -> tuple[Array, Layer, Array]:
+    """Return words, labels and weights for gold in which some words lack UPOS or XPOS.
+
+    Such a word gets the full labels that have its one tag, in proportion to their counts: on the
+    same word type if there are any, and otherwise on all words. If there is no such label, a UPOS
+    stands alone, as some tagsets have no XPOS for punctuation. An XPOS is then left out.
+    """
+    columns = [corpus.layer("upos"), corpus.layer("xpos"), word_types(corpus)]
+    rows = list(
+        zip(*(layer.tolist() for layer in [*columns, join_layers(corpus, layers)]), strict=True)
+    )
+    # The keys are (UPOS, XPOS, word type). An empty string stands for any value.
+    counts: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
+    for (upos, xpos, word_type, label), count in Counter(rows).items():
+        if upos and xpos:
+            for key in word_type, "":
+                counts[upos, "", key][label] += count
+                counts["", xpos, key][label] += count
+
+    @cache
+    def options(upos: str, xpos: str, word_type: str, label: str) -> list[tuple[str, float]]:
+        if matches := counts.get((upos, xpos, word_type)) or counts.get((upos, xpos, "")):
+            likeliest = matches.most_common(MAX_COMPLETIONS)
+            total = sum(count for _, count in likeliest)
+            return [(match, count / total) for match, count in likeliest]
+        return [(label, 1.0)] if upos else []
+
+    entries = [(word, *option) for word, row in enumerate(rows) for option in options(*row)]
+    words, labels, weights = zip(*entries, strict=True)
+    return np.array(words), Layer.of(labels), np.array(weights, np.float32)
 
 
 def join_layers(corpus: Corpus, layers: Sequence[str]) -> Layer:

@@ -210,7 +210,8 @@ def train(
         tag_layers = [corpus.layer(name) for name in layers if name != "feats"]
         tags = [tag for layer in tag_layers for tag in layer.values]
         entries = read_lexicon(lexicon, extend_tagset(tags, output_tagset), encoding)
-    record = provenance("train", corpus, seed=seed, level=level)
+    n_tagged = len(np.unique(evidence.words))
+    record = provenance("train", corpus, words=n_tagged, seed=seed, level=level)
     if tags_are_mapped or level == "universal":
         record["mapped from"] = (tagset or Tagset.built_in("upos")).state()
     if uses_held_out:

@@ -227,7 +227,8 @@ class Tagset(TagsetDefinition):
 
         def preference(name: str) -> tuple[bool, bool, bool]:
             valid = corpus.layer(name).where(lambda tag: tag in self).sum()
-            return corpus.has(name), bool(2 * valid > corpus.size), name == self.layer
+            tagged = corpus.layer(name).where(bool).sum()
+            return corpus.has(name), bool(2 * valid > tagged), name == self.layer
 
         return max("upos", "xpos", corpus.tag_layer, key=preference)
 

@@ -16,6 +16,7 @@ import numpy as np
 from baat.corpus import Corpus, Layer, Tagset, at_level
 from baat.corpus.aligned_tags import aligned_tag_layers, with_only_aligned_tags
 from baat.corpus.arrays import ALIGNED_TAGS_PREFIX
+from baat.corpus.guesses import without_guesses
 from baat.corpus.tagsets.levels import is_other_layer
 from baat.corpus.word_types import word_types
 from baat.errors import InputError, notes
@@ -113,7 +114,8 @@ def compare(
         full_splits = splits.cross_validation(n_training, folds, seed if shuffle else None)
         design = f"{folds} folds of {'shuffled' if shuffle else 'consecutive'} sentences"
     samples = samples or (SAMPLES if testing else 1)
-    curve_splits = _curve_splits(corpus, full_splits, curve, sizes, samples, seed)
+    lengths = np.concatenate([_tags_per_sentence(part, part.tags) for part in training + testing])
+    curve_splits = _curve_splits(lengths, full_splits, curve, sizes, samples, seed)
 
     systems = _systems(items_of(methods) or QUICK_METHODS, training)
     tasks = [_Task.of(training + testing, level, tagset, seed) for level in level_names]
@@ -122,7 +124,7 @@ def compare(
     setup = "test" if testing else f"folds:{folds}"
     return Comparison(
         gold=_file_names(training),
-        words=sum(part.size for part in training),
+        words=int(lengths[:n_training].sum()),
         sentences=n_training,
         design=design,
         levels=[
@@ -132,16 +134,23 @@ def compare(
     )
 
 
+def _tags_per_sentence(corpus: Corpus, tags: Layer) -> Array:
+    return np.bincount(corpus.sentence_ids[tags.where(bool)], minlength=len(corpus))
+
+
 def _curve_splits(
-    corpus: Corpus,
+    lengths: Array,
     full_splits: list[Split],
     curve: bool,
     sizes: Sequence[int],
     samples: int,
     seed: int,
 ) -> dict[int, list[Split]]:
-    """For each size on the learning curve, splits whose training parts have that many words."""
-    available = min(int(corpus.lengths[split.train].sum()) for split in full_splits)
+    """For each size on the learning curve, splits whose training parts have that many words.
+
+    ``lengths`` counts the tagged words of each sentence.
+    """
+    available = min(int(lengths[split.train].sum()) for split in full_splits)
     if curve and not sizes:
         sizes = splits.doubling_sizes(available)
     sizes = sorted(set(sizes))
@@ -154,9 +163,7 @@ def _curve_splits(
         )
     if sizes and samples * len(full_splits) < 2:
         raise InputError("a curve on one test set needs two samples or more for its intervals.")
-    return {
-        size: splits.samples(full_splits, corpus.lengths, size, samples, seed) for size in sizes
-    }
+    return {size: splits.samples(full_splits, lengths, size, samples, seed) for size in sizes}
 
 
 def _systems(methods: Sequence[str], training: list[Corpus]) -> list[System]:
@@ -271,12 +278,13 @@ def _summarise_level(
     They come system by system: first a run for each fold, and then the runs of the learning curve.
     """
     results, curve, correct = [], [], []
+    lengths = _tags_per_sentence(task.corpus, task.corpus.layer(task.layers[0]))
     for system in systems:
         fold_runs = list(islice(runs, folds))
         results.append(_system_score(task, system, fold_runs))
         correct.append(np.concatenate([run.correct for run in fold_runs]))
         for size, samples in curve_splits.items():
-            words = np.mean([task.corpus.lengths[split.train].sum() for split in samples])
+            words = np.mean([lengths[split.train].sum() for split in samples])
             accuracies = [run.accuracy for run in islice(runs, len(samples))]
             mean = float(np.mean(accuracies))
             low, high = mean_interval(accuracies)
@@ -338,7 +346,7 @@ def _ambiguity(task: _Task) -> tuple[int, float, float]:
 
 def _tagged_sentences(corpus: Corpus, layer: str | None) -> Corpus:
     """The sentences that have any tag in ``layer``, or by default in the main layer."""
-    corpus, (main, *_) = at_level(corpus, layer)
+    corpus, (main, *_) = at_level(without_guesses(corpus), layer)
     if not corpus.has(main):
         raise InputError("no tags were found.", corpus.name)
     return corpus.select(np.unique(corpus.sentence_ids[corpus.layer(main).where(bool)]))

@@ -15,6 +15,7 @@ from baat.formats.corpora.conllu import INTERNAL
 from baat.formats.corpora.tagged import (
     NO_TAG,
     CorpusBuilder,
+    ends_in_tag,
     look_like_tags,
     missing_tag,
     sentences,
@@ -81,6 +82,8 @@ def guess(rows: Sequence[Row], *, marked: bool) -> Columns | None:
     """
     sample = [row.cells for row in rows[:_SAMPLE_ROWS] if not _is_comment(row)]
     sample = [cells for cells in sample if _DOCUMENT_START not in cells]
+    if marked:  # A word that has no tag yet says nothing about the columns.
+        sample = [cells for cells in sample if any(cells[1:]) or " " in cells[0]]
     width = Counter(map(len, sample)).most_common(1)[0][0] if sample else 0
     regular_rows = [cells for cells in sample if len(cells) == width]
     if width < 2 or len(regular_rows) < 0.6 * len(sample):
@@ -138,6 +141,7 @@ def build_corpus(
     """
     builder = CorpusBuilder()
     word_rows = []
+    used_tags: set[str] = set()
     current_sentence = document = ""
     breaks = sorted(ends, reverse=True) if columns.sentence is None else []
     titles = rows[columns.skip - 1].cells if columns.skip else None
@@ -151,7 +155,7 @@ def build_corpus(
         elif row.cells != titles and word != _DOCUMENT_START:
             if not word:
                 raise file.error("this row has no word.", row.line)
-            if not tag and columns.tag is not None:
+            if not tag and columns.tag is not None and ends_in_tag(word, used_tags):
                 raise missing_tag(file, word, row.line, builder.tags)
             if len(word.split()) > 1:
                 _check_single_word(file, word, row.line)
@@ -165,6 +169,7 @@ def build_corpus(
                 document = row_document or document
             builder.add(word, tag, row.line)
             word_rows.append(row)
+            used_tags.add(tag)
     if not builder.ends and (len(word_rows) > MAX_WORDS or not (breaks or current_sentence)):
         builder.end_at_stops()
     return _with_further_layers(builder.corpus(file), word_rows, columns, titles or [])
@@ -208,9 +213,9 @@ def _is_comment(row: Row) -> bool:
 
 def _split_rows(lines: Sequence[str]) -> tuple[list[Row], bool]:
     """Return the rows that are not blank, and whether tabs separate their cells."""
-    sample = [line for line in map(str.strip, lines[:_SAMPLE_ROWS]) if line]
+    sample = [line for line in map(str.lstrip, lines[:_SAMPLE_ROWS]) if line]
     has_tabs = 2 * sum("\t" in line for line in sample) > len(sample)
-    widths = (len(re.split("\t+" if has_tabs else r"\s+", line)) for line in sample)
+    widths = (len(re.split("\t+" if has_tabs else r"\s+", line.rstrip())) for line in sample)
     has_two_columns = not sample or Counter(widths).most_common(1)[0][0] <= 2
 
     def cells(line: str) -> list[str]:
@@ -251,7 +256,7 @@ def read(file: InputFile) -> Iterator[Corpus]:
     corpus = build_corpus(file, rows, columns or Columns(), blanks)
     # By default the words are in the first column. That is doubtful if the second column has at
     # least as many distinct values.
-    if not columns and 1 < len(set(corpus.tags.values)) >= len(set(corpus.forms.values)):
+    if not columns and 1 < len(set(corpus.tags.values) - {""}) >= len(set(corpus.forms.values)):
         raise file.error(
             "it is not clear which column holds the words and which the tags. Add a first row "
             "with 'word' and 'tag' above their columns."

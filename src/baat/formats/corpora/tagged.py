@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -72,9 +72,15 @@ def missing_tag(file: InputFile, word: str, line: int, known_tags: Sequence[str]
     advice = (
         Message("Is it joined to the tag {tag}?", tag=tag)
         if tag
-        else Message("Give every word a tag.")
+        else Message("Give it a tag, or _ if it has none yet.")
     )
     return file.error(Message("{word!r} has no tag.", word=word[:60]) + advice, line)
+
+
+def ends_in_tag(word: str, known_tags: Collection[str]) -> bool:
+    """Return whether a word without a tag is a typing mistake, such as ``demVERB`` or ``VERB``."""
+    capitals = re.search(r"[A-Z][A-Z0-9._-]+$", word)
+    return capitals is not None and (capitals[0] in UPOS or capitals[0] in known_tags)
 
 
 @dataclass

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-from baat.corpus import Corpus, Layer
+from baat.corpus import Corpus, Layer, guesses
 from baat.formats.corpora.tagged import CorpusBuilder
 from baat.text import Tokeniser
 from baat.text.shapes import CLOSING, COMMA_LIKE, OPENING, STOP, shape_of
@@ -170,20 +170,27 @@ def _split_punctuation(word: Word, letters: dict[str, str]) -> Iterator[Word]:
 def to_corpus(phrases: Sequence[Phrase]) -> Corpus:
     """Convert tokenised phrases to a corpus.
 
-    Linguists do not tag punctuation, so it gets the tag PUNCT if the text has any tags.
+    Linguists do not tag punctuation, so it gets the tag PUNCT. It gets none in a phrase that
+    nobody has begun to tag, or such phrases would add only punctuation to training and to scores.
     """
-    tagged = any(word.tag for phrase in phrases for word in phrase.words)
+    text_has_tags = any(word.tag for phrase in phrases for word in phrase.words)
+    reviewed = []
     builder = CorpusBuilder()
     for phrase in phrases:
         if phrase.label:
             builder.comment(f"# ref = {phrase.label}")
         for language, text in phrase.translations.items():
             builder.comment(f"# text_{'_'.join(language.split())} = {text}")
+        tagged = [word for word in phrase.words if word.tag]
+        is_begun = bool(tagged) or all(word.is_punctuation for word in phrase.words)
+        has_only_guesses = bool(tagged) and all(word.guessed for word in tagged)
         for word in phrase.words:
-            tag = word.tag
-            if not tag and tagged and word.is_punctuation:
-                tag = "PUNCT"
+            tag, is_guess = word.tag, word.guessed
+            if not tag and text_has_tags and is_begun and word.is_punctuation:
+                tag, is_guess = "PUNCT", has_only_guesses
+            reviewed.append(guesses.GUESSED if tag and is_guess else "")
             builder.add(word.form, tag, word.line)
         builder.end_sentence()
     spaces = Layer.of(space for phrase in phrases for space in phrase.spaces())
-    return builder.corpus().with_layers(space=spaces)
+    marks = {guesses.LAYER: Layer.of(reviewed)} if any(reviewed) else {}
+    return builder.corpus().with_layers(space=spaces, **marks)

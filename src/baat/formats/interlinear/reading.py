@@ -28,39 +28,14 @@ def read_phrases(file: InputFile, format: str) -> list[Phrase]:
     return list(gate.phrases(file) if format == "gate" else toolbox.phrases(file))
 
 
-def read(
-    file: InputFile,
-    format: str,
-    tokeniser: Tokeniser,
-    *,
-    gold: bool = False,
-    complete: bool = False,
-) -> Corpus:
+def read(file: InputFile, format: str, tokeniser: Tokeniser, *, gold: bool = False) -> Corpus:
     """Read an interlinear text as a corpus.
 
-    With ``gold``, the tags that a program guessed are left out. With ``complete``, the phrases
-    that a person has not fully tagged are left out, because field texts are often unfinished.
+    With ``gold``, the tags that a program guessed are left out. Otherwise they are marked.
     """
     phrases = tokenise_phrases(
         registry.get(format, ContentType.INTERLINEAR).reader(file), tokeniser
     )
-    if complete and any(word.tag for phrase in phrases for word in phrase.words):
-        finished = [phrase for phrase in phrases if _is_finished(phrase)]
-        if not finished:
-            raise file.error(
-                "every sentence has a word with no tag, or with only a program's guess."
-            )
-        if n_dropped := len(phrases) - len(finished):
-            notes.warning(
-                Message(
-                    "{file}: {count} of {total} sentences were left out, as a word has no tag "
-                    "or only a guess.",
-                    file=file.name,
-                    count=n_dropped,
-                    total=len(phrases),
-                )
-            )
-        phrases = finished
     if gold:
         _drop_guesses(phrases, file)
     return replace(to_corpus(phrases), name=file.name)
@@ -70,13 +45,10 @@ def _drop_guesses(phrases: list[Phrase], file: InputFile) -> None:
     guesses = [word for phrase in phrases for word in phrase.words if word.guessed and word.tag]
     for word in guesses:
         word.tag = ""
+    if guesses and not any(word.tag for phrase in phrases for word in phrase.words):
+        raise file.error("every tag here is only a program's guess.")
     if guesses:
         message = Message(
             "tags that a program guessed were left out: {count:,}.", count=len(guesses)
         )
         notes.warning(file.error(message).located)
-
-
-def _is_finished(phrase: Phrase) -> bool:
-    """Return whether a person has tagged every word of the phrase."""
-    return all(word.is_punctuation or (word.tag and not word.guessed) for word in phrase.words)
