@@ -41,7 +41,7 @@ def add_lexicon_examples(gold: Evidence, lexicon: Lexicon, tagset: Tagset | None
     """Add to the gold each word of the lexicon that it lacks, as a one-word sentence."""
     pairs = zip(lexicon.tags, matching_labels(lexicon.tags, gold.tags, tagset), strict=True)
     gold = gold.including(tag for tag, row in pairs if not row.any())
-    gold_words = set(word_types(gold.corpus).values)
+    gold_words = set(word_types(gold.corpus).take(gold.words).compact().values)
     words = [lexicon.spelling(word) for word in lexicon.words if word not in gold_words]
     entries = Corpus.from_sentences([word] for word in words)
     is_match = matching_labels(lexicon.tags, gold.tags, tagset)

@@ -162,6 +162,14 @@ class Project(Tracked):
         return Sentence.objects.filter(project=self, removed=False).order_by("position")
 
     @property
+    def partly_tagged(self) -> "models.QuerySet[Sentence]":
+        """The unfinished sentences of tagged texts. Their tags train the tagger too."""
+        tagged_texts = self.documents.filter(kind=Document.Kind.GOLD)
+        return self.sentences.filter(
+            document__in=tagged_texts, reviewed=False, tagged__gt=0, held_out=False
+        )
+
+    @property
     def open_batches(self) -> "models.QuerySet[Batch]":
         return self.batches.filter(closed=None, removed=False)
 

@@ -7,41 +7,47 @@ from dataclasses import replace
 from baat.corpus import UPOS, Tag, Tagset
 from baat.formats.tables.reading import normalise_names
 
+# Commas separate groups of synonyms. The first group is the general name, if the tag has one.
 # Names such as "conjunction" and "pro-form" cover several tags, so they are not here.
 _NAMES = {
     "ADJ": "adjective adjectif",
-    "ADP": "adposition preposition postposition prep postp post",
+    "ADP": "adposition, preposition prep, postposition postp post",
     "ADV": "adverb adverbe",
-    "AUX": "auxiliary auxiliaire auxiliaries auxiliaryverb copula copule cop",
+    "AUX": "auxiliary auxiliaire auxiliaries auxiliaryverb, copula copule cop",
     "CCONJ": "coordinatingconjunction coordinatingconnective coordconn conjonctiondecoordination",
-    "DET": "determiner determinant article art definitearticle indefinitearticle",
+    "DET": "determiner determinant, article art, definitearticle, indefinitearticle",
     "INTJ": "interjection interj",
-    "NOUN": "noun n nom nc commonnoun nomcommun substantive substantif nm nf",
-    "NUM": "numeral number nombre numeraux cardinalnumeral cardnum",
+    "NOUN": "noun n nom substantive substantif, nc commonnoun nomcommun, nm, nf",
+    "NUM": "numeral number nombre numeraux, cardinalnumeral cardnum",
     "PART": "particle particule prt",
-    "PRON": "pronoun pronom pro personalpronoun pronompersonnel",
+    "PRON": "pronoun pronom pro, personalpronoun pronompersonnel",
     "PROPN": "propernoun propername name nprop npr nompropre nomspropres",
     "PUNCT": "punctuation ponctuation",
     "SCONJ": "subordinatingconjunction subordinatingconnective subordconn subordinator "
-    "complementizer conjonctiondesubordination",
+    "conjonctiondesubordination, complementizer",
     "SYM": "symbol symbole",
-    "VERB": "verb verbe v vi vt vtr vintr transitiveverb intransitiveverb ditransitiveverb "
-    "verbetransitif verbeintransitif",
+    "VERB": "verb verbe v, vt vtr transitiveverb verbetransitif, "
+    "vi vintr intransitiveverb verbeintransitif, ditransitiveverb",
 }
 
 
-def _upos_by_name() -> dict[str, str]:
-    """Map each name and its plural to its universal tag. Short abbreviations have no plural."""
-    tags = {}
-    for tag, names in _NAMES.items():
-        for name in [tag.lower(), *names.split()]:
-            tags[name] = tag
-            if len(name) > 2:
-                tags[f"{name}s"] = tag
-    return tags
+def _meanings_by_name() -> dict[str, tuple[str, int]]:
+    """Map each name and its plural to its universal tag and the number of its group of synonyms.
+
+    Short abbreviations have no plural.
+    """
+    meanings = {}
+    for tag, groups in _NAMES.items():
+        for number, names in enumerate(f"{tag.lower()} {groups}".split(",")):
+            for name in names.split():
+                meanings[name] = tag, number
+                if len(name) > 2:
+                    meanings[f"{name}s"] = tag, number
+    return meanings
 
 
-_UPOS = _upos_by_name()
+_MEANINGS = _meanings_by_name()
+_UPOS = {name: upos for name, (upos, _) in _MEANINGS.items()}
 
 
 def tag_of(category: str, tagset: Tagset) -> str | None:
@@ -64,6 +70,24 @@ def tag_of(category: str, tagset: Tagset) -> str | None:
     ]
     candidates = candidates or [tag for tag in tags if upos and tagset[tag].upos == upos]
     return candidates[0] if len(candidates) == 1 else None
+
+
+def synonymous_tag(category: str, tagset: Tagset) -> str | None:
+    """Return the only tag that is a usual name for the category, as ``vt`` for Transitive verb."""
+    meaning = _MEANINGS.get(normalise_names([category])[0])
+    tags = list(tagset)
+    candidates = [
+        tag
+        for tag, name in zip(tags, normalise_names(tags), strict=True)
+        if meaning and _MEANINGS.get(name) == meaning and tagset[tag].upos in (None, "", meaning[0])
+    ]
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def general_tag(category: str, tagset: Tagset) -> str | None:
+    """Return the tag for the category's whole part of speech, as ``v`` for Transitive verb."""
+    upos = _UPOS.get(normalise_names([category])[0])
+    return synonymous_tag(upos, tagset) if upos else None
 
 
 def categories_in(cell: str, tagset: Tagset) -> list[str]:

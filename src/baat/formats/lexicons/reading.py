@@ -5,7 +5,7 @@ converted to the tags of a tagset.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
 
 from baat.corpus import Lexicon, Tagset
@@ -15,9 +15,10 @@ from baat.formats import sfm, tables, xml
 from baat.formats.bitexts import jsonl
 from baat.formats.corpora import conllu
 from baat.formats.folders import files_in
-from baat.formats.lexicons import wiktionary
+from baat.formats.lexicons import ranges, wiktionary
 from baat.formats.lexicons.categories import categories_in, is_name, tag_of
 from baat.formats.lexicons.dictionaries import RawEntry, lift_entries, toolbox_entries
+from baat.formats.lexicons.matching import TaggedWords, match_categories, new_tags
 from baat.formats.lexicons.table import table_entries
 from baat.formats.naming import TABLE, check_name, extensions, format_for
 from baat.formats.reading import items_of
@@ -49,13 +50,40 @@ def read_lexicon(
         >>> lexicon.readings("la")
         ('DET', 'PRON')
     """
-    loaded_tagset = None if tagset is None else read_tagset(tagset)
-    parts: list[Lexicon] = []
-    for item in items_of(paths):
-        if isinstance(item, Lexicon):
-            parts.append(item)
-        else:
-            parts += [_read_file(file, loaded_tagset) for file in files_in(item, encoding)]
+    return read_for_tags(paths, None if tagset is None else read_tagset(tagset), encoding)
+
+
+def read_for_tags(
+    paths: LexiconLike,
+    tagset: Tagset | None,
+    encoding: str | None = None,
+    *,
+    tagged_words: Iterable[tuple[str, str]] = (),
+    may_add_tags: bool = False,
+) -> Lexicon:
+    """Read as ``read_lexicon`` does, for use with a tagged text or a tagger.
+
+    ``tagged_words`` are its words, each with a tag. They help to find the tags for a dictionary's
+    categories. With ``may_add_tags``, the text's own dictionary may bring tags that it lacks.
+    """
+    items = [
+        part
+        for item in items_of(paths)
+        for part in ([item] if isinstance(item, Lexicon) else files_in(item, encoding))
+    ]
+    files = [item for item in items if isinstance(item, InputFile)]
+    # FLEx exports a folder, with the ranges and the writing systems beside the LIFT file.
+    roots = {file: xml.root_name(file) for file in files if not tables.is_workbook(file)}
+    companions = (ranges.ROOT, "ldml", "WritingSystemChangeLog") if "lift" in roots.values() else ()
+    ranges_files = [file for file, root in roots.items() if root == ranges.ROOT]
+    pairs = list(tagged_words) if files else []
+    parts = [
+        item
+        if isinstance(item, Lexicon)
+        else _read_file(item, tagset, ranges_files, pairs, may_add_tags)
+        for item in items
+        if isinstance(item, Lexicon) or roots.get(item) not in companions
+    ]
     return parts[0] if len(parts) == 1 else Lexicon.merge(parts)
 
 
@@ -70,20 +98,36 @@ def write_lexicon(lexicon: Lexicon, path: PathLike, language: str = "und") -> No
         write_table(path, lexicon_rows(lexicon))
 
 
-def _read_file(file: InputFile, tagset: Tagset | None) -> Lexicon:
+def _read_file(
+    file: InputFile,
+    tagset: Tagset | None,
+    ranges_files: list[InputFile],
+    tagged_words: TaggedWords,
+    may_add_tags: bool,
+) -> Lexicon:
     """Read one file with the reader for its format."""
     target_tagset = tagset or Tagset.built_in("upos")
+    from_dictionary = partial(
+        _from_dictionary,
+        file,
+        tagset=target_tagset,
+        tagged_words=tagged_words,
+        may_add_tags=may_add_tags,
+    )
     workbook = tables.is_workbook(file)
     if not workbook and (root := xml.root_name(file)) and file.suffix not in (".tsv", ".csv"):
         if root != "lift":
             raise file.error(
                 Message("this is XML of the kind {root!r}, not a LIFT dictionary.", root=root[:40])
             )
-        return _from_dictionary(file, list(lift_entries(file)), target_tagset)
+        lift = xml.parse(file)
+        definitions = map(xml.parse, [*ranges_files, *ranges.beside(file, lift)])
+        declared = ranges.categories_of([*definitions, lift])
+        return from_dictionary(list(lift_entries(file, lift)), declared)
     if not workbook and sfm.is_toolbox(file):
-        return _from_dictionary(file, list(toolbox_entries(file)), target_tagset)
+        return from_dictionary(list(toolbox_entries(file)), {})
     if not workbook and jsonl.matches(file.preview()):
-        return _from_dictionary(file, list(wiktionary.entries(file)), target_tagset)
+        return from_dictionary(list(wiktionary.entries(file)), {})
     if not workbook and conllu.matches(file.preview()):
         advice = Technical(
             "To make one of its words, use `baat.merge_lexicons` with `gold=`.",
@@ -140,7 +184,15 @@ def _lexicon_entry(entry: RawEntry, tag: str, tagset: Tagset) -> Entry:
     return Entry(entry.word, tag, entry.weight, entry.kind or default_kind)
 
 
-def _from_dictionary(file: InputFile, entries: list[RawEntry], tagset: Tagset) -> Lexicon:
+def _from_dictionary(
+    file: InputFile,
+    entries: list[RawEntry],
+    declared: Mapping[str, ranges.Category],
+    *,
+    tagset: Tagset,
+    tagged_words: TaggedWords,
+    may_add_tags: bool,
+) -> Lexicon:
     """Make a lexicon from a dictionary's entries.
 
     Phrases, and senses whose category matches no tag, are left out and reported.
@@ -148,7 +200,17 @@ def _from_dictionary(file: InputFile, entries: list[RawEntry], tagset: Tagset) -
     phrases = {entry.word for entry in entries if len(entry.word.split()) > 1}
     entries = [entry for entry in entries if len(entry.word.split()) == 1]
     counts = Counter(entry.category for entry in entries)
-    tags = {category: category and tag_of(category, tagset) for category in counts}
+    matched = match_categories(entries, tagset, declared, tagged_words)
+    if may_add_tags and "NOUN" not in tagset:  # Nothing is added to the universal tags.
+        matched |= new_tags(list(counts), matched, declared)
+    tags = {category: matched.get(category) for category in counts}
+    if inferred := [
+        f"{category[:40]} = {tag}"
+        for category, tag in matched.items()
+        if tag not in (category, tag_of(category, tagset))
+    ]:
+        message = Message("categories were matched to tags: {pairs}.", pairs=inferred)
+        notes.info(file.error(message).located)
     unknown = [
         f"{category[:40]} ({count})"
         for category, count in counts.most_common()
@@ -160,6 +222,8 @@ def _from_dictionary(file: InputFile, entries: list[RawEntry], tagset: Tagset) -
         strays=unknown,
     )
     advice = Message("Give a tag that name as its description, or rename the category.")
+    if file.suffix == ".lift" and not declared:
+        advice += Message("FLEx's .lift-ranges file may help. Keep it with the LIFT file.")
     if not any(tags.values()):
         raise file.error(
             cause + advice if unknown else Message("no word here has a part of speech.")

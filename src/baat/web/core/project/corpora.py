@@ -57,6 +57,8 @@ def corpus_of(sentences: QuerySet[Sentence], layer: str = "") -> Corpus:
 def gold(project: Project, *, held_out: bool = False) -> Corpus:
     """The gold that trains the tagger, or the ``held_out`` sample that measures it."""
     sentences = project.sentences.filter(reviewed=True, held_out=held_out)
+    if not held_out:
+        sentences |= project.partly_tagged
     return corpus_of(sentences, project.tagset.layer)
 
 

@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 
 from baat.annotation import editing, suggestions
 from baat.annotation.editing import EditableSentence
-from baat.corpus import Corpus, Tagset, held_out
+from baat.corpus import Corpus, Tagset, guesses, held_out
 from baat.corpus.verses import label
 from baat.errors import InputError, notes
 from baat.formats import read
@@ -233,8 +233,11 @@ def _sentence_row(
     """
     for word in draft.words:
         items = word.get("misc", "").split("|")
-        if UNREVIEWED in items:
-            word["misc"] = "|".join(item for item in items if item != UNREVIEWED)
+        others = [item for item in items if item.lower() != UNREVIEWED.lower()]
+        if others != items:
+            word["misc"] = "|".join(others)
+        if word.get(guesses.LAYER, "").lower() == guesses.GUESSED.lower() or others != items:
+            word.pop(guesses.LAYER, None)
             word.pop("tag", None)
         if "tag" in word:
             word["source"] = editing.IMPORTED

@@ -89,6 +89,8 @@ class Stamp(NamedTuple):
         }
         work = [gold_by_held_out.get(False)]
         work += [rows.aggregate(**_ROW_CHECKSUMS) for rows in _other_training_rows(project)]
+        if (unfinished := project.partly_tagged.aggregate(**_ROW_CHECKSUMS))["rows"]:
+            work.append(unfinished)
         # Without marks, the stamp is the one that an older workspace has stored.
         return Stamp(
             setup=_digest((*setup, *project.marks)),
@@ -158,6 +160,7 @@ def _has_work(project: Project) -> bool:
     """Whether there is gold or an answer to learn from."""
     sentences = project.sentences.filter(held_out=False)
     asked = sentences.filter(asked=True, tagged__gt=0).values_list("words", flat=True)
-    return sentences.filter(reviewed=True).exists() or any(
+    has_gold = sentences.filter(reviewed=True).exists() or project.partly_tagged.exists()
+    return has_gold or any(
         word.keys() >= {"asked", "tag"} for words in asked.iterator() for word in words
     )

@@ -11,7 +11,8 @@ from baat.annotation import morphology
 from baat.annotation.editing import MAX_FORM
 from baat.corpus.lexicon import Entry
 from baat.errors import InputError, notes
-from baat.formats.lexicons.reading import read_lexicon
+from baat.formats.lexicons.matching import tagged_words
+from baat.formats.lexicons.reading import read_for_tags
 from baat.messages import Message
 from baat.progress import track
 from baat.web.core.background import jobs
@@ -38,7 +39,8 @@ SUGGESTED_AFFIXES = 30
 def import_lexicon(project: Project, user: int, file: str) -> None:
     """Read a lexicon file. Its entries are saved in parts, and are used only once all are saved."""
     path = Workspace.current().uploads / file
-    entries = _distinct(read_lexicon(path, project.tagset))
+    gold = tagged_words(corpora.gold(project), project.tagset.layer)
+    entries = _distinct(read_for_tags(path, project.tagset, tagged_words=gold))
     if len(entries) > MAX_ENTRIES:
         raise InputError(
             Message("A lexicon may have {limit:,} entries.", limit=MAX_ENTRIES), str(path)
