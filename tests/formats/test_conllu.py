@@ -74,7 +74,6 @@ def test_what_is_unambiguous_is_read(saved):
         (row(2, ""), "line 2: the word is missing"),
         (row("2-3") + row(2), "line 2: 2-3 does not fit"),
         (row("2.1") + row(2), "line 2: 2.1 does not fit"),
-        (row(2, "b", "_"), "line 2: 'b' has no tag"),
     ],
 )
 def test_faults_name_their_line(saved, rows, message):

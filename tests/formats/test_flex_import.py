@@ -89,6 +89,14 @@ def test_guesses_come_back_but_not_as_gold(through_flex):
     copy = tagged_copy(STORY, "X")
     path = saved("back.flextext", Project()(copy).exported if through_flex else copy.decode())
     assert shown(baat.read(path)) == "Xale/n bi/X ./PUNCT | dem/X kër gi/X dem/X"
+    baat.convert(path, output="back.conllu")
+    for file in path, "back.conllu":
+        assert shown(read_gold(file)) == "Xale/n bi ./PUNCT | dem kër gi dem"
+    assert baat.train(baat.read(path), method="baseline").tags == ["PUNCT", "n"]
+
+
+def test_a_text_with_only_guesses_is_refused():
+    path = saved("story", flextext([analysed("bi", "det", GUESS)]))
     with pytest.raises(InputError, match="only a program's guess"):
         read_gold(path)
 
@@ -97,7 +105,7 @@ def test_a_guess_yields_to_what_a_person_did_in_flex():
     text = tagged_copy(STORY, "X").decode().replace(">dem<", ">ñëw<", 1)
     text = text.replace(glossed("bi"), glossed("bi") + item("pos", "det", "en"))
     assert shown(baat.read(saved("back", text))) == "Xale/n bi/det ./PUNCT | ñëw kër gi/X dem/X"
-    assert shown(read_gold("back")) == "Xale/n bi/det ./PUNCT"
+    assert shown(read_gold("back")) == "Xale/n bi/det ./PUNCT | ñëw kër gi dem"
 
 
 def test_guesses_that_stand_as_categories_move_to_the_note():
@@ -126,4 +134,5 @@ def test_corrections_become_categories_and_the_user_is_told_what_flex_will_do(ca
     ],
 )
 def test_the_guesses_of_flex_are_not_gold(word):
-    assert shown(read_gold(saved("story", flextext([analysed("xar", "n")], [word])))) == "xar/n"
+    path = saved("story", flextext([analysed("xar", "n")], [word]))
+    assert shown(read_gold(path)) == "xar/n | bi"

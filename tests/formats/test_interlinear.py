@@ -88,11 +88,11 @@ def shown(corpus):
 @FILES
 def test_words_tags_and_translations(format, text):
     corpus = baat.read(path := saved("story", text))
-    assert shown(corpus).replace(" ./PUNCT", "") == "Jàngkat/n bi/det | Dem | Kaay fii !/PUNCT"
+    assert shown(corpus).replace(" ./PUNCT", "") == "Jàngkat/n bi/det | Dem | Kaay fii !"
     assert corpus.texts()[2] == "Kaay fii!"
     assert corpus.comments[0] == "# text_fr = L'élève.\n"
     assert read_bitext(path).target == ["L'élève.", "", ""]
-    assert len(read_gold(path)) == 1
+    assert shown(read_gold(path)) == shown(corpus)
 
 
 @FILES
@@ -102,7 +102,7 @@ def test_tags_go_into_a_copy(baat_command, toy_tagger, format, text):
     corpus = baat.read(copy)
     assert corpus[0].tags[:2] == ["n", "det"]
     assert corpus.tags.where(bool).all()
-    assert len(read_gold(copy)) == 1  # Guesses are not gold.
+    assert shown(read_gold(copy)) == shown(baat.read("story"))  # Guesses are not gold.
     [tagged] = read_tagged(copy)  # As the workbench reads gold.
     assert shown(tagged) == shown(baat.read("story"))
 
@@ -151,7 +151,7 @@ def test_toolbox_aligns_morphemes_by_column(width):
         + "\\ft He came\r\nhere.\r\n\\ref s2\r\n\\tx Waaw,\r\nkaay.\r\n"
     )
     corpus = baat.read(saved("story.txt", text))
-    assert shown(corpus) == "Ñëwoon/v xx ŋaaye/n fii/adv ./PUNCT | Waaw ,/PUNCT kaay ./PUNCT"
+    assert shown(corpus) == "Ñëwoon/v xx ŋaaye/n fii/adv ./PUNCT | Waaw , kaay ."
     assert next(iter(read_bitext("story.txt")))[:2] == ("Ñëwoon xx ŋaaye fii.", "He came here.")
 
 

@@ -137,9 +137,7 @@ def test_awkward_words_round_trip(tmp_path_factory, format, sentences):
         (" \n\n", "no words"),
         ("Dem na ca kër ga.", "no tags were found"),
         (COLUMNS.replace("dem ", "dem"), "line 2: 'demVERB' has no tag. Is it joined to .* VERB"),
-        (COLUMNS.replace(" VERB", ""), "line 2: 'dem' has no tag"),
         (COLUMNS.replace("dem", ""), "line 2: the tag VERB has no word"),
-        (COLUMNS.replace("VERB", "_"), "line 2: 'dem' has no tag"),
         (COLUMNS.replace("VERB\n", "VERB "), "line 2: .* two words"),
         ("a/DET b/NOUN\nc/VERB d e/X", "line 2: 'd' has no tag"),
         ("<s>\na\tDET\nb\tNO", "line 3: this file stops"),
@@ -184,7 +182,7 @@ def test_convert_text_with_abbreviations(saved):
 
 
 def test_convert_leaves_no_partial_output(saved, tmp_path):
-    path = saved(COLUMNS + "dem\n")
+    path = saved(COLUMNS + "demVERB\n")
     result = CliRunner().invoke(main, ["convert", str(path), "--to", "slash", "-o", f"{path}.out"])
     assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
     assert list(tmp_path.iterdir()) == [path]

@@ -26,6 +26,7 @@ from baat.formats.arguments import (
     tokeniser_of,
 )
 from baat.formats.corpora.preannotated import LAYER, TAG_SEPARATOR
+from baat.formats.lexicons.reading import read_for_tags
 from baat.formats.reading import read
 from baat.jit import Array
 from baat.messages import Technical
@@ -87,7 +88,11 @@ def preannotate(
     """
     model = None if tagger is None else tagger_of(tagger)
     scheme = tagset_of(tagset) or (model.tagset if model else None)
-    words = lexicon_of(lexicon, scheme)
+    if model and lexicon:
+        tagged_words = model.tagged_words()
+        words = read_for_tags(lexicon, scheme or model.known_tags, tagged_words=tagged_words)
+    else:
+        words = lexicon_of(lexicon, scheme)
     affixes = morphology_of(morphology, scheme) if morphology else Morphology()
     if isinstance(rules, str | os.PathLike):
         rules = read_rules(rules)

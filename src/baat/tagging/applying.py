@@ -12,7 +12,7 @@ from baat.formats import render, stream, write
 from baat.formats.arguments import Abbreviations, Letters, tokeniser_of
 from baat.formats.folders import one_file
 from baat.formats.interlinear import TaggedCopy
-from baat.formats.lexicons.reading import LexiconLike, read_lexicon
+from baat.formats.lexicons.reading import LexiconLike, read_for_tags
 from baat.formats.reading import in_language
 from baat.formats.writing import format_of
 from baat.messages import Technical
@@ -88,7 +88,8 @@ def tag(
     )
     with in_language(language):
         if lexicon or strict:
-            tagger = tagger.with_lexicon(read_lexicon(lexicon, tagger.known_tags), strict=strict)
+            entries = read_for_tags(lexicon, tagger.known_tags, tagged_words=tagger.tagged_words())
+            tagger = tagger.with_lexicon(entries, strict=strict)
         source = _corpus_or_file(text, tokeniser, encoding)
         if output is not None and TaggedCopy.format_of(None, to):
             _write_copy(tagger, source, tokeniser, output, to, threads)

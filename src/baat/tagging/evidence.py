@@ -45,6 +45,8 @@ class Evidence:
     words: Array
     labels: Array
     weights: Array
+    is_gold: bool = False
+    """Whether a person gave the tags. A method may then infer the missing ones from them."""
 
     @classmethod
     def gold(cls, corpus: Corpus, layers: Sequence[str] | None = None) -> "Evidence":
@@ -68,7 +70,7 @@ class Evidence:
                 return cls.gold(corpus, ["xpos"])
         joint = joint.compact()
         tags = sorted(joint.values)
-        return cls(corpus, tags, layers, words, joint.index_in(tags), weights)
+        return cls(corpus, tags, layers, words, joint.index_in(tags), weights, is_gold=True)
 
     @classmethod
     def soft(cls, corpus: Corpus, tags: Sequence[str], layer: str, weights: Array) -> "Evidence":
@@ -90,6 +92,7 @@ class Evidence:
             ),
             np.concatenate([Layer(part.tags, part.labels).index_in(tags) for part in parts]),
             np.concatenate([part.weights for part in parts]),
+            parts[0].is_gold,
         )
 
     def including(self, main_tags: Iterable[str]) -> "Evidence":

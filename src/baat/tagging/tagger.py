@@ -144,6 +144,12 @@ class Tagger(ABC):
                 tags += layer.values
         return extend_tagset(tags, self.tagset)
 
+    def tagged_words(self) -> Iterator[tuple[str, str]]:
+        """Yield each word of the tagger's gold with each main tag that it had."""
+        main_tags = self._layer_values[0].tolist()
+        for word, label in self.attested.tolist():
+            yield self.vocabulary[word], main_tags[label]
+
     def with_lexicon(self, lexicon: Lexicon, *, strict: bool = False) -> Self:
         """Return a copy of the tagger that is constrained by a lexicon.
 

@@ -25,7 +25,8 @@ from baat.formats.arguments import (
     tokeniser_of,
 )
 from baat.formats.lexicons.categories import extend_tagset
-from baat.formats.lexicons.reading import LexiconLike, read_lexicon
+from baat.formats.lexicons.matching import tagged_words
+from baat.formats.lexicons.reading import LexiconLike, read_for_tags
 from baat.formats.reading import in_language
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, container
@@ -163,7 +164,8 @@ def train(
         allowed_tags = tagset
         if start:
             allowed_tags = extend_tagset((), tagset) if tagset else start.known_tags
-        dictionary = read_lexicon(lexicon, allowed_tags, encoding)
+        known_words = start.tagged_words() if start else ()
+        dictionary = read_for_tags(lexicon, allowed_tags, encoding, tagged_words=known_words)
         if not start:
             return _from_lexicon(dictionary, raw_text, method, tagset, tokeniser, seed)
         if raw_text or method:
@@ -209,7 +211,13 @@ def train(
     if lexicon:
         tag_layers = [corpus.layer(name) for name in layers if name != "feats"]
         tags = [tag for layer in tag_layers for tag in layer.values]
-        entries = read_lexicon(lexicon, extend_tagset(tags, output_tagset), encoding)
+        entries = read_for_tags(
+            lexicon,
+            extend_tagset(tags, output_tagset),
+            encoding,
+            tagged_words=tagged_words(corpus, layers[0]),
+            may_add_tags=not tagset,
+        )
     n_tagged = len(np.unique(evidence.words))
     record = provenance("train", corpus, words=n_tagged, seed=seed, level=level)
     if tags_are_mapped or level == "universal":

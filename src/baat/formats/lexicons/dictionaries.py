@@ -37,9 +37,12 @@ def glosses_in(texts: Iterable[tuple[str, str]]) -> tuple[Gloss, ...]:
     return tuple((language, " ".join(words)) for language, words in parts if words)
 
 
-def lift_entries(file: InputFile, root: xml.Element) -> Iterator[RawEntry]:
-    """Yield an entry for each form and sense in a LIFT file, except affixes and deleted entries."""
-    entries = root.findall("entry")
+def lift_entries(file: InputFile, root: "xml.Element | None" = None) -> Iterator[RawEntry]:
+    """Yield an entry for each form and sense in a LIFT file, except affixes and deleted entries.
+
+    ``root`` is the file's XML, if it has been parsed already.
+    """
+    entries = (xml.parse(file) if root is None else root).findall("entry")
     word_entries = [
         entry for entry in entries if not entry.get("dateDeleted") and not _is_bound(entry)
     ]

@@ -1,7 +1,7 @@
 """Finding the tag for each category of a dictionary, when a text spells the categories otherwise.
 
 The sources are tried from the most certain to the least: the names that the files declare, the
-usual names and abbreviations, the words that dictionary and text share, and more general categories.
+usual abbreviations, the words that dictionary and text share, and more general categories.
 """
 
 from collections import Counter, defaultdict

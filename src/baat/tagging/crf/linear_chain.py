@@ -23,6 +23,8 @@ MIN_BATCHES = 32
 """A small corpus gets smaller batches, so that an epoch has about this many updates."""
 TRAINING_BEAM = Beam(width=8, margin=7.0)
 """How far the lattice is pruned in training."""
+IMPOSSIBLE = np.float32(-1e4)
+"""A score so low that its tag is always pruned."""
 
 
 @dataclass(frozen=True)
@@ -104,8 +106,14 @@ class LinearChainCrf:
         targets: Array,
         schedule: Schedule,
         rng: np.random.Generator,
+        *,
+        marginalise: bool = False,
     ) -> None:
-        """Train the weights in place. ``targets`` (words, tags) holds the soft labels."""
+        """Train the weights in place. ``targets`` (words, tags) holds the soft labels.
+
+        With ``marginalise``, the likelihood of a sentence is summed over all the tags of its
+        untagged words. Otherwise those words add nothing to the gradient.
+        """
         word_weights = targets.sum(axis=1)
         sentences = np.unique(corpus.sentence_ids[word_weights > 0])
         sparse_optimiser = SparseAdaGrad(self.weights)
@@ -120,8 +128,15 @@ class LinearChainCrf:
                 inputs[unknown, : extracted.vectors.shape[1]] = 0
                 scores = add_rows(self.weights, ids, inputs @ self.dense)
                 batch_targets, batch_weights = targets[words], word_weights[words]
+                if marginalise and not batch_weights.all():
+                    batch_weights = np.where(batch_weights > 0, batch_weights, np.float32(1))
+                    batch_targets, observed = self._fill_gaps(
+                        scores, batch_targets, batch_weights, offsets
+                    )
+                else:
+                    observed = _bigram_counts(batch_targets, batch_weights, offsets)
                 # Start with minus the observed counts. `marginals` adds the expected counts.
-                transition_gradient = -_bigram_counts(batch_targets, batch_weights, offsets)
+                transition_gradient = -observed
                 lattice = Lattice(scores, offsets, self.transitions, TRAINING_BEAM)
                 marginals = lattice.marginals(transition_gradient, batch_weights)
                 gradients = marginals * batch_weights[:, None] - batch_targets
@@ -130,6 +145,16 @@ class LinearChainCrf:
                 transition_optimiser.step(transition_gradient, schedule.dense_rate * decay)
         # Tagging uses all features, so the weights are scaled down by the dropout rate.
         np.multiply(self.weights, 1 - schedule.dropout, out=self.weights)
+
+    def _fill_gaps(
+        self, scores: Array, targets: Array, word_weights: Array, offsets: Array
+    ) -> tuple[Array, Array]:
+        """Return the expected tags and tag bigrams, given the tags that are known."""
+        is_tagged = targets.any(axis=1, keepdims=True)
+        constrained = np.where(is_tagged & (targets == 0), IMPOSSIBLE, scores)
+        bigrams = np.zeros_like(self.transitions.weights)
+        lattice = Lattice(constrained, offsets, self.transitions, TRAINING_BEAM)
+        return np.where(is_tagged, targets, lattice.marginals(bigrams, word_weights)), bigrams
 
 
 def _dense_inputs(

@@ -76,7 +76,13 @@ class Crf(Tagger):
         rng = np.random.default_rng(self.seed)
         schedule = self._schedule_for(evidence)
         chain.train(
-            corpus, extracted, self._stacking_features(corpus), coarse.matrix(), schedule, rng
+            corpus,
+            extracted,
+            self._stacking_features(corpus),
+            coarse.matrix(),
+            schedule,
+            rng,
+            marginalise=evidence.is_gold,
         )
 
         # Only the features that one of the two stages needs are kept.
