@@ -148,16 +148,9 @@ class Corpus(CorpusArrays):
         """The name of the layer that holds the main tags.
 
         This is ``main_layer`` if it is set. Otherwise it is the first of ``upos``, ``xpos`` and
-        ``ner`` in which any word has a value, except that ``xpos`` comes first if it is fuller.
+        ``ner`` in which any word has a value.
         """
-        if self.main_layer:
-            return self.main_layer
-        present = [name for name in ("upos", "xpos") if self.has(name)]
-        if len(present) == 2:
-            n_upos, n_xpos = (self.layer(name).where(bool).sum() for name in present)
-            # A few gaps in UPOS are slips, and must not change which tags are the main ones.
-            return "xpos" if n_upos < 0.99 * n_xpos else "upos"
-        return next(filter(self.has, (*present, "ner")), "xpos")
+        return self.main_layer or next(filter(self.has, ("upos", "xpos", "ner")), "xpos")
 
     @property
     def tags(self) -> Layer:
