@@ -1,6 +1,7 @@
 """What partly tagged sentences add, over training on the fully tagged sentences alone."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -34,7 +35,11 @@ def accuracy(gold: baat.Corpus, method: str, *, only_finished: bool) -> float:
 def run(data: Path) -> str:
     rows = []
     for name, path in FILES.items():
-        gold = read_gold(data / "formats" / path)
+        with TemporaryDirectory() as folder:
+            # Four references and notes of the Toolbox file have bytes that are not UTF-8.
+            copy = Path(folder, Path(path).name)
+            copy.write_text((data / "formats" / path).read_text("utf-8", "ignore"), "utf-8")
+            gold = read_gold(copy)
         for sentences, part in ("fully tagged", finished(gold)), ("all", gold):
             scores = [accuracy(gold, method, only_finished=part is not gold) for method in METHODS]
             rows.append([name, sentences, int(part.tags.where(bool).sum()), *scores])

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
 from baat.web.core.background import jobs
-from baat.web.core.project import lexicons
+from baat.web.core.project import lexicons, taggers
 from baat.web.screens.lexicon import tasks
 
 FIRST = "word,tag,kind\nbi,DET,example\nci,ADP,example\nla,DET,example\n"
@@ -176,3 +176,26 @@ def test_an_entry_is_corrected_in_the_browser(manager, bring, visit):
     expect(page.get_by_role("link", name="Correct la PRON")).to_be_visible()
     expect(page.get_by_role("button", name="Add the entry")).to_be_visible()
     assert listed(manager)[-1] == "la PRON example"
+
+
+def test_a_partly_tagged_text_trains_and_names_the_categories_of_its_dictionary(
+    project, manager, add, run_jobs
+):
+    project.tagset_json = type(project)().tagset_json
+    project.save()
+    add("\\tx xale bi gi dem\n\\ps n cl cl ***\n", "gold")
+    assert taggers.current(project, wait=True).tags == ["cl", "n"]
+    entries = "".join(
+        f'<entry><lexical-unit><form lang="wo"><text>{word}</text></form></lexical-unit>'
+        f'<sense><grammatical-info value="{category}"/></sense></entry>'
+        for word, category in [("kër", "Tur"), ("bi", "Marker"), ("gi", "Marker")]
+    )
+    ranges = (
+        '<lift-ranges><range id="grammatical-info"><range-element id="Tur"><abbrev>'
+        '<form lang="en"><text>n</text></form></abbrev></range-element></range></lift-ranges>'
+    )
+    files = {"words.lift-ranges": ranges, "words.lift": f"<lift>{entries}</lift>"}
+    uploads = [SimpleUploadedFile(name, text.encode()) for name, text in files.items()]
+    manager.post("lexicon/upload/", {"kind": "lexicon", "uploads": uploads})
+    assert run_jobs() == []
+    assert listed(manager) == ["bi cl complete", "gi cl complete", "kër n complete"]

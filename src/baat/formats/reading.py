@@ -121,11 +121,24 @@ def read_gold(
     batches = _stream(InputFile.at(path, encoding), format, Tokeniser(), gold=True)
     parts = list(map(without_guesses, by_file(batches)))
     corpus = _join_batches(parts, path)
+    if layer != "upos":
+        corpus = with_fullest_tags(corpus)
     if tagset or not corpus.has(layer):
         layer = tagset.layer_in(corpus) if tagset else corpus.tag_layer
     for part in parts:
         _check_tags(part, layer, tagset)
     return corpus
+
+
+def with_fullest_tags(gold: Corpus) -> Corpus:
+    """Make XPOS the main layer if it is clearly fuller than UPOS.
+
+    This happens when people go on tagging a treebank in their own tagset. A few gaps in UPOS are
+    only slips, and change nothing.
+    """
+    n_upos, n_xpos = (gold.layer(name).where(bool).sum() for name in ("upos", "xpos"))
+    is_fuller = gold.tag_layer == "upos" and n_upos < 0.99 * n_xpos
+    return replace(gold, main_layer="xpos") if is_fuller else gold
 
 
 def read_tagged(path: PathLike, *, encoding: str | None = None) -> list[Corpus]:

@@ -27,7 +27,7 @@ from baat.formats.arguments import (
 from baat.formats.lexicons.categories import extend_tagset
 from baat.formats.lexicons.matching import tagged_words
 from baat.formats.lexicons.reading import LexiconLike, read_for_tags
-from baat.formats.reading import in_language
+from baat.formats.reading import in_language, with_fullest_tags
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, container
 from baat.tagging.crf.stacking import Stacking
@@ -181,7 +181,7 @@ def train(
     uses_held_out = include_held_out and any(held_out.held_out_mask(part).any() for part in parts)
     if not include_held_out:
         parts = _training_parts(parts)
-    parts_at_level = [at_level(part, level, tagset) for part in parts]
+    parts_at_level = [at_level(with_fullest_tags(part), level, tagset) for part in parts]
     layers = _common_layers(parts_at_level)
     corpus = Corpus.concatenate([part for part, _ in parts_at_level])
     method = method or method_names(needs_gold=True)[0]

@@ -33,6 +33,7 @@ from baat.evaluation.comparison.splits import Split
 from baat.evaluation.score import gold_reader, score
 from baat.evaluation.statistics import holm, mean_interval, paired_test
 from baat.formats.arguments import CorpusLike, TagsetLike, corpora_of, items_of, tagset_of
+from baat.formats.reading import with_fullest_tags
 from baat.jit import Array
 from baat.messages import Message
 from baat.progress import track
@@ -346,7 +347,7 @@ def _ambiguity(task: _Task) -> tuple[int, float, float]:
 
 def _tagged_sentences(corpus: Corpus, layer: str | None) -> Corpus:
     """The sentences that have any tag in ``layer``, or by default in the main layer."""
-    corpus, (main, *_) = at_level(without_guesses(corpus), layer)
+    corpus, (main, *_) = at_level(with_fullest_tags(without_guesses(corpus)), layer)
     if not corpus.has(main):
         raise InputError("no tags were found.", corpus.name)
     return corpus.select(np.unique(corpus.sentence_ids[corpus.layer(main).where(bool)]))

@@ -217,8 +217,14 @@ def upload(request: Request) -> HttpResponse:
     files = values["uploads"]
     if kind == Kind.AFFIXES and len(files) > 1:
         raise InputError(_("Put all the affixes in one file."))
-    for file in files:
-        stored_path, _digest = uploads.store_uploads([file])
+    # FLEx's ranges are not a lexicon. They are stored beside the LIFT file.
+    ranges = [file for file in files if file.name.lower().endswith(".lift-ranges")]
+    if len(ranges) == len(files):
+        raise InputError(_("Choose the LIFT file together with its .lift-ranges file."))
+    for file in (file for file in files if file not in ranges):
+        stored_path, _digest = uploads.store_uploads([file, *ranges])
+        if ranges:
+            stored_path = f"{stored_path}/{uploads.safe_name(file.name)}"
         jobs.enqueue(
             request.project, UPLOAD_TASKS[kind], file.name, user=request.user.pk, file=stored_path
         )
