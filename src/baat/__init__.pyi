@@ -24,11 +24,11 @@ from .collection.extracting import extract as extract
 from .collection.fetching import fetch as fetch
 from .collection.filtering import filter_pairs as filter_pairs
 from .collection.sentence_alignment import align_sentences as align_sentences
+from .concordance.searching import search as search
 from .corpus import Bitext as Bitext
 from .corpus import Corpus as Corpus
 from .corpus import Lexicon as Lexicon
 from .corpus import Tagset as Tagset
-from .distribution.concordance import search as search
 from .distribution.embedding import train_vectors as train_vectors
 from .distribution.exploring import nearest_words as nearest_words
 from .distribution.exploring import plot_vectors as plot_vectors

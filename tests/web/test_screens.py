@@ -45,11 +45,14 @@ def test_search_shows_counts_and_explains(person, add):
     who = person("viewer")
     assert "2 matches" in (found := words_of(search(who, "bi")))
     assert "Xale bi dem na" in found
-    assert "bi 2 gi 1" in words_of(search(who, "<s> [] @[]", by="word"))
+    assert "bi 2 117,647.1 gi 1" in words_of(search(who, "<s> [] @[]", by="word"))
     assert "at character" in words_of(search(who, "[word="))
     assert "<b>" not in search(who, "na").text
     add("Ñam bi.", name="more.txt")
     assert "3 matches" in words_of(search(who, "bi"))
+    assert "more.txt 1 3 333,333.3" in words_of(search(who, "bi", per="document"))
+    near = words_of(search(who, "bi", by="collocations", per="document"))
+    assert "more.txt Ñam 1 3 333,333.3 14.00" in near
 
 
 def test_a_bulk_edit_is_previewed_applied_once_and_undone(person, project, add):

@@ -35,7 +35,7 @@ OUTPUT_TYPES = {
     OutputType(VECTORS, replacing.VECTORS): "vectors train",
     OutputType((".zip",), replacing.BACKUP): "backup",
     OutputType(TABLE, replacing.ANSWERS): "interview --sheet",
-    OutputType(TABLE): "ask, search, agree, audit, morphology propose, morphology suggest, "
+    OutputType(TABLE): "ask, agree, audit, morphology propose, morphology suggest, "
     "mt dictionary, induce --sheet, bootstrap --dictionary, filter --rejected",
     OutputType((*TABLE, *extensions(ContentType.LEXICON))): "lexicon, morphology generate",
     _TAGGED: "select, bootstrap --tagged",
@@ -47,7 +47,7 @@ OUTPUT_TYPES = {
     OutputType((".txt", ".tsv")): "align words",
     OutputType(TEXT): "crawl, mt translate",
     _COPY: "check, diacritics restore",
-    OutputType(REPORT): "evaluate, compare, stats",
+    OutputType(REPORT): "evaluate, compare, stats, search",
     OutputType((*TEXT, ".json")): "info",
     OutputType((".html", ".htm")): "topics",
     OutputType(PICTURE): "vectors plot, mt train --curves",

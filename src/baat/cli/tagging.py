@@ -7,7 +7,7 @@ import click
 import baat
 from baat.cli import options
 from baat.cli.group import Command
-from baat.cli.terminal import emit_bytes, emit_report, emit_table
+from baat.cli.terminal import emit_bytes, emit_report
 from baat.errors import notes
 from baat.tagging.registry import method_names
 
@@ -213,7 +213,21 @@ def compare(
 @click.argument("pattern")
 @click.argument("files", type=options.INPUT, nargs=-1, required=True, metavar="FILE...")
 @click.option("--frequency", is_flag=True, help="Count the matches, or the word marked with @.")
-@click.option("--by", metavar="NAME", help="What to count: word, tag, a layer, feature or level.")
+@click.option(
+    "--by",
+    metavar="NAME",
+    help="What to count: word, tag, subtag, counterpart, a layer, feature or level.",
+)
+@click.option(
+    "--per",
+    type=click.Choice(["document", "domain"]),
+    help="Count in each document or domain, also per million words.",
+)
+@click.option("--collocations", is_flag=True, help="List the words that occur near the matches.")
+@options.file(
+    "--translation", metavar="FILE", help="A translation of FILE, line by line or verse by verse."
+)
+@click.option("--monolingual", is_flag=True, help="Show no translations.")
 @click.option(
     "--context",
     type=click.IntRange(0, 1000),
@@ -227,7 +241,7 @@ def compare(
 @options.tagset
 @options.level
 @options.as_json
-@options.sheet
+@options.output_to("FILE", "Write the list as .xlsx, .csv or .tsv, or as a .html page.")
 @options.source_format
 @options.tokenising
 @options.encoding
@@ -240,14 +254,16 @@ def search(files: tuple[str, ...], as_json: bool, output: str | None, **settings
     baat search "PW ICF" gold.txt --tagset wolof
     baat search "DET []{0,2} @VERB" gold.conllu --frequency
     baat search "[tag='NOUN' & Number='Plur']" gold.conllu -o plurals.xlsx
+    baat search xale pairs.tmx --language wo -o xale.html
+    baat search xale story.txt news.txt --collocations --per document
     """
-    from baat.formats.reports import cells_of
+    from baat.formats.reports import write_report
 
     matches = baat.search(files, **settings)
     report = matches.report()
     to_file = output not in (None, "-")
-    if to_file:
-        emit_table(cells_of(report), output)
+    if output and to_file:
+        write_report(report, output)
     if as_json:
         click.echo(report.json())
     elif not to_file and (lines := report.text()):

@@ -3,9 +3,10 @@
 import numpy as np
 
 from baat.corpus import Corpus, Layer
+from baat.corpus.spellings import merge_spellings
 from baat.errors import InputError
 from baat.messages import Message
-from baat.text import fold, has_letters
+from baat.text import has_letters
 
 
 def merged_words(corpus: Corpus) -> Layer:
@@ -15,14 +16,7 @@ def merged_words(corpus: Corpus) -> Layer:
     frequency.
     """
     corpus.check_word_separators()
-    forms = corpus.forms.compact()
-    folded = fold(forms.values)
-    counts = forms.counts()
-    # The rare forms come first, so that the most frequent form overwrites them.
-    spellings = {
-        folded[index]: forms.values[index] for index in np.argsort(counts, kind="stable").tolist()
-    }
-    words = forms.recode(map(spellings.__getitem__, folded))
+    words = merge_spellings(corpus.forms)
     ranked = [words.values[index] for index in np.argsort(-words.counts(), kind="stable").tolist()]
     return Layer(ranked, words.index_in(ranked))
 

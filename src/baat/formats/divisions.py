@@ -10,7 +10,7 @@ from pathlib import PurePath
 import numpy as np
 
 from baat.corpus import Corpus, Layer
-from baat.corpus.verses import CHAPTER, chapter_label
+from baat.corpus.verses import BOOK, CHAPTER, chapter_label
 from baat.formats.arguments import CorpusLike, items_of
 from baat.formats.corpora.identifiers import NEWDOC, documents, relabelled, sentence_ids
 from baat.formats.reading import by_file, stream
@@ -28,24 +28,28 @@ def files_of(
             yield from by_file(stream(item, tokeniser=tokeniser, encoding=encoding))
 
 
-def texts_of(parts: Sequence[Corpus]) -> Layer:
-    """Return a layer with the text of each sentence. Two texts may have the same name."""
+def texts_of(parts: Sequence[Corpus], *, books: bool = False) -> Layer:
+    """Return a layer with the text of each sentence. Two texts may have the same name.
+
+    With ``books``, a Bible is divided into its books, and not into chapters.
+    """
     names, lengths = [], []
     for number, part in enumerate(parts, 1):
-        starts = _text_starts(part, part.name or f"text {number}")
+        starts = _text_starts(part, part.name or f"text {number}", books)
         for start, stop in pairwise([*sorted(starts), len(part)] if len(part) else []):
             names.append(starts[start])
             lengths.append(stop - start)
     return Layer(names, np.repeat(np.arange(len(names), dtype=np.int32), lengths))
 
 
-def _text_starts(corpus: Corpus, name: str) -> dict[int, str]:
+def _text_starts(corpus: Corpus, name: str, books: bool) -> dict[int, str]:
     """Map the index of the first sentence of each text to that text's name."""
     starts = {0: name}
     if corpus.verses is not None:
-        chapters = corpus.verses[:, 0] // CHAPTER
-        for sentence in np.flatnonzero(np.diff(chapters, prepend=-1)).tolist():
-            starts[sentence] = f"{name}, {chapter_label(corpus.verses[sentence, 0])}"
+        divisions = corpus.verses[:, 0] // (BOOK if books else CHAPTER)
+        for sentence in np.flatnonzero(np.diff(divisions, prepend=-1)).tolist():
+            chapter = chapter_label(corpus.verses[sentence, 0])
+            starts[sentence] = f"{name}, {chapter.split()[0] if books else chapter}"
     for sentence, comment in enumerate(corpus.comments or ()):
         newdoc = NEWDOC.search(comment)
         if not newdoc:

@@ -40,23 +40,11 @@ def labelled_texts(
     is a widely used language, or if all names at that level look like language codes. The first
     folder that is not the language is the domain.
     """
-    files = _files(paths, encoding)
-    names_by_level = defaultdict(set)
-    for _, parts in files:
-        for name, level in zip(parts, _levels(parts), strict=True):
-            names_by_level[level].add(name)
-    pivot_levels = {level for level, names in names_by_level.items() if any(map(is_pivot, names))}
-    code_levels = {
-        level
-        for level, names in names_by_level.items()
-        if all(map(_LANGUAGE_CODE.fullmatch, names))
-    }
+    files = _labelled_files(paths, languages, encoding, note_others=True)
     has_text = False
     vocabularies = _Vocabularies(languages, compare=len(files) > 1)
     unnamed_sides = []
-    for file, parts in files:
-        path_language = _language_in_path(file, parts, languages, pivot_levels, code_levels)
-        domain = next((name for name in parts[:-1] if name != path_language), "")
+    for file, domain, path_language in files:
         try:
             batches = _batches(file, path_language, languages, tokeniser or Tokeniser())
             for language, batch in batches:
@@ -73,6 +61,40 @@ def labelled_texts(
         yield domain, vocabularies.language_of(batch) or side, batch
     if not has_text:
         raise InputError("there is no text to count in here.", ", ".join(map(str, paths)))
+
+
+def path_labels(
+    paths: Sequence[PathLike], languages: Sequence[str] = (), encoding: str | None = None
+) -> dict[str, tuple[str, str]]:
+    """Map the name of each file to the domain and language that ``labelled_texts`` gives it."""
+    labels = {}
+    for file, domain, language in _labelled_files(paths, languages, encoding, note_others=False):
+        for member in [file, *(file.members.values() if folders.is_folder(file) else ())]:
+            labels[member.name] = domain, language
+    return labels
+
+
+def _labelled_files(
+    paths: Sequence[PathLike], languages: Sequence[str], encoding: str | None, *, note_others: bool
+) -> list[tuple[InputFile, str, str]]:
+    """List each file with the domain and the language that its path gives."""
+    files = _files(paths, encoding, note_others)
+    names_by_level = defaultdict(set)
+    for _, parts in files:
+        for name, level in zip(parts, _levels(parts), strict=True):
+            names_by_level[level].add(name)
+    pivot_levels = {level for level, names in names_by_level.items() if any(map(is_pivot, names))}
+    code_levels = {
+        level
+        for level, names in names_by_level.items()
+        if all(map(_LANGUAGE_CODE.fullmatch, names))
+    }
+    labelled = []
+    for file, parts in files:
+        language = _language_in_path(file, parts, languages, pivot_levels, code_levels)
+        domain = next((name for name in parts[:-1] if name != language), "")
+        labelled.append((file, domain, language))
+    return labelled
 
 
 def _levels(parts: Sequence[str]) -> list[tuple[int, bool]]:
@@ -137,7 +159,9 @@ class _Vocabularies:
         return likely[0] if len(likely) == 1 else None
 
 
-def _files(paths: Sequence[PathLike], encoding: str | None) -> list[tuple[InputFile, list[str]]]:
+def _files(
+    paths: Sequence[PathLike], encoding: str | None, note_others: bool
+) -> list[tuple[InputFile, list[str]]]:
     """List each file with the parts of its path.
 
     The folders that all paths have in common are left out, and the file's name ends at its first
@@ -150,14 +174,14 @@ def _files(paths: Sequence[PathLike], encoding: str | None) -> list[tuple[InputF
     for resolved, path in resolved_paths.items():
         file = InputFile.at(path, encoding)
         if folders.is_folder(file):
-            for name, member in _texts_in_folder(file).items():
+            for name, member in _texts_in_folder(file, note_others).items():
                 files.append((member, [*resolved.parts[common_depth:], *name.split("/")]))
         else:
             files.append((file, [*resolved.parts[common_depth:-1], resolved.name]))
     return [(file, [*parts[:-1], parts[-1].partition(".")[0]]) for file, parts in files]
 
 
-def _texts_in_folder(folder: InputFile) -> dict[str, InputFile]:
+def _texts_in_folder(folder: InputFile, note_others: bool) -> dict[str, InputFile]:
     """Return a folder's texts by their paths. A subfolder that holds a Bible counts as one text."""
     subfolders: dict[str, dict[str, InputFile]] = defaultdict(dict)
     for name, file in folder.members.items():
@@ -165,7 +189,7 @@ def _texts_in_folder(folder: InputFile) -> dict[str, InputFile]:
         subfolders[subfolder][base] = file
     texts: dict[str, InputFile] = {}
     projects = [name.rpartition("/")[0] for name in paratext.find_settings(folder.members)]
-    if not projects:
+    if note_others and not projects:
         folders.note_others(folder)
     for subfolder, files in subfolders.items():
         # The subfolders of a Paratext project hold drafts and copies.

@@ -1,7 +1,8 @@
 """The attributes that a pattern can test, and the evaluation of its tests on every word.
 
 In ``[tag="NOUN" & Number="Plur"]``, the attributes are ``tag`` and ``Number``. An attribute is the
-word itself, a layer, a level of the tagset, a morphological feature, or a key of MISC.
+word itself, a layer, a level of the tagset, a morphological feature, a group of sub-tags, or a key
+of MISC. The attribute ``subtag`` stands for all the sub-tags and features of a word.
 """
 
 import re
@@ -9,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -16,15 +18,19 @@ import numpy as np
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
 from baat.corpus.misc import keys_of
+from baat.corpus.search import subtags
+from baat.corpus.search.subtags import Subtag
 from baat.corpus.search.syntax import Condition, PatternError, Slot, Test, quote
-from baat.corpus.search.values import ValueMatcher
+from baat.corpus.search.values import ValueMatcher, is_literal
 from baat.corpus.tagsets.levels import at_level
 from baat.corpus.tagsets.tagset import Tagset
+from baat.errors import InputError
 from baat.jit import Array
 from baat.messages import Message, Technical
 
 _WILDCARD = re.compile(r"(\.[*+])")
 _ATTRIBUTE_SYNONYMS = {"form": "word", "pos": "tag"}
+_SUBTAG = "subtag"
 _MAX_HINT_CANDIDATES = 2000
 """With more values than this, it takes too long to suggest the one with the nearest spelling."""
 
@@ -106,6 +112,8 @@ class Attributes:
             layer = self[test.attribute]
         except LookupError as error:
             raise PatternError(error.args[0], test.column) from None
+        if self._names_subtags(test.attribute):
+            return self._evaluate_subtag(test, matcher)
         table = matcher.matching(layer.values, test)
         if not table.any():
             hint = Message(
@@ -114,11 +122,39 @@ class Attributes:
             self._add_hint(hint, test.value, layer.values)
         return _TruthTable(layer, table)
 
+    def _evaluate_subtag(self, test: Test, matcher: ValueMatcher) -> _TruthTable:
+        """Find the words that have a sub-tag or a feature. An unknown one is an error."""
+        known = self._known_subtags(test.attribute)
+        wanted = _matching_subtags(known, test, matcher)
+        if not wanted and is_literal(test) and test.value and "," not in test.value:
+            raise PatternError(_unknown_subtag(test, known), test.column)
+        truth = self._having(wanted)
+        if test.attribute.lower() != _SUBTAG:  # This finds Case="Acc,Dat", and Case="" for none.
+            layer = self[test.attribute]
+            table = matcher.matching(layer.values, test)
+            truth = _TruthTable(None, truth.by_word() | _TruthTable(layer, table).by_word())
+        if not truth.table.any():
+            hint = Message(
+                "No word has {attribute}={value!r}.", attribute=test.attribute, value=test.value
+            )
+            self.hints[hint] = None
+        elif is_literal(test) and len({subtag.label for subtag in wanted}) > 1:
+            meanings = [f"{subtag.group}:{subtag.code} {subtag.name}".strip() for subtag in wanted]
+            hint = Message("{value!r} finds all of: {names}.", value=test.value, names=meanings)
+            self.hints[hint] = None
+        return truth
+
+    def _having(self, wanted: Sequence[Subtag]) -> _TruthTable:
+        layer, bundles = self._subtags
+        is_wanted = set(wanted).intersection
+        return _TruthTable(layer, np.array([bool(is_wanted(item)) for item in bundles], np.bool_))
+
     def _evaluate_bare_name(self, test: Test, matcher: ValueMatcher) -> _TruthTable:
         """Evaluate a name that stands without brackets or quotation marks, such as ``NOUN``.
 
-        It is tried first as a tag of any level, then as the start of a tag, and last as a word in
-        any letter case. Only ``.*`` and ``.+`` have a special meaning in it.
+        It is tried first as a tag of any level, then as the start of a tag, then as a word in
+        any letter case, and last as the name of a sub-tag. Only ``.*`` and ``.+`` have a special
+        meaning in it.
         """
         pieces = _WILDCARD.split(test.value)  # Literal text and wildcards alternate.
         pieces[::2] = [quote(piece)[1:-1] for piece in pieces[::2]]
@@ -136,7 +172,12 @@ class Attributes:
                 return truth
         table = matcher.matching(self["word"].values, replace(exact, flags=exact.flags + "c"))
         if not table.any():
-            tags = self["tag"].values if self.tagged else []
+            known = self._known_subtags(_SUBTAG)
+            # A code such as B or 1 is more likely meant as a word, so it needs its group here.
+            is_code = any(test.value == subtag.code for subtag in known)
+            if not (is_code or has_wildcards) and _matching_subtags(known, exact, matcher):
+                return self._evaluate_subtag(replace(exact, attribute=_SUBTAG), matcher)
+            tags = [*(self["tag"].values if self.tagged else ()), *(item.label for item in known)]
             self._add_hint(
                 Message("There is no tag or word {value!r}.", value=test.value), test.value, tags
             )
@@ -180,12 +221,20 @@ class Attributes:
             return corpus.layers[layer]
         if name in levels or (name == "universal" and "upos" in corpus.layers):
             return self._at_level(name)
+        if name == "feats" and self._feature_names:
+            return self._feats
         if name in corpus.layers:
             return corpus.layers[name]
         if name in self._feature_names:
-            return corpus.layers["feats"].recode(bundle.get(name, "") for bundle in self._features)
+            return self._feats.recode(bundle.get(name, "") for bundle in self._features)
+        groups = list(self.tagset.subtags) if self.tagset else []
+        if name in groups or (name == _SUBTAG and (groups or self._feature_names)):
+            return self._subtag_names(name)
         columns = [column for column in corpus.layers if column not in ("space", "token")]
-        names = dict.fromkeys(["word", "tag", *columns, *levels, *self._feature_names])
+        subtag = [_SUBTAG] if groups or self._feature_names else []
+        names = dict.fromkeys(
+            ["word", "tag", *columns, *levels, *subtag, *groups, *self._feature_names]
+        )
         aliases = _ATTRIBUTE_SYNONYMS | {attribute.lower(): attribute for attribute in names}
         if name.lower() in aliases:
             return self[aliases[name.lower()]]
@@ -193,13 +242,88 @@ class Attributes:
         if name.lower() in keys:
             return corpus.layer(name)
         names |= dict.fromkeys(keys)
-        raise LookupError(
-            Message("this text has no {name!r}. Choose from: {choices}.", name=name, choices=names)
+        message = Message(
+            "this text has no {name!r}. Choose from: {choices}.", name=name, choices=names
         )
+        advice = None if self.tagset else Technical("Sub-tags and levels need `tagset=`.")
+        raise LookupError(message + advice)
 
     def _at_level(self, level: str) -> Layer:
-        corpus, layers = at_level(self.corpus, level, self.tagset)
+        tagset = self.tagset
+        try:
+            corpus, layers = at_level(self.corpus, level, tagset)
+        except InputError:
+            if not tagset or level not in tagset.levels or not self._own_tags.where(bool).any():
+                raise
+            # Search is how people find wrong tags, so a few of them must not stop it.
+            mapped = []
+            for tag in self._own_tags.values:
+                try:
+                    mapped.append(tagset.to_level(tag, level))
+                except InputError:
+                    mapped.append("")
+            if not any(mapped):
+                raise
+            return self._own_tags.recode(mapped)
         return corpus.layer("feats" if level == "feats" else layers[0])
+
+    def _names_subtags(self, attribute: str) -> bool:
+        """Whether the attribute is ``subtag``, a group of sub-tags or a feature."""
+        taken = ["word", "tag", *self.corpus.layers, *(self.tagset.levels if self.tagset else ())]
+        return attribute not in taken and bool(self._known_subtags(attribute))
+
+    def _known_subtags(self, attribute: str) -> list[Subtag]:
+        """The sub-tags and features that an attribute can have, whether or not a word has them."""
+        name = attribute.lower()
+        return [subtag for subtag in self._all_subtags if name in (_SUBTAG, subtag.group.lower())]
+
+    def _subtag_names(self, attribute: str) -> Layer:
+        """The names of each word's sub-tags in a group, such as ``plural+ablative``."""
+        known = set(self._known_subtags(attribute))
+        layer, bundles = self._subtags
+        groups = self.tagset.subtags if self.tagset else {}
+        names = []
+        for bundle in bundles:
+            found = [subtag for subtag in bundle if subtag in known]
+            # Features often repeat what the sub-tags say.
+            found = [subtag for subtag in found if subtag.group in groups] or found
+            names.append("+".join(dict.fromkeys(subtag.label for subtag in found)))
+        return layer.recode(names)
+
+    @cached_property
+    def _all_subtags(self) -> list[Subtag]:
+        in_features = (item for bundle in self._features for item in subtags.of_features(bundle))
+        defined = subtags.defined(self.tagset, self._feature_names)
+        return list(dict.fromkeys([*defined, *in_features]))
+
+    @cached_property
+    def _subtags(self) -> tuple[Layer, list[list[Subtag]]]:
+        """A layer, and the sub-tags and features that each of its values stands for."""
+        features = [subtags.of_features(bundle) for bundle in self._features]
+        if not self.tagset or not self.tagset.subtags:
+            return self._feats, features
+        of_tags = [subtags.of_tag(self.tagset, tag) for tag in self._own_tags.values]
+        layer, pairs = _paired(self._own_tags, self._feats)
+        return layer, [of_tags[tag] + features[feats] for tag, feats in pairs]
+
+    @cached_property
+    def _own_tags(self) -> Layer:
+        """The tags of the tagset, whatever ``level`` is. Unknown ones are reported in a hint."""
+        assert self.tagset
+        name = self.tagset.layer_in(self.corpus)
+        if unknown := self.tagset.unknown_tags(self.corpus, name):
+            hint = Message(
+                "Words with a tag outside the tagset, such as {tag}: {count:,}. "
+                "They have no sub-tags or levels.",
+                tag=unknown[0].tag,
+                count=sum(tag.words for tag in unknown),
+            )
+            self.hints[hint] = None
+        return self.corpus.layer(name).compact()
+
+    @cached_property
+    def _feats(self) -> Layer:
+        return self.corpus.layer("feats")
 
     @cached_property
     def _tags_by_level(self) -> dict[str, list[str]]:
@@ -211,10 +335,40 @@ class Attributes:
     def _features(self) -> list[dict[str, str]]:
         """Each distinct value of the layer ``feats`` as a dictionary: ``{"Number": "Plur"}``."""
         bundles = []
-        for feats in self.corpus.layer("feats").values:
+        for feats in self._feats.values:
             bundles.append(dict(item.split("=", 1) for item in feats.split("|") if "=" in item))
         return bundles
 
     @cached_property
     def _feature_names(self) -> list[str]:
         return sorted({name for bundle in self._features for name in bundle})
+
+
+def _paired(first: Layer, second: Layer) -> tuple[Layer, list[tuple[int, int]]]:
+    """A layer with a value for each pair of values that occurs, and the two ids of each pair."""
+    size = len(second.values)
+    keys, ids = np.unique(first.ids.astype(np.int64) * size + second.ids, return_inverse=True)
+    pairs = [divmod(key, size) for key in keys.tolist()]
+    return Layer(list(map(str, pairs)), ids.astype(np.int32)), pairs
+
+
+def _matching_subtags(known: Sequence[Subtag], test: Test, matcher: ValueMatcher) -> list[Subtag]:
+    """The sub-tags whose code or name passes the test.
+
+    A regular expression is tried on the names only if it matches no code. So ``P.*`` finds the
+    value ``Plur``, and not also every name that begins with P.
+    """
+    if by_code := list(compress(known, matcher.matching([item.code for item in known], test))):
+        return by_code
+    owners = [subtag for subtag in known for _spelling in subtag.spellings()]
+    spellings = [spelling for subtag in known for spelling in subtag.spellings()]
+    return list(dict.fromkeys(compress(owners, matcher.matching(spellings, test))))
+
+
+def _unknown_subtag(test: Test, known: Sequence[Subtag]) -> Message:
+    message = Message(
+        "{attribute} has no value {value!r}.", attribute=test.attribute, value=test.value
+    )
+    if nearest := subtags.nearest(test.value, known):
+        return message + Message("Did you mean {nearest}?", nearest=nearest)
+    return message + Message("It has: {choices}.", choices=subtags.choices(known))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
+from baat.corpus.search.translations import Translation
 from baat.reporting import Table
 
 WIDEST_LEFT = 80
@@ -54,6 +55,8 @@ class Concordance(_Listing):
     rows: Sequence[Sequence[Any]]
     """Each has a file and a verse, and then the fields of a ``Line``."""
     with_files: bool
+    translations: Sequence[Translation] = ()
+    """One for each row, if the text is translated."""
 
     def text(self) -> str:
         from rich.cells import cell_len  # Imported here because rich is slow to import.
@@ -66,6 +69,9 @@ class Concordance(_Listing):
             # One isolate around the three parts keeps a right-to-left line in its reading order.
             text = _isolated(f"{before}  [{match}]  {after}".rstrip())
             aligned.append(f"{location}{' ' * max(column - width, 2)}{text}  {tags}".rstrip())
+        for index, translation in enumerate(self.translations):
+            if translation.text:
+                aligned[index] += f"\n    {_isolated(translation.bracketed())}"
         return "\n".join(aligned)
 
     def html(self) -> str:
@@ -74,13 +80,16 @@ class Concordance(_Listing):
             _is_right_to_left(before + match + after) for _, before, match, after, _ in lines
         )
         direction = "rtl" if 2 * right_to_left_lines > len(lines) else "ltr"
+        translations = list(map(_translation_cell, self.translations)) or [""] * len(lines)
         rows = "".join(
             f"<tr><td>{location}</td>"
             f'<td style="text-align: end">{before}</td>'
             f'<td style="text-align: center"><b>{match}</b></td>'
             f'<td style="text-align: start">{after}</td>'
-            f"<td>{tags}</td></tr>\n"
-            for location, before, match, after, tags in (map(escape, line) for line in lines)
+            f"<td>{tags}</td>{translation}</tr>\n"
+            for (location, before, match, after, tags), translation in zip(
+                (map(escape, line) for line in lines), translations, strict=True
+            )
         )
         return (
             f'<figure><table dir="{direction}">'
@@ -90,7 +99,12 @@ class Concordance(_Listing):
 
     def table(self) -> Table:
         header = ["place", "before", "match", "after", "tags"]
-        return Table(self.title, header, self._lines(), labels=len(header))
+        lines = [list(line) for line in self._lines()]
+        if self.translations:
+            header.append("translation")
+            for line, translation in zip(lines, self.translations, strict=True):
+                line.append(translation.bracketed())
+        return Table(self.title, header, lines, labels=len(header))
 
     def _lines(self) -> list[tuple[str, str, str, str, str]]:
         """Each match's location, left context, words, right context and tags."""
@@ -101,6 +115,30 @@ class Concordance(_Listing):
                 location = f"{file} {location}"
             lines.append((location, before, match, after, tags))
         return lines
+
+
+def counts_table(title: str, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> Table:
+    """Counts with relative frequencies. The columns before ``count`` hold names."""
+    labels = header.index("count")
+    formats = {"per_million": ",.1f", "log_dice": ".2f"}
+    cells = [
+        [name or "-" for name in row[:labels]]
+        + [
+            format(number, formats.get(column, ","))
+            for column, number in zip(header[labels:], row[labels:], strict=True)
+        ]
+        for row in rows
+    ]
+    names = {"per_million": "per million", "log_dice": "logDice"}
+    return Table(title, [names.get(column, column) for column in header], cells, labels)
+
+
+def _translation_cell(translation: Translation) -> str:
+    pieces = (
+        f"<mark>{escape(text)}</mark>" if marked else escape(text)
+        for text, marked in translation.pieces
+    )
+    return f'<td dir="auto" style="text-align: start; white-space: normal">{"".join(pieces)}</td>'
 
 
 def _is_right_to_left(text: str) -> bool:

@@ -1,6 +1,5 @@
 """Searching a corpus, and the result as a concordance or a frequency list."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -13,8 +12,11 @@ from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
 from baat.corpus.search.attributes import Attributes
 from baat.corpus.search.automaton import Automaton
-from baat.corpus.search.display import Concordance, FrequencyList
+from baat.corpus.search.counts import Count, Parts, first_of_each_part, windows, words_near
+from baat.corpus.search.display import Concordance, FrequencyList, counts_table
 from baat.corpus.search.syntax import parse
+from baat.corpus.search.translations import Translation, Translations
+from baat.corpus.spellings import merge_spellings
 from baat.corpus.tagsets.tagset import Tagset
 from baat.corpus.verses import label
 from baat.errors import InputError
@@ -23,6 +25,8 @@ from baat.reporting import Block, Report, Result
 
 NOTEBOOK_LINES = 100
 """How many lines a notebook shows if the search has no ``limit``."""
+COUNTERPART = "counterpart"
+"""The value of ``by`` that counts how the matches are translated."""
 
 
 class Line(NamedTuple):
@@ -52,7 +56,14 @@ class Matches(Result):
     context: int = 5
     """How many words the concordance shows on each side of a match."""
     limit: int | None = None
-    """The most lines that the report has."""
+    """The most lines that the report has, or the most values that it has for each part."""
+    translations: Translations | None = None
+    per: str | None = None
+    """What the ``parts`` are: ``document`` or ``domain``."""
+    parts: Layer | None = None
+    """The name of each sentence's part, if the matches are counted in each."""
+    collocations: bool = False
+    """Whether the words within ``context`` of the matches are counted, and not the matches."""
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -66,8 +77,8 @@ class Matches(Result):
 
     @property
     def hints(self) -> list[Message]:
-        """Sentences about the values in the pattern that no word has."""
-        return list(self.attributes.hints)
+        """Sentences about the values in the pattern that no word has, and other warnings."""
+        return [*self.attributes.hints, *(self.translations.hints if self.translations else ())]
 
     @property
     def sentences(self) -> NDArray[np.int64]:
@@ -90,9 +101,7 @@ class Matches(Result):
         starts, stops = self.starts[page], self.stops[page]
         offsets = self.corpus.offsets
         sentences = np.searchsorted(offsets, starts, "right") - 1
-        context = min(context, self.corpus.size)
-        context_starts = np.maximum(starts - context, offsets[sentences])
-        context_stops = np.minimum(stops + context, offsets[sentences + 1])
+        context_starts, context_stops = windows(self.corpus, starts, stops, context)
         columns = (
             (sentences + 1).tolist(),
             (starts - offsets[sentences] + 1).tolist(),
@@ -103,20 +112,47 @@ class Matches(Result):
         )
         return list(map(Line._make, zip(*columns, strict=True)))
 
+    def translated(self, page: slice = slice(None)) -> list[Translation]:
+        """The translation of each match on a page, or an empty list if the text has none.
+
+        Its counterpart is that of the word marked with ``@``, or else of the whole match.
+        """
+        return self._translated(self.starts[page], self.stops[page])
+
     def frequencies(self, attribute: str = "word") -> list[tuple[str, int]]:
         """Count the values of an attribute, and list the most frequent first.
 
         If the pattern has ``@``, only the marked words are counted. Otherwise whole matches are.
         """
-        marked = self.marked
-        starts, stops = (self.starts, self.stops) if marked is None else (marked, marked + 1)
-        counts: Counter[str] = Counter()
-        single = stops - starts == 1  # These are counted without making a string of each.
-        layer = self.layer(attribute).take(starts[single]).compact()
-        for value, count in zip(layer.values, layer.counts().tolist(), strict=True):
-            counts[value or "_"] += count
-        counts.update(self._texts(attribute, starts[~single], stops[~single]))
-        return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+        values = self._counted_values(attribute)
+        counts = zip(values.values, values.counts().tolist(), strict=True)
+        return sorted(counts, key=lambda item: (-item[1], item[0]))
+
+    def counts(self) -> list[Count]:
+        """What ``by``, ``parts`` and ``collocations`` ask for, part by part, with ``limit``."""
+        self.check()
+        parts = Parts(self.corpus, self.parts)
+        starts, stops = self._counted_spans()
+        if self.collocations:
+            values = self.layer(self.by or "word")
+            if values is self.corpus.forms:
+                values = merge_spellings(values)
+            near = words_near(self.corpus, starts, stops, self.context)
+            counts = parts.collocations(starts, near, values)
+        elif self.by:
+            counts = parts.frequencies(starts, self._counted_values(self.by))
+        else:
+            return parts.totals(self.starts)[: self.limit]
+        return first_of_each_part(counts, self.limit)
+
+    def check(self) -> None:
+        """Raise an ``InputError`` if the corpus does not have what ``by`` names."""
+        if self.by != COUNTERPART:
+            self.layer(self.by or "word")
+        elif self.collocations or not self.translations:
+            raise InputError(
+                "counterparts are counted only in translated text, and not as collocations."
+            )
 
     def summary(self) -> str:
         """One sentence that gives the number of matches."""
@@ -124,8 +160,11 @@ class Matches(Result):
         return f"{len(self):,} {noun} in {self.corpus.size:,} words."
 
     def report(self) -> Report:
+        if self.per or self.collocations:
+            return self._counts_report()
         block: Block
         rows: Sequence[Sequence[Any]]
+        translations: list[Translation] = []
         if self.by:
             title, key = "Frequency list", "frequencies"
             header = ["count", self.by]
@@ -137,10 +176,68 @@ class Matches(Result):
             header = ["file", "verse", *Line._fields]
             rows = list(self._lines_by_file())
             caption = self._caption(len(rows), len(self))
-            block = Concordance(caption, rows, with_files=len(self.files) > 1)
+            translations = self.translated(slice(self.limit))
+            block = Concordance(caption, rows, len(self.files) > 1, translations)
+            if self.translations:
+                header += ["translation", "counterpart"]
+                rows = [
+                    (*row, translation.bracketed(), translation.counterpart)
+                    for row, translation in zip(rows, translations, strict=True)
+                ]
         lines = [dict(zip(header, row, strict=True)) for row in rows]
+        for line, translation in zip(lines, translations, strict=False):
+            line |= {"translation": translation.text, "counterpart_spans": translation.spans}
         data = {"matches": len(self), "words": self.corpus.size, key: lines}
         return Report(title, [block], data, [header, *rows], json_indent=None)
+
+    def _counts_report(self) -> Report:
+        columns = {
+            "part": self.per,
+            "value": self.by,
+            "frequency": "count",
+            "words": self.per and "words",
+            "per_million": "per_million",
+            "log_dice": self.collocations and "log_dice",
+        }
+        fields = [field for field, name in columns.items() if name]
+        header = [str(columns[field]) for field in fields]
+        if self.per == self.by:  # A layer may be called "domain" too.
+            header[1] = "value"
+        rows = [[getattr(count, field) for field in fields] for count in self.counts()]
+        lines = [dict(zip(header, row, strict=True)) for row in rows]
+        key = "collocations" if self.collocations else "frequencies"
+        data = {"matches": len(self), "words": self.corpus.size, key: lines}
+        table = counts_table(self.summary(), header, rows)
+        return Report(key.capitalize(), [table], data, [header, *rows], json_indent=None)
+
+    def _counted_spans(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The words marked with ``@``, or else the whole matches."""
+        return (self.starts, self.stops) if self.marked is None else (self.marked, self.marked + 1)
+
+    def _counted_values(self, attribute: str) -> Layer:
+        """The value of each of the ``_counted_spans``, with ``_`` for an empty one."""
+        starts, stops = self._counted_spans()
+        if attribute == COUNTERPART and self.translations:
+            translations = self._translated(starts, stops)
+            return merge_spellings(Layer.of(found.counterpart or "_" for found in translations))
+        single = stops - starts == 1  # These are counted without making a string of each.
+        words = self.layer(attribute).take(starts[single]).compact()
+        phrases = Layer.of(self._texts(attribute, starts[~single], stops[~single]))
+        both = Layer.concatenate([words.recode(value or "_" for value in words.values), phrases])
+        ids = np.empty_like(both.ids)
+        ids[single], ids[~single] = both.ids[: len(words)], both.ids[len(words) :]
+        return Layer(both.values, ids)
+
+    def _translated(self, starts: NDArray[np.int64], stops: NDArray[np.int64]) -> list[Translation]:
+        if not self.translations:
+            return []
+        sentences = np.searchsorted(self.corpus.offsets, starts, "right") - 1
+        words = self.words
+        firsts, lasts = np.searchsorted(words, [starts, stops]).tolist()
+        return [
+            self.translations.of(sentence, words[first:last])
+            for sentence, first, last in zip(sentences.tolist(), firsts, lasts, strict=True)
+        ]
 
     def _repr_html_(self) -> str:
         """A notebook cannot show a million lines, so it shows the first unless told otherwise."""

@@ -49,7 +49,7 @@ class ValueMatcher:
             # The cache also holds ``values`` itself, so that Python cannot reuse its id.
             self._cache[key] = values, _normalised(values, test.flags)
         _, normalised = self._cache[key]
-        if "l" in test.flags or not _SPECIAL.search(test.value):
+        if is_literal(test):
             literal = _normalised([test.value], test.flags)[0]
             return np.fromiter(map(literal.__eq__, normalised), np.bool_, len(normalised))
         return self._matching_expression(normalised, test)
@@ -73,6 +73,11 @@ class ValueMatcher:
             raise PatternError(problem + advice, test.column) from None
         self._seconds_used += time.monotonic() - started
         return np.array(results, np.bool_)
+
+
+def is_literal(test: Test) -> bool:
+    """Whether the value of the test is plain text, and not a regular expression."""
+    return "l" in test.flags or not _SPECIAL.search(test.value)
 
 
 def _normalised(values: Sequence[str], flags: str) -> Sequence[str]:

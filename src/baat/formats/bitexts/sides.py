@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
 
-from baat.corpus import Corpus
+from baat.corpus import Bitext, Corpus
 from baat.corpus.verses import parse
 from baat.errors import notes
-from baat.formats.bitexts import bilingual
+from baat.formats.bitexts import bilingual, translated
 from baat.formats.bitexts.control_characters import from_control_pictures
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit, matching_languages
 from baat.formats.registry import Format
@@ -22,6 +24,7 @@ from baat.text import Tokeniser
 _POSITIONS = ("source", "target")
 _CODE_PAIR = re.compile(r"(?<![^\W_])([a-z]{2,3})[-_]([a-z]{2,3})(?![^\W_])")
 _BATCH_SENTENCES = 20_000
+_keep_translations = ContextVar("keep_translations", default=False)
 
 
 class Line(NamedTuple):
@@ -30,6 +33,30 @@ class Line(NamedTuple):
     number: int
     text: str
     reference: str = ""
+    translation: str = ""
+    """Its text in the first of the file's other languages."""
+
+
+@contextmanager
+def keeping_translations() -> Iterator[None]:
+    """Inside this block, a side that is read has the other side in its comments."""
+    token = _keep_translations.set(True)
+    try:
+        yield
+    finally:
+        _keep_translations.reset(token)
+
+
+def of_bitext(bitext: Bitext, language: str | None, tokeniser: Tokeniser) -> Corpus:
+    """Return one side of sentence pairs that are in memory."""
+    names = bitext.languages if len(set(bitext.languages) - {""}) == 2 else (SOURCE, TARGET)
+    units = (
+        Unit(line, dict(zip(names, pair[:2], strict=True)), reference=pair.reference)
+        for line, pair in zip(bitext.lines or range(1, len(bitext) + 1), bitext, strict=True)
+        if (pair.source + pair.target).strip()
+    )
+    lines = lines_of(units, InputFile.of(bitext.name, b""), language)
+    return replace(Corpus.concatenate(list(batches(lines, tokeniser))), name=bitext.name)
 
 
 def read(
@@ -50,11 +77,13 @@ def lines_of(all_units: Iterable[Unit], file: InputFile, language: str | None) -
     units = list(all_units)
     present = list(dict.fromkeys(name for unit in units for name in unit.texts))
     names = _choose_side(present, language, file) if len(present) > 1 else present
+    other = next((name for name in present if name not in names), "")
     lines = []
     for unit in units:
         texts = (unit.texts[name] for name in names if unit.texts.get(name, "").strip())
         if text := next(texts, ""):
-            lines.append(Line(unit.line, from_control_pictures(text), unit.reference))
+            translation = from_control_pictures(unit.texts.get(other, ""))
+            lines.append(Line(unit.line, from_control_pictures(text), unit.reference, translation))
     if lines and (n_missing := len(units) - len(lines)):
         notes.warning(
             Message(
@@ -80,6 +109,8 @@ def batches(lines: Sequence[Line], tokeniser: Tokeniser) -> Iterator[Corpus]:
         if len(corpus) == len(part):
             numbers = np.array([line.number for line in part], np.int32)
             corpus = replace(corpus, lines=np.repeat(numbers, np.diff(corpus.offsets)))
+            if _keep_translations.get():
+                corpus = translated.with_translations(corpus, [line.translation for line in part])
             if is_bible:
                 corpus = replace(
                     corpus, verses=np.array(verses[start : start + _BATCH_SENTENCES], np.int32)

@@ -4,11 +4,13 @@ Interlinear text has free translations, and CoNLL-U has comments such as ``# tex
 """
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from baat.corpus import Bitext, Corpus
 from baat.formats import interlinear
+from baat.formats.bitexts.languages import code_of
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit
 from baat.formats.corpora import conllu
 from baat.formats.interlinear.phrases import UNKNOWN_LANGUAGE, Phrase, to_corpus, tokenise_phrases
@@ -44,6 +46,29 @@ def read(file: InputFile, format: str) -> Iterator[Unit]:
 def has_translations(text: str) -> bool:
     """Return whether some CoNLL-U text has a comment with a translation."""
     return bool(_TRANSLATION.search(text))
+
+
+def translations_of(corpus: Corpus) -> list[str]:
+    """Return each sentence's translation, in the language that the comments have most often."""
+    found = [dict(_TRANSLATION.findall(comments)) for comments in corpus.comments or ()]
+    counts = Counter(name for texts in found for name in texts)
+    # Treebanks also have such comments as text_translit and text_ortho.
+    languages = [name for name in counts if len(name.partition("-")[0]) <= 3 or code_of(name)]
+    if not languages:
+        return [""] * len(corpus)
+    language = max(languages, key=counts.__getitem__)
+    return [texts.get(language, "").strip() for texts in found]
+
+
+def with_translations(corpus: Corpus, texts: Sequence[str]) -> Corpus:
+    """Put a translation in the comments of each sentence, in place of any that it has."""
+    comments = []
+    for existing, text in zip(corpus.comments or [""] * len(corpus), texts, strict=True):
+        kept = [line for line in existing.split("\n") if line and not _TRANSLATION.match(line)]
+        if text.strip():
+            kept.append(f"# text_{UNKNOWN_LANGUAGE} = {' '.join(text.split())}")
+        comments.append("".join(f"{line}\n" for line in kept))
+    return replace(corpus, comments=comments)
 
 
 def _conllu_phrases(file: InputFile) -> list[Phrase]:

@@ -22,7 +22,7 @@ PATIENCE = 3.0
 """How many seconds a search waits for the index, before the page says that it is not ready."""
 SENTENCES_AT_ONCE = 2000
 """How many sentences are converted at a time, which bounds the memory for their JSON."""
-COLUMNS = ("pk", "position", "held_out", "words")
+COLUMNS = ("pk", "position", "held_out", "document_id", "words")
 SEARCHED_LAYERS = {"tag", "lemma", "feats", "deprel", "upos", "xpos"}
 
 
@@ -31,7 +31,7 @@ class IndexedText(NamedTuple):
 
     corpus: Corpus
     rows: Array
-    """Shape (sentences, 3): each sentence's id, its position, and whether it is held out."""
+    """Shape (sentences, 4): each sentence's id, position, whether it is held out, and document."""
 
     @staticmethod
     def of(rows: list[tuple[Any, ...]]) -> "IndexedText":
@@ -43,7 +43,7 @@ class IndexedText(NamedTuple):
             offsets_of([len(row[-1]) for row in rows]),
             {name: Layer.of(word.get(name, "") for word in words) for name in sorted(names)},
         )
-        return IndexedText(corpus, np.array([row[:-1] for row in rows], np.int64).reshape(-1, 3))
+        return IndexedText(corpus, np.array([row[:-1] for row in rows], np.int64).reshape(-1, 4))
 
     @staticmethod
     def joined(texts: list["IndexedText"]) -> "IndexedText":
@@ -61,6 +61,8 @@ class SearchResult(NamedTuple):
     """For each word, the tag that a person gave it, or an empty string."""
     blind: Array
     """For each word, whether its annotation was hidden, so that only its form was searched."""
+    documents: Array
+    """The database id of each sentence's document."""
 
 
 class Index:
@@ -151,7 +153,13 @@ def find(project: Project, pattern: str, *, suggested: bool) -> SearchResult | N
     layers[project.tagset.layer] = tags
     visible_layers = {name: _where(blind, nothing, layer) for name, layer in layers.items()}
     matches = search(replace(corpus, layers=visible_layers), pattern, project.tagset)
-    return SearchResult(matches, rows[:, 0], people_tags, blind)
+    return SearchResult(matches, rows[:, 0], people_tags, blind, rows[:, 3])
+
+
+def document_names(project: Project, result: SearchResult) -> Layer:
+    """The name of each sentence's document."""
+    names = dict(project.documents.values_list("pk", "name"))
+    return Layer.of(names.get(document, "") for document in result.documents.tolist())
 
 
 def _where(mask: Array, chosen: Layer, other: Layer) -> Layer:

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from baat.errors import InputError
 from baat.jit import Array
-from baat.web.core.pages import actions
+from baat.web.core.pages import actions, counts
 from baat.web.core.pages.access import Request, checked, malformed, requires
 from baat.web.core.pages.languages import translated
 from baat.web.core.pages.words import CONTEXT, SeenWord, TokenRef, describe_tags, in_context
@@ -42,6 +42,8 @@ def search(request: Request) -> HttpResponse:
         "tagger_status": taggers.status(project),
         "suggested": has_tagger and query.get("tags") != "reviewed",
         "by": query.get("by", ""),
+        "per": "document" if query.get("per") else "",
+        "has_subtags": bool(project.tagset.subtags),
         "tags": describe_tags(project.tagset),
         **actions.reversible(request, "search"),
     }
@@ -68,10 +70,11 @@ def _results(request: Request, result: SearchResult) -> dict[str, Any]:
     matches = result.matches
     if query.get("tag") and request.role >= Role.ANNOTATOR:
         return _preview(Editor.of(request, "search"), result, query["tag"])
-    if by := query.get("by"):
-        counts = matches.frequencies(by)
-        page = Paginator(counts, PAGE_SIZE).get_page(query.get("page"))
-        return {"page": page, "counts": list(page), "most": counts[0][1] if counts else 0}
+    if query.get("by") or query.get("per"):
+        documents = (
+            concordance.document_names(request.project, result) if query.get("per") else None
+        )
+        return counts.counts_page(request, matches, documents)
     match_page = Paginator(range(len(matches)), PAGE_SIZE).get_page(query.get("page"))
     shown = slice((match_page.number - 1) * PAGE_SIZE, match_page.number * PAGE_SIZE)
     tags = matches.corpus.layer(request.project.tagset.layer)
