@@ -75,10 +75,10 @@ def test_placeholders_and_typography():
 
 def test_parts_take_french_quotation_marks_and_numbers():
     message = Message("{word!r} has no tag.", word="l'{eau}\u200d")
-    message += Message("Nor have {count:,} more words.", count=1234)
+    message += Message("{count:,} words have such tags.", count=1234)
     assert translated(InputError(message, "a.tsv", 1200)).replace("\xa0", "_") == (
         "a.tsv, ligne 1200_: «_l'{eau}\\u200d_» n’a pas d’étiquette. "
-        "Autres mots sans étiquette_: 1_234."
+        "1_234 mots ont de telles étiquettes."
     )
 
 

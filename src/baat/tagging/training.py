@@ -218,7 +218,7 @@ def train(
             tagged_words=tagged_words(corpus, layers[0]),
             may_add_tags=not tagset,
         )
-    n_tagged = len(np.unique(evidence.words))
+    n_tagged = len(set(evidence.words.tolist()))
     record = provenance("train", corpus, words=n_tagged, seed=seed, level=level)
     if tags_are_mapped or level == "universal":
         record["mapped from"] = (tagset or Tagset.built_in("upos")).state()
