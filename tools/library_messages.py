@@ -31,6 +31,7 @@ COMMANDS_ONLY = (
     "evaluation.sizes",
     "formats.beads",
     "formats.catalogue",
+    "formats.corrections",
     "loading",
     "projection.batch",
     "projection.building",

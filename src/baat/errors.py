@@ -77,3 +77,13 @@ def capture_warnings() -> Iterator[list[str]]:
         yield warnings
     finally:
         notes.removeFilter(should_log)
+
+
+@contextmanager
+def without_notes() -> Iterator[None]:
+    """Hide the notes about reading a file, if the user did not ask to read it."""
+    was_disabled, notes.disabled = notes.disabled, True
+    try:
+        yield
+    finally:
+        notes.disabled = was_disabled

@@ -99,7 +99,7 @@ def test_command_gives_lines_and_a_sheet(baat_command, tmp_path):
     assert all(it in shown for it in ("75.0% of 4 words", "a.tsv, line 2", "2.tsv, line 4"))
     assert "2.tsv, line 1: new" in shown
     row = (tmp_path / "out.tsv").read_text(encoding="utf-8").splitlines()[1]
-    assert row.split("\t") == ["1", "2", "la", "'=SUM(A1)", "", "NOUN", "SYM", "", "", "2", "4"]
+    assert row.startswith("a.tsv\t1\t2\tla\t'=SUM(A1)\t\tNOUN\tNOUN\tSYM\t\t\t2\t4\t")
     assert json.loads(baat_command("agree", "a.tsv", "b", "--json").stdout)["words"] == 4
     refused = baat_command("agree", "a.tsv", "b", "--tagset", "universal", status=1)
     assert "line 4: 'SYM'" in refused.stderr

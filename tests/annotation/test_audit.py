@@ -66,4 +66,4 @@ def test_command_names_the_file_and_line(baat_command, tmp_path):
     found = baat_command("audit", "a.conllu", "b.tsv", "-n", 1, "--json", "-o", "out.tsv").stdout
     assert [it["place"]["line"] for it in json.loads(found)["suspects"]] == [stop]
     rows = (tmp_path / "out.tsv").read_text(encoding="utf-8").splitlines()
-    assert rows[1].startswith(f"b.tsv\t{stop}\t1\t{stop}\t")
+    assert rows[1].startswith(f"b.tsv\t1\t{stop}\t")

@@ -17,6 +17,7 @@ from baat.corpus.word_types import word_types
 from baat.errors import InputError
 from baat.evaluation.comparison.splits import Split, cross_validation
 from baat.formats.arguments import CorpusLike, TagsetLike
+from baat.formats.corrections.sheets import PLACE_COLUMNS
 from baat.formats.tables.writing import Cell
 from baat.jit import Array
 from baat.progress import track
@@ -67,6 +68,8 @@ class Audit(Result):
     found: int
     """How many suspects there are. ``suspects`` may have only the first of them."""
     suspects: list[Suspect]
+    level: str = ""
+    """The layer or level whose tags were checked."""
 
     def __repr__(self) -> str:
         return f"<Audit: {self.found:,} of {counted(self.words, 'word')} in doubt>"
@@ -83,14 +86,14 @@ class Audit(Result):
         return Report("Likely errors", blocks, asdict(self), self.rows())
 
     def rows(self) -> list[list[Cell]]:
-        """The suspects, with a header. A person writes the right tag in the column ``tag``."""
-        header = "file line sentence position before word after current guess tag score reason"
-        rows: list[list[Cell]] = [[*header.split()]]
+        """The suspects as a correction sheet. A person writes the right tag in the column ``tag``."""
+        rows: list[list[Cell]] = [
+            [*PLACE_COLUMNS, "guess", "tag", "score", "reason", "line", "level"]
+        ]
         for suspect in self.suspects:
-            place = suspect.place
-            row: list[Cell] = [place.file, place.line or "", place.sentence, place.position]
-            row += [place.before, place.word, place.after, suspect.tag, suspect.suggestion, ""]
-            rows.append([*row, round(suspect.score, 1), suspect.reason])
+            row = [*suspect.place.cells(suspect.tag), suspect.suggestion, ""]
+            row += [round(suspect.score, 1), suspect.reason, suspect.place.line or "", self.level]
+            rows.append(row)
         return rows
 
 
@@ -172,7 +175,7 @@ def audit(
 
     Returns:
         The suspects, the most likely error first. ``baat.write(result, "to-check.xlsx")``
-        writes them as a sheet, with a column for the right tag.
+        writes them as a sheet to fill in, which ``baat.convert`` takes as ``corrections``.
 
     Example:
         >>> words = [["la", "maison", "brûle"]] * 4
@@ -242,7 +245,8 @@ def audit(
 
     suspected = np.flatnonzero(context_disagrees | (use_tagger & (score > 0)))
     ranked = suspected[np.argsort(-score[suspected], kind="stable")]
-    return Audit(len(words), len(ranked), [suspect(word) for word in ranked[:top].tolist()])
+    suspects = [suspect(word) for word in ranked[:top].tolist()]
+    return Audit(len(words), len(ranked), suspects, files.level)
 
 
 def _count_tags(corpus: Corpus, words: Array, tags: Layer) -> tuple[_TagCounts, _TagCounts]:

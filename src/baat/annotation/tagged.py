@@ -13,6 +13,7 @@ from baat.corpus.word_types import word_types
 from baat.errors import InputError
 from baat.formats.arguments import CorpusLike, TagsetLike, items_of, tagset_of
 from baat.formats.reading import read_tagged
+from baat.formats.tables.writing import Cell
 from baat.jit import Array
 from baat.messages import Message, Technical
 from baat.tagging.evidence import SEPARATOR, join_layers
@@ -38,6 +39,10 @@ class Location:
         within = f"line {self.line}" if self.line else f"sentence {self.sentence}"
         return f"{self.file}, {within}" if self.file else within
 
+    def cells(self, tag: str) -> list[Cell]:
+        """The ``PLACE_COLUMNS`` of a correction sheet, for this word with its present tag."""
+        return [self.file, self.sentence, self.position, self.before, self.word, self.after, tag]
+
     @property
     def context(self) -> str:
         return f"{self.before} [{self.word}] {self.after}".strip()
@@ -48,6 +53,8 @@ class TaggedFiles:
     """Several files read as one corpus. The tags to check are in the layer ``tag`` of each."""
 
     files: list[Corpus]
+    level: str = ""
+    """Where the tags come from, as the column ``level`` of a correction sheet names it."""
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -100,10 +107,7 @@ def read_groups(
         first_by_column.setdefault(layers[0], file)
         return file
 
-    result = [
-        TaggedFiles([with_tag_layer(file) for file in tagged_corpora(group, encoding)])
-        for group in groups
-    ]
+    result = [list(map(with_tag_layer, tagged_corpora(group, encoding))) for group in groups]
     if len(first_by_column) > 1:
         # Universal tags with a few typing errors are read as XPOS, so we look at the tags too.
         xpos_file = first_by_column["xpos"]
@@ -113,7 +117,8 @@ def read_groups(
                 "these tags are not of the same kind as those of {other}.", other=other
             )
             raise InputError(message + Technical("Choose with `level=`."), xpos_file.name)
-    return result
+    source = "upos|feats" if level == "feats" else level or next(iter(first_by_column), "")
+    return [TaggedFiles(files, source) for files in result]
 
 
 def folded_sentences(corpus: Corpus) -> list[tuple[str, ...]]:

@@ -33,15 +33,20 @@ def _output_formats(*holds: ContentType) -> str:
 @options.languages
 @options.file("--tags", help="Corrected tags to put into a copy of an ELAN or FLEx FILE.")
 @click.option("--overwrite", is_flag=True, help="Let --tags replace tags that a person gave.")
+@options.files(
+    "--corrections",
+    metavar="SHEET",
+    help="A filled-in sheet from search, audit, agree or tagset check, to apply to FILE.",
+)
 @options.tagset
 @options.level
 @options.encoding
 @options.tokenising
 @options.side
 def convert(file: str, output: str | None, to: str | None, **settings: Any) -> None:
-    """Convert text, tagged text, a Bible or sentence pairs.
+    """Convert a file, or apply corrections to its tags.
 
-    OTHER is a translation of FILE, with matching lines or verses.
+    FILE holds text, tagged text, a Bible or sentence pairs. OTHER is its translation, with matching lines or verses.
 
     \b
     baat convert gold.txt -o gold.conllu
@@ -49,10 +54,11 @@ def convert(file: str, output: str | None, to: str | None, **settings: Any) -> N
     baat convert gold.txt --tagset mongolian --level upos --to conllu
     baat convert french.txt wolof.txt --languages fr wo -o pairs.tmx
     baat convert story.eaf --tags corrected.conllu -o tagged.eaf
+    baat convert gold.conllu --corrections checked.xlsx -o corrected.conllu
     """
     from baat.formats.naming import format_extension
 
-    if not to and not format_extension(output):
+    if not (to or format_extension(output) or settings["corrections"]):
         raise click.UsageError("give --to FORMAT, or an output whose name says it: -o out.conllu.")
     destination = output if output and output != "-" else sys.stdout.buffer
     baat.convert(file, output=destination, to=to, **settings)
@@ -118,19 +124,21 @@ def show(as_json: bool, output: str | None, **settings: Any) -> None:
 @click.argument("tagset", type=options.INPUT, metavar="TAGSET")
 @click.argument("gold", type=options.INPUT, nargs=-1, required=True, metavar="GOLD...")
 @click.option("--level", metavar="NAME", help="The text is tagged at this coarser level.")
+@options.output_to("SHEET", "Write them as a sheet in which to give the right tags.")
 @options.as_json
 @options.encoding
-def check(as_json: bool, **settings: Any) -> None:
+def check(output: str | None, as_json: bool, **settings: Any) -> None:
     """List the tags in GOLD that are not in TAGSET.
 
-    The exit status is 1 if there are any.
+    The exit status is 1 if there are any, unless they go to a sheet.
 
     \b
     baat tagset check upos gold.conllu
+    baat tagset check upos gold.conllu -o stray.xlsx
     """
     result = baat.check_tagset(**settings)
-    emit_report(result, as_json=as_json)
-    click.get_current_context().exit(bool(result.faults))
+    emit_report(result, [output] if output else [], as_json=as_json)
+    click.get_current_context().exit(bool(result.faults) and not output)
 
 
 @tagset.command(cls=Command)

@@ -35,7 +35,7 @@ OUTPUT_TYPES = {
     OutputType(VECTORS, replacing.VECTORS): "vectors train",
     OutputType((".zip",), replacing.BACKUP): "backup",
     OutputType(TABLE, replacing.ANSWERS): "interview --sheet",
-    OutputType(TABLE): "ask, agree, audit, morphology propose, morphology suggest, "
+    OutputType(TABLE): "ask, agree, audit, tagset check, morphology propose, morphology suggest, "
     "mt dictionary, induce --sheet, bootstrap --dictionary, filter --rejected",
     OutputType((*TABLE, *extensions(ContentType.LEXICON))): "lexicon, morphology generate",
     _TAGGED: "select, bootstrap --tagged",

@@ -2,26 +2,37 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
 from baat.corpus import Bitext, Corpus, Tagset
 from baat.corpus.bitext import Languages
+from baat.corpus.tagsets.conformity import conformity
 from baat.corpus.tagsets.levels import with_only_level
-from baat.errors import InputError
+from baat.errors import InputError, notes
 from baat.formats import detection, folders, registry
 from baat.formats.arguments import CorpusLike, TagsetLike, tagged_files_of, tagset_of
 from baat.formats.bitexts import quran, read_bitext, render_bitext, translated, verses
+from baat.formats.corrections.applying import apply_corrections
+from baat.formats.corrections.copying import corrected_copy
 from baat.formats.interlinear import TaggedCopy
-from baat.formats.naming import format_for
-from baat.formats.reading import by_file, chosen_language, format_called, in_language, stream
+from baat.formats.naming import format_extension, format_for
+from baat.formats.reading import (
+    by_file,
+    chosen_language,
+    format_called,
+    in_language,
+    items_of,
+    read_tagged,
+    stream,
+)
 from baat.formats.registry import CORPORA, ContentType, Format
-from baat.formats.replacing import check_replaceable
+from baat.formats.replacing import TAGGED, check_replaceable
 from baat.formats.writing import render, write
 from baat.messages import Technical
-from baat.storage import InputFile, PathLike, atomic_write
+from baat.storage import InputFile, PathLike, atomic_write, extension
 from baat.text import Tokeniser
 from baat.text.settings import Abbreviations, Letters, tokeniser_of
 
@@ -36,6 +47,7 @@ def convert(
     languages: Languages | None = None,
     tags: CorpusLike | None = None,
     overwrite: bool = False,
+    corrections: PathLike | Sequence[PathLike] = (),
     tagset: TagsetLike = None,
     level: str | None = None,
     encoding: str | None = None,
@@ -44,7 +56,7 @@ def convert(
     letters: Letters = (),
     abbreviations: Abbreviations = (),
 ) -> str | None:
-    """Convert text, tagged text, a Bible or sentence pairs to another format.
+    """Convert text, tagged text, a Bible or sentence pairs to another format, or correct tags.
 
     Plain text and CoNLL-U go to ``output`` in batches, so they may be larger than the memory.
 
@@ -56,7 +68,11 @@ def convert(
         languages: As for baat.read_bitext.
         tags: Corrected tags, or their file, to put into a copy of an ELAN or FLEx file.
         overwrite: Let ``tags`` also replace the tags that a person gave.
-        tagset: A tagset, its file or its built-in name. Every tag must belong to it.
+        corrections: Filled-in sheets from ``search``, ``audit``, ``agree`` or ``check_tagset``,
+            whose new tags go into the output. It keeps the format of ``path``, unless another is
+            named.
+        tagset: A tagset, its file or its built-in name. Every tag must belong to it. With
+            ``corrections``, only the new tags must.
         level: Write only these tags: upos, xpos, feats, another layer, or a level of the tagset.
         format, encoding, language, pretokenized, letters, abbreviations: As for baat.read.
 
@@ -71,6 +87,12 @@ def convert(
     """
     destination = io.BytesIO() if output is None else output
     name = destination if isinstance(destination, str | os.PathLike) else None
+    if corrections:
+        if other or languages or tags is not None or overwrite:
+            raise InputError(Technical("`corrections=` takes one tagged text, and no `tags=`."))
+        file = folders.open_input(path, encoding)
+        _correct(file, items_of(corrections), destination, to, format, tagset_of(tagset), level)
+        return _text_of(destination) if output is None else None
     target = to or _format_of_name(name)
     writes_copy = bool(TaggedCopy.format_of(None, target))
     has_tags = tags is not None
@@ -109,10 +131,49 @@ def convert(
                 _write_bytes(map(str.encode, render(content, target)), destination)
             else:
                 write(content, name, to)
-    if output is None:
-        assert isinstance(destination, io.BytesIO)
-        return destination.getvalue().decode()
-    return None
+    return _text_of(destination) if output is None else None
+
+
+def _text_of(stream: object) -> str:
+    assert isinstance(stream, io.BytesIO)
+    return stream.getvalue().decode()
+
+
+def _correct(
+    file: InputFile,
+    sheets: Sequence[PathLike],
+    destination: PathLike | BinaryIO,
+    to: str | None,
+    format: str | None,
+    tagset: Tagset | None,
+    level: str | None,
+) -> None:
+    """Write the corrected text. In its own format, nothing but the tags differs from the file."""
+    name = destination if isinstance(destination, str | os.PathLike) else None
+    if name:
+        check_replaceable(Path(name), TAGGED)
+    source = None
+    if not folders.is_folder(file):
+        source = format_called(format) if format else detection.detect(file, gold=True)
+    originals = list(by_file(stream(file, format=format))) if format else read_tagged(file)
+    corrected = apply_corrections(originals, sheets, tagset)
+    if tagset and (n_left := conformity(corrected, tagset).faulty_words):
+        notes.warning("Words that still have no tag of the tagset: %s.", f"{n_left:,}")
+    if level:
+        corrected = [with_only_level(corpus, level, tagset) for corpus in corrected]
+    if source and source.holds is ContentType.TAGGED and not source.binary:
+        is_named_alike = not format_extension(name) or extension(name or "") == file.suffix
+        if to == source.name or (not to and is_named_alike):
+            to = source.name
+            # A file keeps its encoding, but a stream is always UTF-8.
+            if not level and (copy := corrected_copy(file, to, originals[0], corrected[0])):
+                _write_bytes([copy if name else copy.decode(file.encoding).encode()], destination)
+                return
+            notes.info("The text was written anew, so its layout may differ from %s.", file.name)
+    if name:
+        write(corrected, name, to)
+    else:
+        _write_bytes(map(str.encode, render(corrected, to or "conllu")), destination)
 
 
 def _format_of_name(name: PathLike | None) -> str:

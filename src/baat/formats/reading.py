@@ -141,7 +141,7 @@ def with_fullest_tags(gold: Corpus) -> Corpus:
     return replace(gold, main_layer="xpos") if is_fuller else gold
 
 
-def read_tagged(path: PathLike, *, encoding: str | None = None) -> list[Corpus]:
+def read_tagged(path: PathLike | InputFile, *, encoding: str | None = None) -> list[Corpus]:
     """Read tagged text as one corpus per file, so that every word keeps its line number.
 
     Some words may lack a tag, but each file must have tags.

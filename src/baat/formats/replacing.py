@@ -4,12 +4,13 @@ The existing file is judged by its content, whatever its name.
 """
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
-from baat.errors import InputError, notes
+from baat.errors import InputError, without_notes
 from baat.formats import tables
+from baat.formats.naming import TABLE
 from baat.messages import Message
 from baat.storage import InputFile, container
 
@@ -25,13 +26,15 @@ _SENTENCE = {"sentence": ["phrase"]}
 # The sheets that people fill in. Each has its columns with their synonyms, and the kind of output
 # that may replace it. The answers are in the last column.
 _SHEETS: list[tuple[Mapping[str, list[str]], str | None]] = [
-    (_SENTENCE | {"position": []} | _WORD | _TAG, ANSWERS),  # Written by ask, audit and agree.
+    ({"current": ["tags"]} | _TAG, None),  # Written by search, audit, agree and tagset check.
+    (_SENTENCE | {"position": []} | _WORD | _TAG, ANSWERS),  # Written by ask.
     ({"class": ["classe"], "words": ["mots"]} | _TAG, None),
     (_WORD | {"accept": []}, None),
     ({"affix": []} | _TAG, None),
     ({"id": ["identifiant"], "source": [], "translation": ["traduction"]}, None),
     (_SENTENCE | _WORD | _TAG, TAGGED),
 ]
+_PLACE_HEADER = re.compile(r"sentence\W{1,3}position\W")
 _WORD2VEC_START = re.compile(rb"\d+ (\d+)\r?\n\S+((?: -?\d[\d.e+-]*)+) ?\r?\n")
 
 
@@ -40,7 +43,7 @@ def check_replaceable(path: Path, kind: str | None) -> None:
     if not path.is_file() or not path.stat().st_size:
         return
     reason = None
-    with suppress(InputError), _without_notes():  # An unreadable file needs no protection.
+    with suppress(InputError), without_notes():  # An unreadable file needs no protection.
         reason = _reason_to_keep(InputFile.at(path), kind)
     if reason:
         raise InputError(reason + Message("Choose another name."), str(path))
@@ -52,6 +55,8 @@ def _reason_to_keep(file: InputFile, kind: str | None) -> Message | None:
         message = Message("this file holds baat's {kind}, which would be lost.", kind=model_kind)
         return None if model_kind == kind else message
     for sheet in _candidate_sheets(file):
+        # Sorting can move the header down.
+        sheet.sort(key=lambda row: "position" not in row.cells)
         for columns, replacement in _SHEETS:
             if header := tables.find_header(sheet, columns):
                 column = header.columns[list(columns)[-1]]
@@ -77,23 +82,16 @@ def _kind_of_model(file: InputFile) -> str | None:
 def _candidate_sheets(file: InputFile) -> list[list[tables.Row]]:
     """Return the sheets that may hold answers.
 
-    A text file may be large, so it is read whole only if it begins with the header of such a sheet.
+    A text file may be large, so it is read whole only if it has the header of such a sheet.
     """
     if not tables.is_workbook(file):
         start = "\n".join(file.preview().split("\n", tables.SAMPLE_ROWS)[: tables.SAMPLE_ROWS])
         rows: list[tables.Row] = []
         with suppress(InputError):  # The sample may end inside a cell.
             rows.extend(tables.split(start, file))
-        if not any(tables.find_header(rows, columns) for columns, _ in _SHEETS):
+        has_header = any(tables.find_header(rows, columns) for columns, _ in _SHEETS)
+        if not has_header and not (
+            file.suffix in TABLE and any(map(_PLACE_HEADER.search, file.blocks()))
+        ):
             return []
     return tables.sheets(file)
-
-
-@contextmanager
-def _without_notes() -> Iterator[None]:
-    """Hide notes about reading a file, which would confuse a user who only asked to write it."""
-    was_disabled, notes.disabled = notes.disabled, True
-    try:
-        yield
-    finally:
-        notes.disabled = was_disabled

@@ -1,9 +1,11 @@
 """Writing a report in any of its formats."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from baat.errors import InputError
 from baat.formats.naming import check_name
+from baat.formats.replacing import check_replaceable
 from baat.formats.tables.writing import Cell, delimited, write_table
 from baat.messages import Message
 from baat.reporting import Report
@@ -41,6 +43,7 @@ def write_report(report: Report, path: PathLike) -> None:
     check_name(path, list(_FORMATS))
     format = report_format(path)
     if format == "csv":
+        check_replaceable(Path(path), None)
         write_table(path, cells_of(report))
         return
     with atomic_write(path) as stream:

@@ -100,11 +100,7 @@ def _filled_rows(file: InputFile) -> Iterator[TaskRow]:
 
 def _find_header(rows: list[tables.Row]) -> tables.Header | None:
     """Search all the rows for the header, because sorting the sheet can move it anywhere."""
-    for start in range(0, len(rows), tables.SAMPLE_ROWS):
-        sample = rows[start : start + tables.SAMPLE_ROWS]
-        if header := tables.find_header(sample, _COLUMNS | _COMMENT, required=_COLUMNS):
-            return header._replace(row_index=start + header.row_index)
-    return None
+    return tables.find_header(rows, _COLUMNS | _COMMENT, required=_COLUMNS, anywhere=True)
 
 
 def same_source(cell: str, source: str) -> bool:

@@ -57,7 +57,7 @@ def agree(
 
     Returns:
         The coefficients and the disagreements. ``baat.write(result, "disagreements.xlsx")``
-        writes the disagreements as a sheet, with a column for the right tag.
+        writes them as a sheet to fill in, which ``baat.convert`` takes as ``corrections``.
 
     Example:
         >>> agreement = baat.agree(["awa.conllu", "moussa.conllu"], names=["Awa", "Moussa"])
@@ -105,6 +105,7 @@ def agree(
         untagged=int(offsets[-1]) - len(compared),
         retokenised=[_tokenisations(annotators, names, match) for match in retokenised],
         unshared=[_tokenisations(annotators, names, match)[0] for match in unshared],
+        level=annotators[0].level,
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from baat.annotation.tagged import Location
+from baat.formats.corrections.sheets import PLACE_COLUMNS, annotator_columns, place_cell
 from baat.formats.tables.writing import Cell
 from baat.reporting import Report, Result, Table, Text, percent
 from baat.reporting.plurals import counted
@@ -83,6 +84,8 @@ class Agreement(Result):
     """The sentences that annotators divided into different words."""
     unshared: list[Tokenisation]
     """The other sentences that only one annotator has."""
+    level: str = ""
+    """The layer or level whose tags were compared."""
 
     def __repr__(self) -> str:
         return f"<Agreement: {self._headline()}>"
@@ -101,17 +104,19 @@ class Agreement(Result):
         return Report("Agreement between annotators", [*blocks, *texts], asdict(self), self.rows())
 
     def rows(self) -> list[list[Cell]]:
-        """The disagreements, with a header. A person writes the right tag in the column ``tag``."""
-        header: list[Cell] = ["sentence", "position", "before", "word", "after"]
-        header += [f"tag of {name}" for name in self.annotators]
-        header += ["guess", "tag", *(f"line in {name}" for name in self.annotators)]
-        rows = [header]
+        """The disagreements as a correction sheet. A person writes the right tag under ``tag``."""
+        tags, places = annotator_columns(self.annotators)
+        lines = [f"line in {name}" for name in self.annotators]
+        rows: list[list[Cell]] = [[*PLACE_COLUMNS, *tags, "guess", "tag", *lines, *places, "level"]]
         for word in self.disagreements:
-            place = word.place
-            row: list[Cell] = [place.sentence, place.position]
-            row += [place.before, place.word, place.after, *word.tags, word.majority, ""]
-            row += [other.line if other and other.line else "" for other in word.places]
-            rows.append(row)
+            current = word.tags[word.places.index(word.place)]
+            row = [*word.place.cells(current), *word.tags, word.majority, ""]
+            row += [place.line if place and place.line else "" for place in word.places]
+            row += [
+                place_cell(place.file, place.sentence, place.position) if place else ""
+                for place in word.places
+            ]
+            rows.append([*row, self.level])
         return rows
 
     def _headline(self) -> str:

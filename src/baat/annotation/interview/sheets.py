@@ -1,6 +1,5 @@
 """Writing interview questions to a spreadsheet, and reading the speaker's answers from it."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +11,6 @@ from baat.formats.corpora.sheet import tag_choices
 from baat.formats.tables.writing import Cell, write_table
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
-from baat.text import fold, plain
 
 HEADER = ("sentence", "position", "before", "word", "after", "gloss", "guess", "tag")
 SKIP = "?"
@@ -27,8 +25,6 @@ _COLUMNS = {
     "after": ["après"],
     "tag": ["étiquette", "answer", "réponse"],
 }
-# A whole number, also with the thousands separators or decimal zeros that a spreadsheet may add.
-_NUMBER = re.compile(r"(\d{1,3}(?:[ ,.'’\u00a0\u202f]\d{3})+|\d{1,9})(?:[.,]00?)?")
 
 
 def write_questions(path: PathLike, interview: Session, questions: Iterable[Question]) -> None:
@@ -137,11 +133,12 @@ def _read_rows(file: InputFile) -> Iterator[tuple[int, dict[str, str]]]:
     """Yield the line number of each question row, and its cells by column name."""
     has_header = False
     for sheet in tables.sheets(file):
-        if header := tables.find_header(sheet, _COLUMNS, ["sentence", "position", "word", "tag"]):
+        required = ["sentence", "position", "word", "tag"]
+        if header := tables.find_header(sheet, _COLUMNS, required, anywhere=True):
             has_header = True
             for row in sheet:
                 cells = {name: row.cell(header.columns.get(name)) for name in _COLUMNS}
-                is_numbered = _NUMBER.fullmatch(cells["sentence"]) and cells["position"]
+                is_numbered = tables.whole_number(cells["sentence"]) and cells["position"]
                 # Sorting can move the header down, so numbered rows above it count too.
                 is_below_header = (
                     row.line > sheet[header.row_index].line
@@ -155,23 +152,22 @@ def _read_rows(file: InputFile) -> Iterator[tuple[int, dict[str, str]]]:
 
 def _locate_word(interview: Session, row: dict[str, str], file: InputFile, line: int) -> int:
     """Return the index of the word that a row is about, after checking it against the text."""
-    numbers = [_NUMBER.fullmatch(row[name]) for name in ("sentence", "position")]
-    if not all(numbers):
+    sentence, position = map(tables.whole_number, (row["sentence"], row["position"]))
+    if sentence is None or position is None:
         raise file.error("the sentence and position must be whole numbers, as they were.", line)
-    sentence, position = (int(re.sub(r"\D", "", number[1])) for number in numbers if number)
     text = interview.text
     actual = "no such word"
     if 0 < sentence <= len(text) and 0 < position <= len(text[sentence - 1]):
         word = int(text.offsets[sentence - 1]) + position - 1
         _, _, before, form, after = interview.context(word)
-        if _cell_matches(row["word"], form):
+        if tables.cell_matches(row["word"], form):
             return word
         # Spreadsheets turn some words into dates or numbers, so a matching context is also enough.
         has_context = row["before"] or row["after"]
         if (
             has_context
-            and _cell_matches(row["before"], before)
-            and _cell_matches(row["after"], after)
+            and tables.cell_matches(row["before"], before)
+            and tables.cell_matches(row["after"], after)
         ):
             return word
         actual = repr(form)
@@ -181,16 +177,3 @@ def _locate_word(interview: Session, row: dict[str, str], file: InputFile, line:
     )
     advice = Technical("Give the same text, model and `pretokenized=` as when it was made.")
     raise file.error(cause + advice, line)
-
-
-def _cell_matches(cell: str, text: str) -> bool:
-    """Return whether a cell holds this text, ignoring case, diacritics and a leading apostrophe.
-
-    Saving in an old encoding turns some letters into question marks. If the cell has any, only its
-    ASCII characters are compared.
-    """
-    plain_cell, plain_text = (string.lstrip("'").casefold() for string in plain(fold([cell, text])))
-    if "?" not in plain_cell:
-        return plain_cell == plain_text
-    ascii_cell = re.sub(r"[^\x00-\x7f]|\?", "", cell.lstrip("'")).lower()
-    return ascii_cell == re.sub(r"[^\x00-\x7f]|\?", "", text.lstrip("'")).lower()

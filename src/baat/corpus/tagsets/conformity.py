@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, astuple, dataclass, fields
+from dataclasses import asdict, dataclass
 
 from baat.corpus.arrays import file_and_line
 from baat.corpus.corpus import Corpus
@@ -26,6 +26,7 @@ class Fault:
     word: str
     nearest: str | None
     message: str
+    layer: str
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,7 +54,12 @@ class Conformity(Result):
         lines.append(f"{valid:,} of {self.words:,} words have a tag of the tagset {self.tagset}.")
         if self.unused:
             lines.append(f"Not used: {' '.join(self.unused)}")
-        rows = [tuple(field.name for field in fields(Fault)), *map(astuple, self.faults)]
+        # The table is a correction sheet: a person writes the right tag in the column ``tag``.
+        rows: list[Sequence[str | int]] = [("current", "words", "example", "guess", "tag", "level")]
+        rows += [
+            (fault.tag or "_", fault.words, fault.word, fault.nearest or "", "", fault.layer)
+            for fault in self.faults
+        ]
         return Report("Tags outside the tagset", [Text("\n".join(lines))], asdict(self), rows)
 
     def __repr__(self) -> str:
@@ -80,7 +86,8 @@ def conformity(files: Sequence[Corpus], tagset: Tagset) -> Conformity:
         nearest = tagset.nearest(tag) if tag else None
         message = str(tagset.unknown_tag_message(tag)) if tag else f"{word!r} has no tag."
         file, line = file_and_line(corpus, first)
-        return Fault(tag[:MAX_LENGTH], words, file, line, word, nearest, message)
+        layer = tagset.layer_in(corpus)
+        return Fault(tag[:MAX_LENGTH], words, file, line, word, nearest, message, layer)
 
     return Conformity(
         tagset=tagset.name,

@@ -29,6 +29,8 @@ _FORMULA_ERROR = re.compile(
 _LOST_LETTER = re.compile(r"\?(?:[a-zà-öø-ÿ](?![\w.-]*=)|\?+ \?\?)")
 _ROWS_PER_TYPO = 200
 """Less than one such question mark in this many rows is a typing mistake, not a lost letter."""
+# A whole number, also with the thousands separators or decimal zeros that a spreadsheet may add.
+_NUMBER = re.compile(r"(\d{1,3}(?:[ ,.'’\u00a0\u202f]\d{3})+|\d{1,9})(?:[.,]00?)?")
 _CSV_HEADER = re.compile(r"\w++(?: \w++)?(?:([,;])\w++(?: \w++)?)+")
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+)"(?![^\t\n])')
 
@@ -131,16 +133,21 @@ def _width(sheet: list[Row]) -> int:
 
 
 def find_header(
-    rows: Sequence[Row], names: Mapping[str, Iterable[str]], required: Collection[str] | None = None
+    rows: Sequence[Row],
+    names: Mapping[str, Iterable[str]],
+    required: Collection[str] | None = None,
+    *,
+    anywhere: bool = False,
 ) -> Header | None:
     """Find the first row that names every ``required`` column (by default, all of ``names``).
 
     ``names`` gives each column's synonyms. A column's own name is preferred, and then its synonyms
-    in order. Case, accents, spaces and punctuation do not matter.
+    in order. Case, accents, spaces and punctuation do not matter. With ``anywhere``, all the rows
+    are searched, because sorting a sheet can move its header.
     """
     wanted = {name: normalise_names([name, *synonyms]) for name, synonyms in names.items()}
     required = names if required is None else required
-    for index, row in enumerate(rows[:SAMPLE_ROWS]):
+    for index, row in enumerate(rows if anywhere else rows[:SAMPLE_ROWS]):
         cell_keys = normalise_names(row.cells)
         columns = {}
         for name, synonyms in wanted.items():
@@ -178,6 +185,33 @@ def is_error(cell: str) -> bool:
     A spreadsheet gives one for text that starts with a dash, for example.
     """
     return bool(_FORMULA_ERROR.fullmatch(cell))
+
+
+def whole_number(cell: str) -> int | None:
+    """Return the number in a cell, however a spreadsheet has formatted it, or None."""
+    match = _NUMBER.fullmatch(cell)
+    return int(re.sub(r"\D", "", match[1])) if match else None
+
+
+def cell_matches(cell: str, text: str) -> bool:
+    """Return whether a cell holds this text, ignoring case, diacritics and a leading apostrophe.
+
+    Saving in an old encoding turns some letters into question marks. If the cell has any, only its
+    ASCII characters are compared.
+    """
+    if cell == text:
+        return True
+    plain_cell, plain_text = (string.lstrip("'").casefold() for string in plain(fold([cell, text])))
+    if "?" not in plain_cell:
+        return plain_cell == plain_text
+    ascii_cell = re.sub(r"[^\x00-\x7f]|\?", "", cell.lstrip("'")).lower()
+    return ascii_cell == re.sub(r"[^\x00-\x7f]|\?", "", text.lstrip("'")).lower()
+
+
+def may_be_converted(cell: str, text: str) -> bool:
+    """Return whether a spreadsheet may have made this cell from the text, as a number or a date."""
+    are_numbers = all(re.search(r"\d", string) for string in (cell, text)) and not has_letters(text)
+    return are_numbers or isinstance(cell, ConvertedCell) or is_error(cell)
 
 
 def check_intact(cell: str, file: InputFile, line: int) -> str:
