@@ -86,7 +86,7 @@ class Audit(Result):
         return Report("Likely errors", blocks, asdict(self), self.rows())
 
     def rows(self) -> list[list[Cell]]:
-        """The suspects as a correction sheet. A person writes the right tag in the column ``tag``."""
+        """The suspects as a correction sheet. A person writes the right tag under ``tag``."""
         rows: list[list[Cell]] = [
             [*PLACE_COLUMNS, "guess", "tag", "score", "reason", "line", "level"]
         ]

@@ -46,7 +46,8 @@ def _output_formats(*holds: ContentType) -> str:
 def convert(file: str, output: str | None, to: str | None, **settings: Any) -> None:
     """Convert a file, or apply corrections to its tags.
 
-    FILE holds text, tagged text, a Bible or sentence pairs. OTHER is its translation, with matching lines or verses.
+    FILE holds text, tagged text, a Bible or sentence pairs. OTHER is its translation, with
+    matching lines or verses.
 
     \b
     baat convert gold.txt -o gold.conllu

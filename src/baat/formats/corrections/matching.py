@@ -1,8 +1,9 @@
 """Finding the file and the words that the rows of a correction sheet name."""
 
-import os
 import re
 from collections.abc import Collection, Sequence
+from itertools import takewhile
+from operator import eq
 
 from baat.corpus import Corpus
 from baat.formats import tables
@@ -29,7 +30,7 @@ def names_in_sheet(files: Sequence[Corpus], names: Collection[str]) -> list[list
 def _shared_parts(path: str, other: str) -> int:
     """How many parts two paths share at their ends. One more if the paths are the same."""
     ends = [re.split(r"[\\/]", name.casefold())[::-1] for name in (path, other)]
-    return len(os.path.commonprefix(ends)) + (ends[0] == ends[1])
+    return sum(takewhile(bool, map(eq, *ends))) + (ends[0] == ends[1])
 
 
 def find_words(corpus: Corpus, row: Correction, place: Place) -> range:
@@ -74,7 +75,7 @@ def _text(corpus: Corpus, start: int, stop: int) -> str:
 
 
 def _all_match(pairs: Sequence[tuple[str, str]]) -> bool:
-    """Whether each cell shows its text. One that a spreadsheet converted needs another that does."""
+    """Whether some cell shows its text, and a spreadsheet may have converted all the others."""
     different = [(cell, text) for cell, text in pairs if not tables.cell_matches(cell, text)]
     return len(different) < len(pairs) and all(
         tables.may_be_converted(cell, text) for cell, text in different
