@@ -175,6 +175,7 @@ by_command("ner.baat", "train entities.conllu --level ner")
 text("gold.txt train.txt test.txt awa.txt moussa.txt fatou.txt", "".join(render(GOLD, "slash")))
 text("wolof-tags.txt", "lan/PWQ la/ICF\n")
 text("mongolian-tags.txt", "ном/N уншсан/V\n")
+text("mongolian.txt", "Бат_RN ын_G ном_N уу_VE ?_VS\nномыг_NC хар_VE ._VS\n")
 folder("gold", {"wol.conllu": "gold.conllu"})
 folder("field-texts", {"story.flextext": "story.flextext"})
 by_command("corrected.conllu", "tag my.baat story.eaf")
@@ -249,6 +250,12 @@ text("wiktionary.jsonl", lines(map(json.dumps, ENTRIES)))
 def _answers(name):
     run("ask my.baat news.txt -n 5", name)
     filled(name, "tag", "NOUN")
+
+
+by_command("checked.xlsx", "search . gold.conllu --tag PUNCT")
+by_command("stops.xlsx", "search . mongolian.txt --tag PUN")
+table("mapping.xlsx", [("current", "word", "tag"), ("G", "", "NG"), ("VE", "", "V")])
+by_command("clean.txt", "convert mongolian.txt --corrections mapping.xlsx")
 
 
 @makes("classes.xlsx")

@@ -30,7 +30,7 @@ class TagChecker:
     def values(
         self, corpus: Corpus, layers: Sequence[str], typed: str, row: Correction
     ) -> dict[str, str]:
-        """The value for each layer. With two layers, the text after the first ``|`` is the second."""
+        """The value for each layer. With two layers, the first ``|`` divides their values."""
         parts = [*typed.split("|", len(layers) - 1), ""]
         values = {}
         for layer, part in zip(layers, parts, strict=False):
@@ -106,9 +106,8 @@ def with_implied_columns(
     result = []
     for old, new in zip(originals, corrected, strict=True):
         if old.has("upos") and old.has("xpos"):
-            new_xpos, new_upos = (
-                set(changed_words(old, new, c).tolist()) for c in ("xpos", "upos")
-            )
+            new_xpos = set(changed_words(old, new, "xpos").tolist())
+            new_upos = set(changed_words(old, new, "upos").tolist())
             xpos_layer = new.layer("xpos")
             possible = {tag: possible_upos(tag) for tag in xpos_layer.values if tag}
             implied = {
