@@ -243,6 +243,11 @@ def compare(
 @options.as_json
 @options.output_to("FILE", "Write the list as .xlsx, .csv or .tsv, or as a .html page.")
 @options.source_format
+@click.option(
+    "--tag",
+    metavar="TAG",
+    help="Fill in this new tag for every match, in a sheet for `baat convert --corrections`.",
+)
 @options.tokenising
 @options.encoding
 @options.side
@@ -259,6 +264,8 @@ def search(files: tuple[str, ...], as_json: bool, output: str | None, **settings
     """
     from baat.formats.reports import write_report
 
+    if settings["tag"] and not output:
+        raise click.UsageError("--tag fills in a sheet. Name it with -o.")
     matches = baat.search(files, **settings)
     report = matches.report()
     to_file = output not in (None, "-")

@@ -36,6 +36,7 @@ def search(
     monolingual: bool = False,
     context: int = 5,
     limit: int | None = None,
+    tag: str | None = None,
     format: str | None = None,
     encoding: str | None = None,
     language: str | None = None,
@@ -63,6 +64,8 @@ def search(
         monolingual: Show no translations, which saves the time of aligning them.
         context: How many words to show on each side of a match.
         limit: Show only so many lines, or so many for each part. All matches are still counted.
+        tag: Fill in this new tag for every match, or for its word with ``@``, in the sheet that
+            ``baat.write`` makes. ``baat.convert`` takes that sheet as ``corrections``.
         format, encoding, language, letters: As for ``baat.read``.
         pretokenized: The text has one sentence a line, with spaces between its words.
         abbreviations: Words to keep whole, or the path of a list of them.
@@ -88,6 +91,8 @@ def search(
     matches = search_corpus(Corpus.concatenate(inputs.files), pattern, tagset_of(tagset), level)
     if by is None and (frequency or collocations):
         by = "word"
+    if tag and (by or per or not matches.attributes.tagged):
+        raise InputError(Technical("`tag=` corrects tagged text, and does not go with counts."))
     shows_translations = by == COUNTERPART or not (by or per)
     if shows_translations and not monolingual and any(texts := inputs.translations()):
         matches = replace(
@@ -97,6 +102,7 @@ def search(
         matches,
         files=inputs.files,
         by=by,
+        tag=tag,
         per=per,
         parts=inputs.parts(per) if per else None,
         collocations=collocations,

@@ -6,7 +6,7 @@ for each distinct string.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -71,6 +71,14 @@ class Layer:
         """Replace ``self.values[i]`` by ``values[i]``. New values that are equal are merged."""
         merged = Layer.of(values)
         return Layer(merged.values, merged.ids[self.ids])
+
+    def with_values(self, values: Mapping[int, str]) -> "Layer":
+        """A copy in which the words with these indices have new values."""
+        new = Layer.of(values.values())
+        ids = self.ids.copy()
+        ids[list(values)] = new.ids + len(self.values)
+        joined = [*self.values, *new.values]
+        return Layer(joined, ids).recode(joined).compact()
 
     def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
         """For each word, whether its value passes ``test``. ``bool`` finds the non-empty ones."""

@@ -34,7 +34,7 @@ _SHEETS: list[tuple[Mapping[str, list[str]], str | None]] = [
     ({"id": ["identifiant"], "source": [], "translation": ["traduction"]}, None),
     (_SENTENCE | _WORD | _TAG, TAGGED),
 ]
-_PLACE_HEADER = re.compile(r"sentence\W{1,3}position\W")
+_PLACE_HEADER = re.compile(r"sentence\W{1,3}position|position\W{1,3}sentence")
 _WORD2VEC_START = re.compile(rb"\d+ (\d+)\r?\n\S+((?: -?\d[\d.e+-]*)+) ?\r?\n")
 
 

@@ -53,6 +53,8 @@ class Matches(Result):
     """The parts that were joined into the corpus, if it came from several files."""
     by: str | None = None
     """The attribute whose values the report counts. If it is ``None``, there is a concordance."""
+    tag: str | None = None
+    """The new tag that the report's table proposes for all the ``words``."""
     context: int = 5
     """How many words the concordance shows on each side of a match."""
     limit: int | None = None
@@ -188,7 +190,7 @@ class Matches(Result):
         for line, translation in zip(lines, translations, strict=False):
             line |= {"translation": translation.text, "counterpart_spans": translation.spans}
         data = {"matches": len(self), "words": self.corpus.size, key: lines}
-        return Report(title, [block], data, [header, *rows], json_indent=None)
+        return Report(title, [block], data, self._as_sheet(header, rows), json_indent=None)
 
     def _counts_report(self) -> Report:
         columns = {
@@ -243,6 +245,21 @@ class Matches(Result):
         """A notebook cannot show a million lines, so it shows the first unless told otherwise."""
         limit = NOTEBOOK_LINES if self.limit is None else self.limit
         return replace(self, limit=limit).report().html_body()
+
+    def _as_sheet(self, header: list[str], rows: Sequence[Sequence[Any]]) -> list[Sequence[Any]]:
+        """The table. A concordance of tagged text gets the columns of a correction sheet."""
+        if self.by or not self.attributes.tagged:
+            return [header, *rows]
+        tagset = self.attributes.tagset
+        level = self.attributes.level
+        level = level or (tagset.layer_in(self.corpus) if tagset else self.corpus.tag_layer)
+        new_tags = [""] * len(rows)
+        if self.tag:
+            tags = self.layer("tag").with_values(dict.fromkeys(self.words.tolist(), self.tag))
+            edited = replace(self, attributes=Attributes(self.corpus.with_layers(new=tags)))
+            new_tags = edited._texts("new", self.starts[: self.limit], self.stops[: self.limit])
+        filled = [(*row, tag, level) for row, tag in zip(rows, new_tags, strict=True)]
+        return [[*header, "tag", "level"], *filled]
 
     def _caption(self, shown: int, lines: int) -> str:
         if shown == lines:

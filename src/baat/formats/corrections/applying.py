@@ -12,7 +12,7 @@ from baat.errors import InputError, notes
 from baat.formats.corpora.tagged import NO_TAG
 from baat.formats.corrections.matching import find_words, names_in_sheet
 from baat.formats.corrections.sheets import Correction, Place, read_corrections
-from baat.formats.corrections.tags import TagChecker, with_implied_columns, with_values
+from baat.formats.corrections.tags import TagChecker, with_implied_columns
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 
@@ -248,6 +248,5 @@ def _with_edits(corpus: Corpus, edits: Sequence[Edit]) -> Corpus:
     by_layer: dict[str, dict[int, str]] = defaultdict(dict)
     for edit in edits:
         by_layer[edit.layer][edit.word] = edit.value
-    for layer, values in by_layer.items():
-        corpus = with_values(corpus, layer, values)
-    return corpus
+    layers = {name: corpus.layer(name).with_values(values) for name, values in by_layer.items()}
+    return corpus.with_layers(**layers)

@@ -70,16 +70,6 @@ class TagChecker:
         return Tagset.built_in("upos") if layer == "upos" else None
 
 
-def with_values(corpus: Corpus, layer: str, values: Mapping[int, str]) -> Corpus:
-    """The corpus in which the words with these indices have new values in one layer."""
-    old = corpus.layer(layer)
-    new = Layer.of(values.values())
-    ids = old.ids.copy()
-    ids[list(values)] = new.ids + len(old.values)
-    joined = [*old.values, *new.values]
-    return corpus.with_layers(**{layer: Layer(joined, ids).recode(joined).compact()})
-
-
 def changed_words(old: Corpus, new: Corpus, layer: str) -> NDArray[np.intp]:
     """The indices of the words whose value in this layer differs."""
     values = Layer.concatenate([old.layer(layer), new.layer(layer)]).ids
@@ -115,7 +105,7 @@ def with_implied_columns(
                 for word in new_xpos - new_upos
                 if len(tags := possible.get(xpos_layer[word], ())) == 1
             }
-            new = with_values(new, "upos", implied)
+            new = new.with_layers(upos=new.layer("upos").with_values(implied))
             _note_contradictions(new, sorted(new_xpos | new_upos), possible)
         result.append(new)
     return result
