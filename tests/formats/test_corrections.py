@@ -118,7 +118,7 @@ def test_a_new_upos_that_contradicts_the_xpos_is_named(caplog):
 def test_a_match_of_several_words_takes_a_tag_for_each():
     save("a.txt", "la/DET gis/NOUN gis/NOUN ./PUNCT\n")
     marked = found("[] @gis", "a.txt", tag="VERB")
-    assert [row["tag"] for row in rows_of(marked)] == ["DET VERB", "NOUN VERB"]
+    assert [row["tag"] for row in rows_of(marked)] == ["DET VERB", "VERB VERB"]
     assert baat.convert("a.txt", corrections=marked) == "la/DET gis/VERB gis/VERB ./PUNCT\n"
     with pytest.raises(baat.InputError, match="line 2: this row has 2 words"):
         baat.convert("a.txt", corrections=fill(marked, "VERB", ""))

@@ -2,14 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass, fields
+from typing import TYPE_CHECKING
 
 from baat.corpus.arrays import file_and_line
 from baat.corpus.corpus import Corpus
+from baat.corpus.previews import to_data_frame
 from baat.corpus.tagsets.codes import MAX_LENGTH
 from baat.corpus.tagsets.tagset import Tagset
 from baat.errors import InputError
 from baat.reporting import Report, Result, Text
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 MAX_LISTED = 50
 """How many invalid tags are described. A wrong column would otherwise give thousands."""
@@ -61,6 +66,10 @@ class Conformity(Result):
             for fault in self.faults
         ]
         return Report("Tags outside the tagset", [Text("\n".join(lines))], asdict(self), rows)
+
+    def to_pandas(self) -> "DataFrame":
+        """A row for each of the ``faults``."""
+        return to_data_frame([[field.name for field in fields(Fault)], *map(astuple, self.faults)])
 
     def __repr__(self) -> str:
         return f"<Conformity: {self.faulty_words:,} of {self.words:,} words outside {self.tagset}>"
