@@ -94,7 +94,8 @@ def search(
     if tag and (by or per or not matches.attributes.tagged):
         raise InputError(Technical("`tag=` corrects tagged text, and does not go with counts."))
     shows_translations = by == COUNTERPART or not (by or per)
-    if shows_translations and not monolingual and any(texts := inputs.translations()):
+    texts = inputs.translations() if shows_translations and not monolingual else []
+    if any(texts):
         matches = replace(
             matches, translations=align_translations(matches.corpus, texts, tokeniser)
         )

@@ -49,7 +49,8 @@ def keeping_translations() -> Iterator[None]:
 
 def of_bitext(bitext: Bitext, language: str | None, tokeniser: Tokeniser) -> Corpus:
     """Return one side of sentence pairs that are in memory."""
-    names = bitext.languages if len(set(bitext.languages) - {""}) == 2 else (SOURCE, TARGET)
+    source, target = bitext.languages
+    names = (SOURCE, TARGET) if source == target else (source or SOURCE, target or TARGET)
     units = (
         Unit(line, dict(zip(names, pair[:2], strict=True)), reference=pair.reference)
         for line, pair in zip(bitext.lines or range(1, len(bitext) + 1), bitext, strict=True)
