@@ -37,6 +37,44 @@ def test_a_few_answers_put_conventions_right(rough):
     assert toy.accuracy(interview.tagger().tag(TEST), TEST) > 0.97
 
 
+def test_a_review_lists_the_answers_by_effect_and_goes_back_into_teach(baat_command):
+    Path("text.txt").write_text("la bi .\n" * 6 + "ci .\n" * 3, "utf-8")
+    given = "none", "text.txt", "--pretokenized"
+    interview = baat.Interview("text.txt", pretokenized=True, sheet="answers.tsv")
+    for word, tag in {18: "ADP", 0: "DET", 3: "DET", 6: "DET", 9: "VERB", 1: "NOUN"}.items():
+        interview.answer(word, tag)
+    review = interview.review()
+    assert [answer.tag for answer in review] == ["NOUN", "DET", "DET", "DET", "ADP", "VERB"]
+    assert [answer.settled for answer in review] == [6, 2, 2, 1, 3, 1]
+    assert [answer.tag for answer in review if answer.is_likely_slip] == ["VERB"]
+
+    baat_command("ask", *given, "--review", "-o", "review.tsv", status=1)
+    baat_command("ask", *given, "--answers", "answers.tsv", "--review", "-o", "review.tsv")
+    sheet = Path("review.tsv").read_text("utf-8")
+    assert sheet.endswith("\tVERB\t1\tyes\n")
+    Path("review.tsv").write_text(sheet.replace("VERB", "DET").replace("ADP", ""), "utf-8")
+    with pytest.raises(baat.InputError, match="may hold answers"):
+        review.save("review.tsv")
+    sheets = "--answers", "answers.tsv", "--answers", "review.tsv"
+    said = baat_command("teach", *given, *sheets, "-o", "new.baat").stderr
+    assert "5 answers settled 12 of 24 words (50.0%).\n      6  bi  NOUN" in said
+    assert dict(baat.load("new.baat").provenance["interview"]["answers"])[9] == "DET"
+
+
+def test_the_terminal_and_the_sheet_say_what_is_asked_again(baat_command, monkeypatch):
+    Path("text.txt").write_text("la\n" * 6, "utf-8")
+    questions_about = baat.Interview.questions_about
+
+    def asked_again(interview, words):
+        return [replace(question, again=True) for question in questions_about(interview, words)]
+
+    monkeypatch.setattr(baat.Interview, "questions_about", asked_again)
+    shown = baat_command("interview", "none", "text.txt", "--pretokenized", input="DET\n!\n").stdout
+    assert "This answer settled 6 words. All answers: 6 of 6." in shown
+    assert "This word is asked again" in shown
+    assert baat.ask("text.txt", count=1).to_pandas()["asked again"].tolist() == ["yes"]
+
+
 def test_it_works_with_no_tagger():
     interview = baat.Interview(TEXT)
     assert interview.next().guess == ""

@@ -161,3 +161,43 @@ def test_the_interview_by_keyboard(page, start_project):
     page.reload()
     expect(word).to_have_text(third)
     expect(answers).to_have_text("2 answers")
+
+
+def test_answers_show_their_effect_and_are_corrected_in_a_list(page, start_project):
+    home = start_project(text="la la la la la")
+    page.goto(f"{home}interview/")
+    expect(page.locator("#word")).to_have_text("la", timeout=120_000)
+    page.keyboard.type("verb")
+    page.keyboard.press("Enter")
+    expect(page.locator("#last")).to_have_text("la VERB settled 5 words")
+    page.get_by_role("link", name="1 answer").click()
+    row = page.locator("[data-seen]")
+    expect(row).to_contain_text("settled 5 words")
+    for tag in "NOUN", "DET":
+        row.get_by_role("button", name="Change").click()
+        page.keyboard.type(tag)
+        page.keyboard.press("Enter")
+        expect(row).to_contain_text(f"Changed to {tag}.")
+    row.get_by_role("button", name="Undo").click()
+    expect(row).to_contain_text("Changed to NOUN.")
+    page.reload()
+    expect(page.locator(".answers h2 .tag")).to_have_text("NOUN")
+
+
+def test_the_list_of_answers_marks_slips_and_has_no_tags_of_other_screens(person, project, add):
+    add("la la la la la la bi")
+    who = person("annotator")
+    word = {"sentence": project.sentences.get().pk, "form": "la", "size": 7}
+    for position, tag in enumerate(["DET", "DET", "DET", "VERB"]):
+        answer(who, word | {"word": position}, tag)
+    who.save("api/audit", {"words": [word | {"word": 6, "form": "bi"}], "tag": "NOUN"})
+    ask(who)
+    assert who.get("interview/answers/").text.count("data-seen") == 4
+    assert who.get("interview/answers/?tag=DET").text.count("data-seen") == 3
+    slips = who.get("interview/answers/?slips=1").text
+    assert (slips.count("data-seen"), slips.count("badge slip")) == (1, 1)
+    stale = {"words": [word | {"word": 3, "tag": "ADJ"}], "tag": "DET"}
+    who.save("api/interview/correction", stale, 409)
+    who.save("api/interview/correction", stale | {"words": [word | {"word": 3, "tag": "VERB"}]})
+    assert "badge slip" not in who.get("interview/answers/").text
+    assert corpora.count_answers(project) == 4

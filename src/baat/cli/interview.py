@@ -9,6 +9,7 @@ import click
 import baat
 from baat.cli import options
 from baat.cli.group import Command
+from baat.reporting.plurals import counted
 
 if TYPE_CHECKING:
     from baat import Interview
@@ -66,6 +67,7 @@ def _tagger_path(model: str) -> str | None:
     metavar="N",
     help="How many questions to write.",
 )
+@click.option("--review", is_flag=True, help="Write all the answers so far, by tag, to correct.")
 @options.output_to("SHEET", "Write the questions as .xlsx, .csv or .tsv.", required=True)
 @options.side
 def ask(model: str, output: str, **settings: Any) -> None:
@@ -76,11 +78,15 @@ def ask(model: str, output: str, **settings: Any) -> None:
     \b
     baat ask my.baat news.txt -n 50 -o round1.xlsx
     baat ask my.baat news.txt --answers round1.xlsx -o round2.xlsx
+    baat ask my.baat news.txt --answers round1.xlsx --review -o review.xlsx
     """
     questions = baat.ask(tagger=_tagger_path(model), **settings)
     questions.save(output)
-    advice = "Have its column `tag` filled in, then run `baat teach`."
-    click.echo(f"Wrote {len(questions):,} questions to {output}. {advice}", err=True)
+    if settings["review"]:
+        rows, advice = "answers", "Correct its column `tag`, then give it last to `baat teach`."
+    else:
+        rows, advice = "questions", "Have its column `tag` filled in, then run `baat teach`."
+    click.echo(f"Wrote {len(questions):,} {rows} to {output}. {advice}", err=True)
 
 
 @click.command(cls=Command)
@@ -141,11 +147,19 @@ def interview(model: str, sheet: str, output: str | None, **settings: Any) -> No
                 session.skip(question)
             else:
                 session.answer(question, reply)
+                _show_effect(session, question)
             question = session.next()
     click.echo(f"\n{len(session.asked):,} answers are in {sheet}.")
     if output and session.answers:
         session.tagger().save(output)
         click.echo(f"Saved {output}.")
+
+
+def _show_effect(session: "Interview", question: "Question") -> None:
+    effects = session.effects()
+    settled = counted(effects[question.index], "word")
+    total = f"{sum(effects.values()):,} of {session.text.size:,}"
+    click.secho(f"   This answer settled {settled}. All answers: {total}.", fg="green")
 
 
 def _read_reply(session: "Interview", question: "Question") -> str:
@@ -156,6 +170,8 @@ def _read_reply(session: "Interview", question: "Question") -> str:
     for occurrence in session.occurrences(question.index, 2):
         before, form, after = session.context(occurrence)[2:5]
         click.secho(f"   {before} [{form}] {after}", dim=True)
+    if question.again:
+        click.echo("   This word is asked again, to check an earlier answer.")
     if question.gloss:
         click.echo(f"   Perhaps: {question.gloss}")
     tag_of_number = {str(number): tag for number, (tag, _) in enumerate(question.likely, 1)}

@@ -6,6 +6,7 @@ and ``sheets`` read and write the files.
 """
 
 from baat.annotation.interview.interviewing import Interview, Questions, ask, teach
+from baat.annotation.interview.review import Answer, Review
 from baat.annotation.interview.session import Question
 
-__all__ = ["Interview", "Question", "Questions", "ask", "teach"]
+__all__ = ["Answer", "Interview", "Question", "Questions", "Review", "ask", "teach"]

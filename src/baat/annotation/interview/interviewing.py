@@ -6,9 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from baat.annotation.interview import sheets
+from baat.annotation.interview.review import Review
 from baat.annotation.interview.session import Question, Session
 from baat.corpus import Corpus
-from baat.errors import InputError
+from baat.errors import InputError, notes
 from baat.formats.arguments import (
     Abbreviations,
     CorpusLike,
@@ -110,6 +111,10 @@ class Interview(Session):
         super().forget(word)
         self._save(word, keep=False)
 
+    def review(self) -> Review:
+        """All the answers by tag, with how many words each settled. ``answer`` corrects one."""
+        return Review(self)
+
     def _save(self, word: int | Question, *, keep: bool) -> None:
         """Write the sheet again, with this word as its last row or without it."""
         if not self._sheet:
@@ -149,6 +154,7 @@ def ask(
     tagger: Tagger | PathLike | None = None,
     *,
     count: int = 50,
+    review: bool = False,
     answers: Sheets = (),
     tagset: TagsetLike = None,
     level: str | None = None,
@@ -159,19 +165,20 @@ def ask(
     abbreviations: Abbreviations = (),
     encoding: str | None = None,
     language: str | None = None,
-) -> Questions:
+) -> Questions | Review:
     """Choose the best next questions for a speaker.
 
     Args:
         text: The raw text to ask about.
         tagger: The tagger to improve, if there is one.
         count: How many questions.
+        review: List all the answers so far instead, by tag, for a linguist to correct.
         answers: Sheets of earlier rounds, filled in. A later sheet corrects an earlier one.
         tagset, level, gloss, translation: As for ``baat.Interview``.
         pretokenized, letters, abbreviations, encoding, language: As for ``baat.read``.
 
     Returns:
-        The questions. Their ``save`` writes the sheet for the speaker.
+        The questions, or the answers. Their ``save`` writes the sheet.
 
     Example:
         >>> questions = baat.ask("news.txt", "my.baat", count=20)
@@ -195,7 +202,11 @@ def ask(
         encoding=encoding,
         language=language,
     )
-    return Questions(interview, count)
+    if not review:
+        return Questions(interview, count)
+    if not interview.answers:
+        raise InputError(Technical("there are no answers to review. Give sheets with `answers=`."))
+    return interview.review()
 
 
 def teach(
@@ -239,4 +250,6 @@ def teach(
         encoding=encoding,
         language=language,
     )
-    return interview.tagger(seed=seed)
+    better = interview.tagger(seed=seed)
+    notes.info("%s", interview.review().summary())
+    return better

@@ -12,7 +12,10 @@ from baat.formats.tables.writing import Cell, write_table
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 
-HEADER = ("sentence", "position", "before", "word", "after", "gloss", "guess", "tag")
+CONTEXT = ("sentence", "position", "before", "word", "after", "gloss")
+HEADER = (*CONTEXT, "guess", "tag", "asked again")
+SETTLED = "settled"
+"""The column that only a review has."""
 SKIP = "?"
 
 _SKIPS = {"", SKIP, "??", "skip", "passer"}
@@ -24,6 +27,7 @@ _COLUMNS = {
     "word": ["mot"],
     "after": ["après"],
     "tag": ["étiquette", "answer", "réponse"],
+    SETTLED: [],
 }
 
 
@@ -54,7 +58,8 @@ def write_answers(path: PathLike, interview: Session, asked: Iterable[Question])
 def read_answers(interview: Session, path: PathLike) -> list[int]:
     """Give the interview all the answers of a sheet, or none if any row is invalid.
 
-    A row with no tag, or with ``?``, is a skip. It does not undo an answer from another sheet.
+    A row with no tag, or with ``?``, is a skip. It does not undo an answer from another sheet,
+    except in a review, where somebody has removed that answer.
     Returns the indices of the words that the sheet is about.
     """
     file = InputFile.at(path)
@@ -62,6 +67,7 @@ def read_answers(interview: Session, path: PathLike) -> list[int]:
     answer_lines: dict[int, int] = {}
     words = []
     skips = []
+    removed = set()
     rows = list(_read_rows(file))
     for line, row in rows:
         word = _locate_word(interview, row, file, line)
@@ -69,6 +75,8 @@ def read_answers(interview: Session, path: PathLike) -> list[int]:
         tag = interview.tagset.resolve(row["tag"]) if row["tag"] else None
         if not tag and row["tag"].lower() in _SKIPS:
             skips.append(word)
+            if row[SETTLED]:
+                removed.add(word)
         elif not tag:
             message = interview.tagset.unknown_tag_message(row["tag"])
             if _has_other_tagset(interview, [cells["tag"] for _, cells in rows]):
@@ -90,7 +98,7 @@ def read_answers(interview: Session, path: PathLike) -> list[int]:
     for word, tag in sorted(answers.items()):
         interview.answer(word, tag)
     for word in skips:
-        if word not in interview.answers:
+        if word not in interview.answers or (word in removed and word not in answers):
             interview.skip(word)
     return list(dict.fromkeys(words))
 
@@ -102,8 +110,7 @@ def resume(interview: Session, path: PathLike) -> list[Question]:
     """
     file = InputFile.at(path)
     has_open_questions = any(not row["tag"] for _, row in _read_rows(file))
-    extra_cells = (row.cells[len(HEADER) :] for sheet in tables.sheets(file) for row in sheet)
-    if has_open_questions or any(map(any, extra_cells)):
+    if has_open_questions or any(map(_has_own_columns, tables.sheets(file))):
         cause = "this sheet has open questions or columns of your own, which saving would lose."
         raise file.error(
             Message(cause) + Technical("Give it with `answers=`, and name a new `sheet=`.")
@@ -113,8 +120,23 @@ def resume(interview: Session, path: PathLike) -> list[Question]:
 
 def sheet_rows(filled: Iterable[tuple[Question, str]]) -> list[Sequence[Cell]]:
     """The header, and a row for each question with its answer."""
-    rows = [[*(getattr(question, name) for name in HEADER[:-1]), tag] for question, tag in filled]
-    return [HEADER, *rows]
+    rows: list[Sequence[Cell]] = [HEADER]
+    for question, tag in filled:
+        context = (getattr(question, name) for name in CONTEXT)
+        rows.append([*context, question.guess, tag, "yes" if question.again else ""])
+    return rows
+
+
+def write_rows(path: PathLike, interview: Session, rows: Sequence[Sequence[Cell]]) -> None:
+    """Write a header and rows, with the tags of the interview as choices for the column ``tag``."""
+    write_table(path, rows, {"tag": tag_choices(interview.tagset) | {SKIP: "I cannot say"}})
+
+
+def _has_own_columns(sheet: Sequence[tables.Row]) -> bool:
+    """Whether any cell is to the right of baat's columns. Older sheets lack the last of those."""
+    has_last = any(row.cell(len(HEADER) - 1) == HEADER[-1] for row in sheet)
+    width = len(HEADER) if has_last else len(HEADER) - 1
+    return any(any(row.cells[width:]) for row in sheet)
 
 
 def _has_other_tagset(interview: Session, cells: Iterable[str]) -> bool:
@@ -125,8 +147,7 @@ def _has_other_tagset(interview: Session, cells: Iterable[str]) -> bool:
 
 
 def _write(path: PathLike, interview: Session, filled: list[tuple[Question, str]]) -> None:
-    choices = tag_choices(interview.tagset)
-    write_table(path, sheet_rows(filled), {"tag": choices | {SKIP: "I cannot say"}})
+    write_rows(path, interview, sheet_rows(filled))
 
 
 def _read_rows(file: InputFile) -> Iterator[tuple[int, dict[str, str]]]:

@@ -16,6 +16,7 @@ KINDS = {
     "redo": _("Redid a change"),
     "bulk_edit": _("Tagged words from a search"),
     "answer": _("Answered in the interview"),
+    "correct_answer": _("Corrected an answer of the interview"),
     "skip": _("Skipped a word in the interview"),
     "import_lexicon": _("Imported a lexicon"),
     "remove_lexicon_file": _("Removed a file from the lexicon"),

@@ -5,6 +5,7 @@ people think, so that an answer never waits for training. Each speaker has a lea
 so that two speakers are not asked about the same word.
 """
 
+import json
 import threading
 import time
 from collections.abc import Hashable
@@ -15,7 +16,7 @@ from django.db.models import Q
 
 from baat.annotation import editing
 from baat.annotation.editing import Word
-from baat.annotation.interview import Interview, Question
+from baat.annotation.interview import Answer, Interview, Question
 from baat.annotation.interview.session import CONTEXT_WORDS
 from baat.annotation.suggestions import LIKELY_TAGS, usual_tags
 from baat.corpus.word_types import word_types
@@ -112,16 +113,60 @@ class Session:
 
     def ask_again(self, speaker: Hashable, reference: TokenRef) -> dict[str, Any] | None:
         """Ask the speaker about that word again, after they have undone their answer."""
-        sentence_index = self._index_of_sentence.get(reference.sentence)
-        if sentence_index is not None:
-            start, stop = self._interview.text.offsets[sentence_index : sentence_index + 2].tolist()
-            if start + reference.word < stop:
-                with self._interview_lock:
-                    self._apply_new_changes()
-                    [question] = self._interview.questions_about([start + reference.word])
-                with self._leases_lock:
-                    self._leases[speaker] = Lease(question, time.monotonic())
+        if (word := self._index_of(reference.sentence, reference.word)) is not None:
+            with self._interview_lock:
+                self._apply_new_changes()
+                [question] = self._interview.questions_about([word])
+            with self._leases_lock:
+                self._leases[speaker] = Lease(question, time.monotonic())
         return self.ask(speaker)
+
+    def settled_by(self, sentence: int, position: int) -> int:
+        """How many words the answer about this word settled. It is 0 if there is no such answer."""
+        if (word := self._index_of(sentence, position)) is None:
+            return 0
+        with self._interview_lock:
+            self._apply_new_changes()
+            return self._interview.effects().get(word, 0)
+
+    def answers(self) -> list[Answer]:
+        """The library's review, without the tags that were given on other screens."""
+        if self.empty:
+            return []
+        with self._interview_lock:
+            self._apply_new_changes()
+            review = self._interview.review()
+        rows = Sentence.objects.filter(project=self.project, asked=True, held_out=False)
+        asked = {
+            (pk, position)
+            for pk, words in rows.values_list("pk", "words")
+            for position, word in enumerate(words)
+            if "asked" in word
+        }
+        return [answer for answer in review if self._token_ref(answer.question)[:2] in asked]
+
+    def describe(self, answer: Answer) -> dict[str, Any]:
+        """An answer for the page: its word in context, its effect, and what an edit must send."""
+        question = answer.question
+        before, form, after = self._context(question.index)
+        size = self._sentence_sizes[question.sentence - 1]
+        seen = SeenWord(*self._token_ref(question), size, answer.tag)
+        return describe_tag(self._interview.tagset, answer.tag) | {
+            "seen": json.dumps(seen._asdict()),
+            "before": before,
+            "form": form,
+            "after": after,
+            "gloss": question.gloss_for(gloss_language()),
+            "settled": answer.settled,
+            "is_likely_slip": answer.is_likely_slip,
+        }
+
+    def _index_of(self, sentence: int, position: int) -> int | None:
+        """The index in the interview's text of a word of the sentence with this id."""
+        number = self._index_of_sentence.get(sentence)
+        if number is None or not 0 <= position < self._sentence_sizes[number]:
+            return None
+        return int(self._interview.text.offsets[number]) + position
 
     def _lease_question(self, speaker: Hashable) -> Question | None:
         """Reserve an unanswered question for the speaker, and return it."""
@@ -221,6 +266,7 @@ class Session:
             "before": before,
             "after": after,
             "gloss": question.gloss_for(gloss_language()),
+            "again": bool(question.again),
             "others": list(others),
             "likely": [
                 option

@@ -68,7 +68,8 @@ function show(state) {
   if (state.preparing) return setTimeout(load, RETRY_DELAY_MS);
   setBusy(false);
   if (!question) return announce($("finished").textContent);
-  const { before, form, after, gloss, others, likely } = question;
+  const { before, form, after, gloss, others, likely, again } = question;
+  $("again").hidden = !again;
   $("word").textContent = form;
   $("gloss").textContent = gloss && fill(gettext("perhaps “%(gloss)s”"), { gloss: isolated(gloss) });
   $("sentence").replaceChildren(...highlighted(before, form, after));
@@ -78,7 +79,8 @@ function show(state) {
   if (!picker.interrupt()) focus();
   if ($("asked").getBoundingClientRect().top < 0) $("asked").scrollIntoView();
   const choices = likely.map(({ tag }, index) => `${index + 1}: ${tag}`).join(", ");
-  announce([form, $("sentence").textContent, $("gloss").textContent, choices].filter(Boolean).join(". "));
+  const note = again && $("again").textContent;
+  announce([form, note, $("sentence").textContent, $("gloss").textContent, choices].filter(Boolean).join(". "));
 }
 
 function setBusy(isBusy) {
@@ -120,9 +122,20 @@ async function answer(tag) {
       element("span", { class: tag ? "tag" : "badge" }, answerLabel),
     );
     show(state);
+    if (tag) showEffect(sentence, word);
   } catch {
     load(); // The refused answer is shown at the top of the page.
   }
+}
+
+/** Add to the last answer how many words it settled. The speaker can go on answering meanwhile. */
+async function showEffect(sentence, word) {
+  const effect = element("b");
+  $("last").append(" ", effect);
+  const { settled } = await get(urls.effect, { sentence, word }).catch(() => ({}));
+  if (!settled) return;
+  const count = settled.toLocaleString(document.documentElement.lang);
+  effect.textContent = interpolate(ngettext("settled %s word", "settled %s words", settled), [count]);
 }
 
 /** `action` is "undo" or "redo". */
