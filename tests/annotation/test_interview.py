@@ -72,7 +72,7 @@ def test_the_terminal_and_the_sheet_say_what_is_asked_again(baat_command, monkey
     shown = baat_command("interview", "none", "text.txt", "--pretokenized", input="DET\n!\n").stdout
     assert "This answer settled 6 words. All answers: 6 of 6." in shown
     assert "This word is asked again" in shown
-    assert baat.ask("text.txt", count=1).to_pandas()["asked again"].tolist() == ["yes"]
+    assert baat.ask("text.txt", count=1).to_pandas()["gloss"].tolist() == ["(asked again)"]
 
 
 def test_it_works_with_no_tagger():

@@ -26,7 +26,7 @@ class Answer:
 
 
 class Review(Result, list[Answer]):
-    """A list of all the answers, tag by tag. Tags and answers that settled most words come first."""
+    """A list of all the answers by tag. Tags and answers that settled most words come first."""
 
     def __init__(self, interview: Session) -> None:
         effects, slips = interview.effects(), set(interview.likely_slips())

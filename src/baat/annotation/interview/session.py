@@ -152,7 +152,8 @@ class Session:
         effects = {}
         for (word_type, tag), words in groups.items():
             others = np.setdiff1d(occurrences.of(word_type), list(self.answers))
-            settled = int((model(others).argmax(axis=1) == tags.index(tag)).sum())
+            predicted = model(others).argmax(axis=1) if len(others) else others
+            settled = int((predicted == tags.index(tag)).sum())
             for rank, word in enumerate(words):
                 effects[word] = 1 + len(range(rank, settled, len(words)))
         return effects

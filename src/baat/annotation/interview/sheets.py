@@ -13,7 +13,8 @@ from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
 
 CONTEXT = ("sentence", "position", "before", "word", "after", "gloss")
-HEADER = (*CONTEXT, "guess", "tag", "asked again")
+HEADER = (*CONTEXT, "guess", "tag")
+AGAIN = "(asked again)"
 SETTLED = "settled"
 """The column that only a review has."""
 SKIP = "?"
@@ -110,7 +111,8 @@ def resume(interview: Session, path: PathLike) -> list[Question]:
     """
     file = InputFile.at(path)
     has_open_questions = any(not row["tag"] for _, row in _read_rows(file))
-    if has_open_questions or any(map(_has_own_columns, tables.sheets(file))):
+    extra_cells = (row.cells[len(HEADER) :] for sheet in tables.sheets(file) for row in sheet)
+    if has_open_questions or any(map(any, extra_cells)):
         cause = "this sheet has open questions or columns of your own, which saving would lose."
         raise file.error(
             Message(cause) + Technical("Give it with `answers=`, and name a new `sheet=`.")
@@ -122,21 +124,16 @@ def sheet_rows(filled: Iterable[tuple[Question, str]]) -> list[Sequence[Cell]]:
     """The header, and a row for each question with its answer."""
     rows: list[Sequence[Cell]] = [HEADER]
     for question, tag in filled:
-        context = (getattr(question, name) for name in CONTEXT)
-        rows.append([*context, question.guess, tag, "yes" if question.again else ""])
+        *context, gloss = (getattr(question, name) for name in CONTEXT)
+        # This is not a column of its own, because people's scripts know the columns by position.
+        gloss = f"{AGAIN} {gloss}".strip() if question.again else gloss
+        rows.append([*context, gloss, question.guess, tag])
     return rows
 
 
 def write_rows(path: PathLike, interview: Session, rows: Sequence[Sequence[Cell]]) -> None:
     """Write a header and rows, with the tags of the interview as choices for the column ``tag``."""
     write_table(path, rows, {"tag": tag_choices(interview.tagset) | {SKIP: "I cannot say"}})
-
-
-def _has_own_columns(sheet: Sequence[tables.Row]) -> bool:
-    """Whether any cell is to the right of baat's columns. Older sheets lack the last of those."""
-    has_last = any(row.cell(len(HEADER) - 1) == HEADER[-1] for row in sheet)
-    width = len(HEADER) if has_last else len(HEADER) - 1
-    return any(any(row.cells[width:]) for row in sheet)
 
 
 def _has_other_tagset(interview: Session, cells: Iterable[str]) -> bool:
