@@ -158,7 +158,7 @@ def _correct(
     originals = list(by_file(stream(file, format=format))) if format else read_tagged(file)
     corrected = apply_corrections(originals, sheets, tagset)
     if tagset and (n_left := conformity(corrected, tagset).faulty_words):
-        notes.warning("Words that still have no tag of the tagset: %s.", f"{n_left:,}")
+        notes.warning(Technical("Words that still have no tag of the tagset: {n:,}.", n=n_left))
     if level:
         corrected = [with_only_level(corpus, level, tagset) for corpus in corrected]
     if source and source.holds is ContentType.TAGGED and not source.binary:
@@ -169,7 +169,7 @@ def _correct(
             if not level and (copy := corrected_copy(file, to, originals[0], corrected[0])):
                 _write_bytes([copy if name else copy.decode(file.encoding).encode()], destination)
                 return
-            notes.info("The text was written anew, so its layout may differ from %s.", file.name)
+            notes.info(Technical("The layout may differ from that of {file}.", file=file.name))
     if name:
         write(corrected, name, to)
     else:

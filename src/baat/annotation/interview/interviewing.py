@@ -251,5 +251,5 @@ def teach(
         language=language,
     )
     better = interview.tagger(seed=seed)
-    notes.info("%s", interview.review().summary())
+    notes.info(Technical("{summary}", summary=interview.review().summary()))
     return better

@@ -24,7 +24,7 @@ _COLUMNS = {
     "sentence": ["phrase"],
     "position": [],
     "before": ["avant"],
-    "word": ["match", "mot"],
+    "word": ["match", "form", "token", "mot", "forme"],
     "after": ["après"],
     "current": ["tags"],
     "tag": ["étiquette"],
