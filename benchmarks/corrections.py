@@ -11,7 +11,7 @@ from baat.formats.tables.writing import write_table
 from benchmarks.common import table, timed
 
 # This mapping is model-written. Most stray tags are case endings that were written apart from
-# their noun and got only the sub-tag. Each row has the current tag, a word or none, and the new tag.
+# their noun and got only the sub-tag. A row has the current tag, any word, and the new tag.
 ENDINGS = ["G", "L", "D", "B", "C", "I", "M", "P", "S", "H", "LS", "DS", "GH", "IS"]
 MAPPING = [(tag, "", f"N{tag}") for tag in ENDINGS]
 MAPPING += [("VE", "", "V"), ("VE", "уу", "QN"), ("INF", "", "VS"), ("???", "", "ABR")]

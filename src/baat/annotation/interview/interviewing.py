@@ -251,5 +251,6 @@ def teach(
         language=language,
     )
     better = interview.tagger(seed=seed)
-    notes.info(Technical("{summary}", summary=interview.review().summary()))
+    summary = interview.review().summary()
+    notes.info(summary)
     return better
