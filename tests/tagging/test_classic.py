@@ -1,6 +1,5 @@
 import copy
 from collections import Counter
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -8,9 +7,11 @@ import pytest
 
 from baat.corpus import Corpus, Layer
 from baat.tagging import Evidence, load
-from baat.tagging.classic import Baseline, Hmm, MaxEnt, Svm, Tnt, Tree, classifiers, examples
+from baat.tagging.classic import Baseline, Hmm, MaxEnt, Svm, Tnt, Tree, classifiers
 from baat.tagging.classic.emissions import BackOff, Emissions
+from baat.tagging.classic.examples import Examples
 from baat.tagging.classic.trigrams import Trigrams
+from baat.tagging.features.extractor import FeatureExtractor
 
 CLUE = "parallel:fra"
 METHODS = {it.method: it for it in (Baseline, Hmm, Tnt, Tree, Svm, MaxEnt)}
@@ -194,22 +195,64 @@ def test_a_model_for_fewer_tags_is_refused(method):
         method.from_state(state)
 
 
-def test_sampled_negatives_stand_for_all(monkeypatch):
-    from scipy.sparse import csr_array
-
-    monkeypatch.setattr(examples, "MAX_NEGATIVES", 20)
-    evidence = Evidence.gold(gold("a/A " * 2 + "b/B " * 98))
-    evidence = replace(evidence, weights=evidence.weights / 2)
-    matrix = csr_array(np.eye(2)[[0] * 5 + [1] * 95])
-    rows, truths, weights = next(
-        examples.binary_problems(evidence, matrix, np.random.default_rng(0))
-    )
-    assert len(rows) == 2 + 14
-    assert {2, 3, 4} <= set(rows[~truths])  # They look like the positives.
-    assert (weights[truths].sum(), weights[~truths].sum()) == pytest.approx((1, 49))
+def noisy() -> Evidence:
+    """Any word may have any of three tags, so the best model is far from certain."""
+    rng = np.random.default_rng(0)
+    words = rng.choice(["ay", "ŋaam", "mu"], (12, 3))
+    return Evidence.gold(Corpus.from_sentences(words.tolist(), rng.choice(list("ABC"), (12, 3))))
 
 
-def test_the_weakest_features_go_when_room_is_short(monkeypatch):
+def indicators(ids, n_ids):
+    matrix = np.zeros((len(ids), n_ids))
+    np.add.at(matrix, (np.arange(len(ids))[:, None], ids), ids > 0)
+    return matrix
+
+
+def test_maxent_is_multinomial_logistic_regression_at_each_word():
+    from sklearn.linear_model import LogisticRegression
+
+    evidence = noisy()
+    tagger = MaxEnt(cost=0.5, features="word").fit(evidence)
+    features, extracted = FeatureExtractor.learn(evidence, templates=tagger.templates)
+    examples = Examples.of(evidence, extracted, len(features))
+    reference = LogisticRegression(C=0.5, fit_intercept=False, tol=1e-8, max_iter=1000)
+    reference.fit(indicators(examples.ids, examples.n_ids), evidence.labels)
+
+    # In a Markov model, a word's distribution is the previous word's times the conditionals.
+    text = Corpus.from_sentences([["mu", "ay", "ŋaam"], [], ["ay"], ["ŋaam", "mu"]])
+    ids = features.extract(text).ids(np.arange(text.size))
+    expected = []
+    for word, row in enumerate(ids):
+        previous = [0, 0, 0, 1] if word in text.offsets else [*expected[-1], 0]
+        rows = [[*row, len(features) + tag, examples.n_ids - 1] for tag in range(4)]
+        conditionals = reference.predict_proba(indicators(np.array(rows), examples.n_ids))
+        expected.append(previous @ conditionals)
+    assert tagger.probabilities(text) == pytest.approx(np.array(expected), abs=0.01)
+
+
+def test_svm_has_the_weights_of_scikit_learn(monkeypatch):
+    from sklearn.svm import LinearSVC
+
+    monkeypatch.setattr(Svm, "initial_bias", 0.0)  # scikit-learn regularises the bias towards 0.
+    evidence = noisy()
+    tagger = Svm(features="word").fit(evidence)
+    features, extracted = FeatureExtractor.learn(evidence, templates=tagger.templates)
+    examples = Examples.of(evidence, extracted, len(features))
+    reference = LinearSVC(C=tagger.cost, fit_intercept=False, tol=1e-8)
+    reference.fit(indicators(examples.ids, examples.n_ids), evidence.labels)
+    assert tagger._train(examples) == pytest.approx(reference.coef_.T, abs=0.01)
+
+
+def test_examples_have_soft_tags_and_no_previous_tag_after_an_untagged_word():
+    weights = np.array([[0.2, 0.7], [1, 0], [0, 0], [0, 1]])
+    evidence = Evidence.soft(Corpus.from_sentences(["abcd"]), "AB", "xpos", weights)
+    examples = Examples.of(evidence, FeatureExtractor.learn(evidence)[1], max_features=5)
+    ids, targets = examples.batch(np.arange(3))
+    assert targets == pytest.approx(weights[[0, 1, 3]])
+    assert ids[:, -2].tolist() == [6 + 2, 6 + 1, 0]  # The start of a sentence, B, and none.
+
+
+def test_the_rarest_features_go_when_room_is_short(monkeypatch):
     monkeypatch.setattr(classifiers, "MAX_WEIGHTS", 5 * 60)
     tagger = Svm().fit(ambiguous())
     assert len(tagger.state()["model"]["features"]["keys"]) <= 61

@@ -83,6 +83,10 @@ class SparseAdaGrad:
         """Update the features ``ids[word]`` with ``gradients[word]``, for each word."""
         _step_rows(self.weights, self._squared_sums, ids, gradients, np.float32(rate))
 
+    def shrink(self, rate: float) -> None:
+        """Make a proximal step of L2 regularisation, which moves all the weights towards zero."""
+        self.weights /= 1 + np.float32(rate) / np.sqrt(self._squared_sums[:, None])
+
 
 class DenseAdaGrad:
     """AdaGrad for a small array, with one step size per weight. It updates in place."""
