@@ -90,3 +90,33 @@ def test_the_function_takes_a_tagger_and_one_tag(toy_tagger):
     nouns = {word.form for sentence in gold for word in sentence if word.tag == "NOUN"}
     assert {word for topic in found.topics for word in topic.words} <= nouns
     assert [row[0] for row in found.report().rows] == ["topic", 1, 2]
+
+
+def test_a_tagger_with_its_own_tagset_keeps_its_content_words():
+    pytest.importorskip("tomotopy", reason="needs the extra 'topics'")
+    gold = toy.corpus(900)
+    tagset = baat.Tagset.built_in("wolof")
+    codes = {tagset[tag].upos: tag for tag in tagset}
+    own = gold.untagged().with_layers(xpos=gold.tags.recode(map(codes.get, gold.tags.values)))
+    tagger = baat.train(own, method="baseline", tagset=tagset)
+    assert set(baat.topics(own.untagged(), 2, tagger=tagger).dropped) == {"la", "bi", "ci"}
+
+
+def test_a_frequent_noun_and_name_are_kept_although_they_are_spread_evenly():
+    pytest.importorskip("tomotopy", reason="needs the extra 'topics'")
+    rng = random.Random(0)
+
+    def form(word):
+        if word.tag == "NOUN" and rng.random() < 0.3:
+            return "nit"
+        return "Yàlla" if word.tag == "PROPN" else word.form
+
+    text = Corpus.from_sentences([form(word) for word in row] for row in toy.corpus(900))
+    assert set(find_topics(text, 2, drop=5).dropped) == {"la", "bi", "ci", "nit", "Yàlla"}
+    assert set(find_topics(text, 2).dropped) == {"la", "bi", "ci"}
+
+
+def test_words_that_are_in_every_passage_give_finite_shares():
+    pytest.importorskip("tomotopy", reason="needs the extra 'topics'")
+    found = find_topics(Corpus.from_sentences([THEMES[0]] * 200), 2, drop=0)
+    assert sum(topic.share for topic in found.topics) == pytest.approx(1, abs=1e-3)

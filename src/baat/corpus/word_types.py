@@ -4,6 +4,7 @@ import numpy as np
 
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
+from baat.jit import Array
 from baat.text import fold
 
 
@@ -19,3 +20,16 @@ def usual_spellings(forms: Layer, types: Layer) -> list[str]:
     # Where an index is repeated, NumPy keeps the last value, which is the most frequent form.
     form_ids[types.ids[rarest_first]] = forms.ids[rarest_first]
     return Layer(forms.values, form_ids).tolist()
+
+
+def case_counts(corpus: Corpus, folded: Layer) -> tuple[Array, Array]:
+    """Count, for each word type, its lower-case tokens and its capitalised tokens.
+
+    A capital is counted only after a word or a comma. At the start of a sentence or after other
+    punctuation, any word may have one.
+    """
+    mid_sentence = np.roll(corpus.forms.where(lambda form: form[-1:].isalnum() or form == ","), 1)
+    mid_sentence[corpus.offsets[:-1][corpus.lengths > 0]] = False
+    lower = corpus.forms.where(str.islower)
+    capitalised = mid_sentence & corpus.forms.where(lambda form: form[:1].isupper())
+    return folded.take(lower).counts(), folded.take(capitalised).counts()

@@ -15,6 +15,7 @@ import numpy as np
 from scipy import sparse
 
 from baat.corpus import Corpus, Layer
+from baat.distribution.function_words import MAX_FUNCTION_WORDS, function_words
 from baat.distribution.words import check_size, merged_words
 from baat.errors import InputError
 from baat.extras import optional
@@ -35,10 +36,11 @@ MIN_PASSAGES = 3
 """A word that occurs in fewer passages is left out."""
 PASSAGE_WORDS = 200
 """The approximate number of words in a passage. With passages, even a single file has topics."""
-FUNCTION_SHARE = 0.6
-"""The most frequent words are taken for function words, up to this proportion of the tokens."""
-MAX_FUNCTION_WORDS = 150
-"""The greatest number of words that are taken for function words."""
+TERM_WEIGHT = "PMI"
+"""A token counts by its pointwise mutual information with its passage.
+
+Without weights, a frequent word would be among the first words of most topics.
+"""
 SWEEPS = 400
 """The number of Gibbs sampling passes over the text."""
 SWEEPS_AT_ONCE = 20
@@ -59,7 +61,7 @@ class Topic:
     It is -1 if they never occur in the same passage, and 1 if they always do.
     """
     words: dict[str, float]
-    """The most probable words, with their probabilities."""
+    """The main words, with their shares of the topic's weighted tokens."""
 
 
 @dataclass(frozen=True)
@@ -155,7 +157,7 @@ def find_topics(
 
     ``text`` is a corpus, a file or a folder, or a list of these, and ``topics`` is the number of
     topics. With ``tags``, only the words that have one of these tags are used. The ``drop`` most
-    frequent words are left out. If neither is given, that number is chosen from the text.
+    frequent words are left out. If neither is given, function words are recognised from the text.
     """
     parts = list(files_of(text, None, None))
     corpus = Corpus.concatenate(parts)
@@ -163,11 +165,11 @@ def find_topics(
     words = merged_words(corpus)
     goal = Message("{topics} topics", topics=topics)
     check_size(words, max(MIN_WORDS, WORDS_PER_TOPIC * topics), goal, corpus.name)
-    is_content = _content_mask(corpus, words, tags, drop)
-    dropped = words.take(words.where(has_letters) & ~is_content).counts()
-
     starts = _passage_starts(corpus, texts)
     passages = np.searchsorted(starts, corpus.sentence_ids, "right") - 1
+    is_content = _content_mask(corpus, words, passages, tags, drop)
+    dropped = words.take(words.where(has_letters) & ~is_content).counts()
+
     passage_frequency = (_counts(passages, words) > 0).sum(axis=0)
     is_content &= (passage_frequency >= MIN_PASSAGES)[words.ids]
     content = words.take(is_content).compact()
@@ -221,7 +223,9 @@ def coherence(present: Array) -> float:
     return float(np.select([both == 0, both == 1], [-1, 1], scores).mean())
 
 
-def _content_mask(corpus: Corpus, words: Layer, tags: Collection[str], drop: int | None) -> Array:
+def _content_mask(
+    corpus: Corpus, words: Layer, passages: Array, tags: Collection[str], drop: int | None
+) -> Array:
     """Return whether each token is a content word. ``words`` is from ``merged_words``."""
     is_content = words.where(has_letters)
     counts = words.take(is_content).counts()
@@ -238,8 +242,7 @@ def _content_mask(corpus: Corpus, words: Layer, tags: Collection[str], drop: int
                 message + Technical("Name those of content words with `tags=`."), corpus.name
             )
     elif drop is None:
-        within = np.cumsum(counts[counts > 0]) <= FUNCTION_SHARE * counts.sum()
-        drop = min(int(within.sum()), MAX_FUNCTION_WORDS)
+        return is_content & ~np.isin(words.ids, function_words(corpus, words, passages))
     return is_content & ~np.isin(words.ids, np.flatnonzero(counts)[: drop or 0])
 
 
@@ -265,7 +268,8 @@ def _fit_lda(words: Layer, passages: Array, topics: int, seed: int) -> tuple[Arr
     """Fit LDA, and return the probabilities of shape (topics, words) and (passages, topics)."""
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         tomotopy = optional("tomotopy", "topics")
-    model = tomotopy.LDAModel(k=topics, alpha=0.1, eta=0.01, seed=seed)
+    weighting = getattr(tomotopy.TermWeight, TERM_WEIGHT)
+    model = tomotopy.LDAModel(tw=weighting, k=topics, alpha=0.1, eta=0.01, seed=seed)
     model.optim_interval = 0  # With learned priors, one topic takes most of a small text.
     for passage in np.split(words.ids, np.flatnonzero(np.diff(passages)) + 1):
         model.add_doc(list(map(str, passage.tolist())))

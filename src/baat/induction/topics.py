@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from baat.corpus.tagsets.mapping import upos_of
 from baat.distribution.topics import Topics, find_topics
 from baat.formats.arguments import Abbreviations, CorpusLike, Letters, tokeniser_of
 from baat.formats.divisions import files_of
@@ -32,10 +33,11 @@ def topics(
         text: A corpus, a file or a folder, or a list of these.
         topics: How many topics to find.
         drop: How many of the commonest words to leave out. Without ``tags`` or ``tagger``,
-            baat chooses a number.
+            baat recognises the function words among them.
         tagger: A tagger or its path. Function words are then left out by their tags.
-        tags: The tags of content words. With a tagger, the default is NOUN, PROPN, VERB and ADJ.
-            Without one, the text must have tags already.
+        tags: The tags of content words. With a tagger, the default is NOUN, PROPN, VERB and ADJ,
+            or the tags that its tagset maps to these.
+            Without a tagger, the text must have tags already.
         pretokenized, letters, abbreviations, encoding, language: As for baat.read.
         seed: The seed for random choices.
 
@@ -59,6 +61,13 @@ def topics(
         parts = list(files_of(text, tokeniser, encoding))
     if model:
         parts = [model.tag(part.untagged()) for part in parts]
-        tags = tags or CONTENT_TAGS
+        tags = tags or _content_tags(model)
     tags = [tags] if isinstance(tags, str) else tags
     return find_topics(parts, topics, tags=tags, drop=drop, seed=seed)
+
+
+def _content_tags(tagger: Tagger) -> Collection[str]:
+    """Return the tagger's own tags for ``CONTENT_TAGS``, if its tagset names any."""
+    tagset = tagger.tagset
+    own_tags = [tag for tag in tagger.tags if tagset and upos_of(tagset, tag) in CONTENT_TAGS]
+    return own_tags or CONTENT_TAGS

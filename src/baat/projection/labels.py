@@ -8,13 +8,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from baat.corpus import UPOS, Corpus, Layer
-from baat.corpus.word_types import word_types
+from baat.corpus.word_types import case_counts, word_types
 from baat.jit import Array
 from baat.projection.consistency import reweight_by_context
 from baat.projection.matrices import normalise_rows, sum_by_group
 from baat.projection.votes import FUNCTION_WORD_WEIGHTS, Votes
 from baat.tagging.features import spelling
-from baat.tagging.features.type_statistics import case_counts
 
 FIXED_TAGS = {spelling.DIGIT: "NUM", spelling.SYMBOL: "SYM", spelling.PUNCTUATION: "PUNCT"}
 """The UPOS tags of words without letters. A Bible has too few such words to learn them from."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from baat.corpus import Corpus, Lexicon, Tagset
 from baat.corpus.lexicon import Entry
-from baat.corpus.word_types import word_types
+from baat.corpus.word_types import case_counts, word_types
 from baat.errors import InputError, notes
 from baat.formats.lexicons.categories import tag_of
 from baat.jit import Array
@@ -18,7 +18,6 @@ from baat.tagging.constraints import matching_labels
 from baat.tagging.crf.linear_chain import Schedule
 from baat.tagging.crf.tagger import Crf
 from baat.tagging.evidence import Evidence
-from baat.tagging.features.type_statistics import case_counts
 from baat.tagging.label_propagation import propagate
 from baat.tagging.minimisation import minimise
 from baat.tagging.registry import METHODS, WITHOUT_GOLD

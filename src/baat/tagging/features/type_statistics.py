@@ -11,7 +11,7 @@ from itertools import repeat
 import numpy as np
 
 from baat.corpus import Corpus, Layer
-from baat.corpus.word_types import word_types
+from baat.corpus.word_types import case_counts, word_types
 from baat.distribution import context_vectors
 from baat.jit import Array
 from baat.tagging.evidence import Evidence
@@ -80,19 +80,6 @@ class TypeStatistics:
             type_vectors = context_vectors(folded, all_text.offsets, DIMENSIONS)
             vectors = np.pad(type_vectors, ((0, 1), (0, 0))).astype(np.float16)
         return cls(folded.values, _statistics(casing, total), vectors), jackknifed[folds, ids]
-
-
-def case_counts(corpus: Corpus, folded: Layer) -> tuple[Array, Array]:
-    """Count, for each word type, its lower-case tokens and its capitalised tokens.
-
-    A capital is counted only after a word or a comma. At the start of a sentence or after other
-    punctuation, any word may have one.
-    """
-    mid_sentence = np.roll(corpus.forms.where(lambda form: form[-1:].isalnum() or form == ","), 1)
-    mid_sentence[corpus.offsets[:-1][corpus.lengths > 0]] = False
-    lower = corpus.forms.where(str.islower)
-    capitalised = mid_sentence & corpus.forms.where(lambda form: form[:1].isupper())
-    return folded.take(lower).counts(), folded.take(capitalised).counts()
 
 
 def _casing(corpus: Corpus, folded: Layer) -> Array:
