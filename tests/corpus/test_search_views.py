@@ -38,6 +38,9 @@ def found(corpus, pattern, tagset=None):
         ('[subtag="comitative"]', ""),
         ('[upos="NOUN"]', "ab"),
         ("PRON", "d"),
+        ('[Case="Abl"]', "ab"),
+        ('[Number="plural"]', "b"),
+        ('[Tense="Past"]', ""),
     ],
 )
 def test_subtags_and_levels_are_found_in_spite_of_an_unknown_tag(pattern, words):
@@ -53,6 +56,21 @@ def test_features_are_found_by_name():
     assert found(corpus, '[Case=""]') == "de"
     with pytest.raises(baat.InputError, match="Did you mean Dat, dative"):
         found(corpus, '[Case="datif"]')
+
+
+def test_a_words_own_features_replace_those_that_its_tag_implies():
+    corpus = TAGGED.with_layers(feats=Layer.of(["Case=Dat", "Animacy=Hum", "", "", ""]))
+    assert found(corpus, '[Case="Abl" & Animacy="human"]', "mongolian") == "b"
+    assert found(corpus, '[Case="Dat"]', "mongolian") == "a"
+    assert found(corpus, '[Case="Abl"]', "mongolian") == "b"
+
+
+def test_a_users_tagset_names_its_subtags(baat_command):
+    tagset = '[subtags.case]\nE = "Élatif"\nI = "inessif"\n[tags.N]\ntakes = ["case?"]\n'
+    write("own.toml", f'name = "own"\n{tagset}')
+    corpus = Corpus.from_sentences([list("abc")], [["NE", "NI", "N"]])
+    for pattern in "élatif", '[case="E"]', '[subtag="elatif"%cd]':
+        assert found(corpus, pattern, "own.toml") == "a"
 
 
 def test_subtags_are_counted_and_unknown_names_are_explained():

@@ -126,6 +126,11 @@ class Attributes:
         """Find the words that have a sub-tag or a feature. An unknown one is an error."""
         known = self._known_subtags(test.attribute)
         wanted = _matching_subtags(known, test, matcher)
+        if is_literal(test):
+            # A tagset's own names come before the names of features.
+            groups = self.tagset.subtags if self.tagset else {}
+            preferred = [test.attribute] if test.attribute in self._feature_names else groups
+            wanted = [subtag for subtag in wanted if subtag.group in preferred] or wanted
         if not wanted and is_literal(test) and test.value and "," not in test.value:
             raise PatternError(_unknown_subtag(test, known), test.column)
         truth = self._having(wanted)
@@ -221,7 +226,7 @@ class Attributes:
             return corpus.layers[layer]
         if name in levels or (name == "universal" and "upos" in corpus.layers):
             return self._at_level(name)
-        if name == "feats" and self._feature_names:
+        if name == "feats" and self._implied_features:
             return self._feats
         if name in corpus.layers:
             return corpus.layers[name]
@@ -292,7 +297,8 @@ class Attributes:
 
     @cached_property
     def _all_subtags(self) -> list[Subtag]:
-        in_features = (item for bundle in self._features for item in subtags.of_features(bundle))
+        bundles = self._features + self._implied_features
+        in_features = (item for bundle in bundles for item in subtags.of_features(bundle))
         defined = subtags.defined(self.tagset, self._feature_names)
         return list(dict.fromkeys([*defined, *in_features]))
 
@@ -323,7 +329,28 @@ class Attributes:
 
     @cached_property
     def _feats(self) -> Layer:
-        return self.corpus.layer("feats")
+        """The layer ``feats``, with the features that each word's tag implies and it lacks."""
+        own = self.corpus.layer("feats")
+        tagset = self.tagset
+        if not tagset or not self._implied_features:
+            return own
+        tags = self._own_tags
+        implied = [_parsed(tagset.feats(tag) if tag in tagset else "") for tag in tags.values]
+        layer, pairs = _paired(tags, own)
+        bundles = (implied[tag] | _parsed(own.values[feats]) for tag, feats in pairs)
+        return layer.recode(
+            "|".join(f"{name}={bundle[name]}" for name in sorted(bundle, key=str.lower))
+            for bundle in bundles
+        )
+
+    @cached_property
+    def _implied_features(self) -> list[dict[str, str]]:
+        """The features that the tagset gives to its tags and sub-tags, even to unused ones."""
+        if not self.tagset:
+            return []
+        feats = [tag.feats for tag in self.tagset.tags.values()]
+        feats += [text for group in self.tagset.subtag_feats.values() for text in group.values()]
+        return [_parsed(text) for text in feats if text]
 
     @cached_property
     def _tags_by_level(self) -> dict[str, list[str]]:
@@ -334,14 +361,17 @@ class Attributes:
     @cached_property
     def _features(self) -> list[dict[str, str]]:
         """Each distinct value of the layer ``feats`` as a dictionary: ``{"Number": "Plur"}``."""
-        bundles = []
-        for feats in self._feats.values:
-            bundles.append(dict(item.split("=", 1) for item in feats.split("|") if "=" in item))
-        return bundles
+        return list(map(_parsed, self._feats.values))
 
     @cached_property
     def _feature_names(self) -> list[str]:
-        return sorted({name for bundle in self._features for name in bundle})
+        return sorted(
+            {name for bundle in self._features + self._implied_features for name in bundle}
+        )
+
+
+def _parsed(feats: str) -> dict[str, str]:
+    return dict(item.split("=", 1) for item in feats.split("|") if "=" in item)
 
 
 def _paired(first: Layer, second: Layer) -> tuple[Layer, list[tuple[int, int]]]:
