@@ -18,8 +18,10 @@ import toy
 from manual import ROOT, commands
 
 import baat
+from baat.corpus import Layer
 from baat.formats import read_gold, render
 from baat.formats.bitexts import read_bitext, write_bitext
+from baat.tagging.equivalents import tags_by_upos
 from baat.text import plain
 
 
@@ -80,29 +82,46 @@ def stories():
     return toy.gospel(start="ACT 1:1")
 
 
-def test_wolof(follow, gospel, stories):
-    save_bible("wolof-bible.zip", gospel.select(range(300)))
-    save_text("news.txt", stories.select(range(300)))
-    save_text("other.txt", stories.select(range(300, 400)))
-    fill = speaker(stories)
+def test_wolof(follow, gospel):
+    """The invented language has one Wolof tag for each UPOS."""
+    members = tags_by_upos(baat.read_tagset("wolof")) | {"ADJ": ["VVPV"], "SYM": ["$("]}
+    upos = gospel.layer("upos")
+    own = upos.recode(members[tag][tag in ("DET", "PRON")] for tag in upos.values).tolist()
+    own = [
+        "$," if word == "," else tag for word, tag in zip(gospel.forms.tolist(), own, strict=True)
+    ]
+    gold = replace(gospel, layers={"xpos": Layer.of(own)})
+    book = gold.select(range(70))
+    save_bible("wolof-bible.zip", gold.select(range(300)))
+    save_bible("english-bible.zip", book)
+    save_bible("french-bible.zip", toy.gospel("fra").select(range(70)))
+    Path("matthew.usfm").write_text("".join(render(replace(book, layers={}), "usfm")), "utf-8")
+    closed = [it for it in baat.Lexicon.from_corpus(gospel.select(range(70))) if it.tag == "ADP"]
+    baat.write(baat.Lexicon.of(closed), "closed.tsv")
+    Path("rules.txt").write_text("keep ICF if PWQ @la\n", "utf-8")
+    offered = []
 
-    def move(file):
-        Path("gold").mkdir(exist_ok=True)
-        Path(file).rename(f"gold/{file}")
+    def decide(path):
+        tags = iter(book.tags.tolist())
 
-    by_hand = {f"{name}.xlsx": [fill] for name in ("test", "round1", "round2")}
-    by_hand |= {f"batch{n}.xlsx": [fill, move] for n in (1, 2)}
-    results = follow("start/wolof.md", by_hand)
+        def choose(match):
+            offered.append((next(tags), match[1].split("|")))
+            return f"_<{offered[-1][0]}>"
 
-    scores = [float(re.match(r"Accuracy (.+?)%", it.stdout)[1]) for it in results["evaluate"]]
-    first, taught, _, last = scores
-    assert 60 < first < taught < last
-    assert last > 88
-    assert "200 answers" in results["teach"][0].stderr
-    assert "sheets" not in results["train"][0].stderr
-    corpus = read_gold("wolof.conllu")
-    assert 3900 < corpus.size <= 4000
-    assert len(set(corpus.texts())) == len(corpus)
+        path.write_text(re.sub(r"_<(.*?)>", choose, path.read_text("utf-8")), "utf-8")
+
+    results = follow("start/wolof.md", {"round1.xlsx": [speaker(book)], "matthew.txt": [decide]})
+
+    first, taught, last = (accuracy(f"{name}.baat", book) for name in ("first", "taught", "wolof"))
+    assert 0.45 < first < taught < last
+    assert all(tag in baat.read_tagset("wolof") for _, tags in offered for tag in tags)
+    assert sum(right in tags for right, tags in offered) > 0.8 * book.size
+    corpus = read_gold("gold.conllu")
+    assert corpus.layer("xpos").tolist() == book.tags.tolist()
+    assert corpus.layer("upos").where(bool).all()
+    assert "PronType=Art" in "".join(corpus.layer("feats").values)
+    assert all(name in results["compare"][0].stdout for name in ("general", "tnt", "svm"))
+    assert all(name in results["compare"][1].stdout for name in ("eng", "fra", "1,250"))
 
 
 def test_gikuyu(follow):

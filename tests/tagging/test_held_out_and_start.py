@@ -18,7 +18,7 @@ OWN = Tagset.from_state({"tags": {own: {"upos": upos} for upos, own in NAMES.ite
 
 def test_tags_that_the_first_sentence_lacks_stay_possible_across_tagsets(toy_tagger):
     gold = Corpus.from_sentences([["ɓaoon", "."]], [["v", "p"]])
-    assert set(baat.train(gold, start=toy_tagger, tagset=OWN).tags) == set(NAMES.values())
+    assert set(baat.train(gold, start=toy_tagger, tagset=OWN).tags) == set(OWN)
 
 
 @pytest.mark.parametrize("level", [None, "upos"])

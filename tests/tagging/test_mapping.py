@@ -57,7 +57,7 @@ def test_examples_get_their_tag_and_other_words_the_open_class(universal, gold, 
     assert np.array_equal(probabilities, tagger.probabilities(TEXT.split()))
     assert np.allclose(probabilities.sum(axis=1), 1)
     wax = dict(zip(tagger.tags, probabilities[2], strict=True))
-    assert wax["V"] > wax["MODAL"] > 0.05
+    assert wax["V"] > wax["MODAL"] > 0.01
 
 
 def test_an_example_overrules_the_class_and_context_chooses_among_its_tags(universal):
@@ -115,7 +115,7 @@ def test_a_tagger_in_the_tagset_is_not_changed(universal):
 def test_english_explanations_of_upos_are_not_words_of_the_language():
     upos = Tagset.built_in("upos")
     renamed, _ = apply_edits(upos, [Row(tag, tag.lower()) for tag in upos])
-    assert set(example_lexicon(renamed).words) == set(".,?(%")
+    assert set(example_lexicon(renamed).words) == set(".,?(")
 
 
 def test_a_mark_that_is_no_example_gets_the_tag_of_its_name_or_of_a_similar_mark():

@@ -21,7 +21,6 @@ from baat.formats.arguments import (
     LexiconLike,
     TagsetLike,
     corpus_of,
-    lexicon_of,
     tagset_of,
     tokeniser_of,
 )
@@ -33,6 +32,14 @@ from baat.messages import Technical
 from baat.progress import track
 from baat.storage import PathLike
 from baat.tagging import Tagger, tagger_of
+from baat.tagging.equivalents import (
+    accepting_upos,
+    implied_entries,
+    lexicon_in_tagset,
+    stated_upos,
+    upos_among,
+)
+from baat.tagging.mapping import Mapped, in_tagset
 
 THRESHOLD = 0.02
 """By default, a tagger's tag is offered if it has at least this probability."""
@@ -70,6 +77,7 @@ def preannotate(
         morphology: Declared affixes or their file.
         rules: Context rules that remove tags, or their file.
         tagset: A tagset, its file, or the name of a built-in one. By default, that of the tagger.
+            The tagger is mapped to it, and so are a lexicon and affixes that are in UPOS.
         threshold: The least probability at which a tag of the tagger is offered.
         pretokenized: The text has one sentence on each line, with spaces between its words.
         abbreviations: Words to keep whole, or the path of a list of them.
@@ -88,15 +96,17 @@ def preannotate(
     """
     model = None if tagger is None else tagger_of(tagger)
     scheme = tagset_of(tagset) or (model.tagset if model else None)
-    if model and lexicon:
-        tagged_words = model.tagged_words()
-        words = read_for_tags(lexicon, scheme or model.known_tags, tagged_words=tagged_words)
-    else:
-        words = lexicon_of(lexicon, scheme)
+    allowed_tags = accepting_upos(scheme) if scheme else model and model.known_tags
+    tagged_words = model.tagged_words() if model else ()
+    entries = read_for_tags(lexicon or (), allowed_tags, tagged_words=tagged_words)
+    words = lexicon_in_tagset(entries, scheme) if scheme else entries
     affixes = morphology_of(morphology, scheme) if morphology else Morphology()
     if isinstance(rules, str | os.PathLike):
         rules = read_rules(rules)
-    tags = _all_tags(model, words, affixes, scheme)
+    if not (model or words or affixes.affixes):
+        raise InputError(
+            Technical("give a `tagger=`, a `lexicon=` or a `morphology=` to take the tags from.")
+        )
     tokeniser = tokeniser_of(
         model.tokeniser if model else None,
         pretokenized=pretokenized,
@@ -106,9 +116,20 @@ def preannotate(
     reader = partial(read, format=format, encoding=encoding, tokeniser=tokeniser, language=language)
     text = corpus_of(corpus, reader)
 
+    if model and scheme and tagset:
+        model = in_tagset(model, scheme, text=text)
+    if not model:
+        affix_tags = [tag for affix in affixes.affixes for tag in affix.tags]
+        words |= implied_entries(words, text, scheme, affix_tags)
+    tags = _all_tags(model, words, affixes, scheme)
+    # A word that the lexicon gives only a UPOS may have any tag of that UPOS.
+    universal = upos_among(entries.tags, scheme) if scheme else set()
+    classes = Lexicon.of(entry for entry in entries if entry.tag in universal)
+    upos = [(scheme and tag in scheme and stated_upos(scheme, tag)) or "" for tag in tags]
+
     layers, warnings = [], []
     for batch in track(_batches(text, _BATCH_CELLS // len(tags)), "Pre-annotating"):
-        possible, scores = _candidates(batch, tags, model, words, affixes, threshold)
+        possible, scores = _candidates(batch, tags, upos, model, words, classes, affixes, threshold)
         if rules:
             warnings.append(apply_rules(batch, possible, tags, rules, scheme))
         layers.append(_readings_layer(possible, scores, tags))
@@ -136,17 +157,11 @@ def _all_tags(
     tagger_tags = tagger.tags if tagger else ()
     sources = {"tagger": tagger_tags, "lexicon": lexicon.tags, "affixes": affix_tags}
     sources = {name: tags for name, tags in sources.items() if tags}
-    if not sources:
-        raise InputError(
-            Technical("give a `tagger=`, a `lexicon=` or a `morphology=` to take the tags from.")
-        )
     for name, tags in sources.items():
         if tagger and set(tags).isdisjoint(tagger.tags) and not (tagset and tags[0] in tagset):
             examples = ", ".join(tags[:3])
             message = f"the tagger has none of the tags of the {name} ({examples}). Use one tagset."
             raise InputError(message)
-    if tagger and tagset and not any(tag in tagset for tag in tagger.tags):
-        raise InputError(f"the tagger's tags are not those of the tagset {tagset.name}.")
     listed = [tag for tags in sources.values() for tag in tags]
     return [*dict.fromkeys([*listed, *(tagset or ())]), _ANY_OTHER_TAG]
 
@@ -161,32 +176,54 @@ def _batches(corpus: Corpus, size: int) -> list[Corpus]:
 def _candidates(
     corpus: Corpus,
     tags: list[str],
+    upos: list[str],
     tagger: Tagger | None,
     lexicon: Lexicon,
+    classes: Lexicon,
     morphology: Morphology,
     threshold: float,
 ) -> tuple[Array, Array]:
-    """Two arrays (word, tag): whether the tag is possible, and a score by which to order it."""
+    """Two arrays (word, tag): whether the tag is possible, and a score by which to order it.
+
+    ``upos`` has the UPOS of each tag, and ``classes`` has the entries that were given in UPOS.
+    """
     forms, columns = corpus.forms, {tag: column for column, tag in enumerate(tags)}
     weights, complete = lexicon.arrays(forms, tags)
-    unknown = weights.sum(axis=1) == 0
-    if tagger:
-        unknown[forms.ids[tagger.knows(corpus)]] = False
-    for form in np.flatnonzero(unknown).tolist():
+    names = sorted(set(upos))
+    class_ids = [names.index(name) for name in upos]
+    in_class = classes.arrays(forms, names)[0][:, class_ids] > 0
+
+    guesses = np.zeros_like(weights)
+    for form in np.flatnonzero(in_class.any(axis=1) | ~weights.any(axis=1)).tolist():
         for rank, tag in enumerate(morphology.guess(forms.values[form]), 1):
-            weights[form, columns[tag]] = 1 / rank
+            guesses[form, columns[tag]] = 1 / rank
+    guesses *= in_class | ~weights.any(axis=1, keepdims=True)
+    guesses = guesses[forms.ids]
     scores = weights[forms.ids]
-    possible = scores > 0
-    if tagger:
-        tagger.language.note(corpus)
-        probabilities, n_tags = tagger.probabilities(corpus), len(tagger.tags)
-        # The best tag is always offered, even if it is below the threshold.
-        offered = probabilities >= np.minimum(threshold, probabilities.max(axis=1, keepdims=True))
-        possible[:, :n_tags] |= offered & ~complete[forms.ids, None]
-        scores *= _LEXICON_WEIGHT
-        scores[:, :n_tags] += probabilities
-    possible[~possible.any(axis=1)] = True
-    return possible, scores
+    if not tagger:
+        scores = (scores + 2 * guesses) / 3  # An affix says more than the default tag of a UPOS.
+        possible = scores > 0
+        possible[~possible.any(axis=1)] = True
+        return possible, scores
+
+    tagger.language.note(corpus)
+    probabilities = np.zeros_like(scores)
+    probabilities[:, : len(tagger.tags)] = tagger.probabilities(corpus)
+    # The best tag is always offered, even if it is below the threshold.
+    offered = probabilities >= np.minimum(threshold, probabilities.max(axis=1, keepdims=True))
+    offered[:, len(tagger.tags) :] = False
+    offered &= (in_class | ~complete[:, None])[forms.ids]
+    known = tagger.knows(corpus)
+    if isinstance(tagger, Mapped):
+        # It knows only the class of a word, so an affix may choose the tag within that class.
+        membership = np.eye(len(names), dtype=np.float32)[class_ids]
+        of_class = (probabilities @ membership)[:, class_ids]
+        guesses[known] *= of_class[known] >= threshold
+        probabilities = np.maximum(probabilities, guesses * of_class)
+    else:
+        guesses[known] = 0
+    scores += guesses
+    return offered | (scores > 0), probabilities + _LEXICON_WEIGHT * scores
 
 
 def _readings_layer(possible: Array, scores: Array, tags: list[str]) -> Layer:

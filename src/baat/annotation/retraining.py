@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from baat.annotation.interview import Interview
 from baat.corpus import Corpus, Lexicon, Tagset
+from baat.corpus.tagsets.examples import example_lexicon
 from baat.tagging import Tagger
-from baat.tagging.crf.stacking import Stacking
+from baat.tagging.mapping import in_tagset_if_possible
 from baat.tagging.training import train
 
 
@@ -50,11 +51,11 @@ class TrainingData:
         possible.
         """
         tagset, lexicon = self.tagset, self.lexicon
+        text = self.text if self.text.size else ()
         if self.gold.size:
             # Only the tagset's layer is trained. Imported files may have other layers, but the
             # sentences that were reviewed in the workbench do not.
             level = tagset.layer
-            text = self.text if self.text.size else ()
             return train(
                 self.gold,
                 start=start,
@@ -64,8 +65,10 @@ class TrainingData:
                 level=level,
                 letters=self.letters,
             )
-        if start and Stacking(start).equivalent_tags(tagset):
-            return train(start=start, lexicon=lexicon, tagset=tagset, letters=self.letters)
+        if start and in_tagset_if_possible(start, tagset):
+            return train(
+                start=start, text=text, lexicon=lexicon, tagset=tagset, letters=self.letters
+            )
         return None
 
     def digest(self) -> str:
@@ -73,7 +76,7 @@ class TrainingData:
         parts = [self.tagset.state(), sorted(self.answers.items()), sorted(self.lexicon)]
         parts += [self.gold.layer(name).tolist() for name in (self.tagset.layer, "space", "token")]
         parts += self.letters
-        if self.gold.size or self.answers:
+        if self.gold.size or self.answers or example_lexicon(self.tagset).examples:
             for corpus in self.gold, self.text:
                 parts += [corpus.forms.tolist(), corpus.offsets.tolist()]
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()

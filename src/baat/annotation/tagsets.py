@@ -42,7 +42,12 @@ class TagsetDescription(Result):
         if self.tags is None:
             blocks = [Text(self._summary()), _definitions("Tags", "tag", meanings)]
             for group, subtags in tagset.subtags.items():
-                blocks.append(_definitions(f"Sub-tags of {group}", "sub-tag", subtags.items()))
+                feats = tagset.subtag_feats.get(group, {})
+                rows = [
+                    (code, _meaning(Tag(about, feats=feats.get(code, ""))))
+                    for code, about in subtags.items()
+                ]
+                blocks.append(_definitions(f"Sub-tags of {group}", "sub-tag", rows))
             data = tagset.state()
         else:
             blocks = [_definitions(tagset.name, "tag", meanings)]
@@ -167,6 +172,8 @@ def _at_level(tagset: Tagset, level: str | None) -> Tagset:
 def _meaning(tag: Tag) -> str:
     facts = [] if tag.open is None else ["open" if tag.open else "closed"]
     facts += [f"{level} {target}" for level, target in tag.levels.items()]
+    if tag.feats:
+        facts.append(tag.feats)
     if tag.takes:
         facts.append(f"takes {' '.join(tag.takes)}")
     if tag.reconstructed:

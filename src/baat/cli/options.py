@@ -82,6 +82,11 @@ tagset = file(
     metavar="NAME|FILE",
     help="Allow only the tags of this tagset: a file, or a name from `baat tagset show`.",
 )
+output_tagset = file(
+    "--tagset",
+    metavar="NAME|FILE",
+    help="Give the tags of this tagset: a file, or a name from `baat tagset show`.",
+)
 level = click.option(
     "--level",
     metavar="NAME",

@@ -73,6 +73,7 @@ def _serve_demo(port: int, no_browser: bool) -> None:
 )
 @options.model_output
 @options.text
+@options.output_tagset
 @options.bitext("Sentences with their English or French translations, in either order.")
 @options.file(
     "--tagger",
@@ -123,6 +124,7 @@ def bootstrap(
 
     \b
     baat bootstrap my-bible.zip -o my.baat --text news.txt
+    baat bootstrap my-bible.zip --tagset wolof -o wolof.baat
     baat bootstrap --language wol -o wolof.baat
     baat bootstrap --bitext french-wolof.tsv -o wolof.baat
     """

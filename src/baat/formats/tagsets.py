@@ -21,6 +21,7 @@ _COLUMNS = {
     "description": ["meaning", "definition", "name", "sens", "signification", "nom"],
     "examples": ["example", "exemples", "exemple"],
     "upos": ["ud", "universal pos", "upos tag"],
+    "feats": ["features", "ud features", "traits"],
     "open": ["class", "classe", "open class", "open/closed", "open or closed", "ouverte"],
 }
 _IS_OPEN_CLASS = dict.fromkeys(
@@ -175,12 +176,10 @@ def _from_table(file: InputFile, name: str) -> Tagset:
                 Message("{code} is already on line {line}.", code=code, line=lines[code]), row.line
             )
         if "examples" in entry:
-            examples = [
-                example.strip()
-                for example in _EXAMPLE.findall(entry["examples"])
-                if example.strip()
-            ]
-            entry["examples"] = examples or [entry["examples"]]
+            entry["examples"] = _examples_in(entry["examples"])
+        if "feats" in entry:  # People also separate features by spaces or semicolons.
+            features = re.findall(r"[^\s|;_]+", re.sub(r"\s*=\s*", "=", entry["feats"]))
+            entry["feats"] = "|".join(feature.strip(",") for feature in features)
         if "upos" in entry:
             entry["upos"] = Tagset.built_in("upos").resolve(entry["upos"]) or entry["upos"]
         if "open" in entry:
@@ -195,6 +194,17 @@ def _from_table(file: InputFile, name: str) -> Tagset:
         return Tagset.from_state({"name": name, "tags": tags, "levels": levels})
     except TagsetError as flaw:
         raise file.error(flaw.message, lines.get(flaw.keys[1]) if flaw.keys else None) from None
+
+
+def _examples_in(cell: str) -> list[str]:
+    """Split a cell of examples. Among punctuation marks, a comma may be an example itself."""
+    if any(map(str.isalnum, cell)):
+        return [example.strip() for example in _EXAMPLE.findall(cell) if example.strip()]
+    *others, last = cell.split()
+    if others and all(len(mark) > 1 and mark[-1] in ",;" for mark in others):
+        others = [mark[:-1] for mark in others]
+    # Marks may also stand with no space between them. A repeated mark, as in "...", is one.
+    return [match[0] for marks in [*others, last] for match in re.finditer(r"(.)\1*", marks)]
 
 
 def _find_header(rows: list[tables.Row]) -> tables.Header | None:

@@ -6,10 +6,12 @@ trained on the votes.
 """
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from baat.corpus import UPOS, Bitext, Corpus
+from baat.corpus.tagsets.columns import with_implied_columns
 from baat.corpus.verses import in_new_testament
 from baat.distribution.language_check import note_mixed_languages
 from baat.errors import InputError, notes
@@ -18,9 +20,11 @@ from baat.formats.arguments import (
     Abbreviations,
     CorpusLike,
     Letters,
+    TagsetLike,
     bible_of,
     bible_tokeniser,
     corpora_of,
+    tagset_of,
     tokeniser_of,
 )
 from baat.formats.bitexts import bitexts_of
@@ -35,7 +39,7 @@ from baat.projection.projected import Projection
 from baat.projection.source import Source
 from baat.storage import PathLike
 from baat.storage.container import State
-from baat.tagging import Tagger, tagger_of
+from baat.tagging import Tagger, in_tagset, tagger_of
 from baat.text import Tokeniser
 
 MIN_VERSES = 20  # A Bible with fewer usable verses is rejected.
@@ -55,6 +59,7 @@ def bootstrap(
     *,
     language: str | None = None,
     text: CorpusLike = (),
+    tagset: TagsetLike = None,
     bitexts: Bitext | PathLike | Sequence[Bitext | PathLike] = (),
     tagger: Tagger | PathLike | None = None,
     languages: tuple[str, str] | None = None,
@@ -80,6 +85,7 @@ def bootstrap(
         language: Without ``bible``, the language whose Bible is downloaded, as by ``baat.fetch``.
             It is also the side to read, where a ``text`` is a file of sentence pairs.
         text: Raw text of the kind that you will tag.
+        tagset: Give the tags of this tagset, through its mapping to UPOS and its examples.
         bitexts: Sentence pairs. One side is English, French or the language of ``tagger``.
         tagger: Tags the other side of the ``bitexts``.
         languages: Which two languages of a file of sentence pairs to read.
@@ -103,6 +109,7 @@ def bootstrap(
         >>> tagger.save("first.baat")
     """
     tagged_format = format_of(tagged)
+    scheme = tagset_of(tagset)
     tokeniser = bible_tokeniser(bible, tokeniser_of(letters=letters, abbreviations=abbreviations))
     read_text = partial(read, tokeniser=tokeniser, encoding=encoding, language=language)
     texts = corpora_of(text, read_text)
@@ -123,13 +130,22 @@ def bootstrap(
         tokeniser=tokeniser,
         threads=threads,
     )
+    if on_projection:
+        on_projection(projection)
+    result = projection.train(texts, seed=seed)
+    if scheme:
+        result = in_tagset(result, scheme, text=Corpus.concatenate([*texts, projection.bible]))
+        if dictionary or tagged:  # The votes are in other tags, so the tagger's own are written.
+            probabilities = result.probabilities(projection.bible, threads=threads)
+            projection = replace(projection, tags=result.tags, probabilities=probabilities)
     if dictionary:
         projection.write_dictionary(dictionary)
     if tagged:
-        write(projection.tagged(), tagged, tagged_format)
-    if on_projection:
-        on_projection(projection)
-    return projection.train(texts, seed=seed)
+        tagged_bible = projection.tagged()
+        if scheme:
+            tagged_bible = with_implied_columns(tagged_bible, scheme)
+        write(tagged_bible, tagged, tagged_format)
+    return result
 
 
 def project(

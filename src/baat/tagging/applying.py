@@ -9,7 +9,7 @@ from dataclasses import replace
 from baat.corpus import Corpus
 from baat.errors import InputError
 from baat.formats import render, stream, write
-from baat.formats.arguments import Abbreviations, Letters, tokeniser_of
+from baat.formats.arguments import Abbreviations, Letters, TagsetLike, tagset_of, tokeniser_of
 from baat.formats.folders import one_file
 from baat.formats.interlinear import TaggedCopy
 from baat.formats.lexicons.reading import LexiconLike, read_for_tags
@@ -18,7 +18,7 @@ from baat.formats.writing import format_of
 from baat.messages import Technical
 from baat.progress import track
 from baat.storage import InputFile, PathLike
-from baat.tagging import Tagger, tagger_of
+from baat.tagging import Tagger, in_tagset, tagger_of
 from baat.text import Tokeniser
 from baat.threads import in_threads
 
@@ -36,6 +36,7 @@ def tag(
     confidence: bool = False,
     lexicon: LexiconLike = (),
     strict: bool = False,
+    tagset: TagsetLike = None,
     format: str | None = None,
     encoding: str | None = None,
     language: str | None = None,
@@ -59,6 +60,7 @@ def tag(
         confidence: Add the probability of each tag.
         lexicon: Words with their tags: a lexicon, a path, or a list of them.
         strict: Allow no exception to the lexicon's complete entries.
+        tagset: Give the tags of this tagset, through its mapping and its examples.
         format, encoding, language, letters: As for ``baat.read``.
         pretokenized: The text has one sentence a line, with spaces between its words.
         abbreviations: Words to keep whole, or the path of a list of them.
@@ -80,6 +82,8 @@ def tag(
             Technical("only CoNLL-U has room for `confidence=`; {format} has not.", format=to)
         )
     tagger = tagger_of(model)
+    if scheme := tagset_of(tagset):
+        tagger = in_tagset(tagger, scheme)
     tokeniser = tokeniser_of(
         replace(tagger.tokeniser, pretokenized=False),
         pretokenized=pretokenized,
@@ -100,8 +104,7 @@ def tag(
         def tag_batch(batch: Corpus, threads: int | None = 1) -> Corpus:
             if replaces_tags:
                 batch = _without_parts_of_speech(batch)
-            batch = tagger.tag(batch, confidence=confidence, threads=threads)
-            return batch.with_main_layer(tagger.layers[0])
+            return tagger.tag(batch, confidence=confidence, threads=threads)
 
         tagged: Iterable[Corpus]
         if isinstance(source, Corpus):

@@ -15,6 +15,7 @@ import numpy as np
 
 from baat.corpus import UPOS, Corpus, Layer, Lexicon, Tagset
 from baat.corpus.tagsets.examples import (
+    USUAL_MARKS,
     example_lexicon,
     example_words,
     is_punctuation,
@@ -23,16 +24,18 @@ from baat.corpus.tagsets.examples import (
 from baat.corpus.tagsets.mapping import upos_of
 from baat.corpus.word_types import word_types
 from baat.errors import InputError, notes
-from baat.formats.lexicons.categories import tag_of
 from baat.jit import Array
 from baat.messages import Message
 from baat.storage.container import State
+from baat.tagging.equivalents import default_tag, nearest_class, stated_upos
 from baat.tagging.evidence import SEPARATOR, Evidence
 from baat.tagging.tagger import Tagger
 from baat.text import fold
 
 DEFAULT_SHARE = 0.7
 """The default tag's share of its class, for a word that resembles no example."""
+OPEN_DEFAULT_SHARE = 0.9
+"""The same, if the default tag is known to be an open class."""
 OPEN_WEIGHT = 3.0
 """The other tags share the rest. An open class counts this many times as much as a closed one."""
 FLOOR = 0.05
@@ -67,7 +70,8 @@ def in_tagset(
     if gives_tags_of(tagger, tagset):
         gains = _is_projected(tagger) and example_lexicon(tagset).examples
         if set(extra_tags) <= set(tagger.tags) and (tagger.tagset == tagset or not gains):
-            return tagger if tagger.tagset == tagset else tagger.with_tagset(tagset)
+            old = tagger.tagset or Tagset.built_in("upos")
+            return tagger if old.state() == tagset.state() else tagger.with_tagset(tagset)
         if isinstance(tagger, Mapped) and not tagger.lexicon:
             tagger = tagger.start  # The tagset was edited, so the mapping is made again.
     own_tags = (tag for tag in _own_tags(tagger, tagset).values() if tag)
@@ -81,6 +85,16 @@ def in_tagset(
     records = ["interview", "mapped from", *(["made by"] if tagger.induced else [])]
     mapped.provenance = {key: item for key, item in tagger.provenance.items() if key not in records}
     return mapped
+
+
+def in_tagset_if_possible(
+    tagger: Tagger, tagset: Tagset, *, text: Corpus | None = None
+) -> Tagger | None:
+    """As ``in_tagset``, but return None if nothing connects the two sets of tags."""
+    try:
+        return in_tagset(tagger, tagset, text=text)
+    except InputError:
+        return None
 
 
 def gives_tags_of(tagger: Tagger, tagset: Tagset) -> bool:
@@ -119,7 +133,7 @@ class Mapped(Tagger):
         for row, tag, name in zip(self._table, start.tags, base_classes, strict=True):
             if own_tag := own_tags.get(tag):
                 row[self.labels.index(own_tag)] = 1
-            elif nearest := _nearest_class(name, class_names):
+            elif nearest := nearest_class(name, class_names):
                 row[len(classes) + class_names.index(nearest)] = 1
             else:
                 lost.append(name)
@@ -148,7 +162,7 @@ class Mapped(Tagger):
         """Return each tag's class: its UPOS, or else the base tagger's class for its examples."""
         types = word_types(text)
         has_upos = not set(names).isdisjoint(UPOS)
-        marks = set(punctuation_tags(self.tagset, '.,:;?!("-').values())
+        marks = set(punctuation_tags(self.tagset, USUAL_MARKS).values())
         classes = []
         for tag, examples in zip(self.labels, self._examples, strict=True):
             name = "PUNCT" if tag in marks else stated_upos(self.tagset, tag)
@@ -170,8 +184,9 @@ class Mapped(Tagger):
             members = np.flatnonzero(np.array(classes) == name)
             default = default_tag(self.tagset, [self.labels[tag] for tag in members.tolist()], name)
             others = members[members != self.labels.index(default)]
-            shares[others] *= (1 - DEFAULT_SHARE) / max(shares[others].sum(), 1)
-            shares[self.labels.index(default)] = DEFAULT_SHARE
+            share = OPEN_DEFAULT_SHARE if self.tagset[default].open else DEFAULT_SHARE
+            shares[others] *= (1 - share) / max(shares[others].sum(), 1)
+            shares[self.labels.index(default)] = share
         return shares
 
     def _probabilities(self, corpus: Corpus) -> Array:
@@ -291,31 +306,6 @@ def _is_projected(tagger: Tagger) -> bool:
     return tagger.provenance.get("made by") == "bootstrap"
 
 
-def default_tag(tagset: Tagset, tags: Sequence[str], upos: str) -> str:
-    """Which of ``tags``, that all have this UPOS, a word gets if nothing else is known about it.
-
-    We prefer a tag without sub-tags, then an open class, then a tag whose code or description is
-    the name of the part of speech, and then the first in the tagset.
-    """
-
-    def preference(tag: str) -> tuple[bool, int, bool, bool]:
-        entry = tagset[tag]
-        openness = {True: 2, None: 1, False: 0}[entry.open]
-        is_named = tag_of(entry.description, Tagset.built_in("upos")) == upos
-        return not entry.main, openness, tag == upos, is_named
-
-    return max(tags, key=preference)
-
-
-def stated_upos(tagset: Tagset, tag: str) -> str | None:
-    """The UPOS of a tag by the tagset's mapping, or else by its code or description."""
-    universal = Tagset.built_in("upos")
-    entry = tagset[tag]
-    names = filter(None, [entry.description, entry.main or tag])
-    by_name = (tag_of(name, universal) for name in names if len(name) > 2 or not entry.examples)
-    return upos_of(tagset, tag) or next(filter(None, by_name), None)
-
-
 def _own_tags(tagger: Tagger, tagset: Tagset) -> Mapping[str, str | None]:
     """Map main tags of the tagger directly to tags of ``tagset``, where no class is needed.
 
@@ -363,19 +353,6 @@ def _base_classes(tagger: Tagger) -> list[str]:
         return (stated_upos(source, tag) if source and tag in source else None) or tag
 
     return [class_of(tag) for tag in tagger.tags]
-
-
-def _nearest_class(name: str, names: Sequence[str]) -> str | None:
-    """The same class if the tagset has it. Otherwise a similar one, such as NOUN for PROPN."""
-    if name in names:
-        return name
-    universal = Tagset.built_in("upos")
-    if name not in universal:
-        return None
-    group = universal.to_level(name, "universal")
-    similar = [tag for tag in universal if universal.to_level(tag, "universal") == group]
-    similar = ["PUNCT"] if name == "SYM" else [] if group == "X" else similar
-    return next((tag for tag in similar if tag in names), None)
 
 
 def _beginning(text: Corpus) -> Corpus:

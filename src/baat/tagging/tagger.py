@@ -21,6 +21,8 @@ from baat.corpus import Corpus, Layer, Lexicon, Tagset, distinct
 from baat.corpus.aligned_tags import aligned_tag_layers
 from baat.corpus.arrays import ALIGNED_TAGS_PREFIX
 from baat.corpus.tagsets import bio
+from baat.corpus.tagsets.columns import with_implied_columns
+from baat.corpus.tagsets.examples import is_punctuation, punctuation_tags
 from baat.corpus.tagsets.levels import COLUMNS
 from baat.corpus.word_types import word_types
 from baat.distribution.language_check import SpellingCheck
@@ -91,6 +93,8 @@ class Tagger(ABC):
     """For each of some languages, the likely translations of folded words."""
     provenance: dict[str, Any]
     """How the model was made: the version of baat, the command and its settings."""
+    tags_new_marks = False
+    """Whether a punctuation mark that had no tag in training gets its tag from the tagset."""
     _valid_bio = False
     """Whether its tags are BIO tags, in which every span must begin with a B."""
 
@@ -113,6 +117,7 @@ class Tagger(ABC):
         self.vocabulary, self.attested = _vocabulary_and_gold_pairs(evidence)
         self.lexicon = None
         self.strict = False
+        self.tags_new_marks = False
         self.tokeniser = Tokeniser()
         self.glosses = {}
         self.provenance = {}
@@ -189,8 +194,9 @@ class Tagger(ABC):
     def tag(self, text: Text, *, confidence: bool = False, threads: int | None = None) -> Corpus:
         """Tag a text, and return it as a corpus.
 
-        Only the tagger's own ``layers`` are filled. A corpus keeps all its other layers. With
-        ``confidence``, the result also has the probability of each word's main tag.
+        The tagger's own ``layers`` are filled. A corpus keeps all its other layers, and gains the
+        UPOS and FEATS that the tagset implies where it has none. With ``confidence``, the result
+        also has the probability of each word's main tag.
         """
         corpus = self._as_corpus(text)
         if isinstance(text, Corpus | str):
@@ -199,12 +205,14 @@ class Tagger(ABC):
 
         def tag_batch(batch: Corpus) -> tuple[Array, Array]:
             labels = self._best(batch)
+            marks, mark_labels = self._new_marks(batch)
+            labels[marks] = mark_labels
             if self._valid_bio:
                 labels = bio.repair_tags(self.labels, labels, batch.offsets)
             if not confidence:
                 return labels, np.empty(0, np.float32)
             main_tags = self._layer_values[0].ids[labels]
-            return labels, self._probabilities(batch)[np.arange(batch.size), main_tags]
+            return labels, self._final_probabilities(batch)[np.arange(batch.size), main_tags]
 
         results = in_threads(
             tag_batch, list(self._batches(self._with_plain_apostrophes(corpus))), threads
@@ -219,6 +227,8 @@ class Tagger(ABC):
             # removed when the tags that they describe are replaced, or new confidences are added.
             corpus = without_confidence(corpus)
         tagged = corpus.with_layers(**layers).with_main_layer(self.layers[0])
+        if self.tagset and self.layers[0] == self.tagset.layer:
+            tagged = with_implied_columns(tagged, self.tagset)
         return replace(tagged, confidence=confidences if confidence else None)
 
     def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[list[tuple[str, str]]]:
@@ -233,7 +243,7 @@ class Tagger(ABC):
     def probabilities(self, text: Text, *, threads: int | None = None) -> Array:
         """Return the marginal probabilities: a row per word, and a column for each of ``tags``."""
         batches = list(self._batches(self._with_plain_apostrophes(self._as_corpus(text))))
-        return np.concatenate(list(in_threads(self._probabilities, batches, threads)))
+        return np.concatenate(list(in_threads(self._final_probabilities, batches, threads)))
 
     def knows(self, corpus: Corpus) -> Array:
         """Return, for each word of the corpus, whether it had a tag in the training data."""
@@ -260,7 +270,7 @@ class Tagger(ABC):
             "glosses": self.glosses,
             "valid bio": self._valid_bio,
             "model": self._state(),
-        }
+        } | ({"new marks": True} if self.tags_new_marks else {})
 
     @staticmethod
     def from_state(state: State) -> "Tagger":
@@ -282,6 +292,7 @@ class Tagger(ABC):
         tagger.strict = state["strict"]
         tagger.lexicon = state["lexicon"] and Lexicon.from_state(state["lexicon"])
         tagger._valid_bio = state.get("valid bio", False)
+        tagger.tags_new_marks = state.get("new marks", False)
         tagger._restore(state["model"])
         return tagger
 
@@ -309,6 +320,28 @@ class Tagger(ABC):
     def _has_own_features(self) -> bool:
         """Whether it, or a tagger inside it, has other feature templates than the released ones."""
         return False
+
+    def _new_marks(self, corpus: Corpus) -> tuple[Array, Array]:
+        """Return the words to which ``tags_new_marks`` applies, and the label of each."""
+        if not (self.tags_new_marks and self.tagset):
+            return np.empty(0, np.int64), np.empty(0, np.int32)
+        forms = corpus.forms
+        known = {*self.vocabulary, *(self.lexicon.words if self.lexicon else ())}
+        marks = (
+            form for form in filter(is_punctuation, forms.values) if fold([form])[0] not in known
+        )
+        tags = punctuation_tags(self.tagset, marks)
+        main_tags = self._layer_values[0].tolist()
+        labels = forms.recode(tags.get(form, "") for form in forms.values).index_in(main_tags)
+        return np.flatnonzero(labels >= 0), labels[labels >= 0]
+
+    def _final_probabilities(self, corpus: Corpus) -> Array:
+        """Return the method's probabilities, in which the tags of new marks are made certain."""
+        probabilities = self._probabilities(corpus)
+        marks, labels = self._new_marks(corpus)
+        probabilities[marks] = 0
+        probabilities[marks, self._layer_values[0].ids[labels]] = 1
+        return probabilities
 
     def _penalties(self, corpus: Corpus) -> Penalties | None:
         """Return the lexicon's penalties, which every method subtracts from its scores."""

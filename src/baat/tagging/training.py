@@ -11,6 +11,7 @@ from importlib.metadata import version
 from typing import Any, TypeVar
 
 from baat.corpus import Corpus, Lexicon, Tagset, at_level, held_out, learn_tokeniser
+from baat.corpus.tagsets.examples import USUAL_MARKS, punctuation_tags
 from baat.corpus.tagsets.levels import is_other_layer
 from baat.errors import InputError, notes
 from baat.formats import read, read_gold
@@ -31,9 +32,10 @@ from baat.formats.reading import in_language, with_fullest_tags
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, container
 from baat.tagging.crf.stacking import Stacking
+from baat.tagging.equivalents import accepting_upos, lexicon_in_tagset, upos_among
 from baat.tagging.evidence import Evidence
 from baat.tagging.features.templates import FeatureNames
-from baat.tagging.mapping import in_tagset
+from baat.tagging.mapping import in_tagset, in_tagset_if_possible
 from baat.tagging.registry import WITHOUT_GOLD, method_named, method_names
 from baat.tagging.tagger import Tagger
 from baat.tagging.weak_supervision import add_lexicon_examples, from_lexicon
@@ -57,6 +59,7 @@ def train_tagger(
     tokeniser: Tokeniser | None = None,
     glosses: Mapping[str, Mapping[str, str]] | None = None,
     provenance: Mapping[str, Any] | None = None,
+    tags_new_marks: bool = False,
 ) -> AnyTagger:
     """Train a tagger, and return it with everything that it needs to be used and saved.
 
@@ -72,12 +75,16 @@ def train_tagger(
         tokeniser: Splits into words the raw text that the tagger is later given.
         glosses: For each of some languages, the likely translations of folded words.
         provenance: How the model was made, as the function ``provenance`` records it.
+        tags_new_marks: Punctuation that has no tag in the evidence gets its tag from ``tagset``.
     """
     if isinstance(evidence, Corpus):
         evidence = Evidence.gold(evidence)
     if lexicon:
         evidence = add_lexicon_examples(evidence, lexicon, tagset)
+    if tagset and tags_new_marks:
+        evidence = evidence.including(punctuation_tags(tagset, USUAL_MARKS).values())
     tagger = _attach_metadata(tagger.fit(evidence, text, tagset), tokeniser, glosses, provenance)
+    tagger.tags_new_marks = tags_new_marks
     return tagger.with_lexicon(lexicon) if lexicon else tagger
 
 
@@ -123,6 +130,7 @@ def train(
         lexicon: Words with their tags. They add to the evidence, and the tagger keeps them.
             Together with ``text``, they can take the place of gold.
         tagset: Allow only these tags: a tagset, its file, or the name of a built-in one.
+            ``start`` is mapped to it, and so is a lexicon in UPOS.
         level: Which tags to learn: ``upos``, ``xpos``, ``feats``, ``universal``, a coarser level
             of the tagset, or another layer of the gold, such as ``ner``.
         features: The names of the feature templates, such as ``word[-1]+suffix2[0]``. The name
@@ -161,14 +169,12 @@ def train(
         # Without gold, either learn from the lexicon or add it to the starting tagger.
         _check_no_gold_settings(level, features)
         tokeniser, raw_text = read_raw_text(start.tokeniser if start else Tokeniser())
-        allowed_tags = tagset
-        if start:
-            allowed_tags = extend_tagset((), tagset) if tagset else start.known_tags
+        allowed_tags = accepting_upos(tagset) if tagset else start and start.known_tags
         known_words = start.tagged_words() if start else ()
         dictionary = read_for_tags(lexicon, allowed_tags, encoding, tagged_words=known_words)
         if not start:
             return _from_lexicon(dictionary, raw_text, method, tagset, tokeniser, seed)
-        if raw_text or method:
+        if (raw_text and not tagset) or method:
             raise InputError(
                 Technical(
                     "without gold, `start=` only adds the lexicon. "
@@ -176,7 +182,7 @@ def train(
                     elsewhere=Message("without gold, only a lexicon can be added to a tagger."),
                 )
             )
-        return _with_lexicon(start, dictionary, tagset, tokeniser)
+        return _with_lexicon(start, dictionary, tagset, tokeniser, raw_text)
 
     uses_held_out = include_held_out and any(held_out.held_out_mask(part).any() for part in parts)
     if not include_held_out:
@@ -185,7 +191,6 @@ def train(
     layers = _common_layers(parts_at_level)
     corpus = Corpus.concatenate([part for part, _ in parts_at_level])
     method = method or method_names(needs_gold=True)[0]
-    tagger = untrained(method, seed=seed, start=start, features=features)
     capabilities = method_named(method)
     evidence = Evidence.gold(
         corpus, layers if level or capabilities.learns_all_columns else layers[:1]
@@ -196,10 +201,12 @@ def train(
         _check_other_layer(corpus, level, tagset)
     tags_are_mapped = tagset is not None and level in tagset.levels and level != tagset.layer
     output_tagset = tagset.at_level(level) if tagset and level and tags_are_mapped else tagset
-    if start:  # A small gold corpus may lack some tags of `start`, which must stay possible.
-        evidence = evidence.including(_inherited_tags(start, corpus, layers[0], output_tagset))
-
     tokeniser, raw_text = read_raw_text(learn_tokeniser(corpus))
+    if start:
+        start, output_tagset = _start_for(start, corpus, layers[0], output_tagset, raw_text)
+        # A small gold corpus may lack some tags of `start`, which must stay possible.
+        evidence = evidence.including(_inherited_tags(start, corpus, layers[0], output_tagset))
+    tagger = untrained(method, seed=seed, start=start, features=features)
     if raw_text and not capabilities.uses_raw_text:
         notes.warning(
             Message(
@@ -233,6 +240,8 @@ def train(
         tokeniser=tokeniser,
         glosses=start.glosses if start else None,
         provenance=record,
+        # With a starting tagger, that tagger already knows the punctuation.
+        tags_new_marks=bool(output_tagset and output_tagset.layer == layers[0] and not start),
     )
 
 
@@ -258,6 +267,22 @@ def _training_parts(parts: list[Corpus]) -> list[Corpus]:
     note = Message("Sentences left out, as they are marked as held out: {count:,}.", count=count)
     notes.warning(note + advice)
     return training_parts
+
+
+def _start_for(
+    start: Tagger, gold: Corpus, layer: str, tagset: Tagset | None, text: Corpus | None
+) -> tuple[Tagger, Tagset | None]:
+    """Return the tagger to build on, and the tagset of the new tagger.
+
+    If the gold is in ``tagset``, ``start`` is mapped to it. If no tagset is given and the gold is
+    in that of ``start``, the new tagger keeps that one.
+    """
+    scheme = tagset or start.tagset
+    if not scheme or layer != scheme.layer or scheme.unknown_tags(gold, layer):
+        return start, tagset
+    if not tagset or start.induced:  # Word classes say more than the tags they would map to.
+        return start, scheme
+    return in_tagset_if_possible(start, tagset, text=text or gold) or start, tagset
 
 
 def _inherited_tags(
@@ -288,10 +313,14 @@ def _check_no_gold_settings(level: str | None, features: FeatureNames) -> None:
 
 
 def _with_lexicon(
-    start: Tagger, lexicon: Lexicon, tagset: Tagset | None, tokeniser: Tokeniser
+    start: Tagger,
+    lexicon: Lexicon,
+    tagset: Tagset | None,
+    tokeniser: Tokeniser,
+    text: Corpus | None,
 ) -> Tagger:
     """Return a copy of ``start`` that follows the lexicon and writes the tags of ``tagset``."""
-    tagger = in_tagset(start, tagset, lexicon.tags) if tagset else start
+    tagger = in_tagset(start, tagset, lexicon.tags, text=text) if tagset else start
     tagger = tagger.with_lexicon(lexicon) if lexicon else tagger
     if tagger.tokeniser == tokeniser:
         return tagger
@@ -319,6 +348,11 @@ def _from_lexicon(
                 elsewhere=Message("to learn from a lexicon without gold, give some raw text."),
             )
         )
+    if tagset and upos_among(lexicon.tags, tagset) == set(lexicon.tags) and lexicon:
+        # Learning UPOS and mapping the tagger is more accurate than mapping the lexicon.
+        universal = _from_lexicon(lexicon, text, method, None, tokeniser, seed)
+        return in_tagset(universal, tagset, text=text)
+    lexicon = lexicon_in_tagset(lexicon, tagset) if tagset else lexicon
     tagger = from_lexicon(lexicon, text, method, tagset, seed=seed)
     return _attach_metadata(
         tagger, tokeniser, None, provenance("train", text, seed=seed, method=method)

@@ -4,19 +4,22 @@ With gold, the entries become extra training examples. Without gold, the tagger 
 lexicon and raw text, by label propagation and expectation maximisation (EM).
 """
 
+from itertools import filterfalse
+
 import numpy as np
 
 from baat.corpus import Corpus, Lexicon, Tagset
 from baat.corpus.lexicon import Entry
+from baat.corpus.tagsets.examples import punctuation_tags
 from baat.corpus.word_types import case_counts, word_types
 from baat.errors import InputError, notes
-from baat.formats.lexicons.categories import tag_of
 from baat.jit import Array
 from baat.messages import Message
 from baat.tagging.classic.em import train_by_em
 from baat.tagging.constraints import matching_labels
 from baat.tagging.crf.linear_chain import Schedule
 from baat.tagging.crf.tagger import Crf
+from baat.tagging.equivalents import implied_entries, tags_by_upos
 from baat.tagging.evidence import Evidence
 from baat.tagging.label_propagation import propagate
 from baat.tagging.minimisation import minimise
@@ -78,17 +81,16 @@ def from_lexicon(
         )
     upos = Tagset.built_in("upos")
     effective_tagset = tagset or (upos if all(tag in upos for tag in lexicon.tags) else None)
-    extended_lexicon = (
-        lexicon | _entries_from_spelling(lexicon, text, effective_tagset)
-        if effective_tagset
-        else lexicon
-    )
+    extended_lexicon = lexicon | implied_entries(lexicon, text, effective_tagset)
+    if effective_tagset:
+        extended_lexicon |= _entries_from_spelling(extended_lexicon, text, effective_tagset)
     layer = effective_tagset.layer if effective_tagset else "xpos"
     train_method = METHODS[method].load()
     tagger: Tagger = train_method(extended_lexicon, text, layer, tagset, seed)
     # The training tags and the added entries were only guesses, so the tagger must not keep them.
     tagger.attested = tagger.attested[:0]
     tagger.lexicon = None
+    tagger.tags_new_marks = True
     return tagger.with_lexicon(lexicon, strict=True)
 
 
@@ -133,12 +135,12 @@ def _listed_tags(lexicon: Lexicon, text: Corpus) -> tuple[Array, Array]:
 
 
 def _entries_from_spelling(lexicon: Lexicon, text: Corpus, tagset: Tagset) -> Lexicon:
-    """Guess entries for punctuation, numbers and names, which lexicons seldom list."""
+    """Guess entries for symbols, numbers and names, which lexicons seldom list."""
     types = word_types(text)
     lower, capitalised = case_counts(text, types)
-    punctuation_tag, number_tag, name_tag = (
-        tag_of(upos, tagset) for upos in ("PUNCT", "NUM", "PROPN")
-    )
+    members = tags_by_upos(tagset)
+    number_tag, name_tag = (members.get(upos, [""])[0] for upos in ("NUM", "PROPN"))
+    symbol_tags = punctuation_tags(tagset, filterfalse(has_letters, types.values))
     listed = set(lexicon.words)
     entries = []
     for word, is_name in zip(types.values, (capitalised > 0) & (lower == 0), strict=True):
@@ -148,7 +150,7 @@ def _entries_from_spelling(lexicon: Lexicon, text: Corpus, tagset: Tagset) -> Le
             if name_tag and is_name:
                 entries.append(Entry(word, name_tag, kind="name"))
         else:
-            tag = number_tag if any(map(str.isdigit, word)) else punctuation_tag
+            tag = number_tag if any(map(str.isdigit, word)) else symbol_tags.get(word)
             if tag:
                 entries.append(Entry(word, tag))
     return Lexicon.of(entries)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from importlib.resources import as_file, files
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 from baat.annotation.morphology.affixes import Affix, Morphology
 from baat.corpus import Tagset
+from baat.corpus.tagsets.examples import example_words
 from baat.formats import tables
 from baat.formats.arguments import TagsetLike, tagset_of
 from baat.formats.lexicons.categories import categories_in, tag_of
@@ -18,6 +20,7 @@ from baat.formats.tables.writing import unescape_formula
 from baat.formats.tagsets import parse_toml
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
+from baat.tagging.equivalents import accepting_upos, nearest_class, tags_by_upos, upos_among
 from baat.text import fold
 
 MorphologyLike = Morphology | PathLike
@@ -46,20 +49,53 @@ def read_morphology(
         with as_file(example) as example_path:
             return read_morphology(example_path, tagset)
     file, scheme = InputFile.at(path, encoding), tagset_of(tagset)
+    scheme = scheme and accepting_upos(scheme)
     if file.suffix == ".toml" or (not tables.is_workbook(file) and "[[affix" in file.preview()):
         morphology = _from_toml(file, scheme)
     else:
         morphology = _from_table(file, scheme)
     if not morphology.affixes:
         raise file.error("this declares no affixes.")
-    return morphology
+    return morphology_of(morphology, tagset)
 
 
 def morphology_of(
     given: MorphologyLike, tagset: TagsetLike = None, encoding: str | None = None
 ) -> Morphology:
-    """Declared affixes, or those in the file at a path."""
-    return given if isinstance(given, Morphology) else read_morphology(given, tagset, encoding)
+    """Declared affixes, or those in the file at a path. Any UPOS is converted to the tagset."""
+    if not isinstance(given, Morphology):
+        return read_morphology(given, tagset, encoding)
+    scheme = tagset_of(tagset)
+    return _in_tagset(given, scheme) if scheme else given
+
+
+def _in_tagset(morphology: Morphology, tagset: Tagset) -> Morphology:
+    """Replace each UPOS by its tags whose examples have the affix, or else by its default tag."""
+    used = (tag for affix in morphology.affixes for tag in (*affix.tags, *affix.stem))
+    universal = upos_among(used, tagset)
+    members = tags_by_upos(tagset)
+
+    def converted(tags: tuple[str, ...], affix: Affix | None = None) -> tuple[str, ...]:
+        result = []
+        for tag in tags:
+            own = members.get(nearest_class(tag, list(members)) or "", [])
+            # A closed class beside an open one, such as the modal verbs, gets no new words.
+            own = [other for other in own if tagset[other].open] or own
+            marked = [other for other in own if affix and _has_example(tagset, other, affix)]
+            result += (marked or own[:1]) if tag in universal else [tag]
+        return tuple(dict.fromkeys(result))
+
+    affixes = [
+        replace(affix, tags=converted(affix.tags, affix), stem=converted(affix.stem))
+        for affix in morphology.affixes
+    ]
+    return replace(morphology, affixes=tuple(affix for affix in affixes if affix.tags))
+
+
+def _has_example(tagset: Tagset, tag: str, affix: Affix) -> bool:
+    """Whether one of the tag's examples has the affix."""
+    alone = Morphology((replace(affix, harmony=(), beside=(), not_beside=()),))
+    return any(any(alone.analyses(word)) for word in fold(example_words(tagset, tag)))
 
 
 def example_affixes() -> str:

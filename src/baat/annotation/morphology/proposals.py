@@ -16,15 +16,16 @@ from baat.corpus.lexicon import Entry
 from baat.corpus.word_types import word_types
 from baat.errors import InputError
 from baat.formats import tables
-from baat.formats.arguments import CorpusLike, TagsetLike, corpus_of, items_of
+from baat.formats.arguments import CorpusLike, TagsetLike, corpus_of, items_of, tagset_of
 from baat.formats.folders import files_in
-from baat.formats.lexicons.reading import LexiconLike, read_lexicon
+from baat.formats.lexicons.reading import LexiconLike
 from baat.formats.lexicons.table import COLUMNS, is_accepted
 from baat.formats.reading import read
 from baat.formats.tables.writing import Cell, unescape_formula, write_table
 from baat.messages import Technical
 from baat.reporting import Report, Result, Table
 from baat.storage import InputFile, PathLike
+from baat.tagging.equivalents import read_in_tagset
 from baat.text import fold
 
 MIN_SUPPORT = 3
@@ -102,7 +103,7 @@ def propose_stems(
     """
     morphology = morphology_of(affixes, tagset, encoding)
     corpus = corpus_of(texts, partial(read, encoding=encoding, language=language))
-    known = read_lexicon(lexicon, tagset, encoding)
+    known = read_in_tagset(lexicon, tagset_of(tagset), encoding)
     refused = _read_refusals(lexicon, encoding)
     return Proposals(propose(morphology, corpus, known, refused, support))
 
@@ -134,7 +135,7 @@ def generate_forms(
     if not items_of(lexicon):
         raise InputError(Technical("give the stems with `lexicon=`."))
     morphology = morphology_of(affixes, tagset, encoding)
-    stems = read_lexicon(lexicon, tagset, encoding)
+    stems = read_in_tagset(lexicon, tagset_of(tagset), encoding)
     return morphology.generate(stems, _read_refusals(lexicon, encoding))
 
 

@@ -9,6 +9,9 @@ from baat.corpus.tagsets.tagset import Tagset
 
 _EXPLANATION = re.compile(r"(?<!\S)\([^()]*\w[^()]*\)")
 """Matches the ``(the)`` of the example ``bi (the)``."""
+_SYMBOLS = "%‰&#@§"
+"""Unicode classes these as punctuation, but they stand for words."""
+USUAL_MARKS = '.,:;?!("-'
 _OTHER_NAMES = {".": "period", "!": "exclamation point"}
 """Usual names of punctuation marks, besides their names in Unicode."""
 
@@ -37,12 +40,15 @@ def example_words(tagset: Tagset, tag: str) -> list[str]:
                 english = [word for word in entry.examples if not is_punctuation(word)]
                 examples = [word for word in examples if word not in english]
     words = (_EXPLANATION.sub("", example).split() for example in examples)
-    return [parts[0] for parts in words if len(parts) == 1]
+    single = (parts for parts in words if len(parts) == 1 or all(map(is_punctuation, parts)))
+    return [word for parts in single for word in parts]
 
 
 def is_punctuation(word: str) -> bool:
     """Whether a word has only punctuation marks."""
-    return bool(word) and all(unicodedata.category(letter)[0] == "P" for letter in word)
+    return bool(word) and all(
+        unicodedata.category(letter)[0] == "P" and letter not in _SYMBOLS for letter in word
+    )
 
 
 def punctuation_tags(tagset: Tagset, marks: Iterable[str]) -> dict[str, str]:

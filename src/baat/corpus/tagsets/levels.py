@@ -11,6 +11,7 @@ from baat.corpus.arrays import ALIGNED_TAGS_PREFIX, file_and_line
 from baat.corpus.corpus import Corpus
 from baat.corpus.misc import keys_of
 from baat.corpus.tagsets import bio
+from baat.corpus.tagsets.columns import with_implied_columns
 from baat.corpus.tagsets.tagset import Tagset
 from baat.errors import InputError
 from baat.messages import Message, Technical
@@ -61,14 +62,26 @@ def at_level(
 def with_only_level(corpus: Corpus, level: str | None, tagset: Tagset | None = None) -> Corpus:
     """Check the tags against the tagset, and drop the columns of tags that are not in ``level``.
 
-    Every file format then writes the tags of that level.
+    Every file format then writes the tags of that level. Without a level, no column is dropped,
+    and those that the tagset implies are added.
     """
     if tagset:
         tagset.check(_require_layer(corpus, tagset.layer_in(corpus)))
+    if tagset and not level:
+        return with_implied_columns(_in_usual_column(corpus, tagset), tagset)
     corpus, layers = at_level(corpus, level, tagset)
     dropped = set(COLUMNS) - set(layers)
     layers_left = {name: layer for name, layer in corpus.layers.items() if name not in dropped}
     return replace(corpus, layers=layers_left)
+
+
+def _in_usual_column(corpus: Corpus, tagset: Tagset) -> Corpus:
+    """Move the tagset's own tags from the column of UPOS to that of XPOS, if that one is empty."""
+    is_misplaced = tagset.layer == "xpos" and tagset.layer_in(corpus) == "upos"
+    if is_misplaced and "upos" in tagset.levels and not corpus.has("xpos"):
+        layers = {name: layer for name, layer in corpus.layers.items() if name != "upos"}
+        return replace(corpus, layers=layers | {"xpos": corpus.layer("upos")})
+    return corpus
 
 
 def is_other_layer(level: str, tagset: Tagset | None = None) -> bool:

@@ -3,6 +3,7 @@
 A model stores its tagset as the same values, which are called the tagset's state.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
@@ -27,6 +28,10 @@ EXAMPLES = 5
 """How many example words a tag gets when baat chooses them."""
 FILLER = "-"
 """In a positional tag such as ``NNN-3SN--``, this fills each position that has no value."""
+_FEATURE = re.compile(
+    r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*"
+)
+"""One feature as Universal Dependencies writes it, such as ``Number[psor]=Sing``."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,9 @@ class Tag:
     """For a combination, its main class. It is listed only to give it examples or levels."""
     reconstructed: str = ""
     """Why the code is uncertain, if it is."""
+    # Features are not compared, so that a model from before they were added keeps its tagset.
+    feats: str = field(default="", compare=False)
+    """The tag's own features, as in CoNLL-U. ``Tagset.feats`` adds those of its sub-tags."""
 
     @property
     def upos(self) -> str | None:
@@ -73,6 +81,8 @@ class TagsetDefinition:
     """For each coarser level, the description of each of its tags."""
     model_written: tuple[str, ...] = ()
     """The levels whose mapping a language model wrote, rather than the tagset's authors."""
+    subtag_feats: Mapping[str, Mapping[str, str]] = field(default_factory=dict, compare=False)
+    """For each group of sub-tags, the features of each code that has any."""
 
     @cached_property
     def layer(self) -> str:
@@ -116,6 +126,7 @@ def state_of(tagset: TagsetDefinition) -> dict[str, Any]:
             "model_written": tagset.model_written,
             "tags": tags,
             "subtags": {name: dict(group) for name, group in tagset.subtags.items()},
+            "feats": {name: dict(group) for name, group in tagset.subtag_feats.items()},
             "levels": levels,
         }
     )
@@ -133,7 +144,7 @@ def _without_empty_values(values: Mapping[str, Any]) -> dict[str, Any]:
 def from_state(state: Mapping[str, Any]) -> TagsetDefinition:
     """The reverse of ``state_of``. Raises ``TagsetError`` for a wrong key or type of value."""
     text_keys = dict.fromkeys(["name", "description", "separator"], str)
-    table_keys = dict.fromkeys(["tags", "subtags", "levels"], dict)
+    table_keys = dict.fromkeys(["tags", "subtags", "feats", "levels"], dict)
     _check_keys(state, text_keys | {"model_written": list} | table_keys)
     subtags = _read_descriptions(state, "subtags")
     levels = _read_descriptions(state, "levels")
@@ -152,6 +163,7 @@ def from_state(state: Mapping[str, Any]) -> TagsetDefinition:
         separator=state.get("separator", ""),
         coarser={name: level for name, level in levels.items() if level},
         model_written=tuple(state.get("model_written", ())),
+        subtag_feats=_read_subtag_feats(state, subtags),
     )
     _check_groups(tagset)
     return tagset
@@ -171,11 +183,12 @@ def _read_tag(code: str, entry: Any, declared_levels: Mapping[str, Any]) -> Tag:
             Message("the tag {code} needs a description or a table.", code=code), "tags", code
         )
     level_names = [*declared_levels, "upos", "universal"]
-    text_keys = dict.fromkeys(["description", "main", "reconstructed", *level_names], str)
+    text_keys = dict.fromkeys(["description", "main", "reconstructed", "feats", *level_names], str)
     _check_keys(entry, text_keys | {"examples": list, "takes": list, "open": bool}, "tags", code)
     levels = {name: target for name, target in entry.items() if name in level_names}
     for name, target in levels.items():
         _check_code(target, "tags", code, name)
+    _check_feats(entry.get("feats", ""), "tags", code, "feats")
     values: dict[str, Any] = {
         key: tuple(value) if isinstance(value, list) else value
         for key, value in entry.items()
@@ -193,6 +206,29 @@ def _read_descriptions(state: Mapping[str, Any], key: str) -> dict[str, dict[str
         for code in [name, *table]:
             _check_code(code, key, name, code)
     return {name: dict(table) for name, table in tables.items()}
+
+
+def _read_subtag_feats(
+    state: Mapping[str, Any], subtags: Mapping[str, Mapping[str, str]]
+) -> dict[str, dict[str, str]]:
+    """Check and copy ``[feats]``, which has a table for each group of sub-tags."""
+    groups = _read_descriptions(state, "feats")
+    for group, table in groups.items():
+        for code, feats in table.items():
+            if code not in subtags.get(group, ()):
+                message = Message("[subtags.{group}] has no {code!r}.", group=group, code=code)
+                raise TagsetError(message, "feats", group, code)
+            _check_feats(feats, "feats", group, code)
+    return groups
+
+
+def _check_feats(feats: str, *path: str) -> None:
+    if feats and not all(map(_FEATURE.fullmatch, feats.split("|"))):
+        message = Message(
+            "{feats!r} is not a list of features. Write them like Case=Abl|Number=Plur.",
+            feats=feats[:60],
+        )
+        raise TagsetError(message, *path)
 
 
 def _check_keys(table: Mapping[str, Any], types: Mapping[str, type], *path: str) -> None:

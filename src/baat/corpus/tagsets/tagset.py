@@ -79,7 +79,7 @@ class Tagset(TagsetDefinition):
         return to_data_frame(self.rows())
 
     def rows(self, tags: Iterable[str] | None = None) -> list[list[str]]:
-        """A header, and each tag with its description, examples, class and coarser levels."""
+        """A header, and each tag with its description, examples, class, levels and features."""
         entries = self.entries(tags)
         levels = list(dict.fromkeys(level for tag in entries.values() for level in tag.levels))
         rows = [["tag", "description", "examples", "class", *levels]]
@@ -87,6 +87,9 @@ class Tagset(TagsetDefinition):
             word_class = {True: "open", False: "closed", None: ""}[tag.open]
             coarser = (tag.levels.get(level, "") for level in levels)
             rows.append([code, tag.description, ", ".join(tag.examples), word_class, *coarser])
+        feats = [self.feats(code) if code in self else tag.feats for code, tag in entries.items()]
+        if any(feats):
+            rows = [[*row, cell] for row, cell in zip(rows, ["feats", *feats], strict=True)]
         return rows
 
     def entries(self, tags: Iterable[str] | None = None) -> dict[str, Tag]:
@@ -112,7 +115,9 @@ class Tagset(TagsetDefinition):
         parent = self.tags[main]
         is_open = parent.open if entry.open is None else entry.open
         levels = {**parent.levels, **entry.levels}
-        return replace(entry, description=self.explain(tag), open=is_open, levels=levels)
+        return replace(
+            entry, description=self.explain(tag), open=is_open, levels=levels, feats=self.feats(tag)
+        )
 
     def parse(self, tag: str) -> tuple[str, codes.Subtags] | None:
         """The main class and the sub-tags, or ``None`` for a tag outside the tagset."""
@@ -136,6 +141,22 @@ class Tagset(TagsetDefinition):
             return self.tags[tag].description
         words = [self.subtags[group][code] or code for group, code in subtags if code != FILLER]
         return " + ".join([self.tags[main].description or main, *words])
+
+    def feats(self, tag: str) -> str:
+        """The features that a tag and its sub-tags stand for, as CoNLL-U writes them.
+
+        If two parts give the same feature, the later one counts.
+
+        >>> Tagset.built_in("mongolian").feats("NPB")
+        'Case=Abl|Number=Plur'
+        """
+        main, subtags = self._parse_or_raise(tag)
+        parts = [self.tags[main].feats]
+        parts += [self.subtag_feats.get(group, {}).get(code, "") for group, code in subtags]
+        parts.append(self.tags.get(tag, Tag()).feats)
+        features = (feature for part in parts if part for feature in part.split("|"))
+        by_name = {feature.partition("=")[0].lower(): feature for feature in features}
+        return "|".join(by_name[name] for name in sorted(by_name))
 
     def to_level(self, tag: str, level: str) -> str:
         """Map a tag to a coarser level. Raises ``InputError`` if the tagset has no such mapping."""

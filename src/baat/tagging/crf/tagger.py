@@ -27,6 +27,8 @@ FIXED_TAG_BONUS = 50.0
 """Added to the score of a fixed tag. It is large enough for that tag to win in any context."""
 FULL_RATE_WORDS = 200
 """With a base tagger and fewer training words than this, learning rates fall in proportion."""
+MAX_STACKED_CLASSES = 128
+"""With a base tagger, up to this many tags are all classes. The second stage cannot use it."""
 PATH_BEAM = Beam(width=8, margin=5.0)
 """How far the lattice is pruned to find the best tags."""
 MARGINAL_BEAM = Beam(width=20, margin=9.0)
@@ -102,6 +104,8 @@ class Crf(Tagger):
 
     def _tag_classes(self, evidence: Evidence, label_parts: list[list[str]]) -> Array:
         """Return the coarse class of each main tag."""
+        if self.start and len(self.tags) <= MAX_STACKED_CLASSES:
+            return np.arange(len(self.tags), dtype=np.int32)
         main_tag_ids = self._layer_values[0].ids
         counts = np.bincount(main_tag_ids[evidence.labels], evidence.weights, len(self.tags))
         first_parts = [parts[0] for parts in label_parts]

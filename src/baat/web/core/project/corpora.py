@@ -12,6 +12,7 @@ from baat.annotation.editing import EditableSentence
 from baat.annotation.retraining import TrainingData
 from baat.corpus import Corpus
 from baat.corpus.held_out import with_held_out_comment
+from baat.corpus.tagsets.columns import with_implied_columns
 from baat.web.core.project import lexicons, taggers
 from baat.web.models import FIRST_BIBLE_POSITION, Change, Project, Revision, Sentence
 
@@ -119,7 +120,7 @@ def export(project: Project, sentences: QuerySet[Sentence], *, guesses: bool) ->
             if guesses:
                 pairs = zip(editable, batch, strict=True)
                 _add_guesses(project, [draft for draft, (*_, held_out) in pairs if not held_out])
-            corpus = editing.to_corpus(editable, layer)
+            corpus = with_implied_columns(editing.to_corpus(editable, layer), project.tagset)
             if came_as_conllu.get(document) or "misc" in corpus.layers:
                 # A corpus with the layer "misc" is written as it is: the CoNLL-U writer adds no
                 # comments to it. So this makes that layer, even if it is empty.
