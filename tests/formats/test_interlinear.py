@@ -318,5 +318,5 @@ def test_toolbox_morphemes_show_which_marks_are_letters(morphemes, words):
     ],
 )
 def test_interlinear_lines_follow_the_tokeniser(tokeniser, words):
-    path = saved("a.txt", "\\t ma: dem.\n\\m ma dem\n\\g I go\n")
+    path = saved("a.txt", "\\tx ma: dem.\n\\mb ma dem\n\\ge I go\n")
     assert baat.read(path, tokeniser=tokeniser).forms.tolist() == words

@@ -1,33 +1,65 @@
-"""Marking the tags that a program guessed, so that they never count as gold.
+"""Marking the tags and analyses that a program guessed, so that they never count as gold.
 
 Such a word has the value ``No`` in the layer ``reviewed``. In CoNLL-U, that is ``Reviewed=No`` in
 the MISC column, in any letter case.
+
+A word may have a person's tag and a guessed analysis, or the reverse. So the layer ``guessed`` names
+the word's other layers that a program filled, as in ``guessed=lemma,mseg,mgloss``.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
+from baat.corpus.morphemes import ANALYSIS_LAYERS, GLOSSES, SEGMENTS
 from baat.errors import InputError, notes
 from baat.messages import Message
 
 LAYER = "reviewed"
 GUESSED = "No"
+GUESSED_LAYERS = "guessed"
+
+
+def is_guessed(corpus: Corpus, layer: str) -> NDArray[np.bool_]:
+    """For each word, whether its lemma, or its value in a layer of morphemes, is a guess."""
+    return corpus.layer(GUESSED_LAYERS).where(lambda names: layer in names.split(","))
 
 
 def without_guesses(corpus: Corpus) -> Corpus:
-    """Remove the tags of the words that are marked as guessed, and report their number."""
+    """Remove the tags and analyses that are marked as guessed, and report their number."""
+    return _without_guessed_tags(_without_guessed_analyses(corpus))
+
+
+def _without_guessed_analyses(corpus: Corpus) -> Corpus:
+    if not (count := int(corpus.layer(GUESSED_LAYERS).where(bool).sum())):
+        return corpus
+    message = Message("analyses that a program guessed were left out: {count:,}.", count=count)
+    notes.warning(InputError(message, corpus.name).located)
+    layers = {
+        name: _emptied(corpus.layer(name), is_guessed(corpus, name))
+        for name in ANALYSIS_LAYERS
+        if corpus.has(name)
+    }
+    return corpus.with_layers(**layers, **{GUESSED_LAYERS: Layer.filled("", corpus.size)})
+
+
+def _emptied(layer: Layer, words: NDArray[np.bool_]) -> Layer:
+    return Layer.of(np.where(words, "", layer.tolist()).tolist())
+
+
+def _without_guessed_tags(corpus: Corpus) -> Corpus:
     is_guess = corpus.layer(LAYER).where(lambda value: value.lower() == GUESSED.lower())
     if not is_guess.any() or not (count := int((is_guess & corpus.tags.where(bool)).sum())):
         return corpus
     message = Message("tags that a program guessed were left out: {count:,}.", count=count)
     notes.warning(InputError(message, corpus.name).located)
     layers = {
-        name: Layer.of(np.where(is_guess, "", corpus.layer(name).tolist()).tolist())
+        name: _emptied(corpus.layer(name), is_guess)
         for name in ("upos", "xpos", "feats")
         if corpus.has(name)
     }
     checked = corpus.with_layers(**layers)
-    if not checked.has(checked.tag_layer):
+    if not any(map(checked.has, (checked.tag_layer, SEGMENTS, GLOSSES))):
         raise InputError("every tag here is only a program's guess.", corpus.name)
     return checked

@@ -2,8 +2,8 @@
 
 A layer with a simple name stands there as ``ner=B-PER``, which other tools read. A translation's
 tags stand as ``Parallel[fra]=ADP+DET``, and any other layer as ``Layer[word order]=3``. These
-become layers when a file is read. Any other key, such as ``NE`` or ``Gloss``, is looked up only
-when its layer is asked for, so that reading stays quick.
+become layers when a file is read, and so do ``MSeg``, ``MGloss`` and ``MPos``. Any other key, such
+as ``NE`` or ``Gloss``, is looked up only when its layer is asked for, so that reading stays quick.
 """
 
 import re
@@ -13,6 +13,7 @@ from itertools import chain, count
 
 from baat.corpus.arrays import ALIGNED_TAGS_PREFIX, LAYERS
 from baat.corpus.layer import Layer
+from baat.corpus.morphemes import MISC_KEYS
 
 _SIMPLE_NAME = re.compile(r"[a-z][a-z0-9]*")
 _LAYER_KEY = re.compile(rf"\|(?:(Parallel|Layer)\[([^\]|]+)\]|({_SIMPLE_NAME.pattern}))=")
@@ -54,9 +55,10 @@ def with_space(misc: str, space: str) -> str:
 def layers_of(misc: Layer) -> dict[str, Layer]:
     """The layers that are stored in MISC in a form that baat writes.
 
-    The key ``ner`` is accepted in any letter case, as it may hold the only tags of the text.
+    The keys of morphemes are accepted in any letter case. So is ``ner``, as it may hold the only
+    tags of the text.
     """
-    names = {"ner"} if _key_spelling(misc, "ner") else set()
+    names = {name for name in ("ner", *MISC_KEYS) if _key_spelling(misc, name)}
     for kind, name, simple in set(_LAYER_KEY.findall(_all_items(misc))):
         if kind == "Parallel":
             names.add(ALIGNED_TAGS_PREFIX + _unescaped(name))
@@ -115,7 +117,7 @@ def with_value(layer: str, misc: str, value: str, key: str = "") -> str:
         return misc
     bracketed = _bracketed_key(layer)
     if not key:
-        key = layer if _is_simple_name(layer) else bracketed
+        key = MISC_KEYS.get(layer, layer if _is_simple_name(layer) else bracketed)
     new_item = ""
     if value:
         escaped = _SPECIAL_IN_VALUE.sub(lambda match: _escape(match[0]), value)

@@ -13,6 +13,7 @@ import numpy as np
 from baat.corpus import Bitext, Corpus, Lexicon, Tagset
 from baat.corpus.arrays import file_and_line
 from baat.corpus.guesses import without_guesses
+from baat.corpus.morphemes import ANALYSIS_LAYERS
 from baat.errors import InputError, notes
 from baat.formats import bibles, folders, interlinear, registry
 from baat.formats.corpora.identifiers import as_document, document_names
@@ -112,11 +113,13 @@ def read_gold(
     encoding: str | None = None,
     tagset: Tagset | None = None,
     layer: str = "",
+    needs_tags: bool = True,
 ) -> Corpus:
     """Read a person's tags, to train or to score a tagger. They must be in ``tagset``, if given.
 
     Some words may have no tag, and a note counts them. A program's guesses are removed. ``layer``
-    names the tags that will be used, if they are not the main ones.
+    names the tags that will be used, if they are not the main ones. Without ``needs_tags``, a file
+    may have only lemmas, morphemes or glosses.
     """
     batches = _stream(InputFile.at(path, encoding), format, Tokeniser(), gold=True)
     parts = list(map(without_guesses, by_file(batches)))
@@ -126,7 +129,8 @@ def read_gold(
     if tagset or not corpus.has(layer):
         layer = tagset.layer_in(corpus) if tagset else corpus.tag_layer
     for part in parts:
-        _check_tags(part, layer, tagset)
+        if needs_tags or part.has(part.tag_layer) or not any(map(part.has, ANALYSIS_LAYERS)):
+            _check_tags(part, layer, tagset)
     return corpus
 
 

@@ -13,12 +13,14 @@ class Use(Enum):
     TEXT = auto()
     WORDS = auto()
     MORPHEMES = auto()
+    GLOSSES = auto()
+    LEMMAS = auto()
     TAGS = auto()
     GUESSES = auto()
     TRANSLATIONS = auto()
     REFERENCES = auto()
     OTHER = auto()
-    """Left out: glosses, notes, and anything whose name is not recognised."""
+    """Left out: notes, and anything whose name is not recognised."""
     UNMATCHED = auto()
     """Left out: tags or translations that belong to no word or sentence."""
 
@@ -30,6 +32,8 @@ _HEADINGS = {
     Use.TEXT: Message("Text"),
     Use.WORDS: Message("Words"),
     Use.MORPHEMES: Message("Morphemes"),
+    Use.GLOSSES: Message("Glosses"),
+    Use.LEMMAS: Message("Lemmas"),
     Use.TAGS: Message("Tags"),
     Use.GUESSES: Message("Guessed tags, which are not gold"),
     Use.TRANSLATIONS: Message("Translations"),

@@ -51,6 +51,10 @@ class Word:
     """Whether the form was split at spaces only, so that it may still include punctuation."""
     letters: str = ""
     """The punctuation marks at the word's edges that the file shows to be letters."""
+    analysis: dict[str, str] = field(default_factory=dict)
+    """The lemma, morphemes, glosses and categories, by the names of their layers."""
+    guessed_layers: set[str] = field(default_factory=set)
+    """The layers of ``analysis`` that a program gave."""
 
     def __post_init__(self) -> None:
         self.form = _single_spaced(self.form)
@@ -193,4 +197,14 @@ def to_corpus(phrases: Sequence[Phrase]) -> Corpus:
         builder.end_sentence()
     spaces = Layer.of(space for phrase in phrases for space in phrase.spaces())
     marks = {guesses.LAYER: Layer.of(reviewed)} if any(reviewed) else {}
-    return builder.corpus().with_layers(space=spaces, **marks)
+    analyses = _analysis_layers([word for phrase in phrases for word in phrase.words])
+    return builder.corpus().with_layers(space=spaces, **marks, **analyses)
+
+
+def _analysis_layers(words: Sequence[Word]) -> dict[str, Layer]:
+    names = sorted({name for word in words for name, value in word.analysis.items() if value})
+    layers = {name: Layer.of(word.analysis.get(name, "") for word in words) for name in names}
+    if any(word.guessed_layers for word in words):
+        marks = (",".join(sorted(word.guessed_layers)) for word in words)
+        layers[guesses.GUESSED_LAYERS] = Layer.of(marks)
+    return layers

@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
 
+from baat.corpus.morphemes import CATEGORIES, GLOSSES, SEGMENTS, split
 from baat.formats import sfm
 from baat.formats.bibles.verses import warn_once
 from baat.formats.interlinear.import_summary import Use, UseCounts, log_summary
@@ -47,10 +48,12 @@ In a file with another translation marker it holds a literal translation, and is
 _USES = {
     "text": Use.TEXT,
     "morphemes": Use.MORPHEMES,
+    "glosses": Use.GLOSSES,
     "tags": Use.TAGS,
     "translation": Use.TRANSLATIONS,
     "record": Use.REFERENCES,
 }
+_LAYERS = {"morphemes": SEGMENTS, "glosses": GLOSSES, "tags": CATEGORIES}
 _TEXT_MARKER = re.compile(rb"(?im)^\\(?:%s)\s" % _MARKERS["text"].replace(" ", "|").encode())
 _TOKEN = re.compile(r"[^ \t]+")
 _SPACES = re.compile("[ \u00a0]+")
@@ -95,8 +98,11 @@ def phrases(file: InputFile) -> Iterator[Phrase]:
     morphemes_have_punctuation = any(
         _PUNCTUATED.search(field.value) for field in fields if roles[field.marker] == "morphemes"
     )
+    is_plain = {field.marker for field in fields} <= set("tmpgl")
     title = source.split("\n")[: fields[0].line - 1] if fields else []
     unmarked_lines = [number for number, line in enumerate(title, 1) if line.strip()]
+    aligned = [bundle for _, bundles in groups for bundle in bundles if _is_word_aligned(bundle)]
+    has_categories = is_plain and _has_morpheme_categories(aligned)
     for phrase, bundles in groups:
         lines = []
         for bundle in bundles:
@@ -105,7 +111,11 @@ def phrases(file: InputFile) -> Iterator[Phrase]:
                 unmarked_lines.append(line + 1)
             lines.append(text.split("\n")[0] if len(bundle) > 1 else text)
         phrase.text = " ".join(" ".join(lines).split())
-        if any(len(bundle) > 1 for bundle in bundles):
+        if is_plain and all(map(_is_word_aligned, bundles)):
+            phrase.words = [
+                word for bundle in bundles for word in _read_plain_words(bundle, has_categories)
+            ]
+        elif any(len(bundle) > 1 for bundle in bundles):
             phrase.words = [
                 word
                 for bundle in bundles
@@ -202,6 +212,32 @@ def _count_uses(fields: list[Field], roles: dict[str, str], unmatched: set[Field
             else:
                 counts[use, name] += 1
     return counts
+
+
+def _is_word_aligned(bundle: Bundle) -> bool:
+    counts = {len(_TOKEN.findall(_first_line(field))) for field in bundle.values()}
+    return len(bundle) > 1 and len(counts) == 1
+
+
+def _has_morpheme_categories(bundles: list[Bundle]) -> bool:
+    """Return whether the tags are for morphemes, as in ``COM-VT``, and not for whole words."""
+    matches = [
+        len(split(tag)) > 1
+        for bundle in bundles
+        for word in _read_plain_words(bundle, False)
+        if (tag := word.tag) and len(split(word.analysis.get(SEGMENTS, ""))) > 1
+    ]
+    return 2 * sum(matches) > len(matches)
+
+
+def _read_plain_words(bundle: Bundle, has_categories: bool) -> Iterator[Word]:
+    """Yield the words of a bundle in which every line has one item for each word."""
+    rows = {role: _TOKEN.findall(_first_line(field)) for role, field in bundle.items()}
+    for cells in zip(*rows.values(), strict=True):
+        cell = dict(zip(rows, cells, strict=True))
+        analysis = {layer: cell[role] for role, layer in _LAYERS.items() if role in cell}
+        tag = "" if has_categories else analysis.pop(CATEGORIES, "")
+        yield Word(cell["text"], bundle["text"].line, tag, analysis=analysis)
 
 
 def _read_words(
