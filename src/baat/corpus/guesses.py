@@ -3,8 +3,8 @@
 Such a word has the value ``No`` in the layer ``reviewed``. In CoNLL-U, that is ``Reviewed=No`` in
 the MISC column, in any letter case.
 
-A word may have a person's tag and a guessed analysis, or the reverse. So the layer ``guessed`` names
-the word's other layers that a program filled, as in ``guessed=lemma,mseg,mgloss``.
+A word may have a person's tag and a guessed analysis, or the reverse. So the layer ``guessed``
+names the word's other layers that a program filled, as in ``guessed=lemma,mseg,mgloss``.
 """
 
 import numpy as np

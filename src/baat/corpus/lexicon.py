@@ -35,6 +35,17 @@ class Entry(NamedTuple):
     kind: Kind = "complete"
 
 
+class Sense(NamedTuple):
+    """One sense of a word or morpheme in a dictionary, spelled as the dictionary spells it."""
+
+    form: str
+    """An affix has its hyphen, as in ``-oon``, and a clitic has its ``=``."""
+    headword: str
+    """The citation form, if the entry has one. ``form`` may be a variant of it."""
+    category: str = ""
+    glosses: tuple[Gloss, ...] = ()
+
+
 @dataclass(frozen=True, repr=False)
 class Lexicon:
     """Words with their possible tags.
@@ -51,6 +62,8 @@ class Lexicon:
     """Entries like ``examples``, which apply only where the word is capitalised."""
     glosses: Mapping[tuple[str, str], Sequence[Gloss]] = field(default_factory=dict, compare=False)
     """The meanings of each word and tag. Lexicon files keep them, but models do not."""
+    senses: Sequence[Sense] = field(default=(), compare=False)
+    """All that a LIFT or Toolbox dictionary has, with its affixes. Models do not keep this."""
 
     @classmethod
     def of(cls, entries: Iterable[Entry | tuple[str, str]]) -> "Lexicon":
@@ -92,6 +105,7 @@ class Lexicon:
     def merge(cls, parts: Sequence["Lexicon"]) -> "Lexicon":
         """One lexicon with the entries and glosses of all the parts."""
         merged = cls.of(entry for part in parts for entry in part)
+        merged = replace(merged, senses=[sense for part in parts for sense in part.senses])
         return merged.with_glosses(glossed for part in parts for glossed in part.glosses.items())
 
     def with_glosses(self, glosses: Iterable[tuple[tuple[str, str], Sequence[Gloss]]]) -> "Lexicon":

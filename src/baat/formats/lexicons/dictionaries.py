@@ -46,18 +46,12 @@ def lift_entries(file: InputFile, root: "xml.Element | None" = None) -> Iterator
     word_entries = [
         entry for entry in entries if not entry.get("dateDeleted") and not _is_bound(entry)
     ]
-    nodes_by_id = {
-        node.get(attribute, ""): node
-        for entry in word_entries
-        for node in entry.iter("entry", "sense", "subsense")
-        for attribute in ("guid", "id")
-        if node.get(attribute)
-    }
+    nodes = nodes_by_id(word_entries)
     n_left_out = len(entries) - len(word_entries)
     for entry in word_entries:
         form_tags = ("lexical-unit", "citation", "variant")
-        words = [_text(form) for tag in form_tags for form in entry.iterfind(f"{tag}/form")]
-        senses = [_read_sense(sense) for sense in _senses(entry, nodes_by_id)]
+        words = [form_text(form) for tag in form_tags for form in entry.iterfind(f"{tag}/form")]
+        senses = [read_sense(sense) for sense in lift_senses(entry, nodes)]
         raw_entries = [
             sense._replace(word=word)
             for sense in senses or [RawEntry(xml.line(entry), "", "")]
@@ -70,16 +64,26 @@ def lift_entries(file: InputFile, root: "xml.Element | None" = None) -> Iterator
     _note_left_out(file, n_left_out)
 
 
+def nodes_by_id(entries: Iterable[xml.Element]) -> dict[str, xml.Element]:
+    return {
+        node.get(attribute, ""): node
+        for entry in entries
+        for node in entry.iter("entry", "sense", "subsense")
+        for attribute in ("guid", "id")
+        if node.get(attribute)
+    }
+
+
 def _is_bound(entry: xml.Element) -> bool:
     types = [trait.get("value", "") for trait in entry.iterfind("trait[@name='morph-type']")]
     return any(part in morph_type for morph_type in types for part in _BOUND_MORPH_TYPES)
 
 
-def _text(form: xml.Element) -> str:
+def form_text(form: xml.Element) -> str:
     return str(form.xpath("string(text)")).strip()
 
 
-def _senses(entry: xml.Element, nodes_by_id: Mapping[str, xml.Element]) -> Iterator[xml.Element]:
+def lift_senses(entry: xml.Element, nodes: Mapping[str, xml.Element]) -> Iterator[xml.Element]:
     """Yield an entry's own senses, and those of the entries or senses that it is a variant of.
 
     FLEx links compounds to their parts by the same relation, but a compound has its own category.
@@ -88,19 +92,19 @@ def _senses(entry: xml.Element, nodes_by_id: Mapping[str, xml.Element]) -> Itera
     for node in reached:
         yield from node.iter("sense", "subsense")
         for relation in node.iterfind("relation[@type='_component-lexeme']"):
-            target = nodes_by_id.get(relation.get("ref", ""))
+            target = nodes.get(relation.get("ref", ""))
             is_variant = relation.find("trait[@name='complex-form-type']") is None
             if is_variant and target is not None and target not in reached:
                 reached.append(target)
 
 
-def _read_sense(sense: xml.Element) -> RawEntry:
+def read_sense(sense: xml.Element) -> RawEntry:
     """Return the category, kind and glosses of a sense, as an entry whose word is still empty."""
     info = sense.find("grammatical-info")
     category = "" if info is None else info.get("value", "").strip()
     stated_kinds = {trait.get("value") for trait in sense.iterfind(f"trait[@name='{_KIND_TRAIT}']")}
     kind = next((kind for kind in KINDS if kind in stated_kinds), None)
-    texts = ((gloss.get("lang", "und"), _text(gloss)) for gloss in sense.iterfind("gloss"))
+    texts = ((gloss.get("lang", "und"), form_text(gloss)) for gloss in sense.iterfind("gloss"))
     return RawEntry(xml.line(sense), "", category, kind=kind, glosses=glosses_in(texts))
 
 
@@ -152,20 +156,23 @@ def toolbox_entries(file: InputFile) -> Iterator[RawEntry]:
         words = list(filter(is_free_form, words))
         if not words:
             n_left_out += 1
-        # \pn repeats \ps in the national language.
-        senses = sfm.records(record, "ps") or sfm.records(record, "pn")
-        if not senses:
-            yield from (RawEntry(record[0].line, word, "") for word in words)
-        for sense in senses:
-            fields = record if len(senses) == 1 else sense  # A gloss may stand above the only \ps.
-            glosses = glosses_in(
-                (_TOOLBOX_GLOSSES[marker], value)
-                for _line, marker, value in fields
-                if marker in _TOOLBOX_GLOSSES
-            )
-            line, _marker, category = sense[0]
-            yield from (RawEntry(line, word, category.strip(), glosses=glosses) for word in words)
+        yield from (sense._replace(word=word) for sense in toolbox_senses(record) for word in words)
     _note_left_out(file, n_left_out)
+
+
+def toolbox_senses(record: list[sfm.Field]) -> Iterator[RawEntry]:
+    """Yield the category and glosses of each sense, as an entry whose word is still empty."""
+    # \pn repeats \ps in the national language.
+    senses = sfm.records(record, "ps") or sfm.records(record, "pn")
+    for sense in senses or [[sfm.Field(record[0].line, "ps", "")]]:
+        fields = sense if len(senses) > 1 else record  # A gloss may stand above the only \ps.
+        glosses = glosses_in(
+            (_TOOLBOX_GLOSSES[marker], value)
+            for _line, marker, value in fields
+            if marker in _TOOLBOX_GLOSSES
+        )
+        line, _marker, category = sense[0]
+        yield RawEntry(line, "", category.strip(), glosses=glosses)
 
 
 def is_free_form(form: str) -> bool:

@@ -6,16 +6,17 @@ converted to the tags of a tagset.
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 from baat.corpus import Lexicon, Tagset
-from baat.corpus.lexicon import Entry, Kind, lexicon_rows
+from baat.corpus.lexicon import Entry, Kind, Sense, lexicon_rows
 from baat.errors import notes
 from baat.formats import sfm, tables, xml
 from baat.formats.bitexts import jsonl
 from baat.formats.corpora import conllu
 from baat.formats.folders import files_in
-from baat.formats.lexicons import ranges, wiktionary
+from baat.formats.lexicons import ranges, senses, wiktionary
 from baat.formats.lexicons.categories import categories_in, is_name, tag_of
 from baat.formats.lexicons.dictionaries import RawEntry, lift_entries, toolbox_entries
 from baat.formats.lexicons.matching import TaggedWords, match_categories, new_tags
@@ -87,6 +88,35 @@ def read_for_tags(
     return parts[0] if len(parts) == 1 else Lexicon.merge(parts)
 
 
+def read_senses(paths: LexiconLike, encoding: str | None = None) -> list[Sense]:
+    """Read the headwords and morphemes of lexicons, with their categories and glosses.
+
+    A LIFT or Toolbox dictionary needs no parts of speech, and gives its affixes too.
+    """
+    found: list[Sense] = []
+    for item in items_of(paths):
+        for part in [item] if isinstance(item, Lexicon) else files_in(item, encoding):
+            found += _senses_of(part)
+    return found
+
+
+def _senses_of(source: Lexicon | InputFile) -> Iterable[Sense]:
+    if isinstance(source, InputFile):
+        if not tables.is_workbook(source):
+            if xml.root_name(source) and source.suffix not in (".tsv", ".csv"):
+                return senses.of_lift(xml.parse(source))  # FLEx's other files have no entries.
+            if sfm.is_toolbox(source):
+                return senses.of_toolbox(source)
+        source = _read_file(source, None, [], [], may_add_tags=False)
+    listed = {sense.form.lower() for sense in source.senses}
+    words = [
+        Sense(word, word, entry.tag, tuple(source.glosses.get((entry.word, entry.tag), ())))
+        for entry in source
+        if (word := source.spelling(entry.word)).lower() not in listed
+    ]
+    return [*source.senses, *words]
+
+
 def write_lexicon(lexicon: Lexicon, path: PathLike, language: str = "und") -> None:
     """Write a lexicon as LIFT if the extension says so, or else as a TSV, CSV or XLSX table."""
     check_name(path, (*TABLE, *extensions(ContentType.LEXICON)))
@@ -123,9 +153,11 @@ def _read_file(
         lift = xml.parse(file)
         definitions = map(xml.parse, [*ranges_files, *ranges.beside(file, lift)])
         declared = ranges.categories_of([*definitions, lift])
-        return from_dictionary(list(lift_entries(file, lift)), declared)
+        lexicon = from_dictionary(list(lift_entries(file, lift)), declared)
+        return replace(lexicon, senses=list(senses.of_lift(lift)))
     if not workbook and sfm.is_toolbox(file):
-        return from_dictionary(list(toolbox_entries(file)), {})
+        lexicon = from_dictionary(list(toolbox_entries(file)), {})
+        return replace(lexicon, senses=list(senses.of_toolbox(file)))
     if not workbook and jsonl.matches(file.preview()):
         return from_dictionary(list(wiktionary.entries(file)), {})
     if not workbook and conllu.matches(file.preview()):
