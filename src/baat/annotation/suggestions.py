@@ -54,7 +54,7 @@ def likely_tags(tagger: Tagger, corpus: Corpus) -> list[LikelyTags]:
 
 def best_tags(tagger: Tagger, corpus: Corpus) -> Layer:
     """The tags that the tagger chooses, in its main layer."""
-    return tagger.tag(corpus, threads=1).layer(tagger.layers[0])
+    return tagger.tag(corpus, analyse=False, threads=1).layer(tagger.layers[0])
 
 
 def usual_tags(tagset: Tagset) -> list[str]:

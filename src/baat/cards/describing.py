@@ -163,6 +163,7 @@ def _facts(state: State) -> Facts:
         "method": state.get("method"),
         "languages": [language for language in state.get("languages", ()) if language],
         "layers": state.get("layers"),
+        "analyses": _analyses(state),
         "tagset": (state.get("tagset") or {}).get("name"),
         "tags": tags,
         "lexicon": bool(state.get("lexicon")) or None,
@@ -173,6 +174,12 @@ def _facts(state: State) -> Facts:
     return {
         key: value for key, value in (facts | provenance).items() if value not in (None, "", [], {})
     }
+
+
+def _analyses(state: State) -> list[str]:
+    """The names of a tagger's analysers, with those that it keeps from the tagger it builds on."""
+    start = state.get("model", {}).get("start") if "labels" in state else None
+    return sorted({*state.get("analysers", ()), *(_analyses(start) if start else ())})
 
 
 def _source_credits(provenance: Facts) -> list[Any]:

@@ -48,6 +48,8 @@ def _score_tagger(
     facts = {name: data[name] for name in ("words", "accuracy", "interval", "signature")}
     if "spans" in data:
         facts["span f1"] = data["spans"]["total"]["f1"]
+    for layer, analysis in data.get("analyses", {}).items():
+        facts[f"{layer} accuracy"] = analysis["accuracy"]
     return facts
 
 

@@ -19,6 +19,7 @@ from baat.tagging.registry import method_names
 @options.corpus_format
 @options.source_format
 @click.option("--confidence", is_flag=True, help="Add each tag's probability to the last column.")
+@click.option("--overwrite", is_flag=True, help="Replace the lemmas and glosses that the text has.")
 @options.lexicon
 @click.option(
     "--strict",

@@ -287,7 +287,7 @@ def train(
     sources = [f"{tagger.provenance['words']:,} words"] if gold or texts else [str(start)]
     if tagger.lexicon:
         sources.append(f"a lexicon of {len(tagger.lexicon):,}")
-    layers = ", ".join(tagger.layers).upper()
+    layers = ", ".join([*tagger.layers, *tagger.analysis_layers]).upper()
     click.echo(f"Learned {layers} from {' and '.join(sources)}. Saved {output}.", err=True)
 
 

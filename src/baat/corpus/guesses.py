@@ -1,7 +1,7 @@
 """Marking the tags and analyses that a program guessed, so that they never count as gold.
 
 Such a word has the value ``No`` in the layer ``reviewed``. In CoNLL-U, that is ``Reviewed=No`` in
-the MISC column, in any letter case.
+the MISC column, in any letter case. The mark also covers the lemma, which depends on the tag.
 
 A word may have a person's tag and a guessed analysis, or the reverse. So the layer ``guessed``
 names the word's other layers that a program filled, as in ``guessed=lemma,mseg,mgloss``.
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
-from baat.corpus.morphemes import ANALYSIS_LAYERS, GLOSSES, SEGMENTS
+from baat.corpus.morphemes import ANALYSIS_LAYERS, GLOSSES, LEMMA, SEGMENTS
 from baat.errors import InputError, notes
 from baat.messages import Message
 
@@ -24,6 +24,17 @@ GUESSED_LAYERS = "guessed"
 def is_guessed(corpus: Corpus, layer: str) -> NDArray[np.bool_]:
     """For each word, whether its lemma, or its value in a layer of morphemes, is a guess."""
     return corpus.layer(GUESSED_LAYERS).where(lambda names: layer in names.split(","))
+
+
+def with_guess_marks(corpus: Corpus, layer: str, is_guess: NDArray[np.bool_]) -> Corpus:
+    """Mark the values of exactly these words in a layer as guesses."""
+    marks = corpus.layer(GUESSED_LAYERS)
+    others = [
+        [name for name in value.split(",") if name not in ("", layer)] for value in marks.values
+    ]
+    unmarked = marks.recode(",".join(names) for names in others)
+    marked = marks.recode(",".join([*names, layer]) for names in others)
+    return corpus.with_layers(**{GUESSED_LAYERS: unmarked.replaced(is_guess, marked)})
 
 
 def without_guesses(corpus: Corpus) -> Corpus:
@@ -45,7 +56,7 @@ def _without_guessed_analyses(corpus: Corpus) -> Corpus:
 
 
 def _emptied(layer: Layer, words: NDArray[np.bool_]) -> Layer:
-    return Layer.of(np.where(words, "", layer.tolist()).tolist())
+    return layer.replaced(words, Layer.filled("", len(layer)))
 
 
 def _without_guessed_tags(corpus: Corpus) -> Corpus:
@@ -56,7 +67,7 @@ def _without_guessed_tags(corpus: Corpus) -> Corpus:
     notes.warning(InputError(message, corpus.name).located)
     layers = {
         name: _emptied(corpus.layer(name), is_guess)
-        for name in ("upos", "xpos", "feats")
+        for name in ("upos", "xpos", "feats", LEMMA)
         if corpus.has(name)
     }
     checked = corpus.with_layers(**layers)

@@ -80,6 +80,12 @@ class Layer:
         joined = [*self.values, *new.values]
         return Layer(joined, ids).recode(joined).compact()
 
+    def replaced(self, words: NDArray[np.bool_], other: "Layer") -> "Layer":
+        """A copy in which the words of a mask have their values from ``other``."""
+        values = [*self.values, *other.values]
+        ids = np.where(words, other.ids + len(self.values), self.ids).astype(np.int32)
+        return Layer(values, ids).recode(values).compact()
+
     def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
         """For each word, whether its value passes ``test``. ``bool`` finds the non-empty ones."""
         return np.array([bool(test(value)) for value in self.values], np.bool_)[self.ids]

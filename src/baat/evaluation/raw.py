@@ -78,10 +78,12 @@ def evaluate_raw(
     tagger = tagger_of(tagger)
     main = tagger.layers[0]
     corpus = comparable(corpus_of(gold, gold_reader(main)), tagger, tagset_of(tagset))
-    on_gold_words = score(corpus, tagger.tag(corpus), tagger.layers, tagger.knows(corpus))
+    on_gold_words = score(
+        corpus, tagger.tag(corpus, analyse=False), tagger.layers, tagger.knows(corpus)
+    )
     tokeniser = replace(tagger.tokeniser, pretokenized=False)
     tagged = tagger.tag(Corpus.from_text(" ".join(corpus.texts()), tokeniser))
-    scores = overlaps(corpus, tagged, tagger.layers)
+    scores = overlaps(corpus, tagged, (*tagger.layers, *tagger.analysis_layers))
     sentences, tokens, words = scores.pop("sentences"), scores.pop("tokens"), scores.pop("words")
     return RawScore(
         accuracy=scores[main].f1,

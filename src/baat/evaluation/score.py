@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import asdict, astuple, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, field, replace
 from functools import partial
 from importlib.metadata import version
 from typing import Any
@@ -46,6 +46,16 @@ class SubsetScore:
 
 
 @dataclass(frozen=True)
+class AnalysisScore:
+    """The accuracy in a layer such as ``lemma``, on the words that have a value in the gold."""
+
+    accuracy: float
+    words: int
+    known: SubsetScore
+    unknown: SubsetScore
+
+
+@dataclass(frozen=True)
 class TagScore:
     """The scores of one tag. ``words`` is how many words have it in the gold."""
 
@@ -71,12 +81,14 @@ class Score(Result):
     unknown: SubsetScore
     """The score on the other (out-of-vocabulary) words."""
     layers: dict[str, float]
-    """Accuracy in each layer that both the tagger and the gold have, and in ``all`` at once."""
+    """Accuracy in each layer that the tagger and the gold have, and in ``all`` tags at once."""
     tags: dict[str, TagScore]
     confusions: list[Confusion]
     signature: str
     spans: SpanScore | None = None
     """Precision, recall and F1 of spans, if the gold has BIO tags."""
+    analyses: dict[str, AnalysisScore] = field(default_factory=dict)
+    """The scores of the lemmas, morphemes and glosses, by layer."""
 
     def report(self) -> Report:
         """The main table has a row for each tag, or for each type of span if there are spans."""
@@ -113,7 +125,11 @@ class Score(Result):
         for name, subset in ("known", self.known), ("unknown", self.unknown):
             lines.append(f"  {name} words: {percent(subset.accuracy)} of {subset.words:,}")
         for name, accuracy in list(self.layers.items())[1:]:
-            lines.append(f"  {name}: {percent(accuracy, 2)}")
+            line = f"  {name}: {percent(accuracy, 2)}"
+            if analysis := self.analyses.get(name):
+                known, unknown = analysis.known.accuracy, analysis.unknown.accuracy
+                line += f" (known words {percent(known)}, unknown words {percent(unknown)})"
+            lines.append(line)
         if self.spans:
             precision, recall, f1 = self.spans.total.percentages()
             lines.append(
@@ -137,10 +153,10 @@ class Score(Result):
 
 
 def plain_values(result: Any) -> dict[str, Any]:
-    """A dataclass as data for JSON. A score in it has the key ``spans`` only if it has spans."""
+    """A dataclass as data for JSON. A score has ``spans`` and ``analyses`` only if it has any."""
 
     def as_dict(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-        return {name: value for name, value in fields if name != "spans" or value}
+        return {name: value for name, value in fields if value or name not in ("spans", "analyses")}
 
     return asdict(result, dict_factory=as_dict)
 
@@ -168,7 +184,28 @@ def evaluate_tags(
             "The tagger has seen every word here. If it was trained on this text, "
             "the score is too high."
         )
-    return score(corpus, tagged, layers, known)
+    result = score(corpus, tagged, layers, known)
+    analyses = score_analyses(corpus, tagged, tagger.analysis_layers, known)
+    accuracies = {name: analysis.accuracy for name, analysis in analyses.items()}
+    return replace(result, layers=result.layers | accuracies, analyses=analyses)
+
+
+def score_analyses(
+    gold: Corpus, tagged: Corpus, layers: tuple[str, ...], known: Array
+) -> dict[str, AnalysisScore]:
+    """Score each of the ``layers`` that the gold has. Only the same string counts as correct."""
+    scores = {}
+    for name in filter(gold.has, layers):
+        has_gold = gold.layer(name).where(bool)
+        gold_values, predicted_values = with_shared_ids(gold.layer(name), tagged.layer(name))
+        correct = gold_values.ids == predicted_values.ids
+        scores[name] = AnalysisScore(
+            accuracy=float(correct[has_gold].mean()),
+            words=int(has_gold.sum()),
+            known=SubsetScore.of(correct[has_gold & known]),
+            unknown=SubsetScore.of(correct[has_gold & ~known]),
+        )
+    return scores
 
 
 def gold_reader(

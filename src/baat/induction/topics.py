@@ -60,7 +60,7 @@ def topics(
     with in_language(language):
         parts = list(files_of(text, tokeniser, encoding))
     if model:
-        parts = [model.tag(part.untagged()) for part in parts]
+        parts = [model.tag(part.untagged(), analyse=False) for part in parts]
         tags = tags or _content_tags(model)
     tags = [tags] if isinstance(tags, str) else tags
     return find_topics(parts, topics, tags=tags, drop=drop, seed=seed)

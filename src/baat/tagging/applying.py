@@ -34,6 +34,7 @@ def tag(
     *,
     to: str | None = None,
     confidence: bool = False,
+    overwrite: bool = False,
     lexicon: LexiconLike = (),
     strict: bool = False,
     tagset: TagsetLike = None,
@@ -57,7 +58,9 @@ def tag(
         output: Write this file, or ``"-"`` for standard output. The text is then tagged in batches.
             With a name that ends in ``.eaf`` or ``.flextext``, it is a tagged copy of the input.
         to: The format of ``output``. By default it follows the name, or is CoNLL-U.
-        confidence: Add the probability of each tag.
+        confidence: Add the probability of each tag and analysis.
+        overwrite: Replace the lemmas and morphemes that the text already has. By default they are
+            kept, and those that the tagger adds among them are marked as guesses.
         lexicon: Words with their tags: a lexicon, a path, or a list of them.
         strict: Allow no exception to the lexicon's complete entries.
         tagset: Give the tags of this tagset, through its mapping and its examples.
@@ -104,7 +107,7 @@ def tag(
         def tag_batch(batch: Corpus, threads: int | None = 1) -> Corpus:
             if replaces_tags:
                 batch = _without_parts_of_speech(batch)
-            return tagger.tag(batch, confidence=confidence, threads=threads)
+            return tagger.tag(batch, confidence=confidence, overwrite=overwrite, threads=threads)
 
         tagged: Iterable[Corpus]
         if isinstance(source, Corpus):

@@ -100,7 +100,8 @@ def align_tags(
     links = align(Side.of(source), Side.of(target), threads=threads).final()
 
     if translation_tagger:
-        tags = translation_tagger.tag(translation).layer(translation_tagger.layers[0])
+        tagged = translation_tagger.tag(translation, analyse=False)
+        tags = tagged.layer(translation_tagger.layers[0])
     else:
         tags = translation.tags
     # The links are sorted by source word, so the links of each word are consecutive.

@@ -4,7 +4,8 @@ It does the work that the methods have in common: tokenising, batching, applying
 saving. A method implements ``_fit``, ``_best``, ``_probabilities``, ``_state`` and ``_restore``.
 
 A tagger may predict several layers together, such as UPOS and FEATS. A *label* is one combination
-of their values, and the *main tag* is the value of the first layer.
+of their values, and the *main tag* is the value of the first layer. A tagger may also have
+*analysers*, which add lemmas, morphemes and glosses to the tagged words (see ``analysis``).
 """
 
 from abc import ABC, abstractmethod
@@ -33,8 +34,10 @@ from baat.jit import Array
 from baat.messages import Message, Technical
 from baat.storage import PathLike, container
 from baat.storage.container import State
+from baat.tagging.analysis.analyser import Analyser, Analysis
+from baat.tagging.analysis.parts import analysed_words, load_analysers, with_predictions
 from baat.tagging.constraints import Constraints, Penalties
-from baat.tagging.evidence import SEPARATOR, Evidence
+from baat.tagging.evidence import SEPARATOR, Evidence, join_layers
 from baat.tagging.registry import METHODS, WRAPPERS, register
 from baat.text import Tokeniser, fold
 from baat.threads import in_threads
@@ -85,8 +88,12 @@ class Tagger(ABC):
     """Whether a word with a complete lexicon entry must get one of the tags of that entry."""
     aligned_layers: tuple[str, ...]
     """The layers of aligned tags that it was trained with (see ``baat.align_tags``)."""
-    _reported_missing: frozenset[str] = frozenset()
-    """The layers of aligned tags that a warning has already reported as missing."""
+    _reported: frozenset[str] = frozenset()
+    """The layers that a warning has already been given about. A long text comes in many parts."""
+    start: "Tagger | None" = None
+    """The tagger that this one builds on."""
+    own_analysers: Mapping[str, Analyser] = {}
+    """The analysers that were trained on this tagger's labels, by name."""
     tagset: Tagset | None
     tokeniser: Tokeniser
     glosses: Mapping[str, Mapping[str, str]]
@@ -121,6 +128,7 @@ class Tagger(ABC):
         self.tokeniser = Tokeniser()
         self.glosses = {}
         self.provenance = {}
+        self.own_analysers = {}
         self._valid_bio = _is_valid_bio(evidence)
         self._fit(evidence, text)
         return self
@@ -129,6 +137,16 @@ class Tagger(ABC):
     def tags(self) -> Sequence[str]:
         """The main layer's tags, in the order of the columns of ``probabilities``."""
         return self._layer_values[0].values
+
+    @property
+    def analysers(self) -> dict[str, Analyser]:
+        """Its own analysers and those that it keeps from ``start``: ``lemma`` and ``morphemes``."""
+        return {**(self.start.analysers if self.start else {}), **self.own_analysers}
+
+    @property
+    def analysis_layers(self) -> tuple[str, ...]:
+        """The layers that ``tag`` fills beside the tags, such as ``lemma``."""
+        return tuple(name for analyser in self.analysers.values() for name in analyser.layers)
 
     @property
     def induced(self) -> bool:
@@ -191,33 +209,29 @@ class Tagger(ABC):
         tagger.__dict__.pop("_constraints", None)
         return tagger
 
-    def tag(self, text: Text, *, confidence: bool = False, threads: int | None = None) -> Corpus:
+    def tag(
+        self,
+        text: Text,
+        *,
+        confidence: bool = False,
+        analyse: bool = True,
+        overwrite: bool = False,
+        threads: int | None = None,
+    ) -> Corpus:
         """Tag a text, and return it as a corpus.
 
         The tagger's own ``layers`` are filled. A corpus keeps all its other layers, and gains the
         UPOS and FEATS that the tagset implies where it has none. With ``confidence``, the result
         also has the probability of each word's main tag.
+
+        The ``analysis_layers`` are filled too, unless ``analyse`` is false. A word keeps the lemma
+        or the morphemes that it already has, unless ``overwrite`` is true.
         """
         corpus = self._as_corpus(text)
         if isinstance(text, Corpus | str):
             self._warn_of_missing_aligned_tags(corpus)
             self.language.note(corpus)
-
-        def tag_batch(batch: Corpus) -> tuple[Array, Array]:
-            labels = self._best(batch)
-            marks, mark_labels = self._new_marks(batch)
-            labels[marks] = mark_labels
-            if self._valid_bio:
-                labels = bio.repair_tags(self.labels, labels, batch.offsets)
-            if not confidence:
-                return labels, np.empty(0, np.float32)
-            main_tags = self._layer_values[0].ids[labels]
-            return labels, self._final_probabilities(batch)[np.arange(batch.size), main_tags]
-
-        results = in_threads(
-            tag_batch, list(self._batches(self._with_plain_apostrophes(corpus))), threads
-        )
-        labels, confidences = map(np.concatenate, zip(*results, strict=True))
+        labels, confidences = self._predict(corpus, confidence, threads)
         layers = {
             name: layer.take(labels)
             for name, layer in zip(self.layers, self._layer_values, strict=True)
@@ -229,7 +243,32 @@ class Tagger(ABC):
         tagged = corpus.with_layers(**layers).with_main_layer(self.layers[0])
         if self.tagset and self.layers[0] == self.tagset.layer:
             tagged = with_implied_columns(tagged, self.tagset)
+        if analyse:
+            label_layer = Layer(self.labels, labels)
+            tagged = self._with_analyses(tagged, label_layer, confidence, overwrite, threads)
         return replace(tagged, confidence=confidences if confidence else None)
+
+    def analyses(self, corpus: Corpus, words: Sequence[int]) -> list[dict[str, list[Analysis]]]:
+        """Return the likely analyses of some words, which are given by their index in the corpus.
+
+        Each word gets a dictionary with a list for each of the ``analysers``, the best first. If a
+        word already has another tag than the tagger would give it, its own tag is used.
+        """
+        indices = np.asarray(words, np.int64)
+        sentences = distinct(np.searchsorted(corpus.offsets, indices, "right") - 1)
+        positions = np.searchsorted(corpus.words_of(sentences), indices).tolist()
+        corpus = corpus.select(sentences)
+        predicted = self._predict(corpus, False, 1)[0]
+        tags = corpus.layer(self.layers[0])
+        differs = tags.where(bool) & (
+            tags.index_in(self.tags) != self._layer_values[0].ids[predicted]
+        )
+        labels = Layer(self.labels, predicted).replaced(differs, join_layers(corpus, self.layers))
+        lists = {
+            name: analyser.alternatives(corpus, own, positions)
+            for name, (analyser, own) in self._analysers_with_labels(corpus, labels, 1).items()
+        }
+        return [{name: lists[name][word] for name in lists} for word in range(len(positions))]
 
     def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[list[tuple[str, str]]]:
         """Tag lists of words, as NLTK does. Return (word, main tag) pairs for each sentence."""
@@ -237,7 +276,8 @@ class Tagger(ABC):
         if any(isinstance(sentence, str) for sentence in sentence_list):
             raise TypeError("tag_sents takes lists of words. For raw text, use tag.")
         words = list(map(list, sentence_list))
-        tags = iter(self.tag(Corpus.from_sentences(words)).layer(self.layers[0]).tolist())
+        tagged = self.tag(Corpus.from_sentences(words), analyse=False)
+        tags = iter(tagged.layer(self.layers[0]).tolist())
         return [list(zip(sentence, tags, strict=False)) for sentence in words]
 
     def probabilities(self, text: Text, *, threads: int | None = None) -> Array:
@@ -255,6 +295,8 @@ class Tagger(ABC):
 
     def state(self) -> State:
         """Return everything that is saved in a model file."""
+        analysers = {name: analyser.state() for name, analyser in self.own_analysers.items()}
+        optional = {"new marks": self.tags_new_marks, "analysers": analysers}
         return {
             "method": self.method + OWN_FEATURES if self._has_own_features else self.method,
             "provenance": self.provenance,
@@ -270,7 +312,7 @@ class Tagger(ABC):
             "glosses": self.glosses,
             "valid bio": self._valid_bio,
             "model": self._state(),
-        } | ({"new marks": True} if self.tags_new_marks else {})
+        } | {key: value for key, value in optional.items() if value}
 
     @staticmethod
     def from_state(state: State) -> "Tagger":
@@ -293,6 +335,7 @@ class Tagger(ABC):
         tagger.lexicon = state["lexicon"] and Lexicon.from_state(state["lexicon"])
         tagger._valid_bio = state.get("valid bio", False)
         tagger.tags_new_marks = state.get("new marks", False)
+        tagger.own_analysers = load_analysers(state.get("analysers", {}))
         tagger._restore(state["model"])
         return tagger
 
@@ -320,6 +363,53 @@ class Tagger(ABC):
     def _has_own_features(self) -> bool:
         """Whether it, or a tagger inside it, has other feature templates than the released ones."""
         return False
+
+    def _predict(
+        self, corpus: Corpus, confidence: bool, threads: int | None
+    ) -> tuple[Array, Array]:
+        """Return the label of each word, and with ``confidence`` the probability of its tag."""
+
+        def tag_batch(batch: Corpus) -> tuple[Array, Array]:
+            labels = self._best(batch)
+            marks, mark_labels = self._new_marks(batch)
+            labels[marks] = mark_labels
+            if self._valid_bio:
+                labels = bio.repair_tags(self.labels, labels, batch.offsets)
+            if not confidence:
+                return labels, np.empty(0, np.float32)
+            main_tags = self._layer_values[0].ids[labels]
+            return labels, self._final_probabilities(batch)[np.arange(batch.size), main_tags]
+
+        results = in_threads(
+            tag_batch, list(self._batches(self._with_plain_apostrophes(corpus))), threads
+        )
+        labels, confidences = map(np.concatenate, zip(*results, strict=True))
+        return labels, confidences
+
+    def _analysers_with_labels(
+        self, corpus: Corpus, labels: Layer, threads: int | None
+    ) -> dict[str, tuple[Analyser, Layer]]:
+        """Pair each analyser with the labels of the tagger that it was trained with."""
+        pairs = {}
+        if self.start and self.start.analysers.keys() - self.own_analysers.keys():
+            start_labels = Layer(self.start.labels, self.start._predict(corpus, False, threads)[0])
+            pairs = self.start._analysers_with_labels(corpus, start_labels, threads)
+        return pairs | {name: (analyser, labels) for name, analyser in self.own_analysers.items()}
+
+    def _with_analyses(
+        self, corpus: Corpus, labels: Layer, confidence: bool, overwrite: bool, threads: int | None
+    ) -> Corpus:
+        for name, (analyser, own) in self._analysers_with_labels(corpus, labels, threads).items():
+            kept = analysed_words(corpus, analyser) & (not overwrite)
+            if kept.any() and name not in self._reported:
+                self._reported |= {name}
+                note = Message(
+                    "Words that already have a value for {layers} keep it.", layers=analyser.layers
+                )
+                notes.warning(note + Technical("To replace them, give `overwrite=True`."))
+            predictions = analyser.analyse(corpus, own)
+            corpus = with_predictions(corpus, analyser, predictions, kept, confidence=confidence)
+        return corpus
 
     def _new_marks(self, corpus: Corpus) -> tuple[Array, Array]:
         """Return the words to which ``tags_new_marks`` applies, and the label of each."""
@@ -398,10 +488,8 @@ class Tagger(ABC):
 
         Each warning is given only once, because a long text is tagged in many parts.
         """
-        for layer_name in sorted(
-            set(self.aligned_layers) - set(corpus.layers) - self._reported_missing
-        ):
-            self._reported_missing |= {layer_name}
+        for layer_name in sorted(set(self.aligned_layers) - set(corpus.layers) - self._reported):
+            self._reported |= {layer_name}
             note = Message(
                 "The tagger learned with clues from a translation ({clue}), which this text lacks.",
                 clue=layer_name.removeprefix(ALIGNED_TAGS_PREFIX),

@@ -31,9 +31,11 @@ from baat.formats.lexicons.reading import LexiconLike, read_for_tags
 from baat.formats.reading import in_language, with_fullest_tags
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, container
+from baat.tagging.analysis.analyser import AnalysisData
+from baat.tagging.analysis.parts import train_analysers
 from baat.tagging.crf.stacking import Stacking
 from baat.tagging.equivalents import accepting_upos, lexicon_in_tagset, upos_among
-from baat.tagging.evidence import Evidence
+from baat.tagging.evidence import Evidence, join_layers
 from baat.tagging.features.templates import FeatureNames
 from baat.tagging.mapping import in_tagset, in_tagset_if_possible
 from baat.tagging.registry import WITHOUT_GOLD, method_named, method_names
@@ -60,6 +62,7 @@ def train_tagger(
     glosses: Mapping[str, Mapping[str, str]] | None = None,
     provenance: Mapping[str, Any] | None = None,
     tags_new_marks: bool = False,
+    analysis: AnalysisData | None = None,
 ) -> AnyTagger:
     """Train a tagger, and return it with everything that it needs to be used and saved.
 
@@ -76,6 +79,7 @@ def train_tagger(
         glosses: For each of some languages, the likely translations of folded words.
         provenance: How the model was made, as the function ``provenance`` records it.
         tags_new_marks: Punctuation that has no tag in the evidence gets its tag from ``tagset``.
+        analysis: Data from which to learn lemmas, morphemes and glosses, if it has them.
     """
     if isinstance(evidence, Corpus):
         evidence = Evidence.gold(evidence)
@@ -85,6 +89,8 @@ def train_tagger(
         evidence = evidence.including(punctuation_tags(tagset, USUAL_MARKS).values())
     tagger = _attach_metadata(tagger.fit(evidence, text, tagset), tokeniser, glosses, provenance)
     tagger.tags_new_marks = tags_new_marks
+    if analysis:
+        tagger.own_analysers = train_analysers(analysis, tagger.analysers)
     return tagger.with_lexicon(lexicon) if lexicon else tagger
 
 
@@ -119,6 +125,8 @@ def train(
     include_held_out: bool = False,
 ) -> Tagger:
     """Train a tagger on tagged text, or on a lexicon and raw text.
+
+    If the gold has lemmas, the tagger learns to give them too.
 
     Args:
         gold: Tagged text: a corpus, a path, or a list of them.
@@ -231,6 +239,10 @@ def train(
         record["mapped from"] = (tagset or Tagset.built_in("upos")).state()
     if uses_held_out:
         record["held out"] = "included"
+    analysis = None
+    if not is_other_layer(evidence.layers[0]):  # A tagger of names, for example, gives only those.
+        labels = join_layers(evidence.corpus, evidence.layers)
+        analysis = AnalysisData(evidence.corpus, labels, raw_text, entries)
     return train_tagger(
         tagger,
         evidence,
@@ -242,6 +254,7 @@ def train(
         provenance=record,
         # With a starting tagger, that tagger already knows the punctuation.
         tags_new_marks=bool(output_tagset and output_tagset.layer == layers[0] and not start),
+        analysis=analysis,
     )
 
 

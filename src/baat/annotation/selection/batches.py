@@ -246,7 +246,8 @@ def _choose_batch(
     words, indices = candidates.words_of(sentences), eligible[sentences].tolist()
     corpus = with_origins(candidates.select(sentences), indices, files)
     return Batch(
-        corpus=tagger.tag(corpus, confidence=True) if tagger else corpus,
+        # The annotator checks only the tags, so a guessed lemma would come back as gold.
+        corpus=tagger.tag(corpus, confidence=True, analyse=False) if tagger else corpus,
         indices=indices,
         method=method,
         unit=unit,
@@ -287,6 +288,6 @@ def _uncertainty(corpus: Corpus, unknown: Array, tagger: Tagger | None) -> Array
     """For each word, 1 minus the tagger's confidence, and a little more if the word is unknown."""
     if not tagger:
         return NOVELTY * (unknown + 0.05)
-    confidence = tagger.tag(corpus, confidence=True).confidence
+    confidence = tagger.tag(corpus, confidence=True, analyse=False).confidence
     assert confidence is not None
     return (1 - confidence).clip(1e-6) + NOVELTY * unknown

@@ -3,10 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baat.corpus.corpus import Corpus
-from baat.corpus.layer import Layer
 from baat.corpus.tagsets.mapping import upos_of
 from baat.corpus.tagsets.tagset import Tagset
 
@@ -17,6 +15,7 @@ def with_implied_columns(corpus: Corpus, tagset: Tagset) -> Corpus:
     No value is replaced. Many words rightly have no features, so a sentence in which any word has
     features gets no more. Nor does a word whose UPOS differs from that of its tag.
 
+    >>> from baat.corpus import Layer
     >>> text = Corpus.from_sentences([["мориноос"]]).with_layers(xpos=Layer.of(["NB"]))
     >>> filled = with_implied_columns(text, Tagset.built_in("mongolian"))
     >>> [filled.layer(name)[0] for name in ("xpos", "upos", "feats")]
@@ -27,20 +26,13 @@ def with_implied_columns(corpus: Corpus, tagset: Tagset) -> Corpus:
     implied_feats = tags.recode(tagset.feats(tag) if tag in tagset else "" for tag in tags.values)
     if any(implied_upos.values):
         upos = corpus.layer("upos")
-        corpus = corpus.with_layers(upos=_replaced(upos, implied_upos, ~upos.where(bool)))
+        corpus = corpus.with_layers(upos=upos.replaced(~upos.where(bool), implied_upos))
     if any(implied_feats.values):
         feats = corpus.layer("feats")
         sentences = np.repeat(np.arange(len(corpus)), corpus.lengths)
         has_feats = np.isin(sentences, sentences[feats.where(bool)])
         agrees = corpus.layer("upos").index_in(implied_upos.values) == implied_upos.ids
         agrees |= ~implied_upos.where(bool)
-        corpus = corpus.with_layers(feats=_replaced(feats, implied_feats, agrees & ~has_feats))
+        corpus = corpus.with_layers(feats=feats.replaced(agrees & ~has_feats, implied_feats))
     is_beside_upos = tagset.layer == "xpos" and any(tags.values) and corpus.has("upos")
     return replace(corpus, main_layer="xpos") if is_beside_upos else corpus
-
-
-def _replaced(old: Layer, new: Layer, words: NDArray[np.bool_]) -> Layer:
-    """The layer ``old``, with the values of ``new`` for the selected words."""
-    values = [*old.values, *new.values]
-    ids = np.where(words, new.ids + len(old.values), old.ids).astype(np.int32)
-    return Layer(values, ids).recode(values).compact()

@@ -130,7 +130,7 @@ def combine(induced: Tagger, projected: Tagger, text: Corpus) -> TagFunction:
 
 
 def _main_tags(tagger: Tagger, corpus: Corpus) -> Layer:
-    return tagger.tag(corpus).layer(tagger.layers[0])
+    return tagger.tag(corpus, analyse=False).layer(tagger.layers[0])
 
 
 def _words_only(corpus: Corpus) -> Corpus:

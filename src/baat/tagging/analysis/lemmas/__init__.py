@@ -1,0 +1,1 @@
+"""Lemmatisation. Start with ``lemmatiser``."""
