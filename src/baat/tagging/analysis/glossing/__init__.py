@@ -1,0 +1,1 @@
+"""Segmenting words into morphemes, and glossing them. ``glosser`` describes the method."""
