@@ -284,10 +284,14 @@ def train(
     """
     tagger = baat.train(gold, start=start, text=texts, lexicon=lexicons, **settings)
     tagger.save(output)
-    sources = [f"{tagger.provenance['words']:,} words"] if gold or texts else [str(start)]
+    sources = [f"{tagger.provenance['words']:,} words"] if gold or texts else []
+    sources += [start] if start and not sources else []
     if tagger.lexicon:
         sources.append(f"a lexicon of {len(tagger.lexicon):,}")
-    layers = ", ".join([*tagger.layers, *tagger.analysis_layers]).upper()
+    elif lexicons:
+        sources.append("a dictionary")
+    tags = tagger.layers if tagger.gives_tags else ()
+    layers = ", ".join([*tags, *tagger.analysis_layers]).upper()
     click.echo(f"Learned {layers} from {' and '.join(sources)}. Saved {output}.", err=True)
 
 

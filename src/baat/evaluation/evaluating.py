@@ -61,7 +61,7 @@ def evaluate(
     """
     if raw and level:
         raise InputError(Technical("`raw=` scores the tagger's own tags, so it takes no `level=`."))
-    model = tagger_of(tagger)
+    model = tagger_of(tagger, needs_tags=bool(raw or level or mode or other or exemplars))
     tagset = tagset_of(tagset)
     with in_language(language):
         if mode or other or exemplars or model.induced:
@@ -91,7 +91,8 @@ def evaluate(
             )
         if text:
             raise InputError(Technical("`text=` goes with `mode=` or `other=`."))
-        corpus = corpus_of(gold, gold_reader(model.layers[0], tagset, encoding))
+        needs_tags = bool(raw or level or not model.analysers)
+        corpus = corpus_of(gold, gold_reader(model.layers[0], tagset, encoding, needs_tags))
     if raw:
         return evaluate_raw(model, corpus, tagset=tagset)
     return evaluate_tags(model, corpus, tagset=tagset, level=level)

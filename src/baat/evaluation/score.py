@@ -12,6 +12,7 @@ import numpy as np
 from baat.corpus import Corpus, Layer, Tagset, at_level, held_out
 from baat.corpus.aligned_tags import aligned_tag_layers
 from baat.corpus.guesses import without_guesses
+from baat.corpus.morphemes import GLOSSES
 from baat.corpus.tagsets.levels import is_other_layer
 from baat.errors import InputError, notes
 from baat.evaluation.confusions import Confusion, confusion_table, find_confusions
@@ -26,6 +27,7 @@ from baat.messages import Message
 from baat.reporting import Block, Figure, Footer, Report, Result, Table, Text, headlines, percent
 from baat.storage import PathLike
 from baat.tagging import Tagger
+from baat.tagging.tagless import has_only_analyses
 
 MAX_MISSING_TAGS = 0.05
 """We warn if a larger proportion of the gold words have a tag that the tagger cannot give."""
@@ -95,7 +97,8 @@ class Score(Result):
         blocks: list[Block] = [self._headlines(), Text(self._summary())]
         if self.spans:
             blocks.append(overlap_table("By type of span", "type", self.spans.by_name()))
-        blocks.append(self._tag_table())
+        if self.tags:
+            blocks.append(self._tag_table())
         if self.confusions:
             blocks.append(confusion_table("Commonest confusions", self.confusions))
         blocks.append(Footer(self.signature))
@@ -118,8 +121,10 @@ class Score(Result):
 
     def _summary(self) -> str:
         low, high = map(percent, self.interval)
+        main = next(iter(self.layers))
+        heading = f"Accuracy of {main}" if main in self.analyses else "Accuracy"
         lines = [
-            f"Accuracy {percent(self.accuracy, 2)} on {self.words:,} words "
+            f"{heading} {percent(self.accuracy, 2)} on {self.words:,} words "
             f"(95% interval {low} to {high})"
         ]
         for name, subset in ("known", self.known), ("unknown", self.unknown):
@@ -148,6 +153,8 @@ class Score(Result):
     def _rows(self) -> list[list[Cell]]:
         if self.spans:
             return overlap_rows("type", self.spans.by_name())
+        if not self.tags:
+            return [["layer", "accuracy"], *map(list, self.layers.items())]
         header: list[Cell] = ["tag", "words", "precision", "recall", "f1"]
         return [header, *([tag, *astuple(score)] for tag, score in self.tags.items())]
 
@@ -169,10 +176,13 @@ def evaluate_tags(
     If some sentences are marked as held out, only those are scored.
     """
     tagset = tagset_of(tagset)
-    corpus = comparable(corpus_of(gold, gold_reader(tagger.layers[0], tagset)), tagger, tagset)
+    reader = gold_reader(tagger.layers[0], tagset, needs_tags=not tagger.analysers)
+    corpus = corpus_of(gold, reader)
+    scores_tags = tagger.gives_tags and not has_only_analyses(corpus, tagger.analysis_layers)
+    corpus = comparable(corpus, tagger, tagset) if scores_tags else _without_tags(corpus, tagger)
     # The tagger gets the words and any aligned tags, but none of the gold annotation.
     tagged = tagger.tag(replace(corpus, layers=_aligned_tag_layers(corpus)))
-    layers = tagger.layers
+    layers = tagger.layers if scores_tags else _analysis_layers(corpus, tagger)[:1]
     if level:
         tagged = replace(tagged, name="the tagger's output", lines=None)
         tagged = at_level(tagged, level, tagset or tagger.tagset)[0]
@@ -187,7 +197,26 @@ def evaluate_tags(
     result = score(corpus, tagged, layers, known)
     analyses = score_analyses(corpus, tagged, tagger.analysis_layers, known)
     accuracies = {name: analysis.accuracy for name, analysis in analyses.items()}
-    return replace(result, layers=result.layers | accuracies, analyses=analyses)
+    tags = result.tags if scores_tags else {}  # There are far too many glosses to list.
+    return replace(result, layers=result.layers | accuracies, analyses=analyses, tags=tags)
+
+
+def _analysis_layers(gold: Corpus, tagger: Tagger) -> tuple[str, ...]:
+    """The layers of analyses that both have. The glosses come first, as the main score."""
+    shared = filter(gold.has, tagger.analysis_layers)
+    return tuple(sorted(shared, key=lambda name: name != GLOSSES))
+
+
+def _without_tags(gold: Corpus, tagger: Tagger) -> Corpus:
+    """Like ``comparable``, for scoring only analyses."""
+    gold = sentences_to_score(gold, tagger)
+    if not _analysis_layers(gold, tagger):
+        message = Message(
+            "this has none of the layers that the model gives: {layers}.",
+            layers=tagger.analysis_layers,
+        )
+        raise InputError(message, gold.name)
+    return gold
 
 
 def score_analyses(
@@ -209,13 +238,18 @@ def score_analyses(
 
 
 def gold_reader(
-    level: str | None, tagset: Tagset | None = None, encoding: str | None = None
+    level: str | None,
+    tagset: Tagset | None = None,
+    encoding: str | None = None,
+    needs_tags: bool = True,
 ) -> Callable[[PathLike], Corpus]:
     """A function that reads a file with gold tags at this level."""
     if level and is_other_layer(level, tagset):
         # A file of named entities, for example, need not have parts of speech.
         return partial(read, encoding=encoding)
-    return partial(read_gold, tagset=tagset, encoding=encoding, layer=level or "")
+    return partial(
+        read_gold, tagset=tagset, encoding=encoding, layer=level or "", needs_tags=needs_tags
+    )
 
 
 def sentences_to_score(gold: Corpus, *taggers: Tagger) -> Corpus:

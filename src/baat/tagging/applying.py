@@ -12,13 +12,15 @@ from baat.formats import render, stream, write
 from baat.formats.arguments import Abbreviations, Letters, TagsetLike, tagset_of, tokeniser_of
 from baat.formats.folders import one_file
 from baat.formats.interlinear import TaggedCopy
-from baat.formats.lexicons.reading import LexiconLike, read_for_tags
+from baat.formats.lexicons.reading import LexiconLike, read_for_tags, read_senses
 from baat.formats.reading import in_language
 from baat.formats.writing import format_of
 from baat.messages import Technical
 from baat.progress import track
 from baat.storage import InputFile, PathLike
 from baat.tagging import Tagger, in_tagset, tagger_of
+from baat.tagging.analysis.glossing.glosser import Glosser
+from baat.tagging.training import with_dictionary
 from baat.text import Tokeniser
 from baat.threads import in_threads
 
@@ -84,7 +86,7 @@ def tag(
         raise InputError(
             Technical("only CoNLL-U has room for `confidence=`; {format} has not.", format=to)
         )
-    tagger = tagger_of(model)
+    tagger = tagger_of(model, needs_tags=bool(tagset or strict))
     if scheme := tagset_of(tagset):
         tagger = in_tagset(tagger, scheme)
     tokeniser = tokeniser_of(
@@ -94,7 +96,9 @@ def tag(
         abbreviations=abbreviations,
     )
     with in_language(language):
-        if lexicon or strict:
+        if lexicon and Glosser.name in tagger.analysers:
+            tagger = with_dictionary(tagger, read_senses(lexicon))
+        if (lexicon or strict) and tagger.gives_tags:
             entries = read_for_tags(lexicon, tagger.known_tags, tagged_words=tagger.tagged_words())
             tagger = tagger.with_lexicon(entries, strict=strict)
         source = _corpus_or_file(text, tokeniser, encoding)
@@ -102,7 +106,9 @@ def tag(
             _write_copy(tagger, source, tokeniser, output, to, threads)
             return None
         # Only CoNLL-U can hold both UPOS and XPOS. Other formats must get the new tags alone.
-        replaces_tags = to != "conllu" and tagger.layers[0] in _PARTS_OF_SPEECH
+        replaces_tags = (
+            to != "conllu" and tagger.gives_tags and tagger.layers[0] in _PARTS_OF_SPEECH
+        )
 
         def tag_batch(batch: Corpus, threads: int | None = 1) -> Corpus:
             if replaces_tags:

@@ -73,8 +73,8 @@ needs none is the default without it.
 """
 
 
-WRAPPERS = {"mapped": Method("mapping:Mapped")}
-"""Taggers that are made from another tagger. They are saved and loaded, but nobody trains them."""
+WRAPPERS = {"mapped": Method("mapping:Mapped"), "tagless": Method("tagless:Tagless")}
+"""Taggers that only carry other models. They are saved and loaded, but nobody chooses them."""
 
 
 def method_names(**capabilities: bool) -> tuple[str, ...]:

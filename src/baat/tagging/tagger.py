@@ -69,6 +69,8 @@ class Tagger(ABC):
     """
 
     method: ClassVar[str]
+    gives_tags: ClassVar[bool] = True
+    """False if it was trained without tags, and gives only lemmas, morphemes or glosses."""
     batch_cells: ClassVar[int] = 2_000_000
     """The largest number of scores (words times tags) in one batch. It limits the memory used."""
 
@@ -202,6 +204,12 @@ class Tagger(ABC):
             notes.warning(note + Technical("`baat.train` with `lexicon=` can teach them."))
         return tagger
 
+    def with_analysers(self, analysers: Mapping[str, Analyser]) -> Self:
+        """Return a copy of the tagger that has these analysers too, in place of any like them."""
+        tagger = copy(self)
+        tagger.own_analysers = {**self.own_analysers, **analysers}
+        return tagger
+
     def with_tagset(self, tagset: Tagset) -> Self:
         """Return a copy of the tagger that has this tagset. ``in_tagset`` also maps the tags."""
         tagger = copy(self)
@@ -232,21 +240,26 @@ class Tagger(ABC):
             self._warn_of_missing_aligned_tags(corpus)
             self.language.note(corpus)
         labels, confidences = self._predict(corpus, confidence, threads)
+        if self.gives_tags:
+            corpus = self._with_tags(corpus, labels, confidences if confidence else None)
+        if analyse:
+            label_layer = Layer(self.labels, labels)
+            corpus = self._with_analyses(corpus, label_layer, confidence, overwrite, threads)
+        return corpus
+
+    def _with_tags(self, corpus: Corpus, labels: Array, confidence: Array | None) -> Corpus:
         layers = {
             name: layer.take(labels)
             for name, layer in zip(self.layers, self._layer_values, strict=True)
         }
-        if confidence or self.layers[0] in COLUMNS:
+        if confidence is not None or self.layers[0] in COLUMNS:
             # The MISC column of CoNLL-U may hold the confidences of an earlier tagger. They are
             # removed when the tags that they describe are replaced, or new confidences are added.
             corpus = without_confidence(corpus)
         tagged = corpus.with_layers(**layers).with_main_layer(self.layers[0])
         if self.tagset and self.layers[0] == self.tagset.layer:
             tagged = with_implied_columns(tagged, self.tagset)
-        if analyse:
-            label_layer = Layer(self.labels, labels)
-            tagged = self._with_analyses(tagged, label_layer, confidence, overwrite, threads)
-        return replace(tagged, confidence=confidences if confidence else None)
+        return replace(tagged, confidence=confidence)
 
     def analyses(self, corpus: Corpus, words: Sequence[int]) -> list[dict[str, list[Analysis]]]:
         """Return the likely analyses of some words, which are given by their index in the corpus.

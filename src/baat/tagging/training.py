@@ -4,13 +4,15 @@
 ``train_tagger``, which other workflows, such as bootstrapping, call directly.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import partial
 from importlib.metadata import version
 from typing import Any, TypeVar
 
-from baat.corpus import Corpus, Lexicon, Tagset, at_level, held_out, learn_tokeniser
+from baat.corpus import Corpus, Layer, Lexicon, Tagset, at_level, held_out, learn_tokeniser
+from baat.corpus.guesses import without_guesses
+from baat.corpus.lexicon import Sense
 from baat.corpus.tagsets.examples import USUAL_MARKS, punctuation_tags
 from baat.corpus.tagsets.levels import is_other_layer
 from baat.errors import InputError, notes
@@ -27,11 +29,12 @@ from baat.formats.arguments import (
 )
 from baat.formats.lexicons.categories import extend_tagset
 from baat.formats.lexicons.matching import tagged_words
-from baat.formats.lexicons.reading import LexiconLike, read_for_tags
+from baat.formats.lexicons.reading import LexiconLike, read_for_tags, read_senses
 from baat.formats.reading import in_language, with_fullest_tags
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, container
-from baat.tagging.analysis.analyser import AnalysisData
+from baat.tagging.analysis.analyser import Analyser, AnalysisData
+from baat.tagging.analysis.glossing.glosser import Glosser
 from baat.tagging.analysis.parts import train_analysers
 from baat.tagging.crf.stacking import Stacking
 from baat.tagging.equivalents import accepting_upos, lexicon_in_tagset, upos_among
@@ -40,6 +43,7 @@ from baat.tagging.features.templates import FeatureNames
 from baat.tagging.mapping import in_tagset, in_tagset_if_possible
 from baat.tagging.registry import WITHOUT_GOLD, method_named, method_names
 from baat.tagging.tagger import Tagger
+from baat.tagging.tagless import Tagless, has_only_analyses
 from baat.tagging.weak_supervision import add_lexicon_examples, from_lexicon
 from baat.text import Tokeniser
 
@@ -63,6 +67,7 @@ def train_tagger(
     provenance: Mapping[str, Any] | None = None,
     tags_new_marks: bool = False,
     analysis: AnalysisData | None = None,
+    analysers: Mapping[str, Analyser] | None = None,
 ) -> AnyTagger:
     """Train a tagger, and return it with everything that it needs to be used and saved.
 
@@ -80,6 +85,7 @@ def train_tagger(
         provenance: How the model was made, as the function ``provenance`` records it.
         tags_new_marks: Punctuation that has no tag in the evidence gets its tag from ``tagset``.
         analysis: Data from which to learn lemmas, morphemes and glosses, if it has them.
+        analysers: Analysers to keep and to build on, besides those of the tagger's ``start``.
     """
     if isinstance(evidence, Corpus):
         evidence = Evidence.gold(evidence)
@@ -89,8 +95,9 @@ def train_tagger(
         evidence = evidence.including(punctuation_tags(tagset, USUAL_MARKS).values())
     tagger = _attach_metadata(tagger.fit(evidence, text, tagset), tokeniser, glosses, provenance)
     tagger.tags_new_marks = tags_new_marks
+    tagger.own_analysers = dict(analysers or {})
     if analysis:
-        tagger.own_analysers = train_analysers(analysis, tagger.analysers)
+        tagger = tagger.with_analysers(train_analysers(analysis, tagger.analysers))
     return tagger.with_lexicon(lexicon) if lexicon else tagger
 
 
@@ -126,7 +133,8 @@ def train(
 ) -> Tagger:
     """Train a tagger on tagged text, or on a lexicon and raw text.
 
-    If the gold has lemmas, the tagger learns to give them too.
+    If the gold has lemmas, morphemes or glosses, the tagger learns to give them too. Such gold
+    needs no tags.
 
     Args:
         gold: Tagged text: a corpus, a path, or a list of them.
@@ -136,7 +144,8 @@ def train(
             the ``lexicon`` added, and it writes the tags of ``tagset``.
         text: Raw text of the kind that will be tagged.
         lexicon: Words with their tags. They add to the evidence, and the tagger keeps them.
-            Together with ``text``, they can take the place of gold.
+            Together with ``text``, they can take the place of gold. The stems and affixes of a LIFT
+            or Toolbox dictionary are used for glossing.
         tagset: Allow only these tags: a tagset, its file, or the name of a built-in one.
             ``start`` is mapped to it, and so is a lexicon in UPOS.
         level: Which tags to learn: ``upos``, ``xpos``, ``feats``, ``universal``, a coarser level
@@ -158,7 +167,7 @@ def train(
         ('crf', 'upos')
         >>> tagger.save("trained.baat")
     """
-    start = tagger_of(start) if start else None
+    start = tagger_of(start, needs_tags=False) if start else None
     tagset = tagset_of(tagset)
     method = method.lower() if method else None
     features = features or None  # A command passes an empty list for an option that is not given.
@@ -173,7 +182,13 @@ def train(
         return tokeniser, raw_text
 
     parts = _read_parts(gold, level, tagset, encoding)
+    if not parts and lexicon and not (start.gives_tags if start else text or method or tagset):
+        # With neither gold nor raw text, a dictionary can only teach glosses.
+        tagger = _without_tags([], start, read_senses(lexicon, encoding), read_raw_text)
+        if tagger.analysers:
+            return tagger
     if not parts and (lexicon or (start and tagset)):
+        start = start and tagger_of(start)
         # Without gold, either learn from the lexicon or add it to the starting tagger.
         _check_no_gold_settings(level, features)
         tokeniser, raw_text = read_raw_text(start.tokeniser if start else Tokeniser())
@@ -181,7 +196,8 @@ def train(
         known_words = start.tagged_words() if start else ()
         dictionary = read_for_tags(lexicon, allowed_tags, encoding, tagged_words=known_words)
         if not start:
-            return _from_lexicon(dictionary, raw_text, method, tagset, tokeniser, seed)
+            tagger = _from_lexicon(dictionary, raw_text, method, tagset, tokeniser, seed)
+            return with_dictionary(tagger, read_senses(dictionary))
         if (raw_text and not tagset) or method:
             raise InputError(
                 Technical(
@@ -190,11 +206,21 @@ def train(
                     elsewhere=Message("without gold, only a lexicon can be added to a tagger."),
                 )
             )
-        return _with_lexicon(start, dictionary, tagset, tokeniser, raw_text)
+        tagger = _with_lexicon(start, dictionary, tagset, tokeniser, raw_text)
+        return with_dictionary(tagger, read_senses(dictionary))
 
     uses_held_out = include_held_out and any(held_out.held_out_mask(part).any() for part in parts)
     if not include_held_out:
         parts = _training_parts(parts)
+    untagged = [without_guesses(part) for part in parts if has_only_analyses(part) and not level]
+    parts = [part for part in parts if level or not has_only_analyses(part)]
+    if untagged and not parts:
+        if method or features or tagset:
+            notes.warning("The gold has no tags, so the settings for tags were not used.")
+        senses = read_senses(lexicon, encoding)
+        return _without_tags(untagged, start, senses, read_raw_text, uses_held_out=uses_held_out)
+    analysers = start.analysers if start and not start.gives_tags else {}
+    start = start if start and start.gives_tags else None
     parts_at_level = [at_level(with_fullest_tags(part), level, tagset) for part in parts]
     layers = _common_layers(parts_at_level)
     corpus = Corpus.concatenate([part for part, _ in parts_at_level])
@@ -241,8 +267,9 @@ def train(
         record["held out"] = "included"
     analysis = None
     if not is_other_layer(evidence.layers[0]):  # A tagger of names, for example, gives only those.
-        labels = join_layers(evidence.corpus, evidence.layers)
-        analysis = AnalysisData(evidence.corpus, labels, raw_text, entries)
+        analysed = Corpus.concatenate([evidence.corpus, *untagged])
+        labels = join_layers(analysed, evidence.layers)
+        analysis = AnalysisData(analysed, labels, raw_text, entries, read_senses(entries or ()))
     return train_tagger(
         tagger,
         evidence,
@@ -255,7 +282,45 @@ def train(
         # With a starting tagger, that tagger already knows the punctuation.
         tags_new_marks=bool(output_tagset and output_tagset.layer == layers[0] and not start),
         analysis=analysis,
+        analysers=analysers,
     )
+
+
+def _without_tags(
+    parts: list[Corpus],
+    start: Tagger | None,
+    senses: Sequence[Sense],
+    read_raw_text: Callable[[Tokeniser], tuple[Tokeniser, Corpus | None]],
+    *,
+    uses_held_out: bool = False,
+) -> Tagger:
+    """Learn only analyses, from gold that has no tags. The tags of ``start`` stay as they are."""
+    gold = Corpus.concatenate(parts)
+    tokeniser, text = read_raw_text(learn_tokeniser(gold))
+    evidence = Tagless.evidence(gold)
+    record = provenance("train", gold, words=len(evidence.words))
+    record |= {"held out": "included"} if uses_held_out else {}
+    if start and start.gives_tags:
+        labels = join_layers(start.tag(gold, analyse=False), start.layers)
+        data = AnalysisData(gold, labels, text, senses=senses)
+        tagger = start.with_analysers(train_analysers(data, start.analysers))
+        return _attach_metadata(tagger, tokeniser, start.glosses, start.provenance | record)
+    return train_tagger(
+        Tagless(),
+        evidence,
+        tokeniser=tokeniser,
+        provenance=record,
+        analysis=AnalysisData(gold, Layer.filled("", gold.size), text, senses=senses),
+        analysers=start.analysers if start else {},
+    )
+
+
+def with_dictionary(tagger: AnyTagger, senses: Sequence[Sense]) -> AnyTagger:
+    """Return a tagger that also glosses with the stems and affixes of a dictionary."""
+    data = AnalysisData(Corpus.from_sentences([]), Layer.of([]), senses=senses)
+    start = tagger.analysers.get(Glosser.name)
+    glosser = Glosser.train(data, start if isinstance(start, Glosser) else None)
+    return tagger.with_analysers({Glosser.name: glosser}) if glosser else tagger
 
 
 def _read_parts(
@@ -265,7 +330,8 @@ def _read_parts(
     if level and is_other_layer(level, tagset):
         # A file of named entities, for example, need not have parts of speech.
         return corpora_of(gold, partial(read, encoding=encoding))
-    return corpora_of(gold, partial(read_gold, tagset=tagset, encoding=encoding, layer=level or ""))
+    reader = partial(read_gold, tagset=tagset, encoding=encoding, layer=level or "")
+    return corpora_of(gold, partial(reader, needs_tags=bool(level)))
 
 
 def _training_parts(parts: list[Corpus]) -> list[Corpus]:
@@ -432,9 +498,15 @@ def load(path: PathLike | InputFile) -> Tagger:
         return tagger
 
 
-def tagger_of(model: Tagger | PathLike) -> Tagger:
+def tagger_of(model: Tagger | PathLike, *, needs_tags: bool = True) -> Tagger:
     """Return the argument if it is a tagger, and otherwise load the tagger at that path."""
-    return model if isinstance(model, Tagger) else load(model)
+    tagger = model if isinstance(model, Tagger) else load(model)
+    if needs_tags and not tagger.gives_tags:
+        raise InputError(
+            "this needs a model that gives tags, but this model was trained without any.",
+            "" if isinstance(model, Tagger) else InputFile.at(model).name,
+        )
+    return tagger
 
 
 def provenance(command: str, corpus: Corpus, **settings: Any) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self
 
 from baat.corpus import Corpus, Layer, Lexicon
+from baat.corpus.lexicon import Sense
 from baat.jit import Array
 from baat.storage.container import State
 
@@ -36,6 +37,8 @@ class AnalysisData:
     text: Corpus | None = None
     """Raw text."""
     lexicon: Lexicon | None = None
+    senses: Sequence[Sense] = ()
+    """The words and affixes of the user's dictionaries, with their glosses."""
 
 
 class Analyser(ABC):

@@ -10,9 +10,10 @@ from baat.errors import InputError
 from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.analysis.analyser import Analyser, AnalysisData, Predictions
+from baat.tagging.analysis.glossing.glosser import Glosser
 from baat.tagging.analysis.lemmas.lemmatiser import Lemmatiser
 
-ANALYSERS: tuple[type[Analyser], ...] = (Lemmatiser,)
+ANALYSERS: tuple[type[Analyser], ...] = (Lemmatiser, Glosser)
 """Every kind of analyser, in the order in which they are applied."""
 
 _HUNDREDTHS = [f"{value / 100:.2f}" for value in range(101)]

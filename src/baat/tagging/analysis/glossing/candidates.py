@@ -105,7 +105,9 @@ class CandidateModel:
         stops = np.minimum(self.word_offsets[ids + 1], starts + MAX_ATTESTED)
         attested = self.by_word[spans(starts, stops)]
         rare = np.flatnonzero(self.word_counts[ids] <= RARE).tolist()
-        rare = [word for word in rare if has_letters(words[word]) and len(words[word]) <= MAX_LETTERS]
+        rare = [
+            word for word in rare if has_letters(words[word]) and len(words[word]) <= MAX_LETTERS
+        ]
         new = self.hmm.best_paths([words[word] for word in rare])
         everyone = np.arange(len(words))
         firsts, ends = inventory.offsets[attested], inventory.offsets[attested + 1]

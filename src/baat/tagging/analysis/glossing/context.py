@@ -70,7 +70,9 @@ def _add_neighbours(
     add("last, mark", own_last, mark[words.forms.ids[owners]])
     is_capital = words.spellings.where(lambda spelling: spelling[:1].isupper())
     case = (is_capital + 2 * (words.neighbours(words.types.ids, -1) < 0))[owners]
-    gloss_case = inventory.gloss_layer.where(lambda gloss: gloss[:1].isupper() and gloss[1:].islower())
+    gloss_case = inventory.gloss_layer.where(
+        lambda gloss: gloss[:1].isupper() and gloss[1:].islower()
+    )
     add("gloss, case", own_gloss, case)
     add("cases", gloss_case[firsts][own], (firsts == UNKNOWN_STEM)[own], case)
 
@@ -87,8 +89,12 @@ def _add_translation(
     paths, own = candidates.paths, choices.candidates[rows]
     starts, stops = paths.offsets[own], paths.offsets[own + 1]
     morphemes = inventory.morphemes[paths.allomorphs[spans(starts, stops)]]
-    choices.features.add("translated", candidates.kinds[own], candidates.stem_lengths[own] > 0, rows=rows)
-    choices.features.add("prior, translated", candidates.kinds[own], value=np.log(candidates.priors[own]), rows=rows)
+    choices.features.add(
+        "translated", candidates.kinds[own], candidates.stem_lengths[own] > 0, rows=rows
+    )
+    choices.features.add(
+        "prior, translated", candidates.kinds[own], value=np.log(candidates.priors[own]), rows=rows
+    )
     rows = np.repeat(rows, stops - starts)[morphemes != UNKNOWN_STEM]
     morphemes = morphemes[morphemes != UNKNOWN_STEM]
     kinds, is_stem = candidates.kinds[choices.candidates[rows]], inventory.roles[morphemes] == STEM

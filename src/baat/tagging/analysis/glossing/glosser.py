@@ -63,7 +63,11 @@ class Glosser(Analyser):
         if not (is_new or has_affixes or (start and entries)):
             return None
         if not layers & {SEGMENTS, GLOSSES}:
-            layers = {SEGMENTS, GLOSSES, *([CATEGORIES] if any(it.category for it in entries) else [])}
+            layers = {
+                SEGMENTS,
+                GLOSSES,
+                *([CATEGORIES] if any(it.category for it in entries) else []),
+            }
         letters = "".join(sorted({*edge_letters(gold), *(start.letters if start else "")}))
         words = Words.of(gold, letters)
         counts, analyses = _count_analyses(gold, words, GLOSSES if GLOSSES in layers else SEGMENTS)
@@ -74,7 +78,9 @@ class Glosser(Analyser):
         inventory = Inventory.of(counts, entries if GLOSSES in layers else [])
         examples = list(learning.examples(gold, words, analyses, inventory, letters))
         weights = ranker.fit(examples, start.weights if start else learning.default_weights())
-        table = learning.translation_table(inventory, analyses, words.sentence_ids, words.translations)
+        table = learning.translation_table(
+            inventory, analyses, words.sentence_ids, words.translations
+        )
         if start and start.table.gloss_counts.sum() > table.gloss_counts.sum():
             table = start.table
         return cls(
@@ -100,7 +106,9 @@ class Glosser(Analyser):
         closed, ids = np.unique(best[~is_open], return_inverse=True)
         values = [self._values(candidates, candidate) for candidate in closed.tolist()]
         chosen = np.flatnonzero(is_open)
-        for word, options in zip(chosen, self._completed(words, chosen, best[chosen], candidates, 1), strict=True):
+        for word, options in zip(
+            chosen, self._completed(words, chosen, best[chosen], candidates, 1), strict=True
+        ):
             values.append(options[0][0])
             confidence[word] = options[0][1] * (confidence[word] or 1)
         best[~is_open], best[is_open] = ids, len(closed) + np.arange(len(chosen))
@@ -185,7 +193,9 @@ class Glosser(Analyser):
         )
         probabilities = guesses.choices.probabilities(self.weights).tolist()
         bounds = pairwise(guesses.choices.offsets.tolist())
-        for index, (word, candidate) in enumerate(zip(chosen.tolist(), analyses.tolist(), strict=True)):
+        for index, (word, candidate) in enumerate(
+            zip(chosen.tolist(), analyses.tolist(), strict=True)
+        ):
             spelling = words.spellings[word]
             if is_none[index]:
                 yield [self._unsegmented(spelling)]
@@ -201,7 +211,15 @@ class Glosser(Analyser):
                 stem = written[start : start + candidates.stem_lengths[candidate]]
                 is_first = word == words.offsets[words.sentence_ids[word]]
                 yield [
-                    (self._values(candidates, candidate, stem.lower() if is_first and not gloss[:1].isupper() else stem, gloss), probability)
+                    (
+                        self._values(
+                            candidates,
+                            candidate,
+                            stem.lower() if is_first and not gloss[:1].isupper() else stem,
+                            gloss,
+                        ),
+                        probability,
+                    )
                     for gloss, probability in totals.most_common(limit)
                 ]
 
@@ -223,12 +241,18 @@ class Glosser(Analyser):
         ids = inventory.morphemes[allomorphs].tolist()
         roles, is_clitic = inventory.roles, inventory.is_clitic
         signs = [
-            "=" if (is_clitic[left] and roles[left] < STEM) or (is_clitic[right] and roles[right] > STEM) else "-"
+            "="
+            if (is_clitic[left] and roles[left] < STEM)
+            or (is_clitic[right] and roles[right] > STEM)
+            else "-"
             for left, right in pairwise(ids)
         ]
         return (
             join([inventory.forms[it] or stem for it in ids], signs),
-            join([gloss if gloss and it == UNKNOWN_STEM else inventory.glosses[it] for it in ids], signs),
+            join(
+                [gloss if gloss and it == UNKNOWN_STEM else inventory.glosses[it] for it in ids],
+                signs,
+            ),
             join([inventory.categories[it] or UNKNOWN for it in ids], signs),
         )
 

@@ -61,7 +61,9 @@ class Inventory:
     """Analysis ``a`` consists of ``allomorphs[offsets[a]:offsets[a + 1]]``."""
 
     @classmethod
-    def of(cls, analyses: dict[tuple[str, Values], int], entries: Iterable[Morpheme]) -> "Inventory":
+    def of(
+        cls, analyses: dict[tuple[str, Values], int], entries: Iterable[Morpheme]
+    ) -> "Inventory":
         """Collect the counted analyses of word types, and the entries of a dictionary."""
         parts = [_morphemes(word, values) for word, values in analyses]
         table = _MorphemeTable(parts, [values[0] for _, values in analyses], entries)

@@ -101,6 +101,7 @@ def _examples(
         offsets = guesses.choices.offsets
         wanted = fold(inventory.gloss_layer.take(stems[is_unknown]).tolist())
         correct = np.array(fold(guesses.glosses)) == np.repeat(wanted, np.diff(offsets))
+        correct[offsets[:-1]] = False
         correct[offsets[:-1]] = ~np.logical_or.reduceat(correct, offsets[:-1])
         yield guesses.choices, correct
 
@@ -126,7 +127,9 @@ def _grades(
     rows, owners = choices.candidates, np.repeat(np.arange(len(starts)), np.diff(choices.offsets))
 
     def agree(own: Array, gold: Array) -> Array:
-        same: Array = sequence_keys(own, paths.offsets)[rows] == sequence_keys(gold, offsets)[owners]
+        same: Array = (
+            sequence_keys(own, paths.offsets)[rows] == sequence_keys(gold, offsets)[owners]
+        )
         return same
 
     stem_lengths = candidates.stem_lengths[rows]

@@ -50,7 +50,9 @@ def stem_glosses(
     types = words.types.take(chosen).tolist()
     starts = candidates.stem_starts[analyses]
     stops = starts + candidates.stem_lengths[analyses]
-    stems = plain([word[start:stop] for word, start, stop in zip(types, starts, stops, strict=True)])
+    stems = plain(
+        [word[start:stop] for word, start, stop in zip(types, starts, stops, strict=True)]
+    )
     others = texts.types.take(positions).tolist()
     similarity = np.array(
         [_similarity(stems[owner], word) for owner, word in zip(owners, others, strict=True)]
