@@ -39,7 +39,7 @@ class Glosser(Analyser):
     """Gives each word its morphemes, with their glosses and categories."""
 
     name = "morphemes"
-    confidence_layer = "gloss_confidence"
+    confidence_layer = "glossconf"
 
     layers: tuple[str, ...]
     letters: str
