@@ -83,8 +83,8 @@ def formats_page() -> str:
     rows = [["Holds", "Name", "Format", "Extensions", "Read", "Written"], ["---"] * 6]
     for format in registry.formats(*ContentType):
         written = "Yes" if format.write else "No"
-        if format.name in ("eaf", "flextext"):
-            written = "Tags, into a copy"
+        if format.name in ("eaf", "flextext", "toolbox"):
+            written = "Guesses, into a copy"
         title = str(format.title).removeprefix("Verses without tags: ")
         extensions = " ".join(f"`{extension}`" for extension in format.extensions)
         rows.append(

@@ -37,7 +37,7 @@ def test_an_extra_layer_comes_back_from_conllu(name, first, second):
 def test_a_changed_layer_replaces_its_old_value():
     corpus = reread(Corpus.from_text("Xale bi").with_layers(gloss=Layer.of(["kid", "the"])))
     back = reread(corpus.with_layers(gloss=Layer.of(["child", ""])))
-    assert back.layer("misc").tolist()[0] == "Layer[gloss]=child"
+    assert back.layer("misc").tolist()[0] == "Gloss=child"
     assert back.layer("gloss").tolist() == ["child", ""]
 
 

@@ -90,7 +90,7 @@ def test_words_tags_and_translations(format, text):
     corpus = baat.read(path := saved("story", text))
     assert shown(corpus).replace(" ./PUNCT", "") == "Jàngkat/n bi/det | Dem | Kaay fii !"
     assert corpus.texts()[2] == "Kaay fii!"
-    assert corpus.comments[0] == "# text_fr = L'élève.\n"
+    assert corpus.comments[0].endswith("# text_fr = L'élève.\n")
     assert read_bitext(path).target == ["L'élève.", "", ""]
     assert shown(read_gold(path)) == shown(corpus)
 
@@ -203,7 +203,8 @@ def test_elan_numbers_are_not_the_text(numbers, nested, divided):
         )
     path = eaf(above, text, tier("English", "one", "Segments", under("t", "s2", "go")))
     assert pairs(path) == [("xar bi", ""), ("dem", "go")]
-    assert baat.read(path).comments[1] == f"# ref = {numbers[1]}\n# text_en = go\n"
+    times = "# start_ms = 200\n# end_ms = 300\n"
+    assert baat.read(path).comments[1] == f"# ref = {numbers[1]}\n{times}# text_en = go\n"
 
 
 def test_elan_words_with_tone_numbers_are_text():
@@ -248,7 +249,7 @@ def test_elan_morphemes_without_a_word_tier(parent, baat_command, toy_tagger, ca
     )
     assert shown(baat.read(path)) == "Demoon/v ,/PUNCT xarit/n bi ./PUNCT | a b"
     assert "Tags: ps (4)." in caplog.text
-    assert "no word or sentence matches them: ps (1)." in caplog.text
+    assert "no word or sentence matches them: mb (1), ps (1)." in caplog.text
     toy_tagger.save("toy.baat")
     baat_command("tag", "toy.baat", path, "-o", "copy.eaf")
     tags = baat.read("copy.eaf")[0].tags
@@ -264,8 +265,11 @@ def test_elan_with_no_tier_of_text_is_refused():
     ("text", "account"),
     [
         (ELAN, "Text: Awa (2), Modu (1). Words: x (2). Tags: POS (2)."),
-        (ELAN, "Left out, as not text, tags or translations: Notes (1)."),
-        (FLEX, "Text: txt (3). Tags: pos (2). Translations: gls (1). Left out, as not"),
+        (ELAN, "Left out, as not text, analyses or translations: Notes (1)."),
+        (
+            FLEX,
+            "Morphemes: morph (1). Glosses: word/gls (1). Tags: pos (2). Translations: gls (1).",
+        ),
         ("\\ref 1\n\\tx a\n\\xy b\n", r"Text: \tx (1). References: \ref (1). Left out, as not"),
         ("\\ref 1\n\\tx a\n\\ref 2\n\\ft b\n", r"no word or sentence matches them: \ft (1)."),
         ("My tale\n\n\\t a\n\\l b\n", "line 1: this line has no marker"),

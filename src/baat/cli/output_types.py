@@ -39,7 +39,7 @@ OUTPUT_TYPES = {
     "mt dictionary, induce --sheet, bootstrap --dictionary, filter --rejected",
     OutputType((*TABLE, *extensions(ContentType.LEXICON))): "lexicon, morphology generate",
     _TAGGED: "select, bootstrap --tagged",
-    OutputType((*_TAGGED.extensions, *_EDITABLE), replacing.TAGGED): "tag",
+    OutputType((*_TAGGED.extensions, *_EDITABLE, ".tbt", ".tbx"), replacing.TAGGED): "tag",
     OutputType((*extensions(*CORPORA, ContentType.PAIRS), *_EDITABLE), replacing.TAGGED): "convert",
     OutputType((".conllu",)): "align tags",
     OutputType((".txt",)): "preannotate",

@@ -46,6 +46,7 @@ def tag(
     baat tag my.baat story.txt -o story.conllu
     baat tag my.baat story.txt --lexicon words.tsv
     baat tag my.baat story.eaf -o tagged.eaf
+    baat tag my.baat story.txt --to interlinear
     """
     from baat.storage import InputFile
     from baat.tagging.applying import output_format

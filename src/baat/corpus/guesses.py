@@ -19,6 +19,8 @@ from baat.messages import Message
 LAYER = "reviewed"
 GUESSED = "No"
 GUESSED_LAYERS = "guessed"
+TAG = "tag"
+"""In the layer ``guessed``, this says that a guessed tag does not make the lemma a guess."""
 
 
 def is_guessed(corpus: Corpus, layer: str) -> NDArray[np.bool_]:
@@ -38,12 +40,23 @@ def with_guess_marks(corpus: Corpus, layer: str, is_guess: NDArray[np.bool_]) ->
 
 
 def without_guesses(corpus: Corpus) -> Corpus:
+    """Return the gold of a corpus. It is an error if that has nothing but guesses."""
+    checked = without_marked_guesses(corpus)
+    if corpus.has(corpus.tag_layer) and not any(
+        map(checked.has, (checked.tag_layer, SEGMENTS, GLOSSES))
+    ):
+        raise InputError("every tag here is only a program's guess.", corpus.name)
+    return checked
+
+
+def without_marked_guesses(corpus: Corpus) -> Corpus:
     """Remove the tags and analyses that are marked as guessed, and report their number."""
-    return _without_guessed_tags(_without_guessed_analyses(corpus))
+    return without_guessed_analyses(_without_guessed_tags(corpus))
 
 
-def _without_guessed_analyses(corpus: Corpus) -> Corpus:
-    if not (count := int(corpus.layer(GUESSED_LAYERS).where(bool).sum())):
+def without_guessed_analyses(corpus: Corpus) -> Corpus:
+    marked = corpus.layer(GUESSED_LAYERS).where(lambda names: names not in ("", TAG))
+    if not (count := int(marked.sum())):
         return corpus
     message = Message("analyses that a program guessed were left out: {count:,}.", count=count)
     notes.warning(InputError(message, corpus.name).located)
@@ -66,11 +79,8 @@ def _without_guessed_tags(corpus: Corpus) -> Corpus:
     message = Message("tags that a program guessed were left out: {count:,}.", count=count)
     notes.warning(InputError(message, corpus.name).located)
     layers = {
-        name: _emptied(corpus.layer(name), is_guess)
+        name: _emptied(corpus.layer(name), is_guess & (name != LEMMA or ~is_guessed(corpus, TAG)))
         for name in ("upos", "xpos", "feats", LEMMA)
         if corpus.has(name)
     }
-    checked = corpus.with_layers(**layers)
-    if not any(map(checked.has, (checked.tag_layer, SEGMENTS, GLOSSES))):
-        raise InputError("every tag here is only a program's guess.", corpus.name)
-    return checked
+    return corpus.with_layers(**layers)

@@ -13,7 +13,7 @@ from itertools import chain, count
 
 from baat.corpus.arrays import ALIGNED_TAGS_PREFIX, LAYERS
 from baat.corpus.layer import Layer
-from baat.corpus.morphemes import MISC_KEYS
+from baat.corpus.morphemes import MISC_KEYS, WORD_GLOSS
 
 _SIMPLE_NAME = re.compile(r"[a-z][a-z0-9]*")
 _LAYER_KEY = re.compile(rf"\|(?:(Parallel|Layer)\[([^\]|]+)\]|({_SIMPLE_NAME.pattern}))=")
@@ -23,6 +23,7 @@ _UD_KEYS = {"gloss", "lang", "translit", "ltranslit", "lid", "lderiv"}
 """The Universal Dependencies validator reports these keys as misspelled in lower case."""
 _TABLE_COLUMNS = {"sentence", "position", "word", "tag", "verse", "comments", "document"}
 """A key of such a name must not take the place of that column when a table is written."""
+_STANDARD_KEYS = MISC_KEYS | {WORD_GLOSS: "Gloss"}
 _RESERVED = _NOT_LAYERS | _UD_KEYS | _TABLE_COLUMNS
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": r"\\"}
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
@@ -117,7 +118,7 @@ def with_value(layer: str, misc: str, value: str, key: str = "") -> str:
         return misc
     bracketed = _bracketed_key(layer)
     if not key:
-        key = MISC_KEYS.get(layer, layer if _is_simple_name(layer) else bracketed)
+        key = _STANDARD_KEYS.get(layer, layer if _is_simple_name(layer) else bracketed)
     new_item = ""
     if value:
         escaped = _SPECIAL_IN_VALUE.sub(lambda match: _escape(match[0]), value)

@@ -19,6 +19,8 @@ CATEGORIES = "mpos"
 LAYERS = (SEGMENTS, GLOSSES, CATEGORIES)
 """The layers that have one part for each morpheme."""
 ANALYSIS_LAYERS = (LEMMA, *LAYERS)
+WORD_GLOSS = "gloss"
+"""The layer for a gloss of the whole word, which a text may have besides those of its morphemes."""
 MISC_KEYS = {SEGMENTS: "MSeg", GLOSSES: "MGloss", CATEGORIES: "MPos"}
 """The keys of these layers in CoNLL-U's MISC column."""
 
@@ -120,7 +122,7 @@ def is_placeholder(text: str) -> bool:
 
 def is_grammatical(gloss: str) -> bool:
     """Whether a gloss is a grammatical label, such as ``PST`` or ``3SG``, and not a translation."""
-    return any(map(str.isalnum, gloss)) and gloss == gloss.upper() and gloss.isascii()
+    return gloss.isupper() or (any(map(str.isdigit, gloss)) and not any(map(str.isalpha, gloss)))
 
 
 def free_translations(corpus: CorpusArrays, language: str | None = None) -> list[str]:

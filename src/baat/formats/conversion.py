@@ -9,9 +9,10 @@ from typing import BinaryIO
 
 from baat.corpus import Bitext, Corpus, Tagset
 from baat.corpus.bitext import Languages
+from baat.corpus.morphemes import GLOSSES, SEGMENTS
 from baat.corpus.tagsets.conformity import conformity
 from baat.corpus.tagsets.levels import with_only_level
-from baat.errors import InputError, notes
+from baat.errors import InputError, notes, without_notes
 from baat.formats import detection, folders, registry
 from baat.formats.arguments import CorpusLike, TagsetLike, tagged_files_of, tagset_of
 from baat.formats.bitexts import quran, read_bitext, render_bitext, translated, verses
@@ -35,6 +36,10 @@ from baat.messages import Technical
 from baat.storage import InputFile, PathLike, atomic_write, extension
 from baat.text import Tokeniser
 from baat.text.settings import Abbreviations, Letters, tokeniser_of
+
+_TAKE_CORRECTIONS = ("eaf", "flextext")
+_FOR_GLOSSED_TEXT = ("docx", "xlsx")
+"""Under these names, a text with morphemes or glosses keeps them, and is not written as pairs."""
 
 
 def convert(
@@ -94,7 +99,7 @@ def convert(
         _correct(file, items_of(corrections), destination, to, format, tagset_of(tagset), level)
         return _text_of(destination) if output is None else None
     target = to or _format_of_name(name)
-    writes_copy = bool(TaggedCopy.format_of(None, target))
+    writes_copy = target in _TAKE_CORRECTIONS
     has_tags = tags is not None
     if has_tags != writes_copy or (overwrite and not has_tags):
         raise InputError(Technical("`tags=` and an .eaf or .flextext output need each other."))
@@ -113,9 +118,16 @@ def convert(
         else:
             # A name such as out.xlsx suits both tagged words and pairs, so the input decides.
             keep_tags = not to and target in ("xlsx", "tsv")
+            file = folders.open_input(path, encoding)
+            if (
+                not (to or other or languages)
+                and target in _FOR_GLOSSED_TEXT
+                and _has_layer(file, format, tokeniser, SEGMENTS, GLOSSES)
+            ):
+                target, keep_tags = "conllu", False  # It is read for that, and written by its name.
             content = _read_for(
                 "tsv" if keep_tags else target,
-                folders.open_input(path, encoding),
+                file,
                 other,
                 keep_tags=keep_tags,
                 format=format,
@@ -178,7 +190,7 @@ def _correct(
 
 def _format_of_name(name: PathLike | None) -> str:
     """Return the format that the name of the output file gives."""
-    if editable := TaggedCopy.format_of(name, None):
+    if (editable := TaggedCopy.format_of(name, None)) in _TAKE_CORRECTIONS:
         return editable
     # Pairs come first: unlike `columns`, the name `tsv` lets the input decide what is written.
     if named := format_for(name, (ContentType.PAIRS, *CORPORA)):
@@ -235,7 +247,7 @@ def _read_for(
         return Bitext(labels, [verse.text for verse in quran_verses])
     if pairs_requested or (
         _is_read_as_pairs(file, format, to)
-        and not (keep_tags and _has_tags(file, format, tokeniser))
+        and not (keep_tags and _has_layer(file, format, tokeniser))
     ):
         pairs = read_bitext(file, other, languages=languages, encoding=encoding)
         if registry.find(to, ContentType.PAIRS):
@@ -266,12 +278,16 @@ def _is_read_as_pairs(file: InputFile, input_format: str | None, to: str) -> boo
     )
 
 
-def _has_tags(file: InputFile, input_format: str | None, tokeniser: Tokeniser) -> bool:
+def _has_layer(
+    file: InputFile, input_format: str | None, tokeniser: Tokeniser, *layers: str
+) -> bool:
+    """Return whether any word has a value in one of these layers. By default, it is the tags."""
     source = format_called(input_format) if input_format else detection.detect(file)
     if source.holds not in (ContentType.TAGGED, ContentType.INTERLINEAR):
         return False
-    batches = stream(file, format=input_format, tokeniser=tokeniser)
-    return any(batch.has(batch.tag_layer) for batch in batches)
+    with without_notes():
+        batches = stream(file, format=input_format, tokeniser=tokeniser)
+        return any(batch.has(name) for batch in batches for name in layers or [batch.tag_layer])
 
 
 def _may_have_translations(file: InputFile, source: Format, to: str) -> bool:

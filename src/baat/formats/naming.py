@@ -42,6 +42,7 @@ _GENERIC_EXTENSIONS = {
     ".json": {"jsonl"},
     ".pos": {"underscore", "columns"},
     ".md": {"text"},
+    ".sfm": {"toolbox", "interlinear"},
 }
 
 

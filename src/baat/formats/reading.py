@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from baat.corpus import Bitext, Corpus, Lexicon, Tagset
+from baat.corpus import Bitext, Corpus, Lexicon, Tagset, guesses
 from baat.corpus.arrays import file_and_line
-from baat.corpus.guesses import without_guesses
 from baat.corpus.morphemes import ANALYSIS_LAYERS
 from baat.errors import InputError, notes
 from baat.formats import bibles, folders, interlinear, registry
@@ -122,7 +121,7 @@ def read_gold(
     may have only lemmas, morphemes or glosses.
     """
     batches = _stream(InputFile.at(path, encoding), format, Tokeniser(), gold=True)
-    parts = list(map(without_guesses, by_file(batches)))
+    parts = list(map(guesses.without_guesses, by_file(batches)))
     corpus = _join_batches(parts, path)
     if layer != "upos":
         corpus = with_fullest_tags(corpus)
@@ -306,6 +305,8 @@ def _pretokenized_format(file: InputFile) -> Format:
 
 def _check_has_tags(corpus: Corpus) -> None:
     if not corpus.has(corpus.tag_layer):
+        if guesses.GUESSED_LAYERS in corpus.layers and not any(map(corpus.has, ANALYSIS_LAYERS)):
+            raise InputError("every analysis here is only a program's guess.", corpus.name)
         raise InputError(
             "no tags were found. "
             "Tagged text may be CoNLL-U, a word and its tag on each line, word/TAG or word_TAG.",

@@ -58,7 +58,8 @@ def tag(
             if it exists, has no spaces, or ends like a file's name. For such a text, use the
             tagger's own method ``tag``.
         output: Write this file, or ``"-"`` for standard output. The text is then tagged in batches.
-            With a name that ends in ``.eaf`` or ``.flextext``, it is a tagged copy of the input.
+            With a name that ends in ``.eaf``, ``.flextext`` or ``.sfm``, or with
+            ``to="toolbox"``, it is a copy of the input with the guesses added.
         to: The format of ``output``. By default it follows the name, or is CoNLL-U.
         confidence: Add the probability of each tag and analysis.
         overwrite: Replace the lemmas and morphemes that the text already has. By default they are
@@ -173,7 +174,7 @@ def _write_copy(
     format: str,
     threads: int | None,
 ) -> None:
-    """Write a copy of an ELAN or FLEx file, with a tag for each word that has none."""
+    """Write a copy of an ELAN, FLEx or Toolbox file, with guesses for what its words lack."""
     if isinstance(source, Corpus):
         raise InputError(
             Technical("tags go into a copy of a .{format} file. Give its path.", format=format)
@@ -186,7 +187,8 @@ def _write_copy(
         )
         raise InputError(problem)
     copy = TaggedCopy(one_file(source), format, tokeniser)
-    copy.fill(tagger.tag(copy.corpus, threads=threads))
+    # Every word is analysed, and the copy takes only what does not contradict the file.
+    copy.fill(tagger.tag(copy.corpus, overwrite=True, threads=threads))
     if output == "-":
         sys.stdout.buffer.write(copy.render())
     else:

@@ -2,7 +2,8 @@
 
 In ``[tag="NOUN" & Number="Plur"]``, the attributes are ``tag`` and ``Number``. An attribute is the
 word itself, a layer, a level of the tagset, a morphological feature, a group of sub-tags, or a key
-of MISC. The attribute ``subtag`` stands for all the sub-tags and features of a word.
+of MISC. The attribute ``subtag`` stands for all the sub-tags and features of a word. The module
+``parts`` adds single morphemes and glosses, and the sentence's translation and speaker.
 """
 
 import re
@@ -18,7 +19,7 @@ import numpy as np
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
 from baat.corpus.misc import keys_of
-from baat.corpus.search import subtags
+from baat.corpus.search import parts, subtags
 from baat.corpus.search.subtags import Subtag
 from baat.corpus.search.syntax import Condition, PatternError, Slot, Test, quote
 from baat.corpus.search.values import ValueMatcher, is_literal
@@ -114,13 +115,25 @@ class Attributes:
             raise PatternError(error.args[0], test.column) from None
         if self._names_subtags(test.attribute):
             return self._evaluate_subtag(test, matcher)
-        table = matcher.matching(layer.values, test)
-        if not table.any():
+        truth = self._evaluate_parts(test, matcher)
+        if truth is None:
+            truth = _TruthTable(layer, matcher.matching(layer.values, test))
+        if not truth.table.any():
             hint = Message(
                 "No word has {attribute}={value!r}.", attribute=test.attribute, value=test.value
             )
             self._add_hint(hint, test.value, layer.values)
-        return _TruthTable(layer, table)
+        return truth
+
+    def _evaluate_parts(self, test: Test, matcher: ValueMatcher) -> _TruthTable | None:
+        """Evaluate a test of single morphemes, or return None if the attribute has no parts."""
+        name = test.attribute.lower()
+        layers = self._with_parts.get(name, []) if name in parts.NAMES else []
+        truths = [_TruthTable(layer, parts.matching(layer, test, matcher)) for layer in layers]
+        if len(truths) < 2:
+            return truths[0] if truths else None
+        join = np.logical_or if test.value else np.logical_and  # "" asks for words without any.
+        return _TruthTable(None, join.reduce([truth.by_word() for truth in truths]))
 
     def _evaluate_subtag(self, test: Test, matcher: ValueMatcher) -> _TruthTable:
         """Find the words that have a sub-tag or a feature. An unknown one is an error."""
@@ -158,8 +171,8 @@ class Attributes:
         """Evaluate a name that stands without brackets or quotation marks, such as ``NOUN``.
 
         It is tried first as a tag of any level, then as the start of a tag, then as a word in
-        any letter case, and last as the name of a sub-tag. Only ``.*`` and ``.+`` have a special
-        meaning in it.
+        any letter case, then as the name of a sub-tag, and last as a gloss. Only ``.*`` and
+        ``.+`` have a special meaning in it.
         """
         pieces = _WILDCARD.split(test.value)  # Literal text and wildcards alternate.
         pieces[::2] = [quote(piece)[1:-1] for piece in pieces[::2]]
@@ -182,6 +195,9 @@ class Attributes:
             is_code = any(test.value == subtag.code for subtag in known)
             if not (is_code or has_wildcards) and _matching_subtags(known, exact, matcher):
                 return self._evaluate_subtag(replace(exact, attribute=_SUBTAG), matcher)
+            gloss = self._evaluate_parts(replace(exact, attribute="gloss"), matcher)
+            if gloss is not None and gloss.table.any():
+                return gloss
             tags = [*(self["tag"].values if self.tagged else ()), *(item.label for item in known)]
             self._add_hint(
                 Message("There is no tag or word {value!r}.", value=test.value), test.value, tags
@@ -228,6 +244,8 @@ class Attributes:
             return self._at_level(name)
         if name == "feats" and self._implied_features:
             return self._feats
+        if name in parts.NAMES and name in self._with_parts:
+            return self._with_parts[name][0]
         if name in corpus.layers:
             return corpus.layers[name]
         if name in self._feature_names:
@@ -238,7 +256,16 @@ class Attributes:
         columns = [column for column in corpus.layers if column not in ("space", "token")]
         subtag = [_SUBTAG] if groups or self._feature_names else []
         names = dict.fromkeys(
-            ["word", "tag", *columns, *levels, *subtag, *groups, *self._feature_names]
+            [
+                "word",
+                "tag",
+                *columns,
+                *self._with_parts,
+                *levels,
+                *subtag,
+                *groups,
+                *self._feature_names,
+            ]
         )
         aliases = _ATTRIBUTE_SYNONYMS | {attribute.lower(): attribute for attribute in names}
         if name.lower() in aliases:
@@ -294,6 +321,15 @@ class Attributes:
             found = [subtag for subtag in found if subtag.group in groups] or found
             names.append("+".join(dict.fromkeys(subtag.label for subtag in found)))
         return layer.recode(names)
+
+    @cached_property
+    def _with_parts(self) -> dict[str, list[Layer]]:
+        """The layers of each attribute that has parts. The user's own names come before these."""
+        own = [*self.corpus.layers, *keys_of(self.corpus.layer("misc")), *self._feature_names]
+        own += [*self.tagset.levels, *self.tagset.subtags] if self.tagset else []
+        taken = {name.lower() for name in own} - {"gloss"}
+        found = {name: parts.layers_of(self.corpus, name) for name in parts.NAMES}
+        return {name: layers for name, layers in found.items() if layers and name not in taken}
 
     @cached_property
     def _all_subtags(self) -> list[Subtag]:

@@ -16,7 +16,7 @@ from baat.formats.bitexts.control_characters import (
 from baat.formats.bitexts.headers import with_header
 from baat.formats.tables import xlsx
 
-_RIGHT_TO_LEFT = re.compile(r"[\W\d]*[\u0590-\u08ff\ufb1d-\ufdff\U0001e900-\U0001e95f]")
+RIGHT_TO_LEFT = re.compile(r"[\W\d]*[\u0590-\u08ff\ufb1d-\ufdff\U0001e900-\U0001e95f]")
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MEDIA_TYPE_PREFIX = "application/vnd.openxmlformats-"
 _CONTENT_TYPES = (
@@ -32,7 +32,7 @@ _RELATIONSHIPS = (
 )
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _EDGES = ("top", "left", "bottom", "right", "insideH", "insideV")
-_PAGE_WIDTH = 9000  # In twentieths of a point.
+PAGE_WIDTH = 9000  # In twentieths of a point.
 
 
 def write_xlsx(pairs: Iterable[Pair], languages: Languages, stream: IO[bytes]) -> None:
@@ -50,8 +50,8 @@ def write_docx(pairs: Iterable[Pair], languages: Languages, stream: IO[bytes]) -
     """
     rows = with_header(iter(pairs), languages)
     header = next(rows)
-    narrow_widths = [_PAGE_WIDTH // 7] * (len(header) - 2)
-    widths = [(_PAGE_WIDTH - sum(narrow_widths)) // 2] * 2 + narrow_widths
+    narrow_widths = [PAGE_WIDTH // 7] * (len(header) - 2)
+    widths = [(PAGE_WIDTH - sum(narrow_widths)) // 2] * 2 + narrow_widths
     borders = "".join(f'<w:{edge} w:val="single" w:sz="4" w:color="BBBBBB"/>' for edge in _EDGES)
     grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
     titles = "".join(_cell(str(name), "<w:b/>") for name in header)
@@ -59,16 +59,22 @@ def write_docx(pairs: Iterable[Pair], languages: Languages, stream: IO[bytes]) -
     styles = [f"<w:lang w:val={xml_value(name)}/>" if name else "" for name in languages]
     styles += ["", ""]
     start = (
-        f'<w:document xmlns:w="{_SCHEMAS}/wordprocessingml/2006/main"><w:body><w:tbl>'
-        f'<w:tblPr><w:tblW w:w="{_PAGE_WIDTH}" w:type="dxa"/><w:tblBorders>{borders}</w:tblBorders>'
+        "<w:tbl>"
+        f'<w:tblPr><w:tblW w:w="{PAGE_WIDTH}" w:type="dxa"/><w:tblBorders>{borders}</w:tblBorders>'
         f'<w:tblLayout w:type="fixed"/></w:tblPr><w:tblGrid>{grid}</w:tblGrid>'
         f"<w:tr><w:trPr><w:tblHeader/></w:trPr>{titles}</w:tr>"
     )
     body = (f"<w:tr>{''.join(map(_cell, map(str, row), styles))}</w:tr>" for row in rows)
+    write_document(stream, chain([start], body, ["</w:tbl><w:p/>"]))
+
+
+def write_document(stream: IO[bytes], body: Iterable[str]) -> None:
+    """Write a Word file, given the XML of its paragraphs and tables."""
+    start = f'<w:document xmlns:w="{_SCHEMAS}/wordprocessingml/2006/main"><w:body>'
     parts: dict[str, Iterable[str]] = {
         "[Content_Types].xml": [_CONTENT_TYPES],
         "_rels/.rels": [_RELATIONSHIPS],
-        "word/document.xml": chain([start], body, ["</w:tbl><w:p/></w:body></w:document>"]),
+        "word/document.xml": chain([start], body, ["</w:body></w:document>"]),
     }
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as package:
         for name, pieces in parts.items():
@@ -82,7 +88,7 @@ def _cell(text: str, style: str) -> str:
     content = xml_text(text).replace("\t", f"</w:t><w:tab/>{start}")
     content = content.replace("\n", f"</w:t><w:br/>{start}")
     layout = ""
-    if _RIGHT_TO_LEFT.match(text):
+    if RIGHT_TO_LEFT.match(text):
         layout = "<w:pPr><w:bidi/></w:pPr>"
         style = "<w:rtl/>"
     return (

@@ -12,6 +12,7 @@ from baat.corpus import UPOS, Corpus, Layer
 from baat.corpus.misc import layer_name
 from baat.corpus.tagsets.bio import are_span_tags
 from baat.formats.corpora.conllu import INTERNAL
+from baat.formats.corpora.identifiers import is_detail
 from baat.formats.corpora.tagged import (
     NO_TAG,
     CorpusBuilder,
@@ -145,6 +146,16 @@ def build_corpus(
     current_sentence = document = ""
     breaks = sorted(ends, reverse=True) if columns.sentence is None else []
     titles = rows[columns.skip - 1].cells if columns.skip else None
+    # A column with a title such as "# text_fr" holds a comment of the sentence.
+    comment_columns = {
+        column: titles[column]
+        for column in columns.further
+        if titles and titles[column].startswith("# ") and is_detail(titles[column][2:])
+    }
+    columns = replace(
+        columns,
+        further=tuple(column for column in columns.further if column not in comment_columns),
+    )
     for row in rows[columns.skip :]:
         while breaks and breaks[-1] < row.line:
             breaks.pop()
@@ -167,6 +178,9 @@ def build_corpus(
                 row_document = row.cell(columns.document)
                 builder.identify("" if row_document == document else row_document, name)
                 document = row_document or document
+            for column, title in comment_columns.items():
+                if row.cell(column):
+                    builder.comment(f"{title} = {row.cell(column)}")
             builder.add(word, tag, row.line)
             word_rows.append(row)
             used_tags.add(tag)

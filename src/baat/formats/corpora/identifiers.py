@@ -8,8 +8,11 @@ from baat.corpus import Corpus
 from baat.corpus.verses import label
 from baat.storage import InputFile
 
+DETAILS = ("ref", "speaker", "start_ms", "end_ms")
+"""The keys of the comments that say where a sentence of a field text comes from."""
 NEWDOC = re.compile(r"^# ?newdoc\b(?: id ?= ?(.*))?", re.MULTILINE)
 _SENT_ID = re.compile(r"^# ?sent_id ?= ?(.*)", re.MULTILINE)
+_DETAIL = re.compile(rf"^# ?(text_\S+?|{'|'.join(DETAILS)}) ?= ?(.*)", re.MULTILINE)
 _IDENTIFIER_COMMENT = re.compile(r"^# ?(?:newdoc id|sent_id) ?=.*", re.MULTILINE)
 
 
@@ -47,6 +50,16 @@ def identifiers(corpus: Corpus) -> Iterator[tuple[str, str]]:
         _comment_values(corpus, NEWDOC), sentence_ids(corpus), corpus.lengths.tolist(), strict=True
     )
     return ((document, sentence_id) for document, sentence_id, length in rows if length)
+
+
+def details(corpus: Corpus) -> list[dict[str, str]]:
+    """Return the translations, reference, speaker and times of each sentence that has words."""
+    rows = zip(corpus.comments or [""] * len(corpus), corpus.lengths.tolist(), strict=True)
+    return [dict(_DETAIL.findall(comments)) for comments, length in rows if length]
+
+
+def is_detail(key: str) -> bool:
+    return key in DETAILS or bool(re.fullmatch(r"text_[^\s=]+", key))
 
 
 def document_names(folder: InputFile, parts: Sequence[InputFile]) -> dict[str, str]:

@@ -12,7 +12,7 @@ from baat.errors import InputError
 from baat.formats import tables
 from baat.formats.corpora.columns import build_corpus, columns_from_header, guess
 from baat.formats.corpora.conllu import INTERNAL
-from baat.formats.corpora.identifiers import identifiers
+from baat.formats.corpora.identifiers import details, identifiers
 from baat.formats.corpora.tagged import NO_TAG, sentences
 from baat.formats.tables.writing import (
     BYTE_ORDER_MARK,
@@ -85,26 +85,29 @@ def tag_choices(tagset: Tagset) -> dict[str, str]:
 def _rows(batches: Iterable[Corpus]) -> Iterator[list[tuple[Cell, ...]]]:
     """Yield the header, and then the rows of each batch.
 
-    The document name and sentence id are written only on the row of a sentence's first word.
+    The document name, the sentence id and comments such as the translation are written only on the
+    row of a sentence's first word.
     """
     corpora = list(batches)  # Any of them may need a column that the first one does not.
     has_names = any(any(names) for corpus in corpora for names in identifiers(corpus))
     layers = list(dict.fromkeys(name for corpus in corpora for name in _further_layers(corpus)))
+    keys = list({key: None for corpus in corpora for found in details(corpus) for key in found})
     if corpora:
         name_columns = NAMES if has_names else ()
-        yield [HEADER + name_columns + tuple(layers)]
+        yield [HEADER + name_columns + tuple(layers) + tuple(f"# {key}" for key in keys)]
     sentence_number = 0
     for corpus in corpora:
         rows: list[tuple[Cell, ...]] = []
         further = [corpus.layer(name) for name in layers]
         tagged = sentences(corpus, corpus.forms, corpus.layer(_pos_layer(corpus)), *further)
-        for names, words in zip(identifiers(corpus), tagged, strict=True):
+        for names, found, words in zip(identifiers(corpus), details(corpus), tagged, strict=True):
             sentence_number += 1
             for position, (word, tag, *values) in enumerate(words):
                 row: list[Cell] = [sentence_number, word, tag or NO_TAG]
                 if has_names:
                     row += names if position == 0 else ("", "")
                 row += values
+                row += [found.get(key, "") if position == 0 else "" for key in keys]
                 rows.append(tuple(row))
         yield rows
 

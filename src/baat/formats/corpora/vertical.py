@@ -11,8 +11,10 @@ from dataclasses import replace
 import numpy as np
 
 from baat.corpus import Corpus, Layer
-from baat.formats.corpora.columns import Columns, build_corpus, guess
-from baat.formats.corpora.identifiers import comments_for, identifiers
+from baat.corpus.guesses import without_guessed_analyses
+from baat.corpus.morphemes import ANALYSIS_LAYERS, LAYERS
+from baat.formats.corpora.columns import Columns, build_corpus, columns_from_header, guess
+from baat.formats.corpora.identifiers import comments_for, details, identifiers, is_detail
 from baat.formats.corpora.tagged import NO_TAG, sentences
 from baat.formats.tables.reading import Row
 from baat.storage import InputFile
@@ -23,6 +25,9 @@ _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|#[0-9]{1,7}|#x[0-9A-Fa-f]{1,6});"
 _SENTENCES = {"s", "sent", "sentence", "seg", "u"}
 _DOCUMENTS = {"text", "doc", "document"}
 _DIVISIONS = {"p", "head", "div", *_DOCUMENTS}
+_DECLARATION = re.compile(r"\s*<!-- #vrt positional-attributes:(.*)-->")
+"""A comment that names the columns, as in the files of the Language Bank of Finland."""
+_ATTRIBUTE = re.compile(r"""\s([\w-]+)=(["'])(.*?)\2""")
 _ID = re.compile(r"""\sid=(["'])(.*?)\1""")
 
 
@@ -39,6 +44,7 @@ def matches(preview: str) -> bool:
 
 def read(file: InputFile) -> Iterator[Corpus]:
     rows = []
+    titles: list[str] = []
     lines_without_space = set()  # The element <g/> says that no space follows a word.
     sentence_ends: list[int] = []
     paragraph_ends: list[int] = []
@@ -52,7 +58,13 @@ def read(file: InputFile) -> Iterator[Corpus]:
                 comments[number] = comments_for(document=value)
             else:
                 comments[number] = comments_for(sentence_id=value)
+        if declaration := _DECLARATION.match(line):
+            titles = declaration[1].lower().split()
         if name in _SENTENCES:
+            for key, _, value in _ATTRIBUTE.findall(line):
+                if is_detail(key):
+                    comment = f"# {key} = {_ENTITY.sub(_unescape, value)}\n"
+                    comments[number] = comments.get(number, "") + comment
             sentence_ends.append(number)
         elif name in _DIVISIONS or not line.strip():
             paragraph_ends.append(number)
@@ -65,6 +77,9 @@ def read(file: InputFile) -> Iterator[Corpus]:
         raise file.error("this file stops in the middle of a sentence. Copy it again.", number)
     has_tags = 2 * sum(len(row.cells) > 1 for row in rows) > len(rows)
     columns = guess(rows, marked=True) or Columns(tag=1 if has_tags else None)
+    if named := columns_from_header([header := Row(0, titles)]):
+        further = [column for column in named.further if titles[column] in LAYERS]
+        columns, rows = replace(named, further=tuple(further)), [header, *rows]
     sentence_ends = sentence_ends or [row.line for row in rows if is_stop(row.cell(columns.word))]
     corpus = build_corpus(file, rows, columns, sentence_ends + paragraph_ends)
     if lines_without_space and corpus.lines is not None:
@@ -91,9 +106,16 @@ def _unescape(entity: re.Match[str]) -> str:
 
 def write(batches: Iterable[Corpus]) -> Iterator[str]:
     end_of_text = ""
-    for corpus in batches:
+    has_morphemes = False
+    # This format cannot mark a guessed analysis, which would be read back as gold.
+    for corpus in map(without_guessed_analyses, batches):
+        if not has_morphemes and any(map(corpus.has, LAYERS)):
+            has_morphemes = True
+            yield f"<!-- #vrt positional-attributes: word pos {' '.join(ANALYSIS_LAYERS)} -->\n"
         layers = [corpus.forms]
-        if corpus.has(corpus.tag_layer):
+        if has_morphemes:
+            layers += [corpus.tags, *map(corpus.layer, ANALYSIS_LAYERS)]
+        elif corpus.has(corpus.tag_layer):
             layers.append(corpus.tags)
             if corpus.has("lemma"):
                 layers.append(corpus.layer("lemma"))
@@ -102,12 +124,17 @@ def write(batches: Iterable[Corpus]) -> Iterator[str]:
             for layer in layers
         ]
         lines = []
-        for names, rows in zip(identifiers(corpus), sentences(corpus, *cells), strict=True):
+        for names, found, rows in zip(
+            identifiers(corpus), details(corpus), sentences(corpus, *cells), strict=True
+        ):
             document, sentence_id = map(html.escape, names)
             if document:
                 lines.append(f'{end_of_text}<text id="{document}">')
                 end_of_text = "</text>\n"
-            start = f'<s id="{sentence_id}">' if sentence_id else "<s>"
-            lines += [start, *map("\t".join, rows), "</s>"]
+            attributes = f' id="{sentence_id}"' if sentence_id else ""
+            for key, value in found.items():
+                if re.fullmatch(r"[\w-]+", key):
+                    attributes += f' {key}="{html.escape(value)}"'
+            lines += [f"<s{attributes}>", *map("\t".join, rows), "</s>"]
         yield "".join(f"{line}\n" for line in lines)
     yield end_of_text

@@ -9,6 +9,7 @@ from baat.messages import Message
 if TYPE_CHECKING:
     from baat.storage import InputFile
 
+plain = LazyModule("interlinear.plain")
 reading = LazyModule("interlinear.reading")
 toolbox = LazyModule("interlinear.toolbox")
 xml = LazyModule("xml")
@@ -30,4 +31,14 @@ FORMATS = [
     _interlinear("eaf", Message("ELAN"), ".eaf", roots=("annotation_document",)),
     _interlinear("gate", Message("GATE"), ".xml", roots=("gatedocument",)),
     _interlinear("toolbox", Message("Toolbox or Shoebox"), ".txt", matches=toolbox.matches),
+    # Such a file is recognised as Toolbox, whose reader knows this simpler form.
+    Format(
+        "interlinear",
+        ContentType.TAGGED,
+        Message("Plain interlinear text"),
+        (".txt", ".igt"),
+        guessed=True,
+        read=plain.read,
+        write=plain.write,
+    ),
 ]

@@ -23,7 +23,8 @@ _ROLES = {
     "translation": "trans|transl|translations?|trad|traduction|traduccion|traducao|ubersetzung|"
     "free|ft[a-z]?",
     "glosses": "gls|gl|ge|gloss|glosse|glosses|glose|gloses",
-    "other": r"ipa|phon\w*|gest\w*|notes?|nt|comments?|commentaires?|title|lit|cf|hn|type|syll?\w*",
+    "lemmas": "lemmas?|lemmes?|lemmata|lem|lm|cf|headword|lexeme",
+    "other": r"ipa|phon\w*|gest\w*|notes?|nt|comments?|commentaires?|title|lit|hn|type|syll?\w*",
     "labels": "ref|segnum|id|paragraph",
     "morphemes": "mb|morph|morphs|morphem|morphemes?",
     "words": "words?|wd|mots?|wort|worter|tok|tokens?|palabras?",

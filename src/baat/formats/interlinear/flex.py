@@ -1,20 +1,23 @@
-"""Reading FLEx's interlinear export, ``.flextext``, and writing tags into it.
+"""Reading FLEx's interlinear export, ``.flextext``, and writing tags and analyses into it."""
 
-FLEx's importer (``BIRDInterlinearImporter.cs`` in FieldWorks) has no way to take a category as a
-guess. It ignores ``analysisStatus`` on a ``pos`` item: the category is lost, or else it joins an
-approved analysis and the project's list of categories. So guesses go into a note on the sentence,
-which FLEx imports and exports unchanged.
-"""
-
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from baat.corpus.morphemes import (
+    GLOSSES,
+    LEMMA,
+    SEGMENTS,
+    UNKNOWN,
+    WORD_GLOSS,
+    Morpheme,
+    is_placeholder,
+)
 from baat.errors import notes
 from baat.formats import xml
+from baat.formats.interlinear import flex_guesses
+from baat.formats.interlinear.flex_guesses import NOTE_PREFIXES, TAG
 from baat.formats.interlinear.import_summary import Use, UseCounts, log_summary
-from baat.formats.interlinear.morphemes import stem_tag
+from baat.formats.interlinear.morphemes import analysis_of, stem_lemma, stem_tag
 from baat.formats.interlinear.phrases import UNKNOWN_LANGUAGE, Phrase, Word, clean_tag
 from baat.formats.interlinear.xml_editing import append, insert, text_content
 from baat.messages import Message
@@ -23,11 +26,13 @@ from baat.storage import InputFile
 _STATUS = "analysisStatus"
 _APPROVED = "humanApproved"
 _STATISTICAL = "guessByStatisticalAnalysis"
-# This prefix is stored in users' files, so it is never translated.
-_GUESS_NOTE_PREFIX = "Guessed by baat:"
 _ITEM_PATH = ".//item[@type='%s']"
-_GUESS = re.compile(r"\((\d{1,9})\) (.{1,200}?) = (\S+)")
-"""One guess in a note: the word's number, its form and its tag, as in ``(2) xale = NOUN``."""
+_USES = {
+    SEGMENTS: (Use.MORPHEMES, "morph"),
+    GLOSSES: (Use.GLOSSES, "morph/gls"),
+    WORD_GLOSS: (Use.GLOSSES, "word/gls"),
+    LEMMA: (Use.LEMMAS, "cf"),
+}
 
 
 def phrases(root: xml.Element, file: InputFile) -> Iterator[Phrase]:
@@ -49,24 +54,13 @@ def _read_phrase(node: xml.Element) -> Phrase:
     phrase.label = text_content(_find_item(node, "segnum"))
     for item in node.iterfind("item[@type='gls']"):
         phrase.translate(item.get("lang", UNKNOWN_LANGUAGE), text_content(item))
-    # Each import into FLEx adds its note at the end, so the last note is the newest.
-    for note in reversed(_guess_notes(node)):
-        for number, form, tag in _GUESS.findall(text_content(note)):
-            # The sentence may have been edited in FLEx, so the word must exist and have the same
-            # form.
-            for word in words[int(number) - 1 : int(number)]:
-                if not word.tag and _nfc(word.form) == _nfc(form):
-                    word.tag, word.guessed = tag, True
+    phrase.speaker = node.get("speaker", "")
+    phrase.start_ms, phrase.end_ms = (
+        int(time) if (time := node.get(f"{edge}-time-offset", "")[:15]).isdecimal() else None
+        for edge in ("begin", "end")
+    )
+    flex_guesses.read_notes(phrase)
     return phrase
-
-
-def _nfc(form: str) -> str:
-    return unicodedata.normalize("NFC", form)
-
-
-def _guess_notes(phrase: xml.Element) -> list[xml.Element]:
-    items = phrase.iterfind("item[@type='note']")
-    return [item for item in items if text_content(item).startswith(_GUESS_NOTE_PREFIX)]
 
 
 def _find_item(node: xml.Element, item_type: str) -> "xml.Element | None":
@@ -79,12 +73,13 @@ def _find_item(node: xml.Element, item_type: str) -> "xml.Element | None":
 
 def _read_word(node: xml.Element) -> Word:
     """Build a word. Its tag is its own category, or else comes from its morphemes."""
+    morph_nodes = node.findall("morphemes/morph")
     morphs = [
-        (text_content(_find_item(morph, "txt")), text_content(_find_item(morph, "msa")))
-        for morph in node.iterfind("morphemes/morph")
+        Morpheme(*(text_content(_find_item(morph, item)) for item in ("txt", "gls", "msa")))
+        for morph in morph_nodes
     ]
     form = text_content(_find_item(node, "txt")) or text_content(_find_item(node, "punct"))
-    form = form or "".join(morph.strip("-=") for morph, _ in morphs)
+    form = form or "".join(morph.form.strip("-=") for morph in morphs)
     category = _find_item(node, "pos")
     tag = text_content(category)
     if not clean_tag(tag):
@@ -95,7 +90,19 @@ def _read_word(node: xml.Element) -> Word:
     guessed = _is_guess(_find_item(node, "gls") if analysis is None else analysis)
     if category is not None and category.get(_STATUS):
         guessed = _is_guess(category)
-    return Word(form, xml.line(node), tag, guessed, node)
+    word = Word(form, xml.line(node), tag, guessed, node)
+    values = analysis_of(morphs)
+    headwords = [text_content(_find_item(morph, "cf")) for morph in morph_nodes]
+    if lemma := stem_lemma(morphs, headwords):
+        values[LEMMA] = lemma
+    if _is_guess(analysis):
+        word.add_guesses(values)
+    else:
+        word.analysis = values
+    gloss = _find_item(node, "gls")
+    if not (_is_guess(gloss) or _is_guess(analysis) or is_placeholder(text_content(gloss))):
+        word.analysis[WORD_GLOSS] = text_content(gloss)
+    return word
 
 
 def _is_guess(node: "xml.Element | None") -> bool:
@@ -113,17 +120,20 @@ def _count_uses(all_phrases: list[Phrase]) -> UseCounts:
             counts[Use.UNMATCHED, "gls"] += len(phrase.translations)
         for word in phrase.words:
             counts[Use.GUESSES if word.guessed else Use.TAGS, "pos"] += bool(word.tag)
+            counts[Use.GUESSES, "morph"] += bool(word.guessed_layers)
+            for layer, use in _USES.items():
+                counts[use] += layer in word.analysis.keys() - word.guessed_layers
         items = phrase.node.xpath("item[@type!='gls'] | words/word//item")
         for item in items:
             item_type, text = item.get("type", ""), text_content(item)
-            is_used = item_type in ("txt", "punct", "segnum", "pos", "msa")
-            if text and not is_used and not text.startswith(_GUESS_NOTE_PREFIX):
+            is_used = item_type in ("txt", "punct", "segnum", "pos", "msa", "gls", "cf")
+            if text and not is_used and not text.startswith(tuple(NOTE_PREFIXES.values())):
                 counts[Use.OTHER, item_type] += 1
     return counts
 
 
 def write_tags(root: xml.Element, changed: Sequence[tuple[Phrase, list[Word]]]) -> None:
-    """Write a person's tags as the words' categories, and guesses as notes."""
+    """Write a person's tags as the words' categories, and guesses as ``flex_guesses`` does."""
     # New items get the analysis language that the file already uses.
     examples = (root.find(_ITEM_PATH % item_type) for item_type in ("pos", "gls", "note", "segnum"))
     language = next((item.get("lang", "en") for item in examples if item is not None), "en")
@@ -138,10 +148,11 @@ def write_tags(root: xml.Element, changed: Sequence[tuple[Phrase, list[Word]]]) 
         if phrase.words[0].node is None:
             _add_words(phrase)
         for word in words:
-            if not word.guessed and _find_item(word.node, "punct") is None:
+            if word.corrected and _find_item(word.node, "punct") is None:
                 _set_category(word, language)
                 corrected.append(word)
-        _write_note(phrase, language)
+            flex_guesses.write_morphemes(word, phrase.language, language)
+        _write_notes(phrase, language)
     if any(word.guessed for _, words in changed for word in words):
         notes.info("FLEx cannot import a guessed category, so guesses are in each sentence's note.")
     _warn_about_import(corrected, known_categories)
@@ -159,28 +170,23 @@ def _move_guesses_to_notes(root: xml.Element, language: str) -> None:
             phrase = _read_phrase(node)
             for word, item in guesses:
                 word.remove(item)
-            _write_note(phrase, language)
+            _write_notes(phrase, language)
 
 
-def _write_note(phrase: Phrase, language: str) -> None:
-    """Write the phrase's guessed tags into its note, except those in FLEx's own analyses."""
-    guesses = [
-        f"({number}) {word.form} = {'_'.join(word.tag.split())}"
-        for number, word in enumerate(phrase.words, 1)
-        if word.guessed
-        and word.tag not in ("", _read_word(word.node).tag)
-        and _find_item(word.node, "punct") is None
-    ]
-    old_notes = _guess_notes(phrase.node)
-    if guesses:
-        note = (
-            old_notes.pop()
-            if old_notes
-            else append(phrase.node, "item", type="note", lang=language)
-        )
-        note.text = " ".join([_GUESS_NOTE_PREFIX, *guesses])
-    for note in old_notes:
-        phrase.node.remove(note)
+def _write_notes(phrase: Phrase, language: str) -> None:
+    """Write the phrase's guesses into its notes, except those that the words' elements hold."""
+    values: dict[str, dict[int, str]] = {layer: {} for layer in NOTE_PREFIXES}
+    for index, word in enumerate(phrase.words):
+        if _find_item(word.node, "punct") is not None:
+            continue
+        written = _read_word(word.node)
+        if word.guessed and word.tag not in ("", written.tag):
+            values[TAG][index] = "_".join(word.tag.split())
+        for layer, value in word.guesses().items():
+            if value != written.analysis.get(layer, UNKNOWN):
+                values[layer][index] = value
+    for layer, guesses in values.items():
+        flex_guesses.write_note(phrase, layer, guesses, language)
 
 
 def _set_category(word: Word, language: str) -> None:

@@ -19,6 +19,7 @@ class Use(Enum):
     GUESSES = auto()
     TRANSLATIONS = auto()
     REFERENCES = auto()
+    TIMES = auto()
     OTHER = auto()
     """Left out: notes, and anything whose name is not recognised."""
     UNMATCHED = auto()
@@ -35,10 +36,11 @@ _HEADINGS = {
     Use.GLOSSES: Message("Glosses"),
     Use.LEMMAS: Message("Lemmas"),
     Use.TAGS: Message("Tags"),
-    Use.GUESSES: Message("Guessed tags, which are not gold"),
+    Use.GUESSES: Message("Guesses, which are not gold"),
     Use.TRANSLATIONS: Message("Translations"),
     Use.REFERENCES: Message("References"),
-    Use.OTHER: Message("Left out, as not text, tags or translations"),
+    Use.TIMES: Message("Speakers and times"),
+    Use.OTHER: Message("Left out, as not text, analyses or translations"),
     Use.UNMATCHED: Message("Left out, as no word or sentence matches them"),
 }
 

@@ -4,12 +4,13 @@ A phrase is FLEx's term for a sentence or utterance, with its words, tags and fr
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-from baat.corpus import Corpus, Layer, guesses
+from baat.corpus import Corpus, Layer, guesses, morphemes
+from baat.formats.corpora.identifiers import DETAILS
 from baat.formats.corpora.tagged import CorpusBuilder
 from baat.text import Tokeniser
 from baat.text.shapes import CLOSING, COMMA_LIKE, OPENING, STOP, shape_of
@@ -51,6 +52,8 @@ class Word:
     """Whether the form was split at spaces only, so that it may still include punctuation."""
     letters: str = ""
     """The punctuation marks at the word's edges that the file shows to be letters."""
+    corrected: bool = False
+    """Whether the tag is a person's, and has yet to be written into the file."""
     analysis: dict[str, str] = field(default_factory=dict)
     """The lemma, morphemes, glosses and categories, by the names of their layers."""
     guessed_layers: set[str] = field(default_factory=set)
@@ -63,6 +66,34 @@ class Word:
     @property
     def is_punctuation(self) -> bool:
         return not any(map(str.isalnum, self.form))
+
+    def add_guesses(self, values: Mapping[str, str]) -> bool:
+        """Fill the empty layers with a program's values, and return whether any was filled.
+
+        Glosses and categories belong to their morphemes. So they are all left out if one of them
+        differs from what the word already has.
+        """
+        agrees = all(
+            values.get(layer) in (None, "", self.analysis[layer])
+            for layer in morphemes.LAYERS
+            if self.analysis.get(layer)
+        )
+        layers = morphemes.ANALYSIS_LAYERS if agrees else [morphemes.LEMMA]
+        new = {
+            layer: values[layer]
+            for layer in layers
+            if values.get(layer) and not self.analysis.get(layer)
+        }
+        self.analysis |= new
+        self.guessed_layers |= new.keys()
+        return bool(new)
+
+    def guesses(self) -> dict[str, str]:
+        """Return the guessed values, with the morphemes that guessed glosses belong to."""
+        layers = set(self.guessed_layers)
+        if layers.intersection(morphemes.LAYERS):
+            layers.add(morphemes.SEGMENTS)
+        return {layer: value for layer, value in self.analysis.items() if layer in layers}
 
 
 @dataclass
@@ -79,7 +110,11 @@ class Phrase:
     label: str = ""
     """The reference or number that the file gives to the phrase."""
     node: Any = None
-    """Where the phrase is in the XML, for writing its tags."""
+    """Where the phrase is in the file, for writing its tags."""
+    speaker: str = ""
+    start_ms: int | None = None
+    """Where the phrase begins in the recording, in milliseconds."""
+    end_ms: int | None = None
 
     def translate(self, language: str, text: str) -> None:
         """Add a translation, after any that the phrase already has in that language."""
@@ -131,7 +166,19 @@ def tokenise_phrases(phrases: Sequence[Phrase], tokeniser: Tokeniser) -> list[Ph
     letters = _edge_letters([word.form for word in untokenised], tokeniser)
     for phrase in phrases:
         phrase.words = [part for word in phrase.words for part in _split_punctuation(word, letters)]
+    _use_word_glosses([word for phrase in phrases for word in phrase.words])
     return [phrase for phrase in phrases if phrase.words]
+
+
+def _use_word_glosses(words: Sequence[Word]) -> None:
+    """In a text whose morphemes nobody glossed, take the glosses of whole words in their place."""
+    if any(morphemes.GLOSSES in word.analysis.keys() - word.guessed_layers for word in words):
+        return
+    for word in words:
+        if morphemes.GLOSSES not in word.analysis and morphemes.WORD_GLOSS in word.analysis:
+            word.analysis[morphemes.GLOSSES] = ".".join(
+                word.analysis.pop(morphemes.WORD_GLOSS).split()
+            )
 
 
 def _edge_letters(forms: Sequence[str], tokeniser: Tokeniser) -> dict[str, str]:
@@ -164,7 +211,14 @@ def _split_punctuation(word: Word, letters: dict[str, str]) -> Iterator[Word]:
         yield word
         return
     yield from (Word(mark, word.line) for mark in word.form.removesuffix(without_opening))
-    yield replace(word, form=form, needs_tokenising=False)
+    # A line of morphemes or glosses may repeat the punctuation.
+    before, _, after = word.form.partition(form)
+    analysis = {
+        layer: value.removeprefix(before).removesuffix(after) or value
+        for layer, value in word.analysis.items()
+        if not value.endswith(morphemes.UNKNOWN)
+    }
+    yield replace(word, form=form, needs_tokenising=False, analysis=word.analysis | analysis)
     # A repeated mark, such as "...", stays one word.
     yield from (
         Word(run[0], word.line) for run in re.finditer(r"(.)\1*", without_opening[len(form) :])
@@ -181,8 +235,10 @@ def to_corpus(phrases: Sequence[Phrase]) -> Corpus:
     reviewed = []
     builder = CorpusBuilder()
     for phrase in phrases:
-        if phrase.label:
-            builder.comment(f"# ref = {phrase.label}")
+        details = (phrase.label, phrase.speaker, phrase.start_ms, phrase.end_ms)
+        for key, value in zip(DETAILS, details, strict=True):
+            if value not in ("", None):
+                builder.comment(f"# {key} = {value}")
         for language, text in phrase.translations.items():
             builder.comment(f"# text_{'_'.join(language.split())} = {text}")
         tagged = [word for word in phrase.words if word.tag]
@@ -204,7 +260,15 @@ def to_corpus(phrases: Sequence[Phrase]) -> Corpus:
 def _analysis_layers(words: Sequence[Word]) -> dict[str, Layer]:
     names = sorted({name for word in words for name, value in word.analysis.items() if value})
     layers = {name: Layer.of(word.analysis.get(name, "") for word in words) for name in names}
-    if any(word.guessed_layers for word in words):
-        marks = (",".join(sorted(word.guessed_layers)) for word in words)
-        layers[guesses.GUESSED_LAYERS] = Layer.of(marks)
-    return layers
+    layers = {
+        name: layer.recode(map(_single_spaced, layer.values)) for name, layer in layers.items()
+    }
+    marks = Layer.of(map(_guess_mark, words))
+    return layers | ({guesses.GUESSED_LAYERS: marks} if any(marks.values) else {})
+
+
+def _guess_mark(word: Word) -> str:
+    names = sorted(word.guessed_layers)
+    if word.guessed and word.tag and morphemes.LEMMA in word.analysis.keys() - word.guessed_layers:
+        names.append(guesses.TAG)
+    return ",".join(names)

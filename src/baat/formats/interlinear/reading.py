@@ -12,8 +12,7 @@ from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import Tokeniser
 
-EDITABLE_FORMATS = {"flextext": flex, "eaf": elan}
-"""The formats into which tags can be written, each with its module."""
+XML_READERS = {"flextext": flex.phrases, "eaf": elan.phrases}
 
 
 def detect(file: InputFile) -> str | None:
@@ -23,8 +22,8 @@ def detect(file: InputFile) -> str | None:
 
 
 def read_phrases(file: InputFile, format: str) -> list[Phrase]:
-    if format in EDITABLE_FORMATS:
-        return list(EDITABLE_FORMATS[format].phrases(xml.parse(file), file))
+    if format in XML_READERS:
+        return list(XML_READERS[format](xml.parse(file), file))
     return list(gate.phrases(file) if format == "gate" else toolbox.phrases(file))
 
 
@@ -45,7 +44,10 @@ def _drop_guesses(phrases: list[Phrase], file: InputFile) -> None:
     guesses = [word for phrase in phrases for word in phrase.words if word.guessed and word.tag]
     for word in guesses:
         word.tag = ""
-    if guesses and not any(word.tag for phrase in phrases for word in phrase.words):
+    words = (word for phrase in phrases for word in phrase.words)
+    if guesses and not any(
+        word.tag or word.analysis.keys() - word.guessed_layers for word in words
+    ):
         raise file.error("every tag here is only a program's guess.")
     if guesses:
         message = Message(

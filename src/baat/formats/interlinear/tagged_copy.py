@@ -1,88 +1,146 @@
-"""Writing tags into a copy of a user's ELAN or FLEx file, and keeping everything else in it."""
+"""Writing tags and analyses into a copy of an ELAN, FLEx or Toolbox file, and keeping the rest."""
 
+import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import accumulate, pairwise
 
 from baat.corpus import Corpus
+from baat.corpus.morphemes import ANALYSIS_LAYERS, LEMMA
 from baat.errors import InputError, notes
 from baat.formats import xml
-from baat.formats.interlinear.phrases import to_corpus, tokenise_phrases
-from baat.formats.interlinear.reading import EDITABLE_FORMATS, detect
+from baat.formats.interlinear import elan_writing, flex, toolbox, toolbox_guesses
+from baat.formats.interlinear.phrases import Phrase, Word, to_corpus, tokenise_phrases
+from baat.formats.interlinear.reading import XML_READERS, detect
 from baat.formats.naming import check_name
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, atomic_write, extension
 from baat.text import Tokeniser
 from baat.text.multiwords import common_prefix_length
 
+_EXTENSIONS = {
+    "eaf": (".eaf", ".xml"),
+    "flextext": (".flextext", ".xml"),
+    "toolbox": (".sfm", ".tbt", ".tbx", ".txt"),
+}
+Changes = Sequence[tuple[Phrase, list[Word]]]
+
+
+class _XmlDocument:
+    def __init__(self, file: InputFile, format: str) -> None:
+        self._root = xml.parse(file, intact=True)
+        self._write = flex.write_tags if format == "flextext" else elan_writing.write_tags
+        self.phrases = list(XML_READERS[format](self._root, file))
+
+    def write(self, changed: Changes) -> None:
+        self._write(self._root, changed)
+
+    def render(self) -> bytes:
+        from lxml.etree import tostring
+
+        return tostring(self._root.getroottree(), encoding="UTF-8", xml_declaration=True) + b"\n"
+
+
+class _ToolboxDocument:
+    def __init__(self, file: InputFile) -> None:
+        self._file = file
+        self.phrases = list(toolbox.phrases(file))
+        self._lines = re.findall(r".*\n|.+", file.read_text())
+
+    def write(self, changed: Changes) -> None:
+        toolbox_guesses.write(self._lines, changed)
+
+    def render(self) -> bytes:
+        """Keep the line ends and the encoding, which the user's Toolbox project expects."""
+        text = "".join(self._lines)
+        if b"\r\n" in self._file.head.replace(b"\0", b""):
+            text = text.replace("\n", "\r\n")
+        with suppress(UnicodeError):
+            return text.encode(self._file.encoding)
+        return text.encode()
+
 
 class TaggedCopy:
-    """A copy of an ELAN or FLEx file, to which tags can be added.
+    """A copy of an ELAN, FLEx or Toolbox file, to which tags and analyses can be added.
 
     ``corpus`` is the file's text without tags. Tag it, pass the result to ``fill``, and then call
-    ``save``. ``format`` is ``eaf`` or ``flextext``.
+    ``save``. ``format`` is ``eaf``, ``flextext`` or ``toolbox``.
     """
 
     def __init__(self, file: InputFile, format: str, tokeniser: Tokeniser | None = None) -> None:
         if file.head and detect(file) != format:
+            name = "Toolbox" if format == "toolbox" else f".{format}"
             raise file.error(
-                Message(
-                    "tags go into a copy of a .{format} file, and this is not one.", format=format
-                )
+                Message("tags go into a copy of a {format} file, and this is not one.", format=name)
             )
         self._file = file
         self._format_name = format
-        self._format_module = EDITABLE_FORMATS[format]
-        self._root = xml.parse(file, intact=True)
-        self._phrases = tokenise_phrases(
-            list(self._format_module.phrases(self._root, file)), tokeniser or Tokeniser()
+        self._document = (
+            _ToolboxDocument(file) if format == "toolbox" else _XmlDocument(file, format)
         )
+        self._phrases = tokenise_phrases(self._document.phrases, tokeniser or Tokeniser())
         if not self._phrases:
             raise file.error("there are no words in here.")
         self.corpus = to_corpus(self._phrases).untagged()
 
     @staticmethod
     def format_of(path: PathLike | None, format: str | None) -> str | None:
-        """Return ``eaf`` or ``flextext`` if the output has one of those formats, or else None."""
-        format = format or extension(path or "")[1:]
-        return format if format in EDITABLE_FORMATS else None
+        """Return the name of the output's format if it is such a copy, or else None."""
+        suffix = extension(path or "")
+        if not format and suffix not in (".xml", ".txt"):
+            format = next((name for name, known in _EXTENSIONS.items() if suffix in known), None)
+        return format if format in _EXTENSIONS else None
 
     def fill(self, tagged: Corpus, *, corrected: bool = False, overwrite: bool = False) -> None:
-        """Copy the tags of ``tagged`` to the words that have none. Call this only once.
+        """Copy the tags and analyses of ``tagged`` to the words that have none. Call this once.
 
         With ``corrected``, the tags come from a person, so they also replace the tags that a
         program guessed. With ``overwrite``, they replace all tags, even those that a person gave.
+        Corrected analyses are not written.
         """
-        tags = self._align_tags(tagged)
+        layers = [] if corrected else list(filter(tagged.has, ANALYSIS_LAYERS))
+        if not layers and not tagged.has(tagged.tag_layer):
+            raise InputError("this has no tags.", tagged.name)
+        spans = self._align(tagged)
+        tags = tagged.tags.tolist()
+        values = {layer: tagged.layer(layer).tolist() for layer in layers}
         changed = []
-        conflicts = 0
+        n_tags = n_analyses = conflicts = 0
         for phrase in self._phrases:
             changed_words = []
             for word in phrase.words:
-                tag = next(tags)
+                span = next(spans)
+                # The words of a multiword token give one tag, such as ADP+DET.
+                tag = "+".join(filter(None, tags[span]))
                 replaces_guess = corrected and word.guessed
-                if not tag or (tag == word.tag and not replaces_guess):
-                    continue
+                is_new = bool(tag) and (tag != word.tag or replaces_guess)
                 # One guess does not replace another, because a person may have corrected the older
                 # one in ELAN, which does not record that.
-                if word.tag and not (overwrite or replaces_guess):
+                if is_new and word.tag and not (overwrite or replaces_guess):
                     conflicts += 1
-                    continue
-                word.tag = tag
-                word.guessed = not corrected
-                changed_words.append(word)
+                    is_new = False
+                if is_new:
+                    word.tag, word.guessed, word.corrected = tag, not corrected, corrected
+                analysis = {
+                    layer: ("+" if layer == LEMMA else "=").join(filter(None, column[span]))
+                    for layer, column in values.items()
+                }
+                is_analysed = not word.is_punctuation and word.add_guesses(analysis)
+                n_tags += is_new
+                n_analyses += is_analysed
+                if is_new or is_analysed:
+                    changed_words.append(word)
             if changed_words:
                 changed.append((phrase, changed_words))
         try:
-            self._format_module.write_tags(self._root, changed)
+            self._document.write(changed)
         except ValueError:
             raise InputError("a tag has a character that XML cannot hold.", tagged.name) from None
-        notes.info(
-            Message(
-                "Tags written: {count}.",
-                count=sum(len(changed_words) for _, changed_words in changed),
-            )
-        )
+        if tagged.has(tagged.tag_layer):
+            notes.info(Message("Tags written: {count}.", count=n_tags))
+        if layers:
+            notes.info(Message("Words with a guessed analysis: {count}.", count=n_analyses))
         if conflicts:
             note = Message(
                 "Words that keep the different tag that they had: {count}.", count=conflicts
@@ -92,41 +150,35 @@ class TaggedCopy:
             )
 
     def render(self) -> bytes:
-        """Return the copy as UTF-8 XML."""
-        from lxml.etree import tostring
-
-        return tostring(self._root.getroottree(), encoding="UTF-8", xml_declaration=True) + b"\n"
+        return self._document.render()
 
     def save(self, path: PathLike) -> None:
-        check_name(path, [f".{self._format_name}", ".xml"])
+        check_name(path, _EXTENSIONS[self._format_name])
         with atomic_write(path) as stream:
             stream.write(self.render())
 
-    def _align_tags(self, tagged: Corpus) -> Iterator[str]:
-        """Return the tag that ``tagged`` has for each of the file's words.
+    def _align(self, tagged: Corpus) -> Iterator[slice]:
+        """Return the words of ``tagged`` that stand for each of the file's words.
 
         Words are matched by their character spans. A word that ``tagged`` splits or joins
-        differently gets no tag, and does not shift the tags after it.
+        differently gets none, and does not shift the words after it.
         """
-        if not tagged.has(tagged.tag_layer):
-            raise InputError("this has no tags.", tagged.name)
         file_tokens = _normalised_tokens(self.corpus)
         tagged_tokens = _normalised_tokens(tagged)
         self._check_same_text(file_tokens, tagged_tokens, tagged)
-        word_tags = tagged.tags.tolist()
         ends = [0, *accumulate(map(len, tagged_tokens))]
-        tags_by_span = {}
-        for first, last in pairwise(tagged.token_offsets().tolist()):
-            # The words of a multiword token give one tag, such as ADP+DET.
-            tags_by_span[ends[first], ends[last]] = "+".join(filter(None, word_tags[first:last]))
+        words_by_span = {
+            (ends[first], ends[last]): slice(first, last)
+            for first, last in pairwise(tagged.token_offsets().tolist())
+        }
         spans = list(pairwise([0, *accumulate(map(len, file_tokens))]))
-        if unmatched := sum(span not in tags_by_span for span in spans):
+        if unmatched := sum(span not in words_by_span for span in spans):
             notes.warning(
                 Message(
                     "Words that get no tag, as they were split or joined: {recut}.", recut=unmatched
                 )
             )
-        return (tags_by_span.get(span, "") for span in spans)
+        return (words_by_span.get(span, slice(0)) for span in spans)
 
     def _check_same_text(
         self, file_tokens: list[str], tagged_tokens: list[str], tagged: Corpus

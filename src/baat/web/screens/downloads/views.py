@@ -1,8 +1,9 @@
 """The Download screen: exporting the corpus and the tagger."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from pathlib import Path
 from typing import IO
 
 from django.contrib import messages
@@ -13,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET
 
 from baat import formats
+from baat.corpus import Corpus
 from baat.corpus.tagsets.levels import with_only_level
 from baat.errors import InputError
 from baat.formats.registry import CORPORA, ContentType, Format, names, writers
@@ -38,8 +40,8 @@ SCOPES = {
 
 
 def _formats() -> dict[str, Format]:
-    """Every format of text in which the library writes a corpus, the most used ones first."""
-    offered = [format for format in writers(*CORPORA) if not format.binary]
+    """Every format in which the library writes a corpus, the most used ones first."""
+    offered = writers(*CORPORA)
     offered.sort(key=lambda format: format.name not in ("conllu", "csv", "columns"))
     return {format.name: format for format in offered}
 
@@ -98,21 +100,32 @@ def corpus(request: Request) -> HttpResponseBase:
         batches = corpora.export(project, sentences, guesses=guesses)
         if format in ONE_TAG_FORMATS:  # Write the project's tag, and not another column.
             batches = (with_only_level(batch, project.tagset.layer) for batch in batches)
-        file = _temporary_file(formats.render(batches, format))
+        file = _temporary_file(_encoded(batches, _formats()[format]))
     except InputError as error:
         messages.error(request, translated(error))
         return redirect("downloads", project.pk)
     name = f"{project.name}-{SCOPES[scope]}{_formats()[format].extensions[0]}"
-    content_type = "text/plain; charset=utf-8"
+    is_binary = _formats()[format].binary
+    content_type = "application/octet-stream" if is_binary else "text/plain; charset=utf-8"
     name = uploads.safe_name(name)
     return FileResponse(file, as_attachment=True, filename=name, content_type=content_type)
 
 
-def _temporary_file(pieces: Iterable[str]) -> IO[bytes]:
+def _encoded(batches: Iterable[Corpus], format: Format) -> Iterator[bytes]:
+    if not format.binary:
+        yield from map(str.encode, formats.render(batches, format.name))
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, f"corpus{format.extensions[0]}")
+        formats.write(batches, file, format.name)
+        yield file.read_bytes()
+
+
+def _temporary_file(pieces: Iterable[bytes]) -> IO[bytes]:
     """Write the whole export before any of it is sent, since the last sentence may still fail."""
     with ExitStack() as on_failure:
         file = on_failure.enter_context(tempfile.TemporaryFile())
-        file.writelines(piece.encode() for piece in pieces)
+        file.writelines(pieces)
         file.seek(0)
         on_failure.pop_all()
     return file
