@@ -3,13 +3,17 @@ import random
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pytest
 import toy
 
 import baat
+from baat.annotation.interview.covariance import Covariance
+from baat.annotation.interview.gaussian_process import NOISE, GaussianProcess
 from baat.annotation.interview.sheets import read_answers, write_questions
 from baat.corpus import Corpus, Layer, Tag, Tagset
+from baat.corpus.word_types import word_types
 
 GOLD, TEST = toy.corpus(300, seed=3), toy.corpus(100, seed=4)
 TEXT = replace(GOLD, layers={})
@@ -299,3 +303,57 @@ def test_an_interview_with_a_sheet_saves_each_step_and_goes_on(rough, tmp_path):
     second = baat.Interview(TEXT, rough, sheet=tmp_path / "answers.tsv")
     assert (second.answers, second.skipped) == ({0: "VERB"}, {1})
     assert [question.index for question in second.asked] == [0, 1]
+
+
+def test_one_wrong_answer_does_not_spread_to_other_words():
+    good = baat.train(toy.corpus(200))
+    interview = baat.Interview(TEXT, good)
+    nouns = [word for word in range(GOLD.size) if GOLD.tags[word] == "NOUN"]
+    interview.answer(nouns[0], "INTJ")
+    before, after = (toy.accuracy(tagger.tag(TEST), TEST) for tagger in (good, interview.tagger()))
+    assert after > before - 0.02
+
+
+def test_a_slip_about_a_frequent_word_is_asked_again_and_outvoted(rough):
+    interview = baat.Interview(TEXT, rough)
+    answer(interview, 20)
+    slip = next(word for word, tag in interview.answers.items() if tag == "DET")
+    interview.answer(slip, "INTJ")
+    again = []
+    for _ in range(15):
+        question = interview.next()
+        if question.word == TEXT.forms[slip]:
+            again.append(question.again)
+        interview.answer(question, GOLD.tags[question.index])
+    assert any(again)
+    assert interview.likely_slips() == [slip]
+    assert "INTJ" not in interview.tagger().tag(TEST).tags.tolist()
+
+
+def test_the_gaussian_process_agrees_with_the_textbook_formulas():
+    covariance = Covariance(TEXT, word_types(TEXT), None, np.zeros(TEXT.size, np.bool_))
+    pool, observed = np.arange(40), [3, 50, 7, 90, 11]
+    process = GaussianProcess(covariance, pool, capacity=10)
+    for words in [3, 50], [3, 50, 8, 9], observed:  # Adds two, and then replaces them.
+        process.observe(words)
+    values = np.random.default_rng(0).standard_normal((len(observed), 2))
+
+    def prior(first, second):
+        return covariance.between(*(covariance.features(np.array(w)) for w in (first, second)))
+
+    def posterior(words, known, known_values):
+        weights = prior(words, known) @ np.linalg.inv(
+            prior(known, known) + NOISE * np.eye(len(known))
+        )
+        return weights @ known_values, np.diag(prior(words, words) - weights @ prior(known, words))
+
+    means, variances = posterior(pool, observed, values)
+    assert process.pool_mean(values) == pytest.approx(means, abs=1e-4)
+    assert process.mean(values, pool) == pytest.approx(means, abs=1e-4)
+    assert process.pool_variance() == pytest.approx(variances, abs=1e-4)
+    for found, expected in zip(
+        process.leave_one_out(values),
+        posterior(observed[:1], observed[1:], values[1:]),
+        strict=True,
+    ):
+        assert found[0] == pytest.approx(expected[0], abs=1e-4)

@@ -134,12 +134,15 @@ def test_schema_2_gives_the_files_that_it_gave(schema2, name):
 
 
 def test_schema_2_gives_the_gold_that_it_gave_and_a_tagger(schema2):
-    def without_new_comments(conllu):
+    def without_additions(conllu):
+        """Downloads have gained comments, and the UPOS that the project's own tags imply."""
         lines = conllu.decode().splitlines()
-        return [line for line in lines if not line.startswith("#") or line.startswith("# text =")]
+        kept = [line for line in lines if not line.startswith("#") or line.startswith("# text =")]
+        return [line.split("\t")[:3] + line.split("\t")[4:] for line in kept]
 
     corpus = schema2 / "corpus.conllu"
-    assert without_new_comments(corpus.read_bytes()) == without_new_comments(released(corpus.name))
+    assert without_additions(corpus.read_bytes()) == without_additions(released(corpus.name))
+    assert baat.read(corpus).layer("upos")[0] == "NOUN"
     assert baat.evaluate(baat.load(schema2 / "tagger.baat"), baat.read(corpus)).accuracy > 0.9
 
 

@@ -1,43 +1,42 @@
-"""The classifier of the active learning loop, which is fast enough to retrain after every answer.
+"""The learner of the interview: Gaussian-process regression on the starting tagger's errors.
 
-It is a logistic regression with the features of the CRF. It needs no tag transitions, because the
-predictions of the starting tagger are among its features and already reflect the context.
+The residual of an answer is its tag, as a one-hot vector, minus the starting probabilities. The
+process spreads each residual to similar tokens. Far from all answers it predicts zero, so the
+starting tagger's decisions stay there. This is why a few untypical answers do little harm.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
+from scipy import sparse
 
+from baat.annotation.interview.covariance import Covariance
+from baat.annotation.interview.gaussian_process import GaussianProcess
 from baat.annotation.interview.occurrences import Occurrences
+from baat.annotation.interview.predictions import averaging_matrix, sparse_probabilities
 from baat.corpus import Corpus, Layer, Tagset
+from baat.corpus.tagsets.examples import example_lexicon, is_punctuation, punctuation_tags
 from baat.jit import Array
-from baat.progress import silence
-from baat.tagging import Evidence, Tagger
-from baat.tagging.crf.fine_tags import softmax
-from baat.tagging.crf.linear_chain import LinearChainCrf, Schedule
-from baat.tagging.crf.stacking import Stacking
-from baat.tagging.features.extractor import FeatureExtractor
+from baat.tagging import Tagger
+from baat.tagging.mapping import gives_tags_of
+from baat.text import has_letters
 
-POOL_WORDS = 25_000  # The largest number of tokens from which questions are chosen.
-POOL_CELLS = 500_000  # The limit on tokens times tags, which makes the pool smaller for many tags.
-STEPS = 10_000  # The limit on tokens times epochs, which keeps retraining fast with many answers.
-MIN_WEIGHT = 0.5  # Examples with less weight are subsampled, and those that remain get this weight.
-
-Model = Callable[[Array], Array]
-"""A function from the indices of tokens to their tag probabilities, of shape (tokens, tags)."""
-
-
-class Labels(NamedTuple):
-    """Weighted labels: token ``words[i]`` has the tag ``tags[i]`` with weight ``weights[i]``."""
-
-    words: Array
-    tags: list[str]
-    weights: Array
+POOL_WORDS = 8_000  # The size of the sample of tokens from which questions are chosen.
+MAX_OBSERVED = 1_200
+"""The process observes this many answers. A later one counts only for the tokens of its word."""
+TYPE_SHARE = 0.65
+"""The part of a token's starting probabilities that is the mean over the tokens of its word."""
+SURE = 0.9  # The mean probability from which the tagger is sure of a word's tag.
+MAX_EXAMPLES = 300  # Only this many of the tagset's examples are observed, the most frequent.
+SLIP_CHANCE = 0.025  # The chance of each wrong tag, if one answer in ten is one of four wrong tags.
+SURPRISE = 0.15  # The chance of a tag that is right but not predicted, where the variance is 1.
+SHARPNESS = 2  # Regression gives flat distributions, so they are raised to this power.
 
 
 class Learner:
-    """Holds the answers, and trains a classifier on them.
+    """Holds what is known of a text before any answer. ``fit`` adds answers to that.
 
     ``pool`` holds the tokens that can be asked about. It is a sample of the text, sorted by type.
     """
@@ -46,150 +45,119 @@ class Learner:
         self.corpus = corpus
         self.start = start
         self.tagset = tagset
-        if start:
-            start.language.note(corpus)
-            probabilities = start.probabilities(corpus)
-            self._stacking_features = Stacking.features_from_probabilities(probabilities)
+        self.occurrences = Occurrences(corpus)
+        self.pool, self.pool_chances = self.occurrences.sample(POOL_WORDS)
+        types = self.occurrences.types
+
+        # Induced classes are too fine to show which words are similar.
+        probabilities = sparse_probabilities(start, corpus) if start and not start.induced else None
+        self.has_tagger = probabilities is not None
+        if start and probabilities is not None and gives_tags_of(start, tagset):
+            self.start_tags, self._by_token = list(start.tags), probabilities
         else:
-            probabilities = np.ones((corpus.size, 1), np.float32)
-            self._stacking_features = probabilities[:, :0]
-        # There are no answers yet, so the features are learned from the starting tagger's tags.
-        n_tags = probabilities.shape[1]
-        best = Layer([str(tag) for tag in range(n_tags)], probabilities.argmax(axis=1))
-        confidence = probabilities.max(axis=1)
-        predicted = Evidence(
-            corpus, best.values, ("",), np.arange(corpus.size), best.ids, confidence
-        )
-        self._features, self.feature_ids = FeatureExtractor.learn(predicted, corpus.select([]))
-        if start and not start.induced:
-            class_vectors = np.sqrt(probabilities, out=probabilities)
-        else:
-            # Induced classes are too fine to show which words are similar, so context vectors are
-            # used in their place.
-            class_vectors = self.feature_ids.vectors[self.feature_ids.window[:, 0]]
-        self.occurrences = Occurrences(corpus, class_vectors)
-        self.pool = self.occurrences.sample(min(POOL_WORDS, POOL_CELLS // n_tags))
-        self.pool_types = self.occurrences.types.ids[self.pool]
+            self.start_tags = list(tagset)
+            self._by_token = sparse.csr_array((corpus.size, len(self.start_tags)), dtype=np.float32)
+        tokens = np.arange(corpus.size, dtype=np.int32)
+        self._by_type = averaging_matrix(types, tokens, tokens) @ self._by_token
 
-        self.answers: dict[int, str] = {}
-        self._answers_by_type: dict[int, dict[int, str]] = {}
-        self._labels: dict[int, Labels] = {}
-        self._changed_types: set[int] = set()
-        self.similarity = np.zeros(len(self.pool), np.float32)
-        """For each token of the pool, its similarity to the nearest answered token of its type."""
-        self.answer_counts = np.zeros(len(self.occurrences.counts), np.float32)
-        """For each type, the number of answers about it."""
-        self.disagreement = np.zeros_like(self.answer_counts)
-        """For each type, the proportion of its answers that differ from the most frequent one."""
+        listed = _listed_tags(tagset, types.values)
+        self.is_sure = self._by_type.power(2).sum(axis=1) > SURE**2
+        """For each type, whether it is a mark or a number whose tag is known without an answer."""
+        self.is_sure[list(listed)] = True
+        self.is_sure &= np.array([not has_letters(word) for word in types.values])
+        by_frequency = sorted(listed, key=lambda word_type: -self.occurrences.counts[word_type])
+        self._examples = {
+            int(self.occurrences.of(word_type)[0]): listed[word_type]
+            for word_type in by_frequency[:MAX_EXAMPLES]
+        }
+        covariance = Covariance(corpus, types, probabilities, self.is_sure)
+        self.process = GaussianProcess(covariance, self.pool, MAX_OBSERVED)
 
-    def set(self, word: int, tag: str | None) -> None:
-        """Record the answer about a token, or remove it if ``tag`` is None."""
-        word_type = int(self.occurrences.types.ids[word])
-        for answers in self.answers, self._answers_by_type.setdefault(word_type, {}):
-            answers.pop(word, None)
-            if tag:
-                answers[word] = tag
-        self._changed_types.add(word_type)
+    def fit(self, answers: Mapping[int, str]) -> "Posterior":
+        """Return the predictions that follow from these answers. Earlier ones become invalid.
 
-    def tags(self) -> list[str]:
-        """Return the tags to predict: those of the answers and of the starting tagger.
-
-        The starting tagger's tags are first mapped to the tagset of the interview.
+        An example of the tagset counts as an answer, until the speaker answers about that word.
         """
-        answered = sorted(set(self.answers.values()))
-        inherited = (
-            Stacking(self.start).equivalent_tags(self.tagset, answered) if self.start else []
+        types = self.occurrences.types.ids
+        answered = set(types[list(answers)].tolist())
+        examples = {
+            word: tag for word, tag in self._examples.items() if types[word] not in answered
+        }
+        labels = examples | dict(answers)
+        self.process.observe(list(islice(labels, MAX_OBSERVED)))
+        return Posterior(self, labels)
+
+    def starting_probabilities(self, words: Array) -> Array:
+        """Return the probability of each of ``start_tags`` for these tokens, before any answer."""
+        by_type = self._by_type[self.occurrences.types.ids[words]]
+        return (TYPE_SHARE * by_type + (1 - TYPE_SHARE) * self._by_token[words]).toarray()
+
+
+class Posterior:
+    """The learner's predictions after some answers. A matrix has a column for each of ``tags``."""
+
+    def __init__(self, learner: Learner, answers: Mapping[int, str]) -> None:
+        self._learner = learner
+        self.tags = sorted({*learner.start_tags, *answers.values()})
+        self.words = np.fromiter(answers, np.int64)
+        """The answered tokens."""
+        self.labels = Layer.of(answers.values()).index_in(self.tags)
+        """Their tags, as indices in ``tags``."""
+        self.types = learner.occurrences.types.ids[self.words]
+        """Their types."""
+        self._start_columns = Layer.of(learner.start_tags).index_in(self.tags)
+        observed, late = slice(MAX_OBSERVED), slice(MAX_OBSERVED, None)
+        self._late_counts = sparse.csr_array(
+            (np.ones(len(self.words[late]), np.float32), (self.types[late], self.labels[late])),
+            (len(learner.occurrences.counts), len(self.tags)),
         )
-        return sorted({*answered, *inherited}) or list(self.tagset)
+        self._observed_prior = self._prior(self.words[observed])
+        is_answer = self.labels[observed, None] == np.arange(len(self.tags))
+        self._residuals = is_answer - self._observed_prior
 
-    def train(self, tags: Sequence[str]) -> Model:
-        """Train the classifier on the answers and on the labels propagated to the pool."""
-        for word_type in sorted(self._changed_types):
-            self._update(word_type)
-        self._changed_types.clear()
-        labels = [self._labels[word_type] for word_type in sorted(self._labels)]
-        words, targets = self._target_matrix(tags, labels)
-        rng = np.random.default_rng(0)
-        weights = targets.sum(axis=1)
-        sample = np.flatnonzero(rng.random(len(words)) * MIN_WEIGHT < weights)
-        sample = np.sort(rng.permutation(sample)[:STEPS])
-        targets = targets[sample] * np.maximum(1, MIN_WEIGHT / weights[sample, None])
-        words = words[sample]
+    def probabilities(self, words: Array) -> Array:
+        """Return the probabilities of the tags for any tokens."""
+        return self._finish(words, self._learner.process.mean(self._residuals, words))
 
-        if self.start:
-            stacking_weights = Stacking(self.start).weights(tags, self.tagset)
-        else:
-            stacking_weights = np.zeros((0, len(tags)))
-        chain = LinearChainCrf.untrained(len(self._features), self.feature_ids, stacking_weights)
-        if len(words):
-            # A CRF on sentences of one word is a logistic regression.
-            sentences = Corpus(self.corpus.forms.take(words), np.arange(len(words) + 1))
-            schedule = Schedule(epochs=min(5, STEPS // len(words)), dropout=0.3)
-            features = self.feature_ids.take(words)
-            with silence():
-                chain.train(
-                    sentences, features, self._stacking_features[words], targets, schedule, rng
-                )
-        # The transitions from the start and to the end of a sentence act as the bias of each tag.
-        bias = chain.transitions.weights[-1, :-1] + chain.transitions.weights[:-1, -1]
+    def pool_probabilities(self) -> Array:
+        """Return the same for the learner's pool, much faster."""
+        return self._finish(self._learner.pool, self._learner.process.pool_mean(self._residuals))
 
-        def predict(words: Array) -> Array:
-            scores = chain.scores(self.feature_ids.take(words), self._stacking_features[words])
-            return softmax(scores + bias)
+    @cached_property
+    def slip_probabilities(self) -> Array:
+        """For each answer, the chance that it is a slip. It is high if the others contradict it."""
+        means, variances = self._learner.process.leave_one_out(self._residuals)
+        rows = np.arange(len(means))
+        expected = _normalise(self._observed_prior + means)[rows, self.labels[rows]]
+        # Where the other answers say little, the starting tagger may well be the one that is wrong.
+        expected += SURPRISE * variances**2
+        slips = SLIP_CHANCE / (SLIP_CHANCE + expected)
+        return np.pad(slips, (0, len(self.words) - len(slips)))  # Later answers are not checked.
 
-        return predict
+    def _prior(self, words: Array) -> Array:
+        prior = np.zeros((len(words), len(self.tags)), np.float32)
+        prior[:, self._start_columns] = self._learner.starting_probabilities(words)
+        return prior
 
-    def propagated_labels(self, tags: Sequence[str]) -> tuple[Array, Array]:
-        """Return all the tokens of the answered types, and a row of tag weights for each."""
-        labels = [
-            self._propagate(answers, self.occurrences.of(word_type))[1]
-            for word_type, answers in sorted(self._answers_by_type.items())
-            if answers
-        ]
-        return self._target_matrix(tags, labels)
+    def _finish(self, words: Array, residuals: Array) -> Array:
+        """Turn predicted residuals into probabilities."""
+        late_counts = self._late_counts[self._learner.occurrences.types.ids[words]].toarray()
+        return _normalise(self._prior(words) + residuals + late_counts)
 
-    def _update(self, word_type: int) -> None:
-        """Recompute the labels and the statistics of a type whose answers have changed."""
-        answers = self._answers_by_type[word_type]
-        span = slice(*np.searchsorted(self.pool_types, [word_type, word_type + 1]))
-        self.answer_counts[word_type] = self.disagreement[word_type] = self.similarity[span] = 0
-        self._labels.pop(word_type, None)
-        if answers:
-            self.similarity[span], self._labels[word_type] = self._propagate(
-                answers, self.pool[span]
-            )
-            self.answer_counts[word_type] = len(answers)
-            self.disagreement[word_type] = 1 - Layer.of(answers.values()).counts().max() / len(
-                answers
-            )
 
-    def _propagate(self, answers: Mapping[int, str], words: Array) -> tuple[Array, Labels]:
-        """Propagate the answers about one type to ``words``, which are tokens of that type.
+def _listed_tags(tagset: Tagset, words: Sequence[str]) -> dict[int, str]:
+    """Return, by position, the tags of the words to which the tagset gives exactly one tag."""
+    examples = example_lexicon(tagset)
+    marks = punctuation_tags(tagset, filter(is_punctuation, words))
+    listed = {}
+    for position, word in enumerate(words):
+        tags = examples.readings(word) or ([marks[word]] if word in marks else [])
+        if len(tags) == 1:
+            listed[position] = tags[0]
+    return listed
 
-        Returns each token's similarity to the nearest answer, and the labels to train on. An answer
-        itself has weight 1.
-        """
-        unanswered = np.array([word not in answers for word in words.tolist()], np.bool_)
-        others = words[unanswered]
-        similarity = np.ones(len(words), np.float32)
-        similarity[unanswered], tag_weights = self.occurrences.propagate(answers, others)
-        labelled = [np.array(list(answers))]
-        tags = list(answers.values())
-        weights = [np.ones(len(answers))]
-        for tag, weights_of_tag in tag_weights.items():
-            labelled.append(others)
-            tags += [tag] * len(others)
-            weights.append(weights_of_tag)
-        return similarity, Labels(np.concatenate(labelled), tags, np.concatenate(weights))
 
-    @staticmethod
-    def _target_matrix(tags: Sequence[str], labels: Sequence[Labels]) -> tuple[Array, Array]:
-        """Return the distinct labelled tokens, and their weights with the shape (tokens, tags)."""
-        # The empty arrays are for the case that there are no labels.
-        labelled = np.concatenate([np.empty(0, np.int64), *(part.words for part in labels)])
-        weights = np.concatenate([np.empty(0), *(part.weights for part in labels)])
-        columns = Layer.of(tag for part in labels for tag in part.tags).index_in(tags)
-        words, rows = np.unique(labelled, return_inverse=True)
-        targets = np.zeros((len(words), len(tags)), np.float32)
-        targets[rows, columns] = weights
-        return words, targets
+def _normalise(scores: Array) -> Array:
+    """Convert regression scores to probabilities. Equal scores give equal probabilities."""
+    weights = scores.clip(1e-3) ** SHARPNESS
+    return weights / weights.sum(axis=1, keepdims=True)

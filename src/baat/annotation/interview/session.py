@@ -1,26 +1,32 @@
 """The active learning loop on one text: choosing questions, recording answers, and training."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from baat.annotation.interview import glossing
-from baat.annotation.interview.learner import Learner, Model
+from baat.annotation.interview.effects import settled_counts
+from baat.annotation.interview.learner import Learner, Posterior
 from baat.annotation.interview.ranking import Ranking
-from baat.corpus import Corpus, Tag, Tagset
+from baat.corpus import Corpus, Layer, Tag, Tagset
+from baat.corpus.tagsets.examples import example_words
 from baat.errors import InputError
 from baat.formats.arguments import TagsetLike, tagset_of
+from baat.jit import Array
 from baat.messages import Message
 from baat.tagging import Crf, Evidence, Tagger
+from baat.tagging.mapping import in_tagset_if_possible
 from baat.tagging.training import provenance, train_tagger
-from baat.text import Tokeniser
+from baat.text import Tokeniser, has_letters
 
 CONTEXT_WORDS = 12  # The number of words that a question shows on each side of its word.
 LIKELY_TAGS = 5  # The number of tags that a question suggests.
-SELF_TRAINING_WEIGHT = 0.1  # The weight of the classifier's predictions in the final training.
+PREDICTION_WEIGHT = 0.3  # The weight of a predicted tag in the final training. An answer has 1.
+MIN_PREDICTION = 0.05  # A tag with a smaller probability is left out of the final training.
+LIKELY_SLIP = 0.5  # The probability of a slip from which an answer is pointed out.
 TRAINING_WORDS = 60_000
 """The final tagger is trained on a sample of this size, and on all sentences with answers."""
 
@@ -95,9 +101,13 @@ class Session:
             record = tagger.provenance.get("interview", {})
             if record.get("text") == self._digest:
                 start, earlier = getattr(tagger, "start", None), record
+        if start:
+            start.language.note(self.text)
+            start = _in_users_tags(start, self.tagset, self.text)
         self._learner = Learner(self.text, start, self.tagset)
+        self._answers: dict[int, str] = {}
         self.skipped: set[int] = set()
-        self._trained: tuple[list[str], Model] | None = None
+        self._fitted: Posterior | None = None
         for word, tag in earlier.get("answers", ()):
             self.answer(word, tag)
         for word in earlier.get("skipped", ()):
@@ -106,7 +116,7 @@ class Session:
     @property
     def answers(self) -> Mapping[int, str]:
         """Each answered word's tag, the latest last."""
-        return self._learner.answers
+        return self._answers
 
     def next(self) -> Question | None:
         """The best question now, or None when there is none left."""
@@ -114,9 +124,7 @@ class Session:
 
     def questions(self, count: int) -> list[Question]:
         """Return the best batch of ``count`` questions, to be asked together."""
-        _, model = self._model()
-        probabilities = model(self._learner.pool)
-        words = self._ranking.best(1 - probabilities.max(axis=1), count, self.skipped)
+        words = self._ranking.best(self._posterior, count, self.skipped)
         if len(words) < count:
             # The pool is used up, so other words are taken in the order of the text.
             taken = np.fromiter([*words, *self.answers, *self.skipped], np.int64)
@@ -127,52 +135,37 @@ class Session:
         """Return the questions about the words with these indices."""
         if not words:
             return []
-        tags, model = self._model()
+        tags = self._posterior.tags
+        probabilities = self._posterior.probabilities(np.array(words, np.int64))
         types = self._learner.occurrences.types.ids
         doubted = set(types[self.likely_slips()].tolist())
         questions = []
-        for word, row in zip(words, model(np.array(words, np.int64)), strict=True):
+        for word, row in zip(words, probabilities, strict=True):
             order = np.argsort(-row, kind="stable")[:LIKELY_TAGS]
-            likely = tuple((tags[tag], float(row[tag])) for tag in order) if np.ptp(row) else ()
+            likely = tuple((tags[tag], round(float(row[tag]), 4)) for tag in order if np.ptp(row))
             again = types[word] in doubted and word not in self.answers
             questions.append(Question(word, *self.context(word), self._gloss(word), likely, again))
         return questions
 
-    def effects(self) -> Mapping[int, int]:
-        """Return for each answered word how many tokens of the text its answer settled.
+    def effects(self, words: Iterable[int] | None = None) -> Mapping[int, int]:
+        """Return how many tokens of the text each answer settled, for all or for these words.
 
         They are the token itself, and the other tokens of the word that now have the same tag.
         Answers that give one word the same tag share these tokens equally.
         """
-        tags, model = self._model()
-        occurrences = self._learner.occurrences
-        groups: dict[tuple[int, str], list[int]] = {}
-        for word, tag in self.answers.items():
-            groups.setdefault((int(occurrences.types.ids[word]), tag), []).append(word)
-        effects = {}
-        for (word_type, tag), words in groups.items():
-            others = np.setdiff1d(occurrences.of(word_type), list(self.answers))
-            predicted = model(others).argmax(axis=1) if len(others) else others
-            settled = int((predicted == tags.index(tag)).sum())
-            for rank, word in enumerate(words):
-                effects[word] = 1 + len(range(rank, settled, len(words)))
-        return effects
+        asked = list(self.answers if words is None else words)
+        return settled_counts(self._learner.occurrences, self._posterior, self.answers, asked)
 
     def likely_slips(self) -> list[int]:
         """Return the answered words whose answer is probably a slip, the weightiest first.
 
         Such an answer disagrees with what the other answers and the starting tagger suggest.
         """
-        occurrences = self._learner.occurrences
-        by_type: dict[int, list[str]] = {}
-        for word, tag in self.answers.items():
-            by_type.setdefault(occurrences.types.ids[word], []).append(tag)
-        slips = [
-            word
-            for word, tag in self.answers.items()
-            if 2 * (tags := by_type[occurrences.types.ids[word]]).count(tag) < len(tags)
-        ]
-        return sorted(slips, key=lambda word: -occurrences.counts[occurrences.types.ids[word]])
+        posterior = self._posterior
+        slips = np.flatnonzero(posterior.slip_probabilities > LIKELY_SLIP)
+        counts = self._learner.occurrences.counts[posterior.types[slips]]
+        words = posterior.words[slips[np.argsort(-counts, kind="stable")]].tolist()
+        return [word for word in words if word in self.answers]  # The others are examples.
 
     def context(self, word: int) -> tuple[int, int, str, str, str]:
         """Return a word's sentence number, position, left context, form and right context."""
@@ -205,35 +198,27 @@ class Session:
     def tagger(self, *, seed: int = 0) -> Tagger:
         """Train a CRF that builds on the starting tagger.
 
-        It learns from the answers, from the labels propagated from them, and with a low weight from
-        the classifier's predictions for the other words (self-training).
+        It learns from the answers, and from the learner's predictions for the other words
+        (knowledge distillation). So it can tag other texts, and it is small and fast.
         """
         if not self.answers:
             raise InputError("there are no answers yet. Fill in the column `tag`.")
-        tags, model = self._model()
-        learner = self._learner
         text = self.text
         order = np.random.default_rng(seed).permutation(len(text))
         in_sample = np.zeros(len(text), np.bool_)
         in_sample[order[np.cumsum(text.lengths[order]) <= TRAINING_WORDS]] = True
         in_sample[text.sentence_ids[list(self.answers)]] = True
         words = text.words_of(np.flatnonzero(in_sample))
-
-        weights = model(words)
-        counts = learner.occurrences.counts[learner.occurrences.types.ids]
-        # Improbable tags are dropped, and the tokens of frequent words get less weight.
-        weights *= (weights > 0.05) * SELF_TRAINING_WEIGHT / np.sqrt(counts[words, None])
-        labelled, targets = learner.propagated_labels(tags)
-        is_sampled = np.isin(labelled, words)
-        weights[np.searchsorted(words, labelled[is_sampled])] = targets[is_sampled]
+        weights = self._soft_labels(words)
+        tags = self._posterior.tags
         evidence = Evidence.soft(text.select(in_sample), tags, self.tagset.layer, weights)
         record = {
             "text": self._digest,
-            "answers": sorted(self.answers.items()),
+            "answers": list(self.answers.items()),
             "skipped": sorted(self.skipped),
         }
         return train_tagger(
-            Crf(start=learner.start, seed=seed),
+            Crf(start=self._learner.start, seed=seed),
             evidence,
             text=text.select(~in_sample),
             tagset=self.tagset,
@@ -247,16 +232,32 @@ class Session:
         index = word.index if isinstance(word, Question) else range(self.text.size)[word]
         self.skipped.discard(index)
         if self.answers.get(index) != tag:
-            self._learner.set(index, tag)
-            self._trained = None
+            self._answers.pop(index, None)
+            if tag:
+                self._answers[index] = tag
+            self._fitted = None
         return index
 
-    def _model(self) -> tuple[list[str], Model]:
-        """Return the tags and the classifier, which is retrained if the answers have changed."""
-        if self._trained is None:
-            tags = self._learner.tags()
-            self._trained = tags, self._learner.train(tags)
-        return self._trained
+    def _soft_labels(self, words: Array) -> Array:
+        """Return the weight of each tag for these sorted tokens, which include all the answers."""
+        posterior = self._posterior
+        weights = posterior.probabilities(words) ** 2  # Sharper labels gave better taggers.
+        weights /= weights.sum(axis=1, keepdims=True)
+        # The tokens of frequent words get less weight, so that rare words are learned too.
+        types = self._learner.occurrences.types.ids[words]
+        scales = PREDICTION_WEIGHT / np.sqrt(np.bincount(types)[types])
+        weights *= (weights > MIN_PREDICTION) * scales[:, None]
+        answered = np.searchsorted(words, np.fromiter(self.answers, np.int64))
+        weights[answered] = 0
+        weights[answered, Layer.of(self.answers.values()).index_in(posterior.tags)] = 1
+        return weights
+
+    @property
+    def _posterior(self) -> Posterior:
+        """The learner's predictions, which are computed again if the answers have changed."""
+        if self._fitted is None:
+            self._fitted = self._learner.fit(self._answers)
+        return self._fitted
 
     @cached_property
     def _ranking(self) -> Ranking:
@@ -266,6 +267,14 @@ class Session:
     def _digest(self) -> str:
         """A hash of the words, by which a tagger recognises the text of its interview."""
         return hashlib.sha256("\0".join(self.text.forms.tolist()).encode()).hexdigest()[:16]
+
+
+def _in_users_tags(tagger: Tagger, tagset: Tagset, text: Corpus) -> Tagger:
+    """Return the tagger in these tags. If nothing links its tags to them, it stays as it is."""
+    has_example_words = any(any(map(has_letters, example_words(tagset, tag))) for tag in tagset)
+    if has_example_words or not tagger.induced:
+        return in_tagset_if_possible(tagger, tagset, text=text) or tagger
+    return tagger
 
 
 def _at_level(tagset: Tagset, level: str | None) -> Tagset:

@@ -31,12 +31,11 @@ class Stacking:
     tagger: Tagger
 
     def features(self, corpus: Corpus) -> Array:
-        """Return the stacking features of a corpus, with the shape (words, base tags)."""
-        return self.features_from_probabilities(self.tagger.probabilities(corpus, threads=1))
+        """Return the stacking features of a corpus, with the shape (words, base tags).
 
-    @staticmethod
-    def features_from_probabilities(probabilities: Array) -> Array:
-        """Convert probabilities to features: scaled logarithms, shifted so that 0 becomes 0."""
+        They are scaled logarithms of the probabilities, shifted so that 0 becomes 0.
+        """
+        probabilities = self.tagger.probabilities(corpus, threads=1)
         return SCALE * np.log1p(probabilities / np.float32(PROBABILITY_FLOOR))
 
     def has_tags_within(self, tagset: Tagset) -> bool:

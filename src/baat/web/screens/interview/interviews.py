@@ -127,7 +127,7 @@ class Session:
             return 0
         with self._interview_lock:
             self._apply_new_changes()
-            return self._interview.effects().get(word, 0)
+            return self._interview.effects([word]).get(word, 0)
 
     def answers(self) -> list[Answer]:
         """The library's review, without the tags that were given on other screens."""
