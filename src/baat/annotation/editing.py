@@ -16,7 +16,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from baat.corpus import CONTINUED, Corpus, Layer, offsets_of
+from baat.annotation.interlinear import divided_morphemes, joined_morphemes, remove_lines
+from baat.corpus import CONTINUED, Corpus, Layer, morphemes, offsets_of
 from baat.errors import InputError
 from baat.messages import Message
 
@@ -93,7 +94,7 @@ def accept(words: list[Word], shown: Sequence[str], source: str = ACCEPTED) -> l
 def split_word(
     words: list[Word], at: int, parts: Sequence[str], *, multiword: bool = False
 ) -> list[Word]:
-    """Split the word with the index ``at``. The first part keeps the annotation of the word.
+    """Split the word with the index ``at``. The first part keeps its tag and its lemma.
 
     The parts must spell the word, unless they make a multiword token, as *de le* does for *du*.
     """
@@ -102,7 +103,10 @@ def split_word(
         raise InputError(
             Message("give from 2 to {limit} parts, each with something in it.", limit=MAX_PARTS)
         )
-    new: list[Word] = [word | {"form": parts[0]}, *({"form": part} for part in parts[1:])]
+    new: list[Word] = [*divided_morphemes(word, parts)]
+    first = dict(word)
+    remove_lines(first, morphemes.LAYERS)
+    new[0] = first | new[0]
     if multiword or "token" in word:
         new[0].setdefault("token", word["form"])
         gaps = [" "] * (len(parts) - 1)
@@ -126,7 +130,10 @@ def split_word(
 
 
 def merge_words(words: list[Word], at: int) -> list[Word]:
-    """Join a word and the next. Where both have a value, that of the first is kept."""
+    """Join a word and the next. Where both have a value, that of the first is kept.
+
+    Morphemes and glosses are joined too.
+    """
     first = _word(words, at)
     if at + 1 == len(words):
         raise InputError("this is the last word of its sentence. Merge the sentences first.")
@@ -138,6 +145,8 @@ def merge_words(words: list[Word], at: int) -> list[Word]:
         raise InputError("an empty node stands between these words, so they cannot be merged.")
     gap = "" if same_token else first.get("space", " ")
     merged = second | first | {"form": first["form"] + (" " if gap else "") + second["form"]}
+    remove_lines(merged, morphemes.LAYERS)
+    merged |= joined_morphemes(first, second)
     _set_space(merged, second.get("space", " "))
     if first.get("head") == str(at + 2):
         merged |= {key: second.get(key, "") for key in ("head", "deprel", "deps")}

@@ -3,10 +3,12 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from baat.annotation.interview import Interview
 from baat.corpus import Corpus, Lexicon, Tagset
+from baat.corpus.morphemes import ANALYSIS_LAYERS, free_translations
+from baat.corpus.morphemes import LAYERS as MORPHEME_LAYERS
 from baat.corpus.tagsets.examples import example_lexicon
 from baat.tagging import Tagger
 from baat.tagging.mapping import in_tagset_if_possible
@@ -26,6 +28,8 @@ class TrainingData:
     gold: Corpus
     lexicon: Lexicon
     letters: Sequence[str] = ()
+    features: bool = False
+    """Whether to learn the morphological features together with the tags."""
 
     def tagger(self, start: Tagger | None) -> Tagger | None:
         """Train on the answers first, and then on the gold and the lexicon.
@@ -52,17 +56,21 @@ class TrainingData:
         """
         tagset, lexicon = self.tagset, self.lexicon
         text = self.text if self.text.size else ()
-        if self.gold.size:
+        if self.gold.has(tagset.layer):
             # Only the tagset's layer is trained. Imported files may have other layers, but the
             # sentences that were reviewed in the workbench do not.
-            level = tagset.layer
+            gold, level = self.gold, tagset.layer
+            if self.features and gold.has("feats"):
+                other = "xpos" if level == "upos" else "upos"
+                layers = {name: layer for name, layer in gold.layers.items() if name != other}
+                gold, level = replace(gold, layers=layers), ""
             return train(
-                self.gold,
+                gold,
                 start=start,
                 text=text,
                 lexicon=lexicon,
                 tagset=tagset,
-                level=level,
+                level=level or None,
                 letters=self.letters,
             )
         if start and in_tagset_if_possible(start, tagset):
@@ -76,6 +84,10 @@ class TrainingData:
         parts = [self.tagset.state(), sorted(self.answers.items()), sorted(self.lexicon)]
         parts += [self.gold.layer(name).tolist() for name in (self.tagset.layer, "space", "token")]
         parts += self.letters
+        learned = [*ANALYSIS_LAYERS, "feats"] if self.features else ANALYSIS_LAYERS
+        parts += [[name, self.gold.layer(name).tolist()] for name in learned if self.gold.has(name)]
+        if any(map(self.gold.has, MORPHEME_LAYERS)):
+            parts.append(free_translations(self.gold))
         if self.gold.size or self.answers or example_lexicon(self.tagset).examples:
             for corpus in self.gold, self.text:
                 parts += [corpus.forms.tolist(), corpus.offsets.tolist()]

@@ -1,23 +1,29 @@
-"""Help for a reviewer: likely tags, autocompletion of tags, and letters that are hard to type."""
+"""Help for a reviewer: likely tags and analyses, autocompletion, and special letters."""
 
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
+from baat.annotation.editing import Word
+from baat.annotation.interlinear import FEATURES, needs_analysis
 from baat.corpus import Corpus, Layer, Tagset
 from baat.corpus.tagsets import codes
 from baat.tagging import Tagger
+from baat.tagging.analysis.analyser import Analysis
 from baat.tagging.crf.stacking import PROBABILITY_FLOOR
+from baat.tagging.crf.tagger import Crf
+from baat.tagging.evidence import SEPARATOR
 from baat.text.scripts import direction_of
 
 DOUBTFUL = 0.8
 """A reviewer should check a guess whose probability is below this."""
 LIKELY_TAGS, MAX_COMPLETIONS, MAX_LETTERS = 5, 40, 40
 MIN_PROBABILITY = 0.005
+MIN_FEATURES_PROBABILITY = 0.02
 
 LikelyTags = list[tuple[str, float]]
 """The likely tags of one word, with their probabilities."""
@@ -55,6 +61,60 @@ def likely_tags(tagger: Tagger, corpus: Corpus) -> list[LikelyTags]:
 def best_tags(tagger: Tagger, corpus: Corpus) -> Layer:
     """The tags that the tagger chooses, in its main layer."""
     return tagger.tag(corpus, analyse=False, threads=1).layer(tagger.layers[0])
+
+
+def likely_analyses(tagger: Tagger, corpus: Corpus, lines: Collection[str]) -> list[list[Analysis]]:
+    """For each word, the likely values of these interlinear lines. Those of a line are best first.
+
+    Morphemes, glosses and categories come together. Features come with the ``tag`` that they need.
+    """
+    result: list[list[Analysis]] = [[] for _ in range(corpus.size)]
+    words = np.flatnonzero(corpus.forms.where(needs_analysis)).tolist()
+    if words and not set(lines).isdisjoint(tagger.analysis_layers):
+        for word, by_analyser in zip(words, tagger.analyses(corpus, words), strict=True):
+            for analyses in by_analyser.values():
+                result[word] += _in_lines(analyses, lines)
+    if FEATURES in lines and isinstance(tagger, Crf) and tagger.layers[1:] == (FEATURES,):
+        for word, analyses in zip(words, _likely_features(tagger, corpus, words), strict=True):
+            result[word] += analyses
+    return result
+
+
+def _likely_features(tagger: Crf, corpus: Corpus, words: Sequence[int]) -> Iterator[list[Analysis]]:
+    """For each of these words, P(features | tag) for its own tag and its likeliest tags."""
+    probabilities = tagger.label_probabilities(corpus).astype(float) + 1e-30
+    tags, features = zip(*(label.split(SEPARATOR) for label in tagger.labels), strict=True)
+    labels_of = {tag: np.flatnonzero(np.array(tags) == tag) for tag in tagger.tags}
+    own_tags, likely = corpus.layer(tagger.layers[0]).tolist(), likely_tags(tagger, corpus)
+    for word in words:
+        analyses = []
+        for tag in sorted(labels_of.keys() & {own_tags[word], *dict(likely[word][:3])}):
+            labels = labels_of[tag]
+            within_tag = probabilities[word, labels] / probabilities[word, labels].sum()
+            analyses += [
+                Analysis({"tag": tag, FEATURES: features[labels[best]]}, within_tag[best].item())
+                for best in np.argsort(-within_tag, kind="stable")[:LIKELY_TAGS]
+                if within_tag[best] >= MIN_FEATURES_PROBABILITY
+            ]
+        yield analyses
+
+
+def _in_lines(analyses: Sequence[Analysis], lines: Collection[str]) -> list[Analysis]:
+    """The analyses without their other lines. Those that then look the same become one."""
+    totals: defaultdict[tuple[tuple[str, str], ...], float] = defaultdict(float)
+    for analysis in analyses:
+        values = tuple(item for item in analysis.values.items() if item[0] in lines)
+        totals[values] += float(analysis.confidence)
+    return [Analysis(dict(values), total) for values, total in totals.items() if values]
+
+
+def first_analysis(word: Word, analyses: Sequence[Analysis]) -> dict[str, str]:
+    """For the lines that a word lacks, the best values that agree with those that it has."""
+    guess: dict[str, str] = {}
+    for analysis in reversed(analyses):
+        if all(word.get(line, value) == value for line, value in analysis.values.items()):
+            guess |= analysis.values
+    return {line: value for line, value in guess.items() if value and line not in word}
 
 
 def usual_tags(tagset: Tagset) -> list[str]:

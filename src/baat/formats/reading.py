@@ -147,11 +147,12 @@ def with_fullest_tags(gold: Corpus) -> Corpus:
 def read_tagged(path: PathLike | InputFile, *, encoding: str | None = None) -> list[Corpus]:
     """Read tagged text as one corpus per file, so that every word keeps its line number.
 
-    Some words may lack a tag, but each file must have tags.
+    Some words may lack a tag, but each file must have tags, lemmas, morphemes or glosses.
     """
     parts = list(by_file(_stream(InputFile.at(path, encoding), None, Tokeniser(), gold=True)))
     for part in parts:
-        _check_has_tags(part)
+        if not any(map(part.has, ANALYSIS_LAYERS)):
+            _check_has_tags(part)
     return parts
 
 

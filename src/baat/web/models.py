@@ -10,12 +10,14 @@ from typing import Any, ClassVar, Self
 from django.apps import apps
 from django.contrib.auth.models import AbstractUser
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
+from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from baat.annotation import interlinear
 from baat.annotation.editing import EditableSentence
 from baat.corpus import Tagset
 from baat.corpus.lexicon import Entry
@@ -28,6 +30,8 @@ DOCUMENT_ROOM = GAP << 22
 """The size of the range of positions that each document has for its sentences."""
 FIRST_BIBLE_POSITION = 1 << 62
 """The first position of Bible verses, so that they come after all other texts."""
+TAG_LINE = "tag"
+"""The line of Review that shows the tags. ``baat.annotation.interlinear`` has the others."""
 
 
 class Compact(json.JSONEncoder):
@@ -36,6 +40,15 @@ class Compact(json.JSONEncoder):
     def __init__(self, **settings: Any) -> None:
         settings.update(ensure_ascii=False, separators=(",", ":"))
         super().__init__(**settings)
+
+
+def _only_tags() -> list[str]:
+    return [TAG_LINE]
+
+
+def _line_bits(lines: Iterable[str]) -> int:
+    """A set of interlinear lines as one number, which SQL can compare."""
+    return sum(1 << interlinear.LINES.index(line) for line in lines)
 
 
 class User(AbstractUser):
@@ -123,7 +136,7 @@ class Tracked(models.Model):
 class Project(Tracked):
     """The work on one language."""
 
-    TRACKED = ("name", "tagset_json", "direction", "letters", "marks", "held_out_percent")
+    TRACKED = ("name", "tagset_json", "direction", "letters", "marks", "held_out_percent", "lines")
     LEAST_ROLE = Role.MANAGER
     TRAINS_TAGGER = True
 
@@ -140,6 +153,8 @@ class Project(Tracked):
     """The special letters that pages offer as buttons, for people whose keyboard lacks them."""
     marks = models.JSONField(default=list)
     """The marks that are letters or tone: the ``letters`` of a tokeniser."""
+    lines = models.JSONField(default=_only_tags)
+    """The lines that Review shows under each word: ``TAG_LINE`` and interlinear lines."""
     held_out_percent = models.PositiveSmallIntegerField(default=10)
     created = models.DateTimeField(default=timezone.now)
     deleted = models.DateTimeField(null=True)
@@ -160,6 +175,33 @@ class Project(Tracked):
     def sentences(self) -> "models.QuerySet[Sentence]":
         """The sentences that are not removed, in reading order."""
         return Sentence.objects.filter(project=self, removed=False).order_by("position")
+
+    @property
+    def interlinear_lines(self) -> list[str]:
+        return [line for line in interlinear.LINES if line in self.lines]
+
+    @property
+    def unfinished(self) -> Q:
+        """Selects the sentences in which people have still to fill a line of the project."""
+        untagged = Q(reviewed=False) if TAG_LINE in self.lines else Q()
+        if bits := _line_bits(self.interlinear_lines):
+            return untagged | Q(GreaterThan(F("unfinished_lines").bitand(bits), 0))
+        return untagged
+
+    @property
+    def is_gold(self) -> Q:
+        """Selects the fully tagged sentences, or in a project without tags the finished ones."""
+        return Q(reviewed=True) if TAG_LINE in self.lines else ~self.unfinished
+
+    @property
+    def analysed(self) -> "models.QuerySet[Sentence]":
+        """The sentences with lemmas, morphemes or glosses that count as gold, even without tags."""
+        sentences = self.sentences.filter(analysed=True)
+        if TAG_LINE not in self.lines:
+            return sentences
+        # A CoNLL-U file that was not added as gold may be the output of a tagger.
+        unchecked = self.documents.filter(conllu=True).exclude(kind=Document.Kind.GOLD)
+        return sentences.exclude(document__in=unchecked, reviewed=False)
 
     @property
     def partly_tagged(self) -> "models.QuerySet[Sentence]":
@@ -294,6 +336,10 @@ class Sentence(Tracked):
     """How many of its ``size`` words have a person's tag."""
     reviewed = models.BooleanField(default=False)
     """Whether every word has a person's tag. Only then is the sentence gold."""
+    unfinished_lines = models.PositiveSmallIntegerField(default=_line_bits(interlinear.LINES))
+    """A bit for each interlinear line in which some word has no value from a person."""
+    analysed = models.BooleanField(default=False)
+    """Whether any word has a lemma, morphemes or a gloss."""
     asked = models.BooleanField(default=False)
     """Whether an interview asked about any of its words."""
     folded = models.TextField(default="")
@@ -318,6 +364,14 @@ class Sentence(Tracked):
             models.Index(
                 fields=["project", "position"], condition=Q(asked=True), name="sentence_asked"
             ),
+            models.Index(
+                fields=["project", "position", "reviewed", "unfinished_lines", "removed"],
+                condition=Q(removed=False),
+                name="sentence_lines",
+            ),
+            models.Index(
+                fields=["project", "position"], condition=Q(analysed=True), name="sentence_analysed"
+            ),
         )
 
     @property
@@ -336,6 +390,8 @@ class Sentence(Tracked):
     def derive(self) -> dict[str, Any]:
         return _tag_counts(self.words) | {
             "size": len(self.words),
+            "unfinished_lines": _line_bits(interlinear.unfinished_lines(self.words)),
+            "analysed": any(map(interlinear.is_analysed, self.words)),
             "asked": any("asked" in word for word in self.words),
             "folded": delimited(word["form"] for word in self.words),
         }

@@ -187,6 +187,14 @@ class Crf(Tagger):
         path = lattice.best_path()
         return self._fine_tags.best(extracted, path, penalties) if self._fine_tags else path
 
+    def label_probabilities(self, corpus: Corpus) -> Array:
+        """Return the marginal probabilities of a short text, with a column for each label."""
+        text = self._with_plain_apostrophes(corpus)
+        extracted, lattice, penalties = self._build_lattice(text, MARGINAL_BEAM)
+        if not self._fine_tags:
+            return lattice.marginals()
+        return self._fine_tags.probabilities(extracted, lattice.marginals(), penalties)
+
     def _probabilities(self, corpus: Corpus) -> Array:
         extracted, lattice, penalties = self._build_lattice(corpus, MARGINAL_BEAM)
         marginals = lattice.marginals()

@@ -7,6 +7,8 @@ from baat.web.models import Change
 KINDS = {
     "tag": _("Chose a tag"),
     "tag_like": _("Tagged like words"),
+    "analyse": _("Analysed a word"),
+    "analyse_like": _("Analysed like words"),
     "accept": _("Accepted a sentence"),
     "split_word": _("Split a word"),
     "merge_words": _("Joined words"),

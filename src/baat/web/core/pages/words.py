@@ -1,9 +1,10 @@
 """How a request names the words that it edits, and how pages show words and tags."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from baat.annotation.editing import Word
+from baat.annotation.interlinear import LINES
 from baat.corpus import Tagset
 from baat.web.core.pages.access import checked, malformed
 from baat.web.core.pages.languages import describe_tag
@@ -43,20 +44,22 @@ class SeenWord(NamedTuple):
     """A person's tag, never a suggestion."""
     copy: int = 0
     """The id of the ``Annotation`` that was shown, in a double batch."""
+    given: dict[str, str] = {}  # noqa: RUF012 (never modified)
+    """People's values in the interlinear lines."""
 
     @classmethod
     def at(cls, sentence: int, words: Sequence[Word], word: int, copy: int = 0) -> "SeenWord":
         """Describe the word with the index ``word`` as it is now."""
-        return cls(
-            sentence, word, words[word]["form"], len(words), words[word].get("tag", ""), copy
-        )
+        now = words[word]
+        return cls(sentence, word, now["form"], len(words), now.get("tag", ""), copy, given(now))
 
     @classmethod
     def of(cls, posted: object) -> "SeenWord":
         """Read one word from a request's JSON."""
         values = cls._field_defaults | checked(posted, dict)
-        field_types = cls.__annotations__
-        return cls._make(checked(values.get(name), field_types[name]) for name in cls._fields)
+        types = cls.__annotations__
+        simple = [checked(values.get(name), types[name]) for name in cls._fields[:-1]]
+        return cls._make([*simple, line_values(values["given"])])
 
     @classmethod
     def all_of(cls, posted: object) -> list["SeenWord"]:
@@ -70,6 +73,9 @@ class SeenWord(NamedTuple):
             raise malformed()
         return words[0]
 
+    def value(self, line: str) -> str:
+        return self.tag if line == "tag" else self.given.get(line, "")
+
     @property
     def token_ref(self) -> TokenRef:
         return TokenRef(self.sentence, self.word, self.form)
@@ -82,21 +88,41 @@ class SeenSentence(NamedTuple):
     forms: list[str]
     tags: list[str]
     copy: int = 0
+    given: Sequence[dict[str, str]] = ()
+    """For each word. It is empty if the page showed no interlinear lines."""
 
     @classmethod
     def at(cls, sentence: int, words: Sequence[Word], copy: int = 0) -> "SeenSentence":
         forms, tags = [word["form"] for word in words], [word.get("tag", "") for word in words]
-        return cls(sentence, forms, tags, copy)
+        return cls(sentence, forms, tags, copy, list(map(given, words)))
 
     @classmethod
     def of(cls, posted: object) -> "SeenSentence":
         values = checked(posted, dict)
         forms, tags = strings(values.get("forms")), strings(values.get("tags"))
-        if len(forms) != len(tags):
+        lines = list(map(line_values, checked(values.get("given", []), list)))
+        if len(forms) != len(tags) or len(lines) not in (0, len(forms)):
             raise malformed()
         sentence = checked(values.get("sentence"), int)
         copy = checked(values.get("copy", 0), int)
-        return cls(sentence, forms, tags, copy)
+        return cls(sentence, forms, tags, copy, lines)
+
+    def matches(self, now: "SeenSentence") -> bool:
+        """Whether nothing that the page showed has changed."""
+        return self.tags == now.tags and (not self.given or self.given == now.given)
+
+
+def given(word: Word) -> dict[str, str]:
+    """People's values in the interlinear lines of a word."""
+    return {line: word[line] for line in LINES if line in word}
+
+
+def line_values(posted: object) -> dict[str, str]:
+    """Check that a value from a request has a string for each of some interlinear lines."""
+    values = checked(posted, dict)
+    if values.keys() - set(LINES):
+        raise malformed()
+    return {line: checked(value, str) for line, value in values.items()}
 
 
 def strings(posted: object) -> list[str]:
@@ -104,9 +130,10 @@ def strings(posted: object) -> list[str]:
     return [checked(item, str) for item in checked(posted, list)]
 
 
-def with_tags(words: Sequence[Word]) -> str:
-    """The words as ``form/TAG``, for a message."""
-    return " ".join("/".join(filter(None, [word["form"], word.get("tag")])) for word in words)
+def with_tags(words: Sequence[Word], lines: Iterable[str] = ("tag",)) -> str:
+    """The words as ``form/TAG``, or with their values in other ``lines``, for a message."""
+    keys = ["form", *lines]
+    return " ".join("/".join(filter(None, map(word.get, keys))) for word in words)
 
 
 def in_context(words: Sequence[Word], index: int) -> dict[str, str]:

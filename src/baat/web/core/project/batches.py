@@ -23,12 +23,12 @@ MAX_WORDS = 20_000
 
 
 def unassigned_sentences(project: Project) -> QuerySet[Sentence]:
-    """The sentences that are neither gold nor in an open batch."""
+    """The sentences that are neither finished nor in an open batch."""
     open_batches = project.open_batches
     assignments = Batch.sentences.through.objects.filter(
         sentence=OuterRef("pk"), batch__in=open_batches
     )
-    return project.sentences.filter(~Exists(assignments), reviewed=False)
+    return project.sentences.filter(~Exists(assignments), project.unfinished)
 
 
 def first_ids(sentences: QuerySet[Sentence], words: int) -> list[int]:
@@ -44,7 +44,9 @@ def first_ids(sentences: QuerySet[Sentence], words: int) -> list[int]:
 
 def add_sentences(batch: Batch, ids: Iterable[int]) -> None:
     """Add those of the sentences that are still unassigned. The project must be locked."""
-    sentences = list(unassigned_sentences(batch.project).filter(pk__in=ids))
+    available = unassigned_sentences(batch.project).filter(pk__in=ids)
+    # A double batch is only about tags.
+    sentences = list(available.filter(reviewed=False) if batch.double else available)
     if not sentences:
         raise InputError(
             Message("No sentence is left to assign: all are reviewed or in open batches.")
@@ -114,8 +116,9 @@ def progress(batch: Batch) -> dict[str, Any]:
     The result has the ``total``, how many are ``gold``, how many each of the ``people`` has done,
     and whether all of them have finished (``annotated``).
     """
+    is_gold = Q(reviewed=True) if batch.double else ~batch.project.unfinished
     counts = batch.sentences.filter(removed=False).aggregate(
-        total=Count("pk"), gold=Count("pk", filter=Q(reviewed=True))
+        total=Count("pk"), gold=Count("pk", filter=is_gold)
     )
     finished = present_copies(batch).filter(reviewed=True)
     done = dict(finished.values_list("annotator").annotate(Count("pk")))

@@ -9,12 +9,16 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 
 from baat.annotation import editing
 from baat.annotation.editing import EditableSentence
+from baat.annotation.interlinear import FEATURES
 from baat.annotation.retraining import TrainingData
+from baat.annotation.suggestions import first_analysis
 from baat.corpus import Corpus
+from baat.corpus.guesses import GUESSED_LAYERS
 from baat.corpus.held_out import with_held_out_comment
+from baat.corpus.morphemes import ANALYSIS_LAYERS
 from baat.corpus.tagsets.columns import with_implied_columns
 from baat.web.core.project import lexicons, taggers
-from baat.web.models import FIRST_BIBLE_POSITION, Change, Project, Revision, Sentence
+from baat.web.models import FIRST_BIBLE_POSITION, TAG_LINE, Change, Project, Revision, Sentence
 
 ROWS_AT_ONCE = 200
 """How many sentences are fetched from the database at a time."""
@@ -31,9 +35,12 @@ ENOUGH_SENTENCES = 10
 """The held-out sample also needs this many tagged sentences."""
 
 
-def totals(sentences: QuerySet[Sentence]) -> dict[str, int]:
-    """Count the sentences and the words, in all and with tags. ``done`` counts gold sentences."""
-    done = Q(reviewed=True)
+def totals(sentences: QuerySet[Sentence], is_gold: Q | None = None) -> dict[str, int]:
+    """Count the sentences and the words, in all and with tags.
+
+    ``done`` counts gold sentences: those that ``is_gold`` selects, or else the fully tagged ones.
+    """
+    done = is_gold or Q(reviewed=True)
     return sentences.aggregate(
         total=Count("position"),
         done=Count("position", filter=done),
@@ -59,7 +66,7 @@ def gold(project: Project, *, held_out: bool = False) -> Corpus:
     """The gold that trains the tagger, or the ``held_out`` sample that measures it."""
     sentences = project.sentences.filter(reviewed=True, held_out=held_out)
     if not held_out:
-        sentences |= project.partly_tagged
+        sentences |= project.partly_tagged | project.analysed.filter(held_out=False)
     return corpus_of(sentences, project.tagset.layer)
 
 
@@ -68,8 +75,9 @@ def training_data(project: Project) -> TrainingData:
     text = interview_text(project)
     raw = editing.to_corpus([sentence.draft for sentence in text])
     lexicon = lexicons.lexicon(project)
+    features = FEATURES in project.lines
     return TrainingData(
-        project.tagset, raw, answers_in(text), gold(project), lexicon, project.marks
+        project.tagset, raw, answers_in(text), gold(project), lexicon, project.marks, features
     )
 
 
@@ -104,7 +112,7 @@ def answers_in(sentences: Iterable[Sentence]) -> dict[int, str]:
 
 
 def export(project: Project, sentences: QuerySet[Sentence], *, guesses: bool) -> Iterator[Corpus]:
-    """Yield the sentences as small corpora. With ``guesses``, the tagger tags the untagged words.
+    """Yield the sentences as small corpora. With ``guesses``, the tagger fills the gaps.
 
     A comment marks each sentence of the held-out sample.
     """
@@ -133,8 +141,15 @@ def export(project: Project, sentences: QuerySet[Sentence], *, guesses: bool) ->
 
 
 def _add_guesses(project: Project, editable: list[EditableSentence]) -> None:
-    """Give each untagged word the tagger's best tag, and mark it as unreviewed."""
-    words = (word for draft in editable for word in draft.words)
+    """Fill the gaps in the project's lines with the tagger's guesses, and mark them."""
+    words = [word for draft in editable for word in draft.words]
+    if lines := [line for line in ANALYSIS_LAYERS if line in project.lines]:
+        suggestions = taggers.suggest_analyses(project, editable, lines)
+        for word, analyses in zip(words, suggestions, strict=True):
+            if guess := first_analysis(word, analyses):
+                word |= guess | {GUESSED_LAYERS: ",".join(guess)}
+    if TAG_LINE not in project.lines:
+        return
     for word, likely in zip(words, taggers.suggest(project, editable), strict=True):
         if likely and "tag" not in word:
             best_tag, _probability = likely[0]

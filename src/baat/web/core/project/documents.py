@@ -12,9 +12,9 @@ from django.core.files import File
 from django.dispatch import receiver
 from django.utils.translation import gettext_lazy as _
 
-from baat.annotation import editing, suggestions
-from baat.annotation.editing import EditableSentence
-from baat.corpus import Corpus, Tagset, guesses, held_out
+from baat.annotation import editing, interlinear, suggestions
+from baat.annotation.editing import EditableSentence, Word
+from baat.corpus import Corpus, Tagset, guesses, held_out, morphemes
 from baat.corpus.verses import label
 from baat.errors import InputError, notes
 from baat.formats import read
@@ -27,7 +27,7 @@ from baat.web.core.background import jobs
 from baat.web.core.changes import history
 from baat.web.core.changes.history import locked
 from baat.web.core.pages import uploads
-from baat.web.core.project import tagsets
+from baat.web.core.project import lines, tagsets
 from baat.web.core.project.corpora import UNREVIEWED
 from baat.web.models import (
     DOCUMENT_ROOM,
@@ -92,9 +92,12 @@ def read_in(document: Document, user: User | None = None, column: str = "") -> N
         start += FIRST_BIBLE_POSITION
     names = _sentence_ids(document, corpus)
     has_sample_marks = bool(held_out.held_out_mask(corpus).any())
+    has_features = corpus.has(interlinear.FEATURES)
     for first in track(range(document.sentence_count, len(corpus), SENTENCES_AT_ONCE), "Saving"):
         numbers = range(first, min(first + SENTENCES_AT_ONCE, len(corpus)))
-        drafts = editing.from_corpus(corpus.select(numbers))
+        drafts = list(editing.from_corpus(corpus.select(numbers)))
+        for word in (word for draft in drafts for word in draft.words):
+            _import_word(word, has_features)
         rows = [
             _sentence_row(document, draft, names[number], start + number * GAP, has_sample_marks)
             for number, draft in zip(numbers, drafts, strict=True)
@@ -105,6 +108,7 @@ def read_in(document: Document, user: User | None = None, column: str = "") -> N
             Sentence.objects.bulk_create(rows)
             document.save(update_fields=["conllu", "sentence_count", "word_count"])
     with locked(project):
+        lines.adopt(project, corpus)
         uploads.finish(project, document, user, screen=SCREEN, kind="add_document")
         _show_sentences(document)
 
@@ -158,7 +162,9 @@ def _read(document: Document, column: str) -> Corpus:
     project = document.project
     if document.kind == Document.Kind.GOLD:
         parts = read_tagged(document.path)
-        tagset = _infer_tagset(parts, column) if takes_tagset_from_gold(project) else project.tagset
+        tagged = [part for part in parts if part.has(part.tag_layer)]
+        sets_tagset = tagged and takes_tagset_from_gold(project)
+        tagset = _infer_tagset(tagged, column) if sets_tagset else project.tagset
         corpus = Corpus.concatenate(
             [_with_tag_layer(tagset, _without_layers(part, *editing.TAGGING)) for part in parts]
         )
@@ -179,7 +185,7 @@ def _read(document: Document, column: str) -> Corpus:
             length=MAX_SENTENCE,
         )
         raise InputError(message, corpus.name)
-    if document.kind == Document.Kind.GOLD:
+    if corpus.has("tag"):
         _adopt_tagset(project, tagset)
     return corpus.select(corpus.lengths > 0)
 
@@ -208,6 +214,8 @@ def _adopt_tagset(project: Project, tagset: Tagset) -> None:
 
 def _with_tag_layer(tagset: Tagset, part: Corpus) -> Corpus:
     """Check the corpus's tags against the tagset, and move them to the layer ``tag``."""
+    if not part.has(part.tag_layer):
+        return part
     layers = dict(part.layers)
     source_layer = tagset.layer_in(part)
     tagset.check(part, source_layer)
@@ -224,6 +232,25 @@ def _sentence_ids(document: Document, corpus: Corpus) -> list[str]:
     return [f"d{document.pk}-s{number + 1}" for number in range(len(corpus))]
 
 
+def _import_word(word: Word, has_features: bool) -> None:
+    """Remove what a program has guessed for a word of a file, and mark the rest as imported."""
+    items = word.get("misc", "").split("|")
+    others = [item for item in items if item.lower() != UNREVIEWED.lower()]
+    if others != items:
+        word["misc"] = "|".join(others)
+    guessed = []
+    if guesses.GUESSED_LAYERS in word:
+        named = word[guesses.GUESSED_LAYERS].split(",")
+        guessed += [guesses.GUESSED_LAYERS, *set(named).intersection(interlinear.LINES)]
+    if word.get(guesses.LAYER, "").lower() == guesses.GUESSED.lower() or others != items:
+        guessed += [guesses.LAYER, "tag", morphemes.LEMMA, interlinear.FEATURES]
+    interlinear.remove_lines(word, guessed)
+    if "tag" in word:
+        word["source"] = editing.IMPORTED
+        if has_features:  # In such a file, a tagged word without features rightly has none.
+            word.setdefault(interlinear.FEATURES, "")
+
+
 def _sentence_row(
     document: Document, draft: EditableSentence, sent_id: str, position: int, has_sample_marks: bool
 ) -> Sentence:
@@ -231,16 +258,6 @@ def _sentence_row(
 
     With ``has_sample_marks``, the file's own comments decide that.
     """
-    for word in draft.words:
-        items = word.get("misc", "").split("|")
-        others = [item for item in items if item.lower() != UNREVIEWED.lower()]
-        if others != items:
-            word["misc"] = "|".join(others)
-        if word.get(guesses.LAYER, "").lower() == guesses.GUESSED.lower() or others != items:
-            word.pop(guesses.LAYER, None)
-            word.pop("tag", None)
-        if "tag" in word:
-            word["source"] = editing.IMPORTED
     if not document.conllu and "sent_id" not in draft.comments:
         draft = draft._replace(comments=f"{draft.comments}# sent_id = {sent_id}\n")
     project = document.project
@@ -262,5 +279,6 @@ def read_document(
     row = project.documents.get(pk=document)
     if not row.ready:
         read_in(row, User.objects.get(pk=user) if user else None, column)
-    if project.tagger or row.kind == Document.Kind.GOLD:  # Raw text trains a tagger too.
+    # Raw text trains a tagger too.
+    if project.tagger or row.kind == Document.Kind.GOLD or project.analysed.exists():
         jobs.enqueue(project, "retrain")

@@ -6,7 +6,7 @@ words themselves are in ``baat.annotation.editing``.
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
@@ -16,16 +16,27 @@ from django.dispatch import receiver
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from baat.annotation import editing
+from baat.annotation import editing, interlinear
 from baat.annotation.editing import EditableSentence, Word
 from baat.annotation.suggestions import DOUBTFUL, LikelyTags
 from baat.errors import InputError
 from baat.web.core.changes import history, undo
 from baat.web.core.changes.history import Conflict, Recorder
 from baat.web.core.pages.access import Request
-from baat.web.core.pages.words import SeenSentence, SeenWord, with_tags
-from baat.web.core.project import taggers
-from baat.web.models import GAP, Annotation, Batch, Change, Project, Role, Sentence, Tracked, User
+from baat.web.core.pages.words import SeenSentence, SeenWord, given, with_tags
+from baat.web.core.project import lines, taggers
+from baat.web.models import (
+    GAP,
+    TAG_LINE,
+    Annotation,
+    Batch,
+    Change,
+    Project,
+    Role,
+    Sentence,
+    Tracked,
+    User,
+)
 
 MAX_BULK = 2000
 """The most words that one edit may change."""
@@ -53,6 +64,10 @@ class SentenceView(NamedTuple):
     def copy(self) -> int:
         """The id of their own copy, or 0 if their tags go to the sentence itself."""
         return 0 if self.row is self.sentence else self.row.pk
+
+    def lines(self, project: Project) -> list[str]:
+        """The lines to show. A copy has only tags, since only they are adjudicated."""
+        return [TAG_LINE] if self.copy else lines.in_order(project.lines)
 
 
 @dataclass(frozen=True)
@@ -101,14 +116,14 @@ class Editor:
         """The sentences that this user has still to review, without those assigned to others."""
         open_batches = self.project.open_batches
         if not open_batches.exists():
-            return sentences.filter(reviewed=False)
+            return sentences.filter(self.project.unfinished)
         assigned_elsewhere = Batch.sentences.through.objects.filter(
             sentence=OuterRef("pk"),
             batch__in=open_batches.exclude(annotators=self.user, double=False),
         )
         unfinished = self._own_copies().filter(reviewed=False).values("sentence")
         return sentences.filter(
-            Q(~Exists(assigned_elsewhere), reviewed=False) | Q(pk__in=unfinished)
+            Q(~Exists(assigned_elsewhere), self.project.unfinished) | Q(pk__in=unfinished)
         )
 
     def may_edit(self, view: SentenceView) -> bool:
@@ -130,12 +145,20 @@ class Editor:
         document_names = dict(self.project.documents.values_list("pk", "name"))
         drafts_to_tag = [EditableSentence(view.row.words) for view in views if not view.blind]
         likely = iter(taggers.suggest(self.project, drafts_to_tag))
+        drafts_to_analyse = [view.sentence.draft for view in views if not (view.blind or view.copy)]
+        analyses = iter(lines.suggest(self.project, drafts_to_analyse))
         result = []
         numbers = sentence_numbers(self.project, (view.sentence for view in views))
         for view in views:
             sentence = view.sentence
             row = view.row
             guesses = [[] for _ in row.words] if view.blind else islice(likely, len(row.words))
+            words = list(map(_word_as_json, row.words, guesses))
+            shown_lines = view.lines(self.project)
+            if shown_lines != [TAG_LINE]:
+                for word, stored in zip(words, row.words, strict=True):
+                    word["given"] = given(stored)
+                    word["analyses"] = [] if view.blind else next(analyses)
             result.append(
                 {
                     "id": sentence.pk,
@@ -144,9 +167,10 @@ class Editor:
                     "document": document_names[sentence.document_id],
                     "blind": view.blind,
                     "sample": sentence.held_out,
-                    "reviewed": row.reviewed,
+                    "reviewed": lines.are_finished(row.words, shown_lines),
+                    "lines": shown_lines,
                     "translation": sentence.draft.translation,
-                    "words": list(map(_word_as_json, row.words, guesses)),
+                    "words": words,
                 }
             )
         return result
@@ -156,6 +180,12 @@ class Editor:
         return self.change_words(
             words, kind, lambda: self.chosen(tag), tag=tag[:100], words=len(words), **details
         )
+
+    def analyse(self, words: Sequence[SeenWord], typed: Mapping[str, str], kind: str) -> Change:
+        """Give all these words the same values in some interlinear lines."""
+        if not typed or any(word.copy for word in words):
+            raise InputError(_("In a double batch, only tags can be changed."))
+        return self.change_words(words, kind, lambda: lines.checked(typed), words=len(words))
 
     def chosen(self, tag: str) -> Word:
         """The keys to set in a word when a person chooses its tag."""
@@ -167,7 +197,7 @@ class Editor:
         """Set the keys that ``new_values`` returns in each of these words.
 
         ``new_values`` is called while the project is locked, so that it checks the current tagset.
-        There is a conflict only if someone has given one of these words a different tag.
+        There is a conflict only if someone has given one of them another value in the same line.
         """
         if not 0 < len(seen) <= MAX_BULK:
             raise InputError(_("Choose from 1 to %(most)d words.") % {"most": MAX_BULK})
@@ -180,12 +210,16 @@ class Editor:
             if len(views) != len(ids):
                 raise Http404
             current_words = [self._find_word(views[word.sentence], word) for word in seen]
+            changed_lines = [line for line in interlinear.LINES if line in values] or [TAG_LINE]
             for seen_word, word in zip(seen, current_words, strict=True):
-                if word.tag not in (seen_word.tag, values.get("tag")):
+                if any(
+                    word.value(line) not in (seen_word.value(line), values.get(line))
+                    for line in changed_lines
+                ):
                     row = views[word.sentence].row
                     raise Conflict(
                         row,
-                        current=with_tags([row.words[word.word]]),
+                        current=with_tags([row.words[word.word]], changed_lines),
                         override={"words": [word._asdict() for word in current_words]},
                         by=undo.last_change_to(row, [word.word]),
                     )
@@ -199,37 +233,50 @@ class Editor:
 
         return self._apply(kind, edit, **details)
 
-    def accept(self, seen: SeenSentence, tags: Sequence[str]) -> Change:
-        """Accept the tags that the page showed for a sentence.
+    def accept(
+        self,
+        seen: SeenSentence,
+        tags: Sequence[str] | None,
+        analyses: Sequence[Mapping[str, str]] = (),
+    ) -> Change:
+        """Accept the tags that the page showed for a sentence, and its other suggestions.
 
-        A tag that someone has given since is kept. It is a conflict only if this user chose another
-        tag for the same word.
+        ``tags`` is ``None`` if the page showed none. ``analyses`` has, for each word, the suggested
+        values of interlinear lines. A value that someone has given since is kept. It is a conflict
+        only if this user accepts another value for the same word.
         """
 
         def edit(recorder: Recorder) -> None:
             view = self._find_sentence(seen)
-            words = view.row.words
-            accepted = editing.accept(words, [tag and self.resolve_tag(tag) for tag in tags])
-            merged = [
-                word.get("tag", tag) for word, tag in zip(words, _tags(accepted), strict=True)
-            ]
-            conflicting = [
-                number
-                for number, word in enumerate(accepted)
-                if word["tag"] not in (merged[number], seen.tags[number])
-            ]
-            if conflicting:
-                now = SeenSentence.at(seen.sentence, words, seen.copy)
-                raise Conflict(
-                    view.row,
-                    current=with_tags([words[number] for number in conflicting]),
-                    override={"seen": now._asdict(), "tags": merged},
-                    by=undo.last_change_to(view.row, conflicting),
-                )
-            source = editing.CHOSEN if view.blind else editing.ACCEPTED
-            recorder.save(view.row, words=editing.accept(words, merged, source))
+            if view.copy and (analyses or tags is None):
+                raise InputError(_("In a double batch, only tags can be changed."))
+            words = view.row.words if tags is None else self._with_accepted_tags(view, seen, tags)
+            if analyses:
+                words = lines.with_accepted(view.row, words, analyses)
+            recorder.save(view.row, words=words)
 
         return self._apply("accept", edit)
+
+    def _with_accepted_tags(
+        self, view: SentenceView, seen: SeenSentence, tags: Sequence[str]
+    ) -> list[Word]:
+        words = view.row.words
+        accepted = editing.accept(words, [tag and self.resolve_tag(tag) for tag in tags])
+        merged = [word.get("tag", tag) for word, tag in zip(words, _tags(accepted), strict=True)]
+        conflicting = [
+            number
+            for number, word in enumerate(accepted)
+            if word["tag"] not in (merged[number], seen.tags[number])
+        ]
+        if conflicting:
+            now = SeenSentence.at(seen.sentence, words, seen.copy)
+            raise Conflict(
+                view.row,
+                current=with_tags([words[number] for number in conflicting]),
+                override={"seen": now._asdict(), "tags": merged},
+                by=undo.last_change_to(view.row, conflicting),
+            )
+        return editing.accept(words, merged, editing.CHOSEN if view.blind else editing.ACCEPTED)
 
     def resegment(
         self, kind: str, seen: SeenSentence, change_segmentation: Callable[[list[Word]], list[Word]]
@@ -370,14 +417,14 @@ class Editor:
     def _view_to_resegment(self, seen: SeenSentence, name: str = "seen") -> SentenceView:
         """The view of a sentence to split or join, if it is exactly as the person saw it.
 
-        The tags are compared too, because a join may drop some. ``name`` is the key under which the
-        request has ``seen``.
+        The annotation is compared too, because a join may drop some. ``name`` is the key under
+        which the request has ``seen``.
         """
         view = self._find_sentence(seen)
         self._check_may_resegment(view)
         now = SeenSentence.at(seen.sentence, view.row.words)
-        if now != seen:
-            current = with_tags(view.row.words)
+        if not seen.matches(now):
+            current = with_tags(view.row.words, view.lines(self.project))
             raise Conflict(view.row, current=current, override={name: now._asdict()})
         return view
 

@@ -1,18 +1,20 @@
 """Each project's current tagger: keeping it in memory, and checking that it is up to date."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from django.apps import apps
 from django.db.models import Count, Model, QuerySet, Sum
 
-from baat.annotation.editing import EditableSentence
-from baat.annotation.suggestions import LikelyTags, likely_tags
+from baat.annotation.editing import EditableSentence, to_corpus
+from baat.annotation.interlinear import FEATURES
+from baat.annotation.suggestions import LikelyTags, likely_analyses, likely_tags
 from baat.corpus import Corpus, Tagset
 from baat.errors import InputError
 from baat.tagging import Tagger, load
+from baat.tagging.analysis.analyser import Analysis
 from baat.tagging.mapping import in_tagset
 from baat.web.core.background import caching, jobs
 from baat.web.models import Document, Job, Project, Sentence, TaggerVersion
@@ -59,6 +61,16 @@ def suggest(project: Project, drafts: Sequence[EditableSentence]) -> list[Likely
     return [[] for _ in range(corpus.size)]
 
 
+def suggest_analyses(
+    project: Project, drafts: Sequence[EditableSentence], lines: Collection[str]
+) -> list[list[Analysis]]:
+    """The likely values of these interlinear lines, for each word of these sentences."""
+    corpus = to_corpus(drafts, project.tagset.layer)
+    if lines and corpus.size and (tagger := current(project)):
+        return likely_analyses(tagger, corpus, lines)
+    return [[] for _ in range(corpus.size)]
+
+
 class Stamp(NamedTuple):
     """Hashes of the data that a tagger and its score depend on. They are quick to compute.
 
@@ -87,10 +99,15 @@ class Stamp(NamedTuple):
         gold_by_held_out = {
             row.pop("held_out"): row for row in gold.values("held_out").annotate(**_ROW_CHECKSUMS)
         }
-        work = [gold_by_held_out.get(False)]
+        work: list[object] = [gold_by_held_out.get(False)]
         work += [rows.aggregate(**_ROW_CHECKSUMS) for rows in _other_training_rows(project)]
         if (unfinished := project.partly_tagged.aggregate(**_ROW_CHECKSUMS))["rows"]:
             work.append(unfinished)
+        analysed = project.analysed.filter(reviewed=False, held_out=False)
+        if project.analysed.exists():
+            work.append(analysed.aggregate(**_ROW_CHECKSUMS))
+        if FEATURES in project.lines:
+            work.append(FEATURES)
         # Without marks, the stamp is the one that an older workspace has stored.
         return Stamp(
             setup=_digest((*setup, *project.marks)),
@@ -161,6 +178,7 @@ def _has_work(project: Project) -> bool:
     sentences = project.sentences.filter(held_out=False)
     asked = sentences.filter(asked=True, tagged__gt=0).values_list("words", flat=True)
     has_gold = sentences.filter(reviewed=True).exists() or project.partly_tagged.exists()
+    has_gold = has_gold or project.analysed.filter(held_out=False).exists()
     return has_gold or any(
         word.keys() >= {"asked", "tag"} for words in asked.iterator() for word in words
     )

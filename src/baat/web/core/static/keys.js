@@ -9,6 +9,8 @@ const PLAIN_KEYS = {
   End: "lastWord",
   " ": "nextDoubt",
   Enter: "accept",
+  F2: "editValue",
+  Delete: "clear",
 };
 const SHIFTED_KEYS = { " ": "previousDoubt", Enter: "splitSentence", Backspace: "mergeSentences" };
 const SYMBOL_KEYS = { "=": "like", "/": "splitWord", "+": "mergeWords", "?": "help" };
@@ -29,6 +31,7 @@ export function commandFor(event, direction) {
   if (digit) return ["likely", Number(digit) - 1];
   if (key === "ArrowLeft" || key === "ArrowRight")
     return ["step", (key === "ArrowLeft") === (direction === "rtl") ? 1 : -1];
+  if (key === "PageUp" || key === "PageDown") return ["sentence", key === "PageUp" ? -1 : 1];
   const name = SYMBOL_KEYS[key] ?? (shiftKey ? SHIFTED_KEYS : PLAIN_KEYS)[key];
   if (name) return [name];
   return [...key].length === 1 || key === "Dead" ? ["type"] : null;

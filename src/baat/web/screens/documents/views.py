@@ -22,7 +22,10 @@ Kind = Document.Kind
 ADVICE = {
     Kind.BIBLE: _("USFM, USX, OSIS, a table of verses and more. Choose all its files, or one zip."),
     Kind.TEXT: _("Plain text that you want tagged. It is reviewed before the Bible's verses."),
-    Kind.GOLD: _("Tags that people have checked: CoNLL-U, word/TAG, columns or a spreadsheet."),
+    Kind.GOLD: _(
+        "Tags or glosses that people have checked: CoNLL-U, word/TAG, columns, a spreadsheet, "
+        "FLEx, ELAN, Toolbox or plain interlinear text."
+    ),
 }
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -24,7 +25,7 @@ from baat.web.core.pages.languages import translated
 from baat.web.core.project import corpora, taggers
 from baat.web.core.project.editing import Editor
 from baat.web.core.project.visibility import Visibility
-from baat.web.models import Document, Role
+from baat.web.models import Document, Project, Role
 
 VERSE_FORMATS = names(writers(ContentType.VERSES))
 ONE_TAG_FORMATS = ("columns", "slash", "underscore", "preannotated")
@@ -46,10 +47,16 @@ def _formats() -> dict[str, Format]:
     return {format.name: format for format in offered}
 
 
+def _is_gold(project: Project) -> Q:
+    """Selects the fully tagged sentences, and those in which people have analysed any word."""
+    return Q(reviewed=True) | Q(pk__in=project.analysed.values("pk"))
+
+
 @requires(Role.VIEWER)
 @require_GET
 def downloads(request: Request) -> HttpResponse:
-    verses = request.project.sentences.filter(reviewed=True, document__kind=Document.Kind.BIBLE)
+    project = request.project
+    verses = project.sentences.filter(reviewed=True, document__kind=Document.Kind.BIBLE)
     unavailable = () if verses.exists() else VERSE_FORMATS
     context = {
         "formats": [
@@ -57,10 +64,10 @@ def downloads(request: Request) -> HttpResponse:
             for name, format in _formats().items()
             if name not in unavailable
         ],
-        "totals": corpora.totals(request.project.sentences),
-        "sample": corpora.totals(request.project.sentences.filter(held_out=True)),
-        "tagger": request.project.tagger,
-        "tagger_status": taggers.status(request.project, hurry=True),
+        "totals": corpora.totals(project.sentences, _is_gold(project)),
+        "sample": corpora.totals(project.sentences.filter(held_out=True), _is_gold(project)),
+        "tagger": project.tagger,
+        "tagger_status": taggers.status(project, hurry=True),
         "blind": Visibility(Editor.of(request)).blind_sentences().count(),
     }
     return render(request, "downloads/downloads.html", context)
@@ -73,7 +80,8 @@ def corpus(request: Request) -> HttpResponseBase:
     project = request.project
     format = request.GET.get("format", "conllu")
     scope = request.GET.get("scope", "gold")
-    gold = project.sentences.filter(reviewed=True)
+    has_only_tags = format in ONE_TAG_FORMATS
+    gold = project.sentences.filter(Q(reviewed=True) if has_only_tags else _is_gold(project))
     if format not in _formats() or scope not in SCOPES:
         raise malformed()
     cannot_mark_sample = format not in ("conllu", *UNTAGGED_FORMATS)
@@ -98,7 +106,7 @@ def corpus(request: Request) -> HttpResponseBase:
         if guesses and format != "conllu":
             raise InputError(str(_("Only CoNLL-U can mark which tags are unreviewed.")))
         batches = corpora.export(project, sentences, guesses=guesses)
-        if format in ONE_TAG_FORMATS:  # Write the project's tag, and not another column.
+        if has_only_tags:  # Write the project's tag, and not another column.
             batches = (with_only_level(batch, project.tagset.layer) for batch in batches)
         file = _temporary_file(_encoded(batches, _formats()[format]))
     except InputError as error:

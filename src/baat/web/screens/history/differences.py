@@ -3,6 +3,7 @@
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
+from baat.annotation.interlinear import LINES
 from baat.web.models import Revision
 
 CONTEXT = 4
@@ -63,7 +64,8 @@ def _words(state: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _compared(old: dict[str, Any], new: dict[str, Any]) -> WordDifference:
-    before, after = old.get("tag", ""), new.get("tag", "")
-    if before == after:
+    changed = [line for line in ("tag", *LINES) if old.get(line, "") != new.get(line, "")]
+    if not changed:
         return WordDifference(new["form"])
+    before, after = (" ".join(filter(None, map(word.get, changed))) for word in (old, new))
     return WordDifference(new["form"], "retagged", before, after)

@@ -96,7 +96,7 @@ def steps(project: Project, totals: dict[str, int]) -> list[Step]:
 @require_GET
 def home(request: Request) -> HttpResponse:
     project = request.project
-    totals = corpora.totals(project.sentences)
+    totals = corpora.totals(project.sentences, project.is_gold)
     busy = jobs.is_busy(project)
     cards: list[dict[str, Any]] = [
         step._asdict()

@@ -1,4 +1,4 @@
-"""The Review screen: correcting the suggested tags of sentences, and their segmentation."""
+"""The Review screen: correcting suggested tags and analyses, and the segmentation of sentences."""
 
 from functools import partial
 from typing import Any
@@ -22,10 +22,17 @@ from baat.web.core.pages.access import (
     query_integer,
     requires,
 )
-from baat.web.core.pages.words import SeenSentence, SeenWord, describe_tags, strings
-from baat.web.core.project import taggers, tagsets
+from baat.web.core.pages.words import (
+    SeenSentence,
+    SeenWord,
+    describe_tags,
+    given,
+    line_values,
+    strings,
+)
+from baat.web.core.project import lines, taggers, tagsets
 from baat.web.core.project.editing import Editor, SentenceView, sentences_of, source_of
-from baat.web.models import Annotation, Change, Role, Sentence, delimited
+from baat.web.models import TAG_LINE, Annotation, Change, Project, Role, Sentence, delimited
 
 PAGE_SIZE = 10
 MAX_PAGE_SIZE = 50
@@ -35,7 +42,7 @@ MAX_OCCURRENCES = 500
 """The most occurrences of a word that are offered for tagging together."""
 MAX_IDS = 200
 """The most sentences that a page may request by their ids."""
-TAGGING_KINDS = ("tag", "tag_like", "accept")
+TAGGING_KINDS = ("tag", "tag_like", "analyse", "analyse_like", "accept")
 """The kinds of edit that leave the words as they are."""
 
 
@@ -51,6 +58,7 @@ def review(request: Request) -> HttpResponse:
         "tags": describe_tags(tagset),
         "tagset": tagsets.stamp(project),
         "compositional": bool(tagset.subtags),
+        "lineNames": {line: str(name) for line, name in lines.NAMES.items()},
         "letters": project.letters,
         "direction": project.direction,
         "readonly": request.role < Role.ANNOTATOR,
@@ -98,7 +106,7 @@ def sentences(request: Request) -> HttpResponse:
         wanted = wanted.filter(position__lt=before).reverse()
     page += wanted[: limit - len(page)]
     total = in_scope.count()
-    remaining = (in_scope.filter(reviewed=False) if batch is None else todo).count()
+    remaining = (in_scope.filter(editor.project.unfinished) if batch is None else todo).count()
     return JsonResponse({"sentences": editor.show(page), "done": total - remaining, "total": total})
 
 
@@ -107,14 +115,14 @@ def sentences(request: Request) -> HttpResponse:
 def edit(request: Request) -> HttpResponse:
     """Make one edit, and answer with the sentences that it touched.
 
-    After a change of tags, the page keeps its suggestions, so the answer has only people's tags.
+    If the words stay, the page keeps its suggestions, so the answer has only people's values.
     """
     editor = Editor.of(request)
     change = _apply_edit(editor, json_body(request))
     rows = history.rows_of(change)
     if change.kind in TAGGING_KINDS:
-        tagged = [_tags_of(row) for row in rows if isinstance(row, Sentence | Annotation)]
-        return JsonResponse({"tagged": tagged})
+        edited = [row for row in rows if isinstance(row, Sentence | Annotation)]
+        return JsonResponse({"tagged": [_annotation_of(editor.project, row) for row in edited]})
     touched = sentences_of(rows)
     return JsonResponse(
         {
@@ -124,13 +132,24 @@ def edit(request: Request) -> HttpResponse:
     )
 
 
-def _tags_of(row: Sentence | Annotation) -> dict[str, Any]:
+def _annotation_of(project: Project, row: Sentence | Annotation) -> dict[str, Any]:
     sentence, copy = (row.sentence_id, row.pk) if isinstance(row, Annotation) else (row.pk, 0)
     words = [
         {"form": word["form"], "tag": word.get("tag", ""), "source": source_of(word)}
         for word in row.words
     ]
-    return {"id": sentence, "copy": copy, "reviewed": row.reviewed, "words": words}
+    shown_lines = [TAG_LINE] if copy else lines.in_order(project.lines)
+    if shown_lines != [TAG_LINE]:
+        for word, stored in zip(words, row.words, strict=True):
+            word["given"] = given(stored)
+    reviewed = lines.are_finished(row.words, shown_lines)
+    return {
+        "id": sentence,
+        "copy": copy,
+        "reviewed": reviewed,
+        "lines": shown_lines,
+        "words": words,
+    }
 
 
 def _apply_edit(editor: Editor, posted: dict[str, Any]) -> Change:
@@ -140,9 +159,14 @@ def _apply_edit(editor: Editor, posted: dict[str, Any]) -> Change:
         return editor.tag(
             SeenWord.all_of(posted.get("words")), checked(posted.get("tag"), str), kind
         )
+    if kind in ("analyse", "analyse_like"):
+        values = line_values(posted.get("values"))
+        return editor.analyse(SeenWord.all_of(posted.get("words")), values, kind)
     seen = SeenSentence.of(posted.get("seen"))
     if kind == "accept":
-        return editor.accept(seen, strings(posted.get("tags")))
+        analyses = list(map(line_values, checked(posted.get("analyses", []), list)))
+        tags = None if analyses and "tags" not in posted else strings(posted.get("tags"))
+        return editor.accept(seen, tags, analyses)
     if kind == "merge_sentences":
         return editor.merge_sentences(seen, SeenSentence.of(posted.get("next")))
     word = checked(posted.get("word"), int)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from baat.annotation.interlinear import LINES
 from baat.annotation.suggestions import best_tags
 from baat.corpus import Corpus, Layer, offsets_of
 from baat.corpus.search import Matches, search
@@ -23,7 +24,7 @@ PATIENCE = 3.0
 SENTENCES_AT_ONCE = 2000
 """How many sentences are converted at a time, which bounds the memory for their JSON."""
 COLUMNS = ("pk", "position", "held_out", "document_id", "words")
-SEARCHED_LAYERS = {"tag", "lemma", "feats", "deprel", "upos", "xpos"}
+SEARCHED_LAYERS = {"tag", "deprel", "upos", "xpos", *LINES}
 
 
 class IndexedText(NamedTuple):

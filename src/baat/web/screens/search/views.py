@@ -12,6 +12,7 @@ from django.urls import path, reverse
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_GET, require_POST
 
+from baat.corpus.morphemes import GLOSSES, LEMMA, SEGMENTS
 from baat.errors import InputError
 from baat.jit import Array
 from baat.web.core.pages import actions, counts
@@ -78,15 +79,17 @@ def _results(request: Request, result: SearchResult) -> dict[str, Any]:
     match_page = Paginator(range(len(matches)), PAGE_SIZE).get_page(query.get("page"))
     shown = slice((match_page.number - 1) * PAGE_SIZE, match_page.number * PAGE_SIZE)
     tags = matches.corpus.layer(request.project.tagset.layer)
+    shown_lines = [line for line in (SEGMENTS, GLOSSES, LEMMA) if line in request.project.lines]
+    interlinear = list(map(matches.corpus.layer, shown_lines))
     lines = []
     spans = zip(matches.starts[shown].tolist(), matches.stops[shown].tolist(), strict=True)
     for line, span in zip(matches.concordance(CONTEXT, shown), spans, strict=True):
         match_tags = [
             (tags[word], not result.people_tags[word]) for word in range(*span) if tags[word]
         ]
-        lines.append(
-            line._asdict() | {"id": result.ids[line.sentence - 1].item(), "tags": match_tags}
-        )
+        analyses = [" ".join(layer[word] for word in range(*span)).strip() for layer in interlinear]
+        details = {"tags": match_tags, "analyses": list(filter(None, analyses))}
+        lines.append(line._asdict() | details | {"id": result.ids[line.sentence - 1].item()})
     return {"page": match_page, "lines": lines}
 
 

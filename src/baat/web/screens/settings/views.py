@@ -13,11 +13,22 @@ from baat.text.letters import normalise_letter_entries
 from baat.web.core.changes import history
 from baat.web.core.pages.access import Request, requires
 from baat.web.core.pages.forms import CorrectionForm
+from baat.web.core.project import lines
 from baat.web.models import Project, Role
 
 
 class SettingsForm(CorrectionForm):
     name = forms.CharField(label=_("Name"), max_length=100, widget=forms.TextInput({"dir": "auto"}))
+    lines = forms.MultipleChoiceField(
+        label=_("Lines under each word in Review"),
+        help_text=_(
+            "A sentence is reviewed when all these lines are filled. "
+            "A line that you turn off keeps its content."
+        ),
+        choices=list(lines.NAMES.items()),
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
     direction = forms.ChoiceField(
         label=_("Direction of writing"),
         choices=[("ltr", _("Left to right")), ("rtl", _("Right to left"))],
@@ -50,6 +61,11 @@ class SettingsForm(CorrectionForm):
         min_value=0,
         max_value=50,
     )
+
+    def clean_lines(self) -> list[str]:
+        if not self.cleaned_data["lines"] and "lines" in self.changed_data:
+            raise forms.ValidationError(_("Choose at least one line."))
+        return lines.in_order(self.cleaned_data["lines"])
 
 
 @requires(Role.MANAGER)

@@ -1,4 +1,4 @@
-// The dialogs of the Review screen: splitting a word, and tagging all the occurrences of a word.
+// The dialogs of the Review screen: splitting a word, and changing all the occurrences of a word.
 
 import { element, fill, isolated } from "../core/dom.js";
 import { palette } from "../core/palette.js";
@@ -35,8 +35,8 @@ export async function askSplit(form, letters) {
   return (await confirmed(dialog)) ? { parts: parts(), multiword: multiword.checked } : null;
 }
 
-/** Ask which `occurrences` of `form` should get `tag`, and resolve to those. */
-export async function askLike(form, tag, { total, occurrences }) {
+/** Ask which `occurrences` of a word should change, and resolve to those. `action(count)` labels the button. */
+export async function askLike({ title, action }, { total, occurrences }) {
   const dialog = document.querySelector("#like");
   const submit = dialog.querySelector("[type=submit]");
   // A word that a person has already tagged is not ticked by default.
@@ -53,15 +53,9 @@ export async function askLike(form, tag, { total, occurrences }) {
       element("span", { class: "tag", dir: "ltr" }, occurrence.tag),
     ),
   );
-  dialog.onchange = () => {
-    const count = ticked().length;
-    submit.textContent = fill(ngettext("Tag %(count)s word", "Tag %(count)s words", count), { count });
-  };
+  dialog.onchange = () => (submit.textContent = action(ticked().length));
   dialog.onchange();
-  dialog.querySelector("h2").textContent = fill(gettext("Tag every “%(word)s” as %(tag)s"), {
-    word: isolated(form),
-    tag,
-  });
+  dialog.querySelector("h2").textContent = title;
   const limitMessage = fill(gettext("These are the first %(shown)s of %(total)s."), { shown: rows.length, total });
   dialog.querySelector(".some").textContent = total > rows.length ? limitMessage : "";
   dialog.querySelector(".occurrences").replaceChildren(...rows);

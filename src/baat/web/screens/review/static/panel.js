@@ -1,36 +1,75 @@
-// The panel beside the text. It shows the current word, its likely tags, and a field for any other tag.
+// The panel beside the text. For one line of the current word, it shows the likely values and a field for any other.
 
 import { element } from "../core/dom.js";
-import { stateName, stateOf } from "./sentence.js";
+import { alternativesOf, cellOf, isUneven, takesDigits } from "./lines.js";
+import { lineNames, stateName } from "./sentence.js";
 import { TagPicker } from "../core/tag-picker.js";
+import { ValueField } from "./value-field.js";
 
 const percent = new Intl.NumberFormat(document.documentElement.lang || undefined, { style: "percent" });
 
 export class Panel {
   #drawn = "";
 
-  constructor(root, { tags, complete, onpick, oncancel }) {
-    Object.assign(this, { root, tags, onpick });
+  /** `onchoose(rank)` chooses an alternative, and `online(line)` goes to a line. `field` is for the ValueField. */
+  constructor(root, { tags, complete, onpick, oncancel, onchoose, online, field }) {
+    Object.assign(this, { root, tags, onpick, onchoose, online });
     this.descriptions = new Map(tags.map(({ tag, description }) => [tag, description]));
     this.picker = new TagPicker({ tags, complete, onpick, oncancel, label: gettext("Type a tag") });
-    root.querySelector("#choices").before(this.picker.element);
+    this.field = new ValueField(field);
+    root.querySelector("#choices").before(this.picker.element, this.field.element);
   }
 
-  draw(sentence, index) {
-    const word = sentence.words[index];
+  draw({ id, words, lines }, index, line) {
+    const word = words[index];
+    const { value, state } = cellOf(word, line);
+    const alternatives = alternativesOf(word, line);
+    this.root.dataset.line = line;
+    if (line !== "tag")
+      this.field.show({ place: { id, word: index, line, form: word.form }, value, alternatives }, lineNames[line]);
     // Do not redraw an unchanged word, because that would replace a button that is pressed or has the focus.
-    const drawn = JSON.stringify([sentence.id, index, word]);
+    const drawn = JSON.stringify([id, index, word, line, lines]);
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
-    this.root.querySelector("#word-form").textContent = word.form;
-    const state = this.root.querySelector("#word-state");
-    state.className = stateOf(word);
-    state.replaceChildren(element("span", { class: "tag" }, word.tag), " ", stateName(word));
+    const $ = (selector) => this.root.querySelector(selector);
+    $("#word-form").textContent = word.form;
+    $("#word-state").className = state;
+    $("#word-state").replaceChildren(line === "tag" ? element("span", { class: "tag" }, value) : "", " ", stateName(state, line));
+    $("#lines").hidden = lines.length < 2;
+    $("#lines").replaceChildren(...lines.map((name) => this.#lineButton(name, name === line)));
+    $("#uneven").hidden = !lines.some((name) => isUneven(word, name, lines));
+    if (line === "tag") return this.#drawTags($("#choices"), word);
+    $("#choices").className = "analyses";
+    $("#choices").ariaLabel = gettext("Choose an analysis");
+    $("#choices").replaceChildren(
+      ...alternatives.slice(0, 9).map((analysis, rank) => this.#analysisButton(word, line, analysis, rank)),
+    );
+  }
+
+  #lineButton(line, isCurrent) {
+    const attributes = { type: "button", "aria-pressed": String(isCurrent), onclick: () => this.online(line) };
+    return element("button", attributes, lineNames[line]);
+  }
+
+  #analysisButton(word, line, { values, confidence }, rank) {
+    const key = !takesDigits(line) && rank + 1;
+    const isShown = Object.entries(values).every(([name, value]) => cellOf(word, name).value === value);
+    const rows = Object.entries(values).map(([name, value]) => element("bdi", { "data-line": name }, value || "–"));
+    return element(
+      "button",
+      { type: "button", "aria-pressed": String(isShown), "aria-keyshortcuts": key, onclick: () => this.onchoose(rank) },
+      key && element("kbd", {}, key),
+      element("span", {}, ...rows),
+      element("small", {}, percent.format(confidence)),
+    );
+  }
+
+  #drawTags(choices, word) {
     const likely = word.likely
       .slice(0, 9)
       .map(([tag, probability], rank) => this.#likelyTagButton(word, tag, probability, rank + 1));
-    const choices = this.root.querySelector("#choices");
     choices.className = likely.length ? "likely" : "every";
+    choices.ariaLabel = gettext("Choose a tag");
     choices.replaceChildren(...(likely.length ? likely : this.tags.map(({ tag }) => this.#button(word, tag, {}, tag))));
   }
 

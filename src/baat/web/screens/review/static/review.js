@@ -9,8 +9,10 @@ import { flushed, outbox, reload } from "../core/outbox.js";
 import { askLike, askSplit } from "./dialogs.js";
 import { seen } from "./edits.js";
 import { commandFor } from "../core/keys.js";
+import { likeEdit } from "./like.js";
+import { alternativesOf, cellOf, doubtsOf, groupOf, isSuggested, joined, takesDigits, valuesOf, withoutUnknown } from "./lines.js";
 import { Panel } from "./panel.js";
-import { needsLook, SentenceView } from "./sentence.js";
+import { lineNames, SentenceView } from "./sentence.js";
 import { Store } from "./store.js";
 import { reverse } from "../core/undo.js";
 
@@ -33,10 +35,25 @@ const panel = new Panel($("#panel"), {
     run("tag", tag);
   },
   oncancel: focus,
+  onchoose: (rank) => {
+    focus();
+    run("likely", rank);
+  },
+  online: (line) => moveCursor(cursor.id, cursor.word, line),
+  field: {
+    letters,
+    onsave: (place, typed, alternative) => run("typed", { place, typed, alternative }),
+    onleave: (key) => {
+      focus();
+      if (key !== "Escape") run(key === "Enter" ? "afterTyping" : "nextField", key === "Tab" ? 1 : -1);
+    },
+  },
 });
 const views = new Map();
-let cursor = { id: null, word: 0 };
+let cursor = { id: null, word: 0, line: "tag" };
 let lastTagged = null;
+/** The word that the user last typed a value for, as it was before. */
+let typedOver = null;
 // Counts the dialogs and sentences that appeared after a wait for the server. `run` uses it to ignore keys
 // that were pressed before they appeared.
 let delayedUpdates = 0;
@@ -49,8 +66,9 @@ const currentWord = () => current().words[cursor.word];
 function draw() {
   const container = $("#sentences");
   const focused = container.contains(document.activeElement);
-  if (!store.ids.includes(cursor.id)) cursor = { id: store.ids[0] ?? null, word: 0 };
+  if (!store.ids.includes(cursor.id)) cursor = { ...cursor, id: store.ids[0] ?? null, word: 0 };
   if (current()) cursor.word = Math.min(cursor.word, current().words.length - 1);
+  if (current() && !current().lines.includes(cursor.line)) cursor.line = current().lines[0];
   for (const [id, view] of views) {
     if (store.ids.includes(id)) continue;
     view.element.remove();
@@ -59,11 +77,11 @@ function draw() {
   store.ids.forEach((id, index) => {
     if (!views.has(id)) views.set(id, new SentenceView(id, direction));
     const view = views.get(id);
-    view.draw(store.sentence(id), id === cursor.id ? cursor.word : null);
+    view.draw(store.sentence(id), ...(id === cursor.id ? [cursor.word, cursor.line] : [null, null]));
     if (container.children[index] !== view.element)
       container.insertBefore(view.element, container.children[index] ?? null);
   });
-  if (current()) panel.draw(current(), cursor.word);
+  if (current()) panel.draw(current(), cursor.word, cursor.line);
   if (focused && !container.contains(document.activeElement)) focus();
   drawControls();
 }
@@ -92,9 +110,9 @@ function showMessage(text, level = "") {
 }
 
 /** Move the cursor to the word with index `word` in the sentence `id`, and keep that position in the URL. */
-function moveCursor(id, word) {
+function moveCursor(id, word, line = cursor.line) {
   const isNewSentence = id !== cursor.id;
-  cursor = { id, word };
+  cursor = { id, word, line };
   draw();
   if (!current()) return;
   if (!panel.picker.interrupt()) focus();
@@ -120,21 +138,52 @@ async function neighbour(step) {
   return store.sentence(id());
 }
 
-/** Go to the first word of the sentence that needs checking, or else to its first word. */
+/** Go to the first place in the sentence that needs checking, or else to its first word. */
 function goToSentence(sentence) {
-  if (sentence) moveCursor(sentence.id, Math.max(sentence.words.findIndex(needsLook), 0));
+  if (!sentence) return;
+  const [doubt] = doubtsOf(sentence);
+  moveCursor(sentence.id, doubt?.word ?? 0, doubt?.line);
 }
 
-/** Return the index of the next word that needs checking, or -1. After the last word, continue from the first. */
-function findDoubtfulWord(step) {
-  const { words } = current();
-  const indexes = words.map((_, distance) => (cursor.word + step * (distance + 1) + words.length) % words.length);
-  return indexes.find((index) => needsLook(words[index])) ?? -1;
+/** Return the next (1) or previous (-1) place that needs checking, if any. After the last, continue from the first. */
+function findDoubt(step) {
+  const { lines } = current();
+  const doubts = step > 0 ? doubtsOf(current()) : doubtsOf(current()).reverse();
+  const offset = ({ word, line }) => word - cursor.word || lines.indexOf(line) - lines.indexOf(cursor.line);
+  return doubts.find((doubt) => step * offset(doubt) > 0) ?? doubts[0];
 }
 
-function goToDoubtfulWord(step) {
-  if (findDoubtfulWord(step) < 0) showMessage(gettext("No doubtful word is left in this sentence."));
-  else moveCursor(cursor.id, findDoubtfulWord(step));
+function goToDoubt(step) {
+  const doubt = findDoubt(step);
+  if (doubt) moveCursor(cursor.id, doubt.word, doubt.line);
+  else showMessage(gettext("No doubtful word is left in this sentence."));
+}
+
+/** Move on after the current word was changed. `before` is the word as it was. */
+function moveOn(before) {
+  const from = cursor;
+  // A user who corrects a word that was not doubtful is reading every word, so go to the very next one.
+  const wasDoubtful = ["doubtful", "untagged"].includes(cellOf(before, cursor.line).state);
+  const unfilled = doubtsOf(current()).find(({ word }) => word === cursor.word && !wasDoubtful);
+  const next = wasDoubtful ? findDoubt(1) : (unfilled ?? { word: cursor.word + 1 });
+  moveCursor(cursor.id, next?.word ?? cursor.word, next?.line);
+  lastTagged = { from, to: cursor };
+}
+
+/** Give a word `values` in some interlinear lines, unless a person has given it just these. */
+function analyse({ id, word }, values) {
+  const { form, given } = store.sentence(id).words[word];
+  if (Object.entries(values).some(([line, value]) => given[line] !== value))
+    store.edit(id, { kind: "analyse", word, values });
+  showMessage(`${isolated(form)} ${isolated(joined(values) || "–")}`);
+}
+
+/** Go to the next (1) or previous (-1) line of the word. Beyond its lines, go to the neighbouring sentence. */
+async function changeLine(step) {
+  const line = current().lines[current().lines.indexOf(cursor.line) + step];
+  if (!line) return moveCommands.sentence(step);
+  moveCursor(cursor.id, cursor.word, line);
+  announce(`${lineNames[line]} ${cellOf(currentWord(), line).value}`);
 }
 
 /** Reject if `promise` takes too long, so that a slow server does not block the queued commands. */
@@ -160,7 +209,10 @@ async function updateSuggestions() {
   taggerVersion = version;
   // The list can be empty because its document was removed, or was only just restored.
   if (!store.ids.length) return open();
-  const changed = (word, index) => !word.source && word.tag !== before.words[index]?.tag;
+  const changed = (word, index) =>
+    Object.entries(valuesOf(word, current().lines, isSuggested)).some(
+      ([line, value]) => !before.lines.includes(line) || !before.words[index] || value !== cellOf(before.words[index], line).value,
+    );
   if (before?.id !== cursor.id || !current().words.some(changed)) return;
   suggestionsChanged = { id: cursor.id, when: Date.now() };
   showMessage(gettext("The tagger has learned more, and its suggestions for this sentence have changed."));
@@ -183,7 +235,8 @@ async function undoOrRedo(action) {
     goToSentence(store.sentence(store.ids[0]));
   } else {
     await store.refresh();
-    const differs = (word, index) => ["form", "source", "tag"].some((name) => word[name] !== before[index]?.[name]);
+    const stored = (word) => JSON.stringify([word?.form, word?.source, word?.tag, word?.given]);
+    const differs = (word, index) => stored(word) !== stored(before[index]);
     if (sentenceId) moveCursor(sentenceId, Math.max(store.sentence(sentenceId).words.findIndex(differs), 0));
   }
   showMessage(message);
@@ -211,79 +264,94 @@ const moveCommands = {
   },
   firstWord: () => moveCursor(cursor.id, 0),
   lastWord: () => moveCursor(cursor.id, current().words.length - 1),
-  previousSentence: async () => goToSentence(await neighbour(-1)),
-  nextSentence: async () => goToSentence(await neighbour(1)),
-  previousDoubt: () => goToDoubtfulWord(-1),
-  nextDoubt: () => goToDoubtfulWord(1),
+  sentence: async (step) => goToSentence(await neighbour(step)),
+  previousSentence: () => changeLine(-1),
+  nextSentence: () => changeLine(1),
+  previousDoubt: () => goToDoubt(-1),
+  nextDoubt: () => goToDoubt(1),
   help: () => $("#help").showModal(),
 };
 
-/** The commands that change the text or its tags. */
+/** The commands that change the text or its annotation. */
 const editCommands = {
   likely(rank) {
-    const [tag] = currentWord().likely[rank] ?? [];
-    if (tag) editCommands.tag(tag);
+    const word = currentWord();
+    if (cursor.line === "tag") return word.likely[rank] && editCommands.tag(word.likely[rank][0]);
+    const alternative = alternativesOf(word, cursor.line)[rank];
+    if (!alternative) return;
+    analyse(cursor, withoutUnknown(alternative.values));
+    moveOn(word);
   },
+  /** Save what the user typed for the word at `place`, or the `alternative` that they picked in the field. */
+  typed({ place, typed, alternative }) {
+    const sentence = store.sentence(place.id);
+    typedOver = sentence?.words[place.word];
+    if (typedOver?.form !== place.form) return showMessage(gettext("The word changed while you typed."), "danger");
+    // Confirming a suggested line confirms the whole analysis that it is part of.
+    const confirms = typed === cellOf(typedOver, place.line).value;
+    const others = confirms ? valuesOf(typedOver, groupOf(place.line, sentence.lines), isSuggested) : {};
+    analyse(place, alternative ? withoutUnknown(alternative.values) : { ...others, [place.line]: typed });
+  },
+  afterTyping: () => typedOver && moveOn(typedOver),
+  /** Type in the next (1) or previous (-1) interlinear line, which may belong to another word. */
+  nextField(step) {
+    const { words, lines } = current();
+    const places = words.flatMap((_, word) => lines.filter((line) => line !== "tag").map((line) => ({ word, line })));
+    const index = places.findIndex(({ word, line }) => word === cursor.word && line === cursor.line);
+    const next = places[index + step];
+    if (!next) return;
+    moveCursor(cursor.id, next.word, next.line);
+    panel.field.edit(true);
+  },
+  editValue: () => (cursor.line === "tag" ? panel.picker.input.focus() : panel.field.edit(false)),
+  clear: () => cursor.line !== "tag" && analyse(cursor, { [cursor.line]: "" }),
   tag(tag) {
     const word = currentWord();
     if (word.tag !== tag || word.source !== "chosen") store.edit(cursor.id, { kind: "tag", word: cursor.word, tag });
-    const from = cursor;
-    // A user who corrects a word that was not doubtful is reading every word, so go to the very next one.
-    const next = needsLook(word) ? findDoubtfulWord(1) : cursor.word + 1;
-    moveCursor(cursor.id, next < 0 ? cursor.word : next);
-    lastTagged = { from, to: cursor };
+    moveOn(word);
     showMessage(`${isolated(word.form)} ${tag}`);
   },
   async accept() {
-    const { id, words, reviewed } = current();
-    const untagged = words.findIndex(({ tag }) => !tag);
-    if (untagged >= 0) {
-      moveCursor(id, untagged);
-      return showMessage(gettext("Every word needs a tag before the sentence can be accepted."));
+    const { id, words, lines, reviewed } = current();
+    const gap = doubtsOf(current()).find(({ word, line }) => cellOf(words[word], line).state === "untagged");
+    if (gap) {
+      moveCursor(id, gap.word, gap.line);
+      if (gap.line === "tag") return showMessage(gettext("Every word needs a tag before the sentence can be accepted."));
+      return showMessage(gettext("Fill in this line first. To leave it as it is, press Enter in its field."));
     }
     // The user has not had time to read suggestions that have only just changed.
     if (suggestionsChanged.id === id && Date.now() - suggestionsChanged.when < READING_TIME_MS) {
       return showMessage(gettext("The tagger has learned more, and its suggestions for this sentence have changed."));
     }
-    if (!reviewed) store.edit(id, { kind: "accept", tags: words.map(({ tag }) => tag) });
+    const interlinear = lines.filter((line) => line !== "tag");
+    const tags = lines.includes("tag") ? words.map(({ tag }) => tag) : undefined;
+    const analyses = interlinear.length ? words.map((word) => valuesOf(word, interlinear, isSuggested)) : undefined;
+    if (!reviewed) store.edit(id, { kind: "accept", tags, analyses });
     showMessage(fill(gettext("Sentence %(number)s accepted."), current()));
     goToSentence(await neighbour(1));
   },
-  /** Give the tag of the current word to other occurrences of the same word. */
+  /** Give the tag or the analysis of the current word to other occurrences of the same word. */
   async like() {
     // Tagging a word moves the cursor. Directly after that, the user still means the word that was tagged.
     const position = lastTagged?.to === cursor ? lastTagged.from : cursor;
-    const { form, tag } = current().words[position.word];
-    if (!tag) return showMessage(gettext("Give this word a tag first."));
+    const like = likeEdit(current().words[position.word], position.line, current().lines);
+    if (like.refusal) return showMessage(like.refusal);
     await withTimeout(flushed());
     const answer = await get(urls.like, { sentence: position.id, word: position.word });
-    const occurrences = answer.occurrences.filter((occurrence) => !occurrence.source || occurrence.tag !== tag);
-    if (!occurrences.length)
-      return showMessage(fill(gettext("There is no other “%(word)s” to tag."), { word: isolated(form) }));
+    const occurrences = like.toChange(answer.occurrences);
+    if (!occurrences.length) return showMessage(like.none);
     const total = answer.total - answer.occurrences.length + occurrences.length;
     delayedUpdates += 1;
-    const ticked = await askLike(form, tag, { total, occurrences });
+    const ticked = await askLike(like, { total, occurrences });
     focus();
     if (!ticked.length) return;
-    const count = ticked.length;
-    const done = fill(ngettext("%(count)s word tagged %(tag)s.", "%(count)s words tagged %(tag)s.", count), {
-      count,
-      tag,
-    });
-    const title = fill(gettext("Tag every “%(word)s” as %(tag)s"), { word: isolated(form), tag });
     const summary = {
-      place: title,
+      place: like.title,
       text: ticked.map((occurrence) => `${occurrence.before} [${occurrence.form}] ${occurrence.after}`).join(" · "),
     };
-    await withTimeout(
-      store
-        .tagAll(
-          tag,
-          ticked.map((occurrence) => occurrence.seen),
-          summary,
-        )
-        .then((saved) => saved && showMessage(done)),
-    );
+    const words = ticked.map((occurrence) => occurrence.seen);
+    const saving = store.editAll(like.op, words, summary);
+    await withTimeout(saving.then((saved) => saved && showMessage(like.done(words.length))));
   },
   async splitWord() {
     const { id, word } = cursor;
@@ -344,7 +412,7 @@ function run(name, argument) {
     if (!current() && !needsNoSentence) return;
     // A queued key must not act on something that appeared after it was pressed, or accept another sentence.
     if (pressed.delayedUpdates !== delayedUpdates || (name === "accept" && pressed.id !== cursor.id)) return;
-    $("#said").textContent = "";
+    if (name !== "afterTyping") $("#said").textContent = "";
     if (name in moveCommands) return moveCommands[name](argument);
     if (readonly) return showMessage(gettext("You may read this project, but not change it."));
     if (!needsNoSentence && current().waiting)
@@ -372,8 +440,11 @@ document.addEventListener("keydown", (event) => {
   const [name, argument] = commandFor(event, direction) ?? [];
   const onControl = event.target.closest("button, a, summary");
   if (!name || (onControl && name !== "undo" && name !== "redo")) return;
-  if (name === "type") {
+  // On an AZERTY keyboard, the keys of the digits also have letters, with which a word may begin.
+  const isLetter = cursor.line !== "tag" && /\p{L}/u.test(event.key);
+  if (name === "type" || (name === "likely" && (isLetter || takesDigits(cursor.line)))) {
     // The field gets the focus before the browser handles the key, so the letter is typed into it.
+    if (cursor.line !== "tag") return panel.field.edit(true);
     panel.picker.reset();
     return panel.picker.input.focus({ preventScroll: true });
   }
@@ -384,9 +455,10 @@ document.addEventListener("keydown", (event) => {
 
 function select({ type, target }) {
   const word = target.closest("[data-word]");
+  const line = target.closest("[data-line]")?.dataset.line;
   if (!word || (type === "focusin" && word.getAttribute("aria-selected") === "true")) return;
   panel.picker.reset();
-  moveCursor(Number(word.closest("[data-sentence]").dataset.sentence), Number(word.dataset.word));
+  moveCursor(Number(word.closest("[data-sentence]").dataset.sentence), Number(word.dataset.word), line);
 }
 
 $("#sentences").addEventListener("click", select);

@@ -22,7 +22,7 @@ export class Store {
   #pending = [];
   /** The server's last version of each sentence, by id. */
   #saved = new Map();
-  /** The ids of the sentences that wait for the answer to `tagAll`. */
+  /** The ids of the sentences that wait for the answer to `editAll`. */
   #locked = new Set();
   #loading = {};
   // These two counters show whether something has changed while a request was waiting for its answer.
@@ -99,11 +99,11 @@ export class Store {
     return saving;
   }
 
-  /** Give one tag to the `words`, which may be in any sentences. Resolves as `edit` does. */
-  tagAll(tag, words, summary) {
+  /** Make one edit to all the `words`, which may be in any sentences. Resolves as `edit` does. */
+  editAll(op, words, summary) {
     for (const { sentence } of words) this.#locked.add(sentence);
     this.onchange();
-    return this.#send({ kind: "tag_like", tag, words }, summary, () => {
+    return this.#send({ ...op, words }, summary, () => {
       for (const { sentence } of words) this.#locked.delete(sentence);
     });
   }
