@@ -76,7 +76,8 @@ def test_suggestions_are_gold_only_once_they_are_accepted(project, add, awa, run
     # The tags alone do not finish the sentence.
     do(awa, sentence, kind="accept", tags=column(sentence, "tag"))
     assert shown(awa, "filter=todo")[0]["id"] == row.pk
-    analyses = [{"lemma": lemma, "feats": "", "mseg": lemma} for lemma in ("xale", "demal", "fa")]
+    analyses = [{"lemma": form, "feats": "", "mseg": form} for form in ("xale", "demoon", "fa")]
+    analyses[1] |= {"lemma": "demal", "feats": "Tense=Past"}
     do(awa, sentence, kind="accept", tags=column(sentence, "tag"), analyses=analyses)
     assert shown(awa, "filter=todo")[0]["id"] == again.pk
     assert run_jobs() == []
@@ -146,8 +147,11 @@ def test_glossing_by_keyboard(project, add, review):
         words = [word for row in project.sentences[3:] for word in row.words]
         return [f"{word.get('mseg', '')}/{word.get('mgloss', '')}" for word in words]
 
+    expect(page.locator(".current .line.untagged").last).to_have_text("???-PST")
+    press(page, "Enter")
+    says(page, "Fill in this line first")
     page.locator(".current .word [data-line=mseg]").last.click()
-    press(page, *"bind-oon", "Tab", *"3write-PST", "Enter", "=")
+    press(page, *"bind-oon", "Tab", *"3write", "Enter", "=")
     expect(page.locator("#like h2")).to_contain_text("3write-PST")
     press(page, "Enter")
     says(page, "1 word analysed")
@@ -155,6 +159,9 @@ def test_glossing_by_keyboard(project, add, review):
     press(page, "Control+z")
     says(page, "Undone")
     assert saved() == ["/", "bind-oon/3write-PST", "/"]
+    press(page, "Enter")
+    says(page, "Sentence 4 accepted")
+    assert saved()[0] == "xale/child"
     layout_faults = Path(__file__).with_name("layout_faults.js").read_text(encoding="utf-8")
     assert page.evaluate(layout_faults, 360) == []
     assert page.locator("#panel").bounding_box()["height"] < 0.45 * 640

@@ -51,7 +51,11 @@ def learning_curve(start: Tagger | None, data: TrainingData, sample: Corpus) -> 
 
 def score_on_sample(tagger: Tagger | None, sample: Corpus) -> Score | None:
     """The tagger's score. It is None if there is no tagger, or if it has no tag of the sample."""
-    if tagger and sample.layer(tagger.layers[0]).where(tagger.tags.__contains__).any():
+    if (
+        tagger
+        and tagger.gives_tags
+        and sample.layer(tagger.layers[0]).where(tagger.tags.__contains__).any()
+    ):
         with capture_warnings():  # An early tagger lacks some tags, which needs no warning.
             return evaluate_tags(tagger, sample)
     return None

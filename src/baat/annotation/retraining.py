@@ -51,8 +51,8 @@ class TrainingData:
     def train_on_gold(self, start: Tagger | None) -> Tagger | None:
         """Train on the gold and the lexicon, as ``baat.train`` does.
 
-        Without gold, ``start`` is only adapted to the tagset. The result is None if that is not
-        possible.
+        Without tags in the gold, ``start`` is adapted to the tagset, and only analyses are learned.
+        The result is None if neither is possible.
         """
         tagset, lexicon = self.tagset, self.lexicon
         text = self.text if self.text.size else ()
@@ -74,10 +74,15 @@ class TrainingData:
                 letters=self.letters,
             )
         if start and in_tagset_if_possible(start, tagset):
-            return train(
+            start = train(
                 start=start, text=text, lexicon=lexicon, tagset=tagset, letters=self.letters
             )
-        return None
+        else:
+            start = None
+        if any(map(self.gold.has, ANALYSIS_LAYERS)):
+            gold = self.gold.untagged()
+            return train(gold, start=start, text=text, lexicon=lexicon, letters=self.letters)
+        return start
 
     def digest(self) -> str:
         """Return a hash that changes whenever the data would give a different tagger."""
@@ -87,7 +92,7 @@ class TrainingData:
         learned = [*ANALYSIS_LAYERS, "feats"] if self.features else ANALYSIS_LAYERS
         parts += [[name, self.gold.layer(name).tolist()] for name in learned if self.gold.has(name)]
         if any(map(self.gold.has, MORPHEME_LAYERS)):
-            parts.append(free_translations(self.gold))
+            parts += [free_translations(self.gold), list(self.lexicon.senses)]
         if self.gold.size or self.answers or example_lexicon(self.tagset).examples:
             for corpus in self.gold, self.text:
                 parts += [corpus.forms.tolist(), corpus.offsets.tolist()]

@@ -226,9 +226,15 @@ class Project(Tracked):
         return next((version for version in bootstrapped if version.has_its_sources()), None)
 
     @property
-    def tagger(self) -> "TaggerVersion | None":
-        """The latest trained tagger, or else the first tagger."""
+    def latest_model(self) -> "TaggerVersion | None":
+        """The latest trained tagger, or else the first tagger. It may give only analyses."""
         return self.taggers.filter(bootstrapped=False).last() or self.first_tagger
+
+    @property
+    def tagger(self) -> "TaggerVersion | None":
+        """The ``latest_model``, if it gives tags."""
+        version = self.latest_model
+        return version if version and version.gives_tags else None
 
     def role_of(self, user: User) -> Role | None:
         """The user's role, or ``None`` for a non-member. Administrators manage every project."""
@@ -519,6 +525,8 @@ class TaggerVersion(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="taggers")
     bootstrapped = models.BooleanField(default=False)
     file = models.CharField(max_length=100)
+    gives_tags = models.BooleanField(default=True)
+    """False if it has learned only lemmas, morphemes or glosses."""
     gold_words = models.PositiveIntegerField(default=0)
     answers = models.PositiveIntegerField(default=0)
     sample_words = models.PositiveIntegerField(default=0)

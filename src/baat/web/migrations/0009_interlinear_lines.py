@@ -89,5 +89,10 @@ class Migration(migrations.Migration):
                 name="sentence_analysed",
             ),
         ),
+        migrations.AddField(
+            model_name="taggerversion",
+            name="gives_tags",
+            field=models.BooleanField(default=True),
+        ),
         migrations.RunPython(describe_lines, migrations.RunPython.noop),
     ]

@@ -15,7 +15,7 @@ from baat.annotation.suggestions import first_analysis
 from baat.corpus import Corpus
 from baat.corpus.guesses import GUESSED_LAYERS
 from baat.corpus.held_out import with_held_out_comment
-from baat.corpus.morphemes import ANALYSIS_LAYERS
+from baat.corpus.morphemes import ANALYSIS_LAYERS, GLOSSES
 from baat.corpus.tagsets.columns import with_implied_columns
 from baat.web.core.project import lexicons, taggers
 from baat.web.models import FIRST_BIBLE_POSITION, TAG_LINE, Change, Project, Revision, Sentence
@@ -75,6 +75,8 @@ def training_data(project: Project) -> TrainingData:
     text = interview_text(project)
     raw = editing.to_corpus([sentence.draft for sentence in text])
     lexicon = lexicons.lexicon(project)
+    if GLOSSES in project.lines:
+        lexicon = replace(lexicon, senses=lexicons.senses(project))
     features = FEATURES in project.lines
     return TrainingData(
         project.tagset, raw, answers_in(text), gold(project), lexicon, project.marks, features

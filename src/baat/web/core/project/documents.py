@@ -280,5 +280,5 @@ def read_document(
     if not row.ready:
         read_in(row, User.objects.get(pk=user) if user else None, column)
     # Raw text trains a tagger too.
-    if project.tagger or row.kind == Document.Kind.GOLD or project.analysed.exists():
+    if project.latest_model or row.kind == Document.Kind.GOLD or project.analysed.exists():
         jobs.enqueue(project, "retrain")

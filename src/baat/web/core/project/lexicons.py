@@ -15,8 +15,9 @@ from django.dispatch import receiver
 
 from baat.annotation.morphology import Morphology
 from baat.corpus import Lexicon
-from baat.corpus.lexicon import Entry
+from baat.corpus.lexicon import Entry, Sense
 from baat.errors import InputError
+from baat.formats.lexicons.reading import read_senses
 from baat.messages import Message
 from baat.web.core.background import jobs
 from baat.web.core.changes import history, undo
@@ -75,6 +76,12 @@ def _size(project: Project, *_cache_key: object) -> int:
 
 def lexicon(project: Project) -> Lexicon:
     return Lexicon.of(map(Entry._make, accepted(project).values_list(*Entry._fields)))
+
+
+def senses(project: Project) -> list[Sense]:
+    """The stems and affixes of the project's dictionaries, with their glosses."""
+    present = files(project, LexiconFile.Kind.LEXICON).filter(removed=False)
+    return read_senses([file.path for file in present if file.file and file.path.exists()])
 
 
 def decide(project: Project, recorder: history.Recorder, entry: Entry, status: str) -> None:

@@ -23,12 +23,18 @@ _loaded: caching.BackgroundCache[Tagger | None] = caching.BackgroundCache()
 
 
 def current(project: Project, *, wait: bool = False) -> Tagger | None:
-    """The project's tagger, or ``None`` if it has no usable one.
+    """The project's ``model``, or ``None`` if it has none that gives tags."""
+    tagger = model(project, wait=wait)
+    return tagger if tagger and tagger.gives_tags else None
+
+
+def model(project: Project, *, wait: bool = False) -> Tagger | None:
+    """The project's tagger, which may give only analyses, or ``None`` if it has no usable one.
 
     It gives only the project's tags, even if it was trained before the tagset changed. Without
     ``wait``, the previous tagger is returned while a new one is being loaded.
     """
-    version = project.tagger
+    version = project.latest_model
     if not version:
         return None
     key = project.pk, project.created, project.tagset_json
@@ -40,13 +46,14 @@ def current(project: Project, *, wait: bool = False) -> Tagger | None:
 
 def loaded_version(project: Project) -> str:
     """Wait until the latest tagger is loaded, and return its file name, or "" if there is none."""
-    version = project.tagger
-    return version.file if version and current(project, wait=True) else ""
+    version = project.latest_model
+    return version.file if version and model(project, wait=True) else ""
 
 
 def _load(version: TaggerVersion, tagset: Tagset) -> Tagger | None:
     try:
-        tagger = in_tagset(load(version.path), tagset)
+        tagger = load(version.path)
+        tagger = in_tagset(tagger, tagset) if tagger.gives_tags else tagger
     except InputError:
         return None  # People can work without suggestions until the next training.
     tagger.tag(["a"], confidence=True, threads=1)  # Loads the kernels now, not during a save.
@@ -66,7 +73,7 @@ def suggest_analyses(
 ) -> list[list[Analysis]]:
     """The likely values of these interlinear lines, for each word of these sentences."""
     corpus = to_corpus(drafts, project.tagset.layer)
-    if lines and corpus.size and (tagger := current(project)):
+    if lines and corpus.size and (tagger := model(project)):
         return likely_analyses(tagger, corpus, lines)
     return [[] for _ in range(corpus.size)]
 
@@ -153,7 +160,7 @@ def status(project: Project, *, hurry: bool = False) -> Status:
 
     With ``hurry``, the training starts without the usual delay.
     """
-    version = project.tagger
+    version = project.latest_model
     failed = False
     loaded_file = loaded_version(project)
     if version:

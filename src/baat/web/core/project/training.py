@@ -56,7 +56,7 @@ def retrain(project: Project) -> None:
         # counts as out of date and is trained again.
         stamp = Stamp.of(project)
         first_version = project.first_tagger
-        version = project.tagger
+        version = project.latest_model
     tagger = _load_if_readable(version)
     if version and tagger and Stamp(*version.stamp) == stamp:
         return
@@ -109,7 +109,7 @@ def _save_version(project: Project, tagger: Tagger, **columns: Any) -> None:
     The file is written first, so that the database never refers to an incomplete file.
     """
     name = f"{project.pk}-{secrets.token_hex(8)}.baat"
-    version = TaggerVersion(project=project, file=name, **columns)
+    version = TaggerVersion(project=project, file=name, gives_tags=tagger.gives_tags, **columns)
     tagger.save(version.path)
     version.save()
     with_file = project.taggers.filter(bootstrapped=version.bootstrapped).exclude(file="")

@@ -66,7 +66,7 @@ def downloads(request: Request) -> HttpResponse:
         ],
         "totals": corpora.totals(project.sentences, _is_gold(project)),
         "sample": corpora.totals(project.sentences.filter(held_out=True), _is_gold(project)),
-        "tagger": project.tagger,
+        "tagger": project.latest_model,
         "tagger_status": taggers.status(project, hurry=True),
         "blind": Visibility(Editor.of(request)).blind_sentences().count(),
     }
@@ -145,7 +145,7 @@ def tagger(request: Request) -> HttpResponseBase:
     """Download the tagger. If it is out of date, the query string must have ``older``."""
     project = request.project
     status = taggers.status(project, hurry=True)
-    version = project.tagger
+    version = project.latest_model
     # A tagger that an earlier release trained has no stamp, and may be up to date.
     has_no_stamp = version and not version.bootstrapped and not version.stamp
     stale = status.behind and not has_no_stamp and "older" not in request.GET

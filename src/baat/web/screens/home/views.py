@@ -12,7 +12,7 @@ from django.views.decorators.http import require_GET, require_POST
 from baat.web.core.background import jobs
 from baat.web.core.pages.access import Request, requires
 from baat.web.core.project import corpora, taggers
-from baat.web.models import Project, Role
+from baat.web.models import TAG_LINE, Project, Role
 
 ENOUGH_ANSWERS = 200
 """With that many words tagged, reviewing becomes the next step. The interview stays open."""
@@ -38,7 +38,7 @@ def steps(project: Project, totals: dict[str, int]) -> list[Step]:
     files = project.documents.filter(removed=False, ready=True)
     has_bible = project.bibles.exists()
     has_tagger = bool(project.tagger)
-    return [
+    all_steps = [
         Step(
             _("Add a Bible or some texts"),
             _("One Gospel is enough to begin. Add the texts that you want tagged, too."),
@@ -73,7 +73,9 @@ def steps(project: Project, totals: dict[str, int]) -> list[Step]:
         ),
         Step(
             _("Review sentences"),
-            _("Correct the suggested tags. The tagger learns as you go."),
+            _("Correct the suggested analyses. The tagger learns as you go.")
+            if project.interlinear_lines
+            else _("Correct the suggested tags. The tagger learns as you go."),
             _("Review"),
             "review",
             Role.ANNOTATOR,
@@ -87,9 +89,11 @@ def steps(project: Project, totals: dict[str, int]) -> list[Step]:
             "downloads",
             Role.VIEWER,
             done=False,
-            possible=totals["done"] > 0 or has_tagger,
+            possible=totals["done"] > 0 or bool(project.latest_model),
         ),
     ]
+    only_for_tags = () if TAG_LINE in project.lines else ("bootstrap", "interview")
+    return [step for step in all_steps if step.view not in only_for_tags]
 
 
 @requires(Role.VIEWER)

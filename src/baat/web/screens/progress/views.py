@@ -38,7 +38,7 @@ def progress(request: Request) -> HttpResponse:
     sample = corpora.sample_progress(project)
     current_stamp = Stamp.of(project)
     context = {
-        "totals": corpora.totals(project.sentences),
+        "totals": corpora.totals(project.sentences, project.is_gold),
         "answers": corpora.count_answers(project),
         "speeds": _speeds(project),
         "sample": sample,

@@ -6,7 +6,7 @@
 const MORPHEME_LINES = ["mseg", "mgloss", "mpos"];
 /** Many words have nothing in these lines, so an empty one does not stop a sentence from being accepted. */
 const OPTIONAL_LINES = ["mpos", "feats"];
-const UNKNOWN = "???";
+export const UNKNOWN = "???";
 
 export const hasLetters = ({ form }) => /[\p{L}\p{N}]/u.test(form);
 const partCount = (value) => value.split(/[-=]/).length;

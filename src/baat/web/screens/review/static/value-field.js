@@ -2,12 +2,14 @@
 
 import { element } from "../core/dom.js";
 import { palette } from "../core/palette.js";
+import { UNKNOWN } from "./lines.js";
 
 export class ValueField {
   /** What is being edited: the `place` of the word, the `value` that it had, and its `alternatives`. */
   #target = { value: "", alternatives: [] };
   /** The index of the alternative that the arrow keys have put in the field. */
   #picked = -1;
+  #isChanged = false;
 
   /**
    * `onsave(place, typed, alternative)` stores a value. `onleave(key)` is called afterwards, with "Enter", "Tab",
@@ -26,6 +28,7 @@ export class ValueField {
       autocorrect: "off",
       spellcheck: "false",
       enterkeyhint: "next",
+      oninput: () => (this.#isChanged = true),
       onkeydown: (event) => this.#onKeydown(event),
     });
     // A click elsewhere must not lose what was typed.
@@ -35,23 +38,22 @@ export class ValueField {
     this.element = element("div", { class: "value-field", onfocusout }, this.input, palette(letters, this.input));
   }
 
-  get #isChanged() {
-    return this.input.value !== this.#target.value;
-  }
-
   /** Show another value, unless the user is typing one. */
   show(target, label) {
     if (this.#isChanged && this.element.contains(document.activeElement)) return;
     this.#target = target;
-    if (this.#isChanged) this.input.value = target.value;
-    this.#picked = -1;
+    if (this.input.value !== target.value) this.input.value = target.value;
+    [this.#picked, this.#isChanged] = [-1, false];
     this.input.placeholder = this.input.ariaLabel = label;
   }
 
-  /** Put the focus in the field. With `replace`, the next letter replaces the value. */
+  /** Put the focus in the field. With `replace`, typing replaces the value, or only its unknown stem. */
   edit(replace) {
     this.input.focus({ preventScroll: true });
-    this.input.setSelectionRange(replace ? 0 : this.input.value.length, this.input.value.length);
+    const { value } = this.input;
+    const unknown = value.indexOf(UNKNOWN);
+    if (replace && unknown >= 0) this.input.setSelectionRange(unknown, unknown + UNKNOWN.length);
+    else this.input.setSelectionRange(replace ? 0 : value.length, value.length);
   }
 
   /** Save the value, and return whether it is valid. */
@@ -62,7 +64,7 @@ export class ValueField {
     this.input.setCustomValidity(isValid ? "" : gettext("Write features as in Case=Gen|Number=Plur."));
     if (!this.input.reportValidity()) return false;
     const picked = alternatives[this.#picked];
-    this.#target = { ...this.#target, value: typed };
+    this.#isChanged = false;
     this.onsave(place, typed.trim(), picked?.values[place.line] === typed ? picked : null);
     return true;
   }
@@ -78,8 +80,9 @@ export class ValueField {
       const next = (this.#picked < 0 ? shown : this.#picked) + (key === "ArrowDown" ? 1 : -1);
       this.#picked = Math.min(Math.max(next, 0), alternatives.length - 1);
       this.input.value = alternatives[this.#picked].values[place.line];
+      this.#isChanged = true;
     } else if (key === "Escape") {
-      this.input.value = value;
+      [this.input.value, this.#isChanged] = [value, false];
       this.onleave(key);
     } else if (key === "Enter" || key === "Tab") {
       // Tab passes over a suggestion without accepting it.
