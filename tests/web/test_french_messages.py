@@ -183,13 +183,14 @@ def test_a_bad_upload_fails_in_the_readers_language(send, kind, files, expected)
 
 def test_a_note_follows_the_reader_and_outlasts_its_card(send, person):
     card = send("texts/", "text", {"a.conllu": SAMPLES["gold.conllu"].data})
-    (note,) = card["notes"]
+    note, about_lines = card["notes"]
     assert "étiquettes" in note
     assert_french(note)
+    assert_french(about_lines)
     english = person("manager", headers={"accept-language": "en"})
-    assert english.api("api/jobs")["jobs"][0]["notes"] == [
+    assert english.api("api/jobs")["jobs"][0]["notes"][0] == (
         "This file's tags were left out. To keep them, add it as tagged text."
-    ]
+    )
     english.api("api/jobs", {"job": card["id"]})
     assert note in person("viewer", headers=FRENCH).get("texts/").text
 

@@ -159,7 +159,7 @@ def test_glossing_by_keyboard(project, add, review):
     press(page, "Control+z")
     says(page, "Undone")
     assert saved() == ["/", "bind-oon/3write-PST", "/"]
-    press(page, "Enter")
+    press(page, "PageUp", "Enter")
     says(page, "Sentence 4 accepted")
     assert saved()[0] == "xale/child"
     layout_faults = Path(__file__).with_name("layout_faults.js").read_text(encoding="utf-8")

@@ -86,7 +86,7 @@ def test_the_tagger_is_what_the_command_makes_from_the_downloads(
     assert run_jobs() == []
     baat_command(
         *("train", fetch(manager, "download/corpus/", "gold.conllu"), "-o", "own.baat"),
-        *("--from", "first.baat", "--level", "upos"),
+        *("--from", "first.baat", "--level", "feats"),
         *("--text", fetch(manager, "download/corpus/?scope=all", "all.conllu")),
         *("--lexicon", fetch(manager, "lexicon/download/", "lexicon.csv")),
         *("--tagset", fetch(manager, "tagset/file/", "tagset.toml")),

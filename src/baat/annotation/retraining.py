@@ -59,18 +59,17 @@ class TrainingData:
         if self.gold.has(tagset.layer):
             # Only the tagset's layer is trained. Imported files may have other layers, but the
             # sentences that were reviewed in the workbench do not.
-            gold, level = self.gold, tagset.layer
+            gold = self.gold
+            level: str | None = tagset.layer
             if self.features and gold.has("feats"):
-                other = "xpos" if level == "upos" else "upos"
-                layers = {name: layer for name, layer in gold.layers.items() if name != other}
-                gold, level = replace(gold, layers=layers), ""
+                gold, level = (gold, "feats") if level == "upos" else (_without_upos(gold), None)
             return train(
                 gold,
                 start=start,
                 text=text,
                 lexicon=lexicon,
                 tagset=tagset,
-                level=level or None,
+                level=level,
                 letters=self.letters,
             )
         if start and in_tagset_if_possible(start, tagset):
@@ -97,3 +96,8 @@ class TrainingData:
             for corpus in self.gold, self.text:
                 parts += [corpus.forms.tolist(), corpus.offsets.tolist()]
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+def _without_upos(gold: Corpus) -> Corpus:
+    """The gold with only XPOS and features, as ``train`` has no level for those two."""
+    return replace(gold, layers={name: gold.layers[name] for name in gold.layers if name != "upos"})
