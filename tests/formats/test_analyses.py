@@ -85,7 +85,7 @@ TOOLBOX = """\\_sh v3.0  400  Text
 FILES = pytest.mark.parametrize(
     ("format", "text"), [("flextext", FLEX), ("eaf", ELAN), ("toolbox", TOOLBOX)], ids="fet"
 )
-GUESSES = [("dem", "dem-oon", "go.out-PST", "v-sfx"), ("fii", "fi-i", "???-LOC", "adv-sfx")]
+GUESSES = [("dem", "dem-oon", "go.out-PST", "v-sfx"), ("fii", "fii", "???", "???")]
 
 
 def analyses(corpus):
@@ -167,6 +167,7 @@ def test_guesses_go_into_a_copy_and_are_not_gold(format, text):
     baat.convert("copy", output="copy.conllu")
     baat.convert("copy", output="copy.igt")
     for path in "copy", "copy.conllu", "copy.igt":
+        assert analyses(baat.read(path)) == [*WORDS, *GUESSES]
         assert analyses(read_gold(path, needs_tags=False)) == [*WORDS, ("",) * 4, ("",) * 4]
     assert guessed_copy(first, format, [wrong] * 4) == first
 
@@ -198,6 +199,12 @@ def test_checked_elan_tiers_are_gold():
     copy = guessed_copy(ELAN.encode(), "eaf", [*WORDS, *GUESSES])
     Path("copy").write_bytes(copy.replace(b'ANNOTATOR="baat"', b'ANNOTATOR="Awa"'))
     assert analyses(read_gold("copy"))[2] == GUESSES[0]
+
+
+def test_accepted_toolbox_lines_are_gold():
+    copy = guessed_copy(TOOLBOX.encode(), "toolbox", [*WORDS, *GUESSES])
+    Path("copy").write_bytes(copy.replace(b"\\tx Demoon fii\n", b"").replace(b"baat_", b""))
+    assert analyses(read_gold("copy")) == [*WORDS, *GUESSES]
 
 
 def test_a_text_with_only_guesses_is_refused():

@@ -81,6 +81,8 @@ def test_a_bible_gives_a_tagger_and_every_format(project, add, manager, run_jobs
         assert first["words"][0]["form"].encode() in fetch(
             manager, f"download/corpus/?format={format}"
         )
+    for format in "word", "xlsx":
+        assert fetch(manager, f"download/corpus/?format={format}").startswith(b"PK")
     (tmp_path / "t.baat").write_bytes(fetch(manager, "download/tagger/"))
     assert toy.accuracy(baat.load(tmp_path / "t.baat").tag(gospel), gospel) > 0.6
     add("A text comes first.")

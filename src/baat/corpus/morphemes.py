@@ -108,7 +108,7 @@ def _single_part(text: str, layer: str, *, alone: bool) -> str:
     """One morpheme's text, without the spaces and signs that would divide it."""
     if not (bare := text.strip().strip(BOUNDARIES)):
         return text.strip() if alone else ""
-    if is_placeholder(bare):
+    if is_placeholder(bare) and bare != UNKNOWN:
         return ""
     if layer == SEGMENTS:  # A form that has a hyphen inside it keeps a sign that looks the same.
         return "_".join(bare.split()).replace("-", "\u2010").replace("=", "\ua78a")

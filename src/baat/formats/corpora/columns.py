@@ -147,11 +147,8 @@ def build_corpus(
     breaks = sorted(ends, reverse=True) if columns.sentence is None else []
     titles = rows[columns.skip - 1].cells if columns.skip else None
     # A column with a title such as "# text_fr" holds a comment of the sentence.
-    comment_columns = {
-        column: titles[column]
-        for column in columns.further
-        if titles and titles[column].startswith("# ") and is_detail(titles[column][2:])
-    }
+    keys = {column: _comment_key(titles[column]) for column in columns.further if titles}
+    comment_columns = {column: key for column, key in keys.items() if is_detail(key)}
     columns = replace(
         columns,
         further=tuple(column for column in columns.further if column not in comment_columns),
@@ -178,15 +175,22 @@ def build_corpus(
                 row_document = row.cell(columns.document)
                 builder.identify("" if row_document == document else row_document, name)
                 document = row_document or document
-            for column, title in comment_columns.items():
+            for column, key in comment_columns.items():
                 if row.cell(column):
-                    builder.comment(f"{title} = {row.cell(column)}")
+                    builder.comment(f"# {key} = {row.cell(column)}")
             builder.add(word, tag, row.line)
             word_rows.append(row)
             used_tags.add(tag)
     if not builder.ends and (len(word_rows) > MAX_WORDS or not (breaks or current_sentence)):
         builder.end_at_stops()
     return _with_further_layers(builder.corpus(file), word_rows, columns, titles or [])
+
+
+def _comment_key(title: str) -> str:
+    if not title.startswith("#"):
+        return ""
+    key = "_".join(title[1:].split())
+    return key if is_detail(key) else key.lower()
 
 
 def _with_further_layers(

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from baat.corpus import Corpus, Tagset
 from baat.corpus.misc import keys_of
+from baat.corpus.morphemes import WORD_GLOSS
 from baat.corpus.tagsets.bio import are_span_tags
 from baat.errors import InputError
 from baat.formats import tables
@@ -118,8 +119,9 @@ def _pos_layer(corpus: Corpus) -> str:
 
 
 def _further_layers(corpus: Corpus) -> list[str]:
-    """List the other layers that get a column. A key of MISC gets one only if it has BIO tags."""
+    """List the other layers that get a column. A key of MISC gets one for glosses or BIO tags."""
     keys = [key for key in keys_of(corpus.layer("misc")) if key not in corpus.layers]
-    names = [*corpus.layers, *(key for key in keys if are_span_tags(corpus.layer(key).values))]
+    wanted = (key for key in keys if key == WORD_GLOSS or are_span_tags(corpus.layer(key).values))
+    names = [*corpus.layers, *wanted]
     written = (_pos_layer(corpus), *INTERNAL)
     return [name for name in names if name not in written and corpus.has(name)]

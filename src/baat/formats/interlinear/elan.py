@@ -11,6 +11,7 @@ from baat.corpus.morphemes import (
     GLOSSES,
     LEMMA,
     SEGMENTS,
+    UNKNOWN,
     WORD_GLOSS,
     Morpheme,
     is_placeholder,
@@ -125,7 +126,7 @@ def _value(tier: Tier, annotation: Annotation, role: str, uses: Uses, *, guessed
         parts = parts[:1]
     uses |= dict.fromkeys(parts, Use.GUESSES if guessed else _USES[role])
     value = " ".join(part.value for part in parts)
-    return "" if is_placeholder(value) else value
+    return "" if is_placeholder(value) and (value != UNKNOWN or role == "lemmas") else value
 
 
 class _Morph(NamedTuple):

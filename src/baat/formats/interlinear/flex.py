@@ -7,7 +7,6 @@ from baat.corpus.morphemes import (
     GLOSSES,
     LEMMA,
     SEGMENTS,
-    UNKNOWN,
     WORD_GLOSS,
     Morpheme,
     is_placeholder,
@@ -183,7 +182,7 @@ def _write_notes(phrase: Phrase, language: str) -> None:
         if word.guessed and word.tag not in ("", written.tag):
             values[TAG][index] = "_".join(word.tag.split())
         for layer, value in word.guesses().items():
-            if value != written.analysis.get(layer, UNKNOWN):
+            if value != written.analysis.get(layer):
                 values[layer][index] = value
     for layer, guesses in values.items():
         flex_guesses.write_note(phrase, layer, guesses, language)

@@ -126,7 +126,7 @@ def phrases(file: InputFile) -> Iterator[Phrase]:
                 for bundle in bundles
                 for word in aligned_words(bundle, morphemes_have_punctuation, unmatched)
             ]
-        toolbox_guesses.read(phrase, guesses)
+        toolbox_guesses.read(phrase, guesses, unmatched)
         ends = (
             field.line + field.value.count("\n") for bundle in bundles for field in bundle.values()
         )
@@ -141,7 +141,7 @@ def phrases(file: InputFile) -> Iterator[Phrase]:
         [
             at_line(file.name, field.line)
             for field in unmatched
-            if roles[field.marker] in ("morphemes", "glosses", "lemmas")
+            if roles[field.marker] in ("morphemes", "glosses", "lemmas", "guesses")
         ],
         Message("the morphemes, glosses or lemmas do not line up and were left out."),
     )

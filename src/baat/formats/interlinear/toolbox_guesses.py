@@ -31,7 +31,7 @@ Columns = dict[str, str]
 """The text of one word in each line, by marker."""
 
 
-def read(phrase: Phrase, fields: Sequence[Field]) -> None:
+def read(phrase: Phrase, fields: Sequence[Field], unmatched: list[Field]) -> None:
     """Add the guesses in these fields to the words of the phrase that are still the same."""
     bundles: list[Bundle] = []
     for field in fields:
@@ -39,7 +39,9 @@ def read(phrase: Phrase, fields: Sequence[Field]) -> None:
             bundles.append({})
         if bundles and field.value:
             bundles[-1][ROLES[field.marker]] = field
-    guesses = [guess for bundle in bundles if "text" in bundle for guess in _words(bundle)]
+    guesses = [
+        guess for bundle in bundles if "text" in bundle for guess in _words(bundle, unmatched)
+    ]
     if not phrase.words:
         is_same_text = _spaceless(phrase.text) == _spaceless("".join(word.form for word in guesses))
         phrase.words = [Word(guess.form, phrase.line) for guess in guesses] if is_same_text else []
@@ -51,8 +53,8 @@ def read(phrase: Phrase, fields: Sequence[Field]) -> None:
                 word.tag, word.guessed = guess.tag, True
 
 
-def _words(bundle: Bundle) -> list[Word]:
-    words = aligned_words(bundle, True, [])
+def _words(bundle: Bundle, unmatched: list[Field]) -> list[Word]:
+    words = aligned_words(bundle, True, unmatched)
     for word in words:
         if "word tags" not in bundle:  # The category of a guessed stem is not a guessed tag.
             word.tag = ""
@@ -79,8 +81,12 @@ def write(lines: list[str], changed: Sequence[tuple[Phrase, list[Word]]]) -> Non
         last_line, old_lines = phrase.node
         for number in old_lines:
             lines[number - 1] = ""
-        rows = [row for bundle in _wrapped(phrase.words) for row in _rows(bundle)]
+        rows = lines_for(phrase.words)
         lines[last_line - 1] = "\n".join([lines[last_line - 1].removesuffix("\n"), *rows, ""])
+
+
+def lines_for(words: Sequence[Word]) -> list[str]:
+    return [row for bundle in _wrapped(words) for row in _rows(bundle)]
 
 
 def _wrapped(words: Sequence[Word]) -> list[list[Columns]]:
