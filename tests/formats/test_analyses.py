@@ -275,6 +275,12 @@ def test_search(pattern, words):
     assert [matches.corpus.forms[start] for start in matches.starts] == words
 
 
+def test_a_concordance_shows_morphemes_and_glosses():
+    report = baat.search(saved("a.txt", PLAIN), "PST").report()
+    assert "[jàngoon=na]  .  jàng-oon=na  read-PST=PRF" in report.blocks[0].text()
+    assert report.data["lines"][0]["mgloss"] == "read-PST=PRF"
+
+
 def test_a_dictionary_gives_its_affixes_and_headwords():
     toolbox = "\\lx -oon\n\\a -woon\n\\ge PST\n\n\\lx *jàng\n\\lc jànga\n\\ps v\n\\ge read\n"
     form = '<form lang="wo"><text>{}</text></form>'.format

@@ -57,6 +57,8 @@ class Concordance(_Listing):
     with_files: bool
     translations: Sequence[Translation] = ()
     """One for each row, if the text is translated."""
+    analyses: Sequence[Sequence[str]] = ()
+    """A column with the morphemes of each match and one with its glosses, if the text has them."""
 
     def text(self) -> str:
         from rich.cells import cell_len  # Imported here because rich is slow to import.
@@ -107,13 +109,16 @@ class Concordance(_Listing):
         return Table(self.title, header, lines, labels=len(header))
 
     def _lines(self) -> list[tuple[str, str, str, str, str]]:
-        """Each match's location, left context, words, right context and tags."""
+        """Each match's location, left context, words, right context, and tags with any analyses."""
         lines = []
         for file, verse, sentence, _position, before, match, after, tags in self.rows:
             location = verse or str(sentence)
             if self.with_files:
                 location = f"{file} {location}"
-            lines.append((location, before, match, after, tags))
+            analyses = [column[len(lines)] for column in self.analyses]
+            lines.append(
+                (location, before, match, after, "  ".join(filter(None, [tags, *analyses])))
+            )
         return lines
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from baat.corpus.arrays import spans
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
+from baat.corpus.morphemes import GLOSSES, SEGMENTS
 from baat.corpus.search.attributes import Attributes
 from baat.corpus.search.automaton import Automaton
 from baat.corpus.search.counts import Count, Parts, first_of_each_part, windows, words_near
@@ -179,7 +180,16 @@ class Matches(Result):
             rows = list(self._lines_by_file())
             caption = self._caption(len(rows), len(self))
             translations = self.translated(slice(self.limit))
-            block = Concordance(caption, rows, len(self.files) > 1, translations)
+            analyses = {
+                name: self._texts(name, self.starts[: self.limit], self.stops[: self.limit])
+                for name in (SEGMENTS, GLOSSES)
+                if name in self.corpus.layers
+            }
+            block = Concordance(
+                caption, rows, len(self.files) > 1, translations, list(analyses.values())
+            )
+            header += analyses
+            rows = [(*row, *values) for row, *values in zip(rows, *analyses.values(), strict=True)]
             if self.translations:
                 header += ["translation", "counterpart"]
                 rows = [
