@@ -110,7 +110,7 @@ class Concordance(_Listing):
 
     def _lines(self) -> list[tuple[str, str, str, str, str]]:
         """Each match's location, left context, words, right context, and tags with any analyses."""
-        lines = []
+        lines: list[tuple[str, str, str, str, str]] = []
         for file, verse, sentence, _position, before, match, after, tags in self.rows:
             location = verse or str(sentence)
             if self.with_files:

@@ -28,7 +28,7 @@ def corrected_copy(file: InputFile, format: str, old: Corpus, new: Corpus) -> by
     """
     if old.lines is None:
         return None
-    changes = {name: words for name in new.layers if len(words := changed_words(old, new, name))}
+    changes = {name: found for name in new.layers if len(found := changed_words(old, new, name))}
     old_layers = {name: old.layer(name) for name in changes}
     new_layers = {name: new.layer(name) for name in changes}
     lines = "".join(file.blocks(verbatim=True)).split("\n")
