@@ -22,7 +22,7 @@ from baat.tagging.analysis.glossing.context import choices_in_context
 from baat.tagging.analysis.glossing.inventory import STEM, UNKNOWN_STEM, Inventory
 from baat.tagging.analysis.glossing.ranker import BITS, Choices, best_rows, group_values, slots_of
 from baat.tagging.analysis.glossing.translations import Texts, TranslationTable
-from baat.tagging.analysis.glossing.unknown_stems import stem_glosses
+from baat.tagging.analysis.glossing.unknown_stems import ITSELF, KNOWN_GLOSS, WORD, stem_glosses
 from baat.tagging.analysis.glossing.words import Words
 from baat.text import fold
 
@@ -42,7 +42,7 @@ def default_weights() -> Array:
     weights[slots_of("prior", kinds)] = 1
     weights[slots_of("begins in translation", kinds, 1)] = 2
     weights[slots_of("stem: similarity")] = 2
-    weights[slots_of("stem: similar", np.arange(6))] = -5
+    weights[slots_of("stem: kind", np.array([ITSELF, WORD, KNOWN_GLOSS]))] = -1, -5, -5
     return weights
 
 

@@ -12,7 +12,7 @@ from baat.jit import Array
 
 BITS = 20
 """There are ``2 ** BITS`` weights."""
-L2 = 2.0
+L2 = 3.0
 MAX_ITERATIONS = 60
 _MULTIPLIER = np.int64(0x5851F42D4C957F2D)
 

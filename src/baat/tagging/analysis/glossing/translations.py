@@ -165,6 +165,19 @@ class TranslationTable:
         return sums
 
     @cached_property
+    def gloss_words(self) -> dict[str, str]:
+        """The glosses that are one word, by their plain spelling. The most frequent is last."""
+        rarest_first = np.argsort(self.gloss_counts, kind="stable")
+        glosses = [self.glosses[it] for it in rarest_first[self.gloss_counts[rarest_first] > 0]]
+        glosses = [gloss for gloss in glosses if gloss.isalpha() and not is_grammatical(gloss)]
+        return dict(zip(plain(fold(glosses)), glosses, strict=True))
+
+    @cached_property
+    def gloss_like(self) -> dict[str, str]:
+        """For the beginning of a word, the most frequent gloss that begins so."""
+        return {word[:BEGINNING]: gloss for word, gloss in self.gloss_words.items()}
+
+    @cached_property
     def _matrix(self) -> Any:
         from scipy import sparse
 

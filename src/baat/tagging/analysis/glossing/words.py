@@ -42,6 +42,11 @@ class Words:
         translations = Texts.of(free_translations(corpus))
         return cls(forms, spellings, types, corpus.offsets, corpus.sentence_ids, translations)
 
+    def letters_of(self, word: int, start: int, stop: int) -> str:
+        """A part of a word's type, as it is written if folding has kept the word's length."""
+        spelling, folded = self.spellings[word], self.types[word]
+        return (spelling if len(spelling) == len(folded) else folded)[start:stop]
+
     def neighbours(self, values: Array, step: int) -> Array:
         """For each word, the value of the word ``step`` places on, or -1 outside the sentence."""
         is_inside = np.roll(self.sentence_ids, -step) == self.sentence_ids
