@@ -53,8 +53,8 @@ def test_glossed_text_is_kept_shown_searched_and_downloaded(project, add, awa):
     assert column(first, "given")[1] == {"mseg": "dem-oon", "mgloss": "go-PST"}
     assert shown(awa, "filter=todo") == []
     assert "MGloss=go-PST" in downloaded(awa)
-    page = awa.get("search/", {"q": '[mgloss=".*PST"]'}).text
-    assert "2 matches" in page
+    page = awa.get("search/", {"q": '[gloss="PST" & translation="woman"]'}).text
+    assert "1 match" in page
     assert "eat-PST" in page
 
 
@@ -83,6 +83,15 @@ def test_suggestions_are_gold_only_once_they_are_accepted(project, add, awa, run
     assert run_jobs() == []
     suggested = [analysis["values"] for analysis in shown(awa)[0]["words"][1]["analyses"]]
     assert {"lemma": "demal"} in suggested
+
+
+def test_a_guessed_tag_does_not_make_a_guess_of_the_other_lines(add, awa):
+    add(TREEBANK + "1\tlekk\tlekk\t_\t_\t_\t_\t_\t_\tGloss=eat\n\n", "gold")
+    assert column(shown(awa)[1], "given") == [{"lemma": "lekk", "gloss": "eat"}]
+    everything = downloaded(awa, "scope=all")
+    assert "Reviewed=No" in everything
+    *_, again = add(everything, "gold", "again.conllu")
+    assert again.words == [{"form": "lekk", "lemma": "lekk", "gloss": "eat", "misc": "Gloss=eat"}]
 
 
 def test_lines_conflict_only_with_themselves_and_can_be_undone(project, add, awa, person):

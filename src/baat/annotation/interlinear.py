@@ -14,8 +14,9 @@ from baat.errors import InputError
 from baat.messages import Message
 
 FEATURES = "feats"
-LINES = (*morphemes.LAYERS, morphemes.LEMMA, FEATURES)
-"""In the order in which they are shown. Databases store a bit for each, so only append to this."""
+SUGGESTED_LINES = (*morphemes.LAYERS, morphemes.LEMMA, FEATURES)
+"""The lines that a tagger learns. Databases store a bit for each, so only append to this."""
+LINES = (*SUGGESTED_LINES, morphemes.WORD_GLOSS)
 MAX_VALUE = 500
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -29,10 +30,10 @@ def needs_analysis(form: str) -> bool:
 
 
 def unfinished_lines(words: Sequence[Mapping[str, Any]]) -> list[str]:
-    """The lines in which some word still waits for a person's value."""
+    """The lines in which some word still waits for a person's value. The word gloss is optional."""
     return [
         line
-        for line in LINES
+        for line in SUGGESTED_LINES
         if any(line not in word and needs_analysis(word["form"]) for word in words)
     ]
 

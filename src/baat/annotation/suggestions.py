@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -74,29 +74,42 @@ def likely_analyses(tagger: Tagger, corpus: Corpus, lines: Collection[str]) -> l
         for word, by_analyser in zip(words, tagger.analyses(corpus, words), strict=True):
             for analyses in by_analyser.values():
                 result[word] += _in_lines(analyses, lines)
-    if FEATURES in lines and isinstance(tagger, Crf) and tagger.layers[1:] == (FEATURES,):
-        for word, analyses in zip(words, _likely_features(tagger, corpus, words), strict=True):
-            result[word] += analyses
+    if FEATURES in lines and tagger.gives_tags:
+        own_tags, likely = corpus.layer(tagger.layers[0]).tolist(), likely_tags(tagger, corpus)
+        features_of = _features_given_tag(tagger, corpus)
+        for word in words:
+            for tag in sorted({own_tags[word], *dict(likely[word][:3])} - {""}):
+                result[word] += [
+                    Analysis({"tag": tag, FEATURES: features}, probability)
+                    for features, probability in features_of(word, tag)
+                ]
     return result
 
 
-def _likely_features(tagger: Crf, corpus: Corpus, words: Sequence[int]) -> Iterator[list[Analysis]]:
-    """For each of these words, P(features | tag) for its own tag and its likeliest tags."""
+def _features_given_tag(tagger: Tagger, corpus: Corpus) -> Callable[[int, str], LikelyTags]:
+    """A function that gives a word's likely features if it has some tag, with P(features | tag).
+
+    If the tagger has not learned features, they are those that its tagset implies.
+    """
+    if not (isinstance(tagger, Crf) and tagger.layers[1:] == (FEATURES,)):
+        tagset = tagger.tagset
+        return lambda _word, tag: [(tagset.feats(tag), 1.0)] if tagset and tag in tagset else []
     probabilities = tagger.label_probabilities(corpus).astype(float) + 1e-30
     tags, features = zip(*(label.split(SEPARATOR) for label in tagger.labels), strict=True)
     labels_of = {tag: np.flatnonzero(np.array(tags) == tag) for tag in tagger.tags}
-    own_tags, likely = corpus.layer(tagger.layers[0]).tolist(), likely_tags(tagger, corpus)
-    for word in words:
-        analyses = []
-        for tag in sorted(labels_of.keys() & {own_tags[word], *dict(likely[word][:3])}):
-            labels = labels_of[tag]
-            within_tag = probabilities[word, labels] / probabilities[word, labels].sum()
-            analyses += [
-                Analysis({"tag": tag, FEATURES: features[labels[best]]}, within_tag[best].item())
-                for best in np.argsort(-within_tag, kind="stable")[:LIKELY_TAGS]
-                if within_tag[best] >= MIN_FEATURES_PROBABILITY
-            ]
-        yield analyses
+
+    def likely_features(word: int, tag: str) -> LikelyTags:
+        if tag not in labels_of:
+            return []
+        labels = labels_of[tag]
+        within_tag = probabilities[word, labels] / probabilities[word, labels].sum()
+        return [
+            (features[labels[best]], within_tag[best].item())
+            for best in np.argsort(-within_tag, kind="stable")[:LIKELY_TAGS]
+            if within_tag[best] >= MIN_FEATURES_PROBABILITY
+        ]
+
+    return likely_features
 
 
 def _in_lines(analyses: Sequence[Analysis], lines: Collection[str]) -> list[Analysis]:

@@ -1,7 +1,7 @@
 """The workbench's database tables. Rows that are ``Tracked`` change only through ``history``."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
@@ -46,9 +46,9 @@ def _only_tags() -> list[str]:
     return [TAG_LINE]
 
 
-def _line_bits(lines: Iterable[str]) -> int:
+def _line_bits(lines: Collection[str]) -> int:
     """A set of interlinear lines as one number, which SQL can compare."""
-    return sum(1 << interlinear.LINES.index(line) for line in lines)
+    return sum(1 << bit for bit, line in enumerate(interlinear.SUGGESTED_LINES) if line in lines)
 
 
 class User(AbstractUser):
@@ -186,7 +186,7 @@ class Project(Tracked):
         untagged = Q(reviewed=False) if TAG_LINE in self.lines else Q()
         if bits := _line_bits(self.interlinear_lines):
             return untagged | Q(GreaterThan(F("unfinished_lines").bitand(bits), 0))
-        return untagged
+        return untagged or Q(pk=None)
 
     @property
     def is_gold(self) -> Q:

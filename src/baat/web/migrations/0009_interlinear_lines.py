@@ -7,8 +7,8 @@ from django.db.models import Q
 import baat.web.models
 from baat.corpus.misc import value_of_key
 
-MORPHEME_LINES = ("mseg", "mgloss", "mpos")
-LINES = (*MORPHEME_LINES, "lemma", "feats")
+IN_MISC = ("mseg", "mgloss", "mpos", "gloss")
+LINES = ("mseg", "mgloss", "mpos", "lemma", "feats")
 
 
 def describe_lines(apps: Any, schema_editor: Any) -> None:
@@ -16,7 +16,7 @@ def describe_lines(apps: Any, schema_editor: Any) -> None:
     database = schema_editor.connection.alias
     sentences = apps.get_model("web", "Sentence").objects.using(database)
     revisions = apps.get_model("web", "Revision").objects.using(database)
-    ids = list(sentences.filter(_mentions("words", LINES)).values_list("pk", flat=True))
+    ids = list(sentences.filter(_mentions("words", [*LINES, "gloss"])).values_list("pk", flat=True))
     for start in range(0, len(ids), 500):
         for pk, words in sentences.filter(pk__in=ids[start : start + 500]).values_list(
             "pk", "words"
@@ -30,7 +30,7 @@ def describe_lines(apps: Any, schema_editor: Any) -> None:
                 **columns,
             )
     # Undo compares a sentence with its revisions, so they must change in the same way.
-    earlier = revisions.filter(_mentions("before", MORPHEME_LINES), model="sentence")
+    earlier = revisions.filter(_mentions("before", IN_MISC), model="sentence")
     for pk in list(earlier.values_list("pk", flat=True)):
         revision = revisions.get(pk=pk)
         _read_misc(revision.before["words"] + revision.after["words"])
@@ -42,10 +42,10 @@ def _mentions(column: str, lines: Sequence[str]) -> Q:
 
 
 def _read_misc(words: list[dict[str, Any]]) -> bool:
-    """Give the words the morphemes that stand in their MISC. Return whether there were any."""
+    """Give the words the analyses that stand in their MISC. Return whether there were any."""
     found = False
     for word in words:
-        for line in MORPHEME_LINES:
+        for line in IN_MISC:
             if value := "misc" in word and value_of_key(word["misc"], line):
                 word[line] = value
                 found = True

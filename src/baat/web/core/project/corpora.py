@@ -13,9 +13,9 @@ from baat.annotation.interlinear import FEATURES
 from baat.annotation.retraining import TrainingData
 from baat.annotation.suggestions import first_analysis
 from baat.corpus import Corpus
-from baat.corpus.guesses import GUESSED_LAYERS
+from baat.corpus.guesses import GUESSED_LAYERS, TAG
 from baat.corpus.held_out import with_held_out_comment
-from baat.corpus.morphemes import ANALYSIS_LAYERS, GLOSSES
+from baat.corpus.morphemes import ANALYSIS_LAYERS, GLOSSES, LEMMA
 from baat.corpus.tagsets.columns import with_implied_columns
 from baat.web.core.project import lexicons, taggers
 from baat.web.models import FIRST_BIBLE_POSITION, TAG_LINE, Change, Project, Revision, Sentence
@@ -156,6 +156,8 @@ def _add_guesses(project: Project, editable: list[EditableSentence]) -> None:
         if likely and "tag" not in word:
             best_tag, _probability = likely[0]
             word["tag"] = best_tag
+            if word.get(LEMMA):  # Otherwise the mark of the tag would cover a person's lemma too.
+                word[GUESSED_LAYERS] = ",".join(filter(None, [word.get(GUESSED_LAYERS), TAG]))
             word["misc"] = "|".join(filter(None, [UNREVIEWED, word.get("misc")]))
 
 

@@ -187,7 +187,9 @@ def _read(document: Document, column: str) -> Corpus:
         raise InputError(message, corpus.name)
     if corpus.has("tag"):
         _adopt_tagset(project, tagset)
-    return corpus.select(corpus.lengths > 0)
+    # A line that stands only in CoNLL-U's MISC, as ``Gloss`` may, becomes a layer too.
+    in_text = {line: corpus.layer(line) for line in interlinear.LINES if corpus.has(line)}
+    return corpus.with_layers(**in_text).select(corpus.lengths > 0)
 
 
 def _without_layers(corpus: Corpus, *names: str) -> Corpus:
@@ -218,7 +220,14 @@ def _with_tag_layer(tagset: Tagset, part: Corpus) -> Corpus:
         return part
     layers = dict(part.layers)
     source_layer = tagset.layer_in(part)
-    tagset.check(part, source_layer)
+    try:
+        tagset.check(part, source_layer)
+    except InputError as error:
+        if not any(map(part.has, morphemes.LAYERS)):
+            raise
+        # Texts from FLEx, ELAN and Toolbox nearly always have tags of their own.
+        advice = Message("To keep its own tags, create a project that takes its tags from a text.")
+        raise InputError(error.message + advice, error.file, error.line) from None
     layers["tag"] = layers.pop(source_layer)
     if tagset.layer in layers:  # The project's column must be free for the project's tags.
         layers[source_layer] = layers.pop(tagset.layer)
@@ -238,12 +247,12 @@ def _import_word(word: Word, has_features: bool) -> None:
     others = [item for item in items if item.lower() != UNREVIEWED.lower()]
     if others != items:
         word["misc"] = "|".join(others)
-    guessed = []
-    if guesses.GUESSED_LAYERS in word:
-        named = word[guesses.GUESSED_LAYERS].split(",")
-        guessed += [guesses.GUESSED_LAYERS, *set(named).intersection(interlinear.LINES)]
+    named = word.get(guesses.GUESSED_LAYERS, "").split(",")
+    guessed = [guesses.GUESSED_LAYERS, *(line for line in named if line in interlinear.LINES)]
     if word.get(guesses.LAYER, "").lower() == guesses.GUESSED.lower() or others != items:
-        guessed += [guesses.LAYER, "tag", morphemes.LEMMA, interlinear.FEATURES]
+        guessed += [guesses.LAYER, "tag", interlinear.FEATURES]
+        if guesses.TAG not in named:
+            guessed.append(morphemes.LEMMA)
     interlinear.remove_lines(word, guessed)
     if "tag" in word:
         word["source"] = editing.IMPORTED

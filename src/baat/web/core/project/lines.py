@@ -23,6 +23,7 @@ NAMES = {
     morphemes.SEGMENTS: _("Morphemes"),
     morphemes.GLOSSES: _("Glosses"),
     morphemes.CATEGORIES: _("Categories"),
+    morphemes.WORD_GLOSS: _("Word gloss"),
     morphemes.LEMMA: _("Lemma"),
     interlinear.FEATURES: _("Features"),
 }

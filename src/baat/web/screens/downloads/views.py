@@ -25,7 +25,7 @@ from baat.web.core.pages.languages import translated
 from baat.web.core.project import corpora, taggers
 from baat.web.core.project.editing import Editor
 from baat.web.core.project.visibility import Visibility
-from baat.web.models import Document, Project, Role
+from baat.web.models import TAG_LINE, Document, Project, Role
 
 VERSE_FORMATS = names(writers(ContentType.VERSES))
 ONE_TAG_FORMATS = ("columns", "slash", "underscore", "preannotated")
@@ -57,7 +57,9 @@ def _is_gold(project: Project) -> Q:
 def downloads(request: Request) -> HttpResponse:
     project = request.project
     verses = project.sentences.filter(reviewed=True, document__kind=Document.Kind.BIBLE)
-    unavailable = () if verses.exists() else VERSE_FORMATS
+    unavailable = [] if verses.exists() else [*VERSE_FORMATS]
+    if TAG_LINE not in project.lines and not project.sentences.filter(reviewed=True).exists():
+        unavailable += ONE_TAG_FORMATS
     context = {
         "formats": [
             (name, translated(format.title))

@@ -1,5 +1,6 @@
 """A project's sentences as one corpus in memory, for searching."""
 
+import re
 import threading
 from dataclasses import replace
 from itertools import islice
@@ -23,8 +24,10 @@ PATIENCE = 3.0
 """How many seconds a search waits for the index, before the page says that it is not ready."""
 SENTENCES_AT_ONCE = 2000
 """How many sentences are converted at a time, which bounds the memory for their JSON."""
-COLUMNS = ("pk", "position", "held_out", "document_id", "words")
+COLUMNS = ("pk", "position", "held_out", "document_id", "comments", "words")
 SEARCHED_LAYERS = {"tag", "deprel", "upos", "xpos", *LINES}
+SEARCHED_COMMENTS = re.compile(r"^# ?(?:text_|speaker).*\n", re.MULTILINE)
+"""The translations and the speaker. Other comments would only fill the memory."""
 
 
 class IndexedText(NamedTuple):
@@ -43,8 +46,9 @@ class IndexedText(NamedTuple):
             Layer.of(word["form"] for word in words),
             offsets_of([len(row[-1]) for row in rows]),
             {name: Layer.of(word.get(name, "") for word in words) for name in sorted(names)},
+            ["".join(SEARCHED_COMMENTS.findall(row[-2])) for row in rows],
         )
-        return IndexedText(corpus, np.array([row[:-1] for row in rows], np.int64).reshape(-1, 4))
+        return IndexedText(corpus, np.array([row[:-2] for row in rows], np.int64).reshape(-1, 4))
 
     @staticmethod
     def joined(texts: list["IndexedText"]) -> "IndexedText":

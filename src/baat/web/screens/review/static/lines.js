@@ -1,4 +1,4 @@
-// What each line under a word shows: its tag, morphemes, glosses, categories, lemma or features.
+// What each line under a word shows: its tag, morphemes, glosses, categories, word gloss, lemma or features.
 //
 // `word.given` has people's values in the interlinear lines. `word.analyses` lists the tagger's suggestions. Each
 // has `values` for one line, or for all the lines of morphemes together.
@@ -16,7 +16,7 @@ export const groupOf = (line, lines) =>
   MORPHEME_LINES.includes(line) ? lines.filter((other) => MORPHEME_LINES.includes(other)) : [line];
 
 /** Whether a value may begin with a digit, as 3SG does. A digit is then typed, and does not choose. */
-export const takesDigits = (line) => line === "mgloss" || line === "mpos";
+export const takesDigits = (line) => ["mgloss", "mpos", "gloss"].includes(line);
 
 /** Return the suggestions for a line, the best first. Features must fit the word's tag. */
 export function alternativesOf(word, line) {
@@ -38,13 +38,13 @@ function bestAnalysis(word, line) {
 
 /**
  * Return the `value` that a line shows, and its `state`. That is "chosen" or "accepted" for a person's value,
- * "doubtful" or "unseen" for a suggestion, "untagged" if a person must give the value, or "blank" for punctuation.
+ * "doubtful" or "unseen" for a suggestion, "untagged" if a person must give the value, or "blank" if none is needed.
  */
 export function cellOf(word, line) {
   if (line === "tag")
     return { value: word.tag, state: word.tag ? word.source || (word.doubtful ? "doubtful" : "unseen") : "untagged" };
   if (line in word.given) return { value: word.given[line], state: "chosen" };
-  if (!hasLetters(word)) return { value: "", state: "blank" };
+  if (!hasLetters(word) || line === "gloss") return { value: "", state: "blank" };
   const best = bestAnalysis(word, line);
   const value = best?.values[line] ?? "";
   if (OPTIONAL_LINES.includes(line) && (!value || value.includes(UNKNOWN))) return { value: "", state: "unseen" };
@@ -70,7 +70,7 @@ export const isFinished = (words, lines) =>
 
 /** Whether a line of glosses or categories has another number of parts than the morphemes. */
 export function isUneven(word, line, lines) {
-  if (!takesDigits(line) || !lines.includes("mseg") || !hasLetters(word)) return false;
+  if (!MORPHEME_LINES.includes(line) || !lines.includes("mseg") || !hasLetters(word)) return false;
   const [value, morphemes] = [line, "mseg"].map((name) => cellOf(word, name).value);
   return Boolean(value && morphemes) && partCount(value) !== partCount(morphemes);
 }

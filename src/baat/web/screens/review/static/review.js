@@ -308,6 +308,9 @@ const editCommands = {
   tag(tag) {
     const word = currentWord();
     if (word.tag !== tag || word.source !== "chosen") store.edit(cursor.id, { kind: "tag", word: cursor.word, tag });
+    // The page has the features of only the likeliest tags.
+    const lacksFeatures = alternativesOf(word, "feats").length && !alternativesOf({ ...word, tag }, "feats").length;
+    if (lacksFeatures) store.refresh().catch(() => {});
     moveOn(word);
     showMessage(`${isolated(word.form)} ${tag}`);
   },
