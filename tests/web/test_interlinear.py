@@ -129,6 +129,7 @@ def test_the_sample_has_no_suggestions_and_teaches_nothing(project, add, awa):
     assert not any(column(held_out, "analyses"))
     assert all(column(training, "analyses"))
     assert "secret" not in str(training)
+    assert "1 match" in awa.get("search/", {"q": '[lemma="secret"]'}).text
 
 
 def test_an_upgrade_finds_the_lines_of_earlier_sentences(project, add, awa):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from baat.annotation.interlinear import LINES
+from baat.annotation.interlinear import FEATURES, LINES
 from baat.annotation.suggestions import best_tags
 from baat.corpus import Corpus, Layer, offsets_of
 from baat.corpus.search import Matches, search
@@ -26,6 +26,8 @@ SENTENCES_AT_ONCE = 2000
 """How many sentences are converted at a time, which bounds the memory for their JSON."""
 COLUMNS = ("pk", "position", "held_out", "document_id", "comments", "words")
 SEARCHED_LAYERS = {"tag", "deprel", "upos", "xpos", *LINES}
+ANALYSES = set(LINES) - {FEATURES}
+"""These layers do not reveal a tag."""
 SEARCHED_COMMENTS = re.compile(r"^# ?(?:text_|speaker).*\n", re.MULTILINE)
 """The translations and the speaker. Other comments would only fill the memory."""
 
@@ -139,14 +141,15 @@ def find(project: Project, pattern: str, *, suggested: bool) -> SearchResult | N
     """Search a project, or return ``None`` while its index is being built.
 
     With ``suggested``, untagged words are searched by the tagger's suggestions. Sentences that are
-    held out or tagged blind are searched by their forms only.
+    tagged blind are searched by their forms only, and those that are held out without their tags.
     """
     index = _index(project, suggested, PATIENCE)
     if not index:
         return None
     (corpus, rows), _last_change = index.current(project)
-    hidden = (rows[:, 2] > 0) | np.isin(rows[:, 0], list(batches.assigned_ids(project, blind=True)))
-    blind = np.repeat(hidden, corpus.lengths)
+    in_batch = np.isin(rows[:, 0], list(batches.assigned_ids(project, blind=True)))
+    in_blind_batch = np.repeat(in_batch, corpus.lengths)
+    blind = np.repeat((rows[:, 2] > 0) | in_batch, corpus.lengths)
     people_tags = corpus.layer("tag")
     nothing = Layer.filled("", corpus.size)
     # `corpus.layer` would also look for a key `Guess` in MISC, which belongs to the user.
@@ -156,7 +159,10 @@ def find(project: Project, pattern: str, *, suggested: bool) -> SearchResult | N
         name: layer for name, layer in corpus.layers.items() if name in SEARCHED_LAYERS - {"tag"}
     }
     layers[project.tagset.layer] = tags
-    visible_layers = {name: _where(blind, nothing, layer) for name, layer in layers.items()}
+    visible_layers = {
+        name: _where(in_blind_batch if name in ANALYSES else blind, nothing, layer)
+        for name, layer in layers.items()
+    }
     matches = search(replace(corpus, layers=visible_layers), pattern, project.tagset)
     return SearchResult(matches, rows[:, 0], people_tags, blind, rows[:, 3])
 

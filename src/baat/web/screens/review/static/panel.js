@@ -35,8 +35,7 @@ export class Panel {
     $("#word-form").textContent = word.form;
     $("#word-state").className = state;
     $("#word-state").replaceChildren(line === "tag" ? element("span", { class: "tag" }, value) : "", " ", stateName(state, line));
-    $("#lines").hidden = lines.length < 2;
-    $("#lines").replaceChildren(...lines.map((name) => this.#lineButton(name, name === line)));
+    this.#drawLines($("#lines"), lines, line);
     $("#uneven").hidden = !lines.some((name) => isUneven(word, name, lines));
     if (line === "tag") return this.#drawTags($("#choices"), word);
     $("#choices").className = "analyses";
@@ -46,9 +45,13 @@ export class Panel {
     );
   }
 
-  #lineButton(line, isCurrent) {
-    const attributes = { type: "button", "aria-pressed": String(isCurrent), onclick: () => this.online(line) };
-    return element("button", attributes, lineNames[line]);
+  /** The buttons are reused. Leaving the field saves its value and draws the panel, in the middle of a click. */
+  #drawLines(group, lines, current) {
+    const button = (line) => element("button", { type: "button", onclick: () => this.online(line) }, lineNames[line]);
+    if (group.dataset.lines !== lines.join()) group.replaceChildren(...lines.map(button));
+    group.dataset.lines = lines.join();
+    group.hidden = lines.length < 2;
+    lines.forEach((line, index) => group.children[index].setAttribute("aria-pressed", line === current));
   }
 
   #analysisButton(word, line, { values, confidence }, rank) {
