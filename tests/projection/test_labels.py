@@ -4,7 +4,7 @@ import toy
 from baat.corpus import UPOS, Corpus
 from baat.corpus.word_types import word_types
 from baat.projection import Projection, labels
-from baat.projection.consistency import reweight_by_context
+from baat.projection.consistency import make_consistent
 from baat.projection.estimate import expected_accuracy
 from baat.projection.votes import Votes
 from baat.text import Tokeniser
@@ -22,7 +22,7 @@ def test_a_verb_mostly_translated_by_nouns_is_known_by_its_neighbours():
     misled = types.ids == types.take(votes[:, VERB] == 1).counts().argmax()
     votes[misled, VERB], votes[misled, NOUN] = 0.2, 0.8
     votes[0] = 0
-    mended = reweight_by_context(types, votes)
+    mended = make_consistent(types, votes, UPOS)
     assert (mended[misled].argmax(axis=1) == VERB).all()
     np.testing.assert_allclose(mended[~misled], votes[~misled], atol=1e-6)
 

@@ -10,7 +10,7 @@ import numpy as np
 from baat.corpus import UPOS, Corpus, Layer
 from baat.corpus.word_types import case_counts, word_types
 from baat.jit import Array
-from baat.projection.consistency import reweight_by_context
+from baat.projection.consistency import make_consistent
 from baat.projection.matrices import normalise_rows, sum_by_group
 from baat.projection.votes import FUNCTION_WORD_WEIGHTS, Votes
 from baat.tagging.features import spelling
@@ -55,7 +55,7 @@ def distributions(bible: Corpus, votes: Votes, tags: Sequence[str]) -> Array:
         token_classes = spelling.column(properties, "kind")[types.ids]
         for token_class, tag in FIXED_TAGS.items():
             probabilities[token_classes == token_class] = np.equal(UPOS, tag)
-    return reweight_by_context(types, probabilities)
+    return make_consistent(types, probabilities, tags)
 
 
 def self_training_labels(text: Corpus, probabilities: Array) -> Array:

@@ -10,12 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from baat.alignment import Links, Side, align
+from baat.alignment import Links, align
 from baat.corpus import Corpus
 from baat.jit import Array
 from baat.progress import track
 from baat.projection.matching import parallel_passages
 from baat.projection.source import Source
+from baat.projection.stems import stemmed_side
 from baat.storage.container import State
 from baat.threads import in_threads
 
@@ -90,7 +91,7 @@ class Votes:
 def collect(bible: Corpus, sources: Sequence[Source], threads: int | None) -> Votes:
     """Align a Bible with each source, and return the weighted mean of their votes."""
     assert bible.verses is not None
-    target = Side.of(bible)
+    target = stemmed_side(bible)
     verses = bible.verses
     tags = sources[0].tags
 
