@@ -9,17 +9,19 @@ import numpy as np
 from baat.corpus.arrays import offsets_of, spans
 from baat.jit import Array
 from baat.tagging.analysis.glossing.inventory import MAX_LETTERS, STEM, UNKNOWN_STEM, Inventory
-from baat.tagging.analysis.glossing.lattice import MorphemeModel, Paths
+from baat.tagging.analysis.glossing.lattice import Paths
+from baat.tagging.analysis.glossing.morpheme_model import MorphemeModel
 from baat.tagging.analysis.glossing.ngrams import NgramModel
 from baat.tagging.analysis.glossing.ranker import Features, best_rows, combine, softmax
 from baat.tagging.analysis.glossing.words import has_letters
 
 MAX_ATTESTED = 10
 """The largest number of a word's analyses in the gold that are candidates."""
-RARE = 3
+RARE = 2
 """A word that the gold has at most this often also gets candidates from the lattice."""
-MIN_NEW_PROBABILITY = 0.01
-"""For a word of the gold, the least probability in the lattice of such a candidate."""
+MIN_FOR_SEEN = 0.01
+MIN_FOR_UNSEEN = 0.0001
+"""The least probability of a candidate from the lattice, among those of its word."""
 NEW, NONE = -1, -2
 """In place of an analysis of the gold: one from the lattice, and "none of the others is right"."""
 
@@ -77,10 +79,9 @@ class CandidateModel:
         scores = np.where(analyses == NONE, -1e4, np.maximum(scores, -1e3))
         in_lattice = softmax(scores, offsets)
         word_counts = self.word_counts[ids][paths.words]
-        kept = np.flatnonzero(
-            (analyses != NEW) | (word_counts == 0) | (in_lattice >= MIN_NEW_PROBABILITY)
-        )
-        paths, analyses, in_lattice = _take(paths, kept), analyses[kept], in_lattice[kept]
+        lowest = np.where(word_counts > 0, MIN_FOR_SEEN, MIN_FOR_UNSEEN)
+        kept = np.flatnonzero((analyses != NEW) | (in_lattice >= lowest))
+        paths, analyses, in_lattice = paths.take(kept), analyses[kept], in_lattice[kept]
         word_counts, stem_lengths = word_counts[kept], stem_lengths[kept]
         counts = np.where(analyses >= 0, np.append(self.counts, [0, 0])[analyses], 0)
         priors = (counts + 0.2 * np.where(analyses == NONE, 0.2, in_lattice)) / (word_counts + 0.2)
@@ -94,8 +95,8 @@ class CandidateModel:
             np.where(analyses == NONE, 2, word_counts > 0),
             Features(len(kept)),
         )
-        self._add_word_features(candidates, words, counts, word_counts, in_lattice)
-        self._add_morpheme_features(candidates, words)
+        self._add_word_features(candidates, counts, word_counts, in_lattice)
+        self._add_morpheme_features(candidates)
         return candidates
 
     def _paths(self, words: Sequence[str], ids: Array) -> tuple[Paths, Array]:
@@ -130,17 +131,16 @@ class CandidateModel:
         has_unknown = np.minimum.reduceat(paths.allomorphs, paths.offsets[:-1]) == UNKNOWN_STEM
         keys = np.where(
             has_unknown,
-            sequence_keys(paths.allomorphs, paths.offsets),
-            sequence_keys(inventory.morphemes[paths.allomorphs], paths.offsets),
+            paths.keys(paths.allomorphs),
+            paths.keys(inventory.morphemes[paths.allomorphs]),
         )
         kept = np.unique(combine(keys, paths.words, analyses == NONE), return_index=True)[1]
         kept = kept[np.lexsort([kept, paths.words[kept]])]
-        return _take(paths, kept), analyses[kept]
+        return paths.take(kept), analyses[kept]
 
     def _add_word_features(
         self,
         candidates: Candidates,
-        words: Sequence[str],
         counts: Array,
         word_counts: Array,
         in_lattice: Array,
@@ -167,9 +167,9 @@ class CandidateModel:
             scores -= scores[candidates.offsets[:-1]][paths.words]
             add(name, kinds, value=scores * is_real)
 
-    def _add_morpheme_features(self, candidates: Candidates, words: Sequence[str]) -> None:
+    def _add_morpheme_features(self, candidates: Candidates) -> None:
         inventory, hmm, paths = self.inventory, self.hmm, candidates.paths
-        owners = np.repeat(np.arange(len(paths.words)), np.diff(paths.offsets))
+        owners = paths.owners()
         is_real = candidates.analyses[owners] != NONE
         rows, allomorphs = owners[is_real], paths.allomorphs[is_real]
         kinds, morphemes = candidates.kinds[rows], inventory.morphemes[allomorphs]
@@ -196,18 +196,6 @@ class CandidateModel:
         add("glosses", before(gloss), gloss)
         add("categories", before(category), category, is_last)
         add("roles", before(role + 2), role, is_last, kinds)
-
-
-def sequence_keys(ids: Array, offsets: Array) -> Array:
-    """A hash of each sequence ``ids[offsets[s]:offsets[s + 1]]``. None may be empty."""
-    positions = np.arange(len(ids)) - np.repeat(offsets[:-1], np.diff(offsets))
-    return np.add.reduceat(combine(ids, positions, 0), offsets[:-1])
-
-
-def _take(paths: Paths, rows: Array) -> Paths:
-    starts, stops = paths.offsets[rows], paths.offsets[rows + 1]
-    allomorphs = paths.allomorphs[spans(starts, stops)]
-    return Paths(paths.words[rows], allomorphs, offsets_of(stops - starts))
 
 
 def bucket(counts: Array) -> Array:

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from baat.corpus import Layer
 from baat.corpus.arrays import offsets_of, spans
 from baat.jit import Array
-from baat.tagging.analysis.glossing.candidates import NONE, Candidates, sequence_keys
+from baat.tagging.analysis.glossing.candidates import NONE, Candidates
 from baat.tagging.analysis.glossing.inventory import STEM, UNKNOWN_STEM, Inventory
 from baat.tagging.analysis.glossing.ranker import Choices, Features, keys_of
 from baat.tagging.analysis.glossing.translations import TranslationTable, overlaps
@@ -46,8 +45,8 @@ def _add_neighbours(
     paths, own, owners = candidates.paths, choices.candidates[rows], owners[rows]
     morphemes = inventory.morphemes[paths.allomorphs]
     firsts, lasts = morphemes[paths.offsets[:-1]], morphemes[paths.offsets[1:] - 1]
-    gloss = sequence_keys(inventory.gloss_keys[morphemes], paths.offsets)
-    pattern = sequence_keys(inventory.category_keys[morphemes], paths.offsets)
+    gloss = paths.keys(inventory.gloss_keys[morphemes])
+    pattern = paths.keys(inventory.category_keys[morphemes])
     first, last = inventory.category_keys[firsts], inventory.category_keys[lasts]
 
     def add(name: str, *keys: Array) -> None:
@@ -70,11 +69,8 @@ def _add_neighbours(
     add("last, mark", own_last, mark[words.forms.ids[owners]])
     is_capital = words.spellings.where(lambda spelling: spelling[:1].isupper())
     case = (is_capital + 2 * (words.neighbours(words.types.ids, -1) < 0))[owners]
-    gloss_case = inventory.gloss_layer.where(
-        lambda gloss: gloss[:1].isupper() and gloss[1:].islower()
-    )
     add("gloss, case", own_gloss, case)
-    add("cases", gloss_case[firsts][own], (firsts == UNKNOWN_STEM)[own], case)
+    add("cases", inventory.has_capital[firsts][own], (firsts == UNKNOWN_STEM)[own], case)
 
 
 def _add_translation(
@@ -105,7 +101,7 @@ def _add_translation(
     keys, pairs = np.unique(keys, return_inverse=True)
     sentences, ids = np.divmod(keys, len(glosses.values))
     whole, beginning = overlaps(inventory.gloss_texts, ids, words.translations, sentences)
-    association, rate = table.clues(Layer(glosses.values, ids), words.translations, sentences)
+    association, rate = table.clues(inventory.gloss_texts.keys[ids], words.translations, sentences)
 
     def add(name: str, value: Array) -> None:
         choices.features.add(name, kinds, is_stem, value=value[pairs], rows=rows)

@@ -126,6 +126,35 @@ class Inventory:
         pairs = zip(self.forms, self.glosses, strict=True)
         return np.array([bool(form) and not boundaries(f"{form} {gloss}") for form, gloss in pairs])
 
+    def stem_category(self, before: str, after: str) -> str:
+        """The usual category of a stem between two glosses. The edge of the word is ""."""
+        categories = self._stem_categories
+        return categories.get((before, after)) or categories.get(("", ""), "")
+
+    @cached_property
+    def _stem_categories(self) -> dict[tuple[str, str], str]:
+        if not any(self.categories):
+            return {}
+        morphemes = self.morphemes[self.allomorphs]
+        glosses = np.insert(np.array(self.glosses, object)[morphemes], self.offsets, "")
+        morphemes = np.insert(morphemes, self.offsets, UNKNOWN_STEM)
+        categories = np.array(self.categories, object)[morphemes]
+        stems = np.flatnonzero((self.roles[morphemes] == STEM) & (categories != ""))
+        counts = Counter(
+            zip(glosses[stems - 1], glosses[stems + 1], categories[stems], strict=True)
+        )
+        return {key[:2]: key[2] for key, _ in reversed(counts.most_common())}
+
+    @cached_property
+    def has_marks(self) -> bool:
+        """Whether the gold analyses punctuation."""
+        return any(not any(map(str.isalnum, word)) for word in self.words)
+
+    @cached_property
+    def has_capital(self) -> Array:
+        """Which morphemes have a gloss like a name, such as ``Baku`` but not ``PST``."""
+        return self.gloss_layer.where(lambda gloss: gloss[:1].isupper() and gloss[1:].islower())
+
     @cached_property
     def gloss_texts(self) -> Texts:
         """The words of each of ``gloss_layer.values``."""
@@ -147,6 +176,12 @@ class Inventory:
     def category_keys(self) -> Array:
         """An affix's gloss says more than its category, and a stem's says too much."""
         return np.where(self.roles == STEM, keys_of(self.categories), self.gloss_keys)
+
+    @cached_property
+    def joins(self) -> list[tuple[bool, bool]]:
+        """For each morpheme, whether it has ``=`` before it, and whether after it."""
+        before, after = (self.is_clitic & (self.roles == role) for role in (SUFFIX, PREFIX))
+        return list(zip(before.tolist(), after.tolist(), strict=True))
 
     @cached_property
     def word_layer(self) -> Layer:

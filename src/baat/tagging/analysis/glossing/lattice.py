@@ -1,9 +1,7 @@
-"""Segmenting words with a hidden Markov model of morphemes, by beam search over a lattice.
+"""Beam search for the best segmentations of a word.
 
 The arcs of a word's lattice are the known allomorphs that occur in it. Any other stretch of the
-word may be an unknown stem, which a model of letters scores. The states are classes: one for all
-stems, and one for each common gloss of an affix. Everything is counted over word types, because
-new words resemble rare words more than frequent ones.
+word may be an unknown stem. A path has at most one of those.
 """
 
 from collections.abc import Sequence
@@ -14,180 +12,94 @@ import numpy as np
 from baat.corpus.arrays import offsets_of, spans
 from baat.jit import Array, kernel
 from baat.tagging.analysis.glossing.inventory import MAX_LETTERS, STEM, UNKNOWN_STEM, Inventory
+from baat.tagging.analysis.glossing.ranker import combine
 
-BEAM = 16
-UNKNOWN_BEAM = 6
+BEAM = 12
+UNKNOWN_BEAM = 4
 """How many paths are kept without an unknown stem, and how many with one."""
-MARGIN = 12.0
-"""A path is dropped if its log probability is this far below that of the best one."""
+MARGIN = 9.0
+"""A path is dropped if its log probability is this far below that of the best one in its beam."""
 MAX_MORPHEMES = 16
-MAX_CLASSES = 250
 MAX_UNWRITTEN = 2
 """The largest number of morphemes in a row that have no letters in the word."""
-MIN_UNWRITTEN_PROBABILITY = 0.002
-DICTIONARY_COUNT = 0.5
-"""An entry of the dictionary counts as this many word types."""
-
+MIN_UNWRITTEN_SCORE = -6.2
+"""The least log probability of such a morpheme."""
 EDGE = 3
 """The class and the role of a word's start and end. Classes 0 to 2 are the roles themselves."""
-ROLE_COUNTS = np.array(
-    [[0.3, 1, 0.001, 0.001], [0.001, 0.02, 1, 1], [0.001, 0.001, 0.5, 1], [1, 1, 0.001, 0.001]]
-)
-"""Pseudo-counts of one role after another. Without gold, they give the order of morphemes."""
+_MULTIPLIER = 0x5851F42D4C957F2D
 
 
 class Paths(NamedTuple):
-    """Segmentations. Path ``p`` consists of ``allomorphs[offsets[p]:offsets[p + 1]]``."""
+    """Path ``p`` is a segmentation of ``words[p]``: ``allomorphs[offsets[p]:offsets[p + 1]]``."""
 
     words: Array
     allomorphs: Array
     offsets: Array
 
+    def take(self, rows: Array) -> "Paths":
+        starts, stops = self.offsets[rows], self.offsets[rows + 1]
+        allomorphs = self.allomorphs[spans(starts, stops)]
+        return Paths(self.words[rows], allomorphs, offsets_of(stops - starts))
 
-class MorphemeModel:
-    """The hidden Markov model, estimated from the analyses whose count is not 0."""
+    def owners(self) -> Array:
+        """The path that each allomorph is in."""
+        return np.repeat(np.arange(len(self.words)), np.diff(self.offsets))
 
-    def __init__(self, inventory: Inventory, counts: Array) -> None:
-        self.inventory = inventory
-        seen = np.flatnonzero(counts)
-        starts, stops = inventory.offsets[seen], inventory.offsets[seen + 1]
-        allomorphs = inventory.allomorphs[spans(starts, stops)]
-        self.offsets = offsets_of(stops - starts)
-        self.morphemes = inventory.morphemes[allomorphs]
-        self.allomorph_counts = np.bincount(allomorphs, minlength=len(inventory.spellings))
-        self.morpheme_counts = np.bincount(self.morphemes, minlength=len(inventory.forms))
-        frequencies = self.morpheme_counts + DICTIONARY_COUNT * inventory.in_dictionary
-        self.classes, class_roles = self._classes()
-        class_totals = np.bincount(self.classes, frequencies, len(class_roles))
-        self.transitions = self._transitions(class_roles, class_totals)
+    def keys(self, values: Array) -> Array:
+        """A hash of each path, from one value for each of its allomorphs."""
+        positions = np.arange(len(values)) - self.offsets[self.owners()]
+        return np.add.reduceat(combine(values, positions, 0), self.offsets[:-1])
 
-        is_stem = inventory.roles == STEM
-        # Good-Turing: unknown stems get the probability of the stems that were seen once.
-        unknown = ((self.morpheme_counts[is_stem] == 1).sum() + 1) / (class_totals[STEM] + 2)
-        in_class = frequencies / np.maximum(class_totals, 1e-9)[self.classes]
-        spelled = self.allomorph_counts + inventory.rule_probabilities
-        spelled /= self.morpheme_counts[inventory.morphemes] + 1
-        emitted = spelled * in_class[inventory.morphemes]
-        emitted[UNKNOWN_STEM] = unknown
-        self.is_possible = emitted > 0
-        self.emissions = np.log(np.maximum(emitted, 1e-30))
-        self.spelling_scores = np.log(np.maximum(spelled, 1e-30))
-        self.spelling_scores[UNKNOWN_STEM] = 0
-        stems = np.flatnonzero(
-            (is_stem & (frequencies > 0))[inventory.morphemes] & (inventory.rule_probabilities == 1)
-        )
-        self.letters = _LetterModel(sorted({inventory.spellings[stem] for stem in stems.tolist()}))
-        self._index_spellings()
 
-    def best_paths(self, words: Sequence[str]) -> Paths:
-        """The likeliest segmentations of each word. Every word gets at least one."""
-        letters, offsets = _code_points(words)
+class Arcs:
+    """The ``possible`` allomorphs, sorted by the hash of their spelling.
+
+    ``classes`` and ``emissions`` have a value for every allomorph of the inventory.
+    """
+
+    def __init__(
+        self, inventory: Inventory, possible: Array, classes: Array, emissions: Array
+    ) -> None:
+        self.classes, self.emissions = classes, emissions
+        is_written = inventory.spelling_lengths[possible] > 0
+        self.unwritten, written = possible[~is_written], possible[is_written]
+        hashes = np.zeros(len(written), np.int64)
+        _hash_words(*code_points([inventory.spellings[it] for it in written.tolist()]), hashes)
+        order = np.argsort(hashes, kind="stable")
+        self.hashes, self.written = hashes[order], written[order]
+
+    def search(
+        self, letters: Array, offsets: Array, letter_scores: Array, transitions: Array
+    ) -> Paths:
+        """The best paths of each word, whose letters are ``letters[offsets[w]:offsets[w + 1]]``."""
         if (np.diff(offsets) > MAX_LETTERS).any():
             raise ValueError(f"a word may have at most {MAX_LETTERS} letters")
-        shape = (len(words), BEAM + UNKNOWN_BEAM, MAX_MORPHEMES)
-        paths = np.full(shape, -1, np.int32)
+        paths = np.full((len(offsets) - 1, BEAM + UNKNOWN_BEAM, MAX_MORPHEMES), -1, np.int32)
+        # For each class, the unwritten morphemes that are likely enough after it.
+        steps = transitions[:, self.classes[self.unwritten]] + self.emissions[self.unwritten]
+        is_likely = steps > MIN_UNWRITTEN_SCORE
+        unwritten = self.unwritten[np.nonzero(is_likely)[1]]
         _search(
             letters,
             offsets,
-            self.letters.scores(letters, offsets),
-            self._hashes,
-            self._by_hash,
-            self._unwritten,
-            self.classes[self.inventory.morphemes],
+            letter_scores,
+            self.hashes,
+            self.written,
+            unwritten,
+            offsets_of(is_likely.sum(axis=1)),
+            self.classes,
             self.emissions,
-            self.transitions,
+            transitions,
             paths,
         )
         lengths = (paths >= 0).sum(axis=2)
         return Paths(np.nonzero(lengths)[0], paths[paths >= 0], offsets_of(lengths[lengths > 0]))
 
-    def log_probabilities(self, words: Sequence[str], paths: Paths) -> tuple[Array, Array, Array]:
-        """For each path: its log probability, and the start and the length of its unknown stem."""
-        firsts, lasts = paths.offsets[:-1], paths.offsets[1:] - 1
-        classes = self.classes[self.inventory.morphemes[paths.allomorphs]]
-        before = np.roll(classes, 1)
-        before[firsts] = EDGE
-        steps = self.transitions[before, classes] + self.emissions[paths.allomorphs]
-        scores = np.add.reduceat(steps, firsts) + self.transitions[classes[lasts], EDGE]
 
-        letters, offsets = _code_points(words)
-        written = offsets_of(self.inventory.spelling_lengths[paths.allomorphs])
-        stems = np.flatnonzero(paths.allomorphs == UNKNOWN_STEM)
-        owners = np.searchsorted(paths.offsets, stems, "right") - 1
-        starts, lengths = np.zeros((2, len(firsts)), np.int64)
-        starts[owners] = written[stems] - written[firsts[owners]]
-        lengths[owners] = (np.diff(offsets)[paths.words] - np.diff(written[paths.offsets]))[owners]
-        opening, running, closing = self.letters.scores(letters, offsets)
-        first = (offsets[paths.words] + starts)[owners]
-        last = first + lengths[owners] - 1
-        scores[owners] += opening[first] + running[last] - running[first] + closing[last]
-        return scores, starts, lengths
-
-    def _classes(self) -> tuple[Array, Array]:
-        """The class of each morpheme, and the role of each class."""
-        roles = self.inventory.roles.astype(np.int64)
-        keys = self.inventory.gloss_layer.ids * np.int64(EDGE) + roles
-        counts = np.bincount(keys, self.morpheme_counts * (roles != STEM))
-        common = np.argsort(-counts, kind="stable")[: min(MAX_CLASSES, (counts > 1).sum())]
-        class_of_key = np.arange(len(counts)) % EDGE
-        class_of_key[common] = EDGE + 1 + np.arange(len(common))
-        return class_of_key[keys], np.concatenate([np.arange(EDGE + 1), common % EDGE])
-
-    def _transitions(self, roles: Array, totals: Array) -> Array:
-        """Log probabilities of one class after another. They back off to those of the roles."""
-        sequence = np.insert(self.classes[self.morphemes], self.offsets, EDGE)
-        counts = np.zeros((len(roles), len(roles)))
-        np.add.at(counts, (sequence[:-1], sequence[1:]), 1)
-        by_role = ROLE_COUNTS.copy()
-        np.add.at(by_role, (roles[sequence[:-1]], roles[sequence[1:]]), 1)
-        by_role /= by_role.sum(axis=1, keepdims=True)
-        in_role = (totals + 0.01) / np.bincount(roles, totals + 0.01)[roles]
-        backoff = by_role[roles][:, roles] * in_role
-        n_types = (counts > 0).sum(axis=1, keepdims=True) + 1
-        return np.log((counts + n_types * backoff) / (counts.sum(axis=1, keepdims=True) + n_types))
-
-    def _index_spellings(self) -> None:
-        """Sort the possible allomorphs by the hash of their spelling, for the kernel."""
-        inventory = self.inventory
-        is_written = inventory.spelling_lengths > 0
-        self.is_possible &= inventory.is_single[inventory.morphemes]
-        self._unwritten = np.flatnonzero(self.is_possible & ~is_written)
-        letters, offsets = _code_points(inventory.spellings)
-        hashes = np.zeros(len(offsets) - 1, np.int64)
-        _hash_words(letters, offsets, hashes)
-        possible = np.flatnonzero(self.is_possible & is_written)
-        self._by_hash = possible[np.argsort(hashes[possible], kind="stable")]
-        self._hashes = hashes[self._by_hash]
-
-
-class _LetterModel:
-    """A bigram model of the letters of stems. Letters are hashed into a small table."""
-
-    SIZE = 251
-
-    def __init__(self, stems: Sequence[str]) -> None:
-        letters, offsets = _code_points(stems)
-        sequence = np.insert(letters % self.SIZE, offsets, self.SIZE)
-        counts = np.zeros((self.SIZE + 1, self.SIZE + 1))
-        np.add.at(counts, (sequence[:-1], sequence[1:]), 1)
-        unigrams = (counts.sum(axis=0) + 0.1) / (counts.sum() + 0.1 * len(counts))
-        table = np.log((counts + 20 * unigrams) / (counts.sum(axis=1, keepdims=True) + 20))
-        # Sums of these values are exact, so a word's score does not depend on the words before it.
-        self.table = np.round(table * 1024) / 1024
-
-    def scores(self, letters: Array, offsets: Array) -> Array:
-        """Three rows: the score of starting at a letter, a running sum, and that of ending there."""
-        ids = letters % self.SIZE
-        running = np.cumsum(self.table[np.roll(ids, 1), ids])
-        return np.stack([self.table[self.SIZE, ids], running, self.table[ids, self.SIZE]])
-
-
-def _code_points(words: Sequence[str]) -> tuple[Array, Array]:
+def code_points(words: Sequence[str]) -> tuple[Array, Array]:
+    """The letters of all the words as numbers, and the offsets of the words."""
     text = "".join(words).encode("utf-32-le", "surrogatepass")
     return np.frombuffer(text, np.uint32).astype(np.int64), offsets_of(list(map(len, words)))
-
-
-_MULTIPLIER = 0x5851F42D4C957F2D
 
 
 @kernel
@@ -203,109 +115,104 @@ def _search(
     offsets: Array,
     letter_scores: Array,
     hashes: Array,
-    by_hash: Array,
+    written: Array,
     unwritten: Array,
+    unwritten_offsets: Array,
     classes: Array,
     emissions: Array,
     transitions: Array,
     paths: Array,
 ) -> None:
-    """Fill ``paths`` (words, rank, morphemes) with allomorphs.
+    """Fill ``paths``, of the shape (words, ranks, morphemes), with allomorphs.
 
-    Each position of a word has two beams: 0 for paths without an unknown stem, and 1 for those with
-    one. A beam is sorted, and holds nodes: (allomorph, previous node, class, number of morphemes).
+    Position ``p`` of a word has two beams: ``2p`` for paths without an unknown stem, and ``2p + 1``
+    for those with one. Finished paths go to the position after the last. A beam's row has its size,
+    and then the score, the allomorph and the previous node of each path, the best first.
     """
-    n_beams = 2 * (MAX_LETTERS + 2)
-    scores = np.empty((n_beams, BEAM))
-    beams = np.empty((n_beams, BEAM, 4), np.int64)
-    sizes = np.empty(n_beams, np.int64)
-    nodes = np.empty((n_beams * BEAM * (MAX_UNWRITTEN + 1), 4), np.int64)
-    node_scores = np.empty(len(nodes))
-    lowest_unwritten = np.log(MIN_UNWRITTEN_PROBABILITY)
+    beams = np.empty((2 * MAX_LETTERS + 4, 1 + 3 * BEAM))
+    floors = np.empty(len(beams))  # The score that a path needs to enter each beam.
+    size = len(beams) * BEAM * (MAX_UNWRITTEN + 1)
+    scores = np.empty(size)
+    allomorphs, previous = np.empty(size, np.int64), np.empty(size, np.int64)
+    states, depths = np.empty(size, np.int64), np.empty(size, np.int64)
     for word in range(len(offsets) - 1):
         first, length = offsets[word], offsets[word + 1] - offsets[word]
-        sizes[:] = 0
-        _push(scores, beams, sizes, 0, 0.0, -1, -1, EDGE, 0)
-        n_nodes = 0
+        for beam in range(2 * length + 4):
+            beams[beam, 0], floors[beam] = 0, -np.inf
+        scores[0], states[0], depths[0] = 0, EDGE, 0
+        low, high = 0, 1  # The nodes of the current beam.
         for beam in range(2 * length + 2):
             start, has_unknown = beam // 2, beam % 2
-            # Take the nodes out of the beam. Unwritten morphemes then fill it again.
-            low = n_nodes
+            # Turn the beam's paths into nodes. Unwritten morphemes then fill it again.
+            expanded = low
             for round_ in range(MAX_UNWRITTEN + 1):
-                taken = n_nodes
-                for rank in range(sizes[beam]):
-                    if n_nodes == low or scores[beam, rank] > node_scores[low] - MARGIN:
-                        for column in range(4):
-                            nodes[n_nodes, column] = beams[beam, rank, column]
-                        node_scores[n_nodes] = scores[beam, rank]
-                        n_nodes += 1
-                sizes[beam] = 0
-                for node in range(taken, n_nodes if round_ < MAX_UNWRITTEN else 0):
-                    for it in unwritten:
-                        step = transitions[nodes[node, 2], classes[it]] + emissions[it]
-                        if step > lowest_unwritten:
-                            score, depth = node_scores[node] + step, nodes[node, 3] + 1
-                            _push(scores, beams, sizes, beam, score, it, node, classes[it], depth)
-            if low == n_nodes:
-                continue
-            if start == length:
-                for node in range(low, n_nodes):
-                    score = node_scores[node] + transitions[nodes[node, 2], EDGE]
-                    _push(scores, beams, sizes, beam + 2, score, -1, node, EDGE, nodes[node, 3])
+                for cell in range(1, 1 + 3 * int(beams[beam, 0]), 3):
+                    it, node = int(beams[beam, cell + 1]), int(beams[beam, cell + 2])
+                    if beams[beam, cell] >= floors[beam] and depths[node] < MAX_MORPHEMES:
+                        scores[high], allomorphs[high], previous[high] = beams[beam, cell], it, node
+                        states[high], depths[high] = classes[it], depths[node] + 1
+                        high += 1
+                beams[beam, 0] = 0
+                for node in range(expanded, high if round_ < MAX_UNWRITTEN else 0):
+                    state = states[node]
+                    for arc in range(unwritten_offsets[state], unwritten_offsets[state + 1]):
+                        it = unwritten[arc]
+                        score = scores[node] + transitions[state, classes[it]] + emissions[it]
+                        if score > floors[beam]:
+                            floors[beam] = _push(beams, beam, floors[beam], score, it, node)
+                expanded = high
+            for node in range(low, high if start == length else 0):
+                score, target = scores[node] + transitions[states[node], EDGE], beam + 2
+                if score > floors[target]:
+                    floors[target] = _push(beams, target, floors[target], score, -1, node)
             key = 0
-            for stop in range(start + 1, length + 1):
+            for stop in range(start + 1, length + 1 if low < high else 0):
                 key = (key + letters[first + stop - 1]) * _MULTIPLIER
-                match, target = np.searchsorted(hashes, key), 2 * stop + has_unknown
-                while match < len(hashes) and hashes[match] == key:
-                    it = by_hash[match]
-                    match += 1
-                    for node in range(low, n_nodes):
-                        score = node_scores[node] + emissions[it]
-                        score += transitions[nodes[node, 2], classes[it]]
-                        depth = nodes[node, 3] + 1
-                        _push(scores, beams, sizes, target, score, it, node, classes[it], depth)
+                arc, target = np.searchsorted(hashes, key), 2 * stop + has_unknown
+                while arc < len(hashes) and hashes[arc] == key:
+                    it = written[arc]
+                    arc += 1
+                    for node in range(low, high):
+                        score = (
+                            scores[node] + transitions[states[node], classes[it]] + emissions[it]
+                        )
+                        if score > floors[target]:
+                            floors[target] = _push(beams, target, floors[target], score, it, node)
                 if not has_unknown and (stop - start > 1 or length == 1):
-                    head, last = first + start, first + stop - 1
-                    stem = emissions[UNKNOWN_STEM] + letter_scores[0, head] + letter_scores[2, last]
+                    it, head, last, target = (
+                        UNKNOWN_STEM,
+                        first + start,
+                        first + stop - 1,
+                        target + 1,
+                    )
+                    stem = emissions[it] + letter_scores[0, head] + letter_scores[2, last]
                     stem += letter_scores[1, last] - letter_scores[1, head]
-                    for node in range(low, n_nodes):
-                        score = node_scores[node] + stem + transitions[nodes[node, 2], STEM]
-                        depth = nodes[node, 3] + 1
-                        _push(scores, beams, sizes, target + 1, score, 0, node, STEM, depth)
+                    for node in range(low, high):
+                        score = scores[node] + transitions[states[node], STEM] + stem
+                        if score > floors[target]:
+                            floors[target] = _push(beams, target, floors[target], score, it, node)
+            low = high
         path = 0
         for beam in range(2 * length + 2, 2 * length + 4):
-            for rank in range(sizes[beam]):
-                if scores[beam, rank] > scores[beam, 0] - MARGIN:
-                    node = beams[beam, rank, 1]
-                    for position in range(nodes[node, 3] - 1, -1, -1):
-                        paths[word, path, position] = nodes[node, 0]
-                        node = nodes[node, 1]
-                    path += 1
+            for cell in range(1, 1 + 3 * int(beams[beam, 0]), 3):
+                node = int(beams[beam, cell + 2]) if beams[beam, cell] >= floors[beam] else 0
+                while node:
+                    paths[word, path, depths[node] - 1] = allomorphs[node]
+                    node = previous[node]
+                path += 1
 
 
 @kernel
-def _push(
-    scores: Array,
-    beams: Array,
-    sizes: Array,
-    beam: int,
-    score: float,
-    allomorph: int,
-    previous: int,
-    class_: int,
-    depth: int,
-) -> None:
-    """Insert a node into a sorted beam, if it is good enough."""
+def _push(beams: Array, beam: int, floor: float, score: float, allomorph: int, node: int) -> float:
+    """Insert a path into a beam, and return the score that the next path will need."""
     width = UNKNOWN_BEAM if beam % 2 else BEAM
-    if depth > MAX_MORPHEMES or (sizes[beam] == width and score <= scores[beam, width - 1]):
-        return
-    rank = min(sizes[beam], width - 1)
-    sizes[beam] = rank + 1
-    while rank and scores[beam, rank - 1] < score:
-        scores[beam, rank] = scores[beam, rank - 1]
-        for column in range(4):
-            beams[beam, rank, column] = beams[beam, rank - 1, column]
-        rank -= 1
-    scores[beam, rank] = score
-    beams[beam, rank, 0], beams[beam, rank, 1] = allomorph, previous
-    beams[beam, rank, 2], beams[beam, rank, 3] = class_, depth
+    size = min(int(beams[beam, 0]) + 1, width)
+    beams[beam, 0] = size
+    cell = 3 * size - 2
+    while cell > 1 and beams[beam, cell - 3] < score:
+        for column in range(cell, cell + 3):
+            beams[beam, column] = beams[beam, column - 3]
+        cell -= 3
+    beams[beam, cell], beams[beam, cell + 1], beams[beam, cell + 2] = score, allomorph, node
+    worst: float = beams[beam, 3 * size - 2] if size == width else -np.inf
+    return max(floor, worst, score - MARGIN)

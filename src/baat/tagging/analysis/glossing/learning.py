@@ -10,16 +10,12 @@ from dataclasses import replace
 import numpy as np
 
 from baat.corpus import Corpus
-from baat.corpus.arrays import offsets_of, spans
+from baat.corpus.arrays import spans
 from baat.jit import Array
-from baat.tagging.analysis.glossing.candidates import (
-    NONE,
-    CandidateModel,
-    Candidates,
-    sequence_keys,
-)
+from baat.tagging.analysis.glossing.candidates import NONE, CandidateModel, Candidates
 from baat.tagging.analysis.glossing.context import choices_in_context
 from baat.tagging.analysis.glossing.inventory import STEM, UNKNOWN_STEM, Inventory
+from baat.tagging.analysis.glossing.lattice import Paths
 from baat.tagging.analysis.glossing.ranker import BITS, Choices, best_rows, group_values, slots_of
 from baat.tagging.analysis.glossing.translations import Texts, TranslationTable
 from baat.tagging.analysis.glossing.unknown_stems import ITSELF, KNOWN_GLOSS, WORD, stem_glosses
@@ -53,8 +49,8 @@ def translation_table(
     analyses, sentences = analyses[analyses >= 0], sentences[analyses >= 0]
     starts, stops = inventory.offsets[analyses], inventory.offsets[analyses + 1]
     morphemes = inventory.morphemes[inventory.allomorphs[spans(starts, stops)]]
-    glosses = inventory.gloss_layer.take(morphemes)
-    return TranslationTable.train(glosses, np.repeat(sentences, stops - starts), translations)
+    glosses, sentences = inventory.gloss_layer.ids[morphemes], np.repeat(sentences, stops - starts)
+    return TranslationTable.train(inventory.gloss_texts, glosses, translations, sentences)
 
 
 def examples(
@@ -114,27 +110,24 @@ def _grades(
     The grades are: 5 for the same morphemes, 4 for the same glosses, 3 if only the stem's gloss is
     unknown, 2 if its letters differ too, 1 for NONE, and 0 for the rest.
     """
-    starts, stops = inventory.offsets[analyses], inventory.offsets[analyses + 1]
-    allomorphs, offsets = inventory.allomorphs[spans(starts, stops)], offsets_of(stops - starts)
-    morphemes = inventory.morphemes[allomorphs]
+    gold = Paths(inventory.word_layer.ids, inventory.allomorphs, inventory.offsets).take(analyses)
+    morphemes = inventory.morphemes[gold.allomorphs]
     frequencies = np.bincount(inventory.morphemes[inventory.allomorphs])[morphemes]
-    stems = best_rows((inventory.roles[morphemes] == STEM) + 1 / (1 + frequencies), offsets)
+    stems = best_rows((inventory.roles[morphemes] == STEM) + 1 / (1 + frequencies), gold.offsets)
     masked = morphemes.copy()
     masked[stems] = UNKNOWN_STEM
 
     glosses, paths = inventory.gloss_layer.ids, candidates.paths
     proposed = inventory.morphemes[paths.allomorphs]
-    rows, owners = choices.candidates, np.repeat(np.arange(len(starts)), np.diff(choices.offsets))
+    rows, owners = choices.candidates, np.repeat(np.arange(len(stems)), np.diff(choices.offsets))
 
-    def agree(own: Array, gold: Array) -> Array:
-        same: Array = (
-            sequence_keys(own, paths.offsets)[rows] == sequence_keys(gold, offsets)[owners]
-        )
+    def agree(own: Array, wanted: Array) -> Array:
+        same: Array = paths.keys(own)[rows] == gold.keys(wanted)[owners]
         return same
 
     stem_lengths = candidates.stem_lengths[rows]
     but_for_stem = agree(glosses[proposed], glosses[masked]) & (stem_lengths > 0)
-    same_stem = stem_lengths == inventory.spelling_lengths[allomorphs[stems]][owners]
+    same_stem = stem_lengths == inventory.spelling_lengths[gold.allomorphs[stems]][owners]
     conditions = [
         candidates.analyses[rows] == NONE,
         agree(proposed, morphemes),

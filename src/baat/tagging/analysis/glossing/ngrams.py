@@ -46,6 +46,11 @@ class NgramModel:
         return symbols, histories
 
 
+def contains(keys: Array, wanted: Array) -> Array:
+    """Whether each wanted key is among ``keys``. This is quicker than ``np.isin``."""
+    return look_up(np.sort(keys), np.ones(len(keys), bool), wanted, False)
+
+
 def look_up(keys: Array, values: Array, wanted: Array, default: float) -> Array:
     """The value of each wanted key. ``keys`` are sorted."""
     if not len(keys):

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -31,9 +32,14 @@ def combine(first: Any, *others: Any) -> Array:
     return keys
 
 
+@cache
+def _name_key(name: str) -> Array:
+    return keys_of([name])
+
+
 def slots_of(name: str, *keys: Any) -> Array:
     """The index of the weight of a named feature, for each combination of keys."""
-    return combine(keys_of([name]), *keys, 0) >> (63 - BITS) & (2**BITS - 1)
+    return combine(_name_key(name), *keys, 0) >> (63 - BITS) & (2**BITS - 1)
 
 
 class Features:

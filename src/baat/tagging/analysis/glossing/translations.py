@@ -5,19 +5,21 @@ And IBM Model 1 learns which glosses go with which words, such as ``PL`` with *t
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import regex
 
 from baat.corpus import Layer
-from baat.corpus.arrays import offsets_of, spans
+from baat.corpus.arrays import distinct, offsets_of, spans
 from baat.corpus.morphemes import is_grammatical
 from baat.jit import Array
 from baat.storage.container import State
-from baat.tagging.analysis.glossing.ngrams import look_up
+from baat.tagging.analysis.glossing.ngrams import contains, look_up
+from baat.tagging.analysis.glossing.ranker import keys_of
 from baat.text import fold
 from baat.text.normalisation import plain
 
@@ -34,14 +36,19 @@ _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 class Texts:
     """Translations or glosses as words. Text ``t`` has the words ``offsets[t]:offsets[t + 1]``."""
 
+    strings: Sequence[str]
     words: Layer
     offsets: Array
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "Texts":
-        lists = [_WORD.findall(text)[:MAX_WORDS] for text in texts]
-        words = Layer.of(word for words in lists for word in words)
-        return cls(words, offsets_of(list(map(len, lists))))
+    def of(cls, strings: Sequence[str]) -> "Texts":
+        lists = [_WORD.findall(string)[:MAX_WORDS] for string in strings]
+        return cls(strings, Layer.of(chain.from_iterable(lists)), offsets_of(list(map(len, lists))))
+
+    @cached_property
+    def keys(self) -> Array:
+        """A hash of each whole text."""
+        return keys_of(self.strings)
 
     @cached_property
     def types(self) -> Layer:
@@ -49,13 +56,18 @@ class Texts:
         return self.words.recode(plain(fold(self.words.values)))
 
     @cached_property
-    def beginnings(self) -> Layer:
-        return self.types.recode(word[:BEGINNING] for word in self.types.values)
+    def type_keys(self) -> Array:
+        return keys_of(self.types.values)[self.types.ids]
 
     @cached_property
-    def owners(self) -> Array:
-        """The text that each word is in."""
-        return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
+    def beginnings(self) -> Array:
+        """A hash of the beginning of each word."""
+        return keys_of(word[:BEGINNING] for word in self.types.values)[self.types.ids]
+
+    @cached_property
+    def is_lexical(self) -> Array:
+        """For each word of a gloss, whether it is more than a label such as ``PST``."""
+        return self.words.where(lambda word: word.isdigit() or not is_grammatical(word))
 
     def words_of(self, texts: Array) -> tuple[Array, Array]:
         """For each word of these texts: its position in ``texts``, and its index."""
@@ -63,24 +75,24 @@ class Texts:
         return np.repeat(np.arange(len(texts)), stops - starts), spans(starts, stops)
 
 
-def overlaps(glosses: Texts, gloss_ids: Array, translations: Texts, sentences: Array) -> Array:
+def overlaps(glosses: Texts, ids: Array, translations: Texts, sentences: Array) -> Array:
     """For pairs of a gloss and a sentence, how much of the gloss is in the translation.
 
     The two rows have the proportion of its words that are there, and that of their beginnings.
     """
-    pairs, words = glosses.words_of(gloss_ids)
-    is_lexical = ~glosses.words.where(is_grammatical) | glosses.words.where(str.isdigit)
-    lengths = np.maximum(np.bincount(pairs, is_lexical[words], len(gloss_ids)), 1)
+    pairs, words = glosses.words_of(ids)
+    pairs, words = pairs[glosses.is_lexical[words]], words[glosses.is_lexical[words]]
+    lengths = np.maximum(np.bincount(pairs, minlength=len(ids)), 1)
+    used = distinct(sentences)
+    owners, positions = translations.words_of(used)
     rows = []
     for own, other in (
-        (glosses.types, translations.types),
+        (glosses.type_keys, translations.type_keys),
         (glosses.beginnings, translations.beginnings),
     ):
-        size = len(other.values) + 1
-        present = np.sort(translations.owners * size + other.ids)
-        wanted = sentences[pairs] * size + own.index_in(other.values)[words]
-        found = look_up(present, np.ones(len(present)), wanted, 0) * is_lexical[words]
-        rows.append(np.bincount(pairs, found, len(gloss_ids)) / lengths)
+        # The hashes have 32 bits. Keys in the order of the sentences are quick to search.
+        found = contains(used[owners] << 32 | other[positions], sentences[pairs] << 32 | own[words])
+        rows.append(np.bincount(pairs, found, len(ids)) / lengths)
     return np.array(rows)
 
 
@@ -88,87 +100,88 @@ def overlaps(glosses: Texts, gloss_ids: Array, translations: Texts, sentences: A
 class TranslationTable:
     """IBM Model 1: the probability of a gloss, given the beginning of a word of the translation."""
 
-    words: Sequence[str]
-    glosses: Sequence[str]
-    pairs: Array
-    """Two rows: indices of ``words``, and of ``glosses``."""
-    probabilities: Array
+    words: Array
+    """The hashes of the beginnings, in order."""
     word_counts: Array
+    glosses: Sequence[str]
+    """In the order of their hashes."""
     gloss_counts: Array
     """How often each gloss occurs in sentences that have a translation."""
     match_counts: Array
     """How often the translation then contains it."""
+    pairs: Array
+    """Two rows: indices of ``words``, and of ``glosses``."""
+    probabilities: Array
 
     @classmethod
-    def train(cls, glosses: Layer, sentences: Array, translations: Texts) -> "TranslationTable":
+    def train(
+        cls, glosses: Texts, ids: Array, translations: Texts, sentences: Array
+    ) -> "TranslationTable":
         """Learn from the gloss of each morpheme of a text, and the sentence that it is in."""
         is_translated = np.diff(translations.offsets)[sentences] > 0
-        glosses, sentences = glosses.take(is_translated), sentences[is_translated]
-        size, words = len(glosses.values), translations.beginnings
+        ids, sentences = ids[is_translated], sentences[is_translated]
+        matches = overlaps(glosses, ids, translations, sentences)[1]
+        _, firsts, own, gloss_counts = np.unique(glosses.keys[ids], True, True, True)
+        used = translations.words_of(distinct(sentences))[1]
+        words, word_counts = np.unique(translations.beginnings[used], return_counts=True)
+
         morphemes, positions = translations.words_of(sentences)
-        keys = words.ids[positions] * np.int64(size) + glosses.ids[morphemes]
-        pairs, links = np.unique(keys, return_inverse=True)
-        pair_words, pair_glosses = np.divmod(pairs, size)
+        word_ids = np.searchsorted(words, translations.beginnings)[positions]
+        pairs, links = np.unique(word_ids << 32 | own[morphemes], return_inverse=True)
+        pair_words, pair_glosses = np.divmod(pairs, 2**32)
         # The null word gives each gloss in proportion to its frequency.
-        null = (glosses.counts() / max(len(glosses), 1))[glosses.ids]
-        probabilities = np.full(len(pairs), 1 / size)
+        null = gloss_counts[own] / max(len(own), 1)
+        probabilities = np.full(len(pairs), 1 / len(glosses.strings))
         for _ in range(ITERATIONS):
             weights = probabilities[links]
-            weights /= (np.bincount(morphemes, weights, len(glosses)) + null)[morphemes]
+            weights /= (np.bincount(morphemes, weights, len(own)) + null)[morphemes]
             counts = np.bincount(links, weights, len(pairs))
             probabilities = counts / (np.bincount(pair_words, counts)[pair_words] + 1)
         kept = probabilities >= MIN_PROBABILITY
-        matches = overlaps(Texts.of(glosses.values), glosses.ids, translations, sentences)[1]
         return cls(
-            words.values,
-            glosses.values,
+            words,
+            word_counts,
+            [glosses.strings[gloss] for gloss in ids[firsts].tolist()],
+            gloss_counts,
+            np.bincount(own, matches),
             np.array([pair_words[kept], pair_glosses[kept]], np.int32),
             probabilities[kept].astype(np.float32),
-            words.counts(),
-            glosses.counts(),
-            np.bincount(glosses.ids, matches, size),
         )
 
     def state(self) -> State:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
-    def clues(self, glosses: Layer, translations: Texts, sentences: Array) -> tuple[Array, Array]:
-        """Two numbers for each pair of a gloss and a sentence.
+    def clues(self, glosses: Array, translations: Texts, sentences: Array) -> tuple[Array, Array]:
+        """Two numbers for each pair of a sentence and the hash of a gloss.
 
         The first is the log of how much likelier the translation makes the gloss. The second is
         how often a translation contains that gloss when it is right.
         """
-        from scipy import sparse
-
-        # A gloss or word that is not known has the index -1, which is an added, empty place.
-        ids = glosses.index_in(self.glosses)
+        ids = _indices(self._gloss_keys, glosses)
         counts, matches = np.append(self.gloss_counts, 0)[ids], np.append(self.match_counts, 0)[ids]
-        words = translations.beginnings.index_in(self.words) % (len(self.words) + 1)
-        shape = len(translations.offsets) - 1, len(self.words) + 1
-        bags = sparse.csr_array((np.ones(len(words)), words, translations.offsets), shape=shape)
-        sums = bags @ self._matrix
+        used, of_pair = np.unique(sentences, return_inverse=True)
+        owners, positions = translations.words_of(used)
+        words = _indices(self.words, translations.beginnings[positions])
+        sums = _counts(owners, words, len(used), len(self.words) + 1) @ self._matrix
         sums.sort_indices()
-        given = sums[sentences, ids % (len(self.glosses) + 1)] if len(ids) else np.empty(0)
+        given = sums[of_pair, ids] if len(ids) else np.empty(0)
         given = given / np.maximum(np.diff(translations.offsets), 1)[sentences]
         prior = (counts + 1) / (self.gloss_counts.sum() + 1)
         return np.log(0.7 * given / prior + 0.3), (matches + 0.5) / (counts + 1)
 
-    def support(self, words: Layer, owners: Array, glosses: Layer, gloss_owners: Array) -> Array:
+    def support(self, words: Array, owners: Array, glosses: Array, gloss_owners: Array) -> Array:
         """For each word, the total probability of the glosses that have the same owner."""
-        from scipy import sparse
-
-        ids = glosses.index_in(self.glosses) % self._matrix.shape[1]
-        shape = max(owners.max(initial=0), gloss_owners.max(initial=0)) + 1, self._matrix.shape[1]
-        present = sparse.csr_array((np.ones(len(ids), bool), (gloss_owners, ids)), shape=shape)
-        rows = self._matrix[words.index_in(self.words) % self._matrix.shape[0]]
+        n_owners = max(owners.max(initial=0), gloss_owners.max(initial=0)) + 1
+        ids = _indices(self._gloss_keys, glosses)
+        present = _counts(gloss_owners, ids, n_owners, len(self.glosses) + 1) > 0
+        rows = self._matrix[_indices(self.words, words)]
         sums: Array = rows.multiply(present[owners]).sum(axis=1)
         return sums
 
     @cached_property
     def gloss_words(self) -> dict[str, str]:
         """The glosses that are one word, by their plain spelling. The most frequent is last."""
-        rarest_first = np.argsort(self.gloss_counts, kind="stable")
-        glosses = [self.glosses[it] for it in rarest_first[self.gloss_counts[rarest_first] > 0]]
+        glosses = [self.glosses[it] for it in np.argsort(self.gloss_counts, kind="stable")]
         glosses = [gloss for gloss in glosses if gloss.isalpha() and not is_grammatical(gloss)]
         return dict(zip(plain(fold(glosses)), glosses, strict=True))
 
@@ -178,8 +191,23 @@ class TranslationTable:
         return {word[:BEGINNING]: gloss for word, gloss in self.gloss_words.items()}
 
     @cached_property
-    def _matrix(self) -> Any:
-        from scipy import sparse
+    def _gloss_keys(self) -> Array:
+        return keys_of(self.glosses)
 
-        shape = len(self.words) + 1, len(self.glosses) + 1
-        return sparse.csr_array((self.probabilities, tuple(self.pairs)), shape=shape)
+    @cached_property
+    def _matrix(self) -> Any:
+        """The added last row and column are empty, for the words and glosses that are not known."""
+        return _counts(*self.pairs, len(self.words) + 1, len(self.glosses) + 1, self.probabilities)
+
+
+def _indices(keys: Array, wanted: Array) -> Array:
+    """The index of each wanted key, or else the index after the last."""
+    return look_up(keys, np.arange(len(keys)), wanted, len(keys))
+
+
+def _counts(rows: Array, columns: Array, height: int, width: int, weights: Any = 1.0) -> Any:
+    """A sparse matrix with the total weight of each pair of a row and a column."""
+    from scipy import sparse  # Imported here because it is slow to load.
+
+    values = np.broadcast_to(weights, len(rows))
+    return sparse.csr_array((values, (rows, columns)), shape=(height, width))

@@ -12,10 +12,10 @@ import numpy as np
 from baat.corpus import Layer
 from baat.corpus.arrays import offsets_of, spans
 from baat.jit import Array
-from baat.tagging.analysis.glossing.candidates import Candidates, bucket, sequence_keys
+from baat.tagging.analysis.glossing.candidates import Candidates, bucket
 from baat.tagging.analysis.glossing.inventory import STEM, Inventory
-from baat.tagging.analysis.glossing.ngrams import look_up
-from baat.tagging.analysis.glossing.ranker import Choices, Features, keys_of
+from baat.tagging.analysis.glossing.ngrams import contains, look_up
+from baat.tagging.analysis.glossing.ranker import Choices, Features, combine, keys_of
 from baat.tagging.analysis.glossing.translations import BEGINNING, TranslationTable
 from baat.tagging.analysis.glossing.words import Words
 from baat.text import fold
@@ -31,6 +31,7 @@ UNGLOSSED, ITSELF, WORD, KNOWN_GLOSS = range(4)
 class StemGlosses:
     """The options for some unknown stems, and the gloss of each. A stem's first gloss is ""."""
 
+    stems: list[str]
     choices: Choices
     glosses: list[str]
 
@@ -91,7 +92,7 @@ def stem_glosses(
     add("support", value=np.log(support + 0.02))
     is_free = ~is_glossed & (support < 0.1)
     add("free words", is_free, bucket(np.bincount(owners, is_free, len(chosen)))[owners])
-    count = np.append(table.word_counts, 0)[texts.beginnings.take(positions).index_in(table.words)]
+    count = look_up(table.words, table.word_counts, texts.beginnings[positions], 0)
     add("frequency", bucket(count), is_gloss)
     add("length", np.array([min(len(word), 8) for word in types.values], int)[types.ids])
     add("word", keys_of(types.values)[types.ids])
@@ -113,14 +114,15 @@ def stem_glosses(
     glosses = [""] * len(chosen) + stems.take(copied).tolist() + written.tolist()
     glosses += known.take(pairs[len(owners) :]).tolist()
     offsets = offsets_of(np.bincount(option_owners, minlength=len(chosen)))
-    return StemGlosses(Choices(offsets, features, kinds, biases), [glosses[it] for it in order])
+    choices = Choices(offsets, features, kinds, biases)
+    return StemGlosses(stems.tolist(), choices, [glosses[it] for it in order.tolist()])
 
 
 def _affix_keys(candidates: Candidates, inventory: Inventory) -> Array:
     """A hash of the glosses of each candidate's affixes."""
     morphemes = inventory.morphemes[candidates.paths.allomorphs]
     affixes = np.where(inventory.roles[morphemes] == STEM, 0, inventory.gloss_keys[morphemes])
-    return sequence_keys(affixes, candidates.paths.offsets)
+    return candidates.paths.keys(affixes)
 
 
 def _accounted_for(
@@ -138,18 +140,15 @@ def _accounted_for(
     starts, stops = words.offsets[sentences], words.offsets[sentences + 1]
     usual = candidates.usual[words.types.ids[spans(starts, stops)]]
     firsts, ends = paths.offsets[usual], paths.offsets[usual + 1]
-    glosses = inventory.gloss_layer.take(inventory.morphemes[paths.allomorphs[spans(firsts, ends)]])
+    glosses = inventory.gloss_layer.ids[inventory.morphemes[paths.allomorphs[spans(firsts, ends)]]]
     gloss_owners = np.repeat(np.repeat(np.arange(len(sentences)), stops - starts), ends - firsts)
     owners, positions = texts.words_of(sentences)
 
-    own = inventory.gloss_texts.beginnings
-    of_word, gloss_words = inventory.gloss_texts.words_of(glosses.ids)
-    size = len(own.values) + 1
-    present = np.sort(gloss_owners[of_word] * size + own.ids[gloss_words])
-    wanted = owners * size + texts.beginnings.index_in(own.values)[positions]
-    is_glossed = look_up(present, np.ones(len(present)), wanted, 0) > 0
-    support = table.support(texts.beginnings.take(positions), owners, glosses, gloss_owners)
-    return is_glossed, support
+    own, beginnings = inventory.gloss_texts, texts.beginnings[positions]
+    of_word, gloss_words = own.words_of(glosses)
+    present = combine(gloss_owners[of_word], own.beginnings[gloss_words])
+    is_glossed = contains(present, combine(owners, beginnings))
+    return is_glossed, table.support(beginnings, owners, own.keys[glosses], gloss_owners)
 
 
 def _similarity(one: str, other: str) -> float:

@@ -34,7 +34,7 @@ class Words:
         """Prepare a corpus. The marks in ``letters`` belong to words."""
         forms = corpus.forms.compact()
         marks = "".join(_marks("".join(forms.values)) - set(letters))
-        trimmed = (form.strip(marks) or form for form in forms.values)
+        trimmed = (form.strip(marks) or form or "_" for form in forms.values)
         spellings = forms.recode(
             word.translate(_WITHOUT_BOUNDARIES) if has_letters(word) else word for word in trimmed
         )
