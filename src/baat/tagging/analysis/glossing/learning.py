@@ -25,7 +25,7 @@ from baat.text import fold
 FOLDS = 10
 MAX_WORDS = 100_000
 """The ranker learns from a sample of about this many words. The counts come from all."""
-UNTRANSLATED = 6
+UNTRANSLATED = 5
 """One sentence in this many loses its translation, so that the ranker also works without one."""
 
 Example = tuple[Choices, Array]
@@ -69,8 +69,8 @@ def examples(
         table = translation_table(inventory, others, whole.sentence_ids, whole.translations)
         sample = gold.select(part[::step])
         comments = [
-            text if (index + 1) % UNTRANSLATED else ""
-            for index, text in enumerate(sample.comments or ())
+            text if sentence % UNTRANSLATED else ""
+            for sentence, text in zip(part[::step], sample.comments or (), strict=False)
         ]
         words = Words.of(replace(sample, comments=comments or None), letters)
         own = analyses[gold.words_of(part[::step])]
