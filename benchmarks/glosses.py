@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -11,7 +12,7 @@ import baat
 from baat.corpus import Corpus
 from baat.corpus.morphemes import CATEGORIES, GLOSSES, SEGMENTS, UNKNOWN
 from baat.tagging import Tagger
-from baat.tagging.analysis.glossing.words import Words, edge_letters
+from baat.tagging.analysis.glossing.words import Words, edge_letters, has_letters
 from benchmarks.common import table, timed
 
 LANGUAGES = ["lez", "ntu", "usp"]
@@ -102,5 +103,29 @@ def learning_curve(data: Path) -> str:
     return table(["Sentences", *header], rows)
 
 
+def with_dictionary(data: Path) -> str:
+    """The dictionary is simulated: a Toolbox file of all the morphemes in the training text."""
+    rows = []
+    for language in LANGUAGES:
+        train, text, gold = (read(data, language, it) for it in ("train", "test-input", "test"))
+        inventory = baat.train(train).analysers["morphemes"].inventory
+        entries = replace(inventory, in_dictionary=inventory.is_single).entries()
+        sample = train.select(np.sort(np.random.default_rng(0).permutation(len(train))[:100]))
+        with TemporaryDirectory() as folder:
+            path = Path(folder) / "dictionary.db"
+            path.write_text(
+                "".join(f"\\lx {it.form}\n\\ge {it.gloss}\n\n" for it in entries), "utf-8"
+            )
+            first = baat.train(sample)
+            taggers = [baat.train(lexicon=path), first, baat.train(sample, lexicon=path)]
+            taggers.append(baat.train(start=first, lexicon=path))
+        # Only words count, because a dictionary does not say how to gloss punctuation.
+        is_word = gold.forms.where(has_letters)
+        rows.append(
+            [language, *(100 * correct(gold, it.tag(text))[is_word].mean() for it in taggers)]
+        )
+    return table(["", "Dictionary alone", "100 sentences", "Both", "Dictionary added later"], rows)
+
+
 def run(data: Path) -> str:
-    return "\n".join([accuracy(data), learning_curve(data)])
+    return "\n".join([accuracy(data), learning_curve(data), with_dictionary(data)])

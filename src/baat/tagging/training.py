@@ -182,13 +182,15 @@ def train(
         return tokeniser, raw_text
 
     parts = _read_parts(gold, level, tagset, encoding)
-    if not parts and lexicon and not (start.gives_tags if start else text or method or tagset):
+    wants_tags = start.gives_tags if start else bool(text or method or tagset)
+    if not parts and lexicon and not wants_tags:
         # With neither gold nor raw text, a dictionary can only teach glosses.
         tagger = _without_tags([], start, read_senses(lexicon, encoding), read_raw_text)
         if tagger.analysers:
             return tagger
     if not parts and (lexicon or (start and tagset)):
-        start = start and tagger_of(start)
+        if start:
+            tagger_of(start)  # This refuses a model that gives no tags.
         # Without gold, either learn from the lexicon or add it to the starting tagger.
         _check_no_gold_settings(level, features)
         tokeniser, raw_text = read_raw_text(start.tokeniser if start else Tokeniser())
@@ -212,7 +214,8 @@ def train(
     uses_held_out = include_held_out and any(held_out.held_out_mask(part).any() for part in parts)
     if not include_held_out:
         parts = _training_parts(parts)
-    untagged = [without_guesses(part) for part in parts if has_only_analyses(part) and not level]
+    parts = list(map(without_guesses, parts))
+    untagged = [part for part in parts if has_only_analyses(part) and not level]
     parts = [part for part in parts if level or not has_only_analyses(part)]
     if untagged and not parts:
         if method or features or tagset:
@@ -220,7 +223,8 @@ def train(
         senses = read_senses(lexicon, encoding)
         return _without_tags(untagged, start, senses, read_raw_text, uses_held_out=uses_held_out)
     analysers = start.analysers if start and not start.gives_tags else {}
-    start = start if start and start.gives_tags else None
+    if start and not start.gives_tags:
+        start = None
     parts_at_level = [at_level(with_fullest_tags(part), level, tagset) for part in parts]
     layers = _common_layers(parts_at_level)
     corpus = Corpus.concatenate([part for part, _ in parts_at_level])
@@ -269,7 +273,8 @@ def train(
     if not is_other_layer(evidence.layers[0]):  # A tagger of names, for example, gives only those.
         analysed = Corpus.concatenate([evidence.corpus, *untagged])
         labels = join_layers(analysed, evidence.layers)
-        analysis = AnalysisData(analysed, labels, raw_text, entries, read_senses(entries or ()))
+        senses = read_senses(() if entries is None else entries)
+        analysis = AnalysisData(analysed, labels, raw_text, entries, senses)
     return train_tagger(
         tagger,
         evidence,

@@ -184,7 +184,8 @@ class CandidateModel:
             return np.where(is_first, 0, np.roll(keys, 1))
 
         count = bucket(hmm.morpheme_counts[morphemes])
-        add("morpheme count", kinds, role, count, inventory.in_dictionary[morphemes])
+        add("morpheme count", kinds, role, count)
+        add("in dictionary", kinds, role, count > 0, value=inventory.in_dictionary[morphemes])
         add("allomorph count", kinds, role, bucket(hmm.allomorph_counts[allomorphs]))
         add("allomorph length", kinds, role, lengths)
         add("rare and short", kinds, np.minimum(count, 3), lengths)

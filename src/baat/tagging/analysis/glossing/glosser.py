@@ -62,7 +62,8 @@ class Glosser(Analyser):
         words = Words.of(gold, letters)
         counts, analyses = _count_analyses(gold, words, GLOSSES if GLOSSES in layers else SEGMENTS)
         if start:
-            counts.update(dict(start.inventory.analyses()))
+            # The larger count is kept, because the start may have learned from the same text.
+            counts |= Counter(dict(start.inventory.analyses()))
             entries += start.inventory.entries()
         inventory = Inventory.of(counts, entries if GLOSSES in layers else [])
         examples = list(learning.examples(gold, words, analyses, inventory, letters))

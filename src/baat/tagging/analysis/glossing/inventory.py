@@ -1,7 +1,7 @@
 """``Inventory``: the morphemes, allomorphs and analyses that the gold and a dictionary contain."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
@@ -62,7 +62,7 @@ class Inventory:
 
     @classmethod
     def of(
-        cls, analyses: dict[tuple[str, Values], int], entries: Iterable[Morpheme]
+        cls, analyses: dict[tuple[str, Values], int], entries: Sequence[Morpheme]
     ) -> "Inventory":
         """Collect the counted analyses of word types, and the entries of a dictionary."""
         parts = [_morphemes(word, values) for word, values in analyses]
@@ -201,7 +201,7 @@ class _MorphemeTable:
     """Numbers the morphemes, and counts the category, role and sign of each occurrence."""
 
     def __init__(
-        self, words: list[list[Morpheme]], segmentations: list[str], entries: Iterable[Morpheme]
+        self, words: list[list[Morpheme]], segmentations: list[str], entries: Sequence[Morpheme]
     ) -> None:
         self.ids: dict[tuple[str, ...], int] = {}
         self.categories: list[list[str]] = []
@@ -219,23 +219,32 @@ class _MorphemeTable:
                 role = PREFIX if position < stem else SUFFIX if position > stem else STEM
                 self._add(morpheme, role, signs[position])
         self.listed = []
-        for entry in entries:
-            first, last = entry.form[0], entry.form[-1]
-            role = SUFFIX if first in BOUNDARIES else PREFIX if last in BOUNDARIES else STEM
-            bare = entry._replace(form=entry.form.strip(BOUNDARIES))
-            self.listed.append(self._add(bare, role, "=" if "=" in first + last else "-"))
+        names = self._category_names(entries)
+        for form, gloss, category in entries:
+            role = SUFFIX if form[0] in BOUNDARIES else PREFIX if form[-1] in BOUNDARIES else STEM
+            bare = Morpheme(form.strip(BOUNDARIES), gloss, names.get(category, ""))
+            self.listed.append(self._add(bare, role, "=" if "=" in form else "-"))
+
+    def _category_names(self, entries: Sequence[Morpheme]) -> dict[str, str]:
+        """The gold's name for each category of the dictionary, such as ``n`` for ``Noun``."""
+        own = {category for votes in self.categories for category in votes}
+        shared: dict[str, list[str]] = {entry.category: [] for entry in entries}
+        for form, gloss, category in entries:
+            shared[category] += self.categories[self.ids.get((form.strip(BOUNDARIES), gloss), 0)]
+        return {
+            name: name if name in own or not own or not name else _commonest(votes, "")
+            for name, votes in shared.items()
+        }
 
     def _add(self, morpheme: Morpheme, role: int, sign: str) -> int:
         row = self.ids.setdefault(morpheme[:2], len(self.ids))
-        for column, value in (
-            (self.categories, morpheme.category),
-            (self.roles, role),
-            (self.signs, sign),
-        ):
-            if row == len(column):
-                column.append([])
-            if value != "":
-                column[row].append(value)
+        if row == len(self.roles):
+            self.categories.append([])
+            self.roles.append([])
+            self.signs.append([])
+        self.categories[row] += [morpheme.category] if morpheme.category else []
+        self.roles[row].append(role)
+        self.signs[row].append(sign)
         return row
 
 

@@ -47,7 +47,7 @@ class MorphemeModel:
         unknown = ((self.morpheme_counts[is_stem] == 1).sum() + 1) / (class_totals[STEM] + 2)
         in_class = frequencies / np.maximum(class_totals, 1e-9)[self.classes]
         spelled = self.allomorph_counts + inventory.rule_probabilities
-        spelled /= self.morpheme_counts[inventory.morphemes] + 1
+        spelled = spelled / (self.morpheme_counts[inventory.morphemes] + 1)
         emitted = spelled * in_class[inventory.morphemes]
         emitted[UNKNOWN_STEM] = unknown
         self.emissions = np.log(np.maximum(emitted, 1e-30))

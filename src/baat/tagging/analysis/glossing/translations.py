@@ -197,7 +197,10 @@ class TranslationTable:
     @cached_property
     def _matrix(self) -> Any:
         """The added last row and column are empty, for the words and glosses that are not known."""
-        return _counts(*self.pairs, len(self.words) + 1, len(self.glosses) + 1, self.probabilities)
+        words, glosses = self.pairs
+        return _counts(
+            words, glosses, len(self.words) + 1, len(self.glosses) + 1, self.probabilities
+        )
 
 
 def _indices(keys: Array, wanted: Array) -> Array:
