@@ -136,6 +136,12 @@ def test_a_dictionary_adds_stems_and_affixes_in_the_language_of_the_gold(gold, t
     assert tagged.layer("mgloss")[0] == expected[1]
 
 
+def test_a_dictionary_needs_no_parts_of_speech_even_if_the_gold_has_tags(gold, dictionary):
+    corpus = baat.read(gold)
+    tagged = corpus.with_layers(xpos=corpus.layer("mpos"))
+    assert analysis(baat.train(tagged, lexicon=dictionary), "kutafutaŋ")[1] == "INF-look.for-FUT"
+
+
 def test_a_dictionary_alone_is_enough(tmp_path):
     path = tmp_path / "words.db"
     entries = {"tafut": "seek", "ku-": "INF", "-ile": "PST"}

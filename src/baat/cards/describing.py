@@ -154,7 +154,7 @@ def _facts(state: State) -> Facts:
         provenance["mapped from"] = mapping["name"]
     if isinstance(provenance.get("classes"), list):
         provenance["classes"] = len(provenance["classes"])
-    tags = sorted({label.split(SEPARATOR)[0] for label in state.get("labels", ())})
+    tags = sorted({label.split(SEPARATOR)[0] for label in state.get("labels", ()) if label})
     restored_letters = []  # A diacritics model lists each plain letter before its marked forms.
     for _, spellings in sorted(state.get("spellings", {}).items()):
         restored_letters += spellings[1:]
@@ -162,7 +162,7 @@ def _facts(state: State) -> Facts:
         "made by": None,  # The provenance fills this in. It is listed here so that it comes first.
         "method": state.get("method"),
         "languages": [language for language in state.get("languages", ()) if language],
-        "layers": state.get("layers"),
+        "layers": state.get("layers") if tags else None,
         "analyses": _analyses(state),
         "tagset": (state.get("tagset") or {}).get("name"),
         "tags": tags,

@@ -19,6 +19,7 @@ from baat.messages import Technical
 from baat.progress import track
 from baat.storage import InputFile, PathLike
 from baat.tagging import Tagger, in_tagset, tagger_of
+from baat.tagging.analysis.glossing.dictionary import is_only_for_glossing
 from baat.tagging.analysis.glossing.glosser import Glosser
 from baat.tagging.training import with_dictionary
 from baat.text import Tokeniser
@@ -97,9 +98,9 @@ def tag(
         abbreviations=abbreviations,
     )
     with in_language(language):
-        if lexicon and Glosser.name in tagger.analysers:
-            tagger = with_dictionary(tagger, read_senses(lexicon))
-        if (lexicon or strict) and tagger.gives_tags:
+        senses = read_senses(lexicon) if Glosser.name in tagger.analysers else []
+        tagger = with_dictionary(tagger, senses) if senses else tagger
+        if (lexicon or strict) and tagger.gives_tags and not is_only_for_glossing(senses):
             entries = read_for_tags(lexicon, tagger.known_tags, tagged_words=tagger.tagged_words())
             tagger = tagger.with_lexicon(entries, strict=strict)
         source = _corpus_or_file(text, tokeniser, encoding)

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from baat.corpus import Corpus, Layer, Lexicon, Tagset, at_level, held_out, learn_tokeniser
 from baat.corpus.guesses import without_guesses
 from baat.corpus.lexicon import Sense
+from baat.corpus.morphemes import GLOSSES
 from baat.corpus.tagsets.examples import USUAL_MARKS, punctuation_tags
 from baat.corpus.tagsets.levels import is_other_layer
 from baat.errors import InputError, notes
@@ -34,6 +35,7 @@ from baat.formats.reading import in_language, with_fullest_tags
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, container
 from baat.tagging.analysis.analyser import Analyser, AnalysisData
+from baat.tagging.analysis.glossing.dictionary import is_only_for_glossing
 from baat.tagging.analysis.glossing.glosser import Glosser
 from baat.tagging.analysis.parts import train_analysers
 from baat.tagging.crf.stacking import Stacking
@@ -253,7 +255,9 @@ def train(
             )
         )
     entries = None
-    if lexicon:
+    has_glosses = untagged or corpus.has(GLOSSES)
+    senses = read_senses(lexicon, encoding) if has_glosses else []
+    if lexicon and not is_only_for_glossing(senses):
         tag_layers = [corpus.layer(name) for name in layers if name != "feats"]
         tags = [tag for layer in tag_layers for tag in layer.values]
         entries = read_for_tags(
@@ -273,7 +277,7 @@ def train(
     if not is_other_layer(evidence.layers[0]):  # A tagger of names, for example, gives only those.
         analysed = Corpus.concatenate([evidence.corpus, *untagged])
         labels = join_layers(analysed, evidence.layers)
-        senses = read_senses(() if entries is None else entries)
+        senses = senses or read_senses(entries or ())
         analysis = AnalysisData(analysed, labels, raw_text, entries, senses)
     return train_tagger(
         tagger,

@@ -111,7 +111,7 @@ def read_sense(sense: xml.Element) -> RawEntry:
 def _note_left_out(file: InputFile, count: int) -> None:
     if count:
         message = Message(
-            "entries that are affixes, bound stems, empty or deleted were left out: {count:,}.",
+            "entries that are affixes, bound stems, empty or deleted give no tags: {count:,}.",
             count=count,
         )
         notes.info(file.error(message).located)

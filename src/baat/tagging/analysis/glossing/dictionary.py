@@ -14,6 +14,11 @@ from baat.corpus.morphemes import (
 )
 
 
+def is_only_for_glossing(senses: Sequence[Sense]) -> bool:
+    """Whether the dictionary has entries, but none with a part of speech."""
+    return bool(senses) and not any(sense.category for sense in senses)
+
+
 def dictionary_morphemes(senses: Sequence[Sense], glosses: Collection[str]) -> list[Morpheme]:
     """The glossed stems and affixes. An affix keeps its hyphen.
 
