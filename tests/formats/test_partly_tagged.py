@@ -9,6 +9,7 @@ from formats.test_interlinear import saved, scratch, shown  # noqa: F401
 import baat
 from baat.corpus import Corpus, Layer
 from baat.formats import read_gold
+from baat.formats.tables.writing import write_table
 from baat.tagging.classic.trigrams import Trigrams
 from baat.tagging.evidence import Evidence
 from baat.tagging.registry import QUICK_METHODS
@@ -43,6 +44,25 @@ def test_every_format_keeps_its_gaps(name, caplog):
 def test_an_empty_cell_is_an_untagged_word(name, text):
     Path(name).write_bytes(text.encode())
     assert shown(read_gold(name)) == shown(baat.read(name)) == "USA/PROPN ak USA bi dem/VERB"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.tsv", "xale\tNOUN\nbi\tDET\nEnd\ndem\tVERB\nna\tAUX\n"),
+        ("a.csv", "word,tag\nxale,NOUN\nChapter 2,\ndem,VERB\n"),
+        ("a.csv", "word,tag\nxale,NOUN\nChapter 2\ndem,VERB\n"),
+    ],
+)
+def test_a_stray_row_is_not_an_untagged_word(name, text):
+    Path(name).write_text(text, "utf-8")
+    with pytest.raises(baat.InputError, match=r"line 3: '(End|Chapter 2)' has no tag"):
+        baat.read(name)
+
+
+def test_a_word_alone_in_a_spreadsheet_is_untagged():
+    write_table("a.xlsx", [("word", "tag"), ("xale", "NOUN"), ("bi", ""), ("dem", "VERB")])
+    assert shown(baat.read("a.xlsx")) == "xale/NOUN bi dem/VERB"
 
 
 @pytest.mark.parametrize("method", QUICK_METHODS)

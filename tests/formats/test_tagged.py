@@ -137,6 +137,7 @@ def test_awkward_words_round_trip(tmp_path_factory, format, sentences):
         (" \n\n", "no words"),
         ("Dem na ca kër ga.", "no tags were found"),
         (COLUMNS.replace("dem ", "dem"), "line 2: 'demVERB' has no tag. Is it joined to .* VERB"),
+        (COLUMNS.replace(" VERB", ""), "line 2: 'dem' has no tag. Give it a tag, or _"),
         (COLUMNS.replace("dem", ""), "line 2: the tag VERB has no word"),
         (COLUMNS.replace("VERB\n", "VERB "), "line 2: .* two words"),
         ("a/DET b/NOUN\nc/VERB d e/X", "line 2: 'd' has no tag"),

@@ -163,7 +163,7 @@ def build_corpus(
         elif row.cells != titles and word != _DOCUMENT_START:
             if not word:
                 raise file.error("this row has no word.", row.line)
-            if not tag and columns.tag is not None and ends_in_tag(word, used_tags):
+            if not tag and columns.tag is not None and _is_stray(row, word, used_tags):
                 raise missing_tag(file, word, row.line, builder.tags)
             if len(word.split()) > 1:
                 _check_single_word(file, word, row.line)
@@ -217,6 +217,15 @@ def _layer(rows: Sequence[Row], column: int) -> Layer:
     return Layer.of("" if cell == NO_TAG else cell for cell in cells)
 
 
+def _is_stray(row: Row, word: str, used_tags: set[str]) -> bool:
+    """Whether a row without a tag is a mistake, such as a heading, and not an untagged word.
+
+    An untagged word has ``_`` or an empty cell in the place of its tag.
+    """
+    is_phrase_alone = " " in word and sum(map(bool, row.cells)) == 1
+    return len(row.cells) == 1 or is_phrase_alone or ends_in_tag(word, used_tags)
+
+
 def _check_single_word(file: InputFile, word: str, line: int) -> None:
     """A word may contain a space, but not a tab, a line break or the tag of another word."""
     if re.search("[\t\n]", word) or any(part in UPOS and part != "X" for part in word.split()[1:]):
@@ -240,9 +249,9 @@ def _split_rows(lines: Sequence[str]) -> tuple[list[Row], bool]:
         if _COMMENT.fullmatch(line):
             return [line]
         if has_tabs and "\t" in line:
-            return [
-                cell.strip() for cell in re.split("\t+" if has_two_columns else "\t", line.rstrip())
-            ]
+            parts = re.split("\t+" if has_two_columns else "\t", line.rstrip())
+            # A tab after a word that is alone says that its tag is empty.
+            return [cell.strip() for cell in parts] + ([""] if len(parts) == 1 else [])
         return line.strip().rsplit(None, 1) if has_two_columns else line.split()
 
     return [

@@ -56,6 +56,10 @@ def read(file: InputFile) -> Iterator[Corpus]:
     blank_lines = [
         next_row.line - 1 for row, next_row in pairwise(rows) if next_row.line > row.line + 1
     ]
+    # A spreadsheet does not store the empty cell after an untagged word.
+    for row in rows:
+        if len(row.cells) == 1 and " " not in row.cells[0]:
+            row.cells.append("")
     yield build_corpus(file, rows, columns, blank_lines)
 
 
