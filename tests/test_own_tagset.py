@@ -44,6 +44,25 @@ def test_preannotation_offers_only_tags_of_the_tagset(toy_tagger):
         assert offered[4] == ("$,",)
 
 
+def test_preannotation_takes_a_tag_that_the_tagger_lacks_only_from_the_tagset(tmp_path):
+    tagger = baat.train(sentence("xale bi", xpos=["NC", "ARTD"]), method="baseline")
+    table = tmp_path / "words.tsv"
+    table.write_text("word\ttag\nxamul\tVVNEG\n", "utf-8")
+    with pytest.raises(InputError, match="line 2: 'VVNEG' is not in the tagset of this tagger"):
+        baat.preannotate(sentence("xamul"), tagger, table)
+    offered = readings(baat.preannotate(sentence("xamul"), tagger, table, tagset="wolof"))
+    assert offered == [("VVNEG",)]
+
+
+def test_names_do_not_outnumber_a_small_lexicon():
+    names = [f"{first}{second}ka" for first in "BDFGKLMN" for second in "aeiou"]
+    text = Corpus.from_sentences(["ci", name, f"{name.lower()}lka", "."] for name in names)
+    words = Lexicon.of([("dem", "VERB"), ("ci", "ADP")])
+    tags = baat.train(lexicon=words, text=text).tag(text).tags.tolist()
+    assert set(tags[1::4]) == {"PROPN"}
+    assert not {"PROPN", "PUNCT"} & set(tags[2::4])
+
+
 def test_affixes_in_upos_get_the_tags_whose_examples_have_them():
     affixes = {affix.form: affix for affix in read_morphology("wolof", "wolof").affixes}
     assert (affixes["-ul"].tags, affixes["-ul"].stem) == (("VVNEG",), ("VVBP",))

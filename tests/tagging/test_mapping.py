@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import baat
+from baat.annotation.preannotation import readings
 from baat.corpus import Corpus, Lexicon, Tagset
 from baat.corpus.tagsets.examples import example_lexicon, punctuation_tags
 from baat.corpus.tagsets.mapping import Row, apply_edits
@@ -72,6 +73,14 @@ def test_a_tag_without_upos_gets_the_class_of_its_examples(universal, gold, unma
         code: replace(tag, levels={}) if code in unmapped else tag for code, tag in OWN.tags.items()
     }
     assert tags_of(in_tagset(universal, replace(OWN, tags=tags), text=gold)) == EXPECTED
+
+
+def test_a_word_never_gets_the_tag_of_a_punctuation_mark(universal):
+    # The base tagger has learned that a sentence ends in punctuation.
+    words = ["Awa", "wax", "tala", "gi", "q"]
+    assert universal.probabilities(words)[-1, universal.tags.index("PUNCT")] > 0.02
+    offered = readings(baat.preannotate(Corpus.from_sentences([words]), universal, tagset=OWN))
+    assert not {"COLON", "COMMA", "STOP"} & set(offered[-1])
 
 
 def test_a_tagset_that_says_nothing_is_refused(universal):

@@ -43,7 +43,7 @@ def propagate(corpus: Corpus, seeds: Array, complete: Array) -> Array:
     seeded = seeds.any(axis=1, keepdims=True)
     prior = (seeds * token_weights).sum(axis=0) + 1e-3
     prior /= prior.sum()
-    allowed = np.where(complete[:, None], seeds, 1)
+    allowed = np.where(complete[:, None], seeds, _plausible_tags(corpus, seeds))
     spelling_edges = list(map(_edges, _spelling_nodes(corpus, types)))
     context_edges = list(map(_edges, _context_nodes(corpus, types)))
     type_edges = _edges(types.ids)
@@ -59,6 +59,17 @@ def propagate(corpus: Corpus, seeds: Array, complete: Array) -> Array:
         labels /= labels.sum(axis=1, keepdims=True)
         labels = np.where(seeded, (labels + seeds) / 2, labels)
     return labels
+
+
+def _plausible_tags(corpus: Corpus, seeds: Array) -> Array:
+    """Return whether each token may have each tag, judging by its spelling.
+
+    An ordinary word may not have a tag that only names, numbers or punctuation have. Those are all
+    listed, as their spelling shows them, so they would outnumber the words of a small lexicon.
+    """
+    ordinary = corpus.forms.where(lambda form: form[:1].isalpha() and not form[:1].isupper())
+    of_ordinary_words = seeds[ordinary].any(axis=0)
+    return of_ordinary_words | ~ordinary[:, None] | ~of_ordinary_words.any()
 
 
 def _mean_log_ratios(edge_matrices: list[Any], messages: Array, prior: Array) -> Array:

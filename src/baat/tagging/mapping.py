@@ -30,7 +30,7 @@ from baat.storage.container import State
 from baat.tagging.equivalents import default_tag, nearest_class, stated_upos
 from baat.tagging.evidence import SEPARATOR, Evidence
 from baat.tagging.tagger import Tagger
-from baat.text import fold
+from baat.text import fold, has_letters
 
 DEFAULT_SHARE = 0.7
 """The default tag's share of its class, for a word that resembles no example."""
@@ -248,7 +248,11 @@ class Mapped(Tagger):
     def _fix_punctuation(
         self, forms: Layer, probabilities: Array, listed: Array, selected: Array
     ) -> None:
-        """Give its tag to each punctuation mark among the ``selected`` words."""
+        """Among the ``selected`` words, give each mark its tag, and no such tag to other words."""
+        of_marks = np.isin(self.labels, list(punctuation_tags(self.tagset, USUAL_MARKS).values()))
+        is_word = forms.where(has_letters) & selected
+        probabilities[is_word[:, None] & of_marks & ~listed] = 1e-9
+
         tags = punctuation_tags(self.tagset, filter(is_punctuation, forms.values))
         columns = forms.recode(tags.get(form, "") for form in forms.values).index_in(self.labels)
         words = np.flatnonzero((columns >= 0) & selected)
