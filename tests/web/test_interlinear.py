@@ -10,6 +10,7 @@ from django.db import connection
 from playwright.sync_api import expect
 from review_page import column, do, downloaded, press, says, shown
 
+from baat.web.core.project import corpora
 from baat.web.models import Revision, Sentence
 from benchmarks.visitor import seen_word
 
@@ -85,6 +86,13 @@ def test_suggestions_are_gold_only_once_they_are_accepted(project, add, awa, run
     assert {"lemma": "demal"} in suggested
 
 
+def test_like_words_that_wait_for_review_are_listed_first(add, awa):
+    add(GLOSSED, "gold")
+    (row,) = add("xale")
+    first, *_ = awa.api(f"api/like?sentence={row.pk}&word=0")["occurrences"]
+    assert first["seen"]["sentence"] == row.pk
+
+
 def test_a_guessed_tag_does_not_make_a_guess_of_the_other_lines(add, awa):
     add(TREEBANK + "1\tlekk\tlekk\t_\t_\t_\t_\t_\t_\tGloss=eat\n\n", "gold")
     assert column(shown(awa)[1], "given") == [{"lemma": "lekk", "gloss": "eat"}]
@@ -122,10 +130,12 @@ def test_a_split_keeps_only_the_morphemes_that_spell_its_parts(add, awa, parts, 
     assert ("MSeg=dem-oon" in downloaded(awa)) == kept
 
 
-def test_the_sample_has_no_suggestions_and_teaches_nothing(project, add, awa):
+def test_the_sample_has_no_suggestions_and_teaches_nothing(add, awa, monkeypatch):
     sample = "# held_out = yes\n" + TREEBANK.replace("\tdem\t", "\tsecret\t")
     add(TREEBANK + sample, "gold")
     training, held_out = shown(awa)
+    monkeypatch.setattr(corpora, "ENOUGH_WORDS", 3)
+    assert "<dt>Lemma</dt><dd>66.7%" in awa.get("progress/").text
     assert not any(column(held_out, "analyses"))
     assert all(column(training, "analyses"))
     assert "secret" not in str(training)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from baat.annotation.retraining import TrainingData
 from baat.corpus import Corpus, Lexicon
 from baat.errors import capture_warnings
-from baat.evaluation.score import Score, evaluate_tags
+from baat.evaluation.score import AnalysisScore, Score, evaluate_tags
 from baat.progress import silence, track
 from baat.tagging import Tagger
 
@@ -59,6 +59,14 @@ def score_on_sample(tagger: Tagger | None, sample: Corpus) -> Score | None:
         with capture_warnings():  # An early tagger lacks some tags, which needs no warning.
             return evaluate_tags(tagger, sample)
     return None
+
+
+def score_analyses_on_sample(tagger: Tagger | None, sample: Corpus) -> dict[str, AnalysisScore]:
+    """The score in each layer, such as ``lemma``, that both the tagger and the sample have."""
+    if not (tagger and any(map(sample.has, tagger.analysis_layers))):
+        return {}
+    with capture_warnings():
+        return evaluate_tags(tagger, sample.untagged()).analyses
 
 
 def _sizes(total: int, least: int) -> list[int]:

@@ -85,7 +85,8 @@ class TrainingData:
 
     def digest(self) -> str:
         """Return a hash that changes whenever the data would give a different tagger."""
-        parts = [self.tagset.state(), sorted(self.answers.items()), sorted(self.lexicon)]
+        parts: list[object] = [self.tagset.state(), sorted(self.answers.items())]
+        parts.append(sorted(self.lexicon))
         parts += [self.gold.layer(name).tolist() for name in (self.tagset.layer, "space", "token")]
         parts += self.letters
         learned = [*ANALYSIS_LAYERS, "feats"] if self.features else ANALYSIS_LAYERS

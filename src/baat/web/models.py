@@ -534,6 +534,8 @@ class TaggerVersion(models.Model):
     """How many it tagged correctly, of the ``sample_words`` gold words in the held-out sample."""
     interval = models.JSONField(null=True)
     """The ends of the 95% interval of its accuracy on those words."""
+    analysis_scores = models.JSONField(default=dict)
+    """For each line such as ``lemma``, its accuracy on the sample, and on how many words."""
     stamp = models.JSONField(default=list)
     """The ``taggers.Stamp`` that the project had when this was last found to be up to date."""
     digest = models.CharField(max_length=100, default="")

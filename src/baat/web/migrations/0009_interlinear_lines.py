@@ -94,5 +94,10 @@ class Migration(migrations.Migration):
             name="gives_tags",
             field=models.BooleanField(default=True),
         ),
+        migrations.AddField(
+            model_name="taggerversion",
+            name="analysis_scores",
+            field=models.JSONField(default=dict),
+        ),
         migrations.RunPython(describe_lines, migrations.RunPython.noop),
     ]

@@ -168,7 +168,7 @@ def _chunks(items: Iterator[Any]) -> Iterator[list[Any]]:
 
 def sample_progress(project: Project) -> dict[str, int]:
     """The ``totals`` of the held-out sample, and whether enough is tagged to measure accuracy."""
-    counts = totals(project.sentences.filter(held_out=True))
+    counts = totals(project.sentences.filter(held_out=True), project.is_gold)
     return counts | {
         "least_words": ENOUGH_WORDS,
         "least_sentences": ENOUGH_SENTENCES,

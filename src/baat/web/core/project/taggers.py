@@ -110,16 +110,19 @@ class Stamp(NamedTuple):
         work += [rows.aggregate(**_ROW_CHECKSUMS) for rows in _other_training_rows(project)]
         if (unfinished := project.partly_tagged.aggregate(**_ROW_CHECKSUMS))["rows"]:
             work.append(unfinished)
-        analysed = project.analysed.filter(reviewed=False, held_out=False)
+        sample: object = gold_by_held_out.get(True)
         if project.analysed.exists():
-            work.append(analysed.aggregate(**_ROW_CHECKSUMS))
+            untagged = project.analysed.filter(reviewed=False).order_by().values("held_out")
+            analysed = {row.pop("held_out"): row for row in untagged.annotate(**_ROW_CHECKSUMS)}
+            work.append(analysed.get(False))
+            sample = sample, analysed.get(True)
         if FEATURES in project.lines:
             work.append(FEATURES)
         # Without marks, the stamp is the one that an older workspace has stored.
         return Stamp(
             setup=_digest((*setup, *project.marks)),
             work=_digest(work),
-            sample=_digest(gold_by_held_out.get(True)),
+            sample=_digest(sample),
         )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 import baat
-from baat.annotation.curve import score_on_sample
+from baat.annotation.curve import score_analyses_on_sample, score_on_sample
 from baat.errors import InputError
 from baat.messages import Message
 from baat.tagging import Tagger, load
@@ -67,6 +67,7 @@ def retrain(project: Project) -> None:
     if not unchanged:
         tagger = data.tagger(first_tagger)
     columns = {"stamp": stamp, **_score(project, tagger)}
+    columns["analysis_scores"] = _score_analyses(project, tagger)
     if version and unchanged:
         project.taggers.filter(pk=version.pk).update(**columns)
     elif tagger and tagger is not first_tagger:
@@ -101,6 +102,12 @@ def _score(project: Project, tagger: Tagger | None) -> dict[str, Any]:
         return {"sample_words": 0, "sample_correct": 0, "interval": None}
     correct = round(score.accuracy * score.words)
     return {"sample_words": score.words, "sample_correct": correct, "interval": score.interval}
+
+
+def _score_analyses(project: Project, tagger: Tagger | None) -> dict[str, tuple[float, int]]:
+    sample = corpora.corpus_of(project.analysed.filter(held_out=True))
+    scores = score_analyses_on_sample(tagger, sample)
+    return {line: (score.accuracy, score.words) for line, score in scores.items()}
 
 
 def _save_version(project: Project, tagger: Tagger, **columns: Any) -> None:

@@ -15,7 +15,7 @@ from baat.annotation.curve import Point
 from baat.evaluation.plots import Line, line_plot
 from baat.web.core.background import jobs
 from baat.web.core.pages.access import Request, requires
-from baat.web.core.project import corpora, taggers
+from baat.web.core.project import corpora, lines, taggers
 from baat.web.core.project.taggers import Stamp
 from baat.web.models import Job, Project, Role
 
@@ -42,6 +42,7 @@ def progress(request: Request) -> HttpResponse:
         "answers": corpora.count_answers(project),
         "speeds": _speeds(project),
         "sample": sample,
+        "analyses": _analysis_scores(project, current_stamp),
         "tagger_status": taggers.status(project, hurry=True),
         "busy": jobs.is_busy(project, task="measure_curve"),
     }
@@ -61,6 +62,19 @@ def progress(request: Request) -> HttpResponse:
         if sample["enough"] and measured_stamp.setup == current_stamp.setup:
             context |= _curve(last_job) | {"outdated": measured_stamp != current_stamp}
     return render(request, "progress/progress.html", context)
+
+
+def _analysis_scores(project: Project, current_stamp: Stamp) -> list[tuple[Any, float, int]]:
+    """The name, the accuracy in percent and the words of each line that has enough of a sample."""
+    version = project.latest_model
+    if not version or Stamp(*version.stamp).setup != current_stamp.setup:
+        return []
+    scores = ((line, *version.analysis_scores.get(line, (0, 0))) for line in project.lines)
+    return [
+        (lines.NAMES[line], 100 * accuracy, words)
+        for line, accuracy, words in scores
+        if words >= corpora.ENOUGH_WORDS
+    ]
 
 
 def _speeds(project: Project) -> dict[str, int]:

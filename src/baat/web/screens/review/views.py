@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, QuerySet
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
@@ -219,8 +219,9 @@ def _occurrences(editor: Editor, sentence: int | None, word: int | None) -> dict
     candidates: QuerySet[Sentence] = editor.project.sentences.filter(held_out=False)
     matching = candidates.filter(folded__contains=delimited_form)
     # Unreviewed sentences come first, so that a very frequent word can be tagged in several rounds.
-    texts = sorted(matching.values_list("pk", "folded", "reviewed"), key=lambda row: row[2])
-    indices = {pk: _indices_of(folded_form, folded) for pk, folded, _reviewed in texts}
+    is_finished = ExpressionWrapper(~editor.project.unfinished, BooleanField())
+    texts = sorted(matching.values_list("pk", "folded", is_finished), key=lambda row: row[2])
+    indices = {pk: _indices_of(folded_form, folded) for pk, folded, _finished in texts}
 
     shown_ids = list(indices)[:MAX_OCCURRENCES]
     rows = candidates.in_bulk(shown_ids)

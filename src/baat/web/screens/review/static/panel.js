@@ -16,7 +16,7 @@ export class Panel {
     Object.assign(this, { root, tags, onpick, onchoose, online });
     this.descriptions = new Map(tags.map(({ tag, description }) => [tag, description]));
     this.picker = new TagPicker({ tags, complete, onpick, oncancel, label: gettext("Type a tag") });
-    this.field = new ValueField(field);
+    this.field = new ValueField({ ...field, onbrowse: (rank) => this.#highlight(rank) });
     root.querySelector("#choices").before(this.picker.element, this.field.element);
   }
 
@@ -43,6 +43,13 @@ export class Panel {
     $("#choices").replaceChildren(
       ...alternatives.slice(0, 9).map((analysis, rank) => this.#analysisButton(word, line, analysis, rank)),
     );
+  }
+
+  #highlight(rank) {
+    const buttons = [...this.root.querySelector("#choices").children];
+    buttons.forEach((button, index) => button.setAttribute("aria-pressed", index === rank));
+    buttons[rank]?.scrollIntoView({ block: "nearest" });
+    this.#drawn = "";
   }
 
   /** The buttons are reused. Leaving the field saves its value and draws the panel, in the middle of a click. */

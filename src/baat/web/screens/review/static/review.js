@@ -45,7 +45,8 @@ const panel = new Panel($("#panel"), {
     onsave: (place, typed, alternative) => run("typed", { place, typed, alternative }),
     onleave: (key) => {
       focus();
-      if (key !== "Escape") run(key === "Enter" ? "afterTyping" : "nextField", key === "Tab" ? 1 : -1);
+      if (key === "Escape") draw();
+      else run(key === "Enter" ? "afterTyping" : "nextField", key === "Tab" ? 1 : -1);
     },
   },
 });

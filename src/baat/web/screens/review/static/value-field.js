@@ -13,10 +13,10 @@ export class ValueField {
 
   /**
    * `onsave(place, typed, alternative)` stores a value. `onleave(key)` is called afterwards, with "Enter", "Tab",
-   * "Shift+Tab" or "Escape".
+   * "Shift+Tab" or "Escape". `onbrowse(rank)` is called when an arrow key picks an alternative.
    */
-  constructor({ letters, onsave, onleave }) {
-    Object.assign(this, { onsave, onleave });
+  constructor({ letters, onsave, onleave, onbrowse }) {
+    Object.assign(this, { onsave, onleave, onbrowse });
     this.input = element("input", {
       id: "value",
       type: "text",
@@ -81,6 +81,7 @@ export class ValueField {
       this.#picked = Math.min(Math.max(next, 0), alternatives.length - 1);
       this.input.value = alternatives[this.#picked].values[place.line];
       this.#isChanged = true;
+      this.onbrowse(this.#picked);
     } else if (key === "Escape") {
       [this.input.value, this.#isChanged] = [value, false];
       this.onleave(key);
