@@ -22,14 +22,15 @@ def usual_spellings(forms: Layer, types: Layer) -> list[str]:
     return Layer(forms.values, form_ids).tolist()
 
 
-def case_counts(corpus: Corpus, folded: Layer) -> tuple[Array, Array]:
-    """Count, for each word type, its lower-case tokens and its capitalised tokens.
-
-    A capital is counted only after a word or a comma. At the start of a sentence or after other
-    punctuation, any word may have one.
-    """
+def is_mid_sentence(corpus: Corpus) -> Array:
+    """Which words follow a word or a comma. Anywhere else, any word may have a capital."""
     mid_sentence = np.roll(corpus.forms.where(lambda form: form[-1:].isalnum() or form == ","), 1)
     mid_sentence[corpus.offsets[:-1][corpus.lengths > 0]] = False
+    return mid_sentence
+
+
+def case_counts(corpus: Corpus, folded: Layer) -> tuple[Array, Array]:
+    """Count, for each word type, its lower-case tokens and its capitalised ones in mid-sentence."""
     lower = corpus.forms.where(str.islower)
-    capitalised = mid_sentence & corpus.forms.where(lambda form: form[:1].isupper())
+    capitalised = is_mid_sentence(corpus) & corpus.forms.where(lambda form: form[:1].isupper())
     return folded.take(lower).counts(), folded.take(capitalised).counts()

@@ -367,10 +367,13 @@ def _render(corpus: Corpus, n_written: int) -> Iterator[str]:
     positions = np.arange(corpus.size) - np.repeat(corpus.offsets[:-1], corpus.lengths)
     numbers = [f"{position}\t" for position in range(1, corpus.lengths.max() + 1)]
 
-    pieces = np.empty((corpus.size, 3), object)  # (what precedes the form, form, what follows)
+    # The lemmas are apart from the later columns, which have far fewer distinct values.
+    lemmas = corpus.layer("lemma")
+    pieces = np.empty((corpus.size, 4), object)  # (what precedes the form, form, lemma, the rest)
     pieces[:, 0] = np.array(numbers, object)[positions]
     pieces[:, 1] = _strings(corpus.forms)
-    pieces[:, 2] = _strings(_columns_after_form(corpus))
+    pieces[:, 2] = _strings(Layer([f"\t{lemma or '_'}" for lemma in lemmas.values], lemmas.ids))
+    pieces[:, 3] = _strings(_columns_after_lemma(corpus))
     if corpus.has("token"):
         range_starts, range_rows = _multiword_token_rows(corpus, positions)
         pieces[range_starts, 0] = range_rows + pieces[range_starts, 0]
@@ -381,7 +384,7 @@ def _render(corpus: Corpus, n_written: int) -> Iterator[str]:
     if comments:
         composed = np.array(list(map(_to_nfc, comments)), object)
         pieces[first_words, 0] = composed[nonempty] + pieces[first_words, 0]
-    pieces[corpus.offsets[nonempty + 1] - 1, 2] += "\n"
+    pieces[corpus.offsets[nonempty + 1] - 1, 3] += "\n"
     for start in range(0, corpus.size, _WORDS_PER_PIECE):
         yield "".join(pieces[start : start + _WORDS_PER_PIECE].ravel().tolist())
 
@@ -442,8 +445,8 @@ def _items_except_confidence(misc: str) -> list[str]:
     return [item for item in misc.split("|") if not item.startswith("Confidence=")]
 
 
-def _columns_after_form(corpus: Corpus) -> Layer:
-    """Return a layer with the text that follows each word's form: eight columns and empty nodes."""
+def _columns_after_lemma(corpus: Corpus) -> Layer:
+    """Return a layer with the text that follows each lemma: seven columns and empty nodes."""
     spaces = corpus.layer("space")
     confidence = Layer.filled("", corpus.size)
     if "token" in corpus.layers:
@@ -462,7 +465,7 @@ def _columns_after_form(corpus: Corpus) -> Layer:
         columns.append("|".join(filter(None, items)))
         return "".join(f"\t{column or '_'}" for column in columns) + f"\n{after}"
 
-    *columns, misc = map(corpus.layer, COLUMNS)
+    *columns, misc = map(corpus.layer, COLUMNS[1:])
     for name in sorted(corpus.layers.keys() - LAYERS):
         misc = _combine([misc, corpus.layers[name]], value_setter(name, misc))
     return _combine([*columns, misc, spaces, confidence, corpus.layer("_after")], format_columns)
