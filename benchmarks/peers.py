@@ -75,6 +75,36 @@ def udpipe(sentences: Sentences, tags: Sentences, path: Path) -> Tag:
     return lambda sentences: list(map(tag, sentences))
 
 
+UDPIPE_LEMMAS = {
+    "UDPipe 1": "",
+    "UDPipe 1, for lemmas only": "templates=lemmatizer;use_xpostag=0;use_feats=0;"
+    "provide_xpostag=0;provide_feats=0",
+}
+
+
+def udpipe_lemmatiser(conllu: Path, options: str) -> Callable[[Sentences], list[str]]:
+    from ufal import udpipe as ud
+
+    reader, gold = ud.InputFormat.newConlluInputFormat(), ud.Sentences()
+    reader.setText(conllu.read_text("utf-8"))
+    while reader.nextSentence(sentence := ud.Sentence()):
+        gold.push_back(sentence)
+    path = conllu.with_suffix(".udpipe")
+    path.write_bytes(
+        ud.Trainer.train("morphodita_parsito", gold, ud.Sentences(), "none", options, "none")
+    )
+    model = ud.Model.load(str(path))
+
+    def lemmatise(words: list[str]) -> list[str]:
+        sentence = ud.Sentence()
+        for word in words:
+            sentence.addWord(word)
+        model.tag(sentence, ud.Model.DEFAULT)
+        return [word.lemma for word in sentence.words[1:]]
+
+    return lambda sentences: [lemma for words in sentences for lemma in lemmatise(words)]
+
+
 def nltk_tnt(sentences: Sentences, tags: Sentences, path: Path) -> Tag:
     from nltk.tag import AffixTagger, DefaultTagger, tnt
 

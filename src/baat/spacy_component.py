@@ -28,7 +28,9 @@ _SENTENCIZER = Sentencizer()
 
 
 @Language.factory(
-    "baat", default_config={"model": None}, assigns=["token.pos", "token.tag", "token.morph"]
+    "baat",
+    default_config={"model": None},
+    assigns=["token.pos", "token.tag", "token.morph", "token.lemma"],
 )
 def make(nlp: Language, name: str, model: str | None) -> "Component":
     """Create the component, for ``nlp.add_pipe("baat", config={"model": "my.baat"})``."""
@@ -102,10 +104,21 @@ class Component:
         tagger = self.tagger
         tagged = tagger.tag([words for doc in docs for words in _sentences(doc)])
         layer = tagger.layers[0]
-        if layer in ("upos", "xpos"):
+        if tagger.gives_tags and layer in ("upos", "xpos"):
             _set_parts_of_speech(docs, tagger, tagged)
-        else:
+        elif tagger.gives_tags:
             _set_other_layer(docs, layer, tagged.layer(layer).tolist())
+        for name in tagger.analysis_layers:
+            if name == "lemma":
+                _set_lemmas(docs, tagged.layer(name).tolist())
+            else:
+                _set_other_layer(docs, name, tagged.layer(name).tolist())
+
+
+def _set_lemmas(docs: list[Doc], lemmas: list[str]) -> None:
+    remaining = iter(lemmas)
+    for token in chain.from_iterable(docs):
+        token.lemma_ = token.text if token.is_space else next(remaining)
 
 
 def _set_parts_of_speech(docs: list[Doc], tagger: "Tagger", tagged: "Corpus") -> None:

@@ -36,6 +36,12 @@ def test_tags_are_the_taggers_own_and_no_boundary_is_set(pipeline, toy_tagger):
     assert not doc.has_annotation("SENT_START")
 
 
+def test_lemmas_are_set_if_the_tagger_has_them(pipeline):
+    gold = baat.Corpus.from_sentences([["dogs", "ran"]], [["NOUN", "VERB"]])
+    tagger = baat.train(gold.with_layers(lemma=baat.corpus.Layer.of(["dog", "run"])))
+    assert [token.lemma_ for token in pipeline(tagger)("dogs  ran")] == ["dog", " ", "run"]
+
+
 def test_sentences_are_the_docs_own_or_else_guessed(pipeline):
     from baat.spacy_component import _sentences
 

@@ -37,6 +37,8 @@ def shapes_of(corpus: Corpus) -> Array:
 def _as_in_word(word: str, lemma: str) -> str:
     """Give the lemma the word's own letters, as far as the two begin alike."""
     word = unicodedata.normalize("NFC", word)
+    if word[: len(lemma)].lower() == lemma:
+        return word[: len(lemma)]
     size = 0
     for letter, other in zip(word, lemma, strict=False):
         if letter.lower()[0] != other:
@@ -72,12 +74,18 @@ class Casing:
                 fitting = [n for n, style in enumerate(_STYLES) if style(word, lowered) == lemma]
                 for key in _backoff_keys(shape, tag, _usual_case(lowered, others)):
                     self._fits[key].update([*fitting, len(_STYLES)])  # The last counts all words.
+        self._with_capitals = {lowered for *_, lemma, lowered in rows if lemma != lowered}
         self._best_style = cache(self._estimate)
+
+    def may_need_capitals(self, shapes: Array, lemmas: Sequence[str]) -> list[int]:
+        """Return the indices of the lemmas that ``spell`` may change. It leaves most as they are."""
+        has_capitals = np.fromiter(map(self._with_capitals.__contains__, lemmas), np.bool_)
+        return np.flatnonzero(has_capitals | (shapes != LOWER)).tolist()  # type: ignore[no-any-return]
 
     def spell(self, word: str, shape: int, tag: str, lemma: str) -> tuple[str, float]:
         """Return the spelling of a lower-case lemma, and the probability of its case."""
         spellings = self._spellings.get(lemma)
-        if not spellings and shape == LOWER:
+        if shape == LOWER and lemma not in self._with_capitals:
             return lemma, 1.0
         alike = [row[2] for row in spellings or () if row[:2] == (shape, tag)]
         if not alike and shape == LOWER:

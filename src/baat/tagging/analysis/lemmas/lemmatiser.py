@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import filterfalse
+from itertools import compress, filterfalse
 from operator import itemgetter
 from typing import Self
 
@@ -23,7 +23,6 @@ MAX_LETTERS = 48
 MAX_TEXT_WORDS = 200_000
 """Only this many of the most frequent words of raw text are kept."""
 MAX_ALTERNATIVES = 5
-MIN_CONFIDENCE = 0.005
 UNSEEN = 0.05
 """The pseudo-count of new lemmas, for a word that the gold has with the same main tag."""
 BACKOFF = 1.0
@@ -90,7 +89,7 @@ class Lemmatiser(Analyser):
             others = [
                 Analysis({LEMMA: lemma}, min(probability, top))
                 for lemma, probability in distributions[token]
-                if lemma != first and probability >= MIN_CONFIDENCE
+                if lemma != first
             ]
             others.sort(key=lambda analysis: -analysis.confidence)
             lists.append([Analysis({LEMMA: first}, top), *others][:MAX_ALTERNATIVES])
@@ -109,19 +108,21 @@ class Lemmatiser(Analyser):
 
     def _best(self, tokens: Sequence[Token]) -> dict[Token, Guess]:
         """Return the best lemma of each token. For unknown words, this makes no other lemma."""
-        seen, spell = self._seen, self._casing.spell
-        known: list[Token] = []
-        unknown: list[Token] = []
-        for token, folded in zip(tokens, fold([token[0] for token in tokens]), strict=True):
-            (unknown if folded not in seen and _is_rankable(token) else known).append(token)
+        words = list(map(itemgetter(0), tokens))
+        lengths = np.fromiter(map(len, words), np.int64)
+        is_known = np.fromiter(map(self._seen.__contains__, fold(words)), np.bool_)
+        is_known |= (lengths == 0) | (lengths > MAX_LETTERS)
+        known, unknown = (list(compress(tokens, mask.tolist())) for mask in (is_known, ~is_known))
         best = {token: options[0] for token, options in self._distributions(known).items()}
-        words = _as_words(unknown)
-        tags = words.labels.recode(map(main_tag, words.labels.values)).tolist()
-        for token, tag, lemma, probability in zip(
-            unknown, tags, *self._ranker.best(words), strict=True
-        ):
-            spelling, case_probability = spell(token[0], token[2], tag, lemma)
-            best[token] = spelling, probability * case_probability
+        lowered = _as_words(unknown)
+        lemmas, confidences = self._ranker.best(lowered)
+        for index in self._casing.may_need_capitals(lowered.shapes, lemmas):
+            word, label, shape = unknown[index]
+            lemmas[index], certainty = self._casing.spell(
+                word, shape, main_tag(label), lemmas[index]
+            )
+            confidences[index] *= certainty
+        best.update(zip(unknown, zip(lemmas, confidences, strict=True), strict=True))
         return best
 
     def _distributions(self, tokens: Sequence[Token]) -> dict[Token, list[Guess]]:
@@ -132,7 +133,8 @@ class Lemmatiser(Analyser):
         to_rank = [
             token
             for token, seen in rows.items()
-            if _is_rankable(token) and main_tag(token[1]) not in map(itemgetter(0), seen)
+            if 0 < len(token[0]) <= MAX_LETTERS
+            and main_tag(token[1]) not in map(itemgetter(0), seen)
         ]
         ranked = dict(zip(to_rank, self._ranker.distributions(_as_words(to_rank)), strict=True))
         result = {}
@@ -170,7 +172,7 @@ def _distinct_tokens(corpus: Corpus, labels: Layer) -> tuple[list[Token], Array]
     """Return the distinct tokens of a corpus, and for each word the index of its token."""
     sizes = len(corpus.forms.values) or 1, len(labels.values) or 1, len(SHAPES)
     codes = np.ravel_multi_index((corpus.forms.ids, labels.ids, shapes_of(corpus)), sizes)
-    distinct, ids = np.unique(codes, return_inverse=True)
+    distinct, ids = _numbered(codes)
     forms, label_ids, shapes = (
         column.astype(np.int32) for column in np.unravel_index(distinct, sizes)
     )
@@ -178,8 +180,15 @@ def _distinct_tokens(corpus: Corpus, labels: Layer) -> tuple[list[Token], Array]
     return list(zip(*(column.tolist() for column in columns), strict=True)), ids
 
 
-def _is_rankable(token: Token) -> bool:
-    return 0 < len(token[0]) <= MAX_LETTERS
+def _numbered(codes: Array) -> tuple[Array, Array]:
+    """The same as ``np.unique`` with its inverse. Sorting is several times quicker than argsort."""
+    if int(codes.max(initial=0)) * len(codes) >= 2**62:
+        return np.unique(codes, return_inverse=True)
+    ascending, words = np.divmod(np.sort(codes * len(codes) + np.arange(len(codes))), len(codes))
+    is_first = np.diff(ascending, prepend=-1) > 0
+    ids = np.empty(len(codes), np.int64)
+    ids[words] = np.cumsum(is_first) - 1
+    return ascending[is_first], ids
 
 
 def _smoothed(

@@ -28,7 +28,7 @@ LABEL_NOISE = 0.3
 RATE = 0.1
 L2 = 0.1
 BATCH_WORDS = 32
-CHUNK_WORDS = 256
+CHUNK_WORDS = 768
 """How many words are scored at once. Their features should fit into the processor's cache."""
 MAX_EPOCH_WORDS = 50_000
 PRIOR = 0.5
