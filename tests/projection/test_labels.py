@@ -1,11 +1,14 @@
+from unittest.mock import patch
+
 import numpy as np
 import toy
 
 from baat.corpus import UPOS, Corpus
 from baat.corpus.word_types import word_types
-from baat.projection import Projection, labels
+from baat.projection import Projection, consistency, labels
 from baat.projection.consistency import make_consistent
 from baat.projection.estimate import expected_accuracy
+from baat.projection.stems import stemmed_side
 from baat.projection.votes import Votes
 from baat.text import Tokeniser
 
@@ -52,3 +55,29 @@ def test_tags_that_come_with_raw_text_are_not_learned():
 def test_less_is_expected_of_a_shorter_text(gospel):
     whole, part = expected_accuracy(gospel), expected_accuracy(gospel.select(np.arange(30)))
     assert 0 < part[0] < whole[0] < whole[1] < 1
+
+
+def test_a_word_that_stands_between_verbs_is_not_one():
+    verbs, nouns = ([f"{start}{letter}" for letter in "abcdefgh"] for start in ("dem", "kër"))
+    sentences = [[verb, "na", verb, noun] for noun in nouns for verb in verbs]
+    text = Corpus.from_sentences(sentences, [["VERB", "AUX", "VERB", "NOUN"]] * len(sentences))
+    votes = np.eye(len(UPOS), dtype=np.float32)[text.tags.index_in(UPOS)]
+    votes[1::4] *= 0.45
+    votes[1::4, VERB] = 0.55
+    with patch.multiple(consistency, CONTEXT_WEIGHT=0, AFFIX_WEIGHT=0):
+        mended = make_consistent(word_types(text), votes, UPOS)
+    assert [UPOS[tag] for tag in mended.argmax(axis=1)] == text.tags.tolist()
+
+
+def test_a_rare_word_in_raw_text_follows_the_words_with_its_affixes():
+    words = [f"uku{letter}ela" for letter in "bcdfghjk"] + [f"isi{letter}ane" for letter in "bcdf"]
+    guesses = np.eye(len(UPOS), dtype=np.float32)[[VERB] * 8 + [NOUN] * 4]
+    guesses[0, [VERB, NOUN]] = 0.45, 0.55
+    found = labels.self_training_labels(Corpus.from_sentences([words]), guesses, UPOS)
+    assert found.argmax(axis=1).tolist() == [VERB] * 8 + [NOUN] * 4
+
+
+def test_words_are_aligned_by_their_stems_and_not_by_their_prefixes():
+    words = [start + stem for stem in ("bona", "hamba") for start in ("ngiya", "si", "uku")]
+    heads = stemmed_side(Corpus.from_sentences([[*words, "na"]])).heads
+    assert heads.tolist() == [0, 0, 0, 1, 1, 1, 2]

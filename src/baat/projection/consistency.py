@@ -48,21 +48,21 @@ def make_consistent(types: Layer, probabilities: Array, tags: Sequence[str]) -> 
     right_scores = _context_scores(types.ids, np.roll(contexts, -1), probabilities)
     context_weights = CONTEXT_WEIGHT * np.array([CONTEXT_FACTORS.get(tag, 1) for tag in tags])
     scores = context_weights * (left_scores + right_scores)
-    scores += AFFIX_WEIGHT * _affix_scores(types, probabilities)
+    scores += AFFIX_WEIGHT * affix_scores(types, probabilities)
     if "VERB" in tags:
         verb = list(tags).index("VERB")
-        verbs = _reweighted(types, probabilities, scores)[:, verb]
+        verbs = reweighted(types, probabilities, scores)[:, verb]
         scores[:, verb] -= ADJACENT_VERB_WEIGHT * _adjacency_scores(types, verbs)
-    return _reweighted(types, probabilities, scores)
+    return reweighted(types, probabilities, scores)
 
 
-def _reweighted(types: Layer, probabilities: Array, scores: Array) -> Array:
+def reweighted(types: Layer, probabilities: Array, scores: Array) -> Array:
     """Add the ``scores`` (types, tags) of each word's type to its log probabilities."""
     odds = np.exp(scores - scores.max(axis=1, keepdims=True)).clip(1e-12).astype(np.float32)
     return normalise_rows(probabilities * odds[types.ids])
 
 
-def _affix_scores(types: Layer, probabilities: Array) -> Array:
+def affix_scores(types: Layer, probabilities: Array) -> Array:
     """Return the mean of log(P(tag | affix) / P(tag)) over the affixes of each word type.
 
     Each type counts once, however frequent it is. The result has the shape (types, tags).

@@ -10,7 +10,7 @@ import numpy as np
 from baat.corpus import UPOS, Corpus, Layer
 from baat.corpus.word_types import case_counts, word_types
 from baat.jit import Array
-from baat.projection.consistency import make_consistent
+from baat.projection.consistency import affix_scores, make_consistent, reweighted
 from baat.projection.matrices import normalise_rows, sum_by_group
 from baat.projection.votes import FUNCTION_WORD_WEIGHTS, Votes
 from baat.tagging.features import spelling
@@ -27,6 +27,10 @@ CONFIDENCE_EXPONENT = (
     2  # A token's training weight is multiplied by its best probability to this power.
 )
 MIN_PROBABILITY = 0.02  # Less probable tags are left out of the training labels.
+LOWER_CASE_NAME_FACTOR = 0.05  # Multiplies the votes for PROPN on a word in lower case.
+CAPITALISED_NAME_FACTOR = 2  # In self-training, multiplies them if a word always has a capital.
+TEXT_AFFIX_WEIGHT = 0.6  # The weight of the affix scores in self-training, for the rarest words.
+RARE_COUNT = 5  # For a word that occurs this often, that weight is halved.
 
 
 def is_universal(tags: Sequence[str]) -> bool:
@@ -58,12 +62,23 @@ def distributions(bible: Corpus, votes: Votes, tags: Sequence[str]) -> Array:
     return make_consistent(types, probabilities, tags)
 
 
-def self_training_labels(text: Corpus, probabilities: Array) -> Array:
+def self_training_labels(text: Corpus, probabilities: Array, tags: Sequence[str]) -> Array:
     """Turn a tagger's predictions into labels for self-training.
 
-    The probabilities are sharpened, and moved towards the mean of each word's type.
+    A rare word is moved towards the words of this text with the same affixes. The probabilities are
+    then moved towards the mean of each word's type, and sharpened.
     """
     types = word_types(text)
+    rarity = RARE_COUNT / (RARE_COUNT + types.counts()[:, None])
+    scores = TEXT_AFFIX_WEIGHT * rarity * affix_scores(types, probabilities)
+    if "PROPN" in tags:
+        # Names are known by their capitals, and may have the affixes of any other word.
+        name = list(tags).index("PROPN")
+        scores[:, name] = scores.max(axis=1) / 2
+        probabilities = probabilities.copy()
+        probabilities[text.forms.where(str.islower), name] *= LOWER_CASE_NAME_FACTOR
+        probabilities[_proper_names(text, types), name] *= CAPITALISED_NAME_FACTOR
+    probabilities = reweighted(types, probabilities, scores)
     type_probabilities = normalise_rows(sum_by_group(types.ids, probabilities))[types.ids]
     return normalise_rows(normalise_rows(probabilities * type_probabilities**2) ** 3)
 
@@ -116,7 +131,7 @@ def _discount_unlikely(bible: Corpus, types: Layer, scores: Array) -> Array:
         scores[:, np.isin(UPOS, tags)] *= np.reshape(factor, (-1, 1))
 
     discount(["PUNCT", "SYM", "X"], 0)
-    discount(["PROPN"], np.where(bible.forms.where(str.islower), 0.05, 1))
+    discount(["PROPN"], np.where(bible.forms.where(str.islower), LOWER_CASE_NAME_FACTOR, 1))
     # The sources have many pronouns. Those that have no translation still get weak links.
     discount(["PRON"], 0.8)
     # A rare word linked to a pronoun and a verb is a verb that includes its pronoun.

@@ -19,6 +19,7 @@ from baat.reporting import Report, Result, Text
 from baat.storage import PathLike
 from baat.tagging import Crf, Evidence, Tagger
 from baat.tagging.crf.linear_chain import Schedule
+from baat.tagging.features import released
 from baat.tagging.features.spelling import DIGIT
 from baat.tagging.training import provenance, train_tagger
 from baat.text import Tokeniser, mixed_script_words
@@ -26,6 +27,7 @@ from baat.text import Tokeniser, mixed_script_words
 TRAINING_WORDS = 400_000  # The number of epochs is chosen so that about this many words are seen.
 SELF_TRAINING_WORDS = 60_000  # With more of the user's text, it would outweigh the votes.
 SELF_TRAINING_WEIGHT = 5.0  # The weight of a self-training label, relative to a projected label.
+FEATURES = tuple(released.SALTS)  # The features of related words gain nothing on projected tags.
 SHOWN_CHANGES = 8  # The summary lists at most this many renumbered passages.
 
 
@@ -84,7 +86,8 @@ class Projection(Result):
             step = 1 + user_text.size // SELF_TRAINING_WORDS
             in_sample = np.arange(len(user_text)) % step == 0
             sample = user_text.select(in_sample).untagged()
-            predicted = labels.self_training_labels(sample, tagger.probabilities(sample))
+            probabilities = tagger.probabilities(sample)
+            predicted = labels.self_training_labels(sample, probabilities, tagger.tags)
             self_labelled = self._evidence(
                 sample, SELF_TRAINING_WEIGHT * labels.weights(sample, predicted)
             )
@@ -158,7 +161,7 @@ class Projection(Result):
             **self.acknowledgement,
         }
         return train_tagger(
-            Crf(schedule=schedule, fixed_tags=fixed_tags, seed=seed),
+            Crf(schedule=schedule, fixed_tags=fixed_tags, features=FEATURES, seed=seed),
             evidence,
             text=text,
             tagset=self.source_tagger.tagset if self.source_tagger else None,

@@ -20,7 +20,7 @@ from baat.corpus.aligned_tags import aligned_tag_layers, in_aligned_sentence
 from baat.jit import Array, kernel
 from baat.storage.container import State
 from baat.tagging.evidence import Evidence
-from baat.tagging.features import spelling
+from baat.tagging.features import relatives, spelling
 from baat.tagging.features.templates import WINDOW, Templates
 from baat.tagging.features.type_statistics import STATISTICS, TypeStatistics
 from baat.text import fold
@@ -113,7 +113,7 @@ class FeatureExtractor:
         folded = fold(corpus.forms.values)
         forms = corpus.forms.ids[first_tokens]
         values = _property_values(
-            templates, corpus.forms.values, folded, forms, jackknifed[first_tokens]
+            templates, statistics, corpus.forms.values, folded, forms, jackknifed[first_tokens]
         )
         window = _window(types, corpus.offsets, len(first_tokens))
 
@@ -141,8 +141,9 @@ class FeatureExtractor:
         forms = corpus.forms
         folded = fold(forms.values)
         rows = self.statistics.rows(folded)
+        known = self.statistics
         values = _property_values(
-            self.templates, forms.values, folded, slice(None), self.statistics.values[rows]
+            self.templates, known, forms.values, folded, slice(None), known.values[rows]
         )
         return self._extract(corpus, values, _window(forms.ids, corpus.offsets, len(folded)), rows)
 
@@ -202,6 +203,7 @@ class FeatureExtractor:
 
 def _property_values(
     templates: Templates,
+    known: TypeStatistics,
     forms: Sequence[str],
     folded: Sequence[str],
     types: Array | slice,
@@ -216,8 +218,13 @@ def _property_values(
     values = np.full((len(statistics) + 1, len(names)), BOUNDARY_VALUE, np.uint64)
     values[:-1, :n_compiled] = spelling.properties(forms, folded)[types]
     values[:-1, n_compiled : n_compiled + len(STATISTICS)] = statistics
-    for column in range(n_compiled + len(STATISTICS), len(names)):
-        values[:-1, column] = spelling.property_of(forms, names[column])[types]
+    if not set(names).isdisjoint(relatives.PROPERTIES):
+        of_relatives = known.relatives.properties(folded)[types]
+    for column, name in list(enumerate(names))[n_compiled + len(STATISTICS) :]:
+        if name in relatives.PROPERTIES:
+            values[:-1, column] = of_relatives[:, relatives.PROPERTIES.index(name)]
+        else:
+            values[:-1, column] = spelling.property_of(forms, name)[types]
     # The usual casing matters only for a capitalised word, where it tells names from other words.
     values[:, names.index("casing")] *= spelling.column(values, "initial") == spelling.CAPITAL
     return values

@@ -74,12 +74,12 @@ def properties(words: Sequence[str], folded: Sequence[str]) -> Array:
     ``folded`` has the folded form of each word. A value is 0 if the word lacks that property, as a
     short word lacks a long suffix.
     """
-    exact = _code_points(words)
+    exact = code_points(words)
     for point in set(exact[_character_classes[exact] == 0].tolist()):
         _character_classes[point] = _classify(chr(point))
     values = np.zeros((len(words), len(COMPILED)), np.uint64)
     _hash_properties(
-        exact, _character_classes, _code_points(folded), _code_points(plain(folded)), values
+        exact, _character_classes, code_points(folded), code_points(plain(folded)), values
     )
     return values
 
@@ -111,7 +111,7 @@ def _classify(character: str) -> int:
     return CAPITAL if category in ("Lu", "Lt") else _CATEGORIES.get(category[0], MARK)
 
 
-def _code_points(words: Sequence[str]) -> Array:
+def code_points(words: Sequence[str]) -> Array:
     """Return the code points of all the words in one array, with a 0 after each word."""
     return np.frombuffer(("\0".join(words) + "\0").encode("utf-32-le", "replace"), np.uint32)
 

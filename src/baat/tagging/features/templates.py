@@ -2,8 +2,8 @@
 
 A template is fully defined by its name. ``suffix2[-1]`` is the last two letters of the word before.
 ``word[0]+usual[1]`` is the word itself together with the most frequent tag of the next word.
-The modules ``spelling`` and ``type_statistics`` explain the properties. Each model saves the names
-of its templates, so changing ``DEFAULT`` does not affect a stored model.
+The modules ``spelling``, ``type_statistics`` and ``relatives`` explain the properties. Each model
+saves the names of its templates, so changing ``DEFAULT`` does not affect a stored model.
 
 The *released* templates are those of baat's first model format. The module ``released`` lists them.
 """
@@ -21,7 +21,7 @@ import numpy as np
 from baat.errors import InputError
 from baat.jit import Array
 from baat.messages import Message
-from baat.tagging.features import released, spelling
+from baat.tagging.features import relatives, released, spelling
 from baat.tagging.features.type_statistics import STATISTICS
 
 DEFAULT = """
@@ -30,12 +30,14 @@ DEFAULT = """
     prefix1[0] prefix2[0] prefix3[0] prefix4[0] prefix5[0]
     suffix1[0] suffix2[0] suffix3[0] suffix4[0] suffix5[0]
     trigram0[0] trigram1[0] trigram2[0] trigram3[0] trigram4[0] trigram5[0]
-    trigram6[0] trigram7[0] trigram8[0] trigram9[0] trigram10[0] trigram11[0]
+    trigram6[0] trigram7[0] trigram8[0] trigram9[0]
     casing[0] ambiguity[0]
+    head_length[0] head_rest[0] head_tags[0] head_affix[0] head_other_affix[0]
+    tail_length[0] tail_rest[0] tail_tags[0]
     word[-1] shape[-1] prefix2[-1] suffix2[-1] ambiguity[-1]
     word[1] shape[1] prefix2[1] suffix2[1] ambiguity[1] usual[1]
     word[-2] word[2] usual[2]
-    word[-1]+word[0] word[0]+word[1] word[-1]+word[1] word[1]+word[2] word[-2]+word[-1]
+    word[-1]+word[0] word[0]+word[1] word[-1]+word[1]
     word[0]+usual[-1] word[0]+usual[1]
     initial[-1]+initial[0]+initial[1]
 """
@@ -140,7 +142,7 @@ class Templates:
     def properties(self) -> tuple[str, ...]:
         """The names of the columns of the table of property values.
 
-        A property that is computed in Python is included, at the end, only if a template uses it.
+        A property of relatives or one computed in Python is included only if a template uses it.
         """
         used = (part.name for template in self.all for part in template.parts)
         return tuple(dict.fromkeys([*spelling.COMPILED, *STATISTICS, *used]))
@@ -209,7 +211,7 @@ def _parse_part(text: str, template: str) -> Part:
         advice = Message("Write features like these: suffix3[0], word[-1]+shape[0].")
         raise UnknownTemplateError(template, advice)
     part = Part(match[1], int(match[2] or 0))
-    known = [*spelling.COMPILED, *STATISTICS, *spelling.PROPERTIES]
+    known = [*spelling.COMPILED, *STATISTICS, *relatives.PROPERTIES, *spelling.PROPERTIES]
     if part.name not in known:
         close = get_close_matches(part.name, known, n=1)
         guess = Message("Did you mean {name}?", name=close[0]) if close else None

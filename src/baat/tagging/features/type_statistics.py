@@ -6,7 +6,7 @@ Feature templates can use them in the same way as the properties of a word's spe
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
+from itertools import compress, repeat
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from baat.corpus.word_types import case_counts, word_types
 from baat.distribution import context_vectors
 from baat.jit import Array
 from baat.tagging.evidence import Evidence
+from baat.tagging.features.relatives import Relatives
 
 STATISTICS = ("casing", "ambiguity", "usual")
 """The names of the statistics in feature templates.
@@ -52,6 +53,13 @@ class TypeStatistics:
     @cached_property
     def _index(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @cached_property
+    def relatives(self) -> Relatives:
+        """An index of the words that have a tag."""
+        usual = self.values[:-1, STATISTICS.index("usual")]
+        is_tagged = usual != UNKNOWN
+        return Relatives(list(compress(self.words, is_tagged)), usual[is_tagged])
 
     def rows(self, folded: Sequence[str]) -> Array:
         """Return the row of each folded word, or -1 (the last row) if it is unknown."""
