@@ -118,7 +118,8 @@ def _in_lines(analyses: Sequence[Analysis], lines: Collection[str]) -> list[Anal
     for analysis in analyses:
         values = tuple(item for item in analysis.values.items() if item[0] in lines)
         totals[values] += float(analysis.confidence)
-    return [Analysis(dict(values), total) for values, total in totals.items() if values]
+    best_first = sorted(totals.items(), key=lambda item: -item[1])
+    return [Analysis(dict(values), total) for values, total in best_first if values]
 
 
 def first_analysis(word: Word, analyses: Sequence[Analysis]) -> dict[str, str]:

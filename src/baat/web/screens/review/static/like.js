@@ -38,7 +38,9 @@ function likeAnalysis(word, lines) {
   return {
     op: { kind: "analyse_like", values },
     toChange: (occurrences) =>
-      occurrences.filter(({ seen }) => !seen.copy && lines.some((line) => seen.given[line] !== values[line])).map(asShown),
+      occurrences
+        .filter(({ seen }) => !seen.copy && lines.some((line) => seen.given[line] !== values[line]))
+        .map(asShown),
     title: fill(gettext("Analyse every “%(word)s” as %(analysis)s"), names),
     none: fill(gettext("There is no other “%(word)s” to analyse."), names),
     action: (count) => fill(ngettext("Analyse %(count)s word", "Analyse %(count)s words", count), { count }),

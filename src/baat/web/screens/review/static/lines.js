@@ -32,7 +32,9 @@ function bestAnalysis(word, line) {
     Object.entries(analysis.values).every(([name, value]) => !word.given[name] || test(name, value, word.given[name]));
   const same = alternatives.find(fits((_, value, given) => value === given));
   // A corrected gloss leaves the morphemes possible, but other morphemes need other glosses.
-  const similar = fits((name, value, given) => (name === "mseg" ? value === given : partCount(value) === partCount(given)));
+  const similar = fits((name, value, given) =>
+    name === "mseg" ? value === given : partCount(value) === partCount(given),
+  );
   return same ?? alternatives.filter(similar).map((analysis) => ({ ...analysis, doubtful: true }))[0];
 }
 

@@ -34,7 +34,11 @@ export class Panel {
     const $ = (selector) => this.root.querySelector(selector);
     $("#word-form").textContent = word.form;
     $("#word-state").className = state;
-    $("#word-state").replaceChildren(line === "tag" ? element("span", { class: "tag" }, value) : "", " ", stateName(state, line));
+    $("#word-state").replaceChildren(
+      line === "tag" ? element("span", { class: "tag" }, value) : "",
+      " ",
+      stateName(state, line),
+    );
     this.#drawLines($("#lines"), lines, line);
     $("#uneven").hidden = !lines.some((name) => isUneven(word, name, lines));
     if (line === "tag") return this.#drawTags($("#choices"), word);

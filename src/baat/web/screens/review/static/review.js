@@ -10,7 +10,18 @@ import { askLike, askSplit } from "./dialogs.js";
 import { seen } from "./edits.js";
 import { commandFor } from "../core/keys.js";
 import { likeEdit } from "./like.js";
-import { alternativesOf, cellOf, doubtsOf, groupOf, isSuggested, joined, takesDigits, valuesOf, withoutUnknown } from "./lines.js";
+import {
+  alternativesOf,
+  cellOf,
+  doubtsOf,
+  groupOf,
+  hasLetters,
+  isSuggested,
+  joined,
+  takesDigits,
+  valuesOf,
+  withoutUnknown,
+} from "./lines.js";
 import { Panel } from "./panel.js";
 import { lineNames, SentenceView } from "./sentence.js";
 import { Store } from "./store.js";
@@ -212,7 +223,8 @@ async function updateSuggestions() {
   if (!store.ids.length) return open();
   const changed = (word, index) =>
     Object.entries(valuesOf(word, current().lines, isSuggested)).some(
-      ([line, value]) => !before.lines.includes(line) || !before.words[index] || value !== cellOf(before.words[index], line).value,
+      ([line, value]) =>
+        !before.lines.includes(line) || !before.words[index] || value !== cellOf(before.words[index], line).value,
     );
   if (before?.id !== cursor.id || !current().words.some(changed)) return;
   suggestionsChanged = { id: cursor.id, when: Date.now() };
@@ -294,10 +306,13 @@ const editCommands = {
     analyse(place, alternative ? withoutUnknown(alternative.values) : { ...others, [place.line]: typed });
   },
   afterTyping: () => typedOver && moveOn(typedOver),
-  /** Type in the next (1) or previous (-1) interlinear line, which may belong to another word. */
+  /** Type in the next (1) or previous (-1) interlinear line, which may be of another word. Skip punctuation. */
   nextField(step) {
     const { words, lines } = current();
-    const places = words.flatMap((_, word) => lines.filter((line) => line !== "tag").map((line) => ({ word, line })));
+    const typedLines = (word) => (hasLetters(words[word]) || word === cursor.word ? lines : []);
+    const places = words
+      .flatMap((_, word) => typedLines(word).map((line) => ({ word, line })))
+      .filter(({ line }) => line !== "tag");
     const index = places.findIndex(({ word, line }) => word === cursor.word && line === cursor.line);
     const next = places[index + step];
     if (!next) return;
@@ -320,7 +335,8 @@ const editCommands = {
     const gap = doubtsOf(current()).find(({ word, line }) => cellOf(words[word], line).state === "untagged");
     if (gap) {
       moveCursor(id, gap.word, gap.line);
-      if (gap.line === "tag") return showMessage(gettext("Every word needs a tag before the sentence can be accepted."));
+      if (gap.line === "tag")
+        return showMessage(gettext("Every word needs a tag before the sentence can be accepted."));
       return showMessage(gettext("Fill in this line first. To leave it as it is, press Enter in its field."));
     }
     // The user has not had time to read suggestions that have only just changed.
