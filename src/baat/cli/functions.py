@@ -50,6 +50,7 @@ FUNCTIONS = {
     "check": "check",
     "diacritics restore": "restore_diacritics",
     "diacritics train": "train_diacritics",
+    "publish": "publish",
     "convert": "convert",
     "stats": "stats",
     "tagset check": "check_tagset",

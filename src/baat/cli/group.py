@@ -40,7 +40,7 @@ HELP_SECTIONS = [
     HelpSection(
         "Collect and clean text", "collecting", ["fetch", "extract", "crawl", "check", "diacritics"]
     ),
-    HelpSection("Share", "sharing", []),
+    HelpSection("Share", "sharing", ["publish"]),
     HelpSection("Work with files", "files", ["convert", "stats", "tagset"]),
     HelpSection("Set up", "completion", ["completion"]),
 ]
@@ -66,8 +66,6 @@ class MainGroup(click.Group):
         for section in HELP_SECTIONS:
             commands = filter(None, (self.get_command(ctx, name) for name in section.commands))
             rows = [(f"{command.name:<11}", command.get_short_help_str(64)) for command in commands]
-            if not rows:
-                continue
             with formatter.section(section.title):
                 formatter.write_dl(rows)
 

@@ -59,6 +59,8 @@ class CorpusArrays:
     """The line of that file on which each word stood."""
     main_layer: str = ""
     """The layer to show as the tags, if they are not parts of speech. A tagger sets it."""
+    predicted: tuple[str, ...] = ()
+    """The layers that a tagger has just filled. CoNLL-U names them in a comment."""
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

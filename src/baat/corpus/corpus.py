@@ -126,6 +126,7 @@ class Corpus(CorpusArrays):
             name=", ".join(files),
             lines=lines,
             main_layer=next((corpus.main_layer for corpus in corpora if corpus.main_layer), ""),
+            predicted=tuple(sorted({name for corpus in corpora for name in corpus.predicted})),
         )
 
     def __getitem__(self, sentence: int) -> "Sentence":
@@ -225,6 +226,7 @@ class Corpus(CorpusArrays):
             name=self.name,
             lines=None if self.lines is None else self.lines[words],
             main_layer=self.main_layer,
+            predicted=self.predicted,
         )
 
     def words_of(self, sentences: NDArray[Any]) -> NDArray[np.int64]:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ _NON_TEXT_EXTENSIONS = re.compile(
     r"\.(wav|mp3|m4a|ogg|opus|flac|aac|wma|amr|mp4|m4v|mov|avi|mkv|webm|3gp|gif|ico|svg|ttf|otf"
     r"|woff2?|css|js|sty|vrs|ldml|pfsx|asc|sql|exe|dll|lnk|baat)"
 )
+MANIFEST = "baat-dataset.json"
+"""A folder with this file is a data set that ``baat.publish`` wrote."""
+CONLLU_FOLDER, JSON_FOLDER = "conllu", "data"
 _UTF16_BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
@@ -89,10 +93,23 @@ def is_documentation(name: str) -> bool:
 
 def contents(folder: InputFile) -> Contents:
     """Divide the files of a folder into texts and other files."""
-    texts = {name: file for name, file in folder.members.items() if _may_be_text(name, file)}
-    return Contents(
-        texts, [name for name in folder.members if name not in texts] + folder.ignored_files
-    )
+    members = _without_dataset_extras(folder.members)
+    texts = {name: file for name, file in members.items() if _may_be_text(name, file)}
+    return Contents(texts, [name for name in members if name not in texts] + folder.ignored_files)
+
+
+def _without_dataset_extras(members: Mapping[str, InputFile]) -> Mapping[str, InputFile]:
+    """Keep only the splits of a published data set, and each of them in only one format."""
+    for manifest in [name for name in members if PurePosixPath(name).name == MANIFEST]:
+        root = manifest.removesuffix(MANIFEST)
+        is_tagged = any(name.startswith(f"{root}{CONLLU_FOLDER}/") for name in members)
+        splits = f"{root}{CONLLU_FOLDER if is_tagged else JSON_FOLDER}/"
+        members = {
+            name: file
+            for name, file in members.items()
+            if name.startswith(splits) or not name.startswith(root)
+        }
+    return members
 
 
 def texts_of(folder: InputFile) -> dict[str, InputFile]:

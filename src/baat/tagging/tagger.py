@@ -21,6 +21,7 @@ import numpy as np
 from baat.corpus import Corpus, Layer, Lexicon, Tagset, distinct
 from baat.corpus.aligned_tags import aligned_tag_layers
 from baat.corpus.arrays import ALIGNED_TAGS_PREFIX
+from baat.corpus.predicted import with_predicted_layers
 from baat.corpus.tagsets import bio
 from baat.corpus.tagsets.columns import with_implied_columns
 from baat.corpus.tagsets.examples import is_punctuation, punctuation_tags
@@ -240,12 +241,16 @@ class Tagger(ABC):
             self._warn_of_missing_aligned_tags(corpus)
             self.language.note(corpus)
         labels, confidences = self._predict(corpus, confidence, threads)
+        given = corpus
         if self.gives_tags:
             corpus = self._with_tags(corpus, labels, confidences if confidence else None)
         if analyse:
             label_layer = Layer(self.labels, labels)
             corpus = self._with_analyses(corpus, label_layer, confidence, overwrite, threads)
-        return corpus
+        replaced = [*self.layers] if self.gives_tags else []
+        if analyse and overwrite:
+            replaced += self.analysis_layers
+        return with_predicted_layers(corpus, given, replaced)
 
     def _with_tags(self, corpus: Corpus, labels: Array, confidence: Array | None) -> Corpus:
         layers = {

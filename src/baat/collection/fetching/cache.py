@@ -27,11 +27,11 @@ class Cache:
         return self.root / collection / url.rpartition("/")[2]
 
     def get(self, offer: Offer) -> Fetched | None:
-        return _read_record(self._folder(offer) / RECORD)
+        return read_record(self._folder(offer) / RECORD)
 
     def all(self, collection: str) -> list[Fetched]:
         return list(
-            filter(None, map(_read_record, sorted((self.root / collection).glob(f"*/{RECORD}"))))
+            filter(None, map(read_record, sorted((self.root / collection).glob(f"*/{RECORD}"))))
         )
 
     def put(self, offer: Offer, licence: Licence, files: dict[str, bytes]) -> Fetched:
@@ -83,7 +83,7 @@ def _safe_name(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "_", name)[:60]
 
 
-def _read_record(path: Path) -> Fetched | None:
+def read_record(path: Path) -> Fetched | None:
     """None if the record or any of its files is absent or damaged."""
     try:
         record = json.loads(path.read_bytes())

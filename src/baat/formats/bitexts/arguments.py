@@ -18,7 +18,7 @@ BitextLike = Bitext | PathLike
 
 
 def bitexts_of(
-    pairs: BitextLike | Sequence[BitextLike],
+    pairs: BitextLike | Sequence[BitextLike | InputFile],
     languages: Languages | None = None,
     encoding: str | None = None,
 ) -> Iterator[Bitext]:

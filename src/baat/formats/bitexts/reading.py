@@ -118,7 +118,7 @@ def _read_folder(folder: InputFile, languages: Languages | None, *, blanks: bool
         raise folder.error(Message("there are no sentence pairs in here.") + _FORMATS_ADVICE)
     parts = [_read_one_file(file, languages, blanks=blanks) for file in files]
     folder_languages = next((part.languages for part in parts if all(part.languages)), ("", ""))
-    pairs = list(chain.from_iterable(_in_language_order(part, folder_languages) for part in parts))
+    pairs = list(chain.from_iterable(in_language_order(part, folder_languages) for part in parts))
     source, target, confidence, references = map(list, zip(*pairs, strict=True))
     return Bitext(
         source,
@@ -130,7 +130,7 @@ def _read_folder(folder: InputFile, languages: Languages | None, *, blanks: bool
     )
 
 
-def _in_language_order(bitext: Bitext, languages: Languages) -> Bitext:
+def in_language_order(bitext: Bitext, languages: Languages) -> Bitext:
     """Swap the sides if that puts the languages in this order. Unnamed sides are not swapped."""
 
     def match_languages(names: Sequence[str]) -> bool:

@@ -23,6 +23,7 @@ from numpy.typing import NDArray
 from baat.corpus import CONTINUED, Corpus, Layer
 from baat.corpus.arrays import COLUMNS, LAYERS
 from baat.corpus.misc import layer_name, layers_of, space_of, value_setter, with_space, with_value
+from baat.corpus.predicted import with_predicted_comments
 from baat.corpus.verses import parse
 from baat.errors import InputError
 from baat.formats.corpora.identifiers import sentence_ids
@@ -362,6 +363,8 @@ def _render(corpus: Corpus, n_written: int) -> Iterator[str]:
     corpus = _normalise(corpus)
     # A corpus with a MISC layer was read from CoNLL-U, and its comments are kept unchanged.
     comments = corpus.comments if "misc" in corpus.layers else _sentence_comments(corpus, n_written)
+    if corpus.predicted:
+        comments = with_predicted_comments(comments or [""] * len(corpus), corpus.predicted)
     nonempty = np.flatnonzero(corpus.lengths)
     first_words = corpus.offsets[nonempty]
     positions = np.arange(corpus.size) - np.repeat(corpus.offsets[:-1], corpus.lengths)

@@ -35,6 +35,11 @@ ENOUGH_SENTENCES = 10
 """The held-out sample also needs this many tagged sentences."""
 
 
+def is_gold(project: Project) -> Q:
+    """Selects the fully tagged sentences, and those in which people have analysed any word."""
+    return Q(reviewed=True) | Q(pk__in=project.analysed.values("pk"))
+
+
 def totals(sentences: QuerySet[Sentence], is_gold: Q | None = None) -> dict[str, int]:
     """Count the sentences and the words, in all and with tags.
 

@@ -9,7 +9,7 @@ from django.core.files.base import ContentFile
 from django.db.models import Count, F, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from baat.corpus import Corpus
+from baat.corpus import Bitext, Corpus
 from baat.errors import InputError, notes
 from baat.formats.bitexts import read_bitext
 from baat.formats.bitexts.units import language_tag
@@ -121,11 +121,14 @@ def _sentences(source: Source) -> list[Row]:
 
 
 def _pairs(source: Source) -> list[Row]:
+    return [(number, pair[:2]) for number, pair in enumerate(read_pairs(source))]
+
+
+def read_pairs(source: Source) -> Bitext:
     """Read a file of sentence pairs, or a folder that has one file for each language."""
     paths = sorted(source.path.iterdir()) if source.path.is_dir() else [source.path]
     codes = source.language.code, source.target.code if source.target else ""
-    bitext = read_bitext(*paths, languages=codes)
-    return [(number, pair[:2]) for number, pair in enumerate(bitext)]
+    return read_bitext(*paths, languages=codes)
 
 
 def _segments(source: Source, languages: Sequence[int], number: int, row: Row) -> list[Segment]:

@@ -69,6 +69,12 @@ class Selection:
         source. A pair that was already yielded for other documents is skipped. Repeated pairs
         within the same documents are kept.
         """
+        return (row[:3] for row in self.rows_with_documents(column))
+
+    def rows_with_documents(
+        self, column: str = "pivot"
+    ) -> Iterator[tuple[Any, str, str, tuple[int, int]]]:
+        """Yield what ``rows`` does, and then the ids of the documents of the two sentences."""
         order = [*READING_ORDER, *(f"pivot__segments__{name}" for name in READING_ORDER)]
         texts = "text", "pivot__segments__text"
         sources = "source", "pivot__segments__source"
@@ -77,7 +83,7 @@ class Selection:
         for value, first, second, first_source, second_source in rows.iterator(CHUNK_SIZE):
             documents = first_source, second_source
             if first_seen_in.setdefault(hash((first, second)), documents) == documents:
-                yield value, first, second
+                yield value, first, second, documents
 
     def exists(self) -> bool:
         return self._segments().exists()
@@ -99,12 +105,17 @@ def render_whole(selection: Selection, format: str) -> Iterator[bytes]:
     return render_bitext((row[1:] for row in selection.rows()), format, languages=selection.codes)
 
 
-def render_split(selection: Selection, format: str, percent: int) -> Iterator[bytes]:
-    """Yield the bytes of a zip with train, dev and test. Dev and test each get ``percent``.
+def splits(project: Project, percent: int) -> dict[int, str]:
+    """Return whether each pivot is in train, dev or test. Dev and test each get ``percent``.
 
     The split is computed on the whole project, so the filters never move a pair to another part.
     """
-    parts = partition(_duplicate_keys(selection.project), percent)
+    return partition(_duplicate_keys(project), percent)
+
+
+def render_split(selection: Selection, format: str, percent: int) -> Iterator[bytes]:
+    """Yield the bytes of a zip with train, dev and test. Dev and test each get ``percent``."""
+    parts = splits(selection.project, percent)
     with TemporaryFile() as zip_file:
         with zipfile.ZipFile(zip_file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for part in PARTS:

@@ -25,7 +25,8 @@ from baat.web.core.pages.languages import translated
 from baat.web.core.project import corpora, taggers
 from baat.web.core.project.editing import Editor
 from baat.web.core.project.visibility import Visibility
-from baat.web.models import TAG_LINE, Document, Project, Role
+from baat.web.models import TAG_LINE, Document, Role
+from baat.web.screens.downloads.dataset import dataset
 
 VERSE_FORMATS = names(writers(ContentType.VERSES))
 ONE_TAG_FORMATS = ("columns", "slash", "underscore", "preannotated")
@@ -47,11 +48,6 @@ def _formats() -> dict[str, Format]:
     return {format.name: format for format in offered}
 
 
-def _is_gold(project: Project) -> Q:
-    """Selects the fully tagged sentences, and those in which people have analysed any word."""
-    return Q(reviewed=True) | Q(pk__in=project.analysed.values("pk"))
-
-
 @requires(Role.VIEWER)
 @require_GET
 def downloads(request: Request) -> HttpResponse:
@@ -66,8 +62,8 @@ def downloads(request: Request) -> HttpResponse:
             for name, format in _formats().items()
             if name not in unavailable
         ],
-        "totals": corpora.totals(project.sentences, _is_gold(project)),
-        "sample": corpora.totals(project.sentences.filter(held_out=True), _is_gold(project)),
+        "totals": corpora.totals(project.sentences, corpora.is_gold(project)),
+        "sample": corpora.totals(project.sentences.filter(held_out=True), corpora.is_gold(project)),
         "tagger": project.latest_model,
         "tagger_status": taggers.status(project, hurry=True),
         "blind": Visibility(Editor.of(request)).blind_sentences().count(),
@@ -83,7 +79,7 @@ def corpus(request: Request) -> HttpResponseBase:
     format = request.GET.get("format", "conllu")
     scope = request.GET.get("scope", "gold")
     has_only_tags = format in ONE_TAG_FORMATS
-    gold = project.sentences.filter(Q(reviewed=True) if has_only_tags else _is_gold(project))
+    gold = project.sentences.filter(Q(reviewed=True) if has_only_tags else corpora.is_gold(project))
     if format not in _formats() or scope not in SCOPES:
         raise malformed()
     cannot_mark_sample = format not in ("conllu", *UNTAGGED_FORMATS)
@@ -161,5 +157,6 @@ def tagger(request: Request) -> HttpResponseBase:
 urlpatterns = [
     path("download/", downloads, name="downloads"),
     path("download/corpus/", corpus, name="download-corpus"),
+    path("download/dataset/", dataset, name="download-dataset"),
     path("download/tagger/", tagger, name="download-tagger"),
 ]

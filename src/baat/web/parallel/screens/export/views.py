@@ -18,6 +18,7 @@ from baat.web.core.pages.uploads import attachment
 from baat.web.models import Role
 from baat.web.parallel.core import exporting
 from baat.web.parallel.core.forms import ExportForm
+from baat.web.parallel.screens.export.dataset import dataset
 
 
 @requires(Role.VIEWER)
@@ -69,5 +70,6 @@ def count(request: Request) -> HttpResponse:
 
 urlpatterns = [
     path("export/", export, name="export-pairs"),
+    path("export/dataset/", dataset, name="export-dataset"),
     path("api/parallel/selected", count, name="api-selected"),
 ]
