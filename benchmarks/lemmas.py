@@ -76,7 +76,10 @@ def speed(data: Path, folder: Path) -> str:
     without.own_analysers = {}
     without.save(folder / "tags.baat")
     bibles = {
-        path.name[:3]: [line.split("\t")[-1] for line in gzip.open(path, "rt", encoding="utf-8")]
+        path.name[:3]: [
+            line.split("\t")[-1] + "\n"
+            for line in gzip.decompress(path.read_bytes()).decode().splitlines()
+        ]
         for path in sorted((data / "bibles").glob("*.gz"))
     }
     wolof = bibles["wol"].copy()

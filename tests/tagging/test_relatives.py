@@ -1,7 +1,5 @@
 """Features from the tagged words that share a stem with a word."""
 
-from os.path import commonprefix
-
 import numpy as np
 import pytest
 
@@ -17,6 +15,10 @@ def random_words(count, seed, lengths=(1, 10)):
     return list(dict.fromkeys(words))
 
 
+def shared_letters(word, other):
+    return max(size for size in range(len(word) + 1) if other.startswith(word[:size]))
+
+
 @pytest.mark.parametrize(("side", "step"), [("head", 1), ("tail", -1)])
 def test_the_relative_is_the_other_word_with_the_most_shared_letters(side, step):
     known = random_words(150, 0)
@@ -24,8 +26,7 @@ def test_the_relative_is_the_other_word_with_the_most_shared_letters(side, step)
     values = Relatives(known, np.arange(len(known)) + 1).properties(words)
     for word, value in zip(words, values[:, PROPERTIES.index(f"{side}_length")], strict=True):
         shared = [
-            0 if other == word else len(commonprefix([word[::step], other[::step]]))
-            for other in known
+            0 if other == word else shared_letters(word[::step], other[::step]) for other in known
         ]
         tag, length = divmod(int(value), 2**42)
         if max(shared) < 3:

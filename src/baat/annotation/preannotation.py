@@ -96,7 +96,8 @@ def preannotate(
     """
     model = None if tagger is None else tagger_of(tagger)
     scheme = tagset_of(tagset) or (model.tagset if model else None)
-    allowed_tags = accepting_upos(scheme) if scheme else model and model.known_tags
+    known_tags = model.known_tags if model else None
+    allowed_tags = accepting_upos(scheme) if scheme else known_tags
     tagged_words = model.tagged_words() if model else ()
     entries = read_for_tags(lexicon or (), allowed_tags, tagged_words=tagged_words)
     words = lexicon_in_tagset(entries, scheme) if scheme else entries

@@ -154,7 +154,8 @@ class Score(Result):
         if self.spans:
             return overlap_rows("type", self.spans.by_name())
         if not self.tags:
-            return [["layer", "accuracy"], *([name, value] for name, value in self.layers.items())]
+            rows: list[list[Cell]] = [[name, value] for name, value in self.layers.items()]
+            return [["layer", "accuracy"], *rows]
         header: list[Cell] = ["tag", "words", "precision", "recall", "f1"]
         return [header, *([tag, *astuple(score)] for tag, score in self.tags.items())]
 

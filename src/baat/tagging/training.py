@@ -170,6 +170,7 @@ def train(
         >>> tagger.save("trained.baat")
     """
     start = tagger_of(start, needs_tags=False) if start else None
+    start_tokeniser = start.tokeniser if start else None
     tagset = tagset_of(tagset)
     method = method.lower() if method else None
     features = features or None  # A command passes an empty list for an option that is not given.
@@ -177,7 +178,7 @@ def train(
     def read_raw_text(base: Tokeniser) -> tuple[Tokeniser, Corpus | None]:
         """Add the user's settings to the tokeniser ``base``, and read the raw text with it."""
         tokeniser = tokeniser_of(base, letters=letters, abbreviations=abbreviations)
-        tokeniser = tokeniser.including(start.tokeniser) if start else tokeniser
+        tokeniser = tokeniser.including(start_tokeniser) if start_tokeniser else tokeniser
         reader = partial(read, tokeniser=tokeniser, encoding=encoding)
         with in_language(language):
             raw_text = held_out.without_held_out(corpus_of(text, reader)) if text else None
@@ -195,8 +196,9 @@ def train(
             tagger_of(start)  # This refuses a model that gives no tags.
         # Without gold, either learn from the lexicon or add it to the starting tagger.
         _check_no_gold_settings(level, features)
-        tokeniser, raw_text = read_raw_text(start.tokeniser if start else Tokeniser())
-        allowed_tags = accepting_upos(tagset) if tagset else start and start.known_tags
+        tokeniser, raw_text = read_raw_text(start_tokeniser or Tokeniser())
+        known_tags = start.known_tags if start else None
+        allowed_tags = accepting_upos(tagset) if tagset else known_tags
         known_words = start.tagged_words() if start else ()
         dictionary = read_for_tags(lexicon, allowed_tags, encoding, tagged_words=known_words)
         if not start:

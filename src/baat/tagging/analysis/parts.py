@@ -37,7 +37,7 @@ def analysed_words(corpus: Corpus, analyser: Analyser) -> Array:
     written = [
         corpus.layer(name).where(bool) & ~is_guessed(corpus, name) for name in analyser.layers
     ]
-    return np.logical_or.reduce(written)  # type: ignore[no-any-return]
+    return np.logical_or.reduce(written)
 
 
 def with_predictions(

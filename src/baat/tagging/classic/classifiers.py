@@ -80,7 +80,7 @@ class Classifiers(Classic):
 
         weights = weights[:n_features]
         weights[(weights < MIN_WEIGHT) & (weights > -MIN_WEIGHT)] = 0
-        is_useful = weights.any(axis=1)
+        is_useful = np.count_nonzero(weights, axis=1) > 0
         # Row 0 means "no feature". Row 1 is kept too, so that the feature set is never empty.
         is_useful[:2] = True
         self._features = replace(features, keys=features.keys[examples.features[is_useful][1:] - 1])

@@ -46,8 +46,8 @@ class MorphemeModel:
         # Good-Turing: unknown stems get the probability of the stems that were seen once.
         unknown = ((self.morpheme_counts[is_stem] == 1).sum() + 1) / (class_totals[STEM] + 2)
         in_class = frequencies / np.maximum(class_totals, 1e-9)[self.classes]
-        spelled = self.allomorph_counts + inventory.rule_probabilities
-        spelled = spelled / (self.morpheme_counts[inventory.morphemes] + 1)
+        smoothed_counts = self.allomorph_counts + inventory.rule_probabilities
+        spelled = smoothed_counts / (self.morpheme_counts[inventory.morphemes] + 1)
         emitted = spelled * in_class[inventory.morphemes]
         emitted[UNKNOWN_STEM] = unknown
         self.emissions = np.log(np.maximum(emitted, 1e-30))

@@ -101,7 +101,13 @@ def rule_key(place: int, letter: str) -> int:
 
 @kernel
 def _find_changes(
-    place: int, word: Array, rules: Array, added: Array, bounds: Array, table: Array, changes: Array
+    place: int | np.int64,
+    word: Array,
+    rules: Array,
+    added: Array,
+    bounds: Array,
+    table: Array,
+    changes: Array,
 ) -> int:
     """Fill ``changes[place]`` with those that fit the word, from left to right, and count them.
 

@@ -78,9 +78,9 @@ class Casing:
         self._best_style = cache(self._estimate)
 
     def may_need_capitals(self, shapes: Array, lemmas: Sequence[str]) -> list[int]:
-        """Return the indices of the lemmas that ``spell`` may change. It leaves most as they are."""
+        """Return the indices of the lemmas that ``spell`` may change, which are few."""
         has_capitals = np.fromiter(map(self._with_capitals.__contains__, lemmas), np.bool_)
-        return np.flatnonzero(has_capitals | (shapes != LOWER)).tolist()  # type: ignore[no-any-return]
+        return np.flatnonzero(has_capitals | (shapes != LOWER)).tolist()
 
     def spell(self, word: str, shape: int, tag: str, lemma: str) -> tuple[str, float]:
         """Return the spelling of a lower-case lemma, and the probability of its case."""

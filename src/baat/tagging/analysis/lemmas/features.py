@@ -114,11 +114,11 @@ def feature_ids(
 
 
 @kernel
-def _copy(source: Array, start: int, stop: int, target: Array, position: int) -> int:
+def _copy(source: Array, start: int, stop: int, target: Array, position: int | np.int64) -> int:
     """Copy ``source[start:stop]`` to this position of ``target``, and return where it ends."""
     for index in range(stop - start):
         target[np.uint64(position + index)] = source[np.uint64(start + index)]
-    return position + stop - start
+    return int(position) + stop - start
 
 
 @kernel
