@@ -1,4 +1,4 @@
-"""Commands that make something to give to others: dictionary, speller and publish."""
+"""Commands that make something to give to others."""
 
 from typing import Any
 

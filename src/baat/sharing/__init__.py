@@ -1,1 +1,1 @@
-"""What a team gives to others: a dictionary, a spelling checker and a published data set."""
+"""What a team gives to others, such as a published data set."""
