@@ -116,6 +116,7 @@ SINGLE = [
 ELSEWHERE = {
     "restore": "reads a backup",
     "batch": "reads a folder of Bibles in worker processes: tests/projection",
+    "publish": "takes splits and credits from the names and folders of its inputs: tests/sharing",
     "sources build": "reads a folder of whole Bibles and treebanks",
     "sources list": "reads a model",
     "mt dictionary": "reads a model",

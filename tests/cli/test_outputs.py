@@ -84,6 +84,7 @@ LINES = {
     "filter": "pairs.tsv -o out.docx --rejected out.tsv",
     "convert": "pairs.tsv --to xlsx -o out.xlsx",
     "stats": "text.txt -o out.csv",
+    "tagset check": "universal gold.conllu -o out.tsv",
     "tagset infer": "gold.conllu -o out.toml",
     "tagset show": "upos -o out.toml",
     "align sentences": "text.txt text.txt -o out.tsv",
@@ -97,6 +98,7 @@ ELSEWHERE = {
     "batch": "runs worker processes, and resumes: tests/projection",
     "crawl": "needs a site, and resumes: tests/collection",
     "fetch": "needs a site, and resumes: tests/collection",
+    "publish": "writes only to a new folder: tests/sharing",
     "demo": "saves as bootstrap does, after a whole Bible",
     "sources build": "saves through the model container, after several whole Bibles",
 }
@@ -133,7 +135,9 @@ def arguments(command, given):
 
 
 @posix
-@pytest.mark.parametrize("name", [it for it in WRITERS if inputs(WRITERS[it]) and it != "batch"])
+@pytest.mark.parametrize(
+    "name", [it for it in WRITERS if inputs(WRITERS[it]) and it not in ("batch", "publish")]
+)
 def test_no_output_takes_the_place_of_an_input(baat_command, tmp_path, name):
     for folder in "folder", "linked":
         Path(folder).mkdir()

@@ -181,7 +181,7 @@ def test_lift_variants_take_the_categories_of_their_main_entry(saved, caplog):
         {"dem": both, "early": both, "second": both, "ofsense": {"NOUN": 1}}
     )
     assert "3 with no part of speech, and 1 of several words" in caplog.text
-    assert "or deleted were left out: 1." in caplog.text
+    assert "or deleted give no tags: 1." in caplog.text
 
 
 @pytest.mark.parametrize("suffix", ["tsv", "csv", "xlsx", "lift"])

@@ -136,7 +136,7 @@ def phone(request, person, visit, add, project):
 
 
 def test_review_gives_most_of_the_screen_to_sentences_and_tags(phone):
-    page, work = phone("review/"), ".sentence, #choices, .tag-picker"
+    page, work = phone("review/"), ".sentence, #choices, .tag-picker, #lines"
     page.wait_for_selector(".word:focus")
     assert page.locator(".current .word").count() >= 18
     assert hidden(page, ".current .word, #choices button, .review-actions > button") == []

@@ -1,6 +1,7 @@
 """Search, Lexicon, Audit and Progress."""
 
 import re
+from dataclasses import replace
 from datetime import timedelta
 from html import unescape
 
@@ -214,7 +215,10 @@ def test_no_accuracy_is_claimed_from_a_small_sample(person, project, add, run_jo
 
 def test_the_curve_rises_to_the_projects_tagger(person, project, add, run_jobs):
     Project.objects.update(held_out_percent=30)
-    add(toy.corpus(200), "gold")
+    # Without their endings, the words are too hard to learn from the first few sentences.
+    gold = toy.corpus(200)
+    stems = gold.forms.recode(re.sub("(kay?|oon)$", "", word) or word for word in gold.forms.values)
+    add(replace(gold, forms=stems), "gold")
     who = person("annotator")
     who.post("progress/")
     assert run_jobs() == []

@@ -110,7 +110,7 @@ def test_a_renamed_tag_is_renamed_everywhere_and_undone(
     assert again.affixes == lexicons.affixes(project).affixes
 
     manager.post(f"texts/{removed}/put-back/")
-    assert "Fas\t_\t_\tN\t" in downloaded(manager)
+    assert "Fas\t_\tNOUN\tN\t" in downloaded(manager)
     manager.reverse("undo", "tagset")
     assert everything() == before
     assert Project.objects.get().tagset == Tagset.built_in("upos")

@@ -18,6 +18,7 @@ from baat.projection.pack import SHIPPED, credits_of
 from baat.storage import InputFile, PathLike, container
 from baat.storage.container import State
 from baat.tagging.evidence import SEPARATOR
+from baat.tagging.tagger import OWN_FEATURES
 
 SCORE_NAMES = ("accuracy", "bleu", "chrf", "score")
 """A fact is shown as a score if its name contains one of these."""
@@ -160,7 +161,7 @@ def _facts(state: State) -> Facts:
         restored_letters += spellings[1:]
     facts: dict[str, Any] = {
         "made by": None,  # The provenance fills this in. It is listed here so that it comes first.
-        "method": state.get("method"),
+        "method": state.get("method", "").removesuffix(OWN_FEATURES) or None,
         "languages": [language for language in state.get("languages", ()) if language],
         "layers": state.get("layers") if tags else None,
         "analyses": _analyses(state),

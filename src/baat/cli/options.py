@@ -80,12 +80,7 @@ text = files("--text", "texts", help="Raw text of the kind you will tag.")
 tagset = file(
     "--tagset",
     metavar="NAME|FILE",
-    help="Allow only the tags of this tagset: a file, or a name from `baat tagset show`.",
-)
-output_tagset = file(
-    "--tagset",
-    metavar="NAME|FILE",
-    help="Give the tags of this tagset: a file, or a name from `baat tagset show`.",
+    help="Use only the tags of this tagset: a file, or a name from `baat tagset show`.",
 )
 level = click.option(
     "--level",

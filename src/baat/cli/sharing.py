@@ -57,6 +57,6 @@ def publish(as_json: bool, **settings: Any) -> None:
 
     \b
     baat publish gold.conllu --language wo --licence CC-BY-4.0 --reviewed -o wolof-pos
-    baat publish pairs.tsv --licence CC-BY-4.0 --credit "Awa Diop" -o french-wolof
+    baat publish pairs.tsv --languages fr wo --licence CC-BY-4.0 -o french-wolof
     """
     emit_report(baat.publish(**settings), as_json=as_json)

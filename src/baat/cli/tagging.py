@@ -26,7 +26,7 @@ from baat.tagging.registry import method_names
     is_flag=True,
     help="If the lexicon lists all the tags of a word, never give it another tag.",
 )
-@options.output_tagset
+@options.tagset
 @options.tokenising
 @options.encoding
 @options.threads

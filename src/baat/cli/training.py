@@ -73,7 +73,7 @@ def _serve_demo(port: int, no_browser: bool) -> None:
 )
 @options.model_output
 @options.text
-@options.output_tagset
+@options.tagset
 @options.bitext("Sentences with their English or French translations, in either order.")
 @options.file(
     "--tagger",
