@@ -269,6 +269,7 @@ def _named_classes(name):
 # Models and workspaces
 
 by_command("my.baat bible.baat wolof.baat", "train gold.conllu")
+by_command("glosser.baat", "train story.flextext")
 by_command("fra.baat", "sources tagger fra")
 by_command("swahili.baat", "sources tagger eng")
 by_command("classes.baat", "induce news.txt --classes 8")
