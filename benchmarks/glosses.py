@@ -12,7 +12,8 @@ import baat
 from baat.corpus import Corpus
 from baat.corpus.morphemes import CATEGORIES, GLOSSES, SEGMENTS, UNKNOWN
 from baat.tagging import Tagger
-from baat.tagging.analysis.glossing.words import Words, edge_letters, has_letters
+from baat.tagging.analysis.glossing.words import Words, edge_letters
+from baat.text import has_letters
 from benchmarks.common import table, timed
 
 LANGUAGES = ["lez", "ntu", "usp"]

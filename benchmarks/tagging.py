@@ -62,7 +62,9 @@ def treebanks(data: Path, folder: Path) -> Iterator[list]:
     ):
         for level in [None, "upos"] if train.has("upos") else [None]:
             tagger, seconds = timed(partial(baat.train, train, level=level), 2)
-            raw, rates = evaluate_raw(tagger, test), speeds(tagger.tag, test, long)
+            # The other programs give no lemmas, so the row that is compared with them gives none.
+            tag = partial(tagger.tag, analyse=level is None)
+            raw, rates = evaluate_raw(tagger, test), speeds(tag, test, long)
             name = f"baat, {len(tagger.labels):,} labels"
             yield [title, name, 100 * raw.given_words, 100 * raw.accuracy, seconds, *rates]
         for name, peer in [("CRFsuite", peers.crfsuite), ("UDPipe 1", peers.udpipe)]:

@@ -88,7 +88,7 @@ class Layer:
 
     def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
         """For each word, whether its value passes ``test``. ``bool`` finds the non-empty ones."""
-        return np.array([bool(test(value)) for value in self.values], np.bool_)[self.ids]
+        return np.fromiter(map(bool, map(test, self.values)), np.bool_)[self.ids]
 
     def index_in(self, values: Sequence[str]) -> NDArray[np.int32]:
         """For each word, the index of its value in ``values``, or -1 if it is not there."""

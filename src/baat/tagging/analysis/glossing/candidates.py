@@ -13,7 +13,7 @@ from baat.tagging.analysis.glossing.lattice import Paths
 from baat.tagging.analysis.glossing.morpheme_model import MorphemeModel
 from baat.tagging.analysis.glossing.ngrams import NgramModel
 from baat.tagging.analysis.glossing.ranker import Features, best_rows, combine, softmax
-from baat.tagging.analysis.glossing.words import has_letters
+from baat.text import has_letters
 
 MAX_ATTESTED = 10
 """The largest number of a word's analyses in the gold that are candidates."""

@@ -16,8 +16,7 @@ from baat.storage.container import State
 from baat.tagging.analysis.glossing.allomorphs import align, apply_rules, learn_rules
 from baat.tagging.analysis.glossing.ranker import combine, keys_of
 from baat.tagging.analysis.glossing.translations import Texts
-from baat.tagging.analysis.glossing.words import has_letters
-from baat.text import fold
+from baat.text import fold, has_letters
 
 PREFIX, STEM, SUFFIX = range(3)
 UNKNOWN_STEM = 0

@@ -10,7 +10,7 @@ from baat.corpus import Corpus, Layer
 from baat.corpus.morphemes import BOUNDARIES, SEGMENTS, free_translations
 from baat.jit import Array
 from baat.tagging.analysis.glossing.translations import Texts
-from baat.text import fold
+from baat.text import fold, has_letters
 
 APOSTROPHES = "'’"
 _WITHOUT_BOUNDARIES = str.maketrans("", "", BOUNDARIES)
@@ -53,10 +53,6 @@ class Words:
         positions = np.arange(len(values)) + step
         is_inside &= (positions >= 0) & (positions < len(values))
         return np.where(is_inside, np.roll(values, -step), -1)
-
-
-def has_letters(word: str) -> bool:
-    return any(map(str.isalpha, word))
 
 
 def edge_letters(gold: Corpus) -> str:

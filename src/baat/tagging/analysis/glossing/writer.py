@@ -11,7 +11,8 @@ from baat.tagging.analysis.glossing.candidates import NONE, Candidates
 from baat.tagging.analysis.glossing.inventory import UNKNOWN_STEM, Inventory, Values
 from baat.tagging.analysis.glossing.translations import TranslationTable
 from baat.tagging.analysis.glossing.unknown_stems import stem_glosses
-from baat.tagging.analysis.glossing.words import Words, has_letters
+from baat.tagging.analysis.glossing.words import Words
+from baat.text import has_letters
 
 Option = tuple[Values, float]
 """One way to complete a candidate, and its probability if the candidate is right."""
