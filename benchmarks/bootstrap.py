@@ -20,11 +20,11 @@ UD = {"wol": "wo_wtb", "glv": "gv_cadhan", "quc": "quc_iu", "hat": "ht_autogramm
 UD |= {"tgl": "tl_ugnayan", "mar": "mr_ufal", "tam": "ta_ttb"}
 RELATED = {"swa": "nya", "zul": "swa", "nya": "swa", "ewe": "yor", "twi": "ewe", "yor": "ewe"}
 ABLATIONS = {
-    "without neighbours' evidence": (consistency, "CONTEXT_WEIGHT", 0),
-    "without stray votes": (labels, "UNALIGNED_WEIGHT", 0),
+    "without the context step": (consistency, "CONTEXT_WEIGHT", 0),
+    "without votes from unaligned words": (labels, "UNALIGNED_WEIGHT", 0),
     "without discounts": (labels, "_discount_unlikely", lambda bible, types, tally: tally),
     "without the rule for names": (labels, "_proper_names", lambda bible, types: []),
-    "doubtful words at full weight": (labels, "CONFIDENCE_EXPONENT", 0),
+    "uncertain words at full weight": (labels, "CONFIDENCE_EXPONENT", 0),
     "frequent words at full weight": (labels, "FULL_WEIGHT_COUNT", 10**9),
 }
 
