@@ -50,7 +50,11 @@ def has_translations(text: str) -> bool:
 
 def translations_of(corpus: Corpus) -> list[str]:
     """Return each sentence's translation, in the language that the comments have most often."""
-    found = [dict(_TRANSLATION.findall(comments)) for comments in corpus.comments or ()]
+    found = [
+        # Most comments have no translation, and `in` is much faster than the pattern.
+        dict(_TRANSLATION.findall(comments)) if "text_" in comments or "text[" in comments else {}
+        for comments in corpus.comments or ()
+    ]
     counts = Counter(name for texts in found for name in texts)
     # Treebanks also have such comments as text_translit and text_ortho.
     languages = [name for name in counts if len(name.partition("-")[0]) <= 3 or code_of(name)]
