@@ -43,12 +43,14 @@ def calibration_error(tagger: baat.Tagger, gold: baat.Corpus) -> float:
 
 def own_figures(train: baat.Corpus, test: baat.Corpus) -> dict[str, float]:
     tagger, seconds = timed(partial(baat.train, train), repeats=2)
-    score = baat.evaluate(tagger, test).analyses["lemma"]
+    result = baat.evaluate(tagger, test)
+    score = result.analyses["lemma"]
     return {
         "baat": 100 * score.accuracy,
         "baat, known words": 100 * score.known.accuracy,
         "baat, unknown words": 100 * score.unknown.accuracy,
         "baat's calibration error": calibration_error(tagger, test),
+        "baat's UPOS": 100 * result.accuracy,
         "baat's CPU seconds, with tags": seconds,
         "Most frequent lemma": percent_right(most_frequent(train, test), test),
     }
