@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from baat.corpus.arrays import CorpusArrays
+from baat.text import has_letters
 
 LEMMA = "lemma"
 SEGMENTS = "mseg"
@@ -122,7 +123,7 @@ def is_placeholder(text: str) -> bool:
 
 def is_grammatical(gloss: str) -> bool:
     """Whether a gloss is a grammatical label, such as ``PST`` or ``3SG``, and not a translation."""
-    return gloss.isupper() or (any(map(str.isdigit, gloss)) and not any(map(str.isalpha, gloss)))
+    return gloss.isupper() or (any(map(str.isdigit, gloss)) and not has_letters(gloss))
 
 
 def free_translations(corpus: CorpusArrays, language: str | None = None) -> list[str]:

@@ -15,6 +15,7 @@ from baat.corpus.word_types import word_types
 from baat.jit import Array
 from baat.projection.source import to_smallest_dtype
 from baat.storage.container import State
+from baat.text import has_letters
 
 MIN_SCORE = 0.2  # A word with a lower Dice score is not a gloss.
 RUNNER_UP = 0.75  # A second gloss is shown if it has this proportion of the first one's score.
@@ -32,7 +33,7 @@ class GlossIndex:
     def of(cls, corpus: Corpus) -> "GlossIndex":
         """Index the folded words that have letters. Each sentence is one passage."""
         words = word_types(corpus)
-        vocabulary = sorted(word for word in words.values if any(map(str.isalpha, word)))
+        vocabulary = sorted(filter(has_letters, words.values))
         ids = words.index_in(vocabulary)
         cells = np.ones((ids >= 0).sum()), (corpus.sentence_ids[ids >= 0], ids[ids >= 0])
         members = sparse.csr_array(cells, shape=(len(corpus), len(vocabulary)))

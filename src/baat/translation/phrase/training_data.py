@@ -10,6 +10,7 @@ from baat.corpus import Bitext, Layer, offsets_of
 from baat.distribution.ngrams import NgramModels
 from baat.errors import InputError
 from baat.jit import Array
+from baat.text import has_letters
 from baat.text.letters import MODIFIER_APOSTROPHE
 from baat.translation.phrase.domains import Domain
 from baat.translation.phrase.options import Vocabularies
@@ -141,7 +142,7 @@ class TrainingData:
         probabilities = links / counts.sum(axis=1)[source]
         is_good = (links >= MIN_LINKS) & (probabilities >= MIN_PROBABILITY)
         for types, ids in (self.source_types, source), (self.target_types, target):
-            is_good &= Layer(types.values, ids).where(lambda word: any(map(str.isalpha, word)))
+            is_good &= Layer(types.values, ids).where(has_letters)
         rows = np.flatnonzero(is_good)[np.lexsort((-links[is_good], source[is_good]))]
         rows = rows[ranks_in_groups(source[rows]) < MAX_TRANSLATIONS]
         columns = source, target, probabilities.astype(np.float32), (links + 0.5).astype(np.int32)
