@@ -2,9 +2,9 @@ from . import classic as classic
 from . import neural as neural
 from .crf.tagger import Crf as Crf
 from .evidence import Evidence as Evidence
+from .loading import load as load
+from .loading import tagger_of as tagger_of
 from .mapping import in_tagset as in_tagset
 from .tagger import Tagger as Tagger
-from .training import load as load
-from .training import tagger_of as tagger_of
 from .training import train as train
 from .training import train_tagger as train_tagger

@@ -1,4 +1,4 @@
-"""Training a tagger, and loading a saved one.
+"""Training a tagger.
 
 ``train`` is the public function: it reads the user's files and checks the options. It then calls
 ``train_tagger``, which other workflows, such as bootstrapping, call directly.
@@ -33,7 +33,7 @@ from baat.formats.lexicons.matching import tagged_words
 from baat.formats.lexicons.reading import LexiconLike, read_for_tags, read_senses
 from baat.formats.reading import in_language, with_fullest_tags
 from baat.messages import Message, Technical
-from baat.storage import InputFile, PathLike, container
+from baat.storage import PathLike
 from baat.tagging.analysis.analyser import Analyser, AnalysisData
 from baat.tagging.analysis.glossing.dictionary import is_only_for_glossing
 from baat.tagging.analysis.glossing.glosser import Glosser
@@ -42,6 +42,7 @@ from baat.tagging.crf.stacking import Stacking
 from baat.tagging.equivalents import accepting_upos, lexicon_in_tagset, upos_among
 from baat.tagging.evidence import Evidence, join_layers
 from baat.tagging.features.templates import FeatureNames
+from baat.tagging.loading import tagger_of
 from baat.tagging.mapping import in_tagset, in_tagset_if_possible
 from baat.tagging.registry import WITHOUT_GOLD, method_named, method_names
 from baat.tagging.tagger import Tagger
@@ -494,30 +495,6 @@ def _methods_with(capability: str) -> str | Message:
     """List, for a message, the methods that learn from gold and have this capability."""
     *others, last = method_names(needs_gold=True, **{capability: True})
     return Message("{first} and {second}", first=others, second=last) if others else last
-
-
-def load(path: PathLike | InputFile) -> Tagger:
-    """Load the tagger that is saved at ``path``."""
-    file = path if isinstance(path, InputFile) else InputFile.at(path)
-    with container.opened(file, "tagger") as state:
-        try:
-            tagger = Tagger.from_state(state)
-        except InputError as error:
-            raise file.error(error.message) from None
-        # A damaged model fails on this trial, where the error can still name the file.
-        tagger.tag(["a"])
-        return tagger
-
-
-def tagger_of(model: Tagger | PathLike, *, needs_tags: bool = True) -> Tagger:
-    """Return the argument if it is a tagger, and otherwise load the tagger at that path."""
-    tagger = model if isinstance(model, Tagger) else load(model)
-    if needs_tags and not tagger.gives_tags:
-        raise InputError(
-            "this needs a model that gives tags, but this model was trained without any.",
-            "" if isinstance(model, Tagger) else InputFile.at(model).name,
-        )
-    return tagger
 
 
 def provenance(command: str, corpus: Corpus, **settings: Any) -> dict[str, Any]:
