@@ -31,7 +31,7 @@ from baat.formats.bitexts import bitexts_of
 from baat.formats.writing import format_of
 from baat.messages import Message, Technical
 from baat.projection import labels, votes
-from baat.projection.glosses import GlossIndex
+from baat.projection.glosses import LinkedText, interview_glosses, link_bible
 from baat.projection.matching import MatchedBible, match
 from baat.projection.pack import SHIPPED, SourcePack
 from baat.projection.pairs import USER_LANGUAGE, Pairs, smooth_with_bible
@@ -93,7 +93,7 @@ def bootstrap(
         exclude: Languages of the source pack that must not vote.
         pack: A source pack to use in place of baat's own. With None, only your sources vote.
         tagged: Where to write the Bible with its projected tags.
-        dictionary: Where to write the table of each word's tags.
+        dictionary: Where to write the table of each word's tags and glosses.
         on_projection: Is called with the ``Projection`` before the training. That holds the
             summary, the tagged Bible and the dictionary. ``on_projection=print`` shows the summary.
         letters, abbreviations, encoding: As for ``baat.read``. A Paratext project adds its letters.
@@ -203,7 +203,7 @@ def project(
     text_votes: list[votes.Votes] = []
     source_names: list[str] = []
     changes: list[str] = []
-    glosses: dict[str, dict[str, str]] = {}
+    linked: dict[str, list[LinkedText]] = {}
     unmatched = Corpus.concatenate([])
     if bible is not None:
         matched = _match_verses(bible_of(bible, tokeniser), source_pack)
@@ -217,13 +217,15 @@ def project(
         texts.append(matched.verses)
         source_names += [source.name for source in voters]
         changes += matched.changes
-        glosses = _glosses(matched.verses, source_pack)
+        for language, gloss_bible in source_pack.glosses.items():
+            linked[language] = [link_bible(matched.verses, gloss_bible, "quick", threads)]
         unmatched = matched.rest
     for pairs in all_pairs:
         texts.append(pairs.target)
-        text_votes.append(pairs.votes(tags, threads))
+        links = pairs.links(threads)
+        text_votes.append(pairs.votes(links, tags, threads))
         source_names.append(pairs.language)
-        glosses[pairs.language] = pairs.glosses() | glosses.get(pairs.language, {})
+        linked.setdefault(pairs.language, []).append(pairs.linked_text(links))
 
     text = Corpus.concatenate(texts)
     if bible is not None and all_pairs:
@@ -242,7 +244,7 @@ def project(
         probabilities=labels.distributions(text, all_votes, tags),
         sources=list(dict.fromkeys(source_names)),
         changes=changes,
-        glosses=glosses,
+        glosses=interview_glosses(linked, source_pack),
         tokeniser=tokeniser,
         source_tagger=None if labels.is_universal(tags) else user_taggers[0],
         pairs=sum(len(pairs.target) for pairs in all_pairs),
@@ -337,14 +339,3 @@ def _pack_sources(pack: SourcePack, exclude: Collection[str], tags: Sequence[str
             )
         )
     return [source for source in pack.sources if source.name not in unwanted]
-
-
-def _glosses(bible: Corpus, pack: SourcePack) -> dict[str, dict[str, str]]:
-    """Return the glosses of the Bible's words, by gloss language and then by word."""
-    assert bible.verses is not None
-    index = GlossIndex.of(bible)
-    return {
-        source.name: index.verse_glosses(bible.verses, pack.glosses[source.name], source.verses)
-        for source in pack.sources
-        if source.name in pack.glosses
-    }

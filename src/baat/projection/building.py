@@ -11,7 +11,7 @@ from baat.errors import InputError
 from baat.formats import read_gold, tables
 from baat.formats.arguments import bible_of
 from baat.progress import track
-from baat.projection.glosses import GlossIndex
+from baat.projection.gloss_building import gloss_bible
 from baat.projection.matching import match
 from baat.projection.pack import SourcePack
 from baat.projection.source import Source
@@ -22,7 +22,7 @@ from baat.tagging.training import train_tagger
 from baat.text import fold, plain
 
 GLOSS_LANGUAGES = ("eng", "fra")
-"""For these languages, the pack also holds a tagger and the words of each verse."""
+"""For these languages, the pack also holds a tagger and the text."""
 TAGGER_FEATURES = 30_000
 """The number of features that those taggers keep.
 
@@ -70,16 +70,17 @@ def build_sources(folder: PathLike, *, credits: PathLike | None = None) -> Sourc
         (text.verses, text.lengths) for text in texts.values() if text.verses is not None
     ]
     sources = []
-    glosses = {}
+    gloss_texts = {}
     taggers = {}
     for name in track(bibles, "Tagging sources"):
         bible = match(texts[name], verse_lengths).verses
         if name in GLOSS_LANGUAGES:
-            glosses[name] = GlossIndex.of(bible)
+            gloss_texts[name] = bible
             taggers[name] = _small_tagger(golds[name]).state()
         gold, bible = _match_diacritics(golds[name], bible)
         source = Source.tagged(name, 1, bible, Crf().fit(gold, bible), UPOS)
         sources.append(replace(source, weight=round(source.certainty**CERTAINTY_POWER, 2)))
+    glosses = {name: gloss_bible(name, gloss_texts[name], golds[name], sources) for name in taggers}
     return SourcePack(sources, glosses, credit_rows, taggers)
 
 

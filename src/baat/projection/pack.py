@@ -1,13 +1,13 @@
 """The source pack: a file with the tagged New Testaments of the source languages."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from baat.errors import InputError
 from baat.messages import Technical
-from baat.projection.glosses import GlossIndex
+from baat.projection.gloss_bible import GlossBible
 from baat.projection.source import Source
 from baat.reporting import Report, Result, Table, Text
 from baat.storage import PathLike, container
@@ -19,7 +19,7 @@ LICENCE = "CC BY-SA 4.0"
 NOTICE = f"""\
 baat's source pack is under {LICENCE}: https://creativecommons.org/licenses/by-sa/4.0/
 It is adapted from the works below. Taggers were trained on the treebanks and run on the Bibles.
-The pack keeps tag probabilities, word numbers and some verses' unordered words, but no text.
+The pack keeps tag probabilities and word numbers. Its only text is the English and French Bibles.
 Each line gives a file, where it came from, its licence, and its title or authors."""
 
 
@@ -28,8 +28,8 @@ class SourcePack:
     """The source languages that vote in annotation projection, with their credits."""
 
     sources: Sequence[Source]
-    glosses: Mapping[str, GlossIndex]
-    """For some of the sources, by name: an index of the words in each verse."""
+    glosses: Mapping[str, GlossBible]
+    """The text of the sources that words are glossed in, by name."""
     credits: Sequence[Mapping[str, str]]
     """The origin and the licence of each file that the pack was built from."""
     taggers: Mapping[str, State] = field(default_factory=dict)
@@ -38,9 +38,16 @@ class SourcePack:
     @classmethod
     def load(cls, path: PathLike = SHIPPED) -> "SourcePack":
         with container.opened(path, "source pack") as state:
+            if state.get("glosses"):  # An earlier release built it, and kept no text.
+                glosses = {
+                    name: replace(bible, pivots={}) for name, bible in cls.load().glosses.items()
+                }
+            else:
+                bibles = state.get("gloss bibles", {}).items()
+                glosses = {name: GlossBible.from_state(bible) for name, bible in bibles}
             return cls(
                 [Source.from_state(source) for source in state["sources"]],
-                {name: GlossIndex.from_state(index) for name, index in state["glosses"].items()},
+                glosses,
                 state["credits"],
                 state.get("taggers", {}),
             )
@@ -62,7 +69,7 @@ class SourcePack:
             "licence": LICENCE,
             "credits": self.credits,
             "sources": [source.state() for source in self.sources],
-            "glosses": {name: index.state() for name, index in self.glosses.items()},
+            "gloss bibles": {name: bible.state() for name, bible in self.glosses.items()},
             "taggers": self.taggers,
         }
         container.save(path, "source pack", state, tight=True)

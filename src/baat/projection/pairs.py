@@ -8,14 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baat.alignment import Side, align, tokenise_pairs
+from baat.alignment import Links, Side, align, tokenise_pairs
 from baat.alignment.direction import fix_reversed_pairs
 from baat.corpus import Bitext, Corpus
 from baat.corpus.word_types import word_types
 from baat.errors import InputError
 from baat.jit import Array
 from baat.messages import Message, Technical
-from baat.projection.glosses import GlossIndex
+from baat.projection.glosses import LinkedText
 from baat.projection.matrices import sum_by_group
 from baat.projection.source import tag_probabilities
 from baat.projection.votes import Votes, project_tags
@@ -72,15 +72,16 @@ class Pairs:
             raise InputError(cause, bitext.name)
         return cls(language, tagger, source, target)
 
-    def votes(self, tags: Sequence[str], threads: int | None) -> Votes:
-        """Tag the source, align the words, and project the tags onto the target."""
-        links = align(Side.of(self.source), Side.of(self.target), threads=threads)
+    def links(self, threads: int | None) -> Links:
+        return align(Side.of(self.source), Side.of(self.target), threads=threads)
+
+    def votes(self, links: Links, tags: Sequence[str], threads: int | None) -> Votes:
+        """Tag the source, and project the tags onto the target."""
         probabilities = tag_probabilities(tags, self.tagger, self.source, threads)
         return project_tags(links, np.arange(self.source.size), probabilities, tags)
 
-    def glosses(self) -> dict[str, str]:
-        """Return the likely translations of the target words in the source language."""
-        return GlossIndex.of(self.target).glosses(GlossIndex.of(self.source))
+    def linked_text(self, links: Links) -> LinkedText:
+        return LinkedText(self.target, self.source, links.target, links.source, links.confidence)
 
 
 def smooth_with_bible(text: Corpus, bible: Votes, pairs: Sequence[Votes]) -> Votes:

@@ -15,6 +15,7 @@ from baat.jit import Array
 from baat.projection import labels
 from baat.projection.dictionary import voted_entries
 from baat.projection.estimate import expected_accuracy
+from baat.projection.glosses import gloss_heading
 from baat.reporting import Report, Result, Text
 from baat.storage import PathLike
 from baat.tagging import Crf, Evidence, Tagger
@@ -22,7 +23,7 @@ from baat.tagging.crf.linear_chain import Schedule
 from baat.tagging.features import released
 from baat.tagging.features.spelling import DIGIT
 from baat.tagging.training import provenance, train_tagger
-from baat.text import Tokeniser, mixed_script_words
+from baat.text import Tokeniser, fold, mixed_script_words
 
 TRAINING_WORDS = 400_000  # The number of epochs is chosen so that about this many words are seen.
 SELF_TRAINING_WORDS = 60_000  # With more of the user's text, it would outweigh the votes.
@@ -130,7 +131,15 @@ class Projection(Result):
         return voted_entries(self.bible, self.tags, self.probabilities, least)
 
     def write_dictionary(self, path: PathLike) -> None:
-        write_table(path, [("word", "tag", "share", "count"), *self.dictionary()])
+        """Write the tag dictionary, with a column of glosses for each language."""
+        rows = self.dictionary()
+        words = fold([word for word, *_ in rows])
+        headings = [gloss_heading(language) for language in self.glosses]
+        glossed = [
+            (*row, *(glosses.get(word, "") for glosses in self.glosses.values()))
+            for row, word in zip(rows, words, strict=True)
+        ]
+        write_table(path, [("word", "tag", "share", "count", *headings), *glossed])
 
     def _size_and_sources(self) -> dict[str, Any]:
         return {

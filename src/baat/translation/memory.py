@@ -12,9 +12,9 @@ import regex
 from scipy import sparse
 
 from baat.corpus import offsets_of
-from baat.projection.glosses import GlossIndex
 from baat.text import fold
 from baat.text.normalisation import length_of
+from baat.translation.cooccurrence import GlossIndex
 
 MAX_CANDIDATES = 20  # The number of pairs that a search returns.
 MIN_MATCH_SCORE = 0.45  # A sentence with a lower ``fuzzy_match_score`` is not worth showing.

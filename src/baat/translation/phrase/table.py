@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from baat.alignment import Links
+from baat.alignment.glosses import count_links
 from baat.corpus import Layer, offsets_of, spans
 from baat.distribution.ngrams import Ngrams
 from baat.jit import Array
@@ -126,8 +127,7 @@ class PhraseExtraction:
         """Return the expected number of links, with the shape (source words, target words)."""
         links = self.links
         counts = links.confidence * sentence_weights[self.source_sentences[links.source]]
-        cells = self.source.ids[links.source], self.target.ids[links.target]
-        return sparse.csr_array((counts, cells), (len(self.source.values), len(self.target.values)))
+        return count_links(self.source.take(links.source), self.target.take(links.target), counts)
 
     def table(self, sentence_weights: Array, in_domain: Array) -> PhraseTable:
         """Score the pairs for the domain whose sentences ``in_domain`` marks.

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from baat.alignment import Side, align
+from baat.alignment.glosses import best_translations
 from baat.corpus import Bitext, Layer, offsets_of
 from baat.distribution.ngrams import NgramModels
 from baat.errors import InputError
 from baat.jit import Array
-from baat.text import has_letters
 from baat.text.letters import MODIFIER_APOSTROPHE
 from baat.translation.phrase.domains import Domain
 from baat.translation.phrase.options import Vocabularies
@@ -22,7 +22,7 @@ from baat.translation.phrase.spelling import (
     tokenise,
     types_of,
 )
-from baat.translation.phrase.table import PhraseExtraction, PhraseTable, ranks_in_groups
+from baat.translation.phrase.table import PhraseExtraction, PhraseTable
 from baat.translation.translator import hold_out
 
 HELD_OUT = 400  # The largest number of pairs that are held out from each domain for tuning.
@@ -136,17 +136,12 @@ class TrainingData:
     def dictionary_columns(self) -> list[Array]:
         """Return the dictionary's columns: source ids, target ids, probabilities and counts."""
         counts = self.extraction.link_counts(self.pair_weights)
-        cells = counts.tocoo()
-        source, target = cells.coords
-        links = cells.data
-        probabilities = links / counts.sum(axis=1)[source]
+        source, target, links, probabilities = best_translations(
+            counts, self.source_types.values, self.target_types.values, MAX_TRANSLATIONS
+        )
         is_good = (links >= MIN_LINKS) & (probabilities >= MIN_PROBABILITY)
-        for types, ids in (self.source_types, source), (self.target_types, target):
-            is_good &= Layer(types.values, ids).where(has_letters)
-        rows = np.flatnonzero(is_good)[np.lexsort((-links[is_good], source[is_good]))]
-        rows = rows[ranks_in_groups(source[rows]) < MAX_TRANSLATIONS]
         columns = source, target, probabilities.astype(np.float32), (links + 0.5).astype(np.int32)
-        return [column[rows] for column in columns]
+        return [column[is_good] for column in columns]
 
     def _language_model_ids(self) -> Array:
         """Return the id that the language models use for each target word.

@@ -1,0 +1,124 @@
+"""Preparing a gloss language for the source pack: its lemmas, and its glosses of the pivots.
+
+The treebanks have no lemmas, so these are found from the links. Two spellings that are alike,
+and are linked to the same stems in other languages, are forms of one word.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from os.path import commonprefix
+
+import numpy as np
+from scipy import sparse
+
+from baat.alignment.glosses import Vocabulary
+from baat.corpus import Corpus, Layer
+from baat.corpus.word_types import case_counts, usual_spellings, word_types
+from baat.jit import Array
+from baat.projection.gloss_bible import GlossBible
+from baat.projection.glosses import source_link_counts
+from baat.projection.matrices import sum_by_group
+from baat.projection.source import Source
+from baat.text import plain
+
+PIVOTS = ("ind", "pol", "ron", "spa", "tur", "ukr")
+"""Recent translations in plain language, which are like most Bibles that users have."""
+MIN_PROBABILITY = 0.04  # A less probable gloss of a pivot's word is not kept.
+MIN_SIMILARITY = 0.15  # Of the links of a lemma and its regular form: "love" and "loved".
+MIN_IRREGULAR_SIMILARITY = 0.35  # The same, if fewer letters are shared: "come" and "came".
+MIN_IRREGULAR_COUNT = 10
+MIN_INFINITIVES = 0.1  # The proportion of an infinitive's tokens that follow a word such as "to".
+MIN_MARKER_COUNT = 10  # Such a word precedes at least this many verbs,
+MIN_MARKER_INFINITIVES = 0.55  # and this proportion of them are known to be infinitives.
+
+
+def gloss_bible(name: str, bible: Corpus, gold: Corpus, sources: Sequence[Source]) -> GlossBible:
+    """Prepare the source ``name``, given its Bible and its treebank."""
+    own = next(source for source in sources if source.name == name)
+    pivots = [source for source in sources if source.name in PIVOTS]
+    links = {source.name: source_link_counts(bible, source, "full") for source in pivots}
+    types = word_types(bible)
+    lemmas = {}
+    if pivots:
+        stems = [_by_stem(links[source.name], source) for source in pivots]
+        lemmas = _lemmas(types, own, sparse.hstack(stems, format="csr"))
+    everyday = Counter(lemmas.get(word, word) for word in word_types(gold).tolist())
+    lower, capitalised = case_counts(bible, types)
+    spellings = usual_spellings(bible.forms, types)
+    names = {types.values[word]: spellings[word] for word in np.flatnonzero(capitalised > lower)}
+    tables = {source: _probabilities(counts.T.tocsr()) for source, counts in links.items()}
+    for table in tables.values():
+        table.data[table.data < MIN_PROBABILITY] = 0
+        table.eliminate_zeros()
+    spacing = {name: bible.layers[name] for name in ("space", "token") if name in bible.layers}
+    return GlossBible(
+        replace(bible, layers=spacing), Vocabulary(lemmas, dict(everyday), names), tables
+    )
+
+
+def _probabilities(counts: sparse.csr_array) -> sparse.csr_array:
+    rows = sparse.diags_array(1 / counts.sum(axis=1).clip(1e-9)) @ counts
+    return rows.sorted_indices()
+
+
+def _by_stem(links: sparse.csr_array, source: Source) -> sparse.csr_array:
+    """Add up the columns of the source's words that begin with the same letters."""
+    heads = source.side.heads
+    return links @ sparse.csr_array((np.ones(len(heads)), (np.arange(len(heads)), heads)))
+
+
+def _lemmas(types: Layer, source: Source, links: sparse.csr_array) -> dict[str, str]:
+    """Return the lemma of each inflected word: an infinitive, or a shorter noun or adjective."""
+    token_tags = source.probabilities[source.readings]
+    totals = sum_by_group(types.ids, token_tags)
+    tags = np.array(source.tags)[totals.argmax(axis=1)]
+    is_infinitive = _is_infinitive(types, np.array(source.tags)[token_tags.argmax(axis=1)])
+    spellings = plain(types.values)
+    profiles = _probabilities(links).sqrt()
+    similarities = (profiles @ profiles.T).tocoo()  # The Bhattacharyya coefficient.
+    counts = types.counts()
+
+    def is_lemma_of(lemma: int, word: int, similarity: float) -> bool:
+        base, form = spellings[lemma], spellings[word]
+        shared = len(commonprefix([base, form]))
+        if tags[word] == "VERB" and is_infinitive[lemma] and not is_infinitive[word]:
+            if shared >= max(3, len(base) - 1):
+                return True
+            # Only frequent verbs are irregular. A rare one that is linked alike is a synonym.
+            is_frequent = counts[word] >= MIN_IRREGULAR_COUNT and len(form) <= len(base) + 2
+            is_alike = shared >= (1 if is_frequent else max(3, len(base) - 2))
+            return is_alike and similarity >= MIN_IRREGULAR_SIMILARITY
+        has_ending = shared == len(base) > 2 and 0 < len(form) - shared <= 1
+        return has_ending and tags[word] == tags[lemma] and tags[word] in ("NOUN", "ADJ")
+
+    best: dict[int, tuple[float, int]] = {}
+    alike = similarities.data >= MIN_SIMILARITY
+    cells = similarities.row[alike], similarities.col[alike], similarities.data[alike]
+    for word, lemma, similarity in zip(*(column.tolist() for column in cells), strict=True):
+        if is_lemma_of(lemma, word, similarity):
+            shared = len(commonprefix([spellings[lemma], spellings[word]]))
+            score = similarity * shared * np.log1p(counts[lemma]) ** 0.25
+            best[word] = max(best.get(word, (0, 0)), (score, lemma))
+
+    def root(word: int) -> int:
+        return root(best[word][1]) if word in best else word
+
+    return {types.values[word]: types.values[root(word)] for word in sorted(best)}
+
+
+def _is_infinitive(types: Layer, tags: Array) -> Array:
+    """For each word type, whether it is an infinitive.
+
+    The particle or adposition that precedes most verbs, such as "to", shows some infinitives.
+    These show the other words that take an infinitive, such as "will", which show the rest.
+    """
+    verbs = np.flatnonzero(tags[1:] == "VERB") + 1
+    before = types.take(verbs - 1)
+    marker = before.take(np.isin(tags[verbs - 1], ("PART", "ADP"))).counts().argmax()
+    is_sure = types.take(verbs[before.ids == marker]).counts() > 0
+    totals = before.counts()
+    before_sure = before.take(is_sure[types.ids[verbs]]).counts()
+    is_marker = (totals >= MIN_MARKER_COUNT) & (before_sure >= MIN_MARKER_INFINITIVES * totals)
+    marked = types.take(verbs[is_marker[before.ids]]).counts()
+    return marked >= np.maximum(MIN_INFINITIVES * types.take(verbs).counts(), 1)
