@@ -56,7 +56,9 @@ from .projection.pack import list_sources as list_sources
 from .projection.pack import source_tagger as source_tagger
 from .reporting import Report as Report
 from .reporting import Result as Result
+from .sharing.dictionary.building import dictionary as dictionary
 from .sharing.publishing import publish as publish
+from .sharing.speller.building import speller as speller
 from .tagging import Tagger as Tagger
 from .tagging import train as train
 from .tagging.applying import tag as tag

@@ -10,7 +10,8 @@ from lxml import etree
 
 import baat
 from baat.corpus import Layer
-from baat.corpus.morphemes import ANALYSIS_LAYERS, free_translations
+from baat.corpus.morphemes import ANALYSIS_LAYERS
+from baat.corpus.translations import free_translations
 from baat.errors import InputError
 from baat.formats import read_gold
 from baat.formats.interlinear import TaggedCopy

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 from baat.annotation.interview import Interview
 from baat.corpus import Corpus, Lexicon, Tagset
-from baat.corpus.morphemes import ANALYSIS_LAYERS, free_translations
+from baat.corpus.morphemes import ANALYSIS_LAYERS
 from baat.corpus.morphemes import LAYERS as MORPHEME_LAYERS
 from baat.corpus.tagsets.examples import example_lexicon
+from baat.corpus.translations import free_translations
 from baat.tagging import Tagger
 from baat.tagging.mapping import in_tagset_if_possible
 from baat.tagging.training import train

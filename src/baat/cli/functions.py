@@ -50,6 +50,8 @@ FUNCTIONS = {
     "check": "check",
     "diacritics restore": "restore_diacritics",
     "diacritics train": "train_diacritics",
+    "dictionary": "dictionary",
+    "speller": "speller",
     "publish": "publish",
     "convert": "convert",
     "stats": "stats",

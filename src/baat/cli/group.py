@@ -40,7 +40,7 @@ HELP_SECTIONS = [
     HelpSection(
         "Collect and clean text", "collecting", ["fetch", "extract", "crawl", "check", "diacritics"]
     ),
-    HelpSection("Share", "sharing", ["publish"]),
+    HelpSection("Share", "sharing", ["dictionary", "speller", "publish"]),
     HelpSection("Work with files", "files", ["convert", "stats", "tagset"]),
     HelpSection("Set up", "completion", ["completion"]),
 ]

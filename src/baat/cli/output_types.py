@@ -36,7 +36,7 @@ OUTPUT_TYPES = {
     OutputType((".zip",), replacing.BACKUP): "backup",
     OutputType(TABLE, replacing.ANSWERS): "interview --sheet",
     OutputType(TABLE): "ask, agree, audit, tagset check, morphology propose, morphology suggest, "
-    "mt dictionary, induce --sheet, bootstrap --dictionary, filter --rejected",
+    "mt dictionary, induce --sheet, bootstrap --dictionary, filter --rejected, speller --left-out",
     OutputType((*TABLE, *extensions(ContentType.LEXICON))): "lexicon, morphology generate",
     _TAGGED: "select, bootstrap --tagged",
     OutputType((*_TAGGED.extensions, *_EDITABLE, ".tbt", ".tbx"), replacing.TAGGED): "tag",
@@ -52,6 +52,8 @@ OUTPUT_TYPES = {
     OutputType((".html", ".htm")): "topics",
     OutputType(PICTURE): "vectors plot, mt train --curves",
     OutputType(TAGSET): "tagset show, tagset infer",
+    OutputType((*TABLE, ".html", ".htm", ".docx", ".lift"), replacing.DICTIONARY): "dictionary",
+    OutputType((".dic", ".oxt", ".kpj", ".zip")): "speller",
 }
 _BY_COMMAND = {
     name: product for product, names in OUTPUT_TYPES.items() for name in names.split(", ")

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from baat.corpus.arrays import CorpusArrays
 from baat.text import has_letters
 
 LEMMA = "lemma"
@@ -32,7 +31,6 @@ BOUNDARIES = "-="
 _BOUNDARY = re.compile(f"[{BOUNDARIES}]")
 _PLACEHOLDER = re.compile(r"\*{2,}|\?{2,}|<.*>|")
 """What programs and people write for a missing value, such as Toolbox's ``***``."""
-_TRANSLATION = re.compile(r"^# ?text_(?!translit|ortho|orig)(\S+?) ?= ?(.*)", re.MULTILINE)
 
 
 class Morpheme(NamedTuple):
@@ -124,16 +122,3 @@ def is_placeholder(text: str) -> bool:
 def is_grammatical(gloss: str) -> bool:
     """Whether a gloss is a grammatical label, such as ``PST`` or ``3SG``, and not a translation."""
     return gloss.isupper() or (any(map(str.isdigit, gloss)) and not has_letters(gloss))
-
-
-def free_translations(corpus: CorpusArrays, language: str | None = None) -> list[str]:
-    """The free translation of each sentence, or "" if it has none.
-
-    It is the comment ``# text_en = ...`` of this language, or else the first such comment.
-    """
-    translations = []
-    for comments in corpus.comments or [""] * len(corpus):
-        by_language = dict(_TRANSLATION.findall(comments))
-        text = by_language.get(language) or next(iter(by_language.values()), "")
-        translations.append(text.strip())
-    return translations

@@ -19,6 +19,9 @@ TAGGED = "tagged text"
 ANSWERS = "answers"
 VECTORS = "word vectors"
 BACKUP = "backup"
+DICTIONARY = "dictionary"
+
+ANSWERS_LOST = Message("this sheet already has answers, which would be lost.")
 
 _TAG = {"tag": ["étiquette", "answer", "réponse"]}
 _WORD = {"word": ["mot"]}
@@ -51,10 +54,16 @@ def check_replaceable(path: Path, kind: str | None) -> None:
 
 def _reason_to_keep(file: InputFile, kind: str | None) -> Message | None:
     """Return why the file must not be replaced by output of this kind, or None if it may be."""
+    from baat.formats.lexicons import drafts  # Here, as it loads NumPy.
+
     if model_kind := _kind_of_model(file):
         message = Message("this file holds baat's {kind}, which would be lost.", kind=model_kind)
         return None if model_kind == kind else message
-    for sheet in _candidate_sheets(file):
+    sheets = _candidate_sheets(file)
+    if sheets and (corrections := drafts.read_draft(file)) is not None:
+        # A new dictionary may hold the same corrections. It checks that when it is saved.
+        return ANSWERS_LOST if corrections and kind != DICTIONARY else None
+    for sheet in sheets:
         # Sorting can move the header down.
         sheet.sort(key=lambda row: "position" not in row.cells)
         for columns, replacement in _SHEETS:
@@ -63,7 +72,7 @@ def _reason_to_keep(file: InputFile, kind: str | None) -> Message | None:
                 answers = {row.cell(column) for row in sheet if row is not sheet[header.row_index]}
                 may_replace = kind and kind == replacement
                 if answers - {"", "_"} and not may_replace:
-                    return Message("this sheet already has answers, which would be lost.")
+                    return ANSWERS_LOST
                 break
     return None
 

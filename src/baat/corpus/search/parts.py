@@ -15,6 +15,7 @@ from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
 from baat.corpus.search.syntax import Test
 from baat.corpus.search.values import ValueMatcher
+from baat.corpus.translations import free_translations
 from baat.jit import Array
 
 _LAYERS = {
@@ -31,7 +32,7 @@ def layers_of(corpus: Corpus, name: str) -> list[Layer]:
     if name in _LAYERS:
         return [corpus.layer(layer) for layer in _LAYERS[name] if corpus.has(layer)]
     if name == "translation":
-        texts = morphemes.free_translations(corpus)
+        texts = free_translations(corpus)
     elif name == "speaker":
         found = map(_SPEAKER.search, corpus.comments or ())
         texts = [match[1].strip() if match else "" for match in found]

@@ -30,9 +30,14 @@ def from_control_pictures(text: str) -> str:
     return _PICTURE.sub(lambda match: chr(ord(match[0]) - _FIRST_PICTURE), text)
 
 
+def xml_characters(text: str) -> str:
+    """Replace the characters that XML cannot hold."""
+    return to_control_pictures(text, _IN_XML)
+
+
 def xml_text(text: str) -> str:
     """Escape text for the content of an XML element."""
-    return escape(to_control_pictures(text, _IN_XML), quote=False).replace("\r", "&#13;")
+    return escape(xml_characters(text), quote=False).replace("\r", "&#13;")
 
 
 def xml_value(text: str) -> str:

@@ -3,12 +3,12 @@
 Interlinear text has free translations, and CoNLL-U has comments such as ``# text_fr = ...``.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from baat.corpus import Bitext, Corpus
+from baat.corpus.translations import COMMENT, sentence_translations
 from baat.formats import interlinear
 from baat.formats.bitexts.languages import code_of
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit
@@ -16,8 +16,6 @@ from baat.formats.corpora import conllu
 from baat.formats.interlinear.phrases import UNKNOWN_LANGUAGE, Phrase, to_corpus, tokenise_phrases
 from baat.storage import InputFile
 from baat.text import Tokeniser
-
-_TRANSLATION = re.compile(r"^# ?text(?:_|\[)([\w-]+)\]? ?= ?(.*)", re.MULTILINE)
 
 
 def read(file: InputFile, format: str) -> Iterator[Unit]:
@@ -45,30 +43,25 @@ def read(file: InputFile, format: str) -> Iterator[Unit]:
 
 def has_translations(text: str) -> bool:
     """Return whether some CoNLL-U text has a comment with a translation."""
-    return bool(_TRANSLATION.search(text))
+    return bool(COMMENT.search(text))
 
 
 def translations_of(corpus: Corpus) -> list[str]:
     """Return each sentence's translation, in the language that the comments have most often."""
-    found = [
-        # Most comments have no translation, and `in` is much faster than the pattern.
-        dict(_TRANSLATION.findall(comments)) if "text_" in comments or "text[" in comments else {}
-        for comments in corpus.comments or ()
-    ]
+    found = sentence_translations(corpus)
     counts = Counter(name for texts in found for name in texts)
-    # Treebanks also have such comments as text_translit and text_ortho.
     languages = [name for name in counts if len(name.partition("-")[0]) <= 3 or code_of(name)]
     if not languages:
         return [""] * len(corpus)
     language = max(languages, key=counts.__getitem__)
-    return [texts.get(language, "").strip() for texts in found]
+    return [texts.get(language, "") for texts in found]
 
 
 def with_translations(corpus: Corpus, texts: Sequence[str]) -> Corpus:
     """Put a translation in the comments of each sentence, in place of any that it has."""
     comments = []
     for existing, text in zip(corpus.comments or [""] * len(corpus), texts, strict=True):
-        kept = [line for line in existing.split("\n") if line and not _TRANSLATION.match(line)]
+        kept = [line for line in existing.split("\n") if line and not COMMENT.match(line)]
         if text.strip():
             kept.append(f"# text_{UNKNOWN_LANGUAGE} = {' '.join(text.split())}")
         comments.append("".join(f"{line}\n" for line in kept))
@@ -81,9 +74,9 @@ def _conllu_phrases(file: InputFile) -> list[Phrase]:
         [0] * len(corpus) if corpus.lines is None else corpus.lines[corpus.offsets[:-1]].tolist()
     )
     return [
-        Phrase(line, text, translations=dict(_TRANSLATION.findall(comments)))
-        for line, text, comments in zip(
-            lines, corpus.texts(), corpus.comments or [""] * len(corpus), strict=True
+        Phrase(line, text, translations=translations)
+        for line, text, translations in zip(
+            lines, corpus.texts(), sentence_translations(corpus), strict=True
         )
     ]
 

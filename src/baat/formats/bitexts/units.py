@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from baat.corpus.bitext import Bitext, Languages
+from baat.errors import InputError
 from baat.formats.bibles.verses import warn_once
 from baat.formats.bitexts.control_characters import from_control_pictures
 from baat.formats.bitexts.languages import code_of, is_code, names_language
@@ -38,6 +39,14 @@ def language_tag(code: str) -> str:
     return "-".join(
         [language, *(case_by_length.get(len(subtag), str)(subtag) for subtag in subtags)]
     )
+
+
+def language_code(language: str) -> str:
+    """The code of a language that a user gave by its name or its code."""
+    if code := language_tag(language) if is_code(language) else code_of(language):
+        return code
+    problem = Message("baat does not know the language {name!r}.", name=language)
+    raise InputError(problem + Message("Give a code, such as fr, wo or ff-Adlm."))
 
 
 def language_codes(labels: Languages) -> Languages:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import regex
 
 from baat.corpus import Corpus
-from baat.corpus.morphemes import GLOSSES, SEGMENTS, WORD_GLOSS, free_translations
+from baat.corpus.morphemes import GLOSSES, SEGMENTS, WORD_GLOSS
+from baat.corpus.translations import free_translations
 
 _LABEL = regex.compile(r"([\p{L}\p{M}\p{N}]+)")
 _OPENING = ("Ps", "Pi")  # The Unicode categories of opening brackets and quotation marks.

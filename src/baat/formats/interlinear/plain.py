@@ -9,14 +9,8 @@ get lines of their own, as in a Toolbox file.
 from collections.abc import Iterable, Iterator
 
 from baat.corpus import Corpus, guesses
-from baat.corpus.morphemes import (
-    ANALYSIS_LAYERS,
-    CATEGORIES,
-    GLOSSES,
-    LEMMA,
-    SEGMENTS,
-    free_translations,
-)
+from baat.corpus.morphemes import ANALYSIS_LAYERS, CATEGORIES, GLOSSES, LEMMA, SEGMENTS
+from baat.corpus.translations import free_translations
 from baat.errors import without_notes
 from baat.formats.interlinear import reading, toolbox_guesses
 from baat.formats.interlinear.phrases import Word

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from baat.corpus.lexicon import KINDS, Gloss, Kind, Lexicon
 from baat.errors import InputError, notes
 from baat.formats import sfm, xml
+from baat.formats.lexicons import guesses
 from baat.messages import Message
 from baat.storage import InputFile
 
@@ -49,8 +50,8 @@ def lift_entries(file: InputFile, root: "xml.Element | None" = None) -> Iterator
     nodes = nodes_by_id(word_entries)
     n_left_out = len(entries) - len(word_entries)
     for entry in word_entries:
-        form_tags = ("lexical-unit", "citation", "variant")
-        words = [form_text(form) for tag in form_tags for form in entry.iterfind(f"{tag}/form")]
+        forms = [*entry.iterfind("lexical-unit/form"), *entry.iterfind("citation/form")]
+        words = list(map(form_text, [*forms, *variant_forms(entry)]))
         senses = [read_sense(sense) for sense in lift_senses(entry, nodes)]
         raw_entries = [
             sense._replace(word=word)
@@ -79,6 +80,20 @@ def _is_bound(entry: xml.Element) -> bool:
     return any(part in morph_type for morph_type in types for part in _BOUND_MORPH_TYPES)
 
 
+def variant_forms(entry: xml.Element) -> Iterator[xml.Element]:
+    """The other forms of an entry, without those that a draft dictionary guessed."""
+    for variant in entry.iterfind("variant"):
+        if not guesses_in(variant):
+            yield from variant.iterfind("form")
+
+
+def guesses_in(node: xml.Element) -> dict[str, str]:
+    """What a draft dictionary guessed in a sense or a variant, unless people have confirmed it."""
+    traits = {trait.get("name"): trait.get("value", "") for trait in node.iterfind("trait")}
+    is_confirmed = traits.get("status") == guesses.CONFIRMED
+    return {} if is_confirmed else guesses.from_marks(traits.get(guesses.TRAIT, ""))
+
+
 def form_text(form: xml.Element) -> str:
     return str(form.xpath("string(text)")).strip()
 
@@ -99,13 +114,20 @@ def lift_senses(entry: xml.Element, nodes: Mapping[str, xml.Element]) -> Iterato
 
 
 def read_sense(sense: xml.Element) -> RawEntry:
-    """Return the category, kind and glosses of a sense, as an entry whose word is still empty."""
+    """Return the category, kind and glosses of a sense, as an entry whose word is still empty.
+
+    The guesses of a draft dictionary are left out.
+    """
     info = sense.find("grammatical-info")
     category = "" if info is None else info.get("value", "").strip()
     stated_kinds = {trait.get("value") for trait in sense.iterfind(f"trait[@name='{_KIND_TRAIT}']")}
     kind = next((kind for kind in KINDS if kind in stated_kinds), None)
     texts = ((gloss.get("lang", "und"), form_text(gloss)) for gloss in sense.iterfind("gloss"))
-    return RawEntry(xml.line(sense), "", category, kind=kind, glosses=glosses_in(texts))
+    guessed = guesses_in(sense)
+    if category.casefold() == guessed.get(guesses.TAG, "").casefold():  # FLEx may change the case.
+        category = ""
+    glosses = glosses_in((code, text) for code, text in texts if text != guessed.get(code))
+    return RawEntry(xml.line(sense), "", category, kind=kind, glosses=glosses)
 
 
 def _note_left_out(file: InputFile, count: int) -> None:

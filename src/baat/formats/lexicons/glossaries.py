@@ -8,6 +8,8 @@ from baat.corpus.bitext import Bitext
 from baat.formats import sfm, xml
 from baat.formats.bitexts import read_bitext
 from baat.formats.folders import open_input
+from baat.formats.lexicons.dictionaries import read_sense
+from baat.formats.lexicons.drafts import read_draft
 from baat.storage import InputFile, PathLike
 
 _GLOSS_MARKERS = ("ge", "gn", "gr", "re", "rn", "rr")
@@ -25,6 +27,8 @@ def read_glossary(path: PathLike, encoding: str | None = None) -> Bitext:
         entries = _lift_pairs(file)
     elif is_text and sfm.is_toolbox(file):
         entries = _toolbox_pairs(file)
+    elif (corrections := read_draft(file)) is not None:
+        entries = ((row.word, text) for row in corrections for _, text in row.sense().glosses)
     else:
         entries = ((pair.source, pair.target) for pair in read_bitext(file))
     pairs: list[tuple[str, str]] = []
@@ -44,8 +48,9 @@ def _split_list(cell: str) -> list[str]:
 def _lift_pairs(file: InputFile) -> Iterator[tuple[str, str]]:
     for entry in xml.parse(file).iterfind("entry"):
         for word in entry.iterfind("lexical-unit/form/text"):
-            for gloss in entry.iterfind(".//gloss/text"):
-                yield "".join(map(str, word.itertext())), "".join(map(str, gloss.itertext()))
+            for sense in entry.iter("sense", "subsense"):
+                for _language, gloss in read_sense(sense).glosses:
+                    yield "".join(map(str, word.itertext())), gloss
 
 
 def _toolbox_pairs(file: InputFile) -> Iterator[tuple[str, str]]:

@@ -16,7 +16,7 @@ from baat.formats import sfm, tables, xml
 from baat.formats.bitexts import jsonl
 from baat.formats.corpora import conllu
 from baat.formats.folders import files_in
-from baat.formats.lexicons import ranges, senses, wiktionary
+from baat.formats.lexicons import drafts, ranges, senses, wiktionary
 from baat.formats.lexicons.categories import categories_in, is_name, tag_of
 from baat.formats.lexicons.dictionaries import RawEntry, lift_entries, toolbox_entries
 from baat.formats.lexicons.matching import TaggedWords, match_categories, new_tags
@@ -166,16 +166,29 @@ def _read_file(
             elsewhere=Message("Add it as tagged text instead."),
         )
         raise file.error(Message("this is tagged text, not a lexicon.") + advice)
-    return _from_table(file, target_tagset, strict=bool(tagset))
+    corrections = drafts.read_draft(file)
+    if corrections is None:
+        entries = list(table_entries(file, target_tagset))
+        return _from_table(file, entries, target_tagset, strict=bool(tagset))
+    confirmed = drafts.confirmed(corrections)
+    # People who confirm one tag of a word do not say that it has no others.
+    entries = [
+        RawEntry(row.line, row.word, row.tag, kind="example", glosses=row.sense().glosses)
+        for row in confirmed
+        if row.tag
+    ]
+    lexicon = _from_table(file, entries, target_tagset, strict=bool(tagset))
+    return replace(lexicon, senses=[row.sense() for row in confirmed])
 
 
-def _from_table(file: InputFile, tagset: Tagset, *, strict: bool) -> Lexicon:
-    """Make a lexicon from a table or a word list.
+def _from_table(
+    file: InputFile, entries: list[RawEntry], tagset: Tagset, *, strict: bool
+) -> Lexicon:
+    """Make a lexicon from the entries of a table or a word list.
 
     If ``strict`` is set, every category must be a tag of the tagset. Otherwise, a table with many
     other categories is taken to have a tagset of its own.
     """
-    entries = list(table_entries(file, tagset))
     for entry in entries:
         tables.check_intact(entry.word, file, entry.line)
     if not entries:

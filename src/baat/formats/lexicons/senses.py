@@ -9,10 +9,12 @@ from baat.corpus.lexicon import Sense
 from baat.formats import sfm, xml
 from baat.formats.lexicons.dictionaries import (
     form_text,
+    guesses_in,
     lift_senses,
     nodes_by_id,
     read_sense,
     toolbox_senses,
+    variant_forms,
 )
 from baat.storage import InputFile
 
@@ -31,10 +33,14 @@ def of_lift(root: xml.Element) -> Iterator[Sense]:
     nodes = nodes_by_id(entries)
     for entry in entries:
         lexemes = [_spelled(form, entry) for form in entry.iterfind("lexical-unit/form")]
-        variants = [_spelled(form, entry) for form in entry.iterfind("variant/form")]
+        variants = [_spelled(form, entry) for form in variant_forms(entry)]
         citations = [form_text(form) for form in entry.iterfind("citation/form")]
         headword = next(filter(None, [*citations, *lexemes]), "")
-        senses = [read_sense(sense) for sense in lift_senses(entry, nodes)]
+        all_senses = list(lift_senses(entry, nodes))
+        senses = list(map(read_sense, all_senses))
+        is_empty = not any(sense.category or sense.glosses for sense in senses)
+        if is_empty and any(map(guesses_in, all_senses)):
+            continue  # Nobody has checked this entry of a draft dictionary.
         for form in dict.fromkeys(filter(None, [*lexemes, *variants])):
             if not senses:
                 yield Sense(form, headword)

@@ -8,8 +8,7 @@ from baat.collection.partition import PARTS
 from baat.corpus import Bitext
 from baat.corpus.bitext import Languages
 from baat.errors import InputError, notes, without_notes
-from baat.formats.bitexts.languages import code_of, is_code
-from baat.formats.bitexts.units import UNNAMED, language_codes, language_tag
+from baat.formats.bitexts.units import UNNAMED, language_code, language_codes
 from baat.messages import Message, Technical
 from baat.sharing.publishing.credits import Credit, choose_licence
 from baat.sharing.publishing.dataset import Dataset, check_new_folder
@@ -102,6 +101,7 @@ def build_dataset(
     if not 0 <= split <= 50:
         raise InputError(Technical("`split=` must be from 0 to 50."))
     pair_languages = _pair_languages(parts)
+    codes = [language_code(language)] if language else []
     left_out = Counter[str]()
     examples: list[Example] = []
     texts: list[Credit] = []
@@ -130,7 +130,7 @@ def build_dataset(
         number_repeats(members)
     return Dataset(
         name=" ".join(name.split()),
-        languages=pair_languages if all(pair_languages) else _codes(language),
+        languages=pair_languages if all(pair_languages) else codes,
         splits={name: members for name, members in splits.items() if members},
         licence=licence,
         credits=credits,
@@ -156,16 +156,6 @@ def _pair_languages(parts: Sequence[Part]) -> Languages:
     problem = Message("a data set must name its two languages.")
     advice = Technical("Give their codes: `languages=('fr', 'wo')`.")
     raise InputError(problem + advice, bitexts[0].name)
-
-
-def _codes(language: str | None) -> list[str]:
-    """The code of the language of tagged text in a list, which is empty if it is not given."""
-    if not language:
-        return []
-    if code := language_tag(language) if is_code(language) else code_of(language):
-        return [code]
-    problem = Message("baat does not know the language {name!r}.", name=language)
-    raise InputError(problem + Message("Give a code, such as fr, wo or ff-Adlm."))
 
 
 def _splits_by_key(folder: PathLike) -> dict[str, str]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from baat.corpus import Corpus, Layer
-from baat.corpus.morphemes import BOUNDARIES, SEGMENTS, free_translations
+from baat.corpus.morphemes import BOUNDARIES, SEGMENTS
+from baat.corpus.translations import free_translations
 from baat.jit import Array
 from baat.tagging.analysis.glossing.translations import Texts
 from baat.text import fold, has_letters

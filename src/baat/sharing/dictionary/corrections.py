@@ -1,0 +1,146 @@
+"""What people have confirmed about words. It replaces the guesses of a draft."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+
+from baat.alignment.glosses import Gloss
+from baat.corpus import Corpus, Lexicon, Tagset, morphemes
+from baat.corpus.guesses import without_marked_guesses
+from baat.corpus.word_types import usual_spellings, word_types
+from baat.formats.bitexts.languages import code_of
+from baat.formats.lexicons.categories import tag_of
+from baat.formats.lexicons.dictionaries import is_free_form
+from baat.formats.lexicons.drafts import EXAMPLE, Correction, read_draft, split_glosses
+from baat.formats.lexicons.guesses import LEMMA, TAG
+from baat.formats.lexicons.reading import read_senses
+from baat.sharing.dictionary.entries import Entry
+from baat.sharing.dictionary.stems import stem_glosses
+from baat.sharing.dictionary.texts import UNKNOWN
+from baat.storage import InputFile, PathLike
+from baat.tagging import Tagger
+from baat.text import fold, has_letters
+
+MIN_TAG_SHARE = 0.1  # A rarer tag of a word in the gold may be a slip, and gets no entry.
+
+
+def from_tagger(tagger: Tagger, language: str) -> list[Correction]:
+    """The words of the lexicon that a tagger was trained with."""
+    return from_lexicon(tagger.lexicon, None, language) if tagger.lexicon else []
+
+
+def from_lexicon(
+    lexicon: Lexicon | PathLike, tagset: Tagset | None, language: str, encoding: str | None = None
+) -> list[Correction]:
+    """The corrections in a draft's sheet, or the words of any other lexicon.
+
+    ``language`` is that of the glosses that do not state one. A category that ``tagset`` lacks is
+    kept as the lexicon spells it.
+    """
+    if not isinstance(lexicon, Lexicon):
+        corrections = read_draft(InputFile.at(lexicon, encoding), tagset)
+        if corrections is not None:
+            return corrections
+
+    @cache
+    def tag_for(category: str) -> str:
+        return (tagset and category and tag_of(category, tagset)) or category
+
+    @cache
+    def language_for(code: str) -> str:
+        return language if code == UNKNOWN else code_of(code.partition("-")[0]) or code.lower()
+
+    corrections = []
+    for form, headword, category, meanings in read_senses(lexicon, encoding):
+        glosses: dict[str, list[str]] = {}
+        for code, meaning in meanings:
+            glosses.setdefault(language_for(code), []).extend(split_glosses(meaning))
+        if is_free_form(form) and "=" not in (form[0], form[-1]) and (category or glosses):
+            lemma = headword if headword != form and is_free_form(headword) else ""
+            corrections.append(Correction(form, tag_for(category), lemma, glosses))
+    return corrections
+
+
+def from_gold(gold: Corpus, tagger: Tagger, language: str) -> list[Correction]:
+    """The usual tags of each word in a gold text, each with its commonest lemma and its glosses."""
+    gold = without_marked_guesses(gold)
+    types = word_types(gold)
+    spellings = usual_spellings(gold.forms, types)
+    has_layer = tagger.gives_tags and gold.has(tagger.layers[0])
+    tags = gold.layer(tagger.layers[0]) if has_layer else gold.tags
+    columns = tags, gold.layer(morphemes.LEMMA), stem_glosses(gold)
+    rows = Counter(zip(types.ids.tolist(), *(column.tolist() for column in columns), strict=True))
+    tag_counts: dict[int, Counter[str]] = {}
+    for (word, tag, _lemma, _gloss), count in rows.items():
+        tag_counts.setdefault(word, Counter())[tag] += count * bool(tag)
+    merged: dict[tuple[int, str], Correction] = {}
+    for (word, tag, lemma, gloss), _count in rows.most_common():
+        is_slip = tag and tag_counts[word][tag] < MIN_TAG_SHARE * tag_counts[word].total()
+        if is_slip or not has_letters(spellings[word]) or not (tag or lemma or gloss):
+            continue
+        old = merged.get((word, tag), Correction(spellings[word], tag))
+        meanings = [*old.glosses.get(language, ()), *split_glosses(gloss)]
+        merged[word, tag] = old._replace(
+            lemma=old.lemma or lemma, glosses={language: meanings} if meanings else {}
+        )
+    return list(merged.values())
+
+
+def corrected(
+    entries: Iterable[Entry], corrections: Sequence[Correction], languages: Sequence[str]
+) -> tuple[list[Entry], list[str]]:
+    """Apply the corrections of one source. Return the entries, and the words that it omits.
+
+    What the source says about a word replaces what was guessed or confirmed before.
+    """
+    by_word: dict[str, list[Entry]] = {}
+    entries = list(entries)
+    for word, entry in zip(fold([entry.word for entry in entries]), entries, strict=True):
+        by_word.setdefault(word, []).append(entry)
+    said: dict[str, list[Correction]] = {}
+    for word, correction in zip(fold([c.word for c in corrections]), corrections, strict=True):
+        said.setdefault(word, []).append(correction)
+    omitted = []
+    for word, statements in said.items():
+        if kept := [statement for statement in statements if not statement.omitted]:
+            by_word[word] = _corrected_word(
+                by_word.get(word, [Entry(kept[0].word)]), kept, languages
+            )
+        else:
+            by_word.pop(word, None)
+            omitted.append(statements[0].word)
+    return [entry for entries in by_word.values() for entry in entries], omitted
+
+
+def _corrected_word(
+    entries: Sequence[Entry], statements: Sequence[Correction], languages: Sequence[str]
+) -> list[Entry]:
+    """Return an entry for each tag that people gave the word."""
+    tags = list(dict.fromkeys(statement.tag for statement in statements if statement.tag))
+    result = []
+    for tag in tags or [entry.tag for entry in entries]:
+        entry = next((entry for entry in entries if entry.tag == tag), entries[0])
+        about = [statement for statement in statements if statement.tag in (tag, "")]
+        lemma = next((statement.lemma for statement in about if statement.lemma), "")
+        glosses = {}
+        for language in languages:
+            if given := [s.glosses[language] for s in about if language in s.glosses]:
+                texts = dict.fromkeys(text for texts in given for text in texts)
+                glosses[language] = [Gloss(text, 1.0) for text in texts]
+        example = next((s.example for s in about if s.example is not None), None)
+        examples = entry.examples
+        if example is not None:  # It replaces the one that the sheet showed.
+            examples = [example, *examples[1:]] if example.text else []
+        said = {TAG: bool(tags), LEMMA: bool(lemma), EXAMPLE: example is not None}
+        result.append(
+            replace(
+                entry,
+                tag=tag,
+                lemma=lemma or entry.lemma,
+                glosses={**entry.glosses, **glosses},
+                examples=examples,
+                confirmed=entry.confirmed.union(glosses, filter(said.get, said)),
+            )
+        )
+    return result

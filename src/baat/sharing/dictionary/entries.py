@@ -1,0 +1,118 @@
+"""The entries of a draft dictionary, and their grouping under headwords."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import NamedTuple
+
+from baat.alignment.glosses import MAX_GLOSSES, Gloss
+from baat.formats.lexicons.drafts import Example
+from baat.formats.lexicons.guesses import LEMMA, TAG
+from baat.sharing.dictionary.alphabet import Alphabet
+from baat.text import fold
+
+MAX_EXAMPLES = 2
+MIN_INDEXED_CONFIDENCE = 0.15  # A less certain gloss is left out of the reverse index.
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One form of a word. A form has several entries only if people gave it several tags."""
+
+    word: str
+    tag: str = ""
+    count: int = 0
+    lemma: str = ""
+    glosses: Mapping[str, Sequence[Gloss]] = field(default_factory=dict)
+    """By language, such as ``en``, and best first."""
+    examples: Sequence[Example] = ()
+    confirmed: frozenset[str] = frozenset()
+    """The fields that people have confirmed: ``tag``, ``lemma``, ``example`` or a language."""
+
+    def gloss(self, language: str) -> str:
+        return ", ".join(gloss.text for gloss in self.glosses.get(language, ()))
+
+    def confidence(self, language: str) -> float | None:
+        """The confidence of the first gloss."""
+        return next((gloss.confidence for gloss in self.glosses.get(language, ())), None)
+
+    def guesses(self) -> dict[str, str]:
+        """The value of each field that nobody has confirmed."""
+        values = {TAG: self.tag, LEMMA: self.lemma} | {
+            language: self.gloss(language) for language in self.glosses
+        }
+        return {
+            name: value for name, value in values.items() if value and name not in self.confirmed
+        }
+
+
+class Article(NamedTuple):
+    """A headword with one part of speech. ``entry`` sums up the entries of all its forms."""
+
+    entry: Entry
+    forms: Mapping[str, bool]
+    """The forms other than the headword, and whether people have said that each belongs to it."""
+
+
+def articles_of(entries: Sequence[Entry], alphabet: Alphabet) -> list[Article]:
+    """Group the forms under their lemmas, in alphabetical order."""
+    groups: dict[tuple[str, str], list[Entry]] = {}
+    headwords = fold([entry.lemma or entry.word for entry in entries])
+    for headword, entry in zip(headwords, entries, strict=True):
+        groups.setdefault((headword, entry.tag), []).append(entry)
+    articles = map(_article, groups.values())
+    return sorted(articles, key=lambda article: alphabet.key(article.entry.word))
+
+
+def _article(entries: Sequence[Entry]) -> Article:
+    headword = entries[0].lemma or entries[0].word
+    forms = {
+        entry.word: LEMMA in entry.confirmed
+        for entry in entries
+        if entry.lemma and fold([entry.word]) != fold([headword])
+    }
+    if len(entries) == 1 and not forms:
+        return Article(replace(entries[0], word=headword), {})
+    # The headword's own examples and glosses come first.
+    entries = sorted(entries, key=lambda entry: entry.word in forms)
+    languages = dict.fromkeys(language for entry in entries for language in entry.glosses)
+    summary = Entry(
+        headword,
+        entries[0].tag,
+        sum(entry.count for entry in entries),
+        glosses={language: _merged_glosses(entries, language) for language in languages},
+        examples=[example for entry in entries for example in entry.examples][:MAX_EXAMPLES],
+        confirmed=frozenset().union(*(entry.confirmed for entry in entries)),
+    )
+    return Article(summary, forms)
+
+
+def _merged_glosses(entries: Sequence[Entry], language: str) -> list[Gloss]:
+    """The confirmed glosses of the forms, or else their best guesses, weighted by their counts."""
+    if confirmed := [entry for entry in entries if language in entry.confirmed]:
+        return list(dict.fromkeys(g for entry in confirmed for g in entry.glosses[language]))
+    total = max(1, sum(entry.count for entry in entries))
+    scores: dict[str, float] = {}
+    for entry in entries:
+        for text, confidence in entry.glosses.get(language, ()):
+            scores[text] = scores.get(text, 0) + (confidence or 0) * entry.count / total
+    best = sorted(scores, key=lambda text: -scores[text])[:MAX_GLOSSES]
+    return [Gloss(text, round(scores[text], 2) or None) for text in best]
+
+
+def reverse_index(articles: Sequence[Article], language: str) -> list[tuple[str, list[int]]]:
+    """Return each gloss with the numbers of its articles: the confirmed, then the likeliest."""
+    found: dict[str, list[tuple[bool, float, int]]] = {}
+    for number, (entry, _forms) in enumerate(articles):
+        for text, confidence in entry.glosses.get(language, ()):
+            if confidence is None or confidence >= MIN_INDEXED_CONFIDENCE:
+                rank = language not in entry.confirmed, -entry.count * (confidence or 0.5), number
+                found.setdefault(text, []).append(rank)
+    glosses = sorted(found, key=Alphabet().key)
+    return [(gloss, [number for *_, number in sorted(found[gloss])]) for gloss in glosses]
+
+
+def by_initial(words: Sequence[str], alphabet: Alphabet) -> list[tuple[str, list[int]]]:
+    """Divide sorted words by their first letter. Return each letter and its words' numbers."""
+    groups = groupby(range(len(words)), lambda number: alphabet.initial(words[number]))
+    return [(letter, list(numbers)) for letter, numbers in groups]

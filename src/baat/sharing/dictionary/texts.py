@@ -1,0 +1,141 @@
+"""Reading the texts of a dictionary, and aligning each with its translations."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from baat.alignment import Side, align, tokenise_pairs
+from baat.corpus import Bitext, Corpus
+from baat.corpus.bitext import Languages
+from baat.corpus.translations import sentence_translations
+from baat.errors import InputError, without_notes
+from baat.formats import read
+from baat.formats.arguments import bible_of
+from baat.formats.bitexts import read_bitext
+from baat.formats.bitexts.languages import code_of
+from baat.formats.detection import holds
+from baat.formats.registry import ContentType
+from baat.messages import Message, Technical
+from baat.projection.glosses import LANGUAGE_TAGS, LinkedText, link_with_pivots
+from baat.projection.matching import match
+from baat.projection.pack import SourcePack
+from baat.projection.pairs import Pairs
+from baat.storage import InputFile, PathLike
+from baat.tagging import Tagger
+from baat.text import Tokeniser, has_letters
+
+UNKNOWN = "und"
+"""The code of a language that is not stated, and is neither English nor French."""
+PACK_NAMES = {tag: name for name, tag in LANGUAGE_TAGS.items()}
+SAMPLE_PAIRS = 300
+MIN_COVERAGE_GAP = 0.1
+"""A tagger knows this much more of the words on its own side of sentence pairs."""
+
+
+class AlignedText(NamedTuple):
+    """A text, with its links to each language that it has a translation in."""
+
+    text: Corpus
+    links: Mapping[str, LinkedText] = {}
+
+
+def read_text(
+    path: PathLike, tokeniser: Tokeniser, languages: Languages | None, encoding: str | None
+) -> Corpus | Bitext:
+    file = InputFile.at(path, encoding)
+    content = holds(file)
+    if content is ContentType.PAIRS:
+        return read_bitext(file, languages=languages)
+    if content is ContentType.VERSES:
+        return bible_of(path, tokeniser, encoding)
+    return read(path, tokeniser=tokeniser, encoding=encoding)
+
+
+class Aligner:
+    """Aligns texts in the language of ``tagger``. ``gloss`` is the only language to align with."""
+
+    def __init__(self, tagger: Tagger, gloss: str | None, threads: int | None) -> None:
+        self.pack = SourcePack.load()
+        self._tagger = tagger
+        self._gloss = gloss
+        self._threads = threads
+
+    def aligned(self, text: Corpus | Bitext) -> Iterator[AlignedText]:
+        """Yield the part of a text that has translations, and then the rest."""
+        if isinstance(text, Bitext):
+            return self._pairs(text)
+        return self._sentences(text) if text.verses is None else self._bible(text)
+
+    def translation_language(self, text: Corpus) -> str | None:
+        """The language of a text's free translations, or None if it has none."""
+        return next(iter(self._translations(text)), None)
+
+    def _bible(self, bible: Corpus) -> Iterator[AlignedText]:
+        names = [name for name in self.pack.glosses if self._gloss in (None, LANGUAGE_TAGS[name])]
+        matched = match(bible, [(source.verses, source.lengths) for source in self.pack.sources])
+        links = {}
+        if names and matched.verses.size:
+            links = link_with_pivots(matched.verses, self.pack, names, self._threads)
+        yield AlignedText(matched.verses, {LANGUAGE_TAGS[name]: links[name] for name in links})
+        yield AlignedText(matched.rest)
+
+    def _pairs(self, bitext: Bitext) -> Iterator[AlignedText]:
+        sides = bitext.source, bitext.target
+        own = self._own_side(bitext)
+        text = tokenise_pairs(bitext, self._tagger.tokeniser)[own]
+        language = self._language_of(bitext.languages[1 - own], sides[1 - own], sides[own])
+        return self._translated(text, {language: sides[1 - own]})
+
+    def _sentences(self, text: Corpus) -> Iterator[AlignedText]:
+        return self._translated(text, self._translations(text))
+
+    def _translations(self, text: Corpus) -> dict[str, Sequence[str]]:
+        """The free translations in each language. A sentence without one has ""."""
+        found = sentence_translations(text)
+        by_language: dict[str, Sequence[str]] = {}
+        for label in dict.fromkeys(label for texts in found for label in texts):
+            lines = [texts.get(label, "") for texts in found]
+            by_language.setdefault(self._language_of(label, lines, text.texts()), lines)
+        return by_language
+
+    def _translated(
+        self, text: Corpus, translations: Mapping[str, Sequence[str]]
+    ) -> Iterator[AlignedText]:
+        links = {}
+        for language, lines in translations.items():
+            if self._gloss in (None, language) and any(lines):
+                name = PACK_NAMES.get(language, "")
+                tokeniser = self.pack.tagger(name).tokeniser if name in self.pack.taggers else None
+                other = Corpus.from_lines(lines, tokeniser)
+                found = align(Side.of(other), Side.of(text), threads=self._threads)
+                links[language] = LinkedText(
+                    text, other, found.target, found.source, found.confidence
+                )
+        yield AlignedText(text, links)
+
+    def _own_side(self, bitext: Bitext) -> int:
+        """Which side of sentence pairs is in the tagger's language: 0 or 1."""
+        sample = bitext.select(range(0, len(bitext), 1 + len(bitext) // SAMPLE_PAIRS))
+        source, target = (coverage(self._tagger, side) for side in (sample.source, sample.target))
+        if abs(source - target) < MIN_COVERAGE_GAP:
+            cause = Message("baat cannot tell which side is in the language of the tagger.")
+            advice = Technical("Give a tagger of one of these languages, or choose `languages=`.")
+            raise InputError(cause + advice, bitext.name)
+        return int(target > source)
+
+    def _language_of(self, label: str, lines: Sequence[str], originals: Sequence[str]) -> str:
+        """The language of translations: from their label, from their words, or else ``gloss``."""
+        if (code := code_of(label.partition("-")[0])) not in (None, UNKNOWN):
+            return str(code)
+        taggers = {name: self.pack.tagger(name) for name in self.pack.taggers}
+        with suppress(InputError), without_notes():
+            pairs = Pairs.of(Bitext(lines, originals), taggers, self._tagger.tokeniser)
+            return LANGUAGE_TAGS.get(pairs.language, UNKNOWN)
+        return self._gloss or UNKNOWN
+
+
+def coverage(tagger: Tagger, lines: Sequence[str]) -> float:
+    """The proportion of the words that the tagger knows."""
+    text = Corpus.from_lines(lines, tagger.tokeniser)
+    is_word = text.forms.where(has_letters)
+    return float((tagger.knows(text) & is_word).sum() / max(is_word.sum(), 1))
