@@ -25,7 +25,7 @@ from baat.formats.beads import read_beads
 from baat.formats.bitexts import read_bitext
 from baat.formats.documents import extract
 from baat.formats.lexicons.glossaries import read_glossary
-from baat.formats.lexicons.reading import read_lexicon
+from baat.formats.lexicons.reading import read_lexicon, read_senses
 from baat.formats.tagsets import read_tagset
 from baat.formats.task_sheets import read_sheet
 from baat.formats.vectors import read_pairs, read_vectors
@@ -398,6 +398,13 @@ def _word_lists():
 
 
 def _sheets():
+    header = ("word", "tag", "gloss", "confidence (en)", "accept", "guessed")
+    rows = [
+        ("kër", "NOUN", "home", 0.5, "", "word=kër | tag=NOUN | en=house"),
+        ("ñëw", "VERB", "come", 0.9, "yes", "word=ñëw | tag=VERB | en=come"),
+        ("démb", "NOUN", "day", 0.2, "", "word=démb | tag=NOUN | en=day"),
+    ]
+    yield from _tables("draft", [header, *rows], read_senses)
     rows = [
         (1, 2, "Awa", "ñëw", "na démb.", "VERB"),
         (2, 1, "", "Xale", "bi lekk céeb.", "NOUN"),

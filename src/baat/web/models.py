@@ -136,7 +136,16 @@ class Tracked(models.Model):
 class Project(Tracked):
     """The work on one language."""
 
-    TRACKED = ("name", "tagset_json", "direction", "letters", "marks", "held_out_percent", "lines")
+    TRACKED = (
+        "name",
+        "tagset_json",
+        "direction",
+        "letters",
+        "marks",
+        "held_out_percent",
+        "lines",
+        "alphabet",
+    )
     LEAST_ROLE = Role.MANAGER
     TRAINS_TAGGER = True
 
@@ -153,6 +162,8 @@ class Project(Tracked):
     """The special letters that pages offer as buttons, for people whose keyboard lacks them."""
     marks = models.JSONField(default=list)
     """The marks that are letters or tone: the ``letters`` of a tokeniser."""
+    alphabet = models.TextField(blank=True, default="")
+    """The letters in the order of the dictionary, with spaces between them."""
     lines = models.JSONField(default=_only_tags)
     """The lines that Review shows under each word: ``TAG_LINE`` and interlinear lines."""
     held_out_percent = models.PositiveSmallIntegerField(default=10)
@@ -517,6 +528,29 @@ class LexiconEntry(Tracked):
     @property
     def entry(self) -> Entry:
         return Entry._make(getattr(self, name) for name in Entry._fields)
+
+
+class WordReview(Tracked):
+    """What people have said about a word of the draft dictionary. Its tags are in the lexicon."""
+
+    TRACKED = ("word", "lemma", "glosses", "languages", "omitted")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="word_reviews")
+    word = models.TextField()
+    """It is case-folded."""
+    lemma = models.TextField(blank=True)
+    glosses = models.JSONField(default=dict)
+    """A list of glosses for each language."""
+    languages = models.JSONField(default=list)
+    """The languages of the glosses that people have looked at."""
+    omitted = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["project", "word"], condition=Q(removed=False), name="one_word_review"
+            ),
+        )
 
 
 class TaggerVersion(models.Model):

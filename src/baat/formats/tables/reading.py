@@ -94,8 +94,8 @@ def sheets(file: InputFile, *, trim: bool = True) -> list[list[Row]]:
 def named_sheets(file: InputFile, *, trim: bool = True) -> dict[str, list[Row]]:
     """Return the rows of each visible sheet by its name.
 
-    The sheet "tag list" is left out, because baat adds it to its own workbooks for the drop-down
-    list.
+    The sheets "tag list" and "accept list" are left out, because baat adds them to its own
+    workbooks for the drop-down lists.
     """
     if is_workbook(file):
         by_name = {
@@ -104,6 +104,7 @@ def named_sheets(file: InputFile, *, trim: bool = True) -> dict[str, list[Row]]:
         }
         if len(by_name) > 1:
             by_name.pop("tag list", None)
+            by_name.pop("accept list", None)
     elif documents.format_of(file):
         raise file.error("this is a document. Save it as plain text, or as a table: XLSX or CSV.")
     else:

@@ -68,9 +68,7 @@ def dictionary(
         >>> words.save("dictionary.html")
     """
     code = language_code(language) if language else UNKNOWN
-    only = gloss and (code_of(gloss) or language_code(gloss).lower())
-    model = tagger_of(tagger)
-    aligner = Aligner(model, only, threads)
+    model = tagger_of(tagger, needs_tags=False)
     gold_texts = corpora_of(gold, partial(read_gold, encoding=encoding, needs_tags=False))
     other_texts = [
         text
@@ -80,30 +78,44 @@ def dictionary(
     ]
     if not gold_texts:
         _suggest_gold(other_texts)
-    unstated = only or _language_of_glosses(aligner, [*gold_texts, *other_texts])
+    only = gloss and (code_of(gloss) or language_code(gloss).lower())
+    result = draft(model, [*other_texts, *gold_texts], only, threads)
+    unstated = result.wanted_languages[0]
+    tagset = model.known_tags if model.gives_tags else None
     sources = [corrections.from_tagger(model, unstated)]
     if gold_texts:
-        sources.append(corrections.from_gold(Corpus.concatenate(gold_texts), model, unstated))
-    tagset = model.known_tags if model.gives_tags else None
-    sources += [
-        corrections.from_lexicon(item, tagset, unstated, encoding) for item in items_of(lexicon)
-    ]
-    aligned = [part for text in [*other_texts, *gold_texts] for part in aligner.aligned(text)]
-    linked = [name for part in aligned for name in part.links]
-    given = [name for source in sources for correction in source for name in correction.glosses]
-    wanted = (
-        [only] if only else [*dict.fromkeys([unstated, *LANGUAGE_TAGS.values(), *linked, *given])]
-    )
-    entries = guess_entries(model, aligned, wanted, unstated, aligner.pack, threads)
-    result = DraftDictionary(entries, wanted, title=title, language=code, alphabet=alphabet)
-    for source in sources:
-        result = result.with_corrections(source)
+        text = Corpus.concatenate(gold_texts)
+        has_layer = model.gives_tags and text.has(model.layers[0])
+        layer = model.layers[0] if has_layer else text.tag_layer
+        sources.append(corrections.from_gold(text, layer, unstated))
+    for item in items_of(lexicon):
+        sources.append(corrections.from_lexicon(item, tagset, unstated, encoding))
+    result = result.with_corrections(*sources, may_add_languages=not only)
     kept = [entry for entry in result.entries if entry.count >= min_count or entry.confirmed]
     if not kept:
         raise InputError(Message("no word occurs {count} times or more.", count=min_count))
     if not any(entry.glosses for entry in kept):
         notes.warning(Message("No word has a gloss. Add a Bible, or texts with translations."))
-    return replace(result, entries=kept)
+    return replace(result, entries=kept, title=title, language=code, alphabet=alphabet)
+
+
+def draft(
+    tagger: Tagger,
+    texts: Sequence[Corpus | Bitext],
+    gloss: str | None = None,
+    threads: int | None = None,
+) -> DraftDictionary:
+    """Return the dictionary of these texts, with nothing but guesses.
+
+    Its first language is that of the glosses which do not state one.
+    """
+    aligner = Aligner(tagger, gloss, threads)
+    first = gloss or _language_of_glosses(aligner, texts)
+    aligned = [part for text in texts for part in aligner.aligned(text)]
+    linked = [name for part in aligned for name in part.links]
+    languages = [gloss] if gloss else [*dict.fromkeys([first, *LANGUAGE_TAGS.values(), *linked])]
+    entries = guess_entries(tagger, aligned, languages, aligner.pack, threads)
+    return DraftDictionary(entries, languages)
 
 
 def _language_of_glosses(aligner: Aligner, texts: Iterable[Corpus | Bitext]) -> str:
@@ -113,8 +125,7 @@ def _language_of_glosses(aligner: Aligner, texts: Iterable[Corpus | Bitext]) -> 
     taken for English.
     """
     for text in texts:
-        is_glossed = isinstance(text, Corpus) and stem_glosses(text).where(bool).any()
-        if isinstance(text, Corpus) and is_glossed:
+        if isinstance(text, Corpus) and stem_glosses(text).where(bool).any():
             return aligner.translation_language(text) or UNKNOWN
     return "en"
 

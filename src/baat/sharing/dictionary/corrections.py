@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from typing import TypeVar
 
 from baat.alignment.glosses import Gloss
 from baat.corpus import Corpus, Lexicon, Tagset, morphemes
@@ -22,6 +23,7 @@ from baat.storage import InputFile, PathLike
 from baat.tagging import Tagger
 from baat.text import fold, has_letters
 
+_HasWord = TypeVar("_HasWord", Entry, Correction)
 MIN_TAG_SHARE = 0.1  # A rarer tag of a word in the gold may be a slip, and gets no entry.
 
 
@@ -31,15 +33,20 @@ def from_tagger(tagger: Tagger, language: str) -> list[Correction]:
 
 
 def from_lexicon(
-    lexicon: Lexicon | PathLike, tagset: Tagset | None, language: str, encoding: str | None = None
+    lexicon: Lexicon | PathLike,
+    tagset: Tagset | None,
+    language: str,
+    encoding: str | None = None,
+    *,
+    checks_tags: bool = True,
 ) -> list[Correction]:
     """The corrections in a draft's sheet, or the words of any other lexicon.
 
     ``language`` is that of the glosses that do not state one. A category that ``tagset`` lacks is
-    kept as the lexicon spells it.
+    kept as the lexicon spells it, but in a sheet it is an error if ``checks_tags`` is true.
     """
     if not isinstance(lexicon, Lexicon):
-        corrections = read_draft(InputFile.at(lexicon, encoding), tagset)
+        corrections = read_draft(InputFile.at(lexicon, encoding), tagset if checks_tags else None)
         if corrections is not None:
             return corrections
 
@@ -62,14 +69,12 @@ def from_lexicon(
     return corrections
 
 
-def from_gold(gold: Corpus, tagger: Tagger, language: str) -> list[Correction]:
+def from_gold(gold: Corpus, layer: str, language: str) -> list[Correction]:
     """The usual tags of each word in a gold text, each with its commonest lemma and its glosses."""
     gold = without_marked_guesses(gold)
     types = word_types(gold)
     spellings = usual_spellings(gold.forms, types)
-    has_layer = tagger.gives_tags and gold.has(tagger.layers[0])
-    tags = gold.layer(tagger.layers[0]) if has_layer else gold.tags
-    columns = tags, gold.layer(morphemes.LEMMA), stem_glosses(gold)
+    columns = gold.layer(layer), gold.layer(morphemes.LEMMA), stem_glosses(gold)
     rows = Counter(zip(types.ids.tolist(), *(column.tolist() for column in columns), strict=True))
     tag_counts: dict[int, Counter[str]] = {}
     for (word, tag, _lemma, _gloss), count in rows.items():
@@ -88,29 +93,35 @@ def from_gold(gold: Corpus, tagger: Tagger, language: str) -> list[Correction]:
 
 
 def corrected(
-    entries: Iterable[Entry], corrections: Sequence[Correction], languages: Sequence[str]
+    entries: Sequence[Entry],
+    omitted: Sequence[str],
+    sources: Iterable[Sequence[Correction]],
+    languages: Sequence[str],
 ) -> tuple[list[Entry], list[str]]:
-    """Apply the corrections of one source. Return the entries, and the words that it omits.
+    """Apply the corrections of each source in turn. Return the entries and the omitted words.
 
-    What the source says about a word replaces what was guessed or confirmed before.
+    What a source says about a word replaces what was guessed or confirmed before.
     """
-    by_word: dict[str, list[Entry]] = {}
-    entries = list(entries)
-    for word, entry in zip(fold([entry.word for entry in entries]), entries, strict=True):
-        by_word.setdefault(word, []).append(entry)
-    said: dict[str, list[Correction]] = {}
-    for word, correction in zip(fold([c.word for c in corrections]), corrections, strict=True):
-        said.setdefault(word, []).append(correction)
-    omitted = []
-    for word, statements in said.items():
-        if kept := [statement for statement in statements if not statement.omitted]:
-            by_word[word] = _corrected_word(
-                by_word.get(word, [Entry(kept[0].word)]), kept, languages
-            )
-        else:
-            by_word.pop(word, None)
-            omitted.append(statements[0].word)
-    return [entry for entries in by_word.values() for entry in entries], omitted
+    entries_by_word = by_word(entries)
+    omitted_by_word = dict(zip(fold(omitted), omitted, strict=True))
+    for source in sources:
+        for word, statements in by_word(source).items():
+            if kept := [statement for statement in statements if not statement.omitted]:
+                old = entries_by_word.get(word, [Entry(kept[0].word)])
+                entries_by_word[word] = _corrected_word(old, kept, languages)
+                omitted_by_word.pop(word, None)
+            else:
+                omitted_by_word[word] = statements[0].word
+    groups = (group for word, group in entries_by_word.items() if word not in omitted_by_word)
+    return [entry for group in groups for entry in group], list(omitted_by_word.values())
+
+
+def by_word(items: Sequence[_HasWord]) -> dict[str, list[_HasWord]]:
+    """Group entries or corrections by their folded word."""
+    groups: dict[str, list[_HasWord]] = {}
+    for word, item in zip(fold([item.word for item in items]), items, strict=True):
+        groups.setdefault(word, []).append(item)
+    return groups
 
 
 def _corrected_word(

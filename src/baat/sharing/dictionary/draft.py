@@ -10,7 +10,7 @@ from baat.formats.naming import TABLE, check_name
 from baat.formats.tables.writing import Cell
 from baat.reporting import Report, Result, Text
 from baat.sharing.dictionary.alphabet import Alphabet
-from baat.sharing.dictionary.corrections import corrected
+from baat.sharing.dictionary.corrections import by_word, corrected
 from baat.sharing.dictionary.entries import Entry, articles_of
 from baat.sharing.dictionary.lift import to_lift
 from baat.sharing.dictionary.page import to_page
@@ -43,12 +43,11 @@ class DraftDictionary(Result):
 
     def __getitem__(self, word: str) -> Entry:
         """The first entry of a word, in any letter case."""
-        return self._by_word[fold([word])[0]]
+        return self._by_word[fold([word])[0]][0]
 
     @cached_property
-    def _by_word(self) -> dict[str, Entry]:
-        entries = self.entries[::-1]
-        return dict(zip(fold([entry.word for entry in entries]), entries, strict=True))
+    def _by_word(self) -> dict[str, list[Entry]]:
+        return by_word(self.entries)
 
     @cached_property
     def languages(self) -> list[str]:
@@ -58,12 +57,21 @@ class DraftDictionary(Result):
             self.wanted_languages[0]
         ]
 
-    def with_corrections(self, corrections: Sequence[Correction]) -> "DraftDictionary":
-        """A copy in which these replace the guesses, and any earlier corrections."""
-        entries, omitted = corrected(self.entries, corrections, self.wanted_languages)
-        mentioned = set(fold([correction.word for correction in corrections]))
-        earlier = [word for word in self.omitted if fold([word])[0] not in mentioned]
-        return replace(self, entries=entries, omitted=[*earlier, *omitted])
+    def with_corrections(
+        self, *sources: Sequence[Correction], may_add_languages: bool = True
+    ) -> "DraftDictionary":
+        """A copy in which the corrections of each source replace the guesses and earlier ones."""
+        languages = list(self.wanted_languages)
+        if may_add_languages:
+            given = (name for source in sources for row in source for name in row.glosses)
+            languages = list(dict.fromkeys([*languages, *given]))
+        entries, omitted = corrected(self.entries, self.omitted, sources, languages)
+        return replace(self, entries=entries, omitted=omitted, wanted_languages=languages)
+
+    def with_first_language(self, language: str) -> "DraftDictionary":
+        """A copy that gives this language of the glosses first, if it has that language."""
+        languages = sorted(self.wanted_languages, key=lambda name: name != language)
+        return replace(self, wanted_languages=languages)
 
     def rows(self) -> list[Sequence[Cell]]:
         """The header and the rows of the sheet."""

@@ -27,13 +27,12 @@ def guess_entries(
     tagger: Tagger,
     texts: Sequence[AlignedText],
     languages: Sequence[str],
-    model_language: str,
     pack: SourcePack,
     threads: int | None,
 ) -> list[Entry]:
     """Return an entry for each word, the commonest first.
 
-    ``model_language`` is the language of the glosses that the tagger itself gives, if it gives any.
+    If the tagger itself gives glosses, they are taken to be in the first of the ``languages``.
     """
     texts = [aligned for aligned in texts if aligned.text.size]
     if not any(aligned.text.forms.where(str.isalnum).any() for aligned in texts):
@@ -43,9 +42,9 @@ def guess_entries(
     types = word_types(text)
     vocabularies = {language: _vocabulary(pack, language) for language in languages}
     glosses = {name: _linked_glosses(texts, name, tagger, vocabularies[name]) for name in languages}
-    if model_language in glosses and tagged.has(morphemes.GLOSSES):
+    if tagged.has(morphemes.GLOSSES):
         stems = _commonest(types, stem_glosses(tagged))
-        _put_first(dict(zip(types.values, stems, strict=True)), glosses[model_language])
+        _put_first(dict(zip(types.values, stems, strict=True)), glosses[languages[0]])
     finders = [ExampleFinder(*aligned) for aligned in texts]
     examples = choose_examples(finders, [finder.costs(glosses, vocabularies) for finder in finders])
     tags = _commonest(types, tagged.layer(tagger.layers[0] if tagger.gives_tags else "upos"))

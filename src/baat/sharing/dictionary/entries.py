@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from baat.alignment.glosses import MAX_GLOSSES, Gloss
 from baat.formats.lexicons.drafts import Example
@@ -28,6 +28,16 @@ class Entry:
     examples: Sequence[Example] = ()
     confirmed: frozenset[str] = frozenset()
     """The fields that people have confirmed: ``tag``, ``lemma``, ``example`` or a language."""
+
+    def state(self) -> list[Any]:
+        """The values of a guessed entry, for JSON."""
+        return [self.word, self.tag, self.count, self.lemma, self.glosses, self.examples]
+
+    @classmethod
+    def from_state(cls, state: Sequence[Any]) -> "Entry":
+        word, tag, count, lemma, glosses, examples = state
+        glosses = {name: list(map(Gloss._make, found)) for name, found in glosses.items()}
+        return cls(word, tag, count, lemma, glosses, list(map(Example._make, examples)))
 
     def gloss(self, language: str) -> str:
         return ", ".join(gloss.text for gloss in self.glosses.get(language, ()))

@@ -15,7 +15,7 @@ from baat.formats.bitexts import read_bitext
 from baat.formats.bitexts.languages import code_of
 from baat.formats.detection import holds
 from baat.formats.registry import ContentType
-from baat.messages import Message, Technical
+from baat.messages import Message
 from baat.projection.glosses import LANGUAGE_TAGS, LinkedText, link_with_pivots
 from baat.projection.matching import match
 from baat.projection.pack import SourcePack
@@ -28,6 +28,8 @@ UNKNOWN = "und"
 """The code of a language that is not stated, and is neither English nor French."""
 PACK_NAMES = {tag: name for name, tag in LANGUAGE_TAGS.items()}
 SAMPLE_PAIRS = 300
+MIN_COVERAGE = 0.25
+"""A tagger knows at least this proportion of the words of a text in its language."""
 MIN_COVERAGE_GAP = 0.1
 """A tagger knows this much more of the words on its own side of sentence pairs."""
 
@@ -81,7 +83,10 @@ class Aligner:
 
     def _pairs(self, bitext: Bitext) -> Iterator[AlignedText]:
         sides = bitext.source, bitext.target
-        own = self._own_side(bitext)
+        own = own_side(self._tagger, bitext)
+        if own is None:
+            cause = Message("neither side is clearly in the language of the tagger.")
+            raise InputError(cause, bitext.name)
         text = tokenise_pairs(bitext, self._tagger.tokeniser)[own]
         language = self._language_of(bitext.languages[1 - own], sides[1 - own], sides[own])
         return self._translated(text, {language: sides[1 - own]})
@@ -113,16 +118,6 @@ class Aligner:
                 )
         yield AlignedText(text, links)
 
-    def _own_side(self, bitext: Bitext) -> int:
-        """Which side of sentence pairs is in the tagger's language: 0 or 1."""
-        sample = bitext.select(range(0, len(bitext), 1 + len(bitext) // SAMPLE_PAIRS))
-        source, target = (coverage(self._tagger, side) for side in (sample.source, sample.target))
-        if abs(source - target) < MIN_COVERAGE_GAP:
-            cause = Message("baat cannot tell which side is in the language of the tagger.")
-            advice = Technical("Give a tagger of one of these languages, or choose `languages=`.")
-            raise InputError(cause + advice, bitext.name)
-        return int(target > source)
-
     def _language_of(self, label: str, lines: Sequence[str], originals: Sequence[str]) -> str:
         """The language of translations: from their label, from their words, or else ``gloss``."""
         if (code := code_of(label.partition("-")[0])) not in (None, UNKNOWN):
@@ -132,6 +127,15 @@ class Aligner:
             pairs = Pairs.of(Bitext(lines, originals), taggers, self._tagger.tokeniser)
             return LANGUAGE_TAGS.get(pairs.language, UNKNOWN)
         return self._gloss or UNKNOWN
+
+
+def own_side(tagger: Tagger, bitext: Bitext) -> int | None:
+    """Which side of sentence pairs is in the tagger's language: 0, 1, or None if it is unclear."""
+    sample = bitext.select(range(0, len(bitext), 1 + len(bitext) // SAMPLE_PAIRS))
+    source, target = coverage(tagger, sample.source), coverage(tagger, sample.target)
+    if abs(source - target) < MIN_COVERAGE_GAP or max(source, target) < MIN_COVERAGE:
+        return None
+    return int(target > source)
 
 
 def coverage(tagger: Tagger, lines: Sequence[str]) -> float:

@@ -20,6 +20,7 @@ KINDS = {
     "answer": _("Answered in the interview"),
     "correct_answer": _("Corrected an answer of the interview"),
     "skip": _("Skipped a word in the interview"),
+    "review_words": _("Reviewed words of the dictionary"),
     "import_lexicon": _("Imported a lexicon"),
     "remove_lexicon_file": _("Removed a file from the lexicon"),
     "restore_lexicon_file": _("Put a file back in the lexicon"),

@@ -108,7 +108,8 @@ def _entries(editor: Editor, changes: Sequence[Change], revision_filter: Q) -> l
                 "lexicon": [None if state["removed"] else _lexicon_entry(state) for state in sides]
             }
         if revision.model not in ("sentence", "annotation"):
-            old, new = map(_text, (revision.before, revision.after))
+            text_of = _word_review if revision.model == "wordreview" else _text
+            old, new = map(text_of, (revision.before, revision.after))
             return {"texts": (old, new) if old != new else ("", new)}
         is_copy = revision.model == "annotation"
         pk = sentence_of_copy[revision.row] if is_copy else revision.row
@@ -143,6 +144,12 @@ def _lexicon_entry(state: dict[str, Any]) -> dict[str, Any]:
     status = LexiconEntry.Status(state["status"])
     kind = LexiconEntry.KINDS[state["kind"]]
     return state | {"status": kind if status == LexiconEntry.Status.ACCEPTED else status.label}
+
+
+def _word_review(state: dict[str, Any]) -> str:
+    glosses = [", ".join(texts) for texts in state["glosses"].values()]
+    parts = [_("Leave out")] if state["omitted"] else [state["lemma"], *glosses]
+    return "" if state["removed"] else " · ".join(filter(None, [state["word"], *parts]))
 
 
 def _text(state: dict[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""The jobs that fill a project's lexicon: reading files, and proposing entries from affixes."""
+"""The jobs that fill a project's lexicon: reading files, and proposing or drafting entries."""
 
 import time
 from collections.abc import Iterable
@@ -21,6 +21,7 @@ from baat.web.core.pages import uploads
 from baat.web.core.project import corpora, lexicons
 from baat.web.core.project.lexicons import Status
 from baat.web.models import LexiconEntry, LexiconFile, Project, User
+from baat.web.screens.lexicon import drafts
 from baat.web.workspace import Workspace
 
 ENTRIES_AT_ONCE = 200
@@ -143,3 +144,8 @@ def propose_entries(project: Project) -> list[Any]:
             if key not in listed
         )
     return morphology.suggest_affixes(corpus, rules, SUGGESTED_AFFIXES)
+
+
+@jobs.task(_("Drafting the dictionary"), shown_on=["dictionary"])
+def draft_dictionary(project: Project) -> dict[str, Any]:
+    return drafts.make(project)

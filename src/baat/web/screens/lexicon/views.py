@@ -1,13 +1,12 @@
-"""The Lexicon screen: words with known tags, the language's affixes, and proposed entries."""
+"""The Lexicon screen: words with known tags, the dictionary, affixes and proposed entries."""
 
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
 from django.http import Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
@@ -37,6 +36,8 @@ from baat.web.core.project import lexicons
 from baat.web.core.project.editing import Editor
 from baat.web.core.project.lexicons import DECLINED, SCREEN, Status
 from baat.web.models import LexiconEntry, LexiconFile, Project, Role
+from baat.web.screens.lexicon import dictionary
+from baat.web.screens.lexicon.tabs import render_tab
 
 PAGE_SIZE = 50
 Kind = LexiconFile.Kind
@@ -61,22 +62,6 @@ class UploadForm(forms.Form):
     uploads = FilesField()
 
 
-def _render_tab(request: Request, tab: str, **context: Any) -> HttpResponse:
-    project = request.project
-    counts = dict(lexicons.own(project).values_list("status").annotate(Count("pk")))
-    context |= {
-        "tab": tab,
-        "counts": {
-            "accepted": lexicons.size(project),
-            "proposed": counts.get(Status.PROPOSED, 0),
-            "declined": sum(counts.get(status, 0) for status in DECLINED),
-        },
-        **actions.reversible(request, SCREEN),
-        "busy": jobs.is_busy(project),
-    }
-    return render(request, f"lexicon/{tab}.html", context)
-
-
 @requires(Role.VIEWER)
 @require_GET
 def entries(request: Request) -> HttpResponse:
@@ -89,7 +74,7 @@ def entries(request: Request) -> HttpResponse:
     if not typed:
         pages.count = lexicons.size(project)
     page = pages.get_page(request.GET.get("page"))
-    return _render_tab(
+    return render_tab(
         request,
         "entries",
         typed=typed,
@@ -108,7 +93,7 @@ def entries(request: Request) -> HttpResponse:
 def proposals(request: Request) -> HttpResponse:
     rows = lexicons.own(request.project).filter(status=Status.PROPOSED).order_by("pk")
     page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
-    return _render_tab(
+    return render_tab(
         request, "proposals", page=page, declared=lexicons.declaration(request.project)
     )
 
@@ -117,7 +102,7 @@ def proposals(request: Request) -> HttpResponse:
 @require_GET
 def declined(request: Request) -> HttpResponse:
     rows = lexicons.own(request.project).filter(status__in=DECLINED).order_by("word", "tag")
-    return _render_tab(
+    return render_tab(
         request, "removed", page=Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
     )
 
@@ -125,7 +110,7 @@ def declined(request: Request) -> HttpResponse:
 @requires(Role.VIEWER)
 @require_GET
 def affixes(request: Request) -> HttpResponse:
-    return _render_tab(
+    return render_tab(
         request,
         "affixes",
         affixes=lexicons.affixes(request.project).affixes,
@@ -286,6 +271,10 @@ def download(request: Request) -> HttpResponseBase:
 
 urlpatterns = [
     path("lexicon/", entries, name="lexicon"),
+    path("lexicon/dictionary/", dictionary.words, name="dictionary"),
+    path("lexicon/dictionary/review/", dictionary.review, name="dictionary-review"),
+    path("lexicon/dictionary/draft/", dictionary.draft_again, name="dictionary-draft"),
+    path("lexicon/dictionary/download/", dictionary.download, name="dictionary-download"),
     path("lexicon/proposals/", proposals, name="lexicon-proposals"),
     path("lexicon/affixes/", affixes, name="lexicon-affixes"),
     path("lexicon/removed/", declined, name="lexicon-removed"),

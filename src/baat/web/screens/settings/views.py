@@ -52,6 +52,13 @@ class SettingsForm(CorrectionForm):
         required=False,
         widget=forms.TextInput({"class": "language", "dir": "ltr"}),
     )
+    alphabet = forms.CharField(
+        label=_("Alphabet"),
+        help_text=_("The letters in the order of the dictionary, such as: a b ɓ c d e ɛ n ny ŋ"),
+        max_length=2000,
+        required=False,
+        widget=forms.TextInput({"class": "language", "dir": "auto"}),
+    )
     held_out_percent = forms.IntegerField(
         label=_("Sample for measuring accuracy (%)"),
         help_text=_(

@@ -1,0 +1,234 @@
+"""The Lexicon's tab for the draft dictionary: reviewing its words, and downloading it."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_GET, require_POST
+
+from baat.annotation.editing import MAX_FORM
+from baat.errors import InputError
+from baat.formats.bitexts.units import language_code
+from baat.formats.lexicons.drafts import split_glosses
+from baat.formats.lexicons.guesses import TAG
+from baat.sharing.dictionary.corrections import by_word
+from baat.sharing.dictionary.entries import Entry
+from baat.sharing.dictionary.wording import language_name
+from baat.text import fold, has_letters
+from baat.web.core.background import jobs
+from baat.web.core.changes import history
+from baat.web.core.pages import uploads
+from baat.web.core.pages.access import Request, checked, integers, malformed, requires
+from baat.web.core.pages.languages import translated
+from baat.web.core.pages.words import describe_tags
+from baat.web.core.project.editing import Editor
+from baat.web.core.project.lexicons import SCREEN
+from baat.web.core.project.visibility import Visibility
+from baat.web.models import Project, Role, WordReview
+from baat.web.screens.lexicon import drafts, reviews
+from baat.web.screens.lexicon.drafts import StoredDraft
+from baat.web.screens.lexicon.reviews import Decision
+from baat.web.screens.lexicon.tabs import render_tab
+
+PAGE_SIZE = 20
+MAX_FIELD = 500
+"""The most characters in the glosses of a word."""
+FORMATS = ("html", "docx", "xlsx", "lift")
+
+
+class Fields(NamedTuple):
+    """The text in the fields of a word's row."""
+
+    tags: str
+    lemma: str
+    gloss: str
+
+    @staticmethod
+    def of(entries: Sequence[Entry], language: str) -> "Fields":
+        glosses = split_glosses(", ".join(entry.gloss(language) for entry in entries))
+        tags = filter(None, (entry.tag for entry in entries))
+        return Fields(", ".join(tags), entries[0].lemma, ", ".join(glosses))
+
+    @staticmethod
+    def posted(form: QueryDict, prefix: str) -> "Fields":
+        texts = (checked(form.get(f"{prefix}-{name}", ""), str) for name in Fields._fields)
+        return Fields(*(" ".join(text.split()) for text in texts))
+
+
+def _is_blind(request: Request) -> bool:
+    """The dictionary shows the tags of words, which a blind batch hides."""
+    return Visibility(Editor.of(request)).blind_sentences().exists()
+
+
+@requires(Role.VIEWER)
+@require_GET
+def words(request: Request) -> HttpResponse:
+    """List the words, the commonest first. ``q`` searches, and ``reviewed`` lists those words."""
+    project = request.project
+    is_blind = _is_blind(request)
+    stored = None if is_blind else drafts.latest(project)
+    if not stored:
+        return render_tab(request, "dictionary", blind=is_blind, has_tagger=project.latest_model)
+    languages = stored.glossed_languages
+    asked = request.GET.get("gloss") or get_language()
+    language = asked if asked in languages else languages[0]
+    reviewed = reviews.reviewed_words(project, language)
+    typed = checked(request.GET.get("q", ""), str).strip()
+    all_words = [*stored.entries, *sorted(reviewed - stored.entries.keys())]
+    if typed:
+        listed = _matching(all_words, fold([typed])[0])
+    else:
+        listed = [word for word in all_words if (word in reviewed) == ("reviewed" in request.GET)]
+    page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
+    return render_tab(
+        request,
+        "dictionary",
+        page=page,
+        rows=_rows(project, stored, list(page), language),
+        typed=typed,
+        language=language,
+        languages=[(name, language_name(name, get_language())) for name in languages],
+        reviewed=len(reviewed),
+        waiting=len(all_words) - len(reviewed),
+        tags=describe_tags(project.tagset),
+    )
+
+
+def _matching(all_words: Sequence[str], query: str) -> list[str]:
+    """The word itself comes first, even if no text has it. So people can add it."""
+    is_word = has_letters(query) and len(query) <= MAX_FORM
+    others = [word for word in all_words if query in word and word != query]
+    return [query, *others] if is_word else others
+
+
+def _entries_by_word(
+    project: Project, stored: StoredDraft, listed: list[str]
+) -> dict[str, list[Entry]]:
+    found = by_word(reviews.corrected(project, stored, listed).entries)
+    # A word that was left out is shown with its guesses, so that people can bring it back.
+    return {word: found.get(word, [stored.entries.get(word, Entry(word))]) for word in listed}
+
+
+def _rows(
+    project: Project, stored: StoredDraft, listed: list[str], language: str
+) -> list[dict[str, Any]]:
+    saved = {row.word: row for row in reviews.present(project).filter(word__in=listed)}
+    rows = []
+    for word, entries in _entries_by_word(project, stored, listed).items():
+        entry = entries[0]
+        example = entry.examples[0] if entry.examples else None
+        rows.append(
+            {
+                "word": word,
+                "entry": entry,
+                "fields": Fields.of(entries, language),
+                "tag_is_guess": TAG not in entry.confirmed,
+                "gloss_is_guess": any(language not in other.confirmed for other in entries),
+                "confidence": round(100 * (entry.confidence(language) or 0)),
+                "example": example,
+                "translation": example and example.translations.get(language, ""),
+                "review": saved.get(word),
+            }
+        )
+    return rows
+
+
+@requires(Role.ANNOTATOR)
+@require_POST
+def review(request: Request) -> HttpResponse:
+    """Save the rows that were marked or changed. The fields of row 3 are named like ``3-gloss``."""
+    project = request.project
+    form = request.POST
+    language = language_code(checked(form.get("language", ""), str)).lower()
+    decided = {
+        number: decision
+        for number in range(PAGE_SIZE)
+        if (decision := _decision(request, str(number)))
+    }
+    if not decided:
+        raise InputError(_("Mark or correct some words first."))
+
+    def edit(recorder: history.Recorder) -> None:
+        for number, decision in decided.items():
+            row = reviews.present(project).filter(word=decision.word).first()
+            (version,) = integers(form.get(f"{number}-version", ""), 1)
+            if row and row.version != version:
+                current = ", ".join(row.glosses.get(language, ()))
+                override = {f"{number}-version": str(row.version)}
+                raise history.Conflict(row, current=current, override=override)
+            was = Fields.posted(form, f"{number}-was")
+            is_same = split_glosses(was.gloss) == decision.glosses
+            reviews.save(
+                project,
+                recorder,
+                row or WordReview(project=project, word=decision.word),
+                decision,
+                language,
+                keeps_glosses=is_same and f"{number}-confirmed" in form,
+            )
+        messages.success(request, _("Words saved: %d.") % len(decided))
+
+    history.record(request, edit, screen=SCREEN, kind="review_words")
+    return redirect(f"{reverse('dictionary', args=[project.pk])}?{request.GET.urlencode()}")
+
+
+def _decision(request: Request, number: str) -> Decision | None:
+    """What the person said in a row, or None if they did not touch it."""
+    form = request.POST
+    fields, was = Fields.posted(form, number), Fields.posted(form, f"{number}-was")
+    choice = form.get(f"{number}-choice", "")
+    if not choice and fields == was:
+        return None
+    word = fold([checked(form.get(f"{number}-word", ""), str)])[0]
+    if not 0 < len(word) <= MAX_FORM:
+        raise malformed()
+    if len(fields.lemma) > MAX_FORM or len(fields.gloss) > MAX_FIELD:
+        raise InputError(_("The headword or the glosses of %s are too long.") % word)
+    editor = Editor.of(request)
+    is_one_tag = request.project.tagset.resolve(fields.tags[:MAX_FORM])
+    typed_tags = [fields.tags] if is_one_tag else fields.tags.replace(",", " ").split()
+    tags = list(dict.fromkeys(map(editor.resolve_tag, typed_tags)))
+    # A word whose headword was deleted is its own headword.
+    lemma = fields.lemma or (word if was.lemma else "")
+    return Decision(word, tags, lemma, split_glosses(fields.gloss), choice == "omit")
+
+
+@requires(Role.ANNOTATOR)
+@require_POST
+def draft_again(request: Request) -> HttpResponse:
+    jobs.enqueue(request.project, drafts.TASK)
+    return redirect("dictionary", request.project.pk)
+
+
+@requires(Role.VIEWER)
+@require_GET
+def download(request: Request) -> HttpResponse:
+    """Download the dictionary in a ``format``. ``language`` names the language of its words."""
+    project = request.project
+    format = request.GET.get("format", "html")
+    if format not in FORMATS:
+        raise malformed()
+    stored = None if _is_blind(request) else drafts.latest(project)
+    if not stored:
+        return redirect("dictionary", project.pk)  # That page gives the reason.
+    try:
+        code = language_code(checked(request.GET.get("language", ""), str).strip() or "und")
+    except InputError as error:
+        messages.error(request, translated(error))
+        return redirect("dictionary", project.pk)
+    whole = reviews.corrected(project, stored).with_first_language(request.GET.get("gloss", ""))
+    whole = replace(whole, title=project.name, alphabet=project.alphabet, language=code)
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, f"dictionary.{format}")
+        whole.save(file)
+        headers = uploads.attachment(f"{project.name}-{file.name}")
+        return HttpResponse(file.read_bytes(), "application/octet-stream", headers=headers)

@@ -1,0 +1,248 @@
+"""The draft dictionary: what it guesses, what people correct, and the files that it writes."""
+
+import csv
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import docx
+import pytest
+import toy
+from lxml import etree
+
+import baat
+from baat.alignment.glosses import Gloss
+from baat.corpus import Bitext, Corpus, Layer
+from baat.errors import InputError
+from baat.formats.bitexts import write_bitext
+from baat.formats.lexicons.drafts import Example
+from baat.formats.lexicons.glossaries import read_glossary
+from baat.formats.lexicons.reading import read_senses
+from baat.formats.tables.reading import rows
+from baat.formats.tables.writing import write_table
+from baat.sharing.dictionary.alphabet import Alphabet
+from baat.sharing.dictionary.draft import DraftDictionary
+from baat.sharing.dictionary.entries import Entry
+from baat.storage import InputFile
+
+PAIRS, GOLD = toy.translated(300)
+
+
+def word_for(english):
+    return "".join(random.Random(english).choices(toy.SYLLABLES, k=3))
+
+
+HOUSE, DOG, SAW, BIG = map(word_for, ["house", "dog", "saw", "big"])
+
+
+@pytest.fixture(scope="module")
+def tagger():
+    return baat.train(GOLD)
+
+
+@pytest.fixture(scope="module")
+def guessed(tagger):
+    return baat.dictionary(tagger, PAIRS)
+
+
+def edited(path, **changes):
+    """Change cells of a sheet: each keyword is a word, and gives new values by column."""
+    header, *body = (row.cells for row in rows(InputFile.at(path)))
+    table = [dict.fromkeys(header, "") | dict(zip(header, row, strict=False)) for row in body]
+    table = [row | changes.get(row["word"], {}) for row in table]
+    write_table(path, [header, *(list(row.values()) for row in table)])
+    return path
+
+
+def test_pairs_give_glosses_tags_counts_and_translated_examples(guessed):
+    entry = guessed[HOUSE.upper()]
+    assert (entry.word, entry.tag, entry.gloss("en")) == (HOUSE, "NOUN", "house")
+    assert entry.count == GOLD.forms.tolist().count(HOUSE)
+    assert entry.confidence("en") > 0.8
+    assert not entry.confirmed
+    assert HOUSE in entry.examples[0].text
+    assert "house" in entry.examples[0].translations["en"]
+    counts = [entry.count for entry in guessed.entries]
+    assert counts == sorted(counts, reverse=True)
+    assert guessed.languages == ["en"]
+
+
+def test_a_bible_gives_english_and_french_with_verses(bootstrapped, gospel):
+    words = baat.dictionary(bootstrapped, replace(gospel, layers={}))
+    assert words.languages == ["en", "fr"]
+    jesus = next(entry for entry in words.entries if entry.gloss("en").startswith("Jesus"))
+    assert jesus.gloss("fr").startswith("Jésus")
+    assert jesus.examples[0].reference.startswith("MRK ")
+    assert "Jesus" in jesus.examples[0].translations["en"]
+
+
+def test_the_sides_of_pairs_may_be_swapped_and_a_repeated_text_counts_once(tagger, guessed):
+    swapped = Bitext(PAIRS.target, PAIRS.source)
+    assert baat.dictionary(tagger, [swapped, GOLD.untagged()]).rows() == guessed.rows()
+
+
+def test_pairs_of_other_languages_are_refused(toy_tagger):
+    with pytest.raises(InputError, match="neither side"):
+        baat.dictionary(toy_tagger, PAIRS)
+
+
+def test_a_glossed_text_gives_glosses_in_the_language_of_its_translations():
+    text = Corpus.from_sentences([["demoon", "kër"], ["dem"]] * 3).with_layers(
+        mseg=Layer.of(["dem-oon", "kër", "dem"] * 3),
+        mgloss=Layer.of(["ir-PST", "casa", "ir"] * 3),
+    )
+    text = replace(text, comments=["# text_es = fue a casa\n", "# text_es = ve\n"] * 3)
+    words = baat.dictionary(baat.train(text), Corpus.from_text("këroon"), gold=text)
+    assert words.languages == ["es"]
+    assert (words["demoon"].gloss("es"), words["demoon"].confirmed) == ("ir", {"es"})
+    assert words["demoon"].examples[0].translations == {"es": "fue a casa"}
+    assert (words["këroon"].gloss("es"), words["këroon"].confirmed) == ("casa", set())
+
+
+def test_gold_gives_an_entry_for_each_usual_tag(tagger):
+    gold = Corpus.from_sentences([[DOG]] * 30, [["VERB"]] * 20 + [["NOUN"]] * 9 + [["X"]])
+    entries = baat.dictionary(tagger, PAIRS, gold=gold).entries
+    found = [(entry.tag, entry.confirmed) for entry in entries if entry.word == DOG]
+    assert found == [("VERB", {"tag"}), ("NOUN", {"tag"})]
+
+
+def test_rare_words_are_left_out_unless_people_confirmed_them(tagger):
+    text = Corpus.from_text(f"{DOG} {DOG} {HOUSE} {SAW}")
+    words = baat.dictionary(tagger, text, min_count=2, lexicon=baat.Lexicon.of([(SAW, "VERB")]))
+    assert {entry.word: entry.count for entry in words.entries} == {DOG: 2, SAW: 1}
+
+
+@pytest.mark.parametrize("name", ["draft.xlsx", "draft.csv", "draft.tsv"])
+def test_corrections_in_a_sheet_survive_two_rounds(tagger, guessed, tmp_path, name):
+    guessed.save(tmp_path / name)
+    assert baat.dictionary(tagger, PAIRS, lexicon=tmp_path / name).rows() == guessed.rows()
+    the, man, road = map(word_for, ["the", "man", "road"])
+    changes = {
+        HOUSE: {"gloss": "home; =hut"},
+        DOG: {"accept": "Oui"},
+        SAW: {"tag": "verb, aux", "gloss": ""},
+        BIG: {"accept": "no"},
+        the: {"word": "ðe"},
+        man: {"example": f"{man} la", "translation (en)": "A man."},
+        road: {"example": "", "translation (en)": ""},
+    }
+    sheet = edited(tmp_path / name, **changes)
+    for number in 1, 2:
+        words = baat.dictionary(tagger, PAIRS, lexicon=sheet)
+        assert (words[HOUSE].gloss("en"), words[HOUSE].confirmed) == ("home, =hut", {"en"})
+        assert words[DOG].confirmed == {"tag", "en"}
+        saw = [(entry.tag, entry.gloss("en")) for entry in words.entries if entry.word == SAW]
+        assert saw == [("VERB", ""), ("AUX", "")]
+        assert words.omitted == [BIG]
+        assert words[the].lemma == "ðe"
+        assert words[man].examples[0] == Example(f"{man} la", {"en": "A man."})
+        assert words[road].examples == []
+        assert sum(bool(entry.confirmed) for entry in words.entries) == 7
+        words.save(sheet := tmp_path / f"{number}{name}")
+
+
+def test_a_copied_row_adds_a_word(tagger, guessed, tmp_path):
+    header, *body = guessed.rows()
+    copy = next(row for row in body if row[0] == DOG)
+    write_table(tmp_path / "d.csv", [header, *body, ["xaj", *copy[1:3], "puppy", *copy[4:]]])
+    words = baat.dictionary(tagger, PAIRS, lexicon=tmp_path / "d.csv")
+    assert (words["xaj"].gloss("en"), words[DOG]) == ("puppy", guessed[DOG])
+
+
+def test_a_wrong_tag_in_a_sheet_is_reported_with_its_line(tagger, guessed, tmp_path):
+    guessed.save(tmp_path / "d.csv")
+    edited(tmp_path / "d.csv", **{guessed.entries[2].word: {"tag": "NUON"}})
+    with pytest.raises(InputError, match=r"d.csv, line 4: .*NUON"):
+        baat.dictionary(tagger, PAIRS, lexicon=tmp_path / "d.csv")
+
+
+def test_other_readers_take_only_corrections_from_a_sheet(guessed, tmp_path):
+    guessed.save(tmp_path / "d.xlsx")
+    sheet = edited(tmp_path / "d.xlsx", **{DOG: {"accept": "yes"}, HOUSE: {"gloss": "home"}})
+    assert [entry[:2] for entry in baat.read_lexicon(sheet)] == [(DOG, "NOUN")]
+    assert {sense.form: sense.glosses for sense in read_senses(sheet)} == {
+        DOG: (("en", "dog"),),
+        HOUSE: (("en", "home"),),
+    }
+    assert {pair[:2] for pair in read_glossary(sheet)} == {(DOG, "dog"), (HOUSE, "home")}
+
+
+def test_a_corrected_sheet_is_not_replaced(tagger, guessed, tmp_path, baat_command):
+    sheet = tmp_path / "d.csv"
+    guessed.save(sheet)
+    guessed.save(sheet)
+    before = edited(sheet, **{DOG: {"lemma": "xaj"}}).read_bytes()
+    with pytest.raises(InputError, match="would be lost"):
+        guessed.save(sheet)
+    baat.write(GOLD, "gold.conllu")
+    refusal = baat_command("lexicon", "--gold", "gold.conllu", "-o", sheet, status=1)
+    assert "would be lost" in refusal.output
+    assert sheet.read_bytes() == before
+    baat.dictionary(tagger, PAIRS, lexicon=sheet).save(sheet)
+    assert baat.dictionary(tagger, PAIRS, lexicon=sheet)[DOG].lemma == "xaj"
+
+
+def test_the_command_writes_the_promised_columns(tagger, baat_command):
+    tagger.save("my.baat")
+    write_bitext(PAIRS, "pairs.tsv")
+    baat_command("dictionary", "my.baat", "pairs.tsv", "--gloss", "eng", "-o", "d.tsv")
+    with Path("d.tsv").open(encoding="utf-8") as file:
+        table = {row["word"]: row for row in csv.DictReader(file, delimiter="\t")}
+    assert (table[DOG]["tag"], table[DOG]["gloss"]) == ("NOUN", "dog")
+    assert int(table[DOG]["count"]) == GOLD.forms.tolist().count(DOG)
+
+
+SMALL = DraftDictionary(
+    [
+        Entry("nyo", "NOUN", 9, "", {"en": [Gloss("<b>fish", 0.9)]}, [Example("a\x01 nyo", {})]),
+        Entry("demoon", "VERB", 5, "dem", {"en": [Gloss("went", 0.2)]}),
+        Entry("ɗaa", "NOUN", 3, "", {"en": [Gloss("lie", 1.0)]}, [], frozenset({"tag", "en"})),
+        Entry("nzu", "ADJ", 2, "", {"en": [Gloss("red", 1.0)]}, [], frozenset({"en"})),
+    ],
+    ["en"],
+    language="wo",
+    alphabet="a d ɗ e n ny z",
+)
+
+
+def test_lift_is_valid_and_gives_back_only_what_people_confirmed(tmp_path):
+    path = tmp_path / "d.lift"
+    SMALL.save(path)
+    tree = etree.parse(path)
+    etree.RelaxNG(file=str(Path(__file__).with_name("lift.rng"))).assertValid(tree)
+    assert tree.xpath("//lexical-unit/form[@lang='wo']/text/text()") == ["dem", "ɗaa", "nzu", "nyo"]
+    assert tree.xpath("//variant/form/text/text()") == ["demoon"]
+
+    def confirmed():
+        return {sense.form: (sense.category, *sense.glosses) for sense in read_senses(path)}
+
+    by_people = {"ɗaa": ("NOUN", ("en", "lie")), "nzu": ("", ("en", "red"))}
+    assert confirmed() == by_people
+    assert [entry.word for entry in baat.read_lexicon(path)] == ["ɗaa"]
+    tree.find("entry[@id='nyo']/sense/trait[@name='status']").set("value", "Confirmed")
+    tree.find("entry[@id='dem']/sense/gloss/text").text = "go"
+    tree.write(path)
+    assert confirmed() == by_people | {
+        "nyo": ("NOUN", ("en", "<b>fish")),
+        "dem": ("", ("en", "go")),
+    }
+
+
+def test_word_marks_guesses_and_has_a_reverse_index(tmp_path):
+    SMALL.save(tmp_path / "d.docx")
+    lines = [line.text.strip() for line in docx.Document(tmp_path / "d.docx").paragraphs]
+    assert lines[2:6] == ["D d", "dem  verb? (demoon) went?? [5]", "Ɗ ɗ", "ɗaa  noun lie. [3]"]
+    assert {"Ny ny", "lie  ɗaa", "<b>fish  nyo?"} <= set(lines)
+
+
+@pytest.mark.parametrize(
+    ("letters", "words"),
+    [
+        ("", "a-b ac éba ec ɛdi fa nu nyɔ ña ŋku ɔ"),
+        ("a b d e ɛ g gb n ny u", "ab Ca ébu ɛb gu gba nu nya"),
+        ("a à b", "ab àa b"),
+        ("", "ሀገር ለም መሬት"),
+    ],
+)
+def test_alphabetical_order(letters, words):
+    assert sorted(words.split()[::-1], key=Alphabet(letters).key) == words.split()

@@ -1,0 +1,151 @@
+"""Reviewing the draft dictionary in the Lexicon, and the web page that speakers get."""
+
+import re
+from html import unescape
+
+import pytest
+import toy
+from django.core.files.uploadedfile import SimpleUploadedFile
+from playwright.sync_api import expect
+
+from baat.alignment.glosses import Gloss
+from baat.formats.bitexts.translated import with_translations
+from baat.formats.lexicons.drafts import Example
+from baat.formats.tables.reading import rows
+from baat.formats.tables.writing import delimited
+from baat.sharing.dictionary.draft import DraftDictionary
+from baat.sharing.dictionary.entries import Entry
+from baat.storage import InputFile
+from baat.web.core.project import lexicons
+
+PAIRS, GOLD = toy.translated(150)
+PAGE = "lexicon/dictionary/"
+
+
+@pytest.fixture
+def manager(person, add, run_jobs):
+    add(GOLD.select(range(1)), "gold")
+    add(with_translations(GOLD.untagged(), PAIRS.source), name="text.conllu")
+    manager = person("manager")
+    assert "dictionary-word" not in manager.get(PAGE).text
+    assert run_jobs() == []
+    return manager
+
+
+def form_of(who, query=""):
+    """The fields that the page would send if nothing were changed."""
+    form = who.get(PAGE + query).text.partition('id="words"')[2].partition("</form>")[0]
+    fields = re.findall(r'<input (?!type="checkbox")[^>]*name="([^"]+)" value="([^"]*)"', form)
+    return {name: unescape(value) for name, value in fields}
+
+
+def save(who, form, status=200):
+    return who.save(f"{PAGE}review/", {"form": {name: [it] for name, it in form.items()}}, status)
+
+
+def sheet_of(who, tmp_path):
+    path = tmp_path / "download.xlsx"
+    path.write_bytes(who.get(f"{PAGE}download/?format=xlsx").content)
+    header, *body = (row.cells for row in rows(InputFile.at(path)))
+    return {row[0]: dict(zip(header, row, strict=False)) for row in body}
+
+
+def test_reviews_reach_the_download_and_the_lexicon_and_can_be_undone(manager, project, tmp_path):
+    form = form_of(manager)
+    first, second, third, fourth = (form[f"{number}-word"] for number in range(4))
+    before = sheet_of(manager, tmp_path)
+    assert list(before)[:2] == [first, second]
+    assert form["0-gloss"] in toy.ENGLISH["DET"].split()
+    changes = {"0-gloss": "that; =yon", "0-tags": "pron det", "1-choice": "right"}
+    save(manager, form | changes | {"2-choice": "omit"})
+    sheet = sheet_of(manager, tmp_path)
+    assert (sheet[first]["gloss"], sheet[first]["accept"]) == ("that, =yon", "yes")
+    assert (sheet[second]["accept"], sheet[third]["accept"]) == ("yes", "no")
+    assert sheet[fourth] == before[fourth]
+    assert set(lexicons.lexicon(project).readings(first)) == {"PRON", "DET"}
+    assert form_of(manager)["0-word"] == fourth
+    assert "that, =yon" in manager.get("history/").text
+    manager.reverse("undo", "lexicon")
+    assert sheet_of(manager, tmp_path) == before
+    assert not lexicons.lexicon(project)
+
+
+def test_a_reviewed_word_can_be_changed_and_a_stale_page_is_refused(manager, person, project):
+    form = form_of(manager)
+    save(manager, form | {"0-tags": "PRON"})
+    awa = person("annotator")
+    save(awa, form | {"0-gloss": "mine"}, 409)
+    (refused,) = awa.refused()
+    awa.save(refused["url"], refused["body"] | {"change": "again"})
+    again = form_of(manager, "?reviewed=1")
+    assert again["0-gloss"] == "mine"
+    save(manager, again | {"0-tags": "ADJ"})
+    assert lexicons.lexicon(project).readings(form["0-word"]) == ("ADJ",)
+    save(manager, form_of(manager) | {"0-tags": "NUON"}, 400)
+
+
+def test_a_word_that_no_text_has_can_be_added(manager, tmp_path):
+    save(manager, form_of(manager, "?q=Xaj") | {"0-gloss": "puppy"})
+    assert sheet_of(manager, tmp_path)["xaj"]["gloss"] == "puppy"
+
+
+def test_a_corrected_sheet_is_imported_without_its_guesses(manager, project, run_jobs, tmp_path):
+    first, second, *others = sheet_of(manager, tmp_path).values()
+    table = [first | {"gloss": "yon", "tag": "PRON"}, second | {"accept": "no"}, *others]
+    text = delimited([first, *(row.values() for row in table)])
+    file = SimpleUploadedFile("draft.csv", text.encode())
+    manager.post("lexicon/upload/", {"kind": "lexicon", "uploads": file})
+    assert run_jobs() == []
+    sheet = sheet_of(manager, tmp_path)
+    assert (sheet[first["word"]]["gloss"], sheet[first["word"]]["tag"]) == ("yon", "PRON")
+    assert sheet[second["word"]]["accept"] == "no"
+    assert lexicons.lexicon(project).readings(first["word"]) == ("PRON",)
+    assert set(lexicons.lexicon(project).words) <= {first["word"], *GOLD[0].words}
+
+
+def test_a_new_text_is_drafted_and_the_alphabet_orders_the_download(
+    manager, project, add, run_jobs
+):
+    add("zzz zzz", name="more.txt")
+    manager.get(PAGE)
+    assert run_jobs() == []
+    type(project).objects.filter(pk=project.pk).update(alphabet="z a b")
+    lift = manager.get(f"{PAGE}download/?format=lift&language=Wolof").text
+    assert re.search(r'<form lang="(\w+)">\s*<text>(\w+)', lift).groups() == ("wo", "zzz")
+
+
+def test_correcting_a_word_in_the_browser_marks_it_as_right(manager, visit):
+    page = visit(manager, PAGE)
+    row = page.locator(".dictionary-word").first
+    row.get_by_label("Glosses").fill("yonder")
+    expect(row.get_by_label("Right")).to_be_checked()
+    page.get_by_role("button", name="Save the marked words").click()
+    expect(page.get_by_text("Words saved: 1.")).to_be_visible()
+    page.get_by_role("link", name="Reviewed").click()
+    expect(page.get_by_label("Glosses", exact=True)).to_have_value("yonder")
+
+
+def test_the_offline_page_is_searched_in_both_directions_on_a_phone(new_page, tmp_path):
+    attack = "</script><img src=x onerror=alert(1)>"
+    example = Example("Ɗaŋ la.", {"en": attack}, "MRK 1:1")
+    entries = [
+        Entry("ɗaŋ", "NOUN", 3, "", {"en": [Gloss("house", 0.9)]}, [example]),
+        Entry("demoon", "VERB", 2, "dem", {"en": [Gloss("go", 1)]}, [], frozenset({"en"})),
+    ]
+    DraftDictionary(entries, ["en"], title=attack).save(tmp_path / "words.html")
+    page = new_page(viewport={"width": 360, "height": 640}, offline=True)
+    page.goto((tmp_path / "words.html").as_uri())
+    expect(page.locator("h1")).to_have_text(attack)
+    results, search = page.locator("#results"), page.get_by_role("searchbox")
+    for typed in "DAN", "hou":
+        search.fill(typed)
+        expect(results.locator("summary")).to_have_text(["ɗaŋ noun?house ?"])
+    expect(results).to_contain_text(attack)
+    search.fill("demoon")
+    expect(results.locator("summary")).to_have_text(["dem verb?go"])
+    search.fill("")
+    page.get_by_role("button", name="English").click()
+    page.get_by_role("button", name="h", exact=True).click()
+    results.get_by_role("link").click()
+    expect(search).to_have_value("ɗaŋ")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
