@@ -15,7 +15,7 @@ from baat.messages import Message
 from baat.web.core.changes.history import Conflict, Recorder
 from baat.web.core.project import corpora
 from baat.web.models import Tracked
-from baat.web.parallel.core import catalogue, pivots
+from baat.web.parallel.core import catalogue, pivots, spelling
 from baat.web.parallel.models import Language, Pivot, Segment, Source
 from baat.web.workspace import Workspace
 
@@ -36,18 +36,21 @@ def suggested_changes(
 ) -> list[list[Change]]:
     """Return the suggested changes for each text, in order of position.
 
-    A change of diacritics is left out if it overlaps the repair of a character.
+    Where changes overlap, the repair of a character is preferred, then a change of diacritics,
+    and then the spelling checker's suggestion.
     """
     sample = source.segments.filter(language=language, removed=False).order_by("position")
     repairer = Repairer.of(["\n".join(sample.values_list("text", flat=True)[:SAMPLE_SENTENCES])])
     path = restorer_path(language)
     restorer = _load_restorer(path, path.stat().st_mtime_ns) if path.is_file() else None
+    checkers = repairer, restorer, spelling.of_language(language)
     suggestions = []
     for text in texts:
-        repairs = repairer.changes(text)
-        diacritics = restorer.changes(text) if restorer else []
-        diacritics = [change for change in diacritics if not _overlaps(change, repairs)]
-        suggestions.append(sorted(repairs + diacritics))
+        changes: list[Change] = []
+        for checker in checkers:
+            found = checker.changes(text) if checker else []
+            changes += [change for change in found if not _overlaps(change, changes)]
+        suggestions.append(sorted(changes))
     return suggestions
 
 

@@ -26,6 +26,7 @@ from baat.web.core.project import corpora, taggers
 from baat.web.core.project.editing import Editor
 from baat.web.core.project.visibility import Visibility
 from baat.web.models import TAG_LINE, Document, Role
+from baat.web.screens.downloads import speller
 from baat.web.screens.downloads.dataset import dataset
 
 VERSE_FORMATS = names(writers(ContentType.VERSES))
@@ -158,5 +159,7 @@ urlpatterns = [
     path("download/", downloads, name="downloads"),
     path("download/corpus/", corpus, name="download-corpus"),
     path("download/dataset/", dataset, name="download-dataset"),
+    path("download/speller/", speller.page, name="speller"),
+    path("download/speller/<slug:extension>/", speller.download, name="download-speller"),
     path("download/tagger/", tagger, name="download-tagger"),
 ]

@@ -23,7 +23,7 @@ from baat.web.core.pages.access import (
     requires,
 )
 from baat.web.models import Role
-from baat.web.parallel.core import catalogue, proofreading, rechecking
+from baat.web.parallel.core import catalogue, proofreading, rechecking, spelling
 from baat.web.parallel.core.permissions import may_correct, source_of
 from baat.web.parallel.core.proofreading import SCREEN
 from baat.web.parallel.models import Language, Segment, Source
@@ -77,6 +77,7 @@ def document(request: Request, source: int) -> HttpResponse:
         and not catalogue.is_aligned(current),
         "teachable": bool(catalogue.bootstrap_languages(language)),
         "restorer": proofreading.restorer_path(language).is_file(),
+        "checks_spelling": bool(spelling.of_language(language)),
         "busy": jobs.is_busy(project),
     }
     return render(request, "proofreading/source.html", context)

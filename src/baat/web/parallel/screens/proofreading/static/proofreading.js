@@ -12,6 +12,7 @@ const REASONS = {
   normalisation: gettext("Unicode form"),
   apostrophes: gettext("apostrophe"),
   diacritics: gettext("diacritics"),
+  spelling: gettext("unknown word"),
 };
 const root = document.getElementById("proofreading");
 const acceptAll = document.getElementById("accept-all");
@@ -22,6 +23,9 @@ const letters = JSON.parse(document.getElementById("letters").textContent);
 const suggestions = new Map(fields.map((field) => [field, { changes: [], node: element("div", { class: "offers" }) }]));
 let tools;
 let busy = false;
+
+/** An unknown word may be a right word that the texts lack, so "Accept all" leaves it alone. */
+const isSure = (change) => change.kind !== "spelling";
 
 async function fetchSuggestions(textareas) {
   const ids = textareas.map((field) => field.dataset.id).join();
@@ -40,7 +44,8 @@ function showSuggestions(field, changes) {
   entry.changes = changes;
   entry.node.replaceChildren(...changes.map((change) => changeButton(field, change)));
   if (focused) (entry.node.firstChild ?? field).focus();
-  const count = [...suggestions.values()].reduce((sum, suggestion) => sum + suggestion.changes.length, 0);
+  const all = [...suggestions.values()].flatMap((suggestion) => suggestion.changes);
+  const count = all.filter(isSure).length;
   const message = ngettext("%s change is offered on this page.", "%s changes are offered on this page.", count);
   summary.textContent = count ? interpolate(message, [count]) : defaultSummary;
   acceptAll.hidden = !count;
@@ -48,6 +53,10 @@ function showSuggestions(field, changes) {
 
 function changeButton(field, change) {
   const reason = REASONS[change.kind] ?? "";
+  if (change.new === change.old) {
+    const word = element("span", { class: "language" }, change.old);
+    return element("button", { type: "button", onclick: () => select(field, change) }, word, element("small", {}, reason));
+  }
   const values = { old: isolated(change.old), new: isolated(change.new), reason };
   const label = fill(gettext("Change %(old)s to %(new)s (%(reason)s)"), values);
   return element(
@@ -57,6 +66,13 @@ function changeButton(field, change) {
     element("ins", { class: "language" }, change.new),
     element("small", {}, reason),
   );
+}
+
+/** Select a word that has no suggestion, so that the user can type over it. */
+function select(field, { start, old }) {
+  const offset = [...field.value].slice(0, start).join("").length;
+  field.focus();
+  field.setSelectionRange(offset, offset + old.length);
 }
 
 /** Apply the `accepted` changes to a field, and adjust the offsets of the other suggestions. */
@@ -137,7 +153,7 @@ for (const field of fields) {
   }
 }
 acceptAll.addEventListener("click", () => {
-  for (const [field, { changes }] of suggestions) if (changes.length) accept(field, changes);
+  for (const [field, { changes }] of suggestions) if (changes.some(isSure)) accept(field, changes.filter(isSure));
   announce(gettext("The changes were accepted."));
   fields[0].focus({ preventScroll: true });
 });

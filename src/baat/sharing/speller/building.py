@@ -1,0 +1,159 @@
+"""Making a spelling checker from texts, lexicons and declared affixes."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+
+from baat.annotation.morphology import Morphology, MorphologyLike, morphology_of
+from baat.corpus import Corpus, Lexicon
+from baat.corpus.guesses import without_guesses
+from baat.errors import InputError
+from baat.formats import read, tables
+from baat.formats.arguments import (
+    CorpusLike,
+    Letters,
+    LexiconLike,
+    bible_tokeniser,
+    corpora_of,
+    lexicon_of,
+    tokeniser_of,
+)
+from baat.sharing.speller import outliers, rules
+from baat.sharing.speller.checker import Speller
+from baat.sharing.speller.outliers import Outlier
+from baat.sharing.speller.rules import RuleIndex
+from baat.sharing.speller.words import Orthography
+from baat.storage import InputFile, PathLike
+from baat.text import fold
+
+WordList = Collection[str] | PathLike
+"""Words, or a file that lists them. A sheet has them in its column ``word``."""
+
+
+def speller(
+    texts: CorpusLike,
+    *,
+    lexicon: LexiconLike = (),
+    affixes: MorphologyLike | None = None,
+    accept: WordList | None = None,
+    reject: WordList | None = None,
+    language: str | None = None,
+    letters: Letters = (),
+    encoding: str | None = None,
+) -> Speller:
+    """Make a spelling checker. Its affix rules also accept right words that the texts lack.
+
+    Likely typos and foreign words in the texts are left out.
+
+    Args:
+        texts: Well-spelled text: a corpus or a file, or a list of these.
+        lexicon: More right words, with their tags: a lexicon or its file, or a list of these.
+        affixes: Declared affixes, their file, or ``"wolof"`` for the example.
+        accept: Words to accept in any case, or a file that lists them.
+        reject: Words never to accept, or a file that lists them.
+        language: The language's code, such as ``"wo"``. LibreOffice and Keyman need it. It also
+            chooses the side of a file of sentence pairs.
+        letters: As for baat.read.
+        encoding: As for baat.read.
+
+    Returns:
+        A ``Speller``. It has ``accepts``, ``suggest`` and ``left_out``. Its method ``save``
+        writes a .dic with its .aff, a .oxt for LibreOffice, a .kpj for Keyman, or a .zip of all.
+
+    Example:
+        >>> text = baat.Corpus.from_text("Xale yi dem nañu.")
+        >>> checker = baat.speller(text, affixes="wolof", language="wo")
+        >>> checker.accepts("demoon"), checker.suggest("nanu")
+        (True, ['nañu'])
+        >>> checker.save("wolof.oxt")
+    """
+    tokeniser = bible_tokeniser(texts, tokeniser_of(letters=letters))
+    reader = partial(read, encoding=encoding, language=language, tokeniser=tokeniser)
+    corpora = corpora_of(texts, reader)
+    for corpus in corpora:
+        corpus.check_word_separators()
+    # Tagged text is split in many ways, but a spelling checker sees words as they are typed.
+    text = Corpus.from_lines((line for corpus in corpora for line in corpus.texts()), tokeniser)
+    orthography = Orthography(text, tokeniser.marks.inner)
+    words = orthography.words(text)
+    pairs = zip(words.values, words.counts().tolist(), strict=True)
+    counts = {word: count for word, count in pairs if word and count}
+    if not counts:
+        raise InputError("there are no words in here.", corpora[0].name if corpora else "")
+
+    known = lexicon_of(lexicon, encoding=encoding)
+    rejected = orthography.listed(_entries(reject, encoding))
+    rejected |= {word for word in counts if word.lower() in rejected}
+    accepted = orthography.of_lexicon(known) | orthography.listed(_entries(accept, encoding))
+    suspects = {
+        outlier.word: outlier
+        for outlier in outliers.of_text(text, words, counts)
+        if outlier.word not in accepted
+    }
+    suspects |= {word: Outlier(word, counts.get(word, 0), "rejected") for word in rejected}
+    roots = _commonest_first((counts.keys() | accepted) - suspects.keys(), counts)
+
+    morphology = morphology_of(affixes, encoding=encoding) if affixes else Morphology()
+    known = Lexicon.merge([known, *_tags_in(corpora, morphology)])
+    declared = rules.declared_rules(morphology, roots, known, orthography)
+    all_rules = declared + rules.learned_rules(roots)
+    checker = Speller(roots, all_rules, letters=tokeniser.letters, language=language)
+    return _with_exceptions(checker, RuleIndex(declared), suspects, counts)
+
+
+def _with_exceptions(
+    checker: Speller,
+    declared: RuleIndex,
+    suspects: Mapping[str, Outlier],
+    counts: Mapping[str, int],
+) -> Speller:
+    """Settle the suspected words, and forbid the wrong words that the rules would accept."""
+    rejected = {word for word in suspects if suspects[word].reason == "rejected"}
+    # These must not pass as forms of other words: a frequent word with a typo, and any word that
+    # is typed without its diacritics.
+    typos = outliers.typos_of_frequent_words(checker.words)
+    mistakes = set(filter(checker.rule_index.derives_by_one_rule, typos)) | (typos & set(suspects))
+    mistakes |= checker.neighbours.by_bare_spelling.keys() - set(fold(list(checker.words)))
+    mistakes |= {word for word in suspects if suspects[word].reason == "diacritics"}
+    doubtful = (mistakes | set(suspects)) - set(checker.words) - rejected
+    # Any other rare word that follows a rule is more likely an inflected form than a mistake.
+    forbidden, regular = set(rejected), set()
+    for word in filter(checker.rule_index.derives, doubtful):
+        if word in mistakes and not declared.derives(word):
+            forbidden.add(word)
+        elif word in suspects:
+            regular.add(word)
+    left_out = _commonest_first(suspects.keys() - regular, counts)
+    return replace(
+        checker,
+        words=_commonest_first([*checker.words, *regular], counts),
+        forbidden=frozenset(forbidden),
+        left_out=[suspects[word] for word in left_out if word in counts],
+    )
+
+
+def _commonest_first(words: Iterable[str], counts: Mapping[str, int]) -> dict[str, int]:
+    ranked = sorted((-counts.get(word, 0), word) for word in words)
+    return {word: -negated for negated, word in ranked}
+
+
+def _tags_in(corpora: Iterable[Corpus], morphology: Morphology) -> Iterable[Lexicon]:
+    """The words of each text that people have tagged with the tags that the affixes name."""
+    tags = {tag for affix in morphology.affixes for tag in affix.stem}
+    for corpus in map(without_guesses, corpora if tags else ()):
+        if corpus.has(corpus.tag_layer) and tags.intersection(corpus.tags.values):
+            yield Lexicon.from_corpus(corpus)
+
+
+def _entries(words: WordList | None, encoding: str | None) -> Collection[str]:
+    """The words themselves, all those of a file, or its column ``word`` if it has that header."""
+    if isinstance(words, Collection) and not isinstance(words, str):
+        return words
+    if not words:
+        return ()
+    file = InputFile.at(words, encoding)
+    rows = tables.rows(file)
+    tables.check_letters(rows, file)
+    if header := tables.find_header(rows[:1], {"word": ()}):
+        return [row.cell(header.columns["word"]) for row in rows[1:]]
+    return [cell for row in rows for cell in row.cells]

@@ -1,0 +1,61 @@
+"""Have LibreOffice install an extension, and print its suggestions for each wrong word.
+
+This is run by a Python that has the module uno. The arguments are the name of LibreOffice's pipe,
+the extension's URL, and then words as LANGUAGE:COUNTRY:WORD.
+"""
+
+import json
+import sys
+import time
+
+import uno
+import unohelper
+from com.sun.star.connection import NoConnectException
+from com.sun.star.lang import Locale
+from com.sun.star.task import XInteractionHandler
+from com.sun.star.ucb import XCommandEnvironment
+
+
+class Approving(unohelper.Base, XCommandEnvironment, XInteractionHandler):
+    """Answers "OK" to the Extension Manager's question."""
+
+    def getInteractionHandler(self):
+        return self
+
+    def getProgressHandler(self):
+        return None
+
+    def handle(self, request):
+        approve = uno.getTypeByName("com.sun.star.task.XInteractionApprove")
+        next(
+            answer for answer in request.getContinuations() if answer.queryInterface(approve)
+        ).select()
+
+
+def create(context, service):
+    return context.ServiceManager.createInstanceWithContext(f"com.sun.star.{service}", context)
+
+
+def connect(pipe):
+    resolver = create(uno.getComponentContext(), "bridge.UnoUrlResolver")
+    for _ in range(1200):
+        try:
+            return resolver.resolve(f"uno:pipe,name={pipe};urp;StarOffice.ComponentContext")
+        except NoConnectException:
+            time.sleep(0.1)
+    raise TimeoutError
+
+
+office = connect(sys.argv[1])
+try:
+    extensions = office.getValueByName("/singletons/com.sun.star.deployment.ExtensionManager")
+    extensions.addExtension(sys.argv[2], (), "user", None, Approving())
+    checker = create(office, "linguistic2.SpellChecker")
+    wrong = {}
+    for argument in sys.argv[3:]:
+        language, country, word = argument.split(":")
+        if answer := checker.spell(word, Locale(language, country, ""), ()):
+            wrong[argument] = list(answer.getAlternatives())
+    print(json.dumps(wrong))
+finally:
+    create(office, "frame.Desktop").terminate()

@@ -1,0 +1,128 @@
+"""Which words a spelling checker accepts, leaves out and suggests."""
+
+import json
+import random
+import unicodedata
+
+import pytest
+import toy
+
+import baat
+from baat.annotation.morphology import Affix, Morphology
+from baat.collection.changes import apply
+from baat.corpus import Corpus, Lexicon
+from baat.errors import InputError
+from baat.formats.tables.writing import write_table
+from baat.sharing.speller.checker import Speller
+from baat.sharing.speller.neighbours import edits, is_one_edit
+
+VERBS = ["bind", "jàng", "ligg", "togg", "fecc", "sang"]
+PARADIGMS = " ".join(f"{verb}al {verb}oon" for verb in VERBS)
+
+
+def speller(text, **options):
+    return baat.speller(Corpus.from_text(text), **options)
+
+
+def left_out(checker):
+    return {outlier.word: (outlier.reason, outlier.correction) for outlier in checker.left_out}
+
+
+def test_a_learned_rule_needs_several_stems():
+    assert speller(f"{PARADIGMS} gunnal").accepts("gunnoon")
+    assert not speller(f"{PARADIGMS} gunnal").accepts("gunnin")
+    assert not speller("bindal bindoon gunnal").accepts("gunnoon")
+
+
+def test_a_prefix_rule_and_a_suffix_rule_combine():
+    checker = speller(
+        " ".join(f"ku{verb}al ku{verb}oon wa{verb}al" for verb in VERBS) + " kugunnal"
+    )
+    assert checker.accepts("wagunnoon")
+
+
+def test_a_declared_affix_goes_only_on_stems_of_its_tags():
+    lexicon = Lexicon.of([("dem", "VERB"), ("ci", "ADP"), ("ngir", "ADP")])
+    checker = speller("Dem ci ngir.", affixes="wolof", lexicon=lexicon)
+    assert (checker.accepts("demoon"), checker.accepts("ngiroon")) == (True, False)
+
+
+def test_a_typo_of_a_frequent_word_does_not_pass_by_a_learned_rule():
+    text = " ".join(f"{verb} {verb}i" for verb in VERBS)
+    assert speller(f"{text} gunn").accepts("gunni")
+    assert not speller(text + " gunn" * 30).accepts("gunni")
+    assert speller(text + " gunn" * 30, accept=["gunni"]).accepts("gunni")
+    affixes = Morphology((Affix("-i", ("VERB",), ("VERB",)),))
+    assert speller(text + " gunn" * 30, affixes=affixes).accepts("gunni")
+
+
+def test_typos_and_foreign_sentences_are_left_out():
+    english = "The government said that the weather would shortly improve throughout the north."
+    text = toy.corpus(600, seed=1).texts()
+    checker = baat.speller(Corpus.from_lines([*text, *["ndaxte ."] * 200, "ndaxet .", english]))
+    assert left_out(checker)["ndaxet"] == ("typo", "ndaxte")
+    assert left_out(checker)["government"] == ("foreign", "")
+    assert not any(map(checker.accepts, ["ndaxet", "government"]))
+    assert len(checker.left_out) < 30 < len(checker.words)
+
+
+def test_a_rare_spelling_is_left_out_if_it_lacks_diacritics_but_not_if_it_has_them():
+    checker = speller("kër kudi " * 10 + "ker kuɗi")
+    assert left_out(checker) == {"ker": ("diacritics", "kër")}
+    assert checker.accepts("kuɗi")
+
+
+def test_diacritics_and_special_letters_are_suggested_first():
+    checker = speller("neex nee ne " * 50 + "ñëw ŋaam naan naan ọ̀rọ̀ Sénégal.")
+    firsts = [checker.suggest(word)[0] for word in ("new", "Naam", "ngaam", "ORO", "senegal")]
+    assert firsts == ["ñëw", "Ŋaam", "ŋaam", "Ọ̀RỌ̀", "Sénégal"]
+
+
+def test_names_keep_their_capitals():
+    checker = speller("Xale bi gis na Awa ak uJesu. Bi xale dem.")
+    assert all(map(checker.accepts, ["xale", "Xale", "XALE", "Awa", "AWA", "uJesu", "UJESU"]))
+    assert not any(map(checker.accepts, ["awa", "ujesu", "xALe"]))
+
+
+def test_the_unicode_form_of_the_text_does_not_matter():
+    text = f"{PARADIGMS} ẹ́kọ́"
+    assert speller(unicodedata.normalize("NFD", text)) == speller(text)
+
+
+def test_lists_overrule_the_text(tmp_path):
+    sheet, listed = tmp_path / "keep.xlsx", tmp_path / "wrong.txt"
+    write_table(sheet, [("word", "occurrences", "reason", "correction"), ("ker", 1, "typo", "kor")])
+    listed.write_bytes("gunnoon\r\nthe, jàngal\r\n".encode("utf-16"))
+    checker = speller(f"{PARADIGMS} gunnal {'kër ' * 10} ker The", accept=sheet, reject=listed)
+    assert checker.accepts("ker")
+    assert not any(map(checker.accepts, ["word", "typo", "kor", "gunnoon", "The", "jàngal"]))
+
+
+def test_a_lexicon_gives_words_but_not_its_affixes():
+    lexicon = Lexicon.of([("ŋaam", "NOUN"), ("-oon", "PART"), ("àll bi", "NOUN")])
+    assert set(speller("dem", lexicon=lexicon).words) == {"dem", "ŋaam", "àll", "bi"}
+
+
+def test_changes_leave_numbers_and_addresses_alone():
+    text = "𞤀 Xale bi new\u00a0na, 12 xqz. www.xlae.org @xlae"
+    changes = speller("𞤀 xale bi ñëw na").changes(text)
+    assert [(change.old, change.new) for change in changes] == [("new", "ñëw"), ("xqz", "xqz")]
+    assert apply(text, changes) == text.replace("new", "ñëw")
+
+
+def test_the_state_is_json():
+    checker = speller(f"{PARADIGMS} {'kër ' * 10} ker", reject=["bindin"], language="wo")
+    assert Speller.from_state(json.loads(json.dumps(checker.state()))).state() == checker.state()
+
+
+@pytest.mark.parametrize("text", ["", "12 , ."])
+def test_a_text_needs_words(text):
+    with pytest.raises(InputError, match="no words"):
+        speller(text)
+
+
+def test_is_one_edit_agrees_with_the_list_of_edits():
+    rng = random.Random(0)
+    for _ in range(500):
+        first, second = ("".join(rng.choices("ab", k=rng.randrange(1, 5))) for _ in range(2))
+        assert is_one_edit(first, second) == (second in set(edits(first, "ab")) - {first})

@@ -1,0 +1,96 @@
+"""Making the project's spelling checker, downloading it, and proofreading with it."""
+
+import io
+import zipfile
+
+import pytest
+from django.core.files.base import ContentFile
+from playwright.sync_api import expect
+
+from baat.web.parallel.models import Source
+
+TEXT = "Xale bi ñëw na ci kër gi. " * 10 + "Xale bi dem ci ker gi."
+
+
+@pytest.fixture
+def manager(person):
+    return person("manager")
+
+
+@pytest.fixture
+def catalogue(manager, run_jobs):
+    def add_source(text, language):
+        form = {"language": language, "status": "done", "licence": "CC0"}
+        manager.post("catalogue/add/", form | {"uploads": ContentFile(text.encode(), "story.txt")})
+        assert run_jobs() == []
+        return Source.objects.last()
+
+    return add_source
+
+
+@pytest.fixture
+def make(manager, add, run_jobs):
+    document = add(TEXT)[0].document_id
+
+    def make_speller(**fields):
+        form = {"language": "Wolof", "documents": [document]} | fields
+        assert manager.post("download/speller/", form).status_code == 302
+        return run_jobs()
+
+    return make_speller
+
+
+def offered(who, source):
+    answer = who.api(f"api/sources/{source.pk}/changes?ids={source.sentences[0].pk}")
+    return {change["old"]: change["new"] for change in answer["sentences"][0]["changes"]}
+
+
+def test_the_download_and_proofreading_have_the_same_words(make, catalogue, manager, person):
+    right, draft = catalogue("Góor gi toog.", "wo"), catalogue("Goor gi new ci dem ŋaam.", "wol-SN")
+    french = catalogue("Il est venu.", "fr")
+    assert offered(manager, draft) == {}
+    assert make(sources=[right.pk], accept="ŋaam", reject="dem") == []
+    assert offered(manager, draft) == {"Goor": "Góor", "new": "ñëw", "dem": "dem"}
+    assert offered(manager, french) == {}
+
+    viewer = person("viewer")
+    for extension in "oxt", "zip":
+        response = viewer.get(f"download/speller/{extension}/")
+        archive = zipfile.ZipFile(io.BytesIO(response.getvalue()))
+        words = archive.read("wo.dic").decode().split()[1:]
+        assert words == [
+            "bi",
+            "ci",
+            "dem/1",
+            "gi",
+            "góor",
+            "kër",
+            "na",
+            "toog",
+            "xale",
+            "ñëw",
+            "ŋaam",
+        ]
+    assert "<bdi>ker</bdi>" in viewer.get("download/speller/").text
+    assert "ŋaam</textarea>" in manager.get("download/speller/").text
+
+
+def test_what_is_refused(make, catalogue, manager, person):
+    assert manager.get("download/speller/oxt/").status_code == 404
+    assert person("annotator").post("download/speller/", {"language": "wo"}).status_code == 403
+    assert "at least one text" in manager.post("download/speller/", {"language": "wo"}).text
+    assert "does not know" in manager.post("download/speller/", {"language": "../x"}).text
+    assert "no sentence in wo" in make(sources=[catalogue("Il est venu.", "fr").pk])[0]
+
+
+def test_accept_all_leaves_unknown_words_alone(make, catalogue, manager, visit):
+    make()
+    source = catalogue("𞤀 Xale bi new nа ci Ndakaaru.", "wo")  # With a Cyrillic letter.
+    page = visit(manager, f"catalogue/{source.pk}/")
+    field = page.get_by_label("Sentence 1")
+    page.get_by_role("button", name="Accept all").click()
+    expect(field).to_have_value("𞤀 Xale bi new na ci Ndakaaru.")
+    page.get_by_role("button", name="ñëw").click()
+    page.get_by_role("button", name="Ndakaaru").click()
+    page.keyboard.type("kër")
+    expect(field).to_have_value("𞤀 Xale bi ñëw na ci kër.")
