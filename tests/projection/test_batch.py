@@ -25,6 +25,7 @@ import baat
 from baat.corpus.verses import BOOK
 from baat.progress import reporter
 from baat.projection import SourcePack, project, votes
+from baat.projection.aligning import BibleAligner
 from baat.projection.batch import inputs, job, neighbours, run_batch, running, workers
 from baat.projection.batch.store import Store
 
@@ -211,7 +212,7 @@ def test_an_estimate_of_accuracy_is_shown(again, data, baat_command):
 
 
 def test_added_votes_are_those_of_voting_together(data):
-    bible = project(data / "bibles/one.tsv.gz", pack=data / "pack").bible
+    bible = BibleAligner(project(data / "bibles/one.tsv.gz", pack=data / "pack").bible)
     first, second = SourcePack.load(data / "pack").sources
     added = neighbours.add_votes(votes.collect(bible, [first], 1), bible, [first], [second], 2)
     together = votes.collect(bible, [first, replace(second, weight=2 * first.weight)], 1)

@@ -42,12 +42,6 @@ def test_sources_with_different_tagsets_cannot_vote_together(bible, toy_tagger):
         project(bible, sources=[(bible, toy_tagger), (bible, own)])
 
 
-def test_glosses_name_the_word_that_was_respelled(bootstrapped, gospel):
-    glosses = bootstrapped.glosses
-    disciples = [word for word, gloss in glosses["eng"].items() if gloss == "disciples"]
-    assert "disciples" in {glosses["fra"].get(word) for word in disciples}
-
-
 def test_any_number_of_threads_gives_the_same_file(bible, tmp_path):
     for threads in 1, 3:
         baat.bootstrap(bible, exclude=FEW, threads=threads).save(tmp_path / str(threads))
@@ -107,7 +101,7 @@ def test_the_shipped_pack_is_small_and_credits_every_source():
     pack = SourcePack.load()
     credited = " ".join(credit["file"] for credit in pack.credits)
     assert len(pack.sources) >= 20
-    assert SHIPPED.stat().st_size < 10_000_000
+    assert SHIPPED.stat().st_size < 12_000_000
     for source in pack.sources:
         assert f"bibles/{source.name}." in credited
         assert f"treebanks/{source.name}." in credited
@@ -122,7 +116,11 @@ def test_a_pack_built_by_the_command_can_bootstrap(baat_command, tmp_path, bible
         baat.write(source, f"in/treebanks/{name}.conllu")
     baat_command("sources", "build", "in", "-o", "pack.baat")
     assert "spa" in baat_command("sources", "list", "--pack", "pack.baat").stdout
-    assert toy.accuracy(baat.bootstrap(bible, pack="pack.baat").tag(bible), gospel) > 0.6
+    tagger = baat.bootstrap(bible, pack="pack.baat")
+    assert toy.accuracy(tagger.tag(bible), gospel) > 0.6
+    assert list(tagger.glosses) == ["fra"]
+    own_words = set(toy.gospel("fra").forms.values)
+    assert {gloss.split(", ")[0].lower() for gloss in tagger.glosses["fra"].values()} <= own_words
 
 
 def test_the_dictionary_sums_a_words_votes(bible):

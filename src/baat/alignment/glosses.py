@@ -16,12 +16,13 @@ from baat.jit import Array
 from baat.text import has_letters
 
 MAX_GLOSSES = 3
-RUNNER_UP = 0.3  # A further gloss needs this proportion of the first one's score.
-FREQUENCY_POWER = 0.75
-FREQUENCY_SMOOTHING = 3
-EVERYDAY_POWER = 0.25  # How much a word of everyday text is preferred: "anger" to "wrath".
-PSEUDO_COUNT = 0.7  # It lowers the confidence for a rare word.
-OWN_FORM = 0.75  # An inflected form with this proportion of its lemma's links is shown as it is.
+RUNNER_UP = 0.2  # A further gloss needs this proportion of the first one's score.
+FREQUENCY_POWER = 0.7
+FREQUENCY_SMOOTHING = 8  # Added to each frequency, or a rare gloss would win with a single link.
+EVERYDAY_POWER = 0.45  # How much a word of everyday text is preferred: "anger" to "wrath".
+EVERYDAY_SMOOTHING = 0.2
+PSEUDO_COUNT = 1.5  # It lowers the confidence for a rare word.
+OWN_FORM = 0.9  # An inflected form with this proportion of its lemma's links is shown as it is.
 
 
 class Gloss(NamedTuple):
@@ -48,43 +49,57 @@ def count_links(words: Layer, others: Layer, weights: Array) -> sparse.csr_array
     return sparse.csr_array((weights, (words.ids, others.ids)), shape)
 
 
-def best_translations(
-    scores: sparse.csr_array, words: Sequence[str], others: Sequence[str], most: int
-) -> tuple[Array, Array, Array, Array]:
-    """Return the ``most`` highest cells of each row, best first, without punctuation and numbers.
+class Candidates(NamedTuple):
+    """The best translations of each word, best first. Each array has an item for each of them."""
 
-    The result is their rows, their columns, their scores, and their proportions of the row.
+    words: Array
+    translations: Array
+    links: Array
+    proportions: Array
+    """The proportion of its word's total score that a translation has."""
+
+
+def rank_translations(
+    links: sparse.csr_array,
+    words: Sequence[str],
+    translation: Layer,
+    most: int,
+    everyday_counts: Array | int = 0,
+) -> Candidates:
+    """Return the ``most`` best translations of each word, without punctuation and numbers.
+
+    ``translation`` has the words of the translated text. ``links`` has a row for each of ``words``,
+    and a column for each of ``translation.values``, which is also the order of ``everyday_counts``.
     """
-    cells = scores.tocoo()
+    weights = (translation.counts() + FREQUENCY_SMOOTHING) ** -FREQUENCY_POWER
+    weights *= (everyday_counts + EVERYDAY_SMOOTHING) ** EVERYDAY_POWER
+    cells = links.tocoo()
     rows, columns = cells.coords
-    are_words = Layer(words, rows).where(has_letters) & Layer(others, columns).where(has_letters)
-    order = np.flatnonzero(are_words & (cells.data > 0))
-    order = order[np.lexsort((columns[order], -cells.data[order], rows[order]))]
+    scores = cells.data * weights[columns]
+    is_word = Layer(words, rows).where(has_letters)
+    is_word &= Layer(translation.values, columns).where(has_letters)
+    order = np.flatnonzero(is_word & (scores > 0))
+    order = order[np.lexsort((columns[order], -scores[order], rows[order]))]
     ranks = np.arange(len(order)) - np.searchsorted(rows[order], rows[order])
     best = order[ranks < most]
-    proportions = cells.data[best] / scores.sum(axis=1)[rows[best]]
-    return rows[best], columns[best], cells.data[best], proportions
+    proportions = scores[best] / np.bincount(rows, scores)[rows[best]]
+    return Candidates(rows[best], columns[best], cells.data[best], proportions)
 
 
 def glosses_of(
     words: Sequence[str], translation: Layer, links: sparse.csr_array, vocabulary: Vocabulary
 ) -> dict[str, list[Gloss]]:
-    """Return the glosses of each word, best first.
+    """Return the glosses of each word, best first, with the links of a lemma's forms added up.
 
-    ``translation`` has the folded words of the translated text. ``links`` has a row for each of
-    ``words``, and a column for each of ``translation.values``.
+    The arguments are as for ``rank_translations``. The words of ``translation`` are folded.
     """
     forms = Layer(translation.values, np.arange(len(translation.values), dtype=np.int32))
     lemmas = Layer.of(vocabulary.lemmas.get(form, form) for form in forms.values)
-    lemma_of_form = count_links(forms, lemmas, np.ones(len(forms)))
-    lemma_links = links @ lemma_of_form
+    lemma_links = links @ count_links(forms, lemmas, np.ones(len(forms)))
     everyday = np.array([vocabulary.everyday_counts.get(lemma, 0) for lemma in lemmas.values])
-    weights = (translation.counts() @ lemma_of_form + FREQUENCY_SMOOTHING) ** -FREQUENCY_POWER
-    weights *= (everyday + 1) ** EVERYDAY_POWER
-    rows, columns, scores, proportions = best_translations(
-        lemma_links @ sparse.diags_array(weights), words, lemmas.values, MAX_GLOSSES
+    rows, columns, counts, proportions = rank_translations(
+        lemma_links, words, lemmas.take(translation.ids), MAX_GLOSSES, everyday
     )
-    counts = scores / weights[columns]
     confidences = proportions * counts / (counts + PSEUDO_COUNT)
 
     # A plural or a past tense keeps a gloss such as "oxen", if it is nearly always linked to that.
@@ -93,7 +108,8 @@ def glosses_of(
     is_inflected = (lemmas.ids[usual_forms] == columns) & (usual_counts >= OWN_FORM * counts)
 
     glosses: dict[str, list[Gloss]] = {}
-    for cell in np.flatnonzero(scores >= RUNNER_UP * scores[np.searchsorted(rows, rows)]).tolist():
+    of_first_gloss = proportions[np.searchsorted(rows, rows)]
+    for cell in np.flatnonzero(proportions >= RUNNER_UP * of_first_gloss).tolist():
         text = forms[usual_forms[cell]] if is_inflected[cell] else lemmas.values[columns[cell]]
         gloss = Gloss(vocabulary.names.get(text, text), round(float(confidences[cell]), 2))
         glosses.setdefault(words[rows[cell]], []).append(gloss)

@@ -101,7 +101,10 @@ def _serve_demo(port: int, no_browser: bool) -> None:
 @options.pack
 @click.option("--tagged", type=options.OUTPUT, metavar="FILE", help="Also write the tagged Bible.")
 @click.option(
-    "--dictionary", type=options.OUTPUT, metavar="FILE", help="Also write each word's tags."
+    "--dictionary",
+    type=options.OUTPUT,
+    metavar="FILE",
+    help="Also write each word's tags and glosses.",
 )
 @options.letters_and_abbreviations
 @options.encoding

@@ -5,7 +5,7 @@ translations, called sources. Each source votes on the tags of the target words,
 trained on the votes.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -31,6 +31,8 @@ from baat.formats.bitexts import bitexts_of
 from baat.formats.writing import format_of
 from baat.messages import Message, Technical
 from baat.projection import labels, votes
+from baat.projection.aligning import BibleAligner
+from baat.projection.gloss_bible import sources_of
 from baat.projection.glosses import LinkedText, interview_glosses, link_bible
 from baat.projection.matching import MatchedBible, match
 from baat.projection.pack import SHIPPED, SourcePack
@@ -52,6 +54,7 @@ Users choose a related language, so it weighs about as much as half of the sourc
 
 OwnSource = tuple[CorpusLike, Tagger | PathLike]
 """Another language's Bible, and a tagger for that language."""
+VoteCollector = Callable[[BibleAligner, Sequence[Source], int | None], votes.Votes]
 
 
 def bootstrap(
@@ -158,12 +161,14 @@ def project(
     pack: PathLike | None = SHIPPED,
     tokeniser: Tokeniser | None = None,
     threads: int | None = None,
-    collect_votes: Callable[[Corpus, Sequence[Source], int | None], votes.Votes] = votes.collect,
+    collect_votes: VoteCollector = votes.collect,
+    glosses: Mapping[str, Mapping[str, str]] | None = None,
 ) -> Projection:
     """Align the text with its sources and collect their votes, without training a tagger.
 
-    The arguments are those of ``bootstrap``. ``collect_votes`` collects the votes on a
-    Bible. A batch replaces it, so that it can save the votes and reuse them without aligning again.
+    The arguments are those of ``bootstrap``. ``collect_votes`` collects the votes on a Bible.
+    A batch replaces it, and gives the ``glosses`` too, so that its second stage does not align the
+    Bible with the source pack again.
     """
     if bible is None and (sources or exclude or not bitexts):
         raise InputError(
@@ -211,14 +216,21 @@ def project(
         voters += [_user_source(source, tags, source_pack) for source in user_sources]
         if not voters:
             raise InputError("no source is left to vote. Exclude fewer, or add one of your own.")
-        text_votes.append(collect_votes(matched.verses, voters, threads))
+        # A pivot is used for the glosses only if it votes, and so is aligned anyway.
+        gloss_bibles = {
+            language: gloss_bible.with_pivots(voters)
+            for language, gloss_bible in source_pack.glosses.items()
+            if glosses is None
+        }
+        aligner = BibleAligner(matched.verses, keep=sources_of(gloss_bibles.values()))
+        text_votes.append(collect_votes(aligner, voters, threads))
         if not text_votes[0].direct.any():
             raise InputError("the sources have none of this Bible's verses.", matched.verses.name)
         texts.append(matched.verses)
         source_names += [source.name for source in voters]
         changes += matched.changes
-        for language, gloss_bible in source_pack.glosses.items():
-            linked[language] = [link_bible(matched.verses, gloss_bible, "quick", threads)]
+        for language, gloss_bible in gloss_bibles.items():
+            linked[language] = [link_bible(aligner, gloss_bible)]
         unmatched = matched.rest
     for pairs in all_pairs:
         texts.append(pairs.target)
@@ -244,7 +256,7 @@ def project(
         probabilities=labels.distributions(text, all_votes, tags),
         sources=list(dict.fromkeys(source_names)),
         changes=changes,
-        glosses=interview_glosses(linked, source_pack),
+        glosses=interview_glosses(linked, source_pack) if glosses is None else glosses,
         tokeniser=tokeniser,
         source_tagger=None if labels.is_universal(tags) else user_taggers[0],
         pairs=sum(len(pairs.target) for pairs in all_pairs),

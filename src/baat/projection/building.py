@@ -1,5 +1,6 @@
 """Building a source pack: a tagger is trained on each treebank, and tags that language's Bible."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -65,7 +66,7 @@ def build_sources(folder: PathLike, *, credits: PathLike | None = None) -> Sourc
     texts: dict[str, Corpus] = {}
     for name in track(bibles, "Reading sources"):
         golds[name] = _merge_multiword_tokens(read_gold(treebanks[name]))
-        texts[name] = bible_of(bibles[name], learn_tokeniser(golds[name]))
+        texts[name] = _single_apostrophes(bible_of(bibles[name], learn_tokeniser(golds[name])))
     verse_lengths = [
         (text.verses, text.lengths) for text in texts.values() if text.verses is not None
     ]
@@ -82,6 +83,12 @@ def build_sources(folder: PathLike, *, credits: PathLike | None = None) -> Sourc
         sources.append(replace(source, weight=round(source.certainty**CERTAINTY_POWER, 2)))
     glosses = {name: gloss_bible(name, gloss_texts[name], golds[name], sources) for name in taggers}
     return SourcePack(sources, glosses, credit_rows, taggers)
+
+
+def _single_apostrophes(bible: Corpus) -> Corpus:
+    """A Bible that was exported from an SQL database may have ``qu''il`` for ``qu'il``."""
+    forms = (re.sub(r"(?<=\w)''", "'", form) for form in bible.forms.values)
+    return replace(bible, forms=bible.forms.recode(forms))
 
 
 def _small_tagger(gold: Corpus) -> Crf:

@@ -1,8 +1,7 @@
 """The English and French New Testaments of the source pack, in which words are glossed."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from functools import cached_property
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +9,7 @@ from scipy import sparse
 from baat.alignment.glosses import Vocabulary
 from baat.corpus import Corpus, Layer, offsets_of
 from baat.jit import Array
-from baat.projection.source import to_smallest_dtype
+from baat.projection.source import Source, to_smallest_dtype
 from baat.storage.container import State
 
 STEPS = 255  # A probability is saved as one byte.
@@ -20,46 +19,44 @@ STEPS = 255  # A probability is saved as one byte.
 class GlossBible:
     """A New Testament in a gloss language, with what is known about its words."""
 
+    source: Source
     text: Corpus
+    """The words of ``source``, with their spellings."""
     vocabulary: Vocabulary
-    pivots: Mapping[str, sparse.csr_array]
-    """For some other sources, by name: the probability that each word has each gloss.
+    pivots: Mapping[Source, sparse.csr_array]
+    """For some other sources: the probability that each of their words has each gloss.
 
     A row is a word id of that source, and a column is a word type of ``text``.
     """
 
-    @cached_property
-    def _verse_texts(self) -> list[str]:
-        return self.text.texts()
-
-    def passage(self, first: int, last: int) -> str:
-        """The text of the verses from one reference to another, or "" if this Bible lacks them."""
-        assert self.text.verses is not None
-        starts, ends = self.text.verses.T
-        verses = np.flatnonzero((starts <= last) & (ends >= first))
-        return " ".join(self._verse_texts[verse] for verse in verses.tolist())
+    def with_pivots(self, sources: Collection[Source]) -> "GlossBible":
+        """Keep only the pivots that are among these sources."""
+        pivots = {pivot: table for pivot, table in self.pivots.items() if pivot in sources}
+        return replace(self, pivots=pivots)
 
     def state(self) -> State:
-        assert self.text.verses is not None
         return {
             "forms": _layer_state(self.text.forms),
             "layers": {name: _layer_state(layer) for name, layer in self.text.layers.items()},
-            "lengths": to_smallest_dtype(self.text.lengths),
-            "verses": np.diff(self.text.verses, axis=0, prepend=0).astype(np.int32),
             "vocabulary": asdict(self.vocabulary),
-            "pivots": {name: _table_state(table) for name, table in self.pivots.items()},
+            "pivots": {pivot.name: _table_state(table) for pivot, table in self.pivots.items()},
         }
 
     @classmethod
-    def from_state(cls, state: State) -> "GlossBible":
-        text = Corpus(
-            _layer(**state["forms"]),
-            offsets_of(state["lengths"]),
-            {name: _layer(**layer) for name, layer in state["layers"].items()},
-            verses=np.cumsum(state["verses"], axis=0, dtype=np.int32),
-        )
-        pivots = {name: _table(**table) for name, table in state["pivots"].items()}
-        return cls(text, Vocabulary(**state["vocabulary"]), pivots)
+    def from_state(cls, state: State, name: str, sources: Sequence[Source]) -> "GlossBible":
+        """``name`` is the gloss language, and ``sources`` are those of the same pack."""
+        by_name = {source.name: source for source in sources}
+        source = by_name[name]
+        layers = {layer: _layer(**values) for layer, values in state["layers"].items()}
+        text = Corpus(_layer(**state["forms"]), source.side.offsets, layers, verses=source.verses)
+        pivots = {by_name[pivot]: _table(**table) for pivot, table in state["pivots"].items()}
+        return cls(source, text, Vocabulary(**state["vocabulary"]), pivots)
+
+
+def sources_of(bibles: Iterable[GlossBible]) -> list[Source]:
+    """The sources that a Bible is aligned with to gloss it in these languages."""
+    sources = (source for bible in bibles for source in (bible.source, *bible.pivots))
+    return list(dict.fromkeys(sources))
 
 
 def _layer_state(layer: Layer) -> State:

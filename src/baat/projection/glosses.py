@@ -1,30 +1,34 @@
 """Glossing the words of a Bible and of sentence pairs, from their links to English or French.
 
-One translation gives a word few links, and only its own choice of words. So a Bible can also be
+One translation gives a word few links, and only its own choice of words. So a Bible is also
 aligned with *pivots*: other sources, whose words the pack has glossed. This is triangulation.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 from scipy import sparse
 
-from baat.alignment import Side, align
 from baat.alignment.glosses import Gloss, Vocabulary, count_links, glosses_of
 from baat.corpus import Corpus, Layer
 from baat.corpus.word_types import word_types
 from baat.jit import Array
 from baat.progress import track
-from baat.projection.gloss_bible import GlossBible
-from baat.projection.matching import parallel_passages
+from baat.projection.aligning import BibleAligner
+from baat.projection.gloss_bible import GlossBible, sources_of
+from baat.projection.matrices import row_proportions
 from baat.projection.pack import SourcePack
 from baat.projection.source import Source
+from baat.projection.stems import stems
 from baat.threads import in_threads
 
 LANGUAGE_TAGS = {"eng": "en", "fra": "fr"}
 """How files name the gloss languages."""
-PIVOT_WEIGHT = 0.9  # The pivots' share of a word's links. The direct links have the rest.
+CONFIDENCE_POWER = 3  # So many uncertain links do not add up to a sure one.
+MIN_STEM_PROPORTION = 0.02  # A less usual gloss of a stem is not passed on to its words.
+PIVOT_WEIGHT = 0.9  # The weight of the links through pivots. The direct links have the rest.
 MIN_CONFIDENCE = 0.15  # A tagger keeps no gloss that is less certain.
 INTERVIEW_GLOSSES = 2
 
@@ -42,60 +46,44 @@ class LinkedText:
     """The links that the pivots imply, by word type of the text and of the translation."""
 
     def counts(self) -> sparse.csr_array:
-        """The expected links, by word type of the text and of the translation."""
+        """The weights of the links, by word type of the text and of the translation."""
         words, others = word_types(self.text), word_types(self.translation)
-        direct = count_links(words.take(self.words), others.take(self.others), self.confidence**2)
+        weights = self.confidence**CONFIDENCE_POWER
+        direct = count_links(words.take(self.words), others.take(self.others), weights)
         if self.through_pivots is None:
             return direct
         return (1 - PIVOT_WEIGHT) * direct + PIVOT_WEIGHT * self.through_pivots
 
 
-def gloss_heading(language: str) -> str:
-    """The heading of a table's column of glosses."""
-    return f"gloss ({LANGUAGE_TAGS[language]})" if language in LANGUAGE_TAGS else "gloss"
-
-
-def link_bible(bible: Corpus, other: GlossBible, effort: str, threads: int | None) -> LinkedText:
-    """Align a Bible, whose verses are matched with the pack's, with the English or French one."""
-    links = _verse_links(bible, Side.of(other.text), other.text.verses, effort, threads)
-    return LinkedText(bible, other.text, *links)
-
-
 def link_with_pivots(
     bible: Corpus, pack: SourcePack, languages: Sequence[str], threads: int | None
 ) -> dict[str, LinkedText]:
-    """Align a Bible with that of each gloss language, both directly and through the pivots."""
-    names = {name for language in languages for name in pack.glosses[language].pivots}
-    pivots = [source for source in pack.sources if source.name in names]
-    tables = in_threads(lambda source: source_link_counts(bible, source), pivots, threads)
-    counts = list(track(tables, "Aligning with sources", len(pivots)))
-    linked = {}
-    for language in languages:
-        other = pack.glosses[language]
-        linked[language] = link_bible(bible, other, "full", threads)
-        if pivots:
-            paths = (links @ other.pivots[p.name] for p, links in zip(pivots, counts, strict=True))
-            linked[language] = replace(linked[language], through_pivots=sum(paths) / len(pivots))
-    return linked
+    """Align a Bible with that of each gloss language, both directly and through the pivots.
+
+    The Bible's verses must be matched with the pack's.
+    """
+    sources = sources_of(pack.glosses[language] for language in languages)
+    aligner = BibleAligner(bible, keep=sources)
+    list(track(in_threads(aligner.links, sources, threads), "Aligning with sources", len(sources)))
+    return {language: link_bible(aligner, pack.glosses[language]) for language in languages}
 
 
-def source_link_counts(bible: Corpus, source: Source, effort: str = "quick") -> sparse.csr_array:
-    """Return the expected links between each word type of a Bible and each word id of a source."""
-    words, others, confidence = _verse_links(bible, source.side, source.verses, effort, 1)
-    source_words = Layer([""] * len(source.side.heads), source.side.words[others])
-    return count_links(word_types(bible).take(words), source_words, confidence**2)
+def link_bible(aligner: BibleAligner, other: GlossBible) -> LinkedText:
+    """Link the aligner's Bible to the English or French one."""
+    links, words = aligner.links(other.source)
+    paths = [source_link_counts(aligner, pivot) @ table for pivot, table in other.pivots.items()]
+    through_pivots = sum(paths) / len(paths) if paths else None
+    tokens = links.target, words[links.source]
+    return LinkedText(aligner.bible, other.text, *tokens, links.confidence, through_pivots)
 
 
-def _verse_links(
-    bible: Corpus, other: Side, verses: Array | None, effort: str, threads: int | None
-) -> tuple[Array, Array, Array]:
-    """Return each link's word in the Bible, its word in the other Bible, and its confidence."""
-    assert bible.verses is not None
-    assert verses is not None
-    source, target, words = parallel_passages(other, verses, Side.of(bible), bible.verses)
-    source = replace(other, words=source.words, offsets=source.offsets)
-    links = align(source, target, effort=effort, threads=threads)
-    return links.target, words[links.source], links.confidence
+def source_link_counts(aligner: BibleAligner, source: Source) -> sparse.csr_array:
+    """Sum the weights of the links, by word type of the Bible and word id of the source."""
+    links, words = aligner.links(source)
+    # A source has no spellings.
+    others = Layer([""] * len(source.side.heads), source.side.words[words[links.source]])
+    weights = links.confidence**CONFIDENCE_POWER
+    return count_links(word_types(aligner.bible).take(links.target), others, weights)
 
 
 def glosses_from(texts: Sequence[LinkedText], vocabulary: Vocabulary) -> dict[str, list[Gloss]]:
@@ -108,7 +96,20 @@ def glosses_from(texts: Sequence[LinkedText], vocabulary: Vocabulary) -> dict[st
         rows = Layer(own_words.values, cells.row).index_in(words.values)
         columns = Layer(own_others.values, cells.col).index_in(others.values)
         links += sparse.csr_array((cells.data, (rows, columns)), links.shape)
-    return glosses_of(words.values, others, links, vocabulary) if np.any(links.data) else {}
+    if not np.any(links.data):
+        return {}
+    return glosses_of(words.values, others, _smooth_by_stem(words.values, links), vocabulary)
+
+
+def _smooth_by_stem(words: Sequence[str], links: sparse.csr_array) -> sparse.csr_array:
+    """Add one link to each word, divided as those of the words with its stem are.
+
+    That changes the glosses of rare words only.
+    """
+    word_ids = Layer(words, np.arange(len(words), dtype=np.int32))
+    has_stem = count_links(word_ids, Layer.of(stems(words)), np.ones(len(words)))
+    of_stems = row_proportions(has_stem.T @ row_proportions(links), MIN_STEM_PROPORTION)
+    return links + has_stem @ of_stems
 
 
 def interview_glosses(
@@ -120,7 +121,11 @@ def interview_glosses(
         vocabulary = pack.glosses[language].vocabulary if language in pack.glosses else Vocabulary()
         kept[language] = {}
         for word, glosses in glosses_from(texts, vocabulary).items():
-            likely = [text for text, sure in glosses if sure and sure >= MIN_CONFIDENCE]
-            if likely:
-                kept[language][word] = ", ".join(likely[:INTERVIEW_GLOSSES])
+            likely = takewhile(_is_likely, glosses[:INTERVIEW_GLOSSES])
+            if text := ", ".join(gloss.text for gloss in likely):
+                kept[language][word] = text
     return kept
+
+
+def _is_likely(gloss: Gloss) -> bool:
+    return gloss.confidence is not None and gloss.confidence >= MIN_CONFIDENCE

@@ -10,7 +10,7 @@ import numpy as np
 
 from baat.alignment import Side
 from baat.alignment.misalignment import Misalignment, describe_misalignment, find_misalignment
-from baat.alignment.verses import mean_lengths, repair
+from baat.alignment.verses import Repair, mean_lengths, repair
 from baat.corpus import Corpus, offsets_of, spans
 from baat.corpus.verses import label, pair
 from baat.errors import InputError
@@ -40,10 +40,8 @@ def match(bible: Corpus, others: Sequence[tuple[Array, Array]]) -> MatchedBible:
     if bible.verses is None:
         raise InputError("this is not a Bible: it has no verse references.", bible.name)
     bible.check_word_separators()
-    references, lengths = mean_lengths(others)
-    repaired = repair(bible.verses, bible.lengths, references, lengths)
-    _check_verses(bible, repaired.verses, references, lengths)
-    usable = ~repaired.left_out & (pair(repaired.verses, references)[0] >= 0)
+    repaired = renumber(bible, others)
+    usable = ~repaired.left_out
     too_long = usable & (bible.lengths > MAX_PASSAGE_WORDS)
     changes = [str(change) for change in repaired.report]
     changes += [f"{label(*verse)}: left out, as it is too long" for verse in bible.verses[too_long]]
@@ -51,6 +49,16 @@ def match(bible: Corpus, others: Sequence[tuple[Array, Array]]) -> MatchedBible:
     selected = selected[np.argsort(repaired.verses[selected, 0], kind="stable")]
     verses = replace(bible, verses=repaired.verses).select(selected)
     return MatchedBible(verses, bible.select(~usable | too_long), changes)
+
+
+def renumber(bible: Corpus, others: Sequence[tuple[Array, Array]]) -> Repair:
+    """Number a Bible's verses as the other Bibles do. A verse that they lack is left out."""
+    assert bible.verses is not None
+    references, lengths = mean_lengths(others)
+    repaired = repair(bible.verses, bible.lengths, references, lengths)
+    _check_verses(bible, repaired.verses, references, lengths)
+    is_unknown = pair(repaired.verses, references)[0] < 0
+    return replace(repaired, left_out=repaired.left_out | is_unknown)
 
 
 def _check_verses(bible: Corpus, repaired: Array, references: Array, lengths: Array) -> None:

@@ -1,4 +1,4 @@
-"""Row operations on matrices that have a column for each tag."""
+"""Row operations on matrices that have a column for each tag or gloss."""
 
 import numpy as np
 from scipy import sparse
@@ -16,3 +16,11 @@ def sum_by_group(groups: Array, rows: Array) -> Array:
     ones = np.ones(len(groups), np.float32)
     membership = sparse.csr_array((ones, (groups, np.arange(len(groups)))))
     return membership @ rows
+
+
+def row_proportions(counts: sparse.csr_array, least: float = 0) -> sparse.csr_array:
+    """Divide each row by its sum, and remove the cells that are then below ``least``."""
+    proportions = sparse.diags_array(1 / counts.sum(axis=1).clip(1e-9)) @ counts
+    proportions.data[proportions.data < least] = 0
+    proportions.eliminate_zeros()
+    return proportions

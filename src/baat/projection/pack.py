@@ -1,7 +1,7 @@
 """The source pack: a file with the tagged New Testaments of the source languages."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -38,19 +38,16 @@ class SourcePack:
     @classmethod
     def load(cls, path: PathLike = SHIPPED) -> "SourcePack":
         with container.opened(path, "source pack") as state:
-            if state.get("glosses"):  # An earlier release built it, and kept no text.
-                glosses = {
-                    name: replace(bible, pivots={}) for name, bible in cls.load().glosses.items()
-                }
-            else:
-                bibles = state.get("gloss bibles", {}).items()
-                glosses = {name: GlossBible.from_state(bible) for name, bible in bibles}
-            return cls(
-                [Source.from_state(source) for source in state["sources"]],
-                glosses,
-                state["credits"],
-                state.get("taggers", {}),
-            )
+            sources = [Source.from_state(source) for source in state["sources"]]
+            glosses = {
+                name: GlossBible.from_state(bible, name, sources)
+                for name, bible in state.get("gloss bibles", {}).items()
+            }
+            # Earlier releases kept no text in a pack, so that of the built-in pack is used.
+            if missing := [name for name in state.get("glosses", ()) if name not in glosses]:
+                built_in = cls.load().glosses
+                glosses |= {name: built_in[name] for name in missing}
+            return cls(sources, glosses, state["credits"], state.get("taggers", {}))
 
     def acknowledgement(self, names: Collection[str]) -> dict[str, Any]:
         """Return the licence and credits for a model that learned from these sources."""
@@ -69,7 +66,12 @@ class SourcePack:
             "licence": LICENCE,
             "credits": self.credits,
             "sources": [source.state() for source in self.sources],
-            "gloss bibles": {name: bible.state() for name, bible in self.glosses.items()},
+            "glosses": list(self.glosses),
+            "gloss bibles": {
+                name: bible.with_pivots(self.sources).state()
+                for name, bible in self.glosses.items()
+                if bible.source in self.sources
+            },
             "taggers": self.taggers,
         }
         container.save(path, "source pack", state, tight=True)

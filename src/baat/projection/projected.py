@@ -10,12 +10,12 @@ from baat.corpus import Corpus, Layer
 from baat.corpus.word_types import word_types
 from baat.distribution.language_check import SpellingCheck
 from baat.formats.arguments import CorpusLike, corpora_of
-from baat.formats.tables.writing import write_table
+from baat.formats.tables.writing import Cell, write_table
 from baat.jit import Array
 from baat.projection import labels
 from baat.projection.dictionary import voted_entries
 from baat.projection.estimate import expected_accuracy
-from baat.projection.glosses import gloss_heading
+from baat.projection.glosses import LANGUAGE_TAGS
 from baat.reporting import Report, Result, Text
 from baat.storage import PathLike
 from baat.tagging import Crf, Evidence, Tagger
@@ -131,11 +131,15 @@ class Projection(Result):
         return voted_entries(self.bible, self.tags, self.probabilities, least)
 
     def write_dictionary(self, path: PathLike) -> None:
-        """Write the tag dictionary, with a column of glosses for each language."""
+        """Write the tag dictionary, with a column of glosses for each language.
+
+        The heading of such a column is not ``gloss``, so a lexicon does not take these guesses.
+        """
         rows = self.dictionary()
         words = fold([word for word, *_ in rows])
-        headings = [gloss_heading(language) for language in self.glosses]
-        glossed = [
+        tags = map(LANGUAGE_TAGS.get, self.glosses)
+        headings = [f"guessed gloss ({tag})" if tag else "guessed gloss" for tag in tags]
+        glossed: list[Sequence[Cell]] = [
             (*row, *(glosses.get(word, "") for glosses in self.glosses.values()))
             for row, word in zip(rows, words, strict=True)
         ]

@@ -10,13 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from baat.alignment import Links, align
-from baat.corpus import Corpus
+from baat.alignment import Links
 from baat.jit import Array
 from baat.progress import track
-from baat.projection.matching import parallel_passages
+from baat.projection.aligning import BibleAligner
 from baat.projection.source import Source
-from baat.projection.stems import stemmed_side
 from baat.storage.container import State
 from baat.threads import in_threads
 
@@ -88,18 +86,13 @@ class Votes:
         return cls(*(state[name].astype(np.float32) for name in ("direct", "stray", "voters")))
 
 
-def collect(bible: Corpus, sources: Sequence[Source], threads: int | None) -> Votes:
+def collect(aligner: BibleAligner, sources: Sequence[Source], threads: int | None) -> Votes:
     """Align a Bible with each source, and return the weighted mean of their votes."""
-    assert bible.verses is not None
-    target = stemmed_side(bible)
-    verses = bible.verses
+    bible = aligner.bible
     tags = sources[0].tags
 
     def vote(source: Source) -> tuple[float, Votes]:
-        source_side, target_side, words = parallel_passages(
-            source.side, source.verses, target, verses
-        )
-        links = align(source_side, target_side, effort="quick", threads=1)
+        links, words = aligner.links(source)
         return source.weight, project_tags(
             links, source.readings[words], source.probabilities, tags
         )

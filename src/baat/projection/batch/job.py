@@ -17,12 +17,12 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from baat.corpus import Corpus
 from baat.errors import InputError, capture_warnings
 from baat.formats import read
 from baat.formats.arguments import bible_of, bible_tokeniser
 from baat.progress import silence
 from baat.projection import votes
+from baat.projection.aligning import BibleAligner
 from baat.projection.batch import neighbours
 from baat.projection.batch.inputs import Files
 from baat.projection.bootstrap import project
@@ -36,7 +36,7 @@ from baat.text import Tokeniser
 TAGGER = "tagger.baat"
 DICTIONARY = "dictionary.tsv"
 TAG_COUNTS = "winners"  # How often each word has each tag as its most probable one.
-VOTES = "votes"  # The votes of the source pack, which the second stage adds to.
+VOTES = "votes"  # The source pack's votes and glosses, which the second stage starts from.
 SOURCE = "source"  # The tagged Bible, with which this language votes on others.
 SIGNATURE = "signature"  # The statistics by which similar languages are found.
 PACK = "pack"  # The user's source pack, if there is one.
@@ -135,19 +135,23 @@ def _run_stage(job: Job, input_folder: Path, output_folder: Path) -> dict[str, A
     def files_in(folder: str) -> list[Path]:
         return [input_folder / path for path in sorted(job.files) if path.startswith(f"{folder}/")]
 
-    def collect_votes(bible: Corpus, pack: Sequence[Source], threads: int | None) -> votes.Votes:
-        if peers:
-            with container.opened(input_folder / VOTES, VOTES) as state:
-                first_stage = votes.Votes.from_state(state)
-            return neighbours.add_votes(
-                first_stage, bible, pack, map(_load_source, peers), job.peer_weight
-            )
-        pack_votes = votes.collect(bible, pack, threads)
-        container.save(output_folder / VOTES, VOTES, pack_votes.state())
-        return pack_votes
+    peers = files_in("peers")  # Only the second stage has any.
+    pack_votes: votes.Votes | None = None
+    glosses = None
+    if peers:
+        with container.opened(input_folder / VOTES, VOTES) as state:
+            pack_votes, glosses = votes.Votes.from_state(state), state.get("glosses")
+
+    def collect_votes(
+        aligner: BibleAligner, pack: Sequence[Source], threads: int | None
+    ) -> votes.Votes:
+        nonlocal pack_votes
+        if pack_votes is None:
+            pack_votes = votes.collect(aligner, pack, threads)
+        sources = map(_load_source, peers)
+        return neighbours.add_votes(pack_votes, aligner, pack, sources, job.peer_weight)
 
     settings = job.settings
-    peers = files_in("peers")  # Only the second stage has any.
     tokeniser = bible_tokeniser(input_folder / job.bible, Tokeniser())
     raw_text = [
         read(path, encoding=settings.encoding, tokeniser=tokeniser) for path in files_in("text")
@@ -158,6 +162,7 @@ def _run_stage(job: Job, input_folder: Path, output_folder: Path) -> dict[str, A
         tokeniser=tokeniser,
         threads=1,
         collect_votes=collect_votes,
+        glosses=glosses,
     )
     projection = replace(projection, sources=[*projection.sources, *(peer.name for peer in peers)])
     tagger = projection.train(raw_text, seed=settings.seed)
@@ -167,6 +172,9 @@ def _run_stage(job: Job, input_folder: Path, output_folder: Path) -> dict[str, A
         output_folder / TAG_COUNTS, TAG_COUNTS, {"rows": occurrences(projection.tagged())}
     )
     if not peers:
+        assert pack_votes
+        first_stage = pack_votes.state() | {"glosses": projection.glosses}
+        container.save(output_folder / VOTES, VOTES, first_stage)
         source = Source.tagged(job.name, 1, projection.bible, tagger, projection.tags)
         container.save(output_folder / SOURCE, SOURCE, source.state())
         container.save(output_folder / SIGNATURE, SIGNATURE, neighbours.signature(source))

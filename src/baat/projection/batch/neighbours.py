@@ -11,9 +11,9 @@ from typing import Literal
 
 import numpy as np
 
-from baat.corpus import Corpus
 from baat.corpus.verses import BOOK
 from baat.projection import votes
+from baat.projection.aligning import BibleAligner
 from baat.projection.source import Source
 from baat.storage.container import State
 
@@ -78,7 +78,7 @@ def weight(count: Count) -> float:
 
 def add_votes(
     pack_votes: votes.Votes,
-    bible: Corpus,
+    aligner: BibleAligner,
     pack: Sequence[Source],
     peers: Iterable[Source],
     weight: float,
@@ -87,5 +87,5 @@ def add_votes(
     weight *= float(np.mean([source.weight for source in pack]))
     weighted = (replace(peer, weight=weight) for peer in peers)
     while group := list(islice(weighted, SOURCES_IN_MEMORY)):
-        pack_votes += votes.collect(bible, group, 1)
+        pack_votes += votes.collect(aligner, group, 1)
     return pack_votes

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from baat.alignment import Side, align
-from baat.alignment.glosses import best_translations
+from baat.alignment.glosses import rank_translations
 from baat.corpus import Bitext, Layer, offsets_of
 from baat.distribution.ngrams import NgramModels
 from baat.errors import InputError
@@ -136,12 +136,14 @@ class TrainingData:
     def dictionary_columns(self) -> list[Array]:
         """Return the dictionary's columns: source ids, target ids, probabilities and counts."""
         counts = self.extraction.link_counts(self.pair_weights)
-        source, target, links, probabilities = best_translations(
-            counts, self.source_types.values, self.target_types.values, MAX_TRANSLATIONS
+        totals = counts.sum(axis=1)
+        min_links = np.maximum(MIN_LINKS, MIN_PROBABILITY * totals)
+        counts.data[counts.data < np.repeat(min_links, np.diff(counts.indptr))] = 0
+        source, target, links, _ = rank_translations(
+            counts, self.source_types.values, self.target_types, MAX_TRANSLATIONS
         )
-        is_good = (links >= MIN_LINKS) & (probabilities >= MIN_PROBABILITY)
-        columns = source, target, probabilities.astype(np.float32), (links + 0.5).astype(np.int32)
-        return [column[is_good] for column in columns]
+        probabilities = links / totals[source]
+        return [source, target, probabilities.astype(np.float32), (links + 0.5).astype(np.int32)]
 
     def _language_model_ids(self) -> Array:
         """Return the id that the language models use for each target word.
