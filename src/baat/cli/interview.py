@@ -167,6 +167,8 @@ def _read_reply(session: "Interview", question: "Question") -> str:
     tagset = session.tagset
     word = click.style(f"[{question.word}]", fg="yellow", bold=True)
     click.echo(f"\n{len(session.answers) + 1}. {question.before} {word} {question.after}")
+    for translation in question.translations.values():
+        click.secho(f"   {translation}", italic=True)
     for occurrence in session.occurrences(question.index, 2):
         before, form, after = session.context(occurrence)[2:5]
         click.secho(f"   {before} [{form}] {after}", dim=True)

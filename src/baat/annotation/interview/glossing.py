@@ -37,6 +37,16 @@ def from_bible(
     return gloss
 
 
+def translations_of(text: Corpus, language: str | None) -> dict[str, list[str]]:
+    """The translation of each verse of a Bible, in ``language`` or else in English and French."""
+    if text.verses is None:
+        return {}
+    from baat.projection.verse_translations import verse_translations  # It is slow to import.
+
+    found = verse_translations(text)
+    return {name: verses for name, verses in found.items() if language in (None, name)}
+
+
 def from_translation(text: Corpus, translation: Corpus) -> Glosser:
     """Gloss each token with the words that it is aligned with in the user's translation."""
     if len(translation) != len(text):  # A line may hold two sentences, or end without a stop.

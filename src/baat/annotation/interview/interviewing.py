@@ -40,7 +40,7 @@ class Interview(Session):
         answers: Sheets that a speaker has filled in. A later sheet corrects an earlier one.
         tagset: The tags of the answers. By default they are the tagger's, or else UPOS.
         level: A coarser level of the tagset, to ask about instead.
-        gloss: Show the glosses from the tagger's Bible in this language only: eng or fra.
+        gloss: Show glosses and the translations of verses in this language only: eng or fra.
         translation: Your own translation to take glosses from, a line for each sentence.
         sheet: Every answer is saved here at once. If it exists, the interview goes on from it.
         pretokenized, letters, abbreviations, encoding, language: As for ``baat.read``.
@@ -140,7 +140,7 @@ class Questions(Result, list[Question]):
         sheets.write_questions(path, self._interview, self)
 
     def report(self) -> Report:
-        rows = sheets.sheet_rows((question, "") for question in self)
+        rows = sheets.sheet_rows([(question, "") for question in self])
         header, *cells = ([str(cell) for cell in row] for row in rows)
         table = Table("Questions", header, cells, labels=len(header))
         return Report("Questions", [table], [asdict(question) for question in self], rows)

@@ -76,7 +76,7 @@ class Review(Result, list[Answer]):
         for answer in self:
             row = [getattr(answer.question, name) for name in sheets.CONTEXT]
             rows.append([*row, answer.tag, answer.settled, "yes" if answer.is_likely_slip else ""])
-        return rows
+        return sheets.with_translations(rows, [answer.question for answer in self])
 
     def __repr__(self) -> str:
         return f"<Review of {counted(len(self), 'answer')}>"

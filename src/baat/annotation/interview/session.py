@@ -49,6 +49,8 @@ class Question:
     """Tags with their probabilities, the likeliest first. Empty if nothing is known yet."""
     again: bool = False
     """Whether it checks a likely slip: an earlier answer about another token of the same word."""
+    translations: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The translations of its sentence, by language, if that is a New Testament verse."""
 
     @property
     def gloss(self) -> str:
@@ -58,6 +60,11 @@ class Question:
     def gloss_for(self, language: str) -> str:
         """Return the gloss in this language, or all the glosses if the language has none."""
         return self.glosses.get(language, self.gloss)
+
+    @property
+    def translation(self) -> str:
+        """The translations of the verse in all their languages."""
+        return " / ".join(self.translations.values())
 
     @property
     def guess(self) -> str:
@@ -92,6 +99,7 @@ class Session:
         self._gloss = glossing.from_bible(self.text, self._glosses, gloss)
         if translation is not None:
             self._gloss = glossing.from_translation(self.text, translation)
+        self._translations = glossing.translations_of(self.text, gloss)
 
         # If the tagger came from an interview about this text, that interview is continued: its
         # answers are restored, and its own starting tagger is used.
@@ -144,7 +152,11 @@ class Session:
             order = np.argsort(-row, kind="stable")[:LIKELY_TAGS]
             likely = tuple((tags[tag], round(float(row[tag]), 4)) for tag in order if np.ptp(row))
             again = types[word] in doubted and word not in self.answers
-            questions.append(Question(word, *self.context(word), self._gloss(word), likely, again))
+            context = self.context(word)
+            translations = self._translations_of(context[0] - 1)
+            questions.append(
+                Question(word, *context, self._gloss(word), likely, again, translations)
+            )
         return questions
 
     def effects(self, words: Iterable[int] | None = None) -> Mapping[int, int]:
@@ -237,6 +249,10 @@ class Session:
                 self._answers[index] = tag
             self._fitted = None
         return index
+
+    def _translations_of(self, sentence: int) -> dict[str, str]:
+        by_language = self._translations.items()
+        return {language: verses[sentence] for language, verses in by_language if verses[sentence]}
 
     def _soft_labels(self, words: Array) -> Array:
         """Return the weight of each tag for these sorted tokens, which include all the answers."""

@@ -17,6 +17,8 @@ HEADER = (*CONTEXT, "guess", "tag")
 AGAIN = "(asked again)"
 SETTLED = "settled"
 """The column that only a review has."""
+TRANSLATION = "verse translation"
+"""The last column of a sheet about Bible verses."""
 SKIP = "?"
 
 _SKIPS = {"", SKIP, "??", "skip", "passer"}
@@ -111,8 +113,9 @@ def resume(interview: Session, path: PathLike) -> list[Question]:
     """
     file = InputFile.at(path)
     has_open_questions = any(not row["tag"] for _, row in _read_rows(file))
-    extra_cells = (row.cells[len(HEADER) :] for sheet in tables.sheets(file) for row in sheet)
-    if has_open_questions or any(map(any, extra_cells)):
+    rows = [row.cells for sheet in tables.sheets(file) for row in sheet]
+    width = len(HEADER) + 1 if [*HEADER, TRANSLATION] in rows else len(HEADER)
+    if has_open_questions or any(any(cells[width:]) for cells in rows):
         cause = "this sheet has open questions or columns of your own, which saving would lose."
         raise file.error(
             Message(cause) + Technical("Give it with `answers=`, and name a new `sheet=`.")
@@ -120,15 +123,23 @@ def resume(interview: Session, path: PathLike) -> list[Question]:
     return interview.questions_about(read_answers(interview, path))
 
 
-def sheet_rows(filled: Iterable[tuple[Question, str]]) -> list[Sequence[Cell]]:
+def sheet_rows(filled: Sequence[tuple[Question, str]]) -> list[list[Cell]]:
     """The header, and a row for each question with its answer."""
-    rows: list[Sequence[Cell]] = [HEADER]
+    rows: list[list[Cell]] = [list(HEADER)]
     for question, tag in filled:
         *context, gloss = (getattr(question, name) for name in CONTEXT)
         # This is not a column of its own, because people's scripts know the columns by position.
         gloss = f"{AGAIN} {gloss}".strip() if question.again else gloss
         rows.append([*context, gloss, question.guess, tag])
-    return rows
+    return with_translations(rows, [question for question, _ in filled])
+
+
+def with_translations(rows: list[list[Cell]], questions: Sequence[Question]) -> list[list[Cell]]:
+    """Add a last column to a header and the rows of these questions, if they are about verses."""
+    translations = [question.translation for question in questions]
+    if not any(translations):
+        return rows
+    return [[*row, cell] for row, cell in zip(rows, [TRANSLATION, *translations], strict=True)]
 
 
 def write_rows(path: PathLike, interview: Session, rows: Sequence[Sequence[Cell]]) -> None:

@@ -25,7 +25,7 @@ from baat.web.core.background import caching
 from baat.web.core.changes import history
 from baat.web.core.pages.languages import describe_tag, gloss_language
 from baat.web.core.pages.words import SeenWord, TokenRef
-from baat.web.core.project import batches, corpora
+from baat.web.core.project import batches, corpora, verses
 from baat.web.core.project.editing import Editor
 from baat.web.models import Change, Project, Sentence, TaggerVersion
 
@@ -262,10 +262,13 @@ class Session:
         offered += self._usual_tags
         likely = [describe_tag(tagset, tag) for tag in list(dict.fromkeys(offered))[:LIKELY_TAGS]]
         size = self._sentence_sizes[question.sentence - 1]
-        return SeenWord(*self._token_ref(question), size)._asdict() | {
+        reference = self._token_ref(question)
+        sentence = Sentence.objects.get(pk=reference.sentence)
+        return SeenWord(*reference, size)._asdict() | {
             "before": before,
             "after": after,
             "gloss": question.gloss_for(gloss_language()),
+            "translation": verses.translations([sentence])[sentence.pk],
             "again": bool(question.again),
             "others": list(others),
             "likely": [

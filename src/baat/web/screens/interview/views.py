@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from baat.web.core.pages.access import Request, checked, json_body, query_integer, requires
 from baat.web.core.pages.words import SeenWord, TokenRef, describe_tags
-from baat.web.core.project import corpora, tagsets
+from baat.web.core.project import corpora, tagsets, verses
 from baat.web.core.project.editing import Editor
 from baat.web.models import Role
 from baat.web.screens.interview import interviews
@@ -25,6 +25,7 @@ PAGE_SIZE = 100
 @requires(Role.ANNOTATOR)
 @require_GET
 def interview(request: Request) -> HttpResponse:
+    verses.prepare(request.project)
     data = _page_data(request, "question", "answer", "effect")
     return render(request, "interview/interview.html", {"data": data})
 

@@ -30,7 +30,7 @@ from baat.web.core.pages.words import (
     line_values,
     strings,
 )
-from baat.web.core.project import lines, taggers, tagsets
+from baat.web.core.project import lines, taggers, tagsets, verses
 from baat.web.core.project.editing import Editor, SentenceView, sentences_of, source_of
 from baat.web.models import TAG_LINE, Annotation, Change, Project, Role, Sentence, delimited
 
@@ -50,6 +50,7 @@ TAGGING_KINDS = ("tag", "tag_like", "analyse", "analyse_like", "accept")
 @require_GET
 def review(request: Request) -> HttpResponse:
     project = request.project
+    verses.prepare(project)
     tagset = request.project.tagset
     names = ("sentences", "edit", "like", "tags", "tagger")
     data = {
@@ -107,7 +108,15 @@ def sentences(request: Request) -> HttpResponse:
     page += wanted[: limit - len(page)]
     total = in_scope.count()
     remaining = (in_scope.filter(editor.project.unfinished) if batch is None else todo).count()
-    return JsonResponse({"sentences": editor.show(page), "done": total - remaining, "total": total})
+    return JsonResponse(
+        {"sentences": _show(editor, page), "done": total - remaining, "total": total}
+    )
+
+
+def _show(editor: Editor, page: list[Sentence]) -> list[dict[str, Any]]:
+    """The sentences as JSON, with the English or French of Bible verses."""
+    translations = verses.translations(page)
+    return [shown | {"translation": translations[shown["id"]]} for shown in editor.show(page)]
 
 
 @requires(Role.ANNOTATOR)
@@ -126,7 +135,7 @@ def edit(request: Request) -> HttpResponse:
     touched = sentences_of(rows)
     return JsonResponse(
         {
-            "sentences": editor.show(sentence for sentence in touched if not sentence.removed),
+            "sentences": _show(editor, [sentence for sentence in touched if not sentence.removed]),
             "removed": [sentence.pk for sentence in touched if sentence.removed],
         }
     )

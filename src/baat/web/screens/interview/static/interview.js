@@ -68,11 +68,14 @@ function show(state) {
   if (state.preparing) return setTimeout(load, RETRY_DELAY_MS);
   setBusy(false);
   if (!question) return announce($("finished").textContent);
-  const { before, form, after, gloss, others, likely, again } = question;
+  const { before, form, after, gloss, translation, others, likely, again } = question;
   $("again").hidden = !again;
   $("word").textContent = form;
   $("gloss").textContent = gloss && fill(gettext("perhaps “%(gloss)s”"), { gloss: isolated(gloss) });
   $("sentence").replaceChildren(...highlighted(before, form, after));
+  $("translation").textContent = translation;
+  $("translation").hidden = !translation;
+  $("translation").scrollTop = 0;
   $("others").replaceChildren(...others.map((occurrence) => element("li", {}, ...highlighted(...occurrence))));
   $("elsewhere").hidden = !others.length;
   $("likely").replaceChildren(...likely.map(choiceButton));
@@ -80,7 +83,8 @@ function show(state) {
   if ($("asked").getBoundingClientRect().top < 0) $("asked").scrollIntoView();
   const choices = likely.map(({ tag }, index) => `${index + 1}: ${tag}`).join(", ");
   const note = again && $("again").textContent;
-  announce([form, note, $("sentence").textContent, $("gloss").textContent, choices].filter(Boolean).join(". "));
+  const parts = [form, note, $("sentence").textContent, translation, $("gloss").textContent, choices];
+  announce(parts.filter(Boolean).join(". "));
 }
 
 function setBusy(isBusy) {
