@@ -125,7 +125,24 @@ def restoring(data: Path, folder: Path, split: str = "test") -> str:
     return table(["Language", "Flagged without diacritics, %", "First suggestion right, %"], rows)
 
 
+def correcting(data: Path, folder: Path, split: str = "test") -> str:
+    """Hunspell's suggestions for 100 typos. ``checking`` must have written the dictionaries."""
+    rows = []
+    for language in FIVE:
+        words = lower_case_words(baat.read(masakhapos(data, language, split)))
+        words = random.Random(0).sample([word for word in words if len(word) >= 4], 100)
+        answers, seconds = timed(partial(hunspell, folder / language, "-a", typos_of(words)))
+        lists = [answer.partition(": ")[2].split(", ") for answer in answers[1::2]]
+        pairs = list(zip(words, lists, strict=True))
+        found = [sum(word in suggested[:count] for word, suggested in pairs) for count in (1, 5)]
+        rows.append([language, *found, 10 * seconds])
+    return table(
+        ["Language", "First suggestion right, %", "In the first five, %", "ms a typo"], rows
+    )
+
+
 def run(data: Path) -> str:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        return "\n".join([checking(data, folder), keeping_out(data), restoring(data, folder)])
+        tables = checking(data, folder), correcting(data, folder), restoring(data, folder)
+        return "\n".join([*tables, keeping_out(data)])

@@ -84,6 +84,8 @@ LINES = [
     ("text", "align tags {} {} --tagger toy.baat"),
     ("text", "topics {} long.txt --topics 2"),
     ("text", "vectors train {} long.txt --dimensions 4 -o out.vec"),
+    ("text", "speller {} -o out.dic"),
+    ("side", "speller {} --language target -o out.dic"),
     ("characters", "check {}"),
     ("gold", "train {} --method baseline -o out.baat"),
     ("gold", "evaluate toy.baat {}"),
@@ -110,6 +112,7 @@ SINGLE = [
     ("gospel", "bootstrap {} --no-pack --source story.sfm toy.baat -o out.baat"),
     ("lexicon", "lexicon {} -o out.tsv"),
     ("lexicon", "morphology generate affixes.tsv --lexicon {} -o out.tsv"),
+    ("lexicon", "speller story.txt --lexicon {} -o out.dic"),
     ("text", "diacritics restore diacritics.baat {}"),
     ("document", "extract {}"),
 ]

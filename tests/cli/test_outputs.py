@@ -81,6 +81,7 @@ LINES = {
     "check": "text.txt --fix -o out.txt",
     "diacritics restore": "diacritics.baat text.txt -o out.txt",
     "diacritics train": "text.txt -o out.baat",
+    "speller": "text.txt --language wo -o out.oxt --left-out out.tsv",
     "filter": "pairs.tsv -o out.docx --rejected out.tsv",
     "convert": "pairs.tsv --to xlsx -o out.xlsx",
     "stats": "text.txt -o out.csv",

@@ -7,6 +7,7 @@ import pytest
 from django.core.files.base import ContentFile
 from playwright.sync_api import expect
 
+from baat.web.parallel.core import spelling
 from baat.web.parallel.models import Source
 
 TEXT = "Xale bi ñëw na ci kër gi. " * 10 + "Xale bi dem ci ker gi."
@@ -73,6 +74,14 @@ def test_the_download_and_proofreading_have_the_same_words(make, catalogue, mana
         ]
     assert "<bdi>ker</bdi>" in viewer.get("download/speller/").text
     assert "ŋaam</textarea>" in manager.get("download/speller/").text
+
+
+def test_words_that_people_confirmed_in_the_dictionary_are_right(make, project):
+    project.word_reviews.create(word="ker")
+    project.word_reviews.create(word="xqz", omitted=True)
+    assert make() == []
+    checker = spelling.of_project(project)
+    assert (checker.accepts("ker"), checker.accepts("xqz")) == (True, False)
 
 
 def test_what_is_refused(make, catalogue, manager, person):

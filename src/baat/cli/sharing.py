@@ -78,7 +78,7 @@ def dictionary(outputs: tuple[str, ...], lexicons: tuple[str, ...], **settings: 
 )
 @options.lexicon
 @options.file("--affixes", help="Declared affixes, as for `baat morphology`.")
-@options.file("--accept", help="A list of words to accept in any case.")
+@options.file("--accept", help="A list of words always to accept.")
 @options.file("--reject", help="A list of words never to accept.")
 @click.option(
     "--left-out",

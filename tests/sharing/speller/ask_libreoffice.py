@@ -5,13 +5,15 @@ the extension's URL, and then words as LANGUAGE:COUNTRY:WORD.
 """
 
 import json
+import os
 import sys
 import time
+from contextlib import suppress
 
 import uno
 import unohelper
 from com.sun.star.connection import NoConnectException
-from com.sun.star.lang import Locale
+from com.sun.star.lang import DisposedException, Locale
 from com.sun.star.task import XInteractionHandler
 from com.sun.star.ucb import XCommandEnvironment
 
@@ -56,6 +58,8 @@ try:
         language, country, word = argument.split(":")
         if answer := checker.spell(word, Locale(language, country, ""), ()):
             wrong[argument] = list(answer.getAlternatives())
-    print(json.dumps(wrong))
+    print(json.dumps(wrong), flush=True)
 finally:
-    create(office, "frame.Desktop").terminate()
+    with suppress(DisposedException):
+        create(office, "frame.Desktop").terminate()
+os._exit(0)  # The threads of uno may crash if Python shuts down while LibreOffice does.

@@ -99,8 +99,8 @@ def test_lists_overrule_the_text(tmp_path):
 
 
 def test_a_lexicon_gives_words_but_not_its_affixes():
-    lexicon = Lexicon.of([("ŋaam", "NOUN"), ("-oon", "PART"), ("àll bi", "NOUN")])
-    assert set(speller("dem", lexicon=lexicon).words) == {"dem", "ŋaam", "àll", "bi"}
+    lexicon = Lexicon.of([("ŋaam", "NOUN"), ("-oon", "PART"), ("àll bi", "NOUN"), ("awa", "X")])
+    assert set(speller("dem Awa", lexicon=lexicon).words) == {"dem", "Awa", "ŋaam", "àll", "bi"}
 
 
 def test_changes_leave_numbers_and_addresses_alone():

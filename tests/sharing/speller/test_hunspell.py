@@ -68,13 +68,14 @@ def test_hunspell_agrees(hunspell, script):
     ("text", "letters", "right", "wrong"),
     [
         ("ng’ombe na", "", "ng'ombe ngʼombe Ng’ombe NG’OMBE 'na’", "ngombe n’a"),
-        ("ʼyan ƴaƴa", "", "'yan ’yan ʼyan", "yan"),
+        ("ʼyan ƴaƴa", "", "'yan ’yan ʼyan ʼYan ’YAN", "yan"),
         ("dem na ab‑ab", "", "dem-na ab-ab dem‐na na-", "dem-ab ab"),
         ("/ui ta/a ka:ra ǃxo", "/ :", "/ui ta/a ka:ra ǃxo", "ui ta a/ kara"),
         ("-ba ba- 'ku", "- '", "-ba ba- 'ku", "ba ku ba-ba"),
-        ("ci Awa ak uJesu ak ONU", "", "Awa AWA uJesu UJESU ONU", "awa ujesu onu"),
+        ("ci Awa ak uJesu ak ONU", "", "Awa AWA uJesu UJesu UJESU ONU", "awa ujesu onu"),
         ("ẹ́kọ́", "", "e\u0301\u0323ko\u0323\u0301 é\u0323kọ́ Ẹ́KỌ́", "ẹkọ"),
         ("ʉmbʉ 𞤲𞤣𞤫𞤪 𞤐𞤺𞤢𞤤", "", "Ʉmbʉ ʉmbʉ 𞤐𞤣𞤫𞤪 𞤲𞤣𞤫𞤪 𞤐𞤺𞤢𞤤", "Ʉmb 𞤐𞤣𞤪"),
+        ("kꞌaj", "", "kꞌaj k'aj Kꞌaj KꞌAJ KꞋAJ", "kaj"),
         ("a", "", "a A", "b"),
     ],
 )

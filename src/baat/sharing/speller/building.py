@@ -22,7 +22,7 @@ from baat.sharing.speller import outliers, rules
 from baat.sharing.speller.checker import Speller
 from baat.sharing.speller.outliers import Outlier
 from baat.sharing.speller.rules import RuleIndex
-from baat.sharing.speller.words import Orthography
+from baat.sharing.speller.words import Orthography, capitalised
 from baat.storage import InputFile, PathLike
 from baat.text import fold
 
@@ -49,7 +49,7 @@ def speller(
         texts: Well-spelled text: a corpus or a file, or a list of these.
         lexicon: More right words, with their tags: a lexicon or its file, or a list of these.
         affixes: Declared affixes, their file, or ``"wolof"`` for the example.
-        accept: Words to accept in any case, or a file that lists them.
+        accept: Words always to accept, or a file that lists them.
         reject: Words never to accept, or a file that lists them.
         language: The language's code, such as ``"wo"``. LibreOffice and Keyman need it. It also
             chooses the side of a file of sentence pairs.
@@ -84,7 +84,12 @@ def speller(
     known = lexicon_of(lexicon, encoding=encoding)
     rejected = orthography.listed(_entries(reject, encoding))
     rejected |= {word for word in counts if word.lower() in rejected}
-    accepted = orthography.of_lexicon(known) | orthography.listed(_entries(accept, encoding))
+    # A lexicon has no capitals, so the text says which of its words are names.
+    accepted = {
+        capitalised(word) if word not in counts and capitalised(word) in counts else word
+        for word in orthography.of_lexicon(known)
+    }
+    accepted |= orthography.listed(_entries(accept, encoding))
     suspects = {
         outlier.word: outlier
         for outlier in outliers.of_text(text, words, counts)

@@ -14,8 +14,10 @@ from baat.sharing.speller.neighbours import Neighbours, bare
 from baat.sharing.speller.outliers import Outlier
 from baat.sharing.speller.rules import AffixClass, RuleIndex, Rules
 from baat.sharing.speller.words import (
+    capitalised,
     character_counts,
     is_capitalised,
+    is_in_capitals,
     uncapitalised,
     without_final_dot,
     word_pattern,
@@ -62,8 +64,8 @@ class Speller:
         """Whether a word is right. A listed word may also be capitalised, or in capitals."""
         word = unicodedata.normalize("NFC", word).translate(self._conversion_table)
         spellings = [word, uncapitalised(word)]
-        if word.isupper():
-            spellings += [word.capitalize(), word.lower(), *self._by_capitals.get(word, ())]
+        if is_in_capitals(word):
+            spellings += [capitalised(word.lower()), word.lower(), *self._by_capitals.get(word, ())]
         for spelling in dict.fromkeys(spellings):
             if spelling in self.forbidden:
                 return False
@@ -81,10 +83,10 @@ class Speller:
             *filter(self.accepts, self._with_one_other_mark(word)),
             *self.neighbours.one_edit_from(word),
         ]
-        if word.isupper() and len(word) > 1:
+        if is_in_capitals(word) and len(word) > 1:
             found = [other.upper() for other in found]
         elif is_capitalised(word):
-            found = [other[0].title() + other[1:] for other in found]
+            found = list(map(capitalised, found))
         return [other for other in dict.fromkeys(found) if other != word][:MAX_SUGGESTIONS]
 
     def changes(self, text: str) -> list[Change]:
@@ -158,7 +160,7 @@ class Speller:
     def conversions(self) -> Mapping[str, str]:
         """For each apostrophe and hyphen that the words do not have, the one that they have."""
         usual = dict.fromkeys(APOSTROPHES, self.apostrophe) | dict.fromkeys(HYPHENS, "-")
-        own = f"{self.alphabet}{self.alphabet.upper()}{self.apostrophe}-"
+        own = f"{self.alphabet}{self.apostrophe}-"
         return {other: usual[other] for other in usual if other not in own}
 
     @cached_property

@@ -6,6 +6,7 @@ from itertools import islice, permutations
 
 from baat.collection.standins import LETTER
 from baat.sharing.speller.checker import Speller
+from baat.sharing.speller.words import capitalised
 from baat.text.normalisation import APOSTROPHES
 
 FORBIDDEN = 1
@@ -27,6 +28,10 @@ def _dic(speller: Speller) -> Iterator[str]:
     for flag, (_, members) in enumerate(speller.rules, FIRST_FLAG):
         for word in members:
             flags[word.translate(small)].append(flag)
+    # Hunspell does not capitalise words like uJesu and ʼyan by itself.
+    for word in list(flags.keys() - speller.forbidden):
+        if capitalised(word) != word.capitalize():
+            flags.setdefault(capitalised(word).translate(small), flags[word])
     yield str(len(flags))
     for word in sorted(flags):
         written = ",".join(map(str, flags[word]))

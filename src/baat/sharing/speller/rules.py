@@ -27,7 +27,7 @@ SMOOTHING = 5
 """Stems added to the denominator of the reliability, so that a rare edge is not overrated."""
 MAX_RULES = 20_000
 """For prefixes, and again for suffixes. More would make Hunspell slow."""
-COMBINING_RULES = 2000
+COMBINING_RULES = 500
 """Of the best rules, this many prefixes and suffixes may be applied to the same word."""
 MIN_COMBINING_STEM = 6
 """If both edges of a shorter stem changed, too little of the word would be left."""

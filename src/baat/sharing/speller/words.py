@@ -13,6 +13,8 @@ from baat.text.tokeniser import ALPHABETIC, APOSTROPHES, HYPHENS, LETTER
 
 MAX_LENGTH = 60
 """Hunspell does not check much longer words."""
+SALTILLO = "ꞌ"
+"""Unicode calls this apostrophe a small letter, but people also write it among capitals."""
 
 
 def word_pattern(marks: str) -> "regex.Pattern[str]":
@@ -81,7 +83,7 @@ class Orthography:
         continues = text.forms.where(lambda token: has_letters(token) or token == ",")
         is_first = ~np.roll(continues, 1)
         is_first[text.offsets[text.offsets < text.size]] = True
-        is_unsure = words.where(str.isupper) | (is_first & words.where(is_capitalised))
+        is_unsure = words.where(is_in_capitals) | (is_first & words.where(is_capitalised))
         counts = words.take(~is_unsure).counts()
         order = np.argsort(counts, kind="stable").tolist()
         usual = {words.values[row].lower(): words.values[row] for row in order if counts[row]}
@@ -92,14 +94,28 @@ class Orthography:
         return not {word[:1], word[-1:]}.isdisjoint(set("-=") - set(self._marks))
 
 
+def is_in_capitals(word: str) -> bool:
+    return word.replace(SALTILLO, "").isupper()
+
+
 def is_capitalised(word: str) -> bool:
-    first = next(filter(str.isalpha, word), "")
+    first = _first_letter(word)
     return first != first.lower()
+
+
+def capitalised(word: str) -> str:
+    first = _first_letter(word)
+    return word.replace(first, first.title(), 1)
 
 
 def uncapitalised(word: str) -> str:
     """The word with a small first letter. An acronym stays as it is."""
-    if word.isupper() and len(word) > 1:
+    if is_in_capitals(word) and len(word) > 1:
         return word
-    first = next(filter(str.isalpha, word), "")
+    first = _first_letter(word)
     return word.replace(first, first.lower()[:1], 1)
+
+
+def _first_letter(word: str) -> str:
+    """The first letter that has a case, such as the y of ``ʼyan``, or ""."""
+    return next((char for char in word if char.lower() != char.upper() and char != SALTILLO), "")

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from baat.corpus import Corpus
+from baat.corpus import Corpus, Lexicon
+from baat.corpus.lexicon import Sense
 from baat.errors import InputError
 from baat.messages import Message
 from baat.sharing.speller.building import speller
@@ -33,9 +34,11 @@ def make(
     sentences = project.sentences.filter(document__in=documents)
     texts = [corpora.corpus_of(sentences, project.tagset.layer)] if sentences.exists() else []
     texts += [_text(row, language) for row in catalogue.sources(project).filter(pk__in=sources)]
+    reviewed = project.word_reviews.filter(removed=False, omitted=False)
+    senses = [Sense(word, word) for word in reviewed.values_list("word", flat=True)]
     checker = speller(
         texts,
-        lexicon=lexicons.lexicon(project),
+        lexicon=[lexicons.lexicon(project), Lexicon(senses=senses)],
         affixes=lexicons.affixes(project),
         accept=accept,
         reject=reject,

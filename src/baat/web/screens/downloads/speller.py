@@ -65,7 +65,7 @@ class SpellerForm(forms.Form):
         _("Documents of the catalogue that are well spelled"),
         _("Only their sentences in this language are used. Leave out those still to proofread."),
     )
-    accept = _WordsField(_("Words to accept in any case"))
+    accept = _WordsField(_("Words always to accept"))
     reject = _WordsField(_("Words never to accept"))
 
     def __init__(self, request: Request) -> None:
