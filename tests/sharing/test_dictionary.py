@@ -87,14 +87,16 @@ def test_pairs_of_other_languages_are_refused(toy_tagger):
 
 
 def test_a_glossed_text_gives_glosses_in_the_language_of_its_translations():
-    text = Corpus.from_sentences([["demoon", "kër"], ["dem"]] * 3).with_layers(
+    text = Corpus.from_sentences([["demoon,", "kër"], ["dem"]] * 3).with_layers(
+        mpos=Layer.of(["V-TAM", "N", "V"] * 3),
         mseg=Layer.of(["dem-oon", "kër", "dem"] * 3),
         mgloss=Layer.of(["ir-PST", "casa", "ir"] * 3),
     )
     text = replace(text, comments=["# text_es = fue a casa\n", "# text_es = ve\n"] * 3)
     words = baat.dictionary(baat.train(text), Corpus.from_text("këroon"), gold=text)
     assert words.languages == ["es"]
-    assert (words["demoon"].gloss("es"), words["demoon"].confirmed) == ("ir", {"es"})
+    assert (words["demoon"].gloss("es"), words["demoon"].confirmed) == ("ir", {"es", "tag"})
+    assert (words["demoon"].tag, words["demoon"].examples[0].text) == ("V", "demoon, kër")
     assert words["demoon"].examples[0].translations == {"es": "fue a casa"}
     assert (words["këroon"].gloss("es"), words["këroon"].confirmed) == ("casa", set())
 
@@ -245,4 +247,5 @@ def test_word_marks_guesses_and_has_a_reverse_index(tmp_path):
     ],
 )
 def test_alphabetical_order(letters, words):
-    assert sorted(words.split()[::-1], key=Alphabet(letters).key) == words.split()
+    backwards = words.split()[::-1]
+    assert sorted(backwards, key=Alphabet(letters).key) == words.split()

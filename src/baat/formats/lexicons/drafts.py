@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from baat.corpus import Tagset
 from baat.corpus.lexicon import Sense
@@ -33,11 +34,14 @@ class Example(NamedTuple):
     reference: str = ""
     """The verse, if it is from a Bible."""
 
-    def checksum(self) -> str:
-        """The mark of a guessed example, which is too long to repeat. It is "" for no example."""
-        words = " ".join(fold([self.text, *self.translations.values()])).split()
-        letters = "".join(filter(str.isalnum, "".join(words)))
-        return f"{zlib.crc32(letters.encode()):08x}" if words else ""
+    def checksums(self) -> list[str]:
+        """The marks of a guessed example, which is too long to repeat: one for each text.
+
+        They ignore punctuation and spaces, which a spreadsheet may change by itself.
+        """
+        texts = fold([self.text, *self.translations.values()])
+        letters = ("".join(filter(str.isalnum, text)) for text in texts if text)
+        return [f"{zlib.crc32(text.encode()):08x}"[:6] for text in letters]
 
 
 class Correction(NamedTuple):
@@ -105,8 +109,9 @@ def corrections_in(
     body = [row for row in rows if row.cells != titles and sum(map(bool, row.cells)) > 1]
     words = {_cell(row, columns[WORD]) for row in body}
     for row in body:
-        guesses = from_marks(row.cell(columns[MARKS]))
-        word = unescape_formula(tables.check_intact(row.cell(columns[WORD]), file, row.line))
+        guesses = from_marks(_cell(row, columns[MARKS]))
+        tables.check_intact(row.cell(columns[WORD]), file, row.line)
+        word = _cell(row, columns[WORD])
         accepted = is_accepted(file, row, columns["accept"])
         original = guesses.get(WORD, word)
         if accepted is False or (original and not word):
@@ -129,8 +134,9 @@ def corrections_in(
             {language: _cell(row, column) for language, column in translation_columns.items()},
             _cell(row, columns.get("reference")),
         )
-        is_whole = EXAMPLE in columns and translation_columns.keys() == gloss_columns.keys()
-        is_own_example = is_whole and example.checksum() != guesses.get(EXAMPLE, "")
+        checksums = guesses.get(EXAMPLE, "").split()
+        is_deleted = EXAMPLE in columns and checksums and not example.text
+        is_own_example = is_deleted or not set(example.checksums()) <= set(checksums)
         if word and (said or lemma or is_own_example):
             glosses = {name: split_glosses(said[name]) for name in gloss_columns if name in said}
             own_example = example if is_own_example else None
@@ -139,12 +145,12 @@ def corrections_in(
 
 
 def _cell(row: tables.Row, column: int | None) -> str:
-    return unescape_formula(row.cell(column))
+    return unescape_formula(" ".join(row.cell(column).split()))
 
 
 def _by_language(titles: Sequence[str], kind: str) -> dict[str, int]:
     """The columns with a title such as ``gloss (fr)``, by their language."""
-    matches = (_WITH_LANGUAGE.fullmatch(title.lower()) for title in titles)
+    matches = (_WITH_LANGUAGE.fullmatch(normalize("NFKC", title).lower()) for title in titles)
     return {match[2]: column for column, match in enumerate(matches) if match and match[1] == kind}
 
 

@@ -87,9 +87,12 @@ def dictionary(
         text = Corpus.concatenate(gold_texts)
         has_layer = model.gives_tags and text.has(model.layers[0])
         layer = model.layers[0] if has_layer else text.tag_layer
-        sources.append(corrections.from_gold(text, layer, unstated))
+        sources.append(corrections.from_gold(text, layer, model.tokeniser, unstated))
     for item in items_of(lexicon):
-        sources.append(corrections.from_lexicon(item, tagset, unstated, encoding))
+        known = model.tagged_words() if tagset else ()
+        sources.append(
+            corrections.from_lexicon(item, tagset, unstated, encoding, tagged_words=known)
+        )
     result = result.with_corrections(*sources, may_add_languages=not only)
     kept = [entry for entry in result.entries if entry.count >= min_count or entry.confirmed]
     if not kept:

@@ -11,17 +11,17 @@ from baat.corpus import Corpus, Lexicon, Tagset, morphemes
 from baat.corpus.guesses import without_marked_guesses
 from baat.corpus.word_types import usual_spellings, word_types
 from baat.formats.bitexts.languages import code_of
-from baat.formats.lexicons.categories import tag_of
-from baat.formats.lexicons.dictionaries import is_free_form
+from baat.formats.lexicons.dictionaries import RawEntry, is_free_form
 from baat.formats.lexicons.drafts import EXAMPLE, Correction, read_draft, split_glosses
 from baat.formats.lexicons.guesses import LEMMA, TAG
+from baat.formats.lexicons.matching import match_categories
 from baat.formats.lexicons.reading import read_senses
 from baat.sharing.dictionary.entries import Entry
-from baat.sharing.dictionary.stems import stem_glosses
-from baat.sharing.dictionary.texts import UNKNOWN
+from baat.sharing.dictionary.stems import stem_categories, stem_glosses
+from baat.sharing.dictionary.texts import UNKNOWN, without_attached_punctuation
 from baat.storage import InputFile, PathLike
 from baat.tagging import Tagger
-from baat.text import fold, has_letters
+from baat.text import Tokeniser, fold, has_letters
 
 _HasWord = TypeVar("_HasWord", Entry, Correction)
 MIN_TAG_SHARE = 0.1  # A rarer tag of a word in the gold may be a slip, and gets no entry.
@@ -39,42 +39,45 @@ def from_lexicon(
     encoding: str | None = None,
     *,
     checks_tags: bool = True,
+    tagged_words: Iterable[tuple[str, str]] = (),
 ) -> list[Correction]:
     """The corrections in a draft's sheet, or the words of any other lexicon.
 
     ``language`` is that of the glosses that do not state one. A category that ``tagset`` lacks is
     kept as the lexicon spells it, but in a sheet it is an error if ``checks_tags`` is true.
+    ``tagged_words`` help to find the tag for a category.
     """
     if not isinstance(lexicon, Lexicon):
         corrections = read_draft(InputFile.at(lexicon, encoding), tagset if checks_tags else None)
         if corrections is not None:
             return corrections
 
-    @cache
-    def tag_for(category: str) -> str:
-        return (tagset and category and tag_of(category, tagset)) or category
+    senses = read_senses(lexicon, encoding)
+    categorised = [RawEntry(0, sense.form, sense.category) for sense in senses]
+    tags = match_categories(categorised, tagset, {}, list(tagged_words)) if tagset else {}
 
     @cache
     def language_for(code: str) -> str:
         return language if code == UNKNOWN else code_of(code.partition("-")[0]) or code.lower()
 
     corrections = []
-    for form, headword, category, meanings in read_senses(lexicon, encoding):
+    for form, headword, category, meanings in senses:
         glosses: dict[str, list[str]] = {}
         for code, meaning in meanings:
             glosses.setdefault(language_for(code), []).extend(split_glosses(meaning))
         if is_free_form(form) and "=" not in (form[0], form[-1]) and (category or glosses):
             lemma = headword if headword != form and is_free_form(headword) else ""
-            corrections.append(Correction(form, tag_for(category), lemma, glosses))
+            corrections.append(Correction(form, tags.get(category, category), lemma, glosses))
     return corrections
 
 
-def from_gold(gold: Corpus, layer: str, language: str) -> list[Correction]:
+def from_gold(gold: Corpus, layer: str, tokeniser: Tokeniser, language: str) -> list[Correction]:
     """The usual tags of each word in a gold text, each with its commonest lemma and its glosses."""
-    gold = without_marked_guesses(gold)
+    gold = without_attached_punctuation(without_marked_guesses(gold), tokeniser)
     types = word_types(gold)
     spellings = usual_spellings(gold.forms, types)
-    columns = gold.layer(layer), gold.layer(morphemes.LEMMA), stem_glosses(gold)
+    tags = gold.layer(layer) if gold.has(layer) else stem_categories(gold)
+    columns = tags, gold.layer(morphemes.LEMMA), stem_glosses(gold)
     rows = Counter(zip(types.ids.tolist(), *(column.tolist() for column in columns), strict=True))
     tag_counts: dict[int, Counter[str]] = {}
     for (word, tag, _lemma, _gloss), count in rows.items():

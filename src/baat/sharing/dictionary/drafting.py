@@ -15,9 +15,10 @@ from baat.projection.glosses import LANGUAGE_TAGS, glosses_from
 from baat.projection.pack import SourcePack
 from baat.sharing.dictionary.entries import Entry
 from baat.sharing.dictionary.examples import ExampleFinder, choose_examples
-from baat.sharing.dictionary.stems import stem_glosses
+from baat.sharing.dictionary.stems import stem_categories, stem_glosses
 from baat.sharing.dictionary.texts import PACK_NAMES, AlignedText
 from baat.tagging import Tagger
+from baat.text import has_letters
 
 Glosses = dict[str, list[Gloss]]
 """The glosses of each folded word, best first."""
@@ -35,7 +36,7 @@ def guess_entries(
     If the tagger itself gives glosses, they are taken to be in the first of the ``languages``.
     """
     texts = [aligned for aligned in texts if aligned.text.size]
-    if not any(aligned.text.forms.where(str.isalnum).any() for aligned in texts):
+    if not any(aligned.text.forms.where(has_letters).any() for aligned in texts):
         raise InputError(Message("these texts have no words for a dictionary."))
     text = _without_repeated_sentences([aligned.text for aligned in texts])
     tagged = tagger.tag(text, threads=threads)
@@ -47,7 +48,8 @@ def guess_entries(
         _put_first(dict(zip(types.values, stems, strict=True)), glosses[languages[0]])
     finders = [ExampleFinder(*aligned) for aligned in texts]
     examples = choose_examples(finders, [finder.costs(glosses, vocabularies) for finder in finders])
-    tags = _commonest(types, tagged.layer(tagger.layers[0] if tagger.gives_tags else "upos"))
+    tag_layer = tagged.layer(tagger.layers[0]) if tagger.gives_tags else stem_categories(tagged)
+    tags = _commonest(types, tag_layer)
     lemmas = _commonest(types, tagged.layer(morphemes.LEMMA))
     columns = types.values, _spellings(text, types), tags, types.counts().tolist(), lemmas
     entries = [

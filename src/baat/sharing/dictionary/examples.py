@@ -12,6 +12,7 @@ from baat.formats.lexicons.drafts import Example
 from baat.jit import Array
 from baat.projection.glosses import LinkedText
 from baat.sharing.dictionary.entries import MAX_EXAMPLES
+from baat.sharing.dictionary.texts import PUNCTUATION
 from baat.text import fold, has_letters
 
 BEST_LENGTH = 8  # In tokens.
@@ -29,6 +30,7 @@ class ExampleFinder:
     def __init__(self, text: Corpus, linked: Mapping[str, LinkedText]) -> None:
         self.text = text
         self._linked = linked
+        self._sentences = text.sentence_ids
         self._quoted = _Quoter(text)
         self._translations = {name: _Quoter(links.translation) for name, links in linked.items()}
         self._partners = {name: _partners(links) for name, links in linked.items()}
@@ -51,16 +53,15 @@ class ExampleFinder:
         return costs + UNLINKED_COST * ((partners < 0) | (others.ids[partners] != wanted))
 
     def example(self, word: int) -> Example:
-        sentence = self.text.sentence_ids[word]
         start, stop = self._quoted.around(word)
-        is_whole = stop - start == self.text.lengths[sentence]
+        is_whole = (start, stop) == self._quoted.sentence(word, word + 1)
         translations = {}
         for language, quoter in self._translations.items():
             partners = self._partners[language][start:stop]
             if len(partners := partners[partners >= 0]):
                 translations[language] = quoter.quote(*quoter.covering(partners, is_whole))
         verses = self.text.verses
-        reference = "" if verses is None else label(*verses[sentence].tolist())
+        reference = "" if verses is None else label(*verses[self._sentences[word]].tolist())
         return Example(self._quoted.quote(start, stop), translations, reference)
 
 
@@ -106,12 +107,13 @@ class _Quoter:
         self._gaps = spaces.recode(" " if gap else "" for gap in spaces.values).tolist()
         self._offsets = text.offsets.tolist()
         self._sentences = text.sentence_ids.tolist()
+        ends_in_mark = forms.where(lambda form: form.endswith(tuple(PUNCTUATION)))
         is_mark = text.forms.where(lambda form: not any(map(str.isalnum, form)))
-        self._ends_clause = (is_mark & spaces.where(bool)).tolist()
+        self._ends_clause = ((is_mark | ends_in_mark) & spaces.where(bool)).tolist()
 
     def around(self, word: int) -> tuple[int, int]:
         """The whole of a short sentence, or else the word's clause."""
-        first, end = self._sentence(word, word + 1)
+        first, end = self.sentence(word, word + 1)
         if end - first <= MAX_LENGTH:
             return first, end
         start, stop = self._clauses(word, word + 1, MAX_LENGTH // 2)
@@ -124,25 +126,26 @@ class _Quoter:
         """The sentence or the clauses that hold these words. A distant word is a wrong link."""
         positions = sorted(words.tolist())
         if is_whole:
-            return self._sentence(positions[0], positions[-1] + 1)
+            return self.sentence(positions[0], positions[-1] + 1)
         middle = positions[len(positions) // 2]
         near = [word for word in positions if abs(word - middle) <= MAX_LENGTH * 2 // 3]
         return self._clauses(near[0], near[-1] + 1, MIN_CLAUSE)
 
     def quote(self, start: int, stop: int) -> str:
-        first, end = self._sentence(start, stop)
+        first, end = self.sentence(start, stop)
         pieces = map(str.__add__, self._forms[start:stop], self._gaps[start:stop])
         text = "".join(pieces).strip()
         if stop < end:
             text = f"{text.rstrip(',;:')} …"
         return f"… {text}" if start > first else text
 
-    def _sentence(self, start: int, stop: int) -> tuple[int, int]:
+    def sentence(self, start: int, stop: int) -> tuple[int, int]:
+        """Widen a span to whole sentences."""
         return self._offsets[self._sentences[start]], self._offsets[self._sentences[stop - 1] + 1]
 
     def _clauses(self, start: int, stop: int, reach: int) -> tuple[int, int]:
         """Widen a span to the nearest punctuation, by at most ``reach`` tokens on each side."""
-        first, end = self._sentence(start, stop)
+        first, end = self.sentence(start, stop)
         first, end = max(first, start - reach), min(end, stop + reach)
         while start > first and not self._ends_clause[start - 1]:
             start -= 1

@@ -54,7 +54,7 @@ def _row(entry: Entry, languages: Sequence[str]) -> list[Cell]:
     example = entry.examples[0] if entry.examples else Example()
     translations = {name: example.translations.get(name, "") for name in languages}
     if EXAMPLE not in entry.confirmed:
-        marks[EXAMPLE] = Example(example.text, translations).checksum()
+        marks[EXAMPLE] = " ".join(Example(example.text, translations).checksums())
     elif not example.text:
         marks[EXAMPLE] = DELETED
     row += [entry.lemma, "yes" if entry.confirmed and not guesses else "", example.text]

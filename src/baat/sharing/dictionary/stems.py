@@ -1,7 +1,14 @@
-"""Finding the translation of a word in its interlinear glosses."""
+"""Finding the translation and the category of a word in its interlinear lines."""
 
 from baat.corpus import Corpus, Layer
-from baat.corpus.morphemes import GLOSSES, WORD_GLOSS, is_grammatical, is_placeholder, split
+from baat.corpus.morphemes import (
+    CATEGORIES,
+    GLOSSES,
+    WORD_GLOSS,
+    is_grammatical,
+    is_placeholder,
+    split,
+)
 
 
 def stem_glosses(corpus: Corpus) -> Layer:
@@ -22,3 +29,23 @@ def _stem_gloss(glosses: str) -> str:
         return ""
     stems = [part.replace(".", " ") for part in parts if not is_grammatical(part)]
     return " ".join(stems) or glosses
+
+
+def stem_categories(corpus: Corpus) -> Layer:
+    """The category of each word's stem, which is the first morpheme with a translation."""
+    analyses = list(
+        zip(corpus.layer(GLOSSES).tolist(), corpus.layer(CATEGORIES).tolist(), strict=True)
+    )
+    categories = {analysis: _stem_category(*analysis) for analysis in set(analyses)}
+    return Layer.of(map(categories.__getitem__, analyses))
+
+
+def _stem_category(glosses: str, categories: str) -> str:
+    """
+    >>> _stem_category("COM-search", "TAM-VT"), _stem_category("3SG", "PRON")
+    ('VT', 'PRON')
+    """
+    parts = list(zip(split(glosses), split(categories), strict=False))
+    stems = (category for gloss, category in parts if len(parts) == 1 or not is_grammatical(gloss))
+    category = next(stems, "")
+    return "" if is_placeholder(category) else category

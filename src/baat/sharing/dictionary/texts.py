@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from baat.alignment import Side, align, tokenise_pairs
@@ -27,6 +28,7 @@ from baat.text import Tokeniser, has_letters
 UNKNOWN = "und"
 """The code of a language that is not stated, and is neither English nor French."""
 PACK_NAMES = {tag: name for name, tag in LANGUAGE_TAGS.items()}
+PUNCTUATION = ',.;:!?¿¡…"“”„«»()'
 SAMPLE_PAIRS = 300
 MIN_COVERAGE = 0.25
 """A tagger knows at least this proportion of the words of a text in its language."""
@@ -53,6 +55,18 @@ def read_text(
     return read(path, tokeniser=tokeniser, encoding=encoding)
 
 
+def without_attached_punctuation(text: Corpus, tokeniser: Tokeniser) -> Corpus:
+    """Remove commas and the like from words. A glossed text is divided only at its spaces."""
+    marks = "".join(mark for mark in PUNCTUATION if mark not in "".join(tokeniser.letters))
+    bare = [form.strip(marks) or form for form in text.forms.values]
+    if bare == list(text.forms.values):
+        return text
+    # The layer "token" keeps the spelling of the running text, for the examples.
+    tokens = text.layer("token")
+    spellings = text.forms.replaced(tokens.where(bool), tokens)
+    return replace(text, forms=text.forms.recode(bare)).with_layers(token=spellings)
+
+
 class Aligner:
     """Aligns texts in the language of ``tagger``. ``gloss`` is the only language to align with."""
 
@@ -66,7 +80,10 @@ class Aligner:
         """Yield the part of a text that has translations, and then the rest."""
         if isinstance(text, Bitext):
             return self._pairs(text)
-        return self._sentences(text) if text.verses is None else self._bible(text)
+        text = without_attached_punctuation(text, self._tagger.tokeniser)
+        if text.verses is not None:
+            return self._bible(text)
+        return self._translated(text, self._translations(text))
 
     def translation_language(self, text: Corpus) -> str | None:
         """The language of a text's free translations, or None if it has none."""
@@ -88,11 +105,9 @@ class Aligner:
             cause = Message("neither side is clearly in the language of the tagger.")
             raise InputError(cause, bitext.name)
         text = tokenise_pairs(bitext, self._tagger.tokeniser)[own]
+        text = without_attached_punctuation(text, self._tagger.tokeniser)
         language = self._language_of(bitext.languages[1 - own], sides[1 - own], sides[own])
         return self._translated(text, {language: sides[1 - own]})
-
-    def _sentences(self, text: Corpus) -> Iterator[AlignedText]:
-        return self._translated(text, self._translations(text))
 
     def _translations(self, text: Corpus) -> dict[str, Sequence[str]]:
         """The free translations in each language. A sentence without one has ""."""

@@ -94,7 +94,8 @@ def _gold_and_files(project: Project, language: str, *, may_be_stale: bool) -> l
 
 def _read_gold_and_files(project: Project, files: list[LexiconFile], language: str) -> list[ByWord]:
     with without_notes():
-        sources = [corrections.from_gold(corpora.gold(project), project.tagset.layer, language)]
+        gold = corpora.gold(project)
+        sources = [corrections.from_gold(gold, project.tagset.layer, project.tokeniser, language)]
         sources += [
             corrections.from_lexicon(file.path, project.tagset, language, checks_tags=False)
             for file in files
