@@ -44,8 +44,8 @@ def test_the_text_in_the_pack_is_in_the_public_domain():
 
 def test_the_pack_knows_lemmas():
     english, french = (bible.vocabulary.lemmas for bible in PACK.glosses.values())
-    assert [english.get(word) for word in ("took", "things", "treasurer")] == [
-        "take",
+    assert [english.get(word) for word in ("fell", "things", "treasurer")] == [
+        "fall",
         "thing",
         None,
     ]

@@ -32,6 +32,7 @@ MIN_IRREGULAR_COUNT = 10
 MIN_NOMINAL_SIMILARITY = 0.5  # Of nouns or adjectives. "Treasure" and "treasurer" have less.
 MIN_INFINITIVES = 0.3  # How often an infinitive follows a word such as "to", relative to others.
 ENDING_WEIGHT = 30  # For that, the verbs with the same ending count as this many tokens.
+MIN_SURE_INFINITIVES = 0.5  # A verb that follows such a word so often is surely an infinitive.
 MIN_MARKER_COUNT = 10  # Such a word precedes at least this many verbs,
 MIN_MARKER_INFINITIVES = 0.55  # and this proportion of them are known to be infinitives.
 
@@ -74,7 +75,7 @@ def _lemmas(types: Layer, source: Source, links: sparse.csr_array) -> dict[str, 
     token_tags = source.probabilities[source.readings]
     totals = sum_by_group(types.ids, token_tags)
     tags = np.array(source.tags)[totals.argmax(axis=1)]
-    is_infinitive = _is_infinitive(types, np.array(source.tags)[token_tags.argmax(axis=1)])
+    is_infinitive, marked = _infinitives(types, np.array(source.tags)[token_tags.argmax(axis=1)])
     spellings = plain(types.values)
     profiles = row_proportions(links).sqrt()
     similarities = (profiles @ profiles.T).tocoo()  # The Bhattacharyya coefficient.
@@ -83,11 +84,17 @@ def _lemmas(types: Layer, source: Source, links: sparse.csr_array) -> dict[str, 
     def is_lemma_of(lemma: int, word: int, similarity: float) -> bool:
         base, form = spellings[lemma], spellings[word]
         shared = _shared_letters(base, form)
-        if tags[word] == "VERB" and is_infinitive[lemma] and not is_infinitive[word]:
-            if shared >= max(3, len(base) - 1):
+        if tags[word] == "VERB" and is_infinitive[lemma]:
+            is_frequent = counts[word] >= MIN_IRREGULAR_COUNT and len(form) <= len(base) + 3
+            if is_infinitive[word]:
+                # An irregular form may only end like an infinitive: "fell" and "fall".
+                if not is_frequent or marked[word] >= MIN_INFINITIVES * marked[lemma]:
+                    return False
+                if marked[lemma] < MIN_SURE_INFINITIVES or abs(len(form) - len(base)) > 1:
+                    return False
+            elif shared >= max(3, len(base) - 1):
                 return True
             # Only frequent verbs are irregular. A rare one that is linked alike is a synonym.
-            is_frequent = counts[word] >= MIN_IRREGULAR_COUNT and len(form) <= len(base) + 3
             has_same_initial = types.values[word][0] == types.values[lemma][0]
             is_alike = has_same_initial if is_frequent else shared >= max(3, len(base) - 2)
             return is_alike and similarity >= MIN_IRREGULAR_SIMILARITY
@@ -116,8 +123,8 @@ def _shared_letters(first: str, second: str) -> int:
     return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
-def _is_infinitive(types: Layer, tags: Array) -> Array:
-    """For each word type, whether it is an infinitive.
+def _infinitives(types: Layer, tags: Array) -> tuple[Array, Array]:
+    """For each word type: whether it is an infinitive, and how often it follows a marker of one.
 
     The particle or adposition that precedes most verbs, such as "to", shows some infinitives.
     These show the other words that take an infinitive, such as "will", which show the rest.
@@ -136,4 +143,4 @@ def _is_infinitive(types: Layer, tags: Array) -> Array:
     by_ending = (np.bincount(endings, marked) / np.bincount(endings, counts).clip(1))[endings]
     usual = marked[is_known].sum() / max(counts[is_known].sum(), 1)
     smoothed = (marked + ENDING_WEIGHT * by_ending) / (counts + ENDING_WEIGHT)
-    return (counts > 0) & (smoothed > MIN_INFINITIVES * usual)
+    return (counts > 0) & (smoothed > MIN_INFINITIVES * usual), marked / counts.clip(1)

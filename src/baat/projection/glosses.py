@@ -28,8 +28,9 @@ LANGUAGE_TAGS = {"eng": "en", "fra": "fr"}
 """How files name the gloss languages."""
 CONFIDENCE_POWER = 3  # So many uncertain links do not add up to a sure one.
 MIN_STEM_PROPORTION = 0.02  # A less usual gloss of a stem is not passed on to its words.
+COLLOCATION_POWER = 0.25
 PIVOT_WEIGHT = 0.9  # The weight of the links through pivots. The direct links have the rest.
-MIN_CONFIDENCE = 0.15  # A tagger keeps no gloss that is less certain.
+MIN_CONFIDENCE = 0.1  # A tagger keeps no gloss that is less certain.
 INTERVIEW_GLOSSES = 2
 
 
@@ -48,7 +49,7 @@ class LinkedText:
     def counts(self) -> sparse.csr_array:
         """The weights of the links, by word type of the text and of the translation."""
         words, others = word_types(self.text), word_types(self.translation)
-        weights = self.confidence**CONFIDENCE_POWER
+        weights = self.confidence**CONFIDENCE_POWER * _token_weights(words)[self.words]
         direct = count_links(words.take(self.words), others.take(self.others), weights)
         if self.through_pivots is None:
             return direct
@@ -71,19 +72,38 @@ def link_with_pivots(
 def link_bible(aligner: BibleAligner, other: GlossBible) -> LinkedText:
     """Link the aligner's Bible to the English or French one."""
     links, words = aligner.links(other.source)
-    paths = [source_link_counts(aligner, pivot) @ table for pivot, table in other.pivots.items()]
+    weights = _token_weights(word_types(aligner.bible))
+    paths = [
+        source_link_counts(aligner, pivot, weights) @ table for pivot, table in other.pivots.items()
+    ]
     through_pivots = sum(paths) / len(paths) if paths else None
     tokens = links.target, words[links.source]
     return LinkedText(aligner.bible, other.text, *tokens, links.confidence, through_pivots)
 
 
-def source_link_counts(aligner: BibleAligner, source: Source) -> sparse.csr_array:
+def source_link_counts(
+    aligner: BibleAligner, source: Source, token_weights: Array | None = None
+) -> sparse.csr_array:
     """Sum the weights of the links, by word type of the Bible and word id of the source."""
     links, words = aligner.links(source)
     # A source has no spellings.
     others = Layer([""] * len(source.side.heads), source.side.words[words[links.source]])
     weights = links.confidence**CONFIDENCE_POWER
+    if token_weights is not None:
+        weights = weights * token_weights[links.target]
     return count_links(word_types(aligner.bible).take(links.target), others, weights)
+
+
+def _token_weights(words: Layer) -> Array:
+    """A token in a frequent collocation weighs less, since it shows less of its word's own meaning.
+
+    The mean weight of a word's tokens is 1.
+    """
+    bigrams = words.ids.astype(np.int64) * len(words.values) + np.roll(words.ids, -1)
+    _, bigram_ids, counts = np.unique(bigrams, return_inverse=True, return_counts=True)
+    with_next = counts[bigram_ids]
+    weights = np.maximum(with_next, np.roll(with_next, 1)) ** -COLLOCATION_POWER
+    return weights * words.counts()[words.ids] / np.bincount(words.ids, weights)[words.ids]
 
 
 def glosses_from(texts: Sequence[LinkedText], vocabulary: Vocabulary) -> dict[str, list[Gloss]]:
