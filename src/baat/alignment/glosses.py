@@ -65,11 +65,13 @@ def rank_translations(
     translation: Layer,
     most: int,
     everyday_counts: Array | int = 0,
+    runner_up: float = 0,
 ) -> Candidates:
     """Return the ``most`` best translations of each word, without punctuation and numbers.
 
     ``translation`` has the words of the translated text. ``links`` has a row for each of ``words``,
     and a column for each of ``translation.values``, which is also the order of ``everyday_counts``.
+    A translation needs the proportion ``runner_up`` of the best one's score.
     """
     weights = (translation.counts() + FREQUENCY_SMOOTHING) ** -FREQUENCY_POWER
     weights *= (everyday_counts + EVERYDAY_SMOOTHING) ** EVERYDAY_POWER
@@ -78,7 +80,9 @@ def rank_translations(
     scores = cells.data * weights[columns]
     is_word = Layer(words, rows).where(has_letters)
     is_word &= Layer(translation.values, columns).where(has_letters)
-    order = np.flatnonzero(is_word & (scores > 0))
+    highest = np.zeros(len(words))
+    np.maximum.at(highest, rows, scores * is_word)
+    order = np.flatnonzero(is_word & (scores > 0) & (scores >= runner_up * highest[rows]))
     order = order[np.lexsort((columns[order], -scores[order], rows[order]))]
     ranks = np.arange(len(order)) - np.searchsorted(rows[order], rows[order])
     best = order[ranks < most]
@@ -98,7 +102,7 @@ def glosses_of(
     lemma_links = links @ count_links(forms, lemmas, np.ones(len(forms)))
     everyday = np.array([vocabulary.everyday_counts.get(lemma, 0) for lemma in lemmas.values])
     rows, columns, counts, proportions = rank_translations(
-        lemma_links, words, lemmas.take(translation.ids), MAX_GLOSSES, everyday
+        lemma_links, words, lemmas.take(translation.ids), MAX_GLOSSES, everyday, RUNNER_UP
     )
     confidences = proportions * counts / (counts + PSEUDO_COUNT)
 
@@ -108,9 +112,8 @@ def glosses_of(
     is_inflected = (lemmas.ids[usual_forms] == columns) & (usual_counts >= OWN_FORM * counts)
 
     glosses: dict[str, list[Gloss]] = {}
-    of_first_gloss = proportions[np.searchsorted(rows, rows)]
-    for cell in np.flatnonzero(proportions >= RUNNER_UP * of_first_gloss).tolist():
+    for cell, row in enumerate(rows.tolist()):
         text = forms[usual_forms[cell]] if is_inflected[cell] else lemmas.values[columns[cell]]
         gloss = Gloss(vocabulary.names.get(text, text), round(float(confidences[cell]), 2))
-        glosses.setdefault(words[rows[cell]], []).append(gloss)
+        glosses.setdefault(words[row], []).append(gloss)
     return glosses
