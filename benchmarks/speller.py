@@ -13,8 +13,8 @@ import numpy as np
 
 import baat
 from baat.corpus import Corpus
-from baat.sharing.speller.checker import Speller
 from baat.sharing.speller.neighbours import bare
+from baat.sharing.speller.saving import Speller
 from benchmarks.common import masakhapos, table, timed
 
 FIVE = ["wol", "swa", "zul", "hau", "nya"]
@@ -72,14 +72,14 @@ def checking(data: Path, folder: Path, split: str = "test") -> str:
         tests = words, typos_of(words)
         _, loading = timed(partial(hunspell, ours, "-L", words[:1]), 3)
         scores = [flagged(dictionary, test) for dictionary in (ours, listed) for test in tests]
-        rows.append([language, *scores, seconds, 1000 * loading])
+        rows.append([language, *scores, seconds, loading])
         if language == "swa":
             _, loading = timed(lambda: hunspell(DEBIAN_SWAHILI, "-L", ["na"]), 3)
             scores = [flagged(DEBIAN_SWAHILI, test) for test in tests]
-            others.append(["swa, Debian's dictionary", *scores, "", "", "", 1000 * loading])
+            others.append(["swa, Debian's dictionary", *scores, "", "", "", loading])
     rows.append(["mean", *np.mean([row[1:] for row in rows], axis=0).tolist()])
     header = ["Language", "Right words flagged, %", "Typos caught, %"]
-    header += ["Word list: flagged, %", "Word list: caught, %", "Making, s", "Loading, ms"]
+    header += ["Word list: flagged, %", "Word list: caught, %", "Making, s", "Loading, s"]
     return table(header, rows + others)
 
 

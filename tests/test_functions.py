@@ -21,6 +21,7 @@ ALSO_ABOUT_OUTPUT = {
     "align sentences": "--confidence",
     "align words": "--confidence --tokens",
     "filter": "--rejected",
+    "speller": "--left-out",
 }
 """Options that name a further file to write, or say how a result is shown."""
 

@@ -104,7 +104,7 @@ def speller(output: str, left_out: str | None, lexicons: tuple[str, ...], **sett
     checker.save(output)
     if left_out:
         emit_table([Outlier._fields, *checker.left_out], left_out)
-    click.echo(f"{checker.summary()}.", err=True)
+    click.echo(checker.summary(), err=True)
 
 
 @click.command(cls=Command)

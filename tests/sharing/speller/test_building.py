@@ -13,8 +13,8 @@ from baat.collection.changes import apply
 from baat.corpus import Corpus, Lexicon
 from baat.errors import InputError
 from baat.formats.tables.writing import write_table
-from baat.sharing.speller.checker import Speller
 from baat.sharing.speller.neighbours import edits, is_one_edit
+from baat.sharing.speller.saving import Speller
 
 VERBS = ["bind", "jàng", "ligg", "togg", "fecc", "sang"]
 PARADIGMS = " ".join(f"{verb}al {verb}oon" for verb in VERBS)
@@ -91,11 +91,11 @@ def test_the_unicode_form_of_the_text_does_not_matter():
 
 def test_lists_overrule_the_text(tmp_path):
     sheet, listed = tmp_path / "keep.xlsx", tmp_path / "wrong.txt"
-    write_table(sheet, [("word", "occurrences", "reason", "correction"), ("ker", 1, "typo", "kor")])
-    listed.write_bytes("gunnoon\r\nthe, jàngal\r\n".encode("utf-16"))
+    write_table(sheet, [("Kept", ""), ("word", "correction"), ("ker", "kor")])
+    listed.write_bytes("gunnoon\r\nword\r\nthe, jàngal\r\n".encode("utf-16"))
     checker = speller(f"{PARADIGMS} gunnal {'kër ' * 10} ker The", accept=sheet, reject=listed)
     assert checker.accepts("ker")
-    assert not any(map(checker.accepts, ["word", "typo", "kor", "gunnoon", "The", "jàngal"]))
+    assert not any(map(checker.accepts, ["word", "Kept", "kor", "gunnoon", "The", "jàngal"]))
 
 
 def test_a_lexicon_gives_words_but_not_its_affixes():

@@ -91,8 +91,9 @@ def test_a_zip_has_everything_and_is_reproducible(tmp_path):
 @pytest.mark.parametrize(
     ("name", "language", "error"),
     [
-        ("checker.oxt", None, "needs the code"),
+        ("my.oxt", None, "needs the code"),
         ("wo.kpj", "<no language>", "needs the code"),
+        ("wo.zip", "target", "needs the code"),
         ("wo.txt", "wo", "ends in"),
     ],
 )

@@ -19,9 +19,9 @@ from baat.formats.arguments import (
     tokeniser_of,
 )
 from baat.sharing.speller import outliers, rules
-from baat.sharing.speller.checker import Speller
 from baat.sharing.speller.outliers import Outlier
 from baat.sharing.speller.rules import RuleIndex
+from baat.sharing.speller.saving import Speller
 from baat.sharing.speller.words import Orthography, capitalised
 from baat.storage import InputFile, PathLike
 from baat.text import fold
@@ -159,6 +159,8 @@ def _entries(words: WordList | None, encoding: str | None) -> Collection[str]:
     file = InputFile.at(words, encoding)
     rows = tables.rows(file)
     tables.check_letters(rows, file)
-    if header := tables.find_header(rows[:1], {"word": ()}):
-        return [row.cell(header.columns["word"]) for row in rows[1:]]
+    header = tables.find_header(rows, {"word": ()})
+    # Further down in a plain list, "word" is one of the words.
+    if header and (header.row_index == 0 or len(rows[header.row_index].cells) > 1):
+        return [row.cell(header.columns["word"]) for row in rows[header.row_index + 1 :]]
     return [cell for row in rows for cell in row.cells]

@@ -1,11 +1,11 @@
-"""``Speller``: words and affix rules. It accepts the same words as Hunspell does with its files."""
+"""``Checker``: words and affix rules. It accepts the same words as Hunspell does with its files."""
 
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from baat.collection.changes import Change, verbatim_spans
 from baat.collection.standins import LETTER
@@ -22,7 +22,6 @@ from baat.sharing.speller.words import (
     without_final_dot,
     word_pattern,
 )
-from baat.storage import PathLike
 from baat.text import Tokeniser
 from baat.text.normalisation import APOSTROPHES
 from baat.text.tokeniser import HYPHENS
@@ -33,8 +32,8 @@ _DIGRAPHS = {"ŋ": ["ng"], "ɲ": ["ny", "gn"], "ñ": ["ny", "gn"], "ɣ": ["gh"],
 
 
 @dataclass(frozen=True, repr=False)
-class Speller:
-    """A spelling checker. ``baat.speller`` makes one."""
+class Checker:
+    """Checks words and suggests corrections. Its subclass ``Speller`` can be saved."""
 
     words: Mapping[str, int]
     """The listed words with their counts in the text, the commonest first."""
@@ -48,17 +47,11 @@ class Speller:
     """The words of the text that are not accepted, the commonest first."""
 
     def __repr__(self) -> str:
-        return f"<Speller: {self.summary()}>"
+        return f"<{type(self).__name__} of {len(self.words):,} words>"
 
     def summary(self) -> str:
         rules = sum(len(affixes.adds) for affixes, _ in self.rules)
-        return f"{len(self.words):,} words, {rules:,} rules, {len(self.left_out):,} words left out"
-
-    def save(self, path: PathLike) -> None:
-        """Write Hunspell's files (.dic), an extension (.oxt), a Keyman project (.kpj) or a .zip."""
-        from baat.sharing.speller.saving import save  # The writers depend on this module.
-
-        save(self, path)
+        return f"Words: {len(self.words):,}. Rules: {rules:,}. Left out: {len(self.left_out):,}."
 
     def accepts(self, word: str) -> bool:
         """Whether a word is right. A listed word may also be capitalised, or in capitals."""
@@ -110,7 +103,7 @@ class Speller:
         return values | {"forbidden": sorted(self.forbidden)}
 
     @classmethod
-    def from_state(cls, state: Mapping[str, Any]) -> "Speller":
+    def from_state(cls, state: Mapping[str, Any]) -> Self:
         converted: dict[str, Any] = {
             "rules": [(AffixClass(*affixes), members) for affixes, members in state["rules"]],
             "letters": tuple(state["letters"]),

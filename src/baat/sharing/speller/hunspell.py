@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, permutations
 
 from baat.collection.standins import LETTER
-from baat.sharing.speller.checker import Speller
+from baat.sharing.speller.checker import Checker
 from baat.sharing.speller.words import capitalised
 from baat.text.normalisation import APOSTROPHES
 
@@ -16,12 +16,12 @@ MAX_REPLACEMENTS = 5000
 MAX_MARKS = 3
 
 
-def files(speller: Speller, name: str) -> dict[str, bytes]:
+def files(speller: Checker, name: str) -> dict[str, bytes]:
     contents = {f"{name}.dic": _dic(speller), f"{name}.aff": _aff(speller)}
     return {file: "\n".join([*lines, ""]).encode() for file, lines in contents.items()}
 
 
-def _dic(speller: Speller) -> Iterator[str]:
+def _dic(speller: Checker) -> Iterator[str]:
     small = str.maketrans(_unknown_capitals(speller))
     flags: dict[str, list[int]] = {word: [FORBIDDEN] for word in speller.forbidden}
     flags |= {word.translate(small): [] for word in speller.words}
@@ -38,7 +38,7 @@ def _dic(speller: Speller) -> Iterator[str]:
         yield word.replace("/", "\\/") + (f"/{written}" if written else "")
 
 
-def _aff(speller: Speller) -> Iterator[str]:
+def _aff(speller: Checker) -> Iterator[str]:
     conversions = _decompositions(speller) | dict(speller.conversions) | _unknown_capitals(speller)
     characters = {*speller.alphabet, *"".join(conversions), *speller.tokeniser.marks.inner}
     yield "SET UTF-8"
@@ -66,7 +66,7 @@ def _table(name: str, rows: Iterable[str]) -> list[str]:
     return [f"{name} {len(lines)}", *lines] if lines else []
 
 
-def _unknown_capitals(speller: Speller) -> dict[str, str]:
+def _unknown_capitals(speller: Checker) -> dict[str, str]:
     """The capitals that Hunspell takes for other letters, such as Ʉ or Adlam's, with the small one.
 
     Hunspell's table of letters is old, and has only the first 65,536 code points.
@@ -79,7 +79,7 @@ def _unknown_capitals(speller: Speller) -> dict[str, str]:
     }
 
 
-def _decompositions(speller: Speller) -> dict[str, str]:
+def _decompositions(speller: Checker) -> dict[str, str]:
     """Map each way to type a letter and its combining marks to the form in the word list."""
     text = " ".join(speller.words)
     found = {}
@@ -95,7 +95,7 @@ def _decompositions(speller: Speller) -> dict[str, str]:
     return found
 
 
-def _replacements(speller: Speller) -> Iterator[str]:
+def _replacements(speller: Checker) -> Iterator[str]:
     """From a digraph to its letter, and from a word without diacritics to its right spellings."""
     yield from (f"{typed} {letter}" for typed, letter in speller.digraphs)
     for typed, words in speller.neighbours.by_bare_spelling.items():
@@ -103,7 +103,7 @@ def _replacements(speller: Speller) -> Iterator[str]:
             yield from (f"^{typed}$ {word}" for word in words if word.lower() != typed)
 
 
-def _related(speller: Speller) -> Iterator[str]:
+def _related(speller: Checker) -> Iterator[str]:
     for base, letters in speller.related_letters.items():
         # Hunspell uses only the first entry that matches, so ɔ̃ must come before ɔ.
         group = sorted([base, *letters], key=len, reverse=True)

@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 import regex
 
-from baat.sharing.speller.checker import Speller
+from baat.sharing.speller.checker import Checker
 from baat.sharing.speller.neighbours import bare
 from baat.text.normalisation import APOSTROPHES
 
@@ -84,7 +84,7 @@ export default source;
 """
 
 
-def files(speller: Speller, code: str, name: str, project: str) -> dict[str, bytes]:
+def files(speller: Checker, code: str, name: str, project: str) -> dict[str, bytes]:
     """``code`` is the language's BCP 47 tag, ``name`` its name, and ``project`` the .kpj's name."""
     # Keyman requires the form author.language.name, in lower case.
     short_name = regex.sub("[^a-z0-9]+", "_", bare(project)).lstrip("_0123456789") or "words"

@@ -5,7 +5,7 @@ from xml.sax.saxutils import escape
 from babel.core import get_global
 
 from baat.sharing.speller import hunspell
-from baat.sharing.speller.checker import Speller
+from baat.sharing.speller.checker import Checker
 
 _MANIFEST = """<?xml version="1.0" encoding="UTF-8"?>
 <manifest:manifest xmlns:manifest="http://openoffice.org/2001/manifest">
@@ -40,7 +40,7 @@ _CONFIGURATION = """<?xml version="1.0" encoding="UTF-8"?>
 """
 
 
-def files(speller: Speller, code: str, name: str) -> dict[str, bytes]:
+def files(speller: Checker, code: str, name: str) -> dict[str, bytes]:
     """``code`` is the language's BCP 47 tag, and ``name`` its name."""
     values = {"code": code, "name": escape(name), "locales": " ".join(_locales(code))}
     templates = {

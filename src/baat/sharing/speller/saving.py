@@ -1,4 +1,4 @@
-"""Saving a spelling checker in the form that the file's name asks for."""
+"""``Speller``: a spelling checker that is saved in the form that the file's name asks for."""
 
 import io
 import re
@@ -12,7 +12,7 @@ from baat.errors import InputError
 from baat.formats.bitexts.languages import code_of, is_code
 from baat.messages import Message, Technical
 from baat.sharing.speller import hunspell, keyman, libreoffice
-from baat.sharing.speller.checker import Speller
+from baat.sharing.speller.checker import Checker
 from baat.storage import PathLike, atomic_write
 from baat.storage.outputs import check_writable
 
@@ -20,8 +20,22 @@ EXTENSIONS = (".dic", ".oxt", ".kpj", ".zip")
 _PRIVATE_USE = re.compile("q[a-t][a-z]", re.IGNORECASE)  # For a language that ISO 639 lacks.
 
 
-def save(speller: Speller, path: PathLike) -> None:
-    path = Path(path)
+class Speller(Checker):
+    """A spelling checker. ``baat.speller`` makes one."""
+
+    def save(self, path: PathLike) -> None:
+        """Write Hunspell's files (.dic), an extension (.oxt), a Keyman project (.kpj) or a .zip."""
+        path = Path(path)
+        files = _files(self, path)
+        # The files belong together, so none is replaced if one cannot be.
+        for file in files:
+            check_writable(path.with_name(file))
+        for file, data in files.items():
+            with atomic_write(path.with_name(file)) as stream:
+                stream.write(data)
+
+
+def _files(speller: Speller, path: Path) -> dict[str, bytes]:
     code = language_for(path, speller.language)
     name = _language_name(code)
     match path.suffix.lower():
@@ -37,27 +51,18 @@ def save(speller: Speller, path: PathLike) -> None:
             contents[f"{code}.oxt"] = _zipped(libreoffice.files(speller, code, name))
             contents |= {f"keyman/{file}": data for file, data in project.items()}
             files = {path.name: _zipped(contents)}
-    # The files belong together, so none is replaced if one cannot be.
-    for file in files:
-        check_writable(path.with_name(file))
-    for file, data in files.items():
-        with atomic_write(path.with_name(file)) as stream:
-            stream.write(data)
+    return files
 
 
 def language_for(path: PathLike, language: str | None) -> str:
-    """Check an output's name, and return the language tag that it needs. A .dic needs none.
-
-    Without ``language``, the file must be named after its language, as ``wo_SN.oxt`` is.
-    """
+    """Check an output's name, and return the language tag that it needs. A .dic needs none."""
     suffix = Path(path).suffix.lower()
     if suffix not in EXTENSIONS:
         message = Message("choose a name that ends in: {choices}.", choices=" ".join(EXTENSIONS))
         raise InputError(message, str(path))
     if suffix == ".dic":
         return ""
-    given = None if language in ("source", "target") else language
-    if code := bcp47(given or Path(path).stem):
+    if code := bcp47(language or ""):
         return code
     advice = Technical("Give it with `language=`, such as wo or wo-SN.")
     raise InputError(Message("this needs the code of the language.") + advice, str(path))

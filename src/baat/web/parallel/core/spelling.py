@@ -10,8 +10,7 @@ from baat.corpus.lexicon import Sense
 from baat.errors import InputError
 from baat.messages import Message
 from baat.sharing.speller.building import speller
-from baat.sharing.speller.checker import Speller
-from baat.sharing.speller.saving import bcp47
+from baat.sharing.speller.saving import Speller, bcp47
 from baat.storage import container
 from baat.web.core.project import corpora, lexicons
 from baat.web.models import Project

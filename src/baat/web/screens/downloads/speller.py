@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from django import forms
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -99,12 +99,10 @@ def make_speller(project: Project, **arguments: Any) -> None:
     spelling.make(project, **arguments)
 
 
-@requires(Role.VIEWER)
+@requires(Role.VIEWER, Role.MANAGER)
 @require_http_methods(["GET", "POST"])
 def page(request: Request) -> HttpResponse:
     project, form = request.project, SpellerForm(request)
-    if form.is_bound and request.role < Role.MANAGER:
-        raise PermissionDenied
     if form.is_valid():
         jobs.enqueue(project, TASK, form.cleaned_data["language"], 0, **form.cleaned_data)
         return redirect("speller", project.pk)
