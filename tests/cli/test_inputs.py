@@ -84,6 +84,8 @@ LINES = [
     ("text", "align tags {} {} --tagger toy.baat"),
     ("text", "topics {} long.txt --topics 2"),
     ("text", "vectors train {} long.txt --dimensions 4 -o out.vec"),
+    ("text", "dictionary toy.baat {} -o out.tsv"),
+    ("lexicon", "dictionary toy.baat story.txt --lexicon {} -o out.tsv"),
     ("text", "speller {} -o out.dic"),
     ("side", "speller {} --language target -o out.dic"),
     ("characters", "check {}"),

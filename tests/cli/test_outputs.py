@@ -81,6 +81,7 @@ LINES = {
     "check": "text.txt --fix -o out.txt",
     "diacritics restore": "diacritics.baat text.txt -o out.txt",
     "diacritics train": "text.txt -o out.baat",
+    "dictionary": "toy.baat text.txt -o out.html",
     "speller": "text.txt --language wo -o out.oxt --left-out out.tsv",
     "filter": "pairs.tsv -o out.docx --rejected out.tsv",
     "convert": "pairs.tsv --to xlsx -o out.xlsx",

@@ -108,6 +108,11 @@ def test_gold_gives_an_entry_for_each_usual_tag(tagger):
     assert found == [("VERB", {"tag"}), ("NOUN", {"tag"})]
 
 
+def test_the_tags_that_bootstrapping_lists_are_not_confirmed(tagger, guessed, tmp_path):
+    write_table(tmp_path / "voted.tsv", [("word", "tag", "share", "count"), (DOG, "VERB", 0.6, 9)])
+    assert baat.dictionary(tagger, PAIRS, lexicon=tmp_path / "voted.tsv")[DOG] == guessed[DOG]
+
+
 def test_rare_words_are_left_out_unless_people_confirmed_them(tagger):
     text = Corpus.from_text(f"{DOG} {DOG} {HOUSE} {SAW}")
     words = baat.dictionary(tagger, text, min_count=2, lexicon=baat.Lexicon.of([(SAW, "VERB")]))

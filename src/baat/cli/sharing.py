@@ -27,9 +27,7 @@ from baat.cli.terminal import emit_report, emit_table
 @click.option(
     "--gloss", metavar="LANGUAGE", help="Give glosses only in this one, such as eng or fra."
 )
-@options.files(
-    "--lexicon", "lexicons", help="A corrected sheet or any other lexicon. It replaces guesses."
-)
+@options.lexicon
 @options.files("--gold", help="Text that people have tagged or glossed. It replaces guesses.")
 @click.option(
     "--min-count",

@@ -119,20 +119,25 @@ def _without_repeats(bitext: Bitext) -> Bitext:
     return bitext.select(first_rows.values())
 
 
+def coverage(tagger: Tagger, lines: Sequence[str]) -> float:
+    """The proportion of the words that a tagger knows, in a sample of the lines."""
+    text = Corpus.from_lines(lines[:: 1 + len(lines) // SAMPLE_PAIRS], tagger.tokeniser)
+    is_word = text.forms.where(has_letters)
+    return float((tagger.knows(text) & is_word).sum() / max(is_word.sum(), 1))
+
+
 def _identify_source(bitext: Bitext, taggers: Mapping[str, Tagger]) -> tuple[str, int]:
     """Return the name of the tagger that knows one side best, and that side (0 or 1).
 
     It is an error if no tagger knows either side, or if both sides are known about equally well.
     """
-    sample = bitext.select(range(0, len(bitext), 1 + len(bitext) // SAMPLE_PAIRS))
-    coverage = {}
-    for name, tagger in taggers.items():
-        for side, lines in enumerate((sample.source, sample.target)):
-            text = Corpus.from_lines(lines, tagger.tokeniser)
-            is_word = text.forms.where(has_letters)
-            coverage[name, side] = (tagger.knows(text) & is_word).sum() / max(is_word.sum(), 1)
-    name, side = max(coverage, key=coverage.__getitem__)
-    if name == USER_LANGUAGE and coverage[name, side] < MIN_USER_COVERAGE:
+    coverages = {
+        (name, side): coverage(tagger, lines)
+        for name, tagger in taggers.items()
+        for side, lines in enumerate((bitext.source, bitext.target))
+    }
+    name, side = max(coverages, key=coverages.__getitem__)
+    if name == USER_LANGUAGE and coverages[name, side] < MIN_USER_COVERAGE:
         raise InputError(
             Technical(
                 "neither side is in the language of `tagger=`.",
@@ -140,12 +145,12 @@ def _identify_source(bitext: Bitext, taggers: Mapping[str, Tagger]) -> tuple[str
             ),
             bitext.name,
         )
-    if name != USER_LANGUAGE and coverage[name, side] < MIN_COVERAGE:
+    if name != USER_LANGUAGE and coverages[name, side] < MIN_COVERAGE:
         cause = Message(
             "neither side is in a language that has a tagger here ({taggers}).", taggers=taggers
         )
         raise InputError(cause + Technical("Give one with `tagger=`."), bitext.name)
-    if max(coverage[other, 1 - side] for other in taggers) > coverage[name, side] - MARGIN:
+    if max(coverages[other, 1 - side] for other in taggers) > coverages[name, side] - MARGIN:
         cause = Message(
             "both sides look like a language that has a tagger, so the direction is unclear."
         )

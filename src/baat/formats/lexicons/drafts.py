@@ -76,11 +76,20 @@ def read_draft(file: InputFile, tagset: Tagset | None = None) -> list[Correction
 
     A tag that people typed must be in ``tagset``.
     """
-    if file.suffix not in (*TABLE, *TEXT) and not tables.is_workbook(file):
-        return None
-    if not any(map(_find_header, tables.sheets(file))):
+    if not any(map(_find_header, _sheets(file))):
         return None
     return list(corrections_in(tables.rows(file, _find_header), file, tagset))
+
+
+def is_projected(file: InputFile) -> bool:
+    """Whether this is the tag dictionary that bootstrapping wrote, with its own header."""
+    header = ["word", "tag", "share", "count"]
+    return any(rows[0].cells[:4] == header for rows in _sheets(file))
+
+
+def _sheets(file: InputFile) -> list[list[tables.Row]]:
+    is_table = file.suffix in (*TABLE, *TEXT) or tables.is_workbook(file)
+    return tables.sheets(file) if is_table else []
 
 
 def confirmed(corrections: Iterable[Correction]) -> list[Correction]:

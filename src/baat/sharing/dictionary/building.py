@@ -63,7 +63,7 @@ def dictionary(
 
     Example:
         >>> words = baat.dictionary("my.baat", "text.txt", lexicon="words.tsv")
-        >>> words["la"].tag, sorted(words["la"].confirmed)
+        >>> words["bi"].tag, sorted(words["bi"].confirmed)
         ('DET', ['tag'])
         >>> words.save("dictionary.html")
     """

@@ -10,9 +10,16 @@ from baat.alignment.glosses import Gloss
 from baat.corpus import Corpus, Lexicon, Tagset, morphemes
 from baat.corpus.guesses import without_marked_guesses
 from baat.corpus.word_types import usual_spellings, word_types
+from baat.errors import notes
 from baat.formats.bitexts.languages import code_of
 from baat.formats.lexicons.dictionaries import RawEntry, is_free_form
-from baat.formats.lexicons.drafts import EXAMPLE, Correction, read_draft, split_glosses
+from baat.formats.lexicons.drafts import (
+    EXAMPLE,
+    Correction,
+    is_projected,
+    read_draft,
+    split_glosses,
+)
 from baat.formats.lexicons.guesses import LEMMA, TAG
 from baat.formats.lexicons.matching import match_categories
 from baat.formats.lexicons.reading import read_senses
@@ -48,7 +55,11 @@ def from_lexicon(
     ``tagged_words`` help to find the tag for a category.
     """
     if not isinstance(lexicon, Lexicon):
-        corrections = read_draft(InputFile.at(lexicon, encoding), tagset if checks_tags else None)
+        file = InputFile.at(lexicon, encoding)
+        corrections = read_draft(file, tagset if checks_tags else None)
+        if corrections is None and is_projected(file):
+            notes.warning(file.error("a program guessed these tags, so they are not used.").located)
+            return []
         if corrections is not None:
             return corrections
 

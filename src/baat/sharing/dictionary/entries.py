@@ -12,7 +12,7 @@ from baat.sharing.dictionary.alphabet import Alphabet
 from baat.text import fold
 
 MAX_EXAMPLES = 2
-MIN_INDEXED_CONFIDENCE = 0.15  # A less certain gloss is left out of the reverse index.
+MIN_INDEXED_CONFIDENCE = 0.1  # A less certain gloss is left out of the reverse index.
 
 
 @dataclass(frozen=True)

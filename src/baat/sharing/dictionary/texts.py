@@ -20,16 +20,15 @@ from baat.messages import Message
 from baat.projection.glosses import LANGUAGE_TAGS, LinkedText, link_with_pivots
 from baat.projection.matching import match
 from baat.projection.pack import SourcePack
-from baat.projection.pairs import Pairs
+from baat.projection.pairs import Pairs, coverage
 from baat.storage import InputFile, PathLike
 from baat.tagging import Tagger
-from baat.text import Tokeniser, has_letters
+from baat.text import Tokeniser
 
 UNKNOWN = "und"
 """The code of a language that is not stated, and is neither English nor French."""
 PACK_NAMES = {tag: name for name, tag in LANGUAGE_TAGS.items()}
 PUNCTUATION = ',.;:!?¿¡…"“”„«»()'
-SAMPLE_PAIRS = 300
 MIN_COVERAGE = 0.25
 """A tagger knows at least this proportion of the words of a text in its language."""
 MIN_COVERAGE_GAP = 0.1
@@ -146,15 +145,7 @@ class Aligner:
 
 def own_side(tagger: Tagger, bitext: Bitext) -> int | None:
     """Which side of sentence pairs is in the tagger's language: 0, 1, or None if it is unclear."""
-    sample = bitext.select(range(0, len(bitext), 1 + len(bitext) // SAMPLE_PAIRS))
-    source, target = coverage(tagger, sample.source), coverage(tagger, sample.target)
+    source, target = coverage(tagger, bitext.source), coverage(tagger, bitext.target)
     if abs(source - target) < MIN_COVERAGE_GAP or max(source, target) < MIN_COVERAGE:
         return None
     return int(target > source)
-
-
-def coverage(tagger: Tagger, lines: Sequence[str]) -> float:
-    """The proportion of the words that the tagger knows."""
-    text = Corpus.from_lines(lines, tagger.tokeniser)
-    is_word = text.forms.where(has_letters)
-    return float((tagger.knows(text) & is_word).sum() / max(is_word.sum(), 1))

@@ -76,12 +76,13 @@ def _warm_up() -> None:
     """Load the views and the latest tagger before anyone waits for them."""
     from django.urls import reverse
 
-    from baat.web.core.project import taggers
+    from baat.web.core.project import taggers, verses
     from baat.web.models import TaggerVersion
 
     reverse("projects")
     if version := TaggerVersion.objects.filter(project__deleted=None).last():
         taggers.current(version.project)
+        verses.prepare(version.project)
     connection.close()
     # Otherwise each full garbage collection walks all the libraries, and stops every request.
     gc.freeze()
