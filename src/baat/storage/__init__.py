@@ -1,6 +1,6 @@
 """Reading users' files, writing files atomically, and the file format of saved models."""
 
 from baat.storage.inputs import InputFile, PathLike, extension
-from baat.storage.outputs import atomic_write, save_bytes
+from baat.storage.outputs import atomic_write, move, save_bytes
 
-__all__ = ["InputFile", "PathLike", "atomic_write", "extension", "save_bytes"]
+__all__ = ["InputFile", "PathLike", "atomic_write", "extension", "move", "save_bytes"]

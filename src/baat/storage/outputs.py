@@ -7,14 +7,18 @@ import gzip
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from baat.errors import InputError, system_cause
 from baat.messages import Message, Technical
 from baat.storage.inputs import PathLike
+
+MOVE_PAUSES = (0.01, 0.05, 0.2, 0.5, 1, 1) if os.name == "nt" else ()
+"""The seconds to wait before each further attempt to move a file."""
 
 
 @contextmanager
@@ -44,6 +48,21 @@ def save_bytes(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with atomic_write(path) as stream:
         stream.write(data)
+
+
+def move(source: Path, target: Path) -> None:
+    """Move a file or folder within one disk. A file at ``target`` is replaced.
+
+    Windows refuses while another program has either file open. A virus scanner or OneDrive opens
+    each new file for a moment, so this tries again for a few seconds.
+    """
+    for pause in MOVE_PAUSES:
+        try:
+            source.replace(target)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    source.replace(target)
 
 
 def check_writable(path: Path) -> None:
@@ -114,6 +133,7 @@ def _open_replacement(path: Path) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        temporary.replace(path)
+        move(temporary, path)
     finally:
-        temporary.unlink(missing_ok=True)
+        with suppress(OSError):  # This must not hide the error that stopped the writing.
+            temporary.unlink()

@@ -26,7 +26,7 @@ from django.db import Error, OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from baat.errors import InputError, notes
-from baat.storage import PathLike, atomic_write
+from baat.storage import PathLike, atomic_write, move
 from baat.web.workspace import Workspace
 
 MANIFEST = "baat.json"
@@ -85,7 +85,7 @@ def write_backup(path: Path, *, files: bool = True) -> None:
             if files:
                 _write_files(archive)
         draft.chmod(0o600)
-        draft.replace(path)
+        move(draft, path)
 
 
 def _write_files(archive: ZipFile) -> None:
@@ -171,7 +171,7 @@ def restore(path: PathLike, workspace: Workspace) -> None:
             with workspace.database_errors():
                 _restore(archive, workspace)
             for entry in sorted(Path(draft).iterdir(), reverse=True):  # The database moves last.
-                entry.rename(home / entry.name)
+                move(entry, home / entry.name)
             workspace.remember_database()
     except DAMAGE_ERRORS:
         raise InputError("this is damaged, or is not a backup of baat's.", str(path)) from None

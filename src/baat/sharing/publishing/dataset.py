@@ -17,6 +17,7 @@ from baat.reporting import Report, Result, Text
 from baat.sharing.publishing import card
 from baat.sharing.publishing.credits import Credit
 from baat.sharing.publishing.examples import Example, to_conllu
+from baat.storage import move
 
 _SPLIT_NAMES = {"train": "train", "dev": "validation", "test": "test"}
 """The names that Hugging Face's training scripts expect."""
@@ -91,7 +92,7 @@ class Dataset(Result):
                     file.writelines(pieces)
             check_new_folder(folder)
             for path in list(Path(temporary).iterdir()):
-                path.rename(folder / path.name)
+                move(path, folder / path.name)
 
     def write_zip(self, stream: IO[bytes]) -> None:
         with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
