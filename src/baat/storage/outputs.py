@@ -19,6 +19,8 @@ from baat.storage.inputs import PathLike
 
 MOVE_PAUSES = (0.01, 0.05, 0.2, 0.5, 1, 1) if os.name == "nt" else ()
 """The seconds to wait before each further attempt to move a file."""
+_DEVICES = "\\\\.\\"
+"""How the full path of a device begins in Windows."""
 
 
 @contextmanager
@@ -67,6 +69,7 @@ def move(source: Path, target: Path) -> None:
 
 def check_writable(path: Path) -> None:
     """Raise an error if ``path`` clearly cannot be written. Call this before slow work."""
+    _check_name(path)
     try:
         if path.exists() and not path.is_file():
             return
@@ -100,6 +103,19 @@ def _write_error(path: PathLike, error: OSError) -> InputError:
     return InputError(message, str(path))
 
 
+def _check_name(path: Path) -> None:
+    """On Windows, raise an error if no file can have this name.
+
+    Windows 10 takes a name such as ``aux.tsv`` for a device, and the data would be lost.
+    """
+    if os.name != "nt" or str(path).lower() == os.devnull or str(path).startswith(_DEVICES):
+        return
+    if os.path.abspath(path).startswith(_DEVICES):  # noqa: PTH100 - Only this asks Windows.
+        raise InputError("Windows keeps this name for a device. Choose another name.", str(path))
+    if set(path.name) & set('<>:"|?*'):
+        raise InputError('Windows allows none of < > : " | ? * in a file name.', str(path))
+
+
 def _check_not_read_only(path: Path) -> None:
     """Raise an error if the file is read-only or locked.
 
@@ -119,6 +135,7 @@ def _real_path(path: Path) -> Path:
 @contextmanager
 def _open_replacement(path: Path) -> Iterator[BinaryIO]:
     """Open a temporary file that replaces ``path`` if the ``with`` block succeeds."""
+    _check_name(path)
     if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
         with path.open("wb") as stream:
             yield stream
