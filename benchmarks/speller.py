@@ -1,5 +1,6 @@
 """The spelling checker, measured with the program hunspell. It needs Debian's hunspell-sw too."""
 
+import gzip
 import os
 import random
 import subprocess
@@ -108,6 +109,24 @@ def keeping_out(data: Path) -> str:
     return table([*header, "Single English words, %", "The text's own word types, %"], rows)
 
 
+def leaving_out(data: Path) -> str:
+    """How much of a well-spelled text is left out, with large and small alphabets."""
+    rows = []
+    for language in "mar", "tam", "yor", "wol":
+        with gzip.open(data / f"bibles/{language}.tsv.gz", "rt", encoding="utf-8") as file:
+            verses = [line.split("\t", 1) for line in file]
+        shares = []
+        for book in "MRK", "":
+            lines = [text for verse, text in verses if verse.startswith(book)]
+            checker = baat.speller(Corpus.from_lines(lines))
+            lost = [outlier.occurrences for outlier in checker.left_out]
+            counts = [*lost, *checker.words.values()]
+            shares += [100 * len(lost) / len(counts), 100 * sum(lost) / sum(counts)]
+        rows.append([language, *shares])
+    header = ["Mark: types, %", "Mark: tokens, %", "Bible: types, %", "Bible: tokens, %"]
+    return table(["Language", *header], rows)
+
+
 def restoring(data: Path, folder: Path, split: str = "test") -> str:
     """Hunspell's first suggestion for 300 right words that are typed without their diacritics."""
     rows = []
@@ -145,4 +164,4 @@ def run(data: Path) -> str:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         tables = checking(data, folder), correcting(data, folder), restoring(data, folder)
-        return "\n".join([*tables, keeping_out(data)])
+        return "\n".join([*tables, keeping_out(data), leaving_out(data)])

@@ -7,6 +7,7 @@ import pytest
 from django.core.files.base import ContentFile
 from playwright.sync_api import expect
 
+from baat.web.core.project.lexicons import Status
 from baat.web.parallel.core import spelling
 from baat.web.parallel.models import Source
 
@@ -78,10 +79,37 @@ def test_the_download_and_proofreading_have_the_same_words(make, catalogue, mana
 
 def test_words_that_people_confirmed_in_the_dictionary_are_right(make, project):
     project.word_reviews.create(word="ker")
+    project.word_reviews.create(word="yeesu", lemma="Yesu")
     project.word_reviews.create(word="xqz", omitted=True)
     assert make() == []
     checker = spelling.of_project(project)
     assert (checker.accepts("ker"), checker.accepts("xqz")) == (True, False)
+    assert (checker.accepts("Yesu"), checker.accepts("yesu")) == (True, False)
+
+
+def test_an_imported_sheet_gives_its_words_unless_people_removed_them(
+    make, manager, project, run_jobs
+):
+    rows = ["word,tag,gloss,accept,guessed", "Yesu,,,yes,word=Yeesu", "ŋaam,,jaw,,word=ŋaam"]
+    rows += ["xqz,,cat,,word=xqz", "zqx,NOUN,,,word=zqx", "fas,,horse,,word=fas | und=horse"]
+    file = ContentFile("\n".join(rows).encode(), "draft.csv")
+    manager.post("lexicon/upload/", {"kind": "lexicon", "uploads": file})
+    assert run_jobs() == []
+    project.word_reviews.create(word="xqz", omitted=True)
+    project.lexicon.create(word="zqx", tag="NOUN", status=Status.REJECTED)
+    assert make() == []
+    words = ["Yesu", "ŋaam", "xqz", "zqx", "fas"]
+    assert list(filter(spelling.of_project(project).accepts, words)) == ["Yesu", "ŋaam"]
+
+
+def test_a_lexicon_file_may_have_tags_that_are_not_universal(make, manager, project, run_jobs):
+    rows = "word,tag\n" + "".join(f"a{letter},NOUN\n" for letter in "bcdfgjklmn")
+    file = ContentFile(f"{rows}fuus,ADV".encode(), "words.csv")
+    manager.post("lexicon/upload/", {"kind": "lexicon", "uploads": file})
+    assert run_jobs() == []
+    project.lexicon_files.get().path.write_text(f"{rows}fuus,IDEO", "utf-8")
+    assert make() == []
+    assert spelling.of_project(project).accepts("fuus")
 
 
 def test_what_is_refused(make, catalogue, manager, person):

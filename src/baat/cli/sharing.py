@@ -74,6 +74,7 @@ def dictionary(outputs: tuple[str, ...], lexicons: tuple[str, ...], **settings: 
     help="The language's code, such as wo. LibreOffice and Keyman need it. "
     "It also chooses the side of a file of sentence pairs.",
 )
+@options.languages
 @options.lexicon
 @options.file("--affixes", help="Declared affixes, as for `baat morphology`.")
 @options.file("--accept", help="A list of words always to accept.")
@@ -93,6 +94,7 @@ def speller(output: str, left_out: str | None, lexicons: tuple[str, ...], **sett
     baat speller bible.usfm wolof.txt -o wo.dic --left-out left-out.xlsx
     baat speller bible.usfm --affixes wolof --language wo -o wolof.oxt
     baat speller bible.usfm --language wo -o wolof.kpj
+    baat speller pairs.tsv --languages fr wo --language wo -o wolof.zip
     """
     from baat.sharing.speller.outliers import Outlier
     from baat.sharing.speller.saving import language_for

@@ -11,6 +11,7 @@ import baat
 from baat.annotation.morphology import Affix, Morphology
 from baat.collection.changes import apply
 from baat.corpus import Corpus, Lexicon
+from baat.corpus.lexicon import Sense
 from baat.errors import InputError
 from baat.formats.tables.writing import write_table
 from baat.sharing.speller.neighbours import edits, is_one_edit
@@ -72,6 +73,26 @@ def test_a_rare_spelling_is_left_out_if_it_lacks_diacritics_but_not_if_it_has_th
     assert checker.accepts("kuɗi")
 
 
+def test_a_rare_word_with_another_tone_is_not_one_that_lacks_diacritics():
+    checker = speller("sùn ọ̀run " * 10 + "sún ọrun")
+    assert left_out(checker) == {"ọrun": ("diacritics", "ọ̀run")}
+
+
+def test_the_rare_words_of_a_large_alphabet_are_not_foreign():
+    rng, syllables = random.Random(0), [chr(code) for code in range(0x1200, 0x1240)]
+    words = ["".join(rng.choices(syllables, k=5)) for _ in range(800)]
+    checker = baat.speller(Corpus.from_lines([*words[:400] * 3, *words[400:], "weather"]))
+    assert left_out(checker)["weather"] == ("foreign", "")
+    assert len(checker.left_out) < 10
+
+
+def test_a_single_foreign_word_in_the_same_script_is_left_out():
+    rng, syllables = random.Random(0), [first + vowel for first in "bdklmnst" for vowel in "aiu"]
+    words = ["".join(rng.choices(syllables, k=4)) for _ in range(800)]
+    checker = baat.speller(Corpus.from_lines([*words[:400] * 3, *words[400:], "blinds"]))
+    assert left_out(checker)["blinds"] == ("foreign", "")
+
+
 def test_diacritics_and_special_letters_are_suggested_first():
     checker = speller("neex nee ne " * 50 + "ñëw ŋaam naan naan ọ̀rọ̀ Sénégal.")
     firsts = [checker.suggest(word)[0] for word in ("new", "Naam", "ngaam", "ORO", "senegal")]
@@ -101,6 +122,36 @@ def test_lists_overrule_the_text(tmp_path):
 def test_a_lexicon_gives_words_but_not_its_affixes():
     lexicon = Lexicon.of([("ŋaam", "NOUN"), ("-oon", "PART"), ("àll bi", "NOUN"), ("awa", "X")])
     assert set(speller("dem Awa", lexicon=lexicon).words) == {"dem", "Awa", "ŋaam", "àll", "bi"}
+
+
+def test_headwords_are_right_unless_they_are_affixes():
+    senses = [Sense("demoon", "dem"), Sense("bonga", "-bong"), Sense("-oon", "woon")]
+    assert set(speller("ci", lexicon=Lexicon(senses=senses)).words) == {
+        "ci",
+        "demoon",
+        "dem",
+        "bonga",
+    }
+
+
+def test_a_spelling_that_people_corrected_in_a_dictionary_sheet_is_right(tmp_path):
+    rows = [("word", "tag", "gloss", "accept", "guessed")]
+    rows += [("Yesu", "PROPN", "", "yes", "word=Yeesu"), ("ŋaam", "", "jaw", "", "word=ŋaam")]
+    rows += [("xqz", "NOUN", "", "", "word=xqz | tag=NOUN")]
+    write_table(tmp_path / "draft.tsv", rows)
+    checker = speller("dem Yeesu", lexicon=tmp_path / "draft.tsv")
+    assert list(filter(checker.accepts, ["Yesu", "yesu", "ŋaam", "xqz"])) == ["Yesu", "ŋaam"]
+
+
+def test_sentence_pairs_without_a_header_are_named_by_languages(tmp_path):
+    pairs, story = tmp_path / "pairs.tsv", tmp_path / "story.txt"
+    pairs.write_text("L'enfant est parti.\tXale bi dem na.\n" * 5, "utf-8")
+    story.write_text("Góor gi toog.", "utf-8")
+    with pytest.raises(InputError, match=r"languages=\('fr', 'wo'\)"):
+        baat.speller(pairs, language="target").save(tmp_path / "wo.oxt")
+    checker = baat.speller([pairs, story], languages=("fr", "wo"), language="wo-SN")
+    checker.save(tmp_path / "wo.oxt")
+    assert set(checker.words) == {"xale", "bi", "dem", "na", "góor", "gi", "toog"}
 
 
 def test_changes_leave_numbers_and_addresses_alone():

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from functools import partial
 
 from baat.annotation.morphology import Morphology, MorphologyLike, morphology_of
 from baat.corpus import Corpus, Lexicon
+from baat.corpus.bitext import Languages
 from baat.corpus.guesses import without_guesses
 from baat.errors import InputError
 from baat.formats import read, tables
@@ -18,13 +18,16 @@ from baat.formats.arguments import (
     lexicon_of,
     tokeniser_of,
 )
+from baat.formats.bitexts import read_bitext, sides
+from baat.formats.detection import holds
+from baat.formats.registry import ContentType
 from baat.sharing.speller import outliers, rules
 from baat.sharing.speller.outliers import Outlier
 from baat.sharing.speller.rules import RuleIndex
 from baat.sharing.speller.saving import Speller
 from baat.sharing.speller.words import Orthography, capitalised
 from baat.storage import InputFile, PathLike
-from baat.text import fold
+from baat.text import Tokeniser, fold
 
 WordList = Collection[str] | PathLike
 """Words, or a file that lists them. A sheet has them in its column ``word``."""
@@ -38,6 +41,7 @@ def speller(
     accept: WordList | None = None,
     reject: WordList | None = None,
     language: str | None = None,
+    languages: Languages | None = None,
     letters: Letters = (),
     encoding: str | None = None,
 ) -> Speller:
@@ -53,6 +57,7 @@ def speller(
         reject: Words never to accept, or a file that lists them.
         language: The language's code, such as ``"wo"``. LibreOffice and Keyman need it. It also
             chooses the side of a file of sentence pairs.
+        languages: The two languages of sentence pairs that do not name them: ``("fr", "wo")``.
         letters: As for baat.read.
         encoding: As for baat.read.
 
@@ -68,8 +73,9 @@ def speller(
         >>> checker.save("wolof.oxt")
     """
     tokeniser = bible_tokeniser(texts, tokeniser_of(letters=letters))
-    reader = partial(read, encoding=encoding, language=language, tokeniser=tokeniser)
-    corpora = corpora_of(texts, reader)
+    corpora = corpora_of(
+        texts, lambda path: _read(InputFile.at(path, encoding), language, languages, tokeniser)
+    )
     for corpus in corpora:
         corpus.check_word_separators()
     # Tagged text is split in many ways, but a spelling checker sees words as they are typed.
@@ -104,6 +110,14 @@ def speller(
     all_rules = declared + rules.learned_rules(roots)
     checker = Speller(roots, all_rules, letters=tokeniser.letters, language=language)
     return _with_exceptions(checker, RuleIndex(declared), suspects, counts)
+
+
+def _read(
+    file: InputFile, language: str | None, languages: Languages | None, tokeniser: Tokeniser
+) -> Corpus:
+    if languages and holds(file) is ContentType.PAIRS:
+        return sides.of_bitext(read_bitext(file, languages=languages), language, tokeniser)
+    return read(file, language=language, tokeniser=tokeniser)
 
 
 def _with_exceptions(

@@ -1,6 +1,7 @@
 """Finding the words that are spelled almost like a word, with an index of deletions (SymSpell)."""
 
-from collections import defaultdict
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
@@ -28,6 +29,15 @@ def edits(word: str, alphabet: str) -> Iterator[str]:
 def bare(word: str) -> str:
     """The word in lower case, without diacritics and special letters."""
     return plain(fold([word]))[0]
+
+
+def lacks_marks(word: str, other: str) -> bool:
+    """Whether the word has only some of the other's diacritics and special letters, or none."""
+    marks, other_marks = (
+        Counter(unicodedata.normalize("NFD", text.lower())) - Counter(bare(text))
+        for text in (word, other)
+    )
+    return marks < other_marks
 
 
 class Neighbours:

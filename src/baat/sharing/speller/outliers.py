@@ -1,7 +1,7 @@
 """Finding the likely typos and foreign words of a text, from their counts and their letters."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from baat.collection.language import main_language
 from baat.corpus import Corpus, Layer
 from baat.distribution.character_model import CharacterModel
-from baat.sharing.speller.neighbours import Neighbours, bare, edits
+from baat.sharing.speller.neighbours import Neighbours, bare, edits, lacks_marks
 
 RARE = 2
 """A word is suspected only if it occurs at most this often, or mostly in foreign sentences."""
@@ -22,7 +22,7 @@ MIN_COMMON_WORDS = 300
 """A character model of fewer words takes too many of the language's own words for foreign."""
 ORDER = 3
 MIN_GAIN = -0.2
-"""A rare word with a lower ``CharacterModel.gain`` is foreign."""
+"""A rare word is foreign only if its ``CharacterModel.gain`` is lower."""
 MIN_FREQUENT = 20
 """A new word that is one edit from a word with this count is more likely a typo than right."""
 MAX_TYPOS = 100_000
@@ -75,7 +75,8 @@ def _rare_outliers(counts: Mapping[str, int]) -> Iterator[Outlier]:
     common = {word: count for word, count in counts.items() if count > RARE}
     neighbours = Neighbours(common)
     letters = CharacterModel(dict.fromkeys(map(str.lower, common), 1), ORDER)
-    knows_letters = len(common) >= MIN_COMMON_WORDS
+    rare = [word for word in counts if word not in common and word == word.lower()]
+    foreign = _spelled_unlike(letters, rare) if len(common) >= MIN_COMMON_WORDS else set()
     for word, count in counts.items():
         if count > RARE:
             continue
@@ -97,9 +98,22 @@ def _rare_outliers(counts: Mapping[str, int]) -> Iterator[Outlier]:
         # them may be the right one, even if it is rarer than the spelling that has none.
         if variants and variants[0].lower() == bare(word):
             continue
-        if variants:
-            yield Outlier(word, count, "diacritics", variants[0])
+        # With a different mark, such as another tone, it may be another word or a typo.
+        if fuller := [other for other in variants if lacks_marks(word, other)]:
+            yield Outlier(word, count, "diacritics", fuller[0])
         elif close and counts[close[0]] * TYPO_RATE > as_word:
             yield Outlier(word, count, "typo", close[0])
-        elif knows_letters and not is_name and letters.gain(word) < MIN_GAIN:
+        elif word in foreign:
             yield Outlier(word, count, "foreign")
+
+
+def _spelled_unlike(letters: CharacterModel, words: Collection[str]) -> set[str]:
+    """The words in another script, and those whose gain is below Tukey's lower fence.
+
+    A model of a large alphabet or of a short text has not seen many of the language's own n-grams,
+    so it gives low gains to many right words. The fence then falls with them.
+    """
+    gains = {word: letters.gain(word) for word in words if any(map(letters.counts.get, word))}
+    low, high = np.quantile(list(gains.values()), [0.25, 0.75]) if gains else (0, 0)
+    fence = min(low - 1.5 * (high - low), MIN_GAIN)
+    return {word for word in words if word not in gains or gains[word] < fence}

@@ -65,6 +65,10 @@ def language_for(path: PathLike, language: str | None) -> str:
     if code := bcp47(language or ""):
         return code
     advice = Technical("Give it with `language=`, such as wo or wo-SN.")
+    if language in ("source", "target"):
+        advice = Technical(
+            "Name the two sides and choose one: `languages=('fr', 'wo')` and `language='wo'`."
+        )
     raise InputError(Message("this needs the code of the language.") + advice, str(path))
 
 

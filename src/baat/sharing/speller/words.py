@@ -69,8 +69,11 @@ class Orthography:
         return {self.spelling(word) for phrase in phrases for word in phrase.split()} - {""}
 
     def of_lexicon(self, lexicon: Lexicon) -> set[str]:
-        """The words of a lexicon, without its affixes."""
-        words = [*map(lexicon.spelling, lexicon.words), *(sense.form for sense in lexicon.senses)]
+        """The words of a lexicon and their headwords, without its affixes."""
+        words = list(map(lexicon.spelling, lexicon.words))
+        for sense in lexicon.senses:
+            if not self._is_affix(sense.form):  # Its citation form may lack the hyphen.
+                words += sense.form, sense.headword
         return self.listed(word for word in words if not self._is_affix(word))
 
     def words(self, text: Corpus) -> Layer:
