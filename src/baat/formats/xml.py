@@ -17,6 +17,8 @@ _ROOT = re.compile(
     re.DOTALL,
 )
 _LEADING_SPACE = re.compile(rb"\A(?:\s|\xef\xbb\xbf)*+")
+_OLD_ENCODING_ERROR = re.compile("not proper UTF-8|Growing input buffer")
+"""How libxml2 2.11 reports a wrong encoding. lxml for Windows has that version."""
 _NO_ENTITIES = Message(
     "XML that defines entities is not read, as it can be unsafe. Export it without them."
 )
@@ -55,7 +57,8 @@ def parse(file: InputFile, *, intact: bool = False) -> Element:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         cause = " ".join(re.split(r", line \d|,? use XML_PARSE", error.msg)[0].split()).rstrip(".")
-        if any(entry.type_name == "ERR_INVALID_ENCODING" for entry in parser.error_log):
+        kinds = {entry.type_name for entry in parser.error_log}
+        if "ERR_INVALID_ENCODING" in kinds or _OLD_ENCODING_ERROR.search(cause):
             message = Message("this XML is not in the encoding that it declares.")
             message += Technical(
                 "Name the right one with `encoding=`.",

@@ -4,9 +4,12 @@ Boilerplate is recognised by its HTML tag, its ARIA role or its link density. No
 """
 
 import codecs
+import html
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from html.entities import html5
+from itertools import accumulate
 
 from lxml import etree
 
@@ -16,6 +19,8 @@ from baat.storage import InputFile
 from baat.storage.inputs import MB
 
 MAX_BYTES = 32 * MB
+MAX_DEPTH = 2000
+"""This is below the depth of 2,048 at which some versions of libxml2 stop reading."""
 MAX_LINK_DENSITY = 0.8
 """A paragraph with a larger proportion of its text in links is left out as a menu."""
 
@@ -29,6 +34,9 @@ _LEFT_OUT = re.compile(
 _BOILERPLATE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "dialog"}
 _HIDDEN = re.compile(r"display\s*:\s*none")
 _CHARSET = re.compile(rb"""(?i)<(?:meta[^<>]+charset|\?xml[^<>]+encoding)\s*=\s*["']?([\w-]+)""")
+_REFERENCE = re.compile(r"&(#\d{1,8}|#[xX][\da-fA-F]{1,8}+|\w++)(;|(?![\d=]))", re.ASCII)
+"""A character reference. One that is followed by = is part of an address."""
+_END = re.compile(r"(?i)</html\s*>")
 
 
 def read(file: InputFile) -> Document:
@@ -42,12 +50,25 @@ def parse(file: InputFile, charset: str | None = None) -> Element:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True
     )
-    root = etree.fromstring("".join(file.blocks(MAX_BYTES)).encode(), parser)
-    if any("depth" in error.message for error in parser.error_log):
-        raise file.error("this page is nested too deeply to be read.")
+    # A browser shows the text after </html>. Only some versions of libxml2 keep it.
+    page = _END.sub("", "".join(file.blocks(MAX_BYTES)))
+    root = etree.fromstring(_REFERENCE.sub(_resolved, page).encode(), parser)
     if root is None:
         raise file.error("there is no text in here.")
+    steps = (1 if event == "start" else -1 for event, _ in etree.iterwalk(root, ("start", "end")))
+    if any(depth > MAX_DEPTH for depth in accumulate(steps)):
+        raise file.error("this page is nested too deeply to be read.")
     return root
+
+
+def _resolved(reference: re.Match[str]) -> str:
+    """The character that a reference stands for in HTML5, escaped only if it is markup.
+
+    The libxml2 in lxml for Windows knows only HTML 4. It keeps ``&eng;``, and drops ``&#146;``.
+    """
+    if reference[1].startswith("#") or reference[0][1:] in html5:
+        return html.escape(html.unescape(reference[0]))
+    return reference[0]
 
 
 def use_declared_charset(file: InputFile, charset: str | None) -> None:
