@@ -4,10 +4,11 @@ python run.py demo       any baat command works here
 python run.py test       the tests; further arguments go to pytest
 python run.py check      with no text: ruff, mypy and import-linter; installs every optional part
 python run.py shortcut   a file that starts the workbench on a double click
-python run.py bundle     a folder that installs baat with no network; see its --help
+python run.py bundle     a folder that runs baat on a computer with no Python; see its --help
 """
 
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -20,6 +21,8 @@ CHECKS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imp
 
 def run(program, *arguments, folder=None):
     environment = os.environ | {"UV_PROJECT_ENVIRONMENT": str(PROGRAMS.parent)}
+    # Ctrl+C reaches the program too, which may need time to save. So this script only waits.
+    signal.signal(signal.SIGINT, lambda *_: None)
     status = subprocess.call([PROGRAMS / program, *arguments], cwd=folder, env=environment)
     if status:
         sys.exit(status)
@@ -44,19 +47,21 @@ def main(command="--help", *arguments):
         install("--extra=demo")
         run("python", "-m", "pytest", *arguments, folder=ROOT)
     elif command == "check" and not arguments:  # With a text, it is baat's command.
-        install("--all-extras", "--no-extra=neural")
+        install("--all-extras", "--no-extra=neural", "--group=bundle")
         # pip can be pointed at a CPU build of PyTorch; the lock has only the large CUDA one.
         run("python", "-m", "pip", "install", "--quiet", "sentencepiece", "torch==2.13.0")
         for check in CHECKS:
             run(*check, folder=ROOT)
     elif command == "bundle":
-        install_uv()
-        run("python", ROOT / "tools" / "bundle.py", *arguments)
+        install("--only-group=bundle")
+        os.environ["PYTHONPATH"] = str(ROOT)
+        run("python", "-P", "-m", "tools.bundle", *arguments)
     elif command == "shortcut":
-        from tools.stick import write_starter
+        from tools.bundle.platforms import THIS_SYSTEM
+        from tools.bundle.scripts import write_shortcut
 
         install("--extra=demo", "--no-dev")
-        print(f"To start the workbench, double-click {write_starter(ROOT)}")
+        print(f"To start the workbench, double-click {write_shortcut(ROOT, THIS_SYSTEM)}")
     else:
         install("--extra=demo", "--no-dev")
         os.environ["BAAT_RUN_SCRIPT"] = sys.argv[0]

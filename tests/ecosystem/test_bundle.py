@@ -1,8 +1,8 @@
-"""The stick is tried with stand-in wheels: gathering the real ones needs the network."""
+"""The parts of a bundle that need no network. test_bundle_run.py tries a real one."""
 
-import ensurepip
 import os
-import shutil
+import signal
+import socket
 import subprocess
 import sys
 import zipfile
@@ -10,70 +10,119 @@ from pathlib import Path
 
 import pytest
 
-from tools import bundle, stick
+from tools.bundle import building, scripts, start
 
-PYTHON = "{}.{}".format(*sys.version_info)
-MAIN = "import sys; print('started', *sys.argv[1:]); sys.exit('--fail' in sys.argv)"
+on_unix = pytest.mark.skipif(os.name == "nt", reason="needs sh and signals")
 
 
 @pytest.fixture
-def wheels(tmp_path):
-    folder = tmp_path / "gathered"
-    folder.mkdir()
-    with zipfile.ZipFile(folder / "baat-1-py3-none-any.whl", "w") as wheel:
-        wheel.writestr("baat/__main__.py", MAIN)
-        wheel.writestr("baat-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: baat\nVersion: 1")
-        wheel.writestr("baat-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true")
-        wheel.writestr("baat-1.dist-info/RECORD", "")
-    return folder
+def folder(tmp_path):
+    """A bundle for Linux, whose Python only prints its arguments."""
+    made = tmp_path / "Aïssatou's clé ŋ"
+    (made / "program/bin").mkdir(parents=True)
+    (made / "program/bin/python").write_text('#!/bin/sh\necho "$@"; [ "$3" != --fail ]\n')
+    (made / "program/bin/python").chmod(0o755)
+    (made / "program/module.py").write_text("x = 1\n")
+    building.finish(made, "linux", "1")
+    return made
 
 
 def run(*command):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    environment = os.environ | {"PATH": path, "DISPLAY": "", "WAYLAND_DISPLAY": ""}
-    return subprocess.run(
-        command, input="\n", env=environment, capture_output=True, text=True, errors="replace"
-    )
+    environment = os.environ | {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
+    return subprocess.run(command, input="\n", env=environment, capture_output=True, text=True)
 
 
-def test_install_start_and_a_failed_upgrade(wheels, tmp_path):
-    debians = Path("/usr/share/python-wheels").glob("pip-*.whl")
-    if not (pip := next(Path(ensurepip.__file__).parent.rglob("pip-*.whl"), next(debians, None))):
-        pytest.skip("this Python comes with no wheel of pip")
-    shutil.copy(pip, wheels)
-    script = bundle.lay_out(tmp_path / "clé ŋ", wheels, stick.SYSTEM, PYTHON, [])
-    home = tmp_path / "Aïssatou's baat"
-    done = run(script, home)
-    assert done.returncode == 0, done.stderr
-    (starter,) = home.glob("start-baat.*")
-    assert run(starter).stdout == "started serve\n"
-    assert "Press" in run(starter, "--fail").stdout
-
-    next(script.parent.glob("wheels/baat-*")).write_bytes(b"cut short")
-    assert "Nothing was installed" in run(script, home).stderr
-    assert run(starter).stdout == "started serve\n"
+@on_unix
+def test_the_scripts_work_after_the_folder_is_moved(folder, tmp_path):
+    moved = folder.rename(tmp_path / "$HOME & more")
+    assert run(moved / "start-baat.sh").stdout == "-I program/start.py\n"
+    assert "Press Enter" in run(moved / "start-baat.sh", "--fail").stdout
+    (tmp_path / "link").symlink_to(moved / "bin/baat")
+    assert run(tmp_path / "link", "search", "a|*").stdout == "-I -m baat search a|*\n"
 
 
-def test_the_wrong_computer_or_folder_is_refused(wheels, tmp_path):
-    other = "linux" if stick.SYSTEM == "windows" else "windows"
-    (tmp_path / "clone" / ".venv").mkdir(parents=True)
-    for platform, python, cause in [
-        (other, PYTHON, f"--platform {stick.SYSTEM}"),
-        (stick.SYSTEM, "3.99", "Install that Python"),
-        (stick.SYSTEM, PYTHON, "not from this installer"),
-    ]:
-        bundle.lay_out(tmp_path / "stick", wheels, platform, python, [])
-        assert (
-            cause in run(sys.executable, tmp_path / "stick/install.py", tmp_path / "clone").stderr
-        )
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("module.py", None), ("module.py", "x"), ("old.py", ""), (start.CONTENTS, "{")],
+    ids=["missing", "cut short", "left from another version", "no list"],
+)
+def test_the_first_start_finds_a_wrong_file(folder, tmp_path, name, content):
+    program = folder / "program"
+    (program / "._module.py").touch()
+    assert start.wrong_files(program) == []
+    (program / name).unlink(missing_ok=True)
+    if content is not None:
+        (program / name).write_text(content)
+    with pytest.raises(SystemExit, match=f"such as .*{name}"):
+        start.check(program, tmp_path / "record")
+
+
+def test_only_a_trial_that_succeeded_is_not_repeated(folder, tmp_path, monkeypatch):
+    program, record = folder / "program", tmp_path / "record"
+    failure = "import os, sys; print('no DLL', file=sys.stderr, flush=True); os._exit(7)"
+    monkeypatch.setattr(start, "TRIAL", failure)
+    with pytest.raises(SystemExit, match=r"(?s)no DLL.*status 7"):
+        start.check(program, record)
+    monkeypatch.setattr(start, "TRIAL", "pass")
+    start.check(program, record)
+    monkeypatch.setattr(start, "TRIAL", failure)
+    start.check(program, record)
+    with pytest.raises(SystemExit, match="status 7"):
+        start.check(folder.rename(tmp_path / "elsewhere") / "program", record)
+
+
+def test_a_port_in_use_is_not_chosen(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        monkeypatch.setattr(start, "PORTS", [port])
+        assert start.free_port() == 0
+    assert start.free_port() == port
+
+
+def test_only_an_earlier_bundle_is_replaced(folder, tmp_path):
+    (folder / "notes.txt").touch()
+    names = {path.name for path in building.earlier_files(folder)}
+    assert names == {path.name for path in folder.iterdir()} - {"notes.txt"}
     with pytest.raises(SystemExit, match="holds other files"):
-        bundle.main([str(tmp_path), "--platform", "linux", "--python", "3.12"])
+        building.main([str(tmp_path)])
+    with zipfile.ZipFile(tmp_path / "backup.zip", "w") as archive:
+        archive.writestr("baat.json", "{}")
+    with pytest.raises(SystemExit, match="would be replaced"):
+        building.main([str(tmp_path / "backup")])
 
 
-def test_batch_files_are_ascii_with_windows_line_ends(wheels, tmp_path):
-    folder = tmp_path / "clé ŋ"
-    installer = bundle.lay_out(folder, wheels, "windows", "3.12", [])
-    for script in installer, stick.write_starter(folder, "windows"):
-        text = script.read_bytes().decode("ascii")
-        assert text.count("\n") == text.count("\r\n")
-        assert "pause\r\n" in text
+def test_batch_files_are_ascii_with_windows_line_ends(tmp_path):
+    scripts.write_starters(tmp_path, "windows")
+    (tmp_path / "clone").mkdir()
+    scripts.write_shortcut(tmp_path / "clone", "windows")
+    texts = [path.read_bytes().decode("ascii") for path in tmp_path.rglob("*.bat")]
+    assert len(texts) == 3
+    assert all(text.count("\n") == text.count("\r\n") and "pause\r\n" in text for text in texts)
+
+
+SLOW_TO_SAVE = """
+import time
+try:
+    print("ready", flush=True)
+    time.sleep(60)
+except KeyboardInterrupt:
+    time.sleep(1)
+    print("saved")
+"""
+
+
+@on_unix
+def test_run_py_lets_baat_finish_after_ctrl_c():
+    call = f"import run; run.run({sys.executable!r}, '-c', {SLOW_TO_SAVE!r})"
+    with subprocess.Popen(
+        [sys.executable, "-c", call],
+        cwd=Path(__file__).parents[2],
+        stdout=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # A test that runs in the background would otherwise pass on that it ignores the signal.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    ) as process:
+        assert process.stdout.readline() == "ready\n"
+        os.killpg(process.pid, signal.SIGINT)
+        assert (process.stdout.read(), process.wait()) == ("saved\n", 0)

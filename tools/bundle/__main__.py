@@ -1,0 +1,3 @@
+from tools.bundle.building import main
+
+main()
