@@ -1,10 +1,20 @@
 """Importing optional dependencies, with a helpful error if one is missing."""
 
+import platform
+import sys
 from importlib import import_module
 from typing import Any
 
 from baat.errors import InputError
 from baat.messages import Message, Technical
+
+
+def _lacks_wheels(package: str) -> bool:
+    """Whether installing the package here would need a compiler. pyproject.toml leaves it out."""
+    is_intel_mac = sys.platform == "darwin" and platform.machine() == "x86_64"
+    return sys.version_info >= (3, 14) and (
+        package == "gensim" or (package == "numba" and is_intel_mac)
+    )
 
 
 def optional(module: str, extra: str = "", package: str = "") -> Any:
@@ -24,7 +34,12 @@ def optional(module: str, extra: str = "", package: str = "") -> Any:
             elsewhere=Message("Ask whoever installed baat to add it."),
             package=package,
         )
-        if extra:
+        if _lacks_wheels(package):
+            advice = Technical(
+                "It is not available for this version of Python. Install baat with Python 3.13.",
+                elsewhere=advice,
+            )
+        elif extra:
             advice = Technical(
                 "Install baat's extra '{extra}', or run: pip install {package}",
                 elsewhere=advice,

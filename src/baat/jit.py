@@ -3,7 +3,7 @@
 Three things here use Numba's internals, which may change in any release. Each has a fallback
 that gives the same results:
 
-- a cache that loads quickly. Without it, Numba's ordinary cache is used;
+- a cache that loads quickly and detects damaged files. Without it, Numba's ordinary cache is used;
 - a note that says why the first run is slow. Without it, nothing is said;
 - ``prefetch`` and ``sum_lanes``, written in LLVM IR. Without that, their Python code is compiled.
 
@@ -12,23 +12,30 @@ fingerprint of all the code and constants that the kernel uses.
 """
 
 import os
+import pickle
 import re
 import tempfile
 import threading
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-import numba
 import numpy as np
-from numba import extending
 from numpy.typing import NDArray
 
 from baat.errors import notes
+from baat.extras import optional
 from baat.fingerprints import fingerprint
 from baat.messages import Message
+
+if TYPE_CHECKING:
+    import numba
+    from numba import extending
+else:  # Numba has no wheels for some Pythons, and on Windows it may lack a system library.
+    numba, extending = optional("numba"), optional("numba.extending")
 
 Array = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
@@ -76,7 +83,7 @@ class _CachedCompiler:
         with _opening_cache, suppress(Exception):
             if not self.key:
                 self._open_cache()
-        # First suspect the quick cache, and then a damaged file, such as a power cut leaves.
+        # First suspect the quick cache, and then a damaged file of the ordinary one.
         for recover in self._use_ordinary_cache, partial(self._delete_files, keep_current=False):
             try:
                 return self.compile_or_load(*args, **kwargs)
@@ -150,16 +157,53 @@ def _private_temporary_folder() -> Path:
     return folder
 
 
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4)
+
+
+class _CheckedFiles:
+    """Keeps the machine code for each signature in one file, which starts with a checksum.
+
+    Numba's own files have none. It runs damaged code, which crashes or gives wrong results.
+    """
+
+    def __init__(self, prefix: Path, source_stamp: Any, dumps: Callable[[Any], bytes]) -> None:
+        self.prefix, self.source_stamp, self.dumps = prefix, source_stamp, dumps
+
+    def _path(self, key: Any) -> Path:
+        return Path(f"{self.prefix}.{_checksum(repr(key).encode()).hex()}.nbc")
+
+    def load(self, key: Any) -> Any:
+        """The code, or None if it must be compiled. ``key`` names the types and the processor."""
+        content = self._path(key).read_bytes()
+        checksum, data = content[:4], content[4:]
+        if not data or checksum != _checksum(data):
+            return None
+        stamp, saved_key, code = pickle.loads(data)
+        return code if (stamp, saved_key) == (self.source_stamp, key) else None
+
+    def save(self, key: Any, code: Any) -> None:
+        data = self.dumps((self.source_stamp, key, code))
+        # This need not be atomic: another process rejects a file that is half written.
+        self._path(key).write_bytes(_checksum(data) + data)
+
+
 @cache
 def _quick_cache_class() -> Any:
     from numba.core.caching import FunctionCache
     from numba.core.runtime.nrt import rtsys
+    from numba.core.serialize import dumps
 
     class QuickCache(FunctionCache):
         """Loads machine code without importing the whole compiler first, as Numba's cache does.
 
         That import includes SciPy's linear algebra, and takes half the time of a short command.
         """
+
+        def __init__(self: Any, function: Any) -> None:
+            cast(Any, super()).__init__(function)
+            prefix = Path(self.cache_path, self._impl.filename_base)
+            self._cache_file = _CheckedFiles(prefix, self._impl.locator.get_source_stamp(), dumps)
 
         def load_overload(self, sig: Any, target_context: Any) -> Any:
             rtsys.initialize(target_context)

@@ -42,11 +42,23 @@ def test_a_read_only_install_and_home_still_keep_it(is_compiled_anew):
     assert [is_compiled_anew(), is_compiled_anew()] == [True, False]
 
 
-@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
-def test_a_file_cut_short_is_made_again(is_compiled_anew, tmp_path, pattern):
+# Each makes damaged content from the first and the second half of a file.
+DAMAGES = {
+    "empty": lambda start, end: b"",
+    "cut short": lambda start, end: start,
+    "all zeros": lambda start, end: bytes(len(start + end)),
+    "a sector of zeros": lambda start, end: start[:512] + bytes(512) + start[1024:] + end,
+    "a flipped bit": lambda start, end: start + bytes([end[0] ^ 1]) + end[1:],
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGES)
+def test_a_damaged_file_is_made_again(is_compiled_anew, tmp_path, damage):
     is_compiled_anew()
-    (file,) = tmp_path.rglob(pattern)
-    file.write_bytes(file.read_bytes()[:40])
+    (file,) = tmp_path.rglob("*.nbc")
+    content = file.read_bytes()
+    middle = len(content) // 2
+    file.write_bytes(DAMAGES[damage](content[:middle], content[middle:]))
     assert [is_compiled_anew(), is_compiled_anew()] == [True, False]
 
 
@@ -162,6 +174,17 @@ def test_only_an_edit_of_what_a_kernel_uses_compiles_it_again(run, tmp_path, bre
     replace_in(tmp_path / "helper.py", "STEP = 1", "STEP = 2")
     assert run(ADVANCE, breakage) == [2, False]
     assert cached_kernels(tmp_path) == ["helper.step", "kernels.advance"]
+
+
+def test_the_code_for_other_types_is_never_run(run, tmp_path):
+    script = "import helper; print([helper.step(0.5), helper.step(1)])"
+    assert run(script) == [1.5, 2]
+    # Two processes that compile at once could mix up Numba's own files in this way.
+    first, second = tmp_path.rglob("*.nbc")
+    content = first.read_bytes()
+    first.write_bytes(second.read_bytes())
+    second.write_bytes(content)
+    assert run(script) == [1.5, 2]
 
 
 def test_the_files_of_removed_kernels_are_deleted(run, tmp_path):
