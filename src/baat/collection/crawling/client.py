@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from threading import Event, Timer
 from urllib.parse import urljoin
@@ -17,6 +18,7 @@ from urllib3.exceptions import HTTPError
 from urllib3.util import parse_url
 
 from baat.collection.addresses import MAX_REDIRECTS, NAME, PORTS, Reply, address, site_of
+from baat.collection.certificates import certificate_problem, system_context
 from baat.errors import InputError
 from baat.messages import Technical
 from baat.storage.inputs import MB
@@ -70,6 +72,7 @@ class Client:
         self.delays = dict.fromkeys(sites, limits.delay)
         self._last_request = dict.fromkeys(self.delays, float("-inf"))
         self._robots: dict[str, Protego] = {}
+        self._tls = system_context()
 
     def covers(self, url: str) -> bool:
         return site_of(url) in self.delays
@@ -146,6 +149,8 @@ class Client:
                 body = self._body(response, limit) if response.status == 200 else b""
             return Reply(response.status, headers, body)
         except (OSError, HTTPError, http.client.HTTPException, UnicodeError) as error:
+            if problem := certificate_problem(error):
+                raise SiteUnavailable(problem) from None
             cause = error.__cause__ or error
             reason = getattr(cause, "strerror", None) or type(cause).__name__
             raise Postponed(f"it could not be fetched ({reason})") from None
@@ -156,7 +161,8 @@ class Client:
     def _response(self, url: str) -> Iterator[BaseHTTPResponse]:
         parts = parse_url(url)
         seconds = max(min(self.limits.page_seconds, self.deadline - time.monotonic()), 0.001)
-        kind = HTTPSConnection if parts.scheme == "https" else HTTPConnection
+        secure = partial(HTTPSConnection, ssl_context=self._tls)
+        kind = secure if parts.scheme == "https" else HTTPConnection
         host = (parts.host or "").strip("[]")
         port = PORTS[str(parts.scheme)] if parts.port is None else parts.port
         with closing(kind(host, port, timeout=min(seconds, 30))) as connection:

@@ -11,6 +11,7 @@ from urllib3.exceptions import ConnectTimeoutError, HTTPError, ProxyError, SSLEr
 from urllib3.util import make_headers, parse_url
 
 from baat.collection.addresses import MAX_REDIRECTS, NAME, Reply, address, site_of
+from baat.collection.certificates import certificate_problem, system_context
 from baat.errors import InputError
 from baat.storage.inputs import MB
 
@@ -76,9 +77,9 @@ class Downloader:
             try:
                 reply = self._request(url, megabytes)
             except (ConnectTimeoutError, ProxyError, SSLError) as error:
-                problem = f"{site} cannot be reached ({_reason(error)}). Are you offline?"
+                problem = _connection_problem(site, error)
                 if site not in self._reached:
-                    break  # The user is probably offline, so do not retry.
+                    break  # The cause is probably lasting, so do not retry.
             except (OSError, HTTPError, http.client.HTTPException):
                 problem, whole_site = f"{url}: the download was cut short or stalled.", False
             else:
@@ -127,22 +128,32 @@ class Downloader:
         if proxy and proxy_bypass(site_of(url)):
             proxy = None
         if proxy not in self._pools:
-            self._pools[proxy] = _proxy_manager(proxy) if proxy else urllib3.PoolManager()
+            self._pools[proxy] = _pool_manager(proxy)
         return self._pools[proxy]
 
 
-def _proxy_manager(proxy: str) -> urllib3.ProxyManager:
+def _pool_manager(proxy: str | None) -> urllib3.PoolManager:
+    context = system_context()
+    if not proxy:
+        return urllib3.PoolManager(ssl_context=context)
     try:
         url = parse_url(proxy if "://" in proxy else f"http://{proxy}")
         login = make_headers(proxy_basic_auth=url.auth and unquote(url.auth))
-        return urllib3.ProxyManager(url._replace(auth=None).url, proxy_headers=login)
+        return urllib3.ProxyManager(
+            url._replace(auth=None).url,
+            proxy_headers=login,
+            ssl_context=context,
+            proxy_ssl_context=context,
+        )
     except ValueError:  # The address is left out of the message, as it may hold a password.
         raise Unavailable("the system's proxy is not an HTTP or HTTPS address.") from None
 
 
-def _reason(error: BaseException) -> str:
-    if isinstance(error, ProxyError):
-        return "the proxy failed"
+def _connection_problem(site: str, error: BaseException) -> str:
+    is_proxy = isinstance(error, ProxyError)
+    if problem := certificate_problem(error):
+        return f"{'the proxy' if is_proxy else site}: {problem}."
     if isinstance(error, SSLError):
-        return "no secure connection: check the computer's date, and any sign-in page"
-    return getattr(error.__cause__, "strerror", None) or "no answer"
+        return f"{site} gave no secure connection. If the network wants you to sign in, do that."
+    reason = "the proxy failed" if is_proxy else getattr(error.__cause__, "strerror", None)
+    return f"{site} cannot be reached ({reason or 'no answer'}). Are you offline?"
