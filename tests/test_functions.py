@@ -10,7 +10,7 @@ from baat.cli.functions import FUNCTIONS
 from tools.commands import contexts
 
 COMMANDS = {context.command_path.removeprefix("baat "): context.command for context in contexts()}
-ABOUT_OUTPUT = {"--output", "--json", "--to"}
+ABOUT_OUTPUT = {"--output", "--report", "--json", "--to"}
 """In Python, a result is written with ``baat.write`` or ``save``."""
 ALSO_ABOUT_OUTPUT = {
     "demo": "--serve --port --no-browser",

@@ -53,6 +53,7 @@ LINES = {
     "bootstrap": "bible.tsv --no-pack --source bible.tsv toy.baat -o out.baat --tagged out.conllu "
     "--dictionary out.csv",
     "sources tagger": "eng -o out.baat",
+    "sources list": "-o out.csv",
     "train": "gold.conllu --method baseline -o out.baat",
     "induce": "text.txt --classes 4 -o out.baat --sheet out.csv",
     "ask": "none text.txt -n 3 -o out.xlsx",
@@ -63,7 +64,7 @@ LINES = {
     "info": "toy.baat -o out.md",
     "compare": "gold.conllu --method baseline --folds 2 -o out.xlsx",
     "search": "la gold.conllu -o out.csv",
-    "select": "text.txt --words 20 -o out.txt",
+    "select": "text.txt --words 20 --report out.json -o out.txt",
     "agree": "gold.conllu gold.conllu --all -o out.tsv",
     "audit": "gold.conllu -o out.tsv",
     "preannotate": "text.txt --lexicon words.tsv -o out.txt",
@@ -71,14 +72,18 @@ LINES = {
     "morphology generate": "affixes.tsv --lexicon words.tsv -o out.tsv",
     "morphology propose": "affixes.tsv text.txt --lexicon words.tsv -o out.tsv",
     "morphology suggest": "text.txt -o out.tsv",
+    "morphology example": "-o out.toml",
+    "vectors near": "words.vec la -o out.csv",
+    "vectors score": "words.vec neighbours.tsv -o out.json",
     "vectors plot": "words.vec -o out.svg",
     "vectors train": "long.txt --dimensions 4 -o out.vec",
     "topics": "long.txt --topics 2 -o out.html",
     "mt train": "pairs.tsv -o out.baat",
     "mt translate": "mt.baat text.txt -o out.txt",
+    "mt score": "mt.baat pairs.tsv -o out.json",
     "mt dictionary": "mt.baat -o out.tsv",
     "extract": "text.txt -o out.txt",
-    "check": "text.txt --fix -o out.txt",
+    "check": "text.txt --fix -o out.txt --report out.json",
     "diacritics restore": "diacritics.baat text.txt -o out.txt",
     "diacritics train": "text.txt -o out.baat",
     "dictionary": "toy.baat text.txt -o out.html",
@@ -95,6 +100,7 @@ LINES = {
 }
 # These never replace their last output, as people write in it.
 CAUTIOUS = {"induce", "preannotate", "select", "morphology propose", "morphology suggest"}
+CAUTIOUS |= {"morphology example"}
 ELSEWHERE = {
     "backup": "sets Django up, so it has a process of its own below",
     "batch": "runs worker processes, and resumes: tests/projection",
@@ -191,6 +197,7 @@ def material(tmp_path_factory, toy_tagger, gospel):
         "long.txt": "\n".join(toy.corpus(1200, stems=200).texts()),
         "pairs.tsv": "".join(f"{it}\t{it[::-1]}\n" for it in gold.texts()),
         "words.tsv": "surɔ\tVERB\nla\tDET\n",
+        "neighbours.tsv": "la\tci\n",
         "affixes.tsv": "affix\ttag\n-oon\tVERB\n",
     }.items():
         (folder / name).write_text(text, "utf-8")

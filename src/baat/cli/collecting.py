@@ -69,8 +69,9 @@ def _echo(line: str | Message) -> None:
     metavar="SECONDS",
     help="Seconds to wait for a site that does not answer.",
 )
+@options.report
 @options.as_json
-def fetch(as_json: bool, **settings: Any) -> None:
+def fetch(reports: tuple[str, ...], as_json: bool, **settings: Any) -> None:
     """Download public Bibles and treebanks.
 
     LANGUAGE is a name, an ISO 639 code, or an id from --list. Each licence is shown before
@@ -81,7 +82,7 @@ def fetch(as_json: bool, **settings: Any) -> None:
     baat fetch wol hau yor -o bibles
     baat fetch wolof --treebanks
     """
-    from baat.cli.terminal import emit_report
+    from baat.cli.terminal import emit_report, write_reports
     from baat.collection.fetching import FetchError
 
     try:
@@ -91,6 +92,7 @@ def fetch(as_json: bool, **settings: Any) -> None:
             raise
         notes.warning(error.located)
         result = error.result
+    write_reports(result, reports)
     if as_json:
         emit_report(result, as_json=True)
     else:
@@ -261,22 +263,24 @@ def crawl(output: str, sample: tuple[str, ...], as_json: bool, **settings: Any) 
 )
 @options.letters
 @options.encoding
+@options.report
 @options.as_json
 @options.side
-def check(output: str | None, as_json: bool, **settings: Any) -> None:
+def check(output: str | None, reports: tuple[str, ...], as_json: bool, **settings: Any) -> None:
     """Find errors in a text, and write a repaired copy.
 
     \b
-    baat check stories/ --sample bible.usfm
+    baat check stories/ --sample bible.usfm --report faults.xlsx
     baat check old.txt --map font.tsv --fix -o new.txt
     """
-    from baat.cli.terminal import emit_report
+    from baat.cli.terminal import emit_report, write_reports
 
     if settings["fix"] != bool(output) or output == "-":
         raise click.UsageError("to repair, give both --fix and -o COPY.")
     result = baat.check(**settings)
     if output:
         result.save(output)
+    write_reports(result, reports)
     if as_json:
         emit_report(result, as_json=True)
         return

@@ -90,25 +90,29 @@ def train(texts: tuple[str, ...], output: str, **settings: Any) -> None:
     help="Complete an analogy: A is to B as WORD is to which word?",
 )
 @top
+@options.reports
 @options.as_json
 @options.encoding
-def near(source: str, word: str, as_json: bool, **settings: Any) -> None:
+def near(source: str, word: str, outputs: tuple[str, ...], as_json: bool, **settings: Any) -> None:
     """List a word's nearest neighbours, or complete an analogy.
 
     \b
     baat vectors near wolof.vec yaay
-    baat vectors near wolof.vec baay --like góor jigéen
+    baat vectors near wolof.vec baay --like góor jigéen -o words.csv
     """
-    emit_report(baat.nearest_words(source, word, **settings), as_json=as_json)
+    emit_report(baat.nearest_words(source, word, **settings), outputs, as_json=as_json)
 
 
 @vectors.command(cls=Command)
 @source
 @click.argument("pairs", type=options.INPUT)
 @top
+@options.reports
 @options.as_json
 @options.encoding
-def score(source: str, pairs: str, as_json: bool, **settings: Any) -> None:
+def score(
+    source: str, pairs: str, outputs: tuple[str, ...], as_json: bool, **settings: Any
+) -> None:
     """Test whether related words are neighbours.
 
     PAIRS has two words per line. A pair counts as found if the second word is one of the
@@ -117,7 +121,7 @@ def score(source: str, pairs: str, as_json: bool, **settings: Any) -> None:
     \b
     baat vectors score wolof.vec pairs.csv
     """
-    emit_report(baat.score_vectors(source, pairs, **settings), as_json=as_json)
+    emit_report(baat.score_vectors(source, pairs, **settings), outputs, as_json=as_json)
 
 
 @vectors.command(cls=Command)

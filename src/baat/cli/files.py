@@ -100,7 +100,9 @@ def tagset() -> None:
 @click.argument("tags", nargs=-1, metavar="[TAG]...")
 @click.option("--level", metavar="NAME", help="Show one of its coarser levels.")
 @click.option("--json", "as_json", is_flag=True, help="Print the tagset as JSON.")
-@options.output_to("FILE", "Save the tagset as TOML, to edit.")
+@options.output_to(
+    "FILE", "Save the tagset as .toml, to edit, or write the list as .html or .xlsx."
+)
 @options.encoding
 def show(as_json: bool, output: str | None, **settings: Any) -> None:
     """List the tags of TAGSET, or explain each TAG.
@@ -113,12 +115,14 @@ def show(as_json: bool, output: str | None, **settings: Any) -> None:
     baat tagset show my-tags.xlsx -o my-tags.toml
     """
     from baat.annotation.tagsets import TagsetDescription
+    from baat.storage import extension
 
     description = baat.show_tagset(**settings)
-    if output and isinstance(description, TagsetDescription):
+    wants_toml = output and (output == "-" or extension(output) == ".toml")
+    if wants_toml and isinstance(description, TagsetDescription):
         _emit_tagset(description.tagset, output)
     else:
-        emit_report(description, as_json=as_json)
+        emit_report(description, [output] if output and output != "-" else [], as_json=as_json)
 
 
 @tagset.command(cls=Command)

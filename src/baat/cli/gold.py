@@ -7,7 +7,7 @@ import click
 import baat
 from baat.cli import options
 from baat.cli.group import Command
-from baat.cli.terminal import emit, emit_report
+from baat.cli.terminal import emit, emit_report, write_reports
 
 DEFAULT_LIST_LENGTH = 20  # How many entries of a long list are printed by default.
 
@@ -46,12 +46,15 @@ DEFAULT_LIST_LENGTH = 20  # How many entries of a long list are printed by defau
 )
 @options.output
 @options.corpus_format
+@options.report
 @options.as_json
 @options.tokenising
 @options.encoding
 @options.seed
 @options.side
-def select(output: str | None, target: str | None, as_json: bool, **settings: Any) -> None:
+def select(
+    output: str | None, target: str | None, reports: tuple[str, ...], as_json: bool, **settings: Any
+) -> None:
     """Choose the next batch to annotate, or report on one.
 
     This is active learning: baat chooses the sentences from which a tagger will learn most.
@@ -65,11 +68,12 @@ def select(output: str | None, target: str | None, as_json: bool, **settings: An
 
     if settings["corrected"]:
         if output:
-            raise click.UsageError("--corrected writes no file, so it takes no -o.")
-        emit_report(baat.select(**settings), as_json=as_json)
+            raise click.UsageError("--corrected makes no batch, so it takes no -o. Use --report.")
+        emit_report(baat.select(**settings), reports, as_json=as_json)
         return
     check_no_overwrite(output, "corrections")
     batch = baat.select(**settings)
+    write_reports(batch, reports)
     if output not in (None, "-"):
         emit([batch.corpus], output, target)
         emit_report(batch, as_json=as_json)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import click
 
+from baat.cli import wildcards
 from baat.cli.functions import FUNCTIONS, command_name
 from baat.cli.outputs import check_outputs
 from baat.cli.wording import for_terminal
@@ -52,6 +53,11 @@ class MainGroup(click.Group):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         click.version_option(package_name="baat")(self)
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Each command expands its own paths. Click would expand search patterns too.
+        kwargs["windows_expand_args"] = False
+        return super().main(*args, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for section in HELP_SECTIONS for name in section.commands]
@@ -126,6 +132,8 @@ class Command(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         with _as_click_errors(ctx):
+            if wildcards.IS_NEEDED:
+                wildcards.expand_paths(ctx)
             check_outputs(ctx)
             return super().invoke(ctx)
 

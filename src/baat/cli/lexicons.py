@@ -7,7 +7,7 @@ import click
 import baat
 from baat.cli import options
 from baat.cli.group import Command
-from baat.cli.terminal import emit_report, emit_table
+from baat.cli.terminal import emit_bytes, emit_report, emit_table
 
 if TYPE_CHECKING:
     from baat.corpus import Lexicon
@@ -74,13 +74,17 @@ def morphology() -> None:
 
 
 @morphology.command(cls=Command)
-def example() -> None:
+@options.output
+def example(output: str | None) -> None:
     """Print a file of Wolof affixes to copy and change.
 
     \b
-    baat morphology example > affixes.toml
+    baat morphology example -o affixes.toml
     """
-    click.echo(baat.example_affixes(), nl=False)
+    from baat.storage.outputs import check_no_overwrite
+
+    check_no_overwrite(output, "your affixes")
+    emit_bytes([baat.example_affixes().encode()], output)
 
 
 @morphology.command(cls=Command)

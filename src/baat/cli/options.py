@@ -115,6 +115,15 @@ reports = click.option(
     metavar="FILE",
     help="Also write a .html, .tex, .csv, .xlsx, .json or .md report. Can be repeated.",
 )
+report = click.option(
+    "--report",
+    "reports",
+    type=OUTPUT,
+    multiple=True,
+    metavar="FILE",
+    help="Also write what is printed as a .html, .csv, .xlsx, .json or .txt file. Can be repeated.",
+)
+"""As ``reports``, for a command whose ``-o`` writes something else."""
 report_format = click.option(
     "--to",
     "target",

@@ -47,11 +47,13 @@ OUTPUT_TYPES = {
     OutputType((".txt", ".tsv")): "align words",
     OutputType(TEXT): "crawl, mt translate",
     _COPY: "check, diacritics restore",
-    OutputType(REPORT): "evaluate, compare, stats, search",
+    OutputType(REPORT): "evaluate, compare, stats, search, sources list, vectors near, "
+    "vectors score, mt score, check --report, fetch --report, select --report",
     OutputType((*TEXT, ".json")): "info",
     OutputType((".html", ".htm")): "topics",
     OutputType(PICTURE): "vectors plot, mt train --curves",
-    OutputType(TAGSET): "tagset show, tagset infer",
+    OutputType(TAGSET): "tagset infer, morphology example",
+    OutputType((*TAGSET, *REPORT)): "tagset show",
     OutputType((*TABLE, ".html", ".htm", ".docx", ".lift"), replacing.DICTIONARY): "dictionary",
     OutputType((".dic", ".oxt", ".kpj", ".zip")): "speller",
 }

@@ -118,6 +118,14 @@ def emit_report(
         write_report(report, output)
 
 
+def write_reports(result: "Result", outputs: Iterable[str]) -> None:
+    """Write a result to each file without printing it."""
+    from baat.formats.reports import write_report
+
+    for output in outputs:
+        write_report(result.report(), output)
+
+
 def emit_table(rows: Sequence[Sequence["Cell"]], output: str | None) -> None:
     """Write a table to a file, or print it as TSV."""
     from baat.formats.tables.writing import delimited, write_table

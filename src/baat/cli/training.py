@@ -348,14 +348,15 @@ def sources() -> None:
 @sources.command("list", cls=Command)
 @options.pack
 @click.option("--credits", is_flag=True, help="Show the origin and licence of each source.")
+@options.reports
 @options.as_json
-def list_sources(pack: str | None, credits: bool, as_json: bool) -> None:
+def list_sources(pack: str | None, credits: bool, outputs: tuple[str, ...], as_json: bool) -> None:
     """Show the source languages that `baat bootstrap` uses.
 
     \b
     baat sources list --credits
     """
-    emit_report(baat.list_sources(pack=pack, credits=credits), as_json=as_json)
+    emit_report(baat.list_sources(pack=pack, credits=credits), outputs, as_json=as_json)
 
 
 @sources.command(cls=Command)

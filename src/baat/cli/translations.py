@@ -335,16 +335,19 @@ def translate(model: str, file: str, output: str | None, **settings: Any) -> Non
 @click.argument("bitext", type=options.INPUT, nargs=-1, required=True, metavar="BITEXT")
 @reverse
 @options.languages
+@options.reports
 @options.as_json
 @options.encoding
-def score(model: str, bitext: tuple[str, ...], as_json: bool, **settings: Any) -> None:
+def score(
+    model: str, bitext: tuple[str, ...], outputs: tuple[str, ...], as_json: bool, **settings: Any
+) -> None:
     """Give BLEU and chrF on pairs that the model has not seen.
 
     \b
     baat mt score fr-wo.baat test.tsv
     baat mt score fr-wo.baat test.fr test.wo
     """
-    emit_report(baat.score_translator(model, bitext, **settings), as_json=as_json)
+    emit_report(baat.score_translator(model, bitext, **settings), outputs, as_json=as_json)
 
 
 @mt.command(cls=Command)
