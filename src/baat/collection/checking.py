@@ -7,15 +7,16 @@ from typing import Any
 
 from baat.collection.faults import TITLES, Example, Finding, find_faults
 from baat.collection.repairs import KINDS, SAFE, Repairer, read_character_map
-from baat.collection.texts import check_copy, check_not_input, read_prose, texts_in
+from baat.collection.texts import check_copy, check_not_input, read_prose, text_of, texts_in
 from baat.corpus import Corpus
 from baat.errors import InputError, notes
 from baat.formats.arguments import CorpusLike, Letters, items_of
-from baat.formats.detection import is_annotated
-from baat.formats.reading import in_language
+from baat.formats.detection import holds, is_annotated
+from baat.formats.reading import chosen_language, in_language
+from baat.formats.registry import ContentType
 from baat.messages import Message, Technical
 from baat.reporting import Report, Result, Text
-from baat.storage import InputFile, PathLike, atomic_write
+from baat.storage import InputFile, PathLike, atomic_write, mojibake
 from baat.storage.inputs import MAX_BYTES, normalise_newlines
 
 EXAMPLE_WIDTH = 70
@@ -46,7 +47,7 @@ class CheckResult(Result):
     @property
     def is_repairable(self) -> bool:
         """Whether some of the faults are of a kind that ``fix=True`` can repair."""
-        return any(kind in KINDS for kind in self.findings)
+        return any(kind in ("mojibake", *KINDS) for kind in self.findings)
 
     def save(self, path: PathLike) -> None:
         """Write the repaired copy. It never replaces the original."""
@@ -131,7 +132,12 @@ def check(
         if fix and len(contents) != 1:
             raise InputError(Technical("`fix=True` makes one copy, so give it one file."))
         correct_text = "\n".join(read_prose(item, encoding) for item in items_of(sample))
-    repairer = Repairer.of(contents.values(), characters, correct_text)
+    # The characters of a legacy font may look like mojibake.
+    originals = {
+        name: {} if characters else mojibake.find_mojibake(text) for name, text in contents.items()
+    }
+    decoded = [mojibake.repair(text, originals[name]) for name, text in contents.items()]
+    repairer = Repairer.of(decoded, characters, correct_text)
     findings = find_faults(
         {name: normalise_newlines(text) for name, text in contents.items()},
         repairer,
@@ -139,13 +145,14 @@ def check(
         examples=examples,
         annotated=annotated,
         letters=letters,
+        originals=originals,
     )
     if not fix:
         return CheckResult(list(contents), findings, repairer.stand_ins)
-    [text] = contents.values()
+    [text] = decoded
     kinds = KINDS if apostrophes else SAFE
     repaired = repairer.repair(text, kinds)
-    return CheckResult(list(contents), findings, repairer.stand_ins, repaired, kinds)
+    return CheckResult(list(contents), findings, repairer.stand_ins, repaired, ("mojibake", *kinds))
 
 
 def _read_verbatim(texts: CorpusLike, encoding: str | None) -> tuple[dict[str, str], list[str]]:
@@ -155,16 +162,28 @@ def _read_verbatim(texts: CorpusLike, encoding: str | None) -> tuple[dict[str, s
         if isinstance(item, Corpus):
             contents[f"corpus {number}"] = read_prose(item)
             continue
-        for file in texts_in(item, encoding):
-            if is_annotated(file):
+        for file in texts_in(item, encoding, _text_to_check):
+            if is_annotated(file) or _is_garbled_bitext(file):
                 annotated.append(file.name)
-                notes.warning(
-                    Message(
-                        "{file} is annotated, so only its characters were checked.", file=file.name
-                    )
-                )
+                cause = "is annotated" if is_annotated(file) else "has two languages"
+                template = "{file} {cause}, so only its characters were checked."
+                notes.warning(Message(template, file=file.name, cause=cause))
             contents[file.name] = "".join(file.blocks(MAX_BYTES // 4, verbatim=True))
     return contents, annotated
+
+
+def _text_to_check(file: InputFile) -> InputFile:
+    file.warns_of_garbling = False  # It is reported as a finding.
+    text = file if _is_garbled_bitext(file) else text_of(file)
+    text.warns_of_garbling = False
+    return text
+
+
+def _is_garbled_bitext(file: InputFile) -> bool:
+    """Such a file is checked whole, and not one side of it, so that its copy keeps the pairs."""
+    if chosen_language.get() or file.is_collection or holds(file) is not ContentType.PAIRS:
+        return False
+    return bool(mojibake.first_garbled_word(file.preview()))
 
 
 def _example_line(example: Example) -> str:

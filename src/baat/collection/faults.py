@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from baat.collection import marks
@@ -11,9 +12,12 @@ from baat.collection.duplicates import duplicate_key
 from baat.collection.language import LanguageModel, main_language
 from baat.collection.repairs import Repairer
 from baat.collection.standins import WORD, Sample
+from baat.storage import mojibake
 from baat.text import Tokeniser, fold, plain
 
 TITLES = {
+    "mojibake": "Words that were garbled by a wrong encoding",
+    "lost": "Words with question marks in place of letters",
     "map": "Words with characters of the legacy font",
     "look-alikes": "Words with look-alike letters from another alphabet",
     "capitals": "Words with a special letter typed as a capital",
@@ -54,16 +58,23 @@ def find_faults(
     examples: int = 3,
     annotated: Collection[str] = (),
     letters: str | Sequence[str] = (),
+    originals: Mapping[str, Mapping[str, str]] | None = None,
 ) -> dict[str, Finding]:
     """Count the faults of each kind in ``TITLES``. ``texts`` maps names to their content.
 
     The texts are compared with a correctly written ``sample``, or else with their own majority.
     Those named in ``annotated`` hold tags or markup, so only their characters are checked.
-    Marks that are declared as ``letters`` are not reported.
+    Marks that are declared as ``letters`` are not reported. ``originals`` has the mojibake of
+    each text, as ``find_mojibake`` returns it.
     """
     findings = defaultdict[str, Finding](Finding)
-    repairer = repairer or Repairer.of(texts.values(), sample=sample)
-    for kind, example in _faults(texts, repairer, sample, annotated, Tokeniser(letters=letters)):
+    originals = originals or {name: {} for name in texts}
+    decoded = {name: mojibake.repair(text, originals[name]) for name, text in texts.items()}
+    repairer = repairer or Repairer.of(decoded.values(), sample=sample)
+    for kind, example in chain(
+        _encoding_faults(texts, originals),
+        _faults(decoded, repairer, sample, annotated, Tokeniser(letters=letters)),
+    ):
         finding = findings[kind]
         finding.count += 1
         if kind == "letters":
@@ -73,6 +84,17 @@ def find_faults(
         ):
             finding.examples.append(example)
     return {kind: findings[kind] for kind in TITLES if kind in findings}
+
+
+def _encoding_faults(
+    texts: Mapping[str, str], originals: Mapping[str, Mapping[str, str]]
+) -> Iterator[tuple[str, Example]]:
+    for name, text in texts.items():
+        for line, word in mojibake.garbled_words(text, originals[name]):
+            yield "mojibake", Example(name, line, word, mojibake.repair(word, originals[name]))
+        # Each byte of a lost letter gave a mark. A single mark may be a letter of the spelling.
+        for line, word in mojibake.words_with_lost_letters(text, marks=2):
+            yield "lost", Example(name, line, word, "find the original file")
 
 
 def _faults(

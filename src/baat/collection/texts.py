@@ -1,6 +1,6 @@
 """Reading a user's files as running text, with their line numbers unchanged."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from baat.corpus import Corpus
@@ -27,12 +27,16 @@ def text_of(given: InputFile) -> InputFile:
     return text
 
 
-def texts_in(path: PathLike, encoding: str | None = None) -> Iterator[InputFile]:
-    """As ``text_of``, for each text of a folder or zip."""
+def texts_in(
+    path: PathLike,
+    encoding: str | None = None,
+    convert: Callable[[InputFile], InputFile] = text_of,
+) -> Iterator[InputFile]:
+    """Each text of a folder or zip, as ``convert`` returns it."""
     files = folders.files_in(path, encoding)
     for file in files:
         try:
-            yield text_of(file)
+            yield convert(file)
         except InputError as error:
             if len(files) == 1 or not folders.is_picture(file):
                 raise

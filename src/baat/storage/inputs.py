@@ -23,10 +23,11 @@ from typing import Any
 
 from baat.errors import InputError, notes, system_cause
 from baat.messages import Message, Technical, one_line
-from baat.storage import encodings
+from baat.storage import encodings, mojibake
 
 PathLike = str | os.PathLike[str]
 
+STANDARD_INPUT = "standard input"
 MB = 1 << 20
 HEAD_BYTES = 4 * MB
 """How many bytes from the start of a file are used to detect its format and encoding."""
@@ -125,6 +126,8 @@ class InputFile:
         self.folder = folder
         self.ignored_files: list[str] = []
         """The names that ``members`` has left out."""
+        self.warns_of_garbling = True
+        """Whether reading should warn if letters are garbled. It does so only once."""
         self._opener = opener
         self.stated_encoding = encoding
         """The encoding that the user gave or that the file declares, if any."""
@@ -137,7 +140,7 @@ class InputFile:
         if isinstance(path, InputFile):
             return path
         if path == "-":
-            return cls("standard input", lambda: nullcontext(sys.stdin.buffer), encoding)
+            return cls(STANDARD_INPUT, lambda: nullcontext(sys.stdin.buffer), encoding)
         path = Path(path)
         return cls(str(path), partial(path.open, "rb"), encoding, path if path.is_dir() else None)
 
@@ -236,7 +239,12 @@ class InputFile:
         return self.head[: MB // 4].decode(self.encoding, errors="ignore")
 
     def read_bytes(self, limit: int = MAX_BYTES) -> bytes:
-        return b"".join(self._chunks(limit))
+        data = b"".join(self._chunks(limit))
+        start = data[: MB // 4]
+        if (marked := encodings.marked_encoding(start)) or encodings.is_utf8(start):
+            # XML is read as bytes, but it can be garbled like any text.
+            self._warn_if_garbled(start.decode(marked or "utf-8", "ignore"), 1)
+        return data
 
     def read_text(self) -> str:
         return "".join(self.blocks(MAX_BYTES))
@@ -274,6 +282,7 @@ class InputFile:
             block = text[:end]
             rest = text[end:]
             normalised = normalise_newlines(block, ends_in_cr)
+            self._warn_if_garbled(normalised, line)
             line += normalised.count("\n")
             if len(rest) > MAX_LINE_LENGTH:
                 raise self.error(
@@ -284,6 +293,39 @@ class InputFile:
                 block = normalised
             if block:
                 yield block
+
+    def _warn_if_garbled(self, text: str, first_line: int) -> None:
+        if self.warns_of_garbling and (note := self._garbling_note(text, first_line)):
+            self.warns_of_garbling = False
+            notes.warning(note)
+
+    def _garbling_note(self, text: str, first_line: int) -> Message | None:
+        """A warning if this block has mojibake, or if a pipe has replaced its letters with "?"."""
+        if garbled := mojibake.first_garbled_word(text):
+            line, word, repaired = garbled
+            note = Message(
+                "{file}, line {line}: the letters are garbled, as in {word!r} for {repaired!r}.",
+                file=self.name,
+                line=first_line + line - 1,
+                word=word,
+                repaired=repaired.removeprefix("\ufeff"),
+            )
+            return note + Technical(
+                "PowerShell's > and Excel can cause this. "
+                "`baat.check` with `fix=True` writes a repaired copy.",
+                elsewhere=Message("Add the original file instead."),
+            )
+        # PowerShell ends each line with CR LF.
+        if self.name == STANDARD_INPUT and b"\r\n" in self.head:
+            for line, word in mojibake.words_with_lost_letters(text, marks=1):
+                return Technical(
+                    "{file}, line {line}: letters seem to be lost, as in {word!r}. PowerShell's | "
+                    "replaces them with '?'. Give the name of the file instead.",
+                    file=self.name,
+                    line=first_line + line - 1,
+                    word=word,
+                )
+        return None
 
     def _decoding_error(self, chunk: bytes) -> Message:
         if self.encoding == "utf-8" and any(map(encodings.has_utf8_letters, (self.head, chunk))):
