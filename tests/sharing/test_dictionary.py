@@ -148,12 +148,29 @@ def test_corrections_in_a_sheet_survive_two_rounds(tagger, guessed, tmp_path, na
         words.save(sheet := tmp_path / f"{number}{name}")
 
 
-def test_a_copied_row_adds_a_word(tagger, guessed, tmp_path):
+def test_added_rows_and_an_emptied_tag_survive_two_rounds(tagger, guessed, tmp_path):
     header, *body = guessed.rows()
     copy = next(row for row in body if row[0] == DOG)
-    write_table(tmp_path / "d.csv", [header, *body, ["xaj", *copy[1:3], "puppy", *copy[4:]]])
-    words = baat.dictionary(tagger, PAIRS, lexicon=tmp_path / "d.csv")
-    assert (words["xaj"].gloss("en"), words[DOG]) == ("puppy", guessed[DOG])
+    body = [[SAW, "", *row[2:]] if row[0] == SAW else row for row in body]
+    added = [["xaj", *copy[1:3], "puppy", *copy[4:]], ["Kanadaa"], [HOUSE, "VERB", "", "dwell"]]
+    added = [row + [""] * (len(header) - len(row)) for row in added]
+    write_table(sheet := tmp_path / "d.csv", [header, *body, *added])
+    for number in 1, 2:
+        words = baat.dictionary(tagger, PAIRS, lexicon=sheet)
+        assert (words["xaj"].gloss("en"), words["xaj"].guesses()) == ("puppy", {"tag": "NOUN"})
+        assert (words[DOG], words[SAW].tag, words["kanadaa"].word) == (guessed[DOG], "", "Kanadaa")
+        house = [(it.tag, it.gloss("en"), it.confirmed) for it in words.entries if it.word == HOUSE]
+        assert house == [("NOUN", "house", set()), ("VERB", "dwell", {"tag", "en"})]
+        words.save(sheet := tmp_path / f"{number}.csv")
+
+
+def test_glosses_that_people_gave_are_kept_in_any_language(tagger, tmp_path):
+    write_table(tmp_path / "list.csv", [("Mot", "gloss (fra)"), (DOG, "chien")])
+    baat.dictionary(tagger, PAIRS, lexicon=tmp_path / "list.csv", gloss="eng").save(
+        tmp_path / "d.csv"
+    )
+    entry = baat.dictionary(tagger, PAIRS, lexicon=tmp_path / "d.csv")[DOG]
+    assert (entry.gloss("en"), entry.gloss("fr"), entry.confirmed) == ("dog", "chien", {"fr"})
 
 
 def test_a_wrong_tag_in_a_sheet_is_reported_with_its_line(tagger, guessed, tmp_path):
@@ -235,10 +252,29 @@ def test_lift_is_valid_and_gives_back_only_what_people_confirmed(tmp_path):
     }
 
 
+def test_lift_does_not_move_confirmed_values_between_forms_and_is_not_replaced(tmp_path):
+    def entry(word, lemma, gloss, *confirmed):
+        return Entry(word, "PRON", 1, lemma, {"en": [Gloss(gloss, 1.0)]}, [], frozenset(confirmed))
+
+    entries = [entry("mu", "", "he", "en"), entry("ñu", "mu", "we", "lemma")]
+    entries += [entry("ko", "mu", "him", "lemma", "en", "tag"), entry("yow", "yo", "you", "en")]
+    path = tmp_path / "d.lift"
+    for _ in range(2):
+        DraftDictionary(entries, ["en"]).save(path)
+    assert {sense.form: sense[1:] for sense in read_senses(path)} == {
+        "mu": ("mu", "PRON", (("en", "he"),)),
+        "ñu": ("mu", "", ()),
+        "ko": ("mu", "PRON", (("en", "him"),)),
+        "yow": ("yow", "", (("en", "you"),)),
+    }
+    with pytest.raises(InputError, match="would be lost"):
+        SMALL.save(path)
+
+
 def test_word_marks_guesses_and_has_a_reverse_index(tmp_path):
     SMALL.save(tmp_path / "d.docx")
     lines = [line.text.strip() for line in docx.Document(tmp_path / "d.docx").paragraphs]
-    assert lines[2:6] == ["D d", "dem  verb? (demoon) went?? [5]", "Ɗ ɗ", "ɗaa  noun lie. [3]"]
+    assert lines[2:6] == ["D d", "dem?  verb? (demoon?) went?? [5]", "Ɗ ɗ", "ɗaa  noun lie. [3]"]
     assert {"Ny ny", "lie  ɗaa", "<b>fish  nyo?"} <= set(lines)
 
 

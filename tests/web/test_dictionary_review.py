@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
 from baat.alignment.glosses import Gloss
+from baat.annotation.retagging import Retagging
 from baat.formats.bitexts.translated import with_translations
 from baat.formats.lexicons.drafts import Example
 from baat.formats.tables.reading import rows
@@ -16,7 +17,9 @@ from baat.formats.tables.writing import delimited
 from baat.sharing.dictionary.draft import DraftDictionary
 from baat.sharing.dictionary.entries import Entry
 from baat.storage import InputFile
-from baat.web.core.project import lexicons
+from baat.web.core.changes import history
+from baat.web.core.project import lexicons, tagsets
+from baat.web.screens.lexicon import drafts, reviews
 
 PAIRS, GOLD = toy.translated(150)
 PAGE = "lexicon/dictionary/"
@@ -55,8 +58,8 @@ def test_reviews_reach_the_download_and_the_lexicon_and_can_be_undone(manager, p
     first, second, third, fourth = (form[f"{number}-word"] for number in range(4))
     before = sheet_of(manager, tmp_path)
     assert list(before)[:2] == [first, second]
-    assert form["0-gloss"] in toy.ENGLISH["DET"].split()
-    changes = {"0-gloss": "that; =yon", "0-tags": "pron det", "1-choice": "right"}
+    assert form["0-0-gloss"] in toy.ENGLISH["DET"].split()
+    changes = {"0-0-gloss": "that; =yon", "0-0-tags": "pron det", "1-choice": "right"}
     save(manager, form | changes | {"2-choice": "omit"})
     sheet = sheet_of(manager, tmp_path)
     assert (sheet[first]["gloss"], sheet[first]["accept"]) == ("that, =yon", "yes")
@@ -72,24 +75,41 @@ def test_reviews_reach_the_download_and_the_lexicon_and_can_be_undone(manager, p
 
 def test_a_reviewed_word_can_be_changed_and_a_stale_page_is_refused(manager, person, project):
     form = form_of(manager)
-    save(manager, form | {"0-tags": "PRON"})
+    save(manager, form | {"0-0-tags": "PRON"})
     awa = person("annotator")
-    save(awa, form | {"0-gloss": "mine"}, 409)
+    save(awa, form | {"0-0-gloss": "mine"}, 409)
     (refused,) = awa.refused()
     awa.save(refused["url"], refused["body"] | {"change": "again"})
     again = form_of(manager, "?reviewed=1")
-    assert again["0-gloss"] == "mine"
-    save(manager, again | {"0-tags": "ADJ"})
+    assert again["0-0-gloss"] == "mine"
+    save(manager, again | {"0-0-tags": "ADJ"})
     assert lexicons.lexicon(project).readings(form["0-word"]) == ("ADJ",)
-    save(manager, form_of(manager) | {"0-tags": "NUON"}, 400)
+    save(manager, form_of(manager) | {"0-0-tags": "NUON"}, 400)
+
+
+def test_each_tag_of_a_word_keeps_its_glosses_when_the_tagset_changes(manager, project):
+    save(manager, form_of(manager) | {"0-0-tags": "DET SCONJ", "0-0-gloss": "the"})
+    save(manager, form_of(manager, "?reviewed=1") | {"0-1-gloss": "when"})
+    mapping = {tag: tag for tag in project.tagset} | {"SCONJ": "ADV"}
+    retagging = Retagging(project.tagset, project.tagset)
+
+    def edit(recorder):
+        tagsets.move(project, recorder, retagging, mapping)
+
+    history.apply(project, manager.user, edit, screen="tagset", kind="tagset")
+    stored = drafts.StoredDraft([], ["en"], [], {})
+    word = project.word_reviews.get().word
+    entries = reviews.corrected(project, stored, [word]).entries
+    assert [(it.tag, it.gloss("en")) for it in entries] == [("DET", "the"), ("ADV", "when")]
 
 
 def test_a_word_that_no_text_has_can_be_added(manager, tmp_path):
-    save(manager, form_of(manager, "?q=Xaj") | {"0-gloss": "puppy"})
-    assert sheet_of(manager, tmp_path)["xaj"]["gloss"] == "puppy"
+    save(manager, form_of(manager, "?q=Xaj") | {"0-0-gloss": "puppy"})
+    assert sheet_of(manager, tmp_path)["Xaj"]["gloss"] == "puppy"
 
 
 def test_a_corrected_sheet_is_imported_without_its_guesses(manager, project, run_jobs, tmp_path):
+    save(manager, form_of(manager) | {"0-0-gloss": "earlier", "0-0-tags": "ADJ"})
     first, second, *others = sheet_of(manager, tmp_path).values()
     table = [first | {"gloss": "yon", "tag": "PRON"}, second | {"accept": "no"}, *others]
     text = delimited([first, *(row.values() for row in table)])
@@ -100,7 +120,9 @@ def test_a_corrected_sheet_is_imported_without_its_guesses(manager, project, run
     assert (sheet[first["word"]]["gloss"], sheet[first["word"]]["tag"]) == ("yon", "PRON")
     assert sheet[second["word"]]["accept"] == "no"
     assert lexicons.lexicon(project).readings(first["word"]) == ("PRON",)
-    assert set(lexicons.lexicon(project).words) <= {first["word"], *GOLD[0].words}
+    assert lexicons.lexicon(project).words == [first["word"]]
+    manager.reverse("undo", "lexicon")
+    assert sheet_of(manager, tmp_path)[first["word"]]["gloss"] == "earlier"
 
 
 def test_a_new_text_is_drafted_and_the_alphabet_orders_the_download(
@@ -130,7 +152,7 @@ def test_the_offline_page_is_searched_in_both_directions_on_a_phone(new_page, tm
     example = Example("Ɗaŋ la.", {"en": attack}, "MRK 1:1")
     entries = [
         Entry("ɗaŋ", "NOUN", 3, "", {"en": [Gloss("house", 0.9)]}, [example]),
-        Entry("demoon", "VERB", 2, "dem", {"en": [Gloss("go", 1)]}, [], frozenset({"en"})),
+        Entry("demoon", "VERB", 2, "dem", {"en": [Gloss("go", 1)]}, [], frozenset({"en", "lemma"})),
     ]
     DraftDictionary(entries, ["en"], title=attack).save(tmp_path / "words.html")
     page = new_page(viewport={"width": 360, "height": 640}, offline=True)

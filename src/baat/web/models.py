@@ -21,6 +21,7 @@ from baat.annotation import interlinear
 from baat.annotation.editing import EditableSentence
 from baat.corpus import Tagset
 from baat.corpus.lexicon import Entry
+from baat.formats.lexicons.drafts import Correction
 from baat.text import Tokeniser, fold
 from baat.web.workspace import Workspace
 
@@ -531,16 +532,18 @@ class LexiconEntry(Tracked):
 
 
 class WordReview(Tracked):
-    """What people have said about a word of the draft dictionary. Its tags are in the lexicon."""
+    """What people have said about a word of the draft dictionary.
 
-    TRACKED = ("word", "lemma", "glosses", "languages", "omitted")
+    The tags are in the lexicon too, where the tagger finds them.
+    """
+
+    TRACKED = ("word", "senses", "languages", "omitted")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="word_reviews")
     word = models.TextField()
     """It is case-folded."""
-    lemma = models.TextField(blank=True)
-    glosses = models.JSONField(default=dict)
-    """A list of glosses for each language."""
+    senses = models.JSONField(default=list)
+    """The state of a ``Correction`` for each of the word's tags."""
     languages = models.JSONField(default=list)
     """The languages of the glosses that people have looked at."""
     omitted = models.BooleanField(default=False)
@@ -551,6 +554,12 @@ class WordReview(Tracked):
                 fields=["project", "word"], condition=Q(removed=False), name="one_word_review"
             ),
         )
+
+    @property
+    def corrections(self) -> list[Correction]:
+        if self.omitted:
+            return [Correction(self.word, omitted=True)]
+        return list(map(Correction.from_state, self.senses))
 
 
 class TaggerVersion(models.Model):

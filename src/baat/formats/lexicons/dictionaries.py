@@ -62,6 +62,7 @@ def lift_entries(file: InputFile, root: "xml.Element | None" = None) -> Iterator
         if not raw_entries:
             n_left_out += 1
         yield from raw_entries
+        yield from confirmed_forms(entry)
     _note_left_out(file, n_left_out)
 
 
@@ -81,15 +82,31 @@ def _is_bound(entry: xml.Element) -> bool:
 
 
 def variant_forms(entry: xml.Element) -> Iterator[xml.Element]:
-    """The other forms of an entry, without those that a draft dictionary guessed."""
+    """The other forms of an entry, which share its senses. Those of a draft dictionary do not."""
     for variant in entry.iterfind("variant"):
-        if not guesses_in(variant):
+        if not _traits(variant).keys() & {guesses.TRAIT, guesses.FORM_TRAIT}:
             yield from variant.iterfind("form")
 
 
+def confirmed_forms(entry: xml.Element) -> Iterator[RawEntry]:
+    """The forms in a draft dictionary's entry that people have confirmed, with their own values."""
+    for variant in entry.iterfind("variant"):
+        values = guesses.from_marks(_traits(variant).get(guesses.FORM_TRAIT, ""))
+        glosses = (item for item in values.items() if item[0] not in (guesses.TAG, guesses.LEMMA))
+        sense = RawEntry(
+            xml.line(variant), "", values.get(guesses.TAG, ""), glosses=glosses_in(glosses)
+        )
+        for form in variant.iterfind("form") if values else ():
+            yield sense._replace(word=form_text(form))
+
+
+def _traits(node: xml.Element) -> dict[str, str]:
+    return {trait.get("name", ""): trait.get("value", "") for trait in node.iterfind("trait")}
+
+
 def guesses_in(node: xml.Element) -> dict[str, str]:
-    """What a draft dictionary guessed in a sense or a variant, unless people have confirmed it."""
-    traits = {trait.get("name"): trait.get("value", "") for trait in node.iterfind("trait")}
+    """What a draft dictionary guessed in a sense, unless people have confirmed it."""
+    traits = _traits(node)
     is_confirmed = traits.get("status") == guesses.CONFIRMED
     return {} if is_confirmed else guesses.from_marks(traits.get(guesses.TRAIT, ""))
 

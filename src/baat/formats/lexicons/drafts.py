@@ -2,8 +2,9 @@
 
 import re
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from baat.corpus import Tagset
@@ -11,7 +12,7 @@ from baat.corpus.lexicon import Sense
 from baat.formats import tables
 from baat.formats.lexicons.categories import categories_in, tag_of
 from baat.formats.lexicons.guesses import LEMMA, TAG, from_marks
-from baat.formats.lexicons.table import is_accepted
+from baat.formats.lexicons.table import COLUMNS, is_accepted
 from baat.formats.naming import TABLE, TEXT
 from baat.formats.tables.writing import unescape_formula
 from baat.storage import InputFile
@@ -55,7 +56,23 @@ class Correction(NamedTuple):
     example: Example | None = None
     omitted: bool = False
     """Whether the word does not belong in the dictionary."""
+    guessed_tag: str = ""
+    """If nobody confirmed a tag, the guess that this sense of the word keeps."""
+    has_no_tag: bool = False
+    """Whether people have deleted the guessed tag."""
+    is_new: bool = False
+    """Whether people have added the word."""
     line: int = 0
+
+    def state(self) -> dict[str, Any]:
+        """The values that are not the default, for JSON."""
+        values = self._replace(line=0)._asdict()
+        return {name: value for name, value in values.items() if value}
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> "Correction":
+        example = Example._make(state["example"]) if "example" in state else None
+        return cls(**state)._replace(example=example)
 
     def sense(self) -> Sense:
         glosses = [(language, text) for language, texts in self.glosses.items() for text in texts]
@@ -92,9 +109,27 @@ def _sheets(file: InputFile) -> list[list[tables.Row]]:
     return tables.sheets(file) if is_table else []
 
 
+def read_glosses(file: InputFile) -> list[Correction] | None:
+    """Read a table of words and their glosses that has no tags. Return None for another file."""
+    for rows in _sheets(file):
+        header = tables.find_header(rows, COLUMNS | {"gloss": ["glose"]}, [WORD])
+        if header and not header.columns.keys() & {TAG, "accept"}:
+            titles = rows[header.row_index].cells
+            columns = {
+                name: header.columns[name] for name in (WORD, "gloss") if name in header.columns
+            }
+            if _gloss_columns(titles, columns.get("gloss")):
+                return list(_Sheet(file, titles, columns).corrections(rows[header.row_index + 1 :]))
+    return None
+
+
 def confirmed(corrections: Iterable[Correction]) -> list[Correction]:
-    """The corrections that give a word's tag, lemma or glosses."""
-    return [row for row in corrections if row.tag or row.lemma or any(row.glosses.values())]
+    """The corrections that add a word, or give its tag, lemma or glosses."""
+    return [
+        row
+        for row in corrections
+        if row.is_new or row.tag or row.lemma or any(row.glosses.values())
+    ]
 
 
 def _find_header(rows: Sequence[tables.Row]) -> tuple[list[str], dict[str, int]] | None:
@@ -110,47 +145,91 @@ def corrections_in(
     header = _find_header(rows)
     assert header
     titles, columns = header
-    gloss_columns = _gloss_columns(titles, columns.get("gloss"))
-    translation_columns = _by_language(titles, "translation")
-    value_columns = {name: columns[name] for name in (TAG, LEMMA) if name in columns}
-    value_columns |= gloss_columns
-    # A row with one cell is a title, or a word that nobody has said anything about.
-    body = [row for row in rows if row.cells != titles and sum(map(bool, row.cells)) > 1]
-    words = {_cell(row, columns[WORD]) for row in body}
-    for row in body:
-        guesses = from_marks(_cell(row, columns[MARKS]))
-        tables.check_intact(row.cell(columns[WORD]), file, row.line)
-        word = _cell(row, columns[WORD])
-        accepted = is_accepted(file, row, columns["accept"])
-        original = guesses.get(WORD, word)
-        if accepted is False or (original and not word):
-            yield Correction(word or original, omitted=True, line=row.line)
-            continue
+    first = next(number for number, row in enumerate(rows) if row.cells == titles)
+    # Above the header, a row with one cell is a title.
+    above = [row for row in rows[:first] if sum(map(bool, row.cells)) > 1]
+    body = [row for row in [*above, *rows[first:]] if row.cells != titles]
+    return _Sheet(file, titles, columns, tagset).corrections(body)
+
+
+class _Sheet:
+    """Compares the cells of each row with the marks of its guesses."""
+
+    def __init__(
+        self,
+        file: InputFile,
+        titles: Sequence[str],
+        columns: Mapping[str, int],
+        tagset: Tagset | None = None,
+    ) -> None:
+        self.file, self.columns, self.tagset = file, columns, tagset
+        self.gloss_columns = _gloss_columns(titles, columns.get("gloss"))
+        self.translation_columns = _by_language(titles, "translation")
+
+    def corrections(self, rows: Sequence[tables.Row]) -> Iterator[Correction]:
+        counts = Counter(_cell(row, self.columns[WORD]) for row in rows)
+        for row in rows:
+            yield from self._of_row(row, counts)
+
+    def _of_row(self, row: tables.Row, counts: Counter[str]) -> Iterator[Correction]:
+        """``counts`` has the number of rows of each word."""
+        tables.check_intact(row.cell(self.columns[WORD]), self.file, row.line)
+        word = _cell(row, self.columns[WORD])
+        guesses = from_marks(_cell(row, self.columns.get(MARKS)))
+        original = guesses.get(WORD, "")
+        accepted = is_accepted(self.file, row, self.columns.get("accept"))
+        if accepted is False or not word:
+            if word or original:
+                yield Correction(word or original, omitted=True, line=row.line)
+            return
+        said = self._changed_values(row, guesses, accepted=bool(accepted))
+        # A word whose lemma was deleted is its own lemma.
+        lemma = (said[LEMMA] or word) if LEMMA in said else ""
+        has_other_rows = counts[word] > 1
+        if original and not counts[original]:  # It was respelled, and not copied for a new word.
+            word, lemma = original, lemma or word
+        is_new = word != original
+        example = self._changed_example(row, guesses)
+        if not (said or lemma or example or is_new or has_other_rows):
+            return
+        needs_guess = TAG not in said and (is_new or has_other_rows)
+        for tag in _tags(said.get(TAG, ""), self.tagset, self.file, row.line):
+            yield Correction(
+                word,
+                tag,
+                lemma,
+                {name: split_glosses(said[name]) for name in self.gloss_columns if name in said},
+                example,
+                guessed_tag=guesses.get(TAG, "") if needs_guess else "",
+                has_no_tag=said.get(TAG) == "",
+                is_new=is_new,
+                line=row.line,
+            )
+
+    def _changed_values(
+        self, row: tables.Row, guesses: Mapping[str, str], *, accepted: bool
+    ) -> dict[str, str]:
+        """The tag, lemma and glosses that are not guesses. In an accepted row, none is a guess."""
+        columns = {name: self.columns[name] for name in (TAG, LEMMA) if name in self.columns}
         said = {}
-        for name, column in value_columns.items():
+        for name, column in (columns | self.gloss_columns).items():
             value, guess = _cell(row, column), guesses.get(name, "")
             if value == guess.upper() and name != TAG:  # Excel turns "true" into "TRUE".
                 value = guess
             if value != guess or (accepted and value):
-                tables.check_intact(row.cell(column), file, row.line)
+                tables.check_intact(row.cell(column), self.file, row.line)
                 said[name] = value
-        # A word whose lemma was deleted is its own lemma.
-        lemma = said[LEMMA] or word if LEMMA in said else ""
-        if original not in words:  # It was respelled. Otherwise the row is a copy, for a new word.
-            word, lemma = original, lemma or word
+        return said
+
+    def _changed_example(self, row: tables.Row, guesses: Mapping[str, str]) -> Example | None:
         example = Example(
-            _cell(row, columns.get(EXAMPLE)),
-            {language: _cell(row, column) for language, column in translation_columns.items()},
-            _cell(row, columns.get("reference")),
+            _cell(row, self.columns.get(EXAMPLE)),
+            {language: _cell(row, column) for language, column in self.translation_columns.items()},
+            _cell(row, self.columns.get("reference")),
         )
         checksums = guesses.get(EXAMPLE, "").split()
-        is_deleted = EXAMPLE in columns and checksums and not example.text
-        is_own_example = is_deleted or not set(example.checksums()) <= set(checksums)
-        if word and (said or lemma or is_own_example):
-            glosses = {name: split_glosses(said[name]) for name in gloss_columns if name in said}
-            own_example = example if is_own_example else None
-            for tag in _tags(said.get(TAG, ""), tagset, file, row.line):
-                yield Correction(word, tag, lemma, glosses, own_example, line=row.line)
+        is_deleted = EXAMPLE in self.columns and checksums and not example.text
+        return example if is_deleted or not set(example.checksums()) <= set(checksums) else None
 
 
 def _cell(row: tables.Row, column: int | None) -> str:

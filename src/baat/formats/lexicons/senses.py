@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from baat.corpus.lexicon import Sense
 from baat.formats import sfm, xml
 from baat.formats.lexicons.dictionaries import (
+    confirmed_forms,
     form_text,
     guesses_in,
     lift_senses,
@@ -36,6 +37,8 @@ def of_lift(root: xml.Element) -> Iterator[Sense]:
         variants = [_spelled(form, entry) for form in variant_forms(entry)]
         citations = [form_text(form) for form in entry.iterfind("citation/form")]
         headword = next(filter(None, [*citations, *lexemes]), "")
+        for own in confirmed_forms(entry):
+            yield Sense(own.word, headword, own.category, own.glosses)
         all_senses = list(lift_senses(entry, nodes))
         senses = list(map(read_sense, all_senses))
         is_empty = not any(sense.category or sense.glosses for sense in senses)

@@ -34,7 +34,7 @@ _GLOSS_HEADING = re.compile(r"(?i)(?:gloss|glosses|glose|gloses)(?: ?\(([\w-]+)\
 _NUMBER = re.compile(r"(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?\s*%?", re.IGNORECASE)
 
 
-def is_accepted(file: InputFile, row: tables.Row, column: int) -> bool | None:
+def is_accepted(file: InputFile, row: tables.Row, column: int | None) -> bool | None:
     """Return whether a proposed entry was accepted, or None if the cell is empty."""
     cell = row.cell(column).lower()
     if cell and cell not in _YES_OR_NO:

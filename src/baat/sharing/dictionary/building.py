@@ -46,8 +46,8 @@ def dictionary(
         tagger: A tagger or its file. It guesses the parts of speech, and lemmas and glosses if it
             has learned them.
         texts: Bibles, sentence pairs and other texts: corpora, bitexts or files.
-        gloss: The one language of the glosses, such as ``"eng"`` or ``"fra"``. By default there
-            are glosses in every language that the texts and lexicons give.
+        gloss: The one language in which glosses are guessed, such as ``"eng"`` or ``"fra"``. By
+            default they are guessed in every language that the texts give.
         lexicon: Corrected sheets of this dictionary, or any other lexicons. They replace the
             guesses. Where they disagree, the later one counts.
         gold: Texts that people have tagged or glossed. These replace the guesses too.
@@ -93,7 +93,7 @@ def dictionary(
         sources.append(
             corrections.from_lexicon(item, tagset, unstated, encoding, tagged_words=known)
         )
-    result = result.with_corrections(*sources, may_add_languages=not only)
+    result = result.with_corrections(*sources)
     kept = [entry for entry in result.entries if entry.count >= min_count or entry.confirmed]
     if not kept:
         raise InputError(Message("no word occurs {count} times or more.", count=min_count))

@@ -12,14 +12,9 @@ from baat.corpus.guesses import without_marked_guesses
 from baat.corpus.word_types import usual_spellings, word_types
 from baat.errors import notes
 from baat.formats.bitexts.languages import code_of
+from baat.formats.lexicons import drafts
 from baat.formats.lexicons.dictionaries import RawEntry, is_free_form
-from baat.formats.lexicons.drafts import (
-    EXAMPLE,
-    Correction,
-    is_projected,
-    read_draft,
-    split_glosses,
-)
+from baat.formats.lexicons.drafts import EXAMPLE, WORD, Correction, split_glosses
 from baat.formats.lexicons.guesses import LEMMA, TAG
 from baat.formats.lexicons.matching import match_categories
 from baat.formats.lexicons.reading import read_senses
@@ -45,31 +40,37 @@ def from_lexicon(
     language: str,
     encoding: str | None = None,
     *,
-    checks_tags: bool = True,
     tagged_words: Iterable[tuple[str, str]] = (),
 ) -> list[Correction]:
     """The corrections in a draft's sheet, or the words of any other lexicon.
 
     ``language`` is that of the glosses that do not state one. A category that ``tagset`` lacks is
-    kept as the lexicon spells it, but in a sheet it is an error if ``checks_tags`` is true.
+    kept as the lexicon spells it, but in a sheet it is an error.
     ``tagged_words`` help to find the tag for a category.
     """
-    if not isinstance(lexicon, Lexicon):
-        file = InputFile.at(lexicon, encoding)
-        corrections = read_draft(file, tagset if checks_tags else None)
-        if corrections is None and is_projected(file):
-            notes.warning(file.error("a program guessed these tags, so they are not used.").located)
-            return []
-        if corrections is not None:
-            return corrections
-
-    senses = read_senses(lexicon, encoding)
-    categorised = [RawEntry(0, sense.form, sense.category) for sense in senses]
-    tags = match_categories(categorised, tagset, {}, list(tagged_words)) if tagset else {}
 
     @cache
     def language_for(code: str) -> str:
         return language if code == UNKNOWN else code_of(code.partition("-")[0]) or code.lower()
+
+    if not isinstance(lexicon, Lexicon):
+        file = InputFile.at(lexicon, encoding)
+        if (corrections := drafts.read_draft(file, tagset)) is not None:
+            return corrections
+        if drafts.is_projected(file):
+            notes.warning(file.error("a program guessed these tags, so they are not used.").located)
+            return []
+        if (corrections := drafts.read_glosses(file)) is not None:
+            return [
+                row._replace(
+                    glosses={language_for(code): row.glosses[code] for code in row.glosses}
+                )
+                for row in corrections
+            ]
+
+    senses = read_senses(lexicon, encoding)
+    categorised = [RawEntry(0, sense.form, sense.category) for sense in senses]
+    tags = match_categories(categorised, tagset, {}, list(tagged_words)) if tagset else {}
 
     corrections = []
     for form, headword, category, meanings in senses:
@@ -141,31 +142,38 @@ def by_word(items: Sequence[_HasWord]) -> dict[str, list[_HasWord]]:
 def _corrected_word(
     entries: Sequence[Entry], statements: Sequence[Correction], languages: Sequence[str]
 ) -> list[Entry]:
-    """Return an entry for each tag that people gave the word."""
-    tags = list(dict.fromkeys(statement.tag for statement in statements if statement.tag))
+    """Return an entry for each tag that the word has after these statements."""
+    tags = [s.tag or s.guessed_tag for s in statements if s.tag or s.guessed_tag or s.has_no_tag]
     result = []
-    for tag in tags or [entry.tag for entry in entries]:
-        entry = next((entry for entry in entries if entry.tag == tag), entries[0])
-        about = [statement for statement in statements if statement.tag in (tag, "")]
-        lemma = next((statement.lemma for statement in about if statement.lemma), "")
-        glosses = {}
-        for language in languages:
-            if given := [s.glosses[language] for s in about if language in s.glosses]:
-                texts = dict.fromkeys(text for texts in given for text in texts)
-                glosses[language] = [Gloss(text, 1.0) for text in texts]
-        example = next((s.example for s in about if s.example is not None), None)
-        examples = entry.examples
-        if example is not None:  # It replaces the one that the sheet showed.
-            examples = [example, *examples[1:]] if example.text else []
-        said = {TAG: bool(tags), LEMMA: bool(lemma), EXAMPLE: example is not None}
-        result.append(
-            replace(
-                entry,
-                tag=tag,
-                lemma=lemma or entry.lemma,
-                glosses={**entry.glosses, **glosses},
-                examples=examples,
-                confirmed=entry.confirmed.union(glosses, filter(said.get, said)),
-            )
-        )
+    for tag in dict.fromkeys(tags or [entry.tag for entry in entries]):
+        entry = next((entry for entry in entries if entry.tag == tag), None)
+        entry = entry or replace(entries[0], tag=tag, confirmed=entries[0].confirmed - {TAG})
+        about = [s for s in statements if (s.tag or s.guessed_tag) in (tag, "")]
+        result.append(_corrected_entry(entry, about, languages))
     return result
+
+
+def _corrected_entry(entry: Entry, about: Sequence[Correction], languages: Sequence[str]) -> Entry:
+    lemma = next((statement.lemma for statement in about if statement.lemma), "")
+    glosses = {}
+    for language in languages:
+        if given := [s.glosses[language] for s in about if language in s.glosses]:
+            texts = dict.fromkeys(text for texts in given for text in texts)
+            glosses[language] = [Gloss(text, 1.0) for text in texts]
+    example = next((statement.example for statement in about if statement.example), None)
+    examples = entry.examples
+    if example:  # It replaces the one that the sheet showed.
+        examples = [example, *examples[1:]] if example.text else []
+    said = {
+        WORD: not entry.count,  # No text has the word, so people have added it.
+        TAG: any(statement.tag or statement.has_no_tag for statement in about),
+        LEMMA: bool(lemma),
+        EXAMPLE: bool(example),
+    }
+    return replace(
+        entry,
+        lemma=lemma or entry.lemma,
+        glosses={**entry.glosses, **glosses},
+        examples=examples,
+        confirmed=entry.confirmed.union(glosses, filter(said.get, said)),
+    )

@@ -12,7 +12,7 @@ from baat.reporting import Report, Result, Text
 from baat.sharing.dictionary.alphabet import Alphabet
 from baat.sharing.dictionary.corrections import by_word, corrected
 from baat.sharing.dictionary.entries import Entry, articles_of
-from baat.sharing.dictionary.lift import to_lift
+from baat.sharing.dictionary.lift import write_lift
 from baat.sharing.dictionary.page import to_page
 from baat.sharing.dictionary.sheet import sheet_rows, write_sheet
 from baat.sharing.dictionary.word import write_docx
@@ -57,14 +57,10 @@ class DraftDictionary(Result):
             self.wanted_languages[0]
         ]
 
-    def with_corrections(
-        self, *sources: Sequence[Correction], may_add_languages: bool = True
-    ) -> "DraftDictionary":
+    def with_corrections(self, *sources: Sequence[Correction]) -> "DraftDictionary":
         """A copy in which the corrections of each source replace the guesses and earlier ones."""
-        languages = list(self.wanted_languages)
-        if may_add_languages:
-            given = (name for source in sources for row in source for name in row.glosses)
-            languages = list(dict.fromkeys([*languages, *given]))
+        given = (name for source in sources for row in source for name in row.glosses)
+        languages = list(dict.fromkeys([*self.wanted_languages, *given]))
         entries, omitted = corrected(self.entries, self.omitted, sources, languages)
         return replace(self, entries=entries, omitted=omitted, wanted_languages=languages)
 
@@ -98,10 +94,11 @@ class DraftDictionary(Result):
         alphabet = Alphabet(self.alphabet)
         articles = articles_of(self.entries, alphabet)
         title = self.title or wording(self.languages[0])["title"]
+        if suffix == ".lift":
+            write_lift(Path(path), articles, self.language)
+            return
         with atomic_write(path) as stream:
-            if suffix == ".lift":
-                stream.write(to_lift(articles, self.language))
-            elif suffix == ".docx":
+            if suffix == ".docx":
                 write_docx(stream, articles, self.languages, alphabet, title)
             else:
                 page = to_page(articles, self.languages, alphabet, title, self.language)

@@ -1,7 +1,7 @@
 """The entries of a draft dictionary, and their grouping under headwords."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -27,7 +27,9 @@ class Entry:
     """By language, such as ``en``, and best first."""
     examples: Sequence[Example] = ()
     confirmed: frozenset[str] = frozenset()
-    """The fields that people have confirmed: ``tag``, ``lemma``, ``example`` or a language."""
+    """The fields that people have confirmed: ``word``, ``tag``, ``lemma``, ``example`` or a
+    language.
+    """
 
     def state(self) -> list[Any]:
         """The values of a guessed entry, for JSON."""
@@ -46,11 +48,20 @@ class Entry:
         """The confidence of the first gloss."""
         return next((gloss.confidence for gloss in self.glosses.get(language, ())), None)
 
+    @property
+    def headword(self) -> str:
+        """The lemma, unless that would put confirmed values under a headword that is a guess."""
+        has_guessed_lemma = self.confirmed and LEMMA not in self.confirmed
+        return self.word if has_guessed_lemma else self.lemma or self.word
+
+    def values(self) -> dict[str, str]:
+        """The tag, the lemma, and the glosses in each language."""
+        glosses = {language: self.gloss(language) for language in self.glosses}
+        return {TAG: self.tag, LEMMA: self.lemma} | glosses
+
     def guesses(self) -> dict[str, str]:
         """The value of each field that nobody has confirmed."""
-        values = {TAG: self.tag, LEMMA: self.lemma} | {
-            language: self.gloss(language) for language in self.glosses
-        }
+        values = self.values()
         return {
             name: value for name, value in values.items() if value and name not in self.confirmed
         }
@@ -60,14 +71,16 @@ class Article(NamedTuple):
     """A headword with one part of speech. ``entry`` sums up the entries of all its forms."""
 
     entry: Entry
-    forms: Mapping[str, bool]
-    """The forms other than the headword, and whether people have said that each belongs to it."""
+    forms: Sequence[Entry]
+    """The forms other than the headword."""
+    is_guess: bool = False
+    """Whether the headword is only the tagger's guess: no text has it, and nobody gave it."""
 
 
 def articles_of(entries: Sequence[Entry], alphabet: Alphabet) -> list[Article]:
     """Group the forms under their lemmas, in alphabetical order."""
     groups: dict[tuple[str, str], list[Entry]] = {}
-    headwords = fold([entry.lemma or entry.word for entry in entries])
+    headwords = fold([entry.headword for entry in entries])
     for headword, entry in zip(headwords, entries, strict=True):
         groups.setdefault((headword, entry.tag), []).append(entry)
     articles = map(_article, groups.values())
@@ -75,16 +88,13 @@ def articles_of(entries: Sequence[Entry], alphabet: Alphabet) -> list[Article]:
 
 
 def _article(entries: Sequence[Entry]) -> Article:
-    headword = entries[0].lemma or entries[0].word
-    forms = {
-        entry.word: LEMMA in entry.confirmed
-        for entry in entries
-        if entry.lemma and fold([entry.word]) != fold([headword])
-    }
-    if len(entries) == 1 and not forms:
-        return Article(replace(entries[0], word=headword), {})
+    headword = entries[0].headword
+    if len(entries) == 1 and entries[0].word == headword:
+        return Article(entries[0], ())
+    is_form = {entry.word: fold([entry.word]) != fold([headword]) for entry in entries}
+    forms = [entry for entry in entries if is_form[entry.word]]
     # The headword's own examples and glosses come first.
-    entries = sorted(entries, key=lambda entry: entry.word in forms)
+    entries = sorted(entries, key=lambda entry: is_form[entry.word])
     languages = dict.fromkeys(language for entry in entries for language in entry.glosses)
     summary = Entry(
         headword,
@@ -94,12 +104,14 @@ def _article(entries: Sequence[Entry]) -> Article:
         examples=[example for entry in entries for example in entry.examples][:MAX_EXAMPLES],
         confirmed=frozenset().union(*(entry.confirmed for entry in entries)),
     )
-    return Article(summary, forms)
+    return Article(summary, forms, is_guess=len(forms) == len(entries) and not summary.confirmed)
 
 
 def _merged_glosses(entries: Sequence[Entry], language: str) -> list[Gloss]:
-    """The confirmed glosses of the forms, or else their best guesses, weighted by their counts."""
+    """The confirmed glosses of the headword, else those of its forms, else the best guesses."""
     if confirmed := [entry for entry in entries if language in entry.confirmed]:
+        if confirmed[0].word == confirmed[0].headword:
+            return list(confirmed[0].glosses[language])
         return list(dict.fromkeys(g for entry in confirmed for g in entry.glosses[language]))
     total = max(1, sum(entry.count for entry in entries))
     scores: dict[str, float] = {}
@@ -113,7 +125,7 @@ def _merged_glosses(entries: Sequence[Entry], language: str) -> list[Gloss]:
 def reverse_index(articles: Sequence[Article], language: str) -> list[tuple[str, list[int]]]:
     """Return each gloss with the numbers of its articles: the confirmed, then the likeliest."""
     found: dict[str, list[tuple[bool, float, int]]] = {}
-    for number, (entry, _forms) in enumerate(articles):
+    for number, (entry, *_) in enumerate(articles):
         for text, confidence in entry.glosses.get(language, ()):
             if confidence is None or confidence >= MIN_INDEXED_CONFIDENCE:
                 rank = language not in entry.confirmed, -entry.count * (confidence or 0.5), number

@@ -1,13 +1,45 @@
 """Writing a draft dictionary as LIFT 0.13, which FLEx imports."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
 
-from lxml.etree import Element, SubElement, tostring
+from lxml.etree import Element, SubElement, fromstring, tostring
 
+from baat.errors import InputError
 from baat.formats import xml
 from baat.formats.bitexts.control_characters import xml_characters
-from baat.formats.lexicons.guesses import CONFIRMED, LEMMA, TRAIT, to_marks
+from baat.formats.lexicons.drafts import split_glosses
+from baat.formats.lexicons.guesses import CONFIRMED, FORM_TRAIT, LEMMA, TRAIT, to_marks
+from baat.formats.lexicons.senses import of_lift
+from baat.messages import Message
 from baat.sharing.dictionary.entries import Article, Entry
+from baat.storage import InputFile, atomic_write
+
+
+def write_lift(path: Path, articles: Sequence[Article], language: str) -> None:
+    """Write the file, unless that would replace people's work that the new one does not have."""
+    content = to_lift(articles, language)
+    old = None
+    with suppress(InputError):  # An unreadable file needs no protection.
+        old = xml.parse(InputFile.at(path)) if path.is_file() else None
+    if old is not None and (
+        old.get("producer") != "baat" or _facts(old) - _facts(fromstring(content))
+    ):
+        cause = Message("this dictionary has people's work, which would be lost.")
+        raise InputError(cause + Message("Choose another name."), str(path))
+    with atomic_write(path) as stream:
+        stream.write(content)
+
+
+def _facts(root: xml.Element) -> set[tuple[str, str]]:
+    """Each form with each category and gloss that people have given it."""
+    return {
+        (sense.form, value)
+        for sense in of_lift(root)
+        for value in [sense.category, *split_glosses(",".join(text for _, text in sense.glosses))]
+        if value
+    }
 
 
 def to_lift(articles: Sequence[Article], language: str) -> bytes:
@@ -20,21 +52,23 @@ def to_lift(articles: Sequence[Article], language: str) -> bytes:
         # FLEx finds an entry by its id, so that a second import does not repeat it.
         node = SubElement(root, "entry", id=xml_characters(headword))
         _add_forms(SubElement(node, "lexical-unit"), {language: headword})
-        forms = {form: sure for sense in senses for form, sure in sense.forms.items()}
-        for form, is_confirmed in forms.items():
-            variant = SubElement(node, "variant")
-            _add_forms(variant, {language: form})
-            if not is_confirmed:
-                SubElement(
-                    variant, "trait", name=TRAIT, value=xml_characters(to_marks({LEMMA: headword}))
-                )
-        for number, (entry, _forms) in enumerate(senses, 1):
+        for form in (form for sense in senses for form in sense.forms):
+            _add_variant(SubElement(node, "variant"), form, language)
+        for number, (entry, *_) in enumerate(senses, 1):
             _add_sense(
                 SubElement(node, "sense", id=xml_characters(f"{headword} {number}")),
                 entry,
                 language,
             )
     return tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+
+
+def _add_variant(variant: xml.Element, form: Entry, language: str) -> None:
+    """A form has its own tag and glosses, for which LIFT has no place but a trait."""
+    _add_forms(variant, {language: form.word})
+    confirmed = {name: value for name, value in form.values().items() if name in form.confirmed}
+    name, values = (FORM_TRAIT, confirmed) if confirmed else (TRAIT, {LEMMA: form.lemma})
+    SubElement(variant, "trait", name=name, value=xml_characters(to_marks(values)))
 
 
 def _add_sense(sense: xml.Element, entry: Entry, language: str) -> None:

@@ -5,8 +5,8 @@ const PAGE_SIZE = 60;
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const { wording, languages } = data;
-const articles = data.articles.map(([word, tag, count, forms, glosses, examples]) => {
-  return { word, tag, count, forms, glosses, examples };
+const articles = data.articles.map(([word, mark, tag, count, markedForms, glosses, examples]) => {
+  return { word, mark, tag, count, markedForms, forms: markedForms.map(([form]) => form), glosses, examples };
 });
 let waiting = []; // For each result that is not drawn yet, a function that draws it.
 
@@ -43,14 +43,14 @@ function drawExample([text, reference, ...translations], forms) {
   );
 }
 
-function drawArticle({ word, tag, count, forms, glosses, examples }, open) {
+function drawArticle({ word, mark, tag, count, markedForms, forms, glosses, examples }, open) {
   const head = element("b", {}, element("bdi", { lang: data.language }, word));
   const category = tag[0] && element("i", { className: "muted" }, tag[0], guess(tag[1]));
   return element(
     "details",
     { open },
-    element("summary", {}, head, " ", category, ...glosses.map(drawGloss)),
-    forms.length && element("p", {}, `${wording.forms}: `, element("bdi", {}, forms.join(", "))),
+    element("summary", {}, head, guess(mark), " ", category, ...glosses.map(drawGloss)),
+    forms.length && element("p", {}, `${wording.forms}: `, element("bdi", {}, markedForms.map((form) => form.join("")).join(", "))),
     ...examples.map((example) => drawExample(example, [word, ...forms].map(plain))),
     count && element("small", {}, `${count} ${wording.count}`),
   );

@@ -10,7 +10,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from baat.formats.lexicons.guesses import TAG
+from baat.formats.lexicons.guesses import LEMMA, TAG
 from baat.sharing.dictionary.alphabet import Alphabet
 from baat.sharing.dictionary.entries import Article, by_initial, reverse_index
 from baat.sharing.dictionary.wording import guess_mark, language_name, tag_name, wording
@@ -87,4 +87,6 @@ def _article(article: Article, languages: Sequence[str]) -> list[Any]:
         [text, reference, *(translations.get(name, "") for name in languages)]
         for text, translations, reference in entry.examples
     ]
-    return [entry.word, tag, entry.count, [*article.forms], glosses, examples]
+    forms = [[form.word, guess_mark(LEMMA in form.confirmed)] for form in article.forms]
+    mark = guess_mark(not article.is_guess)
+    return [entry.word, mark, tag, entry.count, forms, glosses, examples]

@@ -24,7 +24,7 @@ from baat.sharing.dictionary.entries import Entry
 from baat.storage import InputFile
 
 DELETED = "(deleted)"
-"""The mark of a gloss that people have deleted. The empty cell then stays a correction."""
+"""The mark of a value that people have deleted. The empty cell then stays a correction."""
 
 
 def sheet_rows(
@@ -45,7 +45,9 @@ def sheet_rows(
 def _row(entry: Entry, languages: Sequence[str]) -> list[Cell]:
     row: list[Cell] = [entry.word, entry.tag, entry.count]
     guesses = entry.guesses()
-    marks = {WORD: entry.word, **guesses}
+    marks = ({} if WORD in entry.confirmed else {WORD: entry.word}) | guesses
+    if TAG in entry.confirmed and not entry.tag:
+        marks[TAG] = DELETED
     for language in languages:
         confidence = entry.confidence(language)
         row += [entry.gloss(language), "" if confidence is None else confidence]

@@ -5,7 +5,7 @@ from typing import IO
 
 from baat.formats.bitexts.control_characters import xml_text
 from baat.formats.bitexts.office import RIGHT_TO_LEFT, write_document
-from baat.formats.lexicons.guesses import TAG
+from baat.formats.lexicons.guesses import LEMMA, TAG
 from baat.sharing.dictionary.alphabet import Alphabet
 from baat.sharing.dictionary.entries import Article, by_initial, reverse_index
 from baat.sharing.dictionary.wording import guess_mark, language_name, tag_name, wording
@@ -60,12 +60,13 @@ def _body(
 
 def _article(article: Article, languages: Sequence[str]) -> str:
     entry = article.entry
-    runs = [_run(entry.word, _BOLD, size=21), _run("  ")]
+    runs = [_run(entry.word, _BOLD, size=21), _run(guess_mark(not article.is_guess) + "  ")]
     if entry.tag:
         name = tag_name(entry.tag, languages[0]) + guess_mark(TAG in entry.confirmed)
         runs.append(_run(f"{name} ", _ITALIC, grey=True))
     if article.forms:
-        runs.append(_run(f"({', '.join(article.forms)}) "))
+        forms = (form.word + guess_mark(LEMMA in form.confirmed) for form in article.forms)
+        runs.append(_run(f"({', '.join(forms)}) "))
     for language in languages:
         if gloss := entry.gloss(language):
             mark = guess_mark(language in entry.confirmed, entry.confidence(language))

@@ -27,8 +27,7 @@ class Migration(migrations.Migration):
                 ("version", models.PositiveIntegerField(default=1)),
                 ("removed", models.BooleanField(default=False)),
                 ("word", models.TextField()),
-                ("lemma", models.TextField(blank=True)),
-                ("glosses", models.JSONField(default=dict)),
+                ("senses", models.JSONField(default=list)),
                 ("languages", models.JSONField(default=list)),
                 ("omitted", models.BooleanField(default=False)),
                 (

@@ -115,6 +115,7 @@ def move(
         if tags != file.tags:
             recorder.save(file, tags=tags)
     _move_own_entries(project, recorder, strict_mapping)
+    _move_word_reviews(project, recorder, mapping)
 
 
 class _StrictMapping(dict[str, str]):
@@ -160,6 +161,24 @@ def _move_own_entries(
         elif new_tag != row.tag:
             recorder.save(row, tag=new_tag)
         used_pairs.add(pair)
+
+
+def _move_word_reviews(
+    project: Project, recorder: history.Recorder, mapping: Mapping[str, str]
+) -> None:
+    """Map the tags in the reviews of the dictionary. A tag that is no longer in use is dropped."""
+    for review in project.word_reviews.filter(removed=False):
+        senses = [
+            sense
+            | {
+                name: mapping.get(sense[name], "")
+                for name in ("tag", "guessed_tag")
+                if name in sense
+            }
+            for sense in review.senses
+        ]
+        if senses != review.senses:
+            recorder.save(review, senses=senses)
 
 
 def _refuse_while_reading(project: Project) -> None:

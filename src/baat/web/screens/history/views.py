@@ -16,6 +16,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
+from baat.formats.lexicons.drafts import Correction
 from baat.web.core.changes import history, undo
 from baat.web.core.changes.change_labels import label_of
 from baat.web.core.pages import actions
@@ -147,8 +148,11 @@ def _lexicon_entry(state: dict[str, Any]) -> dict[str, Any]:
 
 
 def _word_review(state: dict[str, Any]) -> str:
-    glosses = [", ".join(texts) for texts in state["glosses"].values()]
-    parts = [_("Leave out")] if state["omitted"] else [state["lemma"], *glosses]
+    parts = []
+    for sense in map(Correction.from_state, state["senses"]):
+        parts += [sense.lemma, *(", ".join(texts) for texts in sense.glosses.values())]
+    if state["omitted"]:
+        parts = [_("Leave out")]
     return "" if state["removed"] else " · ".join(filter(None, [state["word"], *parts]))
 
 

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,8 +19,7 @@ from django.views.decorators.http import require_GET, require_POST
 from baat.annotation.editing import MAX_FORM
 from baat.errors import InputError
 from baat.formats.bitexts.units import language_code
-from baat.formats.lexicons.drafts import split_glosses
-from baat.formats.lexicons.guesses import TAG
+from baat.formats.lexicons.drafts import Correction, split_glosses
 from baat.sharing.dictionary.corrections import by_word
 from baat.sharing.dictionary.entries import Entry
 from baat.sharing.dictionary.wording import language_name
@@ -33,10 +33,9 @@ from baat.web.core.pages.words import describe_tags
 from baat.web.core.project.editing import Editor
 from baat.web.core.project.lexicons import SCREEN
 from baat.web.core.project.visibility import Visibility
-from baat.web.models import Project, Role, WordReview
+from baat.web.models import Project, Role
 from baat.web.screens.lexicon import drafts, reviews
 from baat.web.screens.lexicon.drafts import StoredDraft
-from baat.web.screens.lexicon.reviews import Decision
 from baat.web.screens.lexicon.tabs import render_tab
 
 PAGE_SIZE = 20
@@ -46,17 +45,11 @@ FORMATS = ("html", "docx", "xlsx", "lift")
 
 
 class Fields(NamedTuple):
-    """The text in the fields of a word's row."""
+    """The text in the fields of one sense of a word."""
 
     tags: str
     lemma: str
     gloss: str
-
-    @staticmethod
-    def of(entries: Sequence[Entry], language: str) -> "Fields":
-        glosses = split_glosses(", ".join(entry.gloss(language) for entry in entries))
-        tags = filter(None, (entry.tag for entry in entries))
-        return Fields(", ".join(tags), entries[0].lemma, ", ".join(glosses))
 
     @staticmethod
     def posted(form: QueryDict, prefix: str) -> "Fields":
@@ -93,7 +86,7 @@ def words(request: Request) -> HttpResponse:
         request,
         "dictionary",
         page=page,
-        rows=_rows(project, stored, list(page), language),
+        rows=_rows(project, stored, list(page), language, typed),
         typed=typed,
         language=language,
         languages=[(name, language_name(name, get_language())) for name in languages],
@@ -110,30 +103,24 @@ def _matching(all_words: Sequence[str], query: str) -> list[str]:
     return [query, *others] if is_word else others
 
 
-def _entries_by_word(
-    project: Project, stored: StoredDraft, listed: list[str]
-) -> dict[str, list[Entry]]:
-    found = by_word(reviews.corrected(project, stored, listed).entries)
-    # A word that was left out is shown with its guesses, so that people can bring it back.
-    return {word: found.get(word, [stored.entries.get(word, Entry(word))]) for word in listed}
-
-
 def _rows(
-    project: Project, stored: StoredDraft, listed: list[str], language: str
+    project: Project, stored: StoredDraft, listed: list[str], language: str, typed: str
 ) -> list[dict[str, Any]]:
+    found = by_word(reviews.corrected(project, stored, listed).entries)
     saved = {row.word: row for row in reviews.present(project).filter(word__in=listed)}
     rows = []
-    for word, entries in _entries_by_word(project, stored, listed).items():
+    for word in listed:
+        new = Entry(typed if fold([typed]) == [word] else word)
+        # A word that was left out is shown with its guesses, so that people can bring it back.
+        entries = found.get(word, [stored.entries.get(word, new)])
         entry = entries[0]
         example = entry.examples[0] if entry.examples else None
+        guessed_confidence = language not in entry.confirmed and entry.confidence(language)
         rows.append(
             {
-                "word": word,
                 "entry": entry,
-                "fields": Fields.of(entries, language),
-                "tag_is_guess": TAG not in entry.confirmed,
-                "gloss_is_guess": any(language not in other.confirmed for other in entries),
-                "confidence": round(100 * (entry.confidence(language) or 0)),
+                "senses": [(it, Fields(it.tag, it.lemma, it.gloss(language))) for it in entries],
+                "confidence": round(100 * (guessed_confidence or 0)),
                 "example": example,
                 "translation": example and example.translations.get(language, ""),
                 "review": saved.get(word),
@@ -145,61 +132,71 @@ def _rows(
 @requires(Role.ANNOTATOR)
 @require_POST
 def review(request: Request) -> HttpResponse:
-    """Save the rows that were marked or changed. The fields of row 3 are named like ``3-gloss``."""
+    """Save the words that were marked or changed.
+
+    The field ``3-word`` has the fourth word, and ``3-0-gloss`` the glosses of its first sense.
+    """
     project = request.project
     form = request.POST
     language = language_code(checked(form.get("language", ""), str)).lower()
     decided = {
-        number: decision
+        number: senses
         for number in range(PAGE_SIZE)
-        if (decision := _decision(request, str(number)))
+        if (senses := _senses(request, number, language))
     }
     if not decided:
         raise InputError(_("Mark or correct some words first."))
 
     def edit(recorder: history.Recorder) -> None:
-        for number, decision in decided.items():
-            row = reviews.present(project).filter(word=decision.word).first()
+        for number, senses in decided.items():
+            (word,) = fold([senses[0].word])
+            row = reviews.present(project).filter(word=word).first()
             (version,) = integers(form.get(f"{number}-version", ""), 1)
             if row and row.version != version:
-                current = ", ".join(row.glosses.get(language, ()))
+                glosses = (
+                    text for old in row.corrections for text in old.glosses.get(language, ())
+                )
                 override = {f"{number}-version": str(row.version)}
-                raise history.Conflict(row, current=current, override=override)
-            was = Fields.posted(form, f"{number}-was")
-            is_same = split_glosses(was.gloss) == decision.glosses
-            reviews.save(
-                project,
-                recorder,
-                row or WordReview(project=project, word=decision.word),
-                decision,
-                language,
-                keeps_glosses=is_same and f"{number}-confirmed" in form,
-            )
+                raise history.Conflict(row, current=", ".join(glosses), override=override)
+            reviews.save(project, recorder, word, senses)
         messages.success(request, _("Words saved: %d.") % len(decided))
 
-    history.record(request, edit, screen=SCREEN, kind="review_words")
+    history.record(request, edit, screen=SCREEN, kind=reviews.KIND)
     return redirect(f"{reverse('dictionary', args=[project.pk])}?{request.GET.urlencode()}")
 
 
-def _decision(request: Request, number: str) -> Decision | None:
-    """What the person said in a row, or None if they did not touch it."""
+def _senses(request: Request, number: int, language: str) -> list[Correction]:
+    """What the person said about a word of the page. It is empty if they did not touch the word."""
     form = request.POST
-    fields, was = Fields.posted(form, number), Fields.posted(form, f"{number}-was")
+    prefixes = takewhile(lambda name: f"{name}-tags" in form, (f"{number}-{n}" for n in count()))
+    lines = [(Fields.posted(form, name), Fields.posted(form, f"{name}-was")) for name in prefixes]
     choice = form.get(f"{number}-choice", "")
-    if not choice and fields == was:
-        return None
-    word = fold([checked(form.get(f"{number}-word", ""), str)])[0]
-    if not 0 < len(word) <= MAX_FORM:
+    if not choice and all(fields == was for fields, was in lines):
+        return []
+    word = checked(form.get(f"{number}-word", ""), str)
+    if not 0 < len(word) <= MAX_FORM or not lines:
         raise malformed()
-    if len(fields.lemma) > MAX_FORM or len(fields.gloss) > MAX_FIELD:
-        raise InputError(_("The headword or the glosses of %s are too long.") % word)
-    editor = Editor.of(request)
-    is_one_tag = request.project.tagset.resolve(fields.tags[:MAX_FORM])
-    typed_tags = [fields.tags] if is_one_tag else fields.tags.replace(",", " ").split()
-    tags = list(dict.fromkeys(map(editor.resolve_tag, typed_tags)))
-    # A word whose headword was deleted is its own headword.
-    lemma = fields.lemma or (word if was.lemma else "")
-    return Decision(word, tags, lemma, split_glosses(fields.gloss), choice == "omit")
+    if choice == "omit":
+        return [Correction(word, omitted=True)]
+    senses = []
+    # A sense whose tag and glosses were both deleted is removed, unless no other is left.
+    for fields, was in [line for line in lines if line[0].tags or line[0].gloss] or lines[:1]:
+        if len(fields.lemma) > MAX_FORM or len(fields.gloss) > MAX_FIELD:
+            raise InputError(_("The headword or the glosses of %s are too long.") % word)
+        # A word whose headword was deleted is its own headword.
+        lemma = fields.lemma or (word if was.lemma else "")
+        glosses = {language: split_glosses(fields.gloss)}
+        for tag in _tags(request, fields.tags) or [""]:
+            senses.append(
+                Correction(word, tag, lemma, glosses, has_no_tag=bool(was.tags and not tag))
+            )
+    return senses
+
+
+def _tags(request: Request, typed: str) -> list[str]:
+    is_one_tag = request.project.tagset.resolve(typed[:MAX_FORM])
+    parts = [typed] if is_one_tag else typed.replace(",", " ").split()
+    return list(dict.fromkeys(map(Editor.of(request).resolve_tag, parts)))
 
 
 @requires(Role.ANNOTATOR)

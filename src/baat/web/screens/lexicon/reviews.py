@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from django.db.models import Count, QuerySet, Sum
 
 from baat.corpus.lexicon import Entry as TagEntry
 from baat.errors import without_notes
 from baat.formats.lexicons.drafts import Correction
+from baat.progress import track
 from baat.sharing.dictionary import corrections
 from baat.sharing.dictionary.draft import DraftDictionary
 from baat.text import fold
@@ -16,21 +16,15 @@ from baat.web.core.background import caching
 from baat.web.core.changes import history
 from baat.web.core.project import corpora, lexicons
 from baat.web.core.project.lexicons import Status
-from baat.web.models import LexiconFile, Project, WordReview
+from baat.web.models import LexiconFile, Project, User, WordReview
+from baat.web.screens.lexicon import drafts
 from baat.web.screens.lexicon.drafts import StoredDraft
 
+KIND = "review_words"
+WORDS_AT_ONCE = 50
+"""How many words of a sheet are saved in one transaction. Other people's saves wait for it."""
 ByWord = dict[str, list[Correction]]
 _slow_sources: caching.BackgroundCache[list[ByWord]] = caching.BackgroundCache()
-
-
-class Decision(NamedTuple):
-    """What a person says about a folded word. The glosses are in one language."""
-
-    word: str
-    tags: Sequence[str]
-    lemma: str
-    glosses: Sequence[str]
-    omitted: bool
 
 
 def present(project: Project) -> QuerySet[WordReview]:
@@ -59,22 +53,25 @@ def corrected(
             row for word in (source if words is None else words) for row in source.get(word, ())
         ]
 
-    tags = list(entries.order_by("word", "-weight", "tag").values_list("word", "tag"))
-    accepted = set(tags)
-    sources = [about_words(gold)]
-    for rows in map(about_words, files):
-        # People may have renamed or removed a tag since the file was imported.
+    tags = [
+        Correction(*pair)
+        for pair in entries.order_by("word", "-weight", "tag").values_list("word", "tag")
+    ]
+    accepted = {(row.word, row.tag) for row in tags}
+
+    def with_current_tags(rows: Sequence[Correction]) -> list[Correction]:
+        """People may have renamed or removed a tag in the lexicon since."""
         pairs = zip(fold([row.word for row in rows]), rows, strict=True)
-        sources.append(
-            [r if (word, r.tag) in accepted else r._replace(tag="") for word, r in pairs]
-        )
-    # A word that a sheet leaves out may still have tags in the lexicon.
-    omitted = set(fold([row.word for source in sources for row in source if row.omitted]))
-    omitted -= {row.word for row in reviews}
-    sources.append([Correction(word, tag) for word, tag in tags if word not in omitted])
-    sources.append(
-        [Correction(row.word, "", row.lemma, row.glosses, omitted=row.omitted) for row in reviews]
-    )
+        return [row if (word, row.tag) in accepted else row._replace(tag="") for word, row in pairs]
+
+    reviewed = with_current_tags([row for review in reviews for row in review.corrections])
+    by_word = corrections.by_word(reviewed)
+    # A tag that was added to the lexicon after a review gives the word a further sense.
+    for word, rows in corrections.by_word(tags).items():
+        senses = by_word.get(word, [])
+        if senses and not senses[0].omitted:
+            reviewed += [row for row in rows if row.tag not in {sense.tag for sense in senses}]
+    sources = [about_words(gold), *map(with_current_tags, map(about_words, files)), tags, reviewed]
     guessed = stored.entries
     chosen = guessed.values() if words is None else [guessed[w] for w in words if w in guessed]
     return DraftDictionary(list(chosen), stored.languages).with_corrections(*sources)
@@ -97,7 +94,7 @@ def _read_gold_and_files(project: Project, files: list[LexiconFile], language: s
         gold = corpora.gold(project)
         sources = [corrections.from_gold(gold, project.tagset.layer, project.tokeniser, language)]
         sources += [
-            corrections.from_lexicon(file.path, project.tagset, language, checks_tags=False)
+            corrections.from_lexicon(file.path, project.tagset, language)
             for file in files
             if file.file and file.path.exists()
         ]
@@ -105,28 +102,61 @@ def _read_gold_and_files(project: Project, files: list[LexiconFile], language: s
 
 
 def save(
-    project: Project,
-    recorder: history.Recorder,
-    row: WordReview,
-    decision: Decision,
-    language: str,
-    *,
-    keeps_glosses: bool,
+    project: Project, recorder: history.Recorder, word: str, senses: Sequence[Correction]
 ) -> None:
-    """Save a decision. With ``keeps_glosses``, the word's confirmed glosses stay as they are."""
-    if decision.omitted:
+    """Save what a person says about a folded word. Earlier glosses in other languages are kept."""
+    row = present(project).filter(word=word).first() or WordReview(project=project, word=word)
+    kept = [sense for sense in senses if not sense.omitted]
+    if not kept:
         recorder.save(row, omitted=True)
         return
-    glosses = {} if keeps_glosses else {language: list(decision.glosses)}
-    recorder.save(
-        row,
-        lemma=decision.lemma,
-        glosses=row.glosses | glosses,
-        languages=sorted({*row.languages, language}),
-        omitted=False,
+    earlier = list(map(Correction.from_state, row.senses))
+    kept = [_with_earlier(sense, earlier) for sense in kept]
+    languages = sorted({language for sense in kept for language in sense.glosses})
+    recorder.save(row, senses=[sense.state() for sense in kept], languages=languages, omitted=False)
+    tags = dict.fromkeys(sense.tag for sense in kept if sense.tag)
+    if tags or any(sense.has_no_tag for sense in kept):
+        _save_tags(project, recorder, word, tags)
+
+
+def _with_earlier(sense: Correction, earlier: Sequence[Correction]) -> Correction:
+    """Fill the gaps in a new sense from the earlier sense with its tag, or from the only one."""
+    same_tag = [
+        old for old in earlier if (old.tag or old.guessed_tag) == (sense.tag or sense.guessed_tag)
+    ]
+    if not same_tag and len(earlier) != 1:
+        return sense
+    old = (same_tag or earlier)[0]
+    says_tag = sense.tag or sense.guessed_tag or sense.has_no_tag
+    return sense._replace(
+        tag=sense.tag if says_tag else old.tag,
+        lemma=sense.lemma or old.lemma,
+        glosses={**old.glosses, **sense.glosses},
+        example=sense.example or old.example,
     )
-    if decision.tags:
-        _save_tags(project, recorder, decision.word, decision.tags)
+
+
+def import_sheet(project: Project, user: User, rows: Sequence[Correction]) -> int:
+    """Save the corrections of a sheet as reviews. Return the number of words that they change."""
+    before = corrected(project, drafts.latest(project) or StoredDraft([], ["en"], [], {}))
+    after = before.with_corrections(rows)
+    old, new = corrections.by_word(before.entries), corrections.by_word(after.entries)
+    # A sheet also repeats what was already confirmed when it was downloaded.
+    omitted = set(fold(after.omitted)) - set(fold(before.omitted))
+    by_word = corrections.by_word(rows)
+    words = [word for word in by_word if old.get(word) != new.get(word) or word in omitted]
+    change = None
+    for start in track(range(0, len(words), WORDS_AT_ONCE), "Saving"):
+
+        def edit(recorder: history.Recorder, start: int = start) -> None:
+            for word in words[start : start + WORDS_AT_ONCE]:
+                save(project, recorder, word, by_word[word])
+
+        if change:
+            history.extend(change, edit)
+        else:
+            change = history.apply(project, user, edit, screen=lexicons.SCREEN, kind=KIND)
+    return len(words)
 
 
 def _save_tags(

@@ -1,8 +1,8 @@
 """The jobs that fill a project's lexicon: reading files, and proposing or drafting entries."""
 
 import time
-from collections.abc import Iterable
-from pathlib import PurePosixPath
+from collections.abc import Iterable, Sequence
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
@@ -11,17 +11,19 @@ from baat.annotation import morphology
 from baat.annotation.editing import MAX_FORM
 from baat.corpus.lexicon import Entry
 from baat.errors import InputError, notes
+from baat.formats.lexicons.drafts import read_draft
 from baat.formats.lexicons.matching import tagged_words
 from baat.formats.lexicons.reading import read_for_tags
 from baat.messages import Message
 from baat.progress import track
+from baat.storage import InputFile
 from baat.web.core.background import jobs
 from baat.web.core.changes import history
 from baat.web.core.pages import uploads
 from baat.web.core.project import corpora, lexicons
 from baat.web.core.project.lexicons import Status
 from baat.web.models import LexiconEntry, LexiconFile, Project, User
-from baat.web.screens.lexicon import drafts
+from baat.web.screens.lexicon import drafts, reviews
 from baat.web.workspace import Workspace
 
 ENTRIES_AT_ONCE = 200
@@ -40,16 +42,14 @@ SUGGESTED_AFFIXES = 30
 def import_lexicon(project: Project, user: int, file: str) -> None:
     """Read a lexicon file. Its entries are saved in parts, and are used only once all are saved."""
     path = Workspace.current().uploads / file
+    if (corrections := read_draft(InputFile.at(path), project.tagset)) is not None:
+        _check_size(path, [row.word for row in corrections])
+        count = reviews.import_sheet(project, User.objects.get(pk=user), corrections)
+        notes.info(Message("Words of the dictionary that were corrected: {count:,}.", count=count))
+        return
     gold = tagged_words(corpora.gold(project), project.tagset.layer)
     entries = _distinct(read_for_tags(path, project.tagset, tagged_words=gold))
-    if len(entries) > MAX_ENTRIES:
-        raise InputError(
-            Message("A lexicon may have {limit:,} entries.", limit=MAX_ENTRIES), str(path)
-        )
-    if long_word := next((entry.word for entry in entries if len(entry.word) > MAX_FORM), None):
-        raise InputError(
-            Message("{word!r}... is too long for a word.", word=long_word[:40]), str(path)
-        )
+    _check_size(path, [entry.word for entry in entries])
     row = _row_for(project, LexiconFile.Kind.LEXICON, file)
     if row.ready:
         return
@@ -66,6 +66,17 @@ def import_lexicon(project: Project, user: int, file: str) -> None:
     _finish_upload(row, user, "import_lexicon", {entry.tag for entry in entries}, size=len(entries))
     new = max(0, lexicons.size(project) - before)
     notes.info(Message("New entries: {new:,} of {all:,}.", new=new, all=len(entries)))
+
+
+def _check_size(path: Path, words: Sequence[str]) -> None:
+    if len(words) > MAX_ENTRIES:
+        raise InputError(
+            Message("A lexicon may have {limit:,} entries.", limit=MAX_ENTRIES), str(path)
+        )
+    if long_word := next((word for word in words if len(word) > MAX_FORM), None):
+        raise InputError(
+            Message("{word!r}... is too long for a word.", word=long_word[:40]), str(path)
+        )
 
 
 def _distinct(entries: Iterable[Entry]) -> list[Entry]:
