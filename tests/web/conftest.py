@@ -269,18 +269,20 @@ def playwright():
 
 
 @pytest.fixture(scope="package")
-def chromium(playwright):
+def chromium(request):
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("Chromium is not installed")
+    playwright = request.getfixturevalue("playwright")  # Only now, as it cannot start under Wine.
     with playwright.chromium.launch(executable_path=program) as launched:
         yield launched
 
 
 @pytest.fixture(scope="package")
-def firefox(playwright):
+def firefox(request):
     """The ordinary Firefox, driven through WebDriver BiDi."""
     if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
         pytest.skip("Firefox is not installed")
+    playwright = request.getfixturevalue("playwright")
     with playwright.firefox.launch(channel="moz-firefox", executable_path=program) as launched:
         yield launched
 
