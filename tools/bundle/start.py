@@ -10,6 +10,7 @@ import platform
 import socket
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -80,11 +81,12 @@ def check(program, record):
     if wrong := wrong_files(program):
         sys.exit(DAMAGED.format(count=len(wrong), path=program / wrong[0]))
     # In another process, since a library that does not suit the computer may crash.
-    trial = subprocess.run(
-        [sys.executable, "-I", "-c", TRIAL], capture_output=True, text=True, errors="replace"
-    )
-    if trial.returncode:
-        sys.exit(FAILED.format(details=trial.stderr[-2000:], status=trial.returncode))
+    # Its output goes to a file. A pipe can stay open in a process that the system starts for it.
+    with tempfile.TemporaryFile("w+", errors="replace") as output:
+        status = subprocess.call([sys.executable, "-I", "-c", TRIAL], stdout=output, stderr=output)
+        output.seek(0)
+        if status:
+            sys.exit(FAILED.format(details=output.read()[-2000:], status=status))
     record.write_bytes(key.encode())
 
 
