@@ -25,7 +25,7 @@ from baat.cli.terminal import emit_report, emit_table
     "or a .lift for FLEx. Can be repeated.",
 )
 @click.option(
-    "--gloss", metavar="LANGUAGE", help="Give glosses only in this one, such as eng or fra."
+    "--gloss", metavar="LANGUAGE", help="Guess glosses only in this one, such as eng or fra."
 )
 @options.lexicon
 @options.files("--gold", help="Text that people have tagged or glossed. It replaces guesses.")
