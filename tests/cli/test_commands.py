@@ -30,7 +30,7 @@ def test_from_a_bible_to_tagged_text(run, gospel):
         json.loads(run("evaluate", "mën.baat", "gospel.conllu", "--json").stdout)["accuracy"] > 0.7
     )
     assert toy.accuracy(baat.read("bible.conllu"), gospel) > 0.7
-    assert Path("words.csv").read_text("utf-8-sig").startswith("word,tag,share,count\n")
+    assert Path("words.csv").read_text("utf-8-sig").startswith("word,tag,share,count,")
 
 
 def test_tag_writes_conllu_with_the_text_as_it_came(run):
