@@ -171,6 +171,7 @@ def _entities(name):
     baat.write(GOLD.with_layers(ner=labels), name)
 
 
+by_command("draft.xlsx", "dictionary my.baat news.txt")
 by_command("ner.baat", "train entities.conllu --level ner")
 text("gold.txt train.txt test.txt awa.txt moussa.txt fatou.txt", "".join(render(GOLD, "slash")))
 text("wolof-tags.txt", "lan/PWQ la/ICF\n")

@@ -71,6 +71,20 @@ def test_only_a_trial_that_succeeded_is_not_repeated(folder, tmp_path, monkeypat
         start.check(folder.rename(tmp_path / "elsewhere") / "program", record)
 
 
+@on_unix
+def test_a_link_to_a_library_is_copied_as_a_file(tmp_path):
+    """Python on macOS loads such libraries as libz by the names of links."""
+    runtime = pytest.importorskip("tools.bundle.runtime", reason="needs the group bundle")
+    libraries = tmp_path / "package/lib"
+    libraries.mkdir(parents=True)
+    (libraries / "libz.1.3.dylib").write_text("code")
+    (libraries / "libz.1.dylib").symlink_to("libz.1.3.dylib")
+    (libraries / "broken").symlink_to("in another package")
+    runtime.copy_package(tmp_path / "package", tmp_path / "program")
+    copied = {path.name: path.is_symlink() for path in (tmp_path / "program/lib").iterdir()}
+    assert copied == {"libz.1.3.dylib": False, "libz.1.dylib": False}
+
+
 def test_a_port_in_use_is_not_chosen(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

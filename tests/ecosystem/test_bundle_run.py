@@ -130,7 +130,8 @@ def test_the_command_passes_its_arguments_unchanged(tmp_path):
         assert done.returncode == 0, done.stderr
         return done.stdout.decode()
 
-    (tmp_path / "à lire.txt").write_text("Xale bi dem na kër ga.\n" * 1000, "utf-8")
-    assert "kër" in run("search", "k.*|%PATH%", "à lire.txt")
+    lines = ["Xale bi dem na kër ga."] * 20 + toy.corpus(1200).texts()
+    (tmp_path / "à lire.txt").write_text("\n".join(lines), "utf-8")
+    assert "kër" in run("search", "kë.*|%PATH%", "à lire.txt")
     run("vectors", "train", "à lire.txt", "--method", "skipgram", "-o", "à lire.vec")
     assert "kër" in (tmp_path / "à lire.vec").read_text("utf-8")

@@ -164,6 +164,12 @@ def test_added_rows_and_an_emptied_tag_survive_two_rounds(tagger, guessed, tmp_p
         words.save(sheet := tmp_path / f"{number}.csv")
 
 
+def test_a_table_may_have_one_tag_of_its_own(tagger, tmp_path):
+    table = [("word", "tag"), *((f"w{number}", "NOUN") for number in range(20)), ("pat", "IDEO")]
+    write_table(tmp_path / "list.csv", table)
+    assert baat.dictionary(tagger, PAIRS, lexicon=tmp_path / "list.csv")["pat"].tag == "IDEO"
+
+
 def test_glosses_that_people_gave_are_kept_in_any_language(tagger, tmp_path):
     write_table(tmp_path / "list.csv", [("Mot", "gloss (fra)"), (DOG, "chien")])
     baat.dictionary(tagger, PAIRS, lexicon=tmp_path / "list.csv", gloss="eng").save(

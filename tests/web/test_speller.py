@@ -78,8 +78,8 @@ def test_the_download_and_proofreading_have_the_same_words(make, catalogue, mana
 
 
 def test_words_that_people_confirmed_in_the_dictionary_are_right(make, project):
-    project.word_reviews.create(word="ker")
-    project.word_reviews.create(word="yeesu", lemma="Yesu")
+    project.word_reviews.create(word="ker", senses=[{"word": "ker"}])
+    project.word_reviews.create(word="yeesu", senses=[{"word": "Yeesu", "lemma": "Yesu"}])
     project.word_reviews.create(word="xqz", omitted=True)
     assert make() == []
     checker = spelling.of_project(project)

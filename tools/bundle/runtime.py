@@ -7,6 +7,7 @@ the programs, and on macOS that would break their signatures.
 import asyncio
 import shutil
 import sys
+from pathlib import Path
 
 import rattler
 from rattler.package_streaming import download_and_extract
@@ -29,10 +30,7 @@ UNUSED_FILES = shutil.ignore_patterns(
 def add_python(program, platform, version, scratch):
     """Put Python in the folder ``program``. Return the folder for its libraries."""
     for package in asyncio.run(_download(platform, version, scratch)):
-        # The links are copied as files, because a USB stick cannot hold links.
-        shutil.copytree(
-            package, program, ignore=UNUSED_FILES, ignore_dangling_symlinks=True, dirs_exist_ok=True
-        )
+        copy_package(package, program)
         if (package / "info/licenses").is_dir():
             shutil.copytree(package / "info/licenses", program / "licences" / package.name)
     if platform.system != "windows":
@@ -44,6 +42,16 @@ def add_python(program, platform, version, scratch):
             library.replace(program / "DLLs" / library.name)
     shutil.rmtree(program / "Library")
     return program / "Lib/site-packages"
+
+
+def copy_package(package, program):
+    """Links are copied as files, because a zip or a USB stick cannot hold them."""
+
+    def ignored(folder, names):
+        broken_links = {name for name in names if not Path(folder, name).exists()}
+        return UNUSED_FILES(folder, names) | broken_links
+
+    shutil.copytree(package, program, ignore=ignored, dirs_exist_ok=True)
 
 
 async def _download(platform, version, scratch):

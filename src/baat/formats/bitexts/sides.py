@@ -144,8 +144,8 @@ def _choose_side(present: list[str], language: str | None, file: InputFile) -> l
     if names := matching_languages(language, present):
         return names
     codes = list(languages_in_name(file) or ())
-    if present == [SOURCE, TARGET] and language in codes:
-        return [present[codes.index(language)]]
+    if present == [SOURCE, TARGET] and len(matching := matching_languages(language, codes)) == 1:
+        return [present[codes.index(matching[0])]]
     raise file.error(
         Message(
             "{language!r} is not in here. Choose from: {choices}.",

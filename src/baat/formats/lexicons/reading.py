@@ -107,7 +107,7 @@ def _senses_of(source: Lexicon | InputFile) -> Iterable[Sense]:
                 return senses.of_lift(xml.parse(source))  # FLEx's other files have no entries.
             if sfm.is_toolbox(source):
                 return senses.of_toolbox(source)
-        source = _read_file(source, None, [], [], may_add_tags=False)
+        source = _read_file(source, None, [], [], may_add_tags=False, checks_tags=False)
     listed = {sense.form.lower() for sense in source.senses}
     words = [
         Sense(word, word, entry.tag, tuple(source.glosses.get((entry.word, entry.tag), ())))
@@ -134,8 +134,10 @@ def _read_file(
     ranges_files: list[InputFile],
     tagged_words: TaggedWords,
     may_add_tags: bool,
+    *,
+    checks_tags: bool = True,
 ) -> Lexicon:
-    """Read one file with the reader for its format."""
+    """Read one file with the reader for its format. Without ``checks_tags``, any tag is right."""
     target_tagset = tagset or Tagset.built_in("upos")
     from_dictionary = partial(
         _from_dictionary,
@@ -167,22 +169,25 @@ def _read_file(
         )
         raise file.error(Message("this is tagged text, not a lexicon.") + advice)
     corrections = drafts.read_draft(file)
+    confirmed = [row.sense() for row in drafts.confirmed(corrections or ())]
     if corrections is None:
         entries = list(table_entries(file, target_tagset))
-        return _from_table(file, entries, target_tagset, strict=bool(tagset))
-    confirmed = drafts.confirmed(corrections)
-    # People who confirm one tag of a word do not say that it has no others.
-    entries = [
-        RawEntry(row.line, row.word, row.tag, kind="example", glosses=row.sense().glosses)
-        for row in confirmed
-        if row.tag
-    ]
-    lexicon = _from_table(file, entries, target_tagset, strict=bool(tagset))
-    return replace(lexicon, senses=[row.sense() for row in confirmed])
+    else:  # People who confirm one tag of a word do not say that it has no others.
+        entries = [
+            RawEntry(row.line, row.word, row.tag, kind="example", glosses=row.sense().glosses)
+            for row in corrections
+            if row.tag
+        ]
+    if not entries and not confirmed:
+        notes.warning(Message("{file} has no entries, or none that is accepted.", file=file.name))
+    lexicon = _from_table(
+        file, entries, target_tagset, strict=bool(tagset), checks_tags=checks_tags
+    )
+    return replace(lexicon, senses=confirmed)
 
 
 def _from_table(
-    file: InputFile, entries: list[RawEntry], tagset: Tagset, *, strict: bool
+    file: InputFile, entries: list[RawEntry], tagset: Tagset, *, strict: bool, checks_tags: bool
 ) -> Lexicon:
     """Make a lexicon from the entries of a table or a word list.
 
@@ -191,8 +196,6 @@ def _from_table(
     """
     for entry in entries:
         tables.check_intact(entry.word, file, entry.line)
-    if not entries:
-        notes.warning(Message("{file} has no entries, or none that is accepted.", file=file.name))
     split_categories = cache(partial(categories_in, tagset=tagset))
     first_lines: dict[str, int] = {}
     for entry in entries:
@@ -203,7 +206,7 @@ def _from_table(
     if unknown:
         # A few typing mistakes must not turn a UPOS lexicon into one with a tagset of its own.
         n_in_tagset = sum(entry.category.upper() in tagset for entry in entries)
-        if strict or n_in_tagset >= 0.9 * len(entries):
+        if checks_tags and (strict or n_in_tagset >= 0.9 * len(entries)):
             line, category = min(unknown)
             raise file.error(tagset.unknown_tag_message(category), line)
         if len(tags) > max(50, len(entries) // 2):

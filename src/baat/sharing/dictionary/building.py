@@ -62,7 +62,7 @@ def dictionary(
         A ``DraftDictionary``. Its method ``save`` writes .xlsx, .csv, .tsv, .html, .docx or .lift.
 
     Example:
-        >>> words = baat.dictionary("my.baat", "text.txt", lexicon="words.tsv")
+        >>> words = baat.dictionary("my.baat", "story.txt", lexicon="words.tsv")
         >>> words["bi"].tag, sorted(words["bi"].confirmed)
         ('DET', ['tag'])
         >>> words.save("dictionary.html")

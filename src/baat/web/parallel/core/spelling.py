@@ -1,24 +1,20 @@
 """A project's spelling checker. The Download screen makes it, and proofreading uses it too."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from baat.corpus import Corpus, Lexicon
-from baat.corpus.lexicon import Sense
 from baat.errors import InputError
-from baat.formats.lexicons import drafts
-from baat.formats.lexicons.reading import read_senses
 from baat.messages import Message
 from baat.sharing.speller.building import speller
 from baat.sharing.speller.saving import Speller, bcp47
-from baat.storage import InputFile, container
+from baat.storage import container
 from baat.text import fold
 from baat.web.core.project import corpora, lexicons
-from baat.web.models import LexiconFile, Project
+from baat.web.models import Project
 from baat.web.parallel.core import catalogue
 from baat.web.parallel.models import Language, Source
 from baat.web.workspace import Workspace
@@ -69,23 +65,11 @@ def _lexicon(project: Project) -> Lexicon:
     declined = lexicons.own(project).filter(status__in=lexicons.DECLINED)
     overruled = set(declined.values_list("word", flat=True)) - set(lexicon.words)
     overruled |= {row.word for row in reviews if row.omitted}
-    from_files = list(_senses_in_files(project))
+    from_files = lexicons.senses(project)
     words = fold([sense.form for sense in from_files])
     senses = [sense for sense, word in zip(from_files, words, strict=True) if word not in overruled]
-    senses += [Sense(row.word, row.lemma) for row in reviews if not row.omitted]
+    senses += [sense.sense() for row in reviews if not row.omitted for sense in row.corrections]
     return replace(lexicon, senses=senses)
-
-
-def _senses_in_files(project: Project) -> Iterator[Sense]:
-    """The files' tags are not checked, because the tagset may have changed since the import."""
-    for file in lexicons.files(project, LexiconFile.Kind.LEXICON).filter(removed=False):
-        if not (file.file and file.path.exists()):
-            continue
-        if (corrections := drafts.read_draft(InputFile.at(file.path))) is not None:
-            yield from (row.sense() for row in drafts.confirmed(corrections))
-        else:
-            with suppress(InputError):  # A table with other tags. The lexicon has all its words.
-                yield from read_senses(file.path)
 
 
 def _text(source: Source, code: str) -> Corpus:
