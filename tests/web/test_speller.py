@@ -91,11 +91,11 @@ def test_an_imported_sheet_gives_its_words_unless_people_removed_them(
     make, manager, project, run_jobs
 ):
     rows = ["word,tag,gloss,accept,guessed", "Yesu,,,yes,word=Yeesu", "ŋaam,,jaw,,word=ŋaam"]
-    rows += ["xqz,,cat,,word=xqz", "zqx,NOUN,,,word=zqx", "fas,,horse,,word=fas | und=horse"]
-    file = ContentFile("\n".join(rows).encode(), "draft.csv")
-    manager.post("lexicon/upload/", {"kind": "lexicon", "uploads": file})
+    rows += ["xqz,,cat,,word=xqz", "fas,,horse,,word=fas | und=horse"]
+    files = [ContentFile("\n".join(rows).encode(), "draft.csv"), ContentFile(b"zqx,NOUN", "a.csv")]
+    manager.post("lexicon/upload/", {"kind": "lexicon", "uploads": files})
     assert run_jobs() == []
-    project.word_reviews.create(word="xqz", omitted=True)
+    project.word_reviews.filter(word="xqz").update(omitted=True)
     project.lexicon.create(word="zqx", tag="NOUN", status=Status.REJECTED)
     assert make() == []
     words = ["Yesu", "ŋaam", "xqz", "zqx", "fas"]
