@@ -39,7 +39,8 @@ def run_example(tmp_path, monkeypatch, example_store):
                 copy_to_here(file, example_store)
         flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
         report = []
-        doctest.DocTestRunner(optionflags=flags).run(test, out=report.append)
+        # Unless it is told otherwise, doctest reports every example when pytest is given -v.
+        doctest.DocTestRunner(verbose=False, optionflags=flags).run(test, out=report.append)
         assert not report, "".join(report)
 
     return run
