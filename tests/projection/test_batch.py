@@ -116,6 +116,8 @@ def again(data, local, here, tmp_path):
 @pytest.fixture
 def dask(tmp_path_factory):
     pytest.importorskip("distributed", reason="the extra 'cluster' is not installed")
+    if os.name == "nt" and "WINEPREFIX" in os.environ:
+        pytest.skip("Dask's scheduler does not start under Wine")
     with cluster.running(tmp_path_factory.mktemp("dask")) as started:
         yield started
 
