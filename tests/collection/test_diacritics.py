@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from baat.collection.changes import apply, pieces_of
-from baat.collection.diacritics import Restorer
+from baat.collection.diacritics import Restorer, classifier, sample
+from baat.collection.diacritics.letters import JOINT, LINE, Letters
 from baat.storage import container
 from baat.text import plain
 
@@ -108,3 +109,30 @@ def test_tags_get_no_marks(baat_command, model):
     tagged = "1\tore\t_\tNOUN\t_\t_\t_\t_\t_\t_\n\n"
     result = baat_command("diacritics", "restore", "m.baat", input=tagged, status=1)
     assert "its tags would get marks" in result.stderr
+
+
+def test_windows_have_the_hashes_that_stored_models_expect():
+    symbols, found = Letters.of("ab'cd, efghijk lm-n\no").symbols, np.zeros(96, np.int64)
+    for place in range(len(symbols)):
+        classifier._window_features(symbols, place, found)
+        for window, (left, right) in enumerate(classifier.WINDOWS.tolist()):
+            gram = window + 1
+            for symbol in symbols.take(
+                range(place - left, place + right + 1), mode="clip"
+            ).tolist():
+                gram = gram * 1_000_003 + (symbol if symbol > LINE or symbol == JOINT else 0)
+            assert found[16 + window] == classifier.mix((gram + 2**63) % 2**64 - 2**63, 1)
+
+
+def test_only_frequent_letters_with_one_usual_spelling_are_subsampled():
+    groups = np.repeat([0, 2, 2, 3], [1000, 500, 500, 5])
+    choices = np.repeat([1, 0, 1, 1], [1000, 500, 500, 5])
+    rates = sample.sampling_rates(groups, choices, 10_000)
+    assert rates[0] < 0.05
+    assert (rates[1000:] == 1).all()
+    assert sample.sampling_rates(groups, choices, 100).sum() == pytest.approx(100)
+
+
+def test_a_rare_word_is_learned_among_frequent_ones():
+    model = Restorer.train(["bá ko bá\n" * 5000 + "ko bàlu ko\n" * 2])
+    assert model.restore("ba ko ba\nko balu ko") == "bá ko bá\nko bàlu ko"

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from baat.collection.diacritics.letters import JOINT, LINE, PAUSE
-from baat.jit import Array, kernel
+from baat.jit import Array, kernel, prefetch
 
 MAX_CHOICES = 64
 STYLE_SHIFT = 100_003
@@ -21,11 +21,13 @@ WINDOWS = np.array(
 )
 _N_LEXICAL = 16  # How many of the first features depend on the whole word.
 _MAX_FEATURES = 96
+_REACH, _BASE = int(WINDOWS.max()), 1_000_003
+_POWERS = _BASE ** (WINDOWS.sum(1) + 1)
+_MIN_GRADIENT = 0.005  # A smaller gradient is not worth the time of an update.
 
 
 class Settings(NamedTuple):
-    rate: float = 0.1
-    style_rate: float = 0.1
+    rate: float = 0.07
     dropout: float = 0.1
     word_dropout: float = 0.1
     narrow: float = 0.2
@@ -94,6 +96,22 @@ def pasts_of(context: Context, choices: Array) -> Array:
 
 
 @kernel
+def _window_features(symbols: Array, place: int, found: Array) -> None:
+    """Write the polynomial hash of each window into ``found``, after the lexical features."""
+    # Each is computed from two prefixes of the widest window. Those are kept at the end.
+    first = _MAX_FEATURES - 2 * _REACH - 2
+    found[first], gram = 0, 0
+    for step in range(2 * _REACH + 1):
+        symbol = symbols[min(max(place - _REACH + step, 0), len(symbols) - 1)]
+        gram = gram * _BASE + symbol * ((symbol > LINE) | (symbol == JOINT))
+        found[first + step + 1] = gram
+    for window in range(len(WINDOWS)):
+        before = found[first + _REACH - WINDOWS[window, 0]]
+        whole = found[first + _REACH + WINDOWS[window, 1] + 1]
+        found[_N_LEXICAL + window] = mix(whole + (window + 1 - before) * _POWERS[window], 1)
+
+
+@kernel
 def _features(context: Context, place: int, history: Array, found: Array) -> int:
     """Write the hashes of a letter's features into ``found``, and return their number."""
     symbols, sizes, word_ids, words, rare = context
@@ -120,13 +138,8 @@ def _features(context: Context, place: int, history: Array, found: Array) -> int
         found[count] = mix(own + count, value)
         count += 1
 
-    for window in range(len(WINDOWS)):
-        gram = window + 1
-        for other in range(place - WINDOWS[window, 0], place + WINDOWS[window, 1] + 1):
-            symbol = symbols[min(max(other, 0), last)]
-            gram = gram * 1_000_003 + (symbol if symbol > LINE or symbol == JOINT else 0)
-        found[count] = mix(gram, 1)
-        count += 1
+    _window_features(symbols, place, found)
+    count += len(WINDOWS)
     # A window of ``left`` and ``right`` letters is at ``_N_LEXICAL + 4 * left + right``.
     left, right = found[_N_LEXICAL + 8], found[_N_LEXICAL + 2]
     near, wide = found[_N_LEXICAL + 5], found[_N_LEXICAL + 10]
@@ -170,53 +183,80 @@ def _features(context: Context, place: int, history: Array, found: Array) -> int
 
 
 @kernel
+def _update(cells: Array, rows: Array, gold: int, rate: float, scores: Array) -> None:
+    """One step of AdaGrad for a letter. ``scores`` is a buffer with a place for each choice."""
+    best, total = np.float32(-np.inf), np.float32(0)
+    for choice in range(len(scores)):
+        score = np.float32(0)
+        for row in rows:
+            score += cells[np.uint32(row + choice), 0]  # Unsigned indices are faster.
+        scores[choice], best = score, max(best, score)
+    for choice in range(len(scores)):
+        scores[choice] = np.exp(scores[choice] - best)
+        total += scores[choice]
+    for choice in range(len(scores)):
+        gradient = scores[choice] / total - np.float32(choice == gold)
+        if abs(gradient) > _MIN_GRADIENT:
+            for row in rows:
+                cell = np.uint32(row + choice)
+                cells[cell, 1] += gradient * gradient
+                cells[cell, 0] -= np.float32(rate) * gradient / np.sqrt(cells[cell, 1])
+
+
+@kernel
 def learn(
     context: Context,
     choices: Array,
     histories: Array,
     styles: Array,
     places: Array,
-    weights: Array,
-    squares: Array,
+    cells: Array,
     random: np.random.Generator,
     settings: Settings,
 ) -> None:
-    """One epoch of AdaGrad over ``places``. ``styles`` has each word's style, or 0 for none."""
+    """One epoch of AdaGrad over ``places``. ``styles`` has each word's style, or 0 for none.
+
+    A row of ``cells`` has a weight and the sum of its squared gradients. Most of the time goes to
+    waiting for memory, so a letter's cells are prefetched, and updated one step later.
+    """
     found, scores = np.zeros(_MAX_FEATURES, np.int64), np.zeros(MAX_CHOICES, np.float32)
-    rows, mask = np.zeros(2 * _MAX_FEATURES, np.int64), len(weights) - MAX_CHOICES - 1
-    for place in places:
-        count, size = _features(context, place, histories[place], found), context.sizes[place]
-        shift, shared = STYLE_SHIFT * styles[context.word_ids[place]], 0
+    rows, counts = np.zeros((2, 2 * _MAX_FEATURES), np.uint32), np.zeros(2, np.int64)
+    mask, last = len(cells) - MAX_CHOICES - 1, len(places) - 1
+    for step in range(len(places) + 1 if len(places) else 0):
+        later, word = places[min(step + 4, last)], context.word_ids[places[min(step + 2, last)]]
+        prefetch(context.symbols, later)
+        prefetch(context.sizes, later)
+        prefetch(context.word_ids, later)
+        prefetch(choices, later)
+        prefetch(histories, later * histories.shape[1])
+        prefetch(context.words, (word - 1) * context.words.shape[1])
+        prefetch(context.words, (word + 1) * context.words.shape[1])
+        prefetch(styles, word)
+
         # Dropout, for unseen words: hide the word's features, or all but the nearest letters.
-        draw, reach = random.random(), random.integers(1, 4)
-        is_narrow = draw < settings.narrow
-        first = _N_LEXICAL if draw < settings.narrow + settings.word_dropout else 0
-        for feature in range(first, _N_LEXICAL + len(WINDOWS) if is_narrow else count):
-            if (
-                WINDOWS[feature - first, 0] + WINDOWS[feature - first, 1] <= reach
-                if is_narrow
-                else random.random() >= settings.dropout
-            ):
-                rows[shared] = found[feature] & mask
-                shared += 1
-        count = 2 * shared if shift else shared
-        for row in range(shared, count):
-            rows[row] = (rows[row - shared] + shift) & mask
-        errors = scores[:size]
-        errors[:] = 0
-        for row in range(count):
-            for choice in range(size):
-                errors[choice] += weights[rows[row] + choice]
-        errors -= errors.max()
-        np.exp(errors, errors)
-        errors /= errors.sum()
-        errors[choices[place]] -= 1
-        for row in range(count if errors[choices[place]] < -0.002 else 0):
-            rate = settings.rate if row < shared else settings.style_rate
-            for choice in range(size):
-                cell = rows[row] + choice
-                squares[cell] += errors[choice] ** 2
-                weights[cell] -= rate * errors[choice] / np.sqrt(squares[cell])
+        place, turn, draw, count = places[min(step, last)], step % 2, random.random(), 0
+        salt = np.int64(draw * 2**53)  # Hashing this is faster than drawing more random numbers.
+        if draw < settings.narrow:
+            _window_features(context.symbols, place, found)
+            for window in range(len(WINDOWS)):
+                rows[turn, count] = found[_N_LEXICAL + window] & mask
+                count += WINDOWS[window, 0] + WINDOWS[window, 1] <= 1 + salt % 3
+        else:
+            first = _N_LEXICAL if draw < settings.narrow + settings.word_dropout else 0
+            for feature in range(first, _features(context, place, histories[place], found)):
+                rows[turn, count] = found[feature] & mask
+                count += mix(salt, feature) & 1023 >= settings.dropout * 1024
+        shift = STYLE_SHIFT * styles[context.word_ids[place]]
+        counts[turn] = 2 * count if shift else count
+        for row in range(counts[turn] - count):
+            rows[turn, count + row] = (rows[turn, row] + shift) & mask
+        for row in range(counts[turn]):
+            prefetch(cells, 2 * rows[turn, row])
+            prefetch(cells, 2 * (rows[turn, row] + context.sizes[place]) - 1)
+
+        if step:
+            place, ready = places[step - 1], rows[1 - turn, : counts[1 - turn]]
+            _update(cells, ready, choices[place], settings.rate, scores[: context.sizes[place]])
 
 
 def in_style(weights: Array, style: int) -> Array:

@@ -29,7 +29,7 @@ MAX_CHARACTERS = 12_000_000
 """The most to train on. From a longer text, lines are sampled evenly."""
 SETTINGS = classifier.Settings()
 MAX_ACRONYM_LENGTH = 4
-EPOCHS, MAX_STEPS = 6, 8_000_000
+EPOCHS, MAX_STEPS = 6, 5_000_000
 MIN_SPELLING_PROPORTION = (
     2e-5  # Relative to its base letter. A rarer spelling is a typo or is foreign.
 )
@@ -100,14 +100,16 @@ class Restorer:
             (context.sizes > 1) & (choices >= 0) & np.pad(~left_out, 2)[word_ids]
         )
         size = 1 << int(np.clip(np.log2(40 * len(positions) + 1), 18, 22))
-        weights = np.zeros(size + MAX_CHOICES, np.float32)
-        squares, average, random = weights + 0.1, weights.copy(), np.random.default_rng(seed)
+        cells = np.full((size + MAX_CHOICES, 2), (0, 0.1), np.float32)
+        average, random = np.zeros(len(cells), np.float32), np.random.default_rng(seed)
         pasts = classifier.pasts_of(context, choices)
         gold = context, choices, pasts, np.pad(styles, 2)
+        groups = sample.letter_groups(context, types * counts.shape[1] + styles, positions)
+        rates = sample.sampling_rates(groups, choices[positions], MAX_STEPS // EPOCHS)
         for _ in track(range(EPOCHS), "Learning diacritics"):
-            order = random.permutation(positions)[: MAX_STEPS // EPOCHS]
-            classifier.learn(*gold, order, weights, squares, random, SETTINGS)
-            average += weights / EPOCHS
+            order = random.permutation(positions[random.random(len(rates)) < rates])
+            classifier.learn(*gold, order, cells, random, SETTINGS)
+            average += cells[:, 0] / EPOCHS
         window_counts = windows.count(context, choices, pasts, positions)
         return cls(spellings, vocabulary, counts, average.astype(np.float16), *window_counts)
 

@@ -1,15 +1,17 @@
-"""Analysing a training text: its styles of writing, and the parts that lack diacritics.
+"""Analysing a training text: its styles, the parts that lack diacritics, and what to subsample.
 
 Styles are found by Ward's hierarchical clustering of chunks, on the frequencies of common words.
 """
 
 import numpy as np
 
+from baat.collection.diacritics.classifier import Context
 from baat.jit import Array
 
 CHUNK_LENGTH = 1000  # Words.
 MAX_STYLES, WORDS_PER_STYLE = 4, 30_000
 COMMON_WORDS = 300
+MIN_EXAMPLES, EXAMPLES_PER_EXCEPTION = 10, 10
 
 
 def chunks_of(texts: Array) -> Array:
@@ -48,3 +50,25 @@ def lacks_marks(types: Array, marks: Array, parts: Array) -> Array:
         expected = np.bincount(parts, usual[types])
         trusted = ((expected < 2.5) | (found > expected / 3))[parts]
     return ~trusted
+
+
+def letter_groups(context: Context, types: Array, places: Array) -> Array:
+    """A number for each of ``places``, which is equal for the same letter of the same word type."""
+    _, starts, stops, _ = context.words[2:-2].T
+    lengths, words = np.zeros(types.max() + 1, np.int64), context.word_ids[places] - 2
+    np.maximum.at(lengths, types, stops - starts)
+    return (np.cumsum(lengths) - lengths)[types[words]] + places - starts[words]
+
+
+def sampling_rates(groups: Array, choices: Array, limit: int) -> Array:
+    """The probability that an epoch uses each letter. At most ``limit`` letters are expected.
+
+    A few examples are enough for a frequent group that nearly always has the same choice.
+    """
+    width = choices.max(initial=0) + 1
+    pairs, counts = np.unique(groups * width + choices, return_counts=True)
+    totals = np.bincount(groups)
+    usual = np.zeros_like(totals)
+    np.maximum.at(usual, pairs // width, counts)
+    needed = np.minimum(MIN_EXAMPLES + EXAMPLES_PER_EXCEPTION * (totals - usual), totals)
+    return needed[groups] / totals[groups] * (limit / max(needed.sum(), limit))

@@ -19,7 +19,7 @@ FLOOR = 1e-4
 
 @kernel
 def _key(context: Context, place: int, left: int, right: int) -> Any:
-    """A window's hash, to inverse a choice can be added."""
+    """A window's hash, to which a choice can be added."""
     _, start, stop, _ = context.words[context.word_ids[place]]
     key = np.int64(left)
     for other in range(place - left, place + right + 1):
@@ -38,7 +38,7 @@ def _keys(context: Context, places: Array) -> Array:
 
 def count(context: Context, choices: Array, histories: Array, places: Array) -> tuple[Array, Array]:
     """The sorted keys (window and choice) at ``places``, and how many word types have each."""
-    words = np.unique(context.word_ids[places])
+    words = np.flatnonzero(np.bincount(context.word_ids[places]))
     _, firsts = np.unique(histories[context.words[words, 2], 0], return_index=True)
     places = places[np.isin(context.word_ids[places], words[firsts[:MAX_WORDS]])]
     keys, counts = np.unique(_keys(context, places) + choices[places, None], return_counts=True)
