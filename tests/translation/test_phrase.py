@@ -106,7 +106,8 @@ def test_there_is_a_line_for_each_line(translator):
     made = translator.translate(["", source, " \t", " ".join([source] * 300), *odd])
     assert made[:4] == ["", target, "", " ".join([target] * 300)]
     assert len("\n".join(made).splitlines()) == len(made) == 8
-    assert made[-1].split() == ["ci"] * 3000
+    # Whether a neighbouring word is added depends on the tuned weights, which vary by system.
+    assert made[-1].split().count("ci") == 3000
     assert translator.translate([]) == []
 
 

@@ -70,11 +70,11 @@ def check_zip(path):
 
 def build(folder, platform, python, extras, version, *, with_zip):
     """An earlier bundle is replaced only when the new one is complete."""
-    from tools.bundle.runtime import add_python  # Here, as only this needs py-rattler.
-
     earlier = earlier_files(folder)
     if with_zip:
         check_zip(Path(f"{folder}.zip"))
+    from tools.bundle.runtime import add_python  # Here, as only this needs py-rattler.
+
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)

@@ -1,13 +1,14 @@
 """``Dataset``: a corpus that is ready to share, with its statistics and its files."""
 
 import json
+import secrets
+import shutil
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from baat.collection import licences
@@ -84,15 +85,20 @@ class Dataset(Result):
         """Write the files into a new or empty folder. After an error, none of them is there."""
         check_new_folder(folder)
         folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".baat-", dir=folder) as temporary:
+        # On Windows, files from a folder of ``tempfile`` stay readable only by their owner.
+        temporary = folder / f".baat-{secrets.token_hex(4)}"
+        temporary.mkdir()
+        try:
             for name, pieces in self.files():
-                path = Path(temporary, name)
+                path = temporary / name
                 path.parent.mkdir(exist_ok=True)
                 with path.open("w", encoding="utf-8", newline="\n") as file:
                     file.writelines(pieces)
             check_new_folder(folder)
-            for path in list(Path(temporary).iterdir()):
+            for path in list(temporary.iterdir()):
                 move(path, folder / path.name)
+        finally:
+            shutil.rmtree(temporary, ignore_errors=True)
 
     def write_zip(self, stream: IO[bytes]) -> None:
         with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
