@@ -11,6 +11,8 @@ import toy
 import baat
 from baat.annotation.interview.covariance import Covariance
 from baat.annotation.interview.gaussian_process import NOISE, GaussianProcess
+from baat.annotation.interview.predictions import MIN_PROBABILITY, Predictions
+from baat.annotation.interview.sampling import Sample
 from baat.annotation.interview.sheets import read_answers, write_questions
 from baat.corpus import Corpus, Layer, Tag, Tagset
 from baat.corpus.word_types import word_types
@@ -330,8 +332,61 @@ def test_a_slip_about_a_frequent_word_is_asked_again_and_outvoted(rough):
     assert "INTJ" not in interview.tagger().tag(TEST).tags.tolist()
 
 
+def test_predictions_do_not_depend_on_the_order_in_which_tokens_are_needed(rough):
+    predictions, expected = Predictions(rough, TEXT), rough.probabilities(TEXT)
+    for words in [], [TEXT.size - 1, 40, 40], [41, 0, 900], range(TEXT.size):
+        found = predictions.of(np.array(words, np.int64)).toarray()
+        np.testing.assert_allclose(found, expected[list(words)], atol=MIN_PROBABILITY)
+
+
+@pytest.fixture
+def small_sample(monkeypatch):
+    """Makes TEXT a long text."""
+    monkeypatch.setattr(baat.Interview, "_sample_words", TEXT.size // 4)
+
+
+def test_only_a_sample_of_a_long_text_is_tagged_for_questions(rough, small_sample, monkeypatch):
+    sizes, probabilities = [], type(rough).probabilities
+
+    def counted(tagger, text, **options):
+        sizes.append(text.size)
+        return probabilities(tagger, text, **options)
+
+    monkeypatch.setattr(type(rough), "probabilities", counted)
+    interview = baat.Interview(TEXT, rough)
+    answer(interview, 15)
+    assert TEXT.size // 4 <= sum(sizes) < TEXT.size // 3
+    assert toy.accuracy(interview.tagger().tag(TEST), TEST) > 0.95
+
+
+def test_the_tagger_of_a_long_text_does_not_depend_on_the_sample(rough, small_sample):
+    interview = baat.Interview(TEXT, rough, sheet="answers.tsv")
+    answer(interview, 5)
+    taught = baat.teach(TEXT, rough, answers="answers.tsv")
+    found = interview.tagger().probabilities(TEST)
+    np.testing.assert_allclose(found, taught.probabilities(TEST), atol=0.005)
+
+
+@pytest.mark.parametrize("has_tagger", [True, False])
+def test_a_word_outside_the_sample_can_be_answered(rough, small_sample, has_tagger):
+    sentences = [sentence.words for sentence in TEXT]
+    sample = Sample(TEXT, word_types(TEXT), TEXT.size // 4)
+    outside = np.setdiff1d(np.arange(len(TEXT)), TEXT.sentence_ids[sample.words])[:3]
+    for sentence in outside:
+        sentences[sentence] = ["xyzzy", *sentences[sentence][1:]]
+    interview = baat.Interview(Corpus.from_sentences(sentences), rough if has_tagger else None)
+    first, *others = TEXT.offsets[outside].tolist()
+    for word in first, others[0]:
+        interview.answer(word, "INTJ")
+    assert interview.questions_about(others)[1].guess == "INTJ"
+    assert sum(interview.effects().values()) == 3
+    assert interview.tagger().tag(interview.text).tags[first] == "INTJ"
+
+
 def test_the_gaussian_process_agrees_with_the_textbook_formulas():
-    covariance = Covariance(TEXT, word_types(TEXT), None, np.zeros(TEXT.size, np.bool_))
+    types = word_types(TEXT)
+    sample = Sample(TEXT, types, TEXT.size)
+    covariance = Covariance(TEXT, types, sample, None, np.zeros(TEXT.size, np.bool_))
     pool, observed = np.arange(40), [3, 50, 7, 90, 11]
     process = GaussianProcess(covariance, pool, capacity=10)
     for words in [3, 50], [3, 50, 8, 9], observed:  # Adds two, and then replaces them.

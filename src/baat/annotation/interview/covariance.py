@@ -8,7 +8,8 @@ covariance is a weighted sum of products of these comparisons.
 import numpy as np
 from scipy import sparse
 
-from baat.annotation.interview.predictions import averaging_matrix
+from baat.annotation.interview.predictions import Predictions, averaging_matrix
+from baat.annotation.interview.sampling import Sample
 from baat.corpus import Corpus, Layer
 from baat.distribution import context_vectors
 from baat.distribution.vectors import unit_vectors
@@ -69,19 +70,21 @@ Features = dict[str, Array]
 class Covariance:
     """Computes the features of any tokens of a text, and their covariances.
 
-    A token's *class* is a unit vector: the square roots of the starting tagger's ``probabilities``.
-    Without them, it is the context vector of the token's type. ``is_isolated`` marks the types
-    that say nothing about other types, such as punctuation whose tag is known.
+    A token's *class* is a unit vector: the square roots of the starting tagger's ``predictions``.
+    Without them, it is the context vector of the token's type. A type's *usual* class and context
+    are means over the ``sample``. ``is_isolated`` marks the types that say nothing about other
+    types, such as punctuation whose tag is known.
     """
 
     def __init__(
         self,
         corpus: Corpus,
         types: Layer,
-        probabilities: sparse.csr_array | None,
+        sample: Sample,
+        predictions: Predictions | None,
         is_isolated: Array,
     ) -> None:
-        self._terms = TERMS if probabilities is not None else TERMS | TERMS_WITHOUT_TAGGER
+        self._terms = TERMS if predictions else TERMS | TERMS_WITHOUT_TAGGER
         self._compared = {name for term in self._terms for name in term.split()}
         self._is_isolated = is_isolated
         self._forms = corpus.forms.ids
@@ -94,27 +97,26 @@ class Covariance:
         self._capital = spelling.column(properties, "initial") == spelling.CAPITAL
 
         # The class of a token is its row of `_roots`, multiplied by `_basis`.
-        tokens = np.arange(corpus.size, dtype=np.int32)
-        if probabilities is None:
-            self._roots = sparse.csr_array((np.ones(corpus.size, np.float32), (tokens, types.ids)))
-            self._basis = self._vectors[: self._roots.shape[1]]
-        else:
-            self._roots = probabilities.sqrt()
-            self._basis = _projection(probabilities.shape[1])
-        by_type = averaging_matrix(types, tokens, tokens)
-        self._usual_class = (by_type @ self._roots.power(2)).sqrt() @ self._basis
-        inner = tokens[~self._starts_sentence[:-1]]
+        self._predictions = predictions
+        roots = self._roots(sample.words)
+        self._basis = _projection(roots.shape[1]) if predictions else self._vectors
+        sampled, counts = sample.occurrences.types, sample.occurrences.counts
+        tokens = np.arange(len(sample.words), dtype=np.int32)
+        by_type = averaging_matrix(sampled, tokens, tokens)
+        self._usual_class = (by_type @ roots.power(2)).sqrt() @ self._basis
+        inner = tokens[~self._starts_sentence[sample.words]]
         sides = [
-            averaging_matrix(types, words, neighbours) @ self._roots @ self._basis
+            averaging_matrix(sampled, words, neighbours) @ roots @ self._basis
             for words, neighbours in ((inner, inner - 1), (inner - 1, inner))
         ]
         contexts = np.hstack(sides)
-        mean_context = np.average(contexts, axis=0, weights=types.counts())
+        mean_context = np.average(contexts, axis=0, weights=counts)
         self._usual_context = unit_vectors(contexts - mean_context.astype(np.float32))
+        self._usual_context[counts == 0] = 0  # Otherwise all these types would be alike.
 
     def features(self, words: Array) -> Features:
         """Return the features of these tokens."""
-        forms, types, roots = self._forms[words], self._types[words], self._roots[words]
+        forms, types, roots = self._forms[words], self._types[words], self._roots(words)
         features = {name: ids[forms] for name, ids in self._spelling.items()}
         features |= {
             "word": types + 1,
@@ -130,7 +132,7 @@ class Covariance:
             exists = ~self._starts_sentence[boundaries]
             neighbours = words + step * exists
             features[f"word_{side}"] = 1 + exists * (1 + self._types[neighbours])
-            features[f"class_{side}"] = exists[:, None] * (self._roots[neighbours] @ self._basis)
+            features[f"class_{side}"] = exists[:, None] * (self._roots(neighbours) @ self._basis)
             features[f"vector_{side}"] = exists[:, None] * self._vectors[self._types[neighbours]]
         return features
 
@@ -162,6 +164,14 @@ class Covariance:
             for name in self._compared
         }
         return self._weighted_sum(comparisons)
+
+    def _roots(self, words: Array) -> sparse.csr_array:
+        if self._predictions:
+            rows = self._predictions.of(words)
+            np.sqrt(rows.data, out=rows.data)  # In place, because they may be of the whole text.
+            return rows
+        cells = np.ones(len(words), np.float32), (np.arange(len(words)), self._types[words])
+        return sparse.csr_array(cells, (len(words), len(self._vectors)))
 
     def _weighted_sum(self, comparisons: Features) -> Array:
         total = np.zeros(comparisons["word"].shape, np.float32)

@@ -1,5 +1,6 @@
 """The public interface of active learning: ``Interview``, and ``ask`` and ``teach`` for sheets."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
@@ -128,6 +129,12 @@ class Interview(Session):
         sheets.write_answers(self._sheet, self, self.asked)
 
 
+class _WholeTextInterview(Interview):
+    """An interview that asks no questions, and so needs no sample of a long text."""
+
+    _sample_words = math.inf
+
+
 class Questions(Result, list[Question]):
     """A list of questions for a speaker, the most useful first."""
 
@@ -238,7 +245,7 @@ def teach(
         >>> better = baat.teach("news.txt", "my.baat", answers="round1.xlsx")
         >>> better.save("better.baat")
     """
-    interview = Interview(
+    interview = _WholeTextInterview(
         text,
         tagger,
         answers=answers,

@@ -15,13 +15,15 @@ from scipy import sparse
 from baat.annotation.interview.covariance import Covariance
 from baat.annotation.interview.gaussian_process import GaussianProcess
 from baat.annotation.interview.occurrences import Occurrences
-from baat.annotation.interview.predictions import averaging_matrix, sparse_probabilities
+from baat.annotation.interview.predictions import Predictions, averaging_matrix
+from baat.annotation.interview.sampling import Sample
 from baat.corpus import Corpus, Layer, Tagset
 from baat.corpus.tagsets.examples import example_lexicon, is_punctuation, punctuation_tags
+from baat.corpus.word_types import word_types
 from baat.jit import Array
 from baat.tagging import Tagger
 from baat.tagging.mapping import gives_tags_of
-from baat.text import has_letters
+from baat.text import fold, has_letters
 
 POOL_WORDS = 8_000  # The size of the sample of tokens from which questions are chosen.
 MAX_OBSERVED = 1_200
@@ -38,27 +40,30 @@ SHARPNESS = 2  # Regression gives flat distributions, so they are raised to this
 class Learner:
     """Holds what is known of a text before any answer. ``fit`` adds answers to that.
 
-    ``pool`` holds the tokens that can be asked about. It is a sample of the text, sorted by type.
+    ``pool`` holds the tokens that can be asked about. They are from ``sample``, sorted by type.
     """
 
-    def __init__(self, corpus: Corpus, start: Tagger | None, tagset: Tagset) -> None:
+    def __init__(
+        self, corpus: Corpus, start: Tagger | None, tagset: Tagset, sample_words: float
+    ) -> None:
         self.corpus = corpus
         self.start = start
         self.tagset = tagset
-        self.occurrences = Occurrences(corpus)
-        self.pool, self.pool_chances = self.occurrences.sample(POOL_WORDS)
-        types = self.occurrences.types
+        types = word_types(corpus)
+        self.occurrences = Occurrences(types)
+        self.sample = sample = Sample(corpus, types, sample_words)
+        positions, self.pool_chances = sample.occurrences.sample(POOL_WORDS)
+        self.pool = sample.words[positions]
 
         # Induced classes are too fine to show which words are similar.
-        probabilities = sparse_probabilities(start, corpus) if start and not start.induced else None
-        self.has_tagger = probabilities is not None
-        if start and probabilities is not None and gives_tags_of(start, tagset):
-            self.start_tags, self._by_token = list(start.tags), probabilities
-        else:
-            self.start_tags = list(tagset)
-            self._by_token = sparse.csr_array((corpus.size, len(self.start_tags)), dtype=np.float32)
-        tokens = np.arange(corpus.size, dtype=np.int32)
-        self._by_type = averaging_matrix(types, tokens, tokens) @ self._by_token
+        predictions = Predictions(start, corpus) if start and not start.induced else None
+        self.has_tagger = predictions is not None
+        self.start_tags, self._predictions = list(tagset), None
+        if start and predictions and gives_tags_of(start, tagset):
+            self.start_tags, self._predictions = list(start.tags), predictions
+        tokens = np.arange(len(sample.words), dtype=np.int32)
+        averages = averaging_matrix(sample.occurrences.types, tokens, tokens)
+        self._by_type = averages @ self._by_token(sample.words)
 
         listed = _listed_tags(tagset, types.values)
         self.is_sure = self._by_type.power(2).sum(axis=1) > SURE**2
@@ -70,7 +75,7 @@ class Learner:
             int(self.occurrences.of(word_type)[0]): listed[word_type]
             for word_type in by_frequency[:MAX_EXAMPLES]
         }
-        covariance = Covariance(corpus, types, probabilities, self.is_sure)
+        covariance = Covariance(corpus, types, sample, predictions, self.is_sure)
         self.process = GaussianProcess(covariance, self.pool, MAX_OBSERVED)
 
     def fit(self, answers: Mapping[int, str]) -> "Posterior":
@@ -89,8 +94,17 @@ class Learner:
 
     def starting_probabilities(self, words: Array) -> Array:
         """Return the probability of each of ``start_tags`` for these tokens, before any answer."""
-        by_type = self._by_type[self.occurrences.types.ids[words]]
-        return (TYPE_SHARE * by_type + (1 - TYPE_SHARE) * self._by_token[words]).toarray()
+        types = self.occurrences.types.ids[words]
+        by_token = self._by_token(words).toarray()
+        is_sampled = self.sample.occurrences.counts[types, None] > 0
+        by_type = np.where(is_sampled, self._by_type[types].toarray(), by_token)
+        return TYPE_SHARE * by_type + (1 - TYPE_SHARE) * by_token
+
+    def _by_token(self, words: Array) -> sparse.csr_array:
+        """Return the starting tagger's probabilities, or zeros if it has other tags."""
+        if self._predictions:
+            return self._predictions.of(words)
+        return sparse.csr_array((len(words), len(self.start_tags)), dtype=np.float32)
 
 
 class Posterior:
@@ -149,11 +163,14 @@ def _listed_tags(tagset: Tagset, words: Sequence[str]) -> dict[int, str]:
     """Return, by position, the tags of the words to which the tagset gives exactly one tag."""
     examples = example_lexicon(tagset)
     marks = punctuation_tags(tagset, filter(is_punctuation, words))
+    known = {*examples.words, *fold(list(marks))}
     listed = {}
-    for position, word in enumerate(words):
-        tags = examples.readings(word) or ([marks[word]] if word in marks else [])
-        if len(tags) == 1:
-            listed[position] = tags[0]
+    for position, folded in enumerate(fold(words)):
+        if folded in known:
+            word = words[position]
+            tags = examples.readings(word) or ([marks[word]] if word in marks else [])
+            if len(tags) == 1:
+                listed[position] = tags[0]
     return listed
 
 

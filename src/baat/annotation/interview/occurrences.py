@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from baat.corpus import Corpus, offsets_of
-from baat.corpus.word_types import word_types
+from baat.corpus import Layer, offsets_of
 from baat.jit import Array
 
 
 class Occurrences:
     """Finds the tokens of each word type of a text."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self.types = word_types(corpus)
+    def __init__(self, types: Layer) -> None:
+        self.types = types
         self.counts = self.types.counts()
         self._order = np.argsort(self.types.ids, kind="stable").astype(np.int32)
         self._starts = offsets_of(self.counts)

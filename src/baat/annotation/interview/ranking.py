@@ -34,9 +34,9 @@ class Ranking:
     def __init__(self, learner: Learner) -> None:
         self._learner = learner
         self._types = learner.occurrences.types.ids[learner.pool]
-        counts = learner.occurrences.counts[self._types]
+        counts = learner.sample.occurrences.counts[self._types]
         self._frequencies = counts / np.bincount(self._types)[self._types]
-        """How many tokens of the text each token of the pool stands for."""
+        """How many tokens of the sample each token of the pool stands for."""
         # Absolute discounting: a rare word is less frequent in other texts than in this one.
         self._discounts = 1 - 0.5 / counts
         self._draws = np.random.default_rng(0).random(len(self._types))

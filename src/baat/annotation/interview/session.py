@@ -1,6 +1,7 @@
 """The active learning loop on one text: choosing questions, recording answers, and training."""
 
 import hashlib
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -27,6 +28,7 @@ LIKELY_TAGS = 5  # The number of tags that a question suggests.
 PREDICTION_WEIGHT = 0.3  # The weight of a predicted tag in the final training. An answer has 1.
 MIN_PREDICTION = 0.05  # A tag with a smaller probability is left out of the final training.
 LIKELY_SLIP = 0.5  # The probability of a slip from which an answer is pointed out.
+SAMPLE_WORDS = 250_000  # In a longer text, the questions come from a sample of this size.
 TRAINING_WORDS = 60_000
 """The final tagger is trained on a sample of this size, and on all sentences with answers."""
 
@@ -75,6 +77,8 @@ class Question:
 class Session:
     """Active learning about the words of a corpus. ``Interview`` adds the reading of files."""
 
+    _sample_words: float = SAMPLE_WORDS
+
     def __init__(
         self,
         corpus: Corpus,
@@ -107,12 +111,12 @@ class Session:
         earlier = {}
         if tagger and tagger.tagset == self.tagset:
             record = tagger.provenance.get("interview", {})
-            if record.get("text") == self._digest:
+            if record and record.get("text") == self._digest:
                 start, earlier = getattr(tagger, "start", None), record
         if start:
             start.language.note(self.text)
             start = _in_users_tags(start, self.tagset, self.text)
-        self._learner = Learner(self.text, start, self.tagset)
+        self._learner = Learner(self.text, start, self.tagset, self._sample_words)
         self._answers: dict[int, str] = {}
         self.skipped: set[int] = set()
         self._fitted: Posterior | None = None
@@ -257,6 +261,10 @@ class Session:
     def _soft_labels(self, words: Array) -> Array:
         """Return the weight of each tag for these sorted tokens, which include all the answers."""
         posterior = self._posterior
+        if self.text.size > self._sample_words:
+            # A sample is enough for good questions, but the whole text gives a better tagger.
+            learner = Learner(self.text, self._learner.start, self.tagset, math.inf)
+            posterior = learner.fit(self.answers)
         weights = posterior.probabilities(words) ** 2  # Sharper labels gave better taggers.
         weights /= weights.sum(axis=1, keepdims=True)
         # The tokens of frequent words get less weight, so that rare words are learned too.
