@@ -14,6 +14,7 @@ from baat.annotation.interview.gaussian_process import NOISE, GaussianProcess
 from baat.annotation.interview.predictions import MIN_PROBABILITY, Predictions
 from baat.annotation.interview.sampling import Sample
 from baat.annotation.interview.sheets import read_answers, write_questions
+from baat.annotation.interview.type_means import TypeMeans
 from baat.corpus import Corpus, Layer, Tag, Tagset
 from baat.corpus.word_types import word_types
 
@@ -333,10 +334,21 @@ def test_a_slip_about_a_frequent_word_is_asked_again_and_outvoted(rough):
 
 
 def test_predictions_do_not_depend_on_the_order_in_which_tokens_are_needed(rough):
-    predictions, expected = Predictions(rough, TEXT), rough.probabilities(TEXT)
+    predictions, expected = Predictions(rough, TEXT, word_types(TEXT)), rough.probabilities(TEXT)
     for words in [], [TEXT.size - 1, 40, 40], [41, 0, 900], range(TEXT.size):
         found = predictions.of(np.array(words, np.int64)).toarray()
         np.testing.assert_allclose(found, expected[list(words)], atol=MIN_PROBABILITY)
+
+
+def test_the_means_of_types_do_not_depend_on_the_size_of_a_block(rough, monkeypatch):
+    types = word_types(TEXT)
+    arguments = TEXT, Sample(TEXT, types, TEXT.size), Predictions(rough, TEXT, types)
+    whole = TypeMeans(*arguments)
+    monkeypatch.setattr("baat.annotation.interview.type_means.BLOCK_WORDS", 200)
+    blocks = TypeMeans(*arguments)
+    for name in "probabilities", "before", "after":
+        assert abs(getattr(whole, name) - getattr(blocks, name)).max() < 1e-4
+    np.testing.assert_allclose(blocks.probabilities.sum(axis=1), 1, atol=0.05)
 
 
 @pytest.fixture
@@ -385,8 +397,9 @@ def test_a_word_outside_the_sample_can_be_answered(rough, small_sample, has_tagg
 
 def test_the_gaussian_process_agrees_with_the_textbook_formulas():
     types = word_types(TEXT)
-    sample = Sample(TEXT, types, TEXT.size)
-    covariance = Covariance(TEXT, types, sample, None, np.zeros(TEXT.size, np.bool_))
+    predictions = Predictions(None, TEXT, types)
+    means = TypeMeans(TEXT, Sample(TEXT, types, TEXT.size), predictions)
+    covariance = Covariance(TEXT, types, predictions, means, np.zeros(TEXT.size, np.bool_))
     pool, observed = np.arange(40), [3, 50, 7, 90, 11]
     process = GaussianProcess(covariance, pool, capacity=10)
     for words in [3, 50], [3, 50, 8, 9], observed:  # Adds two, and then replaces them.

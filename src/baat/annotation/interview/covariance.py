@@ -8,8 +8,8 @@ covariance is a weighted sum of products of these comparisons.
 import numpy as np
 from scipy import sparse
 
-from baat.annotation.interview.predictions import Predictions, averaging_matrix
-from baat.annotation.interview.sampling import Sample
+from baat.annotation.interview.predictions import Predictions
+from baat.annotation.interview.type_means import TypeMeans
 from baat.corpus import Corpus, Layer
 from baat.distribution import context_vectors
 from baat.distribution.vectors import unit_vectors
@@ -71,8 +71,8 @@ class Covariance:
     """Computes the features of any tokens of a text, and their covariances.
 
     A token's *class* is a unit vector: the square roots of the starting tagger's ``predictions``.
-    Without them, it is the context vector of the token's type. A type's *usual* class and context
-    are means over the ``sample``. ``is_isolated`` marks the types that say nothing about other
+    Without a tagger, it is the context vector of the token's type. A type's *usual* class and
+    context come from the ``means``. ``is_isolated`` marks the types that say nothing about other
     types, such as punctuation whose tag is known.
     """
 
@@ -80,11 +80,11 @@ class Covariance:
         self,
         corpus: Corpus,
         types: Layer,
-        sample: Sample,
-        predictions: Predictions | None,
+        predictions: Predictions,
+        means: TypeMeans,
         is_isolated: Array,
     ) -> None:
-        self._terms = TERMS if predictions else TERMS | TERMS_WITHOUT_TAGGER
+        self._terms = TERMS if predictions.tagger else TERMS | TERMS_WITHOUT_TAGGER
         self._compared = {name for term in self._terms for name in term.split()}
         self._is_isolated = is_isolated
         self._forms = corpus.forms.ids
@@ -98,21 +98,12 @@ class Covariance:
 
         # The class of a token is its row of `_roots`, multiplied by `_basis`.
         self._predictions = predictions
-        roots = self._roots(sample.words)
-        self._basis = _projection(roots.shape[1]) if predictions else self._vectors
-        sampled, counts = sample.occurrences.types, sample.occurrences.counts
-        tokens = np.arange(len(sample.words), dtype=np.int32)
-        by_type = averaging_matrix(sampled, tokens, tokens)
-        self._usual_class = (by_type @ roots.power(2)).sqrt() @ self._basis
-        inner = tokens[~self._starts_sentence[sample.words]]
-        sides = [
-            averaging_matrix(sampled, words, neighbours) @ roots @ self._basis
-            for words, neighbours in ((inner, inner - 1), (inner - 1, inner))
-        ]
-        contexts = np.hstack(sides)
-        mean_context = np.average(contexts, axis=0, weights=counts)
+        self._basis = _projection(predictions.n_tags) if predictions.tagger else self._vectors
+        self._usual_class = means.squares.sqrt() @ self._basis
+        contexts = np.hstack([means.before @ self._basis, means.after @ self._basis])
+        mean_context = np.average(contexts, axis=0, weights=means.counts)
         self._usual_context = unit_vectors(contexts - mean_context.astype(np.float32))
-        self._usual_context[counts == 0] = 0  # Otherwise all these types would be alike.
+        self._usual_context[means.counts == 0] = 0  # Otherwise all these types would be alike.
 
     def features(self, words: Array) -> Features:
         """Return the features of these tokens."""
@@ -166,12 +157,7 @@ class Covariance:
         return self._weighted_sum(comparisons)
 
     def _roots(self, words: Array) -> sparse.csr_array:
-        if self._predictions:
-            rows = self._predictions.of(words)
-            np.sqrt(rows.data, out=rows.data)  # In place, because they may be of the whole text.
-            return rows
-        cells = np.ones(len(words), np.float32), (np.arange(len(words)), self._types[words])
-        return sparse.csr_array(cells, (len(words), len(self._vectors)))
+        return self._predictions.of(words).sqrt()
 
     def _weighted_sum(self, comparisons: Features) -> Array:
         total = np.zeros(comparisons["word"].shape, np.float32)

@@ -15,8 +15,9 @@ from scipy import sparse
 from baat.annotation.interview.covariance import Covariance
 from baat.annotation.interview.gaussian_process import GaussianProcess
 from baat.annotation.interview.occurrences import Occurrences
-from baat.annotation.interview.predictions import Predictions, averaging_matrix
+from baat.annotation.interview.predictions import Predictions
 from baat.annotation.interview.sampling import Sample
+from baat.annotation.interview.type_means import TypeMeans
 from baat.corpus import Corpus, Layer, Tagset
 from baat.corpus.tagsets.examples import example_lexicon, is_punctuation, punctuation_tags
 from baat.corpus.word_types import word_types
@@ -56,14 +57,15 @@ class Learner:
         self.pool = sample.words[positions]
 
         # Induced classes are too fine to show which words are similar.
-        predictions = Predictions(start, corpus) if start and not start.induced else None
-        self.has_tagger = predictions is not None
+        tagger = start if start and not start.induced else None
+        self.has_tagger = tagger is not None
+        predictions = Predictions(tagger, corpus, types)
+        means = TypeMeans(corpus, sample, predictions)
         self.start_tags, self._predictions = list(tagset), None
-        if start and predictions and gives_tags_of(start, tagset):
-            self.start_tags, self._predictions = list(start.tags), predictions
-        tokens = np.arange(len(sample.words), dtype=np.int32)
-        averages = averaging_matrix(sample.occurrences.types, tokens, tokens)
-        self._by_type = averages @ self._by_token(sample.words)
+        self._by_type = sparse.csr_array((len(types.values), 0), dtype=np.float32)
+        if tagger and gives_tags_of(tagger, tagset):
+            self.start_tags, self._predictions = list(tagger.tags), predictions
+            self._by_type = means.probabilities
 
         listed = _listed_tags(tagset, types.values)
         self.is_sure = self._by_type.power(2).sum(axis=1) > SURE**2
@@ -75,7 +77,7 @@ class Learner:
             int(self.occurrences.of(word_type)[0]): listed[word_type]
             for word_type in by_frequency[:MAX_EXAMPLES]
         }
-        covariance = Covariance(corpus, types, sample, predictions, self.is_sure)
+        covariance = Covariance(corpus, types, predictions, means, self.is_sure)
         self.process = GaussianProcess(covariance, self.pool, MAX_OBSERVED)
 
     def fit(self, answers: Mapping[int, str]) -> "Posterior":
@@ -94,17 +96,13 @@ class Learner:
 
     def starting_probabilities(self, words: Array) -> Array:
         """Return the probability of each of ``start_tags`` for these tokens, before any answer."""
+        if not self._predictions:
+            return np.zeros((len(words), len(self.start_tags)), np.float32)
         types = self.occurrences.types.ids[words]
-        by_token = self._by_token(words).toarray()
+        by_token = self._predictions.of(words).toarray()
         is_sampled = self.sample.occurrences.counts[types, None] > 0
         by_type = np.where(is_sampled, self._by_type[types].toarray(), by_token)
         return TYPE_SHARE * by_type + (1 - TYPE_SHARE) * by_token
-
-    def _by_token(self, words: Array) -> sparse.csr_array:
-        """Return the starting tagger's probabilities, or zeros if it has other tags."""
-        if self._predictions:
-            return self._predictions.of(words)
-        return sparse.csr_array((len(words), len(self.start_tags)), dtype=np.float32)
 
 
 class Posterior:

@@ -1,0 +1,47 @@
+"""The mean predictions for each word type, and for its neighbours."""
+
+from operator import add
+
+import numpy as np
+from scipy import sparse
+
+from baat.annotation.interview.predictions import Predictions
+from baat.annotation.interview.sampling import Sample
+from baat.corpus import Corpus
+from baat.jit import Array
+
+BLOCK_WORDS = 260_000  # The predictions for about this many tokens are held at a time.
+
+
+class TypeMeans:
+    """Means over the tokens of a sample, as sparse matrices of the shape (types, tags).
+
+    ``probabilities`` is the mean of the tokens' predictions. The others are made from the square
+    roots of predictions: ``squares`` is the mean of their squares, and ``before`` and ``after`` are
+    their means over the tokens' neighbours.
+    """
+
+    def __init__(self, corpus: Corpus, sample: Sample, predictions: Predictions) -> None:
+        self.counts = sample.occurrences.counts
+        self._shares = (1 / self.counts.clip(1)).astype(np.float32)
+        totals: list[sparse.csr_array] = []
+        is_first = np.isin(sample.words, corpus.offsets)
+        starts = np.flatnonzero(is_first)
+        cuts = starts[1:][np.diff(starts // BLOCK_WORDS) > 0]
+        for block in np.split(np.arange(len(is_first), dtype=np.int32), cuts):
+            predictions.clear()
+            rows, types = predictions.of(sample.words[block]), sample.occurrences.types.ids[block]
+            roots, inner = rows.sqrt(), np.flatnonzero(~is_first[block])
+            parts = [
+                self._part(types, np.arange(len(block)), rows),
+                self._part(types, np.arange(len(block)), roots.power(2)),
+                self._part(types[inner], inner - 1, roots),
+                self._part(types[inner - 1], inner, roots),
+            ]
+            totals = list(map(add, totals, parts)) if totals else parts
+        self.probabilities, self.squares, self.before, self.after = totals
+
+    def _part(self, types: Array, sources: Array, rows: sparse.csr_array) -> sparse.csr_array:
+        """Return what these rows add to the means. Row ``sources[i]`` counts for ``types[i]``."""
+        shape = len(self.counts), rows.shape[0]
+        return sparse.csr_array((self._shares[types], (types, sources)), shape) @ rows
