@@ -371,10 +371,10 @@ def test_only_a_sample_of_a_long_text_is_tagged_for_questions(rough, small_sampl
     assert toy.accuracy(interview.tagger().tag(TEST), TEST) > 0.95
 
 
-def test_the_tagger_of_a_long_text_does_not_depend_on_the_sample(rough, small_sample):
-    interview = baat.Interview(TEXT, rough, sheet="answers.tsv")
+def test_the_tagger_of_a_long_text_does_not_depend_on_the_sample(rough, small_sample, tmp_path):
+    interview = baat.Interview(TEXT, rough, sheet=tmp_path / "answers.tsv")
     answer(interview, 5)
-    taught = baat.teach(TEXT, rough, answers="answers.tsv")
+    taught = baat.teach(TEXT, rough, answers=tmp_path / "answers.tsv")
     found = interview.tagger().probabilities(TEST)
     np.testing.assert_allclose(found, taught.probabilities(TEST), atol=0.005)
 

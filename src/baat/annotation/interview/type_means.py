@@ -30,16 +30,22 @@ class TypeMeans:
         cuts = starts[1:][np.diff(starts // BLOCK_WORDS) > 0]
         for block in np.split(np.arange(len(is_first), dtype=np.int32), cuts):
             predictions.clear()
-            rows, types = predictions.of(sample.words[block]), sample.occurrences.types.ids[block]
-            roots, inner = rows.sqrt(), np.flatnonzero(~is_first[block])
-            parts = [
-                self._part(types, np.arange(len(block)), rows),
-                self._part(types, np.arange(len(block)), roots.power(2)),
-                self._part(types[inner], inner - 1, roots),
-                self._part(types[inner - 1], inner, roots),
-            ]
+            types = sample.occurrences.types.ids[block]
+            parts = self._parts(types, predictions.of(sample.words[block]), is_first[block])
             totals = list(map(add, totals, parts)) if totals else parts
         self.probabilities, self.squares, self.before, self.after = totals
+
+    def _parts(
+        self, types: Array, rows: sparse.csr_array, is_first: Array
+    ) -> list[sparse.csr_array]:
+        """Return what the predictions for some sentences add to each of the four means."""
+        roots, tokens, inner = rows.sqrt(), np.arange(len(types)), np.flatnonzero(~is_first)
+        return [
+            self._part(types, tokens, rows),
+            self._part(types, tokens, roots.power(2)),
+            self._part(types[inner], inner - 1, roots),
+            self._part(types[inner - 1], inner, roots),
+        ]
 
     def _part(self, types: Array, sources: Array, rows: sparse.csr_array) -> sparse.csr_array:
         """Return what these rows add to the means. Row ``sources[i]`` counts for ``types[i]``."""
