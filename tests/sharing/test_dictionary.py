@@ -15,7 +15,7 @@ from baat.alignment.glosses import Gloss
 from baat.corpus import Bitext, Corpus, Layer
 from baat.errors import InputError
 from baat.formats.bitexts import write_bitext
-from baat.formats.lexicons.drafts import Example
+from baat.formats.lexicons.drafts import Correction, Example
 from baat.formats.lexicons.glossaries import read_glossary
 from baat.formats.lexicons.reading import read_senses
 from baat.formats.tables.reading import rows
@@ -162,6 +162,17 @@ def test_added_rows_and_an_emptied_tag_survive_two_rounds(tagger, guessed, tmp_p
         house = [(it.tag, it.gloss("en"), it.confirmed) for it in words.entries if it.word == HOUSE]
         assert house == [("NOUN", "house", set()), ("VERB", "dwell", {"tag", "en"})]
         words.save(sheet := tmp_path / f"{number}.csv")
+
+
+def test_a_further_sense_does_not_inherit_confirmed_glosses():
+    noun, verb = Correction("ɗaa", "NOUN"), Correction("ɗaa", "VERB")
+
+    def confirmed(*corrections):
+        entries = SMALL.with_corrections(corrections).entries
+        return [entry.confirmed for entry in entries if entry.word == "ɗaa"]
+
+    assert confirmed(noun, verb) == [{"tag", "en"}, {"tag"}]
+    assert confirmed(verb) == [{"tag", "en"}]
 
 
 def test_a_table_may_have_one_tag_of_its_own(tagger, tmp_path):

@@ -147,7 +147,11 @@ def _corrected_word(
     result = []
     for tag in dict.fromkeys(tags or [entry.tag for entry in entries]):
         entry = next((entry for entry in entries if entry.tag == tag), None)
-        entry = entry or replace(entries[0], tag=tag, confirmed=entries[0].confirmed - {TAG})
+        if not entry:
+            # A corrected tag keeps the confirmed glosses. For a further sense they are guesses.
+            first = entries[0]
+            kept = first.confirmed & {WORD, LEMMA} if first.tag in tags else first.confirmed - {TAG}
+            entry = replace(first, tag=tag, confirmed=kept)
         about = [s for s in statements if (s.tag or s.guessed_tag) in (tag, "")]
         result.append(_corrected_entry(entry, about, languages))
     return result

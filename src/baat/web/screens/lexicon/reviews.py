@@ -111,7 +111,7 @@ def save(
         recorder.save(row, omitted=True)
         return
     earlier = list(map(Correction.from_state, row.senses))
-    kept = [_with_earlier(sense, earlier) for sense in kept]
+    kept = [_with_earlier(sense, _earlier_sense(sense, kept, earlier)) for sense in kept]
     languages = sorted({language for sense in kept for language in sense.glosses})
     recorder.save(row, senses=[sense.state() for sense in kept], languages=languages, omitted=False)
     tags = dict.fromkeys(sense.tag for sense in kept if sense.tag)
@@ -119,14 +119,18 @@ def save(
         _save_tags(project, recorder, word, tags)
 
 
-def _with_earlier(sense: Correction, earlier: Sequence[Correction]) -> Correction:
-    """Fill the gaps in a new sense from the earlier sense with its tag, or from the only one."""
-    same_tag = [
-        old for old in earlier if (old.tag or old.guessed_tag) == (sense.tag or sense.guessed_tag)
-    ]
-    if not same_tag and len(earlier) != 1:
-        return sense
-    old = (same_tag or earlier)[0]
+def _earlier_sense(
+    sense: Correction, senses: Sequence[Correction], earlier: Sequence[Correction]
+) -> Correction:
+    """The earlier sense with the same tag, or else one whose tag none of the ``senses`` has."""
+    by_tag = {old.tag or old.guessed_tag: old for old in earlier}
+    tags = {new.tag or new.guessed_tag for new in senses}
+    retagged = (old for tag, old in by_tag.items() if tag not in tags)
+    return by_tag.get(sense.tag or sense.guessed_tag) or next(retagged, Correction(sense.word))
+
+
+def _with_earlier(sense: Correction, old: Correction) -> Correction:
+    """Fill the gaps in a new sense from the earlier one."""
     says_tag = sense.tag or sense.guessed_tag or sense.has_no_tag
     return sense._replace(
         tag=sense.tag if says_tag else old.tag,
