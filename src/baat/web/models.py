@@ -537,7 +537,7 @@ class WordReview(Tracked):
     The tags are in the lexicon too, where the tagger finds them.
     """
 
-    TRACKED = ("word", "senses", "languages", "omitted")
+    TRACKED = ("word", "senses", "omitted")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="word_reviews")
     word = models.TextField()
@@ -554,6 +554,10 @@ class WordReview(Tracked):
                 fields=["project", "word"], condition=Q(removed=False), name="one_word_review"
             ),
         )
+
+    def derive(self) -> dict[str, Any]:
+        languages = {language for sense in self.senses for language in sense.get("glosses", ())}
+        return {"languages": sorted(languages)}
 
     @property
     def corrections(self) -> list[Correction]:

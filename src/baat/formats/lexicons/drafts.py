@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from baat.corpus import Tagset
 from baat.corpus.lexicon import Sense
-from baat.formats import tables
+from baat.formats import documents, tables
 from baat.formats.lexicons.categories import categories_in, tag_of
 from baat.formats.lexicons.guesses import LEMMA, TAG, from_marks
 from baat.formats.lexicons.table import COLUMNS, is_accepted
@@ -64,6 +64,11 @@ class Correction(NamedTuple):
     """Whether people have added the word."""
     line: int = 0
 
+    @property
+    def shown_tag(self) -> str:
+        """The tag that tells this sense from the word's others, whether confirmed or guessed."""
+        return self.tag or self.guessed_tag
+
     def state(self) -> dict[str, Any]:
         """The values that are not the default, for JSON."""
         values = self._replace(line=0)._asdict()
@@ -93,7 +98,7 @@ def read_draft(file: InputFile, tagset: Tagset | None = None) -> list[Correction
 
     A tag that people typed must be in ``tagset``.
     """
-    if not any(map(_find_header, _sheets(file))):
+    if not _may_be_draft(file) or not any(map(_find_header, _sheets(file))):
         return None
     return list(corrections_in(tables.rows(file, _find_header), file, tagset))
 
@@ -104,9 +109,20 @@ def is_projected(file: InputFile) -> bool:
     return any(rows[0].cells[:4] == header for rows in _sheets(file))
 
 
+def _may_be_draft(file: InputFile) -> bool:
+    """A quick test for text files, so that an ordinary lexicon is not parsed twice."""
+    if not _is_table(file):
+        return False
+    is_text = not tables.is_workbook(file) and not documents.format_of(file)
+    return not is_text or MARKS in file.read_text().lower()
+
+
+def _is_table(file: InputFile) -> bool:
+    return file.suffix in (*TABLE, *TEXT) or tables.is_workbook(file)
+
+
 def _sheets(file: InputFile) -> list[list[tables.Row]]:
-    is_table = file.suffix in (*TABLE, *TEXT) or tables.is_workbook(file)
-    return tables.sheets(file) if is_table else []
+    return tables.sheets(file) if _is_table(file) else []
 
 
 def read_glosses(file: InputFile) -> list[Correction] | None:

@@ -12,13 +12,14 @@ from baat.formats import read_gold
 from baat.formats.arguments import CorpusLike, LexiconLike, corpora_of, items_of
 from baat.formats.bitexts.languages import code_of
 from baat.formats.bitexts.units import language_code
+from baat.formats.interlinear.phrases import UNKNOWN_LANGUAGE
 from baat.messages import Message, Technical
 from baat.projection.glosses import LANGUAGE_TAGS
 from baat.sharing.dictionary import corrections
 from baat.sharing.dictionary.draft import DraftDictionary
 from baat.sharing.dictionary.drafting import guess_entries
 from baat.sharing.dictionary.stems import stem_glosses
-from baat.sharing.dictionary.texts import UNKNOWN, Aligner, read_text
+from baat.sharing.dictionary.texts import Aligner, read_text
 from baat.storage import PathLike
 from baat.tagging import Tagger, tagger_of
 
@@ -67,7 +68,7 @@ def dictionary(
         ('DET', ['tag'])
         >>> words.save("dictionary.html")
     """
-    code = language_code(language) if language else UNKNOWN
+    code = language_code(language) if language else UNKNOWN_LANGUAGE
     model = tagger_of(tagger, needs_tags=False)
     gold_texts = corpora_of(gold, partial(read_gold, encoding=encoding, needs_tags=False))
     other_texts = [
@@ -129,7 +130,7 @@ def _language_of_glosses(aligner: Aligner, texts: Iterable[Corpus | Bitext]) -> 
     """
     for text in texts:
         if isinstance(text, Corpus) and stem_glosses(text).where(bool).any():
-            return aligner.translation_language(text) or UNKNOWN
+            return aligner.translation_language(text) or UNKNOWN_LANGUAGE
     return "en"
 
 

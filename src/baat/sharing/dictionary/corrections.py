@@ -12,6 +12,7 @@ from baat.corpus.guesses import without_marked_guesses
 from baat.corpus.word_types import usual_spellings, word_types
 from baat.errors import notes
 from baat.formats.bitexts.languages import code_of
+from baat.formats.interlinear.phrases import UNKNOWN_LANGUAGE
 from baat.formats.lexicons import drafts
 from baat.formats.lexicons.dictionaries import RawEntry, is_free_form
 from baat.formats.lexicons.drafts import EXAMPLE, WORD, Correction, split_glosses
@@ -20,7 +21,7 @@ from baat.formats.lexicons.matching import match_categories
 from baat.formats.lexicons.reading import read_senses
 from baat.sharing.dictionary.entries import Entry
 from baat.sharing.dictionary.stems import stem_categories, stem_glosses
-from baat.sharing.dictionary.texts import UNKNOWN, without_attached_punctuation
+from baat.sharing.dictionary.texts import without_attached_punctuation
 from baat.storage import InputFile, PathLike
 from baat.tagging import Tagger
 from baat.text import Tokeniser, fold, has_letters
@@ -51,7 +52,11 @@ def from_lexicon(
 
     @cache
     def language_for(code: str) -> str:
-        return language if code == UNKNOWN else code_of(code.partition("-")[0]) or code.lower()
+        return (
+            language
+            if code == UNKNOWN_LANGUAGE
+            else code_of(code.partition("-")[0]) or code.lower()
+        )
 
     if not isinstance(lexicon, Lexicon):
         file = InputFile.at(lexicon, encoding)
@@ -143,7 +148,7 @@ def _corrected_word(
     entries: Sequence[Entry], statements: Sequence[Correction], languages: Sequence[str]
 ) -> list[Entry]:
     """Return an entry for each tag that the word has after these statements."""
-    tags = [s.tag or s.guessed_tag for s in statements if s.tag or s.guessed_tag or s.has_no_tag]
+    tags = [s.shown_tag for s in statements if s.shown_tag or s.has_no_tag]
     result = []
     for tag in dict.fromkeys(tags or [entry.tag for entry in entries]):
         entry = next((entry for entry in entries if entry.tag == tag), None)
@@ -152,7 +157,7 @@ def _corrected_word(
             first = entries[0]
             kept = first.confirmed & {WORD, LEMMA} if first.tag in tags else first.confirmed - {TAG}
             entry = replace(first, tag=tag, confirmed=kept)
-        about = [s for s in statements if (s.tag or s.guessed_tag) in (tag, "")]
+        about = [s for s in statements if s.shown_tag in (tag, "")]
         result.append(_corrected_entry(entry, about, languages))
     return result
 

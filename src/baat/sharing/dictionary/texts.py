@@ -15,6 +15,7 @@ from baat.formats.arguments import bible_of
 from baat.formats.bitexts import read_bitext
 from baat.formats.bitexts.languages import code_of
 from baat.formats.detection import holds
+from baat.formats.interlinear.phrases import UNKNOWN_LANGUAGE
 from baat.formats.registry import ContentType
 from baat.messages import Message
 from baat.projection.glosses import LANGUAGE_TAGS, LinkedText, link_with_pivots
@@ -25,8 +26,6 @@ from baat.storage import InputFile, PathLike
 from baat.tagging import Tagger
 from baat.text import Tokeniser
 
-UNKNOWN = "und"
-"""The code of a language that is not stated, and is neither English nor French."""
 PACK_NAMES = {tag: name for name, tag in LANGUAGE_TAGS.items()}
 PUNCTUATION = ',.;:!?¿¡…"“”„«»()'
 MIN_COVERAGE = 0.25
@@ -134,13 +133,13 @@ class Aligner:
 
     def _language_of(self, label: str, lines: Sequence[str], originals: Sequence[str]) -> str:
         """The language of translations: from their label, from their words, or else ``gloss``."""
-        if (code := code_of(label.partition("-")[0])) not in (None, UNKNOWN):
+        if (code := code_of(label.partition("-")[0])) not in (None, UNKNOWN_LANGUAGE):
             return str(code)
         taggers = {name: self.pack.tagger(name) for name in self.pack.taggers}
         with suppress(InputError), without_notes():
             pairs = Pairs.of(Bitext(lines, originals), taggers, self._tagger.tokeniser)
-            return LANGUAGE_TAGS.get(pairs.language, UNKNOWN)
-        return self._gloss or UNKNOWN
+            return LANGUAGE_TAGS.get(pairs.language, UNKNOWN_LANGUAGE)
+        return self._gloss or UNKNOWN_LANGUAGE
 
 
 def own_side(tagger: Tagger, bitext: Bitext) -> int | None:

@@ -10,6 +10,7 @@ from iso639 import Lang, is_language
 
 from baat.errors import InputError
 from baat.formats.bitexts.languages import code_of, is_code
+from baat.formats.bitexts.units import language_tag
 from baat.messages import Message, Technical
 from baat.sharing.speller import hunspell, keyman, libreoffice
 from baat.sharing.speller.checker import Checker
@@ -75,9 +76,8 @@ def language_for(path: PathLike, language: str | None) -> str:
 def bcp47(language: str) -> str | None:
     """The tag of a language's code or name: ``wol_sn`` gives ``wo-SN``. None if it is unknown."""
     first, *rest = language.replace("_", "-").split("-") if is_code(language) else [language]
-    cases = {2: str.upper, 4: str.title}  # A country and a script.
     code = code_of(first) or (first.lower() if _PRIVATE_USE.fullmatch(first) else None)
-    return code and "-".join([code, *(cases.get(len(part), str.lower)(part) for part in rest)])
+    return code and language_tag("-".join([code, *rest]))
 
 
 def _language_name(code: str) -> str:

@@ -4,7 +4,8 @@ import hashlib
 import os
 import re
 import secrets
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,13 @@ def file_response(path: Path, name: str = "") -> FileResponse:
     if not path.is_file():
         raise Http404
     return FileResponse(path.open("rb"), as_attachment=True, filename=safe_name(name or path.name))
+
+
+def written(name: str, write: Callable[[Path], object]) -> bytes:
+    """What a library function writes to a file with this name."""
+    with tempfile.TemporaryDirectory() as folder:
+        write(path := Path(folder, name))
+        return path.read_bytes()
 
 
 def store_uploads(files: Sequence["File[bytes]"]) -> tuple[str, str]:

@@ -1,8 +1,6 @@
 """The page that makes the project's spelling checker in a background job, and downloads it."""
 
 import io
-import tempfile
-from pathlib import Path
 from typing import Any
 
 from django import forms
@@ -14,6 +12,7 @@ from django.views.decorators.http import require_GET, require_http_methods
 
 from baat.sharing.speller.saving import bcp47
 from baat.web.core.background import jobs
+from baat.web.core.pages import uploads
 from baat.web.core.pages.access import Request, requires
 from baat.web.models import Project, Role
 from baat.web.parallel.core import catalogue, spelling
@@ -124,7 +123,6 @@ def download(request: Request, extension: str) -> HttpResponseBase:
     checker = spelling.of_project(request.project)
     if not checker or extension not in ("oxt", "zip"):
         raise Http404
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"{checker.language}.{extension}")
-        checker.save(path)
-        return FileResponse(io.BytesIO(path.read_bytes()), as_attachment=True, filename=path.name)
+    name = f"{checker.language}.{extension}"
+    content = uploads.written(name, checker.save)
+    return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)

@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from pathlib import Path
 from typing import IO
 
 from django.contrib import messages
@@ -122,10 +121,8 @@ def _encoded(batches: Iterable[Corpus], format: Format) -> Iterator[bytes]:
     if not format.binary:
         yield from map(str.encode, formats.render(batches, format.name))
         return
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, f"corpus{format.extensions[0]}")
-        formats.write(batches, file, format.name)
-        yield file.read_bytes()
+    name = f"corpus{format.extensions[0]}"
+    yield uploads.written(name, lambda path: formats.write(batches, path, format.name))
 
 
 def _temporary_file(pieces: Iterable[bytes]) -> IO[bytes]:

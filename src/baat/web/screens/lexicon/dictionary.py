@@ -1,10 +1,8 @@
 """The Lexicon's tab for the draft dictionary: reviewing its words, and downloading it."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count, takewhile
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.contrib import messages
@@ -224,8 +222,7 @@ def download(request: Request) -> HttpResponse:
         return redirect("dictionary", project.pk)
     whole = reviews.corrected(project, stored).with_first_language(request.GET.get("gloss", ""))
     whole = replace(whole, title=project.name, alphabet=project.alphabet, language=code)
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, f"dictionary.{format}")
-        whole.save(file)
-        headers = uploads.attachment(f"{project.name}-{file.name}")
-        return HttpResponse(file.read_bytes(), "application/octet-stream", headers=headers)
+    name = f"dictionary.{format}"
+    headers = uploads.attachment(f"{project.name}-{name}")
+    content = uploads.written(name, whole.save)
+    return HttpResponse(content, "application/octet-stream", headers=headers)

@@ -112,8 +112,7 @@ def save(
         return
     earlier = list(map(Correction.from_state, row.senses))
     kept = [_with_earlier(sense, _earlier_sense(sense, kept, earlier)) for sense in kept]
-    languages = sorted({language for sense in kept for language in sense.glosses})
-    recorder.save(row, senses=[sense.state() for sense in kept], languages=languages, omitted=False)
+    recorder.save(row, senses=[sense.state() for sense in kept], omitted=False)
     tags = dict.fromkeys(sense.tag for sense in kept if sense.tag)
     if tags or any(sense.has_no_tag for sense in kept):
         _save_tags(project, recorder, word, tags)
@@ -123,15 +122,15 @@ def _earlier_sense(
     sense: Correction, senses: Sequence[Correction], earlier: Sequence[Correction]
 ) -> Correction:
     """The earlier sense with the same tag, or else one whose tag none of the ``senses`` has."""
-    by_tag = {old.tag or old.guessed_tag: old for old in earlier}
-    tags = {new.tag or new.guessed_tag for new in senses}
+    by_tag = {old.shown_tag: old for old in earlier}
+    tags = {new.shown_tag for new in senses}
     retagged = (old for tag, old in by_tag.items() if tag not in tags)
-    return by_tag.get(sense.tag or sense.guessed_tag) or next(retagged, Correction(sense.word))
+    return by_tag.get(sense.shown_tag) or next(retagged, Correction(sense.word))
 
 
 def _with_earlier(sense: Correction, old: Correction) -> Correction:
     """Fill the gaps in a new sense from the earlier one."""
-    says_tag = sense.tag or sense.guessed_tag or sense.has_no_tag
+    says_tag = sense.shown_tag or sense.has_no_tag
     return sense._replace(
         tag=sense.tag if says_tag else old.tag,
         lemma=sense.lemma or old.lemma,

@@ -3,9 +3,7 @@
 A translator can open only their own tasks. A manager can open all of them.
 """
 
-import tempfile
 from collections import Counter
-from pathlib import Path
 from typing import Any
 
 from django.contrib import messages
@@ -24,7 +22,7 @@ from baat.formats import task_sheets
 from baat.storage import InputFile
 from baat.web.core.changes import history
 from baat.web.core.pages.access import Request, checked, json_body, malformed, requires
-from baat.web.core.pages.uploads import attachment
+from baat.web.core.pages.uploads import attachment, written
 from baat.web.models import Role
 from baat.web.parallel.core import assignments, pivots, rechecking
 from baat.web.parallel.core.assignments import AUTOSAVE, Status
@@ -223,10 +221,8 @@ def _change(
 def sheet(request: Request, task: int) -> HttpResponse:
     """Send the task as a spreadsheet."""
     current = task_of(request, task)
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "task.xlsx")
-        task_sheets.write_sheet(file, sheets.lines_of(current))
-        content = file.read_bytes()
+    lines = sheets.lines_of(current)
+    content = written("task.xlsx", lambda path: task_sheets.write_sheet(path, lines))
     name = f"{current.name[:80]}-{current.target.code}-{current.pk}.xlsx"
     return HttpResponse(content, XLSX, headers=attachment(name))
 
