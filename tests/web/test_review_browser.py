@@ -202,6 +202,18 @@ def test_markup_stays_text(add, review, project):
     expect(page.locator("main img, .sentence b")).to_have_count(0)
 
 
+def test_the_sentences_are_loaded_once_while_the_tagger_stays_the_same(add, review):
+    add(toy.corpus(20), "gold", "gold.conllu")
+    add(TEXT)
+    page, requests = review(), []
+    page.on("request", lambda request: requests.append(request.url))
+    page.reload()
+    # The second poll is sent only when all the work of the first is done.
+    for _ in range(2):
+        page.wait_for_event("request", lambda request: "api/tagger" in request.url)
+    assert sum("api/sentences" in url for url in requests) == 1
+
+
 def test_a_hidden_gold_sentence_is_shown_before_it_is_joined(add, review, saved, person):
     _, second, _ = add(TEXT)
     edit(person("annotator"), second, kind="accept", tags=["X"] * 5)

@@ -58,6 +58,7 @@ def review(request: Request) -> HttpResponse:
         | {"home": reverse("home", args=[project.pk])},
         "tags": describe_tags(tagset),
         "tagset": tagsets.stamp(project),
+        "tagger": taggers.loaded_version(project),
         "compositional": bool(tagset.subtags),
         "lineNames": {line: str(name) for line, name in lines.NAMES.items()},
         "letters": project.letters,

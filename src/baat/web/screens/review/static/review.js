@@ -35,7 +35,8 @@ const POLL_INTERVAL_MS = 3000;
 const READING_TIME_MS = 2000;
 
 const $ = (selector) => document.querySelector(selector);
-const { urls, tags, tagset, compositional, letters, direction, readonly } = JSON.parse($("#review-data").textContent);
+const pageData = JSON.parse($("#review-data").textContent);
+const { urls, tags, tagset, compositional, letters, direction, readonly } = pageData;
 const urlParameters = new URLSearchParams(location.search);
 const store = new Store(urls, { onchange: draw, onrefusal: ({ message }) => showMessage(message, "danger") });
 const panel = new Panel($("#panel"), {
@@ -69,7 +70,7 @@ let typedOver = null;
 // Counts the dialogs and sentences that appeared after a wait for the server. `run` uses it to ignore keys
 // that were pressed before they appeared.
 let delayedUpdates = 0;
-let taggerVersion = null;
+let taggerVersion = pageData.tagger;
 let suggestionsChanged = { id: null, when: 0 };
 
 const current = () => store.sentence(cursor.id);
