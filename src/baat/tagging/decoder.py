@@ -115,7 +115,7 @@ class Lattice:
         forward, backward = np.zeros((2, self._n_nodes))
         _forward_backward(
             *self._arrays,
-            self._transitions.weights,
+            np.exp(self._transitions.weights),
             self._transitions.rows,
             forward,
             backward,
@@ -242,7 +242,7 @@ def _forward_backward(
     counts: Array,
     node_starts: Array,
     offsets: Array,
-    weights: Array,
+    potentials: Array,
     rows: Array,
     forward: Array,
     backward: Array,
@@ -252,12 +252,13 @@ def _forward_backward(
 ) -> None:
     """Add the tag probabilities of each word to ``marginals`` (words, tags).
 
-    ``forward`` and ``backward`` (nodes,) are work arrays of zeros. The values of each slot are
-    rescaled to avoid underflow (Rabiner 1989). ``Lattice.marginals`` explains the last two
-    arguments.
+    ``potentials`` is the exponential of the transition weights. ``forward`` and ``backward``
+    (nodes,) are work arrays of zeros. The values of each slot are rescaled to avoid underflow
+    (Rabiner 1989). ``Lattice.marginals`` explains the last two arguments.
     """
     second_order = int(len(rows) > 1)
-    scales = np.empty(len(counts))
+    # For each node, the potential of its tag times the scale of its slot.
+    factors = np.empty(len(forward))
     for sentence in range(len(offsets) - 1):
         start, stop = offsets[sentence], offsets[sentence + 1]
         first, last = start + 3 * sentence + 2, stop + 3 * sentence + 2
@@ -265,40 +266,45 @@ def _forward_backward(
             continue
         forward[node_starts[first - 1]] = 1
         for slot in range(first, last + 1):
-            node = node_starts[slot - 1]
-            total = 0.0
+            node, n_tags, slot_tags = node_starts[slot - 1], np.uint64(counts[slot]), tags[slot]
             for i in range(counts[slot - 2] if second_order else 1):
                 for j in range(counts[slot - 1]):
-                    row = rows[tags[slot - 2, i] * second_order, tags[slot - 1, j]]
-                    next_nodes = node_starts[slot] + j * second_order * counts[slot]
-                    for k in range(counts[slot]):
-                        mass = forward[node] * np.exp(
-                            tag_scores[slot, k] + weights[row, tags[slot, k]]
-                        )
-                        forward[next_nodes + k] += mass
-                        total += mass
+                    row = np.uint64(rows[tags[slot - 2, i] * second_order, tags[slot - 1, j]])
+                    next_nodes = np.uint64(node_starts[slot] + j * second_order * counts[slot])
+                    mass = forward[node]
+                    for k in range(n_tags):
+                        forward[next_nodes + k] += mass * potentials[row, slot_tags[k]]
                     node += 1
-            scales[slot] = 1 / total
-            for node in range(node_starts[slot], node_starts[slot + 1]):
-                forward[node] *= scales[slot]
-        for node in range(node_starts[last], node_starts[last + 1]):
-            backward[node] = 1
+            nodes = range(np.uint64(node_starts[slot]), np.uint64(node_starts[slot + 1]))
+            for k in range(n_tags):
+                potential = np.exp(tag_scores[slot, k])
+                for next_node in range(np.uint64(nodes.start + k), nodes.stop, n_tags):
+                    factors[next_node] = potential
+            total = 0.0
+            for next_node in nodes:
+                total += forward[next_node] * factors[next_node]
+            for next_node in nodes:
+                factors[next_node] /= total
+                forward[next_node] *= factors[next_node]
+        backward[node_starts[last] : node_starts[last + 1]] = 1
         for slot in range(last, first - 1, -1):
-            node = node_starts[slot - 1]
+            node, n_tags, slot_tags = node_starts[slot - 1], np.uint64(counts[slot]), tags[slot]
             word = start + slot - first
             pair_weight = min(word_weights[max(word - 1, start)], word_weights[min(word, stop - 1)])
+            for next_node in range(np.uint64(node_starts[slot]), np.uint64(node_starts[slot + 1])):
+                backward[next_node] *= factors[next_node]
             for i in range(counts[slot - 2] if second_order else 1):
                 for j in range(counts[slot - 1]):
-                    row = rows[tags[slot - 2, i] * second_order, tags[slot - 1, j]]
-                    next_nodes = node_starts[slot] + j * second_order * counts[slot]
-                    for k in range(counts[slot]):
-                        potential = np.exp(tag_scores[slot, k] + weights[row, tags[slot, k]])
-                        mass = backward[next_nodes + k] * potential * scales[slot]
-                        backward[node] += mass
+                    row = np.uint64(rows[tags[slot - 2, i] * second_order, tags[slot - 1, j]])
+                    next_nodes = np.uint64(node_starts[slot] + j * second_order * counts[slot])
+                    total = 0.0
+                    pair_mass = pair_weight * forward[node]
+                    for k in range(n_tags):
+                        mass = backward[next_nodes + k] * potentials[row, slot_tags[k]]
+                        total += mass
                         if pair_weight:
-                            expected_counts[row, tags[slot, k]] += (
-                                pair_weight * forward[node] * mass
-                            )
+                            expected_counts[row, slot_tags[k]] += pair_mass * mass
+                    backward[node] = total
                     if word > start:
-                        marginals[word - 1, tags[slot - 1, j]] += forward[node] * backward[node]
+                        marginals[word - 1, tags[slot - 1, j]] += forward[node] * total
                     node += 1

@@ -73,7 +73,7 @@ class Tagger(ABC):
     gives_tags: ClassVar[bool] = True
     """False if it was trained without tags, and gives only lemmas, morphemes or glosses."""
     batch_cells: ClassVar[int] = 2_000_000
-    """The largest number of scores (words times tags) in one batch. It limits the memory used."""
+    """The usual number of scores (words times tags) in one batch. It limits the memory used."""
 
     layers: tuple[str, ...]
     """The layers that ``tag`` fills, the main one first."""
@@ -517,10 +517,12 @@ class Tagger(ABC):
     def _batches(self, corpus: Corpus) -> Iterator[Corpus]:
         """Split the corpus into runs of whole sentences, of about ``batch_cells`` scores each."""
         max_words = self.batch_cells // max(self._scores_per_word, MIN_BATCH_WIDTH)
-        if corpus.size <= max_words and len(corpus.forms.values) <= max_words:
+        # The batches are equal, because a short last one would repeat the work for its word types.
+        n_batches = max(round(corpus.size / max_words), 1)
+        if n_batches == 1 and len(corpus.forms.values) <= max_words:
             yield corpus
             return
-        cuts = np.searchsorted(corpus.offsets, np.arange(max_words, corpus.size, max_words))
+        cuts = np.searchsorted(corpus.offsets, np.arange(1, n_batches) * corpus.size // n_batches)
         for start, stop in pairwise(np.unique([0, *cuts, len(corpus)])):
             words = slice(corpus.offsets[start], corpus.offsets[stop])
             offsets = corpus.offsets[start : stop + 1] - words.start
