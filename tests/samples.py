@@ -65,8 +65,11 @@ def workbook(rows):
 
 def ods(rows):
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-    table = "".join(f"<table:table-row>{each(cell, row)}</table:table-row>" for row in rows)
-    spaces = each(' xmlns:{0}="urn:{0}"', ["office", "table", "text"])
+    return ods_of("".join(f"<table:table-row>{each(cell, row)}</table:table-row>" for row in rows))
+
+
+def ods_of(table):
+    spaces = each(' xmlns:{0}="urn:{0}"', ["office", "table", "text", "calcext"])
     parts = {
         "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
         "META-INF/manifest.xml": "<manifest/>",

@@ -1,14 +1,18 @@
 """What a spreadsheet does to a table: several sheets, converted cells and lost letters."""
 
 from datetime import date, time
+from pathlib import Path
 
 import openpyxl
 import pytest
+import samples
 
 import baat
 from baat.errors import InputError
+from baat.formats import tables
 from baat.formats.bitexts import read_bitext
 from baat.formats.lexicons.reading import read_lexicon
+from baat.storage import InputFile
 
 FIRST = [["Il est parti.", "Dem na."], ["Elle est venue.", "Ñëw na."]]
 SECOND = [["Je mange du riz.", "Damay lekk ceeb."], ["Il fait chaud.", "Dafa tàng."]]
@@ -60,7 +64,7 @@ def test_words_on_several_sheets_are_not_cut_to_one(workbook, read, rows):
         read(workbook(one=rows, two=rows))
 
 
-CONVERTED = [date(2023, 3, 15), time(10, 30), 0.15, "100%", True]
+CONVERTED = [date(2023, 3, 15), time(10, 30), 0.15, "100%", True, 1e20]
 
 
 @pytest.mark.parametrize("value", CONVERTED, ids=str)
@@ -75,6 +79,42 @@ def test_a_converted_word_is_refused_with_its_cell(workbook, read, value, start)
 def test_a_converted_sentence_is_refused_with_its_sheet_and_cell(workbook, value):
     with pytest.raises(InputError, match=r"\[two\], line 3: .* cell B3 into a date"):
         pairs(workbook(one=FIRST, two=[*SECOND, ["C'est vrai.", value]]))
+
+
+def first_column(path):
+    """Each cell's text, or None if it was converted."""
+    cells = [row.cells[0] for row in tables.rows(InputFile.at(path))]
+    return [cell if type(cell) is str else None for cell in cells]
+
+
+def test_number_formats_in_xlsx(workbook):
+    shown = {"000": "007", '"$"#,##0': None, "0.00E+00": None, "[$-40C]#,##0": "7"}
+    book = openpyxl.load_workbook(path := workbook(one=[[7]] * len(shown)))
+    for (cell,), code in zip(book.active, shown, strict=True):
+        cell.number_format = code
+    book.save(path)
+    assert first_column(path) == list(shown.values())
+
+
+def test_number_formats_and_errors_in_ods(tmp_path):
+    cell = '<table:table-cell office:value-type="{}" {}><text:p>{}</text:p></table:table-cell>'
+    cells = [
+        ("float", 'office:value="7"', "007"),
+        ("percentage", 'office:value="1"', "100%"),
+        ("float", 'office:value="5"', "$5"),
+        ("float", 'office:value="1000"', "1,000"),
+        ("string", 'office:string-value="" calcext:value-type="error"', "#NAME?"),
+    ]
+    row = '<table:table-row table:number-rows-repeated="2">{}</table:table-row>'
+    table = "".join(row.format(cell.format(*parts)) for parts in cells)
+    (tmp_path / "table.ods").write_bytes(samples.ods_of(table))
+    expected = ["007", None, None, "1000", "#NAME?"]
+    assert first_column(tmp_path / "table.ods") == [text for text in expected for _ in range(2)]
+
+
+def test_an_error_in_xls_is_not_read_as_an_empty_cell():
+    with pytest.raises(InputError, match=r"line 2: .* formula: #NAME\?"):
+        read_lexicon(Path(__file__).with_name("converted.xls"))
 
 
 def test_whole_numbers_and_other_columns_are_read(workbook):
