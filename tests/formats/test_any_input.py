@@ -138,6 +138,19 @@ def test_a_folder_of_pairs_is_joined_in_one_order():
         read_bitext("in")
 
 
+@pytest.mark.parametrize("header", ["", "fr\two\n"])
+@pytest.mark.parametrize("languages", [None, ("fr", "wo")])
+def test_a_file_without_a_header_in_the_opposite_order_is_refused(header, languages):
+    def table(*sides):
+        return "".join(f"{one}\t{other}\n" for one, other in zip(*sides, strict=True)) * 3
+
+    save({"in/a.tsv": header + table(FRENCH, WOLOF) * 2, "in/b.tsv": table(FRENCH, WOLOF)})
+    assert set(read_bitext("in", languages=languages).source) == set(FRENCH)
+    save({"in/b.tsv": table(WOLOF, FRENCH)})
+    with pytest.raises(baat.InputError, match=r"b\.tsv: .* another order than in.a\.tsv"):
+        read_bitext("in", languages=languages)
+
+
 def test_a_folder_of_two_sides_is_one_bitext():
     save({"in/train.fr": "\n".join(FRENCH), "in/train.wo": "\n".join(WOLOF), "in/README": "OPUS"})
     assert read_bitext("in").source == FRENCH

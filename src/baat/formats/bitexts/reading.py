@@ -1,16 +1,16 @@
 """Reading sentence pairs from one file, from two, or from a folder or zip."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, compress
 
 from baat.corpus.bitext import Bitext, Languages
 from baat.errors import InputError
 from baat.formats import detection, documents, folders, reading, registry, tables
-from baat.formats.bitexts import bilingual, table, translated, verses
+from baat.formats.bitexts import bilingual, column_order, table, translated, verses
 from baat.formats.bitexts.languages import names_language
-from baat.formats.bitexts.units import to_bitext
+from baat.formats.bitexts.units import SOURCE, Unit, to_bitext
 from baat.formats.registry import ContentType
 from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike
@@ -58,7 +58,7 @@ def read_bitext(
     elif folders.is_folder(file):
         bitext = _read_folder(file, languages, blanks=blanks)
     else:
-        bitext = _read_one_file(file, languages, blanks=blanks)
+        bitext = to_bitext(_read_units(file, languages, blanks=blanks), file, languages)
     if blanks:
         return bitext
     return bitext.select(
@@ -83,22 +83,22 @@ def read_bilingual(path: PathLike, encoding: str | None = None) -> tuple[list[st
     )
 
 
-def _read_one_file(file: InputFile, languages: Languages | None, *, blanks: bool) -> Bitext:
+def _read_units(file: InputFile, languages: Languages | None, *, blanks: bool) -> Iterable[Unit]:
     format = detection.detect(file) if detection.holds(file) else None
     if format and (format.holds is ContentType.INTERLINEAR or format.name == "conllu"):
-        return to_bitext(translated.read(file, format.name), file, languages)
+        return translated.read(file, format.name)
     if format and format.holds is ContentType.PAIRS:
-        return to_bitext(format.reader(file, languages, blanks), file, languages)
+        return format.reader(file, languages, blanks)
     if format and format.holds is ContentType.TEXT:
         text = documents.as_text(file, "\n")
         if "\t" not in text.preview() and (units := bilingual.alternating(text)):
-            return to_bitext(units, file, languages)
+            return units
     is_bible = format and format.holds is ContentType.VERSES
     if format and is_bible and format is not registry.get("tsv", ContentType.VERSES):
         raise file.error("these verses are in one language. Give their translation after them.")
     # A table that is too short or too irregular to be recognised gets the reader's own errors.
     if tables.is_workbook(file) or _is_plain_text(file):
-        return to_bitext(table.read(file, languages, blanks=blanks), file, languages)
+        return table.read(file, languages, blanks=blanks)
     raise file.error(Message("there are no sentence pairs in here.") + _FORMATS_ADVICE)
 
 
@@ -116,9 +116,15 @@ def _read_folder(folder: InputFile, languages: Languages | None, *, blanks: bool
         return _read_two_files(files[0], files[1], languages, blanks=blanks)
     if not files:
         raise folder.error(Message("there are no sentence pairs in here.") + _FORMATS_ADVICE)
-    parts = [_read_one_file(file, languages, blanks=blanks) for file in files]
+    parts, is_named = [], []
+    for file in files:
+        units = list(_read_units(file, languages, blanks=blanks))
+        parts.append(to_bitext(units, file, languages))
+        is_named.append(SOURCE not in units[0].texts)
     folder_languages = next((part.languages for part in parts if all(part.languages)), ("", ""))
-    pairs = list(chain.from_iterable(in_language_order(part, folder_languages) for part in parts))
+    parts = [in_language_order(part, folder_languages) for part in parts]
+    _check_order(parts, is_named)
+    pairs = list(chain.from_iterable(parts))
     source, target, confidence, references = map(list, zip(*pairs, strict=True))
     return Bitext(
         source,
@@ -128,6 +134,19 @@ def _read_folder(folder: InputFile, languages: Languages | None, *, blanks: bool
         folder.name,
         references=references if any(references) else None,
     )
+
+
+def _check_order(parts: Sequence[Bitext], is_named: Sequence[bool]) -> None:
+    """Refuse a file that does not name its languages, if it has them in the opposite order."""
+    reference = max(list(compress(parts, is_named)) or parts, key=len)
+    unnamed = (part for part, named in zip(parts, is_named, strict=True) if not named)
+    if reversed_part := column_order.first_reversed(reference, unnamed):
+        cause = Message(
+            "this seems to have its languages in another order than {other}. "
+            "Give each file a first row that names the language of each column.",
+            other=reference.name,
+        )
+        raise InputError(cause, reversed_part.name)
 
 
 def in_language_order(bitext: Bitext, languages: Languages) -> Bitext:
