@@ -105,6 +105,19 @@ def test_only_an_earlier_bundle_is_replaced(folder, tmp_path):
         building.main([str(tmp_path / "backup")])
 
 
+def test_a_file_of_another_program_does_not_make_a_folder_a_bundle(tmp_path):
+    for name in "bundle.json", "install.sh":
+        (tmp_path / name).touch()
+    with pytest.raises(SystemExit, match="holds other files"):
+        building.earlier_files(tmp_path)
+    (tmp_path / "wheels").mkdir()
+    (tmp_path / "wheels/baat-0.1.0-py3-none-any.whl").touch()
+    assert set(building.earlier_files(tmp_path)) == set(tmp_path.iterdir())
+    (tmp_path / "bin").mkdir()
+    with pytest.raises(SystemExit, match="holds other files"):
+        building.earlier_files(tmp_path)
+
+
 def test_batch_files_are_ascii_with_windows_line_ends(tmp_path):
     scripts.write_starters(tmp_path, "windows")
     (tmp_path / "clone").mkdir()

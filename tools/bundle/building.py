@@ -55,10 +55,21 @@ def finish(folder, platform, version):
 
 def earlier_files(folder):
     """The files of an earlier bundle in the folder. Exit if it holds only other files."""
-    is_bundle = (folder / "program" / start.CONTENTS).exists() or (folder / "bundle.json").exists()
-    if folder.exists() and any(folder.iterdir()) and not is_bundle:
+    if all((folder / "program" / name).exists() for name in ("start.py", start.CONTENTS)):
+        earlier = _matching(folder, OWN_FILES)
+    elif (folder / "bundle.json").exists() and any(folder.glob("wheels/baat-*.whl")):
+        earlier = _matching(folder, INSTALLER_FILES)
+    else:
+        earlier = []
+    # Other files may stay beside a bundle, unless the new one needs their names.
+    others = _matching(folder, OWN_FILES if earlier else ["*"])
+    if set(others) - set(earlier):
         sys.exit(f"{folder} holds other files. Name a new folder, such as {folder / 'baat'}.")
-    return [path for pattern in OWN_FILES + INSTALLER_FILES for path in folder.glob(pattern)]
+    return earlier
+
+
+def _matching(folder, patterns):
+    return [path for pattern in patterns for path in folder.glob(pattern)]
 
 
 def check_zip(path):
