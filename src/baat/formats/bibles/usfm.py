@@ -57,32 +57,70 @@ def read(file: InputFile) -> list[Verse]:
     """Read the verses of a USFM file, one marker at a time."""
     source = _DEFAULT_ATTRIBUTE.sub(_remove_default_attribute, file.read_text())
     source = _NAMED_ATTRIBUTES.sub("", source)
-    tokens = _TOKEN.findall(source)
-    builder = VerseBuilder(file)
-    cached_role_of = lru_cache(role_of)
-    heading = ""  # The marker of the heading that is open, if any.
-    note = ""  # The marker of the note that is open, if any.
-    heading_text: list[str] = []
+    reader = _Reader(VerseBuilder(file), _TOKEN.findall(source))
+    builder = reader.builder
     builder.line += source.partition("\\")[0].count("\n")
-    for index, (marker, closing, text) in enumerate(tokens):
-        line_breaks = text.count("\n")
-        role = cached_role_of(marker)
-        if note and _interrupts(marker, role, note):
-            builder.add_warning(_unclosed_warning(note))
-            note = ""
-        if heading and not note and _interrupts(marker, role, heading) and marker != "rem":
-            _end_heading(builder, heading, heading_text)
-            heading = ""
-        if note:
+    reader.read_tokens()
+    if not source.endswith("\n") and (reader.note or source.endswith(("\\", "\\v", "\\v "))):
+        raise file.error("the file stops inside its markup, so it is cut short.", builder.line)
+    if reader.note:
+        builder.add_warning(_unclosed_warning(reader.note))
+    elif source[-1:].isalpha():
+        builder.add_warning(
+            Message("the file stops without a full stop or line end; it may be cut short.")
+        )
+    return builder.finish()
+
+
+class _Reader:
+    """Passes the verse text of ``tokens`` to ``builder``. A token is a match of ``_TOKEN``."""
+
+    def __init__(self, builder: VerseBuilder, tokens: list[tuple[str, str, str]]) -> None:
+        self.builder = builder
+        self.tokens = tokens
+        self.note = ""
+        """The marker of the note that is open, if any."""
+        self.heading = ""
+        """The marker of the heading that is open, if any."""
+        self.heading_text: list[str] = []
+
+    def read_tokens(self) -> None:
+        cached_role_of = lru_cache(role_of)
+        for index, (marker, closing, text) in enumerate(self.tokens):
+            line_breaks = text.count("\n")
+            role = cached_role_of(marker)
+            if self.note or self.heading:
+                self._end_interrupted(marker, role)
+            if not self.note:
+                text = self._apply_marker(index, role)
             # A sidebar, \esb, ends with \esbe. Other notes end with their marker and a star.
-            if (marker, closing) == (("esbe", "") if note == "esb" else (note, "*")):
-                note = ""
-        elif marker in ("id", "c"):
-            _start_book_or_chapter(builder, marker, next(iter(text.split(maxsplit=1)), ""))
-            heading = marker if marker == "id" else ""
+            elif (marker, closing) == (("esbe", "") if self.note == "esb" else (self.note, "*")):
+                self.note = ""
+            if not self.note:  # The text of a note is left out.
+                keep = self.heading_text.append if self.heading else self.builder.add_text
+                keep(_unescape(text))
+            self.builder.line += line_breaks
+        _end_heading(self.builder, self.heading, self.heading_text)
+
+    def _end_interrupted(self, marker: str, role: Role | None) -> None:
+        """End the open note and the open heading, if this marker cannot occur inside them."""
+        if self.note and _interrupts(marker, role, self.note):
+            self.builder.add_warning(_unclosed_warning(self.note))
+            self.note = ""
+        is_in_heading = self.heading and not self.note
+        if is_in_heading and _interrupts(marker, role, self.heading) and marker != "rem":
+            _end_heading(self.builder, self.heading, self.heading_text)
+            self.heading = ""
+
+    def _apply_marker(self, index: int, role: Role | None) -> str:
+        """Do what the marker of a token asks for, and return the text that follows it."""
+        marker, closing, text = self.tokens[index]
+        if marker in ("id", "c"):
+            _start_book_or_chapter(self.builder, marker, next(iter(text.split(maxsplit=1)), ""))
+            self.heading = marker if marker == "id" else ""
         elif marker == "v":
             number = _VERSE_NUMBER.match(text)
-            builder.start_verse(number[1] if number else "")
+            self.builder.start_verse(number[1] if number else "")
             text = text[number.end() if number else 0 :]
         elif closing:
             pass  # A closing marker changes nothing, and the text after it is kept.
@@ -91,42 +129,29 @@ def read(file: InputFile) -> list[Verse]:
         elif marker == "rem":
             text = "\n" + text.partition("\n")[2]  # A remark runs to the end of its line.
         elif role is Role.NOTE:
-            note = marker
-            builder.skip_note()
+            self.note = marker
+            self.builder.skip_note()
         elif role in _PARAGRAPH_ROLES:
             if role is Role.HEADING:
-                heading = marker
-            builder.add_text(" ")
-        elif marker in NOTE_MARKERS:
-            note = _recover_note(builder, marker, tokens[index : index + _LONGEST_NOTE])
-            text = text.lstrip(" \t\n")
+                self.heading = marker
+            self.builder.add_text(" ")
         else:
-            # Markers that start with "z" are a project's own extensions, and are valid.
-            if not marker.startswith("z") and not heading:
-                builder.add_warning(
-                    Message(
-                        "\\{marker} is not a USFM marker; the text after it was kept.",
-                        marker=marker,
-                    )
+            self._recover(marker, index)
+            text = text.lstrip(" \t\n")
+        return text
+
+    def _recover(self, marker: str, index: int) -> None:
+        """Handle a marker that is misplaced or unknown."""
+        if marker in NOTE_MARKERS:
+            following = self.tokens[index : index + _LONGEST_NOTE]
+            self.note = _recover_note(self.builder, marker, following)
+        # Markers that start with "z" are a project's own extensions, and are valid.
+        elif not marker.startswith("z") and not self.heading:
+            self.builder.add_warning(
+                Message(
+                    "\\{marker} is not a USFM marker; the text after it was kept.", marker=marker
                 )
-            text = text.lstrip(" \t\n")
-        if note:
-            pass  # The text of a note is left out.
-        elif heading:
-            heading_text.append(_unescape(text))
-        else:
-            builder.add_text(_unescape(text))
-        builder.line += line_breaks
-    _end_heading(builder, heading, heading_text)
-    if not source.endswith("\n") and (note or source.endswith(("\\", "\\v", "\\v "))):
-        raise file.error("the file stops inside its markup, so it is cut short.", builder.line)
-    if note:
-        builder.add_warning(_unclosed_warning(note))
-    elif source[-1:].isalpha():
-        builder.add_warning(
-            Message("the file stops without a full stop or line end; it may be cut short.")
-        )
-    return builder.finish()
+            )
 
 
 def write(bible: Corpus) -> Iterator[str]:
