@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from baat.errors import InputError
-from baat.storage import InputFile, atomic_write, inputs
+from baat.storage import InputFile, atomic_write, inputs, limits
 
 TEXT = "Ñu ngi ci kër gi, di wàññi njëg ji.\nBéréb bi rafet na.\n"
 
@@ -60,7 +60,7 @@ def test_bad_input(tmp_path, data, encoding, message):
 
 
 def test_bombs(tmp_path, monkeypatch):
-    monkeypatch.setattr(inputs, "HARMLESS_BYTES", 1000)
+    monkeypatch.setattr(limits, "HARMLESS_BYTES", 1000)
     data = b"a b c\n" * 1_000_000
     with pytest.raises(InputError, match="times its size"):
         list(file(tmp_path, gzip.compress(data)).blocks())

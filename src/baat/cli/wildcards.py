@@ -50,7 +50,7 @@ def _expanded(value: Any, param: click.Parameter, *, is_input: bool) -> Any:
 
 def _matches(pattern: str) -> list[str]:
     """The files that ``*`` and ``?`` match. Brackets are not special, as names may contain them."""
-    from baat.storage.inputs import is_ignored_file
+    from baat.storage.archives import is_ignored_file
 
     if not {"*", "?"} & set(pattern):
         return [pattern]

@@ -17,7 +17,8 @@ from baat.formats.registry import ContentType
 from baat.messages import Message, Technical
 from baat.reporting import Report, Result, Text
 from baat.storage import InputFile, PathLike, atomic_write, mojibake
-from baat.storage.inputs import MAX_BYTES, normalise_newlines
+from baat.storage.limits import MAX_BYTES
+from baat.storage.newlines import normalise_newlines
 
 EXAMPLE_WIDTH = 70
 

@@ -1,19 +1,15 @@
 """``InputFile``, through which baat reads every file that a user gives it.
 
-The file may be on disk, gzipped, inside a zip or on standard input. This module detects the
-encoding, normalises line ends, and limits sizes so that a bad file cannot use up all the memory.
+The file may be on disk, gzipped, inside a zip or on standard input. ``archives`` unpacks it,
+``encodings`` and ``mojibake`` examine its letters, and ``newlines`` converts its line ends.
 """
 
 import codecs
-import gzip
 import io
 import itertools
-import lzma
 import os
-import re
 import sys
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
@@ -23,29 +19,16 @@ from typing import Any
 
 from baat.errors import InputError, notes, system_cause
 from baat.messages import Message, Technical, one_line
-from baat.storage import encodings, mojibake
+from baat.storage import archives, encodings, mojibake
+from baat.storage.archives import is_ignored_file
+from baat.storage.limits import MAX_BYTES, MAX_LINE_LENGTH, MAX_MEMBERS, MB
+from baat.storage.newlines import mostly_lone_cr, normalise_newlines
 
 PathLike = str | os.PathLike[str]
 
 STANDARD_INPUT = "standard input"
-MB = 1 << 20
 HEAD_BYTES = 4 * MB
 """How many bytes from the start of a file are used to detect its format and encoding."""
-MAX_BYTES = 1024 * MB
-"""The size of the largest file that is read into memory at once."""
-MAX_LINE_LENGTH = 64 * MB
-MAX_MEMBERS = 10_000
-"""The largest number of files in a folder or zip."""
-MAX_RATIO = 100
-"""Data that unpacks to a larger multiple of its size is rejected. Text reaches about ten."""
-HARMLESS_BYTES = 32 * MB
-"""Data that unpacks to at most this size is accepted, whatever its compression ratio."""
-_DECOMPRESSION_ERRORS = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
-
-# Hidden files, and the lock files, backups and thumbnails that programs leave in a folder.
-_CLUTTER = re.compile(
-    r"(?i)(?:^|/)(?:\.(?!/)|__MACOSX|~\$|(?:thumbs\.db|desktop\.ini)$)|(?:~|\.bak)$",
-)
 _UNSUPPORTED_ARCHIVES = {".7z", ".bz2", ".rar", ".tar", ".tgz", ".xz", ".zst"}
 _MIXED_ENCODINGS = Message(
     "this file mixes UTF-8 with bytes that are not UTF-8, so its letters cannot be told. "
@@ -65,47 +48,6 @@ the guess is used and a warning is logged.
 def extension(path: PathLike) -> str:
     """Return the extension in lower case, ignoring ``.gz``: ``a.TSV.gz`` gives ``.tsv``."""
     return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
-
-
-def is_ignored_file(name: str) -> bool:
-    """Return whether a path names a hidden, temporary or backup file, which baat skips."""
-    return bool(_CLUTTER.search(name))
-
-
-def _lines_end_in_cr(text: str) -> bool:
-    """Whether most line ends are lone carriage returns, as on old Macs."""
-    lone = text.count("\r") - text.count("\r\n") - text.count("\r\r\n")
-    return lone > text.count("\n") or "\n" not in text
-
-
-def normalise_newlines(text: str, lines_end_in_cr: bool | None = None) -> str:
-    """Remove byte-order marks, and convert every line end to ``\\n``.
-
-    A single carriage return (CR) becomes a line end if ``lines_end_in_cr`` is true, which by
-    default is detected from the text. Otherwise it becomes a space, because other tools do not
-    count it as a line end.
-    """
-    text = text.replace("\ufeff", "").removesuffix("\x1a")  # As Windows' `copy a+b` ends a file.
-    if "\r" not in text:
-        return text
-    if lines_end_in_cr is None:
-        lines_end_in_cr = _lines_end_in_cr(text)
-    # CR CR LF is one line end that Windows has translated twice.
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
-    return text.replace("\r", "\n" if lines_end_in_cr else " ")
-
-
-class _CountingReader(io.RawIOBase):
-    """Counts the bytes that are read from a stream. A pipe has no ``tell`` method for that."""
-
-    def __init__(self, stream: Any) -> None:
-        self.stream = stream
-        self.size = 0
-
-    def read(self, size: int = -1) -> bytes:
-        data = self.stream.read(size)
-        self.size += len(data)
-        return data
 
 
 class InputFile:
@@ -257,7 +199,7 @@ class InputFile:
         """
         decoder = codecs.getincrementaldecoder(self.encoding)()
         is_guess = not self.stated_encoding and not self.encoding.startswith("utf")
-        ends_in_cr = _lines_end_in_cr(self._decoded_head())
+        ends_in_cr = mostly_lone_cr(self._decoded_head())
         line = 1
         rest = ""  # The incomplete last line of the previous chunk.
         # The empty chunk at the end flushes the decoder and the last line.
@@ -295,37 +237,15 @@ class InputFile:
                 yield block
 
     def _warn_if_garbled(self, text: str, first_line: int) -> None:
-        if self.warns_of_garbling and (note := self._garbling_note(text, first_line)):
+        if not self.warns_of_garbling:
+            return
+        note = mojibake.garbling_note(text, self.name, first_line)
+        # PowerShell ends each line with CR LF.
+        if not note and self.name == STANDARD_INPUT and b"\r\n" in self.head:
+            note = mojibake.lost_letters_note(text, self.name, first_line)
+        if note:
             self.warns_of_garbling = False
             notes.warning(note)
-
-    def _garbling_note(self, text: str, first_line: int) -> Message | None:
-        """A warning if this block has mojibake, or if a pipe has replaced its letters with "?"."""
-        if garbled := mojibake.first_garbled_word(text):
-            line, word, repaired = garbled
-            note = Message(
-                "{file}, line {line}: the letters are garbled, as in {word!r} for {repaired!r}.",
-                file=self.name,
-                line=first_line + line - 1,
-                word=word,
-                repaired=repaired.removeprefix("\ufeff"),
-            )
-            return note + Technical(
-                "PowerShell's > and Excel can cause this. "
-                "`baat.check` with `fix=True` writes a repaired copy.",
-                elsewhere=Message("Add the original file instead."),
-            )
-        # PowerShell ends each line with CR LF.
-        if self.name == STANDARD_INPUT and b"\r\n" in self.head:
-            for line, word in mojibake.words_with_lost_letters(text, marks=1):
-                return Technical(
-                    "{file}, line {line}: letters seem to be lost, as in {word!r}. PowerShell's | "
-                    "replaces them with '?'. Give the name of the file instead.",
-                    file=self.name,
-                    line=first_line + line - 1,
-                    word=word,
-                )
-        return None
 
     def _decoding_error(self, chunk: bytes) -> Message:
         if self.encoding == "utf-8" and any(map(encodings.has_utf8_letters, (self.head, chunk))):
@@ -364,23 +284,11 @@ class InputFile:
         return {name: files[name] for name in sorted(files) if not is_ignored_file(name)}
 
     def _open_zip(self) -> zipfile.ZipFile:
-        """Open the file as a zip, and reject it if it is damaged, too large or encrypted."""
         data = self.read_bytes()
         # The bytes are kept, because a pipe cannot be read twice and spreadsheet libraries open the
         # file again.
         self._opener = lambda: io.BufferedReader(io.BytesIO(data))
-        try:
-            archive = zipfile.ZipFile(io.BytesIO(data))
-        except (*_DECOMPRESSION_ERRORS, NotImplementedError, ValueError):
-            raise self.error("this zip is damaged or cut short. Copy it again.") from None
-        size = sum(entry.file_size for entry in archive.infolist())
-        if size > min(MAX_BYTES, max(HARMLESS_BYTES, MAX_RATIO * len(data))):
-            raise self.error(
-                Message("this zip would unpack to {size:,} MB, which is too much.", size=size // MB)
-            )
-        if any(entry.flag_bits & 1 for entry in archive.infolist()):
-            raise self.error("this zip has a password. Unpack it and give the folder.")
-        return archive
+        return archives.open_zip(data, self.name)
 
     def _chunks(self, limit: int | None) -> Iterator[bytes]:
         """Yield all the bytes in chunks, and raise an error after ``limit`` bytes."""
@@ -400,29 +308,12 @@ class InputFile:
         """Open the file and yield its bytes, unpacked if it is gzipped. The head comes first."""
         try:
             with self._opener() as raw:
-                raw = raw if hasattr(raw, "peek") else io.BufferedReader(raw)
-                stream = raw
-                compressed = None
-                if raw.peek(2)[:2] == b"\x1f\x8b":  # The signature of gzip.
-                    compressed = _CountingReader(raw)
-                    stream = gzip.GzipFile(fileobj=compressed)
+                stream = archives.unpacked(raw, self.name)
                 head = stream.read(HEAD_BYTES)
                 yield head
-                if len(head) < HEAD_BYTES:
-                    return  # A terminal would wait for a second Ctrl-D.
-                for chunk in iter(partial(stream.read, MB), b""):
-                    if compressed and stream.tell() > max(
-                        HARMLESS_BYTES, MAX_RATIO * compressed.size
-                    ):
-                        raise self.error(
-                            Message(
-                                "this unpacks to more than {limit} times its size, which no "
-                                "real text does.",
-                                limit=MAX_RATIO,
-                            )
-                        )
-                    yield chunk
-        except (*_DECOMPRESSION_ERRORS, NotImplementedError, ValueError):
+                if len(head) == HEAD_BYTES:  # Otherwise a terminal would wait for a second Ctrl-D.
+                    yield from iter(partial(stream.read, MB), b"")
+        except archives.DAMAGE_ERRORS:
             raise self.error("this file is damaged or cut short. Copy it again.") from None
         except OSError as error:
             cause = Message("this is a folder") if self.folder else system_cause(error)

@@ -14,6 +14,8 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
+from baat.messages import Message, Technical
+
 CODE_PAGES = (
     *("cp437", "cp850", "cp852", "cp857", "cp866", "cp720"),  # The console's.
     *("cp1252", "cp1250", "cp1251", "cp1254", "cp1256", "latin-1", "mac-roman"),
@@ -83,6 +85,38 @@ def words_with_lost_letters(text: str, marks: int) -> Iterator[tuple[int, str]]:
         for word in line.split() if "?" in line else ():
             if lost.search(word) and "=" not in word:  # A web address may have ?page=1.
                 yield number, word
+
+
+def garbling_note(text: str, file: str, first_line: int) -> Message | None:
+    """A warning if this part of a file has mojibake."""
+    if not (garbled := first_garbled_word(text)):
+        return None
+    line, word, repaired = garbled
+    note = Message(
+        "{file}, line {line}: the letters are garbled, as in {word!r} for {repaired!r}.",
+        file=file,
+        line=first_line + line - 1,
+        word=word,
+        repaired=repaired.removeprefix("\ufeff"),
+    )
+    return note + Technical(
+        "PowerShell's > and Excel can cause this. "
+        "`baat.check` with `fix=True` writes a repaired copy.",
+        elsewhere=Message("Add the original file instead."),
+    )
+
+
+def lost_letters_note(text: str, file: str, first_line: int) -> Message | None:
+    """A warning if PowerShell's pipe has replaced the letters of this part of a file with "?"."""
+    for line, word in words_with_lost_letters(text, marks=1):
+        return Technical(
+            "{file}, line {line}: letters seem to be lost, as in {word!r}. PowerShell's | "
+            "replaces them with '?'. Give the name of the file instead.",
+            file=file,
+            line=first_line + line - 1,
+            word=word,
+        )
+    return None
 
 
 def _rank(originals: Mapping[str, str]) -> tuple[int, int]:

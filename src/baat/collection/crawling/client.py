@@ -21,7 +21,7 @@ from baat.collection.addresses import MAX_REDIRECTS, NAME, PORTS, Reply, address
 from baat.collection.certificates import certificate_problem, system_context
 from baat.errors import InputError
 from baat.messages import Technical
-from baat.storage.inputs import MB
+from baat.storage.limits import MB
 
 ROBOTS_BYTES = MB // 2  # RFC 9309 requires a crawler to read at least this much.
 

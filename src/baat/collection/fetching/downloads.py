@@ -13,7 +13,7 @@ from urllib3.util import make_headers, parse_url
 from baat.collection.addresses import MAX_REDIRECTS, NAME, Reply, address, site_of
 from baat.collection.certificates import certificate_problem, system_context
 from baat.errors import InputError
-from baat.storage.inputs import MB
+from baat.storage.limits import MB
 
 ATTEMPTS = 4
 MAX_SECONDS = 3600

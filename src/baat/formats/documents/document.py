@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import regex
 
 from baat.messages import Message
-from baat.storage.inputs import MB
+from baat.storage.limits import MB
 
 MAX_BYTES = 512 * MB
 MAX_MARKUP = 64 * MB

@@ -16,7 +16,7 @@ from lxml import etree
 from baat.formats.documents.document import Document
 from baat.formats.xml import Element
 from baat.storage import InputFile
-from baat.storage.inputs import MB
+from baat.storage.limits import MB
 
 MAX_BYTES = 32 * MB
 MAX_DEPTH = 2000

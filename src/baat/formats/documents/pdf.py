@@ -31,7 +31,7 @@ from baat.formats.documents.pages import Line, is_right_to_left, reflow
 from baat.messages import Message, Technical
 from baat.progress import track
 from baat.storage import InputFile
-from baat.storage.inputs import HARMLESS_BYTES, MAX_RATIO, MB
+from baat.storage.limits import MAX_RATIO, MB, max_unpacked
 
 MIN_CHARACTERS = 60
 """A page with a picture and fewer characters than this is a scan, perhaps with a stamp on it."""
@@ -277,7 +277,7 @@ def _position(text_page: pdfium.PdfTextPage, index: int) -> tuple[float, float, 
 
 def _is_decompression_bomb(data: bytes) -> bool:
     """Return whether the compressed streams unpack to far too much. PDFium sets no limit."""
-    bytes_allowed = min(MAX_BYTES, max(HARMLESS_BYTES, MAX_RATIO * len(data)))
+    bytes_allowed = min(MAX_BYTES, max_unpacked(len(data)))
     end = 0
     while match := _STREAM.search(data, end):
         header = data[max(end, match.start() - 1024) : match.start()].rpartition(b" obj")[2]

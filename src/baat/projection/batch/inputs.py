@@ -9,7 +9,8 @@ from baat.formats.bibles.ebible import VREF_FILE_NAME
 from baat.formats.bitexts.languages import names_language
 from baat.formats.folders import is_documentation
 from baat.storage import InputFile, PathLike
-from baat.storage.inputs import MB, is_ignored_file
+from baat.storage.archives import is_ignored_file
+from baat.storage.limits import MB
 
 Files = dict[str, bytes]
 """The contents of files, by their relative paths with forward slashes."""
