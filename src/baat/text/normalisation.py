@@ -23,12 +23,15 @@ _FOLDS = (
     | dict.fromkeys(_INVISIBLE, "")
 )
 _FOLDABLE = re.compile(f"[{''.join(_FOLDS)}]")
+_DOTTED_I = re.compile("i\u0307(?![\u0300-\u036f])")  # Python's lower case of İ.
+_NEEDS_DECOMPOSING = re.compile("[\u0307\u0374\u0385-\u03ce\u04db\u1f00-\u1fff\ufb3b\ufb4d]")
+"""Matches each character in whose decomposition ``fold`` may replace something."""
 
 _PLAIN_LETTERS = dict(zip("ɛɔŋɓɗɖƙƴəɩʊʋƒɣɲıɨʉ", "eonbddkyeiuvfgniiu", strict=True))
 # Accents, tone marks, and Hebrew and Arabic vowel points. The marks of Indic scripts are not
 # listed, because they are vowels that are always written.
 _DIACRITICS = "\u0300-\u036f\u1dc0-\u1dff\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670"
-_DIACRITIC_RUN = re.compile(f"[{_DIACRITICS}]+")
+_DIACRITIC = re.compile(f"[{_DIACRITICS}]")
 
 
 def fold(words: Sequence[str]) -> list[str]:
@@ -36,14 +39,19 @@ def fold(words: Sequence[str]) -> list[str]:
 
     This extends Unicode case folding: ``fold(["L’Ami"])`` gives ``["l'ami"]``.
     """
-    text = unicodedata.normalize("NFD", "\0".join(words).lower()).replace("i\u0307", "i")
+    text = _DOTTED_I.sub("i", "\0".join(words).lower())
+    if _NEEDS_DECOMPOSING.search(text):  # Most text does not, and composing it again is slow.
+        text = unicodedata.normalize("NFD", text).replace("i\u0307", "i")
     text = _FOLDABLE.sub(lambda match: _FOLDS[match[0]], text)
     return _split_words(text, words)
 
 
 def plain(folded: Sequence[str]) -> list[str]:
     """Remove diacritics from folded words, and replace special letters, such as ``ɛ`` by ``e``."""
-    text = _DIACRITIC_RUN.sub("", unicodedata.normalize("NFD", "\0".join(folded)))
+    text = unicodedata.normalize("NFD", "\0".join(folded))
+    # A text has few different diacritics, so this is faster than removing each by the pattern.
+    while diacritic := _DIACRITIC.search(text):
+        text = text.replace(diacritic[0], "")
     for letter, substitute in (_PLAIN_LETTERS | {"ٱ": "ا"}).items():
         text = text.replace(letter, substitute)
     return _split_words(text, folded)

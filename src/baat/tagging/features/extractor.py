@@ -294,21 +294,23 @@ def _hash_templates(values: Array, window: Array, templates: Array, keys: Array)
     types around each word, and ``templates`` is a table from ``Templates._table``.
     """
     multiplier = np.uint64(0x9E3779B97F4A7C15)  # The golden-ratio constant of Fibonacci hashing.
+    block = np.empty(HASH_BLOCK_WORDS, np.uint64)  # A column of ``keys`` is slow to work in.
     for start in range(0, len(window), HASH_BLOCK_WORDS):
-        words = range(np.uint64(start), np.uint64(min(start + HASH_BLOCK_WORDS, len(window))))
+        types, block_keys = window[start:][:HASH_BLOCK_WORDS], keys[start:][:HASH_BLOCK_WORDS]
         for template in range(len(templates)):
-            for word in words:
-                keys[word, template] = np.uint64(templates[template, 0]) * multiplier
+            block[:] = np.uint64(templates[template, 0]) * multiplier
             for part in range(1, templates.shape[1], 2):
                 if templates[template, part] < 0:
                     break
                 column = np.uint64(templates[template, part])
-                slot = templates[template, part + 1]
-                for word in words:
-                    key = keys[word, template]
-                    value = values[np.uint32(window[word, slot]), column]
+                slot = np.uint64(templates[template, part + 1])
+                for word in range(len(types)):
+                    key = block[word]
+                    value = values[np.uint32(types[word, slot]), column]
                     mixed = ((key ^ (key >> np.uint64(32))) + value) * multiplier
-                    keys[word, template] = mixed if key and value else np.uint64(0)
+                    block[word] = mixed if (key != 0) & (value != 0) else np.uint64(0)
+            for word in range(len(types)):
+                block_keys[word, template] = block[word]
 
 
 @kernel
