@@ -1,6 +1,7 @@
 """Lemmas, morphemes and glosses in every format that has room for them."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import docx
@@ -10,6 +11,7 @@ from lxml import etree
 
 import baat
 from baat.corpus import Layer
+from baat.corpus.lexicon import Sense
 from baat.corpus.morphemes import ANALYSIS_LAYERS
 from baat.corpus.translations import free_translations
 from baat.errors import InputError
@@ -288,6 +290,37 @@ def test_a_dictionary_gives_its_affixes_and_headwords():
     lift = f"""<lift><entry><lexical-unit>{form("oon")}</lexical-unit>
     <variant>{form("woon")}</variant><trait name="morph-type" value="suffix"/>
     <sense><gloss lang="en"><text>PST</text></gloss></sense></entry></lift>"""
-    past = [("-oon", "-oon", "", (("en", "PST"),)), ("-woon", "-oon", "", (("en", "PST"),))]
+    past = [Sense(form, "-oon", "", (("en", "PST"),)) for form in ("-oon", "-woon")]
+    read = Sense("jàng", "jànga", "v", (("en", "read"),))
     assert read_senses(saved("a.lift", lift)) == past
-    assert read_senses(saved("a.db", toolbox)) == [*past, ("jàng", "jànga", "v", (("en", "read"),))]
+    assert read_senses(saved("a.db", toolbox)) == [*past, read]
+
+
+def test_a_table_of_glosses_is_enough_for_glossing():
+    table = saved("glosses.csv", "word,gloss\nbind,write\n")
+    tagger = baat.train(saved("a.txt", PLAIN), lexicon=table)
+    assert tagger.tag("bindoon").layer("mgloss").tolist() == ["write-PST"]
+    with pytest.raises(InputError, match="no word here has a part of speech"):
+        baat.read_lexicon(table)
+
+
+def test_the_free_translation_is_in_the_commonest_language():
+    comments = [
+        "# text[gloss] = go.PST\n# text_literal = go\n# text[fra] = parti\n# text[eng] = went\n",
+        "# text_literal = is go\n# text[eng] = goes\n",
+        "# text_literal = go\n# text_English = go!\n# text[spa] = ve\n",
+        "# text[gloss] = go.IMP\n",
+    ]
+    corpus = replace(baat.Corpus.from_sentences([["dem"]] * 4), comments=comments)
+    assert free_translations(corpus) == ["went", "goes", "ve", ""]
+    found = baat.search(corpus, "dem").translated(slice(3))
+    assert [translation.text for translation in found] == ["went", "goes", "ve"]
+
+
+def test_corrected_glosses_that_do_not_go_back_are_counted(caplog):
+    baat.convert(saved("story.flextext", FLEX), output="a.conllu")
+    baat.convert("story.flextext", tags="a.conllu", output="same.flextext")
+    assert "Only tags" not in caplog.text
+    saved("b.conllu", Path("a.conllu").read_text("utf-8").replace("read-PST", "study-PST"))
+    baat.convert("story.flextext", tags="b.conllu", output="copy.flextext")
+    assert "must be corrected in FLEx or ELAN: 1." in caplog.text

@@ -3,7 +3,6 @@
 import pytest
 
 import baat
-from baat.formats.arguments import lexicon_of
 
 PAIRS = baat.Bitext(["Il <b>part.", "Viens"], ["Mu dem.", "Ñëwal"], ("fr", "wo"), [0.5, None])
 LEXICON = baat.Lexicon.of([("ŋaam", "NOUN"), ("<b>", "SYM")])
@@ -15,9 +14,8 @@ def test_each_kind_comes_back(tmp_path):
     baat.write(LEXICON, tmp_path / "words.xlsx")
     baat.write(TAGSET, tmp_path / "tags.toml")
     assert list(baat.read_bitext(tmp_path / "pairs.tmx").target) == PAIRS.target
-    assert lexicon_of(tmp_path / "words.xlsx") == lexicon_of([LEXICON]) == LEXICON
+    assert baat.read_lexicon(tmp_path / "words.xlsx") == baat.read_lexicon([LEXICON]) == LEXICON
     assert baat.read_tagset(tmp_path / "tags.toml") == TAGSET
-    assert len(lexicon_of(None)) == 0
 
 
 @pytest.mark.parametrize("content", [PAIRS, LEXICON, TAGSET])

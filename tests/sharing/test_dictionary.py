@@ -4,6 +4,7 @@ import csv
 import random
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import docx
 import pytest
@@ -18,6 +19,7 @@ from baat.formats.bitexts import write_bitext
 from baat.formats.lexicons.drafts import Correction, Example
 from baat.formats.lexicons.glossaries import read_glossary
 from baat.formats.lexicons.reading import read_senses
+from baat.formats.tables import reading
 from baat.formats.tables.reading import rows
 from baat.formats.tables.writing import write_table
 from baat.sharing.dictionary.alphabet import Alphabet
@@ -190,6 +192,42 @@ def test_glosses_that_people_gave_are_kept_in_any_language(tagger, tmp_path):
     assert (entry.gloss("en"), entry.gloss("fr"), entry.confirmed) == ("dog", "chien", {"fr"})
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_words_and_glosses_need_no_header(tagger, tmp_path, step):
+    table = [(DOG, "hound"), (HOUSE, "home"), ("pat", "silent")]
+    write_table(tmp_path / "list.csv", [row[::step] for row in table])
+    words = baat.dictionary(tagger, PAIRS, lexicon=tmp_path / "list.csv")
+    assert [(word, words[word].gloss("en")) for word, _ in table] == table
+    assert (words[DOG].tag, words[DOG].confirmed) == ("NOUN", {"en"})
+
+
+def test_two_columns_of_unknown_words_need_a_header(tagger, tmp_path):
+    write_table(tmp_path / "list.csv", [("xaj", "hound"), ("kër", "home")])
+    with pytest.raises(InputError, match="not clear which has the words"):
+        baat.dictionary(tagger, PAIRS, lexicon=tmp_path / "list.csv")
+
+
+@pytest.mark.parametrize("header", [("word", "tag"), ("word", "gloss"), (DOG, "NOUN")])
+def test_a_workbook_is_parsed_once(tagger, tmp_path, monkeypatch, header):
+    write_table(path := tmp_path / "list.xlsx", [header, (HOUSE, "NOUN")])
+    monkeypatch.setattr(reading, "grids", parse := Mock(wraps=reading.grids))
+    baat.dictionary(tagger, GOLD.untagged(), lexicon=path)
+    baat.speller(GOLD, lexicon=path)
+    assert parse.call_count == 2
+
+
+@pytest.mark.parametrize("name", ["second.csv", "second.lift"])
+@pytest.mark.parametrize(("lemma", "headword"), [("", "xaj"), (DOG, "xaj"), ("xa", "xa")])
+def test_a_respelled_word_reaches_the_speller(tagger, guessed, tmp_path, name, lemma, headword):
+    guessed.save(tmp_path / "first.csv")
+    sheet = edited(tmp_path / "first.csv", **{DOG: {"word": "xaj", "lemma": lemma}})
+    baat.dictionary(tagger, PAIRS, lexicon=sheet).save(tmp_path / name)
+    entry = baat.dictionary(tagger, PAIRS, lexicon=tmp_path / name)[DOG]
+    assert (entry.spelling, entry.headword) == ("xaj", headword)
+    checker = baat.speller(GOLD, lexicon=tmp_path / name)
+    assert list(filter(checker.accepts, [DOG, "xaj", HOUSE])) == ["xaj", HOUSE]
+
+
 def test_a_wrong_tag_in_a_sheet_is_reported_with_its_line(tagger, guessed, tmp_path):
     guessed.save(tmp_path / "d.csv")
     edited(tmp_path / "d.csv", **{guessed.entries[2].word: {"tag": "NUON"}})
@@ -278,7 +316,7 @@ def test_lift_does_not_move_confirmed_values_between_forms_and_is_not_replaced(t
     path = tmp_path / "d.lift"
     for _ in range(2):
         DraftDictionary(entries, ["en"]).save(path)
-    assert {sense.form: sense[1:] for sense in read_senses(path)} == {
+    assert {sense.form: sense[1:4] for sense in read_senses(path)} == {
         "mu": ("mu", "PRON", (("en", "he"),)),
         "ñu": ("mu", "", ()),
         "ko": ("mu", "PRON", (("en", "him"),)),

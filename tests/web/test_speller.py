@@ -47,6 +47,20 @@ def offered(who, source):
     return {change["old"]: change["new"] for change in answer["sentences"][0]["changes"]}
 
 
+def test_a_respelled_word_and_a_dictionary_without_tags_are_used(make, manager, project, run_jobs):
+    files = {
+        "words.db": "\\lx ŋaam\n\\ge jaw\n",
+        "draft.csv": "word,accept,guessed\nxalé,,word=xale\n",
+    }
+    for name, text in files.items():
+        upload = ContentFile(text.encode(), name)
+        manager.post("lexicon/upload/", {"kind": "lexicon", "uploads": upload})
+        assert run_jobs() == []
+    assert make() == []
+    checker = spelling.of_project(project)
+    assert list(filter(checker.accepts, ["ŋaam", "jaw", "xale", "xalé"])) == ["ŋaam", "xalé"]
+
+
 def test_the_download_and_proofreading_have_the_same_words(make, catalogue, manager, person):
     right, draft = catalogue("Góor gi toog.", "wo"), catalogue("Goor gi new ci dem ŋaam.", "wol-SN")
     french = catalogue("Il est venu.", "fr")

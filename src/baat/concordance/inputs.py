@@ -8,6 +8,7 @@ from pathlib import Path
 
 from baat.corpus import Corpus, Layer
 from baat.corpus.bitext import Bitext
+from baat.corpus.translations import free_translations
 from baat.corpus.verses import label
 from baat.errors import InputError, notes
 from baat.formats import detection
@@ -59,7 +60,7 @@ class Inputs:
 
     def translations(self) -> list[str]:
         """The translation of each sentence, or "" if it has none."""
-        return [text for file in self.files for text in translated.translations_of(file)]
+        return [text for file in self.files for text in free_translations(file)]
 
     def parts(self, per: str) -> Layer:
         """The document or the domain of each sentence."""
@@ -123,8 +124,7 @@ class Inputs:
         kept = [
             file
             for file, found in zip(self.files, languages, strict=True)
-            if found.casefold() in ("", language.casefold())
-            or any(translated.translations_of(file))
+            if found.casefold() in ("", language.casefold()) or any(free_translations(file))
         ]
         if count := len(self.files) - len(kept):
             notes.info(Message("Files in other languages, left out: {count:,}.", count=count))

@@ -44,6 +44,8 @@ class Sense(NamedTuple):
     """The citation form, if the entry has one. ``form`` may be a variant of it."""
     category: str = ""
     glosses: tuple[Gloss, ...] = ()
+    spelling: str = ""
+    """The right spelling, if people have said that ``form`` is misspelled."""
 
 
 @dataclass(frozen=True, repr=False)

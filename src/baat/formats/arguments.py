@@ -6,10 +6,9 @@ Such an argument may be an object in memory, the path of a file, or a list of ei
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from baat.corpus import Corpus, Lexicon, Tagset
+from baat.corpus import Corpus, Tagset
 from baat.formats.bibles import paratext, read_bible
 from baat.formats.lexicons.reading import LexiconLike as LexiconLike
-from baat.formats.lexicons.reading import read_lexicon
 from baat.formats.reading import items_of as items_of
 from baat.formats.reading import read, read_tagged
 from baat.formats.tagsets import read_tagset
@@ -63,13 +62,6 @@ def bible_tokeniser(bible: CorpusLike | None, tokeniser: Tokeniser) -> Tokeniser
         if Path(item).is_dir() or Path(item).is_file():  # A pipe can be read only once.
             tokeniser = paratext.add_project_letters(InputFile.at(item), tokeniser)
     return tokeniser
-
-
-def lexicon_of(
-    lexicons: LexiconLike | None, tagset: TagsetLike = None, encoding: str | None = None
-) -> Lexicon:
-    """Merge all the lexicons and files into one lexicon, which is empty for None."""
-    return read_lexicon(() if lexicons is None else lexicons, tagset, encoding)
 
 
 def tagset_of(tagset: TagsetLike) -> Tagset | None:

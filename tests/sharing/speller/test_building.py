@@ -140,7 +140,40 @@ def test_a_spelling_that_people_corrected_in_a_dictionary_sheet_is_right(tmp_pat
     rows += [("xqz", "NOUN", "", "", "word=xqz | tag=NOUN")]
     write_table(tmp_path / "draft.tsv", rows)
     checker = speller("dem Yeesu", lexicon=tmp_path / "draft.tsv")
-    assert list(filter(checker.accepts, ["Yesu", "yesu", "ŋaam", "xqz"])) == ["Yesu", "ŋaam"]
+    words = ["Yesu", "Yeesu", "yesu", "ŋaam", "xqz"]
+    assert list(filter(checker.accepts, words)) == ["Yesu", "ŋaam"]
+    assert left_out(checker) == {"Yeesu": ("rejected", "")}
+    assert speller("dem Yeesu", lexicon=tmp_path / "draft.tsv", accept=["Yeesu"]).accepts("Yeesu")
+
+
+def test_a_corrected_capital_does_not_reject_the_word():
+    checker = speller("ci Kër", lexicon=Lexicon(senses=[Sense("Kër", "kër", spelling="kër")]))
+    assert checker.accepts("kër")
+    assert checker.accepts("Kër")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.db", "\\lx ŋaam\n\\ge jaw\n\n\\lx -oon\n\\ge PST\n"),
+        ("a.lift", "<lift><entry><lexical-unit>{}</lexical-unit></entry></lift>"),
+        ("a.txt", "dem\nŋaam\n"),
+        ("a.csv", "word,gloss\nŋaam,jaw\n"),
+        ("a.csv", "word,tag\nŋaam,\ndem,VERB\n"),
+        ("a.tsv", "jaw\tŋaam\ngo\tdem\n"),
+    ],
+)
+def test_a_lexicon_needs_no_tags(tmp_path, caplog, name, content):
+    (tmp_path / name).write_text(content.format("<form><text>ŋaam</text></form>"), "utf-8")
+    assert set(speller("dem", lexicon=tmp_path / name).words) == {"dem", "ŋaam"}
+    assert not caplog.text
+
+
+def test_an_affix_finds_the_categories_of_a_dictionary_in_its_own_tags(tmp_path):
+    (tmp_path / "a.db").write_text("\\lx bind\n\\ps Verb\n\n\\lx xale\n\\ps Noun\n", "utf-8")
+    write_table(tmp_path / "affixes.csv", [("affix", "tag", "stem"), ("-oon", "v", "v")])
+    checker = speller("ci", lexicon=tmp_path / "a.db", affixes=tmp_path / "affixes.csv")
+    assert list(filter(checker.accepts, ["bindoon", "xaleoon"])) == ["bindoon"]
 
 
 def test_sentence_pairs_without_a_header_are_named_by_languages(tmp_path):

@@ -3,14 +3,12 @@
 Interlinear text has free translations, and CoNLL-U has comments such as ``# text_fr = ...``.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from baat.corpus import Bitext, Corpus
 from baat.corpus.translations import COMMENT, sentence_translations
 from baat.formats import interlinear
-from baat.formats.bitexts.languages import code_of
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit
 from baat.formats.corpora import conllu
 from baat.formats.interlinear.phrases import UNKNOWN_LANGUAGE, Phrase, to_corpus, tokenise_phrases
@@ -44,17 +42,6 @@ def read(file: InputFile, format: str) -> Iterator[Unit]:
 def has_translations(text: str) -> bool:
     """Return whether some CoNLL-U text has a comment with a translation."""
     return bool(COMMENT.search(text))
-
-
-def translations_of(corpus: Corpus) -> list[str]:
-    """Return each sentence's translation, in the language that the comments have most often."""
-    found = sentence_translations(corpus)
-    counts = Counter(name for texts in found for name in texts)
-    languages = [name for name in counts if len(name.partition("-")[0]) <= 3 or code_of(name)]
-    if not languages:
-        return [""] * len(corpus)
-    language = max(languages, key=counts.__getitem__)
-    return [texts.get(language, "") for texts in found]
 
 
 def with_translations(corpus: Corpus, texts: Sequence[str]) -> Corpus:

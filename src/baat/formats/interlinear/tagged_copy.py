@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import accumulate, pairwise
 
@@ -97,12 +97,15 @@ class TaggedCopy:
 
         With ``corrected``, the tags come from a person, so they also replace the tags that a
         program guessed. With ``overwrite``, they replace all tags, even those that a person gave.
-        Corrected analyses are not written.
+        Corrected analyses are not written, and a warning counts them.
         """
         layers = [] if corrected else list(filter(tagged.has, ANALYSIS_LAYERS))
         if not layers and not tagged.has(tagged.tag_layer):
             raise InputError("this has no tags.", tagged.name)
-        spans = self._align(tagged)
+        all_spans = list(self._align(tagged))
+        if corrected:
+            self._warn_of_other_analyses(tagged, all_spans)
+        spans = iter(all_spans)
         tags = tagged.tags.tolist()
         values = {layer: tagged.layer(layer).tolist() for layer in layers}
         changed = []
@@ -122,10 +125,7 @@ class TaggedCopy:
                     is_new = False
                 if is_new:
                     word.tag, word.guessed, word.corrected = tag, not corrected, corrected
-                analysis = {
-                    layer: ("+" if layer == LEMMA else "=").join(filter(None, column[span]))
-                    for layer, column in values.items()
-                }
+                analysis = _analysis(values, span)
                 is_analysed = not word.is_punctuation and word.add_guesses(analysis)
                 n_tags += is_new
                 n_analyses += is_analysed
@@ -156,6 +156,27 @@ class TaggedCopy:
         check_name(path, _EXTENSIONS[self._format_name])
         with atomic_write(path) as stream:
             stream.write(self.render())
+
+    def _warn_of_other_analyses(self, tagged: Corpus, spans: Sequence[slice]) -> None:
+        values = {
+            layer: tagged.layer(layer).tolist() for layer in filter(tagged.has, ANALYSIS_LAYERS)
+        }
+        words = (word for phrase in self._phrases for word in phrase.words)
+        count = sum(
+            any(
+                value and _nfd(value) != _nfd(word.analysis.get(layer, ""))
+                for layer, value in _analysis(values, span).items()
+            )
+            for word, span in zip(words, spans, strict=True)
+            if not word.is_punctuation
+        )
+        if count:
+            message = Message(
+                "Only tags are put back. Words whose lemma, morphemes or glosses differ, and must "
+                "be corrected in FLEx or ELAN: {count}.",
+                count=count,
+            )
+            notes.warning(message)
 
     def _align(self, tagged: Corpus) -> Iterator[slice]:
         """Return the words of ``tagged`` that stand for each of the file's words.
@@ -201,7 +222,19 @@ class TaggedCopy:
         raise InputError(cause, tagged.name, line)
 
 
+def _analysis(values: Mapping[str, Sequence[str]], span: slice) -> dict[str, str]:
+    """One value in each layer for a token, which may have several words."""
+    return {
+        layer: ("+" if layer == LEMMA else "=").join(filter(None, column[span]))
+        for layer, column in values.items()
+    }
+
+
+def _nfd(text: str) -> str:
+    return unicodedata.normalize("NFD", text)
+
+
 def _normalised_tokens(corpus: Corpus) -> list[str]:
     """Return the tokens in one Unicode form and without spaces, so that they can be compared."""
     tokens = corpus.surface()[0].tolist()
-    return ["".join(unicodedata.normalize("NFD", token).split()) for token in tokens]
+    return ["".join(_nfd(token).split()) for token in tokens]

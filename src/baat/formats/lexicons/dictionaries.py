@@ -62,7 +62,7 @@ def lift_entries(file: InputFile, root: "xml.Element | None" = None) -> Iterator
         if not raw_entries:
             n_left_out += 1
         yield from raw_entries
-        yield from confirmed_forms(entry)
+        yield from (form for form, _spelling in confirmed_forms(entry))
     _note_left_out(file, n_left_out)
 
 
@@ -88,16 +88,18 @@ def variant_forms(entry: xml.Element) -> Iterator[xml.Element]:
             yield from variant.iterfind("form")
 
 
-def confirmed_forms(entry: xml.Element) -> Iterator[RawEntry]:
-    """The forms in a draft dictionary's entry that people have confirmed, with their own values."""
+def confirmed_forms(entry: xml.Element) -> Iterator[tuple[RawEntry, str]]:
+    """The forms in a draft dictionary's entry that people have confirmed, with their own values.
+
+    Each comes with its right spelling, or with "" if people did not correct that.
+    """
     for variant in entry.iterfind("variant"):
         values = guesses.from_marks(_traits(variant).get(guesses.FORM_TRAIT, ""))
-        glosses = (item for item in values.items() if item[0] not in (guesses.TAG, guesses.LEMMA))
-        sense = RawEntry(
-            xml.line(variant), "", values.get(guesses.TAG, ""), glosses=glosses_in(glosses)
-        )
+        others = guesses.TAG, guesses.LEMMA, guesses.SPELLING
+        glosses = glosses_in(item for item in values.items() if item[0] not in others)
+        sense = RawEntry(xml.line(variant), "", values.get(guesses.TAG, ""), glosses=glosses)
         for form in variant.iterfind("form") if values else ():
-            yield sense._replace(word=form_text(form))
+            yield sense._replace(word=form_text(form)), values.get(guesses.SPELLING, "")
 
 
 def _traits(node: xml.Element) -> dict[str, str]:

@@ -12,7 +12,7 @@ from baat.corpus.lexicon import Sense
 from baat.formats import documents, tables
 from baat.formats.lexicons.categories import categories_in, tag_of
 from baat.formats.lexicons.guesses import LEMMA, TAG, from_marks
-from baat.formats.lexicons.table import COLUMNS, is_accepted
+from baat.formats.lexicons.table import is_accepted
 from baat.formats.naming import TABLE, TEXT
 from baat.formats.tables.writing import unescape_formula
 from baat.storage import InputFile
@@ -62,6 +62,8 @@ class Correction(NamedTuple):
     """Whether people have deleted the guessed tag."""
     is_new: bool = False
     """Whether people have added the word."""
+    spelling: str = ""
+    """The right spelling, if people have corrected that of ``word``."""
     line: int = 0
 
     @property
@@ -81,7 +83,7 @@ class Correction(NamedTuple):
 
     def sense(self) -> Sense:
         glosses = [(language, text) for language, texts in self.glosses.items() for text in texts]
-        return Sense(self.word, self.lemma or self.word, self.tag, tuple(glosses))
+        return Sense(self.word, self.lemma or self.word, self.tag, tuple(glosses), self.spelling)
 
 
 def split_glosses(text: str) -> list[str]:
@@ -98,45 +100,29 @@ def read_draft(file: InputFile, tagset: Tagset | None = None) -> list[Correction
 
     A tag that people typed must be in ``tagset``.
     """
-    if not _may_be_draft(file) or not any(map(_find_header, _sheets(file))):
+    return draft_in(tables.named_sheets(file), file, tagset) if _may_be_draft(file) else None
+
+
+def draft_in(
+    sheets: tables.Sheets, file: InputFile, tagset: Tagset | None = None
+) -> list[Correction] | None:
+    """Do the same as ``read_draft``, for a table that has been parsed."""
+    if not any(map(_find_header, sheets.values())):
         return None
-    return list(corrections_in(tables.rows(file, _find_header), file, tagset))
+    return list(corrections_in(tables.table_in(sheets, file, _find_header), file, tagset))
 
 
-def is_projected(file: InputFile) -> bool:
+def is_projected(sheets: tables.Sheets) -> bool:
     """Whether this is the tag dictionary that bootstrapping wrote, with its own header."""
-    header = ["word", "tag", "share", "count"]
-    return any(rows[0].cells[:4] == header for rows in _sheets(file))
+    return any(rows[0].cells[:4] == ["word", "tag", "share", "count"] for rows in sheets.values())
 
 
 def _may_be_draft(file: InputFile) -> bool:
     """A quick test for text files, so that an ordinary lexicon is not parsed twice."""
-    if not _is_table(file):
-        return False
-    is_text = not tables.is_workbook(file) and not documents.format_of(file)
-    return not is_text or MARKS in file.read_text().lower()
-
-
-def _is_table(file: InputFile) -> bool:
-    return file.suffix in (*TABLE, *TEXT) or tables.is_workbook(file)
-
-
-def _sheets(file: InputFile) -> list[list[tables.Row]]:
-    return tables.sheets(file) if _is_table(file) else []
-
-
-def read_glosses(file: InputFile) -> list[Correction] | None:
-    """Read a table of words and their glosses that has no tags. Return None for another file."""
-    for rows in _sheets(file):
-        header = tables.find_header(rows, COLUMNS | {"gloss": ["glose"]}, [WORD])
-        if header and not header.columns.keys() & {TAG, "accept"}:
-            titles = rows[header.row_index].cells
-            columns = {
-                name: header.columns[name] for name in (WORD, "gloss") if name in header.columns
-            }
-            if _gloss_columns(titles, columns.get("gloss")):
-                return list(_Sheet(file, titles, columns).corrections(rows[header.row_index + 1 :]))
-    return None
+    if tables.is_workbook(file):
+        return True
+    is_text = file.suffix in (*TABLE, *TEXT) and not documents.format_of(file)
+    return is_text and MARKS in file.read_text().lower()
 
 
 def confirmed(corrections: Iterable[Correction]) -> list[Correction]:
@@ -165,10 +151,10 @@ def corrections_in(
     # Above the header, a row with one cell is a title.
     above = [row for row in rows[:first] if sum(map(bool, row.cells)) > 1]
     body = [row for row in [*above, *rows[first:]] if row.cells != titles]
-    return _Sheet(file, titles, columns, tagset).corrections(body)
+    return Sheet(file, titles, columns, tagset).corrections(body)
 
 
-class _Sheet:
+class Sheet:
     """Compares the cells of each row with the marks of its guesses."""
 
     def __init__(
@@ -179,7 +165,7 @@ class _Sheet:
         tagset: Tagset | None = None,
     ) -> None:
         self.file, self.columns, self.tagset = file, columns, tagset
-        self.gloss_columns = _gloss_columns(titles, columns.get("gloss"))
+        self.gloss_columns = gloss_columns(titles, columns.get("gloss"))
         self.translation_columns = _by_language(titles, "translation")
 
     def corrections(self, rows: Sequence[tables.Row]) -> Iterator[Correction]:
@@ -202,8 +188,11 @@ class _Sheet:
         # A word whose lemma was deleted is its own lemma.
         lemma = (said[LEMMA] or word) if LEMMA in said else ""
         has_other_rows = counts[word] > 1
+        spelling = ""
         if original and not counts[original]:  # It was respelled, and not copied for a new word.
-            word, lemma = original, lemma or word
+            word, spelling = original, word
+            if not lemma or fold([lemma]) == fold([original]):
+                lemma = spelling
         is_new = word != original
         example = self._changed_example(row, guesses)
         if not (said or lemma or example or is_new or has_other_rows):
@@ -219,6 +208,7 @@ class _Sheet:
                 guessed_tag=guesses.get(TAG, "") if needs_guess else "",
                 has_no_tag=said.get(TAG) == "",
                 is_new=is_new,
+                spelling=spelling,
                 line=row.line,
             )
 
@@ -258,7 +248,7 @@ def _by_language(titles: Sequence[str], kind: str) -> dict[str, int]:
     return {match[2]: column for column, match in enumerate(matches) if match and match[1] == kind}
 
 
-def _gloss_columns(titles: Sequence[str], first_column: int | None) -> dict[str, int]:
+def gloss_columns(titles: Sequence[str], first_column: int | None) -> dict[str, int]:
     """The title ``gloss`` names no language, but those of its confidence and translation do."""
     others = _by_language(titles, "gloss")
     if first_column is None:

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 TAG = "tag"
 LEMMA = "lemma"
+SPELLING = "spelling"
 """The other fields are the glosses. They are named after their language, such as ``en``."""
 TRAIT = "baat-guessed"
 """The LIFT trait that holds the marks."""

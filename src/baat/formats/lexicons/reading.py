@@ -5,7 +5,7 @@ converted to the tags of a tagset.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -15,12 +15,12 @@ from baat.errors import notes
 from baat.formats import sfm, tables, xml
 from baat.formats.bitexts import jsonl
 from baat.formats.corpora import conllu
-from baat.formats.folders import files_in
-from baat.formats.lexicons import drafts, ranges, senses, wiktionary
+from baat.formats.folders import files_in, is_folder
+from baat.formats.lexicons import drafts, ranges, senses, untagged, wiktionary
 from baat.formats.lexicons.categories import categories_in, is_name, tag_of
 from baat.formats.lexicons.dictionaries import RawEntry, lift_entries, toolbox_entries
 from baat.formats.lexicons.matching import TaggedWords, match_categories, new_tags
-from baat.formats.lexicons.table import table_entries
+from baat.formats.lexicons.table import ADD_HEADER, table_entries
 from baat.formats.naming import TABLE, check_name, extensions, format_for
 from baat.formats.reading import items_of
 from baat.formats.registry import ContentType
@@ -30,6 +30,9 @@ from baat.messages import Message, Technical
 from baat.storage import InputFile, PathLike, atomic_write, extension
 
 LexiconLike = Lexicon | PathLike | Sequence[Lexicon | PathLike]
+_BESIDE_LIFT = (ranges.ROOT, "ldml", "WritingSystemChangeLog")
+"""The roots of the other XML files that FLEx exports with a LIFT file. They have no entries."""
+_NO_TAGS = Message("no word here has a part of speech.")
 
 
 def read_lexicon(
@@ -73,9 +76,8 @@ def read_for_tags(
         for part in ([item] if isinstance(item, Lexicon) else files_in(item, encoding))
     ]
     files = [item for item in items if isinstance(item, InputFile)]
-    # FLEx exports a folder, with the ranges and the writing systems beside the LIFT file.
     roots = {file: xml.root_name(file) for file in files if not tables.is_workbook(file)}
-    companions = (ranges.ROOT, "ldml", "WritingSystemChangeLog") if "lift" in roots.values() else ()
+    companions = _BESIDE_LIFT if "lift" in roots.values() else ()
     ranges_files = [file for file, root in roots.items() if root == ranges.ROOT]
     pairs = list(tagged_words) if files else []
     parts = [
@@ -88,26 +90,68 @@ def read_for_tags(
     return parts[0] if len(parts) == 1 else Lexicon.merge(parts)
 
 
-def read_senses(paths: LexiconLike, encoding: str | None = None) -> list[Sense]:
+def read_senses(
+    paths: LexiconLike,
+    encoding: str | None = None,
+    *,
+    text_words: Collection[str] = (),
+    keep_untagged: bool = False,
+) -> list[Sense]:
     """Read the headwords and morphemes of lexicons, with their categories and glosses.
 
-    A LIFT or Toolbox dictionary needs no parts of speech, and gives its affixes too.
+    They need no parts of speech, and a LIFT or Toolbox dictionary gives its affixes too. The folded
+    ``text_words`` show which column of a table has the words. With ``keep_untagged``, a word list
+    need not state a tag, and a table's rows that lack one are kept.
     """
     found: list[Sense] = []
     for item in items_of(paths):
         for part in [item] if isinstance(item, Lexicon) else files_in(item, encoding):
-            found += _senses_of(part)
+            if isinstance(part, InputFile) and is_table(part):
+                sheets = tables.named_sheets(part)
+                found += senses_in(sheets, part, text_words, keep_untagged=keep_untagged)
+            else:
+                found += _senses_of(part)
     return found
+
+
+def is_table(file: InputFile) -> bool:
+    """Whether a lexicon is a table or a word list, because it has none of the other formats."""
+    if tables.is_workbook(file):
+        return True
+    if is_folder(file) or _xml_root(file) or sfm.is_toolbox(file):
+        return False
+    return not jsonl.matches(file.preview()) and not conllu.matches(file.preview())
+
+
+def senses_in(
+    sheets: tables.Sheets,
+    file: InputFile,
+    text_words: Collection[str],
+    tagset: Tagset | None = None,
+    *,
+    keep_untagged: bool = False,
+) -> list[Sense]:
+    """Read as ``read_senses`` does, from a table that has been parsed. Any tag is right."""
+    found = untagged.with_header(sheets, file)
+    if found is None:
+        found = untagged.without_header(sheets, file, text_words, tagset)
+    if found is None:
+        lexicon = _from_sheets(sheets, file, None, checks_tags=False, keep_untagged=keep_untagged)
+        found = list(_senses_of(lexicon))
+    return found
+
+
+def _xml_root(file: InputFile) -> str | None:
+    return None if file.suffix in (".tsv", ".csv") else xml.root_name(file)
 
 
 def _senses_of(source: Lexicon | InputFile) -> Iterable[Sense]:
     if isinstance(source, InputFile):
-        if not tables.is_workbook(source):
-            if xml.root_name(source) and source.suffix not in (".tsv", ".csv"):
-                return senses.of_lift(xml.parse(source))  # FLEx's other files have no entries.
-            if sfm.is_toolbox(source):
-                return senses.of_toolbox(source)
-        source = _read_file(source, None, [], [], may_add_tags=False, checks_tags=False)
+        if _xml_root(source) in ("lift", *_BESIDE_LIFT):
+            return senses.of_lift(xml.parse(source))
+        if not _xml_root(source) and sfm.is_toolbox(source):
+            return senses.of_toolbox(source)
+        source = _read_file(source, None, [], [], may_add_tags=False)
     listed = {sense.form.lower() for sense in source.senses}
     words = [
         Sense(word, word, entry.tag, tuple(source.glosses.get((entry.word, entry.tag), ())))
@@ -134,20 +178,21 @@ def _read_file(
     ranges_files: list[InputFile],
     tagged_words: TaggedWords,
     may_add_tags: bool,
-    *,
-    checks_tags: bool = True,
 ) -> Lexicon:
-    """Read one file with the reader for its format. Without ``checks_tags``, any tag is right."""
-    target_tagset = tagset or Tagset.built_in("upos")
+    """Read one file with the reader for its format."""
+    if is_table(file):
+        sheets = tables.named_sheets(file)
+        if untagged.with_header(sheets, file) is not None:
+            raise file.error(_NO_TAGS + Message("If a column has them, name it 'tag'."))
+        return _from_sheets(sheets, file, tagset)
     from_dictionary = partial(
         _from_dictionary,
         file,
-        tagset=target_tagset,
+        tagset=tagset or Tagset.built_in("upos"),
         tagged_words=tagged_words,
         may_add_tags=may_add_tags,
     )
-    workbook = tables.is_workbook(file)
-    if not workbook and (root := xml.root_name(file)) and file.suffix not in (".tsv", ".csv"):
+    if root := _xml_root(file):
         if root != "lift":
             raise file.error(
                 Message("this is XML of the kind {root!r}, not a LIFT dictionary.", root=root[:40])
@@ -157,22 +202,39 @@ def _read_file(
         declared = ranges.categories_of([*definitions, lift])
         lexicon = from_dictionary(list(lift_entries(file, lift)), declared)
         return replace(lexicon, senses=list(senses.of_lift(lift)))
-    if not workbook and sfm.is_toolbox(file):
+    if sfm.is_toolbox(file):
         lexicon = from_dictionary(list(toolbox_entries(file)), {})
         return replace(lexicon, senses=list(senses.of_toolbox(file)))
-    if not workbook and jsonl.matches(file.preview()):
+    if jsonl.matches(file.preview()):
         return from_dictionary(list(wiktionary.entries(file)), {})
-    if not workbook and conllu.matches(file.preview()):
-        advice = Technical(
-            "To make one of its words, use `baat.merge_lexicons` with `gold=`.",
-            elsewhere=Message("Add it as tagged text instead."),
-        )
-        raise file.error(Message("this is tagged text, not a lexicon.") + advice)
-    corrections = drafts.read_draft(file)
-    confirmed = [row.sense() for row in drafts.confirmed(corrections or ())]
+    advice = Technical(
+        "To make one of its words, use `baat.merge_lexicons` with `gold=`.",
+        elsewhere=Message("Add it as tagged text instead."),
+    )
+    raise file.error(Message("this is tagged text, not a lexicon.") + advice)
+
+
+def _from_sheets(
+    sheets: tables.Sheets,
+    file: InputFile,
+    tagset: Tagset | None,
+    *,
+    checks_tags: bool = True,
+    keep_untagged: bool = False,
+) -> Lexicon:
+    """Read a table, a word list or a draft's sheet. Without ``checks_tags``, any tag is right."""
+    target_tagset = tagset or Tagset.built_in("upos")
+    corrections = drafts.draft_in(sheets, file)
     if corrections is None:
-        entries = list(table_entries(file, target_tagset))
-    else:  # People who confirm one tag of a word do not say that it has no others.
+        entries = list(table_entries(sheets, file, target_tagset, keep_untagged=keep_untagged))
+        confirmed = [
+            Sense(entry.word, entry.word, glosses=entry.glosses)
+            for entry in entries
+            if not entry.category
+        ]
+    else:
+        confirmed = [row.sense() for row in drafts.confirmed(corrections)]
+        # People who confirm one tag of a word do not say that it has no others.
         entries = [
             RawEntry(row.line, row.word, row.tag, kind="example", glosses=row.sense().glosses)
             for row in corrections
@@ -210,7 +272,7 @@ def _from_table(
             line, category = min(unknown)
             raise file.error(tagset.unknown_tag_message(category), line)
         if len(tags) > max(50, len(entries) // 2):
-            raise file.error("these do not look like tags. Add a first row: word, tag.")
+            raise file.error(Message("these do not look like tags.") + ADD_HEADER)
         tags = {category: category for category in tags}
     tagged = [
         (entry, tags[category])
@@ -273,22 +335,20 @@ def _from_dictionary(
     if file.suffix == ".lift" and not declared:
         advice += Message("FLEx's .lift-ranges file may help. Keep it with the LIFT file.")
     if not any(tags.values()):
-        raise file.error(
-            cause + advice if unknown else Message("no word here has a part of speech.")
-        )
+        raise file.error(cause + advice if unknown else _NO_TAGS)
     if unknown:
         notes.warning(file.error(cause + Message("Those senses were left out.") + advice).located)
     incomplete_words = {
         entry.word for entry in entries if entry.category and not tags[entry.category]
     }
-    untagged = {entry.word for entry in entries} - {
+    without_tag = {entry.word for entry in entries} - {
         entry.word for entry in entries if entry.category
     }
-    if phrases or untagged:
+    if phrases or without_tag:
         message = Message(
             "entries that were left out: {untagged:,} with no part of speech, and {phrases:,} of "
             "several words.",
-            untagged=len(untagged),
+            untagged=len(without_tag),
             phrases=len(phrases),
         )
         notes.info(file.error(message).located)

@@ -37,8 +37,8 @@ def of_lift(root: xml.Element) -> Iterator[Sense]:
         variants = [_spelled(form, entry) for form in variant_forms(entry)]
         citations = [form_text(form) for form in entry.iterfind("citation/form")]
         headword = next(filter(None, [*citations, *lexemes]), "")
-        for own in confirmed_forms(entry):
-            yield Sense(own.word, headword, own.category, own.glosses)
+        for own, spelling in confirmed_forms(entry):
+            yield Sense(own.word, headword, own.category, own.glosses, spelling)
         all_senses = list(lift_senses(entry, nodes))
         senses = list(map(read_sense, all_senses))
         is_empty = not any(sense.category or sense.glosses for sense in senses)

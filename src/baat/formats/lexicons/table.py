@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator
-from functools import cache
 from pathlib import PurePath
 
 from baat.corpus import Tagset
@@ -28,6 +27,7 @@ COLUMNS = {
 }
 MAX_COLUMNS = 200
 """How many columns of a table without a header are searched for tags."""
+ADD_HEADER = Message("Add a first row that names the columns: word, and tag or gloss.")
 _YES_OR_NO = dict.fromkeys(["yes", "y", "oui", "o", "x", "ok", "true", "vrai", "1"], True)
 _YES_OR_NO |= dict.fromkeys(["no", "n", "non", "false", "faux", "0"], False)
 _GLOSS_HEADING = re.compile(r"(?i)(?:gloss|glosses|glose|gloses)(?: ?\(([\w-]+)\))?")
@@ -44,15 +44,22 @@ def is_accepted(file: InputFile, row: tables.Row, column: int | None) -> bool | 
     return _YES_OR_NO.get(cell)
 
 
-def table_entries(file: InputFile, tagset: Tagset) -> Iterator[RawEntry]:
-    """Read a table, a list such as "NOUN: xar, kër", or a list of words that have one tag."""
-    rows = [row for row in tables.rows(file, _find_header) if not _is_comment(row.cells[0])]
+def table_entries(
+    sheets: tables.Sheets, file: InputFile, tagset: Tagset, *, keep_untagged: bool = False
+) -> Iterator[RawEntry]:
+    """Read a table, a list such as "NOUN: xar, kër", or a list of words that have one tag.
+
+    With ``keep_untagged``, an entry needs no tag.
+    """
+    rows = tables.table_in(sheets, file, find_lexicon_header)
+    rows = [row for row in rows if not _is_comment(row.cells[0])]
     if not rows:
         raise file.error("this lexicon is empty.")
-    if header := _find_header(rows):
+    if header := find_lexicon_header(rows):
         titles = rows[header.row_index].cells
         body = [row for row in rows[header.row_index + 1 :] if row.cells != titles]
-        return _entries_with_header(file, header.columns, titles, _without_titles(file, body))
+        body = _without_titles(file, body)
+        return _entries_with_header(file, header.columns, titles, body, keep_untagged=keep_untagged)
     rows = [tables.Row(row.line, [cell for cell in row.cells if cell]) for row in rows]
     has_labels = 2 * sum(map(_starts_with_label, rows)) > len(rows)
     rows = _join_continued_lines(file, rows) if has_labels else rows
@@ -64,12 +71,14 @@ def table_entries(file: InputFile, tagset: Tagset) -> Iterator[RawEntry]:
             tables.Row(row.line, " ".join(row.cells).replace(" : ", ": ").split()) for row in rows
         ]
         tag, words = _stated_tag(file, rows, tagset)
+        if keep_untagged and not tag and not _has_columns(words):
+            return (RawEntry(row.line, word, "") for row in words for word in row.cells)
         if not _has_columns(words) or (tag and is_name(tag, tagset)):
             return _word_list(file, words, tag, tagset)
     return _entries_without_header(file, _without_titles(file, rows), tagset)
 
 
-def _find_header(rows: list[tables.Row]) -> tables.Header | None:
+def find_lexicon_header(rows: list[tables.Row]) -> tables.Header | None:
     header = tables.find_header(rows, COLUMNS, ["word", "tag"])
     return header or tables.find_header(rows, COLUMNS, ["tag", "examples"])
 
@@ -109,7 +118,12 @@ def _without_titles(file: InputFile, rows: list[tables.Row]) -> list[tables.Row]
 
 
 def _entries_with_header(
-    file: InputFile, columns: dict[str, int], titles: list[str], rows: list[tables.Row]
+    file: InputFile,
+    columns: dict[str, int],
+    titles: list[str],
+    rows: list[tables.Row],
+    *,
+    keep_untagged: bool,
 ) -> Iterator[RawEntry]:
     """Yield the entries of a table with a header.
 
@@ -126,7 +140,7 @@ def _entries_with_header(
             continue
         tag = unescape_formula(row.cell(columns["tag"]))
         kind = row.cell(columns.get("kind")).lower()
-        if not tag:
+        if not tag and not keep_untagged:
             untagged_lines.append(row.line)
         elif "word" not in columns:
             yield from _examples(row.line, tag, [row.cell(columns["examples"])])
@@ -160,19 +174,7 @@ def _entries_without_header(
     A row is either a tag and its example words, or a word and its tags, each of which may be
     followed by a weight.
     """
-
-    @cache
-    def holds_tags(column: int) -> bool:
-        cells = [row.cell(column).rstrip(":") for row in rows if row.cell(column)]
-        sample = cells[: tables.SAMPLE_ROWS]
-        n_tags = 0
-        for cell in sample:
-            first_word = re.split(r"[\s|,;/]", cell)[0] or cell
-            if first_word.isupper() or tag_of(first_word, tagset) or tag_of(cell, tagset):
-                n_tags += 1
-        return 2 * n_tags > len(sample)
-
-    if holds_tags(0) and not holds_tags(1):
+    if holds_tags(rows, 0, tagset) and not holds_tags(rows, 1, tagset):
         for row in rows:
             tables.check_unconverted(row.cell(1), file, row.line)
         examples: list[RawEntry] = []
@@ -186,7 +188,7 @@ def _entries_without_header(
     # Other columns, such as glosses, are ignored. Unknown tags in lower case cannot be
     # distinguished from them.
     width = min(MAX_COLUMNS, max(len(row.cells) for row in rows))
-    columns = [column for column in range(1, width) if holds_tags(column)] or [1]
+    columns = [column for column in range(1, width) if holds_tags(rows, column, tagset)] or [1]
     for row in rows:
         if len(row.cells) <= columns[0]:
             raise file.error(Message("{word!r} has no tag.", word=row.cells[0][:40]), row.line)
@@ -195,6 +197,18 @@ def _entries_without_header(
             if tag and not _NUMBER.fullmatch(tag):
                 weight = _parse_weight(file, row.line, after) if _NUMBER.fullmatch(after) else 1.0
                 yield RawEntry(row.line, unescape_formula(row.cells[0]), tag, weight)
+
+
+def holds_tags(rows: list[tables.Row], column: int, tagset: Tagset) -> bool:
+    """Whether most cells of a column start with a tag of the tagset, or a word in capitals."""
+    cells = [row.cell(column).rstrip(":") for row in rows if row.cell(column)]
+    sample = cells[: tables.SAMPLE_ROWS]
+    n_tags = 0
+    for cell in sample:
+        first_word = re.split(r"[\s|,;/]", cell)[0] or cell
+        if first_word.isupper() or tag_of(first_word, tagset) or tag_of(cell, tagset):
+            n_tags += 1
+    return 2 * n_tags > len(sample)
 
 
 def _examples(line: int, tag: str, cells: list[str]) -> Iterator[RawEntry]:

@@ -4,6 +4,7 @@ from baat.formats.tables.reading import (
     SAMPLE_ROWS,
     Header,
     Row,
+    Sheets,
     cell_matches,
     check_intact,
     check_letters,
@@ -19,6 +20,7 @@ from baat.formats.tables.reading import (
     rows,
     sheets,
     split,
+    table_in,
     whole_number,
 )
 
@@ -26,6 +28,7 @@ __all__ = [
     "SAMPLE_ROWS",
     "Header",
     "Row",
+    "Sheets",
     "cell_matches",
     "check_intact",
     "check_letters",
@@ -41,5 +44,6 @@ __all__ = [
     "rows",
     "sheets",
     "split",
+    "table_in",
     "whole_number",
 ]

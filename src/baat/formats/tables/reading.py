@@ -55,15 +55,27 @@ class Header(NamedTuple):
     columns: dict[str, int]
 
 
+Sheets = Mapping[str, list[Row]]
+"""The rows of each sheet, by its name."""
+
+
 def rows(
     file: InputFile, header: Callable[[list[Row]], object] | None = None, *, trim: bool = True
 ) -> list[Row]:
     """Return the table's rows that are not empty. With ``trim``, spaces around cells are removed.
 
-    In a workbook, the table is the sheet for which the function ``header`` finds a header, or else
-    the first sheet that has rows. It is an error if several sheets could be the table.
+    See ``table_in`` for ``header``.
     """
-    all_sheets = named_sheets(file, trim=trim)
+    return table_in(named_sheets(file, trim=trim), file, header)
+
+
+def table_in(
+    all_sheets: Sheets, file: InputFile, header: Callable[[list[Row]], object] | None
+) -> list[Row]:
+    """Return the sheet for which the function ``header`` finds a header, or else the first sheet.
+
+    It is an error if several sheets could be the table.
+    """
     names = list(all_sheets)
     if len(names) > 1:
         names = [name for name in all_sheets if header and header(all_sheets[name])]
@@ -112,9 +124,7 @@ def named_sheets(file: InputFile, *, trim: bool = True) -> dict[str, list[Row]]:
     return {name: sheet for name, sheet in by_name.items() if sheet}
 
 
-def note_other_sheets(
-    file: InputFile, all_sheets: Mapping[str, list[Row]], used: Collection[str]
-) -> None:
+def note_other_sheets(file: InputFile, all_sheets: Sheets, used: Collection[str]) -> None:
     """Warn about each sheet that is not among those ``used``."""
     for name, sheet in all_sheets.items():
         if name not in used:

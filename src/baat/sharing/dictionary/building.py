@@ -89,10 +89,13 @@ def dictionary(
         has_layer = model.gives_tags and text.has(model.layers[0])
         layer = model.layers[0] if has_layer else text.tag_layer
         sources.append(corrections.from_gold(text, layer, model.tokeniser, unstated))
+    words = corrections.by_word(result.entries)
     for item in items_of(lexicon):
         known = model.tagged_words() if tagset else ()
         sources.append(
-            corrections.from_lexicon(item, tagset, unstated, encoding, tagged_words=known)
+            corrections.from_lexicon(
+                item, tagset, unstated, encoding, tagged_words=known, text_words=words
+            )
         )
     result = result.with_corrections(*sources)
     kept = [entry for entry in result.entries if entry.count >= min_count or entry.confirmed]

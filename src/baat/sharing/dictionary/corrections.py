@@ -1,7 +1,7 @@
 """What people have confirmed about words. It replaces the guesses of a draft."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import TypeVar
@@ -11,14 +11,15 @@ from baat.corpus import Corpus, Lexicon, Tagset, morphemes
 from baat.corpus.guesses import without_marked_guesses
 from baat.corpus.word_types import usual_spellings, word_types
 from baat.errors import notes
+from baat.formats import tables
 from baat.formats.bitexts.languages import code_of
 from baat.formats.interlinear.phrases import UNKNOWN_LANGUAGE
 from baat.formats.lexicons import drafts
 from baat.formats.lexicons.dictionaries import RawEntry, is_free_form
 from baat.formats.lexicons.drafts import EXAMPLE, WORD, Correction, split_glosses
-from baat.formats.lexicons.guesses import LEMMA, TAG
+from baat.formats.lexicons.guesses import LEMMA, SPELLING, TAG
 from baat.formats.lexicons.matching import match_categories
-from baat.formats.lexicons.reading import read_senses
+from baat.formats.lexicons.reading import is_table, read_senses, senses_in
 from baat.sharing.dictionary.entries import Entry
 from baat.sharing.dictionary.stems import stem_categories, stem_glosses
 from baat.sharing.dictionary.texts import without_attached_punctuation
@@ -27,6 +28,7 @@ from baat.tagging import Tagger
 from baat.text import Tokeniser, fold, has_letters
 
 _HasWord = TypeVar("_HasWord", Entry, Correction)
+_OF_ALL_SENSES = {WORD, SPELLING, LEMMA}
 MIN_TAG_SHARE = 0.1  # A rarer tag of a word in the gold may be a slip, and gets no entry.
 
 
@@ -42,12 +44,14 @@ def from_lexicon(
     encoding: str | None = None,
     *,
     tagged_words: Iterable[tuple[str, str]] = (),
+    text_words: Collection[str] = (),
 ) -> list[Correction]:
     """The corrections in a draft's sheet, or the words of any other lexicon.
 
     ``language`` is that of the glosses that do not state one. A category that ``tagset`` lacks is
     kept as the lexicon spells it, but in a sheet it is an error.
-    ``tagged_words`` help to find the tag for a category.
+    ``tagged_words`` help to find the tag for a category, and the folded ``text_words`` help to
+    find the column of words.
     """
 
     @cache
@@ -58,33 +62,30 @@ def from_lexicon(
             else code_of(code.partition("-")[0]) or code.lower()
         )
 
-    if not isinstance(lexicon, Lexicon):
-        file = InputFile.at(lexicon, encoding)
-        if (corrections := drafts.read_draft(file, tagset)) is not None:
+    source = lexicon if isinstance(lexicon, Lexicon) else InputFile.at(lexicon, encoding)
+    if isinstance(source, InputFile) and is_table(source):
+        sheets = tables.named_sheets(source)
+        if (corrections := drafts.draft_in(sheets, source, tagset)) is not None:
             return corrections
-        if drafts.is_projected(file):
-            notes.warning(file.error("a program guessed these tags, so they are not used.").located)
+        if drafts.is_projected(sheets):
+            warning = source.error("a program guessed these tags, so they are not used.")
+            notes.warning(warning.located)
             return []
-        if (corrections := drafts.read_glosses(file)) is not None:
-            return [
-                row._replace(
-                    glosses={language_for(code): row.glosses[code] for code in row.glosses}
-                )
-                for row in corrections
-            ]
-
-    senses = read_senses(lexicon, encoding)
+        senses = senses_in(sheets, source, text_words, tagset, keep_untagged=True)
+    else:
+        senses = read_senses(lexicon, encoding, keep_untagged=True)
     categorised = [RawEntry(0, sense.form, sense.category) for sense in senses]
     tags = match_categories(categorised, tagset, {}, list(tagged_words)) if tagset else {}
 
     corrections = []
-    for form, headword, category, meanings in senses:
+    for form, headword, category, meanings, spelling in senses:
         glosses: dict[str, list[str]] = {}
         for code, meaning in meanings:
             glosses.setdefault(language_for(code), []).extend(split_glosses(meaning))
-        if is_free_form(form) and "=" not in (form[0], form[-1]) and (category or glosses):
+        if is_free_form(form) and "=" not in (form[0], form[-1]):
             lemma = headword if headword != form and is_free_form(headword) else ""
-            corrections.append(Correction(form, tags.get(category, category), lemma, glosses))
+            tag = tags.get(category, category)
+            corrections.append(Correction(form, tag, lemma, glosses, spelling=spelling))
     return corrections
 
 
@@ -155,7 +156,9 @@ def _corrected_word(
         if not entry:
             # A corrected tag keeps the confirmed glosses. For a further sense they are guesses.
             first = entries[0]
-            kept = first.confirmed & {WORD, LEMMA} if first.tag in tags else first.confirmed - {TAG}
+            kept = (
+                first.confirmed & _OF_ALL_SENSES if first.tag in tags else first.confirmed - {TAG}
+            )
             entry = replace(first, tag=tag, confirmed=kept)
         about = [s for s in statements if s.shown_tag in (tag, "")]
         result.append(_corrected_entry(entry, about, languages))
@@ -164,6 +167,7 @@ def _corrected_word(
 
 def _corrected_entry(entry: Entry, about: Sequence[Correction], languages: Sequence[str]) -> Entry:
     lemma = next((statement.lemma for statement in about if statement.lemma), "")
+    spelling = next((statement.spelling for statement in about if statement.spelling), "")
     glosses = {}
     for language in languages:
         if given := [s.glosses[language] for s in about if language in s.glosses]:
@@ -177,11 +181,13 @@ def _corrected_entry(entry: Entry, about: Sequence[Correction], languages: Seque
         WORD: not entry.count,  # No text has the word, so people have added it.
         TAG: any(statement.tag or statement.has_no_tag for statement in about),
         LEMMA: bool(lemma),
+        SPELLING: bool(spelling),
         EXAMPLE: bool(example),
     }
     return replace(
         entry,
         lemma=lemma or entry.lemma,
+        spelling=spelling or entry.spelling,
         glosses={**entry.glosses, **glosses},
         examples=examples,
         confirmed=entry.confirmed.union(glosses, filter(said.get, said)),

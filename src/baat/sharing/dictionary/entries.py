@@ -1,7 +1,7 @@
 """The entries of a draft dictionary, and their grouping under headwords."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -27,9 +27,11 @@ class Entry:
     """By language, such as ``en``, and best first."""
     examples: Sequence[Example] = ()
     confirmed: frozenset[str] = frozenset()
-    """The fields that people have confirmed: ``word``, ``tag``, ``lemma``, ``example`` or a
-    language.
+    """The fields that people have confirmed: ``word``, ``spelling``, ``tag``, ``lemma``,
+    ``example`` or a language.
     """
+    spelling: str = ""
+    """The right spelling, if people have corrected that of ``word``."""
 
     def state(self) -> list[Any]:
         """The values of a guessed entry, for JSON."""
@@ -79,12 +81,30 @@ class Article(NamedTuple):
 
 def articles_of(entries: Sequence[Entry], alphabet: Alphabet) -> list[Article]:
     """Group the forms under their lemmas, in alphabetical order."""
+    entries = _with_right_spellings(entries)
     groups: dict[tuple[str, str], list[Entry]] = {}
     headwords = fold([entry.headword for entry in entries])
     for headword, entry in zip(headwords, entries, strict=True):
         groups.setdefault((headword, entry.tag), []).append(entry)
     articles = map(_article, groups.values())
     return sorted(articles, key=lambda article: alphabet.key(article.entry.word))
+
+
+def _with_right_spellings(entries: Sequence[Entry]) -> list[Entry]:
+    """Respell the lemmas. A respelled form that is not a headword is listed in both spellings."""
+    right = {fold([entry.word])[0]: entry.spelling for entry in entries if entry.spelling}
+    words = {entry.word for entry in entries}
+    lemmas = fold([entry.lemma for entry in entries])
+    entries = [
+        replace(entry, lemma=right[lemma]) if lemma in right else entry
+        for entry, lemma in zip(entries, lemmas, strict=True)
+    ]
+    new_forms = [
+        replace(entry, word=entry.spelling, spelling="", count=0, examples=())
+        for entry in entries
+        if entry.spelling not in ("", entry.headword) and entry.spelling not in words
+    ]
+    return [*entries, *new_forms]
 
 
 def _article(entries: Sequence[Entry]) -> Article:

@@ -10,7 +10,7 @@ from baat.errors import InputError
 from baat.formats import xml
 from baat.formats.bitexts.control_characters import xml_characters
 from baat.formats.lexicons.drafts import split_glosses
-from baat.formats.lexicons.guesses import CONFIRMED, FORM_TRAIT, LEMMA, TRAIT, to_marks
+from baat.formats.lexicons.guesses import CONFIRMED, FORM_TRAIT, LEMMA, SPELLING, TRAIT, to_marks
 from baat.formats.lexicons.senses import of_lift
 from baat.messages import Message
 from baat.sharing.dictionary.entries import Article, Entry
@@ -67,6 +67,8 @@ def _add_variant(variant: xml.Element, form: Entry, language: str) -> None:
     """A form has its own tag and glosses, for which LIFT has no place but a trait."""
     _add_forms(variant, {language: form.word})
     confirmed = {name: value for name, value in form.values().items() if name in form.confirmed}
+    if form.spelling:
+        confirmed[SPELLING] = form.spelling
     name, values = (FORM_TRAIT, confirmed) if confirmed else (TRAIT, {LEMMA: form.lemma})
     SubElement(variant, "trait", name=name, value=xml_characters(to_marks(values)))
 

@@ -43,9 +43,10 @@ def sheet_rows(
 
 
 def _row(entry: Entry, languages: Sequence[str]) -> list[Cell]:
-    row: list[Cell] = [entry.word, entry.tag, entry.count]
+    row: list[Cell] = [entry.spelling or entry.word, entry.tag, entry.count]
     guesses = entry.guesses()
-    marks = ({} if WORD in entry.confirmed else {WORD: entry.word}) | guesses
+    is_added = WORD in entry.confirmed and not entry.spelling
+    marks = ({} if is_added else {WORD: entry.word}) | guesses
     if TAG in entry.confirmed and not entry.tag:
         marks[TAG] = DELETED
     for language in languages:

@@ -1,12 +1,13 @@
 """Making a spelling checker from texts, lexicons and declared affixes."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from baat.annotation.morphology import Morphology, MorphologyLike, morphology_of
 from baat.corpus import Corpus, Lexicon
 from baat.corpus.bitext import Languages
 from baat.corpus.guesses import without_guesses
+from baat.corpus.lexicon import Sense
 from baat.errors import InputError
 from baat.formats import read, tables
 from baat.formats.arguments import (
@@ -15,11 +16,15 @@ from baat.formats.arguments import (
     LexiconLike,
     bible_tokeniser,
     corpora_of,
-    lexicon_of,
+    items_of,
     tokeniser_of,
 )
 from baat.formats.bitexts import read_bitext, sides
 from baat.formats.detection import holds
+from baat.formats.lexicons.categories import extend_tagset
+from baat.formats.lexicons.dictionaries import RawEntry
+from baat.formats.lexicons.matching import match_categories
+from baat.formats.lexicons.reading import read_senses
 from baat.formats.registry import ContentType
 from baat.sharing.speller import outliers, rules
 from baat.sharing.speller.outliers import Outlier
@@ -36,7 +41,7 @@ WordList = Collection[str] | PathLike
 def speller(
     texts: CorpusLike,
     *,
-    lexicon: LexiconLike = (),
+    lexicon: LexiconLike | None = (),
     affixes: MorphologyLike | None = None,
     accept: WordList | None = None,
     reject: WordList | None = None,
@@ -51,7 +56,8 @@ def speller(
 
     Args:
         texts: Well-spelled text: a corpus or a file, or a list of these.
-        lexicon: More right words, with their tags: a lexicon or its file, or a list of these.
+        lexicon: More right words: a lexicon or its file, or a list of these. They need no tags.
+            A spelling that people corrected in a dictionary is rejected.
         affixes: Declared affixes, their file, or ``"wolof"`` for the example.
         accept: Words always to accept, or a file that lists them.
         reject: Words never to accept, or a file that lists them.
@@ -87,15 +93,19 @@ def speller(
     if not counts:
         raise InputError("there are no words in here.", corpora[0].name if corpora else "")
 
-    known = lexicon_of(lexicon, encoding=encoding)
-    rejected = orthography.listed(_entries(reject, encoding))
+    lexicon = () if lexicon is None else lexicon
+    text_words = set(fold(list(counts)))
+    senses = read_senses(lexicon, encoding, text_words=text_words, keep_untagged=True)
+    always_accepted = orthography.listed(_entries(accept, encoding))
+    rejected = orthography.misspellings(senses) - always_accepted
+    rejected |= orthography.listed(_entries(reject, encoding))
     rejected |= {word for word in counts if word.lower() in rejected}
     # A lexicon has no capitals, so the text says which of its words are names.
     accepted = {
         capitalised(word) if word not in counts and capitalised(word) in counts else word
-        for word in orthography.of_lexicon(known)
+        for word in orthography.of_senses(senses)
     }
-    accepted |= orthography.listed(_entries(accept, encoding))
+    accepted |= always_accepted | orthography.listed(sense.spelling for sense in senses)
     suspects = {
         outlier.word: outlier
         for outlier in outliers.of_text(text, words, counts)
@@ -105,7 +115,7 @@ def speller(
     roots = _commonest_first((counts.keys() | accepted) - suspects.keys(), counts)
 
     morphology = morphology_of(affixes, encoding=encoding) if affixes else Morphology()
-    known = Lexicon.merge([known, *_tags_in(corpora, morphology)])
+    known = _tags_for_affixes(morphology, corpora, lexicon, senses)
     declared = rules.declared_rules(morphology, roots, known, orthography)
     all_rules = declared + rules.learned_rules(roots)
     checker = Speller(roots, all_rules, letters=tokeniser.letters, language=language)
@@ -156,12 +166,26 @@ def _commonest_first(words: Iterable[str], counts: Mapping[str, int]) -> dict[st
     return {word: -negated for negated, word in ranked}
 
 
-def _tags_in(corpora: Iterable[Corpus], morphology: Morphology) -> Iterable[Lexicon]:
-    """The words of each text that people have tagged with the tags that the affixes name."""
-    tags = {tag for affix in morphology.affixes for tag in affix.stem}
-    for corpus in map(without_guesses, corpora if tags else ()):
-        if corpus.has(corpus.tag_layer) and tags.intersection(corpus.tags.values):
-            yield Lexicon.from_corpus(corpus)
+def _tags_for_affixes(
+    morphology: Morphology, corpora: Iterable[Corpus], lexicon: LexiconLike, senses: Sequence[Sense]
+) -> Lexicon:
+    """The tags that people gave to words. A category such as ``Noun`` gets the affixes' name."""
+    tags = sorted({tag for affix in morphology.affixes for tag in affix.stem})
+    if not tags:
+        return Lexicon()
+    parts = [item for item in items_of(lexicon) if isinstance(item, Lexicon)]
+    for corpus in map(without_guesses, corpora):
+        if corpus.has(corpus.tag_layer) and not set(tags).isdisjoint(corpus.tags.values):
+            parts.append(Lexicon.from_corpus(corpus))
+    tagged = [(entry.word, entry.tag) for part in parts for entry in part]
+    listed = [
+        RawEntry(0, sense.spelling or sense.form, sense.category)
+        for sense in senses
+        if sense.category
+    ]
+    names = match_categories(listed, extend_tagset(tags), {}, tagged)
+    matched = Lexicon.of((item.word, names.get(item.category, item.category)) for item in listed)
+    return Lexicon.merge([*parts, matched])
 
 
 def _entries(words: WordList | None, encoding: str | None) -> Collection[str]:

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import regex
 
-from baat.corpus import Corpus, Layer, Lexicon
+from baat.corpus import Corpus, Layer
+from baat.corpus.lexicon import Sense
 from baat.text import fold, has_letters
 from baat.text.tokeniser import ALPHABETIC, APOSTROPHES, HYPHENS, LETTER
 
@@ -68,13 +69,22 @@ class Orthography:
         """The words of a list, whose entries may have several words."""
         return {self.spelling(word) for phrase in phrases for word in phrase.split()} - {""}
 
-    def of_lexicon(self, lexicon: Lexicon) -> set[str]:
+    def of_senses(self, senses: Iterable[Sense]) -> set[str]:
         """The words of a lexicon and their headwords, without its affixes."""
-        words = list(map(lexicon.spelling, lexicon.words))
-        for sense in lexicon.senses:
-            if not self._is_affix(sense.form):  # Its citation form may lack the hyphen.
-                words += sense.form, sense.headword
+        words = (
+            word
+            for sense in senses
+            if not self._is_affix(sense.form)  # Its citation form may lack the hyphen.
+            for word in (sense.spelling or sense.form, sense.headword)
+        )
         return self.listed(word for word in words if not self._is_affix(word))
+
+    def misspellings(self, senses: Iterable[Sense]) -> set[str]:
+        """The spellings that people have corrected. A change of case does not make one wrong."""
+        corrected = [sense for sense in senses if sense.spelling]
+        right = {word.lower() for word in self.listed(sense.spelling for sense in corrected)}
+        wrong = self.listed(sense.form for sense in corrected if " " not in sense.form)
+        return {word for word in wrong if word.lower() not in right}
 
     def words(self, text: Corpus) -> Layer:
         """The spelling to list for each token, or "".

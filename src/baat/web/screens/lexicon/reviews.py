@@ -134,6 +134,7 @@ def _with_earlier(sense: Correction, old: Correction) -> Correction:
     return sense._replace(
         tag=sense.tag if says_tag else old.tag,
         lemma=sense.lemma or old.lemma,
+        spelling=sense.spelling or old.spelling,
         glosses={**old.glosses, **sense.glosses},
         example=sense.example or old.example,
     )

@@ -13,10 +13,11 @@ from baat.corpus.lexicon import Entry
 from baat.errors import InputError, notes
 from baat.formats.lexicons.drafts import read_draft
 from baat.formats.lexicons.matching import tagged_words
-from baat.formats.lexicons.reading import read_for_tags
+from baat.formats.lexicons.reading import read_for_tags, read_senses
 from baat.messages import Message
 from baat.progress import track
 from baat.storage import InputFile
+from baat.tagging.analysis.glossing.dictionary import is_only_for_glossing
 from baat.web.core.background import jobs
 from baat.web.core.changes import history
 from baat.web.core.pages import uploads
@@ -47,8 +48,7 @@ def import_lexicon(project: Project, user: int, file: str) -> None:
         count = reviews.import_sheet(project, User.objects.get(pk=user), corrections)
         notes.info(Message("Words of the dictionary that were corrected: {count:,}.", count=count))
         return
-    gold = tagged_words(corpora.gold(project), project.tagset.layer)
-    entries = _distinct(read_for_tags(path, project.tagset, tagged_words=gold))
+    entries = _entries_in(project, path)
     _check_size(path, [entry.word for entry in entries])
     row = _row_for(project, LexiconFile.Kind.LEXICON, file)
     if row.ready:
@@ -64,8 +64,27 @@ def import_lexicon(project: Project, user: int, file: str) -> None:
         time.sleep(PAUSE)
     before = lexicons.size(project)
     _finish_upload(row, user, "import_lexicon", {entry.tag for entry in entries}, size=len(entries))
-    new = max(0, lexicons.size(project) - before)
-    notes.info(Message("New entries: {new:,} of {all:,}.", new=new, all=len(entries)))
+    if entries:
+        new = max(0, lexicons.size(project) - before)
+        notes.info(Message("New entries: {new:,} of {all:,}.", new=new, all=len(entries)))
+
+
+def _entries_in(project: Project, path: Path) -> list[Entry]:
+    """The words of a file with their tags. A dictionary that has no tags is still of use."""
+    gold = tagged_words(corpora.gold(project), project.tagset.layer)
+    try:
+        return _distinct(read_for_tags(path, project.tagset, tagged_words=gold))
+    except InputError:
+        if not is_only_for_glossing(senses := read_senses(path)):
+            raise
+    _check_size(path, [sense.form for sense in senses])
+    message = Message(
+        "This file has no parts of speech. Its words are used for glossing, the dictionary and "
+        "the spelling checker: {count:,}.",
+        count=len({sense.form for sense in senses}),
+    )
+    notes.info(message)
+    return []
 
 
 def _check_size(path: Path, words: Sequence[str]) -> None:
