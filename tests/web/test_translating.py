@@ -513,6 +513,20 @@ def filled(who, task):
     return sheet
 
 
+def test_a_sheet_that_is_not_unicode_waits_for_its_encoding(assign, awa):
+    task, other = assign(), assign(target="ff")
+    content = "\r\n".join(";".join(row) for row in filled(awa, task)).encode("mac-roman")
+    url, form = f"tasks/{task.pk}/filled/", {"sheet": ContentFile(content, "t.csv")}
+    assert "Mac Roman" in awa.post(url, form, follow=True).text
+    choice = {"encoding": "mac-roman"}
+    assert awa.post(url, {"encoding": "idna"}).status_code == 400
+    assert awa.post(f"tasks/{other.pk}/filled/", choice).status_code == 400
+    assert not any(item["text"] for item in shown(awa, task))
+    assert awa.post(url, choice).status_code == 302
+    assert [item["text"] for item in shown(awa, task)] == WOLOF
+    assert awa.post(url, choice).status_code == 400
+
+
 def test_a_sorted_sheet_comes_back_without_overwriting_newer_work(assign, awa):
     task, other = assign(), assign(target="ff")
     sheet = [row[::-1] for row in filled(awa, task)[::-1]]

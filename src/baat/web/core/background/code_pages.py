@@ -36,6 +36,9 @@ NAMES = {
     "cp850": _("Western European (DOS 850)"),
 }
 
+Samples = list[tuple[str, list[str]]]
+"""Each encoding that may be chosen, with the same lines decoded in that encoding."""
+
 _ASCII = bytes(range(128))
 _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 
@@ -47,8 +50,7 @@ class Question(TypedDict):
     """The upload's folder in the workspace's ``uploads``."""
     guess: str
     """The encoding that baat finds most likely."""
-    samples: list[tuple[str, list[str]]]
-    """Each encoding that may be chosen, with the same lines decoded in that encoding."""
+    samples: Samples
 
 
 class NotChosenError(Exception):
@@ -76,7 +78,7 @@ def chosen_for(file: InputFile, guess: str) -> str:
     folder = path.relative_to(uploads).parts[0]
     if chosen := _choices(folder).get(guess):
         return chosen
-    question = Question(folder=folder, guess=guess, samples=_samples(file.head, guess))
+    question = Question(folder=folder, guess=guess, samples=samples_of(file.head, guess))
     raise NotChosenError(file.name, question)
 
 
@@ -87,11 +89,11 @@ def choose(question: Question, encoding: str) -> None:
         stream.write(json.dumps(choices).encode())
 
 
-def options(question: Question) -> list[dict[str, Any]]:
-    """What a job's card shows, with the names in the reader's language."""
+def options(samples: Samples) -> list[dict[str, Any]]:
+    """What is shown for each encoding, with the names in the reader's language."""
     return [
         {"encoding": encoding, "name": NAMES.get(encoding, encoding), "lines": lines}
-        for encoding, lines in question["samples"]
+        for encoding, lines in samples
     ]
 
 
@@ -105,7 +107,7 @@ def _choices(folder: str) -> dict[str, str]:
     return json.loads(path.read_bytes()) if path.exists() else {}
 
 
-def _samples(data: bytes, guess: str) -> list[tuple[str, list[str]]]:
+def samples_of(data: bytes, guess: str) -> Samples:
     """Some lines of the data in each likely encoding, with the guessed encoding first.
 
     An encoding is left out if it cannot decode the data, or gives the same text as an earlier one.

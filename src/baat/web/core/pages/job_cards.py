@@ -68,7 +68,7 @@ def _encoding_question(job: Job) -> dict[str, Any]:
     question = jobs.question_of(job)
     if not question:
         return {}
-    return {"status": _("Waiting"), "encodings": code_pages.options(question)}
+    return {"status": _("Waiting"), "encodings": code_pages.options(question["samples"])}
 
 
 def _jobs_for_screen(request: Request) -> QuerySet[Job]:

@@ -24,6 +24,7 @@ from baat.formats.tagsets import read_tagset, to_toml
 from baat.web.core.changes import history
 from baat.web.core.pages import actions, uploads
 from baat.web.core.pages.access import Request, checked, malformed, requires
+from baat.web.core.pages.encoding_choice import asks_for_encoding
 from baat.web.core.pages.languages import BETWEEN_EXAMPLES, translated_wording
 from baat.web.core.pages.words import describe_tags
 from baat.web.core.project import corpora, lexicons, tagsets
@@ -42,6 +43,7 @@ COLUMNS = ("was", "tag", "description", "examples", "upos")
 
 @requires(Role.VIEWER, write=Role.MANAGER)
 @require_http_methods(["GET", "POST"])
+@asks_for_encoding("file")
 def tagset(request: Request) -> HttpResponse:
     """Show the tagset as a table, which has no tags if the query has ``empty``. A POST saves."""
     project = request.project

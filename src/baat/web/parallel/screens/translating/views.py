@@ -22,6 +22,7 @@ from baat.formats import task_sheets
 from baat.storage import InputFile
 from baat.web.core.changes import history
 from baat.web.core.pages.access import Request, checked, json_body, malformed, requires
+from baat.web.core.pages.encoding_choice import asks_for_encoding
 from baat.web.core.pages.uploads import attachment, written
 from baat.web.models import Role
 from baat.web.parallel.core import assignments, pivots, rechecking
@@ -229,6 +230,7 @@ def sheet(request: Request, task: int) -> HttpResponse:
 
 @requires(Role.ANNOTATOR)
 @require_POST
+@asks_for_encoding("sheet")
 def filled_sheet(request: Request, task: int) -> HttpResponse:
     """Import a filled-in spreadsheet, and tell the user what was saved."""
     current = task_of(request, task)
