@@ -56,10 +56,13 @@ COMMANDS = {
         vectors near text.vec Jesus
         vectors score text.vec related.txt
         vectors plot text.vec -o out/words.svg
+        speller text.txt -o out/words.dic
         backup workspace -o backup.zip
         restore backup.zip out/workspace""",
     "gold": """
         train gold.conllu -o gold.baat
+        train --method svm gold.conllu --level upos -o out/svm.baat
+        train --method maxent gold.conllu --level upos -o out/maxent.baat
         evaluate gold.baat gold.conllu
         info gold.baat --gold gold.conllu
         compare gold.conllu --method crf --method tnt --folds 3
@@ -67,9 +70,15 @@ COMMANDS = {
         agree gold.conllu second.conllu
         lexicon --gold gold.conllu -o words.tsv
         tagset infer gold.conllu
-        tagset check upos gold.conllu""",
+        tagset check upos gold.conllu
+        publish gold.conllu --language pt --licence CC-BY-SA-4.0 -o out/data""",
+    "glosses": """
+        train glossed.conllu -o glossed.baat
+        tag ../1/glossed.baat unglossed.txt --pretokenized --to interlinear
+        convert glossed.conllu -o out/examples.docx""",
     "Bible": """
         bootstrap hat.tsv -o out/hat.baat
+        dictionary ../1/gold.baat hat.tsv -o out/words.xlsx -o out/words.html
         batch bibles -o out/batch --threads 1
         sources build sources -o out/pack.baat
         topics hat.tsv
@@ -87,7 +96,8 @@ COMMANDS = {
         mt train pairs.tsv -o mt.baat
         mt translate ../1/mt.baat unseen.txt
         mt score ../1/mt.baat unseen.tsv
-        mt dictionary mt.baat""",
+        mt dictionary mt.baat
+        publish pairs.tsv --languages fr ht --licence CC0-1.0 --reviewed -o out/data""",
 }
 CALLS = {
     "text": """
@@ -112,7 +122,8 @@ CALLS = {
         baat.load("gold.baat")
         trained.save("out/copy.baat")""",
 }
-_NAME = re.compile(r"tag --\w+|(?:align|diacritics|morphology|mt|sources|tagset|vectors) \w+|\S+")
+_GROUPS = "align|diacritics|morphology|mt|sources|tagset|vectors"
+_NAME = re.compile(rf"tag --\w+|train --method \w+|(?:{_GROUPS}) \w+|\S+")
 
 Costs = dict[str, tuple[float, float | None]]
 """By row, CPU seconds and megabytes."""

@@ -11,6 +11,7 @@ import baat
 from baat import Corpus
 
 TEXT_WORDS, GOLD_WORDS, VERSES, UNSEEN, PAGES = 100_000, 12_000, 790, 50, 20
+GLOSSED_WORDS = 4_000
 TEXTS = "por", "spa", "ita", "ron", "nld", "nob"
 """No one language has a million words here."""
 CATALOGUE = "languageCode,translationId,Redistributable,downloadable,NTchapters,Copyright\n"
@@ -51,6 +52,10 @@ def made(data: Path, folder: Path, scale: int) -> Path:
     asked = Corpus.from_text("\n".join(text.texts()[:1000]), tokeniser)
     answers = (f"{it.index + 1}\t1\t{it[0].form}\t{it[0].tag}" for it in tagger.tag(asked))
     put("answers.tsv", ["sentence\tposition\tword\ttag", *list(answers)[:200]])
+    glossed = baat.read(data / "interlinear/usp/train.txt", pretokenized=True)
+    glossed = glossed.select(glossed.offsets[1:] <= scale * GLOSSED_WORDS)
+    put("glossed.conllu", glossed)
+    put("unglossed.txt", glossed, "tokens")
 
     bibles = {it: verses(f"bibles/{it}.tsv.gz") for it in ("hat", "wol")}
     bibles["fra"] = verses("sources/bibles/fra.tsv.gz")
