@@ -58,7 +58,7 @@ def contexts(parent: click.Context | None = None) -> Iterator[click.Context]:
 
 def page() -> str:
     table, sections = ["| Job | Commands |", "| --- | --- |"], []
-    found = {" ".join(it.command_path.split()[1:]): it for it in contexts()}
+    found = {" ".join(context.command_path.split()[1:]): context for context in contexts()}
     for section in HELP_SECTIONS:
         names = [name for name in found if name.split()[0] in section.commands]
         links = (f"[{name}](#baat-{name.replace(' ', '-')})" for name in names)

@@ -70,7 +70,7 @@ def compiled(catalogue: Catalog) -> bytes:
 def refresh(path: Path) -> list[Key]:
     """Gives the messages that have no translation yet."""
     catalogue, keys = read(path), in_source(path.stem)
-    known = {(it.context, it.id): it for it in catalogue if it.id}
+    known = {(entry.context, entry.id): entry for entry in catalogue if entry.id}
     for context, text in known:
         catalogue.delete(text, context)
     for context, text in keys:
@@ -123,10 +123,10 @@ def _in_tagsets() -> Iterator[Key]:
 def _calls(code: str) -> Iterator[tuple[str, list[str]]]:
     """Each call's name and literal strings, from the top of the file down."""
     calls = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call)]
-    for call in sorted(calls, key=lambda it: (it.lineno, it.col_offset)):
-        values = [it.value for it in call.args if isinstance(it, ast.Constant)]
+    for call in sorted(calls, key=lambda node: (node.lineno, node.col_offset)):
+        values = [node.value for node in call.args if isinstance(node, ast.Constant)]
         name = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
-        yield name, [it for it in values if isinstance(it, str)]
+        yield name, [value for value in values if isinstance(value, str)]
 
 
 def _marked(name: str, strings: list[str]) -> Iterator[Key]:

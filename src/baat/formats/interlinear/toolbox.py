@@ -85,9 +85,8 @@ def matches(file: InputFile) -> bool:
         return True
     lines = [line for line in head.splitlines() if line.strip()]
     # A title may stand above the first marker.
-    is_marked = head.startswith(b"\\") or 2 * sum(line.startswith(b"\\") for line in lines) > len(
-        lines
-    )
+    n_marked = sum(line.startswith(b"\\") for line in lines)
+    is_marked = head.startswith(b"\\") or 2 * n_marked > len(lines)
     return is_marked and bool(_TEXT_MARKER.search(b"\n".join(lines) + b"\n"))
 
 
@@ -133,6 +132,12 @@ def phrases(file: InputFile) -> Iterator[Phrase]:
         phrase.node = max(ends, default=0), [field.line for field in guesses]
         yield phrase
     log_summary(_count_uses(fields, roles, set(unmatched)), file.name)
+    _warn_of_left_out(file, roles, unmatched, unmarked_lines)
+
+
+def _warn_of_left_out(
+    file: InputFile, roles: dict[str, str], unmatched: list[Field], unmarked_lines: list[int]
+) -> None:
     warn_once(
         [at_line(file.name, field.line) for field in unmatched if roles[field.marker] == "tags"],
         Message("the tags do not line up and were left out."),

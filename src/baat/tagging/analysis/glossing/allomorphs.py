@@ -7,7 +7,9 @@ becomes a rule, which gives allomorphs to the other morphemes too.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise
+
+from baat.text.multiwords import common_prefix_length
 
 MIN_RULE_MORPHEMES = 2
 """A rule is kept if this many morphemes follow it..."""
@@ -72,14 +74,10 @@ def apply_rules(morpheme: str, rules: dict[Rule, float]) -> Iterator[tuple[str, 
             start = text.find(old, start + 1)
 
 
-def _shared_start(one: str, other: str) -> int:
-    return sum(takewhile(bool, map(str.__eq__, one, other)))
-
-
 def _rule(morpheme: str, allomorph: str) -> Rule:
     """What differs between the two, with the edge or the letter before it as context."""
-    start = _shared_start(morpheme, allomorph)
-    kept = _shared_start(morpheme[start:][::-1], allomorph[start:][::-1])
+    start = common_prefix_length(morpheme, allomorph)
+    kept = common_prefix_length(morpheme[start:][::-1], allomorph[start:][::-1])
     old, new = morpheme[start : len(morpheme) - kept], allomorph[start : len(allomorph) - kept]
     before = EDGE if not start else "" if old else morpheme[start - 1]
     after = "" if kept else EDGE

@@ -12,7 +12,8 @@ from baat.tagging.analysis.glossing.inventory import MAX_LETTERS, STEM, UNKNOWN_
 from baat.tagging.analysis.glossing.lattice import Paths
 from baat.tagging.analysis.glossing.morpheme_model import MorphemeModel
 from baat.tagging.analysis.glossing.ngrams import NgramModel
-from baat.tagging.analysis.glossing.ranker import Features, best_rows, combine, softmax
+from baat.tagging.analysis.glossing.ranker import Features, combine
+from baat.tagging.analysis.softmax import best_rows, softmax
 from baat.text import has_letters
 
 MAX_ATTESTED = 10

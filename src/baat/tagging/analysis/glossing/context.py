@@ -101,7 +101,8 @@ def _add_translation(
     keys, pairs = np.unique(keys, return_inverse=True)
     sentences, ids = np.divmod(keys, len(glosses.values))
     whole, beginning = overlaps(inventory.gloss_texts, ids, words.translations, sentences)
-    association, rate = table.clues(inventory.gloss_texts.keys[ids], words.translations, sentences)
+    gloss_keys = inventory.gloss_texts.keys[ids]
+    association, rate = table.associations(gloss_keys, words.translations, sentences)
 
     def add(name: str, value: Array) -> None:
         choices.features.add(name, kinds, is_stem, value=value[pairs], rows=rows)

@@ -28,6 +28,7 @@ from baat.tagging.analysis.glossing.inventory import Inventory, Values
 from baat.tagging.analysis.glossing.translations import TranslationTable
 from baat.tagging.analysis.glossing.words import Words, edge_letters
 from baat.tagging.analysis.glossing.writer import Writer
+from baat.tagging.analysis.softmax import best_rows
 
 MAX_ALTERNATIVES = 8
 MAX_STEM_GLOSSES = 3
@@ -84,7 +85,7 @@ class Glosser(Analyser):
         for first in range(0, corpus.size, BATCH_WORDS):
             chosen = np.arange(first, min(first + BATCH_WORDS, corpus.size))
             choices, probabilities = self._rank(words, chosen, candidates)
-            rows = ranker.best_rows(probabilities, choices.offsets)
+            rows = best_rows(probabilities, choices.offsets)
             best[chosen], confidence[chosen] = choices.candidates[rows], probabilities[rows]
             # A complete candidate is written out once. The others depend on the word's sentence.
             is_open = candidates.stem_lengths[best[chosen]] > 0

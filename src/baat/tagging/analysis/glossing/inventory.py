@@ -70,9 +70,11 @@ class Inventory:
         pieces = []
         for (word, _), morphemes in zip(analyses, parts, strict=True):
             ids = [table.ids[morpheme[:2]] for morpheme in morphemes]
-            spellings = align(word[:MAX_LETTERS], [folded[it][:MAX_LETTERS] for it in ids])
+            spellings = align(word[:MAX_LETTERS], [folded[index][:MAX_LETTERS] for index in ids])
             pieces.append(list(zip(spellings, ids, strict=True)))
-        allomorphs = dict.fromkeys([("", UNKNOWN_STEM), *(it for row in pieces for it in row)], 0.0)
+        allomorphs = dict.fromkeys(
+            [("", UNKNOWN_STEM), *(piece for row in pieces for piece in row)], 0.0
+        )
         rules = learn_rules((folded[morpheme], spelling) for spelling, morpheme in allomorphs)
         for morpheme, form in enumerate(folded):
             for spelling, probability in apply_rules(form, rules) if has_letters(form) else ():
@@ -93,7 +95,9 @@ class Inventory:
             words=[word for word, _ in analyses],
             values=[values for _, values in analyses],
             counts=np.array(list(analyses.values()), np.int32),
-            allomorphs=np.array([allomorph_ids[it] for row in pieces for it in row], np.int32),
+            allomorphs=np.array(
+                [allomorph_ids[piece] for row in pieces for piece in row], np.int32
+            ),
             offsets=offsets_of(list(map(len, pieces))),
         )
 
@@ -210,7 +214,9 @@ class _MorphemeTable:
         counts = Counter(morpheme.gloss for word in words for morpheme in word)
         for word, segments in zip(words, segmentations, strict=True):
             # Affixes recur in many words, so the stem is the morpheme with the rarest gloss.
-            ranks = [(counts[it.gloss] * (it.gloss != UNKNOWN), -len(it.form)) for it in word]
+            ranks = [
+                (counts[part.gloss] * (part.gloss != UNKNOWN), -len(part.form)) for part in word
+            ]
             stem = ranks.index(min(ranks))
             signs = [*boundaries(segments), "-"]
             signs.insert(stem, "-")  # An affix has the sign that is on the side of the stem.

@@ -64,7 +64,8 @@ class Arcs:
         is_written = inventory.spelling_lengths[possible] > 0
         self.unwritten, written = possible[~is_written], possible[is_written]
         hashes = np.zeros(len(written), np.int64)
-        _hash_words(*code_points([inventory.spellings[it] for it in written.tolist()]), hashes)
+        spellings = [inventory.spellings[index] for index in written.tolist()]
+        _hash_words(*code_points(spellings), hashes)
         order = np.argsort(hashes, kind="stable")
         self.hashes, self.written = hashes[order], written[order]
 
@@ -147,19 +148,21 @@ def _search(
             expanded = low
             for round_ in range(MAX_UNWRITTEN + 1):
                 for cell in range(1, 1 + 3 * int(beams[beam, 0]), 3):
-                    it, node = int(beams[beam, cell + 1]), int(beams[beam, cell + 2])
+                    allomorph, node = int(beams[beam, cell + 1]), int(beams[beam, cell + 2])
                     if beams[beam, cell] >= floors[beam] and depths[node] < MAX_MORPHEMES:
-                        scores[high], allomorphs[high], previous[high] = beams[beam, cell], it, node
-                        states[high], depths[high] = classes[it], depths[node] + 1
+                        scores[high] = beams[beam, cell]
+                        allomorphs[high], previous[high] = allomorph, node
+                        states[high], depths[high] = classes[allomorph], depths[node] + 1
                         high += 1
                 beams[beam, 0] = 0
                 for node in range(expanded, high if round_ < MAX_UNWRITTEN else 0):
                     state = states[node]
                     for arc in range(unwritten_offsets[state], unwritten_offsets[state + 1]):
-                        it = unwritten[arc]
-                        score = scores[node] + transitions[state, classes[it]] + emissions[it]
+                        allomorph = unwritten[arc]
+                        score = scores[node] + transitions[state, classes[allomorph]]
+                        score += emissions[allomorph]
                         if score > floors[beam]:
-                            floors[beam] = _push(beams, beam, floors[beam], score, it, node)
+                            floors[beam] = _push(beams, beam, floors[beam], score, allomorph, node)
                 expanded = high
             for node in range(low, high if start == length else 0):
                 score, target = scores[node] + transitions[states[node], EDGE], beam + 2
@@ -170,27 +173,26 @@ def _search(
                 key = (key + letters[first + stop - 1]) * _MULTIPLIER
                 arc, target = np.searchsorted(hashes, key), 2 * stop + has_unknown
                 while arc < len(hashes) and hashes[arc] == key:
-                    it = written[arc]
+                    allomorph = written[arc]
                     arc += 1
                     for node in range(low, high):
-                        score = (
-                            scores[node] + transitions[states[node], classes[it]] + emissions[it]
-                        )
+                        score = scores[node] + transitions[states[node], classes[allomorph]]
+                        score += emissions[allomorph]
                         if score > floors[target]:
-                            floors[target] = _push(beams, target, floors[target], score, it, node)
+                            floors[target] = _push(
+                                beams, target, floors[target], score, allomorph, node
+                            )
                 if not has_unknown and (stop - start > 1 or length == 1):
-                    it, head, last, target = (
-                        UNKNOWN_STEM,
-                        first + start,
-                        first + stop - 1,
-                        target + 1,
-                    )
-                    stem = emissions[it] + letter_scores[0, head] + letter_scores[2, last]
+                    allomorph, target = UNKNOWN_STEM, target + 1
+                    head, last = first + start, first + stop - 1
+                    stem = emissions[allomorph] + letter_scores[0, head] + letter_scores[2, last]
                     stem += letter_scores[1, last] - letter_scores[1, head]
                     for node in range(low, high):
                         score = scores[node] + transitions[states[node], STEM] + stem
                         if score > floors[target]:
-                            floors[target] = _push(beams, target, floors[target], score, it, node)
+                            floors[target] = _push(
+                                beams, target, floors[target], score, allomorph, node
+                            )
             low = high
         path = 0
         for beam in range(2 * length + 2, 2 * length + 4):

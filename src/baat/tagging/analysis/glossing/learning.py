@@ -16,10 +16,11 @@ from baat.tagging.analysis.glossing.candidates import NONE, CandidateModel, Cand
 from baat.tagging.analysis.glossing.context import choices_in_context
 from baat.tagging.analysis.glossing.inventory import STEM, UNKNOWN_STEM, Inventory
 from baat.tagging.analysis.glossing.lattice import Paths
-from baat.tagging.analysis.glossing.ranker import BITS, Choices, best_rows, group_values, slots_of
+from baat.tagging.analysis.glossing.ranker import BITS, Choices, slots_of
 from baat.tagging.analysis.glossing.translations import Texts, TranslationTable
 from baat.tagging.analysis.glossing.unknown_stems import ITSELF, KNOWN_GLOSS, WORD, stem_glosses
 from baat.tagging.analysis.glossing.words import Words
+from baat.tagging.analysis.softmax import best_rows, group_values
 from baat.text import fold
 
 FOLDS = 10

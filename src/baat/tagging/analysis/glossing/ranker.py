@@ -10,6 +10,7 @@ import numpy as np
 
 from baat.corpus.arrays import offsets_of
 from baat.jit import Array
+from baat.tagging.analysis.softmax import softmax
 
 BITS = 20
 """There are ``2 ** BITS`` weights."""
@@ -90,24 +91,6 @@ class Choices:
     def probabilities(self, weights: Array) -> Array:
         scores = self.features.scores(weights) + self.shared.scores(weights)[self.candidates]
         return softmax(scores, self.offsets)
-
-
-def softmax(scores: Array, offsets: Array) -> Array:
-    """Turn the scores of each group of rows into probabilities."""
-    exponentials = np.exp(scores - group_values(np.maximum, scores, offsets))
-    probabilities: Array = exponentials / group_values(np.add, exponentials, offsets)
-    return probabilities
-
-
-def group_values(function: np.ufunc, values: Array, offsets: Array) -> Array:
-    """For each row, the sum or the maximum of its group. No group may be empty."""
-    return np.repeat(function.reduceat(values, offsets[:-1]), np.diff(offsets))
-
-
-def best_rows(values: Array, offsets: Array) -> Array:
-    """The first row of each group that has the group's highest value."""
-    highest = np.flatnonzero(values == group_values(np.maximum, values, offsets))
-    return highest[np.searchsorted(highest, offsets[:-1])]
 
 
 def fit(examples: Sequence[tuple[Choices, Array]], prior: Array) -> Array:

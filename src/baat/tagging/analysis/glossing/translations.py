@@ -151,7 +151,9 @@ class TranslationTable:
     def state(self) -> State:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
-    def clues(self, glosses: Array, translations: Texts, sentences: Array) -> tuple[Array, Array]:
+    def associations(
+        self, glosses: Array, translations: Texts, sentences: Array
+    ) -> tuple[Array, Array]:
         """Two numbers for each pair of a sentence and the hash of a gloss.
 
         The first is the log of how much likelier the translation makes the gloss. The second is
@@ -181,7 +183,7 @@ class TranslationTable:
     @cached_property
     def gloss_words(self) -> dict[str, str]:
         """The glosses that are one word, by their plain spelling. The most frequent is last."""
-        glosses = [self.glosses[it] for it in np.argsort(self.gloss_counts, kind="stable")]
+        glosses = [self.glosses[gloss] for gloss in np.argsort(self.gloss_counts, kind="stable")]
         glosses = [gloss for gloss in glosses if gloss.isalpha() and not is_grammatical(gloss)]
         return dict(zip(plain(fold(glosses)), glosses, strict=True))
 

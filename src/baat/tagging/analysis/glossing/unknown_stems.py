@@ -78,7 +78,7 @@ def stem_glosses(
 
     def add(name: str, *keys: Array, value: Array | None = None) -> None:
         values = 1.0 if value is None else value[pairs]
-        features.add(f"stem: {name}", *(it[pairs] for it in keys), value=values, rows=pair_rows)
+        features.add(f"stem: {name}", *(key[pairs] for key in keys), value=values, rows=pair_rows)
 
     add("similarity", value=4 * similarity)
     add("similar", (similarity * 5).astype(int))
@@ -115,7 +115,7 @@ def stem_glosses(
     glosses += known.take(pairs[len(owners) :]).tolist()
     offsets = offsets_of(np.bincount(option_owners, minlength=len(chosen)))
     choices = Choices(offsets, features, kinds, biases)
-    return StemGlosses(stems.tolist(), choices, [glosses[it] for it in order.tolist()])
+    return StemGlosses(stems.tolist(), choices, [glosses[option] for option in order.tolist()])
 
 
 def _affix_keys(candidates: Candidates, inventory: Inventory) -> Array:

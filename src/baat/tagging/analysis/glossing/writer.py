@@ -66,9 +66,9 @@ class Writer:
         ids = self._morphemes[offsets[row] : offsets[row + 1]]
         joins = inventory.joins
         signs = ["=" if joins[left][1] or joins[right][0] else "-" for left, right in pairwise(ids)]
-        forms = [inventory.forms[it] for it in ids]
-        parts = [inventory.glosses[it] for it in ids]
-        kinds = [inventory.categories[it] or UNKNOWN for it in ids]
+        forms = [inventory.forms[morpheme] for morpheme in ids]
+        parts = [inventory.glosses[morpheme] for morpheme in ids]
+        kinds = [inventory.categories[morpheme] or UNKNOWN for morpheme in ids]
         if stem:
             at = ids.index(UNKNOWN_STEM)
             before, _, after = ["", *parts, ""][at : at + 3]

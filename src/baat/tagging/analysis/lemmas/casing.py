@@ -13,7 +13,7 @@ from baat.jit import Array
 
 LOWER, UPPER, CAPITALISED, INITIAL = SHAPES = range(4)
 """The *shapes* of a word. ``INITIAL`` is capitalised in a place where any word may be."""
-TAG_DOUBT = 0.6
+ANY_TAG_WEIGHT = 0.6
 """The weight of the estimate that ignores the tag, which is often wrong for an unknown name."""
 
 
@@ -104,7 +104,7 @@ class Casing:
             *counts, total = (fits[n] for n in range(len(_STYLES) + 1))
             estimates.append((estimates[-1] + counts) / (total + 1))
         *_, with_any_tag, with_tag = estimates
-        probabilities = TAG_DOUBT * with_any_tag + (1 - TAG_DOUBT) * with_tag
+        probabilities = ANY_TAG_WEIGHT * with_any_tag + (1 - ANY_TAG_WEIGHT) * with_tag
         return int(probabilities.argmax()), float(probabilities.max())
 
 

@@ -18,6 +18,7 @@ from baat.tagging.analysis.lemmas import features
 from baat.tagging.analysis.lemmas.candidates import COLUMNS, CandidateGenerator, Candidates
 from baat.tagging.analysis.lemmas.counts import encode, hashes_of
 from baat.tagging.analysis.lemmas.statistics import Statistics
+from baat.tagging.analysis.softmax import best_rows, softmax
 from baat.tagging.evidence import SEPARATOR
 from baat.tagging.linear import SparseAdaGrad, add_rows, dequantise, quantise
 
@@ -100,8 +101,7 @@ class Ranker:
             chunk = slice(start, start + CHUNK_WORDS)
             found, odds = self._probabilities(examples.words[chunk], labels[chunk])
             starts, sizes = found.offsets[:-1], np.diff(found.offsets)
-            tops = np.flatnonzero(odds == np.maximum.reduceat(odds, starts).repeat(sizes))
-            best = tops[np.searchsorted(tops, starts)]
+            best = best_rows(odds, found.offsets)
             is_best = found.hashes == found.hashes[best].repeat(sizes)
             lemmas += self.generator.lemmas(examples.words[chunk], found.scripts[best])
             confidences += np.add.reduceat(odds * is_best, starts).tolist()
@@ -150,7 +150,7 @@ class Ranker:
 
     def _probabilities(self, words: Sequence[str], labels: Array) -> tuple[Candidates, Array]:
         found, ids, priors = self._describe(words, labels)
-        return found, _softmax(add_rows(self.weights, ids, priors)[:, 0], found.offsets)
+        return found, softmax(add_rows(self.weights, ids, priors)[:, 0], found.offsets)
 
     def _learn(
         self, words: Sequence[str], labels: Array, gold: Array, optimiser: SparseAdaGrad
@@ -167,7 +167,7 @@ class Ranker:
             rows = slice(offsets[0], offsets[-1])
             offsets = offsets - offsets[0]
             scores = add_rows(self.weights, ids[rows], priors[rows])[:, 0]
-            gradient = _softmax(scores, offsets) - _softmax(scores + penalties[rows], offsets)
+            gradient = softmax(scores, offsets) - softmax(scores + penalties[rows], offsets)
             optimiser.step(ids[rows], gradient.reshape(-1, 1), RATE)
 
 
@@ -187,11 +187,3 @@ def _random_members(groups: Layer, random: np.random.Generator) -> Array:
     """For each word, choose a random word that has the same value."""
     order, counts = np.argsort(groups.ids, kind="stable"), groups.counts()
     return order[offsets_of(counts)[groups.ids] + random.integers(counts[groups.ids])]
-
-
-def _softmax(scores: Array, offsets: Array) -> Array:
-    """Turn the scores of each word's candidates into probabilities."""
-    starts = offsets[:-1]
-    sizes = offsets[1:] - starts
-    odds = np.exp(scores - np.maximum.reduceat(scores, starts).repeat(sizes))
-    return odds / np.add.reduceat(odds, starts).repeat(sizes)

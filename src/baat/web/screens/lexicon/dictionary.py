@@ -117,7 +117,10 @@ def _rows(
         rows.append(
             {
                 "entry": entry,
-                "senses": [(it, Fields(it.tag, it.lemma, it.gloss(language))) for it in entries],
+                "senses": [
+                    (entry, Fields(entry.tag, entry.lemma, entry.gloss(language)))
+                    for entry in entries
+                ],
                 "confidence": round(100 * (guessed_confidence or 0)),
                 "example": example,
                 "translation": example and example.translations.get(language, ""),
