@@ -33,3 +33,21 @@ def test_a_name_in_the_header_stands_for_its_code(tmp_path, header, languages, f
 def test_another_known_language_is_not_taken_for_the_wanted_one(tmp_path):
     with pytest.raises(InputError, match="'wo' is not in here"):
         read(tmp_path, "Français;Bambara", ("fr", "wo"))
+
+
+@pytest.mark.parametrize(
+    ("first_row", "body", "is_header"),
+    [
+        ("Wolof\tPulaar", "Dem na.\tO yahii.", True),
+        ("Ewe\tTwi", "Eyi afi ma.\tƆkɔ hɔ.", True),
+        ("Waaw\tEey", "Dem na.\tO yahii.", False),
+        ("Wolof\tWolof", "Dem na.\tO yahii.", False),
+        ("Male\tBench", "Góor\tToogu", False),
+    ],
+)
+def test_two_languages_above_sentences_are_a_header(tmp_path, first_row, body, is_header):
+    file = tmp_path / "pairs.tsv"
+    file.write_text(f"{first_row}\n{body}\n", encoding="utf-8")
+    pairs = read_bitext(file)
+    assert len(pairs) == (1 if is_header else 2)
+    assert all(pairs.languages) == is_header

@@ -112,6 +112,14 @@ def is_header(cells: Sequence[str], wanted: Languages | None) -> bool:
     )
 
 
+def names_two_languages(cells: Sequence[str]) -> bool:
+    """Return whether a row has only the capitalised names of two different languages."""
+    names = [cell.strip() for cell in cells if cell.strip()]
+    if len(names) != 2 or not all(name[0].isupper() and name.isalpha() for name in names):
+        return False
+    return len({code_of(name) for name in names} - {None}) == 2
+
+
 def find_columns(names: Sequence[str], texts: Sequence[int]) -> Columns:
     """Find what each column holds from the header's ``names``.
 

@@ -19,6 +19,7 @@ from baat.formats.bitexts.headers import (
     is_header,
     language_named,
     names_both_sides,
+    names_two_languages,
     with_header,
 )
 from baat.formats.bitexts.units import SOURCE, TARGET, Unit
@@ -202,7 +203,10 @@ def _warn_of_formula_errors(
 def _split_header(rows: list[Row], wanted: Languages | None) -> tuple[Row | None, list[Row]]:
     """Return the header, or None, and the rows below it. Only titles may stand above a header."""
     for index, row in enumerate(rows[:_TITLE_ROWS]):
-        if is_header(row.cells, wanted):
+        # In a list of words, two words may be the names of languages by chance.
+        if is_header(row.cells, wanted) or (
+            names_two_languages(row.cells) and len(_phrase_columns(rows[index + 1 :])) > 1
+        ):
             return Row(row.line, [cell.strip() for cell in row.cells]), rows[index + 1 :]
         if sum(map(bool, row.cells)) > 1:
             break
