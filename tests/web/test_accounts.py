@@ -13,7 +13,7 @@ from urllib.request import urlopen
 import pytest
 from playwright.sync_api import expect
 
-from baat.web import commands
+from baat import shell
 from baat.web.accounts import signing_in, teams
 from baat.web.models import User
 from benchmarks.visitor import Visitor
@@ -186,8 +186,9 @@ def test_the_command_that_restore_prints_runs_and_asks_for_accounts(installation
     [
         (["baat", "serve", r"C:\Users\Awa Ndiaye\w"], r'baat serve "C:\Users\Awa Ndiaye\w"'),
         (["baat", "serve", r"D:\R&D", "--accounts"], r'baat serve "D:\R&D" --accounts'),
+        (["baat", "check", "my texts\\", '= "'], r'baat check "my texts\\" "= """'),
         ([r"C:\My baat\python.exe", "-m", "baat"], r'cmd /c call "C:\My baat\python.exe" -m baat'),
     ],
 )
 def test_commands_are_quoted_for_windows(words, line):
-    assert commands.quoted(words, windows=True) == line
+    assert shell.quoted(words, windows=True) == line

@@ -13,6 +13,7 @@ from baat.cli.outputs import check_output
 from baat.cli.wording import for_terminal
 from baat.errors import notes
 from baat.messages import Message
+from baat.shell import command_line
 
 if TYPE_CHECKING:
     from baat.collection.checking import CheckResult
@@ -295,8 +296,6 @@ def check(output: str | None, reports: tuple[str, ...], as_json: bool, **setting
 
 def _print_findings(result: "CheckResult", settings: dict[str, Any]) -> None:
     """Print each kind of error that ``check`` found."""
-    from baat.cli.terminal import command_line
-
     if not result.findings:
         click.echo(result)
     for kind, finding in result.findings.items():
@@ -310,8 +309,6 @@ def _print_findings(result: "CheckResult", settings: dict[str, Any]) -> None:
 
 def _suggest_repairs(result: "CheckResult", settings: dict[str, Any]) -> None:
     """Print the commands that would repair the errors."""
-    from baat.cli.terminal import command_line
-
     if result.is_repairable:
         arguments = [settings["texts"][0] if len(result.files) == 1 else "FILE", "--fix"]
         if "apostrophes" in result.findings:
@@ -348,8 +345,6 @@ def train(output: str, **settings: Any) -> None:
     \b
     baat diacritics train bible.usfm news.txt -o marks.baat
     """
-    from baat.cli.terminal import command_line
-
     model = baat.train_diacritics(**settings)
     model.save(output)
     letters = " ".join(model.special_letters)

@@ -7,7 +7,8 @@ import click
 import baat
 from baat.cli import options
 from baat.cli.group import Command
-from baat.cli.terminal import command_line, emit_bytes, emit_report
+from baat.cli.terminal import emit_bytes, emit_report
+from baat.shell import command_line
 
 source = click.argument("source", type=options.INPUT, metavar="VECTORS")
 top = click.option(

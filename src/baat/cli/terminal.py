@@ -1,9 +1,6 @@
 """Printing: results go to stdout or a file, and notes and progress bars go to stderr."""
 
 import logging
-import os
-import shlex
-import subprocess
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -134,12 +131,3 @@ def emit_table(rows: Sequence[Sequence["Cell"]], output: str | None) -> None:
         write_table(output, rows)
     else:
         click.echo(delimited(rows, "\t"), nl=False)
-
-
-def command_line(*arguments: str) -> str:
-    """Return a command to suggest, quoted so that it can be pasted into this system's shell."""
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    # run.py sets this variable, because it does not put the program baat on the PATH.
-    script = os.environ.get("BAAT_RUN_SCRIPT")
-    program = ["python", script] if script else ["baat"]
-    return join([*program, *arguments])

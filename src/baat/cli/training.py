@@ -8,10 +8,11 @@ import click
 import baat
 from baat.cli import options
 from baat.cli.group import Command
-from baat.cli.terminal import command_line, emit_report
+from baat.cli.terminal import emit_report
 from baat.cli.wording import for_terminal
 from baat.cli.workbench import no_browser_option, port_option, serve_workspace
 from baat.messages import Technical
+from baat.shell import command_line
 from baat.tagging.registry import method_names
 
 if TYPE_CHECKING:

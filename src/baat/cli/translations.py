@@ -8,8 +8,9 @@ import click
 import baat
 from baat.cli import options
 from baat.cli.group import Command
-from baat.cli.terminal import command_line, emit, emit_bytes, emit_report, emit_table
+from baat.cli.terminal import emit, emit_bytes, emit_report, emit_table
 from baat.formats.registry import ContentType, names, writers
+from baat.shell import command_line
 from baat.translation.methods import METHODS, PHRASE
 
 
