@@ -145,6 +145,18 @@ def test_a_bead_that_someone_changed_is_a_conflict(alignment, awa, manager):
     awa.api(f"api/alignments/{alignment.pk}", {"change": "c", "op": "confirm", "bead": seen}, 409)
 
 
+def test_a_stale_edit_is_not_offered_again_but_can_be_made_again(alignment, awa, manager, visit):
+    page = visit(awa, f"alignments/{alignment.pk}/?at=0")
+    page.wait_for_selector("#beads > :focus")
+    edit(manager, alignment, "merge")
+    page.keyboard.press("Enter")
+    buttons = page.locator(".refused-edit button")
+    expect(buttons).to_have_text(["Discard my change", "Save as a file"])
+    expect(page.locator("#counts")).to_contain_text("0 of 3")
+    page.keyboard.press("Enter")
+    expect(page.locator("#counts")).to_contain_text("1 of 3")
+
+
 def test_realigning_keeps_mends_unless_asked_and_can_be_undone(alignment, awa, run_jobs):
     screen, mended = aligning.screen_of(alignment), [(2, 2), (1, 1), (1, 1)]
     edit(awa, alignment, "merge")

@@ -4,6 +4,7 @@ Every page shows them until the user has sent them again or discarded them.
 """
 
 import json
+from http import HTTPStatus
 from typing import Any
 
 from django.http import HttpResponse, JsonResponse
@@ -40,6 +41,8 @@ def _edit_as_json(edit: RefusedEdit) -> dict[str, Any]:
         "reason": edit.reason,
         "current": edit.current,
         "overrides": bool(edit.override),
+        # Without values to override it, a conflict would only happen again.
+        "stale": edit.status == HTTPStatus.CONFLICT and not edit.override,
     }
 
 

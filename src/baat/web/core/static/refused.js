@@ -58,6 +58,7 @@ function card(group) {
   const paragraph = (content) => element("p", { class: "language", dir: "auto" }, content);
   const current = distinct("current");
   const retryLabel = group.some(({ overrides }) => overrides) ? gettext("Apply my change") : gettext("Try again");
+  const isStale = group.every(({ stale }) => stale);
   const isFromOtherProject = !session.project || !group[0].url.startsWith(session.project);
   const place = [isFromOtherProject && group[0].project, summaryOf(group[0]).place].filter(Boolean).join(" · ");
   return element(
@@ -73,10 +74,11 @@ function card(group) {
     ),
     current.length > 0 &&
       element("div", {}, element("strong", {}, gettext("The other version")), ...current.map(paragraph)),
+    isStale && element("p", {}, gettext("If you still want this change, make it again on the new version.")),
     element(
       "div",
       { class: "row" },
-      button(retryLabel, () => applyAgain(group), "primary"),
+      !isStale && button(retryLabel, () => applyAgain(group), "primary"),
       button(gettext("Discard my change"), () => discard(group)),
       fileButton(refusedEdits),
     ),
