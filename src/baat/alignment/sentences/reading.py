@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from baat.corpus.beads import Bead
@@ -14,6 +14,7 @@ from baat.formats import bibles, folders, read
 from baat.formats.beads import read_beads
 from baat.formats.bitexts.reading import read_bilingual
 from baat.formats.reading import read_lines
+from baat.formats.registry import ContentType, formats
 from baat.progress import track
 from baat.storage import InputFile, PathLike
 from baat.text import Tokeniser, fold
@@ -113,9 +114,18 @@ def _files_by_name(folder: InputFile) -> dict[str, list[InputFile]]:
     """A folder's files by their paths in it, in lower case and without extensions."""
     files: dict[str, list[InputFile]] = {}
     for name, member in folders.texts_of(folder).items():
-        bare = Path(unicodedata.normalize("NFC", name).lower().removesuffix(".gz")).with_suffix("")
-        files.setdefault(bare.as_posix(), []).append(member)
+        files.setdefault(_without_extensions(name), []).append(member)
     return files
+
+
+def _without_extensions(name: str) -> str:
+    """``baat.extract`` adds to a document's name, so ``story.pdf.ocr.txt`` must give ``story``."""
+    path = PurePosixPath(unicodedata.normalize("NFC", name).lower().removesuffix(".gz"))
+    extensions = {".ocr"}.union(*(format.extensions for format in formats(ContentType.TEXT)))
+    path = path.with_suffix("")
+    while path.suffix in extensions:
+        path = path.with_suffix("")
+    return str(path)
 
 
 def _pair_files(source: InputFile, target: InputFile) -> list[tuple[str, InputFile, InputFile]]:
