@@ -156,3 +156,23 @@ def test_wrong_features_are_refused_with_their_line(tmp_path, line, problem):
     (tmp_path / "tags.toml").write_text(text, "utf-8")
     with pytest.raises(InputError, match=f"line 6: .*{problem}"):
         baat.read_tagset(tmp_path / "tags.toml")
+
+
+def test_a_sheet_has_the_own_tags_in_the_column_tag(tmp_path):
+    gold = sentence("xale bi", xpos=["NC", "ARTD"])
+    tagged = baat.train(gold, tagset="wolof", method="baseline").tag(gold.untagged())
+    baat.write(tagged, tmp_path / "tagged.csv")
+    first_row = (tmp_path / "tagged.csv").read_text("utf-8").splitlines()[1]
+    assert first_row.startswith("1,xale,NC,NOUN")
+    again = baat.read(tmp_path / "tagged.csv")
+    assert again.tags.tolist() == ["NC", "ARTD"]
+    assert columns(again) == columns(tagged)
+
+
+def test_a_batch_has_no_upos_that_would_be_wrong_after_a_correction(tmp_path):
+    gold = sentence("xale bi", xpos=["NC", "ARTD"])
+    tagger = baat.train(gold, tagset="wolof", method="baseline")
+    baat.write(baat.select(gold.untagged(), model=tagger).corpus, tmp_path / "batch.conllu")
+    assert columns(baat.read(tmp_path / "batch.conllu")) == [("NC", "", ""), ("ARTD", "", "")]
+    retrained = baat.train(tmp_path / "batch.conllu", start=tagger)
+    assert (retrained.layers, retrained.tagset) == (("xpos",), WOLOF)

@@ -177,14 +177,15 @@ def _read_reply(session: "Interview", question: "Question") -> str:
     if question.gloss:
         click.echo(f"   Perhaps: {question.gloss}")
     tag_of_number = {str(number): tag for number, (tag, _) in enumerate(question.likely, 1)}
+    width = max(map(len, [*tagset, *tag_of_number.values()]))
     for number, tag in tag_of_number.items():
-        click.echo(f"   {number}  {tag:<6} {tagset.explain(tag)}")
+        click.echo(f"   {number}  {tag:<{width}}  {tagset.explain(tag)}")
     while True:
         reply = click.prompt("", prompt_suffix="> ").strip()
         if reply in ("?", "<", "!"):
             return reply
         if reply == "*":
-            click.echo("\n".join(f"   {tag:<6} {tagset.explain(tag)}" for tag in tagset))
+            click.echo("\n".join(f"   {tag:<{width}}  {tagset.explain(tag)}" for tag in tagset))
         elif chosen_tag := tag_of_number.get(reply) or tagset.resolve(reply):
             return chosen_tag
         else:

@@ -1,6 +1,6 @@
 """Pool-based active learning: choosing the next batch of sentences or texts to annotate."""
 
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, replace
 from itertools import groupby
 from typing import overload
 
@@ -246,8 +246,7 @@ def _choose_batch(
     words, indices = candidates.words_of(sentences), eligible[sentences].tolist()
     corpus = with_origins(candidates.select(sentences), indices, files)
     return Batch(
-        # The annotator checks only the tags, so a guessed lemma would come back as gold.
-        corpus=tagger.tag(corpus, confidence=True, analyse=False) if tagger else corpus,
+        corpus=_pretagged(corpus, tagger) if tagger else corpus,
         indices=indices,
         method=method,
         unit=unit,
@@ -258,6 +257,19 @@ def _choose_batch(
         left_out=int(np.count_nonzero(pool.lengths)) - len(eligible),
         choices=choices,
     )
+
+
+def _pretagged(corpus: Corpus, tagger: Tagger) -> Corpus:
+    """Add only the tags that the tagger has learned.
+
+    The annotator checks only those. A guessed lemma would come back as gold, and so would the UPOS
+    that the tagset gave to a wrong tag.
+    """
+    tagged = tagger.tag(corpus, confidence=True, analyse=False)
+    implied = set(tagged.predicted) - {*tagger.layers, *corpus.predicted}
+    layers = {name: layer for name, layer in tagged.layers.items() if name not in implied}
+    predicted = tuple(name for name in tagged.predicted if name not in implied)
+    return replace(tagged, layers=layers, predicted=predicted)
 
 
 def _eligible_sentences(pool: Corpus, gold: Corpus, units: Array) -> Array:

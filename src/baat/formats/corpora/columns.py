@@ -209,7 +209,9 @@ def _with_further_layers(
         holds_word_numbers = name == "id" and all(map(str.isdigit, layer.values))
         if any(layer.values) and not holds_word_numbers:
             layers[name] = layer
-    return replace(corpus, layers=layers)
+    # A further column of UPOS must not take the place of the tags in the column "tag".
+    is_beside_upos = corpus.has("xpos") and "upos" in layers
+    return replace(corpus, layers=layers, main_layer="xpos" if is_beside_upos else "")
 
 
 def _layer(rows: Sequence[Row], column: int) -> Layer:

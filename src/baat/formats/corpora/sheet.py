@@ -119,7 +119,7 @@ def _rows(batches: Iterable[Corpus]) -> Iterator[list[tuple[Cell, ...]]]:
 
 def _pos_layer(corpus: Corpus) -> str:
     """Return the layer for the column ``tag``. Other layers get columns with their own names."""
-    return "upos" if corpus.has("upos") else "xpos"
+    return "upos" if corpus.has("upos") and corpus.tag_layer != "xpos" else "xpos"
 
 
 def _further_layers(corpus: Corpus) -> list[str]:
