@@ -260,3 +260,38 @@ def test_the_command_refuses_and_says_what_to_do(baat_command):
     write("out/.git/HEAD", "kept")
     result = baat_command("publish", "gold.conllu", "--licence", "CC0", "-o", "out", "--json")
     assert json.loads(result.stdout)["licence"] == "CC0"
+
+
+@pytest.mark.parametrize("name", ["tagged.xlsx", "tagged.csv", "tagged.vrt"])
+def test_a_taggers_output_is_a_guess_in_tables_and_vertical_files_too(name, toy_tagger):
+    baat.write(toy_tagger.tag(GOLD.untagged()), name)
+    with pytest.raises(InputError, match="a program's guess"):
+        published(name)
+    assert len(published(name, reviewed=True)) == len(GOLD)
+    assert baat.train(name, method="baseline").layers == ("upos",)
+
+
+@pytest.mark.parametrize("format", ["tmx", "xliff", "xliff2"])
+def test_an_aligners_pairs_are_guesses_in_translation_memories_too(format):
+    pairs = Bitext(["Oui.", "Non.", "Viens."], ["Waaw.", "Déedéet.", "Kaay."], ("fr", "wo"))
+    baat.write(replace(pairs, confidence=[0.0, None, 0.989]), "pairs.xml", format=format)
+    assert list(baat.read_bitext("pairs.xml").confidence) == [0.0, None, 0.989]
+    assert [row["translation"]["fr"] for row in published("pairs.xml")] == ["Non."]
+
+
+def test_a_tagset_is_checked_explained_and_published():
+    tagset = write("mine.tsv", "tag\tdescription\tupos\nTUR\ta name\tNOUN\nJËF\tan act\tVERB\n")
+    gold = write("gold.csv", "word,tag\nxale,TUR\ndem,JËF\nwax,JËF\n")
+    (row,) = published(gold, tagset=tagset)
+    assert (row["xpos"], row["upos"]) == (["TUR", "JËF", "JËF"], ["NOUN", "VERB", "VERB"])
+    card = Path("out/README.md").read_text("utf-8")
+    assert "| JËF | an act |" in card
+    assert "| JËF | 2 |" in card
+    assert baat.show_tagset("out/tagset.toml").tagset == baat.show_tagset(tagset).tagset
+    assert baat.read("out").size == 3
+
+    wrong = write("wrong.csv", "word,tag\nxale,TUR\ndem,JEF\n")
+    with pytest.raises(InputError, match="line 3: 'JEF' is not in the tagset"):
+        published(wrong, "other", tagset=tagset)
+    with pytest.raises(InputError, match="these are sentence pairs"):
+        published(bitext([("Oui.", "Waaw.")]), "other", tagset=tagset)

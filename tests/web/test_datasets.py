@@ -7,6 +7,8 @@ import zipfile
 import toy
 from parallel_corpus import Corpus
 
+from baat.corpus import Tagset
+
 
 def download(person, path, query=None, **fields):
     """The rows of each split and the data card, or the page if it shows an error."""
@@ -43,6 +45,16 @@ def test_gold_is_published_from_the_ticked_texts_with_the_sample_as_test(project
     held_out = [[word["tag"] for word in row.words] for row in gold if row.held_out]
     assert [row["upos"] for row in splits["test"]] == held_out
     assert all(part in card for part in ("Wolof (wo)", "- Awa", "has not stated"))
+
+
+def test_a_projects_own_tagset_is_published_with_its_gold(project, person, add):
+    project.tagset = Tagset.built_in("wolof")
+    project.save()
+    (sentence,) = add("xale/NC bi/ARTD dem/VVBP\n", "gold", "news.pos")
+    fields = {"documents": sentence.document_id, "licence": "CC0"}
+    splits, card = download(person("viewer"), "download/dataset/", **fields)
+    assert [row["upos"] for rows in splits.values() for row in rows] == [["NOUN", "DET", "VERB"]]
+    assert f"| NC | {project.tagset.explain('NC')} |" in card
 
 
 def test_an_imported_output_of_a_tagger_needs_the_tick(person, add, toy_tagger):

@@ -125,6 +125,9 @@ def speller(output: str, left_out: str | None, lexicons: tuple[str, ...], **sett
 )
 @click.option("--name", metavar="TEXT", help="Its title.  [default: the name of FOLDER]")
 @click.option("--language", metavar="NAME", help="The language of tagged text, such as wo.")
+@options.file(
+    "--tagset", metavar="NAME|FILE", help="Check the tags with this tagset, and publish it too."
+)
 @options.languages
 @click.option(
     "--split",

@@ -8,7 +8,7 @@ from baat.formats import xml
 from baat.formats.bibles.verses import warn_once
 from baat.formats.bitexts.control_characters import xml_text, xml_value
 from baat.formats.bitexts.segments import text_of
-from baat.formats.bitexts.units import Unit, language_tag
+from baat.formats.bitexts.units import Unit, language_tag, notes_of, unit_with_notes
 from baat.messages import Message, at_line
 from baat.storage import InputFile
 
@@ -34,10 +34,8 @@ def read(file: InputFile) -> Iterator[Unit]:
                 repeated.append(at_line(file.name, xml.line(variant)))
         source = language_tag(unit.get("srclang", default_source))
         source_first = {source: texts[source]} if source in texts else {}
-        properties = {prop.get("type"): prop.text or "" for prop in unit.iterchildren("prop")}
-        yield Unit(
-            xml.line(unit), source_first | texts, reference=properties.get("x-reference", "")
-        )
+        properties = {prop.get("type", ""): prop.text or "" for prop in unit.iterchildren("prop")}
+        yield unit_with_notes(xml.line(unit), source_first | texts, properties)
     warn_once(repeated, Message("left out, as its unit already has a text in that language."))
 
 
@@ -57,11 +55,12 @@ def write(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:
         f'o-tmf="baat" adminlang="en" srclang={source} datatype="plaintext"/>\n<body>\n'
     )
     for pair in pairs:
-        label = ""
-        if pair.reference:
-            label = f'  <prop type="x-reference">{xml_text(pair.reference)}</prop>\n'
+        properties = "".join(
+            f'  <prop type="{name}">{xml_text(text)}</prop>\n'
+            for name, text in notes_of(pair).items()
+        )
         yield (
-            f"<tu>\n{label}"
+            f"<tu>\n{properties}"
             f"  <tuv xml:lang={source}><seg>{xml_text(pair.source)}</seg></tuv>\n"
             f"  <tuv xml:lang={target}><seg>{xml_text(pair.target)}</seg></tuv>\n</tu>\n"
         )

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from baat.corpus.bitext import Bitext, Languages
+from baat.corpus.bitext import Bitext, Languages, Pair
 from baat.errors import InputError
 from baat.formats.bibles.verses import warn_once
 from baat.formats.bitexts.control_characters import from_control_pictures
@@ -18,6 +18,7 @@ TARGET = "x-target"
 UNNAMED = (SOURCE, TARGET)
 """Private-use language tags, for formats that must name a language when none is known."""
 
+_REFERENCE, _CONFIDENCE = "x-reference", "x-confidence"
 _TAG_WITH_REGION = re.compile(r"([a-z]{2,3}(?:-[A-Z][a-z]{3})?)-(?:[A-Z]{2}|[0-9]{3})")
 _LANGUAGE_TAG = re.compile(r"(?:[A-Za-z]{2,3}|x(?=-))(?:[-_][A-Za-z0-9]{1,8})*")
 
@@ -30,6 +31,22 @@ class Unit(NamedTuple):
     """The text in each language. The source language comes first."""
     confidence: float | None = None
     reference: str = ""
+
+
+def unit_with_notes(line: int, texts: Mapping[str, str], notes: Mapping[str, str]) -> Unit:
+    """Make a unit with any confidence and reference that ``notes_of`` wrote."""
+    confidence = notes.get(_CONFIDENCE, "").strip()
+    is_probability = re.fullmatch(r"0(\.[0-9]+)?|1(\.0+)?", confidence)
+    return Unit(
+        line, texts, float(confidence) if is_probability else None, notes.get(_REFERENCE, "")
+    )
+
+
+def notes_of(pair: Pair) -> dict[str, str]:
+    """A pair's reference and confidence, if it has them, under their names in TMX and XLIFF."""
+    confidence = "" if pair.confidence is None else f"{pair.confidence:.4f}"
+    notes = {_REFERENCE: pair.reference, _CONFIDENCE: confidence}
+    return {name: text for name, text in notes.items() if text}
 
 
 def language_tag(code: str) -> str:

@@ -8,14 +8,13 @@ from baat.formats import xml
 from baat.formats.bibles.verses import warn_once
 from baat.formats.bitexts.control_characters import xml_text, xml_value
 from baat.formats.bitexts.segments import text_of
-from baat.formats.bitexts.units import SOURCE, TARGET, Unit, language_tag
+from baat.formats.bitexts.units import SOURCE, TARGET, Unit, language_tag, notes_of, unit_with_notes
 from baat.messages import Message, at_line
 from baat.storage import InputFile
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
 _INDENT = re.compile(r"(?<![ \t])[ \t]*+\n[ \t\n]*")
 _UNTRANSLATED_STATES = {"new", "initial", "needs-l10n", "needs-adaptation"}
-_REFERENCE = "x-reference"
 _START = '<?xml version="1.0" encoding="UTF-8"?>\n<xliff xmlns="urn:oasis:names:tc:xliff:document:'
 
 
@@ -40,7 +39,7 @@ def read(file: InputFile) -> Iterator[Unit]:
                 ):
                     untranslated.append(at_line(file.name, xml.line(unit)))
                     texts[target] = ""
-                yield Unit(xml.line(unit), texts, reference=_reference(unit))
+                yield unit_with_notes(xml.line(unit), texts, _notes(unit))
     warn_once(untranslated, Message("the target was left out, as it is marked as not translated."))
     warn_once(not_to_translate, Message("left out, as it is marked as not to be translated."))
 
@@ -57,10 +56,10 @@ def _is_placeholder(target: xml.Element, source: str) -> bool:
     return state == "needs-translation" or (is_copy and state in _UNTRANSLATED_STATES)
 
 
-def _reference(unit: xml.Element) -> str:
-    """Return the reference in a unit's notes. In XLIFF 2, the notes are siblings of the segment."""
+def _notes(unit: xml.Element) -> dict[str, str]:
+    """Return a unit's notes by their kind. In XLIFF 2, the notes are siblings of the segment."""
     notes = unit.findall("note") if unit.tag == "trans-unit" else unit.findall("../notes/note")
-    return next((note.text or "" for note in notes if _REFERENCE in note.values()), "")
+    return {note.get("from") or note.get("category", ""): note.text or "" for note in notes}
 
 
 def _segments(unit: xml.Element) -> list[tuple["xml.Element | None", "xml.Element | None"]]:
@@ -110,10 +109,10 @@ def write(pairs: Iterable[Pair], languages: Languages) -> Iterator[str]:
         f"source-language={source} target-language={target}>\n<body>\n"
     )
     for number, pair in enumerate(pairs, 1):
-        note = ""
-        if pair.reference:
-            note = f'  <note from="{_REFERENCE}">{xml_text(pair.reference)}</note>\n'
-        content = _source_and_target_xml(pair) + note
+        content = _source_and_target_xml(pair) + "".join(
+            f'  <note from="{name}">{xml_text(text)}</note>\n'
+            for name, text in notes_of(pair).items()
+        )
         yield f'<trans-unit id="{number}" xml:space="preserve">{content}</trans-unit>\n'
     yield "</body>\n</file>\n</xliff>\n"
 
@@ -123,9 +122,13 @@ def write_version_2(pairs: Iterable[Pair], languages: Languages) -> Iterator[str
     yield f'{_START}2.0" version="2.0" srcLang={source} trgLang={target}>\n<file id="1">\n'
     number = 0
     for number, pair in enumerate(pairs, 1):
-        note = f'<notes><note category="{_REFERENCE}">{xml_text(pair.reference)}</note></notes>'
+        notes = "".join(
+            f'<note category="{name}">{xml_text(text)}</note>'
+            for name, text in notes_of(pair).items()
+        )
+        notes = f"<notes>{notes}</notes>" if notes else ""
         yield (
-            f'<unit id="{number}" xml:space="preserve">{note if pair.reference else ""}'
+            f'<unit id="{number}" xml:space="preserve">{notes}'
             f"<segment>{_source_and_target_xml(pair)}</segment></unit>\n"
         )
     if not number:  # The schema asks for a unit or a group in every file.

@@ -5,14 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from baat.corpus import Corpus
+from baat.corpus.predicted import with_predicted_comments
 from baat.corpus.verses import label
 from baat.storage import InputFile
 
 DETAILS = ("ref", "speaker", "start_ms", "end_ms")
 """The keys of the comments that say where a sentence of a field text comes from."""
+_KEPT = (*DETAILS, "predicted")
+"""The keys of the comments that tables and vertical files keep, beside the translations."""
 NEWDOC = re.compile(r"^# ?newdoc\b(?: id ?= ?(.*))?", re.MULTILINE)
 _SENT_ID = re.compile(r"^# ?sent_id ?= ?(.*)", re.MULTILINE)
-_DETAIL = re.compile(rf"^# ?(text_\S+?|{'|'.join(DETAILS)}) ?= ?(.*)", re.MULTILINE)
+_DETAIL = re.compile(rf"^# ?(text_\S+?|{'|'.join(_KEPT)}) ?= ?(.*)", re.MULTILINE)
 _IDENTIFIER_COMMENT = re.compile(r"^# ?(?:newdoc id|sent_id) ?=.*", re.MULTILINE)
 
 
@@ -53,13 +56,19 @@ def identifiers(corpus: Corpus) -> Iterator[tuple[str, str]]:
 
 
 def details(corpus: Corpus) -> list[dict[str, str]]:
-    """Return the translations, reference, speaker and times of each sentence that has words."""
-    rows = zip(corpus.comments or [""] * len(corpus), corpus.lengths.tolist(), strict=True)
-    return [dict(_DETAIL.findall(comments)) for comments, length in rows if length]
+    """Return the translations, reference, speaker, times and predicted layers of each sentence.
+
+    Sentences without words are left out.
+    """
+    comments = corpus.comments or [""] * len(corpus)
+    if corpus.predicted:
+        comments = with_predicted_comments(comments, corpus.predicted)
+    rows = zip(comments, corpus.lengths.tolist(), strict=True)
+    return [dict(_DETAIL.findall(lines)) for lines, length in rows if length]
 
 
 def is_detail(key: str) -> bool:
-    return key in DETAILS or bool(re.fullmatch(r"text_[^\s=]+", key))
+    return key in _KEPT or bool(re.fullmatch(r"text_[^\s=]+", key))
 
 
 def document_names(folder: InputFile, parts: Sequence[InputFile]) -> dict[str, str]:

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from baat.collection.partition import PARTS
-from baat.corpus import Bitext
+from baat.corpus import Bitext, Tagset
 from baat.corpus.bitext import Languages
 from baat.errors import InputError, notes, without_notes
+from baat.formats.arguments import TagsetLike, tagset_of
 from baat.formats.bitexts.units import UNNAMED, language_code, language_codes
 from baat.messages import Message, Technical
 from baat.sharing.publishing.credits import Credit, choose_licence
@@ -31,6 +32,7 @@ def publish(
     credits: str | Sequence[str] = (),
     name: str | None = None,
     language: str | None = None,
+    tagset: TagsetLike = None,
     languages: Languages | None = None,
     split: float = 10,
     previous: PathLike | None = None,
@@ -53,6 +55,8 @@ def publish(
         credits: The people who made the corpus.
         name: The title of the data set. By default it is the name of the folder.
         language: The name or code of the language of tagged text.
+        tagset: The tagset of tagged text, its file or its built-in name. The data set then has
+            the tagset, and the UPOS and the features that the tags imply.
         languages, encoding: As for baat.read_bitext.
         split: The percentage for validation, and the same for test.
         previous: An earlier release of the data set. Its sentences keep their splits.
@@ -75,6 +79,7 @@ def publish(
         licence=licence,
         credits=[credits] if isinstance(credits, str) else credits,
         language=language,
+        tagset=tagset_of(tagset),
         split=split,
         previous=_splits_by_key(previous) if previous else {},
         reviewed=reviewed,
@@ -91,6 +96,7 @@ def build_dataset(
     licence: str | None = None,
     credits: Sequence[str] = (),
     language: str | None = None,
+    tagset: Tagset | None = None,
     split: float = 10,
     previous: Mapping[str, str] | None = None,
     reviewed: bool = False,
@@ -101,12 +107,14 @@ def build_dataset(
     if not 0 <= split <= 50:
         raise InputError(Technical("`split=` must be from 0 to 50."))
     pair_languages = _pair_languages(parts)
+    if tagset and all(pair_languages):
+        raise InputError(Technical("`tagset=` is for tagged text, and these are sentence pairs."))
     codes = [language_code(language)] if language else []
     left_out = Counter[str]()
     examples: list[Example] = []
     texts: list[Credit] = []
     for part in parts:
-        if found := list(examples_of(part, pair_languages, reviewed, left_out)):
+        if found := list(examples_of(part, pair_languages, reviewed, left_out, tagset)):
             examples += found
             texts += part.credits
     if not examples:
@@ -139,6 +147,7 @@ def build_dataset(
         reviewed=reviewed,
         permission=permission,
         remarks=remarks,
+        tagset=tagset,
     )
 
 

@@ -21,6 +21,8 @@ Rows = Sequence[Sequence[str | int]]
 MAX_TAGS = 60
 """The card lists this many of the commonest tags. The manifest has them all."""
 
+TAGSET_FILE = "tagset.toml"
+
 _COLUMNS = {
     "id": "A hash of the text. It stays the same in later releases, unless the text changes.",
     "text": "The sentence as it was written",
@@ -66,6 +68,7 @@ def data_card(summary: Summary) -> str:
         Heading("Use"),
         _usage(summary),
         Table("Columns", ["Name", "Content"], columns, labels=2),
+        *_tagset(summary),
         Heading("Statistics"),
         *_statistics(summary),
         Section("How it was made", [*provenance(summary), splitting]),
@@ -159,6 +162,17 @@ def _usage(summary: Summary) -> str:
             f"`--dataset_name path/to/this/folder --source_lang {source} --target_lang {target}`."
         )
     return f"```python\n{code}\n```\n\n{more}"
+
+
+def _tagset(summary: Summary) -> list[Block]:
+    if not (tagset := summary["tagset"]):
+        return []
+    meanings = list(tagset["meanings"].items())
+    return [
+        Heading("Tagset"),
+        Text(f"The tagset is {tagset['name']}. The file {TAGSET_FILE} describes all its tags."),
+        Table("Tags", ["tag", "meaning"], meanings[:MAX_TAGS], labels=2),
+    ]
 
 
 def _statistics(summary: Summary) -> list[Table]:

@@ -12,8 +12,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from baat.collection import licences
+from baat.corpus import Tagset
 from baat.errors import InputError
 from baat.formats.folders import CONLLU_FOLDER, JSON_FOLDER, MANIFEST
+from baat.formats.tagsets import to_toml
 from baat.reporting import Report, Result, Text
 from baat.sharing.publishing import card
 from baat.sharing.publishing.credits import Credit
@@ -40,6 +42,7 @@ class Dataset(Result):
     reviewed: bool
     permission: bool
     remarks: Sequence[str]
+    tagset: Tagset | None = None
 
     def __repr__(self) -> str:
         return f"<Dataset of {sum(map(len, self.splits.values())):,} examples>"
@@ -47,6 +50,10 @@ class Dataset(Result):
     @cached_property
     def summary(self) -> dict[str, Any]:
         """All that is known about the data set, as plain values. The card is made from this."""
+        statistics = {
+            _SPLIT_NAMES[split]: self._statistics(examples)
+            for split, examples in self.splits.items()
+        }
         return {
             "name": self.name,
             "kind": "parallel" if self._is_parallel else "tagged",
@@ -58,10 +65,8 @@ class Dataset(Result):
             "permission": self.permission,
             "remarks": list(self.remarks),
             "columns": self._columns,
-            "splits": {
-                _SPLIT_NAMES[split]: self._statistics(examples)
-                for split, examples in self.splits.items()
-            },
+            "splits": statistics,
+            "tagset": self._tagset_summary(statistics),
             "left_out": dict(self.left_out),
         }
 
@@ -76,6 +81,8 @@ class Dataset(Result):
         yield "README.md", [card.data_card(self.summary)]
         yield "LICENSE.txt", [self._licence_notice()]
         yield MANIFEST, [json.dumps(self.summary, ensure_ascii=False, indent=1), "\n"]
+        if self.tagset:
+            yield card.TAGSET_FILE, [to_toml(self.tagset)]
         for split, examples in self.splits.items():
             yield f"{JSON_FOLDER}/{_SPLIT_NAMES[split]}.jsonl", map(self._json_line, examples)
             if not self._is_parallel:
@@ -150,12 +157,21 @@ class Dataset(Result):
         }
         tokens = layers.pop("tokens")
         sizes = {"sentences": len(examples), "words": tokens.total(), "word types": len(tokens)}
-        tag_layer = next((name for name in ("upos", "xpos", "ner") if name in layers), "")
+        main_layer = self.tagset.layer if self.tagset else "upos"
+        tag_layer = next((name for name in (main_layer, "xpos", "ner") if name in layers), "")
         return {
             "sizes": sizes,
             "annotated words": {name: counts.total() for name, counts in layers.items()},
             "tags": dict(sorted(layers[tag_layer].items())) if tag_layer else {},
         }
+
+    def _tagset_summary(self, statistics: Mapping[str, Any]) -> dict[str, Any] | None:
+        """The name of the tagset, and the meaning of each tag that is used."""
+        if not (tagset := self.tagset):
+            return None
+        used = sorted({tag for split in statistics.values() for tag in split["tags"]})
+        meanings = {tag: tagset.explain(tag) for tag in used if tag in tagset}
+        return {"name": tagset.name, "meanings": meanings}
 
     def _licence_notice(self) -> str:
         lines = [self.name, "", f"Licence: {self.licence}", licences.address(self.licence), ""]

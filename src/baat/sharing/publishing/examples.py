@@ -10,10 +10,11 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from baat.collection.duplicates import duplicate_key
-from baat.corpus import Bitext, Corpus
+from baat.corpus import Bitext, Corpus, Tagset
 from baat.corpus.bitext import Languages
 from baat.corpus.held_out import held_out_mask, with_held_out_comment
 from baat.corpus.misc import layer_name
+from baat.corpus.tagsets.levels import with_only_level
 from baat.formats import render
 from baat.formats.bitexts.reading import in_language_order
 from baat.formats.corpora.identifiers import details, documents, relabelled, sentence_ids
@@ -41,14 +42,18 @@ class Example:
 
 
 def examples_of(
-    part: Part, languages: Languages, reviewed: bool, left_out: Counter[str]
+    part: Part,
+    languages: Languages,
+    reviewed: bool,
+    left_out: Counter[str],
+    tagset: Tagset | None = None,
 ) -> Iterator[Example]:
     """Yield the examples of a text, and count in ``left_out`` those that cannot be published."""
     origin = "; ".join(credit.title for credit in part.credits)
     if isinstance(part.content, Bitext):
         examples = _pairs(part.content, languages, reviewed, left_out)
     else:
-        examples = _sentences(part.content, reviewed, left_out)
+        examples = _sentences(part.content, reviewed, left_out, tagset)
     for example in examples:
         example.columns["origin"] = origin
         example.split = example.split or part.split
@@ -117,8 +122,13 @@ def _pairs(
             yield Example(columns, list(map(duplicate_key, texts)), "")
 
 
-def _sentences(corpus: Corpus, reviewed: bool, left_out: Counter[str]) -> Iterator[Example]:
+def _sentences(
+    corpus: Corpus, reviewed: bool, left_out: Counter[str], tagset: Tagset | None
+) -> Iterator[Example]:
     corpus, had_guesses = checked_sentences(corpus, reviewed)
+    # The guesses are removed first, so that no UPOS comes from a guessed tag.
+    if tagset and corpus.has(tagset.layer_in(corpus)):
+        corpus = with_only_level(corpus, None, tagset)
     is_kept = is_annotated(corpus)
     left_out[GUESSED] += int((~is_kept & had_guesses).sum())
     left_out[UNFINISHED] += int((~is_kept & ~had_guesses & (corpus.lengths > 0)).sum())

@@ -63,6 +63,8 @@ class GoldForm(datasets.DatasetForm):
         return self.dataset(
             parts,
             language=self.cleaned_data["language"],
+            # The card explains the column of universal tags without a tagset.
+            tagset=project.tagset if project.tagset.layer == "xpos" else None,
             reviewed=self.cleaned_data["reviewed"] or not has_imports,
         )
 
