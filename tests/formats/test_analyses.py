@@ -296,6 +296,12 @@ def test_a_dictionary_gives_its_affixes_and_headwords():
     assert read_senses(saved("a.db", toolbox)) == [*past, read]
 
 
+@pytest.mark.parametrize("text", [PLAIN, FLEX], ids=["toolbox", "flextext"])
+def test_a_text_is_not_taken_for_an_empty_dictionary(text):
+    with pytest.raises(InputError, match=r"not a (LIFT )?dictionary"):
+        read_senses(saved("story", text))
+
+
 def test_a_table_of_glosses_is_enough_for_glossing():
     table = saved("glosses.csv", "word,gloss\nbind,write\n")
     tagger = baat.train(saved("a.txt", PLAIN), lexicon=table)

@@ -24,7 +24,7 @@ from baat.formats.tables.reading import rows
 from baat.formats.tables.writing import write_table
 from baat.sharing.dictionary.alphabet import Alphabet
 from baat.sharing.dictionary.draft import DraftDictionary
-from baat.sharing.dictionary.entries import Entry
+from baat.sharing.dictionary.entries import Entry, articles_of
 from baat.storage import InputFile
 
 PAIRS, GOLD = toy.translated(300)
@@ -324,6 +324,16 @@ def test_lift_does_not_move_confirmed_values_between_forms_and_is_not_replaced(t
     }
     with pytest.raises(InputError, match="would be lost"):
         SMALL.save(path)
+
+
+def test_a_headword_without_a_tag_joins_its_forms():
+    entries = [
+        *SMALL.entries,
+        Entry("dem", glosses={"en": [Gloss("go")]}, confirmed=frozenset({"en"})),
+    ]
+    (article,) = (it for it in articles_of(entries, Alphabet()) if it.entry.word == "dem")
+    assert (article.entry.tag, article.entry.gloss("en")) == ("VERB", "go")
+    assert [form.word for form in article.forms] == ["demoon"]
 
 
 def test_word_marks_guesses_and_has_a_reverse_index(tmp_path):

@@ -1,6 +1,7 @@
 """Reviewing the draft dictionary in the Lexicon, and the web page that speakers get."""
 
 import re
+from dataclasses import replace
 from html import unescape
 
 import pytest
@@ -10,6 +11,7 @@ from playwright.sync_api import expect
 
 from baat.alignment.glosses import Gloss
 from baat.annotation.retagging import Retagging
+from baat.corpus import Corpus, Layer
 from baat.formats.bitexts.translated import with_translations
 from baat.formats.lexicons.drafts import Example
 from baat.formats.tables.reading import rows
@@ -123,6 +125,48 @@ def test_a_corrected_sheet_is_imported_without_its_guesses(manager, project, run
     assert lexicons.lexicon(project).words == [first["word"]]
     manager.reverse("undo", "lexicon")
     assert sheet_of(manager, tmp_path)[first["word"]]["gloss"] == "earlier"
+
+
+def test_a_respelling_is_shown_and_can_be_taken_back(manager, run_jobs, tmp_path):
+    word = form_of(manager)["0-word"]
+    file = SimpleUploadedFile("draft.csv", f"word,accept,guessed\nðe,,word={word}\n".encode())
+    manager.post("lexicon/upload/", {"kind": "lexicon", "uploads": file})
+    assert run_jobs() == []
+    assert f"<del>{word}</del> ðe" in manager.get(PAGE).text
+    save(manager, form_of(manager) | {"0-0-gloss": "yon"})
+    assert sheet_of(manager, tmp_path)["ðe"]["gloss"] == "yon"
+    save(manager, form_of(manager, "?reviewed=1") | {"0-0-lemma": word})
+    assert sheet_of(manager, tmp_path)[word]["gloss"] == "yon"
+
+
+def test_only_the_download_has_the_tags_of_the_held_out_sample(person, project, add, run_jobs):
+    add(GOLD.select(range(1)), "gold")
+    (sentence,) = add(Corpus.from_sentences([["pat"]], [["INTJ"]]), "gold", name="more.conllu")
+    project.sentences.filter(pk=sentence.pk).update(held_out=True)
+    manager = person("manager")
+    manager.get(PAGE)
+    assert run_jobs() == []
+    stored = drafts.latest(project)
+    assert reviews.corrected(project, stored)["pat"].tag == "INTJ"
+    assert not reviews.corrected(project, stored, ["pat"])["pat"].confirmed
+
+
+@pytest.mark.parametrize("code", ["es", "und"])
+def test_glosses_are_saved_in_their_language_and_not_that_of_the_page(
+    person, project, add, run_jobs, code
+):
+    text = Corpus.from_sentences([["dem"]], [["VERB"]]).with_layers(mgloss=Layer.of(["ir"]))
+    add(replace(text, comments=[f"# text_{code} = ve\n"]), "gold")
+    manager = person("manager")
+    manager.get(PAGE)
+    assert run_jobs() == []
+    save(manager, form_of(manager) | {"0-0-gloss": "irse"})
+    entry = reviews.corrected(project, drafts.latest(project))["dem"]
+    assert {language: entry.gloss(language) for language in entry.glosses} == {code: "irse"}
+
+
+def test_the_page_asks_for_a_tagger_first(person):
+    assert "Make a tagger first" in person("manager").get(PAGE).text
 
 
 def test_a_new_text_is_drafted_and_the_alphabet_orders_the_download(

@@ -181,16 +181,20 @@ def to_lift(lexicon: Lexicon, language: str = "und") -> bytes:
     return tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
+def toolbox_records(file: InputFile) -> list[list[sfm.Field]]:
+    """Return the fields of each entry and subentry."""
+    if records := sfm.records(sfm.fields(file), "lx", "se"):
+        return records
+    raise file.error("this Toolbox file is not a dictionary: it has no \\lx fields.")
+
+
 def toolbox_entries(file: InputFile) -> Iterator[RawEntry]:
     """Yield the entries of a Toolbox file that uses the Multi-Dictionary Formatter's markers.
 
     A subentry has its own categories.
     """
-    records = sfm.records(sfm.fields(file), "lx", "se")
-    if not records:
-        raise file.error("this Toolbox file is not a dictionary: it has no \\lx fields.")
     n_left_out = 0
-    for record in records:
+    for record in toolbox_records(file):
         words = [
             field.value.strip() for field in record if field.marker in ("lx", "se", "lc", "va")
         ]

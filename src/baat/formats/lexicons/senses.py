@@ -14,6 +14,7 @@ from baat.formats.lexicons.dictionaries import (
     lift_senses,
     nodes_by_id,
     read_sense,
+    toolbox_records,
     toolbox_senses,
     variant_forms,
 )
@@ -64,7 +65,7 @@ def _spelled(form: xml.Element, entry: xml.Element) -> str:
 
 def of_toolbox(file: InputFile) -> Iterator[Sense]:
     """Yield the senses of each record. ``\\a`` and ``\\va`` give other forms of the morpheme."""
-    for record in sfm.records(sfm.fields(file), "lx", "se"):
+    for record in toolbox_records(file):
         forms = [_bare(field) for field in record if field.marker in ("lx", "se", "a", "va")]
         citations = [_bare(field) for field in record if field.marker == "lc"]
         headword = next(filter(None, [*citations, *forms]), "")

@@ -82,11 +82,16 @@ def from_lexicon(
         glosses: dict[str, list[str]] = {}
         for code, meaning in meanings:
             glosses.setdefault(language_for(code), []).extend(split_glosses(meaning))
-        if is_free_form(form) and "=" not in (form[0], form[-1]):
+        if is_word(form):
             lemma = headword if headword != form and is_free_form(headword) else ""
             tag = tags.get(category, category)
             corrections.append(Correction(form, tag, lemma, glosses, spelling=spelling))
     return corrections
+
+
+def is_word(form: str) -> bool:
+    """Whether a form of a lexicon gets an entry. An affix or a clitic does not."""
+    return is_free_form(form) and "=" not in (form[0], form[-1])
 
 
 def from_gold(gold: Corpus, layer: str, tokeniser: Tokeniser, language: str) -> list[Correction]:

@@ -84,8 +84,15 @@ def articles_of(entries: Sequence[Entry], alphabet: Alphabet) -> list[Article]:
     entries = _with_right_spellings(entries)
     groups: dict[tuple[str, str], list[Entry]] = {}
     headwords = fold([entry.headword for entry in entries])
+    tags: dict[str, set[str]] = {}
     for headword, entry in zip(headwords, entries, strict=True):
-        groups.setdefault((headword, entry.tag), []).append(entry)
+        if entry.tag:
+            tags.setdefault(headword, set()).add(entry.tag)
+    for headword, entry in zip(headwords, entries, strict=True):
+        # A lexicon may list a headword without the tag that its forms have.
+        lacks_tag = not entry.tag and TAG not in entry.confirmed
+        tag = min(tags[headword]) if lacks_tag and len(tags.get(headword, ())) == 1 else entry.tag
+        groups.setdefault((headword, tag), []).append(entry)
     articles = map(_article, groups.values())
     return sorted(articles, key=lambda article: alphabet.key(article.entry.word))
 
@@ -118,7 +125,7 @@ def _article(entries: Sequence[Entry]) -> Article:
     languages = dict.fromkeys(language for entry in entries for language in entry.glosses)
     summary = Entry(
         headword,
-        entries[0].tag,
+        max(entry.tag for entry in entries),  # They have one tag, or none.
         sum(entry.count for entry in entries),
         glosses={language: _merged_glosses(entries, language) for language in languages},
         examples=[example for entry in entries for example in entry.examples][:MAX_EXAMPLES],

@@ -41,7 +41,9 @@ def corrected(
 ) -> DraftDictionary:
     """The draft with people's corrections, for these folded words or else for all.
 
-    The gold counts least, then the files of the lexicon, its entries, and the reviews.
+    The gold counts least, then the files of the lexicon, its entries, and the reviews. Only the
+    whole dictionary uses the held-out sample, because tags that people tick on a page teach the
+    tagger.
     """
     entries, reviews = lexicons.accepted(project), present(project)
     gold, *files = _gold_and_files(project, stored.languages[0], may_be_stale=words is not None)
@@ -71,10 +73,24 @@ def corrected(
         senses = by_word.get(word, [])
         if senses and not senses[0].omitted:
             reviewed += [row for row in rows if row.tag not in {sense.tag for sense in senses}]
-    sources = [about_words(gold), *map(with_current_tags, map(about_words, files)), tags, reviewed]
     guessed = stored.entries
+    sources = [
+        _held_out_gold(project, stored.languages[0]) if words is None else [],
+        about_words(gold),
+        *map(with_current_tags, map(about_words, files)),
+        [row for row in tags if row.word in guessed or corrections.is_word(row.word)],
+        reviewed,
+    ]
     chosen = guessed.values() if words is None else [guessed[w] for w in words if w in guessed]
     return DraftDictionary(list(chosen), stored.languages).with_corrections(*sources)
+
+
+def _held_out_gold(project: Project, language: str) -> list[Correction]:
+    layer = project.tagset.layer
+    sample = project.sentences.filter(corpora.is_gold(project), held_out=True)
+    with without_notes():
+        gold = corpora.corpus_of(sample, layer)
+        return corrections.from_gold(gold, layer, project.tokeniser, language)
 
 
 def _gold_and_files(project: Project, language: str, *, may_be_stale: bool) -> list[ByWord]:
@@ -131,10 +147,11 @@ def _earlier_sense(
 def _with_earlier(sense: Correction, old: Correction) -> Correction:
     """Fill the gaps in a new sense from the earlier one."""
     says_tag = sense.shown_tag or sense.has_no_tag
+    is_spelled_as_before = fold([sense.lemma]) == fold([sense.word])
     return sense._replace(
         tag=sense.tag if says_tag else old.tag,
         lemma=sense.lemma or old.lemma,
-        spelling=sense.spelling or old.spelling,
+        spelling=sense.spelling or ("" if is_spelled_as_before else old.spelling),
         glosses={**old.glosses, **sense.glosses},
         example=sense.example or old.example,
     )
