@@ -295,3 +295,11 @@ def test_a_tagset_is_checked_explained_and_published():
         published(wrong, "other", tagset=tagset)
     with pytest.raises(InputError, match="these are sentence pairs"):
         published(bitext([("Oui.", "Waaw.")]), "other", tagset=tagset)
+
+
+def test_marked_guesses_stay_marked_in_a_spreadsheet():
+    text = conllu("dem dem VERB _") + conllu("wax wax NOUN Reviewed=No")
+    text += conllu("gis gisal VERB guessed=lemma")
+    baat.write(baat.read(write("all.conllu", text)), "all.xlsx")
+    found = published("all.xlsx", reviewed=True, split=0)
+    assert [(row["tokens"], row["lemma"]) for row in found] == [(["dem"], ["dem"]), (["gis"], [""])]

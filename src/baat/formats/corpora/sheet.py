@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import pairwise
 
-from baat.corpus import Corpus, Tagset
+from baat.corpus import Corpus, Tagset, guesses
 from baat.corpus.misc import keys_of
 from baat.corpus.morphemes import WORD_GLOSS
 from baat.corpus.tagsets.bio import are_span_tags
@@ -27,6 +27,8 @@ from baat.storage import InputFile, PathLike
 HEADER = "sentence", "word", "tag"
 NAMES = "document", "sentence name"
 """Further columns, for text that has document names, sentence ids or verse references."""
+_MISC_COLUMNS = WORD_GLOSS, guesses.LAYER, guesses.GUESSED_LAYERS
+"""The keys of MISC that get a column, beside those of BIO tags. Guesses must stay marked."""
 
 # The quotation marks that a spreadsheet or R adds to a TSV file. The word """" is not used as
 # evidence, because gold corpora contain it.
@@ -123,9 +125,9 @@ def _pos_layer(corpus: Corpus) -> str:
 
 
 def _further_layers(corpus: Corpus) -> list[str]:
-    """List the other layers that get a column. A key of MISC gets one for glosses or BIO tags."""
+    """List the other layers that get a column, among them some keys of MISC."""
     keys = [key for key in keys_of(corpus.layer("misc")) if key not in corpus.layers]
-    wanted = (key for key in keys if key == WORD_GLOSS or are_span_tags(corpus.layer(key).values))
+    wanted = (key for key in keys if key in _MISC_COLUMNS or are_span_tags(corpus.layer(key).values))
     names = [*corpus.layers, *wanted]
     written = (_pos_layer(corpus), *INTERNAL)
     return [name for name in names if name not in written and corpus.has(name)]
