@@ -125,9 +125,7 @@ def speller(output: str, left_out: str | None, lexicons: tuple[str, ...], **sett
 )
 @click.option("--name", metavar="TEXT", help="Its title.  [default: the name of FOLDER]")
 @click.option("--language", metavar="NAME", help="The language of tagged text, such as wo.")
-@options.file(
-    "--tagset", metavar="NAME|FILE", help="Check the tags with this tagset, and publish it too."
-)
+@options.tagset
 @options.languages
 @click.option(
     "--split",
@@ -154,6 +152,7 @@ def publish(as_json: bool, **settings: Any) -> None:
 
     Each FILE is tagged text, or each holds sentence pairs. FOLDER gets splits, a licence,
     statistics and a data card, and Hugging Face datasets loads it. Guesses are left out.
+    With --tagset, the data set also explains its tags.
 
     \b
     baat publish gold.conllu --language wo --licence CC-BY-4.0 --reviewed -o wolof-pos
