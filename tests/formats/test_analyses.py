@@ -302,6 +302,12 @@ def test_a_text_is_not_taken_for_an_empty_dictionary(text):
         read_senses(saved("story", text))
 
 
+def test_a_mark_is_a_letter_only_if_the_morphemes_have_it():
+    sentence = "\\t !{0}a {0}oon, fii\n\\m !{0}a {0}-oon fii\n\\g see go-PST here\n\n".format
+    tagger = baat.train(saved("a.txt", "".join(map(sentence, "bdfgkl"))))
+    assert tagger.tag("!ma moon, fii").forms.tolist() == ["!ma", "moon", ",", "fii"]
+
+
 def test_a_table_of_glosses_is_enough_for_glossing():
     table = saved("glosses.csv", "word,gloss\nbind,write\n")
     tagger = baat.train(saved("a.txt", PLAIN), lexicon=table)

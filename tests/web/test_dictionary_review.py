@@ -165,6 +165,23 @@ def test_glosses_are_saved_in_their_language_and_not_that_of_the_page(
     assert {language: entry.gloss(language) for language in entry.glosses} == {code: "irse"}
 
 
+def test_a_project_without_tags_keeps_the_categories_of_its_stems(
+    person, project, add, run_jobs, tmp_path
+):
+    add("\\t demoon\n\\m dem-oon\n\\p VI-TAM\n\\g go-PST\n", "gold", name="story.txt")
+    manager = person("manager")
+    manager.get(PAGE)
+    assert run_jobs() == []
+    row = sheet_of(manager, tmp_path)["demoon"]
+    assert (row["tag"], row["accept"]) == ("VI", "yes")
+    text = delimited([row, (row | {"tag": "VT"}).values()])
+    file = SimpleUploadedFile("draft.csv", text.encode())
+    manager.post("lexicon/upload/", {"kind": "lexicon", "uploads": file})
+    assert run_jobs() == []
+    assert sheet_of(manager, tmp_path)["demoon"]["tag"] == "VT"
+    assert not lexicons.lexicon(project)
+
+
 def test_the_page_asks_for_a_tagger_first(person):
     assert "Make a tagger first" in person("manager").get(PAGE).text
 

@@ -17,8 +17,10 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from baat.corpus import morphemes
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
+from baat.corpus.tokenisation.edges import PUNCTUATION, edge_letters
 from baat.corpus.tokenisation.rule_learning import multiword_rules, select_rules
 from baat.text import has_letters
 from baat.text.joints import DOTTED_INITIAL, JOINT, MARKED, joint_keys
@@ -131,6 +133,7 @@ def learn_tokeniser(gold: Corpus) -> Tokeniser:
     """Return a tokeniser that splits raw text, as nearly as possible, as ``gold`` is split."""
     if not gold.size:
         return Tokeniser()
+    gold = _without_unanalysed_punctuation(gold)
     modifier_is_letter = _modifier_is_letter(gold)
     if not modifier_is_letter:
         straight = (form.replace(MODIFIER_APOSTROPHE, "'") for form in gold.forms.values)
@@ -151,6 +154,19 @@ def learn_tokeniser(gold: Corpus) -> Tokeniser:
         ranges=gold.has("token") or not multiwords,
         letters=[*_letters(text), MODIFIER_APOSTROPHE if modifier_is_letter else ""],
     )
+
+
+def _without_unanalysed_punctuation(gold: Corpus) -> Corpus:
+    """A glossed text may be split only at spaces. A mark that its morphemes lack is no letter."""
+    if not gold.has(morphemes.SEGMENTS):
+        return gold
+    # A dot may end an abbreviation, and a colon may mark a vowel that the morphemes show as short.
+    marks = "".join(set(PUNCTUATION) - set(".:" + edge_letters(gold)))
+    if not marks:
+        return gold
+    edges = regex.compile(f"^[{marks}]+|[{marks}][{marks}.]*$")
+    bare = (edges.sub("", form) or form for form in gold.forms.values)
+    return replace(gold, forms=gold.forms.recode(bare))
 
 
 def _modifier_is_letter(gold: Corpus) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from baat.alignment import Side, align, tokenise_pairs
 from baat.corpus import Bitext, Corpus
 from baat.corpus.bitext import Languages
+from baat.corpus.tokenisation.edges import PUNCTUATION
 from baat.corpus.translations import sentence_translations
 from baat.errors import InputError, without_notes
 from baat.formats import read
@@ -27,7 +28,6 @@ from baat.tagging import Tagger
 from baat.text import Tokeniser
 
 PACK_NAMES = {tag: name for name, tag in LANGUAGE_TAGS.items()}
-PUNCTUATION = ',.;:!?¿¡…"“”„«»()'
 MIN_COVERAGE = 0.25
 """A tagger knows at least this proportion of the words of a text in its language."""
 MIN_COVERAGE_GAP = 0.1

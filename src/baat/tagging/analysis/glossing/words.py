@@ -1,19 +1,18 @@
 """``Words``: a text as the glosser sees it."""
 
-import unicodedata
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
 from baat.corpus import Corpus, Layer
-from baat.corpus.morphemes import BOUNDARIES, SEGMENTS
+from baat.corpus.morphemes import BOUNDARIES
+from baat.corpus.tokenisation.edges import edge_letters as edge_letters
+from baat.corpus.tokenisation.edges import marks_in
 from baat.corpus.translations import free_translations
 from baat.jit import Array
 from baat.tagging.analysis.glossing.translations import Texts
 from baat.text import fold, has_letters
 
-APOSTROPHES = "'’"
 _WITHOUT_BOUNDARIES = str.maketrans("", "", BOUNDARIES)
 
 
@@ -34,7 +33,7 @@ class Words:
     def of(cls, corpus: Corpus, letters: str) -> "Words":
         """Prepare a corpus. The marks in ``letters`` belong to words."""
         forms = corpus.forms.compact()
-        marks = "".join(_marks("".join(forms.values)) - set(letters))
+        marks = "".join(marks_in("".join(forms.values)) - set(letters))
         trimmed = (form.strip(marks) or form or "_" for form in forms.values)
         spellings = forms.recode(
             word.translate(_WITHOUT_BOUNDARIES) if has_letters(word) else word for word in trimmed
@@ -54,17 +53,3 @@ class Words:
         positions = np.arange(len(values)) + step
         is_inside &= (positions >= 0) & (positions < len(values))
         return np.where(is_inside, np.roll(values, -step), -1)
-
-
-def edge_letters(gold: Corpus) -> str:
-    """The marks that belong to a word even at its edge, as the gold's morphemes show."""
-    votes: Counter[str] = Counter()
-    for form, segments in set(zip(gold.forms.tolist(), gold.layer(SEGMENTS).tolist(), strict=True)):
-        if segments and has_letters(form):
-            for mark in _marks(form[0] + form[-1]):
-                votes[mark] += 1 if mark in segments else -1
-    return "".join(sorted({*APOSTROPHES, *(+votes)}))
-
-
-def _marks(text: str) -> set[str]:
-    return {character for character in set(text) if unicodedata.category(character)[0] == "P"}

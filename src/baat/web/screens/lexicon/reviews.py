@@ -5,6 +5,7 @@ from functools import partial
 
 from django.db.models import Count, QuerySet, Sum
 
+from baat.corpus import Tagset
 from baat.corpus.lexicon import Entry as TagEntry
 from baat.errors import without_notes
 from baat.formats.lexicons.drafts import Correction
@@ -16,7 +17,7 @@ from baat.web.core.background import caching
 from baat.web.core.changes import history
 from baat.web.core.project import corpora, lexicons
 from baat.web.core.project.lexicons import Status
-from baat.web.models import LexiconFile, Project, User, WordReview
+from baat.web.models import TAG_LINE, LexiconFile, Project, User, WordReview
 from baat.web.screens.lexicon import drafts
 from baat.web.screens.lexicon.drafts import StoredDraft
 
@@ -29,6 +30,14 @@ _slow_sources: caching.BackgroundCache[list[ByWord]] = caching.BackgroundCache()
 
 def present(project: Project) -> QuerySet[WordReview]:
     return project.word_reviews.filter(removed=False)
+
+
+def tagset_of(project: Project) -> Tagset | None:
+    """The tags that a word of the dictionary may have, or None for a project without tags.
+
+    There, a word has the category of its stem. That is free text, and is not in the lexicon.
+    """
+    return project.tagset if TAG_LINE in project.lines else None
 
 
 def reviewed_words(project: Project, language: str) -> set[str]:
@@ -47,6 +56,8 @@ def corrected(
     """
     entries, reviews = lexicons.accepted(project), present(project)
     gold, *files = _gold_and_files(project, stored.languages[0], may_be_stale=words is not None)
+    if not (tagset := tagset_of(project)):
+        entries = entries.none()
     if words is not None:
         entries, reviews = entries.filter(word__in=words), reviews.filter(word__in=words)
 
@@ -63,6 +74,8 @@ def corrected(
 
     def with_current_tags(rows: Sequence[Correction]) -> list[Correction]:
         """People may have renamed or removed a tag in the lexicon since."""
+        if not tagset:
+            return list(rows)
         pairs = zip(fold([row.word for row in rows]), rows, strict=True)
         return [row if (word, row.tag) in accepted else row._replace(tag="") for word, row in pairs]
 
@@ -97,7 +110,8 @@ def _gold_and_files(project: Project, language: str, *, may_be_stale: bool) -> l
     """These are slow to read. So a page may show an earlier version, but a download may not."""
     files = lexicons.files(project, LexiconFile.Kind.LEXICON).filter(removed=False)
     gold = project.sentences.filter(corpora.is_gold(project)) | project.partly_tagged
-    key = project.pk, project.created, language, project.tagset_json, tuple(files)
+    tags = project.tagset_json, TAG_LINE in project.lines
+    key = project.pk, project.created, language, tags, tuple(files)
     version: Hashable = tuple(gold.aggregate(Count("pk"), Sum("pk"), Sum("version")).values())
     make = partial(_read_gold_and_files, project, list(files), language)
     if may_be_stale:
@@ -110,7 +124,7 @@ def _read_gold_and_files(project: Project, files: list[LexiconFile], language: s
         gold = corpora.gold(project)
         sources = [corrections.from_gold(gold, project.tagset.layer, project.tokeniser, language)]
         sources += [
-            corrections.from_lexicon(file.path, project.tagset, language)
+            corrections.from_lexicon(file.path, tagset_of(project), language)
             for file in files
             if file.file and file.path.exists()
         ]
@@ -130,7 +144,7 @@ def save(
     kept = [_with_earlier(sense, _earlier_sense(sense, kept, earlier)) for sense in kept]
     recorder.save(row, senses=[sense.state() for sense in kept], omitted=False)
     tags = dict.fromkeys(sense.tag for sense in kept if sense.tag)
-    if tags or any(sense.has_no_tag for sense in kept):
+    if tagset_of(project) and (tags or any(sense.has_no_tag for sense in kept)):
         _save_tags(project, recorder, word, tags)
 
 

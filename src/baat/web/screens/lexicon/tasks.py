@@ -43,7 +43,7 @@ SUGGESTED_AFFIXES = 30
 def import_lexicon(project: Project, user: int, file: str) -> None:
     """Read a lexicon file. Its entries are saved in parts, and are used only once all are saved."""
     path = Workspace.current().uploads / file
-    if (corrections := read_draft(InputFile.at(path), project.tagset)) is not None:
+    if (corrections := read_draft(InputFile.at(path), reviews.tagset_of(project))) is not None:
         _check_size(path, [row.word for row in corrections])
         count = reviews.import_sheet(project, User.objects.get(pk=user), corrections)
         notes.info(Message("Words of the dictionary that were corrected: {count:,}.", count=count))
