@@ -127,7 +127,9 @@ def _pos_layer(corpus: Corpus) -> str:
 def _further_layers(corpus: Corpus) -> list[str]:
     """List the other layers that get a column, among them some keys of MISC."""
     keys = [key for key in keys_of(corpus.layer("misc")) if key not in corpus.layers]
-    wanted = (key for key in keys if key in _MISC_COLUMNS or are_span_tags(corpus.layer(key).values))
+    wanted = (
+        key for key in keys if key in _MISC_COLUMNS or are_span_tags(corpus.layer(key).values)
+    )
     names = [*corpus.layers, *wanted]
     written = (_pos_layer(corpus), *INTERNAL)
     return [name for name in names if name not in written and corpus.has(name)]
