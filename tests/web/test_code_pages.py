@@ -135,7 +135,8 @@ def test_choosing_on_a_phone(project, manager, send, visit, run_jobs):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     guess.click()
     expect(page.get_by_role("progressbar")).to_be_visible()
-    run_jobs()
+    with page.expect_navigation():  # The page reloads itself when the job has ended.
+        run_jobs()
     assert "Kër" in words(project)
 
 
@@ -143,7 +144,8 @@ def test_a_tagset_waits_for_its_encoding(project, manager, visit):
     content = "tag,description\nN,Nom <b>kër\nV,Verbe conjugué\n".encode("mac-roman")
     page = visit(manager, "tagset/", viewport={"width": 360, "height": 640})
     page.locator("#file").set_input_files({"name": "a.csv", "mimeType": "", "buffer": content})
-    page.get_by_role("button", name="Upload", exact=True).click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Upload", exact=True).click()
     choice = page.get_by_role("button", name="Mac Roman")
     expect(choice).to_contain_text("Nom <b>kër")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -105,7 +105,7 @@ def test_waiting_edits_are_never_saved_as_the_next_persons(add, review, saved, p
 def test_an_edit_whose_answer_is_lost_is_made_once(add, review, saved, person):
     add(TEXT)
     page, awa = review(), person("annotator", "awa")
-    page.route("**/api/edit", lambda route: route.abort())
+    intercept(page, "**/api/edit", lambda route: route.abort())
     press(page, "Home", "+")
     expect(page.locator("#connection")).to_contain_text("1 change is kept")
     (waiting,) = map(json.loads, page.evaluate("Object.values(localStorage)"))
@@ -132,7 +132,7 @@ def test_an_edit_on_which_baat_fails_is_kept_and_holds_up_no_other(add, review, 
 def test_an_edit_that_a_proxy_turns_away_stays_in_the_browser(add, review, saved):
     add(TEXT)
     page = review()
-    page.route("**/api/edit", lambda route: route.fulfill(status=413, body="Too large"))
+    intercept(page, "**/api/edit", lambda route: route.fulfill(status=413, body="Too large"))
     press(page, "2")
     expect(cards(page)).to_contain_text(re.compile("bi.* as DET"))
     assert saved(reopen(page))[0] == "Xale bi/DET dem na ."
@@ -141,7 +141,7 @@ def test_an_edit_that_a_proxy_turns_away_stays_in_the_browser(add, review, saved
 def test_a_form_with_work_in_it_waits_in_the_outbox(add, person, visit, project):
     add(TEXT)
     page = visit(person("annotator"), "search/?q=na&tag=AUX")
-    page.route("**/search/edit/**", lambda route: route.abort())
+    intercept(page, "**/search/edit/**", lambda route: route.abort())
     page.get_by_role("button", name="Tag the ticked words").dblclick()
     expect(page.locator("#connection")).to_contain_text("1 change is kept")
     page = reopen(page)

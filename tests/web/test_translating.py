@@ -485,7 +485,7 @@ def test_a_deactivated_translator_is_told_of_their_work(assign, awa, visit):
 def test_a_page_that_is_older_than_a_save_is_loaded_again(assign, awa, french, visit, screen):
     page = visit(awa, f"tasks/{assign().pk}/" if screen == "task" else f"catalogue/{french.pk}/")
     field, held = page.locator("textarea").first, []
-    page.route("**/api/**", lambda route: route.continue_() if held else route.abort())
+    intercept(page, "**/api/**", lambda route: route.continue_() if held else route.abort())
     field.fill(WOLOF[0])
     # The screen's own script comes only once the outbox is empty.
     page.route(f"**/{screen}.js", lambda route: route.continue_() if held else held.append(route))
