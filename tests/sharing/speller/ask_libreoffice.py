@@ -12,10 +12,10 @@ from contextlib import suppress
 
 import uno
 import unohelper
-from com.sun.star.connection import NoConnectException
-from com.sun.star.lang import DisposedException, Locale
+from com.sun.star.lang import Locale
 from com.sun.star.task import XInteractionHandler
 from com.sun.star.ucb import XCommandEnvironment
+from com.sun.star.uno import Exception as UnoError
 
 
 class Approving(unohelper.Base, XCommandEnvironment, XInteractionHandler):
@@ -43,7 +43,7 @@ def connect(pipe):
     for _ in range(1200):
         try:
             return resolver.resolve(f"uno:pipe,name={pipe};urp;StarOffice.ComponentContext")
-        except NoConnectException:
+        except UnoError:  # It is still starting. With a new profile, it also restarts once.
             time.sleep(0.1)
     raise TimeoutError
 
@@ -60,6 +60,6 @@ try:
             wrong[argument] = list(answer.getAlternatives())
     print(json.dumps(wrong), flush=True)
 finally:
-    with suppress(DisposedException):
+    with suppress(Exception):  # The connection may end before the answer, with various errors.
         create(office, "frame.Desktop").terminate()
 os._exit(0)  # The threads of uno may crash if Python shuts down while LibreOffice does.

@@ -1,11 +1,14 @@
 """The LibreOffice extension, the Keyman project, and the command that writes them."""
 
 import json
+import os
 import re
 import shutil
+import signal
 import subprocess
 import uuid
 import zipfile
+from contextlib import contextmanager
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -28,6 +31,19 @@ def has_libreoffice():
     return programs and not subprocess.run([UNO_PYTHON, "-c", "import uno"]).returncode
 
 
+@contextmanager
+def running(*command):
+    """Run a program. If it has not ended by itself soon afterwards, end it and its children."""
+    with subprocess.Popen(command, start_new_session=True) as process:
+        try:
+            yield
+        finally:
+            try:
+                process.wait(10)
+            except subprocess.TimeoutExpired:
+                os.killpg(process.pid, signal.SIGKILL)
+
+
 def test_libreoffice_installs_the_extension_and_flags_a_typo(tmp_path):
     if not has_libreoffice():
         pytest.skip("needs LibreOffice and python3-uno")
@@ -36,7 +52,7 @@ def test_libreoffice_installs_the_extension_and_flags_a_typo(tmp_path):
     speller(language="Wolof").save(extension)
     words = [f"wo:SN:{word}" for word in ("Xale", "ñëw", "ng'ombe", "new", "xlae")]
     script = Path(__file__).with_name("ask_libreoffice.py")
-    with subprocess.Popen(["soffice", profile, "--headless", f"--accept=pipe,name={pipe};urp;"]):
+    with running("soffice", profile, "--headless", f"--accept=pipe,name={pipe};urp;"):
         answer = subprocess.check_output([UNO_PYTHON, script, pipe, extension.as_uri(), *words])
     firsts = {word: suggestions[0] for word, suggestions in json.loads(answer).items()}
     assert firsts == {"wo:SN:new": "ñëw", "wo:SN:xlae": "xale"}
