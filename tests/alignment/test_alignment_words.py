@@ -7,7 +7,7 @@ import pytest
 
 from baat.alignment import Side, align
 from baat.alignment.words import chunks
-from baat.alignment.words.aligner import EFFORTS, MIN_CONFIDENCE
+from baat.alignment.words.aligner import MIN_CONFIDENCE
 from baat.corpus import Corpus
 
 
@@ -44,7 +44,7 @@ def f1(links, gold):
 LENGTHS = [*range(1, 16)] * 30
 
 
-@pytest.mark.parametrize("effort", EFFORTS)
+@pytest.mark.parametrize("effort", ["full", "quick"])
 def test_finds_the_links_and_doubts_the_wrong_ones(effort):
     source, target, gold = translation(LENGTHS)
     links = align(side(source), side(target), effort=effort)
@@ -53,6 +53,11 @@ def test_finds_the_links_and_doubts_the_wrong_ones(effort):
     sure = found(links.final(0.9))
     assert len(sure) > len(gold) / 2
     assert len(sure - gold) < len(sure) / 100
+
+
+def test_a_rough_alignment_finds_most_links():
+    source, target, gold = translation(LENGTHS)
+    assert f1(found(align(side(source), side(target), effort="rough")), gold) > 0.9
 
 
 def test_a_source_of_anonymous_ids_is_enough():

@@ -24,6 +24,7 @@ def test_a_bootstrap_gives_its_summary_tagged_bible_and_dictionary(gospel, tmp_p
     assert json.loads(projection.to_json())["words"] == bible.size
     assert str(projection).startswith(f"Learned from 60 verses ({bible.size:,} words) and 2 source")
     assert baat.read(tmp_path / "tagged.conllu").tags.tolist() == projection.tagged().tags.tolist()
+    assert "# predicted = upos" in (tmp_path / "tagged.conllu").read_text(encoding="utf-8")
     lines = (tmp_path / "words.tsv").read_text("utf-8").splitlines()
     assert len(lines) == 1 + len(projection.dictionary())
 

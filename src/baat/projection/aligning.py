@@ -14,12 +14,20 @@ class BibleAligner:
     """Aligns one Bible, whose verses are numbered as in the sources, with any source.
 
     The links to the sources in ``keep`` are computed only once, for both the votes and the glosses.
+    The ``minor`` sources are aligned with less effort.
     """
 
-    def __init__(self, bible: Corpus, keep: Collection[Source] = (), effort: str = "quick") -> None:
+    def __init__(
+        self,
+        bible: Corpus,
+        keep: Collection[Source] = (),
+        effort: str = "quick",
+        minor: Collection[Source] = (),
+    ) -> None:
         self.bible = bible
         self._side = stemmed_side(bible)
         self._effort = effort
+        self._minor = minor
         self._keep = keep
         self._kept: dict[Source, tuple[Links, Array]] = {}
 
@@ -35,7 +43,8 @@ class BibleAligner:
         source_side, target_side, words = parallel_passages(
             source.side, source.verses, self._side, self.bible.verses
         )
-        result = align(source_side, target_side, effort=self._effort, threads=1), words
+        effort = "rough" if source in self._minor else self._effort
+        result = align(source_side, target_side, effort=effort, threads=1), words
         if source in self._keep:
             self._kept[source] = result
         return result

@@ -51,6 +51,8 @@ OWN_SOURCE_WEIGHT = 6.0
 
 Users choose a related language, so it weighs about as much as half of the source pack.
 """
+MAJOR_SOURCES = 8
+"""How many sources of the pack are aligned with care. More do not make a tagger more accurate."""
 
 OwnSource = tuple[CorpusLike, Tagger | PathLike]
 """Another language's Bible, and a tagger for that language."""
@@ -147,7 +149,8 @@ def bootstrap(
         tagged_bible = projection.tagged()
         if scheme:
             tagged_bible = with_implied_columns(tagged_bible, scheme)
-        write(tagged_bible, tagged, tagged_format)
+        guessed = tuple(filter(tagged_bible.has, ("feats", "upos", "xpos")))
+        write(replace(tagged_bible, predicted=guessed), tagged, tagged_format)
     return result
 
 
@@ -213,6 +216,7 @@ def project(
     if bible is not None:
         matched = _match_verses(bible_of(bible, tokeniser), source_pack)
         voters = _pack_sources(source_pack, exclude, tags) if pack else []
+        minor = _minor_sources(voters, source_pack)
         voters += [_user_source(source, tags, source_pack) for source in user_sources]
         if not voters:
             raise InputError("no source is left to vote. Exclude fewer, or add one of your own.")
@@ -222,7 +226,7 @@ def project(
             for language, gloss_bible in source_pack.glosses.items()
             if glosses is None
         }
-        aligner = BibleAligner(matched.verses, keep=sources_of(gloss_bibles.values()))
+        aligner = BibleAligner(matched.verses, sources_of(gloss_bibles.values()), minor=minor)
         text_votes.append(collect_votes(aligner, voters, threads))
         if not text_votes[0].direct.any():
             raise InputError("the sources have none of this Bible's verses.", matched.verses.name)
@@ -351,3 +355,11 @@ def _pack_sources(pack: SourcePack, exclude: Collection[str], tags: Sequence[str
             )
         )
     return [source for source in pack.sources if source.name not in unwanted]
+
+
+def _minor_sources(voters: Sequence[Source], pack: SourcePack) -> list[Source]:
+    """Return the voters to align roughly: those with the least weight that give no glosses."""
+    for_glosses = sources_of(pack.glosses.values())
+    others = [source for source in voters if source not in for_glosses]
+    others.sort(key=lambda source: source.weight)
+    return others[: max(len(voters) - MAJOR_SOURCES, 0)]

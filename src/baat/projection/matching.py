@@ -107,6 +107,6 @@ def parallel_passages(
     offsets = offsets_of(np.append(sizes, 0)[target_passages[starts]])
     return (
         Side(source.words[words], offsets, source.heads),
-        replace(target, offsets=np.append(target.offsets[starts], len(target.words))),
+        target.with_offsets(np.append(target.offsets[starts], len(target.words))),
         words,
     )

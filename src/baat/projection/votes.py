@@ -8,10 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from baat.alignment import Links
-from baat.jit import Array
+from baat.jit import Array, kernel
 from baat.progress import track
 from baat.projection.aligning import BibleAligner
 from baat.projection.source import Source
@@ -112,27 +111,36 @@ def project_tags(links: Links, rows: Array, distributions: Array, tags: Sequence
 
     Source word ``i`` has the tag probabilities ``distributions[rows[i]]``.
     """
+    rows = rows.astype(np.int32)
+    if rows.max(initial=-1) >= len(distributions) or distributions.shape[1] != len(tags):
+        raise ValueError("each source word needs a distribution over the tags")
     is_content_tag = np.isin(tags, CONTENT_TAGS).astype(np.float32)
     function_weights = np.array([FUNCTION_WORD_WEIGHTS.get(tag, 0) for tag in tags], np.float32)
 
-    def link_matrix(weights: Array, source_words: Array) -> sparse.csr_array:
-        """Sum the links' weights by target word and by the distribution of ``source_words``."""
-        cells = weights, (links.target, rows.take(source_words, mode="clip"))
-        return sparse.csr_array(cells, shape=(links.target_offsets[-1], len(distributions)))
-
-    direct = link_matrix(links.confidence, links.source) @ distributions
+    direct, unaligned = np.zeros((2, links.target_offsets[-1], len(tags)), np.float32)
+    linked_rows = rows[links.source]
+    _add_votes(links.target, links.confidence, linked_rows, distributions, direct)
 
     # For each source word, the probability that it has no link.
     unlinked = (1 - np.bincount(links.source, links.confidence, len(rows))).clip(0)
     # For each link, how certain it is that it is a correct link to a content word.
-    content_links = links.confidence**2 * (distributions @ is_content_tag)[rows[links.source]]
-
-    def unlinked_neighbours(neighbours: Array) -> sparse.csr_array:
+    content_links = links.confidence**2 * (distributions @ is_content_tag)[linked_rows]
+    function_votes = distributions * function_weights
+    for neighbours in links.source - 1, links.source + 1:
         weights = content_links * unlinked.astype(np.float32).take(neighbours, mode="clip")
-        return link_matrix(weights, neighbours)
-
-    both_sides = unlinked_neighbours(links.source - 1) + unlinked_neighbours(links.source + 1)
-    unaligned = both_sides @ (distributions * function_weights)
+        neighbour_rows = rows.take(neighbours, mode="clip")
+        _add_votes(links.target, weights, neighbour_rows, function_votes, unaligned)
 
     has_verse = np.repeat(np.diff(links.source_offsets) > 0, np.diff(links.target_offsets))
     return Votes(direct, unaligned, has_verse[:, None].astype(np.float32))
+
+
+@kernel
+def _add_votes(
+    words: Array, weights: Array, rows: Array, distributions: Array, votes: Array
+) -> None:
+    """For each link ``n``, add ``weights[n] * distributions[rows[n]]`` to ``votes[words[n]]``."""
+    for link in range(len(words)):
+        word, row, weight = np.uint64(words[link]), np.uint64(rows[link]), weights[link]
+        for tag in range(votes.shape[1]):
+            votes[word, tag] += weight * distributions[row, tag]

@@ -72,6 +72,7 @@ class Effort:
 EFFORTS = {
     "full": Effort(([HEADS], [HEADS], LEVELS), 0.005, 6),
     "quick": Effort(([HEADS], [HEADS]), 0.04, 2),
+    "rough": Effort(([HEADS], [HEADS]), 0.1, 1),  # For links that are averaged with many others.
 }
 
 

@@ -1,14 +1,14 @@
 """One language of a parallel text, as the arrays that the word aligner needs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baat.corpus import Corpus, Layer
-from baat.jit import Array
+from baat.corpus import Corpus, Layer, offsets_of
+from baat.jit import Array, kernel
 from baat.text import fold, plain
 
 ONSET_LETTERS = 3
@@ -34,9 +34,11 @@ class Grouping:
 
     @classmethod
     def of(cls, classes: Array) -> "Grouping":
-        # Sorting class and token as one number is several times faster than a stable argsort.
-        members = np.sort(classes.astype(np.int64) << 32 | np.arange(len(classes)))
-        return cls(classes.astype(np.uint32), members.astype(np.uint32), np.bincount(classes))
+        classes = classes.astype(np.uint32)
+        sizes = np.bincount(classes)
+        members = np.empty(len(classes), np.uint32)
+        _counting_sort(classes, offsets_of(sizes), members)
+        return cls(classes, members, sizes)
 
     def restricted_to(self, counted: NDArray[np.bool_]) -> "Grouping":
         """Return the same grouping, with only the tokens marked in ``counted`` as members."""
@@ -96,6 +98,12 @@ class Side:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
+    def with_offsets(self, offsets: NDArray[np.int64]) -> "Side":
+        """Return the same words, divided into other sentences. The groupings are shared."""
+        side = replace(self, offsets=offsets)
+        vars(side)["groupings"] = self.groupings
+        return side
+
     @cached_property
     def groupings(self) -> dict[str, Grouping]:
         """The tokens grouped in several ways, by name.
@@ -125,3 +133,11 @@ class Side:
 
 def _onsets(spellings: Sequence[str]) -> NDArray[np.int32]:
     return Layer.of(word[:ONSET_LETTERS] for word in spellings).ids
+
+
+@kernel
+def _counting_sort(classes: Array, positions: Array, members: Array) -> None:
+    """Fill ``members`` with the tokens in order of class. ``positions`` has where each starts."""
+    for token in range(len(classes)):
+        members[positions[classes[token]]] = token
+        positions[classes[token]] += 1
