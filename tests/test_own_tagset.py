@@ -176,3 +176,9 @@ def test_a_batch_has_no_upos_that_would_be_wrong_after_a_correction(tmp_path):
     assert columns(baat.read(tmp_path / "batch.conllu")) == [("NC", "", ""), ("ARTD", "", "")]
     retrained = baat.train(tmp_path / "batch.conllu", start=tagger)
     assert (retrained.layers, retrained.tagset) == (("xpos",), WOLOF)
+
+
+def test_training_on_from_a_tagger_keeps_its_tagset_although_the_gold_has_upos():
+    gold = sentence("xale bi", xpos=["NC", "ARTD"], upos=["NOUN", "DET"])
+    tagger = baat.train(gold, start=baat.train(gold, tagset="wolof"))
+    assert (tagger.layers[0], tagger.tagset) == ("xpos", WOLOF)

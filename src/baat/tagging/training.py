@@ -6,6 +6,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from typing import Any, TypeVar
@@ -230,7 +231,8 @@ def train(
     analysers = start.analysers if start and not start.gives_tags else {}
     if start and not start.gives_tags:
         start = None
-    parts_at_level = [at_level(with_fullest_tags(part), level, tagset) for part in parts]
+    parts = [_in_tags_of(start, with_fullest_tags(part)) for part in parts]
+    parts_at_level = [at_level(part, level, tagset) for part in parts]
     layers = _common_layers(parts_at_level)
     corpus = Corpus.concatenate([part for part, _ in parts_at_level])
     method = method or method_names(needs_gold=True)[0]
@@ -358,6 +360,14 @@ def _training_parts(parts: list[Corpus]) -> list[Corpus]:
     note = Message("Sentences left out, as they are marked as held out: {count:,}.", count=count)
     notes.warning(note + advice)
     return training_parts
+
+
+def _in_tags_of(start: Tagger | None, gold: Corpus) -> Corpus:
+    """Make XPOS the main tags if they are those of ``start``, even if the gold has UPOS too."""
+    tagset = start.tagset if start else None
+    if tagset and tagset.layer == "xpos" and gold.has("xpos") and gold.tag_layer == "upos":
+        return gold if tagset.unknown_tags(gold, "xpos") else replace(gold, main_layer="xpos")
+    return gold
 
 
 def _start_for(
