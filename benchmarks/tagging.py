@@ -3,6 +3,7 @@
 import sys
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -81,23 +82,24 @@ def speeds(tag, short: baat.Corpus, long: baat.Corpus) -> list[int]:
 
 
 def commands(data: Path, folder: Path) -> Iterator[list]:
-    gold, model = treebank(data, "wo_wtb", "train"), folder / "wolof.baat"
-    baat.train(gold).save(model)
-    trained_peer(peers.crfsuite, baat.read(gold), folder)
+    gold = baat.read(treebank(data, "wo_wtb", "train"))
+    baat.train(gold).save(folder / "all.baat")
+    others = "lemma", "xpos", "feats"
+    layers = {name: layer for name, layer in gold.layers.items() if name not in others}
+    baat.train(replace(gold, layers=layers)).save(folder / "upos.baat")
+    trained_peer(peers.crfsuite, gold, folder)
     bible = baat.read(data / "bibles" / "wol.tsv.gz")
     text = "".join(f"{verse}\n" for verse in bible.texts())
-    for name, content in {"2M": text * 10, "20M": text * 100}.items():
-        (folder / name).write_text(content, encoding="utf-8")
-    jobs = {
-        "`baat tag`, 2 million words": [*BAAT, "tag", model, folder / "2M"],
-        "`baat tag`, 20 million words": [*BAAT, "tag", model, folder / "20M"],
-        "CRFsuite, 2 million words": [
-            *(sys.executable, "-m", "benchmarks.peers", folder / "crfsuite", folder / "2M")
-        ],
+    programs = {
+        "`baat tag`, UPOS": [*BAAT, "tag", folder / "upos.baat"],
+        "`baat tag`, with XPOS, FEATS and lemmas": [*BAAT, "tag", folder / "all.baat"],
+        "CRFsuite, UPOS": [sys.executable, "-m", "benchmarks.peers", folder / "crfsuite"],
     }
-    for name, arguments in jobs.items():
-        cost = command(*arguments, repeats=1 if "20" in name else 2)
-        yield [name, cost.wall, cost.cpu, round(cost.megabytes)]
+    for millions in 2, 20:
+        (folder / "text").write_text(text * 5 * millions, encoding="utf-8")
+        for name, arguments in programs.items():
+            cost = command(*arguments, folder / "text", repeats=2 if millions == 2 else 1)
+            yield [name, millions, cost.wall, cost.cpu, round(cost.megabytes)]
 
 
 def run(data: Path) -> str:
@@ -112,10 +114,11 @@ def run(data: Path) -> str:
             "Thousand words a CPU s",
             "On a long text",
         ]
+        costs = ["Command", "Million words", "Seconds", "CPU s", "Peak MB"]
         return "\n".join(
             [
                 twelve(data, folder),
                 table(header, treebanks(data, folder), 2),
-                table(["Command", "Seconds", "CPU s", "Peak MB"], commands(data, folder), 2),
+                table(costs, commands(data, folder), 2),
             ]
         )
