@@ -172,6 +172,7 @@ def test_a_project_without_tags_keeps_the_categories_of_its_stems(
     manager = person("manager")
     manager.get(PAGE)
     assert run_jobs() == []
+    save(manager, form_of(manager) | {"0-0-gloss": "went"})
     row = sheet_of(manager, tmp_path)["demoon"]
     assert (row["tag"], row["accept"]) == ("VI", "yes")
     text = delimited([row, (row | {"tag": "VT"}).values()])

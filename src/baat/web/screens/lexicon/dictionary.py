@@ -90,7 +90,7 @@ def words(request: Request) -> HttpResponse:
         languages=[(name, language_name(name, get_language())) for name in languages],
         reviewed=len(reviewed),
         waiting=len(all_words) - len(reviewed),
-        tags=describe_tags(project.tagset),
+        tags=describe_tags(project.tagset) if reviews.tagset_of(project) else [],
     )
 
 
@@ -195,6 +195,8 @@ def _senses(request: Request, number: int, language: str) -> list[Correction]:
 
 
 def _tags(request: Request, typed: str) -> list[str]:
+    if not reviews.tagset_of(request.project):
+        return list(dict.fromkeys(typed[:MAX_FORM].replace(",", " ").split()))
     is_one_tag = request.project.tagset.resolve(typed[:MAX_FORM])
     parts = [typed] if is_one_tag else typed.replace(",", " ").split()
     return list(dict.fromkeys(map(Editor.of(request).resolve_tag, parts)))
