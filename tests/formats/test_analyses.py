@@ -192,6 +192,13 @@ def test_a_toolbox_copy_keeps_its_bytes_and_ignores_guesses_for_edited_text():
     assert not baat.read("copy").has("guessed")
 
 
+def test_a_toolbox_copy_says_when_a_guess_does_not_fit_its_code_page(caplog):
+    original = "\\ref 1\n\\tx demoon\n\\ft Il est allé à Thiès.\n".encode("cp1252")
+    copy = guessed_copy(original, "toolbox", [("ɗem", "ɗem-oon", "go-PST", "")])
+    assert "ɗem" in copy.decode()
+    assert "The copy is in UTF-8" in caplog.text
+
+
 def test_guessed_glosses_must_fit_a_persons_morphemes():
     text = b"\\ref 1\n\\tx demoon demoon\n\\mb dem -oon de -moon\n"
     guessed_copy(text, "toolbox", [GUESSES[0]] * 2)

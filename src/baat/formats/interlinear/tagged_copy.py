@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import accumulate, pairwise
 
 from baat.corpus import Corpus
@@ -56,9 +55,12 @@ class _ToolboxDocument:
         text = "".join(self._lines)
         if b"\r\n" in self._file.head.replace(b"\0", b""):
             text = text.replace("\n", "\r\n")
-        with suppress(UnicodeError):
+        try:
             return text.encode(self._file.encoding)
-        return text.encode()
+        except UnicodeError:
+            note = "The copy is in UTF-8, as a guess has a letter that {encoding} lacks."
+            notes.warning(Technical(note, encoding=self._file.encoding))
+            return text.encode()
 
 
 class TaggedCopy:
