@@ -11,8 +11,9 @@ import numpy as np
 import baat
 from baat.corpus import Corpus
 from baat.corpus.morphemes import CATEGORIES, GLOSSES, SEGMENTS, UNKNOWN
+from baat.corpus.tokenisation.edges import edge_letters
 from baat.tagging import Tagger
-from baat.tagging.analysis.glossing.words import Words, edge_letters
+from baat.tagging.analysis.glossing.words import Words
 from baat.text import has_letters
 from benchmarks.common import table, timed
 

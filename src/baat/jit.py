@@ -24,8 +24,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
+from baat.array_types import Array
 from baat.errors import notes
 from baat.extras import optional
 from baat.fingerprints import fingerprint
@@ -37,7 +37,6 @@ if TYPE_CHECKING:
 else:  # Numba has no wheels for some Pythons, and on Windows it may lack a system library.
     numba, extending = optional("numba"), optional("numba.extending")
 
-Array = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
 
 LANES = 8

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import baat
-from baat.cli.translations import REASONS
 from baat.collection import filtering
 from baat.collection.pairs import pair_warnings
 from baat.corpus import Bitext
@@ -50,7 +49,6 @@ def test_each_planted_fault_is_named_and_nothing_else_dropped():
     assert reasons[:7] == ["empty", "copied", "", "duplicate", "language", "length", "numbers"]
     assert reasons[7:27].count("alignment") >= 18
     assert not any(reasons[27:])
-    assert tuple(filtering.REASONS) == REASONS
 
 
 def test_the_command_accounts_for_every_pair(baat_command):

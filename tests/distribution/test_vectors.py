@@ -8,7 +8,6 @@ import pytest
 
 import baat
 from baat import Corpus, InputError
-from baat.cli.exploring import train
 from baat.distribution import cooccurrence
 from baat.distribution.embedding import METHODS, train_vectors
 from baat.distribution.vectors import Vectors
@@ -39,10 +38,6 @@ def test_words_used_together_are_neighbours_and_a_seed_repeats(method, text):
     assert "." not in first
     for field in FIELDS:
         assert {it.word for it in first.near(field[0], 3)} < set(field)
-
-
-def test_the_command_offers_every_method():
-    assert [*next(it for it in train.params if it.name == "method").type.choices] == [*METHODS]
 
 
 def test_cooccurrences_fade_with_distance_and_stop_at_sentences():

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 import toy
 from playwright.sync_api import expect
-from review_page import TEXT, edit, is_at, press, says
+from review_page import TEXT, edit, intercept, is_at, press, says
 
 from baat.corpus import Tagset
 
@@ -57,8 +57,10 @@ def test_sentences_keep_coming_and_the_page_stays_small(add, review, saved):
 def test_a_sentence_is_not_accepted_before_it_is_shown(add, review, saved):
     add("\n\n".join(f"Xale {number}." for number in range(12)))
     page, held = review(), []
-    page.route("**/sentences?*after=*", lambda route: held.append(route))
+    intercept(page, "**/sentences?*after=*", lambda route: held.append(route))
     press(page, *["Enter"] * 12)
+    while not held:
+        page.wait_for_timeout(50)
     held[0].continue_()
     expect(page.locator(".current h2")).to_have_text("Sentence 11")
     assert saved(page)[9:] == ["Xale/NOUN 9/NOUN ./PUNCT", "Xale 10 .", "Xale 11 ."]

@@ -12,9 +12,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
+from baat.array_types import Array
 from baat.corpus import Bitext
 from baat.errors import notes
-from baat.jit import Array
 from baat.messages import Message
 
 MIN_PAIRS = 40

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from baat.array_types import Array
 from baat.corpus import Layer
-from baat.jit import Array
 from baat.text import has_letters
 
 MAX_GLOSSES = 3

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from baat.array_types import Array
 from baat.corpus import Bitext
 from baat.errors import InputError
-from baat.jit import Array
 from baat.messages import Message, Technical
 
 WINDOW = 50

@@ -18,9 +18,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from baat.array_types import Array
 from baat.corpus import spans
 from baat.corpus.verses import BOOK, CHAPTER, as_ranges, chapter_label, label, parse
-from baat.jit import Array
 
 MAX_SHIFT = 6
 """The greatest distance, in verses, between a verse's number and its true position."""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from baat.annotation.tagged import Location, read_groups
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.tagsets.inference import check_plausible
 from baat.corpus.word_types import word_types
@@ -19,7 +20,6 @@ from baat.evaluation.comparison.splits import Split, cross_validation
 from baat.formats.arguments import CorpusLike, TagsetLike
 from baat.formats.corrections.sheets import PLACE_COLUMNS
 from baat.formats.tables.writing import Cell
-from baat.jit import Array
 from baat.progress import track
 from baat.reporting import Report, Result, Text
 from baat.reporting.plurals import counted

@@ -12,6 +12,7 @@ import numpy as np
 
 from baat.annotation.morphology import Morphology, MorphologyLike, morphology_of
 from baat.annotation.rules import Rule, apply_rules, read_rules
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer, Lexicon, Tagset
 from baat.errors import InputError, notes
 from baat.formats.arguments import (
@@ -27,7 +28,6 @@ from baat.formats.arguments import (
 from baat.formats.corpora.preannotated import LAYER, TAG_SEPARATOR
 from baat.formats.lexicons.reading import read_for_tags
 from baat.formats.reading import read
-from baat.jit import Array
 from baat.messages import Technical
 from baat.progress import track
 from baat.storage import PathLike

@@ -14,13 +14,13 @@ from glob import escape
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer, Tagset, offsets_of
 from baat.corpus.search import PatternError
 from baat.corpus.search.attributes import Attributes
 from baat.corpus.search.automaton import Automaton
 from baat.corpus.search.syntax import parse
 from baat.errors import InputError
-from baat.jit import Array
 from baat.messages import Message
 from baat.storage import InputFile, PathLike
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import UPOS, Corpus, Layer, at_level, offsets_of
 from baat.corpus.arrays import file_and_line
 from baat.corpus.word_types import word_types
@@ -14,7 +15,6 @@ from baat.errors import InputError
 from baat.formats.arguments import CorpusLike, TagsetLike, items_of, tagset_of
 from baat.formats.reading import read_tagged
 from baat.formats.tables.writing import Cell
-from baat.jit import Array
 from baat.messages import Message, Technical
 from baat.tagging.evidence import SEPARATOR, join_layers
 from baat.text import fold

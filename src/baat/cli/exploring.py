@@ -8,6 +8,7 @@ import baat
 from baat.cli import options
 from baat.cli.group import Command
 from baat.cli.terminal import emit_bytes, emit_report
+from baat.distribution.methods import METHODS
 from baat.shell import command_line
 
 source = click.argument("source", type=options.INPUT, metavar="VECTORS")
@@ -34,10 +35,9 @@ def vectors() -> None:
 @vectors.command(cls=Command)
 @options.raw_texts
 @options.output_to("MODEL", "Where to save the vectors, in word2vec's text format.", required=True)
-# The choices repeat the library's list, because importing it would make --help load NumPy.
 @click.option(
     "--method",
-    type=click.Choice(["svd", "glove", "cbow", "skipgram", "subword", "context"]),
+    type=click.Choice(list(METHODS)),
     default="svd",
     help="The training method. cbow, skipgram and subword need the package gensim.",
 )

@@ -9,6 +9,7 @@ import baat
 from baat.cli import options
 from baat.cli.group import Command
 from baat.cli.terminal import emit, emit_bytes, emit_report, emit_table
+from baat.collection.reasons import REASONS
 from baat.formats.registry import ContentType, names, writers
 from baat.shell import command_line
 from baat.translation.methods import METHODS, PHRASE
@@ -160,10 +161,6 @@ def tags(output: str | None, **settings: Any) -> None:
     emit([baat.align_tags(**settings)], output, "conllu")
 
 
-# This repeats the library's list, because importing it would make --help load NumPy.
-REASONS = "empty", "copied", "duplicate", "language", "length", "numbers", "alignment"
-
-
 @click.command(cls=Command)
 @click.argument("bitext", type=options.INPUT)
 @click.argument("other", type=options.INPUT, required=False)
@@ -182,7 +179,7 @@ REASONS = "empty", "copied", "duplicate", "language", "length", "numbers", "alig
 )
 @click.option(
     "--keep",
-    type=click.Choice(REASONS),
+    type=click.Choice(list(REASONS)),
     multiple=True,
     help="Do not drop pairs for this reason. Can be repeated.",
 )

@@ -16,6 +16,7 @@ from baat.collection.duplicates import duplicate_key
 from baat.collection.language import LanguageModel, main_language
 from baat.collection.mismatches import mismatched
 from baat.collection.partition import hold_out
+from baat.collection.reasons import REASONS
 from baat.corpus import Bitext
 from baat.corpus.bitext import Languages
 from baat.errors import InputError, notes
@@ -25,15 +26,6 @@ from baat.reporting import Report, Result, Text
 from baat.storage import PathLike
 from baat.text.normalisation import length_of
 
-REASONS = {
-    "empty": pairs.WARNINGS["empty"],
-    "copied": pairs.WARNINGS["copied"],
-    "duplicate": "the same as an earlier pair",
-    "language": "one side is in the wrong language",
-    "length": pairs.WARNINGS["length"],
-    "numbers": pairs.WARNINGS["numbers"],
-    "alignment": "the words do not translate each other",
-}
 MIN_PAIRS = 200
 """With fewer pairs, word translations cannot be learned, so that test is skipped."""
 BATCH = 20_000

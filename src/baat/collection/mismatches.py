@@ -12,9 +12,9 @@ from scipy.sparse import csr_array, diags_array, eye_array
 
 from baat.alignment import Side, align
 from baat.alignment.words.side import HEAD_LETTERS
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.errors import notes
-from baat.jit import Array
 
 FOLDS = 10
 """The number of folds of the cross-validation."""

@@ -8,12 +8,6 @@ import regex
 from baat.collection.duplicates import duplicate_key
 from baat.text.normalisation import length_of
 
-WARNINGS = {
-    "empty": "one side is empty",
-    "copied": "both sides are the same",
-    "numbers": "the numbers differ",
-    "length": "one side is much longer than the other",
-}
 EXTRA_CHARACTERS = 15
 """This many characters are added to both lengths, because short sentences vary more."""
 MAX_RATIO = 2.0
@@ -24,7 +18,7 @@ _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 
 
 def pair_warnings(source: str, target: str, ratio: float = 1.0) -> list[str]:
-    """Return the keys of ``WARNINGS`` that apply to a pair.
+    """Return the keys of ``reasons.REASONS`` that apply to a pair.
 
     ``ratio`` is the usual length of a target sentence divided by the length of its source.
     """

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
-from baat.jit import Array
 from baat.text import fold
 
 

@@ -5,9 +5,9 @@ Words with the same neighbours often have the same part of speech, so taggers us
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Layer
 from baat.distribution.vectors import unit_vectors
-from baat.jit import Array
 
 CONTEXT_WORDS = 200
 """Only this many of the most frequent words, and the sentence boundary, count as neighbours."""

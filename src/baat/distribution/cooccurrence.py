@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from baat.jit import Array, kernel
+from baat.array_types import Array
+from baat.jit import kernel
 from baat.progress import track
 
 SMOOTHING = 0.75

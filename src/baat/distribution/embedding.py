@@ -4,13 +4,15 @@
 the others: ``cbow`` and ``skipgram`` are word2vec, and ``subword`` is fastText.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.distribution import cooccurrence
 from baat.distribution.contexts import context_vectors
+from baat.distribution.methods import METHODS, Settings
 from baat.distribution.vectors import Vectors
 from baat.distribution.words import check_size, merged_words
 from baat.errors import InputError
@@ -18,7 +20,6 @@ from baat.extras import optional
 from baat.formats.arguments import Abbreviations, CorpusLike, Letters, tokeniser_of
 from baat.formats.divisions import files_of
 from baat.formats.reading import in_language
-from baat.jit import Array
 from baat.messages import Message
 from baat.text import has_letters
 from baat.text.normalisation import fold
@@ -33,24 +34,6 @@ LONGEST_SENTENCE = 10_000
 """gensim ignores the words of a sentence beyond this number, so longer ones are cut."""
 BUCKETS = 200_000
 """The number of vectors for fastText's hashed n-grams. The usual two million take 800 MB."""
-
-
-class Settings(NamedTuple):
-    """The hyperparameters of a method. Those that it does not use are 0."""
-
-    dimensions: int
-    window: int = 0
-    epochs: int = 0
-
-
-METHODS = {
-    "svd": Settings(100, 5),
-    "glove": Settings(100, 10, 25),
-    "cbow": Settings(100, 5, 20),
-    "skipgram": Settings(100, 5, 5),
-    "subword": Settings(100, 5, 5),
-    "context": Settings(32),
-}
 
 
 def train_vectors(

@@ -13,9 +13,9 @@ treebanks in twelve languages, and ``benchmarks/topics.py`` measures it on eight
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.word_types import case_counts
-from baat.jit import Array
 from baat.text import has_letters
 
 FREQUENT_SHARE = 0.6

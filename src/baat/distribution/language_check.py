@@ -17,10 +17,10 @@ from typing import Any
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.distribution.character_model import WORD, CharacterModel, words_of
 from baat.errors import notes
-from baat.jit import Array
 from baat.messages import Message
 from baat.text import fold, plain
 

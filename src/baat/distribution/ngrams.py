@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baat.jit import Array, kernel
+from baat.array_types import Array
+from baat.jit import kernel
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.distribution.function_words import MAX_FUNCTION_WORDS, function_words
 from baat.distribution.words import check_size, merged_words
@@ -21,7 +22,6 @@ from baat.errors import InputError
 from baat.extras import optional
 from baat.formats.arguments import CorpusLike
 from baat.formats.divisions import files_of, texts_of
-from baat.jit import Array
 from baat.messages import Message, Technical, either
 from baat.progress import track
 from baat.reporting import Figure, Heading, Report, Result, Table, Text, percent

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.errors import InputError
 from baat.formats.vectors import read_vectors, write_vectors
-from baat.jit import Array
 from baat.messages import Message, either
 from baat.reporting import Report, Result, Table, percent
 from baat.storage import PathLike

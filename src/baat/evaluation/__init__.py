@@ -1,8 +1,7 @@
 """Evaluating taggers and sentence alignments, and comparing tagging methods."""
 
-from baat.evaluation.comparison.experiment import compare
-from baat.evaluation.comparison.report import Comparison
-from baat.evaluation.evaluating import evaluate
-from baat.evaluation.score import Score
+import lazy_loader
 
-__all__ = ["Comparison", "Score", "compare", "evaluate"]
+# The names are listed in __init__.pyi. Each is imported when it is first used, so that
+# `baat stats` does not load the taggers.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

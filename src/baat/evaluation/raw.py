@@ -14,12 +14,12 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.errors import InputError
 from baat.evaluation.overlap import Overlap, overlap_rows, overlap_table
 from baat.evaluation.score import annotated, comparable, gold_reader, score, with_shared_ids
 from baat.formats.arguments import CorpusLike, TagsetLike, corpus_of, tagset_of
-from baat.jit import Array
 from baat.reporting import Block, Footer, Report, Result, Text, percent
 from baat.storage import PathLike
 from baat.tagging import Tagger, tagger_of

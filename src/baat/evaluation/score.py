@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer, Tagset, at_level, held_out
 from baat.corpus.aligned_tags import aligned_tag_layers
 from baat.corpus.guesses import without_guesses
@@ -22,7 +23,6 @@ from baat.evaluation.statistics import interval
 from baat.formats import read, read_gold
 from baat.formats.arguments import CorpusLike, TagsetLike, corpus_of, tagset_of
 from baat.formats.tables.writing import Cell
-from baat.jit import Array
 from baat.messages import Message
 from baat.reporting import Block, Figure, Footer, Report, Result, Table, Text, headlines, percent
 from baat.storage import PathLike

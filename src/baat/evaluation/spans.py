@@ -7,10 +7,10 @@ the tags that mark spans.
 from collections import Counter
 from dataclasses import dataclass
 
+from baat.array_types import Array
 from baat.corpus import Layer
 from baat.corpus.tagsets import bio
 from baat.evaluation.overlap import Overlap
-from baat.jit import Array
 
 
 @dataclass(frozen=True)

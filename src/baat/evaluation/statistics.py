@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from baat.jit import Array
+from baat.array_types import Array
 
 Z95 = 1.959964
 """The 97.5th percentile of the normal distribution, for a two-sided 95% interval."""

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.errors import notes
 from baat.formats import tables
 from baat.formats.naming import VECTORS, check_name
-from baat.jit import Array
 from baat.messages import Message
 from baat.storage import InputFile, PathLike, atomic_write
 

@@ -8,12 +8,12 @@ class of each token.
 import numpy as np
 from scipy import sparse
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.word_types import word_types
-from baat.distribution import context_vectors
+from baat.distribution.contexts import context_vectors
 from baat.distribution.vectors import unit_vectors
 from baat.induction.exchange import exchange
-from baat.jit import Array
 from baat.tagging.features import spelling
 from baat.text import fold
 

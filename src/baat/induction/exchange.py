@@ -8,7 +8,8 @@ spelling features given its class may be added to it.
 import numpy as np
 from scipy import sparse
 
-from baat.jit import Array, kernel
+from baat.array_types import Array
+from baat.jit import kernel
 from baat.progress import track
 
 MAX_PASSES = 16

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from baat.alignment import Links, align
+from baat.array_types import Array
 from baat.corpus import Corpus
-from baat.jit import Array
 from baat.projection.matching import parallel_passages
 from baat.projection.source import Source
 from baat.projection.stems import stemmed_side

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Layer
-from baat.jit import Array
 from baat.projection.matrices import normalise_rows, sum_by_group
 from baat.text import plain
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import UPOS, Corpus, Lexicon, Tagset
 from baat.corpus.word_types import usual_spellings, word_types
 from baat.errors import InputError
 from baat.formats.lexicons.reading import LexiconLike, read_lexicon
-from baat.jit import Array
 from baat.reporting import Table, percent
 from baat.text import has_letters
 

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from baat.alignment.glosses import Vocabulary
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer, offsets_of
-from baat.jit import Array
 from baat.projection.source import Source, to_smallest_dtype
 from baat.storage.container import State
 

@@ -13,9 +13,9 @@ import numpy as np
 from scipy import sparse
 
 from baat.alignment.glosses import Vocabulary
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.word_types import case_counts, usual_spellings, word_types
-from baat.jit import Array
 from baat.projection.aligning import BibleAligner
 from baat.projection.gloss_bible import GlossBible
 from baat.projection.glosses import source_link_counts

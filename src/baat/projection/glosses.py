@@ -12,9 +12,9 @@ import numpy as np
 from scipy import sparse
 
 from baat.alignment.glosses import Gloss, Vocabulary, count_links, glosses_of
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.word_types import word_types
-from baat.jit import Array
 from baat.progress import track
 from baat.projection.aligning import BibleAligner
 from baat.projection.gloss_bible import GlossBible, sources_of

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import UPOS, Corpus, Layer
 from baat.corpus.word_types import case_counts, word_types
-from baat.jit import Array
 from baat.projection.consistency import affix_scores, make_consistent, reweighted
 from baat.projection.matrices import normalise_rows, sum_by_group
 from baat.projection.votes import FUNCTION_WORD_WEIGHTS, Votes

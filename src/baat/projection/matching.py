@@ -11,10 +11,10 @@ import numpy as np
 from baat.alignment import Side
 from baat.alignment.misalignment import Misalignment, describe_misalignment, find_misalignment
 from baat.alignment.verses import Repair, mean_lengths, repair
+from baat.array_types import Array
 from baat.corpus import Corpus, offsets_of, spans
 from baat.corpus.verses import label, pair
 from baat.errors import InputError
-from baat.jit import Array
 from baat.messages import Message
 
 MAX_PASSAGE_WORDS = 500  # A longer verse bridge is left out, because its words align too poorly.

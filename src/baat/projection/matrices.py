@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from baat.jit import Array
+from baat.array_types import Array
 
 
 def normalise_rows(weights: Array, smoothing: float = 1e-20) -> Array:

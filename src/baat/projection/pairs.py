@@ -10,10 +10,10 @@ import numpy as np
 
 from baat.alignment import Links, Side, align, tokenise_pairs
 from baat.alignment.direction import fix_reversed_pairs
+from baat.array_types import Array
 from baat.corpus import Bitext, Corpus
 from baat.corpus.word_types import word_types
 from baat.errors import InputError
-from baat.jit import Array
 from baat.messages import Message, Technical
 from baat.projection.glosses import LinkedText
 from baat.projection.matrices import sum_by_group

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.word_types import word_types
 from baat.distribution.language_check import SpellingCheck
 from baat.formats.arguments import CorpusLike, corpora_of
 from baat.formats.tables.writing import Cell, write_table
-from baat.jit import Array
 from baat.projection import labels
 from baat.projection.dictionary import voted_entries
 from baat.projection.estimate import expected_accuracy

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from baat.alignment import Side
+from baat.array_types import Array
 from baat.corpus import Corpus, offsets_of
-from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging import Tagger
 

@@ -2,10 +2,10 @@
 
 from functools import cache
 
+from baat.array_types import Array
 from baat.corpus import Corpus
 from baat.corpus.verses import in_new_testament, pair
 from baat.errors import InputError
-from baat.jit import Array
 from baat.projection.matching import renumber
 from baat.projection.pack import SourcePack
 

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from baat.alignment import Links
-from baat.jit import Array, kernel
+from baat.array_types import Array
+from baat.jit import kernel
 from baat.progress import track
 from baat.projection.aligning import BibleAligner
 from baat.projection.source import Source

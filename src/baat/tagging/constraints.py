@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer, Lexicon, Tagset
-from baat.jit import Array
 from baat.tagging.evidence import SEPARATOR
 from baat.text import fold
 

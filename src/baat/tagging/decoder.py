@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baat.jit import Array, kernel
+from baat.array_types import Array
+from baat.jit import kernel
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,12 @@ from functools import cache
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer, offsets_of
 from baat.corpus.guesses import without_guesses
 from baat.corpus.tagsets.inference import check_plausible
 from baat.corpus.word_types import word_types
 from baat.errors import notes
-from baat.jit import Array
 
 SEPARATOR = "\t"
 """Joins the values of several layers into one tag."""

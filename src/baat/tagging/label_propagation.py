@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.word_types import word_types
-from baat.jit import Array
 
 ITERATIONS = 4
 """The number of iterations."""

@@ -6,7 +6,8 @@ squared gradients so far. Feature id 0 means "no feature", and its row of weight
 
 import numpy as np
 
-from baat.jit import LANES, Array, kernel, sum_lanes
+from baat.array_types import Array
+from baat.jit import LANES, kernel, sum_lanes
 from baat.tagging.features.extractor import CorpusFeatures
 from baat.tagging.features.templates import WINDOW
 

@@ -13,6 +13,7 @@ from os.path import commonprefix
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import UPOS, Corpus, Layer, Lexicon, Tagset
 from baat.corpus.tagsets.examples import (
     USUAL_MARKS,
@@ -24,7 +25,6 @@ from baat.corpus.tagsets.examples import (
 from baat.corpus.tagsets.mapping import upos_of
 from baat.corpus.word_types import word_types
 from baat.errors import InputError, notes
-from baat.jit import Array
 from baat.messages import Message
 from baat.storage.container import State
 from baat.tagging.equivalents import default_tag, nearest_class, stated_upos

@@ -20,9 +20,10 @@ from typing import Any
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus
 from baat.corpus.word_types import word_types
-from baat.jit import Array, kernel
+from baat.jit import kernel
 
 MAX_CANDIDATES = 4
 """The greatest number of candidate tags for a token."""

@@ -14,6 +14,7 @@ import numpy as np
 
 from baat.alignment import Side, align, tokenise_pairs
 from baat.alignment.words.bitext import FEW_PAIRS
+from baat.array_types import Array
 from baat.corpus import Bitext, Corpus, Layer, offsets_of
 from baat.corpus.arrays import ALIGNED_TAGS_PREFIX
 from baat.corpus.verses import pair
@@ -24,7 +25,6 @@ from baat.formats.bitexts import read_bitext
 from baat.formats.corpora.conllu import with_verses
 from baat.formats.corpora.identifiers import sentence_ids
 from baat.formats.reading import read_lines
-from baat.jit import Array
 from baat.messages import Technical
 from baat.storage import PathLike
 from baat.tagging import Tagger, tagger_of

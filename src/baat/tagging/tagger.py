@@ -18,6 +18,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer, Lexicon, Tagset, distinct
 from baat.corpus.aligned_tags import aligned_tag_layers
 from baat.corpus.arrays import ALIGNED_TAGS_PREFIX
@@ -31,7 +32,6 @@ from baat.distribution.language_check import SpellingCheck
 from baat.errors import InputError, notes
 from baat.formats.corpora.conllu import without_confidence
 from baat.formats.lexicons.categories import extend_tagset
-from baat.jit import Array
 from baat.messages import Message, Technical
 from baat.storage import PathLike, container
 from baat.storage.container import State

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus
 from baat.corpus.morphemes import ANALYSIS_LAYERS
-from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.evidence import Evidence
 from baat.tagging.tagger import Tagger

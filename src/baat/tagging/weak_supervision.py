@@ -8,12 +8,12 @@ from itertools import filterfalse
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Lexicon, Tagset
 from baat.corpus.lexicon import Entry
 from baat.corpus.tagsets.examples import punctuation_tags
 from baat.corpus.word_types import case_counts, word_types
 from baat.errors import InputError, notes
-from baat.jit import Array
 from baat.messages import Message
 from baat.tagging.classic.em import train_by_em
 from baat.tagging.constraints import matching_labels

@@ -24,9 +24,9 @@ from baat.alignment.sentences.translation_model import (
     expected_translations,
     link_words,
 )
+from baat.array_types import Array
 from baat.corpus.arrays import offsets_of
 from baat.corpus.beads import CONFIDENT, Bead
-from baat.jit import Array
 from baat.progress import silence, track
 from baat.threads import in_threads
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus.arrays import offsets_of
-from baat.jit import Array
 
 
 class Band(NamedTuple):

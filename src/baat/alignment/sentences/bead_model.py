@@ -17,7 +17,7 @@ import numpy as np
 from baat.alignment.sentences.lattice import NEVER
 from baat.alignment.sentences.scoring import LENGTH_WEIGHT
 from baat.alignment.sentences.texts import Text
-from baat.jit import Array
+from baat.array_types import Array
 
 LONGEST = 5
 """The greatest number of sentences on one side of a bead."""

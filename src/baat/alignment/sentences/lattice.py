@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from baat.alignment.sentences.band import Band
-from baat.jit import Array, kernel
+from baat.array_types import Array
+from baat.jit import kernel
 
 NEVER = -1e30
 """The log odds of an impossible bead. It is finite, so that differences are defined."""

@@ -9,8 +9,9 @@ import numpy as np
 from baat.alignment.sentences.band import Band
 from baat.alignment.sentences.texts import TAIL, Text
 from baat.alignment.sentences.translation_model import Expectations
+from baat.array_types import Array
 from baat.corpus.arrays import offsets_of
-from baat.jit import Array, kernel
+from baat.jit import kernel
 
 WORD_WEIGHT = 0.26
 """The weight of the word score. It is low because words are not independent and count twice."""

@@ -15,7 +15,7 @@ from baat.alignment.sentences.bead_model import LONGEST, SHAPES, BeadModel
 from baat.alignment.sentences.segments import Segment
 from baat.alignment.sentences.texts import Text
 from baat.alignment.sentences.translation_model import Expectations
-from baat.jit import Array
+from baat.array_types import Array
 from baat.threads import in_threads
 
 BLOCK = 6

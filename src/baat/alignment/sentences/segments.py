@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus.beads import Bead
 from baat.errors import InputError
-from baat.jit import Array
 from baat.messages import Message
 
 

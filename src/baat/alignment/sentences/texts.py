@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from baat.alignment.words.side import Side
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.arrays import offsets_of, spans
-from baat.jit import Array
 from baat.text import Tokeniser
 
 WORD, HEAD, SOUND, TAIL = range(4)

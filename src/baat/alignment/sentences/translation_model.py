@@ -11,7 +11,7 @@ from scipy import sparse
 
 from baat.alignment.sentences.texts import HEAD, SOUND, TAIL, WORD, Text
 from baat.alignment.words.aligner import align
-from baat.jit import Array
+from baat.array_types import Array
 
 BATCH = 12_000
 """The words of about this many sentence pairs are aligned at once, which limits memory."""

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from baat.jit import Array
+from baat.array_types import Array
 from baat.threads import in_threads
 
 R = TypeVar("R")

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from baat.array_types import Array
 from baat.corpus import offsets_of
-from baat.jit import Array, kernel
+from baat.jit import kernel
 
 LONGEST = 512
 """A pair with a longer sentence is cut into pieces, because its cells grow quadratically."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from baat.alignment.words.grid import Grid
 from baat.alignment.words.side import Grouping
 from baat.alignment.words.word_order import REACH, hmm_posteriors
-from baat.jit import Array
+from baat.array_types import Array
 
 LEXICALISED_WORDS = 100
 """This many of the most frequent words have their own jump table. The others share one."""

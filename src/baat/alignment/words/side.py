@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer, offsets_of
-from baat.jit import Array, kernel
+from baat.jit import kernel
 from baat.text import fold, plain
 
 ONSET_LETTERS = 3

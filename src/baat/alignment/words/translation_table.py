@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from baat.alignment.words.chunks import map_chunks
 from baat.alignment.words.grid import Grid
 from baat.alignment.words.side import Grouping, Side
+from baat.array_types import Array
 from baat.corpus import offsets_of
-from baat.jit import Array, kernel, prefetch
+from baat.jit import kernel, prefetch
 
 
 def refine(

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from baat.alignment.words.chunks import map_chunks
 from baat.alignment.words.grid import LONGEST, Grid
-from baat.jit import Array, kernel
+from baat.array_types import Array
+from baat.jit import kernel
 
 TENSION = 5
 """The strength of the diagonal prior. A cell 1 / TENSION of a sentence away from it counts half."""

@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from baat.jit import Array
+from baat.array_types import Array
 
 MISSING = -1
 """In an array with a column for each annotator: this annotator has no value here."""

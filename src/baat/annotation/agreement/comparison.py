@@ -27,10 +27,10 @@ from baat.annotation.agreement.results import (
     Tokenisation,
 )
 from baat.annotation.tagged import TaggedFiles, read_groups
+from baat.array_types import Array
 from baat.corpus import Corpus
 from baat.errors import InputError
 from baat.formats.arguments import CorpusLike, TagsetLike, items_of
-from baat.jit import Array
 from baat.messages import Message
 
 

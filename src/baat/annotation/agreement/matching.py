@@ -12,8 +12,8 @@ import numpy as np
 
 from baat.annotation.agreement.coefficients import MISSING
 from baat.annotation.tagged import folded_sentences, unspaced_texts
+from baat.array_types import Array
 from baat.corpus import Corpus, offsets_of, spans
-from baat.jit import Array
 
 Match = dict[int, int]
 """One sentence: its index in the corpus of each annotator who has it, by annotator."""

@@ -10,10 +10,10 @@ from scipy import sparse
 
 from baat.annotation.interview.predictions import Predictions
 from baat.annotation.interview.type_means import TypeMeans
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
-from baat.distribution import context_vectors
+from baat.distribution.contexts import context_vectors
 from baat.distribution.vectors import unit_vectors
-from baat.jit import Array
 from baat.tagging.features import spelling
 from baat.text import fold
 

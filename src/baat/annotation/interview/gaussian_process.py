@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from baat.annotation.interview.covariance import Covariance, take
-from baat.jit import Array
+from baat.array_types import Array
 
 NOISE = 0.3  # The variance of an answer that no other token shares, including slips.
 BATCH_CELLS = 2_000_000  # The number of covariances that a prediction holds at a time.

@@ -18,10 +18,10 @@ from baat.annotation.interview.occurrences import Occurrences
 from baat.annotation.interview.predictions import Predictions
 from baat.annotation.interview.sampling import Sample
 from baat.annotation.interview.type_means import TypeMeans
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer, Tagset
 from baat.corpus.tagsets.examples import example_lexicon, is_punctuation, punctuation_tags
 from baat.corpus.word_types import word_types
-from baat.jit import Array
 from baat.tagging import Tagger
 from baat.tagging.mapping import gives_tags_of
 from baat.text import fold, has_letters

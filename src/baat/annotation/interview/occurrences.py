@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Layer, offsets_of
-from baat.jit import Array
 
 
 class Occurrences:

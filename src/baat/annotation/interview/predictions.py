@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer, distinct
-from baat.jit import Array
 from baat.tagging import Tagger
 
 MIN_PROBABILITY = 0.005  # Smaller probabilities are not stored.

@@ -10,7 +10,7 @@ import numpy as np
 
 from baat.annotation.interview.gaussian_process import NOISE
 from baat.annotation.interview.learner import Learner, Posterior
-from baat.jit import Array
+from baat.array_types import Array
 
 NOVELTY = 0.08  # Added to the error probability of a type that was never asked about.
 SLIP_WEIGHT = 0.6  # The same for a type with an unexpected answer, times the chance of a slip.

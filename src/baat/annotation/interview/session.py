@@ -12,11 +12,11 @@ from baat.annotation.interview import glossing
 from baat.annotation.interview.effects import settled_counts
 from baat.annotation.interview.learner import Learner, Posterior
 from baat.annotation.interview.ranking import Ranking
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer, Tag, Tagset
 from baat.corpus.tagsets.examples import example_words
 from baat.errors import InputError
 from baat.formats.arguments import TagsetLike, tagset_of
-from baat.jit import Array
 from baat.messages import Message
 from baat.tagging import Crf, Evidence, Tagger
 from baat.tagging.mapping import in_tagset_if_possible

@@ -7,8 +7,8 @@ from scipy import sparse
 
 from baat.annotation.interview.predictions import Predictions
 from baat.annotation.interview.sampling import Sample
+from baat.array_types import Array
 from baat.corpus import Corpus
-from baat.jit import Array
 
 BLOCK_WORDS = 260_000  # The predictions for about this many tokens are held at a time.
 

@@ -9,13 +9,13 @@ import numpy as np
 from baat.annotation.selection import ranking
 from baat.annotation.selection.rounds import Round, report_round
 from baat.annotation.tagged import tagged_corpora, unspaced_texts
+from baat.array_types import Array
 from baat.corpus import Corpus, offsets_of
 from baat.corpus.word_types import word_types
 from baat.errors import InputError
 from baat.formats.arguments import Abbreviations, CorpusLike, Letters, items_of, tokeniser_of
 from baat.formats.divisions import files_of, texts_of, with_origins
 from baat.formats.reading import in_language
-from baat.jit import Array
 from baat.messages import Message, Technical
 from baat.reporting import Report, Result, Table, Text, html_table
 from baat.reporting.blocks import Block

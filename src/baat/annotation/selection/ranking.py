@@ -9,7 +9,7 @@ import heapq
 import numpy as np
 from scipy import sparse
 
-from baat.jit import Array
+from baat.array_types import Array
 
 FREQUENCY_EXPONENT = 0.5  # A word that is four times as frequent is twice as useful to learn.
 REPEAT_DISCOUNT = 0.3  # The value of a word type is multiplied by this each time it is chosen.

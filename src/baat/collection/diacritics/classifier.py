@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.collection.diacritics.letters import JOINT, LINE, PAUSE
-from baat.jit import Array, kernel, prefetch
+from baat.jit import kernel, prefetch
 
 MAX_CHOICES = 64
 STYLE_SHIFT = 100_003

@@ -12,6 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.collection import standins
 from baat.collection.changes import Change, pieces_of
 from baat.collection.diacritics import classifier, sample, windows
@@ -19,7 +20,6 @@ from baat.collection.diacritics.classifier import MAX_CHOICES, Context
 from baat.collection.diacritics.letters import LINE, Letters, parts_of
 from baat.distribution.language_check import CoverageCheck
 from baat.errors import InputError, notes
-from baat.jit import Array
 from baat.messages import Message
 from baat.progress import track
 from baat.storage import PathLike, container

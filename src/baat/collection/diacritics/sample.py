@@ -5,8 +5,8 @@ Styles are found by Ward's hierarchical clustering of chunks, on the frequencies
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.collection.diacritics.classifier import Context
-from baat.jit import Array
 
 CHUNK_LENGTH = 1000  # Words.
 MAX_STYLES, WORDS_PER_STYLE = 4, 30_000

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.collection.diacritics.classifier import MAX_CHOICES, Context, mix
-from baat.jit import Array, kernel
+from baat.jit import kernel
 
 REACH = 4  # Windows have fewer letters than this on each side.
 MAX_WORDS = 40_000

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
 from baat.corpus.misc import keys_of
@@ -26,7 +27,6 @@ from baat.corpus.search.values import ValueMatcher, is_literal
 from baat.corpus.tagsets.levels import at_level
 from baat.corpus.tagsets.tagset import Tagset
 from baat.errors import InputError
-from baat.jit import Array
 from baat.messages import Message, Technical
 
 _WILDCARD = re.compile(r"(\.[*+])")

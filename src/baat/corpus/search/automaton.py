@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus.search.syntax import MAX_WORDS, Group, Node, Repeat, Slot
-from baat.jit import Array, kernel
+from baat.jit import kernel
 
 
 class _Fragment(NamedTuple):

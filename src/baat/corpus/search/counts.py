@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
-from baat.jit import Array
 
 MILLION = 1_000_000
 

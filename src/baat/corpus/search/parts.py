@@ -10,13 +10,13 @@ from collections.abc import Callable
 import numpy as np
 import regex
 
+from baat.array_types import Array
 from baat.corpus import morphemes
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
 from baat.corpus.search.syntax import Test
 from baat.corpus.search.values import ValueMatcher
 from baat.corpus.translations import free_translations
-from baat.jit import Array
 
 _LAYERS = {
     "morpheme": (morphemes.SEGMENTS,),

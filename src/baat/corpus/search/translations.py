@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus.corpus import Corpus
 from baat.corpus.layer import Layer
-from baat.jit import Array
 from baat.messages import Message
 
 

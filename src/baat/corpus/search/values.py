@@ -14,8 +14,8 @@ from math import prod
 import numpy as np
 import regex
 
+from baat.array_types import Array
 from baat.corpus.search.syntax import PatternError, Test
-from baat.jit import Array
 from baat.messages import Message, Technical
 from baat.text.normalisation import fold, plain
 

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer, Lexicon
 from baat.corpus.word_types import word_types
 from baat.errors import InputError
 from baat.evaluation.assessment.utility import contingency
-from baat.jit import Array
 
 MAX_LISTED = 10
 """How many of the most frequent words or contexts are kept."""

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.word_types import word_types
-from baat.jit import Array, kernel
+from baat.jit import kernel
 
 SMOOTHING = 0.1
 """The pseudo-count of each transition, and of the unknown word in each class."""

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Layer
-from baat.jit import Array
 
 SAME_TAGSET = 0.9
 """The tagsets count as the same if this proportion of words get a tag that the gold also has."""

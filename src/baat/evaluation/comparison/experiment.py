@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer, Tagset, at_level
 from baat.corpus.aligned_tags import aligned_tag_layers, with_only_aligned_tags
 from baat.corpus.arrays import ALIGNED_TAGS_PREFIX
@@ -34,7 +35,6 @@ from baat.evaluation.score import gold_reader, score
 from baat.evaluation.statistics import holm, mean_interval, paired_test
 from baat.formats.arguments import CorpusLike, TagsetLike, corpora_of, items_of, tagset_of
 from baat.formats.reading import with_fullest_tags
-from baat.jit import Array
 from baat.messages import Message
 from baat.progress import track
 from baat.tagging.evidence import SEPARATOR, Evidence, join_layers

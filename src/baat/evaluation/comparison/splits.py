@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.errors import InputError
-from baat.jit import Array
 from baat.messages import Message
 
 SMALLEST_SAMPLE = 250

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from baat.alignment.glosses import Gloss, Vocabulary
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
+from baat.corpus.tokenisation.edges import PUNCTUATION
 from baat.corpus.verses import label
 from baat.corpus.word_types import word_types
 from baat.formats.lexicons.drafts import Example
-from baat.jit import Array
 from baat.projection.glosses import LinkedText
 from baat.sharing.dictionary.entries import MAX_EXAMPLES
-from baat.sharing.dictionary.texts import PUNCTUATION
 from baat.text import fold, has_letters
 
 BEST_LENGTH = 8  # In tokens.

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer, Lexicon
 from baat.corpus.lexicon import Sense
-from baat.jit import Array
 from baat.storage.container import State
 
 

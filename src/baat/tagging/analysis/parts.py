@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.guesses import is_guessed, with_guess_marks
 from baat.errors import InputError
-from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.analysis.analyser import Analyser, AnalysisData, Predictions
 from baat.tagging.analysis.glossing.glosser import Glosser

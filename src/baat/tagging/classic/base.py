@@ -3,8 +3,8 @@
 from abc import abstractmethod
 from typing import ClassVar
 
+from baat.array_types import Array
 from baat.corpus import Corpus
-from baat.jit import Array
 from baat.tagging.decoder import Beam, Lattice, Transitions
 from baat.tagging.tagger import Tagger
 

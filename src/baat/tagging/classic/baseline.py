@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus
-from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.classic.base import Classic
 from baat.tagging.classic.emissions import BackOff, Emissions

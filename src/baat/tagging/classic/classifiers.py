@@ -11,8 +11,8 @@ from typing import ClassVar
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus
-from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.classic.base import Classic, require, within
 from baat.tagging.classic.examples import Examples

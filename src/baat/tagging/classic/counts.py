@@ -7,9 +7,9 @@ from itertools import repeat
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Layer
 from baat.corpus.arrays import offsets_of, spans
-from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.classic.base import require, within
 

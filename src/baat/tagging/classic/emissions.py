@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.word_types import word_types
-from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.classic.base import require
 from baat.tagging.classic.counts import TagCounts, to_probabilities

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baat.jit import Array
+from baat.array_types import Array
 from baat.tagging.evidence import Evidence
 from baat.tagging.features.extractor import CorpusFeatures
 from baat.tagging.linear import renumbered

@@ -5,8 +5,8 @@
 
 from typing import ClassVar
 
+from baat.array_types import Array
 from baat.corpus import Corpus
-from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.classic.base import Classic
 from baat.tagging.classic.counts import TagCounts

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.aligned_tags import in_aligned_sentence
 from baat.corpus.arrays import offsets_of, spans
-from baat.jit import Array
 from baat.tagging.classic.counts import TagCounts, to_probabilities
 from baat.tagging.evidence import Evidence
 

@@ -7,7 +7,7 @@ import warnings
 
 import numpy as np
 
-from baat.jit import Array
+from baat.array_types import Array
 from baat.storage.container import State
 from baat.tagging.classic.base import require, within
 from baat.tagging.classic.emissions import BackOff

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus
 from baat.corpus.arrays import spans
-from baat.jit import Array
 from baat.tagging.classic.base import require, within
 from baat.tagging.classic.counts import to_probabilities
 from baat.tagging.decoder import Transitions

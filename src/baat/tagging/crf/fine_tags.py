@@ -14,8 +14,9 @@ from functools import cached_property
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Layer, distinct
-from baat.jit import Array, kernel
+from baat.jit import kernel
 from baat.storage.container import State
 from baat.tagging.constraints import Penalties
 from baat.tagging.crf.linear_chain import Schedule

@@ -10,8 +10,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, offsets_of
-from baat.jit import Array
 from baat.progress import track
 from baat.tagging.decoder import Beam, Lattice, Transitions
 from baat.tagging.features.extractor import CorpusFeatures

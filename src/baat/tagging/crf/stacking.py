@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Tagset
-from baat.jit import Array
 from baat.tagging.tagger import Tagger
 
 PROBABILITY_FLOOR = 0.02

@@ -9,8 +9,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Tagset
-from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.constraints import Penalties
 from baat.tagging.crf.fine_tags import FineTagModel, coarse_classes

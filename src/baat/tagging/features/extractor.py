@@ -15,9 +15,10 @@ from hashlib import blake2b
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, distinct
 from baat.corpus.aligned_tags import aligned_tag_layers, in_aligned_sentence
-from baat.jit import Array, kernel
+from baat.jit import kernel
 from baat.storage.container import State
 from baat.tagging.evidence import Evidence
 from baat.tagging.features import relatives, spelling

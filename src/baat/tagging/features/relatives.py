@@ -12,8 +12,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import offsets_of
-from baat.jit import Array, kernel
+from baat.jit import kernel
 from baat.tagging.features.spelling import code_points
 
 _DETAILS = ("length", "rest", "tags", "affix", "other_affix")

@@ -9,7 +9,8 @@ from hashlib import blake2b
 
 import numpy as np
 
-from baat.jit import Array, kernel
+from baat.array_types import Array
+from baat.jit import kernel
 from baat.text import plain
 
 PROPERTIES: dict[str, Callable[[str], str | int]] = {

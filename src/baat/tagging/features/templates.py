@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.errors import InputError
-from baat.jit import Array
 from baat.messages import Message
 from baat.tagging.features import relatives, released, spelling
 from baat.tagging.features.type_statistics import STATISTICS

@@ -10,10 +10,10 @@ from itertools import compress, repeat
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.word_types import case_counts, word_types
-from baat.distribution import context_vectors
-from baat.jit import Array
+from baat.distribution.contexts import context_vectors
 from baat.tagging.evidence import Evidence
 from baat.tagging.features.relatives import Relatives
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import offsets_of, spans
-from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.features import spelling
 from baat.tagging.features.type_statistics import LOWER_CASE, STATISTICS, TypeStatistics

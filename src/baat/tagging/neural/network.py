@@ -11,8 +11,8 @@ from functools import cached_property
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import offsets_of
-from baat.jit import Array
 from baat.tagging.neural.inputs import BOUNDARY, WHOLE_WORD_PROPERTIES, EncodedTypes
 
 CHUNK_WORDS = 256

@@ -10,10 +10,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.word_types import word_types
 from baat.extras import optional
-from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.crf.linear_chain import LinearChainCrf, Schedule
 from baat.tagging.crf.tagger import MARGINAL_BEAM, Crf

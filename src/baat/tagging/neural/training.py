@@ -14,9 +14,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from baat.array_types import Array
 from baat.corpus import offsets_of
 from baat.devices import as_arrays, mixed_precision
-from baat.jit import Array
 from baat.progress import track
 from baat.tagging.neural.inputs import (
     LETTER_WINDOW,

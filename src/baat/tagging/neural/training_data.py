@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, offsets_of
-from baat.jit import Array
 
 BATCH_SEQUENCES = 12
 """The number of sequences in a batch."""

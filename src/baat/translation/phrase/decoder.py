@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.distribution.ngrams import Scorer, score_word
-from baat.jit import Array, kernel
+from baat.jit import kernel
 
 BEAM = 12  # The number of hypotheses in a stack.
 DISTORTION_LIMIT = 5

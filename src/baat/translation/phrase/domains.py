@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Bitext
-from baat.jit import Array
 
 MAX_DOMAINS = 4
 MIN_PAIRS = 100  # A smaller bitext is merged into another domain.

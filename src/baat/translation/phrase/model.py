@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Bitext, Corpus, offsets_of, spans
 from baat.distribution.ngrams import NgramModels, Ngrams
-from baat.jit import Array
 from baat.progress import track
 from baat.storage.container import State
 from baat.text.letters import MODIFIER_APOSTROPHE, normalise_letter_entries

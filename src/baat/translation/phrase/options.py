@@ -12,9 +12,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer, offsets_of, spans
 from baat.distribution.ngrams import Ngrams
-from baat.jit import Array
 from baat.text import fold, plain
 from baat.translation.phrase import table
 from baat.translation.phrase.decoder import SearchOptions

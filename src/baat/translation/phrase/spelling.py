@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
-from baat.jit import Array
 from baat.text import Tokeniser, fold
 
 # In a language where the apostrophe is a letter, this splits words in two. That does little harm,

@@ -12,9 +12,9 @@ from scipy import sparse
 
 from baat.alignment import Links
 from baat.alignment.glosses import count_links
+from baat.array_types import Array
 from baat.corpus import Layer, offsets_of, spans
 from baat.distribution.ngrams import Ngrams
-from baat.jit import Array
 
 MAX_SOURCE_WORDS = 4  # The length of the longest source phrase.
 MAX_TARGET_WORDS = 5

@@ -7,10 +7,10 @@ import numpy as np
 
 from baat.alignment import Side, align
 from baat.alignment.glosses import rank_translations
+from baat.array_types import Array
 from baat.corpus import Bitext, Layer, offsets_of
 from baat.distribution.ngrams import NgramModels
 from baat.errors import InputError
-from baat.jit import Array
 from baat.text.letters import MODIFIER_APOSTROPHE
 from baat.translation.phrase.domains import Domain
 from baat.translation.phrase.options import Vocabularies

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, offsets_of, spans
 from baat.distribution.ngrams import NgramModels
-from baat.jit import Array, kernel
+from baat.jit import kernel
 from baat.progress import track
 from baat.text import fold
 from baat.translation.phrase.decoder import decode

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus.arrays import offsets_of, spans
-from baat.jit import Array
 from baat.tagging.analysis.glossing.inventory import MAX_LETTERS, STEM, UNKNOWN_STEM, Inventory
 from baat.tagging.analysis.glossing.lattice import Paths
 from baat.tagging.analysis.glossing.morpheme_model import MorphemeModel

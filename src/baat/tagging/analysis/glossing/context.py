@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus.arrays import offsets_of, spans
-from baat.jit import Array
 from baat.tagging.analysis.glossing.candidates import NONE, Candidates
 from baat.tagging.analysis.glossing.inventory import STEM, UNKNOWN_STEM, Inventory
 from baat.tagging.analysis.glossing.ranker import Choices, Features, keys_of

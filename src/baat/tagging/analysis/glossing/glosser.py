@@ -15,9 +15,10 @@ from typing import Self
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.morphemes import CATEGORIES, GLOSSES, LAYERS, SEGMENTS, Morpheme, split
-from baat.jit import Array
+from baat.corpus.tokenisation.edges import edge_letters
 from baat.storage.container import State
 from baat.tagging.analysis.analyser import Analyser, Analysis, AnalysisData, Predictions
 from baat.tagging.analysis.glossing import learning, ranker
@@ -26,7 +27,7 @@ from baat.tagging.analysis.glossing.context import choices_in_context
 from baat.tagging.analysis.glossing.dictionary import dictionary_morphemes
 from baat.tagging.analysis.glossing.inventory import Inventory, Values
 from baat.tagging.analysis.glossing.translations import TranslationTable
-from baat.tagging.analysis.glossing.words import Words, edge_letters
+from baat.tagging.analysis.glossing.words import Words
 from baat.tagging.analysis.glossing.writer import Writer
 from baat.tagging.analysis.softmax import best_rows
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Layer
 from baat.corpus.arrays import offsets_of
 from baat.corpus.morphemes import BOUNDARIES, UNKNOWN, Morpheme, boundaries, morphemes_of
-from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.analysis.glossing.allomorphs import align, apply_rules, learn_rules
 from baat.tagging.analysis.glossing.ranker import combine, keys_of

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus.arrays import offsets_of, spans
-from baat.jit import Array, kernel
+from baat.jit import kernel
 from baat.tagging.analysis.glossing.inventory import MAX_LETTERS, STEM, UNKNOWN_STEM, Inventory
 from baat.tagging.analysis.glossing.ranker import combine
 

@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus
 from baat.corpus.arrays import spans
-from baat.jit import Array
 from baat.tagging.analysis.glossing.candidates import NONE, CandidateModel, Candidates
 from baat.tagging.analysis.glossing.context import choices_in_context
 from baat.tagging.analysis.glossing.inventory import STEM, UNKNOWN_STEM, Inventory

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus.arrays import offsets_of, spans
-from baat.jit import Array
 from baat.tagging.analysis.glossing.inventory import STEM, UNKNOWN_STEM, Inventory
 from baat.tagging.analysis.glossing.lattice import EDGE, Arcs, Paths, code_points
 

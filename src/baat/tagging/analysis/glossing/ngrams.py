@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from baat.jit import Array
+from baat.array_types import Array
 
 
 class NgramModel:

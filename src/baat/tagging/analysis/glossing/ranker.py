@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus.arrays import offsets_of
-from baat.jit import Array
 from baat.tagging.analysis.softmax import softmax
 
 BITS = 20

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 import regex
 
+from baat.array_types import Array
 from baat.corpus import Layer
 from baat.corpus.arrays import distinct, offsets_of, spans
 from baat.corpus.morphemes import is_grammatical
-from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.analysis.glossing.ngrams import contains, look_up
 from baat.tagging.analysis.glossing.ranker import keys_of

@@ -9,9 +9,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Layer
 from baat.corpus.arrays import offsets_of, spans
-from baat.jit import Array
 from baat.tagging.analysis.glossing.candidates import Candidates, bucket
 from baat.tagging.analysis.glossing.inventory import STEM, Inventory
 from baat.tagging.analysis.glossing.ngrams import contains, look_up

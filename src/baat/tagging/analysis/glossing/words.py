@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.morphemes import BOUNDARIES
-from baat.corpus.tokenisation.edges import edge_letters as edge_letters
 from baat.corpus.tokenisation.edges import marks_in
 from baat.corpus.translations import free_translations
-from baat.jit import Array
 from baat.tagging.analysis.glossing.translations import Texts
 from baat.text import fold, has_letters
 

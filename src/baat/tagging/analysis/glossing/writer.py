@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from baat.array_types import Array
 from baat.corpus.morphemes import UNKNOWN, join
-from baat.jit import Array
 from baat.tagging.analysis.glossing.candidates import NONE, Candidates
 from baat.tagging.analysis.glossing.inventory import UNKNOWN_STEM, Inventory, Values
 from baat.tagging.analysis.glossing.translations import TranslationTable

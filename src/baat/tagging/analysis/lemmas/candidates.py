@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baat.jit import Array, kernel
+from baat.array_types import Array
+from baat.jit import kernel
 from baat.tagging.analysis.lemmas.counts import EMPTY, count_of, encode, extend, step, table_of
 from baat.tagging.analysis.lemmas.edits import MAX_INNER_LETTERS
 

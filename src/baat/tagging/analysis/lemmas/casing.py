@@ -7,9 +7,9 @@ from functools import cache
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus
 from baat.corpus.word_types import is_mid_sentence
-from baat.jit import Array
 
 LOWER, UPPER, CAPITALISED, INITIAL = SHAPES = range(4)
 """The *shapes* of a word. ``INITIAL`` is capitalised in a place where any word may be."""

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import offsets_of
-from baat.jit import Array, kernel
+from baat.jit import kernel
 
 EMPTY = np.uint64(0xCBF29CE484222325)
 """The hash of the empty string. Saved models depend on the hash function."""

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from baat.jit import Array, kernel
+from baat.array_types import Array
+from baat.jit import kernel
 from baat.tagging.analysis.lemmas.candidates import (
     HEADWORD,
     LEMMA,

@@ -9,9 +9,9 @@ from typing import Self
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer
 from baat.corpus.morphemes import BOUNDARIES, LEMMA
-from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.analysis.analyser import Analyser, Analysis, AnalysisData, Predictions
 from baat.tagging.analysis.lemmas.casing import SHAPES, Casing, lower, shapes_of

@@ -11,8 +11,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from baat.array_types import Array
 from baat.corpus import Layer, offsets_of
-from baat.jit import Array
 from baat.storage.container import State
 from baat.tagging.analysis.lemmas import features
 from baat.tagging.analysis.lemmas.candidates import COLUMNS, CandidateGenerator, Candidates

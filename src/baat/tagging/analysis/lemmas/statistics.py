@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from baat.jit import Array
+from baat.array_types import Array
 from baat.tagging.analysis.lemmas.candidates import (
     EDGE,
     EDGE_LETTERS,

@@ -11,9 +11,9 @@ import numpy as np
 
 from baat.annotation.interlinear import FEATURES, LINES
 from baat.annotation.suggestions import best_tags
+from baat.array_types import Array
 from baat.corpus import Corpus, Layer, offsets_of
 from baat.corpus.search import Matches, search
-from baat.jit import Array
 from baat.tagging import Tagger
 from baat.web.core.background import caching
 from baat.web.core.changes import history

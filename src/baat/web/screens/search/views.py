@@ -12,9 +12,9 @@ from django.urls import path, reverse
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_GET, require_POST
 
+from baat.array_types import Array
 from baat.corpus.morphemes import GLOSSES, LEMMA, SEGMENTS
 from baat.errors import InputError
-from baat.jit import Array
 from baat.web.core.pages import actions, counts
 from baat.web.core.pages.access import Request, checked, malformed, requires
 from baat.web.core.pages.languages import translated
