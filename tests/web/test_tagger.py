@@ -20,6 +20,7 @@ import baat
 from baat.annotation.retraining import TrainingData
 from baat.corpus import Layer, Tagset
 from baat.corpus.held_out import MARK
+from baat.formats.corpora.identifiers import documents
 from baat.web import migrations
 from baat.web.core.project import adjudication
 from baat.web.models import Project, Sentence
@@ -328,3 +329,12 @@ def test_the_download_page_waits_for_the_tagger(project, add, manager, visit, ru
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the tagger").click()
     assert "X" in baat.load(download.value.path()).tags
+
+
+def test_a_download_of_several_texts_names_each_of_them(person, add):
+    manager = person("manager")
+    add(toy.corpus(3), "gold", "tales.conllu")
+    assert "newdoc" not in manager.get("download/corpus/").getvalue().decode()
+    add("Xale/NOUN bi/DET dem/VERB ./PUNCT", "gold", "news.txt")
+    corpus = baat.read(fetch(manager, "download/corpus/", "gold.conllu"))
+    assert documents(corpus, "") == [*["tales.conllu"] * 3, "news.txt"]

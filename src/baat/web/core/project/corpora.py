@@ -17,6 +17,7 @@ from baat.corpus.guesses import GUESSED_LAYERS, TAG
 from baat.corpus.held_out import with_held_out_comment
 from baat.corpus.morphemes import ANALYSIS_LAYERS, GLOSSES, LEMMA
 from baat.corpus.tagsets.columns import with_implied_columns
+from baat.formats.corpora.identifiers import as_document
 from baat.web.core.project import lexicons, taggers
 from baat.web.models import FIRST_BIBLE_POSITION, TAG_LINE, Change, Project, Revision, Sentence
 
@@ -121,13 +122,17 @@ def answers_in(sentences: Iterable[Sentence]) -> dict[int, str]:
 def export(project: Project, sentences: QuerySet[Sentence], *, guesses: bool) -> Iterator[Corpus]:
     """Yield the sentences as small corpora. With ``guesses``, the tagger fills the gaps.
 
-    A comment marks each sentence of the held-out sample.
+    A comment marks each sentence of the held-out sample. If the sentences are from several
+    documents, a comment names each of these where it begins.
     """
     layer = project.tagset.layer
     came_as_conllu = dict(project.documents.values_list("pk", "conllu"))
+    names = dict(
+        project.documents.filter(pk__in=sentences.values("document")).values_list("pk", "name")
+    )
     rows = rows_of(sentences, "document", "words", "comments", "held_out")
     for document, group in groupby(rows, lambda row: row[0]):
-        for batch in _chunks(group):
+        for number, batch in enumerate(_chunks(group)):
             editable = [
                 EditableSentence(words, with_held_out_comment(comments, is_held_out))
                 for _, words, comments, is_held_out in batch
@@ -144,7 +149,7 @@ def export(project: Project, sentences: QuerySet[Sentence], *, guesses: bool) ->
                     texts = zip(editable, corpus.texts(), strict=True)
                     comments = [f"{draft.comments}# text = {text}\n" for draft, text in texts]
                     corpus = replace(corpus, comments=comments)
-            yield corpus
+            yield as_document(corpus, names[document]) if len(names) > 1 and not number else corpus
 
 
 def _add_guesses(project: Project, editable: list[EditableSentence]) -> None:
