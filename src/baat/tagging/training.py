@@ -56,6 +56,8 @@ from baat.text import Tokeniser
 MANY_TAGS = 200
 MIN_WORDS_PER_TAG = 3
 
+RawTextReader = Callable[[Tokeniser], tuple[Tokeniser, Corpus | None]]
+"""Completes a tokeniser with the user's settings, and reads any raw text with it."""
 AnyTagger = TypeVar("AnyTagger", bound=Tagger)
 
 
@@ -196,26 +198,8 @@ def train(
     if not parts and (lexicon or (start and tagset)):
         if start:
             tagger_of(start)  # This refuses a model that gives no tags.
-        # Without gold, either learn from the lexicon or add it to the starting tagger.
         _check_no_gold_settings(level, features)
-        tokeniser, raw_text = read_raw_text(start_tokeniser or Tokeniser())
-        known_tags = start.known_tags if start else None
-        allowed_tags = accepting_upos(tagset) if tagset else known_tags
-        known_words = start.tagged_words() if start else ()
-        dictionary = read_for_tags(lexicon, allowed_tags, encoding, tagged_words=known_words)
-        if not start:
-            tagger = _from_lexicon(dictionary, raw_text, method, tagset, tokeniser, seed)
-            return with_dictionary(tagger, read_senses(dictionary))
-        if (raw_text and not tagset) or method:
-            raise InputError(
-                Technical(
-                    "without gold, `start=` only adds the lexicon. "
-                    "Leave out `text=` and `method=`.",
-                    elsewhere=Message("without gold, only a lexicon can be added to a tagger."),
-                )
-            )
-        tagger = _with_lexicon(start, dictionary, tagset, tokeniser, raw_text)
-        return with_dictionary(tagger, read_senses(dictionary))
+        return _without_gold(lexicon, start, tagset, method, read_raw_text, encoding, seed)
 
     uses_held_out = include_held_out and any(held_out.held_out_mask(part).any() for part in parts)
     if not include_held_out:
@@ -259,15 +243,12 @@ def train(
                 methods=_methods_with("uses_raw_text"),
             )
         )
+    senses = read_senses(lexicon, encoding) if untagged or corpus.has(GLOSSES) else []
     entries = None
-    has_glosses = untagged or corpus.has(GLOSSES)
-    senses = read_senses(lexicon, encoding) if has_glosses else []
     if lexicon and not is_only_for_glossing(senses):
-        tag_layers = [corpus.layer(name) for name in layers if name != "feats"]
-        tags = [tag for layer in tag_layers for tag in layer.values]
         entries = read_for_tags(
             lexicon,
-            extend_tagset(tags, output_tagset),
+            extend_tagset(_tags_in(corpus, layers), output_tagset),
             encoding,
             tagged_words=tagged_words(corpus, layers[0]),
             may_add_tags=not tagset,
@@ -300,11 +281,45 @@ def train(
     )
 
 
+def _tags_in(gold: Corpus, layers: Sequence[str]) -> list[str]:
+    """The tags of the gold in which a lexicon may be written."""
+    return [tag for name in layers if name != "feats" for tag in gold.layer(name).values]
+
+
+def _without_gold(
+    lexicon: LexiconLike,
+    start: Tagger | None,
+    tagset: Tagset | None,
+    method: str | None,
+    read_raw_text: RawTextReader,
+    encoding: str | None,
+    seed: int,
+) -> Tagger:
+    """Learn from the lexicon, or else add it and the tagset to the starting tagger."""
+    tokeniser, raw_text = read_raw_text(start.tokeniser if start else Tokeniser())
+    known_tags = start.known_tags if start else None
+    allowed_tags = accepting_upos(tagset) if tagset else known_tags
+    known_words = start.tagged_words() if start else ()
+    dictionary = read_for_tags(lexicon, allowed_tags, encoding, tagged_words=known_words)
+    if not start:
+        tagger = _from_lexicon(dictionary, raw_text, method, tagset, tokeniser, seed)
+    elif (raw_text and not tagset) or method:
+        raise InputError(
+            Technical(
+                "without gold, `start=` only adds the lexicon. Leave out `text=` and `method=`.",
+                elsewhere=Message("without gold, only a lexicon can be added to a tagger."),
+            )
+        )
+    else:
+        tagger = _with_lexicon(start, dictionary, tagset, tokeniser, raw_text)
+    return with_dictionary(tagger, read_senses(dictionary))
+
+
 def _without_tags(
     parts: list[Corpus],
     start: Tagger | None,
     senses: Sequence[Sense],
-    read_raw_text: Callable[[Tokeniser], tuple[Tokeniser, Corpus | None]],
+    read_raw_text: RawTextReader,
     *,
     uses_held_out: bool = False,
 ) -> Tagger:

@@ -211,7 +211,9 @@ def _with_further_layers(
             layers[name] = layer
     # A further column of UPOS must not take the place of the tags in the column "tag".
     is_beside_upos = corpus.has("xpos") and "upos" in layers
-    return replace(corpus, layers=layers, main_layer="xpos" if is_beside_upos else "")
+    return replace(
+        corpus, layers=layers, main_layer="xpos" if is_beside_upos else corpus.main_layer
+    )
 
 
 def _layer(rows: Sequence[Row], column: int) -> Layer:
