@@ -7,7 +7,9 @@ from itertools import permutations
 from pathlib import Path
 
 import baat
-from baat.distribution.embedding import METHODS, train_vectors
+from baat.distribution.embedding import train_vectors
+from baat.distribution.methods import METHODS
+from baat.text import has_letters
 from baat.text.normalisation import fold, plain
 from benchmarks.common import table, timed
 
@@ -29,7 +31,7 @@ def wolof(data: Path):
     verses = [_verses(data / name) for name in ("sources/bibles/fra.tsv.gz", "bibles/wol.tsv.gz")]
     rows += [[verses[0].get(verse, ""), line] for verse, line in verses[1].items()]
     french, text = map(baat.Corpus.from_lines, zip(*rows, strict=True))
-    sets = [[set(fold([*filter(it.words)])) for it in side] for side in (french, text)]
+    sets = [[set(fold([*filter(has_letters, it.words)])) for it in side] for side in (french, text)]
     counts, together, places = Counter(), defaultdict(Counter), defaultdict(set)
     for number, (source, target) in enumerate(zip(*sets, strict=True)):
         source = {word[:STEM] for word in source}
