@@ -125,10 +125,10 @@ def test_text_under_the_wrong_numbers_gets_no_translation(bible):
     assert verse_translations(shuffled) == {}
 
 
-def test_only_the_sources_of_glosses_are_aligned_with_care(bible):
+def test_the_sources_of_glosses_and_the_best_others_are_aligned_with_care(bible):
     with patch.object(aligning, "align", wraps=aligning.align) as align:
         project(bible.select(range(30)), threads=1)
     efforts = [call.kwargs["effort"] for call in align.call_args_list]
     by_name = dict(zip((source.name for source in PACK.sources), efforts, strict=True))
     careful = {name for name, effort in by_name.items() if effort == "quick"}
-    assert careful == {"eng", "fra", *PIVOTS}
+    assert careful == {"eng", "fra", *PIVOTS, "rus", "lav", "nld", "swe"}

@@ -51,7 +51,7 @@ OWN_SOURCE_WEIGHT = 6.0
 
 Users choose a related language, so it weighs about as much as half of the source pack.
 """
-MAJOR_SOURCES = 8
+MAJOR_SOURCES = 12
 """How many sources of the pack are aligned with care. More do not make a tagger more accurate."""
 
 OwnSource = tuple[CorpusLike, Tagger | PathLike]
