@@ -99,7 +99,7 @@ class Covariance:
         # The class of a token is its row of `_roots`, multiplied by `_basis`.
         self._predictions = predictions
         self._basis = _projection(predictions.n_tags) if predictions.tagger else self._vectors
-        self._usual_class = means.squares.sqrt() @ self._basis
+        self._usual_class = means.probabilities.sqrt() @ self._basis
         contexts = np.hstack([means.before @ self._basis, means.after @ self._basis])
         mean_context = np.average(contexts, axis=0, weights=means.counts)
         self._usual_context = unit_vectors(contexts - mean_context.astype(np.float32))

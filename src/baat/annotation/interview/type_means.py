@@ -16,9 +16,8 @@ BLOCK_WORDS = 260_000  # The predictions for about this many tokens are held at 
 class TypeMeans:
     """Means over the tokens of a sample, as sparse matrices of the shape (types, tags).
 
-    ``probabilities`` is the mean of the tokens' predictions. The others are made from the square
-    roots of predictions: ``squares`` is the mean of their squares, and ``before`` and ``after`` are
-    their means over the tokens' neighbours.
+    ``probabilities`` is the mean of the tokens' predictions. ``before`` and ``after`` are the
+    means of the square roots of their neighbours' predictions.
     """
 
     def __init__(self, corpus: Corpus, sample: Sample, predictions: Predictions) -> None:
@@ -33,16 +32,15 @@ class TypeMeans:
             types = sample.occurrences.types.ids[block]
             parts = self._parts(types, predictions.of(sample.words[block]), is_first[block])
             totals = list(map(add, totals, parts)) if totals else parts
-        self.probabilities, self.squares, self.before, self.after = totals
+        self.probabilities, self.before, self.after = totals
 
     def _parts(
         self, types: Array, rows: sparse.csr_array, is_first: Array
     ) -> list[sparse.csr_array]:
-        """Return what the predictions for some sentences add to each of the four means."""
+        """Return what the predictions for some sentences add to each of the three means."""
         roots, tokens, inner = rows.sqrt(), np.arange(len(types)), np.flatnonzero(~is_first)
         return [
             self._part(types, tokens, rows),
-            self._part(types, tokens, roots.power(2)),
             self._part(types[inner], inner - 1, roots),
             self._part(types[inner - 1], inner, roots),
         ]

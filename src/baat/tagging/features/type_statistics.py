@@ -77,17 +77,21 @@ class TypeStatistics:
         all_text = corpus if text is None else Corpus.concatenate([corpus, text])
         folded = word_types(all_text)
         n_rows = len(folded.values) + 1
-        ids = folded.ids[: corpus.size]
+        # Only the types of the evidence are counted, because raw text may have many more.
+        types, ids = np.unique(folded.ids[: corpus.size], return_inverse=True)
         folds = np.arange(corpus.size) * FOLDS // corpus.size
-        counts = evidence.totals(folds * n_rows + ids, FOLDS * n_rows).reshape(FOLDS, n_rows, -1)
+        counts = evidence.totals(folds * len(types) + ids, FOLDS * len(types))
+        counts = counts.reshape(FOLDS, len(types), -1)
         total = counts.sum(axis=0)
         casing = _casing(all_text, folded)
-        jackknifed = np.stack([_statistics(casing, total - fold_counts) for fold_counts in counts])
+        jackknifed = np.stack([_statistics(casing[types], total - of_fold) for of_fold in counts])
+        values = _statistics(casing, np.zeros((n_rows, 1)))
+        values[types] = _statistics(casing[types], total)
         vectors = np.zeros((n_rows, 0), np.float16)
         if text is not None:
             type_vectors = context_vectors(folded, all_text.offsets, DIMENSIONS)
             vectors = np.pad(type_vectors, ((0, 1), (0, 0))).astype(np.float16)
-        return cls(folded.values, _statistics(casing, total), vectors), jackknifed[folds, ids]
+        return cls(folded.values, values, vectors), jackknifed[folds, ids]
 
 
 def _casing(corpus: Corpus, folded: Layer) -> Array:
