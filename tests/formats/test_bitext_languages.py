@@ -39,7 +39,9 @@ def test_another_known_language_is_not_taken_for_the_wanted_one(tmp_path):
     ("first_row", "body", "is_header"),
     [
         ("Wolof\tPulaar", "Dem na.\tO yahii.", True),
-        ("Ewe\tTwi", "Eyi afi ma.\tƆkɔ hɔ.", True),
+        ("Ewe\tAkan", "Eyi afi ma.\tƆkɔ hɔ.", True),
+        ("Yes\tOui", "He left.\tIl est parti.", False),
+        ("No\tNon", "He left.\tIl est parti.", False),
         ("Waaw\tEey", "Dem na.\tO yahii.", False),
         ("Wolof\tWolof", "Dem na.\tO yahii.", False),
         ("Male\tBench", "Góor\tToogu", False),

@@ -117,6 +117,8 @@ def names_two_languages(cells: Sequence[str]) -> bool:
     names = [cell.strip() for cell in cells if cell.strip()]
     if len(names) != 2 or not all(name[0].isupper() and name.isalpha() for name in names):
         return False
+    if max(map(len, names)) <= 3:  # Many short words are codes of languages, as Yes and Oui are.
+        return False
     return len({code_of(name) for name in names} - {None}) == 2
 
 
