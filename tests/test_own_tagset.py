@@ -182,3 +182,10 @@ def test_training_on_from_a_tagger_keeps_its_tagset_although_the_gold_has_upos()
     gold = sentence("xale bi", xpos=["NC", "ARTD"], upos=["NOUN", "DET"])
     tagger = baat.train(gold, start=baat.train(gold, tagset="wolof"))
     assert (tagger.layers[0], tagger.tagset) == ("xpos", WOLOF)
+
+
+def test_own_tags_that_are_spelled_like_upos_come_back_from_a_sheet(tmp_path):
+    gold = sentence("xale dem fi", xpos=["NOUN", "VERB", "PART"], upos=["NOUN", "VERB", "ADV"])
+    baat.write(replace(gold, main_layer="xpos"), tmp_path / "gold.csv")
+    again = baat.read(tmp_path / "gold.csv")
+    assert (columns(again), again.tag_layer) == (columns(gold), "xpos")

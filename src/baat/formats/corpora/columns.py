@@ -198,6 +198,11 @@ def _with_further_layers(
 ) -> Corpus:
     """Add a layer for the lemmas, for each column of BIO tags and for each other named column."""
     layers = dict(corpus.layers)
+    filled = (column for column in columns.further if any(row.cell(column) for row in word_rows))
+    further_names = {layer_name(titles[column], []) for column in filled}
+    # Beside a column of UPOS, the tags are the user's own, even if they are spelled like UPOS.
+    if "upos" in layers and "upos" in further_names and "xpos" not in further_names:
+        layers["xpos"] = layers.pop("upos")
     if columns.lemma is not None:
         layers["lemma"] = _layer(word_rows, columns.lemma)
     for column in reversed(columns.spans):
@@ -210,7 +215,7 @@ def _with_further_layers(
         if any(layer.values) and not holds_word_numbers:
             layers[name] = layer
     # A further column of UPOS must not take the place of the tags in the column "tag".
-    is_beside_upos = corpus.has("xpos") and "upos" in layers
+    is_beside_upos = "xpos" in layers and "upos" in layers and "xpos" not in further_names
     return replace(
         corpus, layers=layers, main_layer="xpos" if is_beside_upos else corpus.main_layer
     )
