@@ -225,12 +225,14 @@ def test_folders_are_paired_by_name_and_an_empty_file_stops_nothing(baat_command
 
 def test_extracted_documents_are_paired_whatever_their_first_formats_were(baat_command):
     names = {"one.docx.txt": "one.pdf.txt", "v1.2.html.txt": "v1.2.png.ocr.txt"}
+    names |= {name: name for name in ("two.pdf.txt", "two.docx.txt")}
     for seed, (french, wolof) in enumerate(names.items()):
         source, target, _ = story(40, seed)
         write(f"fr/{french}", source)
         write(f"wo/{wolof}", target)
     result = baat_command("align", "sentences", "fr", "wo")
-    assert {line.split("\t")[3] for line in result.stdout.splitlines()} == {"one", "v1.2"}
+    documents = {line.split("\t")[3] for line in result.stdout.splitlines()}
+    assert documents == {"one", "v1.2", "two.pdf", "two.docx"}
 
 
 def test_bad_files_are_named(baat_command):

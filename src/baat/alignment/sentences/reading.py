@@ -111,18 +111,28 @@ def beads_for(documents: Sequence[Document], path: PathLike) -> list[list[Bead]]
 
 
 def _files_by_name(folder: InputFile) -> dict[str, list[InputFile]]:
-    """A folder's files by their paths in it, in lower case and without extensions."""
+    """A folder's files by their paths in it, in lower case and without extensions.
+
+    Files that would then have the same name lose only their last extension.
+    """
+    members = folders.texts_of(folder)
+    stems = {name: _without_last_extension(name) for name in members}
+    counts = Counter(map(_without_document_extensions, stems.values()))
     files: dict[str, list[InputFile]] = {}
-    for name, member in folders.texts_of(folder).items():
-        files.setdefault(_without_extensions(name), []).append(member)
+    for name, stem in stems.items():
+        short = _without_document_extensions(stem)
+        files.setdefault(short if counts[short] == 1 else str(stem), []).append(members[name])
     return files
 
 
-def _without_extensions(name: str) -> str:
-    """``baat.extract`` adds to a document's name, so ``story.pdf.ocr.txt`` must give ``story``."""
+def _without_last_extension(name: str) -> PurePosixPath:
     path = PurePosixPath(unicodedata.normalize("NFC", name).lower().removesuffix(".gz"))
+    return path.with_suffix("")
+
+
+def _without_document_extensions(path: PurePosixPath) -> str:
+    """``baat.extract`` adds to a document's name, so ``story.pdf.ocr`` must give ``story``."""
     extensions = {".ocr"}.union(*(format.extensions for format in formats(ContentType.TEXT)))
-    path = path.with_suffix("")
     while path.suffix in extensions:
         path = path.with_suffix("")
     return str(path)
