@@ -161,6 +161,10 @@ def test_a_corrected_capital_does_not_reject_the_word():
         ("a.csv", "word,gloss\nŋaam,jaw\n"),
         ("a.csv", "word,tag\nŋaam,\ndem,VERB\n"),
         ("a.tsv", "jaw\tŋaam\ngo\tdem\n"),
+        ("a.tsv", "# my list\nŋaam\tjaw\ndem\tgo\n"),
+        ("a.tsv", "word\tgloss\n# checked yesterday\nŋaam\tjaw\n"),
+        ("a.tsv", "word\tcount\nŋaam\t3\ndem\t2\n"),
+        ("a.txt", "ŋaam 12\ndem 3\n"),
     ],
 )
 def test_a_lexicon_needs_no_tags(tmp_path, caplog, name, content):

@@ -6,10 +6,10 @@ mark was changed by a person, so people need not say what they have corrected.
 
 from collections.abc import Mapping
 
+# Beside these fields there are the glosses. They are named after their language, such as `en`.
 TAG = "tag"
 LEMMA = "lemma"
 SPELLING = "spelling"
-"""The other fields are the glosses. They are named after their language, such as ``en``."""
 TRAIT = "baat-guessed"
 """The LIFT trait that holds the marks."""
 FORM_TRAIT = "baat-confirmed"

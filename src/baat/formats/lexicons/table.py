@@ -51,8 +51,7 @@ def table_entries(
 
     With ``keep_untagged``, an entry needs no tag.
     """
-    rows = tables.table_in(sheets, file, find_lexicon_header)
-    rows = [row for row in rows if not _is_comment(row.cells[0])]
+    rows = without_comments(tables.table_in(sheets, file, find_lexicon_header))
     if not rows:
         raise file.error("this lexicon is empty.")
     if header := find_lexicon_header(rows):
@@ -61,6 +60,7 @@ def table_entries(
         body = _without_titles(file, body)
         return _entries_with_header(file, header.columns, titles, body, keep_untagged=keep_untagged)
     rows = [tables.Row(row.line, [cell for cell in row.cells if cell]) for row in rows]
+    rows = _without_counts(rows) if keep_untagged else rows
     has_labels = 2 * sum(map(_starts_with_label, rows)) > len(rows)
     rows = _join_continued_lines(file, rows) if has_labels else rows
     # In "NOUN: xar, kër", the commas do not separate columns, so the cells are joined again.
@@ -81,6 +81,19 @@ def table_entries(
 def find_lexicon_header(rows: list[tables.Row]) -> tables.Header | None:
     header = tables.find_header(rows, COLUMNS, ["word", "tag"])
     return header or tables.find_header(rows, COLUMNS, ["tag", "examples"])
+
+
+def without_comments(rows: list[tables.Row]) -> list[tables.Row]:
+    return [row for row in rows if not _is_comment(row.cells[0])]
+
+
+def _without_counts(rows: list[tables.Row]) -> list[tables.Row]:
+    """Keep only the words of a frequency list, whose rows have a word and then only numbers."""
+    body = rows[1:] if tables.find_header(rows[:1], COLUMNS, ["word", "weight"]) else rows
+    cells = [" ".join(row.cells).split() for row in body]
+    if not body or not all(len(row) > 1 and all(map(_NUMBER.fullmatch, row[1:])) for row in cells):
+        return rows
+    return [tables.Row(row.line, row.cells[0].split()[:1]) for row in body]
 
 
 def _is_comment(cell: str) -> bool:

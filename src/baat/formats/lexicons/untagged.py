@@ -6,7 +6,13 @@ from baat.corpus import Tagset
 from baat.corpus.lexicon import Sense
 from baat.formats import tables
 from baat.formats.lexicons import drafts
-from baat.formats.lexicons.table import ADD_HEADER, COLUMNS, find_lexicon_header, holds_tags
+from baat.formats.lexicons.table import (
+    ADD_HEADER,
+    COLUMNS,
+    find_lexicon_header,
+    holds_tags,
+    without_comments,
+)
 from baat.messages import Message
 from baat.storage import InputFile
 from baat.text import fold, has_letters
@@ -20,7 +26,7 @@ def with_header(sheets: tables.Sheets, file: InputFile) -> list[Sense] | None:
     """Read the columns ``word`` and ``gloss``. Return None if the table has other content."""
     if any(map(find_lexicon_header, sheets.values())):
         return None
-    for rows in sheets.values():
+    for rows in map(without_comments, sheets.values()):
         header = tables.find_header(rows, _COLUMNS, [drafts.WORD])
         if header and "accept" not in header.columns:
             titles = rows[header.row_index].cells
@@ -44,7 +50,7 @@ def without_header(
     """
     if len(sheets) != 1:
         return None
-    (rows,) = sheets.values()
+    (rows,) = map(without_comments, sheets.values())
     if not _has_two_columns_of_words(rows, tagset or Tagset.built_in("upos")):
         return None
     known = [
