@@ -328,7 +328,7 @@ def test_the_free_translation_is_in_the_commonest_language():
         "# text[gloss] = go.PST\n# text_literal = go\n# text[fra] = parti\n# text[eng] = went\n",
         "# text_literal = is go\n# text[eng] = goes\n",
         "# text_literal = go\n# text_English = go!\n# text[spa] = ve\n",
-        "# text[gloss] = go.IMP\n",
+        "# text[gloss] = go.IMP\n# text_comment = check this one\n",
     ]
     corpus = replace(baat.Corpus.from_sentences([["dem"]] * 4), comments=comments)
     assert free_translations(corpus) == ["went", "goes", "ve", ""]

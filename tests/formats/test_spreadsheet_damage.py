@@ -89,6 +89,7 @@ def first_column(path):
 
 def test_number_formats_in_xlsx(workbook):
     shown = {"000": "007", '"$"#,##0': None, "0.00E+00": None, "[$-40C]#,##0": "7"}
+    shown |= {'"₦"#,##0': None, '#,##0 "FCFA"': None}
     book = openpyxl.load_workbook(path := workbook(one=[[7]] * len(shown)))
     for (cell,), code in zip(book.active, shown, strict=True):
         cell.number_format = code

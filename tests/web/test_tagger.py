@@ -331,10 +331,10 @@ def test_the_download_page_waits_for_the_tagger(project, add, manager, visit, ru
     assert "X" in baat.load(download.value.path()).tags
 
 
-def test_a_download_of_several_texts_names_each_of_them(person, add):
+def test_a_download_of_several_texts_names_each_of_them(person, add, tmp_path):
     manager = person("manager")
     add(toy.corpus(3), "gold", "tales.conllu")
     assert "newdoc" not in manager.get("download/corpus/").getvalue().decode()
     add("Xale/NOUN bi/DET dem/VERB ./PUNCT", "gold", "news.txt")
-    corpus = baat.read(fetch(manager, "download/corpus/", "gold.conllu"))
+    corpus = baat.read(fetch(manager, "download/corpus/", tmp_path / "gold.conllu"))
     assert documents(corpus, "") == [*["tales.conllu"] * 3, "news.txt"]

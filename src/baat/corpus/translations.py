@@ -25,11 +25,11 @@ def sentence_translations(corpus: CorpusArrays) -> list[dict[str, str]]:
 def free_translations(corpus: CorpusArrays) -> list[str]:
     """One translation of each sentence, or "" if it has none.
 
-    Of several, it is the one whose language the corpus has most often. A language code is preferred
-    to a longer label, which may name something else.
+    Of several, it is the one whose language the corpus has most often. Labels that are not language
+    codes may name something else, so they count only in a corpus that has no codes.
     """
     found = sentence_translations(corpus)
     counts = Counter(label for texts in found for label in texts if texts[label])
-    ranks = {label: (len(label.partition("-")[0]) <= 3, counts[label]) for label in counts}
-    order = sorted(ranks, key=ranks.__getitem__, reverse=True)
+    labels = [label for label, _ in counts.most_common()]
+    order = [label for label in labels if len(label.partition("-")[0]) <= 3] or labels
     return [next(filter(None, map(texts.get, order)), "") for texts in found]

@@ -113,7 +113,7 @@ def project_tags(links: Links, rows: Array, distributions: Array, tags: Sequence
     Source word ``i`` has the tag probabilities ``distributions[rows[i]]``.
     """
     rows = rows.astype(np.int32)
-    if rows.max(initial=-1) >= len(distributions) or distributions.shape[1] != len(tags):
+    if np.any((rows < 0) | (rows >= len(distributions))) or distributions.shape[1] != len(tags):
         raise ValueError("each source word needs a distribution over the tags")
     is_content_tag = np.isin(tags, CONTENT_TAGS).astype(np.float32)
     function_weights = np.array([FUNCTION_WORD_WEIGHTS.get(tag, 0) for tag in tags], np.float32)

@@ -86,6 +86,7 @@ def align_words(
         target: A file whose lines translate the lines of ``source``.
         threshold: The confidence that a link needs, from 0 to 1. The default is 0.35.
         effort: ``"full"``, or ``"quick"``, which is about twice as fast and less accurate.
+            ``"rough"`` is faster again, and suits only links that are averaged with others.
         languages, encoding: As for baat.read_bitext.
         pretokenized, letters, abbreviations: As for baat.read.
         threads: How many cores to use. The result is the same for any number.

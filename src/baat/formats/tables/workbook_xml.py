@@ -17,7 +17,7 @@ _ODS_CONTENT = "content.xml"
 _BUILT_IN_WITH_SYMBOL = (5, 6, 7, 8, 9, 10, 11, 48)
 """The standard formats of XLSX for currencies, percentages and exponents."""
 # In a format code, [$-40C] names a language and not a currency.
-_SYMBOL = re.compile(r"[%€£¥]|\$(?!-)|[\d#]E[+-]")
+_SYMBOL = re.compile(r"[%£¥₠-₿]|F ?CFA|\$(?!-)|[\d#]E[+-]")
 
 
 class FormattedNumber(NamedTuple):
