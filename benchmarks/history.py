@@ -77,7 +77,8 @@ def fill(data: Path, sentences: int, changes: int) -> tuple[Any, list[Any]]:
         cursor.execute(
             "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %s) "
             "INSERT INTO web_change (project_id, user_id, key, screen, kind, details, tagged, "
-            "created) SELECT %s, 1 + i %% %s, i, 'review', 'tag', '{}', 0, datetime() FROM n",
+            "state, created) "
+            "SELECT %s, 1 + i %% %s, i, 'review', 'tag', '{}', 0, 'done', datetime() FROM n",
             [changes, project.pk, PEOPLE],
         )
         cursor.execute(
