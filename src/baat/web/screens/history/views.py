@@ -131,7 +131,9 @@ def _entries(editor: Editor, changes: Sequence[Change], revision_filter: Q) -> l
             "label": label_of(change),
             "subject": change.undoes and label_of(change.undoes),
             "last_reversal": change.reversals.select_related("user").order_by("pk").last(),
-            "reversible": bool(total) and not change.undoes and _may_reverse(editor, change),
+            "reversible": bool(total)
+            and not change.undoes
+            and _may_reverse(editor, change, hidden),
             "role": role and Role(role).label,
             "hidden": hidden,
             "revisions": [] if hidden else [describe(revision) for revision in revisions],
@@ -160,11 +162,11 @@ def _text(state: dict[str, Any]) -> str:
     return "" if state["removed"] else state.get("text") or state.get("name", "")
 
 
-def _may_reverse(editor: Editor, change: Change) -> bool:
+def _may_reverse(editor: Editor, change: Change, reason_to_hide: str) -> bool:
     """Annotators undo their own changes, and managers all that they may see."""
     if change.user == editor.user:
         return editor.role >= Role.ANNOTATOR
-    return editor.role >= Role.MANAGER and not Visibility(editor).reason_to_hide(change)
+    return editor.role >= Role.MANAGER and not reason_to_hide
 
 
 @requires(Role.ANNOTATOR)
@@ -180,7 +182,8 @@ def last_changes(request: Request) -> HttpResponse:
 def reverse_change(request: Request, change: int, redo: bool) -> HttpResponse:
     """Undo or redo. A form goes back to its ``next`` page, and a script is told what changed."""
     original = get_object_or_404(request.project.changes, pk=change)
-    if not _may_reverse(Editor.of(request), original):
+    editor = Editor.of(request)
+    if not _may_reverse(editor, original, Visibility(editor).reason_to_hide(original)):
         raise PermissionDenied
     reversal = undo.reverse(original, request.user, request.role, redo=redo, key=request.key)
     rows = history.rows_of(reversal)
