@@ -41,7 +41,7 @@ def test_a_short_row_of_conllu_plus_is_refused_with_its_line(save):
 def test_a_further_column_replaces_neither_tags_nor_spacing(save):
     corpus = baat.read(save("word,tag,upos,space\nAwa,PROPN,NOUN,in\ndem,VERB,AUX,out\n", "a.csv"))
     assert (corpus.texts(), corpus.tags.tolist()) == (["Awa dem"], ["PROPN", "VERB"])
-    assert corpus.layer("upos_2").tolist() == ["NOUN", "AUX"]
+    assert corpus.layer("upos").tolist() == ["NOUN", "AUX"]
     assert corpus.layer("space_2").tolist() == ["in", "out"]
 
 
