@@ -117,11 +117,12 @@ def _files_by_name(folder: InputFile) -> dict[str, list[InputFile]]:
     """
     members = folders.texts_of(folder)
     stems = {name: _without_last_extension(name) for name in members}
-    counts = Counter(map(_without_document_extensions, stems.values()))
+    short_names = {name: _without_document_extensions(stem) for name, stem in stems.items()}
+    counts = Counter(short_names.values())
     files: dict[str, list[InputFile]] = {}
-    for name, stem in stems.items():
-        short = _without_document_extensions(stem)
-        files.setdefault(short if counts[short] == 1 else str(stem), []).append(members[name])
+    for name, short in short_names.items():
+        key = short if counts[short] == 1 else str(stems[name])
+        files.setdefault(key, []).append(members[name])
     return files
 
 

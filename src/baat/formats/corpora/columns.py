@@ -201,8 +201,10 @@ def _with_further_layers(
     filled = (column for column in columns.further if any(row.cell(column) for row in word_rows))
     further_names = {layer_name(titles[column], []) for column in filled}
     # Beside a column of UPOS, the tags are the user's own, even if they are spelled like UPOS.
-    if "upos" in layers and "upos" in further_names and "xpos" not in further_names:
+    is_beside_upos = "upos" in further_names and "xpos" not in further_names
+    if is_beside_upos and "upos" in layers:
         layers["xpos"] = layers.pop("upos")
+    main_layer = "xpos" if is_beside_upos and "xpos" in layers else corpus.main_layer
     if columns.lemma is not None:
         layers["lemma"] = _layer(word_rows, columns.lemma)
     for column in reversed(columns.spans):
@@ -214,11 +216,7 @@ def _with_further_layers(
         holds_word_numbers = name == "id" and all(map(str.isdigit, layer.values))
         if any(layer.values) and not holds_word_numbers:
             layers[name] = layer
-    # A further column of UPOS must not take the place of the tags in the column "tag".
-    is_beside_upos = "xpos" in layers and "upos" in layers and "xpos" not in further_names
-    return replace(
-        corpus, layers=layers, main_layer="xpos" if is_beside_upos else corpus.main_layer
-    )
+    return replace(corpus, layers=layers, main_layer=main_layer)
 
 
 def _layer(rows: Sequence[Row], column: int) -> Layer:
